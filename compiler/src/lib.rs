@@ -1,0 +1,1 @@
+//! The Slang compiler behind inslang: tokens in; SPIR-V, reflection and diagnostics out.
