@@ -1,1 +1,9 @@
-//! The Slang compiler behind inslang: tokens in; SPIR-V, reflection and diagnostics out.
+//! The Slang compiler behind inslang: source in; SPIR-V, reflection and diagnostics out.
+#![allow(dead_code)]
+
+mod base;
+mod diagnostic;
+mod ir;
+mod session;
+mod source;
+mod syntax;

@@ -1,0 +1,87 @@
+//! The stable codes of errors and warnings.
+
+macro_rules! codes {
+    ($($variant:ident $text:literal)*) => {
+        /// A kind of mistake. The text of a code never changes its meaning.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Code { $($variant,)* }
+
+        impl Code {
+            pub fn text(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    // Any phase.
+    Internal "E0001"
+    Unsupported "E0002"
+    LimitExceeded "E0003"
+
+    // Lexing, preprocessing and parsing: E01xx.
+    Syntax "E0100"
+
+    // Names and declarations: E02xx.
+    UnknownName "E0200"
+    UnknownMember "E0201"
+    AmbiguousName "E0202"
+    Redefinition "E0203"
+    NotVisible "E0204"
+    Cycle "E0205"
+    InvalidDeclaration "E0206"
+    InvalidModifier "E0207"
+    InvalidAttribute "E0208"
+    WrongKindOfName "E0209"
+    NeedsInstance "E0210"
+    ModuleNotFound "E0211"
+    MissingDefinition "E0212"
+    InvalidEntryPoint "E0213"
+
+    // Expressions and statements: E03xx.
+    TypeMismatch "E0300"
+    NoMatchingCall "E0301"
+    AmbiguousCall "E0302"
+    InvalidOperands "E0303"
+    NotAssignable "E0304"
+    NotConstant "E0305"
+    InvalidInitializer "E0306"
+    InvalidType "E0307"
+    IndexOutOfRange "E0308"
+    DivisionByZero "E0309"
+    MisplacedJump "E0310"
+    InvalidSwitch "E0311"
+    UnhandledThrow "E0312"
+    MissingReturn "E0313"
+    Recursion "E0314"
+    StaticAssertion "E0315"
+    DiscardedResult "E0316"
+    Uninitialized "E0317"
+    UnwrittenOut "E0318"
+
+    // Generics and interfaces: E04xx.
+    GenericArguments "E0400"
+    UnmetConstraint "E0401"
+    MissingRequirement "E0402"
+    InvalidBase "E0403"
+    InvalidPack "E0404"
+    InvalidDynamicType "E0405"
+
+    // Specialization and simplification: E05xx.
+
+    // Layout, bindings and stages: E06xx.
+
+    // Warnings.
+    LossyConversion "W0001"
+    UnreachableCode "W0002"
+    MaybeUninitialized "W0003"
+    UnknownAttribute "W0004"
+    Deprecated "W0005"
+}
+
+impl Code {
+    pub fn is_warning(self) -> bool {
+        self.text().starts_with('W')
+    }
+}

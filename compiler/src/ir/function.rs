@@ -1,0 +1,187 @@
+//! Functions and their instructions.
+
+use super::{GlobalId, Intrinsic, List, Symbol, Ty};
+use crate::base::{Arena, BinaryOp, Name, UnaryOp, handle};
+use crate::source::Span;
+
+handle! {
+    /// An instruction, and its result. A construct's value is also its label.
+    Value
+}
+handle!(RegionId);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub symbol: Symbol,
+    /// `out`, `inout` and by-reference parameters are pointers, to any storage.
+    pub params: Vec<Param>,
+    pub result: Ty,
+    pub inlining: Inlining,
+    pub insts: Arena<Value, Inst>,
+    /// A value is visible after its instruction, in its region and in those nested there. Control
+    /// that reaches the end of a region goes on after the construct, with no results; at the end of
+    /// a loop's body it starts the next iteration, and at the end of the function it returns.
+    pub regions: Arena<RegionId, Vec<Value>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Param {
+    pub name: Name,
+    pub ty: Ty,
+    /// Every call must pass a value that folds to a constant.
+    pub is_constexpr: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Inlining {
+    Automatic,
+    Always,
+}
+
+impl Function {
+    pub const BODY: RegionId = RegionId(0);
+
+    pub fn new(symbol: Symbol, params: Vec<Param>, result: Ty) -> Self {
+        let mut regions = Arena::default();
+        regions.push(Vec::new());
+        Self {
+            symbol,
+            params,
+            result,
+            inlining: Inlining::Automatic,
+            insts: Arena::default(),
+            regions,
+        }
+    }
+
+    /// Adds an instruction at the end of a region.
+    pub fn append(&mut self, region: RegionId, inst: Inst) -> Value {
+        let value = self.insts.push(inst);
+        self.regions[region].push(value);
+        value
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Inst {
+    pub op: Op,
+    /// Every value that the instruction reads.
+    pub args: Vec<Value>,
+    pub ty: Ty,
+    pub span: Span,
+}
+
+/// Comments list the arguments in brackets.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    Param(u32),
+    Constant(Ty),
+
+    /// The address of a local variable, which holds zero each time that this is executed.
+    Variable(Name),
+    /// The address of a global, with its generic arguments.
+    Global(GlobalId, List),
+    /// `[buffer]`: the address of what it holds, which for a structured buffer is a runtime array
+    /// of its elements, and for a byte-address buffer one of `uint`.
+    Contents,
+    /// `[address]`
+    FieldAddress(u32),
+    /// `[address, index]`: in an array, a vector, or the rows of a matrix. Any integer type.
+    ElementAddress,
+    /// `[address]`
+    Load,
+    /// `[address, value]`
+    Store,
+
+    /// `[fields, elements or rows]`. A vector may also be made of shorter vectors.
+    Construct,
+    /// `[element]`: an array, a vector or a matrix that is filled with it. Only a scalar fills a
+    /// matrix, and a scalar fills itself.
+    Splat,
+    /// `[struct]`
+    Field(u32),
+    /// `[array, vector or matrix, index]`
+    Element,
+    /// `[vector]`: the first `len` lanes make a vector.
+    Swizzle {
+        lanes: [u8; 4],
+        len: u8,
+    },
+
+    /// `[operand]`: componentwise on scalars, vectors and matrices.
+    Unary(UnaryOp),
+    /// `[left, right]`: componentwise and not short-circuiting. Both have one type, though the
+    /// right side of a shift may have any integer type of the same shape. Bit operators take bools
+    /// too.
+    Binary(BinaryOp),
+    /// `[operand]`: to another scalar type, or the same, in the same shape.
+    Convert,
+    /// `[condition, then, else]`: the condition is a bool, or bools in the operands' shape.
+    Select,
+    Intrinsic(Intrinsic),
+    /// `[arguments]`: a function term, or a lookup that gives one. In a concrete module this is
+    /// `Op::Call`.
+    GenericCall(Ty),
+    Call(super::FunctionId),
+
+    /// `[condition]`
+    If(RegionId, RegionId),
+    /// `[selector]`: an integer. No case falls through.
+    Switch(Box<Switch>),
+    /// `[first values of the loop's parameters]`: runs until an `Exit`.
+    Loop(RegionId, Unrolling),
+    Block(RegionId),
+    /// A value that the loop carries from one iteration to the next.
+    LoopParam(Value, u32),
+    /// A value that the exits of a construct give it.
+    Result(Value, u32),
+    /// `[results]`: goes on after an enclosing construct, however far out.
+    Exit(Value),
+    /// `[next values of the parameters]`: starts the next iteration of an enclosing loop.
+    Continue(Value),
+    /// `[value]`, or nothing.
+    Return,
+    Discard,
+    Unreachable,
+
+    /// `[value]`: makes an interface value from one whose type has this witness.
+    Wrap(Ty),
+    /// `[interface value, or its address]`: the same value or address, with the opened type of `slot`.
+    Open {
+        slot: u32,
+    },
+    /// `[function value, arguments]`
+    CallValue,
+    /// Runs the region for each element of the pack term `over`. The result is the pack of the values
+    /// that the last instruction of the region has, or void.
+    Expand {
+        over: Ty,
+        body: RegionId,
+    },
+    /// `[pack]`: its element at the index of the nearest enclosing `Expand`.
+    Each,
+    /// `[packs]`: joined into one.
+    Concat,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Switch {
+    pub cases: Vec<Case>,
+    pub default: RegionId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Case {
+    /// Numbers of the selector's type.
+    pub values: Vec<Ty>,
+    pub body: RegionId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Unrolling {
+    None,
+    /// `[unroll]`: where the trip count is a constant.
+    Preferred,
+    /// `[ForceUnroll]`, with its bound on the trip count if it has one. Failing is an error.
+    Forced(Option<u32>),
+}

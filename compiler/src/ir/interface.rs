@@ -1,0 +1,138 @@
+//! What a shader shows to the host: entry points, and the decorations of parameters and fields.
+
+use super::{EnumId, FunctionId, GlobalId, List, Ty};
+use crate::base::Name;
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct EntryPoint {
+    /// The function's name, or the one that the user gave to this instance of it.
+    pub name: Name,
+    pub span: Span,
+    pub stage: Stage,
+    pub function: FunctionId,
+    /// Its generic arguments; empty in a concrete module.
+    pub args: List,
+    /// One for each of the function's parameters.
+    pub params: Vec<EntryParam>,
+    pub result: Decorations,
+    pub workgroup_size: [Extent; 3],
+    /// `[earlydepthstencil]`
+    pub early_depth_test: bool,
+    pub notes: Notes,
+}
+
+/// A stage of a pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// `[shader("compute")]`
+    Compute,
+    /// `[shader("vertex")]`
+    Vertex,
+    /// `[shader("fragment")]` or `[shader("pixel")]`
+    Fragment,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Extent {
+    /// A number.
+    Fixed(Ty),
+    SpecializationConstant(GlobalId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EntryParam {
+    pub span: Span,
+    pub flow: Flow,
+    pub decorations: Decorations,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flow {
+    In,
+    Out,
+    InOut,
+    /// Marked `uniform`. A parameter that holds a resource is uniform too, marked or not.
+    Uniform,
+}
+
+/// What the source says about a variable, field or parameter, beside its type.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Decorations {
+    pub binding: Option<ExplicitBinding>,
+    pub push_constant: bool,
+    /// `[[vk::offset]]` or `packoffset`, in bytes.
+    pub offset: Option<u32>,
+    /// For matrices in the type, through arrays and buffers but not through structs.
+    pub matrix_order: Option<MatrixOrder>,
+    /// As written, with its index: `TEXCOORD3`.
+    pub semantic: Option<(Name, Span)>,
+    /// `[[vk::location]]`
+    pub location: Option<u32>,
+    /// `[[vk::index]]`
+    pub blend_source: Option<u32>,
+    pub interpolation: Option<Interpolation>,
+    pub sampling: Option<Sampling>,
+    /// `[format("rgba8")]` or `[[vk::image_format]]`
+    pub format: Option<(Name, Span)>,
+    /// `unorm` or `snorm` on a texture's element type.
+    pub normalized: Option<Normalized>,
+    /// The enum that the type's scalar stands for, through arrays and buffers.
+    pub enumeration: Option<EnumId>,
+    pub notes: Notes,
+}
+
+/// `[[vk::binding]]`, or else `register`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ExplicitBinding {
+    pub set: u32,
+    pub binding: u32,
+    /// The letter of a `register`.
+    pub register_class: Option<char>,
+    pub span: Span,
+}
+
+/// How the elements of a matrix lie in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum MatrixOrder {
+    /// Each column is contiguous.
+    #[default]
+    ColumnMajor,
+    /// Each row is contiguous.
+    RowMajor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interpolation {
+    Flat,
+    NoPerspective,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sampling {
+    Centroid,
+    Sample,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Normalized {
+    Unsigned,
+    Signed,
+}
+
+/// What only passes through to reflection.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    pub doc: Option<Name>,
+    pub attributes: Vec<UserAttribute>,
+}
+
+/// An attribute that a struct marked `[__AttributeUsage]` declares, in user code or in the library.
+#[derive(Clone, Debug)]
+pub(crate) struct UserAttribute {
+    /// Without the `Attribute` suffix.
+    pub name: Name,
+    pub span: Span,
+    /// By field name; each is a [`super::Term::Number`] or a [`super::Term::Text`].
+    pub args: Vec<(Name, Ty)>,
+}

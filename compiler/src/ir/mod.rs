@@ -1,0 +1,142 @@
+//! The intermediate representation: typed SSA values in structured regions.
+//!
+//! Lowering makes a generic [`Module`]. Specialization makes a concrete one from it, which holds
+//! only what the entry points and exports reach, and no [`Term::Symbolic`].
+
+mod function;
+mod interface;
+mod intrinsic;
+mod term;
+
+pub(crate) use function::*;
+pub(crate) use interface::*;
+pub(crate) use intrinsic::*;
+pub(crate) use term::*;
+
+use crate::base::{Arena, Name, Scalar, handle};
+use crate::source::Span;
+
+handle!(FunctionId);
+handle!(StructId);
+handle!(EnumId);
+handle!(GlobalId);
+handle!(TableId);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Module {
+    pub terms: Terms,
+    pub structs: Arena<StructId, Struct>,
+    pub enums: Arena<EnumId, Enum>,
+    /// Shader parameters come first and in the order of declaration, used or not, since their
+    /// order gives the automatic binding numbers.
+    pub globals: Arena<GlobalId, Global>,
+    pub functions: Arena<FunctionId, Function>,
+    pub tables: Arena<TableId, WitnessTable>,
+    pub entry_points: Vec<EntryPoint>,
+    /// The root module's `static const` values, for the host.
+    pub constants: Vec<ExportedConstant>,
+    /// The root module's non-generic structs, so that the host sees `public` ones that no buffer uses.
+    pub public_structs: Vec<Ty>,
+    /// Types that interface values from the host or from `createDynamicObject` can hold.
+    pub conformances: Vec<Conformance>,
+}
+
+/// How a definition is named: for people, and for linking.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Symbol {
+    /// As the user wrote it, without scopes or generic arguments.
+    pub name: Name,
+    /// Unique in the program, and the same in every compilation of its module.
+    pub mangled: Name,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Struct {
+    pub symbol: Symbol,
+    /// The base struct, if there is one, is the first field.
+    pub fields: Vec<Field>,
+    pub has_base: bool,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: Name,
+    pub span: Span,
+    pub ty: Ty,
+    pub decorations: Decorations,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Enum {
+    pub symbol: Symbol,
+    pub scalar: Scalar,
+    pub cases: Vec<EnumCase>,
+    pub is_flags: bool,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EnumCase {
+    pub name: Name,
+    pub span: Span,
+    pub value: i64,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Global {
+    pub symbol: Symbol,
+    /// The type of the value, not of its address.
+    pub ty: Ty,
+    pub storage: Storage,
+    /// Takes the global's generic arguments and no parameters. For a `Private` global it runs once
+    /// per thread, after those of the globals that it reads. For a specialization constant it
+    /// folds to the default.
+    pub initializer: Option<FunctionId>,
+    pub decorations: Decorations,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    /// Supplied by the host: resources, plain uniform data, or structs and arrays of both.
+    Parameter,
+    /// `static`
+    Private,
+    /// `groupshared`
+    Workgroup,
+    SpecializationConstant {
+        id: Option<u32>,
+    },
+}
+
+/// Shows how a type meets an interface. Its terms may use the generic parameters of the struct or
+/// extension that declares the conformance.
+#[derive(Clone, Debug)]
+pub(crate) struct WitnessTable {
+    pub symbol: Symbol,
+    pub subject: Ty,
+    /// By the requirement's mangled name. An entry is an associated type or constant, a witness
+    /// (of a base interface, or of an associated type's bound), or a [`Symbolic::Function`] with the
+    /// table's arguments, to which a lookup appends the method's own. Entries that nothing looks up
+    /// are left out.
+    pub entries: Vec<(Name, Ty)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Conformance {
+    /// A [`Symbolic::Existential`].
+    pub interface: Ty,
+    pub subject: Ty,
+    pub witness: Ty,
+    pub id: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ExportedConstant {
+    pub symbol: Symbol,
+    /// Takes nothing and returns the value. The constant is left out if that does not fold.
+    pub value: FunctionId,
+    pub decorations: Decorations,
+}

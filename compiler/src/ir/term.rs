@@ -1,0 +1,245 @@
+//! Types, constants and witnesses. All are interned, and all can be generic arguments.
+
+use std::ops::Index;
+use std::rc::Rc;
+
+use super::{EnumId, FunctionId, StructId, TableId};
+use crate::base::{BinaryOp, Interner, Name, Scalar, UnaryOp, handle};
+
+handle! {
+    /// An interned [`Term`].
+    Ty
+}
+handle! {
+    /// An interned list of terms.
+    List
+}
+
+impl List {
+    pub const EMPTY: List = List(0);
+}
+
+impl Ty {
+    pub const VOID: Ty = Ty(0);
+    pub const BOOL: Ty = Ty::scalar(Scalar::Bool);
+    pub const INT: Ty = Ty::scalar(Scalar::I32);
+    pub const UINT: Ty = Ty::scalar(Scalar::U32);
+    pub const FLOAT: Ty = Ty::scalar(Scalar::F32);
+
+    pub const fn scalar(scalar: Scalar) -> Ty {
+        Ty(1 + scalar as u32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Term {
+    Void,
+    Scalar(Scalar),
+    /// One to four components.
+    Vector(Scalar, u32),
+    /// Rows, then columns, as Slang names them; an element of the value is a row. Any scalar.
+    Matrix(Scalar, u32, u32),
+    /// The length may be zero.
+    Array(Ty, u32),
+    /// `T[]`: the tail of a buffer, or an array of resources.
+    RuntimeArray(Ty),
+    /// Specialization gives each instance its own struct. The list then only serves to name it.
+    Struct(StructId, List),
+    Pointer(Ty),
+    /// `Atomic<T>`, which is laid out like `T`.
+    Atomic(Ty),
+    /// A handle, which may be copied, stored in variables and structs, and passed around.
+    Resource(Resource),
+    /// The type of [`Term::Text`].
+    String,
+
+    /// An integer or bool is its wrapped value as `i64` bits; a float of any width, rounded to that
+    /// width, its `f64` bits.
+    Number(Scalar, u64),
+    /// A constant vector, matrix, array or struct.
+    Composite(Ty, List),
+    /// The value of a type with all bits zero; any resource in it is unset.
+    Zero(Ty),
+    Text(Name),
+    Layout(LayoutRule),
+
+    Symbolic(Symbolic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Resource {
+    /// `contents` is the element type for `Structured`, and `Void` for `ByteAddress`. `layout` is a
+    /// [`Term::Layout`].
+    Buffer { kind: BufferKind, contents: Ty, layout: Ty },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BufferKind {
+    Constant,
+    ParameterBlock,
+    Structured {
+        writable: bool,
+    },
+    ByteAddress {
+        writable: bool,
+    },
+    /// `GLSLShaderStorageBuffer<T>`
+    Storage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum LayoutRule {
+    /// What the kind of buffer and the options imply. For `sizeof`, the same as `Scalar`.
+    Default,
+    Std140,
+    Std430,
+    Scalar,
+    /// Like `Scalar`, with a struct's size rounded up to its alignment.
+    C,
+}
+
+/// Terms that only a generic module holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Symbolic {
+    /// An argument of the enclosing function, struct, global or table. The parameters of enclosing
+    /// declarations come first; each declaration has its types and values, then its witnesses.
+    Param(u32),
+    /// Becomes a concrete term once its operands are known.
+    Apply(Former, List),
+    /// Distinct as a generic argument; as the type of a value, its scalar.
+    Enum(EnumId),
+    Function(FunctionId, List),
+    Table(TableId, List),
+    /// The witness of a `where optional` constraint that the type does not meet. Code that looks
+    /// anything up in it stands under an `If` whose condition is a false [`Former::IsPresent`].
+    Absent,
+    /// An entry of a witness table, applied to a generic method's own arguments.
+    Lookup {
+        witness: Ty,
+        key: Name,
+        args: List,
+    },
+
+    /// A variadic argument. As a type, a struct with a field per element; `Tuple<…>` is one too.
+    Pack(List),
+    /// The pack of `pattern` for each index of the pack `over`.
+    Expand {
+        pattern: Ty,
+        over: Ty,
+    },
+    /// The pack's element at the index of the nearest enclosing `Expand`, term or instruction.
+    Each(Ty),
+
+    /// An interface as the type of a value: its mangled name, its generic arguments and its
+    /// `[anyValueSize]`.
+    Existential {
+        interface: Name,
+        args: List,
+        payload_size: Option<u32>,
+    },
+    /// The type inside the value that [`super::Op::Open`] last gave this function's `slot`.
+    Opened {
+        slot: u32,
+        existential: Ty,
+    },
+    /// The witness that a [`Symbolic::Opened`] type meets its interface.
+    OpenedWitness(Ty),
+    /// The type of a function value, which is always a constant [`Symbolic::Function`] by the time
+    /// that it is called: a function is specialized for the functions that it is passed.
+    FunctionType,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Former {
+    /// Element type, count. Anything but a scalar and 1 to 4 is an error.
+    Vector,
+    /// Element type, rows, columns.
+    Matrix,
+    /// Element type, length.
+    Array,
+    /// A scalar, vector or matrix type, and the scalar type to put in its shape.
+    WithScalar,
+    /// The scalar type of a scalar, vector or matrix.
+    ScalarOf,
+    /// The operand is a number.
+    Unary(UnaryOp),
+    /// The operands are numbers, and the first one's type is the operation's.
+    Binary(BinaryOp),
+    /// A number, as another integer type or bool.
+    Convert(Scalar),
+    /// Condition, then, else.
+    Select,
+    /// Type, layout; an `int`.
+    SizeOf,
+    AlignOf,
+    /// A pack; an `int`.
+    CountOf,
+    /// Packs, joined into one.
+    Concat,
+    /// Two types; a bool.
+    SameType,
+    /// A witness; a bool that is false for [`Symbolic::Absent`].
+    IsPresent,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Terms {
+    terms: Interner<Ty, Term>,
+    lists: Interner<List, Rc<[Ty]>>,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        let mut terms = Self { terms: Interner::default(), lists: Interner::default() };
+        terms.intern(Term::Void);
+        for scalar in Scalar::ALL {
+            terms.intern(Term::Scalar(scalar));
+        }
+        terms.list(&[]);
+        terms
+    }
+}
+
+impl Terms {
+    pub fn intern(&mut self, term: Term) -> Ty {
+        self.terms.intern(term)
+    }
+
+    pub fn symbolic(&mut self, term: Symbolic) -> Ty {
+        self.intern(Term::Symbolic(term))
+    }
+
+    pub fn list(&mut self, items: &[Ty]) -> List {
+        self.lists.intern_slice(items)
+    }
+
+    pub fn len(&self) -> usize {
+        self.terms.len()
+    }
+
+    pub fn pointer(&mut self, pointee: Ty) -> Ty {
+        self.intern(Term::Pointer(pointee))
+    }
+
+    pub fn integer(&mut self, scalar: Scalar, value: i64) -> Ty {
+        self.intern(Term::Number(scalar, scalar.wrap(value) as u64))
+    }
+}
+
+impl Index<Ty> for Terms {
+    type Output = Term;
+
+    #[inline(always)]
+    fn index(&self, ty: Ty) -> &Term {
+        &self.terms[ty]
+    }
+}
+
+impl Index<List> for Terms {
+    type Output = Rc<[Ty]>;
+
+    #[inline(always)]
+    fn index(&self, list: List) -> &Rc<[Ty]> {
+        &self.lists[list]
+    }
+}
