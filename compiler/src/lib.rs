@@ -5,5 +5,6 @@ mod base;
 mod diagnostic;
 mod ir;
 mod session;
+mod simplify;
 mod source;
 mod syntax;

@@ -60,6 +60,42 @@ impl Function {
         self.regions[region].push(value);
         value
     }
+
+    /// Moves the function out, and leaves its signature with an empty body.
+    pub fn take_body(&mut self) -> Function {
+        let mut signature = Function::new(self.symbol, self.params.clone(), self.result);
+        signature.inlining = self.inlining;
+        std::mem::replace(self, signature)
+    }
+
+    /// The instructions that stand in a region or inside it, in order, a construct before its
+    /// regions. `insts` may also hold some that were removed.
+    pub fn values_in(&self, region: RegionId) -> Vec<Value> {
+        let mut values = Vec::new();
+        self.collect_values(region, &mut values);
+        values
+    }
+
+    fn collect_values(&self, region: RegionId, values: &mut Vec<Value>) {
+        for &value in &self.regions[region] {
+            values.push(value);
+            let op = &self.insts[value].op;
+            if op.is_construct() {
+                for inner in op.regions() {
+                    self.collect_values(inner, values);
+                }
+            }
+        }
+    }
+
+    /// The term of a `Constant` instruction.
+    #[inline(always)]
+    pub fn constant(&self, value: Value) -> Option<Ty> {
+        match self.insts[value].op {
+            Op::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -162,6 +198,32 @@ pub(crate) enum Op {
     Each,
     /// `[packs]`: joined into one.
     Concat,
+}
+
+impl Op {
+    /// Whether it has regions.
+    #[inline(always)]
+    pub fn is_construct(&self) -> bool {
+        matches!(self, Op::If(..) | Op::Switch(_) | Op::Loop(..) | Op::Block(_) | Op::Expand { .. })
+    }
+
+    /// Whether control never goes on to a next instruction.
+    #[inline(always)]
+    pub fn is_terminator(&self) -> bool {
+        matches!(self, Op::Exit(_) | Op::Continue(_) | Op::Return | Op::Discard | Op::Unreachable)
+    }
+
+    /// A switch's default comes last.
+    pub fn regions(&self) -> Vec<RegionId> {
+        match self {
+            Op::If(then, otherwise) => vec![*then, *otherwise],
+            Op::Switch(switch) => {
+                switch.cases.iter().map(|case| case.body).chain([switch.default]).collect()
+            }
+            Op::Loop(body, _) | Op::Block(body) | Op::Expand { body, .. } => vec![*body],
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

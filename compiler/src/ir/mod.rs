@@ -3,11 +3,17 @@
 //! Lowering makes a generic [`Module`]. Specialization makes a concrete one from it, which holds
 //! only what the entry points and exports reach, and no [`Term::Symbolic`].
 
+mod builder;
+mod display;
+mod float;
 mod function;
 mod interface;
 mod intrinsic;
 mod term;
+mod types;
 
+pub(crate) use builder::*;
+pub(crate) use float::*;
 pub(crate) use function::*;
 pub(crate) use interface::*;
 pub(crate) use intrinsic::*;

@@ -1,0 +1,76 @@
+//! Floats of every width, held as `f64`.
+
+use crate::base::Scalar;
+
+/// The nearest value that the float type has, ties to even.
+pub(crate) fn round_float(scalar: Scalar, value: f64) -> f64 {
+    match scalar {
+        Scalar::F16 => half_from_bits(half_to_bits(value)),
+        Scalar::F32 => value as f32 as f64,
+        _ => value,
+    }
+}
+
+/// The bits that a [`super::Term::Number`] has in memory, zero-extended.
+pub(crate) fn number_to_memory(scalar: Scalar, number: u64) -> u64 {
+    match scalar {
+        Scalar::F16 => half_to_bits(f64::from_bits(number)) as u64,
+        Scalar::F32 => (f64::from_bits(number) as f32).to_bits() as u64,
+        _ => number & (u64::MAX >> (64 - 8 * scalar.size())),
+    }
+}
+
+/// The inverse of [`number_to_memory`].
+pub(crate) fn number_from_memory(scalar: Scalar, bits: u64) -> u64 {
+    match scalar {
+        Scalar::F16 => half_from_bits(bits as u16).to_bits(),
+        Scalar::F32 => (f32::from_bits(bits as u32) as f64).to_bits(),
+        Scalar::F64 => bits,
+        Scalar::Bool => (bits as u32 != 0) as u64,
+        _ => scalar.wrap(bits as i64) as u64,
+    }
+}
+
+const HALF_INFINITY: u16 = 0x7c00;
+
+pub(crate) fn half_to_bits(value: f64) -> u16 {
+    let sign = (value.to_bits() >> 48) as u16 & 0x8000;
+    if value.is_nan() {
+        return sign | HALF_INFINITY | 0x200;
+    }
+    let magnitude = value.abs().min(65536.0);
+    let exponent = ((magnitude.to_bits() >> 52) as i32 - 1023).max(-14);
+    // The leading one of the significand carries into the exponent field.
+    let significand = (magnitude * 2f64.powi(10 - exponent)).round_ties_even() as u16;
+    sign | ((((exponent + 14) as u16) << 10) + significand).min(HALF_INFINITY)
+}
+
+pub(crate) fn half_from_bits(bits: u16) -> f64 {
+    let fraction = (bits & 0x3ff) as f64;
+    let magnitude = match (bits >> 10) & 0x1f {
+        0 => fraction * 2f64.powi(-24),
+        31 if fraction == 0.0 => f64::INFINITY,
+        31 => f64::NAN,
+        exponent => (1024.0 + fraction) * 2f64.powi(exponent as i32 - 25),
+    };
+    if bits & 0x8000 == 0 { magnitude } else { -magnitude }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_half_survives_a_round_trip() {
+        for bits in (0..=u16::MAX).filter(|bits| bits & 0x7fff <= HALF_INFINITY) {
+            assert_eq!(half_to_bits(half_from_bits(bits)), bits);
+        }
+    }
+
+    #[test]
+    fn halves_round_to_even() {
+        let round = |value| round_float(Scalar::F16, value);
+        assert_eq!([round(2049.0), round(2051.0), round(65519.0)], [2048.0, 2052.0, 65504.0]);
+        assert_eq!([round(65520.0), round(2f64.powi(-25))], [f64::INFINITY, 0.0]);
+    }
+}

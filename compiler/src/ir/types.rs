@@ -1,0 +1,168 @@
+//! Questions about concrete types and constants.
+
+use super::{Field, Module, Resource, Symbolic, Term, Terms, Ty};
+use crate::base::Scalar;
+
+impl Terms {
+    /// The scalar of a scalar, vector or matrix type.
+    pub fn scalar_of(&self, ty: Ty) -> Option<Scalar> {
+        match self[ty] {
+            Term::Scalar(scalar) | Term::Vector(scalar, _) | Term::Matrix(scalar, ..) => {
+                Some(scalar)
+            }
+            _ => None,
+        }
+    }
+
+    /// A scalar, vector or matrix type with another scalar in the same shape.
+    pub fn with_scalar(&mut self, ty: Ty, scalar: Scalar) -> Ty {
+        match self[ty] {
+            Term::Vector(_, len) => self.intern(Term::Vector(scalar, len)),
+            Term::Matrix(_, rows, columns) => self.intern(Term::Matrix(scalar, rows, columns)),
+            _ => Ty::scalar(scalar),
+        }
+    }
+
+    pub fn vector(&mut self, scalar: Scalar, len: u32) -> Ty {
+        self.intern(Term::Vector(scalar, len))
+    }
+
+    pub fn array(&mut self, element: Ty, len: u32) -> Ty {
+        self.intern(Term::Array(element, len))
+    }
+
+    /// What indexing an array, a vector or a matrix gives.
+    pub fn element_type(&mut self, ty: Ty) -> Option<Ty> {
+        match self[ty] {
+            Term::Array(element, _) | Term::RuntimeArray(element) => Some(element),
+            Term::Vector(scalar, _) => Some(Ty::scalar(scalar)),
+            Term::Matrix(scalar, _, columns) => Some(self.vector(scalar, columns)),
+            _ => None,
+        }
+    }
+
+    /// The length of a sized array or a vector, or the rows of a matrix.
+    pub fn element_count(&self, ty: Ty) -> Option<u32> {
+        match self[ty] {
+            Term::Array(_, len) | Term::Vector(_, len) | Term::Matrix(_, len, _) => Some(len),
+            _ => None,
+        }
+    }
+
+    pub fn pointee(&self, ty: Ty) -> Option<Ty> {
+        match self[ty] {
+            Term::Pointer(pointee) => Some(pointee),
+            _ => None,
+        }
+    }
+
+    /// A float constant, rounded to the type's width.
+    pub fn float(&mut self, scalar: Scalar, value: f64) -> Ty {
+        self.intern(Term::Number(scalar, super::round_float(scalar, value).to_bits()))
+    }
+
+    /// The zero of a type: a [`Term::Number`] for a scalar, else a [`Term::Zero`].
+    pub fn zero(&mut self, ty: Ty) -> Ty {
+        match self[ty] {
+            Term::Scalar(scalar) => self.intern(Term::Number(scalar, 0)),
+            _ => self.intern(Term::Zero(ty)),
+        }
+    }
+
+    /// The value of an integer or bool constant.
+    pub fn as_integer(&self, constant: Ty) -> Option<i64> {
+        match self[constant] {
+            Term::Number(scalar, bits) if !scalar.is_float() => Some(bits as i64),
+            Term::Zero(ty) if matches!(self[ty], Term::Scalar(s) if !s.is_float()) => Some(0),
+            _ => None,
+        }
+    }
+
+    pub fn type_of_constant(&mut self, constant: Ty) -> Ty {
+        match self[constant] {
+            Term::Number(scalar, _) => Ty::scalar(scalar),
+            Term::Composite(ty, _) | Term::Zero(ty) => ty,
+            Term::Text(_) => self.intern(Term::String),
+            Term::Symbolic(Symbolic::Function(..)) => self.symbolic(Symbolic::FunctionType),
+            _ => Ty::VOID,
+        }
+    }
+}
+
+impl Module {
+    /// The fields of a struct type; none for any other type.
+    pub fn fields(&self, ty: Ty) -> &[Field] {
+        match self.terms[ty] {
+            Term::Struct(id, _) => &self.structs[id].fields,
+            _ => &[],
+        }
+    }
+
+    /// How many fields, elements or rows a type has; `None` if it has no parts, or no fixed number.
+    pub fn part_count(&self, ty: Ty) -> Option<u32> {
+        match self.terms[ty] {
+            Term::Struct(id, _) => Some(self.structs[id].fields.len() as u32),
+            _ => self.terms.element_count(ty),
+        }
+    }
+
+    /// The type of a field, element or row.
+    pub fn part_type(&mut self, ty: Ty, index: u32) -> Ty {
+        match self.terms[ty] {
+            Term::Struct(id, _) => self.structs[id].fields[index as usize].ty,
+            _ => self.terms.element_type(ty).expect("the type has parts"),
+        }
+    }
+
+    /// A field, element or row of a constant.
+    pub fn constant_part(&mut self, constant: Ty, index: u32) -> Ty {
+        match self.terms[constant] {
+            Term::Composite(_, parts) => self.terms[parts][index as usize],
+            Term::Zero(ty) => {
+                let part = self.part_type(ty, index);
+                self.terms.zero(part)
+            }
+            _ => unreachable!("the constant has parts"),
+        }
+    }
+
+    /// Whether the test holds for the type, or for one in its fields and array elements.
+    pub fn contains(&self, ty: Ty, test: &impl Fn(Term) -> bool) -> bool {
+        let term = self.terms[ty];
+        test(term)
+            || match term {
+                Term::Array(element, _) | Term::RuntimeArray(element) => {
+                    self.contains(element, test)
+                }
+                Term::Struct(id, _) => {
+                    self.structs[id].fields.iter().any(|field| self.contains(field.ty, test))
+                }
+                _ => false,
+            }
+    }
+
+    pub fn holds_resource(&self, ty: Ty) -> bool {
+        self.contains(ty, &|term| matches!(term, Term::Resource(_)))
+    }
+
+    /// Whether the type is made of numbers alone, and has a size.
+    pub fn is_plain_data(&self, ty: Ty) -> bool {
+        !self.contains(ty, &|term| {
+            matches!(
+                term,
+                Term::Resource(_) | Term::String | Term::Pointer(_) | Term::RuntimeArray(_)
+            )
+        })
+    }
+}
+
+impl Resource {
+    /// The same kind of resource over other terms.
+    pub fn map_terms(self, mut map: impl FnMut(Ty) -> Ty) -> Self {
+        match self {
+            Self::Buffer { kind, contents, layout } => {
+                Self::Buffer { kind, contents: map(contents), layout: map(layout) }
+            }
+        }
+    }
+}
