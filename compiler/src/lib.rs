@@ -3,8 +3,17 @@
 
 mod base;
 mod diagnostic;
+mod driver;
 mod ir;
+mod limits;
+mod options;
 mod session;
 mod simplify;
 mod source;
 mod syntax;
+
+pub use diagnostic::{Diagnostic, Location, Related, Severity};
+pub use driver::{Compilation, Source, compile};
+pub use ir::{MatrixOrder, Stage};
+pub use options::{EntryRequest, Instance, Optimization, Options};
+pub use source::{Disk, FileSystem, Origin};

@@ -1,17 +1,43 @@
 //! The state that all phases of one compilation share.
 
+use std::sync::Arc;
+
 use crate::base::Names;
 use crate::diagnostic::{Code, Report};
-use crate::source::{Sources, Span};
+use crate::options::Options;
+use crate::source::{Disk, FileSystem, Sources, Span};
 
-#[derive(Default)]
 pub(crate) struct Session {
+    pub options: Options,
+    pub files: Arc<dyn FileSystem>,
     pub names: Names,
     pub sources: Sources,
     pub reports: Vec<Report>,
+    /// Where `#pragma warning` has turned a warning off.
+    pub muted: Vec<(Code, Span)>,
+    /// The text that `Options::dump_ir` asks for; each phase appends its own.
+    pub ir_dump: String,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self::new(Options::default(), Arc::new(Disk))
+    }
 }
 
 impl Session {
+    pub fn new(options: Options, files: Arc<dyn FileSystem>) -> Self {
+        Self {
+            options,
+            files,
+            names: Names::default(),
+            sources: Sources::default(),
+            reports: Vec::new(),
+            muted: Vec::new(),
+            ir_dump: String::new(),
+        }
+    }
+
     /// Records an error or a warning; the code says which.
     pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Report {
         self.reports.push_mut(Report {

@@ -22,6 +22,12 @@ codes! {
 
     // Lexing, preprocessing and parsing: E01xx.
     Syntax "E0100"
+    InvalidLiteral "E0101"
+    InvalidDirective "E0102"
+    InvalidMacro "E0103"
+    ErrorDirective "E0104"
+    FileNotFound "E0105"
+    Encoding "E0106"
 
     // Names and declarations: E02xx.
     UnknownName "E0200"
@@ -78,6 +84,10 @@ codes! {
     MaybeUninitialized "W0003"
     UnknownAttribute "W0004"
     Deprecated "W0005"
+    WarningDirective "W0100"
+    SuspiciousDirective "W0101"
+    LiteralRange "W0102"
+    EmptyStatement "W0103"
 }
 
 impl Code {

@@ -1,8 +1,11 @@
 //! Errors and warnings.
 
 mod code;
+mod public;
+mod render;
 
 pub(crate) use code::Code;
+pub use public::{Diagnostic, Location, Related, Severity};
 
 use crate::source::Span;
 

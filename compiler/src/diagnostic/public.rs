@@ -1,0 +1,148 @@
+//! Diagnostics as callers get them: plain data that needs no source at hand.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use super::{Code, Report};
+use crate::base::Set;
+use crate::limits;
+use crate::session::Session;
+use crate::source::{Origin, Sources, Span};
+
+/// An error or a warning. `Display` writes it in rustc's format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Whether it stops the compilation.
+    pub severity: Severity,
+    /// The stable code, such as `E0200`.
+    pub code: &'static str,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// Where, unless it concerns no place in the source.
+    pub location: Option<Location>,
+    /// Other places that explain it.
+    pub related: Vec<Related>,
+    /// Further explanation and advice.
+    pub notes: Vec<String>,
+}
+
+/// Whether a diagnostic stops the compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// There is no output.
+    Error,
+    /// The program is valid, but perhaps not what was meant.
+    Warning,
+}
+
+/// A second place that explains a diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    /// What is there.
+    pub message: String,
+    /// Where.
+    pub location: Location,
+}
+
+/// A range of source text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// What kind of text it is in.
+    pub origin: Origin,
+    /// The file, or the name that `#line` gave it.
+    pub file: PathBuf,
+    /// The bytes in the text.
+    pub range: Range<usize>,
+    /// The line of the start, from 1.
+    pub line: u32,
+    /// The column of the start, from 1, in characters.
+    pub column: u32,
+    /// The text of that line.
+    pub source_line: String,
+}
+
+impl Sources {
+    /// A span in the form that outlives the compilation.
+    pub fn locate(&self, span: Span) -> Option<Location> {
+        let position = self.position(span)?;
+        let file = &self[position.source];
+        let start = (span.start - file.base) as usize;
+        Some(Location {
+            origin: file.origin,
+            file: position.path.into(),
+            range: start..start + self.text(span).len(),
+            line: position.line,
+            column: position.column,
+            source_line: position.line_text.into(),
+        })
+    }
+}
+
+impl Session {
+    /// The reports in source order, each once, without the warnings that are turned off.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        let mut reports = std::mem::take(&mut self.reports);
+        reports.iter_mut().for_each(|report| self.leave_library(report));
+        // A failure of the compiler after a mistake in the source is most likely its consequence.
+        if reports.iter().any(|report| report.code != Code::Internal && !report.code.is_warning()) {
+            reports.retain(|report| report.code != Code::Internal);
+        }
+        reports.sort_by_key(|report| report.span.start);
+
+        let (mut seen, mut diagnostics) = (Set::default(), Vec::<Diagnostic>::new());
+        let (mut errors, mut warnings) = (0, 0);
+        for report in &reports {
+            let Some(severity) = self.severity(report) else { continue };
+            let count = if severity == Severity::Error { &mut errors } else { &mut warnings };
+            if seen.insert((report.span, &report.message)) {
+                *count += 1;
+                if *count <= limits::ERRORS {
+                    diagnostics.push(self.publish(report, severity));
+                }
+            }
+        }
+        if let Some(last) = diagnostics.last_mut().filter(|_| errors > limits::ERRORS) {
+            last.notes.push(format!("{} more errors are not shown", errors - limits::ERRORS));
+        }
+        diagnostics
+    }
+
+    /// Moves a report out of the library, to the first related place that the user wrote.
+    fn leave_library(&self, report: &mut Report) {
+        if self.sources.is_library(report.span)
+            && let Some(at) = report.related.iter().position(|it| !self.sources.is_library(it.0))
+        {
+            report.span = report.related.remove(at).0;
+        }
+    }
+
+    fn severity(&self, report: &Report) -> Option<Severity> {
+        let code = report.code.text();
+        if !report.code.is_warning() {
+            return Some(Severity::Error);
+        }
+        let is_in_library = report.span != Span::NONE && self.sources.is_library(report.span);
+        let is_muted = self.muted.iter().any(|(muted, span)| {
+            *muted == report.code && (span.start..span.end).contains(&report.span.start)
+        });
+        if is_in_library || is_muted || self.options.disabled_warnings.iter().any(|it| it == code) {
+            return None;
+        }
+        let is_denied = self.options.denied_warnings.iter().any(|it| it == code || it == "all");
+        Some(if is_denied { Severity::Error } else { Severity::Warning })
+    }
+
+    fn publish(&self, report: &Report, severity: Severity) -> Diagnostic {
+        let (mut related, mut notes) = (Vec::new(), Vec::new());
+        for (span, message) in &report.related {
+            match self.sources.locate(*span).filter(|at| at.origin != Origin::Library) {
+                Some(location) => related.push(Related { message: message.clone(), location }),
+                None => notes.push(format!("{message} (in the standard library)")),
+            }
+        }
+        notes.extend_from_slice(&report.notes);
+        let (code, message) = (report.code.text(), report.message.clone());
+        let location = self.sources.locate(report.span);
+        Diagnostic { severity, code, message, location, related, notes }
+    }
+}

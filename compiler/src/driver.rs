@@ -1,0 +1,129 @@
+//! Runs the phases in order.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::limits;
+use crate::options::Options;
+use crate::session::Session;
+use crate::source::{FileSystem, Origin, Span};
+
+/// The module to compile.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// A file.
+    File(PathBuf),
+    /// Text in memory.
+    Text {
+        /// The file that diagnostics name. Includes and imports are looked for beside it.
+        path: PathBuf,
+        /// The Slang source.
+        text: String,
+    },
+}
+
+/// All that a compilation gives.
+#[derive(Debug, Default)]
+pub struct Compilation {
+    /// The SPIR-V and its interface. There is none exactly if a diagnostic is an error.
+    pub module: Option<reflect::Module>,
+    /// Errors and warnings, in source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every file that was read, also where there are errors.
+    pub files: Vec<PathBuf>,
+    /// The IR as text, if [`Options::dump_ir`] is set.
+    pub ir: String,
+    /// How long each phase took.
+    pub timings: Vec<(&'static str, Duration)>,
+}
+
+/// Compiles a module to SPIR-V.
+///
+/// The work is done on a thread with a large stack. This never panics: a fault in the compiler
+/// becomes an error among the diagnostics.
+pub fn compile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("inslang".into());
+        let thread = thread.stack_size(limits::STACK_BYTES);
+        let failure = match thread.spawn_scoped(scope, || compile_here(source, options, files)) {
+            Ok(thread) => match thread.join() {
+                Ok(compilation) => return compilation,
+                Err(panic) => panic_message(&*panic),
+            },
+            Err(error) => format!("cannot start a thread: {error}"),
+        };
+        let mut session = Session::default();
+        report_fault(&mut session, &failure);
+        Compilation { diagnostics: session.take_diagnostics(), ..Compilation::default() }
+    })
+}
+
+fn compile_here(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
+    let mut clock = Clock { last: Instant::now(), timings: Vec::new() };
+    let mut session = Session::new(options.clone(), files);
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_phases(&mut session, source, &mut clock)));
+    let module = outcome.unwrap_or_else(|panic| {
+        report_fault(&mut session, &panic_message(&*panic));
+        None
+    });
+    if module.is_none() && !session.has_errors() {
+        report_fault(&mut session, "a phase stopped without saying why");
+    }
+    let diagnostics = session.take_diagnostics();
+    Compilation {
+        module: module.filter(|_| diagnostics.iter().all(|it| it.severity != Severity::Error)),
+        diagnostics,
+        files: session.sources.read,
+        ir: session.ir_dump,
+        timings: clock.timings,
+    }
+}
+
+fn run_phases(
+    session: &mut Session,
+    source: &Source,
+    clock: &mut Clock,
+) -> Option<reflect::Module> {
+    let root = match source {
+        Source::File(path) => session.load_root(path)?,
+        Source::Text { path, text } => session.add_text(path, Origin::Root, text)?,
+    };
+    clock.lap("read");
+    crate::syntax::parse_file(session, root);
+    clock.lap("check and lower");
+    None
+}
+
+struct Clock {
+    last: Instant,
+    timings: Vec<(&'static str, Duration)>,
+}
+
+impl Clock {
+    /// Notes the end of a phase.
+    fn lap(&mut self, phase: &'static str) {
+        let now = Instant::now();
+        self.timings.push((phase, now - self.last));
+        self.last = now;
+    }
+}
+
+fn panic_message(panic: &(dyn std::any::Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic").to_owned()
+}
+
+fn report_fault(session: &mut Session, what: &str) {
+    session
+        .report(Code::Internal, Span::NONE, format!("internal compiler error: {what}"))
+        .note("this is a bug in inslang; please report it with the shader");
+}
+
+mod reflect {
+    /// The result of the back end.
+    #[derive(Debug)]
+    pub struct Module;
+}

@@ -1,0 +1,70 @@
+//! What a caller can ask of one compilation.
+
+use std::path::PathBuf;
+
+use crate::ir::{MatrixOrder, Stage};
+
+/// The settings of one compilation. The defaults are slangc's.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The entry points to emit. If there are none, every function marked `[shader]` is one.
+    pub entry_points: Vec<EntryRequest>,
+    /// Macros, as name and replacement text.
+    pub defines: Vec<(String, String)>,
+    /// Where `#include` and `import` look after the folder of the file that holds them.
+    pub include_dirs: Vec<PathBuf>,
+    /// The order of matrices whose declaration names none.
+    pub matrix_order: MatrixOrder,
+    /// Whether buffers that name no layout use scalar layout, and not std140 or std430.
+    pub scalar_layout: bool,
+    /// How much the code is simplified.
+    pub optimization: Optimization,
+    /// Whether the SPIR-V holds source lines and the names of variables.
+    pub debug_info: bool,
+    /// Whether `OpEntryPoint` has the function's name, and not `main`.
+    pub keep_entry_names: bool,
+    /// The types that interface values from the host can hold, each as `Type:IFace` or
+    /// `Type:IFace=id`.
+    pub conformances: Vec<String>,
+    /// Slang text for each `type_param` of the module, in the order of declaration.
+    pub type_arguments: Vec<String>,
+    /// The instances of generic entry points. An entry point may have several.
+    pub instances: Vec<Instance>,
+    /// The codes of warnings that are not reported, such as `W0001`.
+    pub disabled_warnings: Vec<String>,
+    /// The codes of warnings that are errors. `all` stands for every one.
+    pub denied_warnings: Vec<String>,
+    /// Whether [`Compilation::ir`](crate::Compilation::ir) is filled.
+    pub dump_ir: bool,
+}
+
+/// A function to use as an entry point.
+#[derive(Clone, Debug)]
+pub struct EntryRequest {
+    /// The function's name.
+    pub name: String,
+    /// Needed where the function's attributes do not give the stage.
+    pub stage: Option<Stage>,
+}
+
+/// A generic entry point with its arguments.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    /// The name of the generic function.
+    pub entry_point: String,
+    /// The name of the entry point that this instance becomes.
+    pub name: String,
+    /// Slang text for each generic parameter. If [`Options::type_arguments`] is too short, the
+    /// module's remaining `type_param`s take theirs from the front.
+    pub arguments: Vec<String>,
+}
+
+/// How much the code is simplified. The results of a shader do not depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Optimization {
+    /// Only what it takes to make the code legal.
+    None,
+    /// Inlining, folding and removal of dead code.
+    #[default]
+    Full,
+}

@@ -1,0 +1,156 @@
+//! Finding files and decoding them.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::{Origin, SourceId, Span};
+use crate::diagnostic::Code;
+use crate::limits;
+use crate::session::Session;
+use crate::syntax::ast::ModulePath;
+
+enum Failure {
+    Missing,
+    Reported,
+}
+
+impl Session {
+    /// The file that an `import`, `__include` or `implementing` at `span` names. The same file
+    /// always gives the same id. Reports why if there is none.
+    pub fn load_module(&mut self, path: &ModulePath, span: Span) -> Option<SourceId> {
+        let (written, mut file) = match path {
+            ModulePath::Quoted(text) => {
+                (self.names[*text].to_owned(), self.names[*text].to_owned())
+            }
+            ModulePath::Dotted(parts) => {
+                let parts: Vec<&str> = parts.iter().map(|&part| &self.names[part]).collect();
+                (parts.join("."), parts.join("/"))
+            }
+        };
+        if !file.ends_with(".slang") {
+            file += ".slang";
+        }
+        let mut spellings = vec![file.clone()];
+        if file.contains('_') {
+            spellings.push(file.replace('_', "-"));
+        }
+        self.search(&spellings, true, span, Code::ModuleNotFound, &format!("module `{written}`"))
+    }
+
+    /// The file that an `#include` at `span` names. Reports why if there is none.
+    pub fn load_include(&mut self, file: &str, span: Span) -> Option<SourceId> {
+        self.search(&[file.to_owned()], true, span, Code::FileNotFound, &format!("file `{file}`"))
+    }
+
+    /// Whether an `#include` at `span` would find the file.
+    pub fn has_include(&mut self, file: &str, span: Span) -> bool {
+        self.search(&[file.to_owned()], false, span, Code::FileNotFound, "").is_some()
+    }
+
+    /// The file that was passed to the compiler.
+    pub fn load_root(&mut self, path: &Path) -> Option<SourceId> {
+        let found = self.load(path, Origin::Root, Span::NONE);
+        if let Err(Failure::Missing) = found {
+            let message = format!("cannot find file `{}`", path.display());
+            self.report(Code::FileNotFound, Span::NONE, message);
+        }
+        found.ok()
+    }
+
+    /// Adds text unless the compilation would then hold too much of it.
+    pub fn add_text(&mut self, path: &Path, origin: Origin, text: &str) -> Option<SourceId> {
+        self.check_size(path, text.len(), Span::NONE).ok()?;
+        Some(self.sources.add(path.into(), origin, text.into()))
+    }
+
+    fn search(
+        &mut self,
+        spellings: &[String],
+        is_required: bool,
+        span: Span,
+        code: Code,
+        what: &str,
+    ) -> Option<SourceId> {
+        let beside = self.sources.source_of(span).and_then(|at| self.sources[at].path.parent());
+        let folders = beside.into_iter().chain(self.options.include_dirs.iter().map(|dir| &**dir));
+        let candidates: Vec<PathBuf> = folders
+            .flat_map(|folder| spellings.iter().map(|file| folder.join(file.replace('\\', "/"))))
+            .collect();
+        for candidate in &candidates {
+            match self.load(candidate, Origin::File, span) {
+                Ok(source) => return Some(source),
+                Err(Failure::Reported) => return None,
+                Err(Failure::Missing) => {}
+            }
+        }
+        if is_required {
+            let tried: Vec<_> =
+                candidates.iter().map(|path| format!("`{}`", path.display())).collect();
+            self.report(code, span, format!("cannot find {what}"))
+                .note(format!("looked for {}", tried.join(", ")));
+        }
+        None
+    }
+
+    fn load(&mut self, path: &Path, origin: Origin, span: Span) -> Result<SourceId, Failure> {
+        let identity = self.files.identity(path);
+        if let Some(&source) = self.sources.loaded.get(&identity) {
+            return Ok(source);
+        }
+        let bytes = self.files.read(path).map_err(|error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Failure::Missing,
+            ErrorKind::IsADirectory if origin == Origin::File => Failure::Missing,
+            _ => {
+                let message = format!("cannot read `{}`: {error}", path.display());
+                self.report(Code::FileNotFound, span, message);
+                Failure::Reported
+            }
+        })?;
+        self.sources.read.push(path.into());
+        self.check_size(path, bytes.len(), span)?;
+        let text = self.decode(path, origin, &bytes, span)?;
+        let source = self.sources.add(path.into(), origin, text.into());
+        self.sources.loaded.insert(identity, source);
+        Ok(source)
+    }
+
+    fn check_size(&mut self, path: &Path, size: usize, span: Span) -> Result<(), Failure> {
+        if self.sources.end as usize + size <= limits::SOURCE_BYTES {
+            return Ok(());
+        }
+        let (path, limit) = (path.display(), limits::SOURCE_BYTES >> 20);
+        let message = format!("with `{path}`, the source is larger than {limit} MiB");
+        self.report(Code::LimitExceeded, span, message);
+        Err(Failure::Reported)
+    }
+
+    fn decode<'a>(
+        &mut self,
+        path: &Path,
+        origin: Origin,
+        bytes: &'a [u8],
+        span: Span,
+    ) -> Result<&'a str, Failure> {
+        let name = path.display();
+        let (span, message) = match (bytes, str::from_utf8(bytes)) {
+            ([0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..], _) => {
+                (span, format!("`{name}` is encoded as UTF-32"))
+            }
+            (
+                [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1.., 0, 1.., 0, ..] | [0, 1.., 0, 1.., ..],
+                _,
+            ) => (span, format!("`{name}` is encoded as UTF-16")),
+            (_, Ok(text)) => return Ok(text),
+            (_, Err(error)) => {
+                let at = error.valid_up_to();
+                let source =
+                    self.sources.add(path.into(), origin, String::from_utf8_lossy(bytes).into());
+                let start = self.sources[source].base + at as u32;
+                let end = start + char::REPLACEMENT_CHARACTER.len_utf8() as u32;
+                (Span { start, end }, format!("the byte 0x{:02X} is not valid UTF-8", bytes[at]))
+            }
+        };
+        self.report(Code::Encoding, span, message).note("save the file as UTF-8");
+        Err(Failure::Reported)
+    }
+}
