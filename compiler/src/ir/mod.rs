@@ -16,6 +16,7 @@ pub(crate) use builder::*;
 pub(crate) use float::*;
 pub(crate) use function::*;
 pub(crate) use interface::*;
+pub use interface::{MatrixOrder, Stage};
 pub(crate) use intrinsic::*;
 pub(crate) use term::*;
 

@@ -137,7 +137,10 @@ impl Session {
                 (span, format!("`{name}` is encoded as UTF-32"))
             }
             (
-                [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1.., 0, 1.., 0, ..] | [0, 1.., 0, 1.., ..],
+                [0xff, 0xfe, ..]
+                | [0xfe, 0xff, ..]
+                | [1..=127, 0, 1..=127, 0, ..]
+                | [0, 1..=127, 0, 1..=127, ..],
                 _,
             ) => (span, format!("`{name}` is encoded as UTF-16")),
             (_, Ok(text)) => return Ok(text),
