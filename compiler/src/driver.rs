@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::limits;
 use crate::options::Options;
+use crate::reflect;
 use crate::session::Session;
 use crate::source::{FileSystem, Origin, Span};
 
@@ -120,10 +121,4 @@ fn report_fault(session: &mut Session, what: &str) {
     session
         .report(Code::Internal, Span::NONE, format!("internal compiler error: {what}"))
         .note("this is a bug in inslang; please report it with the shader");
-}
-
-mod reflect {
-    /// The result of the back end.
-    #[derive(Debug)]
-    pub struct Module;
 }

@@ -5,13 +5,16 @@ mod base;
 mod diagnostic;
 mod driver;
 mod ir;
+mod layout;
 mod limits;
 mod options;
+pub mod reflect;
 mod session;
 mod simplify;
 mod source;
 mod syntax;
 
+pub use base::Scalar;
 pub use diagnostic::{Diagnostic, Location, Related, Severity};
 pub use driver::{Compilation, Source, compile};
 pub use ir::{MatrixOrder, Stage};

@@ -23,6 +23,8 @@ pub struct Options {
     pub debug_info: bool,
     /// Whether `OpEntryPoint` has the function's name, and not `main`.
     pub keep_entry_names: bool,
+    /// Whether all entry points go into one SPIR-V module, and not each into its own.
+    pub single_module: bool,
     /// The types that interface values from the host can hold, each as `Type:IFace` or
     /// `Type:IFace=id`.
     pub conformances: Vec<String>,

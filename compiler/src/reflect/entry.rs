@@ -1,0 +1,158 @@
+//! Entry points.
+
+use super::Declaration;
+use crate::base::Scalar;
+use crate::ir::Stage;
+
+/// A compiled entry point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EntryPoint {
+    /// Its name and notes.
+    pub declaration: Declaration,
+    /// Its stage.
+    pub stage: Stage,
+    /// A SPIR-V module that holds it alone.
+    pub spirv: Vec<u32>,
+    /// Its name in that module.
+    pub spirv_name: String,
+    /// The bindings that it uses: ascending indices into
+    /// [`Module::bindings`](super::Module::bindings).
+    pub bindings: Vec<usize>,
+    /// The push constant that it uses: an index into
+    /// [`Module::push_constants`](super::Module::push_constants).
+    pub push_constant: Option<usize>,
+    /// Those that its code reads, which are the only ones that wgpu accepts for it: indices into
+    /// [`Module::specialization_constants`](super::Module::specialization_constants).
+    pub specialization_constants: Vec<usize>,
+    /// What it needs of the device.
+    pub features: Vec<Feature>,
+    /// `None` unless it is a compute shader.
+    pub workgroup: Option<Workgroup>,
+    /// Vertex attributes, or the varyings that a fragment shader takes. System values are left out.
+    pub inputs: Vec<Varying>,
+    /// The varyings that a vertex shader gives, or render targets.
+    pub outputs: Vec<Varying>,
+    /// Whether it writes `SV_Depth`.
+    pub writes_depth: bool,
+}
+
+/// The workgroups of a compute shader.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workgroup {
+    /// Threads along each axis, with specialization constants at their defaults.
+    pub size: [u32; 3],
+    /// For each axis, the constant that sets it, for which the host patches `LocalSize`: an index
+    /// into [`Module::specialization_constants`](super::Module::specialization_constants).
+    pub size_constants: [Option<usize>; 3],
+    /// Bytes of `groupshared` memory, as wgpu counts them.
+    pub memory: u32,
+    /// The ids of three `uint` specialization constants, 0 by default, that are added to
+    /// `SV_GroupID`, so that one dispatch can be split into several. `None` where the shader cannot
+    /// tell its workgroups apart.
+    pub base_ids: Option<[u32; 3]>,
+}
+
+/// A scalar or vector that passes between stages.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Varying {
+    /// The innermost parameter or field of [`path`](Self::path).
+    pub declaration: Declaration,
+    /// The parameter, then fields: `["input", "normal"]`. A returned value starts with `""`.
+    pub path: Vec<String>,
+    /// The name of the parameter's or result's type, if that is a struct.
+    pub struct_name: Option<String>,
+    /// Which piece this is of an array or a matrix, which take a location for each element or row.
+    pub part: Option<Part>,
+    /// Its location.
+    pub location: u32,
+    /// Its `[[vk::index]]`, for dual-source blending.
+    pub blend_source: Option<u32>,
+    /// The type of its components.
+    pub scalar: Scalar,
+    /// One to four.
+    pub components: u32,
+    /// Its semantic as written: `TEXCOORD3`.
+    pub semantic: Option<String>,
+    /// How it varies over a primitive.
+    pub interpolation: Interpolation,
+    /// Where in a pixel it is evaluated.
+    pub sampling: Sampling,
+}
+
+/// One of the consecutive locations that a field takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// Counts from 0.
+    pub index: u32,
+    /// How many there are.
+    pub count: u32,
+}
+
+/// How a [`Varying`] varies over a primitive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    /// The default for floats.
+    Perspective,
+    /// `noperspective`
+    Linear,
+    /// `nointerpolation`, and every integer.
+    Flat,
+}
+
+/// Where in a pixel a [`Varying`] is evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    /// The default.
+    Center,
+    /// `centroid`
+    Centroid,
+    /// `sample`
+    Sample,
+}
+
+/// An optional ability of a device. Each names the wgpu feature that gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Feature {
+    /// `SHADER_F16`
+    ShaderF16,
+    /// `SHADER_F64`
+    ShaderF64,
+    /// `SHADER_INT64`
+    ShaderInt64,
+    /// `SHADER_INT64_ATOMIC_ALL_OPS`
+    ShaderInt64Atomics,
+    /// `SHADER_FLOAT32_ATOMIC`
+    ShaderFloat32Atomics,
+    /// `SUBGROUP`
+    Subgroup,
+    /// `SUBGROUP_VERTEX`
+    SubgroupVertex,
+    /// `IMMEDIATES`
+    Immediates,
+    /// `DUAL_SOURCE_BLENDING`
+    DualSourceBlending,
+    /// `CLIP_DISTANCES`
+    ClipDistances,
+    /// `PRIMITIVE_INDEX`
+    PrimitiveIndex,
+    /// `MULTIVIEW`
+    Multiview,
+    /// `SHADER_BARYCENTRICS`
+    Barycentrics,
+    /// `SHADER_EARLY_DEPTH_TEST`
+    EarlyDepthTest,
+    /// `TEXTURE_BINDING_ARRAY`
+    TextureBindingArray,
+    /// `STORAGE_RESOURCE_BINDING_ARRAY`
+    StorageResourceBindingArray,
+    /// `SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING`
+    NonUniformTextureIndexing,
+    /// `STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING`
+    NonUniformStorageTextureIndexing,
+    /// `TEXTURE_FORMAT_16BIT_NORM`
+    TextureFormat16BitNorm,
+    /// `TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES`
+    AdapterSpecificFormats,
+    /// `VERTEX_WRITABLE_STORAGE`
+    VertexWritableStorage,
+}
