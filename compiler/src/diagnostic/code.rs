@@ -77,6 +77,18 @@ codes! {
     // Specialization and simplification: E05xx.
 
     // Layout, bindings and stages: E06xx.
+    InvalidOffset "E0600"
+    InvalidBufferContents "E0601"
+    InvalidBinding "E0602"
+    BindingConflict "E0603"
+    UnsetResource "E0604"
+    InvalidAtomic "E0605"
+    InvalidSystemValue "E0606"
+    InvalidVarying "E0607"
+    WrongStage "E0608"
+    InvalidTextureUse "E0609"
+    InvalidSpecializationConstant "E0610"
+    BitCastSize "E0611"
 
     // Warnings.
     LossyConversion "W0001"
@@ -84,6 +96,7 @@ codes! {
     MaybeUninitialized "W0003"
     UnknownAttribute "W0004"
     Deprecated "W0005"
+    DroppedOutput "W0600"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"
     LiteralRange "W0102"

@@ -1,6 +1,8 @@
 //! Terms as Slang would spell them, for messages and for the dump.
 
-use super::{BufferKind, LayoutRule, List, Module, Resource, Symbolic, Term, Ty};
+use super::{
+    BufferKind, LayoutRule, List, Module, Resource, Symbolic, Term, TextureClass, TextureShape, Ty,
+};
 use crate::base::{Names, Scalar};
 
 impl Module {
@@ -79,6 +81,28 @@ impl Module {
                     _ => format!("{name}<{}, {}>", show(contents), show(layout)),
                 }
             }
+            Resource::Texture { shape, class, element } => {
+                let class = match class {
+                    TextureClass::Sampled => "",
+                    TextureClass::Depth => "Depth",
+                    TextureClass::ReadWrite => "RW",
+                    TextureClass::WriteOnly => "W",
+                };
+                let shape = match shape {
+                    TextureShape::D1 => "1D",
+                    TextureShape::D1Array => "1DArray",
+                    TextureShape::D2 => "2D",
+                    TextureShape::D2Array => "2DArray",
+                    TextureShape::D2Multisampled => "2DMS",
+                    TextureShape::D3 => "3D",
+                    TextureShape::Cube => "Cube",
+                    TextureShape::CubeArray => "CubeArray",
+                };
+                format!("{class}Texture{shape}<{}>", self.display(names, element))
+            }
+            Resource::Sampler { comparison: false } => "SamplerState".into(),
+            Resource::Sampler { comparison: true } => "SamplerComparisonState".into(),
+            Resource::Bound => "bound".into(),
         }
     }
 

@@ -136,3 +136,40 @@ pub(crate) struct UserAttribute {
     /// By field name; each is a [`super::Term::Number`] or a [`super::Term::Text`].
     pub args: Vec<(Name, Ty)>,
 }
+
+/// Where a value enters or leaves a stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Port {
+    BuiltIn(BuiltIn),
+    Location {
+        location: u32,
+        blend_source: Option<u32>,
+        interpolation: Option<Interpolation>,
+        sampling: Option<Sampling>,
+    },
+}
+
+/// The system values that wgpu has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BuiltIn {
+    DispatchThreadId,
+    GroupId,
+    GroupThreadId,
+    GroupIndex,
+    GroupCount,
+    LaneIndex,
+    LaneCount,
+    WaveIndex,
+    WaveCount,
+    VertexIndex,
+    InstanceIndex,
+    ViewIndex,
+    Position,
+    ClipDistances,
+    FragmentPosition,
+    FrontFacing,
+    PrimitiveIndex,
+    SampleIndex,
+    Barycentrics { perspective: bool },
+    Depth,
+}

@@ -136,4 +136,72 @@ intrinsics! {
     /// `uint3`
     WorkgroupSize "workgroup_size" Pure
     WorkgroupCount "workgroup_count" Pure
+
+    /// This and the next three give a `uint`.
+    WaveLaneIndex "wave_lane_index" Pure
+    WaveLaneCount "wave_lane_count" Pure
+    WaveIndex "wave_index" Pure
+    WaveCount "wave_count" Pure
+    /// `[bool]` to `uint4`.
+    WaveBallot "wave_ballot" Observing
+    WaveAny "wave_any" Observing
+    WaveAll "wave_all" Observing
+    /// This and the other wave rows take a scalar, a vector or a matrix.
+    WaveSum "wave_sum" Observing
+    WaveProduct "wave_product" Observing
+    WaveMin "wave_min" Observing
+    WaveMax "wave_max" Observing
+    WaveAnd "wave_and" Observing
+    WaveOr "wave_or" Observing
+    WaveXor "wave_xor" Observing
+    /// Over the active lanes below this one.
+    WavePrefixSum "wave_prefix_sum" Observing
+    WavePrefixProduct "wave_prefix_product" Observing
+    WaveReadFirst "wave_read_first" Observing
+    /// `[value, lane]`: lanes may ask for different lanes.
+    WaveReadLane "wave_read_lane" Observing
+
+    DerivativeX "ddx" Observing
+    DerivativeY "ddy" Observing
+    CoarseDerivativeX "ddx_coarse" Observing
+    CoarseDerivativeY "ddy_coarse" Observing
+    FineDerivativeX "ddx_fine" Observing
+    FineDerivativeY "ddy_fine" Observing
+
+    /// `[texture, sampler, coordinates, offset]`: the coordinates end with the layer. A cube's
+    /// offset is zero.
+    Sample "sample" Observing
+    /// This and the next five take the same, and then the bias.
+    SampleBias "sample_bias" Observing
+    /// The level.
+    SampleLevel "sample_level" Observing
+    /// The derivatives along x and along y.
+    SampleGradient "sample_gradient" Observing
+    /// The reference depth.
+    SampleCompare "sample_compare" Observing
+    /// The reference depth and the level.
+    SampleCompareLevel "sample_compare_level" Observing
+    /// The component.
+    Gather "gather" Observing
+    /// As `SampleCompare`.
+    GatherCompare "gather_compare" Observing
+    /// `[texture, coordinates, level or sample]`
+    TexelLoad "texel_load" Observing
+    /// `[texture, coordinates, value]`
+    TexelStore "texel_store" Effect
+    /// `[texture, level]`: `uint`s for the width, height and depth, as far as it has them.
+    TextureSize "texture_size" Pure
+    /// `[texture]`
+    TextureLevels "texture_levels" Pure
+    /// `[texture]`
+    TextureSamples "texture_samples" Pure
+
+    /// `[leaf, element]`: the handle of a declared resource; see `bind::Leaf`.
+    Handle "handle" Pure
+    /// `[handle]`
+    HandleLeaf "handle_leaf" Pure
+    /// `[handle]`
+    HandleElement "handle_element" Pure
+    /// `[message]`: a value that wgpu cannot supply. It is an error if anything uses it.
+    Unavailable "unavailable" Pure
 }

@@ -28,6 +28,7 @@ handle!(StructId);
 handle!(EnumId);
 handle!(GlobalId);
 handle!(TableId);
+handle!(SlotId);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Module {
@@ -116,6 +117,10 @@ pub(crate) enum Storage {
     SpecializationConstant {
         id: Option<u32>,
     },
+    /// A binding or a push constant. Legalization puts these in the place of every `Parameter`.
+    Bound(SlotId),
+    Input(Port),
+    Output(Port),
 }
 
 /// Shows how a type meets an interface. Its terms may use the generic parameters of the struct or

@@ -70,7 +70,43 @@ pub(crate) enum Term {
 pub(crate) enum Resource {
     /// `contents` is the element type for `Structured`, and `Void` for `ByteAddress`. `layout` is a
     /// [`Term::Layout`].
-    Buffer { kind: BufferKind, contents: Ty, layout: Ty },
+    Buffer {
+        kind: BufferKind,
+        contents: Ty,
+        layout: Ty,
+    },
+    /// `element` is a scalar or a vector.
+    Texture {
+        shape: TextureShape,
+        class: TextureClass,
+        element: Ty,
+    },
+    Sampler {
+        comparison: bool,
+    },
+    /// A texture or a sampler in its binding, which its [`super::Storage::Bound`] describes. This is
+    /// no handle: texture rows take its address once handles are resolved.
+    Bound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TextureShape {
+    D1,
+    D1Array,
+    D2,
+    D2Array,
+    D2Multisampled,
+    D3,
+    Cube,
+    CubeArray,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TextureClass {
+    Sampled,
+    Depth,
+    ReadWrite,
+    WriteOnly,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

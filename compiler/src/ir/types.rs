@@ -163,6 +163,10 @@ impl Resource {
             Self::Buffer { kind, contents, layout } => {
                 Self::Buffer { kind, contents: map(contents), layout: map(layout) }
             }
+            Self::Texture { shape, class, element } => {
+                Self::Texture { shape, class, element: map(element) }
+            }
+            Self::Sampler { .. } | Self::Bound => self,
         }
     }
 }

@@ -50,6 +50,8 @@ pub struct Workgroup {
     /// `SV_GroupID`, so that one dispatch can be split into several. `None` where the shader cannot
     /// tell its workgroups apart.
     pub base_ids: Option<[u32; 3]>,
+    /// Whether the shader asks how many workgroups there are, which splitting would change.
+    pub reads_count: bool,
 }
 
 /// A scalar or vector that passes between stages.
@@ -61,7 +63,8 @@ pub struct Varying {
     pub path: Vec<String>,
     /// The name of the parameter's or result's type, if that is a struct.
     pub struct_name: Option<String>,
-    /// Which piece this is of an array or a matrix, which take a location for each element or row.
+    /// Which piece this is of an array or a matrix, which take a location for each element or
+    /// vector. The vectors of a vertex attribute are its columns, unless it is row-major.
     pub part: Option<Part>,
     /// Its location.
     pub location: u32,
