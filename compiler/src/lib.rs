@@ -12,6 +12,7 @@ pub mod reflect;
 mod session;
 mod simplify;
 mod source;
+mod specialize;
 mod syntax;
 
 pub use base::Scalar;

@@ -15,3 +15,21 @@ pub(crate) const ERRORS: usize = 200;
 /// The stack of the compiler's thread, which must hold every phase at [`NESTING`] levels. Only the
 /// pages that are used cost memory.
 pub(crate) const STACK_BYTES: usize = 256 << 20;
+/// Generic instances that each ask for the next.
+pub(crate) const INSTANCE_DEPTH: u32 = 1024;
+/// The types and values in the generic arguments of an instance, with those in their arguments.
+pub(crate) const TERM_SIZE: u32 = 4096;
+/// The same, for a type in an interface value.
+pub(crate) const CANDIDATE_SIZE: u32 = 128;
+/// The types, or combinations of types, that one use of interface values chooses between.
+pub(crate) const DISPATCH_CASES: usize = 4096;
+/// The data that shares room in an interface value.
+pub(crate) const PAYLOAD_BYTES: u32 = 16 << 10;
+/// The scalars in one type.
+pub(crate) const SCALARS: u64 = 1 << 28;
+/// The fields of a struct, with those of its fields.
+pub(crate) const FIELDS: u64 = 1 << 17;
+/// The instructions that instantiation may make, and those that inlining and unrolling may visit.
+pub(crate) const INSTRUCTIONS: usize = 2 << 20;
+/// The iterations of one `[ForceUnroll]` loop.
+pub(crate) const UNROLLED_ITERATIONS: u32 = 4096;

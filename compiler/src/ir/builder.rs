@@ -97,7 +97,11 @@ impl<'m> Builder<'m> {
     }
 
     pub fn emit(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
-        self.function.append(self.region, Inst { op, args: args.to_vec(), ty, span: self.span })
+        self.push(op, args.to_vec(), ty)
+    }
+
+    pub fn push(&mut self, op: Op, args: Vec<Value>, ty: Ty) -> Value {
+        self.function.append(self.region, Inst { op, args, ty, span: self.span })
     }
 
     pub fn param(&mut self, index: usize) -> Value {

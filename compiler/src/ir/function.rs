@@ -32,10 +32,18 @@ pub(crate) struct Param {
     pub is_constexpr: bool,
 }
 
+impl Param {
+    pub fn new(name: Name, ty: Ty) -> Self {
+        Self { name, ty, is_constexpr: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Inlining {
     Automatic,
     Always,
+    /// It switches on tags, which its callers may know.
+    Dispatcher,
 }
 
 impl Function {
@@ -72,20 +80,25 @@ impl Function {
     /// regions. `insts` may also hold some that were removed.
     pub fn values_in(&self, region: RegionId) -> Vec<Value> {
         let mut values = Vec::new();
-        self.collect_values(region, &mut values);
+        self.walk(region, &mut |value, _| values.push(value));
         values
     }
 
-    fn collect_values(&self, region: RegionId, values: &mut Vec<Value>) {
+    /// Visits what [`Self::values_in`] gives.
+    pub fn walk(&self, region: RegionId, visit: &mut dyn FnMut(Value, &Inst)) {
         for &value in &self.regions[region] {
-            values.push(value);
-            let op = &self.insts[value].op;
-            if op.is_construct() {
-                for inner in op.regions() {
-                    self.collect_values(inner, values);
+            let inst = &self.insts[value];
+            visit(value, inst);
+            if inst.op.is_construct() {
+                for inner in inst.op.regions() {
+                    self.walk(inner, visit);
                 }
             }
         }
+    }
+
+    pub fn is_dispatcher(&self) -> bool {
+        self.inlining == Inlining::Dispatcher
     }
 
     /// The term of a `Constant` instruction.

@@ -4,20 +4,21 @@
 //! only what the entry points and exports reach, and no [`Term::Symbolic`].
 
 mod builder;
+mod call_graph;
 mod display;
-mod float;
 mod function;
 mod interface;
 mod intrinsic;
+mod number;
 mod term;
 mod types;
 
 pub(crate) use builder::*;
-pub(crate) use float::*;
 pub(crate) use function::*;
 pub(crate) use interface::*;
 pub use interface::{MatrixOrder, Stage};
 pub(crate) use intrinsic::*;
+pub(crate) use number::*;
 pub(crate) use term::*;
 
 use crate::base::{Arena, Name, Scalar, handle};
@@ -65,7 +66,17 @@ pub(crate) struct Struct {
     /// The base struct, if there is one, is the first field.
     pub fields: Vec<Field>,
     pub has_base: bool,
+    /// It represents the values of an interface, and its fields mean nothing to the host.
+    pub is_interface_value: bool,
     pub notes: Notes,
+}
+
+impl Struct {
+    /// One without fields.
+    pub fn new(symbol: Symbol) -> Self {
+        let notes = Notes::default();
+        Self { symbol, fields: Vec::new(), has_base: false, is_interface_value: false, notes }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +85,12 @@ pub(crate) struct Field {
     pub span: Span,
     pub ty: Ty,
     pub decorations: Decorations,
+}
+
+impl Field {
+    pub fn new(name: Name, span: Span, ty: Ty) -> Self {
+        Self { name, span, ty, decorations: Decorations::default() }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -249,6 +249,45 @@ impl Terms {
         self.lists.intern_slice(items)
     }
 
+    /// Visits the terms that a term is made of.
+    pub fn for_each_operand(&self, term: Term, visit: &mut dyn FnMut(Ty)) {
+        let (single, list) = match term {
+            Term::Array(ty, _)
+            | Term::RuntimeArray(ty)
+            | Term::Pointer(ty)
+            | Term::Atomic(ty)
+            | Term::Zero(ty)
+            | Term::Symbolic(
+                Symbolic::Each(ty)
+                | Symbolic::Opened { existential: ty, .. }
+                | Symbolic::OpenedWitness(ty),
+            ) => return visit(ty),
+            Term::Struct(_, list)
+            | Term::Symbolic(
+                Symbolic::Apply(_, list)
+                | Symbolic::Function(_, list)
+                | Symbolic::Table(_, list)
+                | Symbolic::Pack(list)
+                | Symbolic::Existential { args: list, .. },
+            ) => (None, list),
+            Term::Composite(ty, list)
+            | Term::Symbolic(Symbolic::Lookup { witness: ty, args: list, .. }) => (Some(ty), list),
+            Term::Symbolic(Symbolic::Expand { pattern, over }) => {
+                visit(pattern);
+                return visit(over);
+            }
+            Term::Resource(resource) => {
+                resource.map_terms(|ty| {
+                    visit(ty);
+                    ty
+                });
+                return;
+            }
+            _ => return,
+        };
+        single.iter().chain(self[list].iter()).for_each(|&ty| visit(ty));
+    }
+
     pub fn len(&self) -> usize {
         self.terms.len()
     }

@@ -1,6 +1,55 @@
-//! Floats of every width, held as `f64`.
+//! Arithmetic on the bits of a [`super::Term::Number`]. Floats of every width are held as `f64`.
 
-use crate::base::Scalar;
+use crate::base::{BinaryOp, Scalar, UnaryOp};
+
+impl UnaryOp {
+    pub(crate) fn on_number(self, scalar: Scalar, bits: u64) -> u64 {
+        match self {
+            Self::Negate if scalar.is_float() => (-f64::from_bits(bits)).to_bits(),
+            Self::BitNot if scalar == Scalar::Bool => bits ^ 1,
+            _ => self.on_integer(scalar, bits as i64) as u64,
+        }
+    }
+}
+
+impl BinaryOp {
+    /// `None` is an integer division by zero.
+    pub(crate) fn on_numbers(self, scalar: Scalar, left: u64, right: u64) -> Option<u64> {
+        if !scalar.is_float() {
+            return Some(self.on_integers(scalar, left as i64, right as i64)? as u64);
+        }
+        let (a, b) = (f64::from_bits(left), f64::from_bits(right));
+        let value = match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            Self::Remainder => a % b,
+            Self::Equal => return Some((a == b) as u64),
+            Self::NotEqual => return Some((a != b) as u64),
+            Self::Less => return Some((a < b) as u64),
+            Self::LessEqual => return Some((a <= b) as u64),
+            Self::Greater => return Some((a > b) as u64),
+            Self::GreaterEqual => return Some((a >= b) as u64),
+            _ => unreachable!("floats have no bit operators"),
+        };
+        Some(round_float(scalar, value).to_bits())
+    }
+}
+
+/// A float that is out of an integer's range wraps, as in slangc.
+pub(crate) fn convert_number(from: Scalar, bits: u64, to: Scalar) -> u64 {
+    let float = f64::from_bits(bits);
+    let integer = if from == Scalar::U64 { bits as i128 } else { bits as i64 as i128 };
+    match (from.is_float(), to) {
+        (true, _) if to.is_float() => round_float(to, float).to_bits(),
+        (true, Scalar::Bool) => (float != 0.0) as u64,
+        (true, _) => to.wrap(float as i128 as i64) as u64,
+        (false, Scalar::F32) => (integer as f32 as f64).to_bits(),
+        (false, _) if to.is_float() => round_float(to, integer as f64).to_bits(),
+        (false, _) => to.wrap(bits as i64) as u64,
+    }
+}
 
 /// The nearest value that the float type has, ties to even.
 pub(crate) fn round_float(scalar: Scalar, value: f64) -> f64 {

@@ -1,0 +1,107 @@
+//! The calls between the functions of a concrete module.
+
+use super::{Function, FunctionId, Module, Op};
+use crate::base::Handle;
+use crate::diagnostic::Code;
+use crate::session::Session;
+use crate::source::Span;
+
+/// A function on the path of the search.
+struct Visit {
+    function: FunctionId,
+    /// Those that are left, last first.
+    calls: Vec<(FunctionId, Span)>,
+    /// The call that the path follows.
+    through: Span,
+}
+
+impl Function {
+    /// The callee and place of each call, in order.
+    pub fn calls(&self) -> Vec<(FunctionId, Span)> {
+        let mut calls = Vec::new();
+        self.walk(Self::BODY, &mut |_, inst| {
+            if let Op::Call(callee) = inst.op {
+                calls.push((callee, inst.span));
+            }
+        });
+        calls
+    }
+}
+
+impl Module {
+    /// Reports each cycle of calls, and gives whether there is none. The calls in functions that
+    /// `ignore` picks do not count.
+    pub fn check_recursion(&self, session: &mut Session, ignore: fn(&Function) -> bool) -> bool {
+        let mut is_acyclic = true;
+        self.search(self.functions.handles(), ignore, &mut |cycle| {
+            is_acyclic = false;
+            self.report_cycle(session, cycle);
+        });
+        is_acyclic
+    }
+
+    /// The functions that the roots reach, each after those that it calls, cycles aside.
+    pub fn callees_first(&self, roots: &[FunctionId]) -> Vec<FunctionId> {
+        self.search(roots.iter().copied(), |_| false, &mut |_| {})
+    }
+
+    fn search(
+        &self,
+        roots: impl Iterator<Item = FunctionId>,
+        ignore: fn(&Function) -> bool,
+        on_cycle: &mut dyn FnMut(&[Visit]),
+    ) -> Vec<FunctionId> {
+        let visit = |function| {
+            let body = &self.functions[function];
+            let mut calls = if ignore(body) { Vec::new() } else { body.calls() };
+            calls.reverse();
+            Visit { function, calls, through: Span::NONE }
+        };
+        let mut order = Vec::new();
+        let mut seen = vec![false; self.functions.len()];
+        let mut place_on_path = vec![None; self.functions.len()];
+        let mut path: Vec<Visit> = Vec::new();
+        for root in roots {
+            let mut next = Some(root);
+            loop {
+                if let Some(callee) = next {
+                    if let Some(start) = place_on_path[callee.index()] {
+                        on_cycle(&path[start..]);
+                    } else if !std::mem::replace(&mut seen[callee.index()], true) {
+                        place_on_path[callee.index()] = Some(path.len());
+                        path.push(visit(callee));
+                    }
+                }
+                let Some(last) = path.last_mut() else { break };
+                next = last.calls.pop().map(|(callee, span)| {
+                    last.through = span;
+                    callee
+                });
+                if next.is_none() {
+                    place_on_path[last.function.index()] = None;
+                    order.push(last.function);
+                    path.pop();
+                }
+            }
+        }
+        order
+    }
+
+    fn report_cycle(&self, session: &mut Session, cycle: &[Visit]) {
+        let mut steps: Vec<&Visit> = cycle.iter().collect();
+        steps.retain(|step| !session.sources.is_library(step.through));
+        let last = steps.pop().unwrap_or(&cycle[0]);
+        let span = last.through;
+        if session.reports.iter().any(|it| (it.code, it.span) == (Code::Recursion, span)) {
+            return;
+        }
+        let related = steps.iter().take(4).map(|step| {
+            let name = &session.names[self.functions[step.function].symbol.name];
+            (step.through, format!("the cycle goes through this call in `{name}`"))
+        });
+        let related = related.collect();
+        let name = &session.names[self.functions[last.function].symbol.name];
+        let message = format!("`{name}` calls itself, and shaders cannot recurse");
+        session.report(Code::Recursion, span, message).note("use a loop").related = related;
+    }
+}
