@@ -4,7 +4,7 @@
 /// The bytes of all sources of a compilation.
 pub(crate) const SOURCE_BYTES: usize = 16 << 20;
 /// The tokens that the preprocessor handles for one file, with its includes and macro expansions.
-pub(crate) const TOKENS: usize = 4 << 20;
+pub(crate) const TOKENS: usize = 2 << 20;
 pub(crate) const INCLUDE_DEPTH: u32 = 200;
 /// Macro calls in the arguments of macro calls.
 pub(crate) const MACRO_DEPTH: u32 = 256;

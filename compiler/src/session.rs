@@ -12,7 +12,10 @@ pub(crate) struct Session {
     pub files: Arc<dyn FileSystem>,
     pub names: Names,
     pub sources: Sources,
+    pub syntax: crate::syntax::State,
     pub reports: Vec<Report>,
+    /// The number of reports when [`Self::halt`] was first called.
+    pub halted_at: Option<usize>,
     /// Where `#pragma warning` has turned a warning off.
     pub muted: Vec<(Code, Span)>,
     /// The text that `Options::dump_ir` asks for; each phase appends its own.
@@ -32,7 +35,9 @@ impl Session {
             files,
             names: Names::default(),
             sources: Sources::default(),
+            syntax: Default::default(),
             reports: Vec::new(),
+            halted_at: None,
             muted: Vec::new(),
             ir_dump: String::new(),
         }
@@ -47,6 +52,17 @@ impl Session {
             related: Vec::new(),
             notes: Vec::new(),
         })
+    }
+
+    /// Marks the last error as one after which nothing can be trusted: later reports are dropped.
+    pub fn halt(&mut self) {
+        self.halted_at.get_or_insert(self.reports.len());
+    }
+
+    /// Whether there are so many errors that looking for more is a waste of time.
+    pub fn is_flooded(&self) -> bool {
+        self.reports.len() > 8 * crate::limits::ERRORS
+            && !self.reports[self.reports.len() - 1].code.is_warning()
     }
 
     pub fn has_errors(&self) -> bool {

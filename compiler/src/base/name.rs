@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::rc::Rc;
 
-use super::{Arena, Map, handle};
+use super::{Arena, handle};
 
 handle! {
     /// An interned string.
@@ -34,16 +34,20 @@ known_names! {
     NEW_VALUE "newValue"
 }
 
+/// An open-addressed table, since every identifier of the source passes through it.
 #[derive(Debug)]
 pub(crate) struct Names {
     texts: Arena<Name, Rc<str>>,
-    handles: Map<Rc<str>, Name>,
+    /// A power of two of them, at most half full.
+    slots: Vec<Slot>,
 }
+
+/// The hash of a text in the high half, and one more than its name in the low half; zero if free.
+type Slot = u64;
 
 impl Default for Names {
     fn default() -> Self {
-        let handles = Map::with_capacity_and_hasher(512, Default::default());
-        let mut names = Self { texts: Arena::default(), handles };
+        let mut names = Self { texts: Arena::default(), slots: vec![0; 2048] };
         for text in KNOWN {
             names.intern(text);
         }
@@ -53,13 +57,52 @@ impl Default for Names {
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
-        if let Some(&name) = self.handles.get(text) {
-            return name;
+        self.intern_range(text, 0, text.len())
+    }
+
+    /// Interns `text[start..end]`, without the cost of slicing unless it is new.
+    pub fn intern_range(&mut self, text: &str, start: usize, end: usize) -> Name {
+        let (bytes, mut at) = (text.as_bytes(), start);
+        // FNV-1a
+        let mut hash = 0x811c_9dc5;
+        while at < end {
+            hash = ((hash ^ bytes[at] as u64) * 0x0100_0193) & 0xffff_ffff;
+            at += 1;
         }
-        let text: Rc<str> = text.into();
-        let name = self.texts.push(text.clone());
-        self.handles.insert(text, name);
+        hash ^= hash >> 15;
+        let slots = self.slots.as_slice();
+        let mut index = hash as usize & (slots.len() - 1);
+        while slots[index] != 0 {
+            let name = Name(slots[index] as u32 - 1);
+            if slots[index] >> 32 == hash {
+                let (known, mut at) = (self.texts[name].as_bytes(), 0);
+                while at < known.len() && start + at < end && known[at] == bytes[start + at] {
+                    at += 1;
+                }
+                if at == known.len() && start + at == end {
+                    return name;
+                }
+            }
+            index = (index + 1) & (slots.len() - 1);
+        }
+        let name = self.texts.push(text[start..end].into());
+        self.slots[index] = hash << 32 | (name.0 as u64 + 1);
+        if 2 * self.texts.len() > self.slots.len() {
+            self.grow();
+        }
         name
+    }
+
+    fn grow(&mut self) {
+        let mut slots = vec![0; 4 * self.slots.len()];
+        for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
+            let mut index = (slot >> 32) as usize & (slots.len() - 1);
+            while slots[index] != 0 {
+                index = (index + 1) & (slots.len() - 1);
+            }
+            slots[index] = slot;
+        }
+        self.slots = slots;
     }
 
     /// The text, without borrowing the table.

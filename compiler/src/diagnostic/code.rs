@@ -7,6 +7,8 @@ macro_rules! codes {
         pub(crate) enum Code { $($variant,)* }
 
         impl Code {
+            pub const ALL: &[Code] = &[$(Self::$variant,)*];
+
             pub fn text(self) -> &'static str {
                 match self { $(Self::$variant => $text,)* }
             }
@@ -104,6 +106,10 @@ codes! {
 }
 
 impl Code {
+    pub fn from_text(text: &str) -> Option<Code> {
+        Code::ALL.iter().copied().find(|code| code.text() == text)
+    }
+
     pub fn is_warning(self) -> bool {
         self.text().starts_with('W')
     }

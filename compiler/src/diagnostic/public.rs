@@ -82,6 +82,8 @@ impl Session {
     /// The reports in source order, each once, without the warnings that are turned off.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         let mut reports = std::mem::take(&mut self.reports);
+        reports.truncate(self.halted_at.unwrap_or(usize::MAX));
+        reports.retain(|report| !self.names_lost_declaration(report));
         reports.iter_mut().for_each(|report| self.leave_library(report));
         // A failure of the compiler after a mistake in the source is most likely its consequence.
         if reports.iter().any(|report| report.code != Code::Internal && !report.code.is_warning()) {
@@ -105,6 +107,12 @@ impl Session {
             last.notes.push(format!("{} more errors are not shown", errors - limits::ERRORS));
         }
         diagnostics
+    }
+
+    /// Whether the report is about a name that text with a syntax error may have declared.
+    fn names_lost_declaration(&mut self, report: &Report) -> bool {
+        matches!(report.code, Code::UnknownName | Code::UnknownMember)
+            && self.syntax.lost_names.contains(&self.names.intern(self.sources.text(report.span)))
     }
 
     /// Moves a report out of the library, to the first related place that the user wrote.

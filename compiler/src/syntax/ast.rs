@@ -121,6 +121,8 @@ pub(crate) struct Accessor {
     pub modifiers: Modifiers,
     /// The name in `set(value)`.
     pub param: Option<Ident>,
+    /// The type in `set(value : T)`, which must be that of the property.
+    pub param_type: Option<Expr>,
     pub body: Option<Body>,
 }
 
@@ -158,18 +160,13 @@ pub(crate) struct GenericParam {
 #[derive(Clone, Debug)]
 pub(crate) enum Constraint {
     /// `where T : IA, IB` is two of these; `IA & IB` stays one, as a binary expression.
-    Conforms {
-        subject: Expr,
-        bound: Expr,
-        optional: bool,
-    },
+    Conforms { subject: Expr, bound: Expr, optional: bool },
+    /// Two types, or `countof(T) == N`.
     Equals(Expr, Expr),
+    /// `where nonempty(T)`
+    NonEmpty(Expr),
     /// `where To(From)`, with `implicit` after it or not.
-    Converts {
-        to: Expr,
-        from: Expr,
-        implicit: bool,
-    },
+    Converts { to: Expr, from: Expr, implicit: bool },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -233,6 +230,9 @@ pub(crate) enum Keyword {
     Linear,
     Centroid,
     Sample,
+    /// `__prefix` and `__postfix`, on `operator++` and `operator--`.
+    Prefix,
+    Postfix,
     /// A keyword of geometry and mesh stages, such as `triangle` or `vertices`.
     Stage(Name),
 }

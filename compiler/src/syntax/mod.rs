@@ -1,15 +1,43 @@
 //! Text to tokens to syntax trees.
 
 pub(crate) mod ast;
+mod doc;
+mod lexer;
+mod literal;
+mod operator;
+mod parse;
+mod preprocess;
+mod token;
 
-use crate::base::Name;
+use std::rc::Rc;
+
+use crate::base::{Map, Name, Set};
 use crate::session::Session;
-use crate::source::SourceId;
+use crate::source::{Origin, SourceId, Span};
+use preprocess::{Tokens, preprocess};
+
+/// What this phase keeps from one file to the next.
+#[derive(Default)]
+pub(crate) struct State {
+    words: Vec<token::Word>,
+    /// The doc comments before a token, by the offset of the token.
+    docs: Map<u32, Span>,
+    /// The names in text that was skipped after a syntax error. That text may have declared them.
+    pub lost_names: Set<Name>,
+}
 
 /// The unparsed tokens of a function body, braces included.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Body {
-    pub span: crate::source::Span,
+    pub span: Span,
+    tokens: Rc<Tokens>,
+    start: usize,
+}
+
+impl std::fmt::Debug for Body {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("Body").field(&self.span).finish()
+    }
 }
 
 /// What the parser must know of names to tell `X<1>(2)` from a comparison and `(X)-1` from a
@@ -27,20 +55,29 @@ pub(crate) trait Scope {
 }
 
 /// Preprocesses and parses a file, all but the bodies of its functions.
-pub(crate) fn parse_file(_session: &mut Session, _source: SourceId) -> ast::File {
-    todo!()
+pub(crate) fn parse_file(session: &mut Session, source: SourceId) -> ast::File {
+    let keeps_docs = session.sources[source].origin != Origin::Library;
+    match preprocess(session, source) {
+        Some(tokens) => parse::file(session, tokens, keeps_docs),
+        None => ast::File { decls: Vec::new(), version: None },
+    }
 }
 
 /// The same for a piece of the standard library.
-pub(crate) fn parse_library(_session: &mut Session, _name: &str, _text: &'static str) -> ast::File {
-    todo!()
+pub(crate) fn parse_library(session: &mut Session, name: &str, text: &'static str) -> ast::File {
+    let source = session.sources.add(name.into(), Origin::Library, text.into());
+    parse_file(session, source)
 }
 
-pub(crate) fn parse_body(_scope: &mut dyn Scope, _body: &Body) -> ast::Stmt {
-    todo!()
+pub(crate) fn parse_body(scope: &mut dyn Scope, body: &Body) -> ast::Stmt {
+    parse::body(scope, body)
 }
 
 /// Parses a type or constant in the text of an option. Diagnostics show `label` as its file.
-pub(crate) fn parse_expression(_session: &mut Session, _label: &str, _text: &str) -> ast::Expr {
-    todo!()
+pub(crate) fn parse_expression(session: &mut Session, label: &str, text: &str) -> ast::Expr {
+    let source = session.add_text(label.as_ref(), Origin::Option, text);
+    match source.and_then(|source| preprocess(session, source)) {
+        Some(tokens) => parse::lone_expression(session, tokens),
+        None => ast::Expr { kind: ast::ExprKind::Error, span: Span::NONE },
+    }
 }

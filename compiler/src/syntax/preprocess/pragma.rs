@@ -1,0 +1,113 @@
+//! `#pragma`.
+
+use super::Preprocessor;
+use crate::diagnostic::Code;
+use crate::source::Span;
+use crate::syntax::token::{Kind, Token};
+
+/// The state of `#pragma warning`.
+#[derive(Default)]
+pub(super) struct Muting {
+    codes: Vec<Code>,
+    pushed: Vec<Vec<Code>>,
+    /// The offset in the current file from which `codes` holds.
+    pub since: u32,
+}
+
+/// Our code for a warning, given as ours or by slangc's number.
+fn warning_code(text: &str) -> Option<Code> {
+    Some(match text {
+        "30081" => Code::LossyConversion,
+        "41000" => Code::UnreachableCode,
+        "41015" | "41016" | "41017" | "41018" | "41019" | "41020" | "41021" => {
+            Code::MaybeUninitialized
+        }
+        "31000" => Code::UnknownAttribute,
+        "31200" => Code::Deprecated,
+        "15901" => Code::WarningDirective,
+        "15205" | "15400" | "15601" => Code::SuspiciousDirective,
+        "40009" | "40010" => Code::LiteralRange,
+        "20101" => Code::EmptyStatement,
+        _ => return Code::from_text(text).filter(|code| code.is_warning()),
+    })
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn pragma(&mut self, line: &[Token], directive: Span) {
+        let Some((name, rest)) = line.split_first() else { return };
+        let span = directive.to(line[line.len() - 1].span);
+        let args = match rest {
+            [open, args @ .., close] if open.is(Kind::OpenParen) && close.is(Kind::CloseParen) => {
+                Some(args)
+            }
+            _ => None,
+        };
+        match &*self.session.names.shared(name.text) {
+            "once" => {
+                self.once.insert(self.file.source);
+            }
+            "pack_matrix" => match args.map(|args| self.spell(args)).as_deref() {
+                Some("row_major") => self.matrix_order = Token::ROW_MAJOR,
+                Some("column_major") => self.matrix_order = Token::COLUMN_MAJOR,
+                _ => {
+                    let message =
+                        "expected `pack_matrix(row_major)` or `pack_matrix(column_major)`";
+                    self.report(Code::InvalidDirective, span, message);
+                }
+            },
+            "warning" => {
+                self.end_muted_range(span.start);
+                if args.and_then(|args| self.warning_pragma(args, span)).is_none() {
+                    let message =
+                        "expected `warning(push)`, `warning(pop)`, or `warning(disable : codes)`";
+                    self.report(Code::InvalidDirective, span, message);
+                }
+            }
+            other => {
+                self.report(
+                    Code::SuspiciousDirective,
+                    span,
+                    format!("unknown pragma `{other}` is ignored"),
+                );
+            }
+        }
+    }
+
+    fn warning_pragma(&mut self, args: &[Token], span: Span) -> Option<()> {
+        for clause in args.split(|token| token.is(Kind::Semicolon)) {
+            let (verb, rest) = clause.split_first()?;
+            let names = &self.session.names;
+            let codes: Vec<Code> =
+                rest.iter().filter_map(|it| warning_code(&names[it.text])).collect();
+            let has_colon = rest.first().is_some_and(|token| token.is(Kind::Colon));
+            let muting = &mut self.muting;
+            match (&names[verb.text], has_colon) {
+                ("push", false) => muting.pushed.push(muting.codes.clone()),
+                ("pop", false) => muting.codes = muting.pushed.pop().unwrap_or_default(),
+                (verb @ ("disable" | "default" | "once" | "error"), true) => {
+                    for code in codes {
+                        muting.codes.retain(|&muted| muted != code);
+                        muting.codes.extend((verb == "disable").then_some(code));
+                    }
+                }
+                ("suppress", true) => {
+                    let next = &self.file.tokens[self.file.at..];
+                    let line = next[1.min(next.len())..]
+                        .iter()
+                        .take_while(|it| !it.has(Token::STARTS_LINE));
+                    let line = span.to(line.last().unwrap_or(&next[0]).span);
+                    self.session.muted.extend(codes.into_iter().map(|code| (code, line)));
+                }
+                _ => return None,
+            }
+        }
+        Some(())
+    }
+
+    /// Records which warnings were off in the text that was read since the last call.
+    pub(super) fn end_muted_range(&mut self, end: u32) {
+        let span = Span { start: self.muting.since, end };
+        self.session.muted.extend(self.muting.codes.iter().map(|&code| (code, span)));
+        self.muting.since = end;
+    }
+}
