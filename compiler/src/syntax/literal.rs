@@ -152,38 +152,51 @@ fn hex_float(digits: &str, exponent: &str) -> f64 {
     significand as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2)
 }
 
-/// What a string or character literal stands for.
+/// What a string literal stands for.
 pub(super) fn unquote(spelling: &str) -> Result<String, String> {
     let inner = &spelling[1..spelling.len() - 1];
     if spelling.starts_with('R') {
         let open = inner.find('(').unwrap_or(0);
         return Ok(inner[open + 1..inner.len() - open].to_owned());
     }
-    let (mut text, mut chars) = (String::new(), inner.chars().peekable());
+    if !inner.contains('\\') {
+        return Ok(inner.to_owned());
+    }
+    let decode = |code| char::from_u32(code).ok_or_else(|| format!("U+{code:X} is not a character"));
+    unescape(inner)?.into_iter().map(decode).collect()
+}
+
+pub(super) fn character(spelling: &str) -> Result<u32, String> {
+    match unescape(&spelling[1..spelling.len() - 1])?[..] {
+        [only] => Ok(only),
+        _ => Err("a character literal holds exactly one character".to_owned()),
+    }
+}
+
+fn unescape(text: &str) -> Result<Vec<u32>, String> {
+    let (mut codes, mut chars) = (Vec::new(), text.chars().peekable());
     while let Some(plain) = chars.next() {
         let Some(escaped) = chars.next_if(|_| plain == '\\') else {
-            text.push(plain);
+            codes.push(plain as u32);
             continue;
         };
-        let mut code = |first: u32, radix: u32, most: usize| {
-            let digits =
-                std::iter::from_fn(|| chars.next_if(|c| c.is_digit(radix))?.to_digit(radix));
-            let code = digits.take(most).fold(first, |code, digit| code * radix + digit);
-            char::from_u32(code).ok_or_else(|| format!("U+{code:X} is not a character"))
+        let mut number = |first: u32, radix: u32, most: usize| {
+            let digit = || chars.next_if(|c| c.is_digit(radix))?.to_digit(radix);
+            std::iter::from_fn(digit).take(most).fold(first, |code, digit| code * radix + digit)
         };
-        text.push(match escaped {
-            '\'' | '"' | '\\' | '?' => escaped,
-            'a' => '\x07',
-            'b' => '\x08',
-            'f' => '\x0c',
-            'n' => '\n',
-            'r' => '\r',
-            't' => '\t',
-            'v' => '\x0b',
-            '0'..='7' => code(escaped as u32 - '0' as u32, 8, 2)?,
-            'x' => code(0, 16, 2)?,
-            'u' => code(0, 16, 4)?,
-            'U' => code(0, 16, 8)?,
+        codes.push(match escaped {
+            '\'' | '"' | '\\' | '?' => escaped as u32,
+            'a' => 0x07,
+            'b' => 0x08,
+            't' => 0x09,
+            'n' => 0x0a,
+            'v' => 0x0b,
+            'f' => 0x0c,
+            'r' => 0x0d,
+            '0'..='7' => number(escaped as u32 - '0' as u32, 8, 2),
+            'x' => number(0, 16, 2),
+            'u' => number(0, 16, 4),
+            'U' => number(0, 16, 8),
             '\r' | '\n' => {
                 chars.next_if(|&next| escaped == '\r' && next == '\n');
                 continue;
@@ -191,16 +204,7 @@ pub(super) fn unquote(spelling: &str) -> Result<String, String> {
             _ => return Err(format!("unknown escape `\\{escaped}`")),
         });
     }
-    Ok(text)
-}
-
-pub(super) fn character(spelling: &str) -> Result<u32, String> {
-    let text = unquote(spelling)?;
-    let mut chars = text.chars();
-    match (chars.next(), chars.next()) {
-        (Some(only), None) => Ok(only as u32),
-        _ => Err("a character literal holds exactly one character".to_owned()),
-    }
+    Ok(codes)
 }
 
 /// The string literal that stands for `text`.

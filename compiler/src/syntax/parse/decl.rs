@@ -320,7 +320,9 @@ impl Parser<'_> {
             decl.kind =
                 DeclKind::Alias { target: self.array_suffixes(target.clone())?, bases: Vec::new() };
             if !self.eat(Kind::Comma) {
-                return self.expect_semicolon();
+                // As in slangc, the `;` is optional.
+                let ends = self.token.has(Token::STARTS_LINE) && !self.token.is(Kind::Semicolon);
+                return if ends { Ok(()) } else { self.expect_semicolon() };
             }
             self.add(decl.clone(), decls);
         }

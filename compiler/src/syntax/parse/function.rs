@@ -61,8 +61,12 @@ impl Parser<'_> {
 
     /// Skips a body, which is parsed when the names around it are known.
     fn optional_body(&mut self) -> Parsed<Option<Body>> {
-        if self.eat(Kind::Semicolon) {
-            return Ok(None);
+        if self.token.is(Kind::Semicolon) {
+            let semicolon = self.advance();
+            if !self.token.is(Kind::OpenBrace) {
+                return Ok(None);
+            }
+            self.report(Code::Syntax, semicolon, "remove this `;` before the function's body");
         }
         if !self.token.is(Kind::OpenBrace) {
             return self.expected("`{` or `;`");
