@@ -16,7 +16,7 @@ mod specialize;
 mod syntax;
 
 pub use base::Scalar;
-pub use diagnostic::{Diagnostic, Location, Related, Severity};
+pub use diagnostic::{Diagnostic, Location, Related, Severity, explain};
 pub use driver::{Compilation, Source, compile};
 pub use ir::{MatrixOrder, Stage};
 pub use options::{EntryRequest, Instance, Optimization, Options};

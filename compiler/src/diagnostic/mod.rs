@@ -1,10 +1,12 @@
 //! Errors and warnings.
 
 mod code;
+mod explain;
 mod public;
 mod render;
 
 pub(crate) use code::Code;
+pub use explain::explain;
 pub use public::{Diagnostic, Location, Related, Severity};
 
 use crate::source::Span;

@@ -108,7 +108,10 @@ fn float(text: &str, is_hex: bool) -> Result<Checked, String> {
         }
         b"l" | b"L" | b"lf" | b"LF" | b"fl" | b"FL" => (Scalar::F64, f64::INFINITY, 0.0),
         _ => {
-            return Err(format!("invalid suffix `{:.40}` on a floating-point number", &text[end..]));
+            return Err(format!(
+                "invalid suffix `{:.40}` on a floating-point number",
+                &text[end..]
+            ));
         }
     };
     if is_infinite {
@@ -162,7 +165,8 @@ pub(super) fn unquote(spelling: &str) -> Result<String, String> {
     if !inner.contains('\\') {
         return Ok(inner.to_owned());
     }
-    let decode = |code| char::from_u32(code).ok_or_else(|| format!("U+{code:X} is not a character"));
+    let decode =
+        |code| char::from_u32(code).ok_or_else(|| format!("U+{code:X} is not a character"));
     unescape(inner)?.into_iter().map(decode).collect()
 }
 

@@ -1,0 +1,179 @@
+//! The command line. slangc's long flags have one dash, which rules out the usual libraries.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use inslang_compiler::{EntryRequest, Instance, MatrixOrder, Optimization, Options, Stage};
+
+pub enum Command {
+    Help,
+    Version,
+    Explain(String),
+    Compile(Box<Job>),
+}
+
+#[derive(Default)]
+pub struct Job {
+    pub input: PathBuf,
+    pub options: Options,
+    pub spirv: Option<PathBuf>,
+    pub reflection: Option<PathBuf>,
+    pub depfile: Option<PathBuf>,
+    pub error_format: ErrorFormat,
+    pub reports_timings: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum ErrorFormat {
+    #[default]
+    Human,
+    Json,
+}
+
+pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String> {
+    let mut job = Job::default();
+    job.options.single_module = true;
+    let (mut inputs, mut default_stage) = (Vec::new(), None);
+    while let Some(arg) = args.next() {
+        let Some(flag) = arg.to_str().filter(|arg| arg.starts_with('-') && *arg != "-") else {
+            inputs.push(PathBuf::from(arg));
+            continue;
+        };
+        let mut path = || args.next().map(PathBuf::from).ok_or(format!("`{flag}` needs a value"));
+        let mut text = || {
+            let value = path()?.into_os_string().into_string();
+            value.map_err(|_| format!("the value of `{flag}` is not UTF-8"))
+        };
+        let options = &mut job.options;
+        match flag {
+            "-h" | "-help" | "--help" => return Ok(Command::Help),
+            "-v" | "-version" | "--version" => return Ok(Command::Version),
+            "--explain" | "-explain" => return text().map(Command::Explain),
+            "--" => inputs.extend(args.by_ref().map(PathBuf::from)),
+
+            "-entry" => options.entry_points.push(EntryRequest { name: text()?, stage: None }),
+            "-stage" | "-profile" => {
+                let value = text()?;
+                let stage = if flag == "-stage" { Some(stage(&value)?) } else { profile(&value)? };
+                let last = options.entry_points.last_mut();
+                let slot = last.map_or(&mut default_stage, |entry| &mut entry.stage);
+                *slot = stage.or(*slot);
+            }
+            "-specialize" => specialize(options, text()?),
+            "-conformance" => options.conformances.push(text()?),
+            "-fvk-use-entrypoint-name" => options.keep_entry_names = true,
+
+            "-I" => options.include_dirs.push(path()?),
+            "-D" => options.defines.push(define(&text()?)),
+
+            "-target" => match text()?.as_str() {
+                "spirv" => {}
+                other => {
+                    return Err(format!("unsupported target `{other}`; the only one is `spirv`"));
+                }
+            },
+            "-O0" => options.optimization = Optimization::None,
+            "-O" | "-O1" | "-O2" | "-O3" => options.optimization = Optimization::Full,
+            "-g0" => options.debug_info = false,
+            "-g" | "-g1" | "-g2" | "-g3" => options.debug_info = true,
+            "-matrix-layout-row-major" => options.matrix_order = MatrixOrder::RowMajor,
+            "-matrix-layout-column-major" => options.matrix_order = MatrixOrder::ColumnMajor,
+            "-fvk-use-scalar-layout" | "-force-glsl-scalar-layout" => options.scalar_layout = true,
+            // It asks slangc for what is always so here.
+            "-emit-spirv-directly" => {}
+
+            "-o" if job.spirv.is_some() => return Err("`-o` is given twice".to_owned()),
+            "-o" => job.spirv = Some(path()?),
+            "-reflection-json" => job.reflection = Some(path()?),
+            "-depfile" => job.depfile = Some(path()?),
+            "-dump-ir" => options.dump_ir = true,
+            "-report-perf-benchmark" => job.reports_timings = true,
+
+            "-error-format" | "--error-format" => {
+                job.error_format = match text()?.as_str() {
+                    "human" => ErrorFormat::Human,
+                    "json" => ErrorFormat::Json,
+                    other => {
+                        return Err(format!(
+                            "unknown error format `{other}`; use `human` or `json`"
+                        ));
+                    }
+                }
+            }
+            "-warnings-disable" => {
+                options.disabled_warnings.extend(text()?.split(',').map(String::from))
+            }
+            "-warnings-as-errors" => {
+                options.denied_warnings.extend(text()?.split(',').map(String::from))
+            }
+
+            _ if let Some(dir) = flag.strip_prefix("-I") => options.include_dirs.push(dir.into()),
+            _ if let Some(text) = flag.strip_prefix("-D") => options.defines.push(define(text)),
+            _ if let Some(code) = flag.strip_prefix("-Wno-") => {
+                options.disabled_warnings.push(code.into())
+            }
+            _ => return Err(format!("unknown option `{flag}`; see `inslangc --help`")),
+        }
+    }
+
+    if let (Some(stage), []) = (default_stage, job.options.entry_points.as_slice()) {
+        job.options.entry_points.push(EntryRequest { name: "main".to_owned(), stage: Some(stage) });
+    }
+    for entry in &mut job.options.entry_points {
+        entry.stage = entry.stage.or(default_stage);
+    }
+    if job.depfile.is_some() && job.spirv.is_none() {
+        return Err("`-depfile` needs `-o`, which is the target of its rule".to_owned());
+    }
+    job.input = match inputs.len() {
+        0 => return Err("no input file; see `inslangc --help`".to_owned()),
+        1 => inputs.remove(0),
+        _ => {
+            return Err(
+                "there are several input files; give one, and `import` the others".to_owned()
+            );
+        }
+    };
+    Ok(Command::Compile(Box::new(job)))
+}
+
+fn stage(name: &str) -> Result<Stage, String> {
+    match name {
+        "compute" => Ok(Stage::Compute),
+        "vertex" => Ok(Stage::Vertex),
+        "fragment" | "pixel" => Ok(Stage::Fragment),
+        _ => {
+            Err(format!("unsupported stage `{name}`; wgpu runs `compute`, `vertex` and `fragment`"))
+        }
+    }
+}
+
+/// The stage that a profile implies. Its version is of no use, as the code says what it needs.
+fn profile(name: &str) -> Result<Option<Stage>, String> {
+    match name.split('_').next() {
+        Some("cs") => Ok(Some(Stage::Compute)),
+        Some("vs") => Ok(Some(Stage::Vertex)),
+        Some("ps") => Ok(Some(Stage::Fragment)),
+        Some("sm" | "lib" | "glsl" | "spirv") => Ok(None),
+        _ => Err(format!("unsupported profile `{name}`")),
+    }
+}
+
+fn define(text: &str) -> (String, String) {
+    let (name, value) = text.split_once('=').unwrap_or((text, ""));
+    (name.to_owned(), value.to_owned())
+}
+
+fn specialize(options: &mut Options, argument: String) {
+    let Some(EntryRequest { name, .. }) = options.entry_points.last() else {
+        return options.type_arguments.push(argument);
+    };
+    match options.instances.last_mut().filter(|instance| instance.entry_point == *name) {
+        Some(instance) => instance.arguments.push(argument),
+        None => options.instances.push(Instance {
+            entry_point: name.clone(),
+            name: name.clone(),
+            arguments: vec![argument],
+        }),
+    }
+}

@@ -1,0 +1,79 @@
+//! `inslangc`: the compiler as a command, with slangc's flags.
+
+mod args;
+mod diagnostics;
+mod output;
+mod reflection;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use args::{Command, Job};
+use inslang_compiler::{Disk, Source, compile};
+
+fn main() -> ExitCode {
+    run().unwrap_or_else(|message| {
+        print_to_stderr(&format!("error: {message}\n"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> Result<ExitCode, String> {
+    let text = match args::parse(std::env::args_os().skip(1))? {
+        Command::Compile(job) => return run_job(&job),
+        Command::Help => include_str!("usage.txt").to_owned(),
+        Command::Version => format!("inslangc {}\n", env!("CARGO_PKG_VERSION")),
+        Command::Explain(code) => inslang_compiler::explain(&code.to_uppercase())
+            .ok_or_else(|| format!("`{code}` is not the code of an error or a warning"))?
+            .to_owned(),
+    };
+    output::write_all(&[(Path::new("-"), text.into_bytes())])?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn run_job(job: &Job) -> Result<ExitCode, String> {
+    let source = if job.input == Path::new("-") {
+        let text = io::read_to_string(io::stdin());
+        let text = text.map_err(|error| format!("cannot read standard input: {error}"))?;
+        Source::Text { path: "<stdin>".into(), text }
+    } else {
+        Source::File(job.input.clone())
+    };
+    let compilation = compile(&source, &job.options, Arc::new(Disk));
+
+    let mut log = compilation.ir;
+    log += &diagnostics::render(&compilation.diagnostics, job.error_format);
+    for (phase, time) in compilation.timings.iter().filter(|_| job.reports_timings) {
+        log += &format!("{:9.3} ms  {phase}\n", time.as_secs_f64() * 1e3);
+    }
+    print_to_stderr(&log);
+    let Some(module) = compilation.module else { return Ok(ExitCode::FAILURE) };
+
+    let mut outputs = Vec::new();
+    if let Some(path) = &job.spirv {
+        if module.entry_points.is_empty() {
+            return Err(
+                "there is no entry point; mark a function `[shader(…)]`, or pass `-entry`".into()
+            );
+        }
+        outputs.push((&**path, module.spirv.iter().flat_map(|word| word.to_le_bytes()).collect()));
+        if let Some(depfile) = &job.depfile {
+            outputs.push((depfile, output::make_rule(path, &compilation.files)?));
+        }
+    }
+    if let Some(path) = &job.reflection {
+        outputs.push((path, format!("{:#}\n", reflection::module(&module)).into_bytes()));
+    }
+    if let Some((path, _)) = outputs.iter().find(|it| output::is_one_of(it.0, &compilation.files)) {
+        return Err(format!("`{}` is a source file, and is not overwritten", path.display()));
+    }
+    output::write_all(&outputs)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Unlike `eprint!`, this does not panic when the reader has gone.
+fn print_to_stderr(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

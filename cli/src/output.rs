@@ -1,0 +1,67 @@
+//! Writing the output files, all or none.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Writes each file beside its place and then renames it, so that a failure leaves nothing partial.
+/// The path `-` is standard output.
+pub fn write_all(outputs: &[(&Path, Vec<u8>)]) -> Result<(), String> {
+    let mut staged = Vec::new();
+    let outcome = write_staged(outputs, &mut staged);
+    if outcome.is_err() {
+        staged.iter().for_each(|(temporary, _)| drop(fs::remove_file(temporary)));
+    }
+    outcome.map_err(|(path, error)| format!("cannot write `{}`: {error}", path.display()))
+}
+
+fn write_staged<'a>(
+    outputs: &[(&'a Path, Vec<u8>)],
+    staged: &mut Vec<(PathBuf, &'a Path)>,
+) -> Result<(), (&'a Path, io::Error)> {
+    for (index, &(path, ref bytes)) in outputs.iter().enumerate() {
+        let written = if path == Path::new("-") {
+            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+        } else if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            // A device, a pipe or a link must be written through, and not replaced.
+            fs::write(path, bytes)
+        } else {
+            let temporary =
+                path.with_added_extension(format!("{}-{index}.tmp", std::process::id()));
+            fs::write(&staged.push_mut((temporary, path)).0, bytes)
+        };
+        written.map_err(|error| (path, error))?;
+    }
+    staged.iter().try_for_each(|(from, to)| fs::rename(from, to).map_err(|error| (*to, error)))
+}
+
+pub fn is_one_of(path: &Path, files: &[PathBuf]) -> bool {
+    path.canonicalize()
+        .is_ok_and(|path| files.iter().flat_map(|it| it.canonicalize()).any(|it| it == path))
+}
+
+/// `target: sources`, as Make and Ninja read it.
+pub fn make_rule(target: &Path, sources: &[PathBuf]) -> Result<Vec<u8>, String> {
+    let mut rule = escape(target)?;
+    rule.push(b':');
+    for source in sources {
+        rule.push(b' ');
+        rule.extend(escape(&std::path::absolute(source).unwrap_or_else(|_| source.clone()))?);
+    }
+    rule.push(b'\n');
+    Ok(rule)
+}
+
+fn escape(path: &Path) -> Result<Vec<u8>, String> {
+    let mut escaped = Vec::new();
+    for &byte in path.as_os_str().as_encoded_bytes() {
+        match byte {
+            b'\n' | b'\r' => return Err(format!("a depfile cannot hold the path {path:?}")),
+            b' ' | b'\t' | b'#' | b':' | b'[' | b']' | b'\\' => escaped.push(b'\\'),
+            b'$' => escaped.push(b'$'),
+            _ => {}
+        }
+        escaped.push(byte);
+    }
+    Ok(escaped)
+}
