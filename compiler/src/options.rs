@@ -38,6 +38,8 @@ pub struct Options {
     pub denied_warnings: Vec<String>,
     /// Whether [`Compilation::ir`](crate::Compilation::ir) is filled.
     pub dump_ir: bool,
+    /// Checks the IR after each pass. It only finds faults of the compiler, so tests turn it on.
+    pub verify_ir: bool,
 }
 
 /// A function to use as an entry point.

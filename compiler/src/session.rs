@@ -65,6 +65,13 @@ impl Session {
             && !self.reports[self.reports.len() - 1].code.is_warning()
     }
 
+    /// For a place that is compiled more than once: in several instances, or inlined.
+    pub fn report_once(&mut self, code: Code, span: Span, message: String) {
+        if !self.reports.iter().any(|report| (report.code, report.span) == (code, span)) {
+            self.report(code, span, message);
+        }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.reports.iter().any(|report| !report.code.is_warning())
     }

@@ -77,6 +77,7 @@ codes! {
     InvalidDynamicType "E0405"
 
     // Specialization and simplification: E05xx.
+    CannotUnroll "E0500"
 
     // Layout, bindings and stages: E06xx.
     InvalidOffset "E0600"

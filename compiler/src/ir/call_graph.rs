@@ -15,6 +15,14 @@ struct Visit {
     through: Span,
 }
 
+pub(crate) struct CallOrder {
+    /// The functions that the roots reach, each after those that it calls, cycles aside.
+    pub callees_first: Vec<FunctionId>,
+    /// By function: how many calls in those name it.
+    pub callers: Vec<u32>,
+    pub has_cycles: bool,
+}
+
 impl Function {
     /// The callee and place of each call, in order.
     pub fn calls(&self) -> Vec<(FunctionId, Span)> {
@@ -40,9 +48,10 @@ impl Module {
         is_acyclic
     }
 
-    /// The functions that the roots reach, each after those that it calls, cycles aside.
-    pub fn callees_first(&self, roots: &[FunctionId]) -> Vec<FunctionId> {
-        self.search(roots.iter().copied(), |_| false, &mut |_| {})
+    pub fn call_order(&self, roots: &[FunctionId]) -> CallOrder {
+        let mut has_cycles = false;
+        let order = self.search(roots.iter().copied(), |_| false, &mut |_| has_cycles = true);
+        CallOrder { has_cycles, ..order }
     }
 
     fn search(
@@ -50,7 +59,7 @@ impl Module {
         roots: impl Iterator<Item = FunctionId>,
         ignore: fn(&Function) -> bool,
         on_cycle: &mut dyn FnMut(&[Visit]),
-    ) -> Vec<FunctionId> {
+    ) -> CallOrder {
         let visit = |function| {
             let body = &self.functions[function];
             let mut calls = if ignore(body) { Vec::new() } else { body.calls() };
@@ -58,6 +67,7 @@ impl Module {
             Visit { function, calls, through: Span::NONE }
         };
         let mut order = Vec::new();
+        let mut callers = vec![0; self.functions.len()];
         let mut seen = vec![false; self.functions.len()];
         let mut place_on_path = vec![None; self.functions.len()];
         let mut path: Vec<Visit> = Vec::new();
@@ -75,6 +85,7 @@ impl Module {
                 let Some(last) = path.last_mut() else { break };
                 next = last.calls.pop().map(|(callee, span)| {
                     last.through = span;
+                    callers[callee.index()] += 1;
                     callee
                 });
                 if next.is_none() {
@@ -84,7 +95,7 @@ impl Module {
                 }
             }
         }
-        order
+        CallOrder { callees_first: order, callers, has_cycles: false }
     }
 
     fn report_cycle(&self, session: &mut Session, cycle: &[Visit]) {

@@ -226,6 +226,18 @@ impl Op {
         matches!(self, Op::Exit(_) | Op::Continue(_) | Op::Return | Op::Discard | Op::Unreachable)
     }
 
+    pub fn for_each_region_mut(&mut self, mut visit: impl FnMut(&mut RegionId)) {
+        match self {
+            Op::If(then, otherwise) => [then, otherwise].into_iter().for_each(visit),
+            Op::Switch(switch) => {
+                switch.cases.iter_mut().for_each(|case| visit(&mut case.body));
+                visit(&mut switch.default);
+            }
+            Op::Loop(body, _) | Op::Block(body) | Op::Expand { body, .. } => visit(body),
+            _ => {}
+        }
+    }
+
     /// A switch's default comes last.
     pub fn regions(&self) -> Vec<RegionId> {
         match self {

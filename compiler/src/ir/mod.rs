@@ -6,14 +6,17 @@
 mod builder;
 mod call_graph;
 mod display;
+mod dump;
 mod function;
 mod interface;
 mod intrinsic;
 mod number;
 mod term;
 mod types;
+mod verify;
 
 pub(crate) use builder::*;
+pub(crate) use call_graph::CallOrder;
 pub(crate) use function::*;
 pub(crate) use interface::*;
 pub use interface::{MatrixOrder, Stage};

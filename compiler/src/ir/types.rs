@@ -49,6 +49,16 @@ impl Terms {
         }
     }
 
+    /// How many numbers a scalar, vector or matrix has.
+    pub fn lane_count(&self, ty: Ty) -> Option<u32> {
+        match self[ty] {
+            Term::Scalar(_) => Some(1),
+            Term::Vector(_, len) => Some(len),
+            Term::Matrix(_, rows, columns) => Some(rows * columns),
+            _ => None,
+        }
+    }
+
     pub fn pointee(&self, ty: Ty) -> Option<Ty> {
         match self[ty] {
             Term::Pointer(pointee) => Some(pointee),
@@ -67,6 +77,19 @@ impl Terms {
             Term::Scalar(scalar) => self.intern(Term::Number(scalar, 0)),
             _ => self.intern(Term::Zero(ty)),
         }
+    }
+
+    pub fn is_zero(&self, constant: Ty) -> bool {
+        matches!(self[constant], Term::Zero(_) | Term::Number(_, 0))
+    }
+
+    /// The constant with these parts.
+    pub fn composite(&mut self, ty: Ty, parts: &[Ty]) -> Ty {
+        if parts.iter().all(|&part| self.is_zero(part)) {
+            return self.zero(ty);
+        }
+        let parts = self.list(parts);
+        self.intern(Term::Composite(ty, parts))
     }
 
     /// The value of an integer or bool constant.

@@ -32,6 +32,9 @@ use substitute::Scope;
 
 /// Gives a module with no symbolic term, or reports why there is none.
 pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<Module> {
+    if session.options.dump_ir {
+        session.ir_dump += &format!("### after lowering\n{}\n", generic.dump(&session.names));
+    }
     let mut bodies = Arena::default();
     for id in generic.functions.handles() {
         bodies.push(generic.functions[id].take_body());
@@ -59,8 +62,11 @@ pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<M
     };
     specializer.add_roots();
     specializer.run();
-    let failed = specializer.failed;
-    (!failed && module.check_recursion(session, Function::is_dispatcher)).then_some(module)
+    if specializer.failed || !module.check_recursion(session, Function::is_dispatcher) {
+        return None;
+    }
+    module.checkpoint(session, "specialization");
+    Some(module)
 }
 
 struct Specializer<'a> {

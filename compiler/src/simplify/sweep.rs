@@ -1,0 +1,281 @@
+//! Copies what is live into a compact function.
+//!
+//! Effects and returns are live, and so is what they need. A live instruction makes its construct
+//! live, and a live construct the jumps to it. A store to a variable is live if the variable is.
+
+use super::Program;
+use super::evaluator::{NONE, PROLOGUE};
+use crate::base::{Handle, Map};
+use crate::ir::{Function, Inst, IntrinsicClass, Op, RegionId, Value};
+
+/// What the forward pass leaves.
+pub(super) struct Draft {
+    pub function: Function,
+    pub followers: Map<Value, Vec<Value>>,
+    pub aliases: Vec<(Value, Value)>,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    is_live: bool,
+    has_followers: bool,
+    /// The construct around it.
+    parent: Value,
+    /// A list of the jumps to a construct, or the stores to a variable.
+    first_dependent: Value,
+    next_dependent: Value,
+    alias: Value,
+    /// Its handle in the new function.
+    copy: Value,
+}
+
+struct Sweep<'a> {
+    old: Function,
+    followers: Map<Value, Vec<Value>>,
+    program: &'a Program,
+    nodes: Vec<Node>,
+    pending: Vec<Value>,
+    /// By construct: the old indices of the results, and of the parameters, that are live.
+    results: Map<Value, Vec<u32>>,
+    params: Map<Value, Vec<u32>>,
+}
+
+pub(super) fn sweep(draft: Draft, program: &Program) -> Function {
+    let Draft { function: mut new, followers, aliases } = draft;
+    let mut old = new.take_body();
+    let blank = Node {
+        is_live: false,
+        has_followers: false,
+        parent: NONE,
+        first_dependent: NONE,
+        next_dependent: NONE,
+        alias: NONE,
+        copy: NONE,
+    };
+    let mut nodes = vec![blank; old.insts.len()];
+    for (value, alias) in aliases {
+        nodes[value.index()].alias = alias;
+    }
+    for value in followers.keys() {
+        nodes[value.index()].has_followers = true;
+    }
+    // A follower in the prologue may use a constant that was made after its anchor.
+    let prologue = std::mem::take(&mut old.regions[PROLOGUE]).into_iter();
+    let (constants, others): (Vec<_>, Vec<_>) =
+        prologue.partition(|&it| old.constant(it).is_some());
+    old.regions[Function::BODY].splice(0..0, [constants, others].concat());
+    let (results, params) = (Map::default(), Map::default());
+    let mut sweep = Sweep { old, followers, program, nodes, pending: Vec::new(), results, params };
+    sweep.survey(Function::BODY, NONE);
+    while let Some(value) = sweep.pending.pop() {
+        sweep.mark_needs(value);
+    }
+    for indices in sweep.results.values_mut().chain(sweep.params.values_mut()) {
+        indices.sort_unstable();
+    }
+    sweep.copy_region(Function::BODY, NONE, &mut new, Function::BODY);
+    new
+}
+
+impl Sweep<'_> {
+    #[inline(always)]
+    fn node(&mut self, value: Value) -> &mut Node {
+        &mut self.nodes.as_mut_slice()[value.index()]
+    }
+
+    #[inline(always)]
+    fn resolve(&mut self, mut value: Value) -> Value {
+        while self.node(value).alias.0 != NONE.0 {
+            value = self.node(value).alias;
+        }
+        value
+    }
+
+    /// Puts followers in place, though after a run of results or loop parameters.
+    fn place_followers(&mut self, values: Vec<Value>) -> Vec<Value> {
+        let (mut placed, mut waiting) = (Vec::with_capacity(values.len()), Vec::new());
+        for value in values {
+            if !waiting.is_empty()
+                && !matches!(self.old.insts[value].op, Op::Result(..) | Op::LoopParam(..))
+            {
+                placed.append(&mut waiting);
+            }
+            placed.push(value);
+            if self.node(value).has_followers {
+                waiting.extend(&self.followers[&value]);
+            }
+        }
+        placed.append(&mut waiting);
+        placed
+    }
+
+    fn survey(&mut self, region: RegionId, parent: Value) {
+        let mut values = std::mem::take(&mut self.old.regions[region]);
+        if !self.followers.is_empty() {
+            values = self.place_followers(values);
+        }
+        for &value in &values {
+            self.node(value).parent = parent;
+            let inst = &self.old.insts[value];
+            match inst.op {
+                Op::Exit(label) | Op::Continue(label) => self.add_dependent(label, value),
+                Op::Store => match self.variable_of(inst.args[0]) {
+                    Some(variable) => self.add_dependent(variable, value),
+                    None => self.mark(value),
+                },
+                Op::Return | Op::Discard => self.mark(value),
+                Op::Intrinsic(it) if it.class() == IntrinsicClass::Effect => self.mark(value),
+                Op::Call(id) if self.program.summary(id).is_none_or(|it| it.writes.shared) => {
+                    self.mark(value);
+                }
+                // Without the construct before it, control would reach it.
+                Op::Unreachable if values.len() > 1 => {
+                    let before = values[values.len() - 2];
+                    if let Op::Loop(..) = self.old.insts[before].op {
+                        self.mark(before);
+                    }
+                }
+                _ if inst.op.is_construct() => {
+                    inst.op.regions().into_iter().for_each(|inner| self.survey(inner, value));
+                }
+                _ => {}
+            }
+        }
+        self.old.regions[region] = values;
+    }
+
+    fn variable_of(&self, mut address: Value) -> Option<Value> {
+        loop {
+            let inst = &self.old.insts[address];
+            match inst.op {
+                Op::Variable(_) => return Some(address),
+                Op::FieldAddress(_) | Op::ElementAddress => address = inst.args[0],
+                _ => return None,
+            }
+        }
+    }
+
+    fn add_dependent(&mut self, owner: Value, dependent: Value) {
+        let first = std::mem::replace(&mut self.node(owner).first_dependent, dependent);
+        self.node(dependent).next_dependent = first;
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, value: Value) {
+        let value = self.resolve(value);
+        if !self.node(value).is_live {
+            self.node(value).is_live = true;
+            self.pending.push(value);
+        }
+    }
+
+    fn mark_needs(&mut self, value: Value) {
+        let Node { parent, first_dependent, .. } = *self.node(value);
+        if parent.0 != NONE.0 {
+            self.mark(parent);
+        }
+        let mut dependent = first_dependent;
+        while dependent.0 != NONE.0 {
+            self.mark(dependent);
+            dependent = self.node(dependent).next_dependent;
+        }
+        match self.old.insts[value].op {
+            Op::Exit(_) | Op::Continue(_) | Op::Loop(..) => {}
+            Op::Result(construct, index) => {
+                self.results.entry(construct).or_default().push(index);
+                self.mark_passed(construct, Op::Exit(construct), index);
+            }
+            Op::LoopParam(construct, index) => {
+                self.params.entry(construct).or_default().push(index);
+                self.mark(self.old.insts[construct].args[index as usize]);
+                self.mark_passed(construct, Op::Continue(construct), index);
+            }
+            _ => {
+                let mut next = 0;
+                while let Some(&arg) = self.old.insts[value].args.as_slice().get(next) {
+                    self.mark(arg);
+                    next += 1;
+                }
+            }
+        }
+    }
+
+    /// Marks one argument of each jump of a kind.
+    fn mark_passed(&mut self, construct: Value, kind: Op, index: u32) {
+        self.mark(construct);
+        let mut jump = self.node(construct).first_dependent;
+        while jump != NONE {
+            if self.old.insts[jump].op == kind {
+                self.mark(self.old.insts[jump].args[index as usize]);
+            }
+            jump = self.node(jump).next_dependent;
+        }
+    }
+
+    fn copy_region(
+        &mut self,
+        region: RegionId,
+        parent: Value,
+        new: &mut Function,
+        target: RegionId,
+    ) {
+        for value in std::mem::take(&mut self.old.regions[region]) {
+            if !self.node(value).is_live && !matches!(self.old.insts[value].op, Op::Unreachable) {
+                continue;
+            }
+            let old = &mut self.old.insts[value];
+            let mut inst = Inst {
+                op: std::mem::replace(&mut old.op, Op::Unreachable),
+                args: std::mem::take(&mut old.args),
+                ..*old
+            };
+            let inner = if inst.op.is_construct() { inst.op.regions() } else { Vec::new() };
+            let kept = |live: &Map<Value, Vec<u32>>, label: &Value, args: &[Value]| {
+                live.get(label).into_iter().flatten().map(|&at| args[at as usize]).collect()
+            };
+            let position = |live: &[u32], index: u32| live.partition_point(|&at| at < index) as u32;
+            let is_in_loop =
+                || matches!(new.insts[self.nodes[parent.index()].copy].op, Op::Loop(..));
+            match &mut inst.op {
+                Op::Exit(label) => {
+                    inst.args = kept(&self.results, label, &inst.args);
+                    if *label == parent && inst.args.is_empty() && !is_in_loop() {
+                        continue;
+                    }
+                    *label = self.node(*label).copy;
+                }
+                Op::Continue(label) => {
+                    inst.args = kept(&self.params, label, &inst.args);
+                    if *label == parent && inst.args.is_empty() {
+                        continue;
+                    }
+                    *label = self.node(*label).copy;
+                }
+                Op::Result(label, index) => {
+                    *index = position(&self.results[label], *index);
+                    *label = self.node(*label).copy;
+                }
+                Op::LoopParam(label, index) => {
+                    *index = position(&self.params[label], *index);
+                    *label = self.node(*label).copy;
+                }
+                Op::Loop(..) => inst.args = kept(&self.params, &value, &inst.args),
+                _ => {}
+            }
+            for arg in &mut inst.args {
+                let resolved = self.resolve(*arg);
+                *arg = self.node(resolved).copy;
+            }
+            if inner.is_empty() {
+                self.node(value).copy = new.append(target, inst);
+                continue;
+            }
+            inst.op.for_each_region_mut(|region| *region = new.regions.push(Vec::new()));
+            let targets = inst.op.regions();
+            self.node(value).copy = new.append(target, inst);
+            for (region, target) in inner.into_iter().zip(targets) {
+                self.copy_region(region, value, new, target);
+            }
+        }
+    }
+}
