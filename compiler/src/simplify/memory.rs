@@ -132,13 +132,14 @@ impl Evaluator<'_> {
 
     pub fn buffer_contents(&mut self, buffer: Value, ty: Ty) -> Value {
         let root = match self.term_of_type(buffer) {
-            Term::Resource(Resource::Buffer { kind, .. }) => match kind {
-                BufferKind::Constant
-                | BufferKind::ParameterBlock
-                | BufferKind::Structured { writable: false }
-                | BufferKind::ByteAddress { writable: false } => Root::ReadOnly,
-                _ => Root::Shared,
-            },
+            Term::Resource(Resource::Buffer {
+                kind:
+                    BufferKind::Constant
+                    | BufferKind::ParameterBlock
+                    | BufferKind::Structured { writable: false }
+                    | BufferKind::ByteAddress { writable: false },
+                ..
+            }) => Root::ReadOnly,
             _ => Root::Shared,
         };
         let address = self.pure(Op::Contents, &[buffer], ty);

@@ -28,7 +28,6 @@ use crate::limits;
 use crate::session::Session;
 use crate::source::Span;
 use request::{Request, RequestId, Site};
-use substitute::Scope;
 
 /// Gives a module with no symbolic term, or reports why there is none.
 pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<Module> {
