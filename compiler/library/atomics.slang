@@ -1,0 +1,172 @@
+// Atomic operations and barriers. Each operation that has a result gives the value from before it.
+
+/// The types with atomic arithmetic. Of the floats, wgpu can only add and exchange `float`s, in buffers.
+typealias IArithmeticAtomicable = IAtomicable;
+
+/// The types with atomic bit operations.
+[__scalars("int uint int64_t uint64_t")] interface IBitAtomicable {}
+
+/// How an atomic operation orders other accesses. wgpu has only `Relaxed`.
+enum MemoryOrder { Relaxed = 0, Acquire = 1, Release = 2, AcquireRelease = 3, SeqCst = 4 }
+
+[ForceInline] void __require_relaxed(MemoryOrder order)
+{
+    static_assert(order == MemoryOrder.Relaxed, "wgpu's atomics are all `MemoryOrder.Relaxed`; order memory with a barrier");
+}
+
+// `P` is a `T` or an `Atomic<T>`.
+[__intrinsic("atomic_load")] T __atomic_load<T, P>(__constref P place);
+[__intrinsic("atomic_store")] void __atomic_store<T, P>(__constref P place, T value);
+[__intrinsic("atomic_compare_exchange")] T __atomic_compare_exchange<T, P>(__constref P place, T expected, T value);
+[__intrinsic("atomic_exchange")] T __atomic_exchange<T, P>(__constref P place, T value);
+[__intrinsic("atomic_add")] T __atomic_add<T, P>(__constref P place, T value);
+[__intrinsic("atomic_subtract")] T __atomic_subtract<T, P>(__constref P place, T value);
+[__intrinsic("atomic_min")] T __atomic_min<T, P>(__constref P place, T value);
+[__intrinsic("atomic_max")] T __atomic_max<T, P>(__constref P place, T value);
+[__intrinsic("atomic_and")] T __atomic_and<T, P>(__constref P place, T value);
+[__intrinsic("atomic_or")] T __atomic_or<T, P>(__constref P place, T value);
+[__intrinsic("atomic_xor")] T __atomic_xor<T, P>(__constref P place, T value);
+
+extension<T : IAtomicable> Atomic<T>
+{
+    /// Reads the value.
+    [__ref] [ForceInline] T load(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_load<T>(this); }
+    /// Writes the value.
+    [__ref] [ForceInline] void store(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_store(this, value); }
+    /// Replaces the value.
+    [__ref] [ForceInline] T exchange(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_exchange(this, value); }
+    /// Replaces the value if it is `expected`.
+    [__ref] [ForceInline] T compareExchange(T expected, T value, MemoryOrder success = MemoryOrder.Relaxed, MemoryOrder failure = MemoryOrder.Relaxed)
+    {
+        __require_relaxed(success);
+        __require_relaxed(failure);
+        return __atomic_compare_exchange(this, expected, value);
+    }
+}
+
+extension<T : IAtomicable> Atomic<T>
+{
+    /// Adds.
+    [__ref] [ForceInline] T add(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_add(this, value); }
+    /// Subtracts.
+    [__ref] [ForceInline] T sub(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_subtract(this, value); }
+    /// Keeps the lesser value.
+    [__ref] [ForceInline] T min(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_min(this, value); }
+    /// Keeps the greater value.
+    [__ref] [ForceInline] T max(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_max(this, value); }
+}
+
+extension<T : IBitAtomicable> Atomic<T>
+{
+    /// Applies `&`.
+    [__ref] [ForceInline] T and(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_and(this, value); }
+    /// Applies `|`.
+    [__ref] [ForceInline] T or(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_or(this, value); }
+    /// Applies `^`.
+    [__ref] [ForceInline] T xor(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_xor(this, value); }
+    /// Adds one.
+    [__ref] [ForceInline] T increment(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_add(this, T(1)); }
+    /// Subtracts one.
+    [__ref] [ForceInline] T decrement(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_subtract(this, T(1)); }
+}
+
+extension<T : IAtomicable> Atomic<T>
+{
+    /// `add`, without a result.
+    [__ref] [ForceInline] void reduceAdd(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_add(this, value); }
+    /// `sub`, without a result.
+    [__ref] [ForceInline] void reduceSub(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_subtract(this, value); }
+    /// `min`, without a result.
+    [__ref] [ForceInline] void reduceMin(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_min(this, value); }
+    /// `max`, without a result.
+    [__ref] [ForceInline] void reduceMax(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_max(this, value); }
+}
+
+extension<T : IBitAtomicable> Atomic<T>
+{
+    /// `and`, without a result.
+    [__ref] [ForceInline] void reduceAnd(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_and(this, value); }
+    /// `or`, without a result.
+    [__ref] [ForceInline] void reduceOr(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_or(this, value); }
+    /// `xor`, without a result.
+    [__ref] [ForceInline] void reduceXor(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_xor(this, value); }
+    /// `increment`, without a result.
+    [__ref] [ForceInline] void reduceInc(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_add(this, T(1)); }
+    /// `decrement`, without a result.
+    [__ref] [ForceInline] void reduceDec(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_subtract(this, T(1)); }
+}
+
+// As with plain variables, an assignment and a prefix give the new value.
+T operator+= <T : IAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_add(atomic, T(value)) + T(value); }
+T operator-= <T : IAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_subtract(atomic, T(value)) - T(value); }
+T operator&= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_and(atomic, T(value)) & T(value); }
+T operator|= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_or(atomic, T(value)) | T(value); }
+T operator^= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_xor(atomic, T(value)) ^ T(value); }
+T operator++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return __atomic_add(atomic, T(1)) + T(1); }
+T operator++ <T : IBitAtomicable>(__ref Atomic<T> atomic, int postfix) { return __atomic_add(atomic, T(1)); }
+T operator-- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return __atomic_subtract(atomic, T(1)) - T(1); }
+T operator-- <T : IBitAtomicable>(__ref Atomic<T> atomic, int postfix) { return __atomic_subtract(atomic, T(1)); }
+
+/// Adds atomically, in a buffer or in group memory.
+void InterlockedAdd<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_add(place, T(value)); }
+void InterlockedAdd<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_add(place, T(value))); }
+
+/// Keeps the lesser value atomically, in a buffer or in group memory.
+void InterlockedMin<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_min(place, T(value)); }
+void InterlockedMin<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_min(place, T(value))); }
+
+/// Keeps the greater value atomically, in a buffer or in group memory.
+void InterlockedMax<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_max(place, T(value)); }
+void InterlockedMax<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_max(place, T(value))); }
+
+/// Applies `&` atomically, in a buffer or in group memory.
+void InterlockedAnd<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_and(place, T(value)); }
+void InterlockedAnd<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_and(place, T(value))); }
+
+/// Applies `|` atomically, in a buffer or in group memory.
+void InterlockedOr<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_or(place, T(value)); }
+void InterlockedOr<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_or(place, T(value))); }
+
+/// Applies `^` atomically, in a buffer or in group memory.
+void InterlockedXor<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_xor(place, T(value)); }
+void InterlockedXor<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_xor(place, T(value))); }
+
+/// Replaces the value atomically, in a buffer or in group memory.
+void InterlockedExchange<T : IAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_exchange(place, T(value)); }
+void InterlockedExchange<T : IAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_exchange(place, T(value))); }
+
+/// Replaces the value atomically if it is `expected`.
+void InterlockedCompareExchange<T : IBitAtomicable, E : __BuiltinType, V : __BuiltinType, O : __BuiltinType>(__ref T place, E expected, V value, out O original)
+{
+    original = O(__atomic_compare_exchange(place, T(expected), T(value)));
+}
+
+/// `InterlockedCompareExchange`, without a result.
+void InterlockedCompareStore<T : IBitAtomicable, E : __BuiltinType, V : __BuiltinType>(__ref T place, E expected, V value)
+{
+    __atomic_compare_exchange(place, T(expected), T(value));
+}
+
+/// Waits for all threads of the group, and for their writes to group memory. All must reach it together.
+[__intrinsic("group_barrier")] void GroupMemoryBarrierWithGroupSync();
+
+/// Orders this thread's accesses to group memory. On Metal and the web it also waits for the group.
+[__intrinsic("group_fence")] void GroupMemoryBarrier();
+
+/// Waits for all threads of the group, and for their writes to buffers and textures. All must reach it together.
+[__intrinsic("device_barrier")] void DeviceMemoryBarrierWithGroupSync();
+
+/// Orders this thread's accesses to buffers and textures. On Metal and the web it also waits for the group.
+[__intrinsic("device_fence")] void DeviceMemoryBarrier();
+
+/// Waits for all threads of the group, and for their writes to all memory. All must reach it together.
+[__intrinsic("all_barrier")] void AllMemoryBarrierWithGroupSync();
+
+/// Orders this thread's accesses to all memory. On Metal and the web it also waits for the group.
+[__intrinsic("all_fence")] void AllMemoryBarrier();
+
+/// The `[numthreads]` of the entry point.
+[__intrinsic("workgroup_size")] uint3 WorkgroupSize();
+
+/// The number of groups in the dispatch.
+[__intrinsic("workgroup_count")] uint3 WorkgroupCount();
