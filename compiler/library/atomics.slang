@@ -6,12 +6,21 @@ typealias IArithmeticAtomicable = IAtomicable;
 /// The types with atomic bit operations.
 [__scalars("int uint int64_t uint64_t")] interface IBitAtomicable {}
 
-/// How an atomic operation orders other accesses. wgpu has only `Relaxed`.
+/// How an atomic operation orders other accesses. wgpu's atomics are relaxed, so any other order adds
+/// an `AllMemoryBarrier`.
 enum MemoryOrder { Relaxed = 0, Acquire = 1, Release = 2, AcquireRelease = 3, SeqCst = 4 }
 
-[ForceInline] void __require_relaxed(MemoryOrder order)
+[ForceInline] void __release(MemoryOrder order)
 {
-    static_assert(order == MemoryOrder.Relaxed, "wgpu's atomics are all `MemoryOrder.Relaxed`; order memory with a barrier");
+    if (order != MemoryOrder.Relaxed && order != MemoryOrder.Acquire)
+        AllMemoryBarrier();
+}
+
+[ForceInline] T __acquire<T>(MemoryOrder order, T result)
+{
+    if (order != MemoryOrder.Relaxed && order != MemoryOrder.Release)
+        AllMemoryBarrier();
+    return result;
 }
 
 // `P` is a `T` or an `Atomic<T>`.
@@ -30,70 +39,69 @@ enum MemoryOrder { Relaxed = 0, Acquire = 1, Release = 2, AcquireRelease = 3, Se
 extension<T : IAtomicable> Atomic<T>
 {
     /// Reads the value.
-    [__ref] [ForceInline] T load(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_load<T>(this); }
+    [__ref] [ForceInline] T load(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_load<T>(this)); }
     /// Writes the value.
-    [__ref] [ForceInline] void store(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_store(this, value); }
+    [__ref] [ForceInline] void store(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); __atomic_store(this, value); }
     /// Replaces the value.
-    [__ref] [ForceInline] T exchange(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_exchange(this, value); }
+    [__ref] [ForceInline] T exchange(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_exchange(this, value)); }
     /// Replaces the value if it is `expected`.
     [__ref] [ForceInline] T compareExchange(T expected, T value, MemoryOrder success = MemoryOrder.Relaxed, MemoryOrder failure = MemoryOrder.Relaxed)
     {
-        __require_relaxed(success);
-        __require_relaxed(failure);
-        return __atomic_compare_exchange(this, expected, value);
+        __release(success);
+        return __acquire(failure, __acquire(success, __atomic_compare_exchange(this, expected, value)));
     }
 }
 
 extension<T : IAtomicable> Atomic<T>
 {
     /// Adds.
-    [__ref] [ForceInline] T add(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_add(this, value); }
+    [__ref] [ForceInline] T add(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_add(this, value)); }
     /// Subtracts.
-    [__ref] [ForceInline] T sub(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_subtract(this, value); }
+    [__ref] [ForceInline] T sub(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_subtract(this, value)); }
     /// Keeps the lesser value.
-    [__ref] [ForceInline] T min(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_min(this, value); }
+    [__ref] [ForceInline] T min(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_min(this, value)); }
     /// Keeps the greater value.
-    [__ref] [ForceInline] T max(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_max(this, value); }
+    [__ref] [ForceInline] T max(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_max(this, value)); }
 }
 
 extension<T : IBitAtomicable> Atomic<T>
 {
     /// Applies `&`.
-    [__ref] [ForceInline] T and(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_and(this, value); }
+    [__ref] [ForceInline] T and(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_and(this, value)); }
     /// Applies `|`.
-    [__ref] [ForceInline] T or(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_or(this, value); }
+    [__ref] [ForceInline] T or(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_or(this, value)); }
     /// Applies `^`.
-    [__ref] [ForceInline] T xor(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_xor(this, value); }
+    [__ref] [ForceInline] T xor(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_xor(this, value)); }
     /// Adds one.
-    [__ref] [ForceInline] T increment(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_add(this, T(1)); }
+    [__ref] [ForceInline] T increment(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_add(this, T(1))); }
     /// Subtracts one.
-    [__ref] [ForceInline] T decrement(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); return __atomic_subtract(this, T(1)); }
+    [__ref] [ForceInline] T decrement(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_subtract(this, T(1))); }
 }
 
 extension<T : IAtomicable> Atomic<T>
 {
     /// `add`, without a result.
-    [__ref] [ForceInline] void reduceAdd(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_add(this, value); }
+    [__ref] [ForceInline] void reduceAdd(T value, MemoryOrder order = MemoryOrder.Relaxed) { add(value, order); }
     /// `sub`, without a result.
-    [__ref] [ForceInline] void reduceSub(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_subtract(this, value); }
+    [__ref] [ForceInline] void reduceSub(T value, MemoryOrder order = MemoryOrder.Relaxed) { sub(value, order); }
     /// `min`, without a result.
-    [__ref] [ForceInline] void reduceMin(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_min(this, value); }
+    [__ref] [ForceInline] void reduceMin(T value, MemoryOrder order = MemoryOrder.Relaxed) { min(value, order); }
     /// `max`, without a result.
-    [__ref] [ForceInline] void reduceMax(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_max(this, value); }
+    [__ref] [ForceInline] void reduceMax(T value, MemoryOrder order = MemoryOrder.Relaxed) { max(value, order); }
 }
 
 extension<T : IBitAtomicable> Atomic<T>
 {
     /// `and`, without a result.
-    [__ref] [ForceInline] void reduceAnd(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_and(this, value); }
+    [__ref] [ForceInline] void reduceAnd(T value, MemoryOrder order = MemoryOrder.Relaxed) { and(value, order); }
     /// `or`, without a result.
-    [__ref] [ForceInline] void reduceOr(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_or(this, value); }
+    [__ref] [ForceInline] void reduceOr(T value, MemoryOrder order = MemoryOrder.Relaxed) { or(value, order); }
     /// `xor`, without a result.
-    [__ref] [ForceInline] void reduceXor(T value, MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_xor(this, value); }
+    [__ref] [ForceInline] void reduceXor(T value, MemoryOrder order = MemoryOrder.Relaxed) { xor(value, order); }
     /// `increment`, without a result.
-    [__ref] [ForceInline] void reduceInc(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_add(this, T(1)); }
+    [__ref] [ForceInline] void reduceInc(MemoryOrder order = MemoryOrder.Relaxed) { increment(order); }
     /// `decrement`, without a result.
-    [__ref] [ForceInline] void reduceDec(MemoryOrder order = MemoryOrder.Relaxed) { __require_relaxed(order); __atomic_subtract(this, T(1)); }
+    [__ref] [ForceInline] void reduceDec(MemoryOrder order = MemoryOrder.Relaxed) { decrement(order); }
 }
 
 // As with plain variables, an assignment and a prefix give the new value.
