@@ -1,0 +1,8 @@
+void first()
+{
+    if (true) {
+        return;
+}
+
+void second() { missing(); }
+//~ E0100 by its indentation

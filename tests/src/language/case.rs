@@ -1,0 +1,121 @@
+//! Reading what a case's comments ask for.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use inslang_compiler::*;
+
+use super::value::{self, Value};
+
+#[derive(Default)]
+pub struct Case {
+    pub path: PathBuf,
+    pub text: String,
+    pub options: Options,
+    pub groups: [u32; 3],
+    pub inputs: BTreeMap<String, Vec<Value>>,
+    pub outputs: BTreeMap<String, Vec<Value>>,
+    pub diagnostics: Vec<Expected>,
+    only_validates: bool,
+}
+
+pub struct Expected {
+    /// `None` for a place outside the case's file.
+    pub line: Option<u32>,
+    pub code: String,
+    pub text: String,
+}
+
+impl Case {
+    pub fn read(path: &Path) -> Result<Case, String> {
+        let text = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+        let mut case = Case { path: path.into(), groups: [1; 3], ..Case::default() };
+        case.options.include_dirs.push(super::cases_folder().join("support"));
+        for (number, line) in (1..).zip(text.lines()) {
+            for comment in line.split("//").skip(1) {
+                case.add(comment, number)
+                    .ok_or(format!("line {number}: cannot read `//{comment}`"))?;
+            }
+        }
+        if case.outputs.is_empty() && case.diagnostics.is_empty() && !case.only_validates {
+            return Err("it expects nothing".to_owned());
+        }
+        Ok(Case { text, ..case })
+    }
+
+    /// Compiles a version of the case's text, with its options.
+    pub fn compile(&self, text: &str, optimization: Optimization) -> Compilation {
+        let source = Source::Text { path: self.path.clone(), text: text.to_owned() };
+        compile(&source, &Options { optimization, ..self.options.clone() }, Arc::new(Disk))
+    }
+
+    fn add(&mut self, comment: &str, line: u32) -> Option<()> {
+        let Some((mark, rest)) = comment.split_at_checked(1) else { return Some(()) };
+        match mark {
+            "<" | "=" => {
+                let (name, values) = rest.split_once(':').unwrap_or(("result", rest));
+                let buffers = if mark == "<" { &mut self.inputs } else { &mut self.outputs };
+                buffers
+                    .entry(name.trim().to_owned())
+                    .or_default()
+                    .extend(value::parse(values, line)?);
+            }
+            "~" => {
+                let (place, rest) = rest.split_once(' ')?;
+                let (code, text) = rest.split_once(' ').unwrap_or((rest, ""));
+                let line = (place != "?").then(|| line - place.len() as u32);
+                self.diagnostics.push(Expected {
+                    line,
+                    code: code.into(),
+                    text: text.trim().into(),
+                });
+            }
+            "@" => {
+                let (name, rest) = rest.trim().split_once(' ').unwrap_or((rest.trim(), ""));
+                self.set(name, rest.trim())?;
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn set(&mut self, setting: &str, value: &str) -> Option<()> {
+        let options = &mut self.options;
+        match setting {
+            "valid" => self.only_validates = true,
+            "groups" => {
+                let counts: Option<Vec<u32>> = value.split(' ').map(|it| it.parse().ok()).collect();
+                self.groups = counts?.try_into().ok()?;
+            }
+            "entry" => {
+                let (name, stage) = match value.split_once(' ') {
+                    None => (value, Stage::Compute),
+                    Some((name, "vertex")) => (name, Stage::Vertex),
+                    Some((name, "fragment")) => (name, Stage::Fragment),
+                    Some(_) => return None,
+                };
+                options.entry_points.push(EntryRequest { name: name.into(), stage: Some(stage) });
+            }
+            "define" => {
+                let (name, text) = value.split_once('=').unwrap_or((value, ""));
+                options.defines.push((name.into(), text.into()));
+            }
+            "conformance" => options.conformances.push(value.into()),
+            "row-major" => options.matrix_order = MatrixOrder::RowMajor,
+            "scalar-layout" => options.scalar_layout = true,
+            "type-argument" => options.type_arguments.push(value.into()),
+            "instance" => {
+                let (name, rest) = value.split_once('=')?;
+                let (entry_point, arguments) = rest.split_once(':')?;
+                options.instances.push(Instance {
+                    entry_point: entry_point.trim().into(),
+                    name: name.trim().into(),
+                    arguments: arguments.split(';').map(|it| it.trim().into()).collect(),
+                });
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,106 @@
+//! Runs the files in `cases/`, whose README describes them.
+
+mod case;
+mod gpu;
+mod validate;
+mod value;
+
+use std::panic::catch_unwind;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use case::{Case, Expected};
+use inslang_compiler::{Diagnostic, Optimization, Origin};
+
+type Outcome = Result<(), String>;
+
+fn cases_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")
+}
+
+fn case_files(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() && !path.ends_with("support") {
+            files.extend(case_files(&path));
+        } else if path.extension().is_some_and(|ending| ending == "slang") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    files
+}
+
+/// Checks each case that `CASE` selects, on all cores, and fails with all that went wrong.
+fn for_each_case(check: fn(&Case) -> Outcome) {
+    let (folder, filter) = (cases_folder(), std::env::var("CASE").unwrap_or_default());
+    let name = |path: &Path| path.strip_prefix(&folder).unwrap().display().to_string();
+    let mut files = case_files(&folder);
+    files.retain(|path| name(path).contains(&filter));
+    assert!(!files.is_empty(), "no case matches `{filter}`");
+
+    let (queue, failures) = (Mutex::new(files.iter()), Mutex::new(Vec::new()));
+    let next = || queue.lock().unwrap().next();
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some(path) = next() {
+                    let outcome = catch_unwind(|| check(&Case::read(path)?));
+                    if let Err(why) = outcome.unwrap_or_else(|_| Err("panicked".to_owned())) {
+                        failures.lock().unwrap().push(format!("FAIL {}: {why}", name(path)));
+                    }
+                }
+            });
+        }
+    });
+    let mut failures = failures.into_inner().unwrap();
+    failures.sort();
+    let (failed, all) = (failures.len(), files.len());
+    assert!(failed == 0, "\n{}\n\n{failed} of {all} cases fail", failures.join("\n\n"));
+}
+
+#[test]
+fn cases() {
+    for_each_case(|case| {
+        check(case, Optimization::Full)?;
+        check(case, Optimization::None).map_err(|why| format!("without optimization: {why}"))
+    });
+}
+
+fn check(case: &Case, optimization: Optimization) -> Outcome {
+    let compilation = case.compile(&case.text, optimization);
+    compare_diagnostics(&case.diagnostics, compilation.diagnostics)?;
+    let Some(module) = compilation.module else { return Ok(()) };
+    for entry in &module.entry_points {
+        validate::spirv(&entry.spirv)
+            .map_err(|why| format!("`{}`: {why}", entry.declaration.name))?;
+    }
+    if case.outputs.is_empty() {
+        return Ok(());
+    }
+    let buffers = gpu::run(&module, case)?;
+    for (name, values) in &case.outputs {
+        let bytes = buffers.get(name).ok_or(format!("no entry point uses a buffer `{name}`"))?;
+        value::compare(values, bytes).map_err(|why| format!("in `{name}`:{why}"))?;
+    }
+    Ok(())
+}
+
+fn compare_diagnostics(expected: &[Expected], mut found: Vec<Diagnostic>) -> Outcome {
+    let mut problems = String::new();
+    for Expected { line, code, text } in expected {
+        let matches = |it: &Diagnostic| {
+            let place = it.location.as_ref().filter(|at| at.origin == Origin::Root);
+            place.map(|at| at.line) == *line && it.code == code && it.to_string().contains(text)
+        };
+        match found.iter().position(matches) {
+            Some(at) => drop(found.remove(at)),
+            None => problems += &format!("\nmissing at line {}: {code} {text}", line.unwrap_or(0)),
+        }
+    }
+    for diagnostic in found {
+        problems += &format!("\nunexpected {diagnostic}");
+    }
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
+}
