@@ -3,6 +3,7 @@
 
 mod base;
 mod diagnostic;
+mod differentiate;
 mod driver;
 mod ir;
 mod layout;

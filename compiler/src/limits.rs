@@ -33,3 +33,5 @@ pub(crate) const FIELDS: u64 = 1 << 17;
 pub(crate) const INSTRUCTIONS: usize = 2 << 20;
 /// The iterations of one `[ForceUnroll]` loop.
 pub(crate) const UNROLLED_ITERATIONS: u32 = 4096;
+/// The iterations, with those of the loops around, for which reverse mode records a value.
+pub(crate) const TAPE_ENTRIES: u32 = 1 << 16;

@@ -136,6 +136,7 @@ impl Module {
                 format!("opened[{slot}] {}", show(existential))
             }
             Symbolic::OpenedWitness(opened) => format!("witness({})", show(opened)),
+            Symbolic::Derivative { mode, function, .. } => format!("{mode:?}({})", show(function)),
             Symbolic::FunctionType => "function".into(),
         }
     }

@@ -1,6 +1,6 @@
 //! Functions and their instructions.
 
-use super::{GlobalId, Intrinsic, List, Symbol, Ty};
+use super::{Differentiable, Flow, GlobalId, Intrinsic, List, Symbol, Ty};
 use crate::base::{Arena, BinaryOp, Name, UnaryOp, handle};
 use crate::source::Span;
 
@@ -17,6 +17,8 @@ pub(crate) struct Function {
     pub params: Vec<Param>,
     pub result: Ty,
     pub inlining: Inlining,
+    /// Only in a generic module.
+    pub differentiable: Option<Differentiable<Ty>>,
     pub insts: Arena<Value, Inst>,
     /// A value is visible after its instruction, in its region and in those nested there. Control
     /// that reaches the end of a region goes on after the construct, with no results; at the end of
@@ -30,11 +32,13 @@ pub(crate) struct Param {
     pub ty: Ty,
     /// Every call must pass a value that folds to a constant.
     pub is_constexpr: bool,
+    /// For a pointer: `In` if it is only read, `Out` if it is only written.
+    pub flow: Flow,
 }
 
 impl Param {
     pub fn new(name: Name, ty: Ty) -> Self {
-        Self { name, ty, is_constexpr: false }
+        Self { name, ty, is_constexpr: false, flow: Flow::In }
     }
 }
 
@@ -44,6 +48,8 @@ pub(crate) enum Inlining {
     Always,
     /// It switches on tags, which its callers may know.
     Dispatcher,
+    /// It stands for a function with a custom derivative, and its calls all stay.
+    Never,
 }
 
 impl Function {
@@ -57,6 +63,7 @@ impl Function {
             params,
             result,
             inlining: Inlining::Automatic,
+            differentiable: None,
             insts: Arena::default(),
             regions,
         }
@@ -95,6 +102,19 @@ impl Function {
                 }
             }
         }
+    }
+
+    /// The instruction that an address is derived from.
+    pub fn base_of(&self, mut address: Value) -> Value {
+        while let Op::FieldAddress(_) | Op::ElementAddress = self.insts[address].op {
+            address = self.insts[address].args[0];
+        }
+        address
+    }
+
+    pub fn variable_of(&self, address: Value) -> Option<Value> {
+        let base = self.base_of(address);
+        matches!(self.insts[base].op, Op::Variable(_)).then_some(base)
     }
 
     pub fn is_dispatcher(&self) -> bool {
@@ -271,4 +291,6 @@ pub(crate) enum Unrolling {
     Preferred,
     /// `[ForceUnroll]`, with its bound on the trip count if it has one. Failing is an error.
     Forced(Option<u32>),
+    /// `[MaxIters]`, with a number: not unrolled.
+    Bounded(Ty),
 }

@@ -96,6 +96,9 @@ intrinsics! {
     BitCast "bit_cast" Pure
     /// Like `BitCast`, for any sizes: missing bytes are zero. The identity on equal types.
     Reinterpret "reinterpret" Pure
+    /// `[value]`: the same, without its derivative. Given an address, it stops the derivative of what
+    /// is there, and gives the address.
+    Detach "detach" Pure
     /// `[string]` to `int`; always folded.
     StringHash "string_hash" Pure
     /// `[id, data]` to an interface value; specialization removes it.

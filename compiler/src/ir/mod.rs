@@ -5,6 +5,7 @@
 
 mod builder;
 mod call_graph;
+mod derivative;
 mod display;
 mod dump;
 mod function;
@@ -17,6 +18,7 @@ mod verify;
 
 pub(crate) use builder::*;
 pub(crate) use call_graph::CallOrder;
+pub(crate) use derivative::*;
 pub(crate) use function::*;
 pub(crate) use interface::*;
 pub use interface::{MatrixOrder, Stage};
@@ -51,6 +53,10 @@ pub(crate) struct Module {
     pub public_structs: Vec<Ty>,
     /// Types that interface values from the host or from `createDynamicObject` can hold.
     pub conformances: Vec<Conformance>,
+    /// In a generic module that differentiates: the rules for the intrinsics that it uses.
+    pub partials: Vec<Partial>,
+    /// From specialization until differentiation.
+    pub derivatives: Derivatives,
 }
 
 /// How a definition is named: for people, and for linking.
@@ -80,6 +86,13 @@ impl Struct {
         let notes = Notes::default();
         Self { symbol, fields: Vec::new(), has_base: false, is_interface_value: false, notes }
     }
+
+    /// Adds a field whose derivative has the same place in the `Differential`, as in a tuple.
+    pub fn push_own_derivative(&mut self, field: Field) -> u32 {
+        let index = self.fields.len() as u32;
+        self.fields.push(Field { derivative: Some(index), ..field });
+        index
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -88,11 +101,13 @@ pub(crate) struct Field {
     pub span: Span,
     pub ty: Ty,
     pub decorations: Decorations,
+    /// The field of the struct's `Differential` that holds its derivative; `None` if it has none.
+    pub derivative: Option<u32>,
 }
 
 impl Field {
     pub fn new(name: Name, span: Span, ty: Ty) -> Self {
-        Self { name, span, ty, decorations: Decorations::default() }
+        Self { name, span, ty, decorations: Decorations::default(), derivative: None }
     }
 }
 

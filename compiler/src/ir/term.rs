@@ -123,6 +123,16 @@ pub(crate) enum BufferKind {
     Storage,
 }
 
+impl BufferKind {
+    pub fn is_writable(self) -> bool {
+        match self {
+            Self::Constant | Self::ParameterBlock => false,
+            Self::Structured { writable } | Self::ByteAddress { writable } => writable,
+            Self::Storage => true,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum LayoutRule {
     /// What the kind of buffer and the options imply. For `sizeof`, the same as `Scalar`.
@@ -183,6 +193,12 @@ pub(crate) enum Symbolic {
     /// The type of a function value, which is always a constant [`Symbolic::Function`] by the time
     /// that it is called: a function is specialized for the functions that it is passed.
     FunctionType,
+    /// `fwd_diff` or `bwd_diff` of a function term. `pairs` is as in [`super::Differentiable`].
+    Derivative {
+        mode: super::Mode,
+        function: Ty,
+        pairs: List,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -271,6 +287,7 @@ impl Terms {
                 | Symbolic::Existential { args: list, .. },
             ) => (None, list),
             Term::Composite(ty, list)
+            | Term::Symbolic(Symbolic::Derivative { function: ty, pairs: list, .. })
             | Term::Symbolic(Symbolic::Lookup { witness: ty, args: list, .. }) => (Some(ty), list),
             Term::Symbolic(Symbolic::Expand { pattern, over }) => {
                 visit(pattern);

@@ -6,6 +6,7 @@ use super::Effort;
 use super::evaluator::{Evaluator, Frame, NONE};
 use super::loops::Carrier;
 use super::memory::CellId;
+use super::merge::Choice;
 use crate::base::{BinaryOp, Handle, UnaryOp};
 use crate::ir::{Inst, Op, RegionId, Switch, Ty, Value};
 
@@ -141,7 +142,7 @@ impl Evaluator<'_> {
     pub fn close_construct(
         &mut self,
         construct: Value,
-        choice: Option<Value>,
+        choice: Option<Choice>,
     ) -> Option<Vec<Value>> {
         let label = self.labels.pop().expect("a label is open");
         if label.exits.is_empty() || self.failed {
@@ -180,13 +181,16 @@ impl Evaluator<'_> {
             regions.reverse();
             self.labels[label].exits.reverse();
         }
-        let is_choice = self.speculate(regions, label);
+        let exits = self.labels[label].exits.iter().map(|exit| self.region_of(exit.inst));
+        let is_choice = exits.eq(regions);
+        let choice =
+            is_choice.then(|| Choice { condition, is_speculated: self.speculate(regions) });
         let construct = self.append(Op::If(regions[0], regions[1]), vec![condition], Ty::VOID);
-        self.close_construct(construct, is_choice.then_some(condition))
+        self.close_construct(construct, choice)
     }
 
     /// Moves the code of two short, pure branches before the `If`, so that selects can replace it.
-    fn speculate(&mut self, regions: [RegionId; 2], label: usize) -> bool {
+    fn speculate(&mut self, regions: [RegionId; 2]) -> bool {
         let function = &self.b.function;
         let is_cheap = |&value: &Value| match function.insts[value].op {
             Op::Binary(op) => !matches!(op, BinaryOp::Divide | BinaryOp::Remainder),
@@ -195,17 +199,11 @@ impl Evaluator<'_> {
             Op::Field(_) | Op::Swizzle { .. } => true,
             _ => false,
         };
-        let exits = &self.labels[label].exits;
-        let qualifies = |side: usize| match function.regions[regions[side]].split_last() {
-            Some((&last, values)) => {
-                last == exits[side].inst
-                    && values.len() <= SPECULATED
-                    && values.iter().all(is_cheap)
-            }
-            None => false,
+        let is_short = |region: RegionId| {
+            let values = &function.regions[region][..function.regions[region].len() - 1];
+            values.len() <= SPECULATED && values.iter().all(is_cheap)
         };
-        if self.program.effort != Effort::Full || exits.len() != 2 || !qualifies(0) || !qualifies(1)
-        {
+        if self.program.effort != Effort::Full || !regions.into_iter().all(is_short) {
             return false;
         }
         for region in regions {

@@ -94,7 +94,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Only what is exact: `x + 0.0` and `x * 0.0` stay.
+    /// Exact but for the sign of a zero, which devices do not keep either; `x * 0.0` stays.
     fn shortcut(
         &mut self,
         op: BinaryOp,
@@ -122,18 +122,40 @@ impl Evaluator<'_> {
             None if commutes => (right, left, self.uniform_lane(left)?),
             None => return None,
         };
+        if op.is_comparison()
+            && let Some(choice) = self.compare_choice(op, variable, constant, ty)
+        {
+            return Some(choice);
+        }
         let one = if is_exact { 1 } else { 1f64.to_bits() };
         let all_ones = if is_exact { scalar.wrap(-1) as u64 } else { 0 };
         match op {
             Multiply | Divide if bits == one => Some(variable),
-            Subtract if bits == 0 => Some(variable),
+            Add | Subtract if bits == 0 => Some(variable),
             _ if !is_exact => None,
-            Add | BitOr | BitXor | Or | ShiftLeft | ShiftRight if bits == 0 => Some(variable),
+            BitOr | BitXor | Or | ShiftLeft | ShiftRight if bits == 0 => Some(variable),
             Multiply | BitAnd | And if bits == 0 => Some(constant),
             BitAnd | And if bits == all_ones => Some(variable),
             BitOr | Or if bits == all_ones => Some(constant),
             _ => None,
         }
+    }
+
+    /// Compares a choice between two constants with a third.
+    fn compare_choice(
+        &mut self,
+        op: BinaryOp,
+        choice: Value,
+        other: Value,
+        ty: Ty,
+    ) -> Option<Value> {
+        let inst = self.b.inst(choice);
+        let (Op::Select, &[condition, then, otherwise]) = (&inst.op, &inst.args[..]) else {
+            return None;
+        };
+        self.as_constant(then).and(self.as_constant(otherwise))?;
+        let [then, otherwise] = [then, otherwise].map(|side| self.binary(op, side, other, ty));
+        Some(self.select(condition, then, otherwise))
     }
 
     pub fn convert(&mut self, operand: Value, ty: Ty) -> Value {

@@ -1,6 +1,7 @@
 //! Intrinsics on constants. Floats are computed in double precision and rounded once.
 
 use super::evaluator::{Evaluator, NONE};
+use super::memory::Root;
 use super::summary::orders_memory;
 use crate::base::{BinaryOp, Scalar};
 use crate::ir::{
@@ -37,6 +38,8 @@ impl Evaluator<'_> {
             BitCast if self.keeps_bits(inst.ty) => {
                 inner(BitCast).filter(|&original| self.b.ty(original) == ty)
             }
+            Detach if self.tables.is_flattening => Some(self.detach(first)),
+            Detach => Some(first),
             Transpose => inner(Transpose),
             HandleLeaf => inner(Handle),
             HandleElement => inner(Handle).map(|_| inst.args[1]),
@@ -56,6 +59,35 @@ impl Evaluator<'_> {
             },
             _ => None,
         }
+    }
+
+    /// Leaves a `Detach` only on floats that may have a derivative, so that all else still folds.
+    fn detach(&mut self, value: Value) -> Value {
+        let (ty, is_local) =
+            (self.b.ty(value), matches!(self.facts(value).root, Root::Cell(_) | Root::Split));
+        let term = self.b.module.terms[ty];
+        let has_floats = self.contents(ty).float;
+        match (&self.b.inst(value).op, term) {
+            (_, Term::Pointer(pointee)) if is_local => {
+                let contents = self.load(value, pointee);
+                let contents = self.detach(contents);
+                self.store(value, contents);
+                value
+            }
+            _ if !has_floats => value,
+            (Op::Constant(_) | Op::Intrinsic(Intrinsic::Detach), _) => value,
+            (Op::Load, _) if !is_local && !self.is_spilled(value) => value,
+            (_, Term::Struct(..)) | (Op::Construct, Term::Array(..)) => {
+                let parts = self.parts(value).into_iter().map(|part| self.detach(part)).collect();
+                self.construct(ty, parts)
+            }
+            _ => self.pure(Op::Intrinsic(Intrinsic::Detach), &[value], ty),
+        }
+    }
+
+    /// Whether a load reads the copy of an array value.
+    fn is_spilled(&self, load: Value) -> bool {
+        self.b.function.variable_of(self.b.inst(load).args[0]).is_some()
     }
 
     /// Whether a value of the type remembers all the bytes that it was made from.

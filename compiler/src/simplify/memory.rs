@@ -8,7 +8,7 @@
 use super::evaluator::{Evaluator, NONE};
 use super::tables::SMALL_ARRAY;
 use crate::base::{BinaryOp, Handle, Name, Scalar, handle};
-use crate::ir::{BufferKind, GlobalId, Intrinsic, List, Op, Resource, Storage, Term, Ty, Value};
+use crate::ir::{GlobalId, Intrinsic, List, Op, Resource, Storage, Term, Ty, Value};
 
 handle!(CellId);
 
@@ -132,14 +132,7 @@ impl Evaluator<'_> {
 
     pub fn buffer_contents(&mut self, buffer: Value, ty: Ty) -> Value {
         let root = match self.term_of_type(buffer) {
-            Term::Resource(Resource::Buffer {
-                kind:
-                    BufferKind::Constant
-                    | BufferKind::ParameterBlock
-                    | BufferKind::Structured { writable: false }
-                    | BufferKind::ByteAddress { writable: false },
-                ..
-            }) => Root::ReadOnly,
+            Term::Resource(Resource::Buffer { kind, .. }) if !kind.is_writable() => Root::ReadOnly,
             _ => Root::Shared,
         };
         let address = self.pure(Op::Contents, &[buffer], ty);
@@ -309,7 +302,8 @@ impl Evaluator<'_> {
         } else {
             NONE
         };
-        if known == old && known != NONE {
+        let is_there = self.is_current_load(value) && self.b.inst(value).args[0] == address;
+        if is_there || known == old && known != NONE {
             return;
         }
         self.append(Op::Store, vec![address, value], Ty::VOID);

@@ -10,12 +10,19 @@ use crate::base::{Handle, Map};
 use crate::diagnostic::Code;
 use crate::ir::{Op, Term, Ty, Value};
 
+/// An `If` that is left once from each side, so that a select can stand for a result.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub condition: Value,
+    /// The sides are empty. If not, only constants are selected.
+    pub is_speculated: bool,
+}
+
 struct Join {
     construct: Value,
     /// Their `Exit` instructions.
     exits: Vec<Value>,
-    /// The condition of an `If` whose two exits can be chosen between by selects.
-    choice: Option<Value>,
+    choice: Option<Choice>,
     results: u32,
 }
 
@@ -25,7 +32,7 @@ impl Evaluator<'_> {
         &mut self,
         construct: Value,
         exits: Vec<Exit>,
-        choice: Option<Value>,
+        choice: Option<Choice>,
     ) -> Vec<Value> {
         let insts = exits.iter().map(|exit| exit.inst).collect();
         let mut join = Join { construct, exits: insts, choice, results: 0 };
@@ -100,7 +107,8 @@ impl Evaluator<'_> {
             }
             return self.construct(ty, parts);
         }
-        if let Some(condition) = join.choice
+        if let Some(Choice { condition, is_speculated }) = join.choice
+            && (is_speculated || values.iter().all(|&value| self.as_constant(value).is_some()))
             && matches!(self.b.module.terms[ty], Term::Scalar(_) | Term::Vector(..))
         {
             return self.select(condition, values[0], values[1]);
@@ -135,7 +143,7 @@ impl Evaluator<'_> {
 
     /// Takes a part of a value where an exit is about to jump.
     fn part_before(&mut self, join: &Join, side: usize, value: Value, index: u32) -> Value {
-        if join.choice.is_some() && self.is_visible(value) {
+        if join.choice.is_some_and(|choice| choice.is_speculated) && self.is_visible(value) {
             if let Op::Construct | Op::Constant(_) = self.b.inst(value).op {
                 return self.part(value, index);
             }

@@ -91,6 +91,16 @@ pub(crate) fn simplify(session: &mut Session, module: &mut Module, effort: Effor
     module.checkpoint(session, "simplification");
 }
 
+/// Simplifies one function for differentiation, and leaves the module's as they are. `Detach` stays.
+pub(crate) fn flatten(session: &mut Session, module: &mut Module, id: FunctionId) -> Function {
+    let mut tables = Tables::default();
+    tables.is_flattening = true;
+    let program = analyze(session, module, &mut tables, &[id], Effort::Required);
+    let function = simplify_function(session, module, &mut tables, &program, id);
+    module.functions = program.bodies;
+    function
+}
+
 fn for_each_root(module: &mut Module, mut visit: impl FnMut(&mut FunctionId)) {
     module.entry_points.iter_mut().for_each(|entry| visit(&mut entry.function));
     for id in module.globals.handles() {

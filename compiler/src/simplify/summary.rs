@@ -133,6 +133,10 @@ impl Summary {
         summary.writes.places.dedup();
         summary.needs_constants &= summary.is_library || !function.params.is_empty();
         summary.must_inline |= summary.needs_constants || summary.uses_promoted_globals;
+        if function.inlining == Inlining::Never {
+            (summary.must_inline, summary.gains_from_inlining) = (false, false);
+            summary.writes.shared = true;
+        }
         summary
     }
 
@@ -233,6 +237,10 @@ impl Walk<'_> {
                 self.places[value.index()] = Place { is_vague: true, ..self.place(inst.args[0]) };
             }
             Op::Call(callee) => self.call(value, inst, callee),
+            Op::Intrinsic(Intrinsic::Detach) if self.is_address(value) => {
+                self.places[value.index()] = self.place(inst.args[0]);
+                self.write(self.place(value));
+            }
             Op::Intrinsic(intrinsic) => self.intrinsic(inst, intrinsic),
             Op::Discard => self.summary.writes.shared = true,
             Op::Loop(body, _) => {

@@ -119,7 +119,7 @@ impl Sweep<'_> {
             let inst = &self.old.insts[value];
             match inst.op {
                 Op::Exit(label) | Op::Continue(label) => self.add_dependent(label, value),
-                Op::Store => match self.variable_of(inst.args[0]) {
+                Op::Store => match self.old.variable_of(inst.args[0]) {
                     Some(variable) => self.add_dependent(variable, value),
                     None => self.mark(value),
                 },
@@ -142,17 +142,6 @@ impl Sweep<'_> {
             }
         }
         self.old.regions[region] = values;
-    }
-
-    fn variable_of(&self, mut address: Value) -> Option<Value> {
-        loop {
-            let inst = &self.old.insts[address];
-            match inst.op {
-                Op::Variable(_) => return Some(address),
-                Op::FieldAddress(_) | Op::ElementAddress => address = inst.args[0],
-                _ => return None,
-            }
-        }
     }
 
     fn add_dependent(&mut self, owner: Value, dependent: Value) {

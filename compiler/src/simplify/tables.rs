@@ -12,6 +12,8 @@ pub(super) struct Tables {
     pub serial: u32,
     /// Instructions visited so far, against the limit.
     pub steps: usize,
+    /// The result is to be differentiated, and is no entry point.
+    pub is_flattening: bool,
 }
 
 /// What a type is or holds.
@@ -20,6 +22,7 @@ pub(super) struct Contents {
     /// A resource or a string, which memory cannot hold.
     pub opaque: bool,
     pub array: bool,
+    pub float: bool,
     pub interface_value: bool,
     /// The most array elements that a value has along any path.
     pub elements: u32,
@@ -56,11 +59,12 @@ impl Tables {
                     let field = self.contents(module, field.ty);
                     contents.opaque |= field.opaque;
                     contents.array |= field.array;
+                    contents.float |= field.float;
                     contents.interface_value |= field.interface_value;
                     contents.elements = contents.elements.max(field.elements);
                 }
             }
-            _ => {}
+            _ => contents.float = module.terms.scalar_of(ty).is_some_and(|it| it.is_float()),
         }
         if self.contents.len() <= ty.index() {
             self.contents.resize(module.terms.len(), None);
@@ -72,6 +76,8 @@ impl Tables {
     /// A `static` variable that holds a resource becomes a local of the entry point.
     pub fn is_promoted(&mut self, module: &Module, id: GlobalId) -> bool {
         let global = &module.globals[id];
-        matches!(global.storage, Storage::Private) && self.contents(module, global.ty).opaque
+        !self.is_flattening
+            && matches!(global.storage, Storage::Private)
+            && self.contents(module, global.ty).opaque
     }
 }

@@ -10,7 +10,8 @@ use super::{Instance, Specializer};
 use crate::base::{Handle, Map, Name, Scalar, Set};
 use crate::diagnostic::Code;
 use crate::ir::{
-    Function, Intrinsic, List, Op, RegionId, Switch, Symbolic, Term, Ty, Value, convert_number,
+    Function, Intrinsic, List, Op, RegionId, Switch, Symbolic, Term, Ty, Unrolling, Value,
+    convert_number,
 };
 
 pub(super) struct Frame<'a> {
@@ -123,6 +124,10 @@ impl Specializer<'_> {
                 None => Op::If(self.b.new_region(), self.b.new_region()),
             },
             Op::Switch(switch) => Op::Switch(self.copy_switch(frame, switch, self.b.ty(args[0]))),
+            Op::Loop(_, Unrolling::Bounded(count)) => {
+                let count = self.resolve(*count, &frame.scope);
+                Op::Loop(self.b.new_region(), Unrolling::Bounded(count))
+            }
             Op::Loop(_, unrolling) => Op::Loop(self.b.new_region(), *unrolling),
             _ => Op::Block(self.b.new_region()),
         };
@@ -246,6 +251,10 @@ impl Specializer<'_> {
             },
             // Only `as` reinterprets a type with no bytes, and only after testing that it is equal.
             Op::Intrinsic(Intrinsic::Reinterpret) if self.b.ty(args[0]) == ty => return args[0],
+            Op::Intrinsic(intrinsic) if !self.generic.partials.is_empty() => {
+                self.rules.intrinsics.push((intrinsic, ty));
+                op
+            }
             op => op,
         };
         self.b.push(op, args, ty)

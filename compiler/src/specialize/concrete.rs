@@ -108,7 +108,7 @@ impl Specializer<'_> {
         self.b.module.terms.intern(term)
     }
 
-    fn concretize_list(&mut self, list: List) -> List {
+    pub(super) fn concretize_list(&mut self, list: List) -> List {
         let mut items = self.generic.terms[list].to_vec();
         for item in &mut items {
             *item = self.concretize(*item);
@@ -174,7 +174,8 @@ impl Specializer<'_> {
             tuple.symbol = self.helper_symbol(&self.show(ty));
         }
         for (index, &field) in self.b.module.terms[fields].clone().iter().enumerate() {
-            tuple.fields.push(self.helper_field(&format!("_{index}"), field));
+            let field = self.helper_field(&format!("_{index}"), field);
+            tuple.push_own_derivative(field);
         }
         let tuple = self.add_struct(tuple);
         let tuple = self.within_limits(tuple, ty);

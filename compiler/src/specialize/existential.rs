@@ -69,12 +69,15 @@ impl Specializer<'_> {
         let mut value = Struct::new(self.helper_symbol(&name));
         value.is_interface_value = true;
         let type_id = self.b.module.terms.vector(Scalar::U32, 2);
-        value.fields = vec![
+        let fields = [
             self.helper_field("typeId", type_id),
             self.helper_field("tag", Ty::UINT),
             self.helper_field("unused", Ty::UINT),
             self.helper_field("payload", self.payloads.type_of(payload)),
         ];
+        for field in fields {
+            value.push_own_derivative(field);
+        }
         let value_type = self.add_struct(value);
         let id = self.interfaces.all.push(Interface {
             existential,

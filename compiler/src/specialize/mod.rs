@@ -7,6 +7,7 @@
 
 mod body;
 mod concrete;
+mod derivative;
 mod dispatch;
 mod existential;
 mod former;
@@ -50,6 +51,7 @@ pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<M
         interfaces: Default::default(),
         dispatchers: Default::default(),
         payloads: Default::default(),
+        rules: Default::default(),
         functions: Map::default(),
         globals: Map::default(),
         pending: VecDeque::new(),
@@ -81,6 +83,7 @@ struct Specializer<'a> {
     interfaces: existential::Interfaces,
     dispatchers: dispatch::Dispatchers,
     payloads: payload::Payloads,
+    rules: derivative::Rules,
     /// By closed function term.
     functions: Map<Ty, FunctionId>,
     globals: Map<(GlobalId, List), GlobalId>,
@@ -175,7 +178,7 @@ impl Specializer<'_> {
                     return;
                 }
             }
-            if !self.build_stale_dispatchers() || self.stopped {
+            if !(self.build_stale_dispatchers() | self.instantiate_rules()) || self.stopped {
                 break;
             }
         }
@@ -201,6 +204,9 @@ impl Specializer<'_> {
             self.b.module.functions[target].params[index].ty = self.resolve(param.ty, &scope);
         }
         self.b.module.functions[target].result = self.resolve(generic.result, &scope);
+        if let Some(differentiable) = generic.differentiable {
+            self.rules.functions.push((target, differentiable, args, self.site));
+        }
         self.site = outer;
         self.pending.push_back(Instance { source, args, target, request });
         target
@@ -210,6 +216,9 @@ impl Specializer<'_> {
     fn callee(&mut self, term: Ty) -> Option<FunctionId> {
         match self.generic.terms[term] {
             Term::Symbolic(Symbolic::Function(id, args)) => Some(self.function(id, args)),
+            Term::Symbolic(Symbolic::Derivative { mode, function, pairs }) => {
+                self.derivative(term, mode, function, pairs)
+            }
             _ => None,
         }
     }

@@ -8,7 +8,10 @@ use super::request::Site;
 use super::{Specializer, helper_function};
 use crate::base::{Arena, BinaryOp, Map, Scalar, handle};
 use crate::diagnostic::Code;
-use crate::ir::{FunctionId, Inlining, Module, Struct, StructId, Term, Ty, Value};
+use crate::ir::{
+    FunctionId, Global, Inlining, Intrinsic, Module, Resource, Storage, Struct, StructId, Term, Ty,
+    Value,
+};
 use crate::layout::Footprint;
 use crate::limits;
 use crate::reflect::Layout;
@@ -117,9 +120,7 @@ impl Specializer<'_> {
         let Term::Struct(id, _) = self.b.module.terms[self.payloads.type_of(id)] else {
             unreachable!("a payload is a struct");
         };
-        let fields = &mut self.b.module.structs[id].fields;
-        fields.push(field);
-        fields.len() as u32 - 1
+        self.b.module.structs[id].push_own_derivative(field)
     }
 
     pub(super) fn add_member(&mut self, id: PayloadId, ty: Ty) {
@@ -207,7 +208,7 @@ impl Specializer<'_> {
                 apart.push(index);
             } else if self.payloads.all[id].declared_size.is_some_and(|declared| size > declared) {
                 self.report_oversized(id, member, size);
-            } else if size > limits::PAYLOAD_BYTES {
+            } else if size > limits::PAYLOAD_BYTES || self.needs_derivative(id, member.ty) {
                 apart.push(index);
             } else {
                 self.grow(id, size);
@@ -219,6 +220,24 @@ impl Specializer<'_> {
             self.payloads.all[id].members[index].field = Some(field);
         }
         self.payloads.all[id].state = State::Finished;
+    }
+
+    /// Words carry no derivative. An interface that the host supplies has to keep them all the same.
+    fn needs_derivative(&self, id: PayloadId, member: Ty) -> bool {
+        let module = &*self.b.module;
+        let is_supplied =
+            |global: &Global| global.storage == Storage::Parameter && self.reaches(global.ty, id);
+        self.differentiates()
+            && module.carries_derivative(member)
+            && !module.globals.iter().any(|(_, global)| is_supplied(global))
+    }
+
+    /// Whether a type holds the payload, also through buffers.
+    fn reaches(&self, ty: Ty, id: PayloadId) -> bool {
+        self.b.module.contains(ty, &|term| match (term, self.payloads.of_term(term)) {
+            (Term::Resource(Resource::Buffer { contents, .. }), _) => self.reaches(contents, id),
+            (_, found) => found == Some(id),
+        })
     }
 
     /// A member's size needs those of the payloads in it. Gives whether they have one.
@@ -322,6 +341,9 @@ impl Specializer<'_> {
             }
             _ => self.write(&mut parts[..words], value, 0, None),
         }
+        if conversion.direction == Direction::Fill {
+            self.fill_members(conversion.payload, value, &mut parts);
+        }
         let parts = parts.iter().zip(0..).map(|(part, index)| {
             part.unwrap_or_else(|| {
                 let ty = self.b.module.part_type(payload_type, index);
@@ -330,6 +352,17 @@ impl Specializer<'_> {
         });
         let parts: Vec<Value> = parts.collect();
         self.b.construct(payload_type, &parts)
+    }
+
+    /// Gives each member with a field of its own the value that the bytes of `data` make.
+    fn fill_members(&mut self, id: PayloadId, data: Value, parts: &mut [Option<Value>]) {
+        for member in self.payloads.all[id].members.clone() {
+            if let Some(field) = member.field.filter(|_| self.b.module.is_plain_data(member.ty)) {
+                let value = self.b.intrinsic(Intrinsic::Reinterpret, &[data], member.ty);
+                parts[field as usize] =
+                    Some(self.b.intrinsic(Intrinsic::Detach, &[value], member.ty));
+            }
+        }
     }
 
     /// `stride` is that of the parts, for the row of a matrix.

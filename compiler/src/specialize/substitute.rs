@@ -211,6 +211,11 @@ impl Specializer<'_> {
                 let args = self.substitute_list(args, scope);
                 return self.look_up(witness, key, args);
             }
+            Symbolic::Derivative { mode, function, pairs } => Symbolic::Derivative {
+                mode,
+                function: self.substitute(function, scope),
+                pairs: self.substitute_list(pairs, scope),
+            },
             Symbolic::Pack(items) => Symbolic::Pack(self.substitute_list(items, scope)),
             Symbolic::Expand { pattern, over } => {
                 let over = self.substitute(over, scope);

@@ -1,0 +1,337 @@
+//! Conversions between Slang's signatures and structs of inputs and outputs.
+
+use super::Differentiator;
+use super::signature::{Backward, Pair, Signature, Slot};
+use super::tangent::{detach, from_differential, to_differential};
+use crate::base::Name;
+use crate::diagnostic::Code;
+use crate::ir::{Builder, Function, FunctionId, Mode, Ty, Value, WantedDerivative};
+
+fn make_pair(b: &mut Builder, pair: Pair, primal: Value, tangent: Value) -> Value {
+    let differential = to_differential(b, primal, tangent, pair.differential);
+    b.construct(pair.ty, &[primal, differential])
+}
+
+/// What a forward derivative has for a slot.
+fn join(b: &mut Builder, slot: Slot, primal: Value, tangent: Value) -> Value {
+    slot.pair.map_or(primal, |pair| make_pair(b, pair, primal, tangent))
+}
+
+/// The inverse of [`join`].
+fn split(b: &mut Builder, slot: Slot, value: Value) -> (Value, Value) {
+    if slot.pair.is_none() {
+        return (value, b.zero(slot.ty));
+    }
+    let (primal, differential) = (b.field(value, 0), b.field(value, 1));
+    (primal, from_differential(b, differential, slot.ty))
+}
+
+/// Calls a function with values. Gives what it leaves in each address and then its result, with a
+/// `uint` in the place of what is no output.
+fn call_with_values(
+    b: &mut Builder,
+    signature: &Signature,
+    callee: FunctionId,
+    values: &[Value],
+) -> Vec<Value> {
+    let slots = signature.params().iter().zip(values);
+    let mut args: Vec<Value> =
+        slots.map(|(slot, &it)| if slot.is_address { b.spill(it) } else { it }).collect();
+    args.push(b.call(callee, &args));
+    let outputs = signature.slots.iter().zip(args).map(|(slot, arg)| match slot.is_output {
+        true if slot.is_address => b.load(arg),
+        true => arg,
+        false => b.uint(0),
+    });
+    outputs.collect()
+}
+
+/// The values of the function's own parameters.
+fn read_params(b: &mut Builder, signature: &Signature) -> Vec<Value> {
+    let slots = signature.params().iter().enumerate();
+    let values = slots.map(|(index, slot)| {
+        let param = b.param(index);
+        if slot.is_address { b.load(param) } else { param }
+    });
+    values.collect()
+}
+
+/// Stores each output through its parameter, and returns the last.
+fn write_outputs(b: &mut Builder, signature: &Signature, outputs: &[Value]) {
+    for (index, slot) in signature.params().iter().enumerate() {
+        if slot.is_output {
+            let address = b.param(index);
+            b.store(address, outputs[index]);
+        }
+    }
+    b.return_value(outputs[outputs.len() - 1]);
+}
+
+impl Differentiator<'_> {
+    /// The function, from a struct of inputs to one of outputs.
+    pub(super) fn over_values(
+        &mut self,
+        function: FunctionId,
+        signature: &Signature,
+    ) -> FunctionId {
+        let (inputs, outputs) = self.tuples_of(signature);
+        let mut b = self.builder(self.module.functions[function].symbol.name, &[inputs], outputs);
+        let values = b.param(0);
+        let values = b.parts(values);
+        let results = call_with_values(&mut b, signature, function, &values);
+        let results = b.construct(outputs, &results);
+        b.return_value(results);
+        b.finish()
+    }
+
+    /// The inverse of [`Self::over_values`], with the declaration of `like`.
+    pub(super) fn over_params(
+        &mut self,
+        function: FunctionId,
+        signature: &Signature,
+        like: FunctionId,
+    ) -> FunctionId {
+        let (inputs, _) = self.tuples_of(signature);
+        let mut b = self.builder_like(like);
+        let values = read_params(&mut b, signature);
+        let values = b.construct(inputs, &values);
+        let outputs = b.call(function, &[values]);
+        let outputs = b.parts(outputs);
+        write_outputs(&mut b, signature, &outputs);
+        b.finish()
+    }
+
+    pub(super) fn builder_like(&mut self, like: FunctionId) -> Builder<'_> {
+        let like = &self.module.functions[like];
+        let (name, params, result) = (like.symbol.name, like.params.clone(), like.result);
+        let mut b = self.builder(name, &[], result);
+        b.function.params = params;
+        b
+    }
+
+    pub(super) fn derivative_body(&mut self, wanted: WantedDerivative) -> Function {
+        let WantedDerivative { target, mode, function, pairs } = wanted;
+        let declaration = self.module.functions[target].clone();
+        let custom = self.custom_derivative(function, mode);
+        if let Some(custom) = custom.filter(|&custom| self.has_signature(custom, &declaration)) {
+            let mut b = Builder::new(self.module, declaration);
+            let args: Vec<Value> =
+                (0..b.function.params.len()).map(|index| b.param(index)).collect();
+            let result = b.call(custom, &args);
+            b.return_value(result);
+            return b.function;
+        }
+        let signature = Signature::of(self.module, function, pairs);
+        let (inputs, outputs) = self.tuples_of(&signature);
+        let guarded = self.guarded(function, mode);
+        let guarded = self.guard(guarded, &signature);
+        let primal = self.over_values(guarded, &signature);
+        let derivative = self.transform(primal, mode);
+        let mut b = Builder::new(self.module, declaration);
+        match mode {
+            Mode::Forward => enter_forward(&mut b, &signature, inputs, derivative),
+            Mode::Reverse => enter_reverse(&mut b, &signature, [inputs, outputs], derivative),
+        }
+        b.function
+    }
+
+    fn has_signature(&self, function: FunctionId, expected: &Function) -> bool {
+        let function = &self.module.functions[function];
+        let types =
+            |function: &Function| function.params.iter().map(|it| it.ty).collect::<Vec<_>>();
+        function.result == expected.result && types(function) == types(expected)
+    }
+
+    /// The custom derivative of an opaque function, with the signature that `transform` gives.
+    pub(super) fn adapter(&mut self, opaque: FunctionId, mode: Mode) -> FunctionId {
+        if let Some(&known) = self.adapters.get(&(opaque, mode)) {
+            return known;
+        }
+        let function = self.customs[&opaque].function;
+        let mut signature =
+            Signature::of(self.module, function, self.derivatives.differentiable[&function].pairs);
+        let (inputs, outputs) = self.tuples_of(&signature);
+        let (second, result) = match mode {
+            Mode::Forward => (inputs, self.tuple(&[outputs, outputs])),
+            Mode::Reverse => (outputs, inputs),
+        };
+        let name = self.module.functions[function].symbol.name;
+        let b = self.builder(name, &[inputs, second], result);
+        let declaration = b.function.clone();
+        let adapter = b.finish();
+        self.adapters.insert((opaque, mode), adapter);
+        self.module.functions[adapter] = match self.custom_derivative(function, mode) {
+            None => self.transposed_adapter(opaque, declaration),
+            Some(custom) if !self.fit(&mut signature, function, custom, mode) => declaration,
+            Some(custom) => {
+                let mut b = Builder::new(self.module, declaration);
+                match mode {
+                    Mode::Forward => leave_forward(&mut b, &signature, outputs, custom),
+                    Mode::Reverse => leave_reverse(&mut b, &signature, custom),
+                }
+                b.function
+            }
+        };
+        adapter
+    }
+
+    /// A method's custom derivative may take `this` without its derivative.
+    fn fit(
+        &mut self,
+        signature: &mut Signature,
+        function: FunctionId,
+        custom: FunctionId,
+        mode: Mode,
+    ) -> bool {
+        for _ in 0..2 {
+            let expected = signature.derivative(self.module, function, mode);
+            if self.has_signature(custom, &expected) {
+                return true;
+            }
+            signature.slots[0].pair = None;
+        }
+        let [function, custom] = [function, custom].map(|id| self.module.functions[id].symbol);
+        let names = &self.session.names;
+        let message = format!(
+            "`{}` does not have the signature of a derivative of `{}`",
+            &names[custom.name], &names[function.name]
+        );
+        self.session.report_once(Code::TypeMismatch, custom.span, message);
+        false
+    }
+
+    /// A custom forward derivative is linear in its tangents, so that differentiating it in reverse
+    /// by those gives its transpose.
+    fn transposed_adapter(&mut self, opaque: FunctionId, declaration: Function) -> Function {
+        let [inputs, outputs] = [0, 1].map(|index| declaration.params[index].ty);
+        let forward = self.adapter(opaque, Mode::Forward);
+        let forward = self.guarded(forward, Mode::Reverse);
+        let both = self.tuple(&[inputs, inputs]);
+        let mut b = self.builder(declaration.symbol.name, &[both], outputs);
+        let param = b.param(0);
+        let (primals, tangents) = (b.field(param, 0), b.field(param, 1));
+        let primals = detach(&mut b, primals);
+        let results = b.call(forward, &[primals, tangents]);
+        let results = b.field(results, 1);
+        b.return_value(results);
+        let linear = b.finish();
+        let transposed = self.transform(linear, Mode::Reverse);
+
+        let mut b = Builder::new(self.module, declaration);
+        let point = [b.param(0), b.zero(inputs)];
+        let args = [b.construct(both, &point), b.param(1)];
+        let adjoints = b.call(transposed, &args);
+        let adjoints = b.field(adjoints, 1);
+        b.return_value(adjoints);
+        b.function
+    }
+}
+
+fn enter_forward(b: &mut Builder, signature: &Signature, inputs: Ty, derivative: FunctionId) {
+    let values = read_params(b, signature).into_iter().zip(&signature.slots);
+    let (primals, tangents): (Vec<_>, Vec<_>) =
+        values.map(|(value, &slot)| split(b, slot, value)).unzip();
+    let args = [b.construct(inputs, &primals), b.construct(inputs, &tangents)];
+    let results = b.call(derivative, &args);
+    let [primals, tangents] = [0, 1].map(|half| {
+        let half = b.field(results, half);
+        b.parts(half)
+    });
+    let outputs = signature.slots.iter().enumerate().map(|(at, &slot)| match slot.is_output {
+        true => join(b, slot, primals[at], tangents[at]),
+        false => primals[at],
+    });
+    let outputs: Vec<Value> = outputs.collect();
+    write_outputs(b, signature, &outputs);
+}
+
+fn leave_forward(b: &mut Builder, signature: &Signature, outputs: Ty, custom: FunctionId) {
+    let [primals, tangents] = [0, 1].map(|index| {
+        let param = b.param(index);
+        b.parts(param)
+    });
+    let slots = signature.params().iter().enumerate();
+    let values: Vec<Value> =
+        slots.map(|(at, &slot)| join(b, slot, primals[at], tangents[at])).collect();
+    let results = call_with_values(b, signature, custom, &values).into_iter().zip(&signature.slots);
+    let results =
+        results.map(|(it, &slot)| if slot.is_output { split(b, slot, it) } else { (it, it) });
+    let (primals, tangents): (Vec<_>, Vec<_>) = results.unzip();
+    let halves = [b.construct(outputs, &primals), b.construct(outputs, &tangents)];
+    let result = b.construct(b.function.result, &halves);
+    b.return_value(result);
+}
+
+fn enter_reverse(
+    b: &mut Builder,
+    signature: &Signature,
+    [inputs, outputs]: [Ty; 2],
+    derivative: FunctionId,
+) {
+    let (primals, seeds) = (b.variable(Name::EMPTY, inputs), b.variable(Name::EMPTY, outputs));
+    let mut pairs = Vec::new();
+    let taken = signature
+        .slots
+        .iter()
+        .zip(0..)
+        .filter(|(slot, _)| !matches!(slot.backward(), Backward::Nothing));
+    for (param, (slot, at)) in taken.enumerate() {
+        let param = b.param(param);
+        let (primal, seed) = match slot.backward() {
+            Backward::Unchanged if slot.is_address => (Some(b.load(param)), None),
+            Backward::Adjoint(_) => (None, Some(from_differential(b, param, slot.ty))),
+            Backward::PairAddress(pair) => {
+                let value = b.load(param);
+                let (primal, seed) = split(b, *slot, value);
+                pairs.push((param, pair, primal, at));
+                (Some(primal), slot.is_output.then_some(seed))
+            }
+            _ => (Some(param), None),
+        };
+        for (variable, value) in [(primals, primal), (seeds, seed)] {
+            if let Some(value) = value {
+                let address = b.field_address(variable, at);
+                b.store(address, value);
+            }
+        }
+    }
+    let args = [b.load(primals), b.load(seeds)];
+    let adjoints = b.call(derivative, &args);
+    for (address, pair, primal, at) in pairs {
+        let adjoint = b.field(adjoints, at);
+        let differential = to_differential(b, primal, adjoint, pair.differential);
+        let address = b.field_address(address, 1);
+        b.store(address, differential);
+    }
+}
+
+fn leave_reverse(b: &mut Builder, signature: &Signature, custom: FunctionId) {
+    let (primals, seeds) = (b.param(0), b.param(1));
+    let (mut args, mut pairs) = (Vec::new(), Vec::new());
+    for (slot, at) in signature.slots.iter().zip(0..) {
+        let primal = if slot.is_input { b.field(primals, at) } else { b.zero(slot.ty) };
+        let seed = if slot.is_output { b.field(seeds, at) } else { b.zero(slot.ty) };
+        args.push(match slot.backward() {
+            Backward::Nothing => continue,
+            Backward::Unchanged if slot.is_address => b.spill(primal),
+            Backward::Unchanged | Backward::Value => primal,
+            Backward::Adjoint(pair) => to_differential(b, primal, seed, pair.differential),
+            Backward::PairAddress(pair) => {
+                let value = make_pair(b, pair, primal, seed);
+                let address = b.spill(value);
+                pairs.push((address, *slot, at));
+                address
+            }
+        });
+    }
+    b.call(custom, &args);
+    let adjoints = b.variable(Name::EMPTY, b.function.result);
+    for (address, slot, at) in pairs {
+        let value = b.load(address);
+        let (_, adjoint) = split(b, slot, value);
+        let address = b.field_address(adjoints, at);
+        b.store(address, adjoint);
+    }
+    let adjoints = b.load(adjoints);
+    b.return_value(adjoints);
+}

@@ -1,0 +1,113 @@
+//! Counters of loops, and the bounds that they give.
+
+use crate::base::BinaryOp;
+use crate::ir::{Function, Module, Op, RegionId, Term, Ty, Unrolling, Value};
+
+/// The longest loop whose bound is found by counting.
+const COUNTED: u32 = 1 << 16;
+
+pub(super) struct LoopFacts {
+    /// How often the body can start.
+    pub starts: Option<u32>,
+    /// By parameter: the constant that each iteration adds to an integer.
+    pub steps: Vec<Option<Ty>>,
+}
+
+impl LoopFacts {
+    pub fn of(module: &mut Module, function: &Function, construct: Value) -> Self {
+        let inst = &function.insts[construct];
+        let Op::Loop(body, unrolling) = inst.op else { unreachable!("the construct is a loop") };
+        let mut continues = Vec::new();
+        function.walk(body, &mut |value, inst| {
+            if inst.op == Op::Continue(construct) {
+                continues.push(value);
+            }
+        });
+        let mut steps = Vec::new();
+        for index in 0..inst.args.len() {
+            let mut all = continues.iter().map(|&jump| function.insts[jump].args[index]);
+            let mut step =
+                |next| offset(module, function, next, construct).filter(|it| it.0 == index);
+            let first = all.next().and_then(&mut step);
+            steps.push(first.filter(|_| all.all(|next| step(next) == first)).map(|it| it.1));
+        }
+        let declared = match unrolling {
+            // The test that ends a `for` loop starts the body once more.
+            Unrolling::Bounded(count) => {
+                module.terms.as_integer(count).map(|it| it.clamp(0, 1 << 30) as u32 + 1)
+            }
+            _ => None,
+        };
+        let tests = function.regions[body].iter();
+        let tests = tests.take_while(|&&it| !may_continue(function, it, construct));
+        let counted =
+            tests.filter_map(|&test| count(module, function, construct, test, &steps)).min();
+        Self { starts: counted.or(declared), steps }
+    }
+}
+
+fn may_continue(function: &Function, value: Value, construct: Value) -> bool {
+    let mut found = false;
+    for region in function.insts[value].op.regions() {
+        function.walk(region, &mut |_, inst| found |= inst.op == Op::Continue(construct));
+    }
+    found
+}
+
+/// Reads an integer as a parameter of the loop plus a constant.
+fn offset(
+    module: &mut Module,
+    function: &Function,
+    value: Value,
+    construct: Value,
+) -> Option<(usize, Ty)> {
+    let inst = &function.insts[value];
+    let Term::Scalar(scalar) = module.terms[inst.ty] else { return None };
+    let (param, amount) = match inst.op {
+        _ if !scalar.is_integer() => return None,
+        Op::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract)) => {
+            let amount = module.terms.as_integer(function.constant(inst.args[1])?)?;
+            (inst.args[0], if op == BinaryOp::Add { amount } else { amount.wrapping_neg() })
+        }
+        _ => (value, 0),
+    };
+    match function.insts[param].op {
+        Op::LoopParam(label, index) if label == construct => {
+            Some((index as usize, module.terms.integer(scalar, amount)))
+        }
+        _ => None,
+    }
+}
+
+/// How often the body starts, if `test` leaves the loop by comparing a counter with a constant.
+fn count(
+    module: &mut Module,
+    function: &Function,
+    construct: Value,
+    test: Value,
+    steps: &[Option<Ty>],
+) -> Option<u32> {
+    let Op::If(then, otherwise) = function.insts[test].op else { return None };
+    let leaves = |region: RegionId| {
+        function.regions[region].last().is_some_and(|&last| match function.insts[last].op {
+            Op::Exit(label) => label != test,
+            ref op => *op == Op::Return,
+        })
+    };
+    let leaves_on = if leaves(then) { 1 } else { leaves(otherwise).then_some(0)? };
+    let condition = &function.insts[function.insts[test].args[0]];
+    let Op::Binary(comparison) = condition.op else { return None };
+    let constant = |module: &Module, value| module.terms.as_integer(function.constant(value)?);
+    let side = constant(module, condition.args[0]).is_some() as usize;
+    let limit = constant(module, condition.args[1 - side])?;
+    let (index, shift) = offset(module, function, condition.args[side], construct)?;
+    let Term::Number(scalar, step) = module.terms[steps[index]?] else { return None };
+    let first = constant(module, function.insts[construct].args[index])?;
+    let first = first.wrapping_add(module.terms.as_integer(shift)?);
+    (1..=COUNTED).find(|&starts| {
+        let counter =
+            scalar.wrap(first.wrapping_add((step as i64).wrapping_mul(starts as i64 - 1)));
+        let (left, right) = if side == 0 { (counter, limit) } else { (limit, counter) };
+        comparison.on_integers(scalar, left, right) == Some(leaves_on)
+    })
+}

@@ -1,0 +1,204 @@
+//! Automatic differentiation of a concrete module, forward and reverse.
+//!
+//! Inside these passes a tangent has the type of its primal, and a function takes one struct of
+//! inputs and gives one of outputs; `boundary` converts from and to Slang's signatures. A derivative
+//! is made in four steps:
+//!
+//! 1. `view` marks where derivatives stop, and hides the functions that have custom derivatives.
+//! 2. The simplifier flattens that view into one function without pointers.
+//! 3. `activity` finds the values that depend on an input.
+//! 4. `forward` applies each instruction's linear map from `linear`; `reverse` applies its
+//!    transpose, after `structure` has removed far exits and `replay` has planned what to store.
+
+mod activity;
+mod boundary;
+mod forward;
+mod induction;
+mod linear;
+mod replay;
+mod reverse;
+mod signature;
+mod structure;
+mod tangent;
+mod view;
+
+pub(crate) use signature::derivative_signature;
+
+use crate::base::{Map, Name};
+use crate::diagnostic::Code;
+use crate::ir::{
+    Builder, Derivatives, Field, Function, FunctionId, Inlining, List, Mode, Module, Param, Struct,
+    Symbol, Term, Ty, WantedDerivative,
+};
+use crate::session::Session;
+use crate::simplify::flatten;
+use crate::source::Span;
+use signature::Signature;
+
+/// Gives a body to every derivative that specialization declared.
+pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
+    let derivatives = std::mem::take(&mut module.derivatives);
+    if derivatives.wanted.is_empty() {
+        return;
+    }
+    let wanted = derivatives.wanted.iter().map(|it| (it.target, Progress::Wanted(*it))).collect();
+    let given_functions = module.functions.len();
+    let mut differentiator = Differentiator {
+        session,
+        module,
+        derivatives: &derivatives,
+        wanted,
+        given_functions,
+        tuples: Map::default(),
+        guarded: Map::default(),
+        customs: Map::default(),
+        adapters: Map::default(),
+    };
+    for wanted in &derivatives.wanted {
+        differentiator.define(wanted.target);
+    }
+    module.checkpoint(session, "differentiation");
+}
+
+struct Differentiator<'a> {
+    session: &'a mut Session,
+    module: &'a mut Module,
+    derivatives: &'a Derivatives,
+    /// The derivatives that have no body yet.
+    wanted: Map<FunctionId, Progress>,
+    /// How many functions the module had at first.
+    given_functions: usize,
+    /// By the list of their fields.
+    tuples: Map<List, Ty>,
+    /// What differentiated code calls in place of a function.
+    guarded: Map<(FunctionId, Mode), FunctionId>,
+    /// By the opaque function that stands for one with a custom derivative.
+    customs: Map<FunctionId, Custom>,
+    /// The custom derivative of an opaque function, over structs of inputs and outputs.
+    adapters: Map<(FunctionId, Mode), FunctionId>,
+}
+
+#[derive(Clone, Copy)]
+enum Progress {
+    Wanted(WantedDerivative),
+    Started,
+}
+
+#[derive(Clone, Copy)]
+struct Custom {
+    function: FunctionId,
+    /// The function, from inputs to outputs.
+    primal: FunctionId,
+    /// Whether its derivative matters even where no input has one, as when it reads a buffer of them.
+    is_source: bool,
+}
+
+/// What the two modes share about one flattened function.
+struct Context<'a> {
+    source: &'a Function,
+    activity: activity::Activity,
+    partials: &'a Derivatives,
+    /// By opaque function that is active: the primal, and the derivative.
+    customs: Map<FunctionId, (FunctionId, FunctionId)>,
+    /// By any other opaque function: the primal.
+    primals: Map<FunctionId, FunctionId>,
+}
+
+impl Differentiator<'_> {
+    fn define(&mut self, target: FunctionId) {
+        let wanted = match self.wanted.insert(target, Progress::Started) {
+            Some(Progress::Wanted(wanted)) => wanted,
+            Some(Progress::Started) => {
+                let symbol = self.module.functions[target].symbol;
+                let name = &self.session.names[symbol.name];
+                let message = format!("the derivative of `{name}` needs itself");
+                return self.session.report_once(Code::Recursion, symbol.span, message);
+            }
+            None => return drop(self.wanted.remove(&target)),
+        };
+        self.module.functions[target] = self.derivative_body(wanted);
+        self.wanted.remove(&target);
+    }
+
+    /// Defines the derivatives that a function calls, so that they can be inlined into it.
+    fn define_reachable(&mut self, root: FunctionId) {
+        for id in self.module.call_order(&[root]).callees_first {
+            if self.wanted.contains_key(&id) {
+                self.define(id);
+            }
+        }
+    }
+
+    /// From `inputs -> outputs`, makes `(inputs, tangents) -> (outputs, tangents)` or
+    /// `(inputs, adjoints of the outputs) -> adjoints of the inputs`.
+    fn transform(&mut self, function: FunctionId, mode: Mode) -> FunctionId {
+        self.define_reachable(function);
+        let mut source = flatten(self.session, self.module, function);
+        let mut loops = Map::default();
+        if mode == Mode::Reverse {
+            (source, loops) = structure::structure(self.module, &source);
+        }
+        let is_source = |id| self.customs.get(&id).map(|custom| custom.is_source);
+        let activity = activity::Activity::of(self.module, &source, &is_source);
+        let (mut customs, mut primals) = (Map::default(), Map::default());
+        for value in source.values_in(Function::BODY) {
+            if let crate::ir::Op::Call(id) = source.insts[value].op
+                && let Some(&Custom { primal, .. }) = self.customs.get(&id)
+            {
+                primals.insert(id, primal);
+                if activity.is_active(value) {
+                    customs.insert(id, (primal, self.adapter(id, mode)));
+                }
+            }
+        }
+        let (inputs, outputs) = (source.params[0].ty, source.result);
+        let context =
+            Context { source: &source, activity, partials: self.derivatives, customs, primals };
+        match mode {
+            Mode::Forward => {
+                let result = self.tuple(&[outputs, outputs]);
+                forward::forward(
+                    self.builder(source.symbol.name, &[inputs, inputs], result),
+                    &context,
+                )
+            }
+            Mode::Reverse => {
+                let no_bound = "this loop needs `[MaxIters(n)]` to be differentiated in reverse";
+                let too_long = "differentiating this loop in reverse needs too much memory; \
+                    lower its `[MaxIters]`, or that of a loop around it";
+                let messages = [no_bound, too_long].map(|text| self.session.names.intern(text));
+                let builder = self.builder(source.symbol.name, &[inputs, outputs], inputs);
+                reverse::reverse(builder, &context, &loops, messages)
+            }
+        }
+    }
+
+    /// Starts a function that is always inlined.
+    fn builder(&mut self, name: Name, params: &[Ty], result: Ty) -> Builder<'_> {
+        let params = params.iter().map(|&ty| Param::new(Name::EMPTY, ty)).collect();
+        // The span of a user's function, so that inlining keeps the spans inside.
+        let span = self.derivatives.wanted[0].target;
+        let span = self.module.functions[span].symbol.span;
+        let mut function = Function::new(Symbol { name, mangled: name, span }, params, result);
+        function.inlining = Inlining::Always;
+        Builder::new(self.module, function)
+    }
+
+    fn tuple(&mut self, fields: &[Ty]) -> Ty {
+        let key = self.module.terms.list(fields);
+        *self.tuples.entry(key).or_insert_with(|| {
+            let name = self.session.names.intern("Values");
+            let mut tuple = Struct::new(Symbol { name, mangled: name, span: Span::NONE });
+            for &ty in fields {
+                tuple.push_own_derivative(Field::new(Name::EMPTY, Span::NONE, ty));
+            }
+            let id = self.module.structs.push(tuple);
+            self.module.terms.intern(Term::Struct(id, List::EMPTY))
+        })
+    }
+
+    /// The structs of a function's inputs and outputs.
+    fn tuples_of(&mut self, signature: &Signature) -> (Ty, Ty) {
+        (self.tuple(&signature.input_types()), self.tuple(&signature.output_types()))
+    }
+}

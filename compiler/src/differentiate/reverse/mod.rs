@@ -1,0 +1,143 @@
+//! Reverse mode. Each region is run forward, and then its instructions are transposed last to first.
+//!
+//! Adjoints are variables, and tapes are written for whatever might be read: the simplifier makes
+//! values of the first, and removes the second where nothing reads them.
+
+mod backward;
+mod primal;
+
+use super::Context;
+use super::induction::LoopFacts;
+use super::replay::Plan;
+use crate::base::{Handle, Map, Name};
+use crate::ir::{Builder, Function, FunctionId, Op, Ty, Value};
+
+struct Reverse<'a, 'm> {
+    b: Builder<'m>,
+    context: &'a Context<'a>,
+    source: &'a Function,
+    plan: Plan,
+    loops: &'a Map<Value, LoopFacts>,
+    /// Why a tape cannot be had: a loop has no bound; it would be too long.
+    messages: [Name; 2],
+    /// By source value: its latest copy.
+    primals: Vec<Value>,
+    /// By source value: the variable of its adjoint, and whether anything was added to that.
+    adjoints: Vec<Option<(Value, bool)>>,
+    /// By source value or loop parameter.
+    tapes: Map<Value, Value>,
+    /// By source loop: the number of its last iteration, in its latest copy.
+    last_iterations: Map<Value, Value>,
+    /// The source loops around the code that is being copied.
+    iterations: Vec<Iteration>,
+    /// Of the source region that is being copied.
+    depth: u32,
+    /// Of the source region whose forward pass this is.
+    owner: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Iteration {
+    construct: Value,
+    /// Of the region that holds the loop.
+    depth: u32,
+    /// Counts from zero.
+    number: Value,
+}
+
+/// The builder's function takes inputs and the adjoints of the outputs, and gives those of the inputs.
+pub(super) fn reverse(
+    b: Builder,
+    context: &Context,
+    loops: &Map<Value, LoopFacts>,
+    messages: [Name; 2],
+) -> FunctionId {
+    let source = context.source;
+    let mut pass = Reverse {
+        plan: Plan::of(b.module, context),
+        b,
+        context,
+        source,
+        loops,
+        messages,
+        primals: vec![Value(0); source.insts.len()],
+        adjoints: vec![None; source.insts.len()],
+        tapes: Map::default(),
+        last_iterations: Map::default(),
+        iterations: Vec::new(),
+        depth: 0,
+        owner: 0,
+    };
+    let (&last, body) = source.regions[Function::BODY].split_last().expect("a body has an end");
+    if source.insts[last].op != Op::Return {
+        pass.copy(&source.regions[Function::BODY]);
+        return pass.b.finish();
+    }
+    let seed = pass.b.param(1);
+    pass.sweep(body, &[(source.insts[last].args[0], seed)]);
+    let param = body.iter().find(|&&value| source.insts[value].op == Op::Param(0));
+    let adjoints = param.and_then(|&param| pass.adjoint(param));
+    let adjoints = adjoints.unwrap_or_else(|| pass.b.zero(pass.b.function.result));
+    pass.b.return_value(adjoints);
+    pass.b.finish()
+}
+
+impl<'a> Reverse<'a, '_> {
+    /// Runs instructions forward, adds each seed to the adjoint of a source value, and goes back.
+    fn sweep(&mut self, values: &[Value], seeds: &[(Value, Value)]) {
+        self.owner = self.depth;
+        self.copy(values);
+        self.declare_adjoints(values);
+        for &(value, seed) in seeds {
+            self.add(value, seed);
+        }
+        for at in (0..values.len()).rev() {
+            self.transpose(values[at], &values[at + 1..]);
+        }
+    }
+
+    fn primal(&self, value: Value) -> Value {
+        self.primals[value.index()]
+    }
+
+    fn primals(&self, values: &[Value]) -> Vec<Value> {
+        values.iter().map(|&value| self.primal(value)).collect()
+    }
+
+    fn ty(&self, value: Value) -> Ty {
+        self.source.insts[value].ty
+    }
+
+    /// The results that begin the instructions after a construct, or the parameters of a loop's body.
+    fn passed<'v>(&self, values: &'v [Value]) -> &'v [Value] {
+        let is_passed =
+            |it: &&Value| matches!(self.source.insts[**it].op, Op::Result(..) | Op::LoopParam(..));
+        &values[..values.iter().take_while(is_passed).count()]
+    }
+
+    fn loop_body(&self, construct: Value) -> LoopBody<'a> {
+        let source = self.source;
+        let values = &source.regions[source.insts[construct].op.regions()[0]];
+        let [ref values @ .., test, next] = values[..] else {
+            unreachable!("the loop is structured")
+        };
+        let exit = source.regions[source.insts[test].op.regions()[0]].as_slice();
+        let (params, code) = values.split_at(self.passed(values).len());
+        LoopBody {
+            params,
+            code,
+            is_done: source.insts[test].args[0],
+            exit,
+            nexts: &source.insts[next].args,
+        }
+    }
+}
+
+struct LoopBody<'a> {
+    params: &'a [Value],
+    code: &'a [Value],
+    is_done: Value,
+    /// Constants, then the `Exit`; nothing if the loop never ends.
+    exit: &'a [Value],
+    nexts: &'a [Value],
+}

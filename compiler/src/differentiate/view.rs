@@ -1,0 +1,153 @@
+//! The program as differentiation sees it: with a `Detach` wherever derivatives stop, and with an
+//! opaque call wherever a custom derivative takes over.
+
+use super::signature::Signature;
+use super::tangent::detach;
+use super::{Custom, Differentiator};
+use crate::base::Map;
+use crate::ir::{Builder, FunctionId, Inlining, List, Mode, Op, Rewritten, Value, rewrite};
+
+impl Differentiator<'_> {
+    pub(super) fn custom_derivative(&self, function: FunctionId, mode: Mode) -> Option<FunctionId> {
+        let info = self.derivatives.differentiable.get(&function)?;
+        if mode == Mode::Forward { info.forward } else { info.backward }
+    }
+
+    /// Whether derivatives pass through a function that does not say: those of the library, those
+    /// made here, and custom derivatives, for higher orders.
+    fn is_transparent(&self, id: FunctionId) -> bool {
+        let is_custom = || {
+            let mut all = self.derivatives.differentiable.values();
+            all.any(|info| [info.forward, info.backward, info.substitute].contains(&Some(id)))
+        };
+        id.0 as usize >= self.given_functions
+            || self.session.sources.is_library(self.module.functions[id].symbol.span)
+            || self.derivatives.wanted.iter().any(|wanted| wanted.target == id)
+            || is_custom()
+    }
+
+    /// What differentiated code calls in place of a function. It has the same signature.
+    pub(super) fn guarded(&mut self, function: FunctionId, mode: Mode) -> FunctionId {
+        if let Some(&known) = self.guarded.get(&(function, mode)) {
+            return known;
+        }
+        if self.wanted.contains_key(&function) {
+            self.define(function);
+        }
+        // Declared first, since dispatchers can make cycles that only folding breaks.
+        let declared = self.builder_like(function).finish();
+        self.guarded.insert((function, mode), declared);
+        let made = match self.derivatives.differentiable.get(&function) {
+            None if self.is_transparent(function) => self.view(function, mode),
+            None => self.guard(function, &Signature::of(self.module, function, List::EMPTY)),
+            Some(info) => {
+                let signature = Signature::of(self.module, function, info.pairs);
+                let is_custom =
+                    info.forward.is_some() || mode == Mode::Reverse && info.backward.is_some();
+                let inner = match info.substitute {
+                    Some(substitute) if self.custom_derivative(function, mode).is_none() => {
+                        self.guarded(substitute, mode)
+                    }
+                    substitute if is_custom => self.hide(function, substitute, &signature, mode),
+                    _ => self.view(function, mode),
+                };
+                self.guard(inner, &signature)
+            }
+        };
+        self.module.functions[declared] = self.module.functions[made].take_body();
+        declared
+    }
+
+    /// Calls `inner`, and stops the derivatives of the slots that have no pair.
+    pub(super) fn guard(&mut self, inner: FunctionId, signature: &Signature) -> FunctionId {
+        let mut b = self.builder_like(inner);
+        b.function.params.iter_mut().for_each(|param| param.is_constexpr = false);
+        b.function.symbol.span = crate::source::Span::NONE;
+        let mut args = Vec::new();
+        for (index, slot) in signature.params().iter().enumerate() {
+            let param = b.param(index);
+            args.push(if slot.pair.is_none() { detach(&mut b, param) } else { param });
+        }
+        let result = b.call(inner, &args);
+        for (slot, &arg) in signature.params().iter().zip(&args) {
+            if slot.is_output && slot.pair.is_none() {
+                detach(&mut b, arg);
+            }
+        }
+        let is_address = b.module.terms.pointee(b.ty(result)).is_some();
+        let stops = signature.result().pair.is_none() && !is_address;
+        let result = if stops { detach(&mut b, result) } else { result };
+        b.return_value(result);
+        b.finish()
+    }
+
+    /// Calls the function through one that flattening leaves alone.
+    fn hide(
+        &mut self,
+        function: FunctionId,
+        substitute: Option<FunctionId>,
+        signature: &Signature,
+        mode: Mode,
+    ) -> FunctionId {
+        let primal = self.over_values(substitute.unwrap_or(function), signature);
+        let mut opaque = self.module.functions[primal].clone();
+        opaque.inlining = Inlining::Never;
+        let opaque = self.module.functions.push(opaque);
+        let is_source = self.custom_derivative(function, mode).is_some();
+        self.customs.insert(opaque, Custom { function, primal, is_source });
+        self.over_params(opaque, signature, function)
+    }
+
+    /// A copy of the function that calls guarded functions, and detaches `no_diff` fields.
+    fn view(&mut self, function: FunctionId, mode: Mode) -> FunctionId {
+        let mut copy = self.module.functions[function].clone();
+        copy.inlining = Inlining::Always;
+        let mut callees = Map::default();
+        for (callee, _) in copy.calls() {
+            callees.insert(callee, self.guarded(callee, mode));
+        }
+        let copy = self.module.functions.push(copy);
+        rewrite(self.module, copy, |b, value| {
+            let inst = b.inst(value).clone();
+            let is_detached = match inst.op {
+                Op::Field(index) => {
+                    b.module.fields(b.ty(inst.args[0]))[index as usize].derivative.is_none()
+                }
+                Op::Load => is_in_no_diff_field(b, inst.args[0]),
+                Op::Call(callee) => {
+                    b.function.insts[value].op = Op::Call(callees[&callee]);
+                    for &arg in &inst.args {
+                        if is_in_no_diff_field(b, arg) {
+                            detach(b, arg);
+                        }
+                    }
+                    false
+                }
+                _ => false,
+            };
+            if !is_detached {
+                return Rewritten::Keep;
+            }
+            let read = b.push(inst.op, inst.args, inst.ty);
+            Rewritten::Replace(detach(b, read))
+        });
+        copy
+    }
+}
+
+fn is_in_no_diff_field(b: &Builder, mut address: Value) -> bool {
+    loop {
+        let inst = b.inst(address);
+        match inst.op {
+            Op::FieldAddress(index)
+                if b.module.fields(b.pointee(inst.args[0]))[index as usize]
+                    .derivative
+                    .is_none() =>
+            {
+                return true;
+            }
+            Op::FieldAddress(_) | Op::ElementAddress => address = inst.args[0],
+            _ => return false,
+        }
+    }
+}

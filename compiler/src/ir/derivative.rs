@@ -1,0 +1,56 @@
+//! What differentiation needs to know beside the code.
+
+use super::{FunctionId, Intrinsic, List, Ty};
+use crate::base::Map;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Mode {
+    /// `fwd_diff`
+    Forward,
+    /// `bwd_diff`
+    Reverse,
+}
+
+/// How derivatives pass through a function. A function of the library that has none lets them all
+/// through; any other lets none through.
+///
+/// `F` names a function: a term over the function's own generic arguments, then a [`FunctionId`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Differentiable<F> {
+    /// For each parameter, then for the result: `DifferentialPair<T>` of the value's type, whose two
+    /// fields are the primal and the differential, or void if it carries no derivative.
+    pub pairs: List,
+    /// `[ForwardDerivative]`
+    pub forward: Option<F>,
+    /// `[BackwardDerivative]`
+    pub backward: Option<F>,
+    /// `[PrimalSubstitute]`
+    pub substitute: Option<F>,
+}
+
+/// A function of the library that gives the derivative of a componentwise intrinsic by one
+/// argument. It takes the intrinsic's arguments, and is generic over their type alone.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Partial {
+    pub intrinsic: Intrinsic,
+    pub arg: u32,
+    pub function: FunctionId,
+}
+
+/// What specialization leaves for differentiation to do.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Derivatives {
+    pub wanted: Vec<WantedDerivative>,
+    pub differentiable: Map<FunctionId, Differentiable<FunctionId>>,
+    /// By intrinsic, argument and type.
+    pub partials: Map<(Intrinsic, u32, Ty), FunctionId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WantedDerivative {
+    /// It is declared, and has no body.
+    pub target: FunctionId,
+    pub mode: Mode,
+    pub function: FunctionId,
+    pub pairs: List,
+}
