@@ -1,0 +1,76 @@
+//! From a concrete module to SPIR-V and reflection.
+
+use crate::ir::Module;
+use crate::layout::Layouts;
+use crate::options::Optimization;
+use crate::session::Session;
+use crate::simplify::{Effort, simplify};
+use crate::{bind, legalize, reflect, spirv, stage};
+
+/// A module in the form that any target can take: see [`legalize`].
+pub(crate) struct Program {
+    pub module: Module,
+    pub bindings: bind::Bindings,
+    pub entries: Vec<stage::Entry>,
+    /// Complete but for what only the target knows.
+    pub reflection: reflect::Module,
+}
+
+/// `lap` is told the name of each phase as it ends.
+pub(crate) fn generate(
+    session: &mut Session,
+    module: Module,
+    lap: &mut dyn FnMut(&'static str),
+) -> Option<reflect::Module> {
+    let mut program = lower(session, module, lap)?;
+    legalize::for_shading_languages(session, &mut program);
+    lap("legalize");
+    succeeded(session)?;
+    spirv::write(session, &mut program);
+    lap("write SPIR-V");
+    Some(program.reflection)
+}
+
+/// Gives every resource its binding and every byte its place.
+fn lower(
+    session: &mut Session,
+    mut module: Module,
+    lap: &mut dyn FnMut(&'static str),
+) -> Option<Program> {
+    let mut layouts = Layouts::new(session.options.matrix_order);
+    let mut stages = stage::wrap_entry_points(session, &mut module);
+    let mut bindings = bind::collect(session, &mut module, &mut layouts, &stages.entries);
+    succeeded(session)?;
+    legalize::introduce_handles(&mut module, &bindings);
+    lap("bind");
+
+    let effort = match session.options.optimization {
+        Optimization::None => Effort::Required,
+        Optimization::Full => Effort::Full,
+    };
+    simplify(session, &mut module, effort);
+    succeeded(session)?;
+    let mut reflection = reflect::describe_declarations(session, &mut module, &mut layouts);
+    if stages.add_prologues(session, &mut module) {
+        simplify(session, &mut module, effort);
+    }
+    lap("simplify");
+    succeeded(session)?;
+
+    let entries = stages.entries;
+    legalize::resolve_handles(session, &mut module, &mut layouts, &mut bindings);
+    succeeded(session)?;
+    let reaches = legalize::Reach::of_entry_points(&module);
+    stage::check_reach(session, &module, &mut layouts, &reaches);
+    bind::check_conflicts(session, &module, &bindings, &reaches);
+    succeeded(session)?;
+    let interface = reflect::Interface { bindings: &bindings, entries: &entries, reaches: &reaches };
+    interface.describe(session, &module, &mut layouts, &mut reflection);
+    legalize::lower_memory(session, &mut module, &mut layouts, &bindings);
+    succeeded(session)?;
+    Some(Program { module, bindings, entries, reflection })
+}
+
+fn succeeded(session: &Session) -> Option<()> {
+    (!session.has_errors()).then_some(())
+}

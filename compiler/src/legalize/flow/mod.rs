@@ -1,0 +1,41 @@
+//! Reduces control flow to what WGSL has, and naga reads rightly from SPIR-V.
+//!
+//! Afterwards there is no `Block`, no result of a construct and no parameter of a loop. An `Exit`
+//! leaves the innermost loop or switch, and a `Continue` names the innermost loop.
+
+mod blocks;
+mod flags;
+mod variables;
+
+use crate::base::Name;
+use crate::ir::{Builder, Function, FunctionId, Inst, Module, Op, RegionId, Ty, Value};
+
+pub(super) fn restructure(module: &mut Module, id: FunctionId) {
+    let function = module.functions[id].take_body();
+    let mut flow = Flow { builder: Builder::new(module, function), variables: Vec::new() };
+    variables::carry_in_variables(&mut flow);
+    blocks::dissolve_blocks(&mut flow.builder);
+    flags::shorten_jumps(&mut flow);
+    let Flow { builder: Builder { mut function, .. }, variables } = flow;
+    function.regions[Function::BODY].splice(..0, variables);
+    module.functions[id] = function;
+}
+
+struct Flow<'m> {
+    builder: Builder<'m>,
+    /// They go to the top of the function, where they need not be set to zero again and again.
+    variables: Vec<Value>,
+}
+
+impl Flow<'_> {
+    fn variable(&mut self, ty: Ty) -> Value {
+        let ty = self.builder.module.terms.pointer(ty);
+        let inst = Inst { op: Op::Variable(Name::EMPTY), args: Vec::new(), ty, span: self.builder.span };
+        *self.variables.push_mut(self.builder.function.insts.push(inst))
+    }
+}
+
+/// Empties a region, and returns what it held.
+fn take(builder: &mut Builder, region: RegionId) -> Vec<Value> {
+    std::mem::take(&mut builder.function.regions[region])
+}

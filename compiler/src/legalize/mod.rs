@@ -1,0 +1,55 @@
+//! Passes that bring a concrete module into the forms that targets have.
+//!
+//! Every target needs the first three:
+//!
+//! 1. [`introduce_handles`], before simplification: no code mentions a `Storage::Parameter` any
+//!    more, and a resource is a pair of numbers.
+//! 2. [`resolve_handles`]: each access names the global of one binding.
+//! 3. [`lower_memory`]: the type of such a global has the wanted offsets under WGSL's own layout,
+//!    and only scalars, vectors and matrices are loaded from it or stored to it.
+//!
+//! [`for_shading_languages`] then removes what SPIR-V and WGSL lack.
+
+mod bits;
+mod expand;
+mod flow;
+mod handles;
+mod memory;
+mod reach;
+mod resolve;
+mod retype;
+mod sweep;
+mod trace;
+
+pub(crate) use handles::introduce_handles;
+pub(crate) use memory::lower_memory;
+pub(crate) use reach::{Reach, Summaries};
+pub(crate) use resolve::resolve_handles;
+
+use crate::backend::Program;
+use crate::ir::{Function, Op, Value};
+use crate::session::Session;
+
+/// Leaves only the operations, types and jumps that WGSL has.
+pub(crate) fn for_shading_languages(session: &mut Session, program: &mut Program) {
+    let module = &mut program.module;
+    for id in module.functions.handles() {
+        expand::expand_operations(session, module, &program.bindings, id);
+        sweep::remove_unused(&mut module.functions[id]);
+    }
+    retype::replace_missing_types(session, module);
+    for id in module.functions.handles() {
+        flow::restructure(module, id);
+    }
+}
+
+/// The variable, global or buffer that an address leads into.
+fn root_of(function: &Function, mut address: Value) -> Value {
+    loop {
+        let inst = &function.insts[address];
+        match inst.op {
+            Op::FieldAddress(_) | Op::ElementAddress => address = inst.args[0],
+            _ => return address,
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The ids and defaults of specialization constants.
+
+use super::add_global;
+use crate::base::{Map, Scalar};
+use crate::diagnostic::Code;
+use crate::ir::{GlobalId, Module, Storage, Term, Ty};
+use crate::session::Session;
+
+/// The last three ids that wgpu can take give the first workgroup of a dispatch.
+const FIRST_RESERVED_ID: u32 = u16::MAX as u32 - 2;
+
+pub(super) fn base_constants(session: &mut Session, module: &mut Module) -> [GlobalId; 3] {
+    [("x", 0), ("y", 1), ("z", 2)].map(|(axis, index)| {
+        let name = session.names.intern(&format!("first_group_{axis}"));
+        let storage = Storage::SpecializationConstant { id: Some(FIRST_RESERVED_ID + index) };
+        add_global(module, name, Ty::UINT, storage)
+    })
+}
+
+/// Gives each constant without an id the lowest that is free.
+pub(super) fn assign_ids(session: &mut Session, module: &mut Module) {
+    let mut taken = Map::default();
+    let mut automatic = Vec::new();
+    for (handle, global) in module.globals.iter() {
+        let Storage::SpecializationConstant { id } = global.storage else { continue };
+        let span = global.symbol.span;
+        let code = Code::InvalidSpecializationConstant;
+        if !matches!(
+            module.terms[global.ty],
+            Term::Scalar(Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32)
+        ) {
+            let message = "a specialization constant is a `bool`, an `int`, a `uint` or a `float`";
+            session.report(code, span, message);
+        }
+        match id {
+            None => automatic.push((span, handle)),
+            Some(FIRST_RESERVED_ID..) => {
+                session.report(code, span, format!("the id must be below {FIRST_RESERVED_ID}"));
+            }
+            Some(id) => {
+                if let Some(other) = taken.insert(id, span) {
+                    let report = session.report(code, span, format!("the id {id} is used twice"));
+                    report.related(other, "the first use");
+                }
+            }
+        }
+    }
+    automatic.sort();
+    let free = (0..).filter(|id| !taken.contains_key(id));
+    for ((_, handle), id) in automatic.into_iter().zip(free) {
+        module.globals[handle].storage = Storage::SpecializationConstant { id: Some(id) };
+    }
+}

@@ -1,0 +1,58 @@
+//! Entry points: their inputs and outputs, and what runs before their first statement.
+
+mod check;
+mod constants;
+mod flatten;
+mod prologue;
+mod system_value;
+mod wrap;
+
+pub(crate) use check::check_reach;
+pub(crate) use wrap::wrap_entry_points;
+
+use crate::base::{Map, Name};
+use crate::ir::{BuiltIn, Global, GlobalId, Module, Port, Storage, Symbol, Ty};
+use crate::reflect::Varying;
+use crate::session::Session;
+use crate::source::Span;
+
+/// The interface of the entry point with the same index in the module.
+#[derive(Default)]
+pub(crate) struct Entry {
+    /// A new `Storage::Parameter` global for each uniform parameter.
+    pub uniforms: Vec<GlobalId>,
+    /// Globals that belong to the interface even where no code mentions them.
+    pub declared: Vec<GlobalId>,
+    pub inputs: Vec<Varying>,
+    pub outputs: Vec<Varying>,
+    /// Of a workgroup, with specialization constants at their defaults.
+    pub size: [u32; 3],
+    /// The specialization constants for the first workgroup, if it reads them.
+    pub base: Option<[GlobalId; 3]>,
+}
+
+#[derive(Default)]
+pub(crate) struct Stages {
+    pub entries: Vec<Entry>,
+    built_in_inputs: Map<BuiltIn, GlobalId>,
+    base: Option<[GlobalId; 3]>,
+}
+
+impl Stages {
+    fn built_in_input(
+        &mut self,
+        session: &mut Session,
+        module: &mut Module,
+        built_in: BuiltIn,
+    ) -> GlobalId {
+        *self.built_in_inputs.entry(built_in).or_insert_with(|| {
+            let ty = built_in.ty(&mut module.terms);
+            let name = session.names.intern(built_in.name());
+            add_global(module, name, ty, Storage::Input(Port::BuiltIn(built_in)))
+        })
+    }
+}
+
+fn add_global(module: &mut Module, name: Name, ty: Ty, storage: Storage) -> GlobalId {
+    module.globals.push(Global::new(Symbol { name, mangled: name, span: Span::NONE }, ty, storage))
+}

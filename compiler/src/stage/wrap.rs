@@ -1,0 +1,310 @@
+//! Gives each entry point a function without parameters that reads its inputs, calls it, and
+//! writes its outputs.
+
+use super::constants::{assign_ids, base_constants};
+use super::flatten::{Flattener, Kind, Piece};
+use super::system_value::{Direction, is_system_value};
+use super::{Entry, Stages, add_global};
+use crate::base::{BinaryOp, Name, Scalar};
+use crate::diagnostic::Code;
+use crate::ir::{
+    Builder, BuiltIn, Decorations, EntryPoint, Extent, Flow, Function, Global, GlobalId, Inlining,
+    Intrinsic, Module, Op, Param, Port, Stage, Storage, Symbol, Term, Ty, Value,
+};
+use crate::session::Session;
+use crate::source::Span;
+
+const MAX_CLIP_DISTANCES: usize = 8;
+
+pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> Stages {
+    assign_ids(session, module);
+    fold_workgroup_size(module);
+    let mut stages = Stages::default();
+    for index in 0..module.entry_points.len() {
+        let entry = module.entry_points[index].clone();
+        let symbol = Symbol { name: entry.name, mangled: entry.name, span: entry.span };
+        let builder = Builder::new(module, Function::new(symbol, Vec::new(), Ty::VOID));
+        let mut wrapper =
+            Wrapper { session, stages: &mut stages, builder, source: &entry, entry: Entry::default() };
+        wrapper.build();
+        let Wrapper { builder, entry, .. } = wrapper;
+        module.entry_points[index].function = builder.finish();
+        module.entry_points[index].params.clear();
+        stages.entries.push(entry);
+    }
+    stages
+}
+
+/// Where all compute shaders have one fixed size, `WorkgroupSize()` is a constant.
+fn fold_workgroup_size(module: &mut Module) {
+    let fixed = |extent| match extent {
+        Extent::Fixed(number) => module.terms.as_integer(number),
+        Extent::SpecializationConstant(_) => None,
+    };
+    let mut sizes = (module.entry_points.iter().filter(|entry| entry.stage == Stage::Compute))
+        .map(|entry| entry.workgroup_size.map(fixed));
+    let Some(first @ [Some(x), Some(y), Some(z)]) = sizes.next() else { return };
+    if !sizes.all(|size| size == first) {
+        return;
+    }
+    let parts = [x, y, z].map(|len| module.terms.integer(Scalar::U32, len));
+    let size = Term::Composite(module.terms.vector(Scalar::U32, 3), module.terms.list(&parts));
+    let size = module.terms.intern(size);
+    for id in module.functions.handles() {
+        for inst in module.functions[id].insts.iter_mut() {
+            if let Op::Intrinsic(Intrinsic::WorkgroupSize) = inst.op {
+                inst.op = Op::Constant(size);
+            }
+        }
+    }
+}
+
+pub(super) fn workgroup_size(builder: &mut Builder, entry: &EntryPoint) -> Value {
+    let parts = entry.workgroup_size.map(|extent| {
+        let value = match extent {
+            Extent::Fixed(number) => builder.constant(number),
+            Extent::SpecializationConstant(id) => load_global(builder, id),
+        };
+        builder.convert(value, Scalar::U32)
+    });
+    let ty = builder.module.terms.vector(Scalar::U32, 3);
+    builder.construct(ty, &parts)
+}
+
+pub(super) fn load_global(builder: &mut Builder, id: GlobalId) -> Value {
+    let address = builder.global(id);
+    builder.load(address)
+}
+
+struct Wrapper<'a> {
+    session: &'a mut Session,
+    stages: &'a mut Stages,
+    builder: Builder<'a>,
+    source: &'a EntryPoint,
+    entry: Entry,
+}
+
+impl Wrapper<'_> {
+    fn build(&mut self) {
+        let source = self.source;
+        let function = &mut self.builder.module.functions[source.function];
+        function.inlining = Inlining::Always;
+        let (params, result) = (function.params.clone(), function.result);
+        let terms = &self.builder.module.terms;
+        let types: Vec<_> = params.iter().map(|it| terms.pointee(it.ty).unwrap_or(it.ty)).collect();
+        let flows: Vec<_> = (source.params.iter().zip(&types))
+            .map(|(param, &ty)| self.flow(param.flow, ty, &param.decorations))
+            .collect();
+        let [inputs, outputs] = [(Direction::In, Flow::In), (Direction::Out, Flow::Out)].map(
+            |(direction, flow)| {
+                let mut flattener =
+                    Flattener::new(self.session, self.builder.module, source.stage, direction);
+                for (index, param) in source.params.iter().enumerate() {
+                    if flows[index] == flow || flows[index] == Flow::InOut {
+                        let name = params[index].name;
+                        flattener.add(index, name, param.span, types[index], &param.decorations);
+                    }
+                }
+                if direction == Direction::Out {
+                    flattener.add(params.len(), Name::EMPTY, source.span, result, &source.result);
+                }
+                flattener.finish()
+            },
+        );
+
+        let places: Vec<_> = (0..params.len())
+            .map(|index| match flows[index] {
+                Flow::Uniform => self.uniform(index, params[index], types[index]),
+                _ => self.builder.variable(params[index].name, types[index]),
+            })
+            .collect();
+        for piece in inputs {
+            self.read(places[piece.root], piece);
+        }
+        self.builder.span = source.span;
+        let args: Vec<_> = (places.iter().zip(&params).zip(&types))
+            .map(|((&place, param), &ty)| if param.ty == ty { self.builder.load(place) } else { place })
+            .collect();
+        let returned = self.builder.call(source.function, &args);
+        self.write(outputs, &places, returned);
+    }
+
+    /// As in slangc, a compute shader's parameter is uniform unless it has a system value.
+    fn flow(&self, flow: Flow, ty: Ty, decorations: &Decorations) -> Flow {
+        let is_uniform = self.builder.module.holds_resource(ty)
+            || (self.source.stage == Stage::Compute && !self.has_system_value(ty, decorations));
+        if flow == Flow::In && is_uniform { Flow::Uniform } else { flow }
+    }
+
+    fn has_system_value(&self, ty: Ty, decorations: &Decorations) -> bool {
+        let fields = self.builder.module.fields(ty);
+        decorations.semantic.is_some_and(|(name, _)| is_system_value(&self.session.names[name]))
+            || fields.iter().any(|field| self.has_system_value(field.ty, &field.decorations))
+    }
+
+    fn uniform(&mut self, index: usize, param: Param, ty: Ty) -> Value {
+        let declared = &self.source.params[index];
+        let symbol = Symbol { name: param.name, mangled: param.name, span: declared.span };
+        let mut global = Global::new(symbol, ty, Storage::Parameter);
+        global.decorations = declared.decorations.clone();
+        let id = self.builder.module.globals.push(global);
+        self.entry.uniforms.push(id);
+        self.builder.global(id)
+    }
+
+    fn read(&mut self, mut place: Value, piece: Piece) {
+        self.builder.span = piece.span;
+        let value = match piece.kind {
+            Kind::BuiltIn(built_in, _) => self.built_in(built_in),
+            Kind::Unreadable(message) => {
+                let message = self.builder.module.terms.intern(Term::Text(message));
+                let message = self.builder.constant(message);
+                self.builder.intrinsic(Intrinsic::Unavailable, &[message], piece.ty)
+            }
+            Kind::Varying { varying, .. } => {
+                let id = self.port(&varying, Storage::Input(varying.port()));
+                self.entry.inputs.push(*varying);
+                load_global(&mut self.builder, id)
+            }
+        };
+        let builder = &mut self.builder;
+        let value = fit(builder, value, piece.ty);
+        for &index in &piece.route {
+            place = builder.part_address(place, index);
+        }
+        let Some(column) = piece.column else { return builder.store(place, value) };
+        for (element, row) in builder.parts(value).into_iter().zip(0..) {
+            let row = builder.part_address(place, row);
+            let address = builder.part_address(row, column);
+            builder.store(address, element);
+        }
+    }
+
+    fn built_in(&mut self, built_in: BuiltIn) -> Value {
+        let builder = &mut self.builder;
+        match built_in {
+            BuiltIn::LaneIndex => return builder.intrinsic(Intrinsic::WaveLaneIndex, &[], Ty::UINT),
+            BuiltIn::LaneCount => return builder.intrinsic(Intrinsic::WaveLaneCount, &[], Ty::UINT),
+            _ => {}
+        }
+        let id = self.stages.built_in_input(self.session, builder.module, built_in);
+        let value = load_global(builder, id);
+        if built_in == BuiltIn::SampleIndex {
+            // Declaring it makes the shader run for each sample.
+            self.entry.declared.push(id);
+        }
+        if !matches!(built_in, BuiltIn::GroupId | BuiltIn::DispatchThreadId) {
+            return value;
+        }
+        let ids = *(self.stages.base).get_or_insert_with(|| base_constants(self.session, builder.module));
+        self.entry.base = Some(ids);
+        let parts = ids.map(|id| load_global(builder, id));
+        let mut base = builder.construct(builder.ty(value), &parts);
+        if built_in == BuiltIn::DispatchThreadId {
+            let size = workgroup_size(builder, self.source);
+            base = builder.binary(BinaryOp::Multiply, base, size);
+        }
+        builder.binary(BinaryOp::Add, value, base)
+    }
+
+    fn port(&mut self, varying: &crate::reflect::Varying, storage: Storage) -> GlobalId {
+        let ty = match varying.components {
+            1 => Ty::scalar(varying.scalar),
+            len => self.builder.module.terms.vector(varying.scalar, len),
+        };
+        let name = match varying.declaration.name.as_str() {
+            "" => "result",
+            name => name,
+        };
+        self.declare(name, ty, storage)
+    }
+
+    fn declare(&mut self, name: &str, ty: Ty, storage: Storage) -> GlobalId {
+        let id = add_global(self.builder.module, self.session.names.intern(name), ty, storage);
+        self.entry.declared.push(id);
+        id
+    }
+
+    fn write(&mut self, pieces: Vec<Piece>, places: &[Value], returned: Value) {
+        let has_position =
+            pieces.iter().any(|piece| matches!(piece.kind, Kind::BuiltIn(BuiltIn::Position, _)));
+        if self.source.stage == Stage::Vertex && !has_position {
+            if !self.session.has_errors() {
+                let message = "this vertex shader gives no `SV_Position`, so it draws nothing";
+                self.session.report(Code::MissingPosition, self.source.span, message);
+            }
+            let ty = BuiltIn::Position.ty(&mut self.builder.module.terms);
+            let nowhere = self.builder.zero(ty);
+            self.write_built_in(BuiltIn::Position, ty, nowhere);
+        }
+        let mut distances = Vec::new();
+        for piece in pieces {
+            let builder = &mut self.builder;
+            let whole = places.get(piece.root).map_or(returned, |&place| builder.load(place));
+            let value = piece.route.iter().fold(whole, |value, &index| builder.part(value, index));
+            match piece.kind {
+                Kind::BuiltIn(BuiltIn::ClipDistances, index) => {
+                    let parts = components(builder, value, Scalar::F32);
+                    distances.extend(parts.into_iter().map(|part| (index, part, piece.span)));
+                }
+                Kind::BuiltIn(built_in, _) => {
+                    let ty = built_in.ty(&mut builder.module.terms);
+                    self.write_built_in(built_in, ty, value);
+                }
+                Kind::Varying { varying, .. } => {
+                    let id = self.port(&varying, Storage::Output(varying.port()));
+                    self.entry.outputs.push(*varying);
+                    self.store(id, value);
+                }
+                Kind::Unreadable(_) => {}
+            }
+        }
+        self.write_clip_distances(distances);
+    }
+
+    fn write_clip_distances(&mut self, mut distances: Vec<(u32, Value, Span)>) {
+        distances.sort_by_key(|distance| distance.0);
+        if let Some(&(_, _, span)) = distances.get(MAX_CLIP_DISTANCES) {
+            let message = format!("there are at most {MAX_CLIP_DISTANCES} clip distances");
+            self.session.report(Code::InvalidSystemValue, span, message);
+        } else if !distances.is_empty() {
+            let parts: Vec<_> = distances.iter().map(|distance| distance.1).collect();
+            let ty = self.builder.module.terms.array(Ty::FLOAT, parts.len() as u32);
+            let array = self.builder.construct(ty, &parts);
+            self.write_built_in(BuiltIn::ClipDistances, ty, array);
+        }
+    }
+
+    fn write_built_in(&mut self, built_in: BuiltIn, ty: Ty, value: Value) {
+        let id = self.declare(built_in.name(), ty, Storage::Output(Port::BuiltIn(built_in)));
+        self.store(id, value);
+    }
+
+    fn store(&mut self, id: GlobalId, value: Value) {
+        let ty = self.builder.module.globals[id].ty;
+        let value = fit(&mut self.builder, value, ty);
+        let address = self.builder.global(id);
+        self.builder.store(address, value);
+    }
+}
+
+fn components(builder: &mut Builder, value: Value, scalar: Scalar) -> Vec<Value> {
+    let value = builder.convert(value, scalar);
+    match builder.module.terms[builder.ty(value)] {
+        Term::Vector(..) => builder.parts(value),
+        _ => vec![value],
+    }
+}
+
+/// Converts a scalar or a vector, dropping components or adding zeros.
+fn fit(builder: &mut Builder, value: Value, ty: Ty) -> Value {
+    let Some(scalar) = builder.module.terms.scalar_of(ty) else { return value };
+    let value = builder.convert(value, scalar);
+    if builder.ty(value) == ty {
+        return value;
+    }
+    let mut parts = components(builder, value, scalar);
+    let Some(len) = builder.module.terms.element_count(ty) else { return parts[0] };
+    parts.resize(len as usize, builder.zero(Ty::scalar(scalar)));
+    builder.construct(ty, &parts)
+}
