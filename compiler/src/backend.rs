@@ -64,7 +64,8 @@ fn lower(
     stage::check_reach(session, &module, &mut layouts, &reaches);
     bind::check_conflicts(session, &module, &bindings, &reaches);
     succeeded(session)?;
-    let interface = reflect::Interface { bindings: &bindings, entries: &entries, reaches: &reaches };
+    let interface =
+        reflect::Interface { bindings: &bindings, entries: &entries, reaches: &reaches };
     interface.describe(session, &module, &mut layouts, &mut reflection);
     legalize::lower_memory(session, &mut module, &mut layouts, &bindings);
     succeeded(session)?;

@@ -1,12 +1,15 @@
 //! The Slang compiler behind inslang: source in; SPIR-V, reflection and diagnostics out.
 #![allow(dead_code)]
 
+mod backend;
 mod base;
+mod bind;
 mod diagnostic;
 mod differentiate;
 mod driver;
 mod ir;
 mod layout;
+mod legalize;
 mod limits;
 mod options;
 pub mod reflect;
@@ -14,6 +17,8 @@ mod session;
 mod simplify;
 mod source;
 mod specialize;
+mod spirv;
+mod stage;
 mod syntax;
 
 pub use base::Scalar;

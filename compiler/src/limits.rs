@@ -35,3 +35,5 @@ pub(crate) const INSTRUCTIONS: usize = 2 << 20;
 pub(crate) const UNROLLED_ITERATIONS: u32 = 4096;
 /// The iterations, with those of the loops around, for which reverse mode records a value.
 pub(crate) const TAPE_ENTRIES: u32 = 1 << 16;
+/// The bytes of one variable that is not in a buffer.
+pub(crate) const VARIABLE_BYTES: u32 = 16 << 20;

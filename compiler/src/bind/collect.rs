@@ -160,10 +160,8 @@ impl Collector<'_> {
     fn container(&mut self, loose: &[GlobalId]) -> u32 {
         let fields: Vec<_> = (loose.iter().map(|&id| &self.module.globals[id]))
             .map(|global| Field {
-                name: global.symbol.name,
-                span: global.symbol.span,
-                ty: global.ty,
                 decorations: global.decorations.clone(),
+                ..Field::new(global.symbol.name, global.symbol.span, global.ty)
             })
             .collect();
         let (name, role) = match self.entry_point {
@@ -171,14 +169,18 @@ impl Collector<'_> {
             Some(_) => ("Uniforms", Role::EntryUniforms),
         };
         let (name, span) = (self.session.names.intern(name), fields[0].span);
-        let id = self.module.structs.push(Struct::new(Symbol { name, mangled: name, span }, fields));
+        let id = self
+            .module
+            .structs
+            .push(Struct { fields, ..Struct::new(Symbol { name, mangled: name, span }) });
         let contents = self.module.terms.intern(Term::Struct(id, List::EMPTY));
         let ty = self.constant_buffer(contents);
         let decorations =
             &Decorations { push_constant: role == Role::EntryUniforms, ..Decorations::default() };
         let group = self.group_for(decorations);
         self.path.clear();
-        let holder = Holder { name, span, decorations, role, count: Count::One, group, block: None };
+        let holder =
+            Holder { name, span, decorations, role, count: Count::One, group, block: None };
         self.leaf(ty, holder, true);
         self.bindings.leaves.len() as u32 - 1
     }
@@ -293,7 +295,11 @@ impl Collector<'_> {
         };
         if holder.count == Count::Unbounded {
             self.session
-                .report(Code::Unsupported, holder.span, "an array of buffers needs a length in wgpu")
+                .report(
+                    Code::Unsupported,
+                    holder.span,
+                    "an array of buffers needs a length in wgpu",
+                )
                 .note("each element gets a binding of its own");
         }
         if kind == BufferKind::ParameterBlock {
@@ -316,7 +322,8 @@ impl Collector<'_> {
         } else {
             if self.module.holds_resource(contents) {
                 let name = self.module.display(&self.session.names, contents);
-                let message = format!("a storage buffer holds plain data, but `{name}` is or has a resource");
+                let message =
+                    format!("a storage buffer holds plain data, but `{name}` is or has a resource");
                 self.session.report(Code::InvalidBufferContents, holder.span, message);
             }
             self.leaf(ty, holder, true);

@@ -4,7 +4,9 @@ use super::texel::format_of;
 use super::{Leaf, Site, SlotKind};
 use crate::base::Scalar;
 use crate::diagnostic::Code;
-use crate::ir::{BufferKind, Intrinsic, Module, Resource, Stage, Term, TextureClass, TextureShape, Ty};
+use crate::ir::{
+    BufferKind, Intrinsic, Module, Resource, Stage, Term, TextureClass, TextureShape, Ty,
+};
 use crate::layout::{LaidId, Layouts};
 use crate::reflect::{Access, Dimension, Layout, SampleType, SamplerKind, Stages};
 use crate::session::Session;
@@ -137,14 +139,18 @@ impl Inference<'_> {
             Resource::Buffer { kind, .. } => {
                 let contents = leaf.lay_out(self.session, self.module, self.layouts);
                 match kind {
-                    BufferKind::Constant | BufferKind::ParameterBlock => SlotKind::Uniform(contents),
+                    BufferKind::Constant | BufferKind::ParameterBlock => {
+                        SlotKind::Uniform(contents)
+                    }
                     BufferKind::Storage => SlotKind::Storage { contents, writable: true },
                     BufferKind::Structured { writable } | BufferKind::ByteAddress { writable } => {
                         SlotKind::Storage { contents, writable }
                     }
                 }
             }
-            Resource::Texture { shape, class, element } => self.texture(index, shape, class, element),
+            Resource::Texture { shape, class, element } => {
+                self.texture(index, shape, class, element)
+            }
             _ => SlotKind::Sampler(self.sampler(index)),
         }
     }
@@ -186,8 +192,11 @@ impl Inference<'_> {
     fn declared_sample_type(&mut self, index: usize) -> Option<SampleType> {
         let leaf = &self.leaves[index];
         let Resource::Texture { class, element, .. } = leaf.resource else { return None };
-        let choices =
-            [("filterable", FILTERABLE), ("unfilterable", UNFILTERABLE), ("depth", SampleType::Depth)];
+        let choices = [
+            ("filterable", FILTERABLE),
+            ("unfilterable", UNFILTERABLE),
+            ("depth", SampleType::Depth),
+        ];
         let chosen = leaf.choice(self.session, self.module, "sample_type", &choices);
         let fixed = match self.module.terms.scalar_of(element)?.channel() {
             Scalar::I32 => SampleType::Sint,
@@ -210,7 +219,10 @@ impl Inference<'_> {
             None if shape == TextureShape::D2Multisampled => UNFILTERABLE,
             None if usage.entry_points.is_empty() => FILTERABLE,
             None => SampleType::Float {
-                filterable: usage.partners.iter().any(|&it| self.sampler(it) == SamplerKind::Filtering),
+                filterable: usage
+                    .partners
+                    .iter()
+                    .any(|&it| self.sampler(it) == SamplerKind::Filtering),
             },
         };
         if sample_type != SampleType::Depth {
@@ -220,7 +232,9 @@ impl Inference<'_> {
             (SampleType::Depth, TextureShape::D1 | TextureShape::D3) => {
                 "wgpu has no 1D or 3D depth textures"
             }
-            (FILTERABLE, TextureShape::D2Multisampled) => "a multisampled texture is not filterable",
+            (FILTERABLE, TextureShape::D2Multisampled) => {
+                "a multisampled texture is not filterable"
+            }
             _ => return sample_type,
         };
         self.session.report(Code::InvalidTextureUse, usage.compared.unwrap_or(leaf.span), message);
@@ -230,7 +244,11 @@ impl Inference<'_> {
     fn sampler(&mut self, index: usize) -> SamplerKind {
         let (leaf, usage) = (&self.leaves[index], &self.usages[index]);
         if leaf.resource == (Resource::Sampler { comparison: true }) || usage.compared.is_some() {
-            self.refuse(index, usage.sampled, "used without a comparison, but is a comparison sampler");
+            self.refuse(
+                index,
+                usage.sampled,
+                "used without a comparison, but is a comparison sampler",
+            );
             return SamplerKind::Comparison;
         }
         let must_not_filter = usage.partners.iter().any(|&texture| {
@@ -258,7 +276,9 @@ impl Inference<'_> {
             [("read", Access::Read), ("write", Access::Write), ("read_write", Access::ReadWrite)];
         let declared = leaf.choice(self.session, self.module, "access", &choices);
         match (declared, usage.fetched, usage.written) {
-            (Some(Access::Read), _, written) => self.refuse(index, written, "written, but is read-only"),
+            (Some(Access::Read), _, written) => {
+                self.refuse(index, written, "written, but is read-only")
+            }
             (Some(Access::Write), read, _) => self.refuse(index, read, "read, but is write-only"),
             (None, Some(_), Some(_)) => return Access::ReadWrite,
             (None, Some(_), None) => return Access::Read,
@@ -270,6 +290,8 @@ impl Inference<'_> {
     fn refuse(&mut self, index: usize, at: Option<Span>, what: &str) {
         let (leaf, Some(span)) = (&self.leaves[index], at) else { return };
         let message = format!("`{}` is {what}", &self.session.names[leaf.name]);
-        self.session.report(Code::InvalidTextureUse, span, message).related(leaf.span, "declared here");
+        self.session
+            .report(Code::InvalidTextureUse, span, message)
+            .related(leaf.span, "declared here");
     }
 }

@@ -74,9 +74,14 @@ pub(crate) enum Step {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Site {
-    Binding { set: u32, binding: u32 },
+    Binding {
+        set: u32,
+        binding: u32,
+    },
     /// Slangc has no number for it, so it gets one above all others in the set.
-    Extra { set: u32 },
+    Extra {
+        set: u32,
+    },
     PushConstant,
     /// It holds nothing.
     Nowhere,
@@ -103,8 +108,19 @@ pub(crate) struct Slot {
 pub(crate) enum SlotKind {
     Uniform(LaidId),
     /// A structured or byte-address buffer holds a runtime-sized array.
-    Storage { contents: LaidId, writable: bool },
-    Texture { dimension: Dimension, sample_type: SampleType, multisampled: bool },
-    StorageTexture { dimension: Dimension, format: TexelFormat, access: Access },
+    Storage {
+        contents: LaidId,
+        writable: bool,
+    },
+    Texture {
+        dimension: Dimension,
+        sample_type: SampleType,
+        multisampled: bool,
+    },
+    StorageTexture {
+        dimension: Dimension,
+        format: TexelFormat,
+        access: Access,
+    },
     Sampler(SamplerKind),
 }

@@ -84,7 +84,14 @@ pub(crate) fn make_slots(
             let name = if path.is_empty() { leaf.name } else { session.names.intern(&path) };
             let symbol = Symbol { name, mangled: name, span: leaf.span };
             let global = module.globals.push(Global::new(symbol, ty, Storage::Bound(id)));
-            leaf.slots.push(bindings.slots.push(Slot { leaf: index, element, site, count, kind, global }));
+            leaf.slots.push(bindings.slots.push(Slot {
+                leaf: index,
+                element,
+                site,
+                count,
+                kind,
+                global,
+            }));
         }
     }
 }
@@ -92,7 +99,9 @@ pub(crate) fn make_slots(
 /// Why an array of these cannot be one binding.
 fn obstacle_to_array(kind: SlotKind, usage: &Usage) -> Option<&'static str> {
     match kind {
-        SlotKind::Uniform(_) | SlotKind::Storage { .. } => Some("reads no buffer arrays from SPIR-V"),
+        SlotKind::Uniform(_) | SlotKind::Storage { .. } => {
+            Some("reads no buffer arrays from SPIR-V")
+        }
         SlotKind::Sampler(SamplerKind::Comparison)
         | SlotKind::Texture { sample_type: SampleType::Depth, .. } => {
             Some("cannot compare through an array that it reads from SPIR-V")

@@ -100,6 +100,7 @@ codes! {
     UnknownAttribute "W0004"
     Deprecated "W0005"
     DroppedOutput "W0600"
+    MissingPosition "W0601"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"
     LiteralRange "W0102"

@@ -213,6 +213,27 @@ impl<'m> Builder<'m> {
         (0..count).map(|index| self.part(value, index)).collect()
     }
 
+    /// Of a vector or a scalar.
+    pub fn components(&mut self, value: Value) -> Vec<Value> {
+        match self.module.terms[self.ty(value)] {
+            Term::Vector(..) => self.parts(value),
+            _ => vec![value],
+        }
+    }
+
+    /// Converts a scalar or a vector to another, dropping components or adding zeros.
+    pub fn resize(&mut self, value: Value, ty: Ty) -> Value {
+        let Some(scalar) = self.module.terms.scalar_of(ty) else { return value };
+        let value = self.convert(value, scalar);
+        if self.ty(value) == ty {
+            return value;
+        }
+        let mut parts = self.components(value);
+        let Some(len) = self.module.terms.element_count(ty) else { return parts[0] };
+        parts.resize(len as usize, self.zero(Ty::scalar(scalar)));
+        self.construct(ty, &parts)
+    }
+
     pub fn construct(&mut self, ty: Ty, parts: &[Value]) -> Value {
         self.emit(Op::Construct, parts, ty)
     }

@@ -121,6 +121,15 @@ impl Function {
         self.inlining == Inlining::Dispatcher
     }
 
+    /// The result of a function that does nothing but return a constant.
+    pub fn returned_constant(&self) -> Option<Ty> {
+        let (&last, before) = self.regions[Self::BODY].split_last()?;
+        let last = &self.insts[last];
+        let is_plain =
+            last.op == Op::Return && before.iter().all(|&it| self.constant(it).is_some());
+        self.constant(*last.args.first().filter(|_| is_plain)?)
+    }
+
     /// The term of a `Constant` instruction.
     #[inline(always)]
     pub fn constant(&self, value: Value) -> Option<Ty> {

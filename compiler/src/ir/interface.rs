@@ -63,6 +63,8 @@ pub(crate) struct Decorations {
     pub push_constant: bool,
     /// `[[vk::offset]]` or `packoffset`, in bytes.
     pub offset: Option<u32>,
+    /// Whether the offset comes from `packoffset`, which aligns vectors less strictly.
+    pub is_packoffset: bool,
     /// For matrices in the type, through arrays and buffers but not through structs.
     pub matrix_order: Option<MatrixOrder>,
     /// As written, with its index: `TEXCOORD3`.

@@ -35,6 +35,26 @@ pub(crate) enum IntrinsicClass {
     Effect,
 }
 
+impl Intrinsic {
+    /// Whether its row stands from `first` to `last` in the table.
+    #[inline(always)]
+    pub fn is_between(self, first: Self, last: Self) -> bool {
+        first as u32 <= self as u32 && self as u32 <= last as u32
+    }
+
+    pub fn is_atomic(self) -> bool {
+        self.is_between(Self::AtomicLoad, Self::AtomicXor)
+    }
+
+    pub fn is_derivative(self) -> bool {
+        self.is_between(Self::DerivativeX, Self::FineDerivativeY)
+    }
+
+    pub fn is_texture_access(self) -> bool {
+        self.is_between(Self::Sample, Self::TextureSamples)
+    }
+}
+
 intrinsics! {
     Abs "abs" Componentwise
     Min "min" Componentwise

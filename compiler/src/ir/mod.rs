@@ -105,6 +105,19 @@ pub(crate) struct Field {
     pub derivative: Option<u32>,
 }
 
+impl Global {
+    pub fn new(symbol: Symbol, ty: Ty, storage: Storage) -> Self {
+        Self { symbol, ty, storage, initializer: None, decorations: Decorations::default() }
+    }
+}
+
+impl Module {
+    /// What the global's initializer has folded to.
+    pub fn initial_value(&self, id: GlobalId) -> Option<Ty> {
+        self.functions[self.globals[id].initializer?].returned_constant()
+    }
+}
+
 impl Field {
     pub fn new(name: Name, span: Span, ty: Ty) -> Self {
         Self { name, span, ty, decorations: Decorations::default(), derivative: None }

@@ -79,6 +79,15 @@ impl Terms {
         }
     }
 
+    /// Whether the constant holds no infinity and no NaN.
+    pub fn is_finite(&self, constant: Ty) -> bool {
+        match self[constant] {
+            Term::Number(scalar, bits) => !scalar.is_float() || f64::from_bits(bits).is_finite(),
+            Term::Composite(_, parts) => self[parts].iter().all(|&part| self.is_finite(part)),
+            _ => true,
+        }
+    }
+
     pub fn is_zero(&self, constant: Ty) -> bool {
         matches!(self[constant], Term::Zero(_) | Term::Number(_, 0))
     }

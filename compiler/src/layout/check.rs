@@ -47,7 +47,8 @@ impl Layouts {
     }
 
     fn check_offsets(&self, session: &mut Session, fields: &[Field], placed: &[(u32, LaidId)]) {
-        let mut order: Vec<_> = (0..fields.len()).filter(|&i| !self.is_empty(placed[i].1)).collect();
+        let mut order: Vec<_> =
+            (0..fields.len()).filter(|&i| !self.is_empty(placed[i].1)).collect();
         order.sort_by_key(|&index| placed[index].0);
         let mut furthest: Option<(usize, u32)> = None;
         for index in order {
@@ -70,9 +71,12 @@ impl Layouts {
             } else if let Some((other, end)) = furthest.filter(|&(_, end)| end > offset) {
                 let (first, second) = (&fields[index.min(other)], &fields[index.max(other)]);
                 let names = &session.names;
-                let message = format!("`{}` overlaps `{}`", &names[second.name], &names[first.name]);
+                let message =
+                    format!("`{}` overlaps `{}`", &names[second.name], &names[first.name]);
                 let shared = format!("both take bytes {offset} to {}", end - 1);
-                session.report(Code::InvalidOffset, second.span, message).related(first.span, shared);
+                session
+                    .report(Code::InvalidOffset, second.span, message)
+                    .related(first.span, shared);
             }
             let end = match self.tail(laid) {
                 Some(_) => u32::MAX,

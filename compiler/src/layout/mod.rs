@@ -1,10 +1,12 @@
 //! The layout engine: where each byte of a type lies under std140, std430 and scalar layout.
 
+mod check;
+mod parts;
 mod rules;
 
 pub(crate) use rules::{Footprint, round_up};
 
-use crate::base::{Arena, Map, Scalar, handle};
+use crate::base::{Arena, Map, Scalar, Set, handle};
 use crate::ir::{LayoutRule, MatrixOrder, Module, StructId, Term, Ty};
 use crate::reflect::Layout;
 
@@ -51,6 +53,8 @@ pub(crate) struct Layouts {
     pub default_order: MatrixOrder,
     laid: Arena<LaidId, Laid>,
     known: Map<(Ty, Layout, MatrixOrder), LaidId>,
+    /// The structs whose mistakes have been reported.
+    checked: Set<LaidId>,
 }
 
 impl LayoutRule {
@@ -168,7 +172,7 @@ impl Layouts {
             Form::Array { len: None, stride: 1.., .. } => Some((0, laid)),
             Form::Struct(_, fields) => {
                 let &(offset, last) = fields.last()?;
-                self.tail(last).map(|(inner, array)| (offset + inner, array))
+                self.tail(last).map(|(inner, array)| (offset.saturating_add(inner), array))
             }
             _ => None,
         }

@@ -47,7 +47,8 @@ impl Splitter<'_> {
                 let handle = inst.args[0];
                 let words = builder.module.terms.intern(Term::RuntimeArray(Ty::UINT));
                 let pointer = builder.module.terms.pointer(words);
-                builder.function.insts[value].args[0] = builder.emit(Op::Contents, &[handle], pointer);
+                builder.function.insts[value].args[0] =
+                    builder.emit(Op::Contents, &[handle], pointer);
                 None
             }
             // An array of resources that has no length is a handle itself.
@@ -69,7 +70,9 @@ impl Splitter<'_> {
                 }
             }
             _ if self.places.is_empty() => None,
-            Op::FieldAddress(index) => self.places.get(&inst.args[0]).map(|it| it.field(builder, index)),
+            Op::FieldAddress(index) => {
+                self.places.get(&inst.args[0]).map(|it| it.field(builder, index))
+            }
             _ => return self.use_places(builder, value),
         };
         match place {

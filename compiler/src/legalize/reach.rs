@@ -1,9 +1,7 @@
 //! What each entry point uses, through all the functions that it calls.
 
 use crate::base::{Handle, Map, Set};
-use crate::ir::{
-    Function, FunctionId, GlobalId, Intrinsic, Module, Op, SlotId, Storage, Term, Ty,
-};
+use crate::ir::{Function, FunctionId, GlobalId, Intrinsic, Module, Op, SlotId, Storage, Term, Ty};
 use crate::source::Span;
 
 /// Each thing comes once, with the place of a use.
@@ -86,7 +84,12 @@ impl Summaries {
     }
 
     /// Adds the global to `order` if it has an initializer, after those that this one reads.
-    pub fn visit_initializers(&self, id: GlobalId, seen: &mut Set<FunctionId>, order: &mut Vec<GlobalId>) {
+    pub fn visit_initializers(
+        &self,
+        id: GlobalId,
+        seen: &mut Set<FunctionId>,
+        order: &mut Vec<GlobalId>,
+    ) {
         if let Some(&initializer) = self.initializers.get(&id).filter(|it| !seen.contains(it)) {
             self.visit_globals(initializer, seen, order);
             order.push(id);
@@ -113,7 +116,8 @@ fn summarize(module: &Module, function: &Function) -> Reach {
             Op::Discard => own.discard = own.discard.or(Some(inst.span)),
             Op::Variable(_) | Op::Splat => {
                 let ty = module.terms.pointee(inst.ty).unwrap_or(inst.ty);
-                if let Term::Array(..) | Term::RuntimeArray(_) | Term::Struct(..) = module.terms[ty] {
+                if let Term::Array(..) | Term::RuntimeArray(_) | Term::Struct(..) = module.terms[ty]
+                {
                     own.local_aggregates.push((ty, inst.span));
                 }
             }

@@ -58,7 +58,11 @@ fn trace_accesses(
     let values: Vec<_> = module.functions.iter().map(|it| it.1.values_in(Function::BODY)).collect();
     // Only a `static` variable carries a handle from one function to another.
     let mut shared = Escaped::default();
-    if module.globals.iter().any(|(_, it)| it.storage == Storage::Private && module.holds_resource(it.ty)) {
+    if module
+        .globals
+        .iter()
+        .any(|(_, it)| it.storage == Storage::Private && module.holds_resource(it.ty))
+    {
         for id in module.functions.handles() {
             tracer(id).find_escaped(&values[id.index()], &mut shared);
         }
@@ -75,10 +79,12 @@ fn trace_accesses(
             }
             let handles = &inst.args[..count];
             for &handle in handles {
-                let leaves = candidates.entry(handle).or_insert_with(|| tracer.leaves(handle, &escaped));
+                let leaves =
+                    candidates.entry(handle).or_insert_with(|| tracer.leaves(handle, &escaped));
                 if leaves.is_empty() {
                     let ty = module.display(&session.names, tracer.function.insts[handle].ty);
-                    let message = format!("this uses a `{ty}` that was never set to a shader parameter");
+                    let message =
+                        format!("this uses a `{ty}` that was never set to a shader parameter");
                     session.report(Code::UnsetResource, inst.span, message);
                 }
             }
@@ -127,10 +133,12 @@ impl Resolver<'_> {
                 Some(slot) => builder.global(self.bindings.slots[slot].global),
                 None => return Rewritten::Keep,
             },
-            Op::Intrinsic(Intrinsic::BufferStride) => self.dispatch(builder, handle, inst.ty, &|builder, it| {
-                let stride = self.stride(builder, it);
-                builder.uint(stride)
-            }),
+            Op::Intrinsic(Intrinsic::BufferStride) => {
+                self.dispatch(builder, handle, inst.ty, &|builder, it| {
+                    let stride = self.stride(builder, it);
+                    builder.uint(stride)
+                })
+            }
             _ => self.dispatch(builder, handle, inst.ty, &|builder, resource| match count {
                 0 => {
                     let address = rebase(builder, first, resource);
@@ -185,7 +193,9 @@ impl Resolver<'_> {
             let slots = &self.bindings.leaves[leaf as usize].slots;
             let elements: Vec<_> = (0..slots.len() as u32).collect();
             let selector = element_of(builder, handle);
-            switch(builder, selector, &elements, ty, &|builder, it| at_slot(builder, slots[it as usize]))
+            switch(builder, selector, &elements, ty, &|builder, it| {
+                at_slot(builder, slots[it as usize])
+            })
         })
     }
 }
@@ -221,7 +231,8 @@ fn switch(
     if let &[key] = keys {
         return arm(builder, key);
     }
-    let result = (builder.module.terms[ty] != Term::Void).then(|| builder.variable(Name::EMPTY, ty));
+    let result =
+        (builder.module.terms[ty] != Term::Void).then(|| builder.variable(Name::EMPTY, ty));
     let mut cases = Vec::new();
     for &key in keys {
         let body = builder.new_region();
@@ -229,9 +240,13 @@ fn switch(
             let value = arm(builder, key);
             result.inspect(|&result| builder.store(result, value));
         });
-        cases.push(Case { values: vec![builder.module.terms.integer(Scalar::U32, key as i64)], body });
+        cases.push(Case {
+            values: vec![builder.module.terms.integer(Scalar::U32, key as i64)],
+            body,
+        });
     }
     let default = cases.pop().expect("a handle that is never set has been reported").body;
-    let switch = builder.emit(Op::Switch(Box::new(Switch { cases, default })), &[selector], Ty::VOID);
+    let switch =
+        builder.emit(Op::Switch(Box::new(Switch { cases, default })), &[selector], Ty::VOID);
     result.map_or(switch, |result| builder.load(result))
 }

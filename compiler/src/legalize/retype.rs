@@ -11,8 +11,7 @@
 
 use crate::base::{BinaryOp, Handle, Scalar};
 use crate::ir::{
-    Builder, Decorations, Field, Function, Intrinsic, Module, Op, Resource, Rewritten, Term, Ty,
-    Value, rewrite,
+    Builder, Field, Function, Intrinsic, Module, Op, Resource, Rewritten, Term, Ty, Value, rewrite,
 };
 use crate::session::Session;
 
@@ -26,7 +25,7 @@ pub(super) fn replace_missing_types(session: &mut Session, module: &mut Module) 
         }
         let structure = &mut module.structs[id];
         if structure.fields.is_empty() {
-            structure.fields.push(Field::new(unused, structure.symbol.span, Ty::UINT, Decorations::default()));
+            structure.fields.push(Field::new(unused, structure.symbol.span, Ty::UINT));
         }
     }
     for id in module.globals.handles() {
@@ -35,8 +34,10 @@ pub(super) fn replace_missing_types(session: &mut Session, module: &mut Module) 
     for id in module.functions.handles() {
         module.functions[id].result = types.replace(module, module.functions[id].result);
         for index in 0..module.functions[id].params.len() {
-            module.functions[id].params[index].ty = types.part(module, module.functions[id].params[index].ty);
+            module.functions[id].params[index].ty =
+                types.part(module, module.functions[id].params[index].ty);
         }
+        let values = module.functions[id].values_in(Function::BODY);
         let is_affected = |value: Value| {
             let inst = &module.functions[id].insts[value];
             // The fields of a struct may have changed, though its name has not.
@@ -44,7 +45,6 @@ pub(super) fn replace_missing_types(session: &mut Session, module: &mut Module) 
             (is_whole && matches!(module.terms[ty], Term::Struct(..) | Term::Array(..)))
                 || types.replace(module, ty) != ty
         };
-        let values = module.functions[id].values_in(Function::BODY);
         if values.into_iter().any(is_affected) {
             rewrite(module, id, |builder, value| types.visit(builder, value));
         }
@@ -82,7 +82,9 @@ impl Types {
                 Term::Array(self.replace(module, row), rows)
             }
             Term::Array(element, len) => Term::Array(self.part(module, element), len.max(1)),
-            Term::RuntimeArray(element) if element_is_handle(module, element) => Term::Vector(Scalar::U32, 2),
+            Term::RuntimeArray(element) if element_is_handle(module, element) => {
+                Term::Vector(Scalar::U32, 2)
+            }
             Term::Pointer(pointee) => Term::Pointer(self.part(module, pointee)),
             Term::Atomic(inner) => module.terms[inner],
             Term::Resource(resource) if resource != Resource::Bound => Term::Vector(Scalar::U32, 2),
@@ -96,7 +98,11 @@ impl Types {
             }
             Term::Composite(of, parts) => {
                 let of = self.replace(module, of);
-                let parts: Vec<_> = module.terms[parts].clone().iter().map(|&it| self.replace(module, it)).collect();
+                let parts: Vec<_> = module.terms[parts]
+                    .clone()
+                    .iter()
+                    .map(|&it| self.replace(module, it))
+                    .collect();
                 match module.terms[of] {
                     _ if parts.is_empty() => Term::Zero(of),
                     Term::Scalar(_) => module.terms[parts[0]],
@@ -120,7 +126,8 @@ impl Types {
         let Some(&first) = inst.args.first() else {
             match inst.op {
                 Op::Constant(constant) => {
-                    builder.function.insts[value].op = Op::Constant(self.replace(builder.module, constant));
+                    builder.function.insts[value].op =
+                        Op::Constant(self.replace(builder.module, constant));
                 }
                 Op::Construct => return Rewritten::Replace(builder.zero(ty)),
                 _ => {}

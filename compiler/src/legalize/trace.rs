@@ -17,16 +17,10 @@ pub(super) struct Tracer<'a> {
 
 /// How many of the first arguments are handles that the instruction accesses.
 pub(super) fn accessed_handles(op: &Op) -> usize {
-    use Intrinsic::*;
-    match op {
-        Op::Contents => 1,
-        Op::Intrinsic(
-            BufferStride | TexelLoad | TexelStore | TextureSize | TextureLevels | TextureSamples,
-        ) => 1,
-        Op::Intrinsic(
-            Sample | SampleBias | SampleLevel | SampleGradient | SampleCompare | SampleCompareLevel
-            | Gather | GatherCompare,
-        ) => 2,
+    match *op {
+        Op::Contents | Op::Intrinsic(Intrinsic::BufferStride) => 1,
+        Op::Intrinsic(it) if it.is_between(Intrinsic::Sample, Intrinsic::GatherCompare) => 2,
+        Op::Intrinsic(it) if it.is_texture_access() => 1,
         _ => 0,
     }
 }
@@ -47,7 +41,10 @@ impl Tracer<'_> {
                 match evaluate(&module.terms, function, handle.args[0]) {
                     Some(leaf) => escaped.0.extend([leaf]),
                     None => escaped.0.extend(
-                        (0..).zip(&bindings.leaves).filter(|it| it.1.ty == handle.ty).map(|it| it.0),
+                        (0..)
+                            .zip(&bindings.leaves)
+                            .filter(|it| it.1.ty == handle.ty)
+                            .map(|it| it.0),
                     ),
                 }
             }

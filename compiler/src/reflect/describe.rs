@@ -38,9 +38,9 @@ pub(super) fn value(session: &Session, module: &ir::Module, constant: Ty) -> Val
     match module.terms[constant] {
         Term::Number(scalar, bits) => number(scalar, bits),
         Term::Text(text) => Value::Text(session.names[text].to_owned()),
-        Term::Composite(_, parts) => {
-            Value::Composite(module.terms[parts].iter().map(|&it| value(session, module, it)).collect())
-        }
+        Term::Composite(_, parts) => Value::Composite(
+            module.terms[parts].iter().map(|&it| value(session, module, it)).collect(),
+        ),
         Term::Zero(ty) => zero(module, ty),
         _ => Value::Composite(Vec::new()),
     }
@@ -90,7 +90,9 @@ impl Describer<'_> {
             (&Form::Struct(id, _), _) if self.module.structs[id].is_interface_value => {
                 Shape::Interface(self.session.names[self.module.structs[id].symbol.name].to_owned())
             }
-            (Form::Struct(id, fields), _) => Shape::Struct(Box::new(self.structure(laid, *id, fields))),
+            (Form::Struct(id, fields), _) => {
+                Shape::Struct(Box::new(self.structure(laid, *id, fields)))
+            }
             (Form::Nothing, _) => unreachable!("buffers that hold resources have been refused"),
         };
         let footprint = self.layouts[laid].footprint;
@@ -103,7 +105,13 @@ impl Describer<'_> {
         let mut fields: Vec<_> = (source.fields.iter().zip(placed))
             .filter(|(_, placed)| !layouts.is_empty(placed.1))
             .map(|(field, &(offset, laid))| Field {
-                declaration: declare(session, module, field.name, field.span, &field.decorations.notes),
+                declaration: declare(
+                    session,
+                    module,
+                    field.name,
+                    field.span,
+                    &field.decorations.notes,
+                ),
                 offset,
                 ty: self.ty(laid, field.decorations.enumeration),
             })
@@ -141,10 +149,19 @@ pub(crate) fn describe_declarations(
     let mut reflection = super::Module::default();
     for (_, source) in module.enums.iter() {
         let cases = source.cases.iter().map(|case| {
-            (declare(session, module, case.name, case.span, &case.notes), widen(source.scalar, case.value))
+            (
+                declare(session, module, case.name, case.span, &case.notes),
+                widen(source.scalar, case.value),
+            )
         });
         reflection.enums.push(Enum {
-            declaration: declare(session, module, source.symbol.name, source.symbol.span, &source.notes),
+            declaration: declare(
+                session,
+                module,
+                source.symbol.name,
+                source.symbol.span,
+                &source.notes,
+            ),
             scalar: source.scalar,
             is_flags: source.is_flags,
             cases: cases.collect(),
@@ -161,7 +178,11 @@ pub(crate) fn describe_declarations(
             _ => Some(Describer { session, module, layouts }.ty(laid, decorations.enumeration)),
         };
         let declaration = declare(session, module, symbol.name, symbol.span, &decorations.notes);
-        reflection.constants.push(Constant { declaration, ty, value: value(session, module, constant) });
+        reflection.constants.push(Constant {
+            declaration,
+            ty,
+            value: value(session, module, constant),
+        });
     }
     for &ty in module.public_structs.iter().filter(|&&ty| module.is_plain_data(ty)) {
         for layout in [Layout::Std430, Layout::Std140, Layout::Scalar] {

@@ -2,8 +2,8 @@
 
 use super::describe::{Describer, declare, number, value};
 use super::{
-    Binding, BindingKind, Block, Contents, EntryPoint, PushConstant, SpecializationConstant, Stages,
-    Workgroup,
+    Binding, BindingKind, Block, Contents, EntryPoint, PushConstant, SpecializationConstant,
+    Stages, Workgroup,
 };
 use crate::base::{Handle, Map};
 use crate::bind::{Bindings, Leaf, Site, SlotKind};
@@ -51,7 +51,8 @@ impl Interface<'_> {
         for (handle, global) in module.globals.iter() {
             let Storage::SpecializationConstant { id: Some(id) } = global.storage else { continue };
             let ir::Symbol { name, span, .. } = global.symbol;
-            let Some(scalar) = module.terms.scalar_of(global.ty).filter(|_| span != Span::NONE) else {
+            let Some(scalar) = module.terms.scalar_of(global.ty).filter(|_| span != Span::NONE)
+            else {
                 continue;
             };
             indices.constants.insert(handle, out.specialization_constants.len());
@@ -80,14 +81,21 @@ impl Interface<'_> {
             |leaf: &Leaf| declare(session, module, leaf.name, leaf.span, &leaf.decorations.notes);
         // A block that holds nothing but other blocks has no set, and is left out.
         let mut blocks = vec![None; self.bindings.blocks.len()];
-        for (id, slot) in self.bindings.slots.iter().filter(|(_, slot)| slot.site != Site::Nowhere) {
+        for (id, slot) in self.bindings.slots.iter().filter(|(_, slot)| slot.site != Site::Nowhere)
+        {
             let leaf = &self.bindings.leaves[slot.leaf];
-            let (kind, visibility) = (binding_kind(describer, leaf, slot.kind), visibility[id.index()]);
+            let (kind, visibility) =
+                (binding_kind(describer, leaf, slot.kind), visibility[id.index()]);
             let Site::Binding { set, binding } = slot.site else {
                 let BindingKind::Uniform(ty) = kind else { continue };
                 indices.push_constants.insert(id, out.push_constants.len());
                 let declaration = declaration(leaf);
-                out.push_constants.push(PushConstant { declaration, role: leaf.role, ty, visibility });
+                out.push_constants.push(PushConstant {
+                    declaration,
+                    role: leaf.role,
+                    ty,
+                    visibility,
+                });
                 continue;
             };
             let block = leaf.block.map(|index| {
@@ -135,10 +143,12 @@ impl Interface<'_> {
             (&module.entry_points[index], &self.entries[index], &self.reaches[index]);
         let globals = || reach.globals.iter().map(|it| it.0).chain(entry.declared.iter().copied());
         let has = |storage| globals().any(|id| module.globals[id].storage == storage);
-        let mut constants: Vec<_> = globals().filter_map(|id| indices.constants.get(&id).copied()).collect();
+        let mut constants: Vec<_> =
+            globals().filter_map(|id| indices.constants.get(&id).copied()).collect();
         constants.sort();
         constants.dedup();
-        let shared = globals().map(|id| &module.globals[id]).filter(|it| it.storage == Storage::Workgroup);
+        let shared =
+            globals().map(|id| &module.globals[id]).filter(|it| it.storage == Storage::Workgroup);
         let memory = shared
             .map(|it| round_up(layouts.measure(module, it.ty, ir::LayoutRule::Std430).size, 16))
             .fold(0, u32::saturating_add);
@@ -162,8 +172,13 @@ impl Interface<'_> {
             stage: source.stage,
             spirv: Vec::new(),
             spirv_name: String::new(),
-            bindings: reach.slots(module).filter_map(|id| indices.bindings.get(&id).copied()).collect(),
-            push_constant: reach.slots(module).find_map(|id| indices.push_constants.get(&id).copied()),
+            bindings: reach
+                .slots(module)
+                .filter_map(|id| indices.bindings.get(&id).copied())
+                .collect(),
+            push_constant: reach
+                .slots(module)
+                .find_map(|id| indices.push_constants.get(&id).copied()),
             specialization_constants: constants,
             features: Vec::new(),
             workgroup: (source.stage == Stage::Compute).then_some(workgroup),
@@ -180,7 +195,9 @@ fn binding_kind(describer: &Describer, leaf: &Leaf, kind: SlotKind) -> BindingKi
         SlotKind::Uniform(contents) => BindingKind::Uniform(describe(contents)),
         SlotKind::Storage { contents, writable } => {
             let contents = match (leaf.resource, &describer.layouts[contents].form) {
-                (Resource::Buffer { kind: BufferKind::ByteAddress { .. }, .. }, _) => Contents::Bytes,
+                (Resource::Buffer { kind: BufferKind::ByteAddress { .. }, .. }, _) => {
+                    Contents::Bytes
+                }
                 (
                     Resource::Buffer { kind: BufferKind::Structured { .. }, .. },
                     &Form::Array { element, stride, .. },

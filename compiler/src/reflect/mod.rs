@@ -1,11 +1,15 @@
 //! What a compiled module shows to the host, as plain data.
 
 mod binding;
+mod describe;
 mod entry;
+mod interface;
 mod types;
 
 pub use binding::*;
+pub(crate) use describe::{declare, describe_declarations};
 pub use entry::*;
+pub(crate) use interface::Interface;
 pub use types::*;
 
 use crate::base::Scalar;

@@ -21,7 +21,8 @@ impl Writer<'_> {
         match module.terms[constant] {
             Term::Number(scalar, bits) => self.number(scalar, bits),
             Term::Composite(ty, parts) => {
-                let parts: Vec<_> = module.terms[parts].iter().map(|&part| self.constant(part)).collect();
+                let parts: Vec<_> =
+                    module.terms[parts].iter().map(|&part| self.constant(part)).collect();
                 let ty = self.ty(ty);
                 self.declare(Op::ConstantComposite, Some(ty), ids(&parts))
             }

@@ -25,7 +25,12 @@ pub(super) fn write(writer: &mut Writer, id: FunctionId) -> Word {
     out.end = Some(statement(spirv::Op::FunctionEnd, Vec::new()));
     for &ty in &signature[1..] {
         let id = Some(writer.id());
-        out.parameters.push(Instruction::new(spirv::Op::FunctionParameter, Some(ty), id, Vec::new()));
+        out.parameters.push(Instruction::new(
+            spirv::Op::FunctionParameter,
+            Some(ty),
+            id,
+            Vec::new(),
+        ));
     }
     let mut states = vec![State::default(); function.insts.len()];
     function.walk(Function::BODY, &mut |_, inst| {
@@ -105,7 +110,9 @@ impl Body<'_, '_> {
     fn end_block(&mut self, op: spirv::Op, operands: Vec<Operand>) {
         self.statement(op, operands);
         let label = Instruction::new(spirv::Op::Label, None, Some(self.label), Vec::new());
-        self.out.blocks.push(dr::Block { label: Some(label), instructions: std::mem::take(&mut self.block) });
+        self.out
+            .blocks
+            .push(dr::Block { label: Some(label), instructions: std::mem::take(&mut self.block) });
         self.line = Span::NONE;
     }
 
@@ -179,7 +186,12 @@ impl Body<'_, '_> {
         let (pointer, id) = (self.writer.pointer(StorageClass::Function, ty), self.writer.id());
         let mut operands = vec![StorageClass::Function.into()];
         operands.extend(initial.map(Operand::IdRef));
-        self.variables.push(Instruction::new(spirv::Op::Variable, Some(pointer), Some(id), operands));
+        self.variables.push(Instruction::new(
+            spirv::Op::Variable,
+            Some(pointer),
+            Some(id),
+            operands,
+        ));
         id
     }
 
@@ -214,7 +226,10 @@ impl Body<'_, '_> {
             };
             let state = &mut self.states[value.index()];
             state.id = id;
-            if state.is_indexed && id != 0 && !matches!(self.writer.module.terms[inst.ty], Term::Vector(..)) {
+            if state.is_indexed
+                && id != 0
+                && !matches!(self.writer.module.terms[inst.ty], Term::Vector(..))
+            {
                 self.states[value.index()].second = self.spill(id, inst.ty);
             }
         }
@@ -235,7 +250,10 @@ impl Body<'_, '_> {
             id
         });
         self.line = inst.span;
-        self.statement(spirv::Op::Line, vec![Operand::IdRef(file), literal(position.line), literal(position.column)]);
+        self.statement(
+            spirv::Op::Line,
+            vec![Operand::IdRef(file), literal(position.line), literal(position.column)],
+        );
     }
 
     fn local(&mut self, value: Value, name: Name, next: Option<&Value>) -> Word {
@@ -287,14 +305,16 @@ impl Body<'_, '_> {
             Op::Switch(switch) => self.switch(value, inst.args[0], switch),
             &Op::Loop(body, _) => self.repeat(value, body),
             &Op::Call(callee) => {
-                let args = [vec![self.writer.function_id(callee)], self.values(&inst.args)].concat();
+                let args =
+                    [vec![self.writer.function_id(callee)], self.values(&inst.args)].concat();
                 let ty = self.writer.ty(inst.ty);
                 return self.apply(spirv::Op::FunctionCall, ty, &args);
             }
             &Op::Intrinsic(intrinsic) => return self.intrinsic(intrinsic, inst),
             Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select => return self.operator(inst),
             _ => {
-                self.states[value.index()].is_constant = inst.args.iter().all(|&arg| self.is_constant(arg));
+                self.states[value.index()].is_constant =
+                    inst.args.iter().all(|&arg| self.is_constant(arg));
                 return self.composite(inst);
             }
         }
@@ -308,7 +328,9 @@ impl Body<'_, '_> {
         }
         let args = self.values(if inst.op == Op::Element { &inst.args[..1] } else { &inst.args });
         let index = match inst.op {
-            Op::Construct if args.len() == 1 && self.type_of(inst.args[0]) == inst.ty => return args[0],
+            Op::Construct if args.len() == 1 && self.type_of(inst.args[0]) == inst.ty => {
+                return args[0];
+            }
             Op::Construct => return self.apply(spirv::Op::CompositeConstruct, ty, &args),
             Op::Splat => {
                 let len = self.shape_of(inst.ty).1 as usize;
@@ -333,10 +355,13 @@ impl Body<'_, '_> {
             let vector = self.value(whole);
             return self.apply(spirv::Op::VectorExtractDynamic, ty, &[vector, index]);
         }
-        let (variable, class) = match (self.states[whole.index()].second, self.function.constant(whole)) {
-            (0, Some(constant)) => (self.writer.table(constant, self.type_of(whole)), StorageClass::Private),
-            (copy, _) => (copy, StorageClass::Function),
-        };
+        let (variable, class) =
+            match (self.states[whole.index()].second, self.function.constant(whole)) {
+                (0, Some(constant)) => {
+                    (self.writer.table(constant, self.type_of(whole)), StorageClass::Private)
+                }
+                (copy, _) => (copy, StorageClass::Function),
+            };
         let pointer = self.writer.pointer(class, ty);
         let address = self.apply(spirv::Op::AccessChain, pointer, &[variable, index]);
         self.apply(spirv::Op::Load, ty, &[address])
@@ -404,8 +429,14 @@ impl Body<'_, '_> {
             return;
         }
         let (condition, merge) = (self.value(condition), self.writer.id());
-        let labels = arms.map(|arm| if self.function.regions[arm].is_empty() { merge } else { self.writer.id() });
-        self.statement(spirv::Op::SelectionMerge, vec![Operand::IdRef(merge), SelectionControl::NONE.into()]);
+        let labels =
+            arms.map(
+                |arm| if self.function.regions[arm].is_empty() { merge } else { self.writer.id() },
+            );
+        self.statement(
+            spirv::Op::SelectionMerge,
+            vec![Operand::IdRef(merge), SelectionControl::NONE.into()],
+        );
         self.end_block(spirv::Op::BranchConditional, ids(&[condition, labels[0], labels[1]]));
         for (label, arm) in labels.into_iter().zip(arms).filter(|it| it.0 != merge) {
             self.arm(label, arm, merge);
@@ -422,11 +453,15 @@ impl Body<'_, '_> {
         let cases: Vec<_> = cases.map(|case| (self.writer.id(), case)).collect();
         for &(label, case) in &cases {
             for &number in &case.values {
-                let number = self.writer.module.terms.as_integer(number).expect("a case is a number");
+                let number =
+                    self.writer.module.terms.as_integer(number).expect("a case is a number");
                 operands.extend([literal(number as u32), Operand::IdRef(label)]);
             }
         }
-        self.statement(spirv::Op::SelectionMerge, vec![Operand::IdRef(merge), SelectionControl::NONE.into()]);
+        self.statement(
+            spirv::Op::SelectionMerge,
+            vec![Operand::IdRef(merge), SelectionControl::NONE.into()],
+        );
         self.end_block(spirv::Op::Switch, operands);
         for (label, case) in cases {
             self.arm(label, case.body, merge);

@@ -27,7 +27,12 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn variable(&mut self, class: StorageClass, ty: Word, initial: Option<Word>) -> Word {
+    pub(super) fn variable(
+        &mut self,
+        class: StorageClass,
+        ty: Word,
+        initial: Option<Word>,
+    ) -> Word {
         let pointer = self.pointer(class, ty);
         let mut operands = vec![class.into()];
         operands.extend(initial.map(Operand::IdRef));
@@ -127,7 +132,9 @@ impl Writer<'_> {
     }
 
     fn location(&mut self, id: Word, port: Port) {
-        let Port::Location { location, blend_source, interpolation, sampling } = port else { return };
+        let Port::Location { location, blend_source, interpolation, sampling } = port else {
+            return;
+        };
         self.decorate(id, Decoration::Location, Some(literal(location)));
         if let Some(index) = blend_source {
             self.feature(Feature::DualSourceBlending);
@@ -135,7 +142,9 @@ impl Writer<'_> {
         }
         match interpolation {
             Some(Interpolation::Flat) => self.decorate(id, Decoration::Flat, None),
-            Some(Interpolation::NoPerspective) => self.decorate(id, Decoration::NoPerspective, None),
+            Some(Interpolation::NoPerspective) => {
+                self.decorate(id, Decoration::NoPerspective, None)
+            }
             None => {}
         }
         match sampling {
@@ -165,10 +174,14 @@ impl Writer<'_> {
             BuiltIn::InstanceIndex => (InstanceIndex, None),
             BuiltIn::ViewIndex => (ViewIndex, Some((Capability::MultiView, Feature::Multiview))),
             BuiltIn::Position => (Position, None),
-            BuiltIn::ClipDistances => (ClipDistance, Some((Capability::ClipDistance, Feature::ClipDistances))),
+            BuiltIn::ClipDistances => {
+                (ClipDistance, Some((Capability::ClipDistance, Feature::ClipDistances)))
+            }
             BuiltIn::FragmentPosition => (FragCoord, None),
             BuiltIn::FrontFacing => (FrontFacing, None),
-            BuiltIn::PrimitiveIndex => (PrimitiveId, Some((Capability::Geometry, Feature::PrimitiveIndex))),
+            BuiltIn::PrimitiveIndex => {
+                (PrimitiveId, Some((Capability::Geometry, Feature::PrimitiveIndex)))
+            }
             BuiltIn::SampleIndex => {
                 self.capability(Capability::SampleRateShading);
                 (SampleId, None)

@@ -31,7 +31,11 @@ impl Writer<'_> {
         };
         let (dim, is_array) = match dimension {
             Dimension::D1 => {
-                self.capability(if format.is_some() { Capability::Image1D } else { Capability::Sampled1D });
+                self.capability(if format.is_some() {
+                    Capability::Image1D
+                } else {
+                    Capability::Sampled1D
+                });
                 (Dim::Dim1D, false)
             }
             Dimension::D2 => (Dim::Dim2D, false),
@@ -63,16 +67,62 @@ impl Writer<'_> {
         use ImageFormat::*;
         // In the order of `TexelFormat`.
         const FORMATS: [ImageFormat; TexelFormat::ALL.len()] = [
-            R8, R8Snorm, R8ui, R8i, Rg8, Rg8Snorm, Rg8ui, Rg8i, Rgba8, Rgba8Snorm, Rgba8ui, Rgba8i,
-            R16, R16Snorm, R16ui, R16i, R16f, Rg16, Rg16Snorm, Rg16ui, Rg16i, Rg16f, Rgba16,
-            Rgba16Snorm, Rgba16ui, Rgba16i, Rgba16f, R32ui, R32i, R32f, Rg32ui, Rg32i, Rg32f,
-            Rgba32ui, Rgba32i, Rgba32f, Rgb10A2, Rgb10a2ui, R11fG11fB10f,
+            R8,
+            R8Snorm,
+            R8ui,
+            R8i,
+            Rg8,
+            Rg8Snorm,
+            Rg8ui,
+            Rg8i,
+            Rgba8,
+            Rgba8Snorm,
+            Rgba8ui,
+            Rgba8i,
+            R16,
+            R16Snorm,
+            R16ui,
+            R16i,
+            R16f,
+            Rg16,
+            Rg16Snorm,
+            Rg16ui,
+            Rg16i,
+            Rg16f,
+            Rgba16,
+            Rgba16Snorm,
+            Rgba16ui,
+            Rgba16i,
+            Rgba16f,
+            R32ui,
+            R32i,
+            R32f,
+            Rg32ui,
+            Rg32i,
+            Rg32f,
+            Rgba32ui,
+            Rgba32i,
+            Rgba32f,
+            Rgb10A2,
+            Rgb10a2ui,
+            R11fG11fB10f,
         ];
         let format = FORMATS[format as usize];
         if !matches!(
             format,
-            Rgba8 | Rgba8Snorm | Rgba8ui | Rgba8i | Rgba16ui | Rgba16i | Rgba16f | R32ui | R32i
-                | R32f | Rgba32ui | Rgba32i | Rgba32f
+            Rgba8
+                | Rgba8Snorm
+                | Rgba8ui
+                | Rgba8i
+                | Rgba16ui
+                | Rgba16i
+                | Rgba16f
+                | R32ui
+                | R32i
+                | R32f
+                | Rgba32ui
+                | Rgba32i
+                | Rgba32f
         ) {
             self.capability(Capability::StorageImageExtendedFormats);
         }
@@ -84,7 +134,8 @@ impl<'w> Body<'_, 'w> {
     /// Loads a texture or a sampler; also gives its type and its slot.
     fn handle(&mut self, address: Value) -> (Word, Word, &'w Slot) {
         let (global, chain) = self.chain(address);
-        let Some(Storage::Bound(slot)) = global.map(|id| self.writer.module.globals[id].storage) else {
+        let Some(Storage::Bound(slot)) = global.map(|id| self.writer.module.globals[id].storage)
+        else {
             unreachable!("handles have been resolved");
         };
         let slot = &self.writer.bindings.slots[slot];
@@ -151,7 +202,11 @@ impl<'w> Body<'_, 'w> {
             _ => (Op::ImageDrefGather, 1, ImageOperands::NONE),
         };
         let mut operands = ids(&[&[joined, at], &extra[..]].concat());
-        if self.function.constant(inst.args[3]).is_some_and(|it| !self.writer.module.terms.is_zero(it)) {
+        if self
+            .function
+            .constant(inst.args[3])
+            .is_some_and(|it| !self.writer.module.terms.is_zero(it))
+        {
             mask |= ImageOperands::CONST_OFFSET;
             operands.push(Operand::IdRef(self.value(inst.args[3])));
         }

@@ -2,7 +2,8 @@
 
 use rspirv::dr::Operand;
 use rspirv::spirv::{
-    Capability, GlslStd450Op as Glsl, GroupOperation, MemorySemantics, Op, Scope, StorageClass, Word,
+    Capability, GlslStd450Op as Glsl, GroupOperation, MemorySemantics, Op, Scope, StorageClass,
+    Word,
 };
 
 use super::function::Body;
@@ -76,7 +77,8 @@ impl Body<'_, '_> {
         let (mut args, ty) = (self.operands(inst), self.writer.ty(inst.ty));
         let scalar = self.shape_of(self.type_of(inst.args[0])).0;
         if let Some(op) = extended(intrinsic, scalar) {
-            let mut operands = vec![Operand::IdRef(self.writer.glsl), Operand::LiteralExtInstInteger(op as u32)];
+            let mut operands =
+                vec![Operand::IdRef(self.writer.glsl), Operand::LiteralExtInstInteger(op as u32)];
             operands.extend(ids(&args));
             return self.emit(Op::ExtInst, ty, operands);
         }
@@ -96,7 +98,12 @@ impl Body<'_, '_> {
             BitCast => Op::Bitcast,
             MatrixProduct => {
                 args.reverse();
-                let is_vector = |index| matches!(self.writer.module.terms[self.type_of(inst.args[index])], Term::Vector(..));
+                let is_vector = |index| {
+                    matches!(
+                        self.writer.module.terms[self.type_of(inst.args[index])],
+                        Term::Vector(..)
+                    )
+                };
                 match (is_vector(0usize), is_vector(1)) {
                     (true, _) => Op::MatrixTimesVector,
                     (_, true) => Op::VectorTimesMatrix,
@@ -117,7 +124,9 @@ impl Body<'_, '_> {
     /// The array is the last member of its buffer.
     fn array_length(&mut self, inst: &Inst) -> Word {
         let array = &self.function.insts[inst.args[0]];
-        let ir::Op::FieldAddress(member) = array.op else { unreachable!("the array is in a buffer") };
+        let ir::Op::FieldAddress(member) = array.op else {
+            unreachable!("the array is in a buffer")
+        };
         let (buffer, ty) = (self.address(array.args[0]).0, self.writer.ty(Ty::UINT));
         self.emit(Op::ArrayLength, ty, vec![Operand::IdRef(buffer), literal(member)])
     }
@@ -178,9 +187,12 @@ impl Body<'_, '_> {
                 semantics |= MemorySemantics::IMAGE_MEMORY;
             }
         }
-        let args = [Scope::Workgroup as u32, scope as u32, semantics.bits()].map(|it| self.writer.uint(it));
+        let args = [Scope::Workgroup as u32, scope as u32, semantics.bits()]
+            .map(|it| self.writer.uint(it));
         match intrinsic {
-            GroupFence | DeviceFence | AllFence => self.statement(Op::MemoryBarrier, ids(&args[1..])),
+            GroupFence | DeviceFence | AllFence => {
+                self.statement(Op::MemoryBarrier, ids(&args[1..]))
+            }
             _ => self.statement(Op::ControlBarrier, ids(&args)),
         }
         0
@@ -188,16 +200,36 @@ impl Body<'_, '_> {
 
     fn wave(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
         let scalar = self.shape_of(self.type_of(inst.args[0])).0;
-        let sum = by_kind(scalar, Op::GroupNonUniformFAdd, Op::GroupNonUniformIAdd, Op::GroupNonUniformIAdd);
-        let product = by_kind(scalar, Op::GroupNonUniformFMul, Op::GroupNonUniformIMul, Op::GroupNonUniformIMul);
+        let sum = by_kind(
+            scalar,
+            Op::GroupNonUniformFAdd,
+            Op::GroupNonUniformIAdd,
+            Op::GroupNonUniformIAdd,
+        );
+        let product = by_kind(
+            scalar,
+            Op::GroupNonUniformFMul,
+            Op::GroupNonUniformIMul,
+            Op::GroupNonUniformIMul,
+        );
         let op = match intrinsic {
             WaveBallot => Op::GroupNonUniformBallot,
             WaveAny => Op::GroupNonUniformAny,
             WaveAll => Op::GroupNonUniformAll,
             WaveSum | WavePrefixSum => sum,
             WaveProduct | WavePrefixProduct => product,
-            WaveMin => by_kind(scalar, Op::GroupNonUniformFMin, Op::GroupNonUniformSMin, Op::GroupNonUniformUMin),
-            WaveMax => by_kind(scalar, Op::GroupNonUniformFMax, Op::GroupNonUniformSMax, Op::GroupNonUniformUMax),
+            WaveMin => by_kind(
+                scalar,
+                Op::GroupNonUniformFMin,
+                Op::GroupNonUniformSMin,
+                Op::GroupNonUniformUMin,
+            ),
+            WaveMax => by_kind(
+                scalar,
+                Op::GroupNonUniformFMax,
+                Op::GroupNonUniformSMax,
+                Op::GroupNonUniformUMax,
+            ),
             WaveAnd => Op::GroupNonUniformBitwiseAnd,
             WaveOr => Op::GroupNonUniformBitwiseOr,
             WaveXor => Op::GroupNonUniformBitwiseXor,
@@ -220,7 +252,8 @@ impl Body<'_, '_> {
         }
         let mut args = self.values(&inst.args);
         if let Some(lane) = args.get_mut(1) {
-            *lane = self.convert(*lane, self.shape_of(self.type_of(inst.args[1])).0, Scalar::U32, 1);
+            *lane =
+                self.convert(*lane, self.shape_of(self.type_of(inst.args[1])).0, Scalar::U32, 1);
         }
         let mut operands = vec![Operand::IdScope(self.writer.uint(Scope::Subgroup as u32))];
         operands.extend(operation.map(Operand::GroupOperation));

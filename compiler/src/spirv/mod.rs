@@ -102,8 +102,14 @@ impl<'a> Writer<'a> {
         };
         writer.capability(Capability::Shader);
         let import = vec!["GLSL.std.450".into()];
-        writer.out.ext_inst_imports.push(Instruction::new(Op::ExtInstImport, None, Some(writer.glsl), import));
-        let model = vec![spirv::AddressingModel::Logical.into(), spirv::MemoryModel::GLSL450.into()];
+        writer.out.ext_inst_imports.push(Instruction::new(
+            Op::ExtInstImport,
+            None,
+            Some(writer.glsl),
+            import,
+        ));
+        let model =
+            vec![spirv::AddressingModel::Logical.into(), spirv::MemoryModel::GLSL450.into()];
         writer.out.memory_model = Some(statement(Op::MemoryModel, model));
         writer
     }
@@ -219,7 +225,9 @@ impl<'a> Writer<'a> {
     }
 
     fn name(&mut self, id: Word, name: &str) {
-        self.out.debug_names.push(statement(Op::Name, vec![Operand::IdRef(id), short(name).into()]));
+        self.out
+            .debug_names
+            .push(statement(Op::Name, vec![Operand::IdRef(id), short(name).into()]));
     }
 }
 

@@ -34,7 +34,8 @@ impl Body<'_, '_> {
                 let wanted = self.shape_of(inst.ty).1;
                 if len != wanted {
                     let bools = self.writer.shape(Scalar::Bool, wanted);
-                    args[0] = self.apply(CompositeConstruct, bools, &[args[0]; 4][..wanted as usize]);
+                    args[0] =
+                        self.apply(CompositeConstruct, bools, &[args[0]; 4][..wanted as usize]);
                 }
                 self.apply(Select, ty, &args)
             }
@@ -42,13 +43,22 @@ impl Body<'_, '_> {
                 let zero = self.writer.filled(scalar, len, 0);
                 self.apply(ISub, ty, &[zero, args[0]])
             }
-            Op::Unary(UnaryOp::Negate) => self.apply(by_kind(scalar, FNegate, SNegate, SNegate), ty, &args),
-            Op::Unary(_) => self.apply(if scalar == Scalar::Bool { LogicalNot } else { Not }, ty, &args),
+            Op::Unary(UnaryOp::Negate) => {
+                self.apply(by_kind(scalar, FNegate, SNegate, SNegate), ty, &args)
+            }
+            Op::Unary(_) => {
+                self.apply(if scalar == Scalar::Bool { LogicalNot } else { Not }, ty, &args)
+            }
             Op::Binary(op) if scalar == Scalar::Bool => self.logical(op, [args[0], args[1]], len),
             Op::Binary(op) => {
                 let is_refused = match op {
-                    BinaryOp::Divide | BinaryOp::Remainder => self.has_lane(inst.args[1], &|bits| bits << 1 == 0),
-                    _ => op.is_shift() && self.has_lane(inst.args[1], &|bits| bits >= 8 * scalar.size() as u64),
+                    BinaryOp::Divide | BinaryOp::Remainder => {
+                        self.has_lane(inst.args[1], &|bits| bits << 1 == 0)
+                    }
+                    _ => {
+                        op.is_shift()
+                            && self.has_lane(inst.args[1], &|bits| bits >= 8 * scalar.size() as u64)
+                    }
                 };
                 if is_refused {
                     args[1] = self.hide(args[1], self.type_of(inst.args[1]));

@@ -41,7 +41,11 @@ impl Writer<'_> {
         match scalar {
             Scalar::Bool => self.declare(Op::TypeBool, None, Vec::new()),
             _ if scalar.is_float() => self.declare(Op::TypeFloat, None, vec![width]),
-            _ => self.declare(Op::TypeInt, None, vec![width, literal(scalar.is_signed_integer() as u32)]),
+            _ => self.declare(
+                Op::TypeInt,
+                None,
+                vec![width, literal(scalar.is_signed_integer() as u32)],
+            ),
         }
     }
 
@@ -68,7 +72,8 @@ impl Writer<'_> {
                 self.array(element, Some(len))
             }
             Term::Struct(id, _) => {
-                let members: Vec<_> = module.structs[id].fields.iter().map(|it| self.ty(it.ty)).collect();
+                let members: Vec<_> =
+                    module.structs[id].fields.iter().map(|it| self.ty(it.ty)).collect();
                 self.structure(id, &members)
             }
             other => unreachable!("{other:?} is no type of a value after legalization"),
@@ -87,7 +92,8 @@ impl Writer<'_> {
         let word = self.declare(Op::TypeStruct, None, ids(members));
         self.name(word, &names[source.symbol.name]);
         for (field, index) in source.fields.iter().zip(0..) {
-            let operands = vec![Operand::IdRef(word), literal(index), short(&names[field.name]).into()];
+            let operands =
+                vec![Operand::IdRef(word), literal(index), short(&names[field.name]).into()];
             self.out.debug_names.push(statement(Op::MemberName, operands));
         }
         word
@@ -99,9 +105,7 @@ impl Writer<'_> {
 
     /// The type of a whole buffer, which no other type may contain.
     pub(super) fn block(&mut self, ty: Ty, class: StorageClass) -> Word {
-        let is_half = |term| {
-            matches!(term, Term::Scalar(it) | Term::Vector(it, _) | Term::Matrix(it, ..) if it == Scalar::F16)
-        };
+        let is_half = |term| matches!(term, Term::Scalar(it) | Term::Vector(it, _) | Term::Matrix(it, ..) if it == Scalar::F16);
         if self.module.contains(ty, &is_half) {
             self.capability(match class {
                 StorageClass::Uniform => Capability::UniformAndStorageBuffer16BitAccess,
@@ -133,7 +137,8 @@ impl Writer<'_> {
                 id
             }
             Form::Struct(id, fields) => {
-                let members: Vec<_> = fields.iter().map(|field| self.buffer_type(field.1)).collect();
+                let members: Vec<_> =
+                    fields.iter().map(|field| self.buffer_type(field.1)).collect();
                 let id = self.structure(id, &members);
                 for ((offset, mut laid), index) in fields.into_iter().zip(0..) {
                     self.decorate_member(id, index, Decoration::Offset, Some(offset));
@@ -151,7 +156,13 @@ impl Writer<'_> {
         }
     }
 
-    fn decorate_member(&mut self, id: Word, index: u32, decoration: Decoration, value: Option<u32>) {
+    fn decorate_member(
+        &mut self,
+        id: Word,
+        index: u32,
+        decoration: Decoration,
+        value: Option<u32>,
+    ) {
         let mut operands = vec![Operand::IdRef(id), literal(index), decoration.into()];
         operands.extend(value.map(literal));
         self.out.annotations.push(statement(Op::MemberDecorate, operands));

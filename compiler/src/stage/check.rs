@@ -28,9 +28,10 @@ pub(crate) fn check_reach(
                 Sample | SampleBias => {
                     (Stage::Fragment, "choose a mip level from derivatives; use `SampleLevel`")
                 }
-                SampleCompare => {
-                    (Stage::Fragment, "choose a mip level from derivatives; use `SampleCmpLevelZero`")
-                }
+                SampleCompare => (
+                    Stage::Fragment,
+                    "choose a mip level from derivatives; use `SampleCmpLevelZero`",
+                ),
                 _ => continue,
             };
             if entry.stage != stage {

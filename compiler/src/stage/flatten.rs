@@ -128,7 +128,8 @@ impl<'a> Flattener<'a> {
                     let span = if is_library { context.span } else { field.span };
                     let next = self.pieces.len();
                     self.route.push(index);
-                    let inner = Context::new(Some(context), field.name, span, &field.decorations, next);
+                    let inner =
+                        Context::new(Some(context), field.name, span, &field.decorations, next);
                     self.declaration(field.ty, inner);
                     self.route.pop();
                 }
@@ -175,7 +176,9 @@ impl<'a> Flattener<'a> {
     fn piece(&mut self, ty: Ty, column: Option<u32>, context: Context) {
         let semantic = context.semantic.map(|(name, span)| (self.session.names.shared(name), span));
         let kind = match &semantic {
-            Some((text, span)) if is_system_value(text) => self.system_value(ty, text, *span, context),
+            Some((text, span)) if is_system_value(text) => {
+                self.system_value(ty, text, *span, context)
+            }
             _ => self.varying(ty, None, context),
         };
         if let Some(kind) = kind {
@@ -199,7 +202,8 @@ impl<'a> Flattener<'a> {
                     return Some(Kind::BuiltIn(built_in, index));
                 }
                 let wanted = built_in.ty(&mut self.module.terms);
-                let [wanted, found] = [wanted, ty].map(|it| self.module.display(&self.session.names, it));
+                let [wanted, found] =
+                    [wanted, ty].map(|it| self.module.display(&self.session.names, it));
                 (Code::InvalidSystemValue, format!("`{name}` is a `{wanted}`, not a `{found}`"))
             }
             Ok(Meaning::Unreadable) => {
@@ -209,7 +213,9 @@ impl<'a> Flattener<'a> {
             Ok(Meaning::Dropped) => {
                 (Code::DroppedOutput, format!("wgpu has no use for `{name}`, so it is dropped"))
             }
-            Ok(Meaning::Unsupported(why)) => (Code::Unsupported, format!("wgpu has no `{name}`: {why}")),
+            Ok(Meaning::Unsupported(why)) => {
+                (Code::Unsupported, format!("wgpu has no `{name}`: {why}"))
+            }
             Err(message) => (Code::InvalidSystemValue, message),
         };
         self.session.report(code, span, message);
@@ -251,7 +257,13 @@ impl<'a> Flattener<'a> {
         };
         let notes = &context.decorations.notes;
         let varying = Box::new(Varying {
-            declaration: reflect::declare(self.session, self.module, context.name, context.span, notes),
+            declaration: reflect::declare(
+                self.session,
+                self.module,
+                context.name,
+                context.span,
+                notes,
+            ),
             path: self.path.clone(),
             struct_name: self.struct_name.clone(),
             part: None,
@@ -276,9 +288,11 @@ impl<'a> Flattener<'a> {
                 range.take(piece.width() as usize).for_each(|it| *it = true);
             }
         }
-        let is_automatic = |piece: &Piece| matches!(piece.kind, Kind::Varying { is_explicit: false, .. });
+        let is_automatic =
+            |piece: &Piece| matches!(piece.kind, Kind::Varying { is_explicit: false, .. });
         for group in pieces.chunk_by_mut(|a, b| a.root == b.root) {
-            let len = group.iter().filter(|it| is_automatic(it)).map(Piece::width).sum::<u32>() as usize;
+            let len =
+                group.iter().filter(|it| is_automatic(it)).map(Piece::width).sum::<u32>() as usize;
             let mut free = taken.windows(len.max(1));
             let mut next = free.position(|it| !it.contains(&true)).unwrap_or(taken.len()) as u32;
             taken.iter_mut().skip(next as usize).take(len).for_each(|it| *it = true);
@@ -308,7 +322,8 @@ impl<'a> Flattener<'a> {
         if let ([(a, _), (b, _)], Stage::Fragment, Direction::Out) =
             (&mut varyings[..], self.stage, self.direction)
             && (a.location, b.location, a.scalar, a.components) == (0, 0, b.scalar, b.components)
-            && (*a.blend_source.get_or_insert(0)).saturating_add(*b.blend_source.get_or_insert(0)) == 1
+            && (*a.blend_source.get_or_insert(0)).saturating_add(*b.blend_source.get_or_insert(0))
+                == 1
         {
             return;
         }
@@ -339,7 +354,11 @@ impl<'a> Flattener<'a> {
                     if built_in == BuiltIn::ClipDistances && other == piece.span {
                         continue;
                     }
-                    (Code::InvalidSystemValue, format!("`{}` is used twice", built_in.name()), other)
+                    (
+                        Code::InvalidSystemValue,
+                        format!("`{}` is used twice", built_in.name()),
+                        other,
+                    )
                 }
                 Kind::Unreadable(_) => continue,
             };

@@ -11,7 +11,7 @@ pub(crate) use check::check_reach;
 pub(crate) use wrap::wrap_entry_points;
 
 use crate::base::{Map, Name};
-use crate::ir::{BuiltIn, Global, GlobalId, Module, Port, Storage, Symbol, Ty};
+use crate::ir::{BuiltIn, Global, GlobalId, Module, Port, Stage, Storage, Symbol, Ty};
 use crate::reflect::Varying;
 use crate::session::Session;
 use crate::source::Span;
@@ -34,7 +34,7 @@ pub(crate) struct Entry {
 #[derive(Default)]
 pub(crate) struct Stages {
     pub entries: Vec<Entry>,
-    built_in_inputs: Map<BuiltIn, GlobalId>,
+    built_in_inputs: Map<(BuiltIn, Stage), GlobalId>,
     base: Option<[GlobalId; 3]>,
 }
 
@@ -44,8 +44,9 @@ impl Stages {
         session: &mut Session,
         module: &mut Module,
         built_in: BuiltIn,
+        stage: Stage,
     ) -> GlobalId {
-        *self.built_in_inputs.entry(built_in).or_insert_with(|| {
+        *self.built_in_inputs.entry((built_in, stage)).or_insert_with(|| {
             let ty = built_in.ty(&mut module.terms);
             let name = session.names.intern(built_in.name());
             add_global(module, name, ty, Storage::Input(Port::BuiltIn(built_in)))

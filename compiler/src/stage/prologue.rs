@@ -37,7 +37,12 @@ impl Stages {
                 let value = self.compute_fact(session, &mut builder, &entry, fact);
                 let ty = builder.ty(value);
                 let id = *facts.entry(fact).or_insert_with(|| {
-                    add_global(builder.module, session.names.intern(fact.name()), ty, Storage::Private)
+                    add_global(
+                        builder.module,
+                        session.names.intern(fact.name()),
+                        ty,
+                        Storage::Private,
+                    )
                 });
                 let address = builder.global(id);
                 builder.store(address, value);
@@ -65,7 +70,13 @@ impl Stages {
         has_resources
     }
 
-    fn settle_workgroup(&mut self, session: &mut Session, module: &Module, index: usize, reach: &Reach) {
+    fn settle_workgroup(
+        &mut self,
+        session: &mut Session,
+        module: &Module,
+        index: usize,
+        reach: &Reach,
+    ) {
         let (source, entry) = (&module.entry_points[index], &mut self.entries[index]);
         if source.stage != Stage::Compute {
             return;
@@ -83,7 +94,8 @@ impl Stages {
             match number.and_then(|number| module.terms.as_integer(number)) {
                 Some(len @ 1..=MAX_EXTENT) => len as u32,
                 _ => {
-                    let message = format!("a workgroup has 1 to {MAX_EXTENT} threads along each axis");
+                    let message =
+                        format!("a workgroup has 1 to {MAX_EXTENT} threads along each axis");
                     session.report(Code::InvalidEntryPoint, source.span, message);
                     1
                 }
@@ -103,16 +115,22 @@ impl Stages {
             _ => entry.stage == Stage::Compute,
         };
         if !is_allowed {
-            super::check::wrong_stage(session, entry, builder.span, "ask about its workgroup or wave");
+            super::check::wrong_stage(
+                session,
+                entry,
+                builder.span,
+                "ask about its workgroup or wave",
+            );
         }
         let is_one = |extent: &Extent| match *extent {
             Extent::Fixed(number) => builder.module.terms.as_integer(number) == Some(1),
             Extent::SpecializationConstant(_) => false,
         };
         // wgpu has the indices of lanes and waves only in workgroups of one dimension.
-        let is_linear = entry.stage != Stage::Compute || entry.workgroup_size[1..].iter().all(is_one);
+        let is_linear =
+            entry.stage != Stage::Compute || entry.workgroup_size[1..].iter().all(is_one);
         let mut read = |builder: &mut Builder, built_in| {
-            let id = self.built_in_input(session, builder.module, built_in);
+            let id = self.built_in_input(session, builder.module, built_in, entry.stage);
             load_global(builder, id)
         };
         match fact {
@@ -145,13 +163,18 @@ fn is_fact(intrinsic: Intrinsic) -> bool {
 
 fn read_facts(module: &mut Module, id: FunctionId, facts: &Map<Intrinsic, GlobalId>) {
     rewrite(module, id, |builder, value| match builder.inst(value).op {
-        Op::Intrinsic(fact) if is_fact(fact) => Rewritten::Replace(load_global(builder, facts[&fact])),
+        Op::Intrinsic(fact) if is_fact(fact) => {
+            Rewritten::Replace(load_global(builder, facts[&fact]))
+        }
         _ => Rewritten::Keep,
     });
 }
 
 /// Leaves only the initializers that are finite constants, which the target can set itself.
-fn take_running_initializers(session: &mut Session, module: &mut Module) -> Map<GlobalId, FunctionId> {
+fn take_running_initializers(
+    session: &mut Session,
+    module: &mut Module,
+) -> Map<GlobalId, FunctionId> {
     let mut running = Map::default();
     for id in module.globals.handles() {
         let is_constant = module.initial_value(id).is_some_and(|it| module.terms.is_finite(it));
@@ -160,7 +183,8 @@ fn take_running_initializers(session: &mut Session, module: &mut Module) -> Map<
         global.initializer = None;
         if let Storage::SpecializationConstant { .. } = global.storage {
             let scalar = module.terms.scalar_of(global.ty).unwrap_or(Scalar::I32).name();
-            let message = format!("the default must be a finite `{scalar}` that is known while compiling");
+            let message =
+                format!("the default must be a finite `{scalar}` that is known while compiling");
             session.report(Code::InvalidSpecializationConstant, global.symbol.span, message);
         } else if global.storage == Storage::Private {
             running.insert(id, initializer);
@@ -176,7 +200,8 @@ fn initialization_order(
     running: &Map<GlobalId, FunctionId>,
     reach: &Reach,
 ) -> Vec<GlobalId> {
-    let mut globals: Vec<_> = reach.globals.iter().map(|it| it.0).filter(|it| running.contains_key(it)).collect();
+    let mut globals: Vec<_> =
+        reach.globals.iter().map(|it| it.0).filter(|it| running.contains_key(it)).collect();
     globals.sort_by_key(|&id| module.globals[id].symbol.span);
     let (mut order, mut seen) = (Vec::new(), Set::default());
     for id in globals {

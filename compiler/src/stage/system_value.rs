@@ -26,7 +26,8 @@ use Direction::*;
 use Stage::*;
 
 const NO_BASE: Meaning = Meaning::Unsupported("pass the value in a uniform");
-const NO_LAYERS: Meaning = Meaning::Unsupported("render to a view of one layer, or use `SV_ViewID`");
+const NO_LAYERS: Meaning =
+    Meaning::Unsupported("render to a view of one layer, or use `SV_ViewID`");
 const NO_MASK: Meaning = Meaning::Unsupported("use alpha to coverage, or the pipeline's mask");
 const MISSING: Meaning = Meaning::Unsupported("its pipelines have no such value");
 

@@ -24,8 +24,13 @@ pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> S
         let entry = module.entry_points[index].clone();
         let symbol = Symbol { name: entry.name, mangled: entry.name, span: entry.span };
         let builder = Builder::new(module, Function::new(symbol, Vec::new(), Ty::VOID));
-        let mut wrapper =
-            Wrapper { session, stages: &mut stages, builder, source: &entry, entry: Entry::default() };
+        let mut wrapper = Wrapper {
+            session,
+            stages: &mut stages,
+            builder,
+            source: &entry,
+            entry: Entry::default(),
+        };
         wrapper.build();
         let Wrapper { builder, entry, .. } = wrapper;
         module.entry_points[index].function = builder.finish();
@@ -51,7 +56,9 @@ fn fold_workgroup_size(module: &mut Module) {
     let size = Term::Composite(module.terms.vector(Scalar::U32, 3), module.terms.list(&parts));
     let size = module.terms.intern(size);
     for id in module.functions.handles() {
-        for inst in module.functions[id].insts.iter_mut() {
+        let insts = &mut module.functions[id].insts;
+        for value in insts.handles() {
+            let inst = &mut insts[value];
             if let Op::Intrinsic(Intrinsic::WorkgroupSize) = inst.op {
                 inst.op = Op::Constant(size);
             }
@@ -95,8 +102,8 @@ impl Wrapper<'_> {
         let flows: Vec<_> = (source.params.iter().zip(&types))
             .map(|(param, &ty)| self.flow(param.flow, ty, &param.decorations))
             .collect();
-        let [inputs, outputs] = [(Direction::In, Flow::In), (Direction::Out, Flow::Out)].map(
-            |(direction, flow)| {
+        let [inputs, outputs] =
+            [(Direction::In, Flow::In), (Direction::Out, Flow::Out)].map(|(direction, flow)| {
                 let mut flattener =
                     Flattener::new(self.session, self.builder.module, source.stage, direction);
                 for (index, param) in source.params.iter().enumerate() {
@@ -109,8 +116,7 @@ impl Wrapper<'_> {
                     flattener.add(params.len(), Name::EMPTY, source.span, result, &source.result);
                 }
                 flattener.finish()
-            },
-        );
+            });
 
         let places: Vec<_> = (0..params.len())
             .map(|index| match flows[index] {
@@ -123,7 +129,11 @@ impl Wrapper<'_> {
         }
         self.builder.span = source.span;
         let args: Vec<_> = (places.iter().zip(&params).zip(&types))
-            .map(|((&place, param), &ty)| if param.ty == ty { self.builder.load(place) } else { place })
+            .map(
+                |((&place, param), &ty)| {
+                    if param.ty == ty { self.builder.load(place) } else { place }
+                },
+            )
             .collect();
         let returned = self.builder.call(source.function, &args);
         self.write(outputs, &places, returned);
@@ -168,7 +178,7 @@ impl Wrapper<'_> {
             }
         };
         let builder = &mut self.builder;
-        let value = fit(builder, value, piece.ty);
+        let value = builder.resize(value, piece.ty);
         for &index in &piece.route {
             place = builder.part_address(place, index);
         }
@@ -183,11 +193,16 @@ impl Wrapper<'_> {
     fn built_in(&mut self, built_in: BuiltIn) -> Value {
         let builder = &mut self.builder;
         match built_in {
-            BuiltIn::LaneIndex => return builder.intrinsic(Intrinsic::WaveLaneIndex, &[], Ty::UINT),
-            BuiltIn::LaneCount => return builder.intrinsic(Intrinsic::WaveLaneCount, &[], Ty::UINT),
+            BuiltIn::LaneIndex => {
+                return builder.intrinsic(Intrinsic::WaveLaneIndex, &[], Ty::UINT);
+            }
+            BuiltIn::LaneCount => {
+                return builder.intrinsic(Intrinsic::WaveLaneCount, &[], Ty::UINT);
+            }
             _ => {}
         }
-        let id = self.stages.built_in_input(self.session, builder.module, built_in);
+        let id =
+            self.stages.built_in_input(self.session, builder.module, built_in, self.source.stage);
         let value = load_global(builder, id);
         if built_in == BuiltIn::SampleIndex {
             // Declaring it makes the shader run for each sample.
@@ -196,7 +211,8 @@ impl Wrapper<'_> {
         if !matches!(built_in, BuiltIn::GroupId | BuiltIn::DispatchThreadId) {
             return value;
         }
-        let ids = *(self.stages.base).get_or_insert_with(|| base_constants(self.session, builder.module));
+        let ids =
+            *(self.stages.base).get_or_insert_with(|| base_constants(self.session, builder.module));
         self.entry.base = Some(ids);
         let parts = ids.map(|id| load_global(builder, id));
         let mut base = builder.construct(builder.ty(value), &parts);
@@ -244,7 +260,8 @@ impl Wrapper<'_> {
             let value = piece.route.iter().fold(whole, |value, &index| builder.part(value, index));
             match piece.kind {
                 Kind::BuiltIn(BuiltIn::ClipDistances, index) => {
-                    let parts = components(builder, value, Scalar::F32);
+                    let value = builder.convert(value, Scalar::F32);
+                    let parts = builder.components(value);
                     distances.extend(parts.into_iter().map(|part| (index, part, piece.span)));
                 }
                 Kind::BuiltIn(built_in, _) => {
@@ -282,29 +299,8 @@ impl Wrapper<'_> {
 
     fn store(&mut self, id: GlobalId, value: Value) {
         let ty = self.builder.module.globals[id].ty;
-        let value = fit(&mut self.builder, value, ty);
+        let value = self.builder.resize(value, ty);
         let address = self.builder.global(id);
         self.builder.store(address, value);
     }
-}
-
-fn components(builder: &mut Builder, value: Value, scalar: Scalar) -> Vec<Value> {
-    let value = builder.convert(value, scalar);
-    match builder.module.terms[builder.ty(value)] {
-        Term::Vector(..) => builder.parts(value),
-        _ => vec![value],
-    }
-}
-
-/// Converts a scalar or a vector, dropping components or adding zeros.
-fn fit(builder: &mut Builder, value: Value, ty: Ty) -> Value {
-    let Some(scalar) = builder.module.terms.scalar_of(ty) else { return value };
-    let value = builder.convert(value, scalar);
-    if builder.ty(value) == ty {
-        return value;
-    }
-    let mut parts = components(builder, value, scalar);
-    let Some(len) = builder.module.terms.element_count(ty) else { return parts[0] };
-    parts.resize(len as usize, builder.zero(Ty::scalar(scalar)));
-    builder.construct(ty, &parts)
 }

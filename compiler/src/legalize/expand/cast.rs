@@ -38,14 +38,26 @@ impl Expander<'_, '_> {
 
         // As in slangc, the rows of a matrix follow each other whatever its order in buffers.
         let mut layouts = Layouts::new(MatrixOrder::RowMajor);
-        let [source, target] = [from, ty].map(|it| layouts.lay_out(module, it, Layout::Scalar, None));
+        let [source, target] =
+            [from, ty].map(|it| layouts.lay_out(module, it, Layout::Scalar, None));
         let [have, want] = [source, target].map(|it| layouts[it].footprint);
-        let is_same_size = have.size == want.size || have.stride(Layout::C) == want.stride(Layout::C);
+        let is_same_size =
+            have.size == want.size || have.stride(Layout::C) == want.stride(Layout::C);
         let show = |ty| module.display(&self.session.names, ty);
         let message = if is_exact && !(module.is_plain_data(from) && module.is_plain_data(ty)) {
-            format!("only plain data has bits, so a `{}` cannot become a `{}`", show(from), show(ty))
+            format!(
+                "only plain data has bits, so a `{}` cannot become a `{}`",
+                show(from),
+                show(ty)
+            )
         } else if is_exact && !is_same_size {
-            format!("a `{}` has {} bytes, but a `{}` has {}", show(from), have.size, show(ty), want.size)
+            format!(
+                "a `{}` has {} bytes, but a `{}` has {}",
+                show(from),
+                have.size,
+                show(ty),
+                want.size
+            )
         } else if have.size.max(want.size) > MAX_BYTES {
             format!("a value of more than {MAX_BYTES} bytes cannot be reinterpreted")
         } else {
@@ -82,7 +94,8 @@ impl Expander<'_, '_> {
         }
         let bits = to_word(builder, value, scalar);
         let bits = with_uint(builder, BinaryOp::ShiftLeft, bits, offset % 4 * 8);
-        let word = bytes.words[index].map_or(bits, |word| builder.binary(BinaryOp::BitOr, word, bits));
+        let word =
+            bytes.words[index].map_or(bits, |word| builder.binary(BinaryOp::BitOr, word, bits));
         bytes.words[index] = Some(word);
     }
 
@@ -93,11 +106,14 @@ impl Expander<'_, '_> {
                 return self.builder.zero(ty);
             }
             let places = self.places(bytes, laid).into_iter();
-            let parts: Vec<_> = places.map(|(start, laid)| self.unpack(bytes, laid, offset + start)).collect();
+            let parts: Vec<_> =
+                places.map(|(start, laid)| self.unpack(bytes, laid, offset + start)).collect();
             return self.builder.construct(ty, &parts);
         };
         let builder = &mut *self.builder;
-        let mut word = |index| bytes.words[offset as usize / 4 + index as usize].unwrap_or_else(|| builder.uint(0));
+        let mut word = |index| {
+            bytes.words[offset as usize / 4 + index as usize].unwrap_or_else(|| builder.uint(0))
+        };
         if scalar.size() == 8 {
             let words = [word(0u32), word(1)];
             return from_words(builder, words, scalar);

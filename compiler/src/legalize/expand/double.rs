@@ -193,15 +193,18 @@ impl Maths<'_, '_> {
         let (power, rest) = self.split(x);
         let (below, above) = (self.with(Subtract, rest, 1.0), self.with(Add, rest, 1.0));
         let ratio = self.op(Divide, below, above);
-        let log = self.odd_series(ratio, &(0..11).map(|n| 2.0 / f64::from(2 * n + 1)).collect::<Vec<_>>());
+        let log = self
+            .odd_series(ratio, &(0..11).map(|n| 2.0 / f64::from(2 * n + 1)).collect::<Vec<_>>());
         let (power, log) = match is_binary {
             true => (power, self.with(Multiply, log, LOG2_E)),
             false => (self.with(Multiply, power, LN_2), log),
         };
         let mut result = self.op(Add, power, log);
-        for (op, bound, special) in
-            [(Equal, 0.0, f64::NEG_INFINITY), (Less, 0.0, f64::NAN), (Greater, f64::MAX, f64::INFINITY)]
-        {
+        for (op, bound, special) in [
+            (Equal, 0.0, f64::NEG_INFINITY),
+            (Less, 0.0, f64::NAN),
+            (Greater, f64::MAX, f64::INFINITY),
+        ] {
             let is_special = self.with(op, x, bound);
             result = self.unless(is_special, special, result);
         }

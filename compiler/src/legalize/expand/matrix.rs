@@ -52,7 +52,8 @@ impl Expander<'_, '_> {
                 let Term::Matrix(scalar, rows, columns) = self.builder.module.terms[ty] else {
                     return None;
                 };
-                let transposed = self.builder.module.terms.intern(Term::Matrix(scalar, columns, rows));
+                let transposed =
+                    self.builder.module.terms.intern(Term::Matrix(scalar, columns, rows));
                 let product = self.call(Intrinsic::MatrixProduct, &[right, left], transposed);
                 return Some(self.call(Intrinsic::Transpose, &[product], ty));
             }

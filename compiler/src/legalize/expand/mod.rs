@@ -162,7 +162,9 @@ impl Expander<'_, '_> {
         if !is_logical && self.scalar(args[0]) == Some(Scalar::Bool) {
             return Some(self.through(Scalar::I32, op, args, ty));
         }
-        if matches!(op, Op::Binary(op) if op.is_shift()) && self.scalar(args[1]) != Some(Scalar::U32) {
+        if matches!(op, Op::Binary(op) if op.is_shift())
+            && self.scalar(args[1]) != Some(Scalar::U32)
+        {
             let distance = self.builder.convert(args[1], Scalar::U32);
             return Some(self.builder.emit(op.clone(), &[args[0], distance], ty));
         }
@@ -173,7 +175,11 @@ impl Expander<'_, '_> {
     fn through(&mut self, scalar: Scalar, op: &Op, args: &[Value], ty: Ty) -> Value {
         let own = self.scalar(args[0]);
         let args: Vec<_> = (args.iter())
-            .map(|&arg| if self.scalar(arg) == own { self.builder.convert(arg, scalar) } else { arg })
+            .map(
+                |&arg| {
+                    if self.scalar(arg) == own { self.builder.convert(arg, scalar) } else { arg }
+                },
+            )
             .collect();
         if matches!(op, Op::Binary(op) if op.is_comparison()) {
             return self.emit(op.clone(), &args, ty);
@@ -213,7 +219,8 @@ impl Expander<'_, '_> {
                 Some(self.builder.uint(len))
             }
             Unavailable => {
-                let text = self.builder.function.constant(args[0]).map(|it| self.builder.module.terms[it]);
+                let text =
+                    self.builder.function.constant(args[0]).map(|it| self.builder.module.terms[it]);
                 let message = match text {
                     Some(Term::Text(text)) => self.session.names[text].to_owned(),
                     _ => "wgpu cannot supply this value".to_owned(),

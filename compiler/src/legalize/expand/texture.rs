@@ -46,9 +46,10 @@ impl Texture {
     fn obstacle(self, intrinsic: Intrinsic) -> Option<&'static str> {
         Some(match (intrinsic, self.shape) {
             (_, TextureShape::D2Multisampled) => "a multisampled texture can only be loaded from",
-            (Gather | GatherCompare, TextureShape::D1 | TextureShape::D1Array | TextureShape::D3) => {
-                "only 2D and cube textures can be gathered from"
-            }
+            (
+                Gather | GatherCompare,
+                TextureShape::D1 | TextureShape::D1Array | TextureShape::D3,
+            ) => "only 2D and cube textures can be gathered from",
             _ if intrinsic != Gather && !self.channel.is_float() => {
                 "a texture of integers cannot be sampled; use `Load` or `Gather`"
             }
@@ -87,10 +88,12 @@ impl Expander<'_, '_> {
         if let Op::Global(id, _) = self.builder.inst(root_of(&self.builder.function, address)).op
             && let Storage::Bound(slot) = self.builder.module.globals[id].storage
             && let slot = &self.bindings.slots[slot]
-            && let Resource::Texture { shape, element, .. } = self.bindings.leaves[slot.leaf].resource
+            && let Resource::Texture { shape, element, .. } =
+                self.bindings.leaves[slot.leaf].resource
             && let Some(scalar) = self.builder.module.terms.scalar_of(element)
         {
-            let is_depth = matches!(slot.kind, SlotKind::Texture { sample_type: SampleType::Depth, .. });
+            let is_depth =
+                matches!(slot.kind, SlotKind::Texture { sample_type: SampleType::Depth, .. });
             return Texture { shape, channel: scalar.channel(), is_depth };
         }
         unreachable!("handles have been resolved")
@@ -173,11 +176,17 @@ impl Expander<'_, '_> {
             }
             SampleGradient => {
                 let ty = self.shaped(Scalar::F32, axes);
-                (args[4], args[5]) = (self.builder.resize(args[4], ty), self.builder.resize(args[5], ty));
+                (args[4], args[5]) =
+                    (self.builder.resize(args[4], ty), self.builder.resize(args[5], ty));
             }
-            SampleLevel if texture.is_depth => args[4] = self.builder.intrinsic(Round, &[args[4]], Ty::FLOAT),
+            SampleLevel if texture.is_depth => {
+                args[4] = self.builder.intrinsic(Round, &[args[4]], Ty::FLOAT)
+            }
             SampleCompareLevel if !matches!(last, Some(Term::Number(_, 0))) => {
-                return Err((Code::InvalidTextureUse, "wgpu compares only at level 0; bind a view of the level"));
+                return Err((
+                    Code::InvalidTextureUse,
+                    "wgpu compares only at level 0; bind a view of the level",
+                ));
             }
             Gather if !matches!(last, Some(Term::Number(_, 0..4))) => {
                 return Err((Code::NotConstant, "the component must be a constant from 0 to 3"));
@@ -191,13 +200,15 @@ impl Expander<'_, '_> {
 
     /// The offset as a constant of the type, if it is one within range.
     fn known_offset(&mut self, offset: Value, ty: Ty) -> Option<Ty> {
-        let (constant, module) = (self.builder.function.constant(offset)?, &mut *self.builder.module);
+        let (constant, module) =
+            (self.builder.function.constant(offset)?, &mut *self.builder.module);
         let mut parts = match module.terms[constant] {
             Term::Zero(_) => Vec::new(),
             Term::Composite(_, parts) => module.terms[parts].to_vec(),
             _ => vec![constant],
         };
-        let numbers = parts.iter().map(|&it| module.terms.as_integer(it).filter(|it| OFFSETS.contains(it)));
+        let numbers =
+            parts.iter().map(|&it| module.terms.as_integer(it).filter(|it| OFFSETS.contains(it)));
         if numbers.collect::<Option<Vec<_>>>()?.iter().all(|&it| it == 0) {
             return Some(module.terms.zero(ty));
         }
@@ -208,7 +219,13 @@ impl Expander<'_, '_> {
     }
 
     /// A gather reads the first level, where a texel has a known size.
-    fn move_by_texels(&mut self, texture: Texture, address: Value, at: Value, offset: Value) -> Value {
+    fn move_by_texels(
+        &mut self,
+        texture: Texture,
+        address: Value,
+        at: Value,
+        offset: Value,
+    ) -> Value {
         let level = self.builder.uint(0);
         let size = self.size(texture, address, level);
         let [offset, size] = [offset, size].map(|it| self.builder.convert(it, Scalar::F32));

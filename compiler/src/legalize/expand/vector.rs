@@ -5,7 +5,12 @@ use crate::base::{BinaryOp, Scalar};
 use crate::ir::{Intrinsic, Op, Term, Ty, Value};
 
 impl Expander<'_, '_> {
-    pub(super) fn geometric(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Option<Value> {
+    pub(super) fn geometric(
+        &mut self,
+        intrinsic: Intrinsic,
+        args: &[Value],
+        ty: Ty,
+    ) -> Option<Value> {
         let (first, scalar) = (args[0], self.scalar(args[0])?);
         let is_vector = matches!(self.term(first), Term::Vector(_, 2..));
         match intrinsic {
@@ -19,8 +24,9 @@ impl Expander<'_, '_> {
             }
             Intrinsic::Cross => {
                 let mut product = |a: [u8; 4], b: [u8; 4]| {
-                    let [a, b] = [(first, a), (args[1], b)]
-                        .map(|(vector, lanes)| self.builder.emit(Op::Swizzle { lanes, len: 3 }, &[vector], ty));
+                    let [a, b] = [(first, a), (args[1], b)].map(|(vector, lanes)| {
+                        self.builder.emit(Op::Swizzle { lanes, len: 3 }, &[vector], ty)
+                    });
                     self.builder.binary(BinaryOp::Multiply, a, b)
                 };
                 let (yzx, zxy) = ([1, 2, 0, 0], [2, 0, 1, 0]);
@@ -41,8 +47,12 @@ impl Expander<'_, '_> {
     fn reduce(&mut self, intrinsic: Intrinsic, value: Value) -> Value {
         if let Term::Matrix(..) = self.term(value) {
             let rows = self.builder.parts(value);
-            let rows: Vec<_> = rows.into_iter().map(|row| self.call(intrinsic, &[row], Ty::BOOL)).collect();
-            return self.fold(if intrinsic == Intrinsic::Any { BinaryOp::Or } else { BinaryOp::And }, &rows);
+            let rows: Vec<_> =
+                rows.into_iter().map(|row| self.call(intrinsic, &[row], Ty::BOOL)).collect();
+            return self.fold(
+                if intrinsic == Intrinsic::Any { BinaryOp::Or } else { BinaryOp::And },
+                &rows,
+            );
         }
         let bools = self.builder.convert(value, Scalar::Bool);
         match self.term(value) {

@@ -166,10 +166,18 @@ impl Dissolver<'_, '_> {
         }
     }
 
-    fn copy_rest_to_exits(&mut self, body: RegionId, label: Value, rest: &[Value], end: &Option<Op>) -> bool {
+    fn copy_rest_to_exits(
+        &mut self,
+        body: RegionId,
+        label: Value,
+        rest: &[Value],
+        end: &Option<Op>,
+    ) -> bool {
         // Threads must come together again for anything that involves other threads.
         let is_copyable = |&value: &Value| match self.op(value) {
-            Op::Intrinsic(it) => matches!(it.class(), IntrinsicClass::Componentwise | IntrinsicClass::Pure),
+            Op::Intrinsic(it) => {
+                matches!(it.class(), IntrinsicClass::Componentwise | IntrinsicClass::Pure)
+            }
             op => !op.is_construct() && !matches!(op, Op::Call(_) | Op::Variable(_)),
         };
         let jump = match rest.last() {

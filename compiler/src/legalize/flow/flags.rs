@@ -76,7 +76,8 @@ impl Shortener<'_, '_> {
 
     fn is_direct(&self, jump: &Op) -> bool {
         let mut outwards = self.enclosing.iter().rev().map(|it| it.construct);
-        let is_loop = |&construct: &Value| matches!(self.flow.builder.inst(construct).op, Op::Loop(..));
+        let is_loop =
+            |&construct: &Value| matches!(self.flow.builder.inst(construct).op, Op::Loop(..));
         match *jump {
             Op::Continue(target) => outwards.find(is_loop) == Some(target),
             _ => outwards.next().is_some_and(|innermost| *jump == Op::Exit(innermost)),

@@ -30,7 +30,8 @@ struct Flow<'m> {
 impl Flow<'_> {
     fn variable(&mut self, ty: Ty) -> Value {
         let ty = self.builder.module.terms.pointer(ty);
-        let inst = Inst { op: Op::Variable(Name::EMPTY), args: Vec::new(), ty, span: self.builder.span };
+        let inst =
+            Inst { op: Op::Variable(Name::EMPTY), args: Vec::new(), ty, span: self.builder.span };
         *self.variables.push_mut(self.builder.function.insts.push(inst))
     }
 }

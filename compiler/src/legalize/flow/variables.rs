@@ -20,7 +20,8 @@ pub(super) fn carry_in_variables(flow: &mut Flow) {
             Op::LoopParam(construct, index) => Carried::Param(construct, index),
             _ => continue,
         };
-        let variable = *variables.entry(carried).or_insert_with(|| flow.variable(flow.builder.ty(value)));
+        let variable =
+            *variables.entry(carried).or_insert_with(|| flow.variable(flow.builder.ty(value)));
         let inst = &mut flow.builder.function.insts[value];
         (inst.op, inst.args) = (Op::Load, vec![variable]);
     }

@@ -69,25 +69,34 @@ fn need(
         }
         _ => return Err(MISPLACED),
     };
-    let pointee = |address: Value| module.terms.pointee(function.insts[address].ty).map(|it| module.terms[it]);
+    let pointee = |address: Value| {
+        module.terms.pointee(function.insts[address].ty).map(|it| module.terms[it])
+    };
     let target = match pointee(inst.args[0]) {
         Some(Term::Atomic(inner)) => Some(module.terms[inner]),
         other => other,
     };
-    let is_native = matches!(intrinsic, AtomicLoad | AtomicStore | AtomicExchange | AtomicAdd | AtomicSubtract);
+    let is_native =
+        matches!(intrinsic, AtomicLoad | AtomicStore | AtomicExchange | AtomicAdd | AtomicSubtract);
     match target {
         Some(Term::Scalar(Scalar::F32)) if is_shared || !is_native => return Ok((id, Need::Words)),
-        Some(Term::Scalar(Scalar::F32 | Scalar::I32 | Scalar::U32 | Scalar::I64 | Scalar::U64)) => {}
+        Some(Term::Scalar(Scalar::F32 | Scalar::I32 | Scalar::U32 | Scalar::I64 | Scalar::U64)) => {
+        }
         _ => return Err("wgpu's atomics are on integers of 32 or 64 bits, and on `float`"),
     }
     let address = &function.insts[inst.args[0]];
-    let is_component =
-        address.op == Op::ElementAddress && matches!(pointee(address.args[0]), Some(Term::Vector(..)));
+    let is_component = address.op == Op::ElementAddress
+        && matches!(pointee(address.args[0]), Some(Term::Vector(..)));
     Ok((id, if is_component { Need::NoVectors } else { Need::Scalars }))
 }
 
 /// The operation on a scalar that is held as its own type.
-pub(super) fn on_scalar(builder: &mut Builder, intrinsic: Intrinsic, args: &mut [Value], ty: Ty) -> Value {
+pub(super) fn on_scalar(
+    builder: &mut Builder,
+    intrinsic: Intrinsic,
+    args: &mut [Value],
+    ty: Ty,
+) -> Value {
     if intrinsic == AtomicSubtract && ty == Ty::FLOAT {
         args[1] = builder.unary(UnaryOp::Negate, args[1]);
         return builder.intrinsic(AtomicAdd, args, ty);
@@ -96,7 +105,12 @@ pub(super) fn on_scalar(builder: &mut Builder, intrinsic: Intrinsic, args: &mut 
 }
 
 /// The operation on a scalar that is held as a `uint`.
-pub(super) fn on_word(builder: &mut Builder, intrinsic: Intrinsic, args: &mut [Value], scalar: Scalar) -> Value {
+pub(super) fn on_word(
+    builder: &mut Builder,
+    intrinsic: Intrinsic,
+    args: &mut [Value],
+    scalar: Scalar,
+) -> Value {
     let ty = Ty::scalar(scalar);
     let combine = match intrinsic {
         AtomicMin if scalar != Scalar::U32 => Op::Intrinsic(Min),

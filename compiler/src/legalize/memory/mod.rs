@@ -35,7 +35,8 @@ pub(crate) fn lower_memory(
         return;
     }
     let storages = Storages::new(session, layouts);
-    let mut lowering = Lowering { storages, bindings, needs, buffers: Map::default(), pending: Vec::new() };
+    let mut lowering =
+        Lowering { storages, bindings, needs, buffers: Map::default(), pending: Vec::new() };
     for id in module.functions.handles() {
         lowering.pending.clear();
         lowering.pending.resize(module.functions[id].insts.len(), Pending::Nothing);
@@ -108,7 +109,9 @@ impl Lowering<'_> {
                 }
             }
             (Op::Load, Pending::Address(place)) => return self.read(builder, value, place),
-            (&Op::Field(index), Pending::Nothing) if builder.inst(inst.args[0]).op == Op::Construct => {
+            (&Op::Field(index), Pending::Nothing)
+                if builder.inst(inst.args[0]).op == Op::Construct =>
+            {
                 return Rewritten::Replace(builder.inst(inst.args[0]).args[index as usize]);
             }
             _ => {}
@@ -126,7 +129,11 @@ impl Lowering<'_> {
 
     #[inline(always)]
     fn pending(&self, value: Value) -> Pending {
-        if value.index() < self.pending.len() { self.pending[value.index()] } else { Pending::Nothing }
+        if value.index() < self.pending.len() {
+            self.pending[value.index()]
+        } else {
+            Pending::Nothing
+        }
     }
 
     fn defer(&mut self, value: Value, pending: Pending) -> Rewritten {
@@ -165,7 +172,8 @@ impl Lowering<'_> {
             return true;
         }
         let ty = builder.module.display(&session.names, laid.ty);
-        let message = format!("a `{ty}` has no fixed size, or is too large to copy; use its elements");
+        let message =
+            format!("a `{ty}` has no fixed size, or is too large to copy; use its elements");
         session.report(Code::InvalidType, builder.span, message);
         false
     }
@@ -219,7 +227,9 @@ impl Lowering<'_> {
             (Form::Array { len: None, .. }, At::Typed(array)) => {
                 builder.intrinsic(Intrinsic::ArrayLength, &[array], Ty::UINT)
             }
-            (&Form::Array { len: None, stride, .. }, At::Words(words)) => words.count(builder, stride),
+            (&Form::Array { len: None, stride, .. }, At::Words(words)) => {
+                words.count(builder, stride)
+            }
             _ => {
                 let ty = self.storages.type_of(builder, place);
                 builder.uint(builder.module.part_count(ty).unwrap_or(0))
@@ -244,7 +254,9 @@ impl Lowering<'_> {
         };
         let words = match Index::of(builder, offset) {
             Index::Known(known) => start.plus(known),
-            Index::Dynamic(offset) => Words { dynamic: Some(builder.convert(offset, Scalar::U32)), ..start },
+            Index::Dynamic(offset) => {
+                Words { dynamic: Some(builder.convert(offset, Scalar::U32)), ..start }
+            }
         };
         Place { laid, at: At::Words(words), ..buffer }
     }
@@ -276,13 +288,19 @@ impl Lowering<'_> {
         let (need, global) = (self.needs.get(&id).copied(), &module.globals[id]);
         let symbol = global.symbol;
         let (laid, space) = match global.storage {
-            Storage::Bound(slot) => match (self.bindings.slots[slot].kind, self.bindings.slots[slot].site) {
-                (SlotKind::Uniform(laid), Site::PushConstant) => (laid, Space::PushConstant),
-                (SlotKind::Uniform(laid), _) => (laid, Space::Uniform),
-                (SlotKind::Storage { contents, writable: false }, _) => (contents, Space::ReadOnly),
-                (SlotKind::Storage { contents, writable: true }, _) => (contents, Space::Writable),
-                _ => return None,
-            },
+            Storage::Bound(slot) => {
+                match (self.bindings.slots[slot].kind, self.bindings.slots[slot].site) {
+                    (SlotKind::Uniform(laid), Site::PushConstant) => (laid, Space::PushConstant),
+                    (SlotKind::Uniform(laid), _) => (laid, Space::Uniform),
+                    (SlotKind::Storage { contents, writable: false }, _) => {
+                        (contents, Space::ReadOnly)
+                    }
+                    (SlotKind::Storage { contents, writable: true }, _) => {
+                        (contents, Space::Writable)
+                    }
+                    _ => return None,
+                }
+            }
             Storage::Workgroup if need.is_some() => {
                 (self.storages.layouts.natural(module, global.ty), Space::Writable)
             }
@@ -293,8 +311,9 @@ impl Lowering<'_> {
             Some(Need::NoVectors) => &[false],
             Some(Need::Words) => &[],
         };
-        let typed = (styles.iter())
-            .find_map(|&has_vectors| self.storages.storage(module, laid, Style { space, has_vectors }));
+        let typed = (styles.iter()).find_map(|&has_vectors| {
+            self.storages.storage(module, laid, Style { space, has_vectors })
+        });
 
         let size = self.storages.layouts[laid].footprint.size.max(1);
         let has_tail = self.storages.layouts.tail(laid).is_some();
@@ -302,7 +321,8 @@ impl Lowering<'_> {
             (Some(ty), _) => ty,
             (None, Space::PushConstant) => {
                 if size > MAX_PUSH_CONSTANT {
-                    let message = format!("a push constant of {size} bytes is too large; use a buffer");
+                    let message =
+                        format!("a push constant of {size} bytes is too large; use a buffer");
                     self.storages.session.report(Code::LimitExceeded, symbol.span, message);
                     return None;
                 }
@@ -316,8 +336,11 @@ impl Lowering<'_> {
             (None, _) => module.terms.array(Ty::UINT, size.div_ceil(4)),
         };
         let is_wrapped = !matches!(module.terms[contents], Term::Struct(..));
-        module.globals[id].ty =
-            if is_wrapped { self.storages.wrap(module, symbol.name, &[contents]) } else { contents };
+        module.globals[id].ty = if is_wrapped {
+            self.storages.wrap(module, symbol.name, &[contents])
+        } else {
+            contents
+        };
         Some(Buffer { laid, space, has_words: typed.is_none(), is_wrapped })
     }
 }

@@ -36,7 +36,8 @@ pub(super) enum Index {
 
 impl Index {
     pub fn of(builder: &Builder, value: Value) -> Self {
-        let known = builder.function.constant(value).and_then(|it| builder.module.terms.as_integer(it));
+        let known =
+            builder.function.constant(value).and_then(|it| builder.module.terms.as_integer(it));
         known.map_or(Index::Dynamic(value), |known| Index::Known(known as u32))
     }
 
@@ -52,7 +53,9 @@ impl Storages<'_> {
     /// The type that the program sees.
     pub fn type_of(&self, builder: &mut Builder, place: Place) -> Ty {
         match (place.row, &self.layouts[place.laid].form) {
-            (Some(_), &Form::Matrix { scalar, rows, .. }) => builder.module.terms.vector(scalar, rows),
+            (Some(_), &Form::Matrix { scalar, rows, .. }) => {
+                builder.module.terms.vector(scalar, rows)
+            }
             _ => self.layouts[place.laid].ty,
         }
     }
@@ -79,7 +82,9 @@ impl Storages<'_> {
             (At::Nowhere, _) => At::Nowhere,
             (At::Typed(address), _) => At::Typed(self.typed_part(builder, address, index)),
             (At::Words(words), Index::Known(_)) => At::Words(words.plus(offset)),
-            (At::Words(words), Index::Dynamic(index)) => At::Words(words.indexed(builder, index, offset)),
+            (At::Words(words), Index::Dynamic(index)) => {
+                At::Words(words.indexed(builder, index, offset))
+            }
         };
         Place { laid, at, ..place }
     }
@@ -134,7 +139,9 @@ impl Storages<'_> {
             let is_single = matches!(builder.module.terms[ty], Term::Vector(_, 1));
             return if is_single { builder.construct(ty, &[value]) } else { value };
         }
-        if let (At::Words(words), &Form::Scalar(scalar)) = (place.at, &self.layouts[place.laid].form) {
+        if let (At::Words(words), &Form::Scalar(scalar)) =
+            (place.at, &self.layouts[place.laid].form)
+        {
             return words.load(builder, scalar);
         }
         let count = builder.module.part_count(ty).expect("only sized values are loaded");
@@ -163,7 +170,8 @@ impl Storages<'_> {
             return;
         }
         if let Some(transposed) = self.transposed(builder, place) {
-            let columns = builder.intrinsic(Intrinsic::Transpose, &[value], self.layouts[transposed.laid].ty);
+            let columns =
+                builder.intrinsic(Intrinsic::Transpose, &[value], self.layouts[transposed.laid].ty);
             return self.store(builder, transposed, columns);
         }
         if let Some(address) = Self::direct(builder, place) {
@@ -175,7 +183,9 @@ impl Storages<'_> {
             }
             return builder.store(address, value);
         }
-        if let (At::Words(words), &Form::Scalar(scalar)) = (place.at, &self.layouts[place.laid].form) {
+        if let (At::Words(words), &Form::Scalar(scalar)) =
+            (place.at, &self.layouts[place.laid].form)
+        {
             return words.store(builder, value, scalar);
         }
         let count = builder.module.part_count(ty).expect("only sized values are stored");

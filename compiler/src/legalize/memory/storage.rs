@@ -105,7 +105,13 @@ impl<'a> Storages<'a> {
         }
     }
 
-    fn array(&mut self, module: &mut Module, laid: LaidId, len: Option<u32>, style: Style) -> Option<Ty> {
+    fn array(
+        &mut self,
+        module: &mut Module,
+        laid: LaidId,
+        len: Option<u32>,
+        style: Style,
+    ) -> Option<Ty> {
         let (element, stride) = self.layouts.element(module, laid);
         let mut ty = self.storage(module, element, style)?;
         if style.space == Space::PushConstant {
@@ -123,7 +129,8 @@ impl<'a> Storages<'a> {
         }
         let natural = self.footprint(module, ty);
         if round_up(natural.size, natural.alignment) != stride {
-            let member = Member { index: 0, name: self.session.names.intern("value"), offset: 0, ty };
+            let member =
+                Member { index: 0, name: self.session.names.intern("value"), offset: 0, ty };
             ty = self.build(module, "Padded", vec![member], stride, style)?;
             self.padded.insert(ty);
         }
@@ -140,7 +147,8 @@ impl<'a> Storages<'a> {
             if self.layouts.tail(inner).is_some_and(|(_, array)| array != inner) {
                 return None;
             }
-            let (name, ty) = (module.structs[id].fields[index].name, self.storage(module, inner, style)?);
+            let (name, ty) =
+                (module.structs[id].fields[index].name, self.storage(module, inner, style)?);
             members.push(Member { index, name, offset, ty });
         }
         members.sort_by_key(|member| member.offset);
@@ -163,7 +171,10 @@ impl<'a> Storages<'a> {
         for member in &members {
             let footprint = self.footprint(module, member.ty);
             let needs_16 = style.space == Space::Uniform
-                && matches!(module.terms[member.ty], Term::Struct(..) | Term::Array(..) | Term::Matrix(..));
+                && matches!(
+                    module.terms[member.ty],
+                    Term::Struct(..) | Term::Array(..) | Term::Matrix(..)
+                );
             if needs_16 && !(member.offset | footprint.size).is_multiple_of(16) {
                 return None;
             }
@@ -203,7 +214,10 @@ impl<'a> Storages<'a> {
                 false => return None,
             };
             let at = whole.push(Footprint::scalar(scalar));
-            fields.push(field(self.session.names.intern(&format!("padding{at}")), Ty::scalar(scalar)));
+            fields.push(field(
+                self.session.names.intern(&format!("padding{at}")),
+                Ty::scalar(scalar),
+            ));
         }
         Some(())
     }
@@ -215,12 +229,16 @@ impl<'a> Storages<'a> {
 
     fn declare(&mut self, module: &mut Module, name: &str, fields: Vec<Field>) -> Ty {
         let name = self.session.names.intern(name);
-        let id = module.structs.push(Struct::new(Symbol { name, mangled: name, span: Span::NONE }, fields));
+        let id = module.structs.push(Struct {
+            fields,
+            ..Struct::new(Symbol { name, mangled: name, span: Span::NONE })
+        });
         module.terms.intern(Term::Struct(id, List::EMPTY))
     }
 }
 
 fn field(name: Name, ty: Ty) -> Field {
     let matrix_order = Some(MatrixOrder::RowMajor);
-    Field::new(name, Span::NONE, ty, Decorations { matrix_order, ..Decorations::default() })
+    let decorations = Decorations { matrix_order, ..Decorations::default() };
+    Field { decorations, ..Field::new(name, Span::NONE, ty) }
 }

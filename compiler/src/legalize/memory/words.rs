@@ -23,7 +23,8 @@ impl Words {
     pub fn indexed(self, builder: &mut Builder, index: Value, stride: u32) -> Self {
         let index = builder.convert(index, Scalar::U32);
         let offset = with_uint(builder, BinaryOp::Multiply, index, stride);
-        let sum = self.dynamic.map_or(offset, |before| builder.binary(BinaryOp::Add, before, offset));
+        let sum =
+            self.dynamic.map_or(offset, |before| builder.binary(BinaryOp::Add, before, offset));
         Self { dynamic: Some(sum), ..self }
     }
 
