@@ -190,9 +190,11 @@ impl Collector<'_> {
             ty = element;
         }
         let Some(explicit) = holder.decorations.binding else { return };
-        let second_role = self.second_role(ty);
-        if second_role.is_some() {
-            ty = self.module.fields(ty)[0].ty;
+        let (declared, mut is_combined) = (ty, false);
+        while self.is_wrapper(ty) {
+            let fields = self.module.fields(ty);
+            is_combined |= fields.iter().any(|it| self.role_of(it) == Some(Role::CombinedSampler));
+            ty = fields[0].ty;
         }
         let Term::Resource(resource) = self.module.terms[ty] else { return };
         let class = match resource {
@@ -215,23 +217,28 @@ impl Collector<'_> {
             _ => 'u',
         };
         let written = explicit.register_class.map(|letter| letter.to_ascii_lowercase());
-        let is_combined = second_role == Some(Role::CombinedSampler);
         if let Some(written) = written.filter(|&it| it != class && !(is_combined && it == 's')) {
-            let ty = self.module.display(&self.session.names, ty);
+            let ty = self.module.display(&self.session.names, declared);
             let message = format!("a `{ty}` needs a `{class}` register, not `{written}`");
             self.session.report(Code::InvalidBinding, explicit.span, message);
         }
     }
 
-    /// For a library struct of two resources that the user sees as one, the role of the second.
-    fn second_role(&self, ty: Ty) -> Option<Role> {
-        let [_, second] = self.module.fields(ty) else { return None };
-        let role = match &self.session.names[second.name] {
-            "counter" => Role::Counter,
-            "sampler" => Role::CombinedSampler,
-            _ => return None,
-        };
-        self.session.sources.is_library(second.span).then_some(role)
+    /// Whether it is one of the library's structs around resources, which the user sees as one.
+    fn is_wrapper(&self, ty: Ty) -> bool {
+        let Term::Struct(id, _) = self.module.terms[ty] else { return false };
+        let Struct { symbol, fields, has_base, .. } = &self.module.structs[id];
+        let is_held = |field: &Field| matches!(&self.session.names[field.name], "__image" | "elements");
+        self.session.sources.is_library(symbol.span) && (*has_base || fields.first().is_some_and(is_held))
+    }
+
+    /// For a field of a wrapper that is a resource of its own.
+    fn role_of(&self, field: &Field) -> Option<Role> {
+        match &self.session.names[field.name] {
+            "counter" => Some(Role::Counter),
+            "sampler" => Some(Role::CombinedSampler),
+            _ => None,
+        }
     }
 
     fn walk(&mut self, ty: Ty, holder: Holder) {
@@ -249,17 +256,16 @@ impl Collector<'_> {
             Term::RuntimeArray(element) => self.array(element, None, holder),
             Term::Struct(id, _) => {
                 let Struct { fields, has_base, .. } = self.module.structs[id].clone();
-                let second_role = self.second_role(ty);
+                let is_wrapper = self.is_wrapper(ty);
                 for (index, field) in fields.iter().enumerate() {
                     let Field { name, span, ref decorations, .. } = *field;
                     let depth = self.path.len();
-                    if index > 0 || (second_role.is_none() && !has_base) {
+                    if index > 0 || !(is_wrapper || has_base) {
                         self.path.push(Step::Name(name));
                     }
-                    let inner = match second_role {
-                        Some(_) if index == 0 => holder,
-                        Some(role) => Holder { role, ..holder },
-                        None => Holder { name, span, decorations, ..holder },
+                    let inner = match is_wrapper {
+                        true => Holder { role: self.role_of(field).unwrap_or(holder.role), ..holder },
+                        false => Holder { name, span, decorations, ..holder },
                     };
                     self.walk(field.ty, inner);
                     self.path.truncate(depth);

@@ -60,8 +60,13 @@ impl Tracer<'_> {
             Op::Constant(_) => Vec::new(),
             _ => {
                 let mut ty = inst.ty;
-                while let Term::RuntimeArray(element) = self.module.terms[ty] {
-                    ty = element;
+                // An unbounded array has the handle of its first resource.
+                loop {
+                    let mut fields = self.module.fields(ty).iter().map(|field| field.ty);
+                    ty = match (self.module.terms[ty], fields.find(|&it| self.module.holds_resource(it))) {
+                        (Term::Array(inner, _) | Term::RuntimeArray(inner), _) | (_, Some(inner)) => inner,
+                        _ => break,
+                    };
                 }
                 let is_alike = |leaf: &u32| self.bindings.leaves[*leaf as usize].ty == ty;
                 escaped.0.iter().copied().filter(is_alike).collect()

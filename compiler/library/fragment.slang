@@ -1,0 +1,36 @@
+// What only a fragment shader can do.
+
+/// The change from one pixel to the next on its right.
+[__intrinsic("ddx")] T ddx<T : __Floats>(T x);
+/// The change from one pixel to the next below it.
+[__intrinsic("ddy")] T ddy<T : __Floats>(T x);
+/// `ddx`, perhaps once for each square of four pixels.
+[__intrinsic("ddx_coarse")] T ddx_coarse<T : __Floats>(T x);
+/// `ddy`, perhaps once for each square of four pixels.
+[__intrinsic("ddy_coarse")] T ddy_coarse<T : __Floats>(T x);
+/// `ddx` for each row of pixels.
+[__intrinsic("ddx_fine")] T ddx_fine<T : __Floats>(T x);
+/// `ddy` for each column of pixels.
+[__intrinsic("ddy_fine")] T ddy_fine<T : __Floats>(T x);
+
+/// `abs(ddx(x)) + abs(ddy(x))`
+T fwidth<T : __Floats>(T x) { return abs(ddx(x)) + abs(ddy(x)); }
+/// `fwidth` from coarse derivatives.
+T fwidth_coarse<T : __Floats>(T x) { return abs(ddx_coarse(x)) + abs(ddy_coarse(x)); }
+/// `fwidth` from fine derivatives.
+T fwidth_fine<T : __Floats>(T x) { return abs(ddx_fine(x)) + abs(ddy_fine(x)); }
+
+/// Discards the fragment if any component is negative.
+[ForceInline] void clip<T : __Floats>(T x) { if (any(x < T(0))) discard; }
+
+/// The index itself. wgpu finds out by itself which indices differ between threads.
+T NonUniformResourceIndex<T>(T index) { return index; }
+/// The same as `NonUniformResourceIndex`.
+T nonuniform<T>(T index) { return index; }
+
+[__unsupported("wgpu interpolates an input at one place; mark it `centroid`")] void EvaluateAttributeAtCentroid();
+[__unsupported("wgpu interpolates an input at one place; mark it `sample`")] void EvaluateAttributeAtSample();
+[__unsupported("wgpu interpolates an input at one place; step from it with `ddx` and `ddy`")] void EvaluateAttributeSnapped();
+[__unsupported("wgpu gives no input per vertex; read the vertices from a buffer")] void GetAttributeAtVertex();
+[__unsupported("wgpu cannot ask for it; pass it in a uniform")] void GetRenderTargetSampleCount();
+[__unsupported("wgpu cannot ask for it; pass it in a uniform")] void GetRenderTargetSamplePosition();

@@ -1,0 +1,303 @@
+// Textures and samplers. In the bases, `N` counts a texture's coordinates with the layer, `D` counts
+// them without it, and `L` counts those of `Load`, which end with the level.
+
+/// The types that a texture can hold: scalars and vectors of up to 32 bits.
+[__shapes("int8_t uint8_t int16_t uint16_t int uint half float")] interface ITexelElement {}
+
+/// How a texture is filtered and wrapped.
+[__builtin("sampler")] struct SamplerState {}
+/// A sampler that compares depths.
+[__builtin("comparison_sampler")] struct SamplerComparisonState {}
+
+// In the order of `TextureShape` and `TextureClass` in the IR.
+enum __Shape { D1, D1Array, D2, D2Array, D2Multisampled, D3, Cube, CubeArray }
+enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
+
+[__builtin("texture")] struct __Image<T, let S : __Shape, let C : __Class> {}
+
+[__intrinsic("sample")] T __sample<T, I, M, P, O>(I image, M sampler, P at, O offset);
+[__intrinsic("sample_bias")] T __sample_bias<T, I, M, P, O>(I image, M sampler, P at, O offset, float bias);
+[__intrinsic("sample_level")] T __sample_level<T, I, M, P, O>(I image, M sampler, P at, O offset, float level);
+[__intrinsic("sample_gradient")] T __sample_gradient<T, I, M, P, O, G>(I image, M sampler, P at, O offset, G x, G y);
+[__intrinsic("sample_compare")] float __sample_compare<I, M, P, O>(I image, M sampler, P at, O offset, float depth);
+[__intrinsic("sample_compare_level")] float __sample_compare_level<I, M, P, O>(I image, M sampler, P at, O offset, float depth, float level);
+[__intrinsic("gather")] T __gather<T, I, M, P, O>(I image, M sampler, P at, O offset, int component);
+[__intrinsic("gather_compare")] float4 __gather_compare<I, M, P, O>(I image, M sampler, P at, O offset, float depth);
+[__intrinsic("texel_load")] T __texel_load<T, I, P>(I image, P at, int levelOrSample);
+[__intrinsic("texel_store")] void __texel_store<I, P, T>(I image, P at, T value);
+[__intrinsic("texture_size")] uint3 __texture_size<I>(I image, uint level);
+[__intrinsic("texture_levels")] uint __texture_levels<I>(I image);
+[__intrinsic("texture_samples")] uint __texture_samples<I>(I image);
+[__intrinsic("unavailable")] T __unavailable<T>(String why);
+
+// One offset for each of the four texels.
+[ForceInline] vector<T, 4> __gather_each<T, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
+{
+    return vector<T, 4>(
+        __gather<vector<T, 4>>(image, sampler, at, a, component).w,
+        __gather<vector<T, 4>>(image, sampler, at, b, component).w,
+        __gather<vector<T, 4>>(image, sampler, at, c, component).w,
+        __gather<vector<T, 4>>(image, sampler, at, d, component).w);
+}
+
+struct __Texture<T, let S : __Shape, let C : __Class>
+{
+    __Image<T, S, C> __image;
+
+    // The width, then the height, the depth, the layers or the samples, as far as it has them.
+    uint __extent(int count, int index, uint level)
+    {
+        let isArray = S == __Shape.D1Array || S == __Shape.D2Array || S == __Shape.CubeArray;
+        let wanted = S == __Shape.D1 ? 1 : S == __Shape.D1Array || S == __Shape.D2 || S == __Shape.Cube ? 2 : 3;
+        static_assert(count == wanted, "`GetDimensions` of this texture takes another number of arguments");
+        if (isArray && index == count - 1)
+            return __unavailable<uint>("wgpu cannot ask for the number of layers from SPIR-V; pass it in a uniform");
+        if (S == __Shape.D2Multisampled && index == 2)
+            return __texture_samples(__image);
+        return __texture_size(__image, level)[index];
+    }
+
+    /// The size of the first level.
+    void GetDimensions<U : __BuiltinArithmeticType>(out U width) { width = U(__extent(1, 0, 0)); }
+    void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height) { width = U(__extent(2, 0, 0)); height = U(__extent(2, 1, 0)); }
+    void GetDimensions<U : __BuiltinArithmeticType, V : __BuiltinArithmeticType>(out U width, out U height, out V depth)
+    {
+        width = U(__extent(3, 0, 0));
+        height = U(__extent(3, 1, 0));
+        depth = V(__extent(3, 2, 0));
+    }
+}
+
+struct __Level<T, let S : __Shape, let C : __Class, let N : int>
+{
+    __Image<T, S, C> image;
+    int level;
+    __subscript(vector<uint, N> at) -> T { get { return __texel_load<T>(image, at, level); } }
+}
+
+struct __Levels<T, let S : __Shape, let C : __Class, let N : int>
+{
+    __Image<T, S, C> image;
+    __subscript(uint level) -> __Level<T, S, C, N> { get { return { image, int(level) }; } }
+}
+
+struct __Mipmapped<T, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Texture<T, S, C>
+{
+    /// The size of a level, and the number of levels.
+    void GetDimensions<U : __BuiltinArithmeticType, V : __BuiltinArithmeticType>(uint level, out U width, out U height, out V levels)
+    {
+        width = U(__extent(2, 0, level));
+        height = U(__extent(2, 1, level));
+        levels = V(__texture_levels(__image));
+    }
+    void GetDimensions<U : __BuiltinArithmeticType, V : __BuiltinArithmeticType, W : __BuiltinArithmeticType>(uint level, out U width, out U height, out V depth, out W levels)
+    {
+        width = U(__extent(3, 0, level));
+        height = U(__extent(3, 1, level));
+        depth = V(__extent(3, 2, level));
+        levels = W(__texture_levels(__image));
+    }
+
+    /// One texel, unfiltered. The last coordinate is the level.
+    T Load(vector<int, L> at) { return __texel_load<T>(__image, reinterpret<vector<int, N>>(at), at[L - 1]); }
+    T Load(vector<int, L> at, vector<int, D> offset) { return Load(at + reinterpret<vector<int, L>>(offset)); }
+    /// One texel of the first level.
+    __subscript(vector<uint, N> at) -> T { get { return __texel_load<T>(__image, at, 0); } }
+    /// `mips[level][at]` is one texel of a level.
+    property __Levels<T, S, C, N> mips { get { return { __image }; } }
+
+    [__unsupported("wgpu cannot ask which level a sampler takes; work it out from `ddx` and `ddy`")] void CalculateLevelOfDetail();
+    [__unsupported("wgpu cannot ask which level a sampler takes; work it out from `ddx` and `ddy`")] void CalculateLevelOfDetailUnclamped();
+    [__unsupported("wgpu compares with no bias; use `SampleCmp` or `SampleCmpLevelZero`")] void SampleCmpBias();
+    [__unsupported("wgpu compares with no gradients; use `SampleCmp` or `SampleCmpLevelZero`")] void SampleCmpGrad();
+}
+
+struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Mipmapped<T, S, C, N, D, L>
+{
+    /// Filters texels, at the level that the derivatives of the coordinates give.
+    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
+    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel) { return __unavailable<T>("wgpu cannot clamp the level of one sample; set the sampler's `lod_min_clamp`"); }
+    /// The same, with a number added to the level.
+    T SampleBias(SamplerState sampler, vector<float, N> at, float bias, vector<int, D> offset = 0) { return __sample_bias<T>(__image, sampler, at, offset, bias); }
+    /// Filters texels at a level. Any stage can do this.
+    T SampleLevel(SamplerState sampler, vector<float, N> at, float level, vector<int, D> offset = 0) { return __sample_level<T>(__image, sampler, at, offset, level); }
+    /// Filters texels, at the level that these derivatives give.
+    T SampleGrad(SamplerState sampler, vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset = 0) { return __sample_gradient<T>(__image, sampler, at, offset, x, y); }
+    /// The filtered share of the texels that pass the sampler's comparison with a depth.
+    float SampleCmp(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __sample_compare(__image, sampler, at, offset, depth); }
+    float SampleCmpLevelZero(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __sample_compare_level(__image, sampler, at, offset, depth, 0.0); }
+    float SampleCmpLevel(SamplerComparisonState sampler, vector<float, N> at, float depth, float level, vector<int, D> offset = 0) { return __sample_compare_level(__image, sampler, at, offset, depth, level); }
+    /// One channel of the four texels that bilinear filtering would blend.
+    vector<__ScalarOf<T>, 4> Gather(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 0); }
+    vector<__ScalarOf<T>, 4> GatherRed(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 0); }
+    vector<__ScalarOf<T>, 4> GatherGreen(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 1); }
+    vector<__ScalarOf<T>, 4> GatherBlue(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 2); }
+    vector<__ScalarOf<T>, 4> GatherAlpha(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 3); }
+    vector<__ScalarOf<T>, 4> Gather(SamplerState sampler, vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 0); }
+    vector<__ScalarOf<T>, 4> GatherRed(SamplerState sampler, vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 0); }
+    vector<__ScalarOf<T>, 4> GatherGreen(SamplerState sampler, vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 1); }
+    vector<__ScalarOf<T>, 4> GatherBlue(SamplerState sampler, vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 2); }
+    vector<__ScalarOf<T>, 4> GatherAlpha(SamplerState sampler, vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 3); }
+    /// Whether each of those texels passes the comparison.
+    float4 GatherCmp(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
+    float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
+}
+
+// The methods of `__Separate`, with a sampler of its own.
+struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Mipmapped<T, S, C, N, D, L>
+{
+    M sampler;
+
+    /// Filters texels, at the level that the derivatives of the coordinates give.
+    T Sample(vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
+    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel) { return __unavailable<T>("wgpu cannot clamp the level of one sample; set the sampler's `lod_min_clamp`"); }
+    /// The same, with a number added to the level.
+    T SampleBias(vector<float, N> at, float bias, vector<int, D> offset = 0) { return __sample_bias<T>(__image, sampler, at, offset, bias); }
+    /// Filters texels at a level. Any stage can do this.
+    T SampleLevel(vector<float, N> at, float level, vector<int, D> offset = 0) { return __sample_level<T>(__image, sampler, at, offset, level); }
+    /// Filters texels, at the level that these derivatives give.
+    T SampleGrad(vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset = 0) { return __sample_gradient<T>(__image, sampler, at, offset, x, y); }
+    /// The filtered share of the texels that pass the sampler's comparison with a depth.
+    float SampleCmp(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __sample_compare(__image, sampler, at, offset, depth); }
+    float SampleCmpLevelZero(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __sample_compare_level(__image, sampler, at, offset, depth, 0.0); }
+    float SampleCmpLevel(vector<float, N> at, float depth, float level, vector<int, D> offset = 0) { return __sample_compare_level(__image, sampler, at, offset, depth, level); }
+    /// One channel of the four texels that bilinear filtering would blend.
+    vector<__ScalarOf<T>, 4> Gather(vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 0); }
+    vector<__ScalarOf<T>, 4> GatherRed(vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 0); }
+    vector<__ScalarOf<T>, 4> GatherGreen(vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 1); }
+    vector<__ScalarOf<T>, 4> GatherBlue(vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 2); }
+    vector<__ScalarOf<T>, 4> GatherAlpha(vector<float, N> at, vector<int, D> offset = 0) { return __gather<vector<__ScalarOf<T>, 4>>(__image, sampler, at, offset, 3); }
+    vector<__ScalarOf<T>, 4> Gather(vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 0); }
+    vector<__ScalarOf<T>, 4> GatherRed(vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 0); }
+    vector<__ScalarOf<T>, 4> GatherGreen(vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 1); }
+    vector<__ScalarOf<T>, 4> GatherBlue(vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 2); }
+    vector<__ScalarOf<T>, 4> GatherAlpha(vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 3); }
+    /// Whether each of those texels passes the comparison.
+    float4 GatherCmp(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
+    float4 GatherCmpRed(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
+}
+
+struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled, C>
+{
+    /// One sample of one texel.
+    T Load(int2 at, int sampleIndex, int2 offset = 0) { return __texel_load<T>(__image, at + offset, sampleIndex); }
+    __subscript(uint2 at) -> T { get { return __texel_load<T>(__image, at, 0); } }
+    __subscript(uint2 at, int sampleIndex) -> T { get { return __texel_load<T>(__image, at, sampleIndex); } }
+    [__unsupported("wgpu cannot ask where a sample lies; pass the positions in a uniform")] void GetSamplePosition();
+}
+
+struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.ReadWrite>
+{
+    T Load(vector<int, N> at) { return __texel_load<T>(__image, at, 0); }
+    void Store(vector<uint, N> at, T value) { __texel_store(__image, at, value); }
+    __subscript(vector<uint, N> at) -> T
+    {
+        get { return __texel_load<T>(__image, at, 0); }
+        [nonmutating] set { __texel_store(__image, at, newValue); }
+    }
+}
+
+struct __WriteOnly<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.WriteOnly>
+{
+    void Store(vector<uint, N> at, T value) { __texel_store(__image, at, value); }
+    __subscript(vector<uint, N> at) -> T { [nonmutating] set { __texel_store(__image, at, newValue); } }
+}
+
+/// A row of texels.
+struct Texture1D<T = float4> : __Separate<T, __Shape.D1, __Class.Sampled, 1, 1, 2>
+{
+    [OverloadRank(1)] void GetDimensions<U : __BuiltinArithmeticType, V : __BuiltinArithmeticType>(uint level, out U width, out V levels)
+    {
+        width = U(__extent(1, 0, level));
+        levels = V(__texture_levels(__image));
+    }
+}
+/// Layers of one row each; wgpu binds it as a 2D array.
+struct Texture1DArray<T = float4> : __Separate<T, __Shape.D1Array, __Class.Sampled, 2, 1, 3> {}
+/// An image.
+struct Texture2D<T = float4> : __Separate<T, __Shape.D2, __Class.Sampled, 2, 2, 3> {}
+/// Layers of images.
+struct Texture2DArray<T = float4> : __Separate<T, __Shape.D2Array, __Class.Sampled, 3, 2, 4> {}
+/// A volume.
+struct Texture3D<T = float4> : __Separate<T, __Shape.D3, __Class.Sampled, 3, 3, 4> {}
+/// Six faces, sampled by direction.
+struct TextureCube<T = float4> : __Separate<T, __Shape.Cube, __Class.Sampled, 3, 3, 4> {}
+/// Layers of cubes.
+struct TextureCubeArray<T = float4> : __Separate<T, __Shape.CubeArray, __Class.Sampled, 4, 3, 4> {}
+/// An image with several samples in each texel.
+struct Texture2DMS<T = float4, let samples : int = 0> : __Multisampled<T, __Class.Sampled> {}
+
+/// A `Texture2D` of depths.
+struct DepthTexture2D : __Separate<float, __Shape.D2, __Class.Depth, 2, 2, 3> {}
+/// A `Texture2DArray` of depths.
+struct DepthTexture2DArray : __Separate<float, __Shape.D2Array, __Class.Depth, 3, 2, 4> {}
+/// A `TextureCube` of depths.
+struct DepthTextureCube : __Separate<float, __Shape.Cube, __Class.Depth, 3, 3, 4> {}
+/// A `TextureCubeArray` of depths.
+struct DepthTextureCubeArray : __Separate<float, __Shape.CubeArray, __Class.Depth, 4, 3, 4> {}
+/// A `Texture2DMS` of depths.
+struct DepthTexture2DMS : __Multisampled<float, __Class.Depth> {}
+
+/// A `Texture1D` and its sampler.
+struct Sampler1D<T = float4> : __Combined<T, SamplerState, __Shape.D1, __Class.Sampled, 1, 1, 2> {}
+/// A `Texture1DArray` and its sampler.
+struct Sampler1DArray<T = float4> : __Combined<T, SamplerState, __Shape.D1Array, __Class.Sampled, 2, 1, 3> {}
+/// A `Texture2D` and its sampler.
+struct Sampler2D<T = float4> : __Combined<T, SamplerState, __Shape.D2, __Class.Sampled, 2, 2, 3> {}
+/// A `Texture2DArray` and its sampler.
+struct Sampler2DArray<T = float4> : __Combined<T, SamplerState, __Shape.D2Array, __Class.Sampled, 3, 2, 4> {}
+/// A `Texture3D` and its sampler.
+struct Sampler3D<T = float4> : __Combined<T, SamplerState, __Shape.D3, __Class.Sampled, 3, 3, 4> {}
+/// A `TextureCube` and its sampler.
+struct SamplerCube<T = float4> : __Combined<T, SamplerState, __Shape.Cube, __Class.Sampled, 3, 3, 4> {}
+/// A `TextureCubeArray` and its sampler.
+struct SamplerCubeArray<T = float4> : __Combined<T, SamplerState, __Shape.CubeArray, __Class.Sampled, 4, 3, 4> {}
+/// A `DepthTexture2D` and its comparison sampler.
+struct Sampler2DShadow : __Combined<float, SamplerComparisonState, __Shape.D2, __Class.Depth, 2, 2, 3> {}
+/// A `DepthTexture2DArray` and its comparison sampler.
+struct Sampler2DArrayShadow : __Combined<float, SamplerComparisonState, __Shape.D2Array, __Class.Depth, 3, 2, 4> {}
+/// A `DepthTextureCube` and its comparison sampler.
+struct SamplerCubeShadow : __Combined<float, SamplerComparisonState, __Shape.Cube, __Class.Depth, 3, 3, 4> {}
+/// A `DepthTextureCubeArray` and its comparison sampler.
+struct SamplerCubeArrayShadow : __Combined<float, SamplerComparisonState, __Shape.CubeArray, __Class.Depth, 4, 3, 4> {}
+typealias Sampler2DMS<T = float4, let samples : int = 0> = Texture2DMS<T, samples>;
+
+/// A `Texture1D` that shaders read and write.
+struct RWTexture1D<T = float4> : __ReadWrite<T, __Shape.D1, 1> {}
+/// A `Texture1DArray` that shaders read and write.
+struct RWTexture1DArray<T = float4> : __ReadWrite<T, __Shape.D1Array, 2> {}
+/// A `Texture2D` that shaders read and write.
+struct RWTexture2D<T = float4> : __ReadWrite<T, __Shape.D2, 2> {}
+/// A `Texture2DArray` that shaders read and write.
+struct RWTexture2DArray<T = float4> : __ReadWrite<T, __Shape.D2Array, 3> {}
+/// A `Texture3D` that shaders read and write.
+struct RWTexture3D<T = float4> : __ReadWrite<T, __Shape.D3, 3> {}
+/// A `Texture1D` that shaders only write.
+struct WTexture1D<T = float4> : __WriteOnly<T, __Shape.D1, 1> {}
+/// A `Texture1DArray` that shaders only write.
+struct WTexture1DArray<T = float4> : __WriteOnly<T, __Shape.D1Array, 2> {}
+/// A `Texture2D` that shaders only write.
+struct WTexture2D<T = float4> : __WriteOnly<T, __Shape.D2, 2> {}
+/// A `Texture2DArray` that shaders only write.
+struct WTexture2DArray<T = float4> : __WriteOnly<T, __Shape.D2Array, 3> {}
+/// A `Texture3D` that shaders only write.
+struct WTexture3D<T = float4> : __WriteOnly<T, __Shape.D3, 3> {}
+
+/// `[wgpu::sample_type("filterable")]`, `"unfilterable"` or `"depth"` on a float texture.
+[__AttributeUsage(_AttributeTargets.Var)] struct wgpu_sample_typeAttribute { String kind; }
+/// `[wgpu::sampler("filtering")]` or `"non_filtering"` on a sampler.
+[__AttributeUsage(_AttributeTargets.Var)] struct wgpu_samplerAttribute { String kind; }
+/// `[wgpu::access("read")]`, `"write"` or `"read_write"` on a storage texture.
+[__AttributeUsage(_AttributeTargets.Var)] struct wgpu_accessAttribute { String kind; }
+/// `[wgpu::visibility("vertex, fragment")]` adds stages to those that use a binding.
+[__AttributeUsage(_AttributeTargets.Var)] struct wgpu_visibilityAttribute { String stages; }
+
+[__unsupported("wgpu has no texel buffers; use a `StructuredBuffer`")] struct Buffer<T = float4> {}
+[__unsupported("wgpu has no texel buffers; use a `RWStructuredBuffer`")] struct RWBuffer<T = float4> {}
+[__unsupported("wgpu has no arrays of multisampled layers; bind each as a `Texture2DMS`")] struct Texture2DMSArray<T = float4> {}
+[__unsupported("wgpu has no multisampled storage textures; render to the texture")] struct RWTexture2DMS<T = float4> {}
+[__unsupported("wgpu has no multisampled storage textures; render to the texture")] struct RWTexture2DMSArray<T = float4> {}
+[__unsupported("wgpu has no subpasses; `Load` from a `Texture2D` in a second pass")] struct SubpassInput<T = float4> {}
+[__unsupported("wgpu has no subpasses; `Load` from a `Texture2DMS` in a second pass")] struct SubpassInputMS<T = float4> {}
+[__unsupported("wgpu has no sampler feedback")] struct FeedbackTexture2D<T = float4> {}
+[__unsupported("wgpu cannot order fragments; use atomics on a buffer")] struct RasterizerOrderedTexture2D<T = float4> {}
