@@ -5,8 +5,9 @@
 //   [__unsupported("why")]   naming the declaration is an error with this explanation
 //   [__scalars("types")]     an interface that just these scalar types meet
 //   [__shapes("types")]      an interface that these scalars and their vectors and matrices meet
+//   [__elements("types")]    an ordinary interface, and the scalars among the types that meet it
 //
-// Operators, conversions and constructors work on a type that meets one of the last two, and such a
+// Operators, conversions and constructors work on a type that meets a `__scalars` or `__shapes` interface, and such a
 // constraint costs no witness. An argument outside the set converts to the nearest type in it.
 // A function with a negative `[OverloadRank]` is tried only when no other applies.
 // The library is not preprocessed as a whole, so it defines no macros.
@@ -92,6 +93,8 @@ struct Optional<T>
 
     [__implicit_conversion] __init<bool present>(Conditional<T, present> other) { return other.get(); }
 }
+
+Optional<To> __as<To, From>(From value) { if (From is To) return reinterpret<To>(value); else return none; }
 
 /// A field that takes no space unless `hasValue` is true.
 struct Conditional<T, bool hasValue>

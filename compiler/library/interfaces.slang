@@ -14,6 +14,7 @@ interface IRangedValue
 }
 
 /// Types with `+`, `-`, `*`, `/` and `%`: the built-in numbers, their vectors and matrices, and your own.
+[__elements("int8_t uint8_t int16_t uint16_t int uint int64_t uint64_t half float double")]
 interface IArithmetic : IComparable
 {
     This add(This other);
@@ -27,6 +28,7 @@ interface IArithmetic : IComparable
 }
 
 /// Types with shifts, bit operators and logical operators.
+[__elements("bool int8_t uint8_t int16_t uint16_t int uint int64_t uint64_t")]
 interface ILogical : IComparable
 {
     This shl(int distance);
@@ -52,6 +54,7 @@ interface IInteger : IArithmetic, ILogical
 }
 
 /// Floating-point numbers, and their vectors and matrices.
+[__elements("half float double")]
 interface IFloat : IArithmetic
 {
     __init(float value);

@@ -93,9 +93,15 @@ fn run_phases(
         Source::Text { path, text } => session.add_text(path, Origin::Root, text)?,
     };
     clock.lap("read");
-    crate::syntax::parse_file(session, root);
-    clock.lap("check and lower");
-    None
+    let generic = crate::lower::check_and_lower(session, root, || clock.lap("parse and check"))?;
+    clock.lap("lower");
+    let mut module = crate::specialize::specialize(session, generic)?;
+    clock.lap("specialize");
+    crate::differentiate::differentiate(session, &mut module);
+    if session.has_errors() {
+        return None;
+    }
+    crate::backend::generate(session, module, &mut |phase| clock.lap(phase))
 }
 
 struct Clock {

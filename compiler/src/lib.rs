@@ -4,6 +4,7 @@
 mod backend;
 mod base;
 mod bind;
+mod check;
 mod diagnostic;
 mod differentiate;
 mod driver;
@@ -11,6 +12,7 @@ mod ir;
 mod layout;
 mod legalize;
 mod limits;
+mod lower;
 mod options;
 pub mod reflect;
 mod session;

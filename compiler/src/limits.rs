@@ -37,3 +37,11 @@ pub(crate) const UNROLLED_ITERATIONS: u32 = 4096;
 pub(crate) const TAPE_ENTRIES: u32 = 1 << 16;
 /// The bytes of one variable that is not in a buffer.
 pub(crate) const VARIABLE_BYTES: u32 = 16 << 20;
+/// Declarations whose types or values each need the next one's.
+pub(crate) const DEPENDENCY_DEPTH: u32 = 1024;
+/// Generic arguments inside generic arguments.
+pub(crate) const TYPE_DEPTH: u16 = 512;
+/// The terms of a generic value argument such as `N * M + 1`, multiplied out.
+pub(crate) const POLYNOMIAL_TERMS: usize = 256;
+/// The elements of an array that an initializer list fills.
+pub(crate) const LIST_LENGTH: i64 = 1 << 20;

@@ -65,8 +65,6 @@ codes! {
     Recursion "E0314"
     StaticAssertion "E0315"
     DiscardedResult "E0316"
-    Uninitialized "E0317"
-    UnwrittenOut "E0318"
 
     // Generics and interfaces: E04xx.
     GenericArguments "E0400"
@@ -96,9 +94,12 @@ codes! {
     // Warnings.
     LossyConversion "W0001"
     UnreachableCode "W0002"
-    MaybeUninitialized "W0003"
+    Uninitialized "W0003"
     UnknownAttribute "W0004"
     Deprecated "W0005"
+    UnwrittenOut "W0006"
+    IgnoredInitializer "W0007"
+    UnspecializedEntryPoint "W0008"
     DroppedOutput "W0600"
     MissingPosition "W0601"
     WarningDirective "W0100"

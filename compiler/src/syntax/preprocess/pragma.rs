@@ -19,9 +19,7 @@ fn warning_code(text: &str) -> Option<Code> {
     Some(match text {
         "30081" => Code::LossyConversion,
         "41000" => Code::UnreachableCode,
-        "41015" | "41016" | "41017" | "41018" | "41019" | "41020" | "41021" => {
-            Code::MaybeUninitialized
-        }
+        "41015" | "41016" | "41017" | "41018" | "41019" | "41020" | "41021" => Code::Uninitialized,
         "31000" => Code::UnknownAttribute,
         "31200" => Code::Deprecated,
         "15901" => Code::WarningDirective,

@@ -1,0 +1,268 @@
+//! Expressions in the places where a type or a generic argument stands.
+
+use super::{Args, Ty, Type};
+use crate::check::exprs::Meaning;
+use crate::check::generics::Obligation;
+use crate::check::names::Found;
+use crate::check::{Checker, DeclId, DeclRef, Kind, count};
+use crate::diagnostic::Code;
+use crate::source::Span;
+use crate::syntax::ast;
+
+impl Checker<'_> {
+    pub fn written_type(&mut self, syntax: &ast::Expr) -> Ty {
+        let meaning = self.meaning(syntax);
+        self.expect_type(meaning, syntax.span)
+    }
+
+    /// The type of a variable, field, parameter or element.
+    pub fn value_type(&mut self, syntax: &ast::Expr) -> Ty {
+        let ty = self.written_type(syntax);
+        let message = match self.types[ty] {
+            Type::Void => "a value cannot have the type `void`",
+            Type::Both(..) => {
+                "a conjunction of interfaces is a constraint, not the type of a value; \
+                 declare an interface that inherits from both"
+            }
+            _ => return ty,
+        };
+        self.error(Code::InvalidType, syntax.span, message);
+        Ty::ERROR
+    }
+
+    pub(in crate::check) fn expect_type(&mut self, meaning: Meaning, span: Span) -> Ty {
+        match meaning {
+            Meaning::Type(ty) => self.canonical(ty),
+            Meaning::Generic(found) => self.instantiate(found, &[], span),
+            Meaning::Value(value) if self.exprs[value].ty == Ty::ERROR => Ty::ERROR,
+            other => {
+                let message = format!("expected a type, found {}", self.describe(&other));
+                self.error(Code::WrongKindOfName, span, message);
+                Ty::ERROR
+            }
+        }
+    }
+
+    /// A type, or a constant.
+    pub fn generic_argument(&mut self, syntax: &ast::Expr) -> Ty {
+        match self.meaning(syntax) {
+            Meaning::Value(value) => self.expect_constant(value, "a generic argument"),
+            other => self.expect_type(other, syntax.span),
+        }
+    }
+
+    /// Whether the term is a constant, or a pack of them, and not a type.
+    pub fn is_value_term(&self, term: Ty) -> bool {
+        match self.types[term] {
+            Type::Int(_) | Type::Unsized | Type::Sum(_) | Type::Product(..) => true,
+            Type::Apply(..) | Type::Deferred(_) => true,
+            Type::Param(decl, _) => self.decls[decl].is_value_param(),
+            Type::Member(it) => self.decls[it.decl].kind != Kind::AssociatedType,
+            Type::Each(inner) | Type::Expand(inner, _) => self.is_value_term(inner),
+            Type::Pack(all) => self.types[all].first().is_some_and(|&it| self.is_value_term(it)),
+            _ => false,
+        }
+    }
+
+    pub(in crate::check) fn array_type(
+        &mut self,
+        element: Ty,
+        sizes: &[ast::Expr],
+        span: Span,
+    ) -> Ty {
+        let len = match sizes {
+            [] => Ty::UNSIZED,
+            [size] => {
+                let value = self.value(size);
+                self.expect_constant(value, "the length of an array")
+            }
+            _ => {
+                self.error(Code::InvalidType, span, "an array has one length; write `T[2][3]`");
+                Ty::ERROR
+            }
+        };
+        let ty = self.types.intern(Type::Array(element, len));
+        self.check_shape(ty, span)
+    }
+
+    /// Refuses vectors, matrices and arrays that cannot exist.
+    fn check_shape(&mut self, ty: Ty, span: Span) -> Ty {
+        let is_bad_size = |size| self.types.as_int(size).is_some_and(|it| !(1..=4).contains(&it));
+        let is_bad_element = |element| {
+            !matches!(self.types[element], Type::Scalar(_) | Type::ScalarOf(_))
+                && !self.is_abstract(element)
+        };
+        let problem = match self.types[ty] {
+            Type::Vector(element, _) | Type::Matrix(element, ..) if is_bad_element(element) => {
+                "its elements must be scalars"
+            }
+            Type::Vector(_, len) if is_bad_size(len) => "a vector has 1 to 4 components",
+            Type::Matrix(_, rows, columns) if is_bad_size(rows) || is_bad_size(columns) => {
+                "a matrix has 1 to 4 rows and columns"
+            }
+            Type::Array(Ty::VOID, _) => "an array cannot hold `void`",
+            Type::Array(_, len) if self.types.as_int(len).is_some_and(|len| len < 0) => {
+                "the length of an array cannot be negative"
+            }
+            _ => return ty,
+        };
+        self.error(
+            Code::InvalidType,
+            span,
+            format!("`{}` is not a type: {problem}", self.show(ty)),
+        );
+        Ty::ERROR
+    }
+
+    /// Applies a generic type to the arguments that are written, and to defaults for the rest.
+    pub(in crate::check) fn instantiate(&mut self, found: Found, written: &[Ty], span: Span) -> Ty {
+        let decl = found.decl;
+        if written.contains(&Ty::ERROR) {
+            return Ty::ERROR;
+        }
+        let mut args = self.types[found.outer].to_vec();
+        match self.assign_arguments(decl, written, true) {
+            Ok(own) => args.extend(own),
+            Err(problem) => {
+                self.error(Code::GenericArguments, span, problem);
+                return Ty::ERROR;
+            }
+        }
+        let params = self.decls[decl].written_params().to_vec();
+        for &param in &params[args.len() - self.types[found.outer].len()..] {
+            let known = self.types.list(&args);
+            match self.default_argument_of(param, known) {
+                Some(default) => args.push(default),
+                None if written.is_empty() && self.is_inside(decl) => {
+                    return self.declared_type(decl);
+                }
+                None => {
+                    let (name, param) = (self.name(decl), self.name(param));
+                    let message = format!("`{name}` needs a generic argument for `{param}`");
+                    self.error(Code::GenericArguments, span, message);
+                    return Ty::ERROR;
+                }
+            }
+        }
+        let target = DeclRef { decl, args: self.types.list(&args) };
+        if self.module() != crate::check::ModuleId::LIBRARY {
+            self.obligations.push(Obligation::new(self, target, span));
+        }
+        let ty = self.type_of_reference(target);
+        self.check_shape(ty, span)
+    }
+
+    /// The type that a type declaration stands for with these arguments.
+    pub(in crate::check) fn type_of_reference(&mut self, it: DeclRef) -> Ty {
+        match self.decls[it.decl].kind {
+            Kind::Alias | Kind::GlobalTypeParam => {
+                let target = self.type_of(it.decl);
+                self.subst(target, it.args)
+            }
+            Kind::AssociatedType => self.associated(it),
+            _ => self.named(it.decl, it.args),
+        }
+    }
+
+    /// Matches written arguments with the first of a declaration's own parameters. Packs share
+    /// what the others leave; they may be empty only if no more is to be inferred.
+    pub(in crate::check) fn assign_arguments(
+        &mut self,
+        decl: DeclId,
+        written: &[Ty],
+        is_complete: bool,
+    ) -> Result<Vec<Ty>, String> {
+        let params = self.decls[decl].written_params().to_vec();
+        let mut flat = Vec::new();
+        for &argument in written {
+            flat.extend(self.pack_elements(argument).unwrap_or_else(|| vec![argument]));
+        }
+        let packs = params.iter().filter(|&&param| self.decls[param].is_pack()).count();
+        let spare = flat.len().saturating_sub(params.len() - packs);
+        if packs == 0 && spare > 0 {
+            let expected = count(params.len(), "generic argument");
+            return Err(format!("`{}` takes {expected}, not {}", self.name(decl), flat.len()));
+        }
+        if packs > 0 && spare % packs != 0 {
+            return Err(format!("{spare} generic arguments cannot be shared by {packs} packs"));
+        }
+        let (mut assigned, mut rest) = (Vec::new(), &flat[..]);
+        for param in params {
+            let is_pack = self.decls[param].is_pack();
+            if rest.is_empty() && !(is_pack && is_complete) {
+                break;
+            }
+            let taken;
+            (taken, rest) = rest.split_at(if is_pack { spare / packs } else { 1 });
+            for &argument in taken {
+                let expected = match self.decls[param].is_value_param() {
+                    wanted if wanted == self.is_value_term(argument) => {
+                        match self.is_pack(argument) {
+                            true if !is_pack => "one argument",
+                            _ => continue,
+                        }
+                    }
+                    true => "a constant",
+                    false => "a type",
+                };
+                let (name, found) = (self.name(param), self.show(argument));
+                return Err(format!(
+                    "the generic parameter `{name}` takes {expected}, not `{found}`"
+                ));
+            }
+            assigned.push(if is_pack { self.pack(taken) } else { taken[0] });
+        }
+        Ok(assigned)
+    }
+
+    /// The keywords, such as `row_major`, inside a variable's type and in the aliases that it names.
+    pub fn type_keywords(&mut self, declaration: &ast::Decl) -> Vec<ast::Keyword> {
+        let mut next = match &declaration.kind {
+            ast::DeclKind::Variable(variable) => variable.ty.as_ref(),
+            ast::DeclKind::Alias { target, .. } => Some(target),
+            _ => None,
+        };
+        let mut keywords = Vec::new();
+        while let Some(syntax) = next.take() {
+            match &syntax.kind {
+                ast::ExprKind::Modified(keyword, inner) => {
+                    keywords.push(*keyword);
+                    next = Some(inner);
+                }
+                ast::ExprKind::Index(element, _) => next = Some(element),
+                ast::ExprKind::Generic(_, args) => next = args.first(),
+                &ast::ExprKind::Name(name) => {
+                    let found = self.lookup(name);
+                    if let Some(alias) = found
+                        .first()
+                        .map(|it| it.decl)
+                        .filter(|&it| self.decls[it].kind == Kind::Alias)
+                    {
+                        let syntax = self.decls[alias].syntax.clone();
+                        keywords.extend(
+                            syntax
+                                .modifiers
+                                .keywords
+                                .iter()
+                                .filter(|it| it.1 != Span::NONE)
+                                .map(|it| it.0),
+                        );
+                        keywords.extend(self.within(alias, |this| this.type_keywords(&syntax)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        keywords
+    }
+
+    /// The default of a generic parameter, given the arguments before it.
+    pub(in crate::check) fn default_argument_of(
+        &mut self,
+        param: DeclId,
+        known: Args,
+    ) -> Option<Ty> {
+        let default = self.constant_value(param)?;
+        Some(self.subst(default, known))
+    }
+}

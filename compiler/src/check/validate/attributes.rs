@@ -1,0 +1,216 @@
+//! Attributes: the built-in ones, and those that a struct marked `[__AttributeUsage]` declares.
+
+use crate::base::Name;
+use crate::check::names::hint;
+use crate::check::{Checker, DeclId, ExprId, ExprKind, FieldRole, Kind, ModuleId, count};
+use crate::diagnostic::Code;
+use crate::source::Span;
+use crate::syntax::ast::Attribute;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum On {
+    Statement,
+    Function,
+    Type,
+    Data,
+    Anything,
+}
+
+/// The name, what it stands on, and the fewest and most arguments. Names ignore case.
+const BUILT_IN: &[(&str, On, usize, usize)] = &[
+    ("shader", On::Function, 1, 1),
+    ("numthreads", On::Function, 1, 3),
+    ("mutating", On::Function, 0, 0),
+    ("nonmutating", On::Function, 0, 0),
+    ("constref", On::Function, 0, 0),
+    ("__ref", On::Function, 0, 0),
+    ("ForceInline", On::Function, 0, 0),
+    ("__unsafeForceInlineEarly", On::Function, 0, 0),
+    ("noinline", On::Function, 0, 0),
+    ("NoDiscard", On::Function, 0, 0),
+    ("OverloadRank", On::Function, 1, 1),
+    ("__implicit_conversion", On::Function, 0, 2),
+    ("earlydepthstencil", On::Function, 0, 0),
+    ("WaveSize", On::Function, 1, 3),
+    ("MaximallyReconverges", On::Function, 0, 0),
+    ("NoSideEffect", On::Function, 0, 0),
+    ("__readNone", On::Function, 0, 0),
+    ("Differentiable", On::Function, 0, 1),
+    ("ForwardDifferentiable", On::Function, 0, 0),
+    ("BackwardDifferentiable", On::Function, 0, 1),
+    ("TreatAsDifferentiable", On::Anything, 0, 0),
+    ("ForwardDerivative", On::Function, 1, 1),
+    ("BackwardDerivative", On::Function, 1, 1),
+    ("ForwardDerivativeOf", On::Function, 1, 1),
+    ("BackwardDerivativeOf", On::Function, 1, 1),
+    ("PrimalSubstitute", On::Function, 1, 1),
+    ("PrimalSubstituteOf", On::Function, 1, 1),
+    ("PreferRecompute", On::Function, 0, 1),
+    ("PreferCheckpoint", On::Function, 0, 0),
+    ("DerivativeMember", On::Data, 1, 1),
+    ("unroll", On::Statement, 0, 1),
+    ("ForceUnroll", On::Statement, 0, 1),
+    ("MaxIters", On::Statement, 1, 1),
+    ("loop", On::Statement, 0, 0),
+    ("fastopt", On::Statement, 0, 0),
+    ("allow_uav_condition", On::Statement, 0, 0),
+    ("branch", On::Statement, 0, 0),
+    ("flatten", On::Statement, 0, 0),
+    ("forcecase", On::Statement, 0, 0),
+    ("call", On::Statement, 0, 0),
+    ("Flags", On::Type, 0, 0),
+    ("UnscopedEnum", On::Type, 0, 0),
+    ("anyValueSize", On::Type, 1, 1),
+    ("sealed", On::Type, 0, 0),
+    ("open", On::Type, 0, 0),
+    ("Specialize", On::Type, 0, 0),
+    ("__AttributeUsage", On::Type, 1, 1),
+    ("vk_binding", On::Data, 1, 2),
+    ("vk_push_constant", On::Data, 0, 0),
+    ("push_constant", On::Data, 0, 0),
+    ("vk_offset", On::Data, 1, 1),
+    ("vk_constant_id", On::Data, 1, 1),
+    ("vk_specialization_constant", On::Data, 0, 0),
+    ("SpecializationConstant", On::Data, 0, 0),
+    ("vk_location", On::Anything, 1, 1),
+    ("vk_index", On::Anything, 1, 1),
+    ("vk_image_format", On::Data, 1, 1),
+    ("format", On::Data, 1, 1),
+    ("deprecated", On::Anything, 1, 1),
+    ("require", On::Anything, 1, usize::MAX),
+];
+
+/// Attributes that change what a shader means, and that wgpu has no place for.
+const UNSUPPORTED: &[&str] =
+    &["vk_shader_record", "vk_input_attachment_index", "vk_builtin", "vk_counter_binding"];
+
+/// Those of the stages that wgpu lacks; the entry point is the error.
+const OTHER_STAGES: &[&str] = &[
+    "maxvertexcount",
+    "instance",
+    "domain",
+    "partitioning",
+    "outputtopology",
+    "outputcontrolpoints",
+    "patchconstantfunc",
+    "maxtessfactor",
+];
+
+pub(crate) struct UserAttribute {
+    pub name: Name,
+    pub span: Span,
+    /// By field; each is a literal.
+    pub args: Vec<(Name, ExprId)>,
+}
+
+impl Checker<'_> {
+    pub(super) fn check_attributes(&mut self, decl: DeclId) {
+        let it = &self.decls[decl];
+        let (syntax, kind) = (it.syntax.clone(), it.kind);
+        if it.module == ModuleId::LIBRARY {
+            return;
+        }
+        let on = match kind {
+            _ if kind.has_signature() => On::Function,
+            _ if kind.is_type() => On::Type,
+            Kind::Field | Kind::Variable(_) => On::Data,
+            _ => On::Anything,
+        };
+        syntax.modifiers.attributes.iter().for_each(|it| self.check_attribute(it, on));
+        if matches!(kind, Kind::Function | Kind::Constructor) {
+            for param in self.signature(decl).params.iter().filter_map(|it| it.syntax.as_ref()) {
+                param.modifiers.attributes.iter().for_each(|it| self.check_attribute(it, On::Data));
+            }
+        }
+    }
+
+    pub(in crate::check) fn check_statement_attributes(&mut self, attributes: &[Attribute]) {
+        attributes.iter().for_each(|it| self.check_attribute(it, On::Statement));
+    }
+
+    fn check_attribute(&mut self, attribute: &Attribute, on: On) {
+        let (name, span) = (self.session.names.shared(attribute.name.name), attribute.name.span);
+        let is_named = |known: &str| known.eq_ignore_ascii_case(&name);
+        let given = attribute.args.len();
+        let problem = match BUILT_IN.iter().find(|row| is_named(row.0)) {
+            Some(&(_, wanted, ..)) if wanted != on && wanted != On::Anything => {
+                "does not apply here".into()
+            }
+            Some(&(.., least, _)) if given < least => format!("needs {}", count(least, "argument")),
+            Some(&(.., most)) if given > most => {
+                format!("takes at most {}", count(most, "argument"))
+            }
+            Some(_) => return,
+            None if UNSUPPORTED.iter().any(|it| is_named(it)) => {
+                self.error(Code::Unsupported, span, format!("wgpu has nothing like `[{name}]`"));
+                return;
+            }
+            None if OTHER_STAGES.iter().any(|it| is_named(it))
+                || self.user_attribute(attribute).is_some() =>
+            {
+                return;
+            }
+            None => {
+                let known: Vec<&str> = BUILT_IN.iter().map(|row| row.0).collect();
+                return self.warn(
+                    Code::UnknownAttribute,
+                    span,
+                    format!(
+                        "the attribute `{name}` is unknown, and ignored{}",
+                        hint(&name, &known)
+                    ),
+                );
+            }
+        };
+        self.error(Code::InvalidAttribute, span, format!("`[{name}]` {problem}"));
+    }
+
+    /// `None` if no struct declares the attribute. Its arguments are checked in the current scope.
+    pub fn user_attribute(&mut self, attribute: &Attribute) -> Option<UserAttribute> {
+        let (name, span) = (attribute.name.name, attribute.name.span);
+        let text = self.session.names.shared(name);
+        if BUILT_IN.iter().any(|row| row.0.eq_ignore_ascii_case(&text)) {
+            return None;
+        }
+        let long = self.session.names.intern(&format!("{text}Attribute"));
+        let found = [long, name].into_iter().flat_map(|name| self.lookup(name)).collect::<Vec<_>>();
+        let decl = found
+            .into_iter()
+            .map(|it| it.decl)
+            .find(|&it| self.attribute(it, "__AttributeUsage").is_some())?;
+        let fields = self.fields(decl);
+        if attribute.args.len() != fields.len() {
+            let message = format!(
+                "`[{text}]` takes {}, not {}",
+                count(fields.len(), "argument"),
+                attribute.args.len()
+            );
+            self.error(Code::InvalidAttribute, span, message);
+        }
+        let mut args = Vec::new();
+        for (field, syntax) in fields.iter().zip(&attribute.args) {
+            let value = self.value_as(syntax, field.ty);
+            let literal = match (
+                self.exprs[value].kind.clone(),
+                self.fold_float(value),
+                self.fold_to_int(value),
+            ) {
+                (kind @ (ExprKind::Text(_) | ExprKind::Error), ..) => kind,
+                (_, Some(number), _) => ExprKind::Float(number),
+                (.., Some(number)) => ExprKind::Int(number),
+                _ => {
+                    self.error(
+                        Code::NotConstant,
+                        syntax.span,
+                        "the argument of an attribute must be a constant number or string",
+                    );
+                    continue;
+                }
+            };
+            if let FieldRole::Declared(decl) = field.role {
+                args.push((self.decls[decl].name, self.push(literal, field.ty, syntax.span)));
+            }
+        }
+        Some(UserAttribute { name, span, args })
+    }
+}

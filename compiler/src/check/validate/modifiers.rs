@@ -1,0 +1,64 @@
+//! Which keywords may stand on which declarations.
+
+use crate::check::{Checker, Kind};
+use crate::diagnostic::Code;
+use crate::syntax::ast::{self, Keyword};
+
+/// At most one keyword of each group.
+const EXCLUSIVE: [&[Keyword]; 5] = [
+    &[Keyword::Public, Keyword::Internal, Keyword::Private],
+    &[Keyword::RowMajor, Keyword::ColumnMajor],
+    &[Keyword::Out, Keyword::InOut, Keyword::Ref, Keyword::ConstRef],
+    &[Keyword::Uniform, Keyword::Static],
+    &[Keyword::Unorm, Keyword::Snorm],
+];
+
+/// What a keyword can stand on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::check) enum Bearer {
+    Declaration(Kind),
+    Local,
+    Parameter,
+}
+
+impl Checker<'_> {
+    pub(in crate::check) fn check_modifiers(&mut self, syntax: &ast::Decl, bearer: Bearer) {
+        let keywords = &syntax.modifiers.keywords;
+        for (at, &(keyword, span)) in keywords.iter().enumerate() {
+            let group = EXCLUSIVE.iter().find(|group| group.contains(&keyword));
+            let rival = keywords[..at]
+                .iter()
+                .find(|it| it.0 != keyword && group.is_some_and(|group| group.contains(&it.0)));
+            let problem = match rival {
+                Some(rival) => {
+                    format!("cannot be combined with `{}`", self.session.sources.text(rival.1))
+                }
+                None if is_allowed(keyword, bearer) => continue,
+                None => match bearer {
+                    Bearer::Declaration(kind) => format!("does not apply to this {}", kind.noun()),
+                    Bearer::Local => "does not apply to a local variable".into(),
+                    Bearer::Parameter => "does not apply to a parameter".into(),
+                },
+            };
+            self.error(
+                Code::InvalidModifier,
+                span,
+                format!("`{}` {problem}", self.session.sources.text(span)),
+            );
+        }
+    }
+}
+
+fn is_allowed(keyword: Keyword, bearer: Bearer) -> bool {
+    use Keyword::*;
+    let is_variable = matches!(bearer, Bearer::Declaration(Kind::Variable(_) | Kind::Field));
+    match keyword {
+        In | Out | InOut | Ref | ConstRef => bearer == Bearer::Parameter,
+        Public | Internal | Private | Extern | Export => matches!(bearer, Bearer::Declaration(_)),
+        Static => bearer != Bearer::Parameter,
+        Uniform => is_variable || bearer == Bearer::Parameter,
+        Groupshared => is_variable || matches!(bearer, Bearer::Local | Bearer::Parameter),
+        Override => matches!(bearer, Bearer::Declaration(kind) if kind.has_signature()),
+        _ => true,
+    }
+}

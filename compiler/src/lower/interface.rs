@@ -1,0 +1,216 @@
+//! What the host sees: entry points, shader parameters, constants and decorations.
+
+use super::{Code, Lowerer};
+use crate::check::{
+    Builtin, DeclId, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty, Type, Visibility,
+};
+use crate::ir::{
+    self, Decorations, Extent, Flow, Interpolation, MatrixOrder, Normalized, Notes, Sampling, Term,
+};
+use crate::syntax::ast::{self, Keyword};
+
+impl Lowerer<'_, '_> {
+    pub(super) fn lower_interface(&mut self, entries: Vec<Entry>) {
+        if entries.is_empty() && self.checker.has_unbound_type_params() {
+            return;
+        }
+        for module in self.checker.modules.handles().filter(|&it| it != ModuleId::LIBRARY) {
+            for decl in self.checker.top_level(module) {
+                if let Kind::Variable(Storage::Parameter | Storage::Specialization) =
+                    self.checker.decls[decl].kind
+                {
+                    self.global_id(decl);
+                }
+            }
+        }
+        entries.into_iter().for_each(|entry| self.entry_point(entry));
+        if !self.checker.session.options.single_module {
+            self.checker.top_level(ModuleId::ROOT).into_iter().for_each(|decl| self.export(decl));
+        }
+        self.dynamic_conformances();
+    }
+
+    fn export(&mut self, decl: DeclId) {
+        self.enter(decl);
+        let it = &self.checker.decls[decl];
+        let is_public = it.visibility == Visibility::Public && it.has(Keyword::Public);
+        match it.kind {
+            Kind::Variable(Storage::Constant) if it.has_initializer() => {
+                let (syntax, ty) = (it.syntax.clone(), self.checker.type_of(decl));
+                let (symbol, value, decorations) = (
+                    self.symbol(decl),
+                    self.function_id(Code::Body(decl)),
+                    self.decorations(&syntax, ty),
+                );
+                self.module.constants.push(ir::ExportedConstant { symbol, value, decorations });
+            }
+            Kind::Struct
+                if is_public && it.params.is_empty() && !self.checker.is_declared_only(decl) =>
+            {
+                let ty = self.checker.declared_type(decl);
+                let ty = self.term(ty);
+                self.module.public_structs.push(ty);
+            }
+            Kind::Enum => drop(self.enum_id(decl)),
+            _ => {}
+        }
+    }
+
+    fn entry_point(&mut self, entry: Entry) {
+        let decl = entry.function.decl;
+        self.enter(self.checker.decls[decl].parent);
+        let (function, args) = (self.function_id(Code::Body(decl)), self.arguments(entry.function));
+        let workgroup_size = entry.workgroup_size.map(|extent| match extent {
+            Ok(term) => Extent::Fixed(self.constant(term, crate::base::Scalar::U32)),
+            Err(constant) => Extent::SpecializationConstant(self.global_id(constant)),
+        });
+        self.enter(decl);
+        let (signature, syntax) =
+            (self.checker.signature(decl), self.checker.decls[decl].syntax.clone());
+        let mut params = Vec::new();
+        for param in &signature.params {
+            let flow = match param.mode {
+                _ if param.has(Keyword::Uniform) => Flow::Uniform,
+                Mode::In | Mode::ConstRef => Flow::In,
+                Mode::Out => Flow::Out,
+                Mode::InOut | Mode::Ref => Flow::InOut,
+            };
+            let decorations =
+                param.syntax.as_ref().map(|it| self.decorations(it, param.ty)).unwrap_or_default();
+            params.push(ir::EntryParam { span: param.span, flow, decorations });
+        }
+        let mut result = self.decorations(&syntax, signature.result);
+        let notes = std::mem::take(&mut result.notes);
+        let early_depth_test = self.checker.attribute(decl, "earlydepthstencil").is_some();
+        let Entry { name, stage, .. } = entry;
+        let span = syntax.name.span;
+        self.module.entry_points.push(ir::EntryPoint {
+            name,
+            span,
+            stage,
+            function,
+            args,
+            params,
+            result,
+            workgroup_size,
+            early_depth_test,
+            notes,
+        });
+    }
+
+    /// Those without an id get the lowest that are free for their interface.
+    fn dynamic_conformances(&mut self) {
+        self.enter(self.checker.modules[ModuleId::ROOT].scope);
+        let mut all = self.checker.requested_conformances();
+        let mut exported = self.checker.exported_conformances();
+        exported.retain(|new| all.iter().all(|it| (it.0, it.1) != (new.0, new.1)));
+        all.extend(exported);
+        for at in 0..all.len() {
+            let (subject, interface, id) = all[at];
+            let is_free = |id: &u32| !all.iter().any(|it| it.1 == interface && it.2 == Some(*id));
+            let id = id.or_else(|| (0..).find(is_free)).unwrap_or(0);
+            all[at].2 = Some(id);
+            let witness = self.witness(subject, interface);
+            let (subject, interface) = (self.term(subject), self.term(interface));
+            self.module.conformances.push(ir::Conformance { interface, subject, witness, id });
+        }
+    }
+
+    /// The first argument of an attribute.
+    pub(super) fn number(&mut self, syntax: &ast::Decl, name: &str) -> Option<u32> {
+        let attribute = self.checker.find_attribute(&syntax.modifiers.attributes, name)?;
+        self.checker.unsigned_argument(attribute, 0)
+    }
+
+    pub(super) fn decorations(&mut self, syntax: &ast::Decl, ty: Ty) -> Decorations {
+        let modifiers = &syntax.modifiers;
+        let mut it = Decorations {
+            semantic: modifiers.semantic.map(|it| (it.name, it.span)),
+            offset: modifiers.pack_offset.map(|it| it.0),
+            is_packoffset: modifiers.pack_offset.is_some(),
+            binding: modifiers.register.map(|it| ir::ExplicitBinding {
+                set: it.space,
+                binding: it.index,
+                register_class: Some(it.class),
+                span: it.span,
+            }),
+            enumeration: self.enumeration(ty),
+            notes: self.notes(syntax),
+            ..Decorations::default()
+        };
+        // What the type says comes last, so that it beats `#pragma pack_matrix`.
+        for keyword in
+            modifiers.keywords.iter().map(|it| it.0).chain(self.checker.type_keywords(syntax))
+        {
+            match keyword {
+                Keyword::RowMajor => it.matrix_order = Some(MatrixOrder::RowMajor),
+                Keyword::ColumnMajor => it.matrix_order = Some(MatrixOrder::ColumnMajor),
+                Keyword::Unorm => it.normalized = Some(Normalized::Unsigned),
+                Keyword::Snorm => it.normalized = Some(Normalized::Signed),
+                Keyword::NoInterpolation => it.interpolation = Some(Interpolation::Flat),
+                Keyword::NoPerspective => it.interpolation = Some(Interpolation::NoPerspective),
+                Keyword::Centroid => it.sampling = Some(Sampling::Centroid),
+                Keyword::Sample => it.sampling = Some(Sampling::Sample),
+                _ => {}
+            }
+        }
+        for attribute in &modifiers.attributes {
+            let name = self.checker.session.names.shared(attribute.name.name);
+            let mut number = |at| self.checker.unsigned_argument(attribute, at);
+            match (&*name, attribute.args.first().map(|it| (&it.kind, it.span))) {
+                ("vk_binding", _) => {
+                    let (binding, set) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
+                    it.binding = Some(ir::ExplicitBinding {
+                        set,
+                        binding,
+                        register_class: None,
+                        span: attribute.name.span,
+                    });
+                }
+                ("vk_push_constant" | "push_constant", _) => it.push_constant = true,
+                ("vk_offset", _) => it.offset = number(0),
+                ("vk_location", _) => it.location = number(0),
+                ("vk_index", _) => it.blend_source = number(0),
+                ("format" | "vk_image_format", Some((&ast::ExprKind::String(text), span))) => {
+                    it.format = Some((text, span))
+                }
+                _ => {}
+            }
+        }
+        it
+    }
+
+    fn enumeration(&mut self, ty: Ty) -> Option<ir::EnumId> {
+        match (self.checker.types[ty], self.checker.as_builtin(ty)) {
+            (Type::Array(inner, _), _) | (_, Some((Builtin::Buffer(_), inner))) => {
+                self.enumeration(inner)
+            }
+            _ => self.checker.as_kind(ty, Kind::Enum).map(|it| self.enum_id(it.decl)),
+        }
+    }
+
+    pub(super) fn notes_of(&mut self, decl: DeclId) -> Notes {
+        self.notes(&self.checker.decls[decl].syntax.clone())
+    }
+
+    fn notes(&mut self, syntax: &ast::Decl) -> Notes {
+        let mut attributes = Vec::new();
+        for attribute in &syntax.modifiers.attributes {
+            let Some(attribute) = self.checker.user_attribute(attribute) else { continue };
+            let args = attribute.args.into_iter().filter_map(|(name, value)| {
+                match self.checker.exprs[value].kind {
+                    ExprKind::Text(text) => {
+                        Some((name, self.module.terms.intern(Term::Text(text))))
+                    }
+                    _ => Some((name, self.literal(value)?)),
+                }
+            });
+            attributes.push(ir::UserAttribute {
+                name: attribute.name,
+                span: attribute.span,
+                args: args.collect(),
+            });
+        }
+        Notes { doc: syntax.doc, attributes }
+    }
+}

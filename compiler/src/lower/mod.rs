@@ -1,0 +1,111 @@
+//! From checked declarations to the generic IR. Only what the entry points and the host's view of
+//! the module reach is lowered, each declaration once, however many instances it will have.
+
+mod calls;
+mod emitter;
+mod exprs;
+mod interface;
+mod items;
+mod places;
+mod stmts;
+mod terms;
+mod witnesses;
+
+use crate::base::Map;
+use crate::check::{self, Checker, DeclId, TableId};
+use crate::ir;
+use crate::session::Session;
+use crate::source::{SourceId, Span};
+
+/// `None` if there are errors.
+pub(crate) fn check_and_lower(
+    session: &mut Session,
+    root: SourceId,
+    on_checked: impl FnOnce(),
+) -> Option<ir::Module> {
+    let mut checker = Checker::new(session);
+    checker.check_program(root);
+    let entries = checker.entry_points();
+    on_checked();
+    if checker.session.has_errors() {
+        return None;
+    }
+    let mut lowerer = Lowerer::new(&mut checker);
+    lowerer.lower_interface(entries);
+    while let Some(job) = lowerer.jobs.pop() {
+        lowerer.run(job);
+    }
+    let module = lowerer.module;
+    (!session.has_errors()).then_some(module)
+}
+
+/// What becomes a function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Code {
+    /// Of a function, or the initializer of a variable.
+    Body(DeclId),
+    DefaultArgument(DeclId, u32),
+}
+
+/// An item that has its handle, and waits for its contents.
+enum Job {
+    Function(Code, ir::FunctionId),
+    Struct(DeclId, ir::StructId),
+    Global(DeclId, ir::GlobalId),
+    Table(TableId, ir::TableId),
+    Entry(TableId, witnesses::Key),
+}
+
+struct Lowerer<'c, 's> {
+    checker: &'c mut Checker<'s>,
+    module: ir::Module,
+    jobs: Vec<Job>,
+    functions: Map<Code, ir::FunctionId>,
+    structs: Map<DeclId, ir::StructId>,
+    enums: Map<DeclId, ir::EnumId>,
+    globals: Map<DeclId, ir::GlobalId>,
+    /// Whether a function's `static` variable has been given its first value.
+    guards: Map<DeclId, ir::GlobalId>,
+    tables: witnesses::Tables,
+    closed_terms: Map<check::Ty, ir::Ty>,
+    /// The terms that mean something only in the current item.
+    open_terms: Map<check::Ty, ir::Ty>,
+    /// The place in the user's code that is being lowered.
+    span: Span,
+}
+
+impl<'c, 's> Lowerer<'c, 's> {
+    fn new(checker: &'c mut Checker<'s>) -> Self {
+        Self {
+            checker,
+            module: ir::Module::default(),
+            jobs: Vec::new(),
+            functions: Map::default(),
+            structs: Map::default(),
+            enums: Map::default(),
+            globals: Map::default(),
+            guards: Map::default(),
+            tables: Default::default(),
+            closed_terms: Map::default(),
+            open_terms: Map::default(),
+            span: Span::NONE,
+        }
+    }
+
+    fn run(&mut self, job: Job) {
+        match job {
+            Job::Function(code, id) => self.define_function(code, id),
+            Job::Struct(decl, id) => self.define_struct(decl, id),
+            Job::Global(decl, id) => self.define_global(decl, id),
+            Job::Table(table, id) => self.define_table(table, id),
+            Job::Entry(table, key) => self.define_entry(table, key),
+        }
+    }
+
+    /// Generic parameters and constraints are those of this declaration from here on.
+    fn enter(&mut self, scope: DeclId) {
+        self.checker.enter(scope);
+        self.open_terms.clear();
+        self.span = self.checker.decls[scope].span;
+    }
+}
