@@ -27,8 +27,8 @@ pub(crate) use signature::derivative_signature;
 use crate::base::{Map, Name};
 use crate::diagnostic::Code;
 use crate::ir::{
-    Builder, Derivatives, Field, Function, FunctionId, Inlining, List, Mode, Module, Param, Struct,
-    Symbol, Term, Ty, WantedDerivative,
+    Builder, Derivatives, Field, Function, FunctionId, Inlining, Intrinsic, List, Mode, Module, Op,
+    Param, Struct, Symbol, Term, Ty, WantedDerivative,
 };
 use crate::session::Session;
 use crate::simplify::flatten;
@@ -142,13 +142,19 @@ impl Differentiator<'_> {
         let activity = activity::Activity::of(self.module, &source, &is_source);
         let (mut customs, mut primals) = (Map::default(), Map::default());
         for value in source.values_in(Function::BODY) {
-            if let crate::ir::Op::Call(id) = source.insts[value].op
+            if let Op::Call(id) = source.insts[value].op
                 && let Some(&Custom { primal, .. }) = self.customs.get(&id)
             {
                 primals.insert(id, primal);
                 if activity.is_active(value) {
                     customs.insert(id, (primal, self.adapter(id, mode)));
                 }
+            }
+        }
+        for (_, inst) in source.insts.iter() {
+            if inst.op == Op::Intrinsic(Intrinsic::Underived) && activity.is_active(inst.args[0]) {
+                let message = "a derivative cannot pass through a value of an interface that shader parameters hold too; use `no_diff`, or a second interface";
+                self.session.report_once(Code::Unsupported, inst.span, message.into());
             }
         }
         let (inputs, outputs) = (source.params[0].ty, source.result);

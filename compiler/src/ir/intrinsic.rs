@@ -119,6 +119,8 @@ intrinsics! {
     /// `[value]`: the same, without its derivative. Given an address, it stops the derivative of what
     /// is there, and gives the address.
     Detach "detach" Pure
+    /// `[value]`: the same; an error where it has a derivative, which would be lost.
+    Underived "underived" Pure
     /// `[string]` to `int`; always folded.
     StringHash "string_hash" Pure
     /// `[id, data]` to an interface value; specialization removes it.

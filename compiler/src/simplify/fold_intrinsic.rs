@@ -39,7 +39,7 @@ impl Evaluator<'_> {
                 inner(BitCast).filter(|&original| self.b.ty(original) == ty)
             }
             Detach if self.tables.is_flattening => Some(self.detach(first)),
-            Detach => Some(first),
+            Detach | Underived if !self.tables.is_flattening => Some(first),
             Transpose => inner(Transpose),
             HandleLeaf => inner(Handle),
             HandleElement => inner(Handle).map(|_| inst.args[1]),

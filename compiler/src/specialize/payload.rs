@@ -339,6 +339,13 @@ impl Specializer<'_> {
             Some(field) if conversion.direction == Direction::Pack => {
                 parts[field as usize] = Some(value);
             }
+            _ if conversion.direction == Direction::Pack
+                && self.differentiates()
+                && self.b.module.carries_derivative(conversion.ty) =>
+            {
+                let value = self.b.intrinsic(Intrinsic::Underived, &[value], conversion.ty);
+                self.write(&mut parts[..words], value, 0, None);
+            }
             _ => self.write(&mut parts[..words], value, 0, None),
         }
         if conversion.direction == Direction::Fill {
