@@ -2,7 +2,7 @@
 
 use crate::ir::Module;
 use crate::layout::Layouts;
-use crate::options::Optimization;
+use crate::options::{Optimization, Target};
 use crate::session::Session;
 use crate::simplify::{Effort, simplify};
 use crate::{bind, legalize, reflect, spirv, stage};
@@ -26,8 +26,10 @@ pub(crate) fn generate(
     legalize::for_shading_languages(session, &mut program);
     lap("legalize");
     succeeded(session)?;
-    spirv::write(session, &mut program);
-    lap("write SPIR-V");
+    if session.options.writes(Target::Spirv) {
+        spirv::write(session, &mut program);
+        lap("write SPIR-V");
+    }
     Some(program.reflection)
 }
 

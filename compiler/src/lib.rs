@@ -27,5 +27,5 @@ pub use base::Scalar;
 pub use diagnostic::{Diagnostic, Location, Related, Severity, explain};
 pub use driver::{Compilation, Source, compile};
 pub use ir::{MatrixOrder, Stage};
-pub use options::{EntryRequest, Instance, Optimization, Options};
+pub use options::{EntryRequest, Instance, Optimization, Options, Target};
 pub use source::{Disk, FileSystem, Origin};

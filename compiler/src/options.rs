@@ -7,6 +7,8 @@ use crate::ir::{MatrixOrder, Stage};
 /// The settings of one compilation. The defaults are slangc's.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// The kinds of code to write. If there are none, it is SPIR-V.
+    pub targets: Vec<Target>,
     /// The entry points to emit. If there are none, every function marked `[shader]` is one.
     pub entry_points: Vec<EntryRequest>,
     /// Macros, as name and replacement text.
@@ -40,6 +42,19 @@ pub struct Options {
     pub dump_ir: bool,
     /// Checks the IR after each pass. It only finds faults of the compiler, so tests turn it on.
     pub verify_ir: bool,
+}
+
+impl Options {
+    pub(crate) fn writes(&self, target: Target) -> bool {
+        self.targets.contains(&target) || (self.targets.is_empty() && target == Target::Spirv)
+    }
+}
+
+/// A kind of code that the compiler writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// SPIR-V 1.3, for wgpu or Vulkan.
+    Spirv,
 }
 
 /// A function to use as an entry point.
