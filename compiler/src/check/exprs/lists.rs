@@ -25,6 +25,9 @@ impl Checker<'_> {
         {
             return only;
         }
+        if self.optional_of(ty).is_some() && let Some(value) = self.construct_builtin(ty, items, span) {
+            return value;
+        }
         if let Some(value) = self.call_constructor(ty, items, span) {
             return value;
         }
@@ -32,7 +35,7 @@ impl Checker<'_> {
         if items.is_empty() && !has_parts {
             return self.default_value(ty, span);
         }
-        if (self.numeric(ty).is_some() && has_parts || self.optional_of(ty).is_some())
+        if self.numeric(ty).is_some() && has_parts
             && let Some(value) = self.construct_builtin(ty, items, span)
         {
             return value;
@@ -170,7 +173,8 @@ impl Checker<'_> {
             });
             parts.push(match decl {
                 _ if matches!(field.role, FieldRole::Base) => self.take_base(ty, items),
-                _ if !items.rest.is_empty() && !is_hidden => self.take(ty, items),
+                _ if matches!(field.role, FieldRole::BitFields(_)) => self.push(ExprKind::Zero, ty, span),
+ _ if !items.rest.is_empty() && !is_hidden => self.take(ty, items),
                 Some(decl) if self.decls[decl].has_initializer() && self.reads_this(decl) => {
                     late.push((DeclRef { decl, ..it }, at, ty));
                     self.push(ExprKind::Zero, ty, span)

@@ -120,6 +120,10 @@ impl Checker<'_> {
                 let value = self.subst(value, outer);
                 self.term_value(value, ty, span)
             }
+            Kind::Variable(Storage::Constant) => {
+                let value = self.variable(target, Storage::Constant, span);
+                self.after_object(object, value)
+            }
             Kind::Variable(storage) => self.variable(target, storage, span),
             Kind::Field => self.field(target, object, span),
             Kind::Property => match self.receiver_for(target, object, span) {

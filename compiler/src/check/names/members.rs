@@ -15,7 +15,7 @@ impl Checker<'_> {
     pub(in crate::check) fn members(&mut self, ty: Ty, name: Name) -> Vec<Found> {
         let mut found = Vec::new();
         self.load_library_member(name);
-        if self.is_abstract(ty) {
+        if self.is_abstract(ty) || !self.types.is_closed(ty) {
             self.requirements_named(ty, name, &mut found);
         }
         let (mut next, mut distance) = (Some(ty), 0);

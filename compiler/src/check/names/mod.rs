@@ -150,7 +150,9 @@ impl Checker<'_> {
             if scope == DeclId::LIBRARY {
                 break;
             }
-            (scope, distance) = (self.decls[scope].parent, distance + SCOPE_DISTANCE);
+            // Each declaration in a body has a scope of its own, but none is nearer than the others.
+            distance += if self.decls[scope].kind == Kind::Block { 0 } else { SCOPE_DISTANCE };
+            scope = self.decls[scope].parent;
         }
         self.link(&mut found);
         found
@@ -220,16 +222,26 @@ impl Checker<'_> {
         self.lookup_through_usings(namespace, name, found);
     }
 
+    /// A `using` inside a namespace adds to it for everyone; one at the top is the module's own.
     fn lookup_through_usings(&mut self, scope: DeclId, name: Name, found: &mut Vec<Found>) {
-        for at in 0..self.index.usings.len() {
-            let using = self.index.usings[at];
-            let it = &self.decls[using];
-            if self.filing_scope(it.parent) == scope
-                && it.module == self.module()
-                && let Some(namespace) = self.used_namespace(using)
-            {
-                self.lookup_filed(namespace, name, found);
+        if self.index.usings.is_empty() {
+            return;
+        }
+        let (mut reached, mut at) = (vec![scope], 0);
+        while let Some(&scope) = reached.get(at) {
+            for using in self.index.usings.clone() {
+                let it = &self.decls[using];
+                let applies = it.module == self.module() || scope != DeclId::ROOT && self.is_imported(using);
+                if applies
+                    && self.filing_scope(it.parent) == scope
+                    && let Some(namespace) = self.used_namespace(using)
+                    && !reached.contains(&namespace)
+                {
+                    reached.push(namespace);
+                    self.lookup_filed(namespace, name, found);
+                }
             }
+            at += 1;
         }
     }
 

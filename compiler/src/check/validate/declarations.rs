@@ -160,7 +160,7 @@ impl Checker<'_> {
         for (at, field) in fields.iter().enumerate() {
             let place = if let FieldRole::Declared(field) = field.role { field } else { decl };
             if self.stores(field.ty, &|this, ty| matches!(this.types[ty], Type::Named(it) if it.decl == decl && this.is_self_reference(it))) {
-                self.reject(Code::Cycle, place, format!("`{}` contains itself, so it has no size", self.name(decl)));
+                self.reject(Code::Cycle, decl, format!("`{}` contains itself, so it has no size", self.name(decl)));
                 self.decls[decl].fields = crate::check::Query::Done([].into());
                 return;
             }
