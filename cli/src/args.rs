@@ -87,6 +87,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-reflection-json" => job.reflection = Some(path()?),
             "-depfile" => job.depfile = Some(path()?),
             "-dump-ir" => options.dump_ir = true,
+            "-validate-ir" => options.verify_ir = true,
             "-report-perf-benchmark" => job.reports_timings = true,
 
             "-error-format" | "--error-format" => {

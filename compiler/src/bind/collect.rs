@@ -228,8 +228,10 @@ impl Collector<'_> {
     fn is_wrapper(&self, ty: Ty) -> bool {
         let Term::Struct(id, _) = self.module.terms[ty] else { return false };
         let Struct { symbol, fields, has_base, .. } = &self.module.structs[id];
-        let is_held = |field: &Field| matches!(&self.session.names[field.name], "__image" | "elements");
-        self.session.sources.is_library(symbol.span) && (*has_base || fields.first().is_some_and(is_held))
+        let is_held =
+            |field: &Field| matches!(&self.session.names[field.name], "__image" | "elements");
+        self.session.sources.is_library(symbol.span)
+            && (*has_base || fields.first().is_some_and(is_held))
     }
 
     /// For a field of a wrapper that is a resource of its own.
@@ -264,7 +266,9 @@ impl Collector<'_> {
                         self.path.push(Step::Name(name));
                     }
                     let inner = match is_wrapper {
-                        true => Holder { role: self.role_of(field).unwrap_or(holder.role), ..holder },
+                        true => {
+                            Holder { role: self.role_of(field).unwrap_or(holder.role), ..holder }
+                        }
                         false => Holder { name, span, decorations, ..holder },
                     };
                     self.walk(field.ty, inner);

@@ -106,15 +106,15 @@ struct Context<'a> {
 
 impl Differentiator<'_> {
     fn define(&mut self, target: FunctionId) {
-        let wanted = match self.wanted.insert(target, Progress::Started) {
-            Some(Progress::Wanted(wanted)) => wanted,
-            Some(Progress::Started) => {
+        let Some(progress) = self.wanted.get_mut(&target) else { return };
+        let wanted = match std::mem::replace(progress, Progress::Started) {
+            Progress::Wanted(wanted) => wanted,
+            Progress::Started => {
                 let symbol = self.module.functions[target].symbol;
                 let name = &self.session.names[symbol.name];
                 let message = format!("the derivative of `{name}` needs itself");
                 return self.session.report_once(Code::Recursion, symbol.span, message);
             }
-            None => return drop(self.wanted.remove(&target)),
         };
         self.module.functions[target] = self.derivative_body(wanted);
         self.wanted.remove(&target);

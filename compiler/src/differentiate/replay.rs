@@ -133,7 +133,10 @@ impl Survey<'_> {
     fn instruction(&mut self, value: Value, inst: &Inst, depth: u32) {
         let source = self.context.source;
         let variable = match inst.op {
-            Op::Variable(_) => return drop(self.depths.insert(value, depth)),
+            Op::Variable(_) => {
+                self.depths.insert(value, depth);
+                return;
+            }
             Op::Load | Op::Store => source.variable_of(inst.args[0]),
             _ => None,
         };

@@ -63,8 +63,12 @@ impl Tracer<'_> {
                 // An unbounded array has the handle of its first resource.
                 loop {
                     let mut fields = self.module.fields(ty).iter().map(|field| field.ty);
-                    ty = match (self.module.terms[ty], fields.find(|&it| self.module.holds_resource(it))) {
-                        (Term::Array(inner, _) | Term::RuntimeArray(inner), _) | (_, Some(inner)) => inner,
+                    ty = match (
+                        self.module.terms[ty],
+                        fields.find(|&it| self.module.holds_resource(it)),
+                    ) {
+                        (Term::Array(inner, _) | Term::RuntimeArray(inner), _)
+                        | (_, Some(inner)) => inner,
                         _ => break,
                     };
                 }

@@ -2,7 +2,7 @@
 
 use super::Specializer;
 use crate::base::handle;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Report};
 use crate::ir::{List, Symbol, Symbolic, Term, Ty};
 use crate::limits;
 use crate::source::Span;
@@ -68,13 +68,14 @@ impl Specializer<'_> {
         site
     }
 
-    /// Reports an error at the current site, once for all instances that share it.
+    /// Reports an error at the current site, once for all instances and uses that share it.
     pub(super) fn error(&mut self, code: Code, message: String) {
         self.failed = true;
         let mut site = self.user_site();
         let span = site.span;
-        if self.stopped || self.session.reports.iter().any(|it| (it.code, it.span) == (code, span))
-        {
+        let is_repeated =
+            |it: &Report| it.code == code && (it.span == span || it.message == message);
+        if self.stopped || self.session.reports.iter().any(is_repeated) {
             return;
         }
         let mut related = Vec::new();

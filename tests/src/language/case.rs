@@ -32,6 +32,7 @@ impl Case {
         let text = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
         let mut case = Case { path: path.into(), groups: [1; 3], ..Case::default() };
         case.options.include_dirs.push(super::cases_folder().join("support"));
+        case.options.verify_ir = true;
         for (number, line) in (1..).zip(text.lines()) {
             for comment in line.split("//").skip(1) {
                 case.add(comment, number)

@@ -2,6 +2,8 @@
 
 mod case;
 mod gpu;
+mod optimizer;
+mod program;
 mod validate;
 mod value;
 

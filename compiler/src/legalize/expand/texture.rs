@@ -71,9 +71,10 @@ impl Expander<'_, '_> {
         let result = match intrinsic {
             TextureLevels | TextureSamples => Ok(self.builder.intrinsic(intrinsic, args, ty)),
             TextureSize => Ok(self.size(texture, args[0], args[1])),
-            TexelLoad if texture.shape.is_cube() => {
-                Err((Code::InvalidTextureUse, "a cube can only be sampled; bind it as a `Texture2DArray`"))
-            }
+            TexelLoad if texture.shape.is_cube() => Err((
+                Code::InvalidTextureUse,
+                "a cube can only be sampled; bind it as a `Texture2DArray`",
+            )),
             TexelLoad | TexelStore => Ok(self.texel(texture, intrinsic, args)),
             _ => self.sample(texture, intrinsic, args),
         };
@@ -162,8 +163,12 @@ impl Expander<'_, '_> {
         let axes = texture.shape.axes();
         let offset_ty = self.shaped(Scalar::I32, axes);
         args[3] = match self.known_offset(args[3], offset_ty) {
-            Some(offset) if self.builder.module.terms.is_zero(offset) => self.builder.constant(offset),
-            _ if texture.shape.is_cube() => return Err((Code::InvalidTextureUse, "a cube takes no offset")),
+            Some(offset) if self.builder.module.terms.is_zero(offset) => {
+                self.builder.constant(offset)
+            }
+            _ if texture.shape.is_cube() => {
+                return Err((Code::InvalidTextureUse, "a cube takes no offset"));
+            }
             Some(offset) => self.builder.constant(offset),
             None if matches!(intrinsic, Gather | GatherCompare) => {
                 args[2] = self.move_by_texels(texture, args[0], args[2], args[3]);

@@ -1,0 +1,86 @@
+//! Simplification keeps the meaning of random programs, and removes what it promises to.
+
+use super::program::{INPUTS, LENT, Numbers, Program};
+use super::{Case, check};
+use inslang_compiler::Optimization;
+
+/// `SEEDS=1000` tries more.
+pub fn seeds(default: u64) -> std::ops::Range<u64> {
+    0..std::env::var("SEEDS").map_or(default, |count| count.parse().unwrap())
+}
+
+/// On failure, leaves the case in a file.
+pub fn check_text(name: &str, text: String) {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.slang"));
+    std::fs::write(&path, text).unwrap();
+    let mut case = Case::read(&path).unwrap();
+    // Random code is often dead.
+    case.options.disabled_warnings.push("W0002".into());
+    for optimization in [Optimization::Full, Optimization::None] {
+        if let Err(why) = check(&case, optimization) {
+            panic!("{} with {optimization:?}: {why}", path.display());
+        }
+    }
+    std::fs::remove_file(path).unwrap();
+}
+
+pub fn join(numbers: impl IntoIterator<Item = impl std::fmt::Debug>) -> String {
+    numbers.into_iter().map(|number| format!("{number:?} ")).collect()
+}
+
+const MAIN: &str = r#"
+#include "put.slangh"
+StructuredBuffer<uint> x;
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void main()
+{
+    for (uint k = 0; k < x[10]; k++)
+    {
+        Bag bag = { x[1], { x[2], x[3], x[4] }, { x[5], x[6] } };
+        uint lent = x[7];
+        Pair pair = { x[8], x[9] };
+        state = 1;
+        put(top(k, x[0], bag, lent, pair));
+        put(uint3(lent, pair.x, pair.y));
+    }
+}
+"#;
+
+#[test]
+fn random_programs_compute_what_they_say() {
+    for seed in seeds(12) {
+        let mut program = Program::random(seed, Numbers::Integers);
+        let inputs = [(); INPUTS].map(|()| program.below(1000) as u32);
+        let mut text = format!("{}{MAIN}//< x: {}8\n", program.text, join(inputs));
+        for k in 0..8 {
+            let mut slots = inputs.map(f64::from);
+            let result = program.run(k, &mut slots);
+            text += &format!("//= {result} {}\n", join(slots[LENT].iter().map(|&it| it as u32)));
+        }
+        check_text(&format!("integers_{seed}"), text);
+    }
+}
+
+/// The IR of a case in `cases/simplify/`, after simplification.
+fn simplified(name: &str, optimization: Optimization) -> String {
+    let mut case = Case::read(&super::cases_folder().join("simplify").join(name)).unwrap();
+    case.options.dump_ir = true;
+    let ir = case.compile(&case.text, optimization).ir;
+    let (_, after) = ir.split_once("### after simplification").unwrap();
+    after.split("###").next().unwrap().to_owned()
+}
+
+#[test]
+fn no_dispatch_remains_where_the_type_is_known() {
+    for optimization in [Optimization::Full, Optimization::None] {
+        let ir = simplified("known_types.slang", optimization);
+        assert!(!ir.contains("switch") && !ir.contains("call"), "{ir}");
+    }
+}
+
+#[test]
+fn an_array_that_is_passed_by_value_is_not_copied() {
+    let ir = simplified("by_value.slang", Optimization::Full);
+    assert!(!ir.contains("variable") && !ir.contains("[1000] = load"), "{ir}");
+}
