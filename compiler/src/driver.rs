@@ -88,6 +88,7 @@ fn run_phases(
     source: &Source,
     clock: &mut Clock,
 ) -> Option<reflect::Module> {
+    session.check_warning_options();
     let root = match source {
         Source::File(path) => session.load_root(path)?,
         Source::Text { path, text } => session.add_text(path, Origin::Root, text)?,

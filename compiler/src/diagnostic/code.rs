@@ -113,6 +113,24 @@ impl Code {
         Code::ALL.iter().copied().find(|code| code.text() == text)
     }
 
+    /// The warning with this code, or with this number of slangc's.
+    pub fn warning(text: &str) -> Option<Code> {
+        Some(match text {
+            "30081" => Code::LossyConversion,
+            "41000" => Code::UnreachableCode,
+            "41015" | "41016" | "41017" | "41018" | "41019" | "41020" | "41021" => {
+                Code::Uninitialized
+            }
+            "31000" => Code::UnknownAttribute,
+            "31200" => Code::Deprecated,
+            "15901" => Code::WarningDirective,
+            "15205" | "15400" | "15601" => Code::SuspiciousDirective,
+            "40009" | "40010" => Code::LiteralRange,
+            "20101" => Code::EmptyStatement,
+            _ => return Code::from_text(text).filter(|code| code.is_warning()),
+        })
+    }
+
     pub fn is_warning(self) -> bool {
         self.text().starts_with('W')
     }

@@ -8,3 +8,52 @@ pub fn explain(code: &str) -> Option<&'static str> {
     let mut sections = EXPLANATIONS.split("\n## ").skip(1);
     sections.find(|section| section.split(':').next() == Some(code))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+    use std::path::PathBuf;
+    use std::sync::Arc;
+
+    use super::explain;
+    use crate::diagnostic::Code;
+    use crate::{Diagnostic, Options, Source, compile};
+
+    fn diagnostics(text: &str) -> Vec<Diagnostic> {
+        let path = PathBuf::from("example.slang");
+        let files = HashMap::from([(path.clone(), text.to_owned())]);
+        compile(&Source::File(path), &Options::default(), Arc::new(files)).diagnostics
+    }
+
+    fn check(code: Code) -> Result<(), String> {
+        let text = explain(code.text()).ok_or("it has no section in explanations.md")?;
+        let examples =
+            text.split("```slang\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+        let [wrong, right] = examples
+            .map(diagnostics)
+            .collect::<Vec<_>>()
+            .try_into()
+            .or(Err("it needs two examples"))?;
+        let print =
+            |found: &[Diagnostic]| found.iter().map(|it| format!("\n{it}")).collect::<String>();
+        if wrong.len() != 1 || wrong[0].code != code.text() {
+            return Err(format!("the wrong example gives:{}", print(&wrong)));
+        }
+        if right.is_empty() {
+            Ok(())
+        } else {
+            Err(format!("the right example gives:{}", print(&right)))
+        }
+    }
+
+    #[test]
+    fn every_code_has_true_examples() {
+        // No text in a Markdown file causes these.
+        let (bare, shown): (Vec<Code>, _) =
+            Code::ALL.iter().partition(|code| matches!(code, Code::Internal | Code::Encoding));
+        assert!(bare.iter().all(|code| explain(code.text()).is_some()));
+        let failure = |code: Code| Some(format!("{}: {}", code.text(), check(code).err()?));
+        let failures: Vec<_> = shown.into_iter().filter_map(failure).collect();
+        assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+    }
+}

@@ -109,6 +109,21 @@ impl Session {
         diagnostics
     }
 
+    /// Reports options that name no warning. A number may be one of slangc's that we never give.
+    pub fn check_warning_options(&mut self) {
+        let denied = self.options.denied_warnings.iter().filter(|text| *text != "all");
+        let mut unknown: Vec<String> =
+            denied.chain(&self.options.disabled_warnings).cloned().collect();
+        unknown.retain(|text| Code::warning(text).is_none() && text.parse::<u32>().is_err());
+        for text in unknown {
+            self.report(
+                Code::Unsupported,
+                Span::NONE,
+                format!("`{text}` is not the code of a warning"),
+            );
+        }
+    }
+
     /// Whether the report is about a name that text with a syntax error may have declared.
     fn names_lost_declaration(&mut self, report: &Report) -> bool {
         matches!(report.code, Code::UnknownName | Code::UnknownMember)
@@ -125,7 +140,7 @@ impl Session {
     }
 
     fn severity(&self, report: &Report) -> Option<Severity> {
-        let code = report.code.text();
+        let names_it = |text: &String| Code::warning(text) == Some(report.code);
         if !report.code.is_warning() {
             return Some(Severity::Error);
         }
@@ -133,10 +148,10 @@ impl Session {
         let is_muted = self.muted.iter().any(|(muted, span)| {
             *muted == report.code && (span.start..span.end).contains(&report.span.start)
         });
-        if is_in_library || is_muted || self.options.disabled_warnings.iter().any(|it| it == code) {
+        if is_in_library || is_muted || self.options.disabled_warnings.iter().any(names_it) {
             return None;
         }
-        let is_denied = self.options.denied_warnings.iter().any(|it| it == code || it == "all");
+        let is_denied = self.options.denied_warnings.iter().any(|it| names_it(it) || it == "all");
         Some(if is_denied { Severity::Error } else { Severity::Warning })
     }
 

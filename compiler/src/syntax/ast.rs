@@ -189,8 +189,7 @@ impl Modifiers {
     }
 }
 
-/// `in out` is `InOut`. Under `#pragma pack_matrix`, variables without a matrix order get one,
-/// with no span.
+/// `in out` is `InOut`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keyword {
     Static,

@@ -22,9 +22,6 @@ impl Token {
     pub const AFTER_DOC: u8 = 8;
     /// The name of a macro in that macro's own expansion.
     pub const UNEXPANDABLE: u8 = 16;
-    /// The state of `#pragma pack_matrix`.
-    pub const ROW_MAJOR: u8 = 32;
-    pub const COLUMN_MAJOR: u8 = 64;
 
     pub fn new(kind: Kind, text: Name, span: Span) -> Token {
         Token { kind, word: Word::Other, flags: Token::AFTER_SPACE, text, span }

@@ -4,6 +4,7 @@ mod case;
 mod gpu;
 mod optimizer;
 mod program;
+mod mutation;
 mod validate;
 mod value;
 

@@ -452,7 +452,6 @@ impl Parser<'_> {
     }
 
     pub(super) fn finish_variable(&mut self, ty: Option<Expr>, decl: &mut Decl) -> Parsed<()> {
-        self.default_matrix_order(&mut decl.modifiers);
         let bit_width = self.semantics(&mut decl.modifiers)?;
         decl.kind = DeclKind::Variable(Variable { ty, init: self.initializer()?, bit_width });
         Ok(())

@@ -3,7 +3,6 @@
 use super::{Parsed, Parser};
 use crate::base::Scalar;
 use crate::diagnostic::Code;
-use crate::source::Span;
 use crate::syntax::ast::{
     Attribute, Expr, ExprKind, Generics, Ident, Keyword, Modifiers, Register,
 };
@@ -125,21 +124,6 @@ impl Parser<'_> {
         match modifiers.keywords.iter_mut().find(|entry| entry.0 == opposite) {
             Some(entry) => *entry = (Keyword::InOut, entry.1.to(span)),
             None => modifiers.keywords.extend(keyword.map(|keyword| (keyword, span))),
-        }
-    }
-
-    /// Gives a variable the order of `#pragma pack_matrix`.
-    pub(super) fn default_matrix_order(&self, modifiers: &mut Modifiers) {
-        if self.token.has(Token::ROW_MAJOR | Token::COLUMN_MAJOR)
-            && !modifiers.has(Keyword::RowMajor)
-            && !modifiers.has(Keyword::ColumnMajor)
-        {
-            let order = if self.token.has(Token::ROW_MAJOR) {
-                Keyword::RowMajor
-            } else {
-                Keyword::ColumnMajor
-            };
-            modifiers.keywords.push((order, Span::NONE));
         }
     }
 

@@ -47,7 +47,6 @@ pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Toke
         budget: limits::TOKENS,
         has_stopped: false,
         version: None,
-        matrix_order: 0,
         muting: pragma::Muting::default(),
     };
     preprocessor.file.tokens = preprocessor.tokens_of(source);
@@ -74,8 +73,6 @@ struct Preprocessor<'a> {
     budget: usize,
     has_stopped: bool,
     version: Option<u32>,
-    /// The flag that `#pragma pack_matrix` puts on each token.
-    matrix_order: u8,
     muting: pragma::Muting,
 }
 
@@ -92,8 +89,7 @@ impl Preprocessor<'_> {
         let mut last_invalid = Span::NONE;
         loop {
             self.copy_plain_tokens(&mut output);
-            let mut token = self.next_expanded();
-            token.flags |= self.matrix_order;
+            let token = self.next_expanded();
             output.push(token);
             match token.kind {
                 Kind::End => return output,
@@ -112,7 +108,7 @@ impl Preprocessor<'_> {
 
     /// The common case: a run of the file's tokens that need nothing done.
     fn copy_plain_tokens(&mut self, output: &mut Vec<Token>) {
-        if !self.expansions.is_empty() || self.matrix_order != 0 {
+        if !self.expansions.is_empty() {
             return;
         }
         let (tokens, macros) = (self.file.tokens.as_slice(), self.macros.as_slice());

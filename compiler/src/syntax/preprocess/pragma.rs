@@ -14,22 +14,6 @@ pub(super) struct Muting {
     pub since: u32,
 }
 
-/// Our code for a warning, given as ours or by slangc's number.
-fn warning_code(text: &str) -> Option<Code> {
-    Some(match text {
-        "30081" => Code::LossyConversion,
-        "41000" => Code::UnreachableCode,
-        "41015" | "41016" | "41017" | "41018" | "41019" | "41020" | "41021" => Code::Uninitialized,
-        "31000" => Code::UnknownAttribute,
-        "31200" => Code::Deprecated,
-        "15901" => Code::WarningDirective,
-        "15205" | "15400" | "15601" => Code::SuspiciousDirective,
-        "40009" | "40010" => Code::LiteralRange,
-        "20101" => Code::EmptyStatement,
-        _ => return Code::from_text(text).filter(|code| code.is_warning()),
-    })
-}
-
 impl Preprocessor<'_> {
     pub(super) fn pragma(&mut self, line: &[Token], directive: Span) {
         let Some((name, rest)) = line.split_first() else { return };
@@ -44,15 +28,16 @@ impl Preprocessor<'_> {
             "once" => {
                 self.once.insert(self.file.source);
             }
-            "pack_matrix" => match args.map(|args| self.spell(args)).as_deref() {
-                Some("row_major") => self.matrix_order = Token::ROW_MAJOR,
-                Some("column_major") => self.matrix_order = Token::COLUMN_MAJOR,
-                _ => {
-                    let message =
-                        "expected `pack_matrix(row_major)` or `pack_matrix(column_major)`";
-                    self.report(Code::InvalidDirective, span, message);
-                }
-            },
+            "pack_matrix" => {
+                self.report(
+                    Code::SuspiciousDirective,
+                    span,
+                    "`pack_matrix` is ignored, as in slangc",
+                )
+                .note(
+                    "write `row_major` on the declarations, or set the order of the whole module",
+                );
+            }
             "warning" => {
                 self.end_muted_range(span.start);
                 if args.and_then(|args| self.warning_pragma(args, span)).is_none() {
@@ -76,7 +61,7 @@ impl Preprocessor<'_> {
             let (verb, rest) = clause.split_first()?;
             let names = &self.session.names;
             let codes: Vec<Code> =
-                rest.iter().filter_map(|it| warning_code(&names[it.text])).collect();
+                rest.iter().filter_map(|it| Code::warning(&names[it.text])).collect();
             let has_colon = rest.first().is_some_and(|token| token.is(Kind::Colon));
             let muting = &mut self.muting;
             match (&names[verb.text], has_colon) {

@@ -1,0 +1,195 @@
+//! Runs the built command.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+const KERNEL: &str = r#"
+#include "size.h"
+struct Params { float scale; float3 bias; }
+/// The settings.
+ConstantBuffer<Params> params;
+[[vk::binding(3, 1)]] RWStructuredBuffer<float> values;
+
+[shader("compute")] [numthreads(SIZE, HEIGHT, 1)]
+void scale(uint3 id : SV_DispatchThreadID) { values[id.x] *= params.scale; }
+
+[numthreads(1, 1, 1)]
+void fill<let N : int>() { values[0] = N; }
+"#;
+const BUILD: &str = "a.slang -I headers -DHEIGHT=2";
+
+struct Folder(tempfile::TempDir);
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn with(source: &str) -> Folder {
+        let folder = tempfile::Builder::new().prefix("with space").tempdir().unwrap();
+        fs::create_dir(folder.path().join("headers")).unwrap();
+        fs::write(folder.path().join("headers/size.h"), "#define SIZE 8").unwrap();
+        fs::write(folder.path().join("a.slang"), source).unwrap();
+        Folder(folder)
+    }
+
+    fn run(&self, args: &str) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_inslangc"));
+        let output = command.args(args.split_whitespace()).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    fn succeed(&self, args: &str) -> String {
+        let run = self.run(args);
+        assert_eq!((run.status, &*run.stderr), (0, ""));
+        run.stdout
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn file_count(&self) -> usize {
+        fs::read_dir(&self.0).unwrap().count()
+    }
+}
+
+/// The name in each `OpEntryPoint`.
+fn entry_names(spirv: &[u8]) -> Vec<String> {
+    assert_eq!(spirv[..4], 0x0723_0203u32.to_le_bytes());
+    let (mut names, mut rest) = (Vec::new(), &spirv[20..]);
+    while let [opcode, high, low_len, high_len, ..] = *rest {
+        if (opcode, high) == (15, 0) {
+            let name = std::ffi::CStr::from_bytes_until_nul(&rest[12..]).unwrap();
+            names.push(name.to_str().unwrap().to_owned());
+        }
+        rest = &rest[4 * u16::from_le_bytes([low_len, high_len]) as usize..];
+    }
+    names
+}
+
+#[test]
+fn names_the_entry_point() {
+    let folder = Folder::with(KERNEL);
+    folder.succeed(&format!("{BUILD} -entry scale -stage compute -target spirv -O0 -g -o a.spv"));
+    assert_eq!(entry_names(&folder.read("a.spv")), ["main"]);
+    folder.succeed(&format!("{BUILD} -fvk-use-entrypoint-name -o a.spv"));
+    assert_eq!(entry_names(&folder.read("a.spv")), ["scale"]);
+    folder.succeed(&format!(
+        "{BUILD} -entry scale -entry fill -profile cs_6_0 -specialize 4 -o a.spv"
+    ));
+    assert_eq!(entry_names(&folder.read("a.spv")), ["scale", "fill"]);
+}
+
+#[test]
+fn reflects_bindings_and_layouts() {
+    let reflect = |flags: &str| -> Value {
+        let text = Folder::with(KERNEL).succeed(&format!("{BUILD} -reflection-json - {flags}"));
+        serde_json::from_str(&text).unwrap()
+    };
+    let bias = "/parameters/0/type/elementType/fields/1/binding/offset";
+    let module = reflect("");
+    assert_eq!(module["parameters"][0]["doc"], "The settings.");
+    assert_eq!(
+        module["parameters"][1]["binding"],
+        json!({"kind": "descriptorTableSlot", "space": 1, "index": 3})
+    );
+    assert_eq!(module["entryPoints"][0]["threadGroupSize"], json!([8, 2, 1]));
+    assert_eq!(module.pointer(bias).unwrap(), 16);
+    assert_eq!(reflect("-fvk-use-scalar-layout").pointer(bias).unwrap(), 4);
+}
+
+#[test]
+fn lists_every_source_in_the_depfile() {
+    let folder = Folder::with(KERNEL);
+    folder.succeed(&format!("{BUILD} -o a$#.spv -depfile a.d"));
+    let root = folder.0.path().canonicalize().unwrap().display().to_string().replace(' ', "\\ ");
+    let rule = format!("a$$\\#.spv: {root}/a.slang {root}/headers/size.h\n");
+    assert_eq!(String::from_utf8(folder.read("a.d")).unwrap(), rule);
+}
+
+#[test]
+fn dumps_the_ir() {
+    let run = Folder::with(KERNEL).run(&format!("{BUILD} -dump-ir"));
+    assert!(run.status == 0 && run.stderr.contains("scale"), "{}", run.stderr);
+}
+
+#[test]
+fn prints_errors_for_people_and_editors() {
+    let folder = Folder::with("int f()\n{\n    return 1 +;\n}\n");
+    let expected = "error[E0100]: expected an expression, found `;`\n --> a.slang:3:15\n  |\n\
+                    3 |     return 1 +;\n  |               ^";
+    let run = folder.run("a.slang");
+    assert_eq!((run.status, run.stderr.trim_end()), (1, expected));
+
+    let error: Value =
+        serde_json::from_str(&folder.run("a.slang -error-format json").stderr).unwrap();
+    assert_eq!(error["rendered"], expected);
+    assert_eq!(
+        error["location"],
+        json!({"file": "a.slang", "line": 3, "column": 15, "byteStart": 24, "byteEnd": 25})
+    );
+}
+
+#[test]
+fn leaves_no_partial_output() {
+    let folder = Folder::with(KERNEL);
+    for args in [
+        "a.slang -o a.spv -depfile a.d",
+        &format!("{BUILD} -o a.spv -reflection-json no/such.json"),
+        &format!("{BUILD} -o a.slang"),
+    ] {
+        assert_eq!((folder.run(args).status, folder.file_count()), (1, 2), "{args}");
+    }
+    assert_eq!(folder.read("a.slang"), KERNEL.as_bytes());
+}
+
+#[test]
+fn warnings_can_be_turned_off_or_into_errors() {
+    let folder = Folder::with("#warning careful\n");
+    let run = folder.run("a.slang");
+    assert!(run.status == 0 && run.stderr.starts_with("warning[W0100]"), "{}", run.stderr);
+    folder.succeed("a.slang -Wno-W0100");
+    folder.succeed("a.slang -warnings-disable W0001,W0100");
+    assert_eq!(folder.run("a.slang -warnings-as-errors all").status, 1);
+}
+
+#[test]
+fn explains_codes_and_itself() {
+    let folder = Folder::with("");
+    assert!(folder.succeed("--explain e0104").contains("#error"));
+    assert!(folder.succeed("--help").contains("-reflection-json"));
+    assert!(folder.succeed("--version").contains(env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn refuses_a_bad_command_line() {
+    let folder = Folder::with("");
+    for (args, message) in [
+        ("", "no input file"),
+        ("b.slang", "cannot find file `b.slang`"),
+        ("headers", "cannot read `headers`"),
+        ("a.slang b.slang", "several input files"),
+        ("a.slang -shiny", "unknown option `-shiny`"),
+        ("a.slang -entry", "needs a value"),
+        ("a.slang -entry f -stage hull", "unsupported stage"),
+        ("a.slang -target dxil", "unsupported target"),
+        ("a.slang -depfile a.d", "needs `-o`"),
+        ("a.slang -o a.spv", "no entry point"),
+        ("a.slang -Wno-W9999", "`W9999` is not"),
+        ("--explain E9999", "not the code"),
+    ] {
+        let run = folder.run(args);
+        assert!(run.status == 1 && run.stderr.contains(message), "{args}: {}", run.stderr);
+    }
+}

@@ -1,0 +1,2 @@
+#ifdef X                                  //~ E0102 no `#endif`
+int f() { return 1; }

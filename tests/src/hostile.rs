@@ -1,0 +1,155 @@
+//! Files as people save them, and input that is too large or endless.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use inslang_compiler::{Compilation, FileSystem, Options, Source, compile};
+
+struct Files(HashMap<String, Vec<u8>>);
+
+impl FileSystem for Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.get(path.to_str().unwrap()).cloned().ok_or(io::ErrorKind::NotFound.into())
+    }
+}
+
+/// Compiles the first of the files.
+fn compile_files<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Compilation {
+    let all = files.iter().map(|(path, bytes)| (path.to_string(), bytes.as_ref().to_vec()));
+    compile(&Source::File(files[0].0.into()), &Options::default(), Arc::new(Files(all.collect())))
+}
+
+#[track_caller]
+fn assert_one_error(compilation: Compilation, code: &str, text: &str) {
+    let printed: Vec<_> = compilation.diagnostics.iter().map(ToString::to_string).collect();
+    let is_expected = |it: &String| it.starts_with(&format!("error[{code}]")) && it.contains(text);
+    assert!(matches!(&printed[..], [only] if is_expected(only)), "{:.2000}", printed.join("\n"));
+}
+
+fn kernel(body: &str) -> String {
+    format!(
+        "RWStructuredBuffer<int> x;\n[shader(\"compute\")] [numthreads(1, 1, 1)]\nvoid main() {{\n{body}\n}}\n"
+    )
+}
+
+fn spirv(compilation: Compilation) -> Vec<u32> {
+    assert_eq!(compilation.diagnostics, []);
+    compilation.module.unwrap().entry_points.remove(0).spirv
+}
+
+#[test]
+fn line_endings_and_marks_change_nothing() {
+    let text = kernel("#define SUM(a, b) a + \\\n b // naïve 世界\n\tx[0] = SUM(1, 2);");
+    let plain = spirv(compile_files(&[("a.slang", &text)]));
+    let variants = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        format!("\u{feff}{text}"),
+        text.trim_end().to_owned(),
+    ];
+    for variant in variants {
+        assert_eq!(spirv(compile_files(&[("a.slang", &variant)])), plain, "{variant:?}");
+    }
+}
+
+#[test]
+fn columns_count_characters() {
+    let compilation =
+        compile_files(&[("a.slang", "\u{feff}/* é世 */\tint 1;\r\n\r\n/* 世 */ int 2;\r\n")]);
+    let printed: Vec<_> = compilation.diagnostics.iter().map(ToString::to_string).collect();
+    let first = "error[E0100]: expected a name, found `1`\n --> a.slang:1:14\n  |\n\
+                 1 | /* é世 */    int 1;\n  |                  ^";
+    assert_eq!(printed[0], first);
+    assert!(printed[1].contains("a.slang:3:13"), "{}", printed[1]);
+}
+
+#[test]
+fn other_encodings_are_named() {
+    let utf16: Vec<u8> = "\u{feff}int x;".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_one_error(compile_files(&[("a.slang", &utf16)]), "E0106", "UTF-16");
+    assert_one_error(compile_files(&[("a.slang", &utf16[2..])]), "E0106", "UTF-16");
+    assert_one_error(
+        compile_files(&[("a.slang", b"int x;\n// caf\xe9\n")]),
+        "E0106",
+        "a.slang:2:7",
+    );
+}
+
+#[test]
+fn unfinished_text_is_one_error() {
+    for (text, message) in [
+        ("int x; /* open", "`*/`"),
+        (&kernel("f(\"open); }"), "closing `\"`"),
+        ("#define F(x) x\nint y = F(1;", "`)`"),
+    ] {
+        let code = if text.starts_with('#') { "E0103" } else { "E0100" };
+        assert_one_error(compile_files(&[("a.slang", text)]), code, message);
+    }
+}
+
+#[test]
+fn deep_nesting_is_an_error() {
+    let nest = |open: &str, core: &str, close: &str| {
+        [&open.repeat(50_000), core, &close.repeat(50_000)].concat()
+    };
+    let bodies = [
+        format!("x[0] = {};", nest("(", "1", ")")),
+        format!("x[0] = {};", nest("1 + ", "1", "")),
+        format!("x[0] = {};", nest("- ", "1", "")),
+        format!("x[0] = {};", nest("x[", "0", "]")),
+        format!("x[0] = {};", nest("", "1", ".x")),
+        format!("x[0] = {};", nest("true ? 1 : ", "1", "")),
+        format!("int y{};", nest("[1]", "", "")),
+        nest("{", "", "}"),
+        nest("if (true) {} else ", ";", ""),
+    ];
+    let files = [
+        nest("namespace n {", "", "}"),
+        nest("struct S {", "", "}"),
+        nest("Optional<", "int", ">") + " x;",
+    ];
+    for text in bodies.iter().map(|body| kernel(body)).chain(files) {
+        assert_one_error(compile_files(&[("a.slang", text)]), "E0003", "levels deep");
+    }
+}
+
+#[test]
+fn nesting_below_the_limit_compiles() {
+    let sum = format!("x[0] = {}1;", "x[1] + ".repeat(2000));
+    let blocks = format!("{}x[0] = 1;{}", "{".repeat(2000), "}".repeat(2000));
+    for body in [sum, blocks] {
+        assert!(!spirv(compile_files(&[("a.slang", kernel(&body))])).is_empty());
+    }
+}
+
+#[test]
+fn endless_expansion_is_an_error() {
+    let doubling: String = (0..40).map(|n| format!("#define M{} M{n} M{n}\n", n + 1)).collect();
+    let growing = |body| {
+        format!("#define G(x) {body}\n#define F(x) G(x)\n{}a{}", "F(".repeat(40), ")".repeat(40))
+    };
+    for text in [format!("#define M0\n{doubling}M40"), growing("x x"), growing("x ## x")] {
+        assert_one_error(compile_files(&[("a.slang", text)]), "E0003", "tokens");
+    }
+    let calls = format!("#define F(x) x\n{}1{}", "F(".repeat(300), ")".repeat(300));
+    assert_one_error(compile_files(&[("a.slang", calls)]), "E0003", "nested");
+    assert_one_error(
+        compile_files(&[("a.slang", "#include \"a.slang\"\n")]),
+        "E0003",
+        "includes itself",
+    );
+}
+
+#[test]
+fn a_huge_file_is_an_error() {
+    assert_one_error(compile_files(&[("a.slang", vec![b' '; 17 << 20])]), "E0003", "16 MiB");
+}
+
+#[test]
+fn a_flood_of_errors_is_cut_short() {
+    let compilation = compile_files(&[("a.slang", "int 1;\n".repeat(50_000))]);
+    assert_eq!(compilation.diagnostics.len(), 200);
+    assert!(compilation.diagnostics[199].to_string().contains("not shown"));
+}
