@@ -15,8 +15,9 @@ ConstantBuffer<Params> params;
 [shader("compute")] [numthreads(SIZE, HEIGHT, 1)]
 void scale(uint3 id : SV_DispatchThreadID) { values[id.x] *= params.scale; }
 
-[numthreads(1, 1, 1)]
-void fill<let N : int>() { values[0] = N; }
+#ifdef FILL
+[numthreads(1, 1, 1)] void fill<let N : int>() { values[0] = N; }
+#endif
 "#;
 const BUILD: &str = "a.slang -I headers -DHEIGHT=2";
 
@@ -86,7 +87,7 @@ fn names_the_entry_point() {
     folder.succeed(&format!("{BUILD} -fvk-use-entrypoint-name -o a.spv"));
     assert_eq!(entry_names(&folder.read("a.spv")), ["scale"]);
     folder.succeed(&format!(
-        "{BUILD} -entry scale -entry fill -profile cs_6_0 -specialize 4 -o a.spv"
+        "{BUILD} -D FILL -entry scale -entry fill -profile cs_6_0 -specialize 4 -o a.spv"
     ));
     assert_eq!(entry_names(&folder.read("a.spv")), ["scale", "fill"]);
 }

@@ -146,24 +146,24 @@ extension RWByteAddressBuffer
 
 extension RWByteAddressBuffer
 {
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAdd64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAddI64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAddU64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMin64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMinU64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMax64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMaxU64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAnd64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAndU64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedOr64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedOrU64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedXor64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedXorU64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedExchange64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedExchangeU64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareExchange64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareExchangeU64();
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareStore64();
-    [__unsupported("wgpu has no 16-bit atomics; use `InterlockedAddF32`")] void InterlockedAddF16();
-    [__unsupported("wgpu has no 16-bit atomics; use `InterlockedAddF32`")] void InterlockedAddF16Emulated();
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAdd64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAddI64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAddU64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMin64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMinU64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMax64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMaxU64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAnd64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAndU64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedOr64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedOrU64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedXor64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedXorU64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedExchange64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedExchangeU64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareExchange64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareExchangeU64<each T>(T arguments);
+    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareStore64<each T>(T arguments);
+    [__unsupported("wgpu has no 16-bit atomics; use `InterlockedAddF32`")] void InterlockedAddF16<each T>(T arguments);
+    [__unsupported("wgpu has no 16-bit atomics; use `InterlockedAddF32`")] void InterlockedAddF16Emulated<each T>(T arguments);
 }

@@ -32,7 +32,7 @@ T __frexp<T : __Floats, B : __Integers>(T x, out B exponent, int fractionBits, i
     // Scaling makes a subnormal number normal.
     B field = B(2 * bias + 1) << fractionBits;
     B isTiny = B((bit_cast<B, T>(x) & field) == B(0));
-    B bits = bit_cast<B, T>(x * T((isTiny << fractionBits) | (isTiny ^ B(1))));
+    B bits = bit_cast<B, T>(x * bit_cast<T, B>((B(bias) + isTiny * B(fractionBits)) << fractionBits));
     exponent = ((bits & field) >> fractionBits) - B(bias - 1) - isTiny * B(fractionBits);
     return bit_cast<T, B>((bits & ~field) | (B(bias - 1) << fractionBits));
 }

@@ -18,6 +18,7 @@ int statements(Light light)
     for (int i = 0; i < 3; i+) { c++; }   //~ E0100
     if (a == ) { c = 1; } else { c = 2; } //~ E0100
     c = max(a b);                         //~ E0100 expected `,` or `)`
+    c = 2;
     else c = 3;                           //~ E0100 follows no `if`
     c = a @ b;                            //~ E0100 unexpected character `@`
     c = unknown;                          //~ E0200

@@ -2,9 +2,9 @@
 
 mod case;
 mod gpu;
+mod mutation;
 mod optimizer;
 mod program;
-mod mutation;
 mod validate;
 mod value;
 

@@ -137,15 +137,26 @@ impl Checker<'_> {
         }
         self.cx.frame.callees.push(callee.decl);
         let result = self.subst(signature.result, callee.args);
-        let call = self.push(ExprKind::Call(Call { callee, args: args.into(), is_default: false, handler }), result, span);
+        let call = self.push(
+            ExprKind::Call(Call { callee, args: args.into(), is_default: false, handler }),
+            result,
+            span,
+        );
         if signature.receiver.is_some() { call } else { self.after_object(object, call) }
     }
 
     /// A static member ignores the value before the dot, which may still tell its type at run time.
     pub(super) fn after_object(&mut self, object: Object, member: ExprId) -> ExprId {
         match object {
-            Object::Value(value) if self.types.contents(self.ty(value)).opened || matches!(self.exprs[value].kind, ExprKind::Call(_)) => {
-                self.push(ExprKind::Sequence(value, member), self.ty(member), self.exprs[member].span)
+            Object::Value(value)
+                if self.types.contents(self.ty(value)).opened
+                    || matches!(self.exprs[value].kind, ExprKind::Call(_)) =>
+            {
+                self.push(
+                    ExprKind::Sequence(value, member),
+                    self.ty(member),
+                    self.exprs[member].span,
+                )
             }
             _ => member,
         }

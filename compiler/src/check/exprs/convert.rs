@@ -139,7 +139,8 @@ impl Checker<'_> {
         {
             return priced(self.convert_numeric(value, to, span), cost);
         }
-        if matches!(self.types[to], Type::Vector(element, _) | Type::Matrix(element, ..) if element == from) {
+        if matches!(self.types[to], Type::Vector(element, _) | Type::Matrix(element, ..) if element == from)
+        {
             return priced(self.push(ExprKind::Splat(value), to, span), TO_VECTOR);
         }
         if let ExprKind::List(items) = self.exprs[value].kind.clone() {

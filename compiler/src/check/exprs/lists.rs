@@ -25,7 +25,9 @@ impl Checker<'_> {
         {
             return only;
         }
-        if self.optional_of(ty).is_some() && let Some(value) = self.construct_builtin(ty, items, span) {
+        if self.optional_of(ty).is_some()
+            && let Some(value) = self.construct_builtin(ty, items, span)
+        {
             return value;
         }
         if let Some(value) = self.call_constructor(ty, items, span) {
@@ -35,7 +37,8 @@ impl Checker<'_> {
         if items.is_empty() && !has_parts {
             return self.default_value(ty, span);
         }
-        if self.numeric(ty).is_some() && has_parts
+        if self.numeric(ty).is_some()
+            && has_parts
             && let Some(value) = self.construct_builtin(ty, items, span)
         {
             return value;
@@ -173,8 +176,10 @@ impl Checker<'_> {
             });
             parts.push(match decl {
                 _ if matches!(field.role, FieldRole::Base) => self.take_base(ty, items),
-                _ if matches!(field.role, FieldRole::BitFields(_)) => self.push(ExprKind::Zero, ty, span),
- _ if !items.rest.is_empty() && !is_hidden => self.take(ty, items),
+                _ if matches!(field.role, FieldRole::BitFields(_)) => {
+                    self.push(ExprKind::Zero, ty, span)
+                }
+                _ if !items.rest.is_empty() && !is_hidden => self.take(ty, items),
                 Some(decl) if self.decls[decl].has_initializer() && self.reads_this(decl) => {
                     late.push((DeclRef { decl, ..it }, at, ty));
                     self.push(ExprKind::Zero, ty, span)

@@ -120,8 +120,17 @@ impl Checker<'_> {
         let mut key = |it: &Match| {
             let decl = it.callee.decl;
             let params = &self.decls[decl].syntax.generics.params;
-            let generality = (!self.decls[decl].params.is_empty(), params.iter().filter(|it| it.default.is_some()).count());
-            (!self.is_accessible(decl), -self.rank(decl), generality, it.defaults, it.found.distance)
+            let generality = (
+                !self.decls[decl].params.is_empty(),
+                params.iter().filter(|it| it.default.is_some()).count(),
+            );
+            (
+                !self.is_accessible(decl),
+                -self.rank(decl),
+                generality,
+                it.defaults,
+                it.found.distance,
+            )
         };
         key(a).cmp(&key(b)).then_with(|| {
             self.is_more_specific(b.found, a.found).cmp(&self.is_more_specific(a.found, b.found))

@@ -231,7 +231,8 @@ impl Checker<'_> {
         while let Some(&scope) = reached.get(at) {
             for using in self.index.usings.clone() {
                 let it = &self.decls[using];
-                let applies = it.module == self.module() || scope != DeclId::ROOT && self.is_imported(using);
+                let applies =
+                    it.module == self.module() || scope != DeclId::ROOT && self.is_imported(using);
                 if applies
                     && self.filing_scope(it.parent) == scope
                     && let Some(namespace) = self.used_namespace(using)

@@ -33,8 +33,14 @@ impl Checker<'_> {
     pub(in crate::check) fn expect_type(&mut self, meaning: Meaning, span: Span) -> Ty {
         match meaning {
             Meaning::Type(ty) => self.canonical(ty),
-            Meaning::Generic(found) if self.decls[self.decls[found.decl].params[0]].is_pack() && !self.is_inside(found.decl) => {
-                let message = format!("`{0}` needs generic arguments; `{0}<>` has none", self.name(found.decl));
+            Meaning::Generic(found)
+                if self.decls[self.decls[found.decl].params[0]].is_pack()
+                    && !self.is_inside(found.decl) =>
+            {
+                let message = format!(
+                    "`{0}` needs generic arguments; `{0}<>` has none",
+                    self.name(found.decl)
+                );
                 self.error(Code::GenericArguments, span, message);
                 Ty::ERROR
             }

@@ -76,6 +76,8 @@ struct Parser<'a> {
     in_generic_args: bool,
     /// No mistake is reported before this token has been passed, as it would be a consequence.
     quiet_until: usize,
+    /// The tokens that recovery has read.
+    skipped: usize,
     depth: u32,
     /// The depth of the deepest node of the current subtree.
     reach: u32,
@@ -95,6 +97,7 @@ impl<'a> Parser<'a> {
             broken_locals: Vec::new(),
             in_generic_args: false,
             quiet_until: 0,
+            skipped: 0,
             depth: 0,
             reach: 0,
         }
@@ -198,14 +201,14 @@ impl<'a> Parser<'a> {
     fn expected<T>(&mut self, wanted: &str) -> Parsed<T> {
         let token = self.token;
         if token.is(Kind::Invalid) {
-            self.quiet_until = self.at + 1;
+            self.quiet_until = self.quiet_until.max(self.at + 1);
         }
         let found = token.describe(&self.session().names);
         self.fail(Code::Syntax, token.span, format!("expected {wanted}, found {found}"))
     }
 
     fn fail<T>(&mut self, code: Code, span: Span, message: impl Into<String>) -> Parsed<T> {
-        if self.at >= self.quiet_until {
+        if self.at >= self.quiet_until || code != Code::Syntax {
             self.report(code, span, message);
         }
         self.quiet_until = self.quiet_until.max(self.at + 3);
@@ -260,6 +263,9 @@ impl<'a> Parser<'a> {
 
     /// Skips the rest of the statement or declaration that began at token `start`.
     fn recover(&mut self, start: usize) {
+        if self.quiet_until == usize::MAX {
+            return;
+        }
         let mut end = start;
         let (mut braces, mut header) = (0, 0);
         loop {
@@ -301,6 +307,11 @@ impl<'a> Parser<'a> {
         self.move_to(end.max(self.at));
         self.in_generic_args = false;
         self.quiet_until = self.quiet_until.max(self.at + 1);
+        // Mistakes at many levels of one nest make each level read it again.
+        self.skipped += end - start;
+        if self.skipped > limits::TOKENS {
+            self.give_up();
+        }
     }
 
     /// The doc comments before the tokens from `start` up to the current one.
