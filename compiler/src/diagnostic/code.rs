@@ -131,6 +131,10 @@ impl Code {
         })
     }
 
+    pub fn is_about_syntax(self) -> bool {
+        self.text()[1..].starts_with("01")
+    }
+
     pub fn is_warning(self) -> bool {
         self.text().starts_with('W')
     }

@@ -83,7 +83,7 @@ impl Session {
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         let mut reports = std::mem::take(&mut self.reports);
         reports.truncate(self.halted_at.unwrap_or(usize::MAX));
-        reports.retain(|report| !self.names_lost_declaration(report));
+        reports.retain(|report| !crate::syntax::may_have_caused(self, report));
         reports.iter_mut().for_each(|report| self.leave_library(report));
         // A failure of the compiler after a mistake in the source is most likely its consequence.
         if reports.iter().any(|report| report.code != Code::Internal && !report.code.is_warning()) {
@@ -122,12 +122,6 @@ impl Session {
                 format!("`{text}` is not the code of a warning"),
             );
         }
-    }
-
-    /// Whether the report is about a name that text with a syntax error may have declared.
-    fn names_lost_declaration(&mut self, report: &Report) -> bool {
-        matches!(report.code, Code::UnknownName | Code::UnknownMember)
-            && self.syntax.lost_names.contains(&self.names.intern(self.sources.text(report.span)))
     }
 
     /// Moves a report out of the library, to the first related place that the user wrote.

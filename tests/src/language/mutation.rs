@@ -13,7 +13,9 @@ use super::case::Case;
 fn one_mistake_gives_one_error() {
     super::for_each_case(|case| {
         let tokens = tokens(&case.text);
-        if case.diagnostics.iter().any(|expected| expected.code.starts_with('E')) {
+        // A macro can repeat a mistake.
+        let has_macros = case.text.contains("#define");
+        if has_macros || case.diagnostics.iter().any(|expected| expected.code.starts_with('E')) {
             return Ok(());
         }
         let samples = std::env::var("SAMPLES").map_or(12, |count| count.parse().unwrap());
@@ -68,7 +70,7 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
             _ if is_skipped => {
                 rest.match_indices('\n').map(|it| it.0).find(|&end| !rest[..end].ends_with('\\'))
             }
-            '"' => rest[1..].find('"').map(|end| end + 2),
+            '"' | '\'' => rest[1..].find(first).map(|end| end + 2),
             _ if is_word(first) => rest.find(|c| !is_word(c)),
             _ => Some(first.len_utf8()),
         };

@@ -29,7 +29,9 @@ impl Parser<'_> {
     fn members(&mut self) -> Parsed<Decls> {
         self.expect(Kind::OpenBrace)?;
         let mark = self.declared.enter();
+        self.type_depth += 1;
         let members = self.nested(|parser| Ok(parser.declarations()));
+        self.type_depth -= 1;
         self.declared.leave(mark);
         self.expect(Kind::CloseBrace)?;
         members

@@ -41,6 +41,9 @@ impl Parser<'_> {
                 });
             }
         } else if is_let {
+            if !matches!(self.token.kind, Kind::Comma | Kind::Greater | Kind::Equal) {
+                return self.expected("`:`");
+            }
             let message = "a generic value parameter needs a type, as in `let N : int`";
             self.report(Code::Syntax, name.span, message);
             value_type = Some(Expr { kind: ExprKind::Error, span: name.span });

@@ -18,7 +18,7 @@ use super::ast::{Expr, ExprKind, File, Ident, Stmt};
 use super::doc::{self, Subject};
 use super::preprocess::Tokens;
 use super::token::{Kind, Token, Word};
-use super::{Body, Scope};
+use super::{Body, Damage, Scope};
 use crate::base::Name;
 use crate::diagnostic::Code;
 use crate::limits;
@@ -78,6 +78,8 @@ struct Parser<'a> {
     quiet_until: usize,
     /// The tokens that recovery has read.
     skipped: usize,
+    /// The enclosing lists of members.
+    type_depth: u32,
     depth: u32,
     /// The depth of the deepest node of the current subtree.
     reach: u32,
@@ -98,6 +100,7 @@ impl<'a> Parser<'a> {
             in_generic_args: false,
             quiet_until: 0,
             skipped: 0,
+            type_depth: 0,
             depth: 0,
             reach: 0,
         }
@@ -211,8 +214,18 @@ impl<'a> Parser<'a> {
         if self.at >= self.quiet_until || code != Code::Syntax {
             self.report(code, span, message);
         }
+        if code == Code::Syntax && (!self.knows_names || self.type_depth > 0) {
+            self.note_damage(Damage::Declarations);
+        }
         self.quiet_until = self.quiet_until.max(self.at + 3);
         Err(Failed)
+    }
+
+    fn note_damage(&mut self, damage: Damage) {
+        let state = &mut self.session().syntax;
+        if damage > state.damage {
+            state.damage = damage;
+        }
     }
 
     /// For a mistake that leaves the form of the text clear.
@@ -300,6 +313,9 @@ impl<'a> Parser<'a> {
             }
         }
         for token in &self.tokens[start..end] {
+            if matches!(token.word, Word::Import | Word::Include | Word::Using) {
+                self.note_damage(Damage::Imports);
+            }
             if token.is(Kind::Name) {
                 self.session().syntax.lost_names.insert(token.text);
             }

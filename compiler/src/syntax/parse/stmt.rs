@@ -144,7 +144,10 @@ impl Parser<'_> {
         };
         if !is_declaration {
             let expr = self.expression()?;
-            return self.expect_semicolon().map(|()| StmtKind::Expr(expr));
+            // Without its `;` it may be a misspelled statement, as in `whiel (x)`.
+            let kind =
+                if self.token.is(Kind::Semicolon) { StmtKind::Expr(expr) } else { StmtKind::Error };
+            return self.expect_semicolon().map(|()| kind);
         }
         let mut decls = Vec::new();
         match self.declaration(std::mem::take(attributes), &mut decls) {
