@@ -83,7 +83,7 @@ impl Session {
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         let mut reports = std::mem::take(&mut self.reports);
         reports.truncate(self.halted_at.unwrap_or(usize::MAX));
-        reports.retain(|report| !crate::syntax::may_have_caused(self, report));
+        reports.retain(|report| !self.may_be_due_to_syntax_error(report));
         reports.iter_mut().for_each(|report| self.leave_library(report));
         // A failure of the compiler after a mistake in the source is most likely its consequence.
         if reports.iter().any(|report| report.code != Code::Internal && !report.code.is_warning()) {

@@ -1,6 +1,7 @@
 //! Text to tokens to syntax trees.
 
 pub(crate) mod ast;
+mod damage;
 mod doc;
 mod lexer;
 mod literal;
@@ -11,10 +12,10 @@ mod token;
 
 use std::rc::Rc;
 
-use crate::base::{Map, Name, Set};
-use crate::diagnostic::{Code, Report};
+use crate::base::{Map, Name};
 use crate::session::Session;
 use crate::source::{Origin, SourceId, Span};
+use damage::Damage;
 use preprocess::{Tokens, preprocess};
 
 /// What this phase keeps from one file to the next.
@@ -23,34 +24,7 @@ pub(crate) struct State {
     words: Vec<token::Word>,
     /// The doc comments before a token, by the offset of the token.
     docs: Map<u32, Span>,
-    /// The names in text that was skipped after a syntax error. That text may have declared them.
-    lost_names: Set<Name>,
-    damage: Damage,
-}
-
-/// What syntax errors have made unreliable, beyond the statements that hold them.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Damage {
-    #[default]
-    None,
-    /// A type may lack a member, or a function an overload.
-    Declarations,
-    /// Names from elsewhere may be missing as well.
-    Imports,
-}
-
-/// Whether a later phase's report may be due to a syntax error alone.
-pub(crate) fn may_have_caused(session: &mut Session, report: &Report) -> bool {
-    let damage = match report.code {
-        code if code.is_about_syntax() => return false,
-        Code::Unsupported | Code::LimitExceeded | Code::ModuleNotFound => return false,
-        Code::UnknownName => Damage::Imports,
-        _ => Damage::Declarations,
-    };
-    let State { lost_names, .. } = &session.syntax;
-    session.syntax.damage >= damage
-        || matches!(report.code, Code::UnknownName | Code::UnknownMember)
-            && lost_names.contains(&session.names.intern(session.sources.text(report.span)))
+    pub damage: Damage,
 }
 
 /// The unparsed tokens of a function body, braces included.

@@ -22,6 +22,7 @@ int statements(Light light)
     else c = 3;                           //~ E0100 follows no `if`
     c = a @ b;                            //~ E0100 unexpected character `@`
     c = unknown;                          //~ E0200
+    if (c > 9) retrun c;                  //~ E0100 a type or a keyword
     return c + int(light.power + light.radius);
 }
 

@@ -2,36 +2,46 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use inslang_compiler::{Optimization, Severity};
 
 use super::case::Case;
 
-/// Breaking a declaration can rightly break each of its uses, so only these two are held to one
-/// error: any mistake of syntax, and a misspelled use of a name.
+/// No mistake may break the compiler. Changing a declaration can rightly break each of its uses, so
+/// only two kinds are held to one error: any mistake of syntax, and a misspelled use of a name. A
+/// few read as several mistakes, such as a `;` that cuts a valid declaration out of a longer one.
 #[test]
 fn one_mistake_gives_one_error() {
+    static TRIED: AtomicUsize = AtomicUsize::new(0);
+    static CASCADES: Mutex<Vec<String>> = Mutex::new(Vec::new());
     super::for_each_case(|case| {
-        let tokens = tokens(&case.text);
-        // A macro can repeat a mistake.
-        let has_macros = case.text.contains("#define");
-        if has_macros || case.diagnostics.iter().any(|expected| expected.code.starts_with('E')) {
+        if case.diagnostics.iter().any(|expected| expected.code.starts_with('E')) {
             return Ok(());
         }
-        let samples = std::env::var("SAMPLES").map_or(12, |count| count.parse().unwrap());
-        let failures = (0..samples).filter_map(|sample: u32| {
+        let tokens = tokens(&case.text);
+        for sample in 0..std::env::var("SAMPLES").map_or(20u32, |count| count.parse().unwrap()) {
             let mut hasher = DefaultHasher::new();
             (case.path.file_name(), sample).hash(&mut hasher);
             let seed = hasher.finish() as usize;
-            let token = tokens[(seed >> 16) % tokens.len()].clone();
-            check(case, token, seed).err()
-        });
-        let failures: String = failures.collect();
-        if failures.is_empty() { Ok(()) } else { Err(failures) }
+            let cascade = cascade(case, tokens[(seed >> 16) % tokens.len()].clone(), seed)?;
+            CASCADES.lock().unwrap().extend(cascade);
+            TRIED.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(())
     });
+    let (cascades, tried) = (CASCADES.lock().unwrap(), TRIED.load(Ordering::Relaxed));
+    println!(
+        "{}\n\n{} of {tried} mistakes give several errors",
+        cascades.join("\n\n"),
+        cascades.len()
+    );
+    assert!(cascades.len() <= tried.div_ceil(100), "that is more than 1 in 100");
 }
 
-fn check(case: &Case, token: Range<usize>, seed: usize) -> super::Outcome {
+/// Breaks one token, and describes the errors if there are too many.
+fn cascade(case: &Case, token: Range<usize>, seed: usize) -> Result<Option<String>, String> {
     const STRAYS: [&str; 10] = ["(", ")", "{", "}", "[", ";", ",", "=", "1", "<"];
     let old = &case.text[token.clone()];
     let (new, is_misspelled) = match seed % 4 {
@@ -51,12 +61,13 @@ fn check(case: &Case, token: Range<usize>, seed: usize) -> super::Outcome {
                 && matches!(error.code, "E0200" | "E0201")
                 && error.message.contains(&format!("`{new}`"))
     });
-    if errors.iter().any(|error| error.code == "E0001") || is_single && errors.len() > 1 {
-        let line = text[..token.start].matches('\n').count() + 1;
-        let errors: String = errors.iter().take(3).map(|error| format!("\n{error}")).collect();
-        return Err(format!("\nwith `{new}` for `{old}` in line {line}:{errors}"));
+    let line = text[..token.start].matches('\n').count() + 1;
+    let shown: String = errors.iter().take(3).map(|error| format!("\n{error}")).collect();
+    let description = format!("with `{new}` for `{old}` at {}:{line}:{shown}", case.path.display());
+    if errors.iter().any(|error| error.code == "E0001") {
+        return Err(description);
     }
-    Ok(())
+    Ok((is_single && errors.len() > 1).then_some(description))
 }
 
 /// The words and marks outside comments, strings and directives.

@@ -62,7 +62,12 @@ impl Parser<'_> {
             Ok(()) if matches!(decl.kind, DeclKind::Error) => return outcome,
             Ok(()) if decl.doc.is_none() => decl.doc = self.doc_after(),
             Ok(()) => {}
-            Err(_) => decl.kind = DeclKind::Error,
+            Err(_) => {
+                if decl.name.name == Name::EMPTY {
+                    self.lose_name();
+                }
+                decl.kind = DeclKind::Error;
+            }
         }
         self.add(decl, decls);
         outcome

@@ -5,7 +5,7 @@ use super::Parser;
 use crate::base::{Name, Scalar};
 use crate::session::Session;
 use crate::syntax::Scope;
-use crate::syntax::token::{Kind, Word};
+use crate::syntax::token::{Kind, Token, Word};
 
 /// The tokens that one look ahead may read, which keeps parsing linear.
 const HORIZON: usize = 1024;
@@ -129,21 +129,6 @@ impl Parser<'_> {
         None
     }
 
-    /// Whether a `)` that was opened earlier comes before the next `;` or brace.
-    pub(super) fn closes_group_before_statement_ends(&self, mut at: usize) -> bool {
-        let mut groups = 0;
-        loop {
-            match self.token_at(at).kind {
-                Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::End => return false,
-                Kind::OpenParen | Kind::OpenBracket => groups += 1,
-                Kind::CloseParen | Kind::CloseBracket if groups == 0 => return true,
-                Kind::CloseParen | Kind::CloseBracket => groups -= 1,
-                _ => {}
-            }
-            at += 1;
-        }
-    }
-
     /// If the tokens at `at` have the shape of a type: the index of its last name, and its end.
     pub(super) fn type_shape(&self, mut at: usize) -> Option<(usize, usize)> {
         at += self.token_at(at).is(Kind::Scope) as usize;
@@ -199,7 +184,7 @@ impl Parser<'_> {
         use Kind::*;
         let Some(end) = self.angle_end(self.at) else { return false };
         let follower = &self.tokens[end];
-        let is_touching = self.tokens[end - 1].has(crate::syntax::token::Token::JOINT);
+        let is_touching = self.tokens[end - 1].has(Token::JOINT);
         let may_follow = match follower.kind {
             Greater | Equal if is_touching => self.in_generic_args,
             OpenParen | CloseParen | OpenBracket | CloseBracket | OpenBrace | CloseBrace | End => {
@@ -209,7 +194,12 @@ impl Parser<'_> {
             | BangEqual => true,
             _ => self.in_generic_args || matches!(follower.word, Word::Is | Word::As | Word::Where),
         };
-        if self.in_generic_args && may_follow {
+        let is_call = follower.is(OpenParen)
+            && (self.token_at(end + 1).is(CloseParen)
+                || self.damage().to_declarations
+                    && self.damage().names.contains(&name)
+                    && !self.is_declared_here(name));
+        if is_call || self.in_generic_args && may_follow {
             return true;
         }
         let is_generic = match (is_member, self.declared.get(name)) {

@@ -9,6 +9,7 @@ mod function;
 mod generics;
 mod lookahead;
 mod modifier;
+mod recovery;
 mod stmt;
 mod types;
 
@@ -18,7 +19,7 @@ use super::ast::{Expr, ExprKind, File, Ident, Stmt};
 use super::doc::{self, Subject};
 use super::preprocess::Tokens;
 use super::token::{Kind, Token, Word};
-use super::{Body, Damage, Scope};
+use super::{Body, Scope};
 use crate::base::Name;
 use crate::diagnostic::Code;
 use crate::limits;
@@ -184,7 +185,8 @@ impl<'a> Parser<'a> {
         {
             report.related(previous, "a `;` may be missing after this");
         }
-        let starts_item = self.token.is(Kind::Name) && self.token.has(Token::STARTS_LINE);
+        let starts_item = matches!(self.token.kind, Kind::Name | Kind::OpenBracket)
+            && self.token.has(Token::STARTS_LINE);
         if starts_item || self.token.is(Kind::CloseBrace) { Ok(()) } else { failure }
     }
 
@@ -215,17 +217,10 @@ impl<'a> Parser<'a> {
             self.report(code, span, message);
         }
         if code == Code::Syntax && (!self.knows_names || self.type_depth > 0) {
-            self.note_damage(Damage::Declarations);
+            self.damage().to_declarations = true;
         }
         self.quiet_until = self.quiet_until.max(self.at + 3);
         Err(Failed)
-    }
-
-    fn note_damage(&mut self, damage: Damage) {
-        let state = &mut self.session().syntax;
-        if damage > state.damage {
-            state.damage = damage;
-        }
     }
 
     /// For a mistake that leaves the form of the text clear.
@@ -272,62 +267,6 @@ impl<'a> Parser<'a> {
             );
         self.give_up();
         false
-    }
-
-    /// Skips the rest of the statement or declaration that began at token `start`.
-    fn recover(&mut self, start: usize) {
-        if self.quiet_until == usize::MAX {
-            return;
-        }
-        let mut end = start;
-        let (mut braces, mut header) = (0, 0);
-        loop {
-            let token = self.token_at(end);
-            match token.kind {
-                Kind::End => break,
-                Kind::CloseBrace if braces == 0 => break,
-                Kind::OpenBrace => braces += 1,
-                Kind::CloseBrace => braces -= 1,
-                // The two `;` in the header of a `for` do not end it.
-                Kind::Name if braces == 0 && token.is_word(Word::For) => header = 2,
-                _ => {}
-            }
-            end += 1;
-            if braces > 0 || !matches!(token.kind, Kind::Semicolon | Kind::CloseBrace) {
-                continue;
-            }
-            let next = self.token_at(end);
-            let goes_on = match token.kind {
-                Kind::Semicolon if header > 0 && !next.has(Token::STARTS_LINE) => {
-                    header -= 1;
-                    true
-                }
-                Kind::Semicolon => self.closes_group_before_statement_ends(end),
-                _ => matches!(
-                    next.kind,
-                    Kind::Semicolon | Kind::Comma | Kind::CloseParen | Kind::CloseBracket
-                ),
-            };
-            if end > self.at && !goes_on && !matches!(next.word, Word::Else | Word::Catch) {
-                break;
-            }
-        }
-        for token in &self.tokens[start..end] {
-            if matches!(token.word, Word::Import | Word::Include | Word::Using) {
-                self.note_damage(Damage::Imports);
-            }
-            if token.is(Kind::Name) {
-                self.session().syntax.lost_names.insert(token.text);
-            }
-        }
-        self.move_to(end.max(self.at));
-        self.in_generic_args = false;
-        self.quiet_until = self.quiet_until.max(self.at + 1);
-        // Mistakes at many levels of one nest make each level read it again.
-        self.skipped += end - start;
-        if self.skipped > limits::TOKENS {
-            self.give_up();
-        }
     }
 
     /// The doc comments before the tokens from `start` up to the current one.

@@ -143,11 +143,33 @@ impl Parser<'_> {
             _ => self.at_declaration_word() || self.at_keyword() || self.is_typed_name(self.at),
         };
         if !is_declaration {
-            let expr = self.expression()?;
+            let first = self.token;
+            let expr = self.expression();
+            let is_broken = expr.is_err() || !self.token.is(Kind::Semicolon);
+            if is_broken
+                && first.is(Kind::Name)
+                && (matches!(first.word, Word::Let | Word::Var) || self.is_type(first.text))
+            {
+                self.lose_name();
+            }
+            let expr = expr?;
             // Without its `;` it may be a misspelled statement, as in `whiel (x)`.
             let kind =
                 if self.token.is(Kind::Semicolon) { StmtKind::Expr(expr) } else { StmtKind::Error };
             return self.expect_semicolon().map(|()| kind);
+        }
+        // It may be a misspelled `return x;`.
+        let is_doubtful = self.token.is_word(Word::Other)
+            && self.peek(2).is(Kind::Semicolon)
+            && self.is_declared_here(self.peek(1).text)
+            && !self.is_type(self.token.text);
+        if is_doubtful {
+            let found = self.token.describe(&self.scope.session().names);
+            return self.fail(
+                Code::Syntax,
+                self.token.span,
+                format!("expected a type or a keyword, found {found}"),
+            );
         }
         let mut decls = Vec::new();
         match self.declaration(std::mem::take(attributes), &mut decls) {

@@ -6,7 +6,7 @@ use crate::base::BinaryOp;
 use crate::diagnostic::Code;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::operator::Precedence;
-use crate::syntax::token::{Kind, Word};
+use crate::syntax::token::{Kind, Token, Word};
 
 impl Parser<'_> {
     /// Also `T*` and `IA & IB`.
@@ -149,7 +149,14 @@ impl Parser<'_> {
 
     /// Applies the `[2][3]` after a declared name to its type.
     pub(super) fn array_suffixes(&mut self, element: Expr) -> Parsed<Expr> {
-        if !self.token.is(Kind::OpenBracket) {
+        // On a new line, it is the next declaration's attribute, after a missing `;`.
+        let is_attribute = self.token.has(Token::STARTS_LINE)
+            && self.group_end(self.at).is_some_and(|end| {
+                self.tokens[end].is(Kind::Name)
+                    || self.tokens[end].is(Kind::OpenBracket)
+                        && self.token_at(end + 2).is(Kind::OpenParen)
+            });
+        if !self.token.is(Kind::OpenBracket) || is_attribute {
             return Ok(element);
         }
         let start = element.span;
