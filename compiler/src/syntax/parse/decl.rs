@@ -29,9 +29,9 @@ impl Parser<'_> {
     fn members(&mut self) -> Parsed<Decls> {
         self.expect(Kind::OpenBrace)?;
         let mark = self.declared.enter();
-        self.type_depth += 1;
+        let outer = self.members_start.replace(self.token.span);
         let members = self.nested(|parser| Ok(parser.declarations()));
-        self.type_depth -= 1;
+        self.members_start = outer;
         self.declared.leave(mark);
         self.expect(Kind::CloseBrace)?;
         members

@@ -79,8 +79,8 @@ struct Parser<'a> {
     quiet_until: usize,
     /// The tokens that recovery has read.
     skipped: usize,
-    /// The enclosing lists of members.
-    type_depth: u32,
+    /// The `{` of the enclosing list of members.
+    members_start: Option<Span>,
     depth: u32,
     /// The depth of the deepest node of the current subtree.
     reach: u32,
@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
             in_generic_args: false,
             quiet_until: 0,
             skipped: 0,
-            type_depth: 0,
+            members_start: None,
             depth: 0,
             reach: 0,
         }
@@ -216,7 +216,7 @@ impl<'a> Parser<'a> {
         if self.at >= self.quiet_until || code != Code::Syntax {
             self.report(code, span, message);
         }
-        if code == Code::Syntax && (!self.knows_names || self.type_depth > 0) {
+        if code == Code::Syntax && (!self.knows_names || self.members_start.is_some()) {
             self.damage().to_declarations = true;
         }
         self.quiet_until = self.quiet_until.max(self.at + 3);

@@ -34,9 +34,9 @@ impl Parser<'_> {
         }
     }
 
-    /// Notes that a declaration lost its name, which the rest of its scope may use.
+    /// Notes that a declaration lost its name, which other text in its scope may use.
     pub(super) fn lose_name(&mut self) {
-        if !self.knows_names {
+        if !self.knows_names && self.members_start.is_none() {
             self.damage().to_any_name = true;
             return;
         }
@@ -47,7 +47,8 @@ impl Parser<'_> {
             end += 1;
         }
         self.skipped += end - self.at;
-        let place = Span { start: self.token.span.start, end: self.tokens[end].span.start };
+        let start = self.members_start.unwrap_or(self.token.span).start;
+        let place = Span { start, end: self.tokens[end].span.start };
         self.damage().places.push(place);
     }
 
