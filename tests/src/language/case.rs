@@ -17,6 +17,10 @@ pub struct Case {
     pub inputs: BTreeMap<String, Vec<Value>>,
     pub outputs: BTreeMap<String, Vec<Value>>,
     pub diagnostics: Vec<Expected>,
+    /// Names, and words that their reflection must have.
+    pub reflected: Vec<(String, String)>,
+    /// By id.
+    pub constants: Vec<(String, f64)>,
     only_validates: bool,
 }
 
@@ -30,6 +34,10 @@ pub struct Expected {
 impl Case {
     pub fn read(path: &Path) -> Result<Case, String> {
         let text = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+        Case::parse(path, text)
+    }
+
+    pub fn parse(path: &Path, text: String) -> Result<Case, String> {
         let mut case = Case { path: path.into(), groups: [1; 3], ..Case::default() };
         case.options.include_dirs.push(super::cases_folder().join("support"));
         case.options.verify_ir = true;
@@ -39,7 +47,7 @@ impl Case {
                     .ok_or(format!("line {number}: cannot read `//{comment}`"))?;
             }
         }
-        if case.outputs.is_empty() && case.diagnostics.is_empty() && !case.only_validates {
+        if case.outputs.is_empty() && case.diagnostics.is_empty() && case.reflected.is_empty() && !case.only_validates {
             return Err("it expects nothing".to_owned());
         }
         Ok(Case { text, ..case })
@@ -72,6 +80,10 @@ impl Case {
                     text: text.trim().into(),
                 });
             }
+            "#" => {
+                let (name, words) = rest.split_once(':')?;
+                self.reflected.push((name.trim().into(), words.into()));
+            }
             "@" => {
                 let (name, rest) = rest.trim().split_once(' ').unwrap_or((rest.trim(), ""));
                 self.set(name, rest.trim())?;
@@ -101,6 +113,10 @@ impl Case {
             "define" => {
                 let (name, text) = value.split_once('=').unwrap_or((value, ""));
                 options.defines.push((name.into(), text.into()));
+            }
+            "constant" => {
+                let (id, value) = value.split_once('=')?;
+                self.constants.push((id.into(), value.parse().ok()?));
             }
             "conformance" => options.conformances.push(value.into()),
             "row-major" => options.matrix_order = MatrixOrder::RowMajor,

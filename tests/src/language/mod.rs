@@ -5,6 +5,8 @@ mod gpu;
 mod mutation;
 mod optimizer;
 mod program;
+mod reflection;
+mod textures;
 mod validate;
 mod value;
 
@@ -76,12 +78,10 @@ fn check(case: &Case, optimization: Optimization) -> Outcome {
     compare_diagnostics(&case.diagnostics, compilation.diagnostics)?;
     let Some(module) = compilation.module else { return Ok(()) };
     for entry in &module.entry_points {
-        validate::spirv(&entry.spirv)
+        validate::entry_point(entry)
             .map_err(|why| format!("`{}`: {why}", entry.declaration.name))?;
     }
-    if case.outputs.is_empty() {
-        return Ok(());
-    }
+    reflection::compare(&case.reflected, &module)?;
     let buffers = gpu::run(&module, case)?;
     for (name, values) in &case.outputs {
         let bytes = buffers.get(name).ok_or(format!("no entry point uses a buffer `{name}`"))?;

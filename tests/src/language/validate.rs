@@ -4,20 +4,70 @@ use std::error::Error;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use wgpu::naga;
+use inslang_compiler::reflect::{EntryPoint, Feature};
+use naga::back::{hlsl, msl, pipeline_constants, wgsl};
+use naga::valid::{Capabilities, ModuleInfo, Validator};
 
-pub fn spirv(words: &[u32]) -> Result<(), String> {
-    with_spirv_val(words)?;
+/// The entry point must load with no more than the features that it lists.
+pub fn entry_point(entry: &EntryPoint) -> Result<(), String> {
+    with_spirv_val(&entry.spirv)?;
+    let (module, info) = read(entry).map_err(|error| format!("naga: {}", describe(&*error)))?;
+    // WGSL and Metal lack some of the optional features.
+    if !entry.features.is_empty() {
+        return Ok(());
+    }
+    translate(&module, &info).map_err(|error| format!("naga's writers: {}", describe(&*error)))
+}
+
+fn read(entry: &EntryPoint) -> Result<(naga::Module, ModuleInfo), Box<dyn Error>> {
     let options = naga::front::spv::Options {
         adjust_coordinate_space: false,
         strict_capabilities: true,
         block_ctx_dump_prefix: None,
     };
-    let module = naga::front::spv::Frontend::new(words.iter().copied(), &options).parse();
-    let module = module.map_err(|error| format!("naga: {}", describe(&error)))?;
-    let mut validator =
-        naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all());
-    validator.validate(&module).map(drop).map_err(|error| format!("naga: {}", describe(&error)))
+    let module = naga::front::spv::Frontend::new(entry.spirv.iter().copied(), &options).parse()?;
+    let standard = Capabilities::MULTISAMPLED_SHADING
+        | Capabilities::CUBE_ARRAY_TEXTURES
+        | Capabilities::LINEAR_INTERPOLATION;
+    let capabilities = entry.features.iter().fold(standard, |all, &it| all | capabilities(it));
+    let info = Validator::new(Default::default(), capabilities).validate(&module)?;
+    Ok((module, info))
+}
+
+fn capabilities(feature: Feature) -> Capabilities {
+    match feature {
+        Feature::ShaderF16 => Capabilities::SHADER_FLOAT16,
+        Feature::ShaderF64 => Capabilities::FLOAT64,
+        Feature::ShaderInt64 => Capabilities::SHADER_INT64,
+        Feature::ShaderInt64Atomics => Capabilities::SHADER_INT64_ATOMIC_ALL_OPS,
+        Feature::ShaderFloat32Atomics => Capabilities::SHADER_FLOAT32_ATOMIC,
+        Feature::Subgroup => Capabilities::SUBGROUP,
+        Feature::SubgroupVertex => Capabilities::SUBGROUP_VERTEX_STAGE,
+        Feature::Immediates => Capabilities::IMMEDIATES,
+        Feature::DualSourceBlending => Capabilities::DUAL_SOURCE_BLENDING,
+        Feature::ClipDistances => Capabilities::CLIP_DISTANCES,
+        Feature::PrimitiveIndex => Capabilities::PRIMITIVE_INDEX,
+        Feature::Multiview => Capabilities::MULTIVIEW,
+        Feature::Barycentrics => Capabilities::SHADER_BARYCENTRICS,
+        Feature::EarlyDepthTest => Capabilities::EARLY_DEPTH_TEST,
+        Feature::TextureBindingArray => Capabilities::TEXTURE_AND_SAMPLER_BINDING_ARRAY,
+        Feature::NonUniformTextureIndexing => {
+            Capabilities::TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING
+        }
+        Feature::TextureFormat16BitNorm => Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS,
+        _ => Capabilities::empty(),
+    }
+}
+
+fn translate(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
+    wgsl::write_string(module, info, wgsl::WriterFlags::empty())?;
+    let (module, info) = pipeline_constants::process_overrides(module, info, None, &Default::default())?;
+    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+    let written = hlsl::Writer::new(String::new(), &options, &Default::default()).write(&module, &info, None)?;
+    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    let options = msl::Options { lang_version: (2, 4), ..Default::default() };
+    let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
+    Ok(written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?)
 }
 
 fn describe(error: &dyn Error) -> String {

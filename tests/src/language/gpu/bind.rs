@@ -1,0 +1,137 @@
+//! Pipeline layouts and bind groups, from reflection alone.
+
+use inslang_compiler::Stage;
+use inslang_compiler::reflect::*;
+use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages, ShaderStages};
+
+use super::{GPU, Run, create_buffer, texture};
+
+pub struct Layout<'a> {
+    pub pipeline: wgpu::PipelineLayout,
+    pub immediates: Vec<u8>,
+    sets: Vec<(wgpu::BindGroupLayout, Vec<&'a Binding>)>,
+}
+
+pub fn name_of(role: Role, path: String) -> String {
+    match role {
+        Role::LooseUniforms => "globals".to_owned(),
+        Role::EntryUniforms => "uniforms".to_owned(),
+        _ => path,
+    }
+}
+
+/// How it is bound, and its least size.
+fn buffer_type(kind: &BindingKind) -> Option<(BufferBindingType, u32)> {
+    match kind {
+        BindingKind::Uniform(ty) => Some((BufferBindingType::Uniform, ty.size.next_multiple_of(16))),
+        BindingKind::Storage { contents, writable } => {
+            let size = match contents {
+                Contents::Elements { stride, .. } => *stride,
+                Contents::Whole(ty) => ty.size.next_multiple_of(16),
+                Contents::Bytes => 4,
+            };
+            Some((BufferBindingType::Storage { read_only: !writable }, size))
+        }
+        _ => None,
+    }
+}
+
+fn count(binding: &Binding) -> Option<u32> {
+    match binding.count {
+        Count::One => None,
+        Count::Fixed(len) => Some(len),
+        Count::Unbounded => Some(4),
+    }
+}
+
+fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
+    let stages = [
+        (Stage::Compute, ShaderStages::COMPUTE),
+        (Stage::Vertex, ShaderStages::VERTEX),
+        (Stage::Fragment, ShaderStages::FRAGMENT),
+    ];
+    let ty = match buffer_type(&binding.kind) {
+        Some((ty, _)) => BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        None => texture::binding_type(&binding.kind),
+    };
+    wgpu::BindGroupLayoutEntry {
+        binding: binding.binding,
+        visibility: stages.into_iter().filter(|it| binding.visibility.contains(it.0)).map(|it| it.1).collect(),
+        ty,
+        count: count(binding).and_then(|count| count.try_into().ok()),
+    }
+}
+
+enum Resource {
+    Buffer(wgpu::Buffer),
+    Sampler(wgpu::Sampler),
+    Textures(Vec<wgpu::TextureView>),
+}
+
+impl<'a> Run<'a> {
+    pub fn layout(&self, entries: &[&EntryPoint]) -> Layout<'a> {
+        let mut sets: Vec<Vec<&Binding>> = Vec::new();
+        for (index, binding) in self.module.bindings.iter().enumerate() {
+            if entries.iter().any(|entry| entry.bindings.contains(&index)) {
+                sets.resize(sets.len().max(binding.set as usize + 1), Vec::new());
+                sets[binding.set as usize].push(binding);
+            }
+        }
+        let sets = Vec::from_iter(sets.into_iter().map(|set| {
+            let entries = &Vec::from_iter(set.iter().map(|binding| layout_entry(binding)));
+            (GPU.0.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries }), set)
+        }));
+        let immediates = entries.iter().find_map(|entry| entry.push_constant).map_or(Vec::new(), |index| {
+            let constant = &self.module.push_constants[index];
+            let name = name_of(constant.role, constant.declaration.name.clone());
+            self.initial_bytes(&name, constant.ty.size.next_multiple_of(constant.ty.alignment))
+        });
+        let pipeline = GPU.0.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &Vec::from_iter(sets.iter().map(|(layout, _)| Some(layout))),
+            immediate_size: immediates.len() as u32,
+        });
+        Layout { pipeline, immediates, sets }
+    }
+
+    pub fn bind_groups(&mut self, layout: &Layout) -> Vec<wgpu::BindGroup> {
+        layout.sets.iter().map(|(layout, set)| self.bind_group(layout, set)).collect()
+    }
+
+    fn bind_group(&mut self, layout: &wgpu::BindGroupLayout, set: &[&Binding]) -> wgpu::BindGroup {
+        let resources = Vec::from_iter(set.iter().map(|binding| self.resource(binding)));
+        let views = Vec::from_iter(resources.iter().map(|resource| match resource {
+            Resource::Textures(views) => views.iter().collect(),
+            _ => Vec::new(),
+        }));
+        let entries = set.iter().zip(&resources).zip(&views).map(|((binding, resource), views)| {
+            let resource = match resource {
+                Resource::Buffer(buffer) => buffer.as_entire_binding(),
+                Resource::Sampler(sampler) => BindingResource::Sampler(sampler),
+                _ if binding.count == Count::One => BindingResource::TextureView(views[0]),
+                _ => BindingResource::TextureViewArray(views),
+            };
+            wgpu::BindGroupEntry { binding: binding.binding, resource }
+        });
+        let entries = &Vec::from_iter(entries);
+        GPU.0.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+
+    fn resource(&mut self, binding: &Binding) -> Resource {
+        let name = name_of(binding.role, binding.path.join("."));
+        if let Some((_, size)) = buffer_type(&binding.kind) {
+            let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+            let bytes = self.initial_bytes(&name, size);
+            return Resource::Buffer(self.buffers.entry(name).or_insert_with(|| create_buffer(&bytes, usage)).clone());
+        }
+        if let BindingKind::Sampler(kind) = binding.kind {
+            return Resource::Sampler(texture::sampler(kind));
+        }
+        let first = binding.path.iter().find_map(|step| step.parse().ok()).unwrap_or(0);
+        let views = (first..first + count(binding).unwrap_or(1)).map(|element| {
+            let view = self.textures.entry(format!("{name}[{element}]"));
+            view.or_insert_with(|| texture::view(&binding.kind, element)).clone()
+        });
+        Resource::Textures(views.collect())
+    }
+}

@@ -1,0 +1,127 @@
+//! Runs a module's shaders with wgpu alone, so that a case does not depend on the runtime.
+
+mod bind;
+mod draw;
+mod texture;
+
+pub use bind::name_of;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use inslang_compiler::Stage;
+use inslang_compiler::reflect::{EntryPoint, Module};
+use wgpu::BufferUsages;
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
+
+use super::case::Case;
+use super::value::encode;
+
+static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
+    let mut options = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    options.flags = wgpu::InstanceFlags::empty();
+    let adapter =
+        pollster::block_on(wgpu::Instance::new(options).request_adapter(&Default::default()))
+            .expect("the tests need a GPU or Mesa's lavapipe; see the README");
+    let descriptor = wgpu::DeviceDescriptor {
+        required_features: adapter.features() - wgpu::Features::all_experimental_mask(),
+        required_limits: adapter.limits(),
+        ..Default::default()
+    };
+    pollster::block_on(adapter.request_device(&descriptor)).unwrap()
+});
+
+/// One run of a case. Its entry points share their resources, by name.
+struct Run<'a> {
+    module: &'a Module,
+    case: &'a Case,
+    buffers: BTreeMap<String, wgpu::Buffer>,
+    textures: BTreeMap<String, wgpu::TextureView>,
+    encoder: wgpu::CommandEncoder,
+}
+
+/// Makes every pipeline. If the case expects values, runs them and returns the final bytes of each
+/// buffer and render target, by name.
+pub fn run(module: &Module, case: &Case) -> Result<BTreeMap<String, Vec<u8>>, String> {
+    let (device, queue) = &*GPU;
+    let errors = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let encoder = device.create_command_encoder(&Default::default());
+    let mut run = Run { module, case, buffers: BTreeMap::new(), textures: BTreeMap::new(), encoder };
+    let mut vertex = None;
+    for entry in &module.entry_points {
+        match entry.stage {
+            Stage::Compute => run.dispatch(entry),
+            Stage::Vertex => run.draw(vertex.insert(entry), None),
+            Stage::Fragment => run.draw(vertex.ok_or("a fragment shader needs a vertex shader before it")?, Some(entry)),
+        }
+    }
+    let Run { mut buffers, mut encoder, .. } = run;
+    for buffer in buffers.values_mut() {
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let copy = create_buffer(&vec![0; buffer.size() as usize], usage);
+        encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
+        encoder.map_buffer_on_submit(&copy, wgpu::MapMode::Read, .., drop);
+        *buffer = copy;
+    }
+    let commands = encoder.finish();
+    if let Some(error) = pollster::block_on(errors.pop()) {
+        return Err(format!("wgpu: {error}"));
+    }
+
+    // Another thread's poll could otherwise take this one's callbacks, and return before they ran.
+    static SUBMITTING: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = SUBMITTING.lock();
+    queue.submit([commands]);
+    device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
+    Ok(buffers
+        .into_iter()
+        .map(|(name, it)| (name, it.get_mapped_range(..).unwrap().to_vec()))
+        .collect())
+}
+
+fn create_buffer(contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+    GPU.0.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+}
+
+fn shader(entry: &EntryPoint) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::SpirV(entry.spirv.as_slice().into());
+    GPU.0.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+}
+
+impl Run<'_> {
+    /// The bytes that the case gives, padded to hold what it expects and at least `size`.
+    fn initial_bytes(&self, name: &str, size: u32) -> Vec<u8> {
+        let encoded = |values: Option<&Vec<_>>| values.map_or(Vec::new(), |values| encode(values));
+        let mut bytes = encoded(self.case.inputs.get(name));
+        let size = bytes.len().max(encoded(self.case.outputs.get(name)).len()).max(size as usize);
+        bytes.resize(size.max(4).next_multiple_of(4), 0);
+        bytes
+    }
+
+    fn dispatch(&mut self, entry: &EntryPoint) {
+        let layout = self.layout(&[entry]);
+        let constants: Vec<_> = self.case.constants.iter().map(|(id, value)| (id.as_str(), *value)).collect();
+        let pipeline = GPU.0.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: Some(&layout.pipeline),
+            module: &shader(entry),
+            entry_point: Some(&entry.spirv_name),
+            compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+            cache: None,
+        });
+        if self.case.outputs.is_empty() {
+            return;
+        }
+        let groups = self.bind_groups(&layout);
+        let mut pass = self.encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        for (set, group) in (0..).zip(&groups) {
+            pass.set_bind_group(set, group, &[]);
+        }
+        if !layout.immediates.is_empty() {
+            pass.set_immediates(0, &layout.immediates);
+        }
+        let [x, y, z] = self.case.groups;
+        pass.dispatch_workgroups(x, y, z);
+    }
+}
