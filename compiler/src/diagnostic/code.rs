@@ -102,6 +102,7 @@ codes! {
     UnspecializedEntryPoint "W0008"
     DroppedOutput "W0600"
     MissingPosition "W0601"
+    IgnoredMatrixOrder "W0602"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"
     LiteralRange "W0102"

@@ -109,6 +109,16 @@ pub(crate) enum TextureClass {
     WriteOnly,
 }
 
+impl Resource {
+    /// The library numbers shapes and classes in the order of their enums.
+    pub fn texture(element: Ty, shape: u64, class: u64) -> Self {
+        use {TextureClass::*, TextureShape::*};
+        let shapes = [D1, D1Array, D2, D2Array, D2Multisampled, D3, Cube, CubeArray];
+        let class = [Sampled, Depth, ReadWrite, WriteOnly][class as usize % 4];
+        Self::Texture { shape: shapes[shape as usize % shapes.len()], class, element }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum BufferKind {
     Constant,
@@ -209,6 +219,8 @@ pub(crate) enum Former {
     Matrix,
     /// Element type, length.
     Array,
+    /// Element type, then the numbers of a [`TextureShape`] and a [`TextureClass`].
+    Texture,
     /// A scalar, vector or matrix type, and the scalar type to put in its shape.
     WithScalar,
     /// The scalar type of a scalar, vector or matrix.

@@ -7,6 +7,7 @@ use crate::check::{
 use crate::ir::{
     self, Decorations, Extent, Flow, Interpolation, MatrixOrder, Normalized, Notes, Sampling, Term,
 };
+use crate::source::Span;
 use crate::syntax::ast::{self, Keyword};
 
 impl Lowerer<'_, '_> {
@@ -139,8 +140,21 @@ impl Lowerer<'_, '_> {
             ..Decorations::default()
         };
         // What the type says comes last, so that it beats `#pragma pack_matrix`.
-        for keyword in
-            modifiers.keywords.iter().map(|it| it.0).chain(self.checker.type_keywords(syntax))
+        let mut keywords = modifiers.keywords.clone();
+        if let Type::Array(..) = self.checker.types[ty] {
+            let is_order =
+                |it: &mut (Keyword, _)| matches!(it.0, Keyword::RowMajor | Keyword::ColumnMajor);
+            for (_, span) in keywords.extract_if(.., is_order).filter(|it| it.1 != Span::NONE) {
+                let message = "a matrix order has no effect on an array, as in slangc";
+                (self.checker.session.report(
+                    crate::diagnostic::Code::IgnoredMatrixOrder,
+                    span,
+                    message,
+                ))
+                .note("put it on the element type: `typedef row_major float4x4 Row; Row all[4];`");
+            }
+        }
+        for keyword in keywords.into_iter().map(|it| it.0).chain(self.checker.type_keywords(syntax))
         {
             match keyword {
                 Keyword::RowMajor => it.matrix_order = Some(MatrixOrder::RowMajor),

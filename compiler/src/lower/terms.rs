@@ -219,7 +219,10 @@ impl Lowerer<'_, '_> {
             }
             (_, Some(Builtin::Opaque(name))) => {
                 let args = arguments(self);
-                opaque(self.checker.text(name), &args).map_or(Term::Void, Term::Resource)
+                match self.checker.text(name) {
+                    "texture" => return self.former(Former::Texture, &args),
+                    name => Term::Resource(Resource::Sampler { comparison: name != "sampler" }),
+                }
             }
             _ => Term::Struct(self.struct_id(it.decl), self.arguments(it)),
         };
@@ -278,14 +281,5 @@ impl Lowerer<'_, '_> {
             }
         }
         self.module.terms.list(&all)
-    }
-}
-
-/// The texture or sampler that the library names in `[__builtin]`.
-fn opaque(name: &str, _args: &[ir::Ty]) -> Option<Resource> {
-    match name {
-        "sampler" => Some(Resource::Sampler { comparison: false }),
-        "comparison_sampler" => Some(Resource::Sampler { comparison: true }),
-        _ => None,
     }
 }

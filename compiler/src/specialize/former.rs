@@ -3,7 +3,7 @@
 use super::Specializer;
 use crate::base::Scalar;
 use crate::diagnostic::Code;
-use crate::ir::{Former, LayoutRule, List, Symbolic, Term, Ty};
+use crate::ir::{Former, LayoutRule, List, Resource, Symbolic, Term, Ty};
 use crate::limits;
 
 impl Specializer<'_> {
@@ -31,6 +31,10 @@ impl Specializer<'_> {
             }
             Former::Array if operands[1] == Ty::VOID => Term::RuntimeArray(operands[0]),
             Former::Array => Term::Array(operands[0], self.array_length(operands[1])),
+            Former::Texture => {
+                let (shape, class) = (self.number(operands[1]).1, self.number(operands[2]).1);
+                Term::Resource(Resource::texture(operands[0], shape, class))
+            }
             Former::WithScalar => {
                 let scalar = self.component(operands[1]);
                 return self.generic.terms.with_scalar(operands[0], scalar);

@@ -47,7 +47,11 @@ impl Case {
                     .ok_or(format!("line {number}: cannot read `//{comment}`"))?;
             }
         }
-        if case.outputs.is_empty() && case.diagnostics.is_empty() && case.reflected.is_empty() && !case.only_validates {
+        if case.outputs.is_empty()
+            && case.diagnostics.is_empty()
+            && case.reflected.is_empty()
+            && !case.only_validates
+        {
             return Err("it expects nothing".to_owned());
         }
         Ok(Case { text, ..case })

@@ -7,11 +7,16 @@ use super::gpu::name_of;
 
 pub fn compare(expected: &[(String, String)], module: &Module) -> super::Outcome {
     let described = describe(module);
-    let words = |text: &str| Vec::from_iter(text.split([' ', ',', '{', '}', '(', ')', '[', ']']).map(str::to_owned));
+    let words = |text: &str| {
+        Vec::from_iter(text.split([' ', ',', '{', '}', '(', ')', '[', ']']).map(str::to_owned))
+    };
     for (name, wanted) in expected {
-        let has_all = |text: &str| words(wanted).iter().all(|word| word.is_empty() || words(text).contains(word));
+        let has_all = |text: &str| {
+            words(wanted).iter().all(|word| word.is_empty() || words(text).contains(word))
+        };
         if !described.iter().any(|it| it.0 == *name && has_all(&it.1)) {
-            let all: String = described.iter().map(|(name, text)| format!("\n  {name}: {text}")).collect();
+            let all: String =
+                described.iter().map(|(name, text)| format!("\n  {name}: {text}")).collect();
             return Err(format!("no `{name}:{wanted}` among{all}"));
         }
     }
@@ -26,12 +31,16 @@ fn describe(module: &Module) -> Vec<(String, String)> {
             BindingKind::Storage { contents: Contents::Elements { element, stride }, .. } => {
                 format!("Storage stride={stride} {}", offsets(element))
             }
-            BindingKind::Storage { contents: Contents::Whole(ty), .. } => format!("Storage {}", offsets(ty)),
+            BindingKind::Storage { contents: Contents::Whole(ty), .. } => {
+                format!("Storage {}", offsets(ty))
+            }
             other => format!("{other:?}"),
         };
         let stages = [Stage::Compute, Stage::Vertex, Stage::Fragment];
-        let stages = Vec::from_iter(stages.into_iter().filter(|&it| binding.visibility.contains(it)));
-        let text = format!("{}.{} {kind} {:?} {stages:?}", binding.set, binding.binding, binding.count);
+        let stages =
+            Vec::from_iter(stages.into_iter().filter(|&it| binding.visibility.contains(it)));
+        let text =
+            format!("{}.{} {kind} {:?} {stages:?}", binding.set, binding.binding, binding.count);
         all.push((name_of(binding.role, binding.path.join(".")), text));
     }
     for constant in &module.push_constants {
@@ -39,18 +48,35 @@ fn describe(module: &Module) -> Vec<(String, String)> {
         all.push((name_of(constant.role, constant.declaration.name.clone()), text));
     }
     for constant in &module.specialization_constants {
-        all.push((constant.declaration.name.clone(), format!("id={} {:?}", constant.id, constant.default)));
+        all.push((
+            constant.declaration.name.clone(),
+            format!("id={} {:?}", constant.id, constant.default),
+        ));
     }
     for entry in &module.entry_points {
         let name = &entry.declaration.name;
-        let features = if entry.features.is_empty() { "portable".into() } else { format!("{:?}", entry.features) };
+        let features = if entry.features.is_empty() {
+            "portable".into()
+        } else {
+            format!("{:?}", entry.features)
+        };
         let workgroup = entry.workgroup.as_ref().map_or(String::new(), |it| {
             format!("{}x{}x{} memory={}", it.size[0], it.size[1], it.size[2], it.memory)
         });
-        all.push((name.clone(), format!("{features} bindings={} {workgroup}", entry.bindings.len())));
+        all.push((
+            name.clone(),
+            format!("{features} bindings={} {workgroup}", entry.bindings.len()),
+        ));
         for (direction, varyings) in [("in", &entry.inputs), ("out", &entry.outputs)] {
             for it in varyings {
-                let text = format!("@{} {}{} {:?} {:?}", it.location, it.scalar.name(), it.components, it.interpolation, it.sampling);
+                let text = format!(
+                    "@{} {}{} {:?} {:?}",
+                    it.location,
+                    it.scalar.name(),
+                    it.components,
+                    it.interpolation,
+                    it.sampling
+                );
                 all.push((format!("{name}.{direction}.{}", it.declaration.name), text));
             }
         }

@@ -42,10 +42,19 @@ impl Texture {
         let layers = self.shape.ends_with("Array").then_some(UNSUPPORTED);
         let mut uses = vec![
             (format!("uint a, b, c; t.GetDimensions({outputs}); r = a"), None),
-            (format!("float a, b, c; t.GetDimensions({outputs}); r = {}", ["a", "b", "c"][count - 1]), layers),
+            (
+                format!(
+                    "float a, b, c; t.GetDimensions({outputs}); r = {}",
+                    ["a", "b", "c"][count - 1]
+                ),
+                layers,
+            ),
         ];
         if has_levels {
-            uses.push((format!("uint a, b, c, n; t.GetDimensions(1, {outputs}, n); r = a + n"), None));
+            uses.push((
+                format!("uint a, b, c, n; t.GetDimensions(1, {outputs}, n); r = a + n"),
+                None,
+            ));
         }
         uses
     }
@@ -56,7 +65,8 @@ impl Texture {
         let is_flat = !self.shape.starts_with("1D") && self.shape != "3D";
         let cannot_sample = is_integer || self.ty.contains("Shadow");
         let cannot_compare = is_integer || self.shape == "1D" || self.shape == "3D";
-        let (at, step) = (shaped("float", self.coordinates, "p.x"), shaped("float", self.axes, "p.y"));
+        let (at, step) =
+            (shaped("float", self.coordinates, "p.x"), shaped("float", self.axes, "p.y"));
         let (offset, moving) = (shaped("int", self.axes, "-1"), shaped("int", self.axes, "p.z"));
         let mut uses = self.dimensions(true);
         for (method, args, is_refused) in [
@@ -83,22 +93,35 @@ impl Texture {
             }
             uses.push((call(&format!(", {offset}")), is_cube.then_some(INVALID)));
             if !is_cube {
-                uses.push((call(&format!(", {moving}")), (!method.starts_with("Gather")).then_some("E0305")));
+                uses.push((
+                    call(&format!(", {moving}")),
+                    (!method.starts_with("Gather")).then_some("E0305"),
+                ));
             }
         }
         let texel = shaped("uint", self.coordinates, "p.x");
         let with_level = shaped("int", (self.coordinates + 1).min(4), "p.x");
-        for load in [format!(".Load({with_level})"), format!(".Load({with_level}, {offset})"), format!("[{texel}]"), format!(".mips[1][{texel}]")] {
+        for load in [
+            format!(".Load({with_level})"),
+            format!(".Load({with_level}, {offset})"),
+            format!("[{texel}]"),
+            format!(".mips[1][{texel}]"),
+        ] {
             uses.push((format!("r = float4(t{load})"), is_cube.then_some(INVALID)));
         }
         uses
     }
 
     fn storage(&self) -> Vec<Use> {
-        let (at, signed) = (shaped("uint", self.coordinates, "p.x"), shaped("int", self.coordinates, "p.x"));
+        let (at, signed) =
+            (shaped("uint", self.coordinates, "p.x"), shaped("int", self.coordinates, "p.x"));
         let mut uses = vec![format!("t[{at}] = 1"), format!("t.Store({at}, 1)")];
         if self.ty.starts_with("RW") {
-            uses.extend([format!("r = t[{at}]"), format!("r = t.Load({signed})"), format!("t[{at}] += 1")]);
+            uses.extend([
+                format!("r = t[{at}]"),
+                format!("r = t.Load({signed})"),
+                format!("t[{at}] += 1"),
+            ]);
         }
         uses.into_iter().map(|it| (it, None)).chain(self.dimensions(false)).collect()
     }
@@ -106,7 +129,8 @@ impl Texture {
 
 fn check(ty: &str, uses: Vec<Use>) -> Vec<String> {
     let source = |statements: &[&str], comment: &str| {
-        let statements: String = statements.iter().map(|it| format!("{{ {it}; sum += r; }} {comment}\n")).collect();
+        let statements: String =
+            statements.iter().map(|it| format!("{{ {it}; sum += r; }} {comment}\n")).collect();
         format!(
             "{ty} t; SamplerState plain; SamplerComparisonState comparison; //@ valid
             [shader(\"vertex\")] float4 place() : SV_Position {{ return 0; }}
@@ -119,7 +143,9 @@ fn check(ty: &str, uses: Vec<Use>) -> Vec<String> {
         let alike = uses.iter().filter(|it| it.1.is_none() && it.0.contains("Cmp") == compares);
         source(&Vec::from_iter(alike.map(|it| it.0.as_str())), "")
     });
-    let refused = uses.iter().filter_map(|(statement, code)| Some(source(&[statement], &format!("//~ {}", (*code)?))));
+    let refused = uses
+        .iter()
+        .filter_map(|(statement, code)| Some(source(&[statement], &format!("//~ {}", (*code)?))));
     let failures = accepted.into_iter().chain(refused).filter_map(|text| {
         let case = Case::parse(Path::new("generated.slang"), text).unwrap();
         super::check(&case, Optimization::Full).err().map(|why| format!("{}\n{why}", case.text))
@@ -131,12 +157,18 @@ fn check(ty: &str, uses: Vec<Use>) -> Vec<String> {
 fn every_type_with_every_method() {
     let mut failures = Vec::new();
     for (shape, coordinates, axes) in SHAPES {
-        let mut patterns = vec!["Texture*", "Texture*<float>", "Texture*<uint4>", "Texture*<int>", "Sampler*"];
+        let mut patterns =
+            vec!["Texture*", "Texture*<float>", "Texture*<uint4>", "Texture*<int>", "Sampler*"];
         if shape.starts_with("2D") || shape.starts_with("Cube") {
             patterns.extend(["DepthTexture*", "Sampler*Shadow"]);
         }
         if !shape.starts_with("Cube") {
-            patterns.extend(["RWTexture*<float>", "RWTexture*<uint>", "RWTexture*<float4>", "WTexture*<int4>"]);
+            patterns.extend([
+                "RWTexture*<float>",
+                "RWTexture*<uint>",
+                "RWTexture*<float4>",
+                "WTexture*<int4>",
+            ]);
         }
         for pattern in patterns {
             let texture = Texture { ty: pattern.replace('*', shape), shape, coordinates, axes };

@@ -61,9 +61,11 @@ fn capabilities(feature: Feature) -> Capabilities {
 
 fn translate(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
     wgsl::write_string(module, info, wgsl::WriterFlags::empty())?;
-    let (module, info) = pipeline_constants::process_overrides(module, info, None, &Default::default())?;
+    let (module, info) =
+        pipeline_constants::process_overrides(module, info, None, &Default::default())?;
     let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
-    let written = hlsl::Writer::new(String::new(), &options, &Default::default()).write(&module, &info, None)?;
+    let written = hlsl::Writer::new(String::new(), &options, &Default::default())
+        .write(&module, &info, None)?;
     written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
     let options = msl::Options { lang_version: (2, 4), ..Default::default() };
     let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;

@@ -23,7 +23,9 @@ pub fn name_of(role: Role, path: String) -> String {
 /// How it is bound, and its least size.
 fn buffer_type(kind: &BindingKind) -> Option<(BufferBindingType, u32)> {
     match kind {
-        BindingKind::Uniform(ty) => Some((BufferBindingType::Uniform, ty.size.next_multiple_of(16))),
+        BindingKind::Uniform(ty) => {
+            Some((BufferBindingType::Uniform, ty.size.next_multiple_of(16)))
+        }
         BindingKind::Storage { contents, writable } => {
             let size = match contents {
                 Contents::Elements { stride, .. } => *stride,
@@ -51,12 +53,18 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         (Stage::Fragment, ShaderStages::FRAGMENT),
     ];
     let ty = match buffer_type(&binding.kind) {
-        Some((ty, _)) => BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        Some((ty, _)) => {
+            BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+        }
         None => texture::binding_type(&binding.kind),
     };
     wgpu::BindGroupLayoutEntry {
         binding: binding.binding,
-        visibility: stages.into_iter().filter(|it| binding.visibility.contains(it.0)).map(|it| it.1).collect(),
+        visibility: stages
+            .into_iter()
+            .filter(|it| binding.visibility.contains(it.0))
+            .map(|it| it.1)
+            .fold(ShaderStages::NONE, |all, stage| all | stage),
         ty,
         count: count(binding).and_then(|count| count.try_into().ok()),
     }
@@ -79,13 +87,20 @@ impl<'a> Run<'a> {
         }
         let sets = Vec::from_iter(sets.into_iter().map(|set| {
             let entries = &Vec::from_iter(set.iter().map(|binding| layout_entry(binding)));
-            (GPU.0.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries }), set)
+            (
+                GPU.0.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                    label: None,
+                    entries,
+                }),
+                set,
+            )
         }));
-        let immediates = entries.iter().find_map(|entry| entry.push_constant).map_or(Vec::new(), |index| {
-            let constant = &self.module.push_constants[index];
-            let name = name_of(constant.role, constant.declaration.name.clone());
-            self.initial_bytes(&name, constant.ty.size.next_multiple_of(constant.ty.alignment))
-        });
+        let immediates =
+            entries.iter().find_map(|entry| entry.push_constant).map_or(Vec::new(), |index| {
+                let constant = &self.module.push_constants[index];
+                let name = name_of(constant.role, constant.declaration.name.clone());
+                self.initial_bytes(&name, constant.ty.size.next_multiple_of(constant.ty.alignment))
+            });
         let pipeline = GPU.0.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &Vec::from_iter(sets.iter().map(|(layout, _)| Some(layout))),
@@ -122,7 +137,9 @@ impl<'a> Run<'a> {
         if let Some((_, size)) = buffer_type(&binding.kind) {
             let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC;
             let bytes = self.initial_bytes(&name, size);
-            return Resource::Buffer(self.buffers.entry(name).or_insert_with(|| create_buffer(&bytes, usage)).clone());
+            return Resource::Buffer(
+                self.buffers.entry(name).or_insert_with(|| create_buffer(&bytes, usage)).clone(),
+            );
         }
         if let BindingKind::Sampler(kind) = binding.kind {
             return Resource::Sampler(texture::sampler(kind));

@@ -35,7 +35,10 @@ fn targets(outputs: &[Varying]) -> Vec<Option<wgpu::ColorTargetState>> {
         });
         target.write_mask = wgpu::ColorWrites::from_bits_truncate((1 << output.components) - 1);
         if output.blend_source.is_some() {
-            let color = wgpu::BlendComponent { src_factor: wgpu::BlendFactor::Src1, ..wgpu::BlendComponent::REPLACE };
+            let color = wgpu::BlendComponent {
+                src_factor: wgpu::BlendFactor::Src1,
+                ..wgpu::BlendComponent::REPLACE
+            };
             target.blend = Some(wgpu::BlendState { color, alpha: color });
         }
         targets.resize(targets.len().max(output.location as usize + 1), None);
@@ -54,6 +57,7 @@ fn attachment(format: TextureFormat) -> wgpu::TextureView {
         format,
         usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     texture.create_view(&Default::default())
 }
@@ -98,9 +102,15 @@ impl Run<'_> {
 
         let groups = self.bind_groups(&layout);
         let vertices = self.initial_bytes("vertices", 3 * array_stride as u32);
-        let colors = Vec::from_iter(targets.iter().map(|it| it.as_ref().map(|it| attachment(it.format))));
+        let colors =
+            Vec::from_iter(targets.iter().map(|it| it.as_ref().map(|it| attachment(it.format))));
         let depth = attachment(DEPTH);
-        let color = |view| wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+        let color = |view| wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &Vec::from_iter(colors.iter().map(|view| view.as_ref().map(color))),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
@@ -130,7 +140,8 @@ impl Run<'_> {
 
     fn keep(&mut self, name: String, view: &wgpu::TextureView) {
         let size = SIZE.width * view.texture().format().block_copy_size(None).unwrap();
-        let buffer = create_buffer(&vec![0; size as usize], BufferUsages::COPY_DST | BufferUsages::COPY_SRC);
+        let buffer =
+            create_buffer(&vec![0; size as usize], BufferUsages::COPY_DST | BufferUsages::COPY_SRC);
         let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
         self.encoder.copy_texture_to_buffer(view.texture().as_image_copy(), target, SIZE);
         self.buffers.insert(name, buffer);

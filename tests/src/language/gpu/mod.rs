@@ -46,13 +46,17 @@ pub fn run(module: &Module, case: &Case) -> Result<BTreeMap<String, Vec<u8>>, St
     let (device, queue) = &*GPU;
     let errors = device.push_error_scope(wgpu::ErrorFilter::Validation);
     let encoder = device.create_command_encoder(&Default::default());
-    let mut run = Run { module, case, buffers: BTreeMap::new(), textures: BTreeMap::new(), encoder };
+    let mut run =
+        Run { module, case, buffers: BTreeMap::new(), textures: BTreeMap::new(), encoder };
     let mut vertex = None;
     for entry in &module.entry_points {
         match entry.stage {
             Stage::Compute => run.dispatch(entry),
             Stage::Vertex => run.draw(vertex.insert(entry), None),
-            Stage::Fragment => run.draw(vertex.ok_or("a fragment shader needs a vertex shader before it")?, Some(entry)),
+            Stage::Fragment => run.draw(
+                vertex.ok_or("a fragment shader needs a vertex shader before it")?,
+                Some(entry),
+            ),
         }
     }
     let Run { mut buffers, mut encoder, .. } = run;
@@ -100,13 +104,17 @@ impl Run<'_> {
 
     fn dispatch(&mut self, entry: &EntryPoint) {
         let layout = self.layout(&[entry]);
-        let constants: Vec<_> = self.case.constants.iter().map(|(id, value)| (id.as_str(), *value)).collect();
+        let constants: Vec<_> =
+            self.case.constants.iter().map(|(id, value)| (id.as_str(), *value)).collect();
         let pipeline = GPU.0.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: Some(&layout.pipeline),
             module: &shader(entry),
             entry_point: Some(&entry.spirv_name),
-            compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &constants,
+                ..Default::default()
+            },
             cache: None,
         });
         if self.case.outputs.is_empty() {

@@ -1,6 +1,8 @@
 //! The textures and samplers that `cases/README.md` describes.
 
-use inslang_compiler::reflect::{Access, BindingKind, Dimension, SampleType, SamplerKind, TexelFormat};
+use inslang_compiler::reflect::{
+    Access, BindingKind, Dimension, SampleType, SamplerKind, TexelFormat,
+};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{BindingType, TextureFormat, TextureUsages, TextureViewDimension};
 
@@ -20,8 +22,20 @@ fn view_dimension(dimension: Dimension) -> TextureViewDimension {
 fn storage_format(format: TexelFormat) -> TextureFormat {
     use TextureFormat::*;
     let known = [
-        R32Float, R32Uint, R32Sint, Rg32Float, Rg32Uint, Rgba32Float, Rgba32Uint, Rgba32Sint,
-        Rgba16Float, Rgba8Unorm, Rgba8Snorm, Rgba8Uint, Rg11b10Ufloat, Rgb10a2Unorm,
+        R32Float,
+        R32Uint,
+        R32Sint,
+        Rg32Float,
+        Rg32Uint,
+        Rgba32Float,
+        Rgba32Uint,
+        Rgba32Sint,
+        Rgba16Float,
+        Rgba8Unorm,
+        Rgba8Snorm,
+        Rgba8Uint,
+        Rg11b10Ufloat,
+        Rgb10a2Unorm,
     ];
     let same = known.into_iter().find(|it| format!("{it:?}") == format!("{format:?}"));
     same.unwrap_or_else(|| panic!("add {format:?} to the formats that cases can bind"))
@@ -83,7 +97,11 @@ pub fn view(kind: &BindingKind, element: u32) -> wgpu::TextureView {
                 SampleType::Sint => TextureFormat::Rgba16Sint,
                 SampleType::Uint => TextureFormat::Rgba16Uint,
             };
-            let fill = if multisampled { TextureUsages::RENDER_ATTACHMENT } else { TextureUsages::COPY_DST };
+            let fill = if multisampled {
+                TextureUsages::RENDER_ATTACHMENT
+            } else {
+                TextureUsages::COPY_DST
+            };
             (dimension, format, TextureUsages::TEXTURE_BINDING | fill)
         }
         _ => unreachable!("it is a texture"),
@@ -107,25 +125,44 @@ pub fn view(kind: &BindingKind, element: u32) -> wgpu::TextureView {
         format,
         usage,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     };
     let texture = if is_filled {
         let texels = texels(&descriptor, element);
-        GPU.0.create_texture_with_data(&GPU.1, &descriptor, TextureDataOrder::MipMajor, bytemuck::cast_slice(&texels))
+        GPU.0.create_texture_with_data(
+            &GPU.1,
+            &descriptor,
+            TextureDataOrder::MipMajor,
+            bytemuck::cast_slice(&texels),
+        )
     } else {
         GPU.0.create_texture(&descriptor)
     };
-    texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() })
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(dimension),
+        ..Default::default()
+    })
 }
 
 fn texels(descriptor: &wgpu::TextureDescriptor, element: u32) -> Vec<u16> {
     let mut texels = Vec::new();
     for level in 0..descriptor.mip_level_count {
-        let wgpu::Extent3d { width, height, depth_or_array_layers } = descriptor.mip_level_size(level).unwrap();
+        let wgpu::Extent3d { width, height, depth_or_array_layers } =
+            descriptor.mip_level_size(level).unwrap();
         for index in 0..width * height * depth_or_array_layers {
-            let texel = [index % width, index / width % height, index / width / height, level + 10 * element];
+            let texel = [
+                index % width,
+                index / width % height,
+                index / width / height,
+                level + 10 * element,
+            ];
             match descriptor.format {
-                TextureFormat::Depth16Unorm => texels.push(u16::MAX / 15 * (texel[0] + 4 * texel[1]) as u16),
-                TextureFormat::Rgba16Float => texels.extend(texel.map(|it| half::f16::from_f32(it as f32).to_bits())),
+                TextureFormat::Depth16Unorm => {
+                    texels.push(u16::MAX / 15 * (texel[0] + 4 * texel[1]) as u16)
+                }
+                TextureFormat::Rgba16Float => {
+                    texels.extend(texel.map(|it| half::f16::from_f32(it as f32).to_bits()))
+                }
                 _ => texels.extend(texel.map(|it| it as u16)),
             }
         }
