@@ -31,7 +31,7 @@ enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 [__intrinsic("unavailable")] T __unavailable<T>(String why);
 
 // One offset for each of the four texels.
-[ForceInline] vector<T, 4> __gather_each<T, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
+[ForceInline] vector<T, 4> __gather_each<T : __BuiltinArithmeticType, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
 {
     return vector<T, 4>(
         __gather<vector<T, 4>>(image, sampler, at, a, component).w,

@@ -53,9 +53,7 @@ fn lower(
     simplify(session, &mut module, effort);
     succeeded(session)?;
     let mut reflection = reflect::describe_declarations(session, &mut module, &mut layouts);
-    if stages.add_prologues(session, &mut module) {
-        simplify(session, &mut module, effort);
-    }
+    stages.add_prologues(session, &mut module);
     lap("simplify");
     succeeded(session)?;
 

@@ -314,7 +314,8 @@ impl Collector<'_> {
         }
         if kind == BufferKind::ParameterBlock {
             if holder.count != Count::One {
-                let message = "wgpu has no arrays of `ParameterBlock`s; put the array in the block";
+                let message =
+                    "an array cannot hold a `ParameterBlock`, since each takes a whole set";
                 self.session.report(Code::Unsupported, holder.span, message);
             }
             let is_root = self.path.len() == 1;

@@ -1,7 +1,7 @@
 //! Makes each access to a resource name its binding. Where a handle is only known at run time, the
 //! access becomes a switch over the resources that it can name.
 
-use super::trace::{Escaped, Tracer, accessed_handles, evaluate};
+use super::trace::{Tracer, accessed_handles, evaluate};
 use super::{Summaries, root_of, sweep};
 use crate::base::{Handle, Map, Name, Scalar};
 use crate::bind::{self, Bindings, SlotKind, Usage};
@@ -54,24 +54,11 @@ fn trace_accesses(
     bindings: &Bindings,
     usages: &mut [Usage],
 ) -> Vec<Candidates> {
-    let tracer = |id: FunctionId| Tracer { module, function: &module.functions[id], bindings };
-    let values: Vec<_> = module.functions.iter().map(|it| it.1.values_in(Function::BODY)).collect();
-    // Only a `static` variable carries a handle from one function to another.
-    let mut shared = Escaped::default();
-    if module
-        .globals
-        .iter()
-        .any(|(_, it)| it.storage == Storage::Private && module.holds_resource(it.ty))
-    {
-        for id in module.functions.handles() {
-            tracer(id).find_escaped(&values[id.index()], &mut shared);
-        }
-    }
-    let trace = |id: FunctionId| {
-        let (tracer, mut escaped) = (tracer(id), shared.clone());
-        tracer.find_escaped(&values[id.index()], &mut escaped);
+    let trace = |(_, function): (FunctionId, &Function)| {
+        let values = function.values_in(Function::BODY);
+        let tracer = Tracer::new(module, function, bindings, &values);
         let mut candidates = Candidates::default();
-        for &value in &values[id.index()] {
+        for &value in &values {
             let inst = &tracer.function.insts[value];
             let count = accessed_handles(&inst.op);
             if count == 0 {
@@ -79,8 +66,7 @@ fn trace_accesses(
             }
             let handles = &inst.args[..count];
             for &handle in handles {
-                let leaves =
-                    candidates.entry(handle).or_insert_with(|| tracer.leaves(handle, &escaped));
+                let leaves = candidates.entry(handle).or_insert_with(|| tracer.leaves(handle));
                 if leaves.is_empty() {
                     let ty = module.display(&session.names, tracer.function.insts[handle].ty);
                     let message =
@@ -98,7 +84,7 @@ fn trace_accesses(
         }
         candidates
     };
-    module.functions.handles().map(trace).collect()
+    module.functions.iter().map(trace).collect()
 }
 
 struct Resolver<'a> {

@@ -4,15 +4,14 @@ use crate::base::{BinaryOp, Set};
 use crate::bind::Bindings;
 use crate::ir::{Function, Inst, Intrinsic, Module, Op, Term, Terms, Value};
 
-/// The leaves whose handles go where [`Tracer`] does not follow: into variables, aggregates and the
-/// results of constructs.
-#[derive(Clone, Default)]
-pub(super) struct Escaped(pub Set<u32>);
-
+/// Simplification has inlined whatever passes handles between functions.
 pub(super) struct Tracer<'a> {
-    pub module: &'a Module,
+    module: &'a Module,
     pub function: &'a Function,
-    pub bindings: &'a Bindings,
+    bindings: &'a Bindings,
+    /// The leaves whose handles go where this does not follow: into variables, aggregates and the
+    /// results of constructs.
+    escaped: Set<u32>,
 }
 
 /// How many of the first arguments are handles that the instruction accesses.
@@ -25,9 +24,14 @@ pub(super) fn accessed_handles(op: &Op) -> usize {
     }
 }
 
-impl Tracer<'_> {
-    pub fn find_escaped(&self, values: &[Value], escaped: &mut Escaped) {
-        let Self { module, function, bindings } = *self;
+impl<'a> Tracer<'a> {
+    pub fn new(
+        module: &'a Module,
+        function: &'a Function,
+        bindings: &'a Bindings,
+        values: &[Value],
+    ) -> Self {
+        let mut escaped = Set::default();
         for &value in values {
             let Inst { op, args, .. } = &function.insts[value];
             if !matches!(op, Op::Store | Op::Construct | Op::Splat | Op::Select | Op::Loop(..))
@@ -39,8 +43,8 @@ impl Tracer<'_> {
                 let handle = &function.insts[arg];
                 let Op::Intrinsic(Intrinsic::Handle) = handle.op else { continue };
                 match evaluate(&module.terms, function, handle.args[0]) {
-                    Some(leaf) => escaped.0.extend([leaf]),
-                    None => escaped.0.extend(
+                    Some(leaf) => escaped.extend([leaf]),
+                    None => escaped.extend(
                         (0..)
                             .zip(&bindings.leaves)
                             .filter(|it| it.1.ty == handle.ty)
@@ -49,14 +53,15 @@ impl Tracer<'_> {
                 }
             }
         }
+        Self { module, function, bindings, escaped }
     }
 
     /// Ascending; none if the handle was never set.
-    pub fn leaves(&self, handle: Value, escaped: &Escaped) -> Vec<u32> {
+    pub fn leaves(&self, handle: Value) -> Vec<u32> {
         let inst = &self.function.insts[handle];
         let mut leaves = match inst.op {
-            Op::Intrinsic(Intrinsic::Handle) => self.numbers(inst.args[0], escaped),
-            Op::Select => [1, 2].map(|index| self.leaves(inst.args[index], escaped)).concat(),
+            Op::Intrinsic(Intrinsic::Handle) => self.numbers(inst.args[0]),
+            Op::Select => [1, 2].map(|index| self.leaves(inst.args[index])).concat(),
             Op::Constant(_) => Vec::new(),
             _ => {
                 let mut ty = inst.ty;
@@ -73,7 +78,7 @@ impl Tracer<'_> {
                     };
                 }
                 let is_alike = |leaf: &u32| self.bindings.leaves[*leaf as usize].ty == ty;
-                escaped.0.iter().copied().filter(is_alike).collect()
+                self.escaped.iter().copied().filter(is_alike).collect()
             }
         };
         leaves.sort();
@@ -81,12 +86,12 @@ impl Tracer<'_> {
         leaves
     }
 
-    fn numbers(&self, leaf: Value, escaped: &Escaped) -> Vec<u32> {
+    fn numbers(&self, leaf: Value) -> Vec<u32> {
         let inst = &self.function.insts[leaf];
         match inst.op {
-            Op::Intrinsic(Intrinsic::HandleLeaf) => self.leaves(inst.args[0], escaped),
+            Op::Intrinsic(Intrinsic::HandleLeaf) => self.leaves(inst.args[0]),
             Op::Binary(BinaryOp::Add) => {
-                let [left, right] = [0, 1].map(|index| self.numbers(inst.args[index], escaped));
+                let [left, right] = [0, 1].map(|index| self.numbers(inst.args[index]));
                 left.iter().flat_map(|left| right.iter().map(move |right| left + right)).collect()
             }
             _ => evaluate(&self.module.terms, self.function, leaf).into_iter().collect(),

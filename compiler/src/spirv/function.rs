@@ -10,6 +10,8 @@ use crate::ir::{
 };
 use crate::source::Span;
 
+const MAX_DEPTH: u8 = 60;
+
 pub(super) fn write(writer: &mut Writer, id: FunctionId) -> Word {
     let function = &writer.module.functions[id];
     let result = writer.ty(function.result);
@@ -75,6 +77,8 @@ struct State {
     /// A loop's continue target, or the variable that holds a value that is indexed.
     second: Word,
     is_indexed: bool,
+    /// Of the expression that computes it.
+    depth: u8,
     /// Naga would evaluate what is computed from such values, and fail on an overflow.
     is_constant: bool,
 }
@@ -224,6 +228,7 @@ impl Body<'_, '_> {
                 Op::Variable(name) => self.local(value, name, values.get(index + 1)),
                 _ => self.instruction(value, inst),
             };
+            let id = self.limit_depth(value, inst, id);
             let state = &mut self.states[value.index()];
             state.id = id;
             if state.is_indexed
@@ -234,6 +239,23 @@ impl Body<'_, '_> {
             }
         }
         true
+    }
+
+    /// Naga writes a value with one use into the expression that uses it, by recursion, and the
+    /// compilers behind it refuse brackets that nest too deeply.
+    fn limit_depth(&mut self, value: Value, inst: &Inst, id: Word) -> Word {
+        if id == 0 || inst.ty == Ty::VOID || matches!(inst.op, Op::Load | Op::Variable(_)) {
+            return id;
+        }
+        let mut depth = 0;
+        for arg in &inst.args {
+            depth = depth.max(self.states[arg.index()].depth + 1);
+        }
+        if depth > MAX_DEPTH {
+            return self.hide(id, inst.ty);
+        }
+        self.states[value.index()].depth = depth;
+        id
     }
 
     fn mark_line(&mut self, inst: &Inst) {

@@ -3,11 +3,11 @@
 
 use super::wrap::{load_global, workgroup_size};
 use super::{Stages, add_global};
-use crate::base::{BinaryOp, Map, Scalar, Set};
+use crate::base::{BinaryOp, Map, Set};
 use crate::diagnostic::Code;
 use crate::ir::{
-    Builder, BuiltIn, EntryPoint, Extent, Function, FunctionId, GlobalId, Intrinsic, Module, Op,
-    Rewritten, Stage, Storage, Ty, Value, rewrite,
+    Builder, BuiltIn, EntryPoint, Extent, Function, FunctionId, Global, GlobalId, Intrinsic,
+    Module, Op, Rewritten, Stage, Storage, Ty, Value, rewrite,
 };
 use crate::legalize::{Reach, Summaries};
 use crate::session::Session;
@@ -15,47 +15,37 @@ use crate::session::Session;
 /// The most threads along one axis that any device has.
 const MAX_EXTENT: i64 = 1024;
 
+/// Simplification turns a `static` that holds a resource into a local variable, so it must see such
+/// a module's initializers run.
+pub(super) fn initialize_early(module: &mut Module) {
+    let is_static = |global: &Global| global.storage == Storage::Private;
+    if module.globals.iter().any(|(_, it)| is_static(it) && module.holds_resource(it.ty)) {
+        run_initializers(module, |module, id| is_static(&module.globals[id]));
+    }
+}
+
 impl Stages {
-    /// Returns whether the module must be simplified again, to bring resources to their uses.
-    pub fn add_prologues(&mut self, session: &mut Session, module: &mut Module) -> bool {
-        let running = take_running_initializers(session, module);
-        let mut summaries = Summaries::new(module);
-        summaries.add_initializers(&running);
+    /// Also empties the functions that no entry point needs.
+    pub fn add_prologues(&mut self, session: &mut Session, module: &mut Module) {
+        check_defaults(session, module);
+        run_initializers(module, |module, id| !is_constant(module, id));
         let mut facts: Map<Intrinsic, GlobalId> = Map::default();
         let mut live = Set::default();
-        let mut has_resources = false;
-        for index in 0..module.entry_points.len() {
+        for (index, reach) in Reach::of_entry_points(module).into_iter().enumerate() {
             let entry = module.entry_points[index].clone();
-            let reach = summaries.reach(entry.function);
             self.settle_workgroup(session, module, index, &reach);
-
-            let function = module.functions[entry.function].take_body();
-            let mut builder = Builder::new(module, function);
-            let body = std::mem::take(&mut builder.function.regions[Function::BODY]);
-            for &(fact, span) in reach.intrinsics.iter().filter(|it| is_fact(it.0)) {
-                builder.span = span;
-                let value = self.compute_fact(session, &mut builder, &entry, fact);
-                let ty = builder.ty(value);
-                let id = *facts.entry(fact).or_insert_with(|| {
-                    add_global(
-                        builder.module,
-                        session.names.intern(fact.name()),
-                        ty,
-                        Storage::Private,
-                    )
-                });
-                let address = builder.global(id);
-                builder.store(address, value);
-            }
-            for id in initialization_order(builder.module, &summaries, &running, &reach) {
-                builder.span = builder.module.globals[id].symbol.span;
-                let value = builder.call(running[&id], &[]);
-                let address = builder.global(id);
-                builder.store(address, value);
-                has_resources |= builder.module.holds_resource(builder.ty(value));
-            }
-            builder.function.regions[Function::BODY].extend(body);
-            module.functions[entry.function] = builder.function;
+            prepend(module, entry.function, |builder| {
+                for &(fact, span) in reach.intrinsics.iter().filter(|it| is_fact(it.0)) {
+                    builder.span = span;
+                    let value = self.compute_fact(session, builder, &entry, fact);
+                    let (name, ty) = (session.names.intern(fact.name()), builder.ty(value));
+                    let id = facts
+                        .entry(fact)
+                        .or_insert_with(|| add_global(builder.module, name, ty, Storage::Private));
+                    let address = builder.global(*id);
+                    builder.store(address, value);
+                }
+            });
             live.extend(reach.functions);
         }
 
@@ -67,7 +57,6 @@ impl Stages {
                 read_facts(module, id, &facts);
             }
         }
-        has_resources
     }
 
     fn settle_workgroup(
@@ -170,42 +159,59 @@ fn read_facts(module: &mut Module, id: FunctionId, facts: &Map<Intrinsic, Global
     });
 }
 
-/// Leaves only the initializers that are finite constants, which the target can set itself.
-fn take_running_initializers(
-    session: &mut Session,
-    module: &mut Module,
-) -> Map<GlobalId, FunctionId> {
-    let mut running = Map::default();
-    for id in module.globals.handles() {
-        let is_constant = module.initial_value(id).is_some_and(|it| module.terms.is_finite(it));
-        let global = &mut module.globals[id];
-        let Some(initializer) = global.initializer.filter(|_| !is_constant) else { continue };
-        global.initializer = None;
-        if let Storage::SpecializationConstant { .. } = global.storage {
-            let scalar = module.terms.scalar_of(global.ty).unwrap_or(Scalar::I32).name();
-            let message =
-                format!("the default must be a finite `{scalar}` that is known while compiling");
-            session.report(Code::InvalidSpecializationConstant, global.symbol.span, message);
-        } else if global.storage == Storage::Private {
-            running.insert(id, initializer);
-        }
-    }
-    running
+fn prepend(module: &mut Module, id: FunctionId, build: impl FnOnce(&mut Builder)) {
+    let function = module.functions[id].take_body();
+    let mut builder = Builder::new(module, function);
+    let body = std::mem::take(&mut builder.function.regions[Function::BODY]);
+    build(&mut builder);
+    builder.function.regions[Function::BODY].extend(body);
+    module.functions[id] = builder.function;
 }
 
-/// In the order of declaration, except that each comes after those that it reads.
-fn initialization_order(
-    module: &Module,
-    summaries: &Summaries,
-    running: &Map<GlobalId, FunctionId>,
-    reach: &Reach,
-) -> Vec<GlobalId> {
-    let mut globals: Vec<_> =
-        reach.globals.iter().map(|it| it.0).filter(|it| running.contains_key(it)).collect();
-    globals.sort_by_key(|&id| module.globals[id].symbol.span);
-    let (mut order, mut seen) = (Vec::new(), Set::default());
-    for id in globals {
-        summaries.visit_initializers(id, &mut seen, &mut order);
+/// Whether the target can set the global itself.
+fn is_constant(module: &Module, id: GlobalId) -> bool {
+    module.initial_value(id).is_some_and(|value| module.terms.is_finite(value))
+}
+
+fn check_defaults(session: &mut Session, module: &Module) {
+    for (id, global) in module.globals.iter().filter(|(_, global)| global.initializer.is_some()) {
+        if matches!(global.storage, Storage::SpecializationConstant { .. })
+            && !is_constant(module, id)
+        {
+            let message = "the default must be a finite number that is known while compiling";
+            session.report(Code::InvalidSpecializationConstant, global.symbol.span, message);
+        }
     }
-    order
+}
+
+/// Takes the chosen initializers from their globals, and has each entry point call those that it
+/// needs: in the order of declaration, except that each comes after those that it reads.
+fn run_initializers(module: &mut Module, is_chosen: impl Fn(&Module, GlobalId) -> bool) {
+    let mut running = Map::default();
+    for id in module.globals.handles() {
+        if module.globals[id].storage == Storage::Private && is_chosen(module, id) {
+            running.extend(module.globals[id].initializer.take().map(|function| (id, function)));
+        }
+    }
+    if running.is_empty() {
+        return;
+    }
+    let mut summaries = Summaries::new(module);
+    summaries.add_initializers(&running);
+    for index in 0..module.entry_points.len() {
+        let function = module.entry_points[index].function;
+        let mut globals = summaries.reach(function).globals;
+        globals.sort_by_key(|&(id, _)| module.globals[id].symbol.span);
+        let (mut order, mut seen) = (Vec::new(), Set::default());
+        for (id, _) in globals {
+            summaries.visit_initializers(id, &mut seen, &mut order);
+        }
+        prepend(module, function, |builder| {
+            for id in order {
+                builder.span = builder.module.globals[id].symbol.span;
+                let (value, address) = (builder.call(running[&id], &[]), builder.global(id));
+                builder.store(address, value);
+            }
+        });
+    }
 }

@@ -37,6 +37,7 @@ pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> S
         module.entry_points[index].params.clear();
         stages.entries.push(entry);
     }
+    super::prologue::initialize_early(module);
     stages
 }
 

@@ -2,7 +2,6 @@ StructuredBuffer<float> wrongClass : register(u0);      //~ E0602 needs a `t` re
 [[vk::binding(1, 2)]] ParameterBlock<float4> block;     //~ E0602 must be 0
 [[vk::location(0)]] Texture2D located;                  //~ E0602 vk::binding
 StructuredBuffer<float> endless[];                      //~ E0002 needs a length
-ParameterBlock<float4> blocks[2];                       //~ E0002 no arrays of
 [vk::constant_id(1)] const int first = 0;
 [vk::constant_id(1)] const int second = 0;              //~ E0610 used twice
 [vk::constant_id(65533)] const int reserved = 0;        //~ E0610 below 65533

@@ -23,7 +23,7 @@ void blend(                                                             //# blen
 }
 
 [shader("fragment")] [earlydepthstencil]
-float early(uint sampleIndex : SV_SampleIndex) : SV_Target { return sampleIndex; }  //# early: EarlyDepthTest
+float4 early(uint sampleIndex : SV_SampleIndex) : SV_Target { return sampleIndex; }  //# early: EarlyDepthTest
 
 [shader("vertex")]
 float4 eyes(uint view : SV_ViewID) : SV_Position { return view; }       //# eyes: Multiview

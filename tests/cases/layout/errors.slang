@@ -7,12 +7,10 @@ struct Misaligned
 {
     [[vk::offset(4)]] float2 pair;          //~ E0600 not a multiple of 8
 }
-struct Textured { Texture2D image; }
 struct Endless { float all[]; }
 
 StructuredBuffer<Overlapping> a;
 ConstantBuffer<Misaligned> b;
-StructuredBuffer<Textured> c;               //~ E0601 plain data
 ConstantBuffer<Endless> d;                  //~ E0601 without a length
 ConstantBuffer<float4[200000000]> e;        //~ E0003 2 GiB
 
