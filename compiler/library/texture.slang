@@ -31,13 +31,13 @@ enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 [__intrinsic("unavailable")] T __unavailable<T>(String why);
 
 // One offset for each of the four texels.
-[ForceInline] vector<T, 4> __gather_each<T : __BuiltinArithmeticType, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
+vector<T, 4> __gather_each<T, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
 {
-    return vector<T, 4>(
-        __gather<vector<T, 4>>(image, sampler, at, a, component).w,
-        __gather<vector<T, 4>>(image, sampler, at, b, component).w,
-        __gather<vector<T, 4>>(image, sampler, at, c, component).w,
-        __gather<vector<T, 4>>(image, sampler, at, d, component).w);
+    var texels = __gather<vector<T, 4>>(image, sampler, at, d, component);
+    texels[0] = __gather<vector<T, 4>>(image, sampler, at, a, component)[3];
+    texels[1] = __gather<vector<T, 4>>(image, sampler, at, b, component)[3];
+    texels[2] = __gather<vector<T, 4>>(image, sampler, at, c, component)[3];
+    return texels;
 }
 
 struct __Texture<T, let S : __Shape, let C : __Class>
@@ -239,7 +239,14 @@ struct DepthTextureCubeArray : __Separate<float, __Shape.CubeArray, __Class.Dept
 struct DepthTexture2DMS : __Multisampled<float, __Class.Depth> {}
 
 /// A `Texture1D` and its sampler.
-struct Sampler1D<T = float4> : __Combined<T, SamplerState, __Shape.D1, __Class.Sampled, 1, 1, 2> {}
+struct Sampler1D<T = float4> : __Combined<T, SamplerState, __Shape.D1, __Class.Sampled, 1, 1, 2>
+{
+    [OverloadRank(1)] void GetDimensions<U : __BuiltinArithmeticType, V : __BuiltinArithmeticType>(uint level, out U width, out V levels)
+    {
+        width = U(__extent(1, 0, level));
+        levels = V(__texture_levels(__image));
+    }
+}
 /// A `Texture1DArray` and its sampler.
 struct Sampler1DArray<T = float4> : __Combined<T, SamplerState, __Shape.D1Array, __Class.Sampled, 2, 1, 3> {}
 /// A `Texture2D` and its sampler.

@@ -72,7 +72,7 @@ pub struct Varying {
     pub blend_source: Option<u32>,
     /// The type of its components.
     pub scalar: Scalar,
-    /// One to four.
+    /// One to four. A render target with more channels gets zeros, and an alpha of one.
     pub components: u32,
     /// Its semantic as written: `TEXCOORD3`.
     pub semantic: Option<String>,

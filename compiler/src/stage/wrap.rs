@@ -11,6 +11,7 @@ use crate::ir::{
     Builder, BuiltIn, Decorations, EntryPoint, Extent, Flow, Function, Global, GlobalId, Inlining,
     Intrinsic, Module, Op, Param, Port, Stage, Storage, Symbol, Term, Ty, Value,
 };
+use crate::reflect::Varying;
 use crate::session::Session;
 use crate::source::Span;
 
@@ -173,7 +174,7 @@ impl Wrapper<'_> {
                 self.builder.intrinsic(Intrinsic::Unavailable, &[message], piece.ty)
             }
             Kind::Varying { varying, .. } => {
-                let id = self.port(&varying, Storage::Input(varying.port()));
+                let id = self.port(&varying, varying.components, Storage::Input(varying.port()));
                 self.entry.inputs.push(*varying);
                 load_global(&mut self.builder, id)
             }
@@ -224,8 +225,8 @@ impl Wrapper<'_> {
         builder.binary(BinaryOp::Add, value, base)
     }
 
-    fn port(&mut self, varying: &crate::reflect::Varying, storage: Storage) -> GlobalId {
-        let ty = match varying.components {
+    fn port(&mut self, varying: &Varying, len: u32, storage: Storage) -> GlobalId {
+        let ty = match len {
             1 => Ty::scalar(varying.scalar),
             len => self.builder.module.terms.vector(varying.scalar, len),
         };
@@ -270,14 +271,27 @@ impl Wrapper<'_> {
                     self.write_built_in(built_in, ty, value);
                 }
                 Kind::Varying { varying, .. } => {
-                    let id = self.port(&varying, Storage::Output(varying.port()));
+                    self.write_varying(&varying, value);
                     self.entry.outputs.push(*varying);
-                    self.store(id, value);
                 }
                 Kind::Unreadable(_) => {}
             }
         }
         self.write_clip_distances(distances);
+    }
+
+    /// wgpu refuses a target with more channels than the shader gives, so it gives all four.
+    fn write_varying(&mut self, varying: &Varying, mut value: Value) {
+        let mut len = varying.components;
+        if self.source.stage == Stage::Fragment && len < 4 {
+            let builder = &mut self.builder;
+            let [rgb, rgba] = [3, 4].map(|len| builder.module.terms.vector(varying.scalar, len));
+            let parts =
+                [builder.resize(value, rgb), builder.number(Ty::scalar(varying.scalar), 1.0)];
+            (value, len) = (builder.construct(rgba, &parts), 4);
+        }
+        let id = self.port(varying, len, Storage::Output(varying.port()));
+        self.store(id, value);
     }
 
     fn write_clip_distances(&mut self, mut distances: Vec<(u32, Value, Span)>) {

@@ -35,4 +35,4 @@ Targets shade(uint kind : KIND, Passed passed, bool isFront : SV_IsFrontFace, ou
     return { int2(kind, passed.isFirst && isFront), float4(passed.across, passed.rows[1].xz, passed.steps[1]) };
 }
 //= shade.0: -0.75 4.0 6.0 20.0  -0.25 4.0 6.0 20.0  0.25 4.0 6.0 20.0  0.75 4.0 6.0 20.0
-//= shade.2: 7 1 0 0
+//= shade.2: 7 1 0 1

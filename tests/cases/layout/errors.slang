@@ -12,7 +12,8 @@ struct Endless { float all[]; }
 StructuredBuffer<Overlapping> a;
 ConstantBuffer<Misaligned> b;
 ConstantBuffer<Endless> d;                  //~ E0601 without a length
-ConstantBuffer<float4[200000000]> e;        //~ E0003 2 GiB
+struct Huge { float4x4 all[4000][4000][4]; }
+ConstantBuffer<Huge> e;                     //~ E0003 2 GiB
 
 [shader("compute")] [numthreads(1, 1, 1)]
 void main(uint z : SV_DispatchThreadID) {}

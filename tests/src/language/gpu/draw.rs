@@ -33,7 +33,6 @@ fn targets(outputs: &[Varying]) -> Vec<Option<wgpu::ColorTargetState>> {
             Scalar::U32 => TextureFormat::Rgba32Uint,
             _ => TextureFormat::Rgba32Float,
         });
-        target.write_mask = wgpu::ColorWrites::from_bits_truncate((1 << output.components) - 1);
         if output.blend_source.is_some() {
             let color = wgpu::BlendComponent {
                 src_factor: wgpu::BlendFactor::Src1,
