@@ -12,7 +12,7 @@ struct Endless { float all[]; }
 StructuredBuffer<Overlapping> a;
 ConstantBuffer<Misaligned> b;
 ConstantBuffer<Endless> d;                  //~ E0601 without a length
-struct Huge { float4x4 all[4000][4000][4]; }
+struct Huge { float all[2000][100000]; }
 ConstantBuffer<Huge> e;                     //~ E0003 2 GiB
 
 [shader("compute")] [numthreads(1, 1, 1)]
