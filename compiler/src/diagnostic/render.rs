@@ -45,6 +45,11 @@ impl Display for Location {
 }
 
 impl Location {
+    /// The place and its marked source line, on new lines, as a diagnostic shows them.
+    pub fn snippet(&self) -> impl Display {
+        fmt::from_fn(|f| self.write_snippet(f, self.line.to_string().len(), "^"))
+    }
+
     fn write_snippet(&self, f: &mut Formatter, gutter: usize, mark: &str) -> fmt::Result {
         let line = &self.source_line;
         let offset =

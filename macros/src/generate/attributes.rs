@@ -1,0 +1,134 @@
+//! User-defined attributes as constants.
+//!
+//! `[Range(0, 1)] float gain;` in `Params` gives a struct `RangeAttribute`, the constant
+//! `Params::GAIN_RANGE`, and a row in `Params::RANGE_FIELDS`.
+
+use std::mem;
+
+use inslang_compiler::reflect::{Attribute, Declaration};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::{Generator, Place, number};
+use crate::model::bindings::FieldType;
+use crate::model::names::{Scope, camel_case, screaming_case, snake_case};
+
+pub struct AttributeType {
+    slang_name: String,
+    name: Ident,
+    fields: Vec<(Ident, TokenStream)>,
+}
+
+impl Generator<'_> {
+    /// The associated constants of a struct.
+    pub fn struct_attributes(&mut self, index: usize) -> TokenStream {
+        let (rt, it, mut scope) = (self.rt, &self.model.types.structs[index], Scope::default());
+        let fields = it.fields.iter().filter(|field| !field.declaration.attributes.is_empty());
+        let (own, fields) = (it.declaration.clone(), fields.cloned().collect::<Vec<_>>());
+        let mut items = self.attribute_constants(&own, "", &mut scope, Place::Module);
+
+        let mut tables = Vec::<(&str, TokenStream, Vec<TokenStream>)>::new();
+        for field in &fields {
+            let (name, offset) = (&field.declaration.name, number(field.offset));
+            items.extend(self.attribute_constants(
+                &field.declaration,
+                name,
+                &mut scope,
+                Place::Module,
+            ));
+            for attribute in &field.declaration.attributes {
+                let (ty, value) = self.attribute_value(attribute, Place::Module);
+                let row = quote!(#rt::table::Annotated { name: #name, offset: #offset, attribute: #value });
+                match tables.iter_mut().find(|(name, ..)| *name == attribute.name) {
+                    Some((.., rows)) => rows.push(row),
+                    None => tables.push((&attribute.name, ty, vec![row])),
+                }
+            }
+        }
+        for (attribute, ty, rows) in tables {
+            let doc = format!("Every field that has `[{attribute}]`.");
+            let name = screaming_case(attribute) + "_FIELDS";
+            let name = scope.invent(&name, &name);
+            items.extend(quote!(#[doc = #doc] pub const #name: &'static [#rt::table::Annotated<#ty>] = &[#(#rows),*];));
+        }
+        items
+    }
+
+    /// The constants for the attributes of the module's variables and enums.
+    pub fn module_attributes(&mut self) -> TokenStream {
+        let module = self.model.module;
+        let loose =
+            self.model.shared_fields.iter().filter(|it| matches!(it.ty, FieldType::Value(_)));
+        let owners =
+            (module.bindings.iter().filter(|it| it.block.is_none()).map(|it| &it.declaration))
+                .chain(module.blocks.iter().map(|it| &it.declaration))
+                .chain(loose.map(|it| &it.declaration))
+                .chain(module.specialization_constants.iter().map(|it| &it.declaration))
+                .chain(module.constants.iter().map(|it| &it.declaration))
+                .chain(module.enums.iter().map(|it| &it.declaration));
+        let owners: Vec<_> = owners.filter(|it| !it.attributes.is_empty()).cloned().collect();
+        let mut scope = mem::take(&mut self.model.value_scope);
+        owners
+            .iter()
+            .map(|it| self.attribute_constants(it, &it.name, &mut scope, Place::Module))
+            .collect()
+    }
+
+    /// A constant for each attribute of `owner`, whose name starts with `prefix`.
+    pub fn attribute_constants(
+        &mut self,
+        owner: &Declaration,
+        prefix: &str,
+        scope: &mut Scope,
+        place: Place,
+    ) -> TokenStream {
+        let constants = owner.attributes.iter().map(|attribute| {
+            let words = [prefix, &attribute.name].map(screaming_case).join("_");
+            let words = if prefix.is_empty() { &words[1..] } else { &words };
+            let (name, (ty, value)) =
+                (scope.invent(words, words), self.attribute_value(attribute, place));
+            let doc = format!("The `[{}]` of `{}`.", attribute.name, owner.name);
+            quote!(#[doc = #doc] pub const #name: #ty = #value;)
+        });
+        constants.collect()
+    }
+
+    /// The struct for each attribute that has been met.
+    pub fn attribute_structs(&self) -> TokenStream {
+        let structs = self.attribute_types.iter().map(|AttributeType { slang_name, name, fields }| {
+            let doc = format!("The arguments of a `[{slang_name}]` attribute.");
+            let fields = fields.iter().map(|(name, ty)| quote!(#[doc = "An argument."] pub #name: #ty));
+            quote! {
+                #[doc = #doc]
+                #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
+                pub struct #name { #(#fields),* }
+            }
+        });
+        structs.collect()
+    }
+
+    fn attribute_value(
+        &mut self,
+        attribute: &Attribute,
+        place: Place,
+    ) -> (TokenStream, TokenStream) {
+        let (types, values): (Vec<_>, Vec<_>) =
+            attribute.args.iter().map(|(_, it)| self.untyped(it)).unzip();
+        let known = self.attribute_types.iter().position(|it| it.slang_name == attribute.name);
+        let index = known.unwrap_or_else(|| {
+            let (name, mut scope) = (camel_case(&attribute.name) + "Attribute", Scope::default());
+            let names =
+                attribute.args.iter().map(|(name, _)| scope.invent(&snake_case(name), "argument"));
+            self.attribute_types.push(AttributeType {
+                slang_name: attribute.name.clone(),
+                name: self.model.type_scope.invent(&name, &name),
+                fields: names.zip(types).collect(),
+            });
+            self.attribute_types.len() - 1
+        });
+        let (AttributeType { name, fields, .. }, prefix) =
+            (&self.attribute_types[index], place.prefix());
+        let fields = fields.iter().map(|(name, _)| name);
+        (quote!(#prefix #name), quote!(#prefix #name { #(#fields: #values),* }))
+    }
+}

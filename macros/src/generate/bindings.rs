@@ -1,0 +1,194 @@
+//! `Bindings` structs and parameter blocks.
+
+use inslang_compiler::Scalar;
+use inslang_compiler::reflect::SampleType;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::table::variant;
+use super::{Generator, Place, doc, number};
+use crate::model::bindings::{Field, FieldSet, FieldType, Step};
+use crate::model::names::ident;
+use crate::model::types::HostType;
+
+/// `<'_>`, if a struct of these fields borrows.
+fn elided_lifetime(fields: &[Field]) -> Option<TokenStream> {
+    fields.iter().any(|field| !matches!(field.ty, FieldType::Value(_))).then(|| quote!(<'_>))
+}
+
+impl Generator<'_> {
+    /// An entry point's `Bindings`, in its own module.
+    pub fn entry_bindings(&self, index: usize) -> TokenStream {
+        let (rt, entry) = (self.rt, &self.model.entry_points[index]);
+        let (fields, names) = (&entry.bindings.fields, &entry.field_names);
+        let definition = self.field_struct(&ident("Bindings"), fields, names, Place::Inner);
+        let bind = self.bind(&entry.bindings, |field| &names[field]);
+        let lifetime = elided_lifetime(fields);
+        let unit = fields.is_empty().then(|| quote!(impl #rt::Bind<Shader> for () { #bind }));
+        quote! {
+            /// What this entry point uses.
+            #definition
+            impl #rt::Bind<Shader> for Bindings #lifetime { #bind }
+            #unit
+        }
+    }
+
+    /// The `Bindings` that every entry point accepts.
+    pub fn module_bindings(&self) -> TokenStream {
+        let (rt, model, name) = (self.rt, &self.model, &self.shared_bindings);
+        let definition =
+            self.field_struct(name, &model.shared_fields, &model.shared_names, Place::Module);
+        let lifetime = elided_lifetime(&model.shared_fields);
+        let impls = model.entry_points.iter().map(|entry| {
+            let bind =
+                self.bind(&entry.bindings, |field| &model.shared_names[entry.shared_places[field]]);
+            let entry = &entry.name;
+            quote!(impl #rt::Bind<#entry::Shader> for #name #lifetime { #bind })
+        });
+        self.with_runtime(quote! {
+            /// What any entry point of the module uses. Each accepts this in place of its own.
+            #definition
+            #(#impls)*
+        })
+    }
+
+    pub fn block(&self, index: usize) -> TokenStream {
+        let (rt, source, block) =
+            (self.rt, &self.model.module.blocks[index], &self.model.blocks[index]);
+        let (name, label, group) = (&block.name, source.path.join("."), source.set);
+        let doc = doc(&source.declaration, || {
+            format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)
+        });
+        let rows = source.bindings.iter().map(|&binding| self.binding_row(binding, None));
+
+        let (fields, names) = (&block.members.fields, &block.member_names);
+        let members = self.field_struct(&ident("Members"), fields, names, Place::Inner);
+        let (bind, lifetime) =
+            (self.bind(&block.members, |field| &names[field]), elided_lifetime(fields));
+        let runtime = self.with_runtime(quote! {
+            /// The block as a type.
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            pub enum Layout {}
+            impl #rt::BlockLayout for Layout {
+                const NAME: &'static str = #label;
+                const GROUP: u32 = GROUP;
+                const BINDINGS: &'static [#rt::table::Binding] = BINDINGS;
+            }
+
+            /// The bind group, which `Block::new` builds from [`Members`].
+            pub type Block = #rt::Block<Layout>;
+
+            /// The block's resources.
+            #members
+            impl #rt::__private::Members for Members #lifetime {
+                type Layout = Layout;
+                #bind
+            }
+        });
+        quote! {
+            #doc
+            pub mod #name {
+                /// The index of the bind group, or descriptor set.
+                pub const GROUP: u32 = #group;
+                /// All members, whether or not an entry point uses them.
+                pub const BINDINGS: &[#rt::table::Binding] = &[#(#rows),*];
+                #runtime
+            }
+        }
+    }
+
+    fn field_struct(
+        &self,
+        name: &Ident,
+        fields: &[Field],
+        names: &[Ident],
+        place: Place,
+    ) -> TokenStream {
+        let lifetime = elided_lifetime(fields).map(|_| quote!(<'a>));
+        let docs = fields
+            .iter()
+            .map(|it| doc(&it.declaration, || format!("The shader's `{}`.", it.declaration.name)));
+        let types = fields.iter().map(|field| self.field_type(&field.ty, place));
+        quote! {
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            pub struct #name #lifetime {
+                #(#docs pub #names: #types,)*
+            }
+        }
+    }
+
+    fn field_type(&self, ty: &FieldType, place: Place) -> TokenStream {
+        let rt = self.rt;
+        let holding = |container: TokenStream, element| {
+            let element = self.host_type(element, place);
+            quote!(&'a #rt::#container<#element>)
+        };
+        match ty {
+            FieldType::Uniform(ty) => holding(quote!(Uniform), ty),
+            FieldType::Buffer(ty) => holding(quote!(Buffer), ty),
+            FieldType::TailBuffer(ty) => holding(quote!(TailBuffer), ty),
+            FieldType::Texture(dimension, sample_type) => {
+                let dimension = variant(dimension);
+                let sample = match sample_type {
+                    SampleType::Float { .. } => quote!(f32),
+                    SampleType::Sint => quote!(i32),
+                    SampleType::Uint => quote!(u32),
+                    SampleType::Depth => quote!(#rt::texture::Depth),
+                };
+                quote!(&'a #rt::Texture<#rt::texture::#dimension, #sample>)
+            }
+            FieldType::Sampler => quote!(&'a #rt::Sampler),
+            FieldType::ComparisonSampler => quote!(&'a #rt::ComparisonSampler),
+            FieldType::Array(element, len) => {
+                let (element, len) = (self.field_type(element, place), number(*len));
+                quote!([#element; #len])
+            }
+            FieldType::Block(index) => {
+                let (prefix, name) = (place.prefix(), &self.model.blocks[*index].name);
+                quote!(&'a #prefix #name::Block)
+            }
+            FieldType::Value(ty) => self.value_type(ty, place),
+        }
+    }
+
+    /// The method that hands the fields of `set` to the runtime, from a struct that calls them `name`.
+    fn bind<'n>(&self, set: &FieldSet, name: impl Fn(usize) -> &'n Ident) -> TokenStream {
+        let (rt, fields) = (self.rt, &set.fields);
+        let calls = set.steps.iter().map(|step| match *step {
+            Step::Resource { set, binding, field } => match (&fields[field].ty, name(field)) {
+                (FieldType::Array(..), name) => {
+                    quote!(arguments.array(#set, #binding, &self.#name))
+                }
+                (_, name) => quote!(arguments.resource(#set, #binding, self.#name)),
+            },
+            Step::Block { set, field } => {
+                let name = name(field);
+                quote!(arguments.block(#set, self.#name))
+            }
+            Step::Values { slot, size, fields: ref parts } => {
+                let parts = parts.iter().map(|&(offset, field)| {
+                    let (offset, name) = (number(offset), name(field));
+                    let value = match fields[field].ty {
+                        FieldType::Value(HostType::Scalar(Scalar::Bool)) => {
+                            quote!(#rt::Bool::new(self.#name))
+                        }
+                        _ => quote!(self.#name),
+                    };
+                    quote!((#offset, #rt::bytemuck::bytes_of(&#value)))
+                });
+                let size = number(size);
+                let bytes = quote!(#rt::__private::pack(#size, &[#(#parts),*]));
+                match slot {
+                    Some((set, binding)) => quote!(arguments.value(#set, #binding, #bytes)),
+                    None => quote!(arguments.push_constants(#bytes)),
+                }
+            }
+        });
+        let arguments = if set.steps.is_empty() { quote!(_) } else { quote!(arguments) };
+        quote! {
+            fn bind<'b>(&'b self, #arguments: &mut #rt::__private::Arguments<'b>) {
+                #(#calls;)*
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The module of an entry point.
+
+use inslang_compiler::Stage;
+use inslang_compiler::reflect::{self, Interpolation, Sampling, Varying};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{Generator, Place, doc, number};
+use crate::model::names::{Scope, ident};
+
+/// The constants that an entry point's module may have of its own.
+const CONSTANTS: [&str; 6] =
+    ["SPIRV", "ENTRY_POINT", "WORKGROUP_SIZE", "FEATURES", "LIMITS", "VERTEX_BUFFERS"];
+
+impl Generator<'_> {
+    pub fn entry_point(&mut self, index: usize) -> TokenStream {
+        let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
+        let mut scope = Scope::default();
+        CONSTANTS.iter().for_each(|name| _ = scope.invent(name, name));
+        let attributes = self.attribute_constants(&entry.declaration, "", &mut scope, Place::Inner);
+
+        let doc =
+            doc(&entry.declaration, || format!("The entry point `{}`.", entry.declaration.name));
+        let name = &self.model.entry_points[index].name;
+        let spirv = Literal::byte_string(&bytes(&entry.spirv));
+        let table = self.entry_point_table(index);
+        let workgroup_size = entry.workgroup.as_ref().map(|reflect::Workgroup { size, .. }| {
+            quote! {
+                /// The threads in one group, where specialization constants have their defaults.
+                pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
+            }
+        });
+        let constants =
+            self.constants.as_ref().map(|name| quote!(pub use super::#name as Constants;));
+        let runtime = self.with_runtime(self.shader(index));
+        quote! {
+            #doc
+            pub mod #name {
+                /// A SPIR-V module that holds just this entry point.
+                pub const SPIRV: &[u32] = #rt::__private::Spirv(*#spirv).words();
+                /// What this entry point needs from its host.
+                pub const ENTRY_POINT: #rt::table::EntryPoint = #table;
+                #workgroup_size
+                #constants
+                #attributes
+                #runtime
+            }
+        }
+    }
+
+    /// The items that need the runtime.
+    fn shader(&self, index: usize) -> TokenStream {
+        let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
+        let (bindings, constants) = (self.entry_bindings(index), self.constants_type());
+        let stage = match &entry.workgroup {
+            Some(workgroup) => self.compute(workgroup),
+            None if entry.stage == Stage::Vertex => self.vertex(index),
+            None => self.fragment(entry),
+        };
+        quote! {
+            /// The features that a device needs for this entry point.
+            pub const FEATURES: #rt::wgpu::Features = ENTRY_POINT.wgpu_features();
+            /// wgpu's downlevel limits, raised to what this entry point needs.
+            pub const LIMITS: #rt::wgpu::Limits = ENTRY_POINT.wgpu_limits(#rt::wgpu::Limits::downlevel_defaults());
+
+            /// This entry point as a type.
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            pub struct Shader;
+            impl #rt::Shader for Shader {
+                const ENTRY_POINT: &'static #rt::table::EntryPoint = &ENTRY_POINT;
+                type Constants = #constants;
+            }
+            #bindings
+            #stage
+        }
+    }
+
+    fn constants_type(&self) -> TokenStream {
+        if self.constants.is_some() { quote!(Constants) } else { quote!(()) }
+    }
+
+    fn compute(&self, workgroup: &reflect::Workgroup) -> TokenStream {
+        let (rt, workgroup) = (self.rt, self.workgroup(workgroup));
+        let result = quote!(::core::result::Result<Pipeline, #rt::Error>);
+        let with_constants = self.constants.as_ref().map(|_| {
+            quote! {
+                /// The pipeline with these specialization constants, made once for each value.
+                pub fn pipeline_with(ctx: &#rt::Context, constants: Constants) -> #result {
+                    Pipeline::new(ctx, &constants)
+                }
+            }
+        });
+        quote! {
+            impl #rt::ComputeShader for Shader {
+                const WORKGROUP: #rt::table::Workgroup = #workgroup;
+            }
+            /// This entry point, ready to run.
+            pub type Pipeline = #rt::ComputePipeline<Shader>;
+            /// The pipeline, which is made once for each context.
+            pub fn pipeline(ctx: &#rt::Context) -> #result {
+                Pipeline::new(ctx, &::core::default::Default::default())
+            }
+            #with_constants
+        }
+    }
+
+    fn vertex(&self, index: usize) -> TokenStream {
+        let (rt, buffers) = (self.rt, &self.model.entry_points[index].vertex_buffers);
+        let layouts = buffers.iter().map(|buffer| {
+            let stride = number(self.model.types.size(&buffer.element));
+            let step = ident(if buffer.per_instance { "Instance" } else { "Vertex" });
+            let attributes = buffer.attributes.iter().map(|it| {
+                let (location, offset, format) = (it.location, number(it.offset), ident(&it.format));
+                let format = quote!(#rt::wgpu::VertexFormat::#format);
+                quote!(#rt::wgpu::VertexAttribute { format: #format, offset: #offset, shader_location: #location })
+            });
+            quote! {
+                #rt::wgpu::VertexBufferLayout {
+                    array_stride: #stride,
+                    step_mode: #rt::wgpu::VertexStepMode::#step,
+                    attributes: &[#(#attributes),*],
+                }
+            }
+        });
+        let elements = buffers.iter().map(|buffer| self.host_type(&buffer.element, Place::Inner));
+        let outputs =
+            self.model.module.entry_points[index].outputs.iter().map(|it| self.output(it));
+        quote! {
+            /// The layouts of the vertex buffers, in the order of their slots.
+            pub const VERTEX_BUFFERS: &[#rt::wgpu::VertexBufferLayout<'static>] = &[#(#layouts),*];
+            impl #rt::VertexShader for Shader {
+                type Buffers<'a> = (#(&'a #rt::Buffer<#elements>),*);
+                const LAYOUTS: &'static [#rt::wgpu::VertexBufferLayout<'static>] = VERTEX_BUFFERS;
+            }
+            #(impl #outputs for Shader {})*
+        }
+    }
+
+    /// Each input is a trait of its own, so that rustc's error can name it.
+    fn fragment(&self, entry: &reflect::EntryPoint) -> TokenStream {
+        let (rt, constants) = (self.rt, self.constants_type());
+        let traits: Vec<_> = entry
+            .inputs
+            .iter()
+            .map(|it| format_ident!("SuppliesLocation{}", it.location))
+            .collect();
+        let outputs = entry.inputs.iter().map(|input| self.output(input));
+        let messages = entry.inputs.iter().map(|input| {
+            let (fragment, input) = (&entry.declaration.name, &input.declaration.name);
+            format!("the vertex shader `{{Self}}` does not supply `{input}` to `{fragment}`")
+        });
+        let labels = entry
+            .inputs
+            .iter()
+            .map(|it| format!("has no {} at location {}", describe(it), it.location));
+        quote! {
+            #(
+                #[doc(hidden)]
+                #[diagnostic::on_unimplemented(message = #messages, label = #labels)]
+                pub trait #traits {}
+                #[diagnostic::do_not_recommend]
+                impl<V: #outputs> #traits for V {}
+            )*
+            impl<V: #(#traits +)*> #rt::FragmentShader<V> for Shader {
+                type Constants = #constants;
+                const ENTRY_POINT: ::core::option::Option<&'static #rt::table::EntryPoint> =
+                    ::core::option::Option::Some(&ENTRY_POINT);
+            }
+        }
+    }
+
+    /// The trait of a vertex shader that gives this varying, with all that wgpu wants to match.
+    fn output(&self, varying: &Varying) -> TokenStream {
+        let (rt, location) = (self.rt, varying.location);
+        let (scalar, len) = (self.scalar(varying.scalar), number(varying.components));
+        let mode = (varying.interpolation as u8) << 4 | varying.sampling as u8;
+        quote!(#rt::__private::Output<#location, [#scalar; #len], #mode>)
+    }
+}
+
+/// A varying's type as Slang declares it.
+fn describe(varying: &Varying) -> String {
+    let interpolation = match varying.interpolation {
+        Interpolation::Perspective => "",
+        Interpolation::Linear => "noperspective ",
+        Interpolation::Flat => "nointerpolation ",
+    };
+    let sampling = match varying.sampling {
+        Sampling::Center => "",
+        Sampling::Centroid => "centroid ",
+        Sampling::Sample => "sample ",
+    };
+    let len = if varying.components > 1 { varying.components.to_string() } else { String::new() };
+    format!("`{interpolation}{sampling}{}{len}`", varying.scalar.name())
+}
+
+/// A plain loop, since this runs over every word at opt-level 0.
+fn bytes(words: &[u32]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(4 * words.len());
+    for word in words {
+        bytes.extend_from_slice(&word.to_le_bytes());
+    }
+    bytes
+}

@@ -1,0 +1,121 @@
+//! The items of a generated module.
+//!
+//! They use absolute paths, since a shader may declare a `Default` or a `Result` of its own. Their
+//! spans are the macro's, so that neither rustc nor clippy lints them.
+
+mod attributes;
+mod bindings;
+mod entry;
+mod structs;
+mod table;
+mod types;
+mod values;
+
+use inslang_compiler::reflect::Declaration;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+
+use crate::input::options::Options;
+use crate::model::Model;
+
+struct Generator<'a> {
+    /// The path of the `inslang` crate.
+    rt: &'a TokenStream,
+    model: Model<'a>,
+    derives: &'a [TokenStream],
+    /// The name of the module's own `Bindings`.
+    shared_bindings: Ident,
+    /// The name of the struct of specialization constants, if there are any.
+    constants: Option<Ident>,
+    attribute_types: Vec<attributes::AttributeType>,
+}
+
+/// Where an item stands, which decides how it names the module's types.
+#[derive(Clone, Copy)]
+enum Place {
+    Module,
+    /// The module of an entry point or of a block.
+    Inner,
+}
+
+pub fn module<'a>(rt: &'a TokenStream, mut model: Model<'a>, options: &'a Options) -> TokenStream {
+    let shared_bindings = model.type_scope.invent("Bindings", "ModuleBindings");
+    let has_constants = !model.specialization_constants.is_empty();
+    let constants =
+        has_constants.then(|| model.type_scope.invent("Constants", "SpecializationConstants"));
+    let table_name = model.value_scope.invent("BINDINGS", "MODULE_BINDINGS");
+    let derives = &options.derives;
+    let mut generator =
+        Generator { rt, model, derives, shared_bindings, constants, attribute_types: Vec::new() };
+
+    let module = generator.model.module;
+    let mut items = TokenStream::new();
+    items.extend((0..module.enums.len()).map(|index| generator.enumeration(index)));
+    items.extend((0..generator.model.structs.len()).map(|index| generator.structure(index)));
+    items.extend((0..module.constants.len()).map(|index| generator.constant(index)));
+    items.extend((0..module.blocks.len()).map(|index| generator.block(index)));
+    items.extend((0..module.entry_points.len()).map(|index| generator.entry_point(index)));
+    items.extend(generator.specialization_constants());
+    items.extend(generator.module_bindings());
+    items.extend(generator.module_attributes());
+    items.extend(generator.attribute_structs());
+
+    let globals =
+        (0..module.bindings.len()).filter(|&it| module.bindings[it].entry_point.is_none());
+    let table = globals.map(|index| generator.binding_row(index, None));
+    quote! {
+        #items
+        /// Every global binding, visible to the stages that use it.
+        pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];
+    }
+}
+
+impl Generator<'_> {
+    /// Keeps these items only if `inslang` has its runtime.
+    fn with_runtime(&self, items: TokenStream) -> TokenStream {
+        let rt = self.rt;
+        quote!(#rt::__with_runtime! { #items })
+    }
+}
+
+/// The shader's doc comment, or else `fallback`.
+fn doc(declaration: &Declaration, fallback: impl FnOnce() -> String) -> TokenStream {
+    let text = declaration.doc.as_deref().map_or_else(fallback, as_prose);
+    quote!(#[doc = #text])
+}
+
+/// Marks code blocks as text, or rustdoc would run them as Rust.
+fn as_prose(doc: &str) -> String {
+    let (mut prose, mut fence) = (String::new(), None::<&str>);
+    for line in doc.lines() {
+        let content = line.trim_start();
+        let marks = &content[..content.len() - content.trim_start_matches(['`', '~']).len()];
+        let is_fence = marks.len() >= 3 && !content[marks.len()..].contains('`');
+        match fence {
+            Some(opening) => {
+                fence = fence.filter(|_| !(is_fence && marks.starts_with(opening)));
+                prose += if fence.is_some() { line } else { marks };
+            }
+            None if is_fence => {
+                fence = Some(marks);
+                prose = prose + marks + "text";
+            }
+            // Indentation would start a code block too.
+            None => prose += content,
+        }
+        prose.push('\n');
+    }
+    prose
+}
+
+/// An integer without a suffix, which fits whatever type is wanted.
+fn number(value: impl Into<u64>) -> Literal {
+    Literal::u64_unsuffixed(value.into())
+}
+
+fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
+}

@@ -1,0 +1,171 @@
+//! The structs that cross to the host.
+
+use inslang_compiler::Scalar;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::{Generator, Place, doc, number};
+use crate::model::names::Scope;
+use crate::model::types::HostType;
+
+/// Padding before the field with this index, or at the end.
+struct Gap {
+    before: usize,
+    name: Ident,
+    size: u32,
+}
+
+impl Generator<'_> {
+    pub fn structure(&mut self, index: usize) -> TokenStream {
+        let attributes = self.struct_attributes(index);
+        let (rt, it) = (self.rt, &self.model.types.structs[index]);
+        let (name, fields) = (&self.model.structs[index].name, &self.model.structs[index].fields);
+        let (size, offsets) = (number(it.size), it.fields.iter().map(|field| number(field.offset)));
+        let labels = fields.iter().map(|field| field.to_string().replace("r#", ""));
+        let label = name.to_string();
+
+        let (definition, constructor) = (self.definition(index), self.constructor(index));
+        let conversions =
+            self.model.types.siblings(index).filter_map(|from| self.conversion(from, index));
+        let header = it.tail.as_ref().map(|(element, offset)| {
+            let (element, offset) = (self.host_type(element, Place::Module), number(*offset));
+            quote! {
+                impl #rt::Header for #name {
+                    type Element = #element;
+                    const TAIL_OFFSET: usize = #offset;
+                }
+            }
+        });
+        // `Pod` is sound because the fields are `Pod`, and the assertions show that they leave no gap.
+        quote! {
+            #definition
+            const _: () = {
+                ::core::assert!(::core::mem::size_of::<#name>() == #size);
+                #(::core::assert!(::core::mem::offset_of!(#name, #fields) == #offsets);)*
+            };
+            unsafe impl #rt::bytemuck::Zeroable for #name {}
+            unsafe impl #rt::bytemuck::Pod for #name {}
+
+            impl #name {
+                #constructor
+                #attributes
+            }
+            impl ::core::default::Default for #name {
+                fn default() -> Self {
+                    #rt::bytemuck::Zeroable::zeroed()
+                }
+            }
+            impl ::core::fmt::Debug for #name {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    f.debug_struct(#label)#(.field(#labels, &self.#fields))*.finish()
+                }
+            }
+            #(#conversions)*
+            #header
+        }
+    }
+
+    fn definition(&self, index: usize) -> TokenStream {
+        let (rt, derives) = (self.rt, self.derives);
+        let (it, names) = (&self.model.types.structs[index], &self.model.structs[index]);
+        let uses_serde = derives.iter().any(|path| {
+            let path = path.to_string();
+            path.ends_with("Serialize") || path.ends_with("Deserialize")
+        });
+        let skip = uses_serde.then(|| quote!(#[serde(skip)]));
+
+        let (mut gaps, mut members) = (self.gaps(index).into_iter().peekable(), TokenStream::new());
+        for at in 0..=it.fields.len() {
+            if let Some(Gap { name, size, .. }) = gaps.next_if(|gap| gap.before == at) {
+                let size = number(size);
+                // Public, or `..Default::default()` would not compile.
+                members.extend(
+                    quote!(#[doc(hidden)] #skip pub #name: #rt::__private::Padding<#size>,),
+                );
+            }
+            if let Some(field) = it.fields.get(at) {
+                let doc = doc(&field.declaration, || format!("At byte {}.", field.offset));
+                let (name, ty) = (&names.fields[at], self.host_type(&field.ty, Place::Module));
+                members.extend(quote!(#doc pub #name: #ty,));
+            }
+        }
+        let doc = doc(&it.declaration, || format!("The shader's `{}`.", it.full_name));
+        let name = &names.name;
+        quote! {
+            #doc
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq #(, #derives)*)]
+            #[repr(C)]
+            pub struct #name { #members }
+        }
+    }
+
+    fn constructor(&self, index: usize) -> TokenStream {
+        let (it, names) = (&self.model.types.structs[index], &self.model.structs[index].fields);
+        let (mut parameters, mut values) = (Vec::new(), Vec::new());
+        for (field, name) in it.fields.iter().zip(names) {
+            let ty = self.host_type(&field.ty, Place::Module);
+            // A number is taken as its own type, so that a literal infers it.
+            let converts = match field.ty {
+                HostType::Scalar(scalar) => scalar == Scalar::Bool,
+                HostType::Vector(..) | HostType::Matrix { .. } | HostType::PaddedArray { .. } => {
+                    true
+                }
+                _ => false,
+            };
+            if converts {
+                parameters.push(quote!(#name: impl ::core::convert::Into<#ty>));
+                values.push(quote!(::core::convert::Into::into(#name)));
+            } else {
+                parameters.push(quote!(#name: #ty));
+                values.push(quote!(#name));
+            }
+        }
+        let value = self.struct_literal(index, &values);
+        quote! {
+            /// A value with these fields.
+            #[must_use]
+            pub fn new(#(#parameters),*) -> Self {
+                #value
+            }
+        }
+    }
+
+    fn conversion(&self, from: usize, to: usize) -> Option<TokenStream> {
+        let value = self.struct_literal(to, &self.convert_fields(from, to)?);
+        let (from, to) = (&self.model.structs[from].name, &self.model.structs[to].name);
+        Some(quote! {
+            impl ::core::convert::From<#from> for #to {
+                fn from(value: #from) -> Self {
+                    #value
+                }
+            }
+        })
+    }
+
+    /// A struct with these values for its fields, and its padding.
+    pub fn struct_literal(&self, index: usize, values: &[TokenStream]) -> TokenStream {
+        let (rt, names) = (self.rt, &self.model.structs[index]);
+        let (name, fields) = (&names.name, &names.fields);
+        let gaps = self.gaps(index).into_iter().map(|gap| gap.name);
+        quote!(#name { #(#fields: #values,)* #(#gaps: #rt::__private::Padding::ZERO,)* })
+    }
+
+    fn gaps(&self, index: usize) -> Vec<Gap> {
+        let (types, mut scope) = (&self.model.types, Scope::default());
+        for name in self.model.structs[index].fields.iter().map(Ident::to_string) {
+            if name.starts_with("_pad") {
+                scope.invent(&name, &name);
+            }
+        }
+        let (it, mut gaps, mut end) = (&types.structs[index], Vec::new(), 0);
+        let extents = it.fields.iter().map(|field| (field.offset, types.size(&field.ty)));
+        for (before, (offset, size)) in extents.chain([(it.size, 0)]).enumerate() {
+            if offset > end {
+                let name = scope.invent(&format!("_pad{}", gaps.len()), "_padding");
+                gaps.push(Gap { before, name, size: offset - end });
+            }
+            end = offset + size;
+        }
+        gaps
+    }
+}

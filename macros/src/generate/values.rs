@@ -1,0 +1,225 @@
+//! Enums, constants and specialization constants.
+
+use inslang_compiler::Scalar;
+use inslang_compiler::reflect::Value;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::{Generator, Place, doc};
+use crate::model::Constant;
+use crate::model::types::HostType;
+
+impl Generator<'_> {
+    /// A newtype and not a Rust enum, since the GPU may write any number.
+    pub fn enumeration(&self, index: usize) -> TokenStream {
+        let (rt, it) = (self.rt, &self.model.module.enums[index]);
+        let (name, cases) = (&self.model.enums[index].name, &self.model.enums[index].cases);
+        let (scalar, derives) = (self.scalar(it.scalar), self.derives);
+        let derives = derives.iter().filter(|path| {
+            let path = path.to_string();
+            !path.ends_with("Eq") && !path.ends_with("Hash")
+        });
+        let values = it
+            .cases
+            .iter()
+            .map(|&(_, value)| self.literal(&Value::Integer(it.scalar, value), it.scalar));
+        let docs =
+            it.cases.iter().map(|(case, value)| doc(case, || format!("`{}`: {value}.", case.name)));
+        let (label, labels) =
+            (name.to_string(), cases.iter().map(|case| format!("{name}::{case}")));
+        let doc = doc(&it.declaration, || format!("The shader's enum `{}`.", it.declaration.name));
+
+        let flags = (it.is_flags && it.scalar != Scalar::Bool).then(|| {
+            quote! {
+                impl #name {
+                    /// Whether all flags of `other` are set.
+                    #[must_use]
+                    pub const fn contains(self, other: Self) -> bool {
+                        self.0 & other.0 == other.0
+                    }
+                }
+                impl ::core::ops::BitOr for #name {
+                    type Output = Self;
+                    fn bitor(self, other: Self) -> Self {
+                        Self(self.0 | other.0)
+                    }
+                }
+                impl ::core::ops::BitAnd for #name {
+                    type Output = Self;
+                    fn bitand(self, other: Self) -> Self {
+                        Self(self.0 & other.0)
+                    }
+                }
+            }
+        });
+        quote! {
+            #doc
+            #[derive(
+                ::core::clone::Clone, ::core::marker::Copy, ::core::default::Default,
+                ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash #(, #derives)*
+            )]
+            #[repr(transparent)]
+            pub struct #name(#[doc = "The number that the shader sees."] pub #scalar);
+            unsafe impl #rt::bytemuck::Zeroable for #name {}
+            unsafe impl #rt::bytemuck::Pod for #name {}
+
+            impl #name {
+                #(#docs pub const #cases: Self = Self(#values);)*
+            }
+            impl ::core::fmt::Debug for #name {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    #(if *self == Self::#cases { return f.write_str(#labels); })*
+                    f.debug_tuple(#label).field(&self.0).finish()
+                }
+            }
+            #flags
+        }
+    }
+
+    pub fn constant(&self, index: usize) -> TokenStream {
+        let source = &self.model.module.constants[index];
+        let Some(Constant { name, ty }) = &self.model.constants[index] else { return quote!() };
+        let typed = match (ty, &source.value) {
+            (None, value) | (_, value @ Value::Bool(_)) => Some(self.untyped(value)),
+            (Some(ty), value) => {
+                self.typed(value, ty).map(|value| (self.host_type(ty, Place::Module), value))
+            }
+        };
+        // What has no Rust literal, such as an interface value, stays in the shader.
+        let Some((ty, value)) = typed else { return quote!() };
+        let doc =
+            doc(&source.declaration, || format!("The shader's `{}`.", source.declaration.name));
+        quote!(#doc pub const #name: #ty = #value;)
+    }
+
+    pub fn specialization_constants(&self) -> TokenStream {
+        let Some(name) = &self.constants else { return quote!() };
+        let (rt, constants) = (self.rt, &self.model.module.specialization_constants);
+        let (fields, ids) =
+            (&self.model.specialization_constants, constants.iter().map(|it| it.id));
+        let docs =
+            constants.iter().map(|it| doc(&it.declaration, || format!("Constant {}.", it.id)));
+        let types =
+            constants.iter().map(|it| self.value_type(&HostType::Scalar(it.scalar), Place::Module));
+        let defaults = constants.iter().map(|it| match it.scalar {
+            Scalar::Bool => self.untyped(&it.default).1,
+            scalar => self.literal(&it.default, scalar),
+        });
+        let values = self.with_runtime(quote! {
+            impl #rt::__private::Constants for #name {
+                fn values(&self) -> ::std::vec::Vec<(u32, f64)> {
+                    ::std::vec![#((#ids, ::core::convert::From::from(self.#fields))),*]
+                }
+            }
+        });
+        quote! {
+            /// The module's specialization constants. `Default` gives the shader's values.
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
+            pub struct #name {
+                #(#docs pub #fields: #types,)*
+            }
+            impl ::core::default::Default for #name {
+                fn default() -> Self {
+                    Self { #(#fields: #defaults,)* }
+                }
+            }
+            #values
+        }
+    }
+
+    /// A constant expression of the type `ty`.
+    fn typed(&self, value: &Value, ty: &HostType) -> Option<TokenStream> {
+        let rt = self.rt;
+        let parts = match value {
+            Value::Composite(parts) => &parts[..],
+            _ => std::slice::from_ref(value),
+        };
+        let array = |element: &HostType| {
+            let elements = parts.iter().map(|part| self.typed(part, element));
+            elements.collect::<Option<Vec<_>>>().map(|elements| quote!([#(#elements),*]))
+        };
+        match *ty {
+            HostType::Scalar(scalar) => Some(self.literal(value, scalar)),
+            HostType::Enum(index, scalar) => {
+                let (name, value) = (&self.model.enums[index].name, self.literal(value, scalar));
+                Some(quote!(#name(#value)))
+            }
+            HostType::Vector(Scalar::Bool, _) => {
+                array(&HostType::Scalar(Scalar::Bool)).map(|lanes| quote!(#rt::BoolVector(#lanes)))
+            }
+            HostType::Vector(scalar, _) => array(&HostType::Scalar(scalar)),
+            HostType::Matrix { scalar, columns, .. } => {
+                let rows = array(&HostType::Array(Box::new(HostType::Scalar(scalar)), columns))?;
+                let ty = self.host_type(ty, Place::Module);
+                Some(quote!(<#ty>::from_rows(#rows)))
+            }
+            HostType::Array(ref element, _) => array(element),
+            HostType::PaddedArray { ref element, .. } => {
+                array(element).map(|elements| quote!(#rt::PaddedArray::new(#elements)))
+            }
+            HostType::Struct(index) => {
+                let fields = &self.model.types.structs[index].fields;
+                let values =
+                    parts.iter().zip(fields).map(|(part, field)| self.typed(part, &field.ty));
+                let values =
+                    values.collect::<Option<Vec<_>>>().filter(|_| parts.len() == fields.len())?;
+                Some(self.struct_literal(index, &values))
+            }
+            HostType::Padded { .. } | HostType::Dynamic(_) => None,
+        }
+    }
+
+    /// The type and expression of a value that lies in no buffer.
+    pub fn untyped(&self, value: &Value) -> (TokenStream, TokenStream) {
+        match value {
+            Value::Bool(value) => (quote!(bool), quote!(#value)),
+            Value::Text(text) => (quote!(&'static str), quote!(#text)),
+            &(Value::Integer(scalar, _) | Value::Float(scalar, _)) => {
+                (self.scalar(scalar), self.literal(value, scalar))
+            }
+            Value::Composite(parts) => {
+                let (types, values): (Vec<_>, Vec<_>) =
+                    parts.iter().map(|it| self.untyped(it)).unzip();
+                match &types[..] {
+                    [first, rest @ ..]
+                        if rest.iter().all(|it| it.to_string() == first.to_string()) =>
+                    {
+                        let len = types.len();
+                        (quote!([#first; #len]), quote!([#(#values),*]))
+                    }
+                    _ => (quote!((#(#types,)*)), quote!((#(#values,)*))),
+                }
+            }
+        }
+    }
+
+    fn literal(&self, value: &Value, scalar: Scalar) -> TokenStream {
+        let (rt, ty) = (self.rt, self.scalar(scalar));
+        let (integer, float) = match *value {
+            Value::Bool(value) => (value.into(), value.into()),
+            Value::Integer(_, value) => (value, value as f64),
+            Value::Float(_, value) => (value as i128, value),
+            Value::Text(_) | Value::Composite(_) => (0, 0.0),
+        };
+        let literal = match scalar {
+            Scalar::Bool => {
+                let value = integer != 0;
+                return quote!(#rt::Bool::new(#value));
+            }
+            Scalar::F16 | Scalar::F32 | Scalar::F64 if !float.is_finite() => {
+                return match float {
+                    f64::INFINITY => quote!(#ty::INFINITY),
+                    f64::NEG_INFINITY => quote!(#ty::NEG_INFINITY),
+                    _ => quote!(#ty::NAN),
+                };
+            }
+            Scalar::F16 => return quote!(#ty::from_f64_const(#float)),
+            Scalar::F32 => {
+                Literal::f32_suffixed(float.clamp(f32::MIN.into(), f32::MAX.into()) as f32)
+            }
+            Scalar::F64 => Literal::f64_suffixed(float),
+            _ => Literal::i128_unsuffixed(integer),
+        };
+        quote!(#literal)
+    }
+}

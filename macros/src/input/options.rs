@@ -1,0 +1,218 @@
+//! The attributes on a module.
+
+use inslang_compiler::{Instance, MatrixOrder};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::{LitInt, LitStr, Token, braced, parenthesized};
+
+use super::in_crate;
+use super::inline::InlineSource;
+
+#[derive(Default)]
+pub struct Options {
+    pub compiler: inslang_compiler::Options,
+    pub file: Option<LitStr>,
+    pub has_doc: bool,
+    pub allows_all_warnings: bool,
+    /// The paths of further traits to derive.
+    pub derives: Vec<TokenStream>,
+    pub array_lens: Vec<(Ident, u32)>,
+    pub vertex_buffers: Vec<VertexBufferOption>,
+}
+
+/// `#[vertex_buffer(Name { input, input: Format, .. })]`, or the same with `instance_buffer`.
+pub struct VertexBufferOption {
+    pub name: Ident,
+    pub per_instance: bool,
+    pub inputs: Vec<(Ident, Option<Ident>)>,
+    /// Whether the buffer is the shader's struct of this name, and `inputs` only gives formats.
+    pub is_struct: bool,
+}
+
+const OPTIONS: &str = "file, define, include_dir, derive, layout, specialize, type_arguments, \
+    conformance, allow_warnings, array_len, vertex_buffer, instance_buffer";
+
+/// What every generated struct already has.
+const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
+
+impl Options {
+    /// Reads the inside of an attribute, and tells whether it is ours, and not one for rustc.
+    pub fn read(&mut self, attribute: TokenStream) -> syn::Result<bool> {
+        (|input: ParseStream| self.parse(input)).parse2(attribute)
+    }
+
+    fn parse(&mut self, input: ParseStream) -> syn::Result<bool> {
+        let name = Ident::parse_any(input)?;
+        match &*name.to_string() {
+            "file" => self.file = Some(parse_path(input)?),
+            "include_dir" => self.compiler.include_dirs.push(in_crate(&parse_path(input)?.value())),
+            "define" => list(input, |item| self.define(item))?,
+            "derive" => list(input, |item| self.derive(item))?,
+            "layout" => list(input, |item| self.layout(item))?,
+            "specialize" => list(input, |item| self.specialize(item))?,
+            "type_arguments" => list(input, |item| {
+                self.compiler.type_arguments.push(slang(argument(item)?));
+                Ok(())
+            })?,
+            "conformance" => list(input, |item| {
+                self.compiler.conformances.push(slang(argument(item)?).replace(' ', ""));
+                Ok(())
+            })?,
+            "allow_warnings" if input.is_empty() => self.allows_all_warnings = true,
+            "allow_warnings" => list(input, |item| self.allow_warning(item))?,
+            "array_len" => list(input, |item| self.array_len(item))?,
+            "vertex_buffer" => list(input, |item| self.vertex_buffer(item, false))?,
+            "instance_buffer" => list(input, |item| self.vertex_buffer(item, true))?,
+            "doc" | "cfg" | "cfg_attr" | "allow" | "expect" | "warn" | "deny" | "forbid"
+            | "deprecated" | "rustfmt" => {
+                self.has_doc |= name == "doc";
+                input.parse::<TokenStream>()?;
+                return Ok(false);
+            }
+            _ => {
+                let message = format!("unknown option `{name}`; a shader module takes: {OPTIONS}");
+                return Err(syn::Error::new(name.span(), message));
+            }
+        }
+        Ok(true)
+    }
+
+    /// `NAME` or `NAME = tokens`
+    fn define(&mut self, input: ParseStream) -> syn::Result<()> {
+        let name = Ident::parse_any(input)?.to_string();
+        let mut value = TokenStream::new();
+        if input.parse::<Option<Token![=]>>()?.is_some() {
+            while !input.is_empty() && !input.peek(Token![,]) {
+                value.extend([input.parse::<TokenTree>()?]);
+            }
+        }
+        let value = if value.is_empty() { "1".into() } else { slang(value) };
+        self.compiler.defines.push((name, value));
+        Ok(())
+    }
+
+    fn derive(&mut self, input: ParseStream) -> syn::Result<()> {
+        let path = argument(input)?;
+        let name = path.clone().into_iter().last().map(|last| last.to_string()).unwrap_or_default();
+        if !DERIVED.contains(&&*name) {
+            self.derives.push(path);
+        }
+        Ok(())
+    }
+
+    fn layout(&mut self, input: ParseStream) -> syn::Result<()> {
+        let name = input.parse::<Ident>()?;
+        match &*name.to_string() {
+            "row_major" => self.compiler.matrix_order = MatrixOrder::RowMajor,
+            "column_major" => self.compiler.matrix_order = MatrixOrder::ColumnMajor,
+            "scalar" => self.compiler.scalar_layout = true,
+            _ => {
+                let message = "expected `row_major`, `column_major` or `scalar`";
+                return Err(syn::Error::new(name.span(), message));
+            }
+        }
+        Ok(())
+    }
+
+    /// `name = entryPoint<arguments>`
+    fn specialize(&mut self, input: ParseStream) -> syn::Result<()> {
+        let name = Ident::parse_any(input)?.unraw().to_string();
+        input.parse::<Token![=]>()?;
+        let entry_point = Ident::parse_any(input)?.unraw().to_string();
+        input.parse::<Token![<]>()?;
+        let mut arguments = vec![slang(argument(input)?)];
+        while input.parse::<Option<Token![,]>>()?.is_some() {
+            arguments.push(slang(argument(input)?));
+        }
+        input.parse::<Token![>]>()?;
+        self.compiler.instances.push(Instance { entry_point, name, arguments });
+        Ok(())
+    }
+
+    fn allow_warning(&mut self, input: ParseStream) -> syn::Result<()> {
+        let code = input.parse::<Ident>()?;
+        let text = code.to_string();
+        if !text.strip_prefix('W').is_some_and(|number| number.parse::<u32>().is_ok()) {
+            return Err(syn::Error::new(code.span(), "expected a warning's code, such as `W0001`"));
+        }
+        self.compiler.disabled_warnings.push(text);
+        Ok(())
+    }
+
+    /// `name = length`
+    fn array_len(&mut self, input: ParseStream) -> syn::Result<()> {
+        let name = Ident::parse_any(input)?.unraw();
+        input.parse::<Token![=]>()?;
+        let len = input.parse::<LitInt>()?.base10_parse::<std::num::NonZeroU32>()?;
+        self.array_lens.push((name, len.get()));
+        Ok(())
+    }
+
+    fn vertex_buffer(&mut self, input: ParseStream, per_instance: bool) -> syn::Result<()> {
+        let (name, mut inputs, mut is_struct) = (input.parse::<Ident>()?, Vec::new(), true);
+        if input.peek(syn::token::Brace) {
+            let fields;
+            braced!(fields in input);
+            is_struct = fields.is_empty();
+            separated(&fields, |field| {
+                if field.parse::<Option<Token![..]>>()?.is_some() {
+                    is_struct = true;
+                } else {
+                    let name = Ident::parse_any(field)?.unraw();
+                    let format = field.parse::<Option<Token![:]>>()?.map(|_| field.parse());
+                    inputs.push((name, format.transpose()?));
+                }
+                Ok(())
+            })?;
+        }
+        self.vertex_buffers.push(VertexBufferOption { name, per_instance, inputs, is_struct });
+        Ok(())
+    }
+}
+
+/// `= "path"`
+fn parse_path(input: ParseStream) -> syn::Result<LitStr> {
+    input.parse::<Token![=]>()?;
+    input.parse()
+}
+
+/// `(item, item)`
+fn list(input: ParseStream, item: impl FnMut(ParseStream) -> syn::Result<()>) -> syn::Result<()> {
+    let items;
+    parenthesized!(items in input);
+    separated(&items, item)
+}
+
+fn separated(
+    input: ParseStream,
+    mut item: impl FnMut(ParseStream) -> syn::Result<()>,
+) -> syn::Result<()> {
+    while !input.is_empty() {
+        item(input)?;
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
+    }
+    Ok(())
+}
+
+/// The tokens up to a `,` or `>` that is outside angle brackets.
+fn argument(input: ParseStream) -> syn::Result<TokenStream> {
+    let (mut tokens, mut depth) = (TokenStream::new(), 0);
+    while !input.is_empty() && (depth > 0 || !(input.peek(Token![,]) || input.peek(Token![>]))) {
+        let tree = input.parse::<TokenTree>()?;
+        if let TokenTree::Punct(punct) = &tree {
+            depth += i32::from(punct.as_char() == '<') - i32::from(punct.as_char() == '>');
+        }
+        tokens.extend([tree]);
+    }
+    if tokens.is_empty() {
+        return Err(input.error("expected an argument"));
+    }
+    Ok(tokens)
+}
+
+fn slang(tokens: TokenStream) -> String {
+    InlineSource::new(tokens).text().replace('\n', " ").trim().to_owned()
+}

@@ -1,0 +1,334 @@
+//! The fields of `Bindings` structs, and where each goes.
+
+use inslang_compiler::Scalar;
+use inslang_compiler::reflect::{
+    self, Binding, BindingKind, Contents, Count, Declaration, Dimension, Role, SampleType,
+    SamplerKind, Shape,
+};
+use proc_macro2::Ident;
+
+use super::names::{Scope, snake_case};
+use super::types::{HostType, Types};
+use crate::input::options::Options;
+use crate::report::Reporter;
+
+/// What a field of `Bindings` holds.
+#[derive(Clone, PartialEq)]
+pub enum FieldType {
+    Uniform(HostType),
+    Buffer(HostType),
+    TailBuffer(HostType),
+    /// Any float texture is `SampleType::Float { filterable: true }` here.
+    Texture(Dimension, SampleType),
+    Sampler,
+    ComparisonSampler,
+    Array(Box<FieldType>, u32),
+    /// An index into the module's blocks.
+    Block(usize),
+    Value(HostType),
+}
+
+#[derive(Clone)]
+pub struct Field {
+    /// Its name is the whole path, with dots.
+    pub declaration: Declaration,
+    pub ty: FieldType,
+    /// Whether it is a parameter of an entry point, and not global.
+    pub is_parameter: bool,
+}
+
+/// One call that a generated `bind` makes. Fields are indices into [`FieldSet::fields`].
+pub enum Step {
+    Resource {
+        set: u32,
+        binding: u32,
+        field: usize,
+    },
+    Block {
+        set: u32,
+        field: usize,
+    },
+    /// Fields at their offsets: for a uniform buffer, or with no slot, for the push constants.
+    Values {
+        slot: Option<(u32, u32)>,
+        size: u32,
+        fields: Vec<(u32, usize)>,
+    },
+}
+
+/// All that an entry point or a block is given.
+#[derive(Default)]
+pub struct FieldSet {
+    pub fields: Vec<Field>,
+    pub steps: Vec<Step>,
+}
+
+/// A binding of the module, as the host sees it.
+pub struct HostBinding {
+    pub name: String,
+    pub count: Option<u32>,
+    form: Form,
+}
+
+enum Form {
+    Resource(FieldType),
+    /// Uniforms that are declared one by one, and given so.
+    Values(Vec<(u32, Field)>, u32),
+}
+
+impl HostBinding {
+    pub fn new(
+        binding: &Binding,
+        options: &Options,
+        types: &mut Types,
+        reporter: &mut Reporter,
+    ) -> Self {
+        let name = match binding.role {
+            Role::LooseUniforms => "global uniforms".into(),
+            Role::EntryUniforms => "entry point uniforms".into(),
+            _ => binding.path.join("."),
+        };
+        let count = match binding.count {
+            Count::One => None,
+            Count::Fixed(len) => Some(len),
+            Count::Unbounded => Some(chosen_len(binding, options, reporter)),
+        };
+        let form = match &binding.kind {
+            BindingKind::Uniform(ty) if binding.path.is_empty() => {
+                let fields = loose_fields(ty, binding.role == Role::EntryUniforms, types, reporter);
+                Form::Values(fields, uniform_size(ty))
+            }
+            kind => {
+                let ty = resource_type(kind, types, reporter);
+                Form::Resource(count.map_or(ty.clone(), |len| FieldType::Array(Box::new(ty), len)))
+            }
+        };
+        Self { name, count, form }
+    }
+}
+
+fn chosen_len(binding: &Binding, options: &Options, reporter: &mut Reporter) -> u32 {
+    let Declaration { name, location, .. } = &binding.declaration;
+    let chosen = options.array_lens.iter().find(|(array, _)| array == name);
+    if chosen.is_none() && (!binding.visibility.is_empty() || binding.block.is_some()) {
+        let message = format!(
+            "wgpu needs the length of `{name}`; give it one, or put `#[array_len({name} = …)]` on the module"
+        );
+        reporter.error(location.as_ref(), message, None);
+    }
+    chosen.map_or(1, |&(_, len)| len)
+}
+
+fn resource_type(kind: &BindingKind, types: &mut Types, reporter: &mut Reporter) -> FieldType {
+    let float = SampleType::Float { filterable: true };
+    match *kind {
+        BindingKind::Uniform(ref ty) => FieldType::Uniform(types.host_type(ty, reporter)),
+        BindingKind::Storage { ref contents, .. } => match contents {
+            Contents::Bytes => FieldType::Buffer(HostType::Scalar(Scalar::U32)),
+            Contents::Elements { element, stride } => {
+                FieldType::Buffer(types.element(element, *stride, reporter))
+            }
+            Contents::Whole(ty) => match &ty.shape {
+                Shape::Array { element, len: None, stride } => {
+                    FieldType::Buffer(types.element(element, *stride, reporter))
+                }
+                _ if tail_stride(ty).is_some() => {
+                    FieldType::TailBuffer(types.host_type(ty, reporter))
+                }
+                _ => FieldType::Buffer(types.element(
+                    ty,
+                    ty.size.next_multiple_of(ty.alignment),
+                    reporter,
+                )),
+            },
+        },
+        BindingKind::Texture { dimension, sample_type: SampleType::Float { .. }, .. } => {
+            FieldType::Texture(dimension, float)
+        }
+        BindingKind::Texture { dimension, sample_type, .. } => {
+            FieldType::Texture(dimension, sample_type)
+        }
+        BindingKind::StorageTexture { dimension, format, .. } => {
+            let sample_type = match format.name() {
+                name if name.ends_with("ui") => SampleType::Uint,
+                name if name.ends_with('i') => SampleType::Sint,
+                _ => float,
+            };
+            FieldType::Texture(dimension, sample_type)
+        }
+        BindingKind::Sampler(SamplerKind::Comparison) => FieldType::ComparisonSampler,
+        BindingKind::Sampler(_) => FieldType::Sampler,
+    }
+}
+
+/// The fields of the struct in which the compiler has gathered loose uniforms.
+fn loose_fields(
+    ty: &reflect::Type,
+    is_parameter: bool,
+    types: &mut Types,
+    reporter: &mut Reporter,
+) -> Vec<(u32, Field)> {
+    let Shape::Struct(gathered) = &ty.shape else { return Vec::new() };
+    let fields = gathered.fields.iter().map(|field| {
+        let ty = FieldType::Value(types.host_type(&field.ty, reporter));
+        (field.offset, Field { declaration: field.declaration.clone(), ty, is_parameter })
+    });
+    fields.collect()
+}
+
+fn tail_stride(ty: &reflect::Type) -> Option<u32> {
+    match &ty.shape {
+        Shape::Array { len: None, stride, .. } => Some(*stride),
+        Shape::Struct(it) => tail_stride(&it.fields.last()?.ty),
+        _ => None,
+    }
+}
+
+/// The size that covers a uniform, however the compiler has padded it for wgpu.
+pub fn uniform_size(ty: &reflect::Type) -> u32 {
+    ty.size.next_multiple_of(16)
+}
+
+/// The least that wgpu accepts for a storage buffer.
+pub fn storage_size(contents: &Contents) -> u32 {
+    let size = match contents {
+        Contents::Bytes => 4,
+        Contents::Elements { stride, .. } => *stride,
+        Contents::Whole(ty) => {
+            (ty.size + tail_stride(ty).unwrap_or(0)).next_multiple_of(ty.alignment)
+        }
+    };
+    size.next_multiple_of(4)
+}
+
+pub fn push_constant_size(ty: &reflect::Type) -> u32 {
+    ty.size.next_multiple_of(ty.alignment.max(4))
+}
+
+impl FieldSet {
+    pub fn of_entry(
+        entry: &reflect::EntryPoint,
+        module: &reflect::Module,
+        hosts: &[HostBinding],
+        types: &mut Types,
+        reporter: &mut Reporter,
+    ) -> Self {
+        let mut set = Self::default();
+        for &index in &entry.bindings {
+            let binding = &module.bindings[index];
+            match binding.block {
+                Some(block) => {
+                    set.add_block(block, &module.blocks[block], binding.entry_point.is_some())
+                }
+                None => set.add_binding(binding, &hosts[index], hosts[index].name.clone()),
+            }
+        }
+        if let Some(push) = entry.push_constant.map(|index| &module.push_constants[index]) {
+            let fields = if push.role == Role::EntryUniforms {
+                loose_fields(&push.ty, true, types, reporter)
+            } else {
+                let ty = FieldType::Value(types.host_type(&push.ty, reporter));
+                vec![(0, Field { declaration: push.declaration.clone(), ty, is_parameter: false })]
+            };
+            set.add_values(None, push_constant_size(&push.ty), &fields);
+        }
+        set
+    }
+
+    pub fn of_block(
+        block: &reflect::Block,
+        module: &reflect::Module,
+        hosts: &[HostBinding],
+    ) -> Self {
+        let mut set = Self::default();
+        for &index in &block.bindings {
+            let binding = &module.bindings[index];
+            let name = match binding.path.get(block.path.len()..) {
+                None | Some([]) => {
+                    let members =
+                        block.bindings.iter().map(|&other| module.bindings[other].path.last());
+                    let is_taken = members.flatten().any(|member| member == "data");
+                    if is_taken { "plain_data" } else { "data" }.into()
+                }
+                Some(within) => within.join("."),
+            };
+            set.add_binding(binding, &hosts[index], name);
+        }
+        set
+    }
+
+    fn add_binding(&mut self, source: &Binding, host: &HostBinding, name: String) {
+        let (set, binding) = (source.set, source.binding);
+        match &host.form {
+            Form::Values(fields, size) => self.add_values(Some((set, binding)), *size, fields),
+            Form::Resource(ty) => {
+                let declaration = Declaration { name, ..source.declaration.clone() };
+                let is_parameter = source.entry_point.is_some();
+                let field = self.add(Field { declaration, ty: ty.clone(), is_parameter });
+                self.steps.push(Step::Resource { set, binding, field });
+            }
+        }
+    }
+
+    fn add_block(&mut self, index: usize, block: &reflect::Block, is_parameter: bool) {
+        let ty = FieldType::Block(index);
+        if !self.fields.iter().any(|field| field.ty == ty) {
+            let declaration =
+                Declaration { name: block.path.join("."), ..block.declaration.clone() };
+            let field = self.add(Field { declaration, ty, is_parameter });
+            self.steps.push(Step::Block { set: block.set, field });
+        }
+    }
+
+    fn add_values(&mut self, slot: Option<(u32, u32)>, size: u32, fields: &[(u32, Field)]) {
+        let fields =
+            fields.iter().map(|(offset, field)| (*offset, self.add(field.clone()))).collect();
+        self.steps.push(Step::Values { slot, size, fields });
+    }
+
+    fn add(&mut self, field: Field) -> usize {
+        self.fields.push(field);
+        self.fields.len() - 1
+    }
+}
+
+/// The Rust names of these fields.
+pub fn name_fields(fields: &[Field], reporter: &mut Reporter) -> Vec<Ident> {
+    let mut scope = Scope::default();
+    let names =
+        fields.iter().map(|Field { declaration: Declaration { name, location, .. }, .. }| {
+            scope.declare(&snake_case(name), name, location.as_ref(), reporter)
+        });
+    names.collect()
+}
+
+/// The fields of the module's own `Bindings`, and for each entry point, where its fields went.
+///
+/// Entry points share a field that has one name and one type for all. Where they disagree, the
+/// field of each is prefixed with its name.
+pub fn unite(entries: &[(&str, &FieldSet)]) -> (Vec<Field>, Vec<Vec<usize>>) {
+    let all = || entries.iter().flat_map(|(_, set)| &set.fields);
+    let mut united = Vec::<Field>::new();
+    let places = entries.iter().map(|(entry, set)| {
+        let places = set.fields.iter().map(|field| {
+            let name = snake_case(&field.declaration.name);
+            let is_contested = all().any(|other| {
+                let is_rival = field.is_parameter || !other.is_parameter;
+                let differs = other.ty != field.ty || other.is_parameter != field.is_parameter;
+                is_rival && differs && snake_case(&other.declaration.name) == name
+            });
+            let mut field = field.clone();
+            if is_contested {
+                field.declaration.name = format!("{entry}.{}", field.declaration.name);
+            }
+            let same = united.iter().position(|it| it.declaration.name == field.declaration.name);
+            same.unwrap_or_else(|| {
+                united.push(field);
+                united.len() - 1
+            })
+        });
+        places.collect()
+    });
+    let places = places.collect();
+    (united, places)
+}

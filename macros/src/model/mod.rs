@@ -1,0 +1,234 @@
+//! Reflection as Rust types and names. Whatever Rust cannot express is reported here, so that
+//! generating the items cannot fail.
+
+pub mod bindings;
+pub mod names;
+pub mod types;
+pub mod vertex;
+
+use inslang_compiler::Stage;
+use inslang_compiler::reflect::{self, Declaration, Shape};
+use proc_macro2::Ident;
+
+use crate::input::options::Options;
+use crate::report::Reporter;
+use bindings::{Field, FieldSet, HostBinding, name_fields};
+use names::{Scope, camel_case, screaming_case, snake_case};
+use types::{HostType, StructNames, Types};
+use vertex::VertexBuffer;
+
+/// Each list is parallel to the module's own list of that name.
+pub struct Model<'a> {
+    pub module: &'a reflect::Module,
+    pub types: Types,
+    pub structs: Vec<StructNames>,
+    pub enums: Vec<Enum>,
+    pub bindings: Vec<HostBinding>,
+    pub blocks: Vec<Block>,
+    pub entry_points: Vec<EntryPoint>,
+    /// The fields of the `Constants` struct.
+    pub specialization_constants: Vec<Ident>,
+    /// `None` where a constant is left out.
+    pub constants: Vec<Option<Constant>>,
+    /// The fields of the module's own `Bindings`.
+    pub shared_fields: Vec<Field>,
+    pub shared_names: Vec<Ident>,
+    /// Types and modules share one namespace in Rust, and constants have another.
+    pub type_scope: Scope,
+    pub value_scope: Scope,
+}
+
+pub struct Enum {
+    pub name: Ident,
+    pub cases: Vec<Ident>,
+}
+
+pub struct Constant {
+    pub name: Ident,
+    /// `None` for a string.
+    pub ty: Option<HostType>,
+}
+
+pub struct Block {
+    pub name: Ident,
+    pub members: FieldSet,
+    pub member_names: Vec<Ident>,
+}
+
+pub struct EntryPoint {
+    pub name: Ident,
+    pub bindings: FieldSet,
+    pub field_names: Vec<Ident>,
+    /// For each field, its index in [`Model::shared_fields`].
+    pub shared_places: Vec<usize>,
+    pub vertex_buffers: Vec<VertexBuffer>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(module: &'a reflect::Module, options: &Options, reporter: &mut Reporter) -> Self {
+        let mut types = Types::default();
+        let bindings =
+            module.bindings.iter().map(|it| HostBinding::new(it, options, &mut types, reporter));
+        let mut model = Self {
+            module,
+            bindings: bindings.collect(),
+            types,
+            structs: Vec::new(),
+            enums: Vec::new(),
+            blocks: Vec::new(),
+            entry_points: Vec::new(),
+            specialization_constants: Vec::new(),
+            constants: Vec::new(),
+            shared_fields: Vec::new(),
+            shared_names: Vec::new(),
+            type_scope: Scope::default(),
+            value_scope: Scope::default(),
+        };
+        for public in &module.public_structs {
+            model.types.structure(public, reporter);
+        }
+        model.add_entry_points(options, reporter);
+        model.add_blocks(reporter);
+        model.add_enums(reporter);
+        model.add_constants(reporter);
+        model.structs = model.types.name_all(&mut model.type_scope, reporter);
+        check_array_lens(module, options, reporter);
+        model
+    }
+
+    fn add_entry_points(&mut self, options: &Options, reporter: &mut Reporter) {
+        let (module, types) = (self.module, &mut self.types);
+        let sets = module.entry_points.iter();
+        let sets: Vec<_> = sets
+            .map(|it| FieldSet::of_entry(it, module, &self.bindings, types, reporter))
+            .collect();
+        let names = module.entry_points.iter().map(|entry| &*entry.declaration.name);
+        let (shared_fields, places) = bindings::unite(&names.zip(&sets).collect::<Vec<_>>());
+
+        let mut applied = vec![false; options.vertex_buffers.len()];
+        for ((entry, bindings), shared_places) in module.entry_points.iter().zip(sets).zip(places) {
+            let vertex_buffers = match entry.stage {
+                Stage::Vertex => {
+                    vertex::buffers(entry, &options.vertex_buffers, &mut applied, types, reporter)
+                }
+                _ => Vec::new(),
+            };
+            let name = declare(&mut self.type_scope, snake_case, &entry.declaration, reporter);
+            let field_names = name_fields(&bindings.fields, reporter);
+            self.entry_points.push(EntryPoint {
+                name,
+                bindings,
+                field_names,
+                shared_places,
+                vertex_buffers,
+            });
+        }
+        for (option, _) in
+            options.vertex_buffers.iter().zip(applied).filter(|(_, applied)| !applied)
+        {
+            let name = &option.name;
+            let message = match (option.is_struct, option.inputs.is_empty()) {
+                (true, true) => format!("no vertex shader takes a struct named `{name}`"),
+                (true, false) => format!("no vertex shader takes a `{name}` with these fields"),
+                (false, _) => format!("no vertex shader has all the inputs of `{name}`"),
+            };
+            reporter.error_at(name.span(), message);
+        }
+        // A clash within one entry point would be reported a second time here.
+        if !reporter.has_errors() {
+            self.shared_names = name_fields(&shared_fields, reporter);
+        }
+        self.shared_fields = shared_fields;
+    }
+
+    fn add_blocks(&mut self, reporter: &mut Reporter) {
+        for block in &self.module.blocks {
+            let members = FieldSet::of_block(block, self.module, &self.bindings);
+            let mut path = block.path.clone();
+            // Entry points may each have a parameter of this name.
+            let owner = block.bindings.first().and_then(|&it| self.module.bindings[it].entry_point);
+            if let Some(owner) = owner {
+                path.insert(0, self.module.entry_points[owner].declaration.name.clone());
+            }
+            let declaration = Declaration { name: path.join("."), ..block.declaration.clone() };
+            let name = declare(&mut self.type_scope, snake_case, &declaration, reporter);
+            let member_names = name_fields(&members.fields, reporter);
+            self.blocks.push(Block { name, members, member_names });
+        }
+    }
+
+    fn add_enums(&mut self, reporter: &mut Reporter) {
+        for it in &self.module.enums {
+            let name = declare(&mut self.type_scope, camel_case, &it.declaration, reporter);
+            // The constructor of a tuple struct is a value too.
+            self.value_scope.invent(&name.to_string(), &name.to_string());
+            let mut scope = Scope::default();
+            let cases = it
+                .cases
+                .iter()
+                .map(|(case, _)| declare(&mut scope, screaming_case, case, reporter));
+            self.enums.push(Enum { name, cases: cases.collect() });
+        }
+    }
+
+    fn add_constants(&mut self, reporter: &mut Reporter) {
+        let mut scope = Scope::default();
+        for it in &self.module.specialization_constants {
+            self.specialization_constants.push(declare(
+                &mut scope,
+                snake_case,
+                &it.declaration,
+                reporter,
+            ));
+        }
+
+        let mut uses = std::collections::HashMap::<&str, u32>::new();
+        self.module
+            .constants
+            .iter()
+            .for_each(|it| *uses.entry(&it.declaration.name).or_default() += 1);
+        for it in &self.module.constants {
+            // Constants of different namespaces that have one name stay in the shader.
+            let constant = (uses[&*it.declaration.name] == 1).then(|| Constant {
+                name: declare(&mut self.value_scope, screaming_case, &it.declaration, reporter),
+                ty: it.ty.as_ref().map(|ty| constant_type(ty, &mut self.types, reporter)),
+            });
+            self.constants.push(constant);
+        }
+    }
+}
+
+fn declare(
+    scope: &mut Scope,
+    case: fn(&str) -> String,
+    declaration: &Declaration,
+    reporter: &mut Reporter,
+) -> Ident {
+    scope.declare(
+        &case(&declaration.name),
+        &declaration.name,
+        declaration.location.as_ref(),
+        reporter,
+    )
+}
+
+/// A constant lies in no buffer, so its arrays need no padding.
+fn constant_type(ty: &reflect::Type, types: &mut Types, reporter: &mut Reporter) -> HostType {
+    match &ty.shape {
+        Shape::Array { element, len, .. } => {
+            HostType::Array(Box::new(constant_type(element, types, reporter)), len.unwrap_or(0))
+        }
+        Shape::Struct(it) => types.existing(it).unwrap_or_else(|| types.structure(it, reporter)),
+        _ => types.host_type(ty, reporter),
+    }
+}
+
+fn check_array_lens(module: &reflect::Module, options: &Options, reporter: &mut Reporter) {
+    let unbounded = module.bindings.iter().filter(|it| it.count == reflect::Count::Unbounded);
+    for (name, _) in &options.array_lens {
+        if !unbounded.clone().any(|binding| *name == binding.declaration.name) {
+            reporter
+                .error_at(name.span(), format!("the module has no unbounded array named `{name}`"));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Slang names as Rust names.
+
+use std::collections::HashMap;
+
+use inslang_compiler::{Location, Related};
+use proc_macro2::{Ident, Span};
+
+use crate::report::Reporter;
+
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
+    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+    "virtual", "where", "while", "yield",
+];
+
+/// Keywords that cannot be raw identifiers.
+const RESERVED: &[&str] = &["crate", "self", "Self", "super", "_"];
+
+/// `computeMain` and `MVPMatrix` become `compute_main` and `mvp_matrix`.
+pub fn snake_case(name: &str) -> String {
+    let (chars, mut snake) = (name.chars().collect::<Vec<_>>(), String::new());
+    for (at, &char) in chars.iter().enumerate() {
+        let starts_word = char.is_uppercase() && at > 0 && {
+            let next_is_lower = chars.get(at + 1).is_some_and(|next| next.is_lowercase());
+            chars[at - 1].is_lowercase() || chars[at - 1].is_alphanumeric() && next_is_lower
+        };
+        if starts_word {
+            snake.push('_');
+        }
+        match char.is_alphanumeric() {
+            true => snake.extend(char.to_lowercase()),
+            false => snake.push('_'),
+        }
+    }
+    snake
+}
+
+pub fn screaming_case(name: &str) -> String {
+    snake_case(name).to_uppercase()
+}
+
+/// `light_data` and `Pair<float>` become `LightData` and `PairFloat`; `VSInput` stays.
+pub fn camel_case(name: &str) -> String {
+    let mut camel = String::new();
+    for word in name.split(|char: char| !char.is_alphanumeric()) {
+        let mut chars = word.chars();
+        camel.extend(chars.next().into_iter().flat_map(char::to_uppercase).chain(chars));
+    }
+    camel
+}
+
+/// Makes any name an identifier.
+pub fn ident(name: &str) -> Ident {
+    let span = Span::call_site();
+    if KEYWORDS.contains(&name) {
+        Ident::new_raw(name, span)
+    } else if RESERVED.contains(&name) {
+        Ident::new(&format!("{name}_"), span)
+    } else if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+        Ident::new(&format!("_{name}_"), span)
+    } else {
+        Ident::new(name, span)
+    }
+}
+
+/// The names that are taken in one Rust namespace.
+#[derive(Default)]
+pub struct Scope {
+    /// With the Slang name that took each, and its place.
+    taken: HashMap<String, (String, Option<Location>)>,
+}
+
+impl Scope {
+    /// Takes `rust` for what the user called `slang`. If it is taken, that is an error.
+    pub fn declare(
+        &mut self,
+        rust: &str,
+        slang: &str,
+        location: Option<&Location>,
+        reporter: &mut Reporter,
+    ) -> Ident {
+        let ident = ident(rust);
+        let owner = (slang.to_owned(), location.cloned());
+        if let Some((other, place)) = self.taken.insert(ident.to_string(), owner) {
+            let message = format!("`{other}` and `{slang}` are both `{ident}` in Rust; rename one");
+            let related =
+                place.map(|location| Related { message: format!("`{other}` is here"), location });
+            reporter.error(location, message, related);
+        }
+        ident
+    }
+
+    /// Takes a name for something generated, which gives way to the user's names.
+    pub fn invent(&mut self, preferred: &str, otherwise: &str) -> Ident {
+        let numbered = (2..).map(|number| format!("{otherwise}{number}"));
+        let mut names = [preferred.into(), otherwise.into()].into_iter().chain(numbered);
+        let free = names.find(|name| !self.taken.contains_key(&ident(name).to_string()));
+        let ident = ident(&free.unwrap_or_default());
+        self.taken.insert(ident.to_string(), (ident.to_string(), None));
+        ident
+    }
+}

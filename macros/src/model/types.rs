@@ -1,0 +1,307 @@
+//! The Rust types that have the bytes of the shader's types.
+
+use inslang_compiler::reflect::{self, Declaration, Layout, Shape};
+use inslang_compiler::{MatrixOrder, Scalar};
+use proc_macro2::Ident;
+
+use super::names::{Scope, camel_case, snake_case};
+use crate::report::Reporter;
+
+/// A `Pod` type. Padding is counted in scalars.
+#[derive(Clone, PartialEq)]
+pub enum HostType {
+    Scalar(Scalar),
+    /// An index into the module's enums, and the type that holds it.
+    Enum(usize, Scalar),
+    Vector(Scalar, u32),
+    Matrix {
+        scalar: Scalar,
+        rows: u32,
+        columns: u32,
+        order: MatrixOrder,
+        padding: u32,
+    },
+    Array(Box<HostType>, u32),
+    Padded {
+        value: Box<HostType>,
+        padding: u32,
+    },
+    PaddedArray {
+        element: Box<HostType>,
+        len: u32,
+        padding: u32,
+    },
+    /// An index into [`Types::structs`].
+    Struct(usize),
+    /// An interface value with this many words of payload.
+    Dynamic(u32),
+}
+
+/// What decided the offsets of a struct. The first in this order keeps the plain name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Packing {
+    Buffer(Layout),
+    Vertex,
+}
+
+/// One Rust struct: a shader's struct under all layouts that agree.
+pub struct HostStruct {
+    pub declaration: Declaration,
+    /// The Slang name, with any generic arguments.
+    pub full_name: String,
+    /// Equal for the forms of one struct.
+    pub family: usize,
+    pub packing: Packing,
+    pub fields: Vec<HostField>,
+    pub size: u32,
+    pub alignment: u32,
+    /// The element and offset of a final array of no fixed length.
+    pub tail: Option<(HostType, u32)>,
+}
+
+#[derive(Clone)]
+pub struct HostField {
+    pub declaration: Declaration,
+    pub offset: u32,
+    pub ty: HostType,
+}
+
+/// The Rust names of a struct and its fields.
+pub struct StructNames {
+    pub name: Ident,
+    pub fields: Vec<Ident>,
+}
+
+#[derive(Default)]
+pub struct Types {
+    pub structs: Vec<HostStruct>,
+    /// The compiler's identity of each family, or `None` for one that only holds vertices.
+    families: Vec<(Option<u32>, String)>,
+}
+
+impl Types {
+    pub fn host_type(&mut self, ty: &reflect::Type, reporter: &mut Reporter) -> HostType {
+        match ty.shape {
+            Shape::Scalar(scalar) => HostType::Scalar(scalar),
+            Shape::Enum { scalar, index } => HostType::Enum(index, scalar),
+            Shape::Vector(scalar, len) => HostType::Vector(scalar, len),
+            Shape::Matrix { scalar, rows, columns, order, stride } => {
+                let len = if order == MatrixOrder::RowMajor { columns } else { rows };
+                let padding = stride / scalar.size() - len;
+                HostType::Matrix { scalar, rows, columns, order, padding }
+            }
+            Shape::Array { ref element, len, stride } => {
+                let len = len.unwrap_or(0);
+                match self.element(element, stride, reporter) {
+                    HostType::Padded { value: element, padding } => {
+                        HostType::PaddedArray { element, len, padding }
+                    }
+                    element => HostType::Array(Box::new(element), len),
+                }
+            }
+            Shape::Struct(ref source) => self.structure(source, reporter),
+            Shape::Interface(_) => HostType::Dynamic(ty.size.saturating_sub(16) / 4),
+        }
+    }
+
+    /// The type of an array's element, padded to its stride.
+    pub fn element(
+        &mut self,
+        ty: &reflect::Type,
+        stride: u32,
+        reporter: &mut Reporter,
+    ) -> HostType {
+        let element = self.host_type(ty, reporter);
+        let (value, scalar) = match element {
+            _ if self.size(&element) == stride => return element,
+            HostType::Scalar(scalar) | HostType::Enum(_, scalar) => {
+                (HostType::Scalar(scalar), scalar)
+            }
+            HostType::Vector(scalar, _) => (element, scalar),
+            HostType::Dynamic(_) => return HostType::Dynamic(stride.saturating_sub(16) / 4),
+            _ => {
+                let size = self.size(&element);
+                let message =
+                    format!("Rust has no array of {size}-byte elements {stride} bytes apart");
+                reporter.error(None, message, None);
+                return element;
+            }
+        };
+        let padding = (stride - self.size(&value)) / scalar.size();
+        HostType::Padded { value: Box::new(value), padding }
+    }
+
+    pub fn structure(&mut self, source: &reflect::Struct, reporter: &mut Reporter) -> HostType {
+        let (mut fields, mut tail) = (Vec::new(), None);
+        for reflect::Field { declaration, offset, ty } in &source.fields {
+            if let Shape::Array { element, len: None, stride } = &ty.shape {
+                tail = Some((self.element(element, *stride, reporter), *offset));
+            } else {
+                let ty = self.host_type(ty, reporter);
+                fields.push(HostField { declaration: declaration.clone(), offset: *offset, ty });
+            }
+        }
+        let mut full_name = source.declaration.name.clone();
+        if !source.arguments.is_empty() && !full_name.contains('<') {
+            full_name = format!("{full_name}<{}>", source.arguments.join(", "));
+        }
+        let family = self.family(Some(source.identity), &full_name);
+        let size = tail.as_ref().map_or(source.size, |&(_, offset)| offset);
+        let (declaration, packing) = (source.declaration.clone(), Packing::Buffer(source.layout));
+        self.add(HostStruct {
+            declaration,
+            full_name,
+            family,
+            packing,
+            fields,
+            size,
+            alignment: 1,
+            tail,
+        })
+    }
+
+    /// A struct of vertex inputs, which is another form of any struct with its name.
+    pub fn vertex(
+        &mut self,
+        declaration: Declaration,
+        fields: Vec<HostField>,
+        size: u32,
+    ) -> HostType {
+        let (full_name, packing) = (declaration.name.clone(), Packing::Vertex);
+        let family = self.family(None, &full_name);
+        self.add(HostStruct {
+            declaration,
+            full_name,
+            family,
+            packing,
+            fields,
+            size,
+            alignment: 1,
+            tail: None,
+        })
+    }
+
+    /// The form of this struct that is already there, so that a constant adds none.
+    pub fn existing(&self, source: &reflect::Struct) -> Option<HostType> {
+        let is_form = |it: &HostStruct| {
+            self.families[it.family].0 == Some(source.identity) && it.packing != Packing::Vertex
+        };
+        self.structs.iter().position(is_form).map(HostType::Struct)
+    }
+
+    fn family(&mut self, identity: Option<u32>, name: &str) -> usize {
+        let found = self.families.iter().position(|(other, other_name)| {
+            if identity.is_some() && other.is_some() {
+                identity == *other
+            } else {
+                name == other_name
+            }
+        });
+        found.unwrap_or_else(|| {
+            self.families.push((identity, name.into()));
+            self.families.len() - 1
+        })
+    }
+
+    fn add(&mut self, mut new: HostStruct) -> HostType {
+        new.alignment = new.fields.iter().map(|field| self.alignment(&field.ty)).fold(1, u32::max);
+        let end = new.fields.last().map_or(0, |last| last.offset + self.size(&last.ty));
+        new.size = new.size.max(end).next_multiple_of(new.alignment);
+
+        fn shape(it: &HostStruct) -> impl Iterator<Item = (&str, u32, &HostType)> {
+            it.fields.iter().map(|field| (&*field.declaration.name, field.offset, &field.ty))
+        }
+        let same = self.structs.iter().position(|old| {
+            (old.family, old.size, &old.tail) == (new.family, new.size, &new.tail)
+                && shape(old).eq(shape(&new))
+        });
+        match same {
+            Some(index) => {
+                self.structs[index].packing = self.structs[index].packing.min(new.packing)
+            }
+            None => self.structs.push(new),
+        }
+        HostType::Struct(same.unwrap_or(self.structs.len() - 1))
+    }
+
+    pub fn size(&self, ty: &HostType) -> u32 {
+        match *ty {
+            HostType::Scalar(scalar) | HostType::Enum(_, scalar) => scalar.size(),
+            HostType::Vector(scalar, len) => scalar.size() * len,
+            HostType::Matrix { scalar, rows, columns, order, padding } => {
+                let vectors = if order == MatrixOrder::RowMajor { rows } else { columns };
+                scalar.size() * (rows * columns + vectors * padding)
+            }
+            HostType::Array(ref element, len) => self.size(element) * len,
+            HostType::Padded { ref value, padding } => {
+                self.size(value) + self.alignment(value) * padding
+            }
+            HostType::PaddedArray { ref element, len, padding } => {
+                (self.size(element) + self.alignment(element) * padding) * len
+            }
+            HostType::Struct(index) => self.structs[index].size,
+            HostType::Dynamic(words) => 16 + 4 * words,
+        }
+    }
+
+    /// Rust's alignment, which is that of the largest scalar.
+    pub fn alignment(&self, ty: &HostType) -> u32 {
+        match ty {
+            HostType::Scalar(scalar)
+            | HostType::Enum(_, scalar)
+            | HostType::Vector(scalar, _)
+            | HostType::Matrix { scalar, .. } => scalar.size(),
+            HostType::Array(element, _)
+            | HostType::Padded { value: element, .. }
+            | HostType::PaddedArray { element, .. } => self.alignment(element),
+            HostType::Struct(index) => self.structs[*index].alignment,
+            HostType::Dynamic(_) => 4,
+        }
+    }
+
+    /// The other forms of the same struct.
+    pub fn siblings(&self, index: usize) -> impl Iterator<Item = usize> {
+        let family = self.structs[index].family;
+        (0..self.structs.len())
+            .filter(move |&other| other != index && self.structs[other].family == family)
+    }
+
+    /// Names every struct, once all are known, and checks that Rust can lay each out.
+    pub fn name_all(&self, scope: &mut Scope, reporter: &mut Reporter) -> Vec<StructNames> {
+        let names = self.structs.iter().enumerate().map(|(index, it)| {
+            let suffix = match it.packing {
+                _ if self.siblings(index).next().is_none() => "",
+                Packing::Buffer(Layout::Std430) => "",
+                Packing::Buffer(Layout::Std140) => "Std140",
+                Packing::Buffer(Layout::Scalar) => "Scalar",
+                Packing::Buffer(Layout::C) => "C",
+                Packing::Vertex => "Vertex",
+            };
+            let (rust, at) = (camel_case(&it.full_name) + suffix, it.declaration.location.as_ref());
+            let name = scope.declare(&rust, &it.full_name, at, reporter);
+            self.check_overlap(it, reporter);
+
+            let mut own = Scope::default();
+            let fields = it.fields.iter().map(|HostField { declaration, .. }| {
+                let Declaration { name, location, .. } = declaration;
+                own.declare(&snake_case(name), name, location.as_ref(), reporter)
+            });
+            StructNames { name, fields: fields.collect() }
+        });
+        names.collect()
+    }
+
+    /// Scalar layout can put a field where Rust pads the end of the one before.
+    fn check_overlap(&self, it: &HostStruct, reporter: &mut Reporter) {
+        for [before, field] in it.fields.array_windows() {
+            if before.offset + self.size(&before.ty) > field.offset {
+                let (name, before) = (&field.declaration.name, &before.declaration.name);
+                let message = format!(
+                    "`{name}` lies in what Rust needs as padding at the end of `{before}`; \
+                     reorder the fields, or fill up `{before}`"
+                );
+                reporter.error(field.declaration.location.as_ref(), message, None);
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Errors and warnings, on the user's tokens.
+
+use std::fmt::Write;
+
+use inslang_compiler::{Diagnostic, Location, Origin, Related, Severity};
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use crate::input::{ModuleInput, inline::InlineSource};
+
+pub struct Reporter<'a> {
+    input: &'a ModuleInput,
+    messages: TokenStream,
+    has_errors: bool,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(input: &'a ModuleInput) -> Self {
+        let messages = input.errors.iter().map(syn::Error::to_compile_error).collect();
+        Self { input, messages, has_errors: !input.errors.is_empty() }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.has_errors
+    }
+
+    pub fn finish(self) -> TokenStream {
+        self.messages
+    }
+
+    /// Reports what the compiler found.
+    pub fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        let Diagnostic { severity, code, message, location, related, notes } = diagnostic;
+        let message = format!("{message} [{code}]");
+        self.report(*severity, message, location.as_ref(), related, notes);
+    }
+
+    /// Reports a mistake in the shader that only shows in Rust.
+    pub fn error(&mut self, at: Option<&Location>, message: String, related: Option<Related>) {
+        self.report(Severity::Error, message, at, related.as_slice(), &[]);
+    }
+
+    /// Reports a mistake in an option.
+    pub fn error_at(&mut self, span: Span, message: String) {
+        self.emit(Severity::Error, (span, span), &message);
+    }
+
+    fn report(
+        &mut self,
+        severity: Severity,
+        mut text: String,
+        location: Option<&Location>,
+        related: &[Related],
+        notes: &[String],
+    ) {
+        let spans = location.and_then(|location| self.spans(location));
+        if let (Some(location), None) = (location, spans) {
+            write_snippet(&mut text, location);
+        }
+        for note in notes {
+            _ = write!(text, "\nnote: {note}");
+        }
+        // A second `compile_error!` would count as a second mistake.
+        for Related { message, location } in related {
+            _ = write!(text, "\nnote: {message}");
+            match self.spans(location).map(|(first, _)| first.unwrap()) {
+                Some(at) => _ = write!(text, " ({}:{}:{})", at.file(), at.line(), at.column()),
+                None => write_snippet(&mut text, location),
+            }
+        }
+        let anchor = self.input.anchor();
+        self.emit(severity, spans.unwrap_or((anchor, anchor)), &text);
+    }
+
+    fn spans(&self, location: &Location) -> Option<(Span, Span)> {
+        let inline = self.input.inline().filter(|_| location.origin == Origin::Root)?;
+        inline.spans(&location.range)
+    }
+
+    fn emit(&mut self, severity: Severity, (first, last): (Span, Span), text: &str) {
+        self.has_errors |= severity == Severity::Error;
+        if self.input.inline().is_some_and(InlineSource::is_guessed) {
+            return;
+        }
+        match severity {
+            Severity::Error => {
+                self.messages.extend(quote_spanned!(first=> ::core::compile_error!));
+                self.messages.extend(quote_spanned!(last=> { #text }));
+            }
+            Severity::Warning if self.input.options.allows_all_warnings => {}
+            // Stable Rust lets a macro warn only by using something deprecated.
+            Severity::Warning => {
+                let call = quote_spanned!(first=> shader_warning! {});
+                let name = quote_spanned!(first=> shader_warning);
+                self.messages.extend(quote! {
+                    const _: () = {
+                        #[deprecated(note = #text)]
+                        macro_rules! #name { () => {} }
+                        #call
+                    };
+                });
+            }
+        }
+    }
+}
+
+/// Shows a place that no span can reach.
+fn write_snippet(text: &mut String, location: &Location) {
+    let mut location = location.clone();
+    // As rustc does, so that editors and terminals find the file.
+    if let Ok(folder) = std::env::current_dir()
+        && let Ok(relative) = location.file.strip_prefix(folder)
+    {
+        location.file = relative.into();
+    }
+    _ = write!(text, "{}", location.snippet());
+}

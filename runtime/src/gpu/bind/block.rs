@@ -1,0 +1,120 @@
+//! Parameter blocks: bind groups that are built once and shared between pipelines.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::Arguments;
+use super::arguments::Resource;
+use super::group::{GroupLayout, Memory, Use};
+use crate::gpu::error::Named;
+use crate::gpu::texture::View;
+use crate::gpu::{Context, Error};
+use crate::table::Binding;
+
+/// A `ParameterBlock` as a type: the `Layout` of its generated module.
+pub trait BlockLayout: 'static {
+    /// The block's name in the shader.
+    const NAME: &'static str;
+    /// Its bind group index.
+    const GROUP: u32;
+    /// All its members, whether or not an entry point uses them.
+    const BINDINGS: &'static [Binding];
+}
+
+/// A generated struct that names the resources of a block.
+pub trait Members {
+    /// The block.
+    type Layout: BlockLayout;
+
+    /// Lists the resources.
+    fn bind<'a>(&'a self, arguments: &mut Arguments<'a>);
+}
+
+/// The resources of a `ParameterBlock` as one bind group, for every pipeline that uses the block.
+///
+/// It keeps its resources alive, and sees later writes to them. Clones share the group.
+pub struct Block<L> {
+    built: Arc<BuiltBlock>,
+    layout: PhantomData<fn() -> L>,
+}
+
+pub(super) struct BuiltBlock {
+    pub ctx: Context,
+    pub what: Named<'static>,
+    pub raw: wgpu::BindGroup,
+    held: Vec<(Binding, Held)>,
+}
+
+enum Held {
+    Buffer(wgpu::Buffer),
+    Texture(View),
+}
+
+impl<L: BlockLayout> Block<L> {
+    /// Builds the group from the `Members` of the block's generated module.
+    pub fn new(ctx: &Context, members: &impl Members<Layout = L>) -> Result<Self, Error> {
+        let layout = GroupLayout::new(ctx, L::GROUP, L::BINDINGS.to_vec())?;
+        let mut arguments = Arguments::default();
+        members.bind(&mut arguments);
+        arguments.resources.sort_by_key(|argument| argument.slot);
+
+        let mut held = Vec::new();
+        for (binding, arguments) in layout.pair(&arguments.resources) {
+            for argument in arguments {
+                let resource = match argument.resource {
+                    Resource::Buffer(region) => Held::Buffer(region.raw().clone()),
+                    Resource::Texture(view) => Held::Texture(view.clone()),
+                    Resource::Value(_) | Resource::Sampler(_) => continue,
+                };
+                held.push((*binding, resource));
+            }
+        }
+        Ok(Self::wrap(ctx, layout.create(ctx, &arguments.resources)?, held))
+    }
+
+    /// Wraps a bind group whose layout has the entries of [`BlockLayout::BINDINGS`].
+    pub fn from_wgpu(ctx: &Context, group: wgpu::BindGroup) -> Self {
+        Self::wrap(ctx, group, Vec::new())
+    }
+
+    /// The wgpu bind group.
+    pub fn raw(&self) -> &wgpu::BindGroup {
+        &self.built.raw
+    }
+
+    fn wrap(ctx: &Context, raw: wgpu::BindGroup, held: Vec<(Binding, Held)>) -> Self {
+        let built = BuiltBlock { ctx: ctx.clone(), what: Named("block", Some(L::NAME)), raw, held };
+        Self { built: Arc::new(built), layout: PhantomData }
+    }
+}
+
+impl<L> Block<L> {
+    pub(super) fn built(&self) -> &BuiltBlock {
+        &self.built
+    }
+}
+
+impl BuiltBlock {
+    pub fn uses(&self) -> impl Iterator<Item = Use<'_>> {
+        self.held.iter().map(|(binding, held)| {
+            let memory = match held {
+                Held::Buffer(buffer) => Memory::Buffer(buffer),
+                Held::Texture(view) => Memory::Texture(view),
+            };
+            Use { what: binding.named(), memory, writes: binding.kind.is_writable() }
+        })
+    }
+}
+
+impl<L> Clone for Block<L> {
+    fn clone(&self) -> Self {
+        Self { built: self.built.clone(), layout: PhantomData }
+    }
+}
+
+impl<L: BlockLayout> fmt::Debug for Block<L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Block").field("name", &L::NAME).finish_non_exhaustive()
+    }
+}

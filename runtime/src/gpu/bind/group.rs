@@ -1,0 +1,221 @@
+//! One bind group: checking its resources against its layout, and making it.
+
+use std::num::NonZeroU64;
+
+use wgpu::{BindingResource, BufferUsages};
+
+use super::arguments::{Argument, Resource};
+use super::cache::{Identity, unique_id};
+use crate::gpu::buffer::Region;
+use crate::gpu::error::Named;
+use crate::gpu::texture::View;
+use crate::gpu::{Context, Error};
+use crate::table::{Binding, BindingKind, SamplerKind};
+
+pub(super) struct GroupLayout {
+    id: u64,
+    pub set: u32,
+    pub raw: wgpu::BindGroupLayout,
+    /// In ascending order.
+    pub bindings: Vec<Binding>,
+}
+
+impl GroupLayout {
+    pub fn new(ctx: &Context, set: u32, mut bindings: Vec<Binding>) -> Result<Self, Error> {
+        bindings.sort_by_key(|binding| binding.binding);
+        let entries: Vec<_> = bindings.iter().map(Binding::to_wgpu).collect();
+        let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
+        let raw = ctx.guard(format_args!("the layout of group {set}"), |device| {
+            device.create_bind_group_layout(&descriptor)
+        })?;
+        Ok(Self { id: unique_id(), set, raw, bindings })
+    }
+
+    /// Pairs each binding with its arguments, which are in ascending order too.
+    pub fn pair<'s, 'a>(
+        &'s self,
+        arguments: &'s [Argument<'a>],
+    ) -> impl Iterator<Item = (&'s Binding, &'s [Argument<'a>])> {
+        self.bindings.iter().zip(arguments.chunk_by(|a, b| a.slot.binding == b.slot.binding))
+    }
+
+    /// The group that holds these arguments, made only if the context has none yet.
+    pub fn cached(&self, ctx: &Context, arguments: &[Argument]) -> Result<wgpu::BindGroup, Error> {
+        let mut key = Vec::with_capacity(1 + 3 * arguments.len());
+        key.push(self.id);
+        arguments.iter().for_each(|argument| argument.resource.write_key(&mut key));
+        if let Some(group) = ctx.bind_groups().get(&key) {
+            return Ok(group);
+        }
+        let group = self.create(ctx, arguments)?;
+        let identities = arguments.iter().filter_map(|argument| identity(&argument.resource));
+        ctx.bind_groups().insert(&key, group.clone(), identities);
+        Ok(group)
+    }
+
+    pub fn create(&self, ctx: &Context, arguments: &[Argument]) -> Result<wgpu::BindGroup, Error> {
+        let mut checked = Vec::with_capacity(self.bindings.len());
+        for (binding, arguments) in self.pair(arguments) {
+            checked.push(Checked::new(ctx, binding, arguments)?);
+        }
+        let entries = self.bindings.iter().zip(&checked).map(|(binding, checked)| {
+            wgpu::BindGroupEntry { binding: binding.binding, resource: checked.resource(binding) }
+        });
+        let entries = &entries.collect::<Vec<_>>();
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.raw, entries };
+        ctx.guard(format_args!("the bindings of group {}", self.set), |device| {
+            device.create_bind_group(&descriptor)
+        })
+    }
+}
+
+fn identity<'a>(resource: &Resource<'a>) -> Option<&'a Identity> {
+    match *resource {
+        Resource::Buffer(region) => Some(region.identity()),
+        Resource::Value(_) => None,
+        Resource::Texture(view) => Some(view.identity()),
+        Resource::Sampler(sampler) => Some(&sampler.identity),
+    }
+}
+
+/// The arguments of one binding, which suit it.
+#[derive(Default)]
+struct Checked<'a> {
+    buffer: Option<(Region, u64)>,
+    views: Vec<&'a wgpu::TextureView>,
+    samplers: Vec<&'a wgpu::Sampler>,
+}
+
+impl<'a> Checked<'a> {
+    fn new(ctx: &Context, binding: &Binding, arguments: &[Argument<'a>]) -> Result<Self, Error> {
+        let (what, mut checked) = (binding.named(), Self::default());
+        for argument in arguments {
+            if let Some(identity) = identity(&argument.resource) {
+                ctx.check_owns(what, identity.context())?;
+            }
+            match argument.resource {
+                Resource::Buffer(region) => {
+                    checked.buffer = Some((region.clone(), bound_size(ctx, binding, region)?));
+                }
+                Resource::Value(ref bytes) => {
+                    let (label, size) = (Some(binding.name), bytes.len() as u64);
+                    let region = Region::allocate(ctx, label, BufferUsages::UNIFORM, size, bytes)?;
+                    checked.buffer = Some((region, size));
+                }
+                Resource::Texture(view) => {
+                    view.check_suits(binding)?;
+                    checked.views.push(view.for_binding());
+                }
+                Resource::Sampler(sampler) => {
+                    let is_nearest =
+                        binding.kind == BindingKind::Sampler(SamplerKind::NonFiltering);
+                    if is_nearest && sampler.filters {
+                        return Err(Error::incompatible(
+                            what,
+                            "needs a sampler that does not filter",
+                        ));
+                    }
+                    checked.samplers.push(&sampler.raw);
+                }
+            }
+        }
+        Ok(checked)
+    }
+
+    fn resource(&self, binding: &Binding) -> BindingResource<'_> {
+        match (&self.buffer, &self.views[..], &self.samplers[..], binding.count) {
+            (Some((region, size)), ..) => BindingResource::Buffer(wgpu::BufferBinding {
+                buffer: region.raw(),
+                offset: region.offset,
+                size: NonZeroU64::new(*size),
+            }),
+            (None, [view], _, None) => BindingResource::TextureView(view),
+            (None, _, [sampler], None) => BindingResource::Sampler(sampler),
+            (None, [], samplers, _) => BindingResource::SamplerArray(samplers),
+            (None, views, ..) => BindingResource::TextureViewArray(views),
+        }
+    }
+}
+
+/// Checks that a region can be bound, and gives the size to bind.
+fn bound_size(ctx: &Context, binding: &Binding, region: &Region) -> Result<u64, Error> {
+    let (what, limits) = (binding.named(), ctx.limits());
+    match binding.kind {
+        BindingKind::Storage { min_size, .. } => {
+            region.check_usage(ctx, what, BufferUsages::STORAGE)?;
+            let alignment = limits.min_storage_buffer_offset_alignment;
+            Error::check_aligned(what, region.offset, alignment.into())?;
+            let size = region.size_in_words(what)?;
+            if size < min_size {
+                region.check_holds(what, min_size)?;
+            }
+            let limit = limits.max_storage_buffer_binding_size;
+            Error::check_limit(what, "max_storage_buffer_binding_size", size, limit)?;
+            Ok(size)
+        }
+        BindingKind::Uniform { size } => {
+            let alignment = limits.min_uniform_buffer_offset_alignment;
+            Error::check_aligned(what, region.offset, alignment.into())?;
+            // The shader's size is rounded up, and it never reads the excess.
+            let available = region.raw().size() - region.offset;
+            if available < size {
+                return Err(Error::BufferTooSmall {
+                    what: what.to_string(),
+                    needed: size,
+                    size: available,
+                });
+            }
+            Ok(size)
+        }
+        _ => Err(Error::incompatible(what, "does not take a buffer")),
+    }
+}
+
+impl Binding {
+    pub(crate) fn named(&self) -> Named<'static> {
+        Named("binding", Some(self.name))
+    }
+}
+
+/// What one command does to some memory.
+#[derive(Clone, Copy)]
+pub(super) struct Use<'a> {
+    pub what: Named<'static>,
+    pub memory: Memory<'a>,
+    pub writes: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Memory<'a> {
+    Buffer(&'a wgpu::Buffer),
+    Texture(&'a View),
+}
+
+impl<'a> Use<'a> {
+    pub fn of(binding: &Binding, resource: &Resource<'a>) -> Option<Self> {
+        let memory = match *resource {
+            Resource::Buffer(region) => Memory::Buffer(region.raw()),
+            Resource::Texture(view) => Memory::Texture(view),
+            Resource::Value(_) | Resource::Sampler(_) => return None,
+        };
+        Some(Self { what: binding.named(), memory, writes: binding.kind.is_writable() })
+    }
+
+    /// Fails if anything is both read and written. wgpu tracks a buffer as a whole, so even
+    /// separate slices of one conflict.
+    pub fn check_all(uses: &[Self]) -> Result<(), Error> {
+        for written in uses.iter().filter(|it| it.writes) {
+            let conflict = |read: &&Self| match (read.memory, written.memory) {
+                _ if read.writes => false,
+                (Memory::Buffer(a), Memory::Buffer(b)) => a == b,
+                (Memory::Texture(a), Memory::Texture(b)) => a.overlaps(b),
+                _ => false,
+            };
+            if let Some(read) = uses.iter().find(conflict) {
+                let (read, written) = (read.what.to_string(), written.what.to_string());
+                return Err(Error::Aliased { read, written });
+            }
+        }
+        Ok(())
+    }
+}

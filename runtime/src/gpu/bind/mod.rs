@@ -1,0 +1,28 @@
+//! From a generated `Bindings` struct to wgpu's bind groups.
+
+mod arguments;
+mod block;
+mod cache;
+mod group;
+mod layout;
+
+pub use arguments::{Arguments, pack};
+pub use block::{Block, BlockLayout, Members};
+pub(crate) use cache::{BindGroupCache, Identity};
+pub(crate) use layout::{Bound, PipelineLayout};
+
+use super::NoFragment;
+
+/// The resources for the entry point `S`: its own `Bindings`, or those of its whole module.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not hold the bindings of `{S}`",
+    label = "expected the `Bindings` of this entry point, or of its module"
+)]
+pub trait Bind<S> {
+    #[doc(hidden)]
+    fn bind<'a>(&'a self, arguments: &mut Arguments<'a>);
+}
+
+impl<B> Bind<NoFragment> for B {
+    fn bind<'a>(&'a self, _: &mut Arguments<'a>) {}
+}

@@ -1,0 +1,199 @@
+//! A compute pipeline with its type erased.
+
+use std::any::TypeId;
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use super::grid::{Grid, split};
+use crate::gpu::bind::{Arguments, Bound, PipelineLayout};
+use crate::gpu::context::lock;
+use crate::gpu::error::Named;
+use crate::gpu::shader::Overrides;
+use crate::gpu::{Context, Error};
+use crate::table::{EntryPoint, Stage, Workgroup};
+
+/// Kernels by their shader and the bits of their constants.
+pub(crate) type KernelCache = HashMap<(TypeId, Vec<u64>), Arc<Kernel>>;
+
+pub(crate) struct Kernel {
+    entry: &'static EntryPoint,
+    pub workgroup: Workgroup,
+    pub layout: PipelineLayout,
+    pub raw: wgpu::ComputePipeline,
+    /// `None` for a pipeline that the user made.
+    recipe: Option<Recipe>,
+    /// The pipelines for the later pieces of split dispatches, by their base group.
+    shifted: Mutex<HashMap<[u32; 3], wgpu::ComputePipeline>>,
+}
+
+struct Recipe {
+    module: wgpu::ShaderModule,
+    constants: Vec<(u32, f64)>,
+}
+
+const GROUP_LIMIT: &str = "max_compute_workgroups_per_dimension";
+
+/// Enough for 2³² groups along one axis. Each piece needs a pipeline of its own.
+const MAX_PIECES: u64 = 65_538;
+
+impl Kernel {
+    pub fn new(
+        ctx: &Context,
+        entry: &'static EntryPoint,
+        mut workgroup: Workgroup,
+        mut constants: Vec<(u32, f64)>,
+    ) -> Result<Self, Error> {
+        let mut spirv = Cow::Borrowed(entry.spirv);
+        let default_size = workgroup.size;
+        for (size, id) in workgroup.size.iter_mut().zip(workgroup.size_constants) {
+            if let Some(&(_, value)) = constants.iter().find(|it| Some(it.0) == id) {
+                if value < 1.0 {
+                    let problem = format!("cannot have a workgroup size of {value}");
+                    return Err(Error::incompatible(entry.named(), problem));
+                }
+                *size = value as u32;
+            }
+        }
+        if workgroup.size != default_size {
+            set_local_size(spirv.to_mut(), workgroup.size);
+        }
+        constants.retain(|&(id, _)| entry.has_constant(id));
+
+        let sized = EntryPoint { stage: Stage::Compute(workgroup), ..*entry };
+        let layout = PipelineLayout::new(ctx, &[&sized])?;
+        let recipe = Recipe { module: entry.load(ctx, spirv)?, constants };
+        let raw = recipe.build(ctx, entry, &layout, [])?;
+        Ok(Self { entry, workgroup, layout, raw, recipe: Some(recipe), shifted: Mutex::default() })
+    }
+
+    pub fn wrap(
+        ctx: &Context,
+        entry: &'static EntryPoint,
+        workgroup: Workgroup,
+        raw: wgpu::ComputePipeline,
+    ) -> Result<Self, Error> {
+        let layout = PipelineLayout::new(ctx, &[entry])?;
+        Ok(Self { entry, workgroup, layout, raw, recipe: None, shifted: Mutex::default() })
+    }
+
+    pub fn record(
+        &self,
+        ctx: &Context,
+        pass: &mut wgpu::ComputePass<'_>,
+        arguments: Arguments<'_>,
+        grid: Grid<'_>,
+    ) -> Result<(), Error> {
+        let groups = match grid {
+            Grid::Groups(groups) => groups,
+            Grid::Threads(threads) => {
+                [0, 1, 2].map(|axis| threads[axis].div_ceil(self.workgroup.size[axis]))
+            }
+            Grid::Indirect(buffer) => {
+                let (what, region) = (Named("indirect dispatch", None), buffer.region());
+                region.check_indirect(ctx, what, size_of::<[u32; 3]>())?;
+                set_state(pass, &self.raw, &self.layout.bind(ctx, arguments, &[(what, region)])?);
+                pass.dispatch_workgroups_indirect(region.raw(), region.offset);
+                return Ok(());
+            }
+        };
+
+        let bound = self.layout.bind(ctx, arguments, &[])?;
+        let mut dispatch = |pipeline: &wgpu::ComputePipeline, [x, y, z]: [u32; 3]| {
+            set_state(pass, pipeline, &bound);
+            pass.dispatch_workgroups(x, y, z);
+        };
+        if groups.iter().all(|&count| count <= ctx.limits().max_compute_workgroups_per_dimension) {
+            dispatch(&self.raw, groups);
+        } else if !groups.contains(&0) {
+            self.pieces(ctx, groups)?.iter().for_each(|(pipeline, size)| dispatch(pipeline, *size));
+        }
+        Ok(())
+    }
+
+    /// The pipelines and group counts that together make a dispatch past the device's limit.
+    fn pieces(
+        &self,
+        ctx: &Context,
+        groups: [u32; 3],
+    ) -> Result<Vec<(wgpu::ComputePipeline, [u32; 3])>, Error> {
+        let limit = ctx.limits().max_compute_workgroups_per_dimension;
+        let counts = groups.map(|count| u64::from(count.div_ceil(limit.max(1))));
+        let pieces = counts.into_iter().fold(1, u64::saturating_mul);
+        let threads = [0, 1, 2].map(|i| u64::from(groups[i]) * u64::from(self.workgroup.size[i]));
+        let ids_fit = threads.iter().all(|&count| count <= 1 << u32::BITS);
+        let can_split = limit > 0 && pieces <= MAX_PIECES && ids_fit && !self.workgroup.reads_count;
+        let Some(recipe) = self.recipe.as_ref().filter(|_| can_split) else {
+            return Err(Error::LimitExceeded {
+                what: format!("a dispatch of {groups:?} groups of {}", self.entry.named()),
+                limit: GROUP_LIMIT,
+                needed: groups.into_iter().fold(0, u32::max).into(),
+                available: limit.into(),
+            });
+        };
+
+        let mut shifted = lock(&self.shifted);
+        let mut pipeline_at = |base: [u32; 3]| match self.workgroup.base_constants {
+            Some(ids) if base != [0; 3] => {
+                if let Some(pipeline) = shifted.get(&base) {
+                    return Ok(pipeline.clone());
+                }
+                let values = ids.into_iter().zip(base.map(f64::from));
+                let pipeline = recipe.build(ctx, self.entry, &self.layout, values)?;
+                Ok(shifted.entry(base).or_insert(pipeline).clone())
+            }
+            _ => Ok(self.raw.clone()),
+        };
+        split(groups, limit).map(|piece| Ok((pipeline_at(piece.base)?, piece.groups))).collect()
+    }
+}
+
+impl Recipe {
+    fn build(
+        &self,
+        ctx: &Context,
+        entry: &EntryPoint,
+        layout: &PipelineLayout,
+        base: impl IntoIterator<Item = (u32, f64)>,
+    ) -> Result<wgpu::ComputePipeline, Error> {
+        let overrides = Overrides::new(self.constants.iter().copied().chain(base));
+        ctx.guard(entry.named(), |device| {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry.name),
+                layout: Some(&layout.raw),
+                module: &self.module,
+                entry_point: Some(entry.spirv_name),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &overrides.entries(),
+                    ..Default::default()
+                },
+                cache: None,
+            })
+        })
+    }
+}
+
+fn set_state(pass: &mut wgpu::ComputePass<'_>, pipeline: &wgpu::ComputePipeline, bound: &Bound) {
+    pass.set_pipeline(pipeline);
+    for (set, group) in &bound.groups {
+        pass.set_bind_group(*set, group, &[]);
+    }
+    if let Some(bytes) = &bound.push_constants {
+        pass.set_immediates(0, bytes);
+    }
+}
+
+/// Rewrites `OpExecutionMode %entry LocalSize x y z`, since naga takes only literal sizes.
+fn set_local_size(spirv: &mut [u32], size: [u32; 3]) {
+    const HEADER_WORDS: usize = 5;
+    const EXECUTION_MODE_OF_SIX_WORDS: u32 = 6 << 16 | 16;
+    const LOCAL_SIZE: u32 = 17;
+
+    let mut at = HEADER_WORDS;
+    while let Some(rest @ &mut [first, ..]) = spirv.get_mut(at..) {
+        if let [EXECUTION_MODE_OF_SIX_WORDS, _, LOCAL_SIZE, x, y, z, ..] = rest {
+            [*x, *y, *z] = size;
+        }
+        at += (first as usize >> 16).max(1);
+    }
+}

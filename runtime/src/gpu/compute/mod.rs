@@ -1,0 +1,124 @@
+//! Compute pipelines.
+
+mod grid;
+mod kernel;
+
+use std::any::TypeId;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+pub use grid::Grid;
+use kernel::Kernel;
+pub(crate) use kernel::KernelCache;
+
+use super::bind::Arguments;
+use super::{Bind, Buffer, ComputeShader, Context, Error};
+
+/// A compute entry point, ready to run: what the `pipeline` of its generated module returns.
+pub struct ComputePipeline<S> {
+    ctx: Context,
+    kernel: Arc<Kernel>,
+    shader: PhantomData<fn() -> S>,
+}
+
+impl<S: ComputeShader> ComputePipeline<S> {
+    /// The pipeline for these specialization constants. The context makes it once for each value.
+    pub fn new(ctx: &Context, constants: &S::Constants) -> Result<Self, Error> {
+        let constants = S::ENTRY_POINT.used_values(constants);
+        let key = (TypeId::of::<S>(), constants.iter().map(|(_, it)| it.to_bits()).collect());
+        let cached = ctx.kernels().get(&key).cloned();
+        let kernel = match cached {
+            Some(kernel) => kernel,
+            // The lock is not held meanwhile, so that threads can make pipelines side by side.
+            None => {
+                let kernel = Arc::new(Kernel::new(ctx, S::ENTRY_POINT, S::WORKGROUP, constants)?);
+                ctx.kernels().entry(key).or_insert(kernel).clone()
+            }
+        };
+        Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })
+    }
+
+    /// Wraps a pipeline that has the layout and workgroup size of `S`.
+    ///
+    /// Its dispatches cannot be split, and must stay within the device's limit on groups.
+    pub fn from_wgpu(ctx: &Context, pipeline: wgpu::ComputePipeline) -> Result<Self, Error> {
+        let kernel = Arc::new(Kernel::wrap(ctx, S::ENTRY_POINT, S::WORKGROUP, pipeline)?);
+        Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })
+    }
+
+    /// The wgpu pipeline.
+    pub fn raw(&self) -> &wgpu::ComputePipeline {
+        &self.kernel.raw
+    }
+
+    /// The wgpu pipeline's layout.
+    pub fn raw_layout(&self) -> &wgpu::PipelineLayout {
+        &self.kernel.layout.raw
+    }
+
+    /// The threads in one group, with this pipeline's specialization constants.
+    pub fn workgroup_size(&self) -> [u32; 3] {
+        self.kernel.workgroup.size
+    }
+
+    /// Submits a dispatch of this many workgroups. See [`Grid::Groups`].
+    pub fn dispatch_groups(&self, bindings: &impl Bind<S>, groups: [u32; 3]) -> Result<(), Error> {
+        self.submit(bindings, Grid::Groups(groups))
+    }
+
+    /// Submits a dispatch of at least this many threads. See [`Grid::Threads`].
+    pub fn dispatch_threads(
+        &self,
+        bindings: &impl Bind<S>,
+        threads: [u32; 3],
+    ) -> Result<(), Error> {
+        self.submit(bindings, Grid::Threads(threads))
+    }
+
+    /// Submits a dispatch whose size is on the device. See [`Grid::Indirect`].
+    pub fn dispatch_indirect(
+        &self,
+        bindings: &impl Bind<S>,
+        groups: &Buffer<u32>,
+    ) -> Result<(), Error> {
+        self.submit(bindings, Grid::Indirect(groups))
+    }
+
+    /// Records a dispatch into your own pass, whose pipeline and bind groups it replaces.
+    ///
+    /// If it fails, it has recorded nothing.
+    pub fn record(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        bindings: &impl Bind<S>,
+        grid: Grid<'_>,
+    ) -> Result<(), Error> {
+        let mut arguments = Arguments::default();
+        bindings.bind(&mut arguments);
+        self.kernel.record(&self.ctx, pass, arguments, grid)
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.ctx
+    }
+
+    fn submit(&self, bindings: &impl Bind<S>, grid: Grid<'_>) -> Result<(), Error> {
+        let mut batch = self.ctx.batch();
+        batch.dispatch(self, bindings, grid)?;
+        batch.submit()
+    }
+}
+
+impl<S> Clone for ComputePipeline<S> {
+    fn clone(&self) -> Self {
+        Self { ctx: self.ctx.clone(), kernel: self.kernel.clone(), shader: PhantomData }
+    }
+}
+
+impl<S: ComputeShader> fmt::Debug for ComputePipeline<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = S::ENTRY_POINT.name;
+        f.debug_struct("ComputePipeline").field("shader", &name).finish_non_exhaustive()
+    }
+}

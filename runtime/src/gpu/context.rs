@@ -1,0 +1,163 @@
+//! A device, and what is cached for it.
+
+use std::fmt::{self, Display};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bytemuck::Pod;
+use pollster::block_on;
+
+use super::bind::BindGroupCache;
+use super::compute::KernelCache;
+use super::texture::MipmapPipelines;
+use super::{Batch, Buffer, ContextBuilder, Error, Uniform};
+
+/// A device on which to run shaders. Clones share the device and its caches.
+#[derive(Clone)]
+pub struct Context(Arc<Shared>);
+
+struct Shared {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    limits: wgpu::Limits,
+    // Nothing in a cache may hold a `Context`, or the device would never be freed.
+    kernels: Mutex<KernelCache>,
+    bind_groups: Mutex<BindGroupCache>,
+    mipmap_pipelines: Mutex<MipmapPipelines>,
+}
+
+impl Context {
+    /// Opens the best adapter, with its own limits and every stable feature that it has.
+    ///
+    /// It honours wgpu's environment variables, such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
+    pub fn new() -> Result<Self, Error> {
+        Self::builder().build()
+    }
+
+    /// Starts a context with another adapter, features or limits than those of [`new`](Self::new).
+    pub fn builder() -> ContextBuilder {
+        ContextBuilder::new()
+    }
+
+    /// Adopts an application's device. Its error handler and its callback for loss stay in place.
+    pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self(Arc::new(Shared {
+            limits: device.limits(),
+            device,
+            queue,
+            kernels: Mutex::default(),
+            bind_groups: Mutex::default(),
+            mipmap_pipelines: Mutex::default(),
+        }))
+    }
+
+    /// The wgpu device.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.0.device
+    }
+
+    /// The wgpu queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.0.queue
+    }
+
+    /// Creates a buffer that holds `data`. [`Buffer::builder`] has more options.
+    pub fn buffer<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>, Error> {
+        Buffer::builder(self).data(data)
+    }
+
+    /// Creates a buffer of `len` elements whose bytes are all zero.
+    pub fn buffer_zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        Buffer::builder(self).zeroed(len)
+    }
+
+    /// Creates a uniform buffer that holds `value`. [`Uniform::builder`] has more options.
+    pub fn uniform<T: Pod>(&self, value: &T) -> Result<Uniform<T>, Error> {
+        Uniform::builder(self).data(value)
+    }
+
+    /// Starts a list of commands that are submitted together.
+    pub fn batch(&self) -> Batch {
+        Batch::new(self)
+    }
+
+    /// Blocks until all submitted work is done. Reading a resource does so by itself.
+    pub fn wait(&self) -> Result<(), Error> {
+        match self.device().as_core() {
+            // `wgpu::Device::poll` panics if the device is lost while it waits.
+            Some(core) => _ = core.poll(wgpu::wgt::PollType::wait_indefinitely()),
+            None => _ = self.device().poll(wgpu::PollType::wait_indefinitely()),
+        }
+        self.check_alive()
+    }
+
+    pub(crate) fn limits(&self) -> &wgpu::Limits {
+        &self.0.limits
+    }
+
+    pub(crate) fn kernels(&self) -> MutexGuard<'_, KernelCache> {
+        lock(&self.0.kernels)
+    }
+
+    pub(crate) fn bind_groups(&self) -> MutexGuard<'_, BindGroupCache> {
+        lock(&self.0.bind_groups)
+    }
+
+    pub(crate) fn mipmap_pipelines(&self) -> MutexGuard<'_, MipmapPipelines> {
+        lock(&self.0.mipmap_pipelines)
+    }
+
+    /// Fails unless `owner`, the context of a resource or pipeline, is this one.
+    pub(crate) fn check_owns(&self, what: impl Display, owner: &Context) -> Result<(), Error> {
+        if !Arc::ptr_eq(&self.0, &owner.0) {
+            return Err(Error::incompatible(what, "belongs to another context"));
+        }
+        Ok(())
+    }
+
+    /// Makes calls to wgpu, and returns the error that it would otherwise panic with.
+    pub(crate) fn guard<T>(
+        &self,
+        what: impl Display,
+        calls: impl FnOnce(&wgpu::Device) -> T,
+    ) -> Result<T, Error> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let device = self.device();
+        let scopes = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
+        let value = calls(device);
+        // Scopes end in reverse order, which also puts the likeliest root cause first.
+        let errors = scopes.into_iter().rev().map(|scope| block_on(scope.pop()));
+        let error = errors.fold(None, Option::or);
+
+        self.check_alive()?;
+        match error {
+            None => Ok(value),
+            Some(wgpu::Error::OutOfMemory { .. }) => {
+                Err(Error::OutOfMemory { what: what.to_string() })
+            }
+            Some(error) => {
+                let message = error.to_string().trim_end().to_owned();
+                Err(Error::Wgpu { what: what.to_string(), message })
+            }
+        }
+    }
+
+    /// wgpu reports a loss only to one callback, which may be the application's. So ask its core.
+    pub(crate) fn check_alive(&self) -> Result<(), Error> {
+        match self.device().as_core() {
+            Some(core) if !core.is_valid() => Err(Error::DeviceLost),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let adapter = self.device().adapter_info().name;
+        f.debug_struct("Context").field("adapter", &adapter).finish_non_exhaustive()
+    }
+}
+
+/// Locks data that stays valid even if another thread has panicked while holding it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,35 @@
+//! The runtime: typed resources and pipelines over wgpu.
+//!
+//! Generated code describes a shader with a [`table`](crate::table) and hands over its resources
+//! as [`Arguments`](bind::Arguments). Neither names wgpu, so neither fixes how a shader is run.
+
+mod adapter;
+mod batch;
+mod bind;
+mod buffer;
+mod compute;
+mod context;
+mod error;
+mod readback;
+mod render;
+mod requirements;
+mod sampler;
+mod shader;
+pub mod texture;
+
+pub use adapter::ContextBuilder;
+pub use batch::Batch;
+pub use bind::{Bind, Block, BlockLayout};
+pub use buffer::{Buffer, BufferBuilder, TailBuffer, Uniform};
+pub use compute::{ComputePipeline, Grid};
+pub use context::Context;
+pub use error::Error;
+pub use render::{Draw, DrawBindings, Index, RenderPipeline, RenderPipelineBuilder, VertexBuffers};
+pub use sampler::{ComparisonSampler, Sampler};
+pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
+pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
+
+pub(crate) mod private {
+    pub use super::bind::{Arguments, Members, pack};
+    pub use super::shader::{Constants, Output};
+}

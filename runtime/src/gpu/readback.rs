@@ -1,0 +1,96 @@
+//! Bringing bytes back from the device.
+
+use std::future::poll_fn;
+use std::sync::{Arc, Mutex};
+use std::task::{Poll, Waker};
+
+use super::context::lock;
+use super::{Context, Error};
+
+/// A submitted copy into memory that the host can read.
+pub(crate) struct Readback {
+    ctx: Context,
+    staging: wgpu::Buffer,
+    signal: Arc<Mutex<Signal>>,
+}
+
+#[derive(Default)]
+struct Signal {
+    done: bool,
+    waker: Option<Waker>,
+}
+
+const WHAT: &str = "a read from the device";
+
+impl Readback {
+    /// Submits `copy`, which must fill a new buffer of `size` bytes.
+    pub fn start(
+        ctx: &Context,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Self, Error> {
+        Error::check_limit(WHAT, "max_buffer_size", size, ctx.limits().max_buffer_size)?;
+        let signal = Arc::<Mutex<Signal>>::default();
+        let staging = ctx.guard(WHAT, |device| {
+            let staging = device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("inslang readback"),
+                size,
+                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            });
+            let mut encoder = device.create_command_encoder(&Default::default());
+            copy(&mut encoder, &staging);
+            ctx.queue().submit([encoder.finish()]);
+            let signal = signal.clone();
+            staging.map_async(wgpu::MapMode::Read, .., move |_| raise(&signal));
+            staging
+        })?;
+        Ok(Self { ctx: ctx.clone(), staging, signal })
+    }
+
+    /// Blocks until the bytes have arrived, and decodes them.
+    pub fn wait<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        self.ctx.wait()?;
+        // Another thread that polls the device may still be running the callback.
+        pollster::block_on(self.arrival(decode))
+    }
+
+    /// Decodes the bytes once they have arrived, under any executor.
+    pub async fn wait_async<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        // A native device calls back only while someone polls it.
+        let (ctx, signal) = (self.ctx.clone(), self.signal.clone());
+        let poller = std::thread::Builder::new().name("inslang readback".into()).spawn(move || {
+            if ctx.wait().is_err() {
+                raise(&signal);
+            }
+        });
+        if poller.is_err() {
+            self.ctx.wait()?;
+        }
+        self.arrival(decode).await
+    }
+
+    async fn arrival<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        poll_fn(|task| {
+            let mut signal = lock(&self.signal);
+            signal.waker = Some(task.waker().clone());
+            if signal.done { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await;
+        self.ctx.check_alive()?;
+        let bytes = self.staging.get_mapped_range(..);
+        let refused = |error| Error::Wgpu { what: WHAT.into(), message: format!("{error}") };
+        Ok(decode(&bytes.map_err(refused)?))
+    }
+}
+
+fn raise(signal: &Mutex<Signal>) {
+    let waker = {
+        let mut signal = lock(signal);
+        signal.done = true;
+        signal.waker.take()
+    };
+    if let Some(waker) = waker {
+        waker.wake();
+    }
+}

@@ -1,0 +1,98 @@
+//! Render pipelines.
+
+mod builder;
+mod draw;
+mod inputs;
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+pub use builder::RenderPipelineBuilder;
+pub use draw::{Draw, Index};
+pub use inputs::{DrawBindings, VertexBuffers};
+
+use super::bind::{Arguments, PipelineLayout};
+use super::{Context, Error, FragmentShader, VertexShader};
+use crate::table::EntryPoint;
+
+/// A vertex shader `V` and a fragment shader `F`, ready to draw. Clones share the pipeline.
+pub struct RenderPipeline<V, F> {
+    program: Arc<Program>,
+    shaders: PhantomData<fn() -> (V, F)>,
+}
+
+/// A render pipeline with its types erased.
+struct Program {
+    ctx: Context,
+    vertex: &'static EntryPoint,
+    layout: PipelineLayout,
+    raw: wgpu::RenderPipeline,
+}
+
+impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
+    /// Starts a pipeline from the `Shader` of two entry points' generated modules.
+    ///
+    /// It does not compile if the fragment shader has an input that the vertex shader does not
+    /// supply. [`NoFragment`](super::NoFragment) makes a pipeline that only writes depth.
+    pub fn builder(ctx: &Context, _vertex: V, _fragment: F) -> RenderPipelineBuilder<'_, V, F> {
+        RenderPipelineBuilder::new(ctx)
+    }
+
+    /// Wraps a pipeline that has the layout and the vertex buffers of `V` and `F`.
+    pub fn from_wgpu(ctx: &Context, pipeline: wgpu::RenderPipeline) -> Result<Self, Error> {
+        Ok(Self::new(ctx, Self::layout(ctx)?, pipeline))
+    }
+
+    /// The wgpu pipeline.
+    pub fn raw(&self) -> &wgpu::RenderPipeline {
+        &self.program.raw
+    }
+
+    /// The wgpu pipeline's layout.
+    pub fn raw_layout(&self) -> &wgpu::PipelineLayout {
+        &self.program.layout.raw
+    }
+
+    /// Records a draw into a pass, from [`Batch::render_pass`](super::Batch::render_pass) or of
+    /// your own. If it fails, it has recorded nothing.
+    ///
+    /// `bindings` is the module's `Bindings`, or a pair of the two entry points' own; `()` serves
+    /// an entry point that has none. `buffers` is `()`, one `&Buffer`, or a tuple of them.
+    pub fn draw<Form>(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        bindings: &impl DrawBindings<V, F, Form>,
+        buffers: V::Buffers<'_>,
+        draw: Draw<'_>,
+    ) -> Result<(), Error> {
+        let mut arguments = Arguments::default();
+        bindings.bind(&mut arguments);
+        draw.record(&self.program, pass, arguments, &buffers.regions())
+    }
+
+    fn layout(ctx: &Context) -> Result<PipelineLayout, Error> {
+        let stages: Vec<_> = [V::ENTRY_POINT].into_iter().chain(F::ENTRY_POINT).collect();
+        PipelineLayout::new(ctx, &stages)
+    }
+
+    fn new(ctx: &Context, layout: PipelineLayout, raw: wgpu::RenderPipeline) -> Self {
+        let program = Program { ctx: ctx.clone(), vertex: V::ENTRY_POINT, layout, raw };
+        Self { program: Arc::new(program), shaders: PhantomData }
+    }
+}
+
+impl<V, F> Clone for RenderPipeline<V, F> {
+    fn clone(&self) -> Self {
+        Self { program: self.program.clone(), shaders: PhantomData }
+    }
+}
+
+impl<V: VertexShader, F: FragmentShader<V>> fmt::Debug for RenderPipeline<V, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RenderPipeline")
+            .field("vertex", &V::ENTRY_POINT.name)
+            .field("fragment", &F::ENTRY_POINT.map(|entry| entry.name))
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,227 @@
+//! The tables in wgpu's terms: the features, limits and layouts that a shader asks for.
+
+use std::fmt::Display;
+use std::num::{NonZeroU32, NonZeroU64};
+
+use super::{Context, Error};
+use crate::table::{
+    Access, Binding, BindingKind, Dimension, EntryPoint, SampleType, SamplerKind, Stage, Stages,
+};
+
+impl EntryPoint {
+    /// The features that a device needs for this entry point.
+    pub const fn wgpu_features(&self) -> wgpu::Features {
+        let mut features = wgpu::Features::empty();
+        let mut index = 0;
+        while index < self.features.len() {
+            features = features.union(self.features[index].to_wgpu());
+            index += 1;
+        }
+        features
+    }
+
+    /// `limits`, raised wherever this entry point needs more.
+    pub const fn wgpu_limits(&self, mut limits: wgpu::Limits) -> wgpu::Limits {
+        macro_rules! raise {
+            ($limit:ident, $needed:expr) => {
+                if limits.$limit < $needed {
+                    limits.$limit = $needed;
+                }
+            };
+        }
+
+        let [mut uniforms, mut buffers, mut textures, mut images, mut samplers] = [0; 5];
+        let [mut array_elements, mut array_samplers] = [0; 2];
+        let mut index = 0;
+        while index < self.bindings.len() {
+            let binding = &self.bindings[index];
+            index += 1;
+            raise!(max_bind_groups, binding.set.saturating_add(1));
+            raise!(max_bindings_per_bind_group, binding.binding.saturating_add(1));
+            if !binding.visibility.contains(self.stage.mask()) {
+                continue;
+            }
+            match (binding.kind, binding.count) {
+                (BindingKind::Sampler(_), Some(count)) => {
+                    array_elements += count;
+                    array_samplers += count;
+                }
+                (_, Some(count)) => array_elements += count,
+                (BindingKind::Uniform { size }, None) => {
+                    raise!(max_uniform_buffer_binding_size, size);
+                    uniforms += 1;
+                }
+                (BindingKind::Storage { min_size, .. }, None) => {
+                    raise!(max_storage_buffer_binding_size, min_size);
+                    buffers += 1;
+                }
+                (BindingKind::Texture { .. }, None) => textures += 1,
+                (BindingKind::StorageTexture { .. }, None) => images += 1,
+                (BindingKind::Sampler(_), None) => samplers += 1,
+            }
+        }
+        raise!(max_uniform_buffers_per_shader_stage, uniforms);
+        raise!(max_storage_buffers_per_shader_stage, buffers);
+        raise!(max_sampled_textures_per_shader_stage, textures);
+        raise!(max_storage_textures_per_shader_stage, images);
+        raise!(max_samplers_per_shader_stage, samplers);
+        raise!(max_binding_array_elements_per_shader_stage, array_elements);
+        raise!(max_binding_array_sampler_elements_per_shader_stage, array_samplers);
+        if let Some(push_constants) = self.push_constants {
+            raise!(max_immediate_size, push_constants.size);
+        }
+
+        match self.stage {
+            Stage::Compute(workgroup) => {
+                let [x, y, z] = workgroup.size;
+                raise!(max_compute_workgroup_size_x, x);
+                raise!(max_compute_workgroup_size_y, y);
+                raise!(max_compute_workgroup_size_z, z);
+                raise!(
+                    max_compute_invocations_per_workgroup,
+                    x.saturating_mul(y).saturating_mul(z)
+                );
+                raise!(max_compute_workgroup_storage_size, workgroup.memory);
+            }
+            Stage::Vertex(vertex_buffers) => {
+                raise!(max_storage_buffers_in_vertex_stage, buffers);
+                raise!(max_storage_textures_in_vertex_stage, images);
+                raise!(max_vertex_buffers, vertex_buffers.len() as u32);
+                let (mut slot, mut attributes) = (0, 0);
+                while slot < vertex_buffers.len() {
+                    raise!(max_vertex_buffer_array_stride, vertex_buffers[slot].stride);
+                    attributes += vertex_buffers[slot].attributes.len() as u32;
+                    slot += 1;
+                }
+                raise!(max_vertex_attributes, attributes);
+            }
+            Stage::Fragment => {
+                raise!(max_storage_buffers_in_fragment_stage, buffers);
+                raise!(max_storage_textures_in_fragment_stage, images);
+            }
+        }
+        limits
+    }
+
+    /// Fails unless the device can run this entry point.
+    pub(crate) fn check_supported(&self, ctx: &Context) -> Result<(), Error> {
+        let what = self.named();
+        check_features(what, self.wgpu_features(), ctx.device().features())?;
+        check_limits(what, &self.wgpu_limits(ctx.limits().clone()), ctx.limits())
+    }
+}
+
+pub(crate) fn check_features(
+    what: impl Display,
+    needed: wgpu::Features,
+    available: wgpu::Features,
+) -> Result<(), Error> {
+    let features = needed - available;
+    if !features.is_empty() {
+        return Err(Error::MissingFeatures { what: what.to_string(), features });
+    }
+    Ok(())
+}
+
+pub(crate) fn check_limits(
+    what: impl Display,
+    needed: &wgpu::Limits,
+    available: &wgpu::Limits,
+) -> Result<(), Error> {
+    let mut result = Ok(());
+    needed.check_limits_with_fail_fn(available, true, |limit, needed, available| {
+        result = Err(Error::LimitExceeded { what: what.to_string(), limit, needed, available });
+    });
+    result
+}
+
+impl Binding {
+    /// The binding as an entry of a wgpu bind group layout.
+    pub const fn to_wgpu(&self) -> wgpu::BindGroupLayoutEntry {
+        wgpu::BindGroupLayoutEntry {
+            binding: self.binding,
+            visibility: self.visibility.to_wgpu(),
+            ty: self.kind.to_wgpu(),
+            count: match self.count {
+                Some(count) => NonZeroU32::new(count),
+                None => None,
+            },
+        }
+    }
+}
+
+impl Stages {
+    /// The set as wgpu's.
+    pub const fn to_wgpu(self) -> wgpu::ShaderStages {
+        let mut stages = wgpu::ShaderStages::NONE;
+        if self.contains(Self::VERTEX) {
+            stages = stages.union(wgpu::ShaderStages::VERTEX);
+        }
+        if self.contains(Self::FRAGMENT) {
+            stages = stages.union(wgpu::ShaderStages::FRAGMENT);
+        }
+        if self.contains(Self::COMPUTE) {
+            stages = stages.union(wgpu::ShaderStages::COMPUTE);
+        }
+        stages
+    }
+}
+
+impl BindingKind {
+    /// The kind as wgpu's.
+    pub const fn to_wgpu(self) -> wgpu::BindingType {
+        const fn buffer(ty: wgpu::BufferBindingType, size: u64) -> wgpu::BindingType {
+            let min_binding_size = NonZeroU64::new(size);
+            wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size }
+        }
+
+        match self {
+            Self::Uniform { size } => buffer(wgpu::BufferBindingType::Uniform, size),
+            Self::Storage { min_size, writable } => {
+                buffer(wgpu::BufferBindingType::Storage { read_only: !writable }, min_size)
+            }
+            Self::Texture { dimension, sample_type, multisampled } => wgpu::BindingType::Texture {
+                sample_type: match sample_type {
+                    SampleType::Float { filterable } => {
+                        wgpu::TextureSampleType::Float { filterable }
+                    }
+                    SampleType::Sint => wgpu::TextureSampleType::Sint,
+                    SampleType::Uint => wgpu::TextureSampleType::Uint,
+                    SampleType::Depth => wgpu::TextureSampleType::Depth,
+                },
+                view_dimension: dimension.to_wgpu(),
+                multisampled,
+            },
+            Self::StorageTexture { dimension, format, access } => {
+                wgpu::BindingType::StorageTexture {
+                    access: match access {
+                        Access::Read => wgpu::StorageTextureAccess::ReadOnly,
+                        Access::Write => wgpu::StorageTextureAccess::WriteOnly,
+                        Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+                    },
+                    format: format.to_wgpu(),
+                    view_dimension: dimension.to_wgpu(),
+                }
+            }
+            Self::Sampler(kind) => wgpu::BindingType::Sampler(match kind {
+                SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
+                SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,
+                SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
+            }),
+        }
+    }
+}
+
+impl Dimension {
+    /// The shape as wgpu's.
+    pub const fn to_wgpu(self) -> wgpu::TextureViewDimension {
+        match self {
+            Self::D1 => wgpu::TextureViewDimension::D1,
+            Self::D2 => wgpu::TextureViewDimension::D2,
+            Self::D2Array => wgpu::TextureViewDimension::D2Array,
+            Self::Cube => wgpu::TextureViewDimension::Cube,
+            Self::CubeArray => wgpu::TextureViewDimension::CubeArray,
+            Self::D3 => wgpu::TextureViewDimension::D3,
+        }
+    }
+}

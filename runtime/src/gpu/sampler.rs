@@ -1,0 +1,121 @@
+//! Samplers.
+
+use std::fmt;
+use std::sync::Arc;
+
+use wgpu::{AddressMode, CompareFunction, FilterMode, MipmapFilterMode, SamplerDescriptor};
+
+use super::bind::Identity;
+use super::error::Named;
+use super::{Context, Error};
+
+/// What a `SamplerState` takes. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Sampler(pub(super) Arc<SamplerHandle>);
+
+/// What a `SamplerComparisonState` takes. Clones share it.
+#[derive(Clone, Debug)]
+pub struct ComparisonSampler(pub(super) Arc<SamplerHandle>);
+
+/// The untyped part of both.
+pub struct SamplerHandle {
+    pub(super) identity: Identity,
+    pub(super) raw: wgpu::Sampler,
+    /// Whether it is known to blend texels.
+    pub(super) filters: bool,
+}
+
+impl Sampler {
+    /// A sampler that blends texels and mips.
+    pub fn linear(ctx: &Context, address_mode: AddressMode) -> Result<Self, Error> {
+        Self::new(
+            ctx,
+            &SamplerDescriptor {
+                mipmap_filter: MipmapFilterMode::Linear,
+                ..simple(FilterMode::Linear, address_mode)
+            },
+        )
+    }
+
+    /// A sampler that takes the nearest texel of the nearest mip.
+    pub fn nearest(ctx: &Context, address_mode: AddressMode) -> Result<Self, Error> {
+        Self::new(ctx, &simple(FilterMode::Nearest, address_mode))
+    }
+
+    /// Any sampler that does not compare.
+    pub fn new(ctx: &Context, descriptor: &SamplerDescriptor<'_>) -> Result<Self, Error> {
+        if descriptor.compare.is_some() {
+            let problem = "compares depths, so it must be a `ComparisonSampler`";
+            return Err(Error::incompatible(Named("sampler", descriptor.label), problem));
+        }
+        SamplerHandle::create(ctx, descriptor).map(Self)
+    }
+
+    /// Wraps a sampler of the context's device.
+    pub fn from_wgpu(ctx: &Context, sampler: wgpu::Sampler) -> Self {
+        Self(SamplerHandle::wrap(ctx, sampler, false))
+    }
+
+    /// The wgpu sampler.
+    pub fn raw(&self) -> &wgpu::Sampler {
+        &self.0.raw
+    }
+}
+
+impl ComparisonSampler {
+    /// A sampler for shadow maps, which blends the results of four comparisons and clamps.
+    pub fn linear(ctx: &Context, compare: CompareFunction) -> Result<Self, Error> {
+        let defaults = simple(FilterMode::Linear, AddressMode::ClampToEdge);
+        Self::new(ctx, &SamplerDescriptor { compare: Some(compare), ..defaults })
+    }
+
+    /// Any sampler that compares.
+    pub fn new(ctx: &Context, descriptor: &SamplerDescriptor<'_>) -> Result<Self, Error> {
+        if descriptor.compare.is_none() {
+            let what = Named("comparison sampler", descriptor.label);
+            return Err(Error::incompatible(what, "needs a `compare` function"));
+        }
+        SamplerHandle::create(ctx, descriptor).map(Self)
+    }
+
+    /// Wraps a sampler of the context's device.
+    pub fn from_wgpu(ctx: &Context, sampler: wgpu::Sampler) -> Self {
+        Self(SamplerHandle::wrap(ctx, sampler, false))
+    }
+
+    /// The wgpu sampler.
+    pub fn raw(&self) -> &wgpu::Sampler {
+        &self.0.raw
+    }
+}
+
+impl SamplerHandle {
+    fn create(ctx: &Context, descriptor: &SamplerDescriptor<'_>) -> Result<Arc<Self>, Error> {
+        let what = Named("sampler", descriptor.label);
+        let raw = ctx.guard(what, |device| device.create_sampler(descriptor))?;
+        let filters = [descriptor.mag_filter, descriptor.min_filter].contains(&FilterMode::Linear)
+            || descriptor.mipmap_filter == MipmapFilterMode::Linear;
+        Ok(Self::wrap(ctx, raw, filters))
+    }
+
+    fn wrap(ctx: &Context, raw: wgpu::Sampler, filters: bool) -> Arc<Self> {
+        Arc::new(Self { identity: Identity::new(ctx), raw, filters })
+    }
+}
+
+impl fmt::Debug for SamplerHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.raw.fmt(f)
+    }
+}
+
+fn simple(filter: FilterMode, address_mode: AddressMode) -> SamplerDescriptor<'static> {
+    SamplerDescriptor {
+        address_mode_u: address_mode,
+        address_mode_v: address_mode,
+        address_mode_w: address_mode,
+        mag_filter: filter,
+        min_filter: filter,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,122 @@
+//! Entry points as types, and as wgpu shader modules.
+
+use std::borrow::Cow;
+
+use super::error::Named;
+use super::{Context, Error, VertexBuffers};
+use crate::table::{EntryPoint, Stage, Workgroup};
+
+/// An entry point as a type: the `Shader` of its generated module.
+pub trait Shader: 'static {
+    /// What the entry point needs from its host.
+    const ENTRY_POINT: &'static EntryPoint;
+    /// The module's specialization constants, or `()` if it has none.
+    type Constants: Constants;
+}
+
+/// A compute entry point.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a compute shader")]
+pub trait ComputeShader: Shader {
+    /// The shader's workgroup.
+    const WORKGROUP: Workgroup;
+}
+
+/// A vertex entry point.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a vertex shader")]
+pub trait VertexShader: Shader {
+    /// What a draw takes as vertex buffers: `()`, one `&Buffer`, or a tuple of them.
+    type Buffers<'a>: VertexBuffers;
+    /// The layouts of those buffers.
+    const LAYOUTS: &'static [wgpu::VertexBufferLayout<'static>];
+}
+
+/// A fragment entry point whose inputs the vertex shader `V` supplies, or [`NoFragment`].
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a fragment shader that can follow `{V}`")]
+pub trait FragmentShader<V> {
+    /// The module's specialization constants, or `()` if it has none.
+    type Constants: Constants;
+    /// What the entry point needs from its host, if there is one.
+    const ENTRY_POINT: Option<&'static EntryPoint>;
+}
+
+/// Stands in for the fragment shader of a pipeline that only writes depth.
+#[derive(Clone, Copy, Debug)]
+pub struct NoFragment;
+
+impl<V> FragmentShader<V> for NoFragment {
+    type Constants = ();
+    const ENTRY_POINT: Option<&'static EntryPoint> = None;
+}
+
+/// A vertex shader that writes a `T` to a location. `INTERPOLATION` need only compare equal.
+pub trait Output<const LOCATION: u32, T, const INTERPOLATION: u8> {}
+
+/// A generated struct of specialization constants.
+pub trait Constants: Default {
+    /// Each constant's id and value.
+    fn values(&self) -> Vec<(u32, f64)>;
+}
+
+impl Constants for () {
+    fn values(&self) -> Vec<(u32, f64)> {
+        Vec::new()
+    }
+}
+
+impl EntryPoint {
+    pub(crate) fn named(&self) -> Named<'static> {
+        Named("shader", Some(self.name))
+    }
+
+    /// Whether the SPIR-V has this specialization constant. wgpu refuses a value for any other.
+    pub(crate) fn has_constant(&self, id: u32) -> bool {
+        self.constants.iter().any(|constant| constant.id == id)
+    }
+
+    /// The values of just those constants that matter to this entry point.
+    pub(crate) fn used_values(&self, constants: &impl Constants) -> Vec<(u32, f64)> {
+        let sets_size = |id| match self.stage {
+            Stage::Compute(workgroup) => workgroup.size_constants.contains(&Some(id)),
+            Stage::Vertex(_) | Stage::Fragment => false,
+        };
+        let mut values = constants.values();
+        values.retain(|&(id, _)| self.has_constant(id) || sets_size(id));
+        values
+    }
+
+    /// Loads `spirv`, which is this entry point's own or a patched copy.
+    pub(crate) fn load(
+        &self,
+        ctx: &Context,
+        spirv: Cow<'_, [u32]>,
+    ) -> Result<wgpu::ShaderModule, Error> {
+        let source = wgpu::ShaderSource::SpirV(spirv);
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(self.name), source };
+        let mut module = None;
+        let created = ctx.guard(self.named(), |device| {
+            module.insert(device.create_shader_module(descriptor)).clone()
+        });
+        created.map_err(|mut error| {
+            // The reason is only in the module's own messages.
+            if let (Error::Wgpu { message, .. }, Some(module)) = (&mut error, module) {
+                for detail in pollster::block_on(module.get_compilation_info()).messages {
+                    *message = format!("{message}\n{}", detail.message);
+                }
+            }
+            error
+        })
+    }
+}
+
+/// Values of specialization constants, keyed as wgpu wants them: by the id in decimal.
+pub(crate) struct Overrides(Vec<(String, f64)>);
+
+impl Overrides {
+    pub fn new(values: impl IntoIterator<Item = (u32, f64)>) -> Self {
+        Self(values.into_iter().map(|(id, value)| (id.to_string(), value)).collect())
+    }
+
+    pub fn entries(&self) -> Vec<(&str, f64)> {
+        self.0.iter().map(|(id, value)| (id.as_str(), *value)).collect()
+    }
+}

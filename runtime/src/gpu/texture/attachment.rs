@@ -1,0 +1,55 @@
+//! Textures as the targets of a render pass.
+
+use wgpu::{LoadOp, RenderPassColorAttachment, RenderPassDepthStencilAttachment, StoreOp};
+
+use super::{Color, Depth, Texture, View};
+
+impl<D, S: Color> Texture<D, S> {
+    /// This view, which must be of one mip, as an attachment that starts with a colour.
+    pub fn cleared(&self, color: wgpu::Color) -> RenderPassColorAttachment<'_> {
+        self.view.color_attachment(LoadOp::Clear(color))
+    }
+
+    /// This view, which must be of one mip, as an attachment that is drawn over.
+    pub fn preserved(&self) -> RenderPassColorAttachment<'_> {
+        self.view.color_attachment(LoadOp::Load)
+    }
+}
+
+impl<D> Texture<D, Depth> {
+    /// This view as an attachment that starts with a depth, and with any stencil at zero.
+    pub fn cleared(&self, depth: f32) -> RenderPassDepthStencilAttachment<'_> {
+        self.view.depth_attachment(LoadOp::Clear(depth), LoadOp::Clear(0))
+    }
+
+    /// This view as an attachment that keeps its depth and stencil.
+    pub fn preserved(&self) -> RenderPassDepthStencilAttachment<'_> {
+        self.view.depth_attachment(LoadOp::Load, LoadOp::Load)
+    }
+}
+
+impl View {
+    pub(super) fn color_attachment(
+        &self,
+        load: LoadOp<wgpu::Color>,
+    ) -> RenderPassColorAttachment<'_> {
+        let (view, ops) = (&self.raw, stored(load));
+        RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+    }
+
+    fn depth_attachment(
+        &self,
+        depth: LoadOp<f32>,
+        stencil: LoadOp<u32>,
+    ) -> RenderPassDepthStencilAttachment<'_> {
+        RenderPassDepthStencilAttachment {
+            view: &self.raw,
+            depth_ops: Some(stored(depth)),
+            stencil_ops: self.texture().format().has_stencil_aspect().then(|| stored(stencil)),
+        }
+    }
+}
+
+fn stored<T>(load: LoadOp<T>) -> wgpu::Operations<T> {
+    wgpu::Operations { load, store: StoreOp::Store }
+}

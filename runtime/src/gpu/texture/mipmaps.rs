@@ -1,0 +1,85 @@
+//! Filling each mip from the one before.
+
+use std::collections::HashMap;
+
+use wgpu::TextureUsages;
+
+use super::view::check_sample_type;
+use super::{Sample, View};
+use crate::gpu::{Batch, Context, Error};
+use crate::table::Dimension;
+
+pub(crate) type MipmapPipelines = HashMap<wgpu::TextureFormat, wgpu::RenderPipeline>;
+
+impl View {
+    pub(super) fn generate_mipmaps(&self, batch: &mut Batch) -> Result<(), Error> {
+        let (ctx, named, format) = (self.context(), self.named(), self.texture().format());
+        let what = format_args!("generating mipmaps for {named}");
+        batch.context().check_owns(named, ctx)?;
+        check_sample_type(ctx, what, format, f32::SAMPLE_TYPE)?;
+        let is_flat = self.texture().dimension() == wgpu::TextureDimension::D2;
+        if !is_flat || !format.has_color_aspect() || format.is_compressed() {
+            return Err(Error::incompatible(what, "needs 2D images of uncompressed colour"));
+        }
+        self.check_usage(what, TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT)?;
+
+        let pipeline = pipeline(ctx, format)?;
+        let mut steps = Vec::new();
+        for layer in self.layers.clone() {
+            let level = |mip| self.part(Dimension::D2, mip..mip + 1, layer..layer + 1);
+            let mut source = level(self.mips.start)?;
+            for mip in self.mips.clone().skip(1) {
+                let resource = wgpu::BindingResource::TextureView(&source.raw);
+                let group = ctx.guard(what, |device| {
+                    device.create_bind_group(&wgpu::BindGroupDescriptor {
+                        label: None,
+                        layout: &pipeline.get_bind_group_layout(0),
+                        entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
+                    })
+                })?;
+                source = level(mip)?;
+                steps.push((group, source.clone()));
+            }
+        }
+        for (source, target) in steps {
+            let attachment = target.color_attachment(wgpu::LoadOp::Clear(Default::default()));
+            let mut pass = batch.render_pass(&[attachment], None);
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &source, &[]);
+            pass.draw(0..3, 0..1);
+        }
+        Ok(())
+    }
+}
+
+fn pipeline(ctx: &Context, format: wgpu::TextureFormat) -> Result<wgpu::RenderPipeline, Error> {
+    if let Some(pipeline) = ctx.mipmap_pipelines().get(&format) {
+        return Ok(pipeline.clone());
+    }
+    let pipeline = ctx.guard(format_args!("mipmaps of the format {format:?}"), |device| {
+        let module = &device.create_shader_module(wgpu::include_wgsl!("mipmaps.wgsl"));
+        let options = wgpu::PipelineCompilationOptions::default;
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("inslang mipmaps"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: options(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: options(),
+                targets: &[Some(format.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    })?;
+    Ok(ctx.mipmap_pipelines().entry(format).or_insert(pipeline).clone())
+}

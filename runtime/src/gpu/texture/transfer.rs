@@ -1,0 +1,103 @@
+//! Moving texels between the host and the first mip of a view.
+
+use super::View;
+use crate::gpu::Error;
+use crate::gpu::readback::Readback;
+
+/// How texels lie in host memory: in rows of blocks, which are single texels unless compressed.
+pub(super) struct Rows {
+    bytes_per_row: u32,
+    rows_per_image: u32,
+    extent: wgpu::Extent3d,
+}
+
+impl Rows {
+    fn count(&self) -> u64 {
+        u64::from(self.rows_per_image) * u64::from(self.extent.depth_or_array_layers)
+    }
+
+    fn size(&self) -> u64 {
+        u64::from(self.bytes_per_row) * self.count()
+    }
+
+    /// wgpu copies to a buffer only with this stride.
+    fn aligned_stride(&self) -> u32 {
+        self.bytes_per_row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+    }
+
+    fn layout(&self, stride: u32) -> wgpu::TexelCopyBufferLayout {
+        let (bytes_per_row, rows_per_image) = (Some(stride), Some(self.rows_per_image));
+        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image }
+    }
+
+    /// The rows that were read back, without the padding after each.
+    pub fn unpad<T: bytemuck::Pod>(&self, padded: &[u8]) -> Vec<T> {
+        let row_size = self.bytes_per_row as usize;
+        let mut texels = vec![T::zeroed(); self.size() as usize / size_of::<T>()];
+        let rows = bytemuck::cast_slice_mut::<T, u8>(&mut texels).chunks_exact_mut(row_size);
+        for (row, padded) in rows.zip(padded.chunks(self.aligned_stride() as usize)) {
+            row.copy_from_slice(&padded[..row_size]);
+        }
+        texels
+    }
+}
+
+impl View {
+    pub(super) fn write(&self, bytes: &[u8]) -> Result<(), Error> {
+        let (ctx, what, rows) = (self.context(), self.named(), self.rows()?);
+        self.check_usage(format_args!("a write to {what}"), wgpu::TextureUsages::COPY_DST)?;
+        let (expected, found) = (rows.size(), bytes.len() as u64);
+        if found != expected {
+            return Err(Error::SizeMismatch { what: what.to_string(), expected, found });
+        }
+        let layout = rows.layout(rows.bytes_per_row);
+        ctx.guard(what, |_| ctx.queue().write_texture(self.corner(), bytes, layout, rows.extent))
+    }
+
+    /// Starts to read the texels, for a vector whose elements have `element_size` bytes.
+    pub(super) fn read(&self, element_size: usize) -> Result<(Readback, Rows), Error> {
+        let (what, rows) = (self.named(), self.rows()?);
+        self.check_usage(format_args!("a read from {what}"), wgpu::TextureUsages::COPY_SRC)?;
+        let size = rows.size();
+        if !size.is_multiple_of(element_size as u64) {
+            let problem = format!("has {size} bytes, which elements of {element_size} cannot fill");
+            return Err(Error::incompatible(what, problem));
+        }
+        let stride = rows.aligned_stride();
+        let padded_size = u64::from(stride) * rows.count();
+        let readback = Readback::start(self.context(), padded_size, |encoder, buffer| {
+            let target = wgpu::TexelCopyBufferInfo { buffer, layout: rows.layout(stride) };
+            encoder.copy_texture_to_buffer(self.corner(), target, rows.extent);
+        })?;
+        Ok((readback, rows))
+    }
+
+    fn aspect(&self) -> wgpu::TextureAspect {
+        let has_depth = self.texture().format().has_depth_aspect();
+        if has_depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All }
+    }
+
+    fn corner(&self) -> wgpu::TexelCopyTextureInfo<'_> {
+        wgpu::TexelCopyTextureInfo {
+            texture: self.texture(),
+            mip_level: self.mips.start,
+            origin: wgpu::Origin3d { x: 0, y: 0, z: self.layers.start },
+            aspect: self.aspect(),
+        }
+    }
+
+    fn rows(&self) -> Result<Rows, Error> {
+        let format = self.texture().format();
+        if self.texture().sample_count() > 1 {
+            return Err(Error::incompatible(self.named(), "must be resolved before it is copied"));
+        }
+        let Some(block_size) = format.block_copy_size(Some(self.aspect())) else {
+            let problem = format!("has the format {format:?}, which wgpu cannot copy");
+            return Err(Error::incompatible(self.named(), problem));
+        };
+        let (block_width, block_height) = format.block_dimensions();
+        let extent = self.extent().physical_size(format);
+        let bytes_per_row = extent.width / block_width * block_size;
+        Ok(Rows { bytes_per_row, rows_per_image: extent.height / block_height, extent })
+    }
+}

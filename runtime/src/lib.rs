@@ -1,0 +1,64 @@
+//! [Slang](https://shader-slang.org) shaders inline in Rust: checked by `cargo build`, run through
+//! [wgpu](https://wgpu.rs).
+//!
+//! ```
+//! inslang::shader! {
+//!     pub mod saxpy {
+//!         struct Params { float a; float3 bias; }
+//!
+//!         ConstantBuffer<Params> params;
+//!         StructuredBuffer<float> x;
+//!         RWStructuredBuffer<float> y;
+//!
+//!         [shader("compute")] [numthreads(64, 1, 1)]
+//!         void run(uint3 id : SV_DispatchThreadID) {
+//!             if (id.x < y.getCount())
+//!                 y[id.x] += params.a * x[id.x] + params.bias.z;
+//!         }
+//!     }
+//! }
+//!
+//! # #[cfg(not(feature = "wgpu"))] fn main() {}
+//! # #[cfg(feature = "wgpu")]
+//! fn main() -> Result<(), inslang::Error> {
+//!     let ctx = inslang::Context::new()?;
+//!     let params = ctx.uniform(&saxpy::Params::new(2.0, [0.0, 0.0, 1.0]))?;
+//!     let x = ctx.buffer(&[1.0f32, 2.0, 3.0])?;
+//!     let y = ctx.buffer(&[10.0f32, 20.0, 30.0])?;
+//!
+//!     let bindings = saxpy::run::Bindings { params: &params, x: &x, y: &y };
+//!     saxpy::run::pipeline(&ctx)?.dispatch_threads(&bindings, [3, 1, 1])?;
+//!     assert_eq!(y.read()?, [13.0, 25.0, 37.0]);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! # Cargo features
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `wgpu` (default) | The runtime. Without it, [`shader!`] generates SPIR-V, structs and [`table`]s. |
+//! | `gles` | wgpu's OpenGL back end, besides Vulkan, Metal and Direct3D 12. |
+//! | `glam`, `mint` | Conversions between those crates' types and the shader's. |
+
+#[cfg(target_endian = "big")]
+compile_error!("inslang shares memory layouts with the GPU, and needs a little-endian target");
+
+#[cfg(feature = "wgpu")]
+mod gpu;
+mod host;
+mod macros;
+pub mod table;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use bytemuck;
+pub use half;
+#[cfg(feature = "wgpu")]
+pub use wgpu;
+
+#[cfg(feature = "wgpu")]
+pub use gpu::*;
+pub use host::*;

@@ -1,0 +1,57 @@
+//! The `shader!` facade, which hands `$crate` to the procedural macro.
+
+/// Compiles Slang modules during the build, and generates a Rust module for each.
+///
+/// | Form | Meaning |
+/// |---|---|
+/// | `pub mod name { …Slang… }` | Inline source. One `shader!` may hold several modules. |
+/// | `#[file = "shaders/x.slang"] pub mod x;` | Source from a file, relative to `Cargo.toml`. |
+///
+/// # Options
+///
+/// | Attribute on the module | Meaning |
+/// |---|---|
+/// | `#[define(TAPS = 5, FAST)]` | Defines preprocessor macros. |
+/// | `#[include_dir = "shaders/common"]` | Adds a folder in which to look for files. |
+/// | `#[derive(Hash)]` | Derives more traits for the generated structs. |
+/// | `#[layout(row_major, scalar)]` | Changes the default layout of matrices, or of all buffers. |
+/// | `#[specialize(sum = reduce<Add, float>)]` | Names an instance of a generic entry point. |
+/// | `#[type_arguments(Glass)]` | Gives the module's `type_param`s their arguments. |
+/// | `#[conformance(Glass: IMaterial = 2)]` | Gives a type its id for dynamic dispatch. |
+/// | `#[allow_warnings(W0001)]` | Turns off these warnings, or without a list, all. |
+/// | `#[array_len(textures = 64)]` | Gives an unbounded array of textures a length. |
+/// | `#[vertex_buffer(Vertex { at, tint: Unorm8x4 })]` | Groups vertex inputs into a buffer. |
+/// | `#[instance_buffer(Placement)]` | The same, for a buffer that advances per instance. |
+///
+/// Doc comments, `#[cfg]` and lint attributes pass to the Rust module.
+///
+/// # Generated items
+///
+/// - A [`Pod`](bytemuck::Pod) struct for each type that crosses to the host, with its padding.
+/// - The module's enums and `static const` values.
+/// - A module for each entry point, with `SPIRV`, `ENTRY_POINT` (a
+///   [`table::EntryPoint`](crate::table::EntryPoint)), `FEATURES`, `LIMITS`, `Bindings`, `Shader`
+///   and, for a compute shader, `WORKGROUP_SIZE` and `pipeline`.
+/// - A module for each `ParameterBlock`, with `GROUP`, `Members` and `Block`.
+/// - `Bindings`, which every entry point accepts, and `Constants`, if there are any to specialize.
+#[macro_export]
+macro_rules! shader {
+    ($($modules:tt)*) => {
+        $crate::__private::expand! { $crate; $($modules)* }
+    };
+}
+
+/// Keeps generated items that need the runtime, which only this crate knows to be enabled.
+#[cfg(feature = "wgpu")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_runtime {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "wgpu"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_runtime {
+    ($($items:tt)*) => {};
+}

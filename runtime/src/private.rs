@@ -1,0 +1,63 @@
+//! What generated code needs and users do not. Not a stable interface.
+
+use bytemuck::{Pod, Zeroable};
+
+pub use inslang_macros::expand;
+
+#[cfg(feature = "wgpu")]
+pub use crate::gpu::private::*;
+
+/// SPIR-V as a byte string, which rustc reads much faster than a list of words.
+#[repr(C, align(4))]
+pub struct Spirv<const BYTES: usize>(pub [u8; BYTES]);
+
+impl<const BYTES: usize> Spirv<BYTES> {
+    pub const fn words(&self) -> &[u32] {
+        // SAFETY: the bytes are aligned for `u32`, and every bit pattern is a `u32`.
+        unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), BYTES / 4) }
+    }
+}
+
+/// A gap in a generated struct. It takes no part in comparisons, since the GPU may write anything.
+#[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
+pub struct Padding<const BYTES: usize>([u8; BYTES]);
+
+impl<const BYTES: usize> Padding<BYTES> {
+    pub const ZERO: Self = Self([0; BYTES]);
+}
+
+// SAFETY: a transparent wrapper of bytes.
+unsafe impl<const BYTES: usize> Zeroable for Padding<BYTES> {}
+// SAFETY: as above.
+unsafe impl<const BYTES: usize> Pod for Padding<BYTES> {}
+
+impl<const BYTES: usize> Default for Padding<BYTES> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl<const BYTES: usize> PartialEq for Padding<BYTES> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<const BYTES: usize> Eq for Padding<BYTES> {}
+
+impl<const BYTES: usize> PartialOrd for Padding<BYTES> {
+    fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<const BYTES: usize> Ord for Padding<BYTES> {
+    fn cmp(&self, _: &Self) -> core::cmp::Ordering {
+        core::cmp::Ordering::Equal
+    }
+}
+
+impl<const BYTES: usize> core::hash::Hash for Padding<BYTES> {
+    fn hash<H: core::hash::Hasher>(&self, _: &mut H) {}
+}

@@ -1,0 +1,46 @@
+//! The optional abilities of a device that a shader can need.
+
+macro_rules! features {
+    ($($name:ident = $wgpu:ident,)*) => {
+        /// Something that not every device can do.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Feature {
+            $(#[doc = concat!("wgpu's `", stringify!($wgpu), "`.")] $name,)*
+        }
+
+        #[cfg(feature = "wgpu")]
+        impl Feature {
+            /// The feature as wgpu's.
+            pub const fn to_wgpu(self) -> wgpu::Features {
+                match self {
+                    $(Self::$name => wgpu::Features::$wgpu,)*
+                }
+            }
+        }
+    };
+}
+
+features! {
+    ShaderF16 = SHADER_F16,
+    ShaderF64 = SHADER_F64,
+    ShaderInt64 = SHADER_INT64,
+    ShaderInt64Atomics = SHADER_INT64_ATOMIC_ALL_OPS,
+    ShaderFloat32Atomics = SHADER_FLOAT32_ATOMIC,
+    Subgroup = SUBGROUP,
+    SubgroupVertex = SUBGROUP_VERTEX,
+    Immediates = IMMEDIATES,
+    DualSourceBlending = DUAL_SOURCE_BLENDING,
+    ClipDistances = CLIP_DISTANCES,
+    PrimitiveIndex = PRIMITIVE_INDEX,
+    Multiview = MULTIVIEW,
+    Barycentrics = SHADER_BARYCENTRICS,
+    EarlyDepthTest = SHADER_EARLY_DEPTH_TEST,
+    TextureBindingArray = TEXTURE_BINDING_ARRAY,
+    StorageResourceBindingArray = STORAGE_RESOURCE_BINDING_ARRAY,
+    NonUniformTextureIndexing = SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING,
+    NonUniformStorageTextureIndexing = STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING,
+    TextureFormat16BitNorm = TEXTURE_FORMAT_16BIT_NORM,
+    AdapterSpecificFormats = TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
+    VertexWritableStorage = VERTEX_WRITABLE_STORAGE,
+}
