@@ -93,7 +93,7 @@ codes! {
 
     // Warnings.
     LossyConversion "W0001"
-    UnreachableCode "W0002"
+    Unreachable "W0002"
     Uninitialized "W0003"
     UnknownAttribute "W0004"
     Deprecated "W0005"
@@ -118,7 +118,7 @@ impl Code {
     pub fn warning(text: &str) -> Option<Code> {
         Some(match text {
             "30081" => Code::LossyConversion,
-            "41000" => Code::UnreachableCode,
+            "41000" => Code::Unreachable,
             "41015" | "41016" | "41017" | "41018" | "41019" | "41020" | "41021" => {
                 Code::Uninitialized
             }

@@ -204,9 +204,7 @@ impl Lexer<'_> {
         let is_hex = self.byte(0) == b'0' && self.byte(1) | 0x20 == b'x';
         let exponent = if is_hex { b'p' } else { b'e' };
         let skip_digits = |lexer: &mut Self| {
-            while matches!(lexer.byte(0), b'0'..=b'9')
-                || is_hex && lexer.byte(0).is_ascii_hexdigit()
-            {
+            while lexer.byte(0).is_ascii_digit() || is_hex && lexer.byte(0).is_ascii_hexdigit() {
                 lexer.at += 1;
             }
         };

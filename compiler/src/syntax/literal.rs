@@ -62,7 +62,7 @@ pub(super) fn number(text: &str, is_negated: bool) -> Result<Checked, String> {
 
 fn skip_digits(bytes: &[u8], mut at: usize, is_hex: bool) -> usize {
     while at < bytes.len()
-        && (matches!(bytes[at], b'0'..=b'9') || is_hex && bytes[at].is_ascii_hexdigit())
+        && (bytes[at].is_ascii_digit() || is_hex && bytes[at].is_ascii_hexdigit())
     {
         at += 1;
     }

@@ -88,7 +88,7 @@ impl Flow<'_, '_> {
             };
             if self.state.is_none() && !is_idle && !std::mem::replace(&mut is_warned, true) {
                 self.findings.push((
-                    Code::UnreachableCode,
+                    Code::Unreachable,
                     stmt.span,
                     "this code is never reached".into(),
                 ));
@@ -180,7 +180,7 @@ impl Flow<'_, '_> {
             let new = self.findings.split_off(findings);
             self.findings.extend(
                 new.into_iter()
-                    .filter(|it| it.0 == Code::UnreachableCode || reads.next() != Some(true)),
+                    .filter(|it| it.0 == Code::Unreachable || reads.next() != Some(true)),
             );
         }
         let is_endless = it.condition.is_none_or(|condition| self.truth(condition) == Some(true));

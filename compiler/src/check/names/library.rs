@@ -64,3 +64,19 @@ fn chunks_for(key: &str) -> &'static [u16] {
 pub(super) fn public_names() -> impl Iterator<Item = &'static str> {
     INDEX.iter().map(|row| row.0).filter(|key| key.starts_with(char::is_alphabetic))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::{Checker, DeclId};
+    use crate::session::Session;
+
+    #[test]
+    fn the_whole_library_is_valid() {
+        let mut session = Session::default();
+        let mut checker = Checker::new(&mut session);
+        checker.load_whole_library();
+        checker.validate_all(&[DeclId::LIBRARY]);
+        let errors: Vec<_> = session.take_diagnostics().iter().map(ToString::to_string).collect();
+        assert!(errors.is_empty(), "\n{}", errors.join("\n"));
+    }
+}
