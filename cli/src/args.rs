@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use inslang_compiler::{EntryRequest, Instance, MatrixOrder, Optimization, Options, Stage};
 
+use crate::target::Format;
+
 pub enum Command {
     Help,
     Version,
@@ -16,7 +18,8 @@ pub enum Command {
 pub struct Job {
     pub input: PathBuf,
     pub options: Options,
-    pub spirv: Option<PathBuf>,
+    pub format: Format,
+    pub output: Option<PathBuf>,
     pub reflection: Option<PathBuf>,
     pub depfile: Option<PathBuf>,
     pub error_format: ErrorFormat,
@@ -54,6 +57,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-entry" => options.entry_points.push(EntryRequest { name: text()?, stage: None }),
             "-stage" | "-profile" => {
                 let value = text()?;
+                options.webgpu |= value == "webgpu";
                 let stage = if flag == "-stage" { Some(stage(&value)?) } else { profile(&value)? };
                 let last = options.entry_points.last_mut();
                 let slot = last.map_or(&mut default_stage, |entry| &mut entry.stage);
@@ -66,12 +70,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-I" => options.include_dirs.push(path()?),
             "-D" => options.defines.push(define(&text()?)),
 
-            "-target" => match text()?.as_str() {
-                "spirv" => {}
-                other => {
-                    return Err(format!("unsupported target `{other}`; the only one is `spirv`"));
-                }
-            },
+            "-target" => job.format = Format::named(&text()?)?,
             "-O0" => options.optimization = Optimization::None,
             "-O" | "-O1" | "-O2" | "-O3" => options.optimization = Optimization::Full,
             "-g0" => options.debug_info = false,
@@ -82,8 +81,8 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             // It asks slangc for what is always so here.
             "-emit-spirv-directly" => {}
 
-            "-o" if job.spirv.is_some() => return Err("`-o` is given twice".to_owned()),
-            "-o" => job.spirv = Some(path()?),
+            "-o" if job.output.is_some() => return Err("`-o` is given twice".to_owned()),
+            "-o" => job.output = Some(path()?),
             "-reflection-json" => job.reflection = Some(path()?),
             "-depfile" => job.depfile = Some(path()?),
             "-dump-ir" => options.dump_ir = true,
@@ -117,13 +116,17 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
         }
     }
 
+    job.options.targets = vec![job.format.target()];
+    if job.options.webgpu && job.format != Format::Wgsl {
+        return Err("`-profile webgpu` needs `-target wgsl`".to_owned());
+    }
     if let (Some(stage), []) = (default_stage, job.options.entry_points.as_slice()) {
         job.options.entry_points.push(EntryRequest { name: "main".to_owned(), stage: Some(stage) });
     }
     for entry in &mut job.options.entry_points {
         entry.stage = entry.stage.or(default_stage);
     }
-    if job.depfile.is_some() && job.spirv.is_none() {
+    if job.depfile.is_some() && job.output.is_none() {
         return Err("`-depfile` needs `-o`, which is the target of its rule".to_owned());
     }
     job.input = match inputs.len() {
@@ -155,7 +158,7 @@ fn profile(name: &str) -> Result<Option<Stage>, String> {
         Some("cs") => Ok(Some(Stage::Compute)),
         Some("vs") => Ok(Some(Stage::Vertex)),
         Some("ps") => Ok(Some(Stage::Fragment)),
-        Some("sm" | "lib" | "glsl" | "spirv") => Ok(None),
+        Some("sm" | "lib" | "glsl" | "spirv" | "metal" | "webgpu") => Ok(None),
         _ => Err(format!("unsupported profile `{name}`")),
     }
 }

@@ -4,6 +4,9 @@ mod args;
 mod diagnostics;
 mod output;
 mod reflection;
+mod target;
+#[cfg(feature = "naga")]
+mod translate;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -52,13 +55,13 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
     let Some(module) = compilation.module else { return Ok(ExitCode::FAILURE) };
 
     let mut outputs = Vec::new();
-    if let Some(path) = &job.spirv {
+    if let Some(path) = &job.output {
         if module.entry_points.is_empty() {
             return Err(
                 "there is no entry point; mark a function `[shader(…)]`, or pass `-entry`".into()
             );
         }
-        outputs.push((&**path, module.spirv.iter().flat_map(|word| word.to_le_bytes()).collect()));
+        outputs.push((&**path, job.format.bytes(&module)?));
         if let Some(depfile) = &job.depfile {
             outputs.push((depfile, output::make_rule(path, &compilation.files)?));
         }

@@ -5,7 +5,7 @@ use crate::layout::Layouts;
 use crate::options::{Optimization, Target};
 use crate::session::Session;
 use crate::simplify::{Effort, simplify};
-use crate::{bind, legalize, reflect, spirv, stage};
+use crate::{bind, legalize, reflect, spirv, stage, wgsl};
 
 /// A module in the form that any target can take: see [`legalize`].
 pub(crate) struct Program {
@@ -26,6 +26,11 @@ pub(crate) fn generate(
     legalize::for_shading_languages(session, &mut program);
     lap("legalize");
     succeeded(session)?;
+    reflect::describe_features(&mut program);
+    if session.options.writes(Target::Wgsl) {
+        wgsl::write(session, &mut program);
+        lap("write WGSL");
+    }
     if session.options.writes(Target::Spirv) {
         spirv::write(session, &mut program);
         lap("write SPIR-V");

@@ -22,6 +22,7 @@ mod specialize;
 mod spirv;
 mod stage;
 mod syntax;
+mod wgsl;
 
 pub use base::Scalar;
 pub use diagnostic::{Diagnostic, Location, Related, Severity, explain};

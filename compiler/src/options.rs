@@ -9,6 +9,9 @@ use crate::ir::{MatrixOrder, Stage};
 pub struct Options {
     /// The kinds of code to write. If there are none, it is SPIR-V.
     pub targets: Vec<Target>,
+    /// Whether WGSL is for a browser alone: what WebGPU lacks is an error, and waves get the
+    /// directives that browsers need and wgpu refuses.
+    pub webgpu: bool,
     /// The entry points to emit. If there are none, every function marked `[shader]` is one.
     pub entry_points: Vec<EntryRequest>,
     /// Macros, as name and replacement text.
@@ -25,7 +28,7 @@ pub struct Options {
     pub debug_info: bool,
     /// Whether `OpEntryPoint` has the function's name, and not `main`.
     pub keep_entry_names: bool,
-    /// Whether all entry points go into one SPIR-V module, and not each into its own.
+    /// Whether all entry points go into one module, and not each into its own.
     pub single_module: bool,
     /// The types that interface values from the host can hold, each as `Type:IFace` or
     /// `Type:IFace=id`.
@@ -55,6 +58,8 @@ impl Options {
 pub enum Target {
     /// SPIR-V 1.3, for wgpu or Vulkan.
     Spirv,
+    /// WGSL, for wgpu or a browser.
+    Wgsl,
 }
 
 /// A function to use as an entry point.

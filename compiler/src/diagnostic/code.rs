@@ -103,6 +103,7 @@ codes! {
     DroppedOutput "W0600"
     MissingPosition "W0601"
     IgnoredMatrixOrder "W0602"
+    DivergentBarrier "W0800"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"
     LiteralRange "W0102"

@@ -17,12 +17,13 @@ mod tests {
 
     use super::explain;
     use crate::diagnostic::Code;
-    use crate::{Diagnostic, Options, Source, compile};
+    use crate::{Diagnostic, Options, Source, Target, compile};
 
     fn diagnostics(text: &str) -> Vec<Diagnostic> {
         let path = PathBuf::from("example.slang");
         let files = HashMap::from([(path.clone(), text.to_owned())]);
-        compile(&Source::File(path), &Options::default(), Arc::new(files)).diagnostics
+        let options = Options { targets: vec![Target::Spirv, Target::Wgsl], ..Options::default() };
+        compile(&Source::File(path), &options, Arc::new(files)).diagnostics
     }
 
     fn check(code: Code) -> Result<(), String> {

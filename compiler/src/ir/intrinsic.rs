@@ -50,6 +50,21 @@ impl Intrinsic {
         self.is_between(Self::DerivativeX, Self::FineDerivativeY)
     }
 
+    /// Whether it needs the neighbours of a fragment.
+    pub fn takes_derivatives(self) -> bool {
+        self.is_derivative()
+            || matches!(self, Self::Sample | Self::SampleBias | Self::SampleCompare)
+    }
+
+    /// Fences too.
+    pub fn is_barrier(self) -> bool {
+        self.is_between(Self::GroupBarrier, Self::AllFence)
+    }
+
+    pub fn is_wave_operation(self) -> bool {
+        self.is_between(Self::WaveBallot, Self::WaveReadLane)
+    }
+
     pub fn is_texture_access(self) -> bool {
         self.is_between(Self::Sample, Self::TextureSamples)
     }

@@ -15,6 +15,10 @@ pub struct EntryPoint {
     pub spirv: Vec<u32>,
     /// Its name in that module.
     pub spirv_name: String,
+    /// A WGSL module that holds it alone, or nothing.
+    pub wgsl: String,
+    /// Its name in that module, which differs from its own where WGSL reserves that.
+    pub wgsl_name: String,
     /// The bindings that it uses: ascending indices into
     /// [`Module::bindings`](super::Module::bindings).
     pub bindings: Vec<usize>,

@@ -172,6 +172,8 @@ impl Interface<'_> {
             stage: source.stage,
             spirv: Vec::new(),
             spirv_name: String::new(),
+            wgsl: String::new(),
+            wgsl_name: String::new(),
             bindings: reach
                 .slots(module)
                 .filter_map(|id| indices.bindings.get(&id).copied())

@@ -3,12 +3,14 @@
 mod binding;
 mod describe;
 mod entry;
+mod features;
 mod interface;
 mod types;
 
 pub use binding::*;
 pub(crate) use describe::{declare, describe_declarations};
 pub use entry::*;
+pub(crate) use features::describe_features;
 pub(crate) use interface::Interface;
 pub use types::*;
 
@@ -32,6 +34,8 @@ pub struct Module {
     /// One SPIR-V module with all the entry points, if
     /// [`Options::single_module`](crate::Options::single_module) asks for it.
     pub spirv: Vec<u32>,
+    /// The same in WGSL.
+    pub wgsl: String,
     /// The module's enums.
     pub enums: Vec<Enum>,
     /// The module's `static const` values.

@@ -41,6 +41,7 @@ impl Case {
         let mut case = Case { path: path.into(), groups: [1; 3], ..Case::default() };
         case.options.include_dirs.push(super::cases_folder().join("support"));
         case.options.verify_ir = true;
+        case.options.targets = vec![Target::Spirv, Target::Wgsl];
         for (number, line) in (1..).zip(text.lines()) {
             for comment in line.split("//").skip(1) {
                 case.add(comment, number)

@@ -10,12 +10,13 @@ mod textures;
 mod validate;
 mod value;
 
+use std::collections::BTreeMap;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use case::{Case, Expected};
-use inslang_compiler::{Diagnostic, Optimization, Origin};
+use inslang_compiler::{Diagnostic, Optimization, Origin, Target};
 
 type Outcome = Result<(), String>;
 
@@ -82,7 +83,14 @@ fn check(case: &Case, optimization: Optimization) -> Outcome {
             .map_err(|why| format!("`{}`: {why}", entry.declaration.name))?;
     }
     reflection::compare(&case.reflected, &module)?;
-    let buffers = gpu::run(&module, case)?;
+    for target in [Target::Spirv, Target::Wgsl] {
+        let outcome = gpu::run(&module, case, target).and_then(|it| compare_buffers(case, &it));
+        outcome.map_err(|why| format!("through {target:?}: {why}"))?;
+    }
+    Ok(())
+}
+
+fn compare_buffers(case: &Case, buffers: &BTreeMap<String, Vec<u8>>) -> Outcome {
     for (name, values) in &case.outputs {
         let bytes = buffers.get(name).ok_or(format!("no entry point uses a buffer `{name}`"))?;
         value::compare(values, bytes).map_err(|why| format!("in `{name}`:{why}"))?;

@@ -4,7 +4,7 @@ use inslang_compiler::Scalar;
 use inslang_compiler::reflect::{EntryPoint, Varying};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, VertexFormat::*};
 
-use super::{GPU, Run, create_buffer, shader};
+use super::{GPU, Run, create_buffer};
 
 const SIZE: wgpu::Extent3d = wgpu::Extent3d { width: 4, height: 1, depth_or_array_layers: 1 };
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -69,12 +69,12 @@ impl Run<'_> {
         let step_mode = wgpu::VertexStepMode::Vertex;
         let buffer = wgpu::VertexBufferLayout { array_stride, step_mode, attributes: &attributes };
         let targets = targets(fragment.map_or(&[], |entry| &entry.outputs));
-        let module = fragment.map(shader);
+        let module = fragment.map(|entry| self.shader(entry));
         let pipeline = GPU.0.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&layout.pipeline),
             vertex: wgpu::VertexState {
-                module: &shader(vertex),
+                module: &self.shader(vertex),
                 entry_point: None,
                 compilation_options: Default::default(),
                 buffers: &[(array_stride > 0).then_some(buffer)],

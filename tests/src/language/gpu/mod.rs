@@ -9,8 +9,8 @@ pub use bind::name_of;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use inslang_compiler::Stage;
 use inslang_compiler::reflect::{EntryPoint, Module};
+use inslang_compiler::{Stage, Target};
 use wgpu::BufferUsages;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
@@ -35,6 +35,7 @@ static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
 struct Run<'a> {
     module: &'a Module,
     case: &'a Case,
+    target: Target,
     buffers: BTreeMap<String, wgpu::Buffer>,
     textures: BTreeMap<String, wgpu::TextureView>,
     encoder: wgpu::CommandEncoder,
@@ -42,12 +43,16 @@ struct Run<'a> {
 
 /// Makes every pipeline. If the case expects values, runs them and returns the final bytes of each
 /// buffer and render target, by name.
-pub fn run(module: &Module, case: &Case) -> Result<BTreeMap<String, Vec<u8>>, String> {
+pub fn run(
+    module: &Module,
+    case: &Case,
+    target: Target,
+) -> Result<BTreeMap<String, Vec<u8>>, String> {
     let (device, queue) = &*GPU;
     let errors = device.push_error_scope(wgpu::ErrorFilter::Validation);
     let encoder = device.create_command_encoder(&Default::default());
     let mut run =
-        Run { module, case, buffers: BTreeMap::new(), textures: BTreeMap::new(), encoder };
+        Run { module, case, target, buffers: BTreeMap::new(), textures: BTreeMap::new(), encoder };
     let mut vertex = None;
     for entry in &module.entry_points {
         match entry.stage {
@@ -87,12 +92,16 @@ fn create_buffer(contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     GPU.0.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
 }
 
-fn shader(entry: &EntryPoint) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::SpirV(entry.spirv.as_slice().into());
-    GPU.0.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
-}
-
 impl Run<'_> {
+    /// A module that holds just the entry point.
+    fn shader(&self, entry: &EntryPoint) -> wgpu::ShaderModule {
+        let source = match self.target {
+            Target::Wgsl => wgpu::ShaderSource::Wgsl(entry.wgsl.as_str().into()),
+            _ => wgpu::ShaderSource::SpirV(entry.spirv.as_slice().into()),
+        };
+        GPU.0.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
     /// The bytes that the case gives, padded to hold what it expects and at least `size`.
     fn initial_bytes(&self, name: &str, size: u32) -> Vec<u8> {
         let encoded = |values: Option<&Vec<_>>| values.map_or(Vec::new(), |values| encode(values));
@@ -109,8 +118,8 @@ impl Run<'_> {
         let pipeline = GPU.0.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: Some(&layout.pipeline),
-            module: &shader(entry),
-            entry_point: Some(&entry.spirv_name),
+            module: &self.shader(entry),
+            entry_point: None,
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &constants,
                 ..Default::default()
