@@ -133,7 +133,7 @@ impl Options {
     fn allow_warning(&mut self, input: ParseStream) -> syn::Result<()> {
         let code = input.parse::<Ident>()?;
         let text = code.to_string();
-        if !text.strip_prefix('W').is_some_and(|number| number.parse::<u32>().is_ok()) {
+        if text.strip_prefix('W').is_none_or(|number| number.parse::<u32>().is_err()) {
             return Err(syn::Error::new(code.span(), "expected a warning's code, such as `W0001`"));
         }
         self.compiler.disabled_warnings.push(text);
