@@ -1,5 +1,7 @@
 //! The end-to-end tests.
 
+#[cfg(feature = "api")]
+mod api;
 mod hostile;
 mod language;
 mod library_page;

@@ -37,7 +37,7 @@ impl Generator<'_> {
             #doc
             pub mod #name {
                 /// A SPIR-V module that holds just this entry point.
-                pub const SPIRV: &[u32] = #rt::__private::Spirv(*#spirv).words();
+                pub const SPIRV: &[u32] = const { &#rt::__private::Spirv(*#spirv) }.words();
                 /// What this entry point needs from its host.
                 pub const ENTRY_POINT: #rt::table::EntryPoint = #table;
                 #workgroup_size

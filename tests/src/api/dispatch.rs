@@ -1,0 +1,154 @@
+//! Pipelines, batches and the sizes of dispatches.
+
+use inslang::{Buffer, ComputePipeline, Context, Grid, wgpu};
+
+use super::{Result, assert_fails, ctx};
+
+inslang::shader! {
+    mod steps {
+        ConstantBuffer<uint> digit;
+        RWStructuredBuffer<uint> values;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void append(uint3 id : SV_DispatchThreadID) { values[id.x] = values[id.x] * 10 + digit; }
+
+        [shader("compute")] [numthreads(2, 1, 1)]
+        void number(uint3 id : SV_DispatchThreadID, uint3 group : SV_GroupID) {
+            if (id.x < values.getCount()) values[id.x] += id.x + group.x;
+        }
+
+        [shader("compute")] [numthreads(1, 2, 1)]
+        void cube(uint3 id : SV_DispatchThreadID) {
+            values[(id.z * 10 + id.y) * 5 + id.x] += id.z * 100 + id.y * 10 + id.x;
+        }
+    }
+
+    mod tuned {
+        [vk::constant_id(3)] const uint WIDTH = 2;
+        [SpecializationConstant] const float scale = 0.5;
+        [SpecializationConstant] const bool negate = false;
+        [SpecializationConstant] const int unused = -1;
+        RWStructuredBuffer<float> marks;
+
+        [shader("compute")] [numthreads(WIDTH, 1, 1)]
+        void mark(uint3 id : SV_DispatchThreadID) { marks[id.x] = negate ? -scale : scale; }
+    }
+}
+
+#[test]
+fn a_batch_orders_writes_between_dispatches() -> Result {
+    let (digit, values) = (ctx().uniform(&0)?, ctx().buffer(&[0, 9])?);
+    let (append, saved) = (steps::append::pipeline(ctx())?, ctx().buffer_zeroed(2)?);
+    let all = steps::Bindings { digit: &digit, values: &values };
+    let mut batch = ctx().batch();
+    for next in 1..=3 {
+        batch.set(&digit, &next)?;
+        batch.dispatch_groups(&append, &all, [2, 1, 1])?;
+    }
+    batch.copy(&values, &saved)?;
+    batch.clear(&values)?;
+    batch.dispatch_threads(&append, &all, [1, 1, 1])?;
+    batch.submit()?;
+    assert_eq!((saved.read()?, values.read()?), (vec![123, 9123], vec![3, 0]));
+    Ok(())
+}
+
+#[test]
+fn a_batch_takes_more_writes_than_one_staging_buffer_holds() -> Result {
+    let expected: Vec<u32> = (0..30_000).collect();
+    let (buffer, mut batch) = (ctx().buffer_zeroed(expected.len())?, ctx().batch());
+    for range in [0..3000, 3000..6000, 6000..29_999, 29_999..30_000] {
+        batch.write(&buffer.slice(range.clone())?, &expected[range])?;
+    }
+    batch.submit()?;
+    assert_eq!(buffer.read()?, expected);
+    Ok(())
+}
+
+#[test]
+fn splits_a_dispatch_past_the_limit_on_groups() -> Result {
+    let builder = Context::builder().limits(wgpu::Limits::default());
+    let (ctx, count) = (builder.build()?, 2 * 65_535 + 7);
+    let values = ctx.buffer_zeroed(count as usize)?;
+    let bindings = steps::number::Bindings { values: &values };
+    steps::number::pipeline(&ctx)?.dispatch_threads(&bindings, [count, 1, 1])?;
+    assert!(values.read()?.into_iter().eq((0..count).map(|id| id + id / 2)));
+    Ok(())
+}
+
+#[test]
+fn splits_along_every_axis() -> Result {
+    let limits = wgpu::Limits { max_compute_workgroups_per_dimension: 3, ..Default::default() };
+    let ctx = Context::builder().limits(limits).build()?;
+    let values = ctx.buffer_zeroed(200)?;
+    let (cube, bindings) =
+        (steps::cube::pipeline(&ctx)?, steps::cube::Bindings { values: &values });
+    cube.dispatch_groups(&bindings, [5, 5, 4])?;
+    cube.dispatch_groups(&bindings, [5, 0, 4])?;
+    assert!(values.read()?.into_iter().eq((0..200).map(|at| at / 5 * 10 + at % 5)));
+    assert_fails(cube.dispatch_groups(&bindings, [u32::MAX; 3]), "workgroups_per_dimension");
+    Ok(())
+}
+
+#[test]
+fn dispatches_indirectly_and_on_slices() -> Result {
+    let groups = Buffer::builder(ctx()).usage(wgpu::BufferUsages::INDIRECT).data(&[9, 2, 1, 1])?;
+    let (digit, values) = (ctx().uniform(&7)?, ctx().buffer_zeroed::<u32>(67)?);
+    let bindings = steps::append::Bindings { digit: &digit, values: &values.slice(64..)? };
+    steps::append::pipeline(ctx())?.dispatch_indirect(&bindings, &groups.slice(1..)?)?;
+    assert_eq!(values.slice(63..)?.read()?, [0, 7, 7, 0]);
+    Ok(())
+}
+
+#[test]
+fn records_into_the_pass_of_an_adopted_device() -> Result {
+    let (device, queue) = (ctx().device(), ctx().queue());
+    let adopted = Context::from_wgpu(device.clone(), queue.clone());
+    let values = adopted.buffer(&[5u32, 5])?;
+    let raw = steps::number::pipeline(&adopted)?.raw().clone();
+    let pipeline = ComputePipeline::<steps::number::Shader>::from_wgpu(&adopted, raw)?;
+
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    let bindings = steps::number::Bindings { values: &values };
+    pipeline.record(&mut pass, &bindings, Grid::Threads([2, 1, 1]))?;
+    drop(pass);
+    queue.submit([encoder.finish()]);
+    assert_eq!(values.read()?, [5, 6]);
+    Ok(())
+}
+
+#[test]
+fn constants_set_values_and_the_workgroup_size() -> Result {
+    let run = |pipeline: &tuned::mark::Pipeline| {
+        let marks = ctx().buffer_zeroed(4)?;
+        pipeline.dispatch_groups(&tuned::Bindings { marks: &marks }, [1, 1, 1])?;
+        marks.read()
+    };
+    let with = |constants| tuned::mark::pipeline_with(ctx(), constants);
+    let wide = tuned::Constants { width: 3, negate: true, ..Default::default() };
+    assert_eq!(run(&tuned::mark::pipeline(ctx())?)?, [0.5, 0.5, 0.0, 0.0]);
+    assert_eq!(run(&with(wide)?)?, [-0.5, -0.5, -0.5, 0.0]);
+    assert_eq!((tuned::mark::WORKGROUP_SIZE, with(wide)?.workgroup_size()), ([2, 1, 1], [3, 1, 1]));
+
+    assert_eq!(with(wide)?.raw(), with(tuned::Constants { unused: 4, ..wide })?.raw());
+    assert_ne!(with(wide)?.raw(), tuned::mark::pipeline(ctx())?.raw());
+    assert_fails(with(tuned::Constants { width: 0, ..wide }), "workgroup size of 0");
+    assert_fails(with(tuned::Constants { width: 1 << 20, ..wide }), "`max_compute_");
+    Ok(())
+}
+
+#[test]
+fn the_cache_of_bind_groups_frees_dropped_buffers() -> Result {
+    let ctx = Context::new()?;
+    let allocated = || ctx.device().generate_allocator_report().unwrap().total_allocated_bytes;
+    let values = ctx.buffer_zeroed(1 << 22)?;
+    let bindings = steps::number::Bindings { values: &values };
+    steps::number::pipeline(&ctx)?.dispatch_groups(&bindings, [1, 1, 1])?;
+    ctx.wait()?;
+    let before = allocated();
+    drop(values);
+    ctx.wait()?;
+    assert!(allocated() <= before - (4 << 22));
+    Ok(())
+}

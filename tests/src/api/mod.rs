@@ -1,0 +1,29 @@
+//! The macro and the runtime, used as a user would.
+
+mod bindings;
+mod buffers;
+mod dispatch;
+mod drawing;
+mod errors;
+mod host_types;
+mod outside;
+mod source;
+mod textures;
+
+use std::sync::LazyLock;
+
+use inslang::Context;
+
+type Result<T = ()> = std::result::Result<T, inslang::Error>;
+
+/// One device for all tests, which also shows that threads can share it.
+fn ctx() -> &'static Context {
+    static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context::new().unwrap());
+    &CONTEXT
+}
+
+#[track_caller]
+fn assert_fails<T>(result: Result<T>, expected: &str) {
+    let message = result.err().expect("the call should fail").to_string();
+    assert!(message.contains(expected), "expected `{expected}` in: {message}");
+}
