@@ -1,0 +1,142 @@
+//! Reads what `encode` writes.
+
+use super::{
+    Dimension, Kernel, LoadError, MAGIC, Module, Op, Place, Preset, Print, Resource, ResourceKind,
+    Slot, System, Type, VERSION, checksum,
+};
+
+type Result<T> = std::result::Result<T, LoadError>;
+
+impl Module {
+    /// Reads a file, and verifies each kernel.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(LoadError::NotBytecode)?);
+        let version = reader.word()?;
+        if version != VERSION {
+            return Err(LoadError::Version(version));
+        }
+        if reader.word()? != checksum(reader.0) {
+            return Err(damaged("its checksum is wrong"));
+        }
+        let kernels = reader.list(Reader::kernel)?;
+        if !reader.0.is_empty() {
+            return Err(damaged("bytes follow its end"));
+        }
+        kernels.iter().try_for_each(Kernel::verify)?;
+        Ok(Self { kernels })
+    }
+}
+
+fn damaged(why: &str) -> LoadError {
+    LoadError::Damaged(why.to_owned())
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
+        self.0.split_off(..count).ok_or_else(|| damaged("it ends early"))
+    }
+
+    fn word(&mut self) -> Result<u32> {
+        Ok(self.bytes(4)?.iter().rev().fold(0, |word, &byte| word << 8 | byte as u32))
+    }
+
+    fn number(&mut self) -> Result<u32> {
+        let mut number = 0;
+        for shift in [0, 7, 14, 21, 28] {
+            let byte = self.bytes(1)?[0];
+            number |= (byte as u64 & 0x7f) << shift;
+            if byte < 0x80 {
+                return u32::try_from(number).map_err(|_| damaged("a number is too large"));
+            }
+        }
+        Err(damaged("a number is too long"))
+    }
+
+    /// Each item takes a byte or more, so a false count cannot ask for much memory.
+    fn repeat<T>(&mut self, count: u32, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        (0..count).map(|_| read(self)).collect()
+    }
+
+    fn list<T>(&mut self, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let count = self.number()?;
+        self.repeat(count, read)
+    }
+
+    fn case<T: Copy>(&mut self, all: &[T]) -> Result<T> {
+        all.get(self.number()? as usize).copied().ok_or_else(|| damaged("a code is unknown"))
+    }
+
+    fn text(&mut self) -> Result<String> {
+        let len = self.number()? as usize;
+        let text = str::from_utf8(self.bytes(len)?);
+        text.map(str::to_owned).map_err(|_| damaged("a name is not UTF-8"))
+    }
+
+    fn kernel(&mut self) -> Result<Kernel> {
+        let mut kernel = Kernel {
+            name: self.text()?,
+            workgroup_size: [self.number()?, self.number()?, self.number()?],
+            registers: self.number()?,
+            presets: self.list(Self::preset)?,
+            resources: self.list(|it| {
+                Ok(Resource { name: it.text()?, stride: it.number()?, kind: it.resource_kind()? })
+            })?,
+            prints: self.list(|it| {
+                let pattern = it.text()?;
+                Ok(Print { pattern, arguments: it.list(|it| it.list(|it| it.case(Type::ALL)))? })
+            })?,
+            files: self.list(Self::text)?,
+            places: self.list(|it| {
+                Ok(Place { file: it.number()?, line: it.number()?, column: it.number()? })
+            })?,
+            functions: self.list(Self::number)?,
+            code: Vec::new(),
+            operands: Vec::new(),
+        };
+        for _ in 0..self.number()? {
+            let (op, ty, place) = (self.case(Op::ALL)?, self.case(Type::ALL)?, self.number()?);
+            let counts = [op.signature().literals.len() as u32, self.number()?, self.number()?];
+            let [literals, outputs, inputs] = counts.map(|count| self.repeat(count, Self::number));
+            kernel.push(op, ty, place, [&literals?, &outputs?, &inputs?]);
+        }
+        Ok(kernel)
+    }
+
+    fn preset(&mut self) -> Result<Preset> {
+        Ok(match self.number()? {
+            0 => Preset::Constant(self.number()?),
+            1 => Preset::Specialization {
+                id: self.number()?,
+                ty: self.case(Type::ALL)?,
+                default: self.number()?,
+            },
+            2 => Preset::Length {
+                resource: self.number()?,
+                offset: self.number()?,
+                stride: self.number()?,
+            },
+            3 => Preset::System(self.case(System::ALL)?, self.case(&[0, 1, 2])?),
+            _ => return Err(damaged("a preset is unknown")),
+        })
+    }
+
+    fn slot(&mut self) -> Result<Slot> {
+        Ok(Slot { set: self.number()?, binding: self.number()? })
+    }
+
+    fn resource_kind(&mut self) -> Result<ResourceKind> {
+        Ok(match self.number()? {
+            0 => ResourceKind::Private(self.number()?),
+            1 => ResourceKind::Group(self.number()?),
+            2 => ResourceKind::Table(self.list(Self::number)?),
+            3 => ResourceKind::PushConstant,
+            4 => ResourceKind::Buffer(self.slot()?),
+            5 => ResourceKind::WritableBuffer(self.slot()?),
+            6 => ResourceKind::Texture(self.slot()?, self.case(Dimension::ALL)?),
+            7 => ResourceKind::Sampler(self.slot()?),
+            _ => return Err(damaged("a kind of resource is unknown")),
+        })
+    }
+}

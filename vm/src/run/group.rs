@@ -1,0 +1,269 @@
+//! Runs workgroups, one at a time: each wave up to its next barrier, until all have finished.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::check::Checker;
+use super::control::Control;
+use super::dispatch::Plan;
+use super::lanes::{Lanes, Mask, each_lane};
+use super::memory::Space;
+use super::{Fault, FaultKind, Site};
+use crate::format::{LANES, Op, Preset, System};
+
+pub type Outcome = Result<(), Box<Fault>>;
+
+pub struct Wave {
+    pub registers: Vec<Lanes>,
+    /// The private variables, a row for each word.
+    pub private: Vec<Lanes>,
+    pub control: Control,
+    /// The index of lane 0 in the workgroup.
+    pub first_thread: u32,
+    /// The lanes that have a thread.
+    pub threads: Mask,
+    /// `SV_GroupThreadID`
+    local_ids: [Lanes; 3],
+    /// Counted in checked mode.
+    pub iterations: u64,
+}
+
+/// What the waves of a workgroup share.
+pub struct Group<'a> {
+    pub plan: &'a Plan<'a>,
+    pub index: u64,
+    pub spaces: Vec<Space<'a>>,
+    pub checker: Option<Checker>,
+    pub print: &'a mut dyn FnMut(&str),
+}
+
+/// The state of one of the host's threads, which it uses for each of its workgroups.
+pub struct Worker<'a> {
+    group: Group<'a>,
+    waves: Vec<Wave>,
+    memories: &'a [Vec<AtomicU32>],
+    /// The presets that differ between workgroups: the register, the value and the axis.
+    ids: Vec<(usize, System, usize)>,
+}
+
+impl<'a> Worker<'a> {
+    /// `memories` has the group memory, by resource.
+    pub fn new(
+        plan: &'a Plan<'a>,
+        memories: &'a [Vec<AtomicU32>],
+        print: &'a mut dyn FnMut(&str),
+    ) -> Self {
+        let kernel = &plan.program.kernel;
+        let spaces = (plan.spaces.iter().zip(memories))
+            .map(|(&space, words)| if words.is_empty() { space } else { Space::Shared(words) })
+            .collect();
+        let ids =
+            kernel.presets.iter().enumerate().filter_map(|(register, preset)| match *preset {
+                Preset::System(value @ (System::GroupId | System::DispatchThreadId), axis) => {
+                    Some((register, value, axis as usize))
+                }
+                _ => None,
+            });
+        let checker = plan.checks.map(|checks| Checker::new(checks, kernel));
+        Self {
+            group: Group { plan, index: 0, spaces, checker, print },
+            waves: (0..plan.threads).step_by(LANES).map(|first| Wave::new(plan, first)).collect(),
+            memories,
+            ids: ids.collect(),
+        }
+    }
+
+    pub fn run(&mut self, index: u64) -> Outcome {
+        self.start(index);
+        loop {
+            let mut is_finished = true;
+            for wave in self.waves.iter_mut().filter(|wave| !wave.control.is_finished()) {
+                self.group.run(wave)?;
+                is_finished &= wave.control.is_finished();
+            }
+            if is_finished {
+                return Ok(());
+            }
+            if self.group.checker.is_some() {
+                self.group.check_barrier(&self.waves)?;
+            }
+        }
+    }
+
+    fn start(&mut self, index: u64) {
+        let plan = self.group.plan;
+        self.group.index = index;
+        if let Some(checker) = &mut self.group.checker {
+            checker.start_group(&plan.program.kernel);
+        }
+        for memory in self.memories {
+            memory.iter().for_each(|word| word.store(0, Relaxed));
+        }
+        let (id, entry) = (plan.group_id(index), plan.program.kernel.functions.last());
+        for wave in &mut self.waves {
+            wave.control.start(entry.map_or(0, |&at| at as usize), wave.threads);
+            wave.iterations = 0;
+            for &(register, value, axis) in &self.ids {
+                let lanes = &mut wave.registers[register];
+                if value == System::GroupId {
+                    *lanes = Lanes::splat(id[axis]);
+                } else {
+                    let (first, local) =
+                        (id[axis].wrapping_mul(plan.size[axis]), &wave.local_ids[axis]);
+                    each_lane!(lane => lanes.0[lane] = first.wrapping_add(local.0[lane]));
+                }
+            }
+        }
+    }
+}
+
+impl Wave {
+    fn new(plan: &Plan, first_thread: u32) -> Self {
+        let kernel = &plan.program.kernel;
+        let counting = |first: u32| Lanes(std::array::from_fn(|lane| first + lane as u32));
+        let locals = counting(first_thread).0.map(|index| plan.thread(0, index).local);
+        let local_ids = [0, 1, 2].map(|axis| Lanes(locals.map(|id| id[axis])));
+        let mut registers = vec![Lanes::ZERO; kernel.registers as usize];
+        for ((lanes, preset), &bits) in registers.iter_mut().zip(&kernel.presets).zip(&plan.presets)
+        {
+            *lanes = match *preset {
+                Preset::System(System::GroupThreadId, axis) => local_ids[axis as usize],
+                Preset::System(System::GroupIndex, _) => counting(first_thread),
+                Preset::System(System::GroupCount, axis) => {
+                    Lanes::splat(plan.groups[axis as usize])
+                }
+                Preset::System(System::LaneIndex, _) => counting(0),
+                Preset::System(System::WaveIndex, _) => Lanes::splat(first_thread / LANES as u32),
+                Preset::System(System::WaveCount, _) => {
+                    Lanes::splat(plan.threads.div_ceil(LANES as u32))
+                }
+                _ => Lanes::splat(bits),
+            };
+        }
+        Self {
+            registers,
+            private: vec![Lanes::ZERO; plan.private_words],
+            control: Control::default(),
+            first_thread,
+            threads: Mask::MAX >> (LANES as u32).saturating_sub(plan.threads - first_thread),
+            local_ids,
+            iterations: 0,
+        }
+    }
+
+    /// The instruction that is being run.
+    pub fn current(&self) -> usize {
+        self.control.at - 1
+    }
+}
+
+impl<'a> Group<'a> {
+    /// Runs a wave until it is past a barrier, or has finished.
+    fn run(&mut self, wave: &mut Wave) -> Outcome {
+        let (program, is_checked) = (self.plan.program, self.checker.is_some());
+        let steps = &program.steps[..];
+        loop {
+            // Nearly all time is spent here, so this keeps its state in locals.
+            let (mut at, meeting) = (wave.control.at, wave.control.next_meeting);
+            let registers = &mut wave.registers[..];
+            while at != meeting && !is_checked {
+                let step = &steps[at];
+                let Some(compute) = step.compute else { break };
+                compute(registers, &step.operands);
+                at += 1;
+            }
+            if at == meeting {
+                wave.control.meet();
+                continue;
+            }
+            let step = &steps[at];
+            wave.control.at = at + 1;
+            let (active, [first, second, ..]) = (wave.control.active, step.operands);
+            let (first, second) = (first as usize, second as usize);
+            match step.op {
+                Op::Move => {
+                    let new = registers[second];
+                    registers[first].blend(&new, active);
+                }
+                Op::Jump => self.jump(wave, active, first)?,
+                Op::JumpIf => self.jump(wave, active & wave.registers[second].mask(), first)?,
+                Op::JumpUnless => {
+                    self.jump(wave, active & !wave.registers[second].mask(), first)?
+                }
+                Op::Call => wave.control.call(program.kernel.functions[first] as usize),
+                Op::Return => {
+                    wave.control.leave();
+                    if wave.control.is_finished() {
+                        return Ok(());
+                    }
+                }
+                Op::GroupBarrier | Op::DeviceBarrier => return Ok(()),
+                Op::Load => self.load(wave)?,
+                Op::Store => self.store(wave)?,
+                _ => match step.compute {
+                    Some(compute) => self.compute_checked(wave, compute, &step.operands)?,
+                    None => self.run_rare(wave, step.op)?,
+                },
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn jump(&self, wave: &mut Wave, lanes: Mask, target: usize) -> Outcome {
+        if self.checker.is_some() && lanes != 0 && target < wave.control.at {
+            self.count_iteration(wave)?;
+        }
+        wave.control.jump(lanes, target);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn run_rare(&mut self, wave: &mut Wave, op: Op) -> Outcome {
+        match op {
+            Op::Copy => return self.copy(wave),
+            Op::Clear => self.clear(wave),
+            Op::StoreBits => return self.store_bits(wave),
+            Op::Print => self.print(wave),
+            Op::Assert => {
+                let [_, _, inputs] = self.operands(wave);
+                let failed = wave.control.active & !wave.registers[inputs[0] as usize].mask();
+                if failed != 0 {
+                    return self.fail(wave, failed.trailing_zeros() as usize, FaultKind::Assertion);
+                }
+            }
+            _ if is_between(op, Op::AtomicLoad, Op::AtomicCompareExchange) => {
+                return self.atomic(wave);
+            }
+            _ if is_between(op, Op::WaveSum, Op::WaveReadLane) => self.across_lanes(wave),
+            _ => return self.texture(wave, op),
+        }
+        Ok(())
+    }
+
+    /// The literals, outputs and inputs of the current instruction.
+    #[inline(always)]
+    pub fn operands(&self, wave: &Wave) -> [&'a [u32]; 3] {
+        let kernel = &self.plan.program.kernel;
+        kernel.operands_of(&kernel.code[wave.current()])
+    }
+
+    pub fn site(&self, instruction: usize, group: u64, thread: u32) -> Site {
+        let kernel = &self.plan.program.kernel;
+        let place = kernel.places[kernel.code[instruction].place as usize];
+        let (file, thread) =
+            (kernel.files[place.file as usize].clone(), self.plan.thread(group, thread));
+        Site { file, line: place.line, column: place.column, thread }
+    }
+
+    /// Blames a lane's thread, at the current instruction.
+    #[cold]
+    pub fn fail(&self, wave: &Wave, lane: usize, kind: FaultKind) -> Outcome {
+        let site = self.site(wave.current(), self.index, wave.first_thread + lane as u32);
+        Err(Box::new(Fault { kind, site }))
+    }
+}
+
+/// Whether an operation stands from `first` to `last` in the instruction set.
+fn is_between(op: Op, first: Op, last: Op) -> bool {
+    (first as u8..=last as u8).contains(&(op as u8))
+}

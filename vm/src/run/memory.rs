@@ -1,0 +1,206 @@
+//! Loads and stores.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::check::Touch;
+use super::group::{Group, Outcome, Wave};
+use super::lanes::{Lanes, Mask, each_lane, lanes_of};
+use super::{Sampler, TextureView};
+
+/// Where a resource lies.
+#[derive(Clone, Copy)]
+pub enum Space<'a> {
+    /// These rows of [`Wave::private`].
+    Private {
+        first: usize,
+        words: usize,
+    },
+    Shared(&'a [AtomicU32]),
+    Textures(&'a [TextureView<'a>]),
+    Samplers(&'a [Sampler]),
+}
+
+/// A word in some memory, for each lane.
+#[derive(Clone, Copy)]
+struct Cursor {
+    resource: u32,
+    addresses: Lanes,
+    offset: u32,
+    is_uniform: bool,
+}
+
+impl Cursor {
+    #[inline(always)]
+    fn new(wave: &Wave, resource: u32, offset: u32, address: u32) -> Self {
+        let addresses = wave.registers[address as usize];
+        Self { resource, addresses, offset, is_uniform: addresses.is_uniform() }
+    }
+
+    #[inline(always)]
+    fn word(&self, lane: usize) -> usize {
+        word_index(self.addresses.0[lane], self.offset)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        self.offset = self.offset.wrapping_add(4);
+    }
+}
+
+#[inline(always)]
+pub fn word_index(address: u32, offset: u32) -> usize {
+    (address.wrapping_add(offset) / 4) as usize
+}
+
+impl<'a> Space<'a> {
+    /// Empty unless threads share it.
+    pub fn words(self) -> &'a [AtomicU32] {
+        if let Self::Shared(words) = self { words } else { &[] }
+    }
+
+    #[inline(always)]
+    fn read(self, private: &[Lanes], at: &Cursor, active: Mask, out: &mut Lanes) {
+        if let Self::Private { first, words } = self {
+            let rows = &private[first..first + words];
+            if at.is_uniform {
+                return *out = *rows.get(at.word(0)).unwrap_or(&Lanes::ZERO);
+            }
+            return each_lane!(lane => out.0[lane] = rows.get(at.word(lane)).map_or(0, |it| it.0[lane]));
+        }
+        let words = self.words();
+        let load = |lane| words.get(at.word(lane)).map_or(0, |word| word.load(Relaxed));
+        if at.is_uniform {
+            *out = Lanes::splat(load(0));
+        } else if active == Mask::MAX {
+            each_lane!(lane => out.0[lane] = load(lane));
+        } else {
+            lanes_of(active).for_each(|lane| out.0[lane] = load(lane));
+        }
+    }
+
+    #[inline(always)]
+    fn write(self, private: &mut [Lanes], at: &Cursor, active: Mask, values: &Lanes) {
+        if let Self::Private { first, words } = self {
+            let rows = &mut private[first..first + words];
+            if !at.is_uniform {
+                for lane in lanes_of(active) {
+                    if let Some(row) = rows.get_mut(at.word(lane)) {
+                        row.0[lane] = values.0[lane];
+                    }
+                }
+            } else if let Some(row) = rows.get_mut(at.word(0)) {
+                row.blend(values, active);
+            }
+            return;
+        }
+        let words = self.words();
+        let store = |lane| {
+            if let Some(word) = words.get(at.word(lane)) {
+                word.store(values.0[lane], Relaxed);
+            }
+        };
+        if active == Mask::MAX {
+            each_lane!(lane => store(lane));
+        } else {
+            lanes_of(active).for_each(store);
+        }
+    }
+}
+
+impl Group<'_> {
+    pub fn load(&mut self, wave: &mut Wave) -> Outcome {
+        let [literals, outputs, inputs] = self.operands(wave);
+        let mut at = Cursor::new(wave, literals[0], literals[1], inputs[0]);
+        let space = self.spaces[at.resource as usize];
+        for &output in outputs {
+            self.observe(wave, &at, None)?;
+            space.read(
+                &wave.private,
+                &at,
+                wave.control.active,
+                &mut wave.registers[output as usize],
+            );
+            at.advance();
+        }
+        Ok(())
+    }
+
+    pub fn store(&mut self, wave: &mut Wave) -> Outcome {
+        let [literals, _, inputs] = self.operands(wave);
+        let mut at = Cursor::new(wave, literals[0], literals[1], inputs[0]);
+        let space = self.spaces[at.resource as usize];
+        for &input in &inputs[1..] {
+            let values = &wave.registers[input as usize];
+            self.observe(wave, &at, Some(values))?;
+            space.write(&mut wave.private, &at, wave.control.active, values);
+            at.advance();
+        }
+        Ok(())
+    }
+
+    pub fn copy(&mut self, wave: &mut Wave) -> Outcome {
+        let [literals, _, inputs] = self.operands(wave);
+        let mut to = Cursor::new(wave, literals[0], literals[1], inputs[0]);
+        let mut from = Cursor::new(wave, literals[2], literals[3], inputs[1]);
+        let [target, source] = [&to, &from].map(|it| self.spaces[it.resource as usize]);
+        let room = match target {
+            Space::Private { words, .. } => words,
+            _ => target.words().len(),
+        };
+        let mut values = Lanes::ZERO;
+        for _ in 0..room.min(literals[4] as usize) {
+            self.observe(wave, &from, None)?;
+            source.read(&wave.private, &from, wave.control.active, &mut values);
+            self.observe(wave, &to, Some(&values))?;
+            target.write(&mut wave.private, &to, wave.control.active, &values);
+            from.advance();
+            to.advance();
+        }
+        Ok(())
+    }
+
+    pub fn clear(&self, wave: &mut Wave) {
+        let [literals, _, _] = self.operands(wave);
+        if let Space::Private { first, words } = self.spaces[literals[0] as usize] {
+            wave.private[first..first + words].fill(Lanes::ZERO);
+        }
+    }
+
+    pub fn store_bits(&mut self, wave: &mut Wave) -> Outcome {
+        let [literals, _, inputs] = self.operands(wave);
+        let words = self.spaces[literals[0] as usize].words();
+        for lane in lanes_of(wave.control.active) {
+            let [address, kept, added] =
+                [0, 1, 2].map(|it| wave.registers[inputs[it] as usize].0[lane]);
+            let index = word_index(address, literals[1]);
+            let Some(word) = words.get(index) else { continue };
+            self.check_access(
+                wave,
+                lane,
+                literals[0],
+                index,
+                Touch::Write { value: added, bits: !kept },
+            )?;
+            word.update(Relaxed, Relaxed, |old| old & kept | added);
+        }
+        Ok(())
+    }
+
+    /// Shows the checker a load, or a store of these values.
+    #[inline(always)]
+    fn observe(&mut self, wave: &Wave, at: &Cursor, stored: Option<&Lanes>) -> Outcome {
+        if self.checker.is_some() { self.check_lanes(wave, at, stored) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_lanes(&mut self, wave: &Wave, at: &Cursor, stored: Option<&Lanes>) -> Outcome {
+        let len = self.spaces[at.resource as usize].words().len();
+        for lane in lanes_of(wave.control.active).filter(|&lane| at.word(lane) < len) {
+            let touch =
+                stored.map_or(Touch::Read, |it| Touch::Write { value: it.0[lane], bits: !0 });
+            self.check_access(wave, lane, at.resource, at.word(lane), touch)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! The interpreter. It decodes each instruction once for a wave of 32 threads, runs the waves of a
+//! workgroup in turns between barriers, and spreads workgroups over rayon's threads.
+
+mod arithmetic;
+mod atomic;
+mod check;
+mod control;
+mod dispatch;
+mod fault;
+mod group;
+mod lanes;
+mod memory;
+mod print;
+mod texture;
+mod wave;
+
+use std::fmt;
+use std::sync::atomic::AtomicU32;
+
+pub use fault::{Access, Fault, FaultKind, Site, Thread};
+pub use texture::{
+    AddressMode, Channel, Comparison, Filter, Image, Sampler, TexelFormat, TextureView,
+};
+
+use crate::format::{Kernel, LoadError, Module, Op, ResourceKind, Slot};
+use arithmetic::{Compute, Operands};
+
+/// A kernel that is ready to run.
+pub struct Program {
+    kernel: Kernel,
+    steps: Vec<Step>,
+    /// By resource; empty for all but tables.
+    tables: Vec<Vec<AtomicU32>>,
+}
+
+/// An instruction, decoded.
+struct Step {
+    op: Op,
+    /// For an operation on registers alone.
+    compute: Option<Compute>,
+    /// The first operands; with `compute`, less the literals.
+    operands: Operands,
+}
+
+impl Program {
+    /// Loads the kernel of this name from a bytecode file.
+    pub fn load(bytes: &[u8], name: &str) -> Result<Self, Error> {
+        let mut kernels = Module::decode(bytes).map_err(Error::Load)?.kernels.into_iter();
+        let kernel = kernels.find(|kernel| kernel.name == name);
+        let missing = || Error::Invalid(format!("the bytecode has no compute shader `{name}`"));
+        Ok(Self::prepare(kernel.ok_or_else(missing)?))
+    }
+
+    fn prepare(kernel: Kernel) -> Self {
+        let steps = kernel.code.iter().map(|instruction| {
+            let [literals, outputs, inputs] = kernel.operands_of(instruction);
+            let has_uniform_end = inputs.last().is_some_and(|&it| kernel.is_constant(it));
+            let compute = arithmetic::select(instruction.op, instruction.ty, has_uniform_end);
+            let literals = if compute.is_some() { &[] } else { literals };
+            let mut given = literals.iter().chain(outputs).chain(inputs).copied();
+            let operands = std::array::from_fn(|_| given.next().unwrap_or(0));
+            Step { op: instruction.op, compute, operands }
+        });
+        let tables = kernel.resources.iter().map(|resource| match &resource.kind {
+            ResourceKind::Table(words) => words.iter().copied().map(AtomicU32::new).collect(),
+            _ => Vec::new(),
+        });
+        Self { steps: steps.collect(), tables: tables.collect(), kernel }
+    }
+
+    /// Runs a dispatch to its end. `print` gets the text of each `printf`, on this thread.
+    pub fn run(&self, dispatch: &Dispatch, print: &mut dyn FnMut(&str)) -> Result<(), Error> {
+        dispatch::run(self, dispatch, print)
+    }
+}
+
+impl Kernel {
+    fn is_constant(&self, register: u32) -> bool {
+        matches!(self.presets.get(register as usize), Some(crate::format::Preset::Constant(_)))
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("name", &self.kernel.name).finish_non_exhaustive()
+    }
+}
+
+/// The inputs of one run of a kernel.
+#[derive(Clone, Copy, Default)]
+pub struct Dispatch<'a> {
+    /// The workgroups along each axis.
+    pub groups: [u32; 3],
+    /// The resources. Those that the kernel does not use are ignored.
+    pub bindings: &'a [(Slot, Bound<'a>)],
+    /// The bytes of the push constant.
+    pub push_constant: &'a [u8],
+    /// Specialization constants by id; a bool is 0 or 1. The others keep their defaults.
+    pub constants: &'a [(u32, f64)],
+    /// Turns on checked mode.
+    pub checks: Option<Checks>,
+}
+
+/// What is bound to a [`Slot`].
+#[derive(Clone)]
+pub enum Bound<'a> {
+    /// The words of a buffer. They are atomic so that a kernel's races harm only its results.
+    Buffer(&'a [AtomicU32]),
+    /// One texture, or the elements of an array.
+    Textures(Vec<TextureView<'a>>),
+    /// One sampler, or the elements of an array.
+    Samplers(Vec<Sampler>),
+}
+
+/// The settings of checked mode, which stops at an index out of range, a read of uninitialized
+/// group memory, a data race, a barrier that only some threads reach, and an endless loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Checks {
+    /// The loop iterations that a wave of threads may make in all. A million by default.
+    pub step_limit: u64,
+    /// Whether to stop at the first operation that gives a NaN. Off by default.
+    pub trap_nan: bool,
+}
+
+impl Default for Checks {
+    fn default() -> Self {
+        Self { step_limit: 1_000_000, trap_nan: false }
+    }
+}
+
+/// Why a kernel did not run to its end.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Error {
+    /// The bytes are not a module.
+    Load(LoadError),
+    /// The request does not suit the kernel, for this reason.
+    Invalid(String),
+    /// A thread did something wrong.
+    Fault(Box<Fault>),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Load(error) => error.fmt(f),
+            Self::Invalid(why) => f.write_str(why),
+            Self::Fault(fault) => fault.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
