@@ -131,6 +131,8 @@ fn keys(declaration: &[Token]) -> Vec<String> {
     let open = declaration.iter().position(|token| token.text == "{").unwrap();
     let members = declarations(&declaration[open + 1..declaration.len() - 1]);
     let mut keys: Vec<_> = members.into_iter().map(|member| format!(".{}", name(member))).collect();
-    keys.extend(words.contains(&":").then(|| ":".to_owned()));
+    // These load with `Differential`, so that they cost other shaders nothing.
+    let is_differentiable = keys.iter().any(|key| key == ".Differential");
+    keys.extend((words.contains(&":") && !is_differentiable).then(|| ":".to_owned()));
     keys
 }

@@ -55,7 +55,7 @@ interface IInteger : IArithmetic, ILogical
 
 /// Floating-point numbers, and their vectors and matrices.
 [__elements("half float double")]
-interface IFloat : IArithmetic
+interface IFloat : IArithmetic, IDifferentiable
 {
     __init(float value);
     float toFloat();

@@ -32,6 +32,7 @@ known_names! {
     THIS "this"
     THIS_TYPE "This"
     NEW_VALUE "newValue"
+    DIFFERENTIAL "Differential"
 }
 
 /// An open-addressed table, since every identifier of the source passes through it.

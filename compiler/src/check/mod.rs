@@ -6,6 +6,7 @@
 
 mod bodies;
 mod decls;
+mod differential;
 mod exprs;
 mod generics;
 mod names;
@@ -35,6 +36,7 @@ pub(crate) struct Checker<'s> {
     pub locals: Arena<LocalId, Local>,
     pub modules: Arena<ModuleId, Module>,
     pub conformances: generics::Conformances,
+    pub differentials: differential::Differentials,
     index: names::Index,
     /// Constraints on written types, checked last because they may mention those very types.
     obligations: Vec<generics::Obligation>,
@@ -82,6 +84,7 @@ impl<'s> Checker<'s> {
             locals: Arena::default(),
             modules: Arena::default(),
             conformances: Default::default(),
+            differentials: Default::default(),
             index: Default::default(),
             obligations: Vec::new(),
             cx: Context::new(DeclId::ROOT),

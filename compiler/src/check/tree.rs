@@ -181,7 +181,7 @@ pub(crate) struct Loop {
     pub body: Box<Stmt>,
     pub unrolling: Unrolling,
     /// `[MaxIters]`
-    pub max_iterations: Option<u32>,
+    pub max_iterations: Option<Ty>,
 }
 
 #[derive(Debug, Default)]

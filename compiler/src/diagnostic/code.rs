@@ -91,6 +91,12 @@ codes! {
     InvalidSpecializationConstant "E0610"
     BitCastSize "E0611"
 
+    // Differentiation: E07xx.
+    NotDifferentiable "E0700"
+    LostDerivative "E0701"
+    UnboundedLoop "E0702"
+    InvalidDerivative "E0703"
+
     // Warnings.
     LossyConversion "W0001"
     Unreachable "W0002"

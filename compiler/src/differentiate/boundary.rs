@@ -4,10 +4,18 @@ use super::Differentiator;
 use super::signature::{Backward, Pair, Signature, Slot};
 use super::tangent::{detach, from_differential, to_differential};
 use crate::base::Name;
-use crate::diagnostic::Code;
 use crate::ir::{Builder, Function, FunctionId, Mode, Ty, Value, WantedDerivative};
 
 fn make_pair(b: &mut Builder, pair: Pair, primal: Value, tangent: Value) -> Value {
+    if is_pack(b, pair.ty, b.ty(primal)) {
+        let parts = b.parts(primal).into_iter().zip(b.parts(tangent)).zip(0..);
+        let pairs = parts.map(|((primal, tangent), at)| {
+            let ty = b.module.part_type(pair.ty, at);
+            make_pair(b, Pair::of(b.module, ty).expect("a pack holds pairs"), primal, tangent)
+        });
+        let pairs: Vec<Value> = pairs.collect();
+        return b.construct(pair.ty, &pairs);
+    }
     let differential = to_differential(b, primal, tangent, pair.differential);
     b.construct(pair.ty, &[primal, differential])
 }
@@ -22,8 +30,25 @@ fn split(b: &mut Builder, slot: Slot, value: Value) -> (Value, Value) {
     if slot.pair.is_none() {
         return (value, b.zero(slot.ty));
     }
-    let (primal, differential) = (b.field(value, 0), b.field(value, 1));
-    (primal, from_differential(b, differential, slot.ty))
+    split_pair(b, value, slot.ty)
+}
+
+fn split_pair(b: &mut Builder, pair: Value, ty: Ty) -> (Value, Value) {
+    if is_pack(b, b.ty(pair), ty) {
+        let halves = b.parts(pair).into_iter().zip(0..).map(|(pair, at)| {
+            let ty = b.module.part_type(ty, at);
+            split_pair(b, pair, ty)
+        });
+        let (primals, tangents): (Vec<_>, Vec<_>) = halves.unzip();
+        return (b.construct(ty, &primals), b.construct(ty, &tangents));
+    }
+    let (primal, differential) = (b.field(pair, 0), b.field(pair, 1));
+    (primal, from_differential(b, differential, ty))
+}
+
+/// A variadic parameter has a pack of pairs, and not a pair of packs.
+fn is_pack(b: &Builder, pair: Ty, primal: Ty) -> bool {
+    b.module.fields(pair)[0].ty != primal
 }
 
 /// Calls a function with values. Gives what it leaves in each address and then its result, with a
@@ -148,7 +173,7 @@ impl Differentiator<'_> {
             return known;
         }
         let function = self.customs[&opaque].function;
-        let mut signature =
+        let signature =
             Signature::of(self.module, function, self.derivatives.differentiable[&function].pairs);
         let (inputs, outputs) = self.tuples_of(&signature);
         let (second, result) = match mode {
@@ -162,7 +187,7 @@ impl Differentiator<'_> {
         self.adapters.insert((opaque, mode), adapter);
         self.module.functions[adapter] = match self.custom_derivative(function, mode) {
             None => self.transposed_adapter(opaque, declaration),
-            Some(custom) if !self.fit(&mut signature, function, custom, mode) => declaration,
+
             Some(custom) => {
                 let mut b = Builder::new(self.module, declaration);
                 match mode {
@@ -173,31 +198,6 @@ impl Differentiator<'_> {
             }
         };
         adapter
-    }
-
-    /// A method's custom derivative may take `this` without its derivative.
-    fn fit(
-        &mut self,
-        signature: &mut Signature,
-        function: FunctionId,
-        custom: FunctionId,
-        mode: Mode,
-    ) -> bool {
-        for _ in 0..2 {
-            let expected = signature.derivative(self.module, function, mode);
-            if self.has_signature(custom, &expected) {
-                return true;
-            }
-            signature.slots[0].pair = None;
-        }
-        let [function, custom] = [function, custom].map(|id| self.module.functions[id].symbol);
-        let names = &self.session.names;
-        let message = format!(
-            "`{}` does not have the signature of a derivative of `{}`",
-            &names[custom.name], &names[function.name]
-        );
-        self.session.report_once(Code::TypeMismatch, custom.span, message);
-        false
     }
 
     /// A custom forward derivative is linear in its tangents, so that differentiating it in reverse
@@ -299,9 +299,8 @@ fn enter_reverse(
     let adjoints = b.call(derivative, &args);
     for (address, pair, primal, at) in pairs {
         let adjoint = b.field(adjoints, at);
-        let differential = to_differential(b, primal, adjoint, pair.differential);
-        let address = b.field_address(address, 1);
-        b.store(address, differential);
+        let value = make_pair(b, pair, primal, adjoint);
+        b.store(address, value);
     }
 }
 

@@ -23,6 +23,7 @@ mod tangent;
 mod view;
 
 pub(crate) use signature::derivative_signature;
+pub(crate) use tangent::sum;
 
 use crate::base::{Map, Name};
 use crate::diagnostic::Code;
@@ -42,13 +43,11 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
         return;
     }
     let wanted = derivatives.wanted.iter().map(|it| (it.target, Progress::Wanted(*it))).collect();
-    let given_functions = module.functions.len();
     let mut differentiator = Differentiator {
         session,
         module,
         derivatives: &derivatives,
         wanted,
-        given_functions,
         tuples: Map::default(),
         guarded: Map::default(),
         customs: Map::default(),
@@ -66,8 +65,6 @@ struct Differentiator<'a> {
     derivatives: &'a Derivatives,
     /// The derivatives that have no body yet.
     wanted: Map<FunctionId, Progress>,
-    /// How many functions the module had at first.
-    given_functions: usize,
     /// By the list of their fields.
     tuples: Map<List, Ty>,
     /// What differentiated code calls in place of a function.

@@ -38,6 +38,12 @@ pub(super) enum Backward {
     PairAddress(Pair),
 }
 
+impl Pair {
+    pub fn of(module: &Module, ty: Ty) -> Option<Self> {
+        module.fields(ty).last().map(|field| Self { ty, differential: field.ty })
+    }
+}
+
 impl Slot {
     pub fn backward(&self) -> Backward {
         match self.pair {
@@ -73,7 +79,7 @@ impl Signature {
         let (ty, is_output) = (function.result, function.result != Ty::VOID);
         slots.push(Slot { ty, is_address: false, is_input: false, is_output, pair: None });
         for (slot, &ty) in slots.iter_mut().zip(module.terms[pairs].iter()) {
-            slot.pair = module.fields(ty).get(1).map(|field| Pair { ty, differential: field.ty });
+            slot.pair = Pair::of(module, ty);
         }
         Self { slots }
     }

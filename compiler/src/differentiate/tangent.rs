@@ -61,6 +61,30 @@ pub(super) fn accumulate(b: &mut Builder, address: Value, value: Value) {
     }
 }
 
+/// The sum of two values of a `Differential` type. A flag, as in `Optional`, is set if either is.
+pub(crate) fn sum(b: &mut Builder, left: Value, right: Value) -> Value {
+    let ty = b.ty(left);
+    match (b.module.terms[ty], b.module.terms.scalar_of(ty)) {
+        (_, Some(crate::base::Scalar::Bool)) => b.binary(BinaryOp::BitOr, left, right),
+        (_, Some(_)) => b.binary(BinaryOp::Add, left, right),
+        (Term::Struct(..), _) => {
+            let fields = b.parts(left).into_iter().zip(b.parts(right));
+            let fields: Vec<Value> = fields.map(|(left, right)| sum(b, left, right)).collect();
+            b.construct(ty, &fields)
+        }
+        (Term::Array(_, len), _) => {
+            let result = b.variable(Name::EMPTY, ty);
+            for_each_element(b, len, |b, index| {
+                let (left, right) = (b.element(left, index), b.element(right, index));
+                let (address, element) = (b.element_address(result, index), sum(b, left, right));
+                b.store(address, element);
+            });
+            b.load(result)
+        }
+        _ => left,
+    }
+}
+
 /// The fields of a struct that have a derivative, each with its field in the `Differential`.
 fn derivative_fields(module: &Module, ty: Ty, differential: Ty) -> Vec<(u32, u32)> {
     let count = module.fields(differential).len() as u32;

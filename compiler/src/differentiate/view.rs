@@ -13,19 +13,6 @@ impl Differentiator<'_> {
         if mode == Mode::Forward { info.forward } else { info.backward }
     }
 
-    /// Whether derivatives pass through a function that does not say: those of the library, those
-    /// made here, and custom derivatives, for higher orders.
-    fn is_transparent(&self, id: FunctionId) -> bool {
-        let is_custom = || {
-            let mut all = self.derivatives.differentiable.values();
-            all.any(|info| [info.forward, info.backward, info.substitute].contains(&Some(id)))
-        };
-        id.0 as usize >= self.given_functions
-            || self.session.sources.is_library(self.module.functions[id].symbol.span)
-            || self.derivatives.wanted.iter().any(|wanted| wanted.target == id)
-            || is_custom()
-    }
-
     /// What differentiated code calls in place of a function. It has the same signature.
     pub(super) fn guarded(&mut self, function: FunctionId, mode: Mode) -> FunctionId {
         if let Some(&known) = self.guarded.get(&(function, mode)) {
@@ -38,8 +25,10 @@ impl Differentiator<'_> {
         let declared = self.builder_like(function).finish();
         self.guarded.insert((function, mode), declared);
         let made = match self.derivatives.differentiable.get(&function) {
-            None if self.is_transparent(function) => self.view(function, mode),
-            None => self.guard(function, &Signature::of(self.module, function, List::EMPTY)),
+            None => self.view(function, mode),
+            Some(info) if info.pairs == List::EMPTY => {
+                self.guard(function, &Signature::of(self.module, function, List::EMPTY))
+            }
             Some(info) => {
                 let signature = Signature::of(self.module, function, info.pairs);
                 let is_custom =

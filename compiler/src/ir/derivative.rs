@@ -11,14 +11,14 @@ pub(crate) enum Mode {
     Reverse,
 }
 
-/// How derivatives pass through a function. A function of the library that has none lets them all
-/// through; any other lets none through.
+/// How derivatives pass through a function. One that has no such description lets them all through.
 ///
 /// `F` names a function: a term over the function's own generic arguments, then a [`FunctionId`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Differentiable<F> {
     /// For each parameter, then for the result: `DifferentialPair<T>` of the value's type, whose two
-    /// fields are the primal and the differential, or void if it carries no derivative.
+    /// fields are the primal and the differential, or void if it carries no derivative. A pack has a
+    /// pack of them. If the list is empty, no derivative passes and the body is not looked at.
     pub pairs: List,
     /// `[ForwardDerivative]`
     pub forward: Option<F>,

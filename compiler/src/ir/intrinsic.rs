@@ -136,6 +136,10 @@ intrinsics! {
     Detach "detach" Pure
     /// `[value]`: the same; an error where it has a derivative, which would be lost.
     Underived "underived" Pure
+    /// The zero of any type; specialization removes it.
+    Zero "zero" Pure
+    /// `[differential, differential]`, float by float; specialization removes it.
+    Sum "sum" Pure
     /// `[string]` to `int`; always folded.
     StringHash "string_hash" Pure
     /// `[id, data]` to an interface value; specialization removes it.

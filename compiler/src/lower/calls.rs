@@ -15,6 +15,9 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn callee(&mut self, target: DeclRef, is_default: bool) -> ir::Ty {
+        if let Some(derivative) = self.derivative_term(target) {
+            return derivative;
+        }
         if !is_default
             && self.checker.requirement_of(target.decl).is_some()
             && !self.checker.is_made_up(target.decl)

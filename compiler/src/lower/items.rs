@@ -60,9 +60,18 @@ impl Lowerer<'_, '_> {
         if self.checker.is_declared_only(decl) {
             self.report_undefined(decl);
         }
-        let symbol = self.symbol(decl);
+        let mut symbol = self.symbol(decl);
+        if self.checker.differentials.synthesized.contains(&decl) {
+            let primal = self.checker.self_type(self.checker.decls[decl].parent);
+            let primal = self
+                .checker
+                .as_kind(primal, Kind::Struct)
+                .map_or("", |it| self.checker.name(it.decl));
+            symbol.name = self.checker.session.names.intern(&format!("{primal}Differential"));
+        }
         let id = self.module.structs.push(ir::Struct::new(symbol));
         self.structs.insert(decl, id);
+        self.derivatives.structs.0.push(decl);
         self.jobs.push(Job::Struct(decl, id));
         id
     }
@@ -194,6 +203,7 @@ impl Lowerer<'_, '_> {
         }
         let id = self.module.functions.push(ir::Function::new(symbol, Vec::new(), ir::Ty::VOID));
         self.functions.insert(code, id);
+        self.derivatives.functions.0.push(code);
         self.jobs.push(Job::Function(code, id));
         id
     }

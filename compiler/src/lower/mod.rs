@@ -2,6 +2,7 @@
 //! the module reach is lowered, each declaration once, however many instances it will have.
 
 mod calls;
+mod derivatives;
 mod emitter;
 mod exprs;
 mod interface;
@@ -34,6 +35,9 @@ pub(crate) fn check_and_lower(
     lowerer.lower_interface(entries);
     while let Some(job) = lowerer.jobs.pop() {
         lowerer.run(job);
+        if lowerer.jobs.is_empty() {
+            lowerer.describe_derivatives();
+        }
     }
     let module = lowerer.module;
     (!session.has_errors()).then_some(module)
@@ -67,6 +71,7 @@ struct Lowerer<'c, 's> {
     /// Whether a function's `static` variable has been given its first value.
     guards: Map<DeclId, ir::GlobalId>,
     tables: witnesses::Tables,
+    derivatives: derivatives::Derivatives,
     closed_terms: Map<check::Ty, ir::Ty>,
     /// The terms that mean something only in the current item.
     open_terms: Map<check::Ty, ir::Ty>,
@@ -86,6 +91,7 @@ impl<'c, 's> Lowerer<'c, 's> {
             globals: Map::default(),
             guards: Map::default(),
             tables: Default::default(),
+            derivatives: Default::default(),
             closed_terms: Map::default(),
             open_terms: Map::default(),
             span: Span::NONE,

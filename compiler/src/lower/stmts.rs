@@ -189,8 +189,12 @@ impl<'l> Emitter<'l, '_, '_> {
     }
 
     fn repetition(&mut self, it: &'l Loop) {
+        let unrolling = match (it.unrolling, it.max_iterations) {
+            (ir::Unrolling::Forced(_), _) | (_, None) => it.unrolling,
+            (_, Some(bound)) => ir::Unrolling::Bounded(self.lowerer.constant(bound, Scalar::I64)),
+        };
         self.labelled(
-            |body| Op::Loop(body, it.unrolling),
+            |body| Op::Loop(body, unrolling),
             it.label,
             false,
             |this, construct| {

@@ -131,6 +131,7 @@ impl Lowerer<'_, '_> {
             }
             Key::Requirement(decl) => {
                 let Some(method) = self.checker.table_method(table, decl) else { return };
+                self.derivatives.requirements.insert(method, decl);
                 let owner = self.checker.own_reference(owner);
                 let (function, args) =
                     (self.function_id(Code::Body(method)), self.arguments(owner));

@@ -249,7 +249,10 @@ impl Specializer<'_> {
                     return self.fail_if_reached("the type does not meet this optional bound", ty);
                 }
             },
-            // Only `as` reinterprets a type with no bytes, and only after testing that it is equal.
+            Op::Intrinsic(Intrinsic::Zero) => return self.b.zero(ty),
+            Op::Intrinsic(Intrinsic::Sum) => {
+                return crate::differentiate::sum(&mut self.b, args[0], args[1]);
+            }
             Op::Intrinsic(Intrinsic::Reinterpret) if self.b.ty(args[0]) == ty => return args[0],
             Op::Intrinsic(intrinsic) if !self.generic.partials.is_empty() => {
                 self.rules.intrinsics.push((intrinsic, ty));

@@ -1,6 +1,7 @@
 //! Runs the files in `cases/`, whose README describes them.
 
 mod case;
+mod derivatives;
 mod gpu;
 mod mutation;
 mod optimizer;

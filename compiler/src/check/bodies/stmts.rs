@@ -165,7 +165,12 @@ impl Checker<'_> {
             (_, Some(_)) => Unrolling::Preferred,
             _ => Unrolling::None,
         };
-        let max_iterations = bound("MaxIters").flatten();
+        let limit =
+            self.find_attribute(&syntax.attributes, "MaxIters").and_then(|it| it.args.first());
+        let max_iterations = limit.map(|it| {
+            let value = self.value(it);
+            self.expect_constant(value, "the bound of a loop")
+        });
         let tests_first = matches!(syntax.kind, Syntax::For { .. });
         let is_continued = self.cx.frame.continued.contains(&label);
         StmtKind::Loop(Loop {

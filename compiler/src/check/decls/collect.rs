@@ -57,6 +57,18 @@ impl Checker<'_> {
         self.add_decl(kind, parent, Rc::new(ast::Decl::made_up(name, span, DeclKind::Module)))
     }
 
+    /// A made-up function beside another, with the very same generic parameters.
+    pub(in crate::check) fn add_twin(&mut self, original: DeclId) -> DeclId {
+        let Decl { name, span, parent, visibility, written_params, .. } = self.decls[original];
+        let mut syntax = ast::Decl::made_up(name, span, DeclKind::Module);
+        syntax.generics = self.decls[original].syntax.generics.clone();
+        let twin = self.add_decl(Kind::Function, parent, Rc::new(syntax));
+        self.decls[twin].params = self.decls[original].params.clone();
+        (self.decls[twin].visibility, self.decls[twin].written_params) =
+            (visibility, written_params);
+        twin
+    }
+
     pub(in crate::check) fn add_param(
         &mut self,
         owner: DeclId,

@@ -185,6 +185,13 @@ impl Checker<'_> {
                     self.binary(*op, left, right, span)
                 }
             },
+            Syntax::Modified(ast::Keyword::NoDiff, inner) => match self.meaning(inner) {
+                Meaning::Value(value) => self.without_derivative(value),
+                meaning => return meaning,
+            },
+            Syntax::Derivative { backward, function } => {
+                return self.derivative_meaning(function, *backward);
+            }
             // Matrix orders and the like are read from the syntax where a variable is lowered.
             Syntax::Modified(_, inner) => return self.meaning(inner),
             Syntax::FunctionType(params, result) => {
@@ -240,9 +247,7 @@ impl Checker<'_> {
             Syntax::Measure(measure, args) => self.measure(*measure, args, span),
             Syntax::Try(call) => self.try_call(call, span),
             Syntax::Lambda(params, body) => self.lambda(params, body, span),
-            Syntax::Derivative { .. } => {
-                self.fail(Code::Unsupported, span, "automatic differentiation is not supported")
-            }
+
             Syntax::Pointer => {
                 self.error(Code::Unsupported, span, "wgpu has no pointers")
                     .note("index a `RWStructuredBuffer`, or pass the variable as `inout`");

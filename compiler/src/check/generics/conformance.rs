@@ -146,7 +146,7 @@ impl Checker<'_> {
     ) {
         const BLANKET: u32 = 1 << 16;
         if self.decls[interface].module == ModuleId::LIBRARY {
-            self.load_library_conformances();
+            self.load_library_conformances(interface);
         }
         for at in 0..self.index.conforming_extensions.len() {
             let decl = self.index.conforming_extensions[at];
@@ -329,7 +329,10 @@ impl Checker<'_> {
     fn spells(&self, path: Ty, root: DeclRef, term: Ty) -> bool {
         match (self.types[path], self.types[term]) {
             (Type::Member(a), Type::Member(b)) if a.decl == b.decl => {
-                b == root || self.spells(self.this_of(a), root, self.this_of(b))
+                match self.types[self.this_of(a)] {
+                    Type::Member(_) => self.spells(self.this_of(a), root, self.this_of(b)),
+                    _ => b == root,
+                }
             }
             _ => false,
         }

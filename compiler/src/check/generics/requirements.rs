@@ -208,6 +208,7 @@ impl Checker<'_> {
             });
         } else if let Some(&chosen) = body.callees.last() {
             self.check_override(chosen, requirement);
+            self.check_differentiable_witness(chosen, requirement);
         }
         self.decls[method].body = Query::Done(Some(Rc::new(body)));
         Ok(method)
@@ -215,6 +216,7 @@ impl Checker<'_> {
 
     fn check_override(&mut self, chosen: DeclId, requirement: DeclId) {
         if self.decls[requirement].kind != Kind::Function
+            || self.attribute(requirement, "__supplied").is_some()
             || self.decls[chosen].kind != Kind::Function
         {
             return;

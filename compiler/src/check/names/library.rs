@@ -21,7 +21,10 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::check) fn load_library_conformances(&mut self) {
+    pub(in crate::check) fn load_library_conformances(&mut self, interface: DeclId) {
+        if self.is_differentiable_interface(interface) {
+            return self.load_library_member(Name::DIFFERENTIAL);
+        }
         if !std::mem::replace(&mut self.index.has_library_conformances, true) {
             self.load_chunks(chunks_for(":"));
         }
@@ -43,6 +46,10 @@ impl Checker<'_> {
         self.load_library_name(name);
         let found = |&decl| Found { decl, outer: Args::EMPTY, distance: 0 };
         self.filed(DeclId::LIBRARY, name).iter().map(found).collect()
+    }
+
+    pub fn library_function(&mut self, name: &str) -> Option<DeclId> {
+        self.library_decls(name).first().map(|it| it.decl)
     }
 
     pub fn library_type(&mut self, name: &str, args: &[Ty]) -> Ty {

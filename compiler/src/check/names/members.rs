@@ -15,6 +15,9 @@ impl Checker<'_> {
     pub(in crate::check) fn members(&mut self, ty: Ty, name: Name) -> Vec<Found> {
         let mut found = Vec::new();
         self.load_library_member(name);
+        if name == Name::DIFFERENTIAL {
+            self.supply_differential(ty);
+        }
         if self.is_abstract(ty) || !self.types.is_closed(ty) {
             self.requirements_named(ty, name, &mut found);
         }
@@ -50,6 +53,12 @@ impl Checker<'_> {
                 }
             }
         }
+    }
+
+    pub(in crate::check) fn extensions_declare(&mut self, ty: Ty, name: Name) -> bool {
+        let mut found = Vec::new();
+        self.shared_members(ty, name, 0, &mut found);
+        !found.is_empty()
     }
 
     fn shared_members(&mut self, ty: Ty, name: Name, distance: u32, found: &mut Vec<Found>) {

@@ -38,6 +38,8 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
     ("Differentiable", On::Function, 0, 1),
     ("ForwardDifferentiable", On::Function, 0, 0),
     ("BackwardDifferentiable", On::Function, 0, 1),
+    ("MaybeDifferentiable", On::Function, 0, 0),
+    ("NoDiffThis", On::Function, 0, 0),
     ("TreatAsDifferentiable", On::Anything, 0, 0),
     ("ForwardDerivative", On::Function, 1, 1),
     ("BackwardDerivative", On::Function, 1, 1),

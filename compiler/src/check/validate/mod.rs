@@ -31,6 +31,7 @@ impl Checker<'_> {
                 Self::check_declaration,
                 Self::check_definition,
                 Self::check_uses,
+                Self::check_differentiation,
             ];
             for phase in phases {
                 for &decl in &all {
@@ -79,7 +80,7 @@ impl Checker<'_> {
         }
         match kind {
             Kind::Alias | Kind::Extension | Kind::Enum | Kind::Field | Kind::Variable(_) => {
-                drop(self.type_of(decl))
+                self.type_of(decl);
             }
             Kind::EnumCase => drop(self.constant_value(decl)),
             Kind::Using => drop(self.used_namespace(decl)),

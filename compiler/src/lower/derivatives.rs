@@ -1,0 +1,146 @@
+//! What differentiation needs to know of structs and functions. None of it is lowered, or even
+//! checked, until the program takes a derivative.
+
+use super::{Code, Lowerer};
+use crate::base::{Handle, Map, Set};
+use crate::check::{DeclId, DeclRef, ModuleId, Ty};
+use crate::ir::{self, Intrinsic, IntrinsicClass, Op, Symbolic};
+
+#[derive(Default)]
+pub(super) struct Derivatives {
+    is_wanted: bool,
+    /// In the order of their handles, with how many have been described.
+    pub structs: (Vec<DeclId>, usize),
+    pub functions: (Vec<Code>, usize),
+    /// The requirement that each made-up method meets.
+    pub requirements: Map<DeclId, DeclId>,
+    /// Functions that derivatives pass through without being marked.
+    open: Set<DeclId>,
+    intrinsics: Set<Intrinsic>,
+}
+
+impl Lowerer<'_, '_> {
+    /// `None` if the function is no `fwd_diff` or `bwd_diff`.
+    pub(super) fn derivative_term(&mut self, target: DeclRef) -> Option<ir::Ty> {
+        let origin = self.checker.differentials.origins.get(&target.decl)?.clone();
+        self.derivatives.is_wanted = true;
+        let function = self.callee(DeclRef { decl: origin.original, ..target }, false);
+        let mut pairs = Vec::new();
+        for pair in origin.pairs {
+            let pair = self.checker.subst(pair, target.args);
+            pairs.push(self.term(pair));
+        }
+        let pairs = self.module.terms.list(&pairs);
+        Some(self.symbolic(Symbolic::Derivative { mode: origin.direction, function, pairs }))
+    }
+
+    /// Describes what has been lowered since the last time, which may ask for more.
+    pub(super) fn describe_derivatives(&mut self) {
+        if !self.derivatives.is_wanted {
+            return;
+        }
+        let [structs, functions] =
+            [self.derivatives.structs.0.len(), self.derivatives.functions.0.len()];
+        for at in std::mem::replace(&mut self.derivatives.structs.1, structs)..structs {
+            let decl = self.derivatives.structs.0[at];
+            let fields = &mut self.module.structs[self.structs[&decl]].fields;
+            for (field, derivative) in fields.iter_mut().zip(self.checker.derivative_fields(decl)) {
+                field.derivative = derivative;
+            }
+        }
+        for at in std::mem::replace(&mut self.derivatives.functions.1, functions)..functions {
+            let code = self.derivatives.functions.0[at];
+            let id = self.functions[&code];
+            self.lower_partials(id);
+            if let Code::Body(decl) = code
+                && self.checker.decls[decl].kind.has_signature()
+            {
+                self.module.functions[id].differentiable = self.describe_function(decl);
+            }
+        }
+    }
+
+    /// `None` lets all derivatives through.
+    fn describe_function(&mut self, decl: DeclId) -> Option<ir::Differentiable<ir::Ty>> {
+        self.enter(decl);
+        let requirement = self.derivatives.requirements.get(&decl).copied();
+        let marks = requirement.unwrap_or(decl);
+        let customs = self.checker.customs(decl);
+        let customs = [customs.forward, customs.backward, customs.substitute];
+        let has_customs = customs.iter().any(Option::is_some);
+        let is_library = self.checker.decls[marks].module == ModuleId::LIBRARY;
+        if is_library && requirement.is_some() {
+            self.open_callees(decl);
+        }
+        if !has_customs && (is_library || self.checker.is_made_up(marks) && requirement.is_none()) {
+            return None;
+        }
+        let is_treated = self.checker.is_treated_as_differentiable(marks) && requirement.is_none();
+        if !has_customs && (is_treated || !self.checker.directions(marks).any()) {
+            let stops = ir::Differentiable {
+                pairs: ir::List::EMPTY,
+                forward: None,
+                backward: None,
+                substitute: None,
+            };
+            return (is_treated || !self.derivatives.open.contains(&decl)).then_some(stops);
+        }
+        customs[0].into_iter().for_each(|forward| self.open_callees(forward));
+        let mut pairs: Vec<ir::Ty> = Vec::new();
+        for (ty, carries) in self.checker.derivative_slots(decl, marks) {
+            let pair = if carries { self.checker.pair_or_stand_in(ty) } else { Ty::VOID };
+            pairs.push(self.term(pair));
+        }
+        if self.checker.signature(decl).throws.is_some() {
+            pairs.splice(pairs.len() - 1..pairs.len() - 1, [ir::Ty::VOID; 2]);
+        }
+        let own = self.checker.own_reference(decl);
+        let [forward, backward, substitute] =
+            customs.map(|it| Some(self.function_term(Code::Body(it?), own)));
+        Some(ir::Differentiable {
+            pairs: self.module.terms.list(&pairs),
+            forward,
+            backward,
+            substitute,
+        })
+    }
+
+    /// The library's interfaces ask for no marks, and a forward derivative needs none to be
+    /// transposed or differentiated again; so all that these call has to let derivatives through.
+    fn open_callees(&mut self, root: DeclId) {
+        let mut pending = vec![root];
+        while let Some(decl) = pending.pop() {
+            let is_plain = self.checker.decls[decl].kind.has_signature()
+                && (decl == root || !self.checker.directions(decl).any());
+            if !is_plain || !self.derivatives.open.insert(decl) {
+                continue;
+            }
+            if let Some(id) = self.functions.get(&Code::Body(decl)).filter(|_| decl != root) {
+                self.module.functions[*id].differentiable = None;
+            }
+            pending.extend(self.checker.body(decl).iter().flat_map(|body| &body.callees));
+        }
+    }
+
+    fn lower_partials(&mut self, id: ir::FunctionId) {
+        for at in 0..self.module.functions[id].insts.len() {
+            let inst = &self.module.functions[id].insts[ir::Value::new(at)];
+            let (&Op::Intrinsic(intrinsic), args) = (&inst.op, inst.args.len() as u32) else {
+                continue;
+            };
+            if intrinsic.class() != IntrinsicClass::Componentwise
+                || !self.derivatives.intrinsics.insert(intrinsic)
+            {
+                continue;
+            }
+            for arg in 0..args {
+                if let Some(rule) =
+                    self.checker.library_function(&format!("__partial_{}_{arg}", intrinsic.name()))
+                {
+                    let function = self.function_id(Code::Body(rule));
+                    self.module.partials.push(ir::Partial { intrinsic, arg, function });
+                }
+            }
+        }
+    }
+}
