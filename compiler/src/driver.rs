@@ -6,16 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::limits;
 use crate::options::Options;
 use crate::reflect;
 use crate::session::Session;
 use crate::source::{FileSystem, Origin, Span};
+use crate::{ir, limits};
 
 /// The module to compile.
 #[derive(Clone, Debug)]
 pub enum Source {
-    /// A file.
+    /// A file: SPIR-V if its name ends in `.spv`, and otherwise Slang.
     File(PathBuf),
     /// Text in memory.
     Text {
@@ -89,6 +89,18 @@ fn run_phases(
     clock: &mut Clock,
 ) -> Option<reflect::Module> {
     session.check_warning_options();
+    let module = match source {
+        Source::File(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("spv")) => {
+            let module = crate::read_spirv::read(session, path)?;
+            clock.lap("read SPIR-V");
+            module
+        }
+        _ => from_slang(session, source, clock)?,
+    };
+    crate::backend::generate(session, module, &mut |phase| clock.lap(phase))
+}
+
+fn from_slang(session: &mut Session, source: &Source, clock: &mut Clock) -> Option<ir::Module> {
     let root = match source {
         Source::File(path) => session.load_root(path)?,
         Source::Text { path, text } => session.add_text(path, Origin::Root, text)?,
@@ -99,10 +111,7 @@ fn run_phases(
     let mut module = crate::specialize::specialize(session, generic)?;
     clock.lap("specialize");
     crate::differentiate::differentiate(session, &mut module);
-    if session.has_errors() {
-        return None;
-    }
-    crate::backend::generate(session, module, &mut |phase| clock.lap(phase))
+    (!session.has_errors()).then_some(module)
 }
 
 struct Clock {

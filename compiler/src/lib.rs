@@ -14,6 +14,7 @@ mod legalize;
 mod limits;
 mod lower;
 mod options;
+mod read_spirv;
 pub mod reflect;
 mod session;
 mod simplify;

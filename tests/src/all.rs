@@ -2,6 +2,7 @@
 
 #[cfg(feature = "api")]
 mod api;
+mod files;
 mod hostile;
 mod language;
 mod library_page;

@@ -1,19 +1,10 @@
 //! Files as people save them, and input that is too large or endless.
 
-use std::collections::HashMap;
-use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
-use inslang_compiler::{Compilation, FileSystem, Options, Source, compile};
+use inslang_compiler::{Compilation, Options, Source, compile};
 
-struct Files(HashMap<String, Vec<u8>>);
-
-impl FileSystem for Files {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.get(path.to_str().unwrap()).cloned().ok_or(io::ErrorKind::NotFound.into())
-    }
-}
+use crate::files::Files;
 
 /// Compiles the first of the files.
 fn compile_files<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Compilation {

@@ -67,7 +67,7 @@ impl Leaf {
             BufferKind::ByteAddress { .. } => module.terms.intern(Term::RuntimeArray(Ty::UINT)),
             _ => contents,
         };
-        layouts.lay_out(module, ty, layout, self.decorations.matrix_order)
+        layouts.lay_out_declared(module, ty, layout, &self.decorations)
     }
 
     /// The text of `[wgpu::name("…")]`.
@@ -142,8 +142,9 @@ impl Inference<'_> {
                     BufferKind::Constant | BufferKind::ParameterBlock => {
                         SlotKind::Uniform(contents)
                     }
-                    BufferKind::Storage => SlotKind::Storage { contents, writable: true },
-                    BufferKind::Structured { writable } | BufferKind::ByteAddress { writable } => {
+                    BufferKind::Storage { writable }
+                    | BufferKind::Structured { writable }
+                    | BufferKind::ByteAddress { writable } => {
                         SlotKind::Storage { contents, writable }
                     }
                 }

@@ -60,7 +60,8 @@ pub(crate) fn make_slots(
                 Site::Binding { .. } if element == 0 => leaf.site,
                 Site::Binding { set, .. } | Site::Extra { set } => {
                     let next = next_extra.entry(set).or_default();
-                    let binding = std::mem::replace(next, next.saturating_add(1));
+                    let binding = module.first_extra_binding.max(*next);
+                    *next = binding.saturating_add(1);
                     Site::Binding { set, binding }
                 }
                 other => other,

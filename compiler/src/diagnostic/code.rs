@@ -97,6 +97,9 @@ codes! {
     UnboundedLoop "E0702"
     InvalidDerivative "E0703"
 
+    // Reading SPIR-V: E09xx.
+    InvalidSpirv "E0900"
+
     // Warnings.
     LossyConversion "W0001"
     Unreachable "W0002"
@@ -110,6 +113,7 @@ codes! {
     MissingPosition "W0601"
     IgnoredMatrixOrder "W0602"
     DivergentBarrier "W0800"
+    ChangedMeaning "W0900"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"
     LiteralRange "W0102"

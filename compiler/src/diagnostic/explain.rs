@@ -50,8 +50,12 @@ mod tests {
     #[test]
     fn every_code_has_true_examples() {
         // No text in a Markdown file causes these.
-        let (bare, shown): (Vec<Code>, _) =
-            Code::ALL.iter().partition(|code| matches!(code, Code::Internal | Code::Encoding));
+        let (bare, shown): (Vec<Code>, _) = Code::ALL.iter().partition(|code| {
+            matches!(
+                code,
+                Code::Internal | Code::Encoding | Code::InvalidSpirv | Code::ChangedMeaning
+            )
+        });
         assert!(bare.iter().all(|code| explain(code.text()).is_some()));
         let failure = |code: Code| Some(format!("{}: {}", code.text(), check(code).err()?));
         let failures: Vec<_> = shown.into_iter().filter_map(failure).collect();

@@ -72,7 +72,7 @@ impl Module {
                     BufferKind::Structured { writable: true } => "RWStructuredBuffer",
                     BufferKind::ByteAddress { writable: false } => "ByteAddressBuffer",
                     BufferKind::ByteAddress { writable: true } => "RWByteAddressBuffer",
-                    BufferKind::Storage => "GLSLShaderStorageBuffer",
+                    BufferKind::Storage { .. } => "GLSLShaderStorageBuffer",
                 };
                 let show = |ty| self.display(names, ty);
                 match (kind, self.terms[layout]) {

@@ -65,6 +65,8 @@ pub(crate) struct Decorations {
     pub offset: Option<u32>,
     /// Whether the offset comes from `packoffset`, which aligns vectors less strictly.
     pub is_packoffset: bool,
+    /// From SPIR-V: the strides of the nested arrays, from the outermost, then that of a matrix.
+    pub strides: Vec<u32>,
     /// For matrices in the type, through arrays and buffers but not through structs.
     pub matrix_order: Option<MatrixOrder>,
     /// As written, with its index: `TEXCOORD3`.

@@ -57,6 +57,11 @@ pub(crate) struct Module {
     pub partials: Vec<Partial>,
     /// From specialization until differentiation.
     pub derivatives: Derivatives,
+    /// What its author calls a column is a row here, as in SPIR-V from GLSL. Reflection shows the
+    /// author's matrices.
+    pub has_transposed_matrices: bool,
+    /// The bindings that the back end adds start no lower than this.
+    pub first_extra_binding: u32,
 }
 
 /// How a definition is named: for people, and for linking.

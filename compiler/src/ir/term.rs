@@ -130,15 +130,18 @@ pub(crate) enum BufferKind {
         writable: bool,
     },
     /// `GLSLShaderStorageBuffer<T>`
-    Storage,
+    Storage {
+        writable: bool,
+    },
 }
 
 impl BufferKind {
     pub fn is_writable(self) -> bool {
         match self {
             Self::Constant | Self::ParameterBlock => false,
-            Self::Structured { writable } | Self::ByteAddress { writable } => writable,
-            Self::Storage => true,
+            Self::Structured { writable }
+            | Self::ByteAddress { writable }
+            | Self::Storage { writable } => writable,
         }
     }
 }

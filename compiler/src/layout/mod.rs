@@ -3,6 +3,7 @@
 mod check;
 mod parts;
 mod rules;
+mod strides;
 
 pub(crate) use rules::{Footprint, round_up};
 
@@ -53,6 +54,7 @@ pub(crate) struct Layouts {
     pub default_order: MatrixOrder,
     laid: Arena<LaidId, Laid>,
     known: Map<(Ty, Layout, MatrixOrder), LaidId>,
+    strided: Map<(LaidId, Vec<u32>), LaidId>,
     /// The structs whose mistakes have been reported.
     checked: Set<LaidId>,
 }
@@ -146,7 +148,7 @@ impl Layouts {
         let mut whole = Footprint::EMPTY;
         let mut fields = Vec::new();
         for field in &module.structs[id].fields {
-            let laid = self.lay_out(module, field.ty, layout, field.decorations.matrix_order);
+            let laid = self.lay_out_declared(module, field.ty, layout, &field.decorations);
             let footprint = self[laid].footprint;
             let offset = match field.decorations.offset {
                 _ if self.is_empty(laid) => whole.size,

@@ -21,13 +21,14 @@ impl Layouts {
 
     /// For a column-major matrix, the row-major one that has the same bytes: its transpose.
     pub fn transposed(&mut self, module: &mut Module, laid: LaidId) -> Option<LaidId> {
-        let Form::Matrix { scalar, rows, columns, order: MatrixOrder::ColumnMajor, .. } =
+        let Form::Matrix { scalar, rows, columns, order: MatrixOrder::ColumnMajor, stride } =
             self[laid].form
         else {
             return None;
         };
         let ty = module.terms.intern(Term::Matrix(scalar, columns, rows));
-        Some(self.lay_out(module, ty, self[laid].layout, Some(MatrixOrder::RowMajor)))
+        let natural = self.lay_out(module, ty, self[laid].layout, Some(MatrixOrder::RowMajor));
+        Some(self.with_strides(natural, &[stride]))
     }
 
     /// The offset and the type of a field, an element or a contiguous vector.

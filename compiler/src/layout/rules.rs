@@ -37,12 +37,15 @@ impl Footprint {
 
     /// An array of this. A matrix is an array of its contiguous vectors.
     pub fn array(self, layout: Layout, len: u32) -> Self {
-        let stride = self.stride(layout);
-        let size = match (layout, len) {
+        let size = self.array_size(layout, len, self.stride(layout));
+        Self { size, alignment: self.aggregate_alignment(layout) }
+    }
+
+    pub fn array_size(self, layout: Layout, len: u32, stride: u32) -> u32 {
+        match (layout, len) {
             (Layout::Scalar, 1..) => stride.saturating_mul(len - 1).saturating_add(self.size),
             _ => stride.saturating_mul(len),
-        };
-        Self { size, alignment: self.aggregate_alignment(layout) }
+        }
     }
 
     /// Adds a field to a struct, and gives its offset.

@@ -81,6 +81,15 @@ impl Describer<'_> {
             (&Form::Scalar(scalar), Some(id)) => Shape::Enum { scalar, index: id.index() },
             (&Form::Scalar(scalar), None) => Shape::Scalar(scalar),
             (&Form::Vector(scalar, len), _) => Shape::Vector(scalar, len),
+            (&Form::Matrix { scalar, rows, columns, order, stride }, _)
+                if self.module.has_transposed_matrices =>
+            {
+                let order = match order {
+                    ir::MatrixOrder::ColumnMajor => ir::MatrixOrder::RowMajor,
+                    ir::MatrixOrder::RowMajor => ir::MatrixOrder::ColumnMajor,
+                };
+                Shape::Matrix { scalar, rows: columns, columns: rows, order, stride }
+            }
             (&Form::Matrix { scalar, rows, columns, order, stride }, _) => {
                 Shape::Matrix { scalar, rows, columns, order, stride }
             }

@@ -50,6 +50,16 @@ impl Session {
     /// The file that was passed to the compiler.
     pub fn load_root(&mut self, path: &Path) -> Option<SourceId> {
         let found = self.load(path, Origin::Root, Span::NONE);
+        self.require_root(path, found)
+    }
+
+    /// The same, for one that is not text.
+    pub fn load_binary_root(&mut self, path: &Path) -> Option<Vec<u8>> {
+        let found = self.read(path, Origin::Root, Span::NONE);
+        self.require_root(path, found)
+    }
+
+    fn require_root<T>(&mut self, path: &Path, found: Result<T, Failure>) -> Option<T> {
         if let Err(Failure::Missing) = found {
             let message = format!("cannot find file `{}`", path.display());
             self.report(Code::FileNotFound, Span::NONE, message);
@@ -97,6 +107,14 @@ impl Session {
         if let Some(&source) = self.sources.loaded.get(&identity) {
             return Ok(source);
         }
+        let bytes = self.read(path, origin, span)?;
+        let text = self.decode(path, origin, &bytes, span)?;
+        let source = self.sources.add(path.into(), origin, text.into());
+        self.sources.loaded.insert(identity, source);
+        Ok(source)
+    }
+
+    fn read(&mut self, path: &Path, origin: Origin, span: Span) -> Result<Vec<u8>, Failure> {
         let bytes = self.files.read(path).map_err(|error| match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Failure::Missing,
             ErrorKind::IsADirectory if origin == Origin::File => Failure::Missing,
@@ -108,10 +126,7 @@ impl Session {
         })?;
         self.sources.read.push(path.into());
         self.check_size(path, bytes.len(), span)?;
-        let text = self.decode(path, origin, &bytes, span)?;
-        let source = self.sources.add(path.into(), origin, text.into());
-        self.sources.loaded.insert(identity, source);
-        Ok(source)
+        Ok(bytes)
     }
 
     fn check_size(&mut self, path: &Path, size: usize, span: Span) -> Result<(), Failure> {
@@ -133,6 +148,13 @@ impl Session {
     ) -> Result<&'a str, Failure> {
         let name = path.display();
         let (span, message) = match (bytes, str::from_utf8(bytes)) {
+            ([0x03, 0x02, 0x23, 0x07, ..], _) => {
+                let message = format!("`{name}` holds SPIR-V, not Slang");
+                let note =
+                    "SPIR-V is read from a file whose name ends in `.spv`, and cannot be imported";
+                self.report(Code::Encoding, span, message).note(note);
+                return Err(Failure::Reported);
+            }
             ([0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..], _) => {
                 (span, format!("`{name}` is encoded as UTF-32"))
             }

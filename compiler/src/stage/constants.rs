@@ -9,10 +9,17 @@ use crate::session::Session;
 /// The last three ids that wgpu can take give the first workgroup of a dispatch.
 const FIRST_RESERVED_ID: u32 = u16::MAX as u32 - 2;
 
+/// Their names and ids.
+pub(crate) const BASE_CONSTANTS: [(&str, u32); 3] = [
+    ("first_group_x", FIRST_RESERVED_ID),
+    ("first_group_y", FIRST_RESERVED_ID + 1),
+    ("first_group_z", FIRST_RESERVED_ID + 2),
+];
+
 pub(super) fn base_constants(session: &mut Session, module: &mut Module) -> [GlobalId; 3] {
-    [("x", 0), ("y", 1), ("z", 2)].map(|(axis, index)| {
-        let name = session.names.intern(&format!("first_group_{axis}"));
-        let storage = Storage::SpecializationConstant { id: Some(FIRST_RESERVED_ID + index) };
+    BASE_CONSTANTS.map(|(name, id)| {
+        let name = session.names.intern(name);
+        let storage = Storage::SpecializationConstant { id: Some(id) };
         add_global(module, name, Ty::UINT, storage)
     })
 }

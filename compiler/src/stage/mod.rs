@@ -8,6 +8,7 @@ mod system_value;
 mod wrap;
 
 pub(crate) use check::check_reach;
+pub(crate) use constants::BASE_CONSTANTS;
 pub(crate) use wrap::wrap_entry_points;
 
 use crate::base::{Map, Name};

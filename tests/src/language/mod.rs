@@ -7,6 +7,7 @@ mod mutation;
 mod optimizer;
 mod program;
 mod reflection;
+mod reread;
 mod textures;
 mod validate;
 mod value;
@@ -17,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use case::{Case, Expected};
-use inslang_compiler::{Diagnostic, Optimization, Origin, Target};
+use inslang_compiler::{Diagnostic, Optimization, Options, Origin, Target};
 
 type Outcome = Result<(), String>;
 
@@ -88,7 +89,10 @@ fn check(case: &Case, optimization: Optimization) -> Outcome {
         let outcome = gpu::run(&module, case, target).and_then(|it| compare_buffers(case, &it));
         outcome.map_err(|why| format!("through {target:?}: {why}"))?;
     }
-    Ok(())
+    reread::rewritten(module, &Options { optimization, ..case.options.clone() })
+        .and_then(|module| gpu::run(&module, case, Target::Spirv))
+        .and_then(|buffers| compare_buffers(case, &buffers))
+        .map_err(|why| format!("with its SPIR-V read and written again: {why}"))
 }
 
 fn compare_buffers(case: &Case, buffers: &BTreeMap<String, Vec<u8>>) -> Outcome {

@@ -62,7 +62,9 @@ impl Checker<'_> {
     pub fn transparent_contents(&self, ty: Ty) -> Option<Ty> {
         use BufferKind::{Constant, ParameterBlock, Storage};
         match self.as_builtin(ty)? {
-            (Builtin::Buffer(Constant | ParameterBlock | Storage), contents) => Some(contents),
+            (Builtin::Buffer(Constant | ParameterBlock | Storage { .. }), contents) => {
+                Some(contents)
+            }
             _ => None,
         }
     }
@@ -82,7 +84,7 @@ fn builtin_named(name: &str) -> Option<Builtin> {
         "enum_type" => Builtin::EnumType,
         "constant_buffer" => Builtin::Buffer(BufferKind::Constant),
         "parameter_block" => Builtin::Buffer(BufferKind::ParameterBlock),
-        "storage_buffer" => Builtin::Buffer(BufferKind::Storage),
+        "storage_buffer" => Builtin::Buffer(BufferKind::Storage { writable: true }),
         "structured_buffer" => Builtin::Buffer(BufferKind::Structured { writable: false }),
         "rw_structured_buffer" => Builtin::Buffer(BufferKind::Structured { writable: true }),
         "byte_buffer" => Builtin::Buffer(BufferKind::ByteAddress { writable: false }),

@@ -146,7 +146,7 @@ impl Checker<'_> {
 fn is_writable(kind: BufferKind) -> bool {
     matches!(
         kind,
-        BufferKind::Storage
+        BufferKind::Storage { .. }
             | BufferKind::Structured { writable: true }
             | BufferKind::ByteAddress { writable: true }
     )

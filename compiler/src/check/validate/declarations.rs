@@ -203,7 +203,7 @@ impl Checker<'_> {
             ty = element;
         }
         if let Some((
-            Builtin::Buffer(BufferKind::Structured { .. } | BufferKind::Storage),
+            Builtin::Buffer(BufferKind::Structured { .. } | BufferKind::Storage { .. }),
             contents,
         )) = self.as_builtin(ty)
             && self.stores(contents, &Self::is_resource)

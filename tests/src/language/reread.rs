@@ -1,0 +1,32 @@
+//! Our own SPIR-V, read and written again.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use inslang_compiler::reflect::Module;
+use inslang_compiler::{Compilation, Options, Source, Target, compile};
+
+use super::validate;
+use crate::files::Files;
+
+pub fn compile_spirv(bytes: &[u8], options: &Options) -> Compilation {
+    let files = Files(HashMap::from([("a.spv".into(), bytes.to_vec())]));
+    compile(&Source::File("a.spv".into()), options, Arc::new(files))
+}
+
+/// The same module, whose SPIR-V has been through the reader. Its bindings must still fit.
+pub fn rewritten(mut module: Module, options: &Options) -> Result<Module, String> {
+    let Options { optimization, verify_ir, .. } = *options;
+    let options =
+        Options { targets: vec![Target::Spirv], optimization, verify_ir, ..Options::default() };
+    for entry in module.entry_points.iter_mut().filter(|entry| !entry.spirv.is_empty()) {
+        let compilation = compile_spirv(bytemuck::cast_slice(&entry.spirv), &options);
+        let Some(mut read) = compilation.module else {
+            return Err(compilation.diagnostics.iter().map(|it| format!("\n{it}")).collect());
+        };
+        let read = read.entry_points.remove(0);
+        validate::entry_point(&read)?;
+        entry.spirv = read.spirv;
+    }
+    Ok(module)
+}
