@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use inslang_compiler::reflect::Module;
+use inslang_compiler::reflect::{Binding, BindingKind, Module};
 use inslang_compiler::{Compilation, Options, Source, Target, compile};
 
 use super::validate;
@@ -24,6 +24,18 @@ pub fn rewritten(mut module: Module, options: &Options) -> Result<Module, String
         let Some(mut read) = compilation.module else {
             return Err(compilation.diagnostics.iter().map(|it| format!("\n{it}")).collect());
         };
+        // SPIR-V cannot demand read-write access, so the reader asks for as little as it can.
+        for index in &mut entry.bindings {
+            let own = module.bindings[*index].clone();
+            let found =
+                read.bindings.iter().find(|it| (it.set, it.binding) == (own.set, own.binding));
+            if let Some(Binding { kind: kind @ BindingKind::StorageTexture { .. }, .. }) = found
+                && *kind != own.kind
+            {
+                *index = module.bindings.len();
+                module.bindings.push(Binding { kind: kind.clone(), ..own });
+            }
+        }
         let read = read.entry_points.remove(0);
         validate::entry_point(&read)?;
         entry.spirv = read.spirv;
