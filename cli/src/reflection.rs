@@ -180,7 +180,7 @@ fn data(ty: &Type) -> Json {
             let fields = Json::from_iter(it.fields.iter().map(field));
             declared(&it.declaration, json!({ "kind": "struct", "fields": fields }))
         }
-        Shape::Interface(ref name) => json!({ "kind": "interface", "name": name }),
+        Shape::Interface(ref it) => json!({ "kind": "interface", "name": it.name }),
     };
     object["sizes"] = json!([{ "kind": "uniform", "value": ty.size, "alignment": ty.alignment }]);
     object

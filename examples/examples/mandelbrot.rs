@@ -44,7 +44,9 @@ inslang::shader! {
 
 fn steps_on_cpu(view: &fractal::View, pixel: [u32; 2]) -> u32 {
     let [a, b] = [0, 1].map(|axis| view.corner[axis] + pixel[axis] as f32 * view.pixel_width);
-    let orbit = std::iter::successors(Some((0.0, 0.0)), |(x, y)| Some((x * x - y * y + a, 2.0 * x * y + b)));
+    let orbit = std::iter::successors(Some((0.0, 0.0)), |(x, y)| {
+        Some((x * x - y * y + a, 2.0 * x * y + b))
+    });
     orbit.take(fractal::MAX_STEPS as usize).take_while(|(x, y)| x * x + y * y <= 4.0).count() as u32
 }
 
@@ -52,7 +54,11 @@ fn steps_on_cpu(view: &fractal::View, pixel: [u32; 2]) -> u32 {
 fn draw([width, height]: [u32; 2]) -> Result<Vec<u8>> {
     let ctx = Context::new()?;
     let pixel_width = 3.2 / width as f32;
-    let view = fractal::View::new([width, height], [-2.3, -0.5 * height as f32 * pixel_width], pixel_width);
+    let view = fractal::View::new(
+        [width, height],
+        [-2.3, -0.5 * height as f32 * pixel_width],
+        pixel_width,
+    );
     let len = (width * height) as usize;
     let (steps, pixels) = (ctx.buffer_zeroed(len)?, ctx.buffer_zeroed(len)?);
 
@@ -61,7 +67,9 @@ fn draw([width, height]: [u32; 2]) -> Result<Vec<u8>> {
 
     // Near the set's edge, a fused multiply-add is enough to change the count.
     let counts = steps.read()?.into_iter().zip(0..);
-    let same = counts.filter(|&(count, at)| count == steps_on_cpu(&view, [at % width, at / width])).count();
+    let same = counts
+        .filter(|&(count, at)| count == steps_on_cpu(&view, [at % width, at / width]))
+        .count();
     println!("{same} of {len} pixels agree with the CPU");
     assert!(same > len * 99 / 100);
     Ok(pixels.cast()?.read()?)

@@ -78,10 +78,14 @@ fn main() -> Result<(), Error> {
     let bodies = before.read()?;
     for (body, expected) in bodies.iter().zip(&expected) {
         let close = |a: [f32; 3], b: [f32; 3]| Vec3::from(a).abs_diff_eq(b.into(), 1e-4);
-        let agree = close(body.position, expected.position) && close(body.velocity, expected.velocity);
+        let agree =
+            close(body.position, expected.position) && close(body.velocity, expected.velocity);
         assert!(agree, "{body:?} differs from the CPU's {expected:?}");
     }
-    println!("{BODIES} bodies agree with the CPU after {STEPS} steps; the last is {:?}", bodies[bodies.len() - 1]);
+    println!(
+        "{BODIES} bodies agree with the CPU after {STEPS} steps; the last is {:?}",
+        bodies[bodies.len() - 1]
+    );
     Ok(())
 }
 

@@ -65,7 +65,11 @@ fn main() -> Result<(), Error> {
         numbers[at] += numbers[at - 1];
     }
     assert!(values.read()? == numbers, "the sums differ from the CPU's");
-    println!("{} sums agree with the CPU; the last is {}", numbers.len(), numbers[numbers.len() - 1]);
+    println!(
+        "{} sums agree with the CPU; the last is {}",
+        numbers.len(),
+        numbers[numbers.len() - 1]
+    );
     Ok(())
 }
 

@@ -71,17 +71,23 @@ fn main() -> Result<(), Error> {
 
     let odd: Vec<u32> = (0..50_000).map(|at| 2 * at + 1).collect();
     let product = reduce(ctx, &odd, |input, output, threads| {
-        fold::product::pipeline(ctx)?.dispatch_threads(&fold::product::Bindings { input, output }, threads)
+        fold::product::pipeline(ctx)?
+            .dispatch_threads(&fold::product::Bindings { input, output }, threads)
     })?;
     assert_eq!(product, odd.iter().fold(1, |product, &it| it.wrapping_mul(product)));
 
-    let points: Vec<_> = (0..50_000).map(|at| glam::Vec2::from_angle(at as f32) * at as f32).collect();
+    let points: Vec<_> =
+        (0..50_000).map(|at| glam::Vec2::from_angle(at as f32) * at as f32).collect();
     let boxes: Vec<_> = points.iter().map(|&point| fold::Box::new(point, point)).collect();
     let bounds = reduce(ctx, &boxes, |input, output, threads| {
-        fold::bounds::pipeline(ctx)?.dispatch_threads(&fold::bounds::Bindings { input, output }, threads)
+        fold::bounds::pipeline(ctx)?
+            .dispatch_threads(&fold::bounds::Bindings { input, output }, threads)
     })?;
     let extreme = |pick| points.iter().copied().fold(points[0], pick);
-    assert_eq!(bounds, fold::Box::new(extreme(glam::Vec2::min as fn(_, _) -> _), extreme(glam::Vec2::max)));
+    assert_eq!(
+        bounds,
+        fold::Box::new(extreme(glam::Vec2::min as fn(_, _) -> _), extreme(glam::Vec2::max))
+    );
 
     println!("as on the CPU: sum {sum}, product {product} (wrapped), bounds {bounds:?}");
     Ok(())

@@ -18,6 +18,13 @@ impl<const BYTES: usize> Spirv<BYTES> {
     }
 }
 
+/// The bytes of `value` as a `U`, cut off or filled up with zeros.
+pub fn resize<T: Pod, U: Pod>(value: &T) -> U {
+    let (mut resized, len) = (U::zeroed(), size_of::<T>().min(size_of::<U>()));
+    bytemuck::bytes_of_mut(&mut resized)[..len].copy_from_slice(&bytemuck::bytes_of(value)[..len]);
+    resized
+}
+
 /// A gap in a generated struct. It takes no part in comparisons, since the GPU may write anything.
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]

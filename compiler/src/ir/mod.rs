@@ -191,7 +191,7 @@ pub(crate) struct WitnessTable {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Conformance {
-    /// A [`Symbolic::Existential`].
+    /// A [`Symbolic::Existential`]; after specialization its struct, and there is no witness.
     pub interface: Ty,
     pub subject: Ty,
     pub witness: Ty,

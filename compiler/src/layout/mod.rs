@@ -52,6 +52,8 @@ pub(crate) enum Form {
 pub(crate) struct Layouts {
     /// The order of matrices that no modifier decides.
     pub default_order: MatrixOrder,
+    /// Whether fields' own offsets and matrix orders count for nothing.
+    is_plain: bool,
     laid: Arena<LaidId, Laid>,
     known: Map<(Ty, Layout, MatrixOrder), LaidId>,
     strided: Map<(LaidId, Vec<u32>), LaidId>,
@@ -74,6 +76,11 @@ impl LayoutRule {
 impl Layouts {
     pub fn new(default_order: MatrixOrder) -> Self {
         Self { default_order, ..Self::default() }
+    }
+
+    /// With scalar layout, these place a type as it lies in an interface value.
+    pub fn for_payloads() -> Self {
+        Self { is_plain: true, ..Self::new(MatrixOrder::ColumnMajor) }
     }
 
     /// What `sizeof` and `alignof` give for a concrete type.
@@ -148,9 +155,13 @@ impl Layouts {
         let mut whole = Footprint::EMPTY;
         let mut fields = Vec::new();
         for field in &module.structs[id].fields {
-            let laid = self.lay_out_declared(module, field.ty, layout, &field.decorations);
+            let decorations = (!self.is_plain).then_some(&field.decorations);
+            let laid = match decorations {
+                Some(decorations) => self.lay_out_declared(module, field.ty, layout, decorations),
+                None => self.lay_out(module, field.ty, layout, None),
+            };
             let footprint = self[laid].footprint;
-            let offset = match field.decorations.offset {
+            let offset = match decorations.and_then(|it| it.offset) {
                 _ if self.is_empty(laid) => whole.size,
                 Some(offset) => {
                     whole.place(offset, footprint);

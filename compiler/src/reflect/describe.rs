@@ -1,6 +1,9 @@
 //! Turns declarations, types and constants of the IR into their public forms.
 
-use super::{Attribute, Constant, Declaration, Enum, Field, Layout, Shape, Struct, Type, Value};
+use super::{
+    Attribute, Constant, Declaration, Enum, Field, InterfaceValue, Layout, Shape, Struct, Type,
+    Value,
+};
 use crate::base::{Handle, Name, Scalar};
 use crate::ir::{self, EnumId, Notes, StructId, Term, Ty};
 use crate::layout::{Form, LaidId, Layouts};
@@ -97,7 +100,7 @@ impl Describer<'_> {
                 Shape::Array { element: Box::new(self.ty(element, enumeration)), len, stride }
             }
             (&Form::Struct(id, _), _) if self.module.structs[id].is_interface_value => {
-                Shape::Interface(self.session.names[self.module.structs[id].symbol.name].to_owned())
+                Shape::Interface(Box::new(self.interface_value(laid, id)))
             }
             (Form::Struct(id, fields), _) => {
                 Shape::Struct(Box::new(self.structure(laid, *id, fields)))
@@ -106,6 +109,27 @@ impl Describer<'_> {
         };
         let footprint = self.layouts[laid].footprint;
         Type { size: footprint.size, alignment: footprint.alignment, shape }
+    }
+
+    fn interface_value(&self, laid: LaidId, id: StructId) -> InterfaceValue {
+        let Self { session, module, layouts } = *self;
+        let source = &module.structs[id];
+        let payload = source.fields.last().map_or(&[][..], |payload| module.fields(payload.ty));
+        // A type that is kept apart from the words is beyond the host's reach.
+        let words = payload.iter().take_while(|field| field.ty == Ty::UINT).count();
+        let listed = module.conformances.iter().filter(|it| it.interface == layouts[laid].ty);
+        let mut packed = Layouts::for_payloads();
+        let types = listed.filter(|_| words == payload.len()).map(|conformance| {
+            let laid = packed.lay_out(module, conformance.subject, Layout::Scalar, None);
+            (conformance.id, Describer { session, module, layouts: &packed }.ty(laid, None))
+        });
+        InterfaceValue {
+            name: session.names[source.symbol.name].to_owned(),
+            identity: id.0,
+            layout: layouts[laid].layout,
+            payload_size: 4 * words as u32,
+            types: types.collect(),
+        }
     }
 
     fn structure(&self, laid: LaidId, id: StructId, placed: &[(u32, LaidId)]) -> Struct {

@@ -69,7 +69,22 @@ pub enum Shape {
     /// A struct.
     Struct(Box<Struct>),
     /// An interface value: 16 bytes of header, with the type's id at offset 8, then the payload.
-    Interface(String),
+    Interface(Box<InterfaceValue>),
+}
+
+/// An interface as the type of data in a buffer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InterfaceValue {
+    /// With any generic arguments.
+    pub name: String,
+    /// As [`Struct::identity`].
+    pub identity: u32,
+    /// The layout of the buffer.
+    pub layout: Layout,
+    /// The bytes that follow the header, a multiple of four.
+    pub payload_size: u32,
+    /// The types that the host can supply, each with its id, as they lie in the payload.
+    pub types: Vec<(u32, Type)>,
 }
 
 /// A struct under one layout.

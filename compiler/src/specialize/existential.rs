@@ -140,6 +140,12 @@ impl Specializer<'_> {
             self.add_member(payload, member);
             self.site = outer;
             self.interfaces.all[id].candidates.push(candidate);
+            self.b.module.conformances.push(crate::ir::Conformance {
+                interface: value_type,
+                subject: member,
+                witness: Ty::VOID,
+                id: candidate.tag,
+            });
         }
     }
 

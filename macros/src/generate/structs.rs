@@ -27,6 +27,8 @@ impl Generator<'_> {
         let (definition, constructor) = (self.definition(index), self.constructor(index));
         let conversions =
             self.model.types.siblings(index).filter_map(|from| self.conversion(from, index));
+        let alternatives = it.alternatives.iter().flatten();
+        let alternatives = alternatives.map(|(id, ty)| self.alternative(index, *id, ty));
         let header = it.tail.as_ref().map(|(element, offset)| {
             let (element, offset) = (self.host_type(element, Place::Module), number(*offset));
             quote! {
@@ -61,6 +63,7 @@ impl Generator<'_> {
                 }
             }
             #(#conversions)*
+            #(#alternatives)*
             #header
         }
     }
@@ -110,6 +113,7 @@ impl Generator<'_> {
                 HostType::Vector(..) | HostType::Matrix { .. } | HostType::PaddedArray { .. } => {
                     true
                 }
+                HostType::Struct(index) => self.model.types.structs[index].alternatives.is_some(),
                 _ => false,
             };
             if converts {
@@ -140,6 +144,40 @@ impl Generator<'_> {
                 }
             }
         })
+    }
+
+    /// Conversions between an interface value and each form of one type that it can hold.
+    fn alternative(&self, index: usize, id: u32, packed: &HostType) -> TokenStream {
+        let (rt, name) = (self.rt, &self.model.structs[index].name);
+        let mut forms = vec![packed.clone()];
+        if let HostType::Struct(packed) = *packed {
+            forms.extend(self.model.types.siblings(packed).map(HostType::Struct));
+        }
+        let packed_type = self.host_type(packed, Place::Module);
+        let conversions = forms.iter().filter_map(|form| {
+            let pack = self.convert(quote!(value), form, packed)?;
+            let unpack = self.convert(quote!(value), packed, form)?;
+            let form = self.host_type(form, Place::Module);
+            Some(quote! {
+                impl ::core::convert::From<#form> for #name {
+                    fn from(value: #form) -> Self {
+                        let value: #packed_type = #pack;
+                        Self::new(#id, #rt::__private::resize(&value))
+                    }
+                }
+                impl ::core::convert::TryFrom<#name> for #form {
+                    type Error = #name;
+                    fn try_from(value: #name) -> ::core::result::Result<Self, #name> {
+                        if value.id != #id {
+                            return ::core::result::Result::Err(value);
+                        }
+                        let value: #packed_type = #rt::__private::resize(&value.payload);
+                        ::core::result::Result::Ok(#unpack)
+                    }
+                }
+            })
+        });
+        conversions.collect()
     }
 
     /// A struct with these values for its fields, and its padding.

@@ -84,10 +84,6 @@ impl Generator<'_> {
                 let name = &self.model.structs[index].name;
                 quote!(#prefix #name)
             }
-            HostType::Dynamic(words) => {
-                let words = number(words);
-                quote!(#rt::Dynamic<#words>)
-            }
         }
     }
 
@@ -98,7 +94,7 @@ impl Generator<'_> {
         from: &HostType,
         to: &HostType,
     ) -> Option<TokenStream> {
-        use HostType::{Array, Dynamic, Enum, Matrix, PaddedArray, Scalar, Struct, Vector};
+        use HostType::{Array, Enum, Matrix, PaddedArray, Scalar, Struct, Vector};
         let (rt, target) = (self.rt, || self.host_type(to, Place::Module));
         Some(match (from, to) {
             _ if from == to => value,
@@ -124,10 +120,6 @@ impl Generator<'_> {
                 };
                 let fits = **vector == Vector(scalar, len) && *count == vectors;
                 fits.then(|| quote!(::core::convert::From::from(#value)))?
-            }
-            (Dynamic(from), Dynamic(to)) => {
-                let words = number(*from.min(to));
-                quote!(#rt::Dynamic::new(#value.id(), ::core::array::from_fn::<_, #words, _>(|at| #value.payload[at])))
             }
             (PaddedArray { element, len, .. }, _) => {
                 self.convert(quote!(#value.to_array()), &Array(element.clone(), *len), to)?

@@ -157,6 +157,9 @@ impl Generator<'_> {
             HostType::PaddedArray { ref element, .. } => {
                 array(element).map(|elements| quote!(#rt::PaddedArray::new(#elements)))
             }
+            HostType::Struct(index) if self.model.types.structs[index].alternatives.is_some() => {
+                None
+            }
             HostType::Struct(index) => {
                 let fields = &self.model.types.structs[index].fields;
                 let values =
@@ -165,7 +168,7 @@ impl Generator<'_> {
                     values.collect::<Option<Vec<_>>>().filter(|_| parts.len() == fields.len())?;
                 Some(self.struct_literal(index, &values))
             }
-            HostType::Padded { .. } | HostType::Dynamic(_) => None,
+            HostType::Padded { .. } => None,
         }
     }
 

@@ -33,14 +33,14 @@ pub enum HostType {
     },
     /// An index into [`Types::structs`].
     Struct(usize),
-    /// An interface value with this many words of payload.
-    Dynamic(u32),
 }
 
 /// What decided the offsets of a struct. The first in this order keeps the plain name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Packing {
     Buffer(Layout),
+    /// Inside an interface value.
+    Payload,
     Vertex,
 }
 
@@ -57,6 +57,8 @@ pub struct HostStruct {
     pub alignment: u32,
     /// The element and offset of a final array of no fixed length.
     pub tail: Option<(HostType, u32)>,
+    /// For an interface value: the types that it can be made from, with their ids.
+    pub alternatives: Option<Vec<(u32, HostType)>>,
 }
 
 #[derive(Clone)]
@@ -77,6 +79,7 @@ pub struct Types {
     pub structs: Vec<HostStruct>,
     /// The compiler's identity of each family, or `None` for one that only holds vertices.
     families: Vec<(Option<u32>, String)>,
+    is_in_payload: bool,
 }
 
 impl Types {
@@ -100,7 +103,7 @@ impl Types {
                 }
             }
             Shape::Struct(ref source) => self.structure(source, reporter),
-            Shape::Interface(_) => HostType::Dynamic(ty.size.saturating_sub(16) / 4),
+            Shape::Interface(ref source) => self.interface_value(source, ty.size, reporter),
         }
     }
 
@@ -118,7 +121,6 @@ impl Types {
                 (HostType::Scalar(scalar), scalar)
             }
             HostType::Vector(scalar, _) => (element, scalar),
-            HostType::Dynamic(_) => return HostType::Dynamic(stride.saturating_sub(16) / 4),
             _ => {
                 let size = self.size(&element);
                 let message =
@@ -147,7 +149,7 @@ impl Types {
         }
         let family = self.family(Some(source.identity), &full_name);
         let size = tail.as_ref().map_or(source.size, |&(_, offset)| offset);
-        let (declaration, packing) = (source.declaration.clone(), Packing::Buffer(source.layout));
+        let (declaration, packing) = (source.declaration.clone(), self.packing(source.layout));
         self.add(HostStruct {
             declaration,
             full_name,
@@ -157,7 +159,52 @@ impl Types {
             size,
             alignment: 1,
             tail,
+            alternatives: None,
         })
+    }
+
+    /// A struct of the type's id and the words of its value.
+    fn interface_value(
+        &mut self,
+        source: &reflect::InterfaceValue,
+        size: u32,
+        reporter: &mut Reporter,
+    ) -> HostType {
+        let outer = std::mem::replace(&mut self.is_in_payload, true);
+        let types = source.types.iter().map(|(id, ty)| (*id, self.host_type(ty, reporter)));
+        let alternatives = Some(types.collect());
+        self.is_in_payload = outer;
+
+        let declare = |name: &str, doc: &str| Declaration {
+            name: name.into(),
+            doc: Some(doc.into()),
+            ..Default::default()
+        };
+        let word = HostType::Scalar(Scalar::U32);
+        let words = HostType::Array(Box::new(word.clone()), source.payload_size / 4);
+        let id = declare("id", "Which type the value has.");
+        let payload = declare("payload", "The value, under scalar layout.");
+        let doc =
+            "An interface value. It converts from each type in the module's `#[conformance]`.";
+        let family = self.family(Some(source.identity), &source.name);
+        self.add(HostStruct {
+            declaration: declare(&source.name, doc),
+            full_name: source.name.clone(),
+            family,
+            packing: self.packing(source.layout),
+            fields: vec![
+                HostField { declaration: id, offset: 8, ty: word },
+                HostField { declaration: payload, offset: 16, ty: words },
+            ],
+            size,
+            alignment: 1,
+            tail: None,
+            alternatives,
+        })
+    }
+
+    fn packing(&self, layout: Layout) -> Packing {
+        if self.is_in_payload { Packing::Payload } else { Packing::Buffer(layout) }
     }
 
     /// A struct of vertex inputs, which is another form of any struct with its name.
@@ -178,6 +225,7 @@ impl Types {
             size,
             alignment: 1,
             tail: None,
+            alternatives: None,
         })
     }
 
@@ -240,7 +288,6 @@ impl Types {
                 (self.size(element) + self.alignment(element) * padding) * len
             }
             HostType::Struct(index) => self.structs[index].size,
-            HostType::Dynamic(words) => 16 + 4 * words,
         }
     }
 
@@ -255,7 +302,6 @@ impl Types {
             | HostType::Padded { value: element, .. }
             | HostType::PaddedArray { element, .. } => self.alignment(element),
             HostType::Struct(index) => self.structs[*index].alignment,
-            HostType::Dynamic(_) => 4,
         }
     }
 
@@ -275,6 +321,7 @@ impl Types {
                 Packing::Buffer(Layout::Std140) => "Std140",
                 Packing::Buffer(Layout::Scalar) => "Scalar",
                 Packing::Buffer(Layout::C) => "C",
+                Packing::Payload => "Payload",
                 Packing::Vertex => "Vertex",
             };
             let (rust, at) = (camel_case(&it.full_name) + suffix, it.declaration.location.as_ref());

@@ -1,7 +1,6 @@
 //! Host forms of the shader types that have no plain Rust equivalent.
 
 mod boolean;
-mod dynamic;
 #[cfg(feature = "glam")]
 mod glam;
 mod matrix;
@@ -12,7 +11,6 @@ mod padded;
 use bytemuck::Pod;
 
 pub use boolean::{Bool, BoolVector};
-pub use dynamic::Dynamic;
 pub use matrix::{ColumnMajor, RowMajor};
 pub use padded::{Padded, PaddedArray};
 

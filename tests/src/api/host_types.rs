@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use inslang::half::f16;
-use inslang::{Bool, Dynamic, Padded, TailBuffer};
+use inslang::{Bool, Padded, TailBuffer};
 
 use super::{Result, ctx};
 
@@ -84,16 +84,25 @@ inslang::shader! {
         void run() {}
     }
 
-    #[conformance(Square: IShape = 3, Box: IShape = 5)]
+    #[conformance(Square: IShape = 3, Skewed: IShape = 5, Point: IShape)]
     mod shapes {
-        [anyValueSize(8)] interface IShape { float area(); }
+        interface IShape { float area(); }
         struct Square : IShape { float edge; float area() { return edge * edge; } }
-        struct Box : IShape { float2 size; float area() { return size.x * size.y; } }
-        StructuredBuffer<IShape> shapes;
+        struct Point : IShape { float area() { return -1; } }
+        struct Skewed : IShape {
+            half scale;
+            row_major float2x2 sides;
+            float area() { return scale * (sides[0][1] + 10 * sides[1][0]); }
+        }
+        ConstantBuffer<Skewed> extra;
+        RWStructuredBuffer<IShape> shapes;
         RWStructuredBuffer<float> areas;
 
-        [shader("compute")] [numthreads(2, 1, 1)]
-        void run(uint id : SV_GroupIndex) { areas[id] = shapes[id].area(); }
+        [shader("compute")] [numthreads(3, 1, 1)]
+        void run(uint id : SV_GroupIndex) {
+            areas[id] = shapes[id].area();
+            if (id == 0) shapes[id] = extra;
+        }
     }
 }
 
@@ -182,11 +191,17 @@ fn user_attributes_are_constants() {
 }
 
 #[test]
-fn interface_values_from_the_host() -> Result {
-    let shapes = ctx().buffer(&[Dynamic::new(5, [2.0f32, 7.0]), Dynamic::new(3, 3.0f32)])?;
-    let areas = ctx().buffer_zeroed(2)?;
-    let bindings = shapes::Bindings { shapes: &shapes, areas: &areas };
+fn interface_values_convert_from_and_to_their_types() -> Result {
+    use shapes::{IShape, Point, SkewedStd140, Square};
+    let skewed = SkewedStd140::new(f16::from_f32(2.0), [[1.0, 2.0], [3.0, 4.0]]);
+    let shapes =
+        ctx().buffer::<IShape>(&[Square::new(3.0).into(), skewed.into(), Point::new().into()])?;
+    let (extra, areas) = (ctx().uniform(&skewed)?, ctx().buffer_zeroed(3)?);
+    let bindings = shapes::Bindings { extra: &extra, shapes: &shapes, areas: &areas };
     shapes::run::pipeline(ctx())?.dispatch_groups(&bindings, [1, 1, 1])?;
-    assert_eq!(areas.read()?, [14.0, 9.0]);
+    assert_eq!(areas.read()?, [9.0, 64.0, -1.0]);
+    let written = shapes.read()?[0];
+    assert_eq!((written.id, written.try_into()), (5, Ok(skewed)));
+    assert_eq!(Square::try_from(written), Err(written));
     Ok(())
 }
