@@ -100,7 +100,7 @@ struct __Mipmapped<T, let S : __Shape, let C : __Class, let N : int, let D : int
 
     /// One texel, unfiltered. The last coordinate is the level.
     T Load(vector<int, L> at) { return __texel_load<T>(__image, reinterpret<vector<int, N>>(at), at[L - 1]); }
-    T Load(vector<int, L> at, vector<int, D> offset) { return Load(at + reinterpret<vector<int, L>>(offset)); }
+    T Load(vector<int, L> at, constexpr vector<int, D> offset) { return Load(at + reinterpret<vector<int, L>>(offset)); }
     /// One texel of the first level.
     __subscript(vector<uint, N> at) -> T { get { return __texel_load<T>(__image, at, 0); } }
     /// `mips[level][at]` is one texel of a level.

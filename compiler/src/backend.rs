@@ -45,6 +45,7 @@ fn lower(
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<Program> {
     let mut layouts = Layouts::new(session.options.matrix_order);
+    bind::check_optionals(session, &module);
     let mut stages = stage::wrap_entry_points(session, &mut module);
     let mut bindings = bind::collect(session, &mut module, &mut layouts, &stages.entries);
     succeeded(session)?;

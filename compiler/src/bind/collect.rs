@@ -6,7 +6,7 @@ use crate::base::Name;
 use crate::diagnostic::Code;
 use crate::ir::{
     BufferKind, Decorations, Field, GlobalId, LayoutRule, List, Module, Resource, Storage, Struct,
-    Symbol, Term, TextureClass, Ty,
+    Symbol, Term, Ty,
 };
 use crate::layout::Layouts;
 use crate::reflect::{Count, Layout, Role};
@@ -116,7 +116,6 @@ impl Collector<'_> {
                 first_leaf += 1;
                 ty = self.constant_buffer(ty);
             }
-            self.check_declaration(ty, holder);
             self.walk(ty, holder);
             self.bindings.roots.insert(id, Root { first_leaf, data });
         }
@@ -183,45 +182,6 @@ impl Collector<'_> {
             Holder { name, span, decorations, role, count: Count::One, group, block: None };
         self.leaf(ty, holder, true);
         self.bindings.leaves.len() as u32 - 1
-    }
-
-    fn check_declaration(&mut self, mut ty: Ty, holder: Holder) {
-        while let Term::Array(element, _) | Term::RuntimeArray(element) = self.module.terms[ty] {
-            ty = element;
-        }
-        let Some(explicit) = holder.decorations.binding else { return };
-        let (declared, mut is_combined) = (ty, false);
-        while self.is_wrapper(ty) {
-            let fields = self.module.fields(ty);
-            is_combined |= fields.iter().any(|it| self.role_of(it) == Some(Role::CombinedSampler));
-            ty = fields[0].ty;
-        }
-        let Term::Resource(resource) = self.module.terms[ty] else { return };
-        let class = match resource {
-            Resource::Buffer { kind: BufferKind::ParameterBlock, .. } => {
-                if explicit.binding != 0 {
-                    let message = "a `ParameterBlock` takes a whole set, so its binding must be 0";
-                    self.session.report(Code::InvalidBinding, explicit.span, message);
-                }
-                return;
-            }
-            Resource::Buffer { kind: BufferKind::Constant, .. } => 'b',
-            Resource::Buffer {
-                kind:
-                    BufferKind::Structured { writable: false }
-                    | BufferKind::ByteAddress { writable: false },
-                ..
-            }
-            | Resource::Texture { class: TextureClass::Sampled | TextureClass::Depth, .. } => 't',
-            Resource::Sampler { .. } => 's',
-            _ => 'u',
-        };
-        let written = explicit.register_class.map(|letter| letter.to_ascii_lowercase());
-        if let Some(written) = written.filter(|&it| it != class && !(is_combined && it == 's')) {
-            let ty = self.module.display(&self.session.names, declared);
-            let message = format!("a `{ty}` needs a `{class}` register, not `{written}`");
-            self.session.report(Code::InvalidBinding, explicit.span, message);
-        }
     }
 
     /// Whether it is one of the library's structs around resources, which the user sees as one.
@@ -296,10 +256,6 @@ impl Collector<'_> {
     }
 
     fn resource(&mut self, ty: Ty, resource: Resource, mut holder: Holder) {
-        if holder.decorations.location.is_some() {
-            let message = "`vk::location` is for varyings; a resource takes `vk::binding`";
-            self.session.report(Code::InvalidBinding, holder.span, message);
-        }
         let Resource::Buffer { kind, contents, .. } = resource else {
             return self.leaf(ty, holder, true);
         };
@@ -320,6 +276,10 @@ impl Collector<'_> {
             }
             let is_root = self.path.len() == 1;
             let explicit = holder.decorations.binding.filter(|_| is_root);
+            if let Some(explicit) = explicit.filter(|it| it.binding != 0) {
+                let message = "a `ParameterBlock` takes a whole set, so its binding must be 0";
+                self.session.report(Code::InvalidBinding, explicit.span, message);
+            }
             holder.block = Some(self.bindings.blocks.len());
             holder.group = self.groups.len();
             self.groups.push(Group { explicit, block: holder.block, ..Group::default() });

@@ -7,12 +7,14 @@ mod collect;
 mod conflicts;
 mod infer;
 mod number;
+mod optional;
 mod slots;
 mod texel;
 
 pub(crate) use collect::{collect, leaf_count};
 pub(crate) use conflicts::check_conflicts;
 pub(crate) use infer::Usage;
+pub(crate) use optional::check_optionals;
 pub(crate) use slots::make_slots;
 
 use crate::base::{Arena, Map, Name};

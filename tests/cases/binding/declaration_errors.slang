@@ -1,6 +1,4 @@
-StructuredBuffer<float> wrongClass : register(u0);      //~ E0602 needs a `t` register
 [[vk::binding(1, 2)]] ParameterBlock<float4> block;     //~ E0602 must be 0
-[[vk::location(0)]] Texture2D located;                  //~ E0602 vk::binding
 StructuredBuffer<float> endless[];                      //~ E0002 needs a length
 [vk::constant_id(1)] const int first = 0;
 [vk::constant_id(1)] const int second = 0;              //~ E0610 used twice

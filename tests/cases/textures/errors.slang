@@ -4,7 +4,7 @@
 [wgpu::access("read")] RWTexture2D<float> guarded;
 [wgpu::sampler("smooth")] SamplerState misspelt;        //~ E0208 "filtering" or "non_filtering"
 [wgpu::sample_type("filterable")] Texture2D<float> colors;
-Texture2D<float2x2> matrices;                           //~ E0307 one to four numbers
+Texture2D<double> wide;                                 //~ E0307 one to four numbers
 Texture2D many[];                                       //~ E0002 at most 64
 SamplerComparisonState nearer;
 

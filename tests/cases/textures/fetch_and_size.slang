@@ -10,7 +10,7 @@ Texture2DMS<float4> samples;        //# samples: multisampled: true
 void main(uint z : SV_DispatchThreadID)
 {
     put(image.Load(int3(1, 0, z + 1)));                 //= 1.0 0.0 0.0 1.0
-    put(image.Load(int3(1, 2, 0), int2(z + 2, -1)).xy); //= 3.0 1.0
+    put(image.Load(int3(1, 2, 0), int2(2, -1)).xy);     //= 3.0 1.0
     put(image[uint2(2, 3)].xy); put(image.mips[1][uint2(0, 1)].yw); //= 2.0 3.0 1.0 1.0
     put(rows.Load(int3(3, 1, 0)).xyz);                  //= 3 0 1
     put(layers[uint3(2, 3, 1)]);                        //= 2 3 1

@@ -175,6 +175,9 @@ impl Checker<'_> {
                 );
             }
             self.check_buffer_contents(place, field.ty);
+            if place != decl {
+                self.check_resource(place, field.ty);
+            }
         }
     }
 
@@ -280,6 +283,12 @@ impl Checker<'_> {
                 );
             }
             (Storage::Groupshared, true) => self.report_groupshared_initializer(decl),
+            (Storage::Parameter, true) if it.has(Keyword::Const) || it.has(Keyword::Uniform) => {
+                let message = format!(
+                    "the host supplies `{name}`, so it takes no value; a constant is `static const`"
+                );
+                self.reject(Code::InvalidDeclaration, decl, message);
+            }
             (Storage::Parameter, true) => {
                 let message = format!(
                     "the host supplies `{name}`, so this value is not used; a constant is `static const`"
@@ -288,8 +297,18 @@ impl Checker<'_> {
             }
             _ => {}
         }
+        let is_supplied =
+            ["SpecializationConstant", "vk_constant_id", "vk_push_constant", "push_constant"];
+        if self.decls[decl].has(Keyword::Static)
+            && is_supplied.iter().any(|it| self.attribute(decl, it).is_some())
+        {
+            let message =
+                "the host supplies a push or specialization constant, so it cannot be `static`";
+            self.reject(Code::InvalidModifier, decl, message);
+        }
         let ty = self.type_of(decl);
         self.check_buffer_contents(decl, ty);
+        self.check_resource(decl, ty);
         if storage != Storage::Parameter && self.stores(ty, &Self::lacks_length) {
             self.reject(
                 Code::InvalidType,
@@ -309,6 +328,8 @@ impl Checker<'_> {
 
     fn check_function(&mut self, decl: DeclId) {
         let signature = self.signature(decl);
+        self.check_optional(signature.result, self.decls[decl].span);
+        signature.params.iter().for_each(|param| self.check_optional(param.ty, param.span));
         for param in signature.params.iter().filter_map(|it| it.syntax.as_ref()) {
             self.check_modifiers(param, Bearer::Parameter);
         }

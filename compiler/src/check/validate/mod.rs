@@ -5,6 +5,7 @@ mod attributes;
 mod declarations;
 mod entry_points;
 mod modifiers;
+mod resources;
 
 pub(crate) use entry_points::Entry;
 pub(super) use modifiers::Bearer;
