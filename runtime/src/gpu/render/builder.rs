@@ -20,6 +20,7 @@ pub struct RenderPipelineBuilder<'a, V: VertexShader, F: FragmentShader<V>> {
     blend: Option<wgpu::BlendState>,
     primitive: wgpu::PrimitiveState,
     depth_stencil: Option<wgpu::DepthStencilState>,
+    depth_bias: Option<wgpu::DepthBiasState>,
     multisample: wgpu::MultisampleState,
     multiview_mask: Option<NonZeroU32>,
     cache: Option<&'a wgpu::PipelineCache>,
@@ -36,6 +37,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             blend: None,
             primitive: Default::default(),
             depth_stencil: None,
+            depth_bias: None,
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
@@ -78,6 +80,11 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
     /// Sets all of the depth and stencil state.
     pub fn depth_stencil(self, state: wgpu::DepthStencilState) -> Self {
         Self { depth_stencil: Some(state), ..self }
+    }
+
+    /// Moves depths away from their true values, as a shadow map needs.
+    pub fn depth_bias(self, bias: wgpu::DepthBiasState) -> Self {
+        Self { depth_bias: Some(bias), ..self }
     }
 
     /// Chooses what the vertices form.
@@ -153,6 +160,10 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
                 "a pipeline with colour targets",
                 "needs a fragment shader",
             ));
+        }
+        if let Some(bias) = self.depth_bias {
+            let missing = || Error::incompatible("a depth bias", "needs a depth buffer");
+            self.depth_stencil.as_mut().ok_or_else(missing)?.bias = bias;
         }
 
         let vertex_constants = vertex.overrides.entries();

@@ -14,6 +14,14 @@ impl<D, S: Color> Texture<D, S> {
     pub fn preserved(&self) -> RenderPassColorAttachment<'_> {
         self.view.color_attachment(LoadOp::Load)
     }
+
+    /// The attachment of a multisampled texture, whose averages this view gets when the pass ends.
+    pub fn resolving<'a>(
+        &'a self,
+        samples: RenderPassColorAttachment<'a>,
+    ) -> RenderPassColorAttachment<'a> {
+        RenderPassColorAttachment { resolve_target: Some(&self.view.raw), ..samples }
+    }
 }
 
 impl<D> Texture<D, Depth> {
