@@ -11,6 +11,7 @@ pub enum Command {
     Help,
     Version,
     Explain(String),
+    Disassemble(PathBuf),
     Compile(Box<Job>),
 }
 
@@ -52,6 +53,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-h" | "-help" | "--help" => return Ok(Command::Help),
             "-v" | "-version" | "--version" => return Ok(Command::Version),
             "--explain" | "-explain" => return text().map(Command::Explain),
+            "--disassemble" | "-disassemble" => return path().map(Command::Disassemble),
             "--" => inputs.extend(args.by_ref().map(PathBuf::from)),
 
             "-entry" => options.entry_points.push(EntryRequest { name: text()?, stage: None }),

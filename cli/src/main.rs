@@ -28,12 +28,18 @@ fn run() -> Result<ExitCode, String> {
         Command::Compile(job) => return run_job(&job),
         Command::Help => include_str!("usage.txt").to_owned(),
         Command::Version => format!("inslangc {}\n", env!("CARGO_PKG_VERSION")),
+        Command::Disassemble(path) => disassemble(&path)
+            .map_err(|error| format!("cannot read `{}`: {error}", path.display()))?,
         Command::Explain(code) => inslang_compiler::explain(&code.to_uppercase())
             .ok_or_else(|| format!("`{code}` is not the code of an error or a warning"))?
             .to_owned(),
     };
     output::write_all(&[(Path::new("-"), text.into_bytes())])?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn disassemble(path: &Path) -> Result<String, Box<dyn std::error::Error>> {
+    Ok(inslang_vm::format::Module::decode(&std::fs::read(path)?)?.to_string())
 }
 
 fn run_job(job: &Job) -> Result<ExitCode, String> {

@@ -8,6 +8,8 @@ pub enum Format {
     #[default]
     Spirv,
     Wgsl,
+    Bytecode,
+    BytecodeText,
     #[cfg(feature = "naga")]
     Translated(crate::translate::Language),
 }
@@ -21,6 +23,8 @@ impl Format {
         match name {
             "spirv" => Ok(Self::Spirv),
             "wgsl" => Ok(Self::Wgsl),
+            "bytecode" => Ok(Self::Bytecode),
+            "bytecode-asm" => Ok(Self::BytecodeText),
             _ if cfg!(not(feature = "naga")) && ["hlsl", "glsl", "metal"].contains(&name) => {
                 Err(format!("`-target {name}` needs an inslangc built with its feature `naga`"))
             }
@@ -32,6 +36,7 @@ impl Format {
     pub fn target(self) -> Target {
         match self {
             Self::Spirv => Target::Spirv,
+            Self::Bytecode | Self::BytecodeText => Target::Bytecode,
             _ => Target::Wgsl,
         }
     }
@@ -40,8 +45,18 @@ impl Format {
         Ok(match self {
             Self::Spirv => module.spirv.iter().flat_map(|word| word.to_le_bytes()).collect(),
             Self::Wgsl => module.wgsl.clone().into_bytes(),
+            Self::Bytecode => bytecode(module)?.encode(),
+            Self::BytecodeText => bytecode(module)?.to_string().into_bytes(),
             #[cfg(feature = "naga")]
             Self::Translated(language) => language.translate(&module.wgsl)?.into_bytes(),
         })
     }
+}
+
+fn bytecode(module: &Module) -> Result<inslang_vm::format::Module, String> {
+    let kernels: Vec<_> = module.entry_points.iter().filter_map(|it| it.kernel.clone()).collect();
+    if kernels.is_empty() {
+        return Err("there is no compute shader, and bytecode holds no other".to_owned());
+    }
+    Ok(inslang_vm::format::Module { kernels })
 }

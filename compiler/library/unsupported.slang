@@ -1,7 +1,5 @@
 // Names that Slang has and wgpu cannot run.
 
-[__unsupported("wgpu cannot print from a shader; write the values to a buffer")] void printf<each T>(T arguments);
-
 [__unsupported("wgpu cannot stop a shader; write a flag to a buffer and return")] void abort<each T>(T arguments);
 [__unsupported("wgpu cannot stop a shader; write a flag to a buffer and return")] void debugBreak<each T>(T arguments);
 

@@ -5,7 +5,7 @@ use crate::layout::Layouts;
 use crate::options::{Optimization, Target};
 use crate::session::Session;
 use crate::simplify::{Effort, simplify};
-use crate::{bind, legalize, reflect, spirv, stage, wgsl};
+use crate::{bind, bytecode, legalize, reflect, spirv, stage, wgsl};
 
 /// A module in the form that any target can take: see [`legalize`].
 pub(crate) struct Program {
@@ -23,9 +23,15 @@ pub(crate) fn generate(
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
     let mut program = lower(session, module, lap)?;
-    legalize::for_shading_languages(session, &mut program);
+    legalize::simplify_operations(session, &mut program);
     lap("legalize");
     succeeded(session)?;
+    if session.options.writes(Target::Bytecode) {
+        bytecode::write(session, &mut program);
+        lap("write bytecode");
+    }
+    legalize::for_shading_languages(&mut program);
+    lap("restructure");
     reflect::describe_features(&mut program);
     if session.options.writes(Target::Wgsl) {
         wgsl::write(session, &mut program);

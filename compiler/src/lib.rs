@@ -4,6 +4,7 @@
 mod backend;
 mod base;
 mod bind;
+mod bytecode;
 mod check;
 mod diagnostic;
 mod differentiate;

@@ -60,6 +60,8 @@ pub enum Target {
     Spirv,
     /// WGSL, for wgpu or a browser.
     Wgsl,
+    /// Compute shaders for the interpreter.
+    Bytecode,
 }
 
 /// A function to use as an entry point.

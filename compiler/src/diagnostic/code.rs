@@ -65,6 +65,7 @@ codes! {
     Recursion "E0314"
     StaticAssertion "E0315"
     DiscardedResult "E0316"
+    InvalidPrint "E0317"
 
     // Generics and interfaces: E04xx.
     GenericArguments "E0400"

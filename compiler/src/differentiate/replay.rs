@@ -180,7 +180,7 @@ impl Survey<'_> {
             Op::Load => Access { reads: points_to_mutable(inst.args[0]), ..none },
             Op::Store => Access { writes: points_to_mutable(inst.args[0]), ..none },
             Op::Intrinsic(Intrinsic::AtomicLoad) => Access { reads: true, writes: true },
-            Op::Intrinsic(Intrinsic::StaticAssert) => none,
+            Op::Intrinsic(Intrinsic::StaticAssert | Intrinsic::Assert | Intrinsic::Print) => none,
             Op::Intrinsic(intrinsic) => match intrinsic.class() {
                 IntrinsicClass::Effect => Access { reads: true, writes: true },
                 IntrinsicClass::Observing => Access { reads: is_mutable(inst.args[0]), ..none },

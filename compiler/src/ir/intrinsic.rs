@@ -146,6 +146,10 @@ intrinsics! {
     DynamicObject "dynamic_object" Pure
     /// `[condition, message]`: an error if it is reached and the condition does not fold to true.
     StaticAssert "static_assert" Effect
+    /// `[condition]`: stops the interpreter unless it is true.
+    Assert "assert" Effect
+    /// `[pattern, pack of values]`: prints in the interpreter.
+    Print "print" Effect
 
     /// `[address of an array]` to `uint`.
     ArrayLength "array_length" Observing
@@ -155,6 +159,9 @@ intrinsics! {
     ByteLoad "byte_load" Observing
     /// `[byte-address buffer, offset, value]`
     ByteStore "byte_store" Effect
+    /// `[address of a word, kept, added]`: replaces a part of the word, while other threads may be
+    /// writing the rest.
+    StoreBits "store_bits" Effect
 
     /// The atomics take the address of a scalar or an `Atomic`, and give the value from before.
     AtomicLoad "atomic_load" Observing

@@ -8,12 +8,14 @@
 //! 3. [`lower_memory`]: the type of such a global has the wanted offsets under WGSL's own layout,
 //!    and only scalars, vectors and matrices are loaded from it or stored to it.
 //!
-//! [`for_shading_languages`] then removes what SPIR-V and WGSL lack.
+//! [`simplify_operations`] then leaves what the interpreter takes, and [`for_shading_languages`]
+//! what SPIR-V and WGSL have.
 
 mod bits;
 mod expand;
 mod flow;
 mod handles;
+mod interpreted;
 mod memory;
 mod reach;
 mod resolve;
@@ -30,16 +32,21 @@ use crate::backend::Program;
 use crate::ir::{Function, Op, Value};
 use crate::session::Session;
 
-/// Leaves only the operations, types and jumps that WGSL has.
-pub(crate) fn for_shading_languages(session: &mut Session, program: &mut Program) {
+/// Leaves only the operations and types that WGSL has, and the interpreter's own rows.
+pub(crate) fn simplify_operations(session: &mut Session, program: &mut Program) {
     let module = &mut program.module;
     for id in module.functions.handles() {
         expand::expand_operations(session, module, &program.bindings, id);
         sweep::remove_unused(&mut module.functions[id]);
     }
     retype::replace_missing_types(session, module);
-    for id in module.functions.handles() {
-        flow::restructure(module, id);
+}
+
+/// Removes the interpreter's rows, and leaves only the jumps that WGSL has.
+pub(crate) fn for_shading_languages(program: &mut Program) {
+    interpreted::remove_rows(program);
+    for id in program.module.functions.handles() {
+        flow::restructure(&mut program.module, id);
     }
 }
 

@@ -19,6 +19,8 @@ pub struct EntryPoint {
     pub wgsl: String,
     /// Its name in that module, which differs from its own where WGSL reserves that.
     pub wgsl_name: String,
+    /// Its bytecode, if that was asked for and it is a compute shader that the interpreter can run.
+    pub kernel: Option<inslang_vm::format::Kernel>,
     /// The bindings that it uses: ascending indices into
     /// [`Module::bindings`](super::Module::bindings).
     pub bindings: Vec<usize>,

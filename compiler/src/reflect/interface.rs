@@ -173,6 +173,7 @@ impl Interface<'_> {
             spirv: Vec::new(),
             spirv_name: String::new(),
             wgsl: String::new(),
+            kernel: None,
             wgsl_name: String::new(),
             bindings: reach
                 .slots(module)

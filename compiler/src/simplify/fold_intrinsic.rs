@@ -33,7 +33,7 @@ impl Evaluator<'_> {
         let inst = self.b.inst(first);
         let inner = |expected| (inst.op == Op::Intrinsic(expected)).then(|| inst.args[0]);
         match intrinsic {
-            StaticAssert => (self.as_integer(first)? != 0).then_some(NONE),
+            StaticAssert | Assert => (self.as_integer(first)? != 0).then_some(NONE),
             BitCast | Reinterpret | Any | All if inst.ty == ty => Some(first),
             BitCast if self.keeps_bits(inst.ty) => {
                 inner(BitCast).filter(|&original| self.b.ty(original) == ty)

@@ -90,6 +90,16 @@ macro_rules! operations {
         }
 
         impl Op {
+            /// Whether it stands from `first` to `last` in the instruction set.
+            pub(crate) fn is_between(self, first: Self, last: Self) -> bool {
+                first as u8 <= self as u8 && self as u8 <= last as u8
+            }
+
+            /// Whether it accesses memory atomically.
+            pub fn is_atomic(self) -> bool {
+                self.is_between(Self::AtomicLoad, Self::AtomicCompareExchange)
+            }
+
             pub(super) fn signature(self) -> Signature {
                 match self {
                     $($(Self::$op)|* => Signature {

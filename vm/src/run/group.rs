@@ -231,10 +231,10 @@ impl<'a> Group<'a> {
                     return self.fail(wave, failed.trailing_zeros() as usize, FaultKind::Assertion);
                 }
             }
-            _ if is_between(op, Op::AtomicLoad, Op::AtomicCompareExchange) => {
+            _ if op.is_atomic() => {
                 return self.atomic(wave);
             }
-            _ if is_between(op, Op::WaveSum, Op::WaveReadLane) => self.across_lanes(wave),
+            _ if op.is_between(Op::WaveSum, Op::WaveReadLane) => self.across_lanes(wave),
             _ => return self.texture(wave, op),
         }
         Ok(())
@@ -261,9 +261,4 @@ impl<'a> Group<'a> {
         let site = self.site(wave.current(), self.index, wave.first_thread + lane as u32);
         Err(Box::new(Fault { kind, site }))
     }
-}
-
-/// Whether an operation stands from `first` to `last` in the instruction set.
-fn is_between(op: Op, first: Op, last: Op) -> bool {
-    (first as u8..=last as u8).contains(&(op as u8))
 }

@@ -148,6 +148,10 @@ impl Checker<'_> {
                 break;
             }
             if scope == DeclId::LIBRARY {
+                // Slang has no `assert`, so ours must not compete with a shader's own.
+                if before > 0 && self.text(name) == "assert" {
+                    found.truncate(before);
+                }
                 break;
             }
             // Each declaration in a body has a scope of its own, but none is nearer than the others.

@@ -218,6 +218,7 @@ impl Expander<'_, '_> {
                 let len = self.builder.module.part_count(self.builder.pointee(args[0]))?;
                 Some(self.builder.uint(len))
             }
+            Print => Some(super::interpreted::expand_print(self.session, self.builder, args)),
             Unavailable => {
                 let text =
                     self.builder.function.constant(args[0]).map(|it| self.builder.module.terms[it]);

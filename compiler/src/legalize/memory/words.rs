@@ -84,12 +84,10 @@ impl Words {
         if scalar.size() == 4 {
             return builder.store(address, bits);
         }
-        // Other threads may be writing the rest of the word.
         let (shift, mask) = (self.shift(builder), builder.uint(mask(scalar)));
         let [bits, mask] = [bits, mask].map(|it| builder.binary(BinaryOp::ShiftLeft, it, shift));
         let others = builder.unary(UnaryOp::BitNot, mask);
-        builder.intrinsic(Intrinsic::AtomicAnd, &[address, others], Ty::UINT);
-        builder.intrinsic(Intrinsic::AtomicOr, &[address, bits], Ty::UINT);
+        builder.intrinsic(Intrinsic::StoreBits, &[address, others, bits], Ty::VOID);
     }
 
     /// How many elements of this stride lie between the byte and the end of the buffer.

@@ -54,7 +54,7 @@ impl Group<'_> {
 
         let traps = self.checker.as_ref().is_some_and(|it| it.checks.trap_nan);
         let is_test = matches!(op, Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual);
-        let converts = (Op::ToU32 as u8..=Op::ToF64 as u8).contains(&(op as u8));
+        let converts = op.is_between(Op::ToU32, Op::ToF64);
         if !traps || !ty.is_float() || is_test || converts {
             return Ok(());
         }
