@@ -23,10 +23,6 @@ impl Number {
     pub fn registers(&self) -> &[Register] {
         &self.words[..self.ty.words()]
     }
-
-    fn is_integer_zero(self) -> bool {
-        !self.ty.is_float() && self.words == [ZERO; 2]
-    }
 }
 
 /// The instruction for a row that has one of its own, on each component.
@@ -50,7 +46,10 @@ fn instruction_for(intrinsic: Intrinsic) -> Option<Op> {
 
 impl Body<'_, '_> {
     fn scalar_of(&self, value: Value) -> Scalar {
-        self.writer.module.terms.scalar_of(self.type_of(value)).expect("the value holds numbers")
+        let (terms, ty) = (&self.writer.module.terms, self.type_of(value));
+        // Some matrices have become arrays of their rows.
+        let ty = if let Term::Array(row, _) = terms[ty] { row } else { ty };
+        terms.scalar_of(ty).expect("the value holds numbers")
     }
 
     /// Those of a matrix come row by row.
@@ -160,9 +159,6 @@ impl Body<'_, '_> {
 
     fn binary(&mut self, op: BinaryOp, a: Number, b: Number) -> Number {
         let (instruction, args) = match op {
-            // Thread ids have such terms, for the base of a split dispatch.
-            BinaryOp::Add if b.is_integer_zero() => return a,
-            BinaryOp::Multiply if a.is_integer_zero() => return a,
             BinaryOp::Add => (Op::Add, [a, b]),
             BinaryOp::Subtract => (Op::Subtract, [a, b]),
             BinaryOp::Multiply => (Op::Multiply, [a, b]),

@@ -37,7 +37,7 @@ const ZERO: Register = PRESET;
 /// Fills in the kernels of the program's reflection. An entry point that the interpreter cannot run
 /// gets none, which is an error if there is no other target.
 pub(crate) fn write(session: &mut Session, program: &mut Program) {
-    let Program { module, bindings, entries, reflection } = program;
+    let Program { module, bindings, reflection, .. } = program;
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
     let mut sizes = vec![None; module.terms.len()];
     for (index, entry) in module.entry_points.iter().enumerate() {
@@ -50,7 +50,6 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
             bindings,
             layouts: &mut layouts,
             sizes: &mut sizes,
-            base: entries[index].base,
             kernel: Kernel::default(),
             presets: Map::default(),
             globals: Map::default(),
@@ -79,8 +78,6 @@ struct Writer<'a> {
     layouts: &'a mut Layouts,
     /// By term, the words of a type.
     sizes: &'a mut [Option<u32>],
-    /// The constants that shift a piece of a split dispatch. The interpreter splits none.
-    base: Option<[GlobalId; 3]>,
     kernel: Kernel,
     presets: Map<Preset, Register>,
     globals: Map<GlobalId, Held>,

@@ -2,8 +2,8 @@
 
 use inslang_vm::format::{self, Preset, Resource, ResourceKind, System};
 
+use super::Writer;
 use super::values::{Address, Held, type_of};
-use super::{Writer, ZERO};
 use crate::bind::{Site, Slot, SlotKind};
 use crate::ir::{BuiltIn, GlobalId, Port, Storage, Term, Ty};
 use crate::reflect::Dimension;
@@ -26,9 +26,6 @@ impl Writer<'_> {
     fn declare(&mut self, id: GlobalId) -> Held {
         let (global, session) = (&self.module.globals[id], self.session);
         let kind = match global.storage {
-            _ if self.base.is_some_and(|base| base.contains(&id)) => {
-                return Held::Registers(vec![ZERO]);
-            }
             Storage::SpecializationConstant { id: Some(number) } => {
                 let mut default = Vec::new();
                 self.module.initial_value(id).inspect(|&it| self.flatten(it, &mut default));

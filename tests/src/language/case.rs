@@ -16,6 +16,7 @@ pub struct Case {
     pub groups: [u32; 3],
     pub inputs: BTreeMap<String, Vec<Value>>,
     pub outputs: BTreeMap<String, Vec<Value>>,
+    pub printed: String,
     pub diagnostics: Vec<Expected>,
     /// Names, and words that their reflection must have.
     pub reflected: Vec<(String, String)>,
@@ -41,7 +42,7 @@ impl Case {
         let mut case = Case { path: path.into(), groups: [1; 3], ..Case::default() };
         case.options.include_dirs.push(super::cases_folder().join("support"));
         case.options.verify_ir = true;
-        case.options.targets = vec![Target::Spirv, Target::Wgsl];
+        case.options.targets = vec![Target::Spirv, Target::Wgsl, Target::Bytecode];
         for (number, line) in (1..).zip(text.lines()) {
             for comment in line.split("//").skip(1) {
                 case.add(comment, number)
@@ -64,6 +65,16 @@ impl Case {
         compile(&source, &Options { optimization, ..self.options.clone() }, Arc::new(Disk))
     }
 
+    /// The bytes that the case gives, padded to hold what it expects and at least `size`.
+    pub fn initial_bytes(&self, name: &str, size: u32) -> Vec<u8> {
+        let encoded =
+            |values: Option<&Vec<_>>| values.map_or(Vec::new(), |values| value::encode(values));
+        let mut bytes = encoded(self.inputs.get(name));
+        let size = bytes.len().max(encoded(self.outputs.get(name)).len()).max(size as usize);
+        bytes.resize(size.max(4).next_multiple_of(4), 0);
+        bytes
+    }
+
     fn add(&mut self, comment: &str, line: u32) -> Option<()> {
         let Some((mark, rest)) = comment.split_at_checked(1) else { return Some(()) };
         match mark {
@@ -75,6 +86,7 @@ impl Case {
                     .or_default()
                     .extend(value::parse(values, line)?);
             }
+            ">" => self.printed += &format!("{}\n", rest.strip_prefix(' ')?),
             "~" => {
                 let (place, rest) = rest.split_once(' ')?;
                 let (code, text) = rest.split_once(' ').unwrap_or((rest, ""));

@@ -1,6 +1,7 @@
 //! Runs the files in `cases/`, whose README describes them.
 
 mod case;
+mod cpu;
 mod derivatives;
 mod gpu;
 mod mutation;
@@ -89,10 +90,22 @@ fn check(case: &Case, optimization: Optimization) -> Outcome {
         let outcome = gpu::run(&module, case, target).and_then(|it| compare_buffers(case, &it));
         outcome.map_err(|why| format!("through {target:?}: {why}"))?;
     }
-    reread::rewritten(module, &Options { optimization, ..case.options.clone() })
-        .and_then(|module| gpu::run(&module, case, Target::Spirv))
-        .and_then(|buffers| compare_buffers(case, &buffers))
-        .map_err(|why| format!("with its SPIR-V read and written again: {why}"))
+    interpret(&module, case).map_err(|why| format!("on the CPU: {why}"))?;
+    let reread = reread::rewritten(module, &Options { optimization, ..case.options.clone() });
+    let outcome = reread.and_then(|module| {
+        compare_buffers(case, &gpu::run(&module, case, Target::Spirv)?)?;
+        let output = cpu::run(&module, case).map_err(|why| format!("on the CPU: {why}"))?;
+        output.map_or(Ok(()), |it| compare_buffers(case, &it.buffers))
+    });
+    outcome.map_err(|why| format!("with its SPIR-V read and written again: {why}"))
+}
+
+fn interpret(module: &inslang_compiler::reflect::Module, case: &Case) -> Outcome {
+    let Some(cpu::Output { buffers, printed }) = cpu::run(module, case)? else { return Ok(()) };
+    if printed != case.printed {
+        return Err(format!("it printed:\n{printed}"));
+    }
+    compare_buffers(case, &buffers)
 }
 
 fn compare_buffers(case: &Case, buffers: &BTreeMap<String, Vec<u8>>) -> Outcome {

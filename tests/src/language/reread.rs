@@ -17,8 +17,12 @@ pub fn compile_spirv(bytes: &[u8], options: &Options) -> Compilation {
 /// The same module, whose SPIR-V has been through the reader. Its bindings must still fit.
 pub fn rewritten(mut module: Module, options: &Options) -> Result<Module, String> {
     let Options { optimization, verify_ir, .. } = *options;
-    let options =
-        Options { targets: vec![Target::Spirv], optimization, verify_ir, ..Options::default() };
+    let options = Options {
+        targets: vec![Target::Spirv, Target::Bytecode],
+        optimization,
+        verify_ir,
+        ..Options::default()
+    };
     for entry in module.entry_points.iter_mut().filter(|entry| !entry.spirv.is_empty()) {
         let compilation = compile_spirv(bytemuck::cast_slice(&entry.spirv), &options);
         let Some(mut read) = compilation.module else {
@@ -38,7 +42,7 @@ pub fn rewritten(mut module: Module, options: &Options) -> Result<Module, String
         }
         let read = read.entry_points.remove(0);
         validate::entry_point(&read)?;
-        entry.spirv = read.spirv;
+        (entry.spirv, entry.kernel) = (read.spirv, read.kernel);
     }
     Ok(module)
 }

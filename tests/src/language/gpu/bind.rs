@@ -4,7 +4,7 @@ use inslang_compiler::Stage;
 use inslang_compiler::reflect::*;
 use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages, ShaderStages};
 
-use super::{GPU, Run, create_buffer, texture};
+use super::{Case, GPU, Run, create_buffer, texture};
 
 pub struct Layout<'a> {
     pub pipeline: wgpu::PipelineLayout,
@@ -21,7 +21,7 @@ pub fn name_of(role: Role, path: String) -> String {
 }
 
 /// How it is bound, and its least size.
-fn buffer_type(kind: &BindingKind) -> Option<(BufferBindingType, u32)> {
+pub fn buffer_type(kind: &BindingKind) -> Option<(BufferBindingType, u32)> {
     match kind {
         BindingKind::Uniform(ty) => {
             Some((BufferBindingType::Uniform, ty.size.next_multiple_of(16)))
@@ -44,6 +44,20 @@ fn count(binding: &Binding) -> Option<u32> {
         Count::Fixed(len) => Some(len),
         Count::Unbounded => Some(4),
     }
+}
+
+/// The numbers of its textures within their array.
+pub fn elements(binding: &Binding) -> std::ops::Range<u32> {
+    let first = binding.path.iter().find_map(|step| step.parse().ok()).unwrap_or(0);
+    first..first + count(binding).unwrap_or(1)
+}
+
+pub fn push_constant(module: &Module, case: &Case, entries: &[&EntryPoint]) -> Vec<u8> {
+    entries.iter().find_map(|entry| entry.push_constant).map_or(Vec::new(), |index| {
+        let constant = &module.push_constants[index];
+        let name = name_of(constant.role, constant.declaration.name.clone());
+        case.initial_bytes(&name, constant.ty.size.next_multiple_of(constant.ty.alignment))
+    })
 }
 
 fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
@@ -95,12 +109,7 @@ impl<'a> Run<'a> {
                 set,
             )
         }));
-        let immediates =
-            entries.iter().find_map(|entry| entry.push_constant).map_or(Vec::new(), |index| {
-                let constant = &self.module.push_constants[index];
-                let name = name_of(constant.role, constant.declaration.name.clone());
-                self.initial_bytes(&name, constant.ty.size.next_multiple_of(constant.ty.alignment))
-            });
+        let immediates = push_constant(self.module, self.case, entries);
         let pipeline = GPU.0.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &Vec::from_iter(sets.iter().map(|(layout, _)| Some(layout))),
@@ -136,7 +145,7 @@ impl<'a> Run<'a> {
         let name = name_of(binding.role, binding.path.join("."));
         if let Some((_, size)) = buffer_type(&binding.kind) {
             let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            let bytes = self.initial_bytes(&name, size);
+            let bytes = self.case.initial_bytes(&name, size);
             return Resource::Buffer(
                 self.buffers.entry(name).or_insert_with(|| create_buffer(&bytes, usage)).clone(),
             );
@@ -144,8 +153,7 @@ impl<'a> Run<'a> {
         if let BindingKind::Sampler(kind) = binding.kind {
             return Resource::Sampler(texture::sampler(kind));
         }
-        let first = binding.path.iter().find_map(|step| step.parse().ok()).unwrap_or(0);
-        let views = (first..first + count(binding).unwrap_or(1)).map(|element| {
+        let views = elements(binding).map(|element| {
             let view = self.textures.entry(format!("{name}[{element}]"));
             view.or_insert_with(|| texture::view(&binding.kind, element)).clone()
         });

@@ -100,7 +100,7 @@ impl Run<'_> {
         let Some(fragment) = fragment.filter(|_| !self.case.outputs.is_empty()) else { return };
 
         let groups = self.bind_groups(&layout);
-        let vertices = self.initial_bytes("vertices", 3 * array_stride as u32);
+        let vertices = self.case.initial_bytes("vertices", 3 * array_stride as u32);
         let colors =
             Vec::from_iter(targets.iter().map(|it| it.as_ref().map(|it| attachment(it.format))));
         let depth = attachment(DEPTH);

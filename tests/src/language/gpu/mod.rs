@@ -2,9 +2,9 @@
 
 mod bind;
 mod draw;
-mod texture;
+pub mod texture;
 
-pub use bind::name_of;
+pub use bind::{buffer_type, elements, name_of, push_constant};
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -15,7 +15,6 @@ use wgpu::BufferUsages;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use super::case::Case;
-use super::value::encode;
 
 static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
     let mut options = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
@@ -100,15 +99,6 @@ impl Run<'_> {
             _ => wgpu::ShaderSource::SpirV(entry.spirv.as_slice().into()),
         };
         GPU.0.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
-    }
-
-    /// The bytes that the case gives, padded to hold what it expects and at least `size`.
-    fn initial_bytes(&self, name: &str, size: u32) -> Vec<u8> {
-        let encoded = |values: Option<&Vec<_>>| values.map_or(Vec::new(), |values| encode(values));
-        let mut bytes = encoded(self.case.inputs.get(name));
-        let size = bytes.len().max(encoded(self.case.outputs.get(name)).len()).max(size as usize);
-        bytes.resize(size.max(4).next_multiple_of(4), 0);
-        bytes
     }
 
     fn dispatch(&mut self, entry: &EntryPoint) {

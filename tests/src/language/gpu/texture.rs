@@ -85,7 +85,8 @@ pub fn sampler(kind: SamplerKind) -> wgpu::Sampler {
     })
 }
 
-pub fn view(kind: &BindingKind, element: u32) -> wgpu::TextureView {
+/// It is filled if it can be copied to.
+pub fn describe(kind: &BindingKind) -> (wgpu::TextureDescriptor<'static>, TextureViewDimension) {
     let (dimension, format, usage) = match *kind {
         BindingKind::StorageTexture { dimension, format, .. } => {
             (dimension, storage_format(format), TextureUsages::STORAGE_BINDING)
@@ -127,7 +128,12 @@ pub fn view(kind: &BindingKind, element: u32) -> wgpu::TextureView {
         view_formats: &[],
         texture_binding_view_dimension: None,
     };
-    let texture = if is_filled {
+    (descriptor, dimension)
+}
+
+pub fn view(kind: &BindingKind, element: u32) -> wgpu::TextureView {
+    let (descriptor, dimension) = describe(kind);
+    let texture = if descriptor.usage.contains(TextureUsages::COPY_DST) {
         let texels = texels(&descriptor, element);
         GPU.0.create_texture_with_data(
             &GPU.1,
@@ -144,7 +150,7 @@ pub fn view(kind: &BindingKind, element: u32) -> wgpu::TextureView {
     })
 }
 
-fn texels(descriptor: &wgpu::TextureDescriptor, element: u32) -> Vec<u16> {
+pub fn texels(descriptor: &wgpu::TextureDescriptor, element: u32) -> Vec<u16> {
     let mut texels = Vec::new();
     for level in 0..descriptor.mip_level_count {
         let wgpu::Extent3d { width, height, depth_or_array_layers } =

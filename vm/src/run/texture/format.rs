@@ -31,6 +31,40 @@ pub enum Channel {
 }
 
 impl TexelFormat {
+    /// The format that wgpu calls so, such as `Rgba8UnormSrgb`. `None` for those that are compressed,
+    /// planar or share an exponent, or have a stencil or 64-bit channels.
+    pub fn named(name: &str) -> Option<Self> {
+        let kinds = [
+            ("UnormSrgb", Channel::Srgb),
+            ("Unorm", Channel::Unorm),
+            ("Snorm", Channel::Snorm),
+            ("Uint", Channel::Uint),
+            ("Sint", Channel::Sint),
+            ("Float", Channel::Float),
+            ("Ufloat", Channel::Float),
+            ("24Plus", Channel::Float),
+        ];
+        let (layout, channel) = kinds
+            .into_iter()
+            .find_map(|(end, channel)| Some((name.strip_suffix(end)?, channel)))?;
+        let bits = match layout {
+            "Rgb10a2" => [10, 10, 10, 2],
+            "Rg11b10" => [11, 11, 10, 0],
+            "Depth" => [32, 0, 0, 0],
+            _ => {
+                let (channels, width) = layout.split_at(layout.find(['1', '3', '8'])?);
+                let width = width.parse().ok()?;
+                match channels {
+                    "R" | "Depth" => [width, 0, 0, 0],
+                    "Rg" => [width, width, 0, 0],
+                    "Rgba" | "Bgra" => [width; 4],
+                    _ => return None,
+                }
+            }
+        };
+        Some(Self { channel, bits, is_bgra: layout == "Bgra8" }).filter(|it| it.is_valid())
+    }
+
     /// The bytes of a texel.
     pub fn size(self) -> usize {
         self.bits.iter().map(|&bits| bits as usize).sum::<usize>() / 8
