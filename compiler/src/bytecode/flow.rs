@@ -195,7 +195,8 @@ impl Body<'_, '_> {
                 self.jump(next);
             }
             _ => {
-                self.pass(&inst.args, &[self.signature.result.clone()]);
+                let result = self.signature.result.clone();
+                self.pass(&inst.args, &[result]);
                 self.emit(Op::Return, Type::U32, [&[], &[], &[]]);
             }
         }

@@ -40,6 +40,11 @@ pub fn rewritten(mut module: Module, options: &Options) -> Result<Module, String
                 module.bindings.push(Binding { kind: kind.clone(), ..own });
             }
         }
+        entry.specialization_constants.retain(|&index| {
+            let id = module.specialization_constants[index].id;
+            let used = read.entry_points[0].specialization_constants.iter();
+            used.map(|&it| read.specialization_constants[it].id).any(|it| it == id)
+        });
         let read = read.entry_points.remove(0);
         validate::entry_point(&read)?;
         (entry.spirv, entry.kernel) = (read.spirv, read.kernel);

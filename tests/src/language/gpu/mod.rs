@@ -103,8 +103,13 @@ impl Run<'_> {
 
     fn dispatch(&mut self, entry: &EntryPoint) {
         let layout = self.layout(&[entry]);
-        let constants: Vec<_> =
-            self.case.constants.iter().map(|(id, value)| (id.as_str(), *value)).collect();
+        let is_unused = |id: &str| {
+            let mut declared = self.module.specialization_constants.iter();
+            let index = declared.position(|it| it.id.to_string() == id);
+            index.is_some_and(|index| !entry.specialization_constants.contains(&index))
+        };
+        let constants = self.case.constants.iter().map(|(id, value)| (id.as_str(), *value));
+        let constants: Vec<_> = constants.filter(|it| !is_unused(it.0)).collect();
         let pipeline = GPU.0.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: Some(&layout.pipeline),
