@@ -1,9 +1,9 @@
 //! The command line. slangc's long flags have one dash, which rules out the usual libraries.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use inslang_compiler::{EntryRequest, Instance, MatrixOrder, Optimization, Options, Stage};
+use inslang_compiler::{EntryRequest, Instance, MatrixOrder, Optimization, Options, Source, Stage};
 
 use crate::target::Format;
 
@@ -25,6 +25,17 @@ pub struct Job {
     pub depfile: Option<PathBuf>,
     pub error_format: ErrorFormat,
     pub reports_timings: bool,
+    pub dumps_module: bool,
+}
+
+impl Job {
+    pub fn writes_module(&self) -> bool {
+        self.output.as_ref().is_some_and(|path| is_module(path))
+    }
+}
+
+fn is_module(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "inslang-module")
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,8 +86,10 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-target" => job.format = Format::named(&text()?)?,
             "-O0" => options.optimization = Optimization::None,
             "-O" | "-O1" | "-O2" | "-O3" => options.optimization = Optimization::Full,
-            "-g0" => options.debug_info = false,
-            "-g" | "-g1" | "-g2" | "-g3" => options.debug_info = true,
+            "-g0" => (options.debug_info, options.strip_locations) = (false, true),
+            "-g" | "-g1" | "-g2" | "-g3" => {
+                (options.debug_info, options.strip_locations) = (true, false)
+            }
             "-matrix-layout-row-major" => options.matrix_order = MatrixOrder::RowMajor,
             "-matrix-layout-column-major" => options.matrix_order = MatrixOrder::ColumnMajor,
             "-fvk-use-scalar-layout" | "-force-glsl-scalar-layout" => options.scalar_layout = true,
@@ -88,6 +101,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-reflection-json" => job.reflection = Some(path()?),
             "-depfile" => job.depfile = Some(path()?),
             "-dump-ir" => options.dump_ir = true,
+            "-dump-module" => (job.dumps_module, options.dump_ir) = (true, true),
             "-validate-ir" => options.verify_ir = true,
             "-report-perf-benchmark" => job.reports_timings = true,
 
@@ -131,15 +145,15 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
     if job.depfile.is_some() && job.output.is_none() {
         return Err("`-depfile` needs `-o`, which is the target of its rule".to_owned());
     }
-    job.input = match inputs.len() {
-        0 => return Err("no input file; see `inslangc --help`".to_owned()),
-        1 => inputs.remove(0),
-        _ => {
-            return Err(
-                "there are several input files; give one, and `import` the others".to_owned()
-            );
-        }
-    };
+    let mut inputs = inputs.into_iter();
+    job.input = inputs.next().ok_or("no input file; see `inslangc --help`")?;
+    job.options.linked = inputs.map(Source::File).collect();
+    if job.dumps_module && !is_module(&job.input) {
+        return Err("`-dump-module` needs a `.inslang-module` file".to_owned());
+    }
+    if job.writes_module() && (job.reflection.is_some() || !job.options.linked.is_empty()) {
+        return Err("a binary module is made from one input, and has no reflection".to_owned());
+    }
     Ok(Command::Compile(Box::new(job)))
 }
 

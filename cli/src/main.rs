@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use args::{Command, Job};
-use inslang_compiler::{Disk, Source, compile};
+use inslang_compiler::{Disk, Source, compile, precompile};
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|message| {
@@ -50,30 +50,40 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
     } else {
         Source::File(job.input.clone())
     };
-    let compilation = compile(&source, &job.options, Arc::new(Disk));
+    let run = if job.writes_module() || job.dumps_module { precompile } else { compile };
+    let mut compilation = run(&source, &job.options, Arc::new(Disk));
 
-    let mut log = compilation.ir;
+    let (mut outputs, mut log) = (Vec::new(), std::mem::take(&mut compilation.ir));
+    if job.dumps_module {
+        outputs.push((Path::new("-"), std::mem::take(&mut log).into_bytes()));
+    }
     log += &diagnostics::render(&compilation.diagnostics, job.error_format);
     for (phase, time) in compilation.timings.iter().filter(|_| job.reports_timings) {
         log += &format!("{:9.3} ms  {phase}\n", time.as_secs_f64() * 1e3);
     }
     print_to_stderr(&log);
-    let Some(module) = compilation.module else { return Ok(ExitCode::FAILURE) };
+    if compilation.module.is_none() && compilation.binary.is_none() {
+        return Ok(ExitCode::FAILURE);
+    }
 
-    let mut outputs = Vec::new();
     if let Some(path) = &job.output {
-        if module.entry_points.is_empty() {
-            return Err(
-                "there is no entry point; mark a function `[shader(…)]`, or pass `-entry`".into()
-            );
-        }
-        outputs.push((&**path, job.format.bytes(&module)?));
+        let bytes = match (compilation.binary, &compilation.module) {
+            (Some(binary), _) => binary,
+            (None, Some(module)) if !module.entry_points.is_empty() => job.format.bytes(module)?,
+            _ => {
+                return Err(
+                    "there is no entry point; mark a function `[shader(…)]`, or pass `-entry`"
+                        .into(),
+                );
+            }
+        };
+        outputs.push((path, bytes));
         if let Some(depfile) = &job.depfile {
             outputs.push((depfile, output::make_rule(path, &compilation.files)?));
         }
     }
-    if let Some(path) = &job.reflection {
-        outputs.push((path, format!("{:#}\n", reflection::module(&module)).into_bytes()));
+    if let (Some(path), Some(module)) = (&job.reflection, &compilation.module) {
+        outputs.push((path, format!("{:#}\n", reflection::module(module)).into_bytes()));
     }
     if let Some((path, _)) = outputs.iter().find(|it| output::is_one_of(it.0, &compilation.files)) {
         return Err(format!("`{}` is a source file, and is not overwritten", path.display()));

@@ -166,6 +166,22 @@ fn warnings_can_be_turned_off_or_into_errors() {
 }
 
 #[test]
+fn writes_prints_and_links_binary_modules() {
+    let folder =
+        Folder::with("import lib; [shader(\"compute\")] [numthreads(SIZE, 1, 1)] void run() {}");
+    let write = |name, text| fs::write(folder.0.path().join(name), text).unwrap();
+    write("source.slang", "/// Threads.\nextern static const int SIZE = 4;");
+    write("size.slang", "export static const int SIZE = 32;");
+    folder.succeed("source.slang -o lib.inslang-module");
+    assert!(folder.succeed("lib.inslang-module -dump-module").contains("/// Threads."));
+    for (inputs, size) in [("a.slang", 4), ("a.slang size.slang", 32)] {
+        let json: Value =
+            serde_json::from_str(&folder.succeed(&format!("{inputs} -reflection-json -"))).unwrap();
+        assert_eq!(json["entryPoints"][0]["threadGroupSize"], json!([size, 1, 1]));
+    }
+}
+
+#[test]
 fn explains_codes_and_itself() {
     let folder = Folder::with("");
     assert!(folder.succeed("--explain e0104").contains("#error"));
@@ -180,7 +196,8 @@ fn refuses_a_bad_command_line() {
         ("", "no input file"),
         ("b.slang", "cannot find file `b.slang`"),
         ("headers", "cannot read `headers`"),
-        ("a.slang b.slang", "several input files"),
+        ("a.slang b.slang", "cannot find file `b.slang`"),
+        ("a.slang -dump-module", "needs a `.inslang-module` file"),
         ("a.slang -shiny", "unknown option `-shiny`"),
         ("a.slang -entry", "needs a value"),
         ("a.slang -entry f -stage hull", "unsupported stage"),

@@ -15,7 +15,8 @@ use crate::{ir, limits};
 /// The module to compile.
 #[derive(Clone, Debug)]
 pub enum Source {
-    /// A file: SPIR-V if its name ends in `.spv`, and otherwise Slang.
+    /// A file: SPIR-V if its name ends in `.spv`, a binary module if in `.inslang-module`, and
+    /// otherwise Slang.
     File(PathBuf),
     /// Text in memory.
     Text {
@@ -35,6 +36,8 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// Every file that was read, also where there are errors.
     pub files: Vec<PathBuf>,
+    /// The binary module, from [`precompile`] alone.
+    pub binary: Option<Vec<u8>>,
     /// The IR as text, if [`Options::dump_ir`] is set.
     pub ir: String,
     /// How long each phase took.
@@ -46,40 +49,79 @@ pub struct Compilation {
 /// The work is done on a thread with a large stack. This never panics: a fault in the compiler
 /// becomes an error among the diagnostics.
 pub fn compile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
+    on_own_thread(source, options, files, |session, source, clock| {
+        Some(Compilation {
+            module: Some(run_phases(session, source, clock)?),
+            ..Compilation::default()
+        })
+    })
+}
+
+/// Checks a module and gives it in binary form, for others to import.
+///
+/// With [`Options::dump_ir`], [`Compilation::ir`] describes a source that is itself a binary module.
+pub fn precompile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
+    on_own_thread(source, options, files, |session, source, clock| {
+        let root = session.load_source(source, Origin::Root)?;
+        let binary = crate::lower::precompile(session, root, || clock.lap("parse and check"))?;
+        clock.lap("lower and write");
+        Some(Compilation { binary: Some(binary), ..Compilation::default() })
+    })
+}
+
+/// Gives the product of a compilation, or `None` after errors.
+type Phases = fn(&mut Session, &Source, &mut Clock) -> Option<Compilation>;
+
+fn on_own_thread(
+    source: &Source,
+    options: &Options,
+    files: Arc<dyn FileSystem>,
+    phases: Phases,
+) -> Compilation {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("inslang".into());
         let thread = thread.stack_size(limits::STACK_BYTES);
-        let failure = match thread.spawn_scoped(scope, || compile_here(source, options, files)) {
-            Ok(thread) => match thread.join() {
-                Ok(compilation) => return compilation,
-                Err(panic) => panic_message(&*panic),
-            },
-            Err(error) => format!("cannot start a thread: {error}"),
-        };
+        let failure =
+            match thread.spawn_scoped(scope, || compile_here(source, options, files, phases)) {
+                Ok(thread) => match thread.join() {
+                    Ok(compilation) => return compilation,
+                    Err(panic) => panic_message(&*panic),
+                },
+                Err(error) => format!("cannot start a thread: {error}"),
+            };
         let mut session = Session::default();
         report_fault(&mut session, &failure);
         Compilation { diagnostics: session.take_diagnostics(), ..Compilation::default() }
     })
 }
 
-fn compile_here(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
+fn compile_here(
+    source: &Source,
+    options: &Options,
+    files: Arc<dyn FileSystem>,
+    phases: Phases,
+) -> Compilation {
     let mut clock = Clock { last: Instant::now(), timings: Vec::new() };
     let mut session = Session::new(options.clone(), files);
-    let outcome = catch_unwind(AssertUnwindSafe(|| run_phases(&mut session, source, &mut clock)));
-    let module = outcome.unwrap_or_else(|panic| {
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        session.check_warning_options();
+        phases(&mut session, source, &mut clock)
+    }));
+    let product = outcome.unwrap_or_else(|panic| {
         report_fault(&mut session, &panic_message(&*panic));
         None
     });
-    if module.is_none() && !session.has_errors() {
+    if product.is_none() && !session.has_errors() {
         report_fault(&mut session, "a phase stopped without saying why");
     }
     let diagnostics = session.take_diagnostics();
+    let product = product.filter(|_| diagnostics.iter().all(|it| it.severity != Severity::Error));
     Compilation {
-        module: module.filter(|_| diagnostics.iter().all(|it| it.severity != Severity::Error)),
         diagnostics,
         files: session.sources.read,
         ir: session.ir_dump,
         timings: clock.timings,
+        ..product.unwrap_or_default()
     }
 }
 
@@ -88,7 +130,6 @@ fn run_phases(
     source: &Source,
     clock: &mut Clock,
 ) -> Option<reflect::Module> {
-    session.check_warning_options();
     let module = match source {
         Source::File(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("spv")) => {
             let module = crate::read_spirv::read(session, path)?;
@@ -101,10 +142,7 @@ fn run_phases(
 }
 
 fn from_slang(session: &mut Session, source: &Source, clock: &mut Clock) -> Option<ir::Module> {
-    let root = match source {
-        Source::File(path) => session.load_root(path)?,
-        Source::Text { path, text } => session.add_text(path, Origin::Root, text)?,
-    };
+    let root = session.load_source(source, Origin::Root)?;
     clock.lap("read");
     let generic = crate::lower::check_and_lower(session, root, || clock.lap("parse and check"))?;
     clock.lap("lower");

@@ -17,6 +17,7 @@ mod lower;
 mod options;
 mod read_spirv;
 pub mod reflect;
+mod serialize;
 mod session;
 mod simplify;
 mod source;
@@ -28,7 +29,7 @@ mod wgsl;
 
 pub use base::Scalar;
 pub use diagnostic::{Diagnostic, Location, Related, Severity, explain};
-pub use driver::{Compilation, Source, compile};
+pub use driver::{Compilation, Source, compile, precompile};
 pub use ir::{MatrixOrder, Stage};
 pub use options::{EntryRequest, Instance, Optimization, Options, Target};
 pub use source::{Disk, FileSystem, Origin};

@@ -18,6 +18,15 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// Where `#include` and `import` look after the folder of the file that holds them.
     pub include_dirs: Vec<PathBuf>,
+    /// Binary modules from [`precompile`](crate::precompile), each with the name that imports it.
+    pub modules: Vec<(String, std::sync::Arc<[u8]>)>,
+    /// Further modules of the program, which nothing need import. They see the names of the main
+    /// module, and their `export`s supply its `extern`s.
+    pub linked: Vec<crate::Source>,
+    /// Whether [`precompile`](crate::precompile) leaves out source locations.
+    pub strip_locations: bool,
+    /// The name in the symbols of the module, in the place of its file's.
+    pub module_name: Option<String>,
     /// The order of matrices whose declaration names none.
     pub matrix_order: MatrixOrder,
     /// Whether buffers that name no layout use scalar layout, and not std140 or std430.

@@ -18,6 +18,8 @@ pub(crate) struct Session {
     pub halted_at: Option<usize>,
     /// Where `#pragma warning` has turned a warning off.
     pub muted: Vec<(Code, Span)>,
+    /// Who asked for the instance around a static assertion. Its last operand is an index here.
+    pub requesters: Vec<Vec<(Span, String)>>,
     /// The text that `Options::dump_ir` asks for; each phase appends its own.
     pub ir_dump: String,
 }
@@ -39,6 +41,7 @@ impl Session {
             reports: Vec::new(),
             halted_at: None,
             muted: Vec::new(),
+            requesters: Vec::new(),
             ir_dump: String::new(),
         }
     }
@@ -66,10 +69,9 @@ impl Session {
     }
 
     /// For a place that is compiled more than once: in several instances, or inlined.
-    pub fn report_once(&mut self, code: Code, span: Span, message: String) {
-        if !self.reports.iter().any(|report| (report.code, report.span) == (code, span)) {
-            self.report(code, span, message);
-        }
+    pub fn report_once(&mut self, code: Code, span: Span, message: String) -> Option<&mut Report> {
+        let is_new = !self.reports.iter().any(|report| (report.code, report.span) == (code, span));
+        is_new.then(|| self.report(code, span, message))
     }
 
     pub fn has_errors(&self) -> bool {

@@ -26,7 +26,7 @@ use crate::base::{Arena, Name};
 use crate::diagnostic::{Code, Report};
 use crate::limits;
 use crate::session::Session;
-use crate::source::{SourceId, Span};
+use crate::source::{ModuleFile, Span};
 
 pub(crate) struct Checker<'s> {
     pub session: &'s mut Session,
@@ -37,6 +37,8 @@ pub(crate) struct Checker<'s> {
     pub modules: Arena<ModuleId, Module>,
     pub conformances: generics::Conformances,
     pub differentials: differential::Differentials,
+    /// Set where the result is a binary module, whose `extern`s stay open for its importers.
+    pub is_precompiling: bool,
     index: names::Index,
     /// Constraints on written types, checked last because they may mention those very types.
     obligations: Vec<generics::Obligation>,
@@ -49,7 +51,7 @@ pub(crate) struct Checker<'s> {
 }
 
 /// Where the code that is being checked stands.
-struct Context {
+pub(crate) struct Context {
     scope: DeclId,
     frame: bodies::Frame,
     /// Collects the errors of an attempt that may be given up.
@@ -85,6 +87,7 @@ impl<'s> Checker<'s> {
             modules: Arena::default(),
             conformances: Default::default(),
             differentials: Default::default(),
+            is_precompiling: false,
             index: Default::default(),
             obligations: Vec::new(),
             cx: Context::new(DeclId::ROOT),
@@ -97,10 +100,16 @@ impl<'s> Checker<'s> {
     }
 
     /// Checks a module and all that it imports.
-    pub fn check_program(&mut self, root: SourceId) {
-        self.load_module(root, Span::NONE);
+    pub fn check_program(&mut self, root: ModuleFile) -> Option<()> {
+        self.load_module(root, Span::NONE)?;
+        for source in self.session.options.linked.clone() {
+            let file = self.session.load_source(&source, crate::source::Origin::File)?;
+            let linked = self.load_module(file, Span::NONE)?;
+            self.add_import(linked, ModuleId::ROOT, false);
+        }
         self.cx.scope = self.modules[ModuleId::ROOT].scope;
         self.validate();
+        Some(())
     }
 
     /// Runs a query in the scope of a declaration, away from whatever is being checked.
@@ -128,6 +137,17 @@ impl<'s> Checker<'s> {
         self.cx = Context::new(scope);
         self.cx.assumes_all = true;
         self.assume_equalities();
+    }
+
+    /// Like [`Self::enter`], until the result is given to [`Self::go_back`].
+    pub fn enter_for_now(&mut self, scope: DeclId) -> Context {
+        let outer = mem::replace(&mut self.cx, Context::new(scope));
+        self.enter(scope);
+        outer
+    }
+
+    pub fn go_back(&mut self, outer: Context) {
+        self.cx = outer;
     }
 
     /// Gives the errors of `attempt` back instead of reporting them.

@@ -46,6 +46,7 @@ codes! {
     ModuleNotFound "E0211"
     MissingDefinition "E0212"
     InvalidEntryPoint "E0213"
+    InvalidModule "E0214"
 
     // Expressions and statements: E03xx.
     TypeMismatch "E0300"

@@ -53,7 +53,11 @@ mod tests {
         let (bare, shown): (Vec<Code>, _) = Code::ALL.iter().partition(|code| {
             matches!(
                 code,
-                Code::Internal | Code::Encoding | Code::InvalidSpirv | Code::ChangedMeaning
+                Code::Internal
+                    | Code::Encoding
+                    | Code::InvalidModule
+                    | Code::InvalidSpirv
+                    | Code::ChangedMeaning
             )
         });
         assert!(bare.iter().all(|code| explain(code.text()).is_some()));

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Diagnostic, Location, Severity};
+use crate::source::Origin;
 
 /// The characters of a source line that are shown on either side of the start of a range.
 const CONTEXT: usize = 120;
@@ -51,6 +52,10 @@ impl Location {
     }
 
     fn write_snippet(&self, f: &mut Formatter, gutter: usize, mark: &str) -> fmt::Result {
+        // A binary module holds no text.
+        if self.origin == Origin::Module {
+            return write!(f, "\n{:gutter$}--> {self}", "");
+        }
         let line = &self.source_line;
         let offset =
             |text: &str, chars| text.char_indices().nth(chars).map_or(text.len(), |it| it.0);

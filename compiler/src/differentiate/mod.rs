@@ -110,7 +110,8 @@ impl Differentiator<'_> {
                 let symbol = self.module.functions[target].symbol;
                 let name = &self.session.names[symbol.name];
                 let message = format!("the derivative of `{name}` needs itself");
-                return self.session.report_once(Code::Recursion, symbol.span, message);
+                self.session.report_once(Code::Recursion, symbol.span, message);
+                return;
             }
         };
         self.module.functions[target] = self.derivative_body(wanted);

@@ -8,14 +8,18 @@ use crate::ir::{self, Intrinsic, IntrinsicClass, Op, Symbolic};
 
 #[derive(Default)]
 pub(super) struct Derivatives {
-    is_wanted: bool,
+    pub is_wanted: bool,
     /// In the order of their handles, with how many have been described.
     pub structs: (Vec<DeclId>, usize),
-    pub functions: (Vec<Code>, usize),
+    /// What each function was made for, unless only a body in a binary module declares it.
+    pub sources: Map<ir::FunctionId, Code>,
+    described_functions: usize,
     /// The requirement that each made-up method meets.
     pub requirements: Map<DeclId, DeclId>,
     /// Functions that derivatives pass through without being marked.
-    open: Set<DeclId>,
+    open: Set<ir::FunctionId>,
+    /// Functions whose callees are yet to be opened.
+    opening: Vec<ir::FunctionId>,
     intrinsics: Set<Intrinsic>,
 }
 
@@ -34,34 +38,48 @@ impl Lowerer<'_, '_> {
         Some(self.symbolic(Symbolic::Derivative { mode: origin.direction, function, pairs }))
     }
 
-    /// Describes what has been lowered since the last time, which may ask for more.
-    pub(super) fn describe_derivatives(&mut self) {
-        if !self.derivatives.is_wanted {
-            return;
+    /// Describes what has been lowered since the last time, and tells whether that asks for more.
+    pub(super) fn describe_derivatives(&mut self) -> bool {
+        let is_precompiling = self.checker.is_precompiling;
+        if !self.derivatives.is_wanted && !is_precompiling {
+            return false;
         }
-        let [structs, functions] =
-            [self.derivatives.structs.0.len(), self.derivatives.functions.0.len()];
+        self.open_callees();
+        // An importer describes for itself whatever it can name.
+        let is_due = |this: &Self, decl| !is_precompiling || this.checker.is_local(decl);
+        let [structs, functions] = [self.derivatives.structs.0.len(), self.module.functions.len()];
         for at in std::mem::replace(&mut self.derivatives.structs.1, structs)..structs {
             let decl = self.derivatives.structs.0[at];
-            let fields = &mut self.module.structs[self.structs[&decl]].fields;
-            for (field, derivative) in fields.iter_mut().zip(self.checker.derivative_fields(decl)) {
-                field.derivative = derivative;
+            if is_due(self, decl) {
+                let fields = &mut self.module.structs[self.structs[&decl]].fields;
+                for (field, derivative) in
+                    fields.iter_mut().zip(self.checker.derivative_fields(decl))
+                {
+                    field.derivative = derivative;
+                }
             }
         }
-        for at in std::mem::replace(&mut self.derivatives.functions.1, functions)..functions {
-            let code = self.derivatives.functions.0[at];
-            let id = self.functions[&code];
-            self.lower_partials(id);
-            if let Code::Body(decl) = code
+        let described = std::mem::replace(&mut self.derivatives.described_functions, functions);
+        for id in (described..functions).map(ir::FunctionId::new) {
+            if !is_precompiling {
+                self.lower_partials(id);
+            }
+            if let Some(&Code::Body(decl)) = self.derivatives.sources.get(&id)
                 && self.checker.decls[decl].kind.has_signature()
+                && is_due(self, decl)
             {
-                self.module.functions[id].differentiable = self.describe_function(decl);
+                self.module.functions[id].differentiable = self.describe_function(decl, id);
             }
         }
+        !self.jobs.is_empty() || !self.derivatives.opening.is_empty()
     }
 
     /// `None` lets all derivatives through.
-    fn describe_function(&mut self, decl: DeclId) -> Option<ir::Differentiable<ir::Ty>> {
+    fn describe_function(
+        &mut self,
+        decl: DeclId,
+        id: ir::FunctionId,
+    ) -> Option<ir::Differentiable<ir::Ty>> {
         self.enter(decl);
         let requirement = self.derivatives.requirements.get(&decl).copied();
         let marks = requirement.unwrap_or(decl);
@@ -70,7 +88,7 @@ impl Lowerer<'_, '_> {
         let has_customs = customs.iter().any(Option::is_some);
         let is_library = self.checker.decls[marks].module == ModuleId::LIBRARY;
         if is_library && requirement.is_some() {
-            self.open_callees(decl);
+            self.derivatives.opening.push(id);
         }
         if !has_customs && (is_library || self.checker.is_made_up(marks) && requirement.is_none()) {
             return None;
@@ -83,9 +101,10 @@ impl Lowerer<'_, '_> {
                 backward: None,
                 substitute: None,
             };
-            return (is_treated || !self.derivatives.open.contains(&decl)).then_some(stops);
+            return (is_treated || !self.derivatives.open.contains(&id)).then_some(stops);
         }
-        customs[0].into_iter().for_each(|forward| self.open_callees(forward));
+        let forward = customs[0].map(|forward| self.function_id(Code::Body(forward)));
+        self.derivatives.opening.extend(forward);
         let mut pairs: Vec<ir::Ty> = Vec::new();
         for (ty, carries) in self.checker.derivative_slots(decl, marks) {
             let pair = if carries { self.checker.pair_or_stand_in(ty) } else { Ty::VOID };
@@ -107,18 +126,24 @@ impl Lowerer<'_, '_> {
 
     /// The library's interfaces ask for no marks, and a forward derivative needs none to be
     /// transposed or differentiated again; so all that these call has to let derivatives through.
-    fn open_callees(&mut self, root: DeclId) {
-        let mut pending = vec![root];
-        while let Some(decl) = pending.pop() {
-            let is_plain = self.checker.decls[decl].kind.has_signature()
-                && (decl == root || !self.checker.directions(decl).any());
-            if !is_plain || !self.derivatives.open.insert(decl) {
-                continue;
+    fn open_callees(&mut self) {
+        while let Some(caller) = self.derivatives.opening.pop() {
+            let calls =
+                self.module.functions[caller].insts.iter().filter_map(|(_, inst)| match inst.op {
+                    Op::GenericCall(callee) => Some(self.module.terms[callee]),
+                    _ => None,
+                });
+            for call in calls.collect::<Vec<_>>() {
+                let ir::Term::Symbolic(Symbolic::Function(callee, _)) = call else { continue };
+                if let Some(&Code::Body(decl)) = self.derivatives.sources.get(&callee)
+                    && self.checker.decls[decl].kind.has_signature()
+                    && !self.checker.directions(decl).any()
+                    && self.derivatives.open.insert(callee)
+                {
+                    self.module.functions[callee].differentiable = None;
+                    self.derivatives.opening.push(callee);
+                }
             }
-            if let Some(id) = self.functions.get(&Code::Body(decl)).filter(|_| decl != root) {
-                self.module.functions[*id].differentiable = None;
-            }
-            pending.extend(self.checker.body(decl).iter().flat_map(|body| &body.callees));
         }
     }
 

@@ -151,6 +151,7 @@ impl Emitter<'_, '_, '_> {
     fn literal_body(&mut self, code: Code) -> Option<ExprId> {
         let checker = &mut *self.lowerer.checker;
         let body = match code {
+            Code::Body(decl) if checker.is_extern(decl) => return None,
             Code::Body(decl) => checker.body(decl)?,
             Code::DefaultArgument(decl, at) => checker.default_argument(decl, at),
         };

@@ -6,15 +6,23 @@ use crate::base::{Name, Scalar};
 use crate::check::{DeclId, FieldRole, Kind, Storage};
 use crate::diagnostic::Code as Diagnostic;
 use crate::ir::{self, Decorations, Notes, Symbol};
+use crate::serialize::Entity;
+use crate::syntax::Body;
 
 impl Lowerer<'_, '_> {
-    /// The name with its namespaces and types, as the user would write it.
-    pub(super) fn path(&mut self, decl: DeclId) -> Name {
+    /// As the user would write it, with a prime for each other interface that has the name.
+    pub(super) fn interface_name(&mut self, decl: DeclId) -> Name {
         let names = self.checker.ancestors(decl).map(|it| self.checker.name(it));
         let mut names: Vec<&str> = names.filter(|it| !it.is_empty()).collect();
         names.reverse();
-        let path = names.join("::");
-        self.checker.session.names.intern(&path)
+        let mut path = names.join("::");
+        loop {
+            let name = self.checker.session.names.intern(&path);
+            if *self.interfaces.entry(name).or_insert(decl) == decl {
+                return name;
+            }
+            path.push('′');
+        }
     }
 
     /// The module's name and the path. A declaration that shares its name with an earlier one in its
@@ -41,7 +49,10 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn report_undefined(&mut self, decl: DeclId) {
+    pub(super) fn report_undefined(&mut self, decl: DeclId) {
+        if self.checker.is_precompiling && self.checker.is_extern(decl) {
+            return;
+        }
         let (noun, name) = (self.checker.decls[decl].kind.noun(), self.checker.name(decl));
         let message = match self.checker.is_extern(decl) {
             true => format!("no module exports the `extern` {noun} `{name}`"),
@@ -137,7 +148,12 @@ impl Lowerer<'_, '_> {
         id
     }
 
-    fn new_global(&mut self, symbol: Symbol, ty: ir::Ty, storage: ir::Storage) -> ir::GlobalId {
+    pub(super) fn new_global(
+        &mut self,
+        symbol: Symbol,
+        ty: ir::Ty,
+        storage: ir::Storage,
+    ) -> ir::GlobalId {
         self.module.globals.push(ir::Global {
             symbol,
             ty,
@@ -198,18 +214,26 @@ impl Lowerer<'_, '_> {
         if let Code::DefaultArgument(_, at) = code {
             symbol.mangled =
                 self.checker.session.names.intern(&format!("{}:default{at}", self.mangled(decl)));
-        } else if self.checker.body(decl).is_none() {
+        } else if !self.checker.decls[decl].has_body() && self.checker.body(decl).is_none() {
             self.report_undefined(decl);
         }
         let id = self.module.functions.push(ir::Function::new(symbol, Vec::new(), ir::Ty::VOID));
         self.functions.insert(code, id);
-        self.derivatives.functions.0.push(code);
+        self.derivatives.sources.insert(id, code);
         self.jobs.push(Job::Function(code, id));
         id
     }
 
     pub(super) fn define_function(&mut self, code: Code, id: ir::FunctionId) {
         let (Code::Body(decl) | Code::DefaultArgument(decl, _)) = code;
+        let it = &self.checker.decls[decl];
+        if let (Code::Body(_), Some(&Body::Compiled(item))) =
+            (code, it.function().and_then(|it| it.body.as_ref()))
+        {
+            let module = it.module;
+            self.enter(decl);
+            return self.import_item(module, item, Entity::Function(id));
+        }
         let body = match code {
             Code::Body(_) => self.checker.body(decl),
             Code::DefaultArgument(_, at) => Some(self.checker.default_argument(decl, at)),

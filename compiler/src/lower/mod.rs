@@ -4,7 +4,9 @@
 mod calls;
 mod derivatives;
 mod emitter;
+mod export;
 mod exprs;
+mod import;
 mod interface;
 mod items;
 mod places;
@@ -16,16 +18,16 @@ use crate::base::Map;
 use crate::check::{self, Checker, DeclId, TableId};
 use crate::ir;
 use crate::session::Session;
-use crate::source::{SourceId, Span};
+use crate::source::{ModuleFile, Span};
 
 /// `None` if there are errors.
 pub(crate) fn check_and_lower(
     session: &mut Session,
-    root: SourceId,
+    root: ModuleFile,
     on_checked: impl FnOnce(),
 ) -> Option<ir::Module> {
     let mut checker = Checker::new(session);
-    checker.check_program(root);
+    checker.check_program(root)?;
     let entries = checker.entry_points();
     on_checked();
     if checker.session.has_errors() {
@@ -33,14 +35,34 @@ pub(crate) fn check_and_lower(
     }
     let mut lowerer = Lowerer::new(&mut checker);
     lowerer.lower_interface(entries);
-    while let Some(job) = lowerer.jobs.pop() {
-        lowerer.run(job);
-        if lowerer.jobs.is_empty() {
-            lowerer.describe_derivatives();
-        }
-    }
+    lowerer.finish_jobs();
     let module = lowerer.module;
     (!session.has_errors()).then_some(module)
+}
+
+/// The bytes of a binary module; `None` if there are errors.
+pub(crate) fn precompile(
+    session: &mut Session,
+    root: ModuleFile,
+    on_checked: impl FnOnce(),
+) -> Option<Vec<u8>> {
+    let mut checker = Checker::new(session);
+    checker.is_precompiling = true;
+    checker.check_program(root)?;
+    on_checked();
+    if checker.session.has_errors() {
+        return None;
+    }
+    let mut lowerer = Lowerer::new(&mut checker);
+    lowerer.lower_all();
+    let bytes = (!lowerer.checker.session.has_errors()).then(|| lowerer.export_root())??;
+    let binary =
+        lowerer.checker.modules[check::ModuleId::ROOT].binary.as_ref().map(|it| it.file.clone());
+    if let Some(binary) = binary.filter(|_| lowerer.checker.session.options.dump_ir) {
+        let code = lowerer.module.dump(&lowerer.checker.session.names);
+        checker.session.ir_dump = crate::serialize::dump(&mut checker, &binary, &code);
+    }
+    Some(bytes)
 }
 
 /// What becomes a function.
@@ -58,6 +80,8 @@ enum Job {
     Global(DeclId, ir::GlobalId),
     Table(TableId, ir::TableId),
     Entry(TableId, witnesses::Key),
+    /// From an item of a binary module.
+    Import(check::ModuleId, u32, crate::serialize::Entity),
 }
 
 struct Lowerer<'c, 's> {
@@ -70,8 +94,11 @@ struct Lowerer<'c, 's> {
     globals: Map<DeclId, ir::GlobalId>,
     /// Whether a function's `static` variable has been given its first value.
     guards: Map<DeclId, ir::GlobalId>,
+    /// By the names that they have in the IR.
+    interfaces: Map<crate::base::Name, DeclId>,
     tables: witnesses::Tables,
     derivatives: derivatives::Derivatives,
+    imported: import::Imported,
     closed_terms: Map<check::Ty, ir::Ty>,
     /// The terms that mean something only in the current item.
     open_terms: Map<check::Ty, ir::Ty>,
@@ -90,11 +117,24 @@ impl<'c, 's> Lowerer<'c, 's> {
             enums: Map::default(),
             globals: Map::default(),
             guards: Map::default(),
+            interfaces: Map::default(),
             tables: Default::default(),
             derivatives: Default::default(),
+            imported: Default::default(),
             closed_terms: Map::default(),
             open_terms: Map::default(),
             span: Span::NONE,
+        }
+    }
+
+    fn finish_jobs(&mut self) {
+        loop {
+            while let Some(job) = self.jobs.pop() {
+                self.run(job);
+            }
+            if !self.describe_derivatives() {
+                return;
+            }
         }
     }
 
@@ -104,6 +144,7 @@ impl<'c, 's> Lowerer<'c, 's> {
             Job::Struct(decl, id) => self.define_struct(decl, id),
             Job::Global(decl, id) => self.define_global(decl, id),
             Job::Table(table, id) => self.define_table(table, id),
+            Job::Import(module, item, entity) => self.import_item(module, item, entity),
             Job::Entry(table, key) => self.define_entry(table, key),
         }
     }

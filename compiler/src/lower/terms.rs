@@ -83,6 +83,21 @@ impl Lowerer<'_, '_> {
                 let at = it.first_param - self.checker.decls[it.parent].first_param;
                 Symbolic::Param(self.first_slot(it.parent) + at)
             }
+            // An importer puts the real thing in the place of a lookup in no table.
+            Type::Member(it)
+                if self.checker.is_precompiling
+                    && self.checker.requirement_of(it.decl).is_none() =>
+            {
+                Symbolic::Lookup {
+                    witness: ir::Ty::VOID,
+                    key: self.key(super::witnesses::Key::Requirement(it.decl)),
+                    args: List::EMPTY,
+                }
+            }
+            Type::Member(it) if self.checker.is_extern(it.decl) => {
+                self.report_undefined(it.decl);
+                return ir::Ty::VOID;
+            }
             Type::Member(it) if self.checker.decls[it.decl].kind == Kind::GlobalTypeParam => {
                 let message = format!(
                     "nothing says what the `type_param` `{}` is",
@@ -192,7 +207,7 @@ impl Lowerer<'_, '_> {
         let term = match (kind, builtin) {
             (Kind::Enum, _) => Term::Symbolic(Symbolic::Enum(self.enum_id(it.decl))),
             (Kind::Interface, _) => {
-                let (args, interface) = (arguments(self), self.path(it.decl));
+                let (args, interface) = (arguments(self), self.interface_name(it.decl));
                 let size = self.checker.attribute(it.decl, "anyValueSize").cloned();
                 let payload_size =
                     size.and_then(|size| self.checker.attribute_argument(it.decl, &size, 0));

@@ -16,8 +16,8 @@ pub(super) enum Key {
 
 #[derive(Default)]
 pub(super) struct Tables {
-    ids: Map<TableId, ir::TableId>,
-    names: Map<Key, Name>,
+    pub ids: Map<TableId, ir::TableId>,
+    pub names: Map<Key, Name>,
     /// For each interface, its tables and the keys that are looked up in them.
     uses: Map<DeclId, (Vec<TableId>, Vec<Key>)>,
 }
@@ -71,7 +71,7 @@ impl Lowerer<'_, '_> {
         self.symbolic(Symbolic::Lookup { witness, key, args })
     }
 
-    fn key(&mut self, key: Key) -> Name {
+    pub(super) fn key(&mut self, key: Key) -> Name {
         if let Some(&name) = self.tables.names.get(&key) {
             return name;
         }
@@ -90,7 +90,7 @@ impl Lowerer<'_, '_> {
         name
     }
 
-    fn table_id(&mut self, table: TableId) -> ir::TableId {
+    pub(super) fn table_id(&mut self, table: TableId) -> ir::TableId {
         if let Some(&id) = self.tables.ids.get(&table) {
             return id;
         }

@@ -301,7 +301,7 @@ impl Evaluator<'_> {
 
     pub fn report(&mut self, code: Code, message: String) {
         match self.goal {
-            Goal::Code => self.session.report_once(code, self.b.span, message),
+            Goal::Code => _ = self.session.report_once(code, self.b.span, message),
             Goal::Constant => self.failed = true,
         }
     }

@@ -179,6 +179,16 @@ fn report_assertions(session: &mut Session, module: &Module, function: &Function
                 }
                 _ => (Code::StaticAssertion, "static assertion failed".into()),
             };
-        session.report_once(code, inst.span, message);
+        let requesters = match inst.args[1..]
+            .last()
+            .and_then(|&it| function.constant(it))
+            .map(|it| module.terms[it])
+        {
+            Some(Term::Number(_, at)) => session.requesters[at as usize].clone(),
+            _ => Vec::new(),
+        };
+        if let Some(report) = session.report_once(code, inst.span, message) {
+            report.related = requesters;
+        }
     }
 }

@@ -5,9 +5,18 @@ use std::path::{Path, PathBuf};
 
 use super::{Origin, SourceId, Span};
 use crate::diagnostic::Code;
+use crate::driver::Source;
 use crate::limits;
+use crate::serialize;
 use crate::session::Session;
 use crate::syntax::ast::ModulePath;
+
+/// What an import leads to.
+pub(crate) enum ModuleFile {
+    Source(SourceId),
+    /// The bytes, and what to call them in errors.
+    Binary(std::rc::Rc<[u8]>, String),
+}
 
 enum Failure {
     Missing,
@@ -15,10 +24,11 @@ enum Failure {
 }
 
 impl Session {
-    /// The file that an `import`, `__include` or `implementing` at `span` names. The same file
-    /// always gives the same id. Reports why if there is none.
-    pub fn load_module(&mut self, path: &ModulePath, span: Span) -> Option<SourceId> {
-        let (written, mut file) = match path {
+    /// What an `import` or `__include` at `span` names: a module that the options supply, else
+    /// source, else a binary module. The same source always has the same id. Reports why if there is
+    /// none.
+    pub fn load_module(&mut self, path: &ModulePath, span: Span) -> Option<ModuleFile> {
+        let (written, file) = match path {
             ModulePath::Quoted(text) => {
                 (self.names[*text].to_owned(), self.names[*text].to_owned())
             }
@@ -27,14 +37,42 @@ impl Session {
                 (parts.join("."), parts.join("/"))
             }
         };
-        if !file.ends_with(".slang") {
-            file += ".slang";
+        if let Some((_, bytes)) = self.options.modules.iter().find(|it| it.0 == written) {
+            return Some(ModuleFile::Binary(bytes[..].into(), written));
         }
-        let mut spellings = vec![file.clone()];
-        if file.contains('_') {
-            spellings.push(file.replace('_', "-"));
+        let stem = file.strip_suffix(".slang").unwrap_or(&file);
+        let mut stems = vec![stem.to_owned(), stem.replace('_', "-")];
+        stems.dedup();
+        let spellings =
+            |ending| stems.iter().map(|stem| format!("{stem}.{ending}")).collect::<Vec<_>>();
+        let (reports, sources) = (self.reports.len(), spellings("slang"));
+        if let Some(source) = self.search(&sources, false, span, Code::ModuleNotFound, "") {
+            return Some(ModuleFile::Source(source));
         }
-        self.search(&spellings, true, span, Code::ModuleNotFound, &format!("module `{written}`"))
+        if self.reports.len() > reports {
+            return None;
+        }
+        for candidate in self.candidates(&spellings(serialize::EXTENSION), span) {
+            match self.load_binary(&candidate, span) {
+                Err(Failure::Missing) => {}
+                found => return found.ok(),
+            }
+        }
+        self.search(&sources, true, span, Code::ModuleNotFound, &format!("module `{written}`"))
+            .map(ModuleFile::Source)
+    }
+
+    fn load_binary(&mut self, path: &Path, span: Span) -> Result<ModuleFile, Failure> {
+        let bytes = self.read(path, Origin::File, span)?;
+        Ok(ModuleFile::Binary(bytes.into(), path.display().to_string()))
+    }
+
+    fn candidates(&self, spellings: &[String], span: Span) -> Vec<PathBuf> {
+        let beside = self.sources.source_of(span).and_then(|at| self.sources[at].path.parent());
+        let folders = beside.into_iter().chain(self.options.include_dirs.iter().map(|dir| &**dir));
+        folders
+            .flat_map(|folder| spellings.iter().map(|file| folder.join(file.replace('\\', "/"))))
+            .collect()
     }
 
     /// The file that an `#include` at `span` names. Reports why if there is none.
@@ -47,13 +85,22 @@ impl Session {
         self.search(&[file.to_owned()], false, span, Code::FileNotFound, "").is_some()
     }
 
-    /// The file that was passed to the compiler.
-    pub fn load_root(&mut self, path: &Path) -> Option<SourceId> {
-        let found = self.load(path, Origin::Root, Span::NONE);
+    /// What was passed to the compiler.
+    pub fn load_source(&mut self, source: &Source, origin: Origin) -> Option<ModuleFile> {
+        let path = match source {
+            Source::File(path) => path,
+            Source::Text { path, text } => {
+                return self.add_text(path, origin, text).map(ModuleFile::Source);
+            }
+        };
+        let found = match path.extension() {
+            Some(ending) if ending == serialize::EXTENSION => self.load_binary(path, Span::NONE),
+            _ => self.load(path, origin, Span::NONE).map(ModuleFile::Source),
+        };
         self.require_root(path, found)
     }
 
-    /// The same, for one that is not text.
+    /// The same, for SPIR-V.
     pub fn load_binary_root(&mut self, path: &Path) -> Option<Vec<u8>> {
         let found = self.read(path, Origin::Root, Span::NONE);
         self.require_root(path, found)
@@ -81,11 +128,7 @@ impl Session {
         code: Code,
         what: &str,
     ) -> Option<SourceId> {
-        let beside = self.sources.source_of(span).and_then(|at| self.sources[at].path.parent());
-        let folders = beside.into_iter().chain(self.options.include_dirs.iter().map(|dir| &**dir));
-        let candidates: Vec<PathBuf> = folders
-            .flat_map(|folder| spellings.iter().map(|file| folder.join(file.replace('\\', "/"))))
-            .collect();
+        let candidates = self.candidates(spellings, span);
         for candidate in &candidates {
             match self.load(candidate, Origin::File, span) {
                 Ok(source) => return Some(source),

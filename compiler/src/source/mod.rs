@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub use files::{Disk, FileSystem};
+pub(crate) use load::ModuleFile;
 
 use crate::base::{Arena, Map, handle};
 
@@ -39,6 +40,8 @@ pub enum Origin {
     File,
     /// The text of one of the [`Options`](crate::Options).
     Option,
+    /// A file that a binary module was made from. Its text is not known.
+    Module,
     /// The standard library.
     Library,
 }
@@ -76,7 +79,7 @@ pub(crate) struct Position<'a> {
 }
 
 impl SourceFile {
-    fn line_starts(&self) -> &[u32] {
+    pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let (bytes, mut starts, mut at) = (self.text.as_bytes(), vec![0], 0);
             while at < bytes.len() {
@@ -121,6 +124,11 @@ impl Sources {
             line_marks: Vec::new(),
             line_starts,
         })
+    }
+
+    /// The last offset that is taken.
+    pub fn end(&self) -> u32 {
+        self.end
     }
 
     /// The source in which the span starts.
@@ -171,7 +179,11 @@ impl Sources {
             path: path.unwrap_or(&file.path),
             line,
             column: file.text[start..at].chars().count() as u32 + 1,
-            line_text: file.text[start..end].trim_end_matches(['\r', '\n']),
+            line_text: if file.origin == Origin::Module {
+                ""
+            } else {
+                file.text[start..end].trim_end_matches(['\r', '\n'])
+            },
         })
     }
 }

@@ -227,6 +227,11 @@ impl Specializer<'_> {
         if self.is_function_type(closed) || !frame.callees.is_empty() {
             self.track_function(frame, value, &op);
         }
+        if op == Op::Intrinsic(Intrinsic::StaticAssert) {
+            let requesters = self.requesters();
+            args.push(self.b.integer(Scalar::U32, self.session.requesters.len() as _));
+            self.session.requesters.push(requesters);
+        }
         let is_simple = !matches!(op, Op::Wrap(_) | Op::Intrinsic(Intrinsic::DynamicObject));
         if is_simple && frame.tags.is_empty() {
             return self.perform(op, args, ty);

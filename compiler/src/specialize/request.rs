@@ -71,14 +71,18 @@ impl Specializer<'_> {
     /// Reports an error at the current site, once for all instances and uses that share it.
     pub(super) fn error(&mut self, code: Code, message: String) {
         self.failed = true;
-        let mut site = self.user_site();
-        let span = site.span;
+        let span = self.user_site().span;
         let is_repeated =
             |it: &Report| it.code == code && (it.span == span || it.message == message);
         if self.stopped || self.session.reports.iter().any(is_repeated) {
             return;
         }
-        let mut related = Vec::new();
+        self.session.report(code, span, message).related = self.requesters();
+    }
+
+    /// The places that asked for the instances around the current site, innermost first.
+    pub(super) fn requesters(&mut self) -> Vec<(Span, String)> {
+        let (mut site, mut related) = (self.user_site(), Vec::new());
         while let Some(id) = site.request
             && related.len() < SHOWN_REQUESTS
         {
@@ -90,7 +94,7 @@ impl Specializer<'_> {
             }
             site = outer;
         }
-        self.session.report(code, span, message).related = related;
+        related
     }
 
     /// `Pair<float>`

@@ -27,17 +27,33 @@ pub(crate) struct State {
     pub damage: Damage,
 }
 
-/// The unparsed tokens of a function body, braces included.
+/// The body of a function.
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    Unparsed(Unparsed),
+    /// An item of the binary module that declares the function.
+    Compiled(u32),
+}
+
+impl Body {
+    /// Tells the unparsed bodies of a compilation apart.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        let Self::Unparsed(body) = self else { return None };
+        Some((Rc::as_ptr(&body.tokens).addr(), body.start))
+    }
+}
+
+/// The tokens of a body, braces included.
 #[derive(Clone)]
-pub(crate) struct Body {
-    pub span: Span,
+pub(crate) struct Unparsed {
+    span: Span,
     tokens: Rc<Tokens>,
     start: usize,
 }
 
-impl std::fmt::Debug for Body {
+impl std::fmt::Debug for Unparsed {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_tuple("Body").field(&self.span).finish()
+        f.debug_tuple("Unparsed").field(&self.span).finish()
     }
 }
 
@@ -70,7 +86,7 @@ pub(crate) fn parse_library(session: &mut Session, name: &str, text: &'static st
     parse_file(session, source)
 }
 
-pub(crate) fn parse_body(scope: &mut dyn Scope, body: &Body) -> ast::Stmt {
+pub(crate) fn parse_body(scope: &mut dyn Scope, body: &Unparsed) -> ast::Stmt {
     parse::body(scope, body)
 }
 

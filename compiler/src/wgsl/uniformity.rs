@@ -44,13 +44,15 @@ impl Uniformity {
                 match levels.values[&id][inst.args[0].index()] {
                     Level::Proven => {}
                     Level::Shared => _ = agreed.insert((id, construct)),
-                    Level::Varying => session.report_once(
-                        Code::DivergentBarrier,
-                        inst.span,
-                        "this may differ between threads, and decides whether they reach a \
+                    Level::Varying => {
+                        _ = session.report_once(
+                            Code::DivergentBarrier,
+                            inst.span,
+                            "this may differ between threads, and decides whether they reach a \
                          barrier; browsers refuse that"
-                            .to_owned(),
-                    ),
+                                .to_owned(),
+                        )
+                    }
                 }
             }
         }

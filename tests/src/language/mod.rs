@@ -1,5 +1,6 @@
 //! Runs the files in `cases/`, whose README describes them.
 
+mod binary;
 mod case;
 mod cpu;
 mod derivatives;

@@ -103,7 +103,10 @@ impl Checker<'_> {
     }
 
     fn function_body(&mut self, decl: DeclId) -> Option<Body> {
-        let tokens = self.decls[decl].function()?.body.clone()?;
+        let crate::syntax::Body::Unparsed(tokens) = self.decls[decl].function()?.body.clone()?
+        else {
+            return None;
+        };
         let params = self.enter_function(decl);
         let syntax = parse_body(self, &tokens);
         let span = syntax.span;

@@ -1,8 +1,10 @@
 //! The table of declarations, and the queries on one declaration.
 
+mod binary;
 mod builtin;
 mod collect;
 mod fields;
+mod linking;
 mod modules;
 mod signature;
 mod typing;

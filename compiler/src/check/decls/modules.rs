@@ -6,7 +6,7 @@ use super::{DeclId, Kind, Visibility};
 use crate::base::{Name, handle};
 use crate::check::Checker;
 use crate::diagnostic::Code;
-use crate::source::{SourceId, Span};
+use crate::source::{ModuleFile, SourceId, Span};
 use crate::syntax::ast::{self, DeclKind, Keyword};
 use crate::syntax::parse_file;
 
@@ -27,15 +27,18 @@ pub(crate) struct Module {
     /// The year of `#language slang`.
     pub version: u32,
     pub default_visibility: Visibility,
-    files: Vec<SourceId>,
+    pub files: Vec<SourceId>,
+    /// The declarations of all its files.
+    pub syntax: Vec<Rc<ast::Decl>>,
+    pub binary: Option<super::binary::Binary>,
+    /// The modules that it names in `import`, and whether `__exported`.
+    pub direct_imports: Vec<(ModuleId, bool)>,
     /// The modules whose names it sees.
     imports: Vec<ModuleId>,
     /// Those of them that its importers see too.
     exports: Vec<ModuleId>,
     /// Set while its imports are being loaded.
     is_loading: bool,
-    /// Set if an import failed, so that any unknown name may come from there.
-    pub is_incomplete: bool,
 }
 
 impl Checker<'_> {
@@ -46,18 +49,36 @@ impl Checker<'_> {
             version: DEFAULT_VERSION,
             default_visibility: Visibility::Public,
             files: Vec::new(),
+            syntax: Vec::new(),
+            binary: None,
+            direct_imports: Vec::new(),
             imports: Vec::new(),
             exports: Vec::new(),
             is_loading: false,
-            is_incomplete: false,
         })
+    }
+
+    pub(super) fn open_module(&mut self, name: Name, version: u32, import: Span) -> ModuleId {
+        let scope =
+            self.add_made_up(Kind::Section(DeclId::ROOT), DeclId::LIBRARY, Name::EMPTY, import);
+        let id = self.add_module(scope);
+        self.decls[scope].module = id;
+        (self.modules[id].name, self.modules[id].version) = (name, version);
+        id
     }
 
     pub(in crate::check) fn load_module(
         &mut self,
-        source: SourceId,
+        file: ModuleFile,
         import: Span,
     ) -> Option<ModuleId> {
+        match file {
+            ModuleFile::Source(source) => self.load_source(source, import),
+            ModuleFile::Binary(bytes, label) => self.load_binary(bytes, None, &label, import),
+        }
+    }
+
+    fn load_source(&mut self, source: SourceId, import: Span) -> Option<ModuleId> {
         if let Some(known) =
             self.modules.handles().find(|&it| self.modules[it].files.first() == Some(&source))
         {
@@ -68,16 +89,20 @@ impl Checker<'_> {
             return Some(known);
         }
         let file = parse_file(self.session, source);
-        let scope =
-            self.add_made_up(Kind::Section(DeclId::ROOT), DeclId::LIBRARY, Name::EMPTY, import);
-        let id = self.add_module(scope);
-        self.decls[scope].module = id;
-        let stem = self.session.sources[source].path.file_stem().unwrap_or_default();
-        let stem = stem.to_string_lossy().into_owned();
+        let stem =
+            self.session.sources[source].path.file_stem().unwrap_or_default().to_string_lossy();
+        let given = self
+            .session
+            .options
+            .module_name
+            .as_deref()
+            .filter(|_| self.modules.len() == ModuleId::ROOT.0 as usize);
+        let name = self.session.names.intern(given.unwrap_or(&stem));
+        let id = self.open_module(name, file.version.unwrap_or(DEFAULT_VERSION), import);
         let module = &mut self.modules[id];
-        module.name = self.session.names.intern(&stem);
+        let scope = module.scope;
         module.files.push(source);
-        module.version = file.version.unwrap_or(DEFAULT_VERSION);
+        module.syntax.clone_from(&file.decls);
         if uses_visibility(&file.decls) {
             module.default_visibility = Visibility::Internal;
         }
@@ -102,23 +127,54 @@ impl Checker<'_> {
             self.session.report(Code::InvalidDeclaration, span, "imports stand at the top level");
             return;
         }
-        let Some(source) = self.session.load_module(path, span) else {
-            self.session.halt();
-            self.modules[module].is_incomplete = true;
-            return;
+        let imported = match (self.session.load_module(path, span), &syntax.kind) {
+            (Some(ModuleFile::Source(source)), DeclKind::Include(_)) => {
+                return self.include(module, source, span);
+            }
+            (Some(ModuleFile::Binary(..)), DeclKind::Include(_)) => {
+                self.session.report(
+                    Code::ModuleNotFound,
+                    span,
+                    "`__include` needs source; a binary module is for `import`",
+                );
+                None
+            }
+            (file, _) => file.and_then(|file| self.load_module(file, span)),
         };
-        if let DeclKind::Include(_) = syntax.kind {
-            return self.include(module, source, span);
+        match imported {
+            Some(imported) => {
+                self.add_import(module, imported, syntax.modifiers.has(Keyword::Exported))
+            }
+            // Any name might have come from there.
+            None => self.session.halt(),
         }
-        let Some(imported) = self.load_module(source, span) else {
-            self.modules[module].is_incomplete = true;
-            return;
-        };
+    }
+
+    pub(in crate::check) fn add_import(
+        &mut self,
+        module: ModuleId,
+        imported: ModuleId,
+        is_exported: bool,
+    ) {
         let seen = [&self.modules[imported].exports[..], &[imported]].concat();
-        if syntax.modifiers.has(Keyword::Exported) {
-            self.modules[module].exports.extend(&seen);
+        let module = &mut self.modules[module];
+        module.direct_imports.push((imported, is_exported));
+        if is_exported {
+            module.exports.extend(&seen);
         }
-        self.modules[module].imports.extend(seen);
+        module.imports.extend(seen);
+    }
+
+    /// The standard library, the module, and all that it imports, depth first.
+    pub fn linked_modules(&self, module: ModuleId) -> Vec<ModuleId> {
+        let (mut all, mut pending) = (vec![ModuleId::LIBRARY], vec![module]);
+        while let Some(next) = pending.pop() {
+            if !all.contains(&next) {
+                all.push(next);
+                pending.extend(self.modules[next].direct_imports.iter().rev().map(|it| it.0));
+            }
+        }
+        all
     }
 
     fn include(&mut self, module: ModuleId, source: SourceId, span: Span) {
@@ -131,6 +187,7 @@ impl Checker<'_> {
             let message = "a file that `__include` names must begin with `implementing <module>;`";
             self.session.report(Code::InvalidDeclaration, span, message);
         }
+        self.modules[module].syntax.extend_from_slice(&file.decls);
         self.collect_all(self.modules[module].scope, &file.decls);
     }
 

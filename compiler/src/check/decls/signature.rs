@@ -201,12 +201,14 @@ impl Checker<'_> {
     /// The declaration that holds the body of a function, which may be declared more than once.
     pub fn definition(&mut self, decl: DeclId) -> Option<DeclId> {
         let it = &self.decls[decl];
-        if it.has_body() && !it.has(Keyword::Extern) || self.is_made_up(decl) {
+        let is_open = it.has(Keyword::Extern) && self.is_precompiling;
+        if it.has_body() && !it.has(Keyword::Extern) || self.is_made_up(decl) || is_open {
             return Some(decl);
         }
         let namesakes = self.filed(self.filing_scope(it.parent), it.name).to_vec();
         let other = namesakes.into_iter().find(|&other| {
             other != decl
+                && (!self.is_precompiling || self.decls[other].module == self.decls[decl].module)
                 && self.decls[other].kind == self.decls[decl].kind
                 && self.decls[other].has_body()
                 && !self.decls[other].has(Keyword::Extern)

@@ -2,12 +2,11 @@
 
 use crate::base::{BinaryOp, UnaryOp};
 use crate::check::{
-    Args, Checker, DeclRef, ExprId, ExprKind, Kind, ModuleId, Operation, StmtKind, Storage, Ty,
-    Type,
+    Args, Checker, DeclRef, ExprId, ExprKind, ModuleId, Operation, StmtKind, Ty, Type,
 };
 use crate::diagnostic::Code;
 use crate::ir::round_float;
-use crate::syntax::ast::{self, Keyword};
+use crate::syntax::ast;
 
 impl Checker<'_> {
     /// The value as a term. `what` names the place that needs it.
@@ -161,9 +160,7 @@ impl Checker<'_> {
         let (whole, at) = match self.exprs[value].kind {
             ExprKind::Local(local) => return self.see_through(self.locals[local].constant?),
             ExprKind::Initializer(it, None) if !self.decls[it.decl].body.is_running() => {
-                let decl = &self.decls[it.decl];
-                let is_open =
-                    decl.kind == Kind::Variable(Storage::Constant) && decl.has(Keyword::Extern);
+                let is_open = self.is_open(it.decl);
                 let StmtKind::Return(Some(source)) =
                     self.body(it.decl).filter(|_| !is_open)?.code.kind
                 else {

@@ -99,10 +99,6 @@ impl Checker<'_> {
                 && self.has_same_parameters(a.decl, b.decl)
     }
 
-    pub fn is_extern(&self, decl: DeclId) -> bool {
-        self.decls[decl].has(crate::syntax::ast::Keyword::Extern)
-    }
-
     fn rank(&mut self, decl: DeclId) -> i64 {
         let Some(rank) =
             self.attribute(decl, "OverloadRank").and_then(|it| it.args.first()).cloned()

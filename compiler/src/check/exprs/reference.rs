@@ -213,6 +213,8 @@ impl Checker<'_> {
         }
         let term = if self.requirement_of(decl).is_some() {
             self.is_term_requirement(decl).then(|| self.associated(target))
+        } else if self.is_open(decl) {
+            self.integer_scalar(ty).map(|_| self.types.intern(Type::Member(target)))
         } else if self.is_being_defined(decl)
             && args != self.identity(decl)
             && self.integer_scalar(ty).is_some()

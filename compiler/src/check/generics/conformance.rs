@@ -39,7 +39,7 @@ pub(crate) enum Witness {
 type Evidence = Vec<(Ty, Wit)>;
 
 /// An interface that a declaration conforms to, how many bases away, and where it says so.
-pub(in crate::check) type Inherited = (Ty, u32, Span);
+pub(crate) type Inherited = (Ty, u32, Span);
 
 #[derive(Default)]
 pub(crate) struct Conformances {
@@ -145,9 +145,7 @@ impl Checker<'_> {
         ranked: &mut Vec<(u32, Ty, Wit)>,
     ) {
         const BLANKET: u32 = 1 << 16;
-        if self.decls[interface].module == ModuleId::LIBRARY {
-            self.load_library_conformances(interface);
-        }
+        self.load_conformances(interface);
         for at in 0..self.index.conforming_extensions.len() {
             let decl = self.index.conforming_extensions[at];
             let is_wanted = |this: &Self, it: &Inherited| matches!(this.types[it.0], Type::Named(it) if it.decl == interface);
@@ -184,7 +182,7 @@ impl Checker<'_> {
     }
 
     /// The interfaces that a declaration names, and those that they and its base struct inherit.
-    pub(in crate::check) fn inherited_interfaces(&mut self, decl: DeclId) -> Rc<[Inherited]> {
+    pub fn inherited_interfaces(&mut self, decl: DeclId) -> Rc<[Inherited]> {
         if let Some(known) = self.conformances.inherited.get(&decl) {
             return known.clone();
         }
@@ -286,10 +284,9 @@ impl Checker<'_> {
                 && self.subst(subject, member.args) == ty
             {
                 let (this, through) = (self.this_of(member), self.interface_of(member));
-                let witness = match self.witness(this, through) {
-                    Some(witness) => Witness::Bound(witness, member.decl, index),
-                    None => Witness::Builtin,
-                };
+                // What stands for an `extern` type or a `type_param` is in no table.
+                let of = self.witness(this, through).unwrap_or_else(|| Rc::new(Witness::Builtin));
+                let witness = Witness::Bound(of, member.decl, index);
                 found.push((self.subst(interface, member.args), Rc::new(witness)));
             }
         }

@@ -53,7 +53,9 @@ impl Checker<'_> {
     fn check_constraints_of(&mut self, decl: DeclId) {
         let syntax = self.decls[decl].syntax.clone();
         let kind = self.decls[decl].kind;
-        if matches!(kind, Kind::AssociatedType | Kind::GlobalTypeParam) {
+        if matches!(kind, Kind::AssociatedType | Kind::GlobalTypeParam)
+            || self.is_extern(decl) && (kind == Kind::Alias || self.is_declared_only(decl))
+        {
             let own = self.own_reference(decl);
             let subject = self.types.intern(Type::Member(own));
             for &(interface, _) in self.bases(decl).iter() {

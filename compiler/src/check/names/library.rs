@@ -1,8 +1,8 @@
-//! Parses pieces of the standard library when lookup first asks for them.
+//! Loads pieces of the standard library, and of binary modules, when lookup first asks for them.
 
 use super::Found;
 use crate::base::Name;
-use crate::check::{Args, Checker, DeclId, Ty};
+use crate::check::{Args, Checker, DeclId, ModuleId, Ty};
 use crate::source::Span;
 use crate::syntax::parse_library;
 
@@ -17,26 +17,61 @@ impl Checker<'_> {
 
     pub(super) fn load_library_member(&mut self, name: Name) {
         if !std::mem::replace(&mut self.facts(name).is_loaded_as_member, true) {
-            self.load_chunks(chunks_for(&[".", self.text(name)].concat()));
+            let key = [".", self.text(name)].concat();
+            self.load_chunks(chunks_for(&key));
+            self.load_imported(&key);
         }
     }
 
-    pub(in crate::check) fn load_library_conformances(&mut self, interface: DeclId) {
+    /// Only the library's own interfaces have conformances in the library.
+    pub(in crate::check) fn load_conformances(&mut self, interface: DeclId) {
+        let is_library = self.decls[interface].module == ModuleId::LIBRARY;
         if self.is_differentiable_interface(interface) {
-            return self.load_library_member(Name::DIFFERENTIAL);
-        }
-        if !std::mem::replace(&mut self.index.has_library_conformances, true) {
+            self.load_library_member(Name::DIFFERENTIAL);
+        } else if is_library && !std::mem::replace(&mut self.index.has_library_conformances, true) {
             self.load_chunks(chunks_for(":"));
+        }
+        if !std::mem::replace(&mut self.index.has_binary_conformances, true) {
+            self.load_imported(":");
         }
     }
 
     fn load_chunks(&mut self, chunks: &[u16]) {
         for &chunk in chunks {
-            if self.index.loaded_chunks.insert(chunk) {
+            if !self.index.loaded_chunks.contains_key(&chunk) {
                 let (file, text) = CHUNKS[usize::from(chunk)];
                 let file = parse_library(self.session, file, text);
-                self.collect_all(DeclId::LIBRARY, &file.decls);
+                let decls =
+                    file.decls.iter().filter_map(|it| self.collect(DeclId::LIBRARY, it)).collect();
+                self.index.loaded_chunks.insert(chunk, decls);
             }
+        }
+    }
+
+    /// The top-level declarations that are filed under a key.
+    pub(in crate::check) fn load_library_key(&mut self, key: &str) -> Vec<DeclId> {
+        self.load_chunks(chunks_for(key));
+        chunks_for(key).iter().flat_map(|chunk| &self.index.loaded_chunks[chunk]).copied().collect()
+    }
+
+    /// A binary module may hold anything that lookup otherwise knows to be absent.
+    pub(in crate::check) fn note_binary(&mut self, module: ModuleId) {
+        self.index.binaries.push(module);
+        self.index.has_user_operators = true;
+        self.index.has_implicit_extensions = true;
+    }
+
+    pub(super) fn load_imported_name(&mut self, name: Name) {
+        if !self.index.binaries.is_empty()
+            && !std::mem::replace(&mut self.facts(name).is_loaded_from_binaries, true)
+        {
+            self.load_imported(&self.session.names.shared(name));
+        }
+    }
+
+    fn load_imported(&mut self, key: &str) {
+        for module in self.index.binaries.clone() {
+            self.load_units(module, key);
         }
     }
 

@@ -9,7 +9,7 @@ pub(super) use suggest::hint;
 use super::{Args, Checker, DeclId, DeclRef, Kind, Query, Ty};
 use crate::base::{Handle, Map, Name, Set};
 use crate::session::Session;
-use crate::syntax::ast::{DeclKind, Keyword};
+use crate::syntax::ast::DeclKind;
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -19,8 +19,10 @@ pub(super) struct Index {
     pub conforming_extensions: Vec<DeclId>,
     usings: Vec<DeclId>,
     facts: Vec<NameFacts>,
-    loaded_chunks: Set<u16>,
+    loaded_chunks: Map<u16, Vec<DeclId>>,
     has_library_conformances: bool,
+    binaries: Vec<super::ModuleId>,
+    has_binary_conformances: bool,
     pub has_user_operators: bool,
     /// Types with a base or member that was reported, which may have supplied anything.
     pub broken: Set<DeclId>,
@@ -44,6 +46,7 @@ struct NameFacts {
     is_type: bool,
     is_generic: bool,
     is_loaded: bool,
+    is_loaded_from_binaries: bool,
     is_loaded_as_member: bool,
     /// `Ty::ERROR` if it names no scalar, vector or matrix.
     numeric: Option<Ty>,
@@ -131,6 +134,7 @@ impl Checker<'_> {
     /// anything else hides what lies further out.
     pub(super) fn lookup(&mut self, name: Name) -> Vec<Found> {
         let mut found = Vec::new();
+        self.load_imported_name(name);
         if !self.facts(name).is_declared && self.builtin_type(name).is_some() {
             return found;
         }
@@ -212,6 +216,7 @@ impl Checker<'_> {
         name: Name,
         found: &mut Vec<Found>,
     ) {
+        self.load_imported_name(name);
         if namespace == DeclId::LIBRARY {
             self.load_library_name(name);
         }
@@ -264,20 +269,10 @@ impl Checker<'_> {
 
     /// Replaces an `extern` type or constant with the `export` that supplies it.
     pub(super) fn link(&mut self, found: &mut Vec<Found>) {
-        let mut linked = false;
         for it in found.iter_mut() {
-            let decl = &self.decls[it.decl];
-            if decl.kind != Kind::Function && decl.has(Keyword::Extern) {
-                let namesakes = self.filed(self.filing_scope(decl.parent), decl.name);
-                let export =
-                    namesakes.iter().find(|&&other| self.decls[other].has(Keyword::Export));
-                it.decl = export.copied().unwrap_or(it.decl);
-                linked = true;
-            }
+            it.decl = self.supplier(it.decl);
         }
-        if linked {
-            found.dedup_by_key(|it| it.decl);
-        }
+        found.dedup_by_key(|it| (it.decl, it.outer));
     }
 
     fn unqualified_is(&mut self, name: Name, test: fn(&super::Decl) -> bool) -> bool {
@@ -303,11 +298,13 @@ impl crate::syntax::Scope for Checker<'_> {
 
     fn may_be_member_type(&mut self, name: Name) -> bool {
         self.load_library_member(name);
+        self.load_imported_name(name);
         self.facts(name).is_type
     }
 
     fn may_be_generic_member(&mut self, name: Name) -> bool {
         self.load_library_member(name);
+        self.load_imported_name(name);
         self.facts(name).is_generic
     }
 }

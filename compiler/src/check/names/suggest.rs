@@ -9,9 +9,7 @@ use crate::syntax::ast::Ident;
 impl Checker<'_> {
     pub(in crate::check) fn report_unknown_name(&mut self, name: Ident) {
         let scopes: Vec<DeclId> = self.ancestors(self.cx.scope).collect();
-        if self.modules[self.module()].is_incomplete
-            || scopes.iter().any(|it| self.index.broken.contains(it))
-        {
+        if scopes.iter().any(|it| self.index.broken.contains(it)) {
             return;
         }
         let mut known = self.cx.frame.local_names();

@@ -39,6 +39,7 @@ impl Checker<'_> {
             }
             Type::Both(a, b) => format!("{} & {}", show(a), show(b)),
             Type::Param(decl, _) => self.name(decl).into(),
+            Type::Member(it) if self.requirement_of(it.decl).is_none() => self.name(it.decl).into(),
             Type::Member(it) => format!("{}.{}", show(self.this_of(it)), self.name(it.decl)),
             Type::Opened(_, interface) => format!("{}.This", show(interface)),
             Type::Like(shape, element) => format!("__Like<{}, {}>", show(shape), show(element)),

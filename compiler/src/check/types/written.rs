@@ -68,7 +68,7 @@ impl Checker<'_> {
             Type::Int(_) | Type::Unsized | Type::Sum(_) | Type::Product(..) => true,
             Type::Apply(..) | Type::Deferred(_) => true,
             Type::Param(decl, _) => self.decls[decl].is_value_param(),
-            Type::Member(it) => self.decls[it.decl].kind != Kind::AssociatedType,
+            Type::Member(it) => !self.decls[it.decl].kind.is_type(),
             Type::Each(inner) | Type::Expand(inner, _) => self.is_value_term(inner),
             Type::Pack(all) => self.types[all].first().is_some_and(|&it| self.is_value_term(it)),
             _ => false,
@@ -166,6 +166,7 @@ impl Checker<'_> {
     /// The type that a type declaration stands for with these arguments.
     pub(in crate::check) fn type_of_reference(&mut self, it: DeclRef) -> Ty {
         match self.decls[it.decl].kind {
+            _ if self.is_open(it.decl) => self.types.intern(Type::Member(it)),
             Kind::Alias | Kind::GlobalTypeParam => {
                 let target = self.type_of(it.decl);
                 self.subst(target, it.args)

@@ -44,7 +44,7 @@ impl Checker<'_> {
         matches!(&self.decls[decl].syntax.kind, DeclKind::Struct(body) if body.members.is_none())
     }
 
-    fn check_redefinition(&mut self, decl: DeclId) {
+    pub(super) fn check_redefinition(&mut self, decl: DeclId) {
         let it = &self.decls[decl];
         if it.name == Name::EMPTY
             || matches!(it.kind, Kind::Accessor(_))

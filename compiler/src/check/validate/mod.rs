@@ -17,7 +17,15 @@ use crate::source::Span;
 impl Checker<'_> {
     pub(super) fn validate(&mut self) {
         let modules = self.modules.handles().filter(|&it| it != ModuleId::LIBRARY);
-        let roots: Vec<DeclId> = modules.map(|it| self.modules[it].scope).collect();
+        let (sources, binaries): (Vec<_>, Vec<_>) =
+            modules.partition(|&it| self.modules[it].binary.is_none());
+        // A binary module was checked when it was made, but not against the other modules.
+        for decl in binaries.into_iter().flat_map(|it| self.top_level(it)).collect::<Vec<_>>() {
+            if self.decls[decl].has(crate::syntax::ast::Keyword::Export) {
+                self.check_redefinition(decl);
+            }
+        }
+        let roots: Vec<DeclId> = sources.into_iter().map(|it| self.modules[it].scope).collect();
         self.validate_all(&roots);
     }
 

@@ -6,9 +6,9 @@ use super::decl::Decls;
 use super::{Parsed, Parser};
 use crate::base::Name;
 use crate::diagnostic::Code;
-use crate::syntax::Body;
 use crate::syntax::ast::*;
 use crate::syntax::token::{Kind, Word};
+use crate::syntax::{Body, Unparsed};
 
 impl Parser<'_> {
     /// C's form, after the result type.
@@ -73,7 +73,11 @@ impl Parser<'_> {
         }
         let (start, span) = (self.at, self.token.span);
         self.skip_braces();
-        Ok(Some(Body { span: self.span_from(span), tokens: self.shared.clone(), start }))
+        Ok(Some(Body::Unparsed(Unparsed {
+            span: self.span_from(span),
+            tokens: self.shared.clone(),
+            start,
+        })))
     }
 
     /// From a `{` to after its `}`.

@@ -19,7 +19,7 @@ use super::ast::{Expr, ExprKind, File, Ident, Stmt};
 use super::doc::{self, Subject};
 use super::preprocess::Tokens;
 use super::token::{Kind, Token, Word};
-use super::{Body, Scope};
+use super::{Scope, Unparsed};
 use crate::base::Name;
 use crate::diagnostic::Code;
 use crate::limits;
@@ -42,7 +42,7 @@ pub(super) fn file(session: &mut Session, tokens: Tokens, keeps_docs: bool) -> F
     file
 }
 
-pub(super) fn body(scope: &mut dyn Scope, body: &Body) -> Stmt {
+pub(super) fn body(scope: &mut dyn Scope, body: &Unparsed) -> Stmt {
     let mut parser = Parser::new(scope, &body.tokens, body.start);
     parser.knows_names = true;
     parser.statement()

@@ -1,0 +1,1 @@
+import support.ping; //~? E0205 ping → pong → ping

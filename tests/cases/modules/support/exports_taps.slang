@@ -1,0 +1,1 @@
+export static const int TAPS = 1;

@@ -1,0 +1,178 @@
+//! Binary modules: writing and loading one changes nothing, and a bad file is an error.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use inslang_compiler::*;
+
+use super::case::Case;
+use super::{cases_folder, check, for_each_case};
+
+/// Files in memory, which hide those on the disk.
+struct Overlay(HashMap<PathBuf, Vec<u8>>);
+
+impl FileSystem for Overlay {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.get(path).cloned().map_or_else(|| Disk.read(path), Ok)
+    }
+}
+
+fn with_file(path: &str, bytes: &[u8]) -> Arc<Overlay> {
+    Arc::new(Overlay(HashMap::from([(path.into(), bytes.into())])))
+}
+
+fn text(path: &str, text: &str) -> Source {
+    Source::Text { path: path.into(), text: text.into() }
+}
+
+fn write(source: &Source, options: &Options) -> Result<Vec<u8>, String> {
+    let compilation = precompile(source, options, Arc::new(Disk));
+    compilation.binary.ok_or_else(|| format!("cannot be written: {}", compilation.diagnostics[0]))
+}
+
+fn import(program: &str, library: &[u8], options: &Options) -> Compilation {
+    compile(&text("main.slang", program), options, with_file("lib.inslang-module", library))
+}
+
+fn stored(name: &str) -> PathBuf {
+    cases_folder().join("modules/support").join(name)
+}
+
+fn shapes(strip_locations: bool) -> Vec<u8> {
+    let options = Options { strip_locations, ..Options::default() };
+    write(&Source::File(stored("shapes.slang")), &options).unwrap()
+}
+
+const USES_SHAPES: &str = "import lib; RWStructuredBuffer<float> result;
+    [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { result[0] = measure(Square(2)); }";
+
+#[test]
+fn every_case_gives_the_same_code_from_its_binary_module() {
+    for_each_case(|case| {
+        let Some(direct) = case.compile(&case.text, Optimization::Full).module else {
+            return Ok(());
+        };
+        let bytes = write(
+            &Source::Text { path: case.path.clone(), text: case.text.clone() },
+            &case.options,
+        )?;
+        let path = "case.inslang-module";
+        let loaded = compile(&Source::File(path.into()), &case.options, with_file(path, &bytes));
+        let loaded =
+            loaded.module.ok_or_else(|| format!("cannot be loaded: {}", loaded.diagnostics[0]))?;
+        let code = |module: reflect::Module| -> Vec<_> {
+            module.entry_points.into_iter().map(|it| it.spirv).collect()
+        };
+        if code(direct) == code(loaded) { Ok(()) } else { Err("the SPIR-V differs".into()) }
+    });
+}
+
+/// The file was written by the first release. It must never be written again.
+#[test]
+fn a_version_1_file_still_works() {
+    let path = cases_folder().join("modules/library.slang");
+    let text =
+        std::fs::read_to_string(&path).unwrap().replace("support.shapes", "support.shapes_v1");
+    check(&Case::parse(&path, text).unwrap(), Optimization::Full).unwrap();
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_folder() {
+    let source = std::fs::read_to_string(stored("geometry.slang")).unwrap();
+    let [here, there] = ["/home/a/lib.slang", "lib.slang"]
+        .map(|path| write(&text(path, &source), &Options::default()));
+    assert_eq!(here.unwrap(), there.unwrap());
+    let folder = env!("CARGO_MANIFEST_DIR").as_bytes();
+    assert!(!shapes(false).windows(folder.len()).any(|part| part == folder));
+}
+
+#[test]
+fn a_module_without_locations_is_smaller_than_its_source() {
+    let include_dirs = vec![cases_folder().join("support")];
+    let options = Options { strip_locations: true, include_dirs, ..Options::default() };
+    let samples = super::case_files(&cases_folder().join("samples"));
+    let source: u64 = samples.iter().map(|path| path.metadata().unwrap().len()).sum();
+    let binary: usize =
+        samples.into_iter().map(|path| write(&Source::File(path), &options).unwrap().len()).sum();
+    assert!((binary as u64) < source, "{binary} bytes from {source}");
+    assert!(import(USES_SHAPES, &shapes(true), &Options::default()).module.is_some());
+}
+
+#[test]
+fn locations_lead_into_the_library() {
+    let library = "public int pick<let N : int>()\n{\n#line 70\n    static_assert(N > 1, \"small\");\n    return N;\n}
+        public float half_of(float x)\n{\n    return x * 0.5;\n}";
+    let library = write(&text("/far/away/lib.slang", library), &Options::default()).unwrap();
+    let program = |value| {
+        format!(
+            "import lib; RWStructuredBuffer<float> x;
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {{ x[0] = {value}; }}"
+        )
+    };
+
+    let error = import(&program("pick<1>()"), &library, &Options::default())
+        .diagnostics
+        .remove(0)
+        .to_string();
+    assert!(error.contains("--> lib.slang:70:") && error.contains("main.slang:2:"), "{error}");
+
+    let options = Options { debug_info: true, ..Options::default() };
+    let module = import(&program("half_of(x[1])"), &library, &options).module.unwrap();
+    let words = &module.entry_points[0].spirv;
+    const OP_LINE: u32 = 4 << 16 | 8;
+    assert!(words.windows(3).any(|it| it[0] == OP_LINE && it[2] == 75));
+    assert!(bytemuck::cast_slice::<_, u8>(words).windows(9).any(|it| it == b"lib.slang"));
+}
+
+fn error_of(library: &[u8]) -> String {
+    let compilation = import(USES_SHAPES, library, &Options::default());
+    assert!(compilation.module.is_none());
+    let [error] = &compilation.diagnostics[..] else { panic!("{:?}", compilation.diagnostics) };
+    assert_eq!(error.code, "E0214", "{error}");
+    error.message.clone()
+}
+
+#[test]
+fn a_damaged_file_is_one_error() {
+    let (bytes, mut random) = (shapes(true), fastrand::Rng::with_seed(5));
+    for _ in 0..100 {
+        assert!(error_of(&bytes[..random.usize(..bytes.len())]).contains("cut short"));
+    }
+    for _ in 0..300 {
+        let mut damaged = bytes.clone();
+        let at = random.usize(..bytes.len());
+        damaged[at] ^= 1 << random.u8(..8);
+        // A zero may be padding, which nothing reads.
+        if bytes[at] != 0 {
+            error_of(&damaged);
+        }
+    }
+    assert!(error_of(USES_SHAPES.as_bytes()).contains("not an inslang module"));
+}
+
+#[test]
+fn a_newer_file_is_refused_unless_only_optional_chunks_are_new() {
+    let mut newer = shapes(false);
+    newer[20] = 2;
+    assert!(error_of(&newer).contains("version 2"));
+
+    let with_chunk = |id: &[u8]| {
+        let mut bytes = [&shapes(false), id, &[2, 0, 0, 0, 7, 7]].concat();
+        let size = bytes.len() as u32 - 8;
+        bytes[4..8].copy_from_slice(&size.to_le_bytes());
+        bytes
+    };
+    assert!(import(USES_SHAPES, &with_chunk(b"soon"), &Options::default()).module.is_some());
+    assert!(error_of(&with_chunk(b"SOON")).contains("`SOON`"));
+}
+
+#[test]
+fn an_importer_supplies_the_externs_of_a_binary_module() {
+    let path = cases_folder().join("modules/linking.slang");
+    let mut case = Case::read(&path).unwrap();
+    let library = write(&Source::File(stored("configurable.slang")), &Options::default()).unwrap();
+    case.options.modules.push(("support.configurable".into(), library.into()));
+    check(&case, Optimization::Full).unwrap();
+}
