@@ -49,7 +49,7 @@ fn expand_module(runtime: &TokenStream, input: &ModuleInput) -> TokenStream {
     }
 
     let ModuleInput { attributes, visibility, name, .. } = input;
-    let (doc, messages, files) = (input.inner_doc(), reporter.finish(), watch(&files));
+    let (doc, messages, files) = (input.inner_doc().into_iter(), reporter.finish(), watch(&files));
     // rustc reports no unresolved path into a module that holds a `compile_error!`.
     quote! {
         #(#attributes)*

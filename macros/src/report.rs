@@ -3,10 +3,14 @@
 use std::fmt::Write;
 
 use inslang_compiler::{Diagnostic, Location, Origin, Related, Severity};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::input::{ModuleInput, inline::InlineSource};
+
+/// What to do about a diagnostic in a `shader!`, which the compiler knows nothing of.
+const ADVICE: [(&str, &str); 1] =
+    [("W0008", "name an instance on the module: `#[specialize(name = entryPoint<arguments>)]`")];
 
 pub struct Reporter<'a> {
     input: &'a ModuleInput,
@@ -31,8 +35,9 @@ impl<'a> Reporter<'a> {
     /// Reports what the compiler found.
     pub fn diagnostic(&mut self, diagnostic: &Diagnostic) {
         let Diagnostic { severity, code, message, location, related, notes } = diagnostic;
-        let message = format!("{message} [{code}]");
-        self.report(*severity, message, location.as_ref(), related, notes);
+        let advice = ADVICE.iter().filter(|it| it.0 == *code).map(|it| it.1.to_owned());
+        let notes: Vec<_> = notes.iter().cloned().chain(advice).collect();
+        self.report(*severity, format!("{message} [{code}]"), location.as_ref(), related, &notes);
     }
 
     /// Reports a mistake in the shader that only shows in Rust.
@@ -53,7 +58,10 @@ impl<'a> Reporter<'a> {
         related: &[Related],
         notes: &[String],
     ) {
-        let spans = location.and_then(|location| self.spans(location));
+        let spans = match location {
+            Some(location) if location.origin != Origin::Option => self.spans(location),
+            _ => self.in_options(&text, location).map(|span| (span, span)),
+        };
         if let (Some(location), None) = (location, spans) {
             write_snippet(&mut text, location);
         }
@@ -75,6 +83,15 @@ impl<'a> Reporter<'a> {
     fn spans(&self, location: &Location) -> Option<(Span, Span)> {
         let inline = self.input.inline().filter(|_| location.origin == Origin::Root)?;
         inline.spans(&location.range)
+    }
+
+    /// The name in the module's options that stands at the location, or that the message quotes.
+    fn in_options(&self, message: &str, location: Option<&Location>) -> Option<Span> {
+        let located = location.and_then(|it| it.source_line.get(it.range.clone()));
+        let quoted = message.split('`').skip(1).step_by(2);
+        let words = &self.input.options.words;
+        let mut names = located.into_iter().chain(quoted);
+        names.find_map(|name| words.iter().find(|word| *word == name)).map(Ident::span)
     }
 
     fn emit(&mut self, severity: Severity, (first, last): (Span, Span), text: &str) {

@@ -31,10 +31,25 @@ pub(crate) fn declare(
         });
     Declaration {
         name: text(name),
+        scopes: Vec::new(),
         location: session.sources.locate(span).filter(|_| !session.sources.is_library(span)),
         doc: notes.doc.map(text),
         attributes: attributes.collect(),
     }
+}
+
+fn declare_scoped(
+    session: &Session,
+    module: &ir::Module,
+    symbol: ir::Symbol,
+    notes: &Notes,
+) -> Declaration {
+    let path = session.names[symbol.mangled].split(['.', '#']);
+    // What follows a `#` only numbers declarations of one name.
+    let path = path.filter(|part| !part.bytes().all(|byte| byte.is_ascii_digit()));
+    let mut scopes: Vec<_> = path.map(String::from).collect();
+    scopes.pop();
+    Declaration { scopes, ..declare(session, module, symbol.name, symbol.span, notes) }
 }
 
 pub(super) fn value(session: &Session, module: &ir::Module, constant: Ty) -> Value {
@@ -151,7 +166,7 @@ impl Describer<'_> {
             .collect();
         fields.sort_by_key(|field| field.offset);
         let mut declaration =
-            declare(session, module, source.symbol.name, source.symbol.span, &source.notes);
+            declare_scoped(session, module, source.symbol, &source.notes);
         let arguments = split_arguments(&mut declaration.name);
         let (layout, size) = (layouts[laid].layout, layouts[laid].footprint.size);
         Struct { declaration, arguments, identity: id.0, layout, size, fields }
@@ -188,13 +203,7 @@ pub(crate) fn describe_declarations(
             )
         });
         reflection.enums.push(Enum {
-            declaration: declare(
-                session,
-                module,
-                source.symbol.name,
-                source.symbol.span,
-                &source.notes,
-            ),
+            declaration: declare_scoped(session, module, source.symbol, &source.notes),
             scalar: source.scalar,
             is_flags: source.is_flags,
             cases: cases.collect(),
@@ -210,7 +219,7 @@ pub(crate) fn describe_declarations(
             _ if !(1..=MAX_CONSTANT_BYTES).contains(&layouts[laid].footprint.size) => continue,
             _ => Some(Describer { session, module, layouts }.ty(laid, decorations.enumeration)),
         };
-        let declaration = declare(session, module, symbol.name, symbol.span, &decorations.notes);
+        let declaration = declare_scoped(session, module, symbol, &decorations.notes);
         reflection.constants.push(Constant {
             declaration,
             ty,

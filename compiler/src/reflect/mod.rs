@@ -49,6 +49,8 @@ pub struct Module {
 pub struct Declaration {
     /// As written, without scopes or generic arguments.
     pub name: String,
+    /// For a type or a constant: its module, and the namespaces and types around it.
+    pub scopes: Vec<String>,
     /// Where the name stands, unless the compiler or its library made it.
     pub location: Option<Location>,
     /// The doc comment, without its markers.

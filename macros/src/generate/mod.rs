@@ -6,6 +6,7 @@
 mod attributes;
 mod bindings;
 mod entry;
+mod prose;
 mod structs;
 mod table;
 mod types;
@@ -17,6 +18,7 @@ use quote::quote;
 
 use crate::input::options::Options;
 use crate::model::Model;
+pub use prose::as_prose;
 
 struct Generator<'a> {
     /// The path of the `inslang` crate.
@@ -82,30 +84,6 @@ impl Generator<'_> {
 fn doc(declaration: &Declaration, fallback: impl FnOnce() -> String) -> TokenStream {
     let text = declaration.doc.as_deref().map_or_else(fallback, as_prose);
     quote!(#[doc = #text])
-}
-
-/// Marks code blocks as text, or rustdoc would run them as Rust.
-fn as_prose(doc: &str) -> String {
-    let (mut prose, mut fence) = (String::new(), None::<&str>);
-    for line in doc.lines() {
-        let content = line.trim_start();
-        let marks = &content[..content.len() - content.trim_start_matches(['`', '~']).len()];
-        let is_fence = marks.len() >= 3 && !content[marks.len()..].contains('`');
-        match fence {
-            Some(opening) => {
-                fence = fence.filter(|_| !(is_fence && marks.starts_with(opening)));
-                prose += if fence.is_some() { line } else { marks };
-            }
-            None if is_fence => {
-                fence = Some(marks);
-                prose = prose + marks + "text";
-            }
-            // Indentation would start a code block too.
-            None => prose += content,
-        }
-        prose.push('\n');
-    }
-    prose
 }
 
 /// An integer without a suffix, which fits whatever type is wanted.

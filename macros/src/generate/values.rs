@@ -78,7 +78,7 @@ impl Generator<'_> {
 
     pub fn constant(&self, index: usize) -> TokenStream {
         let source = &self.model.module.constants[index];
-        let Some(Constant { name, ty }) = &self.model.constants[index] else { return quote!() };
+        let Constant { name, ty } = &self.model.constants[index];
         let typed = match (ty, &source.value) {
             (None, value) | (_, value @ Value::Bool(_)) => Some(self.untyped(value)),
             (Some(ty), value) => {

@@ -106,12 +106,12 @@ impl ModuleInput {
     }
 
     /// The body's `//!` comments, or a stand-in if the module has no documentation.
-    pub fn inner_doc(&self) -> Vec<String> {
-        let mut doc = self.inline().map(|inline| inline.doc().to_vec()).unwrap_or_default();
-        if doc.is_empty() && !self.options.has_doc {
-            doc.push(format!("The shader module `{}`.", self.name));
+    pub fn inner_doc(&self) -> Option<String> {
+        match self.inline().map_or(&[][..], InlineSource::doc) {
+            [] if self.options.has_doc => None,
+            [] => Some(format!("The shader module `{}`.", self.name)),
+            lines => Some(crate::generate::as_prose(&lines.join("\n"))),
         }
-        doc
     }
 }
 

@@ -13,6 +13,8 @@ use super::inline::InlineSource;
 pub struct Options {
     pub compiler: inslang_compiler::Options,
     pub file: Option<LitStr>,
+    /// The names in the options, for errors about them.
+    pub words: Vec<Ident>,
     pub has_doc: bool,
     pub allows_all_warnings: bool,
     /// The paths of further traits to derive.
@@ -39,7 +41,14 @@ const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "P
 impl Options {
     /// Reads the inside of an attribute, and tells whether it is ours, and not one for rustc.
     pub fn read(&mut self, attribute: TokenStream) -> syn::Result<bool> {
-        (|input: ParseStream| self.parse(input)).parse2(attribute)
+        let is_ours = (|input: ParseStream| self.parse(input)).parse2(attribute.clone())?;
+        if let (true, Some(TokenTree::Group(arguments))) = (is_ours, attribute.into_iter().nth(1)) {
+            self.words.extend(arguments.stream().into_iter().filter_map(|tree| match tree {
+                TokenTree::Ident(word) => Some(word),
+                _ => None,
+            }));
+        }
+        Ok(is_ours)
     }
 
     fn parse(&mut self, input: ParseStream) -> syn::Result<bool> {

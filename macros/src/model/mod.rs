@@ -13,7 +13,7 @@ use proc_macro2::Ident;
 use crate::input::options::Options;
 use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
-use names::{Scope, camel_case, screaming_case, snake_case};
+use names::{Qualifier, Scope, camel_case, screaming_case, snake_case};
 use types::{HostType, StructNames, Types};
 use vertex::VertexBuffer;
 
@@ -28,8 +28,7 @@ pub struct Model<'a> {
     pub entry_points: Vec<EntryPoint>,
     /// The fields of the `Constants` struct.
     pub specialization_constants: Vec<Ident>,
-    /// `None` where a constant is left out.
-    pub constants: Vec<Option<Constant>>,
+    pub constants: Vec<Constant>,
     /// The fields of the module's own `Bindings`.
     pub shared_fields: Vec<Field>,
     pub shared_names: Vec<Ident>,
@@ -89,9 +88,8 @@ impl<'a> Model<'a> {
         }
         model.add_entry_points(options, reporter);
         model.add_blocks(reporter);
-        model.add_enums(reporter);
         model.add_constants(reporter);
-        model.structs = model.types.name_all(&mut model.type_scope, reporter);
+        model.name_types(reporter);
         check_array_lens(module, options, reporter);
         model
     }
@@ -157,11 +155,14 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn add_enums(&mut self, reporter: &mut Reporter) {
+    fn name_types(&mut self, reporter: &mut Reporter) {
+        let enums = self.module.enums.iter().map(|it| &it.declaration);
+        let qualifier = Qualifier::new(self.types.structs.iter().map(|it| &it.declaration).chain(enums));
         for it in &self.module.enums {
-            let name = declare(&mut self.type_scope, camel_case, &it.declaration, reporter);
+            let declaration = qualifier.qualify(&it.declaration);
+            let name = declare(&mut self.type_scope, camel_case, &declaration, reporter);
             // The constructor of a tuple struct is a value too.
-            self.value_scope.invent(&name.to_string(), &name.to_string());
+            declare(&mut self.value_scope, camel_case, &declaration, reporter);
             let mut scope = Scope::default();
             let cases = it
                 .cases
@@ -169,6 +170,7 @@ impl<'a> Model<'a> {
                 .map(|(case, _)| declare(&mut scope, screaming_case, case, reporter));
             self.enums.push(Enum { name, cases: cases.collect() });
         }
+        self.structs = self.types.name_all(&qualifier, &mut self.type_scope, reporter);
     }
 
     fn add_constants(&mut self, reporter: &mut Reporter) {
@@ -182,18 +184,13 @@ impl<'a> Model<'a> {
             ));
         }
 
-        let mut uses = std::collections::HashMap::<&str, u32>::new();
-        self.module
-            .constants
-            .iter()
-            .for_each(|it| *uses.entry(&it.declaration.name).or_default() += 1);
+        let qualifier = Qualifier::new(self.module.constants.iter().map(|it| &it.declaration));
         for it in &self.module.constants {
-            // Constants of different namespaces that have one name stay in the shader.
-            let constant = (uses[&*it.declaration.name] == 1).then(|| Constant {
-                name: declare(&mut self.value_scope, screaming_case, &it.declaration, reporter),
+            let declaration = qualifier.qualify(&it.declaration);
+            self.constants.push(Constant {
+                name: declare(&mut self.value_scope, screaming_case, &declaration, reporter),
                 ty: it.ty.as_ref().map(|ty| constant_type(ty, &mut self.types, reporter)),
             });
-            self.constants.push(constant);
         }
     }
 }

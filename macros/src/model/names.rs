@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use inslang_compiler::reflect::Declaration;
 use inslang_compiler::{Location, Related};
 use proc_macro2::{Ident, Span};
 
@@ -59,9 +60,41 @@ pub fn ident(name: &str) -> Ident {
     } else if RESERVED.contains(&name) {
         Ident::new(&format!("{name}_"), span)
     } else if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
-        Ident::new(&format!("_{name}_"), span)
-    } else {
+        ident(&format!("_{name}_"))
+    } else if name.is_ascii() {
         Ident::new(name, span)
+    } else {
+        // Slang allows more letters than Rust, and only rustc knows which.
+        let escaped = || name.escape_default().filter(|&it| it.is_alphanumeric() || it == '_');
+        std::panic::catch_unwind(|| Ident::new(name, Span::call_site()))
+            .unwrap_or_else(|_| ident(&escaped().collect::<String>()))
+    }
+}
+
+/// Tells apart declarations that have one name in different scopes of the shader.
+pub struct Qualifier<'a> {
+    /// For each name, the scopes that all its declarations share.
+    shared: HashMap<&'a str, &'a [String]>,
+}
+
+impl<'a> Qualifier<'a> {
+    pub fn new(all: impl Iterator<Item = &'a Declaration>) -> Self {
+        let mut shared = HashMap::<&str, &[String]>::new();
+        for Declaration { name, scopes, .. } in all.filter(|it| !it.scopes.is_empty()) {
+            let common = shared.entry(name).or_insert(scopes);
+            *common = &common[..common.iter().zip(scopes).take_while(|(a, b)| a == b).count()];
+        }
+        Self { shared }
+    }
+
+    /// `Lamp.` for the struct `Lamp.Params` if there is another `Params`, and otherwise nothing.
+    pub fn prefix(&self, it: &Declaration) -> String {
+        let shared = self.shared.get(&*it.name).map_or(0, |scopes| scopes.len());
+        it.scopes.iter().skip(shared).map(|scope| format!("{scope}.")).collect()
+    }
+
+    pub fn qualify(&self, it: &Declaration) -> Declaration {
+        Declaration { name: self.prefix(it) + &it.name, ..it.clone() }
     }
 }
 

@@ -4,7 +4,7 @@ use inslang_compiler::reflect::{self, Declaration, Layout, Shape};
 use inslang_compiler::{MatrixOrder, Scalar};
 use proc_macro2::Ident;
 
-use super::names::{Scope, camel_case, snake_case};
+use super::names::{Qualifier, Scope, camel_case, snake_case};
 use crate::report::Reporter;
 
 /// A `Pod` type. Padding is counted in scalars.
@@ -313,7 +313,7 @@ impl Types {
     }
 
     /// Names every struct, once all are known, and checks that Rust can lay each out.
-    pub fn name_all(&self, scope: &mut Scope, reporter: &mut Reporter) -> Vec<StructNames> {
+    pub fn name_all(&self, qualifier: &Qualifier, scope: &mut Scope, reporter: &mut Reporter) -> Vec<StructNames> {
         let names = self.structs.iter().enumerate().map(|(index, it)| {
             let suffix = match it.packing {
                 _ if self.siblings(index).next().is_none() => "",
@@ -324,8 +324,9 @@ impl Types {
                 Packing::Payload => "Payload",
                 Packing::Vertex => "Vertex",
             };
-            let (rust, at) = (camel_case(&it.full_name) + suffix, it.declaration.location.as_ref());
-            let name = scope.declare(&rust, &it.full_name, at, reporter);
+            let slang = qualifier.prefix(&it.declaration) + &it.full_name;
+            let (rust, at) = (camel_case(&slang) + suffix, it.declaration.location.as_ref());
+            let name = scope.declare(&rust, &slang, at, reporter);
             self.check_overlap(it, reporter);
 
             let mut own = Scope::default();
