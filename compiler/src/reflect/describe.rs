@@ -165,8 +165,7 @@ impl Describer<'_> {
             })
             .collect();
         fields.sort_by_key(|field| field.offset);
-        let mut declaration =
-            declare_scoped(session, module, source.symbol, &source.notes);
+        let mut declaration = declare_scoped(session, module, source.symbol, &source.notes);
         let arguments = split_arguments(&mut declaration.name);
         let (layout, size) = (layouts[laid].layout, layouts[laid].footprint.size);
         Struct { declaration, arguments, identity: id.0, layout, size, fields }

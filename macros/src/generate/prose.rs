@@ -5,8 +5,8 @@ pub fn as_prose(doc: &str) -> String {
     let (mut prose, mut fence) = (String::new(), None::<&str>);
     for line in doc.lines().flat_map(|line| line.split('\r')) {
         let content = line.trim_start();
-        let mark = if content.starts_with('~') { '~' } else { '`' };
-        let (marks, rest) = split_run(content, mark);
+        let item = content.strip_prefix("- ").filter(|_| fence.is_none()).unwrap_or(content);
+        let (marks, rest) = split_run(item, if item.starts_with('~') { '~' } else { '`' });
         let is_fence = marks.len() >= 3 && !rest.contains('`');
         match fence {
             Some(opening) if is_fence && marks.starts_with(opening) => {
@@ -31,10 +31,12 @@ fn escape(mut text: &str, prose: &mut String) {
     while let Some(first) = text.chars().next() {
         let taken = match first {
             '`' => code_span(text),
-            '[' => text.find(']').filter(|&end| text[end..].starts_with("](http")).and_then(|end| {
-                let close = end + text[end..].find(')')?;
-                (!text[..close].contains(['<', '`'])).then_some(close + 1)
-            }),
+            '[' => {
+                text.find(']').filter(|&end| text[end..].starts_with("](http")).and_then(|end| {
+                    let close = end + text[end..].find(')')?;
+                    (!text[..close].contains(['<', '`'])).then_some(close + 1)
+                })
+            }
             '<' if is_url(&text[1..]) => text.find('>').map(|end| end + 1),
             _ if is_url(text) => {
                 let url = text.split([' ', '<', '>']).next().unwrap_or_default();

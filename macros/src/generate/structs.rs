@@ -2,7 +2,7 @@
 
 use inslang_compiler::Scalar;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::{Generator, Place, doc, number};
 use crate::model::names::Scope;
@@ -107,6 +107,11 @@ impl Generator<'_> {
         let (mut parameters, mut values) = (Vec::new(), Vec::new());
         for (field, name) in it.fields.iter().zip(names) {
             let ty = self.host_type(&field.ty, Place::Module);
+            // Without a small letter, the name could be a constant's, and so a pattern.
+            let name = match name.to_string().contains(char::is_lowercase) {
+                true => name.clone(),
+                false => format_ident!("{}_value", name),
+            };
             // A number is taken as its own type, so that a literal infers it.
             let converts = match field.ty {
                 HostType::Scalar(scalar) => scalar == Scalar::Bool,

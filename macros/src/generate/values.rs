@@ -210,6 +210,8 @@ impl Generator<'_> {
                 return quote!(#rt::Bool::new(#value));
             }
             Scalar::F16 | Scalar::F32 | Scalar::F64 if !float.is_finite() => {
+                // An entry point may be called `f32`.
+                let ty = if scalar == Scalar::F16 { ty } else { quote!(::core::primitive::#ty) };
                 return match float {
                     f64::INFINITY => quote!(#ty::INFINITY),
                     f64::NEG_INFINITY => quote!(#ty::NEG_INFINITY),

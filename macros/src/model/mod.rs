@@ -157,7 +157,8 @@ impl<'a> Model<'a> {
 
     fn name_types(&mut self, reporter: &mut Reporter) {
         let enums = self.module.enums.iter().map(|it| &it.declaration);
-        let qualifier = Qualifier::new(self.types.structs.iter().map(|it| &it.declaration).chain(enums));
+        let qualifier =
+            Qualifier::new(self.types.structs.iter().map(|it| &it.declaration).chain(enums));
         for it in &self.module.enums {
             let declaration = qualifier.qualify(&it.declaration);
             let name = declare(&mut self.type_scope, camel_case, &declaration, reporter);

@@ -313,7 +313,12 @@ impl Types {
     }
 
     /// Names every struct, once all are known, and checks that Rust can lay each out.
-    pub fn name_all(&self, qualifier: &Qualifier, scope: &mut Scope, reporter: &mut Reporter) -> Vec<StructNames> {
+    pub fn name_all(
+        &self,
+        qualifier: &Qualifier,
+        scope: &mut Scope,
+        reporter: &mut Reporter,
+    ) -> Vec<StructNames> {
         let names = self.structs.iter().enumerate().map(|(index, it)| {
             let suffix = match it.packing {
                 _ if self.siblings(index).next().is_none() => "",

@@ -6,7 +6,9 @@ mod dispatch;
 mod drawing;
 mod errors;
 mod host_types;
+mod names;
 mod outside;
+mod round_trip;
 mod source;
 mod textures;
 

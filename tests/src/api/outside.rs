@@ -2,36 +2,39 @@
 //!
 //! They are compiled by rustc alone, against the `inslang` that cargo has built for these tests.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
 /// A folder that stands in for a user's crate.
-struct Crate(PathBuf);
+pub struct Crate(PathBuf);
 
 impl Crate {
-    fn new(name: &str) -> Self {
+    pub fn new(name: &str) -> Self {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         fs::create_dir_all(&folder).unwrap();
         Self(folder)
     }
 
-    fn write(&self, path: &str, text: &str) {
+    pub fn write(&self, path: &str, text: &str) {
         fs::write(self.0.join(path), text).unwrap();
     }
 
-    /// Builds `main.rs`, with `inslang` under another name.
-    fn build(&self, emit: &str) -> Output {
+    /// rustc or rustdoc for `main.rs`, with `inslang` under another name.
+    fn tool(&self, name: &str) -> Command {
         let deps = env::current_exe().unwrap().parent().unwrap().to_owned();
-        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.current_dir(&self.0).env("CARGO_MANIFEST_DIR", &self.0);
-        rustc.args(["main.rs", "--edition=2021", "--emit", emit, "-L"]).arg(&deps);
-        rustc.arg("--extern").arg(format!("gpu={}", newest_runtime(&deps).display()));
-        rustc.output().unwrap()
+        let mut tool = Command::new(env::var_os(name.to_uppercase()).unwrap_or(name.into()));
+        tool.current_dir(&self.0).env("CARGO_MANIFEST_DIR", &self.0);
+        tool.args(["main.rs", "--edition=2021", "-L"]).arg(&deps);
+        tool.arg("--extern").arg(format!("gpu={}", newest_runtime(&deps).display()));
+        tool
     }
 
-    fn run(&self, variables: &[(&str, &str)]) -> Output {
+    pub fn build(&self, emit: &str) -> Output {
+        self.tool("rustc").args(["--emit", emit]).output().unwrap()
+    }
+
+    pub fn run(&self, variables: &[(&str, &str)]) -> Output {
         let mut program =
             Command::new(self.0.join("main").with_extension(env::consts::EXE_EXTENSION));
         program.envs(variables.iter().copied()).output().unwrap()
@@ -53,7 +56,7 @@ fn newest_runtime(deps: &Path) -> PathBuf {
     libraries.max_by_key(|library| library.metadata().unwrap().modified().unwrap()).unwrap()
 }
 
-fn errors(output: &Output) -> String {
+pub fn errors(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
 }
 
@@ -82,123 +85,47 @@ fn every_file_that_was_read_is_a_dependency() {
     }
 }
 
-/// A field of a random struct: its Slang declaration, and each scalar's path in both languages.
-struct Field {
-    declaration: String,
-    scalars: Vec<(String, String, &'static str)>,
-}
-
-fn random_field(random: &mut fastrand::Rng, name: &str, structs: &[Vec<Field>]) -> Field {
-    let scalar = ["float", "int", "uint", "bool", "half", "double"][random.usize(..6)];
-    let (rows, columns) = (random.usize(2..=4), random.usize(2..=4));
-    let same = |path: String, scalar| (path.clone(), path, scalar);
-    let (ty, inner): (_, Vec<_>) = match random.usize(..if structs.is_empty() { 5 } else { 7 }) {
-        0 | 1 => (scalar.into(), vec![same(String::new(), scalar)]),
-        2 | 3 => (
-            format!("{scalar}{rows}"),
-            (0..rows).map(|at| same(format!("[{at}]"), scalar)).collect(),
-        ),
-        4 => {
-            let order = if random.bool() { "ByRows" } else { "ByColumns" };
-            let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
-            let cells =
-                cells.map(|(r, c)| (format!("[{r}][{c}]"), format!("[({r}, {c})]"), "float"));
-            (format!("{order}<{rows}, {columns}>"), cells.collect())
-        }
-        _ => {
-            let index = random.usize(..structs.len().min(3));
-            (format!("S{index}"), structs[index].iter().flat_map(|it| it.scalars.clone()).collect())
-        }
-    };
-    let len = (random.usize(..3) == 0 && inner.len() < 20).then(|| random.usize(1..=3));
-    let elements =
-        len.map_or(vec![String::new()], |len| (0..len).map(|at| format!("[{at}]")).collect());
-    let scalars = elements.iter().flat_map(|element| {
-        let path = move |rest| format!(".{name}{element}{rest}");
-        inner.iter().map(move |(slang, rust, scalar)| (path(slang), path(rust), *scalar))
-    });
-    let brackets = len.map_or(String::new(), |len| format!("[{len}]"));
-    Field { declaration: format!("{ty} {name}{brackets};"), scalars: scalars.collect() }
-}
-
-/// A module and a function that send `S{index}` through a uniform and a storage buffer. The shader
-/// adds the two scalar by scalar, by name, so each offset must be right in both directions.
-fn round_trip(program: &mut String, index: usize, structs: &[Vec<Field>]) -> std::fmt::Result {
-    let (mut slang, mut set, mut check) = (String::new(), String::new(), String::new());
-    for (at, (path, rust, scalar)) in structs[index].iter().flat_map(|it| &it.scalars).enumerate() {
-        let value = |number: usize| match *scalar {
-            "bool" => format!("gpu::Bool::new({})", number.is_multiple_of(3)),
-            "half" => format!("gpu::half::f16::from_f32({number}.0)"),
-            "int" | "uint" => number.to_string(),
-            _ => format!("{number}.0"),
-        };
-        let (operator, sum) = match *scalar {
-            "bool" => ("||", value(at * (at + 1))),
-            _ => ("+", value(2 * at + 1)),
-        };
-        writeln!(slang, "c[1]{path} = a{path} {operator} b[1]{path};")?;
-        writeln!(set, "a{rust} = {}; b{rust} = {};", value(at), value(at + 1))?;
-        writeln!(check, "assert_eq!(c{rust}, {sum}, \"S{index}{rust}\");")?;
-    }
-    let declarations = structs.iter().enumerate().map(|(index, fields)| {
-        let fields: Vec<_> = fields.iter().map(|field| &*field.declaration).collect();
-        format!("struct S{index} {{ {} }}\n", fields.join(" "))
-    });
-    let declarations: String = declarations.collect();
-    write!(
-        program,
-        "gpu::shader! {{ mod m{index} {{
-            typealias ByRows<let R : int, let C : int> = row_major matrix<float, R, C>;
-            typealias ByColumns<let R : int, let C : int> = column_major matrix<float, R, C>;
-            {declarations}
-            ConstantBuffer<S{index}> a; StructuredBuffer<S{index}> b; RWStructuredBuffer<S{index}> c;
-            [shader(\"compute\")] [numthreads(1, 1, 1)] void run() {{ {slang} }}
-        }} }}
-        fn check{index}(ctx: &gpu::Context) -> Result<(), gpu::Error> {{
-            let (uniform, stored) = (gpu::Uniform::builder(ctx).zeroed()?, ctx.buffer_zeroed(2)?);
-            let sums = ctx.buffer_zeroed(2)?;
-            let bindings = m{index}::Bindings {{ a: &uniform, b: &stored, c: &sums }};
-            let (mut a, mut b) = (uniform.read()?, stored.read()?[1]);
-            {set}
-            uniform.write(&a)?;
-            stored.write(&[Default::default(), b])?;
-            m{index}::run::pipeline(ctx)?.dispatch_groups(&bindings, [1, 1, 1])?;
-            let c = sums.read()?[1];
-            {check}
-            assert_eq!(a, m{index}::S{index}::from(a).into());
-            Ok(())
-        }}\n"
-    )
-}
-
 #[test]
-fn random_structs_survive_the_round_trip() {
-    const STRUCTS: usize = 16;
-    let (mut random, mut structs) = (fastrand::Rng::with_seed(1), Vec::new());
-    let mut program =
-        "//! A user's crate.\n#![forbid(unsafe_code)]\n#![deny(warnings, missing_docs)]\n"
-            .to_owned();
-    for index in 0..STRUCTS {
-        let fields = (0..random.usize(1..=5))
-            .map(|at| random_field(&mut random, &format!("f{at}"), &structs));
-        structs.push(fields.collect());
-        round_trip(&mut program, index, &structs).unwrap();
-    }
-    let calls: String = (0..STRUCTS).map(|index| format!("check{index}(&ctx)?;")).collect();
-    program += &format!(
-        "fn main() -> Result<(), gpu::Error> {{ let ctx = gpu::Context::new()?; {calls} Ok(()) }}"
+fn a_shader_s_comments_are_neither_doctests_nor_warnings() {
+    let user = Crate::new("comments");
+    let comment = "Takes a[i] to Pair<T>, see https://example.com/a or [b](https://example.com/b).
+```
+fenced
+```
+
+    indented
+
+- ```
+  listed
+  ```
+
+>     quoted
+
+> ~~~
+> tildes
+
+`a[i] < b` stays, and this is never closed:
+````rust
+open";
+    let commented =
+        |mark: &str| comment.lines().map(|line| format!("{mark} {line}\n")).collect::<String>();
+    let (inner, outer) = (commented("//!"), commented("///"));
+    let module = format!(
+        "{inner}{outer}struct S {{\n{outer}int a; }}\n{outer}enum E {{\n{outer}A }}\n\
+         {outer}RWStructuredBuffer<S> s;\n{outer}static const int N = 1;\n\
+         {outer}[numthreads(1, 1, 1)] void run() {{ s[0].a = N; }}"
     );
+    user.write("main.rs", &format!("//! A crate.\ngpu::shader! {{ pub mod m {{ {module} }} }}"));
 
-    let user = Crate::new("round-trip");
-    user.write("main.rs", &program);
-    let built = user.build("link");
-    assert!(built.status.success(), "{}", errors(&built));
-    let ran = user.run(&[("INSLANG_BACKEND", "gpu")]);
-    assert!(ran.status.success(), "{}", errors(&ran));
-
-    // A process of its own is also the place to try the environment.
-    for variable in ["INSLANG_BACKEND", "WGPU_ADAPTER_NAME"] {
-        let message = errors(&user.run(&[(variable, "abacus")]));
-        assert!(message.contains(&format!("{variable} is `abacus`")), "{message}");
+    let documented = user.tool("rustdoc").args(["-Dwarnings", "-Dmissing_docs"]).output().unwrap();
+    assert!(documented.status.success(), "{}", errors(&documented));
+    let page = fs::read_to_string(user.0.join("doc/main/m/struct.S.html")).unwrap();
+    for text in
+        ["Takes a[i] to Pair&lt;T&gt;", "<code>a[i] &lt; b</code>", ">b</a>", "fenced</code>"]
+    {
+        assert!(page.contains(text), "the page lacks `{text}`");
     }
+    let tested = user.tool("rustdoc").args(["--test", "--test-args=--list"]).output().unwrap();
+    let listed = String::from_utf8_lossy(&tested.stdout);
+    assert!(listed.contains("0 tests"), "{listed}{}", errors(&tested));
 }
