@@ -70,7 +70,10 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-entry" => options.entry_points.push(EntryRequest { name: text()?, stage: None }),
             "-stage" | "-profile" => {
                 let value = text()?;
-                options.webgpu |= value == "webgpu";
+                if value == "webgpu" {
+                    options.webgpu = true;
+                    options.denied_warnings.push("W0801".to_owned());
+                }
                 let stage = if flag == "-stage" { Some(stage(&value)?) } else { profile(&value)? };
                 let last = options.entry_points.last_mut();
                 let slot = last.map_or(&mut default_stage, |entry| &mut entry.stage);

@@ -153,6 +153,7 @@ fn resource(kind: &BindingKind) -> Json {
                 Access::Read => "read",
                 Access::Write => "write",
                 Access::ReadWrite => "readWrite",
+                Access::Atomic => "atomic",
             },
         }),
         BindingKind::Sampler(kind) => {

@@ -25,6 +25,7 @@ enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 [__intrinsic("gather_compare")] float4 __gather_compare<I, M, P, O>(I image, M sampler, P at, O offset, float depth);
 [__intrinsic("texel_load")] T __texel_load<T, I, P>(I image, P at, int levelOrSample);
 [__intrinsic("texel_store")] void __texel_store<I, P, T>(I image, P at, T value);
+[__intrinsic("texture_layers")] uint __texture_layers<I>(I image);
 [__intrinsic("texture_size")] uint3 __texture_size<I>(I image, uint level);
 [__intrinsic("texture_levels")] uint __texture_levels<I>(I image);
 [__intrinsic("texture_samples")] uint __texture_samples<I>(I image);
@@ -51,7 +52,7 @@ struct __Texture<T, let S : __Shape, let C : __Class>
         let wanted = S == __Shape.D1 ? 1 : S == __Shape.D1Array || S == __Shape.D2 || S == __Shape.Cube ? 2 : 3;
         static_assert(count == wanted, "`GetDimensions` of this texture takes another number of arguments");
         if (isArray && index == count - 1)
-            return __unavailable<uint>("wgpu cannot ask for the number of layers from SPIR-V; pass it in a uniform");
+            return __texture_layers(__image);
         if (S == __Shape.D2Multisampled && index == 2)
             return __texture_samples(__image);
         return __texture_size(__image, level)[index];
@@ -190,7 +191,7 @@ struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.Re
 {
     T Load(vector<int, N> at) { return __texel_load<T>(__image, at, 0); }
     void Store(vector<uint, N> at, T value) { __texel_store(__image, at, value); }
-    __subscript(vector<uint, N> at) -> T
+    [__texel] __subscript(vector<uint, N> at) -> T
     {
         get { return __texel_load<T>(__image, at, 0); }
         [nonmutating] set { __texel_store(__image, at, newValue); }

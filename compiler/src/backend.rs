@@ -33,10 +33,8 @@ pub(crate) fn generate(
     legalize::for_shading_languages(&mut program);
     lap("restructure");
     reflect::describe_features(&mut program);
-    if session.options.writes(Target::Wgsl) {
-        wgsl::write(session, &mut program);
-        lap("write WGSL");
-    }
+    wgsl::write(session, &mut program);
+    lap("write WGSL");
     if session.options.writes(Target::Spirv) {
         spirv::write(session, &mut program);
         lap("write SPIR-V");

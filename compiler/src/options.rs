@@ -9,7 +9,7 @@ use crate::ir::{MatrixOrder, Stage};
 pub struct Options {
     /// The kinds of code to write. If there are none, it is SPIR-V.
     pub targets: Vec<Target>,
-    /// Whether WGSL is for a browser alone: what WebGPU lacks is an error, and waves get the
+    /// Whether WGSL is for a browser alone: what WebGPU lacks is a warning, and waves get the
     /// directives that browsers need and wgpu refuses.
     pub webgpu: bool,
     /// The entry points to emit. If there are none, every function marked `[shader]` is one.

@@ -16,6 +16,7 @@ use inslang_compiler::{Disk, compile};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use input::options::Options;
 use input::{Invocation, ModuleInput};
 use model::Model;
 use report::Reporter;
@@ -23,8 +24,23 @@ use report::Reporter;
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand_with(input, |_| {})
+}
+
+/// A macro cannot tell what its output is built for, so the runtime chooses between these two.
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_for_web(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand_with(input, Options::build_for_web)
+}
+
+fn expand_with(
+    input: proc_macro::TokenStream,
+    adjust: fn(&mut Options),
+) -> proc_macro::TokenStream {
     match syn::parse::<Invocation>(input) {
-        Ok(Invocation { runtime, modules }) => {
+        Ok(Invocation { runtime, mut modules }) => {
+            modules.iter_mut().for_each(|module| adjust(&mut module.options));
             modules.iter().map(|module| expand_module(&runtime, module)).collect()
         }
         Err(error) => error.into_compile_error(),

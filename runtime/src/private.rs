@@ -2,7 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
+#[cfg(not(target_family = "wasm"))]
 pub use inslang_macros::expand;
+#[cfg(target_family = "wasm")]
+pub use inslang_macros::expand_for_web as expand;
 
 #[cfg(feature = "wgpu")]
 pub use crate::gpu::private::*;

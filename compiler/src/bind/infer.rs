@@ -8,7 +8,7 @@ use crate::ir::{
     BufferKind, Intrinsic, Module, Resource, Stage, Term, TextureClass, TextureShape, Ty,
 };
 use crate::layout::{LaidId, Layouts};
-use crate::reflect::{Access, Dimension, Layout, SampleType, SamplerKind, Stages};
+use crate::reflect::{Access, Dimension, Layout, SampleType, SamplerKind, Stages, TexelFormat};
 use crate::session::Session;
 use crate::source::Span;
 
@@ -19,6 +19,7 @@ pub(crate) struct Usage {
     pub compared: Option<Span>,
     pub fetched: Option<Span>,
     pub written: Option<Span>,
+    pub updated_atomically: Option<Span>,
     /// For a texture, the samplers that sample it; for a sampler, those textures.
     pub partners: Vec<usize>,
     pub entry_points: Vec<usize>,
@@ -32,6 +33,7 @@ impl Usage {
             SampleCompare | SampleCompareLevel | GatherCompare => &mut self.compared,
             TexelLoad => &mut self.fetched,
             TexelStore => &mut self.written,
+            _ if intrinsic.is_texel_atomic() => &mut self.updated_atomically,
             _ => return,
         };
         first.get_or_insert(span);
@@ -186,6 +188,12 @@ impl Inference<'_> {
             return SlotKind::Texture { dimension, sample_type, multisampled };
         }
         let format = format_of(self.session, self.module, leaf, element);
+        if !matches!(format, TexelFormat::R32Uint | TexelFormat::R32Sint)
+            || !matches!(element, Ty::INT | Ty::UINT)
+        {
+            let what = "changed atomically, which needs one `int` or `uint` for each texel";
+            self.refuse(index, self.usages[index].updated_atomically, what);
+        }
         SlotKind::StorageTexture { dimension, format, access: self.access(index) }
     }
 
@@ -277,6 +285,11 @@ impl Inference<'_> {
             [("read", Access::Read), ("write", Access::Write), ("read_write", Access::ReadWrite)];
         let declared = leaf.choice(self.session, self.module, "access", &choices);
         match (declared, usage.fetched, usage.written) {
+            (None, ..) if usage.updated_atomically.is_some() => return Access::Atomic,
+            _ if usage.updated_atomically.is_some() => {
+                let what = "changed atomically, which `wgpu::access` cannot allow; leave that out";
+                self.refuse(index, usage.updated_atomically, what)
+            }
             (Some(Access::Read), _, written) => {
                 self.refuse(index, written, "written, but is read-only")
             }

@@ -18,7 +18,9 @@ pub(crate) use optional::check_optionals;
 pub(crate) use slots::make_slots;
 
 use crate::base::{Arena, Map, Name};
-use crate::ir::{Decorations, GlobalId, Resource, SlotId, Ty};
+use crate::ir::{
+    Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
+};
 use crate::layout::LaidId;
 use crate::reflect::{Access, Count, Dimension, Role, SampleType, SamplerKind, TexelFormat};
 use crate::source::Span;
@@ -32,6 +34,18 @@ pub(crate) struct Bindings {
     /// By global of `Storage::Parameter`.
     pub roots: Map<GlobalId, Root>,
     pub slots: Arena<SlotId, Slot>,
+}
+
+impl Bindings {
+    /// The slot that an address leads into, once handles are resolved.
+    pub fn slot_at(&self, module: &Module, function: &Function, address: Value) -> &Slot {
+        match function.insts[function.base_of(address)].op {
+            Op::Global(id, _) if let Storage::Bound(slot) = module.globals[id].storage => {
+                &self.slots[slot]
+            }
+            _ => unreachable!("handles have been resolved"),
+        }
+    }
 }
 
 /// Where the parts of a shader parameter went.

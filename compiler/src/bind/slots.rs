@@ -46,6 +46,10 @@ pub(crate) fn make_slots(
                 (Some(len), Count::One)
             }
             (count, None) => (None, count),
+            // WGSL has what the SPIR-V reader lacks.
+            (count, _) if !matches!(kind, SlotKind::Uniform(_) | SlotKind::Storage { .. }) => {
+                (None, count)
+            }
             (count, Some(obstacle)) => {
                 let name = &session.names[leaf.name];
                 let message = format!("`{name}` needs a length of at most {MAX_SPLIT}");

@@ -22,7 +22,10 @@ impl TexelFormat {
     /// What WebGPU's guarantees lack for a storage texture with this access.
     pub(crate) fn features(self, access: Access) -> &'static [Feature] {
         match self {
+            _ if access == Access::Atomic => &[Feature::TextureAtomics],
             R32Uint | R32Sint | R32Float => &[],
+            Bgra8Unorm if access == Access::Write => &[Feature::Bgra8Storage],
+            Bgra8Unorm => &[Feature::Bgra8Storage, Feature::AdapterSpecificFormats],
             R16Unorm | R16Snorm | Rg16Unorm | Rg16Snorm | Rgba16Unorm | Rgba16Snorm => {
                 &[Feature::TextureFormat16BitNorm, Feature::AdapterSpecificFormats]
             }
@@ -71,7 +74,7 @@ pub(super) fn format_of(
             let (read_as, declared) = (format.scalar().name(), scalar.name());
             format!("texels of the format `{name}` are read as `{read_as}`, not `{declared}`")
         }
-        None => format!("wgpu has no storage texture format `{name}` that SPIR-V can name"),
+        None => format!("wgpu has no storage texture format `{name}`"),
     };
     session.report(Code::InvalidBinding, span, message);
     Rgba32Float

@@ -115,6 +115,7 @@ codes! {
     MissingPosition "W0601"
     IgnoredMatrixOrder "W0602"
     DivergentBarrier "W0800"
+    NotInWebGpu "W0801"
     ChangedMeaning "W0900"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"

@@ -19,10 +19,11 @@ mod tests {
     use crate::diagnostic::Code;
     use crate::{Diagnostic, Options, Source, Target, compile};
 
-    fn diagnostics(text: &str) -> Vec<Diagnostic> {
+    fn diagnostics(text: &str, webgpu: bool) -> Vec<Diagnostic> {
         let path = PathBuf::from("example.slang");
         let files = HashMap::from([(path.clone(), text.to_owned())]);
-        let options = Options { targets: vec![Target::Spirv, Target::Wgsl], ..Options::default() };
+        let options =
+            Options { targets: vec![Target::Spirv, Target::Wgsl], webgpu, ..Options::default() };
         compile(&Source::File(path), &options, Arc::new(files)).diagnostics
     }
 
@@ -31,7 +32,7 @@ mod tests {
         let examples =
             text.split("```slang\n").skip(1).map(|rest| rest.split("```").next().unwrap());
         let [wrong, right] = examples
-            .map(diagnostics)
+            .map(|text| diagnostics(text, code == Code::NotInWebGpu))
             .collect::<Vec<_>>()
             .try_into()
             .or(Err("it needs two examples"))?;

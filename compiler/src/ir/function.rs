@@ -104,6 +104,11 @@ impl Function {
         }
     }
 
+    /// Whether it may have such an intrinsic: one that was removed can still count.
+    pub fn uses(&self, test: impl Fn(Intrinsic) -> bool) -> bool {
+        self.insts.iter().any(|(_, inst)| matches!(inst.op, Op::Intrinsic(row) if test(row)))
+    }
+
     /// The instruction that an address is derived from.
     pub fn base_of(&self, mut address: Value) -> Value {
         while let Op::FieldAddress(_) | Op::ElementAddress = self.insts[address].op {

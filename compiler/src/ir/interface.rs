@@ -174,6 +174,7 @@ pub(crate) enum BuiltIn {
     FrontFacing,
     PrimitiveIndex,
     SampleIndex,
+    SampleMask,
     Barycentrics { perspective: bool },
     Depth,
 }

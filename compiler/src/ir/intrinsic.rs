@@ -65,6 +65,10 @@ impl Intrinsic {
         self.is_between(Self::WaveBallot, Self::WaveReadLane)
     }
 
+    pub fn is_texel_atomic(self) -> bool {
+        self.is_between(Self::TexelAdd, Self::TexelXor)
+    }
+
     pub fn is_texture_access(self) -> bool {
         self.is_between(Self::Sample, Self::TextureSamples)
     }
@@ -240,12 +244,23 @@ intrinsics! {
     TexelLoad "texel_load" Observing
     /// `[texture, coordinates, value]`
     TexelStore "texel_store" Effect
+    /// This and the next five are atomic, take the same as `TexelStore`, and give nothing.
+    TexelAdd "texel_add" Effect
+    TexelMin "texel_min" Effect
+    TexelMax "texel_max" Effect
+    TexelAnd "texel_and" Effect
+    TexelOr "texel_or" Effect
+    TexelXor "texel_xor" Effect
     /// `[texture, level]`: `uint`s for the width, height and depth, as far as it has them.
     TextureSize "texture_size" Pure
     /// `[texture]`
     TextureLevels "texture_levels" Pure
     /// `[texture]`
+    TextureLayers "texture_layers" Pure
+    /// `[texture]`
     TextureSamples "texture_samples" Pure
+    /// `[texture, coordinates]`: an address that only atomics take, until they become texel rows.
+    TexelAddress "texel_address" Pure
 
     /// `[leaf, element]`: the handle of a declared resource; see `bind::Leaf`.
     Handle "handle" Pure

@@ -21,6 +21,7 @@ mod reach;
 mod resolve;
 mod retype;
 mod sweep;
+mod texel_atomics;
 mod trace;
 
 pub(crate) use handles::introduce_handles;

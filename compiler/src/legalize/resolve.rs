@@ -23,6 +23,7 @@ pub(crate) fn resolve_handles(
     layouts: &mut Layouts,
     bindings: &mut Bindings,
 ) {
+    super::texel_atomics::name_atomic_textures(session, module);
     let mut usages = vec![Usage::default(); bindings.leaves.len()];
     let candidates = trace_accesses(session, module, bindings, &mut usages);
     let summaries = Summaries::new(module);

@@ -64,6 +64,10 @@ impl Emitter<'_, '_, '_> {
                     let place = self.place(arg, Access::Read);
                     self.readable_address(&place)
                 }
+                Mode::Ref if self.lowerer.checker.decls[decl].module == ModuleId::LIBRARY => {
+                    let place = self.place(arg, Access::Write);
+                    self.texel_address(&place).unwrap_or_else(|| self.address(place))
+                }
                 _ => self.address_of(arg),
             });
         }
@@ -85,6 +89,18 @@ impl Emitter<'_, '_, '_> {
             });
         }
         result
+    }
+
+    /// The library takes a `__ref` for an atomic, which a copy of a texel cannot serve.
+    fn texel_address(&mut self, place: &Place) -> Option<Value> {
+        let Place::Accessed { target, receiver: Some(texture), indices, ty } = place else {
+            return None;
+        };
+        let checker = &self.lowerer.checker;
+        let is_own = checker.decls[target.decl].module == ModuleId::LIBRARY;
+        checker.attribute(target.decl, "__texel").filter(|_| is_own)?;
+        let (args, pointer) = (vec![self.read(texture), indices[0]], self.pointer(*ty));
+        Some(self.emit(Op::Intrinsic(Intrinsic::TexelAddress), args, pointer))
     }
 
     fn readable_address(&mut self, place: &Place) -> Value {

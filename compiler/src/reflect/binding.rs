@@ -159,6 +159,8 @@ pub enum Access {
     Write,
     /// They do both.
     ReadWrite,
+    /// They also change texels atomically.
+    Atomic,
 }
 
 macro_rules! texel_formats {
@@ -192,6 +194,7 @@ texel_formats! {
     Rg32Uint "rg32ui" Rg32Sint "rg32i" Rg32Float "rg32f"
     Rgba32Uint "rgba32ui" Rgba32Sint "rgba32i" Rgba32Float "rgba32f"
     Rgb10a2Unorm "rgb10_a2" Rgb10a2Uint "rgb10_a2ui" Rg11b10Ufloat "r11f_g11f_b10f"
+    Bgra8Unorm "bgra8"
 }
 
 /// A set of stages.

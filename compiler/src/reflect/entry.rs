@@ -21,6 +21,9 @@ pub struct EntryPoint {
     pub wgsl_name: String,
     /// Its bytecode, if that was asked for and it is a compute shader that the interpreter can run.
     pub kernel: Option<inslang_vm::format::Kernel>,
+    /// Whether wgpu takes it only as WGSL, since naga's SPIR-V reader lacks something that it does.
+    /// It then has [`wgsl`](Self::wgsl) even where only SPIR-V is asked for.
+    pub needs_wgsl: bool,
     /// The bindings that it uses: ascending indices into
     /// [`Module::bindings`](super::Module::bindings).
     pub bindings: Vec<usize>,
@@ -164,4 +167,8 @@ pub enum Feature {
     AdapterSpecificFormats,
     /// `VERTEX_WRITABLE_STORAGE`
     VertexWritableStorage,
+    /// `BGRA8UNORM_STORAGE`
+    Bgra8Storage,
+    /// `TEXTURE_ATOMIC`
+    TextureAtomics,
 }

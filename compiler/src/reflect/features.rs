@@ -34,7 +34,9 @@ pub(crate) fn describe_features(program: &mut Program) {
         }
         features.sort();
         features.dedup();
-        reflection.entry_points[index].features = features;
+        let out = &mut reflection.entry_points[index];
+        out.needs_wgsl = crate::wgsl::is_needed(module, bindings, &reach, &features);
+        out.features = features;
     }
 }
 
@@ -106,7 +108,13 @@ impl Finder<'_> {
         } else if row.is_texture_access() {
             for inst in args.iter().map(|&arg| &function.insts[arg]) {
                 if inst.op == Op::ElementAddress && function.constant(inst.args[1]).is_none() {
-                    self.found.push(Feature::NonUniformTextureIndexing);
+                    let slot = self.bindings.slot_at(self.module, function, inst.args[0]);
+                    self.found.push(match slot.kind {
+                        SlotKind::StorageTexture { .. } => {
+                            Feature::NonUniformStorageTextureIndexing
+                        }
+                        _ => Feature::NonUniformTextureIndexing,
+                    });
                 }
             }
         }
@@ -134,6 +142,9 @@ impl Finder<'_> {
             SlotKind::Storage { writable, .. } => writable,
             SlotKind::StorageTexture { access, format, .. } => {
                 self.found.extend(format.features(access));
+                if slot.count != Count::One {
+                    self.found.push(Feature::StorageResourceBindingArray);
+                }
                 access != Access::Read
             }
             _ => false,

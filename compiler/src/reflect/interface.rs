@@ -175,6 +175,7 @@ impl Interface<'_> {
             wgsl: String::new(),
             kernel: None,
             wgsl_name: String::new(),
+            needs_wgsl: false,
             bindings: reach
                 .slots(module)
                 .filter_map(|id| indices.bindings.get(&id).copied())

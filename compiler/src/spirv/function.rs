@@ -417,6 +417,9 @@ impl Body<'_, '_> {
     pub fn chain(&mut self, address: Value) -> (Option<GlobalId>, Vec<Word>) {
         let inst = &self.function.insts[address];
         let index = match inst.op {
+            Op::Global(id, _) if self.writer.is_sample_mask(id) => {
+                return (Some(id), vec![self.writer.global(id), self.writer.uint(0)]);
+            }
             Op::Global(id, _) => return (Some(id), vec![self.writer.global(id)]),
             Op::FieldAddress(index) => self.writer.uint(index),
             Op::ElementAddress => self.index(inst),

@@ -27,6 +27,12 @@ impl Writer<'_> {
         }
     }
 
+    /// SPIR-V holds that in an array.
+    pub(super) fn is_sample_mask(&self, global: GlobalId) -> bool {
+        const MASK: Port = Port::BuiltIn(BuiltIn::SampleMask);
+        matches!(self.module.globals[global].storage, Storage::Input(MASK) | Storage::Output(MASK))
+    }
+
     pub(super) fn variable(
         &mut self,
         class: StorageClass,
@@ -63,7 +69,10 @@ impl Writer<'_> {
             Some(constant) => self.constant(constant),
             None => self.null(source.ty),
         });
-        let ty = self.ty(source.ty);
+        let mut ty = self.ty(source.ty);
+        if self.is_sample_mask(global) {
+            ty = self.array(ty, Some(1));
+        }
         let id = self.variable(class, ty, initial);
         match source.storage {
             Storage::Input(Port::BuiltIn(built_in)) | Storage::Output(Port::BuiltIn(built_in)) => {
@@ -123,7 +132,7 @@ impl Writer<'_> {
         match access {
             Access::Read => self.decorate(id, Decoration::NonWritable, None),
             Access::Write => self.decorate(id, Decoration::NonReadable, None),
-            Access::ReadWrite => {}
+            Access::ReadWrite | Access::Atomic => {}
         }
         if access != Access::Read && self.stage == Stage::Vertex {
             self.feature(Feature::VertexWritableStorage);
@@ -191,6 +200,7 @@ impl Writer<'_> {
                 let name = if perspective { BaryCoordKHR } else { BaryCoordNoPerspKHR };
                 (name, Some((Capability::FragmentBarycentricKHR, Feature::Barycentrics)))
             }
+            BuiltIn::SampleMask => (SampleMask, None),
             BuiltIn::Depth => (FragDepth, None),
         };
         if let Some((capability, feature)) = need {
@@ -198,7 +208,7 @@ impl Writer<'_> {
             self.feature(feature);
         }
         self.decorate(id, Decoration::BuiltIn, Some(name.into()));
-        if self.stage == Stage::Fragment && ty == Ty::UINT {
+        if self.stage == Stage::Fragment && ty == Ty::UINT && name != SampleMask {
             self.decorate(id, Decoration::Flat, None);
         }
     }

@@ -1,7 +1,7 @@
 //! Textures and samplers.
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass, Word};
+use rspirv::spirv::{Capability, Dim, ImageFormat, ImageOperands, Op, Scope, StorageClass, Word};
 
 use super::function::Body;
 use super::{Writer, ids, literal};
@@ -106,9 +106,13 @@ impl Writer<'_> {
             Rgb10A2,
             Rgb10a2ui,
             R11fG11fB10f,
+            Unknown,
         ];
         let format = FORMATS[format as usize];
-        if !matches!(
+        if format == Unknown {
+            self.capability(Capability::StorageImageReadWithoutFormat);
+            self.capability(Capability::StorageImageWriteWithoutFormat);
+        } else if !matches!(
             format,
             Rgba8
                 | Rgba8Snorm
@@ -151,6 +155,9 @@ impl<'w> Body<'_, 'w> {
     }
 
     pub fn image(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
+        if intrinsic.is_texel_atomic() {
+            return self.texel_atomic(intrinsic, inst);
+        }
         let (image, image_ty, slot) = self.handle(inst.args[0]);
         if intrinsic.is_between(Sample, GatherCompare) {
             return self.sample(intrinsic, inst, image, image_ty);
@@ -162,6 +169,9 @@ impl<'w> Body<'_, 'w> {
             SlotKind::Texture { multisampled, .. } => Some(multisampled),
             _ => None,
         };
+        if intrinsic == TextureLayers {
+            return self.layers(image, multisampled.is_some());
+        }
         let mut operands = ids(&[vec![image], self.values(&inst.args[1..])].concat());
         let op = match (intrinsic, multisampled) {
             (TexelStore, _) => {
@@ -183,6 +193,45 @@ impl<'w> Body<'_, 'w> {
         };
         let ty = self.writer.ty(inst.ty);
         self.emit(op, ty, operands)
+    }
+
+    fn layers(&mut self, image: Word, has_levels: bool) -> Word {
+        let [uint, uint3] = [1, 3].map(|len| self.writer.shape(Scalar::U32, len));
+        let level = self.writer.uint(0);
+        let size = match has_levels {
+            true => self.apply(Op::ImageQuerySizeLod, uint3, &[image, level]),
+            false => self.apply(Op::ImageQuerySize, uint3, &[image]),
+        };
+        self.emit(Op::CompositeExtract, uint, vec![Operand::IdRef(size), literal(2)])
+    }
+
+    fn texel_atomic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
+        let mut image = self.chain(inst.args[0]).1;
+        if image.len() > 1 {
+            let slot =
+                self.writer.bindings.slot_at(self.writer.module, self.function, inst.args[0]);
+            let ty = self.writer.handle_type(slot);
+            let pointer = self.writer.pointer(StorageClass::UniformConstant, ty);
+            image[0] = self.apply(Op::AccessChain, pointer, &image);
+        }
+        let scalar = self.shape_of(self.type_of(inst.args[2])).0;
+        let (ty, zero) = (self.writer.shape(scalar, 1), self.writer.uint(0));
+        let (pointer, at) =
+            (self.writer.pointer(StorageClass::Image, ty), self.value(inst.args[1]));
+        let texel = self.apply(Op::ImageTexelPointer, pointer, &[image[0], at, zero]);
+        let op = match (intrinsic, scalar) {
+            (TexelAdd, _) => Op::AtomicIAdd,
+            (TexelMin, Scalar::I32) => Op::AtomicSMin,
+            (TexelMin, _) => Op::AtomicUMin,
+            (TexelMax, Scalar::I32) => Op::AtomicSMax,
+            (TexelMax, _) => Op::AtomicUMax,
+            (TexelAnd, _) => Op::AtomicAnd,
+            (TexelOr, _) => Op::AtomicOr,
+            _ => Op::AtomicXor,
+        };
+        let (scope, value) = (self.writer.uint(Scope::Device as u32), self.value(inst.args[2]));
+        self.apply(op, ty, &[texel, scope, zero, value]);
+        0
     }
 
     fn sample(&mut self, intrinsic: Intrinsic, inst: &Inst, image: Word, image_ty: Word) -> Word {

@@ -28,7 +28,6 @@ use Stage::*;
 const NO_BASE: Meaning = Meaning::Unsupported("pass the value in a uniform");
 const NO_LAYERS: Meaning =
     Meaning::Unsupported("render to a view of one layer, or use `SV_ViewID`");
-const NO_MASK: Meaning = Meaning::Unsupported("use alpha to coverage, or the pipeline's mask");
 const MISSING: Meaning = Meaning::Unsupported("its pipelines have no such value");
 
 /// A semantic has a row for each place where Slang allows it.
@@ -65,8 +64,8 @@ const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
     ("SV_ShadingRate", Fragment, In, Meaning::Unreadable),
     ("SV_CullDistance", Vertex, Out, Meaning::Unsupported("use `SV_ClipDistance`")),
     ("SV_CullDistance", Fragment, In, Meaning::Unreadable),
-    ("SV_Coverage", Fragment, In, NO_MASK),
-    ("SV_Coverage", Fragment, Out, NO_MASK),
+    ("SV_Coverage", Fragment, In, Meaning::BuiltIn(SampleMask)),
+    ("SV_Coverage", Fragment, Out, Meaning::BuiltIn(SampleMask)),
     ("SV_InnerCoverage", Fragment, In, MISSING),
     ("SV_StencilRef", Fragment, Out, Meaning::Unsupported("set the reference on the render pass")),
     ("SV_PointCoord", Fragment, In, Meaning::Unsupported("its points are one pixel; draw quads")),

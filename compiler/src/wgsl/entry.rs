@@ -120,6 +120,7 @@ fn built_in_name(built_in: BuiltIn) -> &'static str {
         BuiltIn::SampleIndex => "sample_index",
         BuiltIn::Barycentrics { perspective: true } => "barycentric",
         BuiltIn::Barycentrics { perspective: false } => "barycentric_no_perspective",
+        BuiltIn::SampleMask => "sample_mask",
         BuiltIn::Depth => "frag_depth",
     }
 }

@@ -132,7 +132,10 @@ impl Body<'_, '_> {
             self.line(format_args!("workgroupBarrier();"));
         }
         if self.writer.bindings.slots.iter().any(|(_, slot)| {
-            matches!(slot.kind, SlotKind::StorageTexture { access: Access::ReadWrite, .. })
+            matches!(
+                slot.kind,
+                SlotKind::StorageTexture { access: Access::ReadWrite | Access::Atomic, .. }
+            )
         }) {
             self.line(format_args!("textureBarrier();"));
         }

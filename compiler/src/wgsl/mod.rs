@@ -9,6 +9,7 @@ mod function;
 mod globals;
 mod intrinsics;
 mod names;
+mod needed;
 mod schedule;
 mod textures;
 mod types;
@@ -17,6 +18,7 @@ mod uniformity;
 use std::fmt::Write;
 
 use names::Namer;
+pub(crate) use needed::is_needed;
 use types::Atomics;
 use uniformity::Uniformity;
 
@@ -26,18 +28,29 @@ use crate::bind::Bindings;
 use crate::diagnostic::Code;
 use crate::ir::{FunctionId, GlobalId, Intrinsic, Module, Ty};
 use crate::legalize::{Reach, Summaries};
-use crate::reflect::Feature;
+use crate::options::Target;
+use crate::reflect::{EntryPoint, Feature};
 use crate::session::Session;
 
-/// Fills in the WGSL of the program's reflection.
+/// Fills in the WGSL of the program's reflection: where it is asked for, and where it is needed.
 pub(crate) fn write(session: &mut Session, program: &mut Program) {
     let Program { module, bindings, entries, reflection } = program;
+    let options = &session.options;
+    let is_asked = options.writes(Target::Wgsl);
+    let fills_gaps = options.writes(Target::Spirv) && !options.single_module;
+    let is_written = |entry: &EntryPoint| is_asked || fills_gaps && entry.needs_wgsl;
+    if !reflection.entry_points.iter().any(is_written) {
+        return;
+    }
     let summaries = Summaries::new(module);
     let count = entries.len();
     let per_module = if session.options.single_module { count.max(1) } else { 1 };
     for first in (0..count).step_by(per_module) {
         let sources = &module.entry_points[first..first + per_module];
         let reflected = &mut reflection.entry_points[first..first + per_module];
+        if !reflected.iter().any(is_written) {
+            continue;
+        }
         let reaches: Vec<_> = sources.iter().map(|it| summaries.reach(it.function)).collect();
         let mut writer = Writer::new(session, module, bindings, &reaches);
         for (source, out) in sources.iter().zip(reflected.iter_mut()) {
@@ -140,7 +153,7 @@ impl<'a> Writer<'a> {
         for &feature in features {
             if let Some(what) = missing_from_webgpu(feature).filter(|_| webgpu) {
                 let message = format!("this entry point uses {what}, which WebGPU does not have");
-                self.session.report(Code::Unsupported, span, message);
+                self.session.report(Code::NotInWebGpu, span, message);
             }
             let extension = match feature {
                 Feature::ShaderF16 => "f16",
@@ -191,6 +204,7 @@ fn missing_from_webgpu(feature: Feature) -> Option<&'static str> {
         Feature::Barycentrics => "`SV_Barycentrics`",
         Feature::EarlyDepthTest => "`[earlydepthstencil]`",
         Feature::TextureBindingArray => "a binding that holds an array of textures or samplers",
+        Feature::TextureAtomics => "atomics on a texture",
         Feature::VertexWritableStorage => "a writable resource in a vertex shader",
         _ => return None,
     })

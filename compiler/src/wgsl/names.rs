@@ -40,7 +40,9 @@ const BUILT_IN: &str = "\
     textureSampleLevel textureStore atomicLoad atomicStore atomicAdd atomicSub atomicMax atomicMin \
     atomicAnd atomicOr atomicXor atomicExchange atomicCompareExchangeWeak subgroupAdd subgroupAll \
     subgroupAnd subgroupAny subgroupBallot subgroupBroadcastFirst subgroupExclusiveAdd \
-    subgroupExclusiveMul subgroupMax subgroupMin subgroupMul subgroupOr subgroupShuffle subgroupXor";
+    subgroupExclusiveMul subgroupMax subgroupMin subgroupMul subgroupOr subgroupShuffle subgroupXor \
+    textureAtomicAdd textureAtomicMin textureAtomicMax textureAtomicAnd textureAtomicOr \
+    textureAtomicXor bgra8unorm";
 
 /// The name of a deeply nested generic instance would drown the code.
 const MAX_LEN: usize = 80;

@@ -3,7 +3,7 @@
 use super::expression::{Text, call};
 use super::function::Body;
 use crate::bind::SlotKind;
-use crate::ir::{Inst, Intrinsic, Op, Storage, Value};
+use crate::ir::{Inst, Intrinsic, Value};
 use crate::reflect::{Access, Dimension, SampleType, SamplerKind};
 
 use Intrinsic::*;
@@ -35,6 +35,7 @@ pub(super) fn handle_type(kind: SlotKind) -> String {
                 Access::Read => "read",
                 Access::Write => "write",
                 Access::ReadWrite => "read_write",
+                Access::Atomic => "atomic",
             };
             let format = format!("{format:?}").to_lowercase();
             format!("texture_storage_{}<{format}, {access}>", shape(dimension))
@@ -42,6 +43,20 @@ pub(super) fn handle_type(kind: SlotKind) -> String {
         SlotKind::Sampler(SamplerKind::Comparison) => "sampler_comparison".to_owned(),
         _ => "sampler".to_owned(),
     }
+}
+
+fn texel_function(intrinsic: Intrinsic) -> Option<&'static str> {
+    Some(match intrinsic {
+        TexelLoad => "textureLoad",
+        TexelStore => "textureStore",
+        TexelAdd => "textureAtomicAdd",
+        TexelMin => "textureAtomicMin",
+        TexelMax => "textureAtomicMax",
+        TexelAnd => "textureAtomicAnd",
+        TexelOr => "textureAtomicOr",
+        TexelXor => "textureAtomicXor",
+        _ => return None,
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -54,20 +69,14 @@ struct Texture {
 
 impl Body<'_, '_> {
     fn describe(&self, address: Value) -> Texture {
-        let Op::Global(id, _) = self.function.insts[self.function.base_of(address)].op else {
-            unreachable!("handles have been resolved");
+        let slot = self.writer.bindings.slot_at(self.writer.module, self.function, address);
+        let (dimension, is_depth, is_storage, has_levels) = match slot.kind {
+            SlotKind::Texture { dimension, sample_type, multisampled } => {
+                (dimension, sample_type == SampleType::Depth, false, !multisampled)
+            }
+            SlotKind::StorageTexture { dimension, .. } => (dimension, false, true, false),
+            _ => unreachable!("the binding is a texture"),
         };
-        let Storage::Bound(slot) = self.writer.module.globals[id].storage else {
-            unreachable!("handles have been resolved");
-        };
-        let (dimension, is_depth, is_storage, has_levels) =
-            match self.writer.bindings.slots[slot].kind {
-                SlotKind::Texture { dimension, sample_type, multisampled } => {
-                    (dimension, sample_type == SampleType::Depth, false, !multisampled)
-                }
-                SlotKind::StorageTexture { dimension, .. } => (dimension, false, true, false),
-                _ => unreachable!("the binding is a texture"),
-            };
         let is_array = matches!(dimension, Dimension::D2Array | Dimension::CubeArray);
         Texture { is_array, is_depth, is_storage, has_levels }
     }
@@ -88,14 +97,15 @@ impl Body<'_, '_> {
         let mut texts = vec![self.value(args[0])];
         let result = match intrinsic {
             TextureLevels => return call("textureNumLevels", texts),
+            TextureLayers => return call("textureNumLayers", texts),
             TextureSamples => return call("textureNumSamples", texts),
             TextureSize => return self.size(texture, texts.remove(0).text, inst),
-            TexelStore | TexelLoad => {
+            _ if let Some(function) = texel_function(intrinsic) => {
                 texts.extend(self.coordinates(texture, args[1]));
-                if intrinsic == TexelStore || !texture.is_storage {
+                if intrinsic != TexelLoad || !texture.is_storage {
                     texts.push(self.value(args[2]));
                 }
-                call(if intrinsic == TexelLoad { "textureLoad" } else { "textureStore" }, texts)
+                call(function, texts)
             }
             _ => self.sample(texture, intrinsic, args, texts),
         };

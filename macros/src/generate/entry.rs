@@ -9,8 +9,8 @@ use super::{Generator, Place, doc, number};
 use crate::model::names::{Scope, ident};
 
 /// The constants that an entry point's module may have of its own.
-const CONSTANTS: [&str; 6] =
-    ["SPIRV", "ENTRY_POINT", "WORKGROUP_SIZE", "FEATURES", "LIMITS", "VERTEX_BUFFERS"];
+const CONSTANTS: [&str; 7] =
+    ["SPIRV", "WGSL", "ENTRY_POINT", "WORKGROUP_SIZE", "FEATURES", "LIMITS", "VERTEX_BUFFERS"];
 
 impl Generator<'_> {
     pub fn entry_point(&mut self, index: usize) -> TokenStream {
@@ -22,7 +22,19 @@ impl Generator<'_> {
         let doc =
             doc(&entry.declaration, || format!("The entry point `{}`.", entry.declaration.name));
         let name = &self.model.entry_points[index].name;
-        let spirv = Literal::byte_string(&bytes(&entry.spirv));
+        let spirv = (!entry.spirv.is_empty()).then(|| {
+            let spirv = Literal::byte_string(&bytes(&entry.spirv));
+            quote! {
+                /// A SPIR-V module that holds just this entry point.
+                pub const SPIRV: &[u32] = const { &#rt::__private::Spirv(*#spirv) }.words();
+            }
+        });
+        let wgsl = Some(&entry.wgsl).filter(|wgsl| !wgsl.is_empty()).map(|wgsl| {
+            quote! {
+                /// A WGSL module that holds just this entry point.
+                pub const WGSL: &str = #wgsl;
+            }
+        });
         let table = self.entry_point_table(index);
         let workgroup_size = entry.workgroup.as_ref().map(|reflect::Workgroup { size, .. }| {
             quote! {
@@ -36,8 +48,8 @@ impl Generator<'_> {
         quote! {
             #doc
             pub mod #name {
-                /// A SPIR-V module that holds just this entry point.
-                pub const SPIRV: &[u32] = const { &#rt::__private::Spirv(*#spirv) }.words();
+                #spirv
+                #wgsl
                 /// What this entry point needs from its host.
                 pub const ENTRY_POINT: #rt::table::EntryPoint = #table;
                 #workgroup_size

@@ -23,6 +23,9 @@ impl Generator<'_> {
         let (rt, module) = (self.rt, self.model.module);
         let entry = &module.entry_points[index];
         let (name, spirv_name) = (&entry.declaration.name, &entry.spirv_name);
+        let spirv = if entry.spirv.is_empty() { quote!(&[]) } else { quote!(SPIRV) };
+        let wgsl = if entry.wgsl.is_empty() { quote!("") } else { quote!(WGSL) };
+        let wgsl_name = &entry.wgsl_name;
 
         let stage = match &entry.workgroup {
             Some(workgroup) => {
@@ -72,8 +75,10 @@ impl Generator<'_> {
         quote! {
             #rt::table::EntryPoint {
                 name: #name,
-                spirv: SPIRV,
+                spirv: #spirv,
                 spirv_name: #spirv_name,
+                wgsl: #wgsl,
+                wgsl_name: #wgsl_name,
                 stage: #rt::table::Stage::#stage,
                 bindings: &[#(#bindings),*],
                 push_constants: #push_constants,

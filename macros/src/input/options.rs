@@ -1,6 +1,6 @@
 //! The attributes on a module.
 
-use inslang_compiler::{Instance, MatrixOrder};
+use inslang_compiler::{Instance, MatrixOrder, Target};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -33,7 +33,7 @@ pub struct VertexBufferOption {
 }
 
 const OPTIONS: &str = "file, define, include_dir, derive, layout, specialize, type_arguments, \
-    conformance, allow_warnings, array_len, vertex_buffer, instance_buffer";
+    conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target";
 
 /// What every generated struct already has.
 const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
@@ -59,6 +59,7 @@ impl Options {
             "define" => list(input, |item| self.define(item))?,
             "derive" => list(input, |item| self.derive(item))?,
             "layout" => list(input, |item| self.layout(item))?,
+            "target" => list(input, |item| self.target(item))?,
             "specialize" => list(input, |item| self.specialize(item))?,
             "type_arguments" => list(input, |item| {
                 self.compiler.type_arguments.push(slang(argument(item)?));
@@ -122,6 +123,22 @@ impl Options {
             }
         }
         Ok(())
+    }
+
+    fn target(&mut self, input: ParseStream) -> syn::Result<()> {
+        let name = input.parse::<Ident>()?;
+        match &*name.to_string() {
+            "spirv" => self.compiler.targets.push(Target::Spirv),
+            "wgsl" => self.compiler.targets.push(Target::Wgsl),
+            _ => return Err(syn::Error::new(name.span(), "expected `spirv` or `wgsl`")),
+        }
+        Ok(())
+    }
+
+    /// Browsers take only WGSL.
+    pub fn build_for_web(&mut self) {
+        self.compiler.targets.push(Target::Wgsl);
+        self.compiler.webgpu = true;
     }
 
     /// `name = entryPoint<arguments>`

@@ -4,7 +4,7 @@ use std::env;
 
 use pollster::block_on;
 
-use super::{Context, Error};
+use super::{Context, Error, platform};
 
 /// Options for a new [`Context`], from [`Context::builder`].
 ///
@@ -59,10 +59,16 @@ impl ContextBuilder {
 
     /// Opens the device.
     pub fn build(self) -> Result<Context, Error> {
+        platform::check_may_block("Context::new", "Context::builder().build_async()")?;
+        block_on(self.build_async())
+    }
+
+    /// Opens the device without blocking, as the web requires.
+    pub async fn build_async(self) -> Result<Context, Error> {
         check_backend_variable()?;
         let adapter = match self.adapter {
             Some(adapter) => adapter,
-            None => find_adapter(self.backends, self.power_preference)?,
+            None => find_adapter(self.backends, self.power_preference).await?,
         };
         let what = "the context";
 
@@ -82,7 +88,7 @@ impl ContextBuilder {
             required_limits,
             ..Default::default()
         };
-        let (device, queue) = block_on(adapter.request_device(&descriptor))
+        let (device, queue) = (adapter.request_device(&descriptor).await)
             .map_err(|error| Error::Wgpu { what: what.into(), message: error.to_string() })?;
         Ok(Context::from_wgpu(device, queue))
     }
@@ -99,7 +105,7 @@ fn check_backend_variable() -> Result<(), Error> {
     }
 }
 
-fn find_adapter(
+async fn find_adapter(
     backends: wgpu::Backends,
     power_preference: wgpu::PowerPreference,
 ) -> Result<wgpu::Adapter, Error> {
@@ -110,14 +116,14 @@ fn find_adapter(
         power_preference: wgpu::PowerPreference::from_env().unwrap_or(power_preference),
         ..Default::default()
     };
-    let preferred = block_on(instance.request_adapter(&options))
+    let preferred = (instance.request_adapter(&options).await)
         .map_err(|error| Error::NoAdapter { reason: error.to_string() })?;
 
     // wgpu's own helper for this variable panics when nothing matches.
     let variable = "WGPU_ADAPTER_NAME";
     let Ok(value) = env::var(variable) else { return Ok(preferred) };
     let mut names = Vec::new();
-    for adapter in block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
+    for adapter in instance.enumerate_adapters(wgpu::Backends::all()).await {
         let name = adapter.get_info().name;
         if name.to_lowercase().contains(&value.to_lowercase()) {
             return Ok(adapter);

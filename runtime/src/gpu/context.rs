@@ -9,7 +9,7 @@ use pollster::block_on;
 use super::bind::BindGroupCache;
 use super::compute::KernelCache;
 use super::texture::MipmapPipelines;
-use super::{Batch, Buffer, ContextBuilder, Error, Uniform};
+use super::{Batch, Buffer, ContextBuilder, Error, Uniform, platform};
 
 /// A device on which to run shaders. Clones share the device and its caches.
 #[derive(Clone)]
@@ -82,11 +82,8 @@ impl Context {
 
     /// Blocks until all submitted work is done. Reading a resource does so by itself.
     pub fn wait(&self) -> Result<(), Error> {
-        match self.device().as_core() {
-            // `wgpu::Device::poll` panics if the device is lost while it waits.
-            Some(core) => _ = core.poll(wgpu::wgt::PollType::wait_indefinitely()),
-            None => _ = self.device().poll(wgpu::PollType::wait_indefinitely()),
-        }
+        platform::check_may_block("wait", "read_async")?;
+        platform::wait_until_idle(self.device());
         self.check_alive()
     }
 
@@ -122,6 +119,10 @@ impl Context {
     ) -> Result<T, Error> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let device = self.device();
+        // A browser tells of an error only later, and shows in its console what no scope catches.
+        if platform::IS_WEB {
+            return Ok(calls(device));
+        }
         let scopes = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
         let value = calls(device);
         // Scopes end in reverse order, which also puts the likeliest root cause first.
@@ -141,12 +142,8 @@ impl Context {
         }
     }
 
-    /// wgpu reports a loss only to one callback, which may be the application's. So ask its core.
     pub(crate) fn check_alive(&self) -> Result<(), Error> {
-        match self.device().as_core() {
-            Some(core) if !core.is_valid() => Err(Error::DeviceLost),
-            _ => Ok(()),
-        }
+        if platform::is_lost(self.device()) { Err(Error::DeviceLost) } else { Ok(()) }
     }
 }
 

@@ -49,6 +49,10 @@ pub enum Error {
     #[error("{what} {problem}")]
     Incompatible { what: String, problem: String },
 
+    /// A call that waits for the device was made on the web.
+    #[error("`{call}` would block, which a browser does not allow; use `{instead}`")]
+    WouldBlock { call: &'static str, instead: &'static str },
+
     /// The device has crashed, or was removed or destroyed. Nothing made from it works any more.
     #[error("the device was lost")]
     DeviceLost,
@@ -64,6 +68,8 @@ pub enum Error {
 
 const INSTALL_ADVICE: &str = if cfg!(target_vendor = "apple") {
     "inslang needs Metal, which virtual machines may not have"
+} else if cfg!(target_family = "wasm") {
+    "use a browser that has WebGPU, on a page that is served over HTTPS or from localhost"
 } else if cfg!(windows) {
     "install your GPU's driver, with Direct3D 12 or Vulkan"
 } else {

@@ -10,6 +10,7 @@ mod buffer;
 mod compute;
 mod context;
 mod error;
+mod platform;
 mod readback;
 mod render;
 mod requirements;

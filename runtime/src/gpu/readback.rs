@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::task::{Poll, Waker};
 
 use super::context::lock;
-use super::{Context, Error};
+use super::{Context, Error, platform};
 
 /// A submitted copy into memory that the host can read.
 pub(crate) struct Readback {
@@ -50,6 +50,7 @@ impl Readback {
 
     /// Blocks until the bytes have arrived, and decodes them.
     pub fn wait<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        platform::check_may_block("read", "read_async")?;
         self.ctx.wait()?;
         // Another thread that polls the device may still be running the callback.
         pollster::block_on(self.arrival(decode))
@@ -57,16 +58,8 @@ impl Readback {
 
     /// Decodes the bytes once they have arrived, under any executor.
     pub async fn wait_async<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
-        // A native device calls back only while someone polls it.
-        let (ctx, signal) = (self.ctx.clone(), self.signal.clone());
-        let poller = std::thread::Builder::new().name("inslang readback".into()).spawn(move || {
-            if ctx.wait().is_err() {
-                raise(&signal);
-            }
-        });
-        if poller.is_err() {
-            self.ctx.wait()?;
-        }
+        let signal = self.signal.clone();
+        platform::poll_in_background(&self.ctx, move || raise(&signal));
         self.arrival(decode).await
     }
 

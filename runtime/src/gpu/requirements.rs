@@ -198,6 +198,7 @@ impl BindingKind {
                         Access::Read => wgpu::StorageTextureAccess::ReadOnly,
                         Access::Write => wgpu::StorageTextureAccess::WriteOnly,
                         Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+                        Access::Atomic => wgpu::StorageTextureAccess::Atomic,
                     },
                     format: format.to_wgpu(),
                     view_dimension: dimension.to_wgpu(),

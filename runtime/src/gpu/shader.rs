@@ -84,13 +84,21 @@ impl EntryPoint {
         values
     }
 
-    /// Loads `spirv`, which is this entry point's own or a patched copy.
+    /// Its name in the module that [`load`](Self::load) makes.
+    pub(crate) fn loaded_name(&self) -> &'static str {
+        if self.wgsl.is_empty() { self.spirv_name } else { self.wgsl_name }
+    }
+
+    /// Loads the WGSL, or else `spirv`, which is this entry point's own or a patched copy.
     pub(crate) fn load(
         &self,
         ctx: &Context,
         spirv: Cow<'_, [u32]>,
     ) -> Result<wgpu::ShaderModule, Error> {
-        let source = wgpu::ShaderSource::SpirV(spirv);
+        let source = match self.wgsl {
+            "" => super::platform::spirv_source(spirv),
+            wgsl => wgpu::ShaderSource::Wgsl(wgsl.into()),
+        };
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(self.name), source };
         let mut module = None;
         let created = ctx.guard(self.named(), |device| {

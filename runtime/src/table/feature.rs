@@ -43,4 +43,6 @@ features! {
     TextureFormat16BitNorm = TEXTURE_FORMAT_16BIT_NORM,
     AdapterSpecificFormats = TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
     VertexWritableStorage = VERTEX_WRITABLE_STORAGE,
+    Bgra8Storage = BGRA8UNORM_STORAGE,
+    TextureAtomics = TEXTURE_ATOMIC,
 }

@@ -32,7 +32,7 @@ formats! {
         R8Unorm = 9, R8Snorm = 10, R8Uint = 13, R8Sint = 14,
         Rg8Unorm = 16, Rg8Snorm = 17, Rg8Uint = 20, Rg8Sint = 21,
         Rgba8Unorm = 37, Rgba8Snorm = 38, Rgba8Uint = 41, Rgba8Sint = 42,
-        Rgb10a2Unorm = 64, Rgb10a2Uint = 68,
+        Bgra8Unorm = 44, Rgb10a2Unorm = 64, Rgb10a2Uint = 68,
         R16Unorm = 70, R16Snorm = 71, R16Uint = 74, R16Sint = 75, R16Float = 76,
         Rg16Unorm = 77, Rg16Snorm = 78, Rg16Uint = 81, Rg16Sint = 82, Rg16Float = 83,
         Rgba16Unorm = 91, Rgba16Snorm = 92, Rgba16Uint = 95, Rgba16Sint = 96, Rgba16Float = 97,

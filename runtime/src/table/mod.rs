@@ -14,10 +14,14 @@ pub use format::{StorageFormat, VertexFormat};
 pub struct EntryPoint {
     /// The name in the shader.
     pub name: &'static str,
-    /// A SPIR-V module that holds just this entry point.
+    /// A SPIR-V module that holds just this entry point; empty if it carries only WGSL.
     pub spirv: &'static [u32],
     /// The entry point's name within [`spirv`](Self::spirv).
     pub spirv_name: &'static str,
+    /// The same in WGSL, or nothing. Where there is any, the runtime loads it and not the SPIR-V.
+    pub wgsl: &'static str,
+    /// The entry point's name within [`wgsl`](Self::wgsl).
+    pub wgsl_name: &'static str,
     /// The stage, with what only that stage has.
     pub stage: Stage,
     /// The bindings that it uses, and every member of the parameter blocks that it uses.
@@ -171,7 +175,10 @@ impl BindingKind {
         matches!(
             self,
             Self::Storage { writable: true, .. }
-                | Self::StorageTexture { access: Access::Write | Access::ReadWrite, .. }
+                | Self::StorageTexture {
+                    access: Access::Write | Access::ReadWrite | Access::Atomic,
+                    ..
+                }
         )
     }
 }
@@ -218,6 +225,8 @@ pub enum Access {
     Write,
     /// It loads and stores.
     ReadWrite,
+    /// It also changes texels atomically.
+    Atomic,
 }
 
 /// What a sampler may do.

@@ -5,7 +5,7 @@
 [wgpu::sampler("smooth")] SamplerState misspelt;        //~ E0208 "filtering" or "non_filtering"
 [wgpu::sample_type("filterable")] Texture2D<float> colors;
 Texture2D<double> wide;                                 //~ E0307 one to four numbers
-Texture2D many[];                                       //~ E0002 at most 64
+StructuredBuffer<float> many[65];                       //~ E0002 at most 64
 SamplerComparisonState nearer;
 
 [shader("compute")] [numthreads(1, 1, 1)]
@@ -13,5 +13,5 @@ void main(uint z : SV_DispatchThreadID)
 {
     guarded[0] = 1;                                     //~ E0609 read-only
     put(colors.SampleCmpLevelZero(nearer, 0, 0));       //~ E0609 needs a depth texture
-    put(many[z].Load(0));
+    put(many[z][0]);
 }

@@ -23,7 +23,7 @@ pub fn rewritten(mut module: Module, options: &Options) -> Result<Module, String
         verify_ir,
         ..Options::default()
     };
-    for entry in module.entry_points.iter_mut().filter(|entry| !entry.spirv.is_empty()) {
+    for entry in module.entry_points.iter_mut().filter(|entry| !entry.needs_wgsl) {
         let compilation = compile_spirv(bytemuck::cast_slice(&entry.spirv), &options);
         let Some(mut read) = compilation.module else {
             return Err(compilation.diagnostics.iter().map(|it| format!("\n{it}")).collect());

@@ -29,7 +29,6 @@ struct Texture {
 type Use = (String, Option<&'static str>);
 
 const INVALID: &str = "E0609";
-const UNSUPPORTED: &str = "E0002";
 
 fn shaped(scalar: &str, len: u32, of: &str) -> String {
     if len == 1 { format!("{scalar}({of})") } else { format!("{scalar}{len}({of})") }
@@ -39,7 +38,6 @@ impl Texture {
     fn dimensions(&self, has_levels: bool) -> Vec<Use> {
         let count = (self.coordinates - self.shape.starts_with("Cube") as u32) as usize;
         let outputs = ["a", "b", "c"][..count].join(", ");
-        let layers = self.shape.ends_with("Array").then_some(UNSUPPORTED);
         let mut uses = vec![
             (format!("uint a, b, c; t.GetDimensions({outputs}); r = a"), None),
             (
@@ -47,7 +45,7 @@ impl Texture {
                     "float a, b, c; t.GetDimensions({outputs}); r = {}",
                     ["a", "b", "c"][count - 1]
                 ),
-                layers,
+                None,
             ),
         ];
         if has_levels {
@@ -77,7 +75,7 @@ impl Texture {
             ("SampleCmp", ", p.z", cannot_compare),
             ("SampleCmpLevelZero", ", p.z", cannot_compare),
             ("SampleCmpLevel", ", p.z, 1.0", true),
-            ("Gather", "", is_depth || !is_flat),
+            ("Gather", "", self.ty.contains("Shadow") || !is_flat),
             ("GatherBlue", "", is_depth || !is_flat),
             ("GatherCmp", ", p.z", cannot_compare || !is_flat),
         ] {

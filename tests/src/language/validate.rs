@@ -11,6 +11,9 @@ use naga::valid::{Capabilities, ModuleInfo, Validator};
 /// The entry point must load with no more than the features that it lists.
 pub fn entry_point(entry: &EntryPoint) -> Result<(), String> {
     with_spirv_val(&entry.spirv)?;
+    if entry.needs_wgsl {
+        return Ok(());
+    }
     let (module, info) = read(entry).map_err(|error| format!("naga: {}", describe(&*error)))?;
     // WGSL and Metal lack some of the optional features.
     if !entry.features.is_empty() {

@@ -56,10 +56,6 @@ impl Texture {
             (SampleBias | SampleGradient, _) if self.is_depth => {
                 "wgpu samples a depth texture with no bias or gradients; use `SampleLevel`"
             }
-            (Gather, _) if self.is_depth => {
-                "wgpu gathers from a depth texture only with `GatherCmp`; \
-                 bind it a second time as an unfilterable `Texture2D<float>`"
-            }
             _ => return None,
         })
     }
@@ -69,13 +65,19 @@ impl Expander<'_, '_> {
     pub(super) fn texture(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Value {
         let texture = self.describe(args[0]);
         let result = match intrinsic {
-            TextureLevels | TextureSamples => Ok(self.builder.intrinsic(intrinsic, args, ty)),
+            TextureLevels | TextureLayers | TextureSamples => {
+                Ok(self.builder.intrinsic(intrinsic, args, ty))
+            }
             TextureSize => Ok(self.size(texture, args[0], args[1])),
             TexelLoad if texture.shape.is_cube() => Err((
                 Code::InvalidTextureUse,
                 "a cube can only be sampled; bind it as a `Texture2DArray`",
             )),
             TexelLoad | TexelStore => Ok(self.texel(texture, intrinsic, args)),
+            _ if intrinsic.is_texel_atomic() => {
+                let at = self.coordinates(texture, args[1], Scalar::I32);
+                Ok(self.builder.intrinsic(intrinsic, &[args[0], at, args[2]], Ty::VOID))
+            }
             _ => self.sample(texture, intrinsic, args),
         };
         match result {
@@ -107,7 +109,7 @@ impl Expander<'_, '_> {
         if len == 1 { Ty::scalar(scalar) } else { self.builder.module.terms.vector(scalar, len) }
     }
 
-    /// The row's result has a component for the layers too, which nothing may read.
+    /// The row's result has a component for the layers too, which naga's SPIR-V reader lacks.
     fn size(&mut self, texture: Texture, address: Value, level: Value) -> Value {
         let shape = texture.shape;
         let len = shape.axes() - shape.is_cube() as u32 + shape.is_array() as u32;
@@ -197,6 +199,9 @@ impl Expander<'_, '_> {
                     Code::InvalidTextureUse,
                     "wgpu compares only at level 0; bind a view of the level",
                 ));
+            }
+            Gather if texture.is_depth && !matches!(last, Some(Term::Number(_, 0))) => {
+                return Err((Code::InvalidTextureUse, "a depth texture has only a red channel"));
             }
             Gather if !matches!(last, Some(Term::Number(_, 0..4))) => {
                 return Err((Code::NotConstant, "the component must be a constant from 0 to 3"));

@@ -162,7 +162,7 @@ impl Recipe {
                 label: Some(entry.name),
                 layout: Some(&layout.raw),
                 module: &self.module,
-                entry_point: Some(entry.spirv_name),
+                entry_point: Some(entry.loaded_name()),
                 compilation_options: wgpu::PipelineCompilationOptions {
                     constants: &overrides.entries(),
                     ..Default::default()

@@ -210,6 +210,6 @@ impl Loaded {
     fn new(ctx: &Context, entry: &EntryPoint, constants: &impl Constants) -> Result<Self, Error> {
         let module = entry.load(ctx, entry.spirv.into())?;
         let overrides = Overrides::new(entry.used_values(constants));
-        Ok(Self { module, name: entry.spirv_name, overrides })
+        Ok(Self { module, name: entry.loaded_name(), overrides })
     }
 }

@@ -152,8 +152,11 @@ impl View {
                 }
                 check_sample_type(self.context(), what, texture.format(), sample_type)
             }
-            BindingKind::StorageTexture { format, .. } => {
+            BindingKind::StorageTexture { format, access, .. } => {
                 self.check_usage(what, TextureUsages::STORAGE_BINDING)?;
+                if access == crate::table::Access::Atomic {
+                    self.check_usage(what, TextureUsages::STORAGE_ATOMIC)?;
+                }
                 if texture.format() != format.to_wgpu() {
                     return fail(format!(
                         "needs the format {format:?}, not {:?}",

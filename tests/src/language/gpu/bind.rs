@@ -94,7 +94,7 @@ impl<'a> Run<'a> {
     pub fn layout(&self, entries: &[&EntryPoint]) -> Layout<'a> {
         let mut sets: Vec<Vec<&Binding>> = Vec::new();
         for (index, binding) in self.module.bindings.iter().enumerate() {
-            if entries.iter().any(|entry| entry.bindings.contains(&index)) {
+            if entries.iter().any(|it| it.bindings.contains(&index) || self.passes_through(it)) {
                 sets.resize(sets.len().max(binding.set as usize + 1), Vec::new());
                 sets[binding.set as usize].push(binding);
             }

@@ -75,13 +75,13 @@ impl Run<'_> {
             layout: Some(&layout.pipeline),
             vertex: wgpu::VertexState {
                 module: &self.shader(vertex),
-                entry_point: None,
+                entry_point: self.name(vertex),
                 compilation_options: Default::default(),
                 buffers: &[(array_stride > 0).then_some(buffer)],
             },
             fragment: module.as_ref().map(|module| wgpu::FragmentState {
                 module,
-                entry_point: None,
+                entry_point: fragment.and_then(|entry| self.name(entry)),
                 compilation_options: Default::default(),
                 targets: &targets,
             }),

@@ -91,14 +91,39 @@ fn create_buffer(contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     GPU.0.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
 }
 
+/// Gives the driver SPIR-V that naga cannot read. wgpu numbers the bindings of each set densely.
+fn pass_through(entry: &EntryPoint) -> wgpu::ShaderModule {
+    let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
+        entry_points: vec![wgpu::PassthroughShaderEntryPoint {
+            name: "main".into(),
+            workgroup_size: entry.workgroup.as_ref().map_or([0; 3], |it| it.size).into(),
+        }]
+        .into(),
+        spirv: Some(entry.spirv.as_slice().into()),
+        ..Default::default()
+    };
+    // SAFETY: `spirv-val` has accepted the module, and the layout comes from its reflection.
+    unsafe { GPU.0.create_shader_module_passthrough(descriptor) }
+}
+
 impl Run<'_> {
     /// A module that holds just the entry point.
     fn shader(&self, entry: &EntryPoint) -> wgpu::ShaderModule {
         let source = match self.target {
             Target::Wgsl => wgpu::ShaderSource::Wgsl(entry.wgsl.as_str().into()),
+            _ if self.passes_through(entry) => return pass_through(entry),
             _ => wgpu::ShaderSource::SpirV(entry.spirv.as_slice().into()),
         };
         GPU.0.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
+    fn passes_through(&self, entry: &EntryPoint) -> bool {
+        self.target == Target::Spirv && entry.needs_wgsl
+    }
+
+    /// wgpu finds the entry point by itself in what it reads.
+    fn name(&self, entry: &EntryPoint) -> Option<&'static str> {
+        self.passes_through(entry).then_some("main")
     }
 
     fn dispatch(&mut self, entry: &EntryPoint) {
@@ -114,7 +139,7 @@ impl Run<'_> {
             label: None,
             layout: Some(&layout.pipeline),
             module: &self.shader(entry),
-            entry_point: None,
+            entry_point: self.name(entry),
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &constants,
                 ..Default::default()

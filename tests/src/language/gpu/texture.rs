@@ -36,6 +36,7 @@ fn storage_format(format: TexelFormat) -> TextureFormat {
         Rgba8Uint,
         Rg11b10Ufloat,
         Rgb10a2Unorm,
+        Bgra8Unorm,
     ];
     let same = known.into_iter().find(|it| format!("{it:?}") == format!("{format:?}"));
     same.unwrap_or_else(|| panic!("add {format:?} to the formats that cases can bind"))
@@ -58,6 +59,7 @@ pub fn binding_type(kind: &BindingKind) -> BindingType {
                 Access::Read => wgpu::StorageTextureAccess::ReadOnly,
                 Access::Write => wgpu::StorageTextureAccess::WriteOnly,
                 Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+                Access::Atomic => wgpu::StorageTextureAccess::Atomic,
             },
             format: storage_format(format),
             view_dimension: view_dimension(dimension),
@@ -88,6 +90,10 @@ pub fn sampler(kind: SamplerKind) -> wgpu::Sampler {
 /// It is filled if it can be copied to.
 pub fn describe(kind: &BindingKind) -> (wgpu::TextureDescriptor<'static>, TextureViewDimension) {
     let (dimension, format, usage) = match *kind {
+        BindingKind::StorageTexture { dimension, format, access: Access::Atomic } => {
+            let usage = TextureUsages::STORAGE_BINDING | TextureUsages::STORAGE_ATOMIC;
+            (dimension, storage_format(format), usage)
+        }
         BindingKind::StorageTexture { dimension, format, .. } => {
             (dimension, storage_format(format), TextureUsages::STORAGE_BINDING)
         }

@@ -1,0 +1,49 @@
+//! What wgpu can run, but naga reads only from WGSL.
+
+use crate::bind::{Bindings, Slot, SlotKind};
+use crate::ir::{BuiltIn, Function, Intrinsic, Module, Op, Port, Storage};
+use crate::legalize::Reach;
+use crate::reflect::{Count, Feature, SampleType, SamplerKind};
+
+/// Whether an entry point that reaches this, and needs these features, must go to wgpu as WGSL.
+pub(crate) fn is_needed(
+    module: &Module,
+    bindings: &Bindings,
+    reach: &Reach,
+    features: &[Feature],
+) -> bool {
+    const MASK: Port = Port::BuiltIn(BuiltIn::SampleMask);
+    let mut globals = reach.globals.iter().map(|it| module.globals[it.0].storage);
+    features.iter().any(|it| matches!(it, Feature::TextureAtomics | Feature::Bgra8Storage))
+        || globals.any(|it| matches!(it, Storage::Input(MASK) | Storage::Output(MASK)))
+        || reach.intrinsics.iter().any(|it| it.0.is_texture_access())
+            && reach
+                .functions
+                .iter()
+                .any(|&id| has_texture_form(module, bindings, &module.functions[id]))
+}
+
+fn has_texture_form(module: &Module, bindings: &Bindings, function: &Function) -> bool {
+    let mut is_found = false;
+    function.walk(Function::BODY, &mut |_, inst| {
+        let Op::Intrinsic(row) = inst.op else { return };
+        let slot = |index: usize| bindings.slot_at(module, function, inst.args[index]);
+        is_found |= row.is_texture_access() && is_misread(row, slot(0))
+            || row.is_between(Intrinsic::Sample, Intrinsic::GatherCompare)
+                && is_misread(row, slot(1));
+    });
+    is_found
+}
+
+/// Whether the SPIR-V reader fails on this use of a texture or a sampler.
+fn is_misread(row: Intrinsic, slot: &Slot) -> bool {
+    let is_array = slot.count != Count::One;
+    match slot.kind {
+        _ if row == Intrinsic::TextureLayers => true,
+        SlotKind::Texture { sample_type: SampleType::Depth, .. } => {
+            is_array || row == Intrinsic::Gather
+        }
+        SlotKind::StorageTexture { .. } | SlotKind::Sampler(SamplerKind::Comparison) => is_array,
+        _ => is_array && row == Intrinsic::TexelLoad,
+    }
+}
