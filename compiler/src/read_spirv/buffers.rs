@@ -120,7 +120,7 @@ fn check_fit(layouts: &Layouts, module: &Module, laid: LaidId, strides: Strides)
             }
         };
         require(
-            fits && stride > 0,
+            fits && (stride > 0 || part.size == 0),
             "an `ArrayStride` or a `MatrixStride` in it is missing, too small or misaligned",
         )
     };
@@ -139,9 +139,11 @@ fn check_fit(layouts: &Layouts, module: &Module, laid: LaidId, strides: Strides)
             require(has_offsets, "a member in it has no `Offset`")?;
             let (mut placed, mut end) = (placed.clone(), 0);
             placed.sort_by_key(|member| member.0);
-            for (offset, member) in placed.into_iter().filter(|member| !layouts.is_empty(member.1))
-            {
+            for (offset, member) in placed {
                 check_fit(layouts, module, member, strides)?;
+                if layouts.is_empty(member) {
+                    continue;
+                }
                 let Footprint { size, alignment } = layouts[member].footprint;
                 require(
                     offset >= end && offset.is_multiple_of(alignment),

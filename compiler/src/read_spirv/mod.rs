@@ -4,6 +4,7 @@
 //! A column of a SPIR-V matrix is a row in the IR, so products swap their operands. Every operand's
 //! type is checked here, since later phases trust them.
 
+mod aliases;
 mod annotations;
 mod body;
 mod buffers;
@@ -57,6 +58,8 @@ enum Item {
     /// A constant that depends on specialization. Each function that uses it works it out.
     Computed,
     Variable(GlobalId),
+    /// One of the variables that share this byte-address buffer.
+    Alias(GlobalId),
     Function(FunctionId),
 }
 
@@ -69,6 +72,7 @@ struct Reader<'a> {
     fixed: Set<Word>,
     /// The variables that code uses, each with the member that it goes to if that is known.
     used: Set<(Word, Option<u32>)>,
+    aliases: aliases::Aliases,
     layouts: Layouts,
     struct_names: Scope,
     resource_names: Scope,
@@ -78,7 +82,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(session: &'a mut Session, binary: &'a Binary) -> Self {
         let (annotations, items, fixed, used, layouts) = Default::default();
-        let (struct_names, resource_names, constant_names) = Default::default();
+        let (aliases, struct_names, resource_names, constant_names) = Default::default();
         Self {
             session,
             binary,
@@ -86,6 +90,7 @@ impl<'a> Reader<'a> {
             items,
             fixed,
             used,
+            aliases,
             layouts,
             struct_names,
             resource_names,
@@ -137,9 +142,12 @@ impl<'a> Reader<'a> {
             }
             TypeFunction => return Ok(()),
             op if op.is_type() => Item::Type(self.declare_type(module, instruction)?),
-            Variable => Item::Variable(self.variable(module, instruction)?),
+            Variable => self.variable(module, instruction)?,
             _ => self.constant(module, instruction)?,
         };
+        if self.items.is_empty() {
+            self.find_aliases();
+        }
         self.items.insert(instruction.result, item);
         Ok(())
     }

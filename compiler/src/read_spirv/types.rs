@@ -16,7 +16,7 @@ use crate::source::Span;
 pub(super) struct Type {
     pub ty: Ty,
     pub kind: Kind,
-    scalars: u64,
+    pub scalars: u64,
     fields: u64,
     depth: u16,
 }

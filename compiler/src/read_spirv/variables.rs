@@ -7,16 +7,14 @@ use super::annotations::{Annotation, identifier};
 use super::decode::Instruction;
 use super::problem::{Result, invalid, require, unsupported};
 use super::types::storage_class;
-use super::{Reader, body};
-use crate::ir::{
-    Decorations, ExplicitBinding, Global, GlobalId, Module, Storage, Term, Ty, UserAttribute,
-};
+use super::{Item, Reader, body};
+use crate::ir::{Decorations, ExplicitBinding, Global, Module, Storage, Term, Ty, UserAttribute};
 use crate::reflect::Access;
 use crate::source::Span;
 
 impl Reader<'_> {
     /// Inputs and outputs become private variables, which each entry point fills or empties.
-    pub fn variable(&mut self, module: &mut Module, instruction: &Instruction) -> Result<GlobalId> {
+    pub fn variable(&mut self, module: &mut Module, instruction: &Instruction) -> Result<Item> {
         self.type_of(instruction.result_type)?;
         let pointee = self.binary.pointee(instruction.result_type)?;
         let class = storage_class(instruction)?;
@@ -33,7 +31,10 @@ impl Reader<'_> {
             Workgroup => Storage::Workgroup,
             Uniform | StorageBuffer | PushConstant | UniformConstant => {
                 let global = self.resource(module, instruction, pointee, class)?;
-                return Ok(module.globals.push(global));
+                return Ok(match self.shared_buffer(module, instruction, &global) {
+                    Some(shared) => Item::Alias(shared),
+                    None => Item::Variable(module.globals.push(global)),
+                });
             }
             _ => return invalid("it has a storage class that no global can have"),
         };
@@ -52,7 +53,7 @@ impl Reader<'_> {
                 )?;
             }
         }
-        Ok(module.globals.push(global))
+        Ok(Item::Variable(module.globals.push(global)))
     }
 
     fn resource(

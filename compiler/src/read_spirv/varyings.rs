@@ -111,8 +111,10 @@ impl<'a> Reader<'a> {
 
     /// Leaves out built-ins that no code uses: GLSL declares all of `gl_PerVertex`.
     fn find_varyings(&self, module: &Module, id: Word, found: &mut Vec<Varying<'a>>) -> Result<()> {
-        let Item::Variable(global) = self.item(id)? else {
-            return invalid(format!("%{id} is not a variable"));
+        let global = match self.item(id)? {
+            Item::Variable(global) => global,
+            Item::Alias(_) => return Ok(()),
+            _ => return invalid(format!("%{id} is not a variable")),
         };
         let variable = self.binary.definition(id)?;
         let flow = match storage_class(variable)? {

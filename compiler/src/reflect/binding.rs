@@ -212,6 +212,11 @@ impl Stages {
         self.0 == 0
     }
 
+    /// The stages that are in either set, as for a binding that two modules share.
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub(crate) fn insert(&mut self, stage: Stage) {
         self.0 |= 1 << stage as u8;
     }

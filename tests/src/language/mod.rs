@@ -3,7 +3,10 @@
 mod binary;
 mod case;
 mod cpu;
+
+mod damaged_spirv;
 mod derivatives;
+mod foreign;
 mod gpu;
 mod mutation;
 mod optimizer;
@@ -20,6 +23,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use case::{Case, Expected};
+use inslang_compiler::reflect::Module;
 use inslang_compiler::{Diagnostic, Optimization, Options, Origin, Target};
 
 type Outcome = Result<(), String>;
@@ -28,13 +32,13 @@ fn cases_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")
 }
 
-fn case_files(folder: &Path) -> Vec<PathBuf> {
+fn case_files(folder: &Path, ending: &str) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in std::fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
         if path.is_dir() && !path.ends_with("support") {
-            files.extend(case_files(&path));
-        } else if path.extension().is_some_and(|ending| ending == "slang") {
+            files.extend(case_files(&path, ending));
+        } else if path.extension().is_some_and(|it| it == ending) {
             files.push(path);
         }
     }
@@ -42,11 +46,14 @@ fn case_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Checks each case that `CASE` selects, on all cores, and fails with all that went wrong.
 fn for_each_case(check: fn(&Case) -> Outcome) {
+    for_each_file(case_files(&cases_folder(), "slang"), check);
+}
+
+/// Checks each case that `CASE` selects, on all cores, and fails with all that went wrong.
+fn for_each_file(mut files: Vec<PathBuf>, check: fn(&Case) -> Outcome) {
     let (folder, filter) = (cases_folder(), std::env::var("CASE").unwrap_or_default());
     let name = |path: &Path| path.strip_prefix(&folder).unwrap().display().to_string();
-    let mut files = case_files(&folder);
     files.retain(|path| name(path).contains(&filter));
     assert!(!files.is_empty(), "no case matches `{filter}`");
 
@@ -81,7 +88,10 @@ fn cases() {
 fn check(case: &Case, optimization: Optimization) -> Outcome {
     let compilation = case.compile(&case.text, optimization);
     compare_diagnostics(&case.diagnostics, compilation.diagnostics)?;
-    let Some(module) = compilation.module else { return Ok(()) };
+    compilation.module.map_or(Ok(()), |module| check_module(case, module, optimization))
+}
+
+fn check_module(case: &Case, module: Module, optimization: Optimization) -> Outcome {
     for entry in &module.entry_points {
         validate::entry_point(entry)
             .map_err(|why| format!("`{}`: {why}", entry.declaration.name))?;

@@ -35,7 +35,10 @@ impl Body<'_, '_> {
             Op::AtomicXor => (AtomicXor, Integer, &[3]),
             _ => return unsupported(""),
         };
-        let address = self.address(instruction, 0)?;
+        let address = match self.view(instruction, 0)? {
+            Some(view) => self.word_of_view(view)?,
+            None => self.address(instruction, 0)?,
+        };
         let ty = self.builder.pointee(address);
         let Some(view) = self.shape(ty).filter(|it| it.1 == 1).and_then(|it| domain.view(it.0))
         else {
@@ -43,7 +46,7 @@ impl Body<'_, '_> {
         };
         let mut args = vec![address];
         for &index in operands {
-            args.push(self.exactly(instruction, index, ty)?);
+            args.push(self.like(instruction, index, ty)?);
         }
         if matches!(instruction.op, Op::AtomicIIncrement | Op::AtomicIDecrement) {
             args.push(self.builder.number(ty, 1.0));

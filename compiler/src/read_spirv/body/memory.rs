@@ -48,7 +48,7 @@ impl Body<'_, '_> {
     }
 
     /// The SPIR-V type to which an operand points.
-    fn pointee(&self, instruction: &Instruction, index: usize) -> Result<Word> {
+    pub(super) fn pointee(&self, instruction: &Instruction, index: usize) -> Result<Word> {
         let binary = self.reader.binary;
         binary.pointee(binary.definition(instruction.id(index)?)?.result_type)
     }
@@ -102,6 +102,9 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn array_length(&mut self, instruction: &Instruction) -> Result<Value> {
+        if let Some(view) = self.view(instruction, 0)? {
+            return self.length_of_view(view, instruction.literal(1)?);
+        }
         let binary = self.reader.binary;
         let (whole, base) =
             (binary.definition(self.pointee(instruction, 0)?)?, self.operand(instruction, 0)?);
@@ -121,6 +124,9 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn load(&mut self, instruction: &Instruction, index: usize) -> Result<Value> {
+        if let Some(view) = self.view(instruction, index)? {
+            return self.load_view(view);
+        }
         let address = self.address(instruction, index)?;
         Ok(self.builder.load(address))
     }
@@ -140,6 +146,9 @@ impl Body<'_, '_> {
         index: usize,
         value: Value,
     ) -> Result<()> {
+        if let Some(view) = self.view(instruction, index)? {
+            return self.store_view(view, value);
+        }
         let address = self.address(instruction, index)?;
         let binary = self.reader.binary;
         let class = storage_class(

@@ -10,6 +10,7 @@ mod images;
 mod integers;
 mod memory;
 mod operators;
+mod views;
 mod visibility;
 mod waves;
 
@@ -105,6 +106,7 @@ struct Body<'r, 'a> {
     reader: &'r mut Reader<'a>,
     builder: Builder<'r>,
     values: Map<Word, Value>,
+    views: Map<Word, views::View>,
     /// What all of the function can see: parameters, variables and computed constants.
     prologue: RegionId,
     /// Of constructs, or of constants that each need the next.
@@ -115,7 +117,7 @@ impl<'r, 'a> Body<'r, 'a> {
     fn new(reader: &'r mut Reader<'a>, module: &'r mut Module, function: Function) -> Self {
         let mut builder = Builder::new(module, function);
         let prologue = builder.new_region();
-        Self { reader, builder, values: Map::default(), prologue, depth: 0 }
+        Self { reader, builder, values: Map::default(), views: Map::default(), prologue, depth: 0 }
     }
 
     fn finish(mut self) -> Function {
@@ -150,6 +152,9 @@ impl<'r, 'a> Body<'r, 'a> {
                 return self.statement(instruction);
             }
             let ty = self.reader.type_of(instruction.result_type)?.ty;
+            if self.derive_view(instruction)? {
+                return Ok(());
+            }
             let value = self.expression(instruction, ty)?;
             if self.ty(value) != ty {
                 let (declared, found) = (self.show(ty), self.show(self.ty(value)));
@@ -205,7 +210,9 @@ impl<'r, 'a> Body<'r, 'a> {
             }
             _ if is_between(SampledImage, ImageQuerySamples) => self.image(instruction, ty),
             AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => self.atomic(instruction),
-            _ if is_between(AtomicLoad, AtomicXor) => self.atomic(instruction),
+            _ if is_between(AtomicLoad, AtomicXor) => {
+                self.atomic(instruction).map(|it| self.with_sign_of(it, ty))
+            }
             _ if is_between(GroupNonUniformElect, GroupNonUniformQuadSwap) => {
                 self.wave(instruction, ty)
             }
@@ -233,7 +240,12 @@ impl<'r, 'a> Body<'r, 'a> {
         if let Some(&value) = self.values.get(&id) {
             return Ok(value);
         }
+        const VIEW: &str = "it passes on a pointer into a buffer that has several variables";
+        if self.views.contains_key(&id) {
+            return unsupported(VIEW);
+        }
         match self.reader.item(id)? {
+            Item::Alias(_) => unsupported(VIEW),
             Item::Constant(constant) => Ok(self.builder.constant(constant)),
             Item::SpecializationConstant(global) => {
                 let address = self.builder.global(global);

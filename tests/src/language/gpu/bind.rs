@@ -86,7 +86,7 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
 
 enum Resource {
     Buffer(wgpu::Buffer),
-    Sampler(wgpu::Sampler),
+    Samplers(Vec<wgpu::Sampler>),
     Textures(Vec<wgpu::TextureView>),
 }
 
@@ -128,10 +128,18 @@ impl<'a> Run<'a> {
             Resource::Textures(views) => views.iter().collect(),
             _ => Vec::new(),
         }));
-        let entries = set.iter().zip(&resources).zip(&views).map(|((binding, resource), views)| {
-            let resource = match resource {
+        let samplers = Vec::from_iter(resources.iter().map(|resource| match resource {
+            Resource::Samplers(samplers) => samplers.iter().collect(),
+            _ => Vec::new(),
+        }));
+        let entries = set.iter().enumerate().map(|(index, binding)| {
+            let (views, samplers) = (&views[index], &samplers[index]);
+            let resource = match &resources[index] {
                 Resource::Buffer(buffer) => buffer.as_entire_binding(),
-                Resource::Sampler(sampler) => BindingResource::Sampler(sampler),
+                Resource::Samplers(_) if binding.count == Count::One => {
+                    BindingResource::Sampler(samplers[0])
+                }
+                Resource::Samplers(_) => BindingResource::SamplerArray(samplers),
                 _ if binding.count == Count::One => BindingResource::TextureView(views[0]),
                 _ => BindingResource::TextureViewArray(views),
             };
@@ -151,7 +159,10 @@ impl<'a> Run<'a> {
             );
         }
         if let BindingKind::Sampler(kind) = binding.kind {
-            return Resource::Sampler(texture::sampler(kind));
+            return Resource::Samplers(vec![
+                texture::sampler(kind);
+                count(binding).unwrap_or(1) as usize
+            ]);
         }
         let views = elements(binding).map(|element| {
             let view = self.textures.entry(format!("{name}[{element}]"));
