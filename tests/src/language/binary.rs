@@ -92,7 +92,7 @@ fn the_bytes_do_not_depend_on_the_folder() {
 fn a_module_without_locations_is_smaller_than_its_source() {
     let include_dirs = vec![cases_folder().join("support")];
     let options = Options { strip_locations: true, include_dirs, ..Options::default() };
-    let samples = super::case_files(&cases_folder().join("samples"));
+    let samples = super::case_files(&cases_folder().join("samples"), "slang");
     let source: u64 = samples.iter().map(|path| path.metadata().unwrap().len()).sum();
     let binary: usize =
         samples.into_iter().map(|path| write(&Source::File(path), &options).unwrap().len()).sum();
