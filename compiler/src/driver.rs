@@ -1,7 +1,7 @@
 //! Runs the phases in order.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -25,6 +25,13 @@ pub enum Source {
         /// The Slang source.
         text: String,
     },
+}
+
+impl Source {
+    fn spirv_path(&self) -> Option<&Path> {
+        let Self::File(path) = self else { return None };
+        path.extension()?.eq_ignore_ascii_case("spv").then_some(path)
+    }
 }
 
 /// All that a compilation gives.
@@ -62,6 +69,14 @@ pub fn compile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -
 /// With [`Options::dump_ir`], [`Compilation::ir`] describes a source that is itself a binary module.
 pub fn precompile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
     on_own_thread(source, options, files, |session, source, clock| {
+        if source.spirv_path().is_some() {
+            session.report(
+                Code::Unsupported,
+                Span::NONE,
+                "SPIR-V has no declarations for others to use",
+            );
+            return None;
+        }
         let root = session.load_source(source, Origin::Root)?;
         let binary = crate::lower::precompile(session, root, || clock.lap("parse and check"))?;
         clock.lap("lower and write");
@@ -130,13 +145,13 @@ fn run_phases(
     source: &Source,
     clock: &mut Clock,
 ) -> Option<reflect::Module> {
-    let module = match source {
-        Source::File(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("spv")) => {
+    let module = match source.spirv_path() {
+        Some(path) => {
             let module = crate::read_spirv::read(session, path)?;
             clock.lap("read SPIR-V");
             module
         }
-        _ => from_slang(session, source, clock)?,
+        None => from_slang(session, source, clock)?,
     };
     crate::backend::generate(session, module, &mut |phase| clock.lap(phase))
 }

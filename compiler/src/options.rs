@@ -25,8 +25,6 @@ pub struct Options {
     pub linked: Vec<crate::Source>,
     /// Whether [`precompile`](crate::precompile) leaves out source locations.
     pub strip_locations: bool,
-    /// The name in the symbols of the module, in the place of its file's.
-    pub module_name: Option<String>,
     /// The order of matrices whose declaration names none.
     pub matrix_order: MatrixOrder,
     /// Whether buffers that name no layout use scalar layout, and not std140 or std430.

@@ -2,22 +2,24 @@
 //!
 //! For each module: `input` reads the options and turns Rust tokens back into Slang text, the
 //! compiler gives reflection, `model` decides on Rust types and names, and `generate` writes
-//! the items. `report` puts every mistake on the user's tokens.
+//! the items. `report` puts every mistake on the user's tokens, and `link` connects modules.
 
 mod generate;
 mod input;
+mod link;
 mod model;
 mod report;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inslang_compiler::{Disk, compile};
+use inslang_compiler::{Compilation, Disk, Severity, Source, compile, precompile};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use input::options::Options;
 use input::{Invocation, ModuleInput};
+use link::Library;
 use model::Model;
 use report::Reporter;
 
@@ -39,43 +41,76 @@ fn expand_with(
     adjust: fn(&mut Options),
 ) -> proc_macro::TokenStream {
     match syn::parse::<Invocation>(input) {
-        Ok(Invocation { runtime, mut modules }) => {
-            modules.iter_mut().for_each(|module| adjust(&mut module.options));
-            modules.iter().map(|module| expand_module(&runtime, module)).collect()
+        Ok(mut invocation) => {
+            invocation.modules.iter_mut().for_each(|module| adjust(&mut module.options));
+            invocation.modules.iter().map(|module| expand_module(&invocation, module)).collect()
         }
         Err(error) => error.into_compile_error(),
     }
     .into()
 }
 
-fn expand_module(runtime: &TokenStream, input: &ModuleInput) -> TokenStream {
-    let mut reporter = Reporter::new(input);
-    let (mut items, mut files) = (TokenStream::new(), Vec::new());
-    // A wrong option could make the compiler see mistakes that are not there.
-    if input.errors.is_empty() {
-        let compilation = compile(&input.source(), &input.options.compiler, Arc::new(Disk));
-        compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
-        files = compilation.files;
-        if let Some(module) = &compilation.module {
-            let model = Model::new(module, &input.options, &mut reporter);
-            if !reporter.has_errors() {
-                items = generate::module(runtime, model, &input.options);
-            }
-        }
+fn expand_module(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
+    let items = match input.options.imports.get(invocation.libraries.len()) {
+        Some(import) if input.errors.is_empty() => link::request(invocation, input, import),
+        _ => module_items(invocation, input),
+    };
+    if !invocation.libraries.is_empty() {
+        return items;
     }
-
-    let ModuleInput { attributes, visibility, name, .. } = input;
-    let (doc, messages, files) = (input.inner_doc().into_iter(), reporter.finish(), watch(&files));
-    // rustc reports no unresolved path into a module that holds a `compile_error!`.
+    let (ModuleInput { attributes, visibility, name, .. }, doc) =
+        (input, input.inner_doc().into_iter());
     quote! {
         #(#attributes)*
         #(#[doc = #doc])*
-        #visibility mod #name {
-            #messages
-            #files
-            #items
+        #visibility mod #name { #items }
+    }
+}
+
+/// rustc reports no unresolved path into a module that holds a `compile_error!`, so after an error
+/// there need be nothing else.
+fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
+    let (mut reporter, mut options) = (Reporter::new(input), input.options.compiler.clone());
+    for (import, library) in input.options.imports.iter().zip(&invocation.libraries) {
+        match &library.binary {
+            Ok(binary) => options.modules.push((import.name.clone(), binary.clone())),
+            Err(reason) => {
+                reporter.error_at(import.span, format!("this module cannot be imported: {reason}"))
+            }
         }
     }
+    // A wrong option could make the compiler see mistakes that are not there.
+    if reporter.has_errors() {
+        return reporter.finish();
+    }
+
+    let source = input.source();
+    let (compilation, binary) = std::thread::scope(|scope| {
+        let binary = scope.spawn(|| library_binary(&source, &options));
+        (
+            compile(&source, &options, Arc::new(Disk)),
+            binary.join().expect("the compiler does not panic"),
+        )
+    });
+    compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
+    let mut items = watch(&compilation.files);
+    if let Some(module) = &compilation.module {
+        let model = Model::new(module, &input.options, &invocation.libraries, &mut reporter);
+        if !reporter.has_errors() {
+            let (generated, types) = generate::module(&invocation.runtime, model, &input.options);
+            items.extend([generated, link::offer(&Library { binary, types }, input.is_public())]);
+        }
+    }
+    TokenStream::from_iter([reporter.finish(), items])
+}
+
+fn library_binary(
+    source: &Source,
+    options: &inslang_compiler::Options,
+) -> Result<Arc<[u8]>, String> {
+    let Compilation { binary, diagnostics, .. } = precompile(source, options, Arc::new(Disk));
+    let mut errors = diagnostics.into_iter().filter(|it| it.severity == Severity::Error);
+    binary.map(Arc::from).ok_or_else(|| errors.next().map(|it| it.message).unwrap_or_default())
 }
 
 /// Makes cargo rebuild the crate when one of these files changes.

@@ -6,12 +6,14 @@
 /// |---|---|
 /// | `pub mod name { …Slang… }` | Inline source. One `shader!` may hold several modules. |
 /// | `#[file = "shaders/x.slang"] pub mod x;` | Source from a file, relative to `Cargo.toml`. |
+/// | `use crate::lighting;` in a module | Imports another module, from any crate. `pub use` passes it on. |
 ///
 /// # Options
 ///
 /// | Attribute on the module | Meaning |
 /// |---|---|
 /// | `#[define(TAPS = 5, FAST)]` | Defines preprocessor macros. |
+/// | `#[import(noise = noise_lib::simplex)]` | Makes Slang's `import noise;` mean that module. |
 /// | `#[include_dir = "shaders/common"]` | Adds a folder in which to look for files. |
 /// | `#[derive(Hash)]` | Derives more traits for the generated structs. |
 /// | `#[layout(row_major, scalar)]` | Changes the default layout of matrices, or of all buffers. |

@@ -15,26 +15,44 @@ impl Lowerer<'_, '_> {
         if entries.is_empty() && self.checker.has_unbound_type_params() {
             return;
         }
-        for module in self.checker.modules.handles().filter(|&it| it != ModuleId::LIBRARY) {
-            for decl in self.checker.top_level(module) {
-                if let Kind::Variable(Storage::Parameter | Storage::Specialization) =
-                    self.checker.decls[decl].kind
-                {
-                    self.global_id(decl);
-                }
-            }
+        let is_library = entries.is_empty();
+        let modules = self.checker.modules.handles().filter(|&it| it != ModuleId::LIBRARY);
+        let mut all: Vec<_> = modules.flat_map(|module| self.checker.top_level(module)).collect();
+        if is_library && all.iter().any(|&decl| self.checker.is_extern(decl)) {
+            all.retain(|&decl| self.needs_no_importer(decl));
         }
+        all.iter().for_each(|&decl| self.parameter(decl));
         entries.into_iter().for_each(|entry| self.entry_point(entry));
         if !self.checker.session.options.single_module {
-            self.checker.top_level(ModuleId::ROOT).into_iter().for_each(|decl| self.export(decl));
+            all.retain(|&decl| self.checker.decls[decl].module == ModuleId::ROOT);
+            all.into_iter().for_each(|decl| self.export(decl, is_library));
         }
         self.dynamic_conformances();
     }
 
-    fn export(&mut self, decl: DeclId) {
+    /// What depends on an `extern` that only an importer can supply does not reach the host.
+    fn needs_no_importer(&mut self, decl: DeclId) -> bool {
+        let before = self.checker.session.reports.len();
+        let mut trial = Lowerer::new(self.checker);
+        trial.parameter(decl);
+        trial.export(decl, true);
+        trial.finish_jobs();
+        self.checker.session.reports.drain(before..).all(|it| it.code.is_warning())
+    }
+
+    fn parameter(&mut self, decl: DeclId) {
+        if let Kind::Variable(Storage::Parameter | Storage::Specialization) =
+            self.checker.decls[decl].kind
+        {
+            self.global_id(decl);
+        }
+    }
+
+    fn export(&mut self, decl: DeclId, is_library: bool) {
         self.enter(decl);
         let it = &self.checker.decls[decl];
-        let is_public = it.visibility == Visibility::Public && it.has(Keyword::Public);
+        let is_public =
+            it.visibility == Visibility::Public && (is_library || it.has(Keyword::Public));
         match it.kind {
             Kind::Variable(Storage::Constant) if it.has_initializer() => {
                 let (syntax, ty) = (it.syntax.clone(), self.checker.type_of(decl));

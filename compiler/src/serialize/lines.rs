@@ -53,7 +53,12 @@ pub(super) fn write<'a>(
         write_number(&mut list, file.line_marks.len() as u64);
         for mark in &file.line_marks {
             [mark.from, mark.number].into_iter().for_each(|it| write_number(&mut list, it.into()));
-            write_path(&mut list, mark.path.as_deref(), folder);
+            let path = mark.path.as_deref();
+            write_path(
+                &mut list,
+                path,
+                if path.is_some_and(Path::is_relative) { Path::new("") } else { folder },
+            );
         }
     }
     [&list].into_iter().chain(&encoded).map(Vec::as_slice).collect()

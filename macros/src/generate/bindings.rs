@@ -55,6 +55,9 @@ impl Generator<'_> {
     pub fn block(&self, index: usize) -> TokenStream {
         let (rt, source, block) =
             (self.rt, &self.model.module.blocks[index], &self.model.blocks[index]);
+        if self.model.sharing.is_imported(&block.name) {
+            return quote!();
+        }
         let (name, label, group) = (&block.name, source.path.join("."), source.set);
         let doc = doc(&source.declaration, || {
             format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)

@@ -7,6 +7,7 @@ mod attributes;
 mod bindings;
 mod entry;
 mod prose;
+mod sharing;
 mod structs;
 mod table;
 mod types;
@@ -40,7 +41,12 @@ enum Place {
     Inner,
 }
 
-pub fn module<'a>(rt: &'a TokenStream, mut model: Model<'a>, options: &'a Options) -> TokenStream {
+/// Also gives the hidden and the ordinary name of each type that importers reuse.
+pub fn module<'a>(
+    rt: &'a TokenStream,
+    mut model: Model<'a>,
+    options: &'a Options,
+) -> (TokenStream, Vec<(Ident, Ident)>) {
     let shared_bindings = model.type_scope.invent("Bindings", "ModuleBindings");
     let has_constants = !model.specialization_constants.is_empty();
     let constants =
@@ -62,14 +68,16 @@ pub fn module<'a>(rt: &'a TokenStream, mut model: Model<'a>, options: &'a Option
     items.extend(generator.module_attributes());
     items.extend(generator.attribute_structs());
 
+    let (shared, types) = generator.shared_types(&options.imports);
     let globals =
         (0..module.bindings.len()).filter(|&it| module.bindings[it].entry_point.is_none());
     let table = globals.map(|index| generator.binding_row(index, None));
-    quote! {
-        #items
+    items.extend(quote! {
+        #shared
         /// Every global binding, visible to the stages that use it.
         pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];
-    }
+    });
+    (items, types)
 }
 
 impl Generator<'_> {

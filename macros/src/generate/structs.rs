@@ -17,6 +17,18 @@ struct Gap {
 
 impl Generator<'_> {
     pub fn structure(&mut self, index: usize) -> TokenStream {
+        let is_imported =
+            |index: usize| self.model.sharing.is_imported(&self.model.structs[index].name);
+        let siblings = self
+            .model
+            .types
+            .siblings(index)
+            .filter(|&from| !is_imported(from) || !is_imported(index));
+        let conversions: TokenStream =
+            siblings.filter_map(|from| self.conversion(from, index)).collect();
+        if is_imported(index) {
+            return conversions;
+        }
         let attributes = self.struct_attributes(index);
         let (rt, it) = (self.rt, &self.model.types.structs[index]);
         let (name, fields) = (&self.model.structs[index].name, &self.model.structs[index].fields);
@@ -25,8 +37,6 @@ impl Generator<'_> {
         let label = name.to_string();
 
         let (definition, constructor) = (self.definition(index), self.constructor(index));
-        let conversions =
-            self.model.types.siblings(index).filter_map(|from| self.conversion(from, index));
         let alternatives = it.alternatives.iter().flatten();
         let alternatives = alternatives.map(|(id, ty)| self.alternative(index, *id, ty));
         let header = it.tail.as_ref().map(|(element, offset)| {
@@ -62,7 +72,7 @@ impl Generator<'_> {
                     f.debug_struct(#label)#(.field(#labels, &self.#fields))*.finish()
                 }
             }
-            #(#conversions)*
+            #conversions
             #(#alternatives)*
             #header
         }

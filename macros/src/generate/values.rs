@@ -14,6 +14,9 @@ impl Generator<'_> {
     pub fn enumeration(&self, index: usize) -> TokenStream {
         let (rt, it) = (self.rt, &self.model.module.enums[index]);
         let (name, cases) = (&self.model.enums[index].name, &self.model.enums[index].cases);
+        if self.model.sharing.is_imported(name) {
+            return quote!();
+        }
         let (scalar, derives) = (self.scalar(it.scalar), self.derives);
         let derives = derives.iter().filter(|path| {
             let path = path.to_string();

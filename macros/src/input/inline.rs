@@ -1,7 +1,7 @@
 //! Rust tokens back to Slang text, and ranges of that text back to spans.
 //!
-//! Tokens keep neither spaces nor line ends. Their positions are asked for only within directives,
-//! since that defeats incremental analysis in editors, some of which have none to give.
+//! Tokens keep neither spaces nor line ends. Their positions are asked for only within directives
+//! and once for each statement, since that is slow, and some editors have none to give.
 
 use std::ops::Range;
 
@@ -13,6 +13,8 @@ pub struct InlineSource {
     spans: Vec<(Range<usize>, Span)>,
     doc: Vec<String>,
     is_guessed: bool,
+    /// The line of the Rust file that the end of the text stands for, if it follows them.
+    line: Option<usize>,
 }
 
 struct Token {
@@ -32,21 +34,49 @@ enum Kind {
 }
 
 impl InlineSource {
-    pub fn new(body: TokenStream) -> Self {
-        let mut source =
-            Self { text: String::new(), spans: Vec::new(), doc: Vec::new(), is_guessed: false };
+    /// The body of a module. Each statement has the file and line that it has in Rust, for importers
+    /// and for errors at run time, which have no spans.
+    pub fn module(body: TokenStream, name: Span) -> Self {
+        let (file, line) = (name.unwrap().file().replace('\\', "/"), name.unwrap().line().max(1));
+        Self::new(body, format!("#line {line} {file:?}\n"), Some(line))
+    }
+
+    /// A part of an option, on one line.
+    pub fn fragment(tokens: TokenStream) -> String {
+        Self::new(tokens, String::new(), None).text.replace('\n', " ").trim().to_owned()
+    }
+
+    fn new(body: TokenStream, text: String, line: Option<usize>) -> Self {
+        let mut source = Self { text, spans: Vec::new(), doc: Vec::new(), is_guessed: false, line };
         let tokens = flatten(body, &mut source.doc);
-        let mut rest = &tokens[..];
-        while !rest.is_empty() {
-            let taken = match rest {
-                [hash, name, ..] if hash.text == "#" && name.kind == Kind::Word => {
-                    source.write_directive(rest)
-                }
-                _ => source.write_code(rest),
-            };
+        let (mut rest, mut starts_statement) = (&tokens[..], true);
+        while let Some(first) = rest.first() {
+            let is_directive =
+                matches!(rest, [_, name, ..] if first.text == "#" && name.kind == Kind::Word);
+            if starts_statement || is_directive {
+                source.move_to(first.span.unwrap());
+            }
+            let taken =
+                if is_directive { source.write_directive(rest) } else { source.write_code(rest) };
+            starts_statement = is_directive
+                || first.kind == Kind::Doc
+                || matches!(&*first.text, ";" | "{" | "}" | "]" | ")");
             rest = &rest[taken..];
         }
         source
+    }
+
+    fn move_to(&mut self, span: proc_macro::Span) {
+        let Some(line) = self.line else { return };
+        (line..span.line()).for_each(|_| self.end_line());
+        if self.text.ends_with('\n') {
+            self.text += &" ".repeat(span.column().saturating_sub(1));
+        }
+    }
+
+    fn end_line(&mut self) {
+        self.text.push('\n');
+        self.line = self.line.map(|line| line + 1);
     }
 
     pub fn text(&self) -> &str {
@@ -85,8 +115,10 @@ impl InlineSource {
         }
         match first.kind {
             Kind::Punct(Spacing::Joint) if taken == 1 => {}
-            Kind::Doc => self.text.push('\n'),
-            _ if first.text == ";" => self.text.push('\n'),
+            Kind::Doc => {
+                self.line = self.line.map(|line| line + first.text.matches('\n').count());
+                self.end_line();
+            }
             _ => self.text.push(' '),
         }
         taken
@@ -98,7 +130,9 @@ impl InlineSource {
         let start = |token: &Token| position(token.span.unwrap());
         let end = |token: &Token| position(token.span.unwrap().end());
 
-        self.text.push('\n');
+        if !self.text.trim_end_matches(' ').ends_with('\n') {
+            self.end_line();
+        }
         let len = if start(&tokens[1]) == end(&tokens[1]) {
             self.is_guessed = true;
             guess_directive_len(tokens)
@@ -119,7 +153,7 @@ impl InlineSource {
                 self.text.push(' ');
             }
         }
-        self.text.push('\n');
+        self.end_line();
         len
     }
 }

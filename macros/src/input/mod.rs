@@ -1,5 +1,6 @@
 //! What the user wrote inside `shader!`.
 
+pub mod imports;
 pub mod inline;
 pub mod options;
 
@@ -8,17 +9,24 @@ use std::path::PathBuf;
 use inslang_compiler::Source;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
+use syn::buffer::Cursor;
 use syn::parse::{Parse, ParseStream};
 use syn::{Token, braced};
 
+use crate::link::Library;
 use inline::InlineSource;
 use options::Options;
 
-/// `$crate; modules…`
+/// `$crate; modules…` from the user, or `$crate; @ module libraries…` from inside an importer.
 pub struct Invocation {
     /// The path of the `inslang` crate.
     pub runtime: TokenStream,
+    /// All before the modules.
+    pub header: TokenStream,
     pub modules: Vec<ModuleInput>,
+    /// What the first imports of the one module have answered, and the same as tokens.
+    pub libraries: Vec<Library>,
+    pub received: TokenStream,
 }
 
 pub struct ModuleInput {
@@ -29,23 +37,33 @@ pub struct ModuleInput {
     pub options: Options,
     /// Mistakes that leave the other modules readable.
     pub errors: Vec<syn::Error>,
+    /// All of the above, as it was written.
+    pub tokens: TokenStream,
     inline: Option<InlineSource>,
 }
 
 impl Parse for Invocation {
     fn parse(input: ParseStream) -> syn::Result<Self> {
+        let start = input.cursor();
         let runtime = TokenStream::from(input.parse::<TokenTree>()?);
         input.parse::<Token![;]>()?;
-        let mut modules = Vec::new();
-        while !input.is_empty() {
+        let header = tokens_since(start, input);
+        let is_importer = input.parse::<Option<Token![@]>>()?.is_some();
+        let (mut modules, mut libraries) = (Vec::new(), Vec::new());
+        while !input.is_empty() && (modules.is_empty() || !is_importer) {
             modules.push(input.parse()?);
         }
-        Ok(Self { runtime, modules })
+        let start = input.cursor();
+        while !input.is_empty() {
+            libraries.push(input.parse()?);
+        }
+        Ok(Self { runtime, header, modules, libraries, received: tokens_since(start, input) })
     }
 }
 
 impl Parse for ModuleInput {
     fn parse(input: ParseStream) -> syn::Result<Self> {
+        let start = input.cursor();
         let (mut options, mut attributes, mut errors) =
             (Options::default(), Vec::new(), Vec::new());
         while input.parse::<Option<Token![#]>>()?.is_some() {
@@ -67,7 +85,8 @@ impl Parse for ModuleInput {
         } else {
             let body;
             braced!(body in input);
-            Some(InlineSource::new(body.parse()?))
+            let body = imports::replace_uses(body.parse()?, &mut options.imports, &mut errors);
+            Some(InlineSource::module(body, name.span()))
         };
         match (&options.file, &inline) {
             (Some(file), Some(_)) => {
@@ -80,7 +99,8 @@ impl Parse for ModuleInput {
             }
             _ => {}
         }
-        Ok(Self { attributes, visibility, name, options, errors, inline })
+        let tokens = tokens_since(start, input);
+        Ok(Self { attributes, visibility, name, options, errors, tokens, inline })
     }
 }
 
@@ -100,6 +120,10 @@ impl ModuleInput {
         }
     }
 
+    pub fn is_public(&self) -> bool {
+        self.visibility.to_string().trim() == "pub"
+    }
+
     /// Where to report what concerns no token of an inline body.
     pub fn anchor(&self) -> Span {
         self.options.file.as_ref().map_or(self.name.span(), syn::LitStr::span)
@@ -113,6 +137,15 @@ impl ModuleInput {
             lines => Some(crate::generate::as_prose(&lines.join("\n"))),
         }
     }
+}
+
+fn tokens_since(mut cursor: Cursor, input: ParseStream) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    while let Some((tree, next)) = cursor.token_tree().filter(|_| cursor < input.cursor()) {
+        tokens.extend([tree]);
+        cursor = next;
+    }
+    tokens
 }
 
 /// A path that is relative to the folder of the user's `Cargo.toml`.

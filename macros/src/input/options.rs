@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{LitInt, LitStr, Token, braced, parenthesized};
 
+use super::imports::Import;
 use super::in_crate;
 use super::inline::InlineSource;
 
@@ -15,6 +16,8 @@ pub struct Options {
     pub file: Option<LitStr>,
     /// The names in the options, for errors about them.
     pub words: Vec<Ident>,
+    /// From `#[import]`, and from each `use` in the body.
+    pub imports: Vec<Import>,
     pub has_doc: bool,
     pub allows_all_warnings: bool,
     /// The paths of further traits to derive.
@@ -32,7 +35,7 @@ pub struct VertexBufferOption {
     pub is_struct: bool,
 }
 
-const OPTIONS: &str = "file, define, include_dir, derive, layout, specialize, type_arguments, \
+const OPTIONS: &str = "file, import, define, include_dir, derive, layout, specialize, type_arguments, \
     conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target";
 
 /// What every generated struct already has.
@@ -56,17 +59,20 @@ impl Options {
         match &*name.to_string() {
             "file" => self.file = Some(parse_path(input)?),
             "include_dir" => self.compiler.include_dirs.push(in_crate(&parse_path(input)?.value())),
+            "import" => list(input, |item| self.import(item))?,
             "define" => list(input, |item| self.define(item))?,
             "derive" => list(input, |item| self.derive(item))?,
             "layout" => list(input, |item| self.layout(item))?,
             "target" => list(input, |item| self.target(item))?,
             "specialize" => list(input, |item| self.specialize(item))?,
             "type_arguments" => list(input, |item| {
-                self.compiler.type_arguments.push(slang(argument(item)?));
+                self.compiler.type_arguments.push(InlineSource::fragment(argument(item)?));
                 Ok(())
             })?,
             "conformance" => list(input, |item| {
-                self.compiler.conformances.push(slang(argument(item)?).replace(' ', ""));
+                self.compiler
+                    .conformances
+                    .push(InlineSource::fragment(argument(item)?).replace(' ', ""));
                 Ok(())
             })?,
             "allow_warnings" if input.is_empty() => self.allows_all_warnings = true,
@@ -97,8 +103,19 @@ impl Options {
                 value.extend([input.parse::<TokenTree>()?]);
             }
         }
-        let value = if value.is_empty() { "1".into() } else { slang(value) };
+        let value = if value.is_empty() { "1".into() } else { InlineSource::fragment(value) };
         self.compiler.defines.push((name, value));
+        Ok(())
+    }
+
+    /// `name = path`, where the name is as in Slang's `import`.
+    fn import(&mut self, input: ParseStream) -> syn::Result<()> {
+        let mut name = Ident::parse_any(input)?.unraw().to_string();
+        while input.parse::<Option<Token![.]>>()?.is_some() {
+            name = format!("{name}.{}", Ident::parse_any(input)?.unraw());
+        }
+        input.parse::<Token![=]>()?;
+        self.imports.push(Import::from_attribute(name, input)?);
         Ok(())
     }
 
@@ -147,9 +164,9 @@ impl Options {
         input.parse::<Token![=]>()?;
         let entry_point = Ident::parse_any(input)?.unraw().to_string();
         input.parse::<Token![<]>()?;
-        let mut arguments = vec![slang(argument(input)?)];
+        let mut arguments = vec![InlineSource::fragment(argument(input)?)];
         while input.parse::<Option<Token![,]>>()?.is_some() {
-            arguments.push(slang(argument(input)?));
+            arguments.push(InlineSource::fragment(argument(input)?));
         }
         input.parse::<Token![>]>()?;
         self.compiler.instances.push(Instance { entry_point, name, arguments });
@@ -237,8 +254,4 @@ fn argument(input: ParseStream) -> syn::Result<TokenStream> {
         return Err(input.error("expected an argument"));
     }
     Ok(tokens)
-}
-
-fn slang(tokens: TokenStream) -> String {
-    InlineSource::new(tokens).text().replace('\n', " ").trim().to_owned()
 }

@@ -3,6 +3,7 @@
 
 pub mod bindings;
 pub mod names;
+pub mod sharing;
 pub mod types;
 pub mod vertex;
 
@@ -11,9 +12,11 @@ use inslang_compiler::reflect::{self, Declaration, Shape};
 use proc_macro2::Ident;
 
 use crate::input::options::Options;
+use crate::link::Library;
 use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
 use names::{Qualifier, Scope, camel_case, screaming_case, snake_case};
+use sharing::{Identity, Shapes, Sharing};
 use types::{HostType, StructNames, Types};
 use vertex::VertexBuffer;
 
@@ -35,6 +38,7 @@ pub struct Model<'a> {
     /// Types and modules share one namespace in Rust, and constants have another.
     pub type_scope: Scope,
     pub value_scope: Scope,
+    pub sharing: Sharing,
 }
 
 pub struct Enum {
@@ -64,7 +68,12 @@ pub struct EntryPoint {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(module: &'a reflect::Module, options: &Options, reporter: &mut Reporter) -> Self {
+    pub fn new(
+        module: &'a reflect::Module,
+        options: &Options,
+        libraries: &[Library],
+        reporter: &mut Reporter,
+    ) -> Self {
         let mut types = Types::default();
         let bindings =
             module.bindings.iter().map(|it| HostBinding::new(it, options, &mut types, reporter));
@@ -82,14 +91,16 @@ impl<'a> Model<'a> {
             shared_names: Vec::new(),
             type_scope: Scope::default(),
             value_scope: Scope::default(),
+            sharing: Sharing::new(libraries),
         };
         for public in &module.public_structs {
             model.types.structure(public, reporter);
         }
         model.add_entry_points(options, reporter);
-        model.add_blocks(reporter);
         model.add_constants(reporter);
-        model.name_types(reporter);
+        let (shapes, identities) = Shapes::new(module, &model.types);
+        model.add_blocks(&shapes, reporter);
+        model.name_types(identities, reporter);
         check_array_lens(module, options, reporter);
         model
     }
@@ -139,7 +150,7 @@ impl<'a> Model<'a> {
         self.shared_fields = shared_fields;
     }
 
-    fn add_blocks(&mut self, reporter: &mut Reporter) {
+    fn add_blocks(&mut self, shapes: &Shapes, reporter: &mut Reporter) {
         for block in &self.module.blocks {
             let members = FieldSet::of_block(block, self.module, &self.bindings);
             let mut path = block.path.clone();
@@ -149,21 +160,26 @@ impl<'a> Model<'a> {
                 path.insert(0, self.module.entry_points[owner].declaration.name.clone());
             }
             let declaration = Declaration { name: path.join("."), ..block.declaration.clone() };
-            let name = declare(&mut self.type_scope, snake_case, &declaration, reporter);
+            let identity = shapes.of_block(block, &members, &self.bindings);
+            let name = self.sharing.name(identity, || {
+                declare(&mut self.type_scope, snake_case, &declaration, reporter)
+            });
             let member_names = name_fields(&members.fields, reporter);
             self.blocks.push(Block { name, members, member_names });
         }
     }
 
-    fn name_types(&mut self, reporter: &mut Reporter) {
+    fn name_types(&mut self, identities: Vec<Identity>, reporter: &mut Reporter) {
         let enums = self.module.enums.iter().map(|it| &it.declaration);
         let qualifier =
             Qualifier::new(self.types.structs.iter().map(|it| &it.declaration).chain(enums));
         for it in &self.module.enums {
             let declaration = qualifier.qualify(&it.declaration);
-            let name = declare(&mut self.type_scope, camel_case, &declaration, reporter);
-            // The constructor of a tuple struct is a value too.
-            declare(&mut self.value_scope, camel_case, &declaration, reporter);
+            let name = self.sharing.name(Identity::of_enum(it), || {
+                // The constructor of a tuple struct is a value too.
+                declare(&mut self.value_scope, camel_case, &declaration, reporter);
+                declare(&mut self.type_scope, camel_case, &declaration, reporter)
+            });
             let mut scope = Scope::default();
             let cases = it
                 .cases
@@ -171,7 +187,12 @@ impl<'a> Model<'a> {
                 .map(|(case, _)| declare(&mut scope, screaming_case, case, reporter));
             self.enums.push(Enum { name, cases: cases.collect() });
         }
-        self.structs = self.types.name_all(&qualifier, &mut self.type_scope, reporter);
+        self.structs = self.types.name_all(
+            &qualifier,
+            &mut self.type_scope,
+            (&mut self.sharing, identities),
+            reporter,
+        );
     }
 
     fn add_constants(&mut self, reporter: &mut Reporter) {

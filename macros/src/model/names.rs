@@ -125,6 +125,13 @@ impl Scope {
         ident
     }
 
+    /// Takes a name if it is free, and tells whether it was.
+    pub fn try_take(&mut self, name: &Ident) -> bool {
+        let is_free = !self.taken.contains_key(&name.to_string());
+        self.taken.entry(name.to_string()).or_insert((name.to_string(), None));
+        is_free
+    }
+
     /// Takes a name for something generated, which gives way to the user's names.
     pub fn invent(&mut self, preferred: &str, otherwise: &str) -> Ident {
         let numbered = (2..).map(|number| format!("{otherwise}{number}"));

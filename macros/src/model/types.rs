@@ -5,10 +5,11 @@ use inslang_compiler::{MatrixOrder, Scalar};
 use proc_macro2::Ident;
 
 use super::names::{Qualifier, Scope, camel_case, snake_case};
+use super::sharing::{Identity, Sharing};
 use crate::report::Reporter;
 
 /// A `Pod` type. Padding is counted in scalars.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum HostType {
     Scalar(Scalar),
     /// An index into the module's enums, and the type that holds it.
@@ -317,30 +318,32 @@ impl Types {
         &self,
         qualifier: &Qualifier,
         scope: &mut Scope,
+        (sharing, identities): (&mut Sharing, Vec<Identity>),
         reporter: &mut Reporter,
     ) -> Vec<StructNames> {
-        let names = self.structs.iter().enumerate().map(|(index, it)| {
-            let suffix = match it.packing {
-                _ if self.siblings(index).next().is_none() => "",
-                Packing::Buffer(Layout::Std430) => "",
-                Packing::Buffer(Layout::Std140) => "Std140",
-                Packing::Buffer(Layout::Scalar) => "Scalar",
-                Packing::Buffer(Layout::C) => "C",
-                Packing::Payload => "Payload",
-                Packing::Vertex => "Vertex",
-            };
-            let slang = qualifier.prefix(&it.declaration) + &it.full_name;
-            let (rust, at) = (camel_case(&slang) + suffix, it.declaration.location.as_ref());
-            let name = scope.declare(&rust, &slang, at, reporter);
-            self.check_overlap(it, reporter);
+        let names =
+            self.structs.iter().enumerate().zip(identities).map(|((index, it), identity)| {
+                let suffix = match it.packing {
+                    _ if self.siblings(index).next().is_none() => "",
+                    Packing::Buffer(Layout::Std430) => "",
+                    Packing::Buffer(Layout::Std140) => "Std140",
+                    Packing::Buffer(Layout::Scalar) => "Scalar",
+                    Packing::Buffer(Layout::C) => "C",
+                    Packing::Payload => "Payload",
+                    Packing::Vertex => "Vertex",
+                };
+                let slang = qualifier.prefix(&it.declaration) + &it.full_name;
+                let (rust, at) = (camel_case(&slang) + suffix, it.declaration.location.as_ref());
+                let name = sharing.name(identity, || scope.declare(&rust, &slang, at, reporter));
+                self.check_overlap(it, reporter);
 
-            let mut own = Scope::default();
-            let fields = it.fields.iter().map(|HostField { declaration, .. }| {
-                let Declaration { name, location, .. } = declaration;
-                own.declare(&snake_case(name), name, location.as_ref(), reporter)
+                let mut own = Scope::default();
+                let fields = it.fields.iter().map(|HostField { declaration, .. }| {
+                    let Declaration { name, location, .. } = declaration;
+                    own.declare(&snake_case(name), name, location.as_ref(), reporter)
+                });
+                StructNames { name, fields: fields.collect() }
             });
-            StructNames { name, fields: fields.collect() }
-        });
         names.collect()
     }
 

@@ -6,6 +6,7 @@ mod dispatch;
 mod drawing;
 mod errors;
 mod host_types;
+mod imports;
 mod names;
 mod outside;
 mod round_trip;

@@ -91,13 +91,7 @@ impl Checker<'_> {
         let file = parse_file(self.session, source);
         let stem =
             self.session.sources[source].path.file_stem().unwrap_or_default().to_string_lossy();
-        let given = self
-            .session
-            .options
-            .module_name
-            .as_deref()
-            .filter(|_| self.modules.len() == ModuleId::ROOT.0 as usize);
-        let name = self.session.names.intern(given.unwrap_or(&stem));
+        let name = self.session.names.intern(&stem);
         let id = self.open_module(name, file.version.unwrap_or(DEFAULT_VERSION), import);
         let module = &mut self.modules[id];
         let scope = module.scope;

@@ -1,0 +1,126 @@
+//! The other `shader!` modules that a module names, with `use` or `#[import]`.
+
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::{Token, braced};
+
+pub struct Import {
+    /// What Slang's `import` calls it.
+    pub name: String,
+    /// Its Rust path, from inside the importing module.
+    pub path: TokenStream,
+    pub span: Span,
+}
+
+#[derive(Clone, Default)]
+struct Path {
+    is_global: bool,
+    segments: Vec<Ident>,
+}
+
+impl Path {
+    /// Reads segments, and tells whether a `::` ends them.
+    fn extend(&mut self, input: ParseStream) -> syn::Result<bool> {
+        if self.segments.is_empty() {
+            self.is_global = input.parse::<Option<Token![::]>>()?.is_some();
+        }
+        while self.segments.is_empty() || input.peek(Ident::peek_any) {
+            self.segments.push(Ident::parse_any(input)?);
+            if input.parse::<Option<Token![::]>>()?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// No shader module holds another, so `self` and a lone name can only mean what is beside it.
+    fn import(mut self, name: Option<String>) -> Import {
+        let (first, span) =
+            (self.segments[0].clone(), self.segments[self.segments.len() - 1].span());
+        let parent = Ident::new("super", first.span());
+        let is_attribute = name.is_some();
+        let name = name.unwrap_or_else(|| {
+            self.segments.iter().map(Ident::to_string).collect::<Vec<_>>().join("::")
+        });
+        if first == "self" {
+            self.segments[0] = parent;
+        } else if !self.is_global && (self.segments.len() == 1 || is_attribute && first == "super")
+        {
+            self.segments.insert(0, parent);
+        }
+        let (root, segments) =
+            (self.is_global.then(|| quote_spanned!(first.span()=> ::)), self.segments);
+        Import { name, path: quote_spanned!(span=> #root #(#segments)::*), span }
+    }
+}
+
+impl Import {
+    /// The path in an attribute, which stands outside the module.
+    pub fn from_attribute(name: String, input: ParseStream) -> syn::Result<Self> {
+        let mut path = Path::default();
+        match path.extend(input)? {
+            true => Err(input.error("expected the name of a module")),
+            false => Ok(path.import(Some(name))),
+        }
+    }
+}
+
+/// Turns each `use` of a body into Slang's `import`, and `pub use` into `__exported import`.
+pub fn replace_uses(
+    body: TokenStream,
+    imports: &mut Vec<Import>,
+    errors: &mut Vec<syn::Error>,
+) -> TokenStream {
+    let is_word = |tree: &TokenTree, word| matches!(tree, TokenTree::Ident(it) if it == word);
+    let is_end = |tree: &TokenTree| matches!(tree, TokenTree::Punct(it) if it.as_char() == ';');
+    let (mut trees, mut kept) = (body.into_iter(), Vec::new());
+    while let Some(tree) = trees.next() {
+        // Elsewhere it is a name like any other in Slang.
+        let starts_item = |last: &TokenTree| match last {
+            TokenTree::Group(group) => group.delimiter() != Delimiter::Parenthesis,
+            _ => is_end(last) || is_word(last, "pub") || is_word(last, "public"),
+        };
+        if !is_word(&tree, "use") || !kept.last().is_none_or(starts_item) {
+            kept.push(tree);
+            continue;
+        }
+        let is_public =
+            kept.pop_if(|last| is_word(last, "pub") || is_word(last, "public")).is_some();
+        let (first, tokens) =
+            (imports.len(), trees.by_ref().take_while(|it| !is_end(it)).collect());
+        errors.extend(
+            (|input: ParseStream| read_tree(input, Path::default(), imports)).parse2(tokens).err(),
+        );
+        for Import { name, span, .. } in &imports[first..] {
+            let (exported, mut name) =
+                (is_public.then(|| quote!(__exported)), Literal::string(name));
+            name.set_span(*span);
+            kept.extend(quote_spanned!(*span=> #exported import #name;));
+        }
+    }
+    kept.into_iter().collect()
+}
+
+/// `a::b`, `a::b::*` or `a::{b, c}`
+fn read_tree(input: ParseStream, mut path: Path, imports: &mut Vec<Import>) -> syn::Result<()> {
+    if !path.extend(input)? || input.parse::<Option<Token![*]>>()?.is_some() {
+        if input.peek(Token![as]) {
+            return Err(input.error(
+                "a shader sees all names of a module that it uses, so `as` has no meaning",
+            ));
+        }
+        imports.push(path.import(None));
+        return Ok(());
+    }
+    let group;
+    braced!(group in input);
+    while !group.is_empty() {
+        read_tree(&group, path.clone(), imports)?;
+        if !group.is_empty() {
+            group.parse::<Token![,]>()?;
+        }
+    }
+    Ok(())
+}

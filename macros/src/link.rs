@@ -1,0 +1,85 @@
+//! How one module reaches another, in any order and across crates.
+//!
+//! A macro cannot look into another module. So each module has a `macro_rules!`, which calls back
+//! the macro that it is given, with the module's binary and the list of its Rust types appended.
+//! An importer expands to a call of it, once for each import.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::parse::{Parse, ParseStream};
+use syn::{LitByteStr, LitStr, parenthesized};
+
+use crate::input::imports::Import;
+use crate::input::{Invocation, ModuleInput};
+
+/// What a module gives to its importers.
+pub struct Library {
+    /// Or why there is none.
+    pub binary: Result<Arc<[u8]>, String>,
+    /// The hidden and the ordinary name of each Rust type that importers reuse.
+    pub types: Vec<(Ident, Ident)>,
+}
+
+impl Parse for Library {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let content;
+        parenthesized!(content in input);
+        let binary = match content.parse::<Option<LitStr>>()? {
+            Some(reason) => Err(reason.value()),
+            None => Ok(content.parse::<LitByteStr>()?.value().into()),
+        };
+        let mut types = Vec::new();
+        while !content.is_empty() {
+            types.push((content.parse()?, content.parse()?));
+        }
+        Ok(Self { binary, types })
+    }
+}
+
+/// Asks for the next import, from inside the importer. `received` are the answers so far.
+pub fn request(invocation: &Invocation, module: &ModuleInput, import: &Import) -> TokenStream {
+    let Invocation { runtime, header, received, .. } = invocation;
+    let (tokens, path) = (&module.tokens, &import.path);
+    let name = quote_spanned!(import.span=> ::__shader_module);
+    quote!(#path #name! { [#runtime::__private::expand] #header @ #tokens #received })
+}
+
+/// The macro that answers a [`request`].
+pub fn offer(library: &Library, is_public: bool) -> TokenStream {
+    let binary = match &library.binary {
+        Ok(bytes) => Literal::byte_string(bytes),
+        Err(reason) => Literal::string(reason),
+    };
+    let types = library.types.iter().map(|(hidden, name)| quote!(#hidden #name));
+    let name = unique_name(fingerprint(&library.binary));
+    let (export, visibility) = match is_public {
+        true => (quote!(#[allow(non_local_definitions)] #[macro_export]), quote!(pub)),
+        false => (quote!(), quote!(pub(crate))),
+    };
+    quote! {
+        #[doc(hidden)]
+        #export
+        macro_rules! #name {
+            ([$($callback:tt)*] $($state:tt)*) => { $($callback)*! { $($state)* (#binary #(#types)*) } };
+        }
+        #[doc(hidden)]
+        #visibility use #name as __shader_module;
+    }
+}
+
+/// Exported macros share one namespace in a crate, which may hold equal modules.
+fn unique_name(contents: u64) -> Ident {
+    static SEEN: Mutex<BTreeMap<u64, u32>> = Mutex::new(BTreeMap::new());
+    let mut seen = SEEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let count = seen.entry(contents).and_modify(|count| *count += 1).or_default();
+    format_ident!("__shader_{contents:016x}_{count}")
+}
+
+/// The same in every crate of a build.
+pub fn fingerprint(value: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
