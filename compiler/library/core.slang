@@ -4,6 +4,7 @@
 //   [__intrinsic("row")]     a function without a body that is a row of `ir/intrinsic.rs`
 //   [__unsupported("why")]   naming the declaration is an error with this explanation
 //   [__supplied]             a default method that a type replaces without `override`
+//   [__underived]            a function from floats to floats through which no derivative passes
 //   [__scalars("types")]     an interface that just these scalar types meet
 //   [__shapes("types")]      an interface that these scalars and their vectors and matrices meet
 //   [__elements("types")]    an ordinary interface, and the scalars among the types that meet it

@@ -12,6 +12,7 @@ interface IDifferentiable
 
 [__intrinsic("zero")] T __zero<T>();
 [__intrinsic("sum")] T __sum<T>(T a, T b);
+[__intrinsic("holds_only_floats")] bool __holds_only_floats<T>(T value);
 
 extension<T : __Floats> T : IDifferentiable { typealias Differential = T; }
 extension<T : IDifferentiable, let N : int> T[N] : IDifferentiable { typealias Differential = T.Differential[N]; }

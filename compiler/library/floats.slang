@@ -38,7 +38,7 @@ T __frexp<T : __Floats, B : __Integers>(T x, out B exponent, int fractionBits, i
 }
 
 /// Splits `x` into a significand of magnitude 0.5 to 1, and a power of two. Zero gives zero twice.
-T frexp<T : __Floats>(T x, out __Like<T, int> exponent)
+[__underived] T frexp<T : __Floats>(T x, out __Like<T, int> exponent)
 {
     T significand;
     if (sizeof(__ScalarOf<T>) == 8)
@@ -69,7 +69,7 @@ T __nextafter<T : __Floats, B : __Integers>(T x, T y)
 }
 
 /// The neighbour of `x` in the direction of `y`.
-T nextafter<T : __Floats>(T x, T y)
+[__underived] T nextafter<T : __Floats>(T x, T y)
 {
     if (sizeof(__ScalarOf<T>) == 8)
         return __nextafter<T, __Like<T, uint64_t>>(x, y);

@@ -1,8 +1,8 @@
 //! From a concrete module to SPIR-V and reflection.
 
-use crate::ir::Module;
+use crate::ir::{Module, Op, Ty, Value};
 use crate::layout::Layouts;
-use crate::options::{Optimization, Target};
+use crate::options::{Optimization, Options, Target};
 use crate::session::Session;
 use crate::simplify::{Effort, simplify};
 use crate::{bind, bytecode, legalize, reflect, spirv, stage, wgsl};
@@ -18,6 +18,54 @@ pub(crate) struct Program {
 
 /// `lap` is told the name of each phase as it ends.
 pub(crate) fn generate(
+    session: &mut Session,
+    module: Module,
+    lap: &mut dyn FnMut(&'static str),
+) -> Option<reflect::Module> {
+    let spare = has_float_atomics(&module).then(|| module.clone());
+    let mut reflection = write_targets(session, module, lap)?;
+    if let Some(spare) = spare {
+        add_fallbacks(session, spare, &mut reflection);
+        lap("write fallbacks");
+    }
+    Some(reflection)
+}
+
+fn has_float_atomics(module: &Module) -> bool {
+    module.functions.iter().any(|(_, function)| {
+        function.insts.iter().any(|(_, inst)| {
+            let is_float = |&value: &Value| function.insts[value].ty == Ty::FLOAT;
+            matches!(inst.op, Op::Intrinsic(it) if it.is_atomic())
+                && (inst.ty == Ty::FLOAT || inst.args.iter().any(is_float))
+        })
+    })
+}
+
+/// Compiles once more for devices without float atomics. What that reports is either known
+/// already, or only means that there is no fallback.
+fn add_fallbacks(session: &mut Session, module: Module, reflection: &mut reflect::Module) {
+    let needs_one = |entry: &reflect::EntryPoint| {
+        !entry.spirv.is_empty() && entry.features.contains(&reflect::Feature::ShaderFloat32Atomics)
+    };
+    if !reflection.entry_points.iter().any(needs_one) {
+        return;
+    }
+    let (targets, reports) = (vec![Target::Spirv], session.reports.len());
+    let options =
+        Options { emulate_float_atomics: true, targets, dump_ir: false, ..session.options.clone() };
+    let options = std::mem::replace(&mut session.options, options);
+    let emulated = write_targets(session, module, &mut |_| {});
+    session.options = options;
+    session.reports.truncate(reports);
+    let emulated = emulated.into_iter().flat_map(|it| it.entry_points);
+    for (entry, emulated) in reflection.entry_points.iter_mut().zip(emulated) {
+        if needs_one(entry) {
+            entry.spirv_without_float_atomics = emulated.spirv;
+        }
+    }
+}
+
+fn write_targets(
     session: &mut Session,
     module: Module,
     lap: &mut dyn FnMut(&'static str),

@@ -12,6 +12,9 @@ pub struct Options {
     /// Whether WGSL is for a browser alone: what WebGPU lacks is a warning, and waves get the
     /// directives that browsers need and wgpu refuses.
     pub webgpu: bool,
+    /// Whether atomics on floats become compare-and-swap loops, which need no feature of the
+    /// device. [`webgpu`](Self::webgpu) implies it.
+    pub emulate_float_atomics: bool,
     /// The entry points to emit. If there are none, every function marked `[shader]` is one.
     pub entry_points: Vec<EntryRequest>,
     /// Macros, as name and replacement text.

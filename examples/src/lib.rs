@@ -1,6 +1,7 @@
 //! What several examples share. One that draws is a [`Scene`], for a window or for a PNG.
 
 mod picture;
+mod progress;
 mod window;
 
 use std::env;
@@ -12,6 +13,7 @@ use inslang::wgpu::TextureFormat;
 use inslang::{Context, ContextBuilder, Error, Texture2d};
 
 pub use picture::Picture;
+pub use progress::Progress;
 
 /// The result of an example.
 pub type Result<T = (), E = Box<dyn std::error::Error>> = std::result::Result<T, E>;

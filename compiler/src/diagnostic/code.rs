@@ -114,6 +114,7 @@ codes! {
     DroppedOutput "W0600"
     MissingPosition "W0601"
     IgnoredMatrixOrder "W0602"
+    NoForwardDerivative "W0700"
     DivergentBarrier "W0800"
     NotInWebGpu "W0801"
     ChangedMeaning "W0900"

@@ -149,12 +149,7 @@ impl Differentiator<'_> {
                 }
             }
         }
-        for (_, inst) in source.insts.iter() {
-            if inst.op == Op::Intrinsic(Intrinsic::Underived) && activity.is_active(inst.args[0]) {
-                let message = "a derivative cannot pass through a value of an interface that shader parameters hold too; use `no_diff`, or a second interface";
-                self.session.report_once(Code::Unsupported, inst.span, message.into());
-            }
-        }
+        self.report_losses(&source, &activity);
         let (inputs, outputs) = (source.params[0].ty, source.result);
         let context =
             Context { source: &source, activity, partials: self.derivatives, customs, primals };
@@ -173,6 +168,28 @@ impl Differentiator<'_> {
                 let messages = [no_bound, too_long].map(|text| self.session.names.intern(text));
                 let builder = self.builder(source.symbol.name, &[inputs, outputs], inputs);
                 reverse::reverse(builder, &context, &loops, messages)
+            }
+        }
+    }
+
+    /// The lost derivatives that only show once types are known.
+    fn report_losses(&mut self, source: &Function, activity: &activity::Activity) {
+        for (_, inst) in source.insts.iter() {
+            let (code, message) = match inst.op {
+                Op::Intrinsic(Intrinsic::Underived) => (
+                    Code::Unsupported,
+                    "a derivative cannot pass through a value of an interface that shader \
+                     parameters hold too; use `no_diff`, or a second interface",
+                ),
+                Op::Intrinsic(Intrinsic::BitCast | Intrinsic::Reinterpret)
+                    if self.module.carries_derivative(inst.ty) =>
+                {
+                    (Code::LostDerivative, "bytes have no derivative; wrap the value in `detach`")
+                }
+                _ => continue,
+            };
+            if activity.is_active(inst.args[0]) {
+                self.session.report_once(code, inst.span, message.into());
             }
         }
     }

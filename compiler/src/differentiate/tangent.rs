@@ -94,6 +94,21 @@ fn derivative_fields(module: &Module, ty: Ty, differential: Ty) -> Vec<(u32, u32
         .collect()
 }
 
+/// Whether each float of a `Differential` is the derivative of one in its type.
+pub(super) fn holds_all_of(module: &Module, ty: Ty, differential: Ty) -> bool {
+    match (module.terms[ty], module.terms[differential]) {
+        _ if ty == differential || !module.carries_derivative(differential) => true,
+        (Term::Array(element, _), Term::Array(inner, _)) => holds_all_of(module, element, inner),
+        (Term::Struct(..), Term::Struct(..)) => {
+            module.fields(differential).iter().zip(0..).all(|(target, index)| {
+                let source = module.fields(ty).iter().find(|it| it.derivative == Some(index));
+                holds_all_of(module, source.map_or(Ty::VOID, |it| it.ty), target.ty)
+            })
+        }
+        _ => false,
+    }
+}
+
 fn is_own_differential(module: &Module, ty: Ty, differential: Ty) -> bool {
     ty == differential && !module.contains(ty, &|term| matches!(term, Term::Struct(..)))
 }

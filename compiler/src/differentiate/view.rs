@@ -1,11 +1,16 @@
 //! The program as differentiation sees it: with a `Detach` wherever derivatives stop, and with an
 //! opaque call wherever a custom derivative takes over.
 
-use super::signature::Signature;
-use super::tangent::detach;
+use super::signature::{Signature, Slot};
+use super::tangent::{detach, holds_all_of};
 use super::{Custom, Differentiator};
 use crate::base::Map;
-use crate::ir::{Builder, FunctionId, Inlining, List, Mode, Op, Rewritten, Value, rewrite};
+use crate::diagnostic::Code;
+use crate::ir::{
+    Builder, FunctionId, Inlining, Intrinsic, List, Mode, Op, Preference, Rewritten, Ty, Value,
+    rewrite,
+};
+use crate::source::Span;
 
 impl Differentiator<'_> {
     pub(super) fn custom_derivative(&self, function: FunctionId, mode: Mode) -> Option<FunctionId> {
@@ -38,20 +43,63 @@ impl Differentiator<'_> {
                         self.guarded(substitute, mode)
                     }
                     substitute if is_custom => self.hide(function, substitute, &signature, mode),
-                    _ => self.view(function, mode),
+                    _ if info.is_derived => self.view(function, mode),
+                    _ => self.without_forward_derivative(function, &signature),
                 };
                 self.guard(inner, &signature)
             }
+        };
+        let preference =
+            self.derivatives.differentiable.get(&function).and_then(|it| it.preference);
+        let made = match preference {
+            Some(preference) if mode == Mode::Reverse => self.enclose(made, preference),
+            _ => made,
         };
         self.module.functions[declared] = self.module.functions[made].take_body();
         declared
     }
 
-    /// Calls `inner`, and stops the derivatives of the slots that have no pair.
-    pub(super) fn guard(&mut self, inner: FunctionId, signature: &Signature) -> FunctionId {
+    /// As in Slang, forward mode gets nothing from a function with only a backward derivative.
+    fn without_forward_derivative(&mut self, function: FunctionId, own: &Signature) -> FunctionId {
+        let carries = |slot: &Slot| slot.pair.is_some();
+        if own.params().iter().any(|slot| slot.is_input && carries(slot)) {
+            let symbol = self.module.functions[function].symbol;
+            let message = format!(
+                "`{}` only has a backward derivative, so `fwd_diff` takes it as constant; \
+                 give it a `[ForwardDerivative]`, or mark it `[Differentiable]`",
+                &self.session.names[symbol.name]
+            );
+            self.session.report_once(Code::NoForwardDerivative, symbol.span, message);
+        }
+        self.guard(function, &Signature::of(self.module, function, List::EMPTY))
+    }
+
+    /// Calls `inner` between the marks that `replay` reads.
+    fn enclose(&mut self, inner: FunctionId, preference: Preference) -> FunctionId {
+        let mut b = self.wrapper(inner);
+        let args: Vec<Value> = (0..b.function.params.len()).map(|index| b.param(index)).collect();
+        let start = match preference {
+            Preference::Store => Intrinsic::PreferStore,
+            Preference::Recompute => Intrinsic::PreferRecompute,
+        };
+        b.intrinsic(start, &[], Ty::VOID);
+        let result = b.call(inner, &args);
+        b.intrinsic(Intrinsic::EndPreference, &[], Ty::VOID);
+        b.return_value(result);
+        b.finish()
+    }
+
+    /// Starts a function that stands between a call and its callee, and that errors never point to.
+    fn wrapper(&mut self, inner: FunctionId) -> Builder<'_> {
         let mut b = self.builder_like(inner);
         b.function.params.iter_mut().for_each(|param| param.is_constexpr = false);
-        b.function.symbol.span = crate::source::Span::NONE;
+        b.function.symbol.span = Span::NONE;
+        b
+    }
+
+    /// Calls `inner`, and stops the derivatives of the slots that have no pair.
+    pub(super) fn guard(&mut self, inner: FunctionId, signature: &Signature) -> FunctionId {
+        let mut b = self.wrapper(inner);
         let mut args = Vec::new();
         for (index, slot) in signature.params().iter().enumerate() {
             let param = b.param(index);
@@ -78,6 +126,7 @@ impl Differentiator<'_> {
         signature: &Signature,
         mode: Mode,
     ) -> FunctionId {
+        self.check_representable(function, signature);
         let primal = self.over_values(substitute.unwrap_or(function), signature);
         let mut opaque = self.module.functions[primal].clone();
         opaque.inlining = Inlining::Never;
@@ -85,6 +134,22 @@ impl Differentiator<'_> {
         let is_source = self.custom_derivative(function, mode).is_some();
         self.customs.insert(opaque, Custom { function, primal, is_source });
         self.over_params(opaque, signature, function)
+    }
+
+    /// A tangent has the type of its primal, so only the fields of that can hold one.
+    fn check_representable(&mut self, function: FunctionId, signature: &Signature) {
+        for slot in &signature.slots {
+            let pair = slot.pair.filter(|it| self.module.fields(it.ty)[0].ty == slot.ty);
+            if pair.is_some_and(|it| !holds_all_of(self.module, slot.ty, it.differential)) {
+                let symbol = self.module.functions[function].symbol;
+                let message = format!(
+                    "the custom derivative of `{}` passes a `Differential` with numbers that belong \
+                     to no field of its type; give that type a differentiable field for each",
+                    &self.session.names[symbol.name]
+                );
+                self.session.report_once(Code::Unsupported, symbol.span, message);
+            }
+        }
     }
 
     /// A copy of the function that calls guarded functions, and detaches `no_diff` fields.

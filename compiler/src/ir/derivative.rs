@@ -26,6 +26,18 @@ pub(crate) struct Differentiable<F> {
     pub backward: Option<F>,
     /// `[PrimalSubstitute]`
     pub substitute: Option<F>,
+    /// Whether its body is differentiated where no custom derivative applies.
+    pub is_derived: bool,
+    pub preference: Option<Preference>,
+}
+
+/// How reverse mode is asked to get the values of a function back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Preference {
+    /// `[PreferCheckpoint]`
+    Store,
+    /// `[PreferRecompute]`
+    Recompute,
 }
 
 /// A function of the library that gives the derivative of a componentwise intrinsic by one

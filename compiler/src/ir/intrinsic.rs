@@ -140,10 +140,16 @@ intrinsics! {
     Detach "detach" Pure
     /// `[value]`: the same; an error where it has a derivative, which would be lost.
     Underived "underived" Pure
+    /// These three enclose a call with a preference, until reverse mode has planned its tapes.
+    PreferStore "prefer_store" Effect
+    PreferRecompute "prefer_recompute" Effect
+    EndPreference "end_preference" Effect
     /// The zero of any type; specialization removes it.
     Zero "zero" Pure
     /// `[differential, differential]`, float by float; specialization removes it.
     Sum "sum" Pure
+    /// `[value]`: whether all scalars in its type are `float`s; always folded.
+    HoldsOnlyFloats "holds_only_floats" Pure
     /// `[string]` to `int`; always folded.
     StringHash "string_hash" Pure
     /// `[id, data]` to an interface value; specialization removes it.

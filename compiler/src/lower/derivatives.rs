@@ -94,14 +94,16 @@ impl Lowerer<'_, '_> {
             return None;
         }
         let is_treated = self.checker.is_treated_as_differentiable(marks) && requirement.is_none();
+        let mut description = ir::Differentiable {
+            pairs: ir::List::EMPTY,
+            forward: None,
+            backward: None,
+            substitute: None,
+            is_derived: false,
+            preference: self.preference(decl),
+        };
         if !has_customs && (is_treated || !self.checker.directions(marks).any()) {
-            let stops = ir::Differentiable {
-                pairs: ir::List::EMPTY,
-                forward: None,
-                backward: None,
-                substitute: None,
-            };
-            return (is_treated || !self.derivatives.open.contains(&id)).then_some(stops);
+            return (is_treated || !self.derivatives.open.contains(&id)).then_some(description);
         }
         let forward = customs[0].map(|forward| self.function_id(Code::Body(forward)));
         self.derivatives.opening.extend(forward);
@@ -114,14 +116,19 @@ impl Lowerer<'_, '_> {
             pairs.splice(pairs.len() - 1..pairs.len() - 1, [ir::Ty::VOID; 2]);
         }
         let own = self.checker.own_reference(decl);
-        let [forward, backward, substitute] =
+        [description.forward, description.backward, description.substitute] =
             customs.map(|it| Some(self.function_term(Code::Body(it?), own)));
-        Some(ir::Differentiable {
-            pairs: self.module.terms.list(&pairs),
-            forward,
-            backward,
-            substitute,
-        })
+        description.pairs = self.module.terms.list(&pairs);
+        description.is_derived =
+            !has_customs || !is_treated && self.checker.requested_directions(marks).any();
+        Some(description)
+    }
+
+    fn preference(&self, decl: DeclId) -> Option<ir::Preference> {
+        if self.checker.is_marked(decl, "PreferCheckpoint") {
+            return Some(ir::Preference::Store);
+        }
+        self.checker.is_marked(decl, "PreferRecompute").then_some(ir::Preference::Recompute)
     }
 
     /// The library's interfaces ask for no marks, and a forward derivative needs none to be

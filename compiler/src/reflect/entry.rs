@@ -13,6 +13,9 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// A SPIR-V module that holds it alone.
     pub spirv: Vec<u32>,
+    /// If it needs [`Feature::ShaderFloat32Atomics`], the same with compare-and-swap loops, or
+    /// else nothing.
+    pub spirv_without_float_atomics: Vec<u32>,
     /// Its name in that module.
     pub spirv_name: String,
     /// A WGSL module that holds it alone, or nothing.

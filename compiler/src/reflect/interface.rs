@@ -171,6 +171,7 @@ impl Interface<'_> {
             declaration: declare(session, module, source.name, source.span, &source.notes),
             stage: source.stage,
             spirv: Vec::new(),
+            spirv_without_float_atomics: Vec::new(),
             spirv_name: String::new(),
             wgsl: String::new(),
             kernel: None,

@@ -191,7 +191,8 @@ codec_enum!(Flow { 0 In, 1 Out, 2 InOut, 3 Uniform });
 codec_enum!(Inlining { 0 Automatic, 1 Always, 2 Never } else Self::Dispatcher);
 codec_enum!(Unrolling { 0 None, 1 Preferred, 2 Forced(a), 3 Bounded(a) });
 codec_struct!(Param { name, ty, is_constexpr, flow });
-codec_struct!(Differentiable<Ty> { pairs, forward, backward, substitute });
+codec_struct!(Differentiable<Ty> { pairs, forward, backward, substitute, is_derived, preference });
+codec_enum!(Preference { 0 Store, 1 Recompute });
 codec_struct!(Switch { cases, default });
 codec_struct!(Case { values, body });
 

@@ -35,11 +35,22 @@ impl Evaluator<'_> {
         match intrinsic {
             StaticAssert | Assert => (self.as_integer(first)? != 0).then_some(NONE),
             BitCast | Reinterpret | Any | All if inst.ty == ty => Some(first),
-            BitCast if self.keeps_bits(inst.ty) => {
+            // A derivative does not come back from bits.
+            BitCast if self.keeps_bits(inst.ty) && !self.tables.is_flattening => {
                 inner(BitCast).filter(|&original| self.b.ty(original) == ty)
             }
             Detach if self.tables.is_flattening => Some(self.detach(first)),
             Detach | Underived if !self.tables.is_flattening => Some(first),
+            HoldsOnlyFloats => {
+                let is_other = |term| match term {
+                    Term::Scalar(it) | Term::Vector(it, _) | Term::Matrix(it, ..) => {
+                        it != Scalar::F32
+                    }
+                    _ => !matches!(term, Term::Struct(..) | Term::Array(..)),
+                };
+                let holds = !self.b.module.contains(inst.ty, &is_other);
+                Some(self.constant_of_lanes(ty, &[holds as u64]))
+            }
             Transpose => inner(Transpose),
             HandleLeaf => inner(Handle),
             HandleElement => inner(Handle).map(|_| inst.args[1]),

@@ -11,6 +11,10 @@ use crate::serialize;
 use crate::session::Session;
 use crate::syntax::ast::ModulePath;
 
+/// The modules that come with the compiler, by their paths.
+const SHIPPED: [(&str, &str); 1] =
+    [("inslang/training", include_str!("../../modules/inslang/training.slang"))];
+
 /// What an import leads to.
 pub(crate) enum ModuleFile {
     Source(SourceId),
@@ -41,6 +45,9 @@ impl Session {
             return Some(ModuleFile::Binary(bytes[..].into(), written));
         }
         let stem = file.strip_suffix(".slang").unwrap_or(&file);
+        if let Some(&(_, text)) = SHIPPED.iter().find(|it| it.0 == stem) {
+            return self.load_shipped(format!("{stem}.slang").into(), text).map(ModuleFile::Source);
+        }
         let mut stems = vec![stem.to_owned(), stem.replace('_', "-")];
         stems.dedup();
         let spellings =
@@ -60,6 +67,13 @@ impl Session {
         }
         self.search(&sources, true, span, Code::ModuleNotFound, &format!("module `{written}`"))
             .map(ModuleFile::Source)
+    }
+
+    fn load_shipped(&mut self, path: PathBuf, text: &str) -> Option<SourceId> {
+        let known = self.sources.loaded.get(&path).copied();
+        let source = known.or_else(|| self.add_text(&path, Origin::File, text))?;
+        self.sources.loaded.insert(path, source);
+        Some(source)
     }
 
     fn load_binary(&mut self, path: &Path, span: Span) -> Result<ModuleFile, Failure> {

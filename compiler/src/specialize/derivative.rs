@@ -64,7 +64,9 @@ impl Specializer<'_> {
                     let term = self.substitute(term?, &scope);
                     self.callee(term)
                 });
-            let instance = Differentiable { pairs, forward, backward, substitute };
+            let Differentiable { is_derived, preference, .. } = source;
+            let instance =
+                Differentiable { pairs, forward, backward, substitute, is_derived, preference };
             self.b.module.derivatives.differentiable.insert(id, instance);
         }
         self.site = Site::NONE;

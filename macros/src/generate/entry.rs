@@ -23,10 +23,10 @@ impl Generator<'_> {
             doc(&entry.declaration, || format!("The entry point `{}`.", entry.declaration.name));
         let name = &self.model.entry_points[index].name;
         let spirv = (!entry.spirv.is_empty()).then(|| {
-            let spirv = Literal::byte_string(&bytes(&entry.spirv));
+            let spirv = self.words(&entry.spirv);
             quote! {
                 /// A SPIR-V module that holds just this entry point.
-                pub const SPIRV: &[u32] = const { &#rt::__private::Spirv(*#spirv) }.words();
+                pub const SPIRV: &[u32] = #spirv;
             }
         });
         let wgsl = Some(&entry.wgsl).filter(|wgsl| !wgsl.is_empty()).map(|wgsl| {
@@ -58,6 +58,12 @@ impl Generator<'_> {
                 #runtime
             }
         }
+    }
+
+    /// A constant `&[u32]`.
+    pub fn words(&self, words: &[u32]) -> TokenStream {
+        let (rt, bytes) = (self.rt, Literal::byte_string(&bytes(words)));
+        quote!(const { &#rt::__private::Spirv(*#bytes) }.words())
     }
 
     /// The items that need the runtime.

@@ -71,11 +71,14 @@ impl Generator<'_> {
             let (name, id) = (&constant.declaration.name, constant.id);
             quote!(#rt::table::Constant { name: #name, id: #id })
         });
+        let fallback = &entry.spirv_without_float_atomics;
+        let fallback = optional((!fallback.is_empty()).then(|| self.words(fallback)));
         let features = entry.features.iter().map(variant);
         quote! {
             #rt::table::EntryPoint {
                 name: #name,
                 spirv: #spirv,
+                spirv_without_float_atomics: #fallback,
                 spirv_name: #spirv_name,
                 wgsl: #wgsl,
                 wgsl_name: #wgsl_name,

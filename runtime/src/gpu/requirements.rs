@@ -106,7 +106,11 @@ impl EntryPoint {
     /// Fails unless the device can run this entry point.
     pub(crate) fn check_supported(&self, ctx: &Context) -> Result<(), Error> {
         let what = self.named();
-        check_features(what, self.wgpu_features(), ctx.device().features())?;
+        let mut features = self.wgpu_features();
+        if self.spirv_without_float_atomics.is_some() && self.wgsl.is_empty() {
+            features.remove(wgpu::Features::SHADER_FLOAT32_ATOMIC);
+        }
+        check_features(what, features, ctx.device().features())?;
         check_limits(what, &self.wgpu_limits(ctx.limits().clone()), ctx.limits())
     }
 }

@@ -84,6 +84,11 @@ impl EntryPoint {
         values
     }
 
+    pub(crate) fn spirv_for(&self, ctx: &Context) -> &'static [u32] {
+        let has_atomics = ctx.device().features().contains(wgpu::Features::SHADER_FLOAT32_ATOMIC);
+        self.spirv_without_float_atomics.filter(|_| !has_atomics).unwrap_or(self.spirv)
+    }
+
     /// Its name in the module that [`load`](Self::load) makes.
     pub(crate) fn loaded_name(&self) -> &'static str {
         if self.wgsl.is_empty() { self.spirv_name } else { self.wgsl_name }

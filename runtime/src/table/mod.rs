@@ -16,6 +16,9 @@ pub struct EntryPoint {
     pub name: &'static str,
     /// A SPIR-V module that holds just this entry point; empty if it carries only WGSL.
     pub spirv: &'static [u32],
+    /// If it needs [`Feature::ShaderFloat32Atomics`]: the same module with compare-and-swap loops,
+    /// for a device that lacks them.
+    pub spirv_without_float_atomics: Option<&'static [u32]>,
     /// The entry point's name within [`spirv`](Self::spirv).
     pub spirv_name: &'static str,
     /// The same in WGSL, or nothing. Where there is any, the runtime loads it and not the SPIR-V.

@@ -5,6 +5,7 @@ mod buffers;
 mod dispatch;
 mod drawing;
 mod errors;
+mod gradients;
 mod host_types;
 mod imports;
 mod names;

@@ -66,6 +66,10 @@ fn random_programs_compute_what_they_say() {
 fn simplified(name: &str, optimization: Optimization) -> String {
     let mut case = Case::read(&super::cases_folder().join("simplify").join(name)).unwrap();
     case.options.dump_ir = true;
+    after_simplification(&case, optimization)
+}
+
+pub fn after_simplification(case: &Case, optimization: Optimization) -> String {
     let ir = case.compile(&case.text, optimization).ir;
     let (_, after) = ir.split_once("### after simplification").unwrap();
     after.split("###").next().unwrap().to_owned()

@@ -94,6 +94,14 @@ impl Checker<'_> {
         syntax: &Rc<ast::Decl>,
     ) -> Option<DeclId> {
         let kind = match &syntax.kind {
+            // It only gives a field of the struct a `[DerivativeMember]`.
+            DeclKind::Variable(_)
+                if self.decls[parent].kind == Kind::Extension
+                    && syntax.modifiers.has(Keyword::Extern)
+                    && !syntax.modifiers.has(Keyword::Static) =>
+            {
+                return None;
+            }
             DeclKind::Variable(_) => self.variable_kind(parent, syntax),
             DeclKind::Function(_) => Kind::Function,
             DeclKind::Constructor(_) => Kind::Constructor,

@@ -152,6 +152,11 @@ impl Checker<'_> {
                 Keyword::ConstRef => Some(Mode::ConstRef),
                 _ => None,
             });
+            let follows_default = params.last().is_some_and(|it: &Parameter| it.has_default);
+            if follows_default && !has_default && !self.is_pack(ty) {
+                let message = "this parameter needs a default value, since the one before has one";
+                self.error(Code::InvalidDeclaration, span, message);
+            }
             let (mode, syntax) = (mode.unwrap_or(Mode::In), Some(syntax.clone()));
             params.push(Parameter { name, span, ty, mode, has_default, syntax });
         }

@@ -5,7 +5,7 @@
 
 use crate::base::{Map, Set};
 use crate::check::{
-    Checker, DeclId, ExprId, ExprKind, Kind, LocalId, Loop, ModuleId, Stmt, StmtKind,
+    Checker, DeclId, ExprId, ExprKind, Kind, Label, LocalId, Loop, ModuleId, Stmt, StmtKind,
 };
 use crate::diagnostic::Code;
 use crate::ir::Unrolling;
@@ -17,6 +17,8 @@ enum Node {
     Inputs,
     Outputs,
     Value(ExprId),
+    /// What a call gives through its `out` and `inout` parameters.
+    Written(ExprId),
     Variable(LocalId),
 }
 
@@ -82,6 +84,18 @@ fn reach(start: Node, edges: impl Iterator<Item = (Node, Node)>) -> Set<Node> {
     seen
 }
 
+fn ends_by_leaving(stmt: &Stmt, label: Label) -> bool {
+    match &stmt.kind {
+        StmtKind::Return(_) => true,
+        StmtKind::Break(target) => *target == label,
+        StmtKind::Block(all) => all.iter().any(|it| ends_by_leaving(it, label)),
+        StmtKind::If(_, then, Some(otherwise)) => {
+            ends_by_leaving(then, label) && ends_by_leaving(otherwise, label)
+        }
+        _ => false,
+    }
+}
+
 impl Flow<'_, '_> {
     fn statement(&mut self, stmt: &Stmt, is_result_differentiable: bool) {
         let all = |this: &mut Self, all: &[Stmt]| {
@@ -134,7 +148,9 @@ impl Flow<'_, '_> {
 
     /// A loop needs no attribute if it compares a constant with a counter that only its step changes.
     fn check_bound(&mut self, it: &Loop, first_write: usize, span: Span) {
-        if it.max_iterations.is_some() || matches!(it.unrolling, Unrolling::Forced(_)) {
+        let runs_once = !it.is_continued && ends_by_leaving(&it.body, it.label);
+        if runs_once || it.max_iterations.is_some() || matches!(it.unrolling, Unrolling::Forced(_))
+        {
             return;
         }
         let checker = &mut *self.checker;
@@ -238,8 +254,6 @@ impl Flow<'_, '_> {
             Some(variable) if holds => {
                 self.edges.push((Node::Value(new), Node::Variable(variable)))
             }
-            // `no_diff` has said that this field is to lose it.
-            _ if self.is_no_diff_field(place) => {}
             _ => {
                 let message = "this place cannot hold a derivative, so that of the value would be lost; wrap the value in `detach`";
                 self.suspect(Node::Value(new), Node::Outputs, place, message.into());
@@ -266,9 +280,13 @@ impl Flow<'_, '_> {
             return Vec::new();
         }
         let directions = checker.directions(callee);
-        let passes = directions.backward
-            || directions.forward && !self.needs_backward
-            || checker.customs(callee).forward.is_some();
+        let passes = if is_library {
+            !checker.lacks_derivative(callee)
+        } else {
+            directions.backward
+                || directions.forward && !self.needs_backward
+                || checker.customs(callee).forward.is_some()
+        };
         let signature = checker.signature(callee);
         let modes = signature
             .receiver
@@ -293,9 +311,7 @@ impl Flow<'_, '_> {
             let (variable, holds) = self.variable_of(arg);
             self.writes.extend(variable);
             if let Some(variable) = variable.filter(|_| holds && carries(at)) {
-                self.edges.push((Node::Value(call), Node::Variable(variable)));
-                let inputs = args.iter().map(|&input| (Node::Value(input), Node::Value(call)));
-                self.edges.extend(inputs.enumerate().filter(|it| carries(it.0)).map(|it| it.1));
+                self.edges.push((Node::Written(call), Node::Variable(variable)));
             } else if !holds && slots.get(at).is_some_and(|it| it.1) && !self.is_no_diff_field(arg)
             {
                 let message =
@@ -303,18 +319,21 @@ impl Flow<'_, '_> {
                 self.suspect(Node::Inputs, Node::Outputs, arg, message);
             }
         }
+        self.edges.extend(sources.iter().map(|&source| (source, Node::Written(call))));
         if !passes {
-            let how = if directions.forward {
+            let how = if directions.forward && !is_library {
                 "only differentiable forward"
             } else {
                 "not differentiable"
             };
+            let mark = if is_library { "" } else { "mark it `[Differentiable]`, or " };
+            let message = format!(
+                "`{name}` is {how}, so a derivative would be lost here; \
+                 {mark}put `no_diff` before the call"
+            );
             for &source in &sources {
-                let message = format!(
-                    "`{name}` is {how}, so a derivative would be lost here; mark it \
-                     `[Differentiable]`, or put `no_diff` before the call"
-                );
-                self.suspect(source, Node::Value(call), call, message);
+                self.suspect(source, Node::Value(call), call, message.clone());
+                self.suspect(source, Node::Written(call), call, message.clone());
             }
         }
         if carries(args.len()) { sources } else { Vec::new() }

@@ -10,6 +10,7 @@ use crate::check::{
     Call, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, Parameter, Query, Signature, Ty,
 };
 use crate::diagnostic::Code;
+use crate::source::Span;
 use crate::syntax::ast;
 
 impl Checker<'_> {
@@ -163,15 +164,23 @@ impl Checker<'_> {
         function: &ast::Expr,
         is_backward: bool,
     ) -> Meaning {
-        let span = function.span;
-        let Some(mut overloads) = self.functions_named(function) else {
-            return Meaning::Value(self.error_value(span));
-        };
+        match self.functions_named(function) {
+            Some(overloads) => self.derivatives_of(overloads, is_backward, function.span),
+            None => Meaning::Value(self.error_value(function.span)),
+        }
+    }
+
+    pub(in crate::check) fn derivatives_of(
+        &mut self,
+        mut overloads: Overloads,
+        is_backward: bool,
+        span: Span,
+    ) -> Meaning {
         let first = overloads.candidates[0].decl;
         overloads.candidates.retain(|it| {
             let directions = self.directions(it.decl);
             self.signature(it.decl).throws.is_none()
-                && if is_backward { directions.backward } else { directions.any() }
+                && if is_backward { directions.backward } else { directions.forward }
         });
         if overloads.candidates.is_empty() {
             let (name, place) = (self.name(first).to_owned(), self.decls[first].span);
@@ -179,7 +188,8 @@ impl Checker<'_> {
                 _ if self.signature(first).throws.is_some() => {
                     format!("`{name}` throws, so it cannot be differentiated")
                 }
-                true => format!("`{name}` is only differentiable forward"),
+                true if is_backward => format!("`{name}` is only differentiable forward"),
+                true => format!("`{name}` is only differentiable in reverse"),
                 false => format!("`{name}` is not differentiable"),
             };
             self.error(Code::NotDifferentiable, span, message)

@@ -9,7 +9,7 @@ mod types;
 use super::{Checker, DeclId, ExprId, Kind, ModuleId, Ty};
 use crate::base::{Map, Set};
 use crate::diagnostic::Code;
-use crate::ir::Mode as Direction;
+use crate::ir::{Intrinsic, IntrinsicClass, Mode as Direction};
 
 #[derive(Default)]
 pub(crate) struct Differentials {
@@ -105,6 +105,21 @@ impl Checker<'_> {
             forward: requested.forward || customs.forward.is_some() || is_replaced,
             backward: requested.backward || customs.backward.is_some() || is_replaced,
         }
+    }
+
+    /// Whether a function of the library drops the derivatives of its arguments: it reads textures
+    /// or other threads, or works on bits.
+    fn lacks_derivative(&mut self, decl: DeclId) -> bool {
+        if let Some(row) = self.attribute_text(decl, "__intrinsic") {
+            return Intrinsic::named(row).is_some_and(|it| {
+                matches!(it.class(), IntrinsicClass::Observing | IntrinsicClass::Effect)
+                    && !matches!(it, Intrinsic::ArrayLength | Intrinsic::StaticAssert)
+            });
+        }
+        self.attribute(decl, "__underived").is_some()
+            || self.body(decl).is_some_and(|body| {
+                body.callees.iter().any(|&it| it != decl && self.lacks_derivative(it))
+            })
     }
 
     /// The rules for one of the user's declarations.

@@ -237,6 +237,19 @@ impl Checker<'_> {
         })
     }
 
+    /// The argument of `[DerivativeMember]`, on the field or on an `extern` one of its name in the
+    /// extension that is being checked.
+    fn derivative_member(&self, field: DeclId) -> Option<&ast::Expr> {
+        let restated = match &self.decls[self.cx.scope].syntax.kind {
+            ast::DeclKind::Extension { body, .. } => body.members.as_deref().unwrap_or_default(),
+            _ => &[],
+        };
+        let field = &self.decls[field];
+        let all = restated.iter().filter(|it| it.name.name == field.name).chain([&field.syntax]);
+        all.filter_map(|it| self.find_attribute(&it.modifiers.attributes, "DerivativeMember"))
+            .find_map(|it| it.args.first())
+    }
+
     fn match_field(
         &mut self,
         field: &FieldInfo,
@@ -244,17 +257,18 @@ impl Checker<'_> {
         differential: Ty,
     ) -> Result<Option<u32>, Fault> {
         let Some(mut name) = self.derivative_name(field) else { return Ok(None) };
-        let (mut span, mut is_named) = (self.decls[self.cx.scope].span, false);
+        let (mut span, mut named_at) = (self.decls[self.cx.scope].span, None);
         if let FieldRole::Declared(decl) = field.role {
             span = self.decls[decl].span;
-            if let Some(written) =
-                self.attribute(decl, "DerivativeMember").and_then(|it| it.args.first())
-            {
-                (span, is_named) = (written.span, true);
+            if let Some(written) = self.derivative_member(decl) {
+                named_at = Some(written.span);
                 name = match written.kind {
                     ast::ExprKind::Member(_, member) => member.name,
                     ast::ExprKind::Name(member) => member,
-                    _ => return Err((span, "this must name a field of the `Differential`".into())),
+                    _ => {
+                        let message = "this must name a field of the `Differential`";
+                        return Err((written.span, message.into()));
+                    }
                 };
             }
         }
@@ -265,7 +279,8 @@ impl Checker<'_> {
                     self.show(ty)
                 )
             };
-            return if is_named && ty != Ty::ERROR { Err((span, message())) } else { Ok(None) };
+            let is_wrong = named_at.is_some() && ty != Ty::ERROR;
+            return if is_wrong { Err((span, message())) } else { Ok(None) };
         }
         let all =
             self.as_kind(differential, Kind::Struct).map(|it| (self.fields(it.decl), it.args));
@@ -281,7 +296,7 @@ impl Checker<'_> {
                 Ok(Some(at as u32))
             }
             _ => Err((
-                span,
+                named_at.unwrap_or(span),
                 format!(
                     "`{}` has no field `{} {}` for this derivative; add one, name another with \
                  `[DerivativeMember]`, or write `no_diff`",

@@ -262,7 +262,8 @@ impl Checker<'_> {
         else {
             return;
         };
-        if !(0..len).contains(at) {
+        // A negative length is reported where the type is made.
+        if len >= 0 && !(0..len).contains(at) {
             let message = format!("the index {at} is out of range for `{}`", self.show(ty));
             self.error(Code::IndexOutOfRange, self.exprs[index].span, message);
         }

@@ -130,8 +130,12 @@ impl Checker<'_> {
             Syntax::Name(name) => return self.name_meaning(Ident { name: *name, span }),
             Syntax::GlobalName(name) => return self.global_meaning(Ident { name: *name, span }),
             Syntax::Member(object, name) => {
-                let meaning = self.meaning(object);
-                return self.member(meaning, *name, span);
+                return match (self.meaning(object), self.text(name.name)) {
+                    (Meaning::Functions(overloads), which @ ("fwd_diff" | "bwd_diff")) => {
+                        self.derivatives_of(overloads, which == "bwd_diff", object.span)
+                    }
+                    (meaning, _) => self.member(meaning, *name, span),
+                };
             }
             Syntax::Generic(generic, args) => {
                 return self.with_generic_arguments(generic, args, span);

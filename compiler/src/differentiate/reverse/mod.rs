@@ -54,7 +54,7 @@ pub(super) fn reverse(
 ) -> FunctionId {
     let source = context.source;
     let mut pass = Reverse {
-        plan: Plan::of(b.module, context),
+        plan: Plan::of(b.module, context, loops),
         b,
         context,
         source,

@@ -4,6 +4,7 @@ use std::mem;
 
 use super::{Iteration, Reverse};
 use crate::base::{BinaryOp, Handle, Name};
+use crate::ir::Intrinsic::{EndPreference, PreferStore};
 use crate::ir::{Function, Intrinsic, Op, RegionId, Term, Ty, Unrolling, Value};
 use crate::limits;
 
@@ -14,6 +15,7 @@ impl Reverse<'_, '_> {
             self.b.span = inst.span;
             let outputs = match inst.op {
                 Op::Result(..) => continue,
+                Op::Intrinsic(it) if it.is_between(PreferStore, EndPreference) => continue,
                 _ if inst.op.is_construct() => self.passed(&values[at + 1..]),
                 _ if inst.ty == Ty::VOID => &[],
                 _ => &values[at..=at],

@@ -28,6 +28,7 @@ pub(super) fn find_needs(
     bindings: &Bindings,
 ) -> Map<GlobalId, Need> {
     let mut needs = Map::default();
+    let has_float_atomics = !session.options.emulate_float_atomics && !session.options.webgpu;
     for (_, function) in module.functions.iter() {
         for value in function.values_in(Function::BODY) {
             let inst = &function.insts[value];
@@ -35,7 +36,7 @@ pub(super) fn find_needs(
             if !intrinsic.is_atomic() {
                 continue;
             }
-            match need(module, bindings, function, inst, intrinsic) {
+            match need(module, bindings, function, inst, intrinsic, has_float_atomics) {
                 Ok((id, need)) => {
                     let most = needs.entry(id).or_insert(need);
                     *most = need.max(*most);
@@ -55,6 +56,7 @@ fn need(
     function: &Function,
     inst: &Inst,
     intrinsic: Intrinsic,
+    has_float_atomics: bool,
 ) -> Result<(GlobalId, Need), &'static str> {
     const MISPLACED: &str = "an atomic must lie in a writable buffer or in `groupshared` memory";
     let Op::Global(id, _) = function.insts[root_of(function, inst.args[0])].op else {
@@ -76,8 +78,11 @@ fn need(
         Some(Term::Atomic(inner)) => Some(module.terms[inner]),
         other => other,
     };
-    let is_native =
-        matches!(intrinsic, AtomicLoad | AtomicStore | AtomicExchange | AtomicAdd | AtomicSubtract);
+    let is_native = has_float_atomics
+        && matches!(
+            intrinsic,
+            AtomicLoad | AtomicStore | AtomicExchange | AtomicAdd | AtomicSubtract
+        );
     match target {
         Some(Term::Scalar(Scalar::F32)) if is_shared || !is_native => return Ok((id, Need::Words)),
         Some(Term::Scalar(Scalar::F32 | Scalar::I32 | Scalar::U32 | Scalar::I64 | Scalar::U64)) => {

@@ -25,7 +25,8 @@ pub(super) struct Tokens {
     pub version: Option<u32>,
 }
 
-const PREDEFINED: [(&str, &str); 4] = [
+const PREDEFINED: [(&str, &str); 5] = [
+    ("__INSLANG__", "1"),
     ("__SLANG__", "1"),
     ("__SLANG_COMPILER__", "1"),
     ("__HLSL__", "0"),

@@ -44,7 +44,7 @@ impl Kernel {
         mut workgroup: Workgroup,
         mut constants: Vec<(u32, f64)>,
     ) -> Result<Self, Error> {
-        let mut spirv = Cow::Borrowed(entry.spirv);
+        let mut spirv = Cow::Borrowed(entry.spirv_for(ctx));
         let default_size = workgroup.size;
         for (size, id) in workgroup.size.iter_mut().zip(workgroup.size_constants) {
             if let Some(&(_, value)) = constants.iter().find(|it| Some(it.0) == id) {

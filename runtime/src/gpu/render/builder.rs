@@ -208,7 +208,7 @@ struct Loaded {
 
 impl Loaded {
     fn new(ctx: &Context, entry: &EntryPoint, constants: &impl Constants) -> Result<Self, Error> {
-        let module = entry.load(ctx, entry.spirv.into())?;
+        let module = entry.load(ctx, entry.spirv_for(ctx).into())?;
         let overrides = Overrides::new(entry.used_values(constants));
         Ok(Self { module, name: entry.loaded_name(), overrides })
     }
