@@ -56,7 +56,7 @@ fn render(scene: &Scene, spheres: &[Sphere], samples: u32) -> Result<Vec<u8>> {
 
 fn main() -> Result {
     let argument = |at, default| std::env::args().nth(at).map_or(Ok(default), |it| it.parse());
-    let (width, samples) = (argument(1, 640u32)?, argument(2, 64)?);
+    let (width, samples) = (argument(1, 640u32)?, argument(2, 256)?);
     let scene = Scene {
         size: [width, width / 2],
         eye: [0.6, 2.2, 9.0],

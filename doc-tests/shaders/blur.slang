@@ -1,0 +1,1 @@
+static const int radius = TAPS / 2;
