@@ -62,6 +62,7 @@ impl EntryPoint {
         }
         raise!(max_uniform_buffers_per_shader_stage, uniforms);
         raise!(max_storage_buffers_per_shader_stage, buffers);
+        raise!(max_buffers_and_acceleration_structures_per_shader_stage, uniforms + buffers);
         raise!(max_sampled_textures_per_shader_stage, textures);
         raise!(max_storage_textures_per_shader_stage, images);
         raise!(max_samplers_per_shader_stage, samplers);

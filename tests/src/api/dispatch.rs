@@ -23,6 +23,14 @@ inslang::shader! {
         }
     }
 
+    mod loose {
+        uniform uint amount;
+        RWStructuredBuffer<uint> total;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void add() { total[0] += amount; }
+    }
+
     mod tuned {
         [vk::constant_id(3)] const uint WIDTH = 2;
         [SpecializationConstant] const float scale = 0.5;
@@ -150,5 +158,47 @@ fn the_cache_of_bind_groups_frees_dropped_buffers() -> Result {
     drop(values);
     ctx.wait()?;
     assert!(allocated() <= before - (4 << 22));
+    Ok(())
+}
+
+/// Each value of a global uniform takes a buffer, which shows whether its bind group is cached.
+#[test]
+fn the_cache_of_bind_groups_reuses_them_and_stays_bounded() -> Result {
+    let ctx = Context::new()?;
+    let (add, total) = (loose::add::pipeline(&ctx)?, &ctx.buffer(&[0])?);
+    let allocations_after = |amounts: std::ops::Range<u32>| -> Result<usize> {
+        let mut batch = ctx.batch();
+        for amount in amounts {
+            batch.dispatch_groups(&add, &loose::Bindings { amount, total }, [1, 1, 1])?;
+        }
+        batch.submit()?;
+        ctx.wait()?;
+        Ok(ctx.device().generate_allocator_report().unwrap().allocations.len())
+    };
+    assert_eq!(allocations_after(0..100)?, allocations_after(0..100)?);
+    assert!(allocations_after(100..8300)? < 4400);
+    assert_eq!(total.read()?, [(0..100).chain(0..8300).sum()]);
+    Ok(())
+}
+
+#[test]
+fn threads_share_a_context_and_hand_over_a_batch() -> Result {
+    fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<(Context, inslang::Batch, inslang::Error, loose::add::Pipeline)>();
+    is_shareable::<(loose::Bindings, inslang::Uniform<u32>, inslang::TailBuffer<()>)>();
+    is_shareable::<(inslang::Texture2d, inslang::Sampler, inslang::Block<()>)>();
+
+    let total = &ctx().buffer(&[0])?;
+    let record = |amount| -> Result<inslang::Batch> {
+        let (add, mut batch) = (loose::add::pipeline(ctx())?, ctx().batch());
+        add.dispatch_groups(&loose::Bindings { amount, total }, [1, 1, 1])?;
+        batch.dispatch_groups(&add, &loose::Bindings { amount: 100 * amount, total }, [1, 1, 1])?;
+        total.read().map(|_| batch)
+    };
+    std::thread::scope(|scope| {
+        let threads = [1, 2, 3, 4].map(|amount| scope.spawn(move || record(amount)));
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap()?.submit())
+    })?;
+    assert_eq!(total.read()?, [1010]);
     Ok(())
 }

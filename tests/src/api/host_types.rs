@@ -49,6 +49,17 @@ inslang::shader! {
         }
     }
 
+    mod lanes {
+        struct Wheel { float3 hub; float spin; float3 spokes[2]; float3x3 frame; uint worn; }
+        RWStructuredBuffer<Wheel> wheels;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run() {
+            Wheel it = wheels[1];
+            wheels[0].hub = float3(it.spin, it.spokes[1].y, wheels[1].frame[0][2]);
+        }
+    }
+
     mod matrices {
         struct Both { float4x4 plain; row_major float4x4 flipped; float3x3 small; float2x3 oblong; }
         ConstantBuffer<Both> both;
@@ -130,6 +141,18 @@ fn one_struct_under_two_layouts() -> Result {
     assert_eq!((copied, StyleStd140::from(copied)), (Style::from(style), style));
     assert_eq!((copied.stops[39], copied.blends[1]), (7.0, Blend::ADD_ALPHA));
     assert_eq!(points.read()?, [[5.0; 3], [31.0, 42.0, 7.0]]);
+    Ok(())
+}
+
+#[test]
+fn three_components_leave_a_lane_that_only_a_scalar_fills() -> Result {
+    use lanes::Wheel;
+    let offsets = [offset_of!(Wheel, spin), offset_of!(Wheel, spokes), offset_of!(Wheel, frame)];
+    assert_eq!((offsets, offset_of!(Wheel, worn), size_of::<Wheel>()), ([12, 16, 48], 96, 112));
+    let words: [f32; 28] = std::array::from_fn(|at| at as f32);
+    let wheels = ctx().buffer(&[Wheel::default(), bytemuck::cast(words)])?;
+    lanes::run::pipeline(ctx())?.dispatch_groups(&lanes::Bindings { wheels: &wheels }, [1; 3])?;
+    assert_eq!(wheels.read()?[0], Wheel { hub: [3.0, 9.0, 20.0], ..Default::default() });
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! Random structs, sent from Rust to a shader and back.
+//! Random structs, sent from Rust to a shader and back. `SEED=2` gives others.
 
 use std::fmt::Write;
 
@@ -10,8 +10,17 @@ struct Field {
     scalars: Vec<(String, String, &'static str)>,
 }
 
-fn random_field(random: &mut fastrand::Rng, name: &str, structs: &[Vec<Field>]) -> Field {
-    let scalar = ["float", "int", "uint", "bool", "half", "double"][random.usize(..6)];
+/// Under scalar layout only the first four, since Rust pads the end of a struct of mixed sizes.
+const SCALARS: [&str; 9] =
+    ["float", "int", "uint", "bool", "half", "double", "int64_t", "uint16_t", "uint8_t"];
+
+fn random_field(
+    random: &mut fastrand::Rng,
+    scalars: &[&'static str],
+    name: &str,
+    structs: &[Vec<Field>],
+) -> Field {
+    let scalar = scalars[random.usize(..scalars.len())];
     let (rows, columns) = (random.usize(2..=4), random.usize(2..=4));
     let same = |path: String, scalar| (path.clone(), path, scalar);
     let (ty, inner): (_, Vec<_>) = match random.usize(..if structs.is_empty() { 5 } else { 7 }) {
@@ -45,14 +54,21 @@ fn random_field(random: &mut fastrand::Rng, name: &str, structs: &[Vec<Field>]) 
 
 /// A module and a function that send `S{index}` through a uniform and a storage buffer. The shader
 /// adds the two scalar by scalar, by name, so each offset must be right in both directions.
-fn round_trip(program: &mut String, index: usize, structs: &[Vec<Field>]) -> std::fmt::Result {
+fn round_trip(
+    program: &mut String,
+    name: &str,
+    options: &str,
+    structs: &[Vec<Field>],
+) -> std::fmt::Result {
+    let index = structs.len() - 1;
     let (mut slang, mut set, mut check) = (String::new(), String::new(), String::new());
     for (at, (path, rust, scalar)) in structs[index].iter().flat_map(|it| &it.scalars).enumerate() {
         let value = |number: usize| match *scalar {
             "bool" => format!("gpu::Bool::new({})", number.is_multiple_of(3)),
             "half" => format!("gpu::half::f16::from_f32({number}.0)"),
-            "int" | "uint" => number.to_string(),
-            _ => format!("{number}.0"),
+            "float" | "double" => format!("{number}.0"),
+            "uint8_t" => (number % 256).to_string(),
+            _ => number.to_string(),
         };
         let (operator, sum) = match *scalar {
             "bool" => ("||", value(at * (at + 1))),
@@ -60,7 +76,7 @@ fn round_trip(program: &mut String, index: usize, structs: &[Vec<Field>]) -> std
         };
         writeln!(slang, "c[1]{path} = a{path} {operator} b[1]{path};")?;
         writeln!(set, "a{rust} = {}; b{rust} = {};", value(at), value(at + 1))?;
-        writeln!(check, "assert_eq!(c{rust}, {sum}, \"S{index}{rust}\");")?;
+        writeln!(check, "assert_eq!(c{rust}, {sum}, \"{name}{rust}\");")?;
     }
     let declarations = structs.iter().enumerate().map(|(index, fields)| {
         let fields: Vec<_> = fields.iter().map(|field| &*field.declaration).collect();
@@ -69,25 +85,25 @@ fn round_trip(program: &mut String, index: usize, structs: &[Vec<Field>]) -> std
     let declarations: String = declarations.collect();
     write!(
         program,
-        "gpu::shader! {{ mod m{index} {{
+        "gpu::shader! {{ {options} mod {name} {{
             typealias ByRows<let R : int, let C : int> = row_major matrix<float, R, C>;
             typealias ByColumns<let R : int, let C : int> = column_major matrix<float, R, C>;
             {declarations}
             ConstantBuffer<S{index}> a; StructuredBuffer<S{index}> b; RWStructuredBuffer<S{index}> c;
             [shader(\"compute\")] [numthreads(1, 1, 1)] void run() {{ {slang} }}
         }} }}
-        fn check{index}(ctx: &gpu::Context) -> Result<(), gpu::Error> {{
+        fn {name}(ctx: &gpu::Context) -> Result<(), gpu::Error> {{
             let (uniform, stored) = (gpu::Uniform::builder(ctx).zeroed()?, ctx.buffer_zeroed(2)?);
             let sums = ctx.buffer_zeroed(2)?;
-            let bindings = m{index}::Bindings {{ a: &uniform, b: &stored, c: &sums }};
+            let bindings = {name}::Bindings {{ a: &uniform, b: &stored, c: &sums }};
             let (mut a, mut b) = (uniform.read()?, stored.read()?[1]);
             {set}
             uniform.write(&a)?;
             stored.write(&[Default::default(), b])?;
-            m{index}::run::pipeline(ctx)?.dispatch_groups(&bindings, [1, 1, 1])?;
+            {name}::run::pipeline(ctx)?.dispatch_groups(&bindings, [1, 1, 1])?;
             let c = sums.read()?[1];
             {check}
-            assert_eq!(a, m{index}::S{index}::from(a).into());
+            assert_eq!(a, {name}::S{index}::from(a).into());
             Ok(())
         }}\n"
     )
@@ -95,18 +111,29 @@ fn round_trip(program: &mut String, index: usize, structs: &[Vec<Field>]) -> std
 
 #[test]
 fn random_structs_survive_the_round_trip() {
-    const STRUCTS: usize = 16;
-    let (mut random, mut structs) = (fastrand::Rng::with_seed(1), Vec::new());
+    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
+    let (mut random, mut calls) = (fastrand::Rng::with_seed(seed), String::new());
     let mut program =
         "//! A user's crate.\n#![forbid(unsafe_code)]\n#![deny(warnings, missing_docs)]\n"
             .to_owned();
-    for index in 0..STRUCTS {
-        let fields = (0..random.usize(1..=5))
-            .map(|at| random_field(&mut random, &format!("f{at}"), &structs));
-        structs.push(fields.collect());
-        round_trip(&mut program, index, &structs).unwrap();
+    for (layout, scalars, count) in
+        [("column_major", &SCALARS[..], 14), ("scalar", &SCALARS[..4], 6)]
+    {
+        let mut structs = Vec::new();
+        for index in 0..count {
+            let fields = (0..random.usize(1..=5))
+                .map(|at| random_field(&mut random, scalars, &format!("f{at}"), &structs));
+            structs.push(fields.collect());
+            round_trip(
+                &mut program,
+                &format!("{layout}{index}"),
+                &format!("#[layout({layout})]"),
+                &structs,
+            )
+            .unwrap();
+            calls += &format!("{layout}{index}(&ctx)?;");
+        }
     }
-    let calls: String = (0..STRUCTS).map(|index| format!("check{index}(&ctx)?;")).collect();
     program += &format!(
         "fn main() -> Result<(), gpu::Error> {{ let ctx = gpu::Context::new()?; {calls} Ok(()) }}"
     );

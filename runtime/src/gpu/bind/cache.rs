@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::mem;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::gpu::Context;
@@ -43,30 +44,31 @@ impl Drop for Identity {
 
 /// Bind groups by their layout and resources.
 ///
-/// When the young generation is full it replaces the old one, so that groups that are no longer
-/// used go away, however many slices or values a program runs through.
+/// Now and then it drops the groups that have not been used since it last did so. That bounds it,
+/// however many slices or values a program runs through.
 #[derive(Default)]
 pub(crate) struct BindGroupCache {
-    young: HashMap<Box<[u64]>, Entry>,
-    old: HashMap<Box<[u64]>, Entry>,
+    groups: HashMap<Key, Entry>,
+    /// The groups that hold each resource, and until the next sweep, some that are gone.
+    holders: HashMap<u64, Vec<Key>>,
+    added_since_sweep: usize,
 }
+
+type Key = Arc<[u64]>;
 
 struct Entry {
     group: wgpu::BindGroup,
-    resources: Vec<u64>,
+    was_used: bool,
 }
 
 impl BindGroupCache {
-    const GENERATION: usize = 2048;
+    /// The least number of new groups between two sweeps.
+    const PERIOD: usize = 4096;
 
     pub(super) fn get(&mut self, key: &[u64]) -> Option<wgpu::BindGroup> {
-        if let Some(entry) = self.young.get(key) {
-            return Some(entry.group.clone());
-        }
-        let (key, entry) = self.old.remove_entry(key)?;
-        let group = entry.group.clone();
-        self.keep(key, entry);
-        Some(group)
+        let entry = self.groups.get_mut(key)?;
+        entry.was_used = true;
+        Some(entry.group.clone())
     }
 
     pub(super) fn insert<'a>(
@@ -75,20 +77,31 @@ impl BindGroupCache {
         group: wgpu::BindGroup,
         resources: impl Iterator<Item = &'a Identity>,
     ) {
-        let resources = resources.inspect(|resource| resource.was_cached.store(true, Relaxed));
-        self.keep(key.into(), Entry { group, resources: resources.map(Identity::id).collect() });
+        // A scene with many resources needs as many groups, in every frame.
+        if self.added_since_sweep >= Self::PERIOD.max(2 * self.holders.len()) {
+            self.sweep();
+        }
+        self.added_since_sweep += 1;
+        let key = Key::from(key);
+        for resource in resources {
+            resource.was_cached.store(true, Relaxed);
+            self.holders.entry(resource.id).or_default().push(key.clone());
+        }
+        self.groups.insert(key, Entry { group, was_used: true });
     }
 
-    fn keep(&mut self, key: Box<[u64]>, entry: Entry) {
-        if self.young.len() == Self::GENERATION {
-            self.old = mem::take(&mut self.young);
-        }
-        self.young.insert(key, entry);
+    fn sweep(&mut self) {
+        self.added_since_sweep = 0;
+        self.groups.retain(|_, entry| mem::take(&mut entry.was_used));
+        self.holders.retain(|_, keys| {
+            keys.retain(|key| self.groups.contains_key(key));
+            !keys.is_empty()
+        });
     }
 
     fn forget(&mut self, resource: u64) {
-        for generation in [&mut self.young, &mut self.old] {
-            generation.retain(|_, entry| !entry.resources.contains(&resource));
+        for key in self.holders.remove(&resource).unwrap_or_default() {
+            self.groups.remove(&key);
         }
     }
 }
