@@ -8,6 +8,7 @@ mod generate;
 mod input;
 mod link;
 mod model;
+mod places;
 mod report;
 
 use std::path::PathBuf;

@@ -38,12 +38,15 @@
 //! | Feature | Gives |
 //! |---|---|
 //! | `wgpu` (default) | The runtime. Without it, [`shader!`] generates SPIR-V, structs and [`table`]s. |
+//! | `cpu` (default) | An interpreter for compute shaders, and their bytecode. See [`Context::cpu`]. |
 //! | `gles` | wgpu's OpenGL back end, besides Vulkan, Metal and Direct3D 12. |
 //! | `glam`, `mint` | Conversions between those crates' types and the shader's. |
 
 #[cfg(target_endian = "big")]
 compile_error!("inslang shares memory layouts with the GPU, and needs a little-endian target");
 
+#[cfg(feature = "cpu")]
+pub mod cpu;
 #[cfg(feature = "wgpu")]
 mod gpu;
 mod host;

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{BindingKind, SampleType, Workgroup};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::{Generator, number, optional};
@@ -73,22 +73,25 @@ impl Generator<'_> {
         });
         let fallback = &entry.spirv_without_float_atomics;
         let fallback = optional((!fallback.is_empty()).then(|| self.words(fallback)));
+        let bytecode = entry.kernel.as_ref().map(|kernel| kernel.encode());
+        let bytecode = Literal::byte_string(&bytecode.unwrap_or_default());
         let features = entry.features.iter().map(variant);
         quote! {
-            #rt::table::EntryPoint {
-                name: #name,
-                spirv: #spirv,
-                spirv_without_float_atomics: #fallback,
-                spirv_name: #spirv_name,
-                wgsl: #wgsl,
-                wgsl_name: #wgsl_name,
-                stage: #rt::table::Stage::#stage,
-                bindings: &[#(#bindings),*],
-                push_constants: #push_constants,
-                constants: &[#(#constants),*],
-                features: &[#(#rt::table::Feature::#features),*],
-            }
-        }
+                    #rt::table::EntryPoint {
+                        name: #name,
+                        spirv: #spirv,
+                        spirv_without_float_atomics: #fallback,
+        bytecode: #bytecode,
+                        spirv_name: #spirv_name,
+                        wgsl: #wgsl,
+                        wgsl_name: #wgsl_name,
+                        stage: #rt::table::Stage::#stage,
+                        bindings: &[#(#bindings),*],
+                        push_constants: #push_constants,
+                        constants: &[#(#constants),*],
+                        features: &[#(#rt::table::Feature::#features),*],
+                    }
+                }
     }
 
     pub fn workgroup(&self, workgroup: &Workgroup) -> TokenStream {

@@ -114,7 +114,7 @@ impl ModuleInput {
         match &self.options.file {
             Some(file) => Source::File(in_crate(&file.value())),
             None => Source::Text {
-                path: in_crate(&format!("{}.inline", self.name)),
+                path: self.inline_path(),
                 text: self.inline().map(|inline| inline.text().to_owned()).unwrap_or_default(),
             },
         }
@@ -122,6 +122,11 @@ impl ModuleInput {
 
     pub fn is_public(&self) -> bool {
         self.visibility.to_string().trim() == "pub"
+    }
+
+    /// What the compiler calls an inline body.
+    pub fn inline_path(&self) -> PathBuf {
+        in_crate(&format!("{}.inline", self.name))
     }
 
     /// Where to report what concerns no token of an inline body.
@@ -149,7 +154,7 @@ fn tokens_since(mut cursor: Cursor, input: ParseStream) -> TokenStream {
 }
 
 /// A path that is relative to the folder of the user's `Cargo.toml`.
-fn in_crate(path: &str) -> PathBuf {
+pub fn in_crate(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path)
 }
 

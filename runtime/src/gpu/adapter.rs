@@ -65,10 +65,14 @@ impl ContextBuilder {
 
     /// Opens the device without blocking, as the web requires.
     pub async fn build_async(self) -> Result<Context, Error> {
-        check_backend_variable()?;
+        let backend = backend_variable()?;
         let adapter = match self.adapter {
             Some(adapter) => adapter,
-            None => find_adapter(self.backends, self.power_preference).await?,
+            #[cfg(feature = "cpu")]
+            None if matches!(backend, Backend::Cpu | Backend::Checked) => crate::cpu::adapter(),
+            None => find_adapter(self.backends, self.power_preference)
+                .await
+                .or_else(|error| fall_back(error, backend, self.backends))?,
         };
         let what = "the context";
 
@@ -77,6 +81,11 @@ impl ContextBuilder {
             | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS
             | wgpu::Features::DEBUG_PRINTF;
         let required_features = self.features.unwrap_or(adapter.features() - unwanted);
+        #[cfg(feature = "cpu")]
+        let required_features = match adapter.get_info().backend {
+            wgpu::Backend::Noop => required_features - crate::cpu::OWN_FEATURES,
+            _ => required_features,
+        };
         super::requirements::check_features(what, required_features, adapter.features())?;
 
         let required_limits = self.limits.unwrap_or_else(|| adapter.limits());
@@ -94,14 +103,47 @@ impl ContextBuilder {
     }
 }
 
-fn check_backend_variable() -> Result<(), Error> {
-    let variable = "INSLANG_BACKEND";
-    match env::var_os(variable) {
-        Some(value) if !value.is_empty() && !value.eq_ignore_ascii_case("gpu") => {
-            let value = value.to_string_lossy().into_owned();
-            Err(Error::Environment { variable, value, expected: "`gpu`".into() })
+/// What `INSLANG_BACKEND` asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Backend {
+    Any,
+    Gpu,
+    Cpu,
+    Checked,
+}
+
+fn backend_variable() -> Result<Backend, Error> {
+    let (variable, has_cpu) = ("INSLANG_BACKEND", cfg!(feature = "cpu"));
+    let value = env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
+    let expected = match value.to_lowercase().as_str() {
+        "" => return Ok(Backend::Any),
+        "gpu" => return Ok(Backend::Gpu),
+        "cpu" if has_cpu => return Ok(Backend::Cpu),
+        "checked" if has_cpu => return Ok(Backend::Checked),
+        _ if has_cpu => "`gpu`, `cpu` or `checked`",
+        _ => "`gpu`, since inslang was built without its feature `cpu`",
+    };
+    Err(Error::Environment { variable, value, expected: expected.into() })
+}
+
+#[cfg(feature = "cpu")]
+pub(crate) fn asks_for_checks() -> bool {
+    backend_variable() == Ok(Backend::Checked)
+}
+
+/// Takes the CPU, unless the caller or the environment has insisted on a GPU.
+fn fall_back(
+    error: Error,
+    backend: Backend,
+    backends: wgpu::Backends,
+) -> Result<wgpu::Adapter, Error> {
+    match (&error, backend, backends.is_all()) {
+        #[cfg(feature = "cpu")]
+        (Error::NoAdapter { .. }, Backend::Any, true) => {
+            log::warn!("running compute shaders on the CPU: {error}");
+            Ok(crate::cpu::adapter())
         }
-        _ => Ok(()),
+        _ => Err(error),
     }
 }
 

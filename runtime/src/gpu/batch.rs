@@ -7,6 +7,8 @@ use wgpu::BufferUsages;
 
 use super::buffer::Region;
 use super::{Bind, Buffer, ComputePipeline, ComputeShader, Context, Error, Grid, Uniform};
+#[cfg(feature = "cpu")]
+use crate::cpu::{Command, Memory};
 
 /// Commands that run in order, and reach the device in one submission. See [`Context::batch`].
 ///
@@ -19,6 +21,9 @@ pub struct Batch {
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
     staged: Vec<Staged>,
+    /// On the CPU these are run in the place of the encoder's. `None` once the user has had that.
+    #[cfg(feature = "cpu")]
+    commands: Option<Vec<Command>>,
 }
 
 /// Data for ordered writes: uploaded before the submission, and copied from during it.
@@ -33,7 +38,14 @@ impl Batch {
 
     pub(super) fn new(ctx: &Context) -> Self {
         let encoder = ctx.device().create_command_encoder(&Default::default());
-        Self { ctx: ctx.clone(), pass: None, encoder, staged: Vec::new() }
+        Self {
+            ctx: ctx.clone(),
+            pass: None,
+            encoder,
+            staged: Vec::new(),
+            #[cfg(feature = "cpu")]
+            commands: Some(Vec::new()),
+        }
     }
 
     /// Dispatches this many workgroups. See [`Grid::Groups`].
@@ -76,7 +88,12 @@ impl Batch {
         let pass = self.pass.get_or_insert_with(|| {
             self.encoder.begin_compute_pass(&Default::default()).forget_lifetime()
         });
-        pipeline.record(pass, bindings, grid)
+        pipeline.encode(pass, bindings, grid)?;
+        #[cfg(feature = "cpu")]
+        if let Some(command) = pipeline.command(bindings, grid) {
+            return self.push(command?);
+        }
+        Ok(())
     }
 
     /// Replaces a uniform's value, for the commands after this one.
@@ -92,6 +109,10 @@ impl Batch {
     fn write_bytes(&mut self, target: &Region, bytes: &[u8]) -> Result<(), Error> {
         target.check_filled_by(bytes.len() as u64)?;
         let size = target.writable_size(&self.ctx)?;
+        #[cfg(feature = "cpu")]
+        if self.ctx.is_cpu() {
+            return self.push(Command::Write(Memory::of(target)?, bytes.to_vec()));
+        }
         let mut staged =
             match self.staged.pop_if(|it| it.bytes.len() as u64 + size <= it.region.size) {
                 Some(staged) => staged,
@@ -115,6 +136,10 @@ impl Batch {
     pub fn clear<T: Pod>(&mut self, buffer: &Buffer<T>) -> Result<(), Error> {
         let target = buffer.region();
         let size = target.writable_size(&self.ctx)?;
+        #[cfg(feature = "cpu")]
+        if self.ctx.is_cpu() {
+            return self.push(Command::Clear(Memory::of(target)?));
+        }
         self.encoder().clear_buffer(target.raw(), target.offset, Some(size));
         Ok(())
     }
@@ -130,6 +155,10 @@ impl Batch {
         let size = to.writable_size(&self.ctx)?;
         if from.raw() == to.raw() {
             return Err(Error::incompatible(what, "cannot go to the same buffer"));
+        }
+        #[cfg(feature = "cpu")]
+        if self.ctx.is_cpu() {
+            return self.push(Command::Copy { from: Memory::of(from)?, to: Memory::of(to)? });
         }
         self.encoder().copy_buffer_to_buffer(from.raw(), from.offset, to.raw(), to.offset, size);
         Ok(())
@@ -151,8 +180,10 @@ impl Batch {
         })
     }
 
-    /// The wgpu encoder, to record anything else at this point.
+    /// The wgpu encoder, to record anything else at this point. That needs a GPU.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        #[cfg(feature = "cpu")]
+        self.commands.take();
         self.pass = None;
         &mut self.encoder
     }
@@ -161,9 +192,23 @@ impl Batch {
         &self.ctx
     }
 
-    /// Sends the commands to the device. It does not wait for them.
+    #[cfg(feature = "cpu")]
+    pub(super) fn push(&mut self, command: Command) -> Result<(), Error> {
+        if let Some(commands) = &mut self.commands {
+            commands.push(command);
+        }
+        Ok(())
+    }
+
+    /// Sends the commands to the device. It does not wait for them, except on the CPU.
     pub fn submit(self) -> Result<(), Error> {
-        let Self { ctx, pass, encoder, staged } = self;
+        #[cfg(feature = "cpu")]
+        if let Some(executor) = self.ctx.executor() {
+            let what = "a render pass, or any other use of `Batch::encoder`,";
+            let commands = self.commands.ok_or_else(|| Error::NeedsGpu { what: what.into() })?;
+            return self.ctx.check_alive().and_then(|()| executor.submit(&commands));
+        }
+        let Self { ctx, pass, encoder, staged, .. } = self;
         let what = "the submitted commands";
         // In two steps, so that nothing is submitted after an error.
         let commands = ctx.guard(what, |_| {

@@ -19,6 +19,8 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     limits: wgpu::Limits,
+    #[cfg(feature = "cpu")]
+    executor: Option<crate::cpu::Executor>,
     // Nothing in a cache may hold a `Context`, or the device would never be freed.
     kernels: Mutex<KernelCache>,
     bind_groups: Mutex<BindGroupCache>,
@@ -28,7 +30,9 @@ struct Shared {
 impl Context {
     /// Opens the best adapter, with its own limits and every stable feature that it has.
     ///
-    /// It honours wgpu's environment variables, such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
+    /// Where there is none, it logs a warning and takes the CPU, given the `cpu` feature.
+    /// `INSLANG_BACKEND` can ask for `gpu`, `cpu` or `checked`. It also honours wgpu's environment
+    /// variables, such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
     pub fn new() -> Result<Self, Error> {
         Self::builder().build()
     }
@@ -42,6 +46,8 @@ impl Context {
     pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self(Arc::new(Shared {
             limits: device.limits(),
+            #[cfg(feature = "cpu")]
+            executor: crate::cpu::Executor::of(&device),
             device,
             queue,
             kernels: Mutex::default(),
@@ -55,9 +61,20 @@ impl Context {
         &self.0.device
     }
 
-    /// The wgpu queue.
+    /// The wgpu queue. On the CPU it runs nothing, so all later work there fails with
+    /// [`Error::NeedsGpu`].
     pub fn queue(&self) -> &wgpu::Queue {
+        #[cfg(feature = "cpu")]
+        self.executor().inspect(|executor| executor.lend_queue());
         &self.0.queue
+    }
+
+    /// Whether an interpreter runs the shaders, which can then not draw.
+    pub fn is_cpu(&self) -> bool {
+        #[cfg(feature = "cpu")]
+        return self.executor().is_some();
+        #[cfg(not(feature = "cpu"))]
+        false
     }
 
     /// Creates a buffer that holds `data`. [`Buffer::builder`] has more options.
@@ -85,6 +102,24 @@ impl Context {
         platform::check_may_block("wait", "read_async")?;
         platform::wait_until_idle(self.device());
         self.check_alive()
+    }
+
+    #[cfg(feature = "cpu")]
+    pub(crate) fn executor(&self) -> Option<&crate::cpu::Executor> {
+        self.0.executor.as_ref()
+    }
+
+    pub(crate) fn check_is_gpu(&self, what: impl Display) -> Result<(), Error> {
+        if self.is_cpu() { Err(Error::NeedsGpu { what: what.to_string() }) } else { Ok(()) }
+    }
+
+    /// What shaders may use.
+    pub(crate) fn features(&self) -> wgpu::Features {
+        #[cfg(feature = "cpu")]
+        if self.is_cpu() {
+            return self.device().features() | crate::cpu::OWN_FEATURES;
+        }
+        self.device().features()
     }
 
     pub(crate) fn limits(&self) -> &wgpu::Limits {

@@ -53,6 +53,17 @@ pub enum Error {
     #[error("`{call}` would block, which a browser does not allow; use `{instead}`")]
     WouldBlock { call: &'static str, instead: &'static str },
 
+    /// The context runs on the CPU, which only does compute.
+    #[error(
+        "{what} needs a GPU, but the context runs compute shaders on the CPU; {INSTALL_ADVICE}"
+    )]
+    NeedsGpu { what: String },
+
+    /// On the CPU, an `assert` has failed, or checked mode has found a mistake in a shader.
+    #[cfg(feature = "cpu")]
+    #[error("{0}")]
+    Fault(Box<crate::cpu::Fault>),
+
     /// The device has crashed, or was removed or destroyed. Nothing made from it works any more.
     #[error("the device was lost")]
     DeviceLost,

@@ -30,6 +30,15 @@ pub use sampler::{ComparisonSampler, Sampler};
 pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
 
+#[cfg(feature = "cpu")]
+pub(crate) use {
+    adapter::asks_for_checks,
+    bind::{Arguments, Resource},
+    buffer::Region,
+    context::lock,
+    error::Named,
+};
+
 pub(crate) mod private {
     pub use super::bind::{Arguments, Members, pack};
     pub use super::shader::{Constants, Output};

@@ -7,8 +7,15 @@ use std::task::{Poll, Waker};
 use super::context::lock;
 use super::{Context, Error, platform};
 
+/// Bytes that are on their way to the host.
+pub(crate) enum Readback {
+    Copying(Copying),
+    #[cfg(feature = "cpu")]
+    Ready(Vec<u8>),
+}
+
 /// A submitted copy into memory that the host can read.
-pub(crate) struct Readback {
+pub(crate) struct Copying {
     ctx: Context,
     staging: wgpu::Buffer,
     signal: Arc<Mutex<Signal>>,
@@ -45,19 +52,37 @@ impl Readback {
             staging.map_async(wgpu::MapMode::Read, .., move |_| raise(&signal));
             staging
         })?;
-        Ok(Self { ctx: ctx.clone(), staging, signal })
+        Ok(Self::Copying(Copying { ctx: ctx.clone(), staging, signal }))
     }
 
     /// Blocks until the bytes have arrived, and decodes them.
     pub fn wait<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        match self {
+            Self::Copying(copy) => copy.wait(decode),
+            #[cfg(feature = "cpu")]
+            Self::Ready(bytes) => Ok(decode(&bytes)),
+        }
+    }
+
+    /// Decodes the bytes once they have arrived, under any executor.
+    pub async fn wait_async<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        match self {
+            Self::Copying(copy) => copy.wait_async(decode).await,
+            #[cfg(feature = "cpu")]
+            Self::Ready(bytes) => Ok(decode(&bytes)),
+        }
+    }
+}
+
+impl Copying {
+    fn wait<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
         platform::check_may_block("read", "read_async")?;
         self.ctx.wait()?;
         // Another thread that polls the device may still be running the callback.
         pollster::block_on(self.arrival(decode))
     }
 
-    /// Decodes the bytes once they have arrived, under any executor.
-    pub async fn wait_async<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+    async fn wait_async<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
         let signal = self.signal.clone();
         platform::poll_in_background(&self.ctx, move || raise(&signal));
         self.arrival(decode).await

@@ -111,7 +111,7 @@ impl EntryPoint {
         if self.spirv_without_float_atomics.is_some() && self.wgsl.is_empty() {
             features.remove(wgpu::Features::SHADER_FLOAT32_ATOMIC);
         }
-        check_features(what, features, ctx.device().features())?;
+        check_features(what, features, ctx.features())?;
         check_limits(what, &self.wgpu_limits(ctx.limits().clone()), ctx.limits())
     }
 }

@@ -23,6 +23,8 @@ pub struct SamplerHandle {
     pub(super) raw: wgpu::Sampler,
     /// Whether it is known to blend texels.
     pub(super) filters: bool,
+    #[cfg(feature = "cpu")]
+    pub(crate) on_cpu: Option<inslang_vm::run::Sampler>,
 }
 
 impl Sampler {
@@ -53,7 +55,7 @@ impl Sampler {
 
     /// Wraps a sampler of the context's device.
     pub fn from_wgpu(ctx: &Context, sampler: wgpu::Sampler) -> Self {
-        Self(SamplerHandle::wrap(ctx, sampler, false))
+        Self(Arc::new(SamplerHandle::wrap(ctx, sampler)))
     }
 
     /// The wgpu sampler.
@@ -80,7 +82,7 @@ impl ComparisonSampler {
 
     /// Wraps a sampler of the context's device.
     pub fn from_wgpu(ctx: &Context, sampler: wgpu::Sampler) -> Self {
-        Self(SamplerHandle::wrap(ctx, sampler, false))
+        Self(Arc::new(SamplerHandle::wrap(ctx, sampler)))
     }
 
     /// The wgpu sampler.
@@ -95,11 +97,22 @@ impl SamplerHandle {
         let raw = ctx.guard(what, |device| device.create_sampler(descriptor))?;
         let filters = [descriptor.mag_filter, descriptor.min_filter].contains(&FilterMode::Linear)
             || descriptor.mipmap_filter == MipmapFilterMode::Linear;
-        Ok(Self::wrap(ctx, raw, filters))
+        Ok(Arc::new(Self {
+            filters,
+            #[cfg(feature = "cpu")]
+            on_cpu: Some(crate::cpu::sampler(descriptor)),
+            ..Self::wrap(ctx, raw)
+        }))
     }
 
-    fn wrap(ctx: &Context, raw: wgpu::Sampler, filters: bool) -> Arc<Self> {
-        Arc::new(Self { identity: Identity::new(ctx), raw, filters })
+    fn wrap(ctx: &Context, raw: wgpu::Sampler) -> Self {
+        Self {
+            identity: Identity::new(ctx),
+            raw,
+            filters: false,
+            #[cfg(feature = "cpu")]
+            on_cpu: None,
+        }
     }
 }
 

@@ -25,6 +25,8 @@ pub struct EntryPoint {
     pub wgsl: &'static str,
     /// The entry point's name within [`wgsl`](Self::wgsl).
     pub wgsl_name: &'static str,
+    /// The same for the interpreter. Empty without the `cpu` feature, or if it needs a GPU.
+    pub bytecode: &'static [u8],
     /// The stage, with what only that stage has.
     pub stage: Stage,
     /// The bindings that it uses, and every member of the parameter blocks that it uses.

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU32;
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{Binding, BindingKind, EntryPoint, Module, SamplerKind};
-use inslang_vm::format::{self, Slot};
+use inslang_vm::format::Slot;
 use inslang_vm::run::*;
 
 use super::case::Case;
@@ -29,8 +29,8 @@ pub fn run(module: &Module, case: &Case) -> Result<Option<Output>, String> {
     for entry in &module.entry_points {
         match &entry.kernel {
             Some(kernel) => {
-                let bytes = format::Module { kernels: vec![kernel.clone()] }.encode();
-                programs.push(Program::load(&bytes, &kernel.name).map_err(|it| it.to_string())?);
+                let program = Program::load(&kernel.encode(), &kernel.name);
+                programs.push(program.map_err(|it| it.to_string())?);
             }
             None if entry.stage == Stage::Compute && entry.features.is_empty() => {
                 return Err(format!("`{}` has no bytecode", entry.declaration.name));
@@ -121,7 +121,7 @@ fn image(kind: &BindingKind, element: u32) -> Resource {
         for level in 0..levels {
             let view = image.view(level..level + 1, 0..layers).unwrap();
             view.write(rest);
-            rest = &rest[view.read().len()..];
+            rest = &rest[view.read(0).len()..];
         }
     }
     Resource::Texture(image, levels, layers)

@@ -5,10 +5,21 @@ use super::{Kernel, MAGIC, Module, Preset, ResourceKind, Slot, VERSION, checksum
 impl Module {
     /// The bytes of the file.
     pub fn encode(&self) -> Vec<u8> {
-        let mut body = Writer(Vec::new());
-        body.list(&self.kernels, Writer::kernel);
-        [&MAGIC[..], &VERSION.to_le_bytes(), &checksum(&body.0).to_le_bytes(), &body.0].concat()
+        encode(&self.kernels)
     }
+}
+
+impl Kernel {
+    /// The bytes of a file that holds just this kernel.
+    pub fn encode(&self) -> Vec<u8> {
+        encode(std::slice::from_ref(self))
+    }
+}
+
+fn encode(kernels: &[Kernel]) -> Vec<u8> {
+    let mut body = Writer(Vec::new());
+    body.list(kernels, Writer::kernel);
+    [&MAGIC[..], &VERSION.to_le_bytes(), &checksum(&body.0).to_le_bytes(), &body.0].concat()
 }
 
 struct Writer(Vec<u8>);

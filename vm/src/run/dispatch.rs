@@ -2,17 +2,24 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::group::Worker;
 use super::memory::Space;
-use super::{Bound, Checks, Dispatch, Error, Fault, Program, Thread};
+use super::{Bound, Buffer, Checks, Dispatch, Error, Fault, Program, Thread};
 use crate::format::{LANES, Preset, ResourceKind, Type};
 
 /// More than any device has.
 const MAX_THREADS: u64 = 1 << 12;
 /// The registers, variables and group memory of one workgroup.
 const MAX_BYTES: u64 = 1 << 30;
+
+/// Our own: the threads of the global pool may all be waiting for the caller. `None` where the
+/// system has no threads.
+static POOL: LazyLock<Option<ThreadPool>> =
+    LazyLock::new(|| ThreadPoolBuilder::new().thread_name(|_| "inslang".into()).build().ok());
 
 /// What all workgroups of a dispatch share.
 pub struct Plan<'a> {
@@ -33,10 +40,9 @@ pub fn run(
     dispatch: &Dispatch,
     print: &mut dyn FnMut(&str),
 ) -> Result<(), Error> {
-    let push_constant: Vec<_> = (dispatch.push_constant.chunks(4))
-        .map(|bytes| bytes.iter().rev().fold(0, |word, &byte| word << 8 | byte as u32).into())
-        .collect();
-    let plan = Plan::new(program, dispatch, &push_constant).map_err(Error::Invalid)?;
+    let push_constant = Buffer::zeroed(dispatch.push_constant.len());
+    push_constant.write(0, dispatch.push_constant);
+    let plan = Plan::new(program, dispatch, push_constant.words()).map_err(Error::Invalid)?;
     let count = dispatch.groups.iter().try_fold(1u64, |count, &it| count.checked_mul(it as u64));
     let count = count.filter(|&count| count < 1 << 63);
     let count =
@@ -44,20 +50,22 @@ pub fn run(
 
     // Checks and prints come in one order, whatever the machine.
     let is_serial = count < 2 || plan.checks.is_some() || !program.kernel.prints.is_empty();
-    let workers = if is_serial { 1 } else { count.min(rayon_core::current_num_threads() as u64) };
+    // A thread of rayon's would take other jobs while it waits, which might wait for this one.
+    let pool =
+        if is_serial || rayon_core::current_thread_index().is_some() { &None } else { &*POOL };
+    let workers = pool.as_ref().map_or(1, |pool| count.min(pool.current_num_threads() as u64));
     let queue = Queue {
         count,
         batch: (count / (workers * 32)).clamp(1, 256),
         next: AtomicU64::new(0),
         fault: Mutex::new(None),
     };
-    if workers == 1 {
-        queue.work(&plan, print);
-    } else {
-        rayon_core::in_place_scope(|scope| {
+    match pool {
+        None => queue.work(&plan, print),
+        Some(pool) => pool.in_place_scope(|scope| {
             (1..workers).for_each(|_| scope.spawn(|_| queue.work(&plan, &mut |_| {})));
             queue.work(&plan, print);
-        });
+        }),
     }
     let fault = queue.fault.into_inner().unwrap_or_else(PoisonError::into_inner);
     fault.map_or(Ok(()), |(_, fault)| Err(Error::Fault(fault)))

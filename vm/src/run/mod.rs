@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod atomic;
+mod buffer;
 mod check;
 mod control;
 mod dispatch;
@@ -17,6 +18,7 @@ mod wave;
 use std::fmt;
 use std::sync::atomic::AtomicU32;
 
+pub use buffer::Buffer;
 pub use fault::{Access, Fault, FaultKind, Site, Thread};
 pub use texture::{
     AddressMode, Channel, Comparison, Filter, Image, Sampler, TexelFormat, TextureView,

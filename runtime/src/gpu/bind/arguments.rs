@@ -10,19 +10,19 @@ use crate::gpu::{Buffer, ComparisonSampler, Sampler, TailBuffer, Texture, Unifor
 /// What generated code fills from a `Bindings` struct.
 #[derive(Default)]
 pub struct Arguments<'a> {
-    pub(super) resources: Vec<Argument<'a>>,
-    pub(super) blocks: Vec<(u32, &'a BuiltBlock)>,
+    pub(crate) resources: Vec<Argument<'a>>,
+    pub(crate) blocks: Vec<(u32, &'a BuiltBlock)>,
     /// One for each stage that has any.
-    pub(super) push_constants: Vec<Vec<u8>>,
+    pub(crate) push_constants: Vec<Vec<u8>>,
 }
 
-pub(super) struct Argument<'a> {
+pub(crate) struct Argument<'a> {
     pub slot: Slot,
     pub resource: Resource<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub set: u32,
     pub binding: u32,
     /// The index within an array of resources.

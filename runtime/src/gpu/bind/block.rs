@@ -39,11 +39,13 @@ pub struct Block<L> {
     layout: PhantomData<fn() -> L>,
 }
 
-pub(super) struct BuiltBlock {
+pub(crate) struct BuiltBlock {
     pub ctx: Context,
     pub what: Named<'static>,
     pub raw: wgpu::BindGroup,
     held: Vec<(Binding, Held)>,
+    #[cfg(feature = "cpu")]
+    pub on_cpu: Option<crate::cpu::Resources>,
 }
 
 enum Held {
@@ -70,12 +72,18 @@ impl<L: BlockLayout> Block<L> {
                 held.push((*binding, resource));
             }
         }
-        Ok(Self::wrap(ctx, layout.create(ctx, &arguments.resources)?, held))
+        let built = Self::build(ctx, layout.create(ctx, &arguments.resources)?, held);
+        #[cfg(feature = "cpu")]
+        let built = match ctx.is_cpu() {
+            true => BuiltBlock { on_cpu: Some(crate::cpu::Resources::new(&arguments)?), ..built },
+            false => built,
+        };
+        Ok(Self { built: Arc::new(built), layout: PhantomData })
     }
 
     /// Wraps a bind group whose layout has the entries of [`BlockLayout::BINDINGS`].
     pub fn from_wgpu(ctx: &Context, group: wgpu::BindGroup) -> Self {
-        Self::wrap(ctx, group, Vec::new())
+        Self { built: Arc::new(Self::build(ctx, group, Vec::new())), layout: PhantomData }
     }
 
     /// The wgpu bind group.
@@ -83,9 +91,15 @@ impl<L: BlockLayout> Block<L> {
         &self.built.raw
     }
 
-    fn wrap(ctx: &Context, raw: wgpu::BindGroup, held: Vec<(Binding, Held)>) -> Self {
-        let built = BuiltBlock { ctx: ctx.clone(), what: Named("block", Some(L::NAME)), raw, held };
-        Self { built: Arc::new(built), layout: PhantomData }
+    fn build(ctx: &Context, raw: wgpu::BindGroup, held: Vec<(Binding, Held)>) -> BuiltBlock {
+        BuiltBlock {
+            ctx: ctx.clone(),
+            what: Named("block", Some(L::NAME)),
+            raw,
+            held,
+            #[cfg(feature = "cpu")]
+            on_cpu: None,
+        }
     }
 }
 
@@ -96,7 +110,7 @@ impl<L> Block<L> {
 }
 
 impl BuiltBlock {
-    pub fn uses(&self) -> impl Iterator<Item = Use<'_>> {
+    pub(super) fn uses(&self) -> impl Iterator<Item = Use<'_>> {
         self.held.iter().map(|(binding, held)| {
             let memory = match held {
                 Held::Buffer(buffer) => Memory::Buffer(buffer),

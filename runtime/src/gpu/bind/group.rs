@@ -23,7 +23,9 @@ pub(super) struct GroupLayout {
 impl GroupLayout {
     pub fn new(ctx: &Context, set: u32, mut bindings: Vec<Binding>) -> Result<Self, Error> {
         bindings.sort_by_key(|binding| binding.binding);
-        let entries: Vec<_> = bindings.iter().map(Binding::to_wgpu).collect();
+        // On the CPU wgpu's groups stay empty, since it would refuse most storage formats.
+        let entries: Vec<_> =
+            bindings.iter().filter(|_| !ctx.is_cpu()).map(Binding::to_wgpu).collect();
         let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
         let raw = ctx.guard(format_args!("the layout of group {set}"), |device| {
             device.create_bind_group_layout(&descriptor)
@@ -61,7 +63,7 @@ impl GroupLayout {
         let entries = self.bindings.iter().zip(&checked).map(|(binding, checked)| {
             wgpu::BindGroupEntry { binding: binding.binding, resource: checked.resource(binding) }
         });
-        let entries = &entries.collect::<Vec<_>>();
+        let entries = &entries.filter(|_| !ctx.is_cpu()).collect::<Vec<_>>();
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.raw, entries };
         ctx.guard(format_args!("the bindings of group {}", self.set), |device| {
             device.create_bind_group(&descriptor)

@@ -6,6 +6,8 @@ mod cache;
 mod group;
 mod layout;
 
+#[cfg(feature = "cpu")]
+pub(crate) use arguments::Resource;
 pub use arguments::{Arguments, pack};
 pub use block::{Block, BlockLayout, Members};
 pub(crate) use cache::{BindGroupCache, Identity};

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use wgpu::{BufferUsages, COPY_BUFFER_ALIGNMENT};
 
+#[cfg(feature = "cpu")]
+use crate::cpu::Memory;
 use crate::gpu::bind::Identity;
 use crate::gpu::error::Named;
 use crate::gpu::readback::Readback;
@@ -25,6 +27,22 @@ struct Allocation {
     label: Option<String>,
     /// Where the user's bytes end. wgpu works in whole words, so spare ones may follow.
     end: u64,
+    /// The bytes on the CPU, unless `raw` is the user's.
+    #[cfg(feature = "cpu")]
+    memory: Option<Memory>,
+}
+
+impl Allocation {
+    fn new(ctx: &Context, raw: wgpu::Buffer, label: Option<&str>, end: u64) -> Self {
+        Self {
+            identity: Identity::new(ctx),
+            raw,
+            label: label.map(String::from),
+            end,
+            #[cfg(feature = "cpu")]
+            memory: None,
+        }
+    }
 }
 
 /// A shader may see a uniform as larger than its Rust type, up to a multiple of this.
@@ -46,6 +64,11 @@ impl Region {
         } else {
             COPY_BUFFER_ALIGNMENT
         };
+        #[cfg(feature = "cpu")]
+        let (memory, contents) = match ctx.is_cpu() {
+            true => (Some(Memory::new(size as usize, contents)), &[][..]),
+            false => (None, contents),
+        };
         let raw = ctx.guard(what, |device| {
             let raw = device.create_buffer(&wgpu::BufferDescriptor {
                 label,
@@ -63,14 +86,17 @@ impl Region {
             }
             raw
         })?;
-        Ok(Self::wrap(ctx, raw, label, size))
+        let allocation = Allocation {
+            #[cfg(feature = "cpu")]
+            memory,
+            ..Allocation::new(ctx, raw, label, size)
+        };
+        Ok(Self { allocation: Arc::new(allocation), offset: 0, size })
     }
 
     /// The first `size` bytes of `raw`.
     pub(crate) fn wrap(ctx: &Context, raw: wgpu::Buffer, label: Option<&str>, size: u64) -> Self {
-        let (identity, label) = (Identity::new(ctx), label.map(String::from));
-        let allocation = Arc::new(Allocation { identity, raw, label, end: size });
-        Self { allocation, offset: 0, size }
+        Self { allocation: Arc::new(Allocation::new(ctx, raw, label, size)), offset: 0, size }
     }
 
     /// A part of this region, which the caller has checked to lie within it.
@@ -89,6 +115,11 @@ impl Region {
 
     pub(crate) fn raw(&self) -> &wgpu::Buffer {
         &self.allocation.raw
+    }
+
+    #[cfg(feature = "cpu")]
+    pub(crate) fn memory(&self) -> Option<&Memory> {
+        self.allocation.memory.as_ref()
     }
 
     pub(crate) fn raw_slice(&self) -> wgpu::BufferSlice<'_> {
@@ -169,6 +200,11 @@ impl Region {
         let ctx = self.context();
         self.check_filled_by(bytes.len() as u64)?;
         self.writable_size(ctx)?;
+        #[cfg(feature = "cpu")]
+        if let Some(executor) = ctx.executor() {
+            let memory = Memory::of(self)?;
+            return ctx.check_alive().and_then(|()| executor.access(|| memory.write(bytes)));
+        }
         let (words, rest) = bytes.as_chunks::<4>();
         ctx.guard(self.named(), |_| {
             ctx.queue().write_buffer(self.raw(), self.offset, words.as_flattened());
@@ -184,6 +220,12 @@ impl Region {
     pub(crate) fn read(&self) -> Result<(Readback, Range<usize>), Error> {
         let (ctx, named) = (self.context(), self.named());
         self.check_usage(ctx, format_args!("a read from {named}"), BufferUsages::COPY_SRC)?;
+        #[cfg(feature = "cpu")]
+        if let Some(executor) = ctx.executor() {
+            let memory = Memory::of(self)?;
+            let bytes = ctx.check_alive().and_then(|()| executor.access(|| memory.read()))?;
+            return Ok((Readback::Ready(bytes), 0..self.size as usize));
+        }
         let lead = self.offset % COPY_BUFFER_ALIGNMENT;
         let size = (lead + self.size).next_multiple_of(COPY_BUFFER_ALIGNMENT);
         // wgpu cannot map an empty buffer.

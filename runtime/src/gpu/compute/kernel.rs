@@ -25,6 +25,8 @@ pub(crate) struct Kernel {
     recipe: Option<Recipe>,
     /// The pipelines for the later pieces of split dispatches, by their base group.
     shifted: Mutex<HashMap<[u32; 3], wgpu::ComputePipeline>>,
+    #[cfg(feature = "cpu")]
+    pub on_cpu: Option<Arc<crate::cpu::Kernel>>,
 }
 
 struct Recipe {
@@ -58,13 +60,24 @@ impl Kernel {
         if workgroup.size != default_size {
             set_local_size(spirv.to_mut(), workgroup.size);
         }
-        constants.retain(|&(id, _)| entry.has_constant(id));
-
         let sized = EntryPoint { stage: Stage::Compute(workgroup), ..*entry };
         let layout = PipelineLayout::new(ctx, &[&sized])?;
+        #[cfg(feature = "cpu")]
+        let on_cpu =
+            ctx.is_cpu().then(|| crate::cpu::Kernel::new(entry, &constants)).transpose()?;
+        constants.retain(|&(id, _)| entry.has_constant(id));
         let recipe = Recipe { module: entry.load(ctx, spirv)?, constants };
         let raw = recipe.build(ctx, entry, &layout, [])?;
-        Ok(Self { entry, workgroup, layout, raw, recipe: Some(recipe), shifted: Mutex::default() })
+        Ok(Self {
+            entry,
+            workgroup,
+            layout,
+            raw,
+            recipe: Some(recipe),
+            shifted: Mutex::default(),
+            #[cfg(feature = "cpu")]
+            on_cpu,
+        })
     }
 
     pub fn wrap(
@@ -74,7 +87,16 @@ impl Kernel {
         raw: wgpu::ComputePipeline,
     ) -> Result<Self, Error> {
         let layout = PipelineLayout::new(ctx, &[entry])?;
-        Ok(Self { entry, workgroup, layout, raw, recipe: None, shifted: Mutex::default() })
+        Ok(Self {
+            entry,
+            workgroup,
+            layout,
+            raw,
+            recipe: None,
+            shifted: Mutex::default(),
+            #[cfg(feature = "cpu")]
+            on_cpu: None,
+        })
     }
 
     pub fn record(
@@ -156,13 +178,14 @@ impl Recipe {
         layout: &PipelineLayout,
         base: impl IntoIterator<Item = (u32, f64)>,
     ) -> Result<wgpu::ComputePipeline, Error> {
-        let overrides = Overrides::new(self.constants.iter().copied().chain(base));
+        let values = self.constants.iter().copied().chain(base);
+        let overrides = Overrides::new(values.filter(|_| !ctx.is_cpu()));
         ctx.guard(entry.named(), |device| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry.name),
                 layout: Some(&layout.raw),
                 module: &self.module,
-                entry_point: Some(entry.loaded_name()),
+                entry_point: (!ctx.is_cpu()).then_some(entry.loaded_name()),
                 compilation_options: wgpu::PipelineCompilationOptions {
                     constants: &overrides.entries(),
                     ..Default::default()

@@ -43,6 +43,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
     ///
     /// Its dispatches cannot be split, and must stay within the device's limit on groups.
     pub fn from_wgpu(ctx: &Context, pipeline: wgpu::ComputePipeline) -> Result<Self, Error> {
+        ctx.check_is_gpu("a wgpu pipeline")?;
         let kernel = Arc::new(Kernel::wrap(ctx, S::ENTRY_POINT, S::WORKGROUP, pipeline)?);
         Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })
     }
@@ -94,9 +95,32 @@ impl<S: ComputeShader> ComputePipeline<S> {
         bindings: &impl Bind<S>,
         grid: Grid<'_>,
     ) -> Result<(), Error> {
+        self.ctx.check_is_gpu("recording into a wgpu pass")?;
+        self.encode(pass, bindings, grid)
+    }
+
+    /// On the CPU, this only checks the dispatch.
+    pub(super) fn encode(
+        &self,
+        pass: &mut wgpu::ComputePass<'_>,
+        bindings: &impl Bind<S>,
+        grid: Grid<'_>,
+    ) -> Result<(), Error> {
         let mut arguments = Arguments::default();
         bindings.bind(&mut arguments);
         self.kernel.record(&self.ctx, pass, arguments, grid)
+    }
+
+    /// `None` on a GPU.
+    #[cfg(feature = "cpu")]
+    pub(super) fn command(
+        &self,
+        bindings: &impl Bind<S>,
+        grid: Grid<'_>,
+    ) -> Option<Result<crate::cpu::Command, Error>> {
+        let (kernel, mut arguments) = (self.kernel.on_cpu.as_ref()?, Arguments::default());
+        bindings.bind(&mut arguments);
+        Some(kernel.dispatch(&arguments, grid, self.workgroup_size()))
     }
 
     pub(crate) fn context(&self) -> &Context {

@@ -22,6 +22,10 @@ impl View {
             return Err(Error::incompatible(what, "needs 2D images of uncompressed colour"));
         }
         self.check_usage(what, TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT)?;
+        #[cfg(feature = "cpu")]
+        if let Some(image) = self.on_cpu() {
+            return batch.push(crate::cpu::Command::Mipmaps(image));
+        }
 
         let pipeline = pipeline(ctx, format)?;
         let mut steps = Vec::new();

@@ -54,6 +54,7 @@ impl<D: Shape, S: Sample> Texture<D, S> {
 
     /// Wraps a texture of the context's device: the next frame of a window, for example.
     pub fn from_wgpu(ctx: &Context, texture: wgpu::Texture) -> Result<Self, Error> {
+        ctx.check_is_gpu("a wgpu texture")?;
         check_sample_type(ctx, "the texture", texture.format(), S::SAMPLE_TYPE)?;
         View::whole(ctx, &texture, None, D::DIMENSION).map(Self::new)
     }

@@ -50,6 +50,10 @@ impl View {
         if found != expected {
             return Err(Error::SizeMismatch { what: what.to_string(), expected, found });
         }
+        #[cfg(feature = "cpu")]
+        if let Some((executor, image)) = ctx.executor().zip(self.on_cpu()) {
+            return executor.access(|| image.view().write(bytes));
+        }
         let layout = rows.layout(rows.bytes_per_row);
         ctx.guard(what, |_| ctx.queue().write_texture(self.corner(), bytes, layout, rows.extent))
     }
@@ -64,6 +68,11 @@ impl View {
             return Err(Error::incompatible(what, problem));
         }
         let stride = rows.aligned_stride();
+        #[cfg(feature = "cpu")]
+        if let Some((executor, image)) = self.context().executor().zip(self.on_cpu()) {
+            let bytes = executor.access(|| image.view().read(stride as usize))?;
+            return Ok((Readback::Ready(bytes), rows));
+        }
         let padded_size = u64::from(stride) * rows.count();
         let readback = Readback::start(self.context(), padded_size, |encoder, buffer| {
             let target = wgpu::TexelCopyBufferInfo { buffer, layout: rows.layout(stride) };

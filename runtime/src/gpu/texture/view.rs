@@ -26,6 +26,8 @@ pub struct View {
 struct Image {
     identity: Identity,
     label: Option<String>,
+    #[cfg(feature = "cpu")]
+    on_cpu: std::sync::OnceLock<crate::cpu::Image>,
 }
 
 impl View {
@@ -36,8 +38,12 @@ impl View {
         label: Option<&str>,
         dimension: Dimension,
     ) -> Result<Self, Error> {
-        let image =
-            Arc::new(Image { identity: Identity::new(ctx), label: label.map(String::from) });
+        let image = Arc::new(Image {
+            identity: Identity::new(ctx),
+            label: label.map(String::from),
+            #[cfg(feature = "cpu")]
+            on_cpu: Default::default(),
+        });
         let is_volume = texture.dimension() == wgpu::TextureDimension::D3;
         let layers = if is_volume { 1 } else { texture.depth_or_array_layers() };
         Self::new(image, texture, dimension, 0..texture.mip_level_count(), 0..layers)
@@ -78,6 +84,17 @@ impl View {
             (raw, is_combined.then(|| texture.create_view(&depth)))
         })?;
         Ok(Self { image, dimension, mips, layers, raw, depth_only })
+    }
+
+    #[cfg(feature = "cpu")]
+    pub(super) fn keep_on_cpu(&self, image: crate::cpu::Image) {
+        self.image.on_cpu.get_or_init(|| image);
+    }
+
+    /// `None` on a GPU.
+    #[cfg(feature = "cpu")]
+    pub(crate) fn on_cpu(&self) -> Option<crate::cpu::Image> {
+        Some(self.image.on_cpu.get()?.part(self.mips.clone(), self.layers.clone()))
     }
 
     pub(crate) fn identity(&self) -> &Identity {
@@ -132,6 +149,8 @@ impl View {
         what: impl Display,
         usage: TextureUsages,
     ) -> Result<(), Error> {
+        #[cfg(feature = "cpu")]
+        let usage = self.image.on_cpu.get().map_or(usage, |image| usage - image.usage);
         if let Some((name, _)) = (usage - self.texture().usage()).iter_names().next() {
             let problem = format!("needs a texture that was created with `TextureUsages::{name}`");
             return Err(Error::incompatible(what, problem));

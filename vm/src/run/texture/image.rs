@@ -83,16 +83,20 @@ impl Image {
 }
 
 impl TextureView<'_> {
-    /// The bytes of the view's first level, row by row and with no padding.
-    pub fn read(&self) -> Vec<u8> {
-        let (format, mut bytes) = (self.image.format, Vec::new());
-        for index in self.first_level() {
-            bytes.extend(&format.encode(self.image.get(index)).to_le_bytes()[..format.size()]);
+    /// The bytes of the view's first level, row by row, each padded to at least `stride`.
+    pub fn read(&self, stride: usize) -> Vec<u8> {
+        let (format, width, mut bytes) = (self.image.format, self.size(0)[0] as usize, Vec::new());
+        for row in self.first_level().step_by(width) {
+            let end = bytes.len() + stride;
+            for index in row..row + width {
+                bytes.extend(&format.encode(self.image.get(index)).to_le_bytes()[..format.size()]);
+            }
+            bytes.resize(end.max(bytes.len()), 0);
         }
         bytes
     }
 
-    /// Replaces what [`read`](Self::read) gives, as far as there are bytes.
+    /// Replaces the first level with rows that have no padding, as far as there are bytes.
     pub fn write(&self, bytes: &[u8]) {
         for (index, texel) in self.first_level().zip(bytes.chunks_exact(self.image.format.size())) {
             let packed = texel.iter().rev().fold(0, |packed, &byte| packed << 8 | byte as u128);
@@ -100,18 +104,38 @@ impl TextureView<'_> {
         }
     }
 
-    /// Fills each level after the first by filtering the one before it, layer by layer.
+    /// Fills each level after the first from the one before it, layer by layer.
     pub fn generate_mipmaps(&self) {
         for level in 1..self.level_count() {
             let [width, height, layers, _] = self.size(level);
             for (z, y) in (0..layers).flat_map(|z| (0..height).map(move |y| (z, y))) {
                 for x in 0..width {
-                    let at = [(x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32];
-                    let texel = self.blend(at, z, level - 1).map(f32::to_bits);
+                    let texel = self.mean_under([x, y, z], level).map(f32::to_bits);
                     self.index([x, y, z], level).inspect(|&index| self.image.set(index, texel));
                 }
             }
         }
+    }
+
+    /// The mean of the area that a texel covers in the level before, which for an odd size cuts
+    /// through texels.
+    fn mean_under(&self, [x, y, z]: [u32; 3], level: u32) -> [f32; 4] {
+        let (before, after) = (self.size(level - 1), self.size(level));
+        let shares = |at: u32, axis: usize| {
+            let scale = before[axis] as f32 / after[axis] as f32;
+            let (low, high) = (at as f32 * scale, (at + 1) as f32 * scale);
+            let share = move |it: u32| (high.min((it + 1) as f32) - low.max(it as f32)) / scale;
+            (2 * at..2 * at + 3).map(move |it| (it, share(it))).filter(|it| it.1 > 0.0)
+        };
+        let mut sum = [0.0; 4];
+        for (y, height) in shares(y, 1) {
+            for (x, width) in shares(x, 0) {
+                let texel =
+                    self.index([x, y, z], level - 1).map_or([0; 4], |it| self.image.get(it));
+                sum = [0, 1, 2, 3].map(|it| sum[it] + f32::from_bits(texel[it]) * width * height);
+            }
+        }
+        sum
     }
 
     fn first_level(&self) -> Range<usize> {

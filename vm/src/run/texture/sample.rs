@@ -80,16 +80,6 @@ pub struct Sampling<'a> {
     pub reference: Option<f32>,
 }
 
-impl TextureView<'_> {
-    /// Bilinear filtering within a layer.
-    pub(super) fn blend(&self, [u, v]: [f32; 2], layer: u32, level: u32) -> [f32; 4] {
-        let (sampler, dimension, at) =
-            (&Sampler::default(), Dimension::D2Array, [u, v, layer as f32, 0.0]);
-        Sampling { view: self, sampler, dimension, at, offset: [0; 3], reference: None }
-            .filter(level, Filter::Linear)
-    }
-}
-
 impl Sampling<'_> {
     pub fn at_level(&self, level: f32) -> [f32; 4] {
         let Sampler { levels: [lowest, highest], magnify, minify, mipmap, .. } = *self.sampler;

@@ -1,0 +1,137 @@
+//! What a batch records, and the queue that runs it.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use inslang_vm::run::{Dispatch, Program};
+
+use super::{Checks, Image, Memory, Resources, failure};
+use crate::gpu::{Arguments, lock};
+use crate::table::EntryPoint;
+use crate::{Error, Grid};
+
+/// A compute entry point with its specialization constants.
+pub struct Kernel {
+    entry: &'static EntryPoint,
+    program: Program,
+    constants: Vec<(u32, f64)>,
+}
+
+pub enum Command {
+    Write(Memory, Vec<u8>),
+    Clear(Memory),
+    Copy { from: Memory, to: Memory },
+    Mipmaps(Image),
+    Dispatch(Arc<Kernel>, Resources, Groups),
+}
+
+pub enum Groups {
+    Known([u32; 3]),
+    Indirect(Memory),
+}
+
+impl Kernel {
+    pub fn new(entry: &'static EntryPoint, constants: &[(u32, f64)]) -> Result<Arc<Self>, Error> {
+        if entry.bytecode.is_empty() {
+            return Err(Error::incompatible(entry.named(), "uses something that needs a GPU"));
+        }
+        let program = Program::load(entry.bytecode, entry.name);
+        let program = program.map_err(|error| failure(entry.named(), error))?;
+        Ok(Arc::new(Self { entry, program, constants: constants.to_vec() }))
+    }
+
+    /// Takes arguments and a grid that have been checked.
+    pub fn dispatch(
+        self: &Arc<Self>,
+        arguments: &Arguments<'_>,
+        grid: Grid<'_>,
+        size: [u32; 3],
+    ) -> Result<Command, Error> {
+        let groups = match grid {
+            Grid::Groups(groups) => Groups::Known(groups),
+            Grid::Threads(threads) => {
+                Groups::Known([0, 1, 2].map(|it| threads[it].div_ceil(size[it])))
+            }
+            Grid::Indirect(buffer) => Groups::Indirect(Memory::of(buffer.region())?),
+        };
+        Ok(Command::Dispatch(self.clone(), Resources::new(arguments)?, groups))
+    }
+}
+
+/// What a context has on the CPU.
+pub struct Executor {
+    /// Held during each submission, read and write, which thus take turns as in a queue.
+    checks: Mutex<Option<Checks>>,
+    group_limit: u32,
+    has_lent_queue: AtomicBool,
+}
+
+impl Executor {
+    /// `None` unless the device is one that runs nothing itself.
+    pub fn of(device: &wgpu::Device) -> Option<Self> {
+        (device.adapter_info().backend == wgpu::Backend::Noop).then(|| Self {
+            checks: Mutex::new(crate::gpu::asks_for_checks().then(Checks::default)),
+            group_limit: device.limits().max_compute_workgroups_per_dimension,
+            has_lent_queue: AtomicBool::new(false),
+        })
+    }
+
+    pub(super) fn set_checks(&self, checks: Checks) {
+        *lock(&self.checks) = Some(checks);
+    }
+
+    pub fn lend_queue(&self) {
+        self.has_lent_queue.store(true, Relaxed);
+    }
+
+    /// Reads or writes between two submissions.
+    pub fn access<T>(&self, access: impl FnOnce() -> T) -> Result<T, Error> {
+        self.check_queue()?;
+        let _turn = lock(&self.checks);
+        Ok(access())
+    }
+
+    /// Whatever was given to wgpu's queue is lost, so no later result can be trusted.
+    fn check_queue(&self) -> Result<(), Error> {
+        match self.has_lent_queue.load(Relaxed) {
+            true => Err(Error::NeedsGpu { what: "`Context::queue`".into() }),
+            false => Ok(()),
+        }
+    }
+
+    /// Runs the commands up to the first that fails.
+    pub fn submit(&self, commands: &[Command]) -> Result<(), Error> {
+        self.check_queue()?;
+        let checks = lock(&self.checks);
+        for command in commands {
+            match command {
+                Command::Write(memory, bytes) => memory.write(bytes),
+                Command::Clear(memory) => memory.clear(),
+                Command::Copy { from, to } => to.write(&from.read()),
+                Command::Mipmaps(image) => image.view().generate_mipmaps(),
+                Command::Dispatch(kernel, resources, groups) => {
+                    let dispatch = Dispatch {
+                        groups: self.count(groups),
+                        bindings: &resources.bindings(),
+                        push_constant: &resources.push_constant,
+                        constants: &kernel.constants,
+                        checks: *checks,
+                    };
+                    let outcome = kernel.program.run(&dispatch, &mut |text| print!("{text}"));
+                    outcome.map_err(|error| failure(kernel.entry.named(), error))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Like wgpu, this skips an indirect dispatch that is too large.
+    fn count(&self, groups: &Groups) -> [u32; 3] {
+        match groups {
+            Groups::Known(groups) => *groups,
+            Groups::Indirect(memory) => Some(memory.groups())
+                .filter(|groups| groups.iter().all(|&it| it <= self.group_limit))
+                .unwrap_or_default(),
+        }
+    }
+}

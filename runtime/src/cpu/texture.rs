@@ -1,0 +1,87 @@
+//! Textures and samplers, in the interpreter's terms.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use inslang_vm::run::{self as vm, AddressMode, Comparison, Filter, TexelFormat};
+use wgpu::{CompareFunction, FilterMode, MipmapFilterMode, SamplerBorderColor};
+
+use super::failure;
+use crate::Error;
+use crate::gpu::Named;
+
+/// Some mips and layers of a texture.
+#[derive(Clone)]
+pub struct Image {
+    texels: Arc<vm::Image>,
+    mips: Range<u32>,
+    layers: Range<u32>,
+    /// wgpu's texture lacks `STORAGE_BINDING`, which it would refuse for many formats.
+    pub usage: wgpu::TextureUsages,
+}
+
+impl Image {
+    /// All of a new texture, whose size and mips wgpu has accepted.
+    pub fn new(descriptor: &wgpu::TextureDescriptor<'_>) -> Result<Self, Error> {
+        let &wgpu::TextureDescriptor { label, size, format, mip_level_count, usage, .. } =
+            descriptor;
+        let what = Named("texture", label);
+        let lacks = |thing| Error::incompatible(what, format!("needs a GPU for {thing}"));
+        if descriptor.sample_count > 1 {
+            return Err(lacks("multisampling".to_owned()));
+        }
+        let name = format!("{format:?}");
+        let format =
+            TexelFormat::named(&name).ok_or_else(|| lacks(format!("the format {name}")))?;
+        let size = [size.width, size.height, size.depth_or_array_layers];
+        let is_volume = descriptor.dimension == wgpu::TextureDimension::D3;
+        let texels = vm::Image::new(format, size, is_volume, mip_level_count);
+        let texels = Arc::new(texels.map_err(|error| failure(what, error))?);
+        Ok(Self {
+            texels,
+            mips: 0..mip_level_count,
+            layers: 0..descriptor.array_layer_count(),
+            usage,
+        })
+    }
+
+    /// The ranges count from the start of the texture, and lie within it.
+    pub fn part(&self, mips: Range<u32>, layers: Range<u32>) -> Self {
+        Self { mips, layers, ..self.clone() }
+    }
+
+    pub fn view(&self) -> vm::TextureView<'_> {
+        let view = self.texels.view(self.mips.clone(), self.layers.clone());
+        view.expect("wgpu has accepted the same view")
+    }
+}
+
+pub fn sampler(descriptor: &wgpu::SamplerDescriptor<'_>) -> vm::Sampler {
+    use CompareFunction::*;
+    let address = |mode| match mode {
+        wgpu::AddressMode::ClampToEdge => AddressMode::Clamp,
+        wgpu::AddressMode::Repeat => AddressMode::Repeat,
+        wgpu::AddressMode::MirrorRepeat => AddressMode::Mirror,
+        wgpu::AddressMode::ClampToBorder => AddressMode::Border,
+    };
+    let filter = |is_linear| if is_linear { Filter::Linear } else { Filter::Nearest };
+    let compare = descriptor.compare.unwrap_or(Never);
+    vm::Sampler {
+        address: [descriptor.address_mode_u, descriptor.address_mode_v, descriptor.address_mode_w]
+            .map(address),
+        magnify: filter(descriptor.mag_filter == FilterMode::Linear),
+        minify: filter(descriptor.min_filter == FilterMode::Linear),
+        mipmap: filter(descriptor.mipmap_filter == MipmapFilterMode::Linear),
+        levels: [descriptor.lod_min_clamp, descriptor.lod_max_clamp],
+        comparison: Comparison {
+            less: matches!(compare, Less | LessEqual | NotEqual | Always),
+            equal: matches!(compare, Equal | LessEqual | GreaterEqual | Always),
+            greater: matches!(compare, Greater | GreaterEqual | NotEqual | Always),
+        },
+        border: match descriptor.border_color {
+            Some(SamplerBorderColor::OpaqueBlack) => [0.0, 0.0, 0.0, 1.0],
+            Some(SamplerBorderColor::OpaqueWhite) => [1.0; 4],
+            _ => [0.0; 4],
+        },
+    }
+}
