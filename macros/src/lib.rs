@@ -14,7 +14,7 @@ mod report;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inslang_compiler::{Compilation, Disk, Severity, Source, compile, precompile};
+use inslang_compiler::{Compilation, Disk, Severity, Source, Target, compile, precompile};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -85,8 +85,14 @@ fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
         return reporter.finish();
     }
 
+    if cfg!(feature = "cpu") {
+        if options.targets.is_empty() {
+            options.targets.push(Target::Spirv);
+        }
+        options.targets.push(Target::Bytecode);
+    }
     let source = input.source();
-    let (compilation, binary) = std::thread::scope(|scope| {
+    let (mut compilation, binary) = std::thread::scope(|scope| {
         let binary = scope.spawn(|| library_binary(&source, &options));
         (
             compile(&source, &options, Arc::new(Disk)),
@@ -95,7 +101,8 @@ fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     });
     compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
     let mut items = watch(&compilation.files);
-    if let Some(module) = &compilation.module {
+    if let Some(module) = &mut compilation.module {
+        places::relocate(module, input);
         let model = Model::new(module, &input.options, &invocation.libraries, &mut reporter);
         if !reporter.has_errors() {
             let (generated, types) = generate::module(&invocation.runtime, model, &input.options);

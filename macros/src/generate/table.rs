@@ -77,21 +77,21 @@ impl Generator<'_> {
         let bytecode = Literal::byte_string(&bytecode.unwrap_or_default());
         let features = entry.features.iter().map(variant);
         quote! {
-                    #rt::table::EntryPoint {
-                        name: #name,
-                        spirv: #spirv,
-                        spirv_without_float_atomics: #fallback,
-        bytecode: #bytecode,
-                        spirv_name: #spirv_name,
-                        wgsl: #wgsl,
-                        wgsl_name: #wgsl_name,
-                        stage: #rt::table::Stage::#stage,
-                        bindings: &[#(#bindings),*],
-                        push_constants: #push_constants,
-                        constants: &[#(#constants),*],
-                        features: &[#(#rt::table::Feature::#features),*],
-                    }
-                }
+            #rt::table::EntryPoint {
+                name: #name,
+                spirv: #spirv,
+                spirv_without_float_atomics: #fallback,
+                bytecode: #bytecode,
+                spirv_name: #spirv_name,
+                wgsl: #wgsl,
+                wgsl_name: #wgsl_name,
+                stage: #rt::table::Stage::#stage,
+                bindings: &[#(#bindings),*],
+                push_constants: #push_constants,
+                constants: &[#(#constants),*],
+                features: &[#(#rt::table::Feature::#features),*],
+            }
+        }
     }
 
     pub fn workgroup(&self, workgroup: &Workgroup) -> TokenStream {

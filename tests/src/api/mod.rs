@@ -2,6 +2,8 @@
 
 mod bindings;
 mod buffers;
+mod checked;
+mod cpu;
 mod dispatch;
 mod drawing;
 mod errors;

@@ -72,6 +72,7 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
     }
 
     fn layout(ctx: &Context) -> Result<PipelineLayout, Error> {
+        ctx.check_is_gpu("drawing")?;
         let stages: Vec<_> = [V::ENTRY_POINT].into_iter().chain(F::ENTRY_POINT).collect();
         PipelineLayout::new(ctx, &stages)
     }
