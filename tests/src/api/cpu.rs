@@ -42,7 +42,7 @@ fn the_compute_tests_pass_here_too() {
     // These use wgpu's own objects or its allocator.
     let need_gpu = [
         "records_into_the_pass_of_an_adopted_device",
-        "the_cache_of_bind_groups_frees_dropped_buffers",
+        "the_cache_of_bind_groups",
         "wraps_and_exposes_wgpu_buffers",
         "a_context_that_cannot_be_made",
     ];
