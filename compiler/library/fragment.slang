@@ -28,9 +28,9 @@ T NonUniformResourceIndex<T>(T index) { return index; }
 /// The same as `NonUniformResourceIndex`.
 T nonuniform<T>(T index) { return index; }
 
-[__unsupported("wgpu interpolates an input at one place; mark it `centroid`")] void EvaluateAttributeAtCentroid();
-[__unsupported("wgpu interpolates an input at one place; mark it `sample`")] void EvaluateAttributeAtSample();
-[__unsupported("wgpu interpolates an input at one place; step from it with `ddx` and `ddy`")] void EvaluateAttributeSnapped();
-[__unsupported("wgpu gives no input per vertex; read the vertices from a buffer")] void GetAttributeAtVertex();
-[__unsupported("wgpu cannot ask for it; pass it in a uniform")] void GetRenderTargetSampleCount();
-[__unsupported("wgpu cannot ask for it; pass it in a uniform")] void GetRenderTargetSamplePosition();
+[__unsupported("wgpu interpolates an input at one place; mark it `centroid`")] void EvaluateAttributeAtCentroid<each T>(T arguments);
+[__unsupported("wgpu interpolates an input at one place; mark it `sample`")] void EvaluateAttributeAtSample<each T>(T arguments);
+[__unsupported("wgpu interpolates an input at one place; step from it with `ddx` and `ddy`")] void EvaluateAttributeSnapped<each T>(T arguments);
+[__unsupported("wgpu gives no input per vertex; read the vertices from a buffer")] void GetAttributeAtVertex<each T>(T arguments);
+[__unsupported("wgpu cannot ask for it; pass it in a uniform")] void GetRenderTargetSampleCount<each T>(T arguments);
+[__unsupported("wgpu cannot ask for it; pass it in a uniform")] void GetRenderTargetSamplePosition<each T>(T arguments);

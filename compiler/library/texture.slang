@@ -31,6 +31,11 @@ enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 [__intrinsic("texture_samples")] uint __texture_samples<I>(I image);
 [__intrinsic("unavailable")] T __unavailable<T>(String why);
 
+void __require_no_clamp(constexpr float lowestLevel)
+{
+    static_assert(lowestLevel <= 0, "wgpu cannot clamp the level of one sample; set the sampler's `lod_min_clamp`");
+}
+
 // One offset for each of the four texels.
 vector<T, 4> __gather_each<T, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
 {
@@ -38,6 +43,15 @@ vector<T, 4> __gather_each<T, I, M, P>(I image, M sampler, P at, int2 a, int2 b,
     texels[0] = __gather<vector<T, 4>>(image, sampler, at, a, component)[3];
     texels[1] = __gather<vector<T, 4>>(image, sampler, at, b, component)[3];
     texels[2] = __gather<vector<T, 4>>(image, sampler, at, c, component)[3];
+    return texels;
+}
+
+float4 __gather_compare_each<I, M, P>(I image, M sampler, P at, float depth, int2 a, int2 b, int2 c, int2 d)
+{
+    var texels = __gather_compare(image, sampler, at, d, depth);
+    texels[0] = __gather_compare(image, sampler, at, a, depth)[3];
+    texels[1] = __gather_compare(image, sampler, at, b, depth)[3];
+    texels[2] = __gather_compare(image, sampler, at, c, depth)[3];
     return texels;
 }
 
@@ -107,17 +121,17 @@ struct __Mipmapped<T, let S : __Shape, let C : __Class, let N : int, let D : int
     /// `mips[level][at]` is one texel of a level.
     property __Levels<T, S, C, N> mips { get { return { __image }; } }
 
-    [__unsupported("wgpu cannot ask which level a sampler takes; work it out from `ddx` and `ddy`")] void CalculateLevelOfDetail();
-    [__unsupported("wgpu cannot ask which level a sampler takes; work it out from `ddx` and `ddy`")] void CalculateLevelOfDetailUnclamped();
-    [__unsupported("wgpu compares with no bias; use `SampleCmp` or `SampleCmpLevelZero`")] void SampleCmpBias();
-    [__unsupported("wgpu compares with no gradients; use `SampleCmp` or `SampleCmpLevelZero`")] void SampleCmpGrad();
+    [__unsupported("wgpu cannot ask which level a sampler takes; work it out from `ddx` and `ddy`")] void CalculateLevelOfDetail<each A>(A arguments);
+    [__unsupported("wgpu cannot ask which level a sampler takes; work it out from `ddx` and `ddy`")] void CalculateLevelOfDetailUnclamped<each A>(A arguments);
+    [__unsupported("wgpu compares with no bias; use `SampleCmp` or `SampleCmpLevelZero`")] void SampleCmpBias<each A>(A arguments);
+    [__unsupported("wgpu compares with no gradients; use `SampleCmp` or `SampleCmpLevelZero`")] void SampleCmpGrad<each A>(A arguments);
 }
 
 struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Mipmapped<T, S, C, N, D, L>
 {
     /// Filters texels, at the level that the derivatives of the coordinates give.
     T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
-    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel) { return __unavailable<T>("wgpu cannot clamp the level of one sample; set the sampler's `lod_min_clamp`"); }
+    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel) { __require_no_clamp(lowestLevel); return Sample(sampler, at, offset); }
     /// The same, with a number added to the level.
     T SampleBias(SamplerState sampler, vector<float, N> at, float bias, vector<int, D> offset = 0) { return __sample_bias<T>(__image, sampler, at, offset, bias); }
     /// Filters texels at a level. Any stage can do this.
@@ -141,7 +155,9 @@ struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int,
     vector<__ScalarOf<T>, 4> GatherAlpha(SamplerState sampler, vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 3); }
     /// Whether each of those texels passes the comparison.
     float4 GatherCmp(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
+    float4 GatherCmp(SamplerComparisonState sampler, vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
     float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
+    float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
 }
 
 // The methods of `__Separate`, with a sampler of its own.
@@ -151,7 +167,7 @@ struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : i
 
     /// Filters texels, at the level that the derivatives of the coordinates give.
     T Sample(vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
-    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel) { return __unavailable<T>("wgpu cannot clamp the level of one sample; set the sampler's `lod_min_clamp`"); }
+    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel) { __require_no_clamp(lowestLevel); return Sample(at, offset); }
     /// The same, with a number added to the level.
     T SampleBias(vector<float, N> at, float bias, vector<int, D> offset = 0) { return __sample_bias<T>(__image, sampler, at, offset, bias); }
     /// Filters texels at a level. Any stage can do this.
@@ -175,7 +191,9 @@ struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : i
     vector<__ScalarOf<T>, 4> GatherAlpha(vector<float, N> at, int2 a, int2 b, int2 c, int2 d) { return __gather_each<__ScalarOf<T>>(__image, sampler, at, a, b, c, d, 3); }
     /// Whether each of those texels passes the comparison.
     float4 GatherCmp(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
+    float4 GatherCmp(vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
     float4 GatherCmpRed(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
+    float4 GatherCmpRed(vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
 }
 
 struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled, C>
@@ -184,7 +202,11 @@ struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled,
     T Load(int2 at, int sampleIndex, int2 offset = 0) { return __texel_load<T>(__image, at + offset, sampleIndex); }
     __subscript(uint2 at) -> T { get { return __texel_load<T>(__image, at, 0); } }
     __subscript(uint2 at, int sampleIndex) -> T { get { return __texel_load<T>(__image, at, sampleIndex); } }
-    [__unsupported("wgpu cannot ask where a sample lies; pass the positions in a uniform")] void GetSamplePosition();
+    /// `sample[index][at]` is the same.
+    property __Levels<T, __Shape.D2Multisampled, C, 2> sample { get { return { __image }; } }
+    // All of a texture is resident.
+    T Load(int2 at, int sampleIndex, int2 offset, out uint status) { status = 0; return Load(at, sampleIndex, offset); }
+    [__unsupported("wgpu cannot ask where a sample lies; pass the positions in a uniform")] void GetSamplePosition<each A>(A arguments);
 }
 
 struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.ReadWrite>
@@ -291,6 +313,16 @@ struct WTexture2DArray<T = float4> : __WriteOnly<T, __Shape.D2Array, 3> {}
 /// A `Texture3D` that shaders only write.
 struct WTexture3D<T = float4> : __WriteOnly<T, __Shape.D3, 3> {}
 
+// These can be declared, so that the other entry points of their file compile.
+struct SubpassInput<T = float4> : __Texture<T, __Shape.D2, __Class.Sampled>
+{
+    [__unsupported("wgpu has no subpasses; `Load` from a `Texture2D` in a second pass")] T SubpassLoad();
+}
+struct SubpassInputMS<T = float4> : __Texture<T, __Shape.D2Multisampled, __Class.Sampled>
+{
+    [__unsupported("wgpu has no subpasses; `Load` from a `Texture2DMS` in a second pass")] T SubpassLoad(int sampleIndex);
+}
+
 /// `[wgpu::sample_type("filterable")]`, `"unfilterable"` or `"depth"` on a float texture.
 [__AttributeUsage(_AttributeTargets.Var)] struct wgpu_sample_typeAttribute { String kind; }
 /// `[wgpu::sampler("filtering")]` or `"non_filtering"` on a sampler.
@@ -305,7 +337,5 @@ struct WTexture3D<T = float4> : __WriteOnly<T, __Shape.D3, 3> {}
 [__unsupported("wgpu has no arrays of multisampled layers; bind each as a `Texture2DMS`")] struct Texture2DMSArray<T = float4> {}
 [__unsupported("wgpu has no multisampled storage textures; render to the texture")] struct RWTexture2DMS<T = float4> {}
 [__unsupported("wgpu has no multisampled storage textures; render to the texture")] struct RWTexture2DMSArray<T = float4> {}
-[__unsupported("wgpu has no subpasses; `Load` from a `Texture2D` in a second pass")] struct SubpassInput<T = float4> {}
-[__unsupported("wgpu has no subpasses; `Load` from a `Texture2DMS` in a second pass")] struct SubpassInputMS<T = float4> {}
 [__unsupported("wgpu has no sampler feedback")] struct FeedbackTexture2D<T = float4> {}
 [__unsupported("wgpu cannot order fragments; use atomics on a buffer")] struct RasterizerOrderedTexture2D<T = float4> {}

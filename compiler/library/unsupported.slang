@@ -43,3 +43,14 @@
 [__unsupported("wgpu lacks this floating-point type; use `half`")] struct BFloat16 {}
 [__unsupported("wgpu lacks this floating-point type; use `half`")] struct FloatE4M3 {}
 [__unsupported("wgpu lacks this floating-point type; use `half`")] struct FloatE5M2 {}
+
+// The parameters of the stages that wgpu lacks. The other entry points of their file can be compiled.
+struct InputPatch<T, let N : int> { T points[N]; __subscript(uint index) -> T { get { return points[index]; } } }
+typealias OutputPatch<T, let N : int> = InputPatch<T, N>;
+struct PointStream<T>
+{
+    [__unsupported("wgpu has no geometry stage; draw instances, or fill a buffer in a compute shader")] void Append(T vertex);
+    [__unsupported("wgpu has no geometry stage; draw instances, or fill a buffer in a compute shader")] void RestartStrip();
+}
+typealias LineStream<T> = PointStream<T>;
+typealias TriangleStream<T> = PointStream<T>;

@@ -12,6 +12,7 @@
 ///
 /// | Attribute on the module | Meaning |
 /// |---|---|
+/// | `#[entry_points(VSMain: vertex, shade)]` | Compiles just these functions. One without `[shader]` needs its stage. |
 /// | `#[define(TAPS = 5, FAST)]` | Defines preprocessor macros. |
 /// | `#[import(noise = noise_lib::simplex)]` | Makes Slang's `import noise;` mean that module. |
 /// | `#[include_dir = "shaders/common"]` | Adds a folder in which to look for files. |

@@ -45,7 +45,7 @@ pub(crate) fn check_conflicts(
             };
             if let Some(uniform) = slots.iter().find(is_neighbour) {
                 let problem = "but wgpu allows no uniform buffer in the set of an array of \
-                               resources; move one with `[[vk::binding(binding, set)]]`";
+                               resources; give the array a block of its own";
                 report(uniform, array, problem);
             }
         }

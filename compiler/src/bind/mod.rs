@@ -5,6 +5,7 @@
 
 mod collect;
 mod conflicts;
+mod displace;
 mod infer;
 mod number;
 mod optional;
@@ -139,4 +140,14 @@ pub(crate) enum SlotKind {
         access: Access,
     },
     Sampler(SamplerKind),
+}
+
+impl SlotKind {
+    pub fn is_writable(self) -> bool {
+        match self {
+            Self::Storage { writable, .. } => writable,
+            Self::StorageTexture { access, .. } => access != Access::Read,
+            _ => false,
+        }
+    }
 }

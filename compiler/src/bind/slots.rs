@@ -1,12 +1,13 @@
 //! Decides what the host binds for each leaf, where slangc's answer would not work in wgpu.
 
+use super::displace::{move_entry_uniforms, separate_classes, spare_set};
 use super::infer::Inference;
 use super::{Bindings, Leaf, Site, Slot, SlotKind, Step, Usage};
 use crate::base::{Map, Set};
 use crate::diagnostic::Code;
-use crate::ir::{Global, Module, Resource, SlotId, Stage, Storage, Symbol, Term};
+use crate::ir::{Global, Module, Resource, SlotId, Storage, Symbol, Term};
 use crate::layout::Layouts;
-use crate::reflect::{Count, Role, SampleType, SamplerKind};
+use crate::reflect::{Count, SampleType, SamplerKind};
 use crate::session::Session;
 
 /// The longest array that gets a binding for each element.
@@ -24,6 +25,8 @@ pub(crate) fn make_slots(
     let leaves = &bindings.leaves;
     let mut inference = Inference { session, module, layouts, leaves, usages };
     let kinds: Vec<_> = (0..leaves.len()).map(|index| inference.kind(index)).collect();
+    separate_classes(&mut bindings.leaves, &kinds);
+    let (leaves, spare_set) = (&bindings.leaves, spare_set(&bindings.leaves));
 
     let mut next_extra: Map<u32, u32> = Map::default();
     let mut sets_with_uniforms = Set::default();
@@ -59,6 +62,10 @@ pub(crate) fn make_slots(
                 (None, count)
             }
         };
+        // wgpu allows no array in the set of a uniform buffer. A block cannot be taken apart.
+        if count != Count::One && beside_uniforms && leaf.block.is_none() {
+            leaf.site = Site::Extra { set: spare_set };
+        }
         for element in 0..elements.unwrap_or(1) {
             let site = match leaf.site {
                 Site::Binding { .. } if element == 0 => leaf.site,
@@ -115,29 +122,6 @@ fn obstacle_to_array(kind: SlotKind, usage: &Usage) -> Option<&'static str> {
             Some("cannot load or store through an array that it reads from SPIR-V")
         }
         _ => None,
-    }
-}
-
-/// A pipeline has one push constant. An entry point's `uniform` parameters give way to a declared
-/// one, and a fragment shader's also to those of a vertex shader.
-fn move_entry_uniforms(module: &Module, bindings: &mut Bindings, usages: &[Usage]) {
-    let stage = |entry: usize| module.entry_points[entry].stage;
-    let pushed: Vec<_> = (bindings.leaves.iter().zip(usages).enumerate())
-        .filter(|(_, (leaf, _))| leaf.site == Site::PushConstant)
-        .map(|(index, (leaf, usage))| (index, leaf.role, &usage.entry_points))
-        .collect();
-    let block_sets: Set<_> = bindings.blocks.iter().map(|block| block.set).collect();
-    let set = (0..).find(|set| !block_sets.contains(set)).unwrap_or(0);
-    for &(index, _, _) in pushed.iter().filter(|it| it.1 == Role::EntryUniforms) {
-        let Some(owner) = bindings.leaves[index].entry_point else { continue };
-        let is_in_the_way = |role, user: usize| match (stage(owner), stage(user)) {
-            (Stage::Fragment, Stage::Vertex) => true,
-            (Stage::Vertex, Stage::Fragment) => role == Role::Declared,
-            _ => role == Role::Declared && user == owner,
-        };
-        if pushed.iter().any(|(_, role, users)| users.iter().any(|&it| is_in_the_way(*role, it))) {
-            bindings.leaves[index].site = Site::Extra { set };
-        }
     }
 }
 

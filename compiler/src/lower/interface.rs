@@ -203,6 +203,11 @@ impl Lowerer<'_, '_> {
                 ("vk_offset", _) => it.offset = number(0),
                 ("vk_location", _) => it.location = number(0),
                 ("vk_index", _) => it.blend_source = number(0),
+                ("vk_builtin", Some((&ast::ExprKind::String(text), span))) => {
+                    let names = &mut self.checker.session.names;
+                    let semantic = crate::stage::semantic_of_built_in(&names[text]);
+                    it.semantic = Some((names.intern(&semantic), span));
+                }
                 ("format" | "vk_image_format", Some((&ast::ExprKind::String(text), span))) => {
                     it.format = Some((text, span))
                 }

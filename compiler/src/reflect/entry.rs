@@ -80,6 +80,8 @@ pub struct Varying {
     pub part: Option<Part>,
     /// Its location.
     pub location: u32,
+    /// Whether `[[vk::location]]` or `SV_Target` gave the location, and not its place among the others.
+    pub has_explicit_location: bool,
     /// Its `[[vk::index]]`, for dual-source blending.
     pub blend_source: Option<u32>,
     /// The type of its components.

@@ -1,6 +1,6 @@
 //! What each entry point needs of the device.
 
-use super::{Access, Count, Feature};
+use super::{Count, Feature};
 use crate::backend::Program;
 use crate::base::{Handle, Map, Scalar};
 use crate::bind::{Bindings, Site, Slot, SlotKind};
@@ -138,18 +138,13 @@ impl Finder<'_> {
         if slot.site == Site::PushConstant {
             self.found.push(Feature::Immediates);
         }
-        let is_writable = match slot.kind {
-            SlotKind::Storage { writable, .. } => writable,
-            SlotKind::StorageTexture { access, format, .. } => {
-                self.found.extend(format.features(access));
-                if slot.count != Count::One {
-                    self.found.push(Feature::StorageResourceBindingArray);
-                }
-                access != Access::Read
+        if let SlotKind::StorageTexture { access, format, .. } = slot.kind {
+            self.found.extend(format.features(access));
+            if slot.count != Count::One {
+                self.found.push(Feature::StorageResourceBindingArray);
             }
-            _ => false,
-        };
-        if is_writable && stage == Stage::Vertex {
+        }
+        if slot.kind.is_writable() && stage == Stage::Vertex {
             self.found.push(Feature::VertexWritableStorage);
         }
     }

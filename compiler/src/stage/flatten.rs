@@ -33,7 +33,6 @@ pub(super) enum Kind {
     Unreadable(Name),
     Varying {
         varying: Box<Varying>,
-        is_explicit: bool,
         /// Unused locations after it.
         gap: u32,
     },
@@ -268,6 +267,7 @@ impl<'a> Flattener<'a> {
             struct_name: self.struct_name.clone(),
             part: None,
             location: explicit.or(target).unwrap_or(0),
+            has_explicit_location: explicit.or(target).is_some(),
             blend_source: context.blend_source,
             scalar: scalar.channel(),
             components: self.module.terms.element_count(ty).unwrap_or(1),
@@ -275,7 +275,7 @@ impl<'a> Flattener<'a> {
             interpolation,
             sampling,
         });
-        Some(Kind::Varying { varying, is_explicit: explicit.or(target).is_some(), gap: 0 })
+        Some(Kind::Varying { varying, gap: 0 })
     }
 
     /// Numbers the varyings that have no location, and reports any place that is taken twice.
@@ -283,13 +283,13 @@ impl<'a> Flattener<'a> {
         let mut pieces = std::mem::take(&mut self.pieces);
         let mut taken = [false; MAX_LOCATIONS as usize];
         for piece in &pieces {
-            if let Kind::Varying { varying, is_explicit: true, .. } = &piece.kind {
+            if let Kind::Varying { varying, .. } = &piece.kind && varying.has_explicit_location {
                 let range = taken.iter_mut().skip(varying.location as usize);
                 range.take(piece.width() as usize).for_each(|it| *it = true);
             }
         }
         let is_automatic =
-            |piece: &Piece| matches!(piece.kind, Kind::Varying { is_explicit: false, .. });
+            |piece: &Piece| matches!(&piece.kind, Kind::Varying { varying, .. } if !varying.has_explicit_location);
         for group in pieces.chunk_by_mut(|a, b| a.root == b.root) {
             let len =
                 group.iter().filter(|it| is_automatic(it)).map(Piece::width).sum::<u32>() as usize;
@@ -297,7 +297,7 @@ impl<'a> Flattener<'a> {
             let mut next = free.position(|it| !it.contains(&true)).unwrap_or(taken.len()) as u32;
             taken.iter_mut().skip(next as usize).take(len).for_each(|it| *it = true);
             for piece in group {
-                if let Kind::Varying { varying, is_explicit: false, gap } = &mut piece.kind {
+                if let Kind::Varying { varying, gap } = &mut piece.kind && !varying.has_explicit_location {
                     varying.location = next;
                     next += 1 + *gap;
                 }

@@ -9,6 +9,7 @@ mod wrap;
 
 pub(crate) use check::check_reach;
 pub(crate) use constants::BASE_CONSTANTS;
+pub(crate) use system_value::semantic_of_built_in;
 pub(crate) use wrap::wrap_entry_points;
 
 use crate::base::{Map, Name};

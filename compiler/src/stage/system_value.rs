@@ -90,6 +90,15 @@ const OF_OTHER_STAGES: &[&str] = &[
     "SV_CullPrimitive",
 ];
 
+/// The system value that `[[vk::builtin("name")]]` stands for.
+pub(crate) fn semantic_of_built_in(name: &str) -> String {
+    match name {
+        "BaseVertex" => "SV_StartVertexLocation".into(),
+        "BaseInstance" => "SV_StartInstanceLocation".into(),
+        name => format!("SV_{name}"),
+    }
+}
+
 /// Splits `TEXCOORD3` into its name and its index.
 pub(super) fn split_semantic(semantic: &str) -> (&str, u32) {
     let name = semantic.trim_end_matches(|c: char| c.is_ascii_digit());

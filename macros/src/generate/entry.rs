@@ -1,9 +1,9 @@
 //! The module of an entry point.
 
 use inslang_compiler::Stage;
-use inslang_compiler::reflect::{self, Interpolation, Sampling, Varying};
+use inslang_compiler::reflect::{self};
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::{Generator, Place, doc, number};
 use crate::model::names::{Scope, ident};
@@ -141,8 +141,7 @@ impl Generator<'_> {
             }
         });
         let elements = buffers.iter().map(|buffer| self.host_type(&buffer.element, Place::Inner));
-        let outputs =
-            self.model.module.entry_points[index].outputs.iter().map(|it| self.output(it));
+        let outputs = self.supplies(&self.model.module.entry_points[index].outputs);
         quote! {
             /// The layouts of the vertex buffers, in the order of their slots.
             pub const VERTEX_BUFFERS: &[#rt::wgpu::VertexBufferLayout<'static>] = &[#(#layouts),*];
@@ -150,35 +149,15 @@ impl Generator<'_> {
                 type Buffers<'a> = (#(&'a #rt::Buffer<#elements>),*);
                 const LAYOUTS: &'static [#rt::wgpu::VertexBufferLayout<'static>] = VERTEX_BUFFERS;
             }
-            #(impl #outputs for Shader {})*
+            #outputs
         }
     }
 
-    /// Each input is a trait of its own, so that rustc's error can name it.
     fn fragment(&self, entry: &reflect::EntryPoint) -> TokenStream {
         let (rt, constants) = (self.rt, self.constants_type());
-        let traits: Vec<_> = entry
-            .inputs
-            .iter()
-            .map(|it| format_ident!("SuppliesLocation{}", it.location))
-            .collect();
-        let outputs = entry.inputs.iter().map(|input| self.output(input));
-        let messages = entry.inputs.iter().map(|input| {
-            let (fragment, input) = (&entry.declaration.name, &input.declaration.name);
-            format!("the vertex shader `{{Self}}` does not supply `{input}` to `{fragment}`")
-        });
-        let labels = entry
-            .inputs
-            .iter()
-            .map(|it| format!("has no {} at location {}", describe(it), it.location));
+        let (traits, definitions) = self.demands(entry);
         quote! {
-            #(
-                #[doc(hidden)]
-                #[diagnostic::on_unimplemented(message = #messages, label = #labels)]
-                pub trait #traits {}
-                #[diagnostic::do_not_recommend]
-                impl<V: #outputs> #traits for V {}
-            )*
+            #definitions
             impl<V: #(#traits +)*> #rt::FragmentShader<V> for Shader {
                 type Constants = #constants;
                 const ENTRY_POINT: ::core::option::Option<&'static #rt::table::EntryPoint> =
@@ -186,30 +165,6 @@ impl Generator<'_> {
             }
         }
     }
-
-    /// The trait of a vertex shader that gives this varying, with all that wgpu wants to match.
-    fn output(&self, varying: &Varying) -> TokenStream {
-        let (rt, location) = (self.rt, varying.location);
-        let (scalar, len) = (self.scalar(varying.scalar), number(varying.components));
-        let mode = (varying.interpolation as u8) << 4 | varying.sampling as u8;
-        quote!(#rt::__private::Output<#location, [#scalar; #len], #mode>)
-    }
-}
-
-/// A varying's type as Slang declares it.
-fn describe(varying: &Varying) -> String {
-    let interpolation = match varying.interpolation {
-        Interpolation::Perspective => "",
-        Interpolation::Linear => "noperspective ",
-        Interpolation::Flat => "nointerpolation ",
-    };
-    let sampling = match varying.sampling {
-        Sampling::Center => "",
-        Sampling::Centroid => "centroid ",
-        Sampling::Sample => "sample ",
-    };
-    let len = if varying.components > 1 { varying.components.to_string() } else { String::new() };
-    format!("`{interpolation}{sampling}{}{len}`", varying.scalar.name())
 }
 
 /// A plain loop, since this runs over every word at opt-level 0.

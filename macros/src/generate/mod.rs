@@ -12,6 +12,7 @@ mod structs;
 mod table;
 mod types;
 mod values;
+mod varyings;
 
 use inslang_compiler::reflect::Declaration;
 use proc_macro2::{Ident, Literal, TokenStream};

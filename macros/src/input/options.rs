@@ -1,6 +1,6 @@
 //! The attributes on a module.
 
-use inslang_compiler::{Instance, MatrixOrder, Target};
+use inslang_compiler::{EntryRequest, Stage, Instance, MatrixOrder, Target};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -35,8 +35,8 @@ pub struct VertexBufferOption {
     pub is_struct: bool,
 }
 
-const OPTIONS: &str = "file, import, define, include_dir, derive, layout, specialize, type_arguments, \
-    conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target";
+const OPTIONS: &str = "file, import, entry_points, define, include_dir, derive, layout, specialize, \
+    type_arguments, conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target";
 
 /// What every generated struct already has.
 const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
@@ -60,6 +60,7 @@ impl Options {
             "file" => self.file = Some(parse_path(input)?),
             "include_dir" => self.compiler.include_dirs.push(in_crate(&parse_path(input)?.value())),
             "import" => list(input, |item| self.import(item))?,
+            "entry_points" => list(input, |item| self.entry_point(item))?,
             "define" => list(input, |item| self.define(item))?,
             "derive" => list(input, |item| self.derive(item))?,
             "layout" => list(input, |item| self.layout(item))?,
@@ -92,6 +93,25 @@ impl Options {
             }
         }
         Ok(true)
+    }
+
+    /// `name` or `name: stage`
+    fn entry_point(&mut self, input: ParseStream) -> syn::Result<()> {
+        let (name, mut stage) = (Ident::parse_any(input)?.unraw().to_string(), None);
+        if input.parse::<Option<Token![:]>>()?.is_some() {
+            let word = input.parse::<Ident>()?;
+            stage = Some(match &*word.to_string() {
+                "compute" => Stage::Compute,
+                "vertex" => Stage::Vertex,
+                "fragment" | "pixel" => Stage::Fragment,
+                _ => {
+                    let message = "expected `compute`, `vertex` or `fragment`";
+                    return Err(syn::Error::new(word.span(), message));
+                }
+            });
+        }
+        self.compiler.entry_points.push(EntryRequest { name, stage });
+        Ok(())
     }
 
     /// `NAME` or `NAME = tokens`

@@ -41,5 +41,5 @@ pub(crate) use {
 
 pub(crate) mod private {
     pub use super::bind::{Arguments, Members, pack};
-    pub use super::shader::{Constants, Output};
+    pub use super::shader::{Constants, Output, Semantic};
 }

@@ -51,6 +51,9 @@ impl<V> FragmentShader<V> for NoFragment {
 /// A vertex shader that writes a `T` to a location. `INTERPOLATION` need only compare equal.
 pub trait Output<const LOCATION: u32, T, const INTERPOLATION: u8> {}
 
+/// A vertex shader whose output at a location has the semantic with this hash, or has none.
+pub trait Semantic<const LOCATION: u32, const HASH: u64> {}
+
 /// A generated struct of specialization constants.
 pub trait Constants: Default {
     /// Each constant's id and value.

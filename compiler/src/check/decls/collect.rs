@@ -167,7 +167,7 @@ impl Checker<'_> {
             true if is_const => Storage::Constant,
             true => Storage::Static,
             false if self.decls[parent].kind.has_instances() => return Kind::Field,
-            false if is_const && has_value && !modifiers.has(Keyword::Uniform) => Storage::Constant,
+            false if has_value && is_const && !modifiers.has(Keyword::Const) => Storage::Constant,
             false => Storage::Parameter,
         })
     }

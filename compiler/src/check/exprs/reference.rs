@@ -178,7 +178,7 @@ impl Checker<'_> {
             );
         }
         match self.attribute_text(decl, "__unsupported") {
-            Some(why) if self.module() != ModuleId::LIBRARY => {
+            Some(why) if self.module() != ModuleId::LIBRARY && !self.is_in_unwanted_entry() => {
                 self.error(
                     Code::Unsupported,
                     span,

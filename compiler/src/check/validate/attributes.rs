@@ -76,6 +76,10 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
     ("SpecializationConstant", On::Data, 0, 0),
     ("vk_location", On::Anything, 1, 1),
     ("vk_index", On::Anything, 1, 1),
+    ("vk_builtin", On::Anything, 1, 1),
+    ("vk_combinedImageSampler", On::Data, 0, 0),
+    ("vk_input_attachment_index", On::Data, 1, 1),
+    ("RootSignature", On::Function, 1, 1),
     ("vk_image_format", On::Data, 1, 1),
     ("format", On::Data, 1, 1),
     ("deprecated", On::Anything, 1, 1),
@@ -84,7 +88,7 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
 
 /// Attributes that change what a shader means, and that wgpu has no place for.
 const UNSUPPORTED: &[&str] =
-    &["vk_shader_record", "vk_input_attachment_index", "vk_builtin", "vk_counter_binding"];
+    &["vk_shader_record", "vk_counter_binding"];
 
 /// Those of the stages that wgpu lacks; the entry point is the error.
 const OTHER_STAGES: &[&str] = &[

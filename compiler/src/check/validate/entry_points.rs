@@ -84,6 +84,14 @@ impl Checker<'_> {
         entries
     }
 
+    /// Whether this is an entry point that the options leave out. It may use what wgpu lacks.
+    pub(in crate::check) fn is_in_unwanted_entry(&self) -> bool {
+        let (function, wanted) = (self.cx.scope, &self.session.options.entry_points);
+        self.attribute(function, "shader").is_some()
+            && !wanted.is_empty()
+            && wanted.iter().all(|it| it.name != self.name(function))
+    }
+
     fn stage_of(&mut self, function: DeclId, requested: Option<Stage>) -> Option<Stage> {
         let (name, span) = (self.name(function), self.decls[function].span);
         let (code, message) = match (self.attribute_text(function, "shader"), requested) {
@@ -93,7 +101,7 @@ impl Checker<'_> {
             }
             (None, _) => (
                 Code::InvalidEntryPoint,
-                format!("`{name}` has no stage; mark it `[shader(\"compute\")]`, or pass `-stage`"),
+                format!("`{name}` has no stage; mark it `[shader(\"compute\")]`, or request it with one"),
             ),
             (Some(stage), _) => match stage {
                 "compute" | "vertex" | "fragment" | "pixel" => {

@@ -1,0 +1,95 @@
+//! The traits by which rustc checks that a vertex shader supplies a fragment shader's inputs.
+//!
+//! Stages meet by location. Where both sides have a semantic and neither chose its location, the
+//! semantics must agree too: HLSL would have paired them by that.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use inslang_compiler::reflect::{EntryPoint, Interpolation, Sampling, Varying};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{Generator, number};
+
+impl Generator<'_> {
+    /// The impls of a vertex shader with these outputs.
+    pub fn supplies(&self, outputs: &[Varying]) -> TokenStream {
+        let rt = self.rt;
+        let impls = outputs.iter().zip(semantics(outputs)).map(|(output, semantic)| {
+            let (location, ty) = (output.location, self.output(output));
+            let named = match semantic.map(hash) {
+                Some(hash) => quote!(impl #rt::__private::Semantic<#location, #hash>),
+                None => quote!(impl<const ANY: u64> #rt::__private::Semantic<#location, ANY>),
+            };
+            quote!(impl #ty for Shader {} #named for Shader {})
+        });
+        impls.collect()
+    }
+
+    /// A trait for each input of a fragment shader, so that rustc's error can name it.
+    pub fn demands(&self, entry: &EntryPoint) -> (Vec<Ident>, TokenStream) {
+        let (rt, fragment) = (self.rt, &entry.declaration.name);
+        let traits = entry.inputs.iter().zip(semantics(&entry.inputs)).map(|(input, semantic)| {
+            let (name, location) = (&input.declaration.name, input.location);
+            let message =
+                format!("the vertex shader `{{Self}}` does not supply `{name}` to `{fragment}`");
+            let suffix = semantic.as_ref().map_or(String::new(), |it| format!(" : {it}"));
+            let label = format!("has no `{}{suffix}` at location {location}", describe(input));
+            let note = "varyings are numbered in the order of their declarations, \
+                        unless `[[vk::location]]` gives the number";
+            let (ident, ty) = (format_ident!("SuppliesLocation{location}"), self.output(input));
+            let named = semantic.map(hash).map(|it| quote!(+ #rt::__private::Semantic<#location, #it>));
+            let definition = quote! {
+                #[doc(hidden)]
+                #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
+                pub trait #ident {}
+                #[diagnostic::do_not_recommend]
+                impl<V: #ty #named> #ident for V {}
+            };
+            (ident, definition)
+        });
+        traits.unzip()
+    }
+
+    /// The trait of a vertex shader that gives this varying, with all that wgpu wants to match.
+    fn output(&self, varying: &Varying) -> TokenStream {
+        let (rt, location) = (self.rt, varying.location);
+        let (scalar, len) = (self.scalar(varying.scalar), number(varying.components));
+        let mode = (varying.interpolation as u8) << 4 | varying.sampling as u8;
+        quote!(#rt::__private::Output<#location, [#scalar; #len], #mode>)
+    }
+}
+
+/// The semantic that binds each varying, in capitals and with its index, which counts up through
+/// the parts of a struct, an array or a matrix.
+fn semantics(varyings: &[Varying]) -> impl Iterator<Item = Option<String>> {
+    let runs = varyings.chunk_by(|a, b| a.semantic == b.semantic);
+    runs.flat_map(|run| run.iter().zip(0u64..)).map(|(varying, step)| {
+        let semantic = varying.semantic.as_ref().filter(|_| !varying.has_explicit_location)?;
+        let name = semantic.trim_end_matches(|it: char| it.is_ascii_digit());
+        let first = semantic[name.len()..].parse::<u32>().unwrap_or(0);
+        Some(format!("{}{}", name.to_uppercase(), u64::from(first) + step))
+    })
+}
+
+fn hash(semantic: String) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    semantic.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A varying's type as Slang declares it.
+fn describe(varying: &Varying) -> String {
+    let interpolation = match varying.interpolation {
+        Interpolation::Perspective => "",
+        Interpolation::Linear => "noperspective ",
+        Interpolation::Flat => "nointerpolation ",
+    };
+    let sampling = match varying.sampling {
+        Sampling::Center => "",
+        Sampling::Centroid => "centroid ",
+        Sampling::Sample => "sample ",
+    };
+    let len = if varying.components > 1 { varying.components.to_string() } else { String::new() };
+    format!("{interpolation}{sampling}{}{len}", varying.scalar.name())
+}
