@@ -283,13 +283,14 @@ impl<'a> Flattener<'a> {
         let mut pieces = std::mem::take(&mut self.pieces);
         let mut taken = [false; MAX_LOCATIONS as usize];
         for piece in &pieces {
-            if let Kind::Varying { varying, .. } = &piece.kind && varying.has_explicit_location {
+            if let Kind::Varying { varying, .. } = &piece.kind
+                && varying.has_explicit_location
+            {
                 let range = taken.iter_mut().skip(varying.location as usize);
                 range.take(piece.width() as usize).for_each(|it| *it = true);
             }
         }
-        let is_automatic =
-            |piece: &Piece| matches!(&piece.kind, Kind::Varying { varying, .. } if !varying.has_explicit_location);
+        let is_automatic = |piece: &Piece| matches!(&piece.kind, Kind::Varying { varying, .. } if !varying.has_explicit_location);
         for group in pieces.chunk_by_mut(|a, b| a.root == b.root) {
             let len =
                 group.iter().filter(|it| is_automatic(it)).map(Piece::width).sum::<u32>() as usize;
@@ -297,7 +298,9 @@ impl<'a> Flattener<'a> {
             let mut next = free.position(|it| !it.contains(&true)).unwrap_or(taken.len()) as u32;
             taken.iter_mut().skip(next as usize).take(len).for_each(|it| *it = true);
             for piece in group {
-                if let Kind::Varying { varying, gap } = &mut piece.kind && !varying.has_explicit_location {
+                if let Kind::Varying { varying, gap } = &mut piece.kind
+                    && !varying.has_explicit_location
+                {
                     varying.location = next;
                     next += 1 + *gap;
                 }

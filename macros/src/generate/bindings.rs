@@ -158,12 +158,18 @@ impl Generator<'_> {
     fn bind<'n>(&self, set: &FieldSet, name: impl Fn(usize) -> &'n Ident) -> TokenStream {
         let (rt, fields) = (self.rt, &set.fields);
         let calls = set.steps.iter().map(|step| match *step {
-            Step::Resource { set, binding, field } => match (&fields[field].ty, name(field)) {
-                (FieldType::Array(..), name) => {
-                    quote!(arguments.array(#set, #binding, &self.#name))
+            Step::Resource { set, binding, field, element: Some(element) } => {
+                let name = name(field);
+                quote!(arguments.resource(#set, #binding, self.#name[#element]))
+            }
+            Step::Resource { set, binding, field, element: None } => {
+                match (&fields[field].ty, name(field)) {
+                    (FieldType::Array(..), name) => {
+                        quote!(arguments.array(#set, #binding, &self.#name))
+                    }
+                    (_, name) => quote!(arguments.resource(#set, #binding, self.#name)),
                 }
-                (_, name) => quote!(arguments.resource(#set, #binding, self.#name)),
-            },
+            }
             Step::Block { set, field } => {
                 let name = name(field);
                 quote!(arguments.block(#set, self.#name))

@@ -38,7 +38,8 @@ impl Generator<'_> {
             let note = "varyings are numbered in the order of their declarations, \
                         unless `[[vk::location]]` gives the number";
             let (ident, ty) = (format_ident!("SuppliesLocation{location}"), self.output(input));
-            let named = semantic.map(hash).map(|it| quote!(+ #rt::__private::Semantic<#location, #it>));
+            let named =
+                semantic.map(hash).map(|it| quote!(+ #rt::__private::Semantic<#location, #it>));
             let definition = quote! {
                 #[doc(hidden)]
                 #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]

@@ -1,6 +1,6 @@
 //! The attributes on a module.
 
-use inslang_compiler::{EntryRequest, Stage, Instance, MatrixOrder, Target};
+use inslang_compiler::{EntryRequest, Instance, MatrixOrder, Stage, Target};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};

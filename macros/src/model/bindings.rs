@@ -43,6 +43,8 @@ pub enum Step {
         set: u32,
         binding: u32,
         field: usize,
+        /// For an array whose elements have a binding each.
+        element: Option<usize>,
     },
     Block {
         set: u32,
@@ -220,7 +222,7 @@ impl FieldSet {
                 Some(block) => {
                     set.add_block(block, &module.blocks[block], binding.entry_point.is_some())
                 }
-                None => set.add_binding(binding, &hosts[index], hosts[index].name.clone()),
+                None => set.add_binding(module, index, &hosts[index], names(&binding.path)),
             }
         }
         if let Some(push) = entry.push_constant.map(|index| &module.push_constants[index]) {
@@ -250,22 +252,37 @@ impl FieldSet {
                     let is_taken = members.flatten().any(|member| member == "data");
                     if is_taken { "plain_data" } else { "data" }.into()
                 }
-                Some(within) => within.join("."),
+                Some(within) => names(within),
             };
-            set.add_binding(binding, &hosts[index], name);
+            set.add_binding(module, index, &hosts[index], name);
         }
         set
     }
 
-    fn add_binding(&mut self, source: &Binding, host: &HostBinding, name: String) {
+    fn add_binding(
+        &mut self,
+        module: &reflect::Module,
+        index: usize,
+        host: &HostBinding,
+        name: String,
+    ) {
+        let source = &module.bindings[index];
         let (set, binding) = (source.set, source.binding);
         match &host.form {
             Form::Values(fields, size) => self.add_values(Some((set, binding)), *size, fields),
             Form::Resource(ty) => {
                 let declaration = Declaration { name, ..source.declaration.clone() };
                 let is_parameter = source.entry_point.is_some();
-                let field = self.add(Field { declaration, ty: ty.clone(), is_parameter });
-                self.steps.push(Step::Resource { set, binding, field });
+                let (element, len) = place_in_split_array(module, index).unzip();
+                let ty = len.map_or(ty.clone(), |len| FieldType::Array(Box::new(ty.clone()), len));
+                let is_same = |it: &Field| {
+                    (&it.declaration.name, &it.ty, it.is_parameter)
+                        == (&declaration.name, &ty, is_parameter)
+                };
+                let known = element.and_then(|_| self.fields.iter().position(is_same));
+                let field =
+                    known.unwrap_or_else(|| self.add(Field { declaration, ty, is_parameter }));
+                self.steps.push(Step::Resource { set, binding, field, element });
             }
         }
     }
@@ -290,6 +307,25 @@ impl FieldSet {
         self.fields.push(field);
         self.fields.len() - 1
     }
+}
+
+/// A path without its indices.
+fn names(path: &[String]) -> String {
+    let names: Vec<_> = path.iter().filter(|it| !is_index(it)).map(String::as_str).collect();
+    names.join(".")
+}
+
+fn is_index(step: &str) -> bool {
+    step.starts_with(|it: char| it.is_ascii_digit())
+}
+
+/// Which element a binding is, and of how many, if the compiler has given each its own.
+fn place_in_split_array(module: &reflect::Module, index: usize) -> Option<(usize, u32)> {
+    let own = Some(&module.bindings[index]).filter(|it| it.path.iter().any(|it| is_index(it)))?;
+    let name = names(&own.path);
+    let is_element = |it: &&Binding| it.entry_point == own.entry_point && names(&it.path) == name;
+    let count = |bindings: &[Binding]| bindings.iter().filter(is_element).count();
+    Some((count(&module.bindings[..index]), count(&module.bindings) as u32))
 }
 
 /// The Rust names of these fields.

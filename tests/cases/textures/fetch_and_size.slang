@@ -24,4 +24,5 @@ void main(uint z : SV_DispatchThreadID)
     float3 size;
     samples.GetDimensions(size.x, size.y, size.z);
     put(size); put(samples.Load(0, 3).x);               //= 4.0 4.0 4.0 0.0
+    put(samples.sample[3][uint2(1, 1)].x);              //= 0.0
 }

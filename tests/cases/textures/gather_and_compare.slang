@@ -17,6 +17,7 @@ void main(uint z : SV_DispatchThreadID)
     put(image.GatherRed(smooth, 0.25, int2(3, 0), int2(1, 0), 0, int2(2, 0))); //= 3.0 1.0 0.0 2.0
     put(whole.GatherGreen(nearest, 0.5));                                   //= 2 2 1 1
     put(shadow.GatherCmp(nearer, 0.25, 0.3));                               //= 0.0 1.0 0.0 0.0
+    put(shadow.GatherCmp(nearer, 0.25, 0.3, int2(0, 2), 0, 0, int2(0, 3))); //= 1.0 0.0 0.0 1.0
     put(shadow.SampleCmpLevelZero(nearer, 0.25, 0.3));                      //= 0.25
     put(shadow.SampleLevel(smooth, float2(0.875, 0.125), 0));               //= 0.2
     put(cascades.SampleCmpLevelZero(nearer, float3(0.875, 0.875, 1), 0.9)); //= 1.0

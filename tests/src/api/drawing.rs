@@ -31,6 +31,17 @@ inslang::shader! {
         [shader("fragment")]
         float4 shade(Varyings input) : SV_Target { return shades.Load(int3(0)) + depth; }
     }
+
+    #[entry_points(VSMain: vertex, PSMain: pixel)]
+    mod eyes {
+        struct Out { float4 at : SV_POSITION; float both[2] : TEXCOORD; }
+
+        Out VSMain(uint corner : SV_VertexID, uint view : SV_ViewID) {
+            return { float4(float2(corner & 1, corner >> 1) * 4 - 1, 0, 1), { 10, view } };
+        }
+
+        float PSMain(float base : texcoord0, float view : TEXCOORD1) : SV_Target { return base + view; }
+    }
 }
 
 type Painter<F> = RenderPipeline<dots::place::Shader, F>;
@@ -144,4 +155,22 @@ fn the_tables_give_layouts_and_visibility() {
     assert!(
         matches!(shades.kind, BindingKind::Texture { sample_type, .. } if sample_type == unfilterable)
     );
+}
+
+#[test]
+fn one_draw_fills_two_views() -> Result {
+    let (both, mut batch) = (std::num::NonZeroU32::new(0b11).unwrap(), ctx().batch());
+    let layers = inslang::Texture2dArray::builder(ctx(), [1, 1, 2], Format::R32Float).zeroed()?;
+    let builder = RenderPipeline::builder(ctx(), eyes::vs_main::Shader, eyes::ps_main::Shader);
+    let pipeline = builder.color(Format::R32Float).multiview(both).build()?;
+    let mut pass = batch.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(layers.preserved())],
+        multiview_mask: Some(both),
+        ..Default::default()
+    });
+    pipeline.draw(&mut pass, &(), (), Draw::vertices(0..3))?;
+    drop(pass);
+    batch.submit()?;
+    assert_eq!(layers.read::<f32>()?, [10.0, 11.0]);
+    Ok(())
 }

@@ -13,6 +13,7 @@ mod imports;
 mod names;
 mod outside;
 mod round_trip;
+mod samples;
 mod source;
 mod textures;
 

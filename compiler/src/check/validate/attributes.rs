@@ -87,8 +87,7 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
 ];
 
 /// Attributes that change what a shader means, and that wgpu has no place for.
-const UNSUPPORTED: &[&str] =
-    &["vk_shader_record", "vk_counter_binding"];
+const UNSUPPORTED: &[&str] = &["vk_shader_record", "vk_counter_binding"];
 
 /// Those of the stages that wgpu lacks; the entry point is the error.
 const OTHER_STAGES: &[&str] = &[

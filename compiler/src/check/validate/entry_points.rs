@@ -101,7 +101,9 @@ impl Checker<'_> {
             }
             (None, _) => (
                 Code::InvalidEntryPoint,
-                format!("`{name}` has no stage; mark it `[shader(\"compute\")]`, or request it with one"),
+                format!(
+                    "`{name}` has no stage; mark it `[shader(\"compute\")]`, or request it with one"
+                ),
             ),
             (Some(stage), _) => match stage {
                 "compute" | "vertex" | "fragment" | "pixel" => {

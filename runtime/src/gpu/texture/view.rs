@@ -11,6 +11,8 @@ use crate::gpu::error::Named;
 use crate::gpu::{Context, Error};
 use crate::table::{Binding, BindingKind, Dimension, SampleType};
 
+const FILTERABLE: SampleType = SampleType::Float { filterable: true };
+
 /// The untyped part of every texture.
 #[derive(Clone)]
 pub struct View {
@@ -169,6 +171,10 @@ impl View {
                     let needed = if multisampled { "several samples" } else { "one sample" };
                     return fail(format!("needs a texture with {needed} for each texel"));
                 }
+                if texture.format().has_depth_aspect() && sample_type == FILTERABLE {
+                    let advice = "mark it `[wgpu::sample_type(\"depth\")]` in the shader";
+                    return fail(format!("is filtered as colour; to bind depths, {advice}"));
+                }
                 check_sample_type(self.context(), what, texture.format(), sample_type)
             }
             BindingKind::StorageTexture { format, access, .. } => {
@@ -201,7 +207,7 @@ pub(super) fn check_sample_type(
 ) -> Result<(), Error> {
     let aspect = format.has_depth_aspect().then_some(TextureAspect::DepthOnly);
     let needed = match (wanted, format.sample_type(aspect, Some(ctx.device().features()))) {
-        (SampleType::Float { filterable: true }, found) => {
+        (FILTERABLE, found) => {
             (found != Some(TextureSampleType::Float { filterable: true })).then_some("a filterable")
         }
         (SampleType::Float { .. }, Some(TextureSampleType::Float { .. }))
