@@ -316,11 +316,11 @@ struct WTexture3D<T = float4> : __WriteOnly<T, __Shape.D3, 3> {}
 // These can be declared, so that the other entry points of their file compile.
 struct SubpassInput<T = float4> : __Texture<T, __Shape.D2, __Class.Sampled>
 {
-    [__unsupported("wgpu has no subpasses; `Load` from a `Texture2D` in a second pass")] T SubpassLoad();
+    [__unsupported("wgpu has no subpasses; `Load` from a `Texture2D` in a second pass")] T SubpassLoad() { return __unavailable<T>("wgpu has no subpasses"); }
 }
 struct SubpassInputMS<T = float4> : __Texture<T, __Shape.D2Multisampled, __Class.Sampled>
 {
-    [__unsupported("wgpu has no subpasses; `Load` from a `Texture2DMS` in a second pass")] T SubpassLoad(int sampleIndex);
+    [__unsupported("wgpu has no subpasses; `Load` from a `Texture2DMS` in a second pass")] T SubpassLoad(int sampleIndex) { return __unavailable<T>("wgpu has no subpasses"); }
 }
 
 /// `[wgpu::sample_type("filterable")]`, `"unfilterable"` or `"depth"` on a float texture.

@@ -49,8 +49,8 @@ struct InputPatch<T, let N : int> { T points[N]; __subscript(uint index) -> T { 
 typealias OutputPatch<T, let N : int> = InputPatch<T, N>;
 struct PointStream<T>
 {
-    [__unsupported("wgpu has no geometry stage; draw instances, or fill a buffer in a compute shader")] void Append(T vertex);
-    [__unsupported("wgpu has no geometry stage; draw instances, or fill a buffer in a compute shader")] void RestartStrip();
+    [__unsupported("wgpu has no geometry stage; draw instances, or fill a buffer in a compute shader")] void Append(T vertex) { __unavailable<int>("wgpu has no geometry stage"); }
+    [__unsupported("wgpu has no geometry stage; draw instances, or fill a buffer in a compute shader")] void RestartStrip() { __unavailable<int>("wgpu has no geometry stage"); }
 }
 typealias LineStream<T> = PointStream<T>;
 typealias TriangleStream<T> = PointStream<T>;
