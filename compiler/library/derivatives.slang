@@ -1,5 +1,6 @@
 // `__partial_ROW_N` is the derivative of a componentwise intrinsic by its argument N. Forward and
-// reverse mode both multiply by it. At a kink or a pole the value is slangc's.
+// reverse mode both multiply by it. It may take the result as one more argument. At a kink or a pole
+// the value is slangc's.
 
 T __partial_abs_0<T : __Floats>(T x)
 {
@@ -23,22 +24,22 @@ T __partial_clamp_2<T : __Floats>(T x, T low, T high)
 }
 T __partial_fract_0<T : __Floats>(T x) { return T(1); }
 T __partial_sqrt_0<T : __Floats>(T x) { return T(0.5) / sqrt(max(x, T(1e-7))); }
-T __partial_rsqrt_0<T : __Floats>(T x) { return T(-0.5) * rsqrt(x) / x; }
-T __partial_exp_0<T : __Floats>(T x) { return exp(x); }
-T __partial_exp2_0<T : __Floats>(T x) { return exp2(x) * log(T(2)); }
+T __partial_rsqrt_0<T : __Floats>(T x, T result) { return T(-0.5) * result / x; }
+T __partial_exp_0<T : __Floats>(T x, T result) { return result; }
+T __partial_exp2_0<T : __Floats>(T x, T result) { return result * log(T(2)); }
 T __partial_log_0<T : __Floats>(T x) { return T(1) / x; }
 T __partial_log2_0<T : __Floats>(T x) { return T(1) / (x * log(T(2))); }
-T __partial_pow_0<T : __Floats>(T x, T y)
+T __partial_pow_0<T : __Floats>(T x, T y, T result)
 {
-    return __select<T>(x < T(1e-6), T(0), pow(x, y) * y / x);
+    return __select<T>(x < T(1e-6), T(0), result * y / x);
 }
-T __partial_pow_1<T : __Floats>(T x, T y)
+T __partial_pow_1<T : __Floats>(T x, T y, T result)
 {
-    return __select<T>(x < T(1e-6), T(0), pow(x, y) * log(x));
+    return __select<T>(x < T(1e-6), T(0), result * log(x));
 }
 T __partial_sin_0<T : __Floats>(T x) { return cos(x); }
 T __partial_cos_0<T : __Floats>(T x) { return -sin(x); }
-T __partial_tan_0<T : __Floats>(T x) { return T(1) + tan(x) * tan(x); }
+T __partial_tan_0<T : __Floats>(T x, T result) { return T(1) + result * result; }
 T __partial_asin_0<T : __Floats>(T x) { return rsqrt(T(1) - x * x); }
 T __partial_acos_0<T : __Floats>(T x) { return -rsqrt(T(1) - x * x); }
 T __partial_atan_0<T : __Floats>(T x) { return T(1) / (T(1) + x * x); }
@@ -46,7 +47,7 @@ T __partial_atan2_0<T : __Floats>(T y, T x) { return x / (x * x + y * y); }
 T __partial_atan2_1<T : __Floats>(T y, T x) { return -y / (x * x + y * y); }
 T __partial_sinh_0<T : __Floats>(T x) { return cosh(x); }
 T __partial_cosh_0<T : __Floats>(T x) { return sinh(x); }
-T __partial_tanh_0<T : __Floats>(T x) { return T(1) - tanh(x) * tanh(x); }
+T __partial_tanh_0<T : __Floats>(T x, T result) { return T(1) - result * result; }
 T __partial_asinh_0<T : __Floats>(T x) { return rsqrt(x * x + T(1)); }
 T __partial_acosh_0<T : __Floats>(T x) { return rsqrt(x * x - T(1)); }
 T __partial_atanh_0<T : __Floats>(T x) { return T(1) / (T(1) - x * x); }

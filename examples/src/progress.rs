@@ -16,7 +16,7 @@ const CURVE: [u8; 4] = [200, 50, 30, 255];
 const CHARACTERS: &str = "0123456789e-";
 const GLYPHS: [u16; 12] = [
     0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717,
-    0o25643, 0o00700,
+    0o74647, 0o00700,
 ];
 
 /// The loss of each step, and square pictures of some.

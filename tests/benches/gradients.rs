@@ -39,6 +39,7 @@ fn main() {
             gpu.checked(ours("backward")),
         ];
 
+        gpu.take_gradients();
         let gradients = pipelines.each_ref().map(|pipeline| {
             gpu.dispatch(&initialize, [initializers, 1]);
             gpu.dispatch(pipeline, groups);

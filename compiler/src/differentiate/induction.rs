@@ -9,6 +9,8 @@ const COUNTED: u32 = 1 << 16;
 pub(super) struct LoopFacts {
     /// How often the body can start.
     pub starts: Option<u32>,
+    /// A test ends the loop at just that start, unless another has done so before.
+    pub is_counted: bool,
     /// By parameter: the constant that each iteration adds to an integer.
     pub steps: Vec<Option<Ty>>,
 }
@@ -42,7 +44,7 @@ impl LoopFacts {
         let tests = tests.take_while(|&&it| !may_continue(function, it, construct));
         let counted =
             tests.filter_map(|&test| count(module, function, construct, test, &steps)).min();
-        Self { starts: counted.or(declared), steps }
+        Self { starts: counted.or(declared), is_counted: counted.is_some(), steps }
     }
 }
 

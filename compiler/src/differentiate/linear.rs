@@ -106,7 +106,8 @@ pub(super) fn linearize(
             let partial = rules.partials.get(&(intrinsic, arg as u32, b.ty(result)));
             let partial =
                 partial.unwrap_or_else(|| panic!("`{}` has no derivative", intrinsic.name()));
-            Linear::Times(b.call(*partial, args))
+            let wanted = b.module.functions[*partial].params.len();
+            Linear::Times(b.call(*partial, &[args, &[result]].concat()[..wanted]))
         }
     }
 }

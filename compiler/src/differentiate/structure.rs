@@ -3,12 +3,13 @@
 //! A jump becomes a code and values that each construct on the way passes as results, and the code
 //! that it skips goes under a test of that code. Afterwards there is no `Block`; a branch ends by
 //! exiting its own construct, or never ends; the function ends with its only `Return`; and the body
-//! of a loop ends with an `If` whose first side is the loop's only `Exit`, then its only `Continue`.
+//! of a loop ends with its only `Continue`. Just before that stands an `If` whose first side is the
+//! loop's only `Exit`; where nothing else leaves a `for` or `while` loop, its test stays at the start.
 
 use std::mem;
 
 use super::induction::LoopFacts;
-use crate::base::{BinaryOp, Handle, Map};
+use crate::base::{BinaryOp, Handle, Map, UnaryOp};
 use crate::ir::{Builder, Function, Module, Op, RegionId, Ty, Unrolling, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +42,14 @@ struct Jumps {
     leave_loop: bool,
     /// A jump from inside goes further out.
     escape: bool,
+}
+
+#[derive(Clone, Copy)]
+struct LeadingTest {
+    /// Of its `If` in the loop's body.
+    position: usize,
+    exit: Value,
+    leaves_on: bool,
 }
 
 struct Structure<'a> {
@@ -135,8 +144,8 @@ impl Structure<'_> {
         for (at, &value) in self.source.regions[rest.region].iter().enumerate().skip(rest.start) {
             let inst = &self.source.insts[value];
             self.b.span = inst.span;
-            let args: Vec<Value> = inst.args.iter().map(|arg| self.values[arg.index()]).collect();
-            self.values[value.index()] = match inst.op {
+            let args = self.args(value);
+            match inst.op {
                 Op::Exit(label) => return self.jump(Target::Exit(label), args),
                 Op::Continue(label) => return self.jump(Target::Continue(label), args),
                 Op::Return => return self.jump(Target::Return, args),
@@ -144,20 +153,32 @@ impl Structure<'_> {
                     self.b.push(inst.op.clone(), args, Ty::VOID);
                     return Outcome::NEVER;
                 }
-                Op::Result(label, index) => self.results[&label][index as usize],
-                Op::LoopParam(label, index) => {
-                    self.b.push(Op::LoopParam(self.values[label.index()], index), args, inst.ty)
-                }
                 _ if inst.op.is_construct() => {
-                    match self.construct_then(value, args, Rest { start: at + 1, ..rest }) {
-                        Some(outcome) => return outcome,
-                        None => continue,
+                    let rest = Rest { start: at + 1, ..rest };
+                    if let Some(outcome) = self.construct_then(value, args, rest) {
+                        return outcome;
                     }
                 }
-                _ => self.b.push(inst.op.clone(), args, inst.ty),
-            };
+                _ => self.copy_operation(value, args),
+            }
         }
         self.jump(rest.end, Vec::new())
+    }
+
+    fn args(&self, value: Value) -> Vec<Value> {
+        self.source.insts[value].args.iter().map(|arg| self.values[arg.index()]).collect()
+    }
+
+    fn copy_operation(&mut self, value: Value, args: Vec<Value>) {
+        let inst = &self.source.insts[value];
+        self.b.span = inst.span;
+        self.values[value.index()] = match inst.op {
+            Op::Result(label, index) => self.results[&label][index as usize],
+            Op::LoopParam(label, index) => {
+                self.b.push(Op::LoopParam(self.values[label.index()], index), args, inst.ty)
+            }
+            _ => self.b.push(inst.op.clone(), args, inst.ty),
+        };
     }
 
     fn jump(&mut self, target: Target, args: Vec<Value>) -> Outcome {
@@ -272,18 +293,58 @@ impl Structure<'_> {
         self.loops.insert(construct, LoopFacts::of(self.b.module, self.source, source));
         let outer = mem::replace(&mut self.b.region, region);
         let again = Target::Continue(source);
-        let mut outcome = self.sequence(Rest { region: body, start: 0, end: again });
-        let nexts = outcome.take(again).expect("a loop that cannot continue has become a block");
         let (leave, stay) = (self.b.new_region(), self.b.new_region());
-        let is_done = if outcome.jumps.is_empty() {
-            self.b.bool(false)
-        } else {
-            let goes_on = self.has_taken(&outcome, again);
-            self.b.unary(crate::base::UnaryOp::Not, goes_on)
-        };
-        self.b.emit(Op::If(leave, stay), &[is_done], Ty::VOID);
+        let test = self.leading_test(source, body);
+        let early = test.map(|test| self.copy_test(source, body, test, Op::If(leave, stay)));
+        let start = test.map_or(0, |test| test.position + 1);
+        let mut outcome = self.sequence(Rest { region: body, start, end: again });
+        let nexts = outcome.take(again).expect("a loop that cannot continue has become a block");
+        if early.is_none() {
+            let is_done = if outcome.jumps.is_empty() {
+                self.b.bool(false)
+            } else {
+                let goes_on = self.has_taken(&outcome, again);
+                self.b.unary(UnaryOp::Not, goes_on)
+            };
+            self.b.emit(Op::If(leave, stay), &[is_done], Ty::VOID);
+        }
         self.b.emit(Op::Continue(construct), &nexts, Ty::VOID);
         self.b.region = outer;
-        self.join(construct, vec![(leave, outcome)])
+        self.join(construct, vec![(leave, early.unwrap_or(outcome))])
+    }
+
+    /// The only way out of a loop, if nothing before it can have a derivative or an effect.
+    fn leading_test(&self, construct: Value, body: RegionId) -> Option<LeadingTest> {
+        let (source, jumps) = (self.source, self.jumps[construct.index()]);
+        let position = source.regions[body].iter().position(|&value| {
+            let inst = &source.insts[value];
+            !matches!(inst.op, Op::LoopParam(..))
+                && (inst.ty == Ty::VOID
+                    || matches!(inst.op, Op::Call(_))
+                    || self.b.module.carries_derivative(inst.ty))
+        })?;
+        let Op::If(then, otherwise) = source.insts[source.regions[body][position]].op else {
+            return None;
+        };
+        let (exit, leaves_on) = match (&source.regions[then][..], &source.regions[otherwise][..]) {
+            (&[exit], []) => (exit, true),
+            ([], &[exit]) => (exit, false),
+            _ => return None,
+        };
+        let is_only =
+            jumps.exits == 1 && !jumps.escape && source.insts[exit].op == Op::Exit(construct);
+        is_only.then_some(LeadingTest { position, exit, leaves_on })
+    }
+
+    fn copy_test(&mut self, source: Value, body: RegionId, test: LeadingTest, op: Op) -> Outcome {
+        let values = &self.source.regions[body];
+        for &value in &values[..test.position] {
+            self.copy_operation(value, self.args(value));
+        }
+        let condition = self.args(values[test.position])[0];
+        let is_done =
+            if test.leaves_on { condition } else { self.b.unary(UnaryOp::Not, condition) };
+        self.b.emit(op, &[is_done], Ty::VOID);
+        Outcome { code: None, jumps: vec![(Target::Exit(source), self.args(test.exit))] }
     }
 }

@@ -41,7 +41,8 @@ pub(crate) enum Preference {
 }
 
 /// A function of the library that gives the derivative of a componentwise intrinsic by one
-/// argument. It takes the intrinsic's arguments, and is generic over their type alone.
+/// argument. It takes the intrinsic's arguments and perhaps its result, and is generic over their
+/// type alone.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Partial {
     pub intrinsic: Intrinsic,

@@ -35,6 +35,9 @@ impl Evaluator<'_> {
         match intrinsic {
             StaticAssert | Assert => (self.as_integer(first)? != 0).then_some(NONE),
             BitCast | Reinterpret | Any | All if inst.ty == ty => Some(first),
+            BitCast | Reinterpret if self.has_same_words(inst.ty, ty) => {
+                Some(self.recast_words(first, ty))
+            }
             // A derivative does not come back from bits.
             BitCast if self.keeps_bits(inst.ty) && !self.tables.is_flattening => {
                 inner(BitCast).filter(|&original| self.b.ty(original) == ty)

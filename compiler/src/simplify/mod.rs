@@ -23,6 +23,7 @@ mod merge;
 mod summary;
 mod sweep;
 mod tables;
+mod words;
 
 use crate::base::{Arena, Handle};
 use crate::diagnostic::Code;

@@ -5,7 +5,7 @@ RWStructuredBuffer<float> gradients;
 
 [BackwardDerivative(accumulate)] PREFERENCE float weight(uint i) { return weights[i]; }
 void accumulate(uint i, float d) { gradients[i] += d; }
-[Differentiable] PREFERENCE float activate(float x) { return exp(x); }
+[Differentiable] PREFERENCE float activate(float x) { return exp(x) * x; }
 
 [Differentiable] float sum()
 {

@@ -171,18 +171,25 @@ impl Reverse<'_, '_> {
     }
 
     /// Goes from the last iteration to the first. The adjoints of the results enter the last, and
-    /// those of an iteration's parameters enter the one before.
+    /// those of an iteration's parameters enter the one before. Where the test comes first, the last
+    /// iteration only hands its parameters on, and is skipped.
     fn transpose_loop(&mut self, source: Value, seeds: &[Option<Value>]) {
         let (body, depth, activity) = (self.loop_body(source), self.depth, &self.context.activity);
         let Some(&exit) = body.exit.last() else { return };
         let firsts = &self.source.insts[source].args;
         let results = self.source.insts[exit].args.iter().zip(seeds);
-        let leaving: Vec<_> =
-            results.filter_map(|(&arg, &seed)| Some((arg, self.b.spill(seed?)))).collect();
         let carried = (0..body.params.len()).filter(|&at| activity.is_active(body.params[at]));
         let carried: Vec<_> = carried
             .map(|at| (at, self.b.variable(Name::EMPTY, self.ty(body.params[at]))))
             .collect();
+        let (tests_first, mut leaving) = (!body.tail.is_empty(), Vec::new());
+        for (arg, seed) in results.filter_map(|(&arg, &seed)| Some((arg, seed?))) {
+            match carried.iter().find(|it| body.params[it.0] == arg) {
+                _ if !tests_first => leaving.push((arg, self.b.spill(seed))),
+                Some(&(_, variable)) => accumulate(&mut self.b, variable, seed),
+                None => self.add(arg, seed),
+            }
+        }
         let counter = self.b.spill(self.last_iterations[&source]);
         let region = self.b.new_region();
         let Op::Loop(_, unrolling @ (Unrolling::None | Unrolling::Bounded(_))) =
@@ -192,6 +199,9 @@ impl Reverse<'_, '_> {
         };
         let construct = self.b.emit(Op::Loop(region, unrolling), &[], Ty::VOID);
         self.nested(region, |this| {
+            if tests_first {
+                this.count_down(counter, construct);
+            }
             let number = this.b.load(counter);
             this.iterations.push(Iteration { construct: source, depth, number });
             for (at, &param) in body.params.iter().enumerate() {
@@ -208,22 +218,29 @@ impl Reverse<'_, '_> {
                 (arg, seed)
             });
             let seeds: Vec<_> = seeds.collect();
-            this.sweep(body.code, &seeds);
+            this.sweep(&[body.head, body.tail].concat(), &seeds);
             for &(at, variable) in &carried {
                 if let Some(adjoint) = this.adjoint(body.params[at]) {
                     this.b.store(variable, adjoint);
                 }
             }
-            let (zero, one) = (this.b.uint(0), this.b.uint(1));
-            let is_first = this.b.binary(BinaryOp::Equal, number, zero);
-            this.b.if_else(is_first, |b| b.exit(construct, &[]), |_| {});
-            let earlier = this.b.binary(BinaryOp::Subtract, number, one);
-            this.b.store(counter, earlier);
+            if !tests_first {
+                this.count_down(counter, construct);
+            }
             this.iterations.pop();
         });
         for (at, variable) in carried {
             self.add_with(firsts[at], |this| this.b.load(variable));
         }
+    }
+
+    /// Leaves the loop at zero.
+    fn count_down(&mut self, counter: Value, construct: Value) {
+        let (number, zero, one) = (self.b.load(counter), self.b.uint(0), self.b.uint(1));
+        let is_first = self.b.binary(BinaryOp::Equal, number, zero);
+        self.b.if_else(is_first, |b| b.exit(construct, &[]), |_| {});
+        let earlier = self.b.binary(BinaryOp::Subtract, number, one);
+        self.b.store(counter, earlier);
     }
 
     /// A parameter that goes by a constant step needs no tape.

@@ -118,16 +118,22 @@ impl<'a> Reverse<'a, '_> {
     fn loop_body(&self, construct: Value) -> LoopBody<'a> {
         let source = self.source;
         let values = &source.regions[source.insts[construct].op.regions()[0]];
-        let [ref values @ .., test, next] = values[..] else {
-            unreachable!("the loop is structured")
+        let first_side = |test: Value| &source.regions[source.insts[test].op.regions()[0]];
+        let leaves = |&value: &Value| {
+            matches!(source.insts[value].op, Op::If(..))
+                && first_side(value)
+                    .last()
+                    .is_some_and(|&it| source.insts[it].op == Op::Exit(construct))
         };
-        let exit = source.regions[source.insts[test].op.regions()[0]].as_slice();
-        let (params, code) = values.split_at(self.passed(values).len());
+        let (&next, values) = values.split_last().expect("the loop is structured");
+        let test = values.iter().position(leaves).unwrap_or(values.len() - 1);
+        let (params, head) = values[..test].split_at(self.passed(values).len());
         LoopBody {
             params,
-            code,
-            is_done: source.insts[test].args[0],
-            exit,
+            head,
+            is_done: source.insts[values[test]].args[0],
+            exit: first_side(values[test]),
+            tail: &values[test + 1..],
             nexts: &source.insts[next].args,
         }
     }
@@ -135,9 +141,11 @@ impl<'a> Reverse<'a, '_> {
 
 struct LoopBody<'a> {
     params: &'a [Value],
-    code: &'a [Value],
+    head: &'a [Value],
     is_done: Value,
     /// Constants, then the `Exit`; nothing if the loop never ends.
     exit: &'a [Value],
+    /// If there is any, the head has no derivatives.
+    tail: &'a [Value],
     nexts: &'a [Value],
 }

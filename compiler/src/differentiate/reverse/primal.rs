@@ -4,6 +4,7 @@ use std::mem;
 
 use super::{Iteration, Reverse};
 use crate::base::{BinaryOp, Handle, Name};
+use crate::differentiate::induction::LoopFacts;
 use crate::ir::Intrinsic::{EndPreference, PreferStore};
 use crate::ir::{Function, Intrinsic, Op, RegionId, Term, Ty, Unrolling, Value};
 use crate::limits;
@@ -93,12 +94,13 @@ impl Reverse<'_, '_> {
             if depth == this.owner && this.plan.has_activity[source.index()] {
                 body.params.iter().for_each(|&param| this.record(param, depth));
             }
-            this.copy(body.code);
+            this.copy(body.head);
             this.b.emit(Op::If(leave, stay), &[this.primal(body.is_done)], Ty::VOID);
             this.nested(leave, |this| this.copy(body.exit));
             if let Some(&exit) = this.b.function.regions[leave].last() {
                 this.b.function.insts[exit].args.push(number);
             }
+            this.copy(body.tail);
             let (mut nexts, one) = (this.primals(body.nexts), this.b.uint(1));
             nexts.push(this.b.binary(BinaryOp::Add, number, one));
             this.b.push(Op::Continue(construct), nexts, Ty::VOID);
@@ -106,7 +108,13 @@ impl Reverse<'_, '_> {
         });
         self.take_results(source, results);
         if !body.exit.is_empty() {
-            let last = self.b.emit(Op::Result(construct, results.len() as u32), &[], Ty::UINT);
+            let mut last = self.b.emit(Op::Result(construct, results.len() as u32), &[], Ty::UINT);
+            // With a constant, the forward loop can go if its results are not needed.
+            if let LoopFacts { starts: Some(starts), is_counted: true, .. } = self.loops[&source]
+                && !body.tail.is_empty()
+            {
+                last = self.b.uint(starts - 1);
+            }
             self.last_iterations.insert(source, last);
         }
     }
