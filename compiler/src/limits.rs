@@ -45,3 +45,5 @@ pub(crate) const TYPE_DEPTH: u16 = 512;
 pub(crate) const POLYNOMIAL_TERMS: usize = 256;
 /// The elements of an array that an initializer list fills.
 pub(crate) const LIST_LENGTH: i64 = 1 << 20;
+/// Bytes of an entry point's `uniform` parameters that go into a push constant: all that wgpu allows.
+pub(crate) const PUSH_CONSTANT_BYTES: u32 = 256;

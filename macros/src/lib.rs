@@ -61,7 +61,9 @@ fn expand_module(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     }
     let (ModuleInput { attributes, visibility, name, .. }, doc) =
         (input, input.inner_doc().into_iter());
+    // Some of clippy's lints look inside macros, and a user could do nothing about them.
     quote! {
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         #(#attributes)*
         #(#[doc = #doc])*
         #visibility mod #name { #items }

@@ -8,9 +8,12 @@ use quote::{quote, quote_spanned};
 
 use crate::input::{ModuleInput, inline::InlineSource};
 
-/// What to do about a diagnostic in a `shader!`, which the compiler knows nothing of.
-const ADVICE: [(&str, &str); 1] =
-    [("W0008", "name an instance on the module: `#[specialize(name = entryPoint<arguments>)]`")];
+/// Phrases in the compiler's messages, and the options that help, which it knows nothing of.
+const ADVICE: [(&str, &str); 3] = [
+    ("nothing gives its arguments", "#[specialize(name = entryPoint<arguments>)]"),
+    ("nothing says what the `type_param`", "#[type_arguments(Type)]"),
+    ("no type is ever stored", "#[conformance(Type: IInterface)]"),
+];
 
 pub struct Reporter<'a> {
     input: &'a ModuleInput,
@@ -35,7 +38,8 @@ impl<'a> Reporter<'a> {
     /// Reports what the compiler found.
     pub fn diagnostic(&mut self, diagnostic: &Diagnostic) {
         let Diagnostic { severity, code, message, location, related, notes } = diagnostic;
-        let advice = ADVICE.iter().filter(|it| it.0 == *code).map(|it| it.1.to_owned());
+        let advice = ADVICE.iter().filter(|(phrase, _)| message.contains(phrase));
+        let advice = advice.map(|(_, option)| format!("put `{option}` on the module"));
         let notes: Vec<_> = notes.iter().cloned().chain(advice).collect();
         self.report(*severity, format!("{message} [{code}]"), location.as_ref(), related, &notes);
     }

@@ -23,6 +23,15 @@ inslang::shader! {
         struct Circle {}
     }
 
+    mod unlisted {
+        interface IShape { float area(); }
+        StructuredBuffer<IShape> shapes;
+        RWStructuredBuffer<float> areas;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run() { areas[0] = shapes[0].area(); }
+    }
+
     mod unbound {
         type_param T;
         RWStructuredBuffer<T> items;

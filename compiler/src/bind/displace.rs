@@ -3,12 +3,14 @@
 use super::{Bindings, Leaf, Site, SlotKind, Usage};
 use crate::base::{Map, Set};
 use crate::ir::{Module, Stage};
+use crate::layout::Layouts;
+use crate::limits;
 use crate::reflect::Role;
+use crate::session::Session;
 
 /// A pipeline has one push constant. An entry point's `uniform` parameters give way to a declared
-/// one, and a fragment shader's also to those of a vertex shader.
-pub(super) fn move_entry_uniforms(module: &Module, bindings: &mut Bindings, usages: &[Usage]) {
-    let stage = |entry: usize| module.entry_points[entry].stage;
+/// one, and a fragment shader's also to those of a vertex shader. Nor can they be too large.
+pub(super) fn move_entry_uniforms(session: &Session, module: &mut Module, layouts: &mut Layouts, bindings: &mut Bindings, usages: &[Usage]) {
     let pushed: Vec<_> = (bindings.leaves.iter().zip(usages).enumerate())
         .filter(|(_, (leaf, _))| leaf.site == Site::PushConstant)
         .map(|(index, (leaf, usage))| (index, leaf.role, &usage.entry_points))
@@ -17,12 +19,14 @@ pub(super) fn move_entry_uniforms(module: &Module, bindings: &mut Bindings, usag
     let set = (0..).find(|set| !block_sets.contains(set)).unwrap_or(0);
     for &(index, _, _) in pushed.iter().filter(|it| it.1 == Role::EntryUniforms) {
         let Some(owner) = bindings.leaves[index].entry_point else { continue };
+        let laid = bindings.leaves[index].lay_out(session, module, layouts);
+        let stage = |entry: usize| module.entry_points[entry].stage;
         let is_in_the_way = |role, user: usize| match (stage(owner), stage(user)) {
             (Stage::Fragment, Stage::Vertex) => true,
             (Stage::Vertex, Stage::Fragment) => role == Role::Declared,
             _ => role == Role::Declared && user == owner,
         };
-        if pushed.iter().any(|(_, role, users)| users.iter().any(|&it| is_in_the_way(*role, it))) {
+        if layouts[laid].footprint.size > limits::PUSH_CONSTANT_BYTES || pushed.iter().any(|(_, role, users)| users.iter().any(|&it| is_in_the_way(*role, it))) {
             bindings.leaves[index].site = Site::Extra { set };
         }
     }

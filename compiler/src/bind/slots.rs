@@ -21,7 +21,7 @@ pub(crate) fn make_slots(
     bindings: &mut Bindings,
     usages: &[Usage],
 ) {
-    move_entry_uniforms(module, bindings, usages);
+    move_entry_uniforms(session, module, layouts, bindings, usages);
     let leaves = &bindings.leaves;
     let mut inference = Inference { session, module, layouts, leaves, usages };
     let kinds: Vec<_> = (0..leaves.len()).map(|index| inference.kind(index)).collect();

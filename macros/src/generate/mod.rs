@@ -1,7 +1,7 @@
 //! The items of a generated module.
 //!
 //! They use absolute paths, since a shader may declare a `Default` or a `Result` of its own. Their
-//! spans are the macro's, so that neither rustc nor clippy lints them.
+//! spans are the macro's, so that rustc does not lint them.
 
 mod attributes;
 mod bindings;

@@ -25,6 +25,13 @@ inslang::shader! {
         }
     }
 
+    mod bulky {
+        RWStructuredBuffer<float> last;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run(uniform float4 table[17]) { last[0] = table[16].w; }
+    }
+
     mod blocks {
         struct Material { float weight; StructuredBuffer<float> table; StructuredBuffer<int> spare; }
         RWStructuredBuffer<float> sums;
@@ -91,6 +98,14 @@ fn plain_values_are_fields_and_change_between_dispatches() -> Result {
     batch.dispatch_groups(&values::add::pipeline(ctx())?, &own, [1; 3])?;
     batch.submit()?;
     assert_eq!((sums.read()?, counts.read()?), (vec![58.5, 8.25], vec![0, -4]));
+    Ok(())
+}
+
+#[test]
+fn parameters_too_large_for_a_push_constant_go_into_a_buffer() -> Result {
+    let (last, table) = (&ctx().buffer(&[0.0])?, std::array::from_fn(|at| [at as f32; 4]));
+    bulky::run::pipeline(ctx())?.dispatch_groups(&bulky::Bindings { last, table }, [1; 3])?;
+    assert_eq!((last.read()?, bulky::run::ENTRY_POINT.push_constants), (vec![16.0], None));
     Ok(())
 }
 

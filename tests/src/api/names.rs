@@ -23,6 +23,10 @@ inslang::shader! {
 
     mod taken {
         struct Option { int Some; int value; int f; int _1; int self; int gen; }
+        // clippy objects to these in Rust.
+        struct Many { int a, b, c, d, e, f, g, h; }
+        StructuredBuffer<Many> many;
+        static const float PI = 3.14159265;
         struct Shader { int arguments; }
         enum Ok { Ok, Err, Same = 0, Below = -1 }
         static const int _1 = 1;
