@@ -10,7 +10,13 @@ use crate::session::Session;
 
 /// A pipeline has one push constant. An entry point's `uniform` parameters give way to a declared
 /// one, and a fragment shader's also to those of a vertex shader. Nor can they be too large.
-pub(super) fn move_entry_uniforms(session: &Session, module: &mut Module, layouts: &mut Layouts, bindings: &mut Bindings, usages: &[Usage]) {
+pub(super) fn move_entry_uniforms(
+    session: &Session,
+    module: &mut Module,
+    layouts: &mut Layouts,
+    bindings: &mut Bindings,
+    usages: &[Usage],
+) {
     let pushed: Vec<_> = (bindings.leaves.iter().zip(usages).enumerate())
         .filter(|(_, (leaf, _))| leaf.site == Site::PushConstant)
         .map(|(index, (leaf, usage))| (index, leaf.role, &usage.entry_points))
@@ -26,7 +32,11 @@ pub(super) fn move_entry_uniforms(session: &Session, module: &mut Module, layout
             (Stage::Vertex, Stage::Fragment) => role == Role::Declared,
             _ => role == Role::Declared && user == owner,
         };
-        if layouts[laid].footprint.size > limits::PUSH_CONSTANT_BYTES || pushed.iter().any(|(_, role, users)| users.iter().any(|&it| is_in_the_way(*role, it))) {
+        if layouts[laid].footprint.size > limits::PUSH_CONSTANT_BYTES
+            || pushed
+                .iter()
+                .any(|(_, role, users)| users.iter().any(|&it| is_in_the_way(*role, it)))
+        {
             bindings.leaves[index].site = Site::Extra { set };
         }
     }
