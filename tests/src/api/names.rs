@@ -71,7 +71,7 @@ fn names_that_rust_or_the_generated_code_have_taken() -> Result {
         (taken::ENDLESS, taken::LOWEST, taken::QUOTED),
         (f32::INFINITY, i32::MIN, "\"{}\\\n")
     );
-    assert_eq!((taken::BINDINGS, taken::MODULE_BINDINGS.len(), taken::Ok::BELOW.0), (2, 2, -1));
+    assert_eq!((taken::BINDINGS, taken::MODULE_BINDINGS.len(), taken::Ok::BELOW.0), (2, 3, -1));
     Ok(())
 }
 
