@@ -5,7 +5,7 @@ use crate::layout::Layouts;
 use crate::options::{Optimization, Options, Target};
 use crate::session::Session;
 use crate::simplify::{Effort, simplify};
-use crate::{bind, bytecode, legalize, reflect, spirv, stage, wgsl};
+use crate::{bind, bytecode, callable, legalize, reflect, spirv, stage, wgsl};
 
 /// A module in the form that any target can take: see [`legalize`].
 pub(crate) struct Program {
@@ -22,11 +22,16 @@ pub(crate) fn generate(
     module: Module,
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
+    let for_rust = (!module.callables.is_empty()).then(|| module.clone());
     let spare = has_float_atomics(&module).then(|| module.clone());
     let mut reflection = write_targets(session, module, lap)?;
     if let Some(spare) = spare {
         add_fallbacks(session, spare, &mut reflection);
         lap("write fallbacks");
+    }
+    if let Some(module) = for_rust {
+        reflection.callables = callable::compile(session, module)?;
+        lap("write callable functions");
     }
     Some(reflection)
 }
@@ -91,7 +96,7 @@ fn write_targets(
 }
 
 /// Gives every resource its binding and every byte its place.
-fn lower(
+pub(crate) fn lower(
     session: &mut Session,
     mut module: Module,
     lap: &mut dyn FnMut(&'static str),

@@ -5,6 +5,7 @@ mod backend;
 mod base;
 mod bind;
 mod bytecode;
+mod callable;
 mod check;
 mod diagnostic;
 mod differentiate;

@@ -87,7 +87,8 @@ fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
         return reporter.finish();
     }
 
-    if cfg!(feature = "cpu") {
+    // The web has no CPU back end.
+    if cfg!(feature = "cpu") && !options.webgpu {
         if options.targets.is_empty() {
             options.targets.push(Target::Spirv);
         }
@@ -104,7 +105,7 @@ fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
     let mut items = watch(&compilation.files);
     if let Some(module) = &mut compilation.module {
-        places::relocate(module, input);
+        places::make_relative(module);
         let model = Model::new(module, &input.options, &invocation.libraries, &mut reporter);
         if !reporter.has_errors() {
             let (generated, types) = generate::module(&invocation.runtime, model, &input.options);

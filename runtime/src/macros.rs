@@ -37,6 +37,7 @@
 ///   [`table::EntryPoint`](crate::table::EntryPoint)), `FEATURES`, `LIMITS`, `Bindings`, `Shader`
 ///   and, for a compute shader, `WORKGROUP_SIZE` and `pipeline`.
 /// - A module for each `ParameterBlock`, with `GROUP`, `Members` and `Block`.
+/// - A function for each that the shader marks `[HostCallable]`, which runs it on the CPU.
 /// - `Bindings`, which every entry point accepts, and `Constants`, if there are any to specialize.
 #[macro_export]
 macro_rules! shader {
@@ -57,5 +58,20 @@ macro_rules! __with_runtime {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_runtime {
+    ($($items:tt)*) => {};
+}
+
+/// The same for items that need the interpreter.
+#[cfg(feature = "cpu")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_cpu {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "cpu"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_cpu {
     ($($items:tt)*) => {};
 }

@@ -7,6 +7,8 @@ pub use inslang_macros::expand;
 #[cfg(target_family = "wasm")]
 pub use inslang_macros::expand_for_web as expand;
 
+#[cfg(feature = "cpu")]
+pub use crate::cpu::function::{Frame, Function};
 #[cfg(feature = "wgpu")]
 pub use crate::gpu::private::*;
 

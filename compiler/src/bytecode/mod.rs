@@ -55,6 +55,7 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
             globals: Map::default(),
             tables: Map::default(),
             places: Map::default(),
+            lines: Map::default(),
             callees: Map::default(),
             signature_registers: 0,
             unsupported: None,
@@ -85,6 +86,7 @@ struct Writer<'a> {
     tables: Map<Ty, u32>,
     /// By the start of a span.
     places: Map<u32, u32>,
+    lines: Map<Place, u32>,
     callees: Map<FunctionId, Callee>,
     signature_registers: u32,
     unsupported: Option<(Span, String)>,
@@ -136,18 +138,21 @@ impl Writer<'_> {
     }
 
     fn place(&mut self, span: Span) -> u32 {
-        let (kernel, sources) = (&mut self.kernel, &self.session.sources);
+        let Self { kernel, lines, session, .. } = self;
         *self.places.entry(span.start).or_insert_with(|| {
-            let (path, line, column) = match sources.position(span) {
-                Some(at) => (at.path.to_string_lossy(), at.line, at.column),
-                None => ("<generated>".into(), 1, 1),
+            let (path, line) = match session.sources.position(span) {
+                Some(at) => (at.path.to_string_lossy(), at.line),
+                None => ("<generated>".into(), 1),
             };
             let file = kernel.files.iter().position(|it| *it == path).unwrap_or_else(|| {
                 kernel.files.push(path.into_owned());
                 kernel.files.len() - 1
             });
-            kernel.places.push(Place { file: file as u32, line, column });
-            kernel.places.len() as u32 - 1
+            let place = Place { file: file as u32, line };
+            *lines.entry(place).or_insert_with(|| {
+                kernel.places.push(place);
+                kernel.places.len() as u32 - 1
+            })
         })
     }
 }

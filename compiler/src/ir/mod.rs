@@ -47,6 +47,8 @@ pub(crate) struct Module {
     pub functions: Arena<FunctionId, Function>,
     pub tables: Arena<TableId, WitnessTable>,
     pub entry_points: Vec<EntryPoint>,
+    /// The root module's functions that are marked `[HostCallable]`.
+    pub callables: Vec<EntryPoint>,
     /// The root module's `static const` values, for the host.
     pub constants: Vec<ExportedConstant>,
     /// The root module's non-generic structs, so that the host sees `public` ones that no buffer uses.

@@ -22,7 +22,10 @@ impl Lowerer<'_, '_> {
             all.retain(|&decl| self.needs_no_importer(decl));
         }
         all.iter().for_each(|&decl| self.parameter(decl));
-        entries.into_iter().for_each(|entry| self.entry_point(entry));
+        for entry in entries {
+            let entry = self.entry_point(entry);
+            self.module.entry_points.push(entry);
+        }
         if !self.checker.session.options.single_module {
             all.retain(|&decl| self.checker.decls[decl].module == ModuleId::ROOT);
             all.into_iter().for_each(|decl| self.export(decl, is_library));
@@ -70,12 +73,19 @@ impl Lowerer<'_, '_> {
                 let ty = self.term(ty);
                 self.module.public_structs.push(ty);
             }
+            Kind::Function
+                if it.has_body() && self.checker.attribute(decl, "HostCallable").is_some() =>
+            {
+                let callable = self.checker.callable(decl);
+                let callable = self.entry_point(callable);
+                self.module.callables.push(callable);
+            }
             Kind::Enum => drop(self.enum_id(decl)),
             _ => {}
         }
     }
 
-    fn entry_point(&mut self, entry: Entry) {
+    fn entry_point(&mut self, entry: Entry) -> ir::EntryPoint {
         let decl = entry.function.decl;
         self.enter(self.checker.decls[decl].parent);
         let (function, args) = (self.function_id(Code::Body(decl)), self.arguments(entry.function));
@@ -103,7 +113,7 @@ impl Lowerer<'_, '_> {
         let early_depth_test = self.checker.attribute(decl, "earlydepthstencil").is_some();
         let Entry { name, stage, .. } = entry;
         let span = syntax.name.span;
-        self.module.entry_points.push(ir::EntryPoint {
+        ir::EntryPoint {
             name,
             span,
             stage,
@@ -114,7 +124,7 @@ impl Lowerer<'_, '_> {
             workgroup_size,
             early_depth_test,
             notes,
-        });
+        }
     }
 
     /// Those without an id get the lowest that are free for their interface.

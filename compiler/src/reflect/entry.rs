@@ -177,3 +177,27 @@ pub enum Feature {
     /// `TEXTURE_ATOMIC`
     TextureAtomics,
 }
+
+/// A function for the host to call: a kernel of one thread, whose only buffer holds these fields.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Callable {
+    /// Its name and notes.
+    pub declaration: Declaration,
+    /// Those that take any bytes, by ascending offset.
+    pub params: Vec<Parameter>,
+    /// What it returns, unless that takes no bytes.
+    pub result: Option<super::Field>,
+    /// The bytes of the buffer.
+    pub size: u32,
+    /// Its bytecode.
+    pub kernel: inslang_vm::format::Kernel,
+}
+
+/// A parameter of a [`Callable`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// Its name, place and type.
+    pub field: super::Field,
+    /// Whether it is `out` or `inout`.
+    pub is_written: bool,
+}

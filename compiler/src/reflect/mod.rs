@@ -31,6 +31,8 @@ pub struct Module {
     pub specialization_constants: Vec<SpecializationConstant>,
     /// The entry points, in the order of declaration.
     pub entry_points: Vec<EntryPoint>,
+    /// The functions that are marked `[HostCallable]`.
+    pub callables: Vec<Callable>,
     /// One SPIR-V module with all the entry points, if
     /// [`Options::single_module`](crate::Options::single_module) asks for it.
     pub spirv: Vec<u32>,

@@ -135,6 +135,11 @@ impl Specializer<'_> {
             let entry = self.entry_point(entry);
             self.b.module.entry_points.push(entry);
         }
+        for callable in mem::take(&mut self.generic.callables) {
+            self.site = Site::at(callable.span);
+            let callable = self.entry_point(callable);
+            self.b.module.callables.push(callable);
+        }
         for mut constant in mem::take(&mut self.generic.constants) {
             self.site = Site::at(constant.symbol.span);
             let ty = self.generic.functions[constant.value].result;

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod bindings;
+mod callable;
 mod entry;
 mod prose;
 mod sharing;
@@ -64,6 +65,9 @@ pub fn module<'a>(
     items.extend((0..module.constants.len()).map(|index| generator.constant(index)));
     items.extend((0..module.blocks.len()).map(|index| generator.block(index)));
     items.extend((0..module.entry_points.len()).map(|index| generator.entry_point(index)));
+    if cfg!(feature = "cpu") {
+        items.extend((0..module.callables.len()).map(|index| generator.callable(index)));
+    }
     items.extend(generator.specialization_constants());
     items.extend(generator.module_bindings());
     items.extend(generator.module_attributes());

@@ -114,7 +114,7 @@ impl ModuleInput {
         match &self.options.file {
             Some(file) => Source::File(in_crate(&file.value())),
             None => Source::Text {
-                path: self.inline_path(),
+                path: in_crate(&format!("{}.inline", self.name)),
                 text: self.inline().map(|inline| inline.text().to_owned()).unwrap_or_default(),
             },
         }
@@ -122,11 +122,6 @@ impl ModuleInput {
 
     pub fn is_public(&self) -> bool {
         self.visibility.to_string().trim() == "pub"
-    }
-
-    /// What the compiler calls an inline body.
-    pub fn inline_path(&self) -> PathBuf {
-        in_crate(&format!("{}.inline", self.name))
     }
 
     /// Where to report what concerns no token of an inline body.

@@ -29,6 +29,7 @@ pub struct Model<'a> {
     pub bindings: Vec<HostBinding>,
     pub blocks: Vec<Block>,
     pub entry_points: Vec<EntryPoint>,
+    pub callables: Vec<Callable>,
     /// The fields of the `Constants` struct.
     pub specialization_constants: Vec<Ident>,
     pub constants: Vec<Constant>,
@@ -50,6 +51,12 @@ pub struct Constant {
     pub name: Ident,
     /// `None` for a string.
     pub ty: Option<HostType>,
+}
+
+pub struct Callable {
+    pub name: Ident,
+    pub params: Vec<(Ident, HostType)>,
+    pub result: Option<HostType>,
 }
 
 pub struct Block {
@@ -85,6 +92,7 @@ impl<'a> Model<'a> {
             enums: Vec::new(),
             blocks: Vec::new(),
             entry_points: Vec::new(),
+            callables: Vec::new(),
             specialization_constants: Vec::new(),
             constants: Vec::new(),
             shared_fields: Vec::new(),
@@ -97,6 +105,7 @@ impl<'a> Model<'a> {
             model.types.structure(public, reporter);
         }
         model.add_entry_points(options, reporter);
+        model.add_callables(reporter);
         model.add_constants(reporter);
         let (shapes, identities) = Shapes::new(module, &model.types);
         model.add_blocks(&shapes, reporter);
@@ -148,6 +157,21 @@ impl<'a> Model<'a> {
             self.shared_names = name_fields(&shared_fields, reporter);
         }
         self.shared_fields = shared_fields;
+    }
+
+    fn add_callables(&mut self, reporter: &mut Reporter) {
+        let qualifier = Qualifier::new(self.module.callables.iter().map(|it| &it.declaration));
+        for it in &self.module.callables {
+            let (declaration, mut scope) = (qualifier.qualify(&it.declaration), Scope::default());
+            let name = declare(&mut self.value_scope, snake_case, &declaration, reporter);
+            let params = it.params.iter().map(|reflect::Parameter { field, .. }| {
+                let name = declare(&mut scope, snake_case, &field.declaration, reporter);
+                (name, self.types.host_type(&field.ty, reporter))
+            });
+            let params = params.collect();
+            let result = it.result.as_ref().map(|field| self.types.host_type(&field.ty, reporter));
+            self.callables.push(Callable { name, params, result });
+        }
     }
 
     fn add_blocks(&mut self, shapes: &Shapes, reporter: &mut Reporter) {

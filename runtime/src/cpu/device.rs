@@ -5,7 +5,11 @@ use wgpu::{Features, Limits};
 /// What the interpreter has, but the adapter must not: wgpu would then ask it about each format.
 pub const OWN_FEATURES: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
 
-pub fn adapter() -> wgpu::Adapter {
+/// `None` on the web.
+pub async fn adapter() -> Option<wgpu::Adapter> {
+    if crate::gpu::IS_WEB {
+        return None;
+    }
     let features = Features::SHADER_F16
         | Features::SHADER_F64
         | Features::SHADER_INT64
@@ -63,6 +67,5 @@ pub fn adapter() -> wgpu::Adapter {
         backend_options: wgpu::BackendOptions { noop, ..Default::default() },
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
-    pollster::block_on(instance.request_adapter(&Default::default()))
-        .expect("wgpu's `noop` back end always has an adapter")
+    instance.request_adapter(&Default::default()).await.ok()
 }

@@ -9,6 +9,7 @@
 mod arguments;
 mod commands;
 mod device;
+pub(crate) mod function;
 mod memory;
 mod texture;
 
@@ -25,7 +26,7 @@ use crate::{Context, Error};
 impl Context {
     /// A context that runs compute shaders on the CPU, and needs no driver. It cannot draw.
     pub fn cpu() -> Result<Self, Error> {
-        Self::builder().adapter(adapter()).build()
+        Self::builder().on_cpu().build()
     }
 
     /// Like [`cpu`](Self::cpu), but a dispatch stops with [`Error::Fault`] at a shader's first mistake.

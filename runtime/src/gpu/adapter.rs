@@ -15,6 +15,8 @@ use super::{Context, Error, platform};
 #[must_use]
 pub struct ContextBuilder {
     adapter: Option<wgpu::Adapter>,
+    /// In the place of what the environment asks for.
+    backend: Option<Backend>,
     backends: wgpu::Backends,
     power_preference: wgpu::PowerPreference,
     features: Option<wgpu::Features>,
@@ -25,11 +27,17 @@ impl ContextBuilder {
     pub(super) fn new() -> Self {
         Self {
             adapter: None,
+            backend: None,
             backends: wgpu::Backends::all(),
             power_preference: wgpu::PowerPreference::HighPerformance,
             features: None,
             limits: None,
         }
+    }
+
+    #[cfg(feature = "cpu")]
+    pub(crate) fn on_cpu(self) -> Self {
+        Self { backend: Some(Backend::Cpu), ..self }
     }
 
     /// Uses this adapter: one that can present to a window, for example.
@@ -65,14 +73,10 @@ impl ContextBuilder {
 
     /// Opens the device without blocking, as the web requires.
     pub async fn build_async(self) -> Result<Context, Error> {
-        let backend = backend_variable()?;
+        let backend = self.backend.unwrap_or(backend_variable()?);
         let adapter = match self.adapter {
             Some(adapter) => adapter,
-            #[cfg(feature = "cpu")]
-            None if matches!(backend, Backend::Cpu | Backend::Checked) => crate::cpu::adapter(),
-            None => find_adapter(self.backends, self.power_preference)
-                .await
-                .or_else(|error| fall_back(error, backend, self.backends))?,
+            None => choose_adapter(backend, self.backends, self.power_preference).await?,
         };
         let what = "the context";
 
@@ -104,7 +108,7 @@ impl ContextBuilder {
 }
 
 /// What `INSLANG_BACKEND` asks for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Backend {
     Any,
     Gpu,
@@ -131,20 +135,30 @@ pub(crate) fn asks_for_checks() -> bool {
     backend_variable() == Ok(Backend::Checked)
 }
 
-/// Takes the CPU, unless the caller or the environment has insisted on a GPU.
-fn fall_back(
-    error: Error,
+/// Falls back to the CPU, unless the caller or the environment has insisted on a GPU.
+async fn choose_adapter(
     backend: Backend,
     backends: wgpu::Backends,
+    power_preference: wgpu::PowerPreference,
 ) -> Result<wgpu::Adapter, Error> {
-    match (&error, backend, backends.is_all()) {
-        #[cfg(feature = "cpu")]
-        (Error::NoAdapter { .. }, Backend::Any, true) => {
-            log::warn!("running compute shaders on the CPU: {error}");
-            Ok(crate::cpu::adapter())
+    let found = match backend {
+        Backend::Any | Backend::Gpu => find_adapter(backends, power_preference).await,
+        Backend::Cpu | Backend::Checked => {
+            Err(Error::NoAdapter { reason: "the web has no CPU back end".into() })
         }
-        _ => Err(error),
+    };
+    #[cfg(feature = "cpu")]
+    if let Err(error @ Error::NoAdapter { .. }) = &found
+        && backend != Backend::Gpu
+        && (backend != Backend::Any || backends.is_all())
+        && let Some(adapter) = crate::cpu::adapter().await
+    {
+        if backend == Backend::Any {
+            log::warn!("running compute shaders on the CPU: {error}");
+        }
+        return Ok(adapter);
     }
+    found
 }
 
 async fn find_adapter(

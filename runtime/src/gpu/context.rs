@@ -185,6 +185,7 @@ impl Context {
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let adapter = self.device().adapter_info().name;
+        let adapter = if self.is_cpu() { "the CPU interpreter" } else { &adapter };
         f.debug_struct("Context").field("adapter", &adapter).finish_non_exhaustive()
     }
 }

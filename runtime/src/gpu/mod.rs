@@ -37,6 +37,7 @@ pub(crate) use {
     buffer::Region,
     context::lock,
     error::Named,
+    platform::IS_WEB,
 };
 
 pub(crate) mod private {

@@ -137,7 +137,7 @@ fn an_index_out_of_range() -> Result {
     let Fault { kind, site } = fault(run::<wrong::past_buffer::Shader>(&checked(), 2, 100));
     assert_eq!(kind, FaultKind::IndexOutOfRange { name: "data".into(), index: 100, len: 100 });
     assert_at(&site, "data[id.x] = 1", 100);
-    assert_eq!((site.thread.group, site.thread.local, site.column), ([1, 0, 0], [36, 0, 0], 13));
+    assert_eq!((site.thread.group, site.thread.local), ([1, 0, 0], [36, 0, 0]));
 
     let Fault { kind, site } = fault(run::<wrong::before_array::Shader>(&checked(), 1, 8));
     assert_eq!(kind, FaultKind::IndexOutOfRange { name: "steps".into(), index: -1, len: 3 });

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod buffers;
+mod callable;
 mod checked;
 mod cpu;
 mod dispatch;

@@ -88,9 +88,7 @@ impl<'a> Reader<'a> {
                 Ok(Print { pattern, arguments: it.list(|it| it.list(|it| it.case(Type::ALL)))? })
             })?,
             files: self.list(Self::text)?,
-            places: self.list(|it| {
-                Ok(Place { file: it.number()?, line: it.number()?, column: it.number()? })
-            })?,
+            places: self.list(|it| Ok(Place { file: it.number()?, line: it.number()? }))?,
             functions: self.list(Self::number)?,
             code: Vec::new(),
             operands: Vec::new(),

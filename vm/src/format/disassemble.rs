@@ -32,7 +32,7 @@ impl Display for Kernel {
                 writeln!(f, "function {function}:")?;
             }
             let place = self.places[instruction.place as usize];
-            if last_line.replace((place.file, place.line)) != Some((place.file, place.line)) {
+            if last_line.replace(place) != Some(place) {
                 writeln!(f, "        ; {}:{}", self.files[place.file as usize], place.line)?;
             }
             writeln!(f, "{at:6}  {}", self.instruction(instruction))?;

@@ -71,7 +71,7 @@ impl Writer {
             });
         });
         self.list(&kernel.files, |out, file| out.text(file));
-        self.list(&kernel.places, |out, it| out.numbers(&[it.file, it.line, it.column]));
+        self.list(&kernel.places, |out, it| out.numbers(&[it.file, it.line]));
         self.list(&kernel.functions, |out, &start| out.number(start));
         self.list(&kernel.code, |out, it| {
             out.numbers(&[it.op as u32, it.ty as u32, it.place, it.outputs, it.inputs]);

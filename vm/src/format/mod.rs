@@ -175,15 +175,13 @@ pub struct Print {
     pub arguments: Vec<Vec<Type>>,
 }
 
-/// A place in a source file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A line of a source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     /// An index into [`Kernel::files`].
     pub file: u32,
     /// From 1.
     pub line: u32,
-    /// From 1.
-    pub column: u32,
 }
 
 /// An operation, and the place of its operands: literals, then output and then input registers.

@@ -18,8 +18,6 @@ pub struct Site {
     pub file: String,
     /// From 1.
     pub line: u32,
-    /// From 1.
-    pub column: u32,
     /// The thread.
     pub thread: Thread,
 }
@@ -113,7 +111,7 @@ impl Display for Thread {
 
 impl Display for Site {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}, {}", self.file, self.line, self.column, self.thread)
+        write!(f, "{}:{}, {}", self.file, self.line, self.thread)
     }
 }
 

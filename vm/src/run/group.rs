@@ -252,7 +252,7 @@ impl<'a> Group<'a> {
         let place = kernel.places[kernel.code[instruction].place as usize];
         let (file, thread) =
             (kernel.files[place.file as usize].clone(), self.plan.thread(group, thread));
-        Site { file, line: place.line, column: place.column, thread }
+        Site { file, line: place.line, thread }
     }
 
     /// Blames a lane's thread, at the current instruction.

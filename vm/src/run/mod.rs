@@ -70,6 +70,17 @@ impl Program {
         Self { steps: steps.collect(), tables: tables.collect(), kernel }
     }
 
+    /// Where a dispatch must bind something.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.kernel.resources.iter().filter_map(|resource| match resource.kind {
+            ResourceKind::Buffer(slot)
+            | ResourceKind::WritableBuffer(slot)
+            | ResourceKind::Texture(slot, _)
+            | ResourceKind::Sampler(slot) => Some(slot),
+            _ => None,
+        })
+    }
+
     /// Runs a dispatch to its end. `print` gets the text of each `printf`, on this thread.
     pub fn run(&self, dispatch: &Dispatch, print: &mut dyn FnMut(&str)) -> Result<(), Error> {
         dispatch::run(self, dispatch, print)

@@ -20,6 +20,7 @@ enum On {
 const BUILT_IN: &[(&str, On, usize, usize)] = &[
     ("shader", On::Function, 1, 1),
     ("numthreads", On::Function, 1, 3),
+    ("HostCallable", On::Function, 0, 0),
     ("mutating", On::Function, 0, 0),
     ("nonmutating", On::Function, 0, 0),
     ("constref", On::Function, 0, 0),
@@ -123,6 +124,7 @@ impl Checker<'_> {
         };
         syntax.modifiers.attributes.iter().for_each(|it| self.check_attribute(it, on));
         if matches!(kind, Kind::Function | Kind::Constructor) {
+            self.check_callable(decl);
             for param in self.signature(decl).params.iter().filter_map(|it| it.syntax.as_ref()) {
                 param.modifiers.attributes.iter().for_each(|it| self.check_attribute(it, On::Data));
             }

@@ -92,6 +92,26 @@ impl Checker<'_> {
             && wanted.iter().all(|it| it.name != self.name(function))
     }
 
+    /// A function that is marked `[HostCallable]`, which one thread runs.
+    pub fn callable(&mut self, decl: DeclId) -> Entry {
+        let (name, function) = (self.decls[decl].name, DeclRef { decl, args: Args::EMPTY });
+        Entry { name, function, stage: Stage::Compute, workgroup_size: [Ok(self.types.int(1)); 3] }
+    }
+
+    pub(super) fn check_callable(&mut self, decl: DeclId) {
+        let Some(span) = self.attribute(decl, "HostCallable").map(|it| it.name.span) else {
+            return;
+        };
+        let it = &self.decls[decl];
+        let what = match self.decls[it.parent].kind {
+            Kind::Root | Kind::Section(_) if it.param_count() == 0 => return,
+            Kind::Root | Kind::Section(_) => "a generic function",
+            _ => "a method",
+        };
+        let message = format!("Rust cannot call {what}; mark a plain function that calls it");
+        self.error(Code::InvalidAttribute, span, message);
+    }
+
     fn stage_of(&mut self, function: DeclId, requested: Option<Stage>) -> Option<Stage> {
         let (name, span) = (self.name(function), self.decls[function].span);
         let (code, message) = match (self.attribute_text(function, "shader"), requested) {

@@ -1,0 +1,71 @@
+//! The Rust functions for those that a shader marks `[HostCallable]`.
+
+use inslang_compiler::Scalar;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
+
+use super::{Generator, Place, doc, number};
+use crate::model::types::HostType;
+
+impl Generator<'_> {
+    pub fn callable(&self, index: usize) -> TokenStream {
+        let (rt, source, host) =
+            (self.rt, &self.model.module.callables[index], &self.model.callables[index]);
+        // No parameter can hide it.
+        let frame = Ident::new("frame", Span::mixed_site());
+        let (mut params, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
+        for (param, (name, ty)) in source.params.iter().zip(&host.params) {
+            let (offset, stored) = (number(param.field.offset), self.host_type(ty, Place::Module));
+            let own = self.value_type(ty, Place::Module);
+            // As for a struct's `new`, a number is taken as its own type, so that a literal infers it.
+            params.push(match ty {
+                _ if param.is_written => quote!(#name: &mut #own),
+                HostType::Vector(..) | HostType::Matrix { .. } | HostType::PaddedArray { .. } => {
+                    quote!(#name: impl ::core::convert::Into<#own>)
+                }
+                _ => quote!(#name: #own),
+            });
+            let value = if param.is_written { quote!(*#name) } else { quote!(#name) };
+            before
+                .push(quote!(#frame.set::<#stored>(#offset, ::core::convert::Into::into(#value));));
+            if param.is_written {
+                let value = self.unpack(&frame, param.field.offset, ty);
+                after.push(quote!(*#name = #value;));
+            }
+        }
+        let result = source.result.as_ref().zip(host.result.as_ref());
+        let returned = result.map(|(field, ty)| self.unpack(&frame, field.offset, ty));
+        let result = result.map(|(_, ty)| self.value_type(ty, Place::Module)).into_iter();
+
+        let (name, label, size) = (&host.name, &source.declaration.name, number(source.size));
+        let doc = doc(&source.declaration, || format!("The shader's `{label}`, run on the CPU."));
+        let bytecode = Literal::byte_string(&source.kernel.encode());
+        quote! {
+            #rt::__with_cpu! {
+                #doc
+                ///
+                /// # Panics
+                ///
+                /// If an `assert` fails, or an index is out of range.
+                #[track_caller]
+                pub fn #name(#(#params),*) #(-> #result)* {
+                    static FUNCTION: #rt::__private::Function = #rt::__private::Function::new(#label, #bytecode);
+                    let #frame = #rt::__private::Frame::new(#size);
+                    #(#before)*
+                    FUNCTION.call(&#frame);
+                    #(#after)*
+                    #returned
+                }
+            }
+        }
+    }
+
+    fn unpack(&self, frame: &Ident, offset: u32, ty: &HostType) -> TokenStream {
+        let (offset, stored) = (number(offset), self.host_type(ty, Place::Module));
+        let value = quote!(#frame.get::<#stored>(#offset));
+        match ty {
+            HostType::Scalar(Scalar::Bool) => quote!(::core::convert::Into::into(#value)),
+            _ => value,
+        }
+    }
+}

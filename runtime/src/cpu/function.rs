@@ -1,0 +1,58 @@
+//! Calls of shader functions from Rust.
+
+use std::sync::OnceLock;
+
+use bytemuck::Pod;
+use inslang_vm::run::{Bound, Buffer, Checks, Dispatch, Program};
+
+/// A function that is marked `[HostCallable]`: a kernel whose one buffer is a [`Frame`].
+pub struct Function {
+    name: &'static str,
+    bytecode: &'static [u8],
+    program: OnceLock<Program>,
+}
+
+/// The parameters and the result of a call.
+pub struct Frame(Buffer);
+
+impl Function {
+    pub const fn new(name: &'static str, bytecode: &'static [u8]) -> Self {
+        Self { name, bytecode, program: OnceLock::new() }
+    }
+
+    /// As in Rust, a mistake is a panic, and a loop may take as long as it likes.
+    #[track_caller]
+    pub fn call(&self, frame: &Frame) {
+        let load =
+            || Program::load(self.bytecode, self.name).expect("the macro wrote the bytecode");
+        let program = self.program.get_or_init(load);
+        let bindings = program.slots().map(|slot| (slot, Bound::Buffer(frame.0.words())));
+        let dispatch = Dispatch {
+            groups: [1; 3],
+            bindings: &Vec::from_iter(bindings),
+            checks: Some(Checks { step_limit: u64::MAX, trap_nan: false }),
+            ..Dispatch::default()
+        };
+        if let Err(error) = program.run(&dispatch, &mut |text| print!("{text}")) {
+            panic!("in the shader function `{}`: {error}", self.name);
+        }
+    }
+}
+
+impl Frame {
+    pub fn new(size: usize) -> Self {
+        // The final padding of a Rust type may reach past the shader's, by less than a `double4`.
+        Self(Buffer::zeroed(size + 32))
+    }
+
+    /// Values must be set by ascending offset, since one may start within another's final padding.
+    pub fn set<T: Pod>(&self, offset: usize, value: T) {
+        let mut bytes = self.0.read(offset - offset % 4..offset);
+        bytes.extend_from_slice(bytemuck::bytes_of(&value));
+        self.0.write(offset - offset % 4, &bytes);
+    }
+
+    pub fn get<T: Pod>(&self, offset: usize) -> T {
+        bytemuck::pod_read_unaligned(&self.0.read(offset..offset + size_of::<T>()))
+    }
+}
