@@ -16,6 +16,7 @@ pub struct Function {
 pub struct Frame(Buffer);
 
 impl Function {
+    /// The bytecode is loaded at the first call.
     pub const fn new(name: &'static str, bytecode: &'static [u8]) -> Self {
         Self { name, bytecode, program: OnceLock::new() }
     }
@@ -40,6 +41,7 @@ impl Function {
 }
 
 impl Frame {
+    /// So many bytes, which are zero.
     pub fn new(size: usize) -> Self {
         // The final padding of a Rust type may reach past the shader's, by less than a `double4`.
         Self(Buffer::zeroed(size + 32))
@@ -52,6 +54,7 @@ impl Frame {
         self.0.write(offset - offset % 4, &bytes);
     }
 
+    /// The value at an offset.
     pub fn get<T: Pod>(&self, offset: usize) -> T {
         bytemuck::pod_read_unaligned(&self.0.read(offset..offset + size_of::<T>()))
     }

@@ -20,7 +20,7 @@ inslang::shader! {
         }
 
         [HostCallable]
-        bool step(inout Surface surface, out bool wasDark, Nothing, bool doubles) {
+        bool step(inout Surface surface, out bool wasDark, Nothing unused, bool doubles) {
             wasDark = surface.albedo < 0.5;
             if (doubles) surface.albedo *= 2;
             return surface.albedo < 0.5;

@@ -1,6 +1,7 @@
 //! Runs the files in `cases/`, whose README describes them.
 
 mod binary;
+mod bytecode;
 mod case;
 mod cpu;
 
