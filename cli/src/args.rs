@@ -161,14 +161,10 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
 }
 
 fn stage(name: &str) -> Result<Stage, String> {
-    match name {
-        "compute" => Ok(Stage::Compute),
-        "vertex" => Ok(Stage::Vertex),
-        "fragment" | "pixel" => Ok(Stage::Fragment),
-        _ => {
-            Err(format!("unsupported stage `{name}`; wgpu runs `compute`, `vertex` and `fragment`"))
-        }
-    }
+    Stage::named(name).ok_or_else(|| {
+        let known = "`compute`, `vertex`, `fragment`, `amplification` and `mesh`";
+        format!("unsupported stage `{name}`; wgpu runs {known}")
+    })
 }
 
 /// The stage that a profile implies. Its version is of no use, as the code says what it needs.
@@ -176,6 +172,8 @@ fn profile(name: &str) -> Result<Option<Stage>, String> {
     match name.split('_').next() {
         Some("cs") => Ok(Some(Stage::Compute)),
         Some("vs") => Ok(Some(Stage::Vertex)),
+        Some("as") => Ok(Some(Stage::Task)),
+        Some("ms") => Ok(Some(Stage::Mesh)),
         Some("ps") => Ok(Some(Stage::Fragment)),
         Some("sm" | "lib" | "glsl" | "spirv" | "metal" | "webgpu") => Ok(None),
         _ => Err(format!("unsupported profile `{name}`")),

@@ -46,6 +46,8 @@ fn entry_point(module: &Module, entry: &EntryPoint) -> Json {
             Stage::Compute => "compute",
             Stage::Vertex => "vertex",
             Stage::Fragment => "fragment",
+            Stage::Task => "amplification",
+            Stage::Mesh => "mesh",
         },
         "spirvName": entry.spirv_name,
         "bindings": Json::from_iter(bindings.chain(pushed)),
@@ -156,6 +158,9 @@ fn resource(kind: &BindingKind) -> Json {
                 Access::Atomic => "atomic",
             },
         }),
+        BindingKind::AccelerationStructure => {
+            json!({ "kind": "resource", "baseShape": "accelerationStructure" })
+        }
         BindingKind::Sampler(kind) => {
             json!({ "kind": "samplerState", "comparison": kind == SamplerKind::Comparison })
         }

@@ -30,12 +30,7 @@
 [__unsupported("wgpu cannot order fragments; use atomics")] struct RasterizerOrderedStructuredBuffer {}
 [__unsupported("wgpu cannot order fragments; use atomics")] struct RasterizerOrderedByteAddressBuffer {}
 
-[__unsupported("wgpu takes no ray tracing from SPIR-V; traverse your own structure in a compute shader")] void TraceRay<each T>(T arguments);
-[__unsupported("wgpu takes no ray tracing from SPIR-V; traverse your own structure in a compute shader")] struct RayQuery {}
-[__unsupported("wgpu takes no ray tracing from SPIR-V; traverse your own structure in a compute shader")] struct RaytracingAccelerationStructure {}
-
-[__unsupported("wgpu takes no mesh shaders from SPIR-V; use a vertex shader")] void DispatchMesh<each T>(T arguments);
-[__unsupported("wgpu takes no mesh shaders from SPIR-V; use a vertex shader")] void SetMeshOutputCounts<each T>(T arguments);
+[__unsupported("there are no ray-tracing pipelines; use a `RayQuery`")] void TraceRay<each T>(T arguments);
 
 [__unsupported("wgpu takes no cooperative types from SPIR-V; use arrays, vectors and matrices")] struct CoopVec {}
 [__unsupported("wgpu takes no cooperative types from SPIR-V; use arrays, vectors and matrices")] struct CoopMat {}

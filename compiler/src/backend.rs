@@ -103,6 +103,7 @@ pub(crate) fn lower(
 ) -> Option<Program> {
     let mut layouts = Layouts::new(session.options.matrix_order);
     bind::check_optionals(session, &module);
+    legalize::refuse_arrays_of_queries(session, &module);
     let mut stages = stage::wrap_entry_points(session, &mut module);
     let mut bindings = bind::collect(session, &mut module, &mut layouts, &stages.entries);
     succeeded(session)?;

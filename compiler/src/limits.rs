@@ -47,3 +47,5 @@ pub(crate) const POLYNOMIAL_TERMS: usize = 256;
 pub(crate) const LIST_LENGTH: i64 = 1 << 20;
 /// Bytes of an entry point's `uniform` parameters that go into a push constant: all that wgpu allows.
 pub(crate) const PUSH_CONSTANT_BYTES: u32 = 256;
+/// The vertices, or the primitives, that one group of a mesh shader gives. Devices have 256.
+pub(crate) const MESH_ELEMENTS: u32 = 1024;

@@ -96,7 +96,7 @@ impl Leaf {
     /// The stages that `[wgpu::visibility]` adds.
     pub fn declared_visibility(&self, session: &mut Session, module: &Module) -> Stages {
         let choices =
-            [("vertex", Stage::Vertex), ("fragment", Stage::Fragment), ("compute", Stage::Compute)];
+            [("vertex", Stage::Vertex), ("fragment", Stage::Fragment), ("compute", Stage::Compute), ("task", Stage::Task), ("mesh", Stage::Mesh)];
         let mut stages = Stages::default();
         let Some((text, span)) = self.attribute(session, module, "visibility") else {
             return stages;
@@ -154,6 +154,7 @@ impl Inference<'_> {
             Resource::Texture { shape, class, element } => {
                 self.texture(index, shape, class, element)
             }
+            Resource::AccelerationStructure => SlotKind::AccelerationStructure,
             _ => SlotKind::Sampler(self.sampler(index)),
         }
     }

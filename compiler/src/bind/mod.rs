@@ -140,6 +140,7 @@ pub(crate) enum SlotKind {
         access: Access,
     },
     Sampler(SamplerKind),
+    AccelerationStructure,
 }
 
 impl SlotKind {

@@ -50,7 +50,7 @@ pub(crate) fn make_slots(
             }
             (count, None) => (None, count),
             // WGSL has what the SPIR-V reader lacks.
-            (count, _) if !matches!(kind, SlotKind::Uniform(_) | SlotKind::Storage { .. }) => {
+            (count, _) if !matches!(kind, SlotKind::Uniform(_) | SlotKind::Storage { .. } | SlotKind::AccelerationStructure) => {
                 (None, count)
             }
             (count, Some(obstacle)) => {
@@ -114,6 +114,7 @@ fn obstacle_to_array(kind: SlotKind, usage: &Usage) -> Option<&'static str> {
         SlotKind::Uniform(_) | SlotKind::Storage { .. } => {
             Some("reads no buffer arrays from SPIR-V")
         }
+        SlotKind::AccelerationStructure => Some("has arrays of these on few devices"),
         SlotKind::Sampler(SamplerKind::Comparison)
         | SlotKind::Texture { sample_type: SampleType::Depth, .. } => {
             Some("cannot compare through an array that it reads from SPIR-V")

@@ -104,6 +104,10 @@ struct Callee {
 
 impl Writer<'_> {
     fn entry_point(&mut self, entry: &EntryPoint, reach: &Reach) {
+        if let Some(&(_, span)) = reach.intrinsics.iter().find(|it| it.0.is_ray_query()) {
+            self.unsupported = Some((span, "ray queries".to_owned()));
+            return;
+        }
         self.preset(Preset::Constant(0));
         self.kernel.name = self.session.names[entry.name].to_owned();
         self.kernel.workgroup_size = entry.workgroup_size.map(|extent| {

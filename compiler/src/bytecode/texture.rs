@@ -12,7 +12,7 @@ impl Body<'_, '_> {
     pub fn texture(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Held {
         // The registers that each argument after the texture and the sampler is padded to.
         let (op, widths): (_, &[usize]) = match intrinsic {
-            TextureSize | TextureLevels | TextureSamples => (Op::TextureInfo, &[1]),
+            TextureSize | TextureLevels | TextureLayers | TextureSamples => (Op::TextureInfo, &[1]),
             TexelLoad => (Op::TexelLoad, &[3, 1]),
             TexelStore => (Op::TexelStore, &[3, 4]),
             SampleLevel => (Op::SampleLevel, &[4, 3, 1]),
@@ -41,6 +41,7 @@ impl Body<'_, '_> {
         });
         self.emit(op, Type::U32, [&literals, &outputs, &inputs]);
         let first = match intrinsic {
+            TextureLayers => 2,
             TextureLevels => 3,
             TextureSamples => 4,
             _ => 0,

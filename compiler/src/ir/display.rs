@@ -102,6 +102,8 @@ impl Module {
             }
             Resource::Sampler { comparison: false } => "SamplerState".into(),
             Resource::Sampler { comparison: true } => "SamplerComparisonState".into(),
+            Resource::AccelerationStructure => "RaytracingAccelerationStructure".into(),
+            Resource::RayQuery => "RayQuery".into(),
             Resource::Bound => "bound".into(),
         }
     }

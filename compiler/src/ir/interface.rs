@@ -31,6 +31,49 @@ pub enum Stage {
     Vertex,
     /// `[shader("fragment")]` or `[shader("pixel")]`
     Fragment,
+    /// `[shader("amplification")]` or `[shader("task")]`
+    Task,
+    /// `[shader("mesh")]`
+    Mesh,
+}
+
+impl Stage {
+    /// The stage that `[shader]` or `-stage` calls so.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "compute" => Self::Compute,
+            "vertex" => Self::Vertex,
+            "fragment" | "pixel" => Self::Fragment,
+            "amplification" | "task" => Self::Task,
+            "mesh" => Self::Mesh,
+            _ => return None,
+        })
+    }
+
+    /// Whether its threads run in groups, as a compute shader's do.
+    pub fn has_workgroups(self) -> bool {
+        matches!(self, Self::Compute | Self::Task | Self::Mesh)
+    }
+}
+
+/// What the primitives of a mesh shader are. As a number, how many corners each has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topology {
+    /// `[outputtopology("point")]`
+    Points = 1,
+    /// `[outputtopology("line")]`
+    Lines,
+    /// `[outputtopology("triangle")]`
+    Triangles,
+}
+
+/// What a parameter of a mesh shader is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MeshRole {
+    Vertices,
+    Indices(Topology),
+    Primitives,
+    Payload,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +120,7 @@ pub(crate) struct Decorations {
     pub blend_source: Option<u32>,
     pub interpolation: Option<Interpolation>,
     pub sampling: Option<Sampling>,
+    pub mesh_role: Option<MeshRole>,
     /// `[format("rgba8")]` or `[[vk::image_format]]`
     pub format: Option<(Name, Span)>,
     /// `unorm` or `snorm` on a texture's element type.
@@ -110,6 +154,8 @@ pub enum MatrixOrder {
 pub(crate) enum Interpolation {
     Flat,
     NoPerspective,
+    /// A mesh shader gives it for a whole primitive.
+    PerPrimitive,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,6 +199,18 @@ pub(crate) enum Port {
     },
 }
 
+impl Port {
+    /// For an output of a mesh shader, whether it is for each primitive and not for each vertex.
+    pub fn is_per_primitive(self) -> bool {
+        use BuiltIn::*;
+        matches!(
+            self,
+            Self::Location { interpolation: Some(Interpolation::PerPrimitive), .. }
+                | Self::BuiltIn(CullPrimitive | Corners(_) | PrimitiveIndex)
+        )
+    }
+}
+
 /// The system values that wgpu has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum BuiltIn {
@@ -177,4 +235,8 @@ pub(crate) enum BuiltIn {
     SampleMask,
     Barycentrics { perspective: bool },
     Depth,
+    CullPrimitive,
+    Corners(Topology),
+    /// How many groups of the mesh shader a task shader starts.
+    MeshGrid,
 }

@@ -65,6 +65,15 @@ impl Intrinsic {
         self.is_between(Self::WaveBallot, Self::WaveReadLane)
     }
 
+    pub fn is_ray_query(self) -> bool {
+        self.is_between(Self::RayStart, Self::RayHit)
+    }
+
+    /// Whether it gives an output of a mesh or a task shader.
+    pub fn is_mesh_output(self) -> bool {
+        self.is_between(Self::SetMeshCounts, Self::SetMeshGrid)
+    }
+
     pub fn is_texel_atomic(self) -> bool {
         self.is_between(Self::TexelAdd, Self::TexelXor)
     }
@@ -197,6 +206,8 @@ intrinsics! {
     /// `uint3`
     WorkgroupSize "workgroup_size" Pure
     WorkgroupCount "workgroup_count" Pure
+    /// `SV_GroupIndex`
+    ThreadIndex "thread_index" Pure
 
     /// This and the next three give a `uint`.
     WaveLaneIndex "wave_lane_index" Pure
@@ -267,6 +278,25 @@ intrinsics! {
     TextureSamples "texture_samples" Pure
     /// `[texture, coordinates]`: an address that only atomics take, until they become texel rows.
     TexelAddress "texel_address" Pure
+
+    /// `[scene, flags, mask, origin, near, direction, far]`: a `uint` that names the query. Once
+    /// queries have variables, the address of its own follows the scene, and it gives nothing.
+    RayStart "ray_start" Effect
+    /// This and the next four take the query first: that number, and later that address.
+    RayProceed "ray_proceed" Effect
+    RayConfirm "ray_confirm" Effect
+    /// `[query, t]`
+    RayGenerate "ray_generate" Effect
+    RayTerminate "ray_terminate" Effect
+    /// `[query, whether it is the committed hit, the number of a HitField]`, the last two constants.
+    RayHit "ray_hit" Observing
+
+    /// `[vertices, primitives]`. This and the next two are inlined into their entry point.
+    SetMeshCounts "set_mesh_counts" Effect
+    /// `[value]`
+    SetMeshPayload "set_mesh_payload" Effect
+    /// `[uint3]`
+    SetMeshGrid "set_mesh_grid" Effect
 
     /// `[leaf, element]`: the handle of a declared resource; see `bind::Leaf`.
     Handle "handle" Pure

@@ -12,6 +12,7 @@ mod function;
 mod interface;
 mod intrinsic;
 mod number;
+mod ray;
 mod term;
 mod types;
 mod verify;
@@ -21,9 +22,10 @@ pub(crate) use call_graph::CallOrder;
 pub(crate) use derivative::*;
 pub(crate) use function::*;
 pub(crate) use interface::*;
-pub use interface::{MatrixOrder, Stage};
+pub use interface::{MatrixOrder, Stage, Topology};
 pub(crate) use intrinsic::*;
 pub(crate) use number::*;
+pub(crate) use ray::HitField;
 pub(crate) use term::*;
 
 use crate::base::{Arena, Name, Scalar, handle};
@@ -175,7 +177,10 @@ pub(crate) enum Storage {
     /// A binding or a push constant. Legalization puts these in the place of every `Parameter`.
     Bound(SlotId),
     Input(Port),
+    /// In a mesh shader, an array with an element for each vertex or primitive.
     Output(Port),
+    /// What a task shader writes, and its mesh shader reads.
+    Payload,
 }
 
 /// Shows how a type meets an interface. Its terms may use the generic parameters of the struct or

@@ -84,6 +84,9 @@ pub(crate) enum Resource {
     Sampler {
         comparison: bool,
     },
+    AccelerationStructure,
+    /// The state of a ray query, in a variable that is never loaded or stored. This is no handle.
+    RayQuery,
     /// A texture or a sampler in its binding, which its [`super::Storage::Bound`] describes. This is
     /// no handle: texture rows take its address once handles are resolved.
     Bound,

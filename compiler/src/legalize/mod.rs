@@ -17,6 +17,7 @@ mod flow;
 mod handles;
 mod interpreted;
 mod memory;
+mod ray_queries;
 mod reach;
 mod resolve;
 mod retype;
@@ -26,6 +27,7 @@ mod trace;
 
 pub(crate) use handles::introduce_handles;
 pub(crate) use memory::lower_memory;
+pub(crate) use ray_queries::refuse_arrays_of_queries;
 pub(crate) use reach::{Reach, Summaries};
 pub(crate) use resolve::resolve_handles;
 

@@ -24,6 +24,7 @@ pub(crate) fn resolve_handles(
     bindings: &mut Bindings,
 ) {
     super::texel_atomics::name_atomic_textures(session, module);
+    super::ray_queries::allocate_queries(session, module);
     let mut usages = vec![Usage::default(); bindings.leaves.len()];
     let candidates = trace_accesses(session, module, bindings, &mut usages);
     let summaries = Summaries::new(module);
@@ -208,7 +209,7 @@ fn rebase(builder: &mut Builder, address: Value, root: Value) -> Value {
 }
 
 /// The last key also stands for any other value.
-fn switch(
+pub(super) fn switch(
     builder: &mut Builder,
     selector: Value,
     keys: &[u32],

@@ -17,7 +17,7 @@ pub(super) struct Tracer<'a> {
 /// How many of the first arguments are handles that the instruction accesses.
 pub(super) fn accessed_handles(op: &Op) -> usize {
     match *op {
-        Op::Contents | Op::Intrinsic(Intrinsic::BufferStride) => 1,
+        Op::Contents | Op::Intrinsic(Intrinsic::BufferStride | Intrinsic::RayStart) => 1,
         Op::Intrinsic(it) if it.is_between(Intrinsic::Sample, Intrinsic::GatherCompare) => 2,
         Op::Intrinsic(it) if it.is_texture_access() => 1,
         _ => 0,

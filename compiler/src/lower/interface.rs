@@ -5,7 +5,7 @@ use crate::check::{
     Builtin, DeclId, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty, Type, Visibility,
 };
 use crate::ir::{
-    self, Decorations, Extent, Flow, Interpolation, MatrixOrder, Normalized, Notes, Sampling, Term,
+    self, Decorations, Extent, Flow, Interpolation, MatrixOrder, MeshRole, Topology, Normalized, Notes, Sampling, Term,
 };
 use crate::source::Span;
 use crate::syntax::ast::{self, Keyword};
@@ -104,8 +104,9 @@ impl Lowerer<'_, '_> {
                 Mode::Out => Flow::Out,
                 Mode::InOut | Mode::Ref => Flow::InOut,
             };
-            let decorations =
+            let mut decorations =
                 param.syntax.as_ref().map(|it| self.decorations(it, param.ty)).unwrap_or_default();
+            decorations.mesh_role = param.syntax.as_ref().and_then(|it| self.mesh_role(decl, it, param.ty));
             params.push(ir::EntryParam { span: param.span, flow, decorations });
         }
         let mut result = self.decorations(&syntax, signature.result);
@@ -125,6 +126,26 @@ impl Lowerer<'_, '_> {
             early_depth_test,
             notes,
         }
+    }
+
+    fn mesh_role(&mut self, function: DeclId, param: &ast::Decl, ty: Ty) -> Option<MeshRole> {
+        let topology = match self.checker.mesh_role(param, ty)? {
+            "vertices" => return Some(MeshRole::Vertices),
+            "primitives" => return Some(MeshRole::Primitives),
+            "payload" => return Some(MeshRole::Payload),
+            _ => match self.checker.attribute_text(function, "outputtopology") {
+                Some("point") => Topology::Points,
+                Some("line") => Topology::Lines,
+                Some("triangle") => Topology::Triangles,
+                _ => {
+                    let message = r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
+                    let code = crate::diagnostic::Code::InvalidEntryPoint;
+                    self.checker.error(code, param.name.span, message);
+                    return None;
+                }
+            },
+        };
+        Some(MeshRole::Indices(topology))
     }
 
     /// Those without an id get the lowest that are free for their interface.
@@ -212,6 +233,7 @@ impl Lowerer<'_, '_> {
                 ("vk_push_constant" | "push_constant", _) => it.push_constant = true,
                 ("vk_offset", _) => it.offset = number(0),
                 ("vk_location", _) => it.location = number(0),
+                ("wgpu_per_primitive", _) => it.interpolation = Some(Interpolation::PerPrimitive),
                 ("vk_index", _) => it.blend_source = number(0),
                 ("vk_builtin", Some((&ast::ExprKind::String(text), span))) => {
                     let names = &mut self.checker.session.names;

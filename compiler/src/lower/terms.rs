@@ -236,6 +236,7 @@ impl Lowerer<'_, '_> {
                 let args = arguments(self);
                 match self.checker.text(name) {
                     "texture" => return self.former(Former::Texture, &args),
+                    "acceleration_structure" => Term::Resource(Resource::AccelerationStructure),
                     name => Term::Resource(Resource::Sampler { comparison: name != "sampler" }),
                 }
             }

@@ -88,6 +88,8 @@ pub enum BindingKind {
     },
     /// A sampler.
     Sampler(SamplerKind),
+    /// A `RaytracingAccelerationStructure`.
+    AccelerationStructure,
 }
 
 /// What a storage buffer holds.

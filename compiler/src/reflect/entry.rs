@@ -2,7 +2,7 @@
 
 use super::Declaration;
 use crate::base::Scalar;
-use crate::ir::Stage;
+use crate::ir::{Stage, Topology};
 
 /// A compiled entry point.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,14 +38,38 @@ pub struct EntryPoint {
     pub specialization_constants: Vec<usize>,
     /// What it needs of the device.
     pub features: Vec<Feature>,
-    /// `None` unless it is a compute shader.
+    /// `None` unless it is a compute, task or mesh shader.
     pub workgroup: Option<Workgroup>,
+    /// `None` unless it is a mesh shader.
+    pub mesh: Option<Mesh>,
+    /// What a task shader gives to its mesh shader, or what a mesh shader takes.
+    pub payload: Option<Payload>,
     /// Vertex attributes, or the varyings that a fragment shader takes. System values are left out.
     pub inputs: Vec<Varying>,
     /// The varyings that a vertex shader gives, or render targets.
     pub outputs: Vec<Varying>,
     /// Whether it writes `SV_Depth`.
     pub writes_depth: bool,
+}
+
+/// What one group of a mesh shader gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mesh {
+    /// The most vertices.
+    pub vertices: u32,
+    /// The most primitives.
+    pub primitives: u32,
+    /// What those are.
+    pub topology: Topology,
+}
+
+/// The value that passes from a task shader to a mesh shader.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Payload {
+    /// Its type, as Slang names it.
+    pub type_name: String,
+    /// In bytes.
+    pub size: u32,
 }
 
 /// The workgroups of a compute shader.
@@ -114,6 +138,8 @@ pub enum Interpolation {
     Linear,
     /// `nointerpolation`, and every integer.
     Flat,
+    /// From the `OutputPrimitives` of a mesh shader.
+    PerPrimitive,
 }
 
 /// Where in a pixel a [`Varying`] is evaluated.
@@ -176,6 +202,12 @@ pub enum Feature {
     Bgra8Storage,
     /// `TEXTURE_ATOMIC`
     TextureAtomics,
+    /// `EXPERIMENTAL_RAY_QUERY`
+    RayQuery,
+    /// `EXPERIMENTAL_MESH_SHADER`
+    MeshShader,
+    /// `EXPERIMENTAL_MESH_SHADER_POINTS`
+    MeshShaderPoints,
 }
 
 /// A function for the host to call: a kernel of one thread, whose only buffer holds these fields.

@@ -5,7 +5,7 @@ use crate::backend::Program;
 use crate::base::{Handle, Map, Scalar};
 use crate::bind::{Bindings, Site, Slot, SlotKind};
 use crate::ir::{
-    BuiltIn, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage, Storage, Term, Ty,
+    BuiltIn, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage, Storage, Term, Topology, Ty,
     Value,
 };
 use crate::legalize::Summaries;
@@ -28,6 +28,9 @@ pub(crate) fn describe_features(program: &mut Program) {
         }
         if source.stage == Stage::Fragment && source.early_depth_test {
             features.push(Feature::EarlyDepthTest);
+        }
+        if let Stage::Task | Stage::Mesh = source.stage {
+            features.push(Feature::MeshShader);
         }
         if source.stage == Stage::Vertex && features.contains(&Feature::Subgroup) {
             features.push(Feature::SubgroupVertex);
@@ -99,6 +102,8 @@ impl Finder<'_> {
         let terms = &self.module.terms;
         if row.is_wave_operation() {
             self.found.push(Feature::Subgroup);
+        } else if row.is_ray_query() {
+            self.found.push(Feature::RayQuery);
         } else if row.is_atomic() {
             match terms.pointee(function.insts[args[0]].ty).and_then(|it| terms.scalar_of(it)) {
                 Some(Scalar::I64 | Scalar::U64) => self.found.push(Feature::ShaderInt64Atomics),
@@ -155,6 +160,8 @@ fn of_port(port: Port) -> Option<Feature> {
     Some(match port {
         Port::Location { blend_source: Some(_), .. } => Feature::DualSourceBlending,
         Port::BuiltIn(LaneIndex | LaneCount | WaveIndex | WaveCount) => Feature::Subgroup,
+        Port::BuiltIn(Corners(Topology::Points)) => Feature::MeshShaderPoints,
+        Port::Location { .. } if port.is_per_primitive() => Feature::MeshShader,
         Port::BuiltIn(ViewIndex) => Feature::Multiview,
         Port::BuiltIn(ClipDistances) => Feature::ClipDistances,
         Port::BuiltIn(PrimitiveIndex) => Feature::PrimitiveIndex,

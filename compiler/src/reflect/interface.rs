@@ -2,13 +2,13 @@
 
 use super::describe::{Describer, declare, number, value};
 use super::{
-    Binding, BindingKind, Block, Contents, EntryPoint, PushConstant, SpecializationConstant,
+    Binding, BindingKind, Block, Contents, EntryPoint, Payload, PushConstant, SpecializationConstant,
     Stages, Workgroup,
 };
 use crate::base::{Handle, Map};
 use crate::bind::{Bindings, Leaf, Site, SlotKind};
 use crate::ir::{
-    self, BufferKind, BuiltIn, Extent, GlobalId, Port, Resource, SlotId, Stage, Storage,
+    self, BufferKind, BuiltIn, Extent, GlobalId, Port, Resource, SlotId, Storage,
 };
 use crate::layout::{Form, Layouts, round_up};
 use crate::legalize::Reach;
@@ -196,7 +196,12 @@ impl Interface<'_> {
                 .find_map(|id| indices.push_constants.get(&id).copied()),
             specialization_constants: constants,
             features: Vec::new(),
-            workgroup: (source.stage == Stage::Compute).then_some(workgroup),
+            workgroup: source.stage.has_workgroups().then_some(workgroup),
+            mesh: entry.mesh,
+            payload: entry.payload.map(|id| module.globals[id].ty).map(|ty| Payload {
+                type_name: module.display(&session.names, ty),
+                size: layouts.measure(module, ty, ir::LayoutRule::Std430).size,
+            }),
             inputs: entry.inputs.clone(),
             outputs: entry.outputs.clone(),
             writes_depth: has(Storage::Output(Port::BuiltIn(BuiltIn::Depth))),
@@ -228,5 +233,6 @@ fn binding_kind(describer: &Describer, leaf: &Leaf, kind: SlotKind) -> BindingKi
             BindingKind::StorageTexture { dimension, format, access }
         }
         SlotKind::Sampler(kind) => BindingKind::Sampler(kind),
+        SlotKind::AccelerationStructure => BindingKind::AccelerationStructure,
     }
 }

@@ -180,8 +180,9 @@ codec_enum!(Former {
     9 SizeOf, 10 AlignOf, 11 CountOf, 12 Concat, 13 SameType, 14 IsPresent, 15 Texture
 });
 codec_enum!(Resource {
-    0 Buffer { kind, contents, layout }, 1 Texture { shape, class, element }, 2 Sampler { comparison }
-} else Self::Bound);
+    0 Buffer { kind, contents, layout }, 1 Texture { shape, class, element }, 2 Sampler { comparison },
+    3 AccelerationStructure
+} else Self::Bound | Self::RayQuery);
 codec_enum!(BufferKind { 0 Constant, 1 ParameterBlock, 2 Structured { writable }, 3 ByteAddress { writable }, 4 Storage { writable } });
 codec_enum!(TextureShape { 0 D1, 1 D1Array, 2 D2, 3 D2Array, 4 D2Multisampled, 5 D3, 6 Cube, 7 CubeArray });
 codec_enum!(TextureClass { 0 Sampled, 1 Depth, 2 ReadWrite, 3 WriteOnly });

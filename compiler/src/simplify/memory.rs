@@ -120,7 +120,7 @@ impl Evaluator<'_> {
             return known;
         }
         let root = match self.b.module.globals[id].storage {
-            Storage::Parameter | Storage::SpecializationConstant { .. } | Storage::Input(_) => {
+            Storage::Parameter | Storage::SpecializationConstant { .. } | Storage::Input(_) | Storage::Payload => {
                 Root::ReadOnly
             }
             _ => Root::Shared,

@@ -274,6 +274,8 @@ impl Walk<'_> {
             Intrinsic::Unavailable => self.summary.must_inline |= self.summary.is_library,
             Intrinsic::Handle => self.summary.uses_globals = true,
             _ if orders_memory(intrinsic) => {
+                // The outputs of a mesh belong to the entry point, as promoted globals do.
+                self.summary.uses_promoted_globals |= intrinsic.is_mesh_output();
                 self.summary.writes.shared = true;
                 self.write_addresses(&inst.args);
             }

@@ -282,7 +282,8 @@ impl Body<'_, '_> {
         let ty = self.pointee(value);
         let next = next.map(|&next| &self.function.insts[next]);
         let is_set = next.is_some_and(|next| next.op == Op::Store && next.args[0] == value);
-        let zero = (!is_set).then(|| self.writer.null(ty));
+        let is_query = matches!(self.writer.module.terms[ty], Term::Resource(_));
+        let zero = (!is_set && !is_query).then(|| self.writer.null(ty));
         let id = self.variable(ty, zero.filter(|_| self.loop_depth == 0));
         if let (Some(zero), 1..) = (zero, self.loop_depth) {
             self.statement(spirv::Op::Store, ids(&[id, zero]));

@@ -7,13 +7,14 @@ use super::constants::number_literal;
 use super::{Writer, literal};
 use crate::base::{Handle, Scalar};
 use crate::bind::{Site, Slot, SlotKind};
-use crate::ir::{BuiltIn, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Ty};
+use crate::ir::{BuiltIn, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Topology, Ty};
 use crate::reflect::{Access, Count, Feature};
 
 impl Writer<'_> {
     pub(super) fn storage_class(&self, global: GlobalId) -> StorageClass {
         match self.module.globals[global].storage {
-            Storage::Private => StorageClass::Private,
+            Storage::Private | Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) => StorageClass::Private,
+            Storage::Payload => StorageClass::TaskPayloadWorkgroupEXT,
             Storage::Workgroup => StorageClass::Workgroup,
             Storage::Input(_) => StorageClass::Input,
             Storage::Output(_) => StorageClass::Output,
@@ -65,7 +66,7 @@ impl Writer<'_> {
         if let Storage::Bound(slot) = source.storage {
             return self.binding(&self.bindings.slots[slot], source.ty, class);
         }
-        let initial = (source.storage == Storage::Private).then(|| match initial {
+        let initial = (class == StorageClass::Private).then(|| match initial {
             Some(constant) => self.constant(constant),
             None => self.null(source.ty),
         });
@@ -154,6 +155,11 @@ impl Writer<'_> {
             Some(Interpolation::NoPerspective) => {
                 self.decorate(id, Decoration::NoPerspective, None)
             }
+            Some(Interpolation::PerPrimitive) => {
+                self.enable_meshes();
+                self.decorate(id, Decoration::Flat, None);
+                self.decorate(id, Decoration::PerPrimitiveEXT, None);
+            }
             None => {}
         }
         match sampling {
@@ -201,6 +207,11 @@ impl Writer<'_> {
                 (name, Some((Capability::FragmentBarycentricKHR, Feature::Barycentrics)))
             }
             BuiltIn::SampleMask => (SampleMask, None),
+            BuiltIn::CullPrimitive => (CullPrimitiveEXT, None),
+            BuiltIn::Corners(Topology::Points) => (PrimitivePointIndicesEXT, None),
+            BuiltIn::Corners(Topology::Lines) => (PrimitiveLineIndicesEXT, None),
+            BuiltIn::Corners(Topology::Triangles) => (PrimitiveTriangleIndicesEXT, None),
+            BuiltIn::MeshGrid => return,
             BuiltIn::Depth => (FragDepth, None),
         };
         if let Some((capability, feature)) = need {
@@ -208,6 +219,9 @@ impl Writer<'_> {
             self.feature(feature);
         }
         self.decorate(id, Decoration::BuiltIn, Some(name.into()));
+        if self.stage == Stage::Mesh && matches!(name, CullPrimitiveEXT | PrimitiveId) {
+            self.decorate(id, Decoration::PerPrimitiveEXT, None);
+        }
         if self.stage == Stage::Fragment && ty == Ty::UINT && name != SampleMask {
             self.decorate(id, Decoration::Flat, None);
         }

@@ -27,6 +27,7 @@ impl Writer<'_> {
             SlotKind::StorageTexture { dimension, format, .. } => {
                 (dimension, format.scalar(), false, false, Some(self.image_format(format)))
             }
+            SlotKind::AccelerationStructure => return self.ray_type(Op::TypeAccelerationStructureKHR),
             _ => return self.declare_once(Op::TypeSampler, None, Vec::new()),
         };
         let (dim, is_array) = match dimension {
@@ -136,7 +137,7 @@ impl Writer<'_> {
 
 impl<'w> Body<'_, 'w> {
     /// Loads a texture or a sampler; also gives its type and its slot.
-    fn handle(&mut self, address: Value) -> (Word, Word, &'w Slot) {
+    pub fn handle(&mut self, address: Value) -> (Word, Word, &'w Slot) {
         let (global, chain) = self.chain(address);
         let Some(Storage::Bound(slot)) = global.map(|id| self.writer.module.globals[id].storage)
         else {

@@ -65,6 +65,12 @@ impl Body<'_, '_> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
         match intrinsic {
             ArrayLength => self.array_length(inst),
+            _ if intrinsic.is_ray_query() => self.ray_query(intrinsic, inst),
+            SetMeshCounts => {
+                let counts = self.values(&inst.args);
+                self.statement(Op::SetMeshOutputsEXT, ids(&counts));
+                0
+            }
             _ if intrinsic.is_atomic() => self.atomic(intrinsic, inst),
             _ if intrinsic.is_texture_access() => self.image(intrinsic, inst),
             _ if intrinsic.is_between(GroupBarrier, AllFence) => self.barrier(intrinsic),

@@ -7,7 +7,9 @@ mod function;
 mod globals;
 mod images;
 mod intrinsics;
+mod mesh;
 mod operators;
+mod rays;
 mod types;
 
 use rspirv::binary::Assemble;
@@ -34,6 +36,7 @@ pub(crate) fn write(session: &Session, program: &mut Program) {
     for first in (0..count).step_by(per_module) {
         let mut writer = Writer::new(session, module, bindings, &mut layouts);
         let reflected = &mut reflection.entry_points[first..first + per_module];
+        writer.has_meshes = reflected.iter().any(|it| it.features.contains(&Feature::MeshShader));
         for (index, out) in (first..).zip(reflected.iter_mut()) {
             out.spirv_name = if keeps_names { &out.declaration.name } else { "main" }.to_owned();
             let reach = summaries.reach(module.entry_points[index].function);
@@ -72,6 +75,8 @@ struct Writer<'a> {
     tables: Map<Ty, Word>,
     files: Map<std::path::PathBuf, Word>,
     glsl: Word,
+    /// Those need SPIR-V 1.4, where an entry point lists every variable that it uses.
+    has_meshes: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -99,6 +104,7 @@ impl<'a> Writer<'a> {
             tables: Map::default(),
             files: Map::default(),
             glsl: 1,
+            has_meshes: false,
         };
         writer.capability(Capability::Shader);
         let import = vec!["GLSL.std.450".into()];
@@ -116,7 +122,7 @@ impl<'a> Writer<'a> {
 
     fn finish(mut self) -> Vec<Word> {
         let mut header = dr::ModuleHeader::new(self.last_id + 1);
-        header.set_version(1, 3);
+        header.set_version(1, if self.has_meshes { 4 } else { 3 });
         self.out.header = Some(header);
         self.out.assemble()
     }
@@ -130,11 +136,17 @@ impl<'a> Writer<'a> {
         globals.sort();
         globals.dedup();
         let (mut interface, mut modes) = (Vec::new(), Vec::new());
+        let mut grid = None;
         for global in globals {
             let id = self.global(global);
             let storage = module.globals[global].storage;
-            if let Storage::Input(_) | Storage::Output(_) = storage {
-                interface.push(Operand::IdRef(id));
+            match storage {
+                Storage::SpecializationConstant { .. } => {}
+                Storage::Input(_) | Storage::Output(_) => interface.push(Operand::IdRef(id)),
+                _ => interface.extend(self.has_meshes.then_some(Operand::IdRef(id))),
+            }
+            if storage == Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) {
+                grid = Some(id);
             }
             if storage == Storage::Output(Port::BuiltIn(BuiltIn::Depth)) {
                 modes.push(vec![ExecutionMode::DepthReplacing.into()]);
@@ -146,12 +158,24 @@ impl<'a> Writer<'a> {
             }
         }
 
+        let mut function = self.function_id(source.function);
+        if self.has_meshes {
+            self.enable_meshes();
+            interface.extend(self.tables.values().copied().map(Operand::IdRef));
+        }
+        if let (Some(grid), Some(payload)) = (grid, entry.payload) {
+            function = self.task_function(function, grid, self.globals[payload.index()]);
+        }
+        if source.stage.has_workgroups() {
+            let [x, y, z] = entry.size.map(Operand::LiteralBit32);
+            modes.push(vec![ExecutionMode::LocalSize.into(), x, y, z]);
+        }
+        modes.extend(entry.mesh.into_iter().flat_map(mesh::execution_modes));
+
         let model = match source.stage {
-            Stage::Compute => {
-                let [x, y, z] = entry.size.map(Operand::LiteralBit32);
-                modes.push(vec![ExecutionMode::LocalSize.into(), x, y, z]);
-                ExecutionModel::GLCompute
-            }
+            Stage::Compute => ExecutionModel::GLCompute,
+            Stage::Task => ExecutionModel::TaskEXT,
+            Stage::Mesh => ExecutionModel::MeshEXT,
             Stage::Vertex => ExecutionModel::Vertex,
             Stage::Fragment => {
                 modes.push(vec![ExecutionMode::OriginUpperLeft.into()]);
@@ -162,7 +186,7 @@ impl<'a> Writer<'a> {
                 ExecutionModel::Fragment
             }
         };
-        let function = Operand::IdRef(self.function_id(source.function));
+        let function = Operand::IdRef(function);
         let operands = [vec![model.into(), function.clone(), name.into()], interface].concat();
         self.out.entry_points.push(statement(Op::EntryPoint, operands));
         for mut mode in modes {

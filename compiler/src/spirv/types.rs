@@ -5,7 +5,7 @@ use rspirv::spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::{Writer, ids, literal, short, statement};
 use crate::base::{Handle, Scalar};
-use crate::ir::{StructId, Term, Ty};
+use crate::ir::{Resource, StructId, Term, Ty};
 use crate::layout::{Form, LaidId};
 use crate::reflect::Feature;
 
@@ -76,6 +76,7 @@ impl Writer<'_> {
                     module.structs[id].fields.iter().map(|it| self.ty(it.ty)).collect();
                 self.structure(id, &members)
             }
+            Term::Resource(Resource::RayQuery) => self.ray_type(Op::TypeRayQueryKHR),
             other => unreachable!("{other:?} is no type of a value after legalization"),
         }
     }

@@ -21,6 +21,9 @@ pub(crate) fn check_reach(
         for &(intrinsic, span) in &reach.intrinsics {
             let (stage, what) = match intrinsic {
                 GroupBarrier | DeviceBarrier | AllBarrier | GroupFence | DeviceFence | AllFence => {
+                    if entry.stage.has_workgroups() {
+                        continue;
+                    }
                     (Stage::Compute, "use a barrier")
                 }
                 DerivativeX | DerivativeY | CoarseDerivativeX | CoarseDerivativeY
@@ -32,6 +35,8 @@ pub(crate) fn check_reach(
                     Stage::Fragment,
                     "choose a mip level from derivatives; use `SampleCmpLevelZero`",
                 ),
+                SetMeshCounts => (Stage::Mesh, "call `SetMeshOutputCounts`"),
+                SetMeshGrid => (Stage::Task, "call `DispatchMesh`"),
                 _ => continue,
             };
             if entry.stage != stage {
@@ -44,7 +49,7 @@ pub(crate) fn check_reach(
         let mut arrays = reach.local_aggregates.clone();
         for &(id, span) in &reach.globals {
             let global = &module.globals[id];
-            if global.storage == Storage::Workgroup && entry.stage != Stage::Compute {
+            if global.storage == Storage::Workgroup && !entry.stage.has_workgroups() {
                 wrong_stage(session, entry, span, "use `groupshared` memory");
             }
             if let Storage::Workgroup | Storage::Private = global.storage {

@@ -1,7 +1,7 @@
 //! Splits the parameters and the result of an entry point into scalars and vectors, and gives
 //! each a location or a system value.
 
-use super::system_value::{Direction, Meaning, is_system_value, look_up, split_semantic};
+use super::system_value::{Direction, Meaning, is_system_value, look_up, split_semantic, stage_name};
 use crate::base::{Map, Name, Scalar};
 use crate::diagnostic::Code;
 use crate::ir::{
@@ -65,7 +65,10 @@ impl<'a> Context<'a> {
             semantic_start: inherited.map_or(next, |outer| outer.semantic_start),
             location: own.location.map(|it| (it, next)).or(outer.and_then(|it| it.location)),
             blend_source: own.blend_source.or(outer.and_then(|it| it.blend_source)),
-            interpolation: own.interpolation.or(outer.and_then(|it| it.interpolation)),
+            interpolation: match outer.and_then(|it| it.interpolation) {
+                fixed @ Some(Interpolation::PerPrimitive) => fixed,
+                inherited => own.interpolation.or(inherited),
+            },
             sampling: own.sampling.or(outer.and_then(|it| it.sampling)),
         }
     }
@@ -76,6 +79,8 @@ pub(super) struct Flattener<'a> {
     module: &'a mut Module,
     stage: Stage,
     direction: Direction,
+    /// The structs that the module's mesh shaders give for each primitive.
+    pub primitives: &'a [Ty],
     pieces: Vec<Piece>,
     root: usize,
     struct_name: Option<String>,
@@ -91,7 +96,7 @@ impl<'a> Flattener<'a> {
         direction: Direction,
     ) -> Self {
         let (pieces, route, path) = Default::default();
-        Self { session, module, stage, direction, pieces, root: 0, struct_name: None, route, path }
+        Self { session, module, stage, direction, primitives: &[], pieces, root: 0, struct_name: None, route, path }
     }
 
     pub fn add(&mut self, root: usize, name: Name, span: Span, ty: Ty, decorations: &Decorations) {
@@ -117,7 +122,10 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    fn walk(&mut self, ty: Ty, context: Context) {
+    fn walk(&mut self, ty: Ty, mut context: Context) {
+        if self.primitives.contains(&ty) {
+            context.interpolation = Some(Interpolation::PerPrimitive);
+        }
         match self.module.terms[ty] {
             Term::Void => {}
             Term::Scalar(_) | Term::Vector(..) => self.piece(ty, None, context),
@@ -223,10 +231,15 @@ impl<'a> Flattener<'a> {
 
     fn varying(&mut self, ty: Ty, target: Option<u32>, context: Context) -> Option<Kind> {
         let scalar = self.module.terms.scalar_of(ty)?;
-        if self.stage == Stage::Compute {
+        let is_interpolated = matches!(
+            (self.stage, self.direction),
+            (Stage::Vertex | Stage::Mesh, Direction::Out) | (Stage::Fragment, Direction::In)
+        );
+        if self.stage.has_workgroups() && !is_interpolated {
+            let stage = stage_name(self.stage);
             let message = match self.direction {
-                Direction::In => "an input of a compute shader is a system value or `uniform`",
-                Direction::Out => "a compute shader has no outputs; write to a buffer",
+                Direction::In => format!("an input of a {stage} shader is a system value or `uniform`"),
+                Direction::Out => format!("a {stage} shader has no outputs; write to a buffer"),
             };
             self.session.report(Code::InvalidVarying, context.span, message);
             return None;
@@ -238,16 +251,21 @@ impl<'a> Flattener<'a> {
         let explicit = context.location.map(|(location, start)| {
             location.saturating_add(self.pieces[start..].iter().map(Piece::width).sum())
         });
-        let is_interpolated = (self.stage == Stage::Vertex) == (self.direction == Direction::Out);
         let interpolation = match context.interpolation {
             _ if !is_interpolated => reflect::Interpolation::Perspective,
+            Some(Interpolation::PerPrimitive) if self.stage == Stage::Vertex => {
+                let message = "only a mesh shader gives values for each primitive";
+                self.session.report(Code::InvalidVarying, context.span, message);
+                return None;
+            }
+            Some(Interpolation::PerPrimitive) => reflect::Interpolation::PerPrimitive,
             _ if !scalar.is_float() => reflect::Interpolation::Flat,
             Some(Interpolation::Flat) => reflect::Interpolation::Flat,
             Some(Interpolation::NoPerspective) => reflect::Interpolation::Linear,
             None => reflect::Interpolation::Perspective,
         };
         let sampling = match context.sampling {
-            _ if !is_interpolated || interpolation == reflect::Interpolation::Flat => {
+            _ if !is_interpolated || matches!(interpolation, reflect::Interpolation::Flat | reflect::Interpolation::PerPrimitive) => {
                 reflect::Sampling::Center
             }
             Some(Sampling::Centroid) => reflect::Sampling::Centroid,
@@ -389,6 +407,7 @@ impl Varying {
                 reflect::Interpolation::Perspective => None,
                 reflect::Interpolation::Linear => Some(Interpolation::NoPerspective),
                 reflect::Interpolation::Flat => Some(Interpolation::Flat),
+                reflect::Interpolation::PerPrimitive => Some(Interpolation::PerPrimitive),
             },
             sampling: match self.sampling {
                 reflect::Sampling::Center => None,

@@ -3,6 +3,7 @@
 mod check;
 mod constants;
 mod flatten;
+mod mesh;
 mod prologue;
 mod system_value;
 mod wrap;
@@ -14,7 +15,7 @@ pub(crate) use wrap::wrap_entry_points;
 
 use crate::base::{Map, Name};
 use crate::ir::{BuiltIn, Global, GlobalId, Module, Port, Stage, Storage, Symbol, Ty};
-use crate::reflect::Varying;
+use crate::reflect::{Mesh, Varying};
 use crate::session::Session;
 use crate::source::Span;
 
@@ -31,6 +32,10 @@ pub(crate) struct Entry {
     pub size: [u32; 3],
     /// The specialization constants for the first workgroup, if it reads them.
     pub base: Option<[GlobalId; 3]>,
+    pub mesh: Option<Mesh>,
+    /// Of a task shader or a mesh shader.
+    pub payload: Option<GlobalId>,
+    mesh_outputs: Vec<mesh::Output>,
 }
 
 #[derive(Default)]

@@ -27,6 +27,7 @@ pub(super) fn initialize_early(module: &mut Module) {
 impl Stages {
     /// Also empties the functions that no entry point needs.
     pub fn add_prologues(&mut self, session: &mut Session, module: &mut Module) {
+        self.connect_meshes(session, module);
         check_defaults(session, module);
         run_initializers(module, |module, id| !is_constant(module, id));
         let mut facts: Map<Intrinsic, GlobalId> = Map::default();
@@ -67,7 +68,7 @@ impl Stages {
         reach: &Reach,
     ) {
         let (source, entry) = (&module.entry_points[index], &mut self.entries[index]);
-        if source.stage != Stage::Compute {
+        if !source.stage.has_workgroups() {
             return;
         }
         entry.base = entry.base.filter(|base| base.iter().any(|id| reach.uses(*id)));
@@ -101,7 +102,9 @@ impl Stages {
     ) -> Value {
         let is_allowed = match fact {
             Intrinsic::WaveLaneIndex | Intrinsic::WaveLaneCount => entry.stage != Stage::Vertex,
-            _ => entry.stage == Stage::Compute,
+            // Only `DispatchMesh` asks, which has an error of its own.
+            Intrinsic::ThreadIndex => true,
+            _ => entry.stage.has_workgroups(),
         };
         if !is_allowed {
             super::check::wrong_stage(
@@ -117,7 +120,7 @@ impl Stages {
         };
         // wgpu has the indices of lanes and waves only in workgroups of one dimension.
         let is_linear =
-            entry.stage != Stage::Compute || entry.workgroup_size[1..].iter().all(is_one);
+            !entry.stage.has_workgroups() || entry.workgroup_size[1..].iter().all(is_one);
         let mut read = |builder: &mut Builder, built_in| {
             let id = self.built_in_input(session, builder.module, built_in, entry.stage);
             load_global(builder, id)
@@ -125,6 +128,7 @@ impl Stages {
         match fact {
             Intrinsic::WorkgroupSize => workgroup_size(builder, entry),
             Intrinsic::WorkgroupCount => read(builder, BuiltIn::GroupCount),
+            Intrinsic::ThreadIndex => read(builder, BuiltIn::GroupIndex),
             Intrinsic::WaveLaneCount => read(builder, BuiltIn::LaneCount),
             Intrinsic::WaveCount => read(builder, BuiltIn::WaveCount),
             Intrinsic::WaveLaneIndex if is_linear => read(builder, BuiltIn::LaneIndex),
@@ -146,7 +150,7 @@ fn is_fact(intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
     matches!(
         intrinsic,
-        WorkgroupSize | WorkgroupCount | WaveLaneIndex | WaveLaneCount | WaveIndex | WaveCount
+        WorkgroupSize | WorkgroupCount | ThreadIndex | WaveLaneIndex | WaveLaneCount | WaveIndex | WaveCount
     )
 }
 

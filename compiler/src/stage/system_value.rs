@@ -1,7 +1,7 @@
 //! The `SV_` semantics: where each may stand, and what it is in wgpu.
 
 use crate::base::Scalar;
-use crate::ir::{BuiltIn, Stage, Term, Terms, Ty};
+use crate::ir::{BuiltIn, Stage, Term, Terms, Topology, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -56,6 +56,14 @@ const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
     ("SV_PrimitiveID", Fragment, In, Meaning::BuiltIn(PrimitiveIndex)),
     ("SV_SampleIndex", Fragment, In, Meaning::BuiltIn(SampleIndex)),
     ("SV_Barycentrics", Fragment, In, Meaning::BuiltIn(Barycentrics { perspective: true })),
+    ("SV_Position", Mesh, Out, Meaning::BuiltIn(Position)),
+    ("SV_PrimitiveID", Mesh, Out, Meaning::BuiltIn(PrimitiveIndex)),
+    ("SV_CullPrimitive", Mesh, Out, Meaning::BuiltIn(CullPrimitive)),
+    ("SV_CullPrimitive", Fragment, In, Meaning::Unreadable),
+    ("SV_PointSize", Mesh, Out, Meaning::Dropped),
+    ("SV_ShadingRate", Mesh, Out, Meaning::Dropped),
+    ("SV_ClipDistance", Mesh, Out, Meaning::Unsupported("discard in the fragment shader")),
+    ("SV_RenderTargetArrayIndex", Mesh, Out, NO_LAYERS),
     ("SV_Target", Fragment, Out, Meaning::RenderTarget),
     ("SV_Depth", Fragment, Out, Meaning::BuiltIn(Depth)),
     ("SV_DepthGreaterEqual", Fragment, Out, Meaning::BuiltIn(Depth)),
@@ -87,7 +95,6 @@ const OF_OTHER_STAGES: &[&str] = &[
     "SV_InsideTessFactor",
     "SV_DomainLocation",
     "SV_OutputControlPointID",
-    "SV_CullPrimitive",
 ];
 
 /// The system value that `[[vk::builtin("name")]]` stands for.
@@ -112,7 +119,8 @@ pub(super) fn is_system_value(name: &str) -> bool {
 /// What the system value means in this place, or why it cannot stand there.
 pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<Meaning, String> {
     let rows = || SYSTEM_VALUES.iter().filter(|row| row.0.eq_ignore_ascii_case(name));
-    if let Some(row) = rows().find(|row| row.1 == stage && row.2 == direction) {
+    let like = if stage.has_workgroups() && direction == In { Compute } else { stage };
+    if let Some(row) = rows().find(|row| row.1 == like && row.2 == direction) {
         return Ok(row.3);
     }
     let place = |stage: Stage, direction| match direction {
@@ -134,6 +142,8 @@ pub(super) fn stage_name(stage: Stage) -> &'static str {
         Compute => "compute",
         Vertex => "vertex",
         Fragment => "fragment",
+        Task => "task",
+        Mesh => "mesh",
     }
 }
 
@@ -141,11 +151,13 @@ impl BuiltIn {
     /// For [`BuiltIn::ClipDistances`], the type of one distance.
     pub(super) fn ty(self, terms: &mut Terms) -> Ty {
         match self {
-            DispatchThreadId | GroupId | GroupThreadId | GroupCount => terms.vector(Scalar::U32, 3),
+            DispatchThreadId | GroupId | GroupThreadId | GroupCount | MeshGrid => terms.vector(Scalar::U32, 3),
             Position | FragmentPosition => terms.vector(Scalar::F32, 4),
             Barycentrics { .. } => terms.vector(Scalar::F32, 3),
             ClipDistances | Depth => Ty::FLOAT,
-            FrontFacing => Ty::BOOL,
+            FrontFacing | CullPrimitive => Ty::BOOL,
+            Corners(Topology::Points) => Ty::UINT,
+            Corners(topology) => terms.vector(Scalar::U32, topology as u32),
             _ => Ty::UINT,
         }
     }
@@ -176,6 +188,8 @@ impl BuiltIn {
     pub(super) fn name(self) -> &'static str {
         match self {
             GroupCount => "WorkgroupCount",
+            Corners(_) => "corners",
+            MeshGrid => "mesh_grid",
             WaveIndex => "WaveIndex",
             WaveCount => "WaveCount",
             _ => {

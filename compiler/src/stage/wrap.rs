@@ -20,7 +20,7 @@ const MAX_CLIP_DISTANCES: usize = 8;
 pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> Stages {
     assign_ids(session, module);
     fold_workgroup_size(module);
-    let mut stages = Stages::default();
+    let (mut stages, primitives) = (Stages::default(), super::mesh::primitive_structs(module));
     for index in 0..module.entry_points.len() {
         let entry = module.entry_points[index].clone();
         let symbol = Symbol { name: entry.name, mangled: entry.name, span: entry.span };
@@ -32,7 +32,7 @@ pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> S
             source: &entry,
             entry: Entry::default(),
         };
-        wrapper.build();
+        wrapper.build(&primitives);
         let Wrapper { builder, entry, .. } = wrapper;
         module.entry_points[index].function = builder.finish();
         module.entry_points[index].params.clear();
@@ -48,7 +48,7 @@ fn fold_workgroup_size(module: &mut Module) {
         Extent::Fixed(number) => module.terms.as_integer(number),
         Extent::SpecializationConstant(_) => None,
     };
-    let mut sizes = (module.entry_points.iter().filter(|entry| entry.stage == Stage::Compute))
+    let mut sizes = (module.entry_points.iter().filter(|entry| entry.stage.has_workgroups()))
         .map(|entry| entry.workgroup_size.map(fixed));
     let Some(first @ [Some(x), Some(y), Some(z)]) = sizes.next() else { return };
     if !sizes.all(|size| size == first) {
@@ -85,16 +85,16 @@ pub(super) fn load_global(builder: &mut Builder, id: GlobalId) -> Value {
     builder.load(address)
 }
 
-struct Wrapper<'a> {
-    session: &'a mut Session,
+pub(super) struct Wrapper<'a> {
+    pub session: &'a mut Session,
     stages: &'a mut Stages,
-    builder: Builder<'a>,
-    source: &'a EntryPoint,
-    entry: Entry,
+    pub builder: Builder<'a>,
+    pub source: &'a EntryPoint,
+    pub entry: Entry,
 }
 
 impl Wrapper<'_> {
-    fn build(&mut self) {
+    fn build(&mut self, primitives: &[Ty]) {
         let source = self.source;
         let function = &mut self.builder.module.functions[source.function];
         function.inlining = Inlining::Always;
@@ -108,8 +108,11 @@ impl Wrapper<'_> {
             [(Direction::In, Flow::In), (Direction::Out, Flow::Out)].map(|(direction, flow)| {
                 let mut flattener =
                     Flattener::new(self.session, self.builder.module, source.stage, direction);
+                if (source.stage, direction) == (Stage::Fragment, Direction::In) {
+                    flattener.primitives = primitives;
+                }
                 for (index, param) in source.params.iter().enumerate() {
-                    if flows[index] == flow || flows[index] == Flow::InOut {
+                    if param.decorations.mesh_role.is_none() && (flows[index] == flow || flows[index] == Flow::InOut) {
                         let name = params[index].name;
                         flattener.add(index, name, param.span, types[index], &param.decorations);
                     }
@@ -120,8 +123,10 @@ impl Wrapper<'_> {
                 flattener.finish()
             });
 
+        let of_mesh = self.mesh_parameters(&params, &types, &outputs);
         let places: Vec<_> = (0..params.len())
             .map(|index| match flows[index] {
+                _ if let Some(id) = of_mesh[index] => self.builder.global(id),
                 Flow::Uniform => self.uniform(index, params[index], types[index]),
                 _ => self.builder.variable(params[index].name, types[index]),
             })
@@ -138,13 +143,15 @@ impl Wrapper<'_> {
             )
             .collect();
         let returned = self.builder.call(source.function, &args);
-        self.write(outputs, &places, returned);
+        if source.stage != Stage::Mesh {
+            self.write(outputs, &places, returned);
+        }
     }
 
     /// As in slangc, a compute shader's parameter is uniform unless it has a system value.
     fn flow(&self, flow: Flow, ty: Ty, decorations: &Decorations) -> Flow {
         let is_uniform = self.builder.module.holds_resource(ty)
-            || (self.source.stage == Stage::Compute && !self.has_system_value(ty, decorations));
+            || (self.source.stage.has_workgroups() && !self.has_system_value(ty, decorations));
         if flow == Flow::In && is_uniform { Flow::Uniform } else { flow }
     }
 
@@ -206,11 +213,13 @@ impl Wrapper<'_> {
         let id =
             self.stages.built_in_input(self.session, builder.module, built_in, self.source.stage);
         let value = load_global(builder, id);
-        if built_in == BuiltIn::SampleIndex {
-            // Declaring it makes the shader run for each sample.
+        // Declaring the first makes the shader run for each sample. wgpu wants the second to be
+        // declared where a mesh shader gives it.
+        let has_mesh = builder.module.entry_points.iter().any(|it| it.stage == Stage::Mesh);
+        if built_in == BuiltIn::SampleIndex || built_in == BuiltIn::PrimitiveIndex && has_mesh {
             self.entry.declared.push(id);
         }
-        if !matches!(built_in, BuiltIn::GroupId | BuiltIn::DispatchThreadId) {
+        if self.source.stage != Stage::Compute || !matches!(built_in, BuiltIn::GroupId | BuiltIn::DispatchThreadId) {
             return value;
         }
         let ids =
@@ -225,7 +234,7 @@ impl Wrapper<'_> {
         builder.binary(BinaryOp::Add, value, base)
     }
 
-    fn port(&mut self, varying: &Varying, len: u32, storage: Storage) -> GlobalId {
+    pub fn port(&mut self, varying: &Varying, len: u32, storage: Storage) -> GlobalId {
         let ty = match len {
             1 => Ty::scalar(varying.scalar),
             len => self.builder.module.terms.vector(varying.scalar, len),
@@ -237,7 +246,7 @@ impl Wrapper<'_> {
         self.declare(name, ty, storage)
     }
 
-    fn declare(&mut self, name: &str, ty: Ty, storage: Storage) -> GlobalId {
+    pub fn declare(&mut self, name: &str, ty: Ty, storage: Storage) -> GlobalId {
         let id = add_global(self.builder.module, self.session.names.intern(name), ty, storage);
         self.entry.declared.push(id);
         id

@@ -6,7 +6,7 @@ use super::Writer;
 use super::function::{self, Signature};
 use super::names::Scope;
 use crate::ir::{
-    BuiltIn, EntryPoint, Extent, GlobalId, Interpolation, Port, Sampling, Stage, Storage,
+    BuiltIn, EntryPoint, Extent, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Topology,
 };
 use crate::legalize::Reach;
 use crate::stage::Entry;
@@ -26,7 +26,10 @@ impl Writer<'_> {
 
         let mut signature = Signature::default();
         let (mut members, mut scope) = (String::new(), Scope::default());
-        let has_output =
+        if let Some(mesh) = entry.mesh {
+            self.declare_mesh(&self.functions[&source.function].clone(), mesh, &globals);
+        }
+        let has_output = !source.stage.has_workgroups() &&
             globals.iter().any(|&id| matches!(self.module.globals[id].storage, Storage::Output(_)));
         let output = has_output.then(|| self.names.local("output"));
         for id in globals {
@@ -38,6 +41,11 @@ impl Writer<'_> {
                     let attributes = attributes(port, source.stage == Stage::Fragment);
                     signature.params.push(format!("{attributes} {name}: {}", self.ty(global.ty)));
                     name
+                }
+                (Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)), _) => {
+                    signature.result = Some("vec3u".to_owned());
+                    signature.result_attribute = "@builtin(mesh_task_size) ";
+                    signature.output.insert(self.names.local(wanted)).clone()
                 }
                 (Storage::Output(port), Some(output)) => {
                     let name = scope.member(wanted);
@@ -54,8 +62,11 @@ impl Writer<'_> {
             _ = writeln!(self.sections.structs, "struct {name} {{\n{members}}}\n");
             (signature.result, signature.output) = (Some(name), output);
         }
+        let payload = entry.payload.map_or(String::new(), |id| format!(" @payload({})", self.globals[&id]));
         signature.attributes = match source.stage {
             Stage::Compute => format!("@compute {}\n", self.workgroup_size(source, entry)),
+            Stage::Task => format!("@task{payload} {}\n", self.workgroup_size(source, entry)),
+            Stage::Mesh => format!("@mesh({}){payload} {}\n", self.mesh, self.workgroup_size(source, entry)),
             Stage::Vertex => "@vertex\n".to_owned(),
             Stage::Fragment if source.early_depth_test => {
                 "@fragment @early_depth_test(force)\n".to_owned()
@@ -75,7 +86,7 @@ impl Writer<'_> {
     }
 }
 
-fn attributes(port: Port, is_interpolated: bool) -> String {
+pub(super) fn attributes(port: Port, is_interpolated: bool) -> String {
     match port {
         Port::BuiltIn(built_in) => format!("@builtin({})", built_in_name(built_in)),
         Port::Location { location, blend_source: Some(index), .. } => {
@@ -92,6 +103,9 @@ fn attributes(port: Port, is_interpolated: bool) -> String {
                 None if sampling.is_empty() => return format!("@location({location})"),
                 None => format!("perspective{sampling}"),
                 Some(Interpolation::NoPerspective) => format!("linear{sampling}"),
+                Some(Interpolation::PerPrimitive) => {
+                    return format!("@location({location}) @interpolate(flat) @per_primitive");
+                }
                 Some(Interpolation::Flat) => "flat".to_owned(),
             };
             format!("@location({location}) @interpolate({interpolation})")
@@ -121,6 +135,11 @@ fn built_in_name(built_in: BuiltIn) -> &'static str {
         BuiltIn::Barycentrics { perspective: true } => "barycentric",
         BuiltIn::Barycentrics { perspective: false } => "barycentric_no_perspective",
         BuiltIn::SampleMask => "sample_mask",
+        BuiltIn::CullPrimitive => "cull_primitive",
+        BuiltIn::Corners(Topology::Points) => "point_index",
+        BuiltIn::Corners(Topology::Lines) => "line_indices",
+        BuiltIn::Corners(Topology::Triangles) => "triangle_indices",
+        BuiltIn::MeshGrid => unreachable!("it is the whole result"),
         BuiltIn::Depth => "frag_depth",
     }
 }

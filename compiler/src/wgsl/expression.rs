@@ -172,6 +172,7 @@ impl Body<'_, '_> {
             }
             Op::Load => Text::primary(self.value(inst.args[0]).text),
             Op::Field(index) | Op::FieldAddress(index) => self.field(inst.args[0], index),
+            Op::ElementAddress if let Some(place) = self.mesh_output(inst) => place,
             Op::Element | Op::ElementAddress => self.element(inst.args[0], inst.args[1]),
             Op::Swizzle { lanes, len } => {
                 let lanes = lanes[..len as usize].iter();

@@ -17,6 +17,8 @@ pub(super) struct Signature {
     pub attributes: String,
     pub params: Vec<String>,
     pub result: Option<String>,
+    /// The attribute of a result that is no struct.
+    pub result_attribute: &'static str,
     /// The variable that an entry point returns.
     pub output: Option<String>,
 }
@@ -62,7 +64,7 @@ pub(super) fn write_as(writer: &mut Writer, id: FunctionId, mut signature: Signa
     if name.len() + params.len() > 80 {
         params = format!("\n    {},\n", signature.params.join(",\n    "));
     }
-    let result = signature.result.map_or(String::new(), |ty| format!(" -> {ty}"));
+    let result = signature.result.map_or(String::new(), |ty| format!(" -> {}{ty}", signature.result_attribute));
     _ = writeln!(out, "{}fn {name}({params}){result} {{\n{statements}}}\n", signature.attributes);
     writer.names.leave_function();
 }

@@ -27,6 +27,7 @@ impl Writer<'_> {
             }
             Storage::Private => format!("var<private> {name}: {}{initial}", self.ty(global.ty)),
             Storage::Workgroup => format!("var<workgroup> {name}: {}", self.contents(id)),
+            Storage::Payload => format!("var<task_payload> {name}: {}", self.ty(global.ty)),
             Storage::Bound(slot) => self.binding(&self.bindings.slots[slot], &name),
             other => unreachable!("no global is a {other:?} after legalization"),
         };

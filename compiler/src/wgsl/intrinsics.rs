@@ -62,6 +62,8 @@ impl Body<'_, '_> {
         match intrinsic {
             _ if intrinsic.is_texture_access() => self.texture(intrinsic, inst),
             _ if intrinsic.is_barrier() => self.barrier(intrinsic),
+            _ if intrinsic.is_ray_query() => self.ray_query(intrinsic, inst),
+            SetMeshCounts => self.set_mesh_counts(inst),
             AtomicCompareExchange => self.compare_exchange(inst),
             _ if intrinsic.is_atomic() || intrinsic == ArrayLength => {
                 let pointer = self.pointer(inst.args[0]);

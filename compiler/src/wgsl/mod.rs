@@ -8,8 +8,10 @@ mod expression;
 mod function;
 mod globals;
 mod intrinsics;
+mod mesh;
 mod names;
 mod needed;
+mod rays;
 mod schedule;
 mod textures;
 mod types;
@@ -85,6 +87,8 @@ struct Writer<'a> {
     tables: Map<Ty, String>,
     /// The function that [`uniformity`] asks for.
     agree: Option<String>,
+    /// While a mesh shader is written, the variable that holds its outputs.
+    mesh: String,
     sections: Sections,
 }
 
@@ -129,6 +133,7 @@ impl<'a> Writer<'a> {
             functions: Map::default(),
             tables: Map::default(),
             agree: None,
+            mesh: String::new(),
             sections: Sections::default(),
         };
         // Slang lets a shader take derivatives, or talk to its wave, wherever it likes.
@@ -164,6 +169,8 @@ impl<'a> Writer<'a> {
                 Feature::ClipDistances => "clip_distances",
                 Feature::PrimitiveIndex => "primitive_index",
                 Feature::TextureBindingArray => "wgpu_binding_array",
+                Feature::RayQuery => "wgpu_ray_query",
+                Feature::MeshShader => "wgpu_mesh_shader",
                 _ => continue,
             };
             self.directive(&format!("enable {extension};"));
@@ -204,6 +211,8 @@ fn missing_from_webgpu(feature: Feature) -> Option<&'static str> {
         Feature::Barycentrics => "`SV_Barycentrics`",
         Feature::EarlyDepthTest => "`[earlydepthstencil]`",
         Feature::TextureBindingArray => "a binding that holds an array of textures or samplers",
+        Feature::RayQuery => "ray queries",
+        Feature::MeshShader => "mesh shading",
         Feature::TextureAtomics => "atomics on a texture",
         Feature::VertexWritableStorage => "a writable resource in a vertex shader",
         _ => return None,

@@ -42,7 +42,7 @@ const BUILT_IN: &str = "\
     subgroupAnd subgroupAny subgroupBallot subgroupBroadcastFirst subgroupExclusiveAdd \
     subgroupExclusiveMul subgroupMax subgroupMin subgroupMul subgroupOr subgroupShuffle subgroupXor \
     textureAtomicAdd textureAtomicMin textureAtomicMax textureAtomicAnd textureAtomicOr \
-    textureAtomicXor bgra8unorm";
+    textureAtomicXor bgra8unorm acceleration_structure ray_query RayDesc RayIntersection task_payload";
 
 /// The name of a deeply nested generic instance would drown the code.
 const MAX_LEN: usize = 80;
@@ -60,6 +60,10 @@ fn is_built_in(name: &str) -> bool {
         [b'v', b'e', b'c', b'2'..=b'4', rest @ ..]
         | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4', rest @ ..] => {
             matches!(rest, [] | [b'i' | b'u' | b'f' | b'h'])
+        }
+        // naga reads its constants for ray queries as literals.
+        _ if ["rayQuery", "RAY_FLAG_", "RAY_QUERY_"].iter().any(|it| name.starts_with(it)) => {
+            !name.ends_with(|last: char| last.is_ascii_digit())
         }
         // The formats of texels.
         [b'r', rest @ ..] if rest.iter().any(u8::is_ascii_digit) => {

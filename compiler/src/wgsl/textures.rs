@@ -41,6 +41,7 @@ pub(super) fn handle_type(kind: SlotKind) -> String {
             format!("texture_storage_{}<{format}, {access}>", shape(dimension))
         }
         SlotKind::Sampler(SamplerKind::Comparison) => "sampler_comparison".to_owned(),
+        SlotKind::AccelerationStructure => "acceleration_structure".to_owned(),
         _ => "sampler".to_owned(),
     }
 }

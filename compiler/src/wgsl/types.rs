@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::Writer;
 use super::names::Scope;
 use crate::base::{Map, Scalar};
-use crate::ir::{Function, FunctionId, GlobalId, Module, Op, Term, Ty, Value};
+use crate::ir::{Function, FunctionId, GlobalId, Module, Op, Resource, Term, Ty, Value};
 
 /// Which parts of a type are atomic, by field; all elements of an array count as part 0.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -122,6 +122,7 @@ impl Writer<'_> {
                 self.structs.insert(key, name.clone());
                 name
             }
+            Term::Resource(Resource::RayQuery) => "ray_query".to_owned(),
             other => unreachable!("{other:?} is no type of a value after legalization"),
         }
     }

@@ -142,6 +142,7 @@ impl Generator<'_> {
             }
             FieldType::Sampler => quote!(&'a #rt::Sampler),
             FieldType::ComparisonSampler => quote!(&'a #rt::ComparisonSampler),
+            FieldType::AccelerationStructure => quote!(&'a #rt::AccelerationStructure),
             FieldType::Array(element, len) => {
                 let (element, len) = (self.field_type(element, place), number(*len));
                 quote!([#element; #len])

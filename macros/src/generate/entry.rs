@@ -71,6 +71,7 @@ impl Generator<'_> {
         let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let (bindings, constants) = (self.entry_bindings(index), self.constants_type());
         let stage = match &entry.workgroup {
+            Some(_) if entry.stage != Stage::Compute => self.mesh_traits(entry),
             Some(workgroup) => self.compute(workgroup),
             None if entry.stage == Stage::Vertex => self.vertex(index),
             None => self.fragment(entry),

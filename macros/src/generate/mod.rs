@@ -7,6 +7,7 @@ mod attributes;
 mod bindings;
 mod callable;
 mod entry;
+mod mesh;
 mod prose;
 mod sharing;
 mod structs;

@@ -28,6 +28,7 @@ impl Generator<'_> {
         let wgsl_name = &entry.wgsl_name;
 
         let stage = match &entry.workgroup {
+            Some(workgroup) if entry.stage != Stage::Compute => self.mesh_stage(entry, workgroup),
             Some(workgroup) => {
                 let workgroup = self.workgroup(workgroup);
                 quote!(Compute(#workgroup))
@@ -136,7 +137,7 @@ impl Generator<'_> {
         let (name, set, binding, count) =
             (&host.name, source.set, source.binding, optional(host.count));
         let stages =
-            [(Stage::Vertex, "VERTEX"), (Stage::Fragment, "FRAGMENT"), (Stage::Compute, "COMPUTE")];
+            [(Stage::Vertex, "VERTEX"), (Stage::Fragment, "FRAGMENT"), (Stage::Compute, "COMPUTE"), (Stage::Task, "TASK"), (Stage::Mesh, "MESH")];
         let sees = |stage| only.map_or(source.visibility.contains(stage), |only| only == stage);
         let stages =
             stages.into_iter().filter(|&(stage, _)| sees(stage)).map(|(_, name)| ident(name));
@@ -185,6 +186,7 @@ impl Generator<'_> {
                     access: #rt::table::Access::#access,
                 })
             }
+            BindingKind::AccelerationStructure => quote!(AccelerationStructure),
             BindingKind::Sampler(kind) => {
                 let kind = variant(kind);
                 quote!(Sampler(#rt::table::SamplerKind::#kind))

@@ -85,6 +85,7 @@ fn describe(varying: &Varying) -> String {
         Interpolation::Perspective => "",
         Interpolation::Linear => "noperspective ",
         Interpolation::Flat => "nointerpolation ",
+        Interpolation::PerPrimitive => "[wgpu::per_primitive] ",
     };
     let sampling = match varying.sampling {
         Sampling::Center => "",

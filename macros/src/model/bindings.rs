@@ -22,6 +22,7 @@ pub enum FieldType {
     Texture(Dimension, SampleType),
     Sampler,
     ComparisonSampler,
+    AccelerationStructure,
     Array(Box<FieldType>, u32),
     /// An index into the module's blocks.
     Block(usize),
@@ -160,6 +161,7 @@ fn resource_type(kind: &BindingKind, types: &mut Types, reporter: &mut Reporter)
         }
         BindingKind::Sampler(SamplerKind::Comparison) => FieldType::ComparisonSampler,
         BindingKind::Sampler(_) => FieldType::Sampler,
+        BindingKind::AccelerationStructure => FieldType::AccelerationStructure,
     }
 }
 

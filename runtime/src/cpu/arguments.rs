@@ -31,6 +31,7 @@ impl Resources {
                 Resource::Buffer(region) => Held::Buffer(Memory::of(region)?),
                 Resource::Value(ref bytes) => Held::Buffer(Memory::new(bytes.len(), bytes)),
                 Resource::Texture(view) => Held::Textures(Vec::from_iter(view.on_cpu())),
+                Resource::Scene(_) => return Err(wrapped("an acceleration structure")),
                 Resource::Sampler(sampler) => {
                     Held::Samplers(vec![sampler.on_cpu.ok_or_else(|| wrapped("a sampler"))?])
                 }

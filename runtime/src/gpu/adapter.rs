@@ -21,6 +21,7 @@ pub struct ContextBuilder {
     power_preference: wgpu::PowerPreference,
     features: Option<wgpu::Features>,
     limits: Option<wgpu::Limits>,
+    experimental: wgpu::ExperimentalFeatures,
 }
 
 impl ContextBuilder {
@@ -32,6 +33,7 @@ impl ContextBuilder {
             power_preference: wgpu::PowerPreference::HighPerformance,
             features: None,
             limits: None,
+            experimental: wgpu::ExperimentalFeatures::disabled(),
         }
     }
 
@@ -60,6 +62,12 @@ impl ContextBuilder {
         Self { features: Some(features), ..self }
     }
 
+    /// Also asks for ray queries and mesh shaders, where the adapter has them. wgpu calls them
+    /// experimental, and so makes its token `unsafe` to get.
+    pub fn experimental(self, token: wgpu::ExperimentalFeatures) -> Self {
+        Self { experimental: token, ..self }
+    }
+
     /// Asks for exactly these limits, in place of the adapter's own.
     pub fn limits(self, limits: wgpu::Limits) -> Self {
         Self { limits: Some(limits), ..self }
@@ -81,9 +89,14 @@ impl ContextBuilder {
         let what = "the context";
 
         // Mappable buffers are slow on discrete GPUs, and wgpu warns whoever asks for them.
-        let unwanted = wgpu::Features::all_experimental_mask()
+        let mut unwanted = wgpu::Features::all_experimental_mask()
             | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS
             | wgpu::Features::DEBUG_PRINTF;
+        if self.experimental.is_enabled() {
+            unwanted -= wgpu::Features::EXPERIMENTAL_RAY_QUERY
+                | wgpu::Features::EXPERIMENTAL_MESH_SHADER
+                | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS;
+        }
         let required_features = self.features.unwrap_or(adapter.features() - unwanted);
         #[cfg(feature = "cpu")]
         let required_features = match adapter.get_info().backend {
@@ -99,6 +112,7 @@ impl ContextBuilder {
             label: Some("inslang"),
             required_features,
             required_limits,
+            experimental_features: self.experimental,
             ..Default::default()
         };
         let (device, queue) = (adapter.request_device(&descriptor).await)

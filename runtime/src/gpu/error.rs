@@ -131,7 +131,11 @@ struct FeatureNames(wgpu::Features);
 impl fmt::Display for FeatureNames {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<_> = self.0.iter_names().map(|(name, _)| name).collect();
-        f.write_str(&names.join(", "))
+        f.write_str(&names.join(", "))?;
+        if self.0.intersects(wgpu::Features::all_experimental_mask()) {
+            f.write_str("; only `ContextBuilder::experimental` asks for experimental ones")?;
+        }
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 //! Generated code describes a shader with a [`table`](crate::table) and hands over its resources
 //! as [`Arguments`](bind::Arguments). Neither names wgpu, so neither fixes how a shader is run.
 
+mod acceleration;
 mod adapter;
 mod batch;
 mod bind;
@@ -18,6 +19,7 @@ mod sampler;
 mod shader;
 pub mod texture;
 
+pub use acceleration::{AccelerationStructure, Geometry};
 pub use adapter::ContextBuilder;
 pub use batch::Batch;
 pub use bind::{Bind, Block, BlockLayout};
@@ -25,7 +27,7 @@ pub use buffer::{Buffer, BufferBuilder, TailBuffer, Uniform};
 pub use compute::{ComputePipeline, Grid};
 pub use context::Context;
 pub use error::Error;
-pub use render::{Draw, DrawBindings, Index, RenderPipeline, RenderPipelineBuilder, VertexBuffers};
+pub use render::{MeshShader, TaskShader, Draw, DrawBindings, Index, RenderPipeline, RenderPipelineBuilder, VertexBuffers};
 pub use sampler::{ComparisonSampler, Sampler};
 pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
@@ -42,5 +44,6 @@ pub(crate) use {
 
 pub(crate) mod private {
     pub use super::bind::{Arguments, Members, pack};
+    pub use super::render::Payload;
     pub use super::shader::{Constants, Output, Semantic};
 }

@@ -31,7 +31,7 @@ impl EntryPoint {
         }
 
         let [mut uniforms, mut buffers, mut textures, mut images, mut samplers] = [0; 5];
-        let [mut array_elements, mut array_samplers] = [0; 2];
+        let [mut array_elements, mut array_samplers, mut scenes] = [0; 3];
         let mut index = 0;
         while index < self.bindings.len() {
             let binding = &self.bindings[index];
@@ -58,11 +58,13 @@ impl EntryPoint {
                 (BindingKind::Texture { .. }, None) => textures += 1,
                 (BindingKind::StorageTexture { .. }, None) => images += 1,
                 (BindingKind::Sampler(_), None) => samplers += 1,
+                (BindingKind::AccelerationStructure, None) => scenes += 1,
             }
         }
         raise!(max_uniform_buffers_per_shader_stage, uniforms);
         raise!(max_storage_buffers_per_shader_stage, buffers);
-        raise!(max_buffers_and_acceleration_structures_per_shader_stage, uniforms + buffers);
+        raise!(max_buffers_and_acceleration_structures_per_shader_stage, uniforms + buffers + scenes);
+        raise!(max_acceleration_structures_per_shader_stage, scenes);
         raise!(max_sampled_textures_per_shader_stage, textures);
         raise!(max_storage_textures_per_shader_stage, images);
         raise!(max_samplers_per_shader_stage, samplers);
@@ -96,6 +98,19 @@ impl EntryPoint {
                 }
                 raise!(max_vertex_attributes, attributes);
             }
+            Stage::Task { workgroup, payload_size } => {
+                let (longest, threads) = extent(workgroup.size);
+                raise!(max_task_invocations_per_dimension, longest);
+                raise!(max_task_invocations_per_workgroup, threads);
+                raise!(max_task_payload_size, payload_size);
+            }
+            Stage::Mesh { workgroup, vertices, primitives, .. } => {
+                let (longest, threads) = extent(workgroup.size);
+                raise!(max_mesh_invocations_per_dimension, longest);
+                raise!(max_mesh_invocations_per_workgroup, threads);
+                raise!(max_mesh_output_vertices, vertices);
+                raise!(max_mesh_output_primitives, primitives);
+            }
             Stage::Fragment => {
                 raise!(max_storage_buffers_in_fragment_stage, buffers);
                 raise!(max_storage_textures_in_fragment_stage, images);
@@ -114,6 +129,12 @@ impl EntryPoint {
         check_features(what, features, ctx.features())?;
         check_limits(what, &self.wgpu_limits(ctx.limits().clone()), ctx.limits())
     }
+}
+
+/// The longest side of a workgroup, and its threads.
+const fn extent([x, y, z]: [u32; 3]) -> (u32, u32) {
+    let longer = if x > y { x } else { y };
+    (if longer > z { longer } else { z }, x.saturating_mul(y).saturating_mul(z))
 }
 
 pub(crate) fn check_features(
@@ -168,6 +189,12 @@ impl Stages {
         if self.contains(Self::COMPUTE) {
             stages = stages.union(wgpu::ShaderStages::COMPUTE);
         }
+        if self.contains(Self::TASK) {
+            stages = stages.union(wgpu::ShaderStages::TASK);
+        }
+        if self.contains(Self::MESH) {
+            stages = stages.union(wgpu::ShaderStages::MESH);
+        }
         stages
     }
 }
@@ -209,6 +236,7 @@ impl BindingKind {
                     view_dimension: dimension.to_wgpu(),
                 }
             }
+            Self::AccelerationStructure => wgpu::BindingType::AccelerationStructure { vertex_return: false },
             Self::Sampler(kind) => wgpu::BindingType::Sampler(match kind {
                 SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
                 SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,

@@ -21,13 +21,16 @@ pub trait ComputeShader: Shader {
     const WORKGROUP: Workgroup;
 }
 
-/// A vertex entry point.
+/// What gives a render pipeline its vertices: a vertex shader, a mesh shader that has no payload,
+/// or the pair of a task shader and its mesh shader.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a vertex shader")]
 pub trait VertexShader: Shader {
     /// What a draw takes as vertex buffers: `()`, one `&Buffer`, or a tuple of them.
     type Buffers<'a>: VertexBuffers;
     /// The layouts of those buffers.
     const LAYOUTS: &'static [wgpu::VertexBufferLayout<'static>];
+    /// The task shader of a pair.
+    const TASK: Option<&'static EntryPoint> = None;
 }
 
 /// A fragment entry point whose inputs the vertex shader `V` supplies, or [`NoFragment`].
@@ -80,7 +83,7 @@ impl EntryPoint {
     pub(crate) fn used_values(&self, constants: &impl Constants) -> Vec<(u32, f64)> {
         let sets_size = |id| match self.stage {
             Stage::Compute(workgroup) => workgroup.size_constants.contains(&Some(id)),
-            Stage::Vertex(_) | Stage::Fragment => false,
+            _ => false,
         };
         let mut values = constants.values();
         values.retain(|&(id, _)| self.has_constant(id) || sets_size(id));

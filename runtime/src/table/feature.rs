@@ -45,4 +45,7 @@ features! {
     VertexWritableStorage = VERTEX_WRITABLE_STORAGE,
     Bgra8Storage = BGRA8UNORM_STORAGE,
     TextureAtomics = TEXTURE_ATOMIC,
+    RayQuery = EXPERIMENTAL_RAY_QUERY,
+    MeshShader = EXPERIMENTAL_MESH_SHADER,
+    MeshShaderPoints = EXPERIMENTAL_MESH_SHADER_POINTS,
 }

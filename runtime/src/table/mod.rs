@@ -48,6 +48,35 @@ pub enum Stage {
     Vertex(&'static [VertexBuffer]),
     /// A fragment shader.
     Fragment,
+    /// A task shader.
+    Task {
+        /// Its workgroup.
+        workgroup: Workgroup,
+        /// The bytes that it gives to the mesh shader.
+        payload_size: u32,
+    },
+    /// A mesh shader.
+    Mesh {
+        /// Its workgroup.
+        workgroup: Workgroup,
+        /// The most vertices that one group gives.
+        vertices: u32,
+        /// The most primitives that one group gives.
+        primitives: u32,
+        /// What those are.
+        topology: Topology,
+    },
+}
+
+/// The primitives of a mesh shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topology {
+    /// Each has one vertex.
+    Points,
+    /// Each has two.
+    Lines,
+    /// Each has three.
+    Triangles,
 }
 
 impl Stage {
@@ -57,6 +86,8 @@ impl Stage {
             Self::Compute(_) => Stages::COMPUTE,
             Self::Vertex(_) => Stages::VERTEX,
             Self::Fragment => Stages::FRAGMENT,
+            Self::Task { .. } => Stages::TASK,
+            Self::Mesh { .. } => Stages::MESH,
         }
     }
 }
@@ -74,6 +105,10 @@ impl Stages {
     pub const FRAGMENT: Self = Self(0x10);
     /// The compute stage.
     pub const COMPUTE: Self = Self(0x20);
+    /// The task stage.
+    pub const TASK: Self = Self(0x40);
+    /// The mesh stage.
+    pub const MESH: Self = Self(0x80);
 
     /// The stages that are in either set.
     pub const fn union(self, other: Self) -> Self {
@@ -91,7 +126,7 @@ impl Stages {
     }
 }
 
-/// The workgroup of a compute shader.
+/// The workgroup of a compute, task or mesh shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Workgroup {
     /// Threads along each axis, where every specialization constant has its default.
@@ -161,6 +196,8 @@ pub enum BindingKind {
     },
     /// A sampler.
     Sampler(SamplerKind),
+    /// An acceleration structure, for ray queries.
+    AccelerationStructure,
 }
 
 impl BindingKind {
@@ -172,6 +209,7 @@ impl BindingKind {
             Self::StorageTexture { .. } => 3,
             Self::Uniform { .. } => 6,
             Self::Storage { .. } => 7,
+            Self::AccelerationStructure => 1_000_150_000,
         }
     }
 

@@ -9,6 +9,7 @@ mod dispatch;
 mod drawing;
 mod errors;
 mod gradients;
+mod experimental;
 mod host_types;
 mod imports;
 mod names;
@@ -17,6 +18,7 @@ mod round_trip;
 mod samples;
 mod source;
 mod textures;
+mod wgsl;
 
 use std::sync::LazyLock;
 

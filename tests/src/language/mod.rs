@@ -29,6 +29,9 @@ use inslang_compiler::{Diagnostic, Optimization, Options, Origin, Target};
 
 type Outcome = Result<(), String>;
 
+/// The folder of the cases that need ray queries or mesh shaders.
+const EXPERIMENTAL: &str = "experimental";
+
 fn cases_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")
 }
@@ -37,7 +40,7 @@ fn case_files(folder: &Path, ending: &str) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in std::fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
-        if path.is_dir() && !path.ends_with("support") {
+        if path.is_dir() && !path.ends_with("support") && !path.ends_with(EXPERIMENTAL) {
             files.extend(case_files(&path, ending));
         } else if path.extension().is_some_and(|it| it == ending) {
             files.push(path);
@@ -80,10 +83,18 @@ fn for_each_file(mut files: Vec<PathBuf>, check: fn(&Case) -> Outcome) {
 
 #[test]
 fn cases() {
-    for_each_case(|case| {
-        check(case, Optimization::Full)?;
-        check(case, Optimization::None).map_err(|why| format!("without optimization: {why}"))
-    });
+    for_each_case(check_both_ways);
+}
+
+#[test]
+#[ignore = "needs ray queries and mesh shaders"]
+fn experimental_cases() {
+    for_each_file(case_files(&cases_folder().join(EXPERIMENTAL), "slang"), check_both_ways);
+}
+
+fn check_both_ways(case: &Case) -> Outcome {
+    check(case, Optimization::Full)?;
+    check(case, Optimization::None).map_err(|why| format!("without optimization: {why}"))
 }
 
 fn check(case: &Case, optimization: Optimization) -> Outcome {

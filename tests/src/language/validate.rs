@@ -10,7 +10,9 @@ use naga::valid::{Capabilities, ModuleInfo, Validator};
 
 /// The entry point must load with no more than the features that it lists.
 pub fn entry_point(entry: &EntryPoint) -> Result<(), String> {
-    with_spirv_val(&entry.spirv)?;
+    // Mesh shaders need SPIR-V 1.4.
+    let has_meshes = entry.features.contains(&Feature::MeshShader);
+    with_spirv_val(&entry.spirv, if has_meshes { "vulkan1.2" } else { "vulkan1.1" })?;
     if entry.needs_wgsl {
         return Ok(());
     }
@@ -79,10 +81,10 @@ fn describe(error: &dyn Error) -> String {
     error.source().map_or(error.to_string(), |cause| format!("{error}: {}", describe(cause)))
 }
 
-fn with_spirv_val(words: &[u32]) -> Result<(), String> {
+fn with_spirv_val(words: &[u32], environment: &str) -> Result<(), String> {
     let program = std::env::var_os("SPIRV_VAL").unwrap_or("spirv-val".into());
     let mut command = Command::new(program);
-    command.args(["--target-env", "vulkan1.1", "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());
+    command.args(["--target-env", environment, "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|error| {
         format!("cannot run spirv-val ({error}); install spirv-tools, or set SPIRV_VAL to its path")
     })?;

@@ -157,10 +157,27 @@ impl Checker<'_> {
                 let message = "this parameter needs a default value, since the one before has one";
                 self.error(Code::InvalidDeclaration, span, message);
             }
+            // Unlike an `out` parameter, an output of a mesh shader need not be written whole.
+            let is_output = self.mesh_role(syntax, ty).is_some_and(|role| role != "payload");
+            let mode = if is_output { Some(Mode::Ref) } else { mode };
             let (mode, syntax) = (mode.unwrap_or(Mode::In), Some(syntax.clone()));
             params.push(Parameter { name, span, ty, mode, has_default, syntax });
         }
         params
+    }
+
+    /// `vertices`, `indices`, `primitives` or `payload`, from a parameter's keyword or its type.
+    pub fn mesh_role(&self, param: &ast::Decl, ty: Ty) -> Option<&str> {
+        let written = param.modifiers.keywords.iter().find_map(|(keyword, _)| match *keyword {
+            Keyword::Stage(name) => Some(self.text(name))
+                .filter(|it| matches!(*it, "vertices" | "indices" | "primitives" | "payload")),
+            _ => None,
+        });
+        written.or_else(|| {
+            let Type::Named(named) = self.types[ty] else { return None };
+            let is_own = self.decls[named.decl].module == crate::check::ModuleId::LIBRARY;
+            is_own.then(|| self.attribute_text(named.decl, "__mesh_output"))?
+        })
     }
 
     /// Gives each `T name[]` the generic parameter that was made for its length.

@@ -126,26 +126,16 @@ impl Checker<'_> {
                 ),
             ),
             (Some(stage), _) => match stage {
-                "compute" | "vertex" | "fragment" | "pixel" => {
-                    let stages = [("compute", Stage::Compute), ("vertex", Stage::Vertex)];
-                    let stage = stages
-                        .into_iter()
-                        .find(|it| it.0 == stage)
-                        .map_or(Stage::Fragment, |it| it.1);
-                    return Some(requested.unwrap_or(stage));
-                }
+                _ if let Some(stage) = Stage::named(stage) => return Some(requested.unwrap_or(stage)),
                 "geometry" | "hull" | "domain" | "raygeneration" | "intersection" | "anyhit"
                 | "closesthit" | "miss" | "callable" | "node" => {
                     (Code::Unsupported, format!("wgpu has no {stage} stage"))
-                }
-                "mesh" | "amplification" | "task" => {
-                    (Code::Unsupported, format!("{stage} shaders are not supported"))
                 }
                 _ => (
                     Code::InvalidEntryPoint,
                     format!(
                         "unknown stage `{stage}`{}",
-                        hint(stage, &["compute", "vertex", "fragment"])
+                        hint(stage, &["compute", "vertex", "fragment", "amplification", "mesh"])
                     ),
                 ),
             },
@@ -158,7 +148,7 @@ impl Checker<'_> {
         let mut size = [Ok(self.types.int(1)); 3];
         let args = self
             .attribute(function, "numthreads")
-            .filter(|_| stage == Stage::Compute)
+            .filter(|_| stage.has_workgroups())
             .map(|it| it.args.clone());
         for (extent, syntax) in size.iter_mut().zip(args.iter().flatten()) {
             let value = self.value(syntax);

@@ -69,7 +69,7 @@ impl Checker<'_> {
             _ => match self.show(declared) {
                 name if name.ends_with("State") => "s",
                 name if name.starts_with("Sampler") => "ts",
-                name if name.starts_with(['R', 'W']) => "u",
+                name if name.starts_with("RW") || name.starts_with('W') => "u",
                 _ => "t",
             },
         }

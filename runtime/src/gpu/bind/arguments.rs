@@ -5,7 +5,7 @@ use super::block::BuiltBlock;
 use crate::gpu::buffer::Region;
 use crate::gpu::sampler::SamplerHandle;
 use crate::gpu::texture::View;
-use crate::gpu::{Buffer, ComparisonSampler, Sampler, TailBuffer, Texture, Uniform};
+use crate::gpu::{AccelerationStructure, Buffer, ComparisonSampler, Sampler, TailBuffer, Texture, Uniform};
 
 /// What generated code fills from a `Bindings` struct.
 #[derive(Default)]
@@ -35,6 +35,7 @@ pub enum Resource<'a> {
     Value(Vec<u8>),
     Texture(&'a View),
     Sampler(&'a SamplerHandle),
+    Scene(&'a AccelerationStructure),
 }
 
 impl Resource<'_> {
@@ -48,6 +49,7 @@ impl Resource<'_> {
             Self::Value(bytes) => key.extend(bytes.chunks(8).map(word)),
             Self::Texture(view) => key.extend(view.key()),
             Self::Sampler(sampler) => key.push(sampler.identity.id()),
+            Self::Scene(scene) => key.push(scene.identity().id()),
         }
     }
 }
@@ -120,6 +122,12 @@ impl<H> Bindable for TailBuffer<H> {
 impl<D, S> Bindable for Texture<D, S> {
     fn erase(&self) -> Resource<'_> {
         Resource::Texture(self.untyped())
+    }
+}
+
+impl Bindable for AccelerationStructure {
+    fn erase(&self) -> Resource<'_> {
+        Resource::Scene(self)
     }
 }
 

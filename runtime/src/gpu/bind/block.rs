@@ -67,7 +67,7 @@ impl<L: BlockLayout> Block<L> {
                 let resource = match argument.resource {
                     Resource::Buffer(region) => Held::Buffer(region.raw().clone()),
                     Resource::Texture(view) => Held::Texture(view.clone()),
-                    Resource::Value(_) | Resource::Sampler(_) => continue,
+                    Resource::Value(_) | Resource::Sampler(_) | Resource::Scene(_) => continue,
                 };
                 held.push((*binding, resource));
             }

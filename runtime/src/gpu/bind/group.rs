@@ -77,6 +77,7 @@ fn identity<'a>(resource: &Resource<'a>) -> Option<&'a Identity> {
         Resource::Value(_) => None,
         Resource::Texture(view) => Some(view.identity()),
         Resource::Sampler(sampler) => Some(&sampler.identity),
+        Resource::Scene(scene) => Some(scene.identity()),
     }
 }
 
@@ -86,6 +87,7 @@ struct Checked<'a> {
     buffer: Option<(Region, u64)>,
     views: Vec<&'a wgpu::TextureView>,
     samplers: Vec<&'a wgpu::Sampler>,
+    scene: Option<&'a wgpu::Tlas>,
 }
 
 impl<'a> Checked<'a> {
@@ -108,6 +110,7 @@ impl<'a> Checked<'a> {
                     view.check_suits(binding)?;
                     checked.views.push(view.for_binding());
                 }
+                Resource::Scene(scene) => checked.scene = Some(scene.raw()),
                 Resource::Sampler(sampler) => {
                     let is_nearest =
                         binding.kind == BindingKind::Sampler(SamplerKind::NonFiltering);
@@ -126,6 +129,7 @@ impl<'a> Checked<'a> {
 
     fn resource(&self, binding: &Binding) -> BindingResource<'_> {
         match (&self.buffer, &self.views[..], &self.samplers[..], binding.count) {
+            _ if let Some(scene) = self.scene => scene.as_binding(),
             (Some((region, size)), ..) => BindingResource::Buffer(wgpu::BufferBinding {
                 buffer: region.raw(),
                 offset: region.offset,
@@ -198,7 +202,7 @@ impl<'a> Use<'a> {
         let memory = match *resource {
             Resource::Buffer(region) => Memory::Buffer(region.raw()),
             Resource::Texture(view) => Memory::Texture(view),
-            Resource::Value(_) | Resource::Sampler(_) => return None,
+            Resource::Value(_) | Resource::Sampler(_) | Resource::Scene(_) => return None,
         };
         Some(Self { what: binding.named(), memory, writes: binding.kind.is_writable() })
     }

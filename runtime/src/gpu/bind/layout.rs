@@ -128,7 +128,7 @@ impl PipelineLayout {
             }
         }
         match &arguments.push_constants[..] {
-            [a, b] if a != b => {
+            [first, rest @ ..] if rest.iter().any(|it| it != first) => {
                 differs(Named("push constant", self.push_constants.map(|it| it.name)))
             }
             _ => Ok(()),

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::RenderPipeline;
 use crate::gpu::shader::{Constants, Overrides};
 use crate::gpu::{Context, Error, FragmentShader, VertexShader};
-use crate::table::EntryPoint;
+use crate::table::{EntryPoint, Stage};
 
 /// Options for a new render pipeline, from [`RenderPipeline::builder`].
 ///
@@ -149,6 +149,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
         let ctx = self.ctx;
         let layout = RenderPipeline::<V, F>::layout(ctx)?;
         let vertex = Loaded::new(ctx, V::ENTRY_POINT, &self.vertex_constants)?;
+        let task = V::TASK.map(|entry| Loaded::new(ctx, entry, &self.vertex_constants)).transpose()?;
         let fragment =
             F::ENTRY_POINT.map(|entry| Loaded::new(ctx, entry, &self.fragment_constants));
         let fragment = fragment.transpose()?;
@@ -168,6 +169,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
 
         let vertex_constants = vertex.overrides.entries();
         let fragment_constants = fragment.as_ref().map_or(Vec::new(), |it| it.overrides.entries());
+        let task_constants = task.as_ref().map_or(Vec::new(), |it| it.overrides.entries());
         let options =
             |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let label = self.label.unwrap_or(V::ENTRY_POINT.name);
@@ -193,7 +195,15 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             cache: self.cache,
         };
         let raw = ctx.guard(format_args!("render pipeline `{label}`"), |device| {
-            device.create_render_pipeline(&descriptor)
+            let Stage::Mesh { topology, .. } = V::ENTRY_POINT.stage else {
+                return device.create_render_pipeline(&descriptor);
+            };
+            let task = task.as_ref().map(|task| wgpu::TaskState {
+                module: &task.module,
+                entry_point: Some(task.name),
+                compilation_options: options(&task_constants),
+            });
+            super::mesh::create_pipeline(device, descriptor, task, topology)
         })?;
         Ok(RenderPipeline::new(ctx, layout, raw))
     }

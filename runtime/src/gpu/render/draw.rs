@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use wgpu::BufferUsages;
-use wgpu::util::{DrawIndexedIndirectArgs, DrawIndirectArgs};
+use wgpu::util::{DispatchIndirectArgs, DrawIndexedIndirectArgs, DrawIndirectArgs};
 
 use super::Program;
 use crate::gpu::bind::Arguments;
@@ -38,6 +38,8 @@ pub struct Draw<'a> {
     instances: Option<Range<u32>>,
     base_vertex: Option<i32>,
     indirect: Option<&'a Region>,
+    /// Of a task or a mesh shader. An indirect draw ignores the numbers.
+    groups: Option<[u32; 3]>,
 }
 
 impl<'a> Draw<'a> {
@@ -49,6 +51,7 @@ impl<'a> Draw<'a> {
             instances: None,
             base_vertex: None,
             indirect: None,
+            groups: None,
         }
     }
 
@@ -71,6 +74,16 @@ impl<'a> Draw<'a> {
         draws: &'a Buffer<DrawIndexedIndirectArgs>,
     ) -> Self {
         Self { indirect: Some(draws.region()), ..Self::indexed(indices) }
+    }
+
+    /// This many groups of a task shader, or of a mesh shader that has none.
+    pub fn groups(groups: [u32; 3]) -> Self {
+        Self { groups: Some(groups), ..Self::vertices(0..0) }
+    }
+
+    /// One draw of groups for each element of a buffer with the `INDIRECT` usage.
+    pub fn groups_indirect(draws: &'a Buffer<DispatchIndirectArgs>) -> Self {
+        Self { indirect: Some(draws.region()), ..Self::groups([1; 3]) }
     }
 
     /// Repeats a direct draw for these instances.
@@ -112,6 +125,10 @@ impl<'a> Draw<'a> {
 
         let (instances, size) = (self.instance_range(), self.indirect_size() as u64);
         match (self.indices, self.indirect) {
+            (_, None) if let Some([x, y, z]) = self.groups => pass.draw_mesh_tasks(x, y, z),
+            (_, Some(draws)) if self.groups.is_some() => {
+                pass.multi_draw_mesh_tasks_indirect(draws.raw(), draws.offset, (draws.size / size) as u32);
+            }
             (None, None) => pass.draw(self.elements, instances),
             (Some(_), None) => {
                 pass.draw_indexed(self.elements, self.base_vertex.unwrap_or(0), instances);
@@ -134,6 +151,7 @@ impl<'a> Draw<'a> {
     fn is_empty(&self) -> bool {
         match (self.indirect, self.indices) {
             (Some(_), None) => false,
+            _ if let Some(groups) = self.groups => groups.contains(&0),
             _ => self.elements.is_empty() || self.instance_range().is_empty(),
         }
     }
@@ -141,6 +159,7 @@ impl<'a> Draw<'a> {
     fn indirect_size(&self) -> usize {
         match self.indices {
             Some(_) => size_of::<DrawIndexedIndirectArgs>(),
+            None if self.groups.is_some() => size_of::<DispatchIndirectArgs>(),
             None => size_of::<DrawIndirectArgs>(),
         }
     }
@@ -152,6 +171,10 @@ impl<'a> Draw<'a> {
         buffers: &[&'r Region],
     ) -> Result<Vec<(Named<'static>, &'r Region)>, Error> {
         let (ctx, mut inputs) = (&program.ctx, Vec::new());
+        super::mesh::check_groups(ctx, program.vertex, self.groups)?;
+        if self.groups.is_some() && self.instances.is_some() {
+            return Err(Error::incompatible("a draw of groups", "has no instances"));
+        }
         if self.base_vertex.is_some() && self.indices.is_none() {
             return Err(Error::incompatible("a draw without indices", "has no base vertex"));
         }

@@ -3,6 +3,7 @@
 mod builder;
 mod draw;
 mod inputs;
+mod mesh;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub use builder::RenderPipelineBuilder;
 pub use draw::{Draw, Index};
 pub use inputs::{DrawBindings, VertexBuffers};
+pub use mesh::{MeshShader, Payload, TaskShader};
 
 use super::bind::{Arguments, PipelineLayout};
 use super::{Context, Error, FragmentShader, VertexShader};
@@ -25,6 +27,7 @@ pub struct RenderPipeline<V, F> {
 /// A render pipeline with its types erased.
 struct Program {
     ctx: Context,
+    /// The first stage, which may also be a task or a mesh shader.
     vertex: &'static EntryPoint,
     layout: PipelineLayout,
     raw: wgpu::RenderPipeline,
@@ -73,12 +76,12 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
 
     fn layout(ctx: &Context) -> Result<PipelineLayout, Error> {
         ctx.check_is_gpu("drawing")?;
-        let stages: Vec<_> = [V::ENTRY_POINT].into_iter().chain(F::ENTRY_POINT).collect();
+        let stages: Vec<_> = [V::ENTRY_POINT].into_iter().chain(V::TASK).chain(F::ENTRY_POINT).collect();
         PipelineLayout::new(ctx, &stages)
     }
 
     fn new(ctx: &Context, layout: PipelineLayout, raw: wgpu::RenderPipeline) -> Self {
-        let program = Program { ctx: ctx.clone(), vertex: V::ENTRY_POINT, layout, raw };
+        let program = Program { ctx: ctx.clone(), vertex: V::TASK.unwrap_or(V::ENTRY_POINT), layout, raw };
         Self { program: Arc::new(program), shaders: PhantomData }
     }
 }

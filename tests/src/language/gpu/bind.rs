@@ -65,6 +65,8 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         (Stage::Compute, ShaderStages::COMPUTE),
         (Stage::Vertex, ShaderStages::VERTEX),
         (Stage::Fragment, ShaderStages::FRAGMENT),
+        (Stage::Task, ShaderStages::TASK),
+        (Stage::Mesh, ShaderStages::MESH),
     ];
     let ty = match buffer_type(&binding.kind) {
         Some((ty, _)) => {
@@ -87,6 +89,7 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
 enum Resource {
     Buffer(wgpu::Buffer),
     Samplers(Vec<wgpu::Sampler>),
+    Scene(wgpu::Tlas),
     Textures(Vec<wgpu::TextureView>),
 }
 
@@ -136,6 +139,7 @@ impl<'a> Run<'a> {
             let (views, samplers) = (&views[index], &samplers[index]);
             let resource = match &resources[index] {
                 Resource::Buffer(buffer) => buffer.as_entire_binding(),
+                Resource::Scene(scene) => scene.as_binding(),
                 Resource::Samplers(_) if binding.count == Count::One => {
                     BindingResource::Sampler(samplers[0])
                 }
@@ -157,6 +161,10 @@ impl<'a> Run<'a> {
             return Resource::Buffer(
                 self.buffers.entry(name).or_insert_with(|| create_buffer(&bytes, usage)).clone(),
             );
+        }
+        #[cfg(feature = "api")]
+        if binding.kind == BindingKind::AccelerationStructure {
+            return Resource::Scene(super::scene::build());
         }
         if let BindingKind::Sampler(kind) = binding.kind {
             return Resource::Samplers(vec![

@@ -1,8 +1,8 @@
 //! Draws one triangle into a row of pixels.
 
-use inslang_compiler::Scalar;
+use inslang_compiler::{Scalar, Topology};
 use inslang_compiler::reflect::{EntryPoint, Varying};
-use wgpu::{BufferUsages, TextureFormat, TextureUsages, VertexFormat::*};
+use wgpu::{BufferUsages, PrimitiveTopology::*, TextureFormat, TextureUsages, VertexFormat::*};
 
 use super::{GPU, Run, create_buffer};
 
@@ -63,14 +63,15 @@ fn attachment(format: TextureFormat) -> wgpu::TextureView {
 
 impl Run<'_> {
     /// Without a fragment shader, this only makes a pipeline.
-    pub fn draw(&mut self, vertex: &EntryPoint, fragment: Option<&EntryPoint>) {
-        let layout = self.layout(&Vec::from_iter([vertex].into_iter().chain(fragment)));
+    pub fn draw(&mut self, task: Option<&EntryPoint>, vertex: &EntryPoint, fragment: Option<&EntryPoint>) {
+        let task = task.filter(|_| vertex.payload.is_some());
+        let layout = self.layout(&Vec::from_iter([vertex].into_iter().chain(task).chain(fragment)));
         let (attributes, array_stride) = attributes(&vertex.inputs);
         let step_mode = wgpu::VertexStepMode::Vertex;
         let buffer = wgpu::VertexBufferLayout { array_stride, step_mode, attributes: &attributes };
         let targets = targets(fragment.map_or(&[], |entry| &entry.outputs));
         let module = fragment.map(|entry| self.shader(entry));
-        let pipeline = GPU.0.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let descriptor = wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&layout.pipeline),
             vertex: wgpu::VertexState {
@@ -96,7 +97,11 @@ impl Run<'_> {
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
-        });
+        };
+        let pipeline = match vertex.mesh {
+            Some(mesh) => self.mesh_pipeline(descriptor, task, mesh.topology),
+            None => GPU.0.create_render_pipeline(&descriptor),
+        };
         let Some(fragment) = fragment.filter(|_| !self.case.outputs.is_empty()) else { return };
 
         let groups = self.bind_groups(&layout);
@@ -127,7 +132,10 @@ impl Run<'_> {
             pass.set_immediates(0, &layout.immediates);
         }
         pass.set_vertex_buffer(0, create_buffer(&vertices, BufferUsages::VERTEX).slice(..));
-        pass.draw(0..3, 0..1);
+        match (vertex.mesh, self.case.groups) {
+            (Some(_), [x, y, z]) => pass.draw_mesh_tasks(x, y, z),
+            (None, _) => pass.draw(0..3, 0..1),
+        }
         drop(pass);
 
         let name = &fragment.declaration.name;
@@ -135,6 +143,30 @@ impl Run<'_> {
         for (location, view) in colors.iter().enumerate() {
             view.iter().for_each(|view| self.keep(format!("{name}.{location}"), view));
         }
+    }
+
+    /// The descriptor's `vertex` is the mesh shader.
+    fn mesh_pipeline(
+        &self,
+        descriptor: wgpu::RenderPipelineDescriptor,
+        task: Option<&EntryPoint>,
+        topology: Topology,
+    ) -> wgpu::RenderPipeline {
+        let wgpu::VertexState { module, entry_point, compilation_options, .. } = descriptor.vertex;
+        let task = task.map(|entry| self.shader(entry));
+        let topology = [PointList, LineList, TriangleList][topology as usize - 1];
+        GPU.0.create_mesh_pipeline(&wgpu::MeshPipelineDescriptor {
+            label: None,
+            layout: descriptor.layout,
+            task: task.as_ref().map(|module| wgpu::TaskState { module, entry_point, compilation_options: Default::default() }),
+            mesh: wgpu::MeshState { module, entry_point, compilation_options },
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+            depth_stencil: descriptor.depth_stencil,
+            multisample: Default::default(),
+            fragment: descriptor.fragment,
+            multiview: None,
+            cache: None,
+        })
     }
 
     fn keep(&mut self, name: String, view: &wgpu::TextureView) {

@@ -2,7 +2,9 @@
 
 mod bind;
 mod draw;
-pub mod texture;
+pub #[cfg(feature = "api")]
+mod scene;
+mod texture;
 
 pub use bind::{buffer_type, elements, name_of, push_constant};
 
@@ -22,8 +24,13 @@ static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
     let adapter =
         pollster::block_on(wgpu::Instance::new(options).request_adapter(&Default::default()))
             .expect("the tests need a GPU or Mesa's lavapipe; see the README");
+    let wanted = wgpu::Features::EXPERIMENTAL_RAY_QUERY
+        | wgpu::Features::EXPERIMENTAL_MESH_SHADER
+        | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS;
     let descriptor = wgpu::DeviceDescriptor {
-        required_features: adapter.features() - wgpu::Features::all_experimental_mask(),
+        required_features: adapter.features() - (wgpu::Features::all_experimental_mask() - wanted),
+        // SAFETY: at worst a test crashes.
+        experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
         required_limits: adapter.limits(),
         ..Default::default()
     };
@@ -52,12 +59,14 @@ pub fn run(
     let encoder = device.create_command_encoder(&Default::default());
     let mut run =
         Run { module, case, target, buffers: BTreeMap::new(), textures: BTreeMap::new(), encoder };
-    let mut vertex = None;
+    let (mut task, mut vertex) = (None, None);
     for entry in &module.entry_points {
         match entry.stage {
             Stage::Compute => run.dispatch(entry),
-            Stage::Vertex => run.draw(vertex.insert(entry), None),
+            Stage::Task => task = Some(entry),
+            Stage::Vertex | Stage::Mesh => run.draw(task, vertex.insert(entry), None),
             Stage::Fragment => run.draw(
+                task,
                 vertex.ok_or("a fragment shader needs a vertex shader before it")?,
                 Some(entry),
             ),

@@ -1,0 +1,119 @@
+//! Mesh and task shaders, which stand in a pipeline where a vertex shader does.
+
+use super::DrawBindings;
+use crate::gpu::bind::Arguments;
+use crate::gpu::shader::{Output, Semantic};
+use crate::gpu::{Bind, Context, Error, Shader, VertexShader};
+use crate::table::{EntryPoint, Stage, Topology};
+
+/// A task entry point. A render pipeline takes the pair of it and its mesh shader.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a task shader")]
+pub trait TaskShader: Shader {
+    /// Stands for the type that it gives to `DispatchMesh`.
+    type Payload;
+}
+
+/// A mesh entry point that takes the payload `P` from a task shader.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a mesh shader that can follow this task shader",
+    label = "expected an `in payload` parameter of the type that `DispatchMesh` is given"
+)]
+pub trait MeshShader<P>: Shader {}
+
+/// The hash of a payload's type.
+pub enum Payload<const HASH: u64> {}
+
+impl<T: TaskShader, M: Shader> Shader for (T, M) {
+    const ENTRY_POINT: &'static EntryPoint = M::ENTRY_POINT;
+    type Constants = M::Constants;
+}
+
+impl<T, M> VertexShader for (T, M)
+where
+    T: TaskShader,
+    M: MeshShader<T::Payload, Constants = T::Constants>,
+{
+    type Buffers<'a> = ();
+    const LAYOUTS: &'static [wgpu::VertexBufferLayout<'static>] = &[];
+    const TASK: Option<&'static EntryPoint> = Some(T::ENTRY_POINT);
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, M, U, const LOCATION: u32, const MODE: u8> Output<LOCATION, U, MODE> for (T, M) where
+    M: Output<LOCATION, U, MODE>
+{
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, M: Semantic<LOCATION, HASH>, const LOCATION: u32, const HASH: u64> Semantic<LOCATION, HASH> for (T, M) {}
+
+#[diagnostic::do_not_recommend]
+impl<T, M, B: Bind<T> + Bind<M>> Bind<(T, M)> for B {
+    fn bind<'a>(&'a self, arguments: &mut Arguments<'a>) {
+        Bind::<T>::bind(self, arguments);
+        Bind::<M>::bind(self, arguments);
+    }
+}
+
+pub enum Triple {}
+
+#[diagnostic::do_not_recommend]
+impl<T, M, F, A: Bind<T>, B: Bind<M>, C: Bind<F>> DrawBindings<(T, M), F, Triple> for (A, B, C) {
+    fn bind<'a>(&'a self, arguments: &mut Arguments<'a>) {
+        Bind::<T>::bind(&self.0, arguments);
+        Bind::<M>::bind(&self.1, arguments);
+        Bind::<F>::bind(&self.2, arguments);
+    }
+}
+
+/// The mesh pipeline that a descriptor describes, whose `vertex` is the mesh shader.
+pub(super) fn create_pipeline(
+    device: &wgpu::Device,
+    descriptor: wgpu::RenderPipelineDescriptor<'_>,
+    task: Option<wgpu::TaskState<'_>>,
+    topology: Topology,
+) -> wgpu::RenderPipeline {
+    let wgpu::VertexState { module, entry_point, compilation_options, .. } = descriptor.vertex;
+    let topology = match topology {
+        Topology::Points => wgpu::PrimitiveTopology::PointList,
+        Topology::Lines => wgpu::PrimitiveTopology::LineList,
+        Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
+    };
+    device.create_mesh_pipeline(&wgpu::MeshPipelineDescriptor {
+        label: descriptor.label,
+        layout: descriptor.layout,
+        task,
+        mesh: wgpu::MeshState { module, entry_point, compilation_options },
+        primitive: wgpu::PrimitiveState { topology, ..descriptor.primitive },
+        depth_stencil: descriptor.depth_stencil,
+        multisample: descriptor.multisample,
+        fragment: descriptor.fragment,
+        multiview: descriptor.multiview_mask,
+        cache: descriptor.cache,
+    })
+}
+
+/// Fails unless a draw has groups exactly if `first`, the first stage of its pipeline, runs in them.
+pub(super) fn check_groups(ctx: &Context, first: &EntryPoint, groups: Option<[u32; 3]>) -> Result<(), Error> {
+    let (what, limits) = (first.named(), ctx.limits());
+    let (groups, along_one, in_all) = match (first.stage, groups) {
+        (Stage::Task { .. }, Some(groups)) => (
+            groups,
+            ("max_task_workgroups_per_dimension", limits.max_task_workgroups_per_dimension),
+            ("max_task_workgroup_total_count", limits.max_task_workgroup_total_count),
+        ),
+        (Stage::Mesh { .. }, Some(groups)) => (
+            groups,
+            ("max_mesh_workgroups_per_dimension", limits.max_mesh_workgroups_per_dimension),
+            ("max_mesh_workgroup_total_count", limits.max_mesh_workgroup_total_count),
+        ),
+        (Stage::Task { .. } | Stage::Mesh { .. }, None) => {
+            return Err(Error::incompatible(what, "runs in groups, so it needs `Draw::groups`"));
+        }
+        (_, Some(_)) => return Err(Error::incompatible(what, "draws vertices, not groups")),
+        (_, None) => return Ok(()),
+    };
+    Error::check_limit(what, along_one.0, groups.into_iter().fold(0, u32::max), along_one.1)?;
+    let count = groups.map(u64::from).into_iter().fold(1, u64::saturating_mul);
+    Error::check_limit(what, in_all.0, count, in_all.1)
+}
