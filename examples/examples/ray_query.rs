@@ -5,7 +5,10 @@ use glam::camera::rh::proj::directx::perspective;
 use glam::camera::rh::view::look_at_mat4;
 use glam::{Mat4, Vec3, vec3};
 use inslang::wgpu::{Color, ExperimentalFeatures, TextureFormat, TlasInstance};
-use inslang::{AccelerationStructure, Context, ContextBuilder, Draw, Error, Geometry, RenderPipeline, Texture2d};
+use inslang::{
+    AccelerationStructure, Context, ContextBuilder, Draw, Error, Geometry, RenderPipeline,
+    Texture2d,
+};
 use inslang_examples::{Result, Scene, show};
 
 inslang::shader! {
@@ -104,10 +107,12 @@ impl Scene for Balls {
         let mut instances = vec![TlasInstance::from_blas_untransformed(&floor)];
         for (Vec3 { x, y, z }, color) in BALLS.into_iter().zip(1..) {
             let rows = [1.0, 0.0, 0.0, x, 0.0, 1.0, 0.0, y, 0.0, 0.0, 1.0, z];
-            instances.push_mut(TlasInstance::from_blas_transformed(&ball, rows)).custom_data = color;
+            instances.push_mut(TlasInstance::from_blas_transformed(&ball, rows)).custom_data =
+                color;
         }
         let scene = AccelerationStructure::new(ctx, instances)?;
-        let pipeline = RenderPipeline::builder(ctx, cover::Shader, shade::Shader).color(format).build()?;
+        let pipeline =
+            RenderPipeline::builder(ctx, cover::Shader, shade::Shader).color(format).build()?;
         Ok(Self { ctx: ctx.clone(), size, pipeline, scene })
     }
 
@@ -130,7 +135,8 @@ fn main() -> Result {
 #[ignore = "needs ray queries"]
 fn lights_the_balls_and_casts_their_shadows() -> Result {
     let size = [400, 400];
-    let (picture, camera) = (inslang_examples::Picture::of::<Balls>(size, 0.0)?, world_to_clip(size, 0.0));
+    let (picture, camera) =
+        (inslang_examples::Picture::of::<Balls>(size, 0.0)?, world_to_clip(size, 0.0));
     let pixel = |point: Vec3| picture.pixel_at(camera.project_point3(point).truncate());
     let (sun, colors) = (Vec3::from(rays::SUN), rays::COLORS.map(|it| Vec3::from(*it)));
 

@@ -3,6 +3,7 @@
 #[cfg(feature = "api")]
 mod api;
 mod files;
+mod examples;
 mod hostile;
 mod language;
 mod library_page;

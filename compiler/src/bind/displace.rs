@@ -28,8 +28,10 @@ pub(super) fn move_entry_uniforms(
         let laid = bindings.leaves[index].lay_out(session, module, layouts);
         let stage = |entry: usize| module.entry_points[entry].stage;
         let is_in_the_way = |role, user: usize| match (stage(owner), stage(user)) {
-            (Stage::Fragment, Stage::Vertex | Stage::Mesh | Stage::Task) | (Stage::Mesh, Stage::Task) => true,
-            (Stage::Vertex | Stage::Mesh | Stage::Task, Stage::Fragment) | (Stage::Task, Stage::Mesh) => role == Role::Declared,
+            (Stage::Fragment, Stage::Vertex | Stage::Mesh | Stage::Task)
+            | (Stage::Mesh, Stage::Task) => true,
+            (Stage::Vertex | Stage::Mesh | Stage::Task, Stage::Fragment)
+            | (Stage::Task, Stage::Mesh) => role == Role::Declared,
             _ => role == Role::Declared && user == owner,
         };
         if layouts[laid].footprint.size > limits::PUSH_CONSTANT_BYTES

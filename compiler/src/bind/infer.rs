@@ -95,8 +95,13 @@ impl Leaf {
 
     /// The stages that `[wgpu::visibility]` adds.
     pub fn declared_visibility(&self, session: &mut Session, module: &Module) -> Stages {
-        let choices =
-            [("vertex", Stage::Vertex), ("fragment", Stage::Fragment), ("compute", Stage::Compute), ("task", Stage::Task), ("mesh", Stage::Mesh)];
+        let choices = [
+            ("vertex", Stage::Vertex),
+            ("fragment", Stage::Fragment),
+            ("compute", Stage::Compute),
+            ("task", Stage::Task),
+            ("mesh", Stage::Mesh),
+        ];
         let mut stages = Stages::default();
         let Some((text, span)) = self.attribute(session, module, "visibility") else {
             return stages;

@@ -50,7 +50,14 @@ pub(crate) fn make_slots(
             }
             (count, None) => (None, count),
             // WGSL has what the SPIR-V reader lacks.
-            (count, _) if !matches!(kind, SlotKind::Uniform(_) | SlotKind::Storage { .. } | SlotKind::AccelerationStructure) => {
+            (count, _)
+                if !matches!(
+                    kind,
+                    SlotKind::Uniform(_)
+                        | SlotKind::Storage { .. }
+                        | SlotKind::AccelerationStructure
+                ) =>
+            {
                 (None, count)
             }
             (count, Some(obstacle)) => {

@@ -233,7 +233,9 @@ pub(crate) enum BuiltIn {
     PrimitiveIndex,
     SampleIndex,
     SampleMask,
-    Barycentrics { perspective: bool },
+    Barycentrics {
+        perspective: bool,
+    },
     Depth,
     CullPrimitive,
     Corners(Topology),

@@ -28,8 +28,17 @@ impl HitField {
             constant.expect("the library passes constants") as usize
         });
         let fields = [
-            Kind, Distance, InstanceId, InstanceIndex, HitGroup, GeometryIndex, PrimitiveIndex,
-            Barycentrics, IsFrontFace, ObjectToWorld, WorldToObject,
+            Kind,
+            Distance,
+            InstanceId,
+            InstanceIndex,
+            HitGroup,
+            GeometryIndex,
+            PrimitiveIndex,
+            Barycentrics,
+            IsFrontFace,
+            ObjectToWorld,
+            WorldToObject,
         ];
         (fields[field], is_committed != 0)
     }

@@ -198,7 +198,9 @@ impl Resource {
             Self::Texture { shape, class, element } => {
                 Self::Texture { shape, class, element: map(element) }
             }
-            Self::Sampler { .. } | Self::AccelerationStructure | Self::RayQuery | Self::Bound => self,
+            Self::Sampler { .. } | Self::AccelerationStructure | Self::RayQuery | Self::Bound => {
+                self
+            }
         }
     }
 }

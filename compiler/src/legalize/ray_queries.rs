@@ -22,7 +22,8 @@ pub(crate) fn refuse_arrays_of_queries(session: &mut Session, module: &Module) {
     if !module.structs.handles().any(|id| is_query(Term::Struct(id, crate::ir::List::EMPTY))) {
         return;
     }
-    let is_array = |term| matches!(term, Term::Array(element, _) if module.contains(element, &is_query));
+    let is_array =
+        |term| matches!(term, Term::Array(element, _) if module.contains(element, &is_query));
     let holds_array = |ty| module.contains(module.terms.pointee(ty).unwrap_or(ty), &is_array);
     let mut insts = module.functions.iter().flat_map(|(_, function)| function.insts.iter());
     if let Some(span) = insts.find(|(_, inst)| holds_array(inst.ty)).map(|(_, inst)| inst.span) {
@@ -40,12 +41,15 @@ pub(super) fn allocate_queries(session: &mut Session, module: &mut Module) {
         }
         let mut starts = function.values_in(Function::BODY);
         starts.retain(|&value| function.insts[value].op == START);
-        let (name, ty) = (session.names.intern("query"), module.terms.intern(Term::Resource(Resource::RayQuery)));
+        let (name, ty) = (
+            session.names.intern("query"),
+            module.terms.intern(Term::Resource(Resource::RayQuery)),
+        );
         let mut variables = None;
         rewrite(module, id, |builder, value| {
             // They come before the first instruction.
-            let variables: &Vec<_> =
-                variables.get_or_insert_with(|| starts.iter().map(|_| builder.variable(name, ty)).collect());
+            let variables: &Vec<_> = variables
+                .get_or_insert_with(|| starts.iter().map(|_| builder.variable(name, ty)).collect());
             if !matches!(builder.inst(value).op, Op::Intrinsic(row) if row.is_ray_query()) {
                 return Rewritten::Keep;
             }
@@ -63,9 +67,15 @@ pub(super) fn allocate_queries(session: &mut Session, module: &mut Module) {
 }
 
 /// Repeats an operation on a query for each variable that its number may name. They count from 1.
-fn on_variable(session: &mut Session, builder: &mut Builder, value: Value, variables: &[Value]) -> Value {
+fn on_variable(
+    session: &mut Session,
+    builder: &mut Builder,
+    value: Value,
+    variables: &[Value],
+) -> Value {
     let inst = builder.inst(value).clone();
-    let known = builder.function.constant(inst.args[0]).and_then(|it| builder.module.terms.as_integer(it));
+    let known =
+        builder.function.constant(inst.args[0]).and_then(|it| builder.module.terms.as_integer(it));
     let mut numbers: Vec<_> = (1..=variables.len() as u32).collect();
     numbers.retain(|&number| known.is_none_or(|known| known == i64::from(number)));
     if numbers.is_empty() {

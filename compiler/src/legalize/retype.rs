@@ -87,7 +87,11 @@ impl Types {
             }
             Term::Pointer(pointee) => Term::Pointer(self.part(module, pointee)),
             Term::Atomic(inner) => module.terms[inner],
-            Term::Resource(resource) if !matches!(resource, Resource::Bound | Resource::RayQuery) => Term::Vector(Scalar::U32, 2),
+            Term::Resource(resource)
+                if !matches!(resource, Resource::Bound | Resource::RayQuery) =>
+            {
+                Term::Vector(Scalar::U32, 2)
+            }
             Term::String => Term::Scalar(Scalar::U32),
             Term::Text(_) => Term::Number(Scalar::U32, 0),
             Term::Number(scalar, bits) => Term::Number(widen(scalar), bits),

@@ -5,7 +5,8 @@ use crate::check::{
     Builtin, DeclId, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty, Type, Visibility,
 };
 use crate::ir::{
-    self, Decorations, Extent, Flow, Interpolation, MatrixOrder, MeshRole, Topology, Normalized, Notes, Sampling, Term,
+    self, Decorations, Extent, Flow, Interpolation, MatrixOrder, MeshRole, Normalized, Notes,
+    Sampling, Term, Topology,
 };
 use crate::source::Span;
 use crate::syntax::ast::{self, Keyword};
@@ -106,7 +107,8 @@ impl Lowerer<'_, '_> {
             };
             let mut decorations =
                 param.syntax.as_ref().map(|it| self.decorations(it, param.ty)).unwrap_or_default();
-            decorations.mesh_role = param.syntax.as_ref().and_then(|it| self.mesh_role(decl, it, param.ty));
+            decorations.mesh_role =
+                param.syntax.as_ref().and_then(|it| self.mesh_role(decl, it, param.ty));
             params.push(ir::EntryParam { span: param.span, flow, decorations });
         }
         let mut result = self.decorations(&syntax, signature.result);
@@ -138,7 +140,8 @@ impl Lowerer<'_, '_> {
                 Some("line") => Topology::Lines,
                 Some("triangle") => Topology::Triangles,
                 _ => {
-                    let message = r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
+                    let message =
+                        r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
                     let code = crate::diagnostic::Code::InvalidEntryPoint;
                     self.checker.error(code, param.name.span, message);
                     return None;

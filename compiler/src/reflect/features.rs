@@ -5,8 +5,8 @@ use crate::backend::Program;
 use crate::base::{Handle, Map, Scalar};
 use crate::bind::{Bindings, Site, Slot, SlotKind};
 use crate::ir::{
-    BuiltIn, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage, Storage, Term, Topology, Ty,
-    Value,
+    BuiltIn, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage, Storage, Term,
+    Topology, Ty, Value,
 };
 use crate::legalize::Summaries;
 

@@ -2,13 +2,13 @@
 
 use super::describe::{Describer, declare, number, value};
 use super::{
-    Binding, BindingKind, Block, Contents, EntryPoint, Payload, PushConstant, SpecializationConstant,
-    Stages, Workgroup,
+    Binding, BindingKind, Block, Contents, EntryPoint, Payload, PushConstant,
+    SpecializationConstant, Stages, Workgroup,
 };
 use crate::base::{Handle, Map};
 use crate::bind::{Bindings, Leaf, Site, SlotKind};
 use crate::ir::{
-    self, BufferKind, BuiltIn, Extent, GlobalId, Port, Resource, SlotId, Storage,
+    self, BufferKind, BuiltIn, Extent, GlobalId, Port, Resource, SlotId, Stage, Storage,
 };
 use crate::layout::{Form, Layouts, round_up};
 use crate::legalize::Reach;

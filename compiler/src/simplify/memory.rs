@@ -120,9 +120,10 @@ impl Evaluator<'_> {
             return known;
         }
         let root = match self.b.module.globals[id].storage {
-            Storage::Parameter | Storage::SpecializationConstant { .. } | Storage::Input(_) | Storage::Payload => {
-                Root::ReadOnly
-            }
+            Storage::Parameter
+            | Storage::SpecializationConstant { .. }
+            | Storage::Input(_)
+            | Storage::Payload => Root::ReadOnly,
             _ => Root::Shared,
         };
         let address = self.hoist(Op::Global(id, List::EMPTY), Vec::new(), ty);

@@ -7,13 +7,17 @@ use super::constants::number_literal;
 use super::{Writer, literal};
 use crate::base::{Handle, Scalar};
 use crate::bind::{Site, Slot, SlotKind};
-use crate::ir::{BuiltIn, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Topology, Ty};
+use crate::ir::{
+    BuiltIn, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Topology, Ty,
+};
 use crate::reflect::{Access, Count, Feature};
 
 impl Writer<'_> {
     pub(super) fn storage_class(&self, global: GlobalId) -> StorageClass {
         match self.module.globals[global].storage {
-            Storage::Private | Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) => StorageClass::Private,
+            Storage::Private | Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) => {
+                StorageClass::Private
+            }
             Storage::Payload => StorageClass::TaskPayloadWorkgroupEXT,
             Storage::Workgroup => StorageClass::Workgroup,
             Storage::Input(_) => StorageClass::Input,

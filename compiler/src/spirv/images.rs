@@ -27,7 +27,9 @@ impl Writer<'_> {
             SlotKind::StorageTexture { dimension, format, .. } => {
                 (dimension, format.scalar(), false, false, Some(self.image_format(format)))
             }
-            SlotKind::AccelerationStructure => return self.ray_type(Op::TypeAccelerationStructureKHR),
+            SlotKind::AccelerationStructure => {
+                return self.ray_type(Op::TypeAccelerationStructureKHR);
+            }
             _ => return self.declare_once(Op::TypeSampler, None, Vec::new()),
         };
         let (dim, is_array) = match dimension {

@@ -21,7 +21,8 @@ impl Writer<'_> {
         let signature = self.declare_once(Op::TypeFunction, None, ids(&[void]));
         let [uint, uint3] = [1, 3].map(|len| self.shape(Scalar::U32, len));
         let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
-        let barrier = [Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()].map(|it| self.uint(it));
+        let barrier = [Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]
+            .map(|it| self.uint(it));
         let [function, label, call, counts, x, y, z] = [(); 7].map(|()| self.id());
 
         let value = |op, ty, id, operands| Instruction::new(op, Some(ty), Some(id), operands);

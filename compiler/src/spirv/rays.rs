@@ -46,13 +46,16 @@ impl Body<'_, '_> {
     }
 
     fn hit(&mut self, query: Word, inst: &Inst) -> Word {
-        let (field, is_committed) = HitField::read_by(&self.writer.module.terms, self.function, inst);
+        let (field, is_committed) =
+            HitField::read_by(&self.writer.module.terms, self.function, inst);
         let op = match field {
             HitField::Kind => Op::RayQueryGetIntersectionTypeKHR,
             HitField::Distance => Op::RayQueryGetIntersectionTKHR,
             HitField::InstanceId => Op::RayQueryGetIntersectionInstanceCustomIndexKHR,
             HitField::InstanceIndex => Op::RayQueryGetIntersectionInstanceIdKHR,
-            HitField::HitGroup => Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+            HitField::HitGroup => {
+                Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+            }
             HitField::GeometryIndex => Op::RayQueryGetIntersectionGeometryIndexKHR,
             HitField::PrimitiveIndex => Op::RayQueryGetIntersectionPrimitiveIndexKHR,
             HitField::Barycentrics => Op::RayQueryGetIntersectionBarycentricsKHR,

@@ -1,7 +1,9 @@
 //! Splits the parameters and the result of an entry point into scalars and vectors, and gives
 //! each a location or a system value.
 
-use super::system_value::{Direction, Meaning, is_system_value, look_up, split_semantic, stage_name};
+use super::system_value::{
+    Direction, Meaning, is_system_value, look_up, split_semantic, stage_name,
+};
 use crate::base::{Map, Name, Scalar};
 use crate::diagnostic::Code;
 use crate::ir::{
@@ -96,7 +98,18 @@ impl<'a> Flattener<'a> {
         direction: Direction,
     ) -> Self {
         let (pieces, route, path) = Default::default();
-        Self { session, module, stage, direction, primitives: &[], pieces, root: 0, struct_name: None, route, path }
+        Self {
+            session,
+            module,
+            stage,
+            direction,
+            primitives: &[],
+            pieces,
+            root: 0,
+            struct_name: None,
+            route,
+            path,
+        }
     }
 
     pub fn add(&mut self, root: usize, name: Name, span: Span, ty: Ty, decorations: &Decorations) {
@@ -238,7 +251,9 @@ impl<'a> Flattener<'a> {
         if self.stage.has_workgroups() && !is_interpolated {
             let stage = stage_name(self.stage);
             let message = match self.direction {
-                Direction::In => format!("an input of a {stage} shader is a system value or `uniform`"),
+                Direction::In => {
+                    format!("an input of a {stage} shader is a system value or `uniform`")
+                }
                 Direction::Out => format!("a {stage} shader has no outputs; write to a buffer"),
             };
             self.session.report(Code::InvalidVarying, context.span, message);
@@ -265,7 +280,12 @@ impl<'a> Flattener<'a> {
             None => reflect::Interpolation::Perspective,
         };
         let sampling = match context.sampling {
-            _ if !is_interpolated || matches!(interpolation, reflect::Interpolation::Flat | reflect::Interpolation::PerPrimitive) => {
+            _ if !is_interpolated
+                || matches!(
+                    interpolation,
+                    reflect::Interpolation::Flat | reflect::Interpolation::PerPrimitive
+                ) =>
+            {
                 reflect::Sampling::Center
             }
             Some(Sampling::Centroid) => reflect::Sampling::Centroid,

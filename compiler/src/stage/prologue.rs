@@ -150,7 +150,13 @@ fn is_fact(intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
     matches!(
         intrinsic,
-        WorkgroupSize | WorkgroupCount | ThreadIndex | WaveLaneIndex | WaveLaneCount | WaveIndex | WaveCount
+        WorkgroupSize
+            | WorkgroupCount
+            | ThreadIndex
+            | WaveLaneIndex
+            | WaveLaneCount
+            | WaveIndex
+            | WaveCount
     )
 }
 

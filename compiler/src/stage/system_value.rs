@@ -151,7 +151,9 @@ impl BuiltIn {
     /// For [`BuiltIn::ClipDistances`], the type of one distance.
     pub(super) fn ty(self, terms: &mut Terms) -> Ty {
         match self {
-            DispatchThreadId | GroupId | GroupThreadId | GroupCount | MeshGrid => terms.vector(Scalar::U32, 3),
+            DispatchThreadId | GroupId | GroupThreadId | GroupCount | MeshGrid => {
+                terms.vector(Scalar::U32, 3)
+            }
             Position | FragmentPosition => terms.vector(Scalar::F32, 4),
             Barycentrics { .. } => terms.vector(Scalar::F32, 3),
             ClipDistances | Depth => Ty::FLOAT,

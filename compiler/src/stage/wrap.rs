@@ -112,7 +112,9 @@ impl Wrapper<'_> {
                     flattener.primitives = primitives;
                 }
                 for (index, param) in source.params.iter().enumerate() {
-                    if param.decorations.mesh_role.is_none() && (flows[index] == flow || flows[index] == Flow::InOut) {
+                    if param.decorations.mesh_role.is_none()
+                        && (flows[index] == flow || flows[index] == Flow::InOut)
+                    {
                         let name = params[index].name;
                         flattener.add(index, name, param.span, types[index], &param.decorations);
                     }
@@ -219,7 +221,9 @@ impl Wrapper<'_> {
         if built_in == BuiltIn::SampleIndex || built_in == BuiltIn::PrimitiveIndex && has_mesh {
             self.entry.declared.push(id);
         }
-        if self.source.stage != Stage::Compute || !matches!(built_in, BuiltIn::GroupId | BuiltIn::DispatchThreadId) {
+        if self.source.stage != Stage::Compute
+            || !matches!(built_in, BuiltIn::GroupId | BuiltIn::DispatchThreadId)
+        {
             return value;
         }
         let ids =

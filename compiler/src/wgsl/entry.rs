@@ -29,8 +29,10 @@ impl Writer<'_> {
         if let Some(mesh) = entry.mesh {
             self.declare_mesh(&self.functions[&source.function].clone(), mesh, &globals);
         }
-        let has_output = !source.stage.has_workgroups() &&
-            globals.iter().any(|&id| matches!(self.module.globals[id].storage, Storage::Output(_)));
+        let has_output = !source.stage.has_workgroups()
+            && globals
+                .iter()
+                .any(|&id| matches!(self.module.globals[id].storage, Storage::Output(_)));
         let output = has_output.then(|| self.names.local("output"));
         for id in globals {
             let global = &self.module.globals[id];
@@ -62,11 +64,14 @@ impl Writer<'_> {
             _ = writeln!(self.sections.structs, "struct {name} {{\n{members}}}\n");
             (signature.result, signature.output) = (Some(name), output);
         }
-        let payload = entry.payload.map_or(String::new(), |id| format!(" @payload({})", self.globals[&id]));
+        let payload =
+            entry.payload.map_or(String::new(), |id| format!(" @payload({})", self.globals[&id]));
         signature.attributes = match source.stage {
             Stage::Compute => format!("@compute {}\n", self.workgroup_size(source, entry)),
             Stage::Task => format!("@task{payload} {}\n", self.workgroup_size(source, entry)),
-            Stage::Mesh => format!("@mesh({}){payload} {}\n", self.mesh, self.workgroup_size(source, entry)),
+            Stage::Mesh => {
+                format!("@mesh({}){payload} {}\n", self.mesh, self.workgroup_size(source, entry))
+            }
             Stage::Vertex => "@vertex\n".to_owned(),
             Stage::Fragment if source.early_depth_test => {
                 "@fragment @early_depth_test(force)\n".to_owned()

@@ -64,7 +64,9 @@ pub(super) fn write_as(writer: &mut Writer, id: FunctionId, mut signature: Signa
     if name.len() + params.len() > 80 {
         params = format!("\n    {},\n", signature.params.join(",\n    "));
     }
-    let result = signature.result.map_or(String::new(), |ty| format!(" -> {}{ty}", signature.result_attribute));
+    let result = signature
+        .result
+        .map_or(String::new(), |ty| format!(" -> {}{ty}", signature.result_attribute));
     _ = writeln!(out, "{}fn {name}({params}){result} {{\n{statements}}}\n", signature.attributes);
     writer.names.leave_function();
 }

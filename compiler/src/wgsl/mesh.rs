@@ -16,15 +16,18 @@ impl Writer<'_> {
         let (mut members, mut scope) = ([String::new(), String::new()], Scope::default());
         for &id in globals {
             let global = &self.module.globals[id];
-            if let (Storage::Output(port), Term::Array(element, _)) = (global.storage, self.module.terms[global.ty]) {
-                let (name, ty) = (scope.member(&self.session.names[global.symbol.name]), self.ty(element));
+            if let (Storage::Output(port), Term::Array(element, _)) =
+                (global.storage, self.module.terms[global.ty])
+            {
+                let (name, ty) =
+                    (scope.member(&self.session.names[global.symbol.name]), self.ty(element));
                 let members = &mut members[usize::from(port.is_per_primitive())];
                 _ = writeln!(members, "    {} {name}: {ty},", attributes(port, true));
                 self.globals.insert(id, name);
             }
         }
-        let [vertex, primitive, whole] =
-            ["vertex", "primitive", "output"].map(|it| self.names.global(&format!("{entry_name}_{it}")));
+        let [vertex, primitive, whole] = ["vertex", "primitive", "output"]
+            .map(|it| self.names.global(&format!("{entry_name}_{it}")));
         let ([of_vertex, of_primitive], Mesh { vertices, primitives, .. }) = (members, mesh);
         _ = writeln!(
             self.sections.structs,

@@ -14,8 +14,15 @@ pub(crate) fn is_needed(
 ) -> bool {
     const MASK: Port = Port::BuiltIn(BuiltIn::SampleMask);
     let mut globals = reach.globals.iter().map(|it| module.globals[it.0].storage);
-    features.iter().any(|it| matches!(it, Feature::TextureAtomics | Feature::Bgra8Storage | Feature::RayQuery | Feature::MeshShader))
-        || globals.any(|it| matches!(it, Storage::Input(MASK) | Storage::Output(MASK)))
+    features.iter().any(|it| {
+        matches!(
+            it,
+            Feature::TextureAtomics
+                | Feature::Bgra8Storage
+                | Feature::RayQuery
+                | Feature::MeshShader
+        )
+    }) || globals.any(|it| matches!(it, Storage::Input(MASK) | Storage::Output(MASK)))
         || reach.intrinsics.iter().any(|it| it.0.is_texture_access())
             && reach
                 .functions

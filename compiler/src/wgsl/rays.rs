@@ -14,7 +14,10 @@ impl Body<'_, '_> {
             RayStart => {
                 // `RayDesc` has the flags, the mask, the range, the origin and the direction.
                 let ray = call("RayDesc", [2, 3, 5, 7, 4, 6].map(|index| self.value(args[index])));
-                return call("rayQueryInitialize", [self.pointer(args[1]), self.value(args[0]), ray]);
+                return call(
+                    "rayQueryInitialize",
+                    [self.pointer(args[1]), self.value(args[0]), ray],
+                );
             }
             RayHit => return self.hit(inst),
             RayProceed => "rayQueryProceed",
@@ -26,7 +29,8 @@ impl Body<'_, '_> {
     }
 
     fn hit(&mut self, inst: &Inst) -> Text {
-        let (field, is_committed) = HitField::read_by(&self.writer.module.terms, self.function, inst);
+        let (field, is_committed) =
+            HitField::read_by(&self.writer.module.terms, self.function, inst);
         let function = match is_committed {
             true => "rayQueryGetCommittedIntersection",
             false => "rayQueryGetCandidateIntersection",
@@ -45,7 +49,8 @@ impl Body<'_, '_> {
             HitField::WorldToObject => "world_to_object",
         });
         if field == HitField::Kind && !is_committed {
-            let is_box = value.binary(BinaryOp::Equal, Text::name("RAY_QUERY_INTERSECTION_AABB".into()));
+            let is_box =
+                value.binary(BinaryOp::Equal, Text::name("RAY_QUERY_INTERSECTION_AABB".into()));
             return call("u32", [is_box]);
         }
         value

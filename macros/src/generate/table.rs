@@ -136,8 +136,13 @@ impl Generator<'_> {
             (self.rt, &self.model.module.bindings[index], &self.model.bindings[index]);
         let (name, set, binding, count) =
             (&host.name, source.set, source.binding, optional(host.count));
-        let stages =
-            [(Stage::Vertex, "VERTEX"), (Stage::Fragment, "FRAGMENT"), (Stage::Compute, "COMPUTE"), (Stage::Task, "TASK"), (Stage::Mesh, "MESH")];
+        let stages = [
+            (Stage::Vertex, "VERTEX"),
+            (Stage::Fragment, "FRAGMENT"),
+            (Stage::Compute, "COMPUTE"),
+            (Stage::Task, "TASK"),
+            (Stage::Mesh, "MESH"),
+        ];
         let sees = |stage| only.map_or(source.visibility.contains(stage), |only| only == stage);
         let stages =
             stages.into_iter().filter(|&(stage, _)| sees(stage)).map(|(_, name)| ident(name));

@@ -4,7 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
-use wgpu::{AccelerationStructureFlags, AccelerationStructureGeometryFlags, AccelerationStructureUpdateMode};
+use wgpu::{
+    AccelerationStructureFlags, AccelerationStructureGeometryFlags, AccelerationStructureUpdateMode,
+};
 
 use super::bind::Identity;
 use super::requirements::check_features;
@@ -34,13 +36,21 @@ const UPDATE_MODE: AccelerationStructureUpdateMode = AccelerationStructureUpdate
 
 impl AccelerationStructure {
     /// Builds a scene of these instances.
-    pub fn new(ctx: &Context, instances: impl IntoIterator<Item = wgpu::TlasInstance>) -> Result<Self, Error> {
+    pub fn new(
+        ctx: &Context,
+        instances: impl IntoIterator<Item = wgpu::TlasInstance>,
+    ) -> Result<Self, Error> {
         let (what, instances) = ("an acceleration structure", Vec::from_iter(instances));
         check_supported(ctx, what)?;
         let limit = ctx.limits().max_tlas_instance_count;
         Error::check_limit(what, "max_tlas_instance_count", instances.len() as u64, limit)?;
         let max_instances = instances.len().max(1) as u32;
-        let descriptor = wgpu::CreateTlasDescriptor { label: None, max_instances, flags: FLAGS, update_mode: UPDATE_MODE };
+        let descriptor = wgpu::CreateTlasDescriptor {
+            label: None,
+            max_instances,
+            flags: FLAGS,
+            update_mode: UPDATE_MODE,
+        };
         let mut raw = ctx.guard(what, |device| device.create_tlas(&descriptor))?;
         for (index, instance) in instances.into_iter().enumerate() {
             raw[index] = Some(instance);
@@ -96,8 +106,11 @@ impl<'a> Geometry<'a> {
         let (count, data): (_, &[u8]) = match self.shapes {
             Shapes::Triangles { positions, corners } => {
                 // The device would read past the end.
-                if let Some(index) = corners.iter().flatten().find(|&&it| it as usize >= positions.len()) {
-                    let problem = format!("has {} positions, but the corner {index}", positions.len());
+                if let Some(index) =
+                    corners.iter().flatten().find(|&&it| it as usize >= positions.len())
+                {
+                    let problem =
+                        format!("has {} positions, but the corner {index}", positions.len());
                     return Err(Error::incompatible(what, problem));
                 }
                 (corners.len(), bytemuck::cast_slice(positions))
@@ -111,23 +124,43 @@ impl<'a> Geometry<'a> {
         Error::check_limit(what, "max_blas_primitive_count", count as u64, limit)?;
 
         let upload = |contents: &[u8]| {
-            Error::check_limit(what, "max_buffer_size", contents.len() as u64, ctx.limits().max_buffer_size)?;
-            let descriptor = BufferInitDescriptor { label: None, contents, usage: wgpu::BufferUsages::BLAS_INPUT };
+            Error::check_limit(
+                what,
+                "max_buffer_size",
+                contents.len() as u64,
+                ctx.limits().max_buffer_size,
+            )?;
+            let descriptor = BufferInitDescriptor {
+                label: None,
+                contents,
+                usage: wgpu::BufferUsages::BLAS_INPUT,
+            };
             ctx.guard(what, |device| device.create_buffer_init(&descriptor))
         };
         let build = |sizes, geometry: wgpu::BlasGeometries<'_>| {
-            let descriptor = wgpu::CreateBlasDescriptor { label: None, flags: FLAGS, update_mode: UPDATE_MODE };
+            let descriptor =
+                wgpu::CreateBlasDescriptor { label: None, flags: FLAGS, update_mode: UPDATE_MODE };
             let blas = ctx.guard(what, |device| device.create_blas(&descriptor, sizes))?;
             let mut batch = ctx.batch();
-            batch.encoder().build_acceleration_structures([&wgpu::BlasBuildEntry { blas: &blas, geometry }], []);
+            batch.encoder().build_acceleration_structures(
+                [&wgpu::BlasBuildEntry { blas: &blas, geometry }],
+                [],
+            );
             batch.submit().map(|()| blas)
         };
         let data = upload(data)?;
         let Shapes::Triangles { positions, corners } = self.shapes else {
-            let size = wgpu::BlasAABBGeometrySizeDescriptor { primitive_count: count as u32, flags };
+            let size =
+                wgpu::BlasAABBGeometrySizeDescriptor { primitive_count: count as u32, flags };
             let stride = wgpu::AABB_GEOMETRY_MIN_STRIDE;
-            let boxes = wgpu::BlasAabbGeometry { size: &size, stride, aabb_buffer: &data, primitive_offset: 0 };
-            let sizes = wgpu::BlasGeometrySizeDescriptors::AABBs { descriptors: vec![size.clone()] };
+            let boxes = wgpu::BlasAabbGeometry {
+                size: &size,
+                stride,
+                aabb_buffer: &data,
+                primitive_offset: 0,
+            };
+            let sizes =
+                wgpu::BlasGeometrySizeDescriptors::AABBs { descriptors: vec![size.clone()] };
             return build(sizes, wgpu::BlasGeometries::AabbGeometries(vec![boxes]));
         };
         let size = wgpu::BlasTriangleGeometrySizeDescriptor {
@@ -147,7 +180,8 @@ impl<'a> Geometry<'a> {
             transform_buffer: None,
             transform_buffer_offset: None,
         };
-        let sizes = wgpu::BlasGeometrySizeDescriptors::Triangles { descriptors: vec![size.clone()] };
+        let sizes =
+            wgpu::BlasGeometrySizeDescriptors::Triangles { descriptors: vec![size.clone()] };
         build(sizes, wgpu::BlasGeometries::TriangleGeometries(vec![triangles]))
     }
 }

@@ -93,9 +93,11 @@ impl ContextBuilder {
             | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS
             | wgpu::Features::DEBUG_PRINTF;
         if self.experimental.is_enabled() {
-            unwanted -= wgpu::Features::EXPERIMENTAL_RAY_QUERY
-                | wgpu::Features::EXPERIMENTAL_MESH_SHADER
-                | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS;
+            unwanted.remove(
+                wgpu::Features::EXPERIMENTAL_RAY_QUERY
+                    | wgpu::Features::EXPERIMENTAL_MESH_SHADER
+                    | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS,
+            );
         }
         let required_features = self.features.unwrap_or(adapter.features() - unwanted);
         #[cfg(feature = "cpu")]

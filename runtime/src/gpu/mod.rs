@@ -27,7 +27,10 @@ pub use buffer::{Buffer, BufferBuilder, TailBuffer, Uniform};
 pub use compute::{ComputePipeline, Grid};
 pub use context::Context;
 pub use error::Error;
-pub use render::{MeshShader, TaskShader, Draw, DrawBindings, Index, RenderPipeline, RenderPipelineBuilder, VertexBuffers};
+pub use render::{
+    Draw, DrawBindings, Index, MeshShader, RenderPipeline, RenderPipelineBuilder, TaskShader,
+    VertexBuffers,
+};
 pub use sampler::{ComparisonSampler, Sampler};
 pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};

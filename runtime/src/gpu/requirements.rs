@@ -63,7 +63,10 @@ impl EntryPoint {
         }
         raise!(max_uniform_buffers_per_shader_stage, uniforms);
         raise!(max_storage_buffers_per_shader_stage, buffers);
-        raise!(max_buffers_and_acceleration_structures_per_shader_stage, uniforms + buffers + scenes);
+        raise!(
+            max_buffers_and_acceleration_structures_per_shader_stage,
+            uniforms + buffers + scenes
+        );
         raise!(max_acceleration_structures_per_shader_stage, scenes);
         raise!(max_sampled_textures_per_shader_stage, textures);
         raise!(max_storage_textures_per_shader_stage, images);
@@ -236,7 +239,9 @@ impl BindingKind {
                     view_dimension: dimension.to_wgpu(),
                 }
             }
-            Self::AccelerationStructure => wgpu::BindingType::AccelerationStructure { vertex_return: false },
+            Self::AccelerationStructure => {
+                wgpu::BindingType::AccelerationStructure { vertex_return: false }
+            }
             Self::Sampler(kind) => wgpu::BindingType::Sampler(match kind {
                 SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
                 SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,

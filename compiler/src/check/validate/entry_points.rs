@@ -126,7 +126,9 @@ impl Checker<'_> {
                 ),
             ),
             (Some(stage), _) => match stage {
-                _ if let Some(stage) = Stage::named(stage) => return Some(requested.unwrap_or(stage)),
+                _ if let Some(stage) = Stage::named(stage) => {
+                    return Some(requested.unwrap_or(stage));
+                }
                 "geometry" | "hull" | "domain" | "raygeneration" | "intersection" | "anyhit"
                 | "closesthit" | "miss" | "callable" | "node" => {
                     (Code::Unsupported, format!("wgpu has no {stage} stage"))

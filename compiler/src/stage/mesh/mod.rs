@@ -64,7 +64,8 @@ impl Wrapper<'_> {
                 self.refuse(declared.span, problem);
                 return globals;
             }
-            let storage = if role == MeshRole::Payload { Storage::Payload } else { Storage::Workgroup };
+            let storage =
+                if role == MeshRole::Payload { Storage::Payload } else { Storage::Workgroup };
             let id = add_global(self.builder.module, params[index].name, types[index], storage);
             if role == MeshRole::Payload {
                 self.entry.payload = Some(id);
@@ -75,12 +76,22 @@ impl Wrapper<'_> {
         }
         if source.stage == Stage::Mesh {
             if let Some(piece) = other_outputs.first() {
-                self.refuse(piece.span, "a mesh shader gives only vertices, indices and primitives");
+                self.refuse(
+                    piece.span,
+                    "a mesh shader gives only vertices, indices and primitives",
+                );
             }
             let arrays = roles.into_iter().filter(|it| it.0 != MeshRole::Payload);
             let arrays = arrays.filter_map(|(role, index)| {
                 let (element, len) = elements_of(self.builder.module, types[index])?;
-                Some(Array { role, index, param: params[index], element, len, stand_in: globals[index]? })
+                Some(Array {
+                    role,
+                    index,
+                    param: params[index],
+                    element,
+                    len,
+                    stand_in: globals[index]?,
+                })
             });
             self.mesh_outputs(&arrays.collect::<Vec<_>>());
         }
@@ -88,14 +99,26 @@ impl Wrapper<'_> {
     }
 
     /// Why a parameter cannot have its role, after those that come before it.
-    fn misuse(&self, role: MeshRole, before: &[(MeshRole, usize)], param: Param, ty: Ty) -> Option<String> {
+    fn misuse(
+        &self,
+        role: MeshRole,
+        before: &[(MeshRole, usize)],
+        param: Param,
+        ty: Ty,
+    ) -> Option<String> {
         let module = &*self.builder.module;
         let most = limits::MESH_ELEMENTS;
         Some(match (role, elements_of(module, ty)) {
-            _ if self.source.stage != Stage::Mesh => "only a mesh shader has such a parameter".into(),
-            _ if before.iter().any(|it| it.0 == role) => "a mesh shader has only one such parameter".into(),
+            _ if self.source.stage != Stage::Mesh => {
+                "only a mesh shader has such a parameter".into()
+            }
+            _ if before.iter().any(|it| it.0 == role) => {
+                "a mesh shader has only one such parameter".into()
+            }
             _ if !module.is_plain_data(ty) => "only plain data passes between stages".into(),
-            (MeshRole::Payload, _) if param.ty != ty => "a mesh shader only reads its payload".into(),
+            (MeshRole::Payload, _) if param.ty != ty => {
+                "a mesh shader only reads its payload".into()
+            }
             (MeshRole::Payload, _) => return None,
             (_, None) => "an output of a mesh shader is an array".into(),
             (_, Some((_, len))) if !(1..=most).contains(&len) => {
@@ -105,7 +128,8 @@ impl Wrapper<'_> {
                 if module.terms.lane_count(element) != Some(topology as u32)
                     || !matches!(
                         module.terms[element],
-                        Term::Scalar(Scalar::U32 | Scalar::I32) | Term::Vector(Scalar::U32 | Scalar::I32, _)
+                        Term::Scalar(Scalar::U32 | Scalar::I32)
+                            | Term::Vector(Scalar::U32 | Scalar::I32, _)
                     ) =>
             {
                 let wanted = ["uint", "uint2", "uint3"][topology as usize - 1];
@@ -127,19 +151,27 @@ impl Wrapper<'_> {
             _ => None,
         });
         let (Some(vertices), Some((primitives, topology))) = (vertices, indices) else {
-            let message = "a mesh shader needs an `OutputVertices` and an `OutputIndices` parameter";
+            let message =
+                "a mesh shader needs an `OutputVertices` and an `OutputIndices` parameter";
             return self.refuse(source.span, message);
         };
         self.entry.mesh = Some(Mesh { vertices: vertices.len, primitives, topology });
 
-        let mut flattener = Flattener::new(self.session, self.builder.module, Stage::Mesh, Direction::Out);
+        let mut flattener =
+            Flattener::new(self.session, self.builder.module, Stage::Mesh, Direction::Out);
         for array in arrays.iter().filter(|it| !matches!(it.role, MeshRole::Indices(_))) {
             let declared = &source.params[array.index];
             let mut decorations: Decorations = declared.decorations.clone();
             if array.role == MeshRole::Primitives {
                 decorations.interpolation = Some(Interpolation::PerPrimitive);
             }
-            flattener.add(array.index, array.param.name, declared.span, array.element, &decorations);
+            flattener.add(
+                array.index,
+                array.param.name,
+                declared.span,
+                array.element,
+                &decorations,
+            );
         }
         let pieces = flattener.finish();
         if !pieces.iter().any(|it| matches!(it.kind, Kind::BuiltIn(BuiltIn::Position, _))) {
@@ -147,11 +179,14 @@ impl Wrapper<'_> {
         }
         for array in arrays {
             if array.role == MeshRole::Primitives && array.len != primitives {
-                let message = format!("there are indices for {primitives} primitives, not {}", array.len);
+                let message =
+                    format!("there are indices for {primitives} primitives, not {}", array.len);
                 self.refuse(source.params[array.index].span, message);
             }
             let ports = match array.role {
-                MeshRole::Indices(_) => vec![(Vec::new(), self.built_in_array(BuiltIn::Corners(topology), array))],
+                MeshRole::Indices(_) => {
+                    vec![(Vec::new(), self.built_in_array(BuiltIn::Corners(topology), array))]
+                }
                 _ => (pieces.iter().filter(|piece| piece.root == array.index))
                     .filter_map(|piece| Some((piece.route.clone(), self.port_array(piece, array)?)))
                     .collect(),
@@ -169,7 +204,9 @@ impl Wrapper<'_> {
 
     fn port_array(&mut self, piece: &Piece, array: &Array) -> Option<GlobalId> {
         let (port, id) = match &piece.kind {
-            &Kind::BuiltIn(built_in, _) => (Port::BuiltIn(built_in), self.built_in_array(built_in, array)),
+            &Kind::BuiltIn(built_in, _) => {
+                (Port::BuiltIn(built_in), self.built_in_array(built_in, array))
+            }
             Kind::Varying { varying, .. } => {
                 let id = self.port(varying, varying.components, Storage::Output(varying.port()));
                 let Module { globals, terms, .. } = self.builder.module;
@@ -225,13 +262,15 @@ fn connect_task(session: &mut Session, module: &mut Module, index: usize, entry:
     let grid = add_global(module, grid, grid_ty, Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)));
     rewrite(module, function, |builder, value| {
         let inst = builder.inst(value);
-        let Op::Intrinsic(row @ (Intrinsic::SetMeshGrid | Intrinsic::SetMeshPayload)) = inst.op else {
+        let Op::Intrinsic(row @ (Intrinsic::SetMeshGrid | Intrinsic::SetMeshPayload)) = inst.op
+        else {
             return Rewritten::Keep;
         };
         let (given, ty) = (inst.args[0], builder.ty(inst.args[0]));
         let id = match row {
             Intrinsic::SetMeshGrid => grid,
-            _ => *(entry.payload).get_or_insert_with(|| add_global(builder.module, payload, ty, Storage::Payload)),
+            _ => *(entry.payload)
+                .get_or_insert_with(|| add_global(builder.module, payload, ty, Storage::Payload)),
         };
         let problem = if !builder.module.is_plain_data(ty) {
             "only plain data passes between stages"

@@ -21,12 +21,15 @@ pub(super) fn move_to_ports(
         };
         let root = builder.function.base_of(address);
         let Op::Global(id, _) = builder.inst(root).op else { return Rewritten::Keep };
-        let Some(output) = outputs.iter().find(|it| it.stand_in == id) else { return Rewritten::Keep };
+        let Some(output) = outputs.iter().find(|it| it.stand_in == id) else {
+            return Rewritten::Keep;
+        };
         match inst.op {
             Op::Global(..) | Op::FieldAddress(_) | Op::ElementAddress => {}
             Op::Store => {
                 let (steps, value) = (steps_to(builder, address), inst.args[1]);
-                let start = Cursor { output, ty: builder.pointee(root), element: None, route: Vec::new() };
+                let start =
+                    Cursor { output, ty: builder.pointee(root), element: None, route: Vec::new() };
                 start.store(builder, &steps, value);
             }
             _ => {
@@ -76,7 +79,9 @@ impl Cursor<'_> {
         if let (Some(element), Some(&(_, port))) = (self.element, port) {
             let port = builder.global(port);
             let mut address = builder.element_address(port, element);
-            if let ([lane], Term::Vector(..)) = (steps, builder.module.terms[builder.pointee(address)]) {
+            if let ([lane], Term::Vector(..)) =
+                (steps, builder.module.terms[builder.pointee(address)])
+            {
                 let lane = index_of(builder, *lane);
                 address = builder.element_address(address, lane);
             }
@@ -93,7 +98,8 @@ impl Cursor<'_> {
             [Step::Dynamic(chosen), ref rest @ ..] if self.element.is_some() => {
                 let chosen = builder.convert(chosen, Scalar::U32);
                 for index in 0..count {
-                    let (part, index) = (self.enter(builder, Step::Known(index)), builder.uint(index));
+                    let (part, index) =
+                        (self.enter(builder, Step::Known(index)), builder.uint(index));
                     let is_chosen = builder.binary(BinaryOp::Equal, chosen, index);
                     builder.if_else(is_chosen, |builder| part.store(builder, rest, value), |_| {});
                 }

@@ -5,7 +5,9 @@ use super::block::BuiltBlock;
 use crate::gpu::buffer::Region;
 use crate::gpu::sampler::SamplerHandle;
 use crate::gpu::texture::View;
-use crate::gpu::{AccelerationStructure, Buffer, ComparisonSampler, Sampler, TailBuffer, Texture, Uniform};
+use crate::gpu::{
+    AccelerationStructure, Buffer, ComparisonSampler, Sampler, TailBuffer, Texture, Uniform,
+};
 
 /// What generated code fills from a `Bindings` struct.
 #[derive(Default)]

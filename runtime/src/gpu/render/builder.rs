@@ -149,7 +149,8 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
         let ctx = self.ctx;
         let layout = RenderPipeline::<V, F>::layout(ctx)?;
         let vertex = Loaded::new(ctx, V::ENTRY_POINT, &self.vertex_constants)?;
-        let task = V::TASK.map(|entry| Loaded::new(ctx, entry, &self.vertex_constants)).transpose()?;
+        let task =
+            V::TASK.map(|entry| Loaded::new(ctx, entry, &self.vertex_constants)).transpose()?;
         let fragment =
             F::ENTRY_POINT.map(|entry| Loaded::new(ctx, entry, &self.fragment_constants));
         let fragment = fragment.transpose()?;

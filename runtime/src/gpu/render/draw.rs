@@ -127,7 +127,11 @@ impl<'a> Draw<'a> {
         match (self.indices, self.indirect) {
             (_, None) if let Some([x, y, z]) = self.groups => pass.draw_mesh_tasks(x, y, z),
             (_, Some(draws)) if self.groups.is_some() => {
-                pass.multi_draw_mesh_tasks_indirect(draws.raw(), draws.offset, (draws.size / size) as u32);
+                pass.multi_draw_mesh_tasks_indirect(
+                    draws.raw(),
+                    draws.offset,
+                    (draws.size / size) as u32,
+                );
             }
             (None, None) => pass.draw(self.elements, instances),
             (Some(_), None) => {

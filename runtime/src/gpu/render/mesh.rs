@@ -45,7 +45,10 @@ impl<T, M, U, const LOCATION: u32, const MODE: u8> Output<LOCATION, U, MODE> for
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, M: Semantic<LOCATION, HASH>, const LOCATION: u32, const HASH: u64> Semantic<LOCATION, HASH> for (T, M) {}
+impl<T, M: Semantic<LOCATION, HASH>, const LOCATION: u32, const HASH: u64> Semantic<LOCATION, HASH>
+    for (T, M)
+{
+}
 
 #[diagnostic::do_not_recommend]
 impl<T, M, B: Bind<T> + Bind<M>> Bind<(T, M)> for B {
@@ -94,7 +97,11 @@ pub(super) fn create_pipeline(
 }
 
 /// Fails unless a draw has groups exactly if `first`, the first stage of its pipeline, runs in them.
-pub(super) fn check_groups(ctx: &Context, first: &EntryPoint, groups: Option<[u32; 3]>) -> Result<(), Error> {
+pub(super) fn check_groups(
+    ctx: &Context,
+    first: &EntryPoint,
+    groups: Option<[u32; 3]>,
+) -> Result<(), Error> {
     let (what, limits) = (first.named(), ctx.limits());
     let (groups, along_one, in_all) = match (first.stage, groups) {
         (Stage::Task { .. }, Some(groups)) => (

@@ -76,12 +76,14 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
 
     fn layout(ctx: &Context) -> Result<PipelineLayout, Error> {
         ctx.check_is_gpu("drawing")?;
-        let stages: Vec<_> = [V::ENTRY_POINT].into_iter().chain(V::TASK).chain(F::ENTRY_POINT).collect();
+        let stages: Vec<_> =
+            [V::ENTRY_POINT].into_iter().chain(V::TASK).chain(F::ENTRY_POINT).collect();
         PipelineLayout::new(ctx, &stages)
     }
 
     fn new(ctx: &Context, layout: PipelineLayout, raw: wgpu::RenderPipeline) -> Self {
-        let program = Program { ctx: ctx.clone(), vertex: V::TASK.unwrap_or(V::ENTRY_POINT), layout, raw };
+        let program =
+            Program { ctx: ctx.clone(), vertex: V::TASK.unwrap_or(V::ENTRY_POINT), layout, raw };
         Self { program: Arc::new(program), shaders: PhantomData }
     }
 }

@@ -1,0 +1,95 @@
+//! The examples' WGSL in headless Chromium, whose WebGPU runs on SwiftShader.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+use inslang_compiler::Stage;
+use inslang_compiler::reflect::Feature;
+use serde_json::{Value, json};
+
+const PAGE: &str = concat!("<script type=module>", include_str!("page.js"), "</script>");
+
+const FLAGS: [&str; 8] = [
+    "--headless",
+    "--enable-unsafe-webgpu",
+    "--use-webgpu-adapter=swiftshader",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+#[test]
+#[ignore = "needs Chromium"]
+fn chromium_compiles_every_example_and_runs_two() {
+    let mut entries = super::entry_points(true);
+    let is_native = |feature: &Feature| matches!(feature, Feature::RayQuery | Feature::MeshShader);
+    entries.retain(|(_, entry)| !entry.features.iter().any(is_native));
+    let shaders = entries.iter().map(|(name, entry)| {
+        json!({ "name": name, "code": entry.wgsl, "isCompute": entry.stage == Stage::Compute })
+    });
+    let outcome = open_page(Value::from_iter(shaders).to_string());
+
+    let errors = outcome["errors"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    assert_eq!(Vec::from_iter(errors).join("\n"), "");
+    assert_eq!(outcome["sums"], json!([13, 25, 37]));
+    let pixel = |x: usize, y: usize| [0, 1, 2].map(|it| outcome["pixels"][4 * (64 * y + x) + it].as_f64().unwrap());
+    assert_eq!(pixel(20, 12), [0.0; 3]);
+    for (x, y) in [(32, 12), (20, 52), (44, 52), (32, 36)] {
+        let (across, up) = ((x as f64 + 0.5) / 32.0 - 1.0, 1.0 - (y as f64 + 0.5) / 32.0);
+        let red = (up + 0.75) / 1.5;
+        let expected = [red, (1.0 - red) / 2.0 - across, (1.0 - red) / 2.0 + across];
+        let is_close = pixel(x, y).iter().zip(expected).all(|(found, it)| (found - 255.0 * it).abs() < 2.0);
+        assert!(is_close, "({x}, {y}) is {:?}, not 255 times {expected:?}", pixel(x, y));
+    }
+    println!("Chromium compiled {} entry points", entries.len());
+}
+
+/// Serves the page on localhost, opens it, and gives what it posts.
+fn open_page(shaders: String) -> Value {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, (sender, outcome)) = (listener.local_addr().unwrap(), mpsc::channel());
+    std::thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            // The browser may open a connection and never use it.
+            let (shaders, sender) = (shaders.clone(), sender.clone());
+            std::thread::spawn(move || answer(&stream, &shaders, &sender));
+        }
+    });
+
+    let profile = tempfile::tempdir().unwrap();
+    let mut command = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+    // It refuses to start as root with its sandbox.
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::uid(&profile.path().metadata().unwrap()) == 0 {
+        command.arg("--no-sandbox");
+    }
+    command.arg(format!("http://{address}/")).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut browser = command.spawn().expect("install chromium, or set CHROMIUM to its path");
+    let outcome = outcome.recv_timeout(Duration::from_secs(180));
+    browser.kill().and_then(|()| browser.wait()).unwrap();
+    serde_json::from_slice(&outcome.expect("the page should post its outcome")).unwrap()
+}
+
+fn answer(mut stream: &TcpStream, shaders: &str, outcome: &Sender<Vec<u8>>) -> io::Result<()> {
+    let mut reader = BufReader::new(stream);
+    let head: Vec<_> = (&mut reader).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+    let (kind, body) = match head.first().and_then(|request| request.split(' ').nth(1)) {
+        Some("/") => ("text/html", PAGE),
+        Some("/shaders") => ("application/json", shaders),
+        Some("/outcome") => {
+            let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok());
+            let mut posted = vec![0; length.unwrap_or(0)];
+            reader.read_exact(&mut posted)?;
+            _ = outcome.send(posted);
+            ("text/plain", "")
+        }
+        _ => ("text/plain", ""),
+    };
+    write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+}

@@ -1,0 +1,109 @@
+//! The shaders of the examples, in other languages and in a browser.
+
+mod browser;
+mod writers;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use inslang_compiler::reflect::EntryPoint;
+use inslang_compiler::{Disk, Instance, Options, Source, Target, compile};
+
+/// Every entry point of every example as WGSL, with a name such as `saxpy::run`.
+fn entry_points(webgpu: bool) -> Vec<(String, EntryPoint)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples");
+    let mut all = Vec::new();
+    for path in fs::read_dir(root.join("examples")).unwrap().map(|it| it.unwrap().path()) {
+        let (example, before) = (path.file_stem().unwrap().to_str().unwrap(), all.len());
+        let (text, scratch) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
+        for (file, options) in modules(&text, &root, scratch.path()) {
+            let options = Options { targets: vec![Target::Wgsl], webgpu, ..options };
+            let compilation = compile(&Source::File(file), &options, Arc::new(Disk));
+            let messages = String::from_iter(compilation.diagnostics.iter().map(|it| format!("\n{it}")));
+            let module = compilation.module.unwrap_or_else(|| panic!("{example}:{messages}"));
+            let entries = module.entry_points.into_iter();
+            all.extend(entries.map(|it| (format!("{example}::{}", it.declaration.name), it)));
+        }
+        assert!(all.len() > before || !text.contains("shader!"), "found no entry point in `{example}`");
+    }
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all
+}
+
+/// The modules of each `shader!` in Rust source. An inline one becomes a file in `scratch`.
+fn modules(rust: &str, root: &Path, scratch: &Path) -> Vec<(PathBuf, Options)> {
+    let mut modules = Vec::new();
+    for after in rust.split("shader! {").skip(1) {
+        let (mut rest, _) = split_closed(after, '{', '}');
+        let (mut file, mut options) = (None, Options::default());
+        while let Some(at) = rest.find(['#', '/', '{', ';']) {
+            let (before, after) = (&rest[..at], &rest[at + 1..]);
+            rest = match &rest[at..=at] {
+                "/" => after.split_once('\n').unwrap().1,
+                "#" => {
+                    let (attribute, after) = split_closed(&after[1..], '[', ']');
+                    match attribute.split_once(" = \"") {
+                        Some(("file", path)) => file = Some(root.join(path.trim_end_matches('"'))),
+                        Some(("include_dir", path)) => options.include_dirs.push(root.join(path.trim_end_matches('"'))),
+                        _ => apply(attribute, &mut options),
+                    }
+                    after
+                }
+                "{" => {
+                    let (body, after) = split_closed(after, '{', '}');
+                    let name = before.split_whitespace().last().unwrap();
+                    let path = scratch.join(name).with_extension("slang");
+                    fs::write(&path, body.replace("use crate::", "import ").replace("use super::", "import ")).unwrap();
+                    options.include_dirs.push(root.to_owned());
+                    modules.push((path, std::mem::take(&mut options)));
+                    after
+                }
+                _ => {
+                    modules.push((file.take().unwrap(), std::mem::take(&mut options)));
+                    after
+                }
+            };
+        }
+    }
+    modules
+}
+
+/// Those options of the macro that change the code.
+fn apply(attribute: &str, options: &mut Options) {
+    let Some((name, list)) = attribute.strip_suffix(')').and_then(|it| it.split_once('(')) else { return };
+    for item in items(list) {
+        let (key, value) = item.split_once(" = ").unwrap_or((&item, "1"));
+        match name {
+            "define" => options.defines.push((key.into(), value.into())),
+            "conformance" => options.conformances.push(item.replace(' ', "")),
+            "type_arguments" => options.type_arguments.push(item),
+            "specialize" => {
+                let (entry_point, arguments) = value.split_once('<').unwrap();
+                let arguments = items(split_closed(arguments, '<', '>').0);
+                options.instances.push(Instance { entry_point: entry_point.into(), name: key.into(), arguments });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What lies between the commas that are outside angle brackets.
+fn items(list: &str) -> Vec<String> {
+    let mut depth = 0;
+    let items = list.split(|mark| {
+        depth += i32::from(mark == '<') - i32::from(mark == '>');
+        mark == ',' && depth == 0
+    });
+    items.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
+}
+
+/// What comes before and after the bracket that closes one that is already open.
+fn split_closed(text: &str, open: char, close: char) -> (&str, &str) {
+    let mut depth = 1;
+    let is_end = |mark| {
+        depth += i32::from(mark == open) - i32::from(mark == close);
+        depth == 0
+    };
+    text.split_once(is_end).expect("the bracket is closed")
+}
