@@ -23,6 +23,9 @@ pub struct Options {
     pub include_dirs: Vec<PathBuf>,
     /// Binary modules from [`precompile`](crate::precompile), each with the name that imports it.
     pub modules: Vec<(String, std::sync::Arc<[u8]>)>,
+    /// The [`block_layouts`](crate::reflect::Module::block_layouts) of those modules, one after
+    /// another. Their parameter blocks then keep their layouts, or a use is an error.
+    pub block_layouts: String,
     /// Further modules of the program, which nothing need import. They see the names of the main
     /// module, and their `export`s supply its `extern`s.
     pub linked: Vec<crate::Source>,

@@ -75,6 +75,7 @@ fn expand_module(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
 fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     let (mut reporter, mut options) = (Reporter::new(input), input.options.compiler.clone());
     for (import, library) in input.options.imports.iter().zip(&invocation.libraries) {
+        options.block_layouts += &library.block_layouts;
         match &library.binary {
             Ok(binary) => options.modules.push((import.name.clone(), binary.clone())),
             Err(reason) => {
@@ -109,7 +110,8 @@ fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
         let model = Model::new(module, &input.options, &invocation.libraries, &mut reporter);
         if !reporter.has_errors() {
             let (generated, types) = generate::module(&invocation.runtime, model, &input.options);
-            items.extend([generated, link::offer(&Library { binary, types }, input.is_public())]);
+            let library = Library { binary, block_layouts: module.block_layouts.clone(), types };
+            items.extend([generated, link::offer(&library, input.is_public())]);
         }
     }
     TokenStream::from_iter([reporter.finish(), items])

@@ -20,6 +20,8 @@ use crate::input::{Invocation, ModuleInput};
 pub struct Library {
     /// Or why there is none.
     pub binary: Result<Arc<[u8]>, String>,
+    /// As the compiler gives and takes them.
+    pub block_layouts: String,
     /// The hidden and the ordinary name of each Rust type that importers reuse.
     pub types: Vec<(Ident, Ident)>,
 }
@@ -32,11 +34,11 @@ impl Parse for Library {
             Some(reason) => Err(reason.value()),
             None => Ok(content.parse::<LitByteStr>()?.value().into()),
         };
-        let mut types = Vec::new();
+        let (block_layouts, mut types) = (content.parse::<LitStr>()?.value(), Vec::new());
         while !content.is_empty() {
             types.push((content.parse()?, content.parse()?));
         }
-        Ok(Self { binary, types })
+        Ok(Self { binary, block_layouts, types })
     }
 }
 
@@ -54,6 +56,7 @@ pub fn offer(library: &Library, is_public: bool) -> TokenStream {
         Ok(bytes) => Literal::byte_string(bytes),
         Err(reason) => Literal::string(reason),
     };
+    let block_layouts = &library.block_layouts;
     let types = library.types.iter().map(|(hidden, name)| quote!(#hidden #name));
     let name = unique_name(fingerprint(&library.binary));
     let (export, visibility) = match is_public {
@@ -64,7 +67,7 @@ pub fn offer(library: &Library, is_public: bool) -> TokenStream {
         #[doc(hidden)]
         #export
         macro_rules! #name {
-            ([$($callback:tt)*] $($state:tt)*) => { $($callback)*! { $($state)* (#binary #(#types)*) } };
+            ([$($callback:tt)*] $($state:tt)*) => { $($callback)*! { $($state)* (#binary #block_layouts #(#types)*) } };
         }
         #[doc(hidden)]
         #visibility use #name as __shader_module;

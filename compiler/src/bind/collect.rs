@@ -327,6 +327,7 @@ impl Collector<'_> {
             count: holder.count,
             site,
             block: holder.block,
+            block_visibility: None,
             entry_point: self.entry_point,
             slots: Vec::new(),
         };

@@ -48,6 +48,16 @@ impl Usage {
 const FILTERABLE: SampleType = SampleType::Float { filterable: true };
 const UNFILTERABLE: SampleType = SampleType::Float { filterable: false };
 
+// The arguments of the `wgpu::` attributes.
+pub(super) const SAMPLE_TYPES: [(&str, SampleType); 3] =
+    [("filterable", FILTERABLE), ("unfilterable", UNFILTERABLE), ("depth", SampleType::Depth)];
+pub(super) const SAMPLERS: [(&str, SamplerKind); 2] =
+    [("filtering", SamplerKind::Filtering), ("non_filtering", SamplerKind::NonFiltering)];
+pub(super) const ACCESSES: [(&str, Access); 3] =
+    [("read", Access::Read), ("write", Access::Write), ("read_write", Access::ReadWrite)];
+pub(super) const STAGES: [(&str, Stage); 5] =
+    [("vertex", Stage::Vertex), ("fragment", Stage::Fragment), ("compute", Stage::Compute), ("task", Stage::Task), ("mesh", Stage::Mesh)];
+
 impl Leaf {
     /// What `Op::Contents` of this buffer points to, under its layout.
     pub fn lay_out(&self, session: &Session, module: &mut Module, layouts: &mut Layouts) -> LaidId {
@@ -95,19 +105,12 @@ impl Leaf {
 
     /// The stages that `[wgpu::visibility]` adds.
     pub fn declared_visibility(&self, session: &mut Session, module: &Module) -> Stages {
-        let choices = [
-            ("vertex", Stage::Vertex),
-            ("fragment", Stage::Fragment),
-            ("compute", Stage::Compute),
-            ("task", Stage::Task),
-            ("mesh", Stage::Mesh),
-        ];
         let mut stages = Stages::default();
         let Some((text, span)) = self.attribute(session, module, "visibility") else {
             return stages;
         };
         for word in text.split([',', ' ', '|']).filter(|word| !word.is_empty()) {
-            if let Some(stage) = choose(session, "visibility", &choices, word, span) {
+            if let Some(stage) = choose(session, "visibility", &STAGES, word, span) {
                 stages.insert(stage);
             }
         }
@@ -207,12 +210,7 @@ impl Inference<'_> {
     fn declared_sample_type(&mut self, index: usize) -> Option<SampleType> {
         let leaf = &self.leaves[index];
         let Resource::Texture { class, element, .. } = leaf.resource else { return None };
-        let choices = [
-            ("filterable", FILTERABLE),
-            ("unfilterable", UNFILTERABLE),
-            ("depth", SampleType::Depth),
-        ];
-        let chosen = leaf.choice(self.session, self.module, "sample_type", &choices);
+        let chosen = leaf.choice(self.session, self.module, "sample_type", &SAMPLE_TYPES);
         let fixed = match self.module.terms.scalar_of(element)?.channel() {
             Scalar::I32 => SampleType::Sint,
             Scalar::U32 => SampleType::Uint,
@@ -272,9 +270,7 @@ impl Inference<'_> {
                 Some(UNFILTERABLE | SampleType::Sint | SampleType::Uint)
             )
         });
-        let choices =
-            [("filtering", SamplerKind::Filtering), ("non_filtering", SamplerKind::NonFiltering)];
-        match leaf.choice(self.session, self.module, "sampler", &choices) {
+        match leaf.choice(self.session, self.module, "sampler", &SAMPLERS) {
             Some(SamplerKind::Filtering) if must_not_filter => {
                 self.refuse(index, usage.sampled, "used with a texture that cannot be filtered");
                 SamplerKind::Filtering
@@ -287,9 +283,7 @@ impl Inference<'_> {
 
     fn access(&mut self, index: usize) -> Access {
         let (leaf, usage) = (&self.leaves[index], &self.usages[index]);
-        let choices =
-            [("read", Access::Read), ("write", Access::Write), ("read_write", Access::ReadWrite)];
-        let declared = leaf.choice(self.session, self.module, "access", &choices);
+        let declared = leaf.choice(self.session, self.module, "access", &ACCESSES);
         match (declared, usage.fetched, usage.written) {
             (None, ..) if usage.updated_atomically.is_some() => return Access::Atomic,
             _ if usage.updated_atomically.is_some() => {

@@ -3,6 +3,7 @@
 //! [`collect`] goes by declarations alone, and gives slangc's numbers. [`make_slots`] comes after
 //! simplification, when the uses are known.
 
+mod blocks;
 mod collect;
 mod conflicts;
 mod displace;
@@ -23,7 +24,9 @@ use crate::ir::{
     Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
 };
 use crate::layout::LaidId;
-use crate::reflect::{Access, Count, Dimension, Role, SampleType, SamplerKind, TexelFormat};
+use crate::reflect::{
+    Access, Count, Dimension, Role, SampleType, SamplerKind, Stages, TexelFormat,
+};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -35,6 +38,8 @@ pub(crate) struct Bindings {
     /// By global of `Storage::Parameter`.
     pub roots: Map<GlobalId, Root>,
     pub slots: Arena<SlotId, Slot>,
+    /// See [`reflect::Module::block_layouts`](crate::reflect::Module::block_layouts).
+    pub block_layouts: String,
 }
 
 impl Bindings {
@@ -77,6 +82,8 @@ pub(crate) struct Leaf {
     pub count: Count,
     pub site: Site,
     pub block: Option<usize>,
+    /// For a member of a block, once it has slots.
+    pub block_visibility: Option<Stages>,
     pub entry_point: Option<usize>,
     /// One, or one for each element of an array that is split.
     pub slots: Vec<SlotId>,

@@ -1,5 +1,6 @@
 //! Decides what the host binds for each leaf, where slangc's answer would not work in wgpu.
 
+use super::blocks::settle_blocks;
 use super::displace::{move_entry_uniforms, separate_classes, spare_set};
 use super::infer::Inference;
 use super::{Bindings, Leaf, Site, Slot, SlotKind, Step, Usage};
@@ -24,7 +25,9 @@ pub(crate) fn make_slots(
     move_entry_uniforms(session, module, layouts, bindings, usages);
     let leaves = &bindings.leaves;
     let mut inference = Inference { session, module, layouts, leaves, usages };
-    let kinds: Vec<_> = (0..leaves.len()).map(|index| inference.kind(index)).collect();
+    let mut kinds: Vec<_> = (0..leaves.len()).map(|index| inference.kind(index)).collect();
+    bindings.block_layouts =
+        settle_blocks(session, module, &mut bindings.leaves, &mut kinds, usages);
     separate_classes(&mut bindings.leaves, &kinds);
     let (leaves, spare_set) = (&bindings.leaves, spare_set(&bindings.leaves));
 

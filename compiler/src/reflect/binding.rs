@@ -201,7 +201,7 @@ texel_formats! {
 
 /// A set of stages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Stages(u8);
+pub struct Stages(pub(crate) u8);
 
 impl Stages {
     /// Whether the stage is in the set.
@@ -216,6 +216,10 @@ impl Stages {
 
     /// The stages that are in either set, as for a binding that two modules share.
     pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 

@@ -41,21 +41,15 @@ impl Interface<'_> {
     ) {
         let mut indices = Indices::default();
         let mut visibility: Vec<_> = (self.bindings.slots.iter())
-            .map(|(_, slot)| self.bindings.leaves[slot.leaf].declared_visibility(session, module))
+            .map(|(_, slot)| &self.bindings.leaves[slot.leaf])
+            .map(|it| {
+                it.block_visibility.unwrap_or_else(|| it.declared_visibility(session, module))
+            })
             .collect();
         for (entry, reach) in module.entry_points.iter().zip(self.reaches) {
             reach.slots(module).for_each(|slot| visibility[slot.index()].insert(entry.stage));
         }
-        // A block's members are all bound, and a module that imports it may use any of them.
-        for ((_, slot), stages) in self.bindings.slots.iter().zip(&mut visibility) {
-            if stages.is_empty() && self.bindings.leaves[slot.leaf].block.is_some() {
-                stages.insert(Stage::Compute);
-                stages.insert(Stage::Fragment);
-                if !slot.kind.is_writable() {
-                    stages.insert(Stage::Vertex);
-                }
-            }
-        }
+        out.block_layouts = self.bindings.block_layouts.clone();
         self.slots(&Describer { session, module, layouts }, &visibility, &mut indices, out);
 
         for (handle, global) in module.globals.iter() {

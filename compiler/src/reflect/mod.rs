@@ -25,6 +25,9 @@ pub struct Module {
     pub bindings: Vec<Binding>,
     /// Every `ParameterBlock`, outer ones first.
     pub blocks: Vec<Block>,
+    /// What inference has chosen for the members of those blocks, in a private form, for
+    /// [`Options::block_layouts`](crate::Options::block_layouts).
+    pub block_layouts: String,
     /// Every push constant, used or not.
     pub push_constants: Vec<PushConstant>,
     /// Every specialization constant that the user declares.

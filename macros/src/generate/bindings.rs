@@ -55,49 +55,56 @@ impl Generator<'_> {
     pub fn block(&self, index: usize) -> TokenStream {
         let (rt, source, block) =
             (self.rt, &self.model.module.blocks[index], &self.model.blocks[index]);
-        if self.model.sharing.is_imported(&block.name) {
-            return quote!();
-        }
         let (name, label, group) = (&block.name, source.path.join("."), source.set);
         let doc = doc(&source.declaration, || {
             format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)
         });
         let rows = source.bindings.iter().map(|&binding| self.binding_row(binding, None));
+        let module = |name: &Ident, runtime: TokenStream| {
+            let runtime = self.with_runtime(runtime);
+            quote! {
+                #doc
+                pub mod #name {
+                    /// The index of the bind group, or descriptor set.
+                    pub const GROUP: u32 = #group;
+                    /// All members, whether or not an entry point uses them.
+                    pub const BINDINGS: &[#rt::table::Binding] = &[#(#rows),*];
+                    #runtime
+                }
+            }
+        };
+        if self.model.sharing.is_imported(name) {
+            let shared = quote!(pub use super::#name::{Block, Layout, Members};);
+            return block.alias.as_ref().map(|alias| module(alias, shared)).unwrap_or_default();
+        }
 
         let (fields, names) = (&block.members.fields, &block.member_names);
         let members = self.field_struct(&ident("Members"), fields, names, Place::Inner);
         let (bind, lifetime) =
             (self.bind(&block.members, |field| &names[field]), elided_lifetime(fields));
-        let runtime = self.with_runtime(quote! {
-            /// The block as a type.
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
-            pub enum Layout {}
-            impl #rt::BlockLayout for Layout {
-                const NAME: &'static str = #label;
-                const GROUP: u32 = GROUP;
-                const BINDINGS: &'static [#rt::table::Binding] = BINDINGS;
-            }
+        module(
+            name,
+            quote! {
+                /// The block as a type.
+                #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+                pub enum Layout {}
+                impl #rt::BlockLayout for Layout {
+                    const NAME: &'static str = #label;
+                    const GROUP: u32 = GROUP;
+                    const BINDINGS: &'static [#rt::table::Binding] = BINDINGS;
+                }
 
-            /// The bind group, which `Block::new` builds from [`Members`].
-            pub type Block = #rt::Block<Layout>;
+                /// The bind group, which `Block::new` builds from [`Members`].
+                pub type Block = #rt::Block<Layout>;
 
-            /// The block's resources.
-            #members
-            impl #rt::__private::Members for Members #lifetime {
-                type Layout = Layout;
-                #bind
-            }
-        });
-        quote! {
-            #doc
-            pub mod #name {
-                /// The index of the bind group, or descriptor set.
-                pub const GROUP: u32 = #group;
-                /// All members, whether or not an entry point uses them.
-                pub const BINDINGS: &[#rt::table::Binding] = &[#(#rows),*];
-                #runtime
-            }
-        }
+                /// The block's resources.
+                #members
+                impl #rt::__private::Members for Members #lifetime {
+                    type Layout = Layout;
+                    #bind
+                }
+            },
+        )
     }
 
     fn field_struct(

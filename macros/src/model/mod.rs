@@ -61,6 +61,8 @@ pub struct Callable {
 
 pub struct Block {
     pub name: Ident,
+    /// For an imported block, a module of this one's own, since the group index may differ.
+    pub alias: Option<Ident>,
     pub members: FieldSet,
     pub member_names: Vec<Ident>,
 }
@@ -189,7 +191,9 @@ impl<'a> Model<'a> {
                 declare(&mut self.type_scope, snake_case, &declaration, reporter)
             });
             let member_names = name_fields(&members.fields, reporter);
-            self.blocks.push(Block { name, members, member_names });
+            let alias = (self.sharing.types.get(&name).map(|it| it.name.clone()))
+                .filter(|alias| self.type_scope.try_take(alias));
+            self.blocks.push(Block { name, alias, members, member_names });
         }
     }
 

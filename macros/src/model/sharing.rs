@@ -120,7 +120,7 @@ impl<'a> Shapes<'a> {
         members: &FieldSet,
         bindings: &[HostBinding],
     ) -> Identity {
-        let mut text = format!("{:?} {}", block.path, block.set);
+        let mut text = format!("{:?}", block.path);
         for &index in &block.bindings {
             let reflect::Binding { binding, kind, visibility, .. } = &self.module.bindings[index];
             text += &format!(

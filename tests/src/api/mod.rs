@@ -1,6 +1,7 @@
 //! The macro and the runtime, used as a user would.
 
 mod bindings;
+mod blocks;
 mod buffers;
 mod callable;
 mod checked;

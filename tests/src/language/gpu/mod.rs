@@ -2,9 +2,9 @@
 
 mod bind;
 mod draw;
-pub #[cfg(feature = "api")]
+#[cfg(feature = "api")]
 mod scene;
-mod texture;
+pub mod texture;
 
 pub use bind::{buffer_type, elements, name_of, push_constant};
 
