@@ -194,7 +194,7 @@ impl Generator<'_> {
                     quote!((#offset, #rt::bytemuck::bytes_of(&#value)))
                 });
                 let size = number(size);
-                let bytes = quote!(#rt::__private::pack(#size, &[#(#parts),*]));
+                let bytes = quote!(&#rt::__private::pack::<#size>(&[#(#parts),*]));
                 match slot {
                     Some((set, binding)) => quote!(arguments.value(#set, #binding, #bytes)),
                     None => quote!(arguments.push_constants(#bytes)),

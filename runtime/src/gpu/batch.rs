@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use super::buffer::Region;
+use super::compute::Pass;
 use super::{Bind, Buffer, ComputePipeline, ComputeShader, Context, Error, Grid, Uniform};
 #[cfg(feature = "cpu")]
 use crate::cpu::{Command, Memory};
@@ -17,8 +18,8 @@ use crate::cpu::{Command, Memory};
 #[must_use = "a batch does nothing until it is submitted"]
 pub struct Batch {
     ctx: Context,
-    /// Consecutive dispatches share a pass. It must end before the encoder is used or dropped.
-    pass: Option<wgpu::ComputePass<'static>>,
+    /// Before the encoder, so that it is dropped first.
+    pass: Pass,
     encoder: wgpu::CommandEncoder,
     staged: Vec<Staged>,
     /// On the CPU these are run in the place of the encoder's. `None` once the user has had that.
@@ -40,7 +41,7 @@ impl Batch {
         let encoder = ctx.device().create_command_encoder(&Default::default());
         Self {
             ctx: ctx.clone(),
-            pass: None,
+            pass: Pass::default(),
             encoder,
             staged: Vec::new(),
             #[cfg(feature = "cpu")]
@@ -85,10 +86,7 @@ impl Batch {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.ctx.check_owns(S::ENTRY_POINT.named(), pipeline.context())?;
-        let pass = self.pass.get_or_insert_with(|| {
-            self.encoder.begin_compute_pass(&Default::default()).forget_lifetime()
-        });
-        pipeline.encode(pass, bindings, grid)?;
+        pipeline.encode(&mut self.encoder, &mut self.pass, bindings, grid)?;
         #[cfg(feature = "cpu")]
         if let Some(command) = pipeline.command(bindings, grid) {
             return self.push(command?);
@@ -184,7 +182,7 @@ impl Batch {
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         #[cfg(feature = "cpu")]
         self.commands.take();
-        self.pass = None;
+        self.pass.end();
         &mut self.encoder
     }
 

@@ -23,6 +23,16 @@ inslang::shader! {
         }
     }
 
+    mod mixed {
+        RWStructuredBuffer<uint> values;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void add(uint3 id : SV_DispatchThreadID, uniform uint amount) { values[id.x] += amount; }
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void twice(uint3 id : SV_DispatchThreadID) { values[id.x] *= 2; }
+    }
+
     mod loose {
         uniform uint amount;
         RWStructuredBuffer<uint> total;
@@ -58,6 +68,38 @@ fn a_batch_orders_writes_between_dispatches() -> Result {
     batch.dispatch_threads(&append, &all, [1, 1, 1])?;
     batch.submit()?;
     assert_eq!((saved.read()?, values.read()?), (vec![123, 9123], vec![3, 0]));
+    Ok(())
+}
+
+/// Whatever a batch remembers of earlier dispatches, each must get its own kernel and resources.
+#[test]
+fn a_batch_repeats_dispatches_in_any_order() -> Result {
+    let limits = wgpu::Limits {
+        max_compute_workgroups_per_dimension: 2,
+        max_immediate_size: 4,
+        ..Default::default()
+    };
+    let (ctx, mut random) =
+        (Context::builder().limits(limits).build()?, fastrand::Rng::with_seed(7));
+    let (add, double) = (mixed::add::pipeline(&ctx)?, mixed::twice::pipeline(&ctx)?);
+    let mut expected = [[0u32; 3]; 20];
+    let buffers = expected.iter().map(|it| ctx.buffer(it)).collect::<Result<Vec<_>>>()?;
+    let counts = Buffer::builder(&ctx).usage(wgpu::BufferUsages::INDIRECT).data(&[2, 1, 1])?;
+
+    let mut batch = ctx.batch();
+    for amount in 0..300 {
+        let (at, len) = (random.usize(..20).min(random.usize(..20)), random.u32(1..=3));
+        let (bindings, groups) = (mixed::Bindings { values: &buffers[at], amount }, [len, 1, 1]);
+        let (len, factor, term) = match random.u32(..10) {
+            0 => batch.clear(&buffers[at]).map(|()| (3, 0, 0))?,
+            1 => batch.dispatch_indirect(&add, &bindings, &counts).map(|()| (2, 1, amount))?,
+            2..5 => batch.dispatch_groups(&double, &bindings, groups).map(|()| (len, 2, 0))?,
+            _ => batch.dispatch_groups(&add, &bindings, groups).map(|()| (len, 1, amount))?,
+        };
+        expected[at][..len as usize].iter_mut().for_each(|it| *it = *it * factor + term);
+    }
+    batch.submit()?;
+    assert_eq!(buffers.iter().map(Buffer::read).collect::<Result<Vec<_>>>()?, expected);
     Ok(())
 }
 

@@ -16,6 +16,15 @@ pub struct Arguments<'a> {
     pub(crate) blocks: Vec<(u32, &'a BuiltBlock)>,
     /// One for each stage that has any.
     pub(crate) push_constants: Vec<Vec<u8>>,
+    /// If there is one, it is filled in the place of the rest.
+    signature: Option<&'a mut Signature>,
+}
+
+/// Enough to tell whether a dispatch has the resources of an earlier one, and to repeat it.
+#[derive(Default)]
+pub(crate) struct Signature {
+    pub resources: Vec<u64>,
+    pub push_constants: Vec<u8>,
 }
 
 pub(crate) struct Argument<'a> {
@@ -42,6 +51,7 @@ pub enum Resource<'a> {
 
 impl Resource<'_> {
     /// Appends words that are equal only for the same part of the same resource.
+    #[inline]
     pub(super) fn write_key(&self, key: &mut Vec<u64>) {
         let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         match self {
@@ -57,6 +67,21 @@ impl Resource<'_> {
 }
 
 impl<'a> Arguments<'a> {
+    #[inline]
+    pub(crate) fn signing(signature: &'a mut Signature) -> Self {
+        signature.resources.clear();
+        signature.push_constants.clear();
+        Self { signature: Some(signature), ..Self::default() }
+    }
+
+    #[inline]
+    fn add(&mut self, slot: Slot, resource: Resource<'a>) {
+        match &mut self.signature {
+            Some(signature) => resource.write_key(&mut signature.resources),
+            None => self.resources.push(Argument { slot, resource }),
+        }
+    }
+
     /// Binds a buffer, texture or sampler.
     pub fn resource(&mut self, set: u32, binding: u32, resource: &'a impl Bindable) {
         self.array(set, binding, &[resource]);
@@ -65,34 +90,39 @@ impl<'a> Arguments<'a> {
     /// Binds an array of textures or samplers.
     pub fn array(&mut self, set: u32, binding: u32, resources: &[&'a impl Bindable]) {
         for (element, resource) in resources.iter().enumerate() {
-            let slot = Slot { set, binding, element };
-            self.resources.push(Argument { slot, resource: resource.erase() });
+            self.add(Slot { set, binding, element }, resource.erase());
         }
     }
 
     /// Binds a uniform buffer that holds these bytes.
-    pub fn value(&mut self, set: u32, binding: u32, bytes: Vec<u8>) {
-        let slot = Slot { set, binding, element: 0 };
-        self.resources.push(Argument { slot, resource: Resource::Value(bytes) });
+    pub fn value(&mut self, set: u32, binding: u32, bytes: &[u8]) {
+        self.add(Slot { set, binding, element: 0 }, Resource::Value(bytes.to_vec()));
     }
 
     /// Binds a whole group.
     pub fn block<L>(&mut self, set: u32, block: &'a Block<L>) {
-        self.blocks.push((set, block.built()));
+        match &mut self.signature {
+            Some(signature) => signature.resources.push(block.built().id),
+            None => self.blocks.push((set, block.built())),
+        }
     }
 
     /// Gives one stage's push constants.
-    pub fn push_constants(&mut self, bytes: Vec<u8>) {
-        self.push_constants.push(bytes);
+    #[inline]
+    pub fn push_constants(&mut self, bytes: &[u8]) {
+        match &mut self.signature {
+            Some(signature) => signature.push_constants.extend_from_slice(bytes),
+            None => self.push_constants.push(bytes.to_vec()),
+        }
     }
 }
 
-/// Lays out fields, each given by its offset and bytes, in `size` bytes.
-pub fn pack(size: usize, fields: &[(usize, &[u8])]) -> Vec<u8> {
-    let mut bytes = vec![0; size];
+/// Lays out fields, each given by its offset and bytes, in `SIZE` bytes.
+pub fn pack<const SIZE: usize>(fields: &[(usize, &[u8])]) -> [u8; SIZE] {
+    let mut bytes = [0; SIZE];
     for &(offset, field) in fields {
         // A Rust struct's final padding may reach past the shader's.
-        let len = field.len().min(size - offset);
+        let len = field.len().min(SIZE - offset);
         bytes[offset..offset + len].copy_from_slice(&field[..len]);
     }
     bytes

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Arguments;
 use super::arguments::Resource;
+use super::cache::unique_id;
 use super::group::{GroupLayout, Memory, Use};
 use crate::gpu::error::Named;
 use crate::gpu::texture::View;
@@ -40,6 +41,7 @@ pub struct Block<L> {
 }
 
 pub(crate) struct BuiltBlock {
+    pub id: u64,
     pub ctx: Context,
     pub what: Named<'static>,
     pub raw: wgpu::BindGroup,
@@ -93,6 +95,7 @@ impl<L: BlockLayout> Block<L> {
 
     fn build(ctx: &Context, raw: wgpu::BindGroup, held: Vec<(Binding, Held)>) -> BuiltBlock {
         BuiltBlock {
+            id: unique_id(),
             ctx: ctx.clone(),
             what: Named("block", Some(L::NAME)),
             raw,

@@ -29,6 +29,7 @@ impl Identity {
         &self.ctx
     }
 
+    #[inline]
     pub fn id(&self) -> u64 {
         self.id
     }

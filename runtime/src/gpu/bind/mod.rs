@@ -8,6 +8,7 @@ mod layout;
 
 #[cfg(feature = "cpu")]
 pub(crate) use arguments::Resource;
+pub(crate) use arguments::Signature;
 pub use arguments::{Arguments, pack};
 pub use block::{Block, BlockLayout, Members};
 pub(crate) use cache::{BindGroupCache, Identity};

@@ -58,12 +58,13 @@ impl Region {
         contents: &[u8],
     ) -> Result<Self, Error> {
         let what = Named("buffer", label);
-        Error::check_limit(what, "max_buffer_size", size, ctx.limits().max_buffer_size)?;
         let unit = if usage.contains(BufferUsages::UNIFORM) {
             UNIFORM_UNIT
         } else {
             COPY_BUFFER_ALIGNMENT
         };
+        let padded = size.checked_next_multiple_of(unit).unwrap_or(u64::MAX);
+        Error::check_limit(what, "max_buffer_size", padded, ctx.limits().max_buffer_size)?;
         #[cfg(feature = "cpu")]
         let (memory, contents) = match ctx.is_cpu() {
             true => (Some(Memory::new(size as usize, contents)), &[][..]),
@@ -72,7 +73,7 @@ impl Region {
         let raw = ctx.guard(what, |device| {
             let raw = device.create_buffer(&wgpu::BufferDescriptor {
                 label,
-                size: size.next_multiple_of(unit),
+                size: padded,
                 usage,
                 mapped_at_creation: !contents.is_empty(),
             });
@@ -105,6 +106,7 @@ impl Region {
         Self { allocation: self.allocation.clone(), offset, size }
     }
 
+    #[inline]
     pub(crate) fn identity(&self) -> &Identity {
         &self.allocation.identity
     }

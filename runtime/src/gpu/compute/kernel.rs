@@ -105,18 +105,17 @@ impl Kernel {
         pass: &mut wgpu::ComputePass<'_>,
         arguments: Arguments<'_>,
         grid: Grid<'_>,
-    ) -> Result<(), Error> {
+    ) -> Result<Bound, Error> {
         let groups = match grid {
             Grid::Groups(groups) => groups,
-            Grid::Threads(threads) => {
-                [0, 1, 2].map(|axis| threads[axis].div_ceil(self.workgroup.size[axis]))
-            }
+            Grid::Threads(threads) => self.covering(threads),
             Grid::Indirect(buffer) => {
                 let (what, region) = (Named("indirect dispatch", None), buffer.region());
                 region.check_indirect(ctx, what, size_of::<[u32; 3]>())?;
-                set_state(pass, &self.raw, &self.layout.bind(ctx, arguments, &[(what, region)])?);
+                let bound = self.layout.bind(ctx, arguments, &[(what, region)])?;
+                set_state(pass, &self.raw, &bound);
                 pass.dispatch_workgroups_indirect(region.raw(), region.offset);
-                return Ok(());
+                return Ok(bound);
             }
         };
 
@@ -125,12 +124,27 @@ impl Kernel {
             set_state(pass, pipeline, &bound);
             pass.dispatch_workgroups(x, y, z);
         };
-        if groups.iter().all(|&count| count <= ctx.limits().max_compute_workgroups_per_dimension) {
+        if self.at_once(ctx, Grid::Groups(groups)).is_some() {
             dispatch(&self.raw, groups);
         } else if !groups.contains(&0) {
             self.pieces(ctx, groups)?.iter().for_each(|(pipeline, size)| dispatch(pipeline, *size));
         }
-        Ok(())
+        Ok(bound)
+    }
+
+    /// The groups of a grid that is one direct dispatch for wgpu.
+    pub fn at_once(&self, ctx: &Context, grid: Grid<'_>) -> Option<[u32; 3]> {
+        let groups = match grid {
+            Grid::Groups(groups) => groups,
+            Grid::Threads(threads) => self.covering(threads),
+            Grid::Indirect(_) => return None,
+        };
+        let limit = ctx.limits().max_compute_workgroups_per_dimension;
+        groups.iter().all(|&count| count <= limit).then_some(groups)
+    }
+
+    fn covering(&self, threads: [u32; 3]) -> [u32; 3] {
+        [0, 1, 2].map(|axis| threads[axis].div_ceil(self.workgroup.size[axis]))
     }
 
     /// The pipelines and group counts that together make a dispatch past the device's limit.
@@ -198,11 +212,15 @@ impl Recipe {
 
 fn set_state(pass: &mut wgpu::ComputePass<'_>, pipeline: &wgpu::ComputePipeline, bound: &Bound) {
     pass.set_pipeline(pipeline);
-    for (set, group) in &bound.groups {
-        pass.set_bind_group(*set, group, &[]);
-    }
+    set_groups(pass, &bound.groups);
     if let Some(bytes) = &bound.push_constants {
         pass.set_immediates(0, bytes);
+    }
+}
+
+pub(super) fn set_groups(pass: &mut wgpu::ComputePass<'_>, groups: &[(u32, wgpu::BindGroup)]) {
+    for (set, group) in groups {
+        pass.set_bind_group(*set, group, &[]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod grid;
 mod kernel;
+mod pass;
 
 use std::any::TypeId;
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub use grid::Grid;
 use kernel::Kernel;
 pub(crate) use kernel::KernelCache;
+pub(crate) use pass::Pass;
 
 use super::bind::Arguments;
 use super::{Bind, Buffer, ComputeShader, Context, Error};
@@ -96,19 +98,20 @@ impl<S: ComputeShader> ComputePipeline<S> {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.ctx.check_is_gpu("recording into a wgpu pass")?;
-        self.encode(pass, bindings, grid)
+        let mut arguments = Arguments::default();
+        bindings.bind(&mut arguments);
+        self.kernel.record(&self.ctx, pass, arguments, grid).map(drop)
     }
 
     /// On the CPU, this only checks the dispatch.
     pub(super) fn encode(
         &self,
-        pass: &mut wgpu::ComputePass<'_>,
+        encoder: &mut wgpu::CommandEncoder,
+        pass: &mut Pass,
         bindings: &impl Bind<S>,
         grid: Grid<'_>,
     ) -> Result<(), Error> {
-        let mut arguments = Arguments::default();
-        bindings.bind(&mut arguments);
-        self.kernel.record(&self.ctx, pass, arguments, grid)
+        pass.dispatch(&self.ctx, encoder, &self.kernel, bindings, grid)
     }
 
     /// `None` on a GPU.

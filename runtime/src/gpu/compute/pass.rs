@@ -1,0 +1,107 @@
+//! The compute pass of a batch, which remembers what it has checked and what it has set.
+
+use std::sync::Arc;
+
+use super::Grid;
+use super::kernel::{Kernel, set_groups};
+use crate::gpu::bind::{Arguments, Signature};
+use crate::gpu::{Bind, Context, Error};
+
+/// Consecutive dispatches share one wgpu pass. It must end before its encoder is used or dropped.
+#[derive(Default)]
+pub(crate) struct Pass {
+    raw: Option<wgpu::ComputePass<'static>>,
+    /// That of the latest dispatch; a field so that its memory is reused.
+    signature: Signature,
+    known: Vec<Known>,
+    /// Which of `known` the wgpu pass has now.
+    current: Option<usize>,
+}
+
+/// A kernel with resources that have been found to suit it.
+struct Known {
+    kernel: Arc<Kernel>,
+    resources: Vec<u64>,
+    groups: Vec<(u32, wgpu::BindGroup)>,
+}
+
+impl Pass {
+    /// Enough for the kernels of a simulation's step, and few enough to search in a row.
+    const REMEMBERED: usize = 32;
+
+    pub fn end(&mut self) {
+        (self.raw, self.current) = (None, None);
+    }
+
+    pub(super) fn dispatch<S>(
+        &mut self,
+        ctx: &Context,
+        encoder: &mut wgpu::CommandEncoder,
+        kernel: &Arc<Kernel>,
+        bindings: &impl Bind<S>,
+        grid: Grid<'_>,
+    ) -> Result<(), Error> {
+        bindings.bind(&mut Arguments::signing(&mut self.signature));
+        if self.repeat(encoder, kernel, kernel.at_once(ctx, grid)) {
+            return Ok(());
+        }
+        let mut arguments = Arguments::default();
+        bindings.bind(&mut arguments);
+        self.first(ctx, encoder, kernel, arguments, grid)
+    }
+
+    /// Records a dispatch with the kernel and resources of an earlier one, if it is such.
+    fn repeat(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        kernel: &Arc<Kernel>,
+        groups: Option<[u32; 3]>,
+    ) -> bool {
+        let Signature { resources, push_constants } = &self.signature;
+        let is_same = |it: &Known| Arc::ptr_eq(&it.kernel, kernel) && it.resources == *resources;
+        let (Some(at), Some([x, y, z])) = (self.known.iter().position(is_same), groups) else {
+            return false;
+        };
+        let pass = begun(&mut self.raw, encoder);
+        let before = self.current.replace(at);
+        if before.is_none_or(|before| !Arc::ptr_eq(&self.known[before].kernel, kernel)) {
+            pass.set_pipeline(&kernel.raw);
+        }
+        if before != Some(at) {
+            set_groups(pass, &self.known[at].groups);
+        }
+        if !push_constants.is_empty() {
+            pass.set_immediates(0, push_constants);
+        }
+        pass.dispatch_workgroups(x, y, z);
+        true
+    }
+
+    fn first(
+        &mut self,
+        ctx: &Context,
+        encoder: &mut wgpu::CommandEncoder,
+        kernel: &Arc<Kernel>,
+        arguments: Arguments<'_>,
+        grid: Grid<'_>,
+    ) -> Result<(), Error> {
+        self.current = None;
+        let groups = kernel.record(ctx, begun(&mut self.raw, encoder), arguments, grid)?.groups;
+        if kernel.at_once(ctx, grid).is_some() {
+            if self.known.len() == Self::REMEMBERED {
+                self.known.clear();
+            }
+            self.current = Some(self.known.len());
+            let resources = self.signature.resources.clone();
+            self.known.push(Known { kernel: kernel.clone(), resources, groups });
+        }
+        Ok(())
+    }
+}
+
+fn begun<'p>(
+    pass: &'p mut Option<wgpu::ComputePass<'static>>,
+    encoder: &mut wgpu::CommandEncoder,
+) -> &'p mut wgpu::ComputePass<'static> {
+    pass.get_or_insert_with(|| encoder.begin_compute_pass(&Default::default()).forget_lifetime())
+}
