@@ -303,6 +303,9 @@ pub(super) fn convert(value: Text, from: Scalar, to: Scalar, len: u32) -> Text {
         Scalar::U64 if from == Scalar::I32 => {
             convert(convert(value, from, Scalar::I64, len), Scalar::I64, to, len)
         }
+        Scalar::I64 if from == Scalar::U32 => {
+            convert(convert(value, from, Scalar::U64, len), Scalar::U64, to, len)
+        }
         _ => Text::primary(format!("{}({})", shape_name(to, len), value.text)),
     }
 }

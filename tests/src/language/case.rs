@@ -22,6 +22,8 @@ pub struct Case {
     pub reflected: Vec<(String, String)>,
     /// By id.
     pub constants: Vec<(String, f64)>,
+    /// Whether the SPIR-V goes to the driver as it is.
+    pub bypasses_naga: bool,
     only_validates: bool,
 }
 

@@ -64,7 +64,7 @@ fn dot<'a>(a: impl IntoIterator<Item = f64>, b: impl IntoIterator<Item = &'a f64
 
 #[test]
 fn random_programs_have_their_finite_differences() {
-    for seed in seeds(6) {
+    for seed in seeds(12) {
         let mut program = Program::random(seed, Numbers::Floats);
         let [x, d] =
             [(); 2].map(|()| [(); INPUTS].map(|()| program.below(256) as f64 / 128.0 - 1.0));

@@ -12,6 +12,7 @@ mod gpu;
 mod mutation;
 mod optimizer;
 mod program;
+mod random;
 mod reflection;
 mod reread;
 mod textures;

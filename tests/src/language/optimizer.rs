@@ -1,23 +1,25 @@
 //! Simplification keeps the meaning of random programs, and removes what it promises to.
 
 use super::program::{INPUTS, LENT, Numbers, Program};
-use super::{Case, check};
-use inslang_compiler::Optimization;
+use super::{Case, compare_buffers, cpu};
+use inslang_compiler::{Optimization, Target};
 
 /// `SEEDS=1000` tries more.
 pub fn seeds(default: u64) -> std::ops::Range<u64> {
     0..std::env::var("SEEDS").map_or(default, |count| count.parse().unwrap())
 }
 
-/// On failure, leaves the case in a file.
+/// Runs a case on the interpreter, since `random` compares the targets. On failure, leaves it in a file.
 pub fn check_text(name: &str, text: String) {
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.slang"));
     std::fs::write(&path, text).unwrap();
     let mut case = Case::read(&path).unwrap();
-    // Random code is often dead.
-    case.options.disabled_warnings.push("W0002".into());
+    case.options.targets = vec![Target::Bytecode];
     for optimization in [Optimization::Full, Optimization::None] {
-        if let Err(why) = check(&case, optimization) {
+        let compiled = case.compile(&case.text, optimization);
+        let module = compiled.module.ok_or_else(|| format!("{:?}", compiled.diagnostics));
+        let output = module.and_then(|it| cpu::run(&it, &case)?.ok_or("it did not run".into()));
+        if let Err(why) = output.and_then(|it| compare_buffers(&case, &it.buffers)) {
             panic!("{} with {optimization:?}: {why}", path.display());
         }
     }

@@ -81,7 +81,7 @@ fn describe(error: &dyn Error) -> String {
     error.source().map_or(error.to_string(), |cause| format!("{error}: {}", describe(cause)))
 }
 
-fn with_spirv_val(words: &[u32], environment: &str) -> Result<(), String> {
+pub fn with_spirv_val(words: &[u32], environment: &str) -> Result<(), String> {
     let program = std::env::var_os("SPIRV_VAL").unwrap_or("spirv-val".into());
     let mut command = Command::new(program);
     command.args(["--target-env", environment, "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());

@@ -127,7 +127,7 @@ impl Run<'_> {
     }
 
     fn passes_through(&self, entry: &EntryPoint) -> bool {
-        self.target == Target::Spirv && entry.needs_wgsl
+        self.target == Target::Spirv && (entry.needs_wgsl || self.case.bypasses_naga)
     }
 
     /// wgpu finds the entry point by itself in what it reads.
