@@ -1,0 +1,64 @@
+//! What the fuzz targets share.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use inslang_compiler::{FileSystem, Optimization, Options, Source, Target, compile};
+
+/// The input, and the headers that the seeds include. No input can reach the disk.
+struct Files(&'static str, Vec<u8>);
+
+impl FileSystem for Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        Ok(match path.to_str() {
+            Some(name) if name == self.0 => self.1.clone(),
+            Some("put.slangh") => include_bytes!("../../tests/cases/support/put.slangh").into(),
+            Some("cover.slangh") => include_bytes!("../../tests/cases/support/cover.slangh").into(),
+            _ => return Err(io::ErrorKind::NotFound.into()),
+        })
+    }
+}
+
+/// Compiles a file of this name to every target. Any answer will do but an internal error.
+pub fn compile_file(name: &'static str, bytes: &[u8]) {
+    let is_odd = bytes.iter().fold(0, |all, byte| all ^ byte) % 2 == 1;
+    let options = Options {
+        targets: vec![Target::Spirv, Target::Wgsl, Target::Bytecode],
+        optimization: if is_odd { Optimization::None } else { Optimization::Full },
+        verify_ir: true,
+        ..Options::default()
+    };
+    let compilation =
+        compile(&Source::File(name.into()), &options, Arc::new(Files(name, bytes.into())));
+    for diagnostic in &compilation.diagnostics {
+        let text = diagnostic.to_string();
+        assert!(diagnostic.code != "E0001", "{text}");
+    }
+    for entry in compilation.module.iter().flat_map(|module| &module.entry_points) {
+        if let Some(kernel) = &entry.kernel {
+            assert_eq!(kernel.verify(), Ok(()));
+        }
+    }
+}
+
+/// Removes, copies, moves or replaces one of the items.
+pub fn rearrange<T: Clone>(items: &mut Vec<T>, random: &mut fastrand::Rng) {
+    if items.is_empty() {
+        return;
+    }
+    let (at, other) = (random.usize(..items.len()), random.usize(..items.len()));
+    match random.u8(..4) {
+        0 => drop(items.remove(at)),
+        1 => items.insert(at, items[other].clone()),
+        2 => items.swap(at, other),
+        _ => items[at] = items[other].clone(),
+    }
+}
+
+/// Ends a custom mutator.
+pub fn give(data: &mut [u8], max_size: usize, new: &[u8]) -> usize {
+    let len = new.len().min(max_size);
+    data[..len].copy_from_slice(&new[..len]);
+    len
+}
