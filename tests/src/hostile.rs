@@ -57,6 +57,14 @@ fn columns_count_characters() {
 }
 
 #[test]
+fn a_long_line_is_shown_around_the_error() {
+    let compilation = compile_files(&[("a.slang", format!("/*{}*/ int 1;", "世".repeat(5000)))]);
+    let printed = compilation.diagnostics[0].to_string();
+    assert!(printed.contains("a.slang:1:5010") && printed.contains("世*/ int 1;"), "{printed}");
+    assert!(printed.len() < 1000, "{printed}");
+}
+
+#[test]
 fn other_encodings_are_named() {
     let utf16: Vec<u8> = "\u{feff}int x;".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_one_error(compile_files(&[("a.slang", &utf16)]), "E0106", "UTF-16");

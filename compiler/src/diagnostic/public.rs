@@ -57,13 +57,20 @@ pub struct Location {
     pub line: u32,
     /// The column of the start, from 1, in characters.
     pub column: u32,
-    /// The text of that line.
+    /// The text of that line. Outside diagnostics, a very long one is left empty.
     pub source_line: String,
 }
+
+/// A copy of a longer line for each declaration on it would take quadratic memory.
+const LONG_LINE: usize = 1024;
 
 impl Sources {
     /// A span in the form that outlives the compilation.
     pub fn locate(&self, span: Span) -> Option<Location> {
+        self.locate_with_line(span, LONG_LINE)
+    }
+
+    fn locate_with_line(&self, span: Span, longest: usize) -> Option<Location> {
         let position = self.position(span)?;
         let file = &self[position.source];
         let start = (span.start - file.base) as usize;
@@ -73,7 +80,10 @@ impl Sources {
             range: start..start + self.text(span).len(),
             line: position.line,
             column: position.column,
-            source_line: position.line_text.into(),
+            source_line: Some(position.line_text)
+                .filter(|line| line.len() <= longest)
+                .unwrap_or("")
+                .into(),
         })
     }
 }
@@ -152,14 +162,18 @@ impl Session {
     fn publish(&self, report: &Report, severity: Severity) -> Diagnostic {
         let (mut related, mut notes) = (Vec::new(), Vec::new());
         for (span, message) in &report.related {
-            match self.sources.locate(*span).filter(|at| at.origin != Origin::Library) {
+            match self
+                .sources
+                .locate_with_line(*span, usize::MAX)
+                .filter(|at| at.origin != Origin::Library)
+            {
                 Some(location) => related.push(Related { message: message.clone(), location }),
                 None => notes.push(format!("{message} (in the standard library)")),
             }
         }
         notes.extend_from_slice(&report.notes);
         let (code, message) = (report.code.text(), report.message.clone());
-        let location = self.sources.locate(report.span);
+        let location = self.sources.locate_with_line(report.span, usize::MAX);
         Diagnostic { severity, code, message, location, related, notes }
     }
 }

@@ -3,6 +3,7 @@
 mod files;
 mod load;
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -31,6 +32,8 @@ impl Span {
 
 handle!(SourceId);
 
+const STRETCH: usize = 4096;
+
 /// Where a source's text came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -54,7 +57,9 @@ pub(crate) struct SourceFile {
     pub base: u32,
     /// In the order of the text.
     pub line_marks: Vec<LineMark>,
-    line_starts: std::cell::OnceCell<Vec<u32>>,
+    line_starts: OnceCell<Vec<u32>>,
+    /// The number of characters before each multiple of [`STRETCH`] bytes.
+    char_counts: OnceCell<Vec<usize>>,
 }
 
 /// The effect of a `#line` directive.
@@ -94,6 +99,21 @@ impl SourceFile {
         })
     }
 
+    /// Takes the same time anywhere in a line of any length.
+    fn chars_before(&self, at: usize) -> usize {
+        let start = |stretch: usize| self.text.floor_char_boundary(stretch * STRETCH);
+        let counts = self.char_counts.get_or_init(|| {
+            let mut counts = vec![0];
+            for stretch in 0..self.text.len() / STRETCH {
+                counts.push(
+                    counts[stretch] + self.text[start(stretch)..start(stretch + 1)].chars().count(),
+                );
+            }
+            counts
+        });
+        counts[at / STRETCH] + self.text[start(at / STRETCH)..at].chars().count()
+    }
+
     /// The line of an offset in the shared space, counted from 0 in the real text.
     pub fn line_index(&self, offset: u32) -> u32 {
         self.line_starts().partition_point(|&start| start <= offset - self.base) as u32 - 1
@@ -115,14 +135,14 @@ impl Sources {
         // The gap keeps the end of one source apart from the next one, and both from `Span::NONE`.
         let base = self.end + 1;
         self.end = base + text.len() as u32;
-        let line_starts = Default::default();
         self.files.push(SourceFile {
             path,
             origin,
             text,
             base,
             line_marks: Vec::new(),
-            line_starts,
+            line_starts: OnceCell::new(),
+            char_counts: OnceCell::new(),
         })
     }
 
@@ -178,7 +198,7 @@ impl Sources {
             source,
             path: path.unwrap_or(&file.path),
             line,
-            column: file.text[start..at].chars().count() as u32 + 1,
+            column: 1 + (file.chars_before(at) - file.chars_before(start)) as u32,
             line_text: if file.origin == Origin::Module {
                 ""
             } else {
