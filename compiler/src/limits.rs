@@ -12,11 +12,19 @@ pub(crate) const MACRO_DEPTH: u32 = 256;
 pub(crate) const NESTING: u32 = 2048;
 /// The errors that one compilation shows.
 pub(crate) const ERRORS: usize = 200;
+/// After so many errors, unknown names get no suggestion: each takes a look at every known name.
+pub(crate) const SUGGESTIONS: usize = 50;
 /// The stack of the compiler's thread, which must hold every phase at [`NESTING`] levels. Only the
-/// pages that are used cost memory.
-pub(crate) const STACK_BYTES: usize = 256 << 20;
+/// pages that are used cost memory, but all of it counts against a limit on address space.
+pub(crate) const STACK_BYTES: usize = 96 << 20;
+/// The part of it that definitions may take which each need the next, deep inside an expression.
+pub(crate) const DEPENDENCY_STACK_BYTES: usize = 32 << 20;
+/// Functions that each call the next.
+pub(crate) const CALL_DEPTH: u32 = 1 << 14;
 /// Generic instances that each ask for the next.
 pub(crate) const INSTANCE_DEPTH: u32 = 1024;
+/// The instances of generic functions and structs.
+pub(crate) const INSTANCES: usize = 1 << 16;
 /// The types and values in the generic arguments of an instance, with those in their arguments.
 pub(crate) const TERM_SIZE: u32 = 4096;
 /// The same, for a type in an interface value.
@@ -39,6 +47,8 @@ pub(crate) const TAPE_ENTRIES: u32 = 1 << 16;
 pub(crate) const VARIABLE_BYTES: u32 = 16 << 20;
 /// Declarations whose types or values each need the next one's.
 pub(crate) const DEPENDENCY_DEPTH: u32 = 1024;
+/// Structs inside structs.
+pub(crate) const STRUCT_DEPTH: u32 = 512;
 /// Generic arguments inside generic arguments.
 pub(crate) const TYPE_DEPTH: u16 = 512;
 /// The terms of a generic value argument such as `N * M + 1`, multiplied out.

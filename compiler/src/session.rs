@@ -22,6 +22,7 @@ pub(crate) struct Session {
     pub requesters: Vec<Vec<(Span, String)>>,
     /// The text that `Options::dump_ir` asks for; each phase appends its own.
     pub ir_dump: String,
+    stack_start: usize,
 }
 
 impl Default for Session {
@@ -43,6 +44,7 @@ impl Session {
             muted: Vec::new(),
             requesters: Vec::new(),
             ir_dump: String::new(),
+            stack_start: stack_address(),
         }
     }
 
@@ -57,15 +59,21 @@ impl Session {
         })
     }
 
+    /// The bytes of stack that are in use, on the thread that made the session.
+    pub fn stack_in_use(&self) -> usize {
+        self.stack_start.abs_diff(stack_address())
+    }
+
     /// Marks the last error as one after which nothing can be trusted: later reports are dropped.
     pub fn halt(&mut self) {
         self.halted_at.get_or_insert(self.reports.len());
     }
 
-    /// Whether there are so many errors that looking for more is a waste of time.
+    /// Whether the errors are so many, or so grave, that looking for more is a waste of time.
     pub fn is_flooded(&self) -> bool {
-        self.reports.len() > 8 * crate::limits::ERRORS
-            && !self.reports[self.reports.len() - 1].code.is_warning()
+        self.halted_at.is_some()
+            || self.reports.len() > 8 * crate::limits::ERRORS
+                && !self.reports[self.reports.len() - 1].code.is_warning()
     }
 
     /// For a place that is compiled more than once: in several instances, or inlined.
@@ -77,4 +85,9 @@ impl Session {
     pub fn has_errors(&self) -> bool {
         self.reports.iter().any(|report| !report.code.is_warning())
     }
+}
+
+fn stack_address() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }

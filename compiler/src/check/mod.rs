@@ -124,7 +124,9 @@ impl<'s> Checker<'s> {
 
     /// Whether queries nest too deeply to start one on `decl`, which is then reported.
     fn is_too_deep(&mut self, decl: DeclId) -> bool {
-        if self.depth < limits::DEPENDENCY_DEPTH {
+        if self.depth < limits::DEPENDENCY_DEPTH
+            && self.session.stack_in_use() < limits::DEPENDENCY_STACK_BYTES
+        {
             return false;
         }
         let message = format!("`{}` depends on too long a chain of definitions", self.name(decl));

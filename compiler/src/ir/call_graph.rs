@@ -3,6 +3,7 @@
 use super::{Function, FunctionId, Module, Op};
 use crate::base::Handle;
 use crate::diagnostic::Code;
+use crate::limits;
 use crate::session::Session;
 use crate::source::Span;
 
@@ -37,15 +38,34 @@ impl Function {
 }
 
 impl Module {
-    /// Reports each cycle of calls, and gives whether there is none. The calls in functions that
-    /// `ignore` picks do not count.
+    /// Reports each cycle of calls, or too long a chain of them, and gives whether there is none. The
+    /// calls in functions that `ignore` picks do not count.
     pub fn check_recursion(&self, session: &mut Session, ignore: fn(&Function) -> bool) -> bool {
         let mut is_acyclic = true;
-        self.search(self.functions.handles(), ignore, &mut |cycle| {
+        let order = self.search(self.functions.handles(), ignore, &mut |cycle| {
             is_acyclic = false;
             self.report_cycle(session, cycle);
         });
-        is_acyclic
+        is_acyclic && self.check_call_depth(session, &order.callees_first)
+    }
+
+    /// Later phases follow calls by recursion.
+    fn check_call_depth(&self, session: &mut Session, callees_first: &[FunctionId]) -> bool {
+        if callees_first.len() <= limits::CALL_DEPTH as usize {
+            return true;
+        }
+        let mut depths = vec![0; self.functions.len()];
+        for id in callees_first {
+            for (callee, span) in self.functions[*id].calls() {
+                depths[id.index()] = depths[id.index()].max(depths[callee.index()] + 1);
+                if depths[id.index()] > limits::CALL_DEPTH {
+                    let message = format!("calls are nested more than {} deep", limits::CALL_DEPTH);
+                    session.report(Code::LimitExceeded, span, message);
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     pub fn call_order(&self, roots: &[FunctionId]) -> CallOrder {

@@ -55,8 +55,10 @@ impl Evaluator<'_> {
             return false;
         }
         if summary.must_inline || self.goal == Goal::Constant {
-            if self.inlining.len() > limits::NESTING as usize {
-                let message = format!("calls are nested more than {} deep", limits::NESTING);
+            // Each call that is being inlined has a label too.
+            if self.labels.len() > 2 * limits::NESTING as usize {
+                let message =
+                    format!("inlining nests the code over {} levels deep", 2 * limits::NESTING);
                 self.fail(Code::LimitExceeded, message);
             }
             return true;

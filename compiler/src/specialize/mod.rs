@@ -58,6 +58,7 @@ pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<M
         requests: Arena::default(),
         site: Site::NONE,
         built: 0,
+        instances: 0,
         failed: false,
         stopped: false,
     };
@@ -93,6 +94,8 @@ struct Specializer<'a> {
     site: Site,
     /// Instructions so far.
     built: usize,
+    /// Generic ones so far.
+    instances: usize,
     failed: bool,
     /// A limit was passed.
     stopped: bool,

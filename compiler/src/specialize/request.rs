@@ -40,7 +40,11 @@ impl Specializer<'_> {
     pub(super) fn request(&mut self, instance: Ty, symbol: Symbol) -> RequestId {
         let is_generic = self.instance_args(instance) != List::EMPTY;
         let depth = self.site.request.map_or(0, |id| self.requests[id].depth) + is_generic as u32;
-        if depth > limits::INSTANCE_DEPTH || self.size_of_term(instance) > limits::TERM_SIZE {
+        self.instances += usize::from(is_generic);
+        if self.instances > limits::INSTANCES
+            || depth > limits::INSTANCE_DEPTH
+            || self.size_of_term(instance) > limits::TERM_SIZE
+        {
             let name = &self.session.names[symbol.name];
             let message = format!("the instances of `{name}` keep asking for new instances");
             self.site.span = self.user_site().span;

@@ -33,6 +33,32 @@ enum Kind {
     Doc,
 }
 
+/// rustc counts from the start of the line for each position, so asking for all of those in a
+/// generated line of many thousand tokens would take minutes.
+#[derive(Default)]
+struct LongLine {
+    questions: usize,
+    /// How many tokens follow the line, once that has been searched for.
+    after: Option<usize>,
+}
+
+impl LongLine {
+    const QUESTIONS: usize = 256;
+
+    /// Whether the first token is on the same line as the last one that was asked about.
+    fn is_known_to_hold(&mut self, rest: &[Token]) -> bool {
+        if self.after.is_some_and(|after| rest.len() > after) {
+            return true;
+        }
+        self.questions += 1;
+        if self.questions.is_multiple_of(Self::QUESTIONS) {
+            let line = |token: &Token| token.span.unwrap().line();
+            self.after = Some(rest.len() - rest.partition_point(|it| line(it) == line(&rest[0])));
+        }
+        false
+    }
+}
+
 impl InlineSource {
     /// The body of a module. Each statement has the file and line that it has in Rust, for importers
     /// and for errors at run time, which have no spans.
@@ -50,11 +76,16 @@ impl InlineSource {
         let mut source = Self { text, spans: Vec::new(), doc: Vec::new(), is_guessed: false, line };
         let tokens = flatten(body, &mut source.doc);
         let (mut rest, mut starts_statement) = (&tokens[..], true);
+        let mut long_line = LongLine::default();
         while let Some(first) = rest.first() {
             let is_directive =
                 matches!(rest, [_, name, ..] if first.text == "#" && name.kind == Kind::Word);
-            if starts_statement || is_directive {
+            if (starts_statement || is_directive) && !long_line.is_known_to_hold(rest) {
+                let before = source.line;
                 source.move_to(first.span.unwrap());
+                if source.line != before {
+                    long_line = LongLine::default();
+                }
             }
             let taken =
                 if is_directive { source.write_directive(rest) } else { source.write_code(rest) };
@@ -138,7 +169,11 @@ impl InlineSource {
             guess_directive_len(tokens)
         } else {
             // Brackets that are still open continue the line, since Rust has no backslash for that.
-            extent(tokens, |at| start(&tokens[at]).0 == end(&tokens[at - 1]).0)
+            let mut long_line = LongLine::default();
+            extent(tokens, |at| {
+                long_line.is_known_to_hold(&tokens[at..])
+                    || start(&tokens[at]).0 == end(&tokens[at - 1]).0
+            })
         };
         for (at, token) in tokens[..len].iter().enumerate().filter(|(_, it)| it.kind != Kind::Doc) {
             self.write(&token.text, token.span);
@@ -147,7 +182,10 @@ impl InlineSource {
                 let pastes = token.text == "#" && next.text == "#";
                 let is_joint = token.kind == Kind::Punct(Spacing::Joint);
                 let has_params = self.is_guessed && at == 2 && next.text == "(";
-                pastes || is_joint || has_params || (!self.is_guessed && end(token) == start(next))
+                pastes
+                    || is_joint
+                    || has_params
+                    || (!self.is_guessed && at < LongLine::QUESTIONS && end(token) == start(next))
             });
             if !is_glued {
                 self.text.push(' ');

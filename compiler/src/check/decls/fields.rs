@@ -6,6 +6,7 @@ use super::{DeclId, Kind, Query};
 use crate::base::Scalar;
 use crate::check::{Checker, Ty, Type};
 use crate::diagnostic::Code;
+use crate::limits;
 
 #[derive(Clone, Debug)]
 pub(crate) struct FieldInfo {
@@ -110,18 +111,27 @@ impl Checker<'_> {
 
     /// Whether the test holds for the type, or for one that it stores.
     pub fn stores(&mut self, ty: Ty, test: &dyn Fn(&Self, Ty) -> bool) -> bool {
-        let (mut seen, mut pending) = (crate::base::Set::default(), vec![ty]);
-        while let Some(ty) = pending.pop() {
+        let (mut seen, mut pending) = (crate::base::Set::default(), vec![(ty, 0)]);
+        while let Some((ty, depth)) = pending.pop() {
             if test(self, ty) {
                 return true;
             }
             match self.types[ty] {
                 Type::Array(..) | Type::Tuple(_) | Type::Pack(_) if seen.insert(ty) => {
-                    pending.extend(self.types.parts(ty));
+                    pending.extend(self.types.parts(ty).into_iter().map(|part| (part, depth)));
                 }
                 Type::Named(it) if self.decls[it.decl].kind == Kind::Struct && seen.insert(ty) => {
+                    if depth > limits::STRUCT_DEPTH {
+                        let message = format!(
+                            "structs hold each other over {} levels deep",
+                            limits::STRUCT_DEPTH
+                        );
+                        self.error(Code::LimitExceeded, self.decls[it.decl].span, message);
+                        self.session.halt();
+                        return false;
+                    }
                     for field in self.fields(it.decl).iter() {
-                        pending.push(self.subst(field.ty, it.args));
+                        pending.push((self.subst(field.ty, it.args), depth + 1));
                     }
                 }
                 _ => {}

@@ -12,12 +12,22 @@ impl Checker<'_> {
         if scopes.iter().any(|it| self.index.broken.contains(it)) {
             return;
         }
+        if scopes.iter().any(|&scope| self.report_hidden(self.filing_scope(scope), name)) {
+            return;
+        }
+        let mut errors = self.session.reports.iter().filter(|it| !it.code.is_warning());
+        let hint = match errors.nth(crate::limits::SUGGESTIONS) {
+            None => self.suggest_name(name, &scopes),
+            Some(_) => String::new(),
+        };
+        let message = format!("unknown name `{}`{hint}", self.text(name.name));
+        self.error(Code::UnknownName, name.span, message);
+    }
+
+    fn suggest_name(&mut self, name: Ident, scopes: &[DeclId]) -> String {
         let mut known = self.cx.frame.local_names();
-        for scope in scopes {
+        for &scope in scopes {
             let whole = self.filing_scope(scope);
-            if self.report_hidden(whole, name) {
-                return;
-            }
             known.extend(self.names_in(whole));
             if self.decls[scope].kind == Kind::Extension && !self.decls[scope].ty.is_running() {
                 let ty = self.self_type(scope);
@@ -34,12 +44,7 @@ impl Checker<'_> {
         for name in library::public_names() {
             texts.push(name);
         }
-        let hint = hint(self.text(name.name), &texts);
-        self.error(
-            Code::UnknownName,
-            name.span,
-            format!("unknown name `{}`{hint}", self.text(name.name)),
-        );
+        hint(self.text(name.name), &texts)
     }
 
     /// Explains a name that exists, but not for this module.

@@ -1,7 +1,7 @@
 //! Integer terms in normal form: sums of products of whatever does not fold.
 
 use super::{DeclRef, Operation, Ty, Type};
-use crate::base::{BinaryOp, UnaryOp};
+use crate::base::{BinaryOp, Map, UnaryOp};
 use crate::check::{Builtin, Checker, Kind};
 use crate::diagnostic::Code;
 use crate::ir::LayoutRule;
@@ -64,35 +64,42 @@ impl Checker<'_> {
                 else {
                     return None;
                 };
-                let Footprint { size, alignment } = self.footprint(operands[0], 0)?;
+                let Footprint { size, alignment } =
+                    self.footprint(operands[0], 0, &mut Map::default())?;
                 Some(if operation == Operation::SizeOf { size } else { alignment }.into())
             }
         }
     }
 
     /// The room that a plain type takes under scalar layout. Other questions wait for the IR.
-    fn footprint(&mut self, ty: Ty, depth: u16) -> Option<Footprint> {
+    fn footprint(
+        &mut self,
+        ty: Ty,
+        depth: u16,
+        known: &mut Map<Ty, Footprint>,
+    ) -> Option<Footprint> {
         const RULE: Layout = Layout::Scalar;
         let length = |this: &Self, len| u32::try_from(this.types.as_int(len)?).ok();
         let depth = depth.checked_add(1).filter(|&depth| depth < limits::TYPE_DEPTH)?;
         match self.types[ty] {
             Type::Scalar(scalar) => Some(Footprint::scalar(scalar)),
             Type::Vector(element, len) | Type::Array(element, len) => {
-                Some(self.footprint(element, depth)?.array(RULE, length(self, len)?))
+                Some(self.footprint(element, depth, known)?.array(RULE, length(self, len)?))
             }
             Type::Matrix(element, rows, columns) => {
                 let count = length(self, rows)?.checked_mul(length(self, columns)?)?;
-                Some(self.footprint(element, depth)?.array(RULE, count))
+                Some(self.footprint(element, depth, known)?.array(RULE, count))
             }
             Type::Named(it) => match (self.decls[it.decl].kind, self.decls[it.decl].builtin) {
                 (Kind::Enum, _) => Some(Footprint::scalar(self.enum_scalar(it.decl))),
+                _ if known.contains_key(&ty) => Some(known[&ty]),
                 (Kind::Struct, None) => {
                     let mut whole = Footprint::EMPTY;
                     for field in self.fields(it.decl).iter() {
                         let ty = self.subst(field.ty, it.args);
-                        whole.push(self.footprint(ty, depth)?);
+                        whole.push(self.footprint(ty, depth, known)?);
                     }
-                    Some(whole.finish(RULE))
+                    Some(*known.entry(ty).or_insert(whole.finish(RULE)))
                 }
                 _ => None,
             },
