@@ -47,6 +47,8 @@ pub(crate) const TAPE_ENTRIES: u32 = 1 << 16;
 pub(crate) const VARIABLE_BYTES: u32 = 16 << 20;
 /// Declarations whose types or values each need the next one's.
 pub(crate) const DEPENDENCY_DEPTH: u32 = 1024;
+/// The structs and interfaces that a type inherits from, directly or not.
+pub(crate) const ANCESTORS: usize = 256;
 /// Structs inside structs.
 pub(crate) const STRUCT_DEPTH: u32 = 512;
 /// Generic arguments inside generic arguments.

@@ -22,6 +22,7 @@ pub(crate) struct Session {
     pub requesters: Vec<Vec<(Span, String)>>,
     /// The text that `Options::dump_ir` asks for; each phase appends its own.
     pub ir_dump: String,
+    pub has_binary_modules: bool,
     stack_start: usize,
 }
 
@@ -44,6 +45,7 @@ impl Session {
             muted: Vec::new(),
             requesters: Vec::new(),
             ir_dump: String::new(),
+            has_binary_modules: false,
             stack_start: stack_address(),
         }
     }
@@ -57,6 +59,15 @@ impl Session {
             related: Vec::new(),
             notes: Vec::new(),
         })
+    }
+
+    /// Reports IR that no checked source gives. A binary module with right checksums can hold any.
+    pub fn report_inconsistency(&mut self, what: &str) {
+        assert!(self.has_binary_modules, "{what}");
+        let message = format!("the code of a binary module is inconsistent ({what})");
+        self.report(Code::InvalidModule, Span::NONE, message)
+            .note("build the module again from its source");
+        self.halt();
     }
 
     /// The bytes of stack that are in use, on the thread that made the session.

@@ -141,6 +141,51 @@ fn endless_expansion_is_an_error() {
     );
 }
 
+/// `count` lines, in which `@` is a number and `$` the next one.
+fn chain(count: usize, line: &str) -> String {
+    let numbered = |n: usize| line.replace('@', &n.to_string()).replace('$', &(n + 1).to_string());
+    (0..count).map(|n| numbered(n) + "\n").collect()
+}
+
+#[test]
+fn endless_code_and_data_are_errors() {
+    let each = "[ForceUnroll] for (int i = 0; i < 1000000000; i++) x[i] = i;";
+    let deep = format!("static const int c@ = c${};", " + 0".repeat(1500));
+    let doubling = "struct S0 { int a; }".to_owned() + &chain(40, "struct S$ { S@ a; S@ b; }");
+    for (declarations, body, code, text) in [
+        ("", "int a[2000000000]; a[x[0]] = 1;", "E0003", "over the limit"),
+        ("", each, "E0500", "4096 iterations"),
+        ("int f<let N : int>() { return f<N + 1>(); }", "x[0] = f<1>();", "E0003", "new instances"),
+        (
+            "int f<let N : int>() { return f<2 * N>() + f<2 * N + 1>(); }",
+            "x[0] = f<1>();",
+            "E0003",
+            "new instances",
+        ),
+        (&doubling, "S40 s; x[0] = sizeof(S40);", "E0003", "too large"),
+        (&(chain(600, "struct S@ { S$ a; }") + "struct S600 {}"), "", "E0003", "hold each other"),
+        (&(chain(5000, "struct S@ : S$ {}") + "struct S5000 {}"), "", "E0003", "too long a chain"),
+        (
+            &("interface I0 {}".to_owned() + &chain(300, "interface I$ : I@ {}")),
+            "",
+            "E0003",
+            "inherits from",
+        ),
+        (
+            &(chain(17_000, "void f@() { f$(); }") + "void f17000() {}"),
+            "f0();",
+            "E0003",
+            "calls are nested",
+        ),
+    ] {
+        assert_one_error(compile_files(&[("a.slang", kernel(body) + declarations)]), code, text);
+    }
+    // How many fit in the stack depends on the build.
+    let text = kernel("int a[c0];") + &chain(100, &deep) + "static const int c100 = 1;";
+    let errors = compile_files(&[("a.slang", text)]).diagnostics;
+    assert!(errors.iter().all(|it| it.message.contains("too long a chain")), "{errors:?}");
+}
+
 #[test]
 fn a_huge_file_is_an_error() {
     assert_one_error(compile_files(&[("a.slang", vec![b' '; 17 << 20])]), "E0003", "16 MiB");

@@ -16,6 +16,7 @@ mod ray;
 mod term;
 mod types;
 mod verify;
+mod well_formed;
 
 pub(crate) use builder::*;
 pub(crate) use call_graph::CallOrder;

@@ -252,6 +252,19 @@ pub(crate) enum Former {
     IsPresent,
 }
 
+impl Former {
+    /// `None` if it takes any number of operands.
+    pub fn arity(self) -> Option<usize> {
+        use Former::*;
+        match self {
+            Concat => None,
+            ScalarOf | Unary(_) | Convert(_) | CountOf | IsPresent => Some(1),
+            Vector | Array | WithScalar | Binary(_) | SizeOf | AlignOf | SameType => Some(2),
+            Matrix | Texture | Select => Some(3),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
     terms: Interner<Ty, Term>,

@@ -32,10 +32,22 @@ impl Module {
         }
     }
 
+    /// Gives whether the code is valid. Only a binary module can bring any that is not.
+    pub fn check_imported_code(&mut self, session: &mut Session) -> bool {
+        let fault = session.has_binary_modules.then(|| self.verify(&session.names).err()).flatten();
+        if let Some(fault) = &fault {
+            session.report_inconsistency(fault.lines().next().unwrap_or_default());
+        }
+        fault.is_none()
+    }
+
     /// Gives the first fault, with the text of its function.
     fn verify(&mut self, names: &Names) -> Result<(), String> {
         if (0..self.terms.len()).any(|at| matches!(self.terms[Ty::new(at)], Term::Symbolic(_))) {
             return Err("a symbolic term remains".into());
+        }
+        if !self.has_valid_terms() {
+            return Err("a type or a constant is malformed".into());
         }
         for id in self.functions.handles() {
             let function = &self.functions[id].clone();
@@ -211,7 +223,7 @@ impl Verifier<'_> {
             (&Op::Swizzle { lanes, len }, &[vector]) => {
                 matches!(terms[vector], Term::Vector(of, count)
                 if terms[ty] == Term::Vector(of, len as u32)
-                    && lanes[..len as usize].iter().all(|&lane| (lane as u32) < count))
+                    && lanes.iter().take(len.into()).all(|&lane| (lane as u32) < count))
             }
             (Op::Unary(_), &[operand]) => operand == ty && scalar.is_some(),
             (&Op::Binary(op), &[left, right]) => {
@@ -237,14 +249,15 @@ impl Verifier<'_> {
             }
             (Op::Return, []) => self.function.result == Ty::VOID,
             (Op::Return, &[value]) => self.function.result == value,
-            (Op::Intrinsic(_) | Op::Loop(..) | Op::Exit(_) | Op::Continue(_), _) => true,
+            (&Op::Intrinsic(intrinsic), _) => self.module.intrinsic_fits(intrinsic, &args, ty),
+            (Op::Loop(..) | Op::Exit(_) | Op::Continue(_), _) => true,
             (
                 Op::Block(_) | Op::LoopParam(..) | Op::Result(..) | Op::Discard | Op::Unreachable,
                 [],
             ) => true,
             _ => return Err("it is generic, or has the wrong number of arguments"),
         };
-        require(fits, "its types do not fit")
+        require(fits && self.module.is_type(ty), "its types do not fit")
     }
 
     fn constructs(&mut self, ty: Ty, args: &[Ty]) -> bool {

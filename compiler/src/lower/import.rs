@@ -277,6 +277,13 @@ impl Source for Importer<'_, '_, '_> {
             {
                 return Err(Damaged::default());
             }
+            Term::Symbolic(Symbolic::Apply(former, operands))
+                if former
+                    .arity()
+                    .is_some_and(|it| it != self.lowerer.module.terms[operands].len()) =>
+            {
+                return Err(Damaged::default());
+            }
             Term::Symbolic(Symbolic::Lookup { witness: ir::Ty::VOID, key, .. }) => {
                 let key = self.lowerer.tables.names.iter().find(|it| *it.1 == key).map(|it| *it.0);
                 self.lowerer.linked(key.ok_or_else(Damaged::default)?)?

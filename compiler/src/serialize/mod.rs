@@ -116,6 +116,7 @@ pub(crate) struct BinaryModule {
 impl BinaryModule {
     /// `label` names the file in errors.
     pub fn open(session: &mut Session, bytes: Rc<[u8]>, label: &str, span: Span) -> Option<Self> {
+        session.has_binary_modules = true;
         let opened = Self::parse(session, bytes, span);
         if let Err(Damaged(reason)) = &opened {
             session.report(

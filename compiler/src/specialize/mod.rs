@@ -64,7 +64,10 @@ pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<M
     };
     specializer.add_roots();
     specializer.run();
-    if specializer.failed || !module.check_recursion(session, Function::is_dispatcher) {
+    if specializer.failed
+        || !module.check_imported_code(session)
+        || !module.check_recursion(session, Function::is_dispatcher)
+    {
         return None;
     }
     module.checkpoint(session, "specialization");
@@ -261,6 +264,15 @@ impl Specializer<'_> {
                 limits::INSTRUCTIONS
             ));
         }
+    }
+
+    /// Gives a term to go on with.
+    fn inconsistent(&mut self, what: &str) -> Ty {
+        if !self.stopped {
+            self.session.report_inconsistency(what);
+        }
+        (self.failed, self.stopped) = (true, true);
+        Ty::INT
     }
 
     fn stop(&mut self, message: String) {

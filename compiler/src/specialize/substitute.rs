@@ -197,7 +197,10 @@ impl Specializer<'_> {
     fn substitute_symbolic(&mut self, ty: Ty, symbolic: Symbolic, scope: &Scope) -> Ty {
         let opening = |opened| scope.opened.as_ref()?.iter().find(|it| it.opened == opened);
         let term = match symbolic {
-            Symbolic::Param(index) => return scope.args[index as usize],
+            Symbolic::Param(index) => {
+                let arg = scope.args.get(index as usize).copied();
+                return arg.unwrap_or_else(|| self.inconsistent("a generic argument is missing"));
+            }
             Symbolic::Apply(former, operands) => {
                 let operands = self.substitute_list(operands, scope);
                 return self.apply(former, operands);
@@ -259,8 +262,12 @@ impl Specializer<'_> {
         };
         let entries = &self.generic.tables[table].entries;
         let Some(&(_, entry)) = entries.iter().find(|entry| entry.0 == key) else {
-            let key = &self.session.names[key];
-            self.error(Code::Internal, format!("a witness table has no entry for `{key}`"));
+            if !self.failed {
+                self.inconsistent(&format!(
+                    "a witness table has no entry for `{}`",
+                    &self.session.names[key]
+                ));
+            }
             return self.generic.terms.symbolic(Symbolic::Absent);
         };
         let scope = self.scope(table_args);
@@ -293,7 +300,10 @@ impl Specializer<'_> {
 
     /// The index of the nearest `Expand`, and the item of a closed pack there.
     pub(super) fn each(&mut self, pack: Ty, scope: &Scope) -> Option<(u32, Ty)> {
-        let index = scope.each.expect("`each` stands inside `expand`");
+        let Some(index) = scope.each else {
+            self.inconsistent("`each` stands outside `expand`");
+            return None;
+        };
         let item = self.pack_items(pack).get(index).copied();
         if item.is_none() {
             let message = "packs that are expanded together must have the same length";

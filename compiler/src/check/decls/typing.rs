@@ -6,6 +6,7 @@ use super::{DeclId, Kind, Query, Storage};
 use crate::base::{BinaryOp, Scalar};
 use crate::check::{Checker, DeclRef, Operation, StmtKind, Ty, Type};
 use crate::diagnostic::Code;
+use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclKind};
 
@@ -206,6 +207,11 @@ impl Checker<'_> {
             Query::Done(bases) => return bases.clone(),
             Query::Running => self.provisional += 1,
             Query::Pending => {
+                if self.is_too_deep(decl) {
+                    self.session.halt();
+                    self.decls[decl].bases = Query::Done([].into());
+                    return Rc::new([]);
+                }
                 self.decls[decl].bases = Query::Running;
                 let bases: Rc<[_]> = self.within(decl, |this| this.check_bases(decl)).into();
                 self.decls[decl].bases = Query::Done(bases.clone());
@@ -286,6 +292,13 @@ impl Checker<'_> {
                 {
                     seen.push(base.decl);
                 }
+            }
+            if seen.len() > limits::ANCESTORS {
+                let message =
+                    format!("`{}` inherits from over {} types", self.name(decl), limits::ANCESTORS);
+                self.error(Code::LimitExceeded, self.decls[decl].span, message);
+                self.session.halt();
+                return true;
             }
             at += 1;
         }
