@@ -20,7 +20,7 @@ use quote::quote;
 
 use input::options::Options;
 use input::{Invocation, ModuleInput};
-use link::Library;
+use link::{Binary, Library};
 use model::Model;
 use report::Reporter;
 
@@ -71,23 +71,19 @@ fn expand_module(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
 }
 
 /// rustc reports no unresolved path into a module that holds a `compile_error!`, so after an error
-/// there need be nothing else.
+/// there need be no generated item.
 fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     let (mut reporter, mut options) = (Reporter::new(input), input.options.compiler.clone());
     for (import, library) in input.options.imports.iter().zip(&invocation.libraries) {
         options.block_layouts += &library.block_layouts;
         match &library.binary {
-            Ok(binary) => options.modules.push((import.name.clone(), binary.clone())),
-            Err(reason) => {
+            Binary::Bytes(bytes) => options.modules.push((import.name.clone(), bytes.clone())),
+            Binary::Refused(reason) => {
                 reporter.error_at(import.span, format!("this module cannot be imported: {reason}"))
             }
+            Binary::Broken(error) => reporter.repeat(error.clone()),
         }
     }
-    // A wrong option could make the compiler see mistakes that are not there.
-    if reporter.has_errors() {
-        return reporter.finish();
-    }
-
     // The web has no CPU back end.
     if cfg!(feature = "cpu") && !options.webgpu {
         if options.targets.is_empty() {
@@ -95,35 +91,46 @@ fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
         }
         options.targets.push(Target::Bytecode);
     }
-    let source = input.source();
-    let (mut compilation, binary) = std::thread::scope(|scope| {
-        let binary = scope.spawn(|| library_binary(&source, &options));
-        (
-            compile(&source, &options, Arc::new(Disk)),
-            binary.join().expect("the compiler does not panic"),
-        )
-    });
-    compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
-    let mut items = watch(&compilation.files);
-    if let Some(module) = &mut compilation.module {
-        places::make_relative(module);
-        let model = Model::new(module, &input.options, &invocation.libraries, &mut reporter);
-        if !reporter.has_errors() {
-            let (generated, types) = generate::module(&invocation.runtime, model, &input.options);
-            let library = Library { binary, block_layouts: module.block_layouts.clone(), types };
-            items.extend([generated, link::offer(&library, input.is_public())]);
+    let (mut items, mut library) = (TokenStream::new(), None);
+    // A wrong option could make the compiler see mistakes that are not there.
+    if !reporter.has_errors() {
+        let (mut compilation, binary) = compile_both_ways(&input.source(), &options);
+        compilation.module.iter_mut().for_each(places::make_relative);
+        compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
+        items.extend(watch(&compilation.files));
+        let model = compilation
+            .module
+            .as_ref()
+            .map(|module| Model::new(module, &input.options, &invocation.libraries, &mut reporter));
+        if let Some(model) = model.filter(|_| !reporter.has_errors()) {
+            let block_layouts = model.module.block_layouts.clone();
+let (generated, types) = generate::module(&invocation.runtime, model, &input.options);
+            items.extend(generated);
+            library = Some(Library { binary, block_layouts, types });
         }
     }
-    TokenStream::from_iter([reporter.finish(), items])
+    let broken = || Library { binary: Binary::Broken(reporter.first_error()), block_layouts: String::new(), types: Vec::new() };
+    items.extend([
+        link::offer(&library.unwrap_or_else(broken), input.is_public()),
+        reporter.finish(),
+    ]);
+    items
 }
 
-fn library_binary(
+/// For the host and for importers, side by side.
+fn compile_both_ways(
     source: &Source,
     options: &inslang_compiler::Options,
-) -> Result<Arc<[u8]>, String> {
-    let Compilation { binary, diagnostics, .. } = precompile(source, options, Arc::new(Disk));
-    let mut errors = diagnostics.into_iter().filter(|it| it.severity == Severity::Error);
-    binary.map(Arc::from).ok_or_else(|| errors.next().map(|it| it.message).unwrap_or_default())
+) -> (Compilation, Binary) {
+    let (program, library) = std::thread::scope(|scope| {
+        let library = scope.spawn(|| precompile(source, options, Arc::new(Disk)));
+        (compile(source, options, Arc::new(Disk)), library.join().unwrap_or_default())
+    });
+    let mut errors = library.diagnostics.into_iter().filter(|it| it.severity == Severity::Error);
+    match library.binary {
+        Some(bytes) => (program, Binary::Bytes(bytes.into())),
+        None => (program, Binary::Refused(errors.next().map(|it| it.message).unwrap_or_default())),
+    }
 }
 
 /// Makes cargo rebuild the crate when one of these files changes.

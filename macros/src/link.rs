@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::{LitByteStr, LitStr, parenthesized};
 
@@ -18,21 +18,31 @@ use crate::input::{Invocation, ModuleInput};
 
 /// What a module gives to its importers.
 pub struct Library {
-    /// Or why there is none.
-    pub binary: Result<Arc<[u8]>, String>,
+    pub binary: Binary,
     /// As the compiler gives and takes them.
     pub block_layouts: String,
     /// The hidden and the ordinary name of each Rust type that importers reuse.
     pub types: Vec<(Ident, Ident)>,
 }
 
+pub enum Binary {
+    Bytes(Arc<[u8]>),
+    /// Why a valid module has none.
+    Refused(String),
+    /// A `compile_error!` of the module.
+    Broken(TokenStream),
+}
+
 impl Parse for Library {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let content;
         parenthesized!(content in input);
-        let binary = match content.parse::<Option<LitStr>>()? {
-            Some(reason) => Err(reason.value()),
-            None => Ok(content.parse::<LitByteStr>()?.value().into()),
+        let binary = if let Some(bytes) = content.parse::<Option<LitByteStr>>()? {
+            Binary::Bytes(bytes.value().into())
+        } else if let Some(reason) = content.parse::<Option<LitStr>>()? {
+            Binary::Refused(reason.value())
+        } else {
+            Binary::Broken(content.parse()?)
         };
         let (block_layouts, mut types) = (content.parse::<LitStr>()?.value(), Vec::new());
         while !content.is_empty() {
@@ -52,13 +62,16 @@ pub fn request(invocation: &Invocation, module: &ModuleInput, import: &Import) -
 
 /// The macro that answers a [`request`].
 pub fn offer(library: &Library, is_public: bool) -> TokenStream {
-    let binary = match &library.binary {
-        Ok(bytes) => Literal::byte_string(bytes),
-        Err(reason) => Literal::string(reason),
+    let (binary, contents) = match &library.binary {
+        Binary::Bytes(bytes) => {
+            (Literal::byte_string(bytes).into_token_stream(), fingerprint(bytes))
+        }
+        Binary::Refused(reason) => (quote!(#reason), 0),
+        Binary::Broken(error) => (error.clone(), 0),
     };
     let block_layouts = &library.block_layouts;
     let types = library.types.iter().map(|(hidden, name)| quote!(#hidden #name));
-    let name = unique_name(fingerprint(&library.binary));
+    let name = unique_name(contents);
     let (export, visibility) = match is_public {
         true => (quote!(#[allow(non_local_definitions)] #[macro_export]), quote!(pub)),
         false => (quote!(), quote!(pub(crate))),

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use inslang_compiler::{Diagnostic, Location, Origin, Related, Severity};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use crate::input::{ModuleInput, inline::InlineSource};
@@ -18,17 +18,38 @@ const ADVICE: [(&str, &str); 3] = [
 pub struct Reporter<'a> {
     input: &'a ModuleInput,
     messages: TokenStream,
-    has_errors: bool,
+    /// It is empty if errors are not shown.
+    first_error: Option<TokenStream>,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(input: &'a ModuleInput) -> Self {
         let messages = input.errors.iter().map(syn::Error::to_compile_error).collect();
-        Self { input, messages, has_errors: !input.errors.is_empty() }
+        Self {
+            input,
+            messages,
+            first_error: input.errors.first().map(syn::Error::to_compile_error),
+        }
     }
 
     pub fn has_errors(&self) -> bool {
-        self.has_errors
+        self.first_error.is_some()
+    }
+
+    pub fn first_error(&self) -> TokenStream {
+        self.first_error.clone().unwrap_or_default()
+    }
+
+    /// Takes on the error of an imported module. rustc shows equal errors once.
+    pub fn repeat(&mut self, error: TokenStream) {
+        // Passing through a `macro_rules!` has marked the spans.
+        let unmark = |mut tree: TokenTree| {
+            tree.set_span(tree.span().resolved_at(self.input.name.span()));
+            tree
+        };
+        let error: TokenStream = error.into_iter().map(unmark).collect();
+        self.messages.extend(error.clone());
+        self.first_error.get_or_insert(error);
     }
 
     pub fn finish(self) -> TokenStream {
@@ -99,16 +120,20 @@ impl<'a> Reporter<'a> {
     }
 
     fn emit(&mut self, severity: Severity, (first, last): (Span, Span), text: &str) {
-        self.has_errors |= severity == Severity::Error;
-        if self.input.inline().is_some_and(InlineSource::is_guessed) {
-            return;
-        }
+        let is_shown = !self.input.inline().is_some_and(InlineSource::is_guessed);
         match severity {
             Severity::Error => {
-                self.messages.extend(quote_spanned!(first=> ::core::compile_error!));
-                self.messages.extend(quote_spanned!(last=> { #text }));
+                let mut error = TokenStream::new();
+                if is_shown {
+                    error.extend([
+                        quote_spanned!(first=> ::core::compile_error!),
+                        quote_spanned!(last=> { #text }),
+                    ]);
+                }
+                self.messages.extend(error.clone());
+                self.first_error.get_or_insert(error);
             }
-            Severity::Warning if self.input.options.allows_all_warnings => {}
+            Severity::Warning if !is_shown || self.input.options.allows_all_warnings => {}
             // Stable Rust lets a macro warn only by using something deprecated.
             Severity::Warning => {
                 let call = quote_spanned!(first=> shader_warning! {});
