@@ -9,6 +9,7 @@ mod input;
 mod link;
 mod model;
 mod places;
+mod recipe;
 mod report;
 
 use std::path::PathBuf;
@@ -103,6 +104,15 @@ fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
             .as_ref()
             .map(|module| Model::new(module, &input.options, &invocation.libraries, &mut reporter));
         if let Some(model) = model.filter(|_| !reporter.has_errors()) {
+            if cfg!(feature = "compiler") {
+                items.extend(recipe::items(
+                    &invocation.runtime,
+                    input,
+                    &options,
+                    model.module,
+                    &compilation.files,
+                ));
+            }
             let block_layouts = model.module.block_layouts.clone();
 let (generated, types) = generate::module(&invocation.runtime, model, &input.options);
             items.extend(generated);

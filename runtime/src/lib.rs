@@ -39,6 +39,8 @@
 //! |---|---|
 //! | `wgpu` (default) | The runtime. Without it, [`shader!`] generates SPIR-V, structs and [`table`]s. |
 //! | `cpu` (default) | An interpreter for compute shaders, and their bytecode. See [`Context::cpu`]. |
+//! | `compiler` | The compiler at run time, and `variant()` in each generated module. |
+//! | `hot-reload` | Pipelines follow edits to their shaders' files. |
 //! | `gles` | wgpu's OpenGL back end, besides Vulkan, Metal and Direct3D 12. |
 //! | `glam`, `mint` | Conversions between those crates' types and the shader's. |
 
@@ -51,6 +53,8 @@ pub mod cpu;
 mod gpu;
 mod host;
 mod macros;
+#[cfg(feature = "compiler")]
+mod recompile;
 pub mod table;
 
 #[doc(hidden)]
@@ -59,9 +63,13 @@ pub mod __private;
 
 pub use bytemuck;
 pub use half;
+#[cfg(feature = "compiler")]
+pub use inslang_compiler as compiler;
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 
 #[cfg(feature = "wgpu")]
 pub use gpu::*;
 pub use host::*;
+#[cfg(feature = "compiler")]
+pub use recompile::{CompileError, Program, Variant};

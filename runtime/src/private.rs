@@ -12,6 +12,9 @@ pub use crate::cpu::function::{Frame, Function};
 #[cfg(feature = "wgpu")]
 pub use crate::gpu::private::*;
 
+#[cfg(feature = "compiler")]
+pub use crate::recompile::Recipe;
+
 /// SPIR-V as a byte string, which rustc reads much faster than a list of words.
 #[repr(C, align(4))]
 pub struct Spirv<const BYTES: usize>(pub [u8; BYTES]);

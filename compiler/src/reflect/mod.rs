@@ -1,6 +1,7 @@
 //! What a compiled module shows to the host, as plain data.
 
 mod binding;
+mod contract;
 mod describe;
 mod entry;
 mod features;

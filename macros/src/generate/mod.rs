@@ -23,6 +23,7 @@ use quote::quote;
 use crate::input::options::Options;
 use crate::model::Model;
 pub use prose::as_prose;
+pub use table::variant;
 
 struct Generator<'a> {
     /// The path of the `inslang` crate.

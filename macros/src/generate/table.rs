@@ -77,8 +77,10 @@ impl Generator<'_> {
         let bytecode = entry.kernel.as_ref().map(|kernel| kernel.encode());
         let bytecode = Literal::byte_string(&bytecode.unwrap_or_default());
         let features = entry.features.iter().map(variant);
+        let recipe = cfg!(feature = "compiler").then(|| quote!(recipe: &super::__RECIPE,));
         quote! {
             #rt::table::EntryPoint {
+                #recipe
                 name: #name,
                 spirv: #spirv,
                 spirv_without_float_atomics: #fallback,

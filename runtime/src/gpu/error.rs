@@ -49,6 +49,11 @@ pub enum Error {
     #[error("{what} {problem}")]
     Incompatible { what: String, problem: String },
 
+    /// A variant of a module has errors.
+    #[cfg(feature = "compiler")]
+    #[error(transparent)]
+    Compile(#[from] crate::CompileError),
+
     /// A call that waits for the device was made on the web.
     #[error("`{call}` would block, which a browser does not allow; use `{instead}`")]
     WouldBlock { call: &'static str, instead: &'static str },

@@ -11,6 +11,7 @@ mod buffer;
 mod compute;
 mod context;
 mod error;
+mod live;
 mod platform;
 mod readback;
 mod render;
@@ -35,12 +36,13 @@ pub use sampler::{ComparisonSampler, Sampler};
 pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
 
+#[cfg(any(feature = "cpu", feature = "compiler"))]
+pub(crate) use context::lock;
 #[cfg(feature = "cpu")]
 pub(crate) use {
     adapter::asks_for_checks,
     bind::{Arguments, Resource},
     buffer::Region,
-    context::lock,
     error::Named,
     platform::IS_WEB,
 };

@@ -80,14 +80,12 @@ impl EntryPoint {
     }
 
     /// The values of just those constants that matter to this entry point.
-    pub(crate) fn used_values(&self, constants: &impl Constants) -> Vec<(u32, f64)> {
+    pub(crate) fn used_values(&self, values: &[(u32, f64)]) -> Vec<(u32, f64)> {
         let sets_size = |id| match self.stage {
             Stage::Compute(workgroup) => workgroup.size_constants.contains(&Some(id)),
             _ => false,
         };
-        let mut values = constants.values();
-        values.retain(|&(id, _)| self.has_constant(id) || sets_size(id));
-        values
+        values.iter().copied().filter(|&(id, _)| self.has_constant(id) || sets_size(id)).collect()
     }
 
     pub(crate) fn spirv_for(&self, ctx: &Context) -> &'static [u32] {

@@ -37,6 +37,9 @@ pub struct EntryPoint {
     pub constants: &'static [Constant],
     /// The optional device features that it needs.
     pub features: &'static [Feature],
+    #[cfg(feature = "compiler")]
+    #[doc(hidden)]
+    pub recipe: &'static crate::recompile::Recipe,
 }
 
 /// The stage of an entry point.

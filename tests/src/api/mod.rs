@@ -15,6 +15,7 @@ mod host_types;
 mod imports;
 mod names;
 mod outside;
+mod recompile;
 mod round_trip;
 mod samples;
 mod source;

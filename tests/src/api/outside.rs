@@ -17,16 +17,30 @@ impl Crate {
     }
 
     pub fn write(&self, path: &str, text: &str) {
-        fs::write(self.0.join(path), text).unwrap();
+        let path = self.0.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    /// Saves as many editors do.
+    pub fn replace(&self, path: &str, text: &str) {
+        self.write("unsaved", text);
+        fs::rename(self.0.join("unsaved"), self.0.join(path)).unwrap();
+    }
+
+    /// Cargo, with `gpu` as a dependency of every package.
+    pub fn cargo(&self) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(&self.0).env("CARGO_TARGET_DIR", self.0.join("target"));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", runtime_flags().join("\x1f"));
+        cargo
     }
 
     /// rustc or rustdoc for `main.rs`, with `inslang` under another name.
     fn tool(&self, name: &str) -> Command {
-        let deps = env::current_exe().unwrap().parent().unwrap().to_owned();
         let mut tool = Command::new(env::var_os(name.to_uppercase()).unwrap_or(name.into()));
         tool.current_dir(&self.0).env("CARGO_MANIFEST_DIR", &self.0);
-        tool.args(["main.rs", "--edition=2021", "-L"]).arg(&deps);
-        tool.arg("--extern").arg(format!("gpu={}", newest_runtime(&deps).display()));
+        tool.args(["main.rs", "--edition=2021"]).args(runtime_flags());
         tool
     }
 
@@ -34,14 +48,21 @@ impl Crate {
         self.tool("rustc").args(["--emit", emit]).output().unwrap()
     }
 
+    pub fn program(&self) -> Command {
+        Command::new(self.0.join("main").with_extension(env::consts::EXE_EXTENSION))
+    }
+
     pub fn run(&self, variables: &[(&str, &str)]) -> Output {
-        let mut program =
-            Command::new(self.0.join("main").with_extension(env::consts::EXE_EXTENSION));
-        program.envs(variables.iter().copied()).output().unwrap()
+        self.program().envs(variables.iter().copied()).output().unwrap()
     }
 }
 
-/// Other sets of features leave other copies of the library, and only some have the runtime.
+fn runtime_flags() -> [String; 2] {
+    let deps = env::current_exe().unwrap().parent().unwrap().to_owned();
+    [format!("-L{}", deps.display()), format!("--extern=gpu={}", newest_runtime(&deps).display())]
+}
+
+/// Other sets of features leave other copies of the library, and only these tests ask for hot reloading.
 fn newest_runtime(deps: &Path) -> PathBuf {
     let has_runtime = |library: &PathBuf| {
         let name = library.file_stem().unwrap().to_string_lossy();
@@ -49,7 +70,7 @@ fn newest_runtime(deps: &Path) -> PathBuf {
             name.strip_prefix("libinslang-").map(|hash| deps.join(format!("inslang-{hash}.d")));
         library.extension().is_some_and(|extension| extension == "rlib")
             && inputs
-                .is_some_and(|it| fs::read_to_string(it).is_ok_and(|it| it.contains("context.rs")))
+                .is_some_and(|it| fs::read_to_string(it).is_ok_and(|it| it.contains("watch.rs")))
     };
     let libraries =
         fs::read_dir(deps).unwrap().map(|entry| entry.unwrap().path()).filter(has_runtime);
@@ -128,4 +149,70 @@ open";
     let tested = user.tool("rustdoc").args(["--test", "--test-args=--list"]).output().unwrap();
     let listed = String::from_utf8_lossy(&tested.stdout);
     assert!(listed.contains("0 tests"), "{listed}{}", errors(&tested));
+}
+
+#[test]
+fn a_diamond_of_crates_shares_one_struct_and_follows_its_library() {
+    let user = Crate::new("diamond");
+    let package = |name: &str, dependencies: &str, file: &str, source: &str| {
+        let head = format!("[package]\nname = '{name}'\nedition = '2021'\n[dependencies]");
+        user.write(&format!("{name}/Cargo.toml"), &format!("{head}\n{dependencies}"));
+        user.write(
+            &format!("{name}/src/{file}"),
+            &format!("//! A crate.\n#![deny(warnings)]\n{source}"),
+        );
+    };
+    user.write("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = ['app']");
+    package("base", "", "lib.rs", "gpu::shader! { #[file = \"body.slang\"] pub mod body; }");
+    package(
+        "left",
+        "base.path = '../base'",
+        "lib.rs",
+        "gpu::shader! { pub mod push {
+            pub use base::body;
+            public RWStructuredBuffer<Body> bodies;
+            [shader(\"compute\")] [numthreads(1, 1, 1)] void run() { bodies[0].at += GRAVITY; }
+        } }",
+    );
+    package(
+        "right",
+        "physics = { path = '../base', package = 'base' }",
+        "lib.rs",
+        "pub use hidden::weigh;
+        mod hidden { gpu::shader! { pub mod weigh {
+            use physics::body;
+            public float weight(Body it) { return it.mass * GRAVITY + it.at.z; }
+        } } }
+        pub fn sample() -> physics::body::Body { physics::body::Body::new(2.0, [0.0; 3]) }",
+    );
+    package(
+        "app",
+        "left.path = '../left'\nright.path = '../right'",
+        "main.rs",
+        "gpu::shader! { mod app {
+            use left::push;
+            use right::weigh;
+            [shader(\"compute\")] [numthreads(1, 1, 1)] void run() { bodies[0].mass = weight(bodies[0]); }
+        } }
+        fn main() -> Result<(), gpu::Error> {
+            let ctx = gpu::Context::new()?;
+            let bodies = &ctx.buffer(&[right::sample()])?;
+            left::push::run::pipeline(&ctx)?.dispatch_groups(&left::push::Bindings { bodies }, [1; 3])?;
+            app::run::pipeline(&ctx)?.dispatch_groups(&app::Bindings { bodies }, [1; 3])?;
+            let body: app::Body = bodies.read()?[0];
+            print!(\"{}\", body.mass);
+            Ok(())
+        }",
+    );
+    for (gravity, expected) in [(10, "30"), (4, "12")] {
+        let body = "public struct Body { public float mass; public float3 at; }";
+        user.write(
+            "base/body.slang",
+            &format!("{body} public static const float GRAVITY = {gravity};"),
+        );
+        let output = user.cargo().args(["run", "--offline"]).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{}", errors(&output));
+        // Hot reloading must not be what makes the edit count.
+        assert!(errors(&output).contains("Compiling app"), "{}", errors(&output));
+    }
 }

@@ -9,12 +9,13 @@ use super::grid::{Grid, split};
 use crate::gpu::bind::{Arguments, Bound, PipelineLayout};
 use crate::gpu::context::lock;
 use crate::gpu::error::Named;
+use crate::gpu::live::Live;
 use crate::gpu::shader::Overrides;
 use crate::gpu::{Context, Error};
 use crate::table::{EntryPoint, Stage, Workgroup};
 
 /// Kernels by their shader and the bits of their constants.
-pub(crate) type KernelCache = HashMap<(TypeId, Vec<u64>), Arc<Kernel>>;
+pub(crate) type KernelCache = HashMap<(TypeId, Vec<u64>), Arc<Live<Kernel>>>;
 
 pub(crate) struct Kernel {
     entry: &'static EntryPoint,
@@ -43,9 +44,12 @@ impl Kernel {
     pub fn new(
         ctx: &Context,
         entry: &'static EntryPoint,
-        mut workgroup: Workgroup,
-        mut constants: Vec<(u32, f64)>,
+        constants: &[(u32, f64)],
     ) -> Result<Self, Error> {
+        let Stage::Compute(mut workgroup) = entry.stage else {
+            return Err(Error::incompatible(entry.named(), "is not a compute shader"));
+        };
+        let mut constants = entry.used_values(constants);
         let mut spirv = Cow::Borrowed(entry.spirv_for(ctx));
         let default_size = workgroup.size;
         for (size, id) in workgroup.size.iter_mut().zip(workgroup.size_constants) {

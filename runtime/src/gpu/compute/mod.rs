@@ -15,30 +15,55 @@ pub(crate) use kernel::KernelCache;
 pub(crate) use pass::Pass;
 
 use super::bind::Arguments;
+use super::live::Live;
+use super::shader::Constants;
 use super::{Bind, Buffer, ComputeShader, Context, Error};
 
 /// A compute entry point, ready to run: what the `pipeline` of its generated module returns.
 pub struct ComputePipeline<S> {
     ctx: Context,
-    kernel: Arc<Kernel>,
+    kernel: Arc<Live<Kernel>>,
     shader: PhantomData<fn() -> S>,
 }
 
 impl<S: ComputeShader> ComputePipeline<S> {
     /// The pipeline for these specialization constants. The context makes it once for each value.
     pub fn new(ctx: &Context, constants: &S::Constants) -> Result<Self, Error> {
-        let constants = S::ENTRY_POINT.used_values(constants);
-        let key = (TypeId::of::<S>(), constants.iter().map(|(_, it)| it.to_bits()).collect());
+        let values = constants.values();
+        // An edit may start to use any of them.
+        let used = if cfg!(feature = "hot-reload") {
+            values.clone()
+        } else {
+            S::ENTRY_POINT.used_values(&values)
+        };
+        let key = (TypeId::of::<S>(), used.iter().map(|(_, it)| it.to_bits()).collect());
         let cached = ctx.kernels().get(&key).cloned();
         let kernel = match cached {
             Some(kernel) => kernel,
             // The lock is not held meanwhile, so that threads can make pipelines side by side.
             None => {
-                let kernel = Arc::new(Kernel::new(ctx, S::ENTRY_POINT, S::WORKGROUP, constants)?);
-                ctx.kernels().entry(key).or_insert(kernel).clone()
+                let first = Kernel::new(ctx, S::ENTRY_POINT, &values)?;
+                let kernel =
+                    Live::new(first, &[S::ENTRY_POINT], move |ctx: &Context, stages: &[_]| {
+                        Kernel::new(ctx, stages[0], &values)
+                    });
+                ctx.kernels().entry(key).or_insert(Arc::new(kernel)).clone()
             }
         };
         Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })
+    }
+
+    /// A pipeline with the code of a variant of its module.
+    ///
+    /// It fails if the variant's bindings or layouts differ from those that Rust was compiled against.
+    #[cfg(feature = "compiler")]
+    pub fn from_program(
+        ctx: &Context,
+        program: &crate::Program,
+        constants: &S::Constants,
+    ) -> Result<Self, Error> {
+        let kernel = Kernel::new(ctx, program.replace(S::ENTRY_POINT)?, &constants.values())?;
+        Ok(Self { ctx: ctx.clone(), kernel: Arc::new(Live::fixed(kernel)), shader: PhantomData })
     }
 
     /// Wraps a pipeline that has the layout and workgroup size of `S`.
@@ -46,23 +71,24 @@ impl<S: ComputeShader> ComputePipeline<S> {
     /// Its dispatches cannot be split, and must stay within the device's limit on groups.
     pub fn from_wgpu(ctx: &Context, pipeline: wgpu::ComputePipeline) -> Result<Self, Error> {
         ctx.check_is_gpu("a wgpu pipeline")?;
-        let kernel = Arc::new(Kernel::wrap(ctx, S::ENTRY_POINT, S::WORKGROUP, pipeline)?);
+        let kernel =
+            Arc::new(Live::fixed(Kernel::wrap(ctx, S::ENTRY_POINT, S::WORKGROUP, pipeline)?));
         Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })
     }
 
     /// The wgpu pipeline.
     pub fn raw(&self) -> &wgpu::ComputePipeline {
-        &self.kernel.raw
+        &self.kernel().raw
     }
 
     /// The wgpu pipeline's layout.
     pub fn raw_layout(&self) -> &wgpu::PipelineLayout {
-        &self.kernel.layout.raw
+        &self.kernel().layout.raw
     }
 
     /// The threads in one group, with this pipeline's specialization constants.
     pub fn workgroup_size(&self) -> [u32; 3] {
-        self.kernel.workgroup.size
+        self.kernel().workgroup.size
     }
 
     /// Submits a dispatch of this many workgroups. See [`Grid::Groups`].
@@ -111,7 +137,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
         bindings: &impl Bind<S>,
         grid: Grid<'_>,
     ) -> Result<(), Error> {
-        pass.dispatch(&self.ctx, encoder, &self.kernel, bindings, grid)
+pass.dispatch(&self.ctx, encoder, self.kernel(), bindings, grid)
     }
 
     /// `None` on a GPU.
@@ -121,9 +147,13 @@ impl<S: ComputeShader> ComputePipeline<S> {
         bindings: &impl Bind<S>,
         grid: Grid<'_>,
     ) -> Option<Result<crate::cpu::Command, Error>> {
-        let (kernel, mut arguments) = (self.kernel.on_cpu.as_ref()?, Arguments::default());
+        let (kernel, mut arguments) = (self.kernel().on_cpu.as_ref()?, Arguments::default());
         bindings.bind(&mut arguments);
         Some(kernel.dispatch(&arguments, grid, self.workgroup_size()))
+    }
+
+    fn kernel(&self) -> &Kernel {
+        self.kernel.get(&self.ctx)
     }
 
     pub(crate) fn context(&self) -> &Context {

@@ -1,0 +1,75 @@
+//! New code in the place of an entry point that Rust was compiled against.
+
+use std::sync::Mutex;
+
+use inslang_compiler::reflect;
+
+use super::Program;
+use crate::Error;
+use crate::gpu::lock;
+use crate::table::{Constant, EntryPoint, Stage};
+
+/// Tables are `'static`, so each distinct one is made once and kept.
+static TABLES: Mutex<Vec<&'static EntryPoint>> = Mutex::new(Vec::new());
+
+impl Program {
+    pub(crate) fn has(&self, original: &EntryPoint) -> bool {
+        original.recipe == self.recipe
+    }
+
+    /// The entry point of this name, if the generated items still describe it.
+    pub(super) fn compatible(&self, name: &str) -> Result<&reflect::EntryPoint, String> {
+        let entry = self.module.entry_points.iter().find(|entry| entry.declaration.name == name);
+        let entry = entry.ok_or_else(|| format!("the entry point `{name}` is gone"))?;
+        let contract = self.recipe.contracts.iter().find(|contract| contract.0 == name);
+        self.module.check_contract(entry, contract.map_or("", |contract| contract.1))?;
+        Ok(entry)
+    }
+
+    /// The table of `original`, with this program's code.
+    pub(crate) fn replace(&self, original: &EntryPoint) -> Result<&'static EntryPoint, Error> {
+        let what = format!("the variant of `{}`", self.recipe.name);
+        if !self.has(original) {
+            return Err(Error::incompatible(
+                what,
+                format!("is not the module of {}", original.named()),
+            ));
+        }
+        let entry = self.compatible(original.name);
+        let entry = entry.map_err(|reason| {
+            Error::incompatible(what, format!("does not fit its Rust types: {reason}"))
+        })?;
+
+        let (mut tables, bytecode) =
+            (lock(&TABLES), entry.kernel.as_ref().map_or(Vec::new(), |kernel| kernel.encode()));
+        let code = (self.recipe, original.name, &entry.spirv[..], &*entry.wgsl, &bytecode[..]);
+        if let Some(known) =
+            tables.iter().find(|it| (it.recipe, it.name, it.spirv, it.wgsl, it.bytecode) == code)
+        {
+            return Ok(known);
+        }
+        let constants = entry.specialization_constants.iter().map(|&index| {
+            let constant = &self.module.specialization_constants[index];
+            Constant { name: constant.declaration.name.clone().leak(), id: constant.id }
+        });
+        let mut stage = original.stage;
+        if let (Stage::Compute(old), Some(new)) = (&mut stage, &entry.workgroup) {
+            (old.memory, old.base_constants, old.reads_count) =
+                (new.memory, new.base_ids, new.reads_count);
+        }
+        let fallback = Some(&entry.spirv_without_float_atomics).filter(|words| !words.is_empty());
+        let table = Box::leak(Box::new(EntryPoint {
+            spirv: entry.spirv.clone().leak(),
+            spirv_without_float_atomics: fallback.map(|words| &*words.clone().leak()),
+            wgsl: entry.wgsl.clone().leak(),
+            wgsl_name: entry.wgsl_name.clone().leak(),
+            bytecode: bytecode.leak(),
+            stage,
+            constants: constants.collect::<Vec<_>>().leak(),
+            // wgpu itself refuses code that needs a feature which the device lacks.
+            features: &[],
+            ..*original
+        }));
+        Ok(tables.push_mut(table))
+    }
+}

@@ -1,0 +1,162 @@
+//! Watches the files of the modules in use, and compiles a module again when one changes.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Duration;
+
+use inslang_compiler::{Disk, FileSystem};
+use notify::{RecursiveMode, Watcher};
+
+use super::{Program, Recipe};
+use crate::gpu::lock;
+use crate::table::EntryPoint;
+
+/// A save is several events, between which the file may be missing or half written.
+const SETTLING: Duration = Duration::from_millis(40);
+
+static EDITS: AtomicU64 = AtomicU64::new(0);
+/// The last good edit of each module that has had one.
+static PROGRAMS: Mutex<Vec<Program>> = Mutex::new(Vec::new());
+static THREAD: LazyLock<Sender<Message>> = LazyLock::new(|| {
+    let (sender, receiver) = channel();
+    let events = sender.clone();
+    std::thread::spawn(move || {
+        if let Err(error) = run(events, &receiver) {
+            eprintln!("inslang: cannot watch shader files: {error}");
+        }
+    });
+    sender
+});
+
+enum Message {
+    Watch(&'static Recipe),
+    FolderChanged,
+}
+
+/// Starts to watch the module of an entry point, and tells whether it has any files.
+pub(crate) fn start(entry: &EntryPoint) -> bool {
+    entry.recipe.all_files().next().is_some() && THREAD.send(Message::Watch(entry.recipe)).is_ok()
+}
+
+/// Grows with each good edit of any module.
+pub(crate) fn edits() -> u64 {
+    EDITS.load(Ordering::Acquire)
+}
+
+/// The entry points as they were last saved.
+pub(crate) fn latest(originals: &[&'static EntryPoint]) -> Vec<&'static EntryPoint> {
+    let programs = lock(&PROGRAMS);
+    let edited = |entry| programs.iter().find(|program| program.has(entry))?.replace(entry).ok();
+    originals.iter().map(|&entry| edited(entry).unwrap_or(entry)).collect()
+}
+
+fn run(events: Sender<Message>, messages: &Receiver<Message>) -> notify::Result<()> {
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        // Reading the files is an event too.
+        if !event.is_ok_and(|event| event.kind.is_access()) {
+            _ = events.send(Message::FolderChanged);
+        }
+    })?;
+    let mut modules = Vec::<Module>::new();
+    while let Ok(first) = messages.recv() {
+        std::thread::sleep(SETTLING);
+        for message in [first].into_iter().chain(messages.try_iter()) {
+            if let Message::Watch(recipe) = message
+                && modules.iter().all(|module| module.recipe != recipe)
+            {
+                let files =
+                    recipe.all_files().map(|(path, bytes)| (path.into(), Some(bytes.into())));
+                modules.push(Module { recipe, files: files.collect() });
+            }
+        }
+        for module in &mut modules {
+            // Watching comes before comparing, so that no edit falls between the two.
+            loop {
+                module.watch_folders(&mut watcher);
+                if !module.has_changed() {
+                    break;
+                }
+                module.reload();
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The contents of each file that a compilation has asked for, or `None` if there was none.
+type Snapshot = HashMap<PathBuf, Option<Vec<u8>>>;
+
+struct Module {
+    recipe: &'static Recipe,
+    files: Snapshot,
+}
+
+impl Module {
+    /// An editor that saves by renaming replaces the file, so a watch on that would be lost.
+    fn watch_folders(&self, watcher: &mut impl Watcher) {
+        for file in self.files.keys().flat_map(|path| [path.clone(), Disk.identity(path)]) {
+            // A folder on the search path need not exist, nor need any once the program is installed.
+            _ = file.parent().map(|folder| watcher.watch(folder, RecursiveMode::NonRecursive));
+        }
+    }
+
+    /// A file that is gone is no change: either it comes back, or another stops naming it.
+    fn has_changed(&self) -> bool {
+        self.files.iter().any(|(path, old)| Disk.read(path).is_ok_and(|new| Some(new) != *old))
+    }
+
+    fn reload(&mut self) {
+        let (recipe, files) = (self.recipe, Arc::new(Recorder::default()));
+        let program =
+            recipe.compile((recipe.options)(), files.clone()).map_err(|error| error.to_string());
+        let snapshot = std::mem::take(&mut *lock(&files.0));
+        // An error may have kept the compiler from reaching files that still matter.
+        self.files.retain(|_, _| program.is_err());
+        self.files.iter_mut().for_each(|(path, bytes)| *bytes = Disk.read(path).ok());
+        self.files.extend(snapshot);
+
+        let program = program.and_then(|program| {
+            let mut names = recipe.contracts.iter().map(|contract| contract.0);
+            match names.find_map(|name| program.compatible(name).err()) {
+                Some(reason) => {
+                    Err(format!("error: {reason}; build the program again for this change"))
+                }
+                None => Ok(program),
+            }
+        });
+        match program {
+            Ok(program) => {
+                let warnings: String =
+                    program.warnings.iter().map(|it| format!("{it}\n")).collect();
+                let mut programs = lock(&PROGRAMS);
+                programs.retain(|old| old.recipe != recipe);
+                programs.push(program);
+                EDITS.fetch_add(1, Ordering::Release);
+                eprintln!("{warnings}inslang: reloaded `{}`", recipe.name);
+            }
+            Err(error) => {
+                eprintln!("{error}\ninslang: kept the last good version of `{}`", recipe.name)
+            }
+        }
+    }
+}
+
+/// The disk, with a note of all that is read.
+#[derive(Default)]
+struct Recorder(Mutex<Snapshot>);
+
+impl FileSystem for Recorder {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes = Disk.read(path);
+        lock(&self.0).insert(path.into(), bytes.as_ref().ok().cloned());
+        bytes
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        Disk.identity(path)
+    }
+}

@@ -1,0 +1,167 @@
+//! Variants that are compiled at run time, and hot reloading.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use inslang::{Draw, RenderPipeline, Texture2d, shader, wgpu};
+
+use super::outside::{Crate, errors};
+use super::{Result, assert_fails, ctx};
+
+shader! {
+    mod steps {
+        interface IStep { int apply(int value); }
+        struct Keep : IStep { int apply(int value) { return value; } }
+    }
+
+    #[define(START = 1)]
+    mod kernel {
+        pub use super::steps;
+        extern struct Step : IStep = Keep;
+        extern static const int COUNT = 1;
+        struct Item { int values[COUNT]; }
+        RWStructuredBuffer<Item> items;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run() { items[0].values[0] = Step().apply(START); }
+
+        [shader("vertex")]
+        float4 cover(uint id : SV_VertexID) : SV_Position { return float4(id & 2, id * 2 & 2, 0, 1) * float4(2, 2, 1, 1) - float4(1, 1, 0, 0); }
+
+        [shader("fragment")]
+        int fill() : SV_Target { return START; }
+    }
+}
+
+fn result_of(variant: inslang::Variant) -> Result<i32> {
+    let items = ctx().buffer_zeroed(1)?;
+    let pipeline = kernel::run::Pipeline::from_program(ctx(), &variant.compile()?, &())?;
+    pipeline.dispatch_groups(&kernel::Bindings { items: &items }, [1, 1, 1])?;
+    Ok(items.read()?[0].values[0])
+}
+
+#[test]
+fn a_variant_takes_macros_and_links_more_code() -> Result {
+    let triple = "struct Triple : IStep { int apply(int value) { return 3 * value; } }
+        export struct Step : IStep = Triple;";
+    assert_eq!(result_of(kernel::variant())?, 1);
+    assert_eq!(result_of(kernel::variant().define("START", 5))?, 5);
+    assert_eq!(result_of(kernel::variant().define("START", 5).link(triple))?, 15);
+    Ok(())
+}
+
+#[test]
+fn a_variant_draws() -> Result {
+    let (program, format) =
+        (kernel::variant().define("START", 7).compile()?, wgpu::TextureFormat::R32Sint);
+    let builder = RenderPipeline::builder(ctx(), kernel::cover::Shader, kernel::fill::Shader);
+    let pipeline = builder.program(&program).color(format).build()?;
+    let target = Texture2d::<i32>::builder(ctx(), [1, 1], format).zeroed()?;
+    let mut batch = ctx().batch();
+    let mut pass = batch.render_pass(&[target.cleared(wgpu::Color::BLACK)], None);
+    pipeline.draw(&mut pass, &(), (), Draw::vertices(0..3))?;
+    drop(pass);
+    batch.submit()?;
+    assert_eq!(target.read::<i32>()?, [7]);
+    Ok(())
+}
+
+#[test]
+fn a_variant_has_the_reflection_and_the_diagnostics_of_the_macro() -> Result {
+    let program = kernel::variant().compile()?;
+    assert_eq!(program.reflection().entry_points[0].spirv, kernel::run::SPIRV);
+
+    let error = kernel::variant().define("START", "missing").compile().unwrap_err();
+    assert_eq!(error.diagnostics()[0].code, "E0200");
+    assert_fails(
+        result_of(kernel::variant().link("export static const int COUNT = 2;")),
+        "`items.values` is now an array (length 2",
+    );
+    assert_fails(result_of(steps::variant()), "is not the module of shader `run`");
+    Ok(())
+}
+
+const PROGRAM: &str = r#"
+gpu::shader! {
+    #[file = "library.slang"] mod library;
+    #[file = "main.slang"] #[import(library = library)] mod main;
+}
+
+fn main() -> Result<(), gpu::Error> {
+    let ctx = gpu::Context::new()?;
+    let (items, format) = (ctx.buffer(&[main::Item::new(0, 0)])?, gpu::wgpu::TextureFormat::R32Sint);
+    let target = gpu::Texture2d::<i32>::builder(&ctx, [1, 1], format).zeroed()?;
+    let compute = main::run::pipeline(&ctx)?;
+    let render = gpu::RenderPipeline::builder(&ctx, main::cover::Shader, main::fill::Shader).color(format).build()?;
+    for _ in std::io::stdin().lines() {
+        compute.dispatch_groups(&main::Bindings { items: &items }, [1; 3])?;
+        let mut batch = ctx.batch();
+        let mut pass = batch.render_pass(&[target.cleared(gpu::wgpu::Color::BLACK)], None);
+        render.draw(&mut pass, &(), (), gpu::Draw::vertices(0..3))?;
+        drop(pass);
+        batch.submit()?;
+        println!("{} {}", items.read()?[0].value, target.read::<i32>()?[0]);
+    }
+    Ok(())
+}"#;
+
+const SHADER: &str = r#"
+#include "inner/base.slangh"
+import library;
+struct Item { int spare; int value; }
+RWStructuredBuffer<Item> items;
+[shader("compute")] [numthreads(1, 1, 1)] void run() { items[0].value = BASE + more() + 0; }
+[shader("vertex")] float4 cover(uint id : SV_VertexID) : SV_Position { return float4(id == 1 ? 3 : -1, id == 2 ? 3 : -1, 0, 1); }
+[shader("fragment")] int fill() : SV_Target { return BASE; }
+"#;
+
+#[test]
+fn a_running_program_follows_good_edits_and_survives_others() {
+    let user = Crate::new("hot-reload");
+    user.write("main.rs", PROGRAM);
+    user.write("main.slang", SHADER);
+    user.write("inner/base.slangh", "#define BASE 100");
+    user.write("library.slang", "int more() { return 10; }");
+    let built = user.build("link");
+    assert!(built.status.success(), "{}", errors(&built));
+
+    let mut command = user.program();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let ((sender, log), stderr) = (channel(), BufReader::new(child.stderr.take().unwrap()));
+    std::thread::spawn(move || stderr.lines().try_for_each(|line| sender.send(line.unwrap())));
+    let mut results = move || {
+        writeln!(input).unwrap();
+        output.next().unwrap().unwrap()
+    };
+    assert_eq!(results(), "110 100");
+
+    let edited = |from, to| SHADER.replace("+ 0", "+ 1").replace(from, to);
+    for (file, text, message, expected) in [
+        ("main.slang", edited("", ""), "reloaded `main`", "111 100"),
+        ("inner/base.slangh", "#define BASE 200".into(), "reloaded `main`", "211 200"),
+        ("library.slang", "int more() { return 20; }".into(), "reloaded `main`", "221 200"),
+        ("main.slang", edited("more()", "moor()"), "unknown name `moor`", "221 200"),
+        ("main.slang", edited("int spare", "int2 spare"), "`items.spare` is now `int2`", "221 200"),
+        ("main.slang", edited("(1, 1, 1)", "(2, 1, 1)"), "the workgroup size is now", "221 200"),
+        ("main.slang", edited("+ 1", "+ 2"), "reloaded `main`", "222 200"),
+    ] {
+        user.replace(file, &text);
+        let mut said = String::new();
+        while !said.contains("inslang: ") {
+            said += &log.recv_timeout(Duration::from_secs(120)).expect("the edit is noticed");
+        }
+        assert!(said.contains(message), "{said}");
+        assert_eq!(results(), expected, "after: {said}");
+    }
+    drop(results);
+    assert!(child.wait().unwrap().success());
+}
