@@ -15,7 +15,7 @@ struct Fact<'a> {
 fn facts(contract: &str) -> Vec<Fact<'_>> {
     let lines = contract.lines().map(|line| line.splitn(3, '\t').collect::<Vec<_>>());
     lines
-        .filter_map(|parts| parts.try_into().ok())
+        .filter_map(|parts| <[&str; 3]>::try_from(parts).ok())
         .map(|[owner, subject, value]| Fact { owner, subject, value })
         .collect()
 }
