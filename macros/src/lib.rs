@@ -114,12 +114,16 @@ fn module_items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
                 ));
             }
             let block_layouts = model.module.block_layouts.clone();
-let (generated, types) = generate::module(&invocation.runtime, model, &input.options);
+            let (generated, types) = generate::module(&invocation.runtime, model, &input.options);
             items.extend(generated);
             library = Some(Library { binary, block_layouts, types });
         }
     }
-    let broken = || Library { binary: Binary::Broken(reporter.first_error()), block_layouts: String::new(), types: Vec::new() };
+    let broken = || Library {
+        binary: Binary::Broken(reporter.first_error()),
+        block_layouts: String::new(),
+        types: Vec::new(),
+    };
     items.extend([
         link::offer(&library.unwrap_or_else(broken), input.is_public()),
         reporter.finish(),

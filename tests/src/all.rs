@@ -2,8 +2,8 @@
 
 #[cfg(feature = "api")]
 mod api;
-mod files;
 mod examples;
+mod files;
 mod hostile;
 mod language;
 mod library_page;

@@ -19,7 +19,10 @@ impl Crate {
     }
 
     fn with_inslang(name: &'static str) -> Self {
-        Self::new(name, &format!("[dependencies]\ninslang.path = {:?}", repository().join("runtime")))
+        Self::new(
+            name,
+            &format!("[dependencies]\ninslang.path = {:?}", repository().join("runtime")),
+        )
     }
 
     fn cargo(&self, verb: &str) -> Command {
@@ -44,7 +47,9 @@ impl Crate {
 /// `id` keeps copies of one shader from being equal.
 fn module(shader: &Shader, id: usize) -> String {
     let (path, folder) = (&shader.path, include_dir());
-    format!("inslang::shader! {{ #[file = {path:?}] #[include_dir = {folder:?}] #[define(ID = {id})] #[allow_warnings] pub mod m{id}; }}\n")
+    format!(
+        "inslang::shader! {{ #[file = {path:?}] #[include_dir = {folder:?}] #[define(ID = {id})] #[allow_warnings] pub mod m{id}; }}\n"
+    )
 }
 
 /// rustc's own time for expanding a crate that is one module, less that for an empty `shader!`.
@@ -55,17 +60,25 @@ pub fn expansion() {
             user.set_source(&source(id));
             let mut cargo = user.cargo("rustc");
             // The flag is unstable; the variable allows it for this crate alone.
-            cargo.args(["--profile=check", "--", "-Ztime-passes", "-Ztime-passes-format=json"]).env("RUSTC_BOOTSTRAP", "user");
+            cargo
+                .args(["--profile=check", "--", "-Ztime-passes", "-Ztime-passes-format=json"])
+                .env("RUSTC_BOOTSTRAP", "user");
             let log = String::from_utf8(cargo.output().unwrap().stderr).unwrap();
-            let passes = log.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line.strip_prefix("time: ")?).ok());
-            let seconds = passes.filter(|it| it["pass"] == "expand_crate").find_map(|it| it["time"].as_f64());
+            let passes = log.lines().filter_map(|line| {
+                serde_json::from_str::<serde_json::Value>(line.strip_prefix("time: ")?).ok()
+            });
+            let seconds =
+                passes.filter(|it| it["pass"] == "expand_crate").find_map(|it| it["time"].as_f64());
             1e3 * seconds.filter(|_| !log.contains("error")).unwrap_or_else(|| panic!("{log}"))
         };
         (0..3).map(time).fold(f64::INFINITY, f64::min)
     };
     let empty = expand_ms(&|_| "inslang::shader! {}".into());
     let rows = shaders().into_iter().map(|shader| {
-        let (ours, theirs) = (expand_ms(&|id| module(&shader, id)) - empty, fastest(2, &mut shader.slangc()).wall_ms);
+        let (ours, theirs) = (
+            expand_ms(&|id| module(&shader, id)) - empty,
+            fastest(2, &mut shader.slangc()).wall_ms,
+        );
         (shader.label(), [ours, theirs, theirs / ours])
     });
     table(["macro ms", "slangc ms", "times faster"], rows);
@@ -73,20 +86,28 @@ pub fn expansion() {
 
 pub fn check_after_edit() {
     let (user, shaders) = (Crate::with_inslang("checked"), shaders());
-    let modules: String = shaders.iter().cycle().zip(0..100).map(|(shader, id)| module(shader, id)).collect();
+    let modules: String =
+        shaders.iter().cycle().zip(0..100).map(|(shader, id)| module(shader, id)).collect();
     for (what, modules) in [("no shaders", ""), ("100 shaders", &modules)] {
         let times = [0, 1, 2, 3].map(|edit| {
             user.set_source(&format!("{modules}pub const EDIT: u8 = {edit};"));
             run(&mut user.cargo("check")).wall_ms / 1e3
         });
-        println!("{what}: {:.2} s at first, {:.2} s after an edit", times[0], times[1].min(times[2]).min(times[3]));
+        println!(
+            "{what}: {:.2} s at first, {:.2} s after an edit",
+            times[0],
+            times[1].min(times[2]).min(times[3])
+        );
     }
 }
 
 /// CPU seconds. A proc macro and a build dependency are built under the same profile.
 pub fn cold() {
     let seconds = |user: Crate| user.build_cold().cpu_ms / 1e3;
-    let macros = format!("[dependencies]\ninslang-macros = {{ path = {:?}, features = ['cpu'] }}", repository().join("macros"));
+    let macros = format!(
+        "[dependencies]\ninslang-macros = {{ path = {:?}, features = ['cpu'] }}",
+        repository().join("macros")
+    );
     let peer = Crate::new("peer", "[build-dependencies]\nwgsl_to_wgpu = '*'");
     write("peer/build.rs", "fn main() {}");
     let (macros, peer) = (seconds(Crate::new("macros", &macros)), seconds(peer));
@@ -94,5 +115,8 @@ pub fn cold() {
 
     let wgpu = seconds(Crate::new("wgpu", "[dependencies]\nwgpu = '31'"));
     let runtime = seconds(Crate::with_inslang("runtime")) - macros;
-    println!("the runtime without the macro {runtime:.1} s, wgpu {wgpu:.1} s: ratio {:.2}", runtime / wgpu);
+    println!(
+        "the runtime without the macro {runtime:.1} s, wgpu {wgpu:.1} s: ratio {:.2}",
+        runtime / wgpu
+    );
 }

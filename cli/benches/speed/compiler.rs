@@ -24,18 +24,26 @@ pub fn phases() {
 
 pub fn command() {
     let rows = shaders().into_iter().map(|shader| {
-        let (ours, theirs) = (fastest(15, &mut shader.inslangc()), fastest(2, &mut shader.slangc()));
+        let (ours, theirs) =
+            (fastest(15, &mut shader.inslangc()), fastest(2, &mut shader.slangc()));
         let (faster, smaller) = (theirs.wall_ms / ours.wall_ms, theirs.peak_mb / ours.peak_mb);
-        (shader.label(), [ours.wall_ms, theirs.wall_ms, faster, ours.peak_mb, theirs.peak_mb, smaller])
+        (
+            shader.label(),
+            [ours.wall_ms, theirs.wall_ms, faster, ours.peak_mb, theirs.peak_mb, smaller],
+        )
     });
-    table(["inslangc ms", "slangc ms", "times faster", "inslangc MB", "slangc MB", "times smaller"], rows);
+    table(
+        ["inslangc ms", "slangc ms", "times faster", "inslangc MB", "slangc MB", "times smaller"],
+        rows,
+    );
 }
 
 /// naga gets the WGSL that we write, in which generics are already resolved and dead code is gone.
 pub fn beside_naga() {
     let rows = shaders().into_iter().map(|shader| {
         let wgsl = shader.compile(Target::Wgsl).module.unwrap().wgsl;
-        let (ours, theirs) = (fastest_ms(25, || shader.compile(Target::Spirv)), fastest_ms(25, || naga(&wgsl)));
+        let (ours, theirs) =
+            (fastest_ms(25, || shader.compile(Target::Spirv)), fastest_ms(25, || naga(&wgsl)));
         (shader.label(), [ours, theirs, ours / theirs])
     });
     table(["inslang ms", "naga ms", "ratio"], rows);
@@ -43,9 +51,11 @@ pub fn beside_naga() {
 
 fn naga(wgsl: &str) -> Vec<u32> {
     let module = naga::front::wgsl::parse_str(wgsl).unwrap();
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
     let defaults = naga::back::PipelineConstants::default();
-    let (module, info) = naga::back::pipeline_constants::process_overrides(&module, &info, None, &defaults).unwrap();
+    let (module, info) =
+        naga::back::pipeline_constants::process_overrides(&module, &info, None, &defaults).unwrap();
     let options = naga::back::spv::Options { lang_version: (1, 3), ..Default::default() };
     naga::back::spv::write_vec(&module, &info, &options, None).unwrap()
 }

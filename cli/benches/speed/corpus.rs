@@ -9,7 +9,8 @@ use inslang_compiler::{Compilation, Disk, Options, Source, Target, compile};
 
 use crate::measure::{repository, scratch};
 
-const FOLDERS: [&str; 4] = ["cli/benches/shaders", "examples/shaders", "tests/benches/kernels", "tests/cases/samples"];
+const FOLDERS: [&str; 4] =
+    ["cli/benches/shaders", "examples/shaders", "tests/benches/kernels", "tests/cases/samples"];
 
 pub struct Shader {
     pub path: PathBuf,

@@ -25,7 +25,11 @@ const PARTS: [(&str, fn()); 8] = [
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     for name in &chosen {
-        assert!(PARTS.iter().any(|part| part.0 == name), "the parts are {:?}", PARTS.map(|part| part.0));
+        assert!(
+            PARTS.iter().any(|part| part.0 == name),
+            "the parts are {:?}",
+            PARTS.map(|part| part.0)
+        );
     }
     for (name, run) in PARTS {
         if chosen.is_empty() || chosen.iter().any(|it| it == name) {

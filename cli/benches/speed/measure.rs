@@ -18,7 +18,8 @@ pub struct Usage {
 pub fn run(command: &mut Command) -> Usage {
     let start = Instant::now();
     let child = command.stdout(Stdio::null()).spawn();
-    let done = child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")).wait4().unwrap();
+    let done =
+        child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")).wait4().unwrap();
     let wall_ms = 1e3 * start.elapsed().as_secs_f64();
     assert!(done.status.success(), "{command:?} fails");
     let cpu_ms = 1e3 * (done.rusage.utime + done.rusage.stime).as_secs_f64();
@@ -47,7 +48,9 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 /// Prints a row of numbers for each shader, and then the median of each column.
 pub fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = (String, [f64; N])>) {
-    let print = |name: &str, row: [f64; N]| println!("{name:28}{}", row.map(|it| format!("{it:14.2}")).concat());
+    let print = |name: &str, row: [f64; N]| {
+        println!("{name:28}{}", row.map(|it| format!("{it:14.2}")).concat())
+    };
     println!("{:28}{}", "", heads.map(|head| format!("{head:>14}")).concat());
     let rows: Vec<_> = rows.inspect(|(name, row)| print(name, *row)).collect();
     print("median", std::array::from_fn(|column| median(rows.iter().map(|row| row.1[column]))));

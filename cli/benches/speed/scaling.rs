@@ -44,9 +44,16 @@ type Family = (&'static str, usize, fn(usize) -> String);
 
 const FAMILIES: [Family; 6] = [
     ("functions", 500, |n| program(&repeat(n, function), &calls(n))),
-    ("statements", 2000, |n| program("", &repeat(n, |at| format!("if (x > {at}) x = x * data[{at}] + 1;\n")))),
+    ("statements", 2000, |n| {
+        program("", &repeat(n, |at| format!("if (x > {at}) x = x * data[{at}] + 1;\n")))
+    }),
     ("nesting of calls", 100, |n| {
-        let link = |at| format!("float f{at}(float x) {{ return x > {at} ? x : f{}(x * data[{at}]) + 1; }}\n", at + 1);
+        let link = |at| {
+            format!(
+                "float f{at}(float x) {{ return x > {at} ? x : f{}(x * data[{at}]) + 1; }}\n",
+                at + 1
+            )
+        };
         program(&(repeat(n, link) + &function(n)), &calls(1))
     }),
     ("instances", 500, |n| {
@@ -58,7 +65,11 @@ const FAMILIES: [Family; 6] = [
         program(&repeat(n, |at| format!("import m{at};\n")), &calls(n))
     }),
     ("entry points", 200, |n| {
-        let entry = |at| format!("[shader(\"compute\")] [numthreads(1, 1, 1)] void e{at}() {{ data[1] = f{at}(data[2]); }}\n");
+        let entry = |at| {
+            format!(
+                "[shader(\"compute\")] [numthreads(1, 1, 1)] void e{at}() {{ data[1] = f{at}(data[2]); }}\n"
+            )
+        };
         program(&repeat(n, |at| function(at) + &entry(at)), "")
     }),
 ];
@@ -67,7 +78,10 @@ pub fn tenfold() {
     let rows = FAMILIES.into_iter().map(|(name, size, program)| {
         let [small, large] = [size, 10 * size].map(|size| {
             let mut command = Command::new(env!("CARGO_BIN_EXE_inslangc"));
-            fastest(5, command.arg(write("scaled.slang", program(size))).arg("-o").arg(scratch("out.spv")))
+            fastest(
+                5,
+                command.arg(write("scaled.slang", program(size))).arg("-o").arg(scratch("out.spv")),
+            )
         });
         let (time, memory) = (large.wall_ms / small.wall_ms, large.peak_mb / small.peak_mb);
         (format!("{size} {name}"), [small.wall_ms, large.wall_ms, time, memory])
@@ -78,10 +92,17 @@ pub fn tenfold() {
 /// Calls one function of a library of 5,000 lines.
 pub fn import() {
     let library = Source::File(write("from_source.slang", repeat(500, function)));
-    write("from_binary.inslang-module", precompile(&library, &Options::default(), Arc::new(Disk)).binary.unwrap());
+    write(
+        "from_binary.inslang-module",
+        precompile(&library, &Options::default(), Arc::new(Disk)).binary.unwrap(),
+    );
     let [source, binary] = ["from_source", "from_binary"].map(|name| {
-        let user = Source::File(write("user.slang", program(&format!("import {name};"), "x = f250(x);")));
+        let user =
+            Source::File(write("user.slang", program(&format!("import {name};"), "x = f250(x);")));
         fastest_ms(25, || compile(&user, &Options::default(), Arc::new(Disk)).module.unwrap())
     });
-    println!("from source {source:.2} ms, from the binary module {binary:.2} ms: {:.1} times faster", source / binary);
+    println!(
+        "from source {source:.2} ms, from the binary module {binary:.2} ms: {:.1} times faster",
+        source / binary
+    );
 }

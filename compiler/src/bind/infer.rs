@@ -55,8 +55,13 @@ pub(super) const SAMPLERS: [(&str, SamplerKind); 2] =
     [("filtering", SamplerKind::Filtering), ("non_filtering", SamplerKind::NonFiltering)];
 pub(super) const ACCESSES: [(&str, Access); 3] =
     [("read", Access::Read), ("write", Access::Write), ("read_write", Access::ReadWrite)];
-pub(super) const STAGES: [(&str, Stage); 5] =
-    [("vertex", Stage::Vertex), ("fragment", Stage::Fragment), ("compute", Stage::Compute), ("task", Stage::Task), ("mesh", Stage::Mesh)];
+pub(super) const STAGES: [(&str, Stage); 5] = [
+    ("vertex", Stage::Vertex),
+    ("fragment", Stage::Fragment),
+    ("compute", Stage::Compute),
+    ("task", Stage::Task),
+    ("mesh", Stage::Mesh),
+];
 
 impl Leaf {
     /// What `Op::Contents` of this buffer points to, under its layout.

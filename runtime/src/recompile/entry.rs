@@ -26,6 +26,23 @@ impl Program {
         Ok(entry)
     }
 
+    /// Each program must be of the module of some stage.
+    pub(crate) fn replace_all(
+        programs: &[&Self],
+        originals: Vec<&'static EntryPoint>,
+    ) -> Result<Vec<&'static EntryPoint>, Error> {
+        let mut stages = originals.clone();
+        for program in programs {
+            let is_stray = !originals.iter().any(|original| program.has(original));
+            for (stage, original) in stages.iter_mut().zip(&originals) {
+                if is_stray || program.has(original) {
+                    *stage = program.replace(original)?;
+                }
+            }
+        }
+        Ok(stages)
+    }
+
     /// The table of `original`, with this program's code.
     pub(crate) fn replace(&self, original: &EntryPoint) -> Result<&'static EntryPoint, Error> {
         let what = format!("the variant of `{}`", self.recipe.name);

@@ -2,7 +2,9 @@
 
 use inslang::wgpu::util::DispatchIndirectArgs;
 use inslang::wgpu::{BufferUsages, Color, ExperimentalFeatures, TextureFormat, TlasInstance};
-use inslang::{AccelerationStructure, Buffer, Context, Draw, Error, Geometry, RenderPipeline, Texture2d};
+use inslang::{
+    AccelerationStructure, Buffer, Context, Draw, Error, Geometry, RenderPipeline, Texture2d,
+};
 
 use super::{assert_fails, ctx};
 
@@ -47,7 +49,10 @@ fn a_default_context_says_how_to_get_them() {
     let advice = "`ContextBuilder::experimental`";
     assert_fails(rays::measure::pipeline(ctx()), advice);
     assert_fails(AccelerationStructure::new(ctx(), []), advice);
-    assert_fails(RenderPipeline::builder(ctx(), dots::place::Shader, dots::shade::Shader).build(), advice);
+    assert_fails(
+        RenderPipeline::builder(ctx(), dots::place::Shader, dots::shade::Shader).build(),
+        advice,
+    );
 }
 
 #[test]
@@ -55,9 +60,11 @@ fn a_default_context_says_how_to_get_them() {
 fn a_block_holds_a_scene() -> Result<(), Error> {
     let ctx = &experimental_context()?;
     let measure = |instances: Vec<_>| {
-        let (scene, distance) = (&AccelerationStructure::new(ctx, instances)?, &ctx.buffer(&[0f32])?);
+        let (scene, distance) =
+            (&AccelerationStructure::new(ctx, instances)?, &ctx.buffer(&[0f32])?);
         let world = &rays::world::Block::new(ctx, &rays::world::Members { scene })?;
-        rays::measure::pipeline(ctx)?.dispatch_groups(&rays::Bindings { world, distance }, [1; 3])?;
+        rays::measure::pipeline(ctx)?
+            .dispatch_groups(&rays::Bindings { world, distance }, [1; 3])?;
         distance.read()
     };
     let positions = [[0.0, 0.0, 2.0], [1.0, 0.0, 2.0], [0.0, 1.0, 2.0]];
@@ -74,7 +81,9 @@ fn a_block_holds_a_scene() -> Result<(), Error> {
 #[ignore = "needs mesh shaders"]
 fn a_mesh_shader_draws_without_a_task_shader() -> Result<(), Error> {
     let (ctx, format) = (&experimental_context()?, TextureFormat::R32Uint);
-    let pipeline = RenderPipeline::builder(ctx, dots::place::Shader, dots::shade::Shader).color(format).build()?;
+    let pipeline = RenderPipeline::builder(ctx, dots::place::Shader, dots::shade::Shader)
+        .color(format)
+        .build()?;
     let pixels = |draw: Draw<'_>| {
         let (target, mut batch) = (Texture2d::builder(ctx, [4, 1], format).zeroed()?, ctx.batch());
         let mut pass = batch.render_pass(&[target.cleared(Color::BLACK)], None);
@@ -84,7 +93,9 @@ fn a_mesh_shader_draws_without_a_task_shader() -> Result<(), Error> {
         target.read::<u32>()
     };
     assert_eq!(pixels(Draw::groups([3, 1, 1]))?, [5, 6, 7, 0]);
-    let draws = Buffer::builder(ctx).usage(BufferUsages::INDIRECT).data(&[DispatchIndirectArgs { x: 2, y: 1, z: 1 }])?;
+    let draws = Buffer::builder(ctx)
+        .usage(BufferUsages::INDIRECT)
+        .data(&[DispatchIndirectArgs { x: 2, y: 1, z: 1 }])?;
     assert_eq!(pixels(Draw::groups_indirect(&draws))?, [5, 6, 0, 0]);
 
     assert_fails(pixels(Draw::vertices(0..3)), "needs `Draw::groups`");

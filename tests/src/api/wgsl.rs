@@ -56,8 +56,12 @@ fn a_module_can_carry_both() {
 #[test]
 fn only_an_entry_point_that_needs_wgsl_gets_it() -> Result<(), Error> {
     assert_eq!(mixed::plain::ENTRY_POINT.wgsl, "");
-    let texture = |usage| Texture2dArray::builder(ctx(), [1, 1, 3], TextureFormat::R32Uint).usage(usage).zeroed();
-    let run = |counts| mixed::count::pipeline(ctx())?.dispatch_groups(&mixed::Bindings { counts }, [1, 1, 1]);
+    let texture = |usage| {
+        Texture2dArray::builder(ctx(), [1, 1, 3], TextureFormat::R32Uint).usage(usage).zeroed()
+    };
+    let run = |counts| {
+        mixed::count::pipeline(ctx())?.dispatch_groups(&mixed::Bindings { counts }, [1, 1, 1])
+    };
     let counts = texture(TextureUsages::STORAGE_BINDING | TextureUsages::STORAGE_ATOMIC)?;
     run(&counts)?;
     assert_eq!(counts.read::<u32>()?, [3, 3, 2]);

@@ -20,12 +20,16 @@ fn entry_points(webgpu: bool) -> Vec<(String, EntryPoint)> {
         for (file, options) in modules(&text, &root, scratch.path()) {
             let options = Options { targets: vec![Target::Wgsl], webgpu, ..options };
             let compilation = compile(&Source::File(file), &options, Arc::new(Disk));
-            let messages = String::from_iter(compilation.diagnostics.iter().map(|it| format!("\n{it}")));
+            let messages =
+                String::from_iter(compilation.diagnostics.iter().map(|it| format!("\n{it}")));
             let module = compilation.module.unwrap_or_else(|| panic!("{example}:{messages}"));
             let entries = module.entry_points.into_iter();
             all.extend(entries.map(|it| (format!("{example}::{}", it.declaration.name), it)));
         }
-        assert!(all.len() > before || !text.contains("shader!"), "found no entry point in `{example}`");
+        assert!(
+            all.len() > before || !text.contains("shader!"),
+            "found no entry point in `{example}`"
+        );
     }
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all
@@ -45,7 +49,9 @@ fn modules(rust: &str, root: &Path, scratch: &Path) -> Vec<(PathBuf, Options)> {
                     let (attribute, after) = split_closed(&after[1..], '[', ']');
                     match attribute.split_once(" = \"") {
                         Some(("file", path)) => file = Some(root.join(path.trim_end_matches('"'))),
-                        Some(("include_dir", path)) => options.include_dirs.push(root.join(path.trim_end_matches('"'))),
+                        Some(("include_dir", path)) => {
+                            options.include_dirs.push(root.join(path.trim_end_matches('"')))
+                        }
                         _ => apply(attribute, &mut options),
                     }
                     after
@@ -54,7 +60,11 @@ fn modules(rust: &str, root: &Path, scratch: &Path) -> Vec<(PathBuf, Options)> {
                     let (body, after) = split_closed(after, '{', '}');
                     let name = before.split_whitespace().last().unwrap();
                     let path = scratch.join(name).with_extension("slang");
-                    fs::write(&path, body.replace("use crate::", "import ").replace("use super::", "import ")).unwrap();
+                    fs::write(
+                        &path,
+                        body.replace("use crate::", "import ").replace("use super::", "import "),
+                    )
+                    .unwrap();
                     options.include_dirs.push(root.to_owned());
                     modules.push((path, std::mem::take(&mut options)));
                     after
@@ -71,7 +81,9 @@ fn modules(rust: &str, root: &Path, scratch: &Path) -> Vec<(PathBuf, Options)> {
 
 /// Those options of the macro that change the code.
 fn apply(attribute: &str, options: &mut Options) {
-    let Some((name, list)) = attribute.strip_suffix(')').and_then(|it| it.split_once('(')) else { return };
+    let Some((name, list)) = attribute.strip_suffix(')').and_then(|it| it.split_once('(')) else {
+        return;
+    };
     for item in items(list) {
         let (key, value) = item.split_once(" = ").unwrap_or((&item, "1"));
         match name {
@@ -81,7 +93,11 @@ fn apply(attribute: &str, options: &mut Options) {
             "specialize" => {
                 let (entry_point, arguments) = value.split_once('<').unwrap();
                 let arguments = items(split_closed(arguments, '<', '>').0);
-                options.instances.push(Instance { entry_point: entry_point.into(), name: key.into(), arguments });
+                options.instances.push(Instance {
+                    entry_point: entry_point.into(),
+                    name: key.into(),
+                    arguments,
+                });
             }
             _ => {}
         }

@@ -10,7 +10,10 @@ use translate::Language;
 fn lacks(language: &str, feature: Feature) -> bool {
     use Feature::*;
     match language {
-        "glsl" => matches!(feature, RayQuery | MeshShader | ShaderF16 | TextureBindingArray | ShaderFloat32Atomics),
+        "glsl" => matches!(
+            feature,
+            RayQuery | MeshShader | ShaderF16 | TextureBindingArray | ShaderFloat32Atomics
+        ),
         "hlsl" => matches!(feature, ShaderFloat32Atomics),
         _ => matches!(feature, ShaderF64),
     }

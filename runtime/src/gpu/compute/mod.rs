@@ -137,7 +137,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
         bindings: &impl Bind<S>,
         grid: Grid<'_>,
     ) -> Result<(), Error> {
-pass.dispatch(&self.ctx, encoder, self.kernel(), bindings, grid)
+        pass.dispatch(&self.ctx, encoder, self.kernel(), bindings, grid)
     }
 
     /// `None` on a GPU.

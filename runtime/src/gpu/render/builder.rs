@@ -3,9 +3,11 @@
 use std::num::NonZeroU32;
 
 use super::RenderPipeline;
-use crate::gpu::shader::{Constants, Overrides};
+use super::state::State;
+use crate::gpu::bind::PipelineLayout;
+use crate::gpu::live::Live;
+use crate::gpu::shader::Constants;
 use crate::gpu::{Context, Error, FragmentShader, VertexShader};
-use crate::table::{EntryPoint, Stage};
 
 /// Options for a new render pipeline, from [`RenderPipeline::builder`].
 ///
@@ -24,6 +26,8 @@ pub struct RenderPipelineBuilder<'a, V: VertexShader, F: FragmentShader<V>> {
     multisample: wgpu::MultisampleState,
     multiview_mask: Option<NonZeroU32>,
     cache: Option<&'a wgpu::PipelineCache>,
+    #[cfg(feature = "compiler")]
+    programs: Vec<&'a crate::Program>,
 }
 
 impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> {
@@ -41,6 +45,8 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
+            #[cfg(feature = "compiler")]
+            programs: Vec::new(),
         }
     }
 
@@ -144,20 +150,21 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
         Self { fragment_constants, ..self }
     }
 
+    /// Takes the code of a variant, for each stage that is from its module.
+    #[cfg(feature = "compiler")]
+    pub fn program(mut self, program: &'a crate::Program) -> Self {
+        self.programs.push(program);
+        self
+    }
+
     /// Creates the pipeline.
     pub fn build(mut self) -> Result<RenderPipeline<V, F>, Error> {
-        let ctx = self.ctx;
+        let (ctx, stages) = (self.ctx, RenderPipeline::<V, F>::stages());
         let layout = RenderPipeline::<V, F>::layout(ctx)?;
-        let vertex = Loaded::new(ctx, V::ENTRY_POINT, &self.vertex_constants)?;
-        let task =
-            V::TASK.map(|entry| Loaded::new(ctx, entry, &self.vertex_constants)).transpose()?;
-        let fragment =
-            F::ENTRY_POINT.map(|entry| Loaded::new(ctx, entry, &self.fragment_constants));
-        let fragment = fragment.transpose()?;
         for target in self.targets.iter_mut().flatten() {
             target.blend = target.blend.or(self.blend);
         }
-        if fragment.is_none() && !self.targets.is_empty() {
+        if F::ENTRY_POINT.is_none() && !self.targets.is_empty() {
             return Err(Error::incompatible(
                 "a pipeline with colour targets",
                 "needs a fragment shader",
@@ -167,60 +174,28 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             let missing = || Error::incompatible("a depth bias", "needs a depth buffer");
             self.depth_stencil.as_mut().ok_or_else(missing)?.bias = bias;
         }
-
-        let vertex_constants = vertex.overrides.entries();
-        let fragment_constants = fragment.as_ref().map_or(Vec::new(), |it| it.overrides.entries());
-        let task_constants = task.as_ref().map_or(Vec::new(), |it| it.overrides.entries());
-        let options =
-            |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let label = self.label.unwrap_or(V::ENTRY_POINT.name);
-        let descriptor = wgpu::RenderPipelineDescriptor {
-            label: Some(label),
-            layout: Some(&layout.raw),
-            vertex: wgpu::VertexState {
-                module: &vertex.module,
-                entry_point: Some(vertex.name),
-                compilation_options: options(&vertex_constants),
-                buffers: &V::LAYOUTS.iter().cloned().map(Some).collect::<Vec<_>>(),
-            },
-            fragment: fragment.as_ref().map(|fragment| wgpu::FragmentState {
-                module: &fragment.module,
-                entry_point: Some(fragment.name),
-                compilation_options: options(&fragment_constants),
-                targets: &self.targets,
-            }),
+        let state = State {
+            label: self.label.unwrap_or(V::ENTRY_POINT.name).into(),
+            vertex_constants: self.vertex_constants.values(),
+            fragment_constants: self.fragment_constants.values(),
+            buffers: V::LAYOUTS,
+            targets: self.targets,
             primitive: self.primitive,
             depth_stencil: self.depth_stencil,
             multisample: self.multisample,
             multiview_mask: self.multiview_mask,
-            cache: self.cache,
         };
-        let raw = ctx.guard(format_args!("render pipeline `{label}`"), |device| {
-            let Stage::Mesh { topology, .. } = V::ENTRY_POINT.stage else {
-                return device.create_render_pipeline(&descriptor);
-            };
-            let task = task.as_ref().map(|task| wgpu::TaskState {
-                module: &task.module,
-                entry_point: Some(task.name),
-                compilation_options: options(&task_constants),
-            });
-            super::mesh::create_pipeline(device, descriptor, task, topology)
-        })?;
-        Ok(RenderPipeline::new(ctx, layout, raw))
-    }
-}
 
-/// One stage, loaded.
-struct Loaded {
-    module: wgpu::ShaderModule,
-    name: &'static str,
-    overrides: Overrides,
-}
-
-impl Loaded {
-    fn new(ctx: &Context, entry: &EntryPoint, constants: &impl Constants) -> Result<Self, Error> {
-        let module = entry.load(ctx, entry.spirv_for(ctx).into())?;
-        let overrides = Overrides::new(entry.used_values(constants));
-        Ok(Self { module, name: entry.loaded_name(), overrides })
+        #[cfg(feature = "compiler")]
+        if !self.programs.is_empty() {
+            let stages = crate::Program::replace_all(&self.programs, stages)?;
+            let raw = state.create(ctx, &stages, &layout, self.cache)?;
+            return Ok(RenderPipeline::new(ctx, layout, Live::fixed(raw)));
+        }
+        let first = state.create(ctx, &stages, &layout, self.cache)?;
+        let rebuild = move |ctx: &Context, stages: &[_]| {
+            state.create(ctx, stages, &PipelineLayout::new(ctx, stages)?, None)
+        };
+        Ok(RenderPipeline::new(ctx, layout, Live::new(first, &stages, rebuild)))
     }
 }

@@ -109,7 +109,7 @@ impl<'a> Draw<'a> {
             return Ok(());
         }
 
-        pass.set_pipeline(&program.raw);
+        pass.set_pipeline(program.raw.get(&program.ctx));
         for (set, group) in &bound.groups {
             pass.set_bind_group(*set, group, &[]);
         }

@@ -4,6 +4,7 @@ mod builder;
 mod draw;
 mod inputs;
 mod mesh;
+mod state;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -15,6 +16,7 @@ pub use inputs::{DrawBindings, VertexBuffers};
 pub use mesh::{MeshShader, Payload, TaskShader};
 
 use super::bind::{Arguments, PipelineLayout};
+use super::live::Live;
 use super::{Context, Error, FragmentShader, VertexShader};
 use crate::table::EntryPoint;
 
@@ -30,7 +32,7 @@ struct Program {
     /// The first stage, which may also be a task or a mesh shader.
     vertex: &'static EntryPoint,
     layout: PipelineLayout,
-    raw: wgpu::RenderPipeline,
+    raw: Live<wgpu::RenderPipeline>,
 }
 
 impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
@@ -44,12 +46,12 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
 
     /// Wraps a pipeline that has the layout and the vertex buffers of `V` and `F`.
     pub fn from_wgpu(ctx: &Context, pipeline: wgpu::RenderPipeline) -> Result<Self, Error> {
-        Ok(Self::new(ctx, Self::layout(ctx)?, pipeline))
+        Ok(Self::new(ctx, Self::layout(ctx)?, Live::fixed(pipeline)))
     }
 
     /// The wgpu pipeline.
     pub fn raw(&self) -> &wgpu::RenderPipeline {
-        &self.program.raw
+        self.program.raw.get(&self.program.ctx)
     }
 
     /// The wgpu pipeline's layout.
@@ -76,12 +78,14 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
 
     fn layout(ctx: &Context) -> Result<PipelineLayout, Error> {
         ctx.check_is_gpu("drawing")?;
-        let stages: Vec<_> =
-            [V::ENTRY_POINT].into_iter().chain(V::TASK).chain(F::ENTRY_POINT).collect();
-        PipelineLayout::new(ctx, &stages)
+        PipelineLayout::new(ctx, &Self::stages())
     }
 
-    fn new(ctx: &Context, layout: PipelineLayout, raw: wgpu::RenderPipeline) -> Self {
+    fn stages() -> Vec<&'static EntryPoint> {
+        [V::ENTRY_POINT].into_iter().chain(V::TASK).chain(F::ENTRY_POINT).collect()
+    }
+
+    fn new(ctx: &Context, layout: PipelineLayout, raw: Live<wgpu::RenderPipeline>) -> Self {
         let program =
             Program { ctx: ctx.clone(), vertex: V::TASK.unwrap_or(V::ENTRY_POINT), layout, raw };
         Self { program: Arc::new(program), shaders: PhantomData }

@@ -1,7 +1,7 @@
 //! Draws one triangle into a row of pixels.
 
-use inslang_compiler::{Scalar, Topology};
 use inslang_compiler::reflect::{EntryPoint, Varying};
+use inslang_compiler::{Scalar, Topology};
 use wgpu::{BufferUsages, PrimitiveTopology::*, TextureFormat, TextureUsages, VertexFormat::*};
 
 use super::{GPU, Run, create_buffer};
@@ -63,7 +63,12 @@ fn attachment(format: TextureFormat) -> wgpu::TextureView {
 
 impl Run<'_> {
     /// Without a fragment shader, this only makes a pipeline.
-    pub fn draw(&mut self, task: Option<&EntryPoint>, vertex: &EntryPoint, fragment: Option<&EntryPoint>) {
+    pub fn draw(
+        &mut self,
+        task: Option<&EntryPoint>,
+        vertex: &EntryPoint,
+        fragment: Option<&EntryPoint>,
+    ) {
         let task = task.filter(|_| vertex.payload.is_some());
         let layout = self.layout(&Vec::from_iter([vertex].into_iter().chain(task).chain(fragment)));
         let (attributes, array_stride) = attributes(&vertex.inputs);
@@ -158,7 +163,11 @@ impl Run<'_> {
         GPU.0.create_mesh_pipeline(&wgpu::MeshPipelineDescriptor {
             label: None,
             layout: descriptor.layout,
-            task: task.as_ref().map(|module| wgpu::TaskState { module, entry_point, compilation_options: Default::default() }),
+            task: task.as_ref().map(|module| wgpu::TaskState {
+                module,
+                entry_point,
+                compilation_options: Default::default(),
+            }),
             mesh: wgpu::MeshState { module, entry_point, compilation_options },
             primitive: wgpu::PrimitiveState { topology, ..Default::default() },
             depth_stencil: descriptor.depth_stencil,

@@ -69,7 +69,9 @@ pub fn binding_type(kind: &BindingKind) -> BindingType {
             SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,
             SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
         }),
-        BindingKind::AccelerationStructure => BindingType::AccelerationStructure { vertex_return: false },
+        BindingKind::AccelerationStructure => {
+            BindingType::AccelerationStructure { vertex_return: false }
+        }
         _ => unreachable!("it is no buffer"),
     }
 }

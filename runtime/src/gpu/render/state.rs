@@ -1,0 +1,93 @@
+//! All of a render pipeline but its code.
+
+use std::num::NonZeroU32;
+
+use crate::gpu::bind::PipelineLayout;
+use crate::gpu::shader::Overrides;
+use crate::gpu::{Context, Error};
+use crate::table::{EntryPoint, Stage};
+
+pub(super) struct State {
+    pub label: String,
+    /// For every stage before the fragment shader.
+    pub vertex_constants: Vec<(u32, f64)>,
+    pub fragment_constants: Vec<(u32, f64)>,
+    pub buffers: &'static [wgpu::VertexBufferLayout<'static>],
+    pub targets: Vec<Option<wgpu::ColorTargetState>>,
+    pub primitive: wgpu::PrimitiveState,
+    pub depth_stencil: Option<wgpu::DepthStencilState>,
+    pub multisample: wgpu::MultisampleState,
+    pub multiview_mask: Option<NonZeroU32>,
+}
+
+impl State {
+    /// The first stage is the one that gives vertices.
+    pub fn create(
+        &self,
+        ctx: &Context,
+        stages: &[&'static EntryPoint],
+        layout: &PipelineLayout,
+        cache: Option<&wgpu::PipelineCache>,
+    ) -> Result<wgpu::RenderPipeline, Error> {
+        let load = |is_wanted: fn(&Stage) -> bool, constants| {
+            let entry = stages.iter().find(|entry| is_wanted(&entry.stage));
+            entry.map(|entry| Loaded::new(ctx, entry, constants)).transpose()
+        };
+        let vertex = Loaded::new(ctx, stages[0], &self.vertex_constants)?;
+        let fragment = load(|stage| *stage == Stage::Fragment, &self.fragment_constants)?;
+        let task = load(|stage| matches!(stage, Stage::Task { .. }), &self.vertex_constants)?;
+
+        let task_constants = task.as_ref().map_or(Vec::new(), |it| it.overrides.entries());
+        let vertex_constants = vertex.overrides.entries();
+        let fragment_constants = fragment.as_ref().map_or(Vec::new(), |it| it.overrides.entries());
+        let options =
+            |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let descriptor = wgpu::RenderPipelineDescriptor {
+            label: Some(&self.label),
+            layout: Some(&layout.raw),
+            vertex: wgpu::VertexState {
+                module: &vertex.module,
+                entry_point: Some(vertex.name),
+                compilation_options: options(&vertex_constants),
+                buffers: &self.buffers.iter().cloned().map(Some).collect::<Vec<_>>(),
+            },
+            fragment: fragment.as_ref().map(|fragment| wgpu::FragmentState {
+                module: &fragment.module,
+                entry_point: Some(fragment.name),
+                compilation_options: options(&fragment_constants),
+                targets: &self.targets,
+            }),
+            primitive: self.primitive,
+            depth_stencil: self.depth_stencil.clone(),
+            multisample: self.multisample,
+            multiview_mask: self.multiview_mask,
+            cache,
+        };
+        ctx.guard(format_args!("render pipeline `{}`", self.label), |device| {
+            let Stage::Mesh { topology, .. } = stages[0].stage else {
+                return device.create_render_pipeline(&descriptor);
+            };
+            let task = task.as_ref().map(|task| wgpu::TaskState {
+                module: &task.module,
+                entry_point: Some(task.name),
+                compilation_options: options(&task_constants),
+            });
+            super::mesh::create_pipeline(device, descriptor, task, topology)
+        })
+    }
+}
+
+/// One stage, loaded.
+struct Loaded {
+    module: wgpu::ShaderModule,
+    name: &'static str,
+    overrides: Overrides,
+}
+
+impl Loaded {
+    fn new(ctx: &Context, entry: &EntryPoint, constants: &[(u32, f64)]) -> Result<Self, Error> {
+        let module = entry.load(ctx, entry.spirv_for(ctx).into())?;
+        let overrides = Overrides::new(entry.used_values(constants));
+        Ok(Self { module, name: entry.loaded_name(), overrides })
+    }
+}
