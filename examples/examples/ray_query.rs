@@ -138,7 +138,7 @@ fn lights_the_balls_and_casts_their_shadows() -> Result {
     let (picture, camera) =
         (inslang_examples::Picture::of::<Balls>(size, 0.0)?, world_to_clip(size, 0.0));
     let pixel = |point: Vec3| picture.pixel_at(camera.project_point3(point).truncate());
-    let (sun, colors) = (Vec3::from(rays::SUN), rays::COLORS.map(|it| Vec3::from(*it)));
+    let (sun, colors) = (Vec3::from(rays::SUN), rays::COLORS.map(Vec3::from));
 
     picture.assert_shows([200, 2], rays::SKY);
     picture.assert_shows(pixel(vec3(0.0, 0.0, 3.0)), colors[0] * (rays::AMBIENT + sun.y));

@@ -17,10 +17,12 @@ const ROUNDS: usize = 7;
 /// Enough for every kernel.
 const INPUT_LENGTH: usize = 1 << 22;
 
+type Dispatch = fn(&Context, &Buffer<f32>, &Buffer<f32>) -> Result<(), Error>;
+
 struct Kernel {
     name: &'static str,
     output_length: u32,
-    dispatch: fn(&Context, &Buffer<f32>, &Buffer<f32>) -> Result<(), Error>,
+    dispatch: Dispatch,
 }
 
 macro_rules! kernels {

@@ -219,10 +219,6 @@ impl Stages {
         Self(self.0 | other.0)
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
     pub(crate) fn insert(&mut self, stage: Stage) {
         self.0 |= 1 << stage as u8;
     }

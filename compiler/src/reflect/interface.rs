@@ -7,9 +7,7 @@ use super::{
 };
 use crate::base::{Handle, Map};
 use crate::bind::{Bindings, Leaf, Site, SlotKind};
-use crate::ir::{
-    self, BufferKind, BuiltIn, Extent, GlobalId, Port, Resource, SlotId, Stage, Storage,
-};
+use crate::ir::{self, BufferKind, BuiltIn, Extent, GlobalId, Port, Resource, SlotId, Storage};
 use crate::layout::{Form, Layouts, round_up};
 use crate::legalize::Reach;
 use crate::session::Session;

@@ -10,19 +10,24 @@ use super::{CompileError, Program, Variant};
 
 /// Each is a `static`, so its address tells it from others.
 pub struct Recipe {
+    /// The Rust module's.
     pub name: &'static str,
+    /// Of the shader's file, or of the Rust file that holds it.
     pub path: &'static str,
     /// `None` unless the source is inline.
     pub text: Option<&'static str>,
     /// Those that the build has read, without the imports' own.
     pub files: &'static [(&'static str, &'static [u8])],
+    /// By the name that the shader knows each by.
     pub imports: &'static [(&'static str, &'static Recipe)],
+    /// Those of the build.
     pub options: fn() -> Options,
     /// By entry point: what the generated Rust relies on.
     pub contracts: &'static [(&'static str, &'static str)],
 }
 
 impl Recipe {
+    /// The module as it was built, to be changed.
     pub fn variant(&'static self) -> Variant {
         Variant { recipe: self, options: (self.options)() }
     }

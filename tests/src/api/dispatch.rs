@@ -219,7 +219,7 @@ fn the_cache_of_bind_groups_reuses_them_and_stays_bounded() -> Result {
     };
     assert_eq!(allocations_after(0..100)?, allocations_after(0..100)?);
     assert!(allocations_after(100..8300)? < 4400);
-    assert_eq!(total.read()?, [(0..100).chain(0..8300).sum()]);
+    assert_eq!(total.read()?, [(0..100).chain(0..8300).sum::<u32>()]);
     Ok(())
 }
 

@@ -5,7 +5,8 @@ use std::process::Stdio;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use inslang::{Draw, RenderPipeline, Texture2d, shader, wgpu};
+use inslang::texture::D2;
+use inslang::{Draw, RenderPipeline, Texture, shader, wgpu};
 
 use super::outside::{Crate, errors};
 use super::{Result, assert_fails, ctx};
@@ -58,7 +59,7 @@ fn a_variant_draws() -> Result {
         (kernel::variant().define("START", 7).compile()?, wgpu::TextureFormat::R32Sint);
     let builder = RenderPipeline::builder(ctx(), kernel::cover::Shader, kernel::fill::Shader);
     let pipeline = builder.program(&program).color(format).build()?;
-    let target = Texture2d::<i32>::builder(ctx(), [1, 1], format).zeroed()?;
+    let target = Texture::<D2, i32>::builder(ctx(), [1, 1], format).zeroed()?;
     let mut batch = ctx().batch();
     let mut pass = batch.render_pass(&[target.cleared(wgpu::Color::BLACK)], None);
     pipeline.draw(&mut pass, &(), (), Draw::vertices(0..3))?;
@@ -92,7 +93,7 @@ gpu::shader! {
 fn main() -> Result<(), gpu::Error> {
     let ctx = gpu::Context::new()?;
     let (items, format) = (ctx.buffer(&[main::Item::new(0, 0)])?, gpu::wgpu::TextureFormat::R32Sint);
-    let target = gpu::Texture2d::<i32>::builder(&ctx, [1, 1], format).zeroed()?;
+    let target = gpu::Texture::<D2, i32>::builder(&ctx, [1, 1], format).zeroed()?;
     let compute = main::run::pipeline(&ctx)?;
     let render = gpu::RenderPipeline::builder(&ctx, main::cover::Shader, main::fill::Shader).color(format).build()?;
     for _ in std::io::stdin().lines() {

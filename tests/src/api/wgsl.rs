@@ -1,7 +1,8 @@
 //! Generated modules that carry WGSL.
 
+use inslang::texture::D2Array;
 use inslang::wgpu::{TextureFormat, TextureUsages};
-use inslang::{Context, Error, Texture2dArray};
+use inslang::{Context, Error, Texture};
 
 use super::ctx;
 
@@ -57,7 +58,9 @@ fn a_module_can_carry_both() {
 fn only_an_entry_point_that_needs_wgsl_gets_it() -> Result<(), Error> {
     assert_eq!(mixed::plain::ENTRY_POINT.wgsl, "");
     let texture = |usage| {
-        Texture2dArray::builder(ctx(), [1, 1, 3], TextureFormat::R32Uint).usage(usage).zeroed()
+        Texture::<D2Array, u32>::builder(ctx(), [1, 1, 3], TextureFormat::R32Uint)
+            .usage(usage)
+            .zeroed()
     };
     let run = |counts| {
         mixed::count::pipeline(ctx())?.dispatch_groups(&mixed::Bindings { counts }, [1, 1, 1])

@@ -182,12 +182,10 @@ impl Checker<'_> {
 
     /// Gives each `T name[]` the generic parameter that was made for its length.
     fn generalize_lengths(&mut self, decl: DeclId, params: &mut [Parameter]) {
-        let mut next = self.decls[decl].written_params().len();
-        for param in
-            params.iter_mut().filter(|it| it.syntax.as_deref().is_some_and(is_unsized_array))
-        {
+        let open =
+            params.iter_mut().filter(|it| it.syntax.as_deref().is_some_and(is_unsized_array));
+        for (next, param) in (self.decls[decl].written_params().len()..).zip(open) {
             let len = self.param_type(self.decls[decl].params[next]);
-            next += 1;
             if let Type::Array(element, _) = self.types[param.ty] {
                 param.ty = self.types.intern(Type::Array(element, len));
             }

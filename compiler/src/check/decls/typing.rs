@@ -149,7 +149,8 @@ impl Checker<'_> {
         let (owner, at) = self.written_param(param);
         let syntax = owner.generics.params.get(at)?.default.as_ref()?;
         let default = self.generic_argument(syntax);
-        for later in self.decls[self.decls[param].parent].params[at..].to_vec() {
+        let later_params = self.decls[self.decls[param].parent].params[at..].to_vec();
+        for later in later_params {
             let ty = self.param_type(later);
             if self.types.mentions(default, ty) {
                 let message = format!(

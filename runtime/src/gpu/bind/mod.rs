@@ -11,7 +11,7 @@ pub(crate) use arguments::Resource;
 pub(crate) use arguments::Signature;
 pub use arguments::{Arguments, pack};
 pub use block::{Block, BlockLayout, Members};
-pub(crate) use cache::{BindGroupCache, Identity};
+pub(crate) use cache::{BindGroupCache, Identity, unique_id};
 pub(crate) use layout::{Bound, PipelineLayout};
 
 use super::NoFragment;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::grid::{Grid, split};
-use crate::gpu::bind::{Arguments, Bound, PipelineLayout};
+use crate::gpu::bind::{Arguments, Bound, PipelineLayout, unique_id};
 use crate::gpu::context::lock;
 use crate::gpu::error::Named;
 use crate::gpu::live::Live;
@@ -18,6 +18,7 @@ use crate::table::{EntryPoint, Stage, Workgroup};
 pub(crate) type KernelCache = HashMap<(TypeId, Vec<u64>), Arc<Live<Kernel>>>;
 
 pub(crate) struct Kernel {
+    pub id: u64,
     entry: &'static EntryPoint,
     pub workgroup: Workgroup,
     pub layout: PipelineLayout,
@@ -73,6 +74,7 @@ impl Kernel {
         let recipe = Recipe { module: entry.load(ctx, spirv)?, constants };
         let raw = recipe.build(ctx, entry, &layout, [])?;
         Ok(Self {
+            id: unique_id(),
             entry,
             workgroup,
             layout,
@@ -92,6 +94,7 @@ impl Kernel {
     ) -> Result<Self, Error> {
         let layout = PipelineLayout::new(ctx, &[entry])?;
         Ok(Self {
+            id: unique_id(),
             entry,
             workgroup,
             layout,
@@ -176,7 +179,7 @@ impl Kernel {
         let mut pipeline_at = |base: [u32; 3]| match self.workgroup.base_constants {
             Some(ids) if base != [0; 3] => {
                 if let Some(pipeline) = shifted.get(&base) {
-                    return Ok(pipeline.clone());
+                    return Ok::<_, Error>(pipeline.clone());
                 }
                 let values = ids.into_iter().zip(base.map(f64::from));
                 let pipeline = recipe.build(ctx, self.entry, &self.layout, values)?;

@@ -126,7 +126,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
         self.ctx.check_is_gpu("recording into a wgpu pass")?;
         let mut arguments = Arguments::default();
         bindings.bind(&mut arguments);
-        self.kernel.record(&self.ctx, pass, arguments, grid).map(drop)
+        self.kernel().record(&self.ctx, pass, arguments, grid).map(drop)
     }
 
     /// On the CPU, this only checks the dispatch.

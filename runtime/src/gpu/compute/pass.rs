@@ -1,7 +1,5 @@
 //! The compute pass of a batch, which remembers what it has checked and what it has set.
 
-use std::sync::Arc;
-
 use super::Grid;
 use super::kernel::{Kernel, set_groups};
 use crate::gpu::bind::{Arguments, Signature};
@@ -20,7 +18,7 @@ pub(crate) struct Pass {
 
 /// A kernel with resources that have been found to suit it.
 struct Known {
-    kernel: Arc<Kernel>,
+    kernel: u64,
     resources: Vec<u64>,
     groups: Vec<(u32, wgpu::BindGroup)>,
 }
@@ -37,7 +35,7 @@ impl Pass {
         &mut self,
         ctx: &Context,
         encoder: &mut wgpu::CommandEncoder,
-        kernel: &Arc<Kernel>,
+        kernel: &Kernel,
         bindings: &impl Bind<S>,
         grid: Grid<'_>,
     ) -> Result<(), Error> {
@@ -54,17 +52,17 @@ impl Pass {
     fn repeat(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        kernel: &Arc<Kernel>,
+        kernel: &Kernel,
         groups: Option<[u32; 3]>,
     ) -> bool {
         let Signature { resources, push_constants } = &self.signature;
-        let is_same = |it: &Known| Arc::ptr_eq(&it.kernel, kernel) && it.resources == *resources;
+        let is_same = |it: &Known| it.kernel == kernel.id && it.resources == *resources;
         let (Some(at), Some([x, y, z])) = (self.known.iter().position(is_same), groups) else {
             return false;
         };
         let pass = begun(&mut self.raw, encoder);
         let before = self.current.replace(at);
-        if before.is_none_or(|before| !Arc::ptr_eq(&self.known[before].kernel, kernel)) {
+        if before.is_none_or(|before| self.known[before].kernel != kernel.id) {
             pass.set_pipeline(&kernel.raw);
         }
         if before != Some(at) {
@@ -81,7 +79,7 @@ impl Pass {
         &mut self,
         ctx: &Context,
         encoder: &mut wgpu::CommandEncoder,
-        kernel: &Arc<Kernel>,
+        kernel: &Kernel,
         arguments: Arguments<'_>,
         grid: Grid<'_>,
     ) -> Result<(), Error> {
@@ -93,7 +91,7 @@ impl Pass {
             }
             self.current = Some(self.known.len());
             let resources = self.signature.resources.clone();
-            self.known.push(Known { kernel: kernel.clone(), resources, groups });
+            self.known.push(Known { kernel: kernel.id, resources, groups });
         }
         Ok(())
     }

@@ -116,7 +116,7 @@ fn on_every_target(case: &mut Case, text: &str) -> Outcome {
     let mut expected = None;
     for optimization in [Optimization::None, Optimization::Full] {
         let module = compile(case, text, optimization)?;
-        validate::with_spirv_val(&module.entry_points[0].spirv)?;
+        validate::with_spirv_val(&module.entry_points[0].spirv, "vulkan1.1")?;
         let interpreted = interpret(&module, case)?;
         let expected = expected.get_or_insert_with(|| interpreted.clone());
         compare(expected, &interpreted, "optimized bytecode")?;
