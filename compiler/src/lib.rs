@@ -1,5 +1,4 @@
 //! The Slang compiler behind inslang: source in; SPIR-V, reflection and diagnostics out.
-#![allow(dead_code)]
 
 mod backend;
 mod base;

@@ -67,7 +67,8 @@ enum Flow {
 }
 
 /// Source text and its meaning.
-struct Code<T>(String, Rc<dyn Fn(&mut Frame) -> T>);
+struct Code<T>(String, Run<T>);
+type Run<T> = Rc<dyn Fn(&mut Frame) -> T>;
 
 fn code<T>(text: String, run: impl Fn(&mut Frame) -> T + 'static) -> Code<T> {
     Code(text, Rc::new(run))
@@ -75,7 +76,7 @@ fn code<T>(text: String, run: impl Fn(&mut Frame) -> T + 'static) -> Code<T> {
 
 pub struct Program {
     pub text: String,
-    bodies: Vec<Rc<dyn Fn(&mut Frame) -> Flow>>,
+    bodies: Vec<Run<Flow>>,
     numbers: Numbers,
     seed: u64,
     loops: usize,
