@@ -109,9 +109,8 @@ impl Module {
             }
             (PackHalf2, &[pair]) => terms[pair] == Term::Vector(Scalar::F32, 2) && ty == Ty::UINT,
             (UnpackHalf2, &[Ty::UINT]) => terms[ty] == Term::Vector(Scalar::F32, 2),
-            (BitCast | Reinterpret | StringHash | Unavailable, [_]) | (StaticAssert, [_, _]) => {
-                true
-            }
+            (BitCast | Reinterpret | StringHash | Unavailable, [_])
+            | (StaticAssert, [_, _, ..]) => true,
             (Detach | Underived, &[value]) => value == ty,
             (ArrayLength, &[address]) => terms.pointee(address).is_some() && ty == Ty::UINT,
             (BufferStride, &[buffer]) => {

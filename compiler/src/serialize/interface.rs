@@ -23,7 +23,7 @@ pub(crate) fn units(names: &mut Names, decls: &[Rc<Decl>]) -> Vec<Unit> {
             |all: &[Rc<Decl>]| all.iter().map(|it| it.name.name).chain([decl.name.name]).collect();
         let (keys, is_eager) = match &decl.kind {
             DeclKind::Module
-            | DeclKind::Implementing(_)
+            | DeclKind::Implementing
             | DeclKind::Import(_)
             | DeclKind::Include(_) => continue,
             DeclKind::StaticAssert(_) | DeclKind::Error => continue,

@@ -19,7 +19,7 @@ codec_enum!(DeclKind {
     6 Interface(a), 7 Extension { target, body }, 8 ConstantBlock(a), 9 Enum { bases, cases, is_class },
     10 EnumCase(a), 11 Alias { target, bases }, 12 AssociatedType { bounds },
     13 GlobalTypeParam { bounds }, 14 Namespace(a), 15 Using(a), 16 StaticAssert(a)
-} else Self::Module | Self::Implementing(_) | Self::Import(_) | Self::Include(_) | Self::Error);
+} else Self::Module | Self::Implementing | Self::Import(_) | Self::Include(_) | Self::Error);
 codec_struct!(Variable { ty, init, bit_width });
 codec_struct!(Function { params, result, throws, body });
 codec_struct!(Accessed { params, ty, accessors });

@@ -72,7 +72,7 @@ pub(crate) enum DeclKind {
     Using(Expr),
     /// `module name;`
     Module,
-    Implementing(ModulePath),
+    Implementing,
     Import(ModulePath),
     Include(ModulePath),
     /// `static_assert(…);` outside a function.

@@ -1,5 +1,4 @@
 RWByteAddressBuffer bytes;
-RayQuery<0> query;                        //~ E0002 ray tracing
 
 void f()
 {

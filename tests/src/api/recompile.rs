@@ -93,7 +93,7 @@ gpu::shader! {
 fn main() -> Result<(), gpu::Error> {
     let ctx = gpu::Context::new()?;
     let (items, format) = (ctx.buffer(&[main::Item::new(0, 0)])?, gpu::wgpu::TextureFormat::R32Sint);
-    let target = gpu::Texture::<D2, i32>::builder(&ctx, [1, 1], format).zeroed()?;
+    let target = gpu::Texture::<gpu::texture::D2, i32>::builder(&ctx, [1, 1], format).zeroed()?;
     let compute = main::run::pipeline(&ctx)?;
     let render = gpu::RenderPipeline::builder(&ctx, main::cover::Shader, main::fill::Shader).color(format).build()?;
     for _ in std::io::stdin().lines() {

@@ -13,11 +13,14 @@ use inslang_compiler::{Disk, Instance, Options, Source, Target, compile};
 /// Every entry point of every example as WGSL, with a name such as `saxpy::run`.
 fn entry_points(webgpu: bool) -> Vec<(String, EntryPoint)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples");
+    let library = fs::read_to_string(root.join("library/src/lib.rs")).unwrap();
     let mut all = Vec::new();
     for path in fs::read_dir(root.join("examples")).unwrap().map(|it| it.unwrap().path()) {
         let (example, before) = (path.file_stem().unwrap().to_str().unwrap(), all.len());
         let (text, scratch) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
-        for (file, options) in modules(&text, &root, scratch.path()) {
+        modules(&library, &root.join("library"), scratch.path());
+        for (file, mut options) in modules(&text, &root, scratch.path()) {
+            options.include_dirs.extend([scratch.path().into(), root.join("library/shaders")]);
             let options = Options { targets: vec![Target::Wgsl], webgpu, ..options };
             let compilation = compile(&Source::File(file), &options, Arc::new(Disk));
             let messages =
@@ -60,11 +63,7 @@ fn modules(rust: &str, root: &Path, scratch: &Path) -> Vec<(PathBuf, Options)> {
                     let (body, after) = split_closed(after, '{', '}');
                     let name = before.split_whitespace().last().unwrap();
                     let path = scratch.join(name).with_extension("slang");
-                    fs::write(
-                        &path,
-                        body.replace("use crate::", "import ").replace("use super::", "import "),
-                    )
-                    .unwrap();
+                    fs::write(&path, String::from_iter(body.lines().map(as_slang))).unwrap();
                     options.include_dirs.push(root.to_owned());
                     modules.push((path, std::mem::take(&mut options)));
                     after
@@ -77,6 +76,15 @@ fn modules(rust: &str, root: &Path, scratch: &Path) -> Vec<(PathBuf, Options)> {
         }
     }
     modules
+}
+
+/// Turns a `use` into imports.
+fn as_slang(line: &str) -> String {
+    let Some((_, names)) = line.trim().strip_prefix("use ").and_then(|it| it.rsplit_once("::"))
+    else {
+        return format!("{line}\n");
+    };
+    names.trim_matches(['{', '}', ';']).split(',').map(|name| format!("import {name};\n")).collect()
 }
 
 /// Those options of the macro that change the code.

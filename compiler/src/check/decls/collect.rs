@@ -120,7 +120,7 @@ impl Checker<'_> {
             DeclKind::Namespace(_) => Kind::Namespace,
             DeclKind::ConstantBlock(_) => Kind::Variable(Storage::Parameter),
             DeclKind::Error => Kind::Error,
-            DeclKind::Module | DeclKind::Implementing(_) => return None,
+            DeclKind::Module | DeclKind::Implementing => return None,
             DeclKind::Import(_) | DeclKind::Include(_) => {
                 self.collect_dependency(parent, syntax);
                 return None;

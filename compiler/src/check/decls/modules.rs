@@ -177,7 +177,7 @@ impl Checker<'_> {
         }
         self.modules[module].files.push(source);
         let file = parse_file(self.session, source);
-        if !file.decls.iter().any(|it| matches!(it.kind, DeclKind::Implementing(_))) {
+        if !file.decls.iter().any(|it| matches!(it.kind, DeclKind::Implementing)) {
             let message = "a file that `__include` names must begin with `implementing <module>;`";
             self.session.report(Code::InvalidDeclaration, span, message);
         }

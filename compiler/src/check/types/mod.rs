@@ -110,7 +110,6 @@ impl Ty {
     pub const BOOL: Ty = Ty::scalar(Scalar::Bool);
     pub const INT: Ty = Ty::scalar(Scalar::I32);
     pub const UINT: Ty = Ty::scalar(Scalar::U32);
-    pub const FLOAT: Ty = Ty::scalar(Scalar::F32);
 
     pub const fn scalar(scalar: Scalar) -> Ty {
         Ty(FIXED.len() as u32 + scalar as u32)

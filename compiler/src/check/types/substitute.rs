@@ -9,10 +9,6 @@ impl Checker<'_> {
         self.subst_at(ty, args, None)
     }
 
-    pub fn subst_all(&mut self, list: Args, args: Args) -> Args {
-        self.map_list(list, &mut |this, ty| this.subst(ty, args))
-    }
-
     /// `index` is the element that `each` stands for.
     fn subst_at(&mut self, ty: Ty, args: Args, index: Option<usize>) -> Ty {
         if !self.types.contents(ty).params && index.is_none() {
@@ -68,17 +64,6 @@ impl Checker<'_> {
         }
         let ty = self.map_parts(ty, &mut Self::canonical);
         rewrite(self, ty).map_or(ty, |it| it.1)
-    }
-
-    fn map_list(&mut self, list: Args, map: &mut dyn FnMut(&mut Self, Ty) -> Ty) -> Args {
-        if list == Args::EMPTY {
-            return list;
-        }
-        let mut items = self.types[list].to_vec();
-        for item in &mut items {
-            *item = map(self, *item);
-        }
-        self.types.list(&items)
     }
 
     fn map_parts(&mut self, ty: Ty, map: &mut dyn FnMut(&mut Self, Ty) -> Ty) -> Ty {

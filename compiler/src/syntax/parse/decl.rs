@@ -372,7 +372,7 @@ impl Parser<'_> {
         };
         decl.name.span = self.span_from(start);
         decl.kind = match (word, path) {
-            (Word::Implementing, path) => DeclKind::Implementing(path),
+            (Word::Implementing, _) => DeclKind::Implementing,
             (Word::Import, path) => DeclKind::Import(path),
             (Word::Include, path) => DeclKind::Include(path),
             (_, path) => {
