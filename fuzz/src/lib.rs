@@ -1,10 +1,14 @@
 //! What the fuzz targets share.
 
+mod findings;
+
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use inslang_compiler::{FileSystem, Optimization, Options, Source, Target, compile};
+
+pub use findings::collecting;
 
 /// The input, and the headers that the seeds include. No input can reach the disk.
 struct Files(&'static str, Vec<u8>);
@@ -22,6 +26,10 @@ impl FileSystem for Files {
 
 /// Compiles a file of this name to every target. Any answer will do but an internal error.
 pub fn compile_file(name: &'static str, bytes: &[u8]) {
+    collecting(name, bytes, || compile_to_all(name, bytes));
+}
+
+fn compile_to_all(name: &'static str, bytes: &[u8]) {
     let is_odd = bytes.iter().fold(0, |all, byte| all ^ byte) % 2 == 1;
     let options = Options {
         targets: vec![Target::Spirv, Target::Wgsl, Target::Bytecode],

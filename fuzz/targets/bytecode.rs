@@ -9,7 +9,11 @@ use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|bytes: &[u8]| {
     let bytes = with_checksum(bytes);
-    let Ok(module) = Module::decode(&bytes) else { return };
+    inslang_fuzz::collecting("a.bc", &bytes, || load_and_run(&bytes));
+});
+
+fn load_and_run(bytes: &[u8]) {
+    let Ok(module) = Module::decode(bytes) else { return };
     assert_eq!(Module::decode(&module.encode()).as_ref(), Ok(&module));
     _ = module.to_string();
 
@@ -35,9 +39,9 @@ fuzz_target!(|bytes: &[u8]| {
             // Only checked mode ends an endless loop.
             checks: Some(Checks { step_limit: 100, trap_nan: false }),
         };
-        _ = Program::load(&bytes, &kernel.name).unwrap().run(&dispatch, &mut |_| {});
+        _ = Program::load(bytes, &kernel.name).unwrap().run(&dispatch, &mut |_| {});
     }
-});
+}
 
 /// Otherwise the checksum would stop nearly every input.
 fn with_checksum(bytes: &[u8]) -> Vec<u8> {
