@@ -53,10 +53,16 @@ pub(crate) const ANCESTORS: usize = 256;
 pub(crate) const STRUCT_DEPTH: u32 = 512;
 /// Generic arguments inside generic arguments.
 pub(crate) const TYPE_DEPTH: u16 = 512;
+/// The parts of a type that depend on generic parameters, each as often as it occurs.
+pub(crate) const OPEN_TYPE_SIZE: u16 = 4096;
 /// The terms of a generic value argument such as `N * M + 1`, multiplied out.
 pub(crate) const POLYNOMIAL_TERMS: usize = 256;
 /// The elements of an array that an initializer list fills.
 pub(crate) const LIST_LENGTH: i64 = 1 << 20;
+/// The parts that all initializers together fill in: see `Checker::may_fill`.
+pub(crate) const FILLED_PARTS: usize = 2 << 20;
+/// The instructions in the copies of deferred statements, of which each way out of a block has one.
+pub(crate) const DEFERRED_INSTRUCTIONS: usize = 1 << 19;
 /// Bytes of an entry point's `uniform` parameters that go into a push constant: all that wgpu allows.
 pub(crate) const PUSH_CONSTANT_BYTES: u32 = 256;
 /// The vertices, or the primitives, that one group of a mesh shader gives. Devices have 256.

@@ -187,6 +187,22 @@ fn endless_code_and_data_are_errors() {
 }
 
 #[test]
+fn what_doubles_in_the_front_end_is_an_error() {
+    let aliases = "struct P<A, B> {} typealias T0<A> = P<A, A>;".to_owned()
+        + &chain(40, "typealias T$<A> = T@<T@<A>>;");
+    let defaults = "struct S0 { int a = 1; }".to_owned() + &chain(40, "struct S$ { S@ a; S@ b; }");
+    let defers = "defer { for (;;) {".repeat(30) + &chain(30, "if (x[0] > @) break; } }");
+    for (declarations, body, text) in [
+        (&*aliases, "T40<int> t;", "grows too large"),
+        (&defaults, "S40 s = {};", "grows too large"),
+        ("", &chain(3, "int a@[1000000] = { x[0] };"), "grows too large"),
+        ("", &defers, "`defer`"),
+    ] {
+        assert_one_error(compile_files(&[("a.slang", kernel(body) + declarations)]), "E0003", text);
+    }
+}
+
+#[test]
 fn a_huge_file_is_an_error() {
     assert_one_error(compile_files(&[("a.slang", vec![b' '; 17 << 20])]), "E0003", "16 MiB");
 }

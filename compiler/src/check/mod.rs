@@ -48,6 +48,8 @@ pub(crate) struct Checker<'s> {
     provisional: u32,
     /// Numbers loops, handlers and opened interface values.
     next_label: u32,
+    /// The parts that initializers have filled in by themselves, in units of one array element.
+    filled: usize,
 }
 
 /// Where the code that is being checked stands.
@@ -94,6 +96,7 @@ impl<'s> Checker<'s> {
             depth: 0,
             provisional: 0,
             next_label: 0,
+            filled: 0,
         };
         checker.declare_roots();
         checker

@@ -158,11 +158,17 @@ impl Lowerer<'_, '_> {
         let mut exported = self.checker.exported_conformances();
         exported.retain(|new| all.iter().all(|it| (it.0, it.1) != (new.0, new.1)));
         all.extend(exported);
-        for at in 0..all.len() {
-            let (subject, interface, id) = all[at];
-            let is_free = |id: &u32| !all.iter().any(|it| it.1 == interface && it.2 == Some(*id));
-            let id = id.or_else(|| (0..).find(is_free)).unwrap_or(0);
-            all[at].2 = Some(id);
+        let mut taken =
+            crate::base::Set::from_iter(all.iter().filter_map(|it| Some((it.1, it.2?))));
+        let mut last = crate::base::Map::default();
+        for (subject, interface, id) in all {
+            let id = id.unwrap_or_else(|| {
+                let free = last.entry(interface).or_insert(0);
+                while !taken.insert((interface, *free)) {
+                    *free += 1;
+                }
+                *free
+            });
             let witness = self.witness(subject, interface);
             let (subject, interface) = (self.term(subject), self.term(interface));
             self.module.conformances.push(ir::Conformance { interface, subject, witness, id });

@@ -102,6 +102,8 @@ struct Lowerer<'c, 's> {
     closed_terms: Map<check::Ty, ir::Ty>,
     /// The terms that mean something only in the current item.
     open_terms: Map<check::Ty, ir::Ty>,
+    /// The instructions that deferred statements have given.
+    deferred_size: usize,
     /// The place in the user's code that is being lowered.
     span: Span,
 }
@@ -123,6 +125,7 @@ impl<'c, 's> Lowerer<'c, 's> {
             imported: Default::default(),
             closed_terms: Map::default(),
             open_terms: Map::default(),
+            deferred_size: 0,
             span: Span::NONE,
         }
     }
@@ -133,7 +136,7 @@ impl<'c, 's> Lowerer<'c, 's> {
                 self.run(job);
             }
             if !self.describe_derivatives() {
-                return;
+                return self.checker.report_overflow();
             }
         }
     }

@@ -4,7 +4,9 @@ use super::emitter::{Emitter, Target};
 use super::places::Place;
 use crate::base::{BinaryOp, Name, Scalar};
 use crate::check::{Arm, ExprId, ExprKind, Handler, Label, LocalId, Loop, Stmt, StmtKind, Type};
+use crate::diagnostic::Code;
 use crate::ir::{self, Case, Op, RegionId, Switch, Value};
+use crate::limits;
 
 impl<'l> Emitter<'l, '_, '_> {
     /// A block of its own, so what it defers runs at its end.
@@ -28,7 +30,17 @@ impl<'l> Emitter<'l, '_, '_> {
 
     fn run_deferred(&mut self, keep: usize) {
         for at in (keep..self.deferred.len()).rev() {
+            let (before, counted) = (self.function.insts.len(), self.lowerer.deferred_size);
+            if counted > limits::DEFERRED_INSTRUCTIONS {
+                let message = "`defer` gives too much code: each way out of its block has a copy";
+                let session = &mut *self.lowerer.checker.session;
+                if !session.has_errors() {
+                    session.report(Code::LimitExceeded, self.lowerer.span, message);
+                }
+                return;
+            }
             self.statement(self.deferred[at]);
+            self.lowerer.deferred_size = counted + 1 + self.function.insts.len() - before;
         }
     }
 

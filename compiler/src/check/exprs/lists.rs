@@ -8,6 +8,9 @@ use crate::diagnostic::Code;
 use crate::limits;
 use crate::source::Span;
 
+/// How many padded elements take as long as filling one struct or array does.
+const AGGREGATE_COST: usize = 16;
+
 /// The items of a list that are still to be placed.
 struct Items<'a> {
     rest: &'a [ExprId],
@@ -91,7 +94,7 @@ impl Checker<'_> {
     }
 
     fn fill(&mut self, ty: Ty, items: &mut Items) -> ExprId {
-        if self.depth >= limits::DEPENDENCY_DEPTH {
+        if self.depth >= limits::DEPENDENCY_DEPTH || !self.may_fill(AGGREGATE_COST) {
             return self.error_value(items.span);
         }
         self.depth += 1;
@@ -103,6 +106,12 @@ impl Checker<'_> {
         };
         self.depth -= 1;
         value
+    }
+
+    fn may_fill(&mut self, cost: usize) -> bool {
+        self.filled += cost;
+        self.types.overflowed |= self.filled > limits::FILLED_PARTS;
+        self.filled <= limits::FILLED_PARTS
     }
 
     fn fill_elements(&mut self, mut ty: Ty, element: Ty, len: Ty, items: &mut Items) -> ExprId {
@@ -129,6 +138,9 @@ impl Checker<'_> {
             let len = self.types.int(parts.len() as i64);
             ty = self.types.intern(Type::Array(element, len));
         } else if parts.len() < limit {
+            if !self.may_fill(limit - parts.len()) {
+                return self.error_value(span);
+            }
             parts.resize(limit, self.default_value(element, span));
         }
         self.push(ExprKind::Construct(parts.into()), ty, span)

@@ -122,6 +122,8 @@ pub(crate) struct Contents {
     pub params: bool,
     pub opened: bool,
     depth: u16,
+    /// The terms that substitution visits: those that hold a parameter, as often as they occur.
+    open_size: u16,
 }
 
 pub(crate) struct Types {
@@ -153,6 +155,7 @@ impl Types {
                 params: matches!(term, Type::Param(..)),
                 opened: matches!(term, Type::Opened(..)),
                 depth: 0,
+                open_size: 0,
             };
             for part in self.parts(ty) {
                 let inner = self.contents[part.index()];
@@ -160,6 +163,12 @@ impl Types {
                 contents.opened |= inner.opened;
                 let depth = if part == Ty::ERROR { u16::MAX } else { inner.depth + 1 };
                 contents.depth = contents.depth.max(depth);
+                if inner.params || inner.opened {
+                    contents.open_size = contents.open_size.saturating_add(inner.open_size + 1);
+                }
+            }
+            if contents.open_size > limits::OPEN_TYPE_SIZE {
+                (contents.open_size, contents.depth) = (0, contents.depth.max(limits::TYPE_DEPTH));
             }
             self.overflowed |= contents.depth == limits::TYPE_DEPTH;
             self.contents.push(contents);
@@ -210,7 +219,9 @@ impl Types {
     }
 
     pub fn mentions(&self, ty: Ty, part: Ty) -> bool {
-        ty == part || self.parts(ty).into_iter().any(|inner| self.mentions(inner, part))
+        ty == part
+            || (self.is_closed(part) || !self.is_closed(ty))
+                && self.parts(ty).into_iter().any(|inner| self.mentions(inner, part))
     }
 }
 

@@ -52,6 +52,11 @@ impl Checker<'_> {
             pending = std::mem::take(&mut self.index.local_decls);
         }
         self.check_obligations();
+        self.report_overflow();
+    }
+
+    /// What grows past a limit becomes the error type in silence, since it has no place of its own.
+    pub fn report_overflow(&mut self) {
         if self.types.overflowed && !self.session.has_errors() {
             let span = self
                 .exprs
@@ -62,7 +67,7 @@ impl Checker<'_> {
             self.session.report(
                 Code::LimitExceeded,
                 span,
-                "a type or a generic value grows too large",
+                "a type, a generic value or an initializer grows too large",
             );
         }
     }
