@@ -9,8 +9,7 @@ use inslang_compiler::{Compilation, Disk, Options, Source, Target, compile};
 
 use crate::measure::{repository, scratch};
 
-const FOLDERS: [&str; 4] =
-    ["cli/benches/shaders", "examples/shaders", "tests/benches/kernels", "tests/cases/samples"];
+const FOLDERS: [&str; 3] = ["cli/benches/shaders", "tests/benches/kernels", "tests/cases/samples"];
 
 pub struct Shader {
     pub path: PathBuf,
@@ -21,15 +20,14 @@ pub fn include_dir() -> PathBuf {
     repository().join("tests/cases/support")
 }
 
-/// By size. One that imports others is left out, since slangc does not have them.
+/// By size, with what each includes.
 pub fn shaders() -> Vec<Shader> {
     let files = FOLDERS.iter().flat_map(|folder| fs::read_dir(repository().join(folder)).unwrap());
-    let mut shaders = Vec::new();
-    for path in files.map(|file| file.unwrap().path()) {
-        let text = fs::read_to_string(&path).unwrap();
-        if !text.lines().any(|line| line.starts_with("import ")) {
-            shaders.push(Shader { path, lines: text.lines().count() });
-        }
+    let mut shaders =
+        Vec::from_iter(files.map(|file| Shader { path: file.unwrap().path(), lines: 0 }));
+    for shader in &mut shaders {
+        let read = shader.compile(Target::Spirv).files.into_iter();
+        shader.lines = read.map(|path| fs::read_to_string(path).unwrap().lines().count()).sum();
     }
     shaders.sort_by_key(|shader| (shader.lines, shader.path.clone()));
     shaders

@@ -10,7 +10,7 @@ use crate::bind::{Site, Slot, SlotKind};
 use crate::ir::{
     BuiltIn, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Topology, Ty,
 };
-use crate::reflect::{Access, Count, Feature};
+use crate::reflect::{Access, Count};
 
 impl Writer<'_> {
     pub(super) fn storage_class(&self, global: GlobalId) -> StorageClass {
@@ -109,7 +109,6 @@ impl Writer<'_> {
             _ => self.handle_type(slot),
         };
         if slot.count != Count::One {
-            self.feature(Feature::TextureBindingArray);
             ty = if let Count::Fixed(len) = slot.count {
                 self.array(ty, Some(len))
             } else {
@@ -122,25 +121,17 @@ impl Writer<'_> {
         if let Site::Binding { set, binding } = slot.site {
             self.decorate(id, Decoration::DescriptorSet, Some(literal(set)));
             self.decorate(id, Decoration::Binding, Some(literal(binding)));
-        } else {
-            self.feature(Feature::Immediates);
         }
         let access = match slot.kind {
             SlotKind::Storage { writable: false, .. } => Access::Read,
             SlotKind::Storage { writable: true, .. } => Access::ReadWrite,
-            SlotKind::StorageTexture { access, format, .. } => {
-                format.features(access).iter().for_each(|&feature| self.feature(feature));
-                access
-            }
+            SlotKind::StorageTexture { access, .. } => access,
             _ => return id,
         };
         match access {
             Access::Read => self.decorate(id, Decoration::NonWritable, None),
             Access::Write => self.decorate(id, Decoration::NonReadable, None),
             Access::ReadWrite | Access::Atomic => {}
-        }
-        if access != Access::Read && self.stage == Stage::Vertex {
-            self.feature(Feature::VertexWritableStorage);
         }
         id
     }
@@ -151,7 +142,6 @@ impl Writer<'_> {
         };
         self.decorate(id, Decoration::Location, Some(literal(location)));
         if let Some(index) = blend_source {
-            self.feature(Feature::DualSourceBlending);
             self.decorate(id, Decoration::Index, Some(literal(index)));
         }
         match interpolation {
@@ -178,7 +168,7 @@ impl Writer<'_> {
 
     fn built_in(&mut self, id: Word, built_in: BuiltIn, ty: Ty) {
         use spirv::BuiltIn::*;
-        let wave = Some((Capability::GroupNonUniform, Feature::Subgroup));
+        let wave = Some(Capability::GroupNonUniform);
         let (name, need) = match built_in {
             BuiltIn::DispatchThreadId => (GlobalInvocationId, None),
             BuiltIn::GroupId => (WorkgroupId, None),
@@ -191,16 +181,12 @@ impl Writer<'_> {
             BuiltIn::WaveCount => (NumSubgroups, wave),
             BuiltIn::VertexIndex => (VertexIndex, None),
             BuiltIn::InstanceIndex => (InstanceIndex, None),
-            BuiltIn::ViewIndex => (ViewIndex, Some((Capability::MultiView, Feature::Multiview))),
+            BuiltIn::ViewIndex => (ViewIndex, Some(Capability::MultiView)),
             BuiltIn::Position => (Position, None),
-            BuiltIn::ClipDistances => {
-                (ClipDistance, Some((Capability::ClipDistance, Feature::ClipDistances)))
-            }
+            BuiltIn::ClipDistances => (ClipDistance, Some(Capability::ClipDistance)),
             BuiltIn::FragmentPosition => (FragCoord, None),
             BuiltIn::FrontFacing => (FrontFacing, None),
-            BuiltIn::PrimitiveIndex => {
-                (PrimitiveId, Some((Capability::Geometry, Feature::PrimitiveIndex)))
-            }
+            BuiltIn::PrimitiveIndex => (PrimitiveId, Some(Capability::Geometry)),
             BuiltIn::SampleIndex => {
                 self.capability(Capability::SampleRateShading);
                 (SampleId, None)
@@ -208,7 +194,7 @@ impl Writer<'_> {
             BuiltIn::Barycentrics { perspective } => {
                 self.extension("SPV_KHR_fragment_shader_barycentric");
                 let name = if perspective { BaryCoordKHR } else { BaryCoordNoPerspKHR };
-                (name, Some((Capability::FragmentBarycentricKHR, Feature::Barycentrics)))
+                (name, Some(Capability::FragmentBarycentricKHR))
             }
             BuiltIn::SampleMask => (SampleMask, None),
             BuiltIn::CullPrimitive => (CullPrimitiveEXT, None),
@@ -218,9 +204,8 @@ impl Writer<'_> {
             BuiltIn::MeshGrid => return,
             BuiltIn::Depth => (FragDepth, None),
         };
-        if let Some((capability, feature)) = need {
+        if let Some(capability) = need {
             self.capability(capability);
-            self.feature(feature);
         }
         self.decorate(id, Decoration::BuiltIn, Some(name.into()));
         if self.stage == Stage::Mesh && matches!(name, CullPrimitiveEXT | PrimitiveId) {

@@ -8,7 +8,7 @@ use super::{Writer, ids, literal};
 use crate::base::Scalar;
 use crate::bind::{Slot, SlotKind};
 use crate::ir::{Inst, Intrinsic, Storage, Value};
-use crate::reflect::{Dimension, Feature, SampleType, TexelFormat};
+use crate::reflect::{Dimension, SampleType, TexelFormat};
 
 use Intrinsic::*;
 
@@ -147,10 +147,7 @@ impl<'w> Body<'_, 'w> {
         };
         let slot = &self.writer.bindings.slots[slot];
         let (ty, mut pointer) = (self.writer.handle_type(slot), chain[0]);
-        if let &[_, index] = &self.function.insts[address].args[..] {
-            if !self.is_constant(index) {
-                self.writer.feature(Feature::NonUniformTextureIndexing);
-            }
+        if self.function.insts[address].args.len() == 2 {
             let pointer_ty = self.writer.pointer(StorageClass::UniformConstant, ty);
             pointer = self.apply(Op::AccessChain, pointer_ty, &chain);
         }

@@ -11,8 +11,7 @@ use super::operators::by_kind;
 use super::{ids, literal};
 use crate::base::Scalar;
 use crate::bind::SlotKind;
-use crate::ir::{self, Inst, Intrinsic, Stage, Term, Ty};
-use crate::reflect::Feature;
+use crate::ir::{self, Inst, Intrinsic, Term, Ty};
 
 use Intrinsic::*;
 
@@ -142,9 +141,6 @@ impl Body<'_, '_> {
         let scalar = self.shape_of(pointee).0;
         if scalar.size() == 8 {
             self.writer.capability(Capability::Int64Atomics);
-            self.writer.feature(Feature::ShaderInt64Atomics);
-        } else if scalar.is_float() {
-            self.writer.feature(Feature::ShaderFloat32Atomics);
         }
         let scope = if class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device };
         let relaxed = self.writer.uint(0);
@@ -252,10 +248,6 @@ impl Body<'_, '_> {
             _ => (Capability::GroupNonUniformArithmetic, Some(GroupOperation::Reduce)),
         };
         self.writer.capability(capability);
-        self.writer.feature(Feature::Subgroup);
-        if self.writer.stage == Stage::Vertex {
-            self.writer.feature(Feature::SubgroupVertex);
-        }
         let mut args = self.values(&inst.args);
         if let Some(lane) = args.get_mut(1) {
             *lane =

@@ -26,7 +26,7 @@ use crate::reflect::Feature;
 use crate::session::Session;
 use crate::stage::Entry;
 
-/// Fills in the SPIR-V and the features of the program's reflection.
+/// Fills in the SPIR-V of the program's reflection.
 pub(crate) fn write(session: &Session, program: &mut Program) {
     let Program { module, bindings, entries, reflection } = program;
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
@@ -42,8 +42,6 @@ pub(crate) fn write(session: &Session, program: &mut Program) {
             let reach = summaries.reach(module.entry_points[index].function);
             writer.entry_point(index, &entries[index], &reach, &out.spirv_name);
         }
-        writer.features.sort();
-        reflected.iter_mut().for_each(|out| out.features = writer.features.clone());
         let words = writer.finish();
         match session.options.single_module {
             true => reflection.spirv = words,
@@ -61,7 +59,6 @@ struct Writer<'a> {
     last_id: Word,
     /// Of the entry point that is being written.
     stage: Stage,
-    features: Vec<Feature>,
     /// The ids of types and constants, by term; 0 until they are declared. So for the next three.
     terms: Vec<Word>,
     shapes: [[Word; 4]; Scalar::ALL.len()],
@@ -94,7 +91,6 @@ impl<'a> Writer<'a> {
             out: dr::Module::new(),
             last_id: 1,
             stage: Stage::Compute,
-            features: Vec::new(),
             terms: vec![0; module.terms.len()],
             shapes: Default::default(),
             globals: vec![0; module.globals.len()],
@@ -180,7 +176,6 @@ impl<'a> Writer<'a> {
             Stage::Fragment => {
                 modes.push(vec![ExecutionMode::OriginUpperLeft.into()]);
                 if source.early_depth_test {
-                    self.feature(Feature::EarlyDepthTest);
                     modes.push(vec![ExecutionMode::EarlyFragmentTests.into()]);
                 }
                 ExecutionModel::Fragment
@@ -234,12 +229,6 @@ impl<'a> Writer<'a> {
 
     fn extension(&mut self, name: &str) {
         add_once(&mut self.out.extensions, Op::Extension, name.into());
-    }
-
-    fn feature(&mut self, feature: Feature) {
-        if !self.features.contains(&feature) {
-            self.features.push(feature);
-        }
     }
 
     fn decorate(&mut self, id: Word, decoration: Decoration, value: Option<Operand>) {

@@ -7,7 +7,6 @@ use super::{Writer, ids, literal, short, statement};
 use crate::base::{Handle, Scalar};
 use crate::ir::{Resource, StructId, Term, Ty};
 use crate::layout::{Form, LaidId};
-use crate::reflect::Feature;
 
 impl Writer<'_> {
     /// A scalar, or a vector if `len` is above one.
@@ -27,15 +26,11 @@ impl Writer<'_> {
     }
 
     fn scalar(&mut self, scalar: Scalar) -> Word {
-        let need = match scalar {
-            Scalar::F16 => Some((Capability::Float16, Feature::ShaderF16)),
-            Scalar::F64 => Some((Capability::Float64, Feature::ShaderF64)),
-            Scalar::I64 | Scalar::U64 => Some((Capability::Int64, Feature::ShaderInt64)),
-            _ => None,
-        };
-        if let Some((capability, feature)) = need {
-            self.capability(capability);
-            self.feature(feature);
+        match scalar {
+            Scalar::F16 => self.capability(Capability::Float16),
+            Scalar::F64 => self.capability(Capability::Float64),
+            Scalar::I64 | Scalar::U64 => self.capability(Capability::Int64),
+            _ => {}
         }
         let width = literal(8 * scalar.size());
         match scalar {

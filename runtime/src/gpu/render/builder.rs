@@ -1,5 +1,6 @@
 //! The fixed-function state of a render pipeline.
 
+use std::marker::PhantomData;
 use std::num::NonZeroU32;
 
 use super::RenderPipeline;
@@ -13,10 +14,11 @@ use crate::gpu::{Context, Error, FragmentShader, VertexShader};
 ///
 /// By default it draws a list of triangles, with no culling, blending, depth or multisampling.
 #[must_use]
-pub struct RenderPipelineBuilder<'a, V: VertexShader, F: FragmentShader<V>> {
+pub struct RenderPipelineBuilder<'a, V, F> {
     ctx: &'a Context,
-    vertex_constants: V::Constants,
-    fragment_constants: F::Constants,
+    shaders: PhantomData<fn() -> (V, F)>,
+    vertex_constants: Vec<(u32, f64)>,
+    fragment_constants: Vec<(u32, f64)>,
     label: Option<&'a str>,
     targets: Vec<Option<wgpu::ColorTargetState>>,
     blend: Option<wgpu::BlendState>,
@@ -34,8 +36,9 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
     pub(super) fn new(ctx: &'a Context) -> Self {
         Self {
             ctx,
-            vertex_constants: Default::default(),
-            fragment_constants: Default::default(),
+            shaders: PhantomData,
+            vertex_constants: V::Constants::default().values(),
+            fragment_constants: F::Constants::default().values(),
             label: None,
             targets: Vec::new(),
             blend: None,
@@ -141,13 +144,13 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
     }
 
     /// Sets the specialization constants of the vertex shader.
-    pub fn vertex_constants(self, vertex_constants: V::Constants) -> Self {
-        Self { vertex_constants, ..self }
+    pub fn vertex_constants(self, constants: V::Constants) -> Self {
+        Self { vertex_constants: constants.values(), ..self }
     }
 
     /// Sets the specialization constants of the fragment shader.
-    pub fn fragment_constants(self, fragment_constants: F::Constants) -> Self {
-        Self { fragment_constants, ..self }
+    pub fn fragment_constants(self, constants: F::Constants) -> Self {
+        Self { fragment_constants: constants.values(), ..self }
     }
 
     /// Takes the code of a variant, for each stage that is from its module.
@@ -176,8 +179,8 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
         }
         let state = State {
             label: self.label.unwrap_or(V::ENTRY_POINT.name).into(),
-            vertex_constants: self.vertex_constants.values(),
-            fragment_constants: self.fragment_constants.values(),
+            vertex_constants: self.vertex_constants,
+            fragment_constants: self.fragment_constants,
             buffers: V::LAYOUTS,
             targets: self.targets,
             primitive: self.primitive,
