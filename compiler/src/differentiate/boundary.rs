@@ -1,6 +1,7 @@
 //! Conversions between Slang's signatures and structs of inputs and outputs.
 
 use super::Differentiator;
+use super::consistency::{has_signature, is_derivative};
 use super::signature::{Backward, Pair, Signature, Slot};
 use super::tangent::{detach, from_differential, to_differential};
 use crate::base::Name;
@@ -138,7 +139,9 @@ impl Differentiator<'_> {
         let WantedDerivative { target, mode, function, pairs } = wanted;
         let declaration = self.module.functions[target].clone();
         let custom = self.custom_derivative(function, mode);
-        if let Some(custom) = custom.filter(|&custom| self.has_signature(custom, &declaration)) {
+        if let Some(custom) =
+            custom.filter(|&custom| has_signature(self.module, custom, &declaration))
+        {
             let mut b = Builder::new(self.module, declaration);
             let args: Vec<Value> =
                 (0..b.function.params.len()).map(|index| b.param(index)).collect();
@@ -158,13 +161,6 @@ impl Differentiator<'_> {
             Mode::Reverse => enter_reverse(&mut b, &signature, [inputs, outputs], derivative),
         }
         b.function
-    }
-
-    fn has_signature(&self, function: FunctionId, expected: &Function) -> bool {
-        let function = &self.module.functions[function];
-        let types =
-            |function: &Function| function.params.iter().map(|it| it.ty).collect::<Vec<_>>();
-        function.result == expected.result && types(function) == types(expected)
     }
 
     /// The custom derivative of an opaque function, with the signature that `transform` gives.
@@ -187,7 +183,13 @@ impl Differentiator<'_> {
         self.adapters.insert((opaque, mode), adapter);
         self.module.functions[adapter] = match self.custom_derivative(function, mode) {
             None => self.transposed_adapter(opaque, declaration),
-
+            Some(custom) if !is_derivative(self.module, custom, (function, &signature), mode) => {
+                self.session.report_inconsistency("a custom derivative has the wrong signature");
+                let mut b = Builder::new(self.module, declaration);
+                let nothing = b.zero(result);
+                b.return_value(nothing);
+                b.function
+            }
             Some(custom) => {
                 let mut b = Builder::new(self.module, declaration);
                 match mode {

@@ -12,6 +12,7 @@
 
 mod activity;
 mod boundary;
+mod consistency;
 mod forward;
 mod induction;
 mod linear;
@@ -41,6 +42,9 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
     let derivatives = std::mem::take(&mut module.derivatives);
     if derivatives.wanted.is_empty() {
         return;
+    }
+    if session.has_binary_modules && !consistency::is_consistent(module, &derivatives) {
+        return session.report_inconsistency("a derivative does not fit its function");
     }
     let wanted = derivatives.wanted.iter().map(|it| (it.target, Progress::Wanted(*it))).collect();
     let mut differentiator = Differentiator {

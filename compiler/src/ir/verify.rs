@@ -34,7 +34,11 @@ impl Module {
 
     /// Gives whether the code is valid. Only a binary module can bring any that is not.
     pub fn check_imported_code(&mut self, session: &mut Session) -> bool {
-        let fault = session.has_binary_modules.then(|| self.verify(&session.names).err()).flatten();
+        let fault = match session.has_binary_modules {
+            true if !self.has_valid_roots() => Some("a body does not fit its declaration".into()),
+            true => self.verify(&session.names).err(),
+            false => None,
+        };
         if let Some(fault) = &fault {
             session.report_inconsistency(fault.lines().next().unwrap_or_default());
         }

@@ -23,6 +23,18 @@ impl Module {
             && (0..self.terms.len()).all(|at| self.is_valid(Ty::new(at)))
     }
 
+    /// Whether the functions that no instruction calls have the signatures that they are used with.
+    pub(super) fn has_valid_roots(&self) -> bool {
+        let functions = &self.functions;
+        let mut entries = self.entry_points.iter().chain(&self.callables);
+        entries.all(|it| it.params.len() == functions[it.function].params.len())
+            && self.constants.iter().all(|it| functions[it.value].params.is_empty())
+            && self.globals.iter().all(|(_, global)| {
+                let initializer = global.initializer.map(|id| &functions[id]);
+                initializer.is_none_or(|it| it.params.is_empty() && it.result == global.ty)
+            })
+    }
+
     fn is_valid(&mut self, term: Ty) -> bool {
         match self.terms[term] {
             Term::Array(ty, _)

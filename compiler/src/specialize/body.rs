@@ -285,6 +285,11 @@ impl Specializer<'_> {
                 arguments come from another interface value";
             self.error(Code::Unsupported, message.into());
         }
+        let ty = self.b.ty(value);
+        let held = if opened == closed { Some(ty) } else { self.b.module.terms.pointee(ty) };
+        if !self.failed && !held.is_some_and(|it| self.is_interface_value(it)) {
+            self.inconsistent("what is no interface value is opened");
+        }
         if self.failed {
             return value;
         }

@@ -59,10 +59,12 @@ impl Specializer<'_> {
         if let Some(&known) = self.interfaces.ids.get(&existential) {
             return known;
         }
-        let Term::Symbolic(Symbolic::Existential { payload_size, .. }) =
-            self.generic.terms[existential]
-        else {
-            unreachable!("the type is an interface");
+        let payload_size = match self.generic.terms[existential] {
+            Term::Symbolic(Symbolic::Existential { payload_size, .. }) => payload_size,
+            _ => {
+                self.inconsistent("what is no interface is used as one");
+                None
+            }
         };
         let name = self.show(existential);
         let payload = self.new_payload(&name, payload_size);
@@ -89,6 +91,11 @@ impl Specializer<'_> {
         });
         self.interfaces.ids.insert(existential, id);
         id
+    }
+
+    pub(super) fn is_interface_value(&self, ty: Ty) -> bool {
+        let module = &*self.b.module;
+        matches!(module.terms[ty], Term::Struct(id, _) if module.structs[id].is_interface_value)
     }
 
     /// The interface that a closed opened type comes from.

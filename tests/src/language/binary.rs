@@ -152,6 +152,17 @@ fn a_damaged_file_is_one_error() {
     assert!(error_of(USES_SHAPES.as_bytes()).contains("not an inslang module"));
 }
 
+/// Fuzzing found these. Their checksums are right, and each has code that no source gives.
+#[test]
+fn a_forged_file_is_an_error() {
+    for path in super::case_files(&stored("forged"), "inslang-module") {
+        let options = Options { verify_ir: true, ..Options::default() };
+        let compilation = compile(&Source::File(path.clone()), &options, Arc::new(Disk));
+        let codes = Vec::from_iter(compilation.diagnostics.iter().map(|it| it.code));
+        assert!(compilation.module.is_none() && !codes.contains(&"E0001"), "{path:?}: {codes:?}");
+    }
+}
+
 #[test]
 fn a_newer_file_is_refused_unless_only_optional_chunks_are_new() {
     let mut newer = shapes(false);
