@@ -24,6 +24,9 @@ const THREADS: u64 = 4;
 /// Enough for an element of each thread: a scalar takes at most 16 bytes.
 const BUFFER_WORDS: u64 = THREADS * PACK * program::SCALARS as u64 * 4;
 
+/// That says nothing about this compiler, so it is printed and fails no test.
+const SLANGC_CRASHES: &str = "slangc crashes";
+
 const PRELUDE: &str = "ConstantBuffer<All> uniforms;
 StructuredBuffer<All> plain;
 StructuredBuffer<All, ScalarDataLayout> packed;
@@ -136,6 +139,9 @@ fn beside_slangc(case: &mut Case, text: &str) -> Outcome {
     let (mut command, output) = (Command::new("slangc"), source.with_extension("spv"));
     command.arg(&source).args(["-target", "spirv", "-O0", "-o"]).arg(&output);
     let ended = command.output().expect("slangc is on the PATH");
+    if ended.status.code().is_none() {
+        return Err(SLANGC_CRASHES.into());
+    }
     if !ended.status.success() {
         return Err(format!("slangc: {}", String::from_utf8_lossy(&ended.stderr)));
     }
@@ -159,12 +165,15 @@ fn check_all(seeds: Range<u64>, check: fn(&mut Case, &str) -> Outcome) {
         Some(format!("{}: {why}", save(&format!("{}_{}", seeds.start, seeds.end), &text).display()))
     };
     let mut failures = Vec::new();
-    for first in seeds.clone().step_by(program::knob("P", 10) as usize) {
-        let pack = first..seeds.end.min(first + program::knob("P", 10) as u64);
+    for first in seeds.clone().step_by(PACK as usize) {
+        let pack = first..seeds.end.min(first + PACK);
         if let Some(together) = failure(pack.clone()) {
             let alone: Vec<_> = pack.filter_map(|seed| failure(seed..seed + 1)).collect();
             failures.extend(if alone.is_empty() { vec![together] } else { alone });
         }
+    }
+    for crash in failures.extract_if(.., |it| it.ends_with(SLANGC_CRASHES)) {
+        println!("{crash}");
     }
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }

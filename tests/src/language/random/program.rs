@@ -111,17 +111,13 @@ pub fn program(seed: u64, member: &str) -> String {
         _ => {}
     }
     g.declare("data".into(), data, Access::Lend);
-    let body = g.body(Type::UINT, knob("B", 4));
+    let body = g.body(Type::UINT, 4);
     format!(
         "{}uint work(uint thread, uint word, inout Data data)\n{body}\
         uint run(uint thread, uint word)\n{{\nData {copy}\nlet value = work(thread, word, data);\n\
         {write}\nreturn value + data.digest();\n}}\n",
         g.text
     )
-}
-
-pub fn knob(name: &str, default: u32) -> u32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
 }
 
 impl Generator {
@@ -250,7 +246,7 @@ impl Generator {
             let [test, a, b] = [&Type::BOOL, &result, &result].map(|ty| self.value(ty, 2));
             format!("{{\nif ({test}) return {a};\nreturn {b};\n}}\n")
         } else {
-            self.body(result.clone(), knob("C", 2)).replacen('\n', &format!("\n{outs}"), 1)
+            self.body(result.clone(), 2).replacen('\n', &format!("\n{outs}"), 1)
         };
         let generics = if self.is_generic { "<T : IMix, let N : int>" } else { "" };
         let attribute = self.pick(&["", "", "", "[ForceInline] "]);
