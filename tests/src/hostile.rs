@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use inslang_compiler::{Compilation, Options, Source, compile};
+use inslang_compiler::{Compilation, Options, Source, Target, compile};
 
 use crate::files::Files;
 
@@ -200,6 +200,19 @@ fn what_doubles_in_the_front_end_is_an_error() {
     ] {
         assert_one_error(compile_files(&[("a.slang", kernel(body) + declarations)]), "E0003", text);
     }
+}
+
+#[test]
+fn a_constant_that_doubles_is_not_spelled_out() {
+    let text = kernel(&format!("x[0] = c21{};", "[x[1]]".repeat(21)))
+        + "typealias T0 = int; static const T0 c0 = 1;"
+        + &chain(21, "typealias T$ = T@[2]; static const T$ c$ = { c@, c@ };");
+    let options = Options { targets: vec![Target::Wgsl], ..Options::default() };
+    let source = Source::Text { path: "a.slang".into(), text };
+    let module = compile(&source, &options, Arc::new(Files(Default::default()))).module.unwrap();
+    let wgsl = &module.entry_points[0].wgsl;
+    assert!(wgsl.len() < 20_000, "{}", wgsl.len());
+    naga::front::wgsl::parse_str(wgsl).unwrap();
 }
 
 #[test]

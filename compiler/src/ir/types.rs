@@ -1,7 +1,7 @@
 //! Questions about concrete types and constants.
 
 use super::{Field, Module, Resource, Symbolic, Term, Terms, Ty};
-use crate::base::Scalar;
+use crate::base::{Scalar, Set};
 
 impl Terms {
     /// The scalar of a scalar, vector or matrix type.
@@ -81,9 +81,17 @@ impl Terms {
 
     /// Whether the constant holds no infinity and no NaN.
     pub fn is_finite(&self, constant: Ty) -> bool {
+        self.is_finite_apart_from(constant, &mut Set::default())
+    }
+
+    /// Constants that each hold the last one twice would otherwise take exponential time.
+    fn is_finite_apart_from(&self, constant: Ty, seen: &mut Set<Ty>) -> bool {
         match self[constant] {
             Term::Number(scalar, bits) => !scalar.is_float() || f64::from_bits(bits).is_finite(),
-            Term::Composite(_, parts) => self[parts].iter().all(|&part| self.is_finite(part)),
+            Term::Composite(_, parts) => self[parts].iter().all(|&part| {
+                matches!(self[part], Term::Composite(..)) && !seen.insert(part)
+                    || self.is_finite_apart_from(part, seen)
+            }),
             _ => true,
         }
     }

@@ -158,8 +158,13 @@ impl Module {
             (_, [texture, at, last]) if intrinsic.is_between(TexelLoad, TexelXor) => {
                 is_texture(*texture) && is_numeric(at) && is_numeric(last)
             }
-            (TextureSize | TexelAddress, [texture, number]) => {
-                is_texture(*texture) && is_numeric(number)
+            (TextureSize, [texture, level]) => is_texture(*texture) && is_numeric(level),
+            (TexelAddress, &[mut texture, at]) => {
+                // The library's structs hold the image in their first field.
+                while let [first, ..] = self.fields(texture) {
+                    texture = first.ty;
+                }
+                is_texture(texture) && is_numeric(&at) && terms.pointee(ty).is_some()
             }
             (TextureLevels | TextureLayers | TextureSamples, &[texture]) => {
                 is_texture(texture) && ty == Ty::UINT

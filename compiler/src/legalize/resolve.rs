@@ -75,6 +75,11 @@ fn trace_accesses(
                         format!("this uses a `{ty}` that was never set to a shader parameter");
                     session.report(Code::UnsetResource, inst.span, message);
                 }
+                let mut leaves = leaves.iter().map(|&leaf| &bindings.leaves[leaf as usize]);
+                if let Some(empty) = leaves.find(|leaf| leaf.count == Count::Fixed(0)) {
+                    let message = format!("`{}` has no element to use", &session.names[empty.name]);
+                    session.report_once(Code::UnsetResource, inst.span, message);
+                }
             }
             let Op::Intrinsic(intrinsic) = inst.op else { continue };
             for (index, handle) in handles.iter().enumerate() {

@@ -6,6 +6,8 @@ use super::Writer;
 use crate::base::Scalar;
 use crate::ir::{Term, Ty};
 
+const LONG_PART_BYTES: usize = 1024;
+
 /// `bits` are those of a finite [`Term::Number`].
 pub(super) fn literal(scalar: Scalar, bits: u64) -> String {
     let (integer, float) = (bits as i64, f64::from_bits(bits));
@@ -41,11 +43,26 @@ impl Writer<'_> {
                 if matches!(terms[ty], Term::Vector(..)) && parts.iter().all(|&it| it == parts[0]) {
                     parts = &parts[..1];
                 }
-                let parts: Vec<_> = parts.iter().map(|&part| self.constant(part)).collect();
+                let parts: Vec<_> = parts.iter().map(|&part| self.part(part)).collect();
                 format!("{}({})", self.ty(ty), parts.join(", "))
             }
             other => unreachable!("{other:?} is no constant after legalization"),
         }
+    }
+
+    /// A long part of a constant gets a name, since the constant may hold it any number of times.
+    fn part(&mut self, part: Ty) -> String {
+        if let Some(known) = self.long_parts.get(&part) {
+            return known.clone();
+        }
+        let value = self.constant(part);
+        if value.len() < LONG_PART_BYTES {
+            return value;
+        }
+        let name = self.names.global("part");
+        _ = writeln!(self.sections.globals, "const {name} = {value};");
+        self.long_parts.insert(part, name.clone());
+        name
     }
 
     /// A variable that holds the constant. Naga would copy a `const` wherever it is indexed.

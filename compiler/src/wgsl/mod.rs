@@ -85,6 +85,7 @@ struct Writer<'a> {
     functions: Map<FunctionId, String>,
     /// Variables that hold the constants which are indexed at run time.
     tables: Map<Ty, String>,
+    long_parts: Map<Ty, String>,
     /// The function that [`uniformity`] asks for.
     agree: Option<String>,
     /// While a mesh shader is written, the variable that holds its outputs.
@@ -132,6 +133,7 @@ impl<'a> Writer<'a> {
             globals: Map::default(),
             functions: Map::default(),
             tables: Map::default(),
+            long_parts: Map::default(),
             agree: None,
             mesh: String::new(),
             sections: Sections::default(),
