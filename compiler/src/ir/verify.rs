@@ -9,7 +9,7 @@
 //! - Arguments and results have the types that [`Op`] describes.
 
 use super::{Function, Inst, Module, Op, RegionId, Term, Ty, Value};
-use crate::base::{Handle, Names, Scalar};
+use crate::base::{BinaryOp, Handle, Names, Scalar, UnaryOp};
 use crate::session::Session;
 
 type Checked = Result<(), &'static str>;
@@ -229,9 +229,14 @@ impl Verifier<'_> {
                 if terms[ty] == Term::Vector(of, len as u32)
                     && lanes.iter().take(len.into()).all(|&lane| (lane as u32) < count))
             }
-            (Op::Unary(_), &[operand]) => operand == ty && scalar.is_some(),
+            (&Op::Unary(op), &[operand]) => {
+                operand == ty && scalar.is_some_and(|it| op == UnaryOp::Negate || !it.is_float())
+            }
             (&Op::Binary(op), &[left, right]) => {
-                (left == right || op.is_shift())
+                let is_float = |ty| terms.scalar_of(ty).is_some_and(Scalar::is_float);
+                let is_on_bits = (BinaryOp::ShiftLeft..=BinaryOp::Or).contains(&op);
+                !(is_on_bits && (is_float(left) || is_float(right)))
+                    && (left == right || op.is_shift())
                     && (if op.is_comparison() { scalar == Some(Scalar::Bool) } else { left == ty })
                     && self.have_one_shape(left, right)
                     && self.have_one_shape(left, ty)

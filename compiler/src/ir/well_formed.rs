@@ -123,6 +123,7 @@ impl Module {
             (UnpackHalf2, &[Ty::UINT]) => terms[ty] == Term::Vector(Scalar::F32, 2),
             (BitCast | Reinterpret | StringHash | Unavailable, [_])
             | (StaticAssert, [_, _, ..]) => true,
+            (Zero | Sum | DynamicObject, _) => false,
             (Detach | Underived, &[value]) => value == ty,
             (ArrayLength, &[address]) => terms.pointee(address).is_some() && ty == Ty::UINT,
             (BufferStride, &[buffer]) => {

@@ -256,6 +256,18 @@ fn arity(op: &Op) -> Option<usize> {
     }
 }
 
+/// What specialization relies on, since it runs before the verifier.
+fn is_possible(op: &Op, arguments: usize) -> bool {
+    match *op {
+        Op::Swizzle { len, .. } => (1..=4).contains(&len),
+        Op::CallValue => arguments > 0,
+        Op::Intrinsic(Intrinsic::Sum) => arguments == 2,
+        Op::Intrinsic(Intrinsic::Reinterpret | Intrinsic::ArrayLength) => arguments == 1,
+        Op::Intrinsic(Intrinsic::DynamicObject) => (1..=2).contains(&arguments),
+        _ => true,
+    }
+}
+
 /// The type of an instruction where it takes no bytes.
 fn implied_type(terms: &Terms, function: &Function, op: &Op, args: &[Value]) -> Option<Ty> {
     let first = args.first().map(|&it| function.insts[it].ty);
@@ -340,6 +352,9 @@ fn read_region(
             *label = earlier(reach, label.0, Reach::Enclosing)?;
         }
         let count = arity(&op).map_or_else(|| r.length(), Ok)?;
+        if !is_possible(&op, count) {
+            return Err(Damaged::default());
+        }
         let args = (0..count)
             .map(|_| earlier(reach, u32::read(r)?, Reach::Visible))
             .collect::<Decoded<Vec<_>>>()?;

@@ -201,6 +201,12 @@ impl Specializer<'_> {
             Op::Open { slot } => return self.open(frame, slot, args[0], closed),
             Op::Expand { over, body } => return self.expand(frame, over, body, ty),
             Op::Each => return self.copy_each(frame, inst.args[0], ty),
+            Op::Concat if args.iter().any(|&it| !self.is_struct(self.b.ty(it))) => {
+                if !self.failed {
+                    self.inconsistent("what is no pack is joined");
+                }
+                return self.b.zero(ty);
+            }
             Op::Concat => {
                 let parts: Vec<Value> = args.iter().flat_map(|&pack| self.b.parts(pack)).collect();
                 return self.b.construct(ty, &parts);
@@ -255,7 +261,7 @@ impl Specializer<'_> {
                 }
             },
             Op::Intrinsic(Intrinsic::Zero) => return self.b.zero(ty),
-            Op::Intrinsic(Intrinsic::Sum) => {
+            Op::Intrinsic(Intrinsic::Sum) if self.b.ty(args[0]) == self.b.ty(args[1]) => {
                 return crate::differentiate::sum(&mut self.b, args[0], args[1]);
             }
             Op::Intrinsic(Intrinsic::Reinterpret) if self.b.ty(args[0]) == ty => return args[0],
@@ -338,6 +344,10 @@ impl Specializer<'_> {
             (Some((index, _)), _) => self.b.emit(Op::FieldAddress(index), &[frame.value(pack)], ty),
             (None, _) => self.b.zero(ty),
         }
+    }
+
+    fn is_struct(&self, ty: Ty) -> bool {
+        matches!(self.b.module.terms[ty], Term::Struct(..))
     }
 
     fn is_function_type(&self, ty: Ty) -> bool {

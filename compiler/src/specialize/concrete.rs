@@ -123,6 +123,9 @@ impl Specializer<'_> {
                 Term::Number(to, crate::ir::convert_number(from, bits, to))
             }
             (Term::Symbolic(Symbolic::Pack(items)), Term::Struct(..)) => {
+                if self.generic.terms[items].len() > self.b.module.fields(ty).len() {
+                    return self.inconsistent("a constant has too many parts");
+                }
                 let mut parts = self.generic.terms[items].to_vec();
                 for (index, part) in parts.iter_mut().enumerate() {
                     let ty = self.b.module.part_type(ty, index as u32);
