@@ -142,7 +142,9 @@ impl Module {
             }
             (_, []) if intrinsic.is_barrier() => true,
             (WorkgroupSize | WorkgroupCount, []) => terms[ty] == Term::Vector(Scalar::U32, 3),
-            (WaveLaneIndex | WaveLaneCount | WaveIndex | WaveCount, []) => ty == Ty::UINT,
+            (ThreadIndex | WaveLaneIndex | WaveLaneCount | WaveIndex | WaveCount, []) => {
+                ty == Ty::UINT
+            }
             (WaveBallot, &[Ty::BOOL]) => terms[ty] == Term::Vector(Scalar::U32, 4),
             (WaveReadLane, &[value, lane]) => value == ty && is_index(lane),
             (_, [texture, _, numbers @ ..]) if intrinsic.is_between(Sample, GatherCompare) => {
