@@ -175,10 +175,11 @@ impl Checker<'_> {
         let mut all = Vec::new();
         units.into_iter().for_each(|unit| self.list_declarations(unit, &mut all));
         if name == Name::DIFFERENTIAL {
-            all.retain(|&decl| {
+            let mut owners = all.clone();
+            owners.retain(|&decl| {
                 matches!(self.decls[decl].kind, Kind::Struct | Kind::Extension | Kind::Enum)
             });
-            for owner in all.clone() {
+            for owner in owners {
                 let subject = self.self_type(owner);
                 self.within(owner, |this| this.supply_differential(subject));
             }
