@@ -13,7 +13,7 @@ impl UnaryOp {
 }
 
 impl BinaryOp {
-    /// `None` is an integer division by zero.
+    /// `None` is an integer division by zero, or a bit operator on floats in a forged module.
     pub(crate) fn on_numbers(self, scalar: Scalar, left: u64, right: u64) -> Option<u64> {
         if !scalar.is_float() {
             return Some(self.on_integers(scalar, left as i64, right as i64)? as u64);
@@ -31,7 +31,7 @@ impl BinaryOp {
             Self::LessEqual => return Some((a <= b) as u64),
             Self::Greater => return Some((a > b) as u64),
             Self::GreaterEqual => return Some((a >= b) as u64),
-            _ => unreachable!("floats have no bit operators"),
+            _ => return None,
         };
         Some(round_float(scalar, value).to_bits())
     }

@@ -1,7 +1,7 @@
 //! The part of verification that concerns terms and the signatures of intrinsics.
 
 use super::{Intrinsic, IntrinsicClass, Module, Resource, Term, Ty};
-use crate::base::{Handle, Scalar};
+use crate::base::{Handle as _, Scalar};
 
 impl Module {
     pub(super) fn is_type(&self, ty: Ty) -> bool {
@@ -121,9 +121,14 @@ impl Module {
             }
             (PackHalf2, &[pair]) => terms[pair] == Term::Vector(Scalar::F32, 2) && ty == Ty::UINT,
             (UnpackHalf2, &[Ty::UINT]) => terms[ty] == Term::Vector(Scalar::F32, 2),
-            (BitCast | Reinterpret | StringHash | Unavailable, [_])
-            | (StaticAssert, [_, _, ..]) => true,
-            (Zero | Sum | DynamicObject, _) => false,
+            (BitCast | Reinterpret | HoldsOnlyFloats, [_]) => true,
+            (StringHash | Unavailable, &[text]) | (StaticAssert, &[Ty::BOOL, text, ..]) => {
+                terms[text] == Term::String
+            }
+            (Assert, [Ty::BOOL]) | (PreferStore | PreferRecompute | EndPreference, []) => true,
+            (Print, &[pattern, pack]) => {
+                terms[pattern] == Term::String && matches!(terms[pack], Term::Struct(..))
+            }
             (Detach | Underived, &[value]) => value == ty,
             (ArrayLength, &[address]) => terms.pointee(address).is_some() && ty == Ty::UINT,
             (BufferStride, &[buffer]) => {
@@ -172,13 +177,15 @@ impl Module {
             (TextureLevels | TextureLayers | TextureSamples, &[texture]) => {
                 is_texture(texture) && ty == Ty::UINT
             }
-            // The rest take any arguments, or only later phases make them.
-            _ => {
-                !intrinsic.is_between(Abs, Underived)
-                    && !intrinsic.is_between(ArrayLength, ByteStore)
-                    && !intrinsic.is_between(AtomicLoad, TexelAddress)
-                    && !matches!(intrinsic, StringHash | StaticAssert | Unavailable)
-            }
+            (RayStart, [_, _, _, _, _, _, _])
+            | (RayProceed | RayConfirm | RayTerminate, [Ty::UINT])
+            | (RayGenerate, [Ty::UINT, _])
+            | (RayHit, [Ty::UINT, _, _])
+            | (SetMeshCounts, [Ty::UINT, Ty::UINT])
+            | (SetMeshPayload | SetMeshGrid, [_])
+            | (Handle, [Ty::UINT, Ty::UINT])
+            | (HandleLeaf | HandleElement, [_]) => true,
+            _ => false,
         }
     }
 }

@@ -82,9 +82,13 @@ fn describe(error: &dyn Error) -> String {
 }
 
 pub fn with_spirv_val(words: &[u32], environment: &str) -> Result<(), String> {
+    with_flags(words, &["--target-env", environment])
+}
+
+pub fn with_flags(words: &[u32], flags: &[&str]) -> Result<(), String> {
     let program = std::env::var_os("SPIRV_VAL").unwrap_or("spirv-val".into());
     let mut command = Command::new(program);
-    command.args(["--target-env", environment, "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());
+    command.args(flags).arg("-").stdin(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|error| {
         format!("cannot run spirv-val ({error}); install spirv-tools, or set SPIRV_VAL to its path")
     })?;

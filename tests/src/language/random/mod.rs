@@ -25,7 +25,7 @@ const THREADS: u64 = 4;
 const BUFFER_WORDS: u64 = THREADS * PACK * program::SCALARS as u64 * 4;
 
 /// That says nothing about this compiler, so it is printed and fails no test.
-const SLANGC_CRASHES: &str = "slangc crashes";
+const SLANGC_FAILS: &str = "slangc crashes, or writes invalid SPIR-V";
 
 const PRELUDE: &str = "ConstantBuffer<All> uniforms;
 StructuredBuffer<All> plain;
@@ -140,12 +140,15 @@ fn beside_slangc(case: &mut Case, text: &str) -> Outcome {
     command.arg(&source).args(["-target", "spirv", "-O0", "-o"]).arg(&output);
     let ended = command.output().expect("slangc is on the PATH");
     if ended.status.code().is_none() {
-        return Err(SLANGC_CRASHES.into());
+        return Err(SLANGC_FAILS.into());
     }
     if !ended.status.success() {
         return Err(format!("slangc: {}", String::from_utf8_lossy(&ended.stderr)));
     }
     module.entry_points[0].spirv = bytemuck::pod_collect_to_vec(&std::fs::read(output).unwrap());
+    // Invalid code could lose the device, which all tests share.
+    let flags = ["--target-env", "vulkan1.3", "--scalar-block-layout"];
+    validate::with_flags(&module.entry_points[0].spirv, &flags).map_err(|_| SLANGC_FAILS)?;
     case.bypasses_naga = true;
     compare(&expected, &gpu::run(&module, case, Target::Spirv)?, "slangc's SPIR-V")
 }
@@ -172,8 +175,8 @@ fn check_all(seeds: Range<u64>, check: fn(&mut Case, &str) -> Outcome) {
             failures.extend(if alone.is_empty() { vec![together] } else { alone });
         }
     }
-    for crash in failures.extract_if(.., |it| it.ends_with(SLANGC_CRASHES)) {
-        println!("{crash}");
+    for fault in failures.extract_if(.., |it| it.ends_with(SLANGC_FAILS)) {
+        println!("{fault}");
     }
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
