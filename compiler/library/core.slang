@@ -90,8 +90,8 @@ void unused<T>(T value) {}
 [__builtin("optional")]
 struct Optional<T>
 {
-    T value;
-    bool hasValue;
+    const T value;
+    const bool hasValue;
 
     [__implicit_conversion] __init<bool present>(Conditional<T, present> other) { return other.get(); }
 }

@@ -27,6 +27,8 @@ T fwidth_fine<T : __Floats>(T x) { return abs(ddx_fine(x)) + abs(ddy_fine(x)); }
 T NonUniformResourceIndex<T>(T index) { return index; }
 /// The same as `NonUniformResourceIndex`.
 T nonuniform<T>(T index) { return index; }
+/// The value itself. It promises that all threads have the same.
+T asDynamicUniform<T>(T value) { return value; }
 
 [__unsupported("wgpu interpolates an input at one place; mark it `centroid`")] void EvaluateAttributeAtCentroid<each T>(T arguments);
 [__unsupported("wgpu interpolates an input at one place; mark it `sample`")] void EvaluateAttributeAtSample<each T>(T arguments);

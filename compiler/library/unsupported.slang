@@ -21,6 +21,15 @@
 [__unsupported("wgpu has no pointers; index a `RWStructuredBuffer`, or pass `inout`")] void loadAligned<each T>(T arguments);
 [__unsupported("wgpu has no pointers; index a `RWStructuredBuffer`, or pass `inout`")] void storeAligned<each T>(T arguments);
 
+[__unsupported("wgpu has no pointers; index a `RWStructuredBuffer`, or pass `inout`")] struct ImmutablePtr {}
+[__unsupported("wgpu has no pointers; index a `RWStructuredBuffer`, or pass `inout`")] struct LayoutPtr {}
+[__unsupported("wgpu has no pointers; index a `RWStructuredBuffer`, or pass `inout`")] struct Ref {}
+
+[__unsupported("tensors are for CUDA; use a `RWStructuredBuffer`")] struct TensorView {}
+[__unsupported("tensors are for CUDA; use a `RWStructuredBuffer`")] struct DiffTensorView {}
+
+[__unsupported("wgpu has no texture buffers; use a `ConstantBuffer`")] struct TextureBuffer {}
+
 [__unsupported("wgpu cannot tell helper lanes from others")] void IsHelperLane<each T>(T arguments);
 
 [__unsupported("wgpu has no sparse resources")] void CheckAccessFullyMapped<each T>(T arguments);
@@ -29,6 +38,7 @@
 [__unsupported("wgpu cannot order fragments; use atomics")] void endInvocationInterlock<each T>(T arguments);
 [__unsupported("wgpu cannot order fragments; use atomics")] struct RasterizerOrderedStructuredBuffer {}
 [__unsupported("wgpu cannot order fragments; use atomics")] struct RasterizerOrderedByteAddressBuffer {}
+[__unsupported("wgpu cannot order fragments; use atomics")] struct RasterizerOrderedBuffer {}
 
 [__unsupported("there are no ray-tracing pipelines; use a `RayQuery`")] void TraceRay<each T>(T arguments);
 

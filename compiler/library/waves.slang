@@ -36,6 +36,18 @@ uint __count_lanes(uint4 lanes) { return dot(countbits(lanes), uint4(1)); }
 /// The set of this lane alone.
 uint4 WaveGetLaneEqMask() { return __lanes_below(WaveGetLaneIndex() + 1) ^ __lanes_below(WaveGetLaneIndex()); }
 
+/// The set of the lanes below this one.
+uint4 WaveGetLaneLtMask() { return __lanes_below(WaveGetLaneIndex()); }
+
+/// The set of the lanes up to this one.
+uint4 WaveGetLaneLeMask() { return __lanes_below(WaveGetLaneIndex() + 1); }
+
+/// The set of the lanes above this one.
+uint4 WaveGetLaneGtMask() { return __lanes_below(WaveGetLaneCount()) ^ WaveGetLaneLeMask(); }
+
+/// The set of the lanes from this one on.
+uint4 WaveGetLaneGeMask() { return __lanes_below(WaveGetLaneCount()) ^ WaveGetLaneLtMask(); }
+
 /// Whether the condition holds in some active lane.
 [__intrinsic("wave_any")] bool WaveActiveAnyTrue(bool condition);
 

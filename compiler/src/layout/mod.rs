@@ -83,7 +83,33 @@ impl Layouts {
         Self { is_plain: true, ..Self::new(MatrixOrder::ColumnMajor) }
     }
 
-    /// What `sizeof` and `alignof` give for a concrete type.
+    /// What `sizeof` gives. As in slangc, it counts a matrix by rows, and under std430 leaves out
+    /// the padding at the end.
+    pub fn size_of(&mut self, module: &Module, ty: Ty, rule: LayoutRule) -> u32 {
+        let laid = self.lay_out(module, ty, rule.or(Layout::Scalar), Some(MatrixOrder::RowMajor));
+        match rule {
+            LayoutRule::Std430 => self.end_of_data(laid),
+            _ => self[laid].footprint.size,
+        }
+    }
+
+    fn end_of_data(&self, laid: LaidId) -> u32 {
+        let (start, last) = match self[laid].form {
+            Form::Struct(_, ref fields) if let Some(&last) = fields.last() => last,
+            Form::Array { element, len: Some(len @ 1..), stride } => {
+                (stride.saturating_mul(len - 1), element)
+            }
+            Form::Matrix { scalar, rows, columns, order, stride } => {
+                let (count, len) =
+                    if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
+                return stride * (count - 1) + scalar.size() * len;
+            }
+            _ => return self[laid].footprint.size,
+        };
+        start.saturating_add(self.end_of_data(last))
+    }
+
+    /// The room that a concrete type takes, by default under scalar layout.
     pub fn measure(&mut self, module: &Module, ty: Ty, rule: LayoutRule) -> Footprint {
         let laid = self.lay_out(module, ty, rule.or(Layout::Scalar), None);
         self[laid].footprint

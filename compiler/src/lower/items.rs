@@ -59,9 +59,12 @@ impl Lowerer<'_, '_> {
             false => format!("the {noun} `{name}` is declared, but never defined"),
         };
         let place = self.checker.decls[decl].span;
-        self.checker
-            .error(Diagnostic::MissingDefinition, self.span, message)
-            .related(place, "declared here");
+        // The fix of an `extern` lies in neither place, and its declaration may have no source.
+        let (at, other, role) = match self.checker.is_extern(decl) {
+            true => (self.span, place, "declared here"),
+            false => (place, self.span, "needed here"),
+        };
+        self.checker.error(Diagnostic::MissingDefinition, at, message).related(other, role);
     }
 
     pub(super) fn struct_id(&mut self, decl: DeclId) -> ir::StructId {

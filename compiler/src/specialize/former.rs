@@ -41,7 +41,14 @@ impl Specializer<'_> {
             }
             Former::ScalarOf => match self.generic.terms.scalar_of(operands[0]) {
                 Some(scalar) => Term::Scalar(scalar),
-                None => Term::Scalar(self.component(operands[0])),
+                None if matches!(
+                    self.generic.terms[operands[0]],
+                    Term::Symbolic(Symbolic::Enum(_))
+                ) =>
+                {
+                    Term::Scalar(self.component(operands[0]))
+                }
+                None => return operands[0],
             },
             Former::Unary(op) => {
                 let (scalar, bits) = self.number(operands[0]);
@@ -142,6 +149,9 @@ impl Specializer<'_> {
             return 1;
         }
         let footprint = self.layouts.measure(self.b.module, concrete, rule);
-        if former == Former::SizeOf { footprint.size } else { footprint.alignment }
+        match former {
+            Former::AlignOf => footprint.alignment,
+            _ => self.layouts.size_of(self.b.module, concrete, rule),
+        }
     }
 }

@@ -121,7 +121,7 @@ words! {
     Stage "point" "line" "triangle" "lineadj" "triangleadj" "vertices" "indices" "primitives"
         "payload" "pervertex"
     Hint "shared" "readonly" "writeonly" "restrict" "dynamic_uniform"
-    Layout "layout" Register "register" PackOffset "packoffset"
+    Conversion "__implicit_conversion" Layout "layout" Register "register" PackOffset "packoffset"
     TargetModifier "__target_intrinsic" "__specialized_for_target" "__intrinsic_op" "__magic_type"
 
     If "if" Else "else" For "for" While "while" Do "do" Switch "switch" Case "case"

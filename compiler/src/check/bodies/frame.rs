@@ -29,6 +29,7 @@ pub(in crate::check) struct Frame {
     pub callees: Vec<DeclId>,
     pub slots: Map<ExprId, u32>,
     pub has_opened_locals: bool,
+    pub has_zero_divisor: bool,
     pub converted_places: Vec<ExprId>,
     pub expansion: Option<Expansion>,
     /// The call that a `try` stands before.

@@ -91,6 +91,9 @@ impl Checker<'_> {
                 }
                 Some(value)
             }
+            (Some(syntax), Some(ty)) if !self.cx.frame.lambdas.is_empty() => {
+                Some(self.later_lambda_result(syntax, ty))
+            }
             (Some(syntax), Some(ty)) => Some(self.value_as(syntax, ty)),
             (None, None | Some(Ty::VOID | Ty::ERROR)) => None,
             (None, Some(ty)) => Some(match self.cx.frame.constructed {

@@ -56,6 +56,53 @@ impl Checker<'_> {
         self.push(ExprKind::Construct(values), ty, span)
     }
 
+    /// The first `return` settles a lambda's result type, and the others must agree with it.
+    pub(super) fn later_lambda_result(&mut self, syntax: &ast::Expr, ty: Ty) -> ExprId {
+        let value = self.value(syntax);
+        if matches!(self.ty(value), Ty::ERROR | Ty::LIST | Ty::NONE)
+            || [Ty::ERROR, self.ty(value)].contains(&ty)
+        {
+            return self.coerce(value, ty);
+        }
+        let message = format!(
+            "this lambda returns a `{}` above, and a `{}` here",
+            self.show(ty),
+            self.show(self.ty(value))
+        );
+        self.fail(Code::TypeMismatch, syntax.span, message)
+    }
+
+    /// A function that calls a lambda without captures, if that has the wanted `functype`.
+    pub(in crate::check) fn lambda_as_function(
+        &mut self,
+        lambda: ExprId,
+        wanted: Ty,
+    ) -> Option<ExprId> {
+        let (ty, span) = (self.ty(lambda), self.exprs[lambda].span);
+        let it = self.as_kind(ty, Kind::Lambda).filter(|it| self.fields(it.decl).is_empty())?;
+        let signature = self.signature(self.filed(it.decl, Name::CALL_OPERATOR)[0]);
+        let params: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
+        let own = Type::Function(self.types.list(&params), signature.result);
+        let own = self.types.intern(own);
+        if self.subst(own, it.args) != wanted
+            || signature.params.iter().any(|it| it.mode != Mode::In)
+        {
+            return None;
+        }
+        let decl = self.add_made_up(Kind::Function, it.decl, Name::EMPTY, span);
+        self.decls[decl].signature =
+            Query::Done(Rc::new(Signature { receiver: None, ..(*signature).clone() }));
+        let body = self.within(decl, |this| {
+            this.made_up_body(decl, |this, _, args| {
+                let ty = this.declared_type(it.decl);
+                let object = this.push(ExprKind::Construct([].into()), ty, span);
+                this.call_method(object, "operator()", args, span)
+            })
+        });
+        self.decls[decl].body = Query::Done(Some(Rc::new(body)));
+        Some(self.push(ExprKind::FunctionValue(crate::check::DeclRef { decl, ..it }), wanted, span))
+    }
+
     /// A lambda that calls the function.
     pub(in crate::check) fn function_object(&mut self, function: ExprId) -> ExprId {
         let (ExprKind::FunctionValue(callee), Type::Function(types, result)) =

@@ -20,6 +20,15 @@ impl Checker<'_> {
                 self.declare_local(name, span, Ty::ERROR, None);
                 return None;
             }
+            DeclKind::Function(_) => {
+                self.error(
+                    Code::InvalidDeclaration,
+                    span,
+                    "a function cannot stand in another function; move it out, or use a lambda",
+                );
+                self.declare_local(name, span, Ty::ERROR, None);
+                return None;
+            }
             _ => {
                 let decl = self.declare_in_block(syntax)?;
                 self.index.local_decls.push(decl);
@@ -27,7 +36,7 @@ impl Checker<'_> {
             }
         };
         self.check_modifiers(syntax, crate::check::validate::Bearer::Local);
-        let written = variable.ty.as_ref().map(|it| self.value_type(it));
+        let written = variable.ty.as_ref().map(|it| self.variable_type(it));
         let value = variable.init.as_ref().map(|it| self.initial_value(it, written));
         let ty = match (value.map(|it| self.ty(it)), written) {
             (_, Some(ty)) if !self.lacks_length(ty) => ty,
@@ -46,6 +55,10 @@ impl Checker<'_> {
             ty
         };
         if has(Keyword::Groupshared) || has(Keyword::Static) && !is_const {
+            let value = match has(Keyword::Groupshared) {
+                true => value,
+                false => value.or_else(|| self.default_constructed(ty, span)),
+            };
             return self.static_local(syntax, ty, value);
         }
         let value =

@@ -1,5 +1,6 @@
 //! The bodies of functions, and the initializers of variables.
 
+mod division;
 mod flow;
 mod frame;
 mod jumps;
@@ -62,7 +63,7 @@ impl Checker<'_> {
     fn initializer(&mut self, decl: DeclId, ty: Option<Ty>) -> Option<Body> {
         let syntax = self.decls[decl].syntax.clone();
         let crate::syntax::ast::DeclKind::Variable(variable) = &syntax.kind else { return None };
-        let init = variable.init.as_ref()?;
+        let Some(init) = &variable.init else { return self.implicit_initializer(decl, ty?) };
         self.assume_equalities();
         let this = (self.decls[decl].kind == Kind::Field).then(|| {
             let ty = self.self_type(self.decls[decl].parent);
@@ -74,6 +75,16 @@ impl Checker<'_> {
             params.into_iter().collect(),
             Stmt { kind: StmtKind::Return(Some(value)), span: init.span },
         ))
+    }
+
+    /// A `static` variable without an initializer runs the constructor that takes no arguments.
+    fn implicit_initializer(&mut self, decl: DeclId, ty: Ty) -> Option<Body> {
+        if self.decls[decl].kind != Kind::Variable(crate::check::Storage::Static) {
+            return None;
+        }
+        let span = self.decls[decl].span;
+        let value = self.default_constructed(ty, span)?;
+        Some(self.finish_body(Vec::new(), Stmt { kind: StmtKind::Return(Some(value)), span }))
     }
 
     fn mentions_local(&self, value: ExprId, local: LocalId) -> bool {
@@ -125,6 +136,9 @@ impl Checker<'_> {
         };
         let body = self.finish_body(params, code);
         self.check_flow(decl, &body);
+        if self.cx.frame.has_zero_divisor {
+            self.check_divisions(&body.code);
+        }
         Some(body)
     }
 

@@ -19,7 +19,7 @@ impl Checker<'_> {
     fn labelled(&mut self, syntax: &ast::Stmt, name: Option<Name>) -> Stmt {
         let span = syntax.span;
         if !syntax.attributes.is_empty() {
-            self.check_statement_attributes(&syntax.attributes);
+            self.check_statement_attributes(syntax);
         }
         let kind = match &syntax.kind {
             _ if self.session.is_flooded() => StmtKind::Error,
@@ -225,7 +225,7 @@ impl Checker<'_> {
     /// The first arm, which has no label, holds what stands before the first `case`.
     fn arms(&mut self, ty: Ty, body: &[ast::Stmt]) -> Vec<Arm> {
         let (mut arms, mut seen) = (vec![Arm::default()], Map::default());
-        for syntax in body {
+        for syntax in without_labelled_blocks(body) {
             let Syntax::Case(value) = &syntax.kind else {
                 let (checked, last) =
                     (self.statements(std::slice::from_ref(syntax)), arms.len() - 1);
@@ -258,16 +258,25 @@ impl Checker<'_> {
 
     fn case_label(&mut self, syntax: &ast::Expr, ty: Ty) -> Ty {
         let mut value = self.value(syntax);
-        // The label of an enum may be its number, and the other way round.
-        value = match (&self.exprs[value].kind.clone(), self.integer_scalar(ty)) {
-            (ExprKind::Int(_), Some(_))
-                if matches!(self.types[ty], Type::Scalar(_))
-                    || self.numeric(self.ty(value)).is_some() =>
-            {
-                self.convert_element(value, ty, syntax.span)
-            }
+        // The label of an integer may be the case of an enum.
+        value = match (&self.exprs[value].kind, self.types[ty]) {
+            (ExprKind::Int(_), Type::Scalar(_)) => self.convert_element(value, ty, syntax.span),
             _ => self.coerce(value, ty),
         };
         self.expect_constant(value, "the value of a `case`")
     }
+}
+
+/// The body of a `switch`, where a block that holds labels gives way to its statements.
+fn without_labelled_blocks(body: &[ast::Stmt]) -> Vec<&ast::Stmt> {
+    let mut all = Vec::new();
+    for stmt in body {
+        match &stmt.kind {
+            Syntax::Block(inner) if inner.iter().any(|it| matches!(it.kind, Syntax::Case(_))) => {
+                all.extend(without_labelled_blocks(inner))
+            }
+            _ => all.push(stmt),
+        }
+    }
+    all
 }

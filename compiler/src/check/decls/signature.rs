@@ -157,6 +157,13 @@ impl Checker<'_> {
                 let message = "this parameter needs a default value, since the one before has one";
                 self.error(Code::InvalidDeclaration, span, message);
             }
+            if has_default && matches!(mode, Some(Mode::Out | Mode::InOut)) {
+                self.error(
+                    Code::InvalidDeclaration,
+                    span,
+                    "an `out` or `inout` parameter cannot have a default value",
+                );
+            }
             // Unlike an `out` parameter, an output of a mesh shader need not be written whole.
             let is_output = self.mesh_role(syntax, ty).is_some_and(|role| role != "payload");
             let mode = if is_output { Some(Mode::Ref) } else { mode };

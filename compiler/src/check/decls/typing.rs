@@ -44,18 +44,23 @@ impl Checker<'_> {
                 self.written_type(target)
             }
             (_, DeclKind::Enum { bases, .. }) => {
-                for base in bases {
+                let mut tag = Ty::INT;
+                for (at, base) in bases.iter().enumerate() {
                     let ty = self.written_type(base);
-                    match self.types[ty] {
-                        Type::Scalar(scalar) if !scalar.is_float() => return ty,
-                        _ if ty == Ty::ERROR || self.is_interface(ty) => {}
-                        _ => {
-                            let message = "the values of an enum must be integers";
-                            self.error(Code::InvalidBase, base.span, message);
+                    let message = match self.types[ty] {
+                        _ if ty == Ty::ERROR || self.is_interface(ty) => continue,
+                        Type::Scalar(scalar) if !scalar.is_float() && at == 0 => {
+                            tag = ty;
+                            continue;
                         }
-                    }
+                        Type::Scalar(scalar) if !scalar.is_float() => {
+                            "an enum has one type for its values, which comes first"
+                        }
+                        _ => "the values of an enum must be integers",
+                    };
+                    self.error(Code::InvalidBase, base.span, message);
                 }
-                Ty::INT
+                tag
             }
             (_, DeclKind::ConstantBlock(_)) => {
                 let contents = self.declared_type(self.decls[decl].members[0]);
@@ -63,7 +68,7 @@ impl Checker<'_> {
             }
             (Kind::Error, _) => Ty::ERROR,
             (_, DeclKind::Variable(variable)) => {
-                let written = variable.ty.as_ref().map(|ty| self.value_type(ty));
+                let written = variable.ty.as_ref().map(|ty| self.variable_type(ty));
                 match written {
                     Some(ty) if variable.init.is_none() || !self.lacks_length(ty) => ty,
                     _ if variable.init.is_some() => self.infer_from_initializer(decl, written),

@@ -6,10 +6,10 @@
 use std::rc::Rc;
 
 use super::{Customs, Direction};
-use crate::base::Handle;
+use crate::base::{Handle, Name};
 use crate::check::exprs::{Meaning, Object, Overloads};
 use crate::check::names::Found;
-use crate::check::{Args, Checker, DeclId, ExprId, ExprKind, ModuleId, Query, Ty};
+use crate::check::{Args, Checker, DeclId, ExprId, ExprKind, ModuleId, Parameter, Query, Ty};
 use crate::diagnostic::Code;
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident};
@@ -216,6 +216,20 @@ impl Checker<'_> {
         };
         let args = self.flatten_packs(args);
         let call = self.call(Meaning::Functions(overloads), &args, span);
+        if let ExprKind::Call(found) = &self.exprs[call].kind {
+            let (found, wanted) = (self.signature(found.callee.decl), self.signature(made));
+            let mut params = found.params.iter().rev().zip(wanted.params.iter().rev());
+            let is_lost = |(found, wanted): &(&Parameter, &Parameter)| {
+                wanted.mode.writes() && !found.mode.writes() && wanted.name != Name::THIS
+            };
+            if let Some((param, _)) = params.find(is_lost) {
+                return self.fail(
+                    Code::TypeMismatch,
+                    span,
+                    format!("`{}` must be `inout`", self.text(param.name)),
+                );
+            }
+        }
         if self.signature(made).result == Ty::VOID && !matches!(self.ty(call), Ty::VOID | Ty::ERROR)
         {
             return self.fail(Code::TypeMismatch, span, "it must return `void`");

@@ -33,6 +33,8 @@ struct Suspect {
 struct Flow<'c, 's> {
     checker: &'c mut Checker<'s>,
     needs_backward: bool,
+    /// The `out` parameters that give no derivative back.
+    sinks: Vec<LocalId>,
     edges: Vec<(Node, Node)>,
     suspects: Vec<Suspect>,
     /// Each variable that is written, in order.
@@ -55,11 +57,41 @@ impl Checker<'_> {
             edges.push((Node::Inputs, Node::Variable(param)));
             edges.extend(mode.writes().then_some((Node::Variable(param), Node::Outputs)));
         }
+        let mut sinks = Vec::new();
+        let skipped = usize::from(signature.receiver.is_some());
+        for (param, at) in signature.params.iter().zip(skipped..) {
+            if param.mode == crate::check::Mode::Out && !slots[at].1 {
+                sinks.push(body.params[at]);
+            }
+            if param.mode == crate::check::Mode::ConstRef && slots[at].1 {
+                self.error(
+                    Code::NotDifferentiable,
+                    param.span,
+                    "no derivative passes through `__constref`; remove it, or write `no_diff`",
+                );
+            }
+        }
+        if signature.receiver.is_some_and(|it| it.mode == crate::check::Mode::ConstRef)
+            && slots[0].1
+        {
+            self.error(
+                Code::NotDifferentiable,
+                self.decls[decl].span,
+                "no derivative passes through `[constref]`; remove it, or write `[NoDiffThis]`",
+            );
+        }
         self.assume_equalities();
         let needs_backward = self.requested_directions(decl).backward;
         let (suspects, writes) = Default::default();
-        let mut flow =
-            Flow { checker: self, needs_backward, edges, suspects, writes, is_excused: false };
+        let mut flow = Flow {
+            checker: self,
+            needs_backward,
+            sinks,
+            edges,
+            suspects,
+            writes,
+            is_excused: false,
+        };
         flow.statement(&body.code, slots.last().is_some_and(|it| it.1));
         let Flow { edges, suspects, .. } = flow;
         let carrying = reach(Node::Inputs, edges.iter().copied());
@@ -231,7 +263,7 @@ impl Flow<'_, '_> {
         let holds =
             self.checker.is_differentiable(self.checker.ty(place)) && !self.is_no_diff_field(place);
         let inner = match self.checker.exprs[place].kind {
-            ExprKind::Local(local) => return (Some(local), holds),
+            ExprKind::Local(local) => return (Some(local), holds && !self.sinks.contains(&local)),
             ExprKind::Global(_) | ExprKind::Contents(_) => return (None, false),
             ref kind => kind.operands().first().copied(),
         };

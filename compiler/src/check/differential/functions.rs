@@ -219,6 +219,31 @@ impl Checker<'_> {
         None
     }
 
+    pub(in crate::check) fn check_no_diff(&mut self, value: ExprId, span: Span) {
+        let is_in_plain_function = self
+            .ancestors(self.cx.scope)
+            .find(|&it| self.decls[it].kind != Kind::Block)
+            .is_some_and(|it| {
+                let it = &self.decls[it];
+                it.kind == Kind::Function
+                    && it.syntax.modifiers.attributes.is_empty()
+                    && it.module != crate::check::ModuleId::LIBRARY
+            });
+        let message = match self.exprs[value].kind {
+            ExprKind::Local(_)
+            | ExprKind::Field(..)
+            | ExprKind::Binary(..)
+            | ExprKind::Unary(..) => {
+                "`no_diff` stands before a call or a subscript; write `detach(…)` around another value"
+            }
+            _ if is_in_plain_function && self.ty(value) != Ty::ERROR => {
+                "`no_diff` means nothing here, since this function is not `[Differentiable]`"
+            }
+            _ => return,
+        };
+        self.error(Code::NotDifferentiable, span, message);
+    }
+
     /// `no_diff value`
     pub(in crate::check) fn without_derivative(&mut self, value: ExprId) -> ExprId {
         let (ty, span) = (self.ty(value), self.exprs[value].span);

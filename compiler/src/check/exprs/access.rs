@@ -47,6 +47,9 @@ impl Checker<'_> {
         if !found.is_empty() {
             return self.meaning_of(found, object, name);
         }
+        if self.text(name.name) == "__Tag" && self.is_enum(ty) {
+            return Meaning::Type(self.scalar_of(ty));
+        }
         match self.types[ty] {
             Type::Named(it)
                 if self.is_interface(ty) && !self.filed(it.decl, name.name).is_empty() =>

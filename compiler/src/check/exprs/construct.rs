@@ -15,7 +15,7 @@ impl Checker<'_> {
             && self.as_builtin(ty).is_none()
             || matches!(self.types[ty], Type::Array(..));
         if is_aggregate && matches!(self.exprs[operand].kind, ExprKind::Int(0)) {
-            return self.default_value(ty, span);
+            return self.initialize(ty, &[], span);
         }
         self.construct(ty, &[operand], span)
     }
@@ -153,8 +153,13 @@ impl Checker<'_> {
         }
         let mut parts = Vec::new();
         for &arg in args {
-            let value = self.as_number(arg)?;
-            let numeric = self.numeric(self.ty(value))?;
+            // The elements of a generic vector need not be known to be numbers.
+            let (value, numeric) = if self.ty(arg) == to.element {
+                (arg, Numeric { shape: Shape::Scalar, ..to })
+            } else {
+                let value = self.as_number(arg)?;
+                (value, self.numeric(self.ty(value))?)
+            };
             parts.push((value, numeric, self.extent(numeric)?));
         }
         if parts.iter().map(|it| it.2.0 * it.2.1).sum::<usize>() != rows * columns {
@@ -259,10 +264,7 @@ impl Checker<'_> {
         let is_own = |this: &Self, it: &Found| {
             this.decls[this.decls[it.decl].parent].kind != Kind::Extension
         };
-        let takes_arguments =
-            |this: &mut Self, it: &Found| !this.signature(it.decl).params.is_empty();
-        let is_only_way =
-            overloads.candidates.iter().any(|it| is_own(self, it) && takes_arguments(self, it));
+        let is_only_way = overloads.candidates.iter().any(|it| is_own(self, it));
         let is_cleared = args.is_empty()
             && (self.is_abstract(ty) || self.as_builtin(ty).is_some() || self.is_constructing(ty));
         if is_only_way && !is_cleared || matches!(failure, super::overload::Failure::Ambiguous(..))
@@ -273,7 +275,7 @@ impl Checker<'_> {
         None
     }
 
-    fn is_constructing(&self, ty: Ty) -> bool {
+    pub(super) fn is_constructing(&self, ty: Ty) -> bool {
         self.cx.frame.constructed.is_some_and(|this| self.locals[this].ty == ty)
     }
 

@@ -65,7 +65,7 @@ impl Checker<'_> {
             return self.error_value(span);
         }
         if let ExprKind::List(items) = self.exprs[value].kind.clone() {
-            return self.list_as(ty, &items, span);
+            return self.initialize(ty, &items, span);
         }
         match self.try_convert(value, ty) {
             Some(Converted { value: converted, cost }) => {
@@ -168,6 +168,9 @@ impl Checker<'_> {
                 let converted = self.try_convert(value, to)?;
                 return priced(converted.value, converted.cost + FROM_ENUM);
             }
+        }
+        if let Type::Function(..) = self.types[to] {
+            return self.lambda_as_function(value, to).and_then(|value| priced(value, TO_BASE));
         }
         if self.is_interface(to) {
             return self.wrap(value, to).and_then(|value| priced(value, TO_BASE));
@@ -304,10 +307,11 @@ impl Checker<'_> {
             let present = this.push(ExprKind::Int(1), Ty::BOOL, span);
             this.push(ExprKind::Construct([value, present].into()), to, span)
         };
-        if let Some(Converted { value, cost }) = self.try_convert(value, inner) {
+        // An absent value stays absent, even where an `Optional` could hold it.
+        if self.optional_of(from).is_none() {
+            let Converted { value, cost } = self.try_convert(value, inner)?;
             return Some(Converted { value: some(self, value), cost: cost + TO_OPTIONAL });
         }
-        self.optional_of(from)?;
         let mut cost = None;
         let value = self.with_temporary(value, |this, source| {
             let (held, present) = this.optional_parts(source);
@@ -351,7 +355,12 @@ impl Checker<'_> {
         );
         self.cx.frame.is_converting = false;
         let chosen = chosen.ok()?;
-        let cost = (chosen.cost + BY_CONSTRUCTOR).min(LOSSY - 1);
+        let decl = chosen.callee.decl;
+        let stated = self
+            .attribute(decl, "__implicit_conversion")
+            .cloned()
+            .and_then(|it| self.attribute_argument(decl, &it, 0));
+        let cost = chosen.cost.saturating_add(stated.unwrap_or(BY_CONSTRUCTOR)).min(LOSSY - 1);
         Some(Converted { value: self.finish_call(chosen, Object::Type, span), cost })
     }
 

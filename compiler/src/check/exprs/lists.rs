@@ -20,6 +20,75 @@ struct Items<'a> {
 }
 
 impl Checker<'_> {
+    /// A list that the user wrote, which may not leave out what has no default.
+    pub(super) fn initialize(&mut self, ty: Ty, items: &[ExprId], span: Span) -> ExprId {
+        let is_copy = matches!(items, &[only] if self.ty(only) == ty);
+        if !is_copy
+            && self.module() != crate::check::ModuleId::LIBRARY
+            && let Some(problem) = self.why_list_is_incomplete(ty, items.len())
+        {
+            return self.fail(Code::InvalidInitializer, span, problem);
+        }
+        self.list_as(ty, items, span)
+    }
+
+    fn why_list_is_incomplete(&mut self, ty: Ty, given: usize) -> Option<String> {
+        if !self.has_parts(ty) {
+            return (given == 0 && self.lacks_default(ty))
+                .then(|| format!("a `{}` has no default value", self.show(ty)));
+        }
+        let it =
+            self.as_kind(ty, Kind::Struct).filter(|_| self.members(ty, Name::INIT).is_empty())?;
+        let fields = self.fields(it.decl);
+        if let Some(base) = self.base_struct(it) {
+            return (fields.len() > 1 && !self.members(base, Name::INIT).is_empty()).then(|| {
+                format!(
+                    "a list cannot call the constructor of the base `{}`; give `{}` a constructor",
+                    self.show(base),
+                    self.show(ty)
+                )
+            });
+        }
+        fields.iter().skip(given).find_map(|field| match field.role {
+            FieldRole::Declared(decl)
+                if !self.decls[decl].has_initializer()
+                    && self.decls[decl].visibility >= self.decls[it.decl].visibility
+                    && self.lacks_default(field.ty) =>
+            {
+                Some(format!(
+                    "the field `{}` needs a value, since a `{}` has no default",
+                    self.name(decl),
+                    self.show(field.ty)
+                ))
+            }
+            _ => None,
+        })
+    }
+
+    /// Resources have none, nor do structs whose constructors all take arguments, nor from Slang
+    /// 2026 on do interface values.
+    fn lacks_default(&mut self, mut ty: Ty) -> bool {
+        while let Type::Array(element, _) = self.types[ty] {
+            ty = element;
+        }
+        let Type::Named(it) = self.types[ty] else { return false };
+        if self.is_interface(ty) {
+            return self.modules[self.module()].version >= 2026;
+        }
+        let constructors = self.filed(it.decl, Name::INIT).to_vec();
+        if constructors.is_empty() || !self.has_parts(ty) {
+            return self.types.is_closed(ty)
+                && self.stores(ty, &Self::is_resource)
+                && self.decls[it.decl].members.iter().all(|&it| !self.decls[it].has_initializer());
+        }
+        constructors.into_iter().all(|it| {
+            self.signature(it)
+                .params
+                .first()
+                .is_some_and(|it| !it.has_default && !self.is_pack(it.ty))
+        })
+    }
+
     /// A list is a call of a constructor where there is one; otherwise its items fill the type's
     /// members in order, as in C, and the rest get their defaults.
     pub(in crate::check) fn list_as(&mut self, ty: Ty, items: &[ExprId], span: Span) -> ExprId {

@@ -190,7 +190,10 @@ impl Checker<'_> {
                 }
             },
             Syntax::Modified(ast::Keyword::NoDiff, inner) => match self.meaning(inner) {
-                Meaning::Value(value) => self.without_derivative(value),
+                Meaning::Value(value) => {
+                    self.check_no_diff(value, span);
+                    self.without_derivative(value)
+                }
                 meaning => return meaning,
             },
             Syntax::Derivative { backward, function } => {

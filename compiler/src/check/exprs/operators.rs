@@ -183,6 +183,8 @@ impl Checker<'_> {
                 }
                 _ => None,
             };
+        self.cx.frame.has_zero_divisor |=
+            matches!((op, &self.exprs[right].kind), (Divide | Remainder, ExprKind::Int(0)));
         let kind = match folded {
             Some(value) => ExprKind::Int(value),
             None if matches!(op, And | Or) && shape == Shape::Scalar => {

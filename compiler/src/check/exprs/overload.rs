@@ -330,7 +330,8 @@ impl Checker<'_> {
         if cost >= LOSSY {
             matched.lossy.push((arg, ty));
         }
-        matched.cost += cost;
+        // As in slangc, a generic takes an interface value in preference to the interface itself.
+        matched.cost += cost.max((mode == Mode::In && self.is_interface(ty)).into());
         Ok(value)
     }
 

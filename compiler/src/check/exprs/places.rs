@@ -5,7 +5,7 @@ use crate::check::{Builtin, Checker, ExprId, ExprKind, Frozen, Kind, Mode, Stora
 use crate::diagnostic::Code;
 use crate::ir::BufferKind;
 use crate::source::Span;
-use crate::syntax::ast::AccessorKind;
+use crate::syntax::ast::{AccessorKind, Keyword};
 
 impl Checker<'_> {
     /// Completes "cannot assign to …".
@@ -41,6 +41,9 @@ impl Checker<'_> {
             {
                 "a swizzle that names a component twice".into()
             }
+            ExprKind::Field(whole, at) if let Some(field) = self.constant_field(whole, at) => {
+                format!("the read-only field `{}`", self.name(field))
+            }
             ExprKind::Field(whole, _)
             | ExprKind::BitField(whole, _)
             | ExprKind::Element(whole, _)
@@ -73,6 +76,18 @@ impl Checker<'_> {
             _ => "a temporary value".into(),
         };
         Some(reason)
+    }
+
+    /// The field, if it is `const` and this is no constructor of its struct.
+    fn constant_field(&mut self, whole: ExprId, at: u32) -> Option<crate::check::DeclId> {
+        let ty = self.ty(whole);
+        let it = self.as_kind(ty, Kind::Struct).filter(|_| !self.is_constructing(ty))?;
+        let crate::check::FieldRole::Declared(field) = self.fields(it.decl).get(at as usize)?.role
+        else {
+            return None;
+        };
+        (self.decls[field].has(Keyword::Const) || self.decls[field].has(Keyword::Let))
+            .then_some(field)
     }
 
     /// How the accessor that writes takes its receiver; `None` if there is no such accessor.

@@ -56,7 +56,18 @@ impl Checker<'_> {
         span: Span,
     ) -> Meaning {
         let meaning = self.meaning(generic);
-        let args: Vec<Ty> = args.iter().map(|it| self.generic_argument(it)).collect();
+        let params = match &meaning {
+            Meaning::Generic(found) => self.decls[found.decl].written_params().to_vec(),
+            Meaning::Functions(overloads) if let [only] = overloads.candidates[..] => {
+                self.decls[only.decl].written_params().to_vec()
+            }
+            _ => Vec::new(),
+        };
+        let args: Vec<Ty> = args
+            .iter()
+            .enumerate()
+            .map(|(at, it)| self.generic_argument_for(params.get(at).copied(), it))
+            .collect();
         match meaning {
             Meaning::Generic(found) => Meaning::Type(self.instantiate(found, &args, span)),
             _ if args.contains(&Ty::ERROR) => Meaning::Value(self.error_value(span)),

@@ -153,7 +153,7 @@ impl Checker<'_> {
             _ => {
                 let layout = match layout {
                     Some(layout) => self.written_type(layout),
-                    None => self.library_type("DefaultDataLayout", &[]),
+                    None => self.library_type("ScalarDataLayout", &[]),
                 };
                 let interface = self.library_type("IBufferDataLayout", &[]);
                 if layout != Ty::ERROR && self.witness(layout, interface).is_none() {

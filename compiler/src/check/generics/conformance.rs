@@ -74,7 +74,7 @@ impl Checker<'_> {
                 let element = if self.is_pack(ty) { self.each(ty) } else { ty };
                 return self.is_in_class(element, class).then(|| Rc::new(Witness::Builtin));
             }
-            Some(Builtin::EnumType) => self.as_kind(ty, Kind::Enum).is_some(),
+            Some(Builtin::EnumType) => self.is_enum(ty),
             _ => false,
         };
         if is_builtin {

@@ -11,8 +11,8 @@ use crate::base::Name;
 use crate::check::exprs::{Meaning, Object};
 use crate::check::names::Found;
 use crate::check::{
-    Args, Call, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, Query, Signature, Storage, Ty,
-    Type,
+    Args, Call, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, Query, Signature, Storage,
+    Ty, Type,
 };
 use crate::diagnostic::{Code, Report};
 use crate::source::Span;
@@ -125,7 +125,13 @@ impl Checker<'_> {
                 }
                 let (value, ty) =
                     (this.expect_value(meaning, name.span), this.type_of(requirement));
-                let value = this.coerce(value, ty);
+                if this.types.is_closed(ty) && ![ty, Ty::ERROR].contains(&this.ty(value)) {
+                    this.error(
+                        Code::TypeMismatch,
+                        name.span,
+                        format!("its type must be `{}`", this.show(ty)),
+                    );
+                }
                 this.expect_constant(value, "this requirement")
             });
             if let Some(error) = errors.into_iter().next() {
@@ -323,7 +329,9 @@ impl Checker<'_> {
                         Some(written.into_iter().map(|it| self.param_type(it)).collect());
                 }
                 let args = self.flatten_packs(args);
-                return Some(self.call(meaning, &args, name.span));
+                let call = self.call(meaning, &args, name.span);
+                self.check_exact_parts(call, target.decl);
+                return Some(call);
             }
             self.expect_value(meaning, name.span)
         };
@@ -331,6 +339,27 @@ impl Checker<'_> {
             Some(&value) => self.assign(place, value, name.span),
             None => place,
         })
+    }
+
+    /// Types may convert, but a method keeps its requirement's directions, and its lack of a result.
+    fn check_exact_parts(&mut self, call: ExprId, requirement: DeclId) {
+        let ExprKind::Call(Call { callee, .. }) = self.exprs[call].kind else { return };
+        let (wanted, found, span) =
+            (self.signature(requirement), self.signature(callee.decl), self.exprs[call].span);
+        if wanted.result == Ty::VOID && !matches!(self.ty(call), Ty::VOID | Ty::ERROR) {
+            self.error(Code::TypeMismatch, span, "it must return `void`");
+        }
+        for (wanted, found) in wanted.params.iter().zip(&found.params) {
+            let keyword = match wanted.mode {
+                mode if mode == found.mode => continue,
+                Mode::In => "in",
+                Mode::Out => "out",
+                Mode::ConstRef => "__constref",
+                Mode::InOut | Mode::Ref => continue,
+            };
+            let message = format!("the parameter `{}` must be `{keyword}`", self.text(found.name));
+            self.error(Code::TypeMismatch, span, message);
+        }
     }
 
     /// Where the owner of a table names the interface, or one that inherits it.

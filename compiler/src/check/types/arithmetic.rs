@@ -59,9 +59,7 @@ impl Checker<'_> {
             Operation::Conforms if !self.types.is_closed(operands[0]) => None,
             Operation::Conforms => Some(self.witness(operands[0], operands[1]).is_some() as i64),
             Operation::SizeOf | Operation::AlignOf => {
-                let (Builtin::Layout(LayoutRule::Default | LayoutRule::Scalar), _) =
-                    self.as_builtin(operands[1])?
-                else {
+                let (Builtin::Layout(LayoutRule::Scalar), _) = self.as_builtin(operands[1])? else {
                     return None;
                 };
                 let Footprint { size, alignment } =
@@ -72,6 +70,7 @@ impl Checker<'_> {
     }
 
     /// The room that a plain type takes under scalar layout. Other questions wait for the IR.
+    /// As in slangc, a `bool` is one byte here and four there.
     fn footprint(
         &mut self,
         ty: Ty,
@@ -82,6 +81,7 @@ impl Checker<'_> {
         let length = |this: &Self, len| u32::try_from(this.types.as_int(len)?).ok();
         let depth = depth.checked_add(1).filter(|&depth| depth < limits::TYPE_DEPTH)?;
         match self.types[ty] {
+            Type::Scalar(crate::base::Scalar::Bool) => Some(Footprint { size: 1, alignment: 1 }),
             Type::Scalar(scalar) => Some(Footprint::scalar(scalar)),
             Type::Vector(element, len) | Type::Array(element, len) => {
                 Some(self.footprint(element, depth, known)?.array(RULE, length(self, len)?))

@@ -73,7 +73,8 @@ pub(crate) struct Numeric {
 
 impl Checker<'_> {
     pub fn numeric(&mut self, ty: Ty) -> Option<Numeric> {
-        let (shape, element) = match self.types[ty] {
+        let term = self.types[ty];
+        let (shape, element) = match term {
             Type::Scalar(scalar) => {
                 let scalars = ScalarSet::of(scalar);
                 return Some(Numeric { shape: Shape::Scalar, element: ty, scalars });
@@ -81,6 +82,13 @@ impl Checker<'_> {
             Type::Vector(element, len) => (Shape::Vector(len), element),
             Type::Matrix(element, rows, columns) => (Shape::Matrix(rows, columns), element),
             Type::Like(shape, element) => (Shape::Like(shape), element),
+            Type::ScalarOf(inner) if self.is_enum(inner) => {
+                return Some(Numeric {
+                    shape: Shape::Scalar,
+                    element: ty,
+                    scalars: ScalarSet::INTEGERS,
+                });
+            }
             Type::ScalarOf(inner) => {
                 return Some(Numeric { shape: Shape::Scalar, ..self.numeric(inner)? });
             }
@@ -102,6 +110,14 @@ impl Checker<'_> {
             _ => self.class_of(element, true).map_or(ScalarSet::ALL, |class| class.scalars),
         };
         Some(Numeric { shape, element, scalars })
+    }
+
+    pub fn is_enum(&mut self, ty: Ty) -> bool {
+        self.as_kind(ty, crate::check::Kind::Enum).is_some()
+            || self
+                .bounds(ty)
+                .iter()
+                .any(|it| matches!(self.as_builtin(it.0), Some((Builtin::EnumType, _))))
     }
 
     /// What the constraints of an abstract type allow. As the element of a vector it must be a

@@ -132,9 +132,10 @@ impl Checker<'_> {
         self.shaped(shape, element)
     }
 
-    fn scalar_of(&mut self, ty: Ty) -> Ty {
+    pub(in crate::check) fn scalar_of(&mut self, ty: Ty) -> Ty {
         match self.numeric(ty) {
             Some(numeric) => numeric.element,
+            None if let Some(tag) = self.integer_scalar(ty) => Ty::scalar(tag),
             None => self.types.intern(Type::ScalarOf(ty)),
         }
     }

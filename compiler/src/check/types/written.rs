@@ -30,6 +30,17 @@ impl Checker<'_> {
         Ty::ERROR
     }
 
+    /// The type of a variable or field, which unlike a parameter cannot stand for a whole pack.
+    pub fn variable_type(&mut self, syntax: &ast::Expr) -> Ty {
+        let ty = self.value_type(syntax);
+        if !self.is_pack(ty) {
+            return ty;
+        }
+        let message = format!("a variable cannot hold a pack; write `Tuple<{}>`", self.show(ty));
+        self.error(Code::InvalidPack, syntax.span, message);
+        Ty::ERROR
+    }
+
     pub(in crate::check) fn expect_type(&mut self, meaning: Meaning, span: Span) -> Ty {
         match meaning {
             Meaning::Type(ty) => self.canonical(ty),
@@ -56,8 +67,25 @@ impl Checker<'_> {
 
     /// A type, or a constant.
     pub fn generic_argument(&mut self, syntax: &ast::Expr) -> Ty {
+        self.generic_argument_for(None, syntax)
+    }
+
+    /// Terms have no types, so this is the last chance to see that an enum parameter gets that enum.
+    pub fn generic_argument_for(&mut self, param: Option<DeclId>, syntax: &ast::Expr) -> Ty {
         match self.meaning(syntax) {
-            Meaning::Value(value) => self.expect_constant(value, "a generic argument"),
+            Meaning::Value(mut value) => {
+                if let Some(param) = param.filter(|&it| {
+                    self.decls[it].is_value_param()
+                        && !self.decls[it].is_pack()
+                        && !self.decls[it].ty.is_running()
+                }) {
+                    let wanted = self.type_of(param);
+                    if self.as_kind(wanted, Kind::Enum).is_some() && self.types.is_closed(wanted) {
+                        value = self.coerce(value, wanted);
+                    }
+                }
+                self.expect_constant(value, "a generic argument")
+            }
             other => self.expect_type(other, syntax.span),
         }
     }
@@ -112,6 +140,17 @@ impl Checker<'_> {
                 "a matrix has 1 to 4 rows and columns"
             }
             Type::Array(Ty::VOID, _) => "an array cannot hold `void`",
+            Type::Array(element, _) if self.lacks_length(element) => {
+                "the elements of an array need a fixed length"
+            }
+            Type::Named(it)
+                if matches!(
+                    self.decls[it.decl].builtin,
+                    Some(crate::check::Builtin::Buffer(_))
+                ) && self.types[it.args].first() == Some(&Ty::VOID) =>
+            {
+                "a buffer cannot hold `void`"
+            }
             Type::Array(_, len) if self.types.as_int(len).is_some_and(|len| len < 0) => {
                 "the length of an array cannot be negative"
             }

@@ -5,15 +5,31 @@ use crate::check::names::hint;
 use crate::check::{Checker, DeclId, ExprId, ExprKind, FieldRole, Kind, ModuleId, count};
 use crate::diagnostic::Code;
 use crate::source::Span;
-use crate::syntax::ast::Attribute;
+use crate::syntax::ast::{self, Attribute, DeclKind, Expr, Stmt, StmtKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum On {
-    Statement,
+    Loop,
+    Branch,
     Function,
+    Accessor,
+    Struct,
+    Enum,
+    Interface,
     Type,
     Data,
+    Parameter,
     Anything,
+}
+
+impl On {
+    fn includes(self, other: On) -> bool {
+        match (self, other) {
+            (On::Anything, _) | (On::Function, On::Accessor) | (On::Data, On::Parameter) => true,
+            (On::Type, On::Struct | On::Enum | On::Interface) => true,
+            _ => self == other,
+        }
+    }
 }
 
 /// The name, what it stands on, and the fewest and most arguments. Names ignore case.
@@ -22,7 +38,7 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
     ("numthreads", On::Function, 1, 3),
     ("HostCallable", On::Function, 0, 0),
     ("mutating", On::Function, 0, 0),
-    ("nonmutating", On::Function, 0, 0),
+    ("nonmutating", On::Accessor, 0, 0),
     ("constref", On::Function, 0, 0),
     ("__ref", On::Function, 0, 0),
     ("ForceInline", On::Function, 0, 0),
@@ -52,19 +68,19 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
     ("PreferRecompute", On::Function, 0, 1),
     ("PreferCheckpoint", On::Function, 0, 0),
     ("DerivativeMember", On::Data, 1, 1),
-    ("unroll", On::Statement, 0, 1),
-    ("ForceUnroll", On::Statement, 0, 1),
-    ("MaxIters", On::Statement, 1, 1),
-    ("loop", On::Statement, 0, 0),
-    ("fastopt", On::Statement, 0, 0),
-    ("allow_uav_condition", On::Statement, 0, 0),
-    ("branch", On::Statement, 0, 0),
-    ("flatten", On::Statement, 0, 0),
-    ("forcecase", On::Statement, 0, 0),
-    ("call", On::Statement, 0, 0),
-    ("Flags", On::Type, 0, 0),
-    ("UnscopedEnum", On::Type, 0, 0),
-    ("anyValueSize", On::Type, 1, 1),
+    ("unroll", On::Loop, 0, 1),
+    ("ForceUnroll", On::Loop, 0, 1),
+    ("MaxIters", On::Loop, 1, 1),
+    ("loop", On::Loop, 0, 0),
+    ("fastopt", On::Loop, 0, 0),
+    ("allow_uav_condition", On::Loop, 0, 0),
+    ("branch", On::Branch, 0, 0),
+    ("flatten", On::Branch, 0, 0),
+    ("forcecase", On::Branch, 0, 0),
+    ("call", On::Branch, 0, 0),
+    ("Flags", On::Enum, 0, 0),
+    ("UnscopedEnum", On::Enum, 0, 0),
+    ("anyValueSize", On::Interface, 1, 1),
     ("sealed", On::Type, 0, 0),
     ("open", On::Type, 0, 0),
     ("Specialize", On::Type, 0, 0),
@@ -103,7 +119,15 @@ const OTHER_STAGES: &[&str] = &[
     "maxtessfactor",
 ];
 
+/// What a case of `_AttributeTargets` stands for.
+fn usage(target: i64) -> Option<On> {
+    [On::Struct, On::Data, On::Function, On::Parameter, On::Enum]
+        .get(usize::try_from(target).ok()?.checked_sub(1)?)
+        .copied()
+}
+
 pub(crate) struct UserAttribute {
+    decl: DeclId,
     pub name: Name,
     pub span: Span,
     /// By field; each is a literal.
@@ -118,22 +142,102 @@ impl Checker<'_> {
             return;
         }
         let on = match kind {
+            Kind::Accessor(_) => On::Accessor,
+            Kind::Struct => On::Struct,
+            Kind::Enum => On::Enum,
+            Kind::Interface => On::Interface,
             _ if kind.has_signature() => On::Function,
             _ if kind.is_type() => On::Type,
             Kind::Field | Kind::Variable(_) => On::Data,
             _ => On::Anything,
         };
-        syntax.modifiers.attributes.iter().for_each(|it| self.check_attribute(it, on));
+        self.check_attribute_list(&syntax.modifiers.attributes, on);
+        if let (DeclKind::Enum { is_class: true, .. }, Some(attribute)) =
+            (&syntax.kind, self.attribute(decl, "UnscopedEnum"))
+        {
+            self.error(
+                Code::InvalidAttribute,
+                attribute.name.span,
+                "an `enum class` cannot be unscoped",
+            );
+        }
         if matches!(kind, Kind::Function | Kind::Constructor) {
             self.check_callable(decl);
             for param in self.signature(decl).params.iter().filter_map(|it| it.syntax.as_ref()) {
-                param.modifiers.attributes.iter().for_each(|it| self.check_attribute(it, On::Data));
+                self.check_attribute_list(&param.modifiers.attributes, On::Parameter);
             }
         }
     }
 
-    pub(in crate::check) fn check_statement_attributes(&mut self, attributes: &[Attribute]) {
-        attributes.iter().for_each(|it| self.check_attribute(it, On::Statement));
+    pub(in crate::check) fn check_statement_attributes(&mut self, stmt: &Stmt) {
+        let mut inner = stmt;
+        while let StmtKind::Labelled(_, next) = &inner.kind {
+            inner = next;
+        }
+        let on = match inner.kind {
+            StmtKind::For { .. } | StmtKind::DoWhile(..) => On::Loop,
+            StmtKind::If(..) | StmtKind::IfLet(..) | StmtKind::Switch(..) => On::Branch,
+            _ => On::Anything,
+        };
+        self.check_attribute_list(&stmt.attributes, on);
+    }
+
+    fn check_attribute_list(&mut self, all: &[Attribute], on: On) {
+        for (at, attribute) in all.iter().enumerate() {
+            let name = self.text(attribute.name.name);
+            if name.eq_ignore_ascii_case("numthreads")
+                && self.find_attribute(&all[..at], name).is_some()
+            {
+                self.error(
+                    Code::InvalidAttribute,
+                    attribute.name.span,
+                    format!("`[{name}]` is written twice"),
+                );
+            }
+            self.check_attribute(attribute, on);
+        }
+    }
+
+    /// What is wrong with the first argument of a built-in attribute that nothing else reads.
+    fn argument_problem(&mut self, name: &str, argument: &Expr) -> Option<&'static str> {
+        let (is_valid, problem) = match name {
+            "deprecated" => (matches!(argument.kind, ast::ExprKind::String(_)), "takes a string"),
+            "WaveSize" => (
+                self.integer(argument, "the size of a wave")
+                    .is_none_or(|it| matches!(it, 4 | 8 | 16 | 32 | 64 | 128)),
+                "takes a power of two from 4 to 128",
+            ),
+            "__AttributeUsage" => (
+                self.integer(argument, "the target of an attribute")
+                    .is_none_or(|it| usage(it).is_some()),
+                "takes one of the `_AttributeTargets`",
+            ),
+            "OverloadRank" => return self.integer(argument, "a rank").and(None),
+            _ => return None,
+        };
+        (!is_valid).then_some(problem)
+    }
+
+    /// Whether a struct declares the attribute. It is an error if that is for other declarations.
+    fn check_user_attribute(&mut self, attribute: &Attribute, on: On) -> bool {
+        let Some(UserAttribute { decl, name, span, .. }) = self.user_attribute(attribute) else {
+            return false;
+        };
+        let stated =
+            self.attribute(decl, "__AttributeUsage").and_then(|it| it.args.first()).cloned();
+        let (target, _) = self
+            .within(decl, |this| this.attempt(|this| usage(this.integer(&stated?, "a target")?)));
+        let is_own = self.decls[decl].module == ModuleId::LIBRARY;
+        if target
+            .is_some_and(|it| !it.includes(on) || it == On::Data && on == On::Parameter && !is_own)
+        {
+            self.error(
+                Code::InvalidAttribute,
+                span,
+                format!("`[{}]` does not apply here; see its `__AttributeUsage`", self.text(name)),
+            );
+        }
+        true
     }
 
     fn check_attribute(&mut self, attribute: &Attribute, on: On) {
@@ -141,20 +245,23 @@ impl Checker<'_> {
         let is_named = |known: &str| known.eq_ignore_ascii_case(&name);
         let given = attribute.args.len();
         let problem = match BUILT_IN.iter().find(|row| is_named(row.0)) {
-            Some(&(_, wanted, ..)) if wanted != on && wanted != On::Anything => {
-                "does not apply here".into()
-            }
+            Some(&(_, wanted, ..)) if !wanted.includes(on) => "does not apply here".into(),
             Some(&(.., least, _)) if given < least => format!("needs {}", count(least, "argument")),
             Some(&(.., most)) if given > most => {
                 format!("takes at most {}", count(most, "argument"))
             }
-            Some(_) => return,
+            Some(&(known, ..)) => {
+                match attribute.args.first().and_then(|it| self.argument_problem(known, it)) {
+                    Some(problem) => problem.into(),
+                    None => return,
+                }
+            }
             None if UNSUPPORTED.iter().any(|it| is_named(it)) => {
                 self.error(Code::Unsupported, span, format!("wgpu has nothing like `[{name}]`"));
                 return;
             }
             None if OTHER_STAGES.iter().any(|it| is_named(it))
-                || self.user_attribute(attribute).is_some() =>
+                || self.check_user_attribute(attribute, on) =>
             {
                 return;
             }
@@ -219,6 +326,6 @@ impl Checker<'_> {
                 args.push((self.decls[decl].name, self.push(literal, field.ty, syntax.span)));
             }
         }
-        Some(UserAttribute { name, span, args })
+        Some(UserAttribute { decl, name, span, args })
     }
 }

@@ -20,6 +20,7 @@ impl Checker<'_> {
         self.check_redefinition(decl);
         self.check_generic_params(decl);
         self.check_visibility(decl);
+        self.check_dynamic_interfaces(decl);
         match (kind, &syntax.kind) {
             (Kind::Struct, _) => self.check_fields_of(decl),
             (Kind::Extension, _) => self.check_extension(decl),
@@ -35,7 +36,7 @@ impl Checker<'_> {
         }
     }
 
-    fn reject(&mut self, code: Code, decl: DeclId, message: impl Into<String>) {
+    pub(super) fn reject(&mut self, code: Code, decl: DeclId, message: impl Into<String>) {
         self.error(code, self.decls[decl].span, message);
     }
 
@@ -68,6 +69,7 @@ impl Checker<'_> {
                     && self.requirement_of(decl).is_none()
                     && !(a.has_body() && b.has_body()) =>
                 {
+                    self.check_redeclaration(decl, other);
                     false
                 }
                 true => {
@@ -86,6 +88,25 @@ impl Checker<'_> {
                     .related(first, "the first is here");
                 return;
             }
+        }
+    }
+
+    fn check_redeclaration(&mut self, decl: DeclId, first: DeclId) {
+        if !self.has_same_parameters(decl, first) {
+            return;
+        }
+        let (found, wanted, args) =
+            (self.signature(decl).result, self.signature(first).result, self.identity(decl));
+        let wanted = self.subst(wanted, args);
+        if found != wanted && found != Ty::ERROR && wanted != Ty::ERROR {
+            let message = format!(
+                "`{}` is already declared to return `{}`",
+                self.show_declaration(decl),
+                self.show(wanted)
+            );
+            let place = self.decls[first].span;
+            self.error(Code::Redefinition, self.decls[decl].span, message)
+                .related(place, "the first is here");
         }
     }
 
@@ -113,6 +134,13 @@ impl Checker<'_> {
                 Code::InvalidModifier,
                 decl,
                 "only the members of a type can be `private`",
+            );
+        }
+        if it.has(Keyword::Private) && parent.kind == Kind::Interface {
+            return self.reject(
+                Code::InvalidModifier,
+                decl,
+                "a requirement of an interface cannot be `private`",
             );
         }
         if !it.has(Keyword::Public) {
@@ -227,6 +255,21 @@ impl Checker<'_> {
                 format!("an interface cannot be extended; write `extension<T : {name}> T`");
             return self.reject(Code::InvalidDeclaration, decl, message);
         }
+        if matches!(self.types[target], Type::Param(..))
+            && self.constraints(decl).is_empty()
+            && !self.is_broken(target)
+        {
+            let message = format!(
+                "an extension cannot be for every type; give `{}` a constraint",
+                self.show(target)
+            );
+            return self.reject(Code::InvalidDeclaration, decl, message);
+        }
+        if self.as_kind(target, Kind::Struct).is_some()
+            && self.decls[decl].module != ModuleId::LIBRARY
+        {
+            self.check_struct_extension(decl, target);
+        }
         let mut sources = vec![target];
         for constraint in self.constraints(decl).iter() {
             match *constraint {
@@ -242,6 +285,28 @@ impl Checker<'_> {
                 let message =
                     format!("the extended type does not determine `{}`", self.name(param));
                 self.reject(Code::GenericArguments, param, message);
+            }
+        }
+    }
+
+    fn check_struct_extension(&mut self, decl: DeclId, target: Ty) {
+        for constructor in self.filed(decl, Name::INIT).to_vec() {
+            if self.decls[constructor].function().is_some_and(|it| it.params.is_empty()) {
+                self.reject(
+                    Code::InvalidDeclaration,
+                    constructor,
+                    "a constructor without parameters must stand in the struct itself",
+                );
+            }
+        }
+        let DeclKind::Extension { body, .. } = &self.decls[decl].syntax.clone().kind else {
+            return;
+        };
+        for member in body.members.iter().flatten() {
+            let restates_field = matches!(member.kind, DeclKind::Variable(_))
+                && member.modifiers.has(Keyword::Extern);
+            if restates_field && self.members(target, member.name.name).is_empty() {
+                self.report_unknown_member(target, member.name);
             }
         }
     }
@@ -305,6 +370,15 @@ impl Checker<'_> {
             let message =
                 "the host supplies a push or specialization constant, so it cannot be `static`";
             self.reject(Code::InvalidModifier, decl, message);
+        }
+        if storage == Storage::Specialization
+            && is_supplied[2..].iter().any(|it| self.attribute(decl, it).is_some())
+        {
+            self.reject(
+                Code::InvalidAttribute,
+                decl,
+                "a specialization constant cannot be a push constant too",
+            );
         }
         let ty = self.type_of(decl);
         self.check_buffer_contents(decl, ty);

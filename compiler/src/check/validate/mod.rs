@@ -3,6 +3,7 @@
 
 mod attributes;
 mod declarations;
+mod dynamic;
 mod entry_points;
 mod modifiers;
 mod resources;

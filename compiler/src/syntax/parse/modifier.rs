@@ -101,6 +101,7 @@ impl Parser<'_> {
                 Word::Layout if self.peek(1).is(Kind::OpenParen) => {
                     self.layout(&mut modifiers.attributes)?
                 }
+                Word::Conversion => modifiers.attributes.push(self.attribute()?),
                 Word::TargetModifier => {
                     let name = token.describe(&self.session().names);
                     let message =
@@ -132,16 +133,20 @@ impl Parser<'_> {
         self.advance();
         let is_double = self.eat(Kind::OpenBracket);
         loop {
-            let name = self.attribute_name()?;
-            let args = match self.token.kind {
-                Kind::OpenParen => self.arguments(Kind::CloseParen)?,
-                _ => Vec::new(),
-            };
-            attributes.push(Attribute { name, args });
+            attributes.push(self.attribute()?);
             if !self.list_continues(Kind::CloseBracket)? {
                 return if is_double { self.expect(Kind::CloseBracket) } else { Ok(()) };
             }
         }
+    }
+
+    fn attribute(&mut self) -> Parsed<Attribute> {
+        let name = self.attribute_name()?;
+        let args = match self.token.kind {
+            Kind::OpenParen => self.arguments(Kind::CloseParen)?,
+            _ => Vec::new(),
+        };
+        Ok(Attribute { name, args })
     }
 
     fn attribute_name(&mut self) -> Parsed<Ident> {
