@@ -112,13 +112,13 @@ extension<T : __EnumType> T : IComparable
 
 [__intrinsic("all")] bool __all<T>(T value);
 // The first component.
-[__intrinsic("reinterpret")] __ScalarOf<T> __first<T : __Shapes>(T value);
+[__intrinsic("reinterpret")] __ScalarOf<T> __front<T : __Shapes>(T value);
 
 extension<T : __Shapes> T : IComparable, IDefaultInitializable
 {
     bool equals(T other) { return __all(this == other); }
-    bool lessThan(T other) { return __first(this) < __first(other); }
-    bool lessThanOrEquals(T other) { return __first(this) <= __first(other); }
+    bool lessThan(T other) { return __front(this) < __front(other); }
+    bool lessThanOrEquals(T other) { return __front(this) <= __front(other); }
 }
 
 extension<T : __Numbers> T : IArithmetic
@@ -146,15 +146,15 @@ extension<T : __Bits> T : ILogical
 
 extension<T : __Integers> T : IInteger
 {
-    int toInt() { return int(__first(this)); }
-    int64_t toInt64() { return int64_t(__first(this)); }
-    uint toUInt() { return uint(__first(this)); }
-    uint64_t toUInt64() { return uint64_t(__first(this)); }
+    int toInt() { return int(__front(this)); }
+    int64_t toInt64() { return int64_t(__front(this)); }
+    uint toUInt() { return uint(__front(this)); }
+    uint64_t toUInt64() { return uint64_t(__front(this)); }
 }
 
 extension<T : __Floats> T : IFloat
 {
-    float toFloat() { return float(__first(this)); }
+    float toFloat() { return float(__front(this)); }
     T scale<U : __BuiltinFloatingPointType>(U factor) { return this * T(factor); }
 }
 

@@ -118,6 +118,7 @@ pub(crate) enum ExprKind {
     /// The pack of the expression's values for each element of the pack type.
     Expand(ExprId, Ty),
     Each(ExprId),
+    Pick(crate::ir::PackPart, ExprId),
 }
 
 #[derive(Clone, Debug)]
@@ -206,6 +207,7 @@ impl ExprKind {
         match *self {
             Error | Int(_) | Float(_) | Text(_) | Term(_) | Zero | Local(_) | Global(_) => vec![],
             DefaultArgument(..) | FunctionValue(_) => vec![],
+            Pick(_, pack) => vec![pack],
             Initializer(_, this) => this.into_iter().collect(),
             Field(a, _) | BitField(a, _) | Swizzle(a, _) | Contents(a) | Splat(a) => vec![a],
             Convert(a) | Unary(_, a) | Wrap(a) | Open(a) | Expand(a, _) | Each(a) => vec![a],

@@ -243,6 +243,8 @@ pub(crate) enum Op {
     },
     /// `[pack]`: its element at the index of the nearest enclosing `Expand`.
     Each,
+    /// `[pack]`
+    Pick(super::PackPart),
     /// `[packs]`: joined into one.
     Concat,
 }

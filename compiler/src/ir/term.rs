@@ -246,10 +246,43 @@ pub(crate) enum Former {
     CountOf,
     /// Packs, joined into one.
     Concat,
+    /// A pack that is not empty, unless it is only trimmed.
+    Pick(PackPart),
     /// Two types; a bool.
     SameType,
     /// A witness; a bool that is false for [`Symbolic::Absent`].
     IsPresent,
+}
+
+/// What `__first`, `__last`, `__trimFirst` and `__trimLast` take of a pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum PackPart {
+    First,
+    Last,
+    TrimFirst,
+    TrimLast,
+}
+
+impl PackPart {
+    pub const ALL: [Self; 4] = [Self::First, Self::Last, Self::TrimFirst, Self::TrimLast];
+
+    pub fn name(self) -> &'static str {
+        ["__first", "__last", "__trimFirst", "__trimLast"][self as usize]
+    }
+
+    pub fn is_pack(self) -> bool {
+        matches!(self, Self::TrimFirst | Self::TrimLast)
+    }
+
+    pub fn of<T>(self, all: &[T]) -> &[T] {
+        let (one, rest) = (all.len().min(1), all.len().saturating_sub(1));
+        match self {
+            Self::First => &all[..one],
+            Self::Last => &all[rest..],
+            Self::TrimFirst => &all[one..],
+            Self::TrimLast => &all[..rest],
+        }
+    }
 }
 
 impl Former {
@@ -258,7 +291,7 @@ impl Former {
         use Former::*;
         match self {
             Concat => None,
-            ScalarOf | Unary(_) | Convert(_) | CountOf | IsPresent => Some(1),
+            ScalarOf | Unary(_) | Convert(_) | CountOf | IsPresent | Pick(_) => Some(1),
             Vector | Array | WithScalar | Binary(_) | SizeOf | AlignOf | SameType => Some(2),
             Matrix | Texture | Select => Some(3),
         }

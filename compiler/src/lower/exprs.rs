@@ -135,6 +135,7 @@ impl Emitter<'_, '_, '_> {
             ExprKind::Expand(pattern, over) => {
                 return self.expand(over, ty, |this| this.value(pattern));
             }
+            ExprKind::Pick(part, pack) => (Op::Pick(part), self.values(&[pack])),
             ExprKind::Each(pack) => (Op::Each, self.values(&[pack])),
         };
         self.emit(op, args, ty)

@@ -67,6 +67,7 @@ impl Lowerer<'_, '_> {
             Type::Array(..) => Former::Array,
             Type::Like(..) => Former::WithScalar,
             Type::ScalarOf(_) => Former::ScalarOf,
+            Type::Pick(part, _) => Former::Pick(part),
             _ => return self.other_term(ty),
         };
         let parts = self.parts(ty);

@@ -54,6 +54,10 @@ impl Lowerer<'_, '_> {
                     all.iter().map(|(ty, witness)| (*ty, self.witness_term(witness))).collect();
                 return self.pack(&all);
             }
+            Witness::Pick(part, ref pack) => {
+                let pack = self.witness_term(pack);
+                return self.former(ir::Former::Pick(part), &[pack]);
+            }
             Witness::Each(ref pack) => Symbolic::Each(self.witness_term(pack)),
             Witness::Expand(ref pattern, over) => {
                 Symbolic::Expand { pattern: self.witness_term(pattern), over: self.term(over) }

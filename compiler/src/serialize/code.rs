@@ -177,8 +177,9 @@ codec_enum!(Symbolic {
 } else Self::Lookup { .. } | Self::Existential { .. });
 codec_enum!(Former {
     0 Vector, 1 Matrix, 2 Array, 3 WithScalar, 4 ScalarOf, 5 Unary(a), 6 Binary(a), 7 Convert(a), 8 Select,
-    9 SizeOf, 10 AlignOf, 11 CountOf, 12 Concat, 13 SameType, 14 IsPresent, 15 Texture
+    9 SizeOf, 10 AlignOf, 11 CountOf, 12 Concat, 13 SameType, 14 IsPresent, 15 Texture, 16 Pick(a)
 });
+codec_enum!(PackPart { 0 First, 1 Last, 2 TrimFirst, 3 TrimLast });
 codec_enum!(Resource {
     0 Buffer { kind, contents, layout }, 1 Texture { shape, class, element }, 2 Sampler { comparison },
     3 AccelerationStructure
@@ -203,7 +204,7 @@ codec_enum!(Op {
     8 Global(a, b), 9 Contents, 10 ElementAddress, 11 Construct, 12 Field(a), 13 Element, 14 Swizzle { lanes, len },
     15 Unary(a), 16 Convert, 17 Select, 18 Intrinsic(a), 19 GenericCall(a), 20 If(a, b), 21 Switch(a),
     22 Loop(a, b), 23 Block(a), 24 Exit(a), 25 Return, 26 Discard, 27 Unreachable, 28 Wrap(a), 29 Open { slot },
-    30 CallValue, 31 Expand { over, body }, 32 Each, 33 Concat
+    30 CallValue, 31 Expand { over, body }, 32 Each, 33 Concat, 34 Pick(a)
 } else Self::Call(_) | Self::LoopParam(..) | Self::Result(..) | Self::Continue(_));
 
 /// A construct's regions follow it in order, so their handles take no bytes.
@@ -249,7 +250,7 @@ fn arity(op: &Op) -> Option<usize> {
         | Swizzle { .. }
         | Unary(_)
         | Convert => Some(1),
-        If(..) | Switch(_) | Wrap(_) | Open { .. } | Each => Some(1),
+        If(..) | Switch(_) | Wrap(_) | Open { .. } | Each | Pick(_) => Some(1),
         ElementAddress | Store | Element | Binary(_) => Some(2),
         Select => Some(3),
         _ => Some(0),

@@ -201,11 +201,18 @@ impl Specializer<'_> {
             Op::Open { slot } => return self.open(frame, slot, args[0], closed),
             Op::Expand { over, body } => return self.expand(frame, over, body, ty),
             Op::Each => return self.copy_each(frame, inst.args[0], ty),
-            Op::Concat if args.iter().any(|&it| !self.is_struct(self.b.ty(it))) => {
+            Op::Concat | Op::Pick(_) if args.iter().any(|&it| !self.is_struct(self.b.ty(it))) => {
                 if !self.failed {
                     self.inconsistent("what is no pack is joined");
                 }
                 return self.b.zero(ty);
+            }
+            Op::Pick(part) => {
+                let all = self.b.parts(args[0]);
+                return match part.of(&all) {
+                    parts if part.is_pack() => self.b.construct(ty, parts),
+                    parts => parts.first().copied().unwrap_or_else(|| self.b.zero(ty)),
+                };
             }
             Op::Concat => {
                 let parts: Vec<Value> = args.iter().flat_map(|&pack| self.b.parts(pack)).collect();

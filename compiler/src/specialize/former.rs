@@ -17,7 +17,7 @@ impl Specializer<'_> {
         let needed: &[Ty] = match former {
             Former::Array => &operands[1..],
             Former::SameType if operands[0] == operands[1] => &[],
-            Former::CountOf | Former::Concat | Former::IsPresent => &[],
+            Former::CountOf | Former::Concat | Former::IsPresent | Former::Pick(_) => &[],
             _ => &operands,
         };
         if needed.iter().any(|&operand| self.is_dependent(operand)) {
@@ -75,6 +75,12 @@ impl Specializer<'_> {
                 let packs: Vec<_> = operands.iter().map(|&pack| self.pack_items(pack)).collect();
                 Term::Symbolic(Symbolic::Pack(self.generic.terms.list(&packs.concat())))
             }
+            Former::Pick(part) => match part.of(&self.pack_items(operands[0])) {
+                items if part.is_pack() => {
+                    Term::Symbolic(Symbolic::Pack(self.generic.terms.list(items)))
+                }
+                items => return items.first().copied().unwrap_or(absent),
+            },
             Former::SameType => Term::Number(Scalar::Bool, (operands[0] == operands[1]) as u64),
             Former::IsPresent => Term::Number(Scalar::Bool, (operands[0] != absent) as u64),
         };

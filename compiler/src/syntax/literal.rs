@@ -13,6 +13,9 @@ pub(super) type Checked = (Number, Option<String>);
 /// The types are those of C++, but `L` means nothing and a decimal number is never `uint`. After a
 /// minus sign, the most negative value of a type has that type.
 pub(super) fn number(text: &str, is_negated: bool) -> Result<Checked, String> {
+    if let Some(joined) = without_separators(text) {
+        return number(&joined, is_negated);
+    }
     let bytes = text.as_bytes();
     let (radix, start) = match bytes {
         [b'0', b'x' | b'X', ..] => (16, 2),
@@ -58,6 +61,12 @@ pub(super) fn number(text: &str, is_negated: bool) -> Result<Checked, String> {
     let warning = (matches!(scalar, Scalar::U64) && !is_unsigned && radix == 10)
         .then(|| "this integer is too large for `int64_t`, so it is a `uint64_t`".to_owned());
     Ok((Number::Integer(value, scalar), warning))
+}
+
+/// An integer may have `_` between its digits.
+fn without_separators(text: &str) -> Option<String> {
+    (text.len() > 2 && text.as_bytes().contains(&b'_') && !text.contains('.'))
+        .then(|| text.replace('_', ""))
 }
 
 fn skip_digits(bytes: &[u8], mut at: usize, is_hex: bool) -> usize {

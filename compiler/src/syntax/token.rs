@@ -132,7 +132,7 @@ words! {
     True "true" False "false" None "none" Null "nullptr" Is "is" As "as" New "new" Try "try"
     Expand "expand" Each "each" SizeOf "sizeof" AlignOf "alignof" CountOf "countof"
     FunctionType "functype" Forward "fwd_diff" "__fwd_diff" Backward "bwd_diff" "__bwd_diff"
-    Unsigned "unsigned"
+    Unsigned "unsigned" PackPart "__first" "__last" "__trimFirst" "__trimLast"
 }
 
 impl Word {

@@ -227,6 +227,11 @@ fn uses_visibility(decls: &[Rc<ast::Decl>]) -> bool {
             || match &decl.kind {
                 DeclKind::Module | DeclKind::Include(_) => true,
                 DeclKind::Namespace(members) => uses_visibility(members),
+                DeclKind::Struct(body)
+                | DeclKind::Interface(body)
+                | DeclKind::Extension { body, .. } => {
+                    body.members.as_deref().is_some_and(uses_visibility)
+                }
                 _ => false,
             }
     })

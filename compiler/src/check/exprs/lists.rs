@@ -2,7 +2,7 @@
 
 use crate::base::Name;
 use crate::check::{
-    Checker, DeclId, DeclRef, ExprId, ExprKind, FieldRole, Kind, Ty, Type, Visibility,
+    Checker, DeclId, DeclRef, ExprId, ExprKind, FieldRole, Kind, ModuleId, Ty, Type, Visibility,
 };
 use crate::diagnostic::Code;
 use crate::limits;
@@ -24,7 +24,7 @@ impl Checker<'_> {
     pub(super) fn initialize(&mut self, ty: Ty, items: &[ExprId], span: Span) -> ExprId {
         let is_copy = matches!(items, &[only] if self.ty(only) == ty);
         if !is_copy
-            && self.module() != crate::check::ModuleId::LIBRARY
+            && self.module() != ModuleId::LIBRARY
             && let Some(problem) = self.why_list_is_incomplete(ty, items.len())
         {
             return self.fail(Code::InvalidInitializer, span, problem);
@@ -33,7 +33,10 @@ impl Checker<'_> {
     }
 
     fn why_list_is_incomplete(&mut self, ty: Ty, given: usize) -> Option<String> {
-        if !self.has_parts(ty) {
+        let is_built_in = self
+            .as_kind(ty, Kind::Struct)
+            .is_some_and(|it| self.decls[it.decl].module == ModuleId::LIBRARY);
+        if is_built_in || !self.has_parts(ty) {
             return (given == 0 && self.lacks_default(ty))
                 .then(|| format!("a `{}` has no default value", self.show(ty)));
         }

@@ -170,6 +170,11 @@ impl Checker<'_> {
                 self.push(ExprKind::List(items.into()), Ty::LIST, span)
             }
             Syntax::Call(callee, args) => {
+                if let (&Syntax::Name(name), [pack]) = (&callee.kind, &args[..])
+                    && let Some(part) = self.pack_part_named(name)
+                {
+                    return self.part_of_pack(part, pack, span);
+                }
                 let (callee, args) = (self.meaning(callee), self.arguments(args));
                 self.call(callee, &args, span)
             }

@@ -1,8 +1,10 @@
 //! Tuples, and the `expand` and `each` of variadic generics.
 
 use super::Meaning;
-use crate::check::{Checker, ExprId, ExprKind, Ty, Type};
+use crate::base::Name;
+use crate::check::{Checker, Constraint, ExprId, ExprKind, Ty, Type};
 use crate::diagnostic::Code;
+use crate::ir::PackPart;
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -134,10 +136,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn each_element(&mut self, syntax: &ast::Expr, span: Span) -> Meaning {
-        let (value, ty) = match self.meaning(syntax) {
-            Meaning::Value(value) => (Some(value), self.ty(value)),
-            other => (None, self.expect_type(other, syntax.span)),
-        };
+        let (value, ty) = self.subject(syntax);
         let pack = if let Type::Tuple(pack) = self.types[ty] { pack } else { ty };
         let problem = match self.cx.frame.expansion {
             _ if ty == Ty::ERROR => return Meaning::Value(self.error_value(span)),
@@ -157,6 +156,45 @@ impl Checker<'_> {
                 }
                 "the packs in one `expand` must have the same length".into()
             }
+        };
+        Meaning::Value(self.fail(Code::InvalidPack, span, problem))
+    }
+
+    pub(super) fn pack_part_named(&self, name: Name) -> Option<PackPart> {
+        let text = self.text(name);
+        if text.starts_with("__") {
+            PackPart::ALL.into_iter().find(|it| it.name() == text)
+        } else {
+            None
+        }
+    }
+
+    /// `__first(pack)` and its kin, of a pack or a tuple of types or of values.
+    pub(super) fn part_of_pack(
+        &mut self,
+        part: PackPart,
+        syntax: &ast::Expr,
+        span: Span,
+    ) -> Meaning {
+        let (value, ty) = self.subject(syntax);
+        let pack = if let Type::Tuple(pack) = self.types[ty] { pack } else { ty };
+        let problem = if ty == Ty::ERROR {
+            return Meaning::Value(self.error_value(span));
+        } else if !self.is_pack(pack) {
+            format!("`{}` needs a pack or a tuple, not `{}`", part.name(), self.show(ty))
+        } else if !part.is_pack() && !self.holds(Constraint::NonEmpty(pack)) {
+            format!("`{}` needs a pack that cannot be empty; add `where nonempty(…)`", part.name())
+        } else {
+            let mut picked = self.pick(part, pack);
+            if part.is_pack() && pack != ty {
+                picked = self.types.intern(Type::Tuple(picked));
+            }
+            let Some(value) = value else { return Meaning::Type(picked) };
+            let kind = match self.exprs[value].kind {
+                ExprKind::Term(term) => ExprKind::Term(self.pick(part, term)),
+                _ => ExprKind::Pick(part, value),
+            };
+            return Meaning::Value(self.push(kind, picked, span));
         };
         Meaning::Value(self.fail(Code::InvalidPack, span, problem))
     }

@@ -8,7 +8,7 @@ use crate::syntax::ast::{self, Measure};
 
 impl Checker<'_> {
     /// A type, or a value and its type.
-    fn subject(&mut self, syntax: &ast::Expr) -> (Option<ExprId>, Ty) {
+    pub(super) fn subject(&mut self, syntax: &ast::Expr) -> (Option<ExprId>, Ty) {
         match self.meaning(syntax) {
             Meaning::Value(value) => (Some(value), self.ty(value)),
             other => (None, self.expect_type(other, syntax.span)),

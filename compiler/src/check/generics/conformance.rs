@@ -33,6 +33,7 @@ pub(crate) enum Witness {
     Opened(Ty),
     Pack(Vec<(Ty, Wit)>),
     Each(Wit),
+    Pick(crate::ir::PackPart, Wit),
     Expand(Wit, Ty),
 }
 
@@ -252,6 +253,10 @@ impl Checker<'_> {
     }
 
     fn constrained_bounds(&mut self, ty: Ty) -> Evidence {
+        if let Type::Pick(part, pack) = self.types[ty] {
+            let picked = |(bound, witness)| (bound, Rc::new(Witness::Pick(part, witness)));
+            return self.constrained_bounds(pack).into_iter().map(picked).collect();
+        }
         let mut levels = self.generic_levels(self.cx.scope);
         if let Type::Param(param, _) = self.types[ty]
             && !levels.contains(&self.decls[param].parent)

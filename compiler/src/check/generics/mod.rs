@@ -176,7 +176,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn holds(&mut self, constraint: Constraint) -> bool {
+    pub(in crate::check) fn holds(&mut self, constraint: Constraint) -> bool {
         match constraint {
             Constraint::Conforms { optional: true, .. } => true,
             Constraint::Conforms { subject, interface, .. } => {

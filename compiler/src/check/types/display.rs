@@ -47,6 +47,7 @@ impl Checker<'_> {
             Type::Pack(all) => join(all, ", "),
             Type::Expand(pattern, _) => format!("expand {}", show(pattern)),
             Type::Each(pack) => format!("each {}", show(pack)),
+            Type::Pick(part, pack) => format!("{}({})", part.name(), show(pack)),
             Type::Int(value) => value.to_string(),
             Type::Unsized => String::new(),
             Type::Sum(terms) => join(terms, " + "),

@@ -67,6 +67,8 @@ pub(crate) enum Type {
     /// A pattern, and the pack that it is repeated for.
     Expand(Ty, Ty),
     Each(Ty),
+    /// Of a pack whose ends are not known.
+    Pick(crate::ir::PackPart, Ty),
 
     /// Untyped, so that `Foo<3>` is `Foo<3u>`.
     Int(i64),
@@ -209,7 +211,7 @@ impl Types {
         use Type::*;
         match self[ty] {
             Error | Void | None | List | Scalar(_) | Param(..) | Int(_) | Unsized => vec![],
-            Tuple(a) | Opened(_, a) | ScalarOf(a) | Each(a) => vec![a],
+            Tuple(a) | Opened(_, a) | ScalarOf(a) | Each(a) | Pick(_, a) => vec![a],
             Vector(a, b) | Array(a, b) | Both(a, b) | Like(a, b) | Expand(a, b) => vec![a, b],
             Matrix(a, b, c) => vec![a, b, c],
             Named(it) | Member(it) | Deferred(it) => self[it.args].to_vec(),

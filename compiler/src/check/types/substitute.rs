@@ -3,6 +3,8 @@
 use super::{Args, DeclRef, Operation, Shape, Ty, Type};
 use crate::check::{Builtin, Checker, DeclId, Kind};
 
+use crate::ir::PackPart;
+
 impl Checker<'_> {
     /// Puts arguments in place of the parameters of the declaration that `ty` was written in.
     pub fn subst(&mut self, ty: Ty, args: Args) -> Ty {
@@ -104,6 +106,7 @@ impl Checker<'_> {
             Type::Pack(_) => return self.pack(&parts),
             Type::Expand(..) => return self.expand(parts[0], parts[1]),
             Type::Each(_) => return self.each(parts[0]),
+            Type::Pick(part, _) => return self.pick(part, parts[0]),
             Type::Sum(_) => return self.sum(&parts),
             Type::Product(factor, _) => return self.product(factor, &parts),
             Type::Apply(operation, _) => return self.apply(operation, &parts),
@@ -143,6 +146,7 @@ impl Checker<'_> {
     pub fn is_pack(&self, ty: Ty) -> bool {
         match self.types[ty] {
             Type::Pack(_) | Type::Expand(..) => true,
+            Type::Pick(part, _) => part.is_pack(),
             Type::Param(decl, _) => self.decls[decl].is_pack(),
             _ => false,
         }
@@ -179,6 +183,30 @@ impl Checker<'_> {
         }
     }
 
+    pub fn pick(&mut self, part: PackPart, pack: Ty) -> Ty {
+        match self.types[pack] {
+            Type::Pack(all) => {
+                let all = self.types[all].clone();
+                let end = if matches!(part, PackPart::First | PackPart::TrimFirst) {
+                    all.first()
+                } else {
+                    all.last()
+                };
+                match end {
+                    Some(&end) if self.is_pack(end) => {}
+                    _ if part.is_pack() => return self.pack(part.of(&all)),
+                    _ => return end.copied().unwrap_or(Ty::ERROR),
+                }
+            }
+            Type::Expand(pattern, over) if self.types.is_closed(pattern) => {
+                let over = self.pick(part, over);
+                return if part.is_pack() { self.expand(pattern, over) } else { pattern };
+            }
+            _ => {}
+        }
+        self.types.intern(Type::Pick(part, pack))
+    }
+
     pub fn expand(&mut self, pattern: Ty, over: Ty) -> Ty {
         match (self.types[pattern], self.types[over]) {
             (Type::Each(pack), _) => pack,
@@ -203,7 +231,7 @@ impl Checker<'_> {
     pub fn is_abstract(&self, ty: Ty) -> bool {
         matches!(
             self.types[ty],
-            Type::Param(..) | Type::Member(_) | Type::Opened(..) | Type::Each(_)
+            Type::Param(..) | Type::Member(_) | Type::Opened(..) | Type::Each(_) | Type::Pick(..)
         )
     }
 

@@ -97,7 +97,9 @@ impl Checker<'_> {
             Type::Apply(..) | Type::Deferred(_) => true,
             Type::Param(decl, _) => self.decls[decl].is_value_param(),
             Type::Member(it) => !self.decls[it.decl].kind.is_type(),
-            Type::Each(inner) | Type::Expand(inner, _) => self.is_value_term(inner),
+            Type::Each(inner) | Type::Expand(inner, _) | Type::Pick(_, inner) => {
+                self.is_value_term(inner)
+            }
             Type::Pack(all) => self.types[all].first().is_some_and(|&it| self.is_value_term(it)),
             _ => false,
         }

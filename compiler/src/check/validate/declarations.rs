@@ -307,6 +307,15 @@ impl Checker<'_> {
                 && member.modifiers.has(Keyword::Extern);
             if restates_field && self.members(target, member.name.name).is_empty() {
                 self.report_unknown_member(target, member.name);
+            } else if restates_field
+                && self.find_attribute(&member.modifiers.attributes, "DerivativeMember").is_none()
+                && !member.modifiers.has(Keyword::Static)
+            {
+                self.error(
+                    Code::InvalidDeclaration,
+                    member.name.span,
+                    "an extension restates a field only to give it a `[DerivativeMember]`",
+                );
             }
         }
     }

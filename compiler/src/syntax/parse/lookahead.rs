@@ -141,6 +141,10 @@ impl Parser<'_> {
             at += 1;
             if self.tokens[at].is(Kind::Less) {
                 at = self.angle_end(at)?;
+            } else if self.tokens[last].is_word(Word::PackPart)
+                && self.tokens[at].is(Kind::OpenParen)
+            {
+                at = self.group_end(at)?;
             }
             if !matches!(self.tokens[at].kind, Kind::Dot | Kind::Scope) {
                 break;

@@ -80,6 +80,14 @@ impl Parser<'_> {
                     (_, Some(keyword)) => {
                         return Ok(ExprKind::Modified(keyword, self.type_operand()?));
                     }
+                    (Word::PackPart, _) if self.peek(1).is(Kind::OpenParen) => {
+                        let callee =
+                            Expr { kind: ExprKind::Name(token.text), span: self.advance() };
+                        return Ok(ExprKind::Call(
+                            Box::new(callee),
+                            self.arguments(Kind::CloseParen)?,
+                        ));
+                    }
                     (Word::FunctionType, _) => return self.nested(Self::function_type),
                     (Word::Unsigned, _) => {
                         return self.fail(

@@ -1,0 +1,8 @@
+float plain(float x) { return x; }
+float caller(float x) { return no_diff plain(x); }                  //~ E0700 not `[Differentiable]`
+[Differentiable] float value(float x) { return no_diff x; }         //~ E0700 detach
+[Differentiable] float borrowed(__constref float x) { return x; }   //~ E0700 `__constref`
+[Differentiable] void sink(float x, no_diff out float y) { y = x; } //~ E0701
+
+[BackwardDerivative(byValue)] float custom(float x) { return x; }   //~ E0703 must be `inout`
+void byValue(DifferentialPair<float> x, float adjoint) {}

@@ -1,0 +1,22 @@
+#include "put.slangh"
+
+struct Counter { int start; __init() { start = 4; } }
+struct Holder { static Counter shared; }
+static Counter global;
+int next() { static Counter own; return own.start++; }
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void main()
+{
+    put(int2(global.start, Holder.shared.start));   //= 4 4
+    put(int2(next(), next()));                      //= 4 5
+    switch (global.start)
+    {
+        {
+        case 4:
+            put(1);                                 //= 1
+        }
+    default:
+        put(2);                                     //= 2
+    }
+}
