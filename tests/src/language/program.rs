@@ -243,7 +243,7 @@ impl Program {
             2 if depth < 3 => self.jump(),
             3 => {
                 let Code(text, run) = self.place();
-                code(format!("{text} = T(no_diff next() % 3);\n"), move |frame| {
+                code(format!("{text} = T(next() % 3);\n"), move |frame| {
                     *frame.state = frame.state.wrapping_mul(5).wrapping_add(3);
                     let slot = run(frame);
                     frame.slots[slot] = ((*frame.state >> 2) % 3) as f64;
