@@ -60,18 +60,31 @@ pub fn request(invocation: &Invocation, module: &ModuleInput, import: &Import) -
     quote!(#path #name! { [#runtime::__private::expand] #header @ #tokens #received })
 }
 
+/// A [`Library`] as tokens.
+pub struct Answer {
+    pub tokens: TokenStream,
+    /// Of its binary.
+    pub hash: u64,
+}
+
+impl Library {
+    pub fn answer(&self) -> Answer {
+        let (binary, hash) = match &self.binary {
+            Binary::Bytes(bytes) => {
+                (Literal::byte_string(bytes).into_token_stream(), fingerprint(bytes))
+            }
+            Binary::Refused(reason) => (quote!(#reason), 0),
+            Binary::Broken(error) => (error.clone(), 0),
+        };
+        let block_layouts = &self.block_layouts;
+        let types = self.types.iter().map(|(hidden, name)| quote!(#hidden #name));
+        Answer { tokens: quote!((#binary #block_layouts #(#types)*)), hash }
+    }
+}
+
 /// The macro that answers a [`request`].
-pub fn offer(library: &Library, is_public: bool) -> TokenStream {
-    let (binary, contents) = match &library.binary {
-        Binary::Bytes(bytes) => {
-            (Literal::byte_string(bytes).into_token_stream(), fingerprint(bytes))
-        }
-        Binary::Refused(reason) => (quote!(#reason), 0),
-        Binary::Broken(error) => (error.clone(), 0),
-    };
-    let block_layouts = &library.block_layouts;
-    let types = library.types.iter().map(|(hidden, name)| quote!(#hidden #name));
-    let name = unique_name(contents);
+pub fn offer(Answer { tokens, hash }: &Answer, is_public: bool) -> TokenStream {
+    let name = unique_name(*hash);
     let (export, visibility) = match is_public {
         true => (quote!(#[allow(non_local_definitions)] #[macro_export]), quote!(pub)),
         false => (quote!(), quote!(pub(crate))),
@@ -80,7 +93,7 @@ pub fn offer(library: &Library, is_public: bool) -> TokenStream {
         #[doc(hidden)]
         #export
         macro_rules! #name {
-            ([$($callback:tt)*] $($state:tt)*) => { $($callback)*! { $($state)* (#binary #block_layouts #(#types)*) } };
+            ([$($callback:tt)*] $($state:tt)*) => { $($callback)*! { $($state)* #tokens } };
         }
         #[doc(hidden)]
         #visibility use #name as __shader_module;

@@ -36,6 +36,10 @@ impl<'a> Reporter<'a> {
         self.first_error.is_some()
     }
 
+    pub fn is_silent(&self) -> bool {
+        self.messages.is_empty() && !self.has_errors()
+    }
+
     pub fn first_error(&self) -> TokenStream {
         self.first_error.clone().unwrap_or_default()
     }

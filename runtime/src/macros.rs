@@ -6,6 +6,7 @@
 /// |---|---|
 /// | `pub mod name { …Slang… }` | Inline source. One `shader!` may hold several modules. |
 /// | `#[file = "shaders/x.slang"] pub mod x;` | Source from a file, relative to `Cargo.toml`. |
+/// | `#[file = "shaders/x.spv"] pub mod x;` | SPIR-V from any compiler. |
 /// | `use crate::lighting;` in a module | Imports another module, from any crate. `pub use` passes it on. |
 ///
 /// # Options

@@ -15,7 +15,8 @@ pub(crate) fn refuse_arrays_of_queries(session: &mut Session, module: &Module) {
     let is_query = |term| match term {
         Term::Struct(id, _) => {
             let symbol = module.structs[id].symbol;
-            &session.names[symbol.name] == "RayQuery" && session.sources.is_library(symbol.span)
+            session.names[symbol.name].starts_with("RayQuery<")
+                && session.sources.is_library(symbol.span)
         }
         _ => false,
     };

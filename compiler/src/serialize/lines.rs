@@ -107,8 +107,11 @@ impl Lines {
                     *last = b'\n';
                 }
             }
-            let source =
-                session.sources.add(path, Origin::Module, String::from_utf8_lossy(&text).into());
+            let source = session.sources.add(
+                path,
+                Origin::Module,
+                str::from_utf8(&text).unwrap_or_default().into(),
+            );
             for _ in 0..read_u32(&mut list)? {
                 let mark = LineMark {
                     from: read_u32(&mut list)?,

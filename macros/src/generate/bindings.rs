@@ -65,6 +65,7 @@ impl Generator<'_> {
             quote! {
                 #doc
                 pub mod #name {
+                    use super::#rt;
                     /// The index of the bind group, or descriptor set.
                     pub const GROUP: u32 = #group;
                     /// All members, whether or not an entry point uses them.

@@ -1,8 +1,8 @@
 //! The Rust functions for those that a shader marks `[HostCallable]`.
 
 use inslang_compiler::Scalar;
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
 
 use super::{Generator, Place, doc, number};
 use crate::model::types::HostType;
@@ -11,8 +11,10 @@ impl Generator<'_> {
     pub fn callable(&self, index: usize) -> TokenStream {
         let (rt, source, host) =
             (self.rt, &self.model.module.callables[index], &self.model.callables[index]);
-        // No parameter can hide it.
-        let frame = Ident::new("frame", Span::mixed_site());
+        let mut frame = format_ident!("frame");
+        while host.params.iter().any(|(name, _)| *name == frame) {
+            frame = format_ident!("{frame}_");
+        }
         let (mut params, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
         for (param, (name, ty)) in source.params.iter().zip(&host.params) {
             let (offset, stored) = (number(param.field.offset), self.host_type(ty, Place::Module));

@@ -48,6 +48,7 @@ impl Generator<'_> {
         quote! {
             #doc
             pub mod #name {
+                use super::#rt;
                 #spirv
                 #wgsl
                 /// What this entry point needs from its host.

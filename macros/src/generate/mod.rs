@@ -45,6 +45,11 @@ enum Place {
     Inner,
 }
 
+/// The name of the `inslang` crate in every generated module. `$crate` would not survive as text.
+pub fn runtime() -> TokenStream {
+    quote!(__inslang)
+}
+
 /// Also gives the hidden and the ordinary name of each type that importers reuse.
 pub fn module<'a>(
     rt: &'a TokenStream,

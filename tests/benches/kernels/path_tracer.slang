@@ -17,7 +17,7 @@ struct Random
 
     [mutating] float next()
     {
-        state = state * 747796405 + 2891336453;
+        state = state * 747796405 + 2891336453u;
         let word = ((state >> ((state >> 28) + 4)) ^ state) * 277803737;
         return float((word >> 22 ^ word) >> 8) / 16777216;
     }

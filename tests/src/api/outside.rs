@@ -216,3 +216,47 @@ fn a_diamond_of_crates_shares_one_struct_and_follows_its_library() {
         assert!(errors(&output).contains("Compiling app"), "{}", errors(&output));
     }
 }
+
+/// The macro keeps expansions between builds, so each is made twice.
+#[test]
+fn no_change_leaves_a_stale_expansion() {
+    let user = Crate::new("stale");
+    let write_main = |offset: u32, scale: u32| {
+        let source = format!(
+            "#![deny(warnings)]
+            gpu::shader! {{
+                mod library {{ static const int SCALE = {scale}; }}
+                #[include_dir = \"near\"] #[include_dir = \"far\"] #[define(OFFSET = {offset})] #[derive(Hash)]
+                mod m {{
+                    use super::library;
+                    import value;
+                    struct Pair {{ int frame; int other; }}
+                    [HostCallable] int sum(Pair frame) {{ return SCALE * VALUE + OFFSET - frame.other; }}
+                }}
+            }}
+            fn main() {{ print!(\"{{}}\", m::sum(m::Pair::new(0, 1))) }}"
+        );
+        user.write("main.rs", &source);
+    };
+    let write_value =
+        |path, value: u32| user.write(path, &format!("static const int VALUE = {value};"));
+    let assert_prints = |expected: &str| {
+        for emit in ["metadata", "link"] {
+            let output = user.build(emit);
+            assert!(output.status.success(), "{}", errors(&output));
+        }
+        assert_eq!(String::from_utf8_lossy(&user.run(&[]).stdout), expected);
+    };
+    _ = fs::remove_file(user.0.join("near/value.slang"));
+    write_main(1, 10);
+    write_value("far/value.slang", 2);
+    assert_prints("20");
+    write_value("far/value.slang", 3);
+    assert_prints("30");
+    write_value("near/value.slang", 4);
+    assert_prints("40");
+    write_main(2, 10);
+    assert_prints("41");
+    write_main(2, 20);
+    assert_prints("81");
+}

@@ -1,0 +1,140 @@
+//! Expansions that are kept in the target folder, since rustc expands every module on every check.
+//!
+//! An entry holds all that went into it, whole and not as a hash or a time: the macro's build, the
+//! user's tokens, and each answer that the compiler got from the disk, "not found" too. It is used
+//! only if all of that is still the same. A cache that cannot be read or written is a miss.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{env, fs, io, process};
+
+use inslang_compiler::{Disk, FileSystem, Source};
+use proc_macro2::TokenStream;
+
+use crate::input::{Invocation, ModuleInput, in_crate};
+use crate::link::{Answer, fingerprint};
+
+/// What a module without errors or warnings expands to. No token has a span of the user's.
+pub struct Expansion {
+    pub items: TokenStream,
+    pub answer: Answer,
+}
+
+/// The place of one module in the cache.
+pub struct Slot {
+    path: PathBuf,
+    key: String,
+}
+
+impl Slot {
+    /// `None` if the module's tokens mean more than their text says.
+    pub fn of(invocation: &Invocation, input: &ModuleInput) -> Option<Self> {
+        let tokens = input.tokens.to_string();
+        if tokens.contains("$crate") {
+            return None;
+        }
+        let (path, text) = match input.source() {
+            Source::File(path) => (path, None),
+            Source::Text { path, text } => (path, Some(text)),
+        };
+        // An editor and cargo each get a slot, and an edit to a body overwrites its entry.
+        let place = format!(
+            "{:?}",
+            (
+                (env::current_exe().ok(), env::current_dir().ok(), in_crate("")),
+                (input.name.span().unwrap().file(), path, input.options.compiler.webgpu),
+                text.is_none().then_some(&tokens),
+            )
+        );
+        let received = invocation.received.to_string();
+        let key = [env!("BUILD"), &place, &tokens, &text.unwrap_or_default(), &received].join("\0");
+        let name = format!("{:016x}", fingerprint(&place));
+        Some(Self { path: Path::new(env!("EXPANSIONS")).join(name), key })
+    }
+
+    pub fn load(&self) -> Option<Expansion> {
+        let bytes = fs::read(&self.path).ok()?;
+        let fields = split(&bytes)?;
+        let ([key, items, answer, hash], files) = fields.split_first_chunk()?;
+        let is_current = |[path, answers]: &[&[u8]; 2]| {
+            str::from_utf8(path).is_ok_and(|path| {
+                Recorder::answers(Path::new(path), &Disk.read(Path::new(path))) == *answers
+            })
+        };
+        if *key != self.key.as_bytes() || !files.as_chunks().0.iter().all(is_current) {
+            return None;
+        }
+        let tokens = |text| str::from_utf8(text).ok()?.parse::<TokenStream>().ok();
+        let hash = u64::from_le_bytes((*hash).try_into().ok()?);
+        Some(Expansion { items: tokens(items)?, answer: Answer { tokens: tokens(answer)?, hash } })
+    }
+
+    pub fn store(&self, expansion: &Expansion, files: &Recorder) -> Option<()> {
+        let Expansion { items, answer } = expansion;
+        let (items, tokens, hash) =
+            (items.to_string(), answer.tokens.to_string(), answer.hash.to_le_bytes());
+        let mut fields = vec![self.key.as_bytes(), items.as_bytes(), tokens.as_bytes(), &hash];
+        let files = files.0.lock().unwrap_or_else(PoisonError::into_inner);
+        for (path, answers) in files.iter() {
+            fields.extend([path.to_str()?.as_bytes(), answers.as_deref()?]);
+        }
+        // Another rustc may be reading the entry.
+        let draft = self.path.with_extension(process::id().to_string());
+        fs::write(&draft, join(&fields)).and_then(|()| fs::rename(draft, &self.path)).ok()
+    }
+}
+
+/// The disk, with a record of what it said about each path. `None` marks a file that has changed
+/// between two reads.
+#[derive(Default)]
+pub struct Recorder(Mutex<BTreeMap<PathBuf, Option<Vec<u8>>>>);
+
+impl Recorder {
+    fn answers(path: &Path, contents: &io::Result<Vec<u8>>) -> Vec<u8> {
+        let identity = Disk.identity(path).into_os_string().into_encoded_bytes();
+        match contents {
+            Ok(bytes) => join(&[&identity, bytes]),
+            Err(error) => error.kind().to_string().into_bytes(),
+        }
+    }
+}
+
+impl FileSystem for Recorder {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let contents = Disk.read(path);
+        let answers = Some(Self::answers(path, &contents));
+        let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = files.entry(path.into()).or_insert_with(|| answers.clone());
+        if *known != answers {
+            *known = None;
+        }
+        contents
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        _ = self.read(path);
+        Disk.identity(path)
+    }
+}
+
+/// Each field after its length, and all after their count.
+fn join(fields: &[&[u8]]) -> Vec<u8> {
+    let mut bytes = fields.len().to_le_bytes().to_vec();
+    for field in fields {
+        bytes.extend_from_slice(&field.len().to_le_bytes());
+        bytes.extend_from_slice(field);
+    }
+    bytes
+}
+
+fn split(bytes: &[u8]) -> Option<Vec<&[u8]>> {
+    let (count, mut rest) = bytes.split_first_chunk()?;
+    let field = |_| {
+        let (len, after) = rest.split_first_chunk()?;
+        let field;
+        (field, rest) = after.split_at_checked(usize::from_le_bytes(*len))?;
+        Some(field)
+    };
+    (0..usize::from_le_bytes(*count)).map(field).collect()
+}
