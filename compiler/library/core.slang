@@ -68,7 +68,8 @@ typealias __BuiltinRealType = __BuiltinFloatingPointType;
 [__intrinsic("reinterpret")] T reinterpret<T, U>(U value);
 
 /// A hash of a string literal, computed while compiling.
-[__intrinsic("string_hash")] int getStringHash(String text);
+[ForceInline] int getStringHash(constexpr String text) { return __string_hash(text); }
+[__intrinsic("string_hash")] int __string_hash(String text);
 
 /// An error, with the message, unless the condition is true while compiling.
 [__intrinsic("static_assert")] void static_assert(bool condition, String message);

@@ -59,11 +59,12 @@ impl Lowerer<'_, '_> {
             false => format!("the {noun} `{name}` is declared, but never defined"),
         };
         let place = self.checker.decls[decl].span;
-        // The fix of an `extern` lies in neither place, and its declaration may have no source.
-        let (at, other, role) = match self.checker.is_extern(decl) {
-            true => (self.span, place, "declared here"),
-            false => (place, self.span, "needed here"),
-        };
+        // Another module's declaration is not the user's to change, and may have no source.
+        let (at, other, role) =
+            match self.checker.decls[decl].module != crate::check::ModuleId::ROOT {
+                true => (self.span, place, "declared here"),
+                false => (place, self.span, "needed here"),
+            };
         self.checker.error(Diagnostic::MissingDefinition, at, message).related(other, role);
     }
 

@@ -26,3 +26,11 @@ extension Point
 [UnscopedEnum] enum class Scoped { A }          //~ E0208 cannot be unscoped
 [__AttributeUsage(_AttributeTargets.Struct)] struct ForStructsAttribute {}
 [ForStructs] void marked() {}                   //~ E0208 does not apply here
+
+void notAPack<T>() where nonempty(T) {}         //~ E0404 needs a pack
+void fillAll<each T>(out expand each T all) {}  //~ E0404 cannot be `out`
+interface IStore { associatedtype Item : IFloat; }
+struct Integers : IStore                        //~ E0402 `int` does not conform
+{
+    typealias Item = int;
+}

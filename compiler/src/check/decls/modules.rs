@@ -89,6 +89,10 @@ impl Checker<'_> {
             return Some(known);
         }
         let file = parse_file(self.session, source);
+        if import != Span::NONE && implemented(&file.decls).is_some() {
+            let message = "this file is part of another module; import that module";
+            self.session.report(Code::InvalidDeclaration, import, message);
+        }
         let stem =
             self.session.sources[source].path.file_stem().unwrap_or_default().to_string_lossy();
         let name = self.session.names.intern(&stem);
@@ -177,12 +181,40 @@ impl Checker<'_> {
         }
         self.modules[module].files.push(source);
         let file = parse_file(self.session, source);
-        if !file.decls.iter().any(|it| matches!(it.kind, DeclKind::Implementing)) {
-            let message = "a file that `__include` names must begin with `implementing <module>;`";
+        let problem = match implemented(&file.decls) {
+            None => Some(
+                "a file that `__include` names must begin with `implementing <module>;`".into(),
+            ),
+            Some(name) if !self.is_name_of(name, module) => Some(format!(
+                "this file implements another module than `{}`",
+                self.text(self.modules[module].name)
+            )),
+            Some(_) => None,
+        };
+        if let Some(message) = problem {
             self.session.report(Code::InvalidDeclaration, span, message);
         }
         self.modules[module].syntax.extend_from_slice(&file.decls);
         self.collect_all(self.modules[module].scope, &file.decls);
+    }
+
+    /// A module goes by the name of its file, and by that in its `module` line.
+    fn is_name_of(&self, wanted: Name, module: ModuleId) -> bool {
+        let simple = |name: Name| {
+            self.text(name)
+                .rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches(".slang")
+                .replace('-', "_")
+                .to_lowercase()
+        };
+        let module = &self.modules[module];
+        let declared = module.syntax.iter().filter(|it| matches!(it.kind, DeclKind::Module));
+        declared
+            .map(|it| it.name.name)
+            .chain([module.name])
+            .any(|name| simple(name) == simple(wanted))
     }
 
     /// Whether the code being checked has imported the module of a declaration.
@@ -217,6 +249,11 @@ impl Checker<'_> {
         let target = self.type_of(decl);
         self.as_kind(target, Kind::Struct).map_or(decl, |it| it.decl)
     }
+}
+
+/// The module in a file's `implementing` line.
+fn implemented(decls: &[Rc<ast::Decl>]) -> Option<Name> {
+    decls.iter().find(|it| matches!(it.kind, DeclKind::Implementing)).map(|it| it.name.name)
 }
 
 /// A file that has no `module` line and never says who may see a name shows all its names.

@@ -157,6 +157,13 @@ impl Checker<'_> {
                 let message = "this parameter needs a default value, since the one before has one";
                 self.error(Code::InvalidDeclaration, span, message);
             }
+            if matches!(mode, Some(Mode::Out | Mode::InOut)) && self.is_pack(ty) {
+                self.error(
+                    Code::InvalidPack,
+                    span,
+                    "a pack cannot be `out` or `inout`; return a `Tuple`",
+                );
+            }
             if has_default && matches!(mode, Some(Mode::Out | Mode::InOut)) {
                 self.error(
                     Code::InvalidDeclaration,

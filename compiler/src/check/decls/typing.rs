@@ -253,6 +253,17 @@ impl Checker<'_> {
                     Type::Named(it) if self.inherits_from(it.decl, decl) => {
                         format!("`{}` inherits from itself", self.name(decl))
                     }
+                    Type::Named(it)
+                        if kind != Kind::AssociatedType
+                            && kind != Kind::GlobalTypeParam
+                            && self.is_sealed(it.decl) =>
+                    {
+                        format!(
+                            "only its own module can inherit from `{}`, which is {}",
+                            self.show(base),
+                            if is_struct { "not `[open]`" } else { "`[sealed]`" }
+                        )
+                    }
                     _ if self.is_interface(base) => {
                         bases.push((base, syntax.span));
                         continue;
@@ -276,6 +287,16 @@ impl Checker<'_> {
             }
         }
         bases
+    }
+
+    /// A struct is sealed to other modules unless it says otherwise, and an interface is open.
+    fn is_sealed(&self, base: DeclId) -> bool {
+        let it = &self.decls[base];
+        ![self.module(), super::ModuleId::LIBRARY].contains(&it.module)
+            && match it.kind {
+                Kind::Struct => self.attribute(base, "open").is_none(),
+                _ => self.attribute(base, "sealed").is_some(),
+            }
     }
 
     pub fn conjuncts(&self, ty: Ty) -> Vec<Ty> {

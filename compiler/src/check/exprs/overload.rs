@@ -126,6 +126,7 @@ impl Checker<'_> {
                 generality,
                 it.defaults,
                 it.found.distance,
+                self.decls[decl].module != self.module(),
             )
         };
         key(a).cmp(&key(b)).then_with(|| {

@@ -26,6 +26,8 @@ impl Checker<'_> {
         let ty = value.map_or(ty, |it| self.ty(it));
         let operation = if self.is_interface(wanted) && self.is_optional_bound(ty, wanted) {
             Operation::Conforms
+        } else if self.is_interface(wanted) && self.witness(ty, wanted).is_some() {
+            return self.push(ExprKind::Int(1), Ty::BOOL, span);
         } else if self.check_comparable(ty, wanted, span) {
             Operation::SameType
         } else {

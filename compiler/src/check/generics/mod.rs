@@ -115,7 +115,14 @@ impl Checker<'_> {
                 }
             }
             ast::Constraint::NonEmpty(pack) => {
-                let pack = self.generic_argument(pack);
+                let (span, pack) = (pack.span, self.generic_argument(pack));
+                if pack != Ty::ERROR && !self.is_pack(pack) {
+                    self.error(
+                        Code::InvalidPack,
+                        span,
+                        format!("`nonempty` needs a pack, not `{}`", self.show(pack)),
+                    );
+                }
                 self.add_constraint(decl, Constraint::NonEmpty(pack));
             }
             ast::Constraint::Converts { to, from, implicit } => {

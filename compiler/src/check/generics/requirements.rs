@@ -86,7 +86,7 @@ impl Checker<'_> {
             let constraint = self.subst_constraint(constraint, args);
             self.holds(constraint) || {
                 let reason = self.explain_unmet(constraint);
-                self.report_unmet(table, requirement, Some(reason));
+                self.report_unmet_bound(table, requirement, reason);
                 false
             }
         })
@@ -373,6 +373,21 @@ impl Checker<'_> {
         all.iter()
             .find(|it| it.0 == table.interface)
             .map_or(self.decls[table.owner].span, |it| it.2)
+    }
+
+    /// The associated type may be right as it is, and lack a conformance, so the error is not at it.
+    fn report_unmet_bound(&mut self, id: TableId, requirement: DeclId, reason: String) {
+        let table = self.conformances.tables[id];
+        let message = format!(
+            "the `{}` of `{}` is not what `{}` asks for: {reason}",
+            self.name(requirement),
+            self.show(table.subject),
+            self.show(table.interface)
+        );
+        let (stated, place) = (self.stated_at(table), self.decls[requirement].span);
+        self.session
+            .report(Code::MissingRequirement, stated, message)
+            .related(place, "the requirement is here");
     }
 
     fn report_unmet(&mut self, id: TableId, mut requirement: DeclId, reason: Option<String>) {

@@ -352,7 +352,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The span of the declaration's name covers the path. Only `module` declares that name.
+    /// The span of the declaration's name covers the path. For `module` and `implementing`, the name is its end.
     fn module_reference(&mut self, word: Word, decl: &mut Decl) -> Parsed<()> {
         let start = self.token.span;
         let path = match self.token.kind {
@@ -372,7 +372,6 @@ impl Parser<'_> {
         };
         decl.name.span = self.span_from(start);
         decl.kind = match (word, path) {
-            (Word::Implementing, _) => DeclKind::Implementing,
             (Word::Import, path) => DeclKind::Import(path),
             (Word::Include, path) => DeclKind::Include(path),
             (_, path) => {
@@ -380,7 +379,7 @@ impl Parser<'_> {
                     ModulePath::Quoted(name) => name,
                     ModulePath::Dotted(parts) => parts[parts.len() - 1],
                 };
-                DeclKind::Module
+                if matches!(word, Word::Module) { DeclKind::Module } else { DeclKind::Implementing }
             }
         };
         self.expect_semicolon()
