@@ -296,6 +296,12 @@ impl Collector<'_> {
                 let message =
                     format!("a storage buffer holds plain data, but `{name}` is or has a resource");
                 self.session.report(Code::InvalidBufferContents, holder.span, message);
+            } else if !has_bytes(self.module, contents)
+                && !matches!(kind, BufferKind::ByteAddress { .. })
+            {
+                let name = self.module.display(&self.session.names, contents);
+                let message = format!("a storage buffer holds plain data, and `{name}` is none");
+                self.session.report(Code::InvalidBufferContents, holder.span, message);
             }
             self.leaf(ty, holder, true);
         }
@@ -337,5 +343,17 @@ impl Collector<'_> {
             self.layouts.check(self.session, self.module, laid, may_have_tail, holder.span);
         }
         self.bindings.leaves.push(leaf);
+    }
+}
+
+/// Whether the type has a layout, if only that of an empty struct.
+fn has_bytes(module: &Module, ty: Ty) -> bool {
+    match module.terms[ty] {
+        Term::Array(element, _) | Term::RuntimeArray(element) | Term::Atomic(element) => {
+            has_bytes(module, element)
+        }
+        term => {
+            matches!(term, Term::Scalar(_) | Term::Vector(..) | Term::Matrix(..) | Term::Struct(..))
+        }
     }
 }

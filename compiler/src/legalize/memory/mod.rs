@@ -241,7 +241,7 @@ impl Lowering<'_> {
     fn bytes(&mut self, builder: &mut Builder, buffer: Place, offset: Value, ty: Ty) -> Place {
         let Storages { session, layouts, .. } = &mut self.storages;
         let laid = layouts.lay_out(builder.module, ty, Layout::Scalar, None);
-        if !builder.module.is_plain_data(ty) {
+        if ty == Ty::VOID || !builder.module.is_plain_data(ty) {
             let ty = builder.module.display(&session.names, ty);
             let message = format!("a byte-address buffer holds plain data, which `{ty}` is not");
             session.report(Code::InvalidBufferContents, builder.span, message);

@@ -25,7 +25,7 @@ const THREADS: u64 = 4;
 const BUFFER_WORDS: u64 = THREADS * PACK * program::SCALARS as u64 * 4;
 
 /// That says nothing about this compiler, so it is printed and fails no test.
-const SLANGC_FAILS: &str = "slangc crashes, or writes invalid SPIR-V";
+const SLANGC_FAILS: &str = "slangc crashes, hangs or writes invalid SPIR-V";
 
 const PRELUDE: &str = "ConstantBuffer<All> uniforms;
 StructuredBuffer<All> plain;
@@ -136,9 +136,10 @@ fn beside_slangc(case: &mut Case, text: &str) -> Outcome {
     let mut module = compile(case, text, Optimization::Full)?;
     let expected = interpret(&module, case)?;
     let source = save("slangc", text);
-    let (mut command, output) = (Command::new("slangc"), source.with_extension("spv"));
+    let (mut command, output) = (Command::new("sh"), source.with_extension("spv"));
+    command.args(["-c", r#"ulimit -t 15 && exec slangc "$@""#, "sh"]);
     command.arg(&source).args(["-target", "spirv", "-O0", "-o"]).arg(&output);
-    let ended = command.output().expect("slangc is on the PATH");
+    let ended = command.output().expect("there is a shell");
     if ended.status.code().is_none() {
         return Err(SLANGC_FAILS.into());
     }
