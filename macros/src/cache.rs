@@ -65,7 +65,9 @@ impl Slot {
         if *key != self.key.as_bytes() || !files.as_chunks().0.iter().all(is_current) {
             return None;
         }
-        let tokens = |text| str::from_utf8(text).ok()?.parse::<TokenStream>().ok();
+        // proc-macro2 would first read it with a lexer of its own, which is slower than compiling.
+        let tokens =
+            |text| Some(str::from_utf8(text).ok()?.parse::<proc_macro::TokenStream>().ok()?.into());
         let hash = u64::from_le_bytes((*hash).try_into().ok()?);
         Some(Expansion { items: tokens(items)?, answer: Answer { tokens: tokens(answer)?, hash } })
     }

@@ -37,6 +37,7 @@ impl Parse for Library {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let content;
         parenthesized!(content in input);
+        let block_layouts = content.parse::<LitStr>()?.value();
         let binary = if let Some(bytes) = content.parse::<Option<LitByteStr>>()? {
             Binary::Bytes(bytes.value().into())
         } else if let Some(reason) = content.parse::<Option<LitStr>>()? {
@@ -44,7 +45,7 @@ impl Parse for Library {
         } else {
             Binary::Broken(content.parse()?)
         };
-        let (block_layouts, mut types) = (content.parse::<LitStr>()?.value(), Vec::new());
+        let mut types = Vec::new();
         while !content.is_empty() {
             types.push((content.parse()?, content.parse()?));
         }
@@ -78,7 +79,7 @@ impl Library {
         };
         let block_layouts = &self.block_layouts;
         let types = self.types.iter().map(|(hidden, name)| quote!(#hidden #name));
-        Answer { tokens: quote!((#binary #block_layouts #(#types)*)), hash }
+        Answer { tokens: quote!((#block_layouts #binary #(#types)*)), hash }
     }
 }
 
