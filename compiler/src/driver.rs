@@ -117,6 +117,7 @@ fn compile_here(
     phases: Phases,
 ) -> Compilation {
     let mut clock = Clock { last: Instant::now(), timings: Vec::new() };
+    reserve_heap();
     let mut session = Session::new(options.clone(), files);
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         session.check_warning_options();
@@ -137,6 +138,14 @@ fn compile_here(
         ir: session.ir_dump,
         timings: clock.timings,
         ..product.unwrap_or_default()
+    }
+}
+
+/// glibc grows a new thread's heap by a system call for each page, unless it has once been larger.
+/// The first block only makes it take the second from that heap. Neither is touched.
+fn reserve_heap() {
+    for bytes in [4 << 20, 3 << 20] {
+        std::hint::black_box(Vec::<u8>::with_capacity(bytes));
     }
 }
 
