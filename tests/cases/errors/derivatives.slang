@@ -6,3 +6,12 @@ float caller(float x) { return no_diff plain(x); }                  //~ E0700 no
 
 [BackwardDerivative(byValue)] float custom(float x) { return x; }   //~ E0703 must be `inout`
 void byValue(DifferentialPair<float> x, float adjoint) {}
+
+[Differentiable]
+float power(float x, int from)
+{
+    for (int i = from; i < 3; i++) x *= x;                          //~ E0702
+    for (int i = 1; i < 8; i *= 2) x *= x;                          //~ E0702
+    for (int i = 0; i < 3; from++) x *= x;                          //~ E0702
+    return x;
+}

@@ -9,7 +9,7 @@ use super::{Customs, Direction};
 use crate::base::{Handle, Name};
 use crate::check::exprs::{Meaning, Object, Overloads};
 use crate::check::names::Found;
-use crate::check::{Args, Checker, DeclId, ExprId, ExprKind, ModuleId, Parameter, Query, Ty};
+use crate::check::{Args, Checker, DeclId, ExprId, ExprKind, Mode, ModuleId, Parameter, Query, Ty};
 use crate::diagnostic::Code;
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident};
@@ -219,15 +219,18 @@ impl Checker<'_> {
         if let ExprKind::Call(found) = &self.exprs[call].kind {
             let (found, wanted) = (self.signature(found.callee.decl), self.signature(made));
             let mut params = found.params.iter().rev().zip(wanted.params.iter().rev());
-            let is_lost = |(found, wanted): &(&Parameter, &Parameter)| {
-                wanted.mode.writes() && !found.mode.writes() && wanted.name != Name::THIS
+            let keyword = |mode| match mode {
+                Mode::In | Mode::ConstRef => "in",
+                Mode::Out => "out",
+                Mode::InOut | Mode::Ref => "inout",
             };
-            if let Some((param, _)) = params.find(is_lost) {
-                return self.fail(
-                    Code::TypeMismatch,
-                    span,
-                    format!("`{}` must be `inout`", self.text(param.name)),
-                );
+            let differs = |(found, wanted): &(&Parameter, &Parameter)| {
+                keyword(wanted.mode) != keyword(found.mode) && wanted.name != Name::THIS
+            };
+            if let Some((found, wanted)) = params.find(differs) {
+                let message =
+                    format!("`{}` must be `{}`", self.text(found.name), keyword(wanted.mode));
+                return self.fail(Code::TypeMismatch, span, message);
             }
         }
         if self.signature(made).result == Ty::VOID && !matches!(self.ty(call), Ty::VOID | Ty::ERROR)

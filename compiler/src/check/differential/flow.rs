@@ -3,9 +3,9 @@
 //! Values and variables make a graph, without regard to order. A node *carries* a derivative if a
 //! differentiable parameter reaches it, and is *needed* if it reaches a differentiable output.
 
-use crate::base::{Map, Set};
+use crate::base::{BinaryOp, Map, Set};
 use crate::check::{
-    Checker, DeclId, ExprId, ExprKind, Kind, Label, LocalId, Loop, ModuleId, Stmt, StmtKind,
+    Checker, DeclId, ExprId, ExprKind, Kind, Label, LocalId, Loop, Mode, ModuleId, Stmt, StmtKind,
 };
 use crate::diagnostic::Code;
 use crate::ir::Unrolling;
@@ -39,6 +39,8 @@ struct Flow<'c, 's> {
     suspects: Vec<Suspect>,
     /// Each variable that is written, in order.
     writes: Vec<LocalId>,
+    /// The initializer of each variable.
+    starts: Map<LocalId, ExprId>,
     /// Inside a `no_diff`.
     is_excused: bool,
 }
@@ -60,10 +62,10 @@ impl Checker<'_> {
         let mut sinks = Vec::new();
         let skipped = usize::from(signature.receiver.is_some());
         for (param, at) in signature.params.iter().zip(skipped..) {
-            if param.mode == crate::check::Mode::Out && !slots[at].1 {
+            if param.mode == Mode::Out && !slots[at].1 {
                 sinks.push(body.params[at]);
             }
-            if param.mode == crate::check::Mode::ConstRef && slots[at].1 {
+            if param.mode == Mode::ConstRef && slots[at].1 {
                 self.error(
                     Code::NotDifferentiable,
                     param.span,
@@ -71,9 +73,7 @@ impl Checker<'_> {
                 );
             }
         }
-        if signature.receiver.is_some_and(|it| it.mode == crate::check::Mode::ConstRef)
-            && slots[0].1
-        {
+        if signature.receiver.is_some_and(|it| it.mode == Mode::ConstRef) && slots[0].1 {
             self.error(
                 Code::NotDifferentiable,
                 self.decls[decl].span,
@@ -82,7 +82,7 @@ impl Checker<'_> {
         }
         self.assume_equalities();
         let needs_backward = self.requested_directions(decl).backward;
-        let (suspects, writes) = Default::default();
+        let (suspects, writes, starts) = Default::default();
         let mut flow = Flow {
             checker: self,
             needs_backward,
@@ -90,6 +90,7 @@ impl Checker<'_> {
             edges,
             suspects,
             writes,
+            starts,
             is_excused: false,
         };
         flow.statement(&body.code, slots.last().is_some_and(|it| it.1));
@@ -116,6 +117,24 @@ fn reach(start: Node, edges: impl Iterator<Item = (Node, Node)>) -> Set<Node> {
     seen
 }
 
+/// Whether a loop's step adds to the counter, subtracts from it, or assigns to it.
+fn counts(checker: &Checker, step: ExprId, counter: LocalId) -> bool {
+    let is_counter =
+        |place: ExprId| matches!(checker.exprs[place].kind, ExprKind::Local(it) if it == counter);
+    match checker.exprs[step].kind {
+        ExprKind::Sequence(a, b) => counts(checker, a, counter) || counts(checker, b, counter),
+        ExprKind::Assign(place, _) => is_counter(place),
+        ExprKind::Update(update) => {
+            is_counter(update.place)
+                && matches!(
+                    checker.exprs[update.new].kind,
+                    ExprKind::Binary(BinaryOp::Add | BinaryOp::Subtract, ..)
+                )
+        }
+        _ => false,
+    }
+}
+
 fn ends_by_leaving(stmt: &Stmt, label: Label) -> bool {
     match &stmt.kind {
         StmtKind::Return(_) => true,
@@ -139,6 +158,7 @@ impl Flow<'_, '_> {
             | &StmtKind::Throw(value, _)
             | &StmtKind::InitializeOnce(_, value) => self.value(value),
             &StmtKind::Declare(local, Some(value)) => {
+                self.starts.insert(local, value);
                 self.value(value);
                 self.edges.push((Node::Value(value), Node::Variable(local)));
             }
@@ -178,7 +198,7 @@ impl Flow<'_, '_> {
         }
     }
 
-    /// A loop needs no attribute if it compares a constant with a counter that only its step changes.
+    /// A loop needs no attribute if its step alone takes a counter from one constant to another.
     fn check_bound(&mut self, it: &Loop, first_write: usize, span: Span) {
         let runs_once = !it.is_continued && ends_by_leaving(&it.body, it.label);
         if runs_once || it.max_iterations.is_some() || matches!(it.unrolling, Unrolling::Forced(_))
@@ -193,10 +213,12 @@ impl Flow<'_, '_> {
                 while let ExprKind::Convert(inner) = checker.exprs[counter].kind {
                     counter = inner;
                 }
-                let is_steady = |local| !self.writes[first_write..].contains(&local);
-                matches!(checker.exprs[counter].kind, ExprKind::Local(local) if is_steady(local))
-                    && it.step.is_some()
+                let ExprKind::Local(local) = checker.exprs[counter].kind else { return false };
+                let start = self.starts.get(&local);
+                !self.writes[first_write..].contains(&local)
+                    && it.step.is_some_and(|step| counts(checker, step, local))
                     && is_constant(checker, &limit)
+                    && start.is_none_or(|start| is_constant(checker, start))
             }),
             _ => it.condition.is_some_and(|it| checker.fold_to_int(it) == Some(0)),
         };
@@ -334,7 +356,7 @@ impl Flow<'_, '_> {
         let name = checker.name(callee).to_owned();
         let mut sources = Vec::new();
         for (at, (&arg, mode)) in args.iter().zip(modes).enumerate() {
-            if carries(at) && mode != crate::check::Mode::Out {
+            if carries(at) && mode != Mode::Out {
                 sources.push(Node::Value(arg));
             }
             if !mode.writes() {

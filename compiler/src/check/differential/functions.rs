@@ -7,7 +7,8 @@ use crate::base::Name;
 use crate::check::exprs::{Meaning, Object, Overloads};
 use crate::check::names::Found;
 use crate::check::{
-    Call, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, Parameter, Query, Signature, Ty,
+    Builtin, Call, Checker, Constraint, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, ModuleId,
+    Parameter, Query, ScalarSet, Signature, Ty,
 };
 use crate::diagnostic::Code;
 use crate::source::Span;
@@ -134,7 +135,7 @@ impl Checker<'_> {
         let (signature, pairs) = self.derivative_signature(original, direction, is_this_explicit);
         let derivative = self.twin(original, signature);
         let original = if self.attribute(original, "__intrinsic").is_some() {
-            self.wrap_intrinsic(original)
+            self.wrap_function(original)
         } else {
             original
         };
@@ -143,11 +144,36 @@ impl Checker<'_> {
         derivative
     }
 
-    /// An intrinsic is no function in the IR.
-    fn wrap_intrinsic(&mut self, intrinsic: DeclId) -> DeclId {
-        let signature = self.signature(intrinsic);
-        let wrapper = self.twin(intrinsic, (*signature).clone());
-        let (callee, span) = (self.own_reference(intrinsic), self.decls[intrinsic].span);
+    /// A function of the library that takes any numbers has a derivative only where they are floats.
+    fn for_floats(&mut self, function: DeclId) -> DeclId {
+        if self.decls[function].module != ModuleId::LIBRARY || self.is_made_up(function) {
+            return function;
+        }
+        let mut constraints = self.constraints(function).to_vec();
+        let before = constraints.len();
+        for at in 0..before {
+            if let Constraint::Conforms { subject, interface, .. } = constraints[at]
+                && let Some((Builtin::Class(class), _)) = self.as_builtin(interface)
+                && ScalarSet::FLOATS.is_within(class.scalars)
+                && class.scalars != ScalarSet::FLOATS
+            {
+                let interface = self.library_type("__Floats", &[]);
+                constraints.push(Constraint::Conforms { subject, interface, optional: false });
+            }
+        }
+        if constraints.len() == before {
+            return function;
+        }
+        let narrowed = self.wrap_function(function);
+        self.decls[narrowed].constraints = Some(Rc::new(constraints));
+        narrowed
+    }
+
+    /// A function that only calls another, such as an intrinsic, which is no function in the IR.
+    fn wrap_function(&mut self, inner: DeclId) -> DeclId {
+        let signature = self.signature(inner);
+        let wrapper = self.twin(inner, (*signature).clone());
+        let (callee, span) = (self.own_reference(inner), self.decls[inner].span);
         let body = self.within(wrapper, |this| {
             this.made_up_body(wrapper, |this, receiver, args| {
                 let args = receiver.into_iter().chain(args.iter().copied()).collect();
@@ -199,10 +225,9 @@ impl Checker<'_> {
         let direction = if is_backward { Direction::Reverse } else { Direction::Forward };
         let is_this_explicit = matches!(overloads.object, Object::Type);
         for found in &mut overloads.candidates {
-            *found = Found {
-                decl: self.derivative_of(found.decl, direction, is_this_explicit),
-                ..*found
-            };
+            let original = self.for_floats(found.decl);
+            *found =
+                Found { decl: self.derivative_of(original, direction, is_this_explicit), ..*found };
         }
         Meaning::Functions(overloads)
     }
@@ -227,7 +252,7 @@ impl Checker<'_> {
                 let it = &self.decls[it];
                 it.kind == Kind::Function
                     && it.syntax.modifiers.attributes.is_empty()
-                    && it.module != crate::check::ModuleId::LIBRARY
+                    && it.module != ModuleId::LIBRARY
             });
         let message = match self.exprs[value].kind {
             ExprKind::Local(_)

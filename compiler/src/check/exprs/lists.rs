@@ -260,9 +260,7 @@ impl Checker<'_> {
             });
             parts.push(match decl {
                 _ if matches!(field.role, FieldRole::Base) => self.take_base(ty, items),
-                _ if matches!(field.role, FieldRole::BitFields(_)) => {
-                    self.push(ExprKind::Zero, ty, span)
-                }
+
                 _ if !items.rest.is_empty() && !is_hidden => self.take(ty, items),
                 Some(decl) if self.decls[decl].has_initializer() && self.reads_this(decl) => {
                     late.push((DeclRef { decl, ..it }, at, ty));

@@ -9,8 +9,8 @@ use crate::base::Name;
 use crate::check::generics::{Constraint, Unsolved};
 use crate::check::names::Found;
 use crate::check::{
-    Args, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, ModuleId, Parameter, Signature,
-    Ty, Type, count,
+    Args, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, ModuleId, Parameter, Shape,
+    Signature, Ty, Type, count,
 };
 use crate::diagnostic::Code;
 use crate::source::Span;
@@ -61,7 +61,9 @@ impl Checker<'_> {
                     Err(rejection) => rejected.push((found.decl, rejection)),
                 }
             }
-            if !matches.is_empty() {
+            // An enum converts to a number, but `max` of two should be an enum again.
+            let is_enum = |&arg: &ExprId| self.as_kind(self.ty(arg), Kind::Enum).is_some();
+            if !matches.is_empty() && !args.first().is_some_and(is_enum) {
                 break;
             }
         }
@@ -177,9 +179,37 @@ impl Checker<'_> {
     ) -> Result<Vec<Ty>, String> {
         let mut given = self.types[found.outer].to_vec();
         if let Some(explicit) = explicit {
-            given.extend(self.assign_arguments(found.decl, explicit, false)?);
+            let shaped = self.as_one_shape(found.decl, explicit);
+            given.extend(self.assign_arguments(
+                found.decl,
+                if shaped.is_some() { shaped.as_slice() } else { explicit },
+                false,
+            )?);
         }
         Ok(given)
+    }
+
+    /// Where our library has one function for all shapes, Slang's has `f<T, N>` and `f<T, R, C>`.
+    fn as_one_shape(&mut self, function: DeclId, explicit: &[Ty]) -> Option<Ty> {
+        let it = &self.decls[function];
+        if it.module != ModuleId::LIBRARY
+            || it.written_params().len() != 1
+            || it.kind != Kind::Function
+        {
+            return None;
+        }
+        let (&element, sizes) = explicit.split_first()?;
+        let term = match *sizes {
+            _ if !sizes.iter().all(|&it| self.is_value_term(it))
+                || self.numeric(element)?.shape != Shape::Scalar =>
+            {
+                return None;
+            }
+            [len] => Type::Vector(element, len),
+            [rows, columns] => Type::Matrix(element, rows, columns),
+            _ => return None,
+        };
+        Some(self.types.intern(term))
     }
 
     pub(super) fn try_candidate(
@@ -269,7 +299,13 @@ impl Checker<'_> {
             (_, ExprKind::FunctionValue(_)) => self.function_object(arg),
             (Type::Param(_, at), _) if at as usize >= given && self.is_interface(self.ty(arg)) => {
                 let constrains = |it: &Constraint| matches!(*it, Constraint::Conforms { subject, .. } if subject == pattern);
-                if self.constraints(callee).iter().any(constrains) { self.open(arg) } else { arg }
+                if self.constraints(callee).iter().any(constrains)
+                    || self.is_only_passed_once(callee, pattern)
+                {
+                    self.open(arg)
+                } else {
+                    arg
+                }
             }
             (Type::Param(_, at), _)
                 if at as usize >= given && !self.constraints(callee).is_empty() =>
@@ -278,6 +314,16 @@ impl Checker<'_> {
             }
             _ => arg,
         }
+    }
+
+    /// Whether nothing else in the signature depends on the type, so that opening loses nothing.
+    fn is_only_passed_once(&mut self, callee: DeclId, ty: Ty) -> bool {
+        let signature = self.signature(callee);
+        let mut uses = signature.params.iter().filter(|it| self.types.mentions(it.ty, ty));
+        self.decls[callee].module != ModuleId::LIBRARY
+            && uses.next().is_some_and(|it| it.mode == Mode::In)
+            && uses.next().is_none()
+            && !self.types.mentions(signature.result, ty)
     }
 
     fn inference_pairs(

@@ -108,6 +108,7 @@ impl Checker<'_> {
                 Some((ty, Strength::Joinable)) => self.nearest_fit(param, ty, &constraints),
                 Some((ty, _)) => ty,
                 None if self.decls[param].is_pack() => self.pack(&[]),
+                None if self.index.matrix_orders.contains(&param) => self.types.int(0),
                 None => {
                     let known = self.types.list(&args);
                     self.default_argument_of(param, known).ok_or(Unsolved::Unknown(param))?

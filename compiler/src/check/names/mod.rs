@@ -26,6 +26,8 @@ pub(super) struct Index {
     pub has_user_operators: bool,
     /// Types with a base or member that was reported, which may have supplied anything.
     pub broken: Set<DeclId>,
+    /// The generic parameters that stand for the order of a matrix.
+    pub matrix_orders: Set<DeclId>,
     pub opened_variables: Map<u32, super::LocalId>,
     pub namesakes: Map<(DeclId, Name), u32>,
     pub unfolded: Map<DeclRef, Ty>,

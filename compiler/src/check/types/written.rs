@@ -4,7 +4,7 @@ use super::{Args, Ty, Type};
 use crate::check::exprs::Meaning;
 use crate::check::generics::Obligation;
 use crate::check::names::Found;
-use crate::check::{Checker, DeclId, DeclRef, Kind, count};
+use crate::check::{Builtin, Checker, DeclId, DeclRef, Kind, count};
 use crate::diagnostic::Code;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -146,10 +146,8 @@ impl Checker<'_> {
                 "the elements of an array need a fixed length"
             }
             Type::Named(it)
-                if matches!(
-                    self.decls[it.decl].builtin,
-                    Some(crate::check::Builtin::Buffer(_))
-                ) && self.types[it.args].first() == Some(&Ty::VOID) =>
+                if matches!(self.decls[it.decl].builtin, Some(Builtin::Buffer(_)))
+                    && self.types[it.args].first() == Some(&Ty::VOID) =>
             {
                 "a buffer cannot hold `void`"
             }
@@ -172,6 +170,16 @@ impl Checker<'_> {
         if written.contains(&Ty::ERROR) {
             return Ty::ERROR;
         }
+        // The order of a matrix is no part of its type, so a parameter for it can be anything.
+        let written = match (self.decls[decl].builtin, written) {
+            (Some(Builtin::Matrix), &[_, _, _, order])
+                if let Type::Param(param, _) = self.types[order] =>
+            {
+                self.index.matrix_orders.insert(param);
+                &written[..3]
+            }
+            _ => written,
+        };
         let mut args = self.types[found.outer].to_vec();
         match self.assign_arguments(decl, written, true) {
             Ok(own) => args.extend(own),

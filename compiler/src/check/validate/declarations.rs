@@ -280,7 +280,9 @@ impl Checker<'_> {
         }
         for param in self.decls[decl].params.clone() {
             let ty = self.param_type(param);
-            if target != Ty::ERROR && !sources.iter().any(|&source| self.types.mentions(source, ty))
+            if target != Ty::ERROR
+                && !self.index.matrix_orders.contains(&param)
+                && !sources.iter().any(|&source| self.types.mentions(source, ty))
             {
                 let message =
                     format!("the extended type does not determine `{}`", self.name(param));
