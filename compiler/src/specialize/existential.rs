@@ -251,6 +251,9 @@ impl Specializer<'_> {
         let ty = self.concretize(actual);
         if let Term::Symbolic(Symbolic::Opened { .. }) = self.generic.terms[dependent] {
             let interface = self.interface_of_opened(dependent);
+            if self.failed {
+                return self.b.zero(ty);
+            }
             let payload = self.b.field(value, PAYLOAD);
             return self.unpack(self.interfaces[interface].payload, payload, ty);
         }
@@ -299,6 +302,9 @@ impl Specializer<'_> {
         actual: Ty,
         convert: &mut dyn FnMut(&mut Self, Value, Ty, Ty) -> Value,
     ) -> Vec<Value> {
+        if !self.failed && self.b.module.part_count(self.b.ty(value)).is_none() {
+            self.inconsistent("a type holds the contents of an interface value that is not open");
+        }
         if self.failed {
             return Vec::new();
         }
