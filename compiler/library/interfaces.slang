@@ -4,6 +4,10 @@ interface IComparable
     bool equals(This other);
     bool lessThan(This other);
     bool lessThanOrEquals(This other);
+
+    // For `min` and `max`, which take vectors and matrices by component.
+    [__supplied] This __lesser(This other) { return other.lessThan(this) ? other : this; }
+    [__supplied] This __greater(This other) { return lessThan(other) ? other : this; }
 }
 
 /// Types with a least and a greatest value.
@@ -119,6 +123,8 @@ extension<T : __Shapes> T : IComparable, IDefaultInitializable
     bool equals(T other) { return __all(this == other); }
     bool lessThan(T other) { return __front(this) < __front(other); }
     bool lessThanOrEquals(T other) { return __front(this) <= __front(other); }
+    T __lesser(T other) { return __select<T>(other < this, other, this); }
+    T __greater(T other) { return __select<T>(this < other, other, this); }
 }
 
 extension<T : __Numbers> T : IArithmetic

@@ -10,11 +10,11 @@ __Like<T, int> sign<T : __Numbers>(T x) { return __Like<T, int>(x > T(0)) - __Li
 
 /// The lesser value.
 [__intrinsic("min")] T min<T : __Numbers>(T x, T y);
-[OverloadRank(-10)] T min<T : IComparable>(T x, T y) { return y.lessThan(x) ? y : x; }
+[OverloadRank(-10)] T min<T : IComparable>(T x, T y) { return x.__lesser(y); }
 
 /// The greater value.
 [__intrinsic("max")] T max<T : __Numbers>(T x, T y);
-[OverloadRank(-10)] T max<T : IComparable>(T x, T y) { return x.lessThan(y) ? y : x; }
+[OverloadRank(-10)] T max<T : IComparable>(T x, T y) { return x.__greater(y); }
 
 /// The least of three values.
 T min3<T : __Numbers>(T x, T y, T z) { return min(x, min(y, z)); }

@@ -223,14 +223,21 @@ impl Checker<'_> {
         let Some(UserAttribute { decl, name, span, .. }) = self.user_attribute(attribute) else {
             return false;
         };
-        let stated =
-            self.attribute(decl, "__AttributeUsage").and_then(|it| it.args.first()).cloned();
-        let (target, _) = self
-            .within(decl, |this| this.attempt(|this| usage(this.integer(&stated?, "a target")?)));
+        let syntax = self.decls[decl].syntax.clone();
+        let usages = syntax
+            .modifiers
+            .attributes
+            .iter()
+            .filter(|it| self.text(it.name.name) == "__AttributeUsage");
+        let stated: Vec<&Expr> = usages.filter_map(|it| it.args.first()).collect();
+        // The library's attributes are for resources, which may be parameters too.
         let is_own = self.decls[decl].module == ModuleId::LIBRARY;
-        if target
-            .is_some_and(|it| !it.includes(on) || it == On::Data && on == On::Parameter && !is_own)
-        {
+        let applies = stated.into_iter().any(|target| {
+            let (target, _) = self
+                .within(decl, |this| this.attempt(|this| usage(this.integer(target, "a target")?)));
+            target.is_none_or(|it| it == on || it.includes(on) && (is_own || on != On::Parameter))
+        });
+        if !applies {
             self.error(
                 Code::InvalidAttribute,
                 span,
@@ -294,7 +301,13 @@ impl Checker<'_> {
             .map(|it| it.decl)
             .find(|&it| self.attribute(it, "__AttributeUsage").is_some())?;
         let fields = self.fields(decl);
-        if attribute.args.len() != fields.len() {
+        let defaults =
+            fields.iter().skip(attribute.args.len()).map_while(|field| match field.role {
+                FieldRole::Declared(field) => self.decls[field].variable()?.init.clone(),
+                _ => None,
+            });
+        let given: Vec<Expr> = attribute.args.iter().cloned().chain(defaults).collect();
+        if given.len() != fields.len() {
             let message = format!(
                 "`[{text}]` takes {}, not {}",
                 count(fields.len(), "argument"),
@@ -303,7 +316,7 @@ impl Checker<'_> {
             self.error(Code::InvalidAttribute, span, message);
         }
         let mut args = Vec::new();
-        for (field, syntax) in fields.iter().zip(&attribute.args) {
+        for (field, syntax) in fields.iter().zip(&given) {
             let value = self.value_as(syntax, field.ty);
             let literal = match (
                 self.exprs[value].kind.clone(),
