@@ -103,6 +103,7 @@ fn items(text: &str, unsupported: &mut Vec<(String, String)>) -> Vec<Item> {
         } else if !doc.is_empty() {
             items.push(Item { name, signatures: vec![shown], doc });
         } else if let Some(last) = items.last_mut()
+            && !line.starts_with("[__supplied]")
             && (last.name == name
                 || indent > 0
                     && last.signatures[0].starts_with("interface")

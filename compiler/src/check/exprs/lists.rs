@@ -2,7 +2,8 @@
 
 use crate::base::Name;
 use crate::check::{
-    Checker, DeclId, DeclRef, ExprId, ExprKind, FieldRole, Kind, ModuleId, Ty, Type, Visibility,
+    Checker, DeclId, DeclRef, ExprId, ExprKind, FieldInfo, FieldRole, Kind, ModuleId, Ty, Type,
+    Visibility,
 };
 use crate::diagnostic::Code;
 use crate::limits;
@@ -245,6 +246,9 @@ impl Checker<'_> {
         let least = declared().map(|it| self.decls[it].visibility).min();
         let is_uniform = declared().all(|it| Some(self.decls[it].visibility) == least)
             && least != Some(Visibility::Private);
+        // As in slangc, the words that hold bit fields take items only if the others cannot take all.
+        let is_word = |field: &&FieldInfo| matches!(field.role, FieldRole::BitFields(_));
+        let fills_words = items.rest.len() > fields.len() - fields.iter().filter(is_word).count();
         let (mut parts, mut late) = (Vec::new(), Vec::new());
         for (field, at) in fields.iter().zip(0..) {
             let ty = self.subst(field.ty, it.args);
@@ -261,6 +265,7 @@ impl Checker<'_> {
             parts.push(match decl {
                 _ if matches!(field.role, FieldRole::Base) => self.take_base(ty, items),
 
+                _ if is_word(&field) && !fills_words => self.push(ExprKind::Zero, ty, span),
                 _ if !items.rest.is_empty() && !is_hidden => self.take(ty, items),
                 Some(decl) if self.decls[decl].has_initializer() && self.reads_this(decl) => {
                     late.push((DeclRef { decl, ..it }, at, ty));
