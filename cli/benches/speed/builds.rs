@@ -38,7 +38,8 @@ impl Crate {
     fn build_cold(&self) -> Usage {
         run(&mut self.cargo("fetch"));
         run(&mut self.cargo("clean"));
-        let usage = run(&mut self.cargo("build"));
+        // A crate from a registry is never built incrementally, but ours come from a path.
+        let usage = run(self.cargo("build").env("CARGO_INCREMENTAL", "0"));
         run(&mut self.cargo("clean"));
         usage
     }
