@@ -48,7 +48,7 @@ pub enum ErrorFormat {
 pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String> {
     let mut job = Job::default();
     job.options.single_module = true;
-    let (mut inputs, mut default_stage) = (Vec::new(), None);
+    let (mut inputs, mut default_stage, mut format) = (Vec::new(), None, None);
     while let Some(arg) = args.next() {
         let Some(flag) = arg.to_str().filter(|arg| arg.starts_with('-') && *arg != "-") else {
             inputs.push(PathBuf::from(arg));
@@ -86,7 +86,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-I" => options.include_dirs.push(path()?),
             "-D" => options.defines.push(define(&text()?)),
 
-            "-target" => job.format = Format::named(&text()?)?,
+            "-target" => format = Some(Format::named(&text()?)?),
             "-O0" => options.optimization = Optimization::None,
             "-O" | "-O1" | "-O2" | "-O3" => options.optimization = Optimization::Full,
             "-g0" => (options.debug_info, options.strip_locations) = (false, true),
@@ -135,6 +135,10 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
         }
     }
 
+    job.format = match (format, job.output.as_ref().and_then(|path| path.extension()?.to_str())) {
+        (None, Some(ending @ ("wgsl" | "hlsl" | "glsl" | "metal"))) => Format::named(ending)?,
+        _ => format.unwrap_or_default(),
+    };
     job.options.targets = vec![job.format.target()];
     if job.options.webgpu && job.format != Format::Wgsl {
         return Err("`-profile webgpu` needs `-target wgsl`".to_owned());

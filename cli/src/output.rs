@@ -19,16 +19,24 @@ fn write_staged<'a>(
     outputs: &[(&'a Path, Vec<u8>)],
     staged: &mut Vec<(PathBuf, &'a Path)>,
 ) -> Result<(), (&'a Path, io::Error)> {
+    let mut direct = Vec::new();
     for (index, &(path, ref bytes)) in outputs.iter().enumerate() {
-        let written = if path == Path::new("-") {
-            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
-        } else if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        if path == Path::new("-") || fs::symlink_metadata(path).is_ok_and(|it| !it.is_file()) {
             // A device, a pipe or a link must be written through, and not replaced.
-            fs::write(path, bytes)
+            direct.push((path, bytes));
+        } else if staged.iter().any(|it| it.1 == path) {
+            return Err((path, io::Error::other("two outputs have this name")));
         } else {
             let temporary =
                 path.with_added_extension(format!("{}-{index}.tmp", std::process::id()));
             fs::write(&staged.push_mut((temporary, path)).0, bytes)
+                .map_err(|error| (path, error))?;
+        }
+    }
+    for (path, bytes) in direct {
+        let written = match path == Path::new("-") {
+            true => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            false => fs::write(path, bytes),
         };
         written.map_err(|error| (path, error))?;
     }
@@ -56,8 +64,14 @@ fn escape(path: &Path) -> Result<Vec<u8>, String> {
     let mut escaped = Vec::new();
     for &byte in path.as_os_str().as_encoded_bytes() {
         match byte {
-            b'\n' | b'\r' => return Err(format!("a depfile cannot hold the path {path:?}")),
-            b' ' | b'\t' | b'#' | b':' | b'[' | b']' | b'\\' => escaped.push(b'\\'),
+            b'\n' | b'\r' | b'=' | b';' | b'|' => {
+                return Err(format!("a depfile cannot hold the path {path:?}"));
+            }
+            b' ' | b'\t' | b'#' | b':' | b'[' | b']' => {
+                // Backslashes stand for themselves, except just before an escaped character.
+                let before = escaped.iter().rev().take_while(|&&it| it == b'\\').count();
+                escaped.resize(escaped.len() + before + 1, b'\\');
+            }
             b'$' => escaped.push(b'$'),
             _ => {}
         }

@@ -120,6 +120,26 @@ fn lists_every_source_in_the_depfile() {
 }
 
 #[test]
+fn refuses_outputs_that_would_lose_something() {
+    let folder = Folder::with(KERNEL);
+    for (args, message) in [
+        ("-o a=b.spv -depfile a.d", "a depfile cannot hold"),
+        ("-o same -reflection-json same", "two outputs"),
+        ("-entry scale -stage fragment -o a.spv", "marked as a compute shader"),
+    ] {
+        let run = folder.run(&format!("{BUILD} {args}"));
+        assert!(run.status == 1 && run.stderr.contains(message), "{args}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn takes_the_target_from_the_output_s_ending() {
+    let folder = Folder::with(KERNEL);
+    folder.succeed(&format!("{BUILD} -o a.wgsl"));
+    assert!(String::from_utf8(folder.read("a.wgsl")).unwrap().contains("fn scale("));
+}
+
+#[test]
 fn dumps_the_ir() {
     let run = Folder::with(KERNEL).run(&format!("{BUILD} -dump-ir"));
     assert!(run.status == 0 && run.stderr.contains("scale"), "{}", run.stderr);

@@ -1,4 +1,7 @@
 //! The Slang compiler behind inslang: source in; SPIR-V, reflection and diagnostics out.
+//!
+//! A later release may add fields to the structs. Make [`Options`] with `..Default::default()`, and
+//! read the others by name.
 
 mod backend;
 mod base;

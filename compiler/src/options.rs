@@ -50,7 +50,7 @@ pub struct Options {
     pub type_arguments: Vec<String>,
     /// The instances of generic entry points. An entry point may have several.
     pub instances: Vec<Instance>,
-    /// The codes of warnings that are not reported, such as `W0001`.
+    /// The codes of warnings that are not reported, such as `W0001`, or `all`.
     pub disabled_warnings: Vec<String>,
     /// The codes of warnings that are errors. `all` stands for every one.
     pub denied_warnings: Vec<String>,

@@ -10,12 +10,13 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io, process};
 
 use inslang_compiler::{Disk, FileSystem, Source};
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::quote;
 
 use crate::input::{Invocation, ModuleInput, in_crate};
 use crate::link::{Answer, fingerprint};
 
-/// What a module without errors or warnings expands to. No token has a span of the user's.
+/// What a module expands to, without its errors and warnings.
 pub struct Expansion {
     pub items: TokenStream,
     pub answer: Answer,
@@ -53,7 +54,7 @@ impl Slot {
         Some(Self { path: Path::new(env!("EXPANSIONS")).join(name), key })
     }
 
-    pub fn load(&self) -> Option<Expansion> {
+    pub fn load(&self, input: &ModuleInput) -> Option<Expansion> {
         let bytes = fs::read(&self.path).ok()?;
         let fields = split(&bytes)?;
         let ([key, items, answer, hash], files) = fields.split_first_chunk()?;
@@ -69,7 +70,8 @@ impl Slot {
         let tokens =
             |text| Some(str::from_utf8(text).ok()?.parse::<proc_macro::TokenStream>().ok()?.into());
         let hash = u64::from_le_bytes((*hash).try_into().ok()?);
-        Some(Expansion { items: tokens(items)?, answer: Answer { tokens: tokens(answer)?, hash } })
+        let items = respan_derives(tokens(items)?, &input.options.derives);
+        Some(Expansion { items, answer: Answer { tokens: tokens(answer)?, hash } })
     }
 
     pub fn store(&self, expansion: &Expansion, files: &Recorder) -> Option<()> {
@@ -85,6 +87,31 @@ impl Slot {
         let draft = self.path.with_extension(process::id().to_string());
         fs::write(&draft, join(&fields)).and_then(|()| fs::rename(draft, &self.path)).ok()
     }
+}
+
+/// Gives the user's derives their spans back, since rustc reports on them.
+fn respan_derives(items: TokenStream, derives: &[TokenStream]) -> TokenStream {
+    if derives.is_empty() {
+        return items;
+    }
+    let written: Vec<_> = derives.iter().flat_map(TokenStream::clone).collect();
+    let respan = |tree: TokenTree| {
+        let is_same = |it: &&TokenTree| matches!((it, &tree), (TokenTree::Ident(a), TokenTree::Ident(b)) if a == b);
+        written.iter().find(is_same).cloned().unwrap_or(tree)
+    };
+    let in_attribute = |tree| match tree {
+        TokenTree::Group(attribute) if attribute.delimiter() == Delimiter::Bracket => {
+            match &Vec::from_iter(attribute.stream())[..] {
+                [TokenTree::Ident(name), TokenTree::Group(list)] if name == "derive" => {
+                    let list = list.stream().into_iter().map(respan);
+                    quote!([derive(#(#list)*)])
+                }
+                _ => quote!(#attribute),
+            }
+        }
+        other => other.into(),
+    };
+    items.into_iter().map(in_attribute).collect()
 }
 
 /// The disk, with a record of what it said about each path. `None` marks a file that has changed

@@ -18,14 +18,15 @@ use crate::{generate, places, recipe};
 /// there need be no generated item.
 pub fn items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     let (mut reporter, slot) = (Reporter::new(input), Slot::of(invocation, input));
-    let Expansion { items, answer } = slot.as_ref().and_then(Slot::load).unwrap_or_else(|| {
-        let files = Arc::default();
-        let expansion = expand(invocation, input, &files, &mut reporter);
-        if let Some(slot) = slot.filter(|_| reporter.is_silent()) {
-            slot.store(&expansion, &files);
-        }
-        expansion
-    });
+    let Expansion { items, answer } =
+        slot.as_ref().and_then(|slot| slot.load(input)).unwrap_or_else(|| {
+            let files = Arc::default();
+            let expansion = expand(invocation, input, &files, &mut reporter);
+            if let Some(slot) = slot.filter(|_| reporter.is_silent()) {
+                slot.store(&expansion, &files);
+            }
+            expansion
+        });
     let (runtime, alias) = (&invocation.runtime, generate::runtime());
     let (offer, messages) = (link::offer(&answer, input.is_public()), reporter.finish());
     quote!(use #runtime as #alias; #items #offer #messages)
@@ -47,10 +48,10 @@ fn expand(
         let module = compilation.module.as_ref();
         let model =
             module.map(|it| Model::new(it, &input.options, &invocation.libraries, reporter));
-        if let Some(model) = model.filter(|_| !reporter.has_errors()) {
+        if let Some(mut model) = model.filter(|_| !reporter.has_errors()) {
             let (rt, block_layouts) = (generate::runtime(), model.module.block_layouts.clone());
             if cfg!(feature = "compiler") {
-                items.extend(recipe::items(&rt, input, &options, model.module, &compilation.files));
+                items.extend(recipe::items(&rt, input, &options, &mut model, &compilation.files));
             }
             let (generated, types) = generate::module(&rt, model, &input.options);
             items.extend([generated]);

@@ -2,23 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use inslang_compiler::reflect::Module;
-use inslang_compiler::{Instance, Options, Source};
+use inslang_compiler::{EntryRequest, Instance, Options, Source};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::generate::variant;
+use crate::generate::{optional, variant};
 use crate::input::ModuleInput;
 use crate::input::imports::Import;
+use crate::model::Model;
 
 /// The static `__RECIPE`, and the function `variant`.
 pub fn items(
     rt: &TokenStream,
     input: &ModuleInput,
     options: &Options,
-    module: &Module,
+    model: &mut Model,
     files: &[PathBuf],
 ) -> TokenStream {
+    let (module, variant) = (model.module, model.value_scope.invent("variant", "module_variant"));
     let (path, inline) = match input.source() {
         Source::File(path) => (text(&path), quote!(::core::option::Option::None)),
         Source::Text { path, text: source } => {
@@ -49,7 +50,7 @@ pub fn items(
         };
 
         /// Starts to compile this module again, with other macros or further modules.
-        pub fn variant() -> #rt::Variant {
+        pub fn #variant() -> #rt::Variant {
             __RECIPE.variant()
         }
     }
@@ -61,7 +62,8 @@ fn text(path: &Path) -> String {
 
 /// Just those that attributes can set.
 fn options(rt: &TokenStream, options: &Options) -> TokenStream {
-    let Options { webgpu, scalar_layout, .. } = options;
+    let Options { webgpu, scalar_layout, block_layouts, .. } = options;
+    let compiler = quote!(#rt::compiler);
     let strings = |all: &[String]| quote!(::std::vec![#(::core::convert::From::from(#all)),*]);
     let (names, values): (Vec<_>, Vec<_>) = options.defines.iter().cloned().unzip();
     let include_dirs =
@@ -71,17 +73,23 @@ fn options(rt: &TokenStream, options: &Options) -> TokenStream {
             .map(|all| strings(all));
     let instances = options.instances.iter().map(|Instance { entry_point, name, arguments }| {
         let arguments = strings(arguments);
-        quote!(#rt::compiler::Instance { entry_point: #entry_point.into(), name: #name.into(), arguments: #arguments })
+        quote!(#compiler::Instance { entry_point: #entry_point.into(), name: #name.into(), arguments: #arguments })
+    });
+    let entry_points = options.entry_points.iter().map(|EntryRequest { name, stage }| {
+        let stage = optional(stage.map(variant).map(|stage| quote!(#compiler::Stage::#stage)));
+        quote!(#compiler::EntryRequest { name: #name.into(), stage: #stage })
     });
     let (targets, matrix_order) =
         (options.targets.iter().map(variant), variant(options.matrix_order));
     quote! {
-        #rt::compiler::Options {
-            targets: ::std::vec![#(#rt::compiler::Target::#targets),*],
+        #compiler::Options {
+            targets: ::std::vec![#(#compiler::Target::#targets),*],
             webgpu: #webgpu,
+            entry_points: ::std::vec![#(#entry_points),*],
+            block_layouts: #block_layouts.into(),
             defines: ::std::vec![#((#names.into(), #values.into())),*],
             include_dirs: #include_dirs,
-            matrix_order: #rt::compiler::MatrixOrder::#matrix_order,
+            matrix_order: #compiler::MatrixOrder::#matrix_order,
             scalar_layout: #scalar_layout,
             conformances: #conformances,
             type_arguments: #type_arguments,

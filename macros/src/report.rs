@@ -137,7 +137,7 @@ impl<'a> Reporter<'a> {
                 self.messages.extend(error.clone());
                 self.first_error.get_or_insert(error);
             }
-            Severity::Warning if !is_shown || self.input.options.allows_all_warnings => {}
+            Severity::Warning if !is_shown => {}
             // Stable Rust lets a macro warn only by using something deprecated.
             Severity::Warning => {
                 let call = quote_spanned!(first=> shader_warning! {});

@@ -121,9 +121,8 @@ impl Session {
 
     /// Reports options that name no warning. A number may be one of slangc's that we never give.
     pub fn check_warning_options(&mut self) {
-        let denied = self.options.denied_warnings.iter().filter(|text| *text != "all");
-        let mut unknown: Vec<String> =
-            denied.chain(&self.options.disabled_warnings).cloned().collect();
+        let named = self.options.denied_warnings.iter().chain(&self.options.disabled_warnings);
+        let mut unknown: Vec<String> = named.filter(|text| *text != "all").cloned().collect();
         unknown.retain(|text| Code::warning(text).is_none() && text.parse::<u32>().is_err());
         for text in unknown {
             self.report(
@@ -152,7 +151,10 @@ impl Session {
         let is_muted = self.muted.iter().any(|(muted, span)| {
             *muted == report.code && (span.start..span.end).contains(&report.span.start)
         });
-        if is_in_library || is_muted || self.options.disabled_warnings.iter().any(names_it) {
+        if is_in_library
+            || is_muted
+            || self.options.disabled_warnings.iter().any(|it| names_it(it) || it == "all")
+        {
             return None;
         }
         let is_denied = self.options.denied_warnings.iter().any(|it| names_it(it) || it == "all");

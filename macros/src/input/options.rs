@@ -19,7 +19,6 @@ pub struct Options {
     /// From `#[import]`, and from each `use` in the body.
     pub imports: Vec<Import>,
     pub has_doc: bool,
-    pub allows_all_warnings: bool,
     /// The paths of further traits to derive.
     pub derives: Vec<TokenStream>,
     pub array_lens: Vec<(Ident, u32)>,
@@ -76,7 +75,9 @@ impl Options {
                     .push(InlineSource::fragment(argument(item)?).replace(' ', ""));
                 Ok(())
             })?,
-            "allow_warnings" if input.is_empty() => self.allows_all_warnings = true,
+            "allow_warnings" if input.is_empty() => {
+                self.compiler.disabled_warnings.push("all".into())
+            }
             "allow_warnings" => list(input, |item| self.allow_warning(item))?,
             "array_len" => list(input, |item| self.array_len(item))?,
             "vertex_buffer" => list(input, |item| self.vertex_buffer(item, false))?,
@@ -100,15 +101,11 @@ impl Options {
         let (name, mut stage) = (Ident::parse_any(input)?.unraw().to_string(), None);
         if input.parse::<Option<Token![:]>>()?.is_some() {
             let word = input.parse::<Ident>()?;
-            stage = Some(match &*word.to_string() {
-                "compute" => Stage::Compute,
-                "vertex" => Stage::Vertex,
-                "fragment" | "pixel" => Stage::Fragment,
-                _ => {
-                    let message = "expected `compute`, `vertex` or `fragment`";
-                    return Err(syn::Error::new(word.span(), message));
-                }
-            });
+            let message = "expected `compute`, `vertex`, `fragment`, `task` or `mesh`";
+            stage = Some(
+                Stage::named(&word.to_string())
+                    .ok_or_else(|| syn::Error::new(word.span(), message))?,
+            );
         }
         self.compiler.entry_points.push(EntryRequest { name, stage });
         Ok(())

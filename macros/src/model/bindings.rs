@@ -135,7 +135,7 @@ fn resource_type(kind: &BindingKind, types: &mut Types, reporter: &mut Reporter)
                 Shape::Array { element, len: None, stride } => {
                     FieldType::Buffer(types.element(element, *stride, reporter))
                 }
-                _ if tail_stride(ty).is_some() => {
+                _ if end_of_tail(ty).is_some() => {
                     FieldType::TailBuffer(types.host_type(ty, reporter))
                 }
                 _ => FieldType::Buffer(types.element(
@@ -180,10 +180,13 @@ fn loose_fields(
     fields.collect()
 }
 
-fn tail_stride(ty: &reflect::Type) -> Option<u32> {
+/// Where the first element of a final array with no length ends.
+fn end_of_tail(ty: &reflect::Type) -> Option<u32> {
     match &ty.shape {
         Shape::Array { len: None, stride, .. } => Some(*stride),
-        Shape::Struct(it) => tail_stride(&it.fields.last()?.ty),
+        Shape::Struct(it) => {
+            it.fields.last().and_then(|last| Some(last.offset + end_of_tail(&last.ty)?))
+        }
         _ => None,
     }
 }
@@ -198,9 +201,7 @@ pub fn storage_size(contents: &Contents) -> u32 {
     let size = match contents {
         Contents::Bytes => 4,
         Contents::Elements { stride, .. } => *stride,
-        Contents::Whole(ty) => {
-            (ty.size + tail_stride(ty).unwrap_or(0)).next_multiple_of(ty.alignment)
-        }
+        Contents::Whole(ty) => end_of_tail(ty).unwrap_or(ty.size).next_multiple_of(ty.alignment),
     };
     size.next_multiple_of(4)
 }

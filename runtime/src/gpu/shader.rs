@@ -130,11 +130,25 @@ impl EntryPoint {
 }
 
 /// Values of specialization constants, keyed as wgpu wants them: by the id in decimal.
+#[derive(Default)]
 pub(crate) struct Overrides(Vec<(String, f64)>);
 
 impl Overrides {
-    pub fn new(values: impl IntoIterator<Item = (u32, f64)>) -> Self {
-        Self(values.into_iter().map(|(id, value)| (id.to_string(), value)).collect())
+    pub fn new(
+        entry: &EntryPoint,
+        values: impl IntoIterator<Item = (u32, f64)>,
+    ) -> Result<Self, Error> {
+        let checked = |(id, value): (u32, f64)| match value.is_finite() {
+            true => Ok((id.to_string(), value)),
+            false => {
+                let name = entry.constants.iter().find(|it| it.id == id).map(|it| it.name);
+                Err(Error::incompatible(
+                    Named("constant", name),
+                    format!("is {value}, but wgpu takes only finite numbers"),
+                ))
+            }
+        };
+        values.into_iter().map(checked).collect::<Result<_, _>>().map(Self)
     }
 
     pub fn entries(&self) -> Vec<(&str, f64)> {

@@ -104,12 +104,16 @@ impl Module {
         }
     }
 
-    /// A file that is gone is no change: either it comes back, or another stops naming it.
     fn has_changed(&self) -> bool {
-        self.files.iter().any(|(path, old)| Disk.read(path).is_ok_and(|new| Some(new) != *old))
+        self.files.iter().any(|(path, old)| Disk.read(path).ok() != *old)
     }
 
     fn reload(&mut self) {
+        // A save may be under way, or the program installed without its shaders.
+        let is_only_lacking = self
+            .files
+            .iter()
+            .all(|(path, old)| Disk.read(path).ok().is_none_or(|new| Some(new) == *old));
         let (recipe, files) = (self.recipe, Arc::new(Recorder::default()));
         let program =
             recipe.compile((recipe.options)(), files.clone()).map_err(|error| error.to_string());
@@ -138,6 +142,7 @@ impl Module {
                 EDITS.fetch_add(1, Ordering::Release);
                 eprintln!("{warnings}inslang: reloaded `{}`", recipe.name);
             }
+            Err(_) if is_only_lacking => {}
             Err(error) => {
                 eprintln!("{error}\ninslang: kept the last good version of `{}`", recipe.name)
             }

@@ -2,6 +2,8 @@
 //!
 //! The runtime builds its pipelines from these tables. They do not depend on wgpu, so they also
 //! serve a program that uses ash or vulkano; the `vulkan` methods give Vulkan's numbers.
+//!
+//! Only the macro makes tables. A later release may add fields, so read them by name.
 
 mod feature;
 mod format;
@@ -44,6 +46,7 @@ pub struct EntryPoint {
 
 /// The stage of an entry point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// A compute shader.
     Compute(Workgroup),
@@ -73,6 +76,7 @@ pub enum Stage {
 
 /// The primitives of a mesh shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Topology {
     /// Each has one vertex.
     Points,
@@ -166,6 +170,7 @@ pub struct Binding {
 
 /// What a [`Binding`] takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BindingKind {
     /// A uniform buffer.
     Uniform {
@@ -231,6 +236,7 @@ impl BindingKind {
 
 /// The shape of a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Dimension {
     /// A row of texels.
     D1,
@@ -248,6 +254,7 @@ pub enum Dimension {
 
 /// What reading a texture gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SampleType {
     /// Floating-point values.
     Float {
@@ -264,6 +271,7 @@ pub enum SampleType {
 
 /// What a shader does with a storage texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Access {
     /// It only loads.
     Read,
@@ -277,6 +285,7 @@ pub enum Access {
 
 /// What a sampler may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SamplerKind {
     /// It may blend texels.
     Filtering,

@@ -62,3 +62,11 @@ fn members_that_their_module_does_not_use_have_defaults() {
     assert_eq!(shadow.visibility, Stages::COMPUTE);
     assert_eq!(heights.visibility, Stages::COMPUTE.union(Stages::VERTEX).union(Stages::FRAGMENT));
 }
+
+#[test]
+fn a_variant_of_an_importer_keeps_the_layout() -> Result {
+    let program = fetching::variant().compile()?;
+    let variant = fetching::run::Pipeline::from_program(ctx(), &program, &())?;
+    assert_eq!(variant.workgroup_size(), [1; 3]);
+    Ok(())
+}

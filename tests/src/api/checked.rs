@@ -71,6 +71,14 @@ inslang::shader! {
         }
     }
 
+    mod twice {
+        RWStructuredBuffer<int> left;
+        RWStructuredBuffer<int> right;
+
+        [shader("compute")] [numthreads(2, 1, 1)]
+        void run(uint id : SV_GroupIndex) { if (id == 0) left[64] = 1; else right[0] = 2; }
+    }
+
     mod images {
         [format("rgba8")] RWTexture2D<float4> image;
 
@@ -134,12 +142,12 @@ fn assert_at(site: &Site, text: &str, thread: u32) {
 
 #[test]
 fn an_index_out_of_range() -> Result {
-    let Fault { kind, site } = fault(run::<wrong::past_buffer::Shader>(&checked(), 2, 100));
+    let Fault { kind, site, .. } = fault(run::<wrong::past_buffer::Shader>(&checked(), 2, 100));
     assert_eq!(kind, FaultKind::IndexOutOfRange { name: "data".into(), index: 100, len: 100 });
     assert_at(&site, "data[id.x] = 1", 100);
     assert_eq!((site.thread.group, site.thread.local), ([1, 0, 0], [36, 0, 0]));
 
-    let Fault { kind, site } = fault(run::<wrong::before_array::Shader>(&checked(), 1, 8));
+    let Fault { kind, site, .. } = fault(run::<wrong::before_array::Shader>(&checked(), 1, 8));
     assert_eq!(kind, FaultKind::IndexOutOfRange { name: "steps".into(), index: -1, len: 3 });
     assert_at(&site, "steps[2 - id]", 3);
     Ok(())
@@ -165,14 +173,14 @@ fn a_texel_out_of_range_or_raced_for() -> Result {
 
 #[test]
 fn uninitialized_group_memory() {
-    let Fault { kind, site } = fault(run::<wrong::unwritten::Shader>(&checked(), 1, 64));
+    let Fault { kind, site, .. } = fault(run::<wrong::unwritten::Shader>(&checked(), 1, 64));
     assert_eq!(kind, FaultKind::Uninitialized { location: "tile[40]".into() });
     assert_at(&site, "tile[63 - id]", 23);
 }
 
 #[test]
 fn a_race_in_a_group() {
-    let Fault { kind, site } = fault(run::<wrong::overwrite::Shader>(&checked(), 1, 1));
+    let Fault { kind, site, .. } = fault(run::<wrong::overwrite::Shader>(&checked(), 1, 1));
     let FaultKind::Race { location, access, other_access, other } = kind else {
         panic!("{kind:?}")
     };
@@ -192,9 +200,21 @@ fn races_in_a_buffer() {
 }
 
 #[test]
+fn a_race_through_two_bindings_of_one_buffer() -> Result {
+    let ctx = checked();
+    let (run, left) = (twice::run::pipeline(&ctx)?, &ctx.buffer_zeroed(65)?);
+    run.dispatch_groups(&twice::Bindings { left, right: left }, [1; 3])?;
+    let bindings = twice::Bindings { left, right: &left.slice(64..)? };
+    let message = fault(run.dispatch_groups(&bindings, [1; 3])).to_string();
+    assert!(message.contains("data race on `right[0]`"), "{message}");
+    Ok(())
+}
+
+#[test]
 fn a_barrier_that_some_threads_miss() -> Result {
     for len in [20, 32, 50] {
-        let Fault { kind, site } = fault(run::<wrong::early_return::Shader>(&checked(), 1, len));
+        let Fault { kind, site, .. } =
+            fault(run::<wrong::early_return::Shader>(&checked(), 1, len));
         assert!(
             matches!(kind, FaultKind::DivergentBarrier { absent } if absent.id[0] == len as u32)
         );
@@ -206,7 +226,7 @@ fn a_barrier_that_some_threads_miss() -> Result {
 #[test]
 fn a_loop_past_the_step_limit() -> Result {
     let ctx = Context::checked(Checks { step_limit: 50, ..Checks::default() })?;
-    let Fault { kind, site } = fault(run::<wrong::endless::Shader>(&ctx, 1, 4));
+    let Fault { kind, site, .. } = fault(run::<wrong::endless::Shader>(&ctx, 1, 4));
     assert_eq!(kind, FaultKind::StepLimit { limit: 50 });
     assert_at(&site, "for (int left", 1);
     Ok(())
@@ -216,7 +236,7 @@ fn a_loop_past_the_step_limit() -> Result {
 fn the_first_nan_if_asked() -> Result {
     assert_eq!(run::<wrong::root::Shader>(&checked(), 1, 4)?.read()?, [1, 1, 0, 0]);
     let ctx = Context::checked(Checks { trap_nan: true, ..Checks::default() })?;
-    let Fault { kind, site } = fault(run::<wrong::root::Shader>(&ctx, 1, 4));
+    let Fault { kind, site, .. } = fault(run::<wrong::root::Shader>(&ctx, 1, 4));
     assert_eq!(kind, FaultKind::NotANumber { operation: "Sqrt".into(), operands: vec![-1.0] });
     assert_at(&site, "sqrt(float(2 - id))", 3);
     Ok(())
@@ -224,7 +244,7 @@ fn the_first_nan_if_asked() -> Result {
 
 #[test]
 fn an_assertion_fails_on_the_cpu_alone() -> Result {
-    let Fault { kind, site } = fault(run::<wrong::claim::Shader>(&Context::cpu()?, 1, 4));
+    let Fault { kind, site, .. } = fault(run::<wrong::claim::Shader>(&Context::cpu()?, 1, 4));
     assert_eq!(kind, FaultKind::Assertion);
     assert_at(&site, "assert(data[id] + id < 2)", 2);
     assert_eq!(run::<wrong::claim::Shader>(super::ctx(), 1, 4).is_err(), super::ctx().is_cpu());

@@ -183,6 +183,7 @@ fn constants_set_values_and_the_workgroup_size() -> Result {
 
     assert_eq!(with(wide)?.raw(), with(wide)?.raw());
     assert_ne!(with(wide)?.raw(), tuned::mark::pipeline(ctx())?.raw());
+    assert_fails(with(tuned::Constants { scale: f32::NAN, ..wide }), "only finite numbers");
     assert_fails(with(tuned::Constants { width: 0, ..wide }), "workgroup size of 0");
     assert_fails(with(tuned::Constants { width: 1 << 20, ..wide }), "`max_compute_");
     Ok(())

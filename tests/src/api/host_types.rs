@@ -75,6 +75,14 @@ inslang::shader! {
         }
     }
 
+    mod short {
+        struct Ramp { float3 first; float rest[]; }
+        GLSLShaderStorageBuffer<Ramp> ramp;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run() { ramp.rest[0] += ramp.first.z; }
+    }
+
     mod queue {
         struct Queue { uint total; uint items[]; }
         GLSLShaderStorageBuffer<Queue> queue;
@@ -202,6 +210,14 @@ fn a_struct_with_a_tail() -> Result {
     queue.write_header(&queue::Queue::new(10))?;
     queue::run::pipeline(ctx())?.dispatch_groups(&queue::Bindings { queue: &queue }, [1, 1, 1])?;
     assert_eq!((queue.read_header()?.total, queue.tail().read()?), (15, vec![5, 9]));
+    Ok(())
+}
+
+#[test]
+fn a_tail_may_end_in_the_padding_of_its_header() -> Result {
+    let ramp = &TailBuffer::new(ctx(), &short::Ramp::new([1.0, 2.0, 3.0]), &[4.0])?;
+    short::run::pipeline(ctx())?.dispatch_groups(&short::Bindings { ramp }, [1, 1, 1])?;
+    assert_eq!(ramp.tail().read()?, [7.0]);
     Ok(())
 }
 

@@ -22,6 +22,10 @@ impl Crate {
         fs::write(path, text).unwrap();
     }
 
+    pub fn remove(&self, path: &str) {
+        _ = fs::remove_file(self.0.join(path));
+    }
+
     /// Saves as many editors do.
     pub fn replace(&self, path: &str, text: &str) {
         self.write("unsaved", text);
@@ -89,7 +93,7 @@ fn every_file_that_was_read_is_a_dependency() {
     user.write("b.slangh", "#include \"c.slangh\"\n");
     for (innermost, builds) in [("#define DEPTH 3\n", true), ("", false)] {
         user.write("c.slangh", innermost);
-        _ = fs::remove_file(user.0.join("main.d"));
+        user.remove("main.d");
         let output = user.build("dep-info,metadata");
         assert_eq!(output.status.success(), builds, "{}", errors(&output));
         // Cargo rebuilds when a file in this list changes.
@@ -247,7 +251,7 @@ fn no_change_leaves_a_stale_expansion() {
         }
         assert_eq!(String::from_utf8_lossy(&user.run(&[]).stdout), expected);
     };
-    _ = fs::remove_file(user.0.join("near/value.slang"));
+    user.remove("near/value.slang");
     write_main(1, 10);
     write_value("far/value.slang", 2);
     assert_prints("20");
@@ -259,4 +263,15 @@ fn no_change_leaves_a_stale_expansion() {
     assert_prints("41");
     write_main(2, 20);
     assert_prints("81");
+}
+
+#[test]
+fn a_kept_expansion_still_points_at_a_derive() {
+    let user = Crate::new("derive");
+    let module = "#[derive(Nope)] mod m { struct S { int a; } StructuredBuffer<S> s; }";
+    user.write("main.rs", &format!("gpu::shader! {{\n{module} }} fn main() {{}}"));
+    for _ in 0..2 {
+        let errors = errors(&user.build("metadata"));
+        assert!(errors.contains("main.rs:2:10"), "{errors}");
+    }
 }

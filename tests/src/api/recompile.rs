@@ -17,6 +17,13 @@ shader! {
         struct Keep : IStep { int apply(int value) { return value; } }
     }
 
+    #[entry_points(Lone: fragment)]
+    #[allow_warnings]
+    mod chosen {
+        int Lone(float x) : SV_Target { return x; }
+        [HostCallable] int variant() { return 3; }
+    }
+
     #[define(START = 1)]
     mod kernel {
         pub use super::steps;
@@ -54,6 +61,14 @@ fn a_variant_takes_macros_and_links_more_code() -> Result {
 }
 
 #[test]
+fn a_variant_has_the_options_of_its_module() -> Result {
+    let program = chosen::module_variant().compile()?;
+    assert_eq!(program.reflection().entry_points[0].spirv, chosen::lone::SPIRV);
+    assert_eq!((program.warnings(), chosen::variant()), (&[][..], 3));
+    Ok(())
+}
+
+#[test]
 fn a_variant_draws() -> Result {
     let (program, format) =
         (kernel::variant().define("START", 7).compile()?, wgpu::TextureFormat::R32Sint);
@@ -87,7 +102,7 @@ fn a_variant_has_the_reflection_and_the_diagnostics_of_the_macro() -> Result {
 const PROGRAM: &str = r#"
 gpu::shader! {
     #[file = "library.slang"] mod library;
-    #[file = "main.slang"] #[import(library = library)] mod main;
+    #[file = "main.slang"] #[include_dir = "far"] #[import(library = library)] mod main;
 }
 
 fn main() -> Result<(), gpu::Error> {
@@ -122,6 +137,7 @@ RWStructuredBuffer<Item> items;
 fn a_running_program_follows_good_edits_and_survives_others() {
     let user = Crate::new("hot-reload");
     user.write("main.rs", PROGRAM);
+    user.write("far/inner/base.slangh", "#define BASE 300");
     user.write("main.slang", SHADER);
     user.write("inner/base.slangh", "#define BASE 100");
     user.write("library.slang", "int more() { return 10; }");
@@ -154,8 +170,13 @@ fn a_running_program_follows_good_edits_and_survives_others() {
         ("main.slang", edited("int spare", "int2 spare"), "`items.spare` is now `int2`", "221 200"),
         ("main.slang", edited("(1, 1, 1)", "(2, 1, 1)"), "the workgroup size is now", "221 200"),
         ("main.slang", edited("+ 1", "+ 2"), "reloaded `main`", "222 200"),
+        ("inner/base.slangh", String::new(), "reloaded `main`", "322 300"),
     ] {
-        user.replace(file, &text);
+        if text.is_empty() {
+            user.remove(file)
+        } else {
+            user.replace(file, &text)
+        }
         let mut said = String::new();
         while !said.contains("inslang: ") {
             said += &log.recv_timeout(Duration::from_secs(120)).expect("the edit is noticed");

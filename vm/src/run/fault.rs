@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 /// A mistake that stopped a shader on the CPU.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Fault {
     /// What happened.
     pub kind: FaultKind,
@@ -13,6 +14,7 @@ pub struct Fault {
 
 /// A thread at a place in a shader's source.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Site {
     /// The path of the source file.
     pub file: String,
@@ -24,6 +26,7 @@ pub struct Site {
 
 /// A thread of a dispatch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Thread {
     /// `SV_DispatchThreadID`
     pub id: [u32; 3],
@@ -94,6 +97,7 @@ pub enum FaultKind {
 
 /// One side of a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Access {
     /// A plain load.
     Read,

@@ -64,7 +64,7 @@ impl<'a> Worker<'a> {
                 }
                 _ => None,
             });
-        let checker = plan.checks.map(|checks| Checker::new(checks, kernel));
+        let checker = plan.checks.map(|checks| Checker::new(checks, kernel, &plan.spaces));
         Self {
             group: Group { plan, index: 0, spaces, checker, print },
             waves: (0..plan.threads).step_by(LANES).map(|first| Wave::new(plan, first)).collect(),

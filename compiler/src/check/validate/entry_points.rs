@@ -126,8 +126,16 @@ impl Checker<'_> {
                 ),
             ),
             (Some(stage), _) => match stage {
-                _ if let Some(stage) = Stage::named(stage) => {
-                    return Some(requested.unwrap_or(stage));
+                _ if let Some(marked) = Stage::named(stage) => {
+                    if requested.is_none_or(|it| it == marked) {
+                        return Some(marked);
+                    }
+                    (
+                        Code::InvalidEntryPoint,
+                        format!(
+                            "`{name}` is marked as a {stage} shader, but is requested for another stage"
+                        ),
+                    )
                 }
                 "geometry" | "hull" | "domain" | "raygeneration" | "intersection" | "anyhit"
                 | "closesthit" | "miss" | "callable" | "node" => {

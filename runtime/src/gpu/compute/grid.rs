@@ -4,6 +4,7 @@ use crate::gpu::Buffer;
 
 /// How many workgroups a dispatch runs.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Grid<'a> {
     /// This many along each axis. A count past the device's limit is split into several dispatches,
     /// and the shader sees the ids that it would see in one.

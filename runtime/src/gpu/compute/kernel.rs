@@ -200,7 +200,8 @@ impl Recipe {
         base: impl IntoIterator<Item = (u32, f64)>,
     ) -> Result<wgpu::ComputePipeline, Error> {
         let values = self.constants.iter().copied().chain(base);
-        let overrides = Overrides::new(values.filter(|_| !ctx.is_cpu()));
+        let overrides = Overrides::new(entry, values)?;
+        let overrides = if ctx.is_cpu() { Overrides::default() } else { overrides };
         ctx.guard(entry.named(), |device| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry.name),

@@ -87,7 +87,7 @@ struct Loaded {
 impl Loaded {
     fn new(ctx: &Context, entry: &EntryPoint, constants: &[(u32, f64)]) -> Result<Self, Error> {
         let module = entry.load(ctx, entry.spirv_for(ctx).into())?;
-        let overrides = Overrides::new(entry.used_values(constants));
+        let overrides = Overrides::new(entry, entry.used_values(constants))?;
         Ok(Self { module, name: entry.loaded_name(), overrides })
     }
 }

@@ -7,18 +7,22 @@ pub use shadow::Touch;
 use super::arithmetic::{Compute, Operands};
 use super::group::{Group, Outcome, Wave};
 use super::lanes::{lanes_of, read_bits, to_float, to_integer};
+use super::memory::Space;
 use super::{Checks, FaultKind};
-use crate::format::{Instruction, Kernel, Op, ResourceKind, Type};
+use crate::format::{Instruction, Kernel, Op, Resource, ResourceKind, Type};
 use shadow::{Event, Problem, Shadow};
 
 pub struct Checker {
     checks: Checks,
     /// By resource; `None` where threads cannot race.
     shadows: Vec<Option<Shadow>>,
+    /// By resource: which shadow it uses, and its first cell there. Bindings may overlap, so all
+    /// buffers use one shadow, by their addresses.
+    homes: Vec<(usize, u64)>,
 }
 
 impl Checker {
-    pub fn new(checks: Checks, kernel: &Kernel) -> Self {
+    pub fn new(checks: Checks, kernel: &Kernel, spaces: &[Space]) -> Self {
         let shadows = kernel.resources.iter().map(|resource| match resource.kind {
             ResourceKind::Group(_) => Some(Shadow::new(false)),
             ResourceKind::WritableBuffer(_) => Some(Shadow::new(true)),
@@ -28,7 +32,18 @@ impl Checker {
         for store in kernel.code.iter().filter(|it| it.op == Op::TexelStore) {
             shadows[kernel.operands_of(store)[0][0] as usize] = Some(Shadow::new(true));
         }
-        Self { checks, shadows }
+        let mut first_buffer = None;
+        let home = |(index, (resource, space)): (usize, (&Resource, &Space))| match (
+            &resource.kind,
+            space,
+        ) {
+            (ResourceKind::WritableBuffer(_), Space::Shared(words)) => {
+                (*first_buffer.get_or_insert(index), words.as_ptr() as u64 / 4)
+            }
+            _ => (index, 0),
+        };
+        let homes = kernel.resources.iter().zip(spaces).enumerate().map(home).collect();
+        Self { checks, shadows, homes }
     }
 
     pub fn start_group(&mut self, kernel: &Kernel) {
@@ -116,11 +131,12 @@ impl Group<'_> {
         touch: Touch,
         suffix: &dyn Fn() -> String,
     ) -> Outcome {
-        let shadow = self.checker.as_mut().and_then(|it| it.shadows[resource as usize].as_mut());
-        let Some(shadow) = shadow else { return Ok(()) };
+        let Some(checker) = &mut self.checker else { return Ok(()) };
+        let (home, first) = checker.homes[resource as usize];
+        let Some(shadow) = &mut checker.shadows[home] else { return Ok(()) };
         let (thread, instruction) = (wave.first_thread + lane as u32, wave.current() as u32);
         let event = Event { group: self.index, thread, instruction, touch };
-        let Err(problem) = shadow.record(cell, event) else { return Ok(()) };
+        let Err(problem) = shadow.record(first + cell, event) else { return Ok(()) };
         let location = self.name_of(resource) + &suffix();
         let kind = match problem {
             Problem::Uninitialized => FaultKind::Uninitialized { location },
