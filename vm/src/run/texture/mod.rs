@@ -34,7 +34,9 @@ impl<'a> Group<'a> {
             let [r, g, b, a] = match op {
                 Op::TextureInfo => {
                     wave.registers[outputs[4] as usize].0[lane] = 1;
-                    view.size(args[1])
+                    let [width, height, layers, levels] = view.size(args[1]);
+                    let faces = if dimension == Dimension::CubeArray { 6 } else { 1 };
+                    [width, height, layers / faces, levels]
                 }
                 Op::TexelLoad | Op::TexelStore => self.texel(wave, lane, view, &args, op)?,
                 _ => {
