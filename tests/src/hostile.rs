@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use inslang_compiler::{Compilation, Options, Source, Target, compile};
+use inslang_compiler::{Compilation, Optimization, Options, Source, Target, compile};
 
 use crate::files::Files;
 
@@ -213,6 +213,16 @@ fn a_constant_that_doubles_is_not_spelled_out() {
     let wgsl = &module.entry_points[0].wgsl;
     assert!(wgsl.len() < 20_000, "{}", wgsl.len());
     naga::front::wgsl::parse_str(wgsl).unwrap();
+}
+
+#[test]
+fn bits_cannot_become_void() {
+    let text = kernel("take(reinterpret<void>(x[0])); take(reinterpret<void>(x[1]));")
+        + "void take<T>(T value) { x[1] = 1; }";
+    let options = Options { optimization: Optimization::None, ..Options::default() };
+    let source = Source::Text { path: "a.slang".into(), text };
+    let errors = compile(&source, &options, Arc::new(Files(Default::default()))).diagnostics;
+    assert_eq!(errors[0].code, "E0611");
 }
 
 #[test]

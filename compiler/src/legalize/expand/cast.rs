@@ -44,7 +44,8 @@ impl Expander<'_, '_> {
         let is_same_size =
             have.size == want.size || have.stride(Layout::C) == want.stride(Layout::C);
         let show = |ty| module.display(&self.session.names, ty);
-        let message = if is_exact && !(module.is_plain_data(from) && module.is_plain_data(ty)) {
+        let is_plain = module.is_plain_data(from) && module.is_plain_data(ty);
+        let message = if ty == Ty::VOID || is_exact && !is_plain {
             format!(
                 "only plain data has bits, so a `{}` cannot become a `{}`",
                 show(from),

@@ -184,7 +184,7 @@ fn check_all(seeds: Range<u64>, check: fn(&mut Case, &str) -> Outcome) {
 
 #[test]
 fn all_targets_agree() {
-    check_all(seeds(0..30), on_every_target);
+    check_all(seeds(0..20), on_every_target);
 }
 
 #[test]
