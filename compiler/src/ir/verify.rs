@@ -8,7 +8,7 @@
 //!   falls off the end of a region where there are none to pass.
 //! - Arguments and results have the types that [`Op`] describes.
 
-use super::{Function, Inst, Module, Op, RegionId, Term, Ty, Value};
+use super::{Function, Inst, Module, Op, RegionId, Storage, Term, Ty, Value};
 use crate::base::{BinaryOp, Handle, Names, Scalar, UnaryOp};
 use crate::session::Session;
 
@@ -43,6 +43,27 @@ impl Module {
             session.report_inconsistency(fault.lines().next().unwrap_or_default());
         }
         fault.is_none()
+    }
+
+    /// Comes after inlining, before which an address may be on its way to a callee that loads it.
+    pub fn check_imported_stores(&self, session: &mut Session) {
+        let is_specialized = |op: &Op| {
+            matches!(*op, Op::Global(id, _)
+                if matches!(self.globals[id].storage, Storage::SpecializationConstant { .. }))
+        };
+        if !session.has_binary_modules || session.has_errors() {
+            return;
+        }
+        let mut is_written = false;
+        for (_, function) in self.functions.iter() {
+            function.walk(Function::BODY, &mut |_, inst| {
+                is_written |= inst.op != Op::Load
+                    && inst.args.iter().any(|&arg| is_specialized(&function.insts[arg].op));
+            });
+        }
+        if is_written {
+            session.report_inconsistency("a specialization constant is written");
+        }
     }
 
     /// Gives the first fault, with the text of its function.
