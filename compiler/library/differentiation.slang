@@ -73,5 +73,29 @@ interface IDifferentiableFunc<TResult : IDifferentiable, each TParams : IDiffere
     [Differentiable] TResult operator()(expand each TParams arguments);
 }
 
-[__unsupported("keep gradients in a buffer, and add to it in a `[BackwardDerivative]`")] interface IDifferentiablePtrType {}
-[__unsupported("keep gradients in a buffer, and add to it in a `[BackwardDerivative]`")] struct DifferentialPtrPair<T> {}
+/// A handle, such as a buffer with an offset, whose differential is a second handle.
+interface IDifferentiablePtrType
+{
+    associatedtype Differential : IDifferentiablePtrType;
+}
+
+extension<T : IDifferentiablePtrType, let N : int> T[N] : IDifferentiablePtrType { typealias Differential = T.Differential[N]; }
+
+/// A handle with its differential: what `fwd_diff` and `bwd_diff` take for a differentiable pointer.
+struct DifferentialPtrPair<T : IDifferentiablePtrType>
+{
+    typealias DifferentialElementType = T.Differential;
+
+    T primal;
+    T.Differential differential;
+
+    __init(T p, T.Differential d) { primal = p; differential = d; }
+    __init() {}
+
+    /// The handle of the values.
+    property T p { get { return primal; } }
+    /// The same as `p`.
+    property T v { get { return primal; } }
+    /// The handle of the derivatives.
+    property T.Differential d { get { return differential; } }
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::Names;
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Report, WarningLevel};
 use crate::options::Options;
 use crate::source::{Disk, FileSystem, Sources, Span};
 
@@ -16,8 +16,8 @@ pub(crate) struct Session {
     pub reports: Vec<Report>,
     /// The number of reports when [`Self::halt`] was first called.
     pub halted_at: Option<usize>,
-    /// Where `#pragma warning` has turned a warning off.
-    pub muted: Vec<(Code, Span)>,
+    /// Where `#pragma warning` has turned a warning off, or into an error.
+    pub warning_levels: Vec<(Code, WarningLevel, Span)>,
     /// Who asked for the instance around a static assertion. Its last operand is an index here.
     pub requesters: Vec<Vec<(Span, String)>>,
     /// The text that `Options::dump_ir` asks for; each phase appends its own.
@@ -42,7 +42,7 @@ impl Session {
             syntax: Default::default(),
             reports: Vec::new(),
             halted_at: None,
-            muted: Vec::new(),
+            warning_levels: Vec::new(),
             requesters: Vec::new(),
             ir_dump: String::new(),
             has_binary_modules: false,

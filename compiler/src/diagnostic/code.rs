@@ -115,6 +115,7 @@ codes! {
     MissingPosition "W0601"
     IgnoredMatrixOrder "W0602"
     NoForwardDerivative "W0700"
+    IgnoredArithmetic "W0701"
     DivergentBarrier "W0800"
     NotInWebGpu "W0801"
     ChangedMeaning "W0900"

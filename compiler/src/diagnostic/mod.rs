@@ -11,6 +11,13 @@ pub use public::{Diagnostic, Location, Related, Severity};
 
 use crate::source::Span;
 
+/// What `#pragma warning` makes of a warning.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WarningLevel {
+    Off,
+    Error,
+}
+
 /// An error or warning as a phase records it.
 #[derive(Clone, Debug)]
 pub(crate) struct Report {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::WarningLevel;
 use super::{Code, Report};
 use crate::base::Set;
 use crate::limits;
@@ -148,16 +149,20 @@ impl Session {
             return Some(Severity::Error);
         }
         let is_in_library = report.span != Span::NONE && self.sources.is_library(report.span);
-        let is_muted = self.muted.iter().any(|(muted, span)| {
-            *muted == report.code && (span.start..span.end).contains(&report.span.start)
-        });
+        let has_level = |wanted| {
+            self.warning_levels.iter().any(|&(code, level, span)| {
+                (code, level) == (report.code, wanted)
+                    && (span.start..span.end).contains(&report.span.start)
+            })
+        };
         if is_in_library
-            || is_muted
+            || has_level(WarningLevel::Off)
             || self.options.disabled_warnings.iter().any(|it| names_it(it) || it == "all")
         {
             return None;
         }
-        let is_denied = self.options.denied_warnings.iter().any(|it| names_it(it) || it == "all");
+        let is_denied = has_level(WarningLevel::Error)
+            || self.options.denied_warnings.iter().any(|it| names_it(it) || it == "all");
         Some(if is_denied { Severity::Error } else { Severity::Warning })
     }
 

@@ -9,6 +9,8 @@
 //! 3. `activity` finds the values that depend on an input.
 //! 4. `forward` applies each instruction's linear map from `linear`; `reverse` applies its
 //!    transpose, after `structure` has removed far exits and `replay` has planned what to store.
+//!
+//! Before all that, `pointers` turns differentiable pointers into plain pairs.
 
 mod activity;
 mod boundary;
@@ -16,17 +18,19 @@ mod consistency;
 mod forward;
 mod induction;
 mod linear;
+mod pointers;
 mod replay;
 mod reverse;
+mod shadows;
 mod signature;
 mod structure;
 mod tangent;
 mod view;
 
-pub(crate) use signature::derivative_signature;
+pub(crate) use pointers::derivative_signature;
 pub(crate) use tangent::sum;
 
-use crate::base::{Map, Name};
+use crate::base::{Map, Name, Set};
 use crate::diagnostic::Code;
 use crate::ir::{
     Builder, Derivatives, Field, Function, FunctionId, Inlining, Intrinsic, List, Mode, Module, Op,
@@ -39,12 +43,16 @@ use signature::Signature;
 
 /// Gives a body to every derivative that specialization declared.
 pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
-    let derivatives = std::mem::take(&mut module.derivatives);
+    let mut derivatives = std::mem::take(&mut module.derivatives);
     if derivatives.wanted.is_empty() {
         return;
     }
     if session.has_binary_modules && !consistency::is_consistent(module, &derivatives) {
         return session.report_inconsistency("a derivative does not fit its function");
+    }
+    let unpaired = pointers::pair_pointers(session, module, &mut derivatives);
+    if !unpaired.is_empty() && session.has_errors() {
+        return;
     }
     let wanted = derivatives.wanted.iter().map(|it| (it.target, Progress::Wanted(*it))).collect();
     let mut differentiator = Differentiator {
@@ -52,6 +60,7 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
         module,
         derivatives: &derivatives,
         wanted,
+        unpaired,
         tuples: Map::default(),
         guarded: Map::default(),
         customs: Map::default(),
@@ -69,6 +78,8 @@ struct Differentiator<'a> {
     derivatives: &'a Derivatives,
     /// The derivatives that have no body yet.
     wanted: Map<FunctionId, Progress>,
+    /// The functions that take differentiable pointers without their differentials.
+    unpaired: Set<FunctionId>,
     /// By the list of their fields.
     tuples: Map<List, Ty>,
     /// What differentiated code calls in place of a function.

@@ -130,13 +130,3 @@ impl Signature {
         Function::new(original.symbol, params, Ty::VOID)
     }
 }
-
-/// Declares `fwd_diff(function)` or `bwd_diff(function)`.
-pub(crate) fn derivative_signature(
-    module: &mut Module,
-    function: FunctionId,
-    pairs: List,
-    mode: Mode,
-) -> Function {
-    Signature::of(module, function, pairs).derivative(module, function, mode)
-}

@@ -30,6 +30,7 @@ impl Differentiator<'_> {
         let declared = self.builder_like(function).finish();
         self.guarded.insert((function, mode), declared);
         let made = match self.derivatives.differentiable.get(&function) {
+            _ if self.unpaired.contains(&function) => self.refuse_pointers(function),
             None => self.view(function, mode),
             Some(info) if info.pairs == List::EMPTY => {
                 self.guard(function, &Signature::of(self.module, function, List::EMPTY))
@@ -57,6 +58,17 @@ impl Differentiator<'_> {
         };
         self.module.functions[declared] = self.module.functions[made].take_body();
         declared
+    }
+
+    fn refuse_pointers(&mut self, function: FunctionId) -> FunctionId {
+        let symbol = self.module.functions[function].symbol;
+        let message = format!(
+            "`{}` has a differentiable pointer, so a custom derivative that calls it cannot be \
+             differentiated or transposed",
+            &self.session.names[symbol.name]
+        );
+        self.session.report_once(Code::Unsupported, symbol.span, message);
+        self.guard(function, &Signature::of(self.module, function, List::EMPTY))
     }
 
     /// As in Slang, forward mode gets nothing from a function with only a backward derivative.

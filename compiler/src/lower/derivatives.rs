@@ -3,7 +3,7 @@
 
 use super::{Code, Lowerer};
 use crate::base::{Handle, Map, Set};
-use crate::check::{DeclId, DeclRef, ModuleId, Ty};
+use crate::check::{DeclId, DeclRef, ModuleId};
 use crate::ir::{self, Intrinsic, IntrinsicClass, Op, Symbolic};
 
 #[derive(Default)]
@@ -108,8 +108,9 @@ impl Lowerer<'_, '_> {
         let forward = customs[0].map(|forward| self.function_id(Code::Body(forward)));
         self.derivatives.opening.extend(forward);
         let mut pairs: Vec<ir::Ty> = Vec::new();
-        for (ty, carries) in self.checker.derivative_slots(decl, marks) {
-            let pair = if carries { self.checker.pair_or_stand_in(ty) } else { Ty::VOID };
+        let slots = self.checker.derivative_slots(decl, marks).into_iter();
+        for ((ty, carries), pointer) in slots.zip(self.checker.pointer_pairs(decl, marks)) {
+            let pair = if carries { self.checker.pair_or_stand_in(ty) } else { pointer };
             pairs.push(self.term(pair));
         }
         if self.checker.signature(decl).throws.is_some() {

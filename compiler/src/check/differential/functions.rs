@@ -18,6 +18,21 @@ impl Checker<'_> {
     /// For the receiver if there is one, each parameter and the result: its type, and whether it
     /// carries a derivative. `marks` has the attributes, which for a witness is its requirement.
     pub fn derivative_slots(&mut self, decl: DeclId, marks: DeclId) -> Vec<(Ty, bool)> {
+        self.slots_where(decl, marks, Self::is_differentiable)
+    }
+
+    /// For the same slots: the `DifferentialPtrPair` of each differentiable pointer, or else void.
+    pub fn pointer_pairs(&mut self, decl: DeclId, marks: DeclId) -> Vec<Ty> {
+        let slots = self.slots_where(decl, marks, Self::is_differentiable_pointer).into_iter();
+        slots.map(|(ty, it)| if it { self.pointer_pair_of(ty) } else { Ty::VOID }).collect()
+    }
+
+    fn slots_where(
+        &mut self,
+        decl: DeclId,
+        marks: DeclId,
+        test: fn(&mut Self, Ty) -> bool,
+    ) -> Vec<(Ty, bool)> {
         let (own, marked) = (self.signature(decl), self.signature(marks));
         let types = |it: &Signature| {
             let params = it.params.iter().map(|it| it.ty);
@@ -43,9 +58,7 @@ impl Checker<'_> {
             this.assume_equalities();
             let slots = types(&own).into_iter().zip(types(&marked)).zip(excluded);
             slots
-                .map(|((own, marked), is_excluded)| {
-                    (own, !is_excluded && this.is_differentiable(marked))
-                })
+                .map(|((own, marked), is_excluded)| (own, !is_excluded && test(this, marked)))
                 .collect()
         })
     }
@@ -67,14 +80,15 @@ impl Checker<'_> {
         is_this_explicit: bool,
     ) -> (Signature, Vec<Ty>) {
         let slots = self.derivative_slots(original, original);
+        let pointers = self.pointer_pairs(original, original);
         let mut signature = (*self.signature(original)).clone();
         let span = self.decls[original].span;
         self.within(original, |this| {
             this.assume_equalities();
-            let pair = |(ty, carries)| {
-                if carries && this.has_differential(ty) { this.pair_of(ty) } else { Ty::VOID }
+            let pair = |((ty, carries), pointer)| {
+                if carries && this.has_differential(ty) { this.pair_of(ty) } else { pointer }
             };
-            let mut pairs: Vec<Ty> = slots.into_iter().map(pair).collect();
+            let mut pairs: Vec<Ty> = slots.into_iter().zip(pointers).map(pair).collect();
             if let Some(receiver) = signature.receiver.take_if(|_| is_this_explicit) {
                 let param = Parameter::by_value(Name::THIS, span, receiver.ty);
                 signature.params.insert(0, Parameter { mode: receiver.mode, ..param });
@@ -108,6 +122,10 @@ impl Checker<'_> {
         pair: Ty,
         direction: Direction,
     ) -> Option<Parameter> {
+        if self.is_pointer_pair(pair) {
+            let param = Parameter { ty: pair, has_default: false, syntax: None, ..param };
+            return self.derivative_parameter(param, Ty::VOID, direction);
+        }
         let (ty, mode) = match (direction, param.mode, pair) {
             (Direction::Forward, _, Ty::VOID) => return Some(param),
             (Direction::Forward, mode, _) => (pair, mode),

@@ -4,6 +4,7 @@
 mod customs;
 mod flow;
 mod functions;
+mod own_arithmetic;
 mod types;
 
 use super::{Checker, DeclId, ExprId, Kind, ModuleId, Ty};

@@ -11,6 +11,8 @@ use crate::diagnostic::Code;
 use crate::source::Span;
 use crate::syntax::ast::{self, Keyword};
 
+const POINTER_PAIR: &str = "DifferentialPtrPair";
+
 /// Why a field has no place in the `Differential`, though it should.
 type Fault = (Span, String);
 
@@ -94,6 +96,26 @@ impl Checker<'_> {
             let args = this.types.list(&[ty]);
             this.named(pair, args)
         })
+    }
+
+    /// Whether the type is a differentiable pointer. One that is also a value counts as that.
+    pub(super) fn is_differentiable_pointer(&mut self, ty: Ty) -> bool {
+        let interface = self.library_type("IDifferentiablePtrType", &[]);
+        !matches!(ty, Ty::ERROR | Ty::VOID)
+            && !self.is_pack(ty)
+            && !self.is_interface(ty)
+            && !self.is_differentiable(ty)
+            && self.witness(ty, interface).is_some()
+    }
+
+    pub(super) fn pointer_pair_of(&mut self, ty: Ty) -> Ty {
+        let (pair, args) = (self.library_decls(POINTER_PAIR)[0].decl, self.types.list(&[ty]));
+        self.named(pair, args)
+    }
+
+    pub(super) fn is_pointer_pair(&self, ty: Ty) -> bool {
+        matches!(self.types[ty], Type::Named(it)
+            if self.decls[it.decl].module == ModuleId::LIBRARY && self.name(it.decl) == POINTER_PAIR)
     }
 
     /// For a type without a `Differential`, two of it: the IR then only asks whether there is a pair.
@@ -200,7 +222,8 @@ impl Checker<'_> {
     pub fn derivative_fields(&mut self, decl: DeclId) -> Vec<Option<u32>> {
         let count = self.fields(decl).len();
         if self.decls[decl].module == ModuleId::LIBRARY || self.decls[decl].kind == Kind::Lambda {
-            return (0..count as u32).map(Some).collect();
+            let carries = self.name(decl) != POINTER_PAIR;
+            return (0..count as u32).map(|at| carries.then_some(at)).collect();
         }
         match self.differentiable_owner(decl) {
             Some(owner) => {
@@ -214,6 +237,7 @@ impl Checker<'_> {
         if !self.states_differentiable(owner) {
             return;
         }
+        self.check_own_arithmetic(owner);
         for (span, message) in self.match_fields(owner).into_iter().filter_map(Result::err) {
             self.error(Code::NotDifferentiable, span, message);
         }

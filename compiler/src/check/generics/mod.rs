@@ -237,6 +237,10 @@ impl Checker<'_> {
                             .replace(' ', ", ");
                         format!("`{shown}` is not a scalar, vector or matrix of {scalars}")
                     }
+                    (_, shown) if subject == interface => format!(
+                        "`{shown}` is the interface itself, and not a type that conforms to it; \
+                         pass the value to a generic function, which opens it"
+                    ),
                     (_, shown) => {
                         format!("`{shown}` does not conform to `{}`", self.show(interface))
                     }

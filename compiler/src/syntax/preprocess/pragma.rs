@@ -1,15 +1,15 @@
 //! `#pragma`.
 
 use super::Preprocessor;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, WarningLevel};
 use crate::source::Span;
 use crate::syntax::token::{Kind, Token};
 
 /// The state of `#pragma warning`.
 #[derive(Default)]
 pub(super) struct Muting {
-    codes: Vec<Code>,
-    pushed: Vec<Vec<Code>>,
+    codes: Vec<(Code, WarningLevel)>,
+    pushed: Vec<Vec<(Code, WarningLevel)>>,
     /// The offset in the current file from which `codes` holds.
     pub since: u32,
 }
@@ -68,9 +68,14 @@ impl Preprocessor<'_> {
                 ("push", false) => muting.pushed.push(muting.codes.clone()),
                 ("pop", false) => muting.codes = muting.pushed.pop().unwrap_or_default(),
                 (verb @ ("disable" | "default" | "once" | "error"), true) => {
+                    let level = match verb {
+                        "disable" => Some(WarningLevel::Off),
+                        "error" => Some(WarningLevel::Error),
+                        _ => None,
+                    };
                     for code in codes {
-                        muting.codes.retain(|&muted| muted != code);
-                        muting.codes.extend((verb == "disable").then_some(code));
+                        muting.codes.retain(|it| it.0 != code);
+                        muting.codes.extend(level.map(|level| (code, level)));
                     }
                 }
                 ("suppress", true) => {
@@ -79,7 +84,8 @@ impl Preprocessor<'_> {
                         .iter()
                         .take_while(|it| !it.has(Token::STARTS_LINE));
                     let line = span.to(line.last().unwrap_or(&next[0]).span);
-                    self.session.muted.extend(codes.into_iter().map(|code| (code, line)));
+                    let levels = codes.into_iter().map(|code| (code, WarningLevel::Off, line));
+                    self.session.warning_levels.extend(levels);
                 }
                 _ => return None,
             }
@@ -87,10 +93,11 @@ impl Preprocessor<'_> {
         Some(())
     }
 
-    /// Records which warnings were off in the text that was read since the last call.
+    /// Records which warnings were off or errors in the text that was read since the last call.
     pub(super) fn end_muted_range(&mut self, end: u32) {
         let span = Span { start: self.muting.since, end };
-        self.session.muted.extend(self.muting.codes.iter().map(|&code| (code, span)));
+        let levels = self.muting.codes.iter().map(|&(code, level)| (code, level, span));
+        self.session.warning_levels.extend(levels);
         self.muting.since = end;
     }
 }
