@@ -308,7 +308,14 @@ impl<'l> Emitter<'l, '_, '_> {
             self.target(label, false).error.into_iter().for_each(|slot| self.store(slot, error));
             return self.jump(label, false);
         }
-        let (flag, slot) = self.failure.expect("the checker lets only a throwing function throw");
+        let Some((flag, slot)) = self.failure else {
+            // A body of the library is checked as it is lowered, and may have had errors.
+            let session = &mut *self.lowerer.checker.session;
+            if !session.has_errors() {
+                session.report_inconsistency("a function throws, and does not say so");
+            }
+            return;
+        };
         let yes = self.integer(Scalar::Bool, 1);
         self.store(flag, yes);
         self.store(slot, error);
