@@ -16,7 +16,8 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn new() -> Self {
+    /// wgpu wants the layout of the first buffer to say whether shaders write it.
+    pub fn new(first: wgpu::BufferBindingType) -> Self {
         let mut options = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         (options.flags, options.backends) = (wgpu::InstanceFlags::empty(), wgpu::Backends::VULKAN);
         let instance = wgpu::Instance::new(options);
@@ -39,7 +40,11 @@ impl Gpu {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,
             ty: wgpu::BindingType::Buffer {
-                ty: wgpu::BufferBindingType::Storage { read_only: false },
+                ty: if binding == 0 {
+                    first
+                } else {
+                    wgpu::BufferBindingType::Storage { read_only: false }
+                },
                 has_dynamic_offset: false,
                 min_binding_size: None,
             },

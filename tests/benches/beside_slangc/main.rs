@@ -5,9 +5,10 @@ mod gpu;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use inslang_compiler::{Disk, Options, Source, compile};
+use wgpu::BufferBindingType::Storage;
 use wgpu::ShaderRuntimeChecks;
 
 use gpu::{BUFFER_BYTES, Gpu};
@@ -22,11 +23,12 @@ const PLAIN: [(&str, [u32; 2]); 5] = [
 ];
 /// Each example, with the groups of its `initialize` and of its `backward`.
 const BACKWARD: [(&str, u32, [u32; 2]); 2] = [("gaussians", 1, [8, 8]), ("network", 10, [8, 1])];
-const ROUNDS: usize = 15;
+/// For each kernel.
+const PATIENCE: Duration = Duration::from_secs(8);
 
 fn main() {
-    let gpu = Gpu::new();
-    println!("{}; the least of {ROUNDS} dispatches\n", gpu.device.adapter_info().name);
+    let gpu = Gpu::new(Storage { read_only: false });
+    println!("{}; the fastest dispatch in {PATIENCE:?}\n", gpu.device.adapter_info().name);
     println!("| Kernel | inslang | slangc -O2 | Ratio | inslang with wgpu's checks |");
     println!("|---|---|---|---|---|");
 
@@ -38,6 +40,7 @@ fn main() {
         });
     }
 
+    let gpu = Gpu::new(Storage { read_only: true });
     let mut random = fastrand::Rng::with_seed(1);
     gpu.write_input(&Vec::from_iter((0..BUFFER_BYTES / 4).map(|_| random.f32())));
     let ratios = PLAIN.map(|(name, groups)| {
@@ -69,8 +72,8 @@ fn compare(gpu: &Gpu, path: &Path, entry: &str, groups: [u32; 2], prepare: impl 
     // Rounding sends a few rays another way.
     assert!(expected.len() - close.count() <= written / 200, "the outputs of `{name}` differ");
 
-    let mut times = [Duration::MAX; 3];
-    for _ in 0..ROUNDS {
+    let (mut times, start) = ([Duration::MAX; 3], Instant::now());
+    while start.elapsed() < PATIENCE {
         for (time, pipeline) in times.iter_mut().zip(&pipelines) {
             *time = gpu.dispatch(pipeline, groups).min(*time);
         }

@@ -1,7 +1,7 @@
 // Each group covers two pixels, with a triangle for each.
 //@ groups 2 1 1
 struct Vertex { float4 at : SV_Position; nointerpolation float weights[2]; half2 fine; }
-struct Face { uint number; bool isCulled : SV_CullPrimitive; }
+struct Face { uint number; }
 static const float2 CORNERS[3] = { float2(0, -3), float2(0.5, 0), float2(0, 3) };
 
 void write(OutputVertices<Vertex, 6> vertices, uint i, uint pixel)
@@ -26,12 +26,12 @@ void build(                                             //# build: MeshShader
     if (i >= 2)
         return;
     triangles[i] = 3 * i + uint3(0, 1, 2);
-    faces[i] = { 7 * (2 * group + i), 2 * group + i == 2 };
+    faces[i] = { 7 * (2 * group + i) };
 }
 
 [shader("fragment")]
 float4 shade(Vertex vertex, Face face) : SV_Target      //# shade.in.number: @3 PerPrimitive
 {
     return float4(vertex.weights[0], vertex.weights[1], vertex.fine.x + vertex.fine.y, face.number);
-    //= shade.0: 10.0 0.0 0.5 0.0  0.0 11.0 1.5 7.0  0.0 0.0 0.0 0.0  0.0 13.0 3.5 21.0
+    //= shade.0: 10.0 0.0 0.5 0.0  0.0 11.0 1.5 7.0  12.0 0.0 2.5 14.0  0.0 13.0 3.5 21.0
 }

@@ -1,9 +1,10 @@
 //! The runtime's side of ray queries and mesh shaders.
 
+use inslang::texture::D2;
 use inslang::wgpu::util::DispatchIndirectArgs;
 use inslang::wgpu::{BufferUsages, Color, ExperimentalFeatures, TextureFormat, TlasInstance};
 use inslang::{
-    AccelerationStructure, Buffer, Context, Draw, Error, Geometry, RenderPipeline, Texture2d,
+    AccelerationStructure, Buffer, Context, Draw, Error, Geometry, RenderPipeline, Texture,
 };
 
 use super::{assert_fails, ctx};
@@ -85,7 +86,8 @@ fn a_mesh_shader_draws_without_a_task_shader() -> Result<(), Error> {
         .color(format)
         .build()?;
     let pixels = |draw: Draw<'_>| {
-        let (target, mut batch) = (Texture2d::builder(ctx, [4, 1], format).zeroed()?, ctx.batch());
+        let (target, mut batch) =
+            (Texture::<D2, u32>::builder(ctx, [4, 1], format).zeroed()?, ctx.batch());
         let mut pass = batch.render_pass(&[target.cleared(Color::BLACK)], None);
         pipeline.draw(&mut pass, &dots::Bindings { first: 5 }, (), draw)?;
         drop(pass);
