@@ -122,6 +122,7 @@ impl Context {
         self.device().features()
     }
 
+    #[inline]
     pub(crate) fn limits(&self) -> &wgpu::Limits {
         &self.0.limits
     }

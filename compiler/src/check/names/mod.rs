@@ -18,6 +18,7 @@ pub(super) struct Index {
     shared_members: Map<Name, Vec<DeclId>>,
     pub conforming_extensions: Vec<DeclId>,
     usings: Vec<DeclId>,
+    pub type_params: Vec<DeclId>,
     facts: Vec<NameFacts>,
     loaded_chunks: Map<u16, Vec<DeclId>>,
     has_library_conformances: bool,
@@ -88,8 +89,10 @@ impl Checker<'_> {
         let it = &self.decls[decl];
         let (name, kind, is_generic) = (it.name, it.kind, !it.written_params().is_empty());
         let place = self.decls[scope].kind;
-        if kind == Kind::Using {
-            self.index.usings.push(decl);
+        match kind {
+            Kind::Using => self.index.usings.push(decl),
+            Kind::GlobalTypeParam => self.index.type_params.push(decl),
+            _ => {}
         }
         if kind == Kind::Error && place.has_instances() && name == Name::EMPTY {
             self.index.broken.insert(scope);

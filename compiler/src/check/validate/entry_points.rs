@@ -237,12 +237,8 @@ impl Checker<'_> {
         self.within(self.modules[ModuleId::ROOT].scope, |this| this.generic_argument(&syntax))
     }
 
-    fn type_params(&self) -> Vec<DeclId> {
-        self.decls.iter().filter(|it| it.1.kind == Kind::GlobalTypeParam).map(|it| it.0).collect()
-    }
-
     pub fn has_unbound_type_params(&mut self) -> bool {
-        self.type_params().into_iter().any(|decl| {
+        self.index.type_params.clone().into_iter().any(|decl| {
             let ty = self.type_of(decl);
             self.is_abstract(ty)
         })
@@ -250,14 +246,14 @@ impl Checker<'_> {
 
     /// How many arguments of each instance go to `type_param`s.
     fn borrowed_type_arguments(&self) -> usize {
-        self.type_params().len().saturating_sub(self.session.options.type_arguments.len())
+        self.index.type_params.len().saturating_sub(self.session.options.type_arguments.len())
     }
 
     /// The type that the options give a `type_param`. Without one it stays abstract, so that the
     /// module can still be checked.
     pub(in crate::check) fn type_param_argument(&mut self, decl: DeclId) -> Ty {
         let options = &self.session.options;
-        let at = self.type_params().partition_point(|&it| it < decl);
+        let at = self.index.type_params.partition_point(|&it| it < decl);
         let from_instances = options
             .instances
             .iter()

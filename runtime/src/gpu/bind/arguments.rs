@@ -51,7 +51,7 @@ pub enum Resource<'a> {
 
 impl Resource<'_> {
     /// Appends words that are equal only for the same part of the same resource.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_key(&self, key: &mut Vec<u64>) {
         let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         match self {
@@ -74,7 +74,7 @@ impl<'a> Arguments<'a> {
         Self { signature: Some(signature), ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, slot: Slot, resource: Resource<'a>) {
         match &mut self.signature {
             Some(signature) => resource.write_key(&mut signature.resources),
@@ -83,8 +83,9 @@ impl<'a> Arguments<'a> {
     }
 
     /// Binds a buffer, texture or sampler.
+    #[inline]
     pub fn resource(&mut self, set: u32, binding: u32, resource: &'a impl Bindable) {
-        self.array(set, binding, &[resource]);
+        self.add(Slot { set, binding, element: 0 }, resource.erase());
     }
 
     /// Binds an array of textures or samplers.

@@ -140,6 +140,7 @@ impl Kernel {
     }
 
     /// The groups of a grid that is one direct dispatch for wgpu.
+    #[inline]
     pub fn at_once(&self, ctx: &Context, grid: Grid<'_>) -> Option<[u32; 3]> {
         let groups = match grid {
             Grid::Groups(groups) => groups,
@@ -150,6 +151,7 @@ impl Kernel {
         groups.iter().all(|&count| count <= limit).then_some(groups)
     }
 
+    #[inline]
     fn covering(&self, threads: [u32; 3]) -> [u32; 3] {
         [0, 1, 2].map(|axis| threads[axis].div_ceil(self.workgroup.size[axis]))
     }
@@ -226,6 +228,7 @@ fn set_state(pass: &mut wgpu::ComputePass<'_>, pipeline: &wgpu::ComputePipeline,
     }
 }
 
+#[inline]
 pub(super) fn set_groups(pass: &mut wgpu::ComputePass<'_>, groups: &[(u32, wgpu::BindGroup)]) {
     for (set, group) in groups {
         pass.set_bind_group(*set, group, &[]);

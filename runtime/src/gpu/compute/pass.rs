@@ -49,6 +49,7 @@ impl Pass {
     }
 
     /// Records a dispatch with the kernel and resources of an earlier one, if it is such.
+    #[inline]
     fn repeat(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -56,7 +57,7 @@ impl Pass {
         groups: Option<[u32; 3]>,
     ) -> bool {
         let Signature { resources, push_constants } = &self.signature;
-        let is_same = |it: &Known| it.kernel == kernel.id && it.resources == *resources;
+        let is_same = |it: &Known| it.kernel == kernel.id && it.resources.iter().eq(resources);
         let (Some(at), Some([x, y, z])) = (self.known.iter().position(is_same), groups) else {
             return false;
         };
@@ -75,6 +76,7 @@ impl Pass {
         true
     }
 
+    #[cold]
     fn first(
         &mut self,
         ctx: &Context,
@@ -97,6 +99,7 @@ impl Pass {
     }
 }
 
+#[inline]
 fn begun<'p>(
     pass: &'p mut Option<wgpu::ComputePass<'static>>,
     encoder: &mut wgpu::CommandEncoder,
