@@ -61,8 +61,6 @@ impl Checker<'_> {
             };
             return self.static_local(syntax, ty, value);
         }
-        let value =
-            value.map(|it| if syntax.is_no_diff() { self.without_derivative(it) } else { it });
         let value = value.or_else(|| self.implicit_value(ty, span));
         if is_const && value.is_none() && ty != Ty::ERROR {
             self.error(

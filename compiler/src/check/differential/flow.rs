@@ -277,7 +277,7 @@ impl Flow<'_, '_> {
             return false;
         };
         matches!(self.checker.fields(it.decl)[at as usize].role,
-            crate::check::FieldRole::Declared(field) if self.checker.decls[field].syntax.is_no_diff())
+            crate::check::FieldRole::Declared(field) if self.checker.is_no_diff(field))
     }
 
     /// The variable that a place lies in, and whether the place can hold a derivative.
@@ -334,13 +334,7 @@ impl Flow<'_, '_> {
             return Vec::new();
         }
         let directions = checker.directions(callee);
-        let passes = if is_library {
-            !checker.lacks_derivative(callee)
-        } else {
-            directions.backward
-                || directions.forward && !self.needs_backward
-                || checker.customs(callee).forward.is_some()
-        };
+        let passes = checker.passes_derivatives(callee, self.needs_backward);
         let signature = checker.signature(callee);
         let modes = signature
             .receiver

@@ -1,4 +1,4 @@
-//! `fwd_diff(f)`, `bwd_diff(f)` and `no_diff`.
+//! `fwd_diff(f)` and `bwd_diff(f)`.
 
 use std::rc::Rc;
 
@@ -7,8 +7,8 @@ use crate::base::Name;
 use crate::check::exprs::{Meaning, Object, Overloads};
 use crate::check::names::Found;
 use crate::check::{
-    Builtin, Call, Checker, Constraint, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, ModuleId,
-    Parameter, Query, ScalarSet, Signature, Ty,
+    Builtin, Call, Checker, Constraint, DeclId, ExprKind, Kind, Mode, ModuleId, Parameter, Query,
+    ScalarSet, Signature, Ty,
 };
 use crate::diagnostic::Code;
 use crate::source::Span;
@@ -46,13 +46,14 @@ impl Checker<'_> {
         let origin = self.differentials.origins.get(&marks).map_or(marks, |it| it.original);
         let is_accessor = matches!(self.decls[origin].kind, Kind::Accessor(_));
         let holder = if is_accessor { self.decls[origin].parent } else { origin };
-        let is_no_diff = self.decls[holder].syntax.is_no_diff();
-        // The new value of a setter has no syntax, and is marked like the result of a getter.
-        let params = marked
-            .params
-            .iter()
-            .map(|it| it.syntax.as_ref().map_or(is_accessor && is_no_diff, |it| it.is_no_diff()));
+        let is_no_diff = self.is_no_diff(holder);
         let this = marked.receiver.map(|_| self.is_marked(origin, "NoDiffThis"));
+        // The new value of a setter has no syntax, and is marked like the result of a getter.
+        let params = marked.params.iter().map(|it| {
+            it.syntax
+                .as_ref()
+                .map_or(is_accessor && is_no_diff, |it| self.is_no_diff_in(origin, it))
+        });
         let excluded: Vec<bool> = this.into_iter().chain(params).chain([is_no_diff]).collect();
         self.within(marks, |this| {
             this.assume_equalities();
@@ -260,43 +261,5 @@ impl Checker<'_> {
             }
         }
         None
-    }
-
-    pub(in crate::check) fn check_no_diff(&mut self, value: ExprId, span: Span) {
-        let is_in_plain_function = self
-            .ancestors(self.cx.scope)
-            .find(|&it| self.decls[it].kind != Kind::Block)
-            .is_some_and(|it| {
-                let it = &self.decls[it];
-                it.kind == Kind::Function
-                    && it.syntax.modifiers.attributes.is_empty()
-                    && it.module != ModuleId::LIBRARY
-            });
-        let message = match self.exprs[value].kind {
-            ExprKind::Local(_)
-            | ExprKind::Field(..)
-            | ExprKind::Binary(..)
-            | ExprKind::Unary(..) => {
-                "`no_diff` stands before a call or a subscript; write `detach(…)` around another value"
-            }
-            _ if is_in_plain_function && self.ty(value) != Ty::ERROR => {
-                "`no_diff` means nothing here, since this function is not `[Differentiable]`"
-            }
-            _ => return,
-        };
-        self.error(Code::NotDifferentiable, span, message);
-    }
-
-    /// `no_diff value`
-    pub(in crate::check) fn without_derivative(&mut self, value: ExprId) -> ExprId {
-        let (ty, span) = (self.ty(value), self.exprs[value].span);
-        self.differentials.excused.insert(value);
-        if matches!(ty, Ty::ERROR | Ty::VOID | Ty::LIST | Ty::NONE) {
-            return value;
-        }
-        let callee =
-            DeclRef { decl: self.library_decls("detach")[0].decl, args: self.types.list(&[ty]) };
-        let call = Call { callee, args: [value].into(), is_default: false, handler: None };
-        self.push(ExprKind::Call(call), ty, span)
     }
 }

@@ -4,6 +4,7 @@
 mod customs;
 mod flow;
 mod functions;
+mod no_diff;
 mod own_arithmetic;
 mod types;
 
@@ -106,6 +107,17 @@ impl Checker<'_> {
             forward: requested.forward || customs.forward.is_some() || is_replaced,
             backward: requested.backward || customs.backward.is_some() || is_replaced,
         }
+    }
+
+    /// Whether derivatives go through a call, in a function that may need reverse mode.
+    fn passes_derivatives(&mut self, callee: DeclId, needs_backward: bool) -> bool {
+        if self.decls[callee].module == ModuleId::LIBRARY {
+            return !self.lacks_derivative(callee);
+        }
+        let directions = self.directions(callee);
+        directions.backward
+            || directions.forward && !needs_backward
+            || self.customs(callee).forward.is_some()
     }
 
     /// Whether a function of the library drops the derivatives of its arguments: it reads textures

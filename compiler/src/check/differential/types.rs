@@ -9,38 +9,12 @@ use crate::check::{
 };
 use crate::diagnostic::Code;
 use crate::source::Span;
-use crate::syntax::ast::{self, Keyword};
+use crate::syntax::ast;
 
 const POINTER_PAIR: &str = "DifferentialPtrPair";
 
 /// Why a field has no place in the `Differential`, though it should.
 type Fault = (Span, String);
-
-impl ast::Expr {
-    /// Whether a written type has `no_diff` before it.
-    pub(super) fn is_no_diff(&self) -> bool {
-        match &self.kind {
-            ast::ExprKind::Modified(keyword, inner) => {
-                *keyword == Keyword::NoDiff || inner.is_no_diff()
-            }
-            ast::ExprKind::Index(element, _) => element.is_no_diff(),
-            _ => false,
-        }
-    }
-}
-
-impl ast::Decl {
-    /// For a variable, field or parameter; for a function, property or subscript, of its result.
-    pub(in crate::check) fn is_no_diff(&self) -> bool {
-        let ty = match &self.kind {
-            ast::DeclKind::Variable(it) => it.ty.as_ref(),
-            ast::DeclKind::Function(it) => it.result.as_ref(),
-            ast::DeclKind::Property(it) | ast::DeclKind::Subscript(it) => Some(&it.ty),
-            _ => None,
-        };
-        self.modifiers.has(Keyword::NoDiff) || ty.is_some_and(ast::Expr::is_no_diff)
-    }
-}
 
 impl Checker<'_> {
     fn differentiable_interface(&mut self) -> DeclId {
@@ -188,9 +162,7 @@ impl Checker<'_> {
     fn derivative_name(&mut self, field: &FieldInfo) -> Option<Name> {
         match field.role {
             FieldRole::Base => Some(self.session.names.intern("base")),
-            FieldRole::Declared(decl) if !self.decls[decl].syntax.is_no_diff() => {
-                Some(self.decls[decl].name)
-            }
+            FieldRole::Declared(decl) if !self.is_no_diff(decl) => Some(self.decls[decl].name),
             _ => None,
         }
     }
