@@ -37,8 +37,9 @@ impl Differentiator<'_> {
             }
             Some(info) => {
                 let signature = Signature::of(self.module, function, info.pairs);
-                let is_custom =
-                    info.forward.is_some() || mode == Mode::Reverse && info.backward.is_some();
+                // As in slangc, a body that may be differentiated comes before a transposed rule.
+                let is_custom = self.custom_derivative(function, mode).is_some()
+                    || info.forward.is_some() && !info.is_derived;
                 let inner = match info.substitute {
                     Some(substitute) if self.custom_derivative(function, mode).is_none() => {
                         self.guarded(substitute, mode)

@@ -14,7 +14,7 @@ void loadBackward(uint i, float d) { gradients[i] += d; }
 }
 
 // With only a forward rule, reverse mode transposes it.
-[ForwardDerivative(steepForward)] [Differentiable] float steep(float x) { return x; }
+[ForwardDerivative(steepForward)] float steep(float x) { return x; }
 DifferentialPair<float> steepForward(DifferentialPair<float> x) { return diffPair(steep(x.p), 10 * x.p * x.d); }
 [Differentiable] float twiceSteep(float x) { return 2 * steep(x); }
 

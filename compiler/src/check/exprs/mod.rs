@@ -5,6 +5,7 @@ mod call;
 mod constant;
 mod construct;
 mod convert;
+mod generality;
 mod lists;
 mod operators;
 mod overload;

@@ -131,7 +131,8 @@ impl Checker<'_> {
                 self.decls[decl].module != self.module(),
             )
         };
-        key(a).cmp(&key(b)).then_with(|| {
+        let order = key(a).cmp(&key(b));
+        order.then_with(|| self.compare_generality(a.callee.decl, b.callee.decl)).then_with(|| {
             self.is_more_specific(b.found, a.found).cmp(&self.is_more_specific(a.found, b.found))
         })
     }
