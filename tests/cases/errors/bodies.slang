@@ -33,3 +33,5 @@ void statements(Mode mode)
     void inner() {}                             //~ E0206 use a lambda
     let f = (int x) => { if (x > 0) return 1; return 2.0; };    //~ E0300 `int` above
 }
+
+int misspelled() { return sizof(Material); }    //~ E0200 `sizof`

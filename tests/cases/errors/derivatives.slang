@@ -15,3 +15,6 @@ float power(float x, int from)
     for (int i = 0; i < 3; from++) x *= x;                          //~ E0702
     return x;
 }
+
+[Differentiable] flaot misspelled(float x) { return x; }            //~ E0200 `flaot`
+void user(inout DifferentialPair<float> x) { bwd_diff(misspelled)(x, 1.0); }

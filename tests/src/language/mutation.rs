@@ -17,7 +17,9 @@ fn one_mistake_gives_one_error() {
     static TRIED: AtomicUsize = AtomicUsize::new(0);
     static CASCADES: Mutex<Vec<String>> = Mutex::new(Vec::new());
     super::for_each_case(|case| {
-        if case.diagnostics.iter().any(|expected| expected.code.starts_with('E')) {
+        // A denied warning is an error too.
+        let own = case.compile(&case.text, Optimization::Full).diagnostics;
+        if own.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
             return Ok(());
         }
         let tokens = tokens(&case.text);

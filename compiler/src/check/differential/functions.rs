@@ -241,6 +241,13 @@ impl Checker<'_> {
                 .related(place, "mark it `[Differentiable]`");
             return Meaning::Value(self.error_value(span));
         }
+        // Which parameters a derivative has depends on the types of the original.
+        if overloads.candidates.iter().any(|it| {
+            let signature = self.signature(it.decl);
+            signature.result == Ty::ERROR || signature.params.iter().any(|it| it.ty == Ty::ERROR)
+        }) {
+            return Meaning::Value(self.error_value(span));
+        }
         let direction = if is_backward { Direction::Reverse } else { Direction::Forward };
         let is_this_explicit = matches!(overloads.object, Object::Type);
         for found in &mut overloads.candidates {

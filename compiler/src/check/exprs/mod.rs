@@ -84,6 +84,15 @@ impl Checker<'_> {
         self.expect_value(meaning, syntax.span)
     }
 
+    /// An unknown callee may be a misspelled `sizeof`, so it takes types too.
+    fn any_arguments(&mut self, all: &[ast::Expr]) -> Vec<ExprId> {
+        let value = |syntax| match self.meaning(syntax) {
+            Meaning::Value(value) => Some(value),
+            _ => None,
+        };
+        all.iter().filter_map(value).collect()
+    }
+
     pub(super) fn value_as(&mut self, syntax: &ast::Expr, ty: Ty) -> ExprId {
         let value = self.value(syntax);
         self.coerce(value, ty)
@@ -176,7 +185,11 @@ impl Checker<'_> {
                 {
                     return self.part_of_pack(part, pack, span);
                 }
-                let (callee, args) = (self.meaning(callee), self.arguments(args));
+                let callee = self.meaning(callee);
+                let args = match callee {
+                    Meaning::Value(it) if self.ty(it) == Ty::ERROR => self.any_arguments(args),
+                    _ => self.arguments(args),
+                };
                 self.call(callee, &args, span)
             }
             Syntax::Cast(ty, operand) => {
