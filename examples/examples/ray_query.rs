@@ -134,20 +134,26 @@ fn main() -> Result {
 #[test]
 #[ignore = "needs ray queries"]
 fn lights_the_balls_and_casts_their_shadows() -> Result {
-    let size = [400, 400];
+    let size = [640, 400];
     let (picture, camera) =
         (inslang_examples::Picture::of::<Balls>(size, 0.0)?, world_to_clip(size, 0.0));
     let pixel = |point: Vec3| picture.pixel_at(camera.project_point3(point).truncate());
     let (sun, colors) = (Vec3::from(rays::SUN), rays::COLORS.map(Vec3::from));
 
-    picture.assert_shows([200, 2], rays::SKY);
+    picture.assert_shows([320, 2], rays::SKY);
     picture.assert_shows(pixel(vec3(0.0, 0.0, 3.0)), colors[0] * (rays::AMBIENT + sun.y));
     // The ball that floats, as the sun projects it to the floor.
     picture.assert_shows(pixel(BALLS[1] - sun * BALLS[1].y / sun.y), colors[0] * rays::AMBIENT);
     for (centre, color) in BALLS.into_iter().zip(&colors[1..]) {
         picture.assert_shows(pixel(centre + vec3(-0.6, 0.0, 0.8)), color * rays::AMBIENT);
-        // Where a ball faces the sun, its light changes least from one pixel to the next.
-        picture.assert_shows(pixel(centre + sun), color * (rays::AMBIENT + 1.0));
+        // The normal where the ray through this pixel's centre enters the ball.
+        let lit = pixel(centre + vec3(0.0, 0.8, 0.6));
+        let [near, far] = [0.0, 1.0]
+            .map(|depth| camera.inverse().project_point3(picture.centre_of(lit).extend(depth)));
+        let direction = (far - near).normalize();
+        let closest = (near - centre).reject_from(direction);
+        let normal = closest - direction * (1.0 - closest.length_squared()).sqrt();
+        picture.assert_shows(lit, color * (rays::AMBIENT + normal.dot(sun)));
     }
     Ok(())
 }
