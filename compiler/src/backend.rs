@@ -115,7 +115,7 @@ pub(crate) fn lower(
         Optimization::Full => Effort::Full,
     };
     simplify(session, &mut module, effort);
-    module.check_imported_stores(session);
+    module.check_imported_addresses(session);
     succeeded(session)?;
     let mut reflection = reflect::describe_declarations(session, &mut module, &mut layouts);
     stages.add_prologues(session, &mut module);

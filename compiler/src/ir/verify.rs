@@ -46,7 +46,7 @@ impl Module {
     }
 
     /// Comes after inlining, before which an address may be on its way to a callee that loads it.
-    pub fn check_imported_stores(&self, session: &mut Session) {
+    pub fn check_imported_addresses(&self, session: &mut Session) {
         let is_specialized = |op: &Op| {
             matches!(*op, Op::Global(id, _)
                 if matches!(self.globals[id].storage, Storage::SpecializationConstant { .. }))
@@ -54,15 +54,23 @@ impl Module {
         if !session.has_binary_modules || session.has_errors() {
             return;
         }
-        let mut is_written = false;
+        let mut fault = None;
         for (_, function) in self.functions.iter() {
             function.walk(Function::BODY, &mut |_, inst| {
-                is_written |= inst.op != Op::Load
-                    && inst.args.iter().any(|&arg| is_specialized(&function.insts[arg].op));
+                for arg in inst.args.iter().map(|&arg| &function.insts[arg]) {
+                    if inst.op != Op::Load && is_specialized(&arg.op) {
+                        fault = Some("a specialization constant is written");
+                    } else if matches!(arg.op, Op::Constant(_))
+                        && self.terms.pointee(arg.ty).is_some()
+                        && !inst.op.is_terminator()
+                    {
+                        fault = Some("an address is a constant");
+                    }
+                }
             });
         }
-        if is_written {
-            session.report_inconsistency("a specialization constant is written");
+        if let Some(fault) = fault {
+            session.report_inconsistency(fault);
         }
     }
 
