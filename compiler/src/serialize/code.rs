@@ -258,8 +258,9 @@ fn arity(op: &Op) -> Option<usize> {
 }
 
 /// What specialization relies on, since it runs before the verifier.
-fn is_possible(op: &Op, arguments: usize) -> bool {
+fn is_possible(function: &Function, op: &Op, arguments: usize) -> bool {
     match *op {
+        Op::Param(at) => (at as usize) < function.params.len(),
         Op::Swizzle { len, .. } => (1..=4).contains(&len),
         Op::CallValue => arguments > 0,
         Op::Intrinsic(Intrinsic::Sum) => arguments == 2,
@@ -353,7 +354,7 @@ fn read_region(
             *label = earlier(reach, label.0, Reach::Enclosing)?;
         }
         let count = arity(&op).map_or_else(|| r.length(), Ok)?;
-        if !is_possible(&op, count) {
+        if !is_possible(function, &op, count) {
             return Err(Damaged::default());
         }
         let args = (0..count)
