@@ -1,14 +1,18 @@
-// One large module: the other shaders together, each in a namespace.
+// One large module: the other shaders together, each in a namespace. Entry points need distinct names in Rust.
 
 namespace obstacles {
+#define advance advanceObstacles
 #include "obstacles.slang"
+#undef advance
 }
 namespace sorting {
 #undef TILE
 #include "radix_sort.slang"
 }
 namespace distances {
+#define cover coverScreen
 #include "sdf_scene.slang"
+#undef cover
 }
 namespace fluid {
 #include "fluid.slang"
@@ -17,7 +21,9 @@ namespace clusters {
 #include "clustered.slang"
 }
 namespace particles {
+#define shade shadeSprite
 #include "../../../tests/cases/samples/particles.slang"
+#undef shade
 }
 namespace surfaces {
 #include "../../../tests/cases/samples/pbr.slang"

@@ -64,13 +64,15 @@ pub fn expansion() {
             cargo
                 .args(["--profile=check", "--", "-Ztime-passes", "-Ztime-passes-format=json"])
                 .env("RUSTC_BOOTSTRAP", "user");
-            let log = String::from_utf8(cargo.output().unwrap().stderr).unwrap();
+            let output = cargo.output().unwrap();
+            let log = String::from_utf8(output.stderr).unwrap();
+            assert!(output.status.success(), "{log}");
             let passes = log.lines().filter_map(|line| {
                 serde_json::from_str::<serde_json::Value>(line.strip_prefix("time: ")?).ok()
             });
             let seconds =
                 passes.filter(|it| it["pass"] == "expand_crate").find_map(|it| it["time"].as_f64());
-            1e3 * seconds.filter(|_| !log.contains("error")).unwrap_or_else(|| panic!("{log}"))
+            1e3 * seconds.expect("rustc times the expansion")
         };
         (0..3).map(time).fold(f64::INFINITY, f64::min)
     };
