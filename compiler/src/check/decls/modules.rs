@@ -79,9 +79,7 @@ impl Checker<'_> {
     }
 
     fn load_source(&mut self, source: SourceId, import: Span) -> Option<ModuleId> {
-        if let Some(known) =
-            self.modules.handles().find(|&it| self.modules[it].files.first() == Some(&source))
-        {
+        if let Some(&known) = self.index.modules_by_source.get(&source) {
             if self.modules[known].is_loading {
                 self.report_import_cycle(known, import);
                 return None;
@@ -97,6 +95,7 @@ impl Checker<'_> {
             self.session.sources[source].path.file_stem().unwrap_or_default().to_string_lossy();
         let name = self.session.names.intern(&stem);
         let id = self.open_module(name, file.version.unwrap_or(DEFAULT_VERSION), import);
+        self.index.modules_by_source.insert(source, id);
         let module = &mut self.modules[id];
         let scope = module.scope;
         module.files.push(source);

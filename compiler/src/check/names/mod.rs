@@ -22,6 +22,7 @@ pub(super) struct Index {
     facts: Vec<NameFacts>,
     loaded_chunks: Map<u16, Vec<DeclId>>,
     has_library_conformances: bool,
+    pub modules_by_source: Map<crate::source::SourceId, super::ModuleId>,
     binaries: Vec<super::ModuleId>,
     has_binary_conformances: bool,
     pub has_user_operators: bool,

@@ -50,10 +50,11 @@ pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Toke
         version: None,
         muting: pragma::Muting::default(),
     };
-    preprocessor.file.tokens = preprocessor.tokens_of(source);
+    // First, so that these names get small numbers, and each file's `macros` stays short.
     if !is_library {
         preprocessor.predefine();
     }
+    preprocessor.file.tokens = preprocessor.tokens_of(source);
     let list = preprocessor.run();
     (!preprocessor.has_stopped).then_some(Tokens { list, version: preprocessor.version })
 }
