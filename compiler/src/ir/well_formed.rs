@@ -72,6 +72,17 @@ impl Module {
         let is_uniform =
             |count| args.len() == count && scalar.is_some() && args.iter().all(|&it| it == ty);
         let gives_component = |of: Ty| terms.scalar_of(of).map(Ty::scalar) == Some(ty);
+        // Only what an intrinsic works on can be an address, and never the data that it is given.
+        let addresses = match intrinsic {
+            BitCast | Reinterpret | WaveReadLane => 0,
+            _ if intrinsic == RayStart || intrinsic.is_between(Sample, GatherCompare) => 2,
+            _ => 1,
+        };
+        let mut data = args.iter().skip(addresses);
+        let is_address = |ty: &Ty| terms.pointee(*ty).is_some();
+        if data.any(is_address) || is_address(&ty) && (addresses == 0 || intrinsic == ByteLoad) {
+            return false;
+        }
         match (intrinsic, args) {
             (Abs | WaveReadFirst, _) => is_uniform(1),
             (Min | Max, _) => is_uniform(2),
