@@ -19,7 +19,10 @@ impl Module {
     pub(super) fn has_valid_terms(&mut self) -> bool {
         let fields = self.structs.iter().flat_map(|it| &it.1.fields).map(|field| field.ty);
         let globals = self.globals.iter().map(|it| it.1.ty);
-        fields.chain(globals).all(|ty| self.is_type(ty))
+        let signatures = self.functions.iter().flat_map(|(_, function)| {
+            function.params.iter().map(|param| param.ty).chain([function.result])
+        });
+        fields.chain(globals).chain(signatures).all(|ty| self.is_type(ty))
             && (0..self.terms.len()).all(|at| self.is_valid(Ty::new(at)))
     }
 

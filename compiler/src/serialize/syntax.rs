@@ -1,7 +1,7 @@
 //! Declarations as bytes.
 
 use super::codec::{codec_enum, codec_struct};
-use super::{Codec, Decoded, Reader, Writer};
+use super::{Codec, Damaged, Decoded, Reader, Writer};
 use crate::base::{BinaryOp, Scalar, UnaryOp};
 use crate::syntax::Body;
 use crate::syntax::ast::*;
@@ -80,7 +80,8 @@ impl Codec for Decl {
         };
         let generics = if present & 4 != 0 { Generics::read(r)? } else { Generics::default() };
         let doc = if present & 8 != 0 { Some(Codec::read(r)?) } else { None };
-        Ok(Self { name, modifiers, generics, doc, kind: DeclKind::read(r)? })
+        let decl = Self { name, modifiers, generics, doc, kind: DeclKind::read(r)? };
+        if decl.has_misplaced_generics() { Err(Damaged::default()) } else { Ok(decl) }
     }
 }
 

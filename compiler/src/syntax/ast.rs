@@ -31,6 +31,20 @@ pub(crate) struct Decl {
     pub doc: Option<Name>,
 }
 
+impl Decl {
+    /// Whether it has generic parameters or constraints that its kind cannot have.
+    pub fn has_misplaced_generics(&self) -> bool {
+        use DeclKind::*;
+        let Generics { params, constraints } = &self.generics;
+        match self.kind {
+            Function(_) | Constructor(_) | Subscript(_) | Struct(_) | Interface(_) => false,
+            Extension { .. } | Enum { .. } | Alias { .. } | Error => false,
+            AssociatedType { .. } | GlobalTypeParam { .. } => !params.is_empty(),
+            _ => !params.is_empty() || !constraints.is_empty(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum DeclKind {
     /// One declarator: `int a, b[2];` is two declarations, and array suffixes are part of the type.

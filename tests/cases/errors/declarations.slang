@@ -34,3 +34,18 @@ struct Integers : IStore                        //~ E0402 `int` does not conform
 {
     typealias Item = int;
 }
+
+__generic<T> static int perType;                //~ E0206 cannot be generic
+__generic<T> cbuffer PerType { int inBlock; }   //~ E0206 cannot be generic
+__generic<T> namespace perTypes {}              //~ E0206 cannot be generic
+interface IFamily { __generic<T> associatedtype Member; }   //~ E0206 cannot be generic
+struct NoGenericMembers
+{
+    __generic<T> int field;                     //~ E0206 cannot be generic
+    __generic<T> property int one { get { return 1; } }     //~ E0206 cannot be generic
+    int sum()
+    {
+        __generic<T> static int kept = 1;       //~ E0206 cannot be generic
+        return perType + inBlock + field + one + kept;
+    }
+}

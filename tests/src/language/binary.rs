@@ -156,10 +156,16 @@ fn a_damaged_file_is_one_error() {
 #[test]
 fn a_forged_file_is_an_error() {
     for path in super::case_files(&stored("forged"), "inslang-module") {
-        let options = Options { verify_ir: true, ..Options::default() };
-        let compilation = compile(&Source::File(path.clone()), &options, Arc::new(Disk));
-        let codes = Vec::from_iter(compilation.diagnostics.iter().map(|it| it.code));
-        assert!(compilation.module.is_none() && !codes.contains(&"E0001"), "{path:?}: {codes:?}");
+        for optimization in [Optimization::None, Optimization::Full] {
+            let targets = vec![Target::Spirv, Target::Wgsl, Target::Bytecode];
+            let options = Options { targets, optimization, verify_ir: true, ..Options::default() };
+            let compilation = compile(&Source::File(path.clone()), &options, Arc::new(Disk));
+            let codes = Vec::from_iter(compilation.diagnostics.iter().map(|it| it.code));
+            assert!(
+                compilation.module.is_none() && !codes.contains(&"E0001"),
+                "{path:?}: {codes:?}"
+            );
+        }
     }
 }
 

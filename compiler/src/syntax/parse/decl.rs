@@ -73,7 +73,13 @@ impl Parser<'_> {
         outcome
     }
 
-    fn add(&mut self, decl: Decl, decls: &mut Decls) {
+    fn add(&mut self, mut decl: Decl, decls: &mut Decls) {
+        if decl.has_misplaced_generics() {
+            decl.generics = Generics::default();
+            self.session()
+                .report(Code::InvalidDeclaration, decl.name.span, "this cannot be generic")
+                .note("move it into a generic struct or function");
+        }
         let is_generic = !decl.generics.params.is_empty();
         match decl.kind {
             DeclKind::Variable(_) => self.declared.insert(decl.name.name, Meaning::VALUE),
@@ -109,7 +115,12 @@ impl Parser<'_> {
     /// Parses into `decl`. Where there are several, all but the last go into `decls`.
     fn fill(&mut self, decl: &mut Decl, decls: &mut Decls) -> Parsed<()> {
         let start = self.at;
-        self.modifiers(&mut decl.modifiers, &mut decl.generics)?;
+        self.modifiers(&mut decl.modifiers)?;
+        while self.token.is_word(Word::Generic) && self.peek(1).is(Kind::Less) {
+            self.advance();
+            self.generic_params(&mut decl.generics)?;
+            self.modifiers(&mut decl.modifiers)?;
+        }
         decl.doc = self.doc_before(start);
         decl.name.span = self.token.span;
         if self.token.is_word(Word::StaticAssert) && self.peek(1).is(Kind::OpenParen) {

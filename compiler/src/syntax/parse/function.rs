@@ -117,12 +117,12 @@ impl Parser<'_> {
     /// `type name` or `name : type`.
     pub(super) fn param(&mut self) -> Parsed<Decl> {
         let (mut param, start) = (self.blank(), self.at);
-        self.modifiers(&mut param.modifiers, &mut param.generics)?;
+        self.modifiers(&mut param.modifiers)?;
         param.doc = self.doc_before(start);
         if self.token.is(Kind::Name) && self.peek(1).is(Kind::Colon) {
             param.name = self.name()?;
             self.advance();
-            self.modifiers(&mut param.modifiers, &mut param.generics)?;
+            self.modifiers(&mut param.modifiers)?;
             let ty = self.ty()?;
             self.finish_variable(Some(ty), &mut param)?;
         } else {
@@ -178,7 +178,7 @@ impl Parser<'_> {
 
     fn accessor(&mut self) -> Parsed<Accessor> {
         let mut modifiers = Modifiers::default();
-        self.modifiers(&mut modifiers, &mut Generics::default())?;
+        self.modifiers(&mut modifiers)?;
         let kind = match self.token.word {
             Word::Get => AccessorKind::Get,
             Word::Set => AccessorKind::Set,

@@ -3,9 +3,7 @@
 use super::{Parsed, Parser};
 use crate::base::Scalar;
 use crate::diagnostic::Code;
-use crate::syntax::ast::{
-    Attribute, Expr, ExprKind, Generics, Ident, Keyword, Modifiers, Register,
-};
+use crate::syntax::ast::{Attribute, Expr, ExprKind, Ident, Keyword, Modifiers, Register};
 use crate::syntax::token::{Kind, Token, Word};
 
 /// The keywords that can also be part of a type or an expression.
@@ -84,20 +82,12 @@ impl Parser<'_> {
     }
 
     /// Adds what stands before a declaration.
-    pub(super) fn modifiers(
-        &mut self,
-        modifiers: &mut Modifiers,
-        generics: &mut Generics,
-    ) -> Parsed<()> {
+    pub(super) fn modifiers(&mut self, modifiers: &mut Modifiers) -> Parsed<()> {
         loop {
             let token = self.token;
             match token.word {
                 _ if token.is(Kind::OpenBracket) => self.attributes(&mut modifiers.attributes)?,
                 Word::Other => return Ok(()),
-                Word::Generic if self.peek(1).is(Kind::Less) => {
-                    self.advance();
-                    self.generic_params(generics)?;
-                }
                 Word::Layout if self.peek(1).is(Kind::OpenParen) => {
                     self.layout(&mut modifiers.attributes)?
                 }
