@@ -199,10 +199,10 @@ impl Lowerer<'_, '_> {
         };
         // What the type says comes last, so that it beats `#pragma pack_matrix`.
         let mut keywords = modifiers.keywords.clone();
+        let is_order = |it: &Keyword| matches!(it, Keyword::RowMajor | Keyword::ColumnMajor);
         if let Type::Array(..) = self.checker.types[ty] {
-            let is_order =
-                |it: &mut (Keyword, _)| matches!(it.0, Keyword::RowMajor | Keyword::ColumnMajor);
-            for (_, span) in keywords.extract_if(.., is_order).filter(|it| it.1 != Span::NONE) {
+            let orders = keywords.extract_if(.., |it| is_order(&it.0));
+            for (_, span) in orders.filter(|it| it.1 != Span::NONE) {
                 let message = "a matrix order has no effect on an array, as in slangc";
                 (self.checker.session.report(
                     crate::diagnostic::Code::IgnoredMatrixOrder,
@@ -212,8 +212,14 @@ impl Lowerer<'_, '_> {
                 .note("put it on the element type: `typedef row_major float4x4 Row; Row all[4];`");
             }
         }
-        for keyword in keywords.into_iter().map(|it| it.0).chain(self.checker.type_keywords(syntax))
-        {
+        let of_type = self.checker.type_keywords(syntax);
+        if of_type.iter().any(is_order) && self.checker.ends_in_struct(ty) {
+            let message = "the matrix order in this type does not reach the fields of a struct";
+            (self.checker.session)
+                .report(crate::diagnostic::Code::IgnoredMatrixOrder, syntax.name.span, message)
+                .note("put it on the field, or set the order for the whole module");
+        }
+        for keyword in keywords.into_iter().map(|it| it.0).chain(of_type) {
             match keyword {
                 Keyword::RowMajor => it.matrix_order = Some(MatrixOrder::RowMajor),
                 Keyword::ColumnMajor => it.matrix_order = Some(MatrixOrder::ColumnMajor),

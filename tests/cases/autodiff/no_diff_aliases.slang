@@ -2,10 +2,10 @@
 #include "put.slangh"
 
 typedef no_diff float Fixed;
-typealias AlsoFixed = Fixed;
+namespace also { typealias Alias = ::Fixed; }
 struct Weighted : IDifferentiable { float value; Fixed weight; }
 
-[Differentiable] AlsoFixed square(float x) { return x * x; }
+[Differentiable] also::Alias square(float x) { return x * x; }
 [Differentiable] float f(Weighted it, Fixed factors[1]) { return it.value * it.weight * factors[0] + square(it.value); }
 
 [shader("compute")] [numthreads(1, 1, 1)]

@@ -31,16 +31,12 @@ impl Checker<'_> {
                 *keyword == Keyword::NoDiff || self.is_no_diff_type(scope, inner)
             }
             ast::ExprKind::Index(element, _) => self.is_no_diff_type(scope, element),
-            &ast::ExprKind::Name(name) if self.decls[scope].module != ModuleId::LIBRARY => {
-                let found = self.within(scope, |this| this.lookup(name));
+            _ if self.decls[scope].module == ModuleId::LIBRARY => false,
+            _ => {
+                let alias = self.within(scope, |this| this.named_alias(written));
                 // An alias that names itself has the error type.
-                found.first().is_some_and(|it| {
-                    self.decls[it.decl].kind == Kind::Alias
-                        && self.type_of(it.decl) != Ty::ERROR
-                        && self.is_no_diff(it.decl)
-                })
+                alias.is_some_and(|it| self.type_of(it) != Ty::ERROR && self.is_no_diff(it))
             }
-            _ => false,
         }
     }
 

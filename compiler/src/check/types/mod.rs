@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod display;
+mod keywords;
 mod numeric;
 mod substitute;
 mod written;

@@ -276,47 +276,6 @@ impl Checker<'_> {
         Ok(assigned)
     }
 
-    /// The keywords, such as `row_major`, inside a variable's type and in the aliases that it names.
-    pub fn type_keywords(&mut self, declaration: &ast::Decl) -> Vec<ast::Keyword> {
-        let mut next = match &declaration.kind {
-            ast::DeclKind::Variable(variable) => variable.ty.as_ref(),
-            ast::DeclKind::Alias { target, .. } => Some(target),
-            _ => None,
-        };
-        let mut keywords = Vec::new();
-        while let Some(syntax) = next.take() {
-            match &syntax.kind {
-                ast::ExprKind::Modified(keyword, inner) => {
-                    keywords.push(*keyword);
-                    next = Some(inner);
-                }
-                ast::ExprKind::Index(element, _) => next = Some(element),
-                ast::ExprKind::Generic(_, args) => next = args.first(),
-                &ast::ExprKind::Name(name) => {
-                    let found = self.lookup(name);
-                    if let Some(alias) = found
-                        .first()
-                        .map(|it| it.decl)
-                        .filter(|&it| self.decls[it].kind == Kind::Alias)
-                    {
-                        let syntax = self.decls[alias].syntax.clone();
-                        keywords.extend(
-                            syntax
-                                .modifiers
-                                .keywords
-                                .iter()
-                                .filter(|it| it.1 != Span::NONE)
-                                .map(|it| it.0),
-                        );
-                        keywords.extend(self.within(alias, |this| this.type_keywords(&syntax)));
-                    }
-                }
-                _ => {}
-            }
-        }
-        keywords
-    }
-
     /// The default of a generic parameter, given the arguments before it.
     pub(in crate::check) fn default_argument_of(
         &mut self,

@@ -1,0 +1,85 @@
+//! Keywords such as `row_major`, which a type as written has and the checked type does not.
+
+use crate::check::exprs::Meaning;
+use crate::check::{Builtin, Checker, DeclId, Kind, ModuleId, Ty, Type};
+use crate::source::Span;
+use crate::syntax::ast::{self, DeclKind, ExprKind, Keyword};
+
+impl Checker<'_> {
+    /// The keywords inside a variable's type and in the aliases that it names.
+    pub fn type_keywords(&mut self, declaration: &ast::Decl) -> Vec<Keyword> {
+        let mut keywords = Vec::new();
+        let DeclKind::Variable(ast::Variable { ty: Some(ty), .. }) = &declaration.kind else {
+            return keywords;
+        };
+        let mut pending = Vec::new();
+        self.gather_keywords(ty, &mut keywords, &mut pending);
+        // The aliases of a binary module are checked on use, so one may still name itself.
+        let mut seen = Vec::new();
+        while let Some(alias) = pending.pop() {
+            let syntax = self.decls[alias].syntax.clone();
+            let DeclKind::Alias { target, .. } = &syntax.kind else { continue };
+            if !seen.contains(&alias) {
+                seen.push(alias);
+                let written = syntax.modifiers.keywords.iter().filter(|it| it.1 != Span::NONE);
+                keywords.extend(written.map(|it| it.0));
+                self.within(alias, |this| {
+                    this.gather_keywords(target, &mut keywords, &mut pending)
+                });
+            }
+        }
+        keywords
+    }
+
+    fn gather_keywords(
+        &mut self,
+        written: &ast::Expr,
+        keywords: &mut Vec<Keyword>,
+        aliases: &mut Vec<DeclId>,
+    ) {
+        aliases.extend(self.named_alias(written));
+        match &written.kind {
+            ExprKind::Modified(keyword, inner) => {
+                keywords.push(*keyword);
+                self.gather_keywords(inner, keywords, aliases);
+            }
+            ExprKind::Index(element, _) => self.gather_keywords(element, keywords, aliases),
+            ExprKind::Generic(_, args) => {
+                args.iter().for_each(|arg| self.gather_keywords(arg, keywords, aliases));
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the type is a struct, or an array or buffer of one. A matrix order ends there.
+    pub fn ends_in_struct(&self, ty: Ty) -> bool {
+        match self.types[ty] {
+            Type::Array(element, _) => self.ends_in_struct(element),
+            Type::Named(it) => {
+                let decl = &self.decls[it.decl];
+                decl.module != ModuleId::LIBRARY
+                    || matches!(decl.builtin, Some(Builtin::Tuple | Builtin::Optional))
+                    || self.types[it.args].first().is_some_and(|&arg| self.ends_in_struct(arg))
+            }
+            _ => false,
+        }
+    }
+
+    /// The alias that a type names, as in `A`, `::A`, `Outer.A` or `A<int>`.
+    pub(in crate::check) fn named_alias(&mut self, written: &ast::Expr) -> Option<DeclId> {
+        let mut found = Vec::new();
+        match &written.kind {
+            &ExprKind::Name(name) => found = self.lookup(name),
+            &ExprKind::GlobalName(name) => self.lookup_in_namespace(DeclId::ROOT, name, &mut found),
+            ExprKind::Member(outer, name) => match self.attempt(|this| this.meaning(outer)).0 {
+                Meaning::Namespace(outer) => self.lookup_in_namespace(outer, name.name, &mut found),
+                Meaning::Type(outer) => found = self.members(outer, name.name),
+                _ => {}
+            },
+            ExprKind::Generic(generic, _) => return self.named_alias(generic),
+            _ => {}
+        }
+        let nearest = found.iter().min_by_key(|it| it.distance)?.decl;
+        (self.decls[nearest].kind == Kind::Alias).then_some(nearest)
+    }
+}
