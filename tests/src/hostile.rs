@@ -187,6 +187,19 @@ fn endless_code_and_data_are_errors() {
 }
 
 #[test]
+fn a_matrix_order_lasts_through_a_long_chain_of_aliases() {
+    let through = |count: usize, order: &str| {
+        let text = format!("typedef {order} int2x3 A0;\n")
+            + &chain(count, "typedef A@ A$;")
+            + &format!("StructuredBuffer<A{count}> m;\n")
+            + &kernel("x[0] = m[1][1][2];");
+        spirv(compile_files(&[("a.slang", text)]))
+    };
+    assert_eq!(through(20_000, "row_major"), through(0, "row_major"));
+    assert_ne!(through(0, "row_major"), through(0, "column_major"));
+}
+
+#[test]
 fn what_doubles_in_the_front_end_is_an_error() {
     let aliases = "struct P<A, B> {} typealias T0<A> = P<A, A>;".to_owned()
         + &chain(40, "typealias T$<A> = T@<T@<A>>;");

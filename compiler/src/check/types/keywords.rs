@@ -1,5 +1,6 @@
 //! Keywords such as `row_major`, which a type as written has and the checked type does not.
 
+use crate::base::Set;
 use crate::check::exprs::Meaning;
 use crate::check::{Builtin, Checker, DeclId, Kind, ModuleId, Ty, Type};
 use crate::source::Span;
@@ -15,12 +16,11 @@ impl Checker<'_> {
         let mut pending = Vec::new();
         self.gather_keywords(ty, &mut keywords, &mut pending);
         // The aliases of a binary module are checked on use, so one may still name itself.
-        let mut seen = Vec::new();
+        let mut seen = Set::default();
         while let Some(alias) = pending.pop() {
             let syntax = self.decls[alias].syntax.clone();
             let DeclKind::Alias { target, .. } = &syntax.kind else { continue };
-            if !seen.contains(&alias) {
-                seen.push(alias);
+            if seen.insert(alias) {
                 let written = syntax.modifiers.keywords.iter().filter(|it| it.1 != Span::NONE);
                 keywords.extend(written.map(|it| it.0));
                 self.within(alias, |this| {
