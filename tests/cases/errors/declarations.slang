@@ -49,3 +49,8 @@ struct NoGenericMembers
         return perType + inBlock + field + one + kept;
     }
 }
+
+struct Row<let N : int> { int items[N]; }
+void fillsBackwards() { Row<-1> row = { { 1 } }; }      //~ E0306 negative
+struct Lanes<let N : int> { vector<int, N> all; }
+int4 joins(Lanes<-1> it) { return int4(it.all, 1, 2); } //~ E0301 cannot make

@@ -129,7 +129,9 @@ impl Checker<'_> {
 
     /// Rows and columns; a vector is one row.
     fn extent(&self, numeric: Numeric) -> Option<(usize, usize)> {
-        let size = |size| self.types.as_int(size).map(|it| it as usize);
+        // A generic argument can give any size, which only specialization refuses.
+        let size = |size| self.types.as_int(size).filter(|it| (1..=4).contains(it));
+        let size = |term| size(term).map(|it| it as usize);
         match numeric.shape {
             Shape::Scalar => Some((1, 1)),
             Shape::Vector(len) => Some((1, size(len)?)),

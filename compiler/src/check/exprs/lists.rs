@@ -193,11 +193,11 @@ impl Checker<'_> {
             return self.default_value(ty, span);
         }
         let limit = match self.types[len] {
-            Type::Int(len) if len <= limits::LIST_LENGTH => len as usize,
+            Type::Int(len @ 0..=limits::LIST_LENGTH) => len as usize,
             Type::Unsized => usize::MAX,
             _ => {
                 let message = format!(
-                    "a list cannot fill `{}`, whose length is generic or too great",
+                    "a list cannot fill `{}`, whose length is generic, negative or too great",
                     self.show(ty)
                 );
                 return self.fail(Code::InvalidInitializer, span, message);
