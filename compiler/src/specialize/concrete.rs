@@ -80,8 +80,17 @@ impl Specializer<'_> {
             Term::RuntimeArray(element) => Term::RuntimeArray(self.concretize(element)),
             Term::Pointer(pointee) => Term::Pointer(self.concretize(pointee)),
             Term::Atomic(inner) => Term::Atomic(self.concretize(inner)),
+            Term::Resource(Resource::Buffer { kind, contents, layout }) => {
+                let (contents, layout) = (self.concretize(contents), self.buffer_layout(layout));
+                Term::Resource(Resource::Buffer { kind, contents, layout })
+            }
             Term::Resource(resource) => {
                 Term::Resource(resource.map_terms(|operand| self.concretize(operand)))
+            }
+            // As the type of a value, it is the empty struct that the library declares.
+            Term::Layout(_) => {
+                let symbol = self.helper_symbol(&self.show(ty));
+                return self.add_struct(Struct::new(symbol));
             }
             Term::Struct(id, args) => return self.struct_instance(ty, id, args),
             Term::Composite(of, parts) => {
@@ -106,6 +115,13 @@ impl Specializer<'_> {
             leaf => leaf,
         };
         self.b.module.terms.intern(term)
+    }
+
+    fn buffer_layout(&mut self, layout: Ty) -> Ty {
+        match self.generic.terms[layout] {
+            rule @ Term::Layout(_) => self.b.module.terms.intern(rule),
+            _ => self.concretize(layout),
+        }
     }
 
     pub(super) fn concretize_list(&mut self, list: List) -> List {
