@@ -61,6 +61,16 @@ impl Intrinsic {
         self.is_between(Self::GroupBarrier, Self::AllFence)
     }
 
+    pub fn gives_nothing(self) -> bool {
+        self.is_barrier()
+            || self.is_between(Self::PreferStore, Self::EndPreference)
+            || self.is_between(Self::StaticAssert, Self::Print)
+            || self.is_mesh_output()
+            || matches!(self, Self::ByteStore | Self::StoreBits | Self::AtomicStore)
+            || self.is_between(Self::TexelStore, Self::TexelXor)
+            || self.is_between(Self::RayConfirm, Self::RayTerminate)
+    }
+
     pub fn is_wave_operation(self) -> bool {
         self.is_between(Self::WaveBallot, Self::WaveReadLane)
     }

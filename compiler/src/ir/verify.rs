@@ -1,7 +1,8 @@
 //! Checks a concrete module. The invariants:
 //!
 //! - No term is symbolic, and no instruction is one that only generic code has.
-//! - An instruction stands in one region at most, and its arguments are visible there.
+//! - An instruction stands in one region at most, and its arguments are visible there. No
+//!   store or construct is an argument.
 //! - Nothing follows a terminator in its region.
 //! - `Exit`, `Continue` and `LoopParam` name an enclosing construct; `Result` follows its construct.
 //! - Every jump passes the types that the construct's results or parameters have, and control only
@@ -145,7 +146,9 @@ impl Verifier<'_> {
             self.at = value;
             self.control(inst, position.checked_sub(1).map(|before| values[before]))?;
             self.operation(inst)?;
-            self.states[value.index()] = State::Visible;
+            let gives_value = inst.op != Op::Store && !inst.op.is_construct();
+            self.states[value.index()] =
+                if gives_value { State::Visible } else { State::OutOfScope };
         }
         values.iter().for_each(|value| self.states[value.index()] = State::OutOfScope);
         Ok(goes_on)

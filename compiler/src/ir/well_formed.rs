@@ -86,6 +86,9 @@ impl Module {
         if data.any(is_address) || is_address(&ty) && (addresses == 0 || intrinsic == ByteLoad) {
             return false;
         }
+        if intrinsic.gives_nothing() && ty != Ty::VOID {
+            return false;
+        }
         match (intrinsic, args) {
             (Abs | WaveReadFirst, _) => is_uniform(1),
             (Min | Max, _) => is_uniform(2),

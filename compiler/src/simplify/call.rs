@@ -19,7 +19,8 @@ impl Evaluator<'_> {
         }
         if !self.should_inline(id, summary, &args) {
             self.shared_version += summary.writes.shared as u32;
-            return Some(self.append(Op::Call(id), args, ty));
+            let result = self.append(Op::Call(id), args, ty);
+            return Some(if ty == Ty::VOID { self.void() } else { result });
         }
         self.check_constexpr(source, &args);
         let span = self.b.span;
@@ -39,7 +40,7 @@ impl Evaluator<'_> {
     }
 
     /// Generic code can pass around the result of a call that has none.
-    fn void(&mut self) -> Value {
+    pub fn void(&mut self) -> Value {
         if self.failed { NONE } else { self.zero(Ty::VOID) }
     }
 

@@ -277,7 +277,10 @@ impl Evaluator<'_> {
             Op::Binary(op) => self.binary(op, frame.arg(inst, 0), frame.arg(inst, 1), ty),
             Op::Convert => self.convert(frame.arg(inst, 0), ty),
             Op::Select => self.select(frame.arg(inst, 0), frame.arg(inst, 1), frame.arg(inst, 2)),
-            Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, frame.args(inst), ty),
+            Op::Intrinsic(intrinsic) => {
+                let result = self.intrinsic(intrinsic, frame.args(inst), ty);
+                if intrinsic.gives_nothing() { self.void() } else { result }
+            }
             Op::LoopParam(label, index) => frame.loop_params[&label][index as usize],
             Op::Result(label, index) => frame.results[&label][index as usize],
             ref op => unreachable!("`{op:?}` in a concrete module"),
