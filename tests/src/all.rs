@@ -3,7 +3,6 @@
 #[cfg(feature = "api")]
 mod api;
 mod examples;
-mod files;
 mod hostile;
 mod language;
 mod library_page;

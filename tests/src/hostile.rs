@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use inslang_compiler::{Compilation, Optimization, Options, Source, Target, compile};
 
-use crate::files::Files;
+use inslang_tests::files::Files;
 
 /// Compiles the first of the files.
 fn compile_files<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Compilation {

@@ -1,4 +1,6 @@
 // Every kind of member survives the trip through an interface value.
+//@ skip naga-hlsl: it has no bit cast of a `double`
+//@ skip naga-msl: Metal has no `double`
 #include "put.slangh"
 StructuredBuffer<int> n;              //< n: 0 1 2 3
 StructuredBuffer<float> table;        //< table: 0.5 1.5

@@ -1,5 +1,6 @@
 // It is not drawn, since lavapipe's code generator aborts on a store to this output.
 //@ valid
+//@ skip naga: it cannot read mesh shaders
 struct Vertex { float4 at : SV_Position; }
 struct Face { bool isCulled : SV_CullPrimitive; }
 

@@ -1,5 +1,7 @@
 // Each group covers two pixels, with a triangle for each.
 //@ groups 2 1 1
+//@ skip naga: it cannot read mesh shaders
+//@ skip interpreter: it draws
 struct Vertex { float4 at : SV_Position; nointerpolation float weights[2]; half2 fine; }
 struct Face { uint number; }
 static const float2 CORNERS[3] = { float2(0, -3), float2(0.5, 0), float2(0, 3) };

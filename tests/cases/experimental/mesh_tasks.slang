@@ -1,4 +1,6 @@
 // The task shader keeps the pixels that are wanted, and each gets a group that draws a line over it.
+//@ skip naga: it cannot read mesh shaders
+//@ skip interpreter: it draws
 StructuredBuffer<uint> wanted;                          //< wanted: 1 1 0 1
 
 struct Kept { uint pixels[4]; float shade; }

@@ -1,3 +1,5 @@
+//@ skip naga: it cannot read ray queries
+//@ skip interpreter: it traces rays
 #include "put.slangh"
 RaytracingAccelerationStructure scenes[2];
 static const RayDesc UP = { float3(1, 1, 0), 0, float3(0, 0, 1), 100 };

@@ -1,3 +1,5 @@
+//@ skip naga: it cannot read ray queries
+//@ skip interpreter: it traces rays
 #include "put.slangh"
 RaytracingAccelerationStructure scene : register(t1);   //# scene: AccelerationStructure
 

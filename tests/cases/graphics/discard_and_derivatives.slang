@@ -1,3 +1,4 @@
+//@ skip interpreter: it draws
 #include "cover.slangh"
 
 float keepRight(float u) { clip(u - 0.5); return u; }

@@ -1,3 +1,4 @@
+//@ skip interpreter: it draws
 struct Clipped { float4 position : SV_Position; float left : SV_ClipDistance1; float right : SV_ClipDistance0; }
 
 [shader("vertex")]

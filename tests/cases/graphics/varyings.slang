@@ -1,3 +1,4 @@
+//@ skip interpreter: it draws
 struct Corner
 {
     float2 at : POSITION;                   //# place.in.at: @0 float2

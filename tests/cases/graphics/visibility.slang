@@ -1,3 +1,4 @@
+//@ skip interpreter: it draws
 ConstantBuffer<float4> zoom;                                //# zoom: Vertex  //< zoom: 1.0
 RWStructuredBuffer<uint> hits;                              //# hits: Fragment  //= hits: 4
 [wgpu::visibility("compute, vertex")] SamplerState spare;   //# spare: Compute Vertex

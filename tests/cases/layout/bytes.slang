@@ -1,3 +1,5 @@
+//@ skip naga-hlsl: it has no bit cast of a `double`
+//@ skip naga-msl: Metal has no `double`
 #include "put.slangh"
 struct Record { uint16_t id; half weight; float3 at; double time; }
 ByteAddressBuffer source;       //< source: _ _ 0x40000007 1.0 2.0 3.0 4.5l

@@ -1,3 +1,5 @@
+//@ skip naga-hlsl: it has no bit cast of a `double`
+//@ skip naga-msl: Metal has no `double`
 #include "put.slangh"
 
 StructuredBuffer<uint> input;             //< input: 0x00f00010 0

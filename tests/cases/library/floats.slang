@@ -1,3 +1,5 @@
+//@ skip naga-hlsl: it has no bit cast of a `double`
+//@ skip naga-msl: Metal has no `double`
 #include "put.slangh"
 
 StructuredBuffer<float> input;            //< input: nan inf -inf -12.0 0x80000000 1.0

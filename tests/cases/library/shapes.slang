@@ -1,4 +1,6 @@
 // The same functions on other scalars and shapes must agree with their results on one `float` or `int`.
+//@ skip naga-hlsl: it has no bit cast of a `double`
+//@ skip naga-msl: Metal has no `double`
 #include "put.slangh"
 
 StructuredBuffer<float> input;            //< input: 0.75 2.0

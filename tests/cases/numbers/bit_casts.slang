@@ -1,3 +1,5 @@
+//@ skip naga-hlsl: it has no bit cast of a `double`
+//@ skip naga-msl: Metal has no `double`
 #include "put.slangh"
 struct Mixed { uint8_t a; int8_t b; half c; float d; }
 

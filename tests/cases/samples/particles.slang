@@ -1,4 +1,5 @@
 // Particles that a compute shader moves and a vertex shader turns into quads.
+//@ skip interpreter: it draws
 struct Particle
 {
     float3 position;

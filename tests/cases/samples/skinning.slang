@@ -1,4 +1,5 @@
 // Linear blend skinning and morph targets, shared by a vertex and a compute shader.
+//@ skip interpreter: it draws
 static const uint MAX_JOINTS = 64;
 
 struct Skeleton

@@ -1,3 +1,4 @@
+//@ skip interpreter: it draws
 struct Instance { row_major float3x4 transform; float3 tint; }
 
 StructuredBuffer<Instance> instances;

@@ -1,4 +1,5 @@
 #version 460
+//@ skip interpreter: it draws
 //@ entry place vertex
 //@ entry shade fragment
 #ifdef VERTEX

@@ -1,3 +1,4 @@
+//@ skip interpreter: it has a multisampled texture
 #include "put.slangh"
 Texture2D image;                    //# image: filterable: false
 Texture1DArray<int4> rows;          //# rows: Sint

@@ -1,3 +1,4 @@
+//@ skip interpreter: it draws
 #include "cover.slangh"
 Texture2D image;
 SamplerState smooth;

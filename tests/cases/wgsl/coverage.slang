@@ -1,3 +1,5 @@
+//@ skip naga: it cannot read the sample mask
+//@ skip interpreter: it draws
 [shader("vertex")]
 float4 place(uint i : SV_VertexID) : SV_Position { return float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }
 

@@ -1,3 +1,5 @@
+//@ skip naga: it cannot read atomics on texels
+//@ skip interpreter: it has no atomics on texels
 [[vk::binding(0)]] RWTexture2D<uint> counts;            //# counts: Atomic
 [[vk::binding(1)]] RWTexture2DArray<int> extremes;      //# count: TextureAtomics
 [[vk::binding(2)]] RWStructuredBuffer<int> result;

@@ -1,4 +1,5 @@
 // What naga's SPIR-V reader lacks.
+//@ skip naga: it cannot read these forms
 #include "put.slangh"
 Texture2DArray layers;
 Texture1DArray<uint> rows;

@@ -1,23 +1,14 @@
 //! Binary modules: writing and loading one changes nothing, and a bad file is an error.
 
 use std::collections::HashMap;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use inslang_compiler::*;
-
-use super::case::Case;
-use super::{cases_folder, check, for_each_case};
-
-/// Files in memory, which hide those on the disk.
-struct Overlay(HashMap<PathBuf, Vec<u8>>);
-
-impl FileSystem for Overlay {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.get(path).cloned().map_or_else(|| Disk.read(path), Ok)
-    }
-}
+use inslang_tests::case::Case;
+use inslang_tests::check::check;
+use inslang_tests::files::Overlay;
+use inslang_tests::{case_files, cases_folder};
 
 fn with_file(path: &str, bytes: &[u8]) -> Arc<Overlay> {
     Arc::new(Overlay(HashMap::from([(path.into(), bytes.into())])))
@@ -48,27 +39,6 @@ fn shapes(strip_locations: bool) -> Vec<u8> {
 const USES_SHAPES: &str = "import lib; RWStructuredBuffer<float> result;
     [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { result[0] = measure(Square(2)); }";
 
-#[test]
-fn every_case_gives_the_same_code_from_its_binary_module() {
-    for_each_case(|case| {
-        let Some(direct) = case.compile(&case.text, Optimization::Full).module else {
-            return Ok(());
-        };
-        let bytes = write(
-            &Source::Text { path: case.path.clone(), text: case.text.clone() },
-            &case.options,
-        )?;
-        let path = "case.inslang-module";
-        let loaded = compile(&Source::File(path.into()), &case.options, with_file(path, &bytes));
-        let loaded =
-            loaded.module.ok_or_else(|| format!("cannot be loaded: {}", loaded.diagnostics[0]))?;
-        let code = |module: reflect::Module| -> Vec<_> {
-            module.entry_points.into_iter().map(|it| it.spirv).collect()
-        };
-        if code(direct) == code(loaded) { Ok(()) } else { Err("the SPIR-V differs".into()) }
-    });
-}
-
 /// The file was written by the first release. It must never be written again.
 #[test]
 fn a_version_1_file_still_works() {
@@ -92,7 +62,7 @@ fn the_bytes_do_not_depend_on_the_folder() {
 fn a_module_without_locations_is_smaller_than_its_source() {
     let include_dirs = vec![cases_folder().join("support")];
     let options = Options { strip_locations: true, include_dirs, ..Options::default() };
-    let samples = super::case_files(&cases_folder().join("samples"), "slang");
+    let samples = case_files(&cases_folder().join("samples"), "slang");
     let source: u64 = samples.iter().map(|path| path.metadata().unwrap().len()).sum();
     let binary: usize =
         samples.into_iter().map(|path| write(&Source::File(path), &options).unwrap().len()).sum();
@@ -155,7 +125,7 @@ fn a_damaged_file_is_one_error() {
 /// Fuzzing found these. Their checksums are right, and each has code that no source gives.
 #[test]
 fn a_forged_file_is_an_error() {
-    for path in super::case_files(&stored("forged"), "inslang-module") {
+    for path in case_files(&stored("forged"), "inslang-module") {
         for optimization in [Optimization::None, Optimization::Full] {
             let targets = vec![Target::Spirv, Target::Wgsl, Target::Bytecode];
             let options = Options { targets, optimization, verify_ir: true, ..Options::default() };

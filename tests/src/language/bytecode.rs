@@ -3,16 +3,16 @@
 use std::sync::atomic::AtomicU32;
 
 use inslang_compiler::Optimization;
+use inslang_tests::case::Case;
+use inslang_tests::cases_folder;
 use inslang_vm::format::{Kernel, LoadError, Module, ResourceKind, VERSION};
 use inslang_vm::run::*;
-
-use super::case::Case;
 
 /// Between them they use loops, calls, private and group memory, atomics, waves and textures.
 fn kernels() -> Vec<Kernel> {
     let names = ["interpreter/divergence", "interpreter/printf", "interpreter/sharing"];
     let kernels = names.map(|name| {
-        let case = Case::read(&super::cases_folder().join(name).with_extension("slang")).unwrap();
+        let case = Case::read(&cases_folder().join(name).with_extension("slang")).unwrap();
         let module = case.compile(&case.text, Optimization::None).module.unwrap();
         module.entry_points.into_iter().filter_map(|entry| entry.kernel)
     });

@@ -3,9 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use inslang_compiler::{Options, Severity};
-
-use super::foreign::{assemble, files};
-use super::reread::compile_spirv;
+use inslang_tests::foreign::{assemble, files};
+use inslang_tests::reread::compile_spirv;
 
 /// A compute shader with more annotations, declarations and code.
 fn module([annotations, declarations, code]: [&str; 3]) -> Vec<u8> {

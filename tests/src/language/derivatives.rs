@@ -1,10 +1,12 @@
 //! Both modes of differentiation agree with finite differences, on random programs and on the library.
 
 use inslang_compiler::{Optimization, Target};
+use inslang_tests::case::Case;
+use inslang_tests::check::check;
+use inslang_tests::{cases_folder, gpu};
 
 use super::optimizer::{check_text, join, seeds};
 use super::program::{INPUTS, LENT, Numbers, Program};
-use super::{Case, cases_folder, gpu};
 
 const MAIN: &str = r#"
 #include "put.slangh"
@@ -185,7 +187,7 @@ fn preferences_decide_what_is_stored() {
     // The weights are stored unless they are promised to stay, and `exp` only where that is asked for.
     for (preference, tapes) in [("", 1), ("[PreferRecompute]", 0), ("[PreferCheckpoint]", 2)] {
         case.options.defines = vec![("PREFERENCE".into(), preference.into())];
-        super::check(&case, Optimization::Full).unwrap();
+        check(&case, Optimization::Full).unwrap();
         let ir = super::optimizer::after_simplification(&case, Optimization::Full);
         assert_eq!(ir.matches("variable").count(), tapes, "{ir}");
     }

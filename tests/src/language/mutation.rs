@@ -2,38 +2,35 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use inslang_compiler::{Optimization, Severity};
-
-use super::case::Case;
+use inslang_tests::case::Case;
+use inslang_tests::{case_files, cases_folder};
 
 /// No mistake may break the compiler. Changing a declaration can rightly break each of its uses, so
 /// only two kinds are held to one error: any mistake of syntax, and a misspelled use of a name. A
 /// few read as several mistakes, such as a `;` that cuts a valid declaration out of a longer one.
 #[test]
 fn one_mistake_gives_one_error() {
-    static TRIED: AtomicUsize = AtomicUsize::new(0);
-    static CASCADES: Mutex<Vec<String>> = Mutex::new(Vec::new());
-    super::for_each_case(|case| {
+    let samples: u32 = std::env::var("SAMPLES").map_or(20, |count| count.parse().unwrap());
+    let (mut tried, mut cascades) = (0usize, Vec::new());
+    for path in case_files(&cases_folder(), "slang") {
+        let case = Case::read(&path).unwrap();
         // A denied warning is an error too.
         let own = case.compile(&case.text, Optimization::Full).diagnostics;
         if own.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
-            return Ok(());
+            continue;
         }
         let tokens = tokens(&case.text);
-        for sample in 0..std::env::var("SAMPLES").map_or(20u32, |count| count.parse().unwrap()) {
+        for sample in 0..samples {
             let mut hasher = DefaultHasher::new();
             (case.path.file_name(), sample).hash(&mut hasher);
             let seed = hasher.finish() as usize;
-            let cascade = cascade(case, tokens[(seed >> 16) % tokens.len()].clone(), seed)?;
-            CASCADES.lock().unwrap().extend(cascade);
-            TRIED.fetch_add(1, Ordering::Relaxed);
+            let token = tokens[(seed >> 16) % tokens.len()].clone();
+            cascades.extend(cascade(&case, token, seed).unwrap_or_else(|why| panic!("{why}")));
+            tried += 1;
         }
-        Ok(())
-    });
-    let (cascades, tried) = (CASCADES.lock().unwrap(), TRIED.load(Ordering::Relaxed));
+    }
     println!(
         "{}\n\n{} of {tried} mistakes give several errors",
         cascades.join("\n\n"),

@@ -1,8 +1,11 @@
 //! Simplification keeps the meaning of random programs, and removes what it promises to.
 
-use super::program::{INPUTS, LENT, Numbers, Program};
-use super::{Case, compare_buffers, cpu};
 use inslang_compiler::{Optimization, Target};
+use inslang_tests::case::Case;
+use inslang_tests::check::compare_buffers;
+use inslang_tests::{cases_folder, cpu};
+
+use super::program::{INPUTS, LENT, Numbers, Program};
 
 /// `SEEDS=1000` tries more.
 pub fn seeds(default: u64) -> std::ops::Range<u64> {
@@ -66,7 +69,7 @@ fn random_programs_compute_what_they_say() {
 
 /// The IR of a case in `cases/simplify/`, after simplification.
 fn simplified(name: &str, optimization: Optimization) -> String {
-    let mut case = Case::read(&super::cases_folder().join("simplify").join(name)).unwrap();
+    let mut case = Case::read(&cases_folder().join("simplify").join(name)).unwrap();
     case.options.dump_ir = true;
     after_simplification(&case, optimization)
 }

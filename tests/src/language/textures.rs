@@ -4,8 +4,8 @@
 use std::path::Path;
 
 use inslang_compiler::Optimization;
-
-use super::case::Case;
+use inslang_tests::case::Case;
+use inslang_tests::check;
 
 /// The end of a type's name, its coordinates with the layer, and those without.
 const SHAPES: [(&str, u32, u32); 7] = [
@@ -126,11 +126,12 @@ impl Texture {
 }
 
 fn check(ty: &str, uses: Vec<Use>) -> Vec<String> {
+    let skip = if ty.contains("Array") { "//@ skip naga: it cannot count layers" } else { "" };
     let source = |statements: &[&str], comment: &str| {
         let statements: String =
             statements.iter().map(|it| format!("{{ {it}; sum += r; }} {comment}\n")).collect();
         format!(
-            "{ty} t; SamplerState plain; SamplerComparisonState comparison; //@ valid
+            "{ty} t; SamplerState plain; SamplerComparisonState comparison; //@ valid {skip}
             [shader(\"vertex\")] float4 place() : SV_Position {{ return 0; }}
             [shader(\"fragment\")] float4 shade(float4 p : SV_Position) : SV_Target
             {{ float4 r = 0, sum = 0;\n{statements} return sum; }}"
@@ -146,7 +147,7 @@ fn check(ty: &str, uses: Vec<Use>) -> Vec<String> {
         .filter_map(|(statement, code)| Some(source(&[statement], &format!("//~ {}", (*code)?))));
     let failures = accepted.into_iter().chain(refused).filter_map(|text| {
         let case = Case::parse(Path::new("generated.slang"), text).unwrap();
-        super::check(&case, Optimization::Full).err().map(|why| format!("{}\n{why}", case.text))
+        check::check(&case, Optimization::Full).err().map(|why| format!("{}\n{why}", case.text))
     });
     failures.collect()
 }

@@ -14,8 +14,10 @@ use std::process::Command;
 
 use inslang_compiler::reflect::Module;
 use inslang_compiler::{Optimization, Severity, Target};
+use inslang_tests::case::Case;
+use inslang_tests::{Outcome, cpu, gpu, validate};
 
-use super::{Case, Outcome, cpu, gpu, optimizer::join, validate};
+use super::optimizer::join;
 
 /// Programs in one shader. Each shader has a fixed cost, and drivers are slow on long ones.
 const PACK: u64 = 10;

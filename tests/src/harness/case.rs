@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use inslang_compiler::*;
 
+use super::Outcome;
 use super::value::{self, Value};
 
 #[derive(Default)]
@@ -25,6 +26,28 @@ pub struct Case {
     /// Whether the SPIR-V goes to the driver as it is.
     pub bypasses_naga: bool,
     only_validates: bool,
+    skips: Vec<Skip>,
+}
+
+/// A target that a case may leave out, if it says so.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Skip {
+    Interpreter,
+    /// naga's SPIR-V reader, and with it our own reader and naga's writers.
+    Naga,
+    NagaWgsl,
+    NagaHlsl,
+    NagaMsl,
+}
+
+impl Skip {
+    const NAMES: [(Skip, &str); 5] = [
+        (Skip::Interpreter, "interpreter"),
+        (Skip::Naga, "naga"),
+        (Skip::NagaWgsl, "naga-wgsl"),
+        (Skip::NagaHlsl, "naga-hlsl"),
+        (Skip::NagaMsl, "naga-msl"),
+    ];
 }
 
 pub struct Expected {
@@ -51,7 +74,7 @@ impl Case {
                     .ok_or(format!("line {number}: cannot read `//{comment}`"))?;
             }
         }
-        if case.outputs.is_empty()
+        if !case.runs()
             && case.diagnostics.is_empty()
             && case.reflected.is_empty()
             && !case.only_validates
@@ -59,6 +82,20 @@ impl Case {
             return Err("it expects nothing".to_owned());
         }
         Ok(Case { text, ..case })
+    }
+
+    /// Whether the case expects anything of running its entry points.
+    pub fn runs(&self) -> bool {
+        !self.outputs.is_empty() || !self.printed.is_empty()
+    }
+
+    /// Fails unless the case says that it leaves out the target. `why` is what stands in the way.
+    pub fn skip(&self, target: Skip, why: &str) -> Outcome {
+        if self.skips.contains(&target) {
+            return Ok(());
+        }
+        let (_, name) = Skip::NAMES.iter().find(|(skip, _)| *skip == target).unwrap();
+        Err(format!("{why}; if that is meant, write `//@ skip {name}: <reason>`"))
     }
 
     /// Compiles a version of the case's text, with its options.
@@ -116,6 +153,10 @@ impl Case {
         let options = &mut self.options;
         match setting {
             "valid" => self.only_validates = true,
+            "skip" => {
+                let (target, _reason) = value.split_once(": ")?;
+                self.skips.push(Skip::NAMES.iter().find(|(_, name)| *name == target)?.0);
+            }
             "groups" => {
                 let counts: Option<Vec<u32>> = value.split(' ').map(|it| it.parse().ok()).collect();
                 self.groups = counts?.try_into().ok()?;

@@ -8,20 +8,26 @@ use inslang_compiler::reflect::{EntryPoint, Feature};
 use naga::back::{hlsl, msl, pipeline_constants, wgsl};
 use naga::valid::{Capabilities, ModuleInfo, Validator};
 
+use crate::Outcome;
+use crate::case::{Case, Skip};
+
 /// The entry point must load with no more than the features that it lists.
-pub fn entry_point(entry: &EntryPoint) -> Result<(), String> {
+pub fn entry_point(entry: &EntryPoint, case: &Case) -> Outcome {
     // Mesh shaders need SPIR-V 1.4.
     let has_meshes = entry.features.contains(&Feature::MeshShader);
     with_spirv_val(&entry.spirv, if has_meshes { "vulkan1.2" } else { "vulkan1.1" })?;
     if entry.needs_wgsl {
-        return Ok(());
+        return case.skip(Skip::Naga, "naga cannot read its SPIR-V");
     }
     let (module, info) = read(entry).map_err(|error| format!("naga: {}", describe(&*error)))?;
-    // WGSL and Metal lack some of the optional features.
-    if !entry.features.is_empty() {
-        return Ok(());
+    let writers: [(Skip, Writer); 3] =
+        [(Skip::NagaWgsl, write_wgsl), (Skip::NagaHlsl, write_hlsl), (Skip::NagaMsl, write_msl)];
+    for (target, write) in writers {
+        if let Err(error) = write(&module, &info) {
+            case.skip(target, &format!("naga's writer fails: {}", describe(&*error)))?;
+        }
     }
-    translate(&module, &info).map_err(|error| format!("naga's writers: {}", describe(&*error)))
+    Ok(())
 }
 
 fn read(entry: &EntryPoint) -> Result<(naga::Module, ModuleInfo), Box<dyn Error>> {
@@ -64,15 +70,35 @@ fn capabilities(feature: Feature) -> Capabilities {
     }
 }
 
-fn translate(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
+type Writer = fn(&naga::Module, &ModuleInfo) -> Result<(), Box<dyn Error>>;
+
+fn write_wgsl(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
     wgsl::write_string(module, info, wgsl::WriterFlags::empty())?;
+    Ok(())
+}
+
+fn write_hlsl(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
     let (module, info) =
         pipeline_constants::process_overrides(module, info, None, &Default::default())?;
-    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+    // Push constants become a constant buffer, which needs a register.
+    let options = hlsl::Options {
+        shader_model: hlsl::ShaderModel::V6_6,
+        immediates_target: Some(Default::default()),
+        ..Default::default()
+    };
     let written = hlsl::Writer::new(String::new(), &options, &Default::default())
         .write(&module, &info, None)?;
-    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
-    let options = msl::Options { lang_version: (2, 4), ..Default::default() };
+    Ok(written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?)
+}
+
+fn write_msl(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
+    // The writer would panic.
+    if module.types.iter().any(|(_, ty)| ty.inner.scalar() == Some(naga::Scalar::F64)) {
+        return Err("Metal has no `double`".into());
+    }
+    let (module, info) =
+        pipeline_constants::process_overrides(module, info, None, &Default::default())?;
+    let options = msl::Options { lang_version: (3, 1), ..Default::default() };
     let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
     Ok(written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?)
 }

@@ -8,8 +8,9 @@ use inslang_compiler::reflect::Module;
 use inslang_compiler::{Optimization, Options, Stage};
 
 use super::case::{Case, Expected};
+use super::check::{check_module, compare_diagnostics};
 use super::reread::compile_spirv;
-use super::{Outcome, case_files, cases_folder, check_module, compare_diagnostics, for_each_file};
+use super::{Outcome, case_files, cases_folder};
 
 type Binary = Vec<u8>;
 
@@ -17,50 +18,39 @@ pub fn files(ending: &str) -> Vec<PathBuf> {
     case_files(&cases_folder().join("spirv"), ending)
 }
 
-#[test]
-fn assembled() {
-    for_each_file(files("spvasm"), |case| {
-        // A diagnostic's line is the number of its instruction.
-        let is_instruction = |line: &&str| line.trim_start().starts_with(['%', 'O']);
-        let number = |line| case.text.lines().take(line as usize).filter(is_instruction).count();
-        let expected = case.diagnostics.iter().map(|it| Expected {
-            line: it.line.map(|line| number(line) as u32),
-            code: it.code.clone(),
-            text: it.text.clone(),
-        });
-        check(case, &Vec::from_iter(expected), &[assemble(&case.text)?])
+pub fn check_assembled(case: &Case) -> Outcome {
+    // A diagnostic's line is the number of its instruction.
+    let is_instruction = |line: &&str| line.trim_start().starts_with(['%', 'O']);
+    let number = |line| case.text.lines().take(line as usize).filter(is_instruction).count();
+    let expected = case.diagnostics.iter().map(|it| Expected {
+        line: it.line.map(|line| number(line) as u32),
+        code: it.code.clone(),
+        text: it.text.clone(),
     });
+    check(case, &Vec::from_iter(expected), &[assemble(&case.text)?])
 }
 
-#[test]
-#[ignore = "needs slangc"]
-fn from_slangc() {
-    for_each_file(files("slang"), |case| {
-        let mut command = Command::new("slangc");
-        command.args(["-O0", "-target", "spirv", "-fvk-use-entrypoint-name", "-I"]);
-        command.arg(cases_folder().join("support")).arg(&case.path).arg("-o");
-        check_with_optimized(case, &[write_file(case, command)?])
-    });
+pub fn check_from_slangc(case: &Case) -> Outcome {
+    let mut command = Command::new("slangc");
+    command.args(["-O0", "-target", "spirv", "-fvk-use-entrypoint-name", "-I"]);
+    command.arg(cases_folder().join("support")).arg(&case.path).arg("-o");
+    check_with_optimized(case, &[write_file(command)?])
 }
 
-#[test]
-#[ignore = "needs glslang"]
-fn from_glslang() {
-    for_each_file(files("glsl"), |case| {
-        let stages = case.options.entry_points.iter().map(|entry| {
-            let (stage, define) = match entry.stage {
-                Some(Stage::Vertex) => ("vert", "-DVERTEX"),
-                Some(Stage::Fragment) => ("frag", "-DFRAGMENT"),
-                _ => ("comp", "-DCOMPUTE"),
-            };
-            let mut command = Command::new("glslangValidator");
-            command.args(["-V", "--target-env", "vulkan1.1", "-S", stage, define]);
-            command.args(["--source-entrypoint", "main", "-e", &entry.name]);
-            command.arg(&case.path).arg("-o");
-            write_file(case, command)
-        });
-        check_with_optimized(case, &stages.collect::<Result<Vec<_>, _>>()?)
+pub fn check_from_glslang(case: &Case) -> Outcome {
+    let stages = case.options.entry_points.iter().map(|entry| {
+        let (stage, define) = match entry.stage {
+            Some(Stage::Vertex) => ("vert", "-DVERTEX"),
+            Some(Stage::Fragment) => ("frag", "-DFRAGMENT"),
+            _ => ("comp", "-DCOMPUTE"),
+        };
+        let mut command = Command::new("glslangValidator");
+        command.args(["-V", "--target-env", "vulkan1.1", "-S", stage, define]);
+        command.args(["--source-entrypoint", "main", "-e", &entry.name]);
+        command.arg(&case.path).arg("-o");
+        write_file(command)
     });
+    check_with_optimized(case, &stages.collect::<Result<Vec<_>, _>>()?)
 }
 
 /// `spirv-opt` brings the phis and the inlining that DXC's and rust-gpu's output has.
@@ -126,9 +116,9 @@ fn spirv_tool(name: &str, args: &[&str], input: &[u8]) -> Result<Binary, String>
 }
 
 /// Ends the command with a path, and gives what it writes there.
-fn write_file(case: &Case, mut command: Command) -> Result<Binary, String> {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(case.path.file_name().unwrap());
-    let path = path.with_added_extension("spv");
+fn write_file(mut command: Command) -> Result<Binary, String> {
+    let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
+    let path = folder.path().join("output.spv");
     command.arg(&path);
     run(command, &[])?;
     std::fs::read(path).map_err(|error| error.to_string())

@@ -8,7 +8,7 @@ use inslang_compiler::reflect::{Binding, BindingKind, EntryPoint, Module, Sample
 use inslang_vm::format::Slot;
 use inslang_vm::run::*;
 
-use super::case::Case;
+use super::case::{Case, Skip};
 use super::gpu::{buffer_type, elements, name_of, push_constant, texture};
 
 /// The final bytes of each buffer, by name, and what was printed.
@@ -23,7 +23,7 @@ enum Resource {
     Texture(Image, u32, u32),
 }
 
-/// Loads every kernel. `None` if the case has nothing to run, or needs a GPU.
+/// Loads every kernel. `None` if the case has nothing to run, or says that it needs a GPU.
 pub fn run(module: &Module, case: &Case) -> Result<Option<Output>, String> {
     let mut programs = Vec::new();
     for entry in &module.entry_points {
@@ -38,12 +38,17 @@ pub fn run(module: &Module, case: &Case) -> Result<Option<Output>, String> {
             None => {}
         }
     }
+    if !case.runs() {
+        return Ok(None);
+    }
+    if let Some(entry) = module.entry_points.iter().find(|entry| entry.kernel.is_none()) {
+        case.skip(Skip::Interpreter, &format!("`{}` needs a GPU", entry.declaration.name))?;
+        return Ok(None);
+    }
     let is_multisampled =
-        |it: &Binding| matches!(it.kind, BindingKind::Texture { multisampled: true, .. });
-    if case.outputs.is_empty()
-        || programs.len() < module.entry_points.len()
-        || module.bindings.iter().any(is_multisampled)
-    {
+        |binding: &Binding| matches!(binding.kind, BindingKind::Texture { multisampled: true, .. });
+    if module.bindings.iter().any(is_multisampled) {
+        case.skip(Skip::Interpreter, "a multisampled texture needs a GPU")?;
         return Ok(None);
     }
 

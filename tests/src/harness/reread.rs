@@ -6,8 +6,9 @@ use std::sync::Arc;
 use inslang_compiler::reflect::{Binding, BindingKind, Module};
 use inslang_compiler::{Compilation, Options, Source, Target, compile};
 
-use super::validate;
+use crate::case::Case;
 use crate::files::Files;
+use crate::validate;
 
 pub fn compile_spirv(bytes: &[u8], options: &Options) -> Compilation {
     let files = Files(HashMap::from([("a.spv".into(), bytes.to_vec())]));
@@ -15,7 +16,7 @@ pub fn compile_spirv(bytes: &[u8], options: &Options) -> Compilation {
 }
 
 /// The same module, whose SPIR-V has been through the reader. Its bindings must still fit.
-pub fn rewritten(mut module: Module, options: &Options) -> Result<Module, String> {
+pub fn rewritten(mut module: Module, case: &Case, options: &Options) -> Result<Module, String> {
     let Options { optimization, verify_ir, .. } = *options;
     let options = Options {
         targets: vec![Target::Spirv, Target::Bytecode],
@@ -46,7 +47,7 @@ pub fn rewritten(mut module: Module, options: &Options) -> Result<Module, String
             used.map(|&it| read.specialization_constants[it].id).any(|it| it == id)
         });
         let read = read.entry_points.remove(0);
-        validate::entry_point(&read)?;
+        validate::entry_point(&read, case)?;
         (entry.spirv, entry.kernel) = (read.spirv, read.kernel);
     }
     Ok(module)
