@@ -126,7 +126,13 @@ impl Texture {
 }
 
 fn check(ty: &str, uses: Vec<Use>) -> Vec<String> {
-    let skip = if ty.contains("Array") { "//@ skip naga: it cannot count layers" } else { "" };
+    let skip = if ty.contains("Array") {
+        "//@ skip naga: it cannot count layers"
+    } else if ty.starts_with("Depth") {
+        "//@ skip naga: it misreads some ways to sample depths"
+    } else {
+        ""
+    };
     let source = |statements: &[&str], comment: &str| {
         let statements: String =
             statements.iter().map(|it| format!("{{ {it}; sum += r; }} {comment}\n")).collect();
