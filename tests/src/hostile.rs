@@ -69,11 +69,6 @@ fn other_encodings_are_named() {
     let utf16: Vec<u8> = "\u{feff}int x;".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_one_error(compile_files(&[("a.slang", &utf16)]), "E0106", "UTF-16");
     assert_one_error(compile_files(&[("a.slang", &utf16[2..])]), "E0106", "UTF-16");
-    assert_one_error(
-        compile_files(&[("a.slang", b"int x;\n// caf\xe9\n")]),
-        "E0106",
-        "a.slang:2:7",
-    );
 }
 
 #[test]

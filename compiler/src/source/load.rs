@@ -165,7 +165,10 @@ impl Session {
             return Ok(source);
         }
         let bytes = self.read(path, origin, span)?;
-        let text = self.decode(path, origin, &bytes, span)?;
+        self.check_is_text(path, &bytes, span)?;
+        // A comment may hold anything. The lexer reports a damaged character elsewhere.
+        let text = String::from_utf8_lossy(&bytes);
+        self.check_size(path, text.len(), span)?;
         let source = self.sources.add(path.into(), origin, text.into());
         self.sources.loaded.insert(identity, source);
         Ok(source)
@@ -196,43 +199,22 @@ impl Session {
         Err(Failure::Reported)
     }
 
-    fn decode<'a>(
-        &mut self,
-        path: &Path,
-        origin: Origin,
-        bytes: &'a [u8],
-        span: Span,
-    ) -> Result<&'a str, Failure> {
-        let name = path.display();
-        let (span, message) = match (bytes, str::from_utf8(bytes)) {
-            ([0x03, 0x02, 0x23, 0x07, ..], _) => {
-                let message = format!("`{name}` holds SPIR-V, not Slang");
-                let note =
-                    "SPIR-V is read from a file whose name ends in `.spv`, and cannot be imported";
-                self.report(Code::Encoding, span, message).note(note);
-                return Err(Failure::Reported);
-            }
-            ([0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..], _) => {
-                (span, format!("`{name}` is encoded as UTF-32"))
-            }
-            (
-                [0xff, 0xfe, ..]
-                | [0xfe, 0xff, ..]
-                | [1..=127, 0, 1..=127, 0, ..]
-                | [0, 1..=127, 0, 1..=127, ..],
-                _,
-            ) => (span, format!("`{name}` is encoded as UTF-16")),
-            (_, Ok(text)) => return Ok(text),
-            (_, Err(error)) => {
-                let at = error.valid_up_to();
-                let source =
-                    self.sources.add(path.into(), origin, String::from_utf8_lossy(bytes).into());
-                let start = self.sources[source].base + at as u32;
-                let end = start + char::REPLACEMENT_CHARACTER.len_utf8() as u32;
-                (Span { start, end }, format!("the byte 0x{:02X} is not valid UTF-8", bytes[at]))
-            }
+    /// Names what a file is instead, if it is no 8-bit text at all.
+    fn check_is_text(&mut self, path: &Path, bytes: &[u8], span: Span) -> Result<(), Failure> {
+        let resave = "save the file as UTF-8";
+        let (problem, note) = match bytes {
+            [0x03, 0x02, 0x23, 0x07, ..] => (
+                "holds SPIR-V, not Slang",
+                "SPIR-V is read from a file whose name ends in `.spv`, and cannot be imported",
+            ),
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => ("is encoded as UTF-32", resave),
+            [0xff, 0xfe, ..]
+            | [0xfe, 0xff, ..]
+            | [1..=127, 0, 1..=127, 0, ..]
+            | [0, 1..=127, 0, 1..=127, ..] => ("is encoded as UTF-16", resave),
+            _ => return Ok(()),
         };
-        self.report(Code::Encoding, span, message).note("save the file as UTF-8");
+        self.report(Code::Encoding, span, format!("`{}` {problem}", path.display())).note(note);
         Err(Failure::Reported)
     }
 }

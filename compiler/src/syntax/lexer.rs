@@ -31,6 +31,9 @@ pub(super) fn lex(session: &mut Session, text: &str, base: u32) -> Vec<Token> {
     }
 }
 
+/// What decoding has left for bytes that are not UTF-8.
+const DAMAGED: char = char::REPLACEMENT_CHARACTER;
+
 struct Lexer<'a> {
     session: &'a mut Session,
     text: &'a str,
@@ -108,6 +111,7 @@ impl Lexer<'_> {
                 if bytes[at] == b'\\' {
                     self.at = at;
                     at += self.splice().saturating_sub(1);
+                    self.check_continuation();
                 }
                 at += 1;
             }
@@ -129,6 +133,16 @@ impl Lexer<'_> {
         is_doc
     }
 
+    /// In Shift JIS and its kin, the second byte of a character can be that of a backslash, which
+    /// would make the next line of code a part of the comment.
+    fn check_continuation(&mut self) {
+        if self.splice() > 0 && self.text[..self.at].ends_with(DAMAGED) {
+            let span = self.span_from(self.at - DAMAGED.len_utf8());
+            let message = "this character is not valid UTF-8, and seems to continue the comment";
+            self.session.report(Code::Encoding, span, message).note("save the file as UTF-8");
+        }
+    }
+
     fn token(&mut self, mut flags: u8) -> Token {
         let start = self.at;
         let kind = match self.bytes[start] {
@@ -139,6 +153,12 @@ impl Lexer<'_> {
             b'"' => self.quoted(b'"', Kind::String),
             b'\'' => self.quoted(b'\'', Kind::Character),
             _ => self.punctuation(),
+        };
+        let kind = match kind {
+            Kind::String | Kind::Character if self.text[start..self.at].contains(DAMAGED) => {
+                Kind::Invalid
+            }
+            other => other,
         };
         let (mut text, mut word) = (Name::EMPTY, Word::Other);
         match kind {
@@ -314,6 +334,10 @@ impl Lexer<'_> {
 /// Why the text of a [`Kind::Invalid`] token is none.
 pub(super) fn invalid_token_message(text: &str) -> String {
     match text.chars().next().unwrap_or_default() {
+        _ if text.contains(DAMAGED) => {
+            "a character here is not valid UTF-8; save the file as UTF-8".to_owned()
+        }
+        '\0' => "unexpected character U+0000; if the file is UTF-16, save it as UTF-8".to_owned(),
         '"' | 'R' => "this string has no closing `\"`".to_owned(),
         '\'' => "this character literal has no closing `'`".to_owned(),
         shown @ '!'..='~' => format!("unexpected character `{shown}`"),

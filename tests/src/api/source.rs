@@ -91,3 +91,28 @@ fn a_module_can_stand_in_a_function_and_reuse_generated_names() {
     local::run::pipeline(ctx()).unwrap().dispatch_groups(&bindings, [1; 3]).unwrap();
     assert_eq!(results.read().unwrap()[0].inner, local::Bindings::new(1.0));
 }
+
+/// What the compiler says about a file with these bytes.
+fn diagnostics_of(name: &str, bytes: &[u8]) -> Vec<String> {
+    use inslang::compiler::{Disk, Source, compile};
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::write(&path, bytes).unwrap();
+    let compilation = compile(&Source::File(path), &Default::default(), std::sync::Arc::new(Disk));
+    compilation.diagnostics.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn only_comments_may_hold_bytes_that_are_not_utf8() {
+    let harmless = b"// \xa9 Studio\n/* caf\xe9 */\n/// \xb5m\nint x;\n#if 0\nna\xefve\n#endif\n";
+    assert_eq!(diagnostics_of("comments.slang", harmless), [""; 0]);
+    for (bytes, place) in [
+        (&b"int x;\nint caf\xe9;"[..], ":2:8"),
+        (b"void f() { printf(\"caf\xe9\"); }", ":1:19"),
+        (b"static const int C = '\xe9';", ":1:22"),
+        (b"// \x95\\\nint x;", ":1:4"),
+    ] {
+        let found = diagnostics_of("damaged.slang", bytes);
+        assert_eq!(found.len(), 1, "{found:?}");
+        assert!(found[0].contains("not valid UTF-8") && found[0].contains(place), "{found:?}");
+    }
+}
