@@ -49,7 +49,9 @@ impl Slot {
             )
         );
         let received = invocation.received.to_string();
-        let key = [env!("BUILD"), &place, &tokens, &text.unwrap_or_default(), &received].join("\0");
+        // Printed tokens do not show the brackets around another macro's fragments; these texts do.
+        let (text, options) = (text.unwrap_or_default(), format!("{:?}", input.options.compiler));
+        let key = [env!("BUILD"), &place, &tokens, &text, &options, &received].join("\0");
         let name = format!("{:016x}", fingerprint(&place));
         Some(Self { path: Path::new(env!("EXPANSIONS")).join(name), key })
     }

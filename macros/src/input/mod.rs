@@ -84,9 +84,12 @@ impl Parse for ModuleInput {
             None
         } else {
             let body;
-            braced!(body in input);
+            let braces = braced!(body in input).span.join();
             let body = imports::replace_uses(body.parse()?, &mut options.imports, &mut errors);
-            Some(InlineSource::module(body, name.span()))
+            Some(InlineSource::module(body, name.span(), braces).unwrap_or_else(|error| {
+                errors.push(error);
+                InlineSource::default()
+            }))
         };
         match (&options.file, &inline) {
             (Some(file), Some(_)) => {

@@ -66,13 +66,13 @@ impl Options {
             "target" => list(input, |item| self.target(item))?,
             "specialize" => list(input, |item| self.specialize(item))?,
             "type_arguments" => list(input, |item| {
-                self.compiler.type_arguments.push(InlineSource::fragment(argument(item)?));
+                self.compiler.type_arguments.push(InlineSource::fragment(argument(item)?)?);
                 Ok(())
             })?,
             "conformance" => list(input, |item| {
                 self.compiler
                     .conformances
-                    .push(InlineSource::fragment(argument(item)?).replace(' ', ""));
+                    .push(InlineSource::fragment(argument(item)?)?.replace(' ', ""));
                 Ok(())
             })?,
             "allow_warnings" if input.is_empty() => {
@@ -120,7 +120,7 @@ impl Options {
                 value.extend([input.parse::<TokenTree>()?]);
             }
         }
-        let value = if value.is_empty() { "1".into() } else { InlineSource::fragment(value) };
+        let value = if value.is_empty() { "1".into() } else { InlineSource::fragment(value)? };
         self.compiler.defines.push((name, value));
         Ok(())
     }
@@ -181,9 +181,9 @@ impl Options {
         input.parse::<Token![=]>()?;
         let entry_point = Ident::parse_any(input)?.unraw().to_string();
         input.parse::<Token![<]>()?;
-        let mut arguments = vec![InlineSource::fragment(argument(input)?)];
+        let mut arguments = vec![InlineSource::fragment(argument(input)?)?];
         while input.parse::<Option<Token![,]>>()?.is_some() {
-            arguments.push(InlineSource::fragment(argument(input)?));
+            arguments.push(InlineSource::fragment(argument(input)?)?);
         }
         input.parse::<Token![>]>()?;
         self.compiler.instances.push(Instance { entry_point, name, arguments });

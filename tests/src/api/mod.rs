@@ -13,6 +13,7 @@ mod experimental;
 mod gradients;
 mod host_types;
 mod imports;
+mod inline_cases;
 mod names;
 mod outside;
 mod recompile;
@@ -21,6 +22,7 @@ mod samples;
 mod source;
 mod textures;
 mod wgsl;
+mod wrappers;
 
 use std::sync::LazyLock;
 
