@@ -124,8 +124,16 @@ T WaveMultiPrefixBitXor<T : __Bits>(T value, uint4 lanes) { return WaveMultiPref
 /// A set of the first 32 lanes.
 typealias WaveMask = uint;
 
-// The lanes past 32, which a mask cannot name, are always in.
-uint4 __mask_lanes(WaveMask mask) { return uint4(mask, ~0u, ~0u, ~0u); }
+// A mask cannot name the lanes past 32. They are in if it leaves out no active lane that it can
+// name, so that the active mask stands for the whole wave at every size.
+uint4 __mask_lanes(WaveMask mask) { return uint4(mask, uint3((WaveActiveBallot(true).x & ~mask) == 0 ? ~0u : 0u)); }
+
+uint __first_lane_of_mask(WaveMask mask)
+{
+    uint4 lanes = WaveActiveBallot(true) & __mask_lanes(mask);
+    uint4 first = select(lanes != 0, firstbitlow(lanes) + uint4(0, 32, 64, 96), uint4(~0u));
+    return min(min(first.x, first.y), min(first.z, first.w));
+}
 
 /// The active lanes.
 WaveMask WaveGetActiveMask() { return WaveActiveBallot(true).x; }
@@ -143,7 +151,7 @@ uint WaveMaskCountBits(WaveMask mask, bool condition) { return __count_lanes(Wav
 uint WaveMaskPrefixCountBits(WaveMask mask, bool condition) { return WaveMultiPrefixCountBits(condition, __mask_lanes(mask)); }
 
 /// Whether this is the lowest lane of the mask.
-bool WaveMaskIsFirstLane(WaveMask mask) { return WaveMaskPrefixCountBits(mask, true) == 0; }
+bool WaveMaskIsFirstLane(WaveMask mask) { return __first_lane_of_mask(mask) == WaveGetLaneIndex(); }
 
 /// Whether the condition holds in some lane of the mask.
 bool WaveMaskAnyTrue(WaveMask mask, bool condition) { return WaveMaskCountBits(mask, condition) != 0; }
@@ -158,7 +166,7 @@ bool WaveMaskAllEqual<T : __Shapes>(WaveMask mask, T value) { return WaveMaskAll
 WaveMask WaveMaskMatch<T : __Shapes>(WaveMask mask, T value) { return WaveMatch(value).x & mask; }
 
 /// The value in the lowest lane of the mask.
-T WaveMaskReadLaneFirst<T : __Shapes>(WaveMask mask, T value) { return WaveReadLaneAt(value, firstbitlow(WaveMaskBallot(mask, true))); }
+T WaveMaskReadLaneFirst<T : __Shapes>(WaveMask mask, T value) { return WaveReadLaneAt(value, __first_lane_of_mask(mask)); }
 
 /// The value in a lane of the mask.
 T WaveMaskReadLaneAt<T : __Shapes>(WaveMask mask, T value, uint lane) { return WaveReadLaneAt(value, lane); }

@@ -1,7 +1,8 @@
 //! Runs one kernel of a bytecode file, and prints its buffers.
 //!
 //! It reads a job from standard input, and writes one JSON array of words for each buffer. Without
-//! an `entry` the file is only loaded, and `"checked": true` turns on checked mode.
+//! an `entry` the file is only loaded, `"checked": true` turns on checked mode, and
+//! `"wave_size"` chooses the threads of a wave.
 //!
 //! ```json
 //! { "module": "double.bc", "entry": "main", "groups": [1, 1, 1],
@@ -12,7 +13,7 @@ use std::error::Error;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use inslang_vm::format::{Module, Slot};
+use inslang_vm::format::{Module, Slot, WaveSize};
 use inslang_vm::run::{Bound, Checks, Dispatch, Program};
 use serde_json::{Value, from_value};
 
@@ -48,7 +49,14 @@ fn run() -> Result<(), Box<dyn Error>> {
         checks: (job["checked"] == true).then(Checks::default),
         ..Dispatch::default()
     };
-    Program::load(&bytes, entry)?.run(&dispatch, &mut |text| eprint!("{text}"))?;
+    let program = Program::load(&bytes, entry)?;
+    let wave_size = match from_value(job["wave_size"].clone())? {
+        Some(lanes) => {
+            WaveSize::new(lanes).ok_or("`wave_size` is no power of two from 4 to 128")?
+        }
+        None => program.wave_size().unwrap_or_default(),
+    };
+    program.run_with_wave_size(wave_size, &dispatch, &mut |text| eprint!("{text}"))?;
 
     let read =
         |words: &[AtomicU32]| Vec::from_iter(words.iter().map(|it| it.load(Ordering::Relaxed)));

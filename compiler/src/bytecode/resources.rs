@@ -54,7 +54,7 @@ impl Writer<'_> {
 
     fn input(&mut self, built_in: BuiltIn, ty: Ty) -> Held {
         let value = match built_in {
-            BuiltIn::LaneCount => return Held::Registers(vec![self.uint(format::LANES as u32)]),
+            BuiltIn::LaneCount => System::LaneCount,
             BuiltIn::DispatchThreadId => System::DispatchThreadId,
             BuiltIn::GroupId => System::GroupId,
             BuiltIn::GroupThreadId => System::GroupThreadId,

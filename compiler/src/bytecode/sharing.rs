@@ -2,8 +2,8 @@
 
 use inslang_vm::format::{Op, Print, Type};
 
+use super::Body;
 use super::values::{Held, type_of};
-use super::{Body, ZERO};
 use crate::base::{Handle, Name};
 use crate::ir::{Inst, Intrinsic};
 
@@ -57,15 +57,15 @@ impl Body<'_, '_> {
     }
 
     fn vote(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Held {
-        let mut choice = self.held(inst.args[0]).registers()[0];
-        if intrinsic == WaveAll {
-            choice = self.word(Op::Equal, &[choice, ZERO]);
-        }
-        let ballot = self.word(Op::WaveBallot, &[choice]);
+        let choice = self.held(inst.args[0]).registers()[0];
         Held::Registers(match intrinsic {
-            WaveAny => vec![self.word(Op::NotEqual, &[ballot, ZERO])],
-            WaveAll => vec![self.word(Op::Equal, &[ballot, ZERO])],
-            _ => vec![ballot, ZERO, ZERO, ZERO],
+            WaveAny => vec![self.word(Op::WaveOr, &[choice])],
+            WaveAll => vec![self.word(Op::WaveAnd, &[choice])],
+            _ => {
+                let ballot = [(); 4].map(|()| self.draft.temporary());
+                self.emit(Op::WaveBallot, Type::U32, [&[], &ballot, &[choice]]);
+                ballot.to_vec()
+            }
         })
     }
 

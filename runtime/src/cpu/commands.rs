@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use inslang_vm::run::{Dispatch, Program};
 
-use super::{Checks, Image, Memory, Resources, failure};
+use super::{Checks, Image, Memory, Resources, WaveSize, failure};
 use crate::gpu::{Arguments, lock};
 use crate::table::EntryPoint;
 use crate::{Error, Grid};
@@ -62,21 +62,28 @@ impl Kernel {
 pub struct Executor {
     /// Held during each submission, read and write, which thus take turns as in a queue.
     checks: Mutex<Option<Checks>>,
-    group_limit: u32,
+    wave_size: WaveSize,
     has_lent_queue: AtomicBool,
 }
 
 impl Executor {
     /// `None` unless the device is one that runs nothing itself.
     pub fn of(device: &wgpu::Device) -> Option<Self> {
-        (device.adapter_info().backend == wgpu::Backend::Noop).then(|| Self {
+        let info = device.adapter_info();
+        if info.backend != wgpu::Backend::Noop {
+            return None;
+        }
+        // An application's own device of that kind may offer a range of sizes.
+        let is_fixed = info.subgroup_min_size == info.subgroup_max_size;
+        let wave_size = if is_fixed { WaveSize::new(info.subgroup_min_size) } else { None };
+        Some(Self {
             checks: Mutex::new(crate::gpu::asks_for_checks().then(Checks::default)),
-            group_limit: device.limits().max_compute_workgroups_per_dimension,
+            wave_size: wave_size.unwrap_or_default(),
             has_lent_queue: AtomicBool::new(false),
         })
     }
 
-    pub(super) fn set_checks(&self, checks: Checks) {
+    pub fn set_checks(&self, checks: Checks) {
         *lock(&self.checks) = Some(checks);
     }
 
@@ -111,27 +118,22 @@ impl Executor {
                 Command::Mipmaps(image) => image.view().generate_mipmaps(),
                 Command::Dispatch(kernel, resources, groups) => {
                     let dispatch = Dispatch {
-                        groups: self.count(groups),
+                        groups: match groups {
+                            Groups::Known(groups) => *groups,
+                            Groups::Indirect(memory) => memory.groups(),
+                        },
                         bindings: &resources.bindings(),
                         push_constant: &resources.push_constant,
                         constants: &kernel.constants,
                         checks: *checks,
                     };
-                    let outcome = kernel.program.run(&dispatch, &mut |text| print!("{text}"));
+                    let print = &mut |text: &str| print!("{text}");
+                    let outcome =
+                        kernel.program.run_with_wave_size(self.wave_size, &dispatch, print);
                     outcome.map_err(|error| failure(kernel.entry.named(), error))?;
                 }
             }
         }
         Ok(())
-    }
-
-    /// Like wgpu, this skips an indirect dispatch that is too large.
-    fn count(&self, groups: &Groups) -> [u32; 3] {
-        match groups {
-            Groups::Known(groups) => *groups,
-            Groups::Indirect(memory) => Some(memory.groups())
-                .filter(|groups| groups.iter().all(|&it| it <= self.group_limit))
-                .unwrap_or_default(),
-        }
     }
 }

@@ -2,11 +2,13 @@
 
 use wgpu::{Features, Limits};
 
+use super::WaveSize;
+
 /// What the interpreter has, but the adapter must not: wgpu would then ask it about each format.
 pub const OWN_FEATURES: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
 
 /// `None` on the web.
-pub async fn adapter() -> Option<wgpu::Adapter> {
+pub async fn adapter(wave_size: WaveSize) -> Option<wgpu::Adapter> {
     if crate::gpu::IS_WEB {
         return None;
     }
@@ -52,7 +54,7 @@ pub async fn adapter() -> Option<wgpu::Adapter> {
         max_compute_workgroup_size_z: many,
         ..Limits::default()
     };
-    let lanes = Some(inslang_vm::format::LANES as u32);
+    let lanes = Some(wave_size.lanes());
     let noop = wgpu::NoopBackendOptions {
         enable: true,
         features: Some(features),

@@ -13,6 +13,7 @@ pub(crate) mod function;
 mod memory;
 mod texture;
 
+pub use inslang_vm::format::WaveSize;
 pub use inslang_vm::run::{Access, Checks, Fault, FaultKind, Site, Thread};
 
 pub(crate) use arguments::Resources;
@@ -26,12 +27,12 @@ use crate::{Context, Error};
 impl Context {
     /// A context that runs compute shaders on the CPU, and needs no driver. It cannot draw.
     pub fn cpu() -> Result<Self, Error> {
-        Self::builder().on_cpu().build()
+        Self::builder().cpu().build()
     }
 
     /// Like [`cpu`](Self::cpu), but a dispatch stops with [`Error::Fault`] at a shader's first mistake.
     pub fn checked(checks: Checks) -> Result<Self, Error> {
-        Self::cpu().inspect(|ctx| ctx.executor().iter().for_each(|it| it.set_checks(checks)))
+        Self::builder().checked(checks).build()
     }
 }
 

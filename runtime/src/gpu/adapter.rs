@@ -5,6 +5,8 @@ use std::env;
 use pollster::block_on;
 
 use super::{Context, Error, platform};
+#[cfg(feature = "cpu")]
+use crate::cpu::{Checks, WaveSize};
 
 /// Options for a new [`Context`], from [`Context::builder`].
 ///
@@ -22,6 +24,10 @@ pub struct ContextBuilder {
     features: Option<wgpu::Features>,
     limits: Option<wgpu::Limits>,
     experimental: wgpu::ExperimentalFeatures,
+    #[cfg(feature = "cpu")]
+    checks: Option<Checks>,
+    #[cfg(feature = "cpu")]
+    cpu_wave_size: Option<WaveSize>,
 }
 
 impl ContextBuilder {
@@ -34,12 +40,30 @@ impl ContextBuilder {
             features: None,
             limits: None,
             experimental: wgpu::ExperimentalFeatures::disabled(),
+            #[cfg(feature = "cpu")]
+            checks: None,
+            #[cfg(feature = "cpu")]
+            cpu_wave_size: None,
         }
     }
 
+    /// Takes the interpreter, as [`Context::cpu`] does.
     #[cfg(feature = "cpu")]
-    pub(crate) fn on_cpu(self) -> Self {
-        Self { backend: Some(Backend::Cpu), ..self }
+    pub fn cpu(self) -> Self {
+        Self { backend: Some(Backend::Cpu), adapter: None, ..self }
+    }
+
+    /// Takes the interpreter in checked mode, as [`Context::checked`] does.
+    #[cfg(feature = "cpu")]
+    pub fn checked(self, checks: Checks) -> Self {
+        Self { checks: Some(checks), ..self.cpu() }
+    }
+
+    /// Gives waves this size if the context runs on the CPU, in place of what `INSLANG_WAVE_SIZE`
+    /// says, or else 32. A GPU has its own.
+    #[cfg(feature = "cpu")]
+    pub fn cpu_wave_size(self, size: WaveSize) -> Self {
+        Self { cpu_wave_size: Some(size), ..self }
     }
 
     /// Uses this adapter: one that can present to a window, for example.
@@ -82,9 +106,9 @@ impl ContextBuilder {
     /// Opens the device without blocking, as the web requires.
     pub async fn build_async(self) -> Result<Context, Error> {
         let backend = self.backend.unwrap_or(backend_variable()?);
-        let adapter = match self.adapter {
-            Some(adapter) => adapter,
-            None => choose_adapter(backend, self.backends, self.power_preference).await?,
+        let adapter = match &self.adapter {
+            Some(adapter) => adapter.clone(),
+            None => choose_adapter(backend, &self).await?,
         };
         let what = "the context";
 
@@ -119,7 +143,12 @@ impl ContextBuilder {
         };
         let (device, queue) = (adapter.request_device(&descriptor).await)
             .map_err(|error| Error::Wgpu { what: what.into(), message: error.to_string() })?;
-        Ok(Context::from_wgpu(device, queue))
+        let ctx = Context::from_wgpu(device, queue);
+        #[cfg(feature = "cpu")]
+        if let (Some(executor), Some(checks)) = (ctx.executor(), self.checks) {
+            executor.set_checks(checks);
+        }
+        Ok(ctx)
     }
 }
 
@@ -151,12 +180,27 @@ pub(crate) fn asks_for_checks() -> bool {
     backend_variable() == Ok(Backend::Checked)
 }
 
+#[cfg(feature = "cpu")]
+fn wave_size_variable() -> Result<WaveSize, Error> {
+    let variable = "INSLANG_WAVE_SIZE";
+    let value = env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
+    if value.is_empty() {
+        return Ok(WaveSize::default());
+    }
+    let expected = "4, 8, 16, 32, 64 or 128".into();
+    value.parse().ok().and_then(WaveSize::new).ok_or(Error::Environment {
+        variable,
+        value,
+        expected,
+    })
+}
+
 /// Falls back to the CPU, unless the caller or the environment has insisted on a GPU.
 async fn choose_adapter(
     backend: Backend,
-    backends: wgpu::Backends,
-    power_preference: wgpu::PowerPreference,
+    options: &ContextBuilder,
 ) -> Result<wgpu::Adapter, Error> {
+    let ContextBuilder { backends, power_preference, .. } = *options;
     let found = match backend {
         Backend::Any | Backend::Gpu => find_adapter(backends, power_preference).await,
         Backend::Cpu | Backend::Checked => {
@@ -167,7 +211,8 @@ async fn choose_adapter(
     if let Err(error @ Error::NoAdapter { .. }) = &found
         && backend != Backend::Gpu
         && (backend != Backend::Any || backends.is_all())
-        && let Some(adapter) = crate::cpu::adapter().await
+        && let wave_size = options.cpu_wave_size.map_or_else(wave_size_variable, Ok)?
+        && let Some(adapter) = crate::cpu::adapter(wave_size).await
     {
         if backend == Backend::Any {
             log::warn!("running compute shaders on the CPU: {error}");

@@ -26,7 +26,7 @@ fn double(ctx: &Context, values: &Buffer<u32>) -> Result {
 }
 
 /// Runs tests of this binary in a process with another environment.
-fn rerun(variables: &[(&str, &str)], args: &[&str]) -> String {
+pub fn rerun(variables: &[(&str, &str)], args: &[&str]) -> String {
     let mut tests = Command::new(std::env::current_exe().unwrap());
     let Output { status, stdout, .. } =
         tests.envs(variables.iter().copied()).args(args).output().unwrap();
@@ -49,8 +49,8 @@ fn the_compute_tests_pass_here_too() {
     let filters = modules.map(|module| format!("api::{module}::"));
     let mut args = Vec::from_iter(filters.iter().map(String::as_str));
     args.extend(need_gpu.into_iter().flat_map(|test| ["--skip", test]));
-    for backend in ["cpu", "checked"] {
-        rerun(&[("INSLANG_BACKEND", backend)], &args);
+    for (backend, lanes) in [("cpu", "32"), ("checked", "32"), ("cpu", "128"), ("cpu", "4")] {
+        rerun(&[("INSLANG_BACKEND", backend), ("INSLANG_WAVE_SIZE", lanes)], &args);
     }
 }
 

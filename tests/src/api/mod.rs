@@ -21,6 +21,7 @@ mod round_trip;
 mod samples;
 mod source;
 mod textures;
+mod waves;
 mod wgsl;
 mod wrappers;
 

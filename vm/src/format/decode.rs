@@ -2,7 +2,7 @@
 
 use super::{
     Dimension, Kernel, LoadError, MAGIC, Module, Op, Place, Preset, Print, Resource, ResourceKind,
-    Slot, System, Type, VERSION, checksum,
+    Slot, System, Type, VERSION, WaveSize, checksum,
 };
 
 type Result<T> = std::result::Result<T, LoadError>;
@@ -12,13 +12,13 @@ impl Module {
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(LoadError::NotBytecode)?);
         let version = reader.word()?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(LoadError::Version(version));
         }
         if reader.word()? != checksum(reader.0) {
             return Err(damaged("its checksum is wrong"));
         }
-        let kernels = reader.list(Reader::kernel)?;
+        let kernels = reader.list(|reader| reader.kernel(version))?;
         if !reader.0.is_empty() {
             return Err(damaged("bytes follow its end"));
         }
@@ -74,10 +74,24 @@ impl<'a> Reader<'a> {
         text.map(str::to_owned).map_err(|_| damaged("a name is not UTF-8"))
     }
 
-    fn kernel(&mut self) -> Result<Kernel> {
+    fn wave_size(&mut self, version: u32) -> Result<Option<WaveSize>> {
+        // In version 1 the number of lanes is a constant like any other, and a ballot is one word.
+        if version == 1 {
+            return Ok(WaveSize::new(32));
+        }
+        match self.number()? {
+            0 => Ok(None),
+            lanes => {
+                WaveSize::new(lanes).map(Some).ok_or_else(|| damaged("a wave size is invalid"))
+            }
+        }
+    }
+
+    fn kernel(&mut self, version: u32) -> Result<Kernel> {
         let mut kernel = Kernel {
             name: self.text()?,
             workgroup_size: [self.number()?, self.number()?, self.number()?],
+            wave_size: self.wave_size(version)?,
             registers: self.number()?,
             presets: self.list(Self::preset)?,
             resources: self.list(|it| {

@@ -19,6 +19,9 @@ impl Display for Kernel {
         }
         let size = self.workgroup_size.map(|it| self.register(it, Type::U32)).join(", ");
         writeln!(f, "kernel {}: workgroup [{size}], {} registers", self.name, self.registers)?;
+        if let Some(size) = self.wave_size {
+            writeln!(f, "  waves of {} lanes", size.lanes())?;
+        }
         for (index, resource) in (0..).zip(&self.resources) {
             let kind = match &resource.kind {
                 ResourceKind::Table(words) => format!("Table({words:x?})"),

@@ -1,6 +1,6 @@
 //! Writes a file: the magic, the version, a checksum of the rest, and then LEB128 numbers.
 
-use super::{Kernel, MAGIC, Module, Preset, ResourceKind, Slot, VERSION, checksum};
+use super::{Kernel, MAGIC, Module, Preset, ResourceKind, Slot, VERSION, WaveSize, checksum};
 
 impl Module {
     /// The bytes of the file.
@@ -57,6 +57,7 @@ impl Writer {
     fn kernel(&mut self, kernel: &Kernel) {
         self.text(&kernel.name);
         self.numbers(&kernel.workgroup_size);
+        self.number(kernel.wave_size.map_or(0, WaveSize::lanes));
         self.number(kernel.registers);
         self.list(&kernel.presets, Self::preset);
         self.list(&kernel.resources, |out, resource| {

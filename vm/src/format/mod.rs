@@ -17,11 +17,36 @@ mod verify;
 pub use op::{Op, Type};
 pub use pattern::{Conversion, Piece, parse_pattern};
 
-/// The threads of a wave.
+/// The threads that the interpreter computes at once, which are those of a wave by default.
 pub const LANES: usize = 32;
-/// Files of any other version are refused.
-pub const VERSION: u32 = 1;
+/// The version that is written. Files of every earlier one are read too.
+pub const VERSION: u32 = 2;
 const MAGIC: &[u8; 4] = b"ISBC";
+
+/// The threads of a wave: a power of two from 4 to 128, as on real devices. The default is 32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WaveSize(u32);
+
+impl WaveSize {
+    /// Every size, in ascending order.
+    pub const ALL: [Self; 6] = [Self(4), Self(8), Self(16), Self(32), Self(64), Self(128)];
+
+    /// `None` unless it is one of [`ALL`](Self::ALL).
+    pub fn new(lanes: u32) -> Option<Self> {
+        Self::ALL.into_iter().find(|size| size.0 == lanes)
+    }
+
+    /// The number of threads.
+    pub fn lanes(self) -> u32 {
+        self.0
+    }
+}
+
+impl Default for WaveSize {
+    fn default() -> Self {
+        Self(LANES as u32)
+    }
+}
 
 /// The contents of a bytecode file. Its `Display` is the disassembly.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,6 +62,8 @@ pub struct Kernel {
     pub name: String,
     /// The registers that give the size of a workgroup: constant or specialization presets.
     pub workgroup_size: [u32; 3],
+    /// The only size of wave at which the code is right, if there is such a one.
+    pub wave_size: Option<WaveSize>,
     /// How many registers there are, with the presets.
     pub registers: u32,
     /// The values of the first registers, which no instruction writes.
@@ -104,6 +131,8 @@ op::numbered! {
         WaveIndex,
         /// The waves of a workgroup.
         WaveCount,
+        /// The threads of a wave.
+        LaneCount,
     }
 }
 
@@ -235,7 +264,7 @@ impl Kernel {
 pub enum LoadError {
     /// They do not start as a bytecode file does.
     NotBytecode,
-    /// They have this version, which is not [`VERSION`].
+    /// They have this version, which is not from 1 to [`VERSION`].
     Version(u32),
     /// They break this rule of the format.
     Damaged(String),
@@ -247,7 +276,7 @@ impl std::fmt::Display for LoadError {
             Self::NotBytecode => write!(f, "this is not inslang bytecode"),
             Self::Version(version) => write!(
                 f,
-                "the bytecode has version {version}, and this is version {VERSION}; compile the shader again"
+                "the bytecode has version {version}, and only 1 to {VERSION} are known; compile the shader again"
             ),
             Self::Damaged(why) => write!(f, "the bytecode is damaged: {why}"),
         }

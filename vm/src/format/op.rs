@@ -187,10 +187,8 @@ operations! {
     Integers "" "T" "T" {
         WaveAnd "Over the active lanes." WaveOr "Over the active lanes." WaveXor "Over the active lanes."
     }
-    Untyped "" "w" "w" {
-        WaveBallot "A bit for each active lane in which the input is true."
-        WaveReadFirst "The value in the first active lane."
-    }
+    Untyped "" "w*" "w" { WaveBallot "A bit for each active lane in which the input is true, 32 to an output." }
+    Untyped "" "w" "w" { WaveReadFirst "The value in the first active lane." }
     Untyped "" "w" "ww" { WaveReadLane "`value, lane`" }
 
     Untyped "t" "wwwww" "ww" { TextureInfo "`element, level`: the width, height, depth, levels and samples." }

@@ -1,59 +1,89 @@
 //! Which lanes of a wave run, and where the others wait.
 
+use std::ops::{BitAnd, BitOrAssign, Not};
+
 use super::lanes::Mask;
 
+/// A set of lanes, a bit for each.
+pub trait LaneSet: Copy + Eq + BitAnd<Output = Self> + BitOrAssign + Not<Output = Self> {
+    const EMPTY: Self;
+}
+
+impl LaneSet for u32 {
+    const EMPTY: Self = 0;
+}
+
+impl LaneSet for u128 {
+    const EMPTY: Self = 0;
+}
+
 #[derive(Default)]
-pub struct Control {
+pub struct Control<M = Mask> {
     /// The next instruction of the active lanes.
     pub at: usize,
-    pub active: Mask,
+    pub active: M,
     /// Where the next lanes of this function wait, or `usize::MAX`.
     pub next_meeting: usize,
     /// For each call, from the furthest instruction to the nearest.
-    waiting: Vec<(usize, Mask)>,
+    waiting: Vec<(usize, M)>,
     /// Where the entries of this function start in `waiting`.
     base: usize,
-    calls: Vec<Call>,
+    calls: Vec<Call<M>>,
 }
 
-struct Call {
+struct Call<M> {
     resume_at: usize,
-    active: Mask,
+    active: M,
     base: usize,
 }
 
-impl Control {
-    pub fn start(&mut self, at: usize, active: Mask) {
+impl<M: LaneSet> Control<M> {
+    pub fn start(&mut self, at: usize, active: M) {
         self.waiting.clear();
         self.calls.clear();
         (self.at, self.active, self.next_meeting, self.base) = (at, active, usize::MAX, 0);
     }
 
     pub fn is_finished(&self) -> bool {
-        self.active == 0
+        self.active == M::EMPTY
     }
 
     /// Whether both are at one instruction, by way of the same calls.
     pub fn is_with(&self, other: &Self) -> bool {
-        let path = |it: &Call| it.resume_at;
+        let path = |call: &Call<M>| call.resume_at;
         self.at == other.at && self.calls.iter().map(path).eq(other.calls.iter().map(path))
+    }
+
+    /// Where some of the lanes stand, to compare with others. It cannot run on from there.
+    pub fn view(&self, select: impl Fn(M) -> Mask) -> Control {
+        let calls = self.calls.iter().map(|&Call { resume_at, active, base }| Call {
+            resume_at,
+            active: select(active),
+            base,
+        });
+        Control {
+            at: self.at,
+            active: select(self.active),
+            calls: calls.collect(),
+            ..Control::default()
+        }
     }
 
     /// Sends some of the active lanes to an instruction.
     #[inline(always)]
-    pub fn jump(&mut self, lanes: Mask, target: usize) {
+    pub fn jump(&mut self, lanes: M, target: usize) {
         if lanes == self.active && target <= self.next_meeting {
             self.at = target;
-        } else if lanes != 0 {
+        } else if lanes != M::EMPTY {
             self.park(lanes, target);
             self.park(self.active & !lanes, self.at);
-            self.active = 0;
+            self.active = M::EMPTY;
             self.meet();
         }
     }
 
-    fn park(&mut self, lanes: Mask, target: usize) {
-        if lanes == 0 {
+    fn park(&mut self, lanes: M, target: usize) {
+        if lanes == M::EMPTY {
             return;
         }
         let mut index = self.waiting.len();
@@ -87,7 +117,7 @@ impl Control {
 
     /// The active lanes return.
     pub fn leave(&mut self) {
-        self.active = 0;
+        self.active = M::EMPTY;
         if self.waiting.len() > self.base {
             self.meet();
         } else if let Some(call) = self.calls.pop() {

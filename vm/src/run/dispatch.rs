@@ -9,7 +9,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use super::group::Worker;
 use super::memory::Space;
 use super::{Bound, Buffer, Checks, Dispatch, Error, Fault, Program, Thread};
-use crate::format::{LANES, Preset, ResourceKind, Type};
+use crate::format::{LANES, Preset, ResourceKind, Type, WaveSize};
 
 /// More than any device has.
 const MAX_THREADS: u64 = 1 << 12;
@@ -27,6 +27,7 @@ pub struct Plan<'a> {
     pub groups: [u32; 3],
     pub size: [u32; 3],
     pub threads: u32,
+    pub wave_size: u32,
     /// By resource. Each worker adds its group memory.
     pub spaces: Vec<Space<'a>>,
     /// By preset; 0 for system values.
@@ -38,11 +39,13 @@ pub struct Plan<'a> {
 pub fn run(
     program: &Program,
     dispatch: &Dispatch,
+    wave_size: WaveSize,
     print: &mut dyn FnMut(&str),
 ) -> Result<(), Error> {
     let push_constant = Buffer::zeroed(dispatch.push_constant.len());
     push_constant.write(0, dispatch.push_constant);
-    let plan = Plan::new(program, dispatch, push_constant.words()).map_err(Error::Invalid)?;
+    let plan = Plan::new(program, dispatch, wave_size.lanes(), push_constant.words())
+        .map_err(Error::Invalid)?;
     let count = dispatch.groups.iter().try_fold(1u64, |count, &it| count.checked_mul(it as u64));
     let count = count.filter(|&count| count < 1 << 63);
     let count =
@@ -111,6 +114,7 @@ impl<'a> Plan<'a> {
     fn new(
         program: &'a Program,
         dispatch: &Dispatch<'a>,
+        wave_size: u32,
         push_constant: &'a [AtomicU32],
     ) -> Result<Self, String> {
         let kernel = &program.kernel;
@@ -150,13 +154,24 @@ impl<'a> Plan<'a> {
             ));
         }
         let thread_words = private_words.saturating_add(kernel.registers as u64);
-        let words = thread_words.saturating_mul(threads.next_multiple_of(LANES as u64));
+        let register_sets = threads.div_ceil(u64::from(wave_size).min(LANES as u64));
+        let words = thread_words.saturating_mul(register_sets * LANES as u64);
         if words.saturating_add(group_words) > MAX_BYTES / 4 {
             return Err(format!("the variables of a workgroup take more than {MAX_BYTES} bytes"));
         }
         let (groups, checks) = (dispatch.groups, dispatch.checks);
         let (threads, private_words) = (threads as u32, private_words as usize);
-        Ok(Self { program, groups, size, threads, spaces, presets, private_words, checks })
+        Ok(Self {
+            program,
+            groups,
+            size,
+            threads,
+            wave_size,
+            spaces,
+            presets,
+            private_words,
+            checks,
+        })
     }
 
     pub fn group_id(&self, group: u64) -> [u32; 3] {

@@ -8,11 +8,12 @@ use super::control::Control;
 use super::dispatch::Plan;
 use super::lanes::{Lanes, Mask, each_lane};
 use super::memory::Space;
-use super::{Fault, FaultKind, Site};
+use super::{Fault, FaultKind, Site, Step, wide};
 use crate::format::{LANES, Op, Preset, System};
 
 pub type Outcome = Result<(), Box<Fault>>;
 
+/// A wave of up to 32 threads, or such a part of a wider one.
 pub struct Wave {
     pub registers: Vec<Lanes>,
     /// The private variables, a row for each word.
@@ -41,6 +42,8 @@ pub struct Group<'a> {
 pub struct Worker<'a> {
     group: Group<'a>,
     waves: Vec<Wave>,
+    /// One for each wave, if those are wider than a [`Wave`].
+    wide_controls: Vec<Control<u128>>,
     memories: &'a [Vec<AtomicU32>],
     /// The presets that differ between workgroups: the register, the value and the axis.
     ids: Vec<(usize, System, usize)>,
@@ -65,9 +68,13 @@ impl<'a> Worker<'a> {
                 _ => None,
             });
         let checker = plan.checks.map(|checks| Checker::new(checks, kernel, &plan.spaces));
+        let firsts = (0..plan.threads).step_by(LANES.min(plan.wave_size as usize));
+        let wide_waves =
+            if plan.wave_size > LANES as u32 { plan.threads.div_ceil(plan.wave_size) } else { 0 };
         Self {
             group: Group { plan, index: 0, spaces, checker, print },
-            waves: (0..plan.threads).step_by(LANES).map(|first| Wave::new(plan, first)).collect(),
+            waves: firsts.map(|first| Wave::new(plan, first)).collect(),
+            wide_controls: (0..wide_waves).map(|_| Control::default()).collect(),
             memories,
             ids: ids.collect(),
         }
@@ -76,12 +83,17 @@ impl<'a> Worker<'a> {
     pub fn run(&mut self, index: u64) -> Outcome {
         self.start(index);
         loop {
-            let mut is_finished = true;
-            for wave in self.waves.iter_mut().filter(|wave| !wave.control.is_finished()) {
-                self.group.run(wave)?;
-                is_finished &= wave.control.is_finished();
+            if self.wide_controls.is_empty() {
+                for wave in self.waves.iter_mut().filter(|wave| !wave.control.is_finished()) {
+                    self.group.run(wave)?;
+                }
+            } else {
+                let waves = self.waves.chunks_mut(self.group.plan.wave_size as usize / LANES);
+                for (control, parts) in self.wide_controls.iter_mut().zip(waves) {
+                    self.group.run_wide(control, parts)?;
+                }
             }
-            if is_finished {
+            if self.waves.iter().all(|wave| wave.control.is_finished()) {
                 return Ok(());
             }
             if self.group.checker.is_some() {
@@ -114,6 +126,10 @@ impl<'a> Worker<'a> {
                 }
             }
         }
+        let waves = self.waves.chunks((plan.wave_size as usize).div_ceil(LANES));
+        for (control, parts) in self.wide_controls.iter_mut().zip(waves) {
+            control.start(parts[0].control.at, wide::gather(parts, |part| part.threads));
+        }
     }
 }
 
@@ -132,20 +148,22 @@ impl Wave {
                 Preset::System(System::GroupCount, axis) => {
                     Lanes::splat(plan.groups[axis as usize])
                 }
-                Preset::System(System::LaneIndex, _) => counting(0),
-                Preset::System(System::WaveIndex, _) => Lanes::splat(first_thread / LANES as u32),
+                Preset::System(System::LaneIndex, _) => counting(first_thread % plan.wave_size),
+                Preset::System(System::LaneCount, _) => Lanes::splat(plan.wave_size),
+                Preset::System(System::WaveIndex, _) => Lanes::splat(first_thread / plan.wave_size),
                 Preset::System(System::WaveCount, _) => {
-                    Lanes::splat(plan.threads.div_ceil(LANES as u32))
+                    Lanes::splat(plan.threads.div_ceil(plan.wave_size))
                 }
                 _ => Lanes::splat(bits),
             };
         }
+        let threads = plan.wave_size.min(plan.threads - first_thread);
         Self {
             registers,
             private: vec![Lanes::ZERO; plan.private_words],
             control: Control::default(),
             first_thread,
-            threads: Mask::MAX >> (LANES as u32).saturating_sub(plan.threads - first_thread),
+            threads: Mask::MAX >> (LANES as u32).saturating_sub(threads),
             local_ids,
             iterations: 0,
         }
@@ -181,10 +199,6 @@ impl<'a> Group<'a> {
             let (active, [first, second, ..]) = (wave.control.active, step.operands);
             let (first, second) = (first as usize, second as usize);
             match step.op {
-                Op::Move => {
-                    let new = registers[second];
-                    registers[first].blend(&new, active);
-                }
                 Op::Jump => self.jump(wave, active, first)?,
                 Op::JumpIf => self.jump(wave, active & wave.registers[second].mask(), first)?,
                 Op::JumpUnless => {
@@ -198,13 +212,25 @@ impl<'a> Group<'a> {
                     }
                 }
                 Op::GroupBarrier | Op::DeviceBarrier => return Ok(()),
-                Op::Load => self.load(wave)?,
-                Op::Store => self.store(wave)?,
-                _ => match step.compute {
-                    Some(compute) => self.compute_checked(wave, compute, &step.operands)?,
-                    None => self.run_rare(wave, step.op)?,
-                },
+                _ => self.execute(wave, step)?,
             }
+        }
+    }
+
+    /// Runs an instruction that leaves the control of the wave alone.
+    #[inline(always)]
+    pub(super) fn execute(&mut self, wave: &mut Wave, step: &Step) -> Outcome {
+        match (step.op, step.compute) {
+            (Op::Move, _) => {
+                let [target, source, ..] = step.operands;
+                let new = wave.registers[source as usize];
+                wave.registers[target as usize].blend(&new, wave.control.active);
+                Ok(())
+            }
+            (Op::Load, _) => self.load(wave),
+            (Op::Store, _) => self.store(wave),
+            (_, Some(compute)) => self.compute_checked(wave, compute, &step.operands),
+            (op, None) => self.run_rare(wave, op),
         }
     }
 
@@ -234,7 +260,7 @@ impl<'a> Group<'a> {
             _ if op.is_atomic() => {
                 return self.atomic(wave);
             }
-            _ if op.is_between(Op::WaveSum, Op::WaveReadLane) => self.across_lanes(wave),
+            _ if op.combines_lanes() => self.across_lanes(std::slice::from_mut(wave)),
             _ => return self.texture(wave, op),
         }
         Ok(())

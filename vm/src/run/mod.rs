@@ -1,5 +1,8 @@
-//! The interpreter. It decodes each instruction once for a wave of 32 threads, runs the waves of a
+//! The interpreter. It decodes each instruction once for a wave of threads, runs the waves of a
 //! workgroup in turns between barriers, and spreads workgroups over rayon's threads.
+//!
+//! Registers always have 32 lanes. A smaller wave leaves some idle, and a wider one has several
+//! sets of registers.
 
 mod arithmetic;
 mod atomic;
@@ -14,6 +17,7 @@ mod memory;
 mod print;
 mod texture;
 mod wave;
+mod wide;
 
 use std::fmt;
 use std::sync::atomic::AtomicU32;
@@ -24,7 +28,7 @@ pub use texture::{
     AddressMode, Channel, Comparison, Filter, Image, Sampler, TexelFormat, TextureView,
 };
 
-use crate::format::{Kernel, LoadError, Module, Op, ResourceKind, Slot};
+use crate::format::{Kernel, LoadError, Module, Op, ResourceKind, Slot, WaveSize};
 use arithmetic::{Compute, Operands};
 
 /// A kernel that is ready to run.
@@ -81,9 +85,31 @@ impl Program {
         })
     }
 
+    /// The only size of wave at which it can run, if there is such a one.
+    pub fn wave_size(&self) -> Option<WaveSize> {
+        self.kernel.wave_size
+    }
+
     /// Runs a dispatch to its end. `print` gets the text of each `printf`, on this thread.
+    ///
+    /// Waves have the kernel's own [`wave_size`](Self::wave_size), or else the default.
     pub fn run(&self, dispatch: &Dispatch, print: &mut dyn FnMut(&str)) -> Result<(), Error> {
-        dispatch::run(self, dispatch, print)
+        self.run_with_wave_size(self.wave_size().unwrap_or_default(), dispatch, print)
+    }
+
+    /// Like [`run`](Self::run), with waves of this size. It fails if the kernel needs another.
+    pub fn run_with_wave_size(
+        &self,
+        size: WaveSize,
+        dispatch: &Dispatch,
+        print: &mut dyn FnMut(&str),
+    ) -> Result<(), Error> {
+        if let Some(own) = self.wave_size().filter(|&own| own != size) {
+            let (name, own, asked) = (&self.kernel.name, own.lanes(), size.lanes());
+            let why = format!("`{name}` was compiled for waves of {own} lanes, not {asked}");
+            return Err(Error::Invalid(why));
+        }
+        dispatch::run(self, dispatch, size, print)
     }
 }
 
