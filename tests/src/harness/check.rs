@@ -71,7 +71,7 @@ pub fn check_module(case: &Case, module: Module, optimization: Optimization) -> 
     outcome.map_err(|why| format!("with its SPIR-V read and written again: {why}"))
 }
 
-fn interpret(module: &Module, case: &Case) -> Outcome {
+pub fn interpret(module: &Module, case: &Case) -> Outcome {
     let Some(cpu::Output { buffers, printed }) = cpu::run(module, case)? else { return Ok(()) };
     if printed != case.printed {
         return Err(format!("it printed:\n{printed}"));

@@ -10,6 +10,7 @@ pub mod foreign;
 pub mod gpu;
 mod reflection;
 pub mod reread;
+pub mod stored;
 pub mod validate;
 mod value;
 

@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicU32;
 
 use inslang_compiler::Optimization;
 use inslang_tests::case::Case;
-use inslang_tests::cases_folder;
-use inslang_vm::format::{Kernel, LoadError, Module, ResourceKind, VERSION};
+use inslang_tests::{case_files, cases_folder};
+use inslang_vm::format::{Kernel, LoadError, Module, Op, ResourceKind, VERSION};
 use inslang_vm::run::*;
 
 /// Between them they use loops, calls, private and group memory, atomics, waves and textures.
@@ -82,4 +82,17 @@ fn whatever_is_verified_runs() {
         }
     }
     assert!(refused > 300 && finished > 300 && stopped > 30, "{refused} {finished} {stopped}");
+}
+
+#[test]
+fn the_stored_bytecode_has_every_operation_of_version_1() {
+    let mut is_used = [false; Op::Assert as usize + 1];
+    for path in case_files(&cases_folder().join("version_1"), "bytecode") {
+        let module = Module::decode(&std::fs::read(path).unwrap()).unwrap();
+        for instruction in module.kernels.iter().flat_map(|kernel| &kernel.code) {
+            is_used[instruction.op as usize] = true;
+        }
+    }
+    let unused = Vec::from_iter((0..is_used.len()).filter(|&number| !is_used[number]));
+    assert!(unused.is_empty(), "no file has the operations {unused:?}");
 }
