@@ -9,6 +9,7 @@ mod decls;
 mod differential;
 mod exprs;
 mod generics;
+mod link;
 mod names;
 mod tree;
 mod types;
@@ -16,6 +17,7 @@ mod validate;
 
 pub(crate) use decls::*;
 pub(crate) use generics::{Constraint, Table, TableId, Witness};
+pub(crate) use link::Places;
 pub(crate) use tree::*;
 pub(crate) use types::*;
 pub(crate) use validate::Entry;

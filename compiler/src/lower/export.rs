@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::witnesses::Key;
 use super::{Code, Lowerer};
 use crate::base::Map;
-use crate::check::{DeclId, Kind, ModuleId, Table, TableId, Type, Visibility};
+use crate::check::{DeclId, Kind, ModuleId, Places, Table, TableId, Ty, Type, Visibility};
 use crate::ir;
 use crate::serialize::{
-    self, Entity, Hash, Head, Item, ItemKind, Link, Output, Record, Section, Sink, Stored, Symbol,
-    Writer,
+    self, Conformance, Entity, Head, Item, ItemKind, Link, Output, Record, Section, Sink, Stored,
+    Symbol, Writer,
 };
 use crate::session::Session;
 use crate::syntax::Body;
@@ -33,6 +33,7 @@ struct Exporter<'l, 'c, 's> {
     output: Output,
     terms: Map<ir::Ty, u32>,
     links: Map<Entity, u32>,
+    places: Places,
     /// Items that have their numbers, and are yet to be written.
     pending: Vec<(u32, Entity)>,
 }
@@ -169,7 +170,7 @@ impl Lowerer<'_, '_> {
             .collect();
         let modules = self.checker.linked_modules(id);
         let units = serialize::units(&mut self.checker.session.names, &syntax);
-        let (output, terms, links) = Default::default();
+        let (output, terms, links, places) = Default::default();
         let mut exporter = Exporter {
             lowerer: self,
             origins,
@@ -178,6 +179,7 @@ impl Lowerer<'_, '_> {
             output,
             terms,
             links,
+            places,
             pending: Vec::new(),
         };
         let mut eager = Vec::new();
@@ -202,8 +204,13 @@ impl Lowerer<'_, '_> {
         done.entry(id).or_insert(bytes).clone()
     }
 
-    pub(super) fn interface_hash(&self, interface: crate::check::Ty) -> Hash {
-        Hash(serialize::checksum(self.checker.show(interface).as_bytes()) as u32)
+    /// The instances of one interface that a struct, an enum or an extension conforms to.
+    pub(super) fn stated_instances(&mut self, owner: DeclId, interface: DeclId) -> Vec<Ty> {
+        let stated = self.checker.inherited_interfaces(owner);
+        let is_instance = |&ty: &Ty| {
+            self.checker.as_kind(ty, Kind::Interface).is_some_and(|named| named.decl == interface)
+        };
+        stated.iter().map(|stated| stated.0).filter(is_instance).collect()
     }
 }
 
@@ -212,12 +219,17 @@ impl Exporter<'_, '_, '_> {
         let checker = &mut *self.lowerer.checker;
         let module = self.modules.iter().position(|&it| it == checker.decls[decl].module);
         let module = module.expect("a module uses only what it imports, however indirectly") as u32;
-        Symbol {
-            module,
-            key: checker.unit_key(decl),
-            name: checker.decls[decl].name,
-            hash: checker.link_hash(decl),
-        }
+        checker.link_to(decl, module, &mut self.places)
+    }
+
+    fn conformance(&mut self, table: TableId) -> Conformance {
+        let Table { owner, interface, .. } = self.lowerer.checker.conformances.tables[table];
+        let named = self.lowerer.checker.as_kind(interface, Kind::Interface);
+        let decl = named.expect("a table is for an interface").decl;
+        let instances = self.lowerer.stated_instances(owner, decl);
+        let index = instances.iter().position(|&instance| instance == interface);
+        let index = index.expect("the conformance is stated") as u32;
+        Conformance { owner: self.symbol(owner), interface: self.symbol(decl), index }
     }
 
     fn reserve_item(&mut self, entity: Entity) -> u32 {
@@ -238,9 +250,7 @@ impl Exporter<'_, '_, '_> {
             Some(Origin::Type(decl)) if !is_local(self, decl) => Link::Type(self.symbol(decl)),
             Some(Origin::Global(decl)) if !is_local(self, decl) => Link::Global(self.symbol(decl)),
             Some(Origin::Table(table)) if self.lowerer.is_stated(table) => {
-                let Table { owner, interface, .. } =
-                    self.lowerer.checker.conformances.tables[table];
-                Link::Table(self.symbol(owner), self.lowerer.interface_hash(interface))
+                Link::Table(self.conformance(table))
             }
             Some(Origin::Key(Key::Requirement(decl))) => Link::Requirement(self.symbol(decl)),
             Some(Origin::Key(Key::Base(decl, at))) => Link::Base(self.symbol(decl), at),

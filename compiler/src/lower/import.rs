@@ -1,4 +1,4 @@
-//! Decodes the code of binary modules as it is reached, and links it by mangled name.
+//! Decodes the code of binary modules as it is reached, and links it to the declarations that it names.
 
 use std::rc::Rc;
 
@@ -9,8 +9,8 @@ use crate::check::{Constraint, DeclId, Kind, ModuleId, Table, Ty};
 use crate::ir::{self, Symbolic, Term};
 use crate::limits;
 use crate::serialize::{
-    BinaryModule, Damaged, Decoded, Entity, Item, ItemKind, Link, Names, Section, Source, Stored,
-    Symbol,
+    BinaryModule, Conformance, Damaged, Decoded, Entity, Item, ItemKind, Link, Names, Section,
+    Source, Stored, Symbol,
 };
 use crate::session::Session;
 
@@ -131,7 +131,7 @@ impl Importer<'_, '_, '_> {
             .get(symbol.module as usize)
             .copied()
             .ok_or_else(Damaged::default)?;
-        let decl = checker.find_symbol(module, symbol.key, symbol.name, symbol.hash)?;
+        let decl = checker.find_linked(module, symbol)?;
         if is_right(checker.decls[decl].kind) { Ok(decl) } else { Err(Damaged::default()) }
     }
 
@@ -175,23 +175,16 @@ impl Importer<'_, '_, '_> {
                     .ok_or_else(Damaged::default)?;
                 Entity::Function(self.lowerer.function_id(Code::DefaultArgument(decl, at)))
             }
-            Link::Table(symbol, hash) => {
-                let owner = self.find(symbol, |kind| {
-                    matches!(kind, Kind::Struct | Kind::Extension | Kind::Enum)
-                })?;
-                let stated = self.lowerer.checker.inherited_interfaces(owner);
-                let interface = stated
-                    .iter()
-                    .map(|it| it.0)
-                    .find(|&it| self.lowerer.interface_hash(it) == hash)
-                    .ok_or_else(Damaged::default)?;
-                let subject = self.lowerer.checker.self_type(owner);
-                let table = self.lowerer.checker.conformances.tables.intern(Table {
-                    owner,
-                    subject,
-                    interface,
-                });
-                Entity::Table(self.lowerer.table_id(table))
+            Link::Table(Conformance { owner, interface, index }) => {
+                let owner = self.find(owner, can_conform)?;
+                let interface = self.find(interface, |kind| kind == Kind::Interface)?;
+                let instances = self.lowerer.stated_instances(owner, interface);
+                self.table(owner, *instances.get(index as usize).ok_or_else(Damaged::default)?)
+            }
+            Link::HashedTable(owner, hash) => {
+                let owner = self.find(owner, can_conform)?;
+                let interface = self.lowerer.checker.find_interface_by_hash(owner, hash)?;
+                self.table(owner, interface)
             }
             Link::Requirement(symbol) => {
                 self.find(symbol, any).map(|decl| self.key(Key::Requirement(decl)))?
@@ -211,6 +204,13 @@ impl Importer<'_, '_, '_> {
                 self.key(Key::Bound(decl, at))
             }
         })
+    }
+
+    fn table(&mut self, owner: DeclId, interface: Ty) -> Entity {
+        let checker = &mut *self.lowerer.checker;
+        let subject = checker.self_type(owner);
+        let table = checker.conformances.tables.intern(Table { owner, subject, interface });
+        Entity::Table(self.lowerer.table_id(table))
     }
 
     fn key(&mut self, key: Key) -> Entity {
@@ -250,6 +250,10 @@ impl Importer<'_, '_, '_> {
     }
 }
 
+fn can_conform(kind: Kind) -> bool {
+    matches!(kind, Kind::Struct | Kind::Extension | Kind::Enum)
+}
+
 impl Source for Importer<'_, '_, '_> {
     fn session(&mut self) -> &mut Session {
         self.lowerer.checker.session
@@ -285,7 +289,7 @@ impl Source for Importer<'_, '_, '_> {
                 return Err(Damaged::default());
             }
             Term::Symbolic(Symbolic::Lookup { witness: ir::Ty::VOID, key, .. }) => {
-                let key = self.lowerer.tables.names.iter().find(|it| *it.1 == key).map(|it| *it.0);
+                let key = self.lowerer.tables.keys.get(&key).copied();
                 self.lowerer.linked(key.ok_or_else(Damaged::default)?)?
             }
             term => {

@@ -18,6 +18,8 @@ pub(super) enum Key {
 pub(super) struct Tables {
     pub ids: Map<TableId, ir::TableId>,
     pub names: Map<Key, Name>,
+    /// The inverse of `names`.
+    pub keys: Map<Name, Key>,
     /// For each interface, its tables and the keys that are looked up in them.
     uses: Map<DeclId, (Vec<TableId>, Vec<Key>)>,
 }
@@ -84,8 +86,14 @@ impl Lowerer<'_, '_> {
             Key::Base(decl, at) => (decl, format!(":base{at}")),
             Key::Bound(decl, at) => (decl, format!(":bound{at}")),
         };
-        let name = self.mangled(decl) + &suffix;
-        let name = self.checker.session.names.intern(&name);
+        let mut text = self.mangled(decl) + &suffix;
+        let mut name = self.checker.session.names.intern(&text);
+        // Two modules can have one name, and then their paths can be alike too.
+        while self.tables.keys.contains_key(&name) {
+            text.push('′');
+            name = self.checker.session.names.intern(&text);
+        }
+        self.tables.keys.insert(name, key);
         self.tables.names.insert(key, name);
         let (tables, keys) =
             self.tables.uses.entry(self.checker.requirement_of(decl).unwrap_or(decl)).or_default();

@@ -135,6 +135,11 @@ impl<'a> Reader<'a> {
         if self.digits_left() <= 1 { Ok(value) } else { Err(Damaged::default()) }
     }
 
+    /// The version of the file's format.
+    pub fn version(&self) -> u32 {
+        self.module.version
+    }
+
     pub fn number(&mut self) -> Decoded<u64> {
         let (mut number, mut shift) = (0, 0);
         while shift < 64 {

@@ -6,7 +6,8 @@ use super::codec::{Damaged, Decoded};
 
 const FORM: &[u8; 4] = b"INSL";
 const VERSION_ID: &[u8; 4] = b"VERS";
-const VERSION: u32 = 1;
+/// The version that is written. Every earlier one is read too.
+const VERSION: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Chunk {
@@ -27,6 +28,7 @@ const IDS: [&[u8; 4]; 9] =
 
 pub(super) struct Chunks {
     ranges: [Option<Range<usize>>; IDS.len()],
+    pub version: u32,
     pub identity: u64,
 }
 
@@ -53,10 +55,10 @@ pub(crate) fn checksum(bytes: &[u8]) -> u64 {
 }
 
 pub(super) fn write(chunks: [(Chunk, TableWriter); IDS.len()]) -> Vec<u8> {
-    assemble(chunks.map(|(chunk, table)| (chunk, table.finish())))
+    assemble(VERSION, chunks.map(|(chunk, table)| (chunk, table.finish())))
 }
 
-fn assemble(chunks: impl IntoIterator<Item = (Chunk, Vec<u8>)>) -> Vec<u8> {
+fn assemble(version: u32, chunks: impl IntoIterator<Item = (Chunk, Vec<u8>)>) -> Vec<u8> {
     let mut file = [&b"RIFF"[..], &[0; 4], FORM].concat();
     let mut add = |id: &[u8; 4], parts: [&[u8]; 2]| {
         file.extend(id);
@@ -64,7 +66,7 @@ fn assemble(chunks: impl IntoIterator<Item = (Chunk, Vec<u8>)>) -> Vec<u8> {
         file.extend(parts.concat());
         file.resize(file.len().next_multiple_of(2), 0);
     };
-    add(VERSION_ID, [&VERSION.to_le_bytes(), &[]]);
+    add(VERSION_ID, [&version.to_le_bytes(), &[]]);
     for (chunk, bytes) in chunks {
         add(IDS[chunk as usize], [&bytes, &(checksum(&bytes) as u32).to_le_bytes()]);
     }
@@ -92,6 +94,7 @@ pub(crate) fn with_bundle(
     let kept = |chunk| Some((chunk, file[chunks.get(chunk)?].to_vec()));
     let before = [Head, Strings, Keys, Units, Items, Terms, Links].into_iter().filter_map(kept);
     Ok(assemble(
+        chunks.version,
         before.chain([(Bundled, bundle.finish())]).chain(kept(Lines).filter(|_| !strip_locations)),
     ))
 }
@@ -104,10 +107,10 @@ pub(super) fn read(file: &[u8]) -> Decoded<Chunks> {
     if word(0)? != b"RIFF" || word(8)? != FORM || word(12)? != VERSION_ID {
         return Err(Damaged::new("it is not an inslang module"));
     }
-    if number(20)? != VERSION {
-        let version = number(20)?;
+    let version = number(20)?;
+    if !(1..=VERSION).contains(&version) {
         return Err(Damaged(format!(
-            "its format is version {version}, and this compiler reads version {VERSION}; update inslang"
+            "its format is version {version}, and this compiler reads versions 1 to {VERSION}; update inslang"
         )));
     }
     match (number(4)? as usize + 8).cmp(&file.len()) {
@@ -116,7 +119,7 @@ pub(super) fn read(file: &[u8]) -> Decoded<Chunks> {
         std::cmp::Ordering::Equal => {}
     }
     let (mut chunks, mut hashes, mut at) =
-        (Chunks { ranges: Default::default(), identity: 0 }, Vec::new(), 12);
+        (Chunks { ranges: Default::default(), version, identity: 0 }, Vec::new(), 12);
     while at < file.len() {
         let (id, start) = (word(at)?, at + 8);
         let end = start + number(at + 4)? as usize;

@@ -39,21 +39,73 @@ pub(crate) struct Head {
 }
 codec_struct!(Head { name, version, hides_by_default, imports, eager });
 
-/// A declaration, by its mangled name.
+/// A declaration, as a link names it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol {
     /// 0 is the standard library, 1 the module itself, and its imports follow, depth first.
     pub module: u32,
-    /// What its unit is filed under.
+    /// What its unit is stored under.
     pub key: Name,
     pub name: Name,
-    /// Of its scopes and its signature.
-    pub hash: Hash,
+    pub namesake: Namesake,
 }
-codec_struct!(Symbol { module, key, name, hash });
+
+impl Codec for Symbol {
+    fn write(&self, w: &mut Writer) {
+        ((self.module, self.key), (self.name, self.namesake)).write(w);
+    }
+
+    fn read(r: &mut Reader) -> Decoded<Self> {
+        let ((module, key), name) = Codec::read(r)?;
+        let namesake = match r.version() {
+            1 => Namesake::Hash(Hash::read(r)?),
+            _ => Namesake::read(r)?,
+        };
+        Ok(Self { module, key, name, namesake })
+    }
+}
+
+/// Picks one of the declarations in a module that have the same key and the same name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Namesake {
+    /// By its index in the order of the source. An import is one exact file, so that cannot change.
+    Place(u32),
+    /// The `Differential` that the compiler synthesizes inside the one with this index.
+    DifferentialOf(u32),
+    /// In the standard library: by its mangled path and signature.
+    Signature(Digest),
+    /// In version 1: by a hash that several may share.
+    Hash(Hash),
+}
+codec_enum!(Namesake { 0 Place(a), 1 DifferentialOf(a), 2 Signature(a) } else Self::Hash(_));
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Hash(pub u32);
+
+/// The [`checksum`] of a mangled signature. A test shows that no two in the library are equal.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Digest(pub u64);
+
+impl Codec for Digest {
+    fn write(&self, w: &mut Writer) {
+        (Hash((self.0 >> 32) as u32), Hash(self.0 as u32)).write(w);
+    }
+
+    fn read(r: &mut Reader) -> Decoded<Self> {
+        let (Hash(high), Hash(low)) = Codec::read(r)?;
+        Ok(Self(u64::from(high) << 32 | u64::from(low)))
+    }
+}
+
+/// One of the conformances that a struct, an enum or an extension states or inherits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Conformance {
+    pub owner: Symbol,
+    pub interface: Symbol,
+    /// Counts the owner's conformances to that interface, which differ in its generic arguments.
+    pub index: u32,
+}
+codec_struct!(Conformance { owner, interface, index });
 
 /// What code refers to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,15 +118,16 @@ pub(crate) enum Link {
     /// A function, or the initializer of a variable.
     Function(Symbol),
     DefaultArgument(Symbol, u32),
-    /// By the declaration that states the conformance, and the hash of the interface.
-    Table(Symbol, Hash),
+    Table(Conformance),
+    /// In version 1: by the declaration that states the conformance, and a hash of the interface.
+    HashedTable(Symbol, Hash),
     Requirement(Symbol),
     Base(Symbol, u32),
     Bound(Symbol, u32),
 }
 codec_enum!(Link {
-    0 Item(a, b), 1 Type(a), 2 Global(a), 3 Function(a), 4 DefaultArgument(a, b), 5 Table(a, b),
-    6 Requirement(a), 7 Base(a, b), 8 Bound(a, b)
+    0 Item(a, b), 1 Type(a), 2 Global(a), 3 Function(a), 4 DefaultArgument(a, b),
+    5 HashedTable(a, b), 6 Requirement(a), 7 Base(a, b), 8 Bound(a, b), 9 Table(a)
 });
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -101,6 +154,8 @@ pub(crate) struct BinaryModule {
     pub bytes: Rc<[u8]>,
     /// The same for equal modules, with or without their source locations and bundle.
     pub identity: u64,
+    /// The version of its format.
+    version: u32,
     pub head: Head,
     /// Every module that it imports, however indirectly, by identity.
     pub bundled: Vec<(u64, Rc<[u8]>)>,
@@ -137,6 +192,7 @@ impl BinaryModule {
             (table(Chunk::Strings)?, table(Chunk::Bundled)?, table(Chunk::Head)?);
         let mut module = Self {
             identity: chunks.identity,
+            version: chunks.version,
             head: Head {
                 name: Name::EMPTY,
                 version: 0,

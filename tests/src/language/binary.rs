@@ -48,6 +48,26 @@ fn a_version_1_file_still_works() {
     check(&Case::parse(&path, text).unwrap(), Optimization::Full).unwrap();
 }
 
+/// Version 1 gave the two `tag`s one link. What does not reach it still works.
+#[test]
+fn a_version_1_link_that_could_mean_two_declarations_is_an_error() {
+    let library = std::fs::read(stored("ambiguous_v1.inslang-module")).unwrap();
+    let program = |call: &str| {
+        format!(
+            "import lib; RWStructuredBuffer<int> result;
+             [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {{ result[0] = {call}; }}"
+        )
+    };
+    for call in ["Lamp::Params.tag()", "declaredFirst()"] {
+        let compilation = import(&program(call), &library, &Options::default());
+        assert!(compilation.module.is_some(), "{:?}", compilation.diagnostics);
+    }
+    let diagnostics = import(&program("second()"), &library, &Options::default()).diagnostics;
+    let [error] = &diagnostics[..] else { panic!("{diagnostics:?}") };
+    assert_eq!(error.code, "E0214");
+    assert!(error.message.contains("`tag`; compile the module again"), "{error}");
+}
+
 #[test]
 fn the_bytes_do_not_depend_on_the_folder() {
     let source = std::fs::read_to_string(stored("geometry.slang")).unwrap();
@@ -66,6 +86,7 @@ fn a_module_without_locations_is_smaller_than_its_source() {
     let source: u64 = samples.iter().map(|path| path.metadata().unwrap().len()).sum();
     let binary: usize =
         samples.into_iter().map(|path| write(&Source::File(path), &options).unwrap().len()).sum();
+    println!("{binary} bytes from {source}");
     assert!((binary as u64) < source, "{binary} bytes from {source}");
     assert!(import(USES_SHAPES, &shapes(true), &Options::default()).module.is_some());
 }
@@ -142,8 +163,8 @@ fn a_forged_file_is_an_error() {
 #[test]
 fn a_newer_file_is_refused_unless_only_optional_chunks_are_new() {
     let mut newer = shapes(false);
-    newer[20] = 2;
-    assert!(error_of(&newer).contains("version 2"));
+    newer[20] = 3;
+    assert!(error_of(&newer).contains("version 3"));
 
     let with_chunk = |id: &[u8]| {
         let mut bytes = [&shapes(false), id, &[2, 0, 0, 0, 7, 7]].concat();

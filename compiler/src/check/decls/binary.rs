@@ -1,13 +1,13 @@
-//! Modules that come from binary files, and the mangled names by which their code finds declarations.
+//! Modules that come from binary files, whose declarations are loaded when lookup asks for them.
 
 use std::rc::Rc;
 
-use super::{DeclId, Kind, ModuleId, Visibility};
-use crate::base::{Map, Name};
-use crate::check::{Checker, Constraint};
-use crate::serialize::{BinaryModule, Damaged, Decoded, Hash, Names, Section, checksum};
+use super::{DeclId, ModuleId, Visibility};
+use crate::base::Map;
+use crate::check::Checker;
+use crate::serialize::{BinaryModule, Damaged, Names, Section};
 use crate::source::Span;
-use crate::syntax::ast::{self, Keyword};
+use crate::syntax::ast;
 
 pub(crate) struct Binary {
     pub file: Rc<BinaryModule>,
@@ -86,118 +86,5 @@ impl Checker<'_> {
             .map_err(|damage| file.report(self.session, damage))
             .unwrap_or_default();
         units.into_iter().filter_map(|unit| self.load_unit(module, unit)).collect()
-    }
-
-    /// Whether only a function's body declares it, or the compiler made it up for one use.
-    pub fn is_local(&self, decl: DeclId) -> bool {
-        self.ancestors(decl).any(|it| match self.decls[it].kind {
-            Kind::Block | Kind::Lambda => true,
-            Kind::Function => self.is_made_up(it),
-            _ => false,
-        })
-    }
-
-    /// The key under which the unit of a declaration is filed.
-    pub fn unit_key(&mut self, decl: DeclId) -> Name {
-        let is_inner = |it: &DeclId| !matches!(self.decls[*it].kind, Kind::Root | Kind::Section(_));
-        let path = self.ancestors(decl).take_while(is_inner);
-        let path: Vec<DeclId> =
-            path.filter(|it| !self.differentials.synthesized.contains(it)).collect();
-        let key = match path[..] {
-            [.., member, top] if self.decls[top].kind == Kind::Extension => {
-                format!(".{}", self.name(member))
-            }
-            [top] if self.decls[top].kind == Kind::Extension => {
-                match self.decls[top].members.first() {
-                    Some(&member) => format!(".{}", self.name(member)),
-                    None => ":".into(),
-                }
-            }
-            [.., top] => return self.decls[top].name,
-            [] => return Name::EMPTY,
-        };
-        self.session.names.intern(&key)
-    }
-
-    /// Tells a declaration from the others of its name in its module, in every compilation. So the
-    /// signatures of the standard library, as they are shown, are part of the format.
-    pub fn link_hash(&mut self, decl: DeclId) -> Hash {
-        let mut text = String::new();
-        for scope in self.ancestors(decl).collect::<Vec<_>>() {
-            let kind = self.decls[scope].kind;
-            text += &self.show_declaration(scope);
-            if kind == Kind::Enum && self.decls[scope].name == Name::EMPTY {
-                text.extend(self.decls[scope].members.first().map(|&case| self.name(case)));
-            }
-            // Lookup from the bodies inside assumes that the struct's bases have been loaded.
-            let mut derived = (kind == Kind::Struct).then(|| self.own_reference(scope));
-            while let Some(base) = derived.and_then(|it| self.base_struct(it)) {
-                derived = self.as_kind(base, Kind::Struct);
-            }
-            let mut types = Vec::new();
-            if kind == Kind::Extension {
-                types.push(self.type_of(scope));
-                types.extend(self.bases(scope).iter().filter(|_| scope == decl).map(|it| it.0));
-            }
-            if kind == Kind::Extension || kind.is_overloadable() {
-                types.extend(self.constraints(scope).iter().flat_map(|it| match *it {
-                    Constraint::Conforms { subject: a, interface: b, .. }
-                    | Constraint::Equals(a, b) => [a, b],
-                    Constraint::NonEmpty(pack) => [pack, pack],
-                }));
-            }
-            text.extend(types.into_iter().map(|ty| format!(",{}", self.show(ty))));
-            text += match kind {
-                Kind::Accessor(ast::AccessorKind::Get) => " get;",
-                Kind::Accessor(ast::AccessorKind::Set) => " set;",
-                Kind::Accessor(ast::AccessorKind::Ref) => " ref;",
-                Kind::Variable(_) => " variable;",
-                _ if self.decls[scope].has(Keyword::Postfix) => " postfix;",
-                Kind::Root | Kind::Section(DeclId::ROOT) => "",
-                _ => ";",
-            };
-        }
-        Hash(checksum(text.as_bytes()) as u32)
-    }
-
-    pub fn find_symbol(
-        &mut self,
-        module: ModuleId,
-        key: Name,
-        name: Name,
-        hash: Hash,
-    ) -> Decoded<DeclId> {
-        let key = self.session.names.shared(key);
-        let units = match module {
-            ModuleId::LIBRARY => self.load_library_key(&key),
-            _ => self.load_units(module, &key),
-        };
-        let mut all = Vec::new();
-        units.into_iter().for_each(|unit| self.list_declarations(unit, &mut all));
-        if name == Name::DIFFERENTIAL {
-            let mut owners = all.clone();
-            owners.retain(|&decl| {
-                matches!(self.decls[decl].kind, Kind::Struct | Kind::Extension | Kind::Enum)
-            });
-            for owner in owners {
-                let subject = self.self_type(owner);
-                self.within(owner, |this| this.supply_differential(subject));
-            }
-            all.extend(
-                self.differentials
-                    .synthesized
-                    .iter()
-                    .filter(|&&it| self.decls[it].module == module),
-            );
-        }
-        all.retain(|&decl| {
-            self.decls[decl].name == name && !matches!(self.decls[decl].kind, Kind::Section(_))
-        });
-        // A struct's definition comes before its forward declaration.
-        all.sort_by_key(|&decl| self.is_declared_only(decl));
-        let found = all.into_iter().find(|&decl| self.link_hash(decl) == hash);
-        found.ok_or_else(|| {
-            Damaged(format!("it refers to `{}`, which cannot be found", self.text(name)))
-        })
     }
 }

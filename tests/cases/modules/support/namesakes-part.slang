@@ -1,0 +1,3 @@
+implementing namesakes;
+
+public int pick(float x) { return 9; }
