@@ -1,11 +1,11 @@
 //! Folds the expressions that must be known while compiling.
 
-use crate::base::{BinaryOp, UnaryOp};
+use crate::base::{BinaryOp, Scalar, UnaryOp};
 use crate::check::{
     Args, Checker, DeclRef, ExprId, ExprKind, ModuleId, Operation, StmtKind, Ty, Type,
 };
 use crate::diagnostic::Code;
-use crate::ir::round_float;
+use crate::ir::{convert_number, round_float};
 use crate::syntax::ast;
 
 impl Checker<'_> {
@@ -71,9 +71,8 @@ impl Checker<'_> {
             ExprKind::Convert(inner) => match self.fold_float(inner) {
                 Some(number) => {
                     let scalar = self.integer_scalar(ty)?;
-                    let whole =
-                        if scalar.is_integer() { number as i64 } else { (number != 0.0).into() };
-                    return Some(self.types.int(scalar.wrap(whole)));
+                    let whole = convert_number(Scalar::F64, number.to_bits(), scalar);
+                    return Some(self.types.int(whole as i64));
                 }
                 None => (Operation::Convert(self.integer_scalar(ty)?), vec![inner]),
             },
@@ -130,28 +129,31 @@ impl Checker<'_> {
         )
     }
 
+    /// The arithmetic is the IR's, so that a value does not depend on who folds it.
     pub fn fold_float(&mut self, value: ExprId) -> Option<f64> {
         let Type::Scalar(scalar) = self.types[self.ty(value)] else { return None };
-        let number = match self.exprs[value].kind {
-            _ if !scalar.is_float() => return None,
-            ExprKind::Float(number) => number,
-            ExprKind::Convert(inner) => {
-                self.fold_float(inner).or_else(|| Some(self.fold_to_int(inner)? as f64))?
-            }
-            ExprKind::Unary(UnaryOp::Negate, a) => -self.fold_float(a)?,
-            ExprKind::Binary(op, a, b) => match (op, self.fold_float(a)?, self.fold_float(b)?) {
-                (BinaryOp::Add, a, b) => a + b,
-                (BinaryOp::Subtract, a, b) => a - b,
-                (BinaryOp::Multiply, a, b) => a * b,
-                (BinaryOp::Divide, a, b) => a / b,
-                _ => return None,
+        if !scalar.is_float() {
+            return None;
+        }
+        let bits = match self.exprs[value].kind {
+            ExprKind::Float(number) => round_float(scalar, number).to_bits(),
+            ExprKind::Convert(inner) => match self.integer_scalar(self.ty(inner)) {
+                Some(from) => convert_number(from, self.fold_to_int(inner)? as u64, scalar),
+                None => convert_number(Scalar::F64, self.fold_float(inner)?.to_bits(), scalar),
             },
+            ExprKind::Unary(op @ UnaryOp::Negate, operand) => {
+                op.on_number(scalar, self.fold_float(operand)?.to_bits())
+            }
+            ExprKind::Binary(op, left, right) => {
+                let (left, right) = (self.fold_float(left)?, self.fold_float(right)?);
+                op.on_numbers(scalar, left.to_bits(), right.to_bits())?
+            }
             _ => {
                 let (source, _) = self.see_through(value).filter(|it| it.0 != value)?;
-                self.fold_float(source)?
+                self.fold_float(source)?.to_bits()
             }
         };
-        Some(round_float(scalar, number))
+        Some(f64::from_bits(bits))
     }
 
     /// The expression that a constant, or a part of one, was defined as, with the generic arguments

@@ -6,7 +6,7 @@ use crate::check::{
     Builtin, Checker, ExprId, ExprKind, Kind, Mode, Numeric, ScalarSet, Shape, Ty, Type,
 };
 use crate::diagnostic::Code;
-use crate::ir::round_float;
+use crate::ir::{convert_number, round_float};
 use crate::source::Span;
 use crate::syntax::ast::Ident;
 
@@ -237,11 +237,11 @@ impl Checker<'_> {
         if from == to {
             return value;
         }
-        let is_huge = |number: i64| from == Ty::scalar(Scalar::U64) && number < 0;
         let kind = match (self.exprs[value].kind.clone(), self.integer_scalar(to), self.types[to]) {
             (ExprKind::Int(number), Some(scalar), _) => ExprKind::Int(scalar.wrap(number)),
-            (ExprKind::Int(number), _, Type::Scalar(scalar)) if !is_huge(number) => {
-                ExprKind::Float(round_float(scalar, number as f64))
+            (ExprKind::Int(number), _, Type::Scalar(scalar)) => {
+                let source = self.integer_scalar(from).unwrap_or(Scalar::I64);
+                ExprKind::Float(f64::from_bits(convert_number(source, number as u64, scalar)))
             }
             (ExprKind::Float(number), None, Type::Scalar(scalar)) => {
                 ExprKind::Float(round_float(scalar, number))
