@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use inslang_compiler::{EntryRequest, Instance, MatrixOrder, Optimization, Options, Source, Stage};
+use inslang_compiler::{
+    EntryRequest, FloatMode, Instance, MatrixOrder, Optimization, Options, Source, Stage,
+};
 
 use crate::target::Format;
 
@@ -89,6 +91,15 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-target" => format = Some(Format::named(&text()?)?),
             "-O0" => options.optimization = Optimization::None,
             "-O" | "-O1" | "-O2" | "-O3" => options.optimization = Optimization::Full,
+            "-fp-mode" => {
+                options.float_mode = match text()?.as_str() {
+                    "fast" | "default" => FloatMode::Fast,
+                    "precise" => FloatMode::Precise,
+                    other => {
+                        return Err(format!("unknown mode `{other}`; use `fast` or `precise`"));
+                    }
+                }
+            }
             "-g0" => (options.debug_info, options.strip_locations) = (false, true),
             "-g" | "-g1" | "-g2" | "-g3" => {
                 (options.debug_info, options.strip_locations) = (true, false)

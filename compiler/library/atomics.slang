@@ -24,58 +24,75 @@ enum MemoryOrder { Relaxed = 0, Acquire = 1, Release = 2, AcquireRelease = 3, Se
 }
 
 // `P` is a `T` or an `Atomic<T>`.
-[__intrinsic("atomic_load")] T __atomic_load<T, P>(__constref P place);
-[__intrinsic("atomic_store")] void __atomic_store<T, P>(__constref P place, T value);
-[__intrinsic("atomic_compare_exchange")] T __atomic_compare_exchange<T, P>(__constref P place, T expected, T value);
-[__intrinsic("atomic_exchange")] T __atomic_exchange<T, P>(__constref P place, T value);
-[__intrinsic("atomic_add")] T __atomic_add<T, P>(__constref P place, T value);
-[__intrinsic("atomic_subtract")] T __atomic_subtract<T, P>(__constref P place, T value);
-[__intrinsic("atomic_min")] T __atomic_min<T, P>(__constref P place, T value);
-[__intrinsic("atomic_max")] T __atomic_max<T, P>(__constref P place, T value);
-[__intrinsic("atomic_and")] T __atomic_and<T, P>(__constref P place, T value);
-[__intrinsic("atomic_or")] T __atomic_or<T, P>(__constref P place, T value);
-[__intrinsic("atomic_xor")] T __atomic_xor<T, P>(__constref P place, T value);
+[__intrinsic("atomic_load")] internal T __relaxed_load<T, P>(__constref P place);
+[__intrinsic("atomic_store")] internal void __relaxed_store<T, P>(__constref P place, T value);
+[__intrinsic("atomic_compare_exchange")] internal T __relaxed_compare_exchange<T, P>(__constref P place, T expected, T value);
+[__intrinsic("atomic_exchange")] internal T __relaxed_exchange<T, P>(__constref P place, T value);
+[__intrinsic("atomic_add")] internal T __relaxed_add<T, P>(__constref P place, T value);
+[__intrinsic("atomic_subtract")] internal T __relaxed_subtract<T, P>(__constref P place, T value);
+[__intrinsic("atomic_min")] internal T __relaxed_min<T, P>(__constref P place, T value);
+[__intrinsic("atomic_max")] internal T __relaxed_max<T, P>(__constref P place, T value);
+[__intrinsic("atomic_and")] internal T __relaxed_and<T, P>(__constref P place, T value);
+[__intrinsic("atomic_or")] internal T __relaxed_or<T, P>(__constref P place, T value);
+[__intrinsic("atomic_xor")] internal T __relaxed_xor<T, P>(__constref P place, T value);
+
+// Slang's own names for the operations on a plain variable.
+[ForceInline] T __atomic_load<T : IAtomicable>(__ref T place, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_load<T>(place)); }
+[ForceInline] void __atomic_store<T : IAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); __relaxed_store(place, T(value)); }
+[ForceInline] T __atomic_exchange<T : IAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_exchange(place, T(value))); }
+[ForceInline] T __atomic_add<T : IAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_add(place, T(value))); }
+[ForceInline] T __atomic_sub<T : IAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_subtract(place, T(value))); }
+[ForceInline] T __atomic_min<T : IAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_min(place, T(value))); }
+[ForceInline] T __atomic_max<T : IAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_max(place, T(value))); }
+[ForceInline] T __atomic_and<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_and(place, T(value))); }
+[ForceInline] T __atomic_or<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_or(place, T(value))); }
+[ForceInline] T __atomic_xor<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_xor(place, T(value))); }
+[ForceInline] T __atomic_compare_exchange<T : IAtomicable, E : __BuiltinType, V : __BuiltinType>(__ref T place, E expected, V value, MemoryOrder success = MemoryOrder.Relaxed, MemoryOrder failure = MemoryOrder.Relaxed)
+{
+    __release(success);
+    return __acquire(failure, __acquire(success, __relaxed_compare_exchange(place, T(expected), T(value))));
+}
 
 extension<T : IAtomicable> Atomic<T>
 {
     /// Reads the value.
-    [__ref] [ForceInline] T load(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_load<T>(this)); }
+    [__ref] [ForceInline] T load(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_load<T>(this)); }
     /// Writes the value.
-    [__ref] [ForceInline] void store(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); __atomic_store(this, value); }
+    [__ref] [ForceInline] void store(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); __relaxed_store(this, value); }
     /// Replaces the value.
-    [__ref] [ForceInline] T exchange(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_exchange(this, value)); }
+    [__ref] [ForceInline] T exchange(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_exchange(this, value)); }
     /// Replaces the value if it is `expected`.
     [__ref] [ForceInline] T compareExchange(T expected, T value, MemoryOrder success = MemoryOrder.Relaxed, MemoryOrder failure = MemoryOrder.Relaxed)
     {
         __release(success);
-        return __acquire(failure, __acquire(success, __atomic_compare_exchange(this, expected, value)));
+        return __acquire(failure, __acquire(success, __relaxed_compare_exchange(this, expected, value)));
     }
 }
 
 extension<T : IAtomicable> Atomic<T>
 {
     /// Adds.
-    [__ref] [ForceInline] T add(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_add(this, value)); }
+    [__ref] [ForceInline] T add(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_add(this, value)); }
     /// Subtracts.
-    [__ref] [ForceInline] T sub(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_subtract(this, value)); }
+    [__ref] [ForceInline] T sub(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_subtract(this, value)); }
     /// Keeps the lesser value.
-    [__ref] [ForceInline] T min(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_min(this, value)); }
+    [__ref] [ForceInline] T min(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_min(this, value)); }
     /// Keeps the greater value.
-    [__ref] [ForceInline] T max(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_max(this, value)); }
+    [__ref] [ForceInline] T max(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_max(this, value)); }
 }
 
 extension<T : IBitAtomicable> Atomic<T>
 {
     /// Applies `&`.
-    [__ref] [ForceInline] T and(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_and(this, value)); }
+    [__ref] [ForceInline] T and(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_and(this, value)); }
     /// Applies `|`.
-    [__ref] [ForceInline] T or(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_or(this, value)); }
+    [__ref] [ForceInline] T or(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_or(this, value)); }
     /// Applies `^`.
-    [__ref] [ForceInline] T xor(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_xor(this, value)); }
+    [__ref] [ForceInline] T xor(T value, MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_xor(this, value)); }
     /// Adds one.
-    [__ref] [ForceInline] T increment(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_add(this, T(1))); }
+    [__ref] [ForceInline] T increment(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_add(this, T(1))); }
     /// Subtracts one.
-    [__ref] [ForceInline] T decrement(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __atomic_subtract(this, T(1))); }
+    [__ref] [ForceInline] T decrement(MemoryOrder order = MemoryOrder.Relaxed) { __release(order); return __acquire(order, __relaxed_subtract(this, T(1))); }
 }
 
 extension<T : IAtomicable> Atomic<T>
@@ -105,54 +122,54 @@ extension<T : IBitAtomicable> Atomic<T>
 }
 
 // As with plain variables, an assignment and a prefix give the new value.
-T operator+= <T : IAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_add(atomic, T(value)) + T(value); }
-T operator-= <T : IAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_subtract(atomic, T(value)) - T(value); }
-T operator&= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_and(atomic, T(value)) & T(value); }
-T operator|= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_or(atomic, T(value)) | T(value); }
-T operator^= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __atomic_xor(atomic, T(value)) ^ T(value); }
-T operator++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return __atomic_add(atomic, T(1)) + T(1); }
-T operator++ <T : IBitAtomicable>(__ref Atomic<T> atomic, int postfix) { return __atomic_add(atomic, T(1)); }
-T operator-- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return __atomic_subtract(atomic, T(1)) - T(1); }
-T operator-- <T : IBitAtomicable>(__ref Atomic<T> atomic, int postfix) { return __atomic_subtract(atomic, T(1)); }
+T operator+= <T : IAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __relaxed_add(atomic, T(value)) + T(value); }
+T operator-= <T : IAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __relaxed_subtract(atomic, T(value)) - T(value); }
+T operator&= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __relaxed_and(atomic, T(value)) & T(value); }
+T operator|= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __relaxed_or(atomic, T(value)) | T(value); }
+T operator^= <T : IBitAtomicable, V : __BuiltinType>(__ref Atomic<T> atomic, V value) { return __relaxed_xor(atomic, T(value)) ^ T(value); }
+T operator++ <T : IBitAtomicable>(__ref Atomic<T> atomic) { return __relaxed_add(atomic, T(1)) + T(1); }
+T operator++ <T : IBitAtomicable>(__ref Atomic<T> atomic, int postfix) { return __relaxed_add(atomic, T(1)); }
+T operator-- <T : IBitAtomicable>(__ref Atomic<T> atomic) { return __relaxed_subtract(atomic, T(1)) - T(1); }
+T operator-- <T : IBitAtomicable>(__ref Atomic<T> atomic, int postfix) { return __relaxed_subtract(atomic, T(1)); }
 
 /// Adds atomically, in a buffer or in group memory.
-void InterlockedAdd<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_add(place, T(value)); }
-void InterlockedAdd<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_add(place, T(value))); }
+void InterlockedAdd<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __relaxed_add(place, T(value)); }
+void InterlockedAdd<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__relaxed_add(place, T(value))); }
 
 /// Keeps the lesser value atomically, in a buffer or in group memory.
-void InterlockedMin<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_min(place, T(value)); }
-void InterlockedMin<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_min(place, T(value))); }
+void InterlockedMin<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __relaxed_min(place, T(value)); }
+void InterlockedMin<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__relaxed_min(place, T(value))); }
 
 /// Keeps the greater value atomically, in a buffer or in group memory.
-void InterlockedMax<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_max(place, T(value)); }
-void InterlockedMax<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_max(place, T(value))); }
+void InterlockedMax<T : IArithmeticAtomicable, V : __BuiltinType>(__ref T place, V value) { __relaxed_max(place, T(value)); }
+void InterlockedMax<T : IArithmeticAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__relaxed_max(place, T(value))); }
 
 /// Applies `&` atomically, in a buffer or in group memory.
-void InterlockedAnd<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_and(place, T(value)); }
-void InterlockedAnd<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_and(place, T(value))); }
+void InterlockedAnd<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __relaxed_and(place, T(value)); }
+void InterlockedAnd<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__relaxed_and(place, T(value))); }
 
 /// Applies `|` atomically, in a buffer or in group memory.
-void InterlockedOr<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_or(place, T(value)); }
-void InterlockedOr<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_or(place, T(value))); }
+void InterlockedOr<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __relaxed_or(place, T(value)); }
+void InterlockedOr<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__relaxed_or(place, T(value))); }
 
 /// Applies `^` atomically, in a buffer or in group memory.
-void InterlockedXor<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_xor(place, T(value)); }
-void InterlockedXor<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_xor(place, T(value))); }
+void InterlockedXor<T : IBitAtomicable, V : __BuiltinType>(__ref T place, V value) { __relaxed_xor(place, T(value)); }
+void InterlockedXor<T : IBitAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__relaxed_xor(place, T(value))); }
 
 /// Replaces the value atomically, in a buffer or in group memory.
-void InterlockedExchange<T : IAtomicable, V : __BuiltinType>(__ref T place, V value) { __atomic_exchange(place, T(value)); }
-void InterlockedExchange<T : IAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__atomic_exchange(place, T(value))); }
+void InterlockedExchange<T : IAtomicable, V : __BuiltinType>(__ref T place, V value) { __relaxed_exchange(place, T(value)); }
+void InterlockedExchange<T : IAtomicable, V : __BuiltinType, O : __BuiltinType>(__ref T place, V value, out O original) { original = O(__relaxed_exchange(place, T(value))); }
 
 /// Replaces the value atomically if it is `expected`.
 void InterlockedCompareExchange<T : IBitAtomicable, E : __BuiltinType, V : __BuiltinType, O : __BuiltinType>(__ref T place, E expected, V value, out O original)
 {
-    original = O(__atomic_compare_exchange(place, T(expected), T(value)));
+    original = O(__relaxed_compare_exchange(place, T(expected), T(value)));
 }
 
 /// `InterlockedCompareExchange`, without a result.
 void InterlockedCompareStore<T : IBitAtomicable, E : __BuiltinType, V : __BuiltinType>(__ref T place, E expected, V value)
 {
-    __atomic_compare_exchange(place, T(expected), T(value));
+    __relaxed_compare_exchange(place, T(expected), T(value));
 }
 
 /// Waits for all threads of the group, and for their writes to group memory. All must reach it together.

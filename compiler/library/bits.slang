@@ -1,12 +1,12 @@
 // The bits of integers, and numbers as bits.
 
 // These take 32-bit integers. The public functions widen or split the others.
-[__intrinsic("count_bits")] T __count_bits<T>(T x);
-[__intrinsic("reverse_bits")] T __reverse_bits<T>(T x);
-[__intrinsic("first_bit_high")] T __first_bit_high<T>(T x);
-[__intrinsic("first_bit_low")] T __first_bit_low<T>(T x);
-[__intrinsic("extract_bits")] T __extract_bits<T>(T x, uint offset, uint count);
-[__intrinsic("insert_bits")] T __insert_bits<T>(T base, T insert, uint offset, uint count);
+[__intrinsic("count_bits")] internal T __count_bits<T>(T x);
+[__intrinsic("reverse_bits")] internal T __reverse_bits<T>(T x);
+[__intrinsic("first_bit_high")] internal T __first_bit_high<T>(T x);
+[__intrinsic("first_bit_low")] internal T __first_bit_low<T>(T x);
+[__intrinsic("extract_bits")] internal T __extract_bits<T>(T x, uint offset, uint count);
+[__intrinsic("insert_bits")] internal T __insert_bits<T>(T base, T insert, uint offset, uint count);
 
 // The low 32 bits, with zeros in place of those that a narrow type lacks.
 __Like<T, uint> __low_word<T : __Integers>(T x)

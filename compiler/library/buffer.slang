@@ -13,7 +13,7 @@ interface IBufferDataLayout {}
 
 // A buffer's `__contents` is what it holds, as a place. Indexing a structured buffer is built in.
 
-[__intrinsic("array_length")] uint __length<T>(__constref T array);
+[__intrinsic("array_length")] internal uint __length<T>(__constref T array);
 
 /// A uniform buffer. It stands for its contents.
 [__builtin("constant_buffer")] struct ConstantBuffer<T, L : IBufferDataLayout = DefaultDataLayout> {}
@@ -31,7 +31,7 @@ struct StructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout> : IArray<T
     T Load<I : __BuiltinIntegerType>(I index) { return this[index]; }
     int getCount() { return int(__length(this.__contents)); }
     void GetDimensions(out uint count, out uint stride) { count = __length(this.__contents); stride = __stride(); }
-    [__intrinsic("buffer_stride")] uint __stride();
+    [__intrinsic("buffer_stride")] internal uint __stride();
 }
 
 /// A writable array in a storage buffer.
@@ -41,7 +41,7 @@ struct RWStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout> : IRWArr
     T Load<I : __BuiltinIntegerType>(I index) { return this[index]; }
     int getCount() { return int(__length(this.__contents)); }
     void GetDimensions(out uint count, out uint stride) { count = __length(this.__contents); stride = __stride(); }
-    [__intrinsic("buffer_stride")] uint __stride();
+    [__intrinsic("buffer_stride")] internal uint __stride();
 }
 
 /// Read-only bytes in a storage buffer.
@@ -70,7 +70,7 @@ struct ConsumeStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout>
     void GetDimensions(out uint count, out uint stride) { count = uint(counter[0]); stride = elements.__stride(); }
 }
 
-[__intrinsic("atomic_add")] int __add_to_counter(__ref int counter, int amount);
+[__intrinsic("atomic_add")] internal int __add_to_counter(__ref int counter, int amount);
 
 /// The types that `Atomic` can hold.
 [__scalars("int uint int64_t uint64_t half float double")] interface IAtomicable {}

@@ -1,7 +1,7 @@
 // Byte-address buffers. Offsets are in bytes, and values have scalar layout.
 
-[__intrinsic("byte_load")] T __byte_load<T, B>(B buffer, uint offset);
-[__intrinsic("byte_store")] void __byte_store<T, B>(B buffer, uint offset, T value);
+[__intrinsic("byte_load")] internal T __byte_load<T, B>(B buffer, uint offset);
+[__intrinsic("byte_store")] internal void __byte_store<T, B>(B buffer, uint offset, T value);
 
 // An alignment is a promise that no code here needs, but slangc checks it.
 [ForceInline] void __check_alignment(uint alignment)
@@ -92,30 +92,30 @@ extension RWByteAddressBuffer
 extension RWByteAddressBuffer
 {
     /// `InterlockedAdd` on a `uint`.
-    void InterlockedAdd(uint offset, uint value) { __atomic_add(this.__contents[offset >> 2], value); }
-    void InterlockedAdd(uint offset, uint value, out uint original) { original = __atomic_add(this.__contents[offset >> 2], value); }
+    void InterlockedAdd(uint offset, uint value) { __relaxed_add(this.__contents[offset >> 2], value); }
+    void InterlockedAdd(uint offset, uint value, out uint original) { original = __relaxed_add(this.__contents[offset >> 2], value); }
     /// `InterlockedMin` on a `uint`.
-    void InterlockedMin(uint offset, uint value) { __atomic_min(this.__contents[offset >> 2], value); }
-    void InterlockedMin(uint offset, uint value, out uint original) { original = __atomic_min(this.__contents[offset >> 2], value); }
+    void InterlockedMin(uint offset, uint value) { __relaxed_min(this.__contents[offset >> 2], value); }
+    void InterlockedMin(uint offset, uint value, out uint original) { original = __relaxed_min(this.__contents[offset >> 2], value); }
     /// `InterlockedMax` on a `uint`.
-    void InterlockedMax(uint offset, uint value) { __atomic_max(this.__contents[offset >> 2], value); }
-    void InterlockedMax(uint offset, uint value, out uint original) { original = __atomic_max(this.__contents[offset >> 2], value); }
+    void InterlockedMax(uint offset, uint value) { __relaxed_max(this.__contents[offset >> 2], value); }
+    void InterlockedMax(uint offset, uint value, out uint original) { original = __relaxed_max(this.__contents[offset >> 2], value); }
     /// `InterlockedAnd` on a `uint`.
-    void InterlockedAnd(uint offset, uint value) { __atomic_and(this.__contents[offset >> 2], value); }
-    void InterlockedAnd(uint offset, uint value, out uint original) { original = __atomic_and(this.__contents[offset >> 2], value); }
+    void InterlockedAnd(uint offset, uint value) { __relaxed_and(this.__contents[offset >> 2], value); }
+    void InterlockedAnd(uint offset, uint value, out uint original) { original = __relaxed_and(this.__contents[offset >> 2], value); }
     /// `InterlockedOr` on a `uint`.
-    void InterlockedOr(uint offset, uint value) { __atomic_or(this.__contents[offset >> 2], value); }
-    void InterlockedOr(uint offset, uint value, out uint original) { original = __atomic_or(this.__contents[offset >> 2], value); }
+    void InterlockedOr(uint offset, uint value) { __relaxed_or(this.__contents[offset >> 2], value); }
+    void InterlockedOr(uint offset, uint value, out uint original) { original = __relaxed_or(this.__contents[offset >> 2], value); }
     /// `InterlockedXor` on a `uint`.
-    void InterlockedXor(uint offset, uint value) { __atomic_xor(this.__contents[offset >> 2], value); }
-    void InterlockedXor(uint offset, uint value, out uint original) { original = __atomic_xor(this.__contents[offset >> 2], value); }
+    void InterlockedXor(uint offset, uint value) { __relaxed_xor(this.__contents[offset >> 2], value); }
+    void InterlockedXor(uint offset, uint value, out uint original) { original = __relaxed_xor(this.__contents[offset >> 2], value); }
     /// `InterlockedExchange` on a `uint`.
-    void InterlockedExchange(uint offset, uint value) { __atomic_exchange(this.__contents[offset >> 2], value); }
-    void InterlockedExchange(uint offset, uint value, out uint original) { original = __atomic_exchange(this.__contents[offset >> 2], value); }
+    void InterlockedExchange(uint offset, uint value) { __relaxed_exchange(this.__contents[offset >> 2], value); }
+    void InterlockedExchange(uint offset, uint value, out uint original) { original = __relaxed_exchange(this.__contents[offset >> 2], value); }
     /// `InterlockedCompareExchange` on a `uint`.
-    void InterlockedCompareExchange(uint offset, uint expected, uint value, out uint original) { original = __atomic_compare_exchange(this.__contents[offset >> 2], expected, value); }
+    void InterlockedCompareExchange(uint offset, uint expected, uint value, out uint original) { original = __relaxed_compare_exchange(this.__contents[offset >> 2], expected, value); }
     /// `InterlockedCompareStore` on a `uint`.
-    void InterlockedCompareStore(uint offset, uint expected, uint value) { __atomic_compare_exchange(this.__contents[offset >> 2], expected, value); }
+    void InterlockedCompareStore(uint offset, uint expected, uint value) { __relaxed_compare_exchange(this.__contents[offset >> 2], expected, value); }
 }
 
 extension RWByteAddressBuffer
@@ -123,7 +123,7 @@ extension RWByteAddressBuffer
     /// Adds to a `float` atomically. It needs no feature of the device.
     void InterlockedAddF32(uint offset, float value, out float original)
     {
-        uint seen = __atomic_load<uint>(this.__contents[offset >> 2]);
+        uint seen = __relaxed_load<uint>(this.__contents[offset >> 2]);
         uint expected;
         do
         {
@@ -134,11 +134,11 @@ extension RWByteAddressBuffer
     }
     void InterlockedAddF32(uint offset, float value) { float original; InterlockedAddF32(offset, value, original); }
     /// `InterlockedExchange` on a `float`.
-    void InterlockedExchangeFloat(uint offset, float value, out float original) { original = asfloat(__atomic_exchange(this.__contents[offset >> 2], asuint(value))); }
+    void InterlockedExchangeFloat(uint offset, float value, out float original) { original = asfloat(__relaxed_exchange(this.__contents[offset >> 2], asuint(value))); }
     /// `InterlockedCompareExchange` on the bits of a `float`.
     void InterlockedCompareExchangeFloatBitwise(uint offset, float expected, float value, out float original)
     {
-        original = asfloat(__atomic_compare_exchange(this.__contents[offset >> 2], asuint(expected), asuint(value)));
+        original = asfloat(__relaxed_compare_exchange(this.__contents[offset >> 2], asuint(expected), asuint(value)));
     }
     /// `InterlockedCompareStore` on the bits of a `float`.
     void InterlockedCompareStoreFloatBitwise(uint offset, float expected, float value) { InterlockedCompareStore(offset, asuint(expected), asuint(value)); }

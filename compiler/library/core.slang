@@ -69,7 +69,7 @@ typealias __BuiltinRealType = __BuiltinFloatingPointType;
 
 /// A hash of a string literal, computed while compiling.
 [ForceInline] int getStringHash(constexpr String text) { return __string_hash(text); }
-[__intrinsic("string_hash")] int __string_hash(String text);
+[__intrinsic("string_hash")] internal int __string_hash(String text);
 
 /// An error, with the message, unless the condition is true while compiling.
 [__intrinsic("static_assert")] void static_assert(bool condition, String message);

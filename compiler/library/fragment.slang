@@ -23,10 +23,12 @@ T fwidth_fine<T : __Floats>(T x) { return abs(ddx_fine(x)) + abs(ddy_fine(x)); }
 /// Discards the fragment if any component is negative.
 [ForceInline] void clip<T : __Floats>(T x) { if (any(x < T(0))) discard; }
 
-/// The index itself. wgpu finds out by itself which indices differ between threads.
-T NonUniformResourceIndex<T>(T index) { return index; }
+[__intrinsic("non_uniform")] internal void __non_uniform<T>(T index);
+
+/// The index itself. It allows the threads of a wave to pick different elements of an array of resources.
+T NonUniformResourceIndex<T>(T index) { __non_uniform(index); return index; }
 /// The same as `NonUniformResourceIndex`.
-T nonuniform<T>(T index) { return index; }
+T nonuniform<T>(T index) { return NonUniformResourceIndex(index); }
 /// The value itself. It promises that all threads have the same.
 T asDynamicUniform<T>(T value) { return value; }
 

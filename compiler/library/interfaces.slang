@@ -104,8 +104,8 @@ interface IDefaultInitializable
 /// Every enum.
 [__builtin("enum_type")] interface __EnumType {}
 
-[__intrinsic("equal")] bool __equal<T>(T a, T b);
-[__intrinsic("less")] bool __less<T>(T a, T b);
+[__intrinsic("equal")] internal bool __equal<T>(T a, T b);
+[__intrinsic("less")] internal bool __less<T>(T a, T b);
 
 extension<T : __EnumType> T : IComparable
 {
@@ -114,9 +114,9 @@ extension<T : __EnumType> T : IComparable
     bool lessThanOrEquals(T other) { return !__less(other, this); }
 }
 
-[__intrinsic("all")] bool __all<T>(T value);
+[__intrinsic("all")] internal bool __all<T>(T value);
 // The first component.
-[__intrinsic("reinterpret")] __ScalarOf<T> __front<T : __Shapes>(T value);
+[__intrinsic("reinterpret")] internal __ScalarOf<T> __front<T : __Shapes>(T value);
 
 extension<T : __Shapes> T : IComparable, IDefaultInitializable
 {

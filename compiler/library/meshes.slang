@@ -24,9 +24,9 @@
 /// Says how many vertices and primitives this group of a mesh shader gives. All threads call it once, before they write any.
 [__intrinsic("set_mesh_counts")] void SetMeshOutputCounts(uint vertexCount, uint primitiveCount);
 
-[__intrinsic("thread_index")] uint __thread_index();
-[__intrinsic("set_mesh_payload")] void __set_mesh_payload<P>(P value);
-[__intrinsic("set_mesh_grid")] void __set_mesh_grid(uint3 groups);
+[__intrinsic("thread_index")] internal uint __thread_index();
+[__intrinsic("set_mesh_payload")] internal void __set_mesh_payload<P>(P value);
+[__intrinsic("set_mesh_grid")] internal void __set_mesh_grid(uint3 groups);
 
 /// Starts groups of the mesh shader, which each read `data`. All threads of a task shader's group call it once, together.
 void DispatchMesh<P>(uint x, uint y, uint z, __constref P data)

@@ -47,12 +47,12 @@ static const uint CANDIDATE_NON_OPAQUE_TRIANGLE = 0;
 /// The candidate is a box.
 static const uint CANDIDATE_PROCEDURAL_PRIMITIVE = 1;
 
-[__intrinsic("ray_start")] uint __ray_start(RaytracingAccelerationStructure scene, uint flags, uint mask, float3 origin, float near, float3 direction, float far);
-[__intrinsic("ray_proceed")] bool __ray_proceed(uint query);
-[__intrinsic("ray_confirm")] void __ray_confirm(uint query);
-[__intrinsic("ray_generate")] void __ray_generate(uint query, float t);
-[__intrinsic("ray_terminate")] void __ray_terminate(uint query);
-[__intrinsic("ray_hit")] T __ray_hit<T>(uint query, bool isCommitted, int field);
+[__intrinsic("ray_start")] internal uint __ray_start(RaytracingAccelerationStructure scene, uint flags, uint mask, float3 origin, float near, float3 direction, float far);
+[__intrinsic("ray_proceed")] internal bool __ray_proceed(uint query);
+[__intrinsic("ray_confirm")] internal void __ray_confirm(uint query);
+[__intrinsic("ray_generate")] internal void __ray_generate(uint query, float t);
+[__intrinsic("ray_terminate")] internal void __ray_terminate(uint query);
+[__intrinsic("ray_hit")] internal T __ray_hit<T>(uint query, bool isCommitted, int field);
 
 // In the order of `HitField` in the IR.
 struct __Hit

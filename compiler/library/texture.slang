@@ -15,21 +15,21 @@ enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 
 [__builtin("texture")] struct __Image<T, let S : __Shape, let C : __Class> {}
 
-[__intrinsic("sample")] T __sample<T, I, M, P, O>(I image, M sampler, P at, O offset);
-[__intrinsic("sample_bias")] T __sample_bias<T, I, M, P, O>(I image, M sampler, P at, O offset, float bias);
-[__intrinsic("sample_level")] T __sample_level<T, I, M, P, O>(I image, M sampler, P at, O offset, float level);
-[__intrinsic("sample_gradient")] T __sample_gradient<T, I, M, P, O, G>(I image, M sampler, P at, O offset, G x, G y);
-[__intrinsic("sample_compare")] float __sample_compare<I, M, P, O>(I image, M sampler, P at, O offset, float depth);
-[__intrinsic("sample_compare_level")] float __sample_compare_level<I, M, P, O>(I image, M sampler, P at, O offset, float depth, float level);
-[__intrinsic("gather")] T __gather<T, I, M, P, O>(I image, M sampler, P at, O offset, int component);
-[__intrinsic("gather_compare")] float4 __gather_compare<I, M, P, O>(I image, M sampler, P at, O offset, float depth);
-[__intrinsic("texel_load")] T __texel_load<T, I, P>(I image, P at, int levelOrSample);
-[__intrinsic("texel_store")] void __texel_store<I, P, T>(I image, P at, T value);
-[__intrinsic("texture_layers")] uint __texture_layers<I>(I image);
-[__intrinsic("texture_size")] uint3 __texture_size<I>(I image, uint level);
-[__intrinsic("texture_levels")] uint __texture_levels<I>(I image);
-[__intrinsic("texture_samples")] uint __texture_samples<I>(I image);
-[__intrinsic("unavailable")] T __unavailable<T>(String why);
+[__intrinsic("sample")] internal T __sample<T, I, M, P, O>(I image, M sampler, P at, O offset);
+[__intrinsic("sample_bias")] internal T __sample_bias<T, I, M, P, O>(I image, M sampler, P at, O offset, float bias);
+[__intrinsic("sample_level")] internal T __sample_level<T, I, M, P, O>(I image, M sampler, P at, O offset, float level);
+[__intrinsic("sample_gradient")] internal T __sample_gradient<T, I, M, P, O, G>(I image, M sampler, P at, O offset, G x, G y);
+[__intrinsic("sample_compare")] internal float __sample_compare<I, M, P, O>(I image, M sampler, P at, O offset, float depth);
+[__intrinsic("sample_compare_level")] internal float __sample_compare_level<I, M, P, O>(I image, M sampler, P at, O offset, float depth, float level);
+[__intrinsic("gather")] internal T __gather<T, I, M, P, O>(I image, M sampler, P at, O offset, int component);
+[__intrinsic("gather_compare")] internal float4 __gather_compare<I, M, P, O>(I image, M sampler, P at, O offset, float depth);
+[__intrinsic("texel_load")] internal T __texel_load<T, I, P>(I image, P at, int levelOrSample);
+[__intrinsic("texel_store")] internal void __texel_store<I, P, T>(I image, P at, T value);
+[__intrinsic("texture_layers")] internal uint __texture_layers<I>(I image);
+[__intrinsic("texture_size")] internal uint3 __texture_size<I>(I image, uint level);
+[__intrinsic("texture_levels")] internal uint __texture_levels<I>(I image);
+[__intrinsic("texture_samples")] internal uint __texture_samples<I>(I image);
+[__intrinsic("unavailable")] internal T __unavailable<T>(String why);
 
 void __require_no_clamp(constexpr float lowestLevel)
 {

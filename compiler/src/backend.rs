@@ -3,6 +3,7 @@
 use crate::ir::{Module, Op, Ty, Value};
 use crate::layout::Layouts;
 use crate::options::{Optimization, Options, Target};
+use crate::reflect::{EntryPoint, Feature};
 use crate::session::Session;
 use crate::simplify::{Effort, simplify};
 use crate::{bind, bytecode, callable, legalize, reflect, spirv, stage, wgsl};
@@ -23,11 +24,13 @@ pub(crate) fn generate(
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
     let for_rust = (!module.callables.is_empty()).then(|| module.clone());
-    let spare = has_float_atomics(&module).then(|| module.clone());
+    let may_need_stand_ins = has_float_atomics(&module) || module.has_coherent_memory();
+    let spare = may_need_stand_ins.then(|| module.clone());
     let mut reflection = write_targets(session, module, lap)?;
     if let Some(spare) = spare {
-        add_fallbacks(session, spare, &mut reflection);
-        lap("write fallbacks");
+        add_float_atomics_stand_ins(session, &spare, &mut reflection);
+        add_coherence_stand_ins(session, &spare, &mut reflection);
+        lap("write stand-ins");
     }
     if let Some(module) = for_rust {
         reflection.callables = callable::compile(session, module)?;
@@ -46,28 +49,56 @@ fn has_float_atomics(module: &Module) -> bool {
     })
 }
 
-/// Compiles once more for devices without float atomics. What that reports is either known
-/// already, or only means that there is no fallback.
-fn add_fallbacks(session: &mut Session, module: Module, reflection: &mut reflect::Module) {
-    let needs_one = |entry: &reflect::EntryPoint| {
-        !entry.spirv.is_empty() && entry.features.contains(&reflect::Feature::ShaderFloat32Atomics)
+fn add_float_atomics_stand_ins(
+    session: &mut Session,
+    module: &Module,
+    reflection: &mut reflect::Module,
+) {
+    let needs_one = |entry: &EntryPoint| {
+        !entry.spirv.is_empty() && entry.features.contains(&Feature::ShaderFloat32Atomics)
     };
     if !reflection.entry_points.iter().any(needs_one) {
         return;
     }
-    let (targets, reports) = (vec![Target::Spirv], session.reports.len());
-    let options =
-        Options { emulate_float_atomics: true, targets, dump_ir: false, ..session.options.clone() };
-    let options = std::mem::replace(&mut session.options, options);
-    let emulated = write_targets(session, module, &mut |_| {});
-    session.options = options;
-    session.reports.truncate(reports);
-    let emulated = emulated.into_iter().flat_map(|it| it.entry_points);
+    let targets = vec![Target::Spirv];
+    let options = Options { emulate_float_atomics: true, targets, ..session.options.clone() };
+    let emulated = compile_again(session, module, options);
     for (entry, emulated) in reflection.entry_points.iter_mut().zip(emulated) {
         if needs_one(entry) {
             entry.spirv_without_float_atomics = emulated.spirv;
         }
     }
+}
+
+/// The interpreter gets the atomic accesses too: they tell checked mode that there is no race.
+fn add_coherence_stand_ins(
+    session: &mut Session,
+    module: &Module,
+    reflection: &mut reflect::Module,
+) {
+    let needs_one = |entry: &EntryPoint| entry.features.contains(&Feature::CoherentMemory);
+    if !reflection.entry_points.iter().any(needs_one) {
+        return;
+    }
+    let options =
+        Options { emulate_coherence: true, emulate_float_atomics: true, ..session.options.clone() };
+    let emulated = compile_again(session, module, options);
+    for (entry, emulated) in reflection.entry_points.iter_mut().zip(emulated) {
+        if needs_one(entry) {
+            entry.spirv_without_coherence = emulated.spirv;
+            entry.kernel = emulated.kernel;
+        }
+    }
+}
+
+/// What this reports is either known already, or only means that there are no stand-ins.
+fn compile_again(session: &mut Session, module: &Module, options: Options) -> Vec<EntryPoint> {
+    let reports = session.reports.len();
+    let options = std::mem::replace(&mut session.options, Options { dump_ir: false, ..options });
+    let reflection = write_targets(session, module.clone(), &mut |_| {});
+    session.options = options;
+    session.reports.truncate(reports);
+    reflection.map(|reflection| reflection.entry_points).unwrap_or_default()
 }
 
 fn write_targets(
@@ -85,7 +116,7 @@ fn write_targets(
     }
     legalize::for_shading_languages(&mut program);
     lap("restructure");
-    reflect::describe_features(&mut program);
+    reflect::describe_features(&session.options, &mut program);
     wgsl::write(session, &mut program);
     lap("write WGSL");
     if session.options.writes(Target::Spirv) {
@@ -122,11 +153,13 @@ pub(crate) fn lower(
     lap("simplify");
     succeeded(session)?;
 
-    let entries = stages.entries;
+    let mut entries = stages.entries;
+    legalize::apply_annotations(&mut module, &mut entries, session.options.float_mode);
     legalize::resolve_handles(session, &mut module, &mut layouts, &mut bindings);
     succeeded(session)?;
     let reaches = legalize::Reach::of_entry_points(&module);
     stage::check_reach(session, &module, &mut layouts, &reaches);
+    legalize::refuse_coherent_textures(session, &module, &bindings, &reaches);
     bind::check_conflicts(session, &module, &bindings, &reaches);
     succeeded(session)?;
     let interface =

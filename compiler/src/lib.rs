@@ -34,5 +34,5 @@ pub use base::Scalar;
 pub use diagnostic::{Diagnostic, Location, Related, Severity, explain};
 pub use driver::{Compilation, Source, compile, precompile};
 pub use ir::{MatrixOrder, Stage, Topology};
-pub use options::{EntryRequest, Instance, Optimization, Options, Target};
+pub use options::{EntryRequest, FloatMode, Instance, Optimization, Options, Target};
 pub use source::{Disk, FileSystem, Origin};

@@ -15,6 +15,11 @@ pub struct Options {
     /// Whether atomics on floats become compare-and-swap loops, which need no feature of the
     /// device. [`webgpu`](Self::webgpu) implies it.
     pub emulate_float_atomics: bool,
+    /// Whether each access to a `globallycoherent` or `volatile` buffer becomes an atomic one, which
+    /// needs no feature of the device. [`webgpu`](Self::webgpu) implies it.
+    pub emulate_coherence: bool,
+    /// Whether drivers may fuse and reorder arithmetic on floats.
+    pub float_mode: FloatMode,
     /// The entry points to emit. If there are none, every function marked `[shader]` is one.
     pub entry_points: Vec<EntryRequest>,
     /// Macros, as name and replacement text.
@@ -61,6 +66,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub(crate) fn emulates_coherence(&self) -> bool {
+        self.emulate_coherence || self.webgpu
+    }
+
     pub(crate) fn writes(&self, target: Target) -> bool {
         self.targets.contains(&target) || (self.targets.is_empty() && target == Target::Spirv)
     }
@@ -106,4 +115,14 @@ pub enum Optimization {
     /// Inlining, folding and removal of dead code.
     #[default]
     Full,
+}
+
+/// How much freedom a driver has with arithmetic on floats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FloatMode {
+    /// It may fuse and reorder operations, except those that a `precise` value is computed from.
+    #[default]
+    Fast,
+    /// Every operation keeps its own rounding, and positions are invariant.
+    Precise,
 }

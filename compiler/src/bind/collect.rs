@@ -225,6 +225,8 @@ impl Collector<'_> {
                     if index > 0 || !(is_wrapper || has_base) {
                         self.path.push(Step::Name(name));
                     }
+                    let coherence = decorations.coherence.max(holder.decorations.coherence);
+                    let decorations = &Decorations { coherence, ..decorations.clone() };
                     let inner = match is_wrapper {
                         true => {
                             Holder { role: self.role_of(field).unwrap_or(holder.role), ..holder }
@@ -322,12 +324,17 @@ impl Collector<'_> {
             Site::Binding { set: 0, binding: group.len - 1 }
         };
         group.leaves.push(self.bindings.leaves.len());
+        let mut decorations = holder.decorations.clone();
+        if let Resource::Buffer { contents, .. } = resource {
+            let inside = self.module.coherence_inside(contents);
+            decorations.coherence = decorations.coherence.max(inside);
+        }
         let leaf = Leaf {
             ty,
             resource,
             name: holder.name,
             span: holder.span,
-            decorations: holder.decorations.clone(),
+            decorations,
             path: self.path.clone(),
             role: holder.role,
             count: holder.count,

@@ -21,9 +21,10 @@ pub(crate) use slots::make_slots;
 
 use crate::base::{Arena, Map, Name};
 use crate::ir::{
-    Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
+    Coherence, Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
 };
 use crate::layout::LaidId;
+use crate::options::Options;
 use crate::reflect::{
     Access, Count, Dimension, Role, SampleType, SamplerKind, Stages, TexelFormat,
 };
@@ -43,6 +44,14 @@ pub(crate) struct Bindings {
 }
 
 impl Bindings {
+    /// The decoration that a slot has in SPIR-V and WGSL. naga takes one only on a storage buffer.
+    pub fn coherence(&self, slot: &Slot, options: &Options) -> Coherence {
+        if options.emulates_coherence() || !matches!(slot.kind, SlotKind::Storage { .. }) {
+            return Coherence::Ordinary;
+        }
+        self.leaves[slot.leaf].decorations.coherence
+    }
+
     /// The slot that an address leads into, once handles are resolved.
     pub fn slot_at(&self, module: &Module, function: &Function, address: Value) -> &Slot {
         match function.insts[function.base_of(address)].op {

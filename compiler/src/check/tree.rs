@@ -36,6 +36,7 @@ pub(crate) struct Local {
     pub frozen: Option<Frozen>,
     /// Whether anything writes to it after its declaration.
     pub is_written: bool,
+    pub is_precise: bool,
     /// Declared among the cases of a `switch`, where later cases see it.
     pub outlives_region: bool,
     /// The initializer of a `const`, through which constants fold.

@@ -125,9 +125,23 @@ pub(crate) struct Decorations {
     pub format: Option<(Name, Span)>,
     /// `unorm` or `snorm` on a texture's element type.
     pub normalized: Option<Normalized>,
+    pub coherence: Coherence,
     /// The enum that the type's scalar stands for, through arrays and buffers.
     pub enumeration: Option<EnumId>,
     pub notes: Notes,
+}
+
+/// What a thread must see of the writes that others make to some memory. Each promises all that the
+/// one before it does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Coherence {
+    /// Those of its own group, after a barrier.
+    #[default]
+    Ordinary,
+    /// `globallycoherent`: those of any group, after a fence.
+    Coherent,
+    /// `volatile`: each access goes to memory.
+    Volatile,
 }
 
 /// `[[vk::binding]]`, or else `register`.

@@ -33,6 +33,8 @@ pub(crate) enum IntrinsicClass {
     /// Reads memory or other threads: it can be removed when unused, but not moved or merged.
     Observing,
     Effect,
+    /// Gives nothing, and says something about its operand. It lives as long as the operand does.
+    Annotation,
 }
 
 impl Intrinsic {
@@ -63,6 +65,7 @@ impl Intrinsic {
 
     pub fn gives_nothing(self) -> bool {
         self.is_barrier()
+            || self.class() == IntrinsicClass::Annotation
             || self.is_between(Self::PreferStore, Self::EndPreference)
             || self.is_between(Self::StaticAssert, Self::Print)
             || self.is_mesh_output()
@@ -159,6 +162,10 @@ intrinsics! {
     Detach "detach" Pure
     /// `[value]`: the same; an error where it has a derivative, which would be lost.
     Underived "underived" Pure
+    /// `[value]`: each operation that it is computed from must keep its own rounding.
+    Precise "precise" Annotation
+    /// `[value]`: it may differ between the threads of a wave, and yet select a resource.
+    NonUniform "non_uniform" Annotation
     /// These three enclose a call with a preference, until reverse mode has planned its tapes.
     PreferStore "prefer_store" Effect
     PreferRecompute "prefer_recompute" Effect
@@ -193,7 +200,8 @@ intrinsics! {
     StoreBits "store_bits" Effect
 
     /// The atomics take the address of a scalar or an `Atomic`, and give the value from before.
-    AtomicLoad "atomic_load" Observing
+    /// Even a load is an effect, since a loop may be waiting on it.
+    AtomicLoad "atomic_load" Effect
     AtomicStore "atomic_store" Effect
     AtomicExchange "atomic_exchange" Effect
     /// `[address, compared, value]`

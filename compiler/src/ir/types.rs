@@ -1,6 +1,6 @@
 //! Questions about concrete types and constants.
 
-use super::{Field, Module, Resource, Symbolic, Term, Terms, Ty};
+use super::{Coherence, Field, Module, Resource, Symbolic, Term, Terms, Ty};
 use crate::base::{Scalar, Set};
 
 impl Terms {
@@ -179,6 +179,27 @@ impl Module {
                 }
                 _ => false,
             }
+    }
+
+    /// The strongest that any field in the type asks for. It does not look into resources.
+    pub fn coherence_inside(&self, ty: Ty) -> Coherence {
+        if let Term::Array(element, _) | Term::RuntimeArray(element) = self.terms[ty] {
+            return self.coherence_inside(element);
+        }
+        let of_field =
+            |field: &Field| field.decorations.coherence.max(self.coherence_inside(field.ty));
+        self.fields(ty).iter().map(of_field).max().unwrap_or_default()
+    }
+
+    /// Whether anything is declared `globallycoherent` or `volatile`.
+    pub fn has_coherent_memory(&self) -> bool {
+        let globals = self.globals.iter().map(|(_, global)| &global.decorations);
+        let fields = self.structs.iter().flat_map(|(_, declared)| &declared.fields);
+        let params = self.entry_points.iter().flat_map(|entry| &entry.params);
+        globals
+            .chain(fields.map(|field| &field.decorations))
+            .chain(params.map(|param| &param.decorations))
+            .any(|decorations| decorations.coherence != Coherence::Ordinary)
     }
 
     pub fn holds_resource(&self, ty: Ty) -> bool {

@@ -138,7 +138,7 @@ impl Module {
             }
             (PackHalf2, &[pair]) => terms[pair] == Term::Vector(Scalar::F32, 2) && ty == Ty::UINT,
             (UnpackHalf2, &[Ty::UINT]) => terms[ty] == Term::Vector(Scalar::F32, 2),
-            (BitCast | Reinterpret | HoldsOnlyFloats, [_]) => true,
+            (BitCast | Reinterpret | HoldsOnlyFloats | Precise | NonUniform, [_]) => true,
             (StringHash | Unavailable, &[text]) | (StaticAssert, &[Ty::BOOL, text, ..]) => {
                 terms[text] == Term::String
             }

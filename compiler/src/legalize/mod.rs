@@ -11,7 +11,9 @@
 //! [`simplify_operations`] then leaves what the interpreter takes, and [`for_shading_languages`]
 //! what SPIR-V and WGSL have.
 
+mod annotations;
 mod bits;
+mod coherence;
 mod expand;
 mod flow;
 mod handles;
@@ -25,6 +27,8 @@ mod sweep;
 mod texel_atomics;
 mod trace;
 
+pub(crate) use annotations::apply_annotations;
+pub(crate) use coherence::refuse_coherent_textures;
 pub(crate) use handles::introduce_handles;
 pub(crate) use memory::lower_memory;
 pub(crate) use ray_queries::refuse_arrays_of_queries;

@@ -56,7 +56,7 @@ impl Emitter<'_, '_, '_> {
             return count;
         }
         let pending = self.write_backs.len();
-        let mut args = Vec::new();
+        let (mut args, mut precise_outputs) = (Vec::new(), Vec::new());
         for (&arg, (mode, by_address)) in call.args.iter().zip(self.lowerer.passing(decl)) {
             args.push(match mode {
                 _ if !by_address => self.value(arg),
@@ -70,6 +70,9 @@ impl Emitter<'_, '_, '_> {
                 }
                 _ => self.address_of(arg),
             });
+            if matches!(mode, Mode::Out | Mode::InOut) && self.is_precise(arg) {
+                precise_outputs.extend(args.last().copied());
+            }
         }
         let failure = self.lowerer.checker.signature(decl).throws.map(|error| {
             let error = self.lowerer.checker.subst(error, call.callee.args);
@@ -79,6 +82,10 @@ impl Emitter<'_, '_, '_> {
         args.extend(failure.iter().flatten());
         let op = self.operation(call.callee, call.is_default);
         let result = self.emit(op, args, ty);
+        for address in precise_outputs {
+            let value = self.load(address);
+            self.mark_precise(value);
+        }
         self.write_back(pending);
         if let Some([flag, error]) = failure {
             let has_failed = self.load(flag);

@@ -20,6 +20,7 @@ pub(super) struct Emitter<'l, 'c, 's> {
     /// In a function that throws: the addresses of its flag and of its error.
     pub failure: Option<(Value, Value)>,
     pub returns_place: bool,
+    pub has_precise_result: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -45,11 +46,15 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
             write_backs: Vec::new(),
             failure: None,
             returns_place: false,
+            has_precise_result: false,
         }
     }
 
     pub fn function(&mut self, decl: DeclId, body: &'l Body) {
         let signature = self.lowerer.checker.signature(decl);
+        for (param, &local) in signature.params.iter().rev().zip(body.params.iter().rev()) {
+            self.lowerer.checker.locals[local].is_precise = param.has(Keyword::Precise);
+        }
         for (&local, (mode, by_address)) in body.params.iter().zip(self.lowerer.passing(decl)) {
             self.parameter(local, by_address);
             let flow = match mode {
@@ -113,6 +118,9 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
             self.locals.insert(local, Place::Address(address));
         } else {
             let value = self.add_parameter(name, ty);
+            if self.lowerer.checker.locals[local].is_precise {
+                self.mark_precise(value);
+            }
             self.bind(local, value);
         }
     }

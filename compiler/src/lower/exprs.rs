@@ -2,6 +2,7 @@
 
 use super::emitter::Emitter;
 use super::places::Access;
+use super::stmts::LONGEST_NESTED_CHAIN;
 use super::{Code, Lowerer};
 use crate::base::{Name, Scalar};
 use crate::check::{ExprId, ExprKind, StmtKind, Ty, Type, Update};
@@ -100,7 +101,15 @@ impl Emitter<'_, '_, '_> {
             ExprKind::CallValue(callee, args) => {
                 (Op::CallValue, self.values(&[&[callee], &args[..]].concat()))
             }
-            ExprKind::Construct(parts) => (Op::Construct, self.values(&parts)),
+            ExprKind::Construct(parts) => {
+                let parts = self.values(&parts);
+                for (index, &part) in parts.iter().enumerate() {
+                    if self.is_precise_field(self.lowerer.checker.ty(expr), index) {
+                        self.mark_precise(part);
+                    }
+                }
+                (Op::Construct, parts)
+            }
             ExprKind::Concat(packs) if packs.len() == 1 => return self.value(packs[0]),
             ExprKind::Concat(packs) => (Op::Concat, self.values(&packs)),
             ExprKind::Splat(a) => (Op::Splat, self.values(&[a])),
@@ -113,8 +122,12 @@ impl Emitter<'_, '_, '_> {
                 return self.conditional(condition, [a, b], ty);
             }
             ExprKind::Assign(place, value) => {
+                let is_precise = self.is_precise(place);
                 return self.writing(place, |this, place| {
                     let value = this.value(value);
+                    if is_precise {
+                        this.mark_precise(value);
+                    }
                     this.write(place, value);
                     value
                 });
@@ -200,13 +213,29 @@ impl Emitter<'_, '_, '_> {
             return self.emit(Op::Select, vec![condition, a, b], ty);
         }
         let result = (ty != ir::Ty::VOID).then(|| self.variable(Name::EMPTY, ty));
-        let regions = self.branch(condition);
-        for (side, region) in sides.into_iter().zip([regions.0, regions.1]) {
-            self.inside(region, |this| {
-                let value = this.value(side);
-                result.into_iter().for_each(|result| this.store(result, value));
-            });
+        let give = |this: &mut Self, side| {
+            let value = this.value(side);
+            if let Some(result) = result {
+                this.store(result, value);
+            }
+        };
+        // In `a ? x : b ? y : z`, each further condition continues the chain.
+        let (mut arms, mut otherwise) = (Vec::new(), sides[1]);
+        while let ExprKind::Conditional(condition, then, next) =
+            self.lowerer.checker.exprs[otherwise].kind
+        {
+            arms.push((condition, then));
+            otherwise = next;
         }
+        let regions = self.branch(condition);
+        self.inside(regions.0, |this| give(this, sides[0]));
+        self.inside(regions.1, |this| {
+            if arms.len() > LONGEST_NESTED_CHAIN {
+                this.flat_chain(&arms, Some(otherwise), give);
+            } else {
+                give(this, sides[1]);
+            }
+        });
         result.map_or(condition, |result| self.load(result))
     }
 
@@ -241,6 +270,9 @@ impl Emitter<'_, '_, '_> {
             let old = this.read(place);
             this.bind(update.old, old);
             let new = this.value(update.new);
+            if this.is_precise(update.place) {
+                this.mark_precise(new);
+            }
             this.write(place, new);
             if update.yields_old { old } else { new }
         })

@@ -5,8 +5,8 @@ use crate::check::{
     Builtin, DeclId, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty, Type, Visibility,
 };
 use crate::ir::{
-    self, Decorations, Extent, Flow, Interpolation, MatrixOrder, MeshRole, Normalized, Notes,
-    Sampling, Term, Topology,
+    self, Coherence, Decorations, Extent, Flow, Interpolation, MatrixOrder, MeshRole, Normalized,
+    Notes, Sampling, Term, Topology,
 };
 use crate::source::Span;
 use crate::syntax::ast::{self, Keyword};
@@ -228,6 +228,8 @@ impl Lowerer<'_, '_> {
                 Keyword::NoInterpolation => it.interpolation = Some(Interpolation::Flat),
                 Keyword::NoPerspective => it.interpolation = Some(Interpolation::NoPerspective),
                 Keyword::Centroid => it.sampling = Some(Sampling::Centroid),
+                Keyword::Coherent => it.coherence = it.coherence.max(Coherence::Coherent),
+                Keyword::Volatile => it.coherence = Coherence::Volatile,
                 Keyword::Sample => it.sampling = Some(Sampling::Sample),
                 _ => {}
             }

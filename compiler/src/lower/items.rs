@@ -8,6 +8,7 @@ use crate::diagnostic::Code as Diagnostic;
 use crate::ir::{self, Decorations, Notes, Symbol};
 use crate::serialize::Entity;
 use crate::syntax::Body;
+use crate::syntax::ast::Keyword;
 
 impl Lowerer<'_, '_> {
     /// As the user would write it, with a prime for each other interface that has the name.
@@ -246,7 +247,8 @@ impl Lowerer<'_, '_> {
         self.enter(decl);
         let symbol = self.module.functions[id].symbol;
         let is_function = code == Code::Body(decl) && self.checker.decls[decl].kind.has_signature();
-        let mut emitter = Emitter::new(self, symbol);
+        let has_precise_result = self.checker.decls[decl].has(Keyword::Precise);
+        let mut emitter = Emitter { has_precise_result, ..Emitter::new(self, symbol) };
         match is_function {
             true => emitter.function(decl, &body),
             false => emitter.initializer(&body),

@@ -10,6 +10,7 @@ mod import;
 mod interface;
 mod items;
 mod places;
+mod precise;
 mod stmts;
 mod terms;
 mod witnesses;

@@ -8,6 +8,9 @@ use crate::diagnostic::Code;
 use crate::ir::{self, Case, Op, RegionId, Switch, Value};
 use crate::limits;
 
+/// A longer chain of `else if`s is flattened, since WGSL and drivers limit how deep blocks nest.
+pub(super) const LONGEST_NESTED_CHAIN: usize = 8;
+
 impl<'l> Emitter<'l, '_, '_> {
     /// A block of its own, so what it defers runs at its end.
     pub(super) fn statement(&mut self, stmt: &'l Stmt) {
@@ -71,6 +74,10 @@ impl<'l> Emitter<'l, '_, '_> {
                 self.guarded(*condition, &mut |this| this.statement(then))
             }
             StmtKind::If(condition, then, Some(otherwise)) => {
+                let (arms, last) = chain_of(stmt);
+                if arms.len() > LONGEST_NESTED_CHAIN {
+                    return self.flat_chain(&arms, last, Self::statement);
+                }
                 let condition = self.value(*condition);
                 let regions = self.branch(condition);
                 self.inside(regions.0, |this| this.statement(then));
@@ -84,6 +91,9 @@ impl<'l> Emitter<'l, '_, '_> {
                 let value = value.map(|it| {
                     if self.returns_place { self.address_of(it) } else { self.value(it) }
                 });
+                if let (Some(value), true) = (value, self.has_precise_result) {
+                    self.mark_precise(value);
+                }
                 self.leave(value.filter(|_| self.function.result != ir::Ty::VOID));
             }
             StmtKind::Discard => drop(self.emit(Op::Discard, Vec::new(), ir::Ty::VOID)),
@@ -94,6 +104,28 @@ impl<'l> Emitter<'l, '_, '_> {
             }
             StmtKind::Catch(body, handlers) => self.catch(body, handlers),
         }
+    }
+
+    /// Runs the first arm whose condition holds: a block of `If`s in a row, each of which leaves it.
+    pub(super) fn flat_chain<A: Copy>(
+        &mut self,
+        arms: &[(ExprId, A)],
+        otherwise: Option<A>,
+        run: impl Fn(&mut Self, A),
+    ) {
+        let body = self.new_region();
+        let chain = self.emit(Op::Block(body), Vec::new(), ir::Ty::VOID);
+        self.inside(body, |this| {
+            for &(condition, arm) in arms {
+                this.guarded(condition, &mut |this| {
+                    run(this, arm);
+                    this.exit(chain);
+                });
+            }
+            if let Some(arm) = otherwise {
+                run(this, arm);
+            }
+        });
     }
 
     /// `if (a && b)` is one `If` inside another.
@@ -112,6 +144,9 @@ impl<'l> Emitter<'l, '_, '_> {
     fn declare(&mut self, local: LocalId, value: Option<ExprId>) {
         self.reopen(self.lowerer.checker.locals[local].ty);
         let value = value.map(|it| self.value(it));
+        if let (Some(value), true) = (value, self.lowerer.checker.locals[local].is_precise) {
+            self.mark_precise(value);
+        }
         let it = &self.lowerer.checker.locals[local];
         let is_array =
             matches!(self.lowerer.checker.types[it.ty], Type::Array(..)) && it.frozen.is_none();
@@ -340,6 +375,24 @@ impl<'l> Emitter<'l, '_, '_> {
         });
         self.statement(&handler.body);
     }
+}
+
+/// The arms of an `if` and of its `else if`s, and the last `else`.
+fn chain_of(first: &Stmt) -> (Vec<(ExprId, &Stmt)>, Option<&Stmt>) {
+    let (mut arms, mut rest) = (Vec::new(), Some(first));
+    while let Some(stmt) = rest {
+        rest = match &stmt.kind {
+            StmtKind::If(condition, then, otherwise) => {
+                arms.push((*condition, &**then));
+                otherwise.as_deref()
+            }
+            StmtKind::Block(all) if all.len() == 1 && matches!(all[0].kind, StmtKind::If(..)) => {
+                all.first()
+            }
+            _ => break,
+        };
+    }
+    (arms, rest)
 }
 
 fn always_leaves(stmt: &Stmt) -> bool {

@@ -16,6 +16,9 @@ pub struct EntryPoint {
     /// If it needs [`Feature::ShaderFloat32Atomics`], the same with compare-and-swap loops, or
     /// else nothing.
     pub spirv_without_float_atomics: Vec<u32>,
+    /// If it needs [`Feature::CoherentMemory`], the same with atomic accesses, or else nothing.
+    /// That needs neither this feature, [`Feature::VolatileMemory`] nor float atomics.
+    pub spirv_without_coherence: Vec<u32>,
     /// Its name in that module.
     pub spirv_name: String,
     /// A WGSL module that holds it alone, or nothing.
@@ -208,6 +211,10 @@ pub enum Feature {
     MeshShader,
     /// `EXPERIMENTAL_MESH_SHADER_POINTS`
     MeshShaderPoints,
+    /// `MEMORY_DECORATION_COHERENT`
+    CoherentMemory,
+    /// `MEMORY_DECORATION_VOLATILE`
+    VolatileMemory,
 }
 
 /// A function for the host to call: a kernel of one thread, whose only buffer holds these fields.

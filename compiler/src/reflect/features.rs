@@ -5,17 +5,23 @@ use crate::backend::Program;
 use crate::base::{Handle, Map, Scalar};
 use crate::bind::{Bindings, Site, Slot, SlotKind};
 use crate::ir::{
-    BuiltIn, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage, Storage, Term,
-    Topology, Ty, Value,
+    BuiltIn, Coherence, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage,
+    Storage, Term, Topology, Ty, Value,
 };
 use crate::legalize::Summaries;
+use crate::options::Options;
 
 /// The program has been legalized for shading languages.
-pub(crate) fn describe_features(program: &mut Program) {
+pub(crate) fn describe_features(options: &Options, program: &mut Program) {
     let Program { module, bindings, entries, reflection } = program;
     let summaries = Summaries::new(module);
-    let mut finder =
-        Finder { module, bindings, types: vec![None; module.terms.len()], found: Vec::new() };
+    let mut finder = Finder {
+        options,
+        module,
+        bindings,
+        types: vec![None; module.terms.len()],
+        found: Vec::new(),
+    };
     let mut of_functions: Map<FunctionId, Vec<Feature>> = Map::default();
     for (index, source) in module.entry_points.iter().enumerate() {
         let reach = summaries.reach(source.function);
@@ -38,7 +44,8 @@ pub(crate) fn describe_features(program: &mut Program) {
         features.sort();
         features.dedup();
         let out = &mut reflection.entry_points[index];
-        out.needs_wgsl = crate::wgsl::is_needed(module, bindings, &reach, &features);
+        out.needs_wgsl =
+            crate::wgsl::is_needed(module, bindings, &entries[index], &reach, &features);
         out.features = features;
     }
 }
@@ -47,6 +54,7 @@ pub(crate) fn describe_features(program: &mut Program) {
 const SCALARS: [Feature; 3] = [Feature::ShaderF16, Feature::ShaderF64, Feature::ShaderInt64];
 
 struct Finder<'a> {
+    options: &'a Options,
     module: &'a Module,
     bindings: &'a Bindings,
     /// By term, the bits of the [`SCALARS`] that it holds.
@@ -140,6 +148,11 @@ impl Finder<'_> {
         if slot.count != Count::One {
             self.found.push(Feature::TextureBindingArray);
         }
+        self.found.extend(match self.bindings.coherence(slot, self.options) {
+            Coherence::Ordinary => &[][..],
+            Coherence::Coherent => &[Feature::CoherentMemory],
+            Coherence::Volatile => &[Feature::CoherentMemory, Feature::VolatileMemory],
+        });
         if slot.site == Site::PushConstant {
             self.found.push(Feature::Immediates);
         }

@@ -174,6 +174,7 @@ impl Interface<'_> {
             stage: source.stage,
             spirv: Vec::new(),
             spirv_without_float_atomics: Vec::new(),
+            spirv_without_coherence: Vec::new(),
             spirv_name: String::new(),
             wgsl: String::new(),
             kernel: None,

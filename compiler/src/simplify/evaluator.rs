@@ -9,7 +9,8 @@ use super::tables::{Contents, Tables};
 use crate::base::{Handle, Map};
 use crate::diagnostic::Code;
 use crate::ir::{
-    Builder, Function, FunctionId, GlobalId, Inst, Module, Op, RegionId, Term, Ty, Value,
+    Builder, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, RegionId,
+    Term, Ty, Value,
 };
 use crate::limits;
 use crate::session::Session;
@@ -277,6 +278,10 @@ impl Evaluator<'_> {
             Op::Binary(op) => self.binary(op, frame.arg(inst, 0), frame.arg(inst, 1), ty),
             Op::Convert => self.convert(frame.arg(inst, 0), ty),
             Op::Select => self.select(frame.arg(inst, 0), frame.arg(inst, 1), frame.arg(inst, 2)),
+            Op::Intrinsic(annotation) if annotation.class() == IntrinsicClass::Annotation => {
+                self.annotate(annotation, frame.arg(inst, 0));
+                self.void()
+            }
             Op::Intrinsic(intrinsic) => {
                 let result = self.intrinsic(intrinsic, frame.args(inst), ty);
                 if intrinsic.gives_nothing() { self.void() } else { result }
@@ -284,6 +289,21 @@ impl Evaluator<'_> {
             Op::LoopParam(label, index) => frame.loop_params[&label][index as usize],
             Op::Result(label, index) => frame.results[&label][index as usize],
             ref op => unreachable!("`{op:?}` in a concrete module"),
+        }
+    }
+
+    /// A value that is only put together may vanish while its parts live on, so they are annotated.
+    fn annotate(&mut self, annotation: Intrinsic, value: Value) {
+        self.spend(1);
+        match self.b.inst(value).op {
+            _ if self.failed || self.b.module.terms.pointee(self.b.ty(value)).is_some() => {}
+            Op::Constant(_) => {}
+            Op::Construct | Op::Splat | Op::Swizzle { .. } => {
+                for part in self.b.inst(value).args.clone() {
+                    self.annotate(annotation, part);
+                }
+            }
+            _ => _ = self.append(Op::Intrinsic(annotation), vec![value], Ty::VOID),
         }
     }
 

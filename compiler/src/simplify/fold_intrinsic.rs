@@ -2,7 +2,6 @@
 
 use super::evaluator::{Evaluator, NONE};
 use super::memory::Root;
-use super::summary::orders_memory;
 use crate::base::{BinaryOp, Scalar};
 use crate::ir::{
     Intrinsic, IntrinsicClass, Op, Term, Ty, Value, half_from_bits, half_to_bits,
@@ -14,7 +13,7 @@ impl Evaluator<'_> {
         if let Some(value) = self.see_through(intrinsic, &args, ty) {
             return value;
         }
-        if orders_memory(intrinsic) {
+        if intrinsic.class() == IntrinsicClass::Effect {
             return self.intrinsic_with_effect(intrinsic, args, ty);
         }
         if intrinsic.class() == IntrinsicClass::Observing {

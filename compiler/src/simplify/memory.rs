@@ -236,9 +236,7 @@ impl Evaluator<'_> {
             }
             Root::ReadOnly | Root::Shared => {}
         }
-        let version = self.version(root);
-        let value = self.reuse_or_emit(Op::Load, &[address], ty, version, root == Root::ReadOnly);
-        self.with_root(value, root)
+        self.load_from_memory(address, ty)
     }
 
     fn known_contents(&mut self, cell: CellId, address: Value) -> Option<Value> {
@@ -405,9 +403,16 @@ impl Evaluator<'_> {
     pub fn load_element(&mut self, array: Value, index: Value, ty: Ty) -> Value {
         let pointer = self.b.module.terms.pointer(ty);
         let address = self.element_address(array, index, pointer);
+        self.load_from_memory(address, ty)
+    }
+
+    fn load_from_memory(&mut self, address: Value, ty: Ty) -> Value {
         let root = self.facts(address).root;
         let version = self.version(root);
         let value = self.reuse_or_emit(Op::Load, &[address], ty, version, root == Root::ReadOnly);
+        if root == Root::Shared && self.program.has_coherent_memory {
+            self.shared_version += 1;
+        }
         self.with_root(value, root)
     }
 }

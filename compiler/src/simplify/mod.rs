@@ -10,6 +10,8 @@
 //! - An array value is indexed by a constant, unless it is a constant or holds resources.
 //! - Constants, parameters and the addresses of globals stand first in the function.
 //! - Inlined code of the library has the span of the user's call.
+//!
+//! Other threads exist: `docs/memory-model.md` has the rules that this and every other pass obey.
 
 mod aggregate;
 mod call;
@@ -52,6 +54,9 @@ struct Program {
     /// How many calls name each function.
     callers: Vec<u32>,
     has_cycles: bool,
+    /// Other threads may change memory between any two instructions, so no load from a buffer or a
+    /// global stands for another. Which buffer a handle names is not known yet, so this goes for all.
+    has_coherent_memory: bool,
     effort: Effort,
 }
 
@@ -125,7 +130,9 @@ fn analyze(
         bodies.push(module.functions[id].take_body());
         summaries.push(None);
     }
-    let mut program = Program { bodies, summaries, callers, has_cycles, effort };
+    let has_coherent_memory = module.has_coherent_memory();
+    let mut program =
+        Program { bodies, summaries, callers, has_cycles, has_coherent_memory, effort };
     for id in callees_first {
         let body = &program.bodies[id];
         let mut summary = Summary::of(body, session, module, tables, &program);

@@ -188,6 +188,11 @@ impl Walk<'_> {
         for &value in &self.function.regions[region] {
             let inst = &self.function.insts[value];
             let base = match inst.op {
+                Op::Load if self.program.has_coherent_memory => {
+                    let is_local = matches!(self.place(inst.args[0]).base, Base::Variable(..));
+                    self.summary.writes.shared |= !is_local && self.summary.uses_globals;
+                    continue;
+                }
                 Op::Constant(_) | Op::Load | Op::Field(_) | Op::Return | Op::Exit(_) => continue,
                 Op::Variable(_) => Base::Variable(value, self.depth),
                 Op::Param(index) => Base::Param(index),
@@ -272,8 +277,9 @@ impl Walk<'_> {
                 }
             }
             Intrinsic::Unavailable => self.summary.must_inline |= self.summary.is_library,
+            Intrinsic::ByteLoad => self.summary.writes.shared |= self.program.has_coherent_memory,
             Intrinsic::Handle => self.summary.uses_globals = true,
-            _ if orders_memory(intrinsic) => {
+            _ if intrinsic.class() == IntrinsicClass::Effect => {
                 // The outputs of a mesh belong to the entry point, as promoted globals do.
                 self.summary.uses_promoted_globals |= intrinsic.is_mesh_output();
                 self.summary.writes.shared = true;
@@ -341,9 +347,4 @@ impl Walk<'_> {
             _ => self.summary.writes.places.push(place),
         }
     }
-}
-
-/// Whether what was loaded from shared memory before it may have changed after it.
-pub(super) fn orders_memory(intrinsic: Intrinsic) -> bool {
-    intrinsic.class() == IntrinsicClass::Effect || intrinsic == Intrinsic::AtomicLoad
 }

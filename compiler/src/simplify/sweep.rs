@@ -1,12 +1,13 @@
 //! Copies what is live into a compact function.
 //!
 //! Effects and returns are live, and so is what they need. A live instruction makes its construct
-//! live, and a live construct the jumps to it. A store to a variable is live if the variable is.
+//! live, and a live construct the jumps to it. A store to a variable is live if the variable is,
+//! and an annotation if its operand is. A loop that may be waiting for another thread is live too.
 
 use super::Program;
 use super::evaluator::{NONE, PROLOGUE};
 use crate::base::{Handle, Map};
-use crate::ir::{Function, Inst, IntrinsicClass, Op, RegionId, Value};
+use crate::ir::{Function, Inst, Intrinsic, IntrinsicClass, Op, RegionId, Value};
 
 /// What the forward pass leaves.
 pub(super) struct Draft {
@@ -21,7 +22,7 @@ struct Node {
     has_followers: bool,
     /// The construct around it.
     parent: Value,
-    /// A list of the jumps to a construct, or the stores to a variable.
+    /// A list of the jumps to a construct, the stores to a variable, or the annotations of a value.
     first_dependent: Value,
     next_dependent: Value,
     alias: Value,
@@ -35,6 +36,8 @@ struct Sweep<'a> {
     program: &'a Program,
     nodes: Vec<Node>,
     pending: Vec<Value>,
+    /// How many loops are around the region that is being surveyed.
+    loop_depth: u32,
     /// By construct: the old indices of the results, and of the parameters, that are live.
     results: Map<Value, Vec<u32>>,
     params: Map<Value, Vec<u32>>,
@@ -65,7 +68,16 @@ pub(super) fn sweep(draft: Draft, program: &Program) -> Function {
         prologue.partition(|&it| old.constant(it).is_some());
     old.regions[Function::BODY].splice(0..0, [constants, others].concat());
     let (results, params) = (Map::default(), Map::default());
-    let mut sweep = Sweep { old, followers, program, nodes, pending: Vec::new(), results, params };
+    let mut sweep = Sweep {
+        old,
+        followers,
+        program,
+        nodes,
+        pending: Vec::new(),
+        loop_depth: 0,
+        results,
+        params,
+    };
     sweep.survey(Function::BODY, NONE);
     while let Some(value) = sweep.pending.pop() {
         sweep.mark_needs(value);
@@ -125,6 +137,15 @@ impl Sweep<'_> {
                 },
                 Op::Return | Op::Discard => self.mark(value),
                 Op::Intrinsic(it) if it.class() == IntrinsicClass::Effect => self.mark(value),
+                Op::Intrinsic(it) if it.class() == IntrinsicClass::Annotation => {
+                    let operand = self.resolve(inst.args[0]);
+                    self.add_dependent(operand, value);
+                }
+                Op::Load | Op::Intrinsic(Intrinsic::ByteLoad)
+                    if self.loop_depth > 0 && self.may_be_awaited(inst.args[0]) =>
+                {
+                    self.mark(value);
+                }
                 Op::Call(id) if self.program.summary(id).is_none_or(|it| it.writes.shared) => {
                     self.mark(value);
                 }
@@ -136,12 +157,20 @@ impl Sweep<'_> {
                     }
                 }
                 _ if inst.op.is_construct() => {
+                    let is_loop = u32::from(matches!(inst.op, Op::Loop(..)));
+                    self.loop_depth += is_loop;
                     inst.op.regions().into_iter().for_each(|inner| self.survey(inner, value));
+                    self.loop_depth -= is_loop;
                 }
                 _ => {}
             }
         }
         self.old.regions[region] = values;
+    }
+
+    /// Whether another thread may change what is at the address, without any barrier or atomic.
+    fn may_be_awaited(&self, address: Value) -> bool {
+        self.program.has_coherent_memory && self.old.variable_of(address).is_none()
     }
 
     fn add_dependent(&mut self, owner: Value, dependent: Value) {

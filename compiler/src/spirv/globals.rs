@@ -8,7 +8,7 @@ use super::{Writer, literal};
 use crate::base::{Handle, Scalar};
 use crate::bind::{Site, Slot, SlotKind};
 use crate::ir::{
-    BuiltIn, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Topology, Ty,
+    BuiltIn, Coherence, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Topology, Ty,
 };
 use crate::reflect::{Access, Count};
 
@@ -121,6 +121,13 @@ impl Writer<'_> {
         if let Site::Binding { set, binding } = slot.site {
             self.decorate(id, Decoration::DescriptorSet, Some(literal(set)));
             self.decorate(id, Decoration::Binding, Some(literal(binding)));
+        }
+        let coherence = self.bindings.coherence(slot, &self.session.options);
+        if coherence >= Coherence::Coherent {
+            self.decorate(id, Decoration::Coherent, None);
+        }
+        if coherence == Coherence::Volatile {
+            self.decorate(id, Decoration::Volatile, None);
         }
         let access = match slot.kind {
             SlotKind::Storage { writable: false, .. } => Access::Read,

@@ -1,7 +1,9 @@
 //! Textures and samplers.
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{Capability, Dim, ImageFormat, ImageOperands, Op, Scope, StorageClass, Word};
+use rspirv::spirv::{
+    Capability, Decoration, Dim, ImageFormat, ImageOperands, Op, Scope, StorageClass, Word,
+};
 
 use super::function::Body;
 use super::{Writer, ids, literal};
@@ -147,11 +149,30 @@ impl<'w> Body<'_, 'w> {
         };
         let slot = &self.writer.bindings.slots[slot];
         let (ty, mut pointer) = (self.writer.handle_type(slot), chain[0]);
-        if self.function.insts[address].args.len() == 2 {
+        let index = self.function.insts[address].args.get(1).copied();
+        if index.is_some() {
             let pointer_ty = self.writer.pointer(StorageClass::UniformConstant, ty);
             pointer = self.apply(Op::AccessChain, pointer_ty, &chain);
         }
-        (self.apply(Op::Load, ty, &[pointer]), ty, slot)
+        let handle = self.apply(Op::Load, ty, &[pointer]);
+        if self.writer.has_non_uniform_indices
+            && index.is_some_and(|index| !self.is_constant(index))
+        {
+            self.writer.extension("SPV_EXT_descriptor_indexing");
+            self.writer.capability(Capability::ShaderNonUniform);
+            self.writer.capability(match slot.kind {
+                SlotKind::StorageTexture { .. } => Capability::StorageImageArrayNonUniformIndexing,
+                _ => Capability::SampledImageArrayNonUniformIndexing,
+            });
+            self.mark_non_uniform(pointer);
+            self.mark_non_uniform(handle);
+        }
+        (handle, ty, slot)
+    }
+
+    fn mark_non_uniform(&mut self, id: Word) {
+        self.writer.non_uniform.insert(id);
+        self.writer.decorate(id, Decoration::NonUniform, None);
     }
 
     pub fn image(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
@@ -239,6 +260,10 @@ impl<'w> Body<'_, 'w> {
         let sampler = self.handle(inst.args[1]).0;
         let joined_ty = self.writer.declare_once(Op::TypeSampledImage, None, ids(&[image_ty]));
         let joined = self.apply(Op::SampledImage, joined_ty, &[image, sampler]);
+        // Vulkan wants the decoration on the very operand that the access takes.
+        if [image, sampler].iter().any(|part| self.writer.non_uniform.contains(part)) {
+            self.mark_non_uniform(joined);
+        }
         // So many of the extra arguments come before the mask.
         let (op, fixed, mut mask) = match intrinsic {
             Sample => (Op::ImageSampleImplicitLod, 0, ImageOperands::NONE),

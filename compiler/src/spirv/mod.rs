@@ -17,7 +17,7 @@ use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{self, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Word};
 
 use crate::backend::Program;
-use crate::base::{Handle, Map, Scalar};
+use crate::base::{Handle, Map, Scalar, Set};
 use crate::bind::Bindings;
 use crate::ir::{BuiltIn, FunctionId, Module, Port, Stage, Storage, Ty};
 use crate::layout::Layouts;
@@ -37,6 +37,8 @@ pub(crate) fn write(session: &Session, program: &mut Program) {
         let mut writer = Writer::new(session, module, bindings, &mut layouts);
         let reflected = &mut reflection.entry_points[first..first + per_module];
         writer.has_meshes = reflected.iter().any(|it| it.features.contains(&Feature::MeshShader));
+        let written = &entries[first..first + per_module];
+        writer.has_non_uniform_indices = written.iter().any(|entry| entry.has_non_uniform_indices);
         for (index, out) in (first..).zip(reflected.iter_mut()) {
             out.spirv_name = if keeps_names { &out.declaration.name } else { "main" }.to_owned();
             let reach = summaries.reach(module.entry_points[index].function);
@@ -74,6 +76,10 @@ struct Writer<'a> {
     glsl: Word,
     /// Those need SPIR-V 1.4, where an entry point lists every variable that it uses.
     has_meshes: bool,
+    /// Whether each resource that a run-time index selects is decorated `NonUniform`.
+    has_non_uniform_indices: bool,
+    /// The ids that have that decoration.
+    non_uniform: Set<Word>,
 }
 
 impl<'a> Writer<'a> {
@@ -101,6 +107,8 @@ impl<'a> Writer<'a> {
             files: Map::default(),
             glsl: 1,
             has_meshes: false,
+            has_non_uniform_indices: false,
+            non_uniform: Set::default(),
         };
         writer.capability(Capability::Shader);
         let import = vec!["GLSL.std.450".into()];
@@ -143,6 +151,11 @@ impl<'a> Writer<'a> {
             }
             if storage == Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) {
                 grid = Some(id);
+            }
+            if storage == Storage::Output(Port::BuiltIn(BuiltIn::Position))
+                && entry.has_invariant_position
+            {
+                self.decorate(id, Decoration::Invariant, None);
             }
             if storage == Storage::Output(Port::BuiltIn(BuiltIn::Depth)) {
                 modes.push(vec![ExecutionMode::DepthReplacing.into()]);

@@ -35,6 +35,10 @@ pub(crate) struct Entry {
     pub mesh: Option<Mesh>,
     /// Of a task shader or a mesh shader.
     pub payload: Option<GlobalId>,
+    /// Whether its position must come out the same in every pipeline that computes it alike.
+    pub has_invariant_position: bool,
+    /// Whether the threads of a wave may pick different elements of an array of resources.
+    pub has_non_uniform_indices: bool,
     mesh_outputs: Vec<mesh::Output>,
 }
 

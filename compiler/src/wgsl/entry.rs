@@ -27,7 +27,7 @@ impl Writer<'_> {
         let mut signature = Signature::default();
         let (mut members, mut scope) = (String::new(), Scope::default());
         if let Some(mesh) = entry.mesh {
-            self.declare_mesh(&self.functions[&source.function].clone(), mesh, &globals);
+            self.declare_mesh(&self.functions[&source.function].clone(), mesh, entry, &globals);
         }
         let has_output = !source.stage.has_workgroups()
             && globals
@@ -51,7 +51,7 @@ impl Writer<'_> {
                 }
                 (Storage::Output(port), Some(output)) => {
                     let name = scope.member(wanted);
-                    let attributes = attributes(port, source.stage != Stage::Fragment);
+                    let attributes = output_attributes(port, source.stage, entry);
                     _ = writeln!(members, "    {attributes} {name}: {},", self.ty(global.ty));
                     format!("{output}.{name}")
                 }
@@ -91,7 +91,15 @@ impl Writer<'_> {
     }
 }
 
-pub(super) fn attributes(port: Port, is_interpolated: bool) -> String {
+pub(super) fn output_attributes(port: Port, stage: Stage, entry: &Entry) -> String {
+    let attributes = attributes(port, stage != Stage::Fragment);
+    if port == Port::BuiltIn(BuiltIn::Position) && entry.has_invariant_position {
+        return attributes + " @invariant";
+    }
+    attributes
+}
+
+fn attributes(port: Port, is_interpolated: bool) -> String {
     match port {
         Port::BuiltIn(built_in) => format!("@builtin({})", built_in_name(built_in)),
         Port::Location { location, blend_source: Some(index), .. } => {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::Writer;
 use crate::bind::{Site, Slot, SlotKind};
-use crate::ir::{GlobalId, Storage, Ty};
+use crate::ir::{Coherence, GlobalId, Storage, Ty};
 use crate::reflect::Count;
 
 impl Writer<'_> {
@@ -69,6 +69,11 @@ impl Writer<'_> {
             Count::Fixed(len) => format!("binding_array<{ty}, {len}>"),
             Count::Unbounded => format!("binding_array<{ty}>"),
         };
-        format!("@group({set}) @binding({binding}) var{space} {name}: {ty}")
+        let coherence = match self.bindings.coherence(slot, &self.session.options) {
+            Coherence::Ordinary => "",
+            Coherence::Coherent => "@coherent ",
+            Coherence::Volatile => "@coherent @volatile ",
+        };
+        format!("@group({set}) @binding({binding}) {coherence}var{space} {name}: {ty}")
     }
 }

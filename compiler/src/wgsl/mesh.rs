@@ -3,16 +3,23 @@
 use std::fmt::Write;
 
 use super::Writer;
-use super::entry::attributes;
+use super::entry::output_attributes;
 use super::expression::Text;
 use super::function::Body;
 use super::names::Scope;
-use crate::ir::{GlobalId, Inst, Op, Storage, Term};
+use crate::ir::{GlobalId, Inst, Op, Stage, Storage, Term};
 use crate::reflect::Mesh;
+use crate::stage::Entry;
 
 impl Writer<'_> {
     /// Each output among the globals becomes a member of a vertex or of a primitive.
-    pub(super) fn declare_mesh(&mut self, entry_name: &str, mesh: Mesh, globals: &[GlobalId]) {
+    pub(super) fn declare_mesh(
+        &mut self,
+        entry_name: &str,
+        mesh: Mesh,
+        entry: &Entry,
+        globals: &[GlobalId],
+    ) {
         let (mut members, mut scope) = ([String::new(), String::new()], Scope::default());
         for &id in globals {
             let global = &self.module.globals[id];
@@ -22,7 +29,11 @@ impl Writer<'_> {
                 let (name, ty) =
                     (scope.member(&self.session.names[global.symbol.name]), self.ty(element));
                 let members = &mut members[usize::from(port.is_per_primitive())];
-                _ = writeln!(members, "    {} {name}: {ty},", attributes(port, true));
+                _ = writeln!(
+                    members,
+                    "    {} {name}: {ty},",
+                    output_attributes(port, Stage::Mesh, entry)
+                );
                 self.globals.insert(id, name);
             }
         }

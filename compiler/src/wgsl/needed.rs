@@ -4,24 +4,28 @@ use crate::bind::{Bindings, Slot, SlotKind};
 use crate::ir::{BuiltIn, Function, Intrinsic, Module, Op, Port, Storage};
 use crate::legalize::Reach;
 use crate::reflect::{Count, Feature, SampleType, SamplerKind};
+use crate::stage::Entry;
 
 /// Whether an entry point that reaches this, and needs these features, must go to wgpu as WGSL.
 pub(crate) fn is_needed(
     module: &Module,
     bindings: &Bindings,
+    entry: &Entry,
     reach: &Reach,
     features: &[Feature],
 ) -> bool {
     const MASK: Port = Port::BuiltIn(BuiltIn::SampleMask);
     let mut globals = reach.globals.iter().map(|it| module.globals[it.0].storage);
-    features.iter().any(|it| {
-        matches!(
-            it,
-            Feature::TextureAtomics
-                | Feature::Bgra8Storage
-                | Feature::RayQuery
-                | Feature::MeshShader
-        )
+    features.iter().any(|feature| match feature {
+        Feature::TextureAtomics
+        | Feature::Bgra8Storage
+        | Feature::RayQuery
+        | Feature::MeshShader => true,
+        // The reader refuses the capability `ShaderNonUniform`. naga finds such indices by itself.
+        Feature::NonUniformTextureIndexing | Feature::NonUniformStorageTextureIndexing => {
+            entry.has_non_uniform_indices
+        }
+        _ => false,
     }) || globals.any(|it| matches!(it, Storage::Input(MASK) | Storage::Output(MASK)))
         || reach.intrinsics.iter().any(|it| it.0.is_texture_access())
             && reach

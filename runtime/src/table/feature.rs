@@ -48,4 +48,6 @@ features! {
     RayQuery = EXPERIMENTAL_RAY_QUERY,
     MeshShader = EXPERIMENTAL_MESH_SHADER,
     MeshShaderPoints = EXPERIMENTAL_MESH_SHADER_POINTS,
+    CoherentMemory = MEMORY_DECORATION_COHERENT,
+    VolatileMemory = MEMORY_DECORATION_VOLATILE,
 }

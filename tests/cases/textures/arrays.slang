@@ -1,3 +1,4 @@
+//@ skip naga: its reader lacks the capability `ShaderNonUniform`
 #include "put.slangh"
 [[vk::binding(0, 1)]] Texture2D bound[3];           //# bound: 1.0 Fixed(3)
 [[vk::binding(1, 1)]] Texture2D endless[];          //# endless: Unbounded

@@ -66,6 +66,8 @@ fn capabilities(feature: Feature) -> Capabilities {
             Capabilities::TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING
         }
         Feature::TextureFormat16BitNorm => Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS,
+        Feature::CoherentMemory => Capabilities::MEMORY_DECORATION_COHERENT,
+        Feature::VolatileMemory => Capabilities::MEMORY_DECORATION_VOLATILE,
         _ => Capabilities::empty(),
     }
 }

@@ -4,6 +4,7 @@ mod binary;
 mod bytecode;
 mod damaged_spirv;
 mod derivatives;
+mod memory_model;
 mod mutation;
 mod optimizer;
 mod program;

@@ -70,6 +70,7 @@ impl Checker<'_> {
             );
         }
         let local = self.declare_local(name, span, ty, is_const.then_some(Frozen::Const));
+        self.locals[local].is_precise = has(Keyword::Precise);
         self.locals[local].constant = value.filter(|_| is_const);
         Some(StmtKind::Declare(local, value))
     }

@@ -297,6 +297,7 @@ impl Checker<'_> {
             ty,
             frozen,
             is_written: false,
+            is_precise: false,
             outlives_region: false,
             constant: None,
             slot: None,

@@ -71,6 +71,9 @@ impl Checker<'_> {
         let it = &self.decls[decl];
         let reason = match it.visibility {
             crate::check::Visibility::Private => "private".into(),
+            _ if it.module == crate::check::ModuleId::LIBRARY => {
+                "internal to the standard library".into()
+            }
             _ => format!("internal to the module `{}`", self.text(self.modules[it.module].name)),
         };
         let (message, place) =

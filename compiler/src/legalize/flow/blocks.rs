@@ -13,6 +13,8 @@ use crate::ir::{Builder, Function, Inst, IntrinsicClass, Op, RegionId, Switch, T
 /// Each guard that moves the rest of a block nests it one deeper.
 const MAX_GUARDS: u32 = 8;
 const MAX_COPIED: usize = 16;
+/// Mesa nests what follows each copy's `continue` one deeper, and lavapipe goes wrong past 80 levels.
+const MAX_COPIES: u32 = 8;
 
 pub(super) fn dissolve_blocks(builder: &mut Builder) {
     let mut exits = vec![0; builder.function.insts.len()];
@@ -185,7 +187,10 @@ impl Dissolver<'_, '_> {
             _ if end.is_some() => end.as_ref(),
             _ => return false,
         };
-        if rest.len() > MAX_COPIED || !rest.iter().all(is_copyable) {
+        if rest.len() > MAX_COPIED
+            || self.exits[label.index()] > MAX_COPIES
+            || !rest.iter().all(is_copyable)
+        {
             return false;
         }
         self.replace_exits(body, label, rest, jump);

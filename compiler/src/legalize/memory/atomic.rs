@@ -18,7 +18,7 @@ pub(super) enum Need {
     Scalars,
     /// Naga has no atomic components of vectors.
     NoVectors,
-    /// A float operation that only a loop over integers can do.
+    /// A float operation that only a loop over integers can do, or memory that is atomic throughout.
     Words,
 }
 

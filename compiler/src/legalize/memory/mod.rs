@@ -10,6 +10,7 @@ use place::{At, Index, Place};
 use storage::{Space, Storages, Style};
 use words::Words;
 
+use super::coherence;
 use crate::base::{Handle, Map, Scalar};
 use crate::bind::{Bindings, Site, SlotKind};
 use crate::diagnostic::Code;
@@ -30,7 +31,9 @@ pub(crate) fn lower_memory(
     layouts: &mut Layouts,
     bindings: &Bindings,
 ) {
-    let needs = atomic::find_needs(session, module, bindings);
+    let mut needs = atomic::find_needs(session, module, bindings);
+    let accessed_atomically = coherence::accessed_atomically(session, module, bindings);
+    needs.extend(accessed_atomically.iter().map(|&global| (global, Need::Words)));
     if session.has_errors() {
         return;
     }
@@ -42,6 +45,7 @@ pub(crate) fn lower_memory(
         lowering.pending.resize(module.functions[id].insts.len(), Pending::Nothing);
         rewrite(module, id, |builder, value| lowering.visit(builder, value));
     }
+    coherence::make_accesses_atomic(module, &accessed_atomically);
 }
 
 /// How a global holds its contents.
