@@ -235,10 +235,10 @@ impl Lowerer<'_, '_> {
             }
         }
         for attribute in &modifiers.attributes {
-            let name = self.checker.session.names.shared(attribute.name.name);
+            let name = self.checker.text(attribute.name.name).to_ascii_lowercase();
             let mut number = |at| self.checker.unsigned_argument(attribute, at);
             match (&*name, attribute.args.first().map(|it| (&it.kind, it.span))) {
-                ("vk_binding", _) => {
+                ("vk_binding" | "gl_binding", _) => {
                     let (binding, set) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
                     it.binding = Some(ir::ExplicitBinding {
                         set,

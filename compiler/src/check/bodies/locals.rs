@@ -54,6 +54,7 @@ impl Checker<'_> {
         } else {
             ty
         };
+        self.check_placement(syntax, crate::check::validate::Bearer::Local, ty);
         if has(Keyword::Groupshared) || has(Keyword::Static) && !is_const {
             let value = match has(Keyword::Groupshared) {
                 true => value,

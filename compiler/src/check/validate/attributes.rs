@@ -1,5 +1,6 @@
 //! Attributes: the built-in ones, and those that a struct marked `[__AttributeUsage]` declares.
 
+use super::Bearer;
 use crate::base::Name;
 use crate::check::names::hint;
 use crate::check::{Checker, DeclId, ExprId, ExprKind, FieldRole, Kind, ModuleId, count};
@@ -19,6 +20,8 @@ enum On {
     Type,
     Data,
     Parameter,
+    /// Data, or the result of a function.
+    Varying,
     Anything,
 }
 
@@ -26,6 +29,7 @@ impl On {
     fn includes(self, other: On) -> bool {
         match (self, other) {
             (On::Anything, _) | (On::Function, On::Accessor) | (On::Data, On::Parameter) => true,
+            (On::Varying, On::Data | On::Parameter | On::Function) => true,
             (On::Type, On::Struct | On::Enum | On::Interface) => true,
             _ => self == other,
         }
@@ -51,6 +55,9 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
     ("outputtopology", On::Function, 1, 1),
     ("WaveSize", On::Function, 1, 3),
     ("MaximallyReconverges", On::Function, 0, 0),
+    ("DerivativeGroupQuad", On::Function, 0, 0),
+    ("DerivativeGroupLinear", On::Function, 0, 0),
+    ("vk_spirv_instruction", On::Function, 1, 2),
     ("NoSideEffect", On::Function, 0, 0),
     ("__readNone", On::Function, 0, 0),
     ("Differentiable", On::Function, 0, 1),
@@ -86,16 +93,17 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
     ("Specialize", On::Type, 0, 0),
     ("__AttributeUsage", On::Type, 1, 1),
     ("vk_binding", On::Data, 1, 2),
+    ("gl_binding", On::Data, 1, 2),
     ("vk_push_constant", On::Data, 0, 0),
     ("push_constant", On::Data, 0, 0),
     ("vk_offset", On::Data, 1, 1),
     ("vk_constant_id", On::Data, 1, 1),
     ("vk_specialization_constant", On::Data, 0, 0),
     ("SpecializationConstant", On::Data, 0, 0),
-    ("vk_location", On::Anything, 1, 1),
+    ("vk_location", On::Varying, 1, 1),
     ("wgpu_per_primitive", On::Data, 0, 0),
-    ("vk_index", On::Anything, 1, 1),
-    ("vk_builtin", On::Anything, 1, 1),
+    ("vk_index", On::Varying, 1, 1),
+    ("vk_builtin", On::Varying, 1, 1),
     ("vk_combinedImageSampler", On::Data, 0, 0),
     ("vk_input_attachment_index", On::Data, 1, 1),
     ("RootSignature", On::Function, 1, 1),
@@ -106,7 +114,13 @@ const BUILT_IN: &[(&str, On, usize, usize)] = &[
 ];
 
 /// Attributes that change what a shader means, and that wgpu has no place for.
-const UNSUPPORTED: &[&str] = &["vk_shader_record", "vk_counter_binding"];
+const UNSUPPORTED: &[&str] = &[
+    "vk_shader_record",
+    "shader_record",
+    "vk_counter_binding",
+    "QuadDerivatives",
+    "RequireFullQuads",
+];
 
 /// Those of the stages that wgpu lacks; the entry point is the error.
 const OTHER_STAGES: &[&str] = &[
@@ -161,10 +175,25 @@ impl Checker<'_> {
                 "an `enum class` cannot be unscoped",
             );
         }
+        // Without a body, it is an error only where it is called.
+        if let Some(attribute) = self.attribute(decl, "vk_spirv_instruction")
+            && self.decls[decl].has_body()
+        {
+            let message = "`[vk::spirv_instruction]` is not supported; without it, the body runs";
+            self.error(Code::Unsupported, attribute.name.span, message);
+        }
+        if matches!(kind, Kind::Field | Kind::Variable(_))
+            && (!syntax.modifiers.attributes.is_empty() || syntax.modifiers.register.is_some())
+        {
+            let ty = self.type_of(decl);
+            self.check_placement(&syntax, Bearer::Declaration(kind), ty);
+        }
         if matches!(kind, Kind::Function | Kind::Constructor) {
             self.check_callable(decl);
-            for param in self.signature(decl).params.iter().filter_map(|it| it.syntax.as_ref()) {
-                self.check_attribute_list(&param.modifiers.attributes, On::Parameter);
+            for param in &self.signature(decl).params {
+                let Some(syntax) = &param.syntax else { continue };
+                self.check_attribute_list(&syntax.modifiers.attributes, On::Parameter);
+                self.check_placement(syntax, Bearer::Parameter, param.ty);
             }
         }
     }

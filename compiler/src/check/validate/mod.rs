@@ -6,6 +6,7 @@ mod declarations;
 mod dynamic;
 mod entry_points;
 mod modifiers;
+mod placement;
 mod resources;
 
 pub(crate) use entry_points::Entry;

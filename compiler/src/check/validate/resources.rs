@@ -45,7 +45,7 @@ impl Checker<'_> {
     }
 
     /// The resource that the type is, or that the library's struct starts with.
-    fn wrapped_resource(&mut self, ty: Ty) -> Option<Ty> {
+    pub(super) fn wrapped_resource(&mut self, ty: Ty) -> Option<Ty> {
         if self.is_resource(ty) {
             return Some(ty);
         }
