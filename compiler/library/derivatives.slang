@@ -23,7 +23,7 @@ T __partial_clamp_2<T : __Floats>(T x, T low, T high)
     return __select<T>(x < low, T(0), __select<T>(x > high, T(1), T(0)));
 }
 T __partial_fract_0<T : __Floats>(T x) { return T(1); }
-T __partial_sqrt_0<T : __Floats>(T x) { return T(0.5) / sqrt(max(x, T(1e-7))); }
+T __partial_sqrt_0<T : __Floats>(T x) { return T(0.5) / sqrt(__select<T>(x > T(0), x, T(1e-7))); }
 T __partial_rsqrt_0<T : __Floats>(T x, T result) { return T(-0.5) * result / x; }
 T __partial_exp_0<T : __Floats>(T x, T result) { return result; }
 T __partial_exp2_0<T : __Floats>(T x, T result) { return result * log(T(2)); }
@@ -31,11 +31,14 @@ T __partial_log_0<T : __Floats>(T x) { return T(1) / x; }
 T __partial_log2_0<T : __Floats>(T x) { return T(1) / (x * log(T(2))); }
 T __partial_pow_0<T : __Floats>(T x, T y, T result)
 {
-    return __select<T>(x < T(1e-6), T(0), result * y / x);
+    // The slope counts as zero at a pole, and where the power is not real, so that a result which
+    // is then clamped or not selected adds no NaN.
+    __Like<T, bool> isFlat = (y == T(0)) | (x == T(0)) & (y < T(1)) | (x < T(0)) & (y != trunc(y));
+    return __select<T>(isFlat, T(0), y * pow(__select<T>(isFlat, T(1), x), y - T(1)));
 }
 T __partial_pow_1<T : __Floats>(T x, T y, T result)
 {
-    return __select<T>(x < T(1e-6), T(0), result * log(x));
+    return __select<T>(x > T(0), result * log(x), T(0));
 }
 T __partial_sin_0<T : __Floats>(T x) { return cos(x); }
 T __partial_cos_0<T : __Floats>(T x) { return -sin(x); }

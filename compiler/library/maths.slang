@@ -90,7 +90,7 @@ T rcp<T : __Floats>(T x) { return T(1) / x; }
 /// `1 / sqrt(x)`
 [__intrinsic("rsqrt")] T rsqrt<T : __Floats>(T x);
 
-/// `x` to the power `y`. It is not defined for a negative `x`.
+/// `x` to the power `y`. A negative `x` needs an integer `y`.
 [__intrinsic("pow")] T pow<T : __Floats>(T x, T y);
 
 /// The same as `pow`.

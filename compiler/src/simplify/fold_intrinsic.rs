@@ -19,10 +19,46 @@ impl Evaluator<'_> {
         if intrinsic.class() == IntrinsicClass::Observing {
             return self.append(Op::Intrinsic(intrinsic), args, ty);
         }
-        match self.compute(intrinsic, &args, ty) {
-            Some(lanes) => self.constant_of_lanes(ty, &lanes),
-            None => self.pure(Op::Intrinsic(intrinsic), &args, ty),
+        if let Some(lanes) = self.compute(intrinsic, &args, ty) {
+            return self.constant_of_lanes(ty, &lanes);
         }
+        if intrinsic == Intrinsic::Pow
+            && let Some(power) = self.integer_power(args[0], args[1], ty)
+        {
+            return power;
+        }
+        self.pure(Op::Intrinsic(intrinsic), &args, ty)
+    }
+
+    /// `pow` with a constant integer exponent, by repeated squaring. A device's own `pow` goes through
+    /// a logarithm, which rounds, and which a negative base does not have.
+    fn integer_power(&mut self, base: Value, exponent: Value, ty: Ty) -> Option<Value> {
+        let as_integer = |bits| {
+            let number = f64::from_bits(bits);
+            if number == f64::from(number as i32) { Some(number as i32) } else { None }
+        };
+        self.lanes(exponent)?.into_iter().find_map(as_integer)?;
+        let Some(exponent) = self.uniform_lane(exponent).and_then(as_integer) else {
+            let mut powers = Vec::new();
+            for (base, exponent) in self.parts(base).into_iter().zip(self.parts(exponent)) {
+                powers.push(self.intrinsic(Intrinsic::Pow, vec![base, exponent], self.b.ty(base)));
+            }
+            return Some(self.construct(ty, powers));
+        };
+        let ones = vec![1f64.to_bits(); self.b.module.terms.lane_count(ty)? as usize];
+        let one = self.constant_of_lanes(ty, &ones);
+        if exponent == 0 {
+            return Some(one);
+        }
+        let factor = if exponent < 0 { self.binary(BinaryOp::Divide, one, base, ty) } else { base };
+        let (mut power, exponent) = (factor, exponent.unsigned_abs());
+        for bit in (0..exponent.ilog2()).rev() {
+            power = self.binary(BinaryOp::Multiply, power, power, ty);
+            if exponent >> bit & 1 == 1 {
+                power = self.binary(BinaryOp::Multiply, power, factor, ty);
+            }
+        }
+        Some(power)
     }
 
     /// The cases that need no arithmetic.
@@ -219,7 +255,7 @@ fn on_floats(intrinsic: Intrinsic, x: &[f64]) -> Option<f64> {
         Exp2 => x[0].exp2(),
         Log => x[0].ln(),
         Log2 => x[0].log2(),
-        Pow if x[0] > 0.0 => x[0].powf(x[1]),
+        Pow if x[0] > 0.0 || x[1].fract() == 0.0 => x[0].powf(x[1]),
         Sin => x[0].sin(),
         Cos => x[0].cos(),
         Tan => x[0].tan(),

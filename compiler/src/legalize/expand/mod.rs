@@ -6,6 +6,7 @@
 mod cast;
 mod double;
 mod matrix;
+mod power;
 mod texture;
 mod vector;
 
@@ -190,6 +191,9 @@ impl Expander<'_, '_> {
     }
 
     fn componentwise(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Option<Value> {
+        if intrinsic == Intrinsic::Pow && self.needs_signed_power(args[0], args[1]) {
+            return Some(self.signed_power(args[0], args[1], ty));
+        }
         let op = Op::Intrinsic(intrinsic);
         match self.scalar(args[0])? {
             Scalar::Bool => Some(self.through(Scalar::U32, &op, args, ty)),
