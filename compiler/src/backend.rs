@@ -147,6 +147,7 @@ pub(crate) fn lower(
     };
     simplify(session, &mut module, effort);
     module.check_imported_addresses(session);
+    crate::differentiate::check_loop_bounds(session, &mut module);
     succeeded(session)?;
     let mut reflection = reflect::describe_declarations(session, &mut module, &mut layouts);
     stages.add_prologues(session, &mut module);

@@ -5,7 +5,7 @@ use inslang_vm::format::{Op, Print, Type};
 use super::Body;
 use super::values::{Held, type_of};
 use crate::base::{Handle, Name};
-use crate::ir::{Inst, Intrinsic};
+use crate::ir::{Inst, Intrinsic, Ty};
 
 use Intrinsic::*;
 
@@ -29,9 +29,28 @@ impl Body<'_, '_> {
                 let condition = self.held(inst.args[0]).registers()[0];
                 self.emit(Op::Assert, Type::U32, [&[], &[], &[condition]]);
             }
+            CheckIterations => self.check_iterations(inst),
             _ => return self.lacks(format!("`{}`", intrinsic.name()), inst.ty),
         }
         Held::NOTHING
+    }
+
+    /// Indexes an array with the attribute's name by the last iteration, which checked mode reports
+    /// if it is out of range.
+    fn check_iterations(&mut self, inst: &Inst) {
+        let bound = self.function.constant(inst.args[1]);
+        let Some(bound) = bound.and_then(|it| self.writer.module.terms.as_integer(it)) else {
+            return;
+        };
+        let array = self.writer.variable(&format!("[MaxIters({bound})]"), Ty::UINT);
+        let (count, one) = (self.held(inst.args[0]).registers()[0], self.writer.uint(1));
+        let count = self.word(Op::Max, &[count, one]);
+        let last = self.word(Op::Subtract, &[count, one]);
+        let inputs = [array.base, last, self.writer.uint(bound.max(1) as u32), self.writer.uint(0)];
+        let address = self.draft.temporary();
+        self.emit(Op::Index, Type::U32, [&[array.resource], &[address], &inputs]);
+        // An address that nothing uses would be removed.
+        self.emit(Op::Store, Type::U32, [&[array.resource, 0], &[], &[address, last]]);
     }
 
     fn atomic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Held {

@@ -115,7 +115,6 @@ codes! {
     MissingPosition "W0601"
     IgnoredMatrixOrder "W0602"
     NoForwardDerivative "W0700"
-    IgnoredArithmetic "W0701"
     DivergentBarrier "W0800"
     NotInWebGpu "W0801"
     ChangedMeaning "W0900"

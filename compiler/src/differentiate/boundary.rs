@@ -1,6 +1,7 @@
 //! Conversions between Slang's signatures and structs of inputs and outputs.
 
 use super::Differentiator;
+use super::arithmetic::{tangent_variable, zero_tangent};
 use super::consistency::{has_signature, is_derivative};
 use super::signature::{Backward, Pair, Signature, Slot};
 use super::tangent::{detach, from_differential, to_differential};
@@ -29,7 +30,7 @@ fn join(b: &mut Builder, slot: Slot, primal: Value, tangent: Value) -> Value {
 /// The inverse of [`join`].
 fn split(b: &mut Builder, slot: Slot, value: Value) -> (Value, Value) {
     if slot.pair.is_none() {
-        return (value, b.zero(slot.ty));
+        return (value, zero_tangent(b, slot.ty));
     }
     split_pair(b, value, slot.ty)
 }
@@ -220,7 +221,7 @@ impl Differentiator<'_> {
         let transposed = self.transform(linear, Mode::Reverse);
 
         let mut b = Builder::new(self.module, declaration);
-        let point = [b.param(0), b.zero(inputs)];
+        let point = [b.param(0), zero_tangent(&mut b, inputs)];
         let args = [b.construct(both, &point), b.param(1)];
         let adjoints = b.call(transposed, &args);
         let adjoints = b.field(adjoints, 1);
@@ -270,7 +271,7 @@ fn enter_reverse(
     [inputs, outputs]: [Ty; 2],
     derivative: FunctionId,
 ) {
-    let (primals, seeds) = (b.variable(Name::EMPTY, inputs), b.variable(Name::EMPTY, outputs));
+    let (primals, seeds) = (b.variable(Name::EMPTY, inputs), tangent_variable(b, outputs));
     let mut pairs = Vec::new();
     let taken = signature
         .slots
@@ -311,7 +312,7 @@ fn leave_reverse(b: &mut Builder, signature: &Signature, custom: FunctionId) {
     let (mut args, mut pairs) = (Vec::new(), Vec::new());
     for (slot, at) in signature.slots.iter().zip(0..) {
         let primal = if slot.is_input { b.field(primals, at) } else { b.zero(slot.ty) };
-        let seed = if slot.is_output { b.field(seeds, at) } else { b.zero(slot.ty) };
+        let seed = if slot.is_output { b.field(seeds, at) } else { zero_tangent(b, slot.ty) };
         args.push(match slot.backward() {
             Backward::Nothing => continue,
             Backward::Unchanged if slot.is_address => b.spill(primal),
@@ -326,7 +327,7 @@ fn leave_reverse(b: &mut Builder, signature: &Signature, custom: FunctionId) {
         });
     }
     b.call(custom, &args);
-    let adjoints = b.variable(Name::EMPTY, b.function.result);
+    let adjoints = tangent_variable(b, b.function.result);
     for (address, slot, at) in pairs {
         let value = b.load(address);
         let (_, adjoint) = split(b, slot, value);

@@ -1,6 +1,7 @@
 //! Forward mode: beside each active value, its tangent.
 
 use super::Context;
+use super::arithmetic::{tangent_variable, zero_tangent};
 use super::linear::{is_structural, linearize};
 use crate::base::{BinaryOp, Handle};
 use crate::ir::{Builder, Function, FunctionId, Inst, Op, RegionId, Ty, Value};
@@ -25,7 +26,7 @@ pub(super) fn forward(b: Builder, context: &Context) -> FunctionId {
 impl Forward<'_, '_> {
     fn tangent(&mut self, value: Value) -> Value {
         let ty = self.context.source.insts[value].ty;
-        self.tangents[value.index()].unwrap_or_else(|| self.b.zero(ty))
+        self.tangents[value.index()].unwrap_or_else(|| zero_tangent(&mut self.b, ty))
     }
 
     fn region(&mut self, region: RegionId) {
@@ -102,7 +103,14 @@ impl Forward<'_, '_> {
     fn derive(&mut self, inst: &Inst, mut args: Vec<Value>, primal: Value) -> Value {
         let moved = match inst.op {
             Op::Param(_) => return self.b.param(1),
-            Op::Variable(_) | Op::Store => 0..args.len(),
+            Op::Variable(_) => {
+                let ty = self.b.pointee(primal);
+                if self.b.module.holds_own_arithmetic(ty) {
+                    return tangent_variable(&mut self.b, ty);
+                }
+                0..args.len()
+            }
+            Op::Store => 0..args.len(),
             Op::FieldAddress(_) | Op::ElementAddress | Op::Element => 0..1,
             Op::Select => 1..3,
             ref op if is_structural(op) => 0..args.len(),

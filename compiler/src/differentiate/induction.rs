@@ -1,6 +1,6 @@
 //! Counters of loops, and the bounds that they give.
 
-use crate::base::BinaryOp;
+use crate::base::{BinaryOp, Set};
 use crate::ir::{Function, Module, Op, RegionId, Term, Ty, Unrolling, Value};
 
 /// The longest loop whose bound is found by counting.
@@ -11,6 +11,10 @@ pub(super) struct LoopFacts {
     pub starts: Option<u32>,
     /// A test ends the loop at just that start, unless another has done so before.
     pub is_counted: bool,
+    /// Nothing but that test leaves the loop.
+    is_exact: bool,
+    /// The argument of `[MaxIters]`.
+    pub declared: Option<u32>,
     /// By parameter: the constant that each iteration adds to an integer.
     pub steps: Vec<Option<Ty>>,
 }
@@ -34,9 +38,8 @@ impl LoopFacts {
             steps.push(first.filter(|_| all.all(|next| step(next) == first)).map(|it| it.1));
         }
         let declared = match unrolling {
-            // The test that ends a `for` loop starts the body once more.
             Unrolling::Bounded(count) => {
-                module.terms.as_integer(count).map(|it| it.clamp(0, 1 << 30) as u32 + 1)
+                module.terms.as_integer(count).map(|it| it.clamp(0, 1 << 30) as u32)
             }
             _ => None,
         };
@@ -44,8 +47,37 @@ impl LoopFacts {
         let tests = tests.take_while(|&&it| !may_continue(function, it, construct));
         let counted =
             tests.filter_map(|&test| count(module, function, construct, test, &steps)).min();
-        Self { starts: counted.or(declared), is_counted: counted.is_some(), steps }
+        Self {
+            // The test that ends a `for` loop starts the body once more.
+            starts: counted.or(declared.map(|bound| bound + 1)),
+            is_counted: counted.is_some(),
+            is_exact: counted.is_some() && count_ways_out(function, construct, body) == 1,
+            declared,
+            steps,
+        }
     }
+
+    /// The number of the body's last start, counted from zero, if it is always the same.
+    pub fn exact_last(&self) -> Option<u32> {
+        if self.is_exact { Some(self.starts? - 1) } else { None }
+    }
+
+    /// The declared bound, if nothing else bounds the loop.
+    pub fn unproven_bound(&self) -> Option<u32> {
+        if self.is_counted { None } else { self.declared }
+    }
+}
+
+/// The jumps that leave a loop.
+fn count_ways_out(function: &Function, construct: Value, body: RegionId) -> usize {
+    let inside = Set::from_iter(function.values_in(body));
+    let leaves = |value: &&Value| match function.insts[**value].op {
+        Op::Exit(label) => !inside.contains(&label),
+        Op::Continue(label) => label != construct && !inside.contains(&label),
+        Op::Return | Op::Discard => true,
+        _ => false,
+    };
+    inside.iter().filter(leaves).count()
 }
 
 fn may_continue(function: &Function, value: Value, construct: Value) -> bool {

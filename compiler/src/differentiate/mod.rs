@@ -10,10 +10,12 @@
 //! 4. `forward` applies each instruction's linear map from `linear`; `reverse` applies its
 //!    transpose, after `structure` has removed far exits and `replay` has planned what to store.
 //!
-//! Before all that, `pointers` turns differentiable pointers into plain pairs.
+//! `arithmetic` zeroes and adds tangents. Before all that, `pointers` turns differentiable pointers into plain pairs.
 
 mod activity;
+mod arithmetic;
 mod boundary;
+mod bounds;
 mod consistency;
 mod forward;
 mod induction;
@@ -27,8 +29,9 @@ mod structure;
 mod tangent;
 mod view;
 
+pub(crate) use arithmetic::{sum, zero_differential};
+pub(crate) use bounds::check_loop_bounds;
 pub(crate) use pointers::derivative_signature;
-pub(crate) use tangent::sum;
 
 use crate::base::{Map, Name, Set};
 use crate::diagnostic::Code;
@@ -54,6 +57,8 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
     if !unpaired.is_empty() && session.has_errors() {
         return;
     }
+    // The simplifier reads these too, while it flattens.
+    module.derivatives.arithmetic = std::mem::take(&mut derivatives.arithmetic);
     let wanted = derivatives.wanted.iter().map(|it| (it.target, Progress::Wanted(*it))).collect();
     let mut differentiator = Differentiator {
         session,
@@ -69,6 +74,7 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
     for wanted in &derivatives.wanted {
         differentiator.define(wanted.target);
     }
+    module.derivatives.arithmetic.clear();
     module.checkpoint(session, "differentiation");
 }
 
@@ -177,6 +183,14 @@ impl Differentiator<'_> {
                 )
             }
             Mode::Reverse => {
+                self.report_lost_sums(&source, &context.activity);
+                for (value, inst) in source.insts.iter() {
+                    if let Some(facts) = loops.get(&value)
+                        && let Some((last, bound)) = facts.exact_last().zip(facts.declared)
+                    {
+                        bounds::report_overrun(self.session, inst.span, last, bound);
+                    }
+                }
                 let no_bound = "this loop needs `[MaxIters(n)]` to be differentiated in reverse";
                 let too_long = "differentiating this loop in reverse needs too much memory; \
                     lower its `[MaxIters]`, or that of a loop around it";
@@ -205,6 +219,31 @@ impl Differentiator<'_> {
             };
             if activity.is_active(inst.args[0]) {
                 self.session.report_once(code, inst.span, message.into());
+            }
+        }
+    }
+
+    /// A tangent has the type of its primal, so it cannot keep the other fields of a `Differential`
+    /// from one call of `dadd` to the next.
+    fn report_lost_sums(&mut self, source: &Function, activity: &activity::Activity) {
+        let mut structs = Vec::from_iter(self.module.derivatives.arithmetic.keys().copied());
+        structs.sort();
+        for id in structs {
+            let term = Term::Struct(id, List::EMPTY);
+            let ty = self.module.terms.intern(term);
+            if tangent::loses_sums(self.module, ty)
+                && source.insts.iter().any(|(value, inst)| {
+                    activity.is_active(value) && self.module.contains(inst.ty, &|part| part == term)
+                })
+            {
+                let symbol = self.module.structs[id].symbol;
+                let message = format!(
+                    "`{0}` has its own `dadd`, and a `Differential` with a field that is the \
+                     derivative of none of its own; add such a field, or make `{0}` its own \
+                     `Differential`",
+                    &self.session.names[symbol.name]
+                );
+                self.session.report_once(Code::Unsupported, symbol.span, message);
             }
         }
     }

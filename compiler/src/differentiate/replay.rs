@@ -244,9 +244,12 @@ impl Survey<'_> {
             Op::Load => loading(inst.args[0]),
             Op::Store if loading(inst.args[0]) != Access::None => Access::Writes,
             Op::Intrinsic(Intrinsic::AtomicLoad) => Access::Writes,
-            Op::Intrinsic(Intrinsic::StaticAssert | Intrinsic::Assert | Intrinsic::Print) => {
-                Access::None
-            }
+            Op::Intrinsic(
+                Intrinsic::StaticAssert
+                | Intrinsic::Assert
+                | Intrinsic::CheckIterations
+                | Intrinsic::Print,
+            ) => Access::None,
             Op::Intrinsic(intrinsic) => match intrinsic.class() {
                 IntrinsicClass::Effect => Access::Writes,
                 // Other lanes may be elsewhere when it would run again.

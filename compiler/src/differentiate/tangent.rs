@@ -1,6 +1,6 @@
 //! Tangents and adjoints, which have the type of their primal.
 
-use crate::base::{BinaryOp, Name};
+use crate::base::Name;
 use crate::ir::{Builder, Intrinsic, Module, Term, Ty, Value};
 
 /// Longer arrays are handled by a loop.
@@ -24,7 +24,11 @@ pub(super) fn detach(b: &mut Builder, value: Value) -> Value {
     b.intrinsic(Intrinsic::Detach, &[value], b.ty(value))
 }
 
-fn for_each_element(b: &mut Builder, len: u32, mut body: impl FnMut(&mut Builder, Value)) {
+pub(super) fn for_each_element(
+    b: &mut Builder,
+    len: u32,
+    mut body: impl FnMut(&mut Builder, Value),
+) {
     if len <= UNROLLED {
         for index in 0..len {
             let index = b.uint(index);
@@ -36,52 +40,28 @@ fn for_each_element(b: &mut Builder, len: u32, mut body: impl FnMut(&mut Builder
     }
 }
 
-/// `*address += value`
-pub(super) fn accumulate(b: &mut Builder, address: Value, value: Value) {
-    let ty = b.ty(value);
-    match b.module.terms[ty] {
+/// Stores a `float`, converted, in each float that has a derivative.
+pub(super) fn fill_floats(b: &mut Builder, address: Value, float: Value) {
+    let ty = b.pointee(address);
+    match (b.module.terms[ty], b.module.terms.scalar_of(ty)) {
         _ if !b.module.carries_derivative(ty) => {}
-        Term::Struct(..) => {
+        (_, Some(scalar)) => {
+            let converted = b.convert(float, scalar);
+            let filled = b.splat(ty, converted);
+            b.store(address, filled);
+        }
+        (Term::Array(_, len), _) => for_each_element(b, len, |b, index| {
+            let element = b.element_address(address, index);
+            fill_floats(b, element, float);
+        }),
+        _ => {
             for index in 0..b.module.fields(ty).len() as u32 {
                 if b.module.fields(ty)[index as usize].derivative.is_some() {
-                    let (address, part) = (b.field_address(address, index), b.field(value, index));
-                    accumulate(b, address, part);
+                    let field = b.field_address(address, index);
+                    fill_floats(b, field, float);
                 }
             }
         }
-        Term::Array(_, len) => for_each_element(b, len, |b, index| {
-            let (address, part) = (b.element_address(address, index), b.element(value, index));
-            accumulate(b, address, part);
-        }),
-        _ => {
-            let old = b.load(address);
-            let sum = b.binary(BinaryOp::Add, old, value);
-            b.store(address, sum);
-        }
-    }
-}
-
-/// The sum of two values of a `Differential` type. A flag, as in `Optional`, is set if either is.
-pub(crate) fn sum(b: &mut Builder, left: Value, right: Value) -> Value {
-    let ty = b.ty(left);
-    match (b.module.terms[ty], b.module.terms.scalar_of(ty)) {
-        (_, Some(crate::base::Scalar::Bool)) => b.binary(BinaryOp::BitOr, left, right),
-        (_, Some(_)) => b.binary(BinaryOp::Add, left, right),
-        (Term::Struct(..), _) => {
-            let fields = b.parts(left).into_iter().zip(b.parts(right));
-            let fields: Vec<Value> = fields.map(|(left, right)| sum(b, left, right)).collect();
-            b.construct(ty, &fields)
-        }
-        (Term::Array(_, len), _) => {
-            let result = b.variable(Name::EMPTY, ty);
-            for_each_element(b, len, |b, index| {
-                let (left, right) = (b.element(left, index), b.element(right, index));
-                let (address, element) = (b.element_address(result, index), sum(b, left, right));
-                b.store(address, element);
-            });
-            b.load(result)
-        }
-        _ => left,
     }
 }
 
@@ -109,30 +89,60 @@ pub(super) fn holds_all_of(module: &Module, ty: Ty, differential: Ty) -> bool {
     }
 }
 
+/// Whether the type has its own `dadd`, and a tangent cannot hold each field that this gives.
+pub(super) fn loses_sums(module: &Module, ty: Ty) -> bool {
+    let Some(dadd) = module.own_arithmetic(ty).dadd else { return false };
+    let differential = module.functions[dadd].result;
+    ty != differential
+        && derivative_fields(module, ty, differential).len() < module.fields(differential).len()
+}
+
 fn is_own_differential(module: &Module, ty: Ty, differential: Ty) -> bool {
     ty == differential && !module.contains(ty, &|term| matches!(term, Term::Struct(..)))
 }
 
 /// What is no float, like the flag of an `Optional`, is taken from the primal.
 pub(super) fn to_differential(b: &mut Builder, primal: Value, tangent: Value, to: Ty) -> Value {
+    convert_tangent(b, Some(primal), tangent, to)
+}
+
+/// The same where there is no primal. Each `Optional` then has its value.
+pub(super) fn tangent_to_differential(b: &mut Builder, tangent: Value, to: Ty) -> Value {
+    convert_tangent(b, None, tangent, to)
+}
+
+fn convert_tangent(b: &mut Builder, primal: Option<Value>, tangent: Value, to: Ty) -> Value {
     let ty = b.ty(tangent);
     if is_own_differential(b.module, ty, to) {
-        return if b.module.carries_derivative(ty) { tangent } else { primal };
+        return match primal {
+            Some(primal) if !b.module.carries_derivative(ty) => primal,
+            None if ty == Ty::BOOL => b.bool(true),
+            _ => tangent,
+        };
     }
-    let result = b.variable(Name::EMPTY, to);
+    // The fields that are no derivatives hold what the type's own `dzero` and `dadd` put there.
+    let own = b.module.own_arithmetic(ty);
+    let result = if ty == to && (own.dzero.is_some() || own.dadd.is_some()) {
+        b.spill(tangent)
+    } else if let Some(dzero) = own.dzero {
+        let zero = b.call(dzero, &[]);
+        b.spill(zero)
+    } else {
+        b.variable(Name::EMPTY, to)
+    };
     if let (Term::Array(_, len), Term::Array(element, _)) = (b.module.terms[ty], b.module.terms[to])
     {
         for_each_element(b, len, |b, index| {
-            let (primal, tangent) = (b.element(primal, index), b.element(tangent, index));
-            let (address, part) =
-                (b.element_address(result, index), to_differential(b, primal, tangent, element));
+            let primal = primal.map(|primal| b.element(primal, index));
+            let (tangent, address) = (b.element(tangent, index), b.element_address(result, index));
+            let part = convert_tangent(b, primal, tangent, element);
             b.store(address, part);
         });
     }
     for (field, target) in derivative_fields(b.module, ty, to) {
-        let (primal, tangent) = (b.field(primal, field), b.field(tangent, field));
+        let (primal, tangent) = (primal.map(|all| b.field(all, field)), b.field(tangent, field));
         let address = b.field_address(result, target);
-        let part = to_differential(b, primal, tangent, b.pointee(address));
+        let part = convert_tangent(b, primal, tangent, b.pointee(address));
         b.store(address, part);
     }
     b.load(result)
@@ -140,7 +150,10 @@ pub(super) fn to_differential(b: &mut Builder, primal: Value, tangent: Value, to
 
 pub(super) fn from_differential(b: &mut Builder, differential: Value, ty: Ty) -> Value {
     let from = b.ty(differential);
-    if !b.module.carries_derivative(ty) {
+    if ty == from && b.module.is_differentiated_whole(ty) {
+        return differential;
+    }
+    if !b.module.carries_derivative(ty) && !b.module.holds_own_arithmetic(ty) {
         return b.zero(ty);
     }
     if is_own_differential(b.module, ty, from) {

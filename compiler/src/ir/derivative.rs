@@ -1,7 +1,7 @@
 //! What differentiation needs to know beside the code.
 
-use super::{FunctionId, Intrinsic, List, Ty};
-use crate::base::Map;
+use super::{FunctionId, Intrinsic, List, StructId, TableId, Ty};
+use crate::base::{Map, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
@@ -50,13 +50,35 @@ pub(crate) struct Partial {
     pub function: FunctionId,
 }
 
-/// What specialization leaves for differentiation to do.
+/// The `dzero` and `dadd` that a struct declares for itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OwnArithmetic {
+    pub dzero: Option<FunctionId>,
+    pub dadd: Option<FunctionId>,
+}
+
+/// `dzero` or `dadd`, as `IDifferentiable` declares it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Supplied {
+    /// Of its entry in a witness table.
+    pub key: Name,
+    /// The generic function that serves a type which declares none.
+    pub body: FunctionId,
+}
+
+/// What lowering leaves for specialization, and that leaves for differentiation.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Derivatives {
     pub wanted: Vec<WantedDerivative>,
     pub differentiable: Map<FunctionId, Differentiable<FunctionId>>,
     /// By intrinsic, argument and type.
     pub partials: Map<(Intrinsic, u32, Ty), FunctionId>,
+    /// Only for the structs that have any.
+    pub arithmetic: Map<StructId, OwnArithmetic>,
+    /// In a generic module that uses derivatives: `dzero`, then `dadd`.
+    pub supplied: Option<[Supplied; 2]>,
+    /// In a generic module, by a struct's table for `IDifferentiable`: the witnesses of its fields.
+    pub field_witnesses: Map<TableId, List>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -184,6 +184,9 @@ intrinsics! {
     StaticAssert "static_assert" Effect
     /// `[condition]`: stops the interpreter unless it is true.
     Assert "assert" Effect
+    /// `[iterations, bound]`: a fault in the interpreter's checked mode if a loop has run more often
+    /// than its `[MaxIters]` says. The bound is a constant.
+    CheckIterations "check_iterations" Effect
     /// `[pattern, pack of values]`: prints in the interpreter.
     Print "print" Effect
 

@@ -143,6 +143,7 @@ impl Module {
                 terms[text] == Term::String
             }
             (Assert, [Ty::BOOL]) | (PreferStore | PreferRecompute | EndPreference, []) => true,
+            (CheckIterations, [Ty::UINT, Ty::UINT]) => true,
             (Print, &[pattern, pack]) => {
                 terms[pattern] == Term::String && matches!(terms[pack], Term::Struct(..))
             }

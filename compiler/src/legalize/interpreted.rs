@@ -60,7 +60,7 @@ pub(super) fn remove_rows(program: &mut Program) {
     use Intrinsic::*;
     let module = &mut program.module;
     let affected = (module.functions.handles())
-        .filter(|&id| has_any(&module.functions[id], &[Print, Assert, StoreBits]))
+        .filter(|&id| has_any(&module.functions[id], &[Print, Assert, CheckIterations, StoreBits]))
         .collect::<Vec<_>>();
     if affected.is_empty() {
         return;
@@ -77,7 +77,7 @@ pub(super) fn remove_rows(program: &mut Program) {
     }
     for id in affected {
         rewrite(module, id, |builder, value| match builder.inst(value).op {
-            Op::Intrinsic(Print | Assert) => Rewritten::Remove,
+            Op::Intrinsic(Print | Assert | CheckIterations) => Rewritten::Remove,
             Op::Intrinsic(StoreBits) => {
                 let args = builder.inst(value).args.clone();
                 builder.intrinsic(AtomicAnd, &[args[0], args[1]], Ty::UINT);

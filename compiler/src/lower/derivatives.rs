@@ -1,6 +1,7 @@
 //! What differentiation needs to know of structs and functions. None of it is lowered, or even
 //! checked, until the program takes a derivative.
 
+use super::witnesses::Key;
 use super::{Code, Lowerer};
 use crate::base::{Handle, Map, Set};
 use crate::check::{DeclId, DeclRef, ModuleId};
@@ -14,6 +15,7 @@ pub(super) struct Derivatives {
     /// What each function was made for, unless only a body in a binary module declares it.
     pub sources: Map<ir::FunctionId, Code>,
     described_functions: usize,
+    described_tables: usize,
     /// The requirement that each made-up method meets.
     pub requirements: Map<DeclId, DeclId>,
     /// Functions that derivatives pass through without being marked.
@@ -41,8 +43,11 @@ impl Lowerer<'_, '_> {
     /// Describes what has been lowered since the last time, and tells whether that asks for more.
     pub(super) fn describe_derivatives(&mut self) -> bool {
         let is_precompiling = self.checker.is_precompiling;
-        if !self.derivatives.is_wanted && !is_precompiling {
+        if !is_precompiling && !self.derivatives.is_wanted && !self.uses_supplied_arithmetic() {
             return false;
+        }
+        if !is_precompiling {
+            self.describe_arithmetic();
         }
         self.open_callees();
         // An importer describes for itself whatever it can name.
@@ -72,6 +77,37 @@ impl Lowerer<'_, '_> {
             }
         }
         !self.jobs.is_empty() || !self.derivatives.opening.is_empty()
+    }
+
+    /// The supplied `dzero` and `dadd` go field by field, even where no derivative is taken.
+    fn uses_supplied_arithmetic(&self) -> bool {
+        self.derivatives.sources.values().any(
+            |&code| matches!(code, Code::Body(decl) if self.checker.is_arithmetic_requirement(decl)),
+        )
+    }
+
+    /// Gives each table of `IDifferentiable` its `dzero` and `dadd`, and the witnesses of its fields.
+    fn describe_arithmetic(&mut self) {
+        let supplied = self.checker.arithmetic_requirements().map(|decl| ir::Supplied {
+            key: self.key(Key::Requirement(decl)),
+            body: self.function_id(Code::Body(decl)),
+        });
+        self.module.derivatives.supplied = Some(supplied);
+
+        let count = self.module.tables.len();
+        let described = std::mem::replace(&mut self.derivatives.described_tables, count);
+        let mut tables = Vec::from_iter(self.tables.ids.iter().map(|(&table, &id)| (id, table)));
+        tables.retain(|(id, _)| id.index() >= described);
+        tables.sort();
+        for (id, table) in tables {
+            let table = self.checker.conformances.tables[table];
+            self.enter(table.owner);
+            let Some(fields) = self.checker.differentiable_fields(table) else { continue };
+            let witnesses = fields.into_iter().map(|field| self.witness(field, table.interface));
+            let witnesses = Vec::from_iter(witnesses);
+            let witnesses = self.module.terms.list(&witnesses);
+            self.module.derivatives.field_witnesses.insert(id, witnesses);
+        }
     }
 
     /// `None` lets all derivatives through.

@@ -201,7 +201,7 @@ impl Evaluator<'_> {
                     _ => false,
                 }
             }
-            Term::Struct(..) => true,
+            Term::Struct(..) => !self.b.module.is_differentiated_whole(ty),
             Term::Array(_, len) => len <= SMALL_ARRAY && self.contents(ty).opaque,
             _ => self.as_constant(condition).is_some(),
         };

@@ -126,7 +126,9 @@ impl Evaluator<'_> {
             _ if !has_floats => value,
             (Op::Constant(_) | Op::Intrinsic(Intrinsic::Detach), _) => value,
             (Op::Load, _) if !is_local && !self.is_spilled(value) => value,
-            (_, Term::Struct(..)) | (Op::Construct, Term::Array(..)) => {
+            (_, Term::Struct(..)) | (Op::Construct, Term::Array(..))
+                if !self.b.module.is_differentiated_whole(ty) =>
+            {
                 let parts = self.parts(value).into_iter().map(|part| self.detach(part)).collect();
                 self.construct(ty, parts)
             }

@@ -223,6 +223,7 @@ impl Evaluator<'_> {
     /// How many parts a loop carries separately.
     fn carried_parts(&self, ty: Ty) -> Option<u32> {
         match self.b.module.terms[ty] {
+            Term::Struct(..) if self.b.module.is_differentiated_whole(ty) => None,
             Term::Struct(..) | Term::Array(_, ..=SMALL_ARRAY) => self.b.module.part_count(ty),
             _ => None,
         }

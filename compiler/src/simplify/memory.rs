@@ -86,7 +86,10 @@ impl Evaluator<'_> {
         let contents = self.contents(ty);
         let pointer = self.b.module.terms.pointer(ty);
         let needs_memory = contents.array && !is_promotable;
-        if needs_memory && let Term::Struct(id, _) = self.b.module.terms[ty] {
+        if needs_memory
+            && let Term::Struct(id, _) = self.b.module.terms[ty]
+            && !self.b.module.is_differentiated_whole(ty)
+        {
             let mut fields = Vec::new();
             for index in 0..self.b.module.structs[id].fields.len() {
                 let field = &self.b.module.structs[id].fields[index];

@@ -133,6 +133,7 @@ impl Evaluator<'_> {
         let is_built = |&value: &Value| matches!(self.b.inst(value).op, Op::Construct);
         let is_known = |value: &Value| is_built(value) || self.as_constant(*value).is_some();
         match self.b.module.terms[ty] {
+            Term::Struct(..) if self.b.module.is_differentiated_whole(ty) => false,
             Term::Struct(..) => contents.opaque || values.iter().any(is_known),
             Term::Array(_, len) => {
                 len <= SMALL_ARRAY && (contents.opaque || values.iter().any(is_built))

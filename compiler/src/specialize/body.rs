@@ -269,7 +269,7 @@ impl Specializer<'_> {
             },
             Op::Intrinsic(Intrinsic::Zero) => return self.b.zero(ty),
             Op::Intrinsic(Intrinsic::Sum) if self.b.ty(args[0]) == self.b.ty(args[1]) => {
-                return crate::differentiate::sum(&mut self.b, args[0], args[1]);
+                return crate::differentiate::sum(&mut self.b, Ty::VOID, args[0], args[1]);
             }
             Op::Intrinsic(Intrinsic::Reinterpret) if self.b.ty(args[0]) == ty => return args[0],
             Op::Intrinsic(intrinsic) if !self.generic.partials.is_empty() => {

@@ -16,6 +16,7 @@ pub(super) struct Rules {
     pub functions: Vec<(FunctionId, Differentiable<Ty>, List, Site)>,
     /// Intrinsics in use, with their concrete types.
     pub intrinsics: Vec<(Intrinsic, Ty)>,
+    pub search: super::arithmetic::Search,
 }
 
 impl Specializer<'_> {
@@ -31,6 +32,7 @@ impl Specializer<'_> {
             return Some(known);
         }
         let function = self.callee(function)?;
+        self.find_own_arithmetic(pairs);
         let pairs = self.concretize_list(pairs);
         if self.failed {
             return None;
@@ -49,15 +51,18 @@ impl Specializer<'_> {
 
     /// Gives whether there was any to instantiate.
     pub(super) fn instantiate_rules(&mut self) -> bool {
+        let has_completed = self.complete_supplied_arithmetic();
         if !self.differentiates() {
-            return false;
+            return has_completed;
         }
-        let Rules { functions, intrinsics } = mem::take(&mut self.rules);
-        let has_work = !functions.is_empty() || !intrinsics.is_empty();
+        let functions = mem::take(&mut self.rules.functions);
+        let intrinsics = mem::take(&mut self.rules.intrinsics);
+        let has_work = has_completed || !functions.is_empty() || !intrinsics.is_empty();
         for (id, source, args, site) in functions {
             self.site = site;
             let scope = self.scope(args);
             let pairs = self.substitute_list(source.pairs, &scope);
+            self.find_own_arithmetic(pairs);
             let pairs = self.concretize_list(pairs);
             let [forward, backward, substitute] =
                 [source.forward, source.backward, source.substitute].map(|term| {

@@ -5,6 +5,7 @@
 //! gives the term that represents it in the new module. Generic code is only ever instantiated with
 //! real types: what uses the type inside an interface value is done by a dispatcher.
 
+mod arithmetic;
 mod body;
 mod concrete;
 mod derivative;

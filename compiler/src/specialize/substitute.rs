@@ -251,7 +251,7 @@ impl Specializer<'_> {
         self.generic.terms.symbolic(term)
     }
 
-    fn look_up(&mut self, witness: Ty, key: Name, args: List) -> Ty {
+    pub(super) fn look_up(&mut self, witness: Ty, key: Name, args: List) -> Ty {
         let term = self.generic.terms[witness];
         let (table, table_args) = match term {
             Term::Symbolic(Symbolic::Table(table, table_args)) => (table, table_args),

@@ -25,6 +25,8 @@ pub struct Case {
     pub constants: Vec<(String, f64)>,
     /// Whether the SPIR-V goes to the driver as it is.
     pub bypasses_naga: bool,
+    /// Whether the interpreter runs in checked mode.
+    pub is_checked: bool,
     only_validates: bool,
     skips: Vec<Skip>,
 }

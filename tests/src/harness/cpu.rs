@@ -60,7 +60,7 @@ pub fn run(module: &Module, case: &Case) -> Result<Option<Output>, String> {
             bindings: &bind(module, case, entry, &mut resources),
             push_constant: &push_constant(module, case, &[entry]),
             constants: &constants,
-            checks: None,
+            checks: case.is_checked.then(Checks::default),
         };
         program.run(&dispatch, &mut |text| printed += text).map_err(|it| it.to_string())?;
     }

@@ -3,7 +3,7 @@
 use inslang_compiler::{Optimization, Target};
 use inslang_tests::case::Case;
 use inslang_tests::check::check;
-use inslang_tests::{cases_folder, gpu};
+use inslang_tests::{cases_folder, cpu, gpu};
 
 use super::optimizer::{check_text, join, seeds};
 use super::program::{INPUTS, LENT, Numbers, Program};
@@ -191,4 +191,13 @@ fn preferences_decide_what_is_stored() {
         let ir = super::optimizer::after_simplification(&case, Optimization::Full);
         assert_eq!(ir.matches("variable").count(), tapes, "{ir}");
     }
+}
+
+#[test]
+fn checked_mode_names_the_bound_that_a_loop_outruns() {
+    let mut case = Case::read(&cases_folder().join("autodiff/overrun.slang")).unwrap();
+    let module = case.compile(&case.text, Optimization::Full).module.unwrap();
+    case.is_checked = true;
+    let fault = cpu::run(&module, &case).err().unwrap();
+    assert!(fault.contains("`[MaxIters(4)]`") && fault.contains("overrun.slang:10"), "{fault}");
 }

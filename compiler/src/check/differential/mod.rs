@@ -5,7 +5,6 @@ mod customs;
 mod flow;
 mod functions;
 mod no_diff;
-mod own_arithmetic;
 mod types;
 
 use super::{Checker, DeclId, ExprId, Kind, ModuleId, Ty};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::base::Name;
 use crate::check::generics::Witness;
 use crate::check::{
-    Args, Checker, DeclId, DeclRef, FieldInfo, FieldRole, Kind, ModuleId, Query, Ty, Type,
+    Args, Checker, DeclId, DeclRef, FieldInfo, FieldRole, Kind, ModuleId, Query, Table, Ty, Type,
 };
 use crate::diagnostic::Code;
 use crate::source::Span;
@@ -205,11 +205,35 @@ impl Checker<'_> {
         }
     }
 
+    /// The requirements `dzero` and `dadd` of `IDifferentiable`.
+    pub fn arithmetic_requirements(&mut self) -> [DeclId; 2] {
+        let interface = self.differentiable_interface();
+        ["dzero", "dadd"].map(|name| {
+            let name = self.session.names.intern(name);
+            self.filed(interface, name)[0]
+        })
+    }
+
+    /// Tells it by its name, which loads nothing.
+    pub fn is_arithmetic_requirement(&self, decl: DeclId) -> bool {
+        self.decls[decl].module == ModuleId::LIBRARY && matches!(self.name(decl), "dzero" | "dadd")
+    }
+
+    /// The types of the fields of a struct, if the table makes that struct differentiable.
+    pub fn differentiable_fields(&mut self, table: Table) -> Option<Vec<Ty>> {
+        let interface = self.as_kind(table.interface, Kind::Interface)?;
+        if !self.is_differentiable_interface(interface.decl) {
+            return None;
+        }
+        let subject = self.as_kind(table.subject, Kind::Struct)?;
+        let fields = self.fields(subject.decl);
+        Some(fields.iter().map(|field| self.subst(field.ty, subject.args)).collect())
+    }
+
     pub(super) fn check_derivative_members(&mut self, owner: DeclId) {
         if !self.states_differentiable(owner) {
             return;
         }
-        self.check_own_arithmetic(owner);
         for (span, message) in self.match_fields(owner).into_iter().filter_map(Result::err) {
             self.error(Code::NotDifferentiable, span, message);
         }

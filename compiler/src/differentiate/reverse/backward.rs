@@ -1,9 +1,9 @@
 //! The backward pass of reverse mode.
 
 use super::{Iteration, Reverse};
-use crate::base::{BinaryOp, Handle, Name};
+use crate::base::{BinaryOp, Handle};
+use crate::differentiate::arithmetic::{accumulate, tangent_variable, zero_tangent};
 use crate::differentiate::linear::linearize;
-use crate::differentiate::tangent::accumulate;
 use crate::ir::{Inst, Op, Term, Ty, Unrolling, Value};
 
 impl Reverse<'_, '_> {
@@ -11,6 +11,7 @@ impl Reverse<'_, '_> {
         for &value in values.iter().filter(|&&value| self.context.activity.is_active(value)) {
             let inst = &self.source.insts[value];
             let ty = match inst.op {
+                Op::Field(_) if self.is_field_of_whole(inst) => inst.ty,
                 Op::Field(_)
                 | Op::Element
                 | Op::FieldAddress(_)
@@ -18,8 +19,36 @@ impl Reverse<'_, '_> {
                 | Op::Store => continue,
                 _ => self.b.module.terms.pointee(inst.ty).unwrap_or(inst.ty),
             };
-            self.adjoints[value.index()] = Some((self.b.variable(Name::EMPTY, ty), false));
+            self.adjoints[value.index()] = Some((tangent_variable(&mut self.b, ty), false));
         }
+    }
+
+    /// Whether the instruction reads a field of a struct with its own `dzero` or `dadd`. Such a field
+    /// has an adjoint to itself, since only that `dadd` may add to the struct's.
+    fn is_field_of_whole(&self, inst: &Inst) -> bool {
+        matches!(inst.op, Op::Field(_))
+            && self.b.module.is_differentiated_whole(self.ty(inst.args[0]))
+    }
+
+    /// If an address leads into such a struct: the address of the nearest one, a new variable that
+    /// holds its zero, and the same place in that variable.
+    fn place_in_zero(&mut self, address: Value) -> Option<[Value; 3]> {
+        let inst = &self.source.insts[address];
+        if !matches!(inst.op, Op::FieldAddress(_) | Op::ElementAddress) {
+            return None;
+        }
+        let outer = self.b.module.terms.pointee(self.ty(inst.args[0]))?;
+        let [whole, zero, place] = if self.b.module.is_differentiated_whole(outer) {
+            let zero = tangent_variable(&mut self.b, outer);
+            [inst.args[0], zero, zero]
+        } else {
+            self.place_in_zero(inst.args[0])?
+        };
+        let place = match inst.op {
+            Op::FieldAddress(index) => self.b.field_address(place, index),
+            _ => self.b.element_address(place, self.primal(inst.args[1])),
+        };
+        Some([whole, zero, place])
     }
 
     /// Where to add to the adjoint of an active value, or of what an active address points to. That
@@ -27,7 +56,7 @@ impl Reverse<'_, '_> {
     fn adjoint_address(&mut self, value: Value) -> Value {
         let inst = &self.source.insts[value];
         match inst.op {
-            Op::Field(index) | Op::FieldAddress(index) => {
+            Op::Field(index) | Op::FieldAddress(index) if !self.is_field_of_whole(inst) => {
                 let whole = self.adjoint_address(inst.args[0]);
                 self.b.field_address(whole, index)
             }
@@ -55,10 +84,17 @@ impl Reverse<'_, '_> {
     }
 
     fn add_with(&mut self, value: Value, amount: impl FnOnce(&mut Self) -> Value) {
-        if self.context.activity.is_active(value) {
-            let (amount, address) = (amount(self), self.adjoint_address(value));
-            accumulate(&mut self.b, address, amount);
+        if !self.context.activity.is_active(value) {
+            return;
         }
+        let amount = amount(self);
+        if let Some([whole, zero, place]) = self.place_in_zero(value) {
+            self.b.store(place, amount);
+            let amount = self.b.load(zero);
+            return self.add(whole, amount);
+        }
+        let address = self.adjoint_address(value);
+        accumulate(&mut self.b, address, amount);
     }
 
     /// `after` are the instructions that follow in its region.
@@ -77,13 +113,19 @@ impl Reverse<'_, '_> {
             Op::Param(_) | Op::Variable(_) | Op::Result(..) => {}
             Op::Store => {
                 let address = self.adjoint_address(inst.args[0]);
-                let (adjoint, zero) = (self.b.load(address), self.b.zero(self.ty(inst.args[1])));
+                let (adjoint, ty) = (self.b.load(address), self.ty(inst.args[1]));
+                let zero = match self.place_in_zero(inst.args[0]) {
+                    Some([_, _, place]) => self.b.load(place),
+                    None => zero_tangent(&mut self.b, ty),
+                };
                 self.b.store(address, zero);
                 self.add(inst.args[1], adjoint);
             }
             Op::Call(callee) => {
-                let adjoint = self.adjoint(value).unwrap_or_else(|| self.b.zero(inst.ty));
-                let args = [self.primal(inst.args[0]), adjoint];
+                let adjoint =
+                    self.adjoint(value).unwrap_or_else(|| zero_tangent(&mut self.b, inst.ty));
+                // A custom derivative may add to a buffer of gradients.
+                let args = [self.primal(inst.args[0]), self.unless_overrun(adjoint)];
                 let inputs = self.b.call(self.context.customs[&callee].1, &args);
                 self.add(inst.args[0], inputs);
             }
@@ -99,6 +141,13 @@ impl Reverse<'_, '_> {
         let args = &inst.args;
         match inst.op {
             Op::Load => self.add(args[0], adjoint),
+            Op::Field(index) => {
+                let whole = self.ty(args[0]);
+                let whole = tangent_variable(&mut self.b, whole);
+                let field = self.b.field_address(whole, index);
+                self.b.store(field, adjoint);
+                self.add_with(args[0], |this| this.b.load(whole));
+            }
             Op::Splat => self.transpose_splat(args[0], adjoint),
             Op::Construct => self.transpose_construct(args, adjoint),
             Op::Swizzle { lanes, len } => {
@@ -110,7 +159,7 @@ impl Reverse<'_, '_> {
                 }
             }
             Op::Select => {
-                let (condition, zero) = (self.primal(args[0]), self.b.zero(inst.ty));
+                let (condition, zero) = (self.primal(args[0]), zero_tangent(&mut self.b, inst.ty));
                 self.add_with(args[1], |this| this.b.select(condition, adjoint, zero));
                 self.add_with(args[2], |this| this.b.select(condition, zero, adjoint));
             }
@@ -180,7 +229,7 @@ impl Reverse<'_, '_> {
         let results = self.source.insts[exit].args.iter().zip(seeds);
         let carried = (0..body.params.len()).filter(|&at| activity.is_active(body.params[at]));
         let carried: Vec<_> = carried
-            .map(|at| (at, self.b.variable(Name::EMPTY, self.ty(body.params[at]))))
+            .map(|at| (at, tangent_variable(&mut self.b, self.source.insts[body.params[at]].ty)))
             .collect();
         let (tests_first, mut leaving) = (!body.tail.is_empty(), Vec::new());
         for (arg, seed) in results.filter_map(|(&arg, &seed)| Some((arg, seed?))) {
@@ -213,7 +262,8 @@ impl Reverse<'_, '_> {
             this.declare_adjoints(body.params);
             let nexts = carried.iter().map(|&(at, variable)| (body.nexts[at], variable));
             let seeds = leaving.iter().copied().chain(nexts).map(|(arg, variable)| {
-                let (seed, zero) = (this.b.load(variable), this.b.zero(this.b.pointee(variable)));
+                let (seed, ty) = (this.b.load(variable), this.b.pointee(variable));
+                let zero = zero_tangent(&mut this.b, ty);
                 this.b.store(variable, zero);
                 (arg, seed)
             });

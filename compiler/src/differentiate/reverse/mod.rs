@@ -4,9 +4,11 @@
 //! values of the first, and removes the second where nothing reads them.
 
 mod backward;
+mod overrun;
 mod primal;
 
 use super::Context;
+use super::arithmetic::zero_tangent;
 use super::induction::LoopFacts;
 use super::replay::Plan;
 use crate::base::{Handle, Map, Name};
@@ -34,6 +36,9 @@ struct Reverse<'a, 'm> {
     depth: u32,
     /// Of the source region whose forward pass this is.
     owner: u32,
+    /// If some loop has only its `[MaxIters]` for a bound: a variable that holds zero, or the bits of
+    /// a NaN once a loop has overrun.
+    overrun: Option<Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +72,11 @@ pub(super) fn reverse(
         iterations: Vec::new(),
         depth: 0,
         owner: 0,
+        overrun: None,
     };
+    if loops.values().any(|facts| facts.unproven_bound().is_some()) {
+        pass.overrun = Some(pass.b.variable(Name::EMPTY, Ty::UINT));
+    }
     let (&last, body) = source.regions[Function::BODY].split_last().expect("a body has an end");
     if source.insts[last].op != Op::Return {
         pass.copy(&source.regions[Function::BODY]);
@@ -76,8 +85,10 @@ pub(super) fn reverse(
     let seed = pass.b.param(1);
     pass.sweep(body, &[(source.insts[last].args[0], seed)]);
     let param = body.iter().find(|&&value| source.insts[value].op == Op::Param(0));
+    let inputs = pass.b.function.result;
     let adjoints = param.and_then(|&param| pass.adjoint(param));
-    let adjoints = adjoints.unwrap_or_else(|| pass.b.zero(pass.b.function.result));
+    let adjoints = adjoints.unwrap_or_else(|| zero_tangent(&mut pass.b, inputs));
+    let adjoints = pass.unless_overrun(adjoints);
     pass.b.return_value(adjoints);
     pass.b.finish()
 }

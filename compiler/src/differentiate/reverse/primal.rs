@@ -83,6 +83,8 @@ impl Reverse<'_, '_> {
         let unrolling = starts.map_or(Unrolling::None, Unrolling::Bounded);
         let construct = self.b.push(Op::Loop(region, unrolling), firsts, Ty::VOID);
         self.primals[source.index()] = construct;
+        let (bound, is_replay, span) =
+            (self.loops[&source].unproven_bound(), self.owner > 0, self.b.span);
         self.nested(region, |this| {
             for (&param, index) in body.params.iter().zip(0..) {
                 let op = Op::LoopParam(construct, index);
@@ -95,7 +97,17 @@ impl Reverse<'_, '_> {
                 body.params.iter().for_each(|&param| this.record(param, depth));
             }
             this.copy(body.head);
-            this.b.emit(Op::If(leave, stay), &[this.primal(body.is_done)], Ty::VOID);
+            let mut is_done = this.primal(body.is_done);
+            // Past its bound a replay reads wrong values from the tapes, and might never end.
+            if is_replay
+                && !body.exit.is_empty()
+                && let Some(bound) = bound
+            {
+                let bound = this.b.uint(bound);
+                let is_last = this.b.binary(BinaryOp::GreaterEqual, number, bound);
+                is_done = this.b.binary(BinaryOp::BitOr, is_done, is_last);
+            }
+            this.b.emit(Op::If(leave, stay), &[is_done], Ty::VOID);
             this.nested(leave, |this| this.copy(body.exit));
             if let Some(&exit) = this.b.function.regions[leave].last() {
                 this.b.function.insts[exit].args.push(number);
@@ -114,6 +126,10 @@ impl Reverse<'_, '_> {
                 && !body.tail.is_empty()
             {
                 last = self.b.uint(starts - 1);
+            }
+            if !is_replay && let Some(bound) = bound {
+                self.b.span = span;
+                self.note_overrun(last, bound);
             }
             self.last_iterations.insert(source, last);
         }
@@ -151,9 +167,14 @@ impl Reverse<'_, '_> {
                 .checked_mul(starts)
                 .filter(|&len| len <= limits::TAPE_ENTRIES)
                 .ok_or(fault(1))?;
+            let mut number = iteration.number;
+            if let Some(bound) = self.loops[&iteration.construct].unproven_bound() {
+                let bound = self.b.uint(bound);
+                number = self.b.intrinsic(Intrinsic::Min, &[number, bound], Ty::UINT);
+            }
             let starts = self.b.uint(starts);
             let outer = self.b.binary(BinaryOp::Multiply, index, starts);
-            index = self.b.binary(BinaryOp::Add, outer, iteration.number);
+            index = self.b.binary(BinaryOp::Add, outer, number);
         }
         let ty = self.b.module.terms.array(self.source.insts[value].ty, len);
         // At the start of the function it is cleared only once.
