@@ -37,6 +37,7 @@ pub(crate) struct Local {
     /// Whether anything writes to it after its declaration.
     pub is_written: bool,
     pub is_precise: bool,
+    pub order: Option<crate::ir::MatrixOrder>,
     /// Declared among the cases of a `switch`, where later cases see it.
     pub outlives_region: bool,
     /// The initializer of a `const`, through which constants fold.
@@ -56,6 +57,8 @@ pub(crate) enum Frozen {
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub ty: Ty,
+    /// The matrix order that a cast or a constructor names.
+    pub order: Option<crate::ir::MatrixOrder>,
     pub span: Span,
 }
 

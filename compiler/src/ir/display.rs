@@ -124,6 +124,7 @@ impl Module {
             Symbolic::Table(id, args) => {
                 self.display_applied(names, &format!("table#{}", id.0), args)
             }
+            Symbolic::Ordered(order, matrix) => format!("{} {}", order.keyword(), show(matrix)),
             Symbolic::Absent => "absent".into(),
             Symbolic::Lookup { witness, key, args } => {
                 format!("{}.{}", show(witness), applied(key, args))

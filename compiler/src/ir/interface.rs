@@ -164,6 +164,15 @@ pub enum MatrixOrder {
     RowMajor,
 }
 
+impl MatrixOrder {
+    pub(crate) fn keyword(self) -> &'static str {
+        match self {
+            Self::ColumnMajor => "column_major",
+            Self::RowMajor => "row_major",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Interpolation {
     Flat,

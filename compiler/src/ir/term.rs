@@ -170,6 +170,9 @@ pub(crate) enum Symbolic {
     Apply(Former, List),
     /// Distinct as a generic argument; as the type of a value, its scalar.
     Enum(EnumId),
+    /// A matrix type with its order. It is distinct as a generic argument, and gives its order to a
+    /// field of that type; as the type of a value, it is the matrix.
+    Ordered(super::MatrixOrder, Ty),
     Function(FunctionId, List),
     Table(TableId, List),
     /// The witness of a `where optional` constraint that the type does not meet. Code that looks
@@ -339,6 +342,7 @@ impl Terms {
             | Term::Zero(ty)
             | Term::Symbolic(
                 Symbolic::Each(ty)
+                | Symbolic::Ordered(_, ty)
                 | Symbolic::Opened { existential: ty, .. }
                 | Symbolic::OpenedWitness(ty),
             ) => return visit(ty),

@@ -52,7 +52,7 @@ pub(crate) enum Form {
 pub(crate) struct Layouts {
     /// The order of matrices that no modifier decides.
     pub default_order: MatrixOrder,
-    /// Whether fields' own offsets and matrix orders count for nothing.
+    /// Whether fields' own offsets count for nothing.
     is_plain: bool,
     laid: Arena<LaidId, Laid>,
     known: Map<(Ty, Layout, MatrixOrder), LaidId>,
@@ -79,8 +79,8 @@ impl Layouts {
     }
 
     /// With scalar layout, these place a type as it lies in an interface value.
-    pub fn for_payloads() -> Self {
-        Self { is_plain: true, ..Self::new(MatrixOrder::ColumnMajor) }
+    pub fn for_payloads(default_order: MatrixOrder) -> Self {
+        Self { is_plain: true, ..Self::new(default_order) }
     }
 
     /// What `sizeof` gives. As in slangc, it counts a matrix by rows, and under std430 leaves out
@@ -184,7 +184,7 @@ impl Layouts {
             let decorations = (!self.is_plain).then_some(&field.decorations);
             let laid = match decorations {
                 Some(decorations) => self.lay_out_declared(module, field.ty, layout, decorations),
-                None => self.lay_out(module, field.ty, layout, None),
+                None => self.lay_out(module, field.ty, layout, field.decorations.matrix_order),
             };
             let footprint = self[laid].footprint;
             let offset = match decorations.and_then(|it| it.offset) {

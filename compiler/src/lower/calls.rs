@@ -81,6 +81,15 @@ impl Emitter<'_, '_, '_> {
         });
         args.extend(failure.iter().flatten());
         let op = self.operation(call.callee, call.is_default);
+        let ty = match op {
+            Op::Intrinsic(
+                Intrinsic::ByteLoad
+                | Intrinsic::ByteStore
+                | Intrinsic::Reinterpret
+                | Intrinsic::DynamicObject,
+            ) => self.restore_orders(call.callee, &mut args),
+            _ => ty,
+        };
         let result = self.emit(op, args, ty);
         for address in precise_outputs {
             let value = self.load(address);
@@ -96,6 +105,21 @@ impl Emitter<'_, '_, '_> {
             });
         }
         result
+    }
+
+    /// The bytes of a matrix depend on its order, which an intrinsic can learn only from its types.
+    /// Puts that on the last argument, and gives the type of the result with it.
+    fn restore_orders(&mut self, callee: DeclRef, args: &mut [Value]) -> ir::Ty {
+        let signature = self.lowerer.checker.signature(callee.decl);
+        if let (Some(param), Some(value)) = (signature.params.last(), args.last_mut()) {
+            let ty = self.lowerer.checker.subst_ordered(param.ty, callee.args);
+            if self.lowerer.checker.types.order(ty).is_some() {
+                let ty = self.term(ty);
+                *value = self.emit(Op::Convert, vec![*value], ty);
+            }
+        }
+        let result = self.lowerer.checker.subst_ordered(signature.result, callee.args);
+        self.term(result)
     }
 
     /// The library takes a `__ref` for an atomic, which a copy of a texel cannot serve.

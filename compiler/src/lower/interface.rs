@@ -5,8 +5,8 @@ use crate::check::{
     Builtin, DeclId, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty, Type, Visibility,
 };
 use crate::ir::{
-    self, Coherence, Decorations, Extent, Flow, Interpolation, MatrixOrder, MeshRole, Normalized,
-    Notes, Sampling, Term, Topology,
+    self, Coherence, Decorations, Extent, Flow, Interpolation, MeshRole, Normalized, Notes,
+    Sampling, Term, Topology,
 };
 use crate::source::Span;
 use crate::syntax::ast::{self, Keyword};
@@ -194,14 +194,13 @@ impl Lowerer<'_, '_> {
                 span: it.span,
             }),
             enumeration: self.enumeration(ty),
+            matrix_order: self.checker.stated_order(syntax, ty),
             notes: self.notes(syntax),
             ..Decorations::default()
         };
-        // What the type says comes last, so that it beats `#pragma pack_matrix`.
         let mut keywords = modifiers.keywords.clone();
-        let is_order = |it: &Keyword| matches!(it, Keyword::RowMajor | Keyword::ColumnMajor);
         if let Type::Array(..) = self.checker.types[ty] {
-            let orders = keywords.extract_if(.., |it| is_order(&it.0));
+            let orders = keywords.extract_if(.., |(keyword, _)| keyword.matrix_order().is_some());
             for (_, span) in orders.filter(|it| it.1 != Span::NONE) {
                 let message = "a matrix order has no effect on an array, as in slangc";
                 (self.checker.session.report(
@@ -213,16 +212,12 @@ impl Lowerer<'_, '_> {
             }
         }
         let of_type = self.checker.type_keywords(syntax);
-        if of_type.iter().any(is_order) && self.checker.ends_in_struct(ty) {
-            let message = "the matrix order in this type does not reach the fields of a struct";
-            (self.checker.session)
-                .report(crate::diagnostic::Code::IgnoredMatrixOrder, syntax.name.span, message)
-                .note("put it on the field, or set the order for the whole module");
-        }
         for keyword in keywords.into_iter().map(|it| it.0).chain(of_type) {
             match keyword {
-                Keyword::RowMajor => it.matrix_order = Some(MatrixOrder::RowMajor),
-                Keyword::ColumnMajor => it.matrix_order = Some(MatrixOrder::ColumnMajor),
+                // On a generic parameter, which may turn out to be a matrix.
+                Keyword::RowMajor | Keyword::ColumnMajor if !self.checker.types.is_closed(ty) => {
+                    it.matrix_order = it.matrix_order.or(keyword.matrix_order());
+                }
                 Keyword::Unorm => it.normalized = Some(Normalized::Unsigned),
                 Keyword::Snorm => it.normalized = Some(Normalized::Signed),
                 Keyword::NoInterpolation => it.interpolation = Some(Interpolation::Flat),

@@ -77,6 +77,10 @@ impl Lowerer<'_, '_> {
     fn other_term(&mut self, ty: Ty) -> ir::Ty {
         let term = match self.checker.types[ty] {
             Type::Named(it) => return self.named(it),
+            Type::Ordered(order, inner) => {
+                let inner = self.term(inner);
+                return self.with_order(inner, order);
+            }
             Type::Tuple(pack) => return self.term(pack),
             Type::Function(..) => Symbolic::FunctionType,
             Type::Param(param, _) => {
@@ -125,6 +129,24 @@ impl Lowerer<'_, '_> {
             _ => return self.value_term(ty),
         };
         self.symbolic(term)
+    }
+
+    /// In the IR an order stands on the matrix itself, inside any arrays and buffers.
+    fn with_order(&mut self, ty: ir::Ty, order: ir::MatrixOrder) -> ir::Ty {
+        let term = match self.module.terms[ty] {
+            Term::Symbolic(Symbolic::Apply(Former::Array, operands)) => {
+                let mut operands = self.module.terms[operands].to_vec();
+                operands[0] = self.with_order(operands[0], order);
+                return self.former(Former::Array, &operands);
+            }
+            Term::RuntimeArray(element) => Term::RuntimeArray(self.with_order(element, order)),
+            Term::Resource(Resource::Buffer { kind, contents, layout }) => {
+                let contents = self.with_order(contents, order);
+                Term::Resource(Resource::Buffer { kind, contents, layout })
+            }
+            _ => Term::Symbolic(Symbolic::Ordered(order, ty)),
+        };
+        self.module.terms.intern(term)
     }
 
     /// A pack of terms, one for each type; where the type is a pack, the term is spliced in.

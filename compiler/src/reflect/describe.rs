@@ -133,7 +133,7 @@ impl Describer<'_> {
         // A type that is kept apart from the words is beyond the host's reach.
         let words = payload.iter().take_while(|field| field.ty == Ty::UINT).count();
         let listed = module.conformances.iter().filter(|it| it.interface == layouts[laid].ty);
-        let mut packed = Layouts::for_payloads();
+        let mut packed = Layouts::for_payloads(layouts.default_order);
         let types = listed.filter(|_| words == payload.len()).map(|conformance| {
             let laid = packed.lay_out(module, conformance.subject, Layout::Scalar, None);
             (conformance.id, Describer { session, module, layouts: &packed }.ty(laid, None))

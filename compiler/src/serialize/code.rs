@@ -173,12 +173,13 @@ codec_enum!(Term {
 codec_enum!(Symbolic {
     0 Param(a), 1 Apply(a, b), 2 Enum(a), 3 Function(a, b), 4 Table(a, b), 5 Absent, 6 Pack(a),
     7 Expand { pattern, over }, 8 Each(a), 9 Opened { slot, existential }, 10 OpenedWitness(a), 11 FunctionType,
-    12 Derivative { mode, function, pairs }
+    12 Derivative { mode, function, pairs }, 13 Ordered(a, b)
 } else Self::Lookup { .. } | Self::Existential { .. });
 codec_enum!(Former {
     0 Vector, 1 Matrix, 2 Array, 3 WithScalar, 4 ScalarOf, 5 Unary(a), 6 Binary(a), 7 Convert(a), 8 Select,
     9 SizeOf, 10 AlignOf, 11 CountOf, 12 Concat, 13 SameType, 14 IsPresent, 15 Texture, 16 Pick(a)
 });
+codec_enum!(MatrixOrder { 0 ColumnMajor, 1 RowMajor });
 codec_enum!(PackPart { 0 First, 1 Last, 2 TrimFirst, 3 TrimLast });
 codec_enum!(Resource {
     0 Buffer { kind, contents, layout }, 1 Texture { shape, class, element }, 2 Sampler { comparison },

@@ -155,7 +155,7 @@ pub(crate) struct BinaryModule {
     /// The same for equal modules, with or without their source locations and bundle.
     pub identity: u64,
     /// The version of its format.
-    version: u32,
+    pub version: u32,
     pub head: Head,
     /// Every module that it imports, however indirectly, by identity.
     pub bundled: Vec<(u64, Rc<[u8]>)>,

@@ -245,7 +245,16 @@ impl Specializer<'_> {
             args.push(self.b.integer(Scalar::U32, self.session.requesters.len() as _));
             self.session.requesters.push(requesters);
         }
-        let is_simple = !matches!(op, Op::Wrap(_) | Op::Intrinsic(Intrinsic::DynamicObject));
+        let is_on_bytes = matches!(
+            op,
+            Op::Intrinsic(
+                Intrinsic::ByteLoad
+                    | Intrinsic::ByteStore
+                    | Intrinsic::Reinterpret
+                    | Intrinsic::DynamicObject
+            )
+        );
+        let is_simple = !is_on_bytes && !matches!(op, Op::Wrap(_));
         if is_simple && frame.tags.is_empty() {
             return self.perform(op, args, ty);
         }
@@ -253,7 +262,11 @@ impl Specializer<'_> {
         for &arg in source_args {
             params.push(self.substitute(frame.source.insts[arg].ty, &frame.scope));
         }
-        self.perform_or_dispatch(frame, Operation { op, params, result: closed }, args)
+        let operation = Operation { op, params, result: closed };
+        if is_on_bytes {
+            return self.perform_on_bytes(frame, operation, args);
+        }
+        self.perform_or_dispatch(frame, operation, args)
     }
 
     /// Emits an operation whose terms are closed, and known at compile time.
@@ -267,6 +280,12 @@ impl Specializer<'_> {
                     return self.fail_if_reached("the type does not meet this optional bound", ty);
                 }
             },
+            Op::Convert
+                if matches!(self.b.module.terms[ty], Term::Struct(..) | Term::Array(..)) =>
+            {
+                return self.reorder(args[0], ty);
+            }
+            Op::Convert if self.b.ty(args[0]) == ty => return args[0],
             Op::Intrinsic(Intrinsic::Zero) => return self.b.zero(ty),
             Op::Intrinsic(Intrinsic::Sum) if self.b.ty(args[0]) == self.b.ty(args[1]) => {
                 return crate::differentiate::sum(&mut self.b, Ty::VOID, args[0], args[1]);

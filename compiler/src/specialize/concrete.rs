@@ -6,7 +6,8 @@ use super::substitute::Scope;
 use crate::base::{Handle, Map, Name};
 use crate::diagnostic::Code;
 use crate::ir::{
-    Decorations, Field, List, Notes, Resource, Struct, StructId, Symbol, Symbolic, Term, Ty,
+    Decorations, Field, List, MatrixOrder, Notes, Resource, Struct, StructId, Symbol, Symbolic,
+    Term, Ty,
 };
 use crate::limits;
 use crate::source::Span;
@@ -17,8 +18,8 @@ pub(super) struct Representations {
     known: Vec<State>,
     /// Of concrete structs.
     sizes: Map<StructId, Size>,
-    /// By the list of their concrete fields.
-    tuples: Map<List, Ty>,
+    /// By the list of their concrete fields, and the matrix orders of those.
+    tuples: Map<(List, Vec<Option<MatrixOrder>>), Ty>,
     depth: u32,
 }
 
@@ -102,6 +103,7 @@ impl Specializer<'_> {
                 return self.b.module.terms.zero(of);
             }
             Term::Symbolic(Symbolic::Enum(id)) => Term::Scalar(self.generic.enums[id].scalar),
+            Term::Symbolic(Symbolic::Ordered(_, matrix)) => return self.concretize(matrix),
             Term::Symbolic(Symbolic::Pack(items)) => return self.tuple(ty, items),
             Term::Symbolic(Symbolic::Existential { .. }) => {
                 let interface = self.interface(ty);
@@ -185,7 +187,9 @@ impl Specializer<'_> {
 
     fn tuple(&mut self, ty: Ty, items: List) -> Ty {
         let fields = self.concretize_list(items);
-        if let Some(&known) = self.representations.tuples.get(&fields) {
+        let orders = self.generic.terms[items].iter().map(|&item| self.order_in(item));
+        let key = (fields, Vec::from_iter(orders));
+        if let Some(&known) = self.representations.tuples.get(&key) {
             return known;
         }
         let mut tuple = Struct::new(self.helper_symbol("Tuple"));
@@ -193,12 +197,13 @@ impl Specializer<'_> {
             tuple.symbol = self.helper_symbol(&self.show(ty));
         }
         for (index, &field) in self.b.module.terms[fields].clone().iter().enumerate() {
-            let field = self.helper_field(&format!("_{index}"), field);
+            let mut field = self.helper_field(&format!("_{index}"), field);
+            field.decorations.matrix_order = key.1[index];
             tuple.push_own_derivative(field);
         }
         let tuple = self.add_struct(tuple);
         let tuple = self.within_limits(tuple, ty);
-        self.representations.tuples.insert(fields, tuple);
+        self.representations.tuples.insert(key, tuple);
         tuple
     }
 
@@ -276,6 +281,7 @@ impl Specializer<'_> {
     ) {
         self.concretize_notes(&mut decorations.notes, scope);
         let mut ty = self.substitute(ty, scope);
+        decorations.matrix_order = self.order_in(ty).or(decorations.matrix_order);
         loop {
             ty = match self.generic.terms[ty] {
                 Term::Array(inner, _)

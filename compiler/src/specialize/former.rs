@@ -37,9 +37,10 @@ impl Specializer<'_> {
             }
             Former::WithScalar => {
                 let scalar = self.component(operands[1]);
-                return self.generic.terms.with_scalar(operands[0], scalar);
+                let shape = self.unordered(operands[0]);
+                return self.generic.terms.with_scalar(shape, scalar);
             }
-            Former::ScalarOf => match self.generic.terms.scalar_of(operands[0]) {
+            Former::ScalarOf => match self.generic.terms.scalar_of(self.unordered(operands[0])) {
                 Some(scalar) => Term::Scalar(scalar),
                 None if matches!(
                     self.generic.terms[operands[0]],

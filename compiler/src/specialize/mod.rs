@@ -12,6 +12,7 @@ mod derivative;
 mod dispatch;
 mod existential;
 mod former;
+mod order;
 mod payload;
 mod request;
 mod substitute;

@@ -9,8 +9,8 @@ use super::{Specializer, helper_function};
 use crate::base::{Arena, BinaryOp, Map, Scalar, handle};
 use crate::diagnostic::Code;
 use crate::ir::{
-    FunctionId, Global, Inlining, Intrinsic, Module, Resource, Storage, Struct, StructId, Term, Ty,
-    Value,
+    FunctionId, Global, Inlining, Intrinsic, MatrixOrder, Module, Resource, Storage, Struct,
+    StructId, Term, Ty, Value,
 };
 use crate::layout::Footprint;
 use crate::limits;
@@ -82,6 +82,16 @@ impl Payloads {
         let can_grow = |id| self.all[id].declared_size.is_none();
         !module.contains(ty, &|term| self.of_term(term).is_some_and(can_grow))
     }
+}
+
+/// Where a value lies among the words of a payload.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    offset: u32,
+    /// What the nearest field says of its matrices.
+    order: Option<MatrixOrder>,
+    /// The distance between the scalars of a row, in a matrix that is stored by columns.
+    lane_stride: Option<u32>,
 }
 
 impl Specializer<'_> {
@@ -304,21 +314,35 @@ impl Specializer<'_> {
         }
     }
 
-    /// Where each part of a type lies, and for a matrix the distance between the scalars of a row.
-    fn part_offsets(&self, ty: Ty) -> (Vec<u32>, Option<u32>) {
-        let every = |stride: u32, len: u32| (0..len).map(|index| index * stride).collect();
+    /// Where each part of a value lies.
+    fn places_of_parts(&self, ty: Ty, whole: Place) -> Vec<Place> {
+        let every = |stride: u32, len: u32, lane_stride| {
+            let offsets = (0..len).map(|index| whole.offset + index * stride);
+            offsets.map(|offset| Place { offset, lane_stride, ..whole }).collect()
+        };
         match self.b.module.terms[ty] {
-            Term::Vector(scalar, len) => (every(scalar.size(), len), None),
-            Term::Matrix(scalar, rows, _) => {
-                (every(scalar.size(), rows), Some(scalar.size() * rows))
+            Term::Vector(scalar, len) => {
+                every(whole.lane_stride.unwrap_or(scalar.size()), len, None)
+            }
+            Term::Matrix(scalar, rows, columns) => {
+                match whole.order.unwrap_or(self.layouts.default_order) {
+                    MatrixOrder::RowMajor => every(scalar.size() * columns, rows, None),
+                    MatrixOrder::ColumnMajor => {
+                        every(scalar.size(), rows, Some(scalar.size() * rows))
+                    }
+                }
             }
             Term::Array(element, len) => {
-                (every(self.footprint(element).stride(Layout::Scalar), len), None)
+                every(self.footprint(element).stride(Layout::Scalar), len, None)
             }
             _ => {
-                let mut whole = Footprint::EMPTY;
-                let fields = self.b.module.fields(ty).iter();
-                (fields.map(|field| whole.push(self.footprint(field.ty))).collect(), None)
+                let mut footprint = Footprint::EMPTY;
+                let places = self.b.module.fields(ty).iter().map(|field| Place {
+                    offset: whole.offset + footprint.push(self.footprint(field.ty)),
+                    order: field.decorations.matrix_order,
+                    lane_stride: None,
+                });
+                places.collect()
             }
         }
     }
@@ -331,7 +355,7 @@ impl Specializer<'_> {
         if conversion.direction == Direction::Unpack {
             return match field {
                 Some(field) => self.b.field(value, field),
-                None => self.read(value, conversion.ty, 0, None),
+                None => self.read(value, conversion.ty, Place::default()),
             };
         }
         let mut parts = vec![None; self.b.module.fields(payload_type).len()];
@@ -344,9 +368,9 @@ impl Specializer<'_> {
                 && self.b.module.carries_derivative(conversion.ty) =>
             {
                 let value = self.b.intrinsic(Intrinsic::Underived, &[value], conversion.ty);
-                self.write(&mut parts[..words], value, 0, None);
+                self.write(&mut parts[..words], value, Place::default());
             }
-            _ => self.write(&mut parts[..words], value, 0, None),
+            _ => self.write(&mut parts[..words], value, Place::default()),
         }
         if conversion.direction == Direction::Fill {
             self.fill_members(conversion.payload, value, &mut parts);
@@ -372,14 +396,14 @@ impl Specializer<'_> {
         }
     }
 
-    /// `stride` is that of the parts, for the row of a matrix.
-    fn read(&mut self, payload: Value, ty: Ty, offset: u32, stride: Option<u32>) -> Value {
+    fn read(&mut self, payload: Value, ty: Ty, place: Place) -> Value {
+        let offset = place.offset;
         let Term::Scalar(scalar) = self.b.module.terms[ty] else {
-            let (offsets, inner) = self.part_offsets(ty);
-            let parts = offsets.into_iter().zip(0..).map(|(at, index)| {
-                let part = self.b.module.part_type(ty, index);
-                self.read(payload, part, offset + stride.map_or(at, |it| it * index), inner)
-            });
+            let parts =
+                self.places_of_parts(ty, place).into_iter().zip(0..).map(|(place, index)| {
+                    let part = self.b.module.part_type(ty, index);
+                    self.read(payload, part, place)
+                });
             let parts: Vec<Value> = parts.collect();
             return self.b.construct(ty, &parts);
         };
@@ -402,22 +426,16 @@ impl Specializer<'_> {
     }
 
     /// Bytes past the last word are dropped.
-    fn write(
-        &mut self,
-        words: &mut [Option<Value>],
-        value: Value,
-        offset: u32,
-        stride: Option<u32>,
-    ) {
+    fn write(&mut self, words: &mut [Option<Value>], value: Value, place: Place) {
+        let offset = place.offset;
         let (ty, at) = (self.b.ty(value), offset as usize / 4);
         if at >= words.len() {
             return;
         }
         let Term::Scalar(scalar) = self.b.module.terms[ty] else {
-            let (offsets, inner) = self.part_offsets(ty);
-            for (at, index) in offsets.into_iter().zip(0..) {
+            for (place, index) in self.places_of_parts(ty, place).into_iter().zip(0..) {
                 let part = self.b.part(value, index);
-                self.write(words, part, offset + stride.map_or(at, |it| it * index), inner);
+                self.write(words, part, place);
             }
             return;
         };

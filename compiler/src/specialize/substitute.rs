@@ -208,6 +208,9 @@ impl Specializer<'_> {
             Symbolic::Function(id, args) => {
                 Symbolic::Function(id, self.substitute_list(args, scope))
             }
+            Symbolic::Ordered(order, matrix) => {
+                Symbolic::Ordered(order, self.substitute(matrix, scope))
+            }
             Symbolic::Table(id, args) => Symbolic::Table(id, self.substitute_list(args, scope)),
             Symbolic::Lookup { witness, key, args } => {
                 let witness = self.substitute(witness, scope);

@@ -15,7 +15,7 @@ struct Data
 StructuredBuffer<Data> data;        //# data: inStruct@32 global@64 generic@96 stride=128
 
 struct Pair<A, B> { A first; B second; }
-StructuredBuffer<Pair<int, Rows>> pairs;    //~ W0602 fields of a struct
+StructuredBuffer<Pair<int, Rows>> pairs;    //# pairs: second@16 stride=48
 
 [shader("compute")] [numthreads(1, 1, 1)]
 void main()

@@ -70,8 +70,13 @@ impl Checker<'_> {
                 format!("the constant `{}` needs a value", self.text(name)),
             );
         }
+        let order = match (written, value) {
+            (None, Some(value)) => self.order_of(value),
+            _ => self.stated_order(syntax, ty),
+        };
         let local = self.declare_local(name, span, ty, is_const.then_some(Frozen::Const));
         self.locals[local].is_precise = has(Keyword::Precise);
+        self.locals[local].order = order;
         self.locals[local].constant = value.filter(|_| is_const);
         Some(StmtKind::Declare(local, value))
     }

@@ -164,7 +164,11 @@ impl Checker<'_> {
 
     fn declare_parameter(&mut self, param: &Parameter) -> LocalId {
         let is_const = param.has(Keyword::Const) || param.mode == Mode::ConstRef;
-        self.declare_local(param.name, param.span, param.ty, is_const.then_some(Frozen::Const))
+        let order = param.syntax.as_ref().and_then(|syntax| self.stated_order(syntax, param.ty));
+        let local =
+            self.declare_local(param.name, param.span, param.ty, is_const.then_some(Frozen::Const));
+        self.locals[local].order = order;
+        local
     }
 
     /// The body of a function that the compiler makes up: it returns what `build` makes of the

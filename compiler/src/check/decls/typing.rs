@@ -40,9 +40,11 @@ impl Checker<'_> {
         match (self.decls[decl].kind, &syntax.kind) {
             (Kind::GenericParam(_), _) => self.value_param_type(decl),
             (Kind::GlobalTypeParam, _) => self.type_param_argument(decl),
-            (_, DeclKind::Alias { target, .. } | DeclKind::Extension { target, .. }) => {
-                self.written_type(target)
+            (_, DeclKind::Alias { target, .. }) => {
+                let (ty, keywords) = (self.ordered_type(target), &syntax.modifiers.keywords);
+                self.with_order(ty, keywords.iter().find_map(|(keyword, _)| keyword.matrix_order()))
             }
+            (_, DeclKind::Extension { target, .. }) => self.written_type(target),
             (_, DeclKind::Enum { bases, .. }) => {
                 let mut tag = Ty::INT;
                 for (at, base) in bases.iter().enumerate() {

@@ -290,7 +290,7 @@ impl Checker<'_> {
     ) -> ExprId {
         let decl = found.decl;
         let given = self.types[found.outer].to_vec();
-        let actual: Vec<Ty> = args.iter().map(|&arg| self.ty(arg)).collect();
+        let actual: Vec<Ty> = args.iter().map(|&arg| self.ordered_type_of(arg)).collect();
         let mut inferred = None;
         if self.decls[decl].kind == Kind::Struct && !args.is_empty() {
             let constructors = self.filed(decl, Name::INIT).to_vec();

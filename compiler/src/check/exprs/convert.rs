@@ -16,6 +16,7 @@ pub(in crate::check) struct Converted {
     pub cost: u32,
 }
 
+const REORDER: u32 = 1;
 const TO_VECTOR: u32 = 2;
 const TO_MATRIX: u32 = 10;
 const DEREFERENCE: u32 = 10;
@@ -57,7 +58,7 @@ pub(in crate::check) fn scalar_cost(from: Scalar, to: Scalar) -> u32 {
 
 impl Checker<'_> {
     pub(in crate::check) fn coerce(&mut self, value: ExprId, ty: Ty) -> ExprId {
-        let (span, ty) = (self.exprs[value].span, self.canonical(ty));
+        let (span, ty) = (self.exprs[value].span, self.canonical(self.types.unordered(ty)));
         if self.ty(value) == ty {
             return value;
         }
@@ -129,10 +130,13 @@ impl Checker<'_> {
 
     /// Reports nothing, so it serves to price a conversion as well as to make it.
     pub(in crate::check) fn try_convert(&mut self, value: ExprId, to: Ty) -> Option<Converted> {
-        let (from, span) = (self.ty(value), self.exprs[value].span);
+        let (from, to, span) = (self.ty(value), self.types.unordered(to), self.exprs[value].span);
         let priced = |value, cost| Some(Converted { value, cost });
         if from == to {
             return priced(value, 0);
+        }
+        if self.differ_only_in_order(from, to) {
+            return priced(self.push(ExprKind::Convert(value), to, span), REORDER);
         }
         if let (Some(from), Some(to)) = (self.numeric(from), self.numeric(to))
             && let Some(cost) = self.numeric_cost(value, from, to)
@@ -271,8 +275,14 @@ impl Checker<'_> {
 
     /// For an `out` or `inout` argument. Integers that differ only in sign are converted both ways.
     pub(super) fn convert_place(&mut self, place: ExprId, to: Ty, mode: Mode) -> Option<Converted> {
+        let to = self.types.unordered(to);
         if let Some(value) = self.upcast(place, to) {
             return Some(Converted { value, cost: if value == place { 0 } else { TO_BASE } });
+        }
+        if mode != Mode::Ref && self.differ_only_in_order(self.ty(place), to) {
+            let value = self.push(ExprKind::Convert(place), to, self.exprs[place].span);
+            self.cx.frame.converted_places.push(value);
+            return Some(Converted { value, cost: REORDER });
         }
         let (a, b) = (self.numeric(self.ty(place))?, self.numeric(to)?);
         let (Type::Scalar(x), Type::Scalar(y)) = (self.types[a.element], self.types[b.element])

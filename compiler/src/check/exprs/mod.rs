@@ -55,11 +55,11 @@ pub(super) enum Object {
 impl Checker<'_> {
     pub(super) fn push(&mut self, kind: ExprKind, ty: Ty, span: Span) -> ExprId {
         let ty = self.canonical(ty);
-        self.exprs.push(Expr { kind, ty, span })
+        self.exprs.push(Expr { kind, ty: self.types.unordered(ty), order: None, span })
     }
 
     pub(super) fn error_value(&mut self, span: Span) -> ExprId {
-        self.exprs.push(Expr { kind: ExprKind::Error, ty: Ty::ERROR, span })
+        self.exprs.push(Expr { kind: ExprKind::Error, ty: Ty::ERROR, order: None, span })
     }
 
     pub(super) fn fail(&mut self, code: Code, span: Span, message: impl Into<String>) -> ExprId {
@@ -135,6 +135,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn meaning(&mut self, syntax: &ast::Expr) -> Meaning {
+        match self.ordered_meaning(syntax) {
+            Meaning::Type(ty) => Meaning::Type(self.types.unordered(ty)),
+            other => other,
+        }
+    }
+
+    /// Like [`Self::meaning`], but a type keeps its matrix order.
+    pub(super) fn ordered_meaning(&mut self, syntax: &ast::Expr) -> Meaning {
         let span = syntax.span;
         Meaning::Value(match &syntax.kind {
             Syntax::Name(name) => return self.name_meaning(Ident { name: *name, span }),
@@ -150,9 +158,9 @@ impl Checker<'_> {
             Syntax::Generic(generic, args) => {
                 return self.with_generic_arguments(generic, args, span);
             }
-            Syntax::Index(object, indices) => match self.meaning(object) {
+            Syntax::Index(object, indices) => match self.ordered_meaning(object) {
                 element @ (Meaning::Type(_) | Meaning::Generic(_)) => {
-                    let element = self.expect_type(element, object.span);
+                    let element = self.expect_ordered_type(element, object.span);
                     return Meaning::Type(self.array_type(element, indices, span));
                 }
                 meaning => {
@@ -185,16 +193,25 @@ impl Checker<'_> {
                 {
                     return self.part_of_pack(part, pack, span);
                 }
-                let callee = self.meaning(callee);
+                let (callee, order) = match self.ordered_meaning(callee) {
+                    Meaning::Type(ty) => {
+                        (Meaning::Type(self.types.unordered(ty)), self.types.order(ty))
+                    }
+                    other => (other, None),
+                };
                 let args = match callee {
                     Meaning::Value(it) if self.ty(it) == Ty::ERROR => self.any_arguments(args),
                     _ => self.arguments(args),
                 };
-                self.call(callee, &args, span)
+                let value = self.call(callee, &args, span);
+                self.exprs[value].order = order;
+                value
             }
             Syntax::Cast(ty, operand) => {
-                let (ty, operand) = (self.written_type(ty), self.value(operand));
-                self.cast(ty, operand, span)
+                let (ty, operand) = (self.ordered_type(ty), self.value(operand));
+                let value = self.cast(self.types.unordered(ty), operand, span);
+                self.exprs[value].order = self.types.order(ty);
+                value
             }
             Syntax::Binary(op, left, right) => match (op, self.meaning(left)) {
                 (BinaryOp::BitAnd, Meaning::Type(left)) => {
@@ -208,7 +225,7 @@ impl Checker<'_> {
                     self.binary(*op, left, right, span)
                 }
             },
-            Syntax::Modified(ast::Keyword::NoDiff, inner) => match self.meaning(inner) {
+            Syntax::Modified(ast::Keyword::NoDiff, inner) => match self.ordered_meaning(inner) {
                 Meaning::Value(value) => {
                     self.check_no_diff(value, span);
                     self.without_derivative(value)
@@ -218,8 +235,13 @@ impl Checker<'_> {
             Syntax::Derivative { backward, function } => {
                 return self.derivative_meaning(function, *backward);
             }
-            // Matrix orders and the like are read from the syntax where a variable is lowered.
-            Syntax::Modified(_, inner) => return self.meaning(inner),
+            // `unorm` and `snorm` are read from the syntax where a variable is lowered.
+            Syntax::Modified(keyword, inner) => match self.ordered_meaning(inner) {
+                Meaning::Type(ty) => {
+                    return Meaning::Type(self.with_order(ty, keyword.matrix_order()));
+                }
+                meaning => return meaning,
+            },
             Syntax::FunctionType(params, result) => {
                 let params: Vec<Ty> = params.iter().map(|it| self.value_type(it)).collect();
                 let (params, result) = (self.types.list(&params), self.written_type(result));
@@ -298,6 +320,7 @@ impl Checker<'_> {
             frozen,
             is_written: false,
             is_precise: false,
+            order: None,
             outlives_region: false,
             constant: None,
             slot: None,

@@ -237,7 +237,7 @@ impl Checker<'_> {
             if given.len() == decl.param_count() && decl.syntax.generics.constraints.is_empty() {
                 self.types.list(&given)
             } else {
-                let pairs = self.inference_pairs(&signature, &shares, &args);
+                let pairs = self.inference_pairs(found.decl, &signature, &shares, &args);
                 self.infer(found.decl, &given, &pairs).map_err(Rejection::Generic)?
             };
         let callee = DeclRef { decl: found.decl, args: generics };
@@ -329,13 +329,24 @@ impl Checker<'_> {
 
     fn inference_pairs(
         &mut self,
+        callee: DeclId,
         signature: &Signature,
         shares: &[Range<usize>],
         args: &[ExprId],
     ) -> Vec<(Ty, Ty)> {
+        // As in slangc, the library's arithmetic gives matrices of the default order.
+        let drops_order = self.decls[callee].module == crate::check::ModuleId::LIBRARY
+            && !self.decls[callee].syntax.generics.constraints.is_empty();
         let mut pairs = Vec::new();
         for (param, share) in signature.params.iter().zip(shares) {
-            let types: Vec<Ty> = args[share.clone()].iter().map(|&arg| self.ty(arg)).collect();
+            let type_of = |&arg| {
+                if drops_order || param.mode.writes() && self.is_pack(param.ty) {
+                    self.ty(arg)
+                } else {
+                    self.ordered_type_of(arg)
+                }
+            };
+            let types: Vec<Ty> = args[share.clone()].iter().map(type_of).collect();
             if self.is_pack(param.ty) {
                 pairs.push((param.ty, self.pack(&types)));
                 continue;
@@ -399,7 +410,11 @@ impl Checker<'_> {
         for (&arg, ty) in args.iter().zip(wanted) {
             values.push(self.pass(matched, arg, ty, param.mode)?);
         }
-        Ok(self.pack_value(&values, param.span))
+        let pack = self.pack_value(&values, param.span);
+        if self.ty(pack) != ty && self.differ_only_in_order(self.ty(pack), ty) {
+            return Ok(self.push(ExprKind::Convert(pack), ty, param.span));
+        }
+        Ok(pack)
     }
 
     pub(super) fn report_failed_call(

@@ -57,7 +57,7 @@ const SEARCH_DEPTH: usize = 64;
 
 impl Checker<'_> {
     pub fn witness(&mut self, ty: Ty, interface: Ty) -> Option<Wit> {
-        let (ty, interface) = (self.canonical(ty), self.canonical(interface));
+        let (ty, interface) = (self.canonical(self.types.unordered(ty)), self.canonical(interface));
         let Type::Named(wanted) = self.types[interface] else { return None };
         match self.types[ty] {
             Type::Pack(all) => {
@@ -92,6 +92,7 @@ impl Checker<'_> {
 
     /// All instances of an interface that the type conforms to, the most direct first.
     pub(in crate::check) fn conformances_to(&mut self, ty: Ty, interface: DeclId) -> Evidence {
+        let ty = self.types.unordered(ty);
         let key = (ty, interface, self.module());
         if let Some(known) = self.conformances.known.get(&key) {
             return known.clone();
@@ -307,7 +308,7 @@ impl Checker<'_> {
         match self.witness(this, interface).as_deref() {
             Some(&Witness::Table(table, args)) => {
                 let value = self.table_term(table, member.decl);
-                return self.subst(value, args);
+                return self.subst_ordered(value, args);
             }
             None if self.types.is_closed(this) && !self.is_abstract(this) => return Ty::ERROR,
             _ => {}

@@ -193,8 +193,15 @@ impl Checker<'_> {
         if at < solver.first || at >= solver.values.len() {
             return;
         }
+        let plain = self.types.unordered(ty);
         let joined = match solver.values[at] {
             None => (ty, strength),
+            // Matrices of two orders meet in the default one.
+            Some((old, held))
+                if held == strength && old != ty && self.types.unordered(old) == plain =>
+            {
+                (plain, strength)
+            }
             Some((old, held)) if held != strength || old == ty => {
                 if held > strength {
                     (old, held)
@@ -203,7 +210,7 @@ impl Checker<'_> {
                 }
             }
             Some((old, _)) => match (strength == Strength::Joinable)
-                .then(|| self.join_types(old, ty))
+                .then(|| self.join_types(self.types.unordered(old), plain))
                 .flatten()
             {
                 Some(joined) => (joined, strength),
@@ -222,11 +229,13 @@ impl Checker<'_> {
         if !self.types.contents(pattern).params || actual == Ty::LIST || actual == Ty::NONE {
             return;
         }
+        let (pattern, ordered) = (self.types.unordered(pattern), actual);
+        let actual = self.types.unordered(ordered);
         match (self.types[pattern], self.types[actual]) {
-            (Type::Param(_, at), _) => self.bind(solver, at as usize, actual, strength),
+            (Type::Param(_, at), _) => self.bind(solver, at as usize, ordered, strength),
             (Type::Each(pack), _) => {
                 if let Type::Param(_, at) = self.types[pack] {
-                    solver.elements.push((at as usize, actual));
+                    solver.elements.push((at as usize, ordered));
                 }
             }
             (Type::Expand(element, _), _) => self.unify_expansion(solver, element, actual),
@@ -240,11 +249,13 @@ impl Checker<'_> {
                 }
             }
             (Type::Named(a), Type::Named(b)) if a.decl == b.decl => {
-                self.unify_parts(solver, pattern, actual)
+                self.unify_parts(solver, pattern, ordered)
             }
             (Type::Array(..), Type::Array(..))
             | (Type::Tuple(_), Type::Tuple(_))
-            | (Type::Function(..), Type::Function(..)) => self.unify_parts(solver, pattern, actual),
+            | (Type::Function(..), Type::Function(..)) => {
+                self.unify_parts(solver, pattern, ordered)
+            }
             (Type::Sum(_), Type::Int(value)) => {
                 if let [(constant, offset), (factors, 1)] = &self.monomials(pattern)[..]
                     && let ([], &[unknown]) = (&constant[..], &factors[..])
@@ -269,7 +280,7 @@ impl Checker<'_> {
                 self.unify_interface(solver, pattern, actual);
             }
             (Type::Named(it), _) if self.decls[it.decl].builtin == Some(Builtin::Optional) => {
-                self.unify(solver, self.types[it.args][0], actual, strength);
+                self.unify(solver, self.types[it.args][0], ordered, strength);
             }
             (Type::Named(_), Type::Named(derived)) => {
                 if let Some(base) = self.base_struct(derived) {
@@ -281,7 +292,8 @@ impl Checker<'_> {
     }
 
     fn unify_parts(&mut self, solver: &mut Solver, pattern: Ty, actual: Ty) {
-        for (pattern, actual) in self.types.parts(pattern).into_iter().zip(self.types.parts(actual))
+        for (pattern, actual) in
+            self.types.parts(pattern).into_iter().zip(self.ordered_parts(actual))
         {
             self.unify(solver, pattern, actual, Strength::Exact);
         }

@@ -104,6 +104,7 @@ impl Checker<'_> {
             }
             ast::Constraint::Equals(left, right) => {
                 let (a, b) = (self.generic_argument(left), self.generic_argument(right));
+                let (a, b) = (self.types.unordered(a), self.types.unordered(b));
                 if self.is_interface(b) {
                     let message = format!(
                         "`{}` is an interface; write `:` to ask for a conformance",

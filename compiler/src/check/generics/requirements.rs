@@ -121,7 +121,10 @@ impl Checker<'_> {
             let (term, errors) = this.attempt(|this| {
                 let meaning = this.meaning_of(found, Object::Type, name);
                 if this.decls[requirement].kind == Kind::AssociatedType {
-                    return this.expect_type(meaning, name.span);
+                    if this.predates_ordered_arguments() {
+                        return this.expect_type(meaning, name.span);
+                    }
+                    return this.expect_ordered_type(meaning, name.span);
                 }
                 let (value, ty) =
                     (this.expect_value(meaning, name.span), this.type_of(requirement));

@@ -32,6 +32,7 @@ impl Checker<'_> {
             }
             Type::Matrix(a, r, c) => format!("matrix<{}, {}, {}>", show(a), show(r), show(c)),
             Type::Array(element, len) => format!("{}[{}]", show(element), show(len)),
+            Type::Ordered(order, inner) => format!("{} {}", order.keyword(), show(inner)),
             Type::Tuple(pack) => format!("Tuple<{}>", show(pack)),
             Type::Named(it) | Type::Deferred(it) => self.show_path(it, depth),
             Type::Function(params, result) => {

@@ -1,8 +1,8 @@
-//! Keywords such as `row_major`, which a type as written has and the checked type does not.
+//! Keywords such as `unorm`, which a type as written has and the checked type does not.
 
 use crate::base::Set;
 use crate::check::exprs::Meaning;
-use crate::check::{Builtin, Checker, DeclId, Kind, ModuleId, Ty, Type};
+use crate::check::{Checker, DeclId, Kind};
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclKind, ExprKind, Keyword};
 
@@ -48,20 +48,6 @@ impl Checker<'_> {
                 args.iter().for_each(|arg| self.gather_keywords(arg, keywords, aliases));
             }
             _ => {}
-        }
-    }
-
-    /// Whether the type is a struct, or an array or buffer of one. A matrix order ends there.
-    pub fn ends_in_struct(&self, ty: Ty) -> bool {
-        match self.types[ty] {
-            Type::Array(element, _) => self.ends_in_struct(element),
-            Type::Named(it) => {
-                let decl = &self.decls[it.decl];
-                decl.module != ModuleId::LIBRARY
-                    || matches!(decl.builtin, Some(Builtin::Tuple | Builtin::Optional))
-                    || self.types[it.args].first().is_some_and(|&arg| self.ends_in_struct(arg))
-            }
-            _ => false,
         }
     }
 

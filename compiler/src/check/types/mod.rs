@@ -4,6 +4,7 @@ mod arithmetic;
 mod display;
 mod keywords;
 mod numeric;
+mod order;
 mod substitute;
 mod written;
 
@@ -45,6 +46,8 @@ pub(crate) enum Type {
     Vector(Ty, Ty),
     Matrix(Ty, Ty, Ty),
     Array(Ty, Ty),
+    /// `row_major` or `column_major` on a matrix, or on an array or buffer of them. See [`order`].
+    Ordered(crate::ir::MatrixOrder, Ty),
     /// Over a pack.
     Tuple(Ty),
     /// A struct, an enum or an interface, whose arguments leave out `This`.
@@ -124,6 +127,7 @@ impl Ty {
 pub(crate) struct Contents {
     pub params: bool,
     pub opened: bool,
+    pub order: bool,
     depth: u16,
     /// The terms that substitution visits: those that hold a parameter, as often as they occur.
     open_size: u16,
@@ -157,6 +161,7 @@ impl Types {
             let mut contents = Contents {
                 params: matches!(term, Type::Param(..)),
                 opened: matches!(term, Type::Opened(..)),
+                order: matches!(term, Type::Ordered(..)),
                 depth: 0,
                 open_size: 0,
             };
@@ -164,6 +169,7 @@ impl Types {
                 let inner = self.contents[part.index()];
                 contents.params |= inner.params;
                 contents.opened |= inner.opened;
+                contents.order |= inner.order;
                 let depth = if part == Ty::ERROR { u16::MAX } else { inner.depth + 1 };
                 contents.depth = contents.depth.max(depth);
                 if inner.params || inner.opened {
@@ -212,7 +218,7 @@ impl Types {
         use Type::*;
         match self[ty] {
             Error | Void | None | List | Scalar(_) | Param(..) | Int(_) | Unsized => vec![],
-            Tuple(a) | Opened(_, a) | ScalarOf(a) | Each(a) | Pick(_, a) => vec![a],
+            Tuple(a) | Opened(_, a) | ScalarOf(a) | Each(a) | Pick(_, a) | Ordered(_, a) => vec![a],
             Vector(a, b) | Array(a, b) | Both(a, b) | Like(a, b) | Expand(a, b) => vec![a, b],
             Matrix(a, b, c) => vec![a, b, c],
             Named(it) | Member(it) | Deferred(it) => self[it.args].to_vec(),

@@ -7,7 +7,14 @@ use crate::ir::PackPart;
 
 impl Checker<'_> {
     /// Puts arguments in place of the parameters of the declaration that `ty` was written in.
+    /// The result can be the type of a value, so it has no matrix order of its own.
     pub fn subst(&mut self, ty: Ty, args: Args) -> Ty {
+        let ty = self.subst_at(ty, args, None);
+        self.types.unordered(ty)
+    }
+
+    /// Substitutes in what may become a generic argument.
+    pub fn subst_ordered(&mut self, ty: Ty, args: Args) -> Ty {
         self.subst_at(ty, args, None)
     }
 
@@ -31,7 +38,7 @@ impl Checker<'_> {
             Type::Expand(pattern, over) => {
                 let over = self.subst(over, args);
                 let Type::Pack(all) = self.types[over] else {
-                    let pattern = self.subst(pattern, args);
+                    let pattern = self.subst_ordered(pattern, args);
                     return self.expand(pattern, over);
                 };
                 let mut elements = self.types[all].to_vec();
@@ -68,7 +75,7 @@ impl Checker<'_> {
         rewrite(self, ty).map_or(ty, |it| it.1)
     }
 
-    fn map_parts(&mut self, ty: Ty, map: &mut dyn FnMut(&mut Self, Ty) -> Ty) -> Ty {
+    pub(super) fn map_parts(&mut self, ty: Ty, map: &mut dyn FnMut(&mut Self, Ty) -> Ty) -> Ty {
         let mut parts = self.types.parts(ty);
         let mut changed = false;
         for part in &mut parts {
@@ -85,6 +92,7 @@ impl Checker<'_> {
             Type::Vector(..) => Type::Vector(parts[0], parts[1]),
             Type::Matrix(..) => Type::Matrix(parts[0], parts[1], parts[2]),
             Type::Array(..) => Type::Array(parts[0], parts[1]),
+            Type::Ordered(order, _) => return self.with_order(parts[0], Some(order)),
             Type::Tuple(_) => Type::Tuple(parts[0]),
             Type::Both(..) => Type::Both(parts[0], parts[1]),
             Type::Opened(slot, _) => Type::Opened(slot, parts[0]),
@@ -112,7 +120,7 @@ impl Checker<'_> {
             Type::Apply(operation, _) => return self.apply(operation, &parts),
             leaf => leaf,
         };
-        self.types.intern(term)
+        self.hoist_order(term)
     }
 
     /// The type that a struct, enum or interface with these arguments is.
@@ -127,16 +135,17 @@ impl Checker<'_> {
             Some(Builtin::ScalarOf) => return self.scalar_of(all[0]),
             _ => Type::Named(DeclRef { decl, args }),
         };
-        self.types.intern(term)
+        self.hoist_order(term)
     }
 
     fn like(&mut self, shape: Ty, element: Ty) -> Ty {
+        let shape = self.types.unordered(shape);
         let shape = self.numeric(shape).map_or(Shape::Like(shape), |it| it.shape);
         self.shaped(shape, element)
     }
 
     pub(in crate::check) fn scalar_of(&mut self, ty: Ty) -> Ty {
-        match self.numeric(ty) {
+        match self.numeric(self.types.unordered(ty)) {
             Some(numeric) => numeric.element,
             None if let Some(tag) = self.integer_scalar(ty) => Ty::scalar(tag),
             None => self.types.intern(Type::ScalarOf(ty)),
@@ -245,7 +254,7 @@ impl Checker<'_> {
     /// What an `Optional` holds.
     pub fn optional_of(&self, ty: Ty) -> Option<Ty> {
         match self.as_builtin(ty)? {
-            (Builtin::Optional, inner) => Some(inner),
+            (Builtin::Optional, inner) => Some(self.types.unordered(inner)),
             _ => None,
         }
     }

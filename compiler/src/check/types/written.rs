@@ -11,8 +11,14 @@ use crate::syntax::ast;
 
 impl Checker<'_> {
     pub fn written_type(&mut self, syntax: &ast::Expr) -> Ty {
-        let meaning = self.meaning(syntax);
-        self.expect_type(meaning, syntax.span)
+        let ty = self.ordered_type(syntax);
+        self.types.unordered(ty)
+    }
+
+    /// A written type, with its matrix order.
+    pub fn ordered_type(&mut self, syntax: &ast::Expr) -> Ty {
+        let meaning = self.ordered_meaning(syntax);
+        self.expect_ordered_type(meaning, syntax.span)
     }
 
     /// The type of a variable, field, parameter or element.
@@ -42,6 +48,11 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn expect_type(&mut self, meaning: Meaning, span: Span) -> Ty {
+        let ty = self.expect_ordered_type(meaning, span);
+        self.types.unordered(ty)
+    }
+
+    pub(in crate::check) fn expect_ordered_type(&mut self, meaning: Meaning, span: Span) -> Ty {
         match meaning {
             Meaning::Type(ty) => self.canonical(ty),
             Meaning::Generic(found)
@@ -72,7 +83,7 @@ impl Checker<'_> {
 
     /// Terms have no types, so this is the last chance to see that an enum parameter gets that enum.
     pub fn generic_argument_for(&mut self, param: Option<DeclId>, syntax: &ast::Expr) -> Ty {
-        match self.meaning(syntax) {
+        match self.ordered_meaning(syntax) {
             Meaning::Value(mut value) => {
                 if let Some(param) = param.filter(|&it| {
                     self.decls[it].is_value_param()
@@ -86,7 +97,7 @@ impl Checker<'_> {
                 }
                 self.expect_constant(value, "a generic argument")
             }
-            other => self.expect_type(other, syntax.span),
+            other => self.expect_ordered_type(other, syntax.span),
         }
     }
 
@@ -122,7 +133,7 @@ impl Checker<'_> {
                 Ty::ERROR
             }
         };
-        let ty = self.types.intern(Type::Array(element, len));
+        let ty = self.hoist_order(Type::Array(element, len));
         self.check_shape(ty, span)
     }
 
@@ -133,7 +144,7 @@ impl Checker<'_> {
             !matches!(self.types[element], Type::Scalar(_) | Type::ScalarOf(_))
                 && !self.is_abstract(element)
         };
-        let problem = match self.types[ty] {
+        let problem = match self.types[self.types.unordered(ty)] {
             Type::Vector(element, _) | Type::Matrix(element, ..) if is_bad_element(element) => {
                 "its elements must be scalars"
             }
@@ -170,7 +181,7 @@ impl Checker<'_> {
         if written.contains(&Ty::ERROR) {
             return Ty::ERROR;
         }
-        // The order of a matrix is no part of its type, so a parameter for it can be anything.
+        // A matrix of any order converts to any other, so a parameter for the order can be anything.
         let written = match (self.decls[decl].builtin, written) {
             (Some(Builtin::Matrix), &[_, _, _, order])
                 if let Type::Param(param, _) = self.types[order] =>
@@ -208,7 +219,10 @@ impl Checker<'_> {
         if self.module() != crate::check::ModuleId::LIBRARY {
             self.obligations.push(Obligation::new(self, target, span));
         }
-        let ty = self.type_of_reference(target);
+        let mut ty = self.type_of_reference(target);
+        if self.predates_ordered_arguments() {
+            ty = self.without_inner_orders(ty);
+        }
         self.check_shape(ty, span)
     }
 
@@ -218,7 +232,7 @@ impl Checker<'_> {
             _ if self.is_open(it.decl) => self.types.intern(Type::Member(it)),
             Kind::Alias | Kind::GlobalTypeParam => {
                 let target = self.type_of(it.decl);
-                self.subst(target, it.args)
+                self.subst_ordered(target, it.args)
             }
             Kind::AssociatedType => self.associated(it),
             _ => self.named(it.decl, it.args),
@@ -283,6 +297,6 @@ impl Checker<'_> {
         known: Args,
     ) -> Option<Ty> {
         let default = self.constant_value(param)?;
-        Some(self.subst(default, known))
+        Some(self.subst_ordered(default, known))
     }
 }

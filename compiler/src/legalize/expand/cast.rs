@@ -15,6 +15,8 @@ const MAX_BYTES: u32 = 1 << 16;
 struct Bytes {
     layouts: Layouts,
     words: Vec<Option<Value>>,
+    /// As in slangc, `bit_cast` takes a matrix by rows whatever its order, unlike `reinterpret`.
+    is_by_rows: bool,
 }
 
 impl Expander<'_, '_> {
@@ -36,8 +38,7 @@ impl Expander<'_, '_> {
             }
         }
 
-        // As in slangc, the rows of a matrix follow each other whatever its order in buffers.
-        let mut layouts = Layouts::new(MatrixOrder::RowMajor);
+        let mut layouts = Layouts::new(self.session.options.matrix_order);
         let [source, target] =
             [from, ty].map(|it| layouts.lay_out(module, it, Layout::Scalar, None));
         let [have, want] = [source, target].map(|it| layouts[it].footprint);
@@ -63,7 +64,7 @@ impl Expander<'_, '_> {
             format!("a value of more than {MAX_BYTES} bytes cannot be reinterpreted")
         } else {
             let words = vec![None; have.size.max(want.size).div_ceil(4) as usize];
-            let mut bytes = Bytes { layouts, words };
+            let mut bytes = Bytes { layouts, words, is_by_rows: is_exact };
             self.pack(&mut bytes, source, 0, value);
             return Some(self.unpack(&mut bytes, target, 0));
         };
@@ -71,17 +72,39 @@ impl Expander<'_, '_> {
         None
     }
 
-    /// The offset and the type of each part. A matrix goes by rows, whatever its field says.
+    /// Swaps the rows and the columns of a matrix, a scalar at a time.
+    fn transposed(&mut self, matrix: Value, ty: Ty) -> Value {
+        let rows = self.builder.parts(matrix);
+        let column_ty = self.builder.module.part_type(ty, 0);
+        let count = self.builder.module.part_count(ty).unwrap_or(0);
+        let columns = (0..count).map(|column| {
+            let scalars = Vec::from_iter(rows.iter().map(|&row| self.part(row, column)));
+            self.builder.construct(column_ty, &scalars)
+        });
+        let columns = Vec::from_iter(columns);
+        self.builder.construct(ty, &columns)
+    }
+
+    /// For a matrix that goes by columns, its transpose, which has the same bytes and goes by rows.
+    fn by_columns(&mut self, bytes: &mut Bytes, laid: LaidId) -> Option<LaidId> {
+        if bytes.is_by_rows { None } else { bytes.layouts.transposed(self.builder.module, laid) }
+    }
+
+    /// The offset and the type of each part. Those of a matrix are its rows.
     fn places(&mut self, bytes: &mut Bytes, mut laid: LaidId) -> Vec<(u32, LaidId)> {
         let (module, ty) = (&mut *self.builder.module, bytes.layouts[laid].ty);
         if let Form::Matrix { .. } = bytes.layouts[laid].form {
-            laid = bytes.layouts.lay_out(module, ty, Layout::Scalar, None);
+            laid = bytes.layouts.lay_out(module, ty, Layout::Scalar, Some(MatrixOrder::RowMajor));
         }
         let count = module.part_count(ty).unwrap_or(0);
         (0..count).map(|index| bytes.layouts.part(module, laid, index)).collect()
     }
 
     fn pack(&mut self, bytes: &mut Bytes, laid: LaidId, offset: u32, value: Value) {
+        if let Some(transpose) = self.by_columns(bytes, laid) {
+            let value = self.transposed(value, bytes.layouts[transpose].ty);
+            return self.pack(bytes, transpose, offset, value);
+        }
         let Form::Scalar(scalar) = bytes.layouts[laid].form else {
             for ((start, laid), index) in self.places(bytes, laid).into_iter().zip(0..) {
                 let part = self.part(value, index);
@@ -102,6 +125,10 @@ impl Expander<'_, '_> {
 
     fn unpack(&mut self, bytes: &mut Bytes, laid: LaidId, offset: u32) -> Value {
         let ty = bytes.layouts[laid].ty;
+        if let Some(transpose) = self.by_columns(bytes, laid) {
+            let value = self.unpack(bytes, transpose, offset);
+            return self.transposed(value, ty);
+        }
         let Form::Scalar(scalar) = bytes.layouts[laid].form else {
             if bytes.layouts[laid].footprint.size == 0 {
                 return self.builder.zero(ty);
