@@ -117,7 +117,6 @@ codes! {
     NoForwardDerivative "W0700"
     DivergentBarrier "W0800"
     NotInWebGpu "W0801"
-    ChangedMeaning "W0900"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"
     LiteralRange "W0102"

@@ -73,6 +73,8 @@ impl Reader<'_> {
             global.decorations.strides.clear();
             module.globals.push(global)
         });
+        let coherence = &mut module.globals[shared].decorations.coherence;
+        *coherence = own.decorations.coherence.max(*coherence);
         let writable = [own.ty, module.globals[shared].ty].iter().any(|&ty| {
             matches!(module.terms[ty], Term::Resource(Resource::Buffer { kind, .. }) if kind.is_writable())
         });

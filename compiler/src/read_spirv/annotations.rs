@@ -1,12 +1,12 @@
 //! Names and decorations.
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{BuiltIn, Decoration, Op, Word};
+use rspirv::spirv::{BuiltIn, Decoration, FPFastMathMode, Op, Word};
 
 use super::decode::Instruction;
 use super::problem::{Result, invalid, unsupported};
 use crate::base::{Map, Set};
-use crate::ir::{Interpolation, MatrixOrder, Sampling};
+use crate::ir::{Coherence, Interpolation, MatrixOrder, Sampling};
 use crate::reflect::Access;
 
 /// What the module says of an id, or of a member of a struct.
@@ -28,6 +28,11 @@ pub(super) struct Annotation<'a> {
     pub interpolation: Option<Interpolation>,
     pub sampling: Option<Sampling>,
     pub access: Option<Access>,
+    pub coherence: Coherence,
+    /// Other variables may name the same memory.
+    pub is_aliased: bool,
+    /// `NoContraction` on a result, or `Invariant` on an output.
+    pub is_precise: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,15 +44,25 @@ pub(super) enum BlockKind {
 }
 
 #[derive(Default)]
-pub(super) struct Annotations<'a>(Map<(Word, Option<u32>), Annotation<'a>>);
+pub(super) struct Annotations<'a> {
+    all: Map<(Word, Option<u32>), Annotation<'a>>,
+    /// Whether anything is `NonUniform`. Compilers differ in which step from an index to its
+    /// resource they decorate, so every index into an array of resources then counts as such.
+    pub has_non_uniform: bool,
+}
 
 impl<'a> Annotations<'a> {
     pub fn of(&self, id: Word) -> Annotation<'a> {
-        self.0.get(&(id, None)).copied().unwrap_or_default()
+        self.all.get(&(id, None)).copied().unwrap_or_default()
     }
 
     pub fn of_member(&self, id: Word, member: u32) -> Annotation<'a> {
-        self.0.get(&(id, Some(member))).copied().unwrap_or_default()
+        self.all.get(&(id, Some(member))).copied().unwrap_or_default()
+    }
+
+    pub fn strengthen(&mut self, variable: Word, coherence: Coherence) {
+        let own = self.all.entry((variable, None)).or_default();
+        own.coherence = own.coherence.max(coherence);
     }
 
     pub fn add(&mut self, instruction: &'a Instruction) -> Result<()> {
@@ -56,7 +71,7 @@ impl<'a> Annotations<'a> {
             Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString
         );
         let member = if is_member { Some(instruction.literal(1)?) } else { None };
-        let own = self.0.entry((instruction.id(0)?, member)).or_default();
+        let own = self.all.entry((instruction.id(0)?, member)).or_default();
         let at = 1 + is_member as usize;
         let Some(&Operand::Decoration(decoration)) = instruction.operands.get(at) else {
             own.name = instruction.text(at)?;
@@ -93,17 +108,41 @@ impl<'a> Annotations<'a> {
                     "in wgpu a varying has a location to itself, and no `Component`",
                 );
             }
-            // Hints, and promises that wgpu has no way to pass on.
-            RelaxedPrecision | GLSLShared | GLSLPacked | Invariant | Restrict | Aliased
-            | Volatile | Coherent | Uniform | UniformId | NoContraction | NonUniform
-            | NoSignedWrap | NoUnsignedWrap | FPFastMathMode | RestrictPointer | AliasedPointer
-            | CounterBuffer | UserSemantic | UserTypeGOOGLE => {}
+            Coherent => own.coherence = own.coherence.max(Coherence::Coherent),
+            Volatile => own.coherence = Coherence::Volatile,
+            Aliased => own.is_aliased = true,
+            NoContraction | Invariant => own.is_precise = true,
+            NonUniform => self.has_non_uniform = true,
+            FPFastMathMode => match instruction.operands.get(at + 1) {
+                Some(&Operand::FPFastMathMode(mode)) => own.is_precise |= keeps_rounding(mode)?,
+                _ => return invalid("it names no mode"),
+            },
+            // These only allow a driver to do less, so code that does without them is right too.
+            RelaxedPrecision | Restrict | Uniform | UniformId | NoSignedWrap | NoUnsignedWrap => {}
+            // These concern physical pointers, which are refused.
+            RestrictPointer | AliasedPointer => {}
+            // These are for tools. A block gives its offsets whatever its packing is called.
+            GLSLShared | GLSLPacked | CounterBuffer | UserSemantic | UserTypeGOOGLE => {}
             other => {
                 return unsupported(format!("wgpu has nothing like the decoration `{other:?}`"));
             }
         }
         Ok(())
     }
+}
+
+/// Whether a fast-math mode forbids fusing or rearranging arithmetic.
+pub(super) fn keeps_rounding(mode: FPFastMathMode) -> Result<bool> {
+    use FPFastMathMode as Mode;
+    if mode.contains(Mode::FAST) {
+        return Ok(false);
+    }
+    if !mode.contains(Mode::NOT_NAN | Mode::NOT_INF | Mode::NSZ | Mode::ALLOW_RECIP) {
+        return unsupported(
+            "wgpu cannot ask a driver to keep NaNs, infinities, signed zeros or divisions",
+        );
+    }
+    Ok(!mode.contains(Mode::ALLOW_CONTRACT | Mode::ALLOW_REASSOC))
 }
 
 /// Hands out identifiers that stay distinct when the host changes their case.

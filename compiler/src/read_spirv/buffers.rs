@@ -27,7 +27,8 @@ impl Reader<'_> {
             ty = definition.id(0)?;
         }
         let matrix_order = member.matrix_order.or(Some(MatrixOrder::RowMajor));
-        Ok(Decorations { offset: member.offset, strides, matrix_order, ..Decorations::default() })
+        let Annotation { offset, coherence, .. } = member;
+        Ok(Decorations { offset, strides, matrix_order, coherence, ..Decorations::default() })
     }
 
     /// The resource type of a variable that holds the block, and the decorations that go with it.
@@ -52,7 +53,7 @@ impl Reader<'_> {
         let is_storage = class == StorageClass::StorageBuffer
             || class == StorageClass::Uniform && block_kind == Some(BlockKind::BufferBlock);
 
-        let (kind, contents, decorations) = match (is_storage, whole.kind) {
+        let (kind, contents, mut decorations) = match (is_storage, whole.kind) {
             (true, Kind::Elements) => {
                 let placement = self.placement(block.id(0)?, self.annotations.of_member(id, 0))?;
                 (
@@ -65,6 +66,9 @@ impl Reader<'_> {
             (false, Kind::Sized) => (BufferKind::Constant, whole.ty, Decorations::default()),
             _ => return invalid("only a storage buffer can hold an array without a length"),
         };
+        // What a member asks for holds for the whole buffer.
+        let inside = module.coherence_inside(contents).max(variable.coherence);
+        decorations.coherence = decorations.coherence.max(inside);
         let is_uniform = class == StorageClass::Uniform && !is_storage;
         let rule = blame(block, || {
             choose_layout(&mut self.layouts, module, whole.ty, &decorations, is_uniform)

@@ -83,11 +83,8 @@ impl Reader<'_> {
             return Item::Constant(default);
         }
         let name = self.constant_names.unique(name, || format!("constant{id}"));
+        // The host gets no such constant, so that setting it is an error.
         if self.fixed.contains(&instruction.result) {
-            let message = format!(
-                "`{name}` keeps its default, since wgpu cannot specialize the length of an array"
-            );
-            self.warn(instruction.span, message);
             return Item::Constant(default);
         }
         let (symbol, ty) =

@@ -1,9 +1,9 @@
 //! Entry points and their execution modes.
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{BuiltIn, ExecutionMode, ExecutionModel, Op, Word};
+use rspirv::spirv::{BuiltIn, ExecutionMode, ExecutionModel, FPFastMathMode, Op, Word};
 
-use super::annotations::{Scope, identifier};
+use super::annotations::{Scope, identifier, keeps_rounding};
 use super::decode::Instruction;
 use super::problem::{Result, blame, invalid, require, unsupported};
 use super::{Item, Reader};
@@ -134,21 +134,17 @@ impl Reader<'_> {
                 match kind {
                     LocalSize | LocalSizeId => local_size = Some(self.extents(module, mode, 2)?),
                     EarlyFragmentTests => early_depth_test = true,
+                    // The first is wgpu's own rule, and the others are promises about the depth.
                     OriginUpperLeft | DepthReplacing | DepthGreater | DepthLess
                     | DepthUnchanged => {}
-                    DenormPreserve
-                    | DenormFlushToZero
-                    | SignedZeroInfNanPreserve
-                    | RoundingModeRTE
-                    | FPFastMathDefault
-                    | MaximallyReconvergesKHR
-                    | SubgroupUniformControlFlowKHR
-                    | RequireFullQuadsKHR
-                    | QuadDerivativesKHR => {
-                        self.warn(
-                            mode.span,
-                            format!("wgpu cannot ask for `{kind:?}`, so the driver decides"),
-                        );
+                    // Only operations on a subgroup can tell which threads run together.
+                    MaximallyReconvergesKHR | SubgroupUniformControlFlowKHR
+                        if !self.has_subgroup_operations() => {}
+                    FPFastMathDefault => {
+                        let allowed = self.integer(module, mode.id(3)?)? as u32;
+                        if keeps_rounding(FPFastMathMode::from_bits_truncate(allowed))? {
+                            return unsupported("use `NoContraction`, or `-fp-mode precise`");
+                        }
                     }
                     _ => return unsupported(format!("wgpu has no mode `{kind:?}`")),
                 }
@@ -175,6 +171,11 @@ impl Reader<'_> {
             early_depth_test,
             notes: Notes::default(),
         })
+    }
+
+    fn has_subgroup_operations(&self) -> bool {
+        let mut all = self.binary.instructions.iter();
+        all.any(|instruction| instruction.name().starts_with("GroupNonUniform"))
     }
 
     /// The three operands from `first` on.

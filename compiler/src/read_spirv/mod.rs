@@ -8,6 +8,7 @@ mod aliases;
 mod annotations;
 mod body;
 mod buffers;
+mod coherence;
 mod constants;
 mod decode;
 mod entry_points;
@@ -22,7 +23,6 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{Op, SourceLanguage, Word};
 
 use crate::base::{Map, Set};
-use crate::diagnostic::Code;
 use crate::ir::{FunctionId, GlobalId, Module, Symbol, Ty};
 use crate::layout::Layouts;
 use crate::session::Session;
@@ -147,6 +147,7 @@ impl<'a> Reader<'a> {
         };
         if self.items.is_empty() {
             self.find_aliases();
+            self.find_coherent_accesses();
         }
         self.items.insert(instruction.result, item);
         Ok(())
@@ -218,9 +219,5 @@ impl<'a> Reader<'a> {
             &name.unwrap_or_else(|| format!("{kind}{}", instruction.result)),
             instruction.span,
         )
-    }
-
-    fn warn(&mut self, span: Span, message: String) {
-        self.session.report_once(Code::ChangedMeaning, span, message);
     }
 }

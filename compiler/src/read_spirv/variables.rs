@@ -8,7 +8,9 @@ use super::decode::Instruction;
 use super::problem::{Result, invalid, require, unsupported};
 use super::types::storage_class;
 use super::{Item, Reader, body};
-use crate::ir::{Decorations, ExplicitBinding, Global, Module, Storage, Term, Ty, UserAttribute};
+use crate::ir::{
+    Coherence, Decorations, ExplicitBinding, Global, Module, Storage, Term, Ty, UserAttribute,
+};
 use crate::reflect::Access;
 use crate::source::Span;
 
@@ -30,17 +32,24 @@ impl Reader<'_> {
             }
             Workgroup => Storage::Workgroup,
             Uniform | StorageBuffer | PushConstant | UniformConstant => {
-                let global = self.resource(module, instruction, pointee, class)?;
-                return Ok(match self.shared_buffer(module, instruction, &global) {
-                    Some(shared) => Item::Alias(shared),
-                    None => Item::Variable(module.globals.push(global)),
-                });
+                let mut global = self.resource(module, instruction, pointee, class)?;
+                if let Some(shared) = self.shared_buffer(module, instruction, &global) {
+                    return Ok(Item::Alias(shared));
+                }
+                // Another binding may write to this memory, so each access must go there.
+                if self.annotations.of(instruction.result).is_aliased {
+                    global.decorations.coherence = Coherence::Volatile;
+                }
+                return Ok(Item::Variable(module.globals.push(global)));
             }
             _ => return invalid("it has a storage class that no global can have"),
         };
         let ty = self.sized(pointee)?;
         require(class == Private || module.is_plain_data(ty), "it cannot hold images or samplers")?;
         let mut global = Global::new(self.inner_symbol(instruction, "variable"), ty, storage);
+        if storage == Storage::Workgroup {
+            global.decorations.coherence = self.annotations.of(instruction.result).coherence;
+        }
         if let Ok(initial) = instruction.id(1) {
             if storage == Storage::Private {
                 global.initializer =
@@ -122,13 +131,14 @@ impl Reader<'_> {
             _ => return unsupported("in wgpu, uniform data lies in a block"),
         };
         let attribute = if image.literal(5)? == 2 {
-            match image.operands.get(6) {
-                Some(Operand::ImageFormat(format)) if *format != ImageFormat::Unknown => {
-                    let name = self.session.names.intern(&format!("{format:?}").to_lowercase());
-                    decorations.format = Some((name, image.span));
-                }
-                _ => self.warn(span, "wgpu needs the format of this storage image, so it gets four channels of 32 bits".into()),
+            // Without a format it gets one as in Slang, and wgpu refuses a texture of any other.
+            if let Some(Operand::ImageFormat(format)) = image.operands.get(6)
+                && *format != ImageFormat::Unknown
+            {
+                let name = self.session.names.intern(&format!("{format:?}").to_lowercase());
+                decorations.format = Some((name, image.span));
             }
+            decorations.coherence = variable.coherence;
             variable
                 .access
                 .map(|it| ("wgpu_access", if it == Access::Read { "read" } else { "write" }))

@@ -31,7 +31,8 @@ enum Source {
     Semantic(&'static str),
     Intrinsic(Intrinsic),
     Lanes(LaneSet),
-    Zero,
+    /// Where the draw starts to count this index.
+    BaseOf(BuiltIn),
 }
 
 fn source(built_in: BuiltIn) -> Result<Source> {
@@ -63,7 +64,8 @@ fn source(built_in: BuiltIn) -> Result<Source> {
         SubgroupLeMask => return Ok(Source::Lanes(LaneSet::UpToOwn)),
         SubgroupGtMask => return Ok(Source::Lanes(LaneSet::Above)),
         SubgroupGeMask => return Ok(Source::Lanes(LaneSet::FromOwn)),
-        BaseVertex | BaseInstance | DrawIndex => return Ok(Source::Zero),
+        BaseVertex => return Ok(Source::BaseOf(VertexIndex)),
+        BaseInstance => return Ok(Source::BaseOf(InstanceIndex)),
         _ => return unsupported(format!("wgpu has no built-in `{built_in:?}`")),
     }))
 }
@@ -139,7 +141,8 @@ impl<'a> Reader<'a> {
             location = own.location.or(location);
             let (interpolation, sampling) =
                 (own.interpolation.or(outer.interpolation), own.sampling.or(outer.sampling));
-            add(Some(index), Annotation { location, interpolation, sampling, ..own });
+            let is_precise = own.is_precise || outer.is_precise;
+            add(Some(index), Annotation { location, interpolation, sampling, is_precise, ..own });
             location = location.map(|it| it.saturating_add(location_count(module, field.ty)));
         }
         Ok(())
@@ -173,7 +176,7 @@ impl<'a> Reader<'a> {
                 }
                 source => {
                     require(flow == Flow::In, "this built-in is an input")?;
-                    return self.supply(builder, address, built_in, source).map(|()| None);
+                    return self.supply(builder, address, varying, source).map(|()| None);
                 }
             }
             if built_in == BuiltIn::BaryCoordNoPerspKHR {
@@ -200,6 +203,9 @@ impl<'a> Reader<'a> {
         let param = builder.param(builder.function.params.len() - 1);
         let (value, target) =
             if flow == Flow::In { (param, address) } else { (builder.load(address), param) };
+        if flow == Flow::Out && annotation.is_precise {
+            builder.intrinsic(Intrinsic::Precise, &[value], Ty::VOID);
+        }
         let value = reshape(builder, value, builder.pointee(target));
         builder.store(target, value);
         Ok(Some(EntryParam { span, flow, decorations }))
@@ -207,10 +213,10 @@ impl<'a> Reader<'a> {
 
     /// Sets a built-in that no parameter gives.
     fn supply(
-        &mut self,
+        &self,
         builder: &mut Builder,
         address: Value,
-        built_in: BuiltIn,
+        varying: &Varying,
         source: Source,
     ) -> Result<()> {
         let value = match source {
@@ -222,13 +228,11 @@ impl<'a> Reader<'a> {
             }
             Source::Intrinsic(intrinsic) => builder.intrinsic(intrinsic, &[], Ty::UINT),
             Source::Lanes(lanes) => lane_mask(builder, lanes),
-            _ => {
-                self.warn(
-                    builder.span,
-                    format!("wgpu cannot supply `{built_in:?}`, so it reads as 0"),
-                );
+            Source::BaseOf(index) => {
+                self.check_only_subtracted(varying.variable.result, index)?;
                 builder.uint(0)
             }
+            Source::Semantic(_) => unreachable!("a parameter gives it"),
         };
         let is_signed =
             builder.module.terms.scalar_of(builder.pointee(address)) == Some(Scalar::I32);
@@ -238,6 +242,30 @@ impl<'a> Reader<'a> {
             "its type does not fit the built-in",
         )?;
         builder.store(address, value);
+        Ok(())
+    }
+
+    /// wgpu does not tell a shader where a draw starts. slangc subtracts that from the index for
+    /// `SV_VertexID` and `SV_InstanceID`, which here are the index itself, as they are in Slang.
+    fn check_only_subtracted(&self, base: Word, index: BuiltIn) -> Result<()> {
+        let loaded_from = |id: Word| {
+            let load = self.binary.definition(id).ok()?;
+            if load.op == Op::Load { load.id(0).ok() } else { None }
+        };
+        let is_base = |id: Word| id == base || loaded_from(id) == Some(base);
+        let is_index = |id: Word| {
+            loaded_from(id)
+                .is_some_and(|variable| self.annotations.of(variable).built_in == Some(index))
+        };
+        let code = self.binary.instructions.iter().skip_while(|first| first.op != Op::Function);
+        for user in code.filter(|user| user.op != Op::Load && !self.is_remark(user)) {
+            let mut operands = user.operands.iter().filter_map(|operand| operand.id_ref_any());
+            let is_subtraction = user.op == Op::ISub && user.id(0).is_ok_and(is_index);
+            if operands.any(is_base) && !is_subtraction {
+                let why = "wgpu does not tell a shader where a draw starts; pass that in a uniform";
+                return blame(user, || unsupported(why));
+            }
+        }
         Ok(())
     }
 }

@@ -67,9 +67,7 @@ fn check(case: &Case, expected: &[Expected], binaries: &[Binary]) -> Outcome {
         let options = Options { optimization, entry_points: Vec::new(), ..case.options.clone() };
         let mut whole = Module::default();
         for binary in binaries {
-            let mut compilation = compile_spirv(binary, &options);
-            // Whether another compiler's output warrants this one is that compiler's choice.
-            compilation.diagnostics.retain(|it| !expected.is_empty() || it.code != "W0900");
+            let compilation = compile_spirv(binary, &options);
             compare_diagnostics(expected, compilation.diagnostics)?;
             join(&mut whole, compilation.module.ok_or("it has errors")?);
         }

@@ -9,4 +9,5 @@ mod mutation;
 mod optimizer;
 mod program;
 mod random;
+mod spirv_decorations;
 mod textures;

@@ -1,4 +1,5 @@
-//! Atomics and barriers. wgpu's atomics are all relaxed, so their scopes and semantics are dropped.
+//! Atomics and barriers. wgpu's atomics are all relaxed and have the widest scope, so one that
+//! orders other accesses gets fences around it.
 
 use rspirv::spirv::{MemorySemantics, Op, Scope};
 
@@ -13,6 +14,23 @@ use Intrinsic::*;
 
 impl Body<'_, '_> {
     pub(super) fn atomic(&mut self, instruction: &Instruction) -> Result<Value> {
+        let mut semantics = self.constant(instruction, 2)?;
+        if instruction.op == Op::AtomicCompareExchange {
+            semantics |= self.constant(instruction, 3)?;
+        }
+        let semantics = MemorySemantics::from_bits_truncate(semantics);
+        let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
+        if semantics.intersects(both | MemorySemantics::RELEASE) {
+            self.builder.intrinsic(AllFence, &[], Ty::VOID);
+        }
+        let result = self.relaxed_atomic(instruction)?;
+        if semantics.intersects(both | MemorySemantics::ACQUIRE) {
+            self.builder.intrinsic(AllFence, &[], Ty::VOID);
+        }
+        Ok(result)
+    }
+
+    fn relaxed_atomic(&mut self, instruction: &Instruction) -> Result<Value> {
         // With the operands that hold the values, in the IR's order.
         let (intrinsic, domain, operands): (_, _, &[usize]) = match instruction.op {
             Op::AtomicLoad => (AtomicLoad, Domain::Any, &[]),

@@ -49,7 +49,7 @@ struct Extras {
 }
 
 impl Extras {
-    fn of(instruction: &Instruction) -> Result<Self> {
+    fn of(instruction: &Instruction, image: Image) -> Result<Self> {
         let mut extras = Extras::default();
         let mut operands = instruction.operands.iter().zip(1..);
         let Some((mask, mut next)) = operands.find_map(|(operand, next)| match operand {
@@ -70,7 +70,13 @@ impl Extras {
                     return unsupported("wgpu cannot clamp the level of one sample");
                 }
                 ImageOperands::OFFSETS => return unsupported("its four offsets must be constants"),
-                // The rest concern the memory model, and come last.
+                ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND
+                    if image.channel.is_signed_integer()
+                        != (flag == ImageOperands::SIGN_EXTEND) =>
+                {
+                    return unsupported("in wgpu, texels have the signedness of their image");
+                }
+                // The rest are hints, or have made the image's variable coherent. They come last.
                 _ => continue,
             };
             *place = Some(next);
@@ -170,7 +176,7 @@ impl Body<'_, '_> {
             image.is_storage == (instruction.op == Op::ImageRead),
             "it is for the other kind of image",
         )?;
-        let extras = Extras::of(instruction)?;
+        let extras = Extras::of(instruction, image)?;
         let at = self.texel_place(instruction, image, &extras)?;
         let level = match extras.sample.or(extras.level) {
             Some(index) => self.components(instruction, index, Signed, 1)?,
@@ -184,7 +190,7 @@ impl Body<'_, '_> {
         let handle = self.operand(instruction, 0)?;
         let image = self.describe(handle)?;
         require(image.is_storage, "it needs a storage image")?;
-        let at = self.texel_place(instruction, image, &Extras::of(instruction)?)?;
+        let at = self.texel_place(instruction, image, &Extras::of(instruction, image)?)?;
         let texel = self.numbers(
             instruction,
             2,
@@ -217,7 +223,8 @@ impl Body<'_, '_> {
 
     fn sample(&mut self, instruction: &Instruction, combined: Value) -> Result<Value> {
         use Op::*;
-        let ((image, sampler), extras) = (self.separate(combined)?, Extras::of(instruction)?);
+        let (image, sampler) = self.separate(combined)?;
+        let extras = Extras::of(instruction, image)?;
         let op = instruction.op;
         let projects = (ImageSampleProjImplicitLod..=ImageSampleProjDrefExplicitLod).contains(&op);
         let compares = matches!(

@@ -71,6 +71,12 @@ impl Body<'_, '_> {
                 Op::TypeArray | Op::TypeRuntimeArray | Op::TypeMatrix | Op::TypeVector => {
                     let index = self.index(instruction, at)?;
                     let element = self.builder.element_address(address, index);
+                    if self.reader.annotations.has_non_uniform
+                        && self.constant(instruction, at).is_err()
+                        && self.builder.module.holds_resource(self.builder.pointee(element))
+                    {
+                        self.builder.intrinsic(Intrinsic::NonUniform, &[index], Ty::VOID);
+                    }
                     (self.enter_buffer(element), whole.id(0)?)
                 }
                 _ => return invalid("it has too many indices"),

@@ -162,6 +162,10 @@ impl<'r, 'a> Body<'r, 'a> {
                     "its result type is `{declared}`, but it gives a `{found}`"
                 ));
             }
+            let is_float = self.builder.module.terms.scalar_of(ty).is_some_and(Scalar::is_float);
+            if is_float && self.reader.annotations.of(instruction.result).is_precise {
+                self.builder.intrinsic(ir::Intrinsic::Precise, &[value], Ty::VOID);
+            }
             self.values.insert(instruction.result, value);
             Ok(())
         })
