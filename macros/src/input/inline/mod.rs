@@ -31,9 +31,16 @@ impl InlineSource {
     /// The body of a module. Each statement has the file and line that it has in Rust, for importers
     /// and for errors at run time, which have no spans.
     pub fn module(body: TokenStream, name: Span, braces: Span) -> syn::Result<Self> {
-        let line = name.unwrap().line().max(1);
-        let mut source = Self { text: line_directive(line, name), ..Self::default() };
+        let mut source = Self::default();
         let tokens = tokens::flatten(body, &mut source.doc);
+        // Under a wrapper, the code stands either between its braces or in the call, as the name does.
+        let code = tokens.iter().find(|token| token.text == ";").and_then(Token::place);
+        let start = match (Place::of(braces), code) {
+            (Some(body), Some(code)) if body.contains(&code) => braces,
+            _ => name,
+        };
+        let line = start.unwrap().line().max(1);
+        source.text = line_directive(line, start);
         let mut writer = Writer::new(source, line);
         writer.write_module(&tokens, braces)?;
         Ok(writer.source)
