@@ -1,6 +1,7 @@
 //! Watches the files of the modules in use, and compiles a module again when one changes.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,6 +19,9 @@ use crate::table::EntryPoint;
 /// A save is several events, between which the file may be missing or half written.
 const SETTLING: Duration = Duration::from_millis(40);
 
+/// A watch ends with its folder, as on a switch of branches, and nothing tells when that is back.
+const RECHECK: Duration = Duration::from_millis(500);
+
 static EDITS: AtomicU64 = AtomicU64::new(0);
 /// The last good edit of each module that has had one.
 static PROGRAMS: Mutex<Vec<Program>> = Mutex::new(Vec::new());
@@ -25,9 +29,8 @@ static THREAD: LazyLock<Sender<Message>> = LazyLock::new(|| {
     let (sender, receiver) = channel();
     let events = sender.clone();
     std::thread::spawn(move || {
-        if let Err(error) = run(events, &receiver) {
-            eprintln!("inslang: cannot watch shader files: {error}");
-        }
+        let Err(error) = run(events, &receiver);
+        eprintln!("inslang: cannot watch shader files: {error}");
     });
     sender
 });
@@ -54,7 +57,7 @@ pub(crate) fn latest(originals: &[&'static EntryPoint]) -> Vec<&'static EntryPoi
     originals.iter().map(|&entry| edited(entry).unwrap_or(entry)).collect()
 }
 
-fn run(events: Sender<Message>, messages: &Receiver<Message>) -> notify::Result<()> {
+fn run(events: Sender<Message>, messages: &Receiver<Message>) -> notify::Result<Infallible> {
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         // Reading the files is an event too.
         if !event.is_ok_and(|event| event.kind.is_access()) {
@@ -62,9 +65,11 @@ fn run(events: Sender<Message>, messages: &Receiver<Message>) -> notify::Result<
         }
     })?;
     let mut modules = Vec::<Module>::new();
-    while let Ok(first) = messages.recv() {
+    // The watcher holds a sender, so the channel never closes.
+    loop {
+        let first = messages.recv_timeout(RECHECK).ok();
         std::thread::sleep(SETTLING);
-        for message in [first].into_iter().chain(messages.try_iter()) {
+        for message in first.into_iter().chain(messages.try_iter()) {
             if let Message::Watch(recipe) = message
                 && modules.iter().all(|module| module.recipe != recipe)
             {
@@ -84,7 +89,6 @@ fn run(events: Sender<Message>, messages: &Receiver<Message>) -> notify::Result<
             }
         }
     }
-    Ok(())
 }
 
 /// The contents of each file that a compilation has asked for, or `None` if there was none.

@@ -26,6 +26,10 @@ impl Crate {
         _ = fs::remove_file(self.0.join(path));
     }
 
+    pub fn remove_folder(&self, path: &str) {
+        fs::remove_dir_all(self.0.join(path)).unwrap();
+    }
+
     /// Saves as many editors do.
     pub fn replace(&self, path: &str, text: &str) {
         self.write("unsaved", text);

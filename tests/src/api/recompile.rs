@@ -102,7 +102,7 @@ fn a_variant_has_the_reflection_and_the_diagnostics_of_the_macro() -> Result {
 const PROGRAM: &str = r#"
 gpu::shader! {
     #[file = "library.slang"] mod library;
-    #[file = "main.slang"] #[include_dir = "far"] #[import(library = library)] mod main;
+    #[file = "main.slang"] #[include_dir = "near"] #[include_dir = "far"] #[import(library = library)] mod main;
 }
 
 fn main() -> Result<(), gpu::Error> {
@@ -139,7 +139,7 @@ fn a_running_program_follows_good_edits_and_survives_others() {
     user.write("main.rs", PROGRAM);
     user.write("far/inner/base.slangh", "#define BASE 300");
     user.write("main.slang", SHADER);
-    user.write("inner/base.slangh", "#define BASE 100");
+    user.write("near/inner/base.slangh", "#define BASE 100");
     user.write("library.slang", "int more() { return 10; }");
     let built = user.build("link");
     assert!(built.status.success(), "{}", errors(&built));
@@ -164,13 +164,13 @@ fn a_running_program_follows_good_edits_and_survives_others() {
     let edited = |from, to| SHADER.replace("+ 0", "+ 1").replace(from, to);
     for (file, text, message, expected) in [
         ("main.slang", edited("", ""), "reloaded `main`", "111 100"),
-        ("inner/base.slangh", "#define BASE 200".into(), "reloaded `main`", "211 200"),
+        ("near/inner/base.slangh", "#define BASE 200".into(), "reloaded `main`", "211 200"),
         ("library.slang", "int more() { return 20; }".into(), "reloaded `main`", "221 200"),
         ("main.slang", edited("more()", "moor()"), "unknown name `moor`", "221 200"),
         ("main.slang", edited("int spare", "int2 spare"), "`items.spare` is now `int2`", "221 200"),
         ("main.slang", edited("(1, 1, 1)", "(2, 1, 1)"), "the workgroup size is now", "221 200"),
         ("main.slang", edited("+ 1", "+ 2"), "reloaded `main`", "222 200"),
-        ("inner/base.slangh", String::new(), "reloaded `main`", "322 300"),
+        ("near/inner/base.slangh", String::new(), "reloaded `main`", "322 300"),
     ] {
         if text.is_empty() {
             user.remove(file)
@@ -183,6 +183,20 @@ fn a_running_program_follows_good_edits_and_survives_others() {
         }
         assert!(said.contains(message), "{said}");
         assert_eq!(results(), expected, "after: {said}");
+    }
+    // A switch of branches removes a folder and makes it again, perhaps much later.
+    let mut await_reload = |expected| {
+        while results() != expected {
+            log.recv_timeout(Duration::from_secs(120)).expect("the edit is noticed");
+        }
+    };
+    user.write("near/inner/base.slangh", "#define BASE 400");
+    await_reload("422 400");
+    for (base, expected) in [(500, "522 500"), (600, "622 600")] {
+        user.remove_folder("near");
+        await_reload("322 300");
+        user.write("near/inner/base.slangh", &format!("#define BASE {base}"));
+        await_reload(expected);
     }
     drop(results);
     assert!(child.wait().unwrap().success());
