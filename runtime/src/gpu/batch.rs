@@ -1,12 +1,14 @@
 //! Many commands in one submission.
 
 use std::fmt;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use super::buffer::Region;
 use super::compute::Pass;
+use super::indirect::PassDraws;
 use super::{Bind, Buffer, ComputePipeline, ComputeShader, Context, Error, Grid, Uniform};
 #[cfg(feature = "cpu")]
 use crate::cpu::{Command, Memory};
@@ -22,6 +24,8 @@ pub struct Batch {
     pass: Pass,
     encoder: wgpu::CommandEncoder,
     staged: Vec<Staged>,
+    /// Of the latest command, if that is a render pass.
+    draws: Option<Arc<PassDraws>>,
     /// On the CPU these are run in the place of the encoder's. `None` once the user has had that.
     #[cfg(feature = "cpu")]
     commands: Option<Vec<Command>>,
@@ -44,6 +48,7 @@ impl Batch {
             pass: Pass::default(),
             encoder,
             staged: Vec::new(),
+            draws: None,
             #[cfg(feature = "cpu")]
             commands: Some(Vec::new()),
         }
@@ -86,6 +91,7 @@ impl Batch {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.ctx.check_owns(S::ENTRY_POINT.named(), pipeline.context())?;
+        self.check_draws();
         pipeline.encode(&mut self.encoder, &mut self.pass, bindings, grid)?;
         #[cfg(feature = "cpu")]
         if let Some(command) = pipeline.command(bindings, grid) {
@@ -171,7 +177,9 @@ impl Batch {
         colors: &[wgpu::RenderPassColorAttachment<'_>],
         depth: Option<wgpu::RenderPassDepthStencilAttachment<'_>>,
     ) -> wgpu::RenderPass<'_> {
-        self.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+        self.encoder();
+        self.draws = PassDraws::open(&self.ctx);
+        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &colors.iter().cloned().map(Some).collect::<Vec<_>>(),
             depth_stencil_attachment: depth,
             ..Default::default()
@@ -183,7 +191,16 @@ impl Batch {
         #[cfg(feature = "cpu")]
         self.commands.take();
         self.pass.end();
+        self.check_draws();
         &mut self.encoder
+    }
+
+    /// The counts of a pass's draws are looked at before a later command can change them.
+    #[inline]
+    fn check_draws(&mut self) {
+        if let Some(draws) = self.draws.take() {
+            draws.record(&mut self.encoder);
+        }
     }
 
     pub(super) fn context(&self) -> &Context {
@@ -206,11 +223,14 @@ impl Batch {
             let commands = self.commands.ok_or_else(|| Error::NeedsGpu { what: what.into() })?;
             return self.ctx.check_alive().and_then(|()| executor.submit(&commands));
         }
-        let Self { ctx, pass, encoder, staged, .. } = self;
+        let Self { ctx, pass, mut encoder, staged, draws, .. } = self;
         let what = "the submitted commands";
         // In two steps, so that nothing is submitted after an error.
         let commands = ctx.guard(what, |_| {
             drop(pass);
+            if let Some(draws) = draws {
+                draws.record(&mut encoder);
+            }
             encoder.finish()
         })?;
         ctx.guard(what, |_| {

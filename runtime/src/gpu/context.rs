@@ -1,13 +1,15 @@
 //! A device, and what is cached for it.
 
 use std::fmt::{self, Display};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bytemuck::Pod;
 use pollster::block_on;
 
 use super::bind::BindGroupCache;
 use super::compute::KernelCache;
+use super::indirect::IndirectCheck;
+use super::stack::DeepModules;
 use super::texture::MipmapPipelines;
 use super::{Batch, Buffer, ContextBuilder, Error, Uniform, platform};
 
@@ -25,6 +27,9 @@ struct Shared {
     kernels: Mutex<KernelCache>,
     bind_groups: Mutex<BindGroupCache>,
     mipmap_pipelines: Mutex<MipmapPipelines>,
+    indirect_check: OnceLock<IndirectCheck>,
+    /// Last, so that it outlives the pipelines in the queue and the caches.
+    deep_modules: DeepModules,
 }
 
 impl Context {
@@ -53,6 +58,8 @@ impl Context {
             kernels: Mutex::default(),
             bind_groups: Mutex::default(),
             mipmap_pipelines: Mutex::default(),
+            indirect_check: OnceLock::new(),
+            deep_modules: DeepModules::default(),
         }))
     }
 
@@ -98,10 +105,47 @@ impl Context {
     }
 
     /// Blocks until all submitted work is done. Reading a resource does so by itself.
+    ///
+    /// Either fails if an indirect command since the last of them was past the device's limits.
     pub fn wait(&self) -> Result<(), Error> {
         platform::check_may_block("wait", "read_async")?;
+        let report = IndirectCheck::fetch(self)?;
+        self.flush()?;
+        self.wait_until_idle()?;
+        match report {
+            Some(report) => block_on(report.arrival(|bytes| IndirectCheck::judge(self, bytes)))?,
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn wait_until_idle(&self) -> Result<(), Error> {
         platform::wait_until_idle(self.device());
         self.check_alive()
+    }
+
+    /// wgpu holds on to each buffer that it has created or written until the next submission.
+    pub(crate) fn flush(&self) -> Result<(), Error> {
+        self.guard("the pending writes", |_| _ = self.0.queue.submit([]))
+    }
+
+    pub(crate) fn indirect_check(&self) -> Result<&IndirectCheck, Error> {
+        if let Some(check) = self.existing_indirect_check() {
+            return Ok(check);
+        }
+        let check = IndirectCheck::new(self)?;
+        Ok(self.0.indirect_check.get_or_init(|| check))
+    }
+
+    pub(crate) fn existing_indirect_check(&self) -> Option<&IndirectCheck> {
+        self.0.indirect_check.get()
+    }
+
+    pub(crate) fn deep_modules(&self) -> &DeepModules {
+        &self.0.deep_modules
+    }
+
+    pub(crate) fn is(&self, other: &Context) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     #[cfg(feature = "cpu")]
@@ -141,7 +185,7 @@ impl Context {
 
     /// Fails unless `owner`, the context of a resource or pipeline, is this one.
     pub(crate) fn check_owns(&self, what: impl Display, owner: &Context) -> Result<(), Error> {
-        if !Arc::ptr_eq(&self.0, &owner.0) {
+        if !self.is(owner) {
             return Err(Error::incompatible(what, "belongs to another context"));
         }
         Ok(())

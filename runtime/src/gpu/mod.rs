@@ -11,6 +11,7 @@ mod buffer;
 mod compute;
 mod context;
 mod error;
+mod indirect;
 mod live;
 mod platform;
 mod readback;
@@ -18,6 +19,7 @@ mod render;
 mod requirements;
 mod sampler;
 mod shader;
+mod stack;
 pub mod texture;
 
 pub use acceleration::{AccelerationStructure, Geometry};

@@ -16,9 +16,11 @@ pub(crate) use web::*;
 
 #[cfg(not(target_family = "wasm"))]
 mod native {
+    use std::any::Any;
     use std::borrow::Cow;
+    use std::sync::Arc;
 
-    use crate::Context;
+    use crate::{Context, Error};
 
     pub fn spirv_source(words: Cow<'_, [u32]>) -> wgpu::ShaderSource<'_> {
         wgpu::ShaderSource::SpirV(words)
@@ -37,11 +39,33 @@ mod native {
         device.as_core().is_some_and(|core| !core.is_valid())
     }
 
+    /// Works on a thread with so many bytes of stack. wgpu's error scopes belong to their thread,
+    /// so `work` must open its own.
+    pub fn with_stack<T: Send>(
+        bytes: usize,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        std::thread::scope(|scope| {
+            let builder = std::thread::Builder::new().name("inslang pipeline".into());
+            let thread = builder.stack_size(bytes).spawn_scoped(scope, work);
+            let thread = thread.map_err(|error| {
+                let problem = format!("needs a thread with {} MiB of stack: {error}", bytes >> 20);
+                Error::incompatible("making a pipeline", problem)
+            })?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    /// The part of a module that its pipelines hold too.
+    pub fn share_module(module: &wgpu::ShaderModule) -> Option<Arc<dyn Any + Send + Sync>> {
+        Some(module.as_core()?)
+    }
+
     /// A native device calls back only while someone polls it.
     pub fn poll_in_background(ctx: &Context, on_loss: impl FnOnce() + Clone + Send + 'static) {
         let ctx = ctx.clone();
         let poll = move || {
-            if ctx.wait().is_err() {
+            if ctx.wait_until_idle().is_err() {
                 on_loss();
             }
         };
@@ -54,9 +78,11 @@ mod native {
 
 #[cfg(target_family = "wasm")]
 mod web {
+    use std::any::Any;
     use std::borrow::Cow;
+    use std::sync::Arc;
 
-    use crate::Context;
+    use crate::{Context, Error};
 
     pub fn spirv_source(_: Cow<'_, [u32]>) -> wgpu::ShaderSource<'_> {
         unreachable!("every entry point carries WGSL on the web")
@@ -66,6 +92,15 @@ mod web {
 
     pub fn is_lost(_: &wgpu::Device) -> bool {
         false
+    }
+
+    /// There are no threads, and the browser compiles shaders on its own.
+    pub fn with_stack<T>(_: usize, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        work()
+    }
+
+    pub fn share_module(_: &wgpu::ShaderModule) -> Option<Arc<dyn Any + Send + Sync>> {
+        None
     }
 
     /// The browser polls.

@@ -5,11 +5,15 @@ use std::sync::{Arc, Mutex};
 use std::task::{Poll, Waker};
 
 use super::context::lock;
+use super::indirect::IndirectCheck;
 use super::{Context, Error, platform};
 
 /// Bytes that are on their way to the host.
 pub(crate) enum Readback {
-    Copying(Copying),
+    Copying {
+        data: Copying,
+        indirect_report: Option<Copying>,
+    },
     #[cfg(feature = "cpu")]
     Ready(Vec<u8>),
 }
@@ -36,6 +40,61 @@ impl Readback {
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Self, Error> {
+        let data = Copying::start(ctx, size, copy)?;
+        Ok(Self::Copying { data, indirect_report: IndirectCheck::fetch(ctx)? })
+    }
+
+    /// Blocks until the bytes have arrived, and decodes them.
+    pub fn wait<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        if let Some(data) = self.copies().next() {
+            platform::check_may_block("read", "read_async")?;
+            data.ctx.wait_until_idle()?;
+        }
+        // Another thread that polls the device may still be running the callbacks.
+        pollster::block_on(self.arrival(decode))
+    }
+
+    /// Decodes the bytes once they have arrived, under any executor.
+    pub async fn wait_async<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        let signals = Vec::from_iter(self.copies().map(|copy| copy.signal.clone()));
+        if let Some(data) = self.copies().next() {
+            platform::poll_in_background(&data.ctx, move || {
+                signals.iter().for_each(|signal| raise(signal))
+            });
+        }
+        self.arrival(decode).await
+    }
+
+    fn copies(&self) -> impl Iterator<Item = &Copying> {
+        let copies = match self {
+            Self::Copying { data, indirect_report } => [Some(data), indirect_report.as_ref()],
+            #[cfg(feature = "cpu")]
+            Self::Ready(_) => [None, None],
+        };
+        copies.into_iter().flatten()
+    }
+
+    async fn arrival<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+        match self {
+            Self::Copying { data, indirect_report } => {
+                if let Some(report) = indirect_report {
+                    report.arrival(|bytes| IndirectCheck::judge(&data.ctx, bytes)).await??;
+                }
+                data.arrival(decode).await
+            }
+            #[cfg(feature = "cpu")]
+            Self::Ready(bytes) => Ok(decode(&bytes)),
+        }
+    }
+}
+
+impl Copying {
+    /// Submits `copy`, which must fill a new buffer of `size` bytes.
+    pub fn start(
+        ctx: &Context,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Self, Error> {
         Error::check_limit(WHAT, "max_buffer_size", size, ctx.limits().max_buffer_size)?;
         let signal = Arc::<Mutex<Signal>>::default();
         let staging = ctx.guard(WHAT, |device| {
@@ -52,43 +111,11 @@ impl Readback {
             staging.map_async(wgpu::MapMode::Read, .., move |_| raise(&signal));
             staging
         })?;
-        Ok(Self::Copying(Copying { ctx: ctx.clone(), staging, signal }))
+        Ok(Self { ctx: ctx.clone(), staging, signal })
     }
 
-    /// Blocks until the bytes have arrived, and decodes them.
-    pub fn wait<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
-        match self {
-            Self::Copying(copy) => copy.wait(decode),
-            #[cfg(feature = "cpu")]
-            Self::Ready(bytes) => Ok(decode(&bytes)),
-        }
-    }
-
-    /// Decodes the bytes once they have arrived, under any executor.
-    pub async fn wait_async<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
-        match self {
-            Self::Copying(copy) => copy.wait_async(decode).await,
-            #[cfg(feature = "cpu")]
-            Self::Ready(bytes) => Ok(decode(&bytes)),
-        }
-    }
-}
-
-impl Copying {
-    fn wait<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
-        platform::check_may_block("read", "read_async")?;
-        self.ctx.wait()?;
-        // Another thread that polls the device may still be running the callback.
-        pollster::block_on(self.arrival(decode))
-    }
-
-    async fn wait_async<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
-        let signal = self.signal.clone();
-        platform::poll_in_background(&self.ctx, move || raise(&signal));
-        self.arrival(decode).await
-    }
-
-    async fn arrival<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
+    /// Someone else must poll the device.
+    pub async fn arrival<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
         poll_fn(|task| {
             let mut signal = lock(&self.signal);
             signal.waker = Some(task.waker().clone());

@@ -98,7 +98,8 @@ impl EntryPoint {
         if self.wgsl.is_empty() { self.spirv_name } else { self.wgsl_name }
     }
 
-    /// Loads the WGSL, or else `spirv`, which is this entry point's own or a patched copy.
+    /// Loads the WGSL, or else `spirv`, which is this entry point's own or a patched copy. It needs
+    /// the [stack](super::stack) of a pipeline.
     pub(crate) fn load(
         &self,
         ctx: &Context,
@@ -117,6 +118,9 @@ impl EntryPoint {
         let created = ctx.guard(self.named(), |device| {
             module.insert(device.create_shader_module(descriptor)).clone()
         });
+        if let Some(module) = &module {
+            ctx.deep_modules().hold(module, self);
+        }
         created.map_err(|mut error| {
             // The reason is only in the module's own messages.
             if let (Error::Wgpu { message, .. }, Some(module)) = (&mut error, module) {

@@ -1,6 +1,7 @@
 //! The CPU back end: what it shares with the GPU, and what it refuses.
 
 use std::process::{Command, Output};
+use std::sync::Arc;
 
 use inslang::{Buffer, Context, Error, RenderPipeline, Texture2d, wgpu};
 
@@ -97,5 +98,21 @@ fn work_given_to_wgpu_is_never_lost_silently() -> Result {
     ctx.queue().write_buffer(values.raw(), 0, &[9; 8]);
     assert!(matches!(values.read(), Err(Error::NeedsGpu { .. })));
     assert_fails(double(&ctx, &values), "`Context::queue` needs a GPU");
+    Ok(())
+}
+
+#[test]
+fn dropped_resources_are_freed() -> Result {
+    let ctx = Context::cpu()?;
+    let values = ctx.buffer(&[1, 2])?;
+    double(&ctx, &values)?;
+    let texture = Texture2d::builder(&ctx, [4, 4], wgpu::TextureFormat::Rgba8Unorm).mipmapped();
+    let (texture, uniform) = (texture.data(&[0u32; 16])?, ctx.uniform(&1u8)?);
+    // SAFETY: the buffers are only counted, and never mapped.
+    let buffers =
+        [values.raw(), uniform.raw()].map(|raw| Arc::downgrade(&unsafe { raw.as_core() }.unwrap()));
+    let image = Arc::downgrade(&texture.raw().as_core().unwrap());
+    drop((values, texture, uniform));
+    assert_eq!((buffers.map(|buffer| buffer.strong_count()), image.strong_count()), ([0; 2], 0));
     Ok(())
 }

@@ -151,6 +151,53 @@ fn dispatches_indirectly_and_on_slices() -> Result {
 }
 
 #[test]
+fn an_indirect_dispatch_past_the_limit_runs_whole_or_is_reported() -> Result {
+    let ctx = Context::builder().limits(wgpu::Limits::default()).build()?;
+    let counts = Buffer::builder(&ctx).usage(wgpu::BufferUsages::INDIRECT).zeroed(70)?;
+    let (counts, values) = (counts.slice(65..68)?, &ctx.buffer_zeroed(2 * 65_536)?);
+    let (pipeline, bindings) = (steps::number::pipeline(&ctx)?, steps::number::Bindings { values });
+    let run = |groups: [u32; 3]| {
+        let mut batch = ctx.batch();
+        batch.clear(values)?;
+        batch.write(&counts, &groups)?;
+        batch.dispatch_indirect(&pipeline, &bindings, &counts)?;
+        batch.clear(&counts)?;
+        batch.submit()
+    };
+    let numbered =
+        |groups| (0..2 * 65_536).map(move |id| if id / 2 < groups { id + id / 2 } else { 0 });
+
+    run([65_536, 1, 1])?;
+    if ctx.is_cpu() {
+        assert!(values.read()?.into_iter().eq(numbered(65_536)));
+        return Ok(());
+    }
+    assert_fails(
+        values.read(),
+        "indirect dispatch of [65536, 1, 1] groups of shader `number` needs",
+    );
+    run([1, 1, 70_000])?;
+    assert_fails(ctx.wait(), "`max_compute_workgroups_per_dimension` to be 70000");
+    run([1, 65_536, 1])?;
+    drop(values.read_async());
+    assert_fails(pollster::block_on(values.read_async()), "[1, 65536, 1]");
+
+    counts.write(&[u32::MAX, 1, 1])?;
+    let mut encoder = ctx.device().create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pipeline.record(&mut pass, &bindings, Grid::Indirect(&counts))?;
+    drop(pass);
+    ctx.wait()?;
+    ctx.queue().submit([encoder.finish()]);
+    assert_fails(values.read(), "to be 4294967295");
+
+    run([70_000, 0, 1])?;
+    run([65_535, 1, 1])?;
+    assert!(values.read()?.into_iter().eq(numbered(65_535)));
+    Ok(())
+}
+
+#[test]
 fn records_into_the_pass_of_an_adopted_device() -> Result {
     let (device, queue) = (ctx().device(), ctx().queue());
     let adopted = Context::from_wgpu(device.clone(), queue.clone());
@@ -186,6 +233,26 @@ fn constants_set_values_and_the_workgroup_size() -> Result {
     assert_fails(with(tuned::Constants { scale: f32::NAN, ..wide }), "only finite numbers");
     assert_fails(with(tuned::Constants { width: 0, ..wide }), "workgroup size of 0");
     assert_fails(with(tuned::Constants { width: 1 << 20, ..wide }), "`max_compute_");
+    Ok(())
+}
+
+#[test]
+fn only_the_latest_unused_pipelines_are_kept() -> Result {
+    let ctx = Context::new()?;
+    let with = |scale: u8| {
+        tuned::mark::pipeline_with(
+            &ctx,
+            tuned::Constants { scale: scale.into(), ..Default::default() },
+        )
+    };
+    let held = with(0)?;
+    let (forgotten, asked_again) = (with(1)?.raw().clone(), with(2)?.raw().clone());
+    for scale in 3..70 {
+        with(scale)?;
+        with(2)?;
+    }
+    assert_eq!((with(0)?.raw(), with(2)?.raw()), (held.raw(), &asked_again));
+    assert_ne!(with(1)?.raw(), &forgotten);
     Ok(())
 }
 

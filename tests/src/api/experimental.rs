@@ -2,9 +2,12 @@
 
 use inslang::texture::D2;
 use inslang::wgpu::util::DispatchIndirectArgs;
-use inslang::wgpu::{BufferUsages, Color, ExperimentalFeatures, TextureFormat, TlasInstance};
+use inslang::wgpu::{
+    BufferUsages, Color, ExperimentalFeatures, Limits, TextureFormat, TlasInstance,
+};
 use inslang::{
-    AccelerationStructure, Buffer, Context, Draw, Error, Geometry, RenderPipeline, Texture,
+    AccelerationStructure, Buffer, Context, ContextBuilder, Draw, Error, Geometry, RenderPipeline,
+    Texture,
 };
 
 use super::{assert_fails, ctx};
@@ -40,9 +43,13 @@ inslang::shader! {
     }
 }
 
-fn experimental_context() -> Result<Context, Error> {
+fn experimental_builder() -> ContextBuilder {
     // SAFETY: at worst a test crashes.
-    Context::builder().experimental(unsafe { ExperimentalFeatures::enabled() }).build()
+    Context::builder().experimental(unsafe { ExperimentalFeatures::enabled() })
+}
+
+pub fn experimental_context() -> Result<Context, Error> {
+    experimental_builder().build()
 }
 
 #[test]
@@ -103,5 +110,42 @@ fn a_mesh_shader_draws_without_a_task_shader() -> Result<(), Error> {
     assert_fails(pixels(Draw::vertices(0..3)), "needs `Draw::groups`");
     assert_fails(pixels(Draw::groups([1; 3]).instances(0..2)), "has no instances");
     assert_fails(pixels(Draw::groups([u32::MAX, 1, 1])), "max_mesh_workgroups_per_dimension");
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs mesh shaders"]
+fn an_indirect_draw_past_the_limits_is_reported() -> Result<(), Error> {
+    // A low limit, so that the driver can run the draws all the same.
+    let limits =
+        Limits { max_mesh_workgroup_total_count: 5, ..experimental_context()?.device().limits() };
+    let (ctx, format) = (&experimental_builder().limits(limits).build()?, TextureFormat::R32Uint);
+    let pipeline = RenderPipeline::builder(ctx, dots::place::Shader, dots::shade::Shader);
+    let pipeline = pipeline.color(format).build()?;
+    let target = Texture::<D2, u32>::builder(ctx, [4, 1], format).zeroed()?;
+    let counts = |x, y| [(5, 1), (x, y)].map(|(x, y)| DispatchIndirectArgs { x, y, z: 1 });
+    let draws = Buffer::builder(ctx).usage(BufferUsages::INDIRECT).data(&counts(3, 2))?;
+    let draw = |mut pass: inslang::wgpu::RenderPass<'_>| {
+        pipeline.draw(&mut pass, &dots::Bindings { first: 5 }, (), Draw::groups_indirect(&draws))
+    };
+
+    let mut batch = ctx.batch();
+    draw(batch.render_pass(&[target.cleared(Color::BLACK)], None))?;
+    batch.write(&draws, &counts(2, 2))?;
+    batch.submit()?;
+    assert_fails(target.read::<u32>(), "indirect draw of [3, 2, 1] groups of shader `place`");
+
+    let in_own_pass = || {
+        let mut encoder = ctx.device().create_command_encoder(&Default::default());
+        draw(encoder.begin_render_pass(&inslang::wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(target.cleared(Color::BLACK))],
+            ..Default::default()
+        }))?;
+        ctx.queue().submit([encoder.finish()]);
+        target.read::<u32>()
+    };
+    assert_eq!(in_own_pass()?, [5, 6, 7, 8]);
+    draws.write(&counts(1, 6))?;
+    assert_fails(in_own_pass(), "`max_mesh_workgroup_total_count` to be 6");
     Ok(())
 }

@@ -19,6 +19,7 @@ mod outside;
 mod recompile;
 mod round_trip;
 mod samples;
+mod small_stack;
 mod source;
 mod textures;
 mod waves;

@@ -66,13 +66,13 @@ impl BindGroupCache {
     /// The least number of new groups between two sweeps.
     const PERIOD: usize = 4096;
 
-    pub(super) fn get(&mut self, key: &[u64]) -> Option<wgpu::BindGroup> {
+    pub fn get(&mut self, key: &[u64]) -> Option<wgpu::BindGroup> {
         let entry = self.groups.get_mut(key)?;
         entry.was_used = true;
         Some(entry.group.clone())
     }
 
-    pub(super) fn insert<'a>(
+    pub fn insert<'a>(
         &mut self,
         key: &[u64],
         group: wgpu::BindGroup,

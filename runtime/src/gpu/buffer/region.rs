@@ -87,6 +87,10 @@ impl Region {
             }
             raw
         })?;
+        // Nothing else is ever submitted there, so wgpu would keep every buffer.
+        if ctx.is_cpu() {
+            ctx.flush()?;
+        }
         let allocation = Allocation {
             #[cfg(feature = "cpu")]
             memory,

@@ -12,8 +12,8 @@ pub enum Grid<'a> {
     /// As many as cover this many threads along each axis. The last ones may reach past the count,
     /// so the shader must check its id.
     Threads([u32; 3]),
-    /// The counts are the first three elements of a buffer with the `INDIRECT` usage. wgpu skips
-    /// the dispatch if one of them exceeds the device's limit.
+    /// The counts are the first three elements of a buffer with the `INDIRECT` usage. If one of
+    /// them exceeds a GPU's limit, nothing runs, and the context's next read or wait is an error.
     Indirect(&'a Buffer<u32>),
 }
 

@@ -1,21 +1,16 @@
 //! A compute pipeline with its type erased.
 
-use std::any::TypeId;
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use super::grid::{Grid, split};
 use crate::gpu::bind::{Arguments, Bound, PipelineLayout, unique_id};
 use crate::gpu::context::lock;
 use crate::gpu::error::Named;
-use crate::gpu::live::Live;
 use crate::gpu::shader::Overrides;
-use crate::gpu::{Context, Error};
+use crate::gpu::{Context, Error, platform, stack};
 use crate::table::{EntryPoint, Stage, Workgroup};
-
-/// Kernels by their shader and the bits of their constants.
-pub(crate) type KernelCache = HashMap<(TypeId, Vec<u64>), Arc<Live<Kernel>>>;
 
 pub(crate) struct Kernel {
     pub id: u64,
@@ -28,7 +23,7 @@ pub(crate) struct Kernel {
     /// The pipelines for the later pieces of split dispatches, by their base group.
     shifted: Mutex<HashMap<[u32; 3], wgpu::ComputePipeline>>,
     #[cfg(feature = "cpu")]
-    pub on_cpu: Option<Arc<crate::cpu::Kernel>>,
+    pub on_cpu: Option<std::sync::Arc<crate::cpu::Kernel>>,
 }
 
 struct Recipe {
@@ -71,8 +66,11 @@ impl Kernel {
         let on_cpu =
             ctx.is_cpu().then(|| crate::cpu::Kernel::new(entry, &constants)).transpose()?;
         constants.retain(|&(id, _)| entry.has_constant(id));
-        let recipe = Recipe { module: entry.load(ctx, spirv)?, constants };
-        let raw = recipe.build(ctx, entry, &layout, [])?;
+        let (recipe, raw) = platform::with_stack(stack::needed(&[entry]), || {
+            let recipe = Recipe { module: entry.load(ctx, spirv)?, constants };
+            let raw = recipe.build(ctx, entry, &layout, [])?;
+            Ok((recipe, raw))
+        })?;
         Ok(Self {
             id: unique_id(),
             entry,
@@ -118,8 +116,14 @@ impl Kernel {
             Grid::Threads(threads) => self.covering(threads),
             Grid::Indirect(buffer) => {
                 let (what, region) = (Named("indirect dispatch", None), buffer.region());
-                region.check_indirect(ctx, what, size_of::<[u32; 3]>())?;
+                region.check_counts(ctx, what)?;
                 let bound = self.layout.bind(ctx, arguments, &[(what, region)])?;
+                // The interpreter has no limit.
+                if !ctx.is_cpu() {
+                    let (check, counts) =
+                        (ctx.indirect_check()?, region.part(0..size_of::<[u32; 3]>() as u64));
+                    check.record(pass, &check.request(ctx, self.entry, &counts)?);
+                }
                 set_state(pass, &self.raw, &bound);
                 pass.dispatch_workgroups_indirect(region.raw(), region.offset);
                 return Ok(bound);
@@ -184,7 +188,8 @@ impl Kernel {
                     return Ok::<_, Error>(pipeline.clone());
                 }
                 let values = ids.into_iter().zip(base.map(f64::from));
-                let pipeline = recipe.build(ctx, self.entry, &self.layout, values)?;
+                let build = || recipe.build(ctx, self.entry, &self.layout, values);
+                let pipeline = platform::with_stack(stack::needed(&[self.entry]), build)?;
                 Ok(shifted.entry(base).or_insert(pipeline).clone())
             }
             _ => Ok(self.raw.clone()),

@@ -1,5 +1,6 @@
 //! Compute pipelines.
 
+mod cache;
 mod grid;
 mod kernel;
 mod pass;
@@ -9,9 +10,9 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub(crate) use cache::KernelCache;
 pub use grid::Grid;
 use kernel::Kernel;
-pub(crate) use kernel::KernelCache;
 pub(crate) use pass::Pass;
 
 use super::bind::Arguments;
@@ -27,7 +28,8 @@ pub struct ComputePipeline<S> {
 }
 
 impl<S: ComputeShader> ComputePipeline<S> {
-    /// The pipeline for these specialization constants. The context makes it once for each value.
+    /// The pipeline for these specialization constants. The context keeps it while it is in use, and
+    /// after that until 64 others of this shader have been asked for.
     pub fn new(ctx: &Context, constants: &S::Constants) -> Result<Self, Error> {
         let values = constants.values();
         // An edit may start to use any of them.
@@ -36,8 +38,8 @@ impl<S: ComputeShader> ComputePipeline<S> {
         } else {
             S::ENTRY_POINT.used_values(&values)
         };
-        let key = (TypeId::of::<S>(), used.iter().map(|(_, it)| it.to_bits()).collect());
-        let cached = ctx.kernels().get(&key).cloned();
+        let bits = Vec::from_iter(used.iter().map(|(_, value)| value.to_bits()));
+        let cached = ctx.kernels().get(TypeId::of::<S>(), &bits);
         let kernel = match cached {
             Some(kernel) => kernel,
             // The lock is not held meanwhile, so that threads can make pipelines side by side.
@@ -47,7 +49,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
                     Live::new(first, &[S::ENTRY_POINT], move |ctx: &Context, stages: &[_]| {
                         Kernel::new(ctx, stages[0], &values)
                     });
-                ctx.kernels().entry(key).or_insert(Arc::new(kernel)).clone()
+                ctx.kernels().insert(TypeId::of::<S>(), bits, kernel)
             }
         };
         Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })

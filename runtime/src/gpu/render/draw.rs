@@ -82,6 +82,9 @@ impl<'a> Draw<'a> {
     }
 
     /// One draw of groups for each element of a buffer with the `INDIRECT` usage.
+    ///
+    /// Counts past the device's limits make the context's next read or wait an error. For a pass
+    /// that is not a [`Batch`](crate::Batch)'s, those are the counts that the buffer holds by then.
     pub fn groups_indirect(draws: &'a Buffer<DispatchIndirectArgs>) -> Self {
         Self { indirect: Some(draws.region()), ..Self::groups([1; 3]) }
     }
@@ -109,6 +112,10 @@ impl<'a> Draw<'a> {
             return Ok(());
         }
 
+        if let (Some(counts), Some(_)) = (self.indirect, self.groups) {
+            let (ctx, check) = (&program.ctx, program.ctx.indirect_check()?);
+            check.defer(ctx, check.request(ctx, program.vertex, counts)?);
+        }
         pass.set_pipeline(program.raw.get(&program.ctx));
         for (set, group) in &bound.groups {
             pass.set_bind_group(*set, group, &[]);
@@ -188,7 +195,10 @@ impl<'a> Draw<'a> {
                 let problem = "takes its instances and base vertex from its buffer";
                 return Err(Error::incompatible(what, problem));
             }
-            region.check_indirect(ctx, what, self.indirect_size())?;
+            match self.groups {
+                Some(_) => region.check_counts(ctx, what)?,
+                None => region.check_indirect(ctx, what, self.indirect_size())?,
+            }
             inputs.push((what, region));
         }
         if let Some((region, format)) = self.indices {

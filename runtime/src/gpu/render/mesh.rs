@@ -2,6 +2,7 @@
 
 use super::DrawBindings;
 use crate::gpu::bind::Arguments;
+use crate::gpu::indirect::GroupLimits;
 use crate::gpu::shader::{Output, Semantic};
 use crate::gpu::{Bind, Context, Error, Shader, VertexShader};
 use crate::table::{EntryPoint, Stage, Topology};
@@ -102,25 +103,15 @@ pub(super) fn check_groups(
     first: &EntryPoint,
     groups: Option<[u32; 3]>,
 ) -> Result<(), Error> {
-    let (what, limits) = (first.named(), ctx.limits());
-    let (groups, along_one, in_all) = match (first.stage, groups) {
-        (Stage::Task { .. }, Some(groups)) => (
-            groups,
-            ("max_task_workgroups_per_dimension", limits.max_task_workgroups_per_dimension),
-            ("max_task_workgroup_total_count", limits.max_task_workgroup_total_count),
-        ),
-        (Stage::Mesh { .. }, Some(groups)) => (
-            groups,
-            ("max_mesh_workgroups_per_dimension", limits.max_mesh_workgroups_per_dimension),
-            ("max_mesh_workgroup_total_count", limits.max_mesh_workgroup_total_count),
-        ),
-        (Stage::Task { .. } | Stage::Mesh { .. }, None) => {
-            return Err(Error::incompatible(what, "runs in groups, so it needs `Draw::groups`"));
+    let what = first.named();
+    match (first.stage, groups) {
+        (Stage::Task { .. } | Stage::Mesh { .. }, Some(groups)) => {
+            GroupLimits::of(ctx, first).check(what, groups)
         }
-        (_, Some(_)) => return Err(Error::incompatible(what, "draws vertices, not groups")),
-        (_, None) => return Ok(()),
-    };
-    Error::check_limit(what, along_one.0, groups.into_iter().fold(0, u32::max), along_one.1)?;
-    let count = groups.map(u64::from).into_iter().fold(1, u64::saturating_mul);
-    Error::check_limit(what, in_all.0, count, in_all.1)
+        (Stage::Task { .. } | Stage::Mesh { .. }, None) => {
+            Err(Error::incompatible(what, "runs in groups, so it needs `Draw::groups`"))
+        }
+        (_, Some(_)) => Err(Error::incompatible(what, "draws vertices, not groups")),
+        (_, None) => Ok(()),
+    }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use crate::gpu::bind::PipelineLayout;
 use crate::gpu::shader::Overrides;
-use crate::gpu::{Context, Error};
+use crate::gpu::{Context, Error, platform, stack};
 use crate::table::{EntryPoint, Stage};
 
 pub(super) struct State {
@@ -23,6 +23,16 @@ pub(super) struct State {
 impl State {
     /// The first stage is the one that gives vertices.
     pub fn create(
+        &self,
+        ctx: &Context,
+        stages: &[&'static EntryPoint],
+        layout: &PipelineLayout,
+        cache: Option<&wgpu::PipelineCache>,
+    ) -> Result<wgpu::RenderPipeline, Error> {
+        platform::with_stack(stack::needed(stages), || self.compile(ctx, stages, layout, cache))
+    }
+
+    fn compile(
         &self,
         ctx: &Context,
         stages: &[&'static EntryPoint],

@@ -1,0 +1,78 @@
+//! The stack that it takes to make a pipeline, and to drop one.
+//!
+//! naga and the driver recurse for each nested block, with frames of up to 50 KB in a debug build.
+//! So they run on a thread of their own, and not on the caller's. Only the pages that are touched
+//! cost memory.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex};
+
+use super::context::lock;
+use super::platform;
+use crate::table::EntryPoint;
+
+/// For all but nested blocks in SPIR-V. That includes WGSL's, of which the compiler allows 127, and
+/// the chains of calls and types that it allows.
+pub(crate) const LEAST: usize = 64 << 20;
+
+/// A loop or a switch is up to three levels for naga. The compiler allows 4,096.
+const PER_LEVEL: usize = 192 << 10;
+
+/// The bytes that suffice for each of these stages.
+pub(crate) fn needed(stages: &[&EntryPoint]) -> usize {
+    let deepest = stages.iter().map(|entry| nesting(entry.spirv)).max().unwrap_or(0);
+    LEAST.saturating_add(deepest.saturating_mul(PER_LEVEL))
+}
+
+/// The modules whose trees are too deep to drop on the caller's stack.
+///
+/// wgpu drops a module with its last pipeline, on any thread. So the context holds on to it too, and
+/// lets go on a thread of its own.
+#[derive(Default)]
+pub(crate) struct DeepModules(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
+
+impl DeepModules {
+    /// Dropping takes about 200 bytes for each level.
+    const HARMLESS_NESTING: usize = 256;
+
+    /// Also drops those that no pipeline needs any more, so it must run on a large stack.
+    pub fn hold(&self, module: &wgpu::ShaderModule, entry: &EntryPoint) {
+        let mut modules = lock(&self.0);
+        modules.retain(|module| Arc::strong_count(module) > 1);
+        if nesting(entry.spirv) > Self::HARMLESS_NESTING {
+            modules.extend(platform::share_module(module));
+        }
+    }
+}
+
+impl Drop for DeepModules {
+    fn drop(&mut self) {
+        let modules = std::mem::take(&mut *lock(&self.0));
+        if !modules.is_empty() {
+            _ = platform::with_stack(LEAST, move || {
+                drop(modules);
+                Ok(())
+            });
+        }
+    }
+}
+
+/// The depth of the innermost block.
+fn nesting(spirv: &[u32]) -> usize {
+    const HEADER_WORDS: usize = 5;
+    const LOOP_MERGE: u32 = 246;
+    const SELECTION_MERGE: u32 = 247;
+    const LABEL: u32 = 248;
+
+    let (mut at, mut deepest, mut open_merges) = (HEADER_WORDS, 0, Vec::new());
+    while let Some(&[first, id, ..]) = spirv.get(at..) {
+        match first & 0xffff {
+            LOOP_MERGE | SELECTION_MERGE => open_merges.push(id),
+            LABEL => _ = open_merges.pop_if(|merge| *merge == id),
+            _ => {}
+        }
+        deepest = deepest.max(open_merges.len());
+        at += (first as usize >> 16).max(1);
+    }
+    deepest
+}
