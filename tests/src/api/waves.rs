@@ -190,7 +190,10 @@ fn barriers_hold_and_are_checked_at_every_size() -> Result {
 fn a_context_on_the_cpu_has_the_size_of_the_environment() -> Result {
     let ctx = Context::cpu();
     let expected = match std::env::var("INSLANG_WAVE_SIZE").as_deref() {
-        Ok("48") => return Ok(super::assert_fails(ctx, "must be 4, 8, 16, 32, 64 or 128")),
+        Ok("48") => {
+            super::assert_fails(ctx, "must be 4, 8, 16, 32, 64 or 128");
+            return Ok(());
+        }
         Ok(lanes) => lanes.parse().unwrap(),
         Err(_) => 32,
     };
