@@ -76,7 +76,7 @@ fn read(entry: &str, annotations: &str, code: &str) -> Result<EntryPoint, String
 }
 
 fn error(entry: &str, annotations: &str, code: &str) -> String {
-    read(entry, annotations, code).err().expect("it is refused")
+    read(entry, annotations, code).expect_err("it is refused")
 }
 
 #[test]
