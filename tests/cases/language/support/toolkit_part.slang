@@ -1,0 +1,3 @@
+implementing toolkit;
+
+public int fromPart() { return 5 * hidden(); }
