@@ -3,6 +3,7 @@
 #[cfg(feature = "api")]
 mod api;
 mod examples;
+mod floors;
 mod hostile;
 mod language;
 mod library_page;

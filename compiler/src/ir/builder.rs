@@ -5,8 +5,8 @@ use std::mem;
 use super::{
     Function, FunctionId, GlobalId, Inst, Intrinsic, List, Module, Op, RegionId, Term, Ty, Value,
 };
+use crate::base::source::Span;
 use crate::base::{BinaryOp, Handle, Name, Scalar, UnaryOp};
-use crate::source::Span;
 
 /// Appends instructions to one region of a function, and works out their types.
 pub(crate) struct Builder<'m> {

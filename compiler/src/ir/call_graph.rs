@@ -2,10 +2,10 @@
 
 use super::{Function, FunctionId, Module, Op};
 use crate::base::Handle;
-use crate::diagnostic::Code;
-use crate::limits;
-use crate::session::Session;
-use crate::source::Span;
+use crate::base::diagnostic::Code;
+use crate::base::limits;
+use crate::base::session::Session;
+use crate::base::source::Span;
 
 /// A function on the path of the search.
 struct Visit {

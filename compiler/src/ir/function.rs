@@ -1,8 +1,8 @@
 //! Functions and their instructions.
 
 use super::{Differentiable, Flow, GlobalId, Intrinsic, List, Symbol, Ty};
+use crate::base::source::Span;
 use crate::base::{Arena, BinaryOp, Name, UnaryOp, handle};
-use crate::source::Span;
 
 handle! {
     /// An instruction, and its result. A construct's value is also its label.

@@ -1,8 +1,8 @@
 //! What a shader shows to the host: entry points, and the decorations of parameters and fields.
 
 use super::{EnumId, FunctionId, GlobalId, List, Ty};
-use crate::base::Name;
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::base::{MatrixOrder, Name, Stage, Topology};
 
 #[derive(Clone, Debug)]
 pub(crate) struct EntryPoint {
@@ -20,51 +20,6 @@ pub(crate) struct EntryPoint {
     /// `[earlydepthstencil]`
     pub early_depth_test: bool,
     pub notes: Notes,
-}
-
-/// A stage of a pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Stage {
-    /// `[shader("compute")]`
-    Compute,
-    /// `[shader("vertex")]`
-    Vertex,
-    /// `[shader("fragment")]` or `[shader("pixel")]`
-    Fragment,
-    /// `[shader("amplification")]` or `[shader("task")]`
-    Task,
-    /// `[shader("mesh")]`
-    Mesh,
-}
-
-impl Stage {
-    /// The stage that `[shader]` or `-stage` calls so.
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "compute" => Self::Compute,
-            "vertex" => Self::Vertex,
-            "fragment" | "pixel" => Self::Fragment,
-            "amplification" | "task" => Self::Task,
-            "mesh" => Self::Mesh,
-            _ => return None,
-        })
-    }
-
-    /// Whether its threads run in groups, as a compute shader's do.
-    pub fn has_workgroups(self) -> bool {
-        matches!(self, Self::Compute | Self::Task | Self::Mesh)
-    }
-}
-
-/// What the primitives of a mesh shader are. As a number, how many corners each has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Topology {
-    /// `[outputtopology("point")]`
-    Points = 1,
-    /// `[outputtopology("line")]`
-    Lines,
-    /// `[outputtopology("triangle")]`
-    Triangles,
 }
 
 /// What a parameter of a mesh shader is for.
@@ -152,25 +107,6 @@ pub(crate) struct ExplicitBinding {
     /// The letter of a `register`.
     pub register_class: Option<char>,
     pub span: Span,
-}
-
-/// How the elements of a matrix lie in memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum MatrixOrder {
-    /// Each column is contiguous.
-    #[default]
-    ColumnMajor,
-    /// Each row is contiguous.
-    RowMajor,
-}
-
-impl MatrixOrder {
-    pub(crate) fn keyword(self) -> &'static str {
-        match self {
-            Self::ColumnMajor => "column_major",
-            Self::RowMajor => "row_major",
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -265,3 +201,22 @@ pub(crate) enum BuiltIn {
     /// How many groups of the mesh shader a task shader starts.
     MeshGrid,
 }
+
+/// The system value that `[[vk::builtin("name")]]` stands for.
+pub(crate) fn semantic_of_built_in(name: &str) -> String {
+    match name {
+        "BaseVertex" => "SV_StartVertexLocation".into(),
+        "BaseInstance" => "SV_StartInstanceLocation".into(),
+        name => format!("SV_{name}"),
+    }
+}
+
+/// The last three ids that wgpu can take give the first workgroup of a dispatch.
+pub(crate) const FIRST_RESERVED_ID: u32 = u16::MAX as u32 - 2;
+
+/// Their names and ids.
+pub(crate) const BASE_CONSTANTS: [(&str, u32); 3] = [
+    ("first_group_x", FIRST_RESERVED_ID),
+    ("first_group_y", FIRST_RESERVED_ID + 1),
+    ("first_group_z", FIRST_RESERVED_ID + 2),
+];

@@ -11,26 +11,29 @@ mod dump;
 mod function;
 mod interface;
 mod intrinsic;
+pub(crate) mod layout;
 mod number;
 mod ray;
+mod reach;
 mod term;
 mod types;
 mod verify;
 mod well_formed;
 
+pub(crate) use crate::base::{MatrixOrder, Stage, Topology};
 pub(crate) use builder::*;
 pub(crate) use call_graph::CallOrder;
 pub(crate) use derivative::*;
 pub(crate) use function::*;
 pub(crate) use interface::*;
-pub use interface::{MatrixOrder, Stage, Topology};
 pub(crate) use intrinsic::*;
 pub(crate) use number::*;
 pub(crate) use ray::HitField;
+pub(crate) use reach::{Reach, Summaries};
 pub(crate) use term::*;
 
+use crate::base::source::Span;
 use crate::base::{Arena, Name, Scalar, handle};
-use crate::source::Span;
 
 handle!(FunctionId);
 handle!(StructId);

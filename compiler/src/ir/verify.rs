@@ -10,8 +10,8 @@
 //! - Arguments and results have the types that [`Op`] describes.
 
 use super::{Function, Inst, Module, Op, RegionId, Storage, Term, Ty, Value};
+use crate::base::session::Session;
 use crate::base::{BinaryOp, Handle, Names, Scalar, UnaryOp};
-use crate::session::Session;
 
 type Checked = Result<(), &'static str>;
 

@@ -1,0 +1,149 @@
+//! Functions marked `[HostCallable]`.
+//!
+//! Each becomes a kernel of one thread, with a buffer that holds its parameters and its result. They
+//! are compiled apart from the entry points, so that they change no binding.
+
+use crate::api::passes;
+use crate::back::bytecode;
+use crate::back::legalize;
+use crate::base::diagnostic::Code;
+use crate::base::reflect::{self, BindingKind, Contents, Shape};
+use crate::base::session::Session;
+use crate::base::{Name, Scalar};
+use crate::ir::{
+    BufferKind, Builder, Decorations, EntryPoint, Extent, Field, Flow, Function, Global,
+    LayoutRule, List, Module, Op, Resource, Storage, Struct, Symbol, Term, Ty,
+};
+
+/// The field for the result. No parameter can have this name.
+const RESULT: &str = "return";
+
+pub(crate) fn compile(session: &mut Session, mut module: Module) -> Option<Vec<reflect::Callable>> {
+    let sources = std::mem::take(&mut module.callables);
+    module.entry_points = sources.iter().map(|it| wrap(session, &mut module, it)).collect();
+    let known = session.reports.len();
+    let callables = (!session.has_errors()).then(|| write(session, module, &sources)).flatten();
+    // The warnings are about declarations, which have been seen with the entry points.
+    let errors: Vec<_> =
+        session.reports.drain(known..).filter(|it| !it.code.is_warning()).collect();
+    session.reports.extend(errors);
+    callables
+}
+
+fn write(
+    session: &mut Session,
+    module: Module,
+    sources: &[EntryPoint],
+) -> Option<Vec<reflect::Callable>> {
+    let mut program = passes::lower(session, module, &mut |_| {})?;
+    legalize::simplify_operations(session, &mut program);
+    if session.has_errors() {
+        return None;
+    }
+    bytecode::write(session, &mut program);
+    let callables = sources.iter().enumerate().map(|(index, source)| {
+        let flows = source.params.iter().map(|param| param.flow);
+        describe(&mut program.reflection, index, &flows.collect::<Vec<_>>())
+            .map_err(|problem| report(session, source, problem))
+    });
+    callables.collect::<Vec<_>>().into_iter().map(Result::ok).collect()
+}
+
+fn report(session: &mut Session, source: &EntryPoint, problem: String) {
+    let name = &session.names[source.name];
+    let message = format!("Rust cannot call `{name}`, which {problem}");
+    session.report(Code::InvalidEntryPoint, source.span, message);
+}
+
+/// An entry point that calls the function on the fields of a new buffer.
+fn wrap(session: &mut Session, module: &mut Module, source: &EntryPoint) -> EntryPoint {
+    let function = &module.functions[source.function];
+    let (params, result) = (function.params.clone(), function.result);
+    let field = |name, span, ty, decorations: &Decorations| Field {
+        decorations: Decorations { enumeration: decorations.enumeration, ..Default::default() },
+        ..Field::new(name, span, module.terms.pointee(ty).unwrap_or(ty))
+    };
+    // A name starts with the parameter's number, since those that take no bytes are not reflected.
+    let mut fields: Vec<_> = (params.iter().zip(&source.params).enumerate())
+        .map(|(index, (param, declared))| {
+            let name = session.names.intern(&format!("{index} {}", &session.names[param.name]));
+            field(name, declared.span, param.ty, &declared.decorations)
+        })
+        .collect();
+    if result != Ty::VOID {
+        fields.push(field(session.names.intern(RESULT), source.span, result, &source.result));
+    }
+    if let Some(field) = fields.iter().find(|field| !module.is_plain_data(field.ty)) {
+        let ty = module.display(&session.names, field.ty);
+        report(session, source, format!("takes or gives a `{ty}`, and not plain data"));
+    }
+
+    let symbol = Symbol { name: Name::EMPTY, mangled: Name::EMPTY, span: source.span };
+    let id = module.structs.push(Struct { fields, ..Struct::new(symbol) });
+    let contents = module.terms.intern(Term::Struct(id, List::EMPTY));
+    let layout = module.terms.intern(Term::Layout(LayoutRule::Default));
+    let ty = Term::Resource(Resource::Buffer {
+        kind: BufferKind::Storage { writable: true },
+        contents,
+        layout,
+    });
+    let (ty, pointer) = (module.terms.intern(ty), module.terms.pointer(contents));
+    let buffer = module.globals.push(Global::new(symbol, ty, Storage::Parameter));
+
+    let mut builder = Builder::new(module, Function::new(symbol, Vec::new(), Ty::VOID));
+    let buffer = builder.global(buffer);
+    let buffer = builder.load(buffer);
+    let frame = builder.emit(Op::Contents, &[buffer], pointer);
+    let args = (0..).zip(&params).map(|(index, param)| {
+        let place = builder.field_address(frame, index);
+        if builder.ty(place) == param.ty { place } else { builder.load(place) }
+    });
+    let args: Vec<_> = args.collect();
+    let returned = builder.call(source.function, &args);
+    if result != Ty::VOID {
+        let place = builder.field_address(frame, params.len() as u32);
+        builder.store(place, returned);
+    }
+    let workgroup_size = [Extent::Fixed(builder.module.terms.integer(Scalar::U32, 1)); 3];
+    let (function, params, result) = (builder.finish(), Vec::new(), Decorations::default());
+    EntryPoint { function, params, result, workgroup_size, ..source.clone() }
+}
+
+/// The error completes "Rust cannot call it, which".
+fn describe(
+    module: &mut reflect::Module,
+    index: usize,
+    flows: &[Flow],
+) -> Result<reflect::Callable, String> {
+    let entry = &mut module.entry_points[index];
+    let bindings = entry.bindings.iter().map(|&it| &module.bindings[it]);
+    let (frame, others): (Vec<_>, Vec<_>) = bindings.partition(|it| it.path == [""]);
+    let push_constant = entry.push_constant.map(|it| &module.push_constants[it].declaration);
+    if let Some(used) = others.first().map(|it| &it.declaration).or(push_constant) {
+        return Err(format!("uses `{}`; pass what it needs as arguments", used.name));
+    }
+    let mut callable = reflect::Callable {
+        declaration: entry.declaration.clone(),
+        params: Vec::new(),
+        result: None,
+        size: 0,
+        kernel: entry.kernel.take().ok_or("needs a GPU")?,
+    };
+    if let Some(BindingKind::Storage { contents: Contents::Whole(ty), .. }) =
+        frame.first().map(|it| &it.kind)
+        && let Shape::Struct(frame) = &ty.shape
+    {
+        callable.size = ty.size;
+        for mut field in frame.fields.iter().cloned() {
+            let Some((number, name)) = field.declaration.name.split_once(' ') else {
+                callable.result = Some(field);
+                continue;
+            };
+            let flow = number.parse().map_or(Flow::In, |number: usize| flows[number]);
+            field.declaration.name = name.to_owned();
+            let is_written = matches!(flow, Flow::Out | Flow::InOut);
+            callable.params.push(reflect::Parameter { field, is_written });
+        }
+    }
+    Ok(callable)
+}

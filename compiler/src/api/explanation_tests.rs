@@ -1,0 +1,48 @@
+//! The examples in the explanation of each code give what they say.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::base::diagnostic::Code;
+use crate::explain;
+use crate::{Diagnostic, Options, Source, Target, compile};
+
+fn diagnostics(text: &str, webgpu: bool) -> Vec<Diagnostic> {
+    let path = PathBuf::from("example.slang");
+    let files = HashMap::from([(path.clone(), text.to_owned())]);
+    let options =
+        Options { targets: vec![Target::Spirv, Target::Wgsl], webgpu, ..Options::default() };
+    compile(&Source::File(path), &options, Arc::new(files)).diagnostics
+}
+
+fn check(code: Code) -> Result<(), String> {
+    let text = explain(code.text()).ok_or("it has no section in explanations.md")?;
+    let examples = text.split("```slang\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let [wrong, right] = examples
+        .map(|text| diagnostics(text, code == Code::NotInWebGpu))
+        .collect::<Vec<_>>()
+        .try_into()
+        .or(Err("it needs two examples"))?;
+    let print = |found: &[Diagnostic]| found.iter().map(|it| format!("\n{it}")).collect::<String>();
+    if wrong.len() != 1 || wrong[0].code != code.text() {
+        return Err(format!("the wrong example gives:{}", print(&wrong)));
+    }
+    if right.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("the right example gives:{}", print(&right)))
+    }
+}
+
+#[test]
+fn every_code_has_true_examples() {
+    // No text in a Markdown file causes these.
+    let (bare, shown): (Vec<Code>, _) = Code::ALL.iter().partition(|code| {
+        matches!(code, Code::Internal | Code::Encoding | Code::InvalidModule | Code::InvalidSpirv)
+    });
+    assert!(bare.iter().all(|code| explain(code.text()).is_some()));
+    let failure = |code: Code| Some(format!("{}: {}", code.text(), check(code).err()?));
+    let failures: Vec<_> = shown.into_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+}

@@ -1,0 +1,10 @@
+//! The functions that callers use, and the order in which they run the passes.
+
+mod callable;
+mod driver;
+#[cfg(test)]
+mod explanation_tests;
+mod generate;
+mod passes;
+
+pub use driver::{Compilation, compile, precompile};

@@ -1,0 +1,183 @@
+//! What each entry point needs of the device.
+
+use crate::base::options::Options;
+use crate::base::reflect::{Count, Feature};
+use crate::base::{Handle, Map, Scalar};
+use crate::interface::Program;
+use crate::interface::bind::{Bindings, Site, Slot, SlotKind};
+use crate::ir::{
+    BuiltIn, Coherence, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage,
+    Storage, Summaries, Term, Topology, Ty, Value,
+};
+
+/// The program has been legalized for shading languages.
+pub(crate) fn describe_features(options: &Options, program: &mut Program) {
+    let Program { module, bindings, entries, reflection } = program;
+    let summaries = Summaries::new(module);
+    let mut finder = Finder {
+        options,
+        module,
+        bindings,
+        types: vec![None; module.terms.len()],
+        found: Vec::new(),
+    };
+    let mut of_functions: Map<FunctionId, Vec<Feature>> = Map::default();
+    for (index, source) in module.entry_points.iter().enumerate() {
+        let reach = summaries.reach(source.function);
+        for &id in reach.globals.iter().map(|it| &it.0).chain(&entries[index].declared) {
+            finder.global(id, source.stage);
+        }
+        let mut features = std::mem::take(&mut finder.found);
+        for &id in &reach.functions {
+            features.extend(&*of_functions.entry(id).or_insert_with(|| finder.function(id)));
+        }
+        if source.stage == Stage::Fragment && source.early_depth_test {
+            features.push(Feature::EarlyDepthTest);
+        }
+        if let Stage::Task | Stage::Mesh = source.stage {
+            features.push(Feature::MeshShader);
+        }
+        if source.stage == Stage::Vertex && features.contains(&Feature::Subgroup) {
+            features.push(Feature::SubgroupVertex);
+        }
+        features.sort();
+        features.dedup();
+        let out = &mut reflection.entry_points[index];
+        out.needs_wgsl =
+            crate::back::wgsl::is_needed(module, bindings, &entries[index], &reach, &features);
+        out.features = features;
+    }
+}
+
+/// The scalars that not every device has, in the order of the bits that stand for them.
+const SCALARS: [Feature; 3] = [Feature::ShaderF16, Feature::ShaderF64, Feature::ShaderInt64];
+
+struct Finder<'a> {
+    options: &'a Options,
+    module: &'a Module,
+    bindings: &'a Bindings,
+    /// By term, the bits of the [`SCALARS`] that it holds.
+    types: Vec<Option<u8>>,
+    found: Vec<Feature>,
+}
+
+impl Finder<'_> {
+    fn scalars_in(&mut self, ty: Ty) -> u8 {
+        if let Some(known) = self.types[ty.index()] {
+            return known;
+        }
+        let module = self.module;
+        let bits = match module.terms[ty] {
+            Term::Array(part, _) | Term::RuntimeArray(part) | Term::Pointer(part) => {
+                self.scalars_in(part)
+            }
+            Term::Struct(..) => {
+                module.fields(ty).iter().fold(0, |all, it| all | self.scalars_in(it.ty))
+            }
+            _ => match module.terms.scalar_of(ty) {
+                Some(Scalar::F16) => 1,
+                Some(Scalar::F64) => 2,
+                Some(Scalar::I64 | Scalar::U64) => 4,
+                _ => 0,
+            },
+        };
+        self.types[ty.index()] = Some(bits);
+        bits
+    }
+
+    fn add_scalars(&mut self, bits: u8) {
+        self.found
+            .extend((0..SCALARS.len()).filter(|bit| bits >> bit & 1 != 0).map(|bit| SCALARS[bit]));
+    }
+
+    fn function(&mut self, id: FunctionId) -> Vec<Feature> {
+        let function = &self.module.functions[id];
+        let mut bits = 0;
+        function.walk(Function::BODY, &mut |_, inst| {
+            bits |= self.scalars_in(inst.ty);
+            if let Op::Intrinsic(row) = inst.op {
+                self.intrinsic(function, row, &inst.args);
+            }
+        });
+        self.add_scalars(bits);
+        self.found.sort();
+        self.found.dedup();
+        std::mem::take(&mut self.found)
+    }
+
+    fn intrinsic(&mut self, function: &Function, row: Intrinsic, args: &[Value]) {
+        let terms = &self.module.terms;
+        if row.is_wave_operation() {
+            self.found.push(Feature::Subgroup);
+        } else if row.is_ray_query() {
+            self.found.push(Feature::RayQuery);
+        } else if row.is_atomic() {
+            match terms.pointee(function.insts[args[0]].ty).and_then(|it| terms.scalar_of(it)) {
+                Some(Scalar::I64 | Scalar::U64) => self.found.push(Feature::ShaderInt64Atomics),
+                Some(Scalar::F32) => self.found.push(Feature::ShaderFloat32Atomics),
+                _ => {}
+            }
+        } else if row.is_texture_access() {
+            for inst in args.iter().map(|&arg| &function.insts[arg]) {
+                if inst.op == Op::ElementAddress && function.constant(inst.args[1]).is_none() {
+                    let slot = self.bindings.slot_at(self.module, function, inst.args[0]);
+                    self.found.push(match slot.kind {
+                        SlotKind::StorageTexture { .. } => {
+                            Feature::NonUniformStorageTextureIndexing
+                        }
+                        _ => Feature::NonUniformTextureIndexing,
+                    });
+                }
+            }
+        }
+    }
+
+    fn global(&mut self, id: GlobalId, stage: Stage) {
+        let global = &self.module.globals[id];
+        let bits = self.scalars_in(global.ty);
+        self.add_scalars(bits);
+        match global.storage {
+            Storage::Bound(slot) => self.binding(&self.bindings.slots[slot], stage),
+            Storage::Input(port) | Storage::Output(port) => self.found.extend(of_port(port)),
+            _ => {}
+        }
+    }
+
+    fn binding(&mut self, slot: &Slot, stage: Stage) {
+        if slot.count != Count::One {
+            self.found.push(Feature::TextureBindingArray);
+        }
+        self.found.extend(match self.bindings.coherence(slot, self.options) {
+            Coherence::Ordinary => &[][..],
+            Coherence::Coherent => &[Feature::CoherentMemory],
+            Coherence::Volatile => &[Feature::CoherentMemory, Feature::VolatileMemory],
+        });
+        if slot.site == Site::PushConstant {
+            self.found.push(Feature::Immediates);
+        }
+        if let SlotKind::StorageTexture { access, format, .. } = slot.kind {
+            self.found.extend(format.features(access));
+            if slot.count != Count::One {
+                self.found.push(Feature::StorageResourceBindingArray);
+            }
+        }
+        if slot.kind.is_writable() && stage == Stage::Vertex {
+            self.found.push(Feature::VertexWritableStorage);
+        }
+    }
+}
+
+fn of_port(port: Port) -> Option<Feature> {
+    use BuiltIn::*;
+    Some(match port {
+        Port::Location { blend_source: Some(_), .. } => Feature::DualSourceBlending,
+        Port::BuiltIn(LaneIndex | LaneCount | WaveIndex | WaveCount) => Feature::Subgroup,
+        Port::BuiltIn(Corners(Topology::Points)) => Feature::MeshShaderPoints,
+        Port::Location { .. } if port.is_per_primitive() => Feature::MeshShader,
+        Port::BuiltIn(ViewIndex) => Feature::Multiview,
+        Port::BuiltIn(ClipDistances) => Feature::ClipDistances,
+        Port::BuiltIn(PrimitiveIndex) => Feature::PrimitiveIndex,
+        Port::BuiltIn(Barycentrics { .. }) => Feature::Barycentrics,
+        _ => return None,
+    })
+}

@@ -1,0 +1,160 @@
+//! Acts on the annotations that simplification has left, and removes them.
+//!
+//! naga has no `NoContraction`, so a precise result is kept from the driver's optimizer by a
+//! *rounding fence*: an integer operation on its bits that changes one NaN and nothing else. No
+//! compiler may remove that, and none can fuse or reassociate across it.
+
+use super::root_of;
+use crate::base::options::FloatMode;
+use crate::base::{Map, Scalar, Set};
+use crate::interface::stage::Entry;
+use crate::ir::{
+    Builder, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, Reach,
+    Rewritten, Term, Ty, Value, rewrite,
+};
+
+pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], mode: FloatMode) {
+    let is_annotation = |intrinsic: Intrinsic| intrinsic.class() == IntrinsicClass::Annotation;
+    let is_all_precise = mode == FloatMode::Precise;
+    if !is_all_precise && !module.functions.iter().any(|(_, body)| body.uses(is_annotation)) {
+        return;
+    }
+    for (entry, reach) in entries.iter_mut().zip(Reach::of_entry_points(module)) {
+        let reaches = |wanted| reach.intrinsics.iter().any(|&(intrinsic, _)| intrinsic == wanted);
+        entry.has_invariant_position = is_all_precise || reaches(Intrinsic::Precise);
+        entry.has_non_uniform_indices = reaches(Intrinsic::NonUniform);
+    }
+    let precise = precise_values(module);
+    for id in module.functions.handles() {
+        rewrite(module, id, |builder, value| {
+            let inst = builder.inst(value);
+            if matches!(inst.op, Op::Intrinsic(intrinsic) if is_annotation(intrinsic)) {
+                return Rewritten::Remove;
+            }
+            let is_precise = is_all_precise || precise.contains(&(id, value));
+            if !is_precise || !rounds(builder.module, inst) {
+                return Rewritten::Keep;
+            }
+            let Inst { op, args, ty, .. } = inst.clone();
+            let result = builder.push(op, args, ty);
+            Rewritten::Replace(fence(builder, result))
+        });
+    }
+}
+
+/// Whether the instruction computes a float that may have to be rounded.
+fn rounds(module: &Module, inst: &Inst) -> bool {
+    use Intrinsic::*;
+    let is_arithmetic = match inst.op {
+        Op::Binary(_) | Op::Convert => true,
+        Op::Intrinsic(Dot | Cross | Length | Normalize | MatrixProduct | Determinant) => true,
+        Op::Intrinsic(intrinsic) => intrinsic.class() == IntrinsicClass::Componentwise,
+        _ => false,
+    };
+    is_arithmetic && module.terms.scalar_of(inst.ty).is_some_and(Scalar::is_float)
+}
+
+fn fence(builder: &mut Builder, value: Value) -> Value {
+    let ty = builder.ty(value);
+    match builder.module.terms[ty] {
+        Term::Scalar(Scalar::F32) | Term::Vector(Scalar::F32, _) => {
+            let words = builder.module.terms.with_scalar(ty, Scalar::U32);
+            let bits = builder.bit_cast(value, words);
+            let bits = below_all_ones(builder, bits);
+            builder.bit_cast(bits, ty)
+        }
+        // Every half is a float, so the detour is exact.
+        Term::Scalar(Scalar::F16) | Term::Vector(Scalar::F16, _) => {
+            let wide = builder.convert(value, Scalar::F32);
+            let wide = fence(builder, wide);
+            builder.convert(wide, Scalar::F16)
+        }
+        Term::Scalar(_) => {
+            let pair = builder.module.terms.vector(Scalar::U32, 2);
+            let bits = builder.bit_cast(value, pair);
+            let [low, high] = [0, 1].map(|index| builder.part(bits, index));
+            let high = below_all_ones(builder, high);
+            let bits = builder.construct(pair, &[low, high]);
+            builder.bit_cast(bits, ty)
+        }
+        _ => {
+            let parts = builder.parts(value);
+            let parts: Vec<Value> = parts.into_iter().map(|part| fence(builder, part)).collect();
+            builder.construct(ty, &parts)
+        }
+    }
+}
+
+/// A word of all ones is a NaN, and so is the next lower one.
+fn below_all_ones(builder: &mut Builder, words: Value) -> Value {
+    let ty: Ty = builder.ty(words);
+    let bound = builder.number(ty, f64::from(u32::MAX - 1));
+    builder.intrinsic(Intrinsic::Min, &[words, bound], ty)
+}
+
+/// Something that a value can come from, other than its operands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Channel {
+    Variable(FunctionId, Value),
+    Global(GlobalId),
+    Parameter(FunctionId, u32),
+    Returned(FunctionId),
+    Result(FunctionId, Value, u32),
+    LoopParam(FunctionId, Value, u32),
+}
+
+/// A value, with the function that it is in.
+type Located = (FunctionId, Value);
+
+/// The backward slice of the `Precise` annotations: all that their operands are computed from.
+fn precise_values(module: &Module) -> Set<Located> {
+    let (mut pending, mut sources) = (Vec::new(), Map::<Channel, Vec<Located>>::default());
+    for (id, function) in module.functions.iter() {
+        function.walk(Function::BODY, &mut |value, inst| {
+            for (&arg, index) in inst.args.iter().zip(0..) {
+                let channel = match inst.op {
+                    Op::Intrinsic(Intrinsic::Precise) => return pending.push((id, arg)),
+                    Op::Store if index == 1 => memory_at(id, function, inst.args[0]),
+                    Op::Call(callee) => Some(Channel::Parameter(callee, index)),
+                    Op::Return => Some(Channel::Returned(id)),
+                    Op::Exit(construct) => Some(Channel::Result(id, construct, index)),
+                    Op::Loop(..) => Some(Channel::LoopParam(id, value, index)),
+                    Op::Continue(construct) => Some(Channel::LoopParam(id, construct, index)),
+                    _ => None,
+                };
+                if let Some(channel) = channel {
+                    sources.entry(channel).or_default().push((id, arg));
+                }
+            }
+        });
+    }
+    let mut precise = Set::default();
+    while let Some((id, value)) = pending.pop() {
+        if !precise.insert((id, value)) {
+            continue;
+        }
+        let function = &module.functions[id];
+        let inst = &function.insts[value];
+        pending.extend(inst.args.iter().map(|&arg| (id, arg)));
+        let channel = match inst.op {
+            Op::Load => memory_at(id, function, inst.args[0]),
+            Op::Param(index) => Some(Channel::Parameter(id, index)),
+            Op::Call(callee) => Some(Channel::Returned(callee)),
+            Op::Result(construct, index) => Some(Channel::Result(id, construct, index)),
+            Op::LoopParam(construct, index) => Some(Channel::LoopParam(id, construct, index)),
+            _ => None,
+        };
+        pending.extend(channel.and_then(|channel| sources.remove(&channel)).unwrap_or_default());
+    }
+    precise
+}
+
+/// `None` for a buffer: what was stored there is an input, as in HLSL.
+fn memory_at(id: FunctionId, function: &Function, address: Value) -> Option<Channel> {
+    let root = root_of(function, address);
+    match function.insts[root].op {
+        Op::Variable(_) => Some(Channel::Variable(id, root)),
+        Op::Global(global, _) => Some(Channel::Global(global)),
+        _ => None,
+    }
+}

@@ -1,0 +1,103 @@
+//! Memory that is `globallycoherent` or `volatile`, where wgpu has no decoration for it.
+//!
+//! naga takes the two only on storage buffers, and only on devices with the features. Elsewhere
+//! each access becomes an atomic one, which is as strong.
+
+use super::root_of;
+use crate::base::diagnostic::Code;
+use crate::base::session::Session;
+use crate::base::{Map, Set};
+use crate::interface::bind::{Bindings, SlotKind};
+use crate::ir::{
+    Coherence, Function, GlobalId, Intrinsic, Module, Op, Reach, Rewritten, Storage, Ty, rewrite,
+};
+
+/// The globals whose loads and stores must be atomic.
+pub(super) fn accessed_atomically(
+    session: &Session,
+    module: &Module,
+    bindings: &Bindings,
+) -> Set<GlobalId> {
+    let atomic = module.globals.iter().filter(|(_, global)| match global.storage {
+        // Group memory is coherent by itself.
+        Storage::Workgroup => {
+            global.decorations.coherence.max(module.coherence_inside(global.ty))
+                == Coherence::Volatile
+        }
+        Storage::Bound(slot) => {
+            let slot = &bindings.slots[slot];
+            session.options.emulates_coherence()
+                && matches!(slot.kind, SlotKind::Storage { writable: true, .. })
+                && bindings.leaves[slot.leaf].decorations.coherence != Coherence::Ordinary
+        }
+        _ => false,
+    });
+    atomic.map(|(id, _)| id).collect()
+}
+
+/// The globals hold words. An access becomes a read-modify-write, since naga writes an atomic load
+/// or store as a plain one in HLSL.
+pub(super) fn make_accesses_atomic(module: &mut Module, globals: &Set<GlobalId>) {
+    if globals.is_empty() {
+        return;
+    }
+    for id in module.functions.handles() {
+        rewrite(module, id, |builder, value| {
+            let inst = builder.inst(value);
+            let (Op::Load | Op::Store, &[address, ..]) = (&inst.op, &inst.args[..]) else {
+                return Rewritten::Keep;
+            };
+            let root = builder.inst(root_of(&builder.function, address));
+            if !matches!(root.op, Op::Global(global, _) if globals.contains(&global)) {
+                return Rewritten::Keep;
+            }
+            let (operation, operand) = match inst.args.get(1) {
+                Some(&stored) => (Intrinsic::AtomicExchange, stored),
+                None => (Intrinsic::AtomicOr, builder.uint(0)),
+            };
+            Rewritten::Replace(builder.intrinsic(operation, &[address, operand], Ty::UINT))
+        });
+    }
+}
+
+/// A texture has neither the decorations nor atomics that give a value. That matters only to an
+/// entry point that both writes and reads it.
+pub(crate) fn refuse_coherent_textures(
+    session: &mut Session,
+    module: &Module,
+    bindings: &Bindings,
+    reaches: &[Reach],
+) {
+    let is_coherent =
+        |leaf: usize| bindings.leaves[leaf].decorations.coherence != Coherence::Ordinary;
+    if !(0..bindings.leaves.len()).any(is_coherent) {
+        return;
+    }
+    for reach in reaches {
+        let (mut reads, mut writes) = (Vec::new(), Map::default());
+        for &id in &reach.functions {
+            let function = &module.functions[id];
+            function.walk(Function::BODY, &mut |_, inst| {
+                let Op::Intrinsic(access) = inst.op else { return };
+                let leaf = || bindings.slot_at(module, function, inst.args[0]).leaf;
+                if access == Intrinsic::TexelLoad {
+                    reads.push((leaf(), inst.span));
+                } else if access == Intrinsic::TexelStore || access.is_texel_atomic() {
+                    writes.entry(leaf()).or_insert(inst.span);
+                }
+            });
+        }
+        for (leaf, read) in reads {
+            let Some(write) = writes.remove(&leaf).filter(|_| is_coherent(leaf)) else { continue };
+            let name = &session.names[bindings.leaves[leaf].name];
+            let message = format!(
+                "wgpu cannot keep a texture coherent, so this may not see what other groups \
+                 write to `{name}`"
+            );
+            if let Some(report) = session.report_once(Code::Unsupported, read, message) {
+                report.related(write, "written here");
+                report.note("use a `globallycoherent` buffer, or read it in a later dispatch");
+            }
+        }
+    }
+}

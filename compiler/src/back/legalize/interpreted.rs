@@ -1,0 +1,93 @@
+//! The rows that only the interpreter has: `printf`, `assert`, and a store to a part of a word.
+
+use inslang_vm::format::{Piece, parse_pattern};
+
+use super::sweep;
+use crate::base::Handle;
+use crate::base::diagnostic::Code;
+use crate::base::session::Session;
+use crate::interface::Program;
+use crate::ir::{
+    Builder, Function, Intrinsic, Op, Rewritten, Storage, Summaries, Term, Ty, Value, rewrite,
+};
+
+/// Checks a `printf`. Its arguments become the number of the pattern's name, and then the values.
+pub(super) fn expand_print(session: &mut Session, builder: &mut Builder, args: &[Value]) -> Value {
+    let (values, span) = (builder.parts(args[1]), builder.span);
+    let Some(Term::Text(pattern)) =
+        builder.function.constant(args[0]).map(|it| builder.module.terms[it])
+    else {
+        let message = "the pattern of `printf` must be known while compiling";
+        session.report_once(Code::NotConstant, span, message.into());
+        return args[0];
+    };
+    if let Err(message) = check_print(session, builder, &session.names[pattern], &values) {
+        session.report_once(Code::InvalidPrint, span, message);
+    }
+    let args = [&[builder.uint(pattern.index() as u32)], &values[..]].concat();
+    builder.intrinsic(Intrinsic::Print, &args, Ty::VOID)
+}
+
+fn check_print(
+    session: &Session,
+    builder: &Builder,
+    pattern: &str,
+    values: &[Value],
+) -> Result<(), String> {
+    let pieces = parse_pattern(pattern)?;
+    let wanted = pieces.iter().filter(|it| matches!(it, Piece::Conversion(_))).count();
+    if wanted != values.len() {
+        return Err(format!(
+            "the pattern prints {wanted} values, but it is given {}",
+            values.len()
+        ));
+    }
+    let mut types = values.iter().map(|&value| builder.ty(value));
+    types.find(|&ty| builder.module.terms.scalar_of(ty).is_none()).map_or(Ok(()), |ty| {
+        let ty = builder.module.display(&session.names, ty);
+        Err(format!("`printf` takes scalars, vectors and matrices, and not a `{ty}`"))
+    })
+}
+
+fn has_any(function: &Function, rows: &[Intrinsic]) -> bool {
+    let mut found = false;
+    function.walk(Function::BODY, &mut |_, inst| {
+        found |= matches!(inst.op, Op::Intrinsic(it) if rows.contains(&it));
+    });
+    found
+}
+
+/// Drops debugging, with what only it needs, and turns each partial store into two atomics.
+pub(super) fn remove_rows(program: &mut Program) {
+    use Intrinsic::*;
+    let module = &mut program.module;
+    let affected = (module.functions.handles())
+        .filter(|&id| has_any(&module.functions[id], &[Print, Assert, CheckIterations, StoreBits]))
+        .collect::<Vec<_>>();
+    if affected.is_empty() {
+        return;
+    }
+
+    // The host sets all that reflection lists, which wgpu refuses if the shader lacks it.
+    let summaries = Summaries::new(module);
+    for (source, entry) in module.entry_points.iter().zip(&mut program.entries) {
+        let globals = summaries.reach(source.function).globals.into_iter().map(|it| it.0);
+        entry.declared.extend(globals.filter(|&id| {
+            let storage = module.globals[id].storage;
+            matches!(storage, Storage::SpecializationConstant { .. } | Storage::Bound(_))
+        }));
+    }
+    for id in affected {
+        rewrite(module, id, |builder, value| match builder.inst(value).op {
+            Op::Intrinsic(Print | Assert | CheckIterations) => Rewritten::Remove,
+            Op::Intrinsic(StoreBits) => {
+                let args = builder.inst(value).args.clone();
+                builder.intrinsic(AtomicAnd, &[args[0], args[1]], Ty::UINT);
+                builder.intrinsic(AtomicOr, &[args[0], args[2]], Ty::UINT);
+                Rewritten::Remove
+            }
+            _ => Rewritten::Keep,
+        });
+        sweep::remove_unused(&mut module.functions[id]);
+    }
+}

@@ -1,0 +1,151 @@
+//! Atomics: which memory has them, and those that wgpu lacks.
+
+use crate::back::legalize::root_of;
+use crate::base::diagnostic::Code;
+use crate::base::session::Session;
+use crate::base::{BinaryOp, Map, Scalar, UnaryOp};
+use crate::interface::bind::{Bindings, SlotKind};
+use crate::ir::{
+    Builder, Function, GlobalId, Inst, Intrinsic, Module, Op, Storage, Term, Ty, Value,
+};
+
+use Intrinsic::*;
+
+/// What the atomics on a global ask of its storage type. Each allows all that those before it do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Need {
+    /// Naga retypes the scalar, so nothing that contains it may be copied whole.
+    Scalars,
+    /// Naga has no atomic components of vectors.
+    NoVectors,
+    /// A float operation that only a loop over integers can do, or memory that is atomic throughout.
+    Words,
+}
+
+pub(super) fn find_needs(
+    session: &mut Session,
+    module: &Module,
+    bindings: &Bindings,
+) -> Map<GlobalId, Need> {
+    let mut needs = Map::default();
+    let has_float_atomics = !session.options.emulate_float_atomics && !session.options.webgpu;
+    for (_, function) in module.functions.iter() {
+        for value in function.values_in(Function::BODY) {
+            let inst = &function.insts[value];
+            let Op::Intrinsic(intrinsic) = inst.op else { continue };
+            if !intrinsic.is_atomic() {
+                continue;
+            }
+            match need(module, bindings, function, inst, intrinsic, has_float_atomics) {
+                Ok((id, need)) => {
+                    let most = needs.entry(id).or_insert(need);
+                    *most = need.max(*most);
+                }
+                Err(message) => {
+                    session.report(Code::InvalidAtomic, inst.span, message);
+                }
+            }
+        }
+    }
+    needs
+}
+
+fn need(
+    module: &Module,
+    bindings: &Bindings,
+    function: &Function,
+    inst: &Inst,
+    intrinsic: Intrinsic,
+    has_float_atomics: bool,
+) -> Result<(GlobalId, Need), &'static str> {
+    const MISPLACED: &str = "an atomic must lie in a writable buffer or in `groupshared` memory";
+    let Op::Global(id, _) = function.insts[root_of(function, inst.args[0])].op else {
+        return Err(MISPLACED);
+    };
+    let is_shared = match module.globals[id].storage {
+        Storage::Workgroup => true,
+        Storage::Bound(slot)
+            if matches!(bindings.slots[slot].kind, SlotKind::Storage { writable: true, .. }) =>
+        {
+            false
+        }
+        _ => return Err(MISPLACED),
+    };
+    let pointee = |address: Value| {
+        module.terms.pointee(function.insts[address].ty).map(|it| module.terms[it])
+    };
+    let target = match pointee(inst.args[0]) {
+        Some(Term::Atomic(inner)) => Some(module.terms[inner]),
+        other => other,
+    };
+    let is_native = has_float_atomics
+        && matches!(
+            intrinsic,
+            AtomicLoad | AtomicStore | AtomicExchange | AtomicAdd | AtomicSubtract
+        );
+    match target {
+        Some(Term::Scalar(Scalar::F32)) if is_shared || !is_native => return Ok((id, Need::Words)),
+        Some(Term::Scalar(Scalar::F32 | Scalar::I32 | Scalar::U32 | Scalar::I64 | Scalar::U64)) => {
+        }
+        _ => return Err("wgpu's atomics are on integers of 32 or 64 bits, and on `float`"),
+    }
+    let address = &function.insts[inst.args[0]];
+    let is_component = address.op == Op::ElementAddress
+        && matches!(pointee(address.args[0]), Some(Term::Vector(..)));
+    Ok((id, if is_component { Need::NoVectors } else { Need::Scalars }))
+}
+
+/// The operation on a scalar that is held as its own type.
+pub(super) fn on_scalar(
+    builder: &mut Builder,
+    intrinsic: Intrinsic,
+    args: &mut [Value],
+    ty: Ty,
+) -> Value {
+    if intrinsic == AtomicSubtract && ty == Ty::FLOAT {
+        args[1] = builder.unary(UnaryOp::Negate, args[1]);
+        return builder.intrinsic(AtomicAdd, args, ty);
+    }
+    builder.intrinsic(intrinsic, args, ty)
+}
+
+/// The operation on a scalar that is held as a `uint`.
+pub(super) fn on_word(
+    builder: &mut Builder,
+    intrinsic: Intrinsic,
+    args: &mut [Value],
+    scalar: Scalar,
+) -> Value {
+    let ty = Ty::scalar(scalar);
+    let combine = match intrinsic {
+        AtomicMin if scalar != Scalar::U32 => Op::Intrinsic(Min),
+        AtomicMax if scalar != Scalar::U32 => Op::Intrinsic(Max),
+        AtomicAdd if scalar.is_float() => Op::Binary(BinaryOp::Add),
+        AtomicSubtract if scalar.is_float() => Op::Binary(BinaryOp::Subtract),
+        _ => {
+            for arg in &mut args[1..] {
+                *arg = builder.bit_cast(*arg, Ty::UINT);
+            }
+            if intrinsic == AtomicStore {
+                return builder.intrinsic(intrinsic, args, Ty::VOID);
+            }
+            let before = builder.intrinsic(intrinsic, args, Ty::UINT);
+            return builder.bit_cast(before, ty);
+        }
+    };
+    let (address, operand) = (args[0], args[1]);
+    let first = builder.intrinsic(AtomicLoad, &[address], Ty::UINT);
+    let seen = builder.spill(first);
+    builder.repeat(|builder, label| {
+        let expected = builder.load(seen);
+        let before = builder.bit_cast(expected, ty);
+        let after = builder.emit(combine, &[before, operand], ty);
+        let after = builder.bit_cast(after, Ty::UINT);
+        let found = builder.intrinsic(AtomicCompareExchange, &[address, expected, after], Ty::UINT);
+        let is_done = builder.binary(BinaryOp::Equal, found, expected);
+        builder.if_else(is_done, |builder| builder.exit(label, &[]), |_| {});
+        builder.store(seen, found);
+    });
+    let before = builder.load(seen);
+    builder.bit_cast(before, ty)
+}

@@ -1,0 +1,67 @@
+//! Passes that bring a concrete module into the forms that targets have.
+//!
+//! Every target needs the first three:
+//!
+//! 1. [`introduce_handles`], before simplification: no code mentions a `Storage::Parameter` any
+//!    more, and a resource is a pair of numbers.
+//! 2. [`resolve_handles`]: each access names the global of one binding.
+//! 3. [`lower_memory`]: the type of such a global has the wanted offsets under WGSL's own layout,
+//!    and only scalars, vectors and matrices are loaded from it or stored to it.
+//!
+//! [`simplify_operations`] then leaves what the interpreter takes, and [`for_shading_languages`]
+//! what SPIR-V and WGSL have.
+
+mod annotations;
+mod bits;
+mod coherence;
+mod expand;
+mod flow;
+mod handles;
+mod interpreted;
+mod memory;
+mod ray_queries;
+mod resolve;
+mod retype;
+mod sweep;
+mod texel_atomics;
+mod trace;
+
+pub(crate) use annotations::apply_annotations;
+pub(crate) use coherence::refuse_coherent_textures;
+pub(crate) use handles::introduce_handles;
+pub(crate) use memory::lower_memory;
+pub(crate) use ray_queries::refuse_arrays_of_queries;
+pub(crate) use resolve::resolve_handles;
+
+use crate::base::session::Session;
+use crate::interface::Program;
+use crate::ir::{Function, Op, Value};
+
+/// Leaves only the operations and types that WGSL has, and the interpreter's own rows.
+pub(crate) fn simplify_operations(session: &mut Session, program: &mut Program) {
+    let module = &mut program.module;
+    for id in module.functions.handles() {
+        expand::expand_operations(session, module, &program.bindings, id);
+        sweep::remove_unused(&mut module.functions[id]);
+    }
+    retype::replace_missing_types(session, module);
+}
+
+/// Removes the interpreter's rows, and leaves only the jumps that WGSL has.
+pub(crate) fn for_shading_languages(program: &mut Program) {
+    interpreted::remove_rows(program);
+    for id in program.module.functions.handles() {
+        flow::restructure(&mut program.module, id);
+    }
+}
+
+/// The variable, global or buffer that an address leads into.
+fn root_of(function: &Function, mut address: Value) -> Value {
+    loop {
+        let inst = &function.insts[address];
+        match inst.op {
+            Op::FieldAddress(_) | Op::ElementAddress => address = inst.args[0],
+            _ => return address,
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Global variables, bindings and the interface of a stage.
+
+use rspirv::dr::Operand;
+use rspirv::spirv::{self, Capability, Decoration, Op, StorageClass, Word};
+
+use super::constants::number_literal;
+use super::{Writer, literal};
+use crate::base::reflect::{Access, Count};
+use crate::base::{Handle, Scalar};
+use crate::interface::bind::{Site, Slot, SlotKind};
+use crate::ir::{
+    BuiltIn, Coherence, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Topology, Ty,
+};
+
+impl Writer<'_> {
+    pub(super) fn storage_class(&self, global: GlobalId) -> StorageClass {
+        match self.module.globals[global].storage {
+            Storage::Private | Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) => {
+                StorageClass::Private
+            }
+            Storage::Payload => StorageClass::TaskPayloadWorkgroupEXT,
+            Storage::Workgroup => StorageClass::Workgroup,
+            Storage::Input(_) => StorageClass::Input,
+            Storage::Output(_) => StorageClass::Output,
+            Storage::Bound(slot) => match self.bindings.slots[slot] {
+                Slot { site: Site::PushConstant, .. } => StorageClass::PushConstant,
+                Slot { kind: SlotKind::Uniform(_), .. } => StorageClass::Uniform,
+                Slot { kind: SlotKind::Storage { .. }, .. } => StorageClass::StorageBuffer,
+                _ => StorageClass::UniformConstant,
+            },
+            other => unreachable!("a global of {other:?} has no address after legalization"),
+        }
+    }
+
+    /// SPIR-V holds that in an array.
+    pub(super) fn is_sample_mask(&self, global: GlobalId) -> bool {
+        const MASK: Port = Port::BuiltIn(BuiltIn::SampleMask);
+        matches!(self.module.globals[global].storage, Storage::Input(MASK) | Storage::Output(MASK))
+    }
+
+    pub(super) fn variable(
+        &mut self,
+        class: StorageClass,
+        ty: Word,
+        initial: Option<Word>,
+    ) -> Word {
+        let pointer = self.pointer(class, ty);
+        let mut operands = vec![class.into()];
+        operands.extend(initial.map(Operand::IdRef));
+        self.declare(Op::Variable, Some(pointer), operands)
+    }
+
+    pub(super) fn global(&mut self, global: GlobalId) -> Word {
+        if self.globals[global.index()] == 0 {
+            let id = self.declare_global(global);
+            self.name(id, &self.session.names[self.module.globals[global].symbol.name]);
+            self.globals[global.index()] = id;
+        }
+        self.globals[global.index()]
+    }
+
+    fn declare_global(&mut self, global: GlobalId) -> Word {
+        let (source, initial) = (&self.module.globals[global], self.module.initial_value(global));
+        if let Storage::SpecializationConstant { id } = source.storage {
+            let constant = self.specialization_constant(source.ty, initial);
+            self.decorate(constant, Decoration::SpecId, id.map(literal));
+            return constant;
+        }
+        let class = self.storage_class(global);
+        if let Storage::Bound(slot) = source.storage {
+            return self.binding(&self.bindings.slots[slot], source.ty, class);
+        }
+        let initial = (class == StorageClass::Private).then(|| match initial {
+            Some(constant) => self.constant(constant),
+            None => self.null(source.ty),
+        });
+        let mut ty = self.ty(source.ty);
+        if self.is_sample_mask(global) {
+            ty = self.array(ty, Some(1));
+        }
+        let id = self.variable(class, ty, initial);
+        match source.storage {
+            Storage::Input(Port::BuiltIn(built_in)) | Storage::Output(Port::BuiltIn(built_in)) => {
+                self.built_in(id, built_in, source.ty);
+            }
+            Storage::Input(port) | Storage::Output(port) => self.location(id, port),
+            _ => {}
+        }
+        id
+    }
+
+    fn specialization_constant(&mut self, ty: Ty, default: Option<Ty>) -> Word {
+        let bits = match default.map(|it| self.module.terms[it]) {
+            Some(Term::Number(_, bits)) => bits,
+            _ => 0,
+        };
+        let scalar = self.module.terms.scalar_of(ty).expect("the type has been checked");
+        let ty = Some(self.ty(ty));
+        match scalar {
+            Scalar::Bool if bits == 0 => self.declare(Op::SpecConstantFalse, ty, Vec::new()),
+            Scalar::Bool => self.declare(Op::SpecConstantTrue, ty, Vec::new()),
+            _ => self.declare(Op::SpecConstant, ty, vec![number_literal(scalar, bits)]),
+        }
+    }
+
+    fn binding(&mut self, slot: &Slot, ty: Ty, class: StorageClass) -> Word {
+        let mut ty = match slot.kind {
+            SlotKind::Uniform(_) | SlotKind::Storage { .. } => self.block(ty, class),
+            _ => self.handle_type(slot),
+        };
+        if slot.count != Count::One {
+            ty = if let Count::Fixed(len) = slot.count {
+                self.array(ty, Some(len))
+            } else {
+                self.capability(Capability::RuntimeDescriptorArray);
+                self.extension("SPV_EXT_descriptor_indexing");
+                self.array(ty, None)
+            };
+        }
+        let id = self.variable(class, ty, None);
+        if let Site::Binding { set, binding } = slot.site {
+            self.decorate(id, Decoration::DescriptorSet, Some(literal(set)));
+            self.decorate(id, Decoration::Binding, Some(literal(binding)));
+        }
+        let coherence = self.bindings.coherence(slot, &self.session.options);
+        if coherence >= Coherence::Coherent {
+            self.decorate(id, Decoration::Coherent, None);
+        }
+        if coherence == Coherence::Volatile {
+            self.decorate(id, Decoration::Volatile, None);
+        }
+        let access = match slot.kind {
+            SlotKind::Storage { writable: false, .. } => Access::Read,
+            SlotKind::Storage { writable: true, .. } => Access::ReadWrite,
+            SlotKind::StorageTexture { access, .. } => access,
+            _ => return id,
+        };
+        match access {
+            Access::Read => self.decorate(id, Decoration::NonWritable, None),
+            Access::Write => self.decorate(id, Decoration::NonReadable, None),
+            Access::ReadWrite | Access::Atomic => {}
+        }
+        id
+    }
+
+    fn location(&mut self, id: Word, port: Port) {
+        let Port::Location { location, blend_source, interpolation, sampling } = port else {
+            return;
+        };
+        self.decorate(id, Decoration::Location, Some(literal(location)));
+        if let Some(index) = blend_source {
+            self.decorate(id, Decoration::Index, Some(literal(index)));
+        }
+        match interpolation {
+            Some(Interpolation::Flat) => self.decorate(id, Decoration::Flat, None),
+            Some(Interpolation::NoPerspective) => {
+                self.decorate(id, Decoration::NoPerspective, None)
+            }
+            Some(Interpolation::PerPrimitive) => {
+                self.enable_meshes();
+                self.decorate(id, Decoration::Flat, None);
+                self.decorate(id, Decoration::PerPrimitiveEXT, None);
+            }
+            None => {}
+        }
+        match sampling {
+            Some(Sampling::Centroid) => self.decorate(id, Decoration::Centroid, None),
+            Some(Sampling::Sample) => {
+                self.capability(Capability::SampleRateShading);
+                self.decorate(id, Decoration::Sample, None);
+            }
+            None => {}
+        }
+    }
+
+    fn built_in(&mut self, id: Word, built_in: BuiltIn, ty: Ty) {
+        use spirv::BuiltIn::*;
+        let wave = Some(Capability::GroupNonUniform);
+        let (name, need) = match built_in {
+            BuiltIn::DispatchThreadId => (GlobalInvocationId, None),
+            BuiltIn::GroupId => (WorkgroupId, None),
+            BuiltIn::GroupThreadId => (LocalInvocationId, None),
+            BuiltIn::GroupIndex => (LocalInvocationIndex, None),
+            BuiltIn::GroupCount => (NumWorkgroups, None),
+            BuiltIn::LaneIndex => (SubgroupLocalInvocationId, wave),
+            BuiltIn::LaneCount => (SubgroupSize, wave),
+            BuiltIn::WaveIndex => (SubgroupId, wave),
+            BuiltIn::WaveCount => (NumSubgroups, wave),
+            BuiltIn::VertexIndex => (VertexIndex, None),
+            BuiltIn::InstanceIndex => (InstanceIndex, None),
+            BuiltIn::ViewIndex => (ViewIndex, Some(Capability::MultiView)),
+            BuiltIn::Position => (Position, None),
+            BuiltIn::ClipDistances => (ClipDistance, Some(Capability::ClipDistance)),
+            BuiltIn::FragmentPosition => (FragCoord, None),
+            BuiltIn::FrontFacing => (FrontFacing, None),
+            BuiltIn::PrimitiveIndex => (PrimitiveId, Some(Capability::Geometry)),
+            BuiltIn::SampleIndex => {
+                self.capability(Capability::SampleRateShading);
+                (SampleId, None)
+            }
+            BuiltIn::Barycentrics { perspective } => {
+                self.extension("SPV_KHR_fragment_shader_barycentric");
+                let name = if perspective { BaryCoordKHR } else { BaryCoordNoPerspKHR };
+                (name, Some(Capability::FragmentBarycentricKHR))
+            }
+            BuiltIn::SampleMask => (SampleMask, None),
+            BuiltIn::CullPrimitive => (CullPrimitiveEXT, None),
+            BuiltIn::Corners(Topology::Points) => (PrimitivePointIndicesEXT, None),
+            BuiltIn::Corners(Topology::Lines) => (PrimitiveLineIndicesEXT, None),
+            BuiltIn::Corners(Topology::Triangles) => (PrimitiveTriangleIndicesEXT, None),
+            BuiltIn::MeshGrid => return,
+            BuiltIn::Depth => (FragDepth, None),
+        };
+        if let Some(capability) = need {
+            self.capability(capability);
+        }
+        self.decorate(id, Decoration::BuiltIn, Some(name.into()));
+        if self.stage == Stage::Mesh && matches!(name, CullPrimitiveEXT | PrimitiveId) {
+            self.decorate(id, Decoration::PerPrimitiveEXT, None);
+        }
+        if self.stage == Stage::Fragment && ty == Ty::UINT && name != SampleMask {
+            self.decorate(id, Decoration::Flat, None);
+        }
+    }
+}

@@ -1,0 +1,293 @@
+//! Textures and samplers.
+
+use rspirv::dr::Operand;
+use rspirv::spirv::{
+    Capability, Decoration, Dim, ImageFormat, ImageOperands, Op, Scope, StorageClass, Word,
+};
+
+use super::function::Body;
+use super::{Writer, ids, literal};
+use crate::base::Scalar;
+use crate::base::reflect::{Dimension, SampleType, TexelFormat};
+use crate::interface::bind::{Slot, SlotKind};
+use crate::ir::{Inst, Intrinsic, Storage, Value};
+
+use Intrinsic::*;
+
+impl Writer<'_> {
+    /// The type of one texture or sampler.
+    pub(super) fn handle_type(&mut self, slot: &Slot) -> Word {
+        let (dimension, channel, is_depth, multisampled, format) = match slot.kind {
+            SlotKind::Texture { dimension, sample_type, multisampled } => {
+                let channel = match sample_type {
+                    SampleType::Sint => Scalar::I32,
+                    SampleType::Uint => Scalar::U32,
+                    _ => Scalar::F32,
+                };
+                (dimension, channel, sample_type == SampleType::Depth, multisampled, None)
+            }
+            SlotKind::StorageTexture { dimension, format, .. } => {
+                (dimension, format.scalar(), false, false, Some(self.image_format(format)))
+            }
+            SlotKind::AccelerationStructure => {
+                return self.ray_type(Op::TypeAccelerationStructureKHR);
+            }
+            _ => return self.declare_once(Op::TypeSampler, None, Vec::new()),
+        };
+        let (dim, is_array) = match dimension {
+            Dimension::D1 => {
+                self.capability(if format.is_some() {
+                    Capability::Image1D
+                } else {
+                    Capability::Sampled1D
+                });
+                (Dim::Dim1D, false)
+            }
+            Dimension::D2 => (Dim::Dim2D, false),
+            Dimension::D2Array => {
+                // Naga takes coordinates apart into this type, and panics unless it is declared.
+                self.shape(Scalar::I32, 2);
+                (Dim::Dim2D, true)
+            }
+            Dimension::D3 => (Dim::Dim3D, false),
+            Dimension::Cube => (Dim::DimCube, false),
+            Dimension::CubeArray => {
+                self.capability(Capability::SampledCubeArray);
+                (Dim::DimCube, true)
+            }
+        };
+        let operands = vec![
+            Operand::IdRef(self.shape(channel, 1)),
+            dim.into(),
+            literal(is_depth as u32),
+            literal(is_array as u32),
+            literal(multisampled as u32),
+            literal(1 + format.is_some() as u32),
+            format.unwrap_or(ImageFormat::Unknown).into(),
+        ];
+        self.declare_once(Op::TypeImage, None, operands)
+    }
+
+    fn image_format(&mut self, format: TexelFormat) -> ImageFormat {
+        use ImageFormat::*;
+        // In the order of `TexelFormat`.
+        const FORMATS: [ImageFormat; TexelFormat::ALL.len()] = [
+            R8,
+            R8Snorm,
+            R8ui,
+            R8i,
+            Rg8,
+            Rg8Snorm,
+            Rg8ui,
+            Rg8i,
+            Rgba8,
+            Rgba8Snorm,
+            Rgba8ui,
+            Rgba8i,
+            R16,
+            R16Snorm,
+            R16ui,
+            R16i,
+            R16f,
+            Rg16,
+            Rg16Snorm,
+            Rg16ui,
+            Rg16i,
+            Rg16f,
+            Rgba16,
+            Rgba16Snorm,
+            Rgba16ui,
+            Rgba16i,
+            Rgba16f,
+            R32ui,
+            R32i,
+            R32f,
+            Rg32ui,
+            Rg32i,
+            Rg32f,
+            Rgba32ui,
+            Rgba32i,
+            Rgba32f,
+            Rgb10A2,
+            Rgb10a2ui,
+            R11fG11fB10f,
+            Unknown,
+        ];
+        let format = FORMATS[format as usize];
+        if format == Unknown {
+            self.capability(Capability::StorageImageReadWithoutFormat);
+            self.capability(Capability::StorageImageWriteWithoutFormat);
+        } else if !matches!(
+            format,
+            Rgba8
+                | Rgba8Snorm
+                | Rgba8ui
+                | Rgba8i
+                | Rgba16ui
+                | Rgba16i
+                | Rgba16f
+                | R32ui
+                | R32i
+                | R32f
+                | Rgba32ui
+                | Rgba32i
+                | Rgba32f
+        ) {
+            self.capability(Capability::StorageImageExtendedFormats);
+        }
+        format
+    }
+}
+
+impl<'w> Body<'_, 'w> {
+    /// Loads a texture or a sampler; also gives its type and its slot.
+    pub fn handle(&mut self, address: Value) -> (Word, Word, &'w Slot) {
+        let (global, chain) = self.chain(address);
+        let Some(Storage::Bound(slot)) = global.map(|id| self.writer.module.globals[id].storage)
+        else {
+            unreachable!("handles have been resolved");
+        };
+        let slot = &self.writer.bindings.slots[slot];
+        let (ty, mut pointer) = (self.writer.handle_type(slot), chain[0]);
+        let index = self.function.insts[address].args.get(1).copied();
+        if index.is_some() {
+            let pointer_ty = self.writer.pointer(StorageClass::UniformConstant, ty);
+            pointer = self.apply(Op::AccessChain, pointer_ty, &chain);
+        }
+        let handle = self.apply(Op::Load, ty, &[pointer]);
+        if self.writer.has_non_uniform_indices
+            && index.is_some_and(|index| !self.is_constant(index))
+        {
+            self.writer.extension("SPV_EXT_descriptor_indexing");
+            self.writer.capability(Capability::ShaderNonUniform);
+            self.writer.capability(match slot.kind {
+                SlotKind::StorageTexture { .. } => Capability::StorageImageArrayNonUniformIndexing,
+                _ => Capability::SampledImageArrayNonUniformIndexing,
+            });
+            self.mark_non_uniform(pointer);
+            self.mark_non_uniform(handle);
+        }
+        (handle, ty, slot)
+    }
+
+    fn mark_non_uniform(&mut self, id: Word) {
+        self.writer.non_uniform.insert(id);
+        self.writer.decorate(id, Decoration::NonUniform, None);
+    }
+
+    pub fn image(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
+        if intrinsic.is_texel_atomic() {
+            return self.texel_atomic(intrinsic, inst);
+        }
+        let (image, image_ty, slot) = self.handle(inst.args[0]);
+        if intrinsic.is_between(Sample, GatherCompare) {
+            return self.sample(intrinsic, inst, image, image_ty);
+        }
+        if intrinsic.is_between(TextureSize, TextureSamples) {
+            self.writer.capability(Capability::ImageQuery);
+        }
+        let multisampled = match slot.kind {
+            SlotKind::Texture { multisampled, .. } => Some(multisampled),
+            _ => None,
+        };
+        if intrinsic == TextureLayers {
+            return self.layers(image, multisampled.is_some());
+        }
+        let mut operands = ids(&[vec![image], self.values(&inst.args[1..])].concat());
+        let op = match (intrinsic, multisampled) {
+            (TexelStore, _) => {
+                self.statement(Op::ImageWrite, operands);
+                return 0;
+            }
+            (TexelLoad, Some(multisampled)) => {
+                let extra = if multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD };
+                operands.insert(2, extra.into());
+                Op::ImageFetch
+            }
+            (TextureSize, Some(false)) => Op::ImageQuerySizeLod,
+            (TexelLoad | TextureSize, _) => {
+                operands.pop();
+                if intrinsic == TexelLoad { Op::ImageRead } else { Op::ImageQuerySize }
+            }
+            (TextureLevels, _) => Op::ImageQueryLevels,
+            _ => Op::ImageQuerySamples,
+        };
+        let ty = self.writer.ty(inst.ty);
+        self.emit(op, ty, operands)
+    }
+
+    fn layers(&mut self, image: Word, has_levels: bool) -> Word {
+        let [uint, uint3] = [1, 3].map(|len| self.writer.shape(Scalar::U32, len));
+        let level = self.writer.uint(0);
+        let size = match has_levels {
+            true => self.apply(Op::ImageQuerySizeLod, uint3, &[image, level]),
+            false => self.apply(Op::ImageQuerySize, uint3, &[image]),
+        };
+        self.emit(Op::CompositeExtract, uint, vec![Operand::IdRef(size), literal(2)])
+    }
+
+    fn texel_atomic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
+        let mut image = self.chain(inst.args[0]).1;
+        if image.len() > 1 {
+            let slot =
+                self.writer.bindings.slot_at(self.writer.module, self.function, inst.args[0]);
+            let ty = self.writer.handle_type(slot);
+            let pointer = self.writer.pointer(StorageClass::UniformConstant, ty);
+            image[0] = self.apply(Op::AccessChain, pointer, &image);
+        }
+        let scalar = self.shape_of(self.type_of(inst.args[2])).0;
+        let (ty, zero) = (self.writer.shape(scalar, 1), self.writer.uint(0));
+        let (pointer, at) =
+            (self.writer.pointer(StorageClass::Image, ty), self.value(inst.args[1]));
+        let texel = self.apply(Op::ImageTexelPointer, pointer, &[image[0], at, zero]);
+        let op = match (intrinsic, scalar) {
+            (TexelAdd, _) => Op::AtomicIAdd,
+            (TexelMin, Scalar::I32) => Op::AtomicSMin,
+            (TexelMin, _) => Op::AtomicUMin,
+            (TexelMax, Scalar::I32) => Op::AtomicSMax,
+            (TexelMax, _) => Op::AtomicUMax,
+            (TexelAnd, _) => Op::AtomicAnd,
+            (TexelOr, _) => Op::AtomicOr,
+            _ => Op::AtomicXor,
+        };
+        let (scope, value) = (self.writer.uint(Scope::Device as u32), self.value(inst.args[2]));
+        self.apply(op, ty, &[texel, scope, zero, value]);
+        0
+    }
+
+    fn sample(&mut self, intrinsic: Intrinsic, inst: &Inst, image: Word, image_ty: Word) -> Word {
+        let (at, extra) = (self.value(inst.args[2]), self.values(&inst.args[4..]));
+        let sampler = self.handle(inst.args[1]).0;
+        let joined_ty = self.writer.declare_once(Op::TypeSampledImage, None, ids(&[image_ty]));
+        let joined = self.apply(Op::SampledImage, joined_ty, &[image, sampler]);
+        // Vulkan wants the decoration on the very operand that the access takes.
+        if [image, sampler].iter().any(|part| self.writer.non_uniform.contains(part)) {
+            self.mark_non_uniform(joined);
+        }
+        // So many of the extra arguments come before the mask.
+        let (op, fixed, mut mask) = match intrinsic {
+            Sample => (Op::ImageSampleImplicitLod, 0, ImageOperands::NONE),
+            SampleBias => (Op::ImageSampleImplicitLod, 0, ImageOperands::BIAS),
+            SampleLevel => (Op::ImageSampleExplicitLod, 0, ImageOperands::LOD),
+            SampleGradient => (Op::ImageSampleExplicitLod, 0, ImageOperands::GRAD),
+            SampleCompare => (Op::ImageSampleDrefImplicitLod, 1, ImageOperands::NONE),
+            SampleCompareLevel => (Op::ImageSampleDrefExplicitLod, 1, ImageOperands::LOD),
+            Gather => (Op::ImageGather, 1, ImageOperands::NONE),
+            _ => (Op::ImageDrefGather, 1, ImageOperands::NONE),
+        };
+        let mut operands = ids(&[&[joined, at], &extra[..]].concat());
+        if self
+            .function
+            .constant(inst.args[3])
+            .is_some_and(|it| !self.writer.module.terms.is_zero(it))
+        {
+            mask |= ImageOperands::CONST_OFFSET;
+            operands.push(Operand::IdRef(self.value(inst.args[3])));
+        }
+        if !mask.is_empty() {
+            operands.insert(2 + fixed, mask.into());
+        }
+        let ty = self.writer.ty(inst.ty);
+        self.emit(op, ty, operands)
+    }
+}

@@ -1,0 +1,284 @@
+//! Writes a legalized program as SPIR-V 1.3, in the forms that naga reads rightly.
+//!
+//! A row of a Slang matrix is a column in SPIR-V, so products swap their operands.
+
+mod constants;
+mod function;
+mod globals;
+mod images;
+mod intrinsics;
+mod mesh;
+mod operators;
+mod rays;
+mod types;
+
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::spirv::{self, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Word};
+
+use crate::base::reflect::Feature;
+use crate::base::session::Session;
+use crate::base::{Handle, Map, Scalar, Set};
+use crate::interface::Program;
+use crate::interface::bind::Bindings;
+use crate::interface::stage::Entry;
+use crate::ir::layout::Layouts;
+use crate::ir::{BuiltIn, FunctionId, Module, Port, Reach, Stage, Storage, Summaries, Ty};
+
+/// Fills in the SPIR-V of the program's reflection.
+pub(crate) fn write(session: &Session, program: &mut Program) {
+    let Program { module, bindings, entries, reflection } = program;
+    let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
+    let count = entries.len();
+    let per_module = if session.options.single_module { count.max(1) } else { 1 };
+    let keeps_names = session.options.keep_entry_names || per_module > 1;
+    for first in (0..count).step_by(per_module) {
+        let mut writer = Writer::new(session, module, bindings, &mut layouts);
+        let reflected = &mut reflection.entry_points[first..first + per_module];
+        writer.has_meshes = reflected.iter().any(|it| it.features.contains(&Feature::MeshShader));
+        let written = &entries[first..first + per_module];
+        writer.has_non_uniform_indices = written.iter().any(|entry| entry.has_non_uniform_indices);
+        for (index, out) in (first..).zip(reflected.iter_mut()) {
+            out.spirv_name = if keeps_names { &out.declaration.name } else { "main" }.to_owned();
+            let reach = summaries.reach(module.entry_points[index].function);
+            writer.entry_point(index, &entries[index], &reach, &out.spirv_name);
+        }
+        let words = writer.finish();
+        match session.options.single_module {
+            true => reflection.spirv = words,
+            false => reflected[0].spirv = words,
+        }
+    }
+}
+
+struct Writer<'a> {
+    session: &'a Session,
+    module: &'a Module,
+    bindings: &'a Bindings,
+    layouts: &'a mut Layouts,
+    out: dr::Module,
+    last_id: Word,
+    /// Of the entry point that is being written.
+    stage: Stage,
+    /// The ids of types and constants, by term; 0 until they are declared. So for the next three.
+    terms: Vec<Word>,
+    shapes: [[Word; 4]; Scalar::ALL.len()],
+    globals: Vec<Word>,
+    functions: Vec<Word>,
+    /// Other types and constants, by their instruction.
+    declared: Map<(Op, Vec<Word>), Word>,
+    /// Arrays and structs with offsets and strides.
+    buffer_types: Map<Ty, Word>,
+    /// Variables that hold the constants which are indexed at run time.
+    tables: Map<Ty, Word>,
+    files: Map<std::path::PathBuf, Word>,
+    glsl: Word,
+    /// Those need SPIR-V 1.4, where an entry point lists every variable that it uses.
+    has_meshes: bool,
+    /// Whether each resource that a run-time index selects is decorated `NonUniform`.
+    has_non_uniform_indices: bool,
+    /// The ids that have that decoration.
+    non_uniform: Set<Word>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(
+        session: &'a Session,
+        module: &'a Module,
+        bindings: &'a Bindings,
+        layouts: &'a mut Layouts,
+    ) -> Self {
+        let mut writer = Self {
+            session,
+            module,
+            bindings,
+            layouts,
+            out: dr::Module::new(),
+            last_id: 1,
+            stage: Stage::Compute,
+            terms: vec![0; module.terms.len()],
+            shapes: Default::default(),
+            globals: vec![0; module.globals.len()],
+            functions: vec![0; module.functions.len()],
+            declared: Map::default(),
+            buffer_types: Map::default(),
+            tables: Map::default(),
+            files: Map::default(),
+            glsl: 1,
+            has_meshes: false,
+            has_non_uniform_indices: false,
+            non_uniform: Set::default(),
+        };
+        writer.capability(Capability::Shader);
+        let import = vec!["GLSL.std.450".into()];
+        writer.out.ext_inst_imports.push(Instruction::new(
+            Op::ExtInstImport,
+            None,
+            Some(writer.glsl),
+            import,
+        ));
+        let model =
+            vec![spirv::AddressingModel::Logical.into(), spirv::MemoryModel::GLSL450.into()];
+        writer.out.memory_model = Some(statement(Op::MemoryModel, model));
+        writer
+    }
+
+    fn finish(mut self) -> Vec<Word> {
+        let mut header = dr::ModuleHeader::new(self.last_id + 1);
+        header.set_version(1, if self.has_meshes { 4 } else { 3 });
+        self.out.header = Some(header);
+        self.out.assemble()
+    }
+
+    fn entry_point(&mut self, index: usize, entry: &Entry, reach: &Reach, name: &str) {
+        let module = self.module;
+        let source = &module.entry_points[index];
+        self.stage = source.stage;
+        let mut globals = entry.declared.clone();
+        globals.extend(reach.globals.iter().map(|it| it.0));
+        globals.sort();
+        globals.dedup();
+        let (mut interface, mut modes) = (Vec::new(), Vec::new());
+        let mut grid = None;
+        for global in globals {
+            let id = self.global(global);
+            let storage = module.globals[global].storage;
+            match storage {
+                Storage::SpecializationConstant { .. } => {}
+                Storage::Input(_) | Storage::Output(_) => interface.push(Operand::IdRef(id)),
+                _ => interface.extend(self.has_meshes.then_some(Operand::IdRef(id))),
+            }
+            if storage == Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) {
+                grid = Some(id);
+            }
+            if storage == Storage::Output(Port::BuiltIn(BuiltIn::Position))
+                && entry.has_invariant_position
+            {
+                self.decorate(id, Decoration::Invariant, None);
+            }
+            if storage == Storage::Output(Port::BuiltIn(BuiltIn::Depth)) {
+                modes.push(vec![ExecutionMode::DepthReplacing.into()]);
+            }
+        }
+        for &function in &reach.functions {
+            if self.functions[function.index()] == 0 {
+                self.functions[function.index()] = function::write(self, function);
+            }
+        }
+
+        let mut function = self.function_id(source.function);
+        if self.has_meshes {
+            self.enable_meshes();
+            interface.extend(self.tables.values().copied().map(Operand::IdRef));
+        }
+        if let (Some(grid), Some(payload)) = (grid, entry.payload) {
+            function = self.task_function(function, grid, self.globals[payload.index()]);
+        }
+        if source.stage.has_workgroups() {
+            let [x, y, z] = entry.size.map(Operand::LiteralBit32);
+            modes.push(vec![ExecutionMode::LocalSize.into(), x, y, z]);
+        }
+        modes.extend(entry.mesh.into_iter().flat_map(mesh::execution_modes));
+
+        let model = match source.stage {
+            Stage::Compute => ExecutionModel::GLCompute,
+            Stage::Task => ExecutionModel::TaskEXT,
+            Stage::Mesh => ExecutionModel::MeshEXT,
+            Stage::Vertex => ExecutionModel::Vertex,
+            Stage::Fragment => {
+                modes.push(vec![ExecutionMode::OriginUpperLeft.into()]);
+                if source.early_depth_test {
+                    modes.push(vec![ExecutionMode::EarlyFragmentTests.into()]);
+                }
+                ExecutionModel::Fragment
+            }
+        };
+        let function = Operand::IdRef(function);
+        let operands = [vec![model.into(), function.clone(), name.into()], interface].concat();
+        self.out.entry_points.push(statement(Op::EntryPoint, operands));
+        for mut mode in modes {
+            mode.insert(0, function.clone());
+            self.out.execution_modes.push(statement(Op::ExecutionMode, mode));
+        }
+    }
+
+    /// Callees are written before their callers.
+    fn function_id(&self, function: FunctionId) -> Word {
+        self.functions[function.index()]
+    }
+
+    #[inline(always)]
+    fn id(&mut self) -> Word {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// Adds a type, a constant or a variable to the module.
+    fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+        let id = self.id();
+        self.out.types_global_values.push(Instruction::new(op, ty, Some(id), operands));
+        id
+    }
+
+    /// The same, unless it is there already. Every operand is one word.
+    fn declare_once(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+        let mut words = vec![ty.unwrap_or(0)];
+        for operand in &operands {
+            operand.assemble_into(&mut words);
+        }
+        let key = (op, words);
+        if let Some(&id) = self.declared.get(&key) {
+            return id;
+        }
+        let id = self.declare(op, ty, operands);
+        self.declared.insert(key, id);
+        id
+    }
+
+    fn capability(&mut self, capability: Capability) {
+        add_once(&mut self.out.capabilities, Op::Capability, capability.into());
+    }
+
+    fn extension(&mut self, name: &str) {
+        add_once(&mut self.out.extensions, Op::Extension, name.into());
+    }
+
+    fn decorate(&mut self, id: Word, decoration: Decoration, value: Option<Operand>) {
+        let mut operands = vec![Operand::IdRef(id), decoration.into()];
+        operands.extend(value);
+        self.out.annotations.push(statement(Op::Decorate, operands));
+    }
+
+    fn name(&mut self, id: Word, name: &str) {
+        self.out
+            .debug_names
+            .push(statement(Op::Name, vec![Operand::IdRef(id), short(name).into()]));
+    }
+}
+
+/// The name of a deeply nested generic instance could overflow an instruction.
+fn short(name: &str) -> &str {
+    &name[..name.floor_char_boundary(200)]
+}
+
+fn statement(op: Op, operands: Vec<Operand>) -> Instruction {
+    Instruction::new(op, None, None, operands)
+}
+
+fn add_once(section: &mut Vec<Instruction>, op: Op, operand: Operand) {
+    if !section.iter().any(|instruction| instruction.operands[0] == operand) {
+        section.push(statement(op, vec![operand]));
+    }
+}
+
+fn ids(words: &[Word]) -> Vec<Operand> {
+    let mut operands = Vec::with_capacity(words.len());
+    for &word in words {
+        operands.push(Operand::IdRef(word));
+    }
+    operands
+}
+
+fn literal(value: u32) -> Operand {
+    Operand::LiteralBit32(value)
+}

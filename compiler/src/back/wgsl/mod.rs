@@ -1,0 +1,221 @@
+//! Writes a legalized program as WGSL.
+//!
+//! A row of a Slang matrix is a column in WGSL, so products swap their operands.
+
+mod constants;
+mod entry;
+mod expression;
+mod function;
+mod globals;
+mod intrinsics;
+mod mesh;
+mod names;
+mod needed;
+mod rays;
+mod schedule;
+mod textures;
+mod types;
+mod uniformity;
+
+use std::fmt::Write;
+
+use names::Namer;
+pub(crate) use needed::is_needed;
+use types::Atomics;
+use uniformity::Uniformity;
+
+use crate::base::diagnostic::Code;
+use crate::base::options::Target;
+use crate::base::reflect::{EntryPoint, Feature};
+use crate::base::session::Session;
+use crate::base::{Map, Set};
+use crate::interface::Program;
+use crate::interface::bind::Bindings;
+use crate::ir::{FunctionId, GlobalId, Intrinsic, Module, Reach, Summaries, Ty};
+
+/// Fills in the WGSL of the program's reflection: where it is asked for, and where it is needed.
+pub(crate) fn write(session: &mut Session, program: &mut Program) {
+    let Program { module, bindings, entries, reflection } = program;
+    let options = &session.options;
+    let is_asked = options.writes(Target::Wgsl);
+    let fills_gaps = options.writes(Target::Spirv) && !options.single_module;
+    let is_written = |entry: &EntryPoint| is_asked || fills_gaps && entry.needs_wgsl;
+    if !reflection.entry_points.iter().any(is_written) {
+        return;
+    }
+    let summaries = Summaries::new(module);
+    let count = entries.len();
+    let per_module = if session.options.single_module { count.max(1) } else { 1 };
+    for first in (0..count).step_by(per_module) {
+        let sources = &module.entry_points[first..first + per_module];
+        let reflected = &mut reflection.entry_points[first..first + per_module];
+        if !reflected.iter().any(is_written) {
+            continue;
+        }
+        let reaches: Vec<_> = sources.iter().map(|it| summaries.reach(it.function)).collect();
+        let mut writer = Writer::new(session, module, bindings, &reaches);
+        for (source, out) in sources.iter().zip(reflected.iter_mut()) {
+            out.wgsl_name = writer.names.global(&out.declaration.name);
+            writer.functions.insert(source.function, out.wgsl_name.clone());
+            writer.enable(&out.features, source.span);
+        }
+        for ((source, entry), reach) in sources.iter().zip(&entries[first..]).zip(&reaches) {
+            writer.entry_point(source, entry, reach);
+        }
+        let text = writer.finish();
+        match session.options.single_module {
+            true => reflection.wgsl = text,
+            false => reflected[0].wgsl = text,
+        }
+    }
+}
+
+struct Writer<'a> {
+    session: &'a mut Session,
+    module: &'a Module,
+    bindings: &'a Bindings,
+    names: Namer,
+    atomics: Map<GlobalId, Atomics>,
+    uniformity: Uniformity,
+    /// The names of what has been declared.
+    structs: Map<(Ty, Option<Atomics>), String>,
+    fields: Map<Ty, Vec<String>>,
+    globals: Map<GlobalId, String>,
+    functions: Map<FunctionId, String>,
+    /// Variables that hold the constants which are indexed at run time.
+    tables: Map<Ty, String>,
+    long_parts: Map<Ty, String>,
+    /// The function that [`uniformity`] asks for.
+    agree: Option<String>,
+    /// While a mesh shader is written, the variable that holds its outputs.
+    mesh: String,
+    sections: Sections,
+}
+
+/// The parts of the text, in order.
+#[derive(Default)]
+struct Sections {
+    directives: String,
+    structs: String,
+    globals: String,
+    functions: String,
+}
+
+impl<'a> Writer<'a> {
+    fn new(
+        session: &'a mut Session,
+        module: &'a Module,
+        bindings: &'a Bindings,
+        reaches: &[Reach],
+    ) -> Self {
+        let mut seen = Set::default();
+        let reached = reaches.iter().flat_map(|reach| &reach.functions).copied();
+        let functions: Vec<_> = reached.filter(|&id| seen.insert(id)).collect();
+        let uses = |test: fn(Intrinsic) -> bool| {
+            reaches.iter().any(|reach| reach.intrinsics.iter().any(|it| test(it.0)))
+        };
+        let mut writer = Self {
+            atomics: match uses(Intrinsic::is_atomic) {
+                true => Atomics::find(module, &functions),
+                false => Map::default(),
+            },
+            uniformity: match uses(Intrinsic::is_barrier) {
+                true => Uniformity::analyze(session, module, bindings, &functions),
+                false => Uniformity::default(),
+            },
+            session,
+            module,
+            bindings,
+            names: Namer::default(),
+            structs: Map::default(),
+            fields: Map::default(),
+            globals: Map::default(),
+            functions: Map::default(),
+            tables: Map::default(),
+            long_parts: Map::default(),
+            agree: None,
+            mesh: String::new(),
+            sections: Sections::default(),
+        };
+        // Slang lets a shader take derivatives, or talk to its wave, wherever it likes.
+        if uses(Intrinsic::takes_derivatives) {
+            writer.directive("diagnostic(off, derivative_uniformity);");
+        }
+        if writer.session.options.webgpu && uses(Intrinsic::is_wave_operation) {
+            writer.directive("diagnostic(off, subgroup_uniformity);");
+        }
+        writer
+    }
+
+    fn directive(&mut self, line: &str) {
+        let directives = &mut self.sections.directives;
+        if !directives.contains(line) {
+            directives.insert_str(0, &format!("{line}\n"));
+        }
+    }
+
+    fn enable(&mut self, features: &[Feature], span: crate::base::source::Span) {
+        let webgpu = self.session.options.webgpu;
+        for &feature in features {
+            if let Some(what) = missing_from_webgpu(feature).filter(|_| webgpu) {
+                let message = format!("this entry point uses {what}, which WebGPU does not have");
+                self.session.report(Code::NotInWebGpu, span, message);
+            }
+            let extension = match feature {
+                Feature::ShaderF16 => "f16",
+                Feature::ShaderF64 => "wgpu_f64",
+                // Browsers need this line, and wgpu refuses it.
+                Feature::Subgroup if webgpu => "subgroups",
+                Feature::DualSourceBlending => "dual_source_blending",
+                Feature::ClipDistances => "clip_distances",
+                Feature::PrimitiveIndex => "primitive_index",
+                Feature::TextureBindingArray => "wgpu_binding_array",
+                Feature::RayQuery => "wgpu_ray_query",
+                Feature::MeshShader => "wgpu_mesh_shader",
+                _ => continue,
+            };
+            self.directive(&format!("enable {extension};"));
+        }
+    }
+
+    /// The name of a function that gives back its argument, which all threads of the group must
+    /// agree on, as a value that WGSL knows to be uniform.
+    fn agree(&mut self) -> &str {
+        self.agree.get_or_insert_with(|| {
+            let (name, cell) = (self.names.global("group_uniform"), self.names.global("agreed"));
+            _ = writeln!(self.sections.globals, "var<workgroup> {cell}: atomic<u32>;");
+            _ = writeln!(
+                self.sections.functions,
+                "fn {name}(value: u32) -> u32 {{\n    atomicStore(&{cell}, value);\n    \
+                 return workgroupUniformLoad(&{cell});\n}}\n"
+            );
+            name
+        })
+    }
+
+    fn finish(self) -> String {
+        let Sections { directives, structs, globals, functions } = self.sections;
+        let sections = [&directives, &structs, &globals, &functions].map(|it| it.trim_end());
+        let sections: Vec<_> = sections.into_iter().filter(|it| !it.is_empty()).collect();
+        sections.join("\n\n") + "\n"
+    }
+}
+
+/// What a feature stands for, if only wgpu's native back ends have it.
+fn missing_from_webgpu(feature: Feature) -> Option<&'static str> {
+    Some(match feature {
+        Feature::ShaderF64 => "`double`",
+        Feature::ShaderInt64 => "64-bit integers",
+        Feature::ShaderFloat32Atomics => "atomics on floats",
+        Feature::SubgroupVertex => "waves in a vertex shader",
+        Feature::Multiview => "`SV_ViewID`",
+        Feature::Barycentrics => "`SV_Barycentrics`",
+        Feature::EarlyDepthTest => "`[earlydepthstencil]`",
+        Feature::TextureBindingArray => "a binding that holds an array of textures or samplers",
+        Feature::RayQuery => "ray queries",
+        Feature::MeshShader => "mesh shading",
+        Feature::TextureAtomics => "atomics on a texture",
+        Feature::VertexWritableStorage => "a writable resource in a vertex shader",
+        _ => return None,
+    })
+}

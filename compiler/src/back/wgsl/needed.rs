@@ -1,0 +1,59 @@
+//! What wgpu can run, but naga reads only from WGSL.
+
+use crate::base::reflect::{Count, Feature, SampleType, SamplerKind};
+use crate::interface::bind::{Bindings, Slot, SlotKind};
+use crate::interface::stage::Entry;
+use crate::ir::{BuiltIn, Function, Intrinsic, Module, Op, Port, Reach, Storage};
+
+/// Whether an entry point that reaches this, and needs these features, must go to wgpu as WGSL.
+pub(crate) fn is_needed(
+    module: &Module,
+    bindings: &Bindings,
+    entry: &Entry,
+    reach: &Reach,
+    features: &[Feature],
+) -> bool {
+    const MASK: Port = Port::BuiltIn(BuiltIn::SampleMask);
+    let mut globals = reach.globals.iter().map(|it| module.globals[it.0].storage);
+    features.iter().any(|feature| match feature {
+        Feature::TextureAtomics
+        | Feature::Bgra8Storage
+        | Feature::RayQuery
+        | Feature::MeshShader => true,
+        // The reader refuses the capability `ShaderNonUniform`. naga finds such indices by itself.
+        Feature::NonUniformTextureIndexing | Feature::NonUniformStorageTextureIndexing => {
+            entry.has_non_uniform_indices
+        }
+        _ => false,
+    }) || globals.any(|it| matches!(it, Storage::Input(MASK) | Storage::Output(MASK)))
+        || reach.intrinsics.iter().any(|it| it.0.is_texture_access())
+            && reach
+                .functions
+                .iter()
+                .any(|&id| has_texture_form(module, bindings, &module.functions[id]))
+}
+
+fn has_texture_form(module: &Module, bindings: &Bindings, function: &Function) -> bool {
+    let mut is_found = false;
+    function.walk(Function::BODY, &mut |_, inst| {
+        let Op::Intrinsic(row) = inst.op else { return };
+        let slot = |index: usize| bindings.slot_at(module, function, inst.args[index]);
+        is_found |= row.is_texture_access() && is_misread(row, slot(0))
+            || row.is_between(Intrinsic::Sample, Intrinsic::GatherCompare)
+                && is_misread(row, slot(1));
+    });
+    is_found
+}
+
+/// Whether the SPIR-V reader fails on this use of a texture or a sampler.
+fn is_misread(row: Intrinsic, slot: &Slot) -> bool {
+    let is_array = slot.count != Count::One;
+    match slot.kind {
+        _ if row == Intrinsic::TextureLayers => true,
+        SlotKind::Texture { sample_type: SampleType::Depth, .. } => {
+            is_array || row == Intrinsic::Gather
+        }
+        SlotKind::StorageTexture { .. } | SlotKind::Sampler(SamplerKind::Comparison) => is_array,
+        _ => is_array && row == Intrinsic::TexelLoad,
+    }
+}

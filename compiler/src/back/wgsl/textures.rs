@@ -1,0 +1,166 @@
+//! Textures and samplers.
+
+use super::expression::{Text, call};
+use super::function::Body;
+use crate::base::reflect::{Access, Dimension, SampleType, SamplerKind};
+use crate::interface::bind::SlotKind;
+use crate::ir::{Inst, Intrinsic, Value};
+
+use Intrinsic::*;
+
+/// The type of one texture or sampler.
+pub(super) fn handle_type(kind: SlotKind) -> String {
+    let shape = |dimension| match dimension {
+        Dimension::D1 => "1d",
+        Dimension::D2 => "2d",
+        Dimension::D2Array => "2d_array",
+        Dimension::D3 => "3d",
+        Dimension::Cube => "cube",
+        Dimension::CubeArray => "cube_array",
+    };
+    match kind {
+        SlotKind::Texture { dimension, sample_type, multisampled } => {
+            let (samples, shape) =
+                (if multisampled { "multisampled_" } else { "" }, shape(dimension));
+            let channel = match sample_type {
+                SampleType::Depth => return format!("texture_depth_{samples}{shape}"),
+                SampleType::Float { .. } => "f32",
+                SampleType::Sint => "i32",
+                SampleType::Uint => "u32",
+            };
+            format!("texture_{samples}{shape}<{channel}>")
+        }
+        SlotKind::StorageTexture { dimension, format, access } => {
+            let access = match access {
+                Access::Read => "read",
+                Access::Write => "write",
+                Access::ReadWrite => "read_write",
+                Access::Atomic => "atomic",
+            };
+            let format = format!("{format:?}").to_lowercase();
+            format!("texture_storage_{}<{format}, {access}>", shape(dimension))
+        }
+        SlotKind::Sampler(SamplerKind::Comparison) => "sampler_comparison".to_owned(),
+        SlotKind::AccelerationStructure => "acceleration_structure".to_owned(),
+        _ => "sampler".to_owned(),
+    }
+}
+
+fn texel_function(intrinsic: Intrinsic) -> Option<&'static str> {
+    Some(match intrinsic {
+        TexelLoad => "textureLoad",
+        TexelStore => "textureStore",
+        TexelAdd => "textureAtomicAdd",
+        TexelMin => "textureAtomicMin",
+        TexelMax => "textureAtomicMax",
+        TexelAnd => "textureAtomicAnd",
+        TexelOr => "textureAtomicOr",
+        TexelXor => "textureAtomicXor",
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Texture {
+    is_array: bool,
+    is_depth: bool,
+    is_storage: bool,
+    has_levels: bool,
+}
+
+impl Body<'_, '_> {
+    fn describe(&self, address: Value) -> Texture {
+        let slot = self.writer.bindings.slot_at(self.writer.module, self.function, address);
+        let (dimension, is_depth, is_storage, has_levels) = match slot.kind {
+            SlotKind::Texture { dimension, sample_type, multisampled } => {
+                (dimension, sample_type == SampleType::Depth, false, !multisampled)
+            }
+            SlotKind::StorageTexture { dimension, .. } => (dimension, false, true, false),
+            _ => unreachable!("the binding is a texture"),
+        };
+        let is_array = matches!(dimension, Dimension::D2Array | Dimension::CubeArray);
+        Texture { is_array, is_depth, is_storage, has_levels }
+    }
+
+    /// WGSL takes the layer apart from the others, as an integer.
+    fn coordinates(&mut self, texture: Texture, at: Value) -> Vec<Text> {
+        if !texture.is_array {
+            return vec![self.value(at)];
+        }
+        let ((scalar, len), at) = (self.shape_of(self.type_of(at)), self.named(at));
+        let (place, layer) = if len == 3 { ("xy", "z") } else { ("xyz", "w") };
+        let [place, layer] = [place, layer].map(|lanes| Text::name(at.clone()).member(lanes));
+        vec![place, if scalar.is_float() { call("i32", [layer]) } else { layer }]
+    }
+
+    pub fn texture(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Text {
+        let (texture, args) = (self.describe(inst.args[0]), &inst.args[..]);
+        let mut texts = vec![self.value(args[0])];
+        let result = match intrinsic {
+            TextureLevels => return call("textureNumLevels", texts),
+            TextureLayers => return call("textureNumLayers", texts),
+            TextureSamples => return call("textureNumSamples", texts),
+            TextureSize => return self.size(texture, texts.remove(0).text, inst),
+            _ if let Some(function) = texel_function(intrinsic) => {
+                texts.extend(self.coordinates(texture, args[1]));
+                if intrinsic != TexelLoad || !texture.is_storage {
+                    texts.push(self.value(args[2]));
+                }
+                call(function, texts)
+            }
+            _ => self.sample(texture, intrinsic, args, texts),
+        };
+        // The rows give four numbers even for a depth.
+        match intrinsic {
+            Sample | SampleLevel | TexelLoad if texture.is_depth => call("vec4f", [result]),
+            _ => result,
+        }
+    }
+
+    fn size(&mut self, texture: Texture, name: String, inst: &Inst) -> Text {
+        let level = texture.has_levels.then(|| self.value(inst.args[1]));
+        let size = call("textureDimensions", [Text::name(name.clone())].into_iter().chain(level));
+        match texture.is_array {
+            true => call("vec3u", [size, call("textureNumLayers", [Text::name(name)])]),
+            false => size,
+        }
+    }
+
+    fn sample(
+        &mut self,
+        texture: Texture,
+        intrinsic: Intrinsic,
+        args: &[Value],
+        mut texts: Vec<Text>,
+    ) -> Text {
+        texts.push(self.value(args[1]));
+        texts.extend(self.coordinates(texture, args[2]));
+        let mut extra = self.values(&args[4..]);
+        let function = match intrinsic {
+            Sample => "textureSample",
+            SampleBias => "textureSampleBias",
+            SampleLevel => {
+                if texture.is_depth {
+                    extra = vec![call("i32", extra)];
+                }
+                "textureSampleLevel"
+            }
+            SampleGradient => "textureSampleGrad",
+            SampleCompare => "textureSampleCompare",
+            SampleCompareLevel => {
+                extra.pop();
+                "textureSampleCompareLevel"
+            }
+            Gather => {
+                texts.splice(..0, extra.pop().filter(|_| !texture.is_depth));
+                "textureGather"
+            }
+            _ => "textureGatherCompare",
+        };
+        texts.extend(extra);
+        if self.function.constant(args[3]).is_some_and(|it| !self.writer.module.terms.is_zero(it)) {
+            texts.push(self.value(args[3]));
+        }
+        call(function, texts)
+    }
+}

@@ -1,0 +1,85 @@
+//! Diagnostics as callers get them: plain data that needs no source at hand.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use crate::base::source::{Origin, Sources, Span};
+
+/// An error or a warning. `Display` writes it in rustc's format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Whether it stops the compilation.
+    pub severity: Severity,
+    /// The stable code, such as `E0200`.
+    pub code: &'static str,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// Where, unless it concerns no place in the source.
+    pub location: Option<Location>,
+    /// Other places that explain it.
+    pub related: Vec<Related>,
+    /// Further explanation and advice.
+    pub notes: Vec<String>,
+}
+
+/// Whether a diagnostic stops the compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// There is no output.
+    Error,
+    /// The program is valid, but perhaps not what was meant.
+    Warning,
+}
+
+/// A second place that explains a diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    /// What is there.
+    pub message: String,
+    /// Where.
+    pub location: Location,
+}
+
+/// A range of source text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// What kind of text it is in.
+    pub origin: Origin,
+    /// The file, or the name that `#line` gave it.
+    pub file: PathBuf,
+    /// The bytes in the text.
+    pub range: Range<usize>,
+    /// The line of the start, from 1.
+    pub line: u32,
+    /// The column of the start, from 1, in characters.
+    pub column: u32,
+    /// The text of that line. Outside diagnostics, a very long one is left empty.
+    pub source_line: String,
+}
+
+/// A copy of a longer line for each declaration on it would take quadratic memory.
+const LONG_LINE: usize = 1024;
+
+impl Sources {
+    /// A span in the form that outlives the compilation.
+    pub fn locate(&self, span: Span) -> Option<Location> {
+        self.locate_with_line(span, LONG_LINE)
+    }
+
+    pub fn locate_with_line(&self, span: Span, longest: usize) -> Option<Location> {
+        let position = self.position(span)?;
+        let file = &self[position.source];
+        let start = (span.start - file.base) as usize;
+        Some(Location {
+            origin: file.origin,
+            file: position.path.into(),
+            range: start..start + self.text(span).len(),
+            line: position.line,
+            column: position.column,
+            source_line: Some(position.line_text)
+                .filter(|line| line.len() <= longest)
+                .unwrap_or("")
+                .into(),
+        })
+    }
+}

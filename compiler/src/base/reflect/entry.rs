@@ -1,0 +1,241 @@
+//! Entry points.
+
+use super::Declaration;
+use crate::base::{Scalar, Stage, Topology};
+
+/// A compiled entry point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EntryPoint {
+    /// Its name and notes.
+    pub declaration: Declaration,
+    /// Its stage.
+    pub stage: Stage,
+    /// A SPIR-V module that holds it alone.
+    pub spirv: Vec<u32>,
+    /// If it needs [`Feature::ShaderFloat32Atomics`], the same with compare-and-swap loops, or
+    /// else nothing.
+    pub spirv_without_float_atomics: Vec<u32>,
+    /// If it needs [`Feature::CoherentMemory`], the same with atomic accesses, or else nothing.
+    /// That needs neither this feature, [`Feature::VolatileMemory`] nor float atomics.
+    pub spirv_without_coherence: Vec<u32>,
+    /// Its name in that module.
+    pub spirv_name: String,
+    /// A WGSL module that holds it alone, or nothing.
+    pub wgsl: String,
+    /// Its name in that module, which differs from its own where WGSL reserves that.
+    pub wgsl_name: String,
+    /// Its bytecode, if that was asked for and it is a compute shader that the interpreter can run.
+    pub kernel: Option<inslang_vm::format::Kernel>,
+    /// Whether wgpu takes it only as WGSL, since naga's SPIR-V reader lacks something that it does.
+    /// It then has [`wgsl`](Self::wgsl) even where only SPIR-V is asked for.
+    pub needs_wgsl: bool,
+    /// The bindings that it uses: ascending indices into
+    /// [`Module::bindings`](super::Module::bindings).
+    pub bindings: Vec<usize>,
+    /// The push constant that it uses: an index into
+    /// [`Module::push_constants`](super::Module::push_constants).
+    pub push_constant: Option<usize>,
+    /// Those that its code reads, which are the only ones that wgpu accepts for it: indices into
+    /// [`Module::specialization_constants`](super::Module::specialization_constants).
+    pub specialization_constants: Vec<usize>,
+    /// What it needs of the device.
+    pub features: Vec<Feature>,
+    /// `None` unless it is a compute, task or mesh shader.
+    pub workgroup: Option<Workgroup>,
+    /// `None` unless it is a mesh shader.
+    pub mesh: Option<Mesh>,
+    /// What a task shader gives to its mesh shader, or what a mesh shader takes.
+    pub payload: Option<Payload>,
+    /// Vertex attributes, or the varyings that a fragment shader takes. System values are left out.
+    pub inputs: Vec<Varying>,
+    /// The varyings that a vertex shader gives, or render targets.
+    pub outputs: Vec<Varying>,
+    /// Whether it writes `SV_Depth`.
+    pub writes_depth: bool,
+}
+
+/// What one group of a mesh shader gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mesh {
+    /// The most vertices.
+    pub vertices: u32,
+    /// The most primitives.
+    pub primitives: u32,
+    /// What those are.
+    pub topology: Topology,
+}
+
+/// The value that passes from a task shader to a mesh shader.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Payload {
+    /// Its type, as Slang names it.
+    pub type_name: String,
+    /// In bytes.
+    pub size: u32,
+}
+
+/// The workgroups of a compute shader.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workgroup {
+    /// Threads along each axis, with specialization constants at their defaults.
+    pub size: [u32; 3],
+    /// For each axis, the constant that sets it, for which the host patches `LocalSize`: an index
+    /// into [`Module::specialization_constants`](super::Module::specialization_constants).
+    pub size_constants: [Option<usize>; 3],
+    /// Bytes of `groupshared` memory, as wgpu counts them.
+    pub memory: u32,
+    /// The ids of three `uint` specialization constants, 0 by default, that are added to
+    /// `SV_GroupID`, so that one dispatch can be split into several. `None` where the shader cannot
+    /// tell its workgroups apart.
+    pub base_ids: Option<[u32; 3]>,
+    /// Whether the shader asks how many workgroups there are, which splitting would change.
+    pub reads_count: bool,
+}
+
+/// A scalar or vector that passes between stages.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Varying {
+    /// The innermost parameter or field of [`path`](Self::path).
+    pub declaration: Declaration,
+    /// The parameter, then fields: `["input", "normal"]`. A returned value starts with `""`.
+    pub path: Vec<String>,
+    /// The name of the parameter's or result's type, if that is a struct.
+    pub struct_name: Option<String>,
+    /// Which piece this is of an array or a matrix, which take a location for each element or
+    /// vector. The vectors of a vertex attribute are its columns, unless it is row-major.
+    pub part: Option<Part>,
+    /// Its location.
+    pub location: u32,
+    /// Whether `[[vk::location]]` or `SV_Target` gave the location, and not its place among the others.
+    pub has_explicit_location: bool,
+    /// Its `[[vk::index]]`, for dual-source blending.
+    pub blend_source: Option<u32>,
+    /// The type of its components.
+    pub scalar: Scalar,
+    /// One to four. A render target with more channels gets zeros, and an alpha of one.
+    pub components: u32,
+    /// Its semantic as written: `TEXCOORD3`.
+    pub semantic: Option<String>,
+    /// How it varies over a primitive.
+    pub interpolation: Interpolation,
+    /// Where in a pixel it is evaluated.
+    pub sampling: Sampling,
+}
+
+/// One of the consecutive locations that a field takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// Counts from 0.
+    pub index: u32,
+    /// How many there are.
+    pub count: u32,
+}
+
+/// How a [`Varying`] varies over a primitive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    /// The default for floats.
+    Perspective,
+    /// `noperspective`
+    Linear,
+    /// `nointerpolation`, and every integer.
+    Flat,
+    /// From the `OutputPrimitives` of a mesh shader.
+    PerPrimitive,
+}
+
+/// Where in a pixel a [`Varying`] is evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    /// The default.
+    Center,
+    /// `centroid`
+    Centroid,
+    /// `sample`
+    Sample,
+}
+
+/// An optional ability of a device. Each names the wgpu feature that gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Feature {
+    /// `SHADER_F16`
+    ShaderF16,
+    /// `SHADER_F64`
+    ShaderF64,
+    /// `SHADER_INT64`
+    ShaderInt64,
+    /// `SHADER_INT64_ATOMIC_ALL_OPS`
+    ShaderInt64Atomics,
+    /// `SHADER_FLOAT32_ATOMIC`
+    ShaderFloat32Atomics,
+    /// `SUBGROUP`
+    Subgroup,
+    /// `SUBGROUP_VERTEX`
+    SubgroupVertex,
+    /// `IMMEDIATES`
+    Immediates,
+    /// `DUAL_SOURCE_BLENDING`
+    DualSourceBlending,
+    /// `CLIP_DISTANCES`
+    ClipDistances,
+    /// `PRIMITIVE_INDEX`
+    PrimitiveIndex,
+    /// `MULTIVIEW`
+    Multiview,
+    /// `SHADER_BARYCENTRICS`
+    Barycentrics,
+    /// `SHADER_EARLY_DEPTH_TEST`
+    EarlyDepthTest,
+    /// `TEXTURE_BINDING_ARRAY`
+    TextureBindingArray,
+    /// `STORAGE_RESOURCE_BINDING_ARRAY`
+    StorageResourceBindingArray,
+    /// `SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING`
+    NonUniformTextureIndexing,
+    /// `STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING`
+    NonUniformStorageTextureIndexing,
+    /// `TEXTURE_FORMAT_16BIT_NORM`
+    TextureFormat16BitNorm,
+    /// `TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES`
+    AdapterSpecificFormats,
+    /// `VERTEX_WRITABLE_STORAGE`
+    VertexWritableStorage,
+    /// `BGRA8UNORM_STORAGE`
+    Bgra8Storage,
+    /// `TEXTURE_ATOMIC`
+    TextureAtomics,
+    /// `EXPERIMENTAL_RAY_QUERY`
+    RayQuery,
+    /// `EXPERIMENTAL_MESH_SHADER`
+    MeshShader,
+    /// `EXPERIMENTAL_MESH_SHADER_POINTS`
+    MeshShaderPoints,
+    /// `MEMORY_DECORATION_COHERENT`
+    CoherentMemory,
+    /// `MEMORY_DECORATION_VOLATILE`
+    VolatileMemory,
+}
+
+/// A function for the host to call: a kernel of one thread, whose only buffer holds these fields.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Callable {
+    /// Its name and notes.
+    pub declaration: Declaration,
+    /// Those that take any bytes, by ascending offset.
+    pub params: Vec<Parameter>,
+    /// What it returns, unless that takes no bytes.
+    pub result: Option<super::Field>,
+    /// The bytes of the buffer.
+    pub size: u32,
+    /// Its bytecode.
+    pub kernel: inslang_vm::format::Kernel,
+}
+
+/// A parameter of a [`Callable`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// Its name, place and type.
+    pub field: super::Field,
+    /// Whether it is `out` or `inout`.
+    pub is_written: bool,
+}

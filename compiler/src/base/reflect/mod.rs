@@ -1,0 +1,122 @@
+//! What a compiled module shows to the host, as plain data.
+
+mod binding;
+mod contract;
+mod entry;
+mod types;
+
+pub use binding::*;
+pub use entry::*;
+pub use types::*;
+
+use crate::base::Scalar;
+use crate::base::diagnostic::Location;
+
+/// A compiled module: its entry points, and everything that the host needs to run them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Module {
+    /// Every binding, used or not: the module's in the order of declaration, then those of each
+    /// entry point's parameters.
+    pub bindings: Vec<Binding>,
+    /// Every `ParameterBlock`, outer ones first.
+    pub blocks: Vec<Block>,
+    /// What inference has chosen for the members of those blocks, in a private form, for
+    /// [`Options::block_layouts`](crate::Options::block_layouts).
+    pub block_layouts: String,
+    /// Every push constant, used or not.
+    pub push_constants: Vec<PushConstant>,
+    /// Every specialization constant that the user declares.
+    pub specialization_constants: Vec<SpecializationConstant>,
+    /// The entry points, in the order of declaration.
+    pub entry_points: Vec<EntryPoint>,
+    /// The functions that are marked `[HostCallable]`.
+    pub callables: Vec<Callable>,
+    /// One SPIR-V module with all the entry points, if
+    /// [`Options::single_module`](crate::Options::single_module) asks for it.
+    pub spirv: Vec<u32>,
+    /// The same in WGSL.
+    pub wgsl: String,
+    /// The module's enums.
+    pub enums: Vec<Enum>,
+    /// The module's `static const` values.
+    pub constants: Vec<Constant>,
+    /// The module's `public` plain-data structs, under std430, std140 and scalar layout.
+    pub public_structs: Vec<Struct>,
+}
+
+/// The name of something that the user declared, and what they wrote about it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Declaration {
+    /// As written, without scopes or generic arguments.
+    pub name: String,
+    /// For a type or a constant: its module, and the namespaces and types around it.
+    pub scopes: Vec<String>,
+    /// Where the name stands, unless the compiler or its library made it.
+    pub location: Option<Location>,
+    /// The doc comment, without its markers.
+    pub doc: Option<String>,
+    /// The user-defined attributes.
+    pub attributes: Vec<Attribute>,
+}
+
+/// A use of an attribute that a struct marked `[__AttributeUsage]` declares.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attribute {
+    /// Without the `Attribute` suffix.
+    pub name: String,
+    /// By the name of the struct's field.
+    pub args: Vec<(String, Value)>,
+}
+
+/// A value that is known at compile time.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// A `bool`.
+    Bool(bool),
+    /// An integer of this type.
+    Integer(Scalar, i128),
+    /// A float of this type.
+    Float(Scalar, f64),
+    /// A string.
+    Text(String),
+    /// The components of a vector, the rows of a matrix, the elements of an array or the fields of
+    /// a struct.
+    Composite(Vec<Value>),
+}
+
+/// A `static const` value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constant {
+    /// Its name and notes.
+    pub declaration: Declaration,
+    /// Its type under std430; `None` for a string.
+    pub ty: Option<Type>,
+    /// Its value.
+    pub value: Value,
+}
+
+/// A constant that the host may set when it makes a pipeline.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpecializationConstant {
+    /// Its name and notes.
+    pub declaration: Declaration,
+    /// Its `SpecId`, which in decimal is wgpu's key.
+    pub id: u32,
+    /// `bool`, `int`, `uint` or `float`.
+    pub scalar: Scalar,
+    /// The value that it has unless it is set.
+    pub default: Value,
+}
+
+/// An enum.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Enum {
+    /// Its name and notes.
+    pub declaration: Declaration,
+    /// The type that holds it.
+    pub scalar: Scalar,
+    /// Whether it is marked `[Flags]`.
+    pub is_flags: bool,
+    /// Its cases and their values.
+    pub cases: Vec<(Declaration, i128)>,
+}

@@ -1,0 +1,227 @@
+//! Finding files and decoding them.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::Session;
+use crate::base::Name;
+use crate::base::diagnostic::Code;
+use crate::base::limits;
+use crate::base::source::{Origin, Source, SourceId, Span};
+
+/// The modules that come with the compiler, by their paths.
+const SHIPPED: [(&str, &str); 1] =
+    [("inslang/training", include_str!("../../../modules/inslang/training.slang"))];
+
+const BINARY_EXTENSION: &str = "inslang-module";
+
+/// How an import names a module.
+#[derive(Clone, Debug)]
+pub(crate) enum ModulePath {
+    Dotted(Vec<Name>),
+    Quoted(Name),
+}
+
+/// What an import leads to.
+pub(crate) enum ModuleFile {
+    Source(SourceId),
+    /// The bytes, and what to call them in errors.
+    Binary(std::rc::Rc<[u8]>, String),
+}
+
+enum Failure {
+    Missing,
+    Reported,
+}
+
+impl Session {
+    /// What an `import` or `__include` at `span` names: a module that the options supply, else
+    /// source, else a binary module. The same source always has the same id. Reports why if there is
+    /// none.
+    pub fn load_module(&mut self, path: &ModulePath, span: Span) -> Option<ModuleFile> {
+        let (written, file) = match path {
+            ModulePath::Quoted(text) => {
+                (self.names[*text].to_owned(), self.names[*text].to_owned())
+            }
+            ModulePath::Dotted(parts) => {
+                let parts: Vec<&str> = parts.iter().map(|&part| &self.names[part]).collect();
+                (parts.join("."), parts.join("/"))
+            }
+        };
+        if let Some((_, bytes)) = self.options.modules.iter().find(|it| it.0 == written) {
+            return Some(ModuleFile::Binary(bytes[..].into(), written));
+        }
+        let stem = file.strip_suffix(".slang").unwrap_or(&file);
+        if let Some(&(_, text)) = SHIPPED.iter().find(|it| it.0 == stem) {
+            return self.load_shipped(format!("{stem}.slang").into(), text).map(ModuleFile::Source);
+        }
+        let mut stems = vec![stem.to_owned(), stem.replace('_', "-")];
+        stems.dedup();
+        let spellings =
+            |ending| stems.iter().map(|stem| format!("{stem}.{ending}")).collect::<Vec<_>>();
+        let (reports, sources) = (self.reports.len(), spellings("slang"));
+        if let Some(source) = self.search(&sources, false, span, Code::ModuleNotFound, "") {
+            return Some(ModuleFile::Source(source));
+        }
+        if self.reports.len() > reports {
+            return None;
+        }
+        for candidate in self.candidates(&spellings(BINARY_EXTENSION), span) {
+            match self.load_binary(&candidate, span) {
+                Err(Failure::Missing) => {}
+                found => return found.ok(),
+            }
+        }
+        self.search(&sources, true, span, Code::ModuleNotFound, &format!("module `{written}`"))
+            .map(ModuleFile::Source)
+    }
+
+    fn load_shipped(&mut self, path: PathBuf, text: &str) -> Option<SourceId> {
+        let known = self.sources.loaded.get(&path).copied();
+        let source = known.or_else(|| self.add_text(&path, Origin::File, text))?;
+        self.sources.loaded.insert(path, source);
+        Some(source)
+    }
+
+    fn load_binary(&mut self, path: &Path, span: Span) -> Result<ModuleFile, Failure> {
+        let bytes = self.read(path, Origin::File, span)?;
+        Ok(ModuleFile::Binary(bytes.into(), path.display().to_string()))
+    }
+
+    fn candidates(&self, spellings: &[String], span: Span) -> Vec<PathBuf> {
+        let beside = self.sources.source_of(span).and_then(|at| self.sources[at].path.parent());
+        let folders = beside.into_iter().chain(self.options.include_dirs.iter().map(|dir| &**dir));
+        folders
+            .flat_map(|folder| spellings.iter().map(|file| folder.join(file.replace('\\', "/"))))
+            .collect()
+    }
+
+    /// The file that an `#include` at `span` names. Reports why if there is none.
+    pub fn load_include(&mut self, file: &str, span: Span) -> Option<SourceId> {
+        self.search(&[file.to_owned()], true, span, Code::FileNotFound, &format!("file `{file}`"))
+    }
+
+    /// Whether an `#include` at `span` would find the file.
+    pub fn has_include(&mut self, file: &str, span: Span) -> bool {
+        self.search(&[file.to_owned()], false, span, Code::FileNotFound, "").is_some()
+    }
+
+    /// What was passed to the compiler.
+    pub fn load_source(&mut self, source: &Source, origin: Origin) -> Option<ModuleFile> {
+        let path = match source {
+            Source::File(path) => path,
+            Source::Text { path, text } => {
+                return self.add_text(path, origin, text).map(ModuleFile::Source);
+            }
+        };
+        let found = match path.extension() {
+            Some(ending) if ending == BINARY_EXTENSION => self.load_binary(path, Span::NONE),
+            _ => self.load(path, origin, Span::NONE).map(ModuleFile::Source),
+        };
+        self.require_root(path, found)
+    }
+
+    /// The same, for SPIR-V.
+    pub fn load_binary_root(&mut self, path: &Path) -> Option<Vec<u8>> {
+        let found = self.read(path, Origin::Root, Span::NONE);
+        self.require_root(path, found)
+    }
+
+    fn require_root<T>(&mut self, path: &Path, found: Result<T, Failure>) -> Option<T> {
+        if let Err(Failure::Missing) = found {
+            let message = format!("cannot find file `{}`", path.display());
+            self.report(Code::FileNotFound, Span::NONE, message);
+        }
+        found.ok()
+    }
+
+    /// Adds text unless the compilation would then hold too much of it.
+    pub fn add_text(&mut self, path: &Path, origin: Origin, text: &str) -> Option<SourceId> {
+        self.check_size(path, text.len(), Span::NONE).ok()?;
+        Some(self.sources.add(path.into(), origin, text.into()))
+    }
+
+    fn search(
+        &mut self,
+        spellings: &[String],
+        is_required: bool,
+        span: Span,
+        code: Code,
+        what: &str,
+    ) -> Option<SourceId> {
+        let candidates = self.candidates(spellings, span);
+        for candidate in &candidates {
+            match self.load(candidate, Origin::File, span) {
+                Ok(source) => return Some(source),
+                Err(Failure::Reported) => return None,
+                Err(Failure::Missing) => {}
+            }
+        }
+        if is_required {
+            let tried: Vec<_> =
+                candidates.iter().map(|path| format!("`{}`", path.display())).collect();
+            self.report(code, span, format!("cannot find {what}"))
+                .note(format!("looked for {}", tried.join(", ")));
+        }
+        None
+    }
+
+    fn load(&mut self, path: &Path, origin: Origin, span: Span) -> Result<SourceId, Failure> {
+        let identity = self.files.identity(path);
+        if let Some(&source) = self.sources.loaded.get(&identity) {
+            return Ok(source);
+        }
+        let bytes = self.read(path, origin, span)?;
+        self.check_is_text(path, &bytes, span)?;
+        // A comment may hold anything. The lexer reports a damaged character elsewhere.
+        let text = String::from_utf8_lossy(&bytes);
+        self.check_size(path, text.len(), span)?;
+        let source = self.sources.add(path.into(), origin, text.into());
+        self.sources.loaded.insert(identity, source);
+        Ok(source)
+    }
+
+    fn read(&mut self, path: &Path, origin: Origin, span: Span) -> Result<Vec<u8>, Failure> {
+        let bytes = self.files.read(path).map_err(|error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Failure::Missing,
+            ErrorKind::IsADirectory if origin == Origin::File => Failure::Missing,
+            _ => {
+                let message = format!("cannot read `{}`: {error}", path.display());
+                self.report(Code::FileNotFound, span, message);
+                Failure::Reported
+            }
+        })?;
+        self.sources.read.push(path.into());
+        self.check_size(path, bytes.len(), span)?;
+        Ok(bytes)
+    }
+
+    fn check_size(&mut self, path: &Path, size: usize, span: Span) -> Result<(), Failure> {
+        if self.sources.end() as usize + size <= limits::SOURCE_BYTES {
+            return Ok(());
+        }
+        let (path, limit) = (path.display(), limits::SOURCE_BYTES >> 20);
+        let message = format!("with `{path}`, the source is larger than {limit} MiB");
+        self.report(Code::LimitExceeded, span, message);
+        Err(Failure::Reported)
+    }
+
+    /// Names what a file is instead, if it is no 8-bit text at all.
+    fn check_is_text(&mut self, path: &Path, bytes: &[u8], span: Span) -> Result<(), Failure> {
+        let resave = "save the file as UTF-8";
+        let (problem, note) = match bytes {
+            [0x03, 0x02, 0x23, 0x07, ..] => (
+                "holds SPIR-V, not Slang",
+                "SPIR-V is read from a file whose name ends in `.spv`, and cannot be imported",
+            ),
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => ("is encoded as UTF-32", resave),
+            [0xff, 0xfe, ..]
+            | [0xfe, 0xff, ..]
+            | [1..=127, 0, 1..=127, 0, ..]
+            | [0, 1..=127, 0, 1..=127, ..] => ("is encoded as UTF-16", resave),
+            _ => return Ok(()),
+        };
+        self.report(Code::Encoding, span, format!("`{}` {problem}", path.display())).note(note);
+        Err(Failure::Reported)
+    }
+}

@@ -1,0 +1,117 @@
+//! The state that all phases of one compilation share.
+
+mod damage;
+mod load;
+mod publish;
+
+pub(crate) use damage::Damage;
+pub(crate) use load::{ModuleFile, ModulePath};
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::{Code, Report, WarningLevel};
+use crate::base::options::Options;
+use crate::base::source::{Disk, FileSystem, Sources, Span};
+use crate::base::{Map, Names};
+
+pub(crate) struct Session {
+    pub options: Options,
+    pub files: Arc<dyn FileSystem>,
+    pub names: Names,
+    pub sources: Sources,
+    /// The lexer's table of keywords, which it makes for the first file.
+    pub words: Vec<u8>,
+    /// The doc comments before a token, by the offset of the token.
+    pub doc_comments: Map<u32, Span>,
+    pub damage: Damage,
+    pub reports: Vec<Report>,
+    /// The number of reports when [`Self::halt`] was first called.
+    pub halted_at: Option<usize>,
+    /// Where `#pragma warning` has turned a warning off, or into an error.
+    pub warning_levels: Vec<(Code, WarningLevel, Span)>,
+    /// Who asked for the instance around a static assertion. Its last operand is an index here.
+    pub requesters: Vec<Vec<(Span, String)>>,
+    /// The text that `Options::dump_ir` asks for; each phase appends its own.
+    pub ir_dump: String,
+    pub has_binary_modules: bool,
+    stack_start: usize,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self::new(Options::default(), Arc::new(Disk))
+    }
+}
+
+impl Session {
+    pub fn new(options: Options, files: Arc<dyn FileSystem>) -> Self {
+        Self {
+            options,
+            files,
+            names: Names::default(),
+            sources: Sources::default(),
+            words: Vec::new(),
+            doc_comments: Map::default(),
+            damage: Damage::default(),
+            reports: Vec::new(),
+            halted_at: None,
+            warning_levels: Vec::new(),
+            requesters: Vec::new(),
+            ir_dump: String::new(),
+            has_binary_modules: false,
+            stack_start: stack_address(),
+        }
+    }
+
+    /// Records an error or a warning; the code says which.
+    pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Report {
+        self.reports.push_mut(Report {
+            code,
+            span,
+            message: message.into(),
+            related: Vec::new(),
+            notes: Vec::new(),
+        })
+    }
+
+    /// Reports IR that no checked source gives. A binary module with right checksums can hold any.
+    pub fn report_inconsistency(&mut self, what: &str) {
+        assert!(self.has_binary_modules, "{what}");
+        let message = format!("the code of a binary module is inconsistent ({what})");
+        self.report(Code::InvalidModule, Span::NONE, message)
+            .note("build the module again from its source");
+        self.halt();
+    }
+
+    /// The bytes of stack that are in use, on the thread that made the session.
+    pub fn stack_in_use(&self) -> usize {
+        self.stack_start.abs_diff(stack_address())
+    }
+
+    /// Marks the last error as one after which nothing can be trusted: later reports are dropped.
+    pub fn halt(&mut self) {
+        self.halted_at.get_or_insert(self.reports.len());
+    }
+
+    /// Whether the errors are so many, or so grave, that looking for more is a waste of time.
+    pub fn is_flooded(&self) -> bool {
+        self.halted_at.is_some()
+            || self.reports.len() > 8 * crate::base::limits::ERRORS
+                && !self.reports[self.reports.len() - 1].code.is_warning()
+    }
+
+    /// For a place that is compiled more than once: in several instances, or inlined.
+    pub fn report_once(&mut self, code: Code, span: Span, message: String) -> Option<&mut Report> {
+        let is_new = !self.reports.iter().any(|report| (report.code, report.span) == (code, span));
+        is_new.then(|| self.report(code, span, message))
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.reports.iter().any(|report| !report.code.is_warning())
+    }
+}
+
+fn stack_address() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}

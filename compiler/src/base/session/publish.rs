@@ -1,0 +1,103 @@
+//! From the reports of the phases to the diagnostics that callers get.
+
+use super::Session;
+use crate::base::Set;
+use crate::base::diagnostic::{Code, Diagnostic, Related, Report, Severity, WarningLevel};
+use crate::base::limits;
+use crate::base::source::{Origin, Span};
+
+impl Session {
+    /// The reports in source order, each once, without the warnings that are turned off.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        let mut reports = std::mem::take(&mut self.reports);
+        reports.truncate(self.halted_at.unwrap_or(usize::MAX));
+        reports.retain(|report| !self.may_be_due_to_syntax_error(report));
+        reports.iter_mut().for_each(|report| self.leave_library(report));
+        // A failure of the compiler after a mistake in the source is most likely its consequence.
+        if reports.iter().any(|report| report.code != Code::Internal && !report.code.is_warning()) {
+            reports.retain(|report| report.code != Code::Internal);
+        }
+        reports.sort_by_key(|report| report.span.start);
+
+        let (mut seen, mut diagnostics) = (Set::default(), Vec::<Diagnostic>::new());
+        let (mut errors, mut warnings) = (0, 0);
+        for report in &reports {
+            let Some(severity) = self.severity(report) else { continue };
+            let count = if severity == Severity::Error { &mut errors } else { &mut warnings };
+            if seen.insert((report.span, &report.message)) {
+                *count += 1;
+                if *count <= limits::ERRORS {
+                    diagnostics.push(self.publish(report, severity));
+                }
+            }
+        }
+        if let Some(last) = diagnostics.last_mut().filter(|_| errors > limits::ERRORS) {
+            last.notes.push(format!("{} more errors are not shown", errors - limits::ERRORS));
+        }
+        diagnostics
+    }
+
+    /// Reports options that name no warning. A number may be one of slangc's that we never give.
+    pub fn check_warning_options(&mut self) {
+        let named = self.options.denied_warnings.iter().chain(&self.options.disabled_warnings);
+        let mut unknown: Vec<String> = named.filter(|text| *text != "all").cloned().collect();
+        unknown.retain(|text| Code::warning(text).is_none() && text.parse::<u32>().is_err());
+        for text in unknown {
+            self.report(
+                Code::Unsupported,
+                Span::NONE,
+                format!("`{text}` is not the code of a warning"),
+            );
+        }
+    }
+
+    /// Moves a report out of the library, to the first related place that the user wrote.
+    fn leave_library(&self, report: &mut Report) {
+        if self.sources.is_library(report.span)
+            && let Some(at) = report.related.iter().position(|it| !self.sources.is_library(it.0))
+        {
+            report.span = report.related.remove(at).0;
+        }
+    }
+
+    fn severity(&self, report: &Report) -> Option<Severity> {
+        let names_it = |text: &String| Code::warning(text) == Some(report.code);
+        if !report.code.is_warning() {
+            return Some(Severity::Error);
+        }
+        let is_in_library = report.span != Span::NONE && self.sources.is_library(report.span);
+        let has_level = |wanted| {
+            self.warning_levels.iter().any(|&(code, level, span)| {
+                (code, level) == (report.code, wanted)
+                    && (span.start..span.end).contains(&report.span.start)
+            })
+        };
+        if is_in_library
+            || has_level(WarningLevel::Off)
+            || self.options.disabled_warnings.iter().any(|it| names_it(it) || it == "all")
+        {
+            return None;
+        }
+        let is_denied = has_level(WarningLevel::Error)
+            || self.options.denied_warnings.iter().any(|it| names_it(it) || it == "all");
+        Some(if is_denied { Severity::Error } else { Severity::Warning })
+    }
+
+    fn publish(&self, report: &Report, severity: Severity) -> Diagnostic {
+        let (mut related, mut notes) = (Vec::new(), Vec::new());
+        for (span, message) in &report.related {
+            match self
+                .sources
+                .locate_with_line(*span, usize::MAX)
+                .filter(|at| at.origin != Origin::Library)
+            {
+                Some(location) => related.push(Related { message: message.clone(), location }),
+                None => notes.push(format!("{message} (in the standard library)")),
+            }
+        }
+        notes.extend_from_slice(&report.notes);
+        let (code, message) = (report.code.text(), report.message.clone());
+        let location = self.sources.locate_with_line(report.span, usize::MAX);
+        Diagnostic { severity, code, message, location, related, notes }
+    }
+}

@@ -1,0 +1,125 @@
+//! What is known inside one body: its locals, and where jumps lead.
+
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::base::{Map, Name};
+use crate::front::check::exprs::Expansion;
+use crate::front::check::{Checker, DeclId, ExprId, Frozen, Label, LocalId, Ty};
+
+#[derive(Default)]
+pub(in crate::front::check) struct Frame {
+    /// `None` where a local type or `static` hides an outer variable.
+    names: Map<Name, Option<LocalId>>,
+    /// The names of the open blocks, where each was declared, and what it hid.
+    declared: Vec<(Name, Span, Option<LocalId>)>,
+    block_start: usize,
+
+    /// `None` in a lambda, until its first `return`.
+    pub result: Option<Ty>,
+    pub returns_place: bool,
+    pub throws: Option<Ty>,
+    /// The `this` of a constructor.
+    pub constructed: Option<LocalId>,
+    pub(super) targets: Vec<Target>,
+    pub(super) continued: crate::base::Set<Label>,
+    /// For each open lambda, its first local and the earlier ones that it has used.
+    pub(super) lambdas: Vec<(LocalId, Vec<LocalId>)>,
+
+    pub runtime_input: Option<DeclId>,
+    pub callees: Vec<DeclId>,
+    pub slots: Map<ExprId, u32>,
+    pub has_opened_locals: bool,
+    pub has_zero_divisor: bool,
+    pub converted_places: Vec<ExprId>,
+    pub expansion: Option<Expansion>,
+    /// The call that a `try` stands before.
+    pub tried: Option<Span>,
+    /// In a function that meets a requirement, which must not find the requirement's default.
+    pub is_witness: bool,
+    pub is_converting: bool,
+}
+
+pub(super) enum Target {
+    Loop(Label, Option<Name>),
+    Switch(Label, Option<Name>),
+    /// The handlers of a `do … catch`, with the type that each takes.
+    Catch(Vec<(Label, Option<Ty>)>),
+    /// No jump may leave a `defer`.
+    Defer,
+}
+
+impl Frame {
+    fn local(&self, name: Name) -> Option<LocalId> {
+        if self.declared.is_empty() { None } else { *self.names.get(&name)? }
+    }
+
+    pub fn has_local(&self, name: Name) -> bool {
+        self.local(name).is_some()
+    }
+
+    pub fn local_names(&self) -> Vec<Name> {
+        self.declared.iter().rev().map(|it| it.0).collect()
+    }
+
+    pub(super) fn visible_locals(&self) -> Vec<LocalId> {
+        self.declared.iter().filter_map(|it| self.local(it.0)).collect()
+    }
+
+    pub fn is_captured(&self, local: LocalId) -> bool {
+        self.lambdas.last().is_some_and(|lambda| local < lambda.0)
+    }
+}
+
+impl Checker<'_> {
+    pub(in crate::front::check) fn use_local(&mut self, name: Name) -> Option<LocalId> {
+        let local = self.cx.frame.local(name)?;
+        for (first, captures) in &mut self.cx.frame.lambdas {
+            if local < *first && !captures.contains(&local) {
+                captures.push(local);
+            }
+        }
+        Some(local)
+    }
+
+    pub(super) fn declare_local(
+        &mut self,
+        name: Name,
+        span: Span,
+        ty: Ty,
+        frozen: Option<Frozen>,
+    ) -> LocalId {
+        let local = self.new_local(name, span, ty, frozen);
+        self.bind_name(name, span, Some(local));
+        local
+    }
+
+    pub(super) fn bind_name(&mut self, name: Name, span: Span, local: Option<LocalId>) {
+        let frame = &mut self.cx.frame;
+        let hidden = frame.names.insert(name, local).flatten();
+        let earlier = hidden
+            .and_then(|_| frame.declared[frame.block_start..].iter().find(|it| it.0 == name))
+            .map(|it| it.1);
+        frame.declared.push((name, span, hidden));
+        if let Some(earlier) = earlier.filter(|_| name != Name::EMPTY && !self.cx.frame.is_witness)
+        {
+            self.error(
+                Code::Redefinition,
+                span,
+                format!("`{}` is already declared in this block", self.text(name)),
+            )
+            .related(earlier, "the first is here");
+        }
+    }
+
+    pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let (scope, start) = (self.cx.scope, self.cx.frame.declared.len());
+        let outer = std::mem::replace(&mut self.cx.frame.block_start, start);
+        let result = check(self);
+        let frame = &mut self.cx.frame;
+        for (name, _, hidden) in frame.declared.drain(start..).rev() {
+            frame.names.insert(name, hidden);
+        }
+        (frame.block_start, self.cx.scope) = (outer, scope);
+        result
+    }
+}

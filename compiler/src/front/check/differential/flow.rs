@@ -1,0 +1,389 @@
+//! The errors in a differentiable body: a derivative that would be lost, and a loop with no bound.
+//!
+//! Values and variables make a graph, without regard to order. A node *carries* a derivative if a
+//! differentiable parameter reaches it, and is *needed* if it reaches a differentiable output.
+
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::base::{BinaryOp, Map, Set};
+use crate::front::check::{
+    Checker, DeclId, ExprId, ExprKind, Kind, Label, LocalId, Loop, Mode, ModuleId, Stmt, StmtKind,
+};
+use crate::front::syntax::ast::AccessorKind;
+use crate::ir::Unrolling;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Node {
+    Inputs,
+    Outputs,
+    Value(ExprId),
+    /// What a call gives through its `out` and `inout` parameters.
+    Written(ExprId),
+    Variable(LocalId),
+}
+
+/// An error, if `carrier` carries a derivative and `user` is needed.
+struct Suspect {
+    carrier: Node,
+    user: Node,
+    span: Span,
+    message: String,
+}
+
+struct Flow<'c, 's> {
+    checker: &'c mut Checker<'s>,
+    needs_backward: bool,
+    /// The `out` parameters that give no derivative back.
+    sinks: Vec<LocalId>,
+    edges: Vec<(Node, Node)>,
+    suspects: Vec<Suspect>,
+    /// Each variable that is written, in order.
+    writes: Vec<LocalId>,
+    /// The initializer of each variable.
+    starts: Map<LocalId, ExprId>,
+    /// Inside a `no_diff`.
+    is_excused: bool,
+}
+
+impl Checker<'_> {
+    pub(super) fn check_derivative_flow(&mut self, decl: DeclId) {
+        let Some(body) = self.body(decl) else { return };
+        let (slots, signature) = (self.derivative_slots(decl, decl), self.signature(decl));
+        let modes = signature
+            .receiver
+            .iter()
+            .map(|it| it.mode)
+            .chain(signature.params.iter().map(|it| it.mode));
+        let mut edges = Vec::new();
+        for ((&param, mode), _) in body.params.iter().zip(modes).zip(&slots).filter(|it| it.1.1) {
+            edges.push((Node::Inputs, Node::Variable(param)));
+            edges.extend(mode.writes().then_some((Node::Variable(param), Node::Outputs)));
+        }
+        let mut sinks = Vec::new();
+        let skipped = usize::from(signature.receiver.is_some());
+        for (param, at) in signature.params.iter().zip(skipped..) {
+            if param.mode == Mode::Out && !slots[at].1 {
+                sinks.push(body.params[at]);
+            }
+            if param.mode == Mode::ConstRef && slots[at].1 {
+                self.error(
+                    Code::NotDifferentiable,
+                    param.span,
+                    "no derivative passes through `__constref`; remove it, or write `no_diff`",
+                );
+            }
+        }
+        if signature.receiver.is_some_and(|it| it.mode == Mode::ConstRef) && slots[0].1 {
+            self.error(
+                Code::NotDifferentiable,
+                self.decls[decl].span,
+                "no derivative passes through `[constref]`; remove it, or write `[NoDiffThis]`",
+            );
+        }
+        self.assume_equalities();
+        let needs_backward = self.requested_directions(decl).backward;
+        let (suspects, writes, starts) = Default::default();
+        let mut flow = Flow {
+            checker: self,
+            needs_backward,
+            sinks,
+            edges,
+            suspects,
+            writes,
+            starts,
+            is_excused: false,
+        };
+        flow.statement(&body.code, slots.last().is_some_and(|it| it.1));
+        let Flow { edges, suspects, .. } = flow;
+        let carrying = reach(Node::Inputs, edges.iter().copied());
+        let needed = reach(Node::Outputs, edges.iter().map(|&(from, to)| (to, from)));
+        for Suspect { carrier, user, span, message } in suspects {
+            if carrying.contains(&carrier) && needed.contains(&user) {
+                self.session.report_once(Code::LostDerivative, span, message);
+            }
+        }
+    }
+}
+
+fn reach(start: Node, edges: impl Iterator<Item = (Node, Node)>) -> Set<Node> {
+    let mut successors: Map<Node, Vec<Node>> = Map::default();
+    edges.for_each(|(from, to)| successors.entry(from).or_default().push(to));
+    let (mut seen, mut pending) = (Set::default(), vec![start]);
+    while let Some(node) = pending.pop() {
+        if seen.insert(node) {
+            pending.extend(successors.get(&node).into_iter().flatten());
+        }
+    }
+    seen
+}
+
+/// Whether a loop's step adds to the counter, subtracts from it, or assigns to it.
+fn counts(checker: &Checker, step: ExprId, counter: LocalId) -> bool {
+    let is_counter =
+        |place: ExprId| matches!(checker.exprs[place].kind, ExprKind::Local(it) if it == counter);
+    match checker.exprs[step].kind {
+        ExprKind::Sequence(a, b) => counts(checker, a, counter) || counts(checker, b, counter),
+        ExprKind::Assign(place, _) => is_counter(place),
+        ExprKind::Update(update) => {
+            is_counter(update.place)
+                && matches!(
+                    checker.exprs[update.new].kind,
+                    ExprKind::Binary(BinaryOp::Add | BinaryOp::Subtract, ..)
+                )
+        }
+        _ => false,
+    }
+}
+
+fn ends_by_leaving(stmt: &Stmt, label: Label) -> bool {
+    match &stmt.kind {
+        StmtKind::Return(_) => true,
+        StmtKind::Break(target) => *target == label,
+        StmtKind::Block(all) => all.iter().any(|it| ends_by_leaving(it, label)),
+        StmtKind::If(_, then, Some(otherwise)) => {
+            ends_by_leaving(then, label) && ends_by_leaving(otherwise, label)
+        }
+        _ => false,
+    }
+}
+
+impl Flow<'_, '_> {
+    fn statement(&mut self, stmt: &Stmt, is_result_differentiable: bool) {
+        let all = |this: &mut Self, all: &[Stmt]| {
+            all.iter().for_each(|it| this.statement(it, is_result_differentiable))
+        };
+        let one = |this: &mut Self, it: &Stmt| all(this, std::slice::from_ref(it));
+        match &stmt.kind {
+            &StmtKind::Expr(value)
+            | &StmtKind::Throw(value, _)
+            | &StmtKind::InitializeOnce(_, value) => self.value(value),
+            &StmtKind::Declare(local, Some(value)) => {
+                self.starts.insert(local, value);
+                self.value(value);
+                self.edges.push((Node::Value(value), Node::Variable(local)));
+            }
+            &StmtKind::Return(Some(value)) => {
+                self.value(value);
+                self.edges.extend(
+                    is_result_differentiable.then_some((Node::Value(value), Node::Outputs)),
+                );
+            }
+            StmtKind::Block(all) => all.iter().for_each(|it| one(self, it)),
+            StmtKind::If(condition, then, otherwise) => {
+                self.value(*condition);
+                [then].into_iter().chain(otherwise).for_each(|it| one(self, it));
+            }
+            StmtKind::Loop(repetition) => {
+                let first = self.writes.len();
+                one(self, &repetition.body);
+                self.check_bound(repetition, first, stmt.span);
+                repetition
+                    .condition
+                    .into_iter()
+                    .chain(repetition.step)
+                    .for_each(|it| self.value(it));
+            }
+            StmtKind::Switch(_, selector, arms) => {
+                self.value(*selector);
+                arms.iter().flat_map(|arm| &arm.body).for_each(|it| one(self, it));
+            }
+            StmtKind::Defer(deferred) => one(self, deferred),
+            StmtKind::Catch(body, handlers) => {
+                [&**body]
+                    .into_iter()
+                    .chain(handlers.iter().map(|it| &it.body))
+                    .for_each(|it| one(self, it));
+            }
+            _ => {}
+        }
+    }
+
+    /// A loop needs no attribute if its step alone takes a counter from one constant to another.
+    fn check_bound(&mut self, it: &Loop, first_write: usize, span: Span) {
+        let runs_once = !it.is_continued && ends_by_leaving(&it.body, it.label);
+        if runs_once || it.max_iterations.is_some() || matches!(it.unrolling, Unrolling::Forced(_))
+        {
+            return;
+        }
+        let checker = &mut *self.checker;
+        let operands = it.condition.map_or_else(Vec::new, |it| checker.exprs[it].kind.operands());
+        let is_constant = |checker: &mut Checker, &value: &ExprId| checker.fold(value).is_some();
+        let is_counted = match operands[..] {
+            [a, b] => [(a, b), (b, a)].into_iter().any(|(mut counter, limit)| {
+                while let ExprKind::Convert(inner) = checker.exprs[counter].kind {
+                    counter = inner;
+                }
+                let ExprKind::Local(local) = checker.exprs[counter].kind else { return false };
+                let start = self.starts.get(&local);
+                !self.writes[first_write..].contains(&local)
+                    && it.step.is_some_and(|step| counts(checker, step, local))
+                    && is_constant(checker, &limit)
+                    && start.is_none_or(|start| is_constant(checker, start))
+            }),
+            _ => it.condition.is_some_and(|it| checker.fold_to_int(it) == Some(0)),
+        };
+        if !is_counted {
+            let message = "a loop in a differentiable function needs a bound on its iterations";
+            checker
+                .error(Code::UnboundedLoop, span, message)
+                .note("put `[MaxIters(n)]` or `[ForceUnroll]` before it");
+        }
+    }
+
+    fn value(&mut self, value: ExprId) {
+        let kind = self.checker.exprs[value].kind.clone();
+        let outer = self.is_excused;
+        self.is_excused |= self.checker.differentials.excused.contains(&value);
+        let operands = kind.operands();
+        operands.iter().for_each(|&operand| self.value(operand));
+        let sources = match kind {
+            ExprKind::Local(local) => vec![Node::Variable(local)],
+            ExprKind::Call(call) => self.call(value, call.callee.decl, &call.args),
+            ExprKind::Accessed(target, args) => {
+                match self.checker.accessor(target.decl, AccessorKind::Get) {
+                    Some(getter) => self.call(value, getter, &args),
+                    None => Vec::new(),
+                }
+            }
+            ExprKind::Field(..) if self.is_no_diff_field(value) => Vec::new(),
+            _ => {
+                match kind {
+                    ExprKind::Assign(place, new) => self.write(place, new),
+                    ExprKind::Let(local, bound, _) => {
+                        self.edges.push((Node::Value(bound), Node::Variable(local)))
+                    }
+                    ExprKind::Update(update) => {
+                        self.edges.push((
+                            Node::Value(update.operand.1),
+                            Node::Variable(update.operand.0),
+                        ));
+                        self.edges.push((Node::Value(update.place), Node::Variable(update.old)));
+                        self.write(update.place, update.new);
+                    }
+                    _ => {}
+                }
+                operands.into_iter().map(Node::Value).collect()
+            }
+        };
+        self.is_excused = outer;
+        if !sources.is_empty() && self.checker.is_differentiable(self.checker.ty(value)) {
+            self.edges.extend(sources.into_iter().map(|source| (source, Node::Value(value))));
+        }
+    }
+
+    fn is_no_diff_field(&mut self, value: ExprId) -> bool {
+        let ExprKind::Field(whole, at) = self.checker.exprs[value].kind else { return false };
+        let Some(it) = self.checker.as_kind(self.checker.ty(whole), Kind::Struct) else {
+            return false;
+        };
+        matches!(self.checker.fields(it.decl)[at as usize].role,
+            crate::front::check::FieldRole::Declared(field) if self.checker.is_no_diff(field))
+    }
+
+    /// The variable that a place lies in, and whether the place can hold a derivative.
+    fn variable_of(&mut self, place: ExprId) -> (Option<LocalId>, bool) {
+        let holds =
+            self.checker.is_differentiable(self.checker.ty(place)) && !self.is_no_diff_field(place);
+        let inner = match self.checker.exprs[place].kind {
+            ExprKind::Local(local) => return (Some(local), holds && !self.sinks.contains(&local)),
+            ExprKind::Global(_) | ExprKind::Contents(_) => return (None, false),
+            ref kind => kind.operands().first().copied(),
+        };
+        let (variable, is_held) = inner.map_or((None, false), |inner| self.variable_of(inner));
+        (variable, holds && is_held)
+    }
+
+    fn write(&mut self, place: ExprId, new: ExprId) {
+        let (variable, holds) = self.variable_of(place);
+        self.writes.extend(variable);
+        if let ExprKind::Accessed(target, args) = self.checker.exprs[place].kind.clone()
+            && let Some(setter) = self.checker.accessor(target.decl, AccessorKind::Set)
+        {
+            let sources = self.call(place, setter, &[&args[..], &[new]].concat());
+            return self
+                .edges
+                .extend(sources.into_iter().map(|source| (source, Node::Value(place))));
+        }
+        match variable {
+            Some(variable) if holds => {
+                self.edges.push((Node::Value(new), Node::Variable(variable)))
+            }
+            _ => {
+                let message = "this place cannot hold a derivative, so that of the value would be lost; wrap the value in `detach`";
+                self.suspect(Node::Value(new), Node::Outputs, place, message.into());
+            }
+        }
+    }
+
+    fn suspect(&mut self, carrier: Node, user: Node, at: ExprId, message: String) {
+        if !self.is_excused {
+            self.suspects.push(Suspect {
+                carrier,
+                user,
+                span: self.checker.exprs[at].span,
+                message,
+            });
+        }
+    }
+
+    /// Gives the nodes that flow into the call.
+    fn call(&mut self, call: ExprId, callee: DeclId, args: &[ExprId]) -> Vec<Node> {
+        let checker = &mut *self.checker;
+        let is_library = checker.decls[callee].module == ModuleId::LIBRARY;
+        if is_library && checker.name(callee) == "detach" {
+            return Vec::new();
+        }
+        let directions = checker.directions(callee);
+        let passes = checker.passes_derivatives(callee, self.needs_backward);
+        let signature = checker.signature(callee);
+        let modes = signature
+            .receiver
+            .iter()
+            .map(|it| it.mode)
+            .chain(signature.params.iter().map(|it| it.mode));
+        let slots = if passes && !is_library {
+            checker.derivative_slots(callee, callee)
+        } else {
+            Vec::new()
+        };
+        let carries = |at: usize| slots.get(at).is_none_or(|it| it.1);
+        let name = checker.name(callee).to_owned();
+        let mut sources = Vec::new();
+        for (at, (&arg, mode)) in args.iter().zip(modes).enumerate() {
+            if carries(at) && mode != Mode::Out {
+                sources.push(Node::Value(arg));
+            }
+            if !mode.writes() {
+                continue;
+            }
+            let (variable, holds) = self.variable_of(arg);
+            self.writes.extend(variable);
+            if let Some(variable) = variable.filter(|_| holds && carries(at)) {
+                self.edges.push((Node::Written(call), Node::Variable(variable)));
+            } else if !holds && slots.get(at).is_some_and(|it| it.1) && !self.is_no_diff_field(arg)
+            {
+                let message =
+                    format!("`{name}` writes a derivative here, which this place cannot hold");
+                self.suspect(Node::Inputs, Node::Outputs, arg, message);
+            }
+        }
+        self.edges.extend(sources.iter().map(|&source| (source, Node::Written(call))));
+        if !passes {
+            let how = if directions.forward && !is_library {
+                "only differentiable forward"
+            } else {
+                "not differentiable"
+            };
+            let mark = if is_library { "" } else { "mark it `[Differentiable]`, or " };
+            let message = format!(
+                "`{name}` is {how}, so a derivative would be lost here; \
+                 {mark}put `no_diff` before the call"
+            );
+            for &source in &sources {
+                self.suspect(source, Node::Value(call), call, message.clone());
+                self.suspect(source, Node::Written(call), call, message.clone());
+            }
+        }
+        if carries(args.len()) { sources } else { Vec::new() }
+    }
+}

@@ -1,0 +1,227 @@
+//! Scalars, vectors and matrices seen alike: a shape, and the scalars that its element can be.
+
+use super::{Ty, Type};
+use crate::base::Scalar;
+use crate::front::check::{Builtin, Checker};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ScalarSet(u16);
+
+impl ScalarSet {
+    pub const ALL: Self = Self((1 << Scalar::ALL.len()) - 1);
+    pub const BOOL: Self = Self::of(Scalar::Bool);
+    pub const FLOATS: Self = Self(0b111 << Scalar::F16 as u16);
+    pub const BITS: Self = Self(Self::ALL.0 & !Self::FLOATS.0);
+    pub const INTEGERS: Self = Self(Self::BITS.0 & !Self::BOOL.0);
+
+    pub const fn of(scalar: Scalar) -> Self {
+        Self(1 << scalar as u16)
+    }
+
+    /// From type names with spaces between them.
+    pub fn parse(names: &str) -> Self {
+        let scalars = names.split(' ').filter_map(scalar_named);
+        Self(scalars.fold(0, |set, scalar| set | Self::of(scalar).0))
+    }
+
+    pub fn is_within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+}
+
+pub(crate) fn scalar_named(name: &str) -> Option<Scalar> {
+    Some(match name {
+        "float" | "float32_t" => Scalar::F32,
+        "uint" | "uint32_t" | "dword" => Scalar::U32,
+        "int" | "int32_t" => Scalar::I32,
+        "bool" => Scalar::Bool,
+        "half" | "float16_t" => Scalar::F16,
+        "double" | "float64_t" => Scalar::F64,
+        "int8_t" => Scalar::I8,
+        "uint8_t" => Scalar::U8,
+        "int16_t" => Scalar::I16,
+        "uint16_t" => Scalar::U16,
+        "int64_t" | "intptr_t" | "ssize_t" => Scalar::I64,
+        "uint64_t" | "uintptr_t" | "size_t" | "usize_t" => Scalar::U64,
+        _ => return None,
+    })
+}
+
+/// The types that meet an interface such as `__BuiltinIntegerType`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NumericClass {
+    pub scalars: ScalarSet,
+    /// Whether vectors and matrices belong too.
+    pub any_shape: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Scalar,
+    Vector(Ty),
+    Matrix(Ty, Ty),
+    /// That of a generic type.
+    Like(Ty),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Numeric {
+    pub shape: Shape,
+    pub element: Ty,
+    pub scalars: ScalarSet,
+}
+
+impl Checker<'_> {
+    pub fn numeric(&mut self, ty: Ty) -> Option<Numeric> {
+        let term = self.types[ty];
+        let (shape, element) = match term {
+            Type::Scalar(scalar) => {
+                let scalars = ScalarSet::of(scalar);
+                return Some(Numeric { shape: Shape::Scalar, element: ty, scalars });
+            }
+            Type::Vector(element, len) => (Shape::Vector(len), element),
+            Type::Matrix(element, rows, columns) => (Shape::Matrix(rows, columns), element),
+            Type::Like(shape, element) => (Shape::Like(shape), element),
+            Type::ScalarOf(inner) if self.is_enum(inner) => {
+                return Some(Numeric {
+                    shape: Shape::Scalar,
+                    element: ty,
+                    scalars: ScalarSet::INTEGERS,
+                });
+            }
+            Type::ScalarOf(inner) => {
+                return Some(Numeric { shape: Shape::Scalar, ..self.numeric(inner)? });
+            }
+            _ if self.is_abstract(ty) => {
+                let NumericClass { scalars, any_shape } = self.class_of(ty, false)?;
+                return Some(match any_shape {
+                    true => {
+                        let element = self.types.intern(Type::ScalarOf(ty));
+                        Numeric { shape: Shape::Like(ty), element, scalars }
+                    }
+                    false => Numeric { shape: Shape::Scalar, element: ty, scalars },
+                });
+            }
+            _ => return None,
+        };
+        let scalars = match self.types[element] {
+            Type::Scalar(scalar) => ScalarSet::of(scalar),
+            Type::ScalarOf(_) => self.numeric(element)?.scalars,
+            _ => self.class_of(element, true).map_or(ScalarSet::ALL, |class| class.scalars),
+        };
+        Some(Numeric { shape, element, scalars })
+    }
+
+    pub fn is_enum(&mut self, ty: Ty) -> bool {
+        self.as_kind(ty, crate::front::check::Kind::Enum).is_some()
+            || self
+                .bounds(ty)
+                .iter()
+                .any(|it| matches!(self.as_builtin(it.0), Some((Builtin::EnumType, _))))
+    }
+
+    /// What the constraints of an abstract type allow. As the element of a vector it must be a
+    /// scalar, so there `IFloat` says as much as `__BuiltinFloatingPointType`.
+    fn class_of(&mut self, ty: Ty, is_element: bool) -> Option<NumericClass> {
+        let mut found: Option<NumericClass> = None;
+        for (bound, _) in self.bounds(ty) {
+            let class = match self.as_builtin(bound) {
+                Some((Builtin::Class(class), _)) => class,
+                Some((Builtin::Elements(scalars), _)) if is_element => {
+                    NumericClass { scalars, any_shape: false }
+                }
+                _ => continue,
+            };
+            let known = found.get_or_insert(class);
+            known.scalars.0 &= class.scalars.0;
+            known.any_shape &= class.any_shape;
+        }
+        found
+    }
+
+    pub fn is_in_class(&mut self, ty: Ty, class: NumericClass) -> bool {
+        self.numeric(ty).is_some_and(|it| {
+            it.scalars.is_within(class.scalars) && (class.any_shape || it.shape == Shape::Scalar)
+        })
+    }
+
+    pub fn shaped(&mut self, shape: Shape, element: Ty) -> Ty {
+        let term = match shape {
+            Shape::Scalar => return element,
+            Shape::Like(ty) if self.types[element] == Type::ScalarOf(ty) => return ty,
+            Shape::Like(ty) => Type::Like(ty, element),
+            Shape::Vector(len) => Type::Vector(element, len),
+            Shape::Matrix(rows, columns) => Type::Matrix(element, rows, columns),
+        };
+        self.types.intern(term)
+    }
+
+    /// The type that both convert to for arithmetic: the greater scalar, and the wider shape.
+    pub fn join_numeric(&mut self, a: Numeric, b: Numeric) -> Option<Numeric> {
+        let shape = self.join_shapes(a.shape, b.shape)?;
+        let takes = |generic: Numeric, known: Numeric| {
+            generic.scalars.is_within(ScalarSet::FLOATS) || known.scalars.is_within(ScalarSet::BITS)
+        };
+        let winner = match (self.types[a.element], self.types[b.element]) {
+            _ if a.element == b.element => a,
+            (Type::Scalar(x), Type::Scalar(y)) => {
+                if x > y {
+                    a
+                } else {
+                    b
+                }
+            }
+            (_, Type::Scalar(_)) if takes(a, b) => a,
+            (Type::Scalar(_), _) if takes(b, a) => b,
+            _ => return None,
+        };
+        Some(Numeric { shape, ..winner })
+    }
+
+    pub fn join_shapes(&self, a: Shape, b: Shape) -> Option<Shape> {
+        match (a, b) {
+            _ if a == b => Some(a),
+            (Shape::Scalar, other) | (other, Shape::Scalar) => Some(other),
+            (Shape::Vector(len), other @ Shape::Vector(_)) if self.is_one(len) => Some(other),
+            (other @ Shape::Vector(_), Shape::Vector(len)) if self.is_one(len) => Some(other),
+            _ => None,
+        }
+    }
+
+    pub fn is_one(&self, term: Ty) -> bool {
+        self.types[term] == Type::Int(1)
+    }
+
+    /// The scalar that holds an integer, a bool or an enum.
+    pub fn integer_scalar(&mut self, ty: Ty) -> Option<Scalar> {
+        match self.types[ty] {
+            Type::Scalar(scalar) if !scalar.is_float() => Some(scalar),
+            _ => {
+                let enumeration = self.as_kind(ty, crate::front::check::Kind::Enum)?;
+                Some(self.enum_scalar(enumeration.decl))
+            }
+        }
+    }
+
+    /// The type that a name such as `float`, `int3` or `half4x2` stands for.
+    pub fn numeric_type_named(&mut self, name: crate::base::Name) -> Option<Ty> {
+        let text = self.text(name);
+        if let Some(scalar) = scalar_named(text) {
+            return Some(Ty::scalar(scalar));
+        }
+        let (stem, sizes) = match *text.as_bytes() {
+            [ref stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+                (stem.len(), (rows, Some(columns)))
+            }
+            [ref stem @ .., len @ b'1'..=b'4'] => (stem.len(), (len, None)),
+            _ => return None,
+        };
+        let element = Ty::scalar(scalar_named(&text[..stem])?);
+        let first = self.types.int((sizes.0 - b'0').into());
+        let shape = match sizes.1 {
+            Some(columns) => Shape::Matrix(first, self.types.int((columns - b'0').into())),
+            None => Shape::Vector(first),
+        };
+        Some(self.shaped(shape, element))
+    }
+}

@@ -1,0 +1,205 @@
+//! Calls. A function that throws takes two more addresses: of a flag, and of its error.
+
+use super::emitter::Emitter;
+use super::places::{Access, Place};
+use super::{Code, Lowerer};
+use crate::base::diagnostic::Code as Diagnostic;
+use crate::base::{BinaryOp, Name};
+use crate::front::check::{Call, Checker, DeclId, DeclRef, Mode, ModuleId, Ty, Type};
+use crate::ir::{self, Intrinsic, Op, Symbolic, Value};
+
+impl Lowerer<'_, '_> {
+    pub(super) fn function_term(&mut self, code: Code, target: DeclRef) -> ir::Ty {
+        let (function, args) = (self.function_id(code), self.arguments(target));
+        self.symbolic(Symbolic::Function(function, args))
+    }
+
+    pub(super) fn callee(&mut self, target: DeclRef, is_default: bool) -> ir::Ty {
+        if let Some(derivative) = self.derivative_term(target) {
+            return derivative;
+        }
+        if !is_default
+            && self.checker.requirement_of(target.decl).is_some()
+            && !self.checker.is_made_up(target.decl)
+        {
+            return self.requirement(target);
+        }
+        let definition = self.checker.definition(target.decl).unwrap_or(target.decl);
+        self.function_term(Code::Body(definition), target)
+    }
+
+    /// For the receiver and each parameter: its mode, and whether its address is passed. What holds
+    /// an atomic or has no size cannot be copied.
+    pub(super) fn passing(&mut self, function: DeclId) -> Vec<(Mode, bool)> {
+        let signature = self.checker.signature(function);
+        let is_exact =
+            self.checker.is_made_up(function) || self.checker.requirement_of(function).is_some();
+        let all = signature
+            .receiver
+            .iter()
+            .map(|it| (it.mode, it.ty))
+            .chain(signature.params.iter().map(|it| (it.mode, it.ty)));
+        let is_pinned = |checker: &Checker, ty| checker.is_atomic(ty) || checker.lacks_length(ty);
+        all.map(|(mode, ty)| {
+            let can_hold =
+                matches!(self.checker.types[ty], Type::Named(_) | Type::Array(..)) && !is_exact;
+            (mode, mode != Mode::In || can_hold && self.checker.stores(ty, &is_pinned))
+        })
+        .collect()
+    }
+}
+
+impl Emitter<'_, '_, '_> {
+    pub(super) fn call(&mut self, call: &Call, ty: ir::Ty) -> Value {
+        let decl = call.callee.decl;
+        if let Some(count) = self.element_count(call) {
+            return count;
+        }
+        let pending = self.write_backs.len();
+        let (mut args, mut precise_outputs) = (Vec::new(), Vec::new());
+        for (&arg, (mode, by_address)) in call.args.iter().zip(self.lowerer.passing(decl)) {
+            args.push(match mode {
+                _ if !by_address => self.value(arg),
+                Mode::In | Mode::ConstRef => {
+                    let place = self.place(arg, Access::Read);
+                    self.readable_address(&place)
+                }
+                Mode::Ref if self.lowerer.checker.decls[decl].module == ModuleId::LIBRARY => {
+                    let place = self.place(arg, Access::Write);
+                    self.texel_address(&place).unwrap_or_else(|| self.address(place))
+                }
+                _ => self.address_of(arg),
+            });
+            if matches!(mode, Mode::Out | Mode::InOut) && self.is_precise(arg) {
+                precise_outputs.extend(args.last().copied());
+            }
+        }
+        let failure = self.lowerer.checker.signature(decl).throws.map(|error| {
+            let error = self.lowerer.checker.subst(error, call.callee.args);
+            let error = self.term(error);
+            [ir::Ty::BOOL, error].map(|ty| self.variable(Name::EMPTY, ty))
+        });
+        args.extend(failure.iter().flatten());
+        let op = self.operation(call.callee, call.is_default);
+        let ty = match op {
+            Op::Intrinsic(
+                Intrinsic::ByteLoad
+                | Intrinsic::ByteStore
+                | Intrinsic::Reinterpret
+                | Intrinsic::DynamicObject,
+            ) => self.restore_orders(call.callee, &mut args),
+            _ => ty,
+        };
+        let result = self.emit(op, args, ty);
+        for address in precise_outputs {
+            let value = self.load(address);
+            self.mark_precise(value);
+        }
+        self.write_back(pending);
+        if let Some([flag, error]) = failure {
+            let has_failed = self.load(flag);
+            let (failed, _) = self.branch(has_failed);
+            self.inside(failed, |this| {
+                let error = this.load(error);
+                this.throw(error, call.handler);
+            });
+        }
+        result
+    }
+
+    /// The bytes of a matrix depend on its order, which an intrinsic can learn only from its types.
+    /// Puts that on the last argument, and gives the type of the result with it.
+    fn restore_orders(&mut self, callee: DeclRef, args: &mut [Value]) -> ir::Ty {
+        let signature = self.lowerer.checker.signature(callee.decl);
+        if let (Some(param), Some(value)) = (signature.params.last(), args.last_mut()) {
+            let ty = self.lowerer.checker.subst_ordered(param.ty, callee.args);
+            if self.lowerer.checker.types.order(ty).is_some() {
+                let ty = self.term(ty);
+                *value = self.emit(Op::Convert, vec![*value], ty);
+            }
+        }
+        let result = self.lowerer.checker.subst_ordered(signature.result, callee.args);
+        self.term(result)
+    }
+
+    /// The library takes a `__ref` for an atomic, which a copy of a texel cannot serve.
+    fn texel_address(&mut self, place: &Place) -> Option<Value> {
+        let Place::Accessed { target, receiver: Some(texture), indices, ty } = place else {
+            return None;
+        };
+        let checker = &self.lowerer.checker;
+        let is_own = checker.decls[target.decl].module == ModuleId::LIBRARY;
+        checker.attribute(target.decl, "__texel").filter(|_| is_own)?;
+        let (args, pointer) = (vec![self.read(texture), indices[0]], self.pointer(*ty));
+        Some(self.emit(Op::Intrinsic(Intrinsic::TexelAddress), args, pointer))
+    }
+
+    fn readable_address(&mut self, place: &Place) -> Value {
+        if let Place::Address(address) = *place {
+            return address;
+        }
+        let value = self.read(place);
+        self.variable_with(Name::EMPTY, value)
+    }
+
+    pub(super) fn call_accessor(
+        &mut self,
+        accessor: DeclRef,
+        receiver: Option<&Place>,
+        mut args: Vec<Value>,
+        ty: ir::Ty,
+    ) -> Value {
+        let pending = self.write_backs.len();
+        if let Some(receiver) = receiver {
+            let this = match self.lowerer.passing(accessor.decl)[0] {
+                (_, false) => self.read(receiver),
+                (Mode::In | Mode::ConstRef, true) => self.readable_address(receiver),
+                _ => self.address(receiver.clone()),
+            };
+            args.insert(0, this);
+        }
+        let op = self.operation(accessor, false);
+        let result = self.emit(op, args, ty);
+        self.write_back(pending);
+        result
+    }
+
+    fn intrinsic_name(&self, decl: DeclId) -> Option<&str> {
+        let checker = &self.lowerer.checker;
+        (checker.decls[decl].module == ModuleId::LIBRARY)
+            .then(|| checker.attribute_text(decl, "__intrinsic"))?
+    }
+
+    fn operation(&mut self, callee: DeclRef, is_default: bool) -> Op {
+        match self.intrinsic_name(callee.decl) {
+            None => Op::GenericCall(self.lowerer.callee(callee, is_default)),
+            Some("select") => Op::Select,
+            Some("splat") => Op::Splat,
+            Some("equal") => Op::Binary(BinaryOp::Equal),
+            Some("less") => Op::Binary(BinaryOp::Less),
+            Some(name) => match Intrinsic::named(name) {
+                Some(intrinsic) => Op::Intrinsic(intrinsic),
+                None => {
+                    let message =
+                        format!("the library names the intrinsic `{name}`, which does not exist");
+                    self.lowerer.checker.error(Diagnostic::Internal, self.lowerer.span, message);
+                    Op::Convert
+                }
+            },
+        }
+    }
+
+    /// `getCount()` of an array, which must not copy the array to count it.
+    fn element_count(&mut self, call: &Call) -> Option<Value> {
+        (self.intrinsic_name(call.callee.decl)? == "element_count").then_some(())?;
+        let array = call.args[0];
+        let (_, len) = self.lowerer.checker.elements_of(self.lowerer.checker.ty(array))?;
+        let place = self.place(array, Access::Read);
+        if len != Ty::UNSIZED {
+            return Some(self.term_value(len, Ty::INT));
+        }
+        let address = self.readable_address(&place);
+        let count = self.emit(Op::Intrinsic(Intrinsic::ArrayLength), vec![address], ir::Ty::UINT);
+        Some(self.emit(Op::Convert, vec![count], ir::Ty::INT))
+    }
+}

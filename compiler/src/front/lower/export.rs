@@ -1,0 +1,339 @@
+//! Writes checked modules as binary modules.
+
+use std::rc::Rc;
+
+use super::witnesses::Key;
+use super::{Code, Lowerer};
+use crate::base::Map;
+use crate::base::session::Session;
+use crate::front::check::{DeclId, Kind, ModuleId, Places, Table, TableId, Ty, Type, Visibility};
+use crate::front::serialize::{
+    self, Conformance, Entity, Head, Item, ItemKind, Link, Output, Record, Section, Sink, Stored,
+    Symbol, Writer,
+};
+use crate::front::syntax::Body;
+use crate::ir;
+
+/// What an entity of the IR was made for.
+#[derive(Clone, Copy)]
+enum Origin {
+    Code(Code),
+    Type(DeclId),
+    Global(DeclId),
+    Table(TableId),
+    Key(Key),
+}
+
+struct Exporter<'l, 'c, 's> {
+    lowerer: &'l mut Lowerer<'c, 's>,
+    origins: &'l Map<Entity, Origin>,
+    /// By their numbers in symbols.
+    modules: Vec<ModuleId>,
+    bodies: Map<(usize, usize), ir::FunctionId>,
+    output: Output,
+    terms: Map<ir::Ty, u32>,
+    links: Map<Entity, u32>,
+    places: Places,
+    /// Items that have their numbers, and are yet to be written.
+    pending: Vec<(u32, Entity)>,
+}
+
+impl Lowerer<'_, '_> {
+    /// Lowers every body that was given as source.
+    pub(super) fn lower_all(&mut self) {
+        for module in self.checker.modules.handles().filter(|&it| it != ModuleId::LIBRARY) {
+            for (decl, body) in self.bodies(module) {
+                if module == ModuleId::ROOT || body.position().is_some() {
+                    self.function_id(Code::Body(decl));
+                }
+            }
+        }
+        // An importer may look anything up in a table that only a body can name.
+        let mut completed = 0;
+        loop {
+            self.finish_jobs();
+            let mut tables: Vec<_> =
+                self.tables.ids.iter().map(|(&table, &id)| (id, table)).collect();
+            if std::mem::replace(&mut completed, tables.len()) == tables.len() {
+                return;
+            }
+            tables.sort();
+            tables.retain(|it| !self.is_stated(it.1));
+            tables.into_iter().for_each(|it| self.use_all_keys(it.1));
+        }
+    }
+
+    fn bodies(&self, module: ModuleId) -> Vec<(DeclId, Body)> {
+        let mut all = Vec::new();
+        self.checker.list_declarations(self.checker.modules[module].scope, &mut all);
+        all.into_iter()
+            .filter_map(|decl| Some((decl, self.checker.decls[decl].function()?.body.clone()?)))
+            .collect()
+    }
+
+    /// Whether an importer can make the table again from the module's declarations.
+    fn is_stated(&mut self, table: TableId) -> bool {
+        let Table { owner, interface, .. } = self.checker.conformances.tables[table];
+        matches!(self.checker.decls[owner].kind, Kind::Struct | Kind::Extension | Kind::Enum)
+            && !self.checker.is_local(owner)
+            && self.checker.inherited_interfaces(owner).iter().any(|it| it.0 == interface)
+    }
+
+    fn use_all_keys(&mut self, table: TableId) {
+        let Type::Named(interface) =
+            self.checker.types[self.checker.conformances.tables[table].interface]
+        else {
+            return;
+        };
+        let mut keys: Vec<Key> = (0..self.checker.bases(interface.decl).len() as u32)
+            .map(|at| Key::Base(interface.decl, at))
+            .collect();
+        let mut members = Vec::new();
+        self.checker.list_declarations(interface.decl, &mut members);
+        for member in members {
+            let kind = self.checker.decls[member].kind;
+            if kind == Kind::AssociatedType {
+                keys.extend(
+                    (0..self.checker.constraints(member).len() as u32)
+                        .map(|at| Key::Bound(member, at)),
+                );
+            }
+            if matches!(
+                kind,
+                Kind::AssociatedType
+                    | Kind::Function
+                    | Kind::Constructor
+                    | Kind::Accessor(_)
+                    | Kind::Variable(_)
+            ) {
+                keys.push(Key::Requirement(member));
+            }
+        }
+        keys.into_iter().for_each(|key| _ = self.key(key));
+    }
+
+    /// The root module, with all that it imports bundled in.
+    pub(super) fn export_root(&mut self) -> Option<Vec<u8>> {
+        let mut origins: Map<Entity, Origin> = Map::default();
+        origins.extend(
+            self.functions.iter().map(|(&code, &id)| (Entity::Function(id), Origin::Code(code))),
+        );
+        origins.extend(
+            self.structs.iter().map(|(&decl, &id)| (Entity::Struct(id), Origin::Type(decl))),
+        );
+        origins
+            .extend(self.enums.iter().map(|(&decl, &id)| (Entity::Enum(id), Origin::Type(decl))));
+        origins.extend(
+            self.interfaces
+                .iter()
+                .map(|(&name, &decl)| (Entity::Interface(name), Origin::Type(decl))),
+        );
+        origins.extend(
+            self.globals.iter().map(|(&decl, &id)| (Entity::Global(id), Origin::Global(decl))),
+        );
+        origins.extend(
+            self.tables.ids.iter().map(|(&table, &id)| (Entity::Table(id), Origin::Table(table))),
+        );
+        origins.extend(
+            self.tables.names.iter().map(|(&key, &name)| (Entity::Key(name), Origin::Key(key))),
+        );
+        let mut done = Map::default();
+        let all = self.checker.linked_modules(ModuleId::ROOT).into_iter().skip(1);
+        let all: Vec<_> =
+            all.map(|module| self.export_module(module, &origins, &mut done)).collect();
+        let others: Vec<_> = all[1..].iter().map(|it| &it[..]).collect();
+        serialize::with_bundle(&all[0], &others, self.checker.session.options.strip_locations).ok()
+    }
+
+    fn export_module(
+        &mut self,
+        id: ModuleId,
+        origins: &Map<Entity, Origin>,
+        done: &mut Map<ModuleId, Rc<[u8]>>,
+    ) -> Rc<[u8]> {
+        let module = &self.checker.modules[id];
+        if let Some(bytes) = module.binary.as_ref().map(|it| &it.file.bytes).or(done.get(&id)) {
+            return bytes.clone();
+        }
+        let (imports, syntax) = (module.direct_imports.clone(), module.syntax.clone());
+        let mut identity = |module| {
+            serialize::identity(&self.export_module(module, origins, done)).unwrap_or_default()
+        };
+        let imports = imports
+            .into_iter()
+            .map(|(module, is_exported)| (identity(module), is_exported))
+            .collect();
+        let bodies = self
+            .bodies(id)
+            .into_iter()
+            .filter_map(|(decl, body)| Some((body.position()?, self.functions[&Code::Body(decl)])))
+            .collect();
+        let modules = self.checker.linked_modules(id);
+        let units = serialize::units(&mut self.checker.session.names, &syntax);
+        let (output, terms, links, places) = Default::default();
+        let mut exporter = Exporter {
+            lowerer: self,
+            origins,
+            modules,
+            bodies,
+            output,
+            terms,
+            links,
+            places,
+            pending: Vec::new(),
+        };
+        let mut eager = Vec::new();
+        for unit in units {
+            let record = Writer::encode(&mut exporter, &unit.syntax);
+            let at = exporter.output.add(Section::Units, record);
+            unit.keys.into_iter().for_each(|key| exporter.output.file(key, at));
+            eager.extend(unit.is_eager.then_some(at));
+        }
+        while let Some((at, entity)) = exporter.pending.pop() {
+            let item = exporter.item(entity);
+            let record = Writer::encode(&mut exporter, &item);
+            exporter.output.replace(Section::Items, at, record);
+        }
+        let module = &exporter.lowerer.checker.modules[id];
+        let (hides_by_default, main) =
+            (module.default_visibility != Visibility::Public, module.files[0]);
+        let head =
+            Head { name: module.name, version: module.version, hides_by_default, imports, eager };
+        let head = Writer::encode(&mut exporter, &head);
+        let bytes: Rc<[u8]> = exporter.output.finish(self.checker.session, head, main).into();
+        done.entry(id).or_insert(bytes).clone()
+    }
+
+    /// The instances of one interface that a struct, an enum or an extension conforms to.
+    pub(super) fn stated_instances(&mut self, owner: DeclId, interface: DeclId) -> Vec<Ty> {
+        let stated = self.checker.inherited_interfaces(owner);
+        let is_instance = |&ty: &Ty| {
+            self.checker.as_kind(ty, Kind::Interface).is_some_and(|named| named.decl == interface)
+        };
+        stated.iter().map(|stated| stated.0).filter(is_instance).collect()
+    }
+}
+
+impl Exporter<'_, '_, '_> {
+    fn symbol(&mut self, decl: DeclId) -> Symbol {
+        let checker = &mut *self.lowerer.checker;
+        let module = self.modules.iter().position(|&it| it == checker.decls[decl].module);
+        let module = module.expect("a module uses only what it imports, however indirectly") as u32;
+        checker.link_to(decl, module, &mut self.places)
+    }
+
+    fn conformance(&mut self, table: TableId) -> Conformance {
+        let Table { owner, interface, .. } = self.lowerer.checker.conformances.tables[table];
+        let named = self.lowerer.checker.as_kind(interface, Kind::Interface);
+        let decl = named.expect("a table is for an interface").decl;
+        let instances = self.lowerer.stated_instances(owner, decl);
+        let index = instances.iter().position(|&instance| instance == interface);
+        let index = index.expect("the conformance is stated") as u32;
+        Conformance { owner: self.symbol(owner), interface: self.symbol(decl), index }
+    }
+
+    fn reserve_item(&mut self, entity: Entity) -> u32 {
+        let at = self.output.add(Section::Items, Record::default());
+        self.pending.push((at, entity));
+        at
+    }
+
+    fn describe(&mut self, entity: Entity) -> Link {
+        let is_local = |this: &Self, decl| this.lowerer.checker.is_local(decl);
+        match self.origins.get(&entity).copied() {
+            Some(Origin::Code(Code::Body(decl))) if !is_local(self, decl) => {
+                Link::Function(self.symbol(decl))
+            }
+            Some(Origin::Code(Code::DefaultArgument(decl, at))) if !is_local(self, decl) => {
+                Link::DefaultArgument(self.symbol(decl), at)
+            }
+            Some(Origin::Type(decl)) if !is_local(self, decl) => Link::Type(self.symbol(decl)),
+            Some(Origin::Global(decl)) if !is_local(self, decl) => Link::Global(self.symbol(decl)),
+            Some(Origin::Table(table)) if self.lowerer.is_stated(table) => {
+                Link::Table(self.conformance(table))
+            }
+            Some(Origin::Key(Key::Requirement(decl))) => Link::Requirement(self.symbol(decl)),
+            Some(Origin::Key(Key::Base(decl, at))) => Link::Base(self.symbol(decl), at),
+            Some(Origin::Key(Key::Bound(decl, at))) => Link::Bound(self.symbol(decl), at),
+            _ => Link::Item(
+                self.reserve_item(entity),
+                match entity {
+                    Entity::Struct(_) => ItemKind::Struct,
+                    Entity::Enum(_) => ItemKind::Enum,
+                    Entity::Global(_) => ItemKind::Global,
+                    Entity::Table(_) => ItemKind::Table,
+                    _ => ItemKind::Function,
+                },
+            ),
+        }
+    }
+
+    fn item(&mut self, entity: Entity) -> Item {
+        let module = &self.lowerer.module;
+        match entity {
+            Entity::Function(id) => Item::Function(Box::new(module.functions[id].clone())),
+            Entity::Struct(id) => {
+                Item::Struct(module.structs[id].symbol, module.structs[id].fields.clone())
+            }
+            Entity::Enum(id) => Item::Enum(module.enums[id].symbol, module.enums[id].scalar),
+            Entity::Global(id) => {
+                let ir::Global { symbol, ty, storage, .. } = module.globals[id];
+                Item::Global(symbol, (ty, storage == ir::Storage::Workgroup))
+            }
+            Entity::Table(id) => {
+                let table = &module.tables[id];
+                Item::Table(
+                    table.symbol,
+                    (
+                        table.subject,
+                        table
+                            .entries
+                            .iter()
+                            .map(|&(key, entry)| (serialize::Key(key), entry))
+                            .collect(),
+                    ),
+                )
+            }
+            Entity::Interface(_) | Entity::Key(_) => {
+                unreachable!("a body cannot declare an interface")
+            }
+        }
+    }
+}
+
+impl Sink for Exporter<'_, '_, '_> {
+    fn output(&mut self) -> &mut Output {
+        &mut self.output
+    }
+
+    fn session(&mut self) -> &mut Session {
+        self.lowerer.checker.session
+    }
+
+    fn module(&self) -> &ir::Module {
+        &self.lowerer.module
+    }
+
+    fn term(&mut self, term: ir::Ty) -> u32 {
+        if let Some(&at) = self.terms.get(&term) {
+            return at;
+        }
+        let stored = Stored::from(self.lowerer.module.terms[term]);
+        let record = Writer::encode(self, &stored);
+        *self.terms.entry(term).or_insert(self.output.add(Section::Terms, record))
+    }
+
+    fn link(&mut self, entity: Entity) -> u32 {
+        if let Some(&at) = self.links.get(&entity) {
+            return at;
+        }
+        let link = self.describe(entity);
+        let record = Writer::encode(self, &link);
+        *self.links.entry(entity).or_insert(self.output.add(Section::Links, record))
+    }
+
+    fn body(&mut self, body: &Body) -> u32 {
+        let function = body.position().map(|position| self.bodies[&position]);
+        self.reserve_item(Entity::Function(function.expect("the module was given as source")))
+    }
+}

@@ -1,0 +1,297 @@
+//! What the host sees: entry points, shader parameters, constants and decorations.
+
+use super::{Code, Lowerer};
+use crate::base::source::Span;
+use crate::front::check::{
+    Builtin, DeclId, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty, Type, Visibility,
+};
+use crate::front::syntax::ast::{self, Keyword};
+use crate::ir::{
+    self, Coherence, Decorations, Extent, Flow, Interpolation, MeshRole, Normalized, Notes,
+    Sampling, Term, Topology,
+};
+
+impl Lowerer<'_, '_> {
+    pub(super) fn lower_interface(&mut self, entries: Vec<Entry>) {
+        if entries.is_empty() && self.checker.has_unbound_type_params() {
+            return;
+        }
+        let is_library = entries.is_empty();
+        let modules = self.checker.modules.handles().filter(|&it| it != ModuleId::LIBRARY);
+        let mut all: Vec<_> = modules.flat_map(|module| self.checker.top_level(module)).collect();
+        if is_library && all.iter().any(|&decl| self.checker.is_extern(decl)) {
+            all.retain(|&decl| self.needs_no_importer(decl));
+        }
+        all.iter().for_each(|&decl| self.parameter(decl));
+        for entry in entries {
+            let entry = self.entry_point(entry);
+            self.module.entry_points.push(entry);
+        }
+        if !self.checker.session.options.single_module {
+            all.retain(|&decl| self.checker.decls[decl].module == ModuleId::ROOT);
+            all.into_iter().for_each(|decl| self.export(decl, is_library));
+        }
+        self.dynamic_conformances();
+    }
+
+    /// What depends on an `extern` that only an importer can supply does not reach the host.
+    fn needs_no_importer(&mut self, decl: DeclId) -> bool {
+        let before = self.checker.session.reports.len();
+        let mut trial = Lowerer::new(self.checker);
+        trial.parameter(decl);
+        trial.export(decl, true);
+        trial.finish_jobs();
+        self.checker.session.reports.drain(before..).all(|it| it.code.is_warning())
+    }
+
+    fn parameter(&mut self, decl: DeclId) {
+        if let Kind::Variable(Storage::Parameter | Storage::Specialization) =
+            self.checker.decls[decl].kind
+        {
+            self.global_id(decl);
+        }
+    }
+
+    fn export(&mut self, decl: DeclId, is_library: bool) {
+        self.enter(decl);
+        let it = &self.checker.decls[decl];
+        let is_public =
+            it.visibility == Visibility::Public && (is_library || it.has(Keyword::Public));
+        match it.kind {
+            Kind::Variable(Storage::Constant) if it.has_initializer() => {
+                let (syntax, ty) = (it.syntax.clone(), self.checker.type_of(decl));
+                let (symbol, value, decorations) = (
+                    self.symbol(decl),
+                    self.function_id(Code::Body(decl)),
+                    self.decorations(&syntax, ty),
+                );
+                self.module.constants.push(ir::ExportedConstant { symbol, value, decorations });
+            }
+            Kind::Struct
+                if is_public && it.params.is_empty() && !self.checker.is_declared_only(decl) =>
+            {
+                let ty = self.checker.declared_type(decl);
+                let ty = self.term(ty);
+                self.module.public_structs.push(ty);
+            }
+            Kind::Function
+                if it.has_body() && self.checker.attribute(decl, "HostCallable").is_some() =>
+            {
+                let callable = self.checker.callable(decl);
+                let callable = self.entry_point(callable);
+                self.module.callables.push(callable);
+            }
+            Kind::Enum => drop(self.enum_id(decl)),
+            _ => {}
+        }
+    }
+
+    fn entry_point(&mut self, entry: Entry) -> ir::EntryPoint {
+        let decl = entry.function.decl;
+        self.enter(self.checker.decls[decl].parent);
+        let (function, args) = (self.function_id(Code::Body(decl)), self.arguments(entry.function));
+        let workgroup_size = entry.workgroup_size.map(|extent| match extent {
+            Ok(term) => Extent::Fixed(self.constant(term, crate::base::Scalar::U32)),
+            Err(constant) => Extent::SpecializationConstant(self.global_id(constant)),
+        });
+        self.enter(decl);
+        let (signature, syntax) =
+            (self.checker.signature(decl), self.checker.decls[decl].syntax.clone());
+        let mut params = Vec::new();
+        for param in &signature.params {
+            let flow = match param.mode {
+                _ if param.has(Keyword::Uniform) => Flow::Uniform,
+                Mode::In | Mode::ConstRef => Flow::In,
+                Mode::Out => Flow::Out,
+                Mode::InOut | Mode::Ref => Flow::InOut,
+            };
+            let mut decorations =
+                param.syntax.as_ref().map(|it| self.decorations(it, param.ty)).unwrap_or_default();
+            decorations.mesh_role =
+                param.syntax.as_ref().and_then(|it| self.mesh_role(decl, it, param.ty));
+            params.push(ir::EntryParam { span: param.span, flow, decorations });
+        }
+        let mut result = self.decorations(&syntax, signature.result);
+        let notes = std::mem::take(&mut result.notes);
+        let early_depth_test = self.checker.attribute(decl, "earlydepthstencil").is_some();
+        let Entry { name, stage, .. } = entry;
+        let span = syntax.name.span;
+        ir::EntryPoint {
+            name,
+            span,
+            stage,
+            function,
+            args,
+            params,
+            result,
+            workgroup_size,
+            early_depth_test,
+            notes,
+        }
+    }
+
+    fn mesh_role(&mut self, function: DeclId, param: &ast::Decl, ty: Ty) -> Option<MeshRole> {
+        let topology = match self.checker.mesh_role(param, ty)? {
+            "vertices" => return Some(MeshRole::Vertices),
+            "primitives" => return Some(MeshRole::Primitives),
+            "payload" => return Some(MeshRole::Payload),
+            _ => match self.checker.attribute_text(function, "outputtopology") {
+                Some("point") => Topology::Points,
+                Some("line") => Topology::Lines,
+                Some("triangle") => Topology::Triangles,
+                _ => {
+                    let message =
+                        r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
+                    let code = crate::base::diagnostic::Code::InvalidEntryPoint;
+                    self.checker.error(code, param.name.span, message);
+                    return None;
+                }
+            },
+        };
+        Some(MeshRole::Indices(topology))
+    }
+
+    /// Those without an id get the lowest that are free for their interface.
+    fn dynamic_conformances(&mut self) {
+        self.enter(self.checker.modules[ModuleId::ROOT].scope);
+        let mut all = self.checker.requested_conformances();
+        let mut exported = self.checker.exported_conformances();
+        exported.retain(|new| all.iter().all(|it| (it.0, it.1) != (new.0, new.1)));
+        all.extend(exported);
+        let mut taken =
+            crate::base::Set::from_iter(all.iter().filter_map(|it| Some((it.1, it.2?))));
+        let mut last = crate::base::Map::default();
+        for (subject, interface, id) in all {
+            let id = id.unwrap_or_else(|| {
+                let free = last.entry(interface).or_insert(0);
+                while !taken.insert((interface, *free)) {
+                    *free += 1;
+                }
+                *free
+            });
+            let witness = self.witness(subject, interface);
+            let (subject, interface) = (self.term(subject), self.term(interface));
+            self.module.conformances.push(ir::Conformance { interface, subject, witness, id });
+        }
+    }
+
+    /// The first argument of an attribute.
+    pub(super) fn number(&mut self, syntax: &ast::Decl, name: &str) -> Option<u32> {
+        let attribute = self.checker.find_attribute(&syntax.modifiers.attributes, name)?;
+        self.checker.unsigned_argument(attribute, 0)
+    }
+
+    pub(super) fn decorations(&mut self, syntax: &ast::Decl, ty: Ty) -> Decorations {
+        let modifiers = &syntax.modifiers;
+        let mut it = Decorations {
+            semantic: modifiers.semantic.map(|it| (it.name, it.span)),
+            offset: modifiers.pack_offset.map(|it| it.0),
+            is_packoffset: modifiers.pack_offset.is_some(),
+            binding: modifiers.register.map(|it| ir::ExplicitBinding {
+                set: it.space,
+                binding: it.index,
+                register_class: Some(it.class),
+                span: it.span,
+            }),
+            enumeration: self.enumeration(ty),
+            matrix_order: self.checker.stated_order(syntax, ty),
+            notes: self.notes(syntax),
+            ..Decorations::default()
+        };
+        let mut keywords = modifiers.keywords.clone();
+        if let Type::Array(..) = self.checker.types[ty] {
+            let orders = keywords.extract_if(.., |(keyword, _)| keyword.matrix_order().is_some());
+            for (_, span) in orders.filter(|it| it.1 != Span::NONE) {
+                let message = "a matrix order has no effect on an array, as in slangc";
+                (self.checker.session.report(
+                    crate::base::diagnostic::Code::IgnoredMatrixOrder,
+                    span,
+                    message,
+                ))
+                .note("put it on the element type: `typedef row_major float4x4 Row; Row all[4];`");
+            }
+        }
+        let of_type = self.checker.type_keywords(syntax);
+        for keyword in keywords.into_iter().map(|it| it.0).chain(of_type) {
+            match keyword {
+                // On a generic parameter, which may turn out to be a matrix.
+                Keyword::RowMajor | Keyword::ColumnMajor if !self.checker.types.is_closed(ty) => {
+                    it.matrix_order = it.matrix_order.or(keyword.matrix_order());
+                }
+                Keyword::Unorm => it.normalized = Some(Normalized::Unsigned),
+                Keyword::Snorm => it.normalized = Some(Normalized::Signed),
+                Keyword::NoInterpolation => it.interpolation = Some(Interpolation::Flat),
+                Keyword::NoPerspective => it.interpolation = Some(Interpolation::NoPerspective),
+                Keyword::Centroid => it.sampling = Some(Sampling::Centroid),
+                Keyword::Coherent => it.coherence = it.coherence.max(Coherence::Coherent),
+                Keyword::Volatile => it.coherence = Coherence::Volatile,
+                Keyword::Sample => it.sampling = Some(Sampling::Sample),
+                _ => {}
+            }
+        }
+        for attribute in &modifiers.attributes {
+            let name = self.checker.text(attribute.name.name).to_ascii_lowercase();
+            let mut number = |at| self.checker.unsigned_argument(attribute, at);
+            match (&*name, attribute.args.first().map(|it| (&it.kind, it.span))) {
+                ("vk_binding" | "gl_binding", _) => {
+                    let (binding, set) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
+                    it.binding = Some(ir::ExplicitBinding {
+                        set,
+                        binding,
+                        register_class: None,
+                        span: attribute.name.span,
+                    });
+                }
+                ("vk_push_constant" | "push_constant", _) => it.push_constant = true,
+                ("vk_offset", _) => it.offset = number(0),
+                ("vk_location", _) => it.location = number(0),
+                ("wgpu_per_primitive", _) => it.interpolation = Some(Interpolation::PerPrimitive),
+                ("vk_index", _) => it.blend_source = number(0),
+                ("vk_builtin", Some((&ast::ExprKind::String(text), span))) => {
+                    let names = &mut self.checker.session.names;
+                    let semantic = ir::semantic_of_built_in(&names[text]);
+                    it.semantic = Some((names.intern(&semantic), span));
+                }
+                ("format" | "vk_image_format", Some((&ast::ExprKind::String(text), span))) => {
+                    it.format = Some((text, span))
+                }
+                _ => {}
+            }
+        }
+        it
+    }
+
+    fn enumeration(&mut self, ty: Ty) -> Option<ir::EnumId> {
+        match (self.checker.types[ty], self.checker.as_builtin(ty)) {
+            (Type::Array(inner, _), _) | (_, Some((Builtin::Buffer(_), inner))) => {
+                self.enumeration(inner)
+            }
+            _ => self.checker.as_kind(ty, Kind::Enum).map(|it| self.enum_id(it.decl)),
+        }
+    }
+
+    pub(super) fn notes_of(&mut self, decl: DeclId) -> Notes {
+        self.notes(&self.checker.decls[decl].syntax.clone())
+    }
+
+    fn notes(&mut self, syntax: &ast::Decl) -> Notes {
+        let mut attributes = Vec::new();
+        for attribute in &syntax.modifiers.attributes {
+            let Some(attribute) = self.checker.user_attribute(attribute) else { continue };
+            let args = attribute.args.into_iter().filter_map(|(name, value)| {
+                match self.checker.exprs[value].kind {
+                    ExprKind::Text(text) => {
+                        Some((name, self.module.terms.intern(Term::Text(text))))
+                    }
+                    _ => Some((name, self.literal(value)?)),
+                }
+            });
+            attributes.push(ir::UserAttribute {
+                name: attribute.name,
+                span: attribute.span,
+                args: args.collect(),
+            });
+        }
+        Notes { doc: syntax.doc, attributes }
+    }
+}

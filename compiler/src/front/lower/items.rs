@@ -1,0 +1,262 @@
+//! Structs, enums, globals and functions: their handles, names and definitions.
+
+use super::emitter::Emitter;
+use super::{Code, Job, Lowerer};
+use crate::base::diagnostic::Code as Diagnostic;
+use crate::base::{Name, Scalar};
+use crate::front::check::{DeclId, FieldRole, Kind, Storage};
+use crate::front::serialize::Entity;
+use crate::front::syntax::Body;
+use crate::front::syntax::ast::Keyword;
+use crate::ir::{self, Decorations, Notes, Symbol};
+
+impl Lowerer<'_, '_> {
+    /// As the user would write it, with a prime for each other interface that has the name.
+    pub(super) fn interface_name(&mut self, decl: DeclId) -> Name {
+        let names = self.checker.ancestors(decl).map(|it| self.checker.name(it));
+        let mut names: Vec<&str> = names.filter(|it| !it.is_empty()).collect();
+        names.reverse();
+        let mut path = names.join("::");
+        loop {
+            let name = self.checker.session.names.intern(&path);
+            if *self.interfaces.entry(name).or_insert(decl) == decl {
+                return name;
+            }
+            path.push('′');
+        }
+    }
+
+    /// The module's name and the path. A declaration that shares its name with an earlier one in its
+    /// scope has its place among them too.
+    pub(super) fn mangled(&self, decl: DeclId) -> String {
+        let it = &self.checker.decls[decl];
+        if matches!(it.kind, Kind::Root) || it.kind == Kind::Section(DeclId::ROOT) {
+            return self.checker.text(self.checker.modules[it.module].name).to_owned();
+        }
+        let name = self.mangled(it.parent) + "." + self.checker.text(it.name);
+        match self.checker.ordinal(decl) {
+            0 => name,
+            ordinal => format!("{name}#{ordinal}"),
+        }
+    }
+
+    pub(super) fn symbol(&mut self, decl: DeclId) -> Symbol {
+        let mangled = self.mangled(decl);
+        let it = &self.checker.decls[decl];
+        Symbol {
+            name: it.name,
+            span: it.span,
+            mangled: self.checker.session.names.intern(&mangled),
+        }
+    }
+
+    pub(super) fn report_undefined(&mut self, decl: DeclId) {
+        if self.checker.is_precompiling && self.checker.is_extern(decl) {
+            return;
+        }
+        let (noun, name) = (self.checker.decls[decl].kind.noun(), self.checker.name(decl));
+        let message = match self.checker.is_extern(decl) {
+            true => format!("no module exports the `extern` {noun} `{name}`"),
+            false => format!("the {noun} `{name}` is declared, but never defined"),
+        };
+        let place = self.checker.decls[decl].span;
+        // Another module's declaration is not the user's to change, and may have no source.
+        let (at, other, role) =
+            match self.checker.decls[decl].module != crate::front::check::ModuleId::ROOT {
+                true => (self.span, place, "declared here"),
+                false => (place, self.span, "needed here"),
+            };
+        self.checker.error(Diagnostic::MissingDefinition, at, message).related(other, role);
+    }
+
+    pub(super) fn struct_id(&mut self, decl: DeclId) -> ir::StructId {
+        if let Some(&id) = self.structs.get(&decl) {
+            return id;
+        }
+        if self.checker.is_declared_only(decl) {
+            self.report_undefined(decl);
+        }
+        let mut symbol = self.symbol(decl);
+        if self.checker.differentials.synthesized.contains(&decl) {
+            let primal = self.checker.self_type(self.checker.decls[decl].parent);
+            let primal = self
+                .checker
+                .as_kind(primal, Kind::Struct)
+                .map_or("", |it| self.checker.name(it.decl));
+            symbol.name = self.checker.session.names.intern(&format!("{primal}Differential"));
+        }
+        let id = self.module.structs.push(ir::Struct::new(symbol));
+        self.structs.insert(decl, id);
+        self.derivatives.structs.0.push(decl);
+        self.jobs.push(Job::Struct(decl, id));
+        id
+    }
+
+    pub(super) fn define_struct(&mut self, decl: DeclId, id: ir::StructId) {
+        self.enter(decl);
+        let mut fields = Vec::new();
+        for (at, info) in self.checker.fields(decl).iter().enumerate() {
+            let ty = self.term(info.ty);
+            let made_up = |this: &mut Self, name: &str| {
+                ir::Field::new(this.checker.session.names.intern(name), this.span, ty)
+            };
+            fields.push(match &info.role {
+                FieldRole::Base => {
+                    self.module.structs[id].has_base = true;
+                    made_up(self, "base")
+                }
+                FieldRole::BitFields(all) => {
+                    let names: Vec<&str> = all.iter().map(|it| self.checker.name(it.0)).collect();
+                    made_up(self, &names.join("_"))
+                }
+                FieldRole::Capture => made_up(self, &format!("capture{at}")),
+                &FieldRole::Declared(field) => {
+                    let syntax = self.checker.decls[field].syntax.clone();
+                    let mut field = ir::Field::new(syntax.name.name, syntax.name.span, ty);
+                    field.decorations = self.decorations(&syntax, info.ty);
+                    field
+                }
+            });
+        }
+        self.module.structs[id].fields = fields;
+        self.module.structs[id].notes = self.notes_of(decl);
+    }
+
+    pub(super) fn enum_id(&mut self, decl: DeclId) -> ir::EnumId {
+        if let Some(&id) = self.enums.get(&decl) {
+            return id;
+        }
+        let mut cases = Vec::new();
+        for case in self.checker.decls[decl].members.clone() {
+            let value =
+                self.checker.constant_value(case).and_then(|it| self.checker.types.as_int(it));
+            let it = &self.checker.decls[case];
+            let notes = Notes { doc: it.syntax.doc, attributes: Vec::new() };
+            cases.extend(value.map(|value| ir::EnumCase {
+                name: it.name,
+                span: it.span,
+                value,
+                notes,
+            }));
+        }
+        let (symbol, scalar): (_, Scalar) = (self.symbol(decl), self.checker.enum_scalar(decl));
+        let is_flags = self.checker.attribute(decl, "Flags").is_some();
+        let id = self.module.enums.push(ir::Enum {
+            symbol,
+            scalar,
+            cases,
+            is_flags,
+            notes: Notes::default(),
+        });
+        self.enums.insert(decl, id);
+        self.module.enums[id].notes = self.notes_of(decl);
+        id
+    }
+
+    pub(super) fn new_global(
+        &mut self,
+        symbol: Symbol,
+        ty: ir::Ty,
+        storage: ir::Storage,
+    ) -> ir::GlobalId {
+        self.module.globals.push(ir::Global {
+            symbol,
+            ty,
+            storage,
+            initializer: None,
+            decorations: Decorations::default(),
+        })
+    }
+
+    pub(super) fn global_id(&mut self, decl: DeclId) -> ir::GlobalId {
+        if let Some(&id) = self.globals.get(&decl) {
+            return id;
+        }
+        let symbol = self.symbol(decl);
+        let id = self.new_global(symbol, ir::Ty::VOID, ir::Storage::Private);
+        self.globals.insert(decl, id);
+        self.jobs.push(Job::Global(decl, id));
+        id
+    }
+
+    pub(super) fn guard_id(&mut self, decl: DeclId) -> ir::GlobalId {
+        if let Some(&id) = self.guards.get(&decl) {
+            return id;
+        }
+        let mut symbol = self.symbol(decl);
+        symbol.mangled = self.checker.session.names.intern(&(self.mangled(decl) + ":guard"));
+        let id = self.new_global(symbol, ir::Ty::BOOL, ir::Storage::Private);
+        self.guards.insert(decl, id);
+        id
+    }
+
+    pub(super) fn define_global(&mut self, decl: DeclId, id: ir::GlobalId) {
+        self.enter(decl);
+        let (ty, it) = (self.checker.type_of(decl), &self.checker.decls[decl]);
+        let syntax = it.syntax.clone();
+        let storage = match it.kind {
+            Kind::Variable(Storage::Parameter) => ir::Storage::Parameter,
+            Kind::Variable(Storage::Groupshared) => ir::Storage::Workgroup,
+            Kind::Variable(Storage::Specialization) => {
+                ir::Storage::SpecializationConstant { id: self.number(&syntax, "vk_constant_id") }
+            }
+            _ => ir::Storage::Private,
+        };
+        let has_initializer =
+            storage != ir::Storage::Parameter && self.checker.body(decl).is_some();
+        let initializer = has_initializer.then(|| self.function_id(Code::Body(decl)));
+        let (ty, decorations) = (self.term(ty), self.decorations(&syntax, ty));
+        self.module.globals[id] =
+            ir::Global { ty, storage, initializer, decorations, ..self.module.globals[id] };
+    }
+
+    pub(super) fn function_id(&mut self, code: Code) -> ir::FunctionId {
+        if let Some(&id) = self.functions.get(&code) {
+            return id;
+        }
+        let (Code::Body(decl) | Code::DefaultArgument(decl, _)) = code;
+        let mut symbol = self.symbol(decl);
+        if let Code::DefaultArgument(_, at) = code {
+            symbol.mangled =
+                self.checker.session.names.intern(&format!("{}:default{at}", self.mangled(decl)));
+        } else if !self.checker.decls[decl].has_body() && self.checker.body(decl).is_none() {
+            self.report_undefined(decl);
+        }
+        let id = self.module.functions.push(ir::Function::new(symbol, Vec::new(), ir::Ty::VOID));
+        self.functions.insert(code, id);
+        self.derivatives.sources.insert(id, code);
+        self.jobs.push(Job::Function(code, id));
+        id
+    }
+
+    pub(super) fn define_function(&mut self, code: Code, id: ir::FunctionId) {
+        let (Code::Body(decl) | Code::DefaultArgument(decl, _)) = code;
+        let it = &self.checker.decls[decl];
+        if let (Code::Body(_), Some(&Body::Compiled(item))) =
+            (code, it.function().and_then(|it| it.body.as_ref()))
+        {
+            let module = it.module;
+            self.enter(decl);
+            return self.import_item(module, item, Entity::Function(id));
+        }
+        let body = match code {
+            Code::Body(_) => self.checker.body(decl),
+            Code::DefaultArgument(_, at) => Some(self.checker.default_argument(decl, at)),
+        };
+        let Some(body) = body else { return };
+        self.enter(decl);
+        let symbol = self.module.functions[id].symbol;
+        let is_function = code == Code::Body(decl) && self.checker.decls[decl].kind.has_signature();
+        let has_precise_result = self.checker.decls[decl].has(Keyword::Precise);
+        let mut emitter = Emitter { has_precise_result, ..Emitter::new(self, symbol) };
+        match is_function {
+            true => emitter.function(decl, &body),
+            false => emitter.initializer(&body),
+        }
+        let mut function = emitter.finish();
+        if self.checker.attribute(decl, "ForceInline").is_some() {
+            function.inlining = ir::Inlining::Always;
+        }
+        self.module.functions[id] = function;
+    }
+}

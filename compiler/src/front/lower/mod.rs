@@ -1,0 +1,163 @@
+//! From checked declarations to the generic IR. Only what the entry points and the host's view of
+//! the module reach is lowered, each declaration once, however many instances it will have.
+
+mod calls;
+mod derivatives;
+mod dump;
+mod emitter;
+mod export;
+mod exprs;
+mod import;
+mod interface;
+mod items;
+mod places;
+mod precise;
+mod stmts;
+mod terms;
+mod witnesses;
+
+use crate::base::Map;
+use crate::base::session::{ModuleFile, Session};
+use crate::base::source::Span;
+use crate::front::check::{self, Checker, DeclId, TableId};
+use crate::ir;
+
+/// `None` if there are errors.
+pub(crate) fn check_and_lower(
+    session: &mut Session,
+    root: ModuleFile,
+    on_checked: impl FnOnce(),
+) -> Option<ir::Module> {
+    let mut checker = Checker::new(session);
+    checker.check_program(root)?;
+    let entries = checker.entry_points();
+    on_checked();
+    if checker.session.has_errors() {
+        return None;
+    }
+    let mut lowerer = Lowerer::new(&mut checker);
+    lowerer.lower_interface(entries);
+    lowerer.finish_jobs();
+    let module = lowerer.module;
+    (!session.has_errors()).then_some(module)
+}
+
+/// The bytes of a binary module; `None` if there are errors.
+pub(crate) fn precompile(
+    session: &mut Session,
+    root: ModuleFile,
+    on_checked: impl FnOnce(),
+) -> Option<Vec<u8>> {
+    let mut checker = Checker::new(session);
+    checker.is_precompiling = true;
+    checker.check_program(root)?;
+    on_checked();
+    if checker.session.has_errors() {
+        return None;
+    }
+    let mut lowerer = Lowerer::new(&mut checker);
+    lowerer.lower_all();
+    let bytes = (!lowerer.checker.session.has_errors()).then(|| lowerer.export_root())??;
+    let binary =
+        lowerer.checker.modules[check::ModuleId::ROOT].binary.as_ref().map(|it| it.file.clone());
+    if let Some(binary) = binary.filter(|_| lowerer.checker.session.options.dump_ir) {
+        let code = lowerer.module.dump(&lowerer.checker.session.names);
+        checker.session.ir_dump = dump::dump(&mut checker, &binary, &code);
+    }
+    Some(bytes)
+}
+
+/// What becomes a function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Code {
+    /// Of a function, or the initializer of a variable.
+    Body(DeclId),
+    DefaultArgument(DeclId, u32),
+}
+
+/// An item that has its handle, and waits for its contents.
+enum Job {
+    Function(Code, ir::FunctionId),
+    Struct(DeclId, ir::StructId),
+    Global(DeclId, ir::GlobalId),
+    Table(TableId, ir::TableId),
+    Entry(TableId, witnesses::Key),
+    /// From an item of a binary module.
+    Import(check::ModuleId, u32, crate::front::serialize::Entity),
+}
+
+struct Lowerer<'c, 's> {
+    checker: &'c mut Checker<'s>,
+    module: ir::Module,
+    jobs: Vec<Job>,
+    functions: Map<Code, ir::FunctionId>,
+    structs: Map<DeclId, ir::StructId>,
+    enums: Map<DeclId, ir::EnumId>,
+    globals: Map<DeclId, ir::GlobalId>,
+    /// Whether a function's `static` variable has been given its first value.
+    guards: Map<DeclId, ir::GlobalId>,
+    /// By the names that they have in the IR.
+    interfaces: Map<crate::base::Name, DeclId>,
+    tables: witnesses::Tables,
+    derivatives: derivatives::Derivatives,
+    imported: import::Imported,
+    closed_terms: Map<check::Ty, ir::Ty>,
+    /// The terms that mean something only in the current item.
+    open_terms: Map<check::Ty, ir::Ty>,
+    /// The instructions that deferred statements have given.
+    deferred_size: usize,
+    /// The place in the user's code that is being lowered.
+    span: Span,
+}
+
+impl<'c, 's> Lowerer<'c, 's> {
+    fn new(checker: &'c mut Checker<'s>) -> Self {
+        Self {
+            checker,
+            module: ir::Module::default(),
+            jobs: Vec::new(),
+            functions: Map::default(),
+            structs: Map::default(),
+            enums: Map::default(),
+            globals: Map::default(),
+            guards: Map::default(),
+            interfaces: Map::default(),
+            tables: Default::default(),
+            derivatives: Default::default(),
+            imported: Default::default(),
+            closed_terms: Map::default(),
+            open_terms: Map::default(),
+            deferred_size: 0,
+            span: Span::NONE,
+        }
+    }
+
+    fn finish_jobs(&mut self) {
+        loop {
+            while let Some(job) = self.jobs.pop() {
+                self.run(job);
+            }
+            if !self.describe_derivatives() {
+                return self.checker.report_overflow();
+            }
+        }
+    }
+
+    fn run(&mut self, job: Job) {
+        match job {
+            Job::Function(code, id) => self.define_function(code, id),
+            Job::Struct(decl, id) => self.define_struct(decl, id),
+            Job::Global(decl, id) => self.define_global(decl, id),
+            Job::Table(table, id) => self.define_table(table, id),
+            Job::Import(module, item, entity) => self.import_item(module, item, entity),
+            Job::Entry(table, key) => self.define_entry(table, key),
+        }
+    }
+
+    /// Generic parameters and constraints are those of this declaration from here on.
+    fn enter(&mut self, scope: DeclId) {
+        self.checker.enter(scope);
+        self.open_terms.clear();
+        self.span = self.checker.decls[scope].span;
+    }
+}

@@ -1,0 +1,411 @@
+//! Statements as structured regions.
+
+use super::emitter::{Emitter, Target};
+use super::places::Place;
+use crate::base::diagnostic::Code;
+use crate::base::limits;
+use crate::base::{BinaryOp, Name, Scalar};
+use crate::front::check::{
+    Arm, ExprId, ExprKind, Handler, Label, LocalId, Loop, Stmt, StmtKind, Type,
+};
+use crate::ir::{self, Case, Op, RegionId, Switch, Value};
+
+/// A longer chain of `else if`s is flattened, since WGSL and drivers limit how deep blocks nest.
+pub(super) const LONGEST_NESTED_CHAIN: usize = 8;
+
+impl<'l> Emitter<'l, '_, '_> {
+    /// A block of its own, so what it defers runs at its end.
+    pub(super) fn statement(&mut self, stmt: &'l Stmt) {
+        self.block(std::slice::from_ref(stmt));
+    }
+
+    fn block(&mut self, all: &'l [Stmt]) {
+        let outer = self.deferred.len();
+        for stmt in all {
+            if self.is_ended() {
+                break;
+            }
+            self.step(stmt);
+        }
+        if !self.is_ended() {
+            self.run_deferred(outer);
+        }
+        self.deferred.truncate(outer);
+    }
+
+    fn run_deferred(&mut self, keep: usize) {
+        for at in (keep..self.deferred.len()).rev() {
+            let (before, counted) = (self.function.insts.len(), self.lowerer.deferred_size);
+            if counted > limits::DEFERRED_INSTRUCTIONS {
+                let message = "`defer` gives too much code: each way out of its block has a copy";
+                let session = &mut *self.lowerer.checker.session;
+                if !session.has_errors() {
+                    session.report(Code::LimitExceeded, self.lowerer.span, message);
+                }
+                return;
+            }
+            self.statement(self.deferred[at]);
+            self.lowerer.deferred_size = counted + 1 + self.function.insts.len() - before;
+        }
+    }
+
+    fn step(&mut self, stmt: &'l Stmt) {
+        if stmt.span != crate::base::source::Span::NONE {
+            self.lowerer.span = stmt.span;
+        }
+        match &stmt.kind {
+            StmtKind::Error => {}
+            &StmtKind::Expr(value) => drop(self.value(value)),
+            &StmtKind::Declare(local, value) => self.declare(local, value),
+            &StmtKind::InitializeOnce(target, value) => {
+                let (guard, args) =
+                    (self.lowerer.guard_id(target.decl), self.lowerer.arguments(target));
+                let ty = self.pointer(ir::Ty::BOOL);
+                let guard = self.emit(Op::Global(guard, args), Vec::new(), ty);
+                let is_done = self.load(guard);
+                let (_, first_time) = self.branch(is_done);
+                self.inside(first_time, |this| {
+                    let (value, done) = (this.value(value), this.integer(Scalar::Bool, 1));
+                    let variable = this.global(target, this.ty(value));
+                    this.store(variable, value);
+                    this.store(guard, done);
+                });
+            }
+            StmtKind::Block(all) => self.block(all),
+            StmtKind::If(condition, then, None) => {
+                self.guarded(*condition, &mut |this| this.statement(then))
+            }
+            StmtKind::If(condition, then, Some(otherwise)) => {
+                let (arms, last) = chain_of(stmt);
+                if arms.len() > LONGEST_NESTED_CHAIN {
+                    return self.flat_chain(&arms, last, Self::statement);
+                }
+                let condition = self.value(*condition);
+                let regions = self.branch(condition);
+                self.inside(regions.0, |this| this.statement(then));
+                self.inside(regions.1, |this| this.statement(otherwise));
+            }
+            StmtKind::Loop(repetition) => self.repetition(repetition),
+            StmtKind::Switch(label, selector, arms) => self.switch(*label, *selector, arms),
+            &StmtKind::Break(label) => self.jump(label, false),
+            &StmtKind::Continue(label) => self.jump(label, true),
+            &StmtKind::Return(value) => {
+                let value = value.map(|it| {
+                    if self.returns_place { self.address_of(it) } else { self.value(it) }
+                });
+                if let (Some(value), true) = (value, self.has_precise_result) {
+                    self.mark_precise(value);
+                }
+                self.leave(value.filter(|_| self.function.result != ir::Ty::VOID));
+            }
+            StmtKind::Discard => drop(self.emit(Op::Discard, Vec::new(), ir::Ty::VOID)),
+            StmtKind::Defer(deferred) => self.deferred.push(deferred),
+            &StmtKind::Throw(error, handler) => {
+                let error = self.value(error);
+                self.throw(error, handler);
+            }
+            StmtKind::Catch(body, handlers) => self.catch(body, handlers),
+        }
+    }
+
+    /// Runs the first arm whose condition holds: a block of `If`s in a row, each of which leaves it.
+    pub(super) fn flat_chain<A: Copy>(
+        &mut self,
+        arms: &[(ExprId, A)],
+        otherwise: Option<A>,
+        run: impl Fn(&mut Self, A),
+    ) {
+        let body = self.new_region();
+        let chain = self.emit(Op::Block(body), Vec::new(), ir::Ty::VOID);
+        self.inside(body, |this| {
+            for &(condition, arm) in arms {
+                this.guarded(condition, &mut |this| {
+                    run(this, arm);
+                    this.exit(chain);
+                });
+            }
+            if let Some(arm) = otherwise {
+                run(this, arm);
+            }
+        });
+    }
+
+    /// `if (a && b)` is one `If` inside another.
+    fn guarded(&mut self, condition: ExprId, body: &mut dyn FnMut(&mut Self)) {
+        let exprs = &self.lowerer.checker.exprs;
+        if let ExprKind::Conditional(first, second, otherwise) = exprs[condition].kind
+            && let ExprKind::Int(0) = exprs[otherwise].kind
+        {
+            return self.guarded(first, &mut |this| this.guarded(second, body));
+        }
+        let condition = self.value(condition);
+        let (then, _) = self.branch(condition);
+        self.inside(then, body);
+    }
+
+    fn declare(&mut self, local: LocalId, value: Option<ExprId>) {
+        self.reopen(self.lowerer.checker.locals[local].ty);
+        let value = value.map(|it| self.value(it));
+        if let (Some(value), true) = (value, self.lowerer.checker.locals[local].is_precise) {
+            self.mark_precise(value);
+        }
+        let it = &self.lowerer.checker.locals[local];
+        let is_array =
+            matches!(self.lowerer.checker.types[it.ty], Type::Array(..)) && it.frozen.is_none();
+        match value {
+            Some(value) if !is_array && !it.outlives_region => self.bind(local, value),
+            _ => {
+                let address = match self.locals.get(&local) {
+                    Some(&Place::Address(hoisted)) if it.outlives_region => hoisted,
+                    _ => self.declare_variable(local),
+                };
+                value.into_iter().for_each(|value| self.store(address, value));
+            }
+        }
+    }
+
+    fn declare_variable(&mut self, local: LocalId) -> Value {
+        let it = &self.lowerer.checker.locals[local];
+        let (name, ty) = (it.name, self.term(it.ty));
+        let address = self.variable(name, ty);
+        self.locals.insert(local, Place::Address(address));
+        address
+    }
+
+    /// A type such as `shape.Point` can be written without anything having opened `shape` yet.
+    fn reopen(&mut self, ty: crate::front::check::Ty) {
+        let checker = &self.lowerer.checker;
+        if !checker.types.contents(ty).opened {
+            return;
+        }
+        match checker.types[ty] {
+            Type::Opened(slot, _) => {
+                if let Some(source) =
+                    checker.opened_variable(slot).and_then(|it| self.locals.get(&it)).cloned()
+                {
+                    let (source, ty) = (self.read(&source), self.term(ty));
+                    self.emit(Op::Open { slot }, vec![source], ty);
+                }
+            }
+            _ => checker.types.parts(ty).into_iter().for_each(|part| self.reopen(part)),
+        }
+    }
+
+    /// Adds a construct with one region, and fills that while jumps to the label leave it.
+    fn labelled(
+        &mut self,
+        op: impl FnOnce(RegionId) -> Op,
+        label: Label,
+        is_continue: bool,
+        build: impl FnOnce(&mut Self, Value),
+    ) {
+        let region = self.new_region();
+        let construct = self.emit(op(region), Vec::new(), ir::Ty::VOID);
+        self.targets.push(Target {
+            label,
+            is_continue,
+            construct,
+            deferred: self.deferred.len(),
+            error: None,
+        });
+        self.inside(region, |this| build(this, construct));
+        self.targets.pop();
+    }
+
+    fn target(&self, label: Label, is_continue: bool) -> Target {
+        let target =
+            self.targets.iter().rfind(|it| it.label == label && it.is_continue == is_continue);
+        *target.expect("the checker found the target of each jump")
+    }
+
+    fn jump(&mut self, label: Label, is_continue: bool) {
+        let target = self.target(label, is_continue);
+        self.run_deferred(target.deferred);
+        self.exit(target.construct);
+    }
+
+    fn exit(&mut self, construct: Value) {
+        if !self.is_ended() {
+            self.emit(Op::Exit(construct), Vec::new(), ir::Ty::VOID);
+        }
+    }
+
+    fn leave(&mut self, value: Option<Value>) {
+        self.run_deferred(0);
+        if !self.is_ended() {
+            self.emit(Op::Return, value.into_iter().collect(), ir::Ty::VOID);
+        }
+    }
+
+    fn repetition(&mut self, it: &'l Loop) {
+        let unrolling = match (it.unrolling, it.max_iterations) {
+            (ir::Unrolling::Forced(_), _) | (_, None) => it.unrolling,
+            (_, Some(bound)) => ir::Unrolling::Bounded(self.lowerer.constant(bound, Scalar::I64)),
+        };
+        self.labelled(
+            |body| Op::Loop(body, unrolling),
+            it.label,
+            false,
+            |this, construct| {
+                let test = |this: &mut Self| {
+                    let Some(condition) = it.condition.filter(|_| !this.is_ended()) else { return };
+                    let condition = this.value(condition);
+                    let (_, done) = this.branch(condition);
+                    this.inside(done, |this| this.exit(construct));
+                };
+                if it.tests_first {
+                    test(this);
+                }
+                match it.is_continued {
+                    true => {
+                        this.labelled(Op::Block, it.label, true, |this, _| this.statement(&it.body))
+                    }
+                    false => this.statement(&it.body),
+                }
+                if let Some(step) = it.step.filter(|_| !this.is_ended()) {
+                    this.value(step);
+                }
+                if !it.tests_first {
+                    test(this);
+                }
+            },
+        );
+    }
+
+    fn switch(&mut self, label: Label, selector: ExprId, arms: &'l [Arm]) {
+        let scalar = self
+            .lowerer
+            .checker
+            .integer_scalar(self.lowerer.checker.ty(selector))
+            .unwrap_or(Scalar::I32);
+        let selector = self.value(selector);
+        for stmt in arms.iter().flat_map(|arm| &arm.body) {
+            if let StmtKind::Declare(local, _) = stmt.kind {
+                self.lowerer.checker.locals[local].outlives_region = true;
+                self.declare_variable(local);
+            }
+        }
+        let arms = &arms[1..];
+        let falls_through =
+            arms.iter().rev().skip(1).any(|arm| !arm.body.last().is_some_and(always_leaves));
+        let first = falls_through.then(|| {
+            let none = self.integer(Scalar::I32, arms.len() as i64);
+            self.variable_with(Name::EMPTY, none)
+        });
+
+        let regions: Vec<RegionId> = arms.iter().map(|_| self.new_region()).collect();
+        let mut switch = Switch { cases: Vec::new(), default: RegionId(0) };
+        for (arm, &body) in arms.iter().zip(&regions).filter(|it| !it.0.is_default) {
+            switch.cases.push(Case {
+                values: arm.values.iter().map(|&it| self.lowerer.constant(it, scalar)).collect(),
+                body,
+            });
+        }
+        switch.default = arms
+            .iter()
+            .position(|it| it.is_default)
+            .map_or_else(|| self.new_region(), |at| regions[at]);
+        let construct = self.emit(Op::Switch(Box::new(switch)), vec![selector], ir::Ty::VOID);
+
+        let Some(first) = first else {
+            self.targets.push(Target {
+                label,
+                is_continue: false,
+                construct,
+                deferred: self.deferred.len(),
+                error: None,
+            });
+            arms.iter()
+                .zip(regions)
+                .for_each(|(arm, region)| self.inside(region, |this| this.block(&arm.body)));
+            self.targets.pop();
+            return;
+        };
+        // The switch only finds the first arm to run; that one and all after it follow in a row.
+        for (region, at) in regions.into_iter().zip(0..) {
+            self.inside(region, |this| {
+                let at = this.integer(Scalar::I32, at);
+                this.store(first, at);
+            });
+        }
+        let first = self.load(first);
+        self.labelled(Op::Block, label, false, |this, _| {
+            for (arm, at) in arms.iter().zip(0..) {
+                let at = this.integer(Scalar::I32, at);
+                let is_reached =
+                    this.emit(Op::Binary(BinaryOp::LessEqual), vec![first, at], ir::Ty::BOOL);
+                let (region, _) = this.branch(is_reached);
+                this.inside(region, |this| this.block(&arm.body));
+            }
+        });
+    }
+
+    pub(super) fn throw(&mut self, error: Value, handler: Option<Label>) {
+        if let Some(label) = handler {
+            self.target(label, false).error.into_iter().for_each(|slot| self.store(slot, error));
+            return self.jump(label, false);
+        }
+        let Some((flag, slot)) = self.failure else {
+            // A body of the library is checked as it is lowered, and may have had errors.
+            let session = &mut *self.lowerer.checker.session;
+            if !session.has_errors() {
+                session.report_inconsistency("a function throws, and does not say so");
+            }
+            return;
+        };
+        let yes = self.integer(Scalar::Bool, 1);
+        self.store(flag, yes);
+        self.store(slot, error);
+        let value = (self.function.result != ir::Ty::VOID).then(|| self.zero(self.function.result));
+        self.leave(value);
+    }
+
+    fn catch(&mut self, body: &'l Stmt, handlers: &'l [Handler]) {
+        let region = self.new_region();
+        let end = self.emit(Op::Block(region), Vec::new(), ir::Ty::VOID);
+        self.inside(region, |this| this.handled(body, handlers, end));
+    }
+
+    /// Each handler follows a block, which a throw leaves and the rest skips.
+    fn handled(&mut self, body: &'l Stmt, handlers: &'l [Handler], end: Value) {
+        let Some((handler, inner)) = handlers.split_last() else { return self.statement(body) };
+        let error = handler.error.map(|local| self.declare_variable(local));
+        self.labelled(Op::Block, handler.label, false, |this, _| {
+            this.targets.last_mut().into_iter().for_each(|target| target.error = error);
+            this.handled(body, inner, end);
+            this.exit(end);
+        });
+        self.statement(&handler.body);
+    }
+}
+
+/// The arms of an `if` and of its `else if`s, and the last `else`.
+fn chain_of(first: &Stmt) -> (Vec<(ExprId, &Stmt)>, Option<&Stmt>) {
+    let (mut arms, mut rest) = (Vec::new(), Some(first));
+    while let Some(stmt) = rest {
+        rest = match &stmt.kind {
+            StmtKind::If(condition, then, otherwise) => {
+                arms.push((*condition, &**then));
+                otherwise.as_deref()
+            }
+            StmtKind::Block(all) if all.len() == 1 && matches!(all[0].kind, StmtKind::If(..)) => {
+                all.first()
+            }
+            _ => break,
+        };
+    }
+    (arms, rest)
+}
+
+fn always_leaves(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::Break(_)
+        | StmtKind::Continue(_)
+        | StmtKind::Return(_)
+        | StmtKind::Throw(..)
+        | StmtKind::Discard => true,
+        StmtKind::Block(all) => all.last().is_some_and(always_leaves),
+        StmtKind::If(_, then, Some(otherwise)) => always_leaves(then) && always_leaves(otherwise),
+        _ => false,
+    }
+}

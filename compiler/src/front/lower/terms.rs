@@ -1,0 +1,324 @@
+//! The checker's types and constants as terms of the IR.
+
+use super::Lowerer;
+use crate::base::diagnostic::Code;
+use crate::base::{BinaryOp, Scalar};
+use crate::front::check::{Builtin, Constraint, DeclId, DeclRef, Kind, Operation, Ty, Type};
+use crate::ir::{self, Former, LayoutRule, List, Resource, Symbolic, Term};
+
+impl Lowerer<'_, '_> {
+    pub(super) fn term(&mut self, ty: Ty) -> ir::Ty {
+        if let Type::Scalar(scalar) = self.checker.types[ty] {
+            return ir::Ty::scalar(scalar);
+        }
+        let is_closed = self.checker.types.is_closed(ty);
+        if let Some(&known) =
+            if is_closed { self.closed_terms.get(&ty) } else { self.open_terms.get(&ty) }
+        {
+            return known;
+        }
+        let term = self.new_term(ty);
+        if is_closed { &mut self.closed_terms } else { &mut self.open_terms }.insert(ty, term);
+        term
+    }
+
+    pub(super) fn symbolic(&mut self, term: Symbolic) -> ir::Ty {
+        self.module.terms.symbolic(term)
+    }
+
+    pub(super) fn former(&mut self, former: Former, operands: &[ir::Ty]) -> ir::Ty {
+        let operands = self.module.terms.list(operands);
+        self.symbolic(Symbolic::Apply(former, operands))
+    }
+
+    fn parts(&mut self, ty: Ty) -> Vec<ir::Ty> {
+        self.checker.types.parts(ty).into_iter().map(|it| self.term(it)).collect()
+    }
+
+    fn new_term(&mut self, ty: Ty) -> ir::Ty {
+        let types = &self.checker.types;
+        let size = |size| types.as_int(size).and_then(|it| u32::try_from(it).ok());
+        let scalar = |element| if let Type::Scalar(it) = types[element] { Some(it) } else { None };
+        let is_lanes = |lanes: &u32| (1..=4).contains(lanes);
+        let former = match types[ty] {
+            Type::Error | Type::Void | Type::None | Type::List | Type::Both(..) | Type::Unsized => {
+                return ir::Ty::VOID;
+            }
+            Type::Scalar(scalar) => return ir::Ty::scalar(scalar),
+            Type::Vector(element, len) => match (scalar(element), size(len).filter(is_lanes)) {
+                (Some(scalar), Some(len)) => {
+                    return self.module.terms.intern(Term::Vector(scalar, len));
+                }
+                _ => Former::Vector,
+            },
+            Type::Matrix(element, rows, columns) => {
+                match (scalar(element), size(rows).filter(is_lanes), size(columns).filter(is_lanes))
+                {
+                    (Some(scalar), Some(rows), Some(columns)) => {
+                        return self.module.terms.intern(Term::Matrix(scalar, rows, columns));
+                    }
+                    _ => Former::Matrix,
+                }
+            }
+            Type::Array(element, Ty::UNSIZED) => {
+                let element = self.term(element);
+                return self.module.terms.intern(Term::RuntimeArray(element));
+            }
+            Type::Array(..) => Former::Array,
+            Type::Like(..) => Former::WithScalar,
+            Type::ScalarOf(_) => Former::ScalarOf,
+            Type::Pick(part, _) => Former::Pick(part),
+            _ => return self.other_term(ty),
+        };
+        let parts = self.parts(ty);
+        self.former(former, &parts)
+    }
+
+    fn other_term(&mut self, ty: Ty) -> ir::Ty {
+        let term = match self.checker.types[ty] {
+            Type::Named(it) => return self.named(it),
+            Type::Ordered(order, inner) => {
+                let inner = self.term(inner);
+                return self.with_order(inner, order);
+            }
+            Type::Tuple(pack) => return self.term(pack),
+            Type::Function(..) => Symbolic::FunctionType,
+            Type::Param(param, _) => {
+                let it = &self.checker.decls[param];
+                let at = it.first_param - self.checker.decls[it.parent].first_param;
+                Symbolic::Param(self.first_slot(it.parent) + at)
+            }
+            // An importer puts the real thing in the place of a lookup in no table.
+            Type::Member(it)
+                if self.checker.is_precompiling
+                    && self.checker.requirement_of(it.decl).is_none() =>
+            {
+                Symbolic::Lookup {
+                    witness: ir::Ty::VOID,
+                    key: self.key(super::witnesses::Key::Requirement(it.decl)),
+                    args: List::EMPTY,
+                }
+            }
+            Type::Member(it) if self.checker.is_extern(it.decl) => {
+                self.report_undefined(it.decl);
+                return ir::Ty::VOID;
+            }
+            Type::Member(it) if self.checker.decls[it.decl].kind == Kind::GlobalTypeParam => {
+                let message = format!(
+                    "nothing says what the `type_param` `{}` is",
+                    self.checker.name(it.decl)
+                );
+                self.checker
+                    .error(Code::GenericArguments, self.checker.decls[it.decl].span, message)
+                    .note("specialize the module for a type");
+                return ir::Ty::VOID;
+            }
+            Type::Member(it) => return self.requirement(it),
+            Type::Opened(slot, interface) => {
+                Symbolic::Opened { slot, existential: self.term(interface) }
+            }
+            Type::Pack(all) => {
+                let all = self.checker.types[all].clone();
+                let all: Vec<_> = all.iter().map(|&it| (it, self.term(it))).collect();
+                return self.pack(&all);
+            }
+            Type::Expand(pattern, over) => {
+                Symbolic::Expand { pattern: self.term(pattern), over: self.term(over) }
+            }
+            Type::Each(pack) => Symbolic::Each(self.term(pack)),
+            _ => return self.value_term(ty),
+        };
+        self.symbolic(term)
+    }
+
+    /// In the IR an order stands on the matrix itself, inside any arrays and buffers.
+    fn with_order(&mut self, ty: ir::Ty, order: ir::MatrixOrder) -> ir::Ty {
+        let term = match self.module.terms[ty] {
+            Term::Symbolic(Symbolic::Apply(Former::Array, operands)) => {
+                let mut operands = self.module.terms[operands].to_vec();
+                operands[0] = self.with_order(operands[0], order);
+                return self.former(Former::Array, &operands);
+            }
+            Term::RuntimeArray(element) => Term::RuntimeArray(self.with_order(element, order)),
+            Term::Resource(Resource::Buffer { kind, contents, layout }) => {
+                let contents = self.with_order(contents, order);
+                Term::Resource(Resource::Buffer { kind, contents, layout })
+            }
+            _ => Term::Symbolic(Symbolic::Ordered(order, ty)),
+        };
+        self.module.terms.intern(term)
+    }
+
+    /// A pack of terms, one for each type; where the type is a pack, the term is spliced in.
+    pub(super) fn pack(&mut self, elements: &[(Ty, ir::Ty)]) -> ir::Ty {
+        let pack = |this: &mut Self, all: &[ir::Ty]| {
+            let all = this.module.terms.list(all);
+            this.symbolic(Symbolic::Pack(all))
+        };
+        if elements.iter().all(|it| !self.checker.is_pack(it.0)) {
+            return pack(self, &elements.iter().map(|it| it.1).collect::<Vec<_>>());
+        }
+        let packs: Vec<_> = elements
+            .iter()
+            .map(|&(ty, term)| if self.checker.is_pack(ty) { term } else { pack(self, &[term]) })
+            .collect();
+        self.former(Former::Concat, &packs)
+    }
+
+    /// Always an `int64_t`, so that equal arguments are one term.
+    fn value_term(&mut self, term: Ty) -> ir::Ty {
+        let chain = |this: &mut Self, op, first: i64| {
+            let first = this.module.terms.integer(Scalar::I64, first);
+            this.parts(term)
+                .into_iter()
+                .fold(first, |all, next| this.former(Former::Binary(op), &[all, next]))
+        };
+        let operation = match self.checker.types[term] {
+            Type::Int(value) => return self.module.terms.integer(Scalar::I64, value),
+            Type::Sum(_) => return chain(self, BinaryOp::Add, 0),
+            Type::Product(coefficient, _) => return chain(self, BinaryOp::Multiply, coefficient),
+            Type::Apply(operation, _) => operation,
+            _ => {
+                let message = format!(
+                    "the recursive constant `{}` needs arguments that are not generic",
+                    self.checker.show(term)
+                );
+                self.checker.error(Code::Unsupported, self.span, message);
+                return ir::Ty::VOID;
+            }
+        };
+        let operands = self.checker.types.parts(term);
+        let typed = |this: &mut Self, scalar| {
+            operands.iter().map(|&it| this.constant(it, scalar)).collect::<Vec<_>>()
+        };
+        let (former, operands) = match operation {
+            Operation::Unary(op, scalar) => (Former::Unary(op), typed(self, scalar)),
+            Operation::Binary(op, scalar) => (Former::Binary(op), typed(self, scalar)),
+            Operation::Convert(scalar) => (Former::Convert(scalar), self.parts(term)),
+            Operation::Select => {
+                let mut parts = self.parts(term);
+                parts[0] = self.constant(operands[0], Scalar::Bool);
+                (Former::Select, parts)
+            }
+            Operation::SizeOf => (Former::SizeOf, self.parts(term)),
+            Operation::AlignOf => (Former::AlignOf, self.parts(term)),
+            Operation::CountOf => (Former::CountOf, self.parts(term)),
+            Operation::SameType => (Former::SameType, self.parts(term)),
+            Operation::Conforms => {
+                (Former::IsPresent, vec![self.witness(operands[0], operands[1])])
+            }
+        };
+        let value = self.former(former, &operands);
+        self.former(Former::Convert(Scalar::I64), &[value])
+    }
+
+    /// A value term as a number of one type.
+    pub(super) fn constant(&mut self, term: Ty, scalar: Scalar) -> ir::Ty {
+        if let Some(value) = self.checker.types.as_int(term) {
+            return self.module.terms.integer(scalar, value);
+        }
+        let wide = self.term(term);
+        self.former(Former::Convert(scalar), &[wide])
+    }
+
+    fn named(&mut self, it: DeclRef) -> ir::Ty {
+        let decl = &self.checker.decls[it.decl];
+        let (kind, builtin) = (decl.kind, decl.builtin);
+        let arguments = |this: &mut Self| {
+            this.checker.types[it.args].clone().iter().map(|&it| this.term(it)).collect::<Vec<_>>()
+        };
+        let term = match (kind, builtin) {
+            (Kind::Enum, _) => Term::Symbolic(Symbolic::Enum(self.enum_id(it.decl))),
+            (Kind::Interface, _) => {
+                let (args, interface) = (arguments(self), self.interface_name(it.decl));
+                let size = self.checker.attribute(it.decl, "anyValueSize").cloned();
+                let payload_size =
+                    size.and_then(|size| self.checker.attribute_argument(it.decl, &size, 0));
+                Term::Symbolic(Symbolic::Existential {
+                    interface,
+                    args: self.module.terms.list(&args),
+                    payload_size,
+                })
+            }
+            (_, Some(Builtin::String)) => Term::String,
+            (_, Some(Builtin::Layout(rule))) => Term::Layout(rule),
+            (_, Some(Builtin::Atomic)) => Term::Atomic(arguments(self)[0]),
+            (_, Some(Builtin::Buffer(kind))) => {
+                let args = arguments(self);
+                let layout = args
+                    .get(1)
+                    .copied()
+                    .unwrap_or_else(|| self.module.terms.intern(Term::Layout(LayoutRule::Default)));
+                Term::Resource(Resource::Buffer {
+                    kind,
+                    contents: args.first().copied().unwrap_or(ir::Ty::VOID),
+                    layout,
+                })
+            }
+            (_, Some(Builtin::Opaque(name))) => {
+                let args = arguments(self);
+                match self.checker.text(name) {
+                    "texture" => return self.former(Former::Texture, &args),
+                    "acceleration_structure" => Term::Resource(Resource::AccelerationStructure),
+                    name => Term::Resource(Resource::Sampler { comparison: name != "sampler" }),
+                }
+            }
+            _ => Term::Struct(self.struct_id(it.decl), self.arguments(it)),
+        };
+        self.module.terms.intern(term)
+    }
+
+    /// The constraints of a declaration that are passed as witnesses, by their place among all.
+    fn witnessed(&mut self, level: DeclId) -> Vec<(u32, Ty, Ty)> {
+        let constraints = self.checker.constraints(level);
+        let witnessed =
+            constraints.iter().zip(0..).filter_map(|(constraint, at)| match *constraint {
+                Constraint::Conforms { subject, interface, .. }
+                    if self.checker.needs_witness(interface) =>
+                {
+                    Some((at, subject, interface))
+                }
+                _ => None,
+            });
+        witnessed.collect()
+    }
+
+    /// The number of the IR's arguments that belong to the declarations around this one.
+    fn first_slot(&mut self, level: DeclId) -> u32 {
+        let outer = self.checker.generic_levels(self.checker.decls[level].parent);
+        outer
+            .into_iter()
+            .map(|it| self.checker.decls[it].params.len() + self.witnessed(it).len())
+            .sum::<usize>() as u32
+    }
+
+    /// The argument that is the witness of a declaration's constraint.
+    pub(super) fn constraint_slot(&mut self, level: DeclId, constraint: u32) -> u32 {
+        let before = self.witnessed(level).partition_point(|it| it.0 < constraint);
+        self.first_slot(level) + (self.checker.decls[level].params.len() + before) as u32
+    }
+
+    pub(super) fn arguments(&mut self, it: DeclRef) -> List {
+        self.arguments_after(it, 0)
+    }
+
+    /// The arguments of the levels whose parameters start at `first` or later.
+    pub(super) fn arguments_after(&mut self, it: DeclRef, first: usize) -> List {
+        let mut all = Vec::new();
+        for level in self.checker.generic_levels(it.decl) {
+            let decl = &self.checker.decls[level];
+            if (decl.first_param as usize) < first || decl.kind == Kind::AssociatedType {
+                continue;
+            }
+            for at in decl.first_param as usize..decl.param_count() {
+                all.push(self.term(self.checker.types[it.args][at]));
+            }
+            for (_, subject, interface) in self.witnessed(level) {
+                let [subject, interface] =
+                    [subject, interface].map(|ty| self.checker.subst(ty, it.args));
+                all.push(self.witness(subject, interface));
+            }
+        }
+        self.module.terms.list(&all)
+    }
+}

@@ -1,0 +1,131 @@
+//! Atomics and barriers. wgpu's atomics are all relaxed and have the widest scope, so one that
+//! orders other accesses gets fences around it.
+
+use rspirv::spirv::{MemorySemantics, Op, Scope};
+
+use super::Body;
+use super::operators::Domain::{self, Float, Integer, Signed, Unsigned};
+use crate::base::{BinaryOp, Scalar};
+use crate::front::read_spirv::decode::Instruction;
+use crate::front::read_spirv::problem::{Result, invalid, unsupported};
+use crate::ir::{Intrinsic, Ty, Value};
+
+use Intrinsic::*;
+
+impl Body<'_, '_> {
+    pub(super) fn atomic(&mut self, instruction: &Instruction) -> Result<Value> {
+        let mut semantics = self.constant(instruction, 2)?;
+        if instruction.op == Op::AtomicCompareExchange {
+            semantics |= self.constant(instruction, 3)?;
+        }
+        let semantics = MemorySemantics::from_bits_truncate(semantics);
+        let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
+        if semantics.intersects(both | MemorySemantics::RELEASE) {
+            self.builder.intrinsic(AllFence, &[], Ty::VOID);
+        }
+        let result = self.relaxed_atomic(instruction)?;
+        if semantics.intersects(both | MemorySemantics::ACQUIRE) {
+            self.builder.intrinsic(AllFence, &[], Ty::VOID);
+        }
+        Ok(result)
+    }
+
+    fn relaxed_atomic(&mut self, instruction: &Instruction) -> Result<Value> {
+        // With the operands that hold the values, in the IR's order.
+        let (intrinsic, domain, operands): (_, _, &[usize]) = match instruction.op {
+            Op::AtomicLoad => (AtomicLoad, Domain::Any, &[]),
+            Op::AtomicStore => (AtomicStore, Domain::Any, &[3]),
+            Op::AtomicExchange => (AtomicExchange, Domain::Any, &[3]),
+            Op::AtomicCompareExchange => (AtomicCompareExchange, Integer, &[5, 4]),
+            Op::AtomicIIncrement => (AtomicAdd, Integer, &[]),
+            Op::AtomicIDecrement => (AtomicSubtract, Integer, &[]),
+            Op::AtomicIAdd => (AtomicAdd, Integer, &[3]),
+            Op::AtomicFAddEXT => (AtomicAdd, Float, &[3]),
+            Op::AtomicISub => (AtomicSubtract, Integer, &[3]),
+            Op::AtomicSMin => (AtomicMin, Signed, &[3]),
+            Op::AtomicUMin => (AtomicMin, Unsigned, &[3]),
+            Op::AtomicFMinEXT => (AtomicMin, Float, &[3]),
+            Op::AtomicSMax => (AtomicMax, Signed, &[3]),
+            Op::AtomicUMax => (AtomicMax, Unsigned, &[3]),
+            Op::AtomicFMaxEXT => (AtomicMax, Float, &[3]),
+            Op::AtomicAnd => (AtomicAnd, Integer, &[3]),
+            Op::AtomicOr => (AtomicOr, Integer, &[3]),
+            Op::AtomicXor => (AtomicXor, Integer, &[3]),
+            _ => return unsupported(""),
+        };
+        let address = match self.view(instruction, 0)? {
+            Some(view) => self.word_of_view(view)?,
+            None => self.address(instruction, 0)?,
+        };
+        let ty = self.builder.pointee(address);
+        let Some(view) = self.shape(ty).filter(|it| it.1 == 1).and_then(|it| domain.view(it.0))
+        else {
+            return invalid(format!("it cannot work on a `{}`", self.show(ty)));
+        };
+        let mut args = vec![address];
+        for &index in operands {
+            args.push(self.like(instruction, index, ty)?);
+        }
+        if matches!(instruction.op, Op::AtomicIIncrement | Op::AtomicIDecrement) {
+            args.push(self.builder.number(ty, 1.0));
+        }
+        if Ty::scalar(view) != ty {
+            return Ok(self.exchange_extreme(
+                if intrinsic == AtomicMin { Min } else { Max },
+                address,
+                args[1],
+                view,
+            ));
+        }
+        Ok(self.builder.intrinsic(
+            intrinsic,
+            &args,
+            if intrinsic == AtomicStore { Ty::VOID } else { ty },
+        ))
+    }
+
+    /// An atomic minimum or maximum that reads the memory with the other signedness.
+    fn exchange_extreme(
+        &mut self,
+        extreme: Intrinsic,
+        address: Value,
+        operand: Value,
+        view: Scalar,
+    ) -> Value {
+        let (ty, scalar) = (self.ty(operand), self.scalar(operand));
+        let first = self.builder.intrinsic(AtomicLoad, &[address], ty);
+        let seen = self.builder.spill(first);
+        self.builder.repeat(|builder, label| {
+            let expected = builder.load(seen);
+            let both = [expected, operand].map(|it| builder.convert(it, view));
+            let wanted = builder.intrinsic(extreme, &both, Ty::scalar(view));
+            let wanted = builder.convert(wanted, scalar);
+            let found = builder.intrinsic(AtomicCompareExchange, &[address, expected, wanted], ty);
+            let is_done = builder.binary(BinaryOp::Equal, found, expected);
+            builder.if_else(is_done, |builder| builder.exit(label, &[]), |_| {});
+            builder.store(seen, found);
+        });
+        self.builder.load(seen)
+    }
+
+    pub(super) fn barrier(&mut self, instruction: &Instruction) -> Result<()> {
+        let waits = instruction.op == Op::ControlBarrier;
+        if let Some(Scope::Subgroup | Scope::Invocation) =
+            Scope::from_u32(self.constant(instruction, 0)?)
+        {
+            return unsupported("wgpu takes no barrier for less than a workgroup from SPIR-V");
+        }
+        let semantics =
+            MemorySemantics::from_bits_truncate(self.constant(instruction, 1 + waits as usize)?);
+        let orders_device =
+            semantics.intersects(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY);
+        let (barrier, fence) =
+            match (orders_device, semantics.contains(MemorySemantics::WORKGROUP_MEMORY)) {
+                (false, _) => (GroupBarrier, GroupFence),
+                (true, false) => (DeviceBarrier, DeviceFence),
+                (true, true) => (AllBarrier, AllFence),
+            };
+        self.builder.intrinsic(if waits { barrier } else { fence }, &[], Ty::VOID);
+        Ok(())
+    }
+}

@@ -1,0 +1,167 @@
+//! The optional chunk of source locations, which declarations and code share.
+//!
+//! The text is not stored. On loading, each file becomes a source of blank lines of the right
+//! lengths, so that a location in it is a span like any other.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::codec::{Damaged, Decoded};
+use super::container::{Table, TableWriter, read_number, read_u32, write_number};
+use crate::base::limits;
+use crate::base::session::Session;
+use crate::base::source::{LineMark, Origin, SourceId, Sources, Span};
+
+/// The first record lists the files; one for each unit and item follows.
+pub(super) fn write<'a>(
+    sources: &Sources,
+    main: SourceId,
+    records: impl Iterator<Item = &'a [Span]>,
+) -> TableWriter {
+    let mut files: Vec<SourceId> = Vec::new();
+    // Offsets count through all files, with a gap of one before each; 0 is nowhere.
+    let mut locate = |span: Span| {
+        let position = sources.position(span).filter(|_| !sources.is_library(span))?;
+        let file = &sources[position.source];
+        let at = files.iter().position(|&it| it == position.source).unwrap_or(files.len());
+        files.extend((at == files.len()).then_some(position.source));
+        let base: usize = files[..at].iter().map(|&it| sources[it].text.len() + 1).sum();
+        let line_start = file.line_starts()[file.line_index(span.start) as usize];
+        let length = sources.text(span).lines().next().map_or(0, |line| line.chars().count());
+        Some((base as i64 + i64::from(line_start + position.column), length as u64))
+    };
+    let mut encoded = Vec::new();
+    for spans in records {
+        let (mut bytes, mut previous) = (Vec::new(), 0);
+        for run in spans.chunk_by(Span::eq) {
+            let (start, length) = locate(run[0]).unwrap_or((0, 0));
+            let step = start - std::mem::replace(&mut previous, start);
+            [run.len() as u64, (step << 1 ^ step >> 63) as u64, length]
+                .into_iter()
+                .for_each(|it| write_number(&mut bytes, it));
+        }
+        encoded.push(bytes);
+    }
+    let folder = sources[main].path.parent().unwrap_or(Path::new(""));
+    let mut list = Vec::new();
+    for file in files.into_iter().map(|it| &sources[it]) {
+        write_path(&mut list, Some(&file.path), folder);
+        let ends = file.line_starts()[1..].iter().copied().chain([file.text.len() as u32]);
+        write_number(&mut list, file.line_starts().len() as u64);
+        ends.zip(file.line_starts())
+            .for_each(|(end, start)| write_number(&mut list, (end - start).into()));
+        write_number(&mut list, file.line_marks.len() as u64);
+        for mark in &file.line_marks {
+            [mark.from, mark.number].into_iter().for_each(|it| write_number(&mut list, it.into()));
+            let path = mark.path.as_deref();
+            write_path(
+                &mut list,
+                path,
+                if path.is_some_and(Path::is_relative) { Path::new("") } else { folder },
+            );
+        }
+    }
+    [&list].into_iter().chain(&encoded).map(Vec::as_slice).collect()
+}
+
+/// Relative to the module's folder, or else just the file's name, so that no machine shows in it.
+fn write_path(bytes: &mut Vec<u8>, path: Option<&Path>, folder: &Path) {
+    let relative = path.map(|path| match path.strip_prefix(folder) {
+        Ok(inside) if inside.is_relative() => inside,
+        _ => Path::new(path.file_name().unwrap_or_default()),
+    });
+    let parts: Vec<_> = relative.into_iter().flatten().map(|part| part.to_string_lossy()).collect();
+    let text = parts.join("/");
+    write_number(bytes, text.len() as u64);
+    bytes.extend(text.as_bytes());
+}
+
+fn read_path(bytes: &mut &[u8]) -> Decoded<Option<PathBuf>> {
+    let length = read_u32(bytes)? as usize;
+    let text = bytes
+        .split_off(..length)
+        .and_then(|it| str::from_utf8(it).ok())
+        .ok_or_else(Damaged::default)?;
+    Ok((!text.is_empty()).then(|| text.into()))
+}
+
+pub(super) struct Lines {
+    table: Table,
+    /// What its offsets are in the compilation's.
+    offsets: Range<u32>,
+}
+
+impl Lines {
+    pub fn read(session: &mut Session, file: &[u8], range: Range<usize>) -> Decoded<Self> {
+        let table = Table::read(file, range)?;
+        let (mut list, start) = (table.get(file, 0)?, session.sources.end());
+        while !list.is_empty() {
+            let (path, mut text) = (read_path(&mut list)?.unwrap_or_default(), Vec::new());
+            for left in (0..read_u32(&mut list)?).rev() {
+                let end = text.len() + read_u32(&mut list)? as usize;
+                if end + session.sources.end() as usize > limits::SOURCE_BYTES {
+                    return Err(Damaged::new("its source files are too large"));
+                }
+                text.resize(end, b' ');
+                if let (1.., Some(last)) = (left, text.last_mut()) {
+                    *last = b'\n';
+                }
+            }
+            let source = session.sources.add(
+                path,
+                Origin::Module,
+                str::from_utf8(&text).unwrap_or_default().into(),
+            );
+            for _ in 0..read_u32(&mut list)? {
+                let mark = LineMark {
+                    from: read_u32(&mut list)?,
+                    number: read_u32(&mut list)?,
+                    path: read_path(&mut list)?,
+                };
+                session.sources[source].line_marks.push(mark);
+            }
+        }
+        Ok(Self { table, offsets: start..session.sources.end() })
+    }
+
+    pub fn spans<'a>(&self, file: &'a [u8], record: u32) -> Decoded<SpanReader<'a>> {
+        let bytes = self.table.get(file, record + 1)?;
+        Ok(SpanReader {
+            bytes,
+            offsets: self.offsets.clone(),
+            offset: 0,
+            span: Span::NONE,
+            left: 0,
+        })
+    }
+}
+
+pub(super) struct SpanReader<'a> {
+    bytes: &'a [u8],
+    offsets: Range<u32>,
+    offset: i64,
+    span: Span,
+    /// How many more times `span` is given.
+    left: u32,
+}
+
+impl SpanReader<'_> {
+    pub fn next(&mut self) -> Decoded<Span> {
+        if self.left == 0 {
+            self.left = read_u32(&mut self.bytes)?.max(1);
+            let (step, length) = (read_number(&mut self.bytes)?, read_u32(&mut self.bytes)?);
+            self.offset = self.offset.wrapping_add((step >> 1) as i64 ^ -((step & 1) as i64));
+            let start =
+                u32::try_from(self.offset).ok().and_then(|it| it.checked_add(self.offsets.start));
+            self.span = match start.filter(|&it| it <= self.offsets.end) {
+                _ if self.offset == 0 => Span::NONE,
+                Some(start) => {
+                    Span { start, end: start.saturating_add(length).min(self.offsets.end) }
+                }
+                None => return Err(Damaged::default()),
+            };
+        }
+        self.left -= 1;
+        Ok(self.span)
+    }
+}

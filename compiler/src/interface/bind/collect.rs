@@ -1,0 +1,366 @@
+//! Walks the types of the shader parameters, and makes a leaf of each resource.
+
+use super::number::{Group, assign_numbers};
+use super::{Bindings, Block, Data, Leaf, Root, Site, Step};
+use crate::base::Name;
+use crate::base::diagnostic::Code;
+use crate::base::reflect::{Count, Layout, Role};
+use crate::base::session::Session;
+use crate::base::source::Span;
+use crate::interface::stage::Entry;
+use crate::ir::layout::Layouts;
+use crate::ir::{
+    BufferKind, Decorations, Field, GlobalId, LayoutRule, List, Module, Resource, Storage, Struct,
+    Symbol, Term, Ty,
+};
+
+/// Constant buffers inside constant buffers; a type that holds a buffer of itself has no end.
+const MAX_DEPTH: usize = 64;
+const MAX_LEAVES: usize = 1 << 16;
+
+/// How many leaves a value of the type has.
+pub(crate) fn leaf_count(module: &Module, ty: Ty) -> u32 {
+    match module.terms[ty] {
+        Term::Resource(Resource::Buffer {
+            kind: BufferKind::Constant | BufferKind::ParameterBlock,
+            contents,
+            ..
+        }) => 1 + leaf_count(module, contents),
+        Term::Resource(_) => 1,
+        Term::Array(element, _) | Term::RuntimeArray(element) => leaf_count(module, element),
+        _ => module.fields(ty).iter().map(|field| leaf_count(module, field.ty)).sum(),
+    }
+}
+
+pub(crate) fn collect(
+    session: &mut Session,
+    module: &mut Module,
+    layouts: &mut Layouts,
+    entries: &[Entry],
+) -> Bindings {
+    let of_entries = entries.iter().flat_map(|entry| &entry.uniforms).min().copied();
+    let globals: Vec<_> = (module.globals.iter())
+        .filter(|(id, global)| {
+            global.storage == Storage::Parameter && of_entries.is_none_or(|first| *id < first)
+        })
+        .map(|(id, _)| id)
+        .collect();
+    let mut collector = Collector {
+        session,
+        module,
+        layouts,
+        bindings: Bindings::default(),
+        groups: Vec::new(),
+        path: Vec::new(),
+        entry_point: None,
+        open: None,
+    };
+    collector.parameters(&globals);
+    for (index, entry) in entries.iter().enumerate() {
+        collector.entry_point = Some(index);
+        collector.parameters(&entry.uniforms);
+    }
+    let Collector { mut bindings, groups, .. } = collector;
+    assign_numbers(&mut bindings, &groups);
+    bindings
+}
+
+struct Collector<'a> {
+    session: &'a mut Session,
+    module: &'a mut Module,
+    layouts: &'a mut Layouts,
+    bindings: Bindings,
+    groups: Vec<Group>,
+    path: Vec<Step>,
+    entry_point: Option<usize>,
+    /// The group of the entry point's parameters that have no explicit binding.
+    open: Option<usize>,
+}
+
+/// The variable or field that a type belongs to.
+#[derive(Clone, Copy)]
+struct Holder<'a> {
+    name: Name,
+    span: Span,
+    decorations: &'a Decorations,
+    role: Role,
+    count: Count,
+    group: usize,
+    block: Option<usize>,
+}
+
+impl Collector<'_> {
+    fn parameters(&mut self, globals: &[GlobalId]) {
+        self.open = None;
+        let loose: Vec<_> = globals.iter().copied().filter(|&id| self.is_loose(id)).collect();
+        let container = (!loose.is_empty()).then(|| self.container(&loose));
+        let mut loose = loose.into_iter().zip(0..).peekable();
+        for &id in globals {
+            let global = self.module.globals[id].clone();
+            let holder = Holder {
+                name: global.symbol.name,
+                span: global.symbol.span,
+                decorations: &global.decorations,
+                role: Role::Declared,
+                count: Count::One,
+                group: self.group_for(&global.decorations),
+                block: None,
+            };
+            self.path = vec![Step::Name(holder.name)];
+            let mut first_leaf = self.bindings.leaves.len() as u32;
+            let mut data = (container.zip(loose.next_if(|&(next, _)| next == id)))
+                .map(|(leaf, (_, field))| Data { leaf, field: Some(field) });
+            let mut ty = global.ty;
+            if global.decorations.push_constant && !self.is_constant_buffer(ty) {
+                data = Some(Data { leaf: first_leaf, field: None });
+                first_leaf += 1;
+                ty = self.constant_buffer(ty);
+            }
+            self.walk(ty, holder);
+            self.bindings.roots.insert(id, Root { first_leaf, data });
+        }
+    }
+
+    fn group_for(&mut self, decorations: &Decorations) -> usize {
+        if let (None, Some(open)) = (decorations.binding, self.open) {
+            return open;
+        }
+        self.groups.push(Group { explicit: decorations.binding, ..Group::default() });
+        if self.entry_point.is_some() && decorations.binding.is_none() {
+            self.open = Some(self.groups.len() - 1);
+        }
+        self.groups.len() - 1
+    }
+
+    fn is_loose(&mut self, id: GlobalId) -> bool {
+        let global = &self.module.globals[id];
+        !global.decorations.push_constant && self.holds_data(global.ty)
+    }
+
+    fn holds_data(&mut self, ty: Ty) -> bool {
+        let laid = self.layouts.lay_out(self.module, ty, Layout::Std430, None);
+        !self.layouts.is_empty(laid)
+    }
+
+    fn is_constant_buffer(&self, ty: Ty) -> bool {
+        matches!(
+            self.module.terms[ty],
+            Term::Resource(Resource::Buffer { kind: BufferKind::Constant, .. })
+        )
+    }
+
+    fn constant_buffer(&mut self, contents: Ty) -> Ty {
+        let layout = self.module.terms.intern(Term::Layout(LayoutRule::Default));
+        let buffer = Resource::Buffer { kind: BufferKind::Constant, contents, layout };
+        self.module.terms.intern(Term::Resource(buffer))
+    }
+
+    /// The buffer that holds the plain data of these parameters.
+    fn container(&mut self, loose: &[GlobalId]) -> u32 {
+        let fields: Vec<_> = (loose.iter().map(|&id| &self.module.globals[id]))
+            .map(|global| Field {
+                decorations: global.decorations.clone(),
+                ..Field::new(global.symbol.name, global.symbol.span, global.ty)
+            })
+            .collect();
+        let (name, role) = match self.entry_point {
+            None => ("Globals", Role::LooseUniforms),
+            Some(_) => ("Uniforms", Role::EntryUniforms),
+        };
+        let (name, span) = (self.session.names.intern(name), fields[0].span);
+        let id = self
+            .module
+            .structs
+            .push(Struct { fields, ..Struct::new(Symbol { name, mangled: name, span }) });
+        let contents = self.module.terms.intern(Term::Struct(id, List::EMPTY));
+        let ty = self.constant_buffer(contents);
+        let decorations =
+            &Decorations { push_constant: role == Role::EntryUniforms, ..Decorations::default() };
+        let group = self.group_for(decorations);
+        self.path.clear();
+        let holder =
+            Holder { name, span, decorations, role, count: Count::One, group, block: None };
+        self.leaf(ty, holder, true);
+        self.bindings.leaves.len() as u32 - 1
+    }
+
+    /// Whether it is one of the library's structs around resources, which the user sees as one.
+    fn is_wrapper(&self, ty: Ty) -> bool {
+        let Term::Struct(id, _) = self.module.terms[ty] else { return false };
+        let Struct { symbol, fields, has_base, .. } = &self.module.structs[id];
+        let is_held =
+            |field: &Field| matches!(&self.session.names[field.name], "__image" | "elements");
+        self.session.sources.is_library(symbol.span)
+            && (*has_base || fields.first().is_some_and(is_held))
+    }
+
+    /// For a field of a wrapper that is a resource of its own.
+    fn role_of(&self, field: &Field) -> Option<Role> {
+        match &self.session.names[field.name] {
+            "counter" => Some(Role::Counter),
+            "sampler" => Some(Role::CombinedSampler),
+            _ => None,
+        }
+    }
+
+    fn walk(&mut self, ty: Ty, holder: Holder) {
+        if self.path.len() > MAX_DEPTH || self.bindings.leaves.len() > MAX_LEAVES {
+            let message = "this parameter holds too many resources, or holds itself";
+            if !self.session.has_errors() {
+                self.session.report(Code::LimitExceeded, holder.span, message);
+            }
+            return;
+        }
+        match self.module.terms[ty] {
+            Term::Resource(resource) => self.resource(ty, resource, holder),
+            _ if !self.module.holds_resource(ty) => {}
+            Term::Array(element, len) => self.array(element, Some(len), holder),
+            Term::RuntimeArray(element) => self.array(element, None, holder),
+            Term::Struct(id, _) => {
+                let Struct { fields, has_base, .. } = self.module.structs[id].clone();
+                let is_wrapper = self.is_wrapper(ty);
+                for (index, field) in fields.iter().enumerate() {
+                    let Field { name, span, ref decorations, .. } = *field;
+                    let depth = self.path.len();
+                    if index > 0 || !(is_wrapper || has_base) {
+                        self.path.push(Step::Name(name));
+                    }
+                    let coherence = decorations.coherence.max(holder.decorations.coherence);
+                    let decorations = &Decorations { coherence, ..decorations.clone() };
+                    let inner = match is_wrapper {
+                        true => {
+                            Holder { role: self.role_of(field).unwrap_or(holder.role), ..holder }
+                        }
+                        false => Holder { name, span, decorations, ..holder },
+                    };
+                    self.walk(field.ty, inner);
+                    self.path.truncate(depth);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn array(&mut self, element: Ty, len: Option<u32>, holder: Holder) {
+        let count = match (holder.count, len) {
+            (Count::One, Some(len)) => Count::Fixed(len),
+            (Count::Fixed(outer), Some(len)) => Count::Fixed(outer.saturating_mul(len)),
+            (Count::One, None) | (Count::Unbounded, Some(_)) => Count::Unbounded,
+            (_, None) => {
+                let message = "only the outermost array of resources may lack a length";
+                self.session.report(Code::InvalidBinding, holder.span, message);
+                return;
+            }
+        };
+        self.path.push(Step::Index(len.unwrap_or(0)));
+        self.walk(element, Holder { count, ..holder });
+        self.path.pop();
+    }
+
+    fn resource(&mut self, ty: Ty, resource: Resource, mut holder: Holder) {
+        let Resource::Buffer { kind, contents, .. } = resource else {
+            return self.leaf(ty, holder, true);
+        };
+        if holder.count == Count::Unbounded {
+            self.session
+                .report(
+                    Code::Unsupported,
+                    holder.span,
+                    "an array of buffers needs a length in wgpu",
+                )
+                .note("each element gets a binding of its own");
+        }
+        if kind == BufferKind::ParameterBlock {
+            if holder.count != Count::One {
+                let message =
+                    "an array cannot hold a `ParameterBlock`, since each takes a whole set";
+                self.session.report(Code::Unsupported, holder.span, message);
+            }
+            let is_root = self.path.len() == 1;
+            let explicit = holder.decorations.binding.filter(|_| is_root);
+            if let Some(explicit) = explicit.filter(|it| it.binding != 0) {
+                let message = "a `ParameterBlock` takes a whole set, so its binding must be 0";
+                self.session.report(Code::InvalidBinding, explicit.span, message);
+            }
+            holder.block = Some(self.bindings.blocks.len());
+            holder.group = self.groups.len();
+            self.groups.push(Group { explicit, block: holder.block, ..Group::default() });
+            self.bindings.blocks.push(Block { leaf: self.bindings.leaves.len(), set: 0 });
+        }
+        if matches!(kind, BufferKind::Constant | BufferKind::ParameterBlock) {
+            let holds_data = self.holds_data(contents);
+            self.leaf(ty, holder, holds_data);
+            let decorations = &Decorations { push_constant: false, ..holder.decorations.clone() };
+            self.walk(contents, Holder { decorations, ..holder });
+        } else {
+            if self.module.holds_resource(contents) {
+                let name = self.module.display(&self.session.names, contents);
+                let message =
+                    format!("a storage buffer holds plain data, but `{name}` is or has a resource");
+                self.session.report(Code::InvalidBufferContents, holder.span, message);
+            } else if !has_bytes(self.module, contents)
+                && !matches!(kind, BufferKind::ByteAddress { .. })
+            {
+                let name = self.module.display(&self.session.names, contents);
+                let message = format!("a storage buffer holds plain data, and `{name}` is none");
+                self.session.report(Code::InvalidBufferContents, holder.span, message);
+            }
+            self.leaf(ty, holder, true);
+        }
+    }
+
+    fn leaf(&mut self, ty: Ty, holder: Holder, is_bound: bool) {
+        let Term::Resource(resource) = self.module.terms[ty] else { return };
+        let group = &mut self.groups[holder.group];
+        // The numbers count from the start of the group for now.
+        let site = if !is_bound || holder.count == Count::Fixed(0) {
+            Site::Nowhere
+        } else if holder.decorations.push_constant {
+            Site::PushConstant
+        } else if holder.role == Role::CombinedSampler {
+            Site::Extra { set: 0 }
+        } else {
+            group.len += 1;
+            Site::Binding { set: 0, binding: group.len - 1 }
+        };
+        group.leaves.push(self.bindings.leaves.len());
+        let mut decorations = holder.decorations.clone();
+        if let Resource::Buffer { contents, .. } = resource {
+            let inside = self.module.coherence_inside(contents);
+            decorations.coherence = decorations.coherence.max(inside);
+        }
+        let leaf = Leaf {
+            ty,
+            resource,
+            name: holder.name,
+            span: holder.span,
+            decorations,
+            path: self.path.clone(),
+            role: holder.role,
+            count: holder.count,
+            site,
+            block: holder.block,
+            block_visibility: None,
+            entry_point: self.entry_point,
+            slots: Vec::new(),
+        };
+        if let Resource::Buffer { kind, .. } = resource {
+            let laid = leaf.lay_out(self.session, self.module, self.layouts);
+            let may_have_tail = !matches!(kind, BufferKind::Constant | BufferKind::ParameterBlock);
+            self.layouts.check(self.session, self.module, laid, may_have_tail, holder.span);
+        }
+        self.bindings.leaves.push(leaf);
+    }
+}
+
+/// Whether the type has a layout, if only that of an empty struct.
+fn has_bytes(module: &Module, ty: Ty) -> bool {
+    match module.terms[ty] {
+        Term::Array(element, _) | Term::RuntimeArray(element) | Term::Atomic(element) => {
+            has_bytes(module, element)
+        }
+        term => {
+            matches!(term, Term::Scalar(_) | Term::Vector(..) | Term::Matrix(..) | Term::Struct(..))
+        }
+    }
+}

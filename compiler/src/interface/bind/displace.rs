@@ -1,0 +1,94 @@
+//! Takes slangc's number from each leaf that wgpu could not bind there.
+
+use super::{Bindings, Leaf, Site, SlotKind, Usage};
+use crate::base::limits;
+use crate::base::reflect::Role;
+use crate::base::session::Session;
+use crate::base::{Map, Set};
+use crate::ir::layout::Layouts;
+use crate::ir::{Module, Stage};
+
+/// A pipeline has one push constant. An entry point's `uniform` parameters give way to a declared
+/// one, and a fragment shader's also to those of a vertex shader. Nor can they be too large.
+pub(super) fn move_entry_uniforms(
+    session: &Session,
+    module: &mut Module,
+    layouts: &mut Layouts,
+    bindings: &mut Bindings,
+    usages: &[Usage],
+) {
+    let pushed: Vec<_> = (bindings.leaves.iter().zip(usages).enumerate())
+        .filter(|(_, (leaf, _))| leaf.site == Site::PushConstant)
+        .map(|(index, (leaf, usage))| (index, leaf.role, &usage.entry_points))
+        .collect();
+    let block_sets: Set<_> = bindings.blocks.iter().map(|block| block.set).collect();
+    let set = (0..).find(|set| !block_sets.contains(set)).unwrap_or(0);
+    for &(index, _, _) in pushed.iter().filter(|it| it.1 == Role::EntryUniforms) {
+        let Some(owner) = bindings.leaves[index].entry_point else { continue };
+        let laid = bindings.leaves[index].lay_out(session, module, layouts);
+        let stage = |entry: usize| module.entry_points[entry].stage;
+        let is_in_the_way = |role, user: usize| match (stage(owner), stage(user)) {
+            (Stage::Fragment, Stage::Vertex | Stage::Mesh | Stage::Task)
+            | (Stage::Mesh, Stage::Task) => true,
+            (Stage::Vertex | Stage::Mesh | Stage::Task, Stage::Fragment)
+            | (Stage::Task, Stage::Mesh) => role == Role::Declared,
+            _ => role == Role::Declared && user == owner,
+        };
+        if layouts[laid].footprint.size > limits::PUSH_CONSTANT_BYTES
+            || pushed
+                .iter()
+                .any(|(_, role, users)| users.iter().any(|&it| is_in_the_way(*role, it)))
+        {
+            bindings.leaves[index].site = Site::Extra { set };
+        }
+    }
+}
+
+/// Direct3D's kinds of register, in the order in which they keep a number that they share.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Writable,
+    Uniform,
+    ReadOnly,
+    Sampler,
+}
+
+impl Class {
+    fn of(kind: SlotKind) -> Self {
+        match kind {
+            SlotKind::Storage { writable: true, .. } | SlotKind::StorageTexture { .. } => {
+                Self::Writable
+            }
+            SlotKind::Uniform(_) => Self::Uniform,
+            SlotKind::Sampler(_) => Self::Sampler,
+            _ => Self::ReadOnly,
+        }
+    }
+}
+
+/// `register(b0)` and `register(t0)` are separate in Direct3D, and Vulkan lets a sampler share the
+/// binding of its texture. In wgpu, each needs a number of its own.
+pub(super) fn separate_classes(leaves: &mut [Leaf], kinds: &[SlotKind]) {
+    let is_register =
+        |leaf: &Leaf| leaf.decorations.binding.is_some_and(|it| it.register_class.is_some());
+    let mut keepers: Map<Site, (Class, bool)> = Map::default();
+    for (leaf, &kind) in leaves.iter().zip(kinds) {
+        let claim = (Class::of(kind), is_register(leaf));
+        keepers.entry(leaf.site).and_modify(|it| *it = claim.min(*it)).or_insert(claim);
+    }
+    for (leaf, &kind) in leaves.iter_mut().zip(kinds) {
+        let (class, (keeper, keeper_is_register)) = (Class::of(kind), keepers[&leaf.site]);
+        if let Site::Binding { set, .. } = leaf.site
+            && class != keeper
+            && (class == Class::Sampler || keeper_is_register || is_register(leaf))
+        {
+            leaf.site = Site::Extra { set };
+        }
+    }
+}
+
+/// The lowest set that holds nothing.
+pub(super) fn spare_set(leaves: &[Leaf]) -> u32 {
+    let taken: Set<_> = leaves.iter().filter_map(|leaf| leaf.site.set()).collect();
+    (0..).find(|set| !taken.contains(set)).unwrap_or(0)
+}

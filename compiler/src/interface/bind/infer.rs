@@ -1,0 +1,318 @@
+//! The wgpu type of each binding, from its declaration, its uses and its attributes.
+
+use super::texel::format_of;
+use super::{Leaf, Site, SlotKind};
+use crate::base::Scalar;
+use crate::base::diagnostic::Code;
+use crate::base::reflect::{
+    Access, Dimension, Layout, SampleType, SamplerKind, Stages, TexelFormat,
+};
+use crate::base::session::Session;
+use crate::base::source::Span;
+use crate::ir::layout::{LaidId, Layouts};
+use crate::ir::{
+    BufferKind, Intrinsic, Module, Resource, Stage, Term, TextureClass, TextureShape, Ty,
+};
+
+/// What the module does with a leaf, and where it first does so.
+#[derive(Clone, Default)]
+pub(crate) struct Usage {
+    pub sampled: Option<Span>,
+    pub compared: Option<Span>,
+    pub fetched: Option<Span>,
+    pub written: Option<Span>,
+    pub updated_atomically: Option<Span>,
+    /// For a texture, the samplers that sample it; for a sampler, those textures.
+    pub partners: Vec<usize>,
+    pub entry_points: Vec<usize>,
+}
+
+impl Usage {
+    pub fn note(&mut self, intrinsic: Intrinsic, span: Span, partners: &[u32]) {
+        use Intrinsic::*;
+        let first = match intrinsic {
+            Sample | SampleBias | SampleLevel | SampleGradient | Gather => &mut self.sampled,
+            SampleCompare | SampleCompareLevel | GatherCompare => &mut self.compared,
+            TexelLoad => &mut self.fetched,
+            TexelStore => &mut self.written,
+            _ if intrinsic.is_texel_atomic() => &mut self.updated_atomically,
+            _ => return,
+        };
+        first.get_or_insert(span);
+        for &partner in partners {
+            if !self.partners.contains(&(partner as usize)) {
+                self.partners.push(partner as usize);
+            }
+        }
+    }
+}
+
+const FILTERABLE: SampleType = SampleType::Float { filterable: true };
+const UNFILTERABLE: SampleType = SampleType::Float { filterable: false };
+
+// The arguments of the `wgpu::` attributes.
+pub(super) const SAMPLE_TYPES: [(&str, SampleType); 3] =
+    [("filterable", FILTERABLE), ("unfilterable", UNFILTERABLE), ("depth", SampleType::Depth)];
+pub(super) const SAMPLERS: [(&str, SamplerKind); 2] =
+    [("filtering", SamplerKind::Filtering), ("non_filtering", SamplerKind::NonFiltering)];
+pub(super) const ACCESSES: [(&str, Access); 3] =
+    [("read", Access::Read), ("write", Access::Write), ("read_write", Access::ReadWrite)];
+pub(super) const STAGES: [(&str, Stage); 5] = [
+    ("vertex", Stage::Vertex),
+    ("fragment", Stage::Fragment),
+    ("compute", Stage::Compute),
+    ("task", Stage::Task),
+    ("mesh", Stage::Mesh),
+];
+
+impl Leaf {
+    /// What `Op::Contents` of this buffer points to, under its layout.
+    pub fn lay_out(&self, session: &Session, module: &mut Module, layouts: &mut Layouts) -> LaidId {
+        let Resource::Buffer { kind, contents, layout } = self.resource else {
+            unreachable!("the leaf is a buffer");
+        };
+        let default = match kind {
+            _ if session.options.scalar_layout => Layout::Scalar,
+            _ if self.site == Site::PushConstant => Layout::Std430,
+            BufferKind::Constant | BufferKind::ParameterBlock => Layout::Std140,
+            _ => Layout::Std430,
+        };
+        let layout = match module.terms[layout] {
+            Term::Layout(rule) => rule.or(default),
+            _ => default,
+        };
+        let ty = match kind {
+            BufferKind::Structured { .. } => module.terms.intern(Term::RuntimeArray(contents)),
+            BufferKind::ByteAddress { .. } => module.terms.intern(Term::RuntimeArray(Ty::UINT)),
+            _ => contents,
+        };
+        layouts.lay_out_declared(module, ty, layout, &self.decorations)
+    }
+
+    /// The text of `[wgpu::name("…")]`.
+    fn attribute(&self, session: &Session, module: &Module, name: &str) -> Option<(String, Span)> {
+        let attribute = (self.decorations.notes.attributes.iter())
+            .find(|it| session.names[it.name].strip_prefix("wgpu_") == Some(name))?;
+        match module.terms[attribute.args.first()?.1] {
+            Term::Text(text) => Some((session.names[text].to_owned(), attribute.span)),
+            _ => None,
+        }
+    }
+
+    fn choice<T: Copy>(
+        &self,
+        session: &mut Session,
+        module: &Module,
+        name: &str,
+        choices: &[(&str, T)],
+    ) -> Option<T> {
+        let (text, span) = self.attribute(session, module, name)?;
+        choose(session, name, choices, &text, span)
+    }
+
+    /// The stages that `[wgpu::visibility]` adds.
+    pub fn declared_visibility(&self, session: &mut Session, module: &Module) -> Stages {
+        let mut stages = Stages::default();
+        let Some((text, span)) = self.attribute(session, module, "visibility") else {
+            return stages;
+        };
+        for word in text.split([',', ' ', '|']).filter(|word| !word.is_empty()) {
+            if let Some(stage) = choose(session, "visibility", &STAGES, word, span) {
+                stages.insert(stage);
+            }
+        }
+        stages
+    }
+}
+
+fn choose<T: Copy>(
+    session: &mut Session,
+    attribute: &str,
+    choices: &[(&str, T)],
+    text: &str,
+    span: Span,
+) -> Option<T> {
+    let chosen = choices.iter().find(|choice| choice.0 == text);
+    if chosen.is_none() {
+        let all: Vec<_> = choices.iter().map(|choice| format!("\"{}\"", choice.0)).collect();
+        let message = format!("`wgpu::{attribute}` takes {}, not \"{text}\"", all.join(" or "));
+        session.report(Code::InvalidAttribute, span, message);
+    }
+    chosen.map(|choice| choice.1)
+}
+
+pub(super) struct Inference<'a> {
+    pub session: &'a mut Session,
+    pub module: &'a mut Module,
+    pub layouts: &'a mut Layouts,
+    pub leaves: &'a [Leaf],
+    pub usages: &'a [Usage],
+}
+
+impl Inference<'_> {
+    pub fn kind(&mut self, index: usize) -> SlotKind {
+        let leaf = &self.leaves[index];
+        match leaf.resource {
+            Resource::Buffer { kind, .. } => {
+                let contents = leaf.lay_out(self.session, self.module, self.layouts);
+                match kind {
+                    BufferKind::Constant | BufferKind::ParameterBlock => {
+                        SlotKind::Uniform(contents)
+                    }
+                    BufferKind::Storage { writable }
+                    | BufferKind::Structured { writable }
+                    | BufferKind::ByteAddress { writable } => {
+                        SlotKind::Storage { contents, writable }
+                    }
+                }
+            }
+            Resource::Texture { shape, class, element } => {
+                self.texture(index, shape, class, element)
+            }
+            Resource::AccelerationStructure => SlotKind::AccelerationStructure,
+            _ => SlotKind::Sampler(self.sampler(index)),
+        }
+    }
+
+    fn texture(
+        &mut self,
+        index: usize,
+        shape: TextureShape,
+        class: TextureClass,
+        element: Ty,
+    ) -> SlotKind {
+        let leaf = &self.leaves[index];
+        let is_small = |scalar: Scalar| scalar != Scalar::Bool && scalar.size() <= 4;
+        if !matches!(self.module.terms[element], Term::Scalar(it) | Term::Vector(it, _) if is_small(it))
+        {
+            let ty = self.module.display(&self.session.names, element);
+            let message = format!("a texel is one to four numbers of up to 32 bits, not `{ty}`");
+            self.session.report(Code::InvalidType, leaf.span, message);
+            return SlotKind::Sampler(SamplerKind::Filtering);
+        }
+        let dimension = match shape {
+            TextureShape::D1 => Dimension::D1,
+            TextureShape::D2 | TextureShape::D2Multisampled => Dimension::D2,
+            TextureShape::D1Array | TextureShape::D2Array => Dimension::D2Array,
+            TextureShape::D3 => Dimension::D3,
+            TextureShape::Cube => Dimension::Cube,
+            TextureShape::CubeArray => Dimension::CubeArray,
+        };
+        if let TextureClass::Sampled | TextureClass::Depth = class {
+            let multisampled = shape == TextureShape::D2Multisampled;
+            let sample_type = self.sample_type(index, shape);
+            return SlotKind::Texture { dimension, sample_type, multisampled };
+        }
+        let format = format_of(self.session, self.module, leaf, element);
+        if !matches!(format, TexelFormat::R32Uint | TexelFormat::R32Sint)
+            || !matches!(element, Ty::INT | Ty::UINT)
+        {
+            let what = "changed atomically, which needs one `int` or `uint` for each texel";
+            self.refuse(index, self.usages[index].updated_atomically, what);
+        }
+        SlotKind::StorageTexture { dimension, format, access: self.access(index) }
+    }
+
+    /// What the type or an attribute says of a texture.
+    fn declared_sample_type(&mut self, index: usize) -> Option<SampleType> {
+        let leaf = &self.leaves[index];
+        let Resource::Texture { class, element, .. } = leaf.resource else { return None };
+        let chosen = leaf.choice(self.session, self.module, "sample_type", &SAMPLE_TYPES);
+        let fixed = match self.module.terms.scalar_of(element)?.channel() {
+            Scalar::I32 => SampleType::Sint,
+            Scalar::U32 => SampleType::Uint,
+            _ if class == TextureClass::Depth => SampleType::Depth,
+            _ => return chosen,
+        };
+        if chosen.is_some_and(|chosen| chosen != fixed) {
+            let message = "`wgpu::sample_type` is for float textures; this one's type decides";
+            self.session.report(Code::InvalidAttribute, leaf.span, message);
+        }
+        Some(fixed)
+    }
+
+    fn sample_type(&mut self, index: usize, shape: TextureShape) -> SampleType {
+        let (leaf, usage) = (&self.leaves[index], &self.usages[index]);
+        let sample_type = match self.declared_sample_type(index) {
+            Some(declared) => declared,
+            None if usage.compared.is_some() => SampleType::Depth,
+            None if shape == TextureShape::D2Multisampled => UNFILTERABLE,
+            None if usage.entry_points.is_empty() => FILTERABLE,
+            None => SampleType::Float {
+                filterable: usage
+                    .partners
+                    .iter()
+                    .any(|&it| self.sampler(it) == SamplerKind::Filtering),
+            },
+        };
+        if sample_type != SampleType::Depth {
+            self.refuse(index, usage.compared, "compared with, which needs a depth texture");
+        }
+        let message = match (sample_type, shape) {
+            (SampleType::Depth, TextureShape::D1 | TextureShape::D3) => {
+                "wgpu has no 1D or 3D depth textures"
+            }
+            (FILTERABLE, TextureShape::D2Multisampled) => {
+                "a multisampled texture is not filterable"
+            }
+            _ => return sample_type,
+        };
+        self.session.report(Code::InvalidTextureUse, usage.compared.unwrap_or(leaf.span), message);
+        sample_type
+    }
+
+    fn sampler(&mut self, index: usize) -> SamplerKind {
+        let (leaf, usage) = (&self.leaves[index], &self.usages[index]);
+        if leaf.resource == (Resource::Sampler { comparison: true }) || usage.compared.is_some() {
+            self.refuse(
+                index,
+                usage.sampled,
+                "used without a comparison, but is a comparison sampler",
+            );
+            return SamplerKind::Comparison;
+        }
+        let must_not_filter = usage.partners.iter().any(|&texture| {
+            matches!(
+                self.declared_sample_type(texture),
+                Some(UNFILTERABLE | SampleType::Sint | SampleType::Uint)
+            )
+        });
+        match leaf.choice(self.session, self.module, "sampler", &SAMPLERS) {
+            Some(SamplerKind::Filtering) if must_not_filter => {
+                self.refuse(index, usage.sampled, "used with a texture that cannot be filtered");
+                SamplerKind::Filtering
+            }
+            Some(kind) => kind,
+            None if must_not_filter => SamplerKind::NonFiltering,
+            None => SamplerKind::Filtering,
+        }
+    }
+
+    fn access(&mut self, index: usize) -> Access {
+        let (leaf, usage) = (&self.leaves[index], &self.usages[index]);
+        let declared = leaf.choice(self.session, self.module, "access", &ACCESSES);
+        match (declared, usage.fetched, usage.written) {
+            (None, ..) if usage.updated_atomically.is_some() => return Access::Atomic,
+            _ if usage.updated_atomically.is_some() => {
+                let what = "changed atomically, which `wgpu::access` cannot allow; leave that out";
+                self.refuse(index, usage.updated_atomically, what)
+            }
+            (Some(Access::Read), _, written) => {
+                self.refuse(index, written, "written, but is read-only")
+            }
+            (Some(Access::Write), read, _) => self.refuse(index, read, "read, but is write-only"),
+            (None, Some(_), Some(_)) => return Access::ReadWrite,
+            (None, Some(_), None) => return Access::Read,
+            _ => {}
+        }
+        declared.unwrap_or(Access::Write)
+    }
+
+    fn refuse(&mut self, index: usize, at: Option<Span>, what: &str) {
+        let (leaf, Some(span)) = (&self.leaves[index], at) else { return };
+        let message = format!("`{}` is {what}", &self.session.names[leaf.name]);
+        self.session
+            .report(Code::InvalidTextureUse, span, message)
+            .related(leaf.span, "declared here");
+    }
+}

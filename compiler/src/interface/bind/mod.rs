@@ -1,0 +1,170 @@
+//! Finds the resources among a shader's parameters, numbers them, and infers their wgpu types.
+//!
+//! [`collect`] goes by declarations alone, and gives slangc's numbers. [`make_slots`] comes after
+//! simplification, when the uses are known.
+
+mod blocks;
+mod collect;
+mod conflicts;
+mod displace;
+mod infer;
+mod number;
+mod optional;
+mod slots;
+mod texel;
+
+pub(crate) use collect::{collect, leaf_count};
+pub(crate) use conflicts::check_conflicts;
+pub(crate) use infer::Usage;
+pub(crate) use optional::check_optionals;
+pub(crate) use slots::make_slots;
+
+use crate::base::options::Options;
+use crate::base::reflect::{
+    Access, Count, Dimension, Role, SampleType, SamplerKind, Stages, TexelFormat,
+};
+use crate::base::source::Span;
+use crate::base::{Arena, Map, Name};
+use crate::ir::layout::LaidId;
+use crate::ir::{
+    Coherence, Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
+};
+
+#[derive(Default)]
+pub(crate) struct Bindings {
+    /// In depth-first order, so that a resource inside a constant buffer lies at a fixed distance
+    /// from it, whichever buffer of that type a handle names.
+    pub leaves: Vec<Leaf>,
+    pub blocks: Vec<Block>,
+    /// By global of `Storage::Parameter`.
+    pub roots: Map<GlobalId, Root>,
+    pub slots: Arena<SlotId, Slot>,
+    /// See [`reflect::Module::block_layouts`](crate::base::reflect::Module::block_layouts).
+    pub block_layouts: String,
+}
+
+impl Bindings {
+    /// The decoration that a slot has in SPIR-V and WGSL. naga takes one only on a storage buffer.
+    pub fn coherence(&self, slot: &Slot, options: &Options) -> Coherence {
+        if options.emulates_coherence() || !matches!(slot.kind, SlotKind::Storage { .. }) {
+            return Coherence::Ordinary;
+        }
+        self.leaves[slot.leaf].decorations.coherence
+    }
+
+    /// The slot that an address leads into, once handles are resolved.
+    pub fn slot_at(&self, module: &Module, function: &Function, address: Value) -> &Slot {
+        match function.insts[function.base_of(address)].op {
+            Op::Global(id, _) if let Storage::Bound(slot) = module.globals[id].storage => {
+                &self.slots[slot]
+            }
+            _ => unreachable!("handles have been resolved"),
+        }
+    }
+}
+
+/// Where the parts of a shader parameter went.
+#[derive(Clone, Copy)]
+pub(crate) struct Root {
+    pub first_leaf: u32,
+    pub data: Option<Data>,
+}
+
+/// The place of a parameter's plain data.
+#[derive(Clone, Copy)]
+pub(crate) struct Data {
+    /// A constant buffer.
+    pub leaf: u32,
+    /// `None` where the parameter has the buffer to itself.
+    pub field: Option<u32>,
+}
+
+/// A resource as it is declared. Inside arrays, it stands for those of all the elements.
+pub(crate) struct Leaf {
+    pub ty: Ty,
+    pub resource: Resource,
+    pub name: Name,
+    pub span: Span,
+    pub decorations: Decorations,
+    pub path: Vec<Step>,
+    pub role: Role,
+    pub count: Count,
+    pub site: Site,
+    pub block: Option<usize>,
+    /// For a member of a block, once it has slots.
+    pub block_visibility: Option<Stages>,
+    pub entry_point: Option<usize>,
+    /// One, or one for each element of an array that is split.
+    pub slots: Vec<SlotId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    Name(Name),
+    /// Into an array of this length.
+    Index(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Site {
+    Binding {
+        set: u32,
+        binding: u32,
+    },
+    /// Slangc has no number for it, so it gets one above all others in the set.
+    Extra {
+        set: u32,
+    },
+    PushConstant,
+    /// It holds nothing.
+    Nowhere,
+}
+
+pub(crate) struct Block {
+    pub leaf: usize,
+    pub set: u32,
+}
+
+/// What the host binds in one place.
+pub(crate) struct Slot {
+    pub leaf: usize,
+    /// Which element of a split array it is.
+    pub element: Option<u32>,
+    /// Never [`Site::Extra`].
+    pub site: Site,
+    pub count: Count,
+    pub kind: SlotKind,
+    pub global: GlobalId,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum SlotKind {
+    Uniform(LaidId),
+    /// A structured or byte-address buffer holds a runtime-sized array.
+    Storage {
+        contents: LaidId,
+        writable: bool,
+    },
+    Texture {
+        dimension: Dimension,
+        sample_type: SampleType,
+        multisampled: bool,
+    },
+    StorageTexture {
+        dimension: Dimension,
+        format: TexelFormat,
+        access: Access,
+    },
+    Sampler(SamplerKind),
+    AccelerationStructure,
+}
+
+impl SlotKind {
+    pub fn is_writable(self) -> bool {
+        match self {
+            Self::Storage { writable, .. } => writable,
+            Self::StorageTexture { access, .. } => access != Access::Read,
+            _ => false,
+        }
+    }
+}

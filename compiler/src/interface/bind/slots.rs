@@ -1,0 +1,165 @@
+//! Decides what the host binds for each leaf, where slangc's answer would not work in wgpu.
+
+use super::blocks::settle_blocks;
+use super::displace::{move_entry_uniforms, separate_classes, spare_set};
+use super::infer::Inference;
+use super::{Bindings, Leaf, Site, Slot, SlotKind, Step, Usage};
+use crate::base::diagnostic::Code;
+use crate::base::reflect::{Count, SampleType, SamplerKind};
+use crate::base::session::Session;
+use crate::base::{Map, Set};
+use crate::ir::layout::Layouts;
+use crate::ir::{Global, Module, Resource, SlotId, Storage, Symbol, Term};
+
+/// The longest array that gets a binding for each element.
+const MAX_SPLIT: u32 = 64;
+
+/// Makes the slots of every leaf, and a global for each.
+pub(crate) fn make_slots(
+    session: &mut Session,
+    module: &mut Module,
+    layouts: &mut Layouts,
+    bindings: &mut Bindings,
+    usages: &[Usage],
+) {
+    move_entry_uniforms(session, module, layouts, bindings, usages);
+    let leaves = &bindings.leaves;
+    let mut inference = Inference { session, module, layouts, leaves, usages };
+    let mut kinds: Vec<_> = (0..leaves.len()).map(|index| inference.kind(index)).collect();
+    bindings.block_layouts =
+        settle_blocks(session, module, &mut bindings.leaves, &mut kinds, usages);
+    separate_classes(&mut bindings.leaves, &kinds);
+    let (leaves, spare_set) = (&bindings.leaves, spare_set(&bindings.leaves));
+
+    let mut next_extra: Map<u32, u32> = Map::default();
+    let mut sets_with_uniforms = Set::default();
+    for (leaf, kind) in leaves.iter().zip(&kinds) {
+        if let Site::Binding { set, binding } = leaf.site {
+            let next = next_extra.entry(set).or_default();
+            *next = binding.saturating_add(1).max(*next);
+        }
+        if let (Some(set), SlotKind::Uniform(_)) = (leaf.site.set(), kind) {
+            sets_with_uniforms.insert(set);
+        }
+    }
+
+    for (index, (leaf, &kind)) in bindings.leaves.iter_mut().zip(&kinds).enumerate() {
+        let beside_uniforms = leaf.site.set().is_some_and(|set| sets_with_uniforms.contains(&set));
+        let obstacle = obstacle_to_array(kind, &usages[index]);
+        let (elements, count) = match (leaf.count, obstacle) {
+            (Count::One | Count::Fixed(0), _) => (None, Count::One),
+            (Count::Fixed(len @ ..=MAX_SPLIT), _) if obstacle.is_some() || beside_uniforms => {
+                (Some(len), Count::One)
+            }
+            (count, None) => (None, count),
+            // WGSL has what the SPIR-V reader lacks.
+            (count, _)
+                if !matches!(
+                    kind,
+                    SlotKind::Uniform(_)
+                        | SlotKind::Storage { .. }
+                        | SlotKind::AccelerationStructure
+                ) =>
+            {
+                (None, count)
+            }
+            (count, Some(obstacle)) => {
+                let name = &session.names[leaf.name];
+                let message = format!("`{name}` needs a length of at most {MAX_SPLIT}");
+                session
+                    .report(Code::Unsupported, leaf.span, message)
+                    .note(format!("each element gets a binding, because wgpu {obstacle}"));
+                (None, count)
+            }
+        };
+        // wgpu allows no array in the set of a uniform buffer. A block cannot be taken apart.
+        if count != Count::One && beside_uniforms && leaf.block.is_none() {
+            leaf.site = Site::Extra { set: spare_set };
+        }
+        for element in 0..elements.unwrap_or(1) {
+            let site = match leaf.site {
+                Site::Binding { .. } if element == 0 => leaf.site,
+                Site::Binding { set, .. } | Site::Extra { set } => {
+                    let next = next_extra.entry(set).or_default();
+                    let binding = module.first_extra_binding.max(*next);
+                    *next = binding.saturating_add(1);
+                    Site::Binding { set, binding }
+                }
+                other => other,
+            };
+            let id = SlotId(bindings.slots.len() as u32);
+            let element = elements.map(|_| element);
+            let ty = match (kind, count) {
+                (SlotKind::Uniform(contents) | SlotKind::Storage { contents, .. }, _) => {
+                    layouts[contents].ty
+                }
+                (_, count) => {
+                    let bound = module.terms.intern(Term::Resource(Resource::Bound));
+                    match count {
+                        Count::One => bound,
+                        Count::Fixed(len) => module.terms.array(bound, len),
+                        Count::Unbounded => module.terms.intern(Term::RuntimeArray(bound)),
+                    }
+                }
+            };
+            let path = leaf.path_to(session, element).join("_");
+            let name = if path.is_empty() { leaf.name } else { session.names.intern(&path) };
+            let symbol = Symbol { name, mangled: name, span: leaf.span };
+            let global = module.globals.push(Global::new(symbol, ty, Storage::Bound(id)));
+            leaf.slots.push(bindings.slots.push(Slot {
+                leaf: index,
+                element,
+                site,
+                count,
+                kind,
+                global,
+            }));
+        }
+    }
+}
+
+/// Why an array of these cannot be one binding.
+fn obstacle_to_array(kind: SlotKind, usage: &Usage) -> Option<&'static str> {
+    match kind {
+        SlotKind::Uniform(_) | SlotKind::Storage { .. } => {
+            Some("reads no buffer arrays from SPIR-V")
+        }
+        SlotKind::AccelerationStructure => Some("has arrays of these on few devices"),
+        SlotKind::Sampler(SamplerKind::Comparison)
+        | SlotKind::Texture { sample_type: SampleType::Depth, .. } => {
+            Some("cannot compare through an array that it reads from SPIR-V")
+        }
+        _ if usage.fetched.is_some() || matches!(kind, SlotKind::StorageTexture { .. }) => {
+            Some("cannot load or store through an array that it reads from SPIR-V")
+        }
+        _ => None,
+    }
+}
+
+impl Site {
+    pub fn set(self) -> Option<u32> {
+        match self {
+            Site::Binding { set, .. } | Site::Extra { set } => Some(set),
+            Site::PushConstant | Site::Nowhere => None,
+        }
+    }
+}
+
+impl Leaf {
+    /// Its names, and the indices of an element if one is given.
+    pub fn path_to(&self, session: &Session, mut element: Option<u32>) -> Vec<String> {
+        let mut path = Vec::new();
+        for &step in self.path.iter().rev() {
+            match (step, element) {
+                (Step::Name(name), _) => path.push(session.names[name].to_owned()),
+                (Step::Index(len), Some(rest)) => {
+                    path.push((rest % len).to_string());
+                    element = Some(rest / len);
+                }
+                (Step::Index(_), None) => {}
+            }
+        }
+        path.reverse();
+        path
+    }
+}

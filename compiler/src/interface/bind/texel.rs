@@ -1,0 +1,97 @@
+//! The formats of storage textures.
+
+use super::Leaf;
+use crate::base::Scalar;
+use crate::base::diagnostic::Code;
+use crate::base::reflect::{Access, Feature, TexelFormat};
+use crate::base::session::Session;
+use crate::ir::{Module, Normalized, Ty};
+
+use TexelFormat::*;
+
+impl TexelFormat {
+    /// What shaders read its channels as.
+    pub(crate) fn scalar(self) -> Scalar {
+        match self.name() {
+            name if name.ends_with("ui") => Scalar::U32,
+            name if name.ends_with('i') => Scalar::I32,
+            _ => Scalar::F32,
+        }
+    }
+
+    /// What WebGPU's guarantees lack for a storage texture with this access.
+    pub(crate) fn features(self, access: Access) -> &'static [Feature] {
+        match self {
+            _ if access == Access::Atomic => &[Feature::TextureAtomics],
+            R32Uint | R32Sint | R32Float => &[],
+            Bgra8Unorm if access == Access::Write => &[Feature::Bgra8Storage],
+            Bgra8Unorm => &[Feature::Bgra8Storage, Feature::AdapterSpecificFormats],
+            R16Unorm | R16Snorm | Rg16Unorm | Rg16Snorm | Rgba16Unorm | Rgba16Snorm => {
+                &[Feature::TextureFormat16BitNorm, Feature::AdapterSpecificFormats]
+            }
+            Rgba8Unorm | Rgba8Snorm | Rgba8Uint | Rgba8Sint | Rgba16Uint | Rgba16Sint
+            | Rgba16Float | Rg32Uint | Rg32Sint | Rg32Float | Rgba32Uint | Rgba32Sint
+            | Rgba32Float
+                if access != Access::ReadWrite =>
+            {
+                &[]
+            }
+            _ => &[Feature::AdapterSpecificFormats],
+        }
+    }
+}
+
+impl Scalar {
+    /// The 32-bit type through which texels and varyings of this type pass.
+    pub(crate) fn channel(self) -> Scalar {
+        match self {
+            _ if self.is_float() => Scalar::F32,
+            _ if self.is_signed_integer() => Scalar::I32,
+            _ => Scalar::U32,
+        }
+    }
+}
+
+/// The format that the attribute names, or else the one that fits the element type.
+pub(super) fn format_of(
+    session: &mut Session,
+    module: &Module,
+    leaf: &Leaf,
+    element: Ty,
+) -> TexelFormat {
+    let scalar = module.terms.scalar_of(element).unwrap_or(Scalar::F32);
+    let Some((name, span)) = leaf.decorations.format else {
+        let channels = module.terms.element_count(element).unwrap_or(1);
+        return default_formats(scalar, leaf.decorations.normalized)[channels.min(3) as usize - 1];
+    };
+    let name = session.names.shared(name);
+    // `[[vk::image_format]]` writes names without underscores.
+    let bare = |name: &str| name.replace('_', "");
+    let format = TexelFormat::ALL.iter().copied().find(|format| bare(format.name()) == bare(&name));
+    let message = match format {
+        Some(format) if format.scalar() == scalar.channel() => return format,
+        Some(format) => {
+            let (read_as, declared) = (format.scalar().name(), scalar.name());
+            format!("texels of the format `{name}` are read as `{read_as}`, not `{declared}`")
+        }
+        None => format!("wgpu has no storage texture format `{name}`"),
+    };
+    session.report(Code::InvalidBinding, span, message);
+    Rgba32Float
+}
+
+/// For one, two and four channels.
+fn default_formats(scalar: Scalar, normalized: Option<Normalized>) -> [TexelFormat; 3] {
+    match (scalar, normalized) {
+        (Scalar::I8, _) => [R8Sint, Rg8Sint, Rgba8Sint],
+        (Scalar::U8, _) => [R8Uint, Rg8Uint, Rgba8Uint],
+        (Scalar::I16, _) => [R16Sint, Rg16Sint, Rgba16Sint],
+        (Scalar::U16, _) => [R16Uint, Rg16Uint, Rgba16Uint],
+        (Scalar::I32 | Scalar::I64, _) => [R32Sint, Rg32Sint, Rgba32Sint],
+        (Scalar::U32 | Scalar::U64 | Scalar::Bool, _) => [R32Uint, Rg32Uint, Rgba32Uint],
+        (_, Some(Normalized::Unsigned)) => [R8Unorm, Rg8Unorm, Rgba8Unorm],
+        (_, Some(Normalized::Signed)) => [R8Snorm, Rg8Snorm, Rgba8Snorm],
+        (Scalar::F16, None) => [R16Float, Rg16Float, Rgba16Float],
+        (_, None) => [R32Float, Rg32Float, Rgba32Float],
+    }
+}

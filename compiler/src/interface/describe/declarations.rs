@@ -1,0 +1,238 @@
+//! Turns declarations, types and constants of the IR into their public forms.
+
+use crate::base::reflect::{
+    self, Attribute, Constant, Declaration, Enum, Field, InterfaceValue, Layout, Shape, Struct,
+    Type, Value,
+};
+use crate::base::session::Session;
+use crate::base::source::Span;
+use crate::base::{Handle, Name, Scalar};
+use crate::ir::layout::{Form, LaidId, Layouts};
+use crate::ir::{self, EnumId, Notes, StructId, Term, Ty};
+
+/// A larger `static const` does not come across to the host.
+const MAX_CONSTANT_BYTES: u32 = 1 << 20;
+
+pub(crate) fn declare(
+    session: &Session,
+    module: &ir::Module,
+    name: Name,
+    span: Span,
+    notes: &Notes,
+) -> Declaration {
+    let text = |name: Name| session.names[name].to_owned();
+    let attributes = (notes.attributes.iter())
+        .filter(|attribute| !session.names[attribute.name].starts_with("wgpu_"))
+        .map(|attribute| Attribute {
+            name: text(attribute.name),
+            args: (attribute.args.iter())
+                .map(|&(name, arg)| (text(name), value(session, module, arg)))
+                .collect(),
+        });
+    Declaration {
+        name: text(name),
+        scopes: Vec::new(),
+        location: session.sources.locate(span).filter(|_| !session.sources.is_library(span)),
+        doc: notes.doc.map(text),
+        attributes: attributes.collect(),
+    }
+}
+
+fn declare_scoped(
+    session: &Session,
+    module: &ir::Module,
+    symbol: ir::Symbol,
+    notes: &Notes,
+) -> Declaration {
+    let path = session.names[symbol.mangled].split(['.', '#']);
+    // What follows a `#` only numbers declarations of one name.
+    let path = path.filter(|part| !part.bytes().all(|byte| byte.is_ascii_digit()));
+    let mut scopes: Vec<_> = path.map(String::from).collect();
+    scopes.pop();
+    Declaration { scopes, ..declare(session, module, symbol.name, symbol.span, notes) }
+}
+
+pub(super) fn value(session: &Session, module: &ir::Module, constant: Ty) -> Value {
+    match module.terms[constant] {
+        Term::Number(scalar, bits) => number(scalar, bits),
+        Term::Text(text) => Value::Text(session.names[text].to_owned()),
+        Term::Composite(_, parts) => Value::Composite(
+            module.terms[parts].iter().map(|&it| value(session, module, it)).collect(),
+        ),
+        Term::Zero(ty) => zero(module, ty),
+        _ => Value::Composite(Vec::new()),
+    }
+}
+
+pub(super) fn number(scalar: Scalar, bits: u64) -> Value {
+    match scalar {
+        Scalar::Bool => Value::Bool(bits != 0),
+        _ if scalar.is_float() => Value::Float(scalar, f64::from_bits(bits)),
+        _ => Value::Integer(scalar, widen(scalar, bits as i64)),
+    }
+}
+
+fn widen(scalar: Scalar, value: i64) -> i128 {
+    if scalar == Scalar::U64 { value as u64 as i128 } else { value as i128 }
+}
+
+fn zero(module: &ir::Module, ty: Ty) -> Value {
+    let repeat = |part, len: u32| Value::Composite(vec![part; len as usize]);
+    match module.terms[ty] {
+        Term::Scalar(scalar) => number(scalar, 0),
+        Term::Vector(scalar, len) => repeat(number(scalar, 0), len),
+        Term::Matrix(scalar, rows, columns) => repeat(repeat(number(scalar, 0), columns), rows),
+        Term::Array(element, len) => repeat(zero(module, element), len),
+        _ => Value::Composite(module.fields(ty).iter().map(|it| zero(module, it.ty)).collect()),
+    }
+}
+
+pub(super) struct Describer<'a> {
+    pub session: &'a Session,
+    pub module: &'a ir::Module,
+    pub layouts: &'a Layouts,
+}
+
+impl Describer<'_> {
+    pub fn ty(&self, laid: LaidId, enumeration: Option<EnumId>) -> Type {
+        let shape = match (&self.layouts[laid].form, enumeration) {
+            (&Form::Scalar(scalar), Some(id)) => Shape::Enum { scalar, index: id.index() },
+            (&Form::Scalar(scalar), None) => Shape::Scalar(scalar),
+            (&Form::Vector(scalar, len), _) => Shape::Vector(scalar, len),
+            (&Form::Matrix { scalar, rows, columns, order, stride }, _)
+                if self.module.has_transposed_matrices =>
+            {
+                let order = match order {
+                    ir::MatrixOrder::ColumnMajor => ir::MatrixOrder::RowMajor,
+                    ir::MatrixOrder::RowMajor => ir::MatrixOrder::ColumnMajor,
+                };
+                Shape::Matrix { scalar, rows: columns, columns: rows, order, stride }
+            }
+            (&Form::Matrix { scalar, rows, columns, order, stride }, _) => {
+                Shape::Matrix { scalar, rows, columns, order, stride }
+            }
+            (&Form::Array { element, len, stride }, _) => {
+                Shape::Array { element: Box::new(self.ty(element, enumeration)), len, stride }
+            }
+            (&Form::Struct(id, _), _) if self.module.structs[id].is_interface_value => {
+                Shape::Interface(Box::new(self.interface_value(laid, id)))
+            }
+            (Form::Struct(id, fields), _) => {
+                Shape::Struct(Box::new(self.structure(laid, *id, fields)))
+            }
+            (Form::Nothing, _) => unreachable!("buffers that hold resources have been refused"),
+        };
+        let footprint = self.layouts[laid].footprint;
+        Type { size: footprint.size, alignment: footprint.alignment, shape }
+    }
+
+    fn interface_value(&self, laid: LaidId, id: StructId) -> InterfaceValue {
+        let Self { session, module, layouts } = *self;
+        let source = &module.structs[id];
+        let payload = source.fields.last().map_or(&[][..], |payload| module.fields(payload.ty));
+        // A type that is kept apart from the words is beyond the host's reach.
+        let words = payload.iter().take_while(|field| field.ty == Ty::UINT).count();
+        let listed = module.conformances.iter().filter(|it| it.interface == layouts[laid].ty);
+        let mut packed = Layouts::for_payloads(layouts.default_order);
+        let types = listed.filter(|_| words == payload.len()).map(|conformance| {
+            let laid = packed.lay_out(module, conformance.subject, Layout::Scalar, None);
+            (conformance.id, Describer { session, module, layouts: &packed }.ty(laid, None))
+        });
+        InterfaceValue {
+            name: session.names[source.symbol.name].to_owned(),
+            identity: id.0,
+            layout: layouts[laid].layout,
+            payload_size: 4 * words as u32,
+            types: types.collect(),
+        }
+    }
+
+    fn structure(&self, laid: LaidId, id: StructId, placed: &[(u32, LaidId)]) -> Struct {
+        let Self { session, module, layouts } = *self;
+        let source = &module.structs[id];
+        let mut fields: Vec<_> = (source.fields.iter().zip(placed))
+            .filter(|(_, placed)| !layouts.is_empty(placed.1))
+            .map(|(field, &(offset, laid))| Field {
+                declaration: declare(
+                    session,
+                    module,
+                    field.name,
+                    field.span,
+                    &field.decorations.notes,
+                ),
+                offset,
+                ty: self.ty(laid, field.decorations.enumeration),
+            })
+            .collect();
+        fields.sort_by_key(|field| field.offset);
+        let mut declaration = declare_scoped(session, module, source.symbol, &source.notes);
+        let arguments = split_arguments(&mut declaration.name);
+        let (layout, size) = (layouts[laid].layout, layouts[laid].footprint.size);
+        Struct { declaration, arguments, identity: id.0, layout, size, fields }
+    }
+}
+
+/// Takes the generic arguments off the name of an instance, such as `Pair<float, Box<int>>`.
+fn split_arguments(name: &mut String) -> Vec<String> {
+    let Some(open) = name.find('<') else { return Vec::new() };
+    let list = name.split_off(open);
+    let mut depth = 0;
+    let separates = |c| {
+        depth += (c == '<') as i32 - (c == '>') as i32;
+        c == ',' && depth == 0
+    };
+    list[1..list.len() - 1].split(separates).map(|it| it.trim().to_owned()).collect()
+}
+
+/// Reflects what does not depend on the entry points, and takes the exported constants out of the
+/// module.
+pub(crate) fn describe_declarations(
+    session: &Session,
+    module: &mut ir::Module,
+    layouts: &mut Layouts,
+) -> reflect::Module {
+    let constants = std::mem::take(&mut module.constants);
+    let module = &*module;
+    let mut reflection = reflect::Module::default();
+    for (_, source) in module.enums.iter() {
+        let cases = source.cases.iter().map(|case| {
+            (
+                declare(session, module, case.name, case.span, &case.notes),
+                widen(source.scalar, case.value),
+            )
+        });
+        reflection.enums.push(Enum {
+            declaration: declare_scoped(session, module, source.symbol, &source.notes),
+            scalar: source.scalar,
+            is_flags: source.is_flags,
+            cases: cases.collect(),
+        });
+    }
+    for ir::ExportedConstant { symbol, value: function, decorations } in constants {
+        let Some(constant) = module.functions[function].returned_constant() else { continue };
+        let ty = module.functions[function].result;
+        let laid = layouts.lay_out(module, ty, Layout::Std430, decorations.matrix_order);
+        let ty = match module.terms[ty] {
+            Term::String => None,
+            _ if !module.is_plain_data(ty) => continue,
+            _ if !(1..=MAX_CONSTANT_BYTES).contains(&layouts[laid].footprint.size) => continue,
+            _ => Some(Describer { session, module, layouts }.ty(laid, decorations.enumeration)),
+        };
+        let declaration = declare_scoped(session, module, symbol, &decorations.notes);
+        reflection.constants.push(Constant {
+            declaration,
+            ty,
+            value: value(session, module, constant),
+        });
+    }
+    for &ty in module.public_structs.iter().filter(|&&ty| module.is_plain_data(ty)) {
+        for layout in [Layout::Std430, Layout::Std140, Layout::Scalar] {
+            let laid = layouts.lay_out(module, ty, layout, None);
+            let described = Describer { session, module, layouts }.ty(laid, None);
+            if let (Shape::Struct(it), 1..) = (described.shape, described.size) {
+                reflection.public_structs.push(*it);
+            }
+        }
+    }
+    reflection
+}

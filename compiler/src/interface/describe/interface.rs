@@ -1,0 +1,232 @@
+//! Reflects bindings and entry points.
+
+use super::declarations::{Describer, declare, number, value};
+use crate::base::reflect::{
+    self, Binding, BindingKind, Block, Contents, EntryPoint, Payload, PushConstant,
+    SpecializationConstant, Stages, Workgroup,
+};
+use crate::base::session::Session;
+use crate::base::source::Span;
+use crate::base::{Handle, Map};
+use crate::interface::bind::{Bindings, Leaf, Site, SlotKind};
+use crate::interface::stage::Entry;
+use crate::ir::layout::{Form, Layouts, round_up};
+use crate::ir::{
+    self, BufferKind, BuiltIn, Extent, GlobalId, Port, Reach, Resource, SlotId, Storage,
+};
+
+pub(crate) struct Interface<'a> {
+    pub bindings: &'a Bindings,
+    pub entries: &'a [Entry],
+    pub reaches: &'a [Reach],
+}
+
+/// Where things stand in the lists of the reflection.
+#[derive(Default)]
+struct Indices {
+    bindings: Map<SlotId, usize>,
+    push_constants: Map<SlotId, usize>,
+    constants: Map<GlobalId, usize>,
+}
+
+impl Interface<'_> {
+    /// Leaves the SPIR-V and the features of each entry point to the target.
+    pub fn describe(
+        &self,
+        session: &mut Session,
+        module: &ir::Module,
+        layouts: &mut Layouts,
+        out: &mut reflect::Module,
+    ) {
+        let mut indices = Indices::default();
+        let mut visibility: Vec<_> = (self.bindings.slots.iter())
+            .map(|(_, slot)| &self.bindings.leaves[slot.leaf])
+            .map(|it| {
+                it.block_visibility.unwrap_or_else(|| it.declared_visibility(session, module))
+            })
+            .collect();
+        for (entry, reach) in module.entry_points.iter().zip(self.reaches) {
+            reach.slots(module).for_each(|slot| visibility[slot.index()].insert(entry.stage));
+        }
+        out.block_layouts = self.bindings.block_layouts.clone();
+        self.slots(&Describer { session, module, layouts }, &visibility, &mut indices, out);
+
+        for (handle, global) in module.globals.iter() {
+            let Storage::SpecializationConstant { id: Some(id) } = global.storage else { continue };
+            let ir::Symbol { name, span, .. } = global.symbol;
+            let Some(scalar) = module.terms.scalar_of(global.ty).filter(|_| span != Span::NONE)
+            else {
+                continue;
+            };
+            indices.constants.insert(handle, out.specialization_constants.len());
+            out.specialization_constants.push(SpecializationConstant {
+                declaration: declare(session, module, name, span, &global.decorations.notes),
+                id,
+                scalar,
+                default: (module.initial_value(handle))
+                    .map_or(number(scalar, 0), |it| value(session, module, it)),
+            });
+        }
+        for index in 0..self.entries.len() {
+            out.entry_points.push(self.entry_point(session, module, layouts, &indices, index));
+        }
+    }
+
+    fn slots(
+        &self,
+        describer: &Describer,
+        visibility: &[Stages],
+        indices: &mut Indices,
+        out: &mut reflect::Module,
+    ) {
+        let Describer { session, module, .. } = *describer;
+        let declaration =
+            |leaf: &Leaf| declare(session, module, leaf.name, leaf.span, &leaf.decorations.notes);
+        // A block that holds nothing but other blocks has no set, and is left out.
+        let mut blocks = vec![None; self.bindings.blocks.len()];
+        for (id, slot) in self.bindings.slots.iter().filter(|(_, slot)| slot.site != Site::Nowhere)
+        {
+            let leaf = &self.bindings.leaves[slot.leaf];
+            let (kind, visibility) =
+                (binding_kind(describer, leaf, slot.kind), visibility[id.index()]);
+            let Site::Binding { set, binding } = slot.site else {
+                let BindingKind::Uniform(ty) = kind else { continue };
+                indices.push_constants.insert(id, out.push_constants.len());
+                let declaration = declaration(leaf);
+                out.push_constants.push(PushConstant {
+                    declaration,
+                    role: leaf.role,
+                    ty,
+                    visibility,
+                });
+                continue;
+            };
+            let block = leaf.block.map(|index| {
+                *blocks[index].get_or_insert_with(|| {
+                    let owner = &self.bindings.leaves[self.bindings.blocks[index].leaf];
+                    let Resource::Buffer { contents, .. } = owner.resource else { unreachable!() };
+                    out.blocks.push(Block {
+                        declaration: declaration(owner),
+                        path: owner.path_to(session, None),
+                        type_name: module.display(&session.names, contents),
+                        set,
+                        bindings: Vec::new(),
+                    });
+                    out.blocks.len() - 1
+                })
+            });
+            if let Some(block) = block {
+                out.blocks[block].bindings.push(out.bindings.len());
+            }
+            indices.bindings.insert(id, out.bindings.len());
+            out.bindings.push(Binding {
+                declaration: declaration(leaf),
+                path: leaf.path_to(session, slot.element),
+                role: leaf.role,
+                set,
+                binding,
+                count: slot.count,
+                kind,
+                visibility,
+                block,
+                entry_point: leaf.entry_point,
+            });
+        }
+    }
+
+    fn entry_point(
+        &self,
+        session: &Session,
+        module: &ir::Module,
+        layouts: &mut Layouts,
+        indices: &Indices,
+        index: usize,
+    ) -> EntryPoint {
+        let (source, entry, reach) =
+            (&module.entry_points[index], &self.entries[index], &self.reaches[index]);
+        let globals = || reach.globals.iter().map(|it| it.0).chain(entry.declared.iter().copied());
+        let has = |storage| globals().any(|id| module.globals[id].storage == storage);
+        let mut constants: Vec<_> =
+            globals().filter_map(|id| indices.constants.get(&id).copied()).collect();
+        constants.sort();
+        constants.dedup();
+        let shared =
+            globals().map(|id| &module.globals[id]).filter(|it| it.storage == Storage::Workgroup);
+        let memory = shared
+            .map(|it| round_up(layouts.measure(module, it.ty, ir::LayoutRule::Std430).size, 16))
+            .fold(0, u32::saturating_add);
+        let workgroup = Workgroup {
+            size: entry.size,
+            size_constants: source.workgroup_size.map(|extent| match extent {
+                Extent::Fixed(_) => None,
+                Extent::SpecializationConstant(id) => indices.constants.get(&id).copied(),
+            }),
+            memory,
+            base_ids: entry.base.map(|ids| {
+                ids.map(|id| match module.globals[id].storage {
+                    Storage::SpecializationConstant { id: Some(id) } => id,
+                    _ => unreachable!("the base is made of specialization constants"),
+                })
+            }),
+            reads_count: has(Storage::Input(Port::BuiltIn(BuiltIn::GroupCount))),
+        };
+        EntryPoint {
+            declaration: declare(session, module, source.name, source.span, &source.notes),
+            stage: source.stage,
+            spirv: Vec::new(),
+            spirv_without_float_atomics: Vec::new(),
+            spirv_without_coherence: Vec::new(),
+            spirv_name: String::new(),
+            wgsl: String::new(),
+            kernel: None,
+            wgsl_name: String::new(),
+            needs_wgsl: false,
+            bindings: reach
+                .slots(module)
+                .filter_map(|id| indices.bindings.get(&id).copied())
+                .collect(),
+            push_constant: reach
+                .slots(module)
+                .find_map(|id| indices.push_constants.get(&id).copied()),
+            specialization_constants: constants,
+            features: Vec::new(),
+            workgroup: source.stage.has_workgroups().then_some(workgroup),
+            mesh: entry.mesh,
+            payload: entry.payload.map(|id| module.globals[id].ty).map(|ty| Payload {
+                type_name: module.display(&session.names, ty),
+                size: layouts.measure(module, ty, ir::LayoutRule::Std430).size,
+            }),
+            inputs: entry.inputs.clone(),
+            outputs: entry.outputs.clone(),
+            writes_depth: has(Storage::Output(Port::BuiltIn(BuiltIn::Depth))),
+        }
+    }
+}
+
+fn binding_kind(describer: &Describer, leaf: &Leaf, kind: SlotKind) -> BindingKind {
+    let describe = |laid| describer.ty(laid, leaf.decorations.enumeration);
+    match kind {
+        SlotKind::Uniform(contents) => BindingKind::Uniform(describe(contents)),
+        SlotKind::Storage { contents, writable } => {
+            let contents = match (leaf.resource, &describer.layouts[contents].form) {
+                (Resource::Buffer { kind: BufferKind::ByteAddress { .. }, .. }, _) => {
+                    Contents::Bytes
+                }
+                (
+                    Resource::Buffer { kind: BufferKind::Structured { .. }, .. },
+                    &Form::Array { element, stride, .. },
+                ) => Contents::Elements { element: describe(element), stride },
+                _ => Contents::Whole(describe(contents)),
+            };
+            BindingKind::Storage { contents, writable }
+        }
+        SlotKind::Texture { dimension, sample_type, multisampled } => {
+            BindingKind::Texture { dimension, sample_type, multisampled }
+        }
+        SlotKind::StorageTexture { dimension, format, access } => {
+            BindingKind::StorageTexture { dimension, format, access }
+        }
+        SlotKind::Sampler(kind) => BindingKind::Sampler(kind),
+        SlotKind::AccelerationStructure => BindingKind::AccelerationStructure,
+    }
+}

@@ -1,0 +1,7 @@
+//! Fills in reflection from the module and its bindings.
+
+mod declarations;
+mod interface;
+
+pub(crate) use declarations::{declare, describe_declarations};
+pub(crate) use interface::Interface;

@@ -1,0 +1,19 @@
+//! What a program shows to the host: the inputs and outputs of its stages, its bindings, and
+//! reflection. This floor knows no one writer.
+
+pub(crate) mod bind;
+pub(crate) mod describe;
+pub(crate) mod stage;
+
+use crate::base::reflect;
+use crate::ir::Module;
+
+/// A module in the form that any target can take: its resources have their
+/// bindings, and its bytes their places.
+pub(crate) struct Program {
+    pub module: Module,
+    pub bindings: bind::Bindings,
+    pub entries: Vec<stage::Entry>,
+    /// Complete but for what only the target knows.
+    pub reflection: reflect::Module,
+}

@@ -1,0 +1,77 @@
+//! What an entry point reaches, but its stage cannot do.
+
+use super::system_value::stage_name;
+use crate::base::diagnostic::Code;
+use crate::base::limits;
+use crate::base::reflect::Layout;
+use crate::base::session::Session;
+use crate::base::source::Span;
+use crate::ir::layout::Layouts;
+use crate::ir::{EntryPoint, Intrinsic, Module, Reach, Stage, Storage};
+
+pub(crate) fn check_reach(
+    session: &mut Session,
+    module: &Module,
+    layouts: &mut Layouts,
+    reaches: &[Reach],
+) {
+    use Intrinsic::*;
+    for (entry, reach) in module.entry_points.iter().zip(reaches) {
+        for &(intrinsic, span) in &reach.intrinsics {
+            let (stage, what) = match intrinsic {
+                GroupBarrier | DeviceBarrier | AllBarrier | GroupFence | DeviceFence | AllFence => {
+                    if entry.stage.has_workgroups() {
+                        continue;
+                    }
+                    (Stage::Compute, "use a barrier")
+                }
+                DerivativeX | DerivativeY | CoarseDerivativeX | CoarseDerivativeY
+                | FineDerivativeX | FineDerivativeY => (Stage::Fragment, "take derivatives"),
+                Sample | SampleBias => {
+                    (Stage::Fragment, "choose a mip level from derivatives; use `SampleLevel`")
+                }
+                SampleCompare => (
+                    Stage::Fragment,
+                    "choose a mip level from derivatives; use `SampleCmpLevelZero`",
+                ),
+                SetMeshCounts => (Stage::Mesh, "call `SetMeshOutputCounts`"),
+                SetMeshGrid => (Stage::Task, "call `DispatchMesh`"),
+                _ => continue,
+            };
+            if entry.stage != stage {
+                wrong_stage(session, entry, span, what);
+            }
+        }
+        if let Some(span) = reach.discard.filter(|_| entry.stage != Stage::Fragment) {
+            wrong_stage(session, entry, span, "discard");
+        }
+        let mut arrays = reach.local_aggregates.clone();
+        for &(id, span) in &reach.globals {
+            let global = &module.globals[id];
+            if global.storage == Storage::Workgroup && !entry.stage.has_workgroups() {
+                wrong_stage(session, entry, span, "use `groupshared` memory");
+            }
+            if let Storage::Workgroup | Storage::Private = global.storage {
+                arrays.push((global.ty, global.symbol.span));
+            }
+        }
+        for (ty, span) in arrays {
+            let laid = layouts.lay_out(module, ty, Layout::Std430, None);
+            let (code, problem) = if layouts.tail(laid).is_some() {
+                (Code::InvalidType, "has an array without a length".to_owned())
+            } else if layouts[laid].footprint.size > limits::VARIABLE_BYTES {
+                (Code::LimitExceeded, format!("takes more than {} bytes", limits::VARIABLE_BYTES))
+            } else {
+                continue;
+            };
+            let ty = module.display(&session.names, ty);
+            session.report(code, span, format!("a variable cannot be a `{ty}`, which {problem}"));
+        }
+    }
+}
+
+pub(super) fn wrong_stage(session: &mut Session, entry: &EntryPoint, span: Span, what: &str) {
+    let message = format!("a {} shader cannot {what}", stage_name(entry.stage));
+    let reached = format!("reached from `{}`", &session.names[entry.name]);
+    session.report(Code::WrongStage, span, message).related(entry.span, reached);
+}

@@ -1,0 +1,130 @@
+//! Moves the stores to a mesh shader's output parameters to the arrays of its ports.
+
+use super::Output;
+use crate::base::diagnostic::Code;
+use crate::base::session::Session;
+use crate::base::{BinaryOp, Scalar};
+use crate::ir::{Builder, FunctionId, Module, Op, Rewritten, Term, Ty, Value, rewrite};
+
+pub(super) fn move_to_ports(
+    session: &mut Session,
+    module: &mut Module,
+    function: FunctionId,
+    outputs: &[Output],
+) {
+    rewrite(module, function, |builder, value| {
+        let inst = builder.inst(value);
+        let address = match inst.op {
+            Op::Global(..) => value,
+            _ if let Some(&first) = inst.args.first() => first,
+            _ => return Rewritten::Keep,
+        };
+        let root = builder.function.base_of(address);
+        let Op::Global(id, _) = builder.inst(root).op else { return Rewritten::Keep };
+        let Some(output) = outputs.iter().find(|it| it.stand_in == id) else {
+            return Rewritten::Keep;
+        };
+        match inst.op {
+            Op::Global(..) | Op::FieldAddress(_) | Op::ElementAddress => {}
+            Op::Store => {
+                let (steps, value) = (steps_to(builder, address), inst.args[1]);
+                let start =
+                    Cursor { output, ty: builder.pointee(root), element: None, route: Vec::new() };
+                start.store(builder, &steps, value);
+            }
+            _ => {
+                let message = "a mesh shader cannot read its outputs; keep the value in a variable";
+                session.report_once(Code::InvalidVarying, inst.span, message.to_owned());
+                return Rewritten::Replace(builder.zero(inst.ty));
+            }
+        }
+        Rewritten::Remove
+    });
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Known(u32),
+    Dynamic(Value),
+}
+
+fn steps_to(builder: &Builder, address: Value) -> Vec<Step> {
+    let inst = builder.inst(address);
+    let step = match inst.op {
+        Op::FieldAddress(index) => Step::Known(index),
+        Op::ElementAddress => {
+            let known = builder.function.constant(inst.args[1]);
+            let known = known.and_then(|it| builder.module.terms.as_integer(it));
+            known.map_or(Step::Dynamic(inst.args[1]), |it| Step::Known(it as u32))
+        }
+        _ => return Vec::new(),
+    };
+    [steps_to(builder, inst.args[0]), vec![step]].concat()
+}
+
+/// A place in an output parameter.
+#[derive(Clone)]
+struct Cursor<'a> {
+    output: &'a Output,
+    ty: Ty,
+    /// The index of the vertex or primitive, once the place is inside one.
+    element: Option<Value>,
+    route: Vec<u32>,
+}
+
+impl Cursor<'_> {
+    /// Stores the value where the steps lead from here.
+    fn store(&self, builder: &mut Builder, steps: &[Step], value: Value) {
+        let port = self.output.ports.iter().find(|it| it.0 == self.route);
+        if let (Some(element), Some(&(_, port))) = (self.element, port) {
+            let port = builder.global(port);
+            let mut address = builder.element_address(port, element);
+            if let ([lane], Term::Vector(..)) =
+                (steps, builder.module.terms[builder.pointee(address)])
+            {
+                let lane = index_of(builder, *lane);
+                address = builder.element_address(address, lane);
+            }
+            let value = builder.resize(value, builder.pointee(address));
+            return builder.store(address, value);
+        }
+        // What has no parts and no port is dropped.
+        let count = builder.module.part_count(self.ty).unwrap_or(0);
+        match *steps {
+            [] => (0..count).for_each(|index| {
+                let part = builder.part(value, index);
+                self.enter(builder, Step::Known(index)).store(builder, &[], part);
+            }),
+            [Step::Dynamic(chosen), ref rest @ ..] if self.element.is_some() => {
+                let chosen = builder.convert(chosen, Scalar::U32);
+                for index in 0..count {
+                    let (part, index) =
+                        (self.enter(builder, Step::Known(index)), builder.uint(index));
+                    let is_chosen = builder.binary(BinaryOp::Equal, chosen, index);
+                    builder.if_else(is_chosen, |builder| part.store(builder, rest, value), |_| {});
+                }
+            }
+            [step, ref rest @ ..] => self.enter(builder, step).store(builder, rest, value),
+        }
+    }
+
+    fn enter(&self, builder: &mut Builder, step: Step) -> Self {
+        let mut inner = self.clone();
+        let index = if let Step::Known(index) = step { index } else { 0 };
+        inner.ty = builder.module.part_type(self.ty, index);
+        match (self.element, builder.module.terms[self.ty]) {
+            (Some(_), _) => inner.route.push(index),
+            (None, Term::Array(..)) => inner.element = Some(index_of(builder, step)),
+            // The library's struct around the array.
+            (None, _) => {}
+        }
+        inner
+    }
+}
+
+fn index_of(builder: &mut Builder, step: Step) -> Value {
+    match step {
+        Step::Known(index) => builder.uint(index),
+        Step::Dynamic(index) => index,
+    }
+}

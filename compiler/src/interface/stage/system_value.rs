@@ -1,0 +1,194 @@
+//! The `SV_` semantics: where each may stand, and what it is in wgpu.
+
+use crate::base::Scalar;
+use crate::ir::{BuiltIn, Stage, Term, Terms, Topology, Ty};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Direction {
+    In,
+    Out,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    BuiltIn(BuiltIn),
+    RenderTarget,
+    /// An output that nothing in wgpu reads.
+    Dropped,
+    /// An input that may be declared, since it shares a struct with an output, but not read.
+    Unreadable,
+    /// With the reason, or the alternative.
+    Unsupported(&'static str),
+}
+
+use BuiltIn::*;
+use Direction::*;
+use Stage::*;
+
+const NO_BASE: Meaning = Meaning::Unsupported("pass the value in a uniform");
+const NO_LAYERS: Meaning =
+    Meaning::Unsupported("render to a view of one layer, or use `SV_ViewID`");
+const MISSING: Meaning = Meaning::Unsupported("its pipelines have no such value");
+
+/// A semantic has a row for each place where Slang allows it.
+const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
+    ("SV_DispatchThreadID", Compute, In, Meaning::BuiltIn(DispatchThreadId)),
+    ("SV_GroupID", Compute, In, Meaning::BuiltIn(GroupId)),
+    ("SV_GroupThreadID", Compute, In, Meaning::BuiltIn(GroupThreadId)),
+    ("SV_GroupIndex", Compute, In, Meaning::BuiltIn(GroupIndex)),
+    ("SV_WaveLaneIndex", Compute, In, Meaning::BuiltIn(LaneIndex)),
+    ("SV_WaveLaneIndex", Fragment, In, Meaning::BuiltIn(LaneIndex)),
+    ("SV_WaveLaneCount", Compute, In, Meaning::BuiltIn(LaneCount)),
+    ("SV_WaveLaneCount", Fragment, In, Meaning::BuiltIn(LaneCount)),
+    ("SV_VertexID", Vertex, In, Meaning::BuiltIn(VertexIndex)),
+    ("SV_VulkanVertexID", Vertex, In, Meaning::BuiltIn(VertexIndex)),
+    ("SV_InstanceID", Vertex, In, Meaning::BuiltIn(InstanceIndex)),
+    ("SV_VulkanInstanceID", Vertex, In, Meaning::BuiltIn(InstanceIndex)),
+    ("SV_ViewID", Vertex, In, Meaning::BuiltIn(ViewIndex)),
+    ("SV_ViewID", Fragment, In, Meaning::BuiltIn(ViewIndex)),
+    ("SV_Position", Vertex, Out, Meaning::BuiltIn(Position)),
+    ("SV_Position", Fragment, In, Meaning::BuiltIn(FragmentPosition)),
+    ("SV_ClipDistance", Vertex, Out, Meaning::BuiltIn(ClipDistances)),
+    ("SV_ClipDistance", Fragment, In, Meaning::Unreadable),
+    ("SV_PointSize", Vertex, Out, Meaning::Dropped),
+    ("SV_PointSize", Fragment, In, Meaning::Unreadable),
+    ("SV_IsFrontFace", Fragment, In, Meaning::BuiltIn(FrontFacing)),
+    ("SV_PrimitiveID", Fragment, In, Meaning::BuiltIn(PrimitiveIndex)),
+    ("SV_SampleIndex", Fragment, In, Meaning::BuiltIn(SampleIndex)),
+    ("SV_Barycentrics", Fragment, In, Meaning::BuiltIn(Barycentrics { perspective: true })),
+    ("SV_Position", Mesh, Out, Meaning::BuiltIn(Position)),
+    ("SV_PrimitiveID", Mesh, Out, Meaning::BuiltIn(PrimitiveIndex)),
+    ("SV_CullPrimitive", Mesh, Out, Meaning::BuiltIn(CullPrimitive)),
+    ("SV_CullPrimitive", Fragment, In, Meaning::Unreadable),
+    ("SV_PointSize", Mesh, Out, Meaning::Dropped),
+    ("SV_ShadingRate", Mesh, Out, Meaning::Dropped),
+    ("SV_ClipDistance", Mesh, Out, Meaning::Unsupported("discard in the fragment shader")),
+    ("SV_RenderTargetArrayIndex", Mesh, Out, NO_LAYERS),
+    ("SV_Target", Fragment, Out, Meaning::RenderTarget),
+    ("SV_Depth", Fragment, Out, Meaning::BuiltIn(Depth)),
+    ("SV_DepthGreaterEqual", Fragment, Out, Meaning::BuiltIn(Depth)),
+    ("SV_DepthLessEqual", Fragment, Out, Meaning::BuiltIn(Depth)),
+    ("SV_ShadingRate", Vertex, Out, Meaning::Dropped),
+    ("SV_ShadingRate", Fragment, In, Meaning::Unreadable),
+    ("SV_CullDistance", Vertex, Out, Meaning::Unsupported("use `SV_ClipDistance`")),
+    ("SV_CullDistance", Fragment, In, Meaning::Unreadable),
+    ("SV_Coverage", Fragment, In, Meaning::BuiltIn(SampleMask)),
+    ("SV_Coverage", Fragment, Out, Meaning::BuiltIn(SampleMask)),
+    ("SV_InnerCoverage", Fragment, In, MISSING),
+    ("SV_StencilRef", Fragment, Out, Meaning::Unsupported("set the reference on the render pass")),
+    ("SV_PointCoord", Fragment, In, Meaning::Unsupported("its points are one pixel; draw quads")),
+    ("SV_RenderTargetArrayIndex", Vertex, Out, NO_LAYERS),
+    ("SV_RenderTargetArrayIndex", Fragment, In, NO_LAYERS),
+    ("SV_ViewportArrayIndex", Vertex, Out, MISSING),
+    ("SV_ViewportArrayIndex", Fragment, In, MISSING),
+    ("SV_StartVertexLocation", Vertex, In, NO_BASE),
+    ("SV_StartInstanceLocation", Vertex, In, NO_BASE),
+    ("SV_DrawIndex", Vertex, In, NO_BASE),
+    ("SV_VulkanSamplePosition", Fragment, In, MISSING),
+    ("SV_FragSize", Fragment, In, MISSING),
+    ("SV_FragInvocationCount", Fragment, In, MISSING),
+];
+
+const OF_OTHER_STAGES: &[&str] = &[
+    "SV_GSInstanceID",
+    "SV_TessFactor",
+    "SV_InsideTessFactor",
+    "SV_DomainLocation",
+    "SV_OutputControlPointID",
+];
+
+/// Splits `TEXCOORD3` into its name and its index.
+pub(super) fn split_semantic(semantic: &str) -> (&str, u32) {
+    let name = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
+    (name, semantic[name.len()..].parse().unwrap_or(0))
+}
+
+pub(super) fn is_system_value(name: &str) -> bool {
+    name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"))
+}
+
+/// What the system value means in this place, or why it cannot stand there.
+pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<Meaning, String> {
+    let rows = || SYSTEM_VALUES.iter().filter(|row| row.0.eq_ignore_ascii_case(name));
+    let like = if stage.has_workgroups() && direction == In { Compute } else { stage };
+    if let Some(row) = rows().find(|row| row.1 == like && row.2 == direction) {
+        return Ok(row.3);
+    }
+    let place = |stage: Stage, direction| match direction {
+        In => format!("an input of a {} shader", stage_name(stage)),
+        Out => format!("an output of a {} shader", stage_name(stage)),
+    };
+    let places: Vec<_> = rows().map(|row| place(row.1, row.2)).collect();
+    Err(if !places.is_empty() {
+        format!("`{name}` is {}, not {}", places.join(" or "), place(stage, direction))
+    } else if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
+        format!("`{name}` belongs to a stage that wgpu does not have")
+    } else {
+        format!("there is no system value `{name}`")
+    })
+}
+
+pub(super) fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Compute => "compute",
+        Vertex => "vertex",
+        Fragment => "fragment",
+        Task => "task",
+        Mesh => "mesh",
+    }
+}
+
+impl BuiltIn {
+    /// For [`BuiltIn::ClipDistances`], the type of one distance.
+    pub(super) fn ty(self, terms: &mut Terms) -> Ty {
+        match self {
+            DispatchThreadId | GroupId | GroupThreadId | GroupCount | MeshGrid => {
+                terms.vector(Scalar::U32, 3)
+            }
+            Position | FragmentPosition => terms.vector(Scalar::F32, 4),
+            Barycentrics { .. } => terms.vector(Scalar::F32, 3),
+            ClipDistances | Depth => Ty::FLOAT,
+            FrontFacing | CullPrimitive => Ty::BOOL,
+            Corners(Topology::Points) => Ty::UINT,
+            Corners(topology) => terms.vector(Scalar::U32, topology as u32),
+            _ => Ty::UINT,
+        }
+    }
+
+    /// Whether the user may declare it with this type: one with numbers of the same kind, and no
+    /// more of them.
+    pub(super) fn accepts(self, terms: &mut Terms, ty: Ty) -> bool {
+        let own = self.ty(terms);
+        let (scalar, len) = match terms[ty] {
+            Term::Scalar(scalar) => (scalar, 1),
+            Term::Vector(scalar, len) => (scalar, len),
+            _ => return false,
+        };
+        let lens = match self {
+            Position | FragmentPosition => 2..=4,
+            ClipDistances => 1..=4,
+            _ => 1..=terms.element_count(own).unwrap_or(1),
+        };
+        lens.contains(&len)
+            && match terms.scalar_of(own) {
+                Some(Scalar::F32) => scalar.is_float(),
+                Some(Scalar::Bool) => !scalar.is_float(),
+                _ => scalar.is_integer(),
+            }
+    }
+
+    /// The name of its variable in the output.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            GroupCount => "WorkgroupCount",
+            Corners(_) => "corners",
+            MeshGrid => "mesh_grid",
+            WaveIndex => "WaveIndex",
+            WaveCount => "WaveCount",
+            _ => {
+                let row = SYSTEM_VALUES.iter().find(|row| row.3 == Meaning::BuiltIn(self));
+                row.map_or("SV_Barycentrics", |row| row.0)
+            }
+        }
+    }
+}

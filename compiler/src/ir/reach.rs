@@ -1,0 +1,128 @@
+//! What each entry point uses, through all the functions that it calls.
+
+use super::{Function, FunctionId, GlobalId, Intrinsic, Module, Op, SlotId, Storage, Term, Ty};
+use crate::base::source::Span;
+use crate::base::{Handle, Map, Set};
+
+/// Each thing comes once, with the place of a use.
+#[derive(Default)]
+pub(crate) struct Reach {
+    /// Callees come before their callers.
+    pub functions: Vec<FunctionId>,
+    /// Ascending.
+    pub globals: Vec<(GlobalId, Span)>,
+    pub intrinsics: Vec<(Intrinsic, Span)>,
+    pub discard: Option<Span>,
+    /// The types of the variables that are arrays or structs.
+    pub local_aggregates: Vec<(Ty, Span)>,
+}
+
+impl Reach {
+    pub fn of_entry_points(module: &Module) -> Vec<Reach> {
+        let summaries = Summaries::new(module);
+        module.entry_points.iter().map(|entry| summaries.reach(entry.function)).collect()
+    }
+
+    pub fn uses(&self, id: GlobalId) -> bool {
+        self.globals.binary_search_by_key(&id, |it| it.0).is_ok()
+    }
+
+    /// Ascending.
+    pub fn slots<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = SlotId> + 'a {
+        self.globals.iter().filter_map(|&(id, _)| match module.globals[id].storage {
+            Storage::Bound(slot) => Some(slot),
+            _ => None,
+        })
+    }
+}
+
+/// What each function does itself; `functions` are its callees.
+pub(crate) struct Summaries {
+    own: Vec<Reach>,
+    initializers: Map<GlobalId, FunctionId>,
+}
+
+impl Summaries {
+    pub fn new(module: &Module) -> Self {
+        let own = module.functions.iter().map(|(_, function)| summarize(module, function));
+        Self { own: own.collect(), initializers: Map::default() }
+    }
+
+    /// From now on, to use one of these globals is to call its initializer.
+    pub fn add_initializers(&mut self, initializers: &Map<GlobalId, FunctionId>) {
+        self.initializers = initializers.clone();
+    }
+
+    pub fn reach(&self, root: FunctionId) -> Reach {
+        let mut reach = Reach::default();
+        self.visit(root, &mut Set::default(), &mut reach);
+        reach.globals.sort_by_key(|it| it.0);
+        reach.globals.dedup_by_key(|it| it.0);
+        reach.intrinsics.sort_by_key(|it| it.0 as u32);
+        reach.intrinsics.dedup_by_key(|it| it.0);
+        reach
+    }
+
+    fn visit(&self, id: FunctionId, seen: &mut Set<FunctionId>, reach: &mut Reach) {
+        if !seen.insert(id) {
+            return;
+        }
+        let own = &self.own[id.index()];
+        for &callee in &own.functions {
+            self.visit(callee, seen, reach);
+        }
+        if !self.initializers.is_empty() {
+            for &initializer in own.globals.iter().filter_map(|it| self.initializers.get(&it.0)) {
+                self.visit(initializer, seen, reach);
+            }
+        }
+        reach.functions.push(id);
+        reach.globals.extend_from_slice(&own.globals);
+        reach.intrinsics.extend_from_slice(&own.intrinsics);
+        reach.local_aggregates.extend_from_slice(&own.local_aggregates);
+        reach.discard = reach.discard.or(own.discard);
+    }
+
+    /// Adds the global to `order` if it has an initializer, after those that this one reads.
+    pub fn visit_initializers(
+        &self,
+        id: GlobalId,
+        seen: &mut Set<FunctionId>,
+        order: &mut Vec<GlobalId>,
+    ) {
+        if let Some(&initializer) = self.initializers.get(&id).filter(|it| !seen.contains(it)) {
+            self.visit_globals(initializer, seen, order);
+            order.push(id);
+        }
+    }
+
+    fn visit_globals(&self, id: FunctionId, seen: &mut Set<FunctionId>, order: &mut Vec<GlobalId>) {
+        if seen.insert(id) {
+            let own = &self.own[id.index()];
+            own.functions.iter().for_each(|&callee| self.visit_globals(callee, seen, order));
+            own.globals.iter().for_each(|it| self.visit_initializers(it.0, seen, order));
+        }
+    }
+}
+
+fn summarize(module: &Module, function: &Function) -> Reach {
+    let mut own = Reach::default();
+    for value in function.values_in(Function::BODY) {
+        let inst = &function.insts[value];
+        match inst.op {
+            Op::Call(callee) => own.functions.push(callee),
+            Op::Global(id, _) => own.globals.push((id, inst.span)),
+            Op::Intrinsic(intrinsic) => own.intrinsics.push((intrinsic, inst.span)),
+            Op::Discard => own.discard = own.discard.or(Some(inst.span)),
+            Op::Variable(_) | Op::Splat => {
+                let ty = module.terms.pointee(inst.ty).unwrap_or(inst.ty);
+                if let Term::Array(..) | Term::RuntimeArray(_) | Term::Struct(..) = module.terms[ty]
+                {
+                    own.local_aggregates.push((ty, inst.span));
+                }
+            }
+            _ => {}
+        }
+    }
+    own
+}

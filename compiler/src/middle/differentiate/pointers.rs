@@ -1,0 +1,195 @@
+//! `IDifferentiablePtrType`. The differential of a pointer travels forward in both modes, so each
+//! function gets a copy that takes `DifferentialPtrPair`s as plain parameters. The derivatives of
+//! that copy have the signatures that Slang asks for, and no later step knows of pointers.
+
+use super::consistency::has_signature;
+use super::shadows::Shadows;
+use super::signature::{Pair, Signature};
+use crate::base::diagnostic::Code;
+use crate::base::session::Session;
+use crate::base::{Map, Set};
+use crate::ir::{
+    Builder, Derivatives, Differentiable, Function, FunctionId, List, Mode, Module, Op, Term, Ty,
+    Value,
+};
+
+/// For each parameter and then the result: its pair, if it is a pointer.
+pub(super) type Pointers = Vec<Option<Pair>>;
+
+struct Pairing<'a> {
+    session: &'a mut Session,
+    module: &'a mut Module,
+    derivatives: &'a mut Derivatives,
+    /// By pointer type.
+    differentials: Map<Ty, Ty>,
+    /// By original and its pairs.
+    copies: Map<(FunctionId, List), FunctionId>,
+}
+
+/// Points each wanted derivative at a copy. Gives the originals that have pointers.
+pub(super) fn pair_pointers(
+    session: &mut Session,
+    module: &mut Module,
+    derivatives: &mut Derivatives,
+) -> Set<FunctionId> {
+    let (mut originals, mut differentials) = (Set::default(), Map::default());
+    let described = derivatives.differentiable.iter().map(|(&id, it)| (id, it.pairs));
+    for (id, pairs) in described.chain(derivatives.wanted.iter().map(|it| (it.function, it.pairs)))
+    {
+        for pair in pointers_in(module, pairs).into_iter().flatten() {
+            originals.insert(id);
+            let mut types = (module.fields(pair.ty)[0].ty, pair.differential);
+            while let (Term::Array(primal, _), Term::Array(differential, _)) =
+                (module.terms[types.0], module.terms[types.1])
+            {
+                types = (primal, differential);
+            }
+            differentials.insert(types.0, types.1);
+        }
+    }
+    if originals.is_empty() {
+        return originals;
+    }
+    let mut this = Pairing { session, module, derivatives, differentials, copies: Map::default() };
+    for at in 0..this.derivatives.wanted.len() {
+        let wanted = this.derivatives.wanted[at];
+        let function = match originals.contains(&wanted.function) {
+            // The pairs that are asked for may be fewer than those of the function.
+            true => {
+                let caller = this.caller_of(wanted.function);
+                this.copy(caller, wanted.pairs)
+            }
+            false => this.copy(wanted.function, this.pairs_of(wanted.function)),
+        };
+        this.derivatives.wanted[at].function = function;
+        this.derivatives.wanted[at].pairs = without_pointers(this.module, wanted.pairs);
+    }
+    originals
+}
+
+/// Unlike those of a `DifferentialPair`, the fields of a pair of pointers have no derivatives.
+fn pointer_pair(module: &Module, ty: Ty) -> Option<Pair> {
+    Pair::of(module, ty).filter(|_| module.fields(ty)[0].derivative.is_none())
+}
+
+fn pointers_in(module: &Module, pairs: List) -> Pointers {
+    module.terms[pairs].iter().map(|&ty| pointer_pair(module, ty)).collect()
+}
+
+fn without_pointers(module: &mut Module, pairs: List) -> List {
+    let kept = |&ty: &Ty| if pointer_pair(module, ty).is_some() { Ty::VOID } else { ty };
+    let pairs: Vec<Ty> = module.terms[pairs].iter().map(kept).collect();
+    module.terms.list(&pairs)
+}
+
+fn declare_copy(module: &mut Module, function: FunctionId, pairs: List) -> Function {
+    let pointers = pointers_in(module, pairs);
+    let pairs: Vec<Ty> = pointers.iter().map(|it| it.map_or(Ty::VOID, |it| it.ty)).collect();
+    let pairs = module.terms.list(&pairs);
+    Signature::of(module, function, pairs).derivative(module, function, Mode::Forward)
+}
+
+/// Declares `fwd_diff(function)` or `bwd_diff(function)`.
+pub(crate) fn derivative_signature(
+    module: &mut Module,
+    mut function: FunctionId,
+    pairs: List,
+    mode: Mode,
+) -> Function {
+    let values = without_pointers(module, pairs);
+    if values != pairs {
+        let copy = declare_copy(module, function, pairs);
+        function = module.functions.push(copy);
+    }
+    Signature::of(module, function, values).derivative(module, function, mode)
+}
+
+impl Pairing<'_> {
+    fn pairs_of(&self, function: FunctionId) -> List {
+        self.derivatives.differentiable.get(&function).map_or(List::EMPTY, |it| it.pairs)
+    }
+
+    fn caller_of(&mut self, callee: FunctionId) -> FunctionId {
+        let Function { symbol, ref params, result, .. } = self.module.functions[callee];
+        let declaration = Function::new(symbol, params.clone(), result);
+        let mut b = Builder::new(self.module, declaration);
+        let args: Vec<Value> = (0..b.function.params.len()).map(|index| b.param(index)).collect();
+        let result = b.call(callee, &args);
+        b.return_value(result);
+        b.finish()
+    }
+
+    fn gives_pointer(&self, function: FunctionId, pairs: List) -> bool {
+        let Signature { slots } = Signature::of(self.module, function, pairs);
+        slots.iter().zip(pointers_in(self.module, pairs)).any(|it| it.0.is_output && it.1.is_some())
+    }
+
+    fn copy(&mut self, function: FunctionId, pairs: List) -> FunctionId {
+        if let Some(&known) = self.copies.get(&(function, pairs)) {
+            return known;
+        }
+        let info = self.derivatives.differentiable.get(&function).copied();
+        let (pointers, mut is_derived) =
+            (pointers_in(self.module, pairs), info.is_none_or(|it| it.is_derived));
+        let is_unaffected = !is_derived
+            && pointers.iter().all(Option::is_none)
+            && info.is_some_and(|it| it.substitute.is_none());
+        if is_unaffected || self.derivatives.wanted.iter().any(|it| it.target == function) {
+            return function;
+        }
+        let declaration = declare_copy(self.module, function, pairs);
+        let copy = self.module.functions.push(declaration.clone());
+        self.copies.insert((function, pairs), copy);
+        if let Some(mut info) = info {
+            if let Some(forward) = self.pointer_maker(function, info, &declaration) {
+                let caller = self.caller_of(forward);
+                self.module.functions[copy] = self.module.functions[caller].take_body();
+                (info.pairs, info.forward, info.backward) = (List::EMPTY, None, None);
+                self.derivatives.differentiable.insert(copy, info);
+                return copy;
+            }
+            info.pairs = without_pointers(self.module, pairs);
+            info.substitute = info.substitute.map(|it| self.copy(it, pairs));
+            is_derived &= info.substitute.is_none();
+            self.derivatives.differentiable.insert(copy, info);
+        }
+        let source = self.module.functions[function].clone();
+        let mut callees = Map::default();
+        for value in source.values_in(Function::BODY).into_iter().filter(|_| is_derived) {
+            let Op::Call(callee) = source.insts[value].op else { continue };
+            let pairs = self.pairs_of(callee);
+            let paired = self.copy(callee, pairs);
+            let is_custom = |it: &Differentiable<_>| it.forward.or(it.backward).is_some();
+            if self.derivatives.differentiable.get(&paired).is_some_and(is_custom)
+                && self.gives_pointer(callee, pairs)
+            {
+                let message = "a function with a custom derivative that gives out a differentiable \
+                    pointer must have a `[ForwardDerivative]`, and no differentiable values";
+                let span = source.insts[value].span;
+                self.session.report_once(Code::InvalidDerivative, span, message.into());
+            }
+            callees.insert(callee, (paired, pointers_in(self.module, pairs)));
+        }
+        self.module.functions[copy] =
+            Function { params: declaration.params, result: declaration.result, ..source };
+        let shadows = Shadows::new(&pointers, &callees, &self.differentials);
+        if let Some(span) = shadows.add_to(self.module, copy).filter(|_| is_derived) {
+            let message = "this differentiable pointer has no differential; take it from a \
+                parameter, make it in a function with a `[ForwardDerivative]`, or pass it as `no_diff`";
+            self.session.report_once(Code::LostDerivative, span, message.into());
+        }
+        copy
+    }
+
+    /// The custom forward derivative of a function from pointers to pointers, which is its copy.
+    fn pointer_maker(
+        &self,
+        function: FunctionId,
+        info: Differentiable<FunctionId>,
+        copy: &Function,
+    ) -> Option<FunctionId> {
+        info.forward.filter(|&forward| {
+            self.gives_pointer(function, info.pairs) && has_signature(self.module, forward, copy)
+        })
+    }
+}

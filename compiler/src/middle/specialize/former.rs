@@ -1,0 +1,164 @@
+//! Types and constants that are computed from generic arguments.
+
+use super::Specializer;
+use crate::base::Scalar;
+use crate::base::diagnostic::Code;
+use crate::base::limits;
+use crate::ir::{Former, LayoutRule, List, Resource, Symbolic, Term, Ty};
+
+impl Specializer<'_> {
+    /// The operands are closed. After an error the result is some valid term of the right kind.
+    pub(super) fn apply(&mut self, former: Former, list: List) -> Ty {
+        let operands = self.generic.terms[list].clone();
+        let absent = self.generic.terms.symbolic(Symbolic::Absent);
+        if former != Former::IsPresent && operands.contains(&absent) {
+            return absent;
+        }
+        let needed: &[Ty] = match former {
+            Former::Array => &operands[1..],
+            Former::SameType if operands[0] == operands[1] => &[],
+            Former::CountOf | Former::Concat | Former::IsPresent | Former::Pick(_) => &[],
+            _ => &operands,
+        };
+        if needed.iter().any(|&operand| self.is_dependent(operand)) {
+            return self.generic.terms.symbolic(Symbolic::Apply(former, list));
+        }
+        let term = match former {
+            Former::Vector => Term::Vector(self.component(operands[0]), self.extent(operands[1])),
+            Former::Matrix => {
+                let scalar = self.component(operands[0]);
+                Term::Matrix(scalar, self.extent(operands[1]), self.extent(operands[2]))
+            }
+            Former::Array if operands[1] == Ty::VOID => Term::RuntimeArray(operands[0]),
+            Former::Array => Term::Array(operands[0], self.array_length(operands[1])),
+            Former::Texture => {
+                let (shape, class) = (self.number(operands[1]).1, self.number(operands[2]).1);
+                Term::Resource(Resource::texture(operands[0], shape, class))
+            }
+            Former::WithScalar => {
+                let scalar = self.component(operands[1]);
+                let shape = self.unordered(operands[0]);
+                return self.generic.terms.with_scalar(shape, scalar);
+            }
+            Former::ScalarOf => match self.generic.terms.scalar_of(self.unordered(operands[0])) {
+                Some(scalar) => Term::Scalar(scalar),
+                None if matches!(
+                    self.generic.terms[operands[0]],
+                    Term::Symbolic(Symbolic::Enum(_))
+                ) =>
+                {
+                    Term::Scalar(self.component(operands[0]))
+                }
+                None => return operands[0],
+            },
+            Former::Unary(op) => {
+                let (scalar, bits) = self.number(operands[0]);
+                Term::Number(scalar, op.on_number(scalar, bits))
+            }
+            Former::Binary(op) => {
+                let ((scalar, left), right) = (self.number(operands[0]), self.number(operands[1]));
+                let bits = op.on_numbers(scalar, left, right.1).unwrap_or_else(|| {
+                    self.error(Code::DivisionByZero, "division by zero in a constant".into());
+                    1
+                });
+                Term::Number(if op.is_comparison() { Scalar::Bool } else { scalar }, bits)
+            }
+            Former::Convert(to) => {
+                let (from, bits) = self.number(operands[0]);
+                Term::Number(to, crate::ir::convert_number(from, bits, to))
+            }
+            Former::Select => return operands[if self.number(operands[0]).1 != 0 { 1 } else { 2 }],
+            Former::SizeOf | Former::AlignOf => {
+                Term::Number(Scalar::I32, self.measure(former, operands[0], operands[1]) as u64)
+            }
+            Former::CountOf => Term::Number(Scalar::I32, self.pack_items(operands[0]).len() as u64),
+            Former::Concat => {
+                let packs: Vec<_> = operands.iter().map(|&pack| self.pack_items(pack)).collect();
+                Term::Symbolic(Symbolic::Pack(self.generic.terms.list(&packs.concat())))
+            }
+            Former::Pick(part) => match part.of(&self.pack_items(operands[0])) {
+                items if part.is_pack() => {
+                    Term::Symbolic(Symbolic::Pack(self.generic.terms.list(items)))
+                }
+                items => return items.first().copied().unwrap_or(absent),
+            },
+            Former::SameType => Term::Number(Scalar::Bool, (operands[0] == operands[1]) as u64),
+            Former::IsPresent => Term::Number(Scalar::Bool, (operands[0] != absent) as u64),
+        };
+        self.generic.terms.intern(term)
+    }
+
+    fn number(&mut self, ty: Ty) -> (Scalar, u64) {
+        match self.generic.terms[ty] {
+            Term::Number(scalar, bits) => (scalar, bits),
+            Term::Zero(of) => (self.component(of), 0),
+            _ => {
+                self.error(Code::NotConstant, format!("`{}` is not a number", self.show(ty)));
+                (Scalar::I32, 1)
+            }
+        }
+    }
+
+    fn component(&mut self, ty: Ty) -> Scalar {
+        match self.generic.terms[ty] {
+            Term::Scalar(scalar) => scalar,
+            Term::Symbolic(Symbolic::Enum(id)) => self.generic.enums[id].scalar,
+            _ => {
+                let message = format!("a vector or matrix holds scalars, not `{}`", self.show(ty));
+                self.error(Code::InvalidType, message);
+                Scalar::F32
+            }
+        }
+    }
+
+    fn extent(&mut self, ty: Ty) -> u32 {
+        let extent = self.number(ty).1 as i64;
+        if !(1..=4).contains(&extent) {
+            let message = format!("the size of a vector or matrix is 1 to 4, not {extent}");
+            self.error(Code::InvalidType, message);
+        }
+        extent.clamp(1, 4) as u32
+    }
+
+    fn array_length(&mut self, ty: Ty) -> u32 {
+        let len = self.number(ty).1 as i64;
+        if len < 0 {
+            self.error(Code::InvalidType, format!("an array cannot have {len} elements"));
+        } else if len as u64 > limits::SCALARS {
+            let limit = limits::SCALARS;
+            let message = format!("an array of {len} elements is over the limit of {limit}");
+            self.error(Code::LimitExceeded, message);
+        } else {
+            return len as u32;
+        }
+        1
+    }
+
+    fn measure(&mut self, former: Former, ty: Ty, layout: Ty) -> u32 {
+        let rule = match self.generic.terms[layout] {
+            Term::Layout(rule) => rule,
+            _ => LayoutRule::Default,
+        };
+        let concrete = self.concretize(ty);
+        if self.failed {
+            return 1;
+        }
+        if !self.b.module.is_plain_data(concrete) {
+            self.error(Code::InvalidType, format!("`{}` has no size in bytes", self.show(ty)));
+            return 1;
+        }
+        if !self.payloads.have_fixed_size(self.b.module, concrete) {
+            let message = format!(
+                "`{}` has no size until each interface in it is given `[anyValueSize]`",
+                self.show(ty)
+            );
+            self.error(Code::InvalidType, message);
+            return 1;
+        }
+        let footprint = self.layouts.measure(self.b.module, concrete, rule);
+        match former {
+            Former::AlignOf => footprint.alignment,
+            _ => self.layouts.size_of(self.b.module, concrete, rule),
+        }
+    }
+}
