@@ -14,6 +14,7 @@ mod gradients;
 mod host_types;
 mod imports;
 mod inline_cases;
+mod matrix_order;
 mod names;
 mod outside;
 mod recompile;
