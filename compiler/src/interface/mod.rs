@@ -2,6 +2,7 @@
 //! reflection. This floor knows no one writer.
 
 pub(crate) mod bind;
+mod declare;
 pub(crate) mod describe;
 pub(crate) mod stage;
 

@@ -1,91 +1,16 @@
-//! Turns declarations, types and constants of the IR into their public forms.
+//! Turns the types and the declarations of the IR into their public forms.
 
+use crate::base::Handle;
 use crate::base::reflect::{
-    self, Attribute, Constant, Declaration, Enum, Field, InterfaceValue, Layout, Shape, Struct,
-    Type, Value,
+    self, Constant, Enum, Field, InterfaceValue, Layout, Shape, Struct, Type,
 };
 use crate::base::session::Session;
-use crate::base::source::Span;
-use crate::base::{Handle, Name, Scalar};
+use crate::interface::declare::{declare, declare_scoped, value, widen};
 use crate::ir::layout::{Form, LaidId, Layouts};
-use crate::ir::{self, EnumId, Notes, StructId, Term, Ty};
+use crate::ir::{self, EnumId, StructId, Term, Ty};
 
 /// A larger `static const` does not come across to the host.
 const MAX_CONSTANT_BYTES: u32 = 1 << 20;
-
-pub(crate) fn declare(
-    session: &Session,
-    module: &ir::Module,
-    name: Name,
-    span: Span,
-    notes: &Notes,
-) -> Declaration {
-    let text = |name: Name| session.names[name].to_owned();
-    let attributes = (notes.attributes.iter())
-        .filter(|attribute| !session.names[attribute.name].starts_with("wgpu_"))
-        .map(|attribute| Attribute {
-            name: text(attribute.name),
-            args: (attribute.args.iter())
-                .map(|&(name, arg)| (text(name), value(session, module, arg)))
-                .collect(),
-        });
-    Declaration {
-        name: text(name),
-        scopes: Vec::new(),
-        location: session.sources.locate(span).filter(|_| !session.sources.is_library(span)),
-        doc: notes.doc.map(text),
-        attributes: attributes.collect(),
-    }
-}
-
-fn declare_scoped(
-    session: &Session,
-    module: &ir::Module,
-    symbol: ir::Symbol,
-    notes: &Notes,
-) -> Declaration {
-    let path = session.names[symbol.mangled].split(['.', '#']);
-    // What follows a `#` only numbers declarations of one name.
-    let path = path.filter(|part| !part.bytes().all(|byte| byte.is_ascii_digit()));
-    let mut scopes: Vec<_> = path.map(String::from).collect();
-    scopes.pop();
-    Declaration { scopes, ..declare(session, module, symbol.name, symbol.span, notes) }
-}
-
-pub(super) fn value(session: &Session, module: &ir::Module, constant: Ty) -> Value {
-    match module.terms[constant] {
-        Term::Number(scalar, bits) => number(scalar, bits),
-        Term::Text(text) => Value::Text(session.names[text].to_owned()),
-        Term::Composite(_, parts) => Value::Composite(
-            module.terms[parts].iter().map(|&it| value(session, module, it)).collect(),
-        ),
-        Term::Zero(ty) => zero(module, ty),
-        _ => Value::Composite(Vec::new()),
-    }
-}
-
-pub(super) fn number(scalar: Scalar, bits: u64) -> Value {
-    match scalar {
-        Scalar::Bool => Value::Bool(bits != 0),
-        _ if scalar.is_float() => Value::Float(scalar, f64::from_bits(bits)),
-        _ => Value::Integer(scalar, widen(scalar, bits as i64)),
-    }
-}
-
-fn widen(scalar: Scalar, value: i64) -> i128 {
-    if scalar == Scalar::U64 { value as u64 as i128 } else { value as i128 }
-}
-
-fn zero(module: &ir::Module, ty: Ty) -> Value {
-    let repeat = |part, len: u32| Value::Composite(vec![part; len as usize]);
-    match module.terms[ty] {
-        Term::Scalar(scalar) => number(scalar, 0),
-        Term::Vector(scalar, len) => repeat(number(scalar, 0), len),
-        Term::Matrix(scalar, rows, columns) => repeat(repeat(number(scalar, 0), columns), rows),
-        Term::Array(element, len) => repeat(zero(module, element), len),
-        _ => Value::Composite(module.fields(ty).iter().map(|it| zero(module, it.ty)).collect()),
-    }
-}
 
 pub(super) struct Describer<'a> {
     pub session: &'a Session,

@@ -1,6 +1,6 @@
 //! Reflects bindings and entry points.
 
-use super::declarations::{Describer, declare, number, value};
+use super::declarations::Describer;
 use crate::base::reflect::{
     self, Binding, BindingKind, Block, Contents, EntryPoint, Payload, PushConstant,
     SpecializationConstant, Stages, Workgroup,
@@ -9,6 +9,7 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Handle, Map};
 use crate::interface::bind::{Bindings, Leaf, Site, SlotKind};
+use crate::interface::declare::{declare, number, value};
 use crate::interface::stage::Entry;
 use crate::ir::layout::{Form, Layouts, round_up};
 use crate::ir::{

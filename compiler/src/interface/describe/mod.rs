@@ -3,5 +3,5 @@
 mod declarations;
 mod interface;
 
-pub(crate) use declarations::{declare, describe_declarations};
+pub(crate) use declarations::describe_declarations;
 pub(crate) use interface::Interface;

@@ -294,7 +294,7 @@ impl<'a> Flattener<'a> {
         };
         let notes = &context.decorations.notes;
         let varying = Box::new(Varying {
-            declaration: crate::interface::describe::declare(
+            declaration: crate::interface::declare::declare(
                 self.session,
                 self.module,
                 context.name,
