@@ -1,12 +1,13 @@
 //! Reading what a case's comments ask for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use inslang_compiler::*;
 
 use super::Outcome;
+use super::files::Overlay;
 use super::value::{self, Value};
 
 #[derive(Default)]
@@ -104,6 +105,19 @@ impl Case {
     pub fn compile(&self, text: &str, optimization: Optimization) -> Compilation {
         let source = Source::Text { path: self.path.clone(), text: text.to_owned() };
         compile(&source, &Options { optimization, ..self.options.clone() }, Arc::new(Disk))
+    }
+
+    /// Writes a version of the case's text as a binary module, and compiles that.
+    pub fn compile_through_binary_module(&self, text: &str) -> Result<reflect::Module, String> {
+        let source = Source::Text { path: self.path.clone(), text: text.to_owned() };
+        let written = precompile(&source, &self.options, Arc::new(Disk));
+        let Some(bytes) = written.binary else {
+            return Err(format!("it cannot be written: {}", written.diagnostics[0]));
+        };
+        let path = "case.inslang-module";
+        let files = Overlay(HashMap::from([(path.into(), bytes)]));
+        let loaded = compile(&Source::File(path.into()), &self.options, Arc::new(files));
+        loaded.module.ok_or_else(|| format!("it cannot be loaded: {}", loaded.diagnostics[0]))
     }
 
     /// The bytes that the case gives, padded to hold what it expects and at least `size`.

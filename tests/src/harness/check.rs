@@ -1,15 +1,11 @@
 //! Holds a case to what its comments expect, on every target.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use inslang_compiler::reflect::Module;
-use inslang_compiler::{
-    Diagnostic, Optimization, Options, Origin, Source, Target, compile, precompile,
-};
+use inslang_compiler::{Diagnostic, Optimization, Options, Origin, Target};
 
 use crate::case::{Case, Expected};
-use crate::files::Overlay;
 use crate::{Outcome, cpu, gpu, reflection, reread, validate, value};
 
 /// All that is asked of a file in `cases/`.
@@ -24,17 +20,7 @@ fn check_binary_module(case: &Case) -> Outcome {
     let Some(direct) = case.compile(&case.text, Optimization::Full).module else {
         return Ok(());
     };
-    let source = Source::Text { path: case.path.clone(), text: case.text.clone() };
-    let written = precompile(&source, &case.options, Arc::new(inslang_compiler::Disk));
-    let Some(bytes) = written.binary else {
-        return Err(format!("it cannot be written: {}", written.diagnostics[0]));
-    };
-    let path = "case.inslang-module";
-    let files = Overlay(HashMap::from([(path.into(), bytes)]));
-    let loaded = compile(&Source::File(path.into()), &case.options, Arc::new(files));
-    let Some(loaded) = loaded.module else {
-        return Err(format!("it cannot be loaded: {}", loaded.diagnostics[0]));
-    };
+    let loaded = case.compile_through_binary_module(&case.text)?;
     let code = |module: Module| Vec::from_iter(module.entry_points.into_iter().map(|e| e.spirv));
     if code(direct) == code(loaded) { Ok(()) } else { Err("the SPIR-V differs".into()) }
 }

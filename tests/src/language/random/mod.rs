@@ -1,5 +1,5 @@
-//! Random programs must give the same results on every target, with and without optimization, and
-//! with slangc.
+//! Random programs must give the same results on every target, with and without optimization,
+//! through a binary module, and with slangc.
 
 mod expressions;
 mod program;
@@ -35,6 +35,10 @@ StructuredBuffer<All, ScalarDataLayout> packed;
 ByteAddressBuffer bytes;
 RWStructuredBuffer<All> output;
 RWStructuredBuffer<uint> result;
+RWStructuredBuffer<uint> cells;
+groupshared uint groupCells[THREADS];
+static const uint SHARED = THREADS;
+static uint lane;
 
 static uint trace = 0;
 void note(uint value) { trace = (trace ^ value) * 0x9e3779b1u + 1u; }
@@ -57,7 +61,8 @@ fn seeds(default: Range<u64>) -> Range<u64> {
 }
 
 fn shader(seeds: Range<u64>) -> String {
-    let (mut text, mut members, mut calls) = (PRELUDE.to_owned(), String::new(), String::new());
+    let mut text = format!("static const uint THREADS = {THREADS};\n{PRELUDE}");
+    let (mut members, mut calls) = (String::new(), String::new());
     for (seed, place) in seeds.zip(0..) {
         let program = program::program(seed, &format!("m{seed}"));
         writeln!(text, "\nnamespace p{seed}\n{{\n{program}}}").unwrap();
@@ -76,6 +81,8 @@ void main(uint thread : SV_GroupIndex)
 {{
 output[thread].first = uniforms.first + plain[1].first + packed[1].first;
 let word = bytes.Load(thread * 4);
+lane = thread;
+cells[lane] = groupCells[lane] = word;
 {calls}}}
 "
     )
@@ -88,6 +95,7 @@ fn blank_case() -> Case {
     let mut word =
         |_| if random.u8(..4) == 0 { 0 } else { random.u32(..) & 0x87ff_ffff | 0x3800_0000 };
     let mut text = format!("//= output: {BUFFER_WORDS}*_\n//= {}*_\n", THREADS * PACK);
+    writeln!(text, "//= cells: {}*_", THREADS + 1).unwrap();
     for name in ["uniforms", "plain", "packed", "bytes", "output"] {
         let count = if name == "output" { 0 } else { BUFFER_WORDS / 2 };
         writeln!(text, "//< {name}: {}", join((0..count).map(&mut word))).unwrap();
@@ -106,7 +114,7 @@ fn interpret(module: &Module, case: &Case) -> Result<Buffers, String> {
 }
 
 fn compare(expected: &Buffers, found: &Buffers, what: &str) -> Outcome {
-    for name in ["result", "output"] {
+    for name in ["result", "output", "cells"] {
         if let Some(at) = expected[name].iter().zip(&found[name]).position(|(a, b)| a != b) {
             return Err(format!(
                 "{what} differs from the interpreter at word {} of `{name}`",
@@ -131,7 +139,8 @@ fn on_every_target(case: &mut Case, text: &str) -> Outcome {
             compare(expected, &found, &what)?;
         }
     }
-    Ok(())
+    let linked = case.compile_through_binary_module(text)?;
+    compare(&expected.expect("it has run"), &interpret(&linked, case)?, "its binary module")
 }
 
 fn beside_slangc(case: &mut Case, text: &str) -> Outcome {

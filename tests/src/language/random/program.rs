@@ -2,7 +2,7 @@
 //!
 //! A program means one thing under any order of evaluation. Expressions have no effects, divisors,
 //! shifts and indices are in range, each variable has a value, each loop a bound, and no call gets
-//! one variable for two `inout` parameters.
+//! one variable for two `inout` parameters. Threads share only atomic sums.
 
 use std::fmt::Write;
 use std::rc::Rc;
@@ -115,7 +115,7 @@ pub fn program(seed: u64, member: &str) -> String {
     format!(
         "{}uint work(uint thread, uint word, inout Data data)\n{body}\
         uint run(uint thread, uint word)\n{{\nData {copy}\nlet value = work(thread, word, data);\n\
-        {write}\nreturn value + data.digest();\n}}\n",
+        {write}\nreturn value + weigh(data);\n}}\n",
         g.text
     )
 }
@@ -179,8 +179,13 @@ impl Generator {
                 fields.insert(self.random.usize(..=fields.len()), field);
             }
         }
-        let name = self.name("S");
-        self.define_struct(&name, &fields);
+        // Only its namespace tells the struct, and its overload of `weigh`, from the others.
+        let namespace = self.name("n");
+        writeln!(self.text, "namespace {namespace}\n{{").unwrap();
+        self.define_struct("S", &fields);
+        let (name, weight) = (format!("{namespace}::S"), self.random.u32(1..1000));
+        writeln!(self.text, "}}\nuint weigh({name} s) {{ return s.digest() * {weight}u; }}")
+            .unwrap();
         self.structs.push(Type::Struct(Rc::new(Struct { name, fields })));
     }
 
@@ -231,7 +236,7 @@ impl Generator {
             let mode = if is_pure { "" } else { self.pick(&["", "inout ", "inout ", "out "]) };
             params.push((mode, self.any_type(false)));
         }
-        let (name, result) = (self.name("g"), self.any_type(false));
+        let (namespace, result) = (self.name("n"), self.any_type(false));
 
         let (mut declared, mut outs) = (Vec::new(), String::new());
         for (mode, ty) in &params {
@@ -250,8 +255,9 @@ impl Generator {
         };
         let generics = if self.is_generic { "<T : IMix, let N : int>" } else { "" };
         let attribute = self.pick(&["", "", "", "[ForceInline] "]);
-        write!(self.text, "{attribute}{result} {name}{generics}({})\n{body}", declared.join(", "))
-            .unwrap();
+        let head = format!("{attribute}{result} g{generics}({})", declared.join(", "));
+        writeln!(self.text, "namespace {namespace}\n{{\n{head}\n{body}}}").unwrap();
+        let name = format!("{namespace}::g");
         self.scope.truncate(outer);
         let is_generic = std::mem::take(&mut self.is_generic);
         self.functions.push(Function { name, result, params, is_generic, is_pure });

@@ -57,6 +57,10 @@ impl Generator {
                 let (test, operator) = (self.value(&Type::BOOL, 1), self.pick(&["&&", "||"]));
                 format!("if ({test} {operator} tick()) note({});\n", self.value(&Type::UINT, 2))
             }
+            6 if self.one_in(2) => self.atomic(),
+            7 if let Some((object, ..)) = self.place(Access::Read, 1, &Type::is_plain_struct) => {
+                format!("note(weigh({object}));\n")
+            }
             10 | 11 => {
                 let (test, then) = (self.value(&Type::BOOL, 2), self.block(depth - 1));
                 let otherwise = self.one_in(2).then(|| format!("else {}", self.block(depth - 1)));
@@ -66,6 +70,24 @@ impl Generator {
             14.. => self.repeat(depth - 1),
             _ => self.assignment(),
         }
+    }
+
+    /// Each thread has a cell in a buffer and one in group memory, so it knows what it will find there.
+    fn atomic(&mut self) -> String {
+        let (cell, value) =
+            (self.pick(&["cells[lane]", "groupCells[lane]"]), self.value(&Type::UINT, 1));
+        let operation = self.pick(&["Add", "Min", "Max", "And", "Or", "Xor", "Exchange"]);
+        let update = match self.random.u32(0..6) {
+            0 => return format!("InterlockedAdd(cells[SHARED], {value});\n"),
+            1 => {
+                let other = self.value(&Type::UINT, 0);
+                let expected = self.pick(&[cell, &other]);
+                format!("InterlockedCompareExchange({cell}, {expected}, {value}, old);")
+            }
+            _ => format!("Interlocked{operation}({cell}, {value}, old);"),
+        };
+        // The plain reads around it must not be merged.
+        format!("{{ uint old; note({cell}); {update} note(old); note({cell}); }}\n")
     }
 
     fn declaration(&mut self) -> String {

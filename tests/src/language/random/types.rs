@@ -53,6 +53,11 @@ impl Type {
         matches!(self, Type::Struct(_) | Type::Parameter | Type::Interface)
     }
 
+    /// One that is not generic, and so has an overload of `weigh`.
+    pub fn is_plain_struct(&self) -> bool {
+        matches!(self, Type::Struct(definition) if definition.name.ends_with("::S"))
+    }
+
     pub fn scalar_count(&self) -> u32 {
         match self {
             Type::Numbers(_, len) => *len,
