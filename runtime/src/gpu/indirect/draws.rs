@@ -20,7 +20,6 @@ pub(crate) struct PassDraws {
 
 impl PassDraws {
     /// Collects this thread's draws until it is dropped. `None` if the device can have none.
-    #[cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
     pub fn open(ctx: &Context) -> Option<Arc<Self>> {
         if !ctx.features().contains(wgpu::Features::EXPERIMENTAL_MESH_SHADER) {
             return None;
