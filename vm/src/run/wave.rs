@@ -1,7 +1,7 @@
 //! The operations that combine the lanes of a wave.
 
 use super::group::{Group, Wave};
-use super::lanes::{Combine, Lanes, Mask, Number, lanes_of, read_bits, write_bits};
+use super::lanes::{Combine, Lanes, Number, each_lane, lanes_of, read_bits, write_bits};
 use crate::format::{Instruction, LANES, Op, Type};
 
 impl Op {
@@ -41,18 +41,23 @@ impl Group<'_> {
                         part.registers[input].0[part.control.active.trailing_zeros() as usize];
                 }
             }
-            // Votes are these two, so they are worth loops that rustc vectorizes.
-            Op::WaveOr | Op::WaveAnd if ty.words() == 1 => {
-                let flip = if op == Op::WaveAnd { u32::MAX } else { 0 };
-                let of_part =
-                    |part: &Wave| union(&part.registers[input], flip, part.control.active);
-                words[0] = parts.iter().fold(0, |bits, part| bits | of_part(part)) ^ flip;
+            // Votes and counts are common enough for loops that rustc vectorizes.
+            Op::WaveOr if ty.words() == 1 => words[0] = fold(parts, input, 0, |a, b| a | b),
+            Op::WaveAnd if ty.words() == 1 => words[0] = fold(parts, input, !0, |a, b| a & b),
+            Op::WaveSum if matches!(ty, Type::U32 | Type::I32) => {
+                words[0] = fold(parts, input, 0, u32::wrapping_add);
             }
             _ => {
-                let values = parts.iter().flat_map(|Wave { registers, control, .. }| {
-                    lanes_of(control.active).map(|lane| read_bits(registers, inputs, ty, lane))
-                });
-                let total = values.reduce(|a, b| combination(op).apply(ty, a, b)).unwrap_or(0);
+                let (combine, mut total) = (combination(op), None);
+                for Wave { registers, control, .. } in &*parts {
+                    let values =
+                        lanes_of(control.active).map(|lane| read_bits(registers, inputs, ty, lane));
+                    total = match total {
+                        None => values.reduce(|a, b| combine.apply(ty, a, b)),
+                        Some(below) => Some(values.fold(below, |a, b| combine.apply(ty, a, b))),
+                    };
+                }
+                let total = total.unwrap_or(0);
                 words = [total as u32, (total >> 32) as u32, 0, 0];
             }
         }
@@ -65,25 +70,36 @@ impl Group<'_> {
 
     /// A lane past the end of the wave wraps around.
     fn read_lanes(&self, parts: &mut [Wave], output: u32, inputs: &[u32]) {
-        const MOST: usize = 4 * LANES;
-        let mut values = [0; MOST];
-        for (values, part) in values.as_chunks_mut().0.iter_mut().zip(&*parts) {
-            *values = part.registers[inputs[0] as usize].0;
+        let last_lane = self.plan.wave_size as usize - 1;
+        let (value, index) = (inputs[0] as usize, inputs[1] as usize);
+        if let [Wave { registers, .. }] = parts {
+            let (values, lanes) = (&registers[value].0, &registers[index].0);
+            let mut read = Lanes::ZERO;
+            each_lane!(lane => read.0[lane] = values[(lanes[lane] as usize & last_lane) % LANES]);
+            registers[output as usize] = read;
+            return;
         }
-        let last_lane = (self.plan.wave_size as usize - 1) % MOST;
+        // The last wave of a group may lack some parts.
+        let mut values = [Lanes::ZERO; 4];
+        for (values, part) in values.iter_mut().zip(&*parts) {
+            *values = part.registers[value];
+        }
         for part in parts {
-            let lanes = part.registers[inputs[1] as usize].0;
+            let lanes = part.registers[index].0.map(|lane| lane as usize & last_lane);
             part.registers[output as usize] =
-                Lanes(lanes.map(|lane| values[lane as usize & last_lane]));
+                Lanes(lanes.map(|lane| values[lane / LANES].0[lane % LANES]));
         }
     }
 }
 
-/// The bits that differ from `flip` in some active lane.
-fn union(values: &Lanes, flip: u32, active: Mask) -> u32 {
-    let mut kept = Lanes::splat(flip);
-    kept.blend(values, active);
-    kept.0.iter().fold(0, |bits, value| bits | (value ^ flip))
+/// Combines the active lanes of a register.
+#[inline(always)]
+fn fold(parts: &[Wave], register: usize, identity: u32, combine: impl Fn(u32, u32) -> u32) -> u32 {
+    parts.iter().fold(identity, |total, part| {
+        let mut active = Lanes::splat(identity);
+        active.blend(&part.registers[register], part.control.active);
+        active.0.into_iter().fold(total, &combine)
+    })
 }
 
 fn combination(op: Op) -> Combine {
