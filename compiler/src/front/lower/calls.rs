@@ -3,9 +3,9 @@
 use super::emitter::Emitter;
 use super::places::{Access, Place};
 use super::{Code, Lowerer};
-use crate::base::diagnostic::Code as Diagnostic;
 use crate::base::{BinaryOp, Name};
-use crate::front::check::{Call, Checker, DeclId, DeclRef, Mode, ModuleId, Ty, Type};
+use crate::front::check::{Call, Checker, DeclId, DeclRef, Mode, ModuleId, Primitive, Ty, Type};
+use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{self, Intrinsic, Op, Symbolic, Value};
 
 impl Lowerer<'_, '_> {
@@ -129,7 +129,7 @@ impl Emitter<'_, '_, '_> {
         };
         let checker = &self.lowerer.checker;
         let is_own = checker.decls[target.decl].module == ModuleId::LIBRARY;
-        checker.attribute(target.decl, "__texel").filter(|_| is_own)?;
+        checker.attribute(target.decl, AttributeKind::Texel).filter(|_| is_own)?;
         let (args, pointer) = (vec![self.read(texture), indices[0]], self.pointer(*ty));
         Some(self.emit(Op::Intrinsic(Intrinsic::TexelAddress), args, pointer))
     }
@@ -164,34 +164,23 @@ impl Emitter<'_, '_, '_> {
         result
     }
 
-    fn intrinsic_name(&self, decl: DeclId) -> Option<&str> {
-        let checker = &self.lowerer.checker;
-        (checker.decls[decl].module == ModuleId::LIBRARY)
-            .then(|| checker.attribute_text(decl, "__intrinsic"))?
-    }
-
     fn operation(&mut self, callee: DeclRef, is_default: bool) -> Op {
-        match self.intrinsic_name(callee.decl) {
+        match self.lowerer.checker.decls[callee.decl].primitive {
             None => Op::GenericCall(self.lowerer.callee(callee, is_default)),
-            Some("select") => Op::Select,
-            Some("splat") => Op::Splat,
-            Some("equal") => Op::Binary(BinaryOp::Equal),
-            Some("less") => Op::Binary(BinaryOp::Less),
-            Some(name) => match Intrinsic::named(name) {
-                Some(intrinsic) => Op::Intrinsic(intrinsic),
-                None => {
-                    let message =
-                        format!("the library names the intrinsic `{name}`, which does not exist");
-                    self.lowerer.checker.error(Diagnostic::Internal, self.lowerer.span, message);
-                    Op::Convert
-                }
-            },
+            Some(Primitive::Select) => Op::Select,
+            Some(Primitive::Splat) => Op::Splat,
+            Some(Primitive::Equal) => Op::Binary(BinaryOp::Equal),
+            Some(Primitive::Less) => Op::Binary(BinaryOp::Less),
+            Some(Primitive::Intrinsic(intrinsic)) => Op::Intrinsic(intrinsic),
+            Some(Primitive::ElementCount) => unreachable!("counting elements takes no call"),
         }
     }
 
     /// `getCount()` of an array, which must not copy the array to count it.
     fn element_count(&mut self, call: &Call) -> Option<Value> {
-        (self.intrinsic_name(call.callee.decl)? == "element_count").then_some(())?;
+        if self.lowerer.checker.decls[call.callee.decl].primitive != Some(Primitive::ElementCount) {
+            return None;
+        }
         let array = call.args[0];
         let (_, len) = self.lowerer.checker.elements_of(self.lowerer.checker.ty(array))?;
         let place = self.place(array, Access::Read);

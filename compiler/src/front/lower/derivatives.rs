@@ -5,6 +5,7 @@ use super::witnesses::Key;
 use super::{Code, Lowerer};
 use crate::base::{Handle, Map, Set};
 use crate::front::check::{DeclId, DeclRef, ModuleId};
+use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{self, Intrinsic, IntrinsicClass, Op, Symbolic};
 
 #[derive(Default)]
@@ -162,10 +163,12 @@ impl Lowerer<'_, '_> {
     }
 
     fn preference(&self, decl: DeclId) -> Option<ir::Preference> {
-        if self.checker.is_marked(decl, "PreferCheckpoint") {
+        if self.checker.is_marked(decl, AttributeKind::PreferCheckpoint) {
             return Some(ir::Preference::Store);
         }
-        self.checker.is_marked(decl, "PreferRecompute").then_some(ir::Preference::Recompute)
+        self.checker
+            .is_marked(decl, AttributeKind::PreferRecompute)
+            .then_some(ir::Preference::Recompute)
     }
 
     /// The library's interfaces ask for no marks, and a forward derivative needs none to be

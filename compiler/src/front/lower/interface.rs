@@ -5,7 +5,7 @@ use crate::base::source::Span;
 use crate::front::check::{
     Builtin, DeclId, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty, Type, Visibility,
 };
-use crate::front::syntax::ast::{self, Keyword};
+use crate::front::syntax::ast::{self, AttributeKind, Keyword};
 use crate::ir::{
     self, Coherence, Decorations, Extent, Flow, Interpolation, MeshRole, Normalized, Notes,
     Sampling, Term, Topology,
@@ -75,7 +75,8 @@ impl Lowerer<'_, '_> {
                 self.module.public_structs.push(ty);
             }
             Kind::Function
-                if it.has_body() && self.checker.attribute(decl, "HostCallable").is_some() =>
+                if it.has_body()
+                    && self.checker.has_attribute(decl, AttributeKind::HostCallable) =>
             {
                 let callable = self.checker.callable(decl);
                 let callable = self.entry_point(callable);
@@ -113,7 +114,7 @@ impl Lowerer<'_, '_> {
         }
         let mut result = self.decorations(&syntax, signature.result);
         let notes = std::mem::take(&mut result.notes);
-        let early_depth_test = self.checker.attribute(decl, "earlydepthstencil").is_some();
+        let early_depth_test = self.checker.has_attribute(decl, AttributeKind::EarlyDepthStencil);
         let Entry { name, stage, .. } = entry;
         let span = syntax.name.span;
         ir::EntryPoint {
@@ -132,21 +133,22 @@ impl Lowerer<'_, '_> {
 
     fn mesh_role(&mut self, function: DeclId, param: &ast::Decl, ty: Ty) -> Option<MeshRole> {
         let topology = match self.checker.mesh_role(param, ty)? {
-            "vertices" => return Some(MeshRole::Vertices),
-            "primitives" => return Some(MeshRole::Primitives),
-            "payload" => return Some(MeshRole::Payload),
-            _ => match self.checker.attribute_text(function, "outputtopology") {
-                Some("point") => Topology::Points,
-                Some("line") => Topology::Lines,
-                Some("triangle") => Topology::Triangles,
-                _ => {
-                    let message =
-                        r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
-                    let code = crate::base::diagnostic::Code::InvalidEntryPoint;
-                    self.checker.error(code, param.name.span, message);
-                    return None;
+            ast::MeshRole::Vertices => return Some(MeshRole::Vertices),
+            ast::MeshRole::Primitives => return Some(MeshRole::Primitives),
+            ast::MeshRole::Payload => return Some(MeshRole::Payload),
+            ast::MeshRole::Indices => {
+                match self.checker.attribute_text(function, AttributeKind::OutputTopology) {
+                    Some("point") => Topology::Points,
+                    Some("line") => Topology::Lines,
+                    Some("triangle") => Topology::Triangles,
+                    _ => {
+                        let message = r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
+                        let code = crate::base::diagnostic::Code::InvalidEntryPoint;
+                        self.checker.error(code, param.name.span, message);
+                        return None;
+                    }
                 }
-            },
+            }
         };
         Some(MeshRole::Indices(topology))
     }
@@ -176,8 +178,8 @@ impl Lowerer<'_, '_> {
     }
 
     /// The first argument of an attribute.
-    pub(super) fn number(&mut self, syntax: &ast::Decl, name: &str) -> Option<u32> {
-        let attribute = self.checker.find_attribute(&syntax.modifiers.attributes, name)?;
+    pub(super) fn number(&mut self, syntax: &ast::Decl, kind: AttributeKind) -> Option<u32> {
+        let attribute = syntax.modifiers.attribute(kind)?;
         self.checker.unsigned_argument(attribute, 0)
     }
 
@@ -190,7 +192,7 @@ impl Lowerer<'_, '_> {
             binding: modifiers.register.map(|it| ir::ExplicitBinding {
                 set: it.space,
                 binding: it.index,
-                register_class: Some(it.class),
+                register_class: Some(it.class.letter()),
                 span: it.span,
             }),
             enumeration: self.enumeration(ty),
@@ -230,10 +232,9 @@ impl Lowerer<'_, '_> {
             }
         }
         for attribute in &modifiers.attributes {
-            let name = self.checker.text(attribute.name.name).to_ascii_lowercase();
             let mut number = |at| self.checker.unsigned_argument(attribute, at);
-            match (&*name, attribute.args.first().map(|it| (&it.kind, it.span))) {
-                ("vk_binding" | "gl_binding", _) => {
+            match (attribute.kind, attribute.args.first().map(|it| (&it.kind, it.span))) {
+                (AttributeKind::Binding, _) => {
                     let (binding, set) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
                     it.binding = Some(ir::ExplicitBinding {
                         set,
@@ -242,17 +243,19 @@ impl Lowerer<'_, '_> {
                         span: attribute.name.span,
                     });
                 }
-                ("vk_push_constant" | "push_constant", _) => it.push_constant = true,
-                ("vk_offset", _) => it.offset = number(0),
-                ("vk_location", _) => it.location = number(0),
-                ("wgpu_per_primitive", _) => it.interpolation = Some(Interpolation::PerPrimitive),
-                ("vk_index", _) => it.blend_source = number(0),
-                ("vk_builtin", Some((&ast::ExprKind::String(text), span))) => {
+                (AttributeKind::PushConstant, _) => it.push_constant = true,
+                (AttributeKind::Offset, _) => it.offset = number(0),
+                (AttributeKind::Location, _) => it.location = number(0),
+                (AttributeKind::PerPrimitive, _) => {
+                    it.interpolation = Some(Interpolation::PerPrimitive)
+                }
+                (AttributeKind::BlendSource, _) => it.blend_source = number(0),
+                (AttributeKind::BuiltInVarying, Some((&ast::ExprKind::String(text), span))) => {
                     let names = &mut self.checker.session.names;
                     let semantic = ir::semantic_of_built_in(&names[text]);
                     it.semantic = Some((names.intern(&semantic), span));
                 }
-                ("format" | "vk_image_format", Some((&ast::ExprKind::String(text), span))) => {
+                (AttributeKind::Format, Some((&ast::ExprKind::String(text), span))) => {
                     it.format = Some((text, span))
                 }
                 _ => {}

@@ -7,7 +7,7 @@ use crate::base::{Name, Scalar};
 use crate::front::check::{DeclId, FieldRole, Kind, Storage};
 use crate::front::serialize::Entity;
 use crate::front::syntax::Body;
-use crate::front::syntax::ast::Keyword;
+use crate::front::syntax::ast::{AttributeKind, Keyword};
 use crate::ir::{self, Decorations, Notes, Symbol};
 
 impl Lowerer<'_, '_> {
@@ -140,7 +140,7 @@ impl Lowerer<'_, '_> {
             }));
         }
         let (symbol, scalar): (_, Scalar) = (self.symbol(decl), self.checker.enum_scalar(decl));
-        let is_flags = self.checker.attribute(decl, "Flags").is_some();
+        let is_flags = self.checker.has_attribute(decl, AttributeKind::Flags);
         let id = self.module.enums.push(ir::Enum {
             symbol,
             scalar,
@@ -197,9 +197,9 @@ impl Lowerer<'_, '_> {
         let storage = match it.kind {
             Kind::Variable(Storage::Parameter) => ir::Storage::Parameter,
             Kind::Variable(Storage::Groupshared) => ir::Storage::Workgroup,
-            Kind::Variable(Storage::Specialization) => {
-                ir::Storage::SpecializationConstant { id: self.number(&syntax, "vk_constant_id") }
-            }
+            Kind::Variable(Storage::Specialization) => ir::Storage::SpecializationConstant {
+                id: self.number(&syntax, AttributeKind::ConstantId),
+            },
             _ => ir::Storage::Private,
         };
         let has_initializer =
@@ -254,7 +254,7 @@ impl Lowerer<'_, '_> {
             false => emitter.initializer(&body),
         }
         let mut function = emitter.finish();
-        if self.checker.attribute(decl, "ForceInline").is_some() {
+        if self.checker.has_attribute(decl, AttributeKind::ForceInline) {
             function.inlining = ir::Inlining::Always;
         }
         self.module.functions[id] = function;

@@ -3,7 +3,10 @@
 use super::Lowerer;
 use crate::base::diagnostic::Code;
 use crate::base::{BinaryOp, Scalar};
-use crate::front::check::{Builtin, Constraint, DeclId, DeclRef, Kind, Operation, Ty, Type};
+use crate::front::check::{
+    Builtin, Constraint, DeclId, DeclRef, Kind, Opaque, Operation, Ty, Type,
+};
+use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{self, Former, LayoutRule, List, Resource, Symbolic, Term};
 
 impl Lowerer<'_, '_> {
@@ -231,7 +234,7 @@ impl Lowerer<'_, '_> {
             (Kind::Enum, _) => Term::Symbolic(Symbolic::Enum(self.enum_id(it.decl))),
             (Kind::Interface, _) => {
                 let (args, interface) = (arguments(self), self.interface_name(it.decl));
-                let size = self.checker.attribute(it.decl, "anyValueSize").cloned();
+                let size = self.checker.attribute(it.decl, AttributeKind::AnyValueSize).cloned();
                 let payload_size =
                     size.and_then(|size| self.checker.attribute_argument(it.decl, &size, 0));
                 Term::Symbolic(Symbolic::Existential {
@@ -255,13 +258,15 @@ impl Lowerer<'_, '_> {
                     layout,
                 })
             }
-            (_, Some(Builtin::Opaque(name))) => {
+            (_, Some(Builtin::Opaque(Opaque::Texture))) => {
                 let args = arguments(self);
-                match self.checker.text(name) {
-                    "texture" => return self.former(Former::Texture, &args),
-                    "acceleration_structure" => Term::Resource(Resource::AccelerationStructure),
-                    name => Term::Resource(Resource::Sampler { comparison: name != "sampler" }),
-                }
+                return self.former(Former::Texture, &args);
+            }
+            (_, Some(Builtin::Opaque(Opaque::Sampler { comparison }))) => {
+                Term::Resource(Resource::Sampler { comparison })
+            }
+            (_, Some(Builtin::Opaque(Opaque::AccelerationStructure))) => {
+                Term::Resource(Resource::AccelerationStructure)
             }
             _ => Term::Struct(self.struct_id(it.decl), self.arguments(it)),
         };

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::base::{Name, Names};
-use crate::front::syntax::ast::{Aggregate, Decl, DeclKind, Keyword};
+use crate::front::syntax::ast::{Aggregate, AttributeKind, Decl, DeclKind, Keyword};
 
 /// One top-level declaration, inside the namespaces that it stands in.
 pub(crate) struct Unit {
@@ -67,7 +67,13 @@ pub(crate) fn units(names: &mut Names, decls: &[Rc<Decl>]) -> Vec<Unit> {
             // Custom derivatives attach themselves to other functions.
             _ => (
                 named(&[]),
-                decl.modifiers.attributes.iter().any(|it| names[it.name.name].ends_with("Of")),
+                decl.modifiers.attributes.iter().any(|attribute| {
+                    use AttributeKind::*;
+                    matches!(
+                        attribute.kind,
+                        ForwardDerivativeOf | BackwardDerivativeOf | PrimalSubstituteOf
+                    )
+                }),
             ),
         };
         all.push(Unit { syntax: decl.clone(), keys, is_eager: is_eager || has(Keyword::Export) });

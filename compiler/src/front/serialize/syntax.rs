@@ -2,7 +2,7 @@
 
 use super::codec::{codec_enum, codec_struct};
 use super::{Codec, Damaged, Decoded, Reader, Writer};
-use crate::base::{BinaryOp, Scalar, UnaryOp};
+use crate::base::{BinaryOp, Name, Scalar, UnaryOp};
 use crate::front::syntax::Body;
 use crate::front::syntax::ast::*;
 
@@ -38,7 +38,7 @@ codec_enum!(Keyword {
     20 RowMajor, 21 ColumnMajor, 22 Unorm, 23 Snorm, 24 Precise, 25 Volatile, 26 Coherent, 27 NoDiff,
     28 NoInterpolation, 29 NoPerspective, 30 Linear, 31 Centroid, 32 Sample, 33 Stage(a), 34 Prefix, 35 Postfix
 });
-codec_struct!(Attribute { name, args });
+
 codec_struct!(Register { class, index, space, span });
 codec_struct!(Expr { span, kind });
 codec_enum!(ExprKind {
@@ -92,5 +92,39 @@ impl Codec for Body {
 
     fn read(r: &mut Reader) -> Decoded<Self> {
         u32::read(r).map(Body::Compiled)
+    }
+}
+
+/// The format keeps the name, so that a later release can resolve it to an attribute that it knows.
+impl Codec for Attribute {
+    fn write(&self, w: &mut Writer) {
+        self.name.write(w);
+        self.args.write(w);
+    }
+
+    fn read(r: &mut Reader) -> Decoded<Self> {
+        let (name, args) = Codec::read(r)?;
+        Ok(Self::new(&r.source.session().names, name, args))
+    }
+}
+
+impl Codec for StageKeyword {
+    fn write(&self, w: &mut Writer) {
+        w.sink.session().names.intern(self.name()).write(w);
+    }
+
+    fn read(r: &mut Reader) -> Decoded<Self> {
+        let name = Name::read(r)?;
+        Self::named(&r.source.session().names[name]).ok_or_else(Damaged::default)
+    }
+}
+
+impl Codec for RegisterClass {
+    fn write(&self, w: &mut Writer) {
+        self.letter().write(w);
+    }
+
+    fn read(r: &mut Reader) -> Decoded<Self> {
+        Self::from_letter(char::read(r)?).ok_or_else(Damaged::default)
     }
 }

@@ -1,11 +1,16 @@
 //! The syntax tree. Types are expressions, since only the checker can tell the two apart.
 
+mod attribute;
+
 use std::rc::Rc;
 
 use super::Body;
-pub(crate) use crate::base::session::ModulePath;
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Name, Scalar, UnaryOp};
+
+pub(crate) use attribute::{Attribute, AttributeKind};
+
+pub(crate) use crate::base::session::ModulePath;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ident {
@@ -190,11 +195,20 @@ pub(crate) struct Modifiers {
 
 impl Modifiers {
     pub fn find(&self, keyword: Keyword) -> Option<Span> {
-        self.keywords.iter().find(|entry| entry.0 == keyword).map(|entry| entry.1)
+        for &(written, span) in &self.keywords {
+            if written == keyword {
+                return Some(span);
+            }
+        }
+        None
     }
 
     pub fn has(&self, keyword: Keyword) -> bool {
         self.find(keyword).is_some()
+    }
+
+    pub fn attribute(&self, kind: AttributeKind) -> Option<&Attribute> {
+        Attribute::find(&self.attributes, kind)
     }
 }
 
@@ -241,25 +255,99 @@ pub(crate) enum Keyword {
     /// `__prefix` and `__postfix`, on `operator++` and `operator--`.
     Prefix,
     Postfix,
-    /// A keyword of geometry and mesh stages, such as `triangle` or `vertices`.
-    Stage(Name),
+    Stage(StageKeyword),
 }
 
-/// `[name(args)]` or `[[vk::name(args)]]`. Scopes join with `_`: `vk::binding` is `vk_binding`.
-/// `layout(binding = 1, set = 2)` and `layout(push_constant)` become their `vk_` attributes.
-#[derive(Clone, Debug)]
-pub(crate) struct Attribute {
-    pub name: Ident,
-    pub args: Vec<Expr>,
+/// A keyword on a parameter of a geometry or mesh stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StageKeyword {
+    Point,
+    Line,
+    Triangle,
+    LineAdjacency,
+    TriangleAdjacency,
+    PerVertex,
+    Mesh(MeshRole),
+}
+
+/// What a parameter of a mesh or task shader holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MeshRole {
+    Vertices,
+    Indices,
+    Primitives,
+    Payload,
+}
+
+impl StageKeyword {
+    const ALL: [Self; 10] = [
+        Self::Point,
+        Self::Line,
+        Self::Triangle,
+        Self::LineAdjacency,
+        Self::TriangleAdjacency,
+        Self::PerVertex,
+        Self::Mesh(MeshRole::Vertices),
+        Self::Mesh(MeshRole::Indices),
+        Self::Mesh(MeshRole::Primitives),
+        Self::Mesh(MeshRole::Payload),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|keyword| keyword.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Point => "point",
+            Self::Line => "line",
+            Self::Triangle => "triangle",
+            Self::LineAdjacency => "lineadj",
+            Self::TriangleAdjacency => "triangleadj",
+            Self::PerVertex => "pervertex",
+            Self::Mesh(MeshRole::Vertices) => "vertices",
+            Self::Mesh(MeshRole::Indices) => "indices",
+            Self::Mesh(MeshRole::Primitives) => "primitives",
+            Self::Mesh(MeshRole::Payload) => "payload",
+        }
+    }
 }
 
 /// `register(t3, space1)`
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Register {
-    pub class: char,
+    pub class: RegisterClass,
     pub index: u32,
     pub space: u32,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RegisterClass {
+    ConstantBuffer,
+    ReadOnly,
+    Writable,
+    Sampler,
+    /// A place among the loose uniforms.
+    Constant,
+}
+
+impl RegisterClass {
+    pub fn from_letter(letter: char) -> Option<Self> {
+        [Self::ConstantBuffer, Self::ReadOnly, Self::Writable, Self::Sampler, Self::Constant]
+            .into_iter()
+            .find(|class| class.letter() == letter)
+    }
+
+    pub fn letter(self) -> char {
+        match self {
+            Self::ConstantBuffer => 'b',
+            Self::ReadOnly => 't',
+            Self::Writable => 'u',
+            Self::Sampler => 's',
+            Self::Constant => 'c',
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

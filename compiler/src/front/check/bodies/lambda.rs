@@ -7,8 +7,8 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{Handle, Name};
 use crate::front::check::{
-    Body, Call, Checker, DeclId, ExprId, ExprKind, FieldInfo, FieldRole, Kind, LocalId, Mode,
-    Parameter, Query, Receiver, Signature, Ty, Type,
+    Body, Call, Checker, DeclId, ExprId, ExprKind, FieldInfo, FieldRole, Kind, LibraryItem,
+    LocalId, Mode, Parameter, Query, Receiver, Signature, Ty, Type,
 };
 use crate::front::syntax::ast;
 
@@ -150,7 +150,8 @@ impl Checker<'_> {
         let ty = self.declared_type(decl);
         let args: Vec<Ty> = [result].into_iter().chain(params.iter().map(|it| it.ty)).collect();
         let is_plain = params.iter().all(|it| it.mode == Mode::In);
-        let interface = is_plain.then(|| (self.library_type("IFunc", &args), span));
+        let interface =
+            is_plain.then(|| (self.library_type(LibraryItem::FunctionInterface, &args), span));
         self.decls[decl].bases = Query::Done(interface.into_iter().collect());
         self.decls[decl].fields = Query::Done(
             captures.iter().map(|&ty| FieldInfo { ty, role: FieldRole::Capture }).collect(),

@@ -4,9 +4,9 @@ use super::frame::Target;
 use crate::base::diagnostic::Code;
 use crate::base::{Map, Name};
 use crate::front::check::{
-    Arm, Checker, ExprId, ExprKind, Frozen, Label, Loop, Stmt, StmtKind, Ty, Type,
+    Arm, Checker, ExprId, ExprKind, Frozen, Label, LibraryItem, Loop, Stmt, StmtKind, Ty, Type,
 };
-use crate::front::syntax::ast::{self, Ident, StmtKind as Syntax};
+use crate::front::syntax::ast::{self, Attribute, AttributeKind, Ident, StmtKind as Syntax};
 use crate::ir::Unrolling;
 
 impl Checker<'_> {
@@ -113,7 +113,7 @@ impl Checker<'_> {
         otherwise: Option<&ast::Stmt>,
     ) -> StmtKind {
         let (mut value, span) = (self.value(syntax), syntax.span);
-        if matches!(self.types[self.ty(value)], Type::Named(it) if self.name(it.decl) == "Conditional")
+        if matches!(self.types[self.ty(value)], Type::Named(named) if self.decls[named.decl].item == Some(LibraryItem::Conditional))
         {
             value = self.call_method(value, "get", &[], span);
         }
@@ -154,21 +154,21 @@ impl Checker<'_> {
             (condition.map(|it| self.condition(it)), step.map(|it| self.discarded(it)));
         let body = self.with_target(Target::Loop(label, name), |this| this.nested(body));
         self.forget_opened_types();
-        let mut bound = |name| {
-            let limit = self.find_attribute(&syntax.attributes, name)?.args.first();
+        let mut bound = |kind| {
+            let limit = Attribute::find(&syntax.attributes, kind)?.args.first();
             Some(limit.and_then(|it| {
                 let value = self.value(it);
                 let term = self.expect_constant(value, "the bound of a loop");
                 self.types.as_int(term).and_then(|it| u32::try_from(it).ok())
             }))
         };
-        let unrolling = match (bound("ForceUnroll"), bound("unroll")) {
+        let unrolling = match (bound(AttributeKind::ForceUnroll), bound(AttributeKind::Unroll)) {
             (Some(limit), _) => Unrolling::Forced(limit.filter(|&it| it > 0)),
             (_, Some(_)) => Unrolling::Preferred,
             _ => Unrolling::None,
         };
-        let limit =
-            self.find_attribute(&syntax.attributes, "MaxIters").and_then(|it| it.args.first());
+        let limit = Attribute::find(&syntax.attributes, AttributeKind::MaxIters)
+            .and_then(|it| it.args.first());
         let max_iterations = limit.map(|it| {
             let value = self.value(it);
             self.expect_constant(value, "the bound of a loop")

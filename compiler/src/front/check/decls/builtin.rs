@@ -1,10 +1,9 @@
 //! The library's declarations whose meaning the compiler supplies.
 
-use super::{DeclId, Kind};
-use crate::base::Name;
+use super::DeclId;
 use crate::front::check::{Checker, NumericClass, ScalarSet, Ty};
-use crate::front::syntax::ast;
-use crate::ir::{BufferKind, LayoutRule};
+use crate::front::syntax::ast::AttributeKind;
+use crate::ir::{BufferKind, Intrinsic, LayoutRule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Builtin {
@@ -19,8 +18,7 @@ pub(crate) enum Builtin {
     Atomic,
     Buffer(BufferKind),
     Layout(LayoutRule),
-    /// A texture or sampler, which only lowering tells apart.
-    Opaque(Name),
+    Opaque(Opaque),
 
     /// An interface that a set of numeric types meets, with no witness.
     Class(NumericClass),
@@ -30,23 +28,111 @@ pub(crate) enum Builtin {
     EnumType,
 }
 
-impl Checker<'_> {
-    pub(super) fn builtin_of(&self, decl: DeclId) -> Option<Builtin> {
-        if !matches!(self.decls[decl].kind, Kind::Struct | Kind::Interface) {
-            return None;
+/// A resource that is no buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Opaque {
+    Texture,
+    Sampler { comparison: bool },
+    AccelerationStructure,
+}
+
+/// The operation that a function marked `[__intrinsic]` stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Primitive {
+    Select,
+    Splat,
+    Equal,
+    Less,
+    /// `getCount()` of an array, a vector or a matrix.
+    ElementCount,
+    Intrinsic(Intrinsic),
+}
+
+impl Primitive {
+    fn named(name: &str) -> Self {
+        match name {
+            "select" => Self::Select,
+            "splat" => Self::Splat,
+            "equal" => Self::Equal,
+            "less" => Self::Less,
+            "element_count" => Self::ElementCount,
+            _ => Self::Intrinsic(Intrinsic::named(name).expect("the library names an intrinsic")),
         }
-        self.decls[decl].syntax.modifiers.attributes.iter().find_map(|attribute| {
-            let ast::ExprKind::String(argument) = attribute.args.first()?.kind else { return None };
-            let text = self.text(argument);
+    }
+}
+
+macro_rules! library_items {
+    ($($item:ident $name:literal,)*) => {
+        /// The ordinary declarations of the library that the compiler refers to or recognizes,
+        /// like rustc's lang items. All overloads of a function are one item.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum LibraryItem {
+            $($item,)*
+        }
+
+        impl LibraryItem {
+            fn named(name: &str) -> Option<Self> {
+                // Comparing the lengths first saves most of the calls at opt-level 0.
+                let len = name.len();
+                $(if len == const { $name.len() } && name == $name {
+                    return Some(Self::$item);
+                })*
+                None
+            }
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$item => $name,)*
+                }
+            }
+        }
+    };
+}
+
+library_items! {
+    String "String",
+    ConstantBuffer "ConstantBuffer",
+    Conditional "Conditional",
+    FunctionInterface "IFunc",
+    ScalarLayout "ScalarDataLayout",
+    LayoutInterface "IBufferDataLayout",
+    Convertible "__IConvertible",
+    ImplicitlyConvertible "__IImplicitlyConvertible",
+    Floats "__Floats",
+    Differentiable "IDifferentiable",
+    DifferentiablePointer "IDifferentiablePtrType",
+    DifferentialPair "DifferentialPair",
+    DifferentialPointerPair "DifferentialPtrPair",
+    DifferentialZero "dzero",
+    DifferentialAdd "dadd",
+    Detach "detach",
+    As "__as",
+    Assert "assert",
+    Min "min",
+    Max "max",
+    Abs "abs",
+}
+
+impl Checker<'_> {
+    /// Records what a declaration of the library means to the compiler.
+    pub(super) fn recognize(&mut self, decl: DeclId) {
+        let (names, decl) = (&self.session.names, &mut self.decls[decl]);
+        decl.item = LibraryItem::named(&names[decl.name]);
+        for attribute in &decl.syntax.modifiers.attributes {
+            let Some(argument) = attribute.text() else { continue };
+            let text = &names[argument];
             let class = |any_shape| NumericClass { scalars: ScalarSet::parse(text), any_shape };
-            Some(match self.text(attribute.name.name) {
-                "__builtin" => builtin_named(text).unwrap_or(Builtin::Opaque(argument)),
-                "__scalars" => Builtin::Class(class(false)),
-                "__shapes" => Builtin::Class(class(true)),
-                "__elements" => Builtin::Elements(ScalarSet::parse(text)),
-                _ => return None,
-            })
-        })
+            match attribute.kind {
+                AttributeKind::Builtin => decl.builtin = Some(builtin_named(text)),
+                AttributeKind::Scalars => decl.builtin = Some(Builtin::Class(class(false))),
+                AttributeKind::Shapes => decl.builtin = Some(Builtin::Class(class(true))),
+                AttributeKind::Elements => {
+                    decl.builtin = Some(Builtin::Elements(ScalarSet::parse(text)))
+                }
+                AttributeKind::Intrinsic => decl.primitive = Some(Primitive::named(text)),
+                _ => {}
+            }
+        }
     }
 
     /// Whether meeting the interface takes a witness table.
@@ -70,8 +156,8 @@ impl Checker<'_> {
     }
 }
 
-fn builtin_named(name: &str) -> Option<Builtin> {
-    Some(match name {
+fn builtin_named(name: &str) -> Builtin {
+    match name {
         "vector" => Builtin::Vector,
         "matrix" => Builtin::Matrix,
         "array" => Builtin::Array,
@@ -94,6 +180,10 @@ fn builtin_named(name: &str) -> Option<Builtin> {
         "std430" => Builtin::Layout(LayoutRule::Std430),
         "scalar_layout" => Builtin::Layout(LayoutRule::Scalar),
         "c_layout" => Builtin::Layout(LayoutRule::C),
-        _ => return None,
-    })
+        "texture" => Builtin::Opaque(Opaque::Texture),
+        "sampler" => Builtin::Opaque(Opaque::Sampler { comparison: false }),
+        "comparison_sampler" => Builtin::Opaque(Opaque::Sampler { comparison: true }),
+        "acceleration_structure" => Builtin::Opaque(Opaque::AccelerationStructure),
+        _ => unreachable!("the library names the unknown built-in `{name}`"),
+    }
 }

@@ -7,7 +7,7 @@ use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::Checker;
-use crate::front::syntax::ast::{self, AccessorKind, DeclKind, Ident, Keyword};
+use crate::front::syntax::ast::{self, AccessorKind, AttributeKind, DeclKind, Ident, Keyword};
 
 impl ast::Decl {
     /// The syntax of a declaration that the compiler makes up.
@@ -137,7 +137,7 @@ impl Checker<'_> {
         self.decls[decl].visibility = self.visibility_of(decl);
         self.decls[parent].members.push(decl);
         if self.decls[decl].module == ModuleId::LIBRARY {
-            self.decls[decl].builtin = self.builtin_of(decl);
+            self.recognize(decl);
         }
         if kind != Kind::Error {
             self.collect_params(decl);
@@ -151,24 +151,27 @@ impl Checker<'_> {
 
     fn variable_kind(&self, parent: DeclId, syntax: &ast::Decl) -> Kind {
         let modifiers = &syntax.modifiers;
-        let is_const =
-            [Keyword::Const, Keyword::Constexpr, Keyword::Let].map(|it| modifiers.has(it));
-        let is_const = is_const.contains(&true);
-        let has_attribute = |name| self.find_attribute(&modifiers.attributes, name).is_some();
-        let has_value = matches!(&syntax.kind, DeclKind::Variable(it) if it.init.is_some());
-        Kind::Variable(match modifiers.has(Keyword::Static) {
-            _ if modifiers.has(Keyword::Groupshared) => Storage::Groupshared,
-            _ if ["vk_constant_id", "SpecializationConstant", "vk_specialization_constant"]
-                .into_iter()
-                .any(has_attribute) =>
-            {
-                Storage::Specialization
-            }
-            true if is_const => Storage::Constant,
-            true => Storage::Static,
-            false if self.decls[parent].kind.has_instances() => return Kind::Field,
-            false if has_value && is_const && !modifiers.has(Keyword::Const) => Storage::Constant,
-            false => Storage::Parameter,
+        let is_const = modifiers.has(Keyword::Const)
+            || modifiers.has(Keyword::Constexpr)
+            || modifiers.has(Keyword::Let);
+        let is_specialized = modifiers
+            .attributes
+            .iter()
+            .any(|attribute| attribute.kind.marks_specialization_constant());
+        let has_value =
+            matches!(&syntax.kind, DeclKind::Variable(variable) if variable.init.is_some());
+        Kind::Variable(if modifiers.has(Keyword::Groupshared) {
+            Storage::Groupshared
+        } else if is_specialized {
+            Storage::Specialization
+        } else if modifiers.has(Keyword::Static) {
+            if is_const { Storage::Constant } else { Storage::Static }
+        } else if self.decls[parent].kind.has_instances() {
+            return Kind::Field;
+        } else if has_value && is_const && !modifiers.has(Keyword::Const) {
+            Storage::Constant
+        } else {
+            Storage::Parameter
         })
     }
 
@@ -258,7 +261,7 @@ impl Checker<'_> {
             }
             DeclKind::Enum { cases, is_class, .. } => {
                 self.collect_all(decl, cases);
-                let is_unscoped = self.attribute(decl, "UnscopedEnum").is_some()
+                let is_unscoped = self.has_attribute(decl, AttributeKind::UnscopedEnum)
                     || syntax.name.name == Name::EMPTY;
                 if is_unscoped && !is_class {
                     for case in self.decls[decl].members.clone() {
@@ -348,6 +351,8 @@ impl Decl {
             syntax,
             visibility: Visibility::Public,
             builtin: None,
+            primitive: None,
+            item: None,
             members: Vec::new(),
             params: Vec::new(),
             written_params: 0,

@@ -9,7 +9,7 @@ mod modules;
 mod signature;
 mod typing;
 
-pub(crate) use builtin::Builtin;
+pub(crate) use builtin::{Builtin, LibraryItem, Opaque, Primitive};
 pub(crate) use fields::{Bits, FieldInfo, FieldRole};
 pub(crate) use modules::{Module, ModuleId};
 pub(crate) use signature::{Mode, Parameter, Receiver, Signature};
@@ -19,7 +19,7 @@ use std::rc::Rc;
 use super::{Args, Body, Checker, Constraint, DeclRef, Ty, Type};
 use crate::base::source::Span;
 use crate::base::{Name, handle};
-use crate::front::syntax::ast::{self, AccessorKind, Keyword};
+use crate::front::syntax::ast::{self, AccessorKind, AttributeKind, Keyword};
 
 handle!(DeclId);
 
@@ -108,7 +108,12 @@ pub(crate) struct Decl {
     /// For a declaration that the compiler makes up, that of whatever it is made for.
     pub syntax: Rc<ast::Decl>,
     pub visibility: Visibility,
+    /// What the compiler supplies for one of the library's structs or interfaces.
     pub builtin: Option<Builtin>,
+    /// What a call of one of the library's `[__intrinsic]` functions becomes.
+    pub primitive: Option<Primitive>,
+    /// Set on the library's declarations that the compiler refers to or recognizes.
+    pub item: Option<LibraryItem>,
     pub members: Vec<DeclId>,
     /// Its own generic parameters.
     pub params: Vec<DeclId>,
@@ -330,24 +335,17 @@ impl Checker<'_> {
         self.ancestors(self.cx.scope).any(|scope| scope == decl)
     }
 
-    pub fn attribute(&self, decl: DeclId, name: &str) -> Option<&ast::Attribute> {
-        self.find_attribute(&self.decls[decl].syntax.modifiers.attributes, name)
+    pub fn attribute(&self, decl: DeclId, kind: AttributeKind) -> Option<&ast::Attribute> {
+        self.decls[decl].syntax.modifiers.attribute(kind)
     }
 
-    pub fn find_attribute<'a>(
-        &self,
-        attributes: &'a [ast::Attribute],
-        name: &str,
-    ) -> Option<&'a ast::Attribute> {
-        attributes.iter().find(|it| self.text(it.name.name).eq_ignore_ascii_case(name))
+    pub fn has_attribute(&self, decl: DeclId, kind: AttributeKind) -> bool {
+        self.attribute(decl, kind).is_some()
     }
 
     /// The string literal that is an attribute's first argument.
-    pub fn attribute_text(&self, decl: DeclId, name: &str) -> Option<&str> {
-        match self.attribute(decl, name)?.args.first()?.kind {
-            ast::ExprKind::String(text) => Some(self.text(text)),
-            _ => None,
-        }
+    pub fn attribute_text(&self, decl: DeclId, kind: AttributeKind) -> Option<&str> {
+        Some(self.text(self.attribute(decl, kind)?.text()?))
     }
 
     /// Whether the compiler made a function up, for a lambda or to meet a requirement.

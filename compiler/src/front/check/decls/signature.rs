@@ -8,7 +8,9 @@ use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::{Checker, Ty, Type};
-use crate::front::syntax::ast::{self, AccessorKind, DeclKind, Keyword};
+use crate::front::syntax::ast::{
+    self, AccessorKind, AttributeKind, DeclKind, Keyword, MeshRole, StageKeyword,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Signature {
@@ -119,12 +121,12 @@ impl Checker<'_> {
         {
             return None;
         }
-        let has = |name| self.attribute(decl, name).is_some();
+        let has = |kind| self.has_attribute(decl, kind);
         let mode = match it.kind {
-            _ if has("mutating") => Mode::InOut,
-            _ if has("__ref") => Mode::Ref,
-            _ if has("constref") => Mode::ConstRef,
-            Kind::Accessor(AccessorKind::Set) if !has("nonmutating") => Mode::InOut,
+            _ if has(AttributeKind::Mutating) => Mode::InOut,
+            _ if has(AttributeKind::Ref) => Mode::Ref,
+            _ if has(AttributeKind::ConstRef) => Mode::ConstRef,
+            Kind::Accessor(AccessorKind::Set) if !has(AttributeKind::NonMutating) => Mode::InOut,
             Kind::Accessor(AccessorKind::Ref) => Mode::Ref,
             _ => Mode::In,
         };
@@ -172,7 +174,8 @@ impl Checker<'_> {
                 );
             }
             // Unlike an `out` parameter, an output of a mesh shader need not be written whole.
-            let is_output = self.mesh_role(syntax, ty).is_some_and(|role| role != "payload");
+            let is_output =
+                self.mesh_role(syntax, ty).is_some_and(|role| role != MeshRole::Payload);
             let mode = if is_output { Some(Mode::Ref) } else { mode };
             let (mode, syntax) = (mode.unwrap_or(Mode::In), Some(syntax.clone()));
             params.push(Parameter { name, span, ty, mode, has_default, syntax });
@@ -180,18 +183,21 @@ impl Checker<'_> {
         params
     }
 
-    /// `vertices`, `indices`, `primitives` or `payload`, from a parameter's keyword or its type.
-    pub fn mesh_role(&self, param: &ast::Decl, ty: Ty) -> Option<&str> {
-        let written = param.modifiers.keywords.iter().find_map(|(keyword, _)| match *keyword {
-            Keyword::Stage(name) => Some(self.text(name))
-                .filter(|it| matches!(*it, "vertices" | "indices" | "primitives" | "payload")),
+    /// The role that a parameter's keyword or its type gives it in a mesh or task shader.
+    pub fn mesh_role(&self, param: &ast::Decl, ty: Ty) -> Option<MeshRole> {
+        for &(keyword, _) in &param.modifiers.keywords {
+            if let Keyword::Stage(StageKeyword::Mesh(role)) = keyword {
+                return Some(role);
+            }
+        }
+        let Type::Named(named) = self.types[ty] else { return None };
+        if self.decls[named.decl].module != crate::front::check::ModuleId::LIBRARY {
+            return None;
+        }
+        match StageKeyword::named(self.attribute_text(named.decl, AttributeKind::MeshOutput)?)? {
+            StageKeyword::Mesh(role) => Some(role),
             _ => None,
-        });
-        written.or_else(|| {
-            let Type::Named(named) = self.types[ty] else { return None };
-            let is_own = self.decls[named.decl].module == crate::front::check::ModuleId::LIBRARY;
-            is_own.then(|| self.attribute_text(named.decl, "__mesh_output"))?
-        })
+        }
     }
 
     /// Gives each `T name[]` the generic parameter that was made for its length.

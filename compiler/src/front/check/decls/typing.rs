@@ -4,11 +4,10 @@ use std::rc::Rc;
 
 use super::{DeclId, Kind, Query, Storage};
 use crate::base::diagnostic::Code;
-use crate::base::limits;
 use crate::base::source::Span;
-use crate::base::{BinaryOp, Scalar};
-use crate::front::check::{Checker, DeclRef, Operation, StmtKind, Ty, Type};
-use crate::front::syntax::ast::{self, DeclKind};
+use crate::base::{BinaryOp, Scalar, limits};
+use crate::front::check::{Checker, DeclRef, LibraryItem, Operation, StmtKind, Ty, Type};
+use crate::front::syntax::ast::{self, AttributeKind, DeclKind};
 
 impl Checker<'_> {
     pub(in crate::front::check) fn report_cycle(&mut self, decl: DeclId) {
@@ -66,7 +65,7 @@ impl Checker<'_> {
             }
             (_, DeclKind::ConstantBlock(_)) => {
                 let contents = self.declared_type(self.decls[decl].members[0]);
-                self.library_type("ConstantBuffer", &[contents])
+                self.library_type(LibraryItem::ConstantBuffer, &[contents])
             }
             (Kind::Error, _) => Ty::ERROR,
             (_, DeclKind::Variable(variable)) => {
@@ -186,7 +185,7 @@ impl Checker<'_> {
             let value = self.expect_constant(value, "the value of an enum case");
             return self.apply(Operation::Convert(scalar), &[value]);
         }
-        let is_flags = self.attribute(parent, "Flags").is_some();
+        let is_flags = self.has_attribute(parent, AttributeKind::Flags);
         let cases = self.decls[parent].members.clone();
         let before = &cases[..cases.partition_point(|&it| it < case)];
         // In order, so that a long enum does not recurse once per case.
@@ -296,8 +295,8 @@ impl Checker<'_> {
         let it = &self.decls[base];
         ![self.module(), super::ModuleId::LIBRARY].contains(&it.module)
             && match it.kind {
-                Kind::Struct => self.attribute(base, "open").is_none(),
-                _ => self.attribute(base, "sealed").is_some(),
+                Kind::Struct => self.attribute(base, AttributeKind::Open).is_none(),
+                _ => self.has_attribute(base, AttributeKind::Sealed),
             }
     }
 

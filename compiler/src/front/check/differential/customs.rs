@@ -14,19 +14,41 @@ use crate::front::check::names::Found;
 use crate::front::check::{
     Args, Checker, DeclId, ExprId, ExprKind, Mode, ModuleId, Parameter, Query, Ty,
 };
-use crate::front::syntax::ast::{self, Ident};
+use crate::front::syntax::ast::{self, AttributeKind, Ident};
 
-/// Each attribute, its `Of` form, and what it gives: a derivative, or else a substitute.
-const ATTRIBUTES: [(&str, &str, Option<Direction>); 3] = [
-    ("ForwardDerivative", "ForwardDerivativeOf", Some(Direction::Forward)),
-    ("BackwardDerivative", "BackwardDerivativeOf", Some(Direction::Reverse)),
-    ("PrimalSubstitute", "PrimalSubstituteOf", None),
+/// A pair of attributes that name a custom function.
+struct CustomAttributes {
+    /// It stands on the original, and names the custom function.
+    on_original: AttributeKind,
+    /// It stands on the custom function, and names the original.
+    on_custom: AttributeKind,
+    /// The direction of the derivative, or `None` for a primal substitute.
+    role: Option<Direction>,
+}
+
+const ATTRIBUTES: [CustomAttributes; 3] = [
+    CustomAttributes {
+        on_original: AttributeKind::ForwardDerivative,
+        on_custom: AttributeKind::ForwardDerivativeOf,
+        role: Some(Direction::Forward),
+    },
+    CustomAttributes {
+        on_original: AttributeKind::BackwardDerivative,
+        on_custom: AttributeKind::BackwardDerivativeOf,
+        role: Some(Direction::Reverse),
+    },
+    CustomAttributes {
+        on_original: AttributeKind::PrimalSubstitute,
+        on_custom: AttributeKind::PrimalSubstituteOf,
+        role: None,
+    },
 ];
 
 impl Checker<'_> {
     pub(super) fn names_custom(&self, decl: DeclId) -> bool {
-        let mut names = ATTRIBUTES.iter().flat_map(|it| [it.0, it.1]);
-        names.any(|name| self.attribute(decl, name).is_some())
+        ATTRIBUTES.iter().any(|pair| {
+            self.has_attribute(decl, pair.on_original) || self.has_attribute(decl, pair.on_custom)
+        })
     }
 
     /// Any function of any module may say that it is for this one, so all are searched, once.
@@ -46,15 +68,15 @@ impl Checker<'_> {
     }
 
     fn register_customs(&mut self, decl: DeclId) {
-        let argument = |this: &Self, name| this.attribute(decl, name)?.args.first().cloned();
-        for (name, reversed, role) in ATTRIBUTES {
-            if let Some(written) = argument(self, name)
+        let argument = |this: &Self, kind| this.attribute(decl, kind)?.args.first().cloned();
+        for CustomAttributes { on_original, on_custom, role } in ATTRIBUTES {
+            if let Some(written) = argument(self, on_original)
                 && let Some(custom) = self.functions_named(&written)
             {
                 let made = self.make_custom(decl, &custom, role, written.span);
                 self.add_custom(made.map(|it| (decl, it)), role, written.span);
             }
-            if let Some(written) = argument(self, reversed) {
+            if let Some(written) = argument(self, on_custom) {
                 self.register_for_original(decl, &written, role);
             }
         }
@@ -129,7 +151,7 @@ impl Checker<'_> {
                 "`{name}` is a requirement; each type that meets it has its own derivative"
             ));
         }
-        if self.attribute(original, "__intrinsic").is_some() {
+        if self.has_attribute(original, AttributeKind::Intrinsic) {
             return Err(format!("`{name}` is built in; call it from a function of your own"));
         }
         let (signature, pairs) = match role {
@@ -180,9 +202,9 @@ impl Checker<'_> {
     }
 
     fn names_derivative(&self, decl: DeclId) -> bool {
-        ["ForwardDerivative", "BackwardDerivative", "TreatAsDifferentiable"]
-            .iter()
-            .any(|name| self.is_marked(decl, name))
+        self.is_marked(decl, AttributeKind::ForwardDerivative)
+            || self.is_marked(decl, AttributeKind::BackwardDerivative)
+            || self.is_marked(decl, AttributeKind::TreatAsDifferentiable)
     }
 
     /// If the original has a `this`, that is the first argument, and `this_pair` says whether it

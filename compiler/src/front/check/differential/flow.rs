@@ -7,7 +7,8 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Map, Set};
 use crate::front::check::{
-    Checker, DeclId, ExprId, ExprKind, Kind, Label, LocalId, Loop, Mode, ModuleId, Stmt, StmtKind,
+    Checker, DeclId, ExprId, ExprKind, Kind, Label, LibraryItem, LocalId, Loop, Mode, ModuleId,
+    Stmt, StmtKind,
 };
 use crate::front::syntax::ast::AccessorKind;
 use crate::ir::Unrolling;
@@ -330,7 +331,7 @@ impl Flow<'_, '_> {
     fn call(&mut self, call: ExprId, callee: DeclId, args: &[ExprId]) -> Vec<Node> {
         let checker = &mut *self.checker;
         let is_library = checker.decls[callee].module == ModuleId::LIBRARY;
-        if is_library && checker.name(callee) == "detach" {
+        if checker.decls[callee].item == Some(LibraryItem::Detach) {
             return Vec::new();
         }
         let directions = checker.directions(callee);

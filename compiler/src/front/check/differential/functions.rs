@@ -9,10 +9,10 @@ use crate::base::source::Span;
 use crate::front::check::exprs::{Meaning, Object, Overloads};
 use crate::front::check::names::Found;
 use crate::front::check::{
-    Builtin, Call, Checker, Constraint, DeclId, ExprKind, Kind, Mode, ModuleId, Parameter, Query,
-    ScalarSet, Signature, Ty,
+    Builtin, Call, Checker, Constraint, DeclId, ExprKind, Kind, LibraryItem, Mode, ModuleId,
+    Parameter, Query, ScalarSet, Signature, Ty,
 };
-use crate::front::syntax::ast;
+use crate::front::syntax::ast::{self, AttributeKind};
 
 impl Checker<'_> {
     /// For the receiver if there is one, each parameter and the result: its type, and whether it
@@ -47,7 +47,7 @@ impl Checker<'_> {
         let is_accessor = matches!(self.decls[origin].kind, Kind::Accessor(_));
         let holder = if is_accessor { self.decls[origin].parent } else { origin };
         let is_no_diff = self.is_no_diff(holder);
-        let this = marked.receiver.map(|_| self.is_marked(origin, "NoDiffThis"));
+        let this = marked.receiver.map(|_| self.is_marked(origin, AttributeKind::NoDiffThis));
         // The new value of a setter has no syntax, and is marked like the result of a getter.
         let params = marked.params.iter().map(|it| {
             it.syntax
@@ -153,7 +153,7 @@ impl Checker<'_> {
         }
         let (signature, pairs) = self.derivative_signature(original, direction, is_this_explicit);
         let derivative = self.twin(original, signature);
-        let original = if self.attribute(original, "__intrinsic").is_some() {
+        let original = if self.has_attribute(original, AttributeKind::Intrinsic) {
             self.wrap_function(original)
         } else {
             original
@@ -176,7 +176,7 @@ impl Checker<'_> {
                 && ScalarSet::FLOATS.is_within(class.scalars)
                 && class.scalars != ScalarSet::FLOATS
             {
-                let interface = self.library_type("__Floats", &[]);
+                let interface = self.library_type(LibraryItem::Floats, &[]);
                 constraints.push(Constraint::Conforms { subject, interface, optional: false });
             }
         }

@@ -7,9 +7,10 @@ mod functions;
 mod no_diff;
 mod types;
 
-use super::{Checker, DeclId, ExprId, Kind, ModuleId, Ty};
+use super::{Checker, DeclId, ExprId, Kind, ModuleId, Primitive, Ty};
 use crate::base::diagnostic::Code;
 use crate::base::{Map, Set};
+use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{Intrinsic, IntrinsicClass, Mode as Direction};
 
 #[derive(Default)]
@@ -61,25 +62,28 @@ impl Directions {
 
 impl Checker<'_> {
     /// Whether the function has the attribute, or else the property or subscript that it accesses.
-    pub fn is_marked(&self, decl: DeclId, name: &str) -> bool {
+    pub fn is_marked(&self, decl: DeclId, kind: AttributeKind) -> bool {
         let it = &self.decls[decl];
-        self.attribute(decl, name).is_some()
-            || matches!(it.kind, Kind::Accessor(_)) && self.attribute(it.parent, name).is_some()
+        self.has_attribute(decl, kind)
+            || matches!(it.kind, Kind::Accessor(_)) && self.has_attribute(it.parent, kind)
     }
 
     /// What the compiler is asked to derive from a function's body, or to expect of a requirement.
     pub fn requested_directions(&self, decl: DeclId) -> Directions {
-        let backward = self.is_marked(decl, "Differentiable")
-            || self.is_marked(decl, "BackwardDifferentiable");
-        Directions { forward: backward || self.is_marked(decl, "ForwardDifferentiable"), backward }
+        let backward = self.is_marked(decl, AttributeKind::Differentiable)
+            || self.is_marked(decl, AttributeKind::BackwardDifferentiable);
+        Directions {
+            forward: backward || self.is_marked(decl, AttributeKind::ForwardDifferentiable),
+            backward,
+        }
     }
 
     /// Whether it counts as differentiable with derivatives of zero, unless it has custom ones.
     pub fn is_treated_as_differentiable(&self, decl: DeclId) -> bool {
-        self.is_marked(decl, "TreatAsDifferentiable")
+        self.is_marked(decl, AttributeKind::TreatAsDifferentiable)
             || self
                 .requirement_of(decl)
-                .is_some_and(|it| self.is_marked(it, "TreatAsDifferentiable"))
+                .is_some_and(|it| self.is_marked(it, AttributeKind::TreatAsDifferentiable))
     }
 
     pub fn directions(&mut self, decl: DeclId) -> Directions {
@@ -92,7 +96,7 @@ impl Checker<'_> {
         if self.decls[decl].module == ModuleId::LIBRARY
             || self.is_made_up(decl)
             || self.is_treated_as_differentiable(decl)
-            || self.is_marked(decl, "MaybeDifferentiable")
+            || self.is_marked(decl, AttributeKind::MaybeDifferentiable)
         {
             return Directions::BOTH;
         }
@@ -122,13 +126,12 @@ impl Checker<'_> {
     /// Whether a function of the library drops the derivatives of its arguments: it reads textures
     /// or other threads, or works on bits.
     fn lacks_derivative(&mut self, decl: DeclId) -> bool {
-        if let Some(row) = self.attribute_text(decl, "__intrinsic") {
-            return Intrinsic::named(row).is_some_and(|it| {
-                matches!(it.class(), IntrinsicClass::Observing | IntrinsicClass::Effect)
-                    && !matches!(it, Intrinsic::ArrayLength | Intrinsic::StaticAssert)
-            });
+        if let Some(primitive) = self.decls[decl].primitive {
+            let Primitive::Intrinsic(intrinsic) = primitive else { return false };
+            return matches!(intrinsic.class(), IntrinsicClass::Observing | IntrinsicClass::Effect)
+                && !matches!(intrinsic, Intrinsic::ArrayLength | Intrinsic::StaticAssert);
         }
-        self.attribute(decl, "__underived").is_some()
+        self.has_attribute(decl, AttributeKind::Underived)
             || self.body(decl).is_some_and(|body| {
                 body.callees.iter().any(|&it| it != decl && self.lacks_derivative(it))
             })
@@ -147,7 +150,7 @@ impl Checker<'_> {
         if self.names_custom(decl) {
             self.customs(decl);
         }
-        if let Some(attribute) = self.attribute(decl, "MaybeDifferentiable")
+        if let Some(attribute) = self.attribute(decl, AttributeKind::MaybeDifferentiable)
             && self.requirement_of(decl).is_none()
         {
             let message = "`[MaybeDifferentiable]` is only for the requirements of an interface";

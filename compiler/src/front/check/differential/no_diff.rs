@@ -2,7 +2,9 @@
 
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::check::{Call, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, ModuleId, Ty};
+use crate::front::check::{
+    Call, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, LibraryItem, ModuleId, Ty,
+};
 use crate::front::syntax::ast::{self, AccessorKind, Keyword};
 
 impl Checker<'_> {
@@ -75,7 +77,7 @@ impl Checker<'_> {
             return value;
         }
         let callee =
-            DeclRef { decl: self.library_decls("detach")[0].decl, args: self.types.list(&[ty]) };
+            DeclRef { decl: self.library_decl(LibraryItem::Detach), args: self.types.list(&[ty]) };
         let call = Call { callee, args: [value].into(), is_default: false, handler: None };
         self.push(ExprKind::Call(call), ty, span)
     }

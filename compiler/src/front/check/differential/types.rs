@@ -7,18 +7,17 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::generics::Witness;
 use crate::front::check::{
-    Args, Checker, DeclId, DeclRef, FieldInfo, FieldRole, Kind, ModuleId, Query, Table, Ty, Type,
+    Args, Checker, DeclId, DeclRef, FieldInfo, FieldRole, Kind, LibraryItem, ModuleId, Query,
+    Table, Ty, Type,
 };
-use crate::front::syntax::ast;
-
-const POINTER_PAIR: &str = "DifferentialPtrPair";
+use crate::front::syntax::ast::{self, AttributeKind};
 
 /// Why a field has no place in the `Differential`, though it should.
 type Fault = (Span, String);
 
 impl Checker<'_> {
     fn differentiable_interface(&mut self) -> DeclId {
-        self.library_decls("IDifferentiable")[0].decl
+        self.library_decl(LibraryItem::Differentiable)
     }
 
     /// Whether a value of the type can carry a derivative, in the current scope.
@@ -65,7 +64,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn pair_of(&mut self, ty: Ty) -> Ty {
-        let pair = self.library_decls("DifferentialPair")[0].decl;
+        let pair = self.library_decl(LibraryItem::DifferentialPair);
         self.for_each_type(ty, |this, ty| {
             let args = this.types.list(&[ty]);
             this.named(pair, args)
@@ -74,7 +73,7 @@ impl Checker<'_> {
 
     /// Whether the type is a differentiable pointer. One that is also a value counts as that.
     pub(super) fn is_differentiable_pointer(&mut self, ty: Ty) -> bool {
-        let interface = self.library_type("IDifferentiablePtrType", &[]);
+        let interface = self.library_type(LibraryItem::DifferentiablePointer, &[]);
         !matches!(ty, Ty::ERROR | Ty::VOID)
             && !self.is_pack(ty)
             && !self.is_interface(ty)
@@ -83,13 +82,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn pointer_pair_of(&mut self, ty: Ty) -> Ty {
-        let (pair, args) = (self.library_decls(POINTER_PAIR)[0].decl, self.types.list(&[ty]));
+        let (pair, args) =
+            (self.library_decl(LibraryItem::DifferentialPointerPair), self.types.list(&[ty]));
         self.named(pair, args)
     }
 
     pub(super) fn is_pointer_pair(&self, ty: Ty) -> bool {
         matches!(self.types[ty], Type::Named(it)
-            if self.decls[it.decl].module == ModuleId::LIBRARY && self.name(it.decl) == POINTER_PAIR)
+            if self.decls[it.decl].item == Some(LibraryItem::DifferentialPointerPair))
     }
 
     /// For a type without a `Differential`, two of it: the IR then only asks whether there is a pair.
@@ -185,16 +185,16 @@ impl Checker<'_> {
         })
     }
 
-    /// Tells it by its name, which loads nothing.
+    /// Asking this loads nothing from the library.
     pub(in crate::front::check) fn is_differentiable_interface(&self, decl: DeclId) -> bool {
-        self.decls[decl].module == ModuleId::LIBRARY && self.name(decl) == "IDifferentiable"
+        self.decls[decl].item == Some(LibraryItem::Differentiable)
     }
 
     /// For each field of a struct, the field of its `Differential` that holds its derivative.
     pub fn derivative_fields(&mut self, decl: DeclId) -> Vec<Option<u32>> {
         let count = self.fields(decl).len();
         if self.decls[decl].module == ModuleId::LIBRARY || self.decls[decl].kind == Kind::Lambda {
-            let carries = self.name(decl) != POINTER_PAIR;
+            let carries = self.decls[decl].item != Some(LibraryItem::DifferentialPointerPair);
             return (0..count as u32).map(|at| carries.then_some(at)).collect();
         }
         match self.differentiable_owner(decl) {
@@ -208,15 +208,18 @@ impl Checker<'_> {
     /// The requirements `dzero` and `dadd` of `IDifferentiable`.
     pub fn arithmetic_requirements(&mut self) -> [DeclId; 2] {
         let interface = self.differentiable_interface();
-        ["dzero", "dadd"].map(|name| {
-            let name = self.session.names.intern(name);
+        [LibraryItem::DifferentialZero, LibraryItem::DifferentialAdd].map(|item| {
+            let name = self.session.names.intern(item.name());
             self.filed(interface, name)[0]
         })
     }
 
-    /// Tells it by its name, which loads nothing.
+    /// Asking this loads nothing from the library.
     pub fn is_arithmetic_requirement(&self, decl: DeclId) -> bool {
-        self.decls[decl].module == ModuleId::LIBRARY && matches!(self.name(decl), "dzero" | "dadd")
+        matches!(
+            self.decls[decl].item,
+            Some(LibraryItem::DifferentialZero | LibraryItem::DifferentialAdd)
+        )
     }
 
     /// The types of the fields of a struct, if the table makes that struct differentiable.
@@ -266,7 +269,7 @@ impl Checker<'_> {
         };
         let field = &self.decls[field];
         let all = restated.iter().filter(|it| it.name.name == field.name).chain([&field.syntax]);
-        all.filter_map(|it| self.find_attribute(&it.modifiers.attributes, "DerivativeMember"))
+        all.filter_map(|it| it.modifiers.attribute(AttributeKind::DerivativeMember))
             .find_map(|it| it.args.first())
     }
 

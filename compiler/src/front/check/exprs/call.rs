@@ -5,8 +5,10 @@ use super::{Meaning, Object, Overloads};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::check::{Call, Checker, DeclRef, ExprId, ExprKind, Kind, Mode, Ty, Type, count};
-use crate::front::syntax::ast::{self, Ident};
+use crate::front::check::{
+    Call, Checker, DeclRef, ExprId, ExprKind, Kind, LibraryItem, Mode, Ty, Type, count,
+};
+use crate::front::syntax::ast::{self, AttributeKind, Ident};
 
 impl Checker<'_> {
     pub(in crate::front::check) fn call(
@@ -71,12 +73,12 @@ impl Checker<'_> {
 
     pub(super) fn call_library(
         &mut self,
-        name: &str,
+        item: LibraryItem,
         explicit: &[Ty],
         args: &[ExprId],
         span: Span,
     ) -> ExprId {
-        let candidates = self.library_decls(name);
+        let candidates = self.library_overloads(item);
         let name = Ident { name: self.decls[candidates[0].decl].name, span };
         let overloads =
             Overloads { name, candidates, object: Object::Type, explicit: Some(explicit.to_vec()) };
@@ -216,7 +218,7 @@ impl Checker<'_> {
     fn check_discard(&mut self, value: ExprId) {
         match self.exprs[value].kind {
             ExprKind::Call(Call { callee: DeclRef { decl, .. }, .. })
-                if self.attribute(decl, "NoDiscard").is_some()
+                if self.has_attribute(decl, AttributeKind::NoDiscard)
                     && self.decls[decl].kind == Kind::Function
                     && self.ty(value) != Ty::VOID =>
             {

@@ -3,7 +3,8 @@
 use crate::base::diagnostic::Code;
 use crate::base::{BinaryOp, Scalar, UnaryOp};
 use crate::front::check::{
-    Args, Checker, DeclRef, ExprId, ExprKind, ModuleId, Operation, StmtKind, Ty, Type,
+    Args, Checker, DeclRef, ExprId, ExprKind, LibraryItem, ModuleId, Operation, Primitive,
+    StmtKind, Ty, Type,
 };
 use crate::front::syntax::ast;
 use crate::ir::{convert_number, round_float};
@@ -108,14 +109,14 @@ impl Checker<'_> {
         let scalar = self
             .integer_scalar(ty)
             .filter(|_| self.decls[callee.decl].module == ModuleId::LIBRARY)?;
-        if self.attribute_text(callee.decl, "__intrinsic") == Some("element_count") {
+        if self.decls[callee.decl].primitive == Some(Primitive::ElementCount) {
             return Some(self.elements_of(self.ty(args[0]))?.1).filter(|&len| len != Ty::UNSIZED);
         }
         let terms = args.iter().map(|&it| self.fold(it)).collect::<Option<Vec<_>>>()?;
-        let (a, b, keeps_less) = match (self.name(callee.decl), &terms[..]) {
-            ("min", &[a, b]) => (a, b, true),
-            ("max", &[a, b]) => (a, b, false),
-            ("abs", &[a]) => {
+        let (a, b, keeps_less) = match (self.decls[callee.decl].item?, &terms[..]) {
+            (LibraryItem::Min, &[a, b]) => (a, b, true),
+            (LibraryItem::Max, &[a, b]) => (a, b, false),
+            (LibraryItem::Abs, &[a]) => {
                 (a, self.apply(Operation::Unary(UnaryOp::Negate, scalar), &[a]), false)
             }
             _ => return None,

@@ -7,7 +7,7 @@ use crate::base::{Name, Scalar};
 use crate::front::check::{
     Builtin, Checker, ExprId, ExprKind, Kind, Mode, Numeric, ScalarSet, Shape, Ty, Type,
 };
-use crate::front::syntax::ast::Ident;
+use crate::front::syntax::ast::{AttributeKind, Ident};
 use crate::ir::{convert_number, round_float};
 
 #[derive(Clone, Copy)]
@@ -169,7 +169,7 @@ impl Checker<'_> {
         }
         if let Some(enumeration) = self.as_kind(from, Kind::Enum) {
             let tag = Ty::scalar(self.enum_scalar(enumeration.decl));
-            let is_unscoped = self.attribute(enumeration.decl, "UnscopedEnum").is_some()
+            let is_unscoped = self.has_attribute(enumeration.decl, AttributeKind::UnscopedEnum)
                 || self.decls[enumeration.decl].name == Name::EMPTY;
             if to == tag || to == Ty::BOOL || is_unscoped && self.numeric(to).is_some() {
                 let value = self.convert_element(value, tag, span);
@@ -355,7 +355,7 @@ impl Checker<'_> {
             return None;
         }
         let mut candidates = self.members(to, Name::INIT);
-        candidates.retain(|it| self.attribute(it.decl, "__implicit_conversion").is_some());
+        candidates.retain(|it| self.has_attribute(it.decl, AttributeKind::ImplicitConversion));
         if candidates.is_empty() {
             return None;
         }
@@ -371,7 +371,7 @@ impl Checker<'_> {
         let chosen = chosen.ok()?;
         let decl = chosen.callee.decl;
         let stated = self
-            .attribute(decl, "__implicit_conversion")
+            .attribute(decl, AttributeKind::ImplicitConversion)
             .cloned()
             .and_then(|it| self.attribute_argument(decl, &it, 0));
         let cost = chosen.cost.saturating_add(stated.unwrap_or(BY_CONSTRUCTOR)).min(LOSSY - 1);

@@ -18,7 +18,9 @@ pub(super) use convert::scalar_cost;
 pub(super) use packs::Expansion;
 
 use super::names::Found;
-use super::{Checker, DeclId, Expr, ExprId, ExprKind, Frozen, Local, LocalId, Ty, Type};
+use super::{
+    Checker, DeclId, Expr, ExprId, ExprKind, Frozen, LibraryItem, Local, LocalId, Ty, Type,
+};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Name};
@@ -179,7 +181,7 @@ impl Checker<'_> {
             ),
             Syntax::Bool(value) => self.push(ExprKind::Int((*value).into()), Ty::BOOL, span),
             Syntax::String(text) => {
-                let ty = self.library_type("String", &[]);
+                let ty = self.library_type(LibraryItem::String, &[]);
                 self.push(ExprKind::Text(*text), ty, span)
             }
             Syntax::None => self.push(ExprKind::Zero, Ty::NONE, span),

@@ -14,6 +14,7 @@ use crate::front::check::{
     Args, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, ModuleId, Parameter, Shape,
     Signature, Ty, Type, count,
 };
+use crate::front::syntax::ast::AttributeKind;
 
 pub(super) struct Match {
     found: Found,
@@ -102,8 +103,10 @@ impl Checker<'_> {
     }
 
     fn rank(&mut self, decl: DeclId) -> i64 {
-        let Some(rank) =
-            self.attribute(decl, "OverloadRank").and_then(|it| it.args.first()).cloned()
+        let Some(rank) = self
+            .attribute(decl, AttributeKind::OverloadRank)
+            .and_then(|it| it.args.first())
+            .cloned()
         else {
             return 0;
         };

@@ -8,7 +8,7 @@ use crate::front::check::names::Found;
 use crate::front::check::{
     Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, ModuleId, Storage, Ty, Type,
 };
-use crate::front::syntax::ast::{self, Ident};
+use crate::front::syntax::ast::{self, AttributeKind, Ident};
 
 impl Checker<'_> {
     pub(super) fn name_meaning(&mut self, name: Ident) -> Meaning {
@@ -183,14 +183,14 @@ impl Checker<'_> {
         if self.decls[decl].syntax.modifiers.attributes.is_empty() {
             return true;
         }
-        if let Some(advice) = self.attribute_text(decl, "deprecated") {
+        if let Some(advice) = self.attribute_text(decl, AttributeKind::Deprecated) {
             self.warn(
                 Code::Deprecated,
                 span,
                 format!("`{}` is deprecated: {advice}", self.name(decl)),
             );
         }
-        match self.attribute_text(decl, "__unsupported") {
+        match self.attribute_text(decl, AttributeKind::Unsupported) {
             Some(why) if self.module() != ModuleId::LIBRARY && !self.is_in_unwanted_entry() => {
                 self.error(
                     Code::Unsupported,

@@ -3,7 +3,9 @@
 use super::Meaning;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::check::{Checker, Constraint, ExprId, ExprKind, Operation, Ty, Type};
+use crate::front::check::{
+    Checker, Constraint, ExprId, ExprKind, LibraryItem, Operation, Ty, Type,
+};
 use crate::front::syntax::ast::{self, Measure};
 
 impl Checker<'_> {
@@ -56,7 +58,7 @@ impl Checker<'_> {
         if !self.check_comparable(self.ty(value), wanted, span) {
             return self.error_value(span);
         }
-        self.call_library("__as", &[wanted], &[value], span)
+        self.call_library(LibraryItem::As, &[wanted], &[value], span)
     }
 
     fn is_optional_bound(&mut self, subject: Ty, interface: Ty) -> bool {
@@ -155,9 +157,9 @@ impl Checker<'_> {
             _ => {
                 let layout = match layout {
                     Some(layout) => self.written_type(layout),
-                    None => self.library_type("ScalarDataLayout", &[]),
+                    None => self.library_type(LibraryItem::ScalarLayout, &[]),
                 };
-                let interface = self.library_type("IBufferDataLayout", &[]);
+                let interface = self.library_type(LibraryItem::LayoutInterface, &[]);
                 if layout != Ty::ERROR && self.witness(layout, interface).is_none() {
                     return self.fail(
                         Code::UnmetConstraint,

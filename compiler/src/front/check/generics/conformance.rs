@@ -8,6 +8,7 @@ use crate::base::{Interner, Map, handle};
 use crate::front::check::{
     Args, Builtin, Checker, DeclId, DeclRef, Kind, ModuleId, Query, Ty, Type,
 };
+use crate::front::syntax::ast::AttributeKind;
 
 handle!(TableId);
 
@@ -88,7 +89,7 @@ impl Checker<'_> {
                 return Some(witness);
             }
         }
-        self.attribute(wanted.decl, "__structural")?;
+        self.attribute(wanted.decl, AttributeKind::Structural)?;
         self.structural_witness(ty, interface)
     }
 

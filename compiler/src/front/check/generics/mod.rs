@@ -9,10 +9,10 @@ pub(super) use infer::Unsolved;
 
 use std::rc::Rc;
 
-use super::{Args, Checker, DeclId, DeclRef, Kind, Ty, Type};
+use super::{Args, Checker, DeclId, DeclRef, Kind, LibraryItem, Ty, Type};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::syntax::ast;
+use crate::front::syntax::ast::{self, AttributeKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Constraint {
@@ -129,8 +129,12 @@ impl Checker<'_> {
             ast::Constraint::Converts { to, from, implicit } => {
                 let from = self.generic_argument(from);
                 let subject = self.written_type(to);
-                let name = if *implicit { "__IImplicitlyConvertible" } else { "__IConvertible" };
-                let interface = self.library_type(name, &[from]);
+                let item = if *implicit {
+                    LibraryItem::ImplicitlyConvertible
+                } else {
+                    LibraryItem::Convertible
+                };
+                let interface = self.library_type(item, &[from]);
                 self.add_constraint(
                     decl,
                     Constraint::Conforms { subject, interface, optional: false },
@@ -225,15 +229,19 @@ impl Checker<'_> {
         match constraint {
             Constraint::Conforms { subject, interface, .. } => {
                 match (self.types[interface], self.show(subject)) {
-                    (Type::Named(it), to) if self.attribute(it.decl, "__structural").is_some() => {
+                    (Type::Named(it), to)
+                        if self.has_attribute(it.decl, AttributeKind::Structural) =>
+                    {
                         format!(
                             "`{}` does not convert to `{to}`",
                             self.show(self.types[it.args][0])
                         )
                     }
-                    (Type::Named(it), shown) if self.attribute(it.decl, "__shapes").is_some() => {
+                    (Type::Named(it), shown)
+                        if self.has_attribute(it.decl, AttributeKind::Shapes) =>
+                    {
                         let scalars = self
-                            .attribute_text(it.decl, "__shapes")
+                            .attribute_text(it.decl, AttributeKind::Shapes)
                             .unwrap_or_default()
                             .replace(' ', ", ");
                         format!("`{shown}` is not a scalar, vector or matrix of {scalars}")

@@ -16,7 +16,7 @@ use crate::front::check::{
     Args, Call, Checker, DeclId, DeclRef, ExprId, ExprKind, Kind, Mode, Query, Signature, Storage,
     Ty, Type,
 };
-use crate::front::syntax::ast::{AccessorKind, Ident, Keyword};
+use crate::front::syntax::ast::{AccessorKind, AttributeKind, Ident, Keyword};
 
 impl Checker<'_> {
     /// Whether a requirement is a type or an integer, and so a term and not a function.
@@ -225,7 +225,7 @@ impl Checker<'_> {
 
     fn check_override(&mut self, chosen: DeclId, requirement: DeclId) {
         if self.decls[requirement].kind != Kind::Function
-            || self.attribute(requirement, "__supplied").is_some()
+            || self.has_attribute(requirement, AttributeKind::Supplied)
             || self.decls[chosen].kind != Kind::Function
         {
             return;
@@ -308,7 +308,7 @@ impl Checker<'_> {
         let object = receiver.map_or(Object::Type, Object::Value);
         self.cx.frame.is_witness = true;
         if kind == Kind::Constructor {
-            return Some(match self.attribute(target.decl, "__implicit_conversion") {
+            return Some(match self.attribute(target.decl, AttributeKind::ImplicitConversion) {
                 Some(_) => args[0],
                 None => self.construct(table.subject, args, name.span),
             });

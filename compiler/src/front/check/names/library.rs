@@ -3,7 +3,7 @@
 use super::Found;
 use crate::base::Name;
 use crate::base::source::Span;
-use crate::front::check::{Args, Checker, DeclId, ModuleId, Ty};
+use crate::front::check::{Args, Checker, DeclId, LibraryItem, ModuleId, Ty};
 use crate::front::syntax::parse_library;
 
 include!(concat!(env!("OUT_DIR"), "/library.rs"));
@@ -75,20 +75,31 @@ impl Checker<'_> {
         }
     }
 
-    /// The library's declarations of a name, whatever the user has declared.
-    pub(in crate::front::check) fn library_decls(&mut self, name: &str) -> Vec<Found> {
-        let name = self.session.names.intern(name);
-        self.load_library_name(name);
+    /// The overloads of an item of the library, whatever the user has declared.
+    pub(in crate::front::check) fn library_overloads(&mut self, item: LibraryItem) -> Vec<Found> {
+        let first = self.library_decl(item);
         let found = |&decl| Found { decl, outer: Args::EMPTY, distance: 0 };
-        self.filed(DeclId::LIBRARY, name).iter().map(found).collect()
+        self.filed(DeclId::LIBRARY, self.decls[first].name).iter().map(found).collect()
+    }
+
+    /// The first declaration of an item at the top level of the library.
+    pub fn library_decl(&mut self, item: LibraryItem) -> DeclId {
+        if let Some(&known) = self.index.items.get(&item) {
+            return known;
+        }
+        let decl = self.library_function(item.name()).expect("the library declares each item");
+        self.index.items.insert(item, decl);
+        decl
     }
 
     pub fn library_function(&mut self, name: &str) -> Option<DeclId> {
-        self.library_decls(name).first().map(|it| it.decl)
+        let name = self.session.names.intern(name);
+        self.load_library_name(name);
+        self.filed(DeclId::LIBRARY, name).first().copied()
     }
 
-    pub fn library_type(&mut self, name: &str, args: &[Ty]) -> Ty {
-        let found = self.library_decls(name)[0];
+    pub fn library_type(&mut self, item: LibraryItem, args: &[Ty]) -> Ty {
+        let found = Found { decl: self.library_decl(item), outer: Args::EMPTY, distance: 0 };
         self.within(DeclId::LIBRARY, |this| this.instantiate(found, args, Span::NONE))
     }
 

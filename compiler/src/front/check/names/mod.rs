@@ -6,10 +6,10 @@ mod suggest;
 
 pub(super) use suggest::hint;
 
-use super::{Args, Checker, DeclId, DeclRef, Kind, Query, Ty};
+use super::{Args, Checker, DeclId, DeclRef, Kind, LibraryItem, Query, Ty};
 use crate::base::session::Session;
 use crate::base::{Handle, Map, Name, Set};
-use crate::front::syntax::ast::DeclKind;
+use crate::front::syntax::ast::{AttributeKind, DeclKind};
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -21,6 +21,7 @@ pub(super) struct Index {
     pub type_params: Vec<DeclId>,
     facts: Vec<NameFacts>,
     loaded_chunks: Map<u16, Vec<DeclId>>,
+    items: Map<LibraryItem, DeclId>,
     has_library_conformances: bool,
     pub modules_by_source: Map<crate::base::source::SourceId, super::ModuleId>,
     binaries: Vec<super::ModuleId>,
@@ -106,7 +107,7 @@ impl Checker<'_> {
         }
         if kind == Kind::Constructor && place == Kind::Extension {
             self.index.has_implicit_extensions |=
-                self.attribute(decl, "__implicit_conversion").is_some();
+                self.has_attribute(decl, AttributeKind::ImplicitConversion);
         }
         let is_member = place.has_instances() && !matches!(kind, Kind::GenericParam(_));
         let facts = self.facts(name);
@@ -159,7 +160,9 @@ impl Checker<'_> {
             }
             if scope == DeclId::LIBRARY {
                 // Slang has no `assert`, so ours must not compete with a shader's own.
-                if before > 0 && self.text(name) == "assert" {
+                let is_assert =
+                    |ours: &Found| self.decls[ours.decl].item == Some(LibraryItem::Assert);
+                if before > 0 && found.get(before).is_some_and(is_assert) {
                     found.truncate(before);
                 }
                 break;

@@ -1,12 +1,14 @@
 //! Attributes: the built-in ones, and those that a struct marked `[__AttributeUsage]` declares.
 
+use std::ops::RangeInclusive;
+
 use super::Bearer;
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::names::hint;
 use crate::front::check::{Checker, DeclId, ExprId, ExprKind, FieldRole, Kind, ModuleId, count};
-use crate::front::syntax::ast::{self, Attribute, DeclKind, Expr, Stmt, StmtKind};
+use crate::front::syntax::ast::{self, Attribute, AttributeKind, DeclKind, Expr, Stmt, StmtKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum On {
@@ -36,102 +38,77 @@ impl On {
     }
 }
 
-/// The name, what it stands on, and the fewest and most arguments. Names ignore case.
-const BUILT_IN: &[(&str, On, usize, usize)] = &[
-    ("shader", On::Function, 1, 1),
-    ("numthreads", On::Function, 1, 3),
-    ("HostCallable", On::Function, 0, 0),
-    ("mutating", On::Function, 0, 0),
-    ("nonmutating", On::Accessor, 0, 0),
-    ("constref", On::Function, 0, 0),
-    ("__ref", On::Function, 0, 0),
-    ("ForceInline", On::Function, 0, 0),
-    ("__unsafeForceInlineEarly", On::Function, 0, 0),
-    ("noinline", On::Function, 0, 0),
-    ("NoDiscard", On::Function, 0, 0),
-    ("OverloadRank", On::Function, 1, 1),
-    ("__implicit_conversion", On::Function, 0, 2),
-    ("earlydepthstencil", On::Function, 0, 0),
-    ("outputtopology", On::Function, 1, 1),
-    ("WaveSize", On::Function, 1, 3),
-    ("MaximallyReconverges", On::Function, 0, 0),
-    ("DerivativeGroupQuad", On::Function, 0, 0),
-    ("DerivativeGroupLinear", On::Function, 0, 0),
-    ("vk_spirv_instruction", On::Function, 1, 2),
-    ("NoSideEffect", On::Function, 0, 0),
-    ("__readNone", On::Function, 0, 0),
-    ("Differentiable", On::Function, 0, 1),
-    ("ForwardDifferentiable", On::Function, 0, 0),
-    ("BackwardDifferentiable", On::Function, 0, 1),
-    ("MaybeDifferentiable", On::Function, 0, 0),
-    ("NoDiffThis", On::Function, 0, 0),
-    ("TreatAsDifferentiable", On::Anything, 0, 0),
-    ("ForwardDerivative", On::Function, 1, 1),
-    ("BackwardDerivative", On::Function, 1, 1),
-    ("ForwardDerivativeOf", On::Function, 1, 1),
-    ("BackwardDerivativeOf", On::Function, 1, 1),
-    ("PrimalSubstitute", On::Function, 1, 1),
-    ("PrimalSubstituteOf", On::Function, 1, 1),
-    ("PreferRecompute", On::Function, 0, 1),
-    ("PreferCheckpoint", On::Function, 0, 0),
-    ("DerivativeMember", On::Data, 1, 1),
-    ("unroll", On::Loop, 0, 1),
-    ("ForceUnroll", On::Loop, 0, 1),
-    ("MaxIters", On::Loop, 1, 1),
-    ("loop", On::Loop, 0, 0),
-    ("fastopt", On::Loop, 0, 0),
-    ("allow_uav_condition", On::Loop, 0, 0),
-    ("branch", On::Branch, 0, 0),
-    ("flatten", On::Branch, 0, 0),
-    ("forcecase", On::Branch, 0, 0),
-    ("call", On::Branch, 0, 0),
-    ("Flags", On::Enum, 0, 0),
-    ("UnscopedEnum", On::Enum, 0, 0),
-    ("anyValueSize", On::Interface, 1, 1),
-    ("sealed", On::Type, 0, 0),
-    ("open", On::Type, 0, 0),
-    ("Specialize", On::Type, 0, 0),
-    ("__AttributeUsage", On::Type, 1, 1),
-    ("vk_binding", On::Data, 1, 2),
-    ("gl_binding", On::Data, 1, 2),
-    ("vk_push_constant", On::Data, 0, 0),
-    ("push_constant", On::Data, 0, 0),
-    ("vk_offset", On::Data, 1, 1),
-    ("vk_constant_id", On::Data, 1, 1),
-    ("vk_specialization_constant", On::Data, 0, 0),
-    ("SpecializationConstant", On::Data, 0, 0),
-    ("vk_location", On::Varying, 1, 1),
-    ("wgpu_per_primitive", On::Data, 0, 0),
-    ("vk_index", On::Varying, 1, 1),
-    ("vk_builtin", On::Varying, 1, 1),
-    ("vk_combinedImageSampler", On::Data, 0, 0),
-    ("vk_input_attachment_index", On::Data, 1, 1),
-    ("RootSignature", On::Function, 1, 1),
-    ("vk_image_format", On::Data, 1, 1),
-    ("format", On::Data, 1, 1),
-    ("deprecated", On::Anything, 1, 1),
-    ("require", On::Anything, 1, usize::MAX),
-];
+/// What the checker makes of an attribute in the user's code.
+enum Rule {
+    /// It stands on such things, with so many arguments.
+    Applies(On, RangeInclusive<usize>),
+    /// It changes what a shader means, and wgpu has no place for it.
+    Unsupported,
+    /// It belongs to a stage that wgpu lacks, so the entry point is the error.
+    OtherStage,
+    /// It has no meaning for users, unless a struct declares it.
+    Undeclared,
+}
 
-/// Attributes that change what a shader means, and that wgpu has no place for.
-const UNSUPPORTED: &[&str] = &[
-    "vk_shader_record",
-    "shader_record",
-    "vk_counter_binding",
-    "QuadDerivatives",
-    "RequireFullQuads",
-];
-
-/// Those of the stages that wgpu lacks; the entry point is the error.
-const OTHER_STAGES: &[&str] = &[
-    "maxvertexcount",
-    "instance",
-    "domain",
-    "partitioning",
-    "outputcontrolpoints",
-    "patchconstantfunc",
-    "maxtessfactor",
-];
+fn rule(kind: AttributeKind) -> Rule {
+    use AttributeKind::*;
+    match kind {
+        Shader | OverloadRank | OutputTopology | ForwardDerivative | BackwardDerivative
+        | ForwardDerivativeOf | BackwardDerivativeOf | PrimalSubstitute | PrimalSubstituteOf
+        | RootSignature => Rule::Applies(On::Function, 1..=1),
+        NumThreads | WaveSize => Rule::Applies(On::Function, 1..=3),
+        HostCallable
+        | Mutating
+        | ConstRef
+        | Ref
+        | ForceInline
+        | UnsafeForceInlineEarly
+        | NoInline
+        | NoDiscard
+        | EarlyDepthStencil
+        | MaximallyReconverges
+        | DerivativeGroupQuad
+        | DerivativeGroupLinear
+        | NoSideEffect
+        | ReadNone
+        | ForwardDifferentiable
+        | MaybeDifferentiable
+        | NoDiffThis
+        | PreferCheckpoint => Rule::Applies(On::Function, 0..=0),
+        NonMutating => Rule::Applies(On::Accessor, 0..=0),
+        ImplicitConversion => Rule::Applies(On::Function, 0..=2),
+        SpirvInstruction => Rule::Applies(On::Function, 1..=2),
+        Differentiable | BackwardDifferentiable | PreferRecompute => {
+            Rule::Applies(On::Function, 0..=1)
+        }
+        TreatAsDifferentiable => Rule::Applies(On::Anything, 0..=0),
+        DerivativeMember | Offset | ConstantId | InputAttachmentIndex | Format => {
+            Rule::Applies(On::Data, 1..=1)
+        }
+        Unroll | ForceUnroll => Rule::Applies(On::Loop, 0..=1),
+        MaxIters => Rule::Applies(On::Loop, 1..=1),
+        Loop | FastOpt | AllowUavCondition => Rule::Applies(On::Loop, 0..=0),
+        Branch | Flatten | ForceCase | Call => Rule::Applies(On::Branch, 0..=0),
+        Flags | UnscopedEnum => Rule::Applies(On::Enum, 0..=0),
+        AnyValueSize => Rule::Applies(On::Interface, 1..=1),
+        Sealed | Open | Specialize => Rule::Applies(On::Type, 0..=0),
+        AttributeUsage => Rule::Applies(On::Type, 1..=1),
+        Binding => Rule::Applies(On::Data, 1..=2),
+        PushConstant
+        | VkSpecializationConstant
+        | SpecializationConstant
+        | PerPrimitive
+        | CombinedImageSampler => Rule::Applies(On::Data, 0..=0),
+        Location | BlendSource | BuiltInVarying => Rule::Applies(On::Varying, 1..=1),
+        Deprecated => Rule::Applies(On::Anything, 1..=1),
+        Require => Rule::Applies(On::Anything, 1..=usize::MAX),
+        ShaderRecord | CounterBinding | QuadDerivatives | RequireFullQuads => Rule::Unsupported,
+        MaxVertexCount | Instance | Domain | Partitioning | OutputControlPoints
+        | PatchConstantFunc | MaxTessFactor => Rule::OtherStage,
+        Builtin | Intrinsic | Unsupported | Supplied | Underived | Scalars | Shapes | Elements
+        | Structural | MeshOutput | Texel | User => Rule::Undeclared,
+    }
+}
 
 /// What a case of `_AttributeTargets` stands for.
 fn usage(target: i64) -> Option<On> {
@@ -167,7 +144,7 @@ impl Checker<'_> {
         };
         self.check_attribute_list(&syntax.modifiers.attributes, on);
         if let (DeclKind::Enum { is_class: true, .. }, Some(attribute)) =
-            (&syntax.kind, self.attribute(decl, "UnscopedEnum"))
+            (&syntax.kind, self.attribute(decl, AttributeKind::UnscopedEnum))
         {
             self.error(
                 Code::InvalidAttribute,
@@ -176,7 +153,7 @@ impl Checker<'_> {
             );
         }
         // Without a body, it is an error only where it is called.
-        if let Some(attribute) = self.attribute(decl, "vk_spirv_instruction")
+        if let Some(attribute) = self.attribute(decl, AttributeKind::SpirvInstruction)
             && self.decls[decl].has_body()
         {
             let message = "`[vk::spirv_instruction]` is not supported; without it, the body runs";
@@ -213,10 +190,10 @@ impl Checker<'_> {
 
     fn check_attribute_list(&mut self, all: &[Attribute], on: On) {
         for (at, attribute) in all.iter().enumerate() {
-            let name = self.text(attribute.name.name);
-            if name.eq_ignore_ascii_case("numthreads")
-                && self.find_attribute(&all[..at], name).is_some()
+            if attribute.kind == AttributeKind::NumThreads
+                && Attribute::find(&all[..at], attribute.kind).is_some()
             {
+                let name = self.text(attribute.name.name);
                 self.error(
                     Code::InvalidAttribute,
                     attribute.name.span,
@@ -228,20 +205,22 @@ impl Checker<'_> {
     }
 
     /// What is wrong with the first argument of a built-in attribute that nothing else reads.
-    fn argument_problem(&mut self, name: &str, argument: &Expr) -> Option<&'static str> {
-        let (is_valid, problem) = match name {
-            "deprecated" => (matches!(argument.kind, ast::ExprKind::String(_)), "takes a string"),
-            "WaveSize" => (
+    fn argument_problem(&mut self, kind: AttributeKind, argument: &Expr) -> Option<&'static str> {
+        let (is_valid, problem) = match kind {
+            AttributeKind::Deprecated => {
+                (matches!(argument.kind, ast::ExprKind::String(_)), "takes a string")
+            }
+            AttributeKind::WaveSize => (
                 self.integer(argument, "the size of a wave")
                     .is_none_or(|it| matches!(it, 4 | 8 | 16 | 32 | 64 | 128)),
                 "takes a power of two from 4 to 128",
             ),
-            "__AttributeUsage" => (
+            AttributeKind::AttributeUsage => (
                 self.integer(argument, "the target of an attribute")
                     .is_none_or(|it| usage(it).is_some()),
                 "takes one of the `_AttributeTargets`",
             ),
-            "OverloadRank" => return self.integer(argument, "a rank").and(None),
+            AttributeKind::OverloadRank => return self.integer(argument, "a rank").and(None),
             _ => return None,
         };
         (!is_valid).then_some(problem)
@@ -257,7 +236,7 @@ impl Checker<'_> {
             .modifiers
             .attributes
             .iter()
-            .filter(|it| self.text(it.name.name) == "__AttributeUsage");
+            .filter(|usage| usage.kind == AttributeKind::AttributeUsage);
         let stated: Vec<&Expr> = usages.filter_map(|it| it.args.first()).collect();
         // The library's attributes are for resources, which may be parameters too.
         let is_own = self.decls[decl].module == ModuleId::LIBRARY;
@@ -278,39 +257,36 @@ impl Checker<'_> {
 
     fn check_attribute(&mut self, attribute: &Attribute, on: On) {
         let (name, span) = (self.session.names.shared(attribute.name.name), attribute.name.span);
-        let is_named = |known: &str| known.eq_ignore_ascii_case(&name);
         let given = attribute.args.len();
-        let problem = match BUILT_IN.iter().find(|row| is_named(row.0)) {
-            Some(&(_, wanted, ..)) if !wanted.includes(on) => "does not apply here".into(),
-            Some(&(.., least, _)) if given < least => format!("needs {}", count(least, "argument")),
-            Some(&(.., most)) if given > most => {
-                format!("takes at most {}", count(most, "argument"))
+        let problem = match rule(attribute.kind) {
+            Rule::Applies(wanted, _) if !wanted.includes(on) => "does not apply here".into(),
+            Rule::Applies(_, arity) if given < *arity.start() => {
+                format!("needs {}", count(*arity.start(), "argument"))
             }
-            Some(&(known, ..)) => {
-                match attribute.args.first().and_then(|it| self.argument_problem(known, it)) {
-                    Some(problem) => problem.into(),
-                    None => return,
-                }
+            Rule::Applies(_, arity) if given > *arity.end() => {
+                format!("takes at most {}", count(*arity.end(), "argument"))
             }
-            None if UNSUPPORTED.iter().any(|it| is_named(it)) => {
+            Rule::Applies(..) => {
+                let Some(first) = attribute.args.first() else { return };
+                let Some(problem) = self.argument_problem(attribute.kind, first) else { return };
+                problem.into()
+            }
+            Rule::Unsupported => {
                 self.error(Code::Unsupported, span, format!("wgpu has nothing like `[{name}]`"));
                 return;
             }
-            None if OTHER_STAGES.iter().any(|it| is_named(it))
-                || self.check_user_attribute(attribute, on) =>
-            {
-                return;
-            }
-            None => {
-                let known: Vec<&str> = BUILT_IN.iter().map(|row| row.0).collect();
-                return self.warn(
-                    Code::UnknownAttribute,
-                    span,
-                    format!(
-                        "the attribute `{name}` is unknown, and ignored{}",
-                        hint(&name, &known)
-                    ),
+            Rule::OtherStage => return,
+            Rule::Undeclared if self.check_user_attribute(attribute, on) => return,
+            Rule::Undeclared => {
+                let usable = AttributeKind::KNOWN
+                    .iter()
+                    .filter(|&&kind| matches!(rule(kind), Rule::Applies(..)));
+                let known: Vec<&str> = usable.flat_map(|kind| kind.spellings()).copied().collect();
+                let message = format!(
+                    "the attribute `{name}` is unknown, and ignored{}",
+                    hint(&name, &known)
                 );
+                return self.warn(Code::UnknownAttribute, span, message);
             }
         };
         self.error(Code::InvalidAttribute, span, format!("`[{name}]` {problem}"));
@@ -319,16 +295,16 @@ impl Checker<'_> {
     /// `None` if no struct declares the attribute. Its arguments are checked in the current scope.
     pub fn user_attribute(&mut self, attribute: &Attribute) -> Option<UserAttribute> {
         let (name, span) = (attribute.name.name, attribute.name.span);
-        let text = self.session.names.shared(name);
-        if BUILT_IN.iter().any(|row| row.0.eq_ignore_ascii_case(&text)) {
+        if let Rule::Applies(..) = rule(attribute.kind) {
             return None;
         }
+        let text = self.session.names.shared(name);
         let long = self.session.names.intern(&format!("{text}Attribute"));
         let found = [long, name].into_iter().flat_map(|name| self.lookup(name)).collect::<Vec<_>>();
         let decl = found
             .into_iter()
             .map(|it| it.decl)
-            .find(|&it| self.attribute(it, "__AttributeUsage").is_some())?;
+            .find(|&it| self.has_attribute(it, AttributeKind::AttributeUsage))?;
         let fields = self.fields(decl);
         let defaults =
             fields.iter().skip(attribute.args.len()).map_while(|field| match field.role {

@@ -6,7 +6,7 @@ use crate::base::{Name, Set};
 use crate::front::check::{
     Builtin, Checker, Constraint, DeclId, FieldRole, Kind, ModuleId, Storage, Ty, Type, Visibility,
 };
-use crate::front::syntax::ast::{self, DeclKind, Keyword};
+use crate::front::syntax::ast::{self, AttributeKind, DeclKind, Keyword};
 use crate::ir::BufferKind;
 
 impl Checker<'_> {
@@ -310,7 +310,7 @@ impl Checker<'_> {
             if restates_field && self.members(target, member.name.name).is_empty() {
                 self.report_unknown_member(target, member.name);
             } else if restates_field
-                && self.find_attribute(&member.modifiers.attributes, "DerivativeMember").is_none()
+                && member.modifiers.attribute(AttributeKind::DerivativeMember).is_none()
                 && !member.modifiers.has(Keyword::Static)
             {
                 self.error(
@@ -373,18 +373,17 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        let is_supplied =
-            ["SpecializationConstant", "vk_constant_id", "vk_push_constant", "push_constant"];
-        if self.decls[decl].has(Keyword::Static)
-            && is_supplied.iter().any(|it| self.attribute(decl, it).is_some())
-        {
+        let has = |kind| self.has_attribute(decl, kind);
+        let is_push_constant = has(AttributeKind::PushConstant);
+        let is_supplied = is_push_constant
+            || has(AttributeKind::SpecializationConstant)
+            || has(AttributeKind::ConstantId);
+        if self.decls[decl].has(Keyword::Static) && is_supplied {
             let message =
                 "the host supplies a push or specialization constant, so it cannot be `static`";
             self.reject(Code::InvalidModifier, decl, message);
         }
-        if storage == Storage::Specialization
-            && is_supplied[2..].iter().any(|it| self.attribute(decl, it).is_some())
-        {
+        if storage == Storage::Specialization && is_push_constant {
             self.reject(
                 Code::InvalidAttribute,
                 decl,
@@ -419,7 +418,7 @@ impl Checker<'_> {
             self.check_modifiers(param, Bearer::Parameter);
         }
         let it = &self.decls[decl];
-        if signature.result == Ty::VOID && self.attribute(decl, "NoDiscard").is_some() {
+        if signature.result == Ty::VOID && self.has_attribute(decl, AttributeKind::NoDiscard) {
             self.reject(
                 Code::InvalidAttribute,
                 decl,
@@ -434,7 +433,7 @@ impl Checker<'_> {
                 decl,
                 "a constructor in an interface cannot have a body",
             );
-        } else if self.attribute(decl, "mutating").is_some()
+        } else if self.has_attribute(decl, AttributeKind::Mutating)
             && signature.receiver.is_none()
             && it.kind != Kind::Constructor
         {

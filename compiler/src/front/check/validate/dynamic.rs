@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Code;
 use crate::front::check::{Checker, DeclId, Kind, Ty};
-use crate::front::syntax::ast::Keyword;
+use crate::front::syntax::ast::{AttributeKind, Keyword};
 
 impl Checker<'_> {
     pub(super) fn check_dynamic_interfaces(&mut self, decl: DeclId) {
@@ -39,7 +39,7 @@ impl Checker<'_> {
                 match self.decls[member].kind {
                     Kind::AssociatedType => "have an associated type",
                     _ if !self.decls[member].written_params().is_empty() => "have a generic method",
-                    _ if self.attribute(member, "mutating").is_some() => {
+                    _ if self.has_attribute(member, AttributeKind::Mutating) => {
                         "have a `[mutating]` method"
                     }
                     _ if self.requested_directions(member).any() => "have a differentiable method",

@@ -7,7 +7,7 @@ use crate::front::check::names::{Found, hint};
 use crate::front::check::{
     Args, Checker, Constraint, DeclId, DeclRef, ExprKind, Kind, ModuleId, Storage, Ty, Type,
 };
-use crate::front::syntax::ast::{self, Keyword};
+use crate::front::syntax::ast::{self, AttributeKind, Keyword};
 use crate::front::syntax::parse_expression;
 use crate::ir::Stage;
 
@@ -41,7 +41,9 @@ impl Checker<'_> {
             options.entry_points.iter().map(|it| (it.name.clone(), it.stage)).collect();
         let is_everything = wanted.is_empty();
         let is_marked = |it: &DeclId| {
-            self.attribute(*it, "shader").or(self.attribute(*it, "numthreads")).is_some()
+            self.attribute(*it, AttributeKind::Shader)
+                .or(self.attribute(*it, AttributeKind::NumThreads))
+                .is_some()
         };
         let mut chosen: Vec<_> = functions
             .iter()
@@ -53,7 +55,10 @@ impl Checker<'_> {
         wanted.extend(instances.map(|name| (name.clone(), None)));
         for (name, stage) in wanted {
             let named = || functions.iter().filter(|&&it| self.name(it) == name);
-            match named().find(|it| self.attribute(**it, "shader").is_some()).or(named().next()) {
+            match named()
+                .find(|it| self.has_attribute(**it, AttributeKind::Shader))
+                .or(named().next())
+            {
                 Some(&function) if chosen.iter().any(|it| it.0 == function) => {}
                 Some(&function) => chosen.push((function, stage)),
                 None if self.session.has_errors() => {}
@@ -87,7 +92,7 @@ impl Checker<'_> {
     /// Whether this is an entry point that the options leave out. It may use what wgpu lacks.
     pub(in crate::front::check) fn is_in_unwanted_entry(&self) -> bool {
         let (function, wanted) = (self.cx.scope, &self.session.options.entry_points);
-        self.attribute(function, "shader").is_some()
+        self.has_attribute(function, AttributeKind::Shader)
             && !wanted.is_empty()
             && wanted.iter().all(|it| it.name != self.name(function))
     }
@@ -99,7 +104,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_callable(&mut self, decl: DeclId) {
-        let Some(span) = self.attribute(decl, "HostCallable").map(|it| it.name.span) else {
+        let Some(span) = self.attribute(decl, AttributeKind::HostCallable).map(|it| it.name.span)
+        else {
             return;
         };
         let it = &self.decls[decl];
@@ -114,9 +120,12 @@ impl Checker<'_> {
 
     fn stage_of(&mut self, function: DeclId, requested: Option<Stage>) -> Option<Stage> {
         let (name, span) = (self.name(function), self.decls[function].span);
-        let (code, message) = match (self.attribute_text(function, "shader"), requested) {
+        let (code, message) = match (
+            self.attribute_text(function, AttributeKind::Shader),
+            requested,
+        ) {
             (None, Some(stage)) => return Some(stage),
-            (None, _) if self.attribute(function, "numthreads").is_some() => {
+            (None, _) if self.has_attribute(function, AttributeKind::NumThreads) => {
                 return Some(Stage::Compute);
             }
             (None, _) => (
@@ -157,7 +166,7 @@ impl Checker<'_> {
     fn workgroup_size(&mut self, function: DeclId, stage: Stage) -> [Result<Ty, DeclId>; 3] {
         let mut size = [Ok(self.types.int(1)); 3];
         let args = self
-            .attribute(function, "numthreads")
+            .attribute(function, AttributeKind::NumThreads)
             .filter(|_| stage.has_workgroups())
             .map(|it| it.args.clone());
         for (extent, syntax) in size.iter_mut().zip(args.iter().flatten()) {

@@ -5,8 +5,8 @@
 
 use super::Bearer;
 use crate::base::diagnostic::Code;
-use crate::front::check::{Builtin, Checker, Kind, Storage, Ty, Type};
-use crate::front::syntax::ast;
+use crate::front::check::{Builtin, Checker, Kind, Opaque, Storage, Ty, Type};
+use crate::front::syntax::ast::{self, AttributeKind};
 use crate::ir::BufferKind;
 
 impl Checker<'_> {
@@ -21,14 +21,14 @@ impl Checker<'_> {
             return;
         }
         for attribute in &syntax.modifiers.attributes {
-            let name = self.text(attribute.name.name).to_ascii_lowercase();
-            let shown = name.replacen("vk_", "vk::", 1).replacen("gl_", "gl::", 1);
-            if let Some(place) = self.required_place(&name, bearer, ty) {
+            if let Some(place) = self.required_place(attribute.kind, bearer, ty) {
+                let shown = self.scoped_name(attribute);
                 let message = format!("`[{shown}]` applies only to {place}");
                 self.error(Code::InvalidAttribute, attribute.name.span, message);
-            } else if matches!(&*name, "vk_binding" | "gl_binding")
+            } else if attribute.kind == AttributeKind::Binding
                 && let Some(reason) = self.why_unnumbered(bearer, ty)
             {
+                let shown = self.scoped_name(attribute);
                 let message = format!("`[{shown}]` has no effect here: {reason}");
                 self.warn(Code::UnknownAttribute, attribute.name.span, message);
             }
@@ -42,18 +42,31 @@ impl Checker<'_> {
         }
     }
 
+    /// The name of an attribute with its scope put back, as in `vk::binding`.
+    fn scoped_name(&self, attribute: &ast::Attribute) -> String {
+        let name = self.text(attribute.name.name).to_ascii_lowercase();
+        name.replacen("vk_", "vk::", 1).replacen("gl_", "gl::", 1)
+    }
+
     /// What the attribute is for, if this is not such a thing.
-    fn required_place(&mut self, name: &str, bearer: Bearer, ty: Ty) -> Option<&'static str> {
+    fn required_place(
+        &mut self,
+        kind: AttributeKind,
+        bearer: Bearer,
+        ty: Ty,
+    ) -> Option<&'static str> {
         let is_member = matches!(bearer, Bearer::Parameter | Bearer::Declaration(Kind::Field));
-        let (is_met, place) = match name {
-            "vk_builtin" | "vk_index" | "wgpu_per_primitive" => {
+        let (is_met, place) = match kind {
+            AttributeKind::BuiltInVarying
+            | AttributeKind::BlendSource
+            | AttributeKind::PerPrimitive => {
                 (is_member, "the inputs and outputs of an entry point")
             }
-            "vk_constant_id" | "vk_specialization_constant" | "specializationconstant" => {
+            _ if kind.marks_specialization_constant() => {
                 (matches!(bearer, Bearer::Declaration(_)), "a global constant")
             }
-            "format" | "vk_image_format" => (self.is_texture(ty), "a texture"),
-            "vk_push_constant" | "push_constant" => {
+            AttributeKind::Format => (self.is_texture(ty), "a texture"),
+            AttributeKind::PushConstant => {
                 let is_buffer =
                     matches!(self.as_builtin(ty), Some((Builtin::Buffer(BufferKind::Constant), _)));
                 let is_resource = self.wrapped_resource(ty).is_some();
@@ -71,8 +84,7 @@ impl Checker<'_> {
             ty = element;
         }
         let resource = self.wrapped_resource(ty).and_then(|resource| self.as_builtin(resource));
-        self.is_abstract(ty)
-            || matches!(resource, Some((Builtin::Opaque(name), _)) if self.text(name) == "texture")
+        self.is_abstract(ty) || matches!(resource, Some((Builtin::Opaque(Opaque::Texture), _)))
     }
 
     /// Why a binding number does nothing for it.

@@ -2,8 +2,9 @@
 
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::check::{Builtin, Checker, DeclId, Kind, ModuleId, Ty, Type};
-use crate::ir::BufferKind;
+use crate::front::check::{Builtin, Checker, DeclId, Kind, ModuleId, Opaque, Ty, Type};
+use crate::front::syntax::ast::{AttributeKind, RegisterClass};
+use crate::ir::{BufferKind, TextureClass};
 
 impl Checker<'_> {
     /// For a variable or a field.
@@ -14,19 +15,21 @@ impl Checker<'_> {
             ty = element;
         }
         let Some(resource) = self.wrapped_resource(ty) else { return };
-        if let Some(attribute) = self.attribute(decl, "vk_location") {
+        if let Some(attribute) = self.attribute(decl, AttributeKind::Location) {
             let message = "`vk::location` is for varyings; a resource takes `vk::binding`";
             self.error(Code::InvalidBinding, attribute.name.span, message);
         }
         let classes = self.register_classes(ty, resource);
-        if let Some(register) = syntax.modifiers.register.filter(|it| !classes.contains(it.class)) {
-            let (name, wanted) = (self.show(ty), &classes[..1]);
-            let message =
-                format!("a `{name}` needs a `{wanted}` register, not `{}`", register.class);
+        if let Some(register) = syntax.modifiers.register.filter(|it| !classes.contains(&it.class))
+        {
+            let (name, wanted) = (self.show(ty), classes[0].letter());
+            let message = format!(
+                "a `{name}` needs a `{wanted}` register, not `{}`",
+                register.class.letter()
+            );
             self.error(Code::InvalidBinding, register.span, message);
         }
-        if let Some((Builtin::Opaque(name), texel)) = self.as_builtin(resource)
-            && self.text(name) == "texture"
+        if let Some((Builtin::Opaque(Opaque::Texture), texel)) = self.as_builtin(resource)
             && matches!(self.types[texel], Type::Matrix(..) | Type::Array(..))
         {
             let message = format!("a texel is one to four numbers, not `{}`", self.show(texel));
@@ -59,19 +62,33 @@ impl Checker<'_> {
         self.wrapped_resource(first)
     }
 
-    /// The letters that its `register` may have.
-    fn register_classes(&mut self, declared: Ty, resource: Ty) -> &'static str {
-        match self.as_builtin(resource).map(|it| it.0) {
-            Some(Builtin::Buffer(BufferKind::ParameterBlock)) => "btus",
-            Some(Builtin::Buffer(BufferKind::Constant)) => "b",
-            Some(Builtin::Buffer(kind)) if kind.is_writable() => "u",
-            Some(Builtin::Buffer(_)) => "t",
-            _ => match self.show(declared) {
-                name if name.ends_with("State") => "s",
-                name if name.starts_with("Sampler") => "ts",
-                name if name.starts_with("RW") || name.starts_with('W') => "u",
-                _ => "t",
-            },
+    /// The classes that the `register` of a resource may have, with the usual one first.
+    fn register_classes(&mut self, declared: Ty, resource: Ty) -> &'static [RegisterClass] {
+        use RegisterClass::*;
+        let is_sampler = |this: &Self, ty| {
+            matches!(this.as_builtin(ty), Some((Builtin::Opaque(Opaque::Sampler { .. }), _)))
+        };
+        match self.as_builtin(resource).map(|(builtin, _)| builtin) {
+            Some(Builtin::Buffer(BufferKind::ParameterBlock)) => {
+                &[ConstantBuffer, ReadOnly, Writable, Sampler]
+            }
+            Some(Builtin::Buffer(BufferKind::Constant)) => &[ConstantBuffer],
+            Some(Builtin::Buffer(kind)) if kind.is_writable() => &[Writable],
+            Some(Builtin::Opaque(Opaque::Sampler { .. })) => &[Sampler],
+            Some(Builtin::Opaque(Opaque::Texture)) if self.stores(declared, &is_sampler) => {
+                &[ReadOnly, Sampler]
+            }
+            Some(Builtin::Opaque(Opaque::Texture)) if self.is_writable_texture(resource) => {
+                &[Writable]
+            }
+            _ => &[ReadOnly],
         }
+    }
+
+    fn is_writable_texture(&self, texture: Ty) -> bool {
+        // The last argument is a case of `__Class`, which has the order of `TextureClass`.
+        let class = self.types.parts(texture).last().and_then(|&class| self.types.as_int(class));
+        class == Some(TextureClass::ReadWrite as i64)
+            || class == Some(TextureClass::WriteOnly as i64)
     }
 }

@@ -286,9 +286,9 @@ impl Parser<'_> {
     fn enum_definition(&mut self, decl: &mut Decl) -> Parsed<()> {
         let is_class = self.eat_word(Word::Class);
         if matches!(self.token.kind, Kind::OpenBrace | Kind::Colon) {
-            let name =
-                Ident { name: self.session().names.intern("UnscopedEnum"), span: decl.name.span };
-            decl.modifiers.attributes.push(Attribute { name, args: Vec::new() });
+            let names = &mut self.session().names;
+            let unscoped = Attribute::implied(names, AttributeKind::UnscopedEnum, decl.name.span);
+            decl.modifiers.attributes.push(unscoped);
         }
         self.type_name(decl)?;
         let bases = self.bases(decl)?;

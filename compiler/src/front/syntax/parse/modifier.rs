@@ -3,7 +3,9 @@
 use super::{Parsed, Parser};
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
-use crate::front::syntax::ast::{Attribute, Expr, ExprKind, Ident, Keyword, Modifiers, Register};
+use crate::front::syntax::ast::{
+    Attribute, Expr, ExprKind, Ident, Keyword, Modifiers, Register, RegisterClass, StageKeyword,
+};
 use crate::front::syntax::token::{Kind, Token, Word};
 
 /// The keywords that can also be part of a type or an expression.
@@ -16,6 +18,7 @@ pub(super) fn type_keyword(token: &Token) -> Option<Keyword> {
     }
 }
 
+/// Leaves out the keywords of stages, which only their text tells apart.
 fn keyword(token: &Token) -> Option<Keyword> {
     Some(match token.word {
         Word::Static => Keyword::Static,
@@ -52,7 +55,7 @@ fn keyword(token: &Token) -> Option<Keyword> {
         Word::Sample => Keyword::Sample,
         Word::Prefix => Keyword::Prefix,
         Word::Postfix => Keyword::Postfix,
-        Word::Stage => Keyword::Stage(token.text),
+
         _ => return None,
     })
 }
@@ -106,14 +109,21 @@ impl Parser<'_> {
 
     /// Adds the keyword at the cursor. A hint such as `restrict` changes no result, and is dropped.
     pub(super) fn keyword(&mut self, modifiers: &mut Modifiers) {
-        let (keyword, span) = (keyword(&self.token), self.advance());
+        let token = self.token;
+        let keyword = match token.word {
+            Word::Stage => {
+                StageKeyword::named(&self.session().names[token.text]).map(Keyword::Stage)
+            }
+            _ => keyword(&token),
+        };
+        let span = self.advance();
         let opposite = match keyword {
             Some(Keyword::In) => Keyword::Out,
             Some(Keyword::Out) => Keyword::In,
             _ => return modifiers.keywords.extend(keyword.map(|keyword| (keyword, span))),
         };
-        match modifiers.keywords.iter_mut().find(|entry| entry.0 == opposite) {
-            Some(entry) => *entry = (Keyword::InOut, entry.1.to(span)),
+        match modifiers.keywords.iter_mut().find(|(written, _)| *written == opposite) {
+            Some((written, place)) => (*written, *place) = (Keyword::InOut, place.to(span)),
             None => modifiers.keywords.extend(keyword.map(|keyword| (keyword, span))),
         }
     }
@@ -136,7 +146,7 @@ impl Parser<'_> {
             Kind::OpenParen => self.arguments(Kind::CloseParen)?,
             _ => Vec::new(),
         };
-        Ok(Attribute { name, args })
+        Ok(Attribute::new(&self.session().names, name, args))
     }
 
     fn attribute_name(&mut self) -> Parsed<Ident> {
@@ -161,7 +171,7 @@ impl Parser<'_> {
         let (mut binding, mut set) = (None, None);
         let mut add = |parser: &mut Self, name: &str, span, args| {
             let name = Ident { name: parser.session().names.intern(name), span };
-            attributes.push(Attribute { name, args });
+            attributes.push(Attribute::new(&parser.session().names, name, args));
         };
         loop {
             let key = self.name()?;
@@ -225,8 +235,9 @@ impl Parser<'_> {
     /// A name such as `t3` that has one of the prefixes: the prefix and the number.
     fn numbered(&mut self, prefixes: &[&'static str], wanted: &str) -> Parsed<(&'static str, u32)> {
         let text = self.scope.session().names[self.token.text].to_ascii_lowercase();
-        let found =
-            prefixes.iter().find_map(|&it| Some((it, text.strip_prefix(it)?.parse().ok()?)));
+        let found = prefixes
+            .iter()
+            .find_map(|&prefix| Some((prefix, text.strip_prefix(prefix)?.parse().ok()?)));
         let Some(found) = found else { return self.expected(wanted) };
         self.advance();
         Ok(found)
@@ -237,8 +248,11 @@ impl Parser<'_> {
         self.expect(Kind::OpenParen)?;
         let classes = ["space", "b", "t", "u", "s", "c"];
         let (class, index, mut space) = match self.numbered(&classes, "a register such as `t0`")? {
-            ("space", space) => ('b', 0, space),
-            (class, index) => (class.as_bytes()[0] as char, index, 0),
+            ("space", space) => (RegisterClass::ConstantBuffer, 0, space),
+            (letter, index) => {
+                let class = letter.chars().next().and_then(RegisterClass::from_letter);
+                (class.expect("the other prefixes are the letters of classes"), index, 0)
+            }
         };
         if self.eat(Kind::Comma) {
             space = self.numbered(&["space"], "a space such as `space1`")?.1;

@@ -288,10 +288,7 @@ impl Parser<'_> {
         let counter = || Box::new(expr(ExprKind::Name(name.name)));
         let names = &mut self.session().names;
         let ty = Some(expr(ExprKind::Name(names.intern("int"))));
-        attributes.push(Attribute {
-            name: Ident { name: names.intern("ForceUnroll"), span },
-            args: Vec::new(),
-        });
+        attributes.push(Attribute::implied(names, AttributeKind::ForceUnroll, span));
         let init = Some(start.unwrap_or(expr(ExprKind::Integer(0, Scalar::I32))));
         let kind = DeclKind::Variable(Variable { ty, init, bit_width: None });
         let decl = Rc::new(Decl { name, kind, ..self.blank() });
