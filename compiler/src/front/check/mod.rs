@@ -11,6 +11,7 @@ mod exprs;
 mod generics;
 mod link;
 mod names;
+mod parts;
 mod tree;
 mod types;
 mod validate;
@@ -18,6 +19,7 @@ mod validate;
 pub(crate) use decls::*;
 pub(crate) use generics::{Constraint, Table, TableId, Witness};
 pub(crate) use link::Places;
+pub(crate) use parts::Parts;
 pub(crate) use tree::*;
 pub(crate) use types::*;
 pub(crate) use validate::Entry;
@@ -25,10 +27,9 @@ pub(crate) use validate::Entry;
 use std::mem;
 
 use crate::base::diagnostic::{Code, Report};
-use crate::base::limits;
 use crate::base::session::{ModuleFile, Session};
 use crate::base::source::Span;
-use crate::base::{Arena, Name};
+use crate::base::{Arena, Name, limits};
 
 pub(crate) struct Checker<'s> {
     pub session: &'s mut Session,

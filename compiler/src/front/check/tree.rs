@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{DeclId, DeclRef, Ty};
+use super::{DeclId, DeclRef, Parts, Ty};
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Name, UnaryOp, handle};
 use crate::ir::Unrolling;
@@ -206,25 +206,34 @@ pub(crate) struct Handler {
 
 impl ExprKind {
     /// The operands, in the order of evaluation.
-    pub fn operands(&self) -> Vec<ExprId> {
+    pub fn operands(&self) -> Parts<ExprId> {
         use ExprKind::*;
         match *self {
-            Error | Int(_) | Float(_) | Text(_) | Term(_) | Zero | Local(_) | Global(_) => vec![],
-            DefaultArgument(..) | FunctionValue(_) => vec![],
-            Pick(_, pack) => vec![pack],
-            Initializer(_, this) => this.into_iter().collect(),
-            Field(a, _) | BitField(a, _) | Swizzle(a, _) | Contents(a) | Splat(a) => vec![a],
-            Convert(a) | Unary(_, a) | Wrap(a) | Open(a) | Expand(a, _) | Each(a) => vec![a],
+            Error | Int(_) | Float(_) | Text(_) | Term(_) | Zero | Local(_) | Global(_) => {
+                Parts::None
+            }
+            DefaultArgument(..) | FunctionValue(_) => Parts::None,
+            Pick(_, pack) => Parts::One([pack]),
+            Initializer(_, None) => Parts::None,
+            Initializer(_, Some(this)) => Parts::One([this]),
+            Field(a, _) | BitField(a, _) | Swizzle(a, _) | Contents(a) | Splat(a) => {
+                Parts::One([a])
+            }
+            Convert(a) | Unary(_, a) | Wrap(a) | Open(a) | Expand(a, _) | Each(a) => {
+                Parts::One([a])
+            }
             Element(a, b) | Binary(_, a, b) | Assign(a, b) | Let(_, a, b) | Sequence(a, b) => {
-                vec![a, b]
+                Parts::Two([a, b])
             }
-            Conditional(a, b, c) | Select(a, b, c) => vec![a, b, c],
-            Update(update) => vec![update.place, update.operand.1, update.new],
+            Conditional(a, b, c) | Select(a, b, c) => Parts::Three([a, b, c]),
+            Update(update) => Parts::Three([update.place, update.operand.1, update.new]),
             List(ref all) | Accessed(_, ref all) | Construct(ref all) | Concat(ref all) => {
-                all.to_vec()
+                Parts::Shared(all.clone())
             }
-            Call(ref call) => call.args.to_vec(),
-            CallValue(callee, ref args) => [&[callee], &args[..]].concat(),
+            Call(ref call) => Parts::Shared(call.args.clone()),
+            CallValue(callee, ref args) => {
+                Parts::Shared([callee].into_iter().chain(args.iter().copied()).collect())
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{Map, Name};
-use crate::front::check::exprs::Expansion;
+use crate::front::check::exprs::{Expansion, Scratch};
 use crate::front::check::{Checker, DeclId, ExprId, Frozen, Label, LocalId, Ty};
 
 #[derive(Default)]
@@ -32,6 +32,7 @@ pub(in crate::front::check) struct Frame {
     pub has_zero_divisor: bool,
     pub converted_places: Vec<ExprId>,
     pub expansion: Option<Expansion>,
+    pub scratch: Scratch,
     /// The call that a `try` stands before.
     pub tried: Option<Span>,
     /// In a function that meets a requirement, which must not find the requirement's default.

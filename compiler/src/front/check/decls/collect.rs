@@ -365,6 +365,7 @@ impl Decl {
             fields: Query::Pending,
             body: Query::Pending,
             constraints: None,
+            overload_rank: None,
             identity: None,
             ordinal: 0,
         }

@@ -134,6 +134,8 @@ pub(crate) struct Decl {
     pub body: Query<Option<Rc<Body>>>,
     /// Grows while its query runs, since a constraint may use the ones before it.
     pub constraints: Option<Rc<Vec<Constraint>>>,
+    /// The argument of `[OverloadRank]`, once it has been evaluated.
+    pub overload_rank: Option<i64>,
     identity: Option<Args>,
     ordinal: u32,
 }

@@ -8,7 +8,7 @@ use crate::base::source::Span;
 use crate::base::{BinaryOp, Map, Set};
 use crate::front::check::{
     Checker, DeclId, ExprId, ExprKind, Kind, Label, LibraryItem, LocalId, Loop, Mode, ModuleId,
-    Stmt, StmtKind,
+    Parts, Stmt, StmtKind,
 };
 use crate::front::syntax::ast::AccessorKind;
 use crate::ir::Unrolling;
@@ -207,7 +207,7 @@ impl Flow<'_, '_> {
             return;
         }
         let checker = &mut *self.checker;
-        let operands = it.condition.map_or_else(Vec::new, |it| checker.exprs[it].kind.operands());
+        let operands = it.condition.map_or(Parts::None, |it| checker.exprs[it].kind.operands());
         let is_constant = |checker: &mut Checker, &value: &ExprId| checker.fold(value).is_some();
         let is_counted = match operands[..] {
             [a, b] => [(a, b), (b, a)].into_iter().any(|(mut counter, limit)| {

@@ -261,7 +261,7 @@ impl Checker<'_> {
             {
                 Some(self.convert_element(index, Ty::INT, span))
             }
-            _ => self.try_convert(index, Ty::INT).map(|_| self.coerce(index, Ty::INT)),
+            _ => self.price(index, Ty::INT).map(|_| self.coerce(index, Ty::INT)),
         }
     }
 

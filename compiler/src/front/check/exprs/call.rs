@@ -112,7 +112,8 @@ impl Checker<'_> {
             }
         }
         match self.receiver_for(callee, object, span) {
-            Ok(receiver) => drop(args.splice(0..0, receiver)),
+            Ok(Some(receiver)) => args.insert(0, receiver),
+            Ok(None) => {}
             Err(error) => return error,
         }
         if self.decls[callee.decl].kind == Kind::Subscript {
@@ -120,8 +121,13 @@ impl Checker<'_> {
         }
         match signature.receiver.map(|it| it.mode) {
             Some(Mode::InOut) => {
-                let what = format!("call the `[mutating]` method `{}` on", self.name(callee.decl));
-                self.expect_writable(args[0], &what, span);
+                if self.why_not_writable(args[0]).is_some() {
+                    let what =
+                        format!("call the`[mutating]` method `{}` on", self.name(callee.decl));
+                    self.expect_writable(args[0], &what, span);
+                } else {
+                    self.mark_written(args[0]);
+                }
             }
             Some(Mode::Ref) => self.mark_written(args[0]),
             _ => {}
@@ -183,8 +189,11 @@ impl Checker<'_> {
         let is_alone = overloads.candidates[1..].iter().all(|other| {
             other.distance > found.distance || self.has_same_parameters(found.decl, other.decl)
         });
-        let given = self.given_arguments(found, overloads.explicit.as_deref());
-        let args = given.ok().and_then(|given| self.infer(found.decl, &given, &[]).ok());
+        let mut given = Vec::new();
+        let args = match self.given_arguments(found, overloads.explicit.as_deref(), &mut given) {
+            Ok(()) => self.infer(found.decl, &given, &[]).ok(),
+            Err(_) => None,
+        };
         let signature = self.signature(found.decl);
         let is_plain = signature.receiver.is_none()
             && signature.throws.is_none()

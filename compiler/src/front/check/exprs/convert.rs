@@ -16,6 +16,31 @@ pub(in crate::front::check) struct Converted {
     pub cost: u32,
 }
 
+/// An implicit conversion that has been priced. The common ones add nothing to the tree until
+/// they are applied, so that an overload which loses leaves nothing behind.
+#[derive(Clone, Copy)]
+pub(super) struct Conversion {
+    method: Method,
+    pub cost: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Method {
+    Identity,
+    /// To a type that differs only in the order of its matrices.
+    Reorder(Ty),
+    Numeric(Numeric),
+    Splat(Ty),
+    /// A rare conversion, such as that of a list, whose only test is to build it.
+    Built(ExprId),
+}
+
+impl From<Converted> for Conversion {
+    fn from(Converted { value, cost }: Converted) -> Self {
+        Self { method: Method::Built(value), cost }
+    }
+}
+
 const REORDER: u32 = 1;
 const TO_VECTOR: u32 = 2;
 const TO_MATRIX: u32 = 10;
@@ -128,29 +153,52 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports nothing, so it serves to price a conversion as well as to make it.
+    /// Converts a value if it can, and reports nothing.
     pub(in crate::front::check) fn try_convert(
         &mut self,
         value: ExprId,
         to: Ty,
     ) -> Option<Converted> {
-        let (from, to, span) = (self.ty(value), self.types.unordered(to), self.exprs[value].span);
-        let priced = |value, cost| Some(Converted { value, cost });
+        let conversion = self.price(value, to)?;
+        Some(Converted { value: self.apply_conversion(value, conversion), cost: conversion.cost })
+    }
+
+    /// Finds how a value converts to a type, and at what cost.
+    pub(super) fn price(&mut self, value: ExprId, to: Ty) -> Option<Conversion> {
+        let (from, to) = (self.ty(value), self.types.unordered(to));
         if from == to {
-            return priced(value, 0);
+            return Some(Conversion { method: Method::Identity, cost: 0 });
         }
         if self.differ_only_in_order(from, to) {
-            return priced(self.push(ExprKind::Convert(value), to, span), REORDER);
+            return Some(Conversion { method: Method::Reorder(to), cost: REORDER });
         }
         if let (Some(from), Some(to)) = (self.numeric(from), self.numeric(to))
             && let Some(cost) = self.numeric_cost(value, from, to)
         {
-            return priced(self.convert_numeric(value, to, span), cost);
+            return Some(Conversion { method: Method::Numeric(to), cost });
         }
         if matches!(self.types[to], Type::Vector(element, _) | Type::Matrix(element, ..) if element == from)
         {
-            return priced(self.push(ExprKind::Splat(value), to, span), TO_VECTOR);
+            return Some(Conversion { method: Method::Splat(to), cost: TO_VECTOR });
         }
+        self.build_conversion(value, to).map(Conversion::from)
+    }
+
+    pub(super) fn apply_conversion(&mut self, value: ExprId, conversion: Conversion) -> ExprId {
+        let span = self.exprs[value].span;
+        match conversion.method {
+            Method::Identity => value,
+            Method::Reorder(to) => self.push(ExprKind::Convert(value), to, span),
+            Method::Numeric(to) => self.convert_numeric(value, to, span),
+            Method::Splat(to) => self.push(ExprKind::Splat(value), to, span),
+            Method::Built(converted) => converted,
+        }
+    }
+
+    /// The conversions of lists, buffers, structs, enums, lambdas and optionals.
+    fn build_conversion(&mut self, value: ExprId, to: Ty) -> Option<Converted> {
+        let (from, span) = (self.ty(value), self.exprs[value].span);
+        let priced = |value, cost| Some(Converted { value, cost });
         if let ExprKind::List(items) = self.exprs[value].kind.clone() {
             let (value, errors) = self.attempt(|this| this.list_as(to, &items, span));
             return if errors.is_empty() && self.ty(value) == to {
@@ -387,7 +435,7 @@ impl Checker<'_> {
         [(a, b), (b, a)].into_iter().find_map(|(from, to)| {
             let local = self.new_local(Name::EMPTY, Span::NONE, from, None);
             let value = self.local_value(local, Span::NONE);
-            self.try_convert(value, to).map(|_| to)
+            self.price(value, to).map(|_| to)
         })
     }
 

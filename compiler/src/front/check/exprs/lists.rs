@@ -1,9 +1,8 @@
 //! Initializer lists and default values.
 
-use crate::base::Name;
 use crate::base::diagnostic::Code;
-use crate::base::limits;
 use crate::base::source::Span;
+use crate::base::{Name, limits};
 use crate::front::check::{
     Checker, DeclId, DeclRef, ExprId, ExprKind, FieldInfo, FieldRole, Kind, ModuleId, Ty, Type,
     Visibility,
@@ -159,7 +158,7 @@ impl Checker<'_> {
             && self.has_parts(ty)
             && self.ty(item) != Ty::LIST
             && (matches!(self.types[self.ty(item)], Type::Scalar(_))
-                || self.try_convert(item, ty).is_none());
+                || self.price(item, ty).is_none());
         if is_spread {
             let before = items.rest.len();
             let value = self.fill(ty, items);

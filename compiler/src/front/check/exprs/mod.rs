@@ -2,9 +2,11 @@
 
 mod access;
 mod call;
+mod candidate;
 mod constant;
 mod construct;
 mod convert;
+mod failed_call;
 mod generality;
 mod lists;
 mod operators;
@@ -14,6 +16,7 @@ mod places;
 mod reference;
 mod type_tests;
 
+pub(super) use candidate::Scratch;
 pub(super) use convert::scalar_cost;
 pub(super) use packs::Expansion;
 

@@ -316,7 +316,7 @@ impl Checker<'_> {
             // The right side takes the left side's scalar type first, as in slangc.
             (Some(to), Some(from)) if !op.is_shift() && to.element != Ty::BOOL => {
                 let wanted = self.shaped(from.shape, to.element);
-                if self.try_convert(value, wanted).is_some() {
+                if self.price(value, wanted).is_some() {
                     operand = self.coerce(value, wanted);
                 }
             }

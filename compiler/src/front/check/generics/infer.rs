@@ -22,6 +22,8 @@ enum Strength {
 }
 
 struct Solver {
+    /// The generic declarations that `params` belong to, the outermost first.
+    levels: Vec<DeclId>,
     params: Vec<DeclId>,
     /// Arguments before this one were given.
     first: usize,
@@ -71,19 +73,19 @@ impl Checker<'_> {
     }
 
     fn solver(&self, decl: DeclId, given: &[Ty]) -> Solver {
-        let mut params = Vec::new();
-        for level in self.generic_levels(decl) {
+        let (levels, mut params) = (self.generic_levels(decl), Vec::new());
+        for &level in &levels {
             params.extend_from_slice(&self.decls[level].params);
         }
         let mut values = vec![None; params.len()];
         for (value, &ty) in values.iter_mut().zip(given) {
             *value = Some((ty, Strength::Exact));
         }
-        Solver { params, first: given.len(), values, conflict: None, elements: Vec::new() }
+        Solver { levels, params, first: given.len(), values, conflict: None, elements: Vec::new() }
     }
 
     fn solve(&mut self, mut solver: Solver, decl: DeclId) -> Result<Args, Unsolved> {
-        let mut levels = self.generic_levels(decl);
+        let mut levels = std::mem::take(&mut solver.levels);
         levels.retain(|&level| level == decl || self.decls[level].param_count() > solver.first);
         let mut constraints = Vec::new();
         for &level in &levels {

@@ -255,7 +255,7 @@ impl Checker<'_> {
             Kind::Accessor(_) => self.decls[requirement].parent,
             _ => requirement,
         };
-        let mut args = self.types.parts(table.interface);
+        let mut args = self.types.parts(table.interface).to_vec();
         args.push(table.subject);
         for param in self.decls[generic].params.clone() {
             let Kind::GenericParam(kind) = self.decls[param].kind else { continue };

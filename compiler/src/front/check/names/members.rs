@@ -102,7 +102,7 @@ impl Checker<'_> {
 
     /// The arguments for the members of an interface.
     pub fn with_this(&mut self, interface: Ty, this: Ty) -> crate::front::check::Args {
-        let mut args = self.types.parts(interface);
+        let mut args = self.types.parts(interface).to_vec();
         args.push(this);
         self.types.list(&args)
     }

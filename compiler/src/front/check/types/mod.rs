@@ -13,9 +13,8 @@ pub(crate) use numeric::{Numeric, NumericClass, ScalarSet, Shape};
 use std::ops::Index;
 use std::rc::Rc;
 
-use super::DeclId;
-use crate::base::limits;
-use crate::base::{BinaryOp, Handle, Interner, Scalar, UnaryOp, handle};
+use super::{DeclId, Parts};
+use crate::base::{BinaryOp, Handle, Interner, Scalar, UnaryOp, handle, limits};
 
 handle! {
     /// An interned [`Type`].
@@ -214,16 +213,26 @@ impl Types {
     }
 
     /// The terms directly inside one.
-    pub fn parts(&self, ty: Ty) -> Vec<Ty> {
+    pub fn parts(&self, ty: Ty) -> Parts<Ty> {
         use Type::*;
         match self[ty] {
-            Error | Void | None | List | Scalar(_) | Param(..) | Int(_) | Unsized => vec![],
-            Tuple(a) | Opened(_, a) | ScalarOf(a) | Each(a) | Pick(_, a) | Ordered(_, a) => vec![a],
-            Vector(a, b) | Array(a, b) | Both(a, b) | Like(a, b) | Expand(a, b) => vec![a, b],
-            Matrix(a, b, c) => vec![a, b, c],
-            Named(it) | Member(it) | Deferred(it) => self[it.args].to_vec(),
-            Pack(all) | Sum(all) | Product(_, all) | Apply(_, all) => self[all].to_vec(),
-            Function(params, result) => [&self[params][..], &[result]].concat(),
+            Error | Void | None | List | Scalar(_) | Param(..) | Int(_) | Unsized => Parts::None,
+            Tuple(a) | Opened(_, a) | ScalarOf(a) | Each(a) | Pick(_, a) | Ordered(_, a) => {
+                Parts::One([a])
+            }
+            Vector(a, b) | Array(a, b) | Both(a, b) | Like(a, b) | Expand(a, b) => {
+                Parts::Two([a, b])
+            }
+            Matrix(a, b, c) => Parts::Three([a, b, c]),
+            Named(target) | Member(target) | Deferred(target) => {
+                Parts::Shared(self[target.args].clone())
+            }
+            Pack(all) | Sum(all) | Product(_, all) | Apply(_, all) => {
+                Parts::Shared(self[all].clone())
+            }
+            Function(params, result) => {
+                Parts::Shared(self[params].iter().copied().chain([result]).collect())
+            }
         }
     }
 

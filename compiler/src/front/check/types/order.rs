@@ -5,7 +5,9 @@
 //! operators, conversions and member lookup do not meet it.
 
 use super::{Args, Ty, Type};
-use crate::front::check::{Builtin, Checker, DeclId, DeclRef, ExprId, ExprKind, FieldRole, Kind};
+use crate::front::check::{
+    Builtin, Checker, DeclId, DeclRef, ExprId, ExprKind, FieldRole, Kind, Parts,
+};
 use crate::front::syntax::ast::{self, DeclKind, Keyword};
 use crate::ir::MatrixOrder;
 
@@ -74,12 +76,12 @@ impl Checker<'_> {
     }
 
     /// The parts of a type, with an order put back on the elements or contents.
-    pub(in crate::front::check) fn ordered_parts(&mut self, ty: Ty) -> Vec<Ty> {
-        let mut parts = self.types.parts(self.types.unordered(ty));
-        if let Some(first) = parts.first_mut() {
-            *first = self.with_order(*first, self.types.order(ty));
-        }
-        parts
+    pub(in crate::front::check) fn ordered_parts(&mut self, ty: Ty) -> Parts<Ty> {
+        let parts = self.types.parts(self.types.unordered(ty));
+        let Some(order) = self.types.order(ty) else { return parts };
+        let mut parts = parts.to_vec();
+        parts[0] = self.with_order(parts[0], Some(order));
+        Parts::Shared(parts.into())
     }
 
     /// Removes the orders from a type and from all its generic arguments.

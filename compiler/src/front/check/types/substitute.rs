@@ -2,7 +2,6 @@
 
 use super::{Args, DeclRef, Operation, Shape, Ty, Type};
 use crate::front::check::{Builtin, Checker, DeclId, Kind};
-
 use crate::ir::PackPart;
 
 impl Checker<'_> {
@@ -76,18 +75,26 @@ impl Checker<'_> {
     }
 
     pub(super) fn map_parts(&mut self, ty: Ty, map: &mut dyn FnMut(&mut Self, Ty) -> Ty) -> Ty {
-        let mut parts = self.types.parts(ty);
+        let old = self.types.parts(ty);
+        // Nearly all terms have few parts, which then stay off the heap.
+        let (mut few, mut many) = ([Ty::ERROR; 8], Vec::new());
+        let parts = if old.len() <= few.len() {
+            &mut few[..old.len()]
+        } else {
+            many.resize(old.len(), Ty::ERROR);
+            &mut many[..]
+        };
         let mut changed = false;
-        for part in &mut parts {
-            let mapped = map(self, *part);
-            changed |= mapped != *part;
-            *part = mapped;
+        for (at, part) in old.into_iter().enumerate() {
+            parts[at] = map(self, part);
+            changed |= parts[at] != part;
         }
         if !changed {
             return ty;
         }
+        let parts = &*parts;
         let reference =
-            |this: &mut Self, it: DeclRef| DeclRef { args: this.types.list(&parts), ..it };
+            |this: &mut Self, it: DeclRef| DeclRef { args: this.types.list(parts), ..it };
         let term = match self.types[ty] {
             Type::Vector(..) => Type::Vector(parts[0], parts[1]),
             Type::Matrix(..) => Type::Matrix(parts[0], parts[1], parts[2]),
@@ -111,13 +118,13 @@ impl Checker<'_> {
             }
             Type::Like(..) => return self.like(parts[0], parts[1]),
             Type::ScalarOf(_) => return self.scalar_of(parts[0]),
-            Type::Pack(_) => return self.pack(&parts),
+            Type::Pack(_) => return self.pack(parts),
             Type::Expand(..) => return self.expand(parts[0], parts[1]),
             Type::Each(_) => return self.each(parts[0]),
             Type::Pick(part, _) => return self.pick(part, parts[0]),
-            Type::Sum(_) => return self.sum(&parts),
-            Type::Product(factor, _) => return self.product(factor, &parts),
-            Type::Apply(operation, _) => return self.apply(operation, &parts),
+            Type::Sum(_) => return self.sum(parts),
+            Type::Product(factor, _) => return self.product(factor, parts),
+            Type::Apply(operation, _) => return self.apply(operation, parts),
             leaf => leaf,
         };
         self.hoist_order(term)

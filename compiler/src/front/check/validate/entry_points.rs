@@ -212,7 +212,8 @@ impl Checker<'_> {
             let written: Vec<Ty> =
                 texts.iter().map(|it| self.option_argument("-specialize", it)).collect();
             let found = Found { decl: function, outer: Args::EMPTY, distance: 0 };
-            let solved = self.given_arguments(found, Some(&written)).and_then(|mut given| {
+            let mut given = Vec::new();
+            let solved = self.given_arguments(found, Some(&written), &mut given).and_then(|()| {
                 // An array parameter without a length has none here either.
                 if given.len() == self.decls[function].written_params().len() {
                     given.resize(self.decls[function].params.len(), Ty::UNSIZED);
