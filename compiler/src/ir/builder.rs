@@ -3,7 +3,8 @@
 use std::mem;
 
 use super::{
-    Function, FunctionId, GlobalId, Inst, Intrinsic, List, Module, Op, RegionId, Term, Ty, Value,
+    CastOp, Function, FunctionId, GlobalId, Inst, Intrinsic, List, Module, Op, RegionId, Term, Ty,
+    Value,
 };
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Handle, Name, Scalar, UnaryOp};
@@ -261,15 +262,15 @@ impl<'m> Builder<'m> {
     }
 
     pub fn bit_cast(&mut self, value: Value, ty: Ty) -> Value {
-        if ty == self.ty(value) { value } else { self.intrinsic(Intrinsic::BitCast, &[value], ty) }
+        if ty == self.ty(value) { value } else { self.intrinsic(CastOp::BitCast, &[value], ty) }
     }
 
     pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
         self.emit(Op::Select, &[condition, then, otherwise], self.ty(then))
     }
 
-    pub fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Value {
-        self.emit(Op::Intrinsic(intrinsic), args, ty)
+    pub fn intrinsic(&mut self, intrinsic: impl Into<Intrinsic>, args: &[Value], ty: Ty) -> Value {
+        self.emit(Op::Intrinsic(intrinsic.into()), args, ty)
     }
 
     pub fn call(&mut self, callee: FunctionId, args: &[Value]) -> Value {

@@ -106,7 +106,9 @@ impl Function {
 
     /// Whether it may have such an intrinsic: one that was removed can still count.
     pub fn uses(&self, test: impl Fn(Intrinsic) -> bool) -> bool {
-        self.insts.iter().any(|(_, inst)| matches!(inst.op, Op::Intrinsic(row) if test(row)))
+        self.insts
+            .iter()
+            .any(|(_, inst)| matches!(inst.op, Op::Intrinsic(intrinsic) if test(intrinsic)))
     }
 
     /// The instruction that an address is derived from.
@@ -250,6 +252,12 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    /// Whether it is this intrinsic.
+    #[inline(always)]
+    pub fn is(&self, intrinsic: impl Into<Intrinsic>) -> bool {
+        matches!(*self, Op::Intrinsic(own) if own == intrinsic.into())
+    }
+
     /// Whether it has regions.
     #[inline(always)]
     pub fn is_construct(&self) -> bool {

@@ -58,7 +58,7 @@ impl Summaries {
         self.visit(root, &mut Set::default(), &mut reach);
         reach.globals.sort_by_key(|it| it.0);
         reach.globals.dedup_by_key(|it| it.0);
-        reach.intrinsics.sort_by_key(|it| it.0 as u32);
+        reach.intrinsics.sort_by_key(|it| it.0);
         reach.intrinsics.dedup_by_key(|it| it.0);
         reach
     }

@@ -290,7 +290,7 @@ impl Verifier<'_> {
             }
             (Op::Return, []) => self.function.result == Ty::VOID,
             (Op::Return, &[value]) => self.function.result == value,
-            (&Op::Intrinsic(intrinsic), _) => self.module.intrinsic_fits(intrinsic, &args, ty),
+            (&Op::Intrinsic(intrinsic), _) => intrinsic.signature().fits(self.module, &args, ty),
             (Op::Loop(..) | Op::Exit(_) | Op::Continue(_), _) => true,
             (
                 Op::Block(_) | Op::LoopParam(..) | Op::Result(..) | Op::Discard | Op::Unreachable,

@@ -5,7 +5,9 @@ use inslang_vm::format::{Op, Type};
 use super::values::{Held, type_of};
 use super::{Body, Register, ZERO};
 use crate::base::{BinaryOp, Scalar, UnaryOp};
-use crate::ir::{self, Inst, Intrinsic, Term, Value};
+use crate::ir::{
+    self, BitOp, BufferOp, CastOp, GeometryOp, Inst, Intrinsic, MathOp, MeshOp, Term, Value,
+};
 
 /// A scalar. One of 32 bits has its register twice.
 #[derive(Clone, Copy)]
@@ -25,23 +27,15 @@ impl Number {
     }
 }
 
-/// The instruction for a row that has one of its own, on each component.
-fn instruction_for(intrinsic: Intrinsic) -> Option<Op> {
-    macro_rules! same {
-        ($($name:ident)*) => {
-            match intrinsic {
-                $(Intrinsic::$name => Op::$name,)*
-                Intrinsic::Fma => Op::MultiplyAdd,
-                _ => return None,
-            }
-        };
+fn bit_instruction(op: BitOp) -> Op {
+    match op {
+        BitOp::Count => Op::CountBits,
+        BitOp::Reverse => Op::ReverseBits,
+        BitOp::FirstHigh => Op::FirstBitHigh,
+        BitOp::FirstLow => Op::FirstBitLow,
+        BitOp::Extract => Op::ExtractBits,
+        BitOp::Insert => Op::InsertBits,
     }
-    Some(same! {
-        Abs Min Max Floor Ceil Round Trunc Sqrt InverseSqrt Exp Exp2 Log Log2 Pow
-        Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh
-        CountBits ReverseBits FirstBitHigh FirstBitLow ExtractBits InsertBits
-        WaveSum WaveProduct WaveMin WaveMax WaveAnd WaveOr WaveXor WavePrefixSum WavePrefixProduct
-    })
 }
 
 impl Body<'_, '_> {
@@ -111,7 +105,7 @@ impl Body<'_, '_> {
     }
 
     /// Computes each component of the result. Scalar arguments go to all.
-    fn componentwise(
+    pub fn componentwise(
         &mut self,
         inst: &Inst,
         compute: &dyn Fn(&mut Self, &[Number]) -> Number,
@@ -152,7 +146,11 @@ impl Body<'_, '_> {
     }
 
     /// A number like the given one, from an operation that only moves bits.
-    fn by_words(&mut self, like: Number, compute: &dyn Fn(&mut Self, usize) -> Register) -> Number {
+    pub fn by_words(
+        &mut self,
+        like: Number,
+        compute: &dyn Fn(&mut Self, usize) -> Register,
+    ) -> Number {
         let low = compute(self, 0);
         Number { words: [low, if like.ty.words() == 2 { compute(self, 1) } else { low }], ..like }
     }
@@ -199,47 +197,114 @@ impl Body<'_, '_> {
     }
 
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Held {
-        use Intrinsic::*;
-        if let Some(op) = instruction_for(intrinsic) {
-            return self.componentwise(inst, &|this, args| this.apply(op, args));
-        }
         match intrinsic {
-            BitCast => self.held(inst.args[0]).clone(),
-            ArrayLength => Held::Registers(vec![self.length(inst.args[0])]),
-            Clamp => self.componentwise(inst, &|this, args| {
-                let raised = this.apply(Op::Max, &args[..2]);
-                this.apply(Op::Min, &[raised, args[2]])
-            }),
-            Fract => self.componentwise(inst, &|this, args| {
-                let whole = this.apply(Op::Floor, args);
-                this.apply(Op::Subtract, &[args[0], whole])
-            }),
-            Lerp => self.componentwise(inst, &|this, args| {
-                let one = this.number(args[0].ty, 1);
-                let rest = this.apply(Op::Subtract, &[one, args[2]]);
-                this.dot(&args[..2], &[rest, args[2]])
-            }),
-            WaveReadFirst => self.componentwise(inst, &|this, args| {
-                this.by_words(args[0], &|this, it| {
-                    this.word(Op::WaveReadFirst, &[args[0].words[it]])
-                })
-            }),
-            WaveReadLane => self.componentwise(inst, &|this, args| {
-                this.by_words(args[0], &|this, it| {
-                    this.word(Op::WaveReadLane, &[args[0].words[it], args[1].words[0]])
-                })
-            }),
-            _ if intrinsic.is_between(Dot, UnpackHalf2) => {
-                let numbers = self.combine(intrinsic, &inst.args);
+            Intrinsic::Math(op) => self.componentwise(inst, &|this, args| this.math(op, args)),
+            Intrinsic::Bits(op) => self.on_each(bit_instruction(op), inst),
+            Intrinsic::Geometry(op) => {
+                let numbers = self.geometry(op, &inst.args);
                 self.gather(inst, &numbers)
             }
-            _ if intrinsic.is_texture_access() => self.texture(intrinsic, inst),
-            _ => self.shared(intrinsic, inst),
+            Intrinsic::Cast(CastOp::PackHalf2) => self.pack_halves(inst),
+            Intrinsic::Cast(CastOp::UnpackHalf2) => self.unpack_halves(inst),
+            Intrinsic::Cast(CastOp::BitCast) => self.held(inst.args[0]).clone(),
+            Intrinsic::Debug(op) => self.debug(op, inst),
+            Intrinsic::Buffer(BufferOp::ArrayLength) => {
+                Held::Registers(vec![self.length(inst.args[0])])
+            }
+            Intrinsic::Buffer(BufferOp::StoreBits) => self.store_bits(inst),
+            Intrinsic::Atomic(op) => self.atomic(op, inst),
+            Intrinsic::Barrier(barrier) => self.barrier(barrier),
+            Intrinsic::Wave(op) => self.wave(op, inst),
+            Intrinsic::Texture(op) => self.texture(op, inst),
+            Intrinsic::Derivative(_) | Intrinsic::Ray(_) | Intrinsic::Mesh(MeshOp::SetCounts) => {
+                self.lacks(format!("`{}`", intrinsic.name()), inst.ty)
+            }
+            Intrinsic::Annotation(_)
+            | Intrinsic::Autodiff(_)
+            | Intrinsic::Generic(_)
+            | Intrinsic::Static(_)
+            | Intrinsic::Thread(_)
+            | Intrinsic::Handle(_)
+            | Intrinsic::Cast(CastOp::Reinterpret)
+            | Intrinsic::Buffer(
+                BufferOp::Stride
+                | BufferOp::ByteLoad
+                | BufferOp::ByteStore
+                | BufferOp::TexelAddress,
+            )
+            | Intrinsic::Mesh(MeshOp::SetPayload | MeshOp::SetGrid) => {
+                unreachable!("`{}` is gone after legalization", intrinsic.name())
+            }
         }
     }
 
-    /// The rows that combine the components of their arguments.
-    fn combine(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Vec<Number> {
+    /// Applies one instruction to each component.
+    pub fn on_each(&mut self, op: Op, inst: &Inst) -> Held {
+        self.componentwise(inst, &|this, args| this.apply(op, args))
+    }
+
+    fn math(&mut self, op: MathOp, args: &[Number]) -> Number {
+        let instruction = match op {
+            MathOp::Abs => Op::Abs,
+            MathOp::Min => Op::Min,
+            MathOp::Max => Op::Max,
+            MathOp::Floor => Op::Floor,
+            MathOp::Ceil => Op::Ceil,
+            MathOp::Round => Op::Round,
+            MathOp::Trunc => Op::Trunc,
+            MathOp::Sqrt => Op::Sqrt,
+            MathOp::InverseSqrt => Op::InverseSqrt,
+            MathOp::Exp => Op::Exp,
+            MathOp::Exp2 => Op::Exp2,
+            MathOp::Log => Op::Log,
+            MathOp::Log2 => Op::Log2,
+            MathOp::Pow => Op::Pow,
+            MathOp::Sin => Op::Sin,
+            MathOp::Cos => Op::Cos,
+            MathOp::Tan => Op::Tan,
+            MathOp::Asin => Op::Asin,
+            MathOp::Acos => Op::Acos,
+            MathOp::Atan => Op::Atan,
+            MathOp::Atan2 => Op::Atan2,
+            MathOp::Sinh => Op::Sinh,
+            MathOp::Cosh => Op::Cosh,
+            MathOp::Tanh => Op::Tanh,
+            MathOp::Asinh => Op::Asinh,
+            MathOp::Acosh => Op::Acosh,
+            MathOp::Atanh => Op::Atanh,
+            MathOp::Fma => Op::MultiplyAdd,
+            MathOp::Clamp => {
+                let raised = self.apply(Op::Max, &args[..2]);
+                return self.apply(Op::Min, &[raised, args[2]]);
+            }
+            MathOp::Fract => {
+                let whole = self.apply(Op::Floor, args);
+                return self.apply(Op::Subtract, &[args[0], whole]);
+            }
+            MathOp::Lerp => {
+                let one = self.number(args[0].ty, 1);
+                let rest = self.apply(Op::Subtract, &[one, args[2]]);
+                return self.dot(&args[..2], &[rest, args[2]]);
+            }
+        };
+        self.apply(instruction, args)
+    }
+
+    fn pack_halves(&mut self, inst: &Inst) -> Held {
+        let pair = self.numbers(inst.args[0]);
+        let [low, high] = [pair[0], pair[1]].map(|half| self.word(Op::PackHalf, half.registers()));
+        let shift = self.writer.uint(16);
+        let high = self.word(Op::ShiftLeft, &[high, shift]);
+        Held::Registers(vec![self.word(Op::Or, &[low, high])])
+    }
+
+    fn unpack_halves(&mut self, inst: &Inst) -> Held {
+        let (low, shift) = (self.held(inst.args[0]).registers()[0], self.writer.uint(16));
+        let halves = [low, self.word(Op::ShiftRight, &[low, shift])];
+        Held::Registers(halves.map(|half| self.word(Op::UnpackHalf, &[half])).into())
+    }
+
+    fn geometry(&mut self, intrinsic: GeometryOp, args: &[Value]) -> Vec<Number> {
         let (a, b) = (self.numbers(args[0]), self.numbers(args[args.len() - 1]));
         let width = match self.writer.module.terms[self.type_of(args[0])] {
             Term::Matrix(_, _, columns) => columns as usize,
@@ -249,38 +314,27 @@ impl Body<'_, '_> {
             all[first..].iter().step_by(width).copied().collect()
         };
         match intrinsic {
-            Intrinsic::Dot => vec![self.dot(&a, &b)],
-            Intrinsic::Length => vec![self.length_of(&a)],
-            Intrinsic::Normalize => {
+            GeometryOp::Dot => vec![self.dot(&a, &b)],
+            GeometryOp::Length => vec![self.length_of(&a)],
+            GeometryOp::Normalize => {
                 let length = self.length_of(&a);
                 a.iter().map(|&it| self.apply(Op::Divide, &[it, length])).collect()
             }
-            Intrinsic::Cross => [(1, 2), (2, 0), (0, 1)]
+            GeometryOp::Cross => [(1, 2), (2, 0), (0, 1)]
                 .map(|(i, j)| self.determinant(&[a[i], a[j], b[i], b[j]], 2, &[0, 1]))
                 .into(),
-            Intrinsic::Any | Intrinsic::All => {
-                let op = if intrinsic == Intrinsic::Any { Op::Or } else { Op::And };
+            GeometryOp::Any | GeometryOp::All => {
+                let op = if intrinsic == GeometryOp::Any { Op::Or } else { Op::And };
                 vec![a[1..].iter().fold(a[0], |result, &it| self.apply(op, &[result, it]))]
             }
-            Intrinsic::MatrixProduct => {
+            GeometryOp::MatrixProduct => {
                 let columns = b.len() / width;
                 let entry = |at: usize| (&a[at / columns * width..][..width], at % columns);
                 let entries = (0..a.len() / width * columns).map(entry);
                 entries.map(|(row, index)| self.dot(row, &column(&b, index, columns))).collect()
             }
-            Intrinsic::Transpose => (0..width).flat_map(|it| column(&a, it, width)).collect(),
-            Intrinsic::Determinant => vec![self.determinant(&a, width, &[0, 1, 2, 3][..width])],
-            Intrinsic::PackHalf2 => {
-                let [low, high] = [a[0], a[1]].map(|it| self.word(Op::PackHalf, it.registers()));
-                let shift = self.writer.uint(16);
-                let high = self.word(Op::ShiftLeft, &[high, shift]);
-                vec![Number::word(Type::U32, self.word(Op::Or, &[low, high]))]
-            }
-            _ => {
-                let (low, shift) = (a[0].words[0], self.writer.uint(16));
-                let halves = [low, self.word(Op::ShiftRight, &[low, shift])];
-                halves.map(|it| Number::word(Type::F32, self.word(Op::UnpackHalf, &[it]))).into()
-            }
+            GeometryOp::Transpose => (0..width).flat_map(|it| column(&a, it, width)).collect(),
+            GeometryOp::Determinant => vec![self.determinant(&a, width, &[0, 1, 2, 3][..width])],
         }
     }
 

@@ -1,36 +1,42 @@
-//! The rows that concern other threads or the host: atomics, barriers, votes and debugging.
+//! The intrinsics that concern other threads or the host: atomics, barriers, waves and debugging.
 
 use inslang_vm::format::{Op, Print, Type};
 
 use super::Body;
 use super::values::{Held, type_of};
 use crate::base::{Handle, Name};
-use crate::ir::{Inst, Intrinsic, Ty};
-
-use Intrinsic::*;
+use crate::ir::{AtomicOp, Barrier, DebugOp, Inst, Ty, WaveOp};
 
 impl Body<'_, '_> {
-    pub fn shared(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Held {
-        match intrinsic {
-            _ if intrinsic.is_atomic() => return self.atomic(intrinsic, inst),
-            WaveBallot | WaveAny | WaveAll => return self.vote(intrinsic, inst),
-            GroupBarrier => self.emit(Op::GroupBarrier, Type::U32, [&[], &[], &[]]),
-            DeviceBarrier | AllBarrier => self.emit(Op::DeviceBarrier, Type::U32, [&[], &[], &[]]),
-            // A workgroup's accesses happen in order anyway.
-            GroupFence | DeviceFence | AllFence => {}
-            Intrinsic::Print => self.print(inst),
-            StoreBits => {
-                let at = self.held(inst.args[0]).address();
-                let [kept, added] = [1, 2].map(|it| self.held(inst.args[it]).registers()[0]);
-                let operands = [&[at.resource, at.offset][..], &[], &[at.base, kept, added]];
-                self.emit(Op::StoreBits, Type::U32, operands);
+    pub fn barrier(&mut self, barrier: Barrier) -> Held {
+        match barrier {
+            Barrier::Group => self.emit(Op::GroupBarrier, Type::U32, [&[], &[], &[]]),
+            Barrier::Device | Barrier::All => {
+                self.emit(Op::DeviceBarrier, Type::U32, [&[], &[], &[]])
             }
-            Assert => {
+            // A workgroup's accesses happen in order anyway.
+            Barrier::GroupFence | Barrier::DeviceFence | Barrier::AllFence => {}
+        }
+        Held::NOTHING
+    }
+
+    pub fn store_bits(&mut self, inst: &Inst) -> Held {
+        let at = self.held(inst.args[0]).address();
+        let [kept, added] = [1, 2].map(|index| self.held(inst.args[index]).registers()[0]);
+        let operands = [&[at.resource, at.offset][..], &[], &[at.base, kept, added]];
+        self.emit(Op::StoreBits, Type::U32, operands);
+        Held::NOTHING
+    }
+
+    pub fn debug(&mut self, op: DebugOp, inst: &Inst) -> Held {
+        match op {
+            DebugOp::Assert => {
                 let condition = self.held(inst.args[0]).registers()[0];
                 self.emit(Op::Assert, Type::U32, [&[], &[], &[condition]]);
             }
-            CheckIterations => self.check_iterations(inst),
-            _ => return self.lacks(format!("`{}`", intrinsic.name()), inst.ty),
+            DebugOp::CheckIterations => self.check_iterations(inst),
+            DebugOp::PrintValues => self.print(inst),
+            DebugOp::Print => unreachable!("legalization has unpacked the values"),
         }
         Held::NOTHING
     }
@@ -53,19 +59,19 @@ impl Body<'_, '_> {
         self.emit(Op::Store, Type::U32, [&[array.resource, 0], &[], &[address, last]]);
     }
 
-    fn atomic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Held {
+    pub fn atomic(&mut self, intrinsic: AtomicOp, inst: &Inst) -> Held {
         let op = match intrinsic {
-            AtomicLoad => Op::AtomicLoad,
-            AtomicStore => Op::AtomicStore,
-            AtomicExchange => Op::AtomicExchange,
-            AtomicCompareExchange => Op::AtomicCompareExchange,
-            AtomicAdd => Op::AtomicAdd,
-            AtomicSubtract => Op::AtomicSubtract,
-            AtomicMin => Op::AtomicMin,
-            AtomicMax => Op::AtomicMax,
-            AtomicAnd => Op::AtomicAnd,
-            AtomicOr => Op::AtomicOr,
-            _ => Op::AtomicXor,
+            AtomicOp::Load => Op::AtomicLoad,
+            AtomicOp::Store => Op::AtomicStore,
+            AtomicOp::Exchange => Op::AtomicExchange,
+            AtomicOp::CompareExchange => Op::AtomicCompareExchange,
+            AtomicOp::Add => Op::AtomicAdd,
+            AtomicOp::Subtract => Op::AtomicSubtract,
+            AtomicOp::Min => Op::AtomicMin,
+            AtomicOp::Max => Op::AtomicMax,
+            AtomicOp::And => Op::AtomicAnd,
+            AtomicOp::Or => Op::AtomicOr,
+            AtomicOp::Xor => Op::AtomicXor,
         };
         let (at, ty) = (self.held(inst.args[0]).address(), self.contents(inst.args[0]));
         let ty = type_of(self.writer.module.terms.scalar_of(ty).expect("an atomic is a scalar"));
@@ -75,17 +81,34 @@ impl Body<'_, '_> {
         Held::Registers(before.registers().to_vec())
     }
 
-    fn vote(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Held {
-        let choice = self.held(inst.args[0]).registers()[0];
-        Held::Registers(match intrinsic {
-            WaveAny => vec![self.word(Op::WaveOr, &[choice])],
-            WaveAll => vec![self.word(Op::WaveAnd, &[choice])],
-            _ => {
+    pub fn wave(&mut self, op: WaveOp, inst: &Inst) -> Held {
+        match op {
+            WaveOp::Ballot => {
+                let condition = self.held(inst.args[0]).registers()[0];
                 let ballot = [(); 4].map(|()| self.draft.temporary());
-                self.emit(Op::WaveBallot, Type::U32, [&[], &ballot, &[choice]]);
-                ballot.to_vec()
+                self.emit(Op::WaveBallot, Type::U32, [&[], &ballot, &[condition]]);
+                Held::Registers(ballot.to_vec())
             }
-        })
+            WaveOp::Any | WaveOp::Or => self.on_each(Op::WaveOr, inst),
+            WaveOp::All | WaveOp::And => self.on_each(Op::WaveAnd, inst),
+            WaveOp::Sum => self.on_each(Op::WaveSum, inst),
+            WaveOp::Product => self.on_each(Op::WaveProduct, inst),
+            WaveOp::Min => self.on_each(Op::WaveMin, inst),
+            WaveOp::Max => self.on_each(Op::WaveMax, inst),
+            WaveOp::Xor => self.on_each(Op::WaveXor, inst),
+            WaveOp::PrefixSum => self.on_each(Op::WavePrefixSum, inst),
+            WaveOp::PrefixProduct => self.on_each(Op::WavePrefixProduct, inst),
+            WaveOp::ReadFirst => self.componentwise(inst, &|this, args| {
+                this.by_words(args[0], &|this, word| {
+                    this.word(Op::WaveReadFirst, &[args[0].words[word]])
+                })
+            }),
+            WaveOp::ReadLane => self.componentwise(inst, &|this, args| {
+                this.by_words(args[0], &|this, word| {
+                    this.word(Op::WaveReadLane, &[args[0].words[word], args[1].words[0]])
+                })
+            }),
+        }
     }
 
     fn print(&mut self, inst: &Inst) {

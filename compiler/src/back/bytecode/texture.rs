@@ -1,29 +1,29 @@
-//! The texture rows, in the forms that legalization leaves.
+//! The texture intrinsics, in the forms that legalization leaves.
 
 use inslang_vm::format::{Op, Type};
 
 use super::values::Held;
 use super::{Body, ZERO};
-use crate::ir::{Inst, Intrinsic};
-
-use Intrinsic::*;
+use crate::ir::{Inst, SampleOp, TexelOp, TextureOp, TextureQuery};
 
 impl Body<'_, '_> {
-    pub fn texture(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Held {
+    pub fn texture(&mut self, intrinsic: TextureOp, inst: &Inst) -> Held {
         // The registers that each argument after the texture and the sampler is padded to.
         let (op, widths): (_, &[usize]) = match intrinsic {
-            TextureSize | TextureLevels | TextureLayers | TextureSamples => (Op::TextureInfo, &[1]),
-            TexelLoad => (Op::TexelLoad, &[3, 1]),
-            TexelStore => (Op::TexelStore, &[3, 4]),
-            SampleLevel => (Op::SampleLevel, &[4, 3, 1]),
-            SampleGradient => (Op::SampleGradient, &[4, 3, 3, 3]),
-            SampleCompareLevel => (Op::SampleCompare, &[4, 3, 1]),
-            Gather => (Op::Gather, &[4, 3, 1]),
-            GatherCompare => (Op::GatherCompare, &[4, 3, 1]),
-            _ => return self.lacks(format!("`{}`", intrinsic.name()), inst.ty),
+            TextureOp::Query(_) => (Op::TextureInfo, &[1]),
+            TextureOp::Texel(TexelOp::Load) => (Op::TexelLoad, &[3, 1]),
+            TextureOp::Texel(TexelOp::Store) => (Op::TexelStore, &[3, 4]),
+            TextureOp::Sample(SampleOp::Level) => (Op::SampleLevel, &[4, 3, 1]),
+            TextureOp::Sample(SampleOp::Gradient) => (Op::SampleGradient, &[4, 3, 3, 3]),
+            TextureOp::Sample(SampleOp::CompareLevel) => (Op::SampleCompare, &[4, 3, 1]),
+            TextureOp::Sample(SampleOp::Gather) => (Op::Gather, &[4, 3, 1]),
+            TextureOp::Sample(SampleOp::GatherCompare) => (Op::GatherCompare, &[4, 3, 1]),
+            TextureOp::Sample(SampleOp::Implicit | SampleOp::Bias | SampleOp::Compare)
+            | TextureOp::Atomic(_) => {
+                return self.lacks(format!("`{}`", intrinsic.name()), inst.ty);
+            }
         };
-        let handles = if intrinsic.is_between(Sample, GatherCompare) { 2 } else { 1 };
-        let (handles, args) = inst.args.split_at(handles);
+        let (handles, args) = inst.args.split_at(intrinsic.handle_count());
         let (literals, mut inputs): (Vec<_>, Vec<_>) = handles
             .iter()
             .map(|&it| self.held(it).address())
@@ -41,9 +41,9 @@ impl Body<'_, '_> {
         });
         self.emit(op, Type::U32, [&literals, &outputs, &inputs]);
         let first = match intrinsic {
-            TextureLayers => 2,
-            TextureLevels => 3,
-            TextureSamples => 4,
+            TextureOp::Query(TextureQuery::Layers) => 2,
+            TextureOp::Query(TextureQuery::Levels) => 3,
+            TextureOp::Query(TextureQuery::Samples) => 4,
             _ => 0,
         };
         Held::Registers(outputs[first..][..self.writer.words(inst.ty) as usize].to_vec())

@@ -9,8 +9,8 @@ use crate::base::options::FloatMode;
 use crate::base::{Map, Scalar, Set};
 use crate::interface::stage::Entry;
 use crate::ir::{
-    Builder, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, Reach,
-    Rewritten, Term, Ty, Value, rewrite,
+    AnnotationOp, Builder, Function, FunctionId, GeometryOp, GlobalId, Inst, Intrinsic,
+    IntrinsicClass, MathOp, Module, Op, Reach, Rewritten, Term, Ty, Value, rewrite,
 };
 
 pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], mode: FloatMode) {
@@ -21,8 +21,9 @@ pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], mode
     }
     for (entry, reach) in entries.iter_mut().zip(Reach::of_entry_points(module)) {
         let reaches = |wanted| reach.intrinsics.iter().any(|&(intrinsic, _)| intrinsic == wanted);
-        entry.has_invariant_position = is_all_precise || reaches(Intrinsic::Precise);
-        entry.has_non_uniform_indices = reaches(Intrinsic::NonUniform);
+        entry.has_invariant_position =
+            is_all_precise || reaches(Intrinsic::Annotation(AnnotationOp::Precise));
+        entry.has_non_uniform_indices = reaches(Intrinsic::Annotation(AnnotationOp::NonUniform));
     }
     let precise = precise_values(module);
     for id in module.functions.handles() {
@@ -44,11 +45,10 @@ pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], mode
 
 /// Whether the instruction computes a float that may have to be rounded.
 fn rounds(module: &Module, inst: &Inst) -> bool {
-    use Intrinsic::*;
     let is_arithmetic = match inst.op {
         Op::Binary(_) | Op::Convert => true,
-        Op::Intrinsic(Dot | Cross | Length | Normalize | MatrixProduct | Determinant) => true,
-        Op::Intrinsic(intrinsic) => intrinsic.class() == IntrinsicClass::Componentwise,
+        Op::Intrinsic(Intrinsic::Geometry(GeometryOp::Transpose)) => false,
+        Op::Intrinsic(Intrinsic::Math(_) | Intrinsic::Geometry(_)) => true,
         _ => false,
     };
     is_arithmetic && module.terms.scalar_of(inst.ty).is_some_and(Scalar::is_float)
@@ -89,7 +89,7 @@ fn fence(builder: &mut Builder, value: Value) -> Value {
 fn below_all_ones(builder: &mut Builder, words: Value) -> Value {
     let ty: Ty = builder.ty(words);
     let bound = builder.number(ty, f64::from(u32::MAX - 1));
-    builder.intrinsic(Intrinsic::Min, &[words, bound], ty)
+    builder.intrinsic(MathOp::Min, &[words, bound], ty)
 }
 
 /// Something that a value can come from, other than its operands.
@@ -113,7 +113,9 @@ fn precise_values(module: &Module) -> Set<Located> {
         function.walk(Function::BODY, &mut |value, inst| {
             for (&arg, index) in inst.args.iter().zip(0..) {
                 let channel = match inst.op {
-                    Op::Intrinsic(Intrinsic::Precise) => return pending.push((id, arg)),
+                    Op::Intrinsic(Intrinsic::Annotation(AnnotationOp::Precise)) => {
+                        return pending.push((id, arg));
+                    }
                     Op::Store if index == 1 => memory_at(id, function, inst.args[0]),
                     Op::Call(callee) => Some(Channel::Parameter(callee, index)),
                     Op::Return => Some(Channel::Returned(id)),

@@ -1,7 +1,7 @@
 //! Scalars as the bits of `uint` words.
 
 use crate::base::{BinaryOp, Scalar};
-use crate::ir::{Builder, Intrinsic, Ty, Value};
+use crate::ir::{Builder, CastOp, Ty, Value};
 
 /// The bits of a scalar of up to four bytes, zero-extended.
 pub(super) fn to_word(builder: &mut Builder, value: Value, scalar: Scalar) -> Value {
@@ -11,7 +11,7 @@ pub(super) fn to_word(builder: &mut Builder, value: Value, scalar: Scalar) -> Va
             let pair = [builder.convert(value, Scalar::F32), builder.zero(Ty::FLOAT)];
             let ty = builder.module.terms.vector(Scalar::F32, 2);
             let pair = builder.construct(ty, &pair);
-            builder.intrinsic(Intrinsic::PackHalf2, &[pair], Ty::UINT)
+            builder.intrinsic(CastOp::PackHalf2, &[pair], Ty::UINT)
         }
         Scalar::I8 | Scalar::I16 => {
             let extended = builder.convert(value, Scalar::U32);
@@ -27,7 +27,7 @@ pub(super) fn from_word(builder: &mut Builder, word: Value, scalar: Scalar) -> V
         Scalar::F32 => builder.bit_cast(word, Ty::FLOAT),
         Scalar::F16 => {
             let ty = builder.module.terms.vector(Scalar::F32, 2);
-            let pair = builder.intrinsic(Intrinsic::UnpackHalf2, &[word], ty);
+            let pair = builder.intrinsic(CastOp::UnpackHalf2, &[word], ty);
             let low = builder.part(pair, 0);
             builder.convert(low, scalar)
         }

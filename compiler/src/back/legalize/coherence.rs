@@ -9,7 +9,8 @@ use crate::base::session::Session;
 use crate::base::{Map, Set};
 use crate::interface::bind::{Bindings, SlotKind};
 use crate::ir::{
-    Coherence, Function, GlobalId, Intrinsic, Module, Op, Reach, Rewritten, Storage, Ty, rewrite,
+    AtomicOp, Coherence, Function, GlobalId, Intrinsic, Module, Op, Reach, Rewritten, Storage,
+    TexelOp, TextureOp, Ty, rewrite,
 };
 
 /// The globals whose loads and stores must be atomic.
@@ -52,8 +53,8 @@ pub(super) fn make_accesses_atomic(module: &mut Module, globals: &Set<GlobalId>)
                 return Rewritten::Keep;
             }
             let (operation, operand) = match inst.args.get(1) {
-                Some(&stored) => (Intrinsic::AtomicExchange, stored),
-                None => (Intrinsic::AtomicOr, builder.uint(0)),
+                Some(&stored) => (AtomicOp::Exchange, stored),
+                None => (AtomicOp::Or, builder.uint(0)),
             };
             Rewritten::Replace(builder.intrinsic(operation, &[address, operand], Ty::UINT))
         });
@@ -78,12 +79,14 @@ pub(crate) fn refuse_coherent_textures(
         for &id in &reach.functions {
             let function = &module.functions[id];
             function.walk(Function::BODY, &mut |_, inst| {
-                let Op::Intrinsic(access) = inst.op else { return };
+                let Op::Intrinsic(Intrinsic::Texture(access)) = inst.op else { return };
                 let leaf = || bindings.slot_at(module, function, inst.args[0]).leaf;
-                if access == Intrinsic::TexelLoad {
-                    reads.push((leaf(), inst.span));
-                } else if access == Intrinsic::TexelStore || access.is_texel_atomic() {
-                    writes.entry(leaf()).or_insert(inst.span);
+                match access {
+                    TextureOp::Texel(TexelOp::Load) => reads.push((leaf(), inst.span)),
+                    TextureOp::Texel(TexelOp::Store) | TextureOp::Atomic(_) => {
+                        writes.entry(leaf()).or_insert(inst.span);
+                    }
+                    TextureOp::Sample(_) | TextureOp::Query(_) => {}
                 }
             });
         }

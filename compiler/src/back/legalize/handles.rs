@@ -6,7 +6,8 @@
 use crate::base::{BinaryOp, Map, Name, Scalar};
 use crate::interface::bind::{Bindings, leaf_count};
 use crate::ir::{
-    Builder, GlobalId, Intrinsic, Module, Op, Resource, Rewritten, Term, Ty, Value, rewrite,
+    BufferOp, Builder, GlobalId, HandleOp, Intrinsic, Module, Op, Resource, Rewritten, Term, Ty,
+    Value, rewrite,
 };
 
 pub(crate) fn introduce_handles(module: &mut Module, bindings: &Bindings) {
@@ -43,7 +44,7 @@ impl Splitter<'_> {
                 let data = Some(builder.emit(Op::Contents, &[handle], builder.ty(value)));
                 Some(Place { data, offset: 1, ..Place::of_handle(builder, handle, ty) })
             }
-            Op::Intrinsic(Intrinsic::ByteLoad | Intrinsic::ByteStore) => {
+            Op::Intrinsic(Intrinsic::Buffer(BufferOp::ByteLoad | BufferOp::ByteStore)) => {
                 let handle = inst.args[0];
                 let words = builder.module.terms.intern(Term::RuntimeArray(Ty::UINT));
                 let pointer = builder.module.terms.pointer(words);
@@ -121,8 +122,8 @@ fn is_unbounded(module: &Module, ty: Ty) -> bool {
 
 impl Place {
     fn of_handle(builder: &mut Builder, handle: Value, ty: Ty) -> Place {
-        let leaf = Some(builder.intrinsic(Intrinsic::HandleLeaf, &[handle], Ty::UINT));
-        let element = Some(builder.intrinsic(Intrinsic::HandleElement, &[handle], Ty::UINT));
+        let leaf = Some(builder.intrinsic(HandleOp::Leaf, &[handle], Ty::UINT));
+        let element = Some(builder.intrinsic(HandleOp::Element, &[handle], Ty::UINT));
         Place { ty, data: None, leaf, offset: 0, element }
     }
 
@@ -160,7 +161,7 @@ impl Place {
             let offset = builder.uint(self.offset);
             let leaf = self.leaf.map_or(offset, |leaf| builder.binary(BinaryOp::Add, leaf, offset));
             let element = self.element.unwrap_or_else(|| builder.uint(0));
-            return builder.intrinsic(Intrinsic::Handle, &[leaf, element], self.ty);
+            return builder.intrinsic(HandleOp::New, &[leaf, element], self.ty);
         };
         let parts: Vec<_> = (0..count)
             .map(|index| {

@@ -1,4 +1,4 @@
-//! The rows that only the interpreter has: `printf`, `assert`, and a store to a part of a word.
+//! The intrinsics that only the interpreter has: `printf`, `assert`, and a store to a part of a word.
 
 use inslang_vm::format::{Piece, parse_pattern};
 
@@ -8,7 +8,8 @@ use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::interface::Program;
 use crate::ir::{
-    Builder, Function, Intrinsic, Op, Rewritten, Storage, Summaries, Term, Ty, Value, rewrite,
+    AtomicOp, BufferOp, Builder, DebugOp, Function, Intrinsic, Op, Rewritten, Storage, Summaries,
+    Term, Ty, Value, rewrite,
 };
 
 /// Checks a `printf`. Its arguments become the number of the pattern's name, and then the values.
@@ -25,7 +26,7 @@ pub(super) fn expand_print(session: &mut Session, builder: &mut Builder, args: &
         session.report_once(Code::InvalidPrint, span, message);
     }
     let args = [&[builder.uint(pattern.index() as u32)], &values[..]].concat();
-    builder.intrinsic(Intrinsic::Print, &args, Ty::VOID)
+    builder.intrinsic(DebugOp::PrintValues, &args, Ty::VOID)
 }
 
 fn check_print(
@@ -49,20 +50,22 @@ fn check_print(
     })
 }
 
-fn has_any(function: &Function, rows: &[Intrinsic]) -> bool {
+fn has_interpreter_intrinsics(function: &Function) -> bool {
     let mut found = false;
     function.walk(Function::BODY, &mut |_, inst| {
-        found |= matches!(inst.op, Op::Intrinsic(it) if rows.contains(&it));
+        found |= matches!(
+            inst.op,
+            Op::Intrinsic(Intrinsic::Debug(_) | Intrinsic::Buffer(BufferOp::StoreBits))
+        );
     });
     found
 }
 
 /// Drops debugging, with what only it needs, and turns each partial store into two atomics.
-pub(super) fn remove_rows(program: &mut Program) {
-    use Intrinsic::*;
+pub(super) fn remove_intrinsics(program: &mut Program) {
     let module = &mut program.module;
     let affected = (module.functions.handles())
-        .filter(|&id| has_any(&module.functions[id], &[Print, Assert, CheckIterations, StoreBits]))
+        .filter(|&id| has_interpreter_intrinsics(&module.functions[id]))
         .collect::<Vec<_>>();
     if affected.is_empty() {
         return;
@@ -79,11 +82,11 @@ pub(super) fn remove_rows(program: &mut Program) {
     }
     for id in affected {
         rewrite(module, id, |builder, value| match builder.inst(value).op {
-            Op::Intrinsic(Print | Assert | CheckIterations) => Rewritten::Remove,
-            Op::Intrinsic(StoreBits) => {
+            Op::Intrinsic(Intrinsic::Debug(_)) => Rewritten::Remove,
+            Op::Intrinsic(Intrinsic::Buffer(BufferOp::StoreBits)) => {
                 let args = builder.inst(value).args.clone();
-                builder.intrinsic(AtomicAnd, &[args[0], args[1]], Ty::UINT);
-                builder.intrinsic(AtomicOr, &[args[0], args[2]], Ty::UINT);
+                builder.intrinsic(AtomicOp::And, &[args[0], args[1]], Ty::UINT);
+                builder.intrinsic(AtomicOp::Or, &[args[0], args[2]], Ty::UINT);
                 Rewritten::Remove
             }
             _ => Rewritten::Keep,

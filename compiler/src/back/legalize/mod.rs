@@ -37,7 +37,7 @@ use crate::base::session::Session;
 use crate::interface::Program;
 use crate::ir::{Function, Op, Value};
 
-/// Leaves only the operations and types that WGSL has, and the interpreter's own rows.
+/// Leaves only the operations and types that WGSL has, and the interpreter's own intrinsics.
 pub(crate) fn simplify_operations(session: &mut Session, program: &mut Program) {
     let module = &mut program.module;
     for id in module.functions.handles() {
@@ -47,9 +47,9 @@ pub(crate) fn simplify_operations(session: &mut Session, program: &mut Program) 
     retype::replace_missing_types(session, module);
 }
 
-/// Removes the interpreter's rows, and leaves only the jumps that WGSL has.
+/// Removes the interpreter's intrinsics, and leaves only the jumps that WGSL has.
 pub(crate) fn for_shading_languages(program: &mut Program) {
-    interpreted::remove_rows(program);
+    interpreted::remove_intrinsics(program);
     for id in program.module.functions.handles() {
         flow::restructure(&mut program.module, id);
     }

@@ -7,7 +7,7 @@ use super::resolve::switch;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::ir::{
-    Builder, Function, Intrinsic, Module, Op, Resource, Rewritten, Term, Ty, Value, rewrite,
+    Builder, Function, Intrinsic, Module, Op, RayOp, Resource, Rewritten, Term, Ty, Value, rewrite,
 };
 
 /// The elements of an array could be started by one call in a loop, and would share its variable.
@@ -34,14 +34,13 @@ pub(crate) fn refuse_arrays_of_queries(session: &mut Session, module: &Module) {
 }
 
 pub(super) fn allocate_queries(session: &mut Session, module: &mut Module) {
-    const START: Op = Op::Intrinsic(Intrinsic::RayStart);
     for id in module.functions.handles() {
         let function = &module.functions[id];
         if !function.uses(Intrinsic::is_ray_query) {
             continue;
         }
         let mut starts = function.values_in(Function::BODY);
-        starts.retain(|&value| function.insts[value].op == START);
+        starts.retain(|&value| function.insts[value].op.is(RayOp::Start));
         let (name, ty) = (
             session.names.intern("query"),
             module.terms.intern(Term::Resource(Resource::RayQuery)),
@@ -51,14 +50,14 @@ pub(super) fn allocate_queries(session: &mut Session, module: &mut Module) {
             // They come before the first instruction.
             let variables: &Vec<_> = variables
                 .get_or_insert_with(|| starts.iter().map(|_| builder.variable(name, ty)).collect());
-            if !matches!(builder.inst(value).op, Op::Intrinsic(row) if row.is_ray_query()) {
+            if !matches!(builder.inst(value).op, Op::Intrinsic(Intrinsic::Ray(_))) {
                 return Rewritten::Keep;
             }
             Rewritten::Replace(match starts.iter().position(|&start| start == value) {
                 Some(index) => {
                     let mut args = builder.inst(value).args.clone();
                     args.insert(1, variables[index]);
-                    builder.push(START, args, Ty::VOID);
+                    builder.intrinsic(RayOp::Initialize, &args, Ty::VOID);
                     builder.uint(index as u32 + 1)
                 }
                 None => on_variable(session, builder, value, variables),

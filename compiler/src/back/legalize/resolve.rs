@@ -10,8 +10,8 @@ use crate::base::{Handle, Map, Name, Scalar};
 use crate::interface::bind::{self, Bindings, SlotKind, Usage};
 use crate::ir::layout::{Form, Layouts};
 use crate::ir::{
-    Builder, Case, Function, FunctionId, Intrinsic, Module, Op, Rewritten, SlotId, Storage,
-    Summaries, Switch, Term, Ty, Value, rewrite,
+    BufferOp, Builder, Case, Function, FunctionId, HandleOp, Intrinsic, Module, Op, Rewritten,
+    SlotId, Storage, Summaries, Switch, Term, Ty, Value, rewrite,
 };
 
 /// The leaves that each accessed handle of a function can name.
@@ -81,11 +81,11 @@ fn trace_accesses(
                     session.report_once(Code::UnsetResource, inst.span, message);
                 }
             }
-            let Op::Intrinsic(intrinsic) = inst.op else { continue };
+            let Op::Intrinsic(Intrinsic::Texture(access)) = inst.op else { continue };
             for (index, handle) in handles.iter().enumerate() {
                 let partners = if count == 2 { &candidates[&handles[1 - index]][..] } else { &[] };
                 for &leaf in &candidates[handle] {
-                    usages[leaf as usize].note(intrinsic, inst.span, partners);
+                    usages[leaf as usize].note(access, inst.span, partners);
                 }
             }
         }
@@ -126,7 +126,7 @@ impl Resolver<'_> {
                 Some(slot) => builder.global(self.bindings.slots[slot].global),
                 None => return Rewritten::Keep,
             },
-            Op::Intrinsic(Intrinsic::BufferStride) => {
+            Op::Intrinsic(Intrinsic::Buffer(BufferOp::Stride)) => {
                 self.dispatch(builder, handle, inst.ty, &|builder, it| {
                     let stride = self.stride(builder, it);
                     builder.uint(stride)
@@ -181,7 +181,7 @@ impl Resolver<'_> {
         if let Some(slot) = self.known_slot(builder, handle) {
             return at_slot(builder, slot);
         }
-        let selector = builder.intrinsic(Intrinsic::HandleLeaf, &[handle], Ty::UINT);
+        let selector = builder.intrinsic(HandleOp::Leaf, &[handle], Ty::UINT);
         switch(builder, selector, &self.candidates[&handle], ty, &|builder, leaf| {
             let slots = &self.bindings.leaves[leaf as usize].slots;
             let elements: Vec<_> = (0..slots.len() as u32).collect();
@@ -195,8 +195,8 @@ impl Resolver<'_> {
 
 fn element_of(builder: &mut Builder, handle: Value) -> Value {
     let inst = builder.inst(handle);
-    if inst.op != Op::Intrinsic(Intrinsic::Handle) {
-        return builder.intrinsic(Intrinsic::HandleElement, &[handle], Ty::UINT);
+    if !inst.op.is(HandleOp::New) {
+        return builder.intrinsic(HandleOp::Element, &[handle], Ty::UINT);
     }
     let element = inst.args[1];
     let known = evaluate(&builder.module.terms, &builder.function, element);

@@ -12,7 +12,8 @@
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Handle, Scalar};
 use crate::ir::{
-    Builder, Field, Function, Intrinsic, Module, Op, Resource, Rewritten, Term, Ty, Value, rewrite,
+    Builder, Field, Function, HandleOp, Intrinsic, Module, Op, Resource, Rewritten, Term, Ty,
+    Value, rewrite,
 };
 
 pub(super) fn replace_missing_types(session: &mut Session, module: &mut Module) {
@@ -144,12 +145,12 @@ impl Types {
             Op::ElementAddress if is_scalar(builder.pointee(first)) => first,
             Op::Swizzle { .. } if is_scalar(builder.ty(first)) => builder.splat(ty, first),
             Op::Swizzle { lanes, len: 1 } => builder.part(first, lanes[0] as u32),
-            Op::Intrinsic(Intrinsic::Handle) => {
+            Op::Intrinsic(Intrinsic::Handle(HandleOp::New)) => {
                 builder.function.insts[value].op = Op::Construct;
                 return Rewritten::Keep;
             }
-            Op::Intrinsic(Intrinsic::HandleLeaf) => builder.part(first, 0),
-            Op::Intrinsic(Intrinsic::HandleElement) => builder.part(first, 1),
+            Op::Intrinsic(Intrinsic::Handle(HandleOp::Leaf)) => builder.part(first, 0),
+            Op::Intrinsic(Intrinsic::Handle(HandleOp::Element)) => builder.part(first, 1),
             Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Intrinsic(_) => {
                 match builder.module.terms.scalar_of(old).filter(|&it| widen(it) != it) {
                     Some(narrow) => {

@@ -2,7 +2,9 @@
 
 use crate::base::{BinaryOp, Set};
 use crate::interface::bind::Bindings;
-use crate::ir::{Function, Inst, Intrinsic, Module, Op, Term, Terms, Value};
+use crate::ir::{
+    BufferOp, Function, HandleOp, Inst, Intrinsic, Module, Op, RayOp, Term, Terms, Value,
+};
 
 /// Simplification has inlined whatever passes handles between functions.
 pub(super) struct Tracer<'a> {
@@ -17,9 +19,11 @@ pub(super) struct Tracer<'a> {
 /// How many of the first arguments are handles that the instruction accesses.
 pub(super) fn accessed_handles(op: &Op) -> usize {
     match *op {
-        Op::Contents | Op::Intrinsic(Intrinsic::BufferStride | Intrinsic::RayStart) => 1,
-        Op::Intrinsic(it) if it.is_between(Intrinsic::Sample, Intrinsic::GatherCompare) => 2,
-        Op::Intrinsic(it) if it.is_texture_access() => 1,
+        Op::Contents
+        | Op::Intrinsic(
+            Intrinsic::Buffer(BufferOp::Stride) | Intrinsic::Ray(RayOp::Start | RayOp::Initialize),
+        ) => 1,
+        Op::Intrinsic(Intrinsic::Texture(op)) => op.handle_count(),
         _ => 0,
     }
 }
@@ -41,7 +45,7 @@ impl<'a> Tracer<'a> {
             }
             for &arg in args {
                 let handle = &function.insts[arg];
-                let Op::Intrinsic(Intrinsic::Handle) = handle.op else { continue };
+                let Op::Intrinsic(Intrinsic::Handle(HandleOp::New)) = handle.op else { continue };
                 match evaluate(&module.terms, function, handle.args[0]) {
                     Some(leaf) => escaped.extend([leaf]),
                     None => escaped.extend(
@@ -60,7 +64,7 @@ impl<'a> Tracer<'a> {
     pub fn leaves(&self, handle: Value) -> Vec<u32> {
         let inst = &self.function.insts[handle];
         let mut leaves = match inst.op {
-            Op::Intrinsic(Intrinsic::Handle) => self.numbers(inst.args[0]),
+            Op::Intrinsic(Intrinsic::Handle(HandleOp::New)) => self.numbers(inst.args[0]),
             Op::Select => [1, 2].map(|index| self.leaves(inst.args[index])).concat(),
             Op::Constant(_) => Vec::new(),
             _ => {
@@ -89,7 +93,7 @@ impl<'a> Tracer<'a> {
     fn numbers(&self, leaf: Value) -> Vec<u32> {
         let inst = &self.function.insts[leaf];
         match inst.op {
-            Op::Intrinsic(Intrinsic::HandleLeaf) => self.leaves(inst.args[0]),
+            Op::Intrinsic(Intrinsic::Handle(HandleOp::Leaf)) => self.leaves(inst.args[0]),
             Op::Binary(BinaryOp::Add) => {
                 let [left, right] = [0, 1].map(|index| self.numbers(inst.args[index]));
                 left.iter().flat_map(|left| right.iter().map(move |right| left + right)).collect()
@@ -105,15 +109,15 @@ pub(super) fn evaluate(terms: &Terms, function: &Function, value: Value) -> Opti
     let arg = |index: usize| evaluate(terms, function, inst.args[index]);
     let of_handle = |index: usize| {
         let handle = &function.insts[inst.args[0]];
-        let is_direct = handle.op == Op::Intrinsic(Intrinsic::Handle);
+        let is_direct = handle.op.is(HandleOp::New);
         is_direct.then(|| evaluate(terms, function, handle.args[index]))?
     };
     match inst.op {
         Op::Constant(constant) => terms.as_integer(constant).map(|it| it as u32),
         Op::Binary(BinaryOp::Add) => Some(arg(0)?.wrapping_add(arg(1)?)),
         Op::Binary(BinaryOp::Multiply) => Some(arg(0)?.wrapping_mul(arg(1)?)),
-        Op::Intrinsic(Intrinsic::HandleLeaf) => of_handle(0),
-        Op::Intrinsic(Intrinsic::HandleElement) => of_handle(1),
+        Op::Intrinsic(Intrinsic::Handle(HandleOp::Leaf)) => of_handle(0),
+        Op::Intrinsic(Intrinsic::Handle(HandleOp::Element)) => of_handle(1),
         _ => None,
     }
 }

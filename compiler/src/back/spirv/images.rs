@@ -10,9 +10,7 @@ use super::{Writer, ids, literal};
 use crate::base::Scalar;
 use crate::base::reflect::{Dimension, SampleType, TexelFormat};
 use crate::interface::bind::{Slot, SlotKind};
-use crate::ir::{Inst, Intrinsic, Storage, Value};
-
-use Intrinsic::*;
+use crate::ir::{Inst, SampleOp, Storage, TexelAtomic, TexelOp, TextureOp, TextureQuery, Value};
 
 impl Writer<'_> {
     /// The type of one texture or sampler.
@@ -175,45 +173,52 @@ impl<'w> Body<'_, 'w> {
         self.writer.decorate(id, Decoration::NonUniform, None);
     }
 
-    pub fn image(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
-        if intrinsic.is_texel_atomic() {
-            return self.texel_atomic(intrinsic, inst);
+    pub fn image(&mut self, op: TextureOp, inst: &Inst) -> Word {
+        match op {
+            TextureOp::Sample(op) => self.sample(op, inst),
+            TextureOp::Texel(op) => self.texel(op, inst),
+            TextureOp::Atomic(op) => self.texel_atomic(op, inst),
+            TextureOp::Query(query) => self.query(query, inst),
         }
-        let (image, image_ty, slot) = self.handle(inst.args[0]);
-        if intrinsic.is_between(Sample, GatherCompare) {
-            return self.sample(intrinsic, inst, image, image_ty);
-        }
-        if intrinsic.is_between(TextureSize, TextureSamples) {
-            self.writer.capability(Capability::ImageQuery);
-        }
-        let multisampled = match slot.kind {
-            SlotKind::Texture { multisampled, .. } => Some(multisampled),
-            _ => None,
-        };
-        if intrinsic == TextureLayers {
-            return self.layers(image, multisampled.is_some());
-        }
-        let mut operands = ids(&[vec![image], self.values(&inst.args[1..])].concat());
-        let op = match (intrinsic, multisampled) {
-            (TexelStore, _) => {
-                self.statement(Op::ImageWrite, operands);
+    }
+
+    fn texel(&mut self, op: TexelOp, inst: &Inst) -> Word {
+        let (image, _, slot) = self.handle(inst.args[0]);
+        let (at, last) = (self.value(inst.args[1]), self.value(inst.args[2]));
+        let mut operands = ids(&[image, at]);
+        let instruction = match (op, slot.kind) {
+            (TexelOp::Store, _) => {
+                self.statement(Op::ImageWrite, ids(&[image, at, last]));
                 return 0;
             }
-            (TexelLoad, Some(multisampled)) => {
-                let extra = if multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD };
-                operands.insert(2, extra.into());
+            (TexelOp::Load, SlotKind::Texture { multisampled, .. }) => {
+                let mask = if multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD };
+                operands.extend([mask.into(), Operand::IdRef(last)]);
                 Op::ImageFetch
             }
-            (TextureSize, Some(false)) => Op::ImageQuerySizeLod,
-            (TexelLoad | TextureSize, _) => {
-                operands.pop();
-                if intrinsic == TexelLoad { Op::ImageRead } else { Op::ImageQuerySize }
-            }
-            (TextureLevels, _) => Op::ImageQueryLevels,
-            _ => Op::ImageQuerySamples,
+            (TexelOp::Load, _) => Op::ImageRead,
         };
         let ty = self.writer.ty(inst.ty);
-        self.emit(op, ty, operands)
+        self.emit(instruction, ty, operands)
+    }
+
+    fn query(&mut self, query: TextureQuery, inst: &Inst) -> Word {
+        let (image, _, slot) = self.handle(inst.args[0]);
+        self.writer.capability(Capability::ImageQuery);
+        let has_levels = matches!(slot.kind, SlotKind::Texture { multisampled: false, .. });
+        let mut args = vec![image];
+        let instruction = match query {
+            TextureQuery::Size if has_levels => {
+                args.push(self.value(inst.args[1]));
+                Op::ImageQuerySizeLod
+            }
+            TextureQuery::Size => Op::ImageQuerySize,
+            TextureQuery::Levels => Op::ImageQueryLevels,
+            TextureQuery::Layers => return self.layers(image, has_levels),
+            TextureQuery::Samples => Op::ImageQuerySamples,
+        };
+        let ty = self.writer.ty(inst.ty);
+        self.apply(instruction, ty, &args)
     }
 
     fn layers(&mut self, image: Word, has_levels: bool) -> Word {
@@ -226,7 +231,7 @@ impl<'w> Body<'_, 'w> {
         self.emit(Op::CompositeExtract, uint, vec![Operand::IdRef(size), literal(2)])
     }
 
-    fn texel_atomic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
+    fn texel_atomic(&mut self, intrinsic: TexelAtomic, inst: &Inst) -> Word {
         let mut image = self.chain(inst.args[0]).1;
         if image.len() > 1 {
             let slot =
@@ -241,21 +246,22 @@ impl<'w> Body<'_, 'w> {
             (self.writer.pointer(StorageClass::Image, ty), self.value(inst.args[1]));
         let texel = self.apply(Op::ImageTexelPointer, pointer, &[image[0], at, zero]);
         let op = match (intrinsic, scalar) {
-            (TexelAdd, _) => Op::AtomicIAdd,
-            (TexelMin, Scalar::I32) => Op::AtomicSMin,
-            (TexelMin, _) => Op::AtomicUMin,
-            (TexelMax, Scalar::I32) => Op::AtomicSMax,
-            (TexelMax, _) => Op::AtomicUMax,
-            (TexelAnd, _) => Op::AtomicAnd,
-            (TexelOr, _) => Op::AtomicOr,
-            _ => Op::AtomicXor,
+            (TexelAtomic::Add, _) => Op::AtomicIAdd,
+            (TexelAtomic::Min, Scalar::I32) => Op::AtomicSMin,
+            (TexelAtomic::Min, _) => Op::AtomicUMin,
+            (TexelAtomic::Max, Scalar::I32) => Op::AtomicSMax,
+            (TexelAtomic::Max, _) => Op::AtomicUMax,
+            (TexelAtomic::And, _) => Op::AtomicAnd,
+            (TexelAtomic::Or, _) => Op::AtomicOr,
+            (TexelAtomic::Xor, _) => Op::AtomicXor,
         };
         let (scope, value) = (self.writer.uint(Scope::Device as u32), self.value(inst.args[2]));
         self.apply(op, ty, &[texel, scope, zero, value]);
         0
     }
 
-    fn sample(&mut self, intrinsic: Intrinsic, inst: &Inst, image: Word, image_ty: Word) -> Word {
+    fn sample(&mut self, intrinsic: SampleOp, inst: &Inst) -> Word {
+        let (image, image_ty, _) = self.handle(inst.args[0]);
         let (at, extra) = (self.value(inst.args[2]), self.values(&inst.args[4..]));
         let sampler = self.handle(inst.args[1]).0;
         let joined_ty = self.writer.declare_once(Op::TypeSampledImage, None, ids(&[image_ty]));
@@ -266,14 +272,14 @@ impl<'w> Body<'_, 'w> {
         }
         // So many of the extra arguments come before the mask.
         let (op, fixed, mut mask) = match intrinsic {
-            Sample => (Op::ImageSampleImplicitLod, 0, ImageOperands::NONE),
-            SampleBias => (Op::ImageSampleImplicitLod, 0, ImageOperands::BIAS),
-            SampleLevel => (Op::ImageSampleExplicitLod, 0, ImageOperands::LOD),
-            SampleGradient => (Op::ImageSampleExplicitLod, 0, ImageOperands::GRAD),
-            SampleCompare => (Op::ImageSampleDrefImplicitLod, 1, ImageOperands::NONE),
-            SampleCompareLevel => (Op::ImageSampleDrefExplicitLod, 1, ImageOperands::LOD),
-            Gather => (Op::ImageGather, 1, ImageOperands::NONE),
-            _ => (Op::ImageDrefGather, 1, ImageOperands::NONE),
+            SampleOp::Implicit => (Op::ImageSampleImplicitLod, 0, ImageOperands::NONE),
+            SampleOp::Bias => (Op::ImageSampleImplicitLod, 0, ImageOperands::BIAS),
+            SampleOp::Level => (Op::ImageSampleExplicitLod, 0, ImageOperands::LOD),
+            SampleOp::Gradient => (Op::ImageSampleExplicitLod, 0, ImageOperands::GRAD),
+            SampleOp::Compare => (Op::ImageSampleDrefImplicitLod, 1, ImageOperands::NONE),
+            SampleOp::CompareLevel => (Op::ImageSampleDrefExplicitLod, 1, ImageOperands::LOD),
+            SampleOp::Gather => (Op::ImageGather, 1, ImageOperands::NONE),
+            SampleOp::GatherCompare => (Op::ImageDrefGather, 1, ImageOperands::NONE),
         };
         let mut operands = ids(&[&[joined, at], &extra[..]].concat());
         if self

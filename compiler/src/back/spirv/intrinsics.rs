@@ -1,4 +1,4 @@
-//! The rows of the standard library.
+//! Intrinsics, apart from those on textures and ray queries.
 
 use rspirv::dr::Operand;
 use rspirv::spirv::{
@@ -11,119 +11,162 @@ use super::operators::by_kind;
 use super::{ids, literal};
 use crate::base::Scalar;
 use crate::interface::bind::SlotKind;
-use crate::ir::{self, Inst, Intrinsic, Term, Ty};
+use crate::ir::{
+    self, AtomicOp, Barrier, BitOp, BufferOp, CastOp, DerivativeOp, GeometryOp, Inst, Intrinsic,
+    MathOp, MeshOp, Term, Ty, WaveOp,
+};
 
-use Intrinsic::*;
-
-fn extended(intrinsic: Intrinsic, scalar: Scalar) -> Option<Glsl> {
-    Some(match intrinsic {
-        Abs => by_kind(scalar, Glsl::FAbs, Glsl::SAbs, Glsl::SAbs),
-        Min => by_kind(scalar, Glsl::FMin, Glsl::SMin, Glsl::UMin),
-        Max => by_kind(scalar, Glsl::FMax, Glsl::SMax, Glsl::UMax),
-        Clamp => by_kind(scalar, Glsl::FClamp, Glsl::SClamp, Glsl::UClamp),
-        Floor => Glsl::Floor,
-        Ceil => Glsl::Ceil,
-        Round => Glsl::RoundEven,
-        Trunc => Glsl::Trunc,
-        Fract => Glsl::Fract,
-        Sqrt => Glsl::Sqrt,
-        InverseSqrt => Glsl::InverseSqrt,
-        Exp => Glsl::Exp,
-        Exp2 => Glsl::Exp2,
-        Log => Glsl::Log,
-        Log2 => Glsl::Log2,
-        Pow => Glsl::Pow,
-        Sin => Glsl::Sin,
-        Cos => Glsl::Cos,
-        Tan => Glsl::Tan,
-        Asin => Glsl::Asin,
-        Acos => Glsl::Acos,
-        Atan => Glsl::Atan,
-        Atan2 => Glsl::Atan2,
-        Sinh => Glsl::Sinh,
-        Cosh => Glsl::Cosh,
-        Tanh => Glsl::Tanh,
-        Asinh => Glsl::Asinh,
-        Acosh => Glsl::Acosh,
-        Atanh => Glsl::Atanh,
-        Fma => Glsl::Fma,
-        Lerp => Glsl::FMix,
-        FirstBitHigh => by_kind(scalar, Glsl::FindSMsb, Glsl::FindSMsb, Glsl::FindUMsb),
-        FirstBitLow => Glsl::FindILsb,
-        Cross => Glsl::Cross,
-        Length => Glsl::Length,
-        Normalize => Glsl::Normalize,
-        Determinant => Glsl::Determinant,
-        PackHalf2 => Glsl::PackHalf2x16,
-        UnpackHalf2 => Glsl::UnpackHalf2x16,
-        _ => return None,
-    })
+fn math_instruction(op: MathOp, scalar: Scalar) -> Glsl {
+    match op {
+        MathOp::Abs => by_kind(scalar, Glsl::FAbs, Glsl::SAbs, Glsl::SAbs),
+        MathOp::Min => by_kind(scalar, Glsl::FMin, Glsl::SMin, Glsl::UMin),
+        MathOp::Max => by_kind(scalar, Glsl::FMax, Glsl::SMax, Glsl::UMax),
+        MathOp::Clamp => by_kind(scalar, Glsl::FClamp, Glsl::SClamp, Glsl::UClamp),
+        MathOp::Floor => Glsl::Floor,
+        MathOp::Ceil => Glsl::Ceil,
+        MathOp::Round => Glsl::RoundEven,
+        MathOp::Trunc => Glsl::Trunc,
+        MathOp::Fract => Glsl::Fract,
+        MathOp::Sqrt => Glsl::Sqrt,
+        MathOp::InverseSqrt => Glsl::InverseSqrt,
+        MathOp::Exp => Glsl::Exp,
+        MathOp::Exp2 => Glsl::Exp2,
+        MathOp::Log => Glsl::Log,
+        MathOp::Log2 => Glsl::Log2,
+        MathOp::Pow => Glsl::Pow,
+        MathOp::Sin => Glsl::Sin,
+        MathOp::Cos => Glsl::Cos,
+        MathOp::Tan => Glsl::Tan,
+        MathOp::Asin => Glsl::Asin,
+        MathOp::Acos => Glsl::Acos,
+        MathOp::Atan => Glsl::Atan,
+        MathOp::Atan2 => Glsl::Atan2,
+        MathOp::Sinh => Glsl::Sinh,
+        MathOp::Cosh => Glsl::Cosh,
+        MathOp::Tanh => Glsl::Tanh,
+        MathOp::Asinh => Glsl::Asinh,
+        MathOp::Acosh => Glsl::Acosh,
+        MathOp::Atanh => Glsl::Atanh,
+        MathOp::Fma => Glsl::Fma,
+        MathOp::Lerp => Glsl::FMix,
+    }
 }
 
 impl Body<'_, '_> {
+    /// Gives the id of the result, or 0 if there is none.
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
         match intrinsic {
-            ArrayLength => self.array_length(inst),
-            _ if intrinsic.is_ray_query() => self.ray_query(intrinsic, inst),
-            SetMeshCounts => {
+            Intrinsic::Math(op) => {
+                self.extended(math_instruction(op, self.first_scalar(inst)), inst)
+            }
+            Intrinsic::Bits(op) => self.bits(op, inst),
+            Intrinsic::Geometry(op) => self.geometry(op, inst),
+            Intrinsic::Cast(CastOp::PackHalf2) => self.extended(Glsl::PackHalf2x16, inst),
+            Intrinsic::Cast(CastOp::UnpackHalf2) => self.extended(Glsl::UnpackHalf2x16, inst),
+            Intrinsic::Cast(CastOp::BitCast) => self.core(Op::Bitcast, inst),
+            Intrinsic::Buffer(BufferOp::ArrayLength) => self.array_length(inst),
+            Intrinsic::Atomic(op) => self.atomic(op, inst),
+            Intrinsic::Barrier(barrier) => self.barrier(barrier),
+            Intrinsic::Wave(op) => self.wave(op, inst),
+            Intrinsic::Derivative(op) => self.derivative(op, inst),
+            Intrinsic::Texture(op) => self.image(op, inst),
+            Intrinsic::Ray(op) => self.ray_query(op, inst),
+            Intrinsic::Mesh(MeshOp::SetCounts) => {
                 let counts = self.values(&inst.args);
                 self.statement(Op::SetMeshOutputsEXT, ids(&counts));
                 0
             }
-            _ if intrinsic.is_atomic() => self.atomic(intrinsic, inst),
-            _ if intrinsic.is_texture_access() => self.image(intrinsic, inst),
-            _ if intrinsic.is_between(GroupBarrier, AllFence) => self.barrier(intrinsic),
-            _ if intrinsic.is_between(WaveBallot, WaveReadLane) => self.wave(intrinsic, inst),
-            _ => self.maths(intrinsic, inst),
+            Intrinsic::Annotation(_)
+            | Intrinsic::Autodiff(_)
+            | Intrinsic::Generic(_)
+            | Intrinsic::Static(_)
+            | Intrinsic::Thread(_)
+            | Intrinsic::Handle(_)
+            | Intrinsic::Cast(CastOp::Reinterpret)
+            | Intrinsic::Buffer(
+                BufferOp::Stride
+                | BufferOp::ByteLoad
+                | BufferOp::ByteStore
+                | BufferOp::TexelAddress
+                | BufferOp::StoreBits,
+            )
+            | Intrinsic::Mesh(MeshOp::SetPayload | MeshOp::SetGrid)
+            | Intrinsic::Debug(_) => {
+                unreachable!("`{}` is gone after legalization", intrinsic.name())
+            }
         }
     }
 
-    fn maths(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
-        let (mut args, ty) = (self.operands(inst), self.writer.ty(inst.ty));
-        let scalar = self.shape_of(self.type_of(inst.args[0])).0;
-        if let Some(op) = extended(intrinsic, scalar) {
-            let mut operands =
-                vec![Operand::IdRef(self.writer.glsl), Operand::LiteralExtInstInteger(op as u32)];
-            operands.extend(ids(&args));
-            return self.emit(Op::ExtInst, ty, operands);
-        }
-        if intrinsic.is_between(CoarseDerivativeX, FineDerivativeY) {
-            self.writer.capability(Capability::DerivativeControl);
-        }
-        let op = match intrinsic {
-            CountBits => Op::BitCount,
-            ReverseBits => Op::BitReverse,
-            ExtractBits if scalar.is_signed_integer() => Op::BitFieldSExtract,
-            ExtractBits => Op::BitFieldUExtract,
-            InsertBits => Op::BitFieldInsert,
-            Dot => Op::Dot,
-            Any => Op::Any,
-            All => Op::All,
-            Transpose => Op::Transpose,
-            BitCast => Op::Bitcast,
-            MatrixProduct => {
-                args.reverse();
-                let is_vector = |index| {
-                    matches!(
-                        self.writer.module.terms[self.type_of(inst.args[index])],
-                        Term::Vector(..)
-                    )
-                };
-                match (is_vector(0usize), is_vector(1)) {
-                    (true, _) => Op::MatrixTimesVector,
-                    (_, true) => Op::VectorTimesMatrix,
-                    _ => Op::MatrixTimesMatrix,
-                }
-            }
-            DerivativeX => Op::DPdx,
-            DerivativeY => Op::DPdy,
-            CoarseDerivativeX => Op::DPdxCoarse,
-            CoarseDerivativeY => Op::DPdyCoarse,
-            FineDerivativeX => Op::DPdxFine,
-            FineDerivativeY => Op::DPdyFine,
-            other => unreachable!("`{}` is gone after legalization", other.name()),
-        };
+    fn first_scalar(&self, inst: &Inst) -> Scalar {
+        self.shape_of(self.type_of(inst.args[0])).0
+    }
+
+    /// A core instruction that takes the intrinsic's arguments as they are.
+    fn core(&mut self, op: Op, inst: &Inst) -> Word {
+        let (args, ty) = (self.operands(inst), self.writer.ty(inst.ty));
         self.apply(op, ty, &args)
+    }
+
+    /// An instruction of `GLSL.std.450` that takes the intrinsic's arguments as they are.
+    fn extended(&mut self, op: Glsl, inst: &Inst) -> Word {
+        let (args, ty) = (self.operands(inst), self.writer.ty(inst.ty));
+        let mut operands =
+            vec![Operand::IdRef(self.writer.glsl), Operand::LiteralExtInstInteger(op as u32)];
+        operands.extend(ids(&args));
+        self.emit(Op::ExtInst, ty, operands)
+    }
+
+    fn bits(&mut self, op: BitOp, inst: &Inst) -> Word {
+        let is_signed = self.first_scalar(inst).is_signed_integer();
+        match op {
+            BitOp::Count => self.core(Op::BitCount, inst),
+            BitOp::Reverse => self.core(Op::BitReverse, inst),
+            BitOp::FirstHigh if is_signed => self.extended(Glsl::FindSMsb, inst),
+            BitOp::FirstHigh => self.extended(Glsl::FindUMsb, inst),
+            BitOp::FirstLow => self.extended(Glsl::FindILsb, inst),
+            BitOp::Extract if is_signed => self.core(Op::BitFieldSExtract, inst),
+            BitOp::Extract => self.core(Op::BitFieldUExtract, inst),
+            BitOp::Insert => self.core(Op::BitFieldInsert, inst),
+        }
+    }
+
+    fn geometry(&mut self, op: GeometryOp, inst: &Inst) -> Word {
+        match op {
+            GeometryOp::Dot => self.core(Op::Dot, inst),
+            GeometryOp::Cross => self.extended(Glsl::Cross, inst),
+            GeometryOp::Length => self.extended(Glsl::Length, inst),
+            GeometryOp::Normalize => self.extended(Glsl::Normalize, inst),
+            GeometryOp::Any => self.core(Op::Any, inst),
+            GeometryOp::All => self.core(Op::All, inst),
+            GeometryOp::MatrixProduct => self.matrix_product(inst),
+            GeometryOp::Transpose => self.core(Op::Transpose, inst),
+            GeometryOp::Determinant => self.extended(Glsl::Determinant, inst),
+        }
+    }
+
+    /// The IR's rows are SPIR-V's columns, so the factors change places.
+    fn matrix_product(&mut self, inst: &Inst) -> Word {
+        let (args, ty) = (self.operands(inst), self.writer.ty(inst.ty));
+        let terms = &self.writer.module.terms;
+        let op = match (terms[self.type_of(inst.args[0])], terms[self.type_of(inst.args[1])]) {
+            (Term::Vector(..), _) => Op::MatrixTimesVector,
+            (_, Term::Vector(..)) => Op::VectorTimesMatrix,
+            _ => Op::MatrixTimesMatrix,
+        };
+        self.apply(op, ty, &[args[1], args[0]])
+    }
+
+    fn derivative(&mut self, op: DerivativeOp, inst: &Inst) -> Word {
+        let instruction = match op {
+            DerivativeOp::X => return self.core(Op::DPdx, inst),
+            DerivativeOp::Y => return self.core(Op::DPdy, inst),
+            DerivativeOp::CoarseX => Op::DPdxCoarse,
+            DerivativeOp::CoarseY => Op::DPdyCoarse,
+            DerivativeOp::FineX => Op::DPdxFine,
+            DerivativeOp::FineY => Op::DPdyFine,
+        };
+        self.writer.capability(Capability::DerivativeControl);
+        self.core(instruction, inst)
     }
 
     /// The array is the last member of its buffer.
@@ -136,7 +179,7 @@ impl Body<'_, '_> {
         self.emit(Op::ArrayLength, ty, vec![Operand::IdRef(buffer), literal(member)])
     }
 
-    fn atomic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
+    fn atomic(&mut self, intrinsic: AtomicOp, inst: &Inst) -> Word {
         let (pointee, (address, class)) = (self.pointee(inst.args[0]), self.address(inst.args[0]));
         let scalar = self.shape_of(pointee).0;
         if scalar.size() == 8 {
@@ -147,41 +190,41 @@ impl Body<'_, '_> {
         let mut args = vec![address, self.writer.uint(scope as u32), relaxed];
         args.extend(self.values(&inst.args[1..]).into_iter().rev());
         let op = match intrinsic {
-            AtomicStore => {
+            AtomicOp::Store => {
                 self.statement(Op::AtomicStore, ids(&args));
                 return 0;
             }
-            AtomicLoad => Op::AtomicLoad,
-            AtomicExchange => Op::AtomicExchange,
-            AtomicCompareExchange => {
+            AtomicOp::Load => Op::AtomicLoad,
+            AtomicOp::Exchange => Op::AtomicExchange,
+            AtomicOp::CompareExchange => {
                 args.insert(3, relaxed);
                 Op::AtomicCompareExchange
             }
-            AtomicAdd if scalar.is_float() => {
+            AtomicOp::Add if scalar.is_float() => {
                 self.writer.capability(Capability::AtomicFloat32AddEXT);
                 self.writer.extension("SPV_EXT_shader_atomic_float_add");
                 Op::AtomicFAddEXT
             }
-            AtomicAdd => Op::AtomicIAdd,
-            AtomicSubtract => Op::AtomicISub,
-            AtomicMin => by_kind(scalar, Op::AtomicSMin, Op::AtomicSMin, Op::AtomicUMin),
-            AtomicMax => by_kind(scalar, Op::AtomicSMax, Op::AtomicSMax, Op::AtomicUMax),
-            AtomicAnd => Op::AtomicAnd,
-            AtomicOr => Op::AtomicOr,
-            _ => Op::AtomicXor,
+            AtomicOp::Add => Op::AtomicIAdd,
+            AtomicOp::Subtract => Op::AtomicISub,
+            AtomicOp::Min => by_kind(scalar, Op::AtomicSMin, Op::AtomicSMin, Op::AtomicUMin),
+            AtomicOp::Max => by_kind(scalar, Op::AtomicSMax, Op::AtomicSMax, Op::AtomicUMax),
+            AtomicOp::And => Op::AtomicAnd,
+            AtomicOp::Or => Op::AtomicOr,
+            AtomicOp::Xor => Op::AtomicXor,
         };
         let ty = self.writer.ty(pointee);
         self.apply(op, ty, &args)
     }
 
-    fn barrier(&mut self, intrinsic: Intrinsic) -> Word {
+    fn barrier(&mut self, intrinsic: Barrier) -> Word {
         let mut semantics = MemorySemantics::ACQUIRE_RELEASE;
         // Without this, a barrier vanishes in naga's HLSL and WGSL.
-        if intrinsic != DeviceFence {
+        if intrinsic != Barrier::DeviceFence {
             semantics |= MemorySemantics::WORKGROUP_MEMORY;
         }
         let mut scope = Scope::Workgroup;
-        if !matches!(intrinsic, GroupBarrier | GroupFence) {
+        if !matches!(intrinsic, Barrier::Group | Barrier::GroupFence) {
             scope = Scope::Device;
             semantics |= MemorySemantics::UNIFORM_MEMORY;
             let mut slots = self.writer.bindings.slots.iter();
@@ -192,15 +235,17 @@ impl Body<'_, '_> {
         let args = [Scope::Workgroup as u32, scope as u32, semantics.bits()]
             .map(|it| self.writer.uint(it));
         match intrinsic {
-            GroupFence | DeviceFence | AllFence => {
+            Barrier::GroupFence | Barrier::DeviceFence | Barrier::AllFence => {
                 self.statement(Op::MemoryBarrier, ids(&args[1..]))
             }
-            _ => self.statement(Op::ControlBarrier, ids(&args)),
+            Barrier::Group | Barrier::Device | Barrier::All => {
+                self.statement(Op::ControlBarrier, ids(&args))
+            }
         }
         0
     }
 
-    fn wave(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
+    fn wave(&mut self, intrinsic: WaveOp, inst: &Inst) -> Word {
         let scalar = self.shape_of(self.type_of(inst.args[0])).0;
         let sum = by_kind(
             scalar,
@@ -215,37 +260,43 @@ impl Body<'_, '_> {
             Op::GroupNonUniformIMul,
         );
         let op = match intrinsic {
-            WaveBallot => Op::GroupNonUniformBallot,
-            WaveAny => Op::GroupNonUniformAny,
-            WaveAll => Op::GroupNonUniformAll,
-            WaveSum | WavePrefixSum => sum,
-            WaveProduct | WavePrefixProduct => product,
-            WaveMin => by_kind(
+            WaveOp::Ballot => Op::GroupNonUniformBallot,
+            WaveOp::Any => Op::GroupNonUniformAny,
+            WaveOp::All => Op::GroupNonUniformAll,
+            WaveOp::Sum | WaveOp::PrefixSum => sum,
+            WaveOp::Product | WaveOp::PrefixProduct => product,
+            WaveOp::Min => by_kind(
                 scalar,
                 Op::GroupNonUniformFMin,
                 Op::GroupNonUniformSMin,
                 Op::GroupNonUniformUMin,
             ),
-            WaveMax => by_kind(
+            WaveOp::Max => by_kind(
                 scalar,
                 Op::GroupNonUniformFMax,
                 Op::GroupNonUniformSMax,
                 Op::GroupNonUniformUMax,
             ),
-            WaveAnd => Op::GroupNonUniformBitwiseAnd,
-            WaveOr => Op::GroupNonUniformBitwiseOr,
-            WaveXor => Op::GroupNonUniformBitwiseXor,
-            WaveReadFirst => Op::GroupNonUniformBroadcastFirst,
-            _ => Op::GroupNonUniformShuffle,
+            WaveOp::And => Op::GroupNonUniformBitwiseAnd,
+            WaveOp::Or => Op::GroupNonUniformBitwiseOr,
+            WaveOp::Xor => Op::GroupNonUniformBitwiseXor,
+            WaveOp::ReadFirst => Op::GroupNonUniformBroadcastFirst,
+            WaveOp::ReadLane => Op::GroupNonUniformShuffle,
         };
         let (capability, operation) = match intrinsic {
-            WaveBallot | WaveReadFirst => (Capability::GroupNonUniformBallot, None),
-            WaveAny | WaveAll => (Capability::GroupNonUniformVote, None),
-            WaveReadLane => (Capability::GroupNonUniformShuffle, None),
-            WavePrefixSum | WavePrefixProduct => {
+            WaveOp::Ballot | WaveOp::ReadFirst => (Capability::GroupNonUniformBallot, None),
+            WaveOp::Any | WaveOp::All => (Capability::GroupNonUniformVote, None),
+            WaveOp::ReadLane => (Capability::GroupNonUniformShuffle, None),
+            WaveOp::PrefixSum | WaveOp::PrefixProduct => {
                 (Capability::GroupNonUniformArithmetic, Some(GroupOperation::ExclusiveScan))
             }
-            _ => (Capability::GroupNonUniformArithmetic, Some(GroupOperation::Reduce)),
+            WaveOp::Sum
+            | WaveOp::Product
+            | WaveOp::Min
+            | WaveOp::Max
+            | WaveOp::And
+            | WaveOp::Or
+            | WaveOp::Xor => (Capability::GroupNonUniformArithmetic, Some(GroupOperation::Reduce)),
         };
         self.writer.capability(capability);
         let mut args = self.values(&inst.args);

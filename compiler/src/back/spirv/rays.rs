@@ -4,9 +4,7 @@ use rspirv::spirv::{Capability, Op, Word};
 
 use super::function::Body;
 use super::{Writer, ids};
-use crate::ir::{HitField, Inst, Intrinsic};
-
-use Intrinsic::*;
+use crate::ir::{HitField, Inst, RayOp};
 
 impl Writer<'_> {
     /// The type of a query, or of an acceleration structure.
@@ -20,25 +18,26 @@ impl Writer<'_> {
 }
 
 impl Body<'_, '_> {
-    pub fn ray_query(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Word {
+    pub fn ray_query(&mut self, intrinsic: RayOp, inst: &Inst) -> Word {
         let (query, rest) = match intrinsic {
-            RayStart => (inst.args[1], &inst.args[2..]),
+            RayOp::Initialize => (inst.args[1], &inst.args[2..]),
             _ => (inst.args[0], &inst.args[1..]),
         };
         let mut args = vec![self.address(query).0];
         let op = match intrinsic {
-            RayHit => return self.hit(args[0], inst),
-            RayProceed => {
+            RayOp::Hit => return self.hit(args[0], inst),
+            RayOp::Proceed => {
                 let ty = self.writer.ty(inst.ty);
                 return self.apply(Op::RayQueryProceedKHR, ty, &args);
             }
-            RayStart => {
+            RayOp::Initialize => {
                 args.push(self.handle(inst.args[0]).0);
                 Op::RayQueryInitializeKHR
             }
-            RayConfirm => Op::RayQueryConfirmIntersectionKHR,
-            RayGenerate => Op::RayQueryGenerateIntersectionKHR,
-            _ => Op::RayQueryTerminateKHR,
+            RayOp::Confirm => Op::RayQueryConfirmIntersectionKHR,
+            RayOp::Generate => Op::RayQueryGenerateIntersectionKHR,
+            RayOp::Terminate => Op::RayQueryTerminateKHR,
+            RayOp::Start => unreachable!("each query has a variable after legalization"),
         };
         args.extend(self.values(rest));
         self.statement(op, ids(&args));

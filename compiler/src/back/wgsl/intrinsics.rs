@@ -1,92 +1,179 @@
-//! The rows of the standard library.
+//! Intrinsics, apart from those on textures and ray queries.
 
 use super::expression::{Text, call, convert};
 use super::function::Body;
 use crate::base::reflect::Access;
 use crate::base::{BinaryOp, Scalar};
 use crate::interface::bind::SlotKind;
-use crate::ir::{Inst, Intrinsic};
+use crate::ir::{
+    AtomicOp, Barrier, BitOp, BufferOp, CastOp, DerivativeOp, GeometryOp, Inst, Intrinsic, MathOp,
+    MeshOp, WaveOp,
+};
 
-use Intrinsic::*;
+fn math_function(op: MathOp) -> &'static str {
+    match op {
+        MathOp::Abs => "abs",
+        MathOp::Min => "min",
+        MathOp::Max => "max",
+        MathOp::Clamp => "clamp",
+        MathOp::Floor => "floor",
+        MathOp::Ceil => "ceil",
+        MathOp::Round => "round",
+        MathOp::Trunc => "trunc",
+        MathOp::Fract => "fract",
+        MathOp::Sqrt => "sqrt",
+        MathOp::InverseSqrt => "inverseSqrt",
+        MathOp::Exp => "exp",
+        MathOp::Exp2 => "exp2",
+        MathOp::Log => "log",
+        MathOp::Log2 => "log2",
+        MathOp::Pow => "pow",
+        MathOp::Sin => "sin",
+        MathOp::Cos => "cos",
+        MathOp::Tan => "tan",
+        MathOp::Asin => "asin",
+        MathOp::Acos => "acos",
+        MathOp::Atan => "atan",
+        MathOp::Atan2 => "atan2",
+        MathOp::Sinh => "sinh",
+        MathOp::Cosh => "cosh",
+        MathOp::Tanh => "tanh",
+        MathOp::Asinh => "asinh",
+        MathOp::Acosh => "acosh",
+        MathOp::Atanh => "atanh",
+        MathOp::Fma => "fma",
+        MathOp::Lerp => "mix",
+    }
+}
 
-fn function_name(intrinsic: Intrinsic) -> &'static str {
-    match intrinsic {
-        InverseSqrt => "inverseSqrt",
-        Lerp => "mix",
-        CountBits => "countOneBits",
-        ReverseBits => "reverseBits",
-        FirstBitHigh => "firstLeadingBit",
-        FirstBitLow => "firstTrailingBit",
-        ExtractBits => "extractBits",
-        InsertBits => "insertBits",
-        PackHalf2 => "pack2x16float",
-        UnpackHalf2 => "unpack2x16float",
-        ArrayLength => "arrayLength",
-        AtomicLoad => "atomicLoad",
-        AtomicStore => "atomicStore",
-        AtomicExchange => "atomicExchange",
-        AtomicAdd => "atomicAdd",
-        AtomicSubtract => "atomicSub",
-        AtomicMin => "atomicMin",
-        AtomicMax => "atomicMax",
-        AtomicAnd => "atomicAnd",
-        AtomicOr => "atomicOr",
-        AtomicXor => "atomicXor",
-        WaveBallot => "subgroupBallot",
-        WaveAny => "subgroupAny",
-        WaveAll => "subgroupAll",
-        WaveSum => "subgroupAdd",
-        WaveProduct => "subgroupMul",
-        WaveMin => "subgroupMin",
-        WaveMax => "subgroupMax",
-        WaveAnd => "subgroupAnd",
-        WaveOr => "subgroupOr",
-        WaveXor => "subgroupXor",
-        WavePrefixSum => "subgroupExclusiveAdd",
-        WavePrefixProduct => "subgroupExclusiveMul",
-        WaveReadFirst => "subgroupBroadcastFirst",
-        WaveReadLane => "subgroupShuffle",
-        DerivativeX => "dpdx",
-        DerivativeY => "dpdy",
-        CoarseDerivativeX => "dpdxCoarse",
-        CoarseDerivativeY => "dpdyCoarse",
-        FineDerivativeX => "dpdxFine",
-        FineDerivativeY => "dpdyFine",
-        _ if intrinsic.is_between(Abs, Determinant) => intrinsic.name(),
-        other => unreachable!("`{}` is gone after legalization", other.name()),
+fn bit_function(op: BitOp) -> &'static str {
+    match op {
+        BitOp::Count => "countOneBits",
+        BitOp::Reverse => "reverseBits",
+        BitOp::FirstHigh => "firstLeadingBit",
+        BitOp::FirstLow => "firstTrailingBit",
+        BitOp::Extract => "extractBits",
+        BitOp::Insert => "insertBits",
+    }
+}
+
+fn atomic_function(op: AtomicOp) -> &'static str {
+    match op {
+        AtomicOp::Load => "atomicLoad",
+        AtomicOp::Store => "atomicStore",
+        AtomicOp::Exchange => "atomicExchange",
+        AtomicOp::CompareExchange => "atomicCompareExchangeWeak",
+        AtomicOp::Add => "atomicAdd",
+        AtomicOp::Subtract => "atomicSub",
+        AtomicOp::Min => "atomicMin",
+        AtomicOp::Max => "atomicMax",
+        AtomicOp::And => "atomicAnd",
+        AtomicOp::Or => "atomicOr",
+        AtomicOp::Xor => "atomicXor",
+    }
+}
+
+fn wave_function(op: WaveOp) -> &'static str {
+    match op {
+        WaveOp::Ballot => "subgroupBallot",
+        WaveOp::Any => "subgroupAny",
+        WaveOp::All => "subgroupAll",
+        WaveOp::Sum => "subgroupAdd",
+        WaveOp::Product => "subgroupMul",
+        WaveOp::Min => "subgroupMin",
+        WaveOp::Max => "subgroupMax",
+        WaveOp::And => "subgroupAnd",
+        WaveOp::Or => "subgroupOr",
+        WaveOp::Xor => "subgroupXor",
+        WaveOp::PrefixSum => "subgroupExclusiveAdd",
+        WaveOp::PrefixProduct => "subgroupExclusiveMul",
+        WaveOp::ReadFirst => "subgroupBroadcastFirst",
+        WaveOp::ReadLane => "subgroupShuffle",
+    }
+}
+
+fn derivative_function(op: DerivativeOp) -> &'static str {
+    match op {
+        DerivativeOp::X => "dpdx",
+        DerivativeOp::Y => "dpdy",
+        DerivativeOp::CoarseX => "dpdxCoarse",
+        DerivativeOp::CoarseY => "dpdyCoarse",
+        DerivativeOp::FineX => "dpdxFine",
+        DerivativeOp::FineY => "dpdyFine",
     }
 }
 
 impl Body<'_, '_> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Text {
         match intrinsic {
-            _ if intrinsic.is_texture_access() => self.texture(intrinsic, inst),
-            _ if intrinsic.is_barrier() => self.barrier(intrinsic),
-            _ if intrinsic.is_ray_query() => self.ray_query(intrinsic, inst),
-            SetMeshCounts => self.set_mesh_counts(inst),
-            AtomicCompareExchange => self.compare_exchange(inst),
-            _ if intrinsic.is_atomic() || intrinsic == ArrayLength => {
+            Intrinsic::Math(op) => call(math_function(op), self.operands(inst)),
+            Intrinsic::Bits(op) => call(bit_function(op), self.operands(inst)),
+            Intrinsic::Geometry(op) => self.geometry(op, inst),
+            Intrinsic::Cast(CastOp::PackHalf2) => call("pack2x16float", self.operands(inst)),
+            Intrinsic::Cast(CastOp::UnpackHalf2) => call("unpack2x16float", self.operands(inst)),
+            Intrinsic::Cast(CastOp::BitCast) => {
+                call(&format!("bitcast<{}>", self.writer.ty(inst.ty)), self.operands(inst))
+            }
+            Intrinsic::Buffer(BufferOp::ArrayLength) => {
+                call("arrayLength", [self.pointer(inst.args[0])])
+            }
+            Intrinsic::Atomic(AtomicOp::CompareExchange) => self.compare_exchange(inst),
+            Intrinsic::Atomic(op) => {
                 let pointer = self.pointer(inst.args[0]);
-                let args = [pointer].into_iter().chain(self.values(&inst.args[1..]));
-                call(function_name(intrinsic), args)
+                call(atomic_function(op), [pointer].into_iter().chain(self.values(&inst.args[1..])))
             }
-            BitCast => call(&format!("bitcast<{}>", self.writer.ty(inst.ty)), self.operands(inst)),
-            MatrixProduct => {
-                let factors = self.operands(inst).into_iter().rev();
-                let product = factors.reduce(|left, right| left.binary(BinaryOp::Multiply, right));
-                product.expect("a product has factors")
-            }
-            WaveReadLane => {
+            Intrinsic::Barrier(barrier) => self.barrier(barrier),
+            Intrinsic::Wave(op @ WaveOp::ReadLane) => {
                 let mut args = self.operands(inst);
                 let scalar = self.shape_of(self.type_of(inst.args[1])).0;
                 let lane = convert(args.remove(1), scalar, Scalar::U32, 1);
-                call(function_name(intrinsic), [args.remove(0), lane])
+                call(wave_function(op), [args.remove(0), lane])
             }
-            _ if intrinsic.is_wave_operation() => {
-                call(function_name(intrinsic), self.values(&inst.args))
+            Intrinsic::Wave(op) => call(wave_function(op), self.values(&inst.args)),
+            Intrinsic::Derivative(op) => call(derivative_function(op), self.operands(inst)),
+            Intrinsic::Texture(op) => self.texture(op, inst),
+            Intrinsic::Ray(op) => self.ray_query(op, inst),
+            Intrinsic::Mesh(MeshOp::SetCounts) => self.set_mesh_counts(inst),
+            Intrinsic::Annotation(_)
+            | Intrinsic::Autodiff(_)
+            | Intrinsic::Generic(_)
+            | Intrinsic::Static(_)
+            | Intrinsic::Thread(_)
+            | Intrinsic::Handle(_)
+            | Intrinsic::Cast(CastOp::Reinterpret)
+            | Intrinsic::Buffer(
+                BufferOp::Stride
+                | BufferOp::ByteLoad
+                | BufferOp::ByteStore
+                | BufferOp::TexelAddress
+                | BufferOp::StoreBits,
+            )
+            | Intrinsic::Mesh(MeshOp::SetPayload | MeshOp::SetGrid)
+            | Intrinsic::Debug(_) => {
+                unreachable!("`{}` is gone after legalization", intrinsic.name())
             }
-            _ => call(function_name(intrinsic), self.operands(inst)),
         }
+    }
+
+    fn geometry(&mut self, op: GeometryOp, inst: &Inst) -> Text {
+        let function = match op {
+            GeometryOp::Dot => "dot",
+            GeometryOp::Cross => "cross",
+            GeometryOp::Length => "length",
+            GeometryOp::Normalize => "normalize",
+            GeometryOp::Any => "any",
+            GeometryOp::All => "all",
+            GeometryOp::Transpose => "transpose",
+            GeometryOp::Determinant => "determinant",
+
+            // The IR's rows are WGSL's columns, so the factors change places.
+            GeometryOp::MatrixProduct => {
+                let factors = self.operands(inst).into_iter().rev();
+                let product = factors.reduce(|left, right| left.binary(BinaryOp::Multiply, right));
+                return product.expect("a product has factors");
+            }
+        };
+        call(function, self.operands(inst))
     }
 
     /// Whether WGSL may refuse the constant that is this argument, though others are not constant.
@@ -94,11 +181,12 @@ impl Body<'_, '_> {
         let (arg, before) = (inst.args[index], inst.args[index - 1]);
         let is_last_of_two = index + 1 == inst.args.len() && self.is_constant(before);
         match intrinsic {
-            WaveReadLane => self.has_lane(arg, &|lane| lane >= 128),
-            ExtractBits | InsertBits if is_last_of_two => self.has_lane(arg, &|count| {
-                self.has_lane(before, &|offset| offset.saturating_add(count) > 32)
-            }),
-            Clamp if is_last_of_two => {
+            Intrinsic::Wave(WaveOp::ReadLane) => self.has_lane(arg, &|lane| lane >= 128),
+            Intrinsic::Bits(BitOp::Extract | BitOp::Insert) if is_last_of_two => self
+                .has_lane(arg, &|count| {
+                    self.has_lane(before, &|offset| offset.saturating_add(count) > 32)
+                }),
+            Intrinsic::Math(MathOp::Clamp) if is_last_of_two => {
                 let scalar = self.shape_of(inst.ty).0;
                 let are_crossed =
                     |low, high| BinaryOp::Greater.on_numbers(scalar, low, high) != Some(0);
@@ -108,17 +196,16 @@ impl Body<'_, '_> {
         }
     }
 
-    /// WGSL's may fail for no reason.
+    /// WGSL's compare-exchange is weak: it can fail although the values match, so retry.
     fn compare_exchange(&mut self, inst: &Inst) -> Text {
         let (compared, value) = (self.named(inst.args[1]), self.named(inst.args[2]));
         let (pointer, ty) =
             (self.pointer(inst.args[0]), self.writer.ty(self.pointee(inst.args[0])));
         let pointer = self.declare("let", &pointer.text);
         let (found, tried) = (self.declare("var", &(ty + "()")), self.writer.names.temporary());
+        let function = atomic_function(AtomicOp::CompareExchange);
         self.line(format_args!("loop {{"));
-        self.line(format_args!(
-            "    let {tried} = atomicCompareExchangeWeak({pointer}, {compared}, {value});"
-        ));
+        self.line(format_args!("    let {tried} = {function}({pointer}, {compared}, {value});"));
         self.line(format_args!("    {found} = {tried}.old_value;"));
         self.line(format_args!("    if {tried}.exchanged | ({found} != {compared}) {{ break; }}"));
         self.line(format_args!("}}"));
@@ -126,12 +213,11 @@ impl Body<'_, '_> {
     }
 
     /// WGSL has no fence that does not also wait for the group.
-    fn barrier(&mut self, intrinsic: Intrinsic) -> Text {
-        if matches!(intrinsic, GroupBarrier | GroupFence) {
-            return call("workgroupBarrier", []);
-        }
-        if matches!(intrinsic, AllBarrier | AllFence) {
-            self.line(format_args!("workgroupBarrier();"));
+    fn barrier(&mut self, barrier: Barrier) -> Text {
+        match barrier {
+            Barrier::Group | Barrier::GroupFence => return call("workgroupBarrier", []),
+            Barrier::All | Barrier::AllFence => self.line(format_args!("workgroupBarrier();")),
+            Barrier::Device | Barrier::DeviceFence => {}
         }
         if self.writer.bindings.slots.iter().any(|(_, slot)| {
             matches!(

@@ -3,7 +3,10 @@
 use crate::base::reflect::{Count, Feature, SampleType, SamplerKind};
 use crate::interface::bind::{Bindings, Slot, SlotKind};
 use crate::interface::stage::Entry;
-use crate::ir::{BuiltIn, Function, Intrinsic, Module, Op, Port, Reach, Storage};
+use crate::ir::{
+    BuiltIn, Function, Intrinsic, Module, Op, Port, Reach, SampleOp, Storage, TexelOp, TextureOp,
+    TextureQuery,
+};
 
 /// Whether an entry point that reaches this, and needs these features, must go to wgpu as WGSL.
 pub(crate) fn is_needed(
@@ -36,24 +39,23 @@ pub(crate) fn is_needed(
 fn has_texture_form(module: &Module, bindings: &Bindings, function: &Function) -> bool {
     let mut is_found = false;
     function.walk(Function::BODY, &mut |_, inst| {
-        let Op::Intrinsic(row) = inst.op else { return };
-        let slot = |index: usize| bindings.slot_at(module, function, inst.args[index]);
-        is_found |= row.is_texture_access() && is_misread(row, slot(0))
-            || row.is_between(Intrinsic::Sample, Intrinsic::GatherCompare)
-                && is_misread(row, slot(1));
+        let Op::Intrinsic(Intrinsic::Texture(op)) = inst.op else { return };
+        for &handle in &inst.args[..op.handle_count()] {
+            is_found |= is_misread(op, bindings.slot_at(module, function, handle));
+        }
     });
     is_found
 }
 
 /// Whether the SPIR-V reader fails on this use of a texture or a sampler.
-fn is_misread(row: Intrinsic, slot: &Slot) -> bool {
+fn is_misread(op: TextureOp, slot: &Slot) -> bool {
     let is_array = slot.count != Count::One;
     match slot.kind {
-        _ if row == Intrinsic::TextureLayers => true,
+        _ if op == TextureOp::Query(TextureQuery::Layers) => true,
         SlotKind::Texture { sample_type: SampleType::Depth, .. } => {
-            is_array || row == Intrinsic::Gather
+            is_array || op == TextureOp::Sample(SampleOp::Gather)
         }
         SlotKind::StorageTexture { .. } | SlotKind::Sampler(SamplerKind::Comparison) => is_array,
-        _ => is_array && row == Intrinsic::TexelLoad,
+        _ => is_array && op == TextureOp::Texel(TexelOp::Load),
     }
 }

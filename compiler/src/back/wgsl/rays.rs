@@ -3,15 +3,13 @@
 use super::expression::{Text, call};
 use super::function::Body;
 use crate::base::BinaryOp;
-use crate::ir::{HitField, Inst, Intrinsic};
-
-use Intrinsic::*;
+use crate::ir::{HitField, Inst, RayOp};
 
 impl Body<'_, '_> {
-    pub fn ray_query(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Text {
+    pub fn ray_query(&mut self, intrinsic: RayOp, inst: &Inst) -> Text {
         let args = &inst.args[..];
         let function = match intrinsic {
-            RayStart => {
+            RayOp::Initialize => {
                 // `RayDesc` has the flags, the mask, the range, the origin and the direction.
                 let ray = call("RayDesc", [2, 3, 5, 7, 4, 6].map(|index| self.value(args[index])));
                 return call(
@@ -19,11 +17,12 @@ impl Body<'_, '_> {
                     [self.pointer(args[1]), self.value(args[0]), ray],
                 );
             }
-            RayHit => return self.hit(inst),
-            RayProceed => "rayQueryProceed",
-            RayConfirm => "rayQueryConfirmIntersection",
-            RayGenerate => "rayQueryGenerateIntersection",
-            _ => "rayQueryTerminate",
+            RayOp::Hit => return self.hit(inst),
+            RayOp::Proceed => "rayQueryProceed",
+            RayOp::Confirm => "rayQueryConfirmIntersection",
+            RayOp::Generate => "rayQueryGenerateIntersection",
+            RayOp::Terminate => "rayQueryTerminate",
+            RayOp::Start => unreachable!("each query has a variable after legalization"),
         };
         call(function, [self.pointer(args[0])].into_iter().chain(self.values(&args[1..])))
     }

@@ -4,9 +4,7 @@ use super::expression::{Text, call};
 use super::function::Body;
 use crate::base::reflect::{Access, Dimension, SampleType, SamplerKind};
 use crate::interface::bind::SlotKind;
-use crate::ir::{Inst, Intrinsic, Value};
-
-use Intrinsic::*;
+use crate::ir::{Inst, SampleOp, TexelAtomic, TexelOp, TextureOp, TextureQuery, Value};
 
 /// The type of one texture or sampler.
 pub(super) fn handle_type(kind: SlotKind) -> String {
@@ -46,18 +44,15 @@ pub(super) fn handle_type(kind: SlotKind) -> String {
     }
 }
 
-fn texel_function(intrinsic: Intrinsic) -> Option<&'static str> {
-    Some(match intrinsic {
-        TexelLoad => "textureLoad",
-        TexelStore => "textureStore",
-        TexelAdd => "textureAtomicAdd",
-        TexelMin => "textureAtomicMin",
-        TexelMax => "textureAtomicMax",
-        TexelAnd => "textureAtomicAnd",
-        TexelOr => "textureAtomicOr",
-        TexelXor => "textureAtomicXor",
-        _ => return None,
-    })
+fn atomic_function(op: TexelAtomic) -> &'static str {
+    match op {
+        TexelAtomic::Add => "textureAtomicAdd",
+        TexelAtomic::Min => "textureAtomicMin",
+        TexelAtomic::Max => "textureAtomicMax",
+        TexelAtomic::And => "textureAtomicAnd",
+        TexelAtomic::Or => "textureAtomicOr",
+        TexelAtomic::Xor => "textureAtomicXor",
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -93,28 +88,34 @@ impl Body<'_, '_> {
         vec![place, if scalar.is_float() { call("i32", [layer]) } else { layer }]
     }
 
-    pub fn texture(&mut self, intrinsic: Intrinsic, inst: &Inst) -> Text {
+    pub fn texture(&mut self, op: TextureOp, inst: &Inst) -> Text {
         let (texture, args) = (self.describe(inst.args[0]), &inst.args[..]);
-        let mut texts = vec![self.value(args[0])];
-        let result = match intrinsic {
-            TextureLevels => return call("textureNumLevels", texts),
-            TextureLayers => return call("textureNumLayers", texts),
-            TextureSamples => return call("textureNumSamples", texts),
-            TextureSize => return self.size(texture, texts.remove(0).text, inst),
-            _ if let Some(function) = texel_function(intrinsic) => {
-                texts.extend(self.coordinates(texture, args[1]));
-                if intrinsic != TexelLoad || !texture.is_storage {
-                    texts.push(self.value(args[2]));
-                }
-                call(function, texts)
+        let name = self.value(args[0]);
+        let mut on_texel = |function, name, has_last_argument| {
+            let mut texts = vec![name];
+            texts.extend(self.coordinates(texture, args[1]));
+            if has_last_argument {
+                texts.push(self.value(args[2]));
             }
-            _ => self.sample(texture, intrinsic, args, texts),
+            call(function, texts)
         };
-        // The rows give four numbers even for a depth.
-        match intrinsic {
-            Sample | SampleLevel | TexelLoad if texture.is_depth => call("vec4f", [result]),
-            _ => result,
-        }
+        let result = match op {
+            TextureOp::Query(TextureQuery::Levels) => call("textureNumLevels", [name]),
+            TextureOp::Query(TextureQuery::Layers) => call("textureNumLayers", [name]),
+            TextureOp::Query(TextureQuery::Samples) => call("textureNumSamples", [name]),
+            TextureOp::Query(TextureQuery::Size) => self.size(texture, name.text, inst),
+            TextureOp::Texel(TexelOp::Load) => on_texel("textureLoad", name, !texture.is_storage),
+            TextureOp::Texel(TexelOp::Store) => on_texel("textureStore", name, true),
+            TextureOp::Atomic(op) => on_texel(atomic_function(op), name, true),
+            TextureOp::Sample(op) => self.sample(texture, op, args, vec![name]),
+        };
+        // WGSL reads one number from a depth texture, where the IR has four.
+        let reads_texel = matches!(
+            op,
+            TextureOp::Sample(SampleOp::Implicit | SampleOp::Level)
+                | TextureOp::Texel(TexelOp::Load)
+        );
+        if reads_texel && texture.is_depth { call("vec4f", [result]) } else { result }
     }
 
     fn size(&mut self, texture: Texture, name: String, inst: &Inst) -> Text {
@@ -129,7 +130,7 @@ impl Body<'_, '_> {
     fn sample(
         &mut self,
         texture: Texture,
-        intrinsic: Intrinsic,
+        intrinsic: SampleOp,
         args: &[Value],
         mut texts: Vec<Text>,
     ) -> Text {
@@ -137,25 +138,25 @@ impl Body<'_, '_> {
         texts.extend(self.coordinates(texture, args[2]));
         let mut extra = self.values(&args[4..]);
         let function = match intrinsic {
-            Sample => "textureSample",
-            SampleBias => "textureSampleBias",
-            SampleLevel => {
+            SampleOp::Implicit => "textureSample",
+            SampleOp::Bias => "textureSampleBias",
+            SampleOp::Level => {
                 if texture.is_depth {
                     extra = vec![call("i32", extra)];
                 }
                 "textureSampleLevel"
             }
-            SampleGradient => "textureSampleGrad",
-            SampleCompare => "textureSampleCompare",
-            SampleCompareLevel => {
+            SampleOp::Gradient => "textureSampleGrad",
+            SampleOp::Compare => "textureSampleCompare",
+            SampleOp::CompareLevel => {
                 extra.pop();
                 "textureSampleCompareLevel"
             }
-            Gather => {
+            SampleOp::Gather => {
                 texts.splice(..0, extra.pop().filter(|_| !texture.is_depth));
                 "textureGather"
             }
-            _ => "textureGatherCompare",
+            SampleOp::GatherCompare => "textureGatherCompare",
         };
         texts.extend(extra);
         if self.function.constant(args[3]).is_some_and(|it| !self.writer.module.terms.is_zero(it)) {

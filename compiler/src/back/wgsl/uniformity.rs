@@ -9,8 +9,8 @@ use crate::base::session::Session;
 use crate::base::{Handle, Map, Set};
 use crate::interface::bind::{Bindings, SlotKind};
 use crate::ir::{
-    BuiltIn, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, Port,
-    RegionId, Storage, Value,
+    AtomicOp, BufferOp, BuiltIn, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass,
+    Module, Op, Port, RegionId, Storage, Value,
 };
 
 #[derive(Default)]
@@ -189,8 +189,10 @@ impl Levels<'_> {
             },
             // A table lies in a private variable.
             Op::Element if function.constant(inst.args[0]).is_some() => Level::Shared,
-            Op::Intrinsic(Intrinsic::ArrayLength) => Level::Proven,
-            Op::Intrinsic(row) if row == Intrinsic::AtomicLoad || row.is_texture_access() => {
+            Op::Intrinsic(Intrinsic::Buffer(BufferOp::ArrayLength)) => Level::Proven,
+            Op::Intrinsic(row)
+                if row == Intrinsic::Atomic(AtomicOp::Load) || row.is_texture_access() =>
+            {
                 Level::Shared
             }
             Op::Intrinsic(row) => match row.class() {

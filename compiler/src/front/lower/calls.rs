@@ -83,10 +83,9 @@ impl Emitter<'_, '_, '_> {
         let op = self.operation(call.callee, call.is_default);
         let ty = match op {
             Op::Intrinsic(
-                Intrinsic::ByteLoad
-                | Intrinsic::ByteStore
-                | Intrinsic::Reinterpret
-                | Intrinsic::DynamicObject,
+                Intrinsic::Buffer(ir::BufferOp::ByteLoad | ir::BufferOp::ByteStore)
+                | Intrinsic::Cast(ir::CastOp::Reinterpret)
+                | Intrinsic::Generic(ir::GenericOp::DynamicObject),
             ) => self.restore_orders(call.callee, &mut args),
             _ => ty,
         };
@@ -131,7 +130,7 @@ impl Emitter<'_, '_, '_> {
         let is_own = checker.decls[target.decl].module == ModuleId::LIBRARY;
         checker.attribute(target.decl, AttributeKind::Texel).filter(|_| is_own)?;
         let (args, pointer) = (vec![self.read(texture), indices[0]], self.pointer(*ty));
-        Some(self.emit(Op::Intrinsic(Intrinsic::TexelAddress), args, pointer))
+        Some(self.emit(Op::Intrinsic(ir::BufferOp::TexelAddress.into()), args, pointer))
     }
 
     fn readable_address(&mut self, place: &Place) -> Value {
@@ -188,7 +187,8 @@ impl Emitter<'_, '_, '_> {
             return Some(self.term_value(len, Ty::INT));
         }
         let address = self.readable_address(&place);
-        let count = self.emit(Op::Intrinsic(Intrinsic::ArrayLength), vec![address], ir::Ty::UINT);
+        let count =
+            self.emit(Op::Intrinsic(ir::BufferOp::ArrayLength.into()), vec![address], ir::Ty::UINT);
         Some(self.emit(Op::Convert, vec![count], ir::Ty::INT))
     }
 }

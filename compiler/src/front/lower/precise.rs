@@ -3,11 +3,11 @@
 use super::emitter::Emitter;
 use crate::front::check::{ExprId, ExprKind, FieldRole, Kind, Ty};
 use crate::front::syntax::ast::Keyword;
-use crate::ir::{self, Intrinsic, Op, Value};
+use crate::ir::{self, Op, Value};
 
 impl Emitter<'_, '_, '_> {
     pub(super) fn mark_precise(&mut self, value: Value) {
-        self.emit(Op::Intrinsic(Intrinsic::Precise), vec![value], ir::Ty::VOID);
+        self.emit(Op::Intrinsic(ir::AnnotationOp::Precise.into()), vec![value], ir::Ty::VOID);
     }
 
     /// Whether a place is a `precise` variable or field, or lies inside one.

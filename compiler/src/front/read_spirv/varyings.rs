@@ -10,8 +10,8 @@ use super::types::storage_class;
 use super::{Item, Reader};
 use crate::base::Scalar;
 use crate::ir::{
-    Builder, Decorations, EntryParam, Flow, Function, FunctionId, GlobalId, Interpolation,
-    Intrinsic, Module, Param, Stage, Symbol, Term, Ty, Value,
+    AnnotationOp, Builder, Decorations, EntryParam, Flow, Function, FunctionId, GlobalId,
+    Interpolation, Module, Param, Stage, Symbol, Term, ThreadQuery, Ty, Value,
 };
 
 /// Far more than any device has.
@@ -29,7 +29,7 @@ struct Varying<'a> {
 /// Where the value of a built-in comes from, or goes.
 enum Source {
     Semantic(&'static str),
-    Intrinsic(Intrinsic),
+    Thread(ThreadQuery),
     Lanes(LaneSet),
     /// Where the draw starts to count this index.
     BaseOf(BuiltIn),
@@ -53,12 +53,12 @@ fn source(built_in: BuiltIn) -> Result<Source> {
         SampleId => "SV_SampleIndex",
         BaryCoordKHR | BaryCoordNoPerspKHR => "SV_Barycentrics",
         FragDepth => "SV_Depth",
-        NumWorkgroups => return Ok(Source::Intrinsic(Intrinsic::WorkgroupCount)),
-        WorkgroupSize => return Ok(Source::Intrinsic(Intrinsic::WorkgroupSize)),
-        SubgroupSize => return Ok(Source::Intrinsic(Intrinsic::WaveLaneCount)),
-        SubgroupLocalInvocationId => return Ok(Source::Intrinsic(Intrinsic::WaveLaneIndex)),
-        SubgroupId => return Ok(Source::Intrinsic(Intrinsic::WaveIndex)),
-        NumSubgroups => return Ok(Source::Intrinsic(Intrinsic::WaveCount)),
+        NumWorkgroups => return Ok(Source::Thread(ThreadQuery::WorkgroupCount)),
+        WorkgroupSize => return Ok(Source::Thread(ThreadQuery::WorkgroupSize)),
+        SubgroupSize => return Ok(Source::Thread(ThreadQuery::LaneCount)),
+        SubgroupLocalInvocationId => return Ok(Source::Thread(ThreadQuery::LaneIndex)),
+        SubgroupId => return Ok(Source::Thread(ThreadQuery::WaveIndex)),
+        NumSubgroups => return Ok(Source::Thread(ThreadQuery::WaveCount)),
         SubgroupEqMask => return Ok(Source::Lanes(LaneSet::Own)),
         SubgroupLtMask => return Ok(Source::Lanes(LaneSet::Below)),
         SubgroupLeMask => return Ok(Source::Lanes(LaneSet::UpToOwn)),
@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
         let (value, target) =
             if flow == Flow::In { (param, address) } else { (builder.load(address), param) };
         if flow == Flow::Out && annotation.is_precise {
-            builder.intrinsic(Intrinsic::Precise, &[value], Ty::VOID);
+            builder.intrinsic(AnnotationOp::Precise, &[value], Ty::VOID);
         }
         let value = reshape(builder, value, builder.pointee(target));
         builder.store(target, value);
@@ -220,13 +220,13 @@ impl<'a> Reader<'a> {
         source: Source,
     ) -> Result<()> {
         let value = match source {
-            Source::Intrinsic(
-                intrinsic @ (Intrinsic::WorkgroupCount | Intrinsic::WorkgroupSize),
+            Source::Thread(
+                intrinsic @ (ThreadQuery::WorkgroupCount | ThreadQuery::WorkgroupSize),
             ) => {
                 let ty = builder.module.terms.vector(Scalar::U32, 3);
                 builder.intrinsic(intrinsic, &[], ty)
             }
-            Source::Intrinsic(intrinsic) => builder.intrinsic(intrinsic, &[], Ty::UINT),
+            Source::Thread(intrinsic) => builder.intrinsic(intrinsic, &[], Ty::UINT),
             Source::Lanes(lanes) => lane_mask(builder, lanes),
             Source::BaseOf(index) => {
                 self.check_only_subtracted(varying.variable.result, index)?;

@@ -264,9 +264,7 @@ fn is_possible(function: &Function, op: &Op, arguments: usize) -> bool {
         Op::Param(at) => (at as usize) < function.params.len(),
         Op::Swizzle { len, .. } => (1..=4).contains(&len),
         Op::CallValue => arguments > 0,
-        Op::Intrinsic(Intrinsic::Sum) => arguments == 2,
-        Op::Intrinsic(Intrinsic::Reinterpret | Intrinsic::ArrayLength) => arguments == 1,
-        Op::Intrinsic(Intrinsic::DynamicObject) => (1..=2).contains(&arguments),
+        Op::Intrinsic(intrinsic) => intrinsic.signature().takes(arguments),
         _ => true,
     }
 }

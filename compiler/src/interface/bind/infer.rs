@@ -11,7 +11,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::ir::layout::{LaidId, Layouts};
 use crate::ir::{
-    BufferKind, Intrinsic, Module, Resource, Stage, Term, TextureClass, TextureShape, Ty,
+    BufferKind, Module, Resource, SampleOp, Stage, Term, TexelOp, TextureClass, TextureOp,
+    TextureShape, Ty,
 };
 
 /// What the module does with a leaf, and where it first does so.
@@ -28,15 +29,17 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
-    pub fn note(&mut self, intrinsic: Intrinsic, span: Span, partners: &[u32]) {
-        use Intrinsic::*;
-        let first = match intrinsic {
-            Sample | SampleBias | SampleLevel | SampleGradient | Gather => &mut self.sampled,
-            SampleCompare | SampleCompareLevel | GatherCompare => &mut self.compared,
-            TexelLoad => &mut self.fetched,
-            TexelStore => &mut self.written,
-            _ if intrinsic.is_texel_atomic() => &mut self.updated_atomically,
-            _ => return,
+    pub fn note(&mut self, access: TextureOp, span: Span, partners: &[u32]) {
+        use SampleOp::{
+            Bias, Compare, CompareLevel, Gather, GatherCompare, Gradient, Implicit, Level,
+        };
+        let first = match access {
+            TextureOp::Sample(Implicit | Bias | Level | Gradient | Gather) => &mut self.sampled,
+            TextureOp::Sample(Compare | CompareLevel | GatherCompare) => &mut self.compared,
+            TextureOp::Texel(TexelOp::Load) => &mut self.fetched,
+            TextureOp::Texel(TexelOp::Store) => &mut self.written,
+            TextureOp::Atomic(_) => &mut self.updated_atomically,
+            TextureOp::Query(_) => return,
         };
         first.get_or_insert(span);
         for &partner in partners {

@@ -7,7 +7,9 @@ use crate::base::reflect::Layout;
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::ir::layout::Layouts;
-use crate::ir::{EntryPoint, Intrinsic, Module, Reach, Stage, Storage};
+use crate::ir::{
+    EntryPoint, Intrinsic, MeshOp, Module, Reach, SampleOp, Stage, Storage, TextureOp,
+};
 
 pub(crate) fn check_reach(
     session: &mut Session,
@@ -15,27 +17,25 @@ pub(crate) fn check_reach(
     layouts: &mut Layouts,
     reaches: &[Reach],
 ) {
-    use Intrinsic::*;
     for (entry, reach) in module.entry_points.iter().zip(reaches) {
         for &(intrinsic, span) in &reach.intrinsics {
             let (stage, what) = match intrinsic {
-                GroupBarrier | DeviceBarrier | AllBarrier | GroupFence | DeviceFence | AllFence => {
+                Intrinsic::Barrier(_) => {
                     if entry.stage.has_workgroups() {
                         continue;
                     }
                     (Stage::Compute, "use a barrier")
                 }
-                DerivativeX | DerivativeY | CoarseDerivativeX | CoarseDerivativeY
-                | FineDerivativeX | FineDerivativeY => (Stage::Fragment, "take derivatives"),
-                Sample | SampleBias => {
+                Intrinsic::Derivative(_) => (Stage::Fragment, "take derivatives"),
+                Intrinsic::Texture(TextureOp::Sample(SampleOp::Implicit | SampleOp::Bias)) => {
                     (Stage::Fragment, "choose a mip level from derivatives; use `SampleLevel`")
                 }
-                SampleCompare => (
+                Intrinsic::Texture(TextureOp::Sample(SampleOp::Compare)) => (
                     Stage::Fragment,
                     "choose a mip level from derivatives; use `SampleCmpLevelZero`",
                 ),
-                SetMeshCounts => (Stage::Mesh, "call `SetMeshOutputCounts`"),
-                SetMeshGrid => (Stage::Task, "call `DispatchMesh`"),
+                Intrinsic::Mesh(MeshOp::SetCounts) => (Stage::Mesh, "call `SetMeshOutputCounts`"),
+                Intrinsic::Mesh(MeshOp::SetGrid) => (Stage::Task, "call `DispatchMesh`"),
                 _ => continue,
             };
             if entry.stage != stage {

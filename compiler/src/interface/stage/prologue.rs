@@ -8,7 +8,8 @@ use crate::base::session::Session;
 use crate::base::{BinaryOp, Map, Set};
 use crate::ir::{
     Builder, BuiltIn, EntryPoint, Extent, Function, FunctionId, Global, GlobalId, Intrinsic,
-    Module, Op, Reach, Rewritten, Stage, Storage, Summaries, Ty, Value, rewrite,
+    Module, Op, Reach, Rewritten, Stage, Storage, Summaries, ThreadQuery, Ty, Value, WaveOp,
+    rewrite,
 };
 
 /// The most threads along one axis that any device has.
@@ -29,13 +30,14 @@ impl Stages {
         self.connect_meshes(session, module);
         check_defaults(session, module);
         run_initializers(module, |module, id| !is_constant(module, id));
-        let mut facts: Map<Intrinsic, GlobalId> = Map::default();
+        let mut facts: Map<ThreadQuery, GlobalId> = Map::default();
         let mut live = Set::default();
         for (index, reach) in Reach::of_entry_points(module).into_iter().enumerate() {
             let entry = module.entry_points[index].clone();
             self.settle_workgroup(session, module, index, &reach);
             prepend(module, entry.function, |builder| {
-                for &(fact, span) in reach.intrinsics.iter().filter(|it| is_fact(it.0)) {
+                for &(intrinsic, span) in &reach.intrinsics {
+                    let Intrinsic::Thread(fact) = intrinsic else { continue };
                     builder.span = span;
                     let value = self.compute_fact(session, builder, &entry, fact);
                     let (name, ty) = (session.names.intern(fact.name()), builder.ty(value));
@@ -97,12 +99,12 @@ impl Stages {
         session: &mut Session,
         builder: &mut Builder,
         entry: &EntryPoint,
-        fact: Intrinsic,
+        fact: ThreadQuery,
     ) -> Value {
         let is_allowed = match fact {
-            Intrinsic::WaveLaneIndex | Intrinsic::WaveLaneCount => entry.stage != Stage::Vertex,
+            ThreadQuery::LaneIndex | ThreadQuery::LaneCount => entry.stage != Stage::Vertex,
             // Only `DispatchMesh` asks, which has an error of its own.
-            Intrinsic::ThreadIndex => true,
+            ThreadQuery::ThreadIndex => true,
             _ => entry.stage.has_workgroups(),
         };
         if !is_allowed {
@@ -125,18 +127,18 @@ impl Stages {
             load_global(builder, id)
         };
         match fact {
-            Intrinsic::WorkgroupSize => workgroup_size(builder, entry),
-            Intrinsic::WorkgroupCount => read(builder, BuiltIn::GroupCount),
-            Intrinsic::ThreadIndex => read(builder, BuiltIn::GroupIndex),
-            Intrinsic::WaveLaneCount => read(builder, BuiltIn::LaneCount),
-            Intrinsic::WaveCount => read(builder, BuiltIn::WaveCount),
-            Intrinsic::WaveLaneIndex if is_linear => read(builder, BuiltIn::LaneIndex),
-            Intrinsic::WaveIndex if is_linear => read(builder, BuiltIn::WaveIndex),
-            Intrinsic::WaveLaneIndex => {
+            ThreadQuery::WorkgroupSize => workgroup_size(builder, entry),
+            ThreadQuery::WorkgroupCount => read(builder, BuiltIn::GroupCount),
+            ThreadQuery::ThreadIndex => read(builder, BuiltIn::GroupIndex),
+            ThreadQuery::LaneCount => read(builder, BuiltIn::LaneCount),
+            ThreadQuery::WaveCount => read(builder, BuiltIn::WaveCount),
+            ThreadQuery::LaneIndex if is_linear => read(builder, BuiltIn::LaneIndex),
+            ThreadQuery::WaveIndex if is_linear => read(builder, BuiltIn::WaveIndex),
+            ThreadQuery::LaneIndex => {
                 let one = builder.uint(1);
-                builder.intrinsic(Intrinsic::WavePrefixSum, &[one], Ty::UINT)
+                builder.intrinsic(WaveOp::PrefixSum, &[one], Ty::UINT)
             }
-            _ => {
+            ThreadQuery::WaveIndex => {
                 let thread = read(builder, BuiltIn::GroupIndex);
                 let lanes = read(builder, BuiltIn::LaneCount);
                 builder.binary(BinaryOp::Divide, thread, lanes)
@@ -145,23 +147,9 @@ impl Stages {
     }
 }
 
-fn is_fact(intrinsic: Intrinsic) -> bool {
-    use Intrinsic::*;
-    matches!(
-        intrinsic,
-        WorkgroupSize
-            | WorkgroupCount
-            | ThreadIndex
-            | WaveLaneIndex
-            | WaveLaneCount
-            | WaveIndex
-            | WaveCount
-    )
-}
-
-fn read_facts(module: &mut Module, id: FunctionId, facts: &Map<Intrinsic, GlobalId>) {
+fn read_facts(module: &mut Module, id: FunctionId, facts: &Map<ThreadQuery, GlobalId>) {
     rewrite(module, id, |builder, value| match builder.inst(value).op {
-        Op::Intrinsic(fact) if is_fact(fact) => {
+        Op::Intrinsic(Intrinsic::Thread(fact)) => {
             Rewritten::Replace(load_global(builder, facts[&fact]))
         }
         _ => Rewritten::Keep,

@@ -12,7 +12,8 @@ use crate::base::source::Span;
 use crate::base::{BinaryOp, Name, Scalar};
 use crate::ir::{
     Builder, BuiltIn, Decorations, EntryPoint, Extent, Flow, Function, Global, GlobalId, Inlining,
-    Intrinsic, Module, Op, Param, Port, Stage, Storage, Symbol, Term, Ty, Value,
+    Intrinsic, Module, Op, Param, Port, Stage, StaticOp, Storage, Symbol, Term, ThreadQuery, Ty,
+    Value,
 };
 
 const MAX_CLIP_DISTANCES: usize = 8;
@@ -61,7 +62,7 @@ fn fold_workgroup_size(module: &mut Module) {
         let insts = &mut module.functions[id].insts;
         for value in insts.handles() {
             let inst = &mut insts[value];
-            if let Op::Intrinsic(Intrinsic::WorkgroupSize) = inst.op {
+            if let Op::Intrinsic(Intrinsic::Thread(ThreadQuery::WorkgroupSize)) = inst.op {
                 inst.op = Op::Constant(size);
             }
         }
@@ -180,7 +181,7 @@ impl Wrapper<'_> {
             Kind::Unreadable(message) => {
                 let message = self.builder.module.terms.intern(Term::Text(message));
                 let message = self.builder.constant(message);
-                self.builder.intrinsic(Intrinsic::Unavailable, &[message], piece.ty)
+                self.builder.intrinsic(StaticOp::Unavailable, &[message], piece.ty)
             }
             Kind::Varying { varying, .. } => {
                 let id = self.port(&varying, varying.components, Storage::Input(varying.port()));
@@ -205,10 +206,10 @@ impl Wrapper<'_> {
         let builder = &mut self.builder;
         match built_in {
             BuiltIn::LaneIndex => {
-                return builder.intrinsic(Intrinsic::WaveLaneIndex, &[], Ty::UINT);
+                return builder.intrinsic(ThreadQuery::LaneIndex, &[], Ty::UINT);
             }
             BuiltIn::LaneCount => {
-                return builder.intrinsic(Intrinsic::WaveLaneCount, &[], Ty::UINT);
+                return builder.intrinsic(ThreadQuery::LaneCount, &[], Ty::UINT);
             }
             _ => {}
         }

@@ -4,14 +4,14 @@ use super::induction::LoopFacts;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::source::Span;
-use crate::ir::{Intrinsic, Module, Op};
+use crate::ir::{DebugOp, Intrinsic, Module, Op};
 
 /// Checks the loops of derivatives again, now that inlining has brought in their callers' constants.
 pub(crate) fn check_loop_bounds(session: &mut Session, module: &mut Module) {
     let functions = std::mem::take(&mut module.functions);
     for (_, function) in functions.iter() {
         for (_, inst) in function.insts.iter() {
-            if !matches!(inst.op, Op::Intrinsic(Intrinsic::CheckIterations)) {
+            if !matches!(inst.op, Op::Intrinsic(Intrinsic::Debug(DebugOp::CheckIterations))) {
                 continue;
             }
             let constant = |value| module.terms.as_integer(function.constant(value)?);

@@ -2,7 +2,7 @@
 //! mode applies each map and reverse mode its transpose, so that every rule is written once.
 
 use crate::base::{BinaryOp, UnaryOp};
-use crate::ir::{Builder, Derivatives, Intrinsic, IntrinsicClass, Op, Term, Ty, Value};
+use crate::ir::{Builder, Derivatives, GeometryOp, Intrinsic, MathOp, Op, Term, Ty, Value};
 
 #[derive(Clone, Copy)]
 pub(super) enum Linear {
@@ -43,15 +43,23 @@ pub(super) fn is_structural(op: &Op) -> bool {
 }
 
 pub(super) fn is_differentiable(op: &Op) -> bool {
-    use Intrinsic::*;
     match *op {
         Op::Unary(_) | Op::Binary(_) | Op::Convert => true,
-        Op::Intrinsic(Floor | Ceil | Round | Trunc) => false,
-        Op::Intrinsic(
-            Dot | Cross | Length | Normalize | MatrixProduct | Transpose | Determinant,
-        ) => true,
-        Op::Intrinsic(intrinsic) => intrinsic.class() == IntrinsicClass::Componentwise,
+        Op::Intrinsic(Intrinsic::Math(op)) => has_partials(op),
+        Op::Intrinsic(Intrinsic::Geometry(op)) => !matches!(op, GeometryOp::Any | GeometryOp::All),
         _ => is_structural(op),
+    }
+}
+
+/// Whether the library declares `__partial_<name>_<argument>` for each argument of the function.
+fn has_partials(op: MathOp) -> bool {
+    use MathOp::*;
+    match op {
+        // These are constant between their steps, so their derivative is zero.
+        Floor | Ceil | Round | Trunc => false,
+        Abs | Min | Max | Clamp | Fract | Sqrt | InverseSqrt | Exp | Exp2 | Log | Log2 | Pow
+        | Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Asinh | Acosh
+        | Atanh | Fma | Lerp => true,
     }
 }
 
@@ -65,7 +73,7 @@ pub(super) fn linearize(
     arg: usize,
 ) -> Linear {
     let other = args[args.len() - 1 - arg];
-    let intrinsic = match (op, arg) {
+    let geometry = match (op, arg) {
         (Op::Convert, _) => return Linear::Convert,
         (Op::Unary(_), _) | (Op::Binary(BinaryOp::Subtract), 1) => return Linear::Negate,
         (Op::Binary(BinaryOp::Multiply), _) => return Linear::Times(other),
@@ -79,18 +87,25 @@ pub(super) fn linearize(
             let quotient = b.binary(BinaryOp::Divide, dividend, args[1]);
             return Linear::Times(b.unary(UnaryOp::Negate, quotient));
         }
-        (Op::Intrinsic(intrinsic), _) => *intrinsic,
+        (&Op::Intrinsic(Intrinsic::Geometry(op)), _) => op,
+        (&Op::Intrinsic(intrinsic), _) => {
+            let partial = rules.partials.get(&(intrinsic, arg as u32, b.ty(result)));
+            let partial =
+                partial.unwrap_or_else(|| panic!("`{}` has no derivative", intrinsic.name()));
+            let wanted = b.module.functions[*partial].params.len();
+            return Linear::Times(b.call(*partial, &[args, &[result]].concat()[..wanted]));
+        }
         _ => return Linear::Identity,
     };
-    match (intrinsic, arg) {
-        (Intrinsic::Transpose, _) => Linear::Transpose,
-        (Intrinsic::Dot, _) => Linear::Dot(other),
-        (Intrinsic::Cross, 0) => Linear::Cross(other),
-        (Intrinsic::Cross, _) => Linear::Cross(b.unary(UnaryOp::Negate, other)),
-        (Intrinsic::MatrixProduct, 0) => Linear::Before(other),
-        (Intrinsic::MatrixProduct, _) => Linear::After(other),
-        (Intrinsic::Determinant, _) => Linear::Dot(cofactors(b, args[0])),
-        (Intrinsic::Length, _) => {
+    match (geometry, arg) {
+        (GeometryOp::Transpose, _) => Linear::Transpose,
+        (GeometryOp::Dot, _) => Linear::Dot(other),
+        (GeometryOp::Cross, 0) => Linear::Cross(other),
+        (GeometryOp::Cross, _) => Linear::Cross(b.unary(UnaryOp::Negate, other)),
+        (GeometryOp::MatrixProduct, 0) => Linear::Before(other),
+        (GeometryOp::MatrixProduct, _) => Linear::After(other),
+        (GeometryOp::Determinant, _) => Linear::Dot(cofactors(b, args[0])),
+        (GeometryOp::Length, _) => {
             // At the origin the derivative is taken as zero.
             let ty = b.ty(result);
             let (zero, one) = (b.zero(ty), b.number(ty, 1.0));
@@ -98,17 +113,11 @@ pub(super) fn linearize(
             let length = b.select(is_zero, one, result);
             Linear::Dot(with_scalar(b, BinaryOp::Divide, args[0], length))
         }
-        (Intrinsic::Normalize, _) => {
-            let length = b.intrinsic(Intrinsic::Length, args, scalar_type(b, b.ty(result)));
+        (GeometryOp::Normalize, _) => {
+            let length = b.intrinsic(GeometryOp::Length, args, scalar_type(b, b.ty(result)));
             Linear::Reject { unit: result, length }
         }
-        _ => {
-            let partial = rules.partials.get(&(intrinsic, arg as u32, b.ty(result)));
-            let partial =
-                partial.unwrap_or_else(|| panic!("`{}` has no derivative", intrinsic.name()));
-            let wanted = b.module.functions[*partial].params.len();
-            Linear::Times(b.call(*partial, &[args, &[result]].concat()[..wanted]))
-        }
+        (GeometryOp::Any | GeometryOp::All, _) => unreachable!("a bool has no derivative"),
     }
 }
 
@@ -119,13 +128,13 @@ impl Linear {
             Self::Identity => tangent,
             Self::Negate => b.unary(UnaryOp::Negate, tangent),
             Self::Convert => b.emit(Op::Convert, &[tangent], ty),
-            Self::Transpose => b.intrinsic(Intrinsic::Transpose, &[tangent], ty),
+            Self::Transpose => b.intrinsic(GeometryOp::Transpose, &[tangent], ty),
             Self::Times(factor) => b.binary(BinaryOp::Multiply, tangent, factor),
             Self::Over(divisor) => b.binary(BinaryOp::Divide, tangent, divisor),
             Self::Dot(other) => dot(b, tangent, other),
-            Self::Cross(other) => b.intrinsic(Intrinsic::Cross, &[tangent, other], ty),
-            Self::Before(other) => b.intrinsic(Intrinsic::MatrixProduct, &[tangent, other], ty),
-            Self::After(other) => b.intrinsic(Intrinsic::MatrixProduct, &[other, tangent], ty),
+            Self::Cross(other) => b.intrinsic(GeometryOp::Cross, &[tangent, other], ty),
+            Self::Before(other) => b.intrinsic(GeometryOp::MatrixProduct, &[tangent, other], ty),
+            Self::After(other) => b.intrinsic(GeometryOp::MatrixProduct, &[other, tangent], ty),
             Self::Reject { unit, length } => {
                 let along = dot(b, tangent, unit);
                 let along = with_scalar(b, BinaryOp::Multiply, unit, along);
@@ -141,7 +150,7 @@ impl Linear {
             |b: &Builder, value| matches!(b.module.terms[b.ty(value)], Term::Matrix(..));
         match self {
             Self::Dot(other) => with_scalar(b, BinaryOp::Multiply, other, adjoint),
-            Self::Cross(other) => b.intrinsic(Intrinsic::Cross, &[other, adjoint], ty),
+            Self::Cross(other) => b.intrinsic(GeometryOp::Cross, &[other, adjoint], ty),
             Self::Before(other) if !is_matrix(b, other) => outer_product(b, adjoint, other, ty),
             Self::After(other) if !is_matrix(b, other) => outer_product(b, other, adjoint, ty),
             Self::Before(other) => Self::Before(transposed(b, other)).apply(b, adjoint, ty),
@@ -163,7 +172,7 @@ fn with_scalar(b: &mut Builder, op: BinaryOp, value: Value, scalar: Value) -> Va
 fn dot(b: &mut Builder, left: Value, right: Value) -> Value {
     match b.module.terms[b.ty(left)] {
         Term::Scalar(_) => b.binary(BinaryOp::Multiply, left, right),
-        Term::Vector(scalar, _) => b.intrinsic(Intrinsic::Dot, &[left, right], Ty::scalar(scalar)),
+        Term::Vector(scalar, _) => b.intrinsic(GeometryOp::Dot, &[left, right], Ty::scalar(scalar)),
         _ => {
             let rows = b.parts(left).into_iter().zip(b.parts(right));
             let products: Vec<Value> = rows.map(|(left, right)| dot(b, left, right)).collect();
@@ -178,7 +187,7 @@ fn transposed(b: &mut Builder, matrix: Value) -> Value {
         unreachable!("the value is a matrix");
     };
     let ty = b.module.terms.intern(Term::Matrix(scalar, columns, rows));
-    b.intrinsic(Intrinsic::Transpose, &[matrix], ty)
+    b.intrinsic(GeometryOp::Transpose, &[matrix], ty)
 }
 
 fn outer_product(b: &mut Builder, column: Value, row: Value, ty: Ty) -> Value {

@@ -38,8 +38,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Name, Set};
 use crate::ir::{
-    Builder, Derivatives, Field, Function, FunctionId, Inlining, Intrinsic, List, Mode, Module, Op,
-    Param, Struct, Symbol, Term, Ty, WantedDerivative,
+    AutodiffOp, Builder, CastOp, Derivatives, Field, Function, FunctionId, Inlining, Intrinsic,
+    List, Mode, Module, Op, Param, Struct, Symbol, Term, Ty, WantedDerivative,
 };
 use crate::middle::simplify::flatten;
 use signature::Signature;
@@ -205,12 +205,12 @@ impl Differentiator<'_> {
     fn report_losses(&mut self, source: &Function, activity: &activity::Activity) {
         for (_, inst) in source.insts.iter() {
             let (code, message) = match inst.op {
-                Op::Intrinsic(Intrinsic::Underived) => (
+                Op::Intrinsic(Intrinsic::Autodiff(AutodiffOp::Underived)) => (
                     Code::Unsupported,
                     "a derivative cannot pass through a value of an interface that shader \
                      parameters hold too; use `no_diff`, or a second interface",
                 ),
-                Op::Intrinsic(Intrinsic::BitCast | Intrinsic::Reinterpret)
+                Op::Intrinsic(Intrinsic::Cast(CastOp::BitCast | CastOp::Reinterpret))
                     if self.module.carries_derivative(inst.ty) =>
                 {
                     (Code::LostDerivative, "bytes have no derivative; wrap the value in `detach`")

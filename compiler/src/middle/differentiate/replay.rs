@@ -13,8 +13,8 @@ use super::induction::LoopFacts;
 use crate::base::limits;
 use crate::base::{Handle, Map};
 use crate::ir::{
-    Flow, Function, FunctionId, Inst, Intrinsic, IntrinsicClass, Module, Op, Preference, RegionId,
-    Resource, Storage, Term, TextureClass, Ty, Value,
+    AtomicOp, AutodiffOp, Flow, Function, FunctionId, Inst, Intrinsic, IntrinsicClass, Module, Op,
+    Preference, RegionId, Resource, StaticOp, Storage, Term, TextureClass, Ty, Value,
 };
 
 pub(super) struct Plan {
@@ -167,13 +167,13 @@ impl Survey<'_> {
                 self.depths.insert(value, depth);
                 return;
             }
-            Op::Intrinsic(Intrinsic::PreferStore) => {
+            Op::Intrinsic(Intrinsic::Autodiff(AutodiffOp::PreferStore)) => {
                 return self.preferences.push(Preference::Store);
             }
-            Op::Intrinsic(Intrinsic::PreferRecompute) => {
+            Op::Intrinsic(Intrinsic::Autodiff(AutodiffOp::PreferRecompute)) => {
                 return self.preferences.push(Preference::Recompute);
             }
-            Op::Intrinsic(Intrinsic::EndPreference) => {
+            Op::Intrinsic(Intrinsic::Autodiff(AutodiffOp::EndPreference)) => {
                 self.preferences.pop();
                 return;
             }
@@ -243,13 +243,10 @@ impl Survey<'_> {
         match inst.op {
             Op::Load => loading(inst.args[0]),
             Op::Store if loading(inst.args[0]) != Access::None => Access::Writes,
-            Op::Intrinsic(Intrinsic::AtomicLoad) => Access::Writes,
-            Op::Intrinsic(
-                Intrinsic::StaticAssert
-                | Intrinsic::Assert
-                | Intrinsic::CheckIterations
-                | Intrinsic::Print,
-            ) => Access::None,
+            Op::Intrinsic(Intrinsic::Atomic(AtomicOp::Load)) => Access::Writes,
+            Op::Intrinsic(Intrinsic::Static(StaticOp::Assert) | Intrinsic::Debug(_)) => {
+                Access::None
+            }
             Op::Intrinsic(intrinsic) => match intrinsic.class() {
                 IntrinsicClass::Effect => Access::Writes,
                 // Other lanes may be elsewhere when it would run again.

@@ -1,7 +1,7 @@
 //! Tangents and adjoints, which have the type of their primal.
 
 use crate::base::Name;
-use crate::ir::{Builder, Intrinsic, Module, Term, Ty, Value};
+use crate::ir::{AutodiffOp, Builder, Module, Term, Ty, Value};
 
 /// Longer arrays are handled by a loop.
 const UNROLLED: u32 = 16;
@@ -21,7 +21,7 @@ impl Module {
 }
 
 pub(super) fn detach(b: &mut Builder, value: Value) -> Value {
-    b.intrinsic(Intrinsic::Detach, &[value], b.ty(value))
+    b.intrinsic(AutodiffOp::Detach, &[value], b.ty(value))
 }
 
 pub(super) fn for_each_element(

@@ -8,7 +8,7 @@ use crate::base::Map;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::ir::{
-    Builder, FunctionId, Inlining, Intrinsic, List, Mode, Op, Preference, Rewritten, Ty, Value,
+    AutodiffOp, Builder, FunctionId, Inlining, List, Mode, Op, Preference, Rewritten, Ty, Value,
     rewrite,
 };
 
@@ -92,12 +92,12 @@ impl Differentiator<'_> {
         let mut b = self.wrapper(inner);
         let args: Vec<Value> = (0..b.function.params.len()).map(|index| b.param(index)).collect();
         let start = match preference {
-            Preference::Store => Intrinsic::PreferStore,
-            Preference::Recompute => Intrinsic::PreferRecompute,
+            Preference::Store => AutodiffOp::PreferStore,
+            Preference::Recompute => AutodiffOp::PreferRecompute,
         };
         b.intrinsic(start, &[], Ty::VOID);
         let result = b.call(inner, &args);
-        b.intrinsic(Intrinsic::EndPreference, &[], Ty::VOID);
+        b.intrinsic(AutodiffOp::EndPreference, &[], Ty::VOID);
         b.return_value(result);
         b.finish()
     }

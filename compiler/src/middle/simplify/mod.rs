@@ -22,6 +22,7 @@ mod fold_intrinsic;
 mod loops;
 mod memory;
 mod merge;
+mod numerics;
 mod summary;
 mod sweep;
 mod tables;
@@ -30,7 +31,7 @@ mod words;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::{Arena, Handle};
-use crate::ir::{CallOrder, Function, FunctionId, Intrinsic, Module, Op, Term};
+use crate::ir::{CallOrder, Function, FunctionId, Intrinsic, Module, Op, StaticOp, Term};
 use evaluator::{Goal, Outcome, evaluate};
 use summary::Summary;
 use tables::Tables;
@@ -173,7 +174,7 @@ fn simplify_function(
 /// An assertion that holds has been removed.
 fn report_assertions(session: &mut Session, module: &Module, function: &Function) {
     for (_, inst) in function.insts.iter() {
-        if !matches!(inst.op, Op::Intrinsic(Intrinsic::StaticAssert)) {
+        if !matches!(inst.op, Op::Intrinsic(Intrinsic::Static(StaticOp::Assert))) {
             continue;
         }
         let text = inst.args.get(1).and_then(|&message| function.constant(message));

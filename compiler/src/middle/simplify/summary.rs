@@ -5,8 +5,8 @@ use super::{Effort, Program};
 use crate::base::session::Session;
 use crate::base::{Handle, Map};
 use crate::ir::{
-    Function, FunctionId, GlobalId, Inlining, Inst, Intrinsic, IntrinsicClass, Module, Op,
-    RegionId, Term, Ty, Value,
+    AutodiffOp, BufferOp, Function, FunctionId, GlobalId, HandleOp, Inlining, Inst, Intrinsic,
+    IntrinsicClass, Module, Op, RegionId, StaticOp, Term, Ty, Value,
 };
 
 /// A function of at most this size costs about what its call does.
@@ -242,7 +242,7 @@ impl Walk<'_> {
                 self.places[value.index()] = Place { is_vague: true, ..self.place(inst.args[0]) };
             }
             Op::Call(callee) => self.call(value, inst, callee),
-            Op::Intrinsic(Intrinsic::Detach) if self.is_address(value) => {
+            Op::Intrinsic(Intrinsic::Autodiff(AutodiffOp::Detach)) if self.is_address(value) => {
                 self.places[value.index()] = self.place(inst.args[0]);
                 self.write(self.place(value));
             }
@@ -269,19 +269,23 @@ impl Walk<'_> {
 
     fn intrinsic(&mut self, inst: &Inst, intrinsic: Intrinsic) {
         match intrinsic {
-            Intrinsic::StaticAssert => {
+            Intrinsic::Static(StaticOp::Assert) => {
                 let condition = self.function.constant(inst.args[0]);
                 if condition.and_then(|it| self.module.terms.as_integer(it)) != Some(1) {
                     self.summary.needs_constants = true;
                     self.summary.writes.shared = true;
                 }
             }
-            Intrinsic::Unavailable => self.summary.must_inline |= self.summary.is_library,
-            Intrinsic::ByteLoad => self.summary.writes.shared |= self.program.has_coherent_memory,
-            Intrinsic::Handle => self.summary.uses_globals = true,
+            Intrinsic::Static(StaticOp::Unavailable) => {
+                self.summary.must_inline |= self.summary.is_library
+            }
+            Intrinsic::Buffer(BufferOp::ByteLoad) => {
+                self.summary.writes.shared |= self.program.has_coherent_memory
+            }
+            Intrinsic::Handle(HandleOp::New) => self.summary.uses_globals = true,
             _ if intrinsic.class() == IntrinsicClass::Effect => {
                 // The outputs of a mesh belong to the entry point, as promoted globals do.
-                self.summary.uses_promoted_globals |= intrinsic.is_mesh_output();
+                self.summary.uses_promoted_globals |= matches!(intrinsic, Intrinsic::Mesh(_));
                 self.summary.writes.shared = true;
                 self.write_addresses(&inst.args);
             }

@@ -7,7 +7,7 @@
 use super::Program;
 use super::evaluator::{NONE, PROLOGUE};
 use crate::base::{Handle, Map};
-use crate::ir::{Function, Inst, Intrinsic, IntrinsicClass, Op, RegionId, Value};
+use crate::ir::{BufferOp, Function, Inst, Intrinsic, IntrinsicClass, Op, RegionId, Value};
 
 /// What the forward pass leaves.
 pub(super) struct Draft {
@@ -141,7 +141,7 @@ impl Sweep<'_> {
                     let operand = self.resolve(inst.args[0]);
                     self.add_dependent(operand, value);
                 }
-                Op::Load | Op::Intrinsic(Intrinsic::ByteLoad)
+                Op::Load | Op::Intrinsic(Intrinsic::Buffer(BufferOp::ByteLoad))
                     if self.loop_depth > 0 && self.may_be_awaited(inst.args[0]) =>
                 {
                     self.mark(value);

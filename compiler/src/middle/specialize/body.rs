@@ -10,8 +10,8 @@ use super::{Instance, Specializer};
 use crate::base::diagnostic::Code;
 use crate::base::{Handle, Map, Name, Scalar, Set};
 use crate::ir::{
-    Function, Intrinsic, List, Op, RegionId, Switch, Symbolic, Term, Ty, Unrolling, Value,
-    convert_number,
+    BufferOp, CastOp, Function, GenericOp, Intrinsic, List, Op, RegionId, StaticOp, Switch,
+    Symbolic, Term, Ty, Unrolling, Value, convert_number,
 };
 
 pub(super) struct Frame<'a> {
@@ -240,7 +240,7 @@ impl Specializer<'_> {
         if self.is_function_type(closed) || !frame.callees.is_empty() {
             self.track_function(frame, value, &op);
         }
-        if op == Op::Intrinsic(Intrinsic::StaticAssert) {
+        if op.is(StaticOp::Assert) {
             let requesters = self.requesters();
             args.push(self.b.integer(Scalar::U32, self.session.requesters.len() as _));
             self.session.requesters.push(requesters);
@@ -248,10 +248,9 @@ impl Specializer<'_> {
         let is_on_bytes = matches!(
             op,
             Op::Intrinsic(
-                Intrinsic::ByteLoad
-                    | Intrinsic::ByteStore
-                    | Intrinsic::Reinterpret
-                    | Intrinsic::DynamicObject
+                Intrinsic::Buffer(BufferOp::ByteLoad | BufferOp::ByteStore)
+                    | Intrinsic::Cast(CastOp::Reinterpret)
+                    | Intrinsic::Generic(GenericOp::DynamicObject)
             )
         );
         let is_simple = !is_on_bytes && !matches!(op, Op::Wrap(_));
@@ -286,11 +285,15 @@ impl Specializer<'_> {
                 return self.reorder(args[0], ty);
             }
             Op::Convert if self.b.ty(args[0]) == ty => return args[0],
-            Op::Intrinsic(Intrinsic::Zero) => return self.b.zero(ty),
-            Op::Intrinsic(Intrinsic::Sum) if self.b.ty(args[0]) == self.b.ty(args[1]) => {
+            Op::Intrinsic(Intrinsic::Generic(GenericOp::Zero)) => return self.b.zero(ty),
+            Op::Intrinsic(Intrinsic::Generic(GenericOp::Sum))
+                if self.b.ty(args[0]) == self.b.ty(args[1]) =>
+            {
                 return crate::middle::differentiate::sum(&mut self.b, Ty::VOID, args[0], args[1]);
             }
-            Op::Intrinsic(Intrinsic::Reinterpret) if self.b.ty(args[0]) == ty => return args[0],
+            Op::Intrinsic(Intrinsic::Cast(CastOp::Reinterpret)) if self.b.ty(args[0]) == ty => {
+                return args[0];
+            }
             Op::Intrinsic(intrinsic) if !self.generic.partials.is_empty() => {
                 self.rules.intrinsics.push((intrinsic, ty));
                 op
@@ -304,7 +307,7 @@ impl Specializer<'_> {
     pub(super) fn fail_if_reached(&mut self, message: &str, ty: Ty) -> Value {
         let message = self.b.module.terms.intern(Term::Text(self.session.names.intern(message)));
         let args = [self.b.integer(Scalar::Bool, 0), self.b.constant(message)];
-        self.b.intrinsic(Intrinsic::StaticAssert, &args, Ty::VOID);
+        self.b.intrinsic(StaticOp::Assert, &args, Ty::VOID);
         self.b.zero(ty)
     }
 

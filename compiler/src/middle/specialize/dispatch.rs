@@ -10,7 +10,10 @@ use super::{Specializer, helper_function};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::{Map, Name, Scalar};
-use crate::ir::{Case, FunctionId, Inlining, Intrinsic, Op, Switch, Symbolic, Term, Ty, Value};
+use crate::ir::{
+    BufferOp, Case, CastOp, FunctionId, GenericOp, Inlining, Intrinsic, Op, Switch, Symbolic, Term,
+    Ty, Value,
+};
 
 /// An instruction without its arguments. All its terms are closed.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -79,7 +82,9 @@ impl Specializer<'_> {
             _ if self.failed => self.b.zero(ty),
             Op::Wrap(_) if operation.params[0] == operation.result => args[0],
             Op::Wrap(witness) => self.wrap(args[0], operation.params[0], witness, operation.result),
-            Op::Intrinsic(Intrinsic::DynamicObject) => self.dynamic_object(&args, operation.result),
+            Op::Intrinsic(Intrinsic::Generic(GenericOp::DynamicObject)) => {
+                self.dynamic_object(&args, operation.result)
+            }
             op => self.perform(op, args, ty),
         }
     }
@@ -108,7 +113,9 @@ impl Specializer<'_> {
             Op::Select if operation.params[0] == Ty::BOOL => return opened,
             Op::Construct | Op::Splat => Some(operation.result),
             Op::Field(_) | Op::Element => Some(operation.params[0]),
-            Op::FieldAddress(_) | Op::ElementAddress | Op::Intrinsic(Intrinsic::ArrayLength) => {
+            Op::FieldAddress(_)
+            | Op::ElementAddress
+            | Op::Intrinsic(Intrinsic::Buffer(BufferOp::ArrayLength)) => {
                 self.generic.terms.pointee(operation.params[0])
             }
             Op::Constant(term) | Op::GenericCall(term) | Op::Wrap(term) => {
@@ -292,7 +299,7 @@ impl Specializer<'_> {
     }
 
     fn perform_in_case(&mut self, operation: Operation, args: Vec<Value>) -> Value {
-        if operation.op == Op::Intrinsic(Intrinsic::Reinterpret) {
+        if operation.op.is(CastOp::Reinterpret) {
             // `as` tests the type first, so it never takes a case that has no bytes to give.
             let (from, to) = (self.b.ty(args[0]), self.concretize(operation.result));
             if from != to && !(self.b.module.is_plain_data(from) && self.b.module.is_plain_data(to))

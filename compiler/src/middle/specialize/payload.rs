@@ -12,8 +12,8 @@ use crate::base::reflect::Layout;
 use crate::base::{Arena, BinaryOp, Map, Scalar, handle};
 use crate::ir::layout::Footprint;
 use crate::ir::{
-    FunctionId, Global, Inlining, Intrinsic, MatrixOrder, Module, Resource, Storage, Struct,
-    StructId, Term, Ty, Value,
+    AutodiffOp, CastOp, FunctionId, Global, Inlining, MatrixOrder, Module, Resource, Storage,
+    Struct, StructId, Term, Ty, Value,
 };
 
 handle!(PayloadId);
@@ -367,7 +367,7 @@ impl Specializer<'_> {
                 && self.differentiates()
                 && self.b.module.carries_derivative(conversion.ty) =>
             {
-                let value = self.b.intrinsic(Intrinsic::Underived, &[value], conversion.ty);
+                let value = self.b.intrinsic(AutodiffOp::Underived, &[value], conversion.ty);
                 self.write(&mut parts[..words], value, Place::default());
             }
             _ => self.write(&mut parts[..words], value, Place::default()),
@@ -389,9 +389,9 @@ impl Specializer<'_> {
     fn fill_members(&mut self, id: PayloadId, data: Value, parts: &mut [Option<Value>]) {
         for member in self.payloads.all[id].members.clone() {
             if let Some(field) = member.field.filter(|_| self.b.module.is_plain_data(member.ty)) {
-                let value = self.b.intrinsic(Intrinsic::Reinterpret, &[data], member.ty);
+                let value = self.b.intrinsic(CastOp::Reinterpret, &[data], member.ty);
                 parts[field as usize] =
-                    Some(self.b.intrinsic(Intrinsic::Detach, &[value], member.ty));
+                    Some(self.b.intrinsic(AutodiffOp::Detach, &[value], member.ty));
             }
         }
     }

@@ -6,7 +6,7 @@ use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E, PI, SQRT_2};
 
 use crate::base::BinaryOp::{self, *};
 use crate::base::{Scalar, UnaryOp};
-use crate::ir::{Builder, Intrinsic, Ty, Value};
+use crate::ir::{Builder, MathOp, Ty, Value};
 
 /// The leading bits of these constants, so that a multiple of each is exact, and the rest.
 const LN_2_PARTS: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
@@ -15,46 +15,58 @@ const HALF_PI_PARTS: [f64; 3] =
 const FRACTION_BITS: f64 = 52.0;
 const EXPONENT_BIAS: f64 = 1023.0;
 
-/// `None` for a row that takes doubles as it is.
-pub(super) fn expand(builder: &mut Builder, intrinsic: Intrinsic, args: &[Value]) -> Option<Value> {
+/// `None` for a function that takes doubles as it is.
+pub(super) fn expand(builder: &mut Builder, intrinsic: MathOp, args: &[Value]) -> Option<Value> {
     let x = *args.first()?;
     let mut m = Maths { ty: builder.ty(x), builder };
     Some(match intrinsic {
-        Intrinsic::Exp => m.exp(x),
-        Intrinsic::Exp2 => m.exp2(x),
-        Intrinsic::Log | Intrinsic::Log2 => m.log(x, intrinsic == Intrinsic::Log2),
-        Intrinsic::Pow => {
+        MathOp::Exp => m.exp(x),
+        MathOp::Exp2 => m.exp2(x),
+        MathOp::Log | MathOp::Log2 => m.log(x, intrinsic == MathOp::Log2),
+        MathOp::Pow => {
             let log = m.log(x, true);
             let exponent = m.op(Multiply, log, args[1]);
             let (power, is_zero) = (m.exp2(exponent), m.with(Equal, args[1], 0.0));
             m.unless(is_zero, 1.0, power)
         }
-        Intrinsic::Sin => m.sine(x, 0.0),
-        Intrinsic::Cos => m.sine(x, 1.0),
-        Intrinsic::Tan => {
+        MathOp::Sin => m.sine(x, 0.0),
+        MathOp::Cos => m.sine(x, 1.0),
+        MathOp::Tan => {
             let (sin, cos) = (m.sine(x, 0.0), m.sine(x, 1.0));
             m.op(Divide, sin, cos)
         }
-        Intrinsic::Atan => {
+        MathOp::Atan => {
             let one = m.number(1.0);
             m.atan2(x, one)
         }
-        Intrinsic::Atan2 => m.atan2(x, args[1]),
-        Intrinsic::Asin | Intrinsic::Acos => {
+        MathOp::Atan2 => m.atan2(x, args[1]),
+        MathOp::Asin | MathOp::Acos => {
             let [below, above] = [-1.0, 1.0].map(|sign| m.series(x, &[1.0, sign]));
             let square = m.op(Multiply, below, above);
-            let other = m.call(Intrinsic::Sqrt, square);
-            if intrinsic == Intrinsic::Asin { m.atan2(x, other) } else { m.atan2(other, x) }
+            let other = m.call(MathOp::Sqrt, square);
+            if intrinsic == MathOp::Asin { m.atan2(x, other) } else { m.atan2(other, x) }
         }
-        Intrinsic::Sinh => m.sinh(x),
-        Intrinsic::Cosh => m.half_sum(x, Add),
-        Intrinsic::Tanh => {
+        MathOp::Sinh => m.sinh(x),
+        MathOp::Cosh => m.half_sum(x, Add),
+        MathOp::Tanh => {
             let x = m.clamp(x, -20.0, 20.0);
             let (sinh, cosh) = (m.sinh(x), m.half_sum(x, Add));
             m.op(Divide, sinh, cosh)
         }
-        Intrinsic::Asinh | Intrinsic::Acosh | Intrinsic::Atanh => m.area(intrinsic, x),
-        _ => return None,
+        MathOp::Asinh | MathOp::Acosh | MathOp::Atanh => m.area(intrinsic, x),
+        MathOp::Abs
+        | MathOp::Min
+        | MathOp::Max
+        | MathOp::Clamp
+        | MathOp::Floor
+        | MathOp::Ceil
+        | MathOp::Round
+        | MathOp::Trunc
+        | MathOp::Fract
+        | MathOp::Sqrt
+        | MathOp::InverseSqrt
+        | MathOp::Fma
+        | MathOp::Lerp => return None,
     })
 }
 
@@ -83,7 +95,7 @@ impl Maths<'_, '_> {
         self.op(op, left, right)
     }
 
-    fn call(&mut self, intrinsic: Intrinsic, x: Value) -> Value {
+    fn call(&mut self, intrinsic: MathOp, x: Value) -> Value {
         self.builder.intrinsic(intrinsic, &[x], self.ty)
     }
 
@@ -124,10 +136,10 @@ impl Maths<'_, '_> {
     /// The nearest multiple of a unit, and what is left of `x`.
     fn reduce(&mut self, mut x: Value, inverse: f64, unit: &[f64]) -> (Value, Value) {
         let quotient = self.with(Multiply, x, inverse);
-        let count = self.call(Intrinsic::Round, quotient);
+        let count = self.call(MathOp::Round, quotient);
         for &part in unit {
             let part = self.number(-part);
-            x = self.builder.intrinsic(Intrinsic::Fma, &[count, part, x], self.ty);
+            x = self.builder.intrinsic(MathOp::Fma, &[count, part, x], self.ty);
         }
         (count, x)
     }
@@ -135,7 +147,7 @@ impl Maths<'_, '_> {
     /// `x * 2^power`, in two steps so that the result may be subnormal or infinite.
     fn scale(&mut self, mut x: Value, power: Value) -> Value {
         let half = self.with(Multiply, power, 0.5);
-        let first = self.call(Intrinsic::Floor, half);
+        let first = self.call(MathOp::Floor, half);
         for power in [first, self.op(Subtract, power, first)] {
             let biased = self.with(Add, power, EXPONENT_BIAS);
             let biased = self.builder.convert(biased, Scalar::U32);
@@ -220,7 +232,7 @@ impl Maths<'_, '_> {
         let count = self.with(Add, count, quarters);
         let [is_odd, is_negative] = [0.5, 0.25].map(|scale| {
             let turns = self.with(Multiply, count, scale);
-            let fraction = self.call(Intrinsic::Fract, turns);
+            let fraction = self.call(MathOp::Fract, turns);
             self.with(GreaterEqual, fraction, 0.5)
         });
         let result = self.builder.select(is_odd, cos, sin);
@@ -228,7 +240,7 @@ impl Maths<'_, '_> {
     }
 
     fn atan2(&mut self, y: Value, x: Value) -> Value {
-        let [height, width] = [y, x].map(|it| self.call(Intrinsic::Abs, it));
+        let [height, width] = [y, x].map(|it| self.call(MathOp::Abs, it));
         let is_steep = self.op(Greater, height, width);
         let small = self.builder.select(is_steep, width, height);
         let large = self.builder.select(is_steep, height, width);
@@ -237,7 +249,7 @@ impl Maths<'_, '_> {
         // Halving the angle twice makes the series short.
         for _ in 0..2 {
             let square = self.series(tangent, &[1.0, 0.0, 1.0]);
-            let secant = self.call(Intrinsic::Sqrt, square);
+            let secant = self.call(MathOp::Sqrt, square);
             let divisor = self.with(Add, secant, 1.0);
             tangent = self.op(Divide, tangent, divisor);
         }
@@ -261,7 +273,7 @@ impl Maths<'_, '_> {
 
     /// Takes the series for a small `x`, where `far` has lost its digits.
     fn near_zero(&mut self, x: Value, near: &[f64], far: Value) -> Value {
-        let (size, near) = (self.call(Intrinsic::Abs, x), self.odd_series(x, near));
+        let (size, near) = (self.call(MathOp::Abs, x), self.odd_series(x, near));
         let is_small = self.with(Less, size, 0.02);
         self.builder.select(is_small, near, far)
     }
@@ -272,18 +284,18 @@ impl Maths<'_, '_> {
     }
 
     /// The inverse hyperbolic functions.
-    fn area(&mut self, intrinsic: Intrinsic, x: Value) -> Value {
-        if intrinsic == Intrinsic::Atanh {
+    fn area(&mut self, intrinsic: MathOp, x: Value) -> Value {
+        if intrinsic == MathOp::Atanh {
             let [above, below] = [1.0, -1.0].map(|sign| self.series(x, &[1.0, sign]));
             let ratio = self.op(Divide, above, below);
             let log = self.log(ratio, false);
             let far = self.with(Multiply, log, 0.5);
             return self.near_zero(x, &[1.0, 1.0 / 3.0, 1.0 / 5.0, 1.0 / 7.0], far);
         }
-        let is_sine = intrinsic == Intrinsic::Asinh;
-        let size = if is_sine { self.call(Intrinsic::Abs, x) } else { x };
+        let is_sine = intrinsic == MathOp::Asinh;
+        let size = if is_sine { self.call(MathOp::Abs, x) } else { x };
         let square = self.series(size, &[if is_sine { 1.0 } else { -1.0 }, 0.0, 1.0]);
-        let (root, is_huge) = (self.call(Intrinsic::Sqrt, square), self.with(Greater, size, 1e100));
+        let (root, is_huge) = (self.call(MathOp::Sqrt, square), self.with(Greater, size, 1e100));
         let root = self.builder.select(is_huge, size, root);
         let sum = self.op(Add, size, root);
         let log = self.log(sum, false);

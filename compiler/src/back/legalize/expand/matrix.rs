@@ -2,7 +2,7 @@
 
 use super::Expander;
 use crate::base::BinaryOp;
-use crate::ir::{Intrinsic, Op, Term, Ty, Value};
+use crate::ir::{GeometryOp, Term, Ty, Value};
 
 impl Expander<'_, '_> {
     /// Whether shading languages have a type of this shape.
@@ -12,7 +12,7 @@ impl Expander<'_, '_> {
 
     fn transpose_of(&self, value: Value) -> Option<Value> {
         let inst = self.builder.inst(value);
-        (inst.op == Op::Intrinsic(Intrinsic::Transpose)).then(|| inst.args[0])
+        (inst.op.is(GeometryOp::Transpose)).then(|| inst.args[0])
     }
 
     pub(super) fn product(&mut self, left: Value, right: Value, ty: Ty) -> Option<Value> {
@@ -30,8 +30,8 @@ impl Expander<'_, '_> {
         };
         let part_ty = self.builder.module.part_type(ty, 0);
         let intrinsic = match self.term(right) {
-            Term::Matrix(..) => Intrinsic::MatrixProduct,
-            _ => Intrinsic::Dot,
+            Term::Matrix(..) => GeometryOp::MatrixProduct,
+            _ => GeometryOp::Dot,
         };
         let parts: Vec<_> = (0..rows)
             .map(|index| {
@@ -54,12 +54,12 @@ impl Expander<'_, '_> {
                 };
                 let transposed =
                     self.builder.module.terms.intern(Term::Matrix(scalar, columns, rows));
-                let product = self.call(Intrinsic::MatrixProduct, &[right, left], transposed);
-                return Some(self.call(Intrinsic::Transpose, &[product], ty));
+                let product = self.call(GeometryOp::MatrixProduct, &[right, left], transposed);
+                return Some(self.call(GeometryOp::Transpose, &[product], ty));
             }
             _ => return None,
         };
-        Some(self.call(Intrinsic::MatrixProduct, &swapped, ty))
+        Some(self.call(GeometryOp::MatrixProduct, &swapped, ty))
     }
 
     pub(super) fn transpose(&mut self, matrix: Value, ty: Ty) -> Option<Value> {

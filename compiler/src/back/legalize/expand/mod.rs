@@ -15,7 +15,8 @@ use crate::base::session::Session;
 use crate::base::{BinaryOp, Name, Scalar, UnaryOp};
 use crate::interface::bind::Bindings;
 use crate::ir::{
-    Builder, FunctionId, Intrinsic, IntrinsicClass, Module, Op, Rewritten, Term, Ty, Value, rewrite,
+    BufferOp, Builder, CastOp, DebugOp, FunctionId, Intrinsic, IntrinsicClass, MathOp, Module, Op,
+    Rewritten, StaticOp, Term, Ty, Value, WaveOp, rewrite,
 };
 
 /// A longer array is filled by a loop.
@@ -57,8 +58,8 @@ impl Expander<'_, '_> {
         self.expand(&op, args, ty).unwrap_or_else(|| self.builder.emit(op, args, ty))
     }
 
-    fn call(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Value {
-        self.emit(Op::Intrinsic(intrinsic), args, ty)
+    fn call(&mut self, intrinsic: impl Into<Intrinsic>, args: &[Value], ty: Ty) -> Value {
+        self.emit(Op::Intrinsic(intrinsic.into()), args, ty)
     }
 
     fn term(&self, value: Value) -> Term {
@@ -191,39 +192,39 @@ impl Expander<'_, '_> {
     }
 
     fn componentwise(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Option<Value> {
-        if intrinsic == Intrinsic::Pow && self.needs_signed_power(args[0], args[1]) {
+        if intrinsic == Intrinsic::Math(MathOp::Pow) && self.needs_signed_power(args[0], args[1]) {
             return Some(self.signed_power(args[0], args[1], ty));
         }
         let op = Op::Intrinsic(intrinsic);
         match self.scalar(args[0])? {
             Scalar::Bool => Some(self.through(Scalar::U32, &op, args, ty)),
-            Scalar::F16 | Scalar::F64 if intrinsic.is_derivative() => {
+            Scalar::F16 | Scalar::F64 if matches!(intrinsic, Intrinsic::Derivative(_)) => {
                 Some(self.through(Scalar::F32, &op, args, ty))
             }
-            Scalar::F64 => double::expand(self.builder, intrinsic, args),
-            scalar if intrinsic == Intrinsic::Abs && scalar.is_unsigned_integer() => Some(args[0]),
-            scalar if intrinsic == Intrinsic::Fma && scalar.is_integer() => {
-                let product = self.builder.binary(BinaryOp::Multiply, args[0], args[1]);
-                Some(self.builder.binary(BinaryOp::Add, product, args[2]))
+            Scalar::F64 if let Intrinsic::Math(op) = intrinsic => {
+                double::expand(self.builder, op, args)
+            }
+            scalar if intrinsic == Intrinsic::Math(MathOp::Abs) && scalar.is_unsigned_integer() => {
+                Some(args[0])
             }
             _ => None,
         }
     }
 
     fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Option<Value> {
-        use Intrinsic::*;
         match intrinsic {
-            BitCast | Reinterpret => self.cast(args[0], ty, intrinsic == BitCast),
-            MatrixProduct => self.product(args[0], args[1], ty),
-            Transpose => self.transpose(args[0], ty),
-            Determinant => self.determinant(args[0]),
-            Dot | Cross | Length | Normalize | Any | All => self.geometric(intrinsic, args, ty),
-            ArrayLength => {
+            Intrinsic::Cast(op @ (CastOp::BitCast | CastOp::Reinterpret)) => {
+                self.cast(args[0], ty, op == CastOp::BitCast)
+            }
+            Intrinsic::Geometry(op) => self.geometry(op, args, ty),
+            Intrinsic::Buffer(BufferOp::ArrayLength) => {
                 let len = self.builder.module.part_count(self.builder.pointee(args[0]))?;
                 Some(self.builder.uint(len))
             }
-            Print => Some(super::interpreted::expand_print(self.session, self.builder, args)),
-            Unavailable => {
+            Intrinsic::Debug(DebugOp::Print) => {
+                Some(super::interpreted::expand_print(self.session, self.builder, args))
+            }
+            Intrinsic::Static(StaticOp::Unavailable) => {
                 let text =
                     self.builder.function.constant(args[0]).map(|it| self.builder.module.terms[it]);
                 let message = match text {
@@ -233,16 +234,18 @@ impl Expander<'_, '_> {
                 self.session.report(Code::Unsupported, self.builder.span, message);
                 None
             }
-            _ if intrinsic.is_texture_access() => Some(self.texture(intrinsic, args, ty)),
+            Intrinsic::Texture(op) => Some(self.texture(op, args, ty)),
             _ => None,
         }
     }
 }
 
 fn is_componentwise(intrinsic: Intrinsic) -> bool {
-    intrinsic.class() == IntrinsicClass::Componentwise
-        || intrinsic.is_derivative()
-        || intrinsic.is_between(Intrinsic::WaveSum, Intrinsic::WaveReadLane)
+    match intrinsic {
+        Intrinsic::Wave(WaveOp::Ballot | WaveOp::Any | WaveOp::All) => false,
+        Intrinsic::Wave(_) | Intrinsic::Derivative(_) => true,
+        _ => intrinsic.class() == IntrinsicClass::Componentwise,
+    }
 }
 
 /// A selector has 32 bits. Any other becomes the number of its case.

@@ -5,7 +5,7 @@
 
 use super::Expander;
 use crate::base::{BinaryOp, UnaryOp};
-use crate::ir::{Intrinsic, Op, Term, Ty, Value};
+use crate::ir::{Intrinsic, MathOp, Op, Term, Ty, Value};
 
 impl Expander<'_, '_> {
     /// Whether the base may be negative while the exponent is an integer.
@@ -19,9 +19,9 @@ impl Expander<'_, '_> {
         let inst = self.builder.inst(value);
         let is_floor = |&arg: &Value| self.is_constant_with(arg, &|number| number >= 0.0);
         match inst.op {
-            Op::Intrinsic(Intrinsic::Abs) => true,
-            Op::Intrinsic(Intrinsic::Max) => inst.args.iter().any(is_floor),
-            Op::Intrinsic(Intrinsic::Clamp) => inst.args[1..].iter().all(is_floor),
+            Op::Intrinsic(Intrinsic::Math(MathOp::Abs)) => true,
+            Op::Intrinsic(Intrinsic::Math(MathOp::Max)) => inst.args.iter().any(is_floor),
+            Op::Intrinsic(Intrinsic::Math(MathOp::Clamp)) => inst.args[1..].iter().all(is_floor),
             _ => is_floor(&value),
         }
     }
@@ -43,19 +43,19 @@ impl Expander<'_, '_> {
     /// As in C: negative for an odd exponent, 1 for an exponent of zero, and NaN for a fraction.
     pub(super) fn signed_power(&mut self, base: Value, exponent: Value, ty: Ty) -> Value {
         let [zero, half, one] = [0.0, 0.5, 1.0].map(|number| self.builder.number(ty, number));
-        let magnitude = self.call(Intrinsic::Abs, &[base], ty);
-        let power = self.call(Intrinsic::Pow, &[magnitude, exponent], ty);
+        let magnitude = self.call(MathOp::Abs, &[base], ty);
+        let power = self.call(MathOp::Pow, &[magnitude, exponent], ty);
 
         // What is left of half the exponent is 0 if that is even, and 0.5 if it is odd.
         let halved = self.builder.binary(BinaryOp::Multiply, exponent, half);
-        let whole = self.call(Intrinsic::Trunc, &[halved], ty);
+        let whole = self.call(MathOp::Trunc, &[halved], ty);
         let is_even = self.builder.binary(BinaryOp::Equal, halved, whole);
         let rest = self.builder.binary(BinaryOp::Subtract, halved, whole);
-        let rest = self.call(Intrinsic::Abs, &[rest], ty);
+        let rest = self.call(MathOp::Abs, &[rest], ty);
         let is_odd = self.builder.binary(BinaryOp::Equal, rest, half);
 
         let negated = self.builder.unary(UnaryOp::Negate, power);
-        let nan = self.call(Intrinsic::Sqrt, &[base], ty);
+        let nan = self.call(MathOp::Sqrt, &[base], ty);
         let unless_even = self.builder.select(is_odd, negated, nan);
         let of_negative = self.builder.select(is_even, power, unless_even);
         let is_negative = self.builder.binary(BinaryOp::Less, base, zero);

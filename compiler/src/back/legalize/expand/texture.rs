@@ -1,4 +1,4 @@
-//! Brings the texture rows into the forms that wgpu has, or says why one has none.
+//! Brings the texture intrinsics into the forms that wgpu has, or says why one has none.
 //!
 //! Afterwards a texel is four 32-bit numbers, an offset is a constant, and a layer is whole.
 
@@ -8,9 +8,10 @@ use crate::base::diagnostic::Code;
 use crate::base::reflect::SampleType;
 use crate::base::{BinaryOp, Scalar};
 use crate::interface::bind::SlotKind;
-use crate::ir::{Intrinsic, Op, Resource, Storage, Term, TextureShape, Ty, Value};
-
-use Intrinsic::*;
+use crate::ir::{
+    MathOp, Op, Resource, SampleOp, Storage, Term, TexelOp, TextureOp, TextureQuery, TextureShape,
+    Ty, Value,
+};
 
 /// What every device allows.
 const OFFSETS: std::ops::RangeInclusive<i64> = -8..=7;
@@ -43,17 +44,17 @@ impl TextureShape {
 
 impl Texture {
     /// Why wgpu cannot sample it in this way.
-    fn obstacle(self, intrinsic: Intrinsic) -> Option<&'static str> {
+    fn obstacle(self, intrinsic: SampleOp) -> Option<&'static str> {
         Some(match (intrinsic, self.shape) {
             (_, TextureShape::D2Multisampled) => "a multisampled texture can only be loaded from",
             (
-                Gather | GatherCompare,
+                SampleOp::Gather | SampleOp::GatherCompare,
                 TextureShape::D1 | TextureShape::D1Array | TextureShape::D3,
             ) => "only 2D and cube textures can be gathered from",
-            _ if intrinsic != Gather && !self.channel.is_float() => {
+            _ if intrinsic != SampleOp::Gather && !self.channel.is_float() => {
                 "a texture of integers cannot be sampled; use `Load` or `Gather`"
             }
-            (SampleBias | SampleGradient, _) if self.is_depth => {
+            (SampleOp::Bias | SampleOp::Gradient, _) if self.is_depth => {
                 "wgpu samples a depth texture with no bias or gradients; use `SampleLevel`"
             }
             _ => return None,
@@ -62,23 +63,23 @@ impl Texture {
 }
 
 impl Expander<'_, '_> {
-    pub(super) fn texture(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Value {
+    pub(super) fn texture(&mut self, intrinsic: TextureOp, args: &[Value], ty: Ty) -> Value {
         let texture = self.describe(args[0]);
         let result = match intrinsic {
-            TextureLevels | TextureLayers | TextureSamples => {
-                Ok(self.builder.intrinsic(intrinsic, args, ty))
-            }
-            TextureSize => Ok(self.size(texture, args[0], args[1])),
-            TexelLoad if texture.shape.is_cube() => Err((
+            TextureOp::Query(
+                TextureQuery::Levels | TextureQuery::Layers | TextureQuery::Samples,
+            ) => Ok(self.builder.intrinsic(intrinsic, args, ty)),
+            TextureOp::Query(TextureQuery::Size) => Ok(self.size(texture, args[0], args[1])),
+            TextureOp::Texel(TexelOp::Load) if texture.shape.is_cube() => Err((
                 Code::InvalidTextureUse,
                 "a cube can only be sampled; bind it as a `Texture2DArray`",
             )),
-            TexelLoad | TexelStore => Ok(self.texel(texture, intrinsic, args)),
-            _ if intrinsic.is_texel_atomic() => {
+            TextureOp::Texel(op) => Ok(self.texel(texture, op, args)),
+            TextureOp::Atomic(_) => {
                 let at = self.coordinates(texture, args[1], Scalar::I32);
                 Ok(self.builder.intrinsic(intrinsic, &[args[0], at, args[2]], Ty::VOID))
             }
-            _ => self.sample(texture, intrinsic, args),
+            TextureOp::Sample(op) => self.sample(texture, op, args),
         };
         match result {
             Ok(value) if ty == Ty::VOID => value,
@@ -109,12 +110,12 @@ impl Expander<'_, '_> {
         if len == 1 { Ty::scalar(scalar) } else { self.builder.module.terms.vector(scalar, len) }
     }
 
-    /// The row's result has a component for the layers too, which naga's SPIR-V reader lacks.
+    /// The intrinsic's result has a component for the layers too, which naga's SPIR-V reader lacks.
     fn size(&mut self, texture: Texture, address: Value, level: Value) -> Value {
         let shape = texture.shape;
         let len = shape.axes() - shape.is_cube() as u32 + shape.is_array() as u32;
         let (ty, level) = (self.shaped(Scalar::U32, len), self.builder.convert(level, Scalar::I32));
-        let size = self.builder.intrinsic(TextureSize, &[address, level], ty);
+        let size = self.builder.intrinsic(TextureQuery::Size, &[address, level], ty);
         if !shape.is_array() {
             return size;
         }
@@ -130,7 +131,7 @@ impl Expander<'_, '_> {
         }
         let mut parts = self.builder.components(given);
         if let (Some(layer), true) = (parts.last_mut(), scalar.is_float()) {
-            *layer = self.builder.intrinsic(Round, &[*layer], Ty::FLOAT);
+            *layer = self.builder.intrinsic(MathOp::Round, &[*layer], Ty::FLOAT);
         }
         if texture.shape == TextureShape::D1Array {
             let middle = if scalar.is_float() { 0.5 } else { 0.0 };
@@ -140,10 +141,10 @@ impl Expander<'_, '_> {
         self.builder.construct(ty, &parts)
     }
 
-    fn texel(&mut self, texture: Texture, intrinsic: Intrinsic, args: &[Value]) -> Value {
+    fn texel(&mut self, texture: Texture, intrinsic: TexelOp, args: &[Value]) -> Value {
         let at = self.coordinates(texture, args[1], Scalar::I32);
         let texel = self.shaped(texture.channel, 4);
-        if intrinsic == TexelStore {
+        if intrinsic == TexelOp::Store {
             let value = self.builder.resize(args[2], texel);
             return self.builder.intrinsic(intrinsic, &[args[0], at, value], Ty::VOID);
         }
@@ -154,7 +155,7 @@ impl Expander<'_, '_> {
     fn sample(
         &mut self,
         texture: Texture,
-        mut intrinsic: Intrinsic,
+        mut intrinsic: SampleOp,
         given: &[Value],
     ) -> Result<Value, (Code, &'static str)> {
         if let Some(obstacle) = texture.obstacle(intrinsic) {
@@ -172,7 +173,7 @@ impl Expander<'_, '_> {
                 return Err((Code::InvalidTextureUse, "a cube takes no offset"));
             }
             Some(offset) => self.builder.constant(offset),
-            None if matches!(intrinsic, Gather | GatherCompare) => {
+            None if matches!(intrinsic, SampleOp::Gather | SampleOp::GatherCompare) => {
                 args[2] = self.move_by_texels(texture, args[0], args[2], args[3]);
                 self.builder.zero(offset_ty)
             }
@@ -182,33 +183,34 @@ impl Expander<'_, '_> {
         let last = last.map(|it| self.builder.module.terms[it]);
         match intrinsic {
             // A 1D texture has one level.
-            SampleBias | SampleGradient if texture.shape == TextureShape::D1 => {
-                intrinsic = SampleLevel;
+            SampleOp::Bias | SampleOp::Gradient if texture.shape == TextureShape::D1 => {
+                intrinsic = SampleOp::Level;
                 args.splice(4.., [self.builder.zero(Ty::FLOAT)]);
             }
-            SampleGradient => {
+            SampleOp::Gradient => {
                 let ty = self.shaped(Scalar::F32, axes);
                 (args[4], args[5]) =
                     (self.builder.resize(args[4], ty), self.builder.resize(args[5], ty));
             }
-            SampleLevel if texture.is_depth => {
-                args[4] = self.builder.intrinsic(Round, &[args[4]], Ty::FLOAT)
+            SampleOp::Level if texture.is_depth => {
+                args[4] = self.builder.intrinsic(MathOp::Round, &[args[4]], Ty::FLOAT)
             }
-            SampleCompareLevel if !matches!(last, Some(Term::Number(_, 0))) => {
+            SampleOp::CompareLevel if !matches!(last, Some(Term::Number(_, 0))) => {
                 return Err((
                     Code::InvalidTextureUse,
                     "wgpu compares only at level 0; bind a view of the level",
                 ));
             }
-            Gather if texture.is_depth && !matches!(last, Some(Term::Number(_, 0))) => {
+            SampleOp::Gather if texture.is_depth && !matches!(last, Some(Term::Number(_, 0))) => {
                 return Err((Code::InvalidTextureUse, "a depth texture has only a red channel"));
             }
-            Gather if !matches!(last, Some(Term::Number(_, 0..4))) => {
+            SampleOp::Gather if !matches!(last, Some(Term::Number(_, 0..4))) => {
                 return Err((Code::NotConstant, "the component must be a constant from 0 to 3"));
             }
             _ => {}
         }
-        let len = if matches!(intrinsic, SampleCompare | SampleCompareLevel) { 1 } else { 4 };
+        let len =
+            if matches!(intrinsic, SampleOp::Compare | SampleOp::CompareLevel) { 1 } else { 4 };
         let ty = self.shaped(texture.channel, len);
         Ok(self.builder.intrinsic(intrinsic, &args, ty))
     }

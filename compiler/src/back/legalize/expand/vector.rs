@@ -1,28 +1,32 @@
-//! The rows that combine the components of a vector, for the shapes and scalars that lack them.
+//! The intrinsics that combine the components of a vector, for the shapes and scalars that lack them.
 
 use super::Expander;
 use crate::base::{BinaryOp, Scalar};
-use crate::ir::{Intrinsic, Op, Term, Ty, Value};
+use crate::ir::{GeometryOp, MathOp, Op, Term, Ty, Value};
 
 impl Expander<'_, '_> {
-    pub(super) fn geometric(
+    pub(super) fn geometry(
         &mut self,
-        intrinsic: Intrinsic,
+        intrinsic: GeometryOp,
         args: &[Value],
         ty: Ty,
     ) -> Option<Value> {
         let (first, scalar) = (args[0], self.scalar(args[0])?);
         let is_vector = matches!(self.term(first), Term::Vector(_, 2..));
         match intrinsic {
-            Intrinsic::Any | Intrinsic::All if is_vector && scalar == Scalar::Bool => None,
-            Intrinsic::Any | Intrinsic::All => Some(self.reduce(intrinsic, first)),
+            GeometryOp::MatrixProduct => self.product(first, args[1], ty),
+            GeometryOp::Transpose => self.transpose(first, ty),
+            GeometryOp::Determinant => self.determinant(first),
+
+            GeometryOp::Any | GeometryOp::All if is_vector && scalar == Scalar::Bool => None,
+            GeometryOp::Any | GeometryOp::All => Some(self.reduce(intrinsic, first)),
             _ if is_vector && scalar.is_float() => None,
-            Intrinsic::Dot => {
+            GeometryOp::Dot => {
                 let products = self.builder.binary(BinaryOp::Multiply, first, args[1]);
                 let terms = self.builder.components(products);
                 Some(self.fold(BinaryOp::Add, &terms))
             }
-            Intrinsic::Cross => {
+            GeometryOp::Cross => {
                 let mut product = |a: [u8; 4], b: [u8; 4]| {
                     let [a, b] = [(first, a), (args[1], b)].map(|(vector, lanes)| {
                         self.builder.emit(Op::Swizzle { lanes, len: 3 }, &[vector], ty)
@@ -33,24 +37,24 @@ impl Expander<'_, '_> {
                 let (plus, minus) = (product(yzx, zxy), product(zxy, yzx));
                 Some(self.builder.binary(BinaryOp::Subtract, plus, minus))
             }
-            Intrinsic::Length => {
+            GeometryOp::Length => {
                 let only = self.builder.components(first)[0];
-                Some(self.call(Intrinsic::Abs, &[only], ty))
+                Some(self.call(MathOp::Abs, &[only], ty))
             }
-            _ => {
-                let length = self.call(Intrinsic::Abs, &[first], ty);
+            GeometryOp::Normalize => {
+                let length = self.call(MathOp::Abs, &[first], ty);
                 Some(self.builder.binary(BinaryOp::Divide, first, length))
             }
         }
     }
 
-    fn reduce(&mut self, intrinsic: Intrinsic, value: Value) -> Value {
+    fn reduce(&mut self, intrinsic: GeometryOp, value: Value) -> Value {
         if let Term::Matrix(..) = self.term(value) {
             let rows = self.builder.parts(value);
             let rows: Vec<_> =
                 rows.into_iter().map(|row| self.call(intrinsic, &[row], Ty::BOOL)).collect();
             return self.fold(
-                if intrinsic == Intrinsic::Any { BinaryOp::Or } else { BinaryOp::And },
+                if intrinsic == GeometryOp::Any { BinaryOp::Or } else { BinaryOp::And },
                 &rows,
             );
         }

@@ -6,10 +6,9 @@ use crate::base::session::Session;
 use crate::base::{BinaryOp, Map, Scalar, UnaryOp};
 use crate::interface::bind::{Bindings, SlotKind};
 use crate::ir::{
-    Builder, Function, GlobalId, Inst, Intrinsic, Module, Op, Storage, Term, Ty, Value,
+    AtomicOp, Builder, Function, GlobalId, Inst, Intrinsic, MathOp, Module, Op, Storage, Term, Ty,
+    Value,
 };
-
-use Intrinsic::*;
 
 /// What the atomics on a global ask of its storage type. Each allows all that those before it do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,10 +31,7 @@ pub(super) fn find_needs(
     for (_, function) in module.functions.iter() {
         for value in function.values_in(Function::BODY) {
             let inst = &function.insts[value];
-            let Op::Intrinsic(intrinsic) = inst.op else { continue };
-            if !intrinsic.is_atomic() {
-                continue;
-            }
+            let Op::Intrinsic(Intrinsic::Atomic(intrinsic)) = inst.op else { continue };
             match need(module, bindings, function, inst, intrinsic, has_float_atomics) {
                 Ok((id, need)) => {
                     let most = needs.entry(id).or_insert(need);
@@ -55,7 +51,7 @@ fn need(
     bindings: &Bindings,
     function: &Function,
     inst: &Inst,
-    intrinsic: Intrinsic,
+    intrinsic: AtomicOp,
     has_float_atomics: bool,
 ) -> Result<(GlobalId, Need), &'static str> {
     const MISPLACED: &str = "an atomic must lie in a writable buffer or in `groupshared` memory";
@@ -81,7 +77,11 @@ fn need(
     let is_native = has_float_atomics
         && matches!(
             intrinsic,
-            AtomicLoad | AtomicStore | AtomicExchange | AtomicAdd | AtomicSubtract
+            AtomicOp::Load
+                | AtomicOp::Store
+                | AtomicOp::Exchange
+                | AtomicOp::Add
+                | AtomicOp::Subtract
         );
     match target {
         Some(Term::Scalar(Scalar::F32)) if is_shared || !is_native => return Ok((id, Need::Words)),
@@ -98,13 +98,13 @@ fn need(
 /// The operation on a scalar that is held as its own type.
 pub(super) fn on_scalar(
     builder: &mut Builder,
-    intrinsic: Intrinsic,
+    intrinsic: AtomicOp,
     args: &mut [Value],
     ty: Ty,
 ) -> Value {
-    if intrinsic == AtomicSubtract && ty == Ty::FLOAT {
+    if intrinsic == AtomicOp::Subtract && ty == Ty::FLOAT {
         args[1] = builder.unary(UnaryOp::Negate, args[1]);
-        return builder.intrinsic(AtomicAdd, args, ty);
+        return builder.intrinsic(AtomicOp::Add, args, ty);
     }
     builder.intrinsic(intrinsic, args, ty)
 }
@@ -112,21 +112,21 @@ pub(super) fn on_scalar(
 /// The operation on a scalar that is held as a `uint`.
 pub(super) fn on_word(
     builder: &mut Builder,
-    intrinsic: Intrinsic,
+    intrinsic: AtomicOp,
     args: &mut [Value],
     scalar: Scalar,
 ) -> Value {
     let ty = Ty::scalar(scalar);
     let combine = match intrinsic {
-        AtomicMin if scalar != Scalar::U32 => Op::Intrinsic(Min),
-        AtomicMax if scalar != Scalar::U32 => Op::Intrinsic(Max),
-        AtomicAdd if scalar.is_float() => Op::Binary(BinaryOp::Add),
-        AtomicSubtract if scalar.is_float() => Op::Binary(BinaryOp::Subtract),
+        AtomicOp::Min if scalar != Scalar::U32 => Op::Intrinsic(MathOp::Min.into()),
+        AtomicOp::Max if scalar != Scalar::U32 => Op::Intrinsic(MathOp::Max.into()),
+        AtomicOp::Add if scalar.is_float() => Op::Binary(BinaryOp::Add),
+        AtomicOp::Subtract if scalar.is_float() => Op::Binary(BinaryOp::Subtract),
         _ => {
             for arg in &mut args[1..] {
                 *arg = builder.bit_cast(*arg, Ty::UINT);
             }
-            if intrinsic == AtomicStore {
+            if intrinsic == AtomicOp::Store {
                 return builder.intrinsic(intrinsic, args, Ty::VOID);
             }
             let before = builder.intrinsic(intrinsic, args, Ty::UINT);
@@ -134,14 +134,15 @@ pub(super) fn on_word(
         }
     };
     let (address, operand) = (args[0], args[1]);
-    let first = builder.intrinsic(AtomicLoad, &[address], Ty::UINT);
+    let first = builder.intrinsic(AtomicOp::Load, &[address], Ty::UINT);
     let seen = builder.spill(first);
     builder.repeat(|builder, label| {
         let expected = builder.load(seen);
         let before = builder.bit_cast(expected, ty);
         let after = builder.emit(combine, &[before, operand], ty);
         let after = builder.bit_cast(after, Ty::UINT);
-        let found = builder.intrinsic(AtomicCompareExchange, &[address, expected, after], Ty::UINT);
+        let found =
+            builder.intrinsic(AtomicOp::CompareExchange, &[address, expected, after], Ty::UINT);
         let is_done = builder.binary(BinaryOp::Equal, found, expected);
         builder.if_else(is_done, |builder| builder.exit(label, &[]), |_| {});
         builder.store(seen, found);

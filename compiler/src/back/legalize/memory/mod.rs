@@ -19,7 +19,8 @@ use crate::base::{Handle, Map, Scalar};
 use crate::interface::bind::{Bindings, Site, SlotKind};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{
-    Builder, GlobalId, Intrinsic, Module, Op, Rewritten, Storage, Term, Ty, Value, rewrite,
+    BufferOp, Builder, GlobalId, Intrinsic, Module, Op, Rewritten, Storage, Term, Ty, Value,
+    rewrite,
 };
 
 /// The largest push constant that is cut into words; devices have 128 or 256 bytes.
@@ -198,24 +199,24 @@ impl Lowering<'_> {
             _ => unreachable!("addresses are only loaded from, stored to and given to intrinsics"),
         };
         Rewritten::Replace(match (intrinsic, place.at) {
-            (Intrinsic::ArrayLength, _) => self.length(builder, place),
-            (Intrinsic::ByteLoad, _) => {
+            (Intrinsic::Buffer(BufferOp::ArrayLength), _) => self.length(builder, place),
+            (Intrinsic::Buffer(BufferOp::ByteLoad), _) => {
                 let place = self.bytes(builder, place, inst.args[1], inst.ty);
                 return self.read(builder, value, place);
             }
-            (Intrinsic::ByteStore, _) => {
+            (Intrinsic::Buffer(BufferOp::ByteStore), _) => {
                 let place = self.bytes(builder, place, inst.args[1], builder.ty(inst.args[2]));
                 self.storages.store(builder, place, inst.args[2]);
                 return Rewritten::Remove;
             }
-            (_, At::Typed(address)) => {
+            (Intrinsic::Atomic(op), At::Typed(address)) => {
                 inst.args[0] = address;
-                atomic::on_scalar(builder, intrinsic, &mut inst.args, inst.ty)
+                atomic::on_scalar(builder, op, &mut inst.args, inst.ty)
             }
-            (_, at) => match (at, &self.storages.layouts[place.laid].form) {
+            (Intrinsic::Atomic(op), at) => match (at, &self.storages.layouts[place.laid].form) {
                 (At::Words(words), &Form::Scalar(scalar)) if scalar.size() == 4 => {
                     inst.args[0] = words.word(builder);
-                    atomic::on_word(builder, intrinsic, &mut inst.args, scalar)
+                    atomic::on_word(builder, op, &mut inst.args, scalar)
                 }
                 _ => {
                     let message = "a 64-bit atomic cannot share its buffer with data that wgpu has no type for";
@@ -223,13 +224,14 @@ impl Lowering<'_> {
                     return Rewritten::Keep;
                 }
             },
+            _ => unreachable!("`{}` takes no address in a buffer", intrinsic.name()),
         })
     }
 
     fn length(&mut self, builder: &mut Builder, place: Place) -> Value {
         match (&self.storages.layouts[place.laid].form, place.at) {
             (Form::Array { len: None, .. }, At::Typed(array)) => {
-                builder.intrinsic(Intrinsic::ArrayLength, &[array], Ty::UINT)
+                builder.intrinsic(BufferOp::ArrayLength, &[array], Ty::UINT)
             }
             (&Form::Array { len: None, stride, .. }, At::Words(words)) => {
                 words.count(builder, stride)

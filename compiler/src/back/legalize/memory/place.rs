@@ -4,7 +4,7 @@ use super::storage::{Space, Storages};
 use super::words::Words;
 use crate::base::{Name, Scalar};
 use crate::ir::layout::{Form, LaidId};
-use crate::ir::{Builder, Intrinsic, Term, Ty, Value};
+use crate::ir::{Builder, GeometryOp, Term, Ty, Value};
 
 /// A longer array is copied by a loop.
 const MAX_UNROLLED: u32 = 8;
@@ -129,7 +129,7 @@ impl Storages<'_> {
         }
         if let Some(transposed) = self.transposed(builder, place) {
             let columns = self.load(builder, transposed);
-            return builder.intrinsic(Intrinsic::Transpose, &[columns], ty);
+            return builder.intrinsic(GeometryOp::Transpose, &[columns], ty);
         }
         if let Some(address) = Self::direct(builder, place) {
             let mut value = builder.load(address);
@@ -170,8 +170,11 @@ impl Storages<'_> {
             return;
         }
         if let Some(transposed) = self.transposed(builder, place) {
-            let columns =
-                builder.intrinsic(Intrinsic::Transpose, &[value], self.layouts[transposed.laid].ty);
+            let columns = builder.intrinsic(
+                GeometryOp::Transpose,
+                &[value],
+                self.layouts[transposed.laid].ty,
+            );
             return self.store(builder, transposed, columns);
         }
         if let Some(address) = Self::direct(builder, place) {

@@ -2,7 +2,7 @@
 
 use crate::back::legalize::bits::{from_word, from_words, mask, to_word, to_words, with_uint};
 use crate::base::{BinaryOp, Scalar, UnaryOp};
-use crate::ir::{Builder, Intrinsic, Term, Ty, Value};
+use crate::ir::{BufferOp, Builder, MathOp, Term, Ty, Value};
 
 /// A byte in a buffer of words. A scalar there is aligned to its size, or to four.
 #[derive(Clone, Copy)]
@@ -87,15 +87,15 @@ impl Words {
         let (shift, mask) = (self.shift(builder), builder.uint(mask(scalar)));
         let [bits, mask] = [bits, mask].map(|it| builder.binary(BinaryOp::ShiftLeft, it, shift));
         let others = builder.unary(UnaryOp::BitNot, mask);
-        builder.intrinsic(Intrinsic::StoreBits, &[address, others, bits], Ty::VOID);
+        builder.intrinsic(BufferOp::StoreBits, &[address, others, bits], Ty::VOID);
     }
 
     /// How many elements of this stride lie between the byte and the end of the buffer.
     pub fn count(self, builder: &mut Builder, stride: u32) -> Value {
-        let words = builder.intrinsic(Intrinsic::ArrayLength, &[self.buffer], Ty::UINT);
+        let words = builder.intrinsic(BufferOp::ArrayLength, &[self.buffer], Ty::UINT);
         let bytes = with_uint(builder, BinaryOp::Multiply, words, 4);
         let start = builder.uint(self.known);
-        let end = builder.intrinsic(Intrinsic::Max, &[bytes, start], Ty::UINT);
+        let end = builder.intrinsic(MathOp::Max, &[bytes, start], Ty::UINT);
         let rest = builder.binary(BinaryOp::Subtract, end, start);
         with_uint(builder, BinaryOp::Divide, rest, stride)
     }

@@ -11,7 +11,7 @@ use super::{Checker, DeclId, ExprId, Kind, ModuleId, Primitive, Ty};
 use crate::base::diagnostic::Code;
 use crate::base::{Map, Set};
 use crate::front::syntax::ast::AttributeKind;
-use crate::ir::{Intrinsic, IntrinsicClass, Mode as Direction};
+use crate::ir::{BufferOp, Intrinsic, IntrinsicClass, Mode as Direction, StaticOp};
 
 #[derive(Default)]
 pub(crate) struct Differentials {
@@ -129,7 +129,10 @@ impl Checker<'_> {
         if let Some(primitive) = self.decls[decl].primitive {
             let Primitive::Intrinsic(intrinsic) = primitive else { return false };
             return matches!(intrinsic.class(), IntrinsicClass::Observing | IntrinsicClass::Effect)
-                && !matches!(intrinsic, Intrinsic::ArrayLength | Intrinsic::StaticAssert);
+                && !matches!(
+                    intrinsic,
+                    Intrinsic::Buffer(BufferOp::ArrayLength) | Intrinsic::Static(StaticOp::Assert)
+                );
         }
         self.has_attribute(decl, AttributeKind::Underived)
             || self.body(decl).is_some_and(|body| {

@@ -8,9 +8,7 @@ use super::operators::Domain::{self, Float, Integer, Signed, Unsigned};
 use crate::base::{BinaryOp, Scalar};
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, unsupported};
-use crate::ir::{Intrinsic, Ty, Value};
-
-use Intrinsic::*;
+use crate::ir::{AtomicOp, Barrier, MathOp, Ty, Value};
 
 impl Body<'_, '_> {
     pub(super) fn atomic(&mut self, instruction: &Instruction) -> Result<Value> {
@@ -21,11 +19,11 @@ impl Body<'_, '_> {
         let semantics = MemorySemantics::from_bits_truncate(semantics);
         let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
         if semantics.intersects(both | MemorySemantics::RELEASE) {
-            self.builder.intrinsic(AllFence, &[], Ty::VOID);
+            self.builder.intrinsic(Barrier::AllFence, &[], Ty::VOID);
         }
         let result = self.relaxed_atomic(instruction)?;
         if semantics.intersects(both | MemorySemantics::ACQUIRE) {
-            self.builder.intrinsic(AllFence, &[], Ty::VOID);
+            self.builder.intrinsic(Barrier::AllFence, &[], Ty::VOID);
         }
         Ok(result)
     }
@@ -33,24 +31,24 @@ impl Body<'_, '_> {
     fn relaxed_atomic(&mut self, instruction: &Instruction) -> Result<Value> {
         // With the operands that hold the values, in the IR's order.
         let (intrinsic, domain, operands): (_, _, &[usize]) = match instruction.op {
-            Op::AtomicLoad => (AtomicLoad, Domain::Any, &[]),
-            Op::AtomicStore => (AtomicStore, Domain::Any, &[3]),
-            Op::AtomicExchange => (AtomicExchange, Domain::Any, &[3]),
-            Op::AtomicCompareExchange => (AtomicCompareExchange, Integer, &[5, 4]),
-            Op::AtomicIIncrement => (AtomicAdd, Integer, &[]),
-            Op::AtomicIDecrement => (AtomicSubtract, Integer, &[]),
-            Op::AtomicIAdd => (AtomicAdd, Integer, &[3]),
-            Op::AtomicFAddEXT => (AtomicAdd, Float, &[3]),
-            Op::AtomicISub => (AtomicSubtract, Integer, &[3]),
-            Op::AtomicSMin => (AtomicMin, Signed, &[3]),
-            Op::AtomicUMin => (AtomicMin, Unsigned, &[3]),
-            Op::AtomicFMinEXT => (AtomicMin, Float, &[3]),
-            Op::AtomicSMax => (AtomicMax, Signed, &[3]),
-            Op::AtomicUMax => (AtomicMax, Unsigned, &[3]),
-            Op::AtomicFMaxEXT => (AtomicMax, Float, &[3]),
-            Op::AtomicAnd => (AtomicAnd, Integer, &[3]),
-            Op::AtomicOr => (AtomicOr, Integer, &[3]),
-            Op::AtomicXor => (AtomicXor, Integer, &[3]),
+            Op::AtomicLoad => (AtomicOp::Load, Domain::Any, &[]),
+            Op::AtomicStore => (AtomicOp::Store, Domain::Any, &[3]),
+            Op::AtomicExchange => (AtomicOp::Exchange, Domain::Any, &[3]),
+            Op::AtomicCompareExchange => (AtomicOp::CompareExchange, Integer, &[5, 4]),
+            Op::AtomicIIncrement => (AtomicOp::Add, Integer, &[]),
+            Op::AtomicIDecrement => (AtomicOp::Subtract, Integer, &[]),
+            Op::AtomicIAdd => (AtomicOp::Add, Integer, &[3]),
+            Op::AtomicFAddEXT => (AtomicOp::Add, Float, &[3]),
+            Op::AtomicISub => (AtomicOp::Subtract, Integer, &[3]),
+            Op::AtomicSMin => (AtomicOp::Min, Signed, &[3]),
+            Op::AtomicUMin => (AtomicOp::Min, Unsigned, &[3]),
+            Op::AtomicFMinEXT => (AtomicOp::Min, Float, &[3]),
+            Op::AtomicSMax => (AtomicOp::Max, Signed, &[3]),
+            Op::AtomicUMax => (AtomicOp::Max, Unsigned, &[3]),
+            Op::AtomicFMaxEXT => (AtomicOp::Max, Float, &[3]),
+            Op::AtomicAnd => (AtomicOp::And, Integer, &[3]),
+            Op::AtomicOr => (AtomicOp::Or, Integer, &[3]),
+            Op::AtomicXor => (AtomicOp::Xor, Integer, &[3]),
             _ => return unsupported(""),
         };
         let address = match self.view(instruction, 0)? {
@@ -71,7 +69,7 @@ impl Body<'_, '_> {
         }
         if Ty::scalar(view) != ty {
             return Ok(self.exchange_extreme(
-                if intrinsic == AtomicMin { Min } else { Max },
+                if intrinsic == AtomicOp::Min { MathOp::Min } else { MathOp::Max },
                 address,
                 args[1],
                 view,
@@ -80,27 +78,28 @@ impl Body<'_, '_> {
         Ok(self.builder.intrinsic(
             intrinsic,
             &args,
-            if intrinsic == AtomicStore { Ty::VOID } else { ty },
+            if intrinsic == AtomicOp::Store { Ty::VOID } else { ty },
         ))
     }
 
     /// An atomic minimum or maximum that reads the memory with the other signedness.
     fn exchange_extreme(
         &mut self,
-        extreme: Intrinsic,
+        extreme: MathOp,
         address: Value,
         operand: Value,
         view: Scalar,
     ) -> Value {
         let (ty, scalar) = (self.ty(operand), self.scalar(operand));
-        let first = self.builder.intrinsic(AtomicLoad, &[address], ty);
+        let first = self.builder.intrinsic(AtomicOp::Load, &[address], ty);
         let seen = self.builder.spill(first);
         self.builder.repeat(|builder, label| {
             let expected = builder.load(seen);
             let both = [expected, operand].map(|it| builder.convert(it, view));
             let wanted = builder.intrinsic(extreme, &both, Ty::scalar(view));
             let wanted = builder.convert(wanted, scalar);
-            let found = builder.intrinsic(AtomicCompareExchange, &[address, expected, wanted], ty);
+            let found =
+                builder.intrinsic(AtomicOp::CompareExchange, &[address, expected, wanted], ty);
             let is_done = builder.binary(BinaryOp::Equal, found, expected);
             builder.if_else(is_done, |builder| builder.exit(label, &[]), |_| {});
             builder.store(seen, found);
@@ -121,9 +120,9 @@ impl Body<'_, '_> {
             semantics.intersects(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY);
         let (barrier, fence) =
             match (orders_device, semantics.contains(MemorySemantics::WORKGROUP_MEMORY)) {
-                (false, _) => (GroupBarrier, GroupFence),
-                (true, false) => (DeviceBarrier, DeviceFence),
-                (true, true) => (AllBarrier, AllFence),
+                (false, _) => (Barrier::Group, Barrier::GroupFence),
+                (true, false) => (Barrier::Device, Barrier::DeviceFence),
+                (true, true) => (Barrier::All, Barrier::AllFence),
             };
         self.builder.intrinsic(if waits { barrier } else { fence }, &[], Ty::VOID);
         Ok(())

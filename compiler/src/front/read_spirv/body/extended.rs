@@ -8,15 +8,15 @@ use crate::base::BinaryOp::*;
 use crate::base::{Scalar, UnaryOp};
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require, unsupported};
-use crate::ir::{Intrinsic, Ty, Value};
+use crate::ir::{BitOp, CastOp, GeometryOp, Intrinsic, MathOp, Ty, Value};
 
 /// The index of the first argument, after the set and the number.
 const FIRST: usize = 2;
 
 /// For those that are one intrinsic, whose arguments and result have one type: also the number of
 /// the arguments.
-fn intrinsic(op: Glsl) -> Option<(Intrinsic, Domain, usize)> {
-    use Intrinsic::*;
+fn intrinsic(op: Glsl) -> Option<(MathOp, Domain, usize)> {
+    use MathOp::*;
     let of_one_float = match op {
         Glsl::SAbs => return Some((Abs, Signed, 1)),
         Glsl::FMin => return Some((Min, Float, 2)),
@@ -83,11 +83,9 @@ impl Body<'_, '_> {
             return Ok(self.apply(intrinsic, &args));
         }
         Ok(match op {
-            Glsl::FindILsb => self.on_words(instruction, FIRST, Intrinsic::FirstBitLow, Integer)?,
-            Glsl::FindSMsb => self.on_words(instruction, FIRST, Intrinsic::FirstBitHigh, Signed)?,
-            Glsl::FindUMsb => {
-                self.on_words(instruction, FIRST, Intrinsic::FirstBitHigh, Unsigned)?
-            }
+            Glsl::FindILsb => self.on_words(instruction, FIRST, BitOp::FirstLow, Integer)?,
+            Glsl::FindSMsb => self.on_words(instruction, FIRST, BitOp::FirstHigh, Signed)?,
+            Glsl::FindUMsb => self.on_words(instruction, FIRST, BitOp::FirstHigh, Unsigned)?,
             Glsl::FSign | Glsl::SSign => {
                 let value = self.numbers(
                     instruction,
@@ -136,15 +134,15 @@ impl Body<'_, '_> {
             Glsl::NMin | Glsl::NMax => {
                 let [left, right] = self.alike(instruction, FIRST, Float)?;
                 self.ignoring_nan(
-                    if op == Glsl::NMin { Intrinsic::Min } else { Intrinsic::Max },
+                    if op == Glsl::NMin { MathOp::Min } else { MathOp::Max },
                     left,
                     right,
                 )
             }
             Glsl::NClamp => {
                 let [value, low, high] = self.alike(instruction, FIRST, Float)?;
-                let raised = self.ignoring_nan(Intrinsic::Max, value, low);
-                self.ignoring_nan(Intrinsic::Min, raised, high)
+                let raised = self.ignoring_nan(MathOp::Max, value, low);
+                self.ignoring_nan(MathOp::Min, raised, high)
             }
             _ if (Glsl::PackSnorm4x8..=Glsl::UnpackDouble2x32).contains(&op) => {
                 self.packing(op, instruction)?
@@ -164,7 +162,7 @@ impl Body<'_, '_> {
 
     fn clamp(&mut self, value: Value, low: f64) -> Value {
         let [low, high] = [low, 1.0].map(|it| self.builder.number(self.ty(value), it));
-        self.apply(Intrinsic::Clamp, &[value, low, high])
+        self.apply(MathOp::Clamp, &[value, low, high])
     }
 
     fn smooth_step(&mut self, low: Value, high: Value, value: Value) -> Value {
@@ -180,7 +178,7 @@ impl Body<'_, '_> {
     fn split(&mut self, op: Glsl, instruction: &Instruction, ty: Ty) -> Result<Value> {
         let value = self.numbers(instruction, FIRST, Float)?;
         let [first, second] = if matches!(op, Glsl::Modf | Glsl::ModfStruct) {
-            let whole = self.apply(Intrinsic::Trunc, &[value]);
+            let whole = self.apply(MathOp::Trunc, &[value]);
             [self.binary(Subtract, value, whole), whole]
         } else {
             self.frexp(value)
@@ -204,10 +202,10 @@ impl Body<'_, '_> {
                 .map(|it| self.builder.intrinsic(intrinsic, &[it], to))
         };
         let (len, scalar, largest) = match op {
-            PackHalf2x16 => return direct(Intrinsic::PackHalf2, floats, Ty::UINT),
-            UnpackHalf2x16 => return direct(Intrinsic::UnpackHalf2, Ty::UINT, floats),
-            PackDouble2x32 => return direct(Intrinsic::BitCast, words, double),
-            UnpackDouble2x32 => return direct(Intrinsic::BitCast, double, words),
+            PackHalf2x16 => return direct(CastOp::PackHalf2, floats, Ty::UINT),
+            UnpackHalf2x16 => return direct(CastOp::UnpackHalf2, Ty::UINT, floats),
+            PackDouble2x32 => return direct(CastOp::BitCast, words, double),
+            UnpackDouble2x32 => return direct(CastOp::BitCast, double, words),
             PackSnorm4x8 | UnpackSnorm4x8 => (4, Scalar::I32, 127.0),
             PackUnorm4x8 | UnpackUnorm4x8 => (4, Scalar::U32, 255.0),
             PackSnorm2x16 | UnpackSnorm2x16 => (2, Scalar::I32, 32767.0),
@@ -225,13 +223,17 @@ impl Body<'_, '_> {
         let value = self.exactly(instruction, FIRST, ty)?;
         let value = self.clamp(value, lowest);
         let value = self.with(Multiply, value, largest);
-        let value = self.apply(Intrinsic::Round, &[value]);
+        let value = self.apply(MathOp::Round, &[value]);
         let fields = self.builder.convert(value, scalar);
         Ok(self.pack_fields(fields))
     }
 
     fn length(&mut self, value: Value) -> Value {
-        let intrinsic = if self.len(value) == 1 { Intrinsic::Abs } else { Intrinsic::Length };
+        let intrinsic = if self.len(value) == 1 {
+            Intrinsic::from(MathOp::Abs)
+        } else {
+            GeometryOp::Length.into()
+        };
         self.builder.intrinsic(intrinsic, &[value], Ty::scalar(self.scalar(value)))
     }
 
@@ -241,7 +243,7 @@ impl Body<'_, '_> {
         match op {
             Glsl::Length => return Ok(self.length(first)),
             Glsl::Normalize if self.len(first) == 1 => return Ok(self.sign(first)),
-            Glsl::Normalize => return Ok(self.apply(Intrinsic::Normalize, &[first])),
+            Glsl::Normalize => return Ok(self.apply(GeometryOp::Normalize, &[first])),
             _ => {}
         }
         let second = self.exactly(instruction, FIRST + 1, ty)?;
@@ -252,7 +254,7 @@ impl Body<'_, '_> {
             }
             Glsl::Cross => {
                 require(self.len(first) == 3, "it needs vectors of three components")?;
-                self.apply(Intrinsic::Cross, &[first, second])
+                self.apply(GeometryOp::Cross, &[first, second])
             }
             Glsl::FaceForward => {
                 let reference = self.exactly(instruction, FIRST + 2, ty)?;
@@ -283,7 +285,7 @@ impl Body<'_, '_> {
         let k = self.with(Subtract, square, 1.0);
         let k = self.binary(Multiply, eta_square, k);
         let k = self.with(Add, k, 1.0);
-        let (root, along) = (self.apply(Intrinsic::Sqrt, &[k]), self.binary(Multiply, eta, cosine));
+        let (root, along) = (self.apply(MathOp::Sqrt, &[k]), self.binary(Multiply, eta, cosine));
         let along = self.binary(Add, along, root);
         let (straight, bend) = (self.scale(incident, eta), self.scale(normal, along));
         let refracted = self.binary(Subtract, straight, bend);

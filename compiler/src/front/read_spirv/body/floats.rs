@@ -8,7 +8,7 @@ use crate::base::BinaryOp::{self, *};
 use crate::base::{Scalar, UnaryOp};
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require};
-use crate::ir::{Intrinsic, Term, Ty, Value};
+use crate::ir::{CastOp, DerivativeOp, GeometryOp, MathOp, Term, Ty, Value};
 
 /// The encoding of `float` or of `double`.
 struct Format {
@@ -38,17 +38,16 @@ impl Format {
 impl Body<'_, '_> {
     /// `None` if the instruction is none of these.
     pub(super) fn float_operator(&mut self, instruction: &Instruction) -> Result<Option<Value>> {
-        use Intrinsic::*;
         let (first, second) = match instruction.op {
-            Op::DPdx => (DerivativeX, None),
-            Op::DPdy => (DerivativeY, None),
-            Op::Fwidth => (DerivativeX, Some(DerivativeY)),
-            Op::DPdxFine => (FineDerivativeX, None),
-            Op::DPdyFine => (FineDerivativeY, None),
-            Op::FwidthFine => (FineDerivativeX, Some(FineDerivativeY)),
-            Op::DPdxCoarse => (CoarseDerivativeX, None),
-            Op::DPdyCoarse => (CoarseDerivativeY, None),
-            Op::FwidthCoarse => (CoarseDerivativeX, Some(CoarseDerivativeY)),
+            Op::DPdx => (DerivativeOp::X, None),
+            Op::DPdy => (DerivativeOp::Y, None),
+            Op::Fwidth => (DerivativeOp::X, Some(DerivativeOp::Y)),
+            Op::DPdxFine => (DerivativeOp::FineX, None),
+            Op::DPdyFine => (DerivativeOp::FineY, None),
+            Op::FwidthFine => (DerivativeOp::FineX, Some(DerivativeOp::FineY)),
+            Op::DPdxCoarse => (DerivativeOp::CoarseX, None),
+            Op::DPdyCoarse => (DerivativeOp::CoarseY, None),
+            Op::FwidthCoarse => (DerivativeOp::CoarseX, Some(DerivativeOp::CoarseY)),
             Op::IsNan | Op::IsInf => {
                 let value = self.numbers(instruction, 0, Float)?;
                 return Ok(Some(self.compare_with_infinity(
@@ -63,7 +62,7 @@ impl Body<'_, '_> {
         let x = self.apply(first, &[value]);
         let Some(second) = second else { return Ok(Some(x)) };
         let y = self.apply(second, &[value]);
-        let (x, y) = (self.apply(Abs, &[x]), self.apply(Abs, &[y]));
+        let (x, y) = (self.apply(MathOp::Abs, &[x]), self.apply(MathOp::Abs, &[y]));
         Ok(Some(self.binary(Add, x, y)))
     }
 
@@ -85,7 +84,7 @@ impl Body<'_, '_> {
             (Op::Dot, _) => self.dot(left, right),
             (Op::FMod, _) => {
                 let quotient = self.binary(Divide, left, right);
-                let quotient = self.apply(Intrinsic::Floor, &[quotient]);
+                let quotient = self.apply(MathOp::Floor, &[quotient]);
                 let whole = self.binary(Multiply, quotient, right);
                 self.binary(Subtract, left, whole)
             }
@@ -101,7 +100,7 @@ impl Body<'_, '_> {
     pub(super) fn dot(&mut self, left: Value, right: Value) -> Value {
         match self.term(left) {
             Term::Vector(scalar, _) => {
-                self.builder.intrinsic(Intrinsic::Dot, &[left, right], Ty::scalar(scalar))
+                self.builder.intrinsic(GeometryOp::Dot, &[left, right], Ty::scalar(scalar))
             }
             _ => self.binary(Multiply, left, right),
         }
@@ -113,8 +112,8 @@ impl Body<'_, '_> {
         let mut parts = self.builder.components(value);
         for part in &mut parts {
             let both = self.builder.splat(pair, *part);
-            let packed = self.builder.intrinsic(Intrinsic::PackHalf2, &[both], Ty::UINT);
-            let both = self.builder.intrinsic(Intrinsic::UnpackHalf2, &[packed], pair);
+            let packed = self.builder.intrinsic(CastOp::PackHalf2, &[both], Ty::UINT);
+            let both = self.builder.intrinsic(CastOp::UnpackHalf2, &[packed], pair);
             *part = self.builder.part(both, 0);
         }
         Ok(if let [only] = parts[..] {
@@ -151,12 +150,7 @@ impl Body<'_, '_> {
     }
 
     /// `Min` or `Max`, which gives the other operand where one is a NaN.
-    pub(super) fn ignoring_nan(
-        &mut self,
-        intrinsic: Intrinsic,
-        left: Value,
-        right: Value,
-    ) -> Value {
+    pub(super) fn ignoring_nan(&mut self, intrinsic: MathOp, left: Value, right: Value) -> Value {
         let mut result = self.apply(intrinsic, &[left, right]);
         for (tested, other) in [(left, right), (right, left)] {
             let is_nan = self.compare_with_infinity(Greater, tested);
@@ -170,7 +164,7 @@ impl Body<'_, '_> {
         let (scalar, format) = (self.scalar(value), Format::of(self.scalar(value)));
         let wide = self.builder.convert(value, format.float);
         // Scaling makes a subnormal number normal.
-        let magnitude = self.apply(Intrinsic::Abs, &[wide]);
+        let magnitude = self.apply(MathOp::Abs, &[wide]);
         let is_tiny = self.with(Less, magnitude, 2f64.powi(1 - format.bias as i32));
         let scaled = self.with(Multiply, wide, 2f64.powi(64));
         let normal = self.builder.select(is_tiny, scaled, wide);
@@ -201,7 +195,7 @@ impl Body<'_, '_> {
         let exponent = self.builder.convert(exponent, Scalar::I32);
         let [low, high] = [1 - format.bias, format.bias]
             .map(|it| self.builder.number(self.ty(exponent), 2.0 * it as f64));
-        let exponent = self.apply(Intrinsic::Clamp, &[exponent, low, high]);
+        let exponent = self.apply(MathOp::Clamp, &[exponent, low, high]);
         let half = self.with(ShiftRight, exponent, 1.0);
         let mut result = self.builder.convert(value, format.float);
         for part in [half, self.binary(Subtract, exponent, half)] {
@@ -217,7 +211,7 @@ impl Body<'_, '_> {
     pub(super) fn determinant(&mut self, matrix: Value) -> Result<Value> {
         match self.term(matrix) {
             Term::Matrix(scalar, rows, columns) if rows == columns => {
-                Ok(self.builder.intrinsic(Intrinsic::Determinant, &[matrix], Ty::scalar(scalar)))
+                Ok(self.builder.intrinsic(GeometryOp::Determinant, &[matrix], Ty::scalar(scalar)))
             }
             _ => invalid("it needs a square matrix"),
         }
@@ -255,7 +249,7 @@ impl Body<'_, '_> {
             );
             let rows: Vec<_> = rest.iter().map(|row| self.builder.construct(row_ty, row)).collect();
             let matrix = self.builder.construct(ty, &rows);
-            minor = self.builder.intrinsic(Intrinsic::Determinant, &[matrix], Ty::scalar(scalar));
+            minor = self.builder.intrinsic(GeometryOp::Determinant, &[matrix], Ty::scalar(scalar));
         }
         if (row + column).is_multiple_of(2) {
             minor

@@ -9,7 +9,10 @@ use crate::base::{BinaryOp, Scalar};
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require, unsupported};
 use crate::front::read_spirv::types::SAMPLER;
-use crate::ir::{Intrinsic, Resource, Term, TextureClass, TextureShape, Ty, Value};
+use crate::ir::{
+    Resource, SampleOp, StaticOp, Term, TexelOp, TextureClass, TextureQuery, TextureShape, Ty,
+    Value,
+};
 
 use TextureShape::*;
 
@@ -109,7 +112,7 @@ impl Body<'_, '_> {
                     "the image has none",
                 )?;
                 let intrinsic =
-                    if asks_samples { Intrinsic::TextureSamples } else { Intrinsic::TextureLevels };
+                    if asks_samples { TextureQuery::Samples } else { TextureQuery::Levels };
                 self.builder.intrinsic(intrinsic, &[first], Ty::UINT)
             }
             Op::ImageQueryLod => return unsupported("wgpu cannot ask which level a sampler takes"),
@@ -183,7 +186,7 @@ impl Body<'_, '_> {
             None => self.builder.zero(Ty::INT),
         };
         let texel = self.shaped(image.channel, self.shape(ty).map_or(4, |shape| shape.1));
-        Ok(self.builder.intrinsic(Intrinsic::TexelLoad, &[image.handle, at, level], texel))
+        Ok(self.builder.intrinsic(TexelOp::Load, &[image.handle, at, level], texel))
     }
 
     pub(super) fn write_texel(&mut self, instruction: &Instruction) -> Result<()> {
@@ -196,7 +199,7 @@ impl Body<'_, '_> {
             2,
             if image.channel.is_float() { Float } else { Domain::Integer },
         )?;
-        self.builder.intrinsic(Intrinsic::TexelStore, &[handle, at, texel], Ty::VOID);
+        self.builder.intrinsic(TexelOp::Store, &[handle, at, texel], Ty::VOID);
         Ok(())
     }
 
@@ -207,7 +210,7 @@ impl Body<'_, '_> {
             self.builder.uint(0)
         };
         let all = self.shaped(Scalar::U32, 3);
-        let size = self.builder.intrinsic(Intrinsic::TextureSize, &[image.handle, level], all);
+        let size = self.builder.intrinsic(TextureQuery::Size, &[image.handle, level], all);
         let mut parts = self.builder.parts(size);
         parts.truncate(image.axes() as usize - matches!(image.shape, Cube | CubeArray) as usize);
         if image.is_array() {
@@ -215,7 +218,7 @@ impl Body<'_, '_> {
             let why =
                 self.builder.module.terms.intern(Term::Text(self.reader.session.names.intern(why)));
             let why = self.builder.constant(why);
-            parts.push(self.builder.intrinsic(Intrinsic::Unavailable, &[why], Ty::UINT));
+            parts.push(self.builder.intrinsic(StaticOp::Unavailable, &[why], Ty::UINT));
         }
         let ty = self.shaped(Scalar::U32, parts.len() as u32);
         Ok(if let [width] = parts[..] { width } else { self.builder.construct(ty, &parts) })
@@ -257,27 +260,26 @@ impl Body<'_, '_> {
         }
         let (intrinsic, last) = match (op, compares, extras.bias, extras.level, extras.gradients) {
             (ImageGather, _, None, None, None) => {
-                (Intrinsic::Gather, vec![self.components(instruction, 2, Signed, 1)?])
+                (SampleOp::Gather, vec![self.components(instruction, 2, Signed, 1)?])
             }
-            (ImageDrefGather, _, None, None, None) => (Intrinsic::GatherCompare, vec![]),
+            (ImageDrefGather, _, None, None, None) => (SampleOp::GatherCompare, vec![]),
             (ImageGather | ImageDrefGather, ..) => {
                 return unsupported("wgpu gathers only from the first level");
             }
-            (_, true, None, None, None) => (Intrinsic::SampleCompare, vec![]),
-            (_, true, None, Some(level), None) => (
-                Intrinsic::SampleCompareLevel,
-                vec![self.components(instruction, level, Float, 1)?],
-            ),
+            (_, true, None, None, None) => (SampleOp::Compare, vec![]),
+            (_, true, None, Some(level), None) => {
+                (SampleOp::CompareLevel, vec![self.components(instruction, level, Float, 1)?])
+            }
             (_, true, ..) => return unsupported("wgpu compares with no bias and no gradients"),
-            (_, _, None, None, None) => (Intrinsic::Sample, vec![]),
+            (_, _, None, None, None) => (SampleOp::Implicit, vec![]),
             (_, _, Some(bias), None, None) => {
-                (Intrinsic::SampleBias, vec![self.components(instruction, bias, Float, 1)?])
+                (SampleOp::Bias, vec![self.components(instruction, bias, Float, 1)?])
             }
             (_, _, None, Some(level), None) => {
-                (Intrinsic::SampleLevel, vec![self.components(instruction, level, Float, 1)?])
+                (SampleOp::Level, vec![self.components(instruction, level, Float, 1)?])
             }
             (_, _, None, None, Some(x)) => (
-                Intrinsic::SampleGradient,
+                SampleOp::Gradient,
                 vec![
                     self.components(instruction, x, Float, axes)?,
                     self.components(instruction, x + 1, Float, axes)?,
@@ -299,7 +301,7 @@ impl Body<'_, '_> {
     /// The last texel of a gather is the one at its offset.
     fn gather_each(
         &mut self,
-        intrinsic: Intrinsic,
+        intrinsic: SampleOp,
         args: &mut [Value],
         offsets: Value,
         ty: Ty,

@@ -9,7 +9,7 @@ use crate::base::{Scalar, UnaryOp};
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require, unsupported};
 use crate::front::read_spirv::types::with_sign;
-use crate::ir::{Intrinsic, Ty, Value};
+use crate::ir::{BitOp, GeometryOp, Ty, Value};
 
 impl Body<'_, '_> {
     pub(super) fn integer_operator(&mut self, instruction: &Instruction, ty: Ty) -> Result<Value> {
@@ -24,8 +24,8 @@ impl Body<'_, '_> {
                     (self.binary(And, differ, has_rest), self.binary(Add, rest, right));
                 Ok(self.builder.select(wraps, wrapped, rest))
             }
-            Op::BitCount => self.on_words(instruction, 0, Intrinsic::CountBits, Unsigned),
-            Op::BitReverse => self.on_words(instruction, 0, Intrinsic::ReverseBits, Unsigned),
+            Op::BitCount => self.on_words(instruction, 0, BitOp::Count, Unsigned),
+            Op::BitReverse => self.on_words(instruction, 0, BitOp::Reverse, Unsigned),
             Op::BitFieldInsert | Op::BitFieldSExtract | Op::BitFieldUExtract => {
                 self.bit_field(instruction)
             }
@@ -47,7 +47,7 @@ impl Body<'_, '_> {
         &mut self,
         instruction: &Instruction,
         index: usize,
-        intrinsic: Intrinsic,
+        intrinsic: BitOp,
         domain: Domain,
     ) -> Result<Value> {
         let value = self.numbers(instruction, index, domain)?;
@@ -60,12 +60,10 @@ impl Body<'_, '_> {
     fn bit_field(&mut self, instruction: &Instruction) -> Result<Value> {
         let (mut args, intrinsic) = match instruction.op {
             Op::BitFieldInsert => {
-                (self.alike::<2>(instruction, 0, Integer)?.to_vec(), Intrinsic::InsertBits)
+                (self.alike::<2>(instruction, 0, Integer)?.to_vec(), BitOp::Insert)
             }
-            Op::BitFieldSExtract => {
-                (vec![self.numbers(instruction, 0, Signed)?], Intrinsic::ExtractBits)
-            }
-            _ => (vec![self.numbers(instruction, 0, Unsigned)?], Intrinsic::ExtractBits),
+            Op::BitFieldSExtract => (vec![self.numbers(instruction, 0, Signed)?], BitOp::Extract),
+            _ => (vec![self.numbers(instruction, 0, Unsigned)?], BitOp::Extract),
         };
         let (offset, count) =
             (self.uint(instruction, args.len())?, self.uint(instruction, args.len() + 1)?);
@@ -159,7 +157,7 @@ impl Body<'_, '_> {
         };
         let (left, right) =
             (factor(0, instruction.op != Op::UDot)?, factor(1, instruction.op == Op::SDot)?);
-        Ok(self.builder.intrinsic(Intrinsic::Dot, &[left, self.expect(right, self.ty(left))?], ty))
+        Ok(self.builder.intrinsic(GeometryOp::Dot, &[left, self.expect(right, self.ty(left))?], ty))
     }
 
     /// Cuts a word into a vector of fields, the lowest first, which have the word's signedness.
@@ -168,7 +166,7 @@ impl Body<'_, '_> {
         let fields: Vec<_> = (0..len)
             .map(|index| {
                 let offset = self.builder.uint(index * 32 / len);
-                self.apply(Intrinsic::ExtractBits, &[word, offset, count])
+                self.apply(BitOp::Extract, &[word, offset, count])
             })
             .collect();
         let ty = self.shaped(self.scalar(word), len);
@@ -182,7 +180,7 @@ impl Body<'_, '_> {
             (self.builder.zero(Ty::scalar(self.scalar(fields))), self.builder.uint(bits));
         for (field, index) in self.builder.parts(fields).into_iter().zip(0..) {
             let offset = self.builder.uint(index * bits);
-            word = self.apply(Intrinsic::InsertBits, &[word, field, offset, count]);
+            word = self.apply(BitOp::Insert, &[word, field, offset, count]);
         }
         word
     }

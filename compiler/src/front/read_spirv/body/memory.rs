@@ -7,7 +7,7 @@ use crate::front::read_spirv::Item;
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require};
 use crate::front::read_spirv::types::{Kind, storage_class};
-use crate::ir::{self, GlobalId, Intrinsic, Resource, Term, Ty, Value};
+use crate::ir::{self, AnnotationOp, BufferOp, GlobalId, Resource, Term, Ty, Value};
 
 impl Body<'_, '_> {
     pub(super) fn variable(&mut self, instruction: &Instruction) -> Result<Value> {
@@ -75,7 +75,7 @@ impl Body<'_, '_> {
                         && self.constant(instruction, at).is_err()
                         && self.builder.module.holds_resource(self.builder.pointee(element))
                     {
-                        self.builder.intrinsic(Intrinsic::NonUniform, &[index], Ty::VOID);
+                        self.builder.intrinsic(AnnotationOp::NonUniform, &[index], Ty::VOID);
                     }
                     (self.enter_buffer(element), whole.id(0)?)
                 }
@@ -119,7 +119,7 @@ impl Body<'_, '_> {
             binary.definition(ty)?.op == Op::TypeRuntimeArray,
             "the member is no array without a length",
         )?;
-        Ok(self.builder.intrinsic(Intrinsic::ArrayLength, &[array], Ty::UINT))
+        Ok(self.builder.intrinsic(BufferOp::ArrayLength, &[array], Ty::UINT))
     }
 
     /// An operand that points to something which can be loaded.

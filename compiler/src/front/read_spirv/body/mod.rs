@@ -164,7 +164,7 @@ impl<'r, 'a> Body<'r, 'a> {
             }
             let is_float = self.builder.module.terms.scalar_of(ty).is_some_and(Scalar::is_float);
             if is_float && self.reader.annotations.of(instruction.result).is_precise {
-                self.builder.intrinsic(ir::Intrinsic::Precise, &[value], Ty::VOID);
+                self.builder.intrinsic(ir::AnnotationOp::Precise, &[value], Ty::VOID);
             }
             self.values.insert(instruction.result, value);
             Ok(())
@@ -383,7 +383,7 @@ impl<'r, 'a> Body<'r, 'a> {
     }
 
     /// An intrinsic whose result has the type of its first argument.
-    fn apply(&mut self, intrinsic: ir::Intrinsic, args: &[Value]) -> Value {
+    fn apply(&mut self, intrinsic: impl Into<ir::Intrinsic>, args: &[Value]) -> Value {
         self.builder.intrinsic(intrinsic, args, self.ty(args[0]))
     }
 }

@@ -7,7 +7,7 @@ use crate::base::{BinaryOp, Scalar, UnaryOp};
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require};
 use crate::front::read_spirv::types::with_sign;
-use crate::ir::{Intrinsic, Term, Ty, Value};
+use crate::ir::{GeometryOp, Term, Ty, Value};
 
 use BinaryOp::*;
 use Domain::*;
@@ -124,7 +124,7 @@ impl Body<'_, '_> {
             Op::Any | Op::All => {
                 let value = self.numbers(instruction, 0, Bool)?;
                 Ok(self.reduce_bools(
-                    if instruction.op == Op::Any { Intrinsic::Any } else { Intrinsic::All },
+                    if instruction.op == Op::Any { GeometryOp::Any } else { GeometryOp::All },
                     value,
                 ))
             }
@@ -157,7 +157,7 @@ impl Body<'_, '_> {
                     return invalid("it needs a matrix");
                 };
                 let ty = self.builder.module.terms.intern(Term::Matrix(scalar, columns, rows));
-                Ok(self.builder.intrinsic(Intrinsic::Transpose, &[matrix], ty))
+                Ok(self.builder.intrinsic(GeometryOp::Transpose, &[matrix], ty))
             }
             _ => match self.float_operator(instruction)? {
                 Some(value) => Ok(value),
@@ -195,7 +195,7 @@ impl Body<'_, '_> {
         self.binary(Multiply, value, factor)
     }
 
-    pub(super) fn reduce_bools(&mut self, intrinsic: Intrinsic, bools: Value) -> Value {
+    pub(super) fn reduce_bools(&mut self, intrinsic: GeometryOp, bools: Value) -> Value {
         if self.len(bools) == 1 {
             bools
         } else {
@@ -244,6 +244,6 @@ impl Body<'_, '_> {
         };
         require(inner == self.len(right), "the sizes of its operands do not meet")?;
         let ty = self.builder.module.terms.intern(term);
-        Ok(self.builder.intrinsic(Intrinsic::MatrixProduct, &[left, right], ty))
+        Ok(self.builder.intrinsic(GeometryOp::MatrixProduct, &[left, right], ty))
     }
 }

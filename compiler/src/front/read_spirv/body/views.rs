@@ -7,7 +7,7 @@ use crate::base::{BinaryOp, Scalar};
 use crate::front::read_spirv::Item;
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require, too_large, unsupported};
-use crate::ir::{self, GlobalId, Intrinsic, MatrixOrder, Term, Ty, Value};
+use crate::ir::{self, BufferOp, GlobalId, MathOp, MatrixOrder, Term, Ty, Value};
 
 /// A value is loaded and stored a number at a time.
 const MAX_SCALARS: u64 = 1024;
@@ -108,7 +108,7 @@ impl Body<'_, '_> {
         let (ty, count) = self.copied(view)?;
         let Some(count) = count else {
             let handle = self.handle(view);
-            return Ok(self.builder.intrinsic(Intrinsic::ByteLoad, &[handle, view.offset], ty));
+            return Ok(self.builder.intrinsic(BufferOp::ByteLoad, &[handle, view.offset], ty));
         };
         let mut parts = Vec::new();
         for index in 0..count {
@@ -123,7 +123,7 @@ impl Body<'_, '_> {
         self.expect(value, ty)?;
         let Some(count) = count else {
             let handle = self.handle(view);
-            self.builder.intrinsic(Intrinsic::ByteStore, &[handle, view.offset, value], Ty::VOID);
+            self.builder.intrinsic(BufferOp::ByteStore, &[handle, view.offset, value], Ty::VOID);
             return Ok(());
         };
         (0..count).try_for_each(|index| {
@@ -159,9 +159,9 @@ impl Body<'_, '_> {
             return invalid("the member is no array without a length");
         };
         let words = self.words(array);
-        let count = self.builder.intrinsic(Intrinsic::ArrayLength, &[words], Ty::UINT);
+        let count = self.builder.intrinsic(BufferOp::ArrayLength, &[words], Ty::UINT);
         let size = self.with(BinaryOp::Multiply, count, 4.0);
-        let size = self.apply(Intrinsic::Max, &[size, array.offset]);
+        let size = self.apply(MathOp::Max, &[size, array.offset]);
         let size = self.binary(BinaryOp::Subtract, size, array.offset);
         Ok(self.with(BinaryOp::Divide, size, stride.into()))
     }

@@ -9,9 +9,7 @@ use crate::base::BinaryOp::*;
 use crate::base::{Scalar, UnaryOp};
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, unsupported};
-use crate::ir::{self, Builder, Intrinsic, Ty, Value};
-
-use Intrinsic::{WaveBallot, WaveLaneCount, WaveLaneIndex, WaveReadFirst, WaveReadLane};
+use crate::ir::{self, BitOp, Builder, GeometryOp, MathOp, ThreadQuery, Ty, Value, WaveOp};
 
 /// Lanes of the wave, as one of them sees them.
 #[derive(Clone, Copy)]
@@ -26,8 +24,8 @@ pub(in crate::front::read_spirv) enum LaneSet {
 
 /// A `uint4` with a bit for each lane of the set.
 pub(in crate::front::read_spirv) fn lane_mask(builder: &mut Builder, lanes: LaneSet) -> Value {
-    let [own, count] =
-        [WaveLaneIndex, WaveLaneCount].map(|it| builder.intrinsic(it, &[], Ty::UINT));
+    let [own, count] = [ThreadQuery::LaneIndex, ThreadQuery::LaneCount]
+        .map(|it| builder.intrinsic(it, &[], Ty::UINT));
     let (zero, one) = (builder.uint(0), builder.uint(1));
     let next = builder.binary(Add, own, one);
     let range = match lanes {
@@ -46,9 +44,9 @@ fn lanes_below(builder: &mut Builder, end: Value) -> Value {
     let (zero, ones) = (builder.uint(0), builder.uint(u32::MAX));
     let words = [0, 32, 64, 96].map(|first| {
         let (low, high) = (builder.uint(first), builder.uint(first + 32));
-        let end = builder.intrinsic(Intrinsic::Clamp, &[end, low, high], Ty::UINT);
+        let end = builder.intrinsic(MathOp::Clamp, &[end, low, high], Ty::UINT);
         let count = builder.binary(Subtract, end, low);
-        builder.intrinsic(Intrinsic::ExtractBits, &[ones, zero, count], Ty::UINT)
+        builder.intrinsic(BitOp::Extract, &[ones, zero, count], Ty::UINT)
     });
     let ty = builder.module.terms.vector(Scalar::U32, 4);
     builder.construct(ty, &words)
@@ -58,32 +56,31 @@ fn has_lane(builder: &mut Builder, mask: Value, lane: Value) -> Value {
     let (one, bits) = (builder.uint(1), builder.uint(32));
     let (index, bit) = (builder.binary(Divide, lane, bits), builder.binary(Remainder, lane, bits));
     let word = builder.element(mask, index);
-    let bit = builder.intrinsic(Intrinsic::ExtractBits, &[word, bit, one], Ty::UINT);
+    let bit = builder.intrinsic(BitOp::Extract, &[word, bit, one], Ty::UINT);
     builder.convert(bit, Scalar::Bool)
 }
 
-/// How a reduction takes its values, the row that does it for a whole wave, and its operator.
-fn reduction(op: Op) -> Option<(Domain, Intrinsic, ir::Op)> {
-    use Intrinsic::*;
+/// How a reduction takes its values, the intrinsic that does it for a whole wave, and its operator.
+fn reduction(op: Op) -> Option<(Domain, WaveOp, ir::Op)> {
     use ir::Op::Binary;
-    let (min, max) = (ir::Op::Intrinsic(Min), ir::Op::Intrinsic(Max));
+    let (min, max) = (ir::Op::Intrinsic(MathOp::Min.into()), ir::Op::Intrinsic(MathOp::Max.into()));
     Some(match op {
-        Op::GroupNonUniformIAdd => (Integer, WaveSum, Binary(Add)),
-        Op::GroupNonUniformFAdd => (Float, WaveSum, Binary(Add)),
-        Op::GroupNonUniformIMul => (Integer, WaveProduct, Binary(Multiply)),
-        Op::GroupNonUniformFMul => (Float, WaveProduct, Binary(Multiply)),
-        Op::GroupNonUniformSMin => (Signed, WaveMin, min),
-        Op::GroupNonUniformUMin => (Unsigned, WaveMin, min),
-        Op::GroupNonUniformFMin => (Float, WaveMin, min),
-        Op::GroupNonUniformSMax => (Signed, WaveMax, max),
-        Op::GroupNonUniformUMax => (Unsigned, WaveMax, max),
-        Op::GroupNonUniformFMax => (Float, WaveMax, max),
-        Op::GroupNonUniformBitwiseAnd => (Integer, WaveAnd, Binary(BitAnd)),
-        Op::GroupNonUniformBitwiseOr => (Integer, WaveOr, Binary(BitOr)),
-        Op::GroupNonUniformBitwiseXor => (Integer, WaveXor, Binary(BitXor)),
-        Op::GroupNonUniformLogicalAnd => (Bool, WaveAnd, Binary(BitAnd)),
-        Op::GroupNonUniformLogicalOr => (Bool, WaveOr, Binary(BitOr)),
-        Op::GroupNonUniformLogicalXor => (Bool, WaveXor, Binary(BitXor)),
+        Op::GroupNonUniformIAdd => (Integer, WaveOp::Sum, Binary(Add)),
+        Op::GroupNonUniformFAdd => (Float, WaveOp::Sum, Binary(Add)),
+        Op::GroupNonUniformIMul => (Integer, WaveOp::Product, Binary(Multiply)),
+        Op::GroupNonUniformFMul => (Float, WaveOp::Product, Binary(Multiply)),
+        Op::GroupNonUniformSMin => (Signed, WaveOp::Min, min),
+        Op::GroupNonUniformUMin => (Unsigned, WaveOp::Min, min),
+        Op::GroupNonUniformFMin => (Float, WaveOp::Min, min),
+        Op::GroupNonUniformSMax => (Signed, WaveOp::Max, max),
+        Op::GroupNonUniformUMax => (Unsigned, WaveOp::Max, max),
+        Op::GroupNonUniformFMax => (Float, WaveOp::Max, max),
+        Op::GroupNonUniformBitwiseAnd => (Integer, WaveOp::And, Binary(BitAnd)),
+        Op::GroupNonUniformBitwiseOr => (Integer, WaveOp::Or, Binary(BitOr)),
+        Op::GroupNonUniformBitwiseXor => (Integer, WaveOp::Xor, Binary(BitXor)),
+        Op::GroupNonUniformLogicalAnd => (Bool, WaveOp::And, Binary(BitAnd)),
+        Op::GroupNonUniformLogicalOr => (Bool, WaveOp::Or, Binary(BitOr)),
+        Op::GroupNonUniformLogicalXor => (Bool, WaveOp::Xor, Binary(BitXor)),
         _ => return None,
     })
 }
@@ -109,9 +106,9 @@ impl Body<'_, '_> {
                 let holds = self.exactly(instruction, 1, Ty::BOOL)?;
                 self.apply(
                     if instruction.op == Op::GroupNonUniformAll {
-                        Intrinsic::WaveAll
+                        WaveOp::All
                     } else {
-                        Intrinsic::WaveAny
+                        WaveOp::Any
                     },
                     &[holds],
                 )
@@ -119,11 +116,11 @@ impl Body<'_, '_> {
             Op::GroupNonUniformAllEqual => {
                 let value = self.numbers(instruction, 1, Domain::Any)?;
                 let is_equal = self.is_as_in_first_lane(value);
-                self.apply(Intrinsic::WaveAll, &[is_equal])
+                self.apply(WaveOp::All, &[is_equal])
             }
             Op::GroupNonUniformBroadcastFirst => {
                 let value = self.numbers(instruction, 1, Domain::Any)?;
-                self.apply(WaveReadFirst, &[value])
+                self.apply(WaveOp::ReadFirst, &[value])
             }
             Op::GroupNonUniformBallot => {
                 let holds = self.exactly(instruction, 1, Ty::BOOL)?;
@@ -145,18 +142,18 @@ impl Body<'_, '_> {
     }
 
     fn own_lane(&mut self) -> Value {
-        self.builder.intrinsic(WaveLaneIndex, &[], Ty::UINT)
+        self.builder.intrinsic(ThreadQuery::LaneIndex, &[], Ty::UINT)
     }
 
     fn ballot(&mut self, holds: Value) -> Value {
         let ty = self.shaped(Scalar::U32, 4);
-        self.builder.intrinsic(WaveBallot, &[holds], ty)
+        self.builder.intrinsic(WaveOp::Ballot, &[holds], ty)
     }
 
     fn is_as_in_first_lane(&mut self, value: Value) -> Value {
-        let first = self.apply(WaveReadFirst, &[value]);
+        let first = self.apply(WaveOp::ReadFirst, &[value]);
         let is_equal = self.binary(Equal, value, first);
-        self.reduce_bools(Intrinsic::All, is_equal)
+        self.reduce_bools(GeometryOp::All, is_equal)
     }
 
     fn shuffle(&mut self, instruction: &Instruction) -> Result<Value> {
@@ -179,7 +176,7 @@ impl Body<'_, '_> {
             }
             _ => operand,
         };
-        Ok(self.apply(WaveReadLane, &[value, lane]))
+        Ok(self.apply(WaveOp::ReadLane, &[value, lane]))
     }
 
     fn read_ballot(&mut self, instruction: &Instruction) -> Result<Value> {
@@ -206,14 +203,13 @@ impl Body<'_, '_> {
         let lanes = lane_mask(&mut self.builder, lanes);
         let mask = self.binary(BitAnd, mask, lanes);
         if counts {
-            let (counts, ones) =
-                (self.apply(Intrinsic::CountBits, &[mask]), self.builder.number(ty, 1.0));
-            return Ok(self.builder.intrinsic(Intrinsic::Dot, &[counts, ones], Ty::UINT));
+            let (counts, ones) = (self.apply(BitOp::Count, &[mask]), self.builder.number(ty, 1.0));
+            return Ok(self.builder.intrinsic(GeometryOp::Dot, &[counts, ones], Ty::UINT));
         }
         // The word that is looked at last wins.
         let (find, order) = match instruction.op {
-            Op::GroupNonUniformBallotFindLSB => (Intrinsic::FirstBitLow, [3, 2, 1, 0]),
-            _ => (Intrinsic::FirstBitHigh, [0, 1, 2, 3]),
+            Op::GroupNonUniformBallotFindLSB => (BitOp::FirstLow, [3, 2, 1, 0]),
+            _ => (BitOp::FirstHigh, [0, 1, 2, 3]),
         };
         let mut found = self.builder.uint(u32::MAX);
         for index in order {
@@ -229,14 +225,14 @@ impl Body<'_, '_> {
         &mut self,
         instruction: &Instruction,
         domain: Domain,
-        whole: Intrinsic,
+        whole: WaveOp,
         combine: ir::Op,
     ) -> Result<Value> {
         let (operation, value) =
             (group_operation(instruction)?, self.numbers(instruction, 2, domain)?);
         let prefix = match whole {
-            Intrinsic::WaveSum => Some(Intrinsic::WavePrefixSum),
-            Intrinsic::WaveProduct => Some(Intrinsic::WavePrefixProduct),
+            WaveOp::Sum => Some(WaveOp::PrefixSum),
+            WaveOp::Product => Some(WaveOp::PrefixProduct),
             _ => None,
         };
         let lanes = match (operation, prefix) {
@@ -272,20 +268,20 @@ impl Body<'_, '_> {
     }
 
     /// The result for no lanes.
-    fn identity(&mut self, whole: Intrinsic, ty: Ty) -> Value {
+    fn identity(&mut self, whole: WaveOp, ty: Ty) -> Value {
         let (scalar, zero) = (self.shape(ty).map_or(Scalar::U32, |it| it.0), self.builder.zero(ty));
         match whole {
-            Intrinsic::WaveProduct => self.builder.number(ty, 1.0),
-            Intrinsic::WaveMin if scalar.is_float() => self.builder.number(ty, f64::INFINITY),
-            Intrinsic::WaveMax if scalar.is_float() => self.builder.number(ty, f64::NEG_INFINITY),
-            Intrinsic::WaveMin | Intrinsic::WaveMax if scalar.is_signed_integer() => {
+            WaveOp::Product => self.builder.number(ty, 1.0),
+            WaveOp::Min if scalar.is_float() => self.builder.number(ty, f64::INFINITY),
+            WaveOp::Max if scalar.is_float() => self.builder.number(ty, f64::NEG_INFINITY),
+            WaveOp::Min | WaveOp::Max if scalar.is_signed_integer() => {
                 let lowest = i64::MIN >> (64 - 8 * scalar.size());
                 let extreme = self
                     .builder
-                    .integer(scalar, if whole == Intrinsic::WaveMin { !lowest } else { lowest });
+                    .integer(scalar, if whole == WaveOp::Min { !lowest } else { lowest });
                 self.builder.splat(ty, extreme)
             }
-            Intrinsic::WaveMin | Intrinsic::WaveAnd => self.builder.unary(UnaryOp::BitNot, zero),
+            WaveOp::Min | WaveOp::And => self.builder.unary(UnaryOp::BitNot, zero),
             _ => zero,
         }
     }
@@ -302,12 +298,12 @@ impl Body<'_, '_> {
         let active = self.ballot(always);
         let (lanes, count) = (
             self.binary(BitAnd, lanes, active),
-            self.builder.intrinsic(WaveLaneCount, &[], Ty::UINT),
+            self.builder.intrinsic(ThreadQuery::LaneCount, &[], Ty::UINT),
         );
         let result = self.builder.spill(identity);
         self.builder.for_each_index(count, |builder, lane| {
             let (before, other) =
-                (builder.load(result), builder.intrinsic(WaveReadLane, &[value, lane], ty));
+                (builder.load(result), builder.intrinsic(WaveOp::ReadLane, &[value, lane], ty));
             let (counts, combined) =
                 (has_lane(builder, lanes, lane), builder.emit(combine, &[before, other], ty));
             let after = builder.select(counts, combined, before);

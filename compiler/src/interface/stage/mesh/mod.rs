@@ -17,8 +17,8 @@ use crate::base::reflect::Mesh;
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::ir::{
-    BuiltIn, Decorations, EntryPoint, GlobalId, Interpolation, Intrinsic, MeshRole, Module, Op,
-    Param, Port, Rewritten, Stage, Storage, Term, Ty, rewrite,
+    BuiltIn, Decorations, EntryPoint, GlobalId, Interpolation, Intrinsic, MeshOp, MeshRole, Module,
+    Op, Param, Port, Rewritten, Stage, Storage, Term, Ty, rewrite,
 };
 
 /// A parameter that a mesh shader writes.
@@ -241,7 +241,9 @@ impl Stages {
             match module.entry_points[index].stage {
                 Stage::Mesh => {
                     let EntryPoint { function, span, .. } = module.entry_points[index];
-                    if !module.functions[function].uses(|row| row == Intrinsic::SetMeshCounts) {
+                    if !module.functions[function]
+                        .uses(|intrinsic| intrinsic == MeshOp::SetCounts.into())
+                    {
                         let message = "a mesh shader must call `SetMeshOutputCounts`";
                         session.report(Code::InvalidEntryPoint, span, message);
                     }
@@ -262,13 +264,13 @@ fn connect_task(session: &mut Session, module: &mut Module, index: usize, entry:
     let grid = add_global(module, grid, grid_ty, Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)));
     rewrite(module, function, |builder, value| {
         let inst = builder.inst(value);
-        let Op::Intrinsic(row @ (Intrinsic::SetMeshGrid | Intrinsic::SetMeshPayload)) = inst.op
+        let Op::Intrinsic(Intrinsic::Mesh(op @ (MeshOp::SetGrid | MeshOp::SetPayload))) = inst.op
         else {
             return Rewritten::Keep;
         };
         let (given, ty) = (inst.args[0], builder.ty(inst.args[0]));
-        let id = match row {
-            Intrinsic::SetMeshGrid => grid,
+        let id = match op {
+            MeshOp::SetGrid => grid,
             _ => *(entry.payload)
                 .get_or_insert_with(|| add_global(builder.module, payload, ty, Storage::Payload)),
         };

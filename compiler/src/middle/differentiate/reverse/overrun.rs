@@ -5,7 +5,7 @@
 
 use super::Reverse;
 use crate::base::BinaryOp;
-use crate::ir::{Intrinsic, Ty, Value};
+use crate::ir::{DebugOp, Ty, Value};
 use crate::middle::differentiate::tangent::fill_floats;
 
 const NAN_BITS: u32 = 0x7fc0_0000;
@@ -15,7 +15,7 @@ impl Reverse<'_, '_> {
     pub(super) fn note_overrun(&mut self, last: Value, bound: u32) {
         let flag = self.overrun.expect("the function has a loop with a declared bound");
         let bound = self.b.uint(bound);
-        self.b.intrinsic(Intrinsic::CheckIterations, &[last, bound], Ty::VOID);
+        self.b.intrinsic(DebugOp::CheckIterations, &[last, bound], Ty::VOID);
         let is_past = self.b.binary(BinaryOp::Greater, last, bound);
         let (nan, before) = (self.b.uint(NAN_BITS), self.b.load(flag));
         let bits = self.b.select(is_past, nan, before);

@@ -5,8 +5,10 @@ use std::mem;
 use super::{Iteration, Reverse};
 use crate::base::limits;
 use crate::base::{BinaryOp, Handle, Name};
-use crate::ir::Intrinsic::{EndPreference, PreferStore};
-use crate::ir::{Function, Intrinsic, Op, RegionId, Term, Ty, Unrolling, Value};
+
+use crate::ir::{
+    AutodiffOp, Function, Intrinsic, MathOp, Op, RegionId, StaticOp, Term, Ty, Unrolling, Value,
+};
 use crate::middle::differentiate::induction::LoopFacts;
 
 impl Reverse<'_, '_> {
@@ -16,7 +18,11 @@ impl Reverse<'_, '_> {
             self.b.span = inst.span;
             let outputs = match inst.op {
                 Op::Result(..) => continue,
-                Op::Intrinsic(it) if it.is_between(PreferStore, EndPreference) => continue,
+                Op::Intrinsic(Intrinsic::Autodiff(
+                    AutodiffOp::PreferStore
+                    | AutodiffOp::PreferRecompute
+                    | AutodiffOp::EndPreference,
+                )) => continue,
                 _ if inst.op.is_construct() => self.passed(&values[at + 1..]),
                 _ if inst.ty == Ty::VOID => &[],
                 _ => &values[at..=at],
@@ -149,7 +155,7 @@ impl Reverse<'_, '_> {
                 let span = mem::replace(&mut self.b.span, self.source.insts[culprit].span);
                 let message = self.b.module.terms.intern(Term::Text(message));
                 let message = self.b.constant(message);
-                let missing = self.b.intrinsic(Intrinsic::Unavailable, &[message], self.ty(value));
+                let missing = self.b.intrinsic(StaticOp::Unavailable, &[message], self.ty(value));
                 self.b.span = span;
                 missing
             }
@@ -170,7 +176,7 @@ impl Reverse<'_, '_> {
             let mut number = iteration.number;
             if let Some(bound) = self.loops[&iteration.construct].unproven_bound() {
                 let bound = self.b.uint(bound);
-                number = self.b.intrinsic(Intrinsic::Min, &[number, bound], Ty::UINT);
+                number = self.b.intrinsic(MathOp::Min, &[number, bound], Ty::UINT);
             }
             let starts = self.b.uint(starts);
             let outer = self.b.binary(BinaryOp::Multiply, index, starts);
