@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::{
-    CastOp, Function, FunctionId, GlobalId, Inst, Intrinsic, List, Module, Op, RegionId, Term, Ty,
-    Value,
+    CastOp, Function, FunctionId, GlobalId, Inst, Intrinsic, List, Module, Op, Operands, RegionId,
+    Term, Ty, Value,
 };
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Handle, Name, Scalar, UnaryOp};
@@ -98,10 +98,7 @@ impl<'m> Builder<'m> {
     }
 
     pub fn emit(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
-        self.push(op, args.to_vec(), ty)
-    }
-
-    pub fn push(&mut self, op: Op, args: Vec<Value>, ty: Ty) -> Value {
+        let args = Operands::new(args);
         self.function.append(self.region, Inst { op, args, ty, span: self.span })
     }
 
@@ -209,7 +206,7 @@ impl<'m> Builder<'m> {
     }
 
     /// All fields, elements or rows.
-    pub fn parts(&mut self, value: Value) -> Vec<Value> {
+    pub fn parts(&mut self, value: Value) -> Operands {
         let count = self.module.part_count(self.ty(value)).expect("the type has parts");
         (0..count).map(|index| self.part(value, index)).collect()
     }
@@ -217,7 +214,7 @@ impl<'m> Builder<'m> {
     /// Of a vector or a scalar.
     pub fn components(&mut self, value: Value) -> Vec<Value> {
         match self.module.terms[self.ty(value)] {
-            Term::Vector(..) => self.parts(value),
+            Term::Vector(..) => self.parts(value).to_vec(),
             _ => vec![value],
         }
     }

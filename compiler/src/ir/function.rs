@@ -1,6 +1,6 @@
 //! Functions and their instructions.
 
-use super::{Differentiable, Flow, GlobalId, Intrinsic, List, Symbol, Ty};
+use super::{Differentiable, Flow, GlobalId, Intrinsic, List, ShortList, Symbol, Ty};
 use crate::base::source::Span;
 use crate::base::{Arena, BinaryOp, Name, UnaryOp, handle};
 
@@ -9,6 +9,8 @@ handle! {
     Value
 }
 handle!(RegionId);
+
+pub(crate) type Operands = ShortList<Value>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
@@ -86,7 +88,8 @@ impl Function {
     /// The instructions that stand in a region or inside it, in order, a construct before its
     /// regions. `insts` may also hold some that were removed.
     pub fn values_in(&self, region: RegionId) -> Vec<Value> {
-        let mut values = Vec::new();
+        let mut values =
+            Vec::with_capacity(if region == Self::BODY { self.insts.len() } else { 0 });
         self.walk(region, &mut |value, _| values.push(value));
         values
     }
@@ -151,7 +154,7 @@ impl Function {
 pub(crate) struct Inst {
     pub op: Op,
     /// Every value that the instruction reads.
-    pub args: Vec<Value>,
+    pub args: Operands,
     pub ty: Ty,
     pub span: Span,
 }
@@ -283,14 +286,16 @@ impl Op {
     }
 
     /// A switch's default comes last.
-    pub fn regions(&self) -> Vec<RegionId> {
+    pub fn regions(&self) -> ShortList<RegionId> {
         match self {
-            Op::If(then, otherwise) => vec![*then, *otherwise],
+            Op::If(then, otherwise) => ShortList::Two([*then, *otherwise]),
             Op::Switch(switch) => {
                 switch.cases.iter().map(|case| case.body).chain([switch.default]).collect()
             }
-            Op::Loop(body, _) | Op::Block(body) | Op::Expand { body, .. } => vec![*body],
-            _ => Vec::new(),
+            Op::Loop(body, _) | Op::Block(body) | Op::Expand { body, .. } => {
+                ShortList::One([*body])
+            }
+            _ => ShortList::Empty,
         }
     }
 }

@@ -15,6 +15,7 @@ pub(crate) mod layout;
 mod number;
 mod ray;
 mod reach;
+mod short_list;
 mod term;
 mod types;
 mod verify;
@@ -30,6 +31,7 @@ pub(crate) use intrinsic::*;
 pub(crate) use number::*;
 pub(crate) use ray::HitField;
 pub(crate) use reach::{Reach, Summaries};
+pub(crate) use short_list::ShortList;
 pub(crate) use term::*;
 
 use crate::base::source::Span;

@@ -107,22 +107,18 @@ impl Summaries {
 
 fn summarize(module: &Module, function: &Function) -> Reach {
     let mut own = Reach::default();
-    for value in function.values_in(Function::BODY) {
-        let inst = &function.insts[value];
-        match inst.op {
-            Op::Call(callee) => own.functions.push(callee),
-            Op::Global(id, _) => own.globals.push((id, inst.span)),
-            Op::Intrinsic(intrinsic) => own.intrinsics.push((intrinsic, inst.span)),
-            Op::Discard => own.discard = own.discard.or(Some(inst.span)),
-            Op::Variable(_) | Op::Splat => {
-                let ty = module.terms.pointee(inst.ty).unwrap_or(inst.ty);
-                if let Term::Array(..) | Term::RuntimeArray(_) | Term::Struct(..) = module.terms[ty]
-                {
-                    own.local_aggregates.push((ty, inst.span));
-                }
+    function.walk(Function::BODY, &mut |_, inst| match inst.op {
+        Op::Call(callee) => own.functions.push(callee),
+        Op::Global(id, _) => own.globals.push((id, inst.span)),
+        Op::Intrinsic(intrinsic) => own.intrinsics.push((intrinsic, inst.span)),
+        Op::Discard => own.discard = own.discard.or(Some(inst.span)),
+        Op::Variable(_) | Op::Splat => {
+            let ty = module.terms.pointee(inst.ty).unwrap_or(inst.ty);
+            if let Term::Array(..) | Term::RuntimeArray(_) | Term::Struct(..) = module.terms[ty] {
+                own.local_aggregates.push((ty, inst.span));
             }
-            _ => {}
         }
-    }
+        _ => {}
+    });
     own
 }

@@ -9,7 +9,7 @@
 //!   falls off the end of a region where there are none to pass.
 //! - Arguments and results have the types that [`Op`] describes.
 
-use super::{Function, Inst, Module, Op, RegionId, Storage, Term, Ty, Value};
+use super::{Function, Inst, Intrinsic, Module, Op, RegionId, ShortList, Storage, Term, Ty, Value};
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Handle, Names, Scalar, UnaryOp};
 
@@ -123,7 +123,7 @@ impl Verifier<'_> {
         self.function.insts[value].ty
     }
 
-    fn types(&self, values: &[Value]) -> Vec<Ty> {
+    fn types(&self, values: &[Value]) -> ShortList<Ty> {
         values.iter().map(|&value| self.ty(value)).collect()
     }
 
@@ -193,14 +193,14 @@ impl Verifier<'_> {
         let label = label.ok_or("its construct does not enclose it")?;
         if let Op::Exit(_) = inst.op {
             label.is_exited = true;
-            return require(args == label.results, "it does not pass the construct's results");
+            return require(*args == *label.results, "it does not pass the construct's results");
         }
         require(matches!(self.function.insts[target].op, Op::Loop(..)), "that is no loop")?;
         match inst.op {
             Op::LoopParam(_, index) => {
                 require(params.get(index as usize) == Some(&inst.ty), "the loop has no such value")
             }
-            _ => require(args == params, "it does not pass the loop's parameters"),
+            _ => require(*args == *params, "it does not pass the loop's parameters"),
         }
     }
 
@@ -227,7 +227,7 @@ impl Verifier<'_> {
         let terms = &self.module.terms;
         let (pointee, target) = (args.first().and_then(|&it| terms.pointee(it)), terms.pointee(ty));
         let scalar = terms.scalar_of(ty);
-        let fits = match (&inst.op, args.as_slice()) {
+        let fits = match (&inst.op, &*args) {
             (&Op::Param(index), []) => {
                 self.function.params.get(index as usize).map(|it| it.ty) == Some(ty)
             }
@@ -290,6 +290,7 @@ impl Verifier<'_> {
             }
             (Op::Return, []) => self.function.result == Ty::VOID,
             (Op::Return, &[value]) => self.function.result == value,
+            (Op::Intrinsic(Intrinsic::Generic(_)), _) => false,
             (&Op::Intrinsic(intrinsic), _) => intrinsic.signature().fits(self.module, &args, ty),
             (Op::Loop(..) | Op::Exit(_) | Op::Continue(_), _) => true,
             (

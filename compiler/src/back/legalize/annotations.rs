@@ -37,7 +37,7 @@ pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], mode
                 return Rewritten::Keep;
             }
             let Inst { op, args, ty, .. } = inst.clone();
-            let result = builder.push(op, args, ty);
+            let result = builder.emit(op, &args, ty);
             Rewritten::Replace(fence(builder, result))
         });
     }

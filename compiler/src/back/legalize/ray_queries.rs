@@ -55,7 +55,7 @@ pub(super) fn allocate_queries(session: &mut Session, module: &mut Module) {
             }
             Rewritten::Replace(match starts.iter().position(|&start| start == value) {
                 Some(index) => {
-                    let mut args = builder.inst(value).args.clone();
+                    let mut args = builder.inst(value).args.to_vec();
                     args.insert(1, variables[index]);
                     builder.intrinsic(RayOp::Initialize, &args, Ty::VOID);
                     builder.uint(index as u32 + 1)
@@ -85,6 +85,6 @@ fn on_variable(
     }
     switch(builder, inst.args[0], &numbers, inst.ty, &|builder, number| {
         let args = [&[variables[number as usize - 1]], &inst.args[1..]].concat();
-        builder.push(inst.op.clone(), args, inst.ty)
+        builder.emit(inst.op.clone(), &args, inst.ty)
     })
 }

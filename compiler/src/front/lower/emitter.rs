@@ -158,6 +158,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     }
 
     pub fn emit(&mut self, op: Op, args: Vec<Value>, ty: ir::Ty) -> Value {
+        let args = ir::Operands::new(&args);
         self.function.append(self.region, Inst { op, args, ty, span: self.lowerer.span })
     }
 

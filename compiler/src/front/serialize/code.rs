@@ -358,7 +358,7 @@ fn read_region(
         }
         let args = (0..count)
             .map(|_| earlier(reach, u32::read(r)?, Reach::Visible))
-            .collect::<Decoded<Vec<_>>>()?;
+            .collect::<Decoded<Operands>>()?;
         let ty = implied_type(&r.source.module()?.terms, function, &op, &args)
             .map_or_else(|| Ty::read(r), Ok)?;
         op.for_each_region_mut(|inner| *inner = function.regions.push(Vec::new()));

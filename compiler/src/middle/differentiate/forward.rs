@@ -119,7 +119,7 @@ impl Forward<'_, '_> {
         for at in moved {
             args[at] = self.tangent(inst.args[at]);
         }
-        self.b.push(inst.op.clone(), args, inst.ty)
+        self.b.emit(inst.op.clone(), &args, inst.ty)
     }
 
     fn sum_of_maps(&mut self, inst: &Inst, args: &[Value], primal: Value, ty: Ty) -> Value {

@@ -2,7 +2,9 @@
 //! mode applies each map and reverse mode its transpose, so that every rule is written once.
 
 use crate::base::{BinaryOp, UnaryOp};
-use crate::ir::{Builder, Derivatives, GeometryOp, Intrinsic, MathOp, Op, Term, Ty, Value};
+use crate::ir::{
+    Builder, Derivatives, GeometryOp, Intrinsic, MathOp, Op, Operands, Term, Ty, Value,
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum Linear {
@@ -198,7 +200,7 @@ fn outer_product(b: &mut Builder, column: Value, row: Value, ty: Ty) -> Value {
 
 fn cofactors(b: &mut Builder, matrix: Value) -> Value {
     let (ty, rows) = (b.ty(matrix), b.parts(matrix));
-    let entries: Vec<Vec<Value>> = rows.iter().map(|&row| b.parts(row)).collect();
+    let entries: Vec<Operands> = rows.iter().map(|&row| b.parts(row)).collect();
     let (size, scalar) = (rows.len(), scalar_type(b, ty));
     let without = |skipped: usize| (0..size).filter(move |&at| at != skipped).collect::<Vec<_>>();
     let rows = (0..size).map(|row| {
@@ -216,7 +218,7 @@ fn cofactors(b: &mut Builder, matrix: Value) -> Value {
 /// The determinant of some rows and columns, by expansion along the first row.
 fn minor(
     b: &mut Builder,
-    entries: &[Vec<Value>],
+    entries: &[Operands],
     rows: &[usize],
     columns: &[usize],
     ty: Ty,

@@ -94,9 +94,9 @@ impl<'a> Shadows<'a> {
                 is_alike.then(|| vec![args[0]])?
             }
             Op::Select => args[1..].to_vec(),
-            Op::Store => args.clone(),
+            Op::Store => args.to_vec(),
             Op::Construct | Op::Splat if matches!(module.terms[*ty], Term::Array(..)) => {
-                args.clone()
+                args.to_vec()
             }
             Op::Call(callee) => {
                 pair_at(&self.callees.get(&callee)?.1, args.len())?;
@@ -178,7 +178,7 @@ impl<'a> Shadows<'a> {
                 return Rewritten::Keep;
             }
             Op::Call(callee) if self.callees.contains_key(&callee) => {
-                return self.call(b, callee, args);
+                return self.call(b, callee, args.to_vec());
             }
             _ if !is_needed => return Rewritten::Keep,
             Op::Load | Op::Element | Op::ElementAddress | Op::Field(_) | Op::FieldAddress(_) => {
@@ -192,7 +192,7 @@ impl<'a> Shadows<'a> {
             args[at] = self.shadow(b, args[at]);
         }
         let ty = self.shadow_type(b.module, ty);
-        let shadow = b.push(op, args, ty);
+        let shadow = b.emit(op, &args, ty);
         self.made.insert(value, shadow);
         Rewritten::Keep
     }

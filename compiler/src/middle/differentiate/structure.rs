@@ -150,7 +150,7 @@ impl Structure<'_> {
                 Op::Continue(label) => return self.jump(Target::Continue(label), args),
                 Op::Return => return self.jump(Target::Return, args),
                 Op::Discard | Op::Unreachable => {
-                    self.b.push(inst.op.clone(), args, Ty::VOID);
+                    self.b.emit(inst.op.clone(), &args, Ty::VOID);
                     return Outcome::NEVER;
                 }
                 _ if inst.op.is_construct() => {
@@ -175,9 +175,9 @@ impl Structure<'_> {
         self.values[value.index()] = match inst.op {
             Op::Result(label, index) => self.results[&label][index as usize],
             Op::LoopParam(label, index) => {
-                self.b.push(Op::LoopParam(self.values[label.index()], index), args, inst.ty)
+                self.b.emit(Op::LoopParam(self.values[label.index()], index), &args, inst.ty)
             }
-            _ => self.b.push(inst.op.clone(), args, inst.ty),
+            _ => self.b.emit(inst.op.clone(), &args, inst.ty),
         };
     }
 

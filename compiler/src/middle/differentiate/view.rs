@@ -195,7 +195,7 @@ impl Differentiator<'_> {
             if !is_detached {
                 return Rewritten::Keep;
             }
-            let read = b.push(inst.op, inst.args, inst.ty);
+            let read = b.emit(inst.op, &inst.args, inst.ty);
             Rewritten::Replace(detach(b, read))
         });
         copy

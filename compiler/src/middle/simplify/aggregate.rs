@@ -2,7 +2,7 @@
 
 use super::evaluator::Evaluator;
 use super::tables::SMALL_ARRAY;
-use crate::ir::{Op, Term, Ty, Value};
+use crate::ir::{Op, Operands, ShortList, Term, Ty, Value};
 
 impl Evaluator<'_> {
     /// A field, or an element or row at an index that is in range.
@@ -11,7 +11,7 @@ impl Evaluator<'_> {
         let whole_type = inst.ty;
         match (&inst.op, term) {
             (Op::Construct, Term::Vector(..)) => return self.lane_of_construct(whole, index),
-            (Op::Construct, _) => return inst.args.as_slice()[index as usize],
+            (Op::Construct, _) => return inst.args[index as usize],
             (Op::Splat, Term::Vector(..) | Term::Array(..)) => return inst.args[0],
             (&Op::Swizzle { lanes, .. }, _) => {
                 return self.part(inst.args[0], lanes[index as usize] as u32);
@@ -49,14 +49,14 @@ impl Evaluator<'_> {
         unreachable!("the lane is in range")
     }
 
-    pub fn parts(&mut self, whole: Value) -> Vec<Value> {
+    pub fn parts(&mut self, whole: Value) -> Operands {
         let inst = self.b.inst(whole);
         let count = self.b.module.part_count(inst.ty).expect("the type has parts");
         let mut parts = match inst.op {
             Op::Construct if !matches!(self.term_of_type(whole), Term::Vector(..)) => {
                 inst.args.clone()
             }
-            _ => Vec::with_capacity(count as usize),
+            _ => Operands::Empty,
         };
         self.spend(count as usize / 16);
         for index in parts.len() as u32..count {
@@ -100,7 +100,7 @@ impl Evaluator<'_> {
         self.pure(Op::Element, &[whole, index], ty)
     }
 
-    pub fn construct(&mut self, ty: Ty, mut parts: Vec<Value>) -> Value {
+    pub fn construct(&mut self, ty: Ty, mut parts: Operands) -> Value {
         let term = self.b.module.terms[ty];
         if let [only] = *parts
             && self.b.ty(only) == ty
@@ -121,7 +121,8 @@ impl Evaluator<'_> {
                 }
             }
         }
-        let parts: Vec<Ty> = parts.iter().filter_map(|&part| self.as_constant(part)).collect();
+        let parts: ShortList<Ty> =
+            parts.iter().filter_map(|&part| self.as_constant(part)).collect();
         let constant = self.b.module.terms.composite(ty, &parts);
         self.constant(constant, ty)
     }
@@ -153,7 +154,7 @@ impl Evaluator<'_> {
             Some(_) if count <= SMALL_ARRAY => {
                 let part = self.b.module.part_type(ty, 0);
                 let part = self.splat(part, element);
-                self.construct(ty, vec![part; count as usize])
+                self.construct(ty, (0..count).map(|_| part).collect())
             }
             _ => self.pure(Op::Splat, &[element], ty),
         }

@@ -4,14 +4,14 @@ use super::evaluator::{Evaluator, Frame, Goal, NONE};
 use super::summary::{MODERATE, Summary};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::ir::{Function, FunctionId, Op, Ty, Value};
+use crate::ir::{Function, FunctionId, Op, Operands, Ty, Value};
 
 /// Inside this many constructs and calls, only what must be inlined is: drivers limit nesting.
 const OPTIONAL_DEPTH: usize = 128;
 
 impl Evaluator<'_> {
     /// `None` if the call never returns.
-    pub fn call(&mut self, id: FunctionId, args: Vec<Value>, ty: Ty) -> Option<Value> {
+    pub fn call(&mut self, id: FunctionId, args: Operands, ty: Ty) -> Option<Value> {
         let source = &self.program.bodies[id];
         let summary = self.program.summary(id).expect("the callee is summarized");
         if let Some(constant) = summary.constant {
@@ -19,7 +19,7 @@ impl Evaluator<'_> {
         }
         if !self.should_inline(id, summary, &args) {
             self.shared_version += summary.writes.shared as u32;
-            let result = self.append(Op::Call(id), args, ty);
+            let result = self.append(Op::Call(id), &args, ty);
             return Some(if ty == Ty::VOID { self.void() } else { result });
         }
         self.check_constexpr(source, &args);
@@ -30,7 +30,8 @@ impl Evaluator<'_> {
         frame.return_label = Some(label);
         self.inlining.push(id);
         if self.region(&mut frame, Function::BODY) {
-            let results = if ty == Ty::VOID { Vec::new() } else { vec![self.zero(ty)] };
+            let results =
+                if ty == Ty::VOID { Operands::Empty } else { Operands::One([self.zero(ty)]) };
             self.exit(label, results);
         }
         self.inlining.pop();

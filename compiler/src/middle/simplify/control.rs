@@ -8,7 +8,7 @@ use super::loops::Carrier;
 use super::memory::CellId;
 use super::merge::Choice;
 use crate::base::{BinaryOp, Handle, UnaryOp};
-use crate::ir::{Inst, Op, RegionId, Switch, Ty, Value};
+use crate::ir::{Inst, Op, Operands, RegionId, Switch, Ty, Value};
 
 /// A branch with at most this many cheap operations is computed on both sides.
 const SPECULATED: usize = 6;
@@ -30,7 +30,7 @@ pub(super) struct Label {
 
 pub(super) struct Exit {
     pub inst: Value,
-    pub results: Vec<Value>,
+    pub results: Operands,
     /// The cells that differ from what they were at the label's start.
     pub changes: Vec<(CellId, Value)>,
 }
@@ -42,7 +42,7 @@ impl Evaluator<'_> {
         frame: &mut Frame,
         value: Value,
         inst: &Inst,
-    ) -> Option<Vec<Value>> {
+    ) -> Option<Operands> {
         frame.values[value.index()] = Value::new(self.labels.len());
         match inst.op {
             Op::If(then, otherwise) => self.if_else(frame, frame.arg(inst, 0), [then, otherwise]),
@@ -59,7 +59,7 @@ impl Evaluator<'_> {
             (&Op::Exit(label), _) => self.exit(frame.value(label).index(), args),
             (&Op::Continue(label), _) => self.continue_loop(frame.value(label).index(), args),
             (Op::Return, Some(label)) => self.exit(label, args),
-            (op, _) => drop(self.append(op.clone(), args, Ty::VOID)),
+            (op, _) => drop(self.append(op.clone(), &args, Ty::VOID)),
         }
     }
 
@@ -77,8 +77,8 @@ impl Evaluator<'_> {
     }
 
     /// The instruction gets its label and arguments when the label closes.
-    pub fn exit(&mut self, label: usize, results: Vec<Value>) {
-        let inst = self.append(Op::Exit(NONE), Vec::new(), Ty::VOID);
+    pub fn exit(&mut self, label: usize, results: Operands) {
+        let inst = self.append(Op::Exit(NONE), &[], Ty::VOID);
         let changes = self.changes_since(label);
         self.labels[label].exits.push(Exit { inst, results, changes });
     }
@@ -101,16 +101,16 @@ impl Evaluator<'_> {
         self.undo_to(self.labels[self.labels.len() - 1].trail_len);
     }
 
-    fn block(&mut self, frame: &mut Frame, body: RegionId) -> Option<Vec<Value>> {
+    fn block(&mut self, frame: &mut Frame, body: RegionId) -> Option<Operands> {
         let label = self.open_label();
         if self.region(frame, body) {
-            self.exit(label, Vec::new());
+            self.exit(label, Operands::Empty);
         }
         self.close_block()
     }
 
     /// Closes a label whose code went straight into the enclosing region.
-    pub fn close_block(&mut self) -> Option<Vec<Value>> {
+    pub fn close_block(&mut self) -> Option<Operands> {
         let mut label = self.labels.pop().expect("a label is open");
         self.undo_to(label.trail_len);
         if label.exits.is_empty() || self.failed {
@@ -127,7 +127,7 @@ impl Evaluator<'_> {
         let body = self.new_region();
         let values = self.b.function.regions[label.region].split_off(label.start);
         self.move_to(values, body);
-        let block = self.append(Op::Block(body), Vec::new(), Ty::VOID);
+        let block = self.append(Op::Block(body), &[], Ty::VOID);
         Some(self.merge(block, label.exits, None))
     }
 
@@ -143,10 +143,10 @@ impl Evaluator<'_> {
         &mut self,
         construct: Value,
         choice: Option<Choice>,
-    ) -> Option<Vec<Value>> {
+    ) -> Option<Operands> {
         let label = self.labels.pop().expect("a label is open");
         if label.exits.is_empty() || self.failed {
-            self.append(Op::Unreachable, Vec::new(), Ty::VOID);
+            self.append(Op::Unreachable, &[], Ty::VOID);
             return None;
         }
         Some(self.merge(construct, label.exits, choice))
@@ -156,7 +156,7 @@ impl Evaluator<'_> {
         let (region, span) = (self.new_region(), self.b.span);
         let outer = self.enter(region);
         if self.region(frame, source) {
-            self.exit(self.labels.len() - 1, Vec::new());
+            self.exit(self.labels.len() - 1, Operands::Empty);
         }
         self.leave(outer);
         self.b.span = span;
@@ -168,7 +168,7 @@ impl Evaluator<'_> {
         frame: &mut Frame,
         mut condition: Value,
         [then, otherwise]: [RegionId; 2],
-    ) -> Option<Vec<Value>> {
+    ) -> Option<Operands> {
         if let Some(known) = self.as_integer(condition) {
             let (taken, skipped) = if known != 0 { (then, otherwise) } else { (otherwise, then) };
             self.note_skipped(frame, skipped);
@@ -185,7 +185,7 @@ impl Evaluator<'_> {
         let is_choice = exits.eq(regions);
         let choice =
             is_choice.then(|| Choice { condition, is_speculated: self.speculate(regions) });
-        let construct = self.append(Op::If(regions[0], regions[1]), vec![condition], Ty::VOID);
+        let construct = self.append(Op::If(regions[0], regions[1]), &[condition], Ty::VOID);
         self.close_construct(construct, choice)
     }
 
@@ -214,12 +214,7 @@ impl Evaluator<'_> {
         true
     }
 
-    fn switch(
-        &mut self,
-        frame: &mut Frame,
-        selector: Value,
-        source: &Switch,
-    ) -> Option<Vec<Value>> {
+    fn switch(&mut self, frame: &mut Frame, selector: Value, source: &Switch) -> Option<Operands> {
         if let Some(known) = self.as_integer(selector) {
             let terms = &self.b.module.terms;
             let matches = |&value: &Ty| terms.as_integer(value) == Some(known);
@@ -235,7 +230,7 @@ impl Evaluator<'_> {
             case.body = self.branch(frame, case.body);
         }
         switch.default = self.branch(frame, switch.default);
-        let construct = self.append(Op::Switch(switch), vec![selector], Ty::VOID);
+        let construct = self.append(Op::Switch(switch), &[selector], Ty::VOID);
         self.close_construct(construct, None)
     }
 

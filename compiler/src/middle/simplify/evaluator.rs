@@ -12,8 +12,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Handle, Map};
 use crate::ir::{
-    Builder, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, RegionId,
-    Term, Ty, Value,
+    Builder, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, Operands,
+    RegionId, Term, Ty, Value,
 };
 
 pub(super) const NONE: Value = Value(u32::MAX);
@@ -102,12 +102,12 @@ pub(super) struct Facts {
 pub(super) struct Frame<'a> {
     pub source: &'a Function,
     pub summary: &'a Summary,
-    pub args: Vec<Value>,
+    pub args: Operands,
     /// By source value. For an open construct, the index of its label.
     pub values: Vec<Value>,
     /// By source construct.
-    pub results: Map<Value, Vec<Value>>,
-    pub loop_params: Map<Value, Vec<Value>>,
+    pub results: Map<Value, Operands>,
+    pub loop_params: Map<Value, Operands>,
     /// `None` for the outermost function.
     pub return_label: Option<usize>,
     /// Replaces the spans of library code.
@@ -115,7 +115,7 @@ pub(super) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(source: &'a Function, summary: &'a Summary, args: Vec<Value>) -> Self {
+    pub fn new(source: &'a Function, summary: &'a Summary, args: Operands) -> Self {
         Self {
             source,
             summary,
@@ -135,11 +135,11 @@ impl<'a> Frame<'a> {
 
     #[inline(always)]
     pub fn arg(&self, inst: &Inst, index: usize) -> Value {
-        self.value(inst.args.as_slice()[index])
+        self.value(inst.args[index])
     }
 
-    pub fn args(&self, inst: &Inst) -> Vec<Value> {
-        let mut args = inst.args.clone();
+    pub fn args(&self, inst: &Inst) -> Operands {
+        let mut args = Operands::new(&inst.args);
         for arg in &mut args {
             *arg = self.value(*arg);
         }
@@ -202,11 +202,11 @@ impl Evaluator<'_> {
     fn run(&mut self, source: &Function, summary: &Summary) {
         if let Some(constant) = summary.constant {
             let constant = self.constant(constant, source.result);
-            self.append(Op::Return, vec![constant], Ty::VOID);
+            self.append(Op::Return, &[constant], Ty::VOID);
             return;
         }
         let params = source.params.iter().zip(0..);
-        let args = params.map(|(param, index)| self.hoist(Op::Param(index), Vec::new(), param.ty));
+        let args = params.map(|(param, index)| self.hoist(Op::Param(index), &[], param.ty));
         let mut frame = Frame::new(source, summary, args.collect());
         if summary.uses_promoted_globals {
             self.declare_promoted_globals();
@@ -303,7 +303,7 @@ impl Evaluator<'_> {
                     self.annotate(annotation, part);
                 }
             }
-            _ => _ = self.append(Op::Intrinsic(annotation), vec![value], Ty::VOID),
+            _ => _ = self.append(Op::Intrinsic(annotation), &[value], Ty::VOID),
         }
     }
 
@@ -363,7 +363,8 @@ impl Evaluator<'_> {
     }
 
     /// Makes an instruction that stands in no region's list.
-    pub fn create(&mut self, op: Op, args: Vec<Value>, ty: Ty) -> Value {
+    pub fn create(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
+        let args = Operands::new(args);
         let value = self.b.function.insts.push(Inst { op, args, ty, span: self.b.span });
         self.facts.push(Facts {
             region: self.b.region,
@@ -376,14 +377,14 @@ impl Evaluator<'_> {
         value
     }
 
-    pub fn append(&mut self, op: Op, args: Vec<Value>, ty: Ty) -> Value {
+    pub fn append(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
         let value = self.create(op, args, ty);
         self.b.function.regions[self.b.region].push(value);
         value
     }
 
     /// The operands must stand in the prologue too.
-    pub fn hoist(&mut self, op: Op, args: Vec<Value>, ty: Ty) -> Value {
+    pub fn hoist(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
         let region = std::mem::replace(&mut self.b.region, PROLOGUE);
         let value = self.append(op, args, ty);
         self.b.region = region;
@@ -391,7 +392,7 @@ impl Evaluator<'_> {
     }
 
     /// Puts an instruction after an earlier one, and after those that were put there before.
-    pub fn insert_after(&mut self, earlier: Value, op: Op, args: Vec<Value>, ty: Ty) -> Value {
+    pub fn insert_after(&mut self, earlier: Value, op: Op, args: &[Value], ty: Ty) -> Value {
         let anchor = self.facts(earlier).anchor;
         let value = self.create(op, args, ty);
         self.b.function.insts[value].span = self.b.inst(earlier).span;
@@ -412,7 +413,7 @@ impl Evaluator<'_> {
         let term = self.b.module.terms[constant];
         let value = match term {
             Term::Zero(_) if self.b.module.terms.zero(ty) != constant => self.zero(ty),
-            _ => self.hoist(Op::Constant(constant), Vec::new(), ty),
+            _ => self.hoist(Op::Constant(constant), &[], ty),
         };
         self.tables.constants[constant.index()] = (serial, value);
         value
@@ -465,7 +466,7 @@ impl Evaluator<'_> {
             let inst = self.b.inst(user);
             if inst.ty.0 == ty.0
                 && inst.op == op
-                && inst.args == args
+                && *inst.args == *args
                 && self.facts(user).version == version
                 && self.is_visible(user)
             {
@@ -474,8 +475,8 @@ impl Evaluator<'_> {
             (user, tries) = (self.facts(user).next_user, tries + 1);
         }
         let value = match hoists {
-            true => self.hoist(op, args.to_vec(), ty),
-            false => self.append(op, args.to_vec(), ty),
+            true => self.hoist(op, args, ty),
+            false => self.append(op, args, ty),
         };
         let facts = self.facts.as_mut_slice();
         (facts[value.index()].next_user, facts[value.index()].version) = (first, version);

@@ -6,11 +6,11 @@ use super::numerics::{float_lane, geometry, math_on_floats, math_on_integers, on
 use crate::base::{BinaryOp, Scalar};
 use crate::ir::{
     AutodiffOp, BufferOp, CastOp, DebugOp, GeometryOp, HandleOp, Intrinsic, IntrinsicClass, MathOp,
-    Op, StaticOp, Term, Ty, Value, half_from_bits, half_to_bits,
+    Op, Operands, StaticOp, Term, Ty, Value, half_from_bits, half_to_bits,
 };
 
 impl Evaluator<'_> {
-    pub fn intrinsic(&mut self, intrinsic: Intrinsic, args: Vec<Value>, ty: Ty) -> Value {
+    pub fn intrinsic(&mut self, intrinsic: Intrinsic, args: Operands, ty: Ty) -> Value {
         if let Some(value) = self.see_through(intrinsic, &args, ty) {
             return value;
         }
@@ -18,7 +18,7 @@ impl Evaluator<'_> {
             return self.intrinsic_with_effect(intrinsic, args, ty);
         }
         if intrinsic.class() == IntrinsicClass::Observing {
-            return self.append(Op::Intrinsic(intrinsic), args, ty);
+            return self.append(Op::Intrinsic(intrinsic), &args, ty);
         }
         if let Some(lanes) = self.compute(intrinsic, &args, ty) {
             return self.constant_of_lanes(ty, &lanes);
@@ -40,11 +40,11 @@ impl Evaluator<'_> {
         };
         self.lanes(exponent)?.into_iter().find_map(as_integer)?;
         let Some(exponent) = self.uniform_lane(exponent).and_then(as_integer) else {
-            let mut powers = Vec::new();
+            let mut powers = Operands::Empty;
             for (base, exponent) in self.parts(base).into_iter().zip(self.parts(exponent)) {
                 powers.push(self.intrinsic(
                     MathOp::Pow.into(),
-                    vec![base, exponent],
+                    Operands::Two([base, exponent]),
                     self.b.ty(base),
                 ));
             }

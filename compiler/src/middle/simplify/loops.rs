@@ -7,7 +7,7 @@ use super::tables::SMALL_ARRAY;
 use crate::base::Handle;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::ir::{Op, RegionId, Term, Ty, Unrolling, Value};
+use crate::ir::{Op, Operands, RegionId, Term, Ty, Unrolling, Value};
 
 /// `[unroll]` is a wish, which ends after this many steps.
 const PREFERRED_STEPS: usize = 1 << 14;
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         source: Value,
         body: RegionId,
         unrolling: Unrolling,
-    ) -> Option<Vec<Value>> {
+    ) -> Option<Operands> {
         let mut params = frame.args(&frame.source.insts[source]);
         let is_unrolled = matches!(unrolling, Unrolling::Preferred | Unrolling::Forced(_));
         if !is_unrolled && self.goal == Goal::Code {
@@ -69,14 +69,14 @@ impl Evaluator<'_> {
         frame: &mut Frame,
         source: Value,
         body: RegionId,
-        params: Vec<Value>,
-    ) -> Option<Vec<Value>> {
+        params: Operands,
+    ) -> Option<Operands> {
         if !params.is_empty() {
             frame.loop_params.insert(source, params);
         }
         let label = self.open_label();
         if self.region(frame, body) {
-            self.exit(label, Vec::new());
+            self.exit(label, Operands::Empty);
         }
         self.close_block()
     }
@@ -93,13 +93,13 @@ impl Evaluator<'_> {
         self.fail(Code::CannotUnroll, format!("this loop cannot be unrolled: {reason}"));
     }
 
-    pub fn continue_loop(&mut self, label: usize, mut args: Vec<Value>) {
+    pub fn continue_loop(&mut self, label: usize, mut args: Operands) {
         let Some(mut carrier) = self.labels[label].carrier.take() else {
             // The loop is being unrolled, and the next label is its iteration.
             return self.exit(label + 1, args);
         };
         args.extend(carrier.leaves.iter().map(|leaf| self.read_leaf(leaf)));
-        carrier.continues.push(self.append(Op::Continue(carrier.construct), args, Ty::VOID));
+        carrier.continues.push(self.append(Op::Continue(carrier.construct), &args, Ty::VOID));
         self.labels[label].carrier = Some(carrier);
     }
 
@@ -112,30 +112,30 @@ impl Evaluator<'_> {
         frame: &mut Frame,
         source: Value,
         body: RegionId,
-        mut firsts: Vec<Value>,
+        mut firsts: Operands,
         unrolling: Unrolling,
-    ) -> Option<Vec<Value>> {
+    ) -> Option<Operands> {
         let own = firsts.len();
         let leaves = self.written_leaves(frame, &frame.summary.loops[&source]);
         firsts.extend(leaves.iter().map(|leaf| self.read_leaf(leaf)));
         let (region, span) = (self.new_region(), self.b.span);
-        let construct = self.append(Op::Loop(region, unrolling), firsts.clone(), Ty::VOID);
+        let construct = self.append(Op::Loop(region, unrolling), &firsts, Ty::VOID);
         let label = self.open_label();
         let outer = self.enter(region);
         let mut params = firsts;
         for (param, index) in params.iter_mut().zip(0..) {
-            *param = self.append(Op::LoopParam(construct, index), Vec::new(), self.b.ty(*param));
+            *param = self.append(Op::LoopParam(construct, index), &[], self.b.ty(*param));
         }
         for ((cell, path), &param) in leaves.iter().zip(&params[own..]) {
             let value = self.with_part_at(self.cells[cell.index()].value, path, param);
             self.set_cell(*cell, value);
         }
         if own > 0 {
-            frame.loop_params.insert(source, params[..own].to_vec());
+            frame.loop_params.insert(source, Operands::new(&params[..own]));
         }
         self.labels[label].carrier = Some(Carrier { construct, leaves, continues: Vec::new() });
         if self.region(frame, body) {
-            self.continue_loop(label, Vec::new());
+            self.continue_loop(label, Operands::Empty);
         }
         self.leave(outer);
         self.b.span = span;
@@ -143,7 +143,7 @@ impl Evaluator<'_> {
         self.resolve_unchanged(&carrier, &params);
         if carrier.continues.is_empty() {
             self.b.function.insts[construct].op = Op::Block(region);
-            self.b.function.insts[construct].args.clear();
+            self.b.function.insts[construct].args = Operands::Empty;
             self.learned_late = true;
         }
         self.close_construct(construct, None)
@@ -206,7 +206,7 @@ impl Evaluator<'_> {
         }
         let mut steps = self.constant_path(address);
         if steps.is_complete {
-            steps.indices.extend(fields);
+            steps.indices.extend(fields.iter().copied());
         }
         let mut ty = self.b.ty(self.cells[cell.index()].value);
         let mut path = Vec::new();

@@ -8,7 +8,9 @@
 use super::evaluator::{Evaluator, NONE};
 use super::tables::SMALL_ARRAY;
 use crate::base::{BinaryOp, Handle, Name, Scalar, handle};
-use crate::ir::{GlobalId, Intrinsic, List, Op, Resource, Storage, Term, Ty, Value};
+use crate::ir::{
+    GlobalId, Intrinsic, List, Op, Operands, Resource, ShortList, Storage, Term, Ty, Value,
+};
 
 handle!(CellId);
 
@@ -39,7 +41,7 @@ pub(super) struct Change {
 
 /// The fields and constant indices that lead from a variable towards an address.
 pub(super) struct Path {
-    pub indices: Vec<u32>,
+    pub indices: ShortList<u32>,
     /// No other index follows.
     pub is_complete: bool,
 }
@@ -95,13 +97,13 @@ impl Evaluator<'_> {
                 let field = &self.b.module.structs[id].fields[index];
                 fields.push(self.variable(field.name, field.ty, false));
             }
-            let address = self.create(Op::Construct, fields, pointer);
+            let address = self.create(Op::Construct, &fields, pointer);
             return self.with_root(address, Root::Split);
         }
         let memory = (needs_memory && !contents.opaque).then_some(0);
         let address = match memory {
-            Some(_) => self.append(Op::Variable(name), Vec::new(), pointer),
-            None => self.create(Op::Variable(name), Vec::new(), pointer),
+            Some(_) => self.append(Op::Variable(name), &[], pointer),
+            None => self.create(Op::Variable(name), &[], pointer),
         };
         let value = self.zero(ty);
         self.cells.push(Cell { value, memory, trailed: 0 });
@@ -129,7 +131,7 @@ impl Evaluator<'_> {
             | Storage::Payload => Root::ReadOnly,
             _ => Root::Shared,
         };
-        let address = self.hoist(Op::Global(id, List::EMPTY), Vec::new(), ty);
+        let address = self.hoist(Op::Global(id, List::EMPTY), &[], ty);
         self.globals.insert(id, address);
         self.with_root(address, root)
     }
@@ -154,7 +156,7 @@ impl Evaluator<'_> {
 
     fn derive_address(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
         let address = match self.register(args[0]) {
-            Some(_) => self.create(op, args.to_vec(), ty),
+            Some(_) => self.create(op, args, ty),
             None => self.pure(op, args, ty),
         };
         self.with_root(address, self.facts(args[0]).root)
@@ -182,8 +184,8 @@ impl Evaluator<'_> {
     }
 
     /// The `FieldAddress` and `ElementAddress` instructions from a variable to an address.
-    fn steps_to(&self, mut address: Value) -> Vec<Value> {
-        let mut steps = Vec::new();
+    fn steps_to(&self, mut address: Value) -> Operands {
+        let mut steps = Operands::Empty;
         while !matches!(self.b.inst(address).op, Op::Variable(_)) {
             steps.push(address);
             address = self.b.inst(address).args[0];
@@ -204,7 +206,8 @@ impl Evaluator<'_> {
 
     pub fn constant_path(&self, address: Value) -> Path {
         let steps = self.steps_to(address);
-        let indices: Vec<u32> = steps.iter().map_while(|&step| self.constant_step(step)).collect();
+        let indices: ShortList<u32> =
+            steps.iter().map_while(|&step| self.constant_step(step)).collect();
         Path { is_complete: indices.len() == steps.len(), indices }
     }
 
@@ -284,7 +287,7 @@ impl Evaluator<'_> {
             }
             Root::ReadOnly | Root::Shared => {
                 self.shared_version += 1;
-                self.append(Op::Store, vec![address, value], Ty::VOID);
+                self.append(Op::Store, &[address, value], Ty::VOID);
             }
         }
     }
@@ -308,7 +311,7 @@ impl Evaluator<'_> {
         if is_there || known == old && known != NONE {
             return;
         }
-        self.append(Op::Store, vec![address, value], Ty::VOID);
+        self.append(Op::Store, &[address, value], Ty::VOID);
         let version = &mut self.cells[cell.index()].memory;
         *version = version.map(|it| it + 1);
         self.set_cell(cell, known);
@@ -345,7 +348,7 @@ impl Evaluator<'_> {
     pub fn intrinsic_with_effect(
         &mut self,
         intrinsic: Intrinsic,
-        mut args: Vec<Value>,
+        mut args: Operands,
         ty: Ty,
     ) -> Value {
         let mut copies = Vec::new();
@@ -354,13 +357,13 @@ impl Evaluator<'_> {
                 (self.term_of_type(*arg), self.facts(*arg).root)
             {
                 let value = self.load(*arg, pointee);
-                let copy = self.append(Op::Variable(Name::EMPTY), Vec::new(), self.b.ty(*arg));
-                self.append(Op::Store, vec![copy, value], Ty::VOID);
+                let copy = self.append(Op::Variable(Name::EMPTY), &[], self.b.ty(*arg));
+                self.append(Op::Store, &[copy, value], Ty::VOID);
                 copies.push((std::mem::replace(arg, copy), copy, pointee));
             }
         }
         self.shared_version += 1;
-        let result = self.append(Op::Intrinsic(intrinsic), args, ty);
+        let result = self.append(Op::Intrinsic(intrinsic), &args, ty);
         for (address, copy, pointee) in copies {
             let value = self.load(copy, pointee);
             self.store(address, value);
@@ -375,13 +378,13 @@ impl Evaluator<'_> {
         }
         let (whole, facts) = (self.b.inst(load).args[0], *self.facts(load));
         let (op, args) = match self.term_of_type(load) {
-            Term::Struct(..) => (Op::FieldAddress(index), vec![whole]),
-            _ => (Op::ElementAddress, vec![whole, self.uint(index)]),
+            Term::Struct(..) => (Op::FieldAddress(index), Operands::One([whole])),
+            _ => (Op::ElementAddress, Operands::Two([whole, self.uint(index)])),
         };
         let pointer = self.b.module.terms.pointer(ty);
-        let address = self.insert_after(load, op, args, pointer);
+        let address = self.insert_after(load, op, &args, pointer);
         self.with_root(address, facts.root);
-        let part = self.insert_after(load, Op::Load, vec![address], ty);
+        let part = self.insert_after(load, Op::Load, &[address], ty);
         self.facts[part.index()].version = facts.version;
         self.narrowed.insert((load, index), part);
         self.with_root(part, facts.root)
@@ -396,8 +399,8 @@ impl Evaluator<'_> {
             return known;
         }
         let pointer = self.b.module.terms.pointer(self.b.ty(array));
-        let variable = self.insert_after(array, Op::Variable(Name::EMPTY), Vec::new(), pointer);
-        self.insert_after(array, Op::Store, vec![variable, array], Ty::VOID);
+        let variable = self.insert_after(array, Op::Variable(Name::EMPTY), &[], pointer);
+        self.insert_after(array, Op::Store, &[variable, array], Ty::VOID);
         self.spilled.insert(array, variable);
         self.with_root(variable, Root::ReadOnly)
     }

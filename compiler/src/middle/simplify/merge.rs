@@ -8,7 +8,7 @@ use super::memory::CellId;
 use super::tables::SMALL_ARRAY;
 use crate::base::diagnostic::Code;
 use crate::base::{Handle, Map};
-use crate::ir::{Op, Term, Ty, Value};
+use crate::ir::{Op, Operands, Term, Ty, Value};
 
 /// An `If` that is left once from each side, so that a select can stand for a result.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub(super) struct Choice {
 struct Join {
     construct: Value,
     /// Their `Exit` instructions.
-    exits: Vec<Value>,
+    exits: Operands,
     choice: Option<Choice>,
     results: u32,
 }
@@ -33,7 +33,7 @@ impl Evaluator<'_> {
         construct: Value,
         exits: Vec<Exit>,
         choice: Option<Choice>,
-    ) -> Vec<Value> {
+    ) -> Operands {
         let insts = exits.iter().map(|exit| exit.inst).collect();
         let mut join = Join { construct, exits: insts, choice, results: 0 };
         let mut changed: Vec<(CellId, Vec<Value>)> = Vec::new();
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
         }
         let mut results = exits[0].results.clone();
         for (index, result) in results.iter_mut().enumerate() {
-            let values: Vec<Value> = exits.iter().map(|exit| exit.results[index]).collect();
+            let values: Operands = exits.iter().map(|exit| exit.results[index]).collect();
             *result = self.join(&mut join, &values);
         }
         for (cell, values) in changed {
@@ -97,8 +97,8 @@ impl Evaluator<'_> {
         }
         if self.joins_by_parts(ty, values) && !self.failed {
             let count = self.b.module.part_count(ty).expect("the type has parts");
-            let mut parts = Vec::with_capacity(count as usize);
-            let mut column = values.to_vec();
+            let mut parts = Operands::Empty;
+            let mut column = Operands::new(values);
             for index in 0..count {
                 for (side, part) in column.iter_mut().enumerate() {
                     *part = self.part_before(join, side, values[side], index);
@@ -117,7 +117,7 @@ impl Evaluator<'_> {
             self.b.function.insts[exit].args.push(value);
         }
         join.results += 1;
-        self.append(Op::Result(join.construct, join.results - 1), Vec::new(), ty)
+        self.append(Op::Result(join.construct, join.results - 1), &[], ty)
     }
 
     fn join_addresses(&mut self, addresses: &[Value]) -> Value {

@@ -210,7 +210,7 @@ impl Sweep<'_> {
             }
             _ => {
                 let mut next = 0;
-                while let Some(&arg) = self.old.insts[value].args.as_slice().get(next) {
+                while let Some(&arg) = self.old.insts[value].args.get(next) {
                     self.mark(arg);
                     next += 1;
                 }
@@ -247,7 +247,7 @@ impl Sweep<'_> {
                 args: std::mem::take(&mut old.args),
                 ..*old
             };
-            let inner = if inst.op.is_construct() { inst.op.regions() } else { Vec::new() };
+            let inner = inst.op.regions();
             let kept = |live: &Map<Value, Vec<u32>>, label: &Value, args: &[Value]| {
                 live.get(label).into_iter().flatten().map(|&at| args[at as usize]).collect()
             };

@@ -3,7 +3,7 @@
 use super::evaluator::Evaluator;
 use super::tables::SMALL_ARRAY;
 use crate::base::Scalar;
-use crate::ir::{CastOp, Term, Ty, Value};
+use crate::ir::{CastOp, Operands, Term, Ty, Value};
 
 impl Evaluator<'_> {
     /// Differentiation has to see the cast whole, to report it.
@@ -47,7 +47,7 @@ impl Evaluator<'_> {
     fn assemble(&mut self, ty: Ty, words: &mut std::vec::IntoIter<Value>) -> Value {
         let Some(count) = self.b.module.part_count(ty) else {
             let word = words.next().expect("the types have as many words");
-            return self.intrinsic(CastOp::BitCast.into(), vec![word], ty);
+            return self.intrinsic(CastOp::BitCast.into(), Operands::One([word]), ty);
         };
         let parts = (0..count).map(|index| {
             let part = self.b.module.part_type(ty, index);

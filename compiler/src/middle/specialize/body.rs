@@ -10,8 +10,8 @@ use super::{Instance, Specializer};
 use crate::base::diagnostic::Code;
 use crate::base::{Handle, Map, Name, Scalar, Set};
 use crate::ir::{
-    BufferOp, CastOp, Function, GenericOp, Intrinsic, List, Op, RegionId, StaticOp, Switch,
-    Symbolic, Term, Ty, Unrolling, Value, convert_number,
+    BufferOp, CastOp, Function, GenericOp, Intrinsic, List, Op, Operands, RegionId, ShortList,
+    StaticOp, Switch, Symbolic, Term, Ty, Unrolling, Value, convert_number,
 };
 
 pub(super) struct Frame<'a> {
@@ -33,8 +33,8 @@ impl Frame<'_> {
         self.values.as_slice()[source.index()]
     }
 
-    fn values(&self, source: &[Value]) -> Vec<Value> {
-        let mut values = source.to_vec();
+    fn values(&self, source: &[Value]) -> Operands {
+        let mut values = Operands::new(source);
         for value in &mut values {
             *value = self.value(*value);
         }
@@ -99,7 +99,7 @@ impl Specializer<'_> {
             Op::Result(label, index) => Op::Result(frame.value(label), index),
             Op::LoopParam(label, index) => Op::LoopParam(frame.value(label), index),
             Op::Return if self.b.function.result == Ty::VOID => {
-                args.clear();
+                args = Operands::Empty;
                 Op::Return
             }
             _ => {
@@ -107,7 +107,7 @@ impl Specializer<'_> {
                 return !inst.op.is_terminator();
             }
         };
-        frame.values[value.index()] = self.b.push(op, args, ty);
+        frame.values[value.index()] = self.b.emit(op, &args, ty);
         !inst.op.is_terminator()
     }
 
@@ -118,7 +118,7 @@ impl Specializer<'_> {
         let op = match &inst.op {
             Op::If(then, otherwise) => match self.evaluate(args[0], EVALUATION_DEPTH) {
                 Some(condition) => {
-                    sources = vec![if condition != 0 { *then } else { *otherwise }];
+                    sources = ShortList::One([if condition != 0 { *then } else { *otherwise }]);
                     Op::Block(self.b.new_region())
                 }
                 None => Op::If(self.b.new_region(), self.b.new_region()),
@@ -132,8 +132,8 @@ impl Specializer<'_> {
             _ => Op::Block(self.b.new_region()),
         };
         let targets = op.regions();
-        let args = if let Op::Block(_) = op { Vec::new() } else { args };
-        let label = self.b.push(op, args, Ty::VOID);
+        let args = if let Op::Block(_) = op { Operands::Empty } else { args };
+        let label = self.b.emit(op, &args, Ty::VOID);
         frame.values[value.index()] = label;
         let mut goes_on = false;
         for (source, target) in sources.into_iter().zip(targets) {
@@ -191,12 +191,12 @@ impl Specializer<'_> {
         &mut self,
         frame: &mut Frame,
         value: Value,
-        mut args: Vec<Value>,
+        mut args: Operands,
         closed: Ty,
         ty: Ty,
     ) -> Value {
         let inst = &frame.source.insts[value];
-        let mut source_args = inst.args.as_slice();
+        let mut source_args = &*inst.args;
         let op = match inst.op {
             Op::Open { slot } => return self.open(frame, slot, args[0], closed),
             Op::Expand { over, body } => return self.expand(frame, over, body, ty),
@@ -228,7 +228,7 @@ impl Specializer<'_> {
                         self.generic.terms.symbolic(Symbolic::Function(id, List::EMPTY))
                     }
                     _ => {
-                        args.remove(0);
+                        args = Operands::new(&args[1..]);
                         source_args = &source_args[1..];
                         self.function_in(frame, inst.args[0])
                     }
@@ -269,7 +269,7 @@ impl Specializer<'_> {
     }
 
     /// Emits an operation whose terms are closed, and known at compile time.
-    pub(super) fn perform(&mut self, op: Op, args: Vec<Value>, ty: Ty) -> Value {
+    pub(super) fn perform(&mut self, op: Op, args: Operands, ty: Ty) -> Value {
         let op = match op {
             Op::Constant(constant) => Op::Constant(self.concretize_constant(constant, ty)),
             Op::Global(id, list) => Op::Global(self.global(id, list), List::EMPTY),
@@ -300,7 +300,7 @@ impl Specializer<'_> {
             }
             op => op,
         };
-        self.b.push(op, args, ty)
+        self.b.emit(op, &args, ty)
     }
 
     /// Stands for a value that cannot be had. It is an error unless simplification removes it.

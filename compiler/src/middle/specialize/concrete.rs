@@ -8,8 +8,8 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::{Handle, Map, Name};
 use crate::ir::{
-    Decorations, Field, List, MatrixOrder, Notes, Resource, Struct, StructId, Symbol, Symbolic,
-    Term, Ty,
+    Decorations, Field, List, MatrixOrder, Notes, Resource, ShortList, Struct, StructId, Symbol,
+    Symbolic, Term, Ty,
 };
 
 #[derive(Default)]
@@ -127,7 +127,7 @@ impl Specializer<'_> {
     }
 
     pub(super) fn concretize_list(&mut self, list: List) -> List {
-        let mut items = self.generic.terms[list].to_vec();
+        let mut items = ShortList::new(&self.generic.terms[list]);
         for item in &mut items {
             *item = self.concretize(*item);
         }

@@ -11,8 +11,8 @@ use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::{Map, Name, Scalar};
 use crate::ir::{
-    BufferOp, Case, CastOp, FunctionId, GenericOp, Inlining, Intrinsic, Op, Switch, Symbolic, Term,
-    Ty, Value,
+    BufferOp, Case, CastOp, FunctionId, GenericOp, Inlining, Intrinsic, Op, Operands, ShortList,
+    Switch, Symbolic, Term, Ty, Value,
 };
 
 /// An instruction without its arguments. All its terms are closed.
@@ -46,7 +46,7 @@ impl Specializer<'_> {
         &mut self,
         frame: &mut Frame,
         operation: Operation,
-        args: Vec<Value>,
+        args: Operands,
     ) -> Value {
         let opened = self.opened_types(&operation);
         if opened.is_empty() || self.failed {
@@ -76,7 +76,7 @@ impl Specializer<'_> {
         self.b.call(dispatcher, &values)
     }
 
-    fn perform_closed(&mut self, operation: Operation, args: Vec<Value>) -> Value {
+    fn perform_closed(&mut self, operation: Operation, args: Operands) -> Value {
         let ty = self.concretize(operation.result);
         match operation.op {
             _ if self.failed => self.b.zero(ty),
@@ -237,7 +237,7 @@ impl Specializer<'_> {
                 let nothing = self.fail_if_reached(&message, self.b.function.result);
                 return self.b.return_value(nothing);
             }
-            Some((_, [])) => vec![self.b.region],
+            Some((_, [])) => ShortList::One([self.b.region]),
             Some((_, others)) => {
                 let cases = others.iter().map(|candidate| Case {
                     values: vec![self.b.module.terms.integer(Scalar::U32, candidate.tag as i64)],
@@ -263,7 +263,7 @@ impl Specializer<'_> {
     fn build_case(&mut self, operation: &Operation, params: &[Value], case: &[Opening]) {
         let scope = self.scope_of_openings(case);
         let actual = self.substitute_operation(operation, &scope);
-        let mut args = params.to_vec();
+        let mut args = Operands::new(params);
         let mut write_backs = Vec::new();
         for (index, arg) in args.iter_mut().enumerate() {
             let (dependent, actual) = (operation.params[index], actual.params[index]);
@@ -298,7 +298,7 @@ impl Specializer<'_> {
         self.b.return_value(result);
     }
 
-    fn perform_in_case(&mut self, operation: Operation, args: Vec<Value>) -> Value {
+    fn perform_in_case(&mut self, operation: Operation, args: Operands) -> Value {
         if operation.op.is(CastOp::Reinterpret) {
             // `as` tests the type first, so it never takes a case that has no bytes to give.
             let (from, to) = (self.b.ty(args[0]), self.concretize(operation.result));

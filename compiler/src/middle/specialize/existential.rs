@@ -12,7 +12,7 @@ use super::request::Site;
 use super::substitute::Opening;
 use crate::base::limits;
 use crate::base::{Arena, Map, Scalar, handle};
-use crate::ir::{List, Struct, Symbolic, Term, Ty, Value};
+use crate::ir::{List, Operands, Struct, Symbolic, Term, Ty, Value};
 
 handle!(InterfaceId);
 
@@ -301,12 +301,12 @@ impl Specializer<'_> {
         dependent: Ty,
         actual: Ty,
         convert: &mut dyn FnMut(&mut Self, Value, Ty, Ty) -> Value,
-    ) -> Vec<Value> {
+    ) -> Operands {
         if !self.failed && self.b.module.part_count(self.b.ty(value)).is_none() {
             self.inconsistent("a type holds the contents of an interface value that is not open");
         }
         if self.failed {
-            return Vec::new();
+            return Operands::Empty;
         }
         let mut parts = self.b.parts(value);
         let types = self.part_types(dependent).into_iter().zip(self.part_types(actual));

@@ -4,7 +4,7 @@ use super::Specializer;
 use super::body::Frame;
 use super::dispatch::Operation;
 use crate::base::diagnostic::Code;
-use crate::ir::{MatrixOrder, Resource, Symbolic, Term, Ty, Value};
+use crate::ir::{MatrixOrder, Operands, Resource, Symbolic, Term, Ty, Value};
 
 impl Specializer<'_> {
     /// The order of a closed type's matrices, through arrays and buffers.
@@ -32,7 +32,7 @@ impl Specializer<'_> {
         &mut self,
         frame: &mut Frame,
         mut operation: Operation,
-        mut args: Vec<Value>,
+        mut args: Operands,
     ) -> Value {
         if let (Some(ty), Some(value)) = (operation.params.last_mut(), args.last_mut())
             && self.order_in(*ty).is_some()

@@ -6,7 +6,7 @@ use super::Specializer;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::{Handle, Map, Name};
-use crate::ir::{List, StructId, Symbolic, Term, Ty};
+use crate::ir::{List, ShortList, StructId, Symbolic, Term, Ty};
 
 /// What the variable parts of terms stand for.
 #[derive(Clone)]
@@ -159,7 +159,7 @@ impl Specializer<'_> {
         if list == List::EMPTY {
             return list;
         }
-        let mut items = self.generic.terms[list].to_vec();
+        let mut items = ShortList::new(&self.generic.terms[list]);
         for item in &mut items {
             *item = self.substitute(*item, scope);
         }
@@ -319,8 +319,8 @@ impl Specializer<'_> {
         if args == List::EMPTY {
             return args;
         }
-        let mut kept = self.generic.terms[args].to_vec();
-        kept.retain(|&arg| !self.is_witness(arg));
+        let all = self.generic.terms[args].iter().copied();
+        let kept: ShortList<Ty> = all.filter(|&arg| !self.is_witness(arg)).collect();
         self.generic.terms.list(&kept)
     }
 

@@ -2,7 +2,7 @@
 
 use super::Expander;
 use crate::base::BinaryOp;
-use crate::ir::{GeometryOp, Term, Ty, Value};
+use crate::ir::{GeometryOp, Operands, Term, Ty, Value};
 
 impl Expander<'_, '_> {
     /// Whether shading languages have a type of this shape.
@@ -85,7 +85,7 @@ impl Expander<'_, '_> {
     }
 
     /// Laplace's expansion along the first of the rows.
-    fn minor(&mut self, rows: &[Vec<Value>], columns: &[usize]) -> Value {
+    fn minor(&mut self, rows: &[Operands], columns: &[usize]) -> Value {
         let term = |this: &mut Self, column: usize| {
             let others: Vec<_> = columns.iter().copied().filter(|&it| it != column).collect();
             if others.is_empty() {
@@ -103,7 +103,7 @@ impl Expander<'_, '_> {
         sum
     }
 
-    fn elements(&mut self, matrix: Value) -> Vec<Vec<Value>> {
+    fn elements(&mut self, matrix: Value) -> Vec<Operands> {
         let rows = self.builder.parts(matrix);
         rows.into_iter().map(|row| self.builder.parts(row)).collect()
     }

@@ -8,7 +8,9 @@
 
 use super::take;
 use crate::base::{Handle, Map};
-use crate::ir::{Builder, Function, Inst, IntrinsicClass, Op, RegionId, Switch, Ty, Value};
+use crate::ir::{
+    Builder, Function, Inst, IntrinsicClass, Op, Operands, RegionId, Switch, Ty, Value,
+};
 
 /// Each guard that moves the rest of a block nests it one deeper.
 const MAX_GUARDS: u32 = 8;
@@ -98,7 +100,7 @@ impl Dissolver<'_, '_> {
             let selector = self.add(Op::Constant(zero), Ty::INT, value);
             let inst = &mut self.builder.function.insts[value];
             inst.op = Op::Switch(Box::new(Switch { cases: Vec::new(), default: body }));
-            inst.args = vec![selector];
+            inst.args = Operands::One([selector]);
             return kept.extend([selector, value]);
         }
         kept.extend(take(self.builder, body));
@@ -106,7 +108,7 @@ impl Dissolver<'_, '_> {
 
     fn add(&mut self, op: Op, ty: Ty, beside: Value) -> Value {
         let span = self.builder.inst(beside).span;
-        self.builder.function.insts.push(Inst { op, args: Vec::new(), ty, span })
+        self.builder.function.insts.push(Inst { op, args: Operands::Empty, ty, span })
     }
 
     /// The end of the region is the end of `label`.

@@ -8,7 +8,7 @@ mod flags;
 mod variables;
 
 use crate::base::Name;
-use crate::ir::{Builder, Function, FunctionId, Inst, Module, Op, RegionId, Ty, Value};
+use crate::ir::{Builder, Function, FunctionId, Inst, Module, Op, Operands, RegionId, Ty, Value};
 
 pub(super) fn restructure(module: &mut Module, id: FunctionId) {
     let function = module.functions[id].take_body();
@@ -30,8 +30,12 @@ struct Flow<'m> {
 impl Flow<'_> {
     fn variable(&mut self, ty: Ty) -> Value {
         let ty = self.builder.module.terms.pointer(ty);
-        let inst =
-            Inst { op: Op::Variable(Name::EMPTY), args: Vec::new(), ty, span: self.builder.span };
+        let inst = Inst {
+            op: Op::Variable(Name::EMPTY),
+            args: Operands::Empty,
+            ty,
+            span: self.builder.span,
+        };
         *self.variables.push_mut(self.builder.function.insts.push(inst))
     }
 }

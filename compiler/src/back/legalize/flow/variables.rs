@@ -4,7 +4,7 @@
 
 use super::{Flow, take};
 use crate::base::Map;
-use crate::ir::{Function, Op, RegionId, Value};
+use crate::ir::{Function, Op, Operands, RegionId, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Carried {
@@ -23,7 +23,7 @@ pub(super) fn carry_in_variables(flow: &mut Flow) {
         let variable =
             *variables.entry(carried).or_insert_with(|| flow.variable(flow.builder.ty(value)));
         let inst = &mut flow.builder.function.insts[value];
-        (inst.op, inst.args) = (Op::Load, vec![variable]);
+        (inst.op, inst.args) = (Op::Load, Operands::One([variable]));
     }
     store_arguments(flow, Function::BODY, &variables);
 }

@@ -8,7 +8,7 @@ use crate::base::BinaryOp::{self, *};
 use crate::base::{Scalar, UnaryOp};
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require};
-use crate::ir::{CastOp, DerivativeOp, GeometryOp, MathOp, Term, Ty, Value};
+use crate::ir::{CastOp, DerivativeOp, GeometryOp, MathOp, Operands, Term, Ty, Value};
 
 /// The encoding of `float` or of `double`.
 struct Format {
@@ -236,10 +236,12 @@ impl Body<'_, '_> {
         Ok(self.binary(Divide, adjugate, divisor))
     }
 
-    fn cofactor(&mut self, elements: &[Vec<Value>], row: usize, column: usize) -> Value {
-        let mut rest = elements.to_vec();
+    fn cofactor(&mut self, elements: &[Operands], row: usize, column: usize) -> Value {
+        let mut rest: Vec<Vec<Value>> = elements.iter().map(|row| row.to_vec()).collect();
         rest.remove(row);
-        rest.iter_mut().for_each(|it| _ = it.remove(column));
+        for kept in &mut rest {
+            kept.remove(column);
+        }
         let (mut minor, len) = (rest[0][0], rest.len() as u32);
         if len > 1 {
             let scalar = self.scalar(minor);

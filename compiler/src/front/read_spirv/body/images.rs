@@ -211,7 +211,7 @@ impl Body<'_, '_> {
         };
         let all = self.shaped(Scalar::U32, 3);
         let size = self.builder.intrinsic(TextureQuery::Size, &[image.handle, level], all);
-        let mut parts = self.builder.parts(size);
+        let mut parts = self.builder.parts(size).to_vec();
         parts.truncate(image.axes() as usize - matches!(image.shape, Cube | CubeArray) as usize);
         if image.is_array() {
             let why = "wgpu cannot ask for the number of layers from SPIR-V; pass it in a uniform";

@@ -4,7 +4,7 @@
 use std::mem::take;
 
 use crate::base::{Handle, Map, Name};
-use crate::ir::{Builder, Function, RegionId, Value};
+use crate::ir::{Builder, Function, Operands, RegionId, Value};
 
 /// Also moves the prologue to the start of the function.
 pub(super) fn repair(builder: &mut Builder, prologue: RegionId) {
@@ -52,8 +52,8 @@ impl Repair<'_, '_> {
         let inst = self.builder.inst(value).clone();
         // No variable can hold an address, so it is worked out again.
         if self.builder.module.terms.pointee(inst.ty).is_some() {
-            let args = inst.args.iter().map(|&arg| self.fetch(arg)).collect();
-            return self.builder.push(inst.op, args, inst.ty);
+            let args: Operands = inst.args.iter().map(|&arg| self.fetch(arg)).collect();
+            return self.builder.emit(inst.op, &args, inst.ty);
         }
         let create =
             || self.builder.inside(self.prologue, |builder| builder.variable(Name::EMPTY, inst.ty));

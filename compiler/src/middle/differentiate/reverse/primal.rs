@@ -51,7 +51,7 @@ impl Reverse<'_, '_> {
             op => op.for_each_region_mut(|region| *region = self.b.new_region()),
         }
         let targets = op.regions();
-        self.primals[value.index()] = self.b.push(op, self.primals(&inst.args), inst.ty);
+        self.primals[value.index()] = self.b.emit(op, &self.primals(&inst.args), inst.ty);
         if inst.op.is_construct() {
             for (source, target) in inst.op.regions().into_iter().zip(targets) {
                 self.nested(target, |this| this.copy(&this.source.regions[source]));
@@ -87,7 +87,7 @@ impl Reverse<'_, '_> {
             .starts
             .map(|it| self.b.module.terms.integer(crate::base::Scalar::U32, it as i64));
         let unrolling = starts.map_or(Unrolling::None, Unrolling::Bounded);
-        let construct = self.b.push(Op::Loop(region, unrolling), firsts, Ty::VOID);
+        let construct = self.b.emit(Op::Loop(region, unrolling), &firsts, Ty::VOID);
         self.primals[source.index()] = construct;
         let (bound, is_replay, span) =
             (self.loops[&source].unproven_bound(), self.owner > 0, self.b.span);
@@ -121,7 +121,7 @@ impl Reverse<'_, '_> {
             this.copy(body.tail);
             let (mut nexts, one) = (this.primals(body.nexts), this.b.uint(1));
             nexts.push(this.b.binary(BinaryOp::Add, number, one));
-            this.b.push(Op::Continue(construct), nexts, Ty::VOID);
+            this.b.emit(Op::Continue(construct), &nexts, Ty::VOID);
             this.iterations.pop();
         });
         self.take_results(source, results);
