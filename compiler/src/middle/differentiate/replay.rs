@@ -7,14 +7,15 @@
 //!
 //! `[PreferCheckpoint]` puts all numbers of a function on tapes, where its loops allow that.
 //! `[PreferRecompute]` promises that the buffers and textures that it reads stay as they are.
+//! It is not believed of one that the function being differentiated goes on to write.
 
 use super::Context;
 use super::induction::LoopFacts;
 use crate::base::limits;
 use crate::base::{Handle, Map};
 use crate::ir::{
-    AtomicOp, AutodiffOp, Flow, Function, FunctionId, Inst, Intrinsic, IntrinsicClass, Module, Op,
-    Preference, RegionId, Resource, StaticOp, Storage, Term, TextureClass, Ty, Value,
+    AtomicOp, AutodiffOp, Flow, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass,
+    Module, Op, Preference, RegionId, Resource, StaticOp, Storage, Term, TextureClass, Ty, Value,
 };
 
 pub(super) struct Plan {
@@ -49,6 +50,31 @@ struct Read {
     since: u32,
 }
 
+/// Where a resource comes from. Resources of one origin count as the same.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Origin {
+    Global(GlobalId),
+    Param,
+}
+
+impl Origin {
+    /// Of the resource or address that is the instruction's first argument.
+    fn of(function: &Function, inst: &Inst) -> Option<Self> {
+        let first = &function.insts[*inst.args.first()?];
+        match first.op {
+            Op::Global(id, _) => Some(Self::Global(id)),
+            Op::Param(_) => Some(Self::Param),
+            Op::Load
+            | Op::Contents
+            | Op::Field(_)
+            | Op::FieldAddress(_)
+            | Op::Element
+            | Op::ElementAddress => Self::of(function, first),
+            _ => None,
+        }
+    }
+}
+
 struct Survey<'a> {
     module: &'a Module,
     context: &'a Context<'a>,
@@ -59,6 +85,10 @@ struct Survey<'a> {
     /// By variable, or `None` for shared memory: the position of the last write.
     last_writes: Map<Option<Value>, u32>,
     reads: Vec<Read>,
+    /// The reads that `[PreferRecompute]` covers, with what they read.
+    promised_reads: Vec<(Read, Origin)>,
+    /// The position of the last write to each resource.
+    resource_writes: Map<Origin, u32>,
     facts: &'a Map<Value, LoopFacts>,
     loops: Vec<EnclosingLoop>,
     /// Of the enclosing calls that have one.
@@ -77,6 +107,8 @@ impl Plan {
             depths: Map::default(),
             last_writes: Map::default(),
             reads: Vec::new(),
+            promised_reads: Vec::new(),
+            resource_writes: Map::default(),
             facts,
             loops: Vec::new(),
             preferences: Vec::new(),
@@ -86,7 +118,13 @@ impl Plan {
         if context.customs.values().any(|custom| survey.access_of(custom.1) == Access::Writes) {
             survey.last_writes.insert(None, u32::MAX);
         }
-        let Survey { mut plan, reads, last_writes, .. } = survey;
+        let Survey { mut plan, mut reads, last_writes, promised_reads, resource_writes, .. } =
+            survey;
+        for (read, origin) in promised_reads {
+            if resource_writes.get(&origin).is_some_and(|&last| last >= read.since) {
+                reads.push(read);
+            }
+        }
         for read in reads {
             if last_writes.get(&read.variable).is_some_and(|&last| last >= read.since) {
                 plan.homes[read.value.index()].get_or_insert(read.home);
@@ -191,14 +229,22 @@ impl Survey<'_> {
         }
         match access {
             Access::None => {}
-            Access::ReadsResources if preference == Some(Preference::Recompute) => {}
             Access::ReadsResources | Access::ReadsVariables => {
                 let outermost = self.loops.iter().find(|it| it.depth >= home);
                 let since = outermost.map_or(self.position, |it| it.position);
-                self.reads.push(Read { value, variable, home, since });
+                let read = Read { value, variable, home, since };
+                if access == Access::ReadsResources && preference == Some(Preference::Recompute) {
+                    self.promised_reads
+                        .extend(Origin::of(source, inst).map(|origin| (read, origin)));
+                } else {
+                    self.reads.push(read);
+                }
             }
             Access::Writes => {
                 self.last_writes.insert(variable, self.position);
+                if let Some(origin) = Origin::of(source, inst) {
+                    self.resource_writes.insert(origin, self.position);
+                }
                 self.plan.homes[value.index()] = Some(home);
             }
         }
