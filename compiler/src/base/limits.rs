@@ -59,7 +59,7 @@ pub(crate) const OPEN_TYPE_SIZE: u16 = 4096;
 pub(crate) const POLYNOMIAL_TERMS: usize = 256;
 /// The elements of an array that an initializer list fills.
 pub(crate) const LIST_LENGTH: i64 = 1 << 20;
-/// The parts that all initializers together fill in: see `Checker::may_fill`.
+/// The parts that all initializers together fill in, in units of one array element.
 pub(crate) const FILLED_PARTS: usize = 2 << 20;
 /// The instructions in the copies of deferred statements, of which each way out of a block has one.
 pub(crate) const DEFERRED_INSTRUCTIONS: usize = 1 << 19;

@@ -4,7 +4,7 @@ use super::emitter::Emitter;
 use super::places::{Access, Place};
 use super::{Code, Lowerer};
 use crate::base::{BinaryOp, Name};
-use crate::front::check::{Call, Checker, DeclId, DeclRef, Mode, ModuleId, Primitive, Ty, Type};
+use crate::front::check::{Call, DeclId, DeclRef, Mode, ModuleId, Primitive, Ty, Type};
 use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{self, Intrinsic, Op, Symbolic, Value};
 
@@ -19,31 +19,31 @@ impl Lowerer<'_, '_> {
             return derivative;
         }
         if !is_default
-            && self.checker.requirement_of(target.decl).is_some()
-            && !self.checker.is_made_up(target.decl)
+            && self.checked.decls().requirement_of(target.decl).is_some()
+            && !self.checked.decls().is_synthesized(target.decl)
         {
             return self.requirement(target);
         }
-        let definition = self.checker.definition(target.decl).unwrap_or(target.decl);
+        let definition = self.checked.definition(target.decl).unwrap_or(target.decl);
         self.function_term(Code::Body(definition), target)
     }
 
     /// For the receiver and each parameter: its mode, and whether its address is passed. What holds
     /// an atomic or has no size cannot be copied.
     pub(super) fn passing(&mut self, function: DeclId) -> Vec<(Mode, bool)> {
-        let signature = self.checker.signature(function);
-        let is_exact =
-            self.checker.is_made_up(function) || self.checker.requirement_of(function).is_some();
+        let signature = self.checked.signature(function);
+        let is_exact = self.checked.decls().is_synthesized(function)
+            || self.checked.decls().requirement_of(function).is_some();
         let all = signature
             .receiver
             .iter()
             .map(|it| (it.mode, it.ty))
             .chain(signature.params.iter().map(|it| (it.mode, it.ty)));
-        let is_pinned = |checker: &Checker, ty| checker.is_atomic(ty) || checker.lacks_length(ty);
+
         all.map(|(mode, ty)| {
             let can_hold =
-                matches!(self.checker.types[ty], Type::Named(_) | Type::Array(..)) && !is_exact;
-            (mode, mode != Mode::In || can_hold && self.checker.stores(ty, &is_pinned))
+                matches!(self.checked.types()[ty], Type::Named(_) | Type::Array(..)) && !is_exact;
+            (mode, mode != Mode::In || can_hold && self.checked.is_pinned(ty))
         })
         .collect()
     }
@@ -64,7 +64,7 @@ impl Emitter<'_, '_, '_> {
                     let place = self.place(arg, Access::Read);
                     self.readable_address(&place)
                 }
-                Mode::Ref if self.lowerer.checker.decls[decl].module == ModuleId::LIBRARY => {
+                Mode::Ref if self.lowerer.checked.decls()[decl].module == ModuleId::LIBRARY => {
                     let place = self.place(arg, Access::Write);
                     self.texel_address(&place).unwrap_or_else(|| self.address(place))
                 }
@@ -74,8 +74,8 @@ impl Emitter<'_, '_, '_> {
                 precise_outputs.extend(args.last().copied());
             }
         }
-        let failure = self.lowerer.checker.signature(decl).throws.map(|error| {
-            let error = self.lowerer.checker.subst(error, call.callee.args);
+        let failure = self.lowerer.checked.signature(decl).throws.map(|error| {
+            let error = self.lowerer.checked.subst(error, call.callee.args);
             let error = self.term(error);
             [ir::Ty::BOOL, error].map(|ty| self.variable(Name::EMPTY, ty))
         });
@@ -109,15 +109,15 @@ impl Emitter<'_, '_, '_> {
     /// The bytes of a matrix depend on its order, which an intrinsic can learn only from its types.
     /// Puts that on the last argument, and gives the type of the result with it.
     fn restore_orders(&mut self, callee: DeclRef, args: &mut [Value]) -> ir::Ty {
-        let signature = self.lowerer.checker.signature(callee.decl);
+        let signature = self.lowerer.checked.signature(callee.decl);
         if let (Some(param), Some(value)) = (signature.params.last(), args.last_mut()) {
-            let ty = self.lowerer.checker.subst_ordered(param.ty, callee.args);
-            if self.lowerer.checker.types.order(ty).is_some() {
+            let ty = self.lowerer.checked.subst_ordered(param.ty, callee.args);
+            if self.lowerer.checked.types().order(ty).is_some() {
                 let ty = self.term(ty);
                 *value = self.emit(Op::Convert, vec![*value], ty);
             }
         }
-        let result = self.lowerer.checker.subst_ordered(signature.result, callee.args);
+        let result = self.lowerer.checked.subst_ordered(signature.result, callee.args);
         self.term(result)
     }
 
@@ -126,9 +126,9 @@ impl Emitter<'_, '_, '_> {
         let Place::Accessed { target, receiver: Some(texture), indices, ty } = place else {
             return None;
         };
-        let checker = &self.lowerer.checker;
-        let is_own = checker.decls[target.decl].module == ModuleId::LIBRARY;
-        checker.attribute(target.decl, AttributeKind::Texel).filter(|_| is_own)?;
+        let checked = &self.lowerer.checked;
+        let is_own = checked.decls()[target.decl].module == ModuleId::LIBRARY;
+        checked.decls().attribute(target.decl, AttributeKind::Texel).filter(|_| is_own)?;
         let (args, pointer) = (vec![self.read(texture), indices[0]], self.pointer(*ty));
         Some(self.emit(Op::Intrinsic(ir::BufferOp::TexelAddress.into()), args, pointer))
     }
@@ -164,7 +164,7 @@ impl Emitter<'_, '_, '_> {
     }
 
     fn operation(&mut self, callee: DeclRef, is_default: bool) -> Op {
-        match self.lowerer.checker.decls[callee.decl].primitive {
+        match self.lowerer.checked.decls()[callee.decl].primitive {
             None => Op::GenericCall(self.lowerer.callee(callee, is_default)),
             Some(Primitive::Select) => Op::Select,
             Some(Primitive::Splat) => Op::Splat,
@@ -177,11 +177,12 @@ impl Emitter<'_, '_, '_> {
 
     /// `getCount()` of an array, which must not copy the array to count it.
     fn element_count(&mut self, call: &Call) -> Option<Value> {
-        if self.lowerer.checker.decls[call.callee.decl].primitive != Some(Primitive::ElementCount) {
+        if self.lowerer.checked.decls()[call.callee.decl].primitive != Some(Primitive::ElementCount)
+        {
             return None;
         }
         let array = call.args[0];
-        let (_, len) = self.lowerer.checker.elements_of(self.lowerer.checker.ty(array))?;
+        let (_, len) = self.lowerer.checked.elements_of(self.lowerer.checked.ty(array))?;
         let place = self.place(array, Access::Read);
         if len != Ty::UNSIZED {
             return Some(self.term_value(len, Ty::INT));

@@ -1,10 +1,9 @@
 //! What differentiation needs to know of structs and functions. None of it is lowered, or even
 //! checked, until the program takes a derivative.
 
-use super::witnesses::Key;
 use super::{Code, Lowerer};
 use crate::base::{Handle, Map, Set};
-use crate::front::check::{DeclId, DeclRef, ModuleId};
+use crate::front::check::{DeclId, DeclRef, ModuleId, TableKey};
 use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{self, Intrinsic, IntrinsicClass, Op, Symbolic};
 
@@ -29,12 +28,12 @@ pub(super) struct Derivatives {
 impl Lowerer<'_, '_> {
     /// `None` if the function is no `fwd_diff` or `bwd_diff`.
     pub(super) fn derivative_term(&mut self, target: DeclRef) -> Option<ir::Ty> {
-        let origin = self.checker.differentials.origins.get(&target.decl)?.clone();
+        let origin = self.checked.derivatives().origin(target.decl)?;
         self.derivatives.is_wanted = true;
         let function = self.callee(DeclRef { decl: origin.original, ..target }, false);
         let mut pairs = Vec::new();
         for pair in origin.pairs {
-            let pair = self.checker.subst(pair, target.args);
+            let pair = self.checked.subst(pair, target.args);
             pairs.push(self.term(pair));
         }
         let pairs = self.module.terms.list(&pairs);
@@ -43,7 +42,7 @@ impl Lowerer<'_, '_> {
 
     /// Describes what has been lowered since the last time, and tells whether that asks for more.
     pub(super) fn describe_derivatives(&mut self) -> bool {
-        let is_precompiling = self.checker.is_precompiling;
+        let is_precompiling = self.checked.is_precompiling();
         if !is_precompiling && !self.derivatives.is_wanted && !self.uses_supplied_arithmetic() {
             return false;
         }
@@ -52,14 +51,14 @@ impl Lowerer<'_, '_> {
         }
         self.open_callees();
         // An importer describes for itself whatever it can name.
-        let is_due = |this: &Self, decl| !is_precompiling || this.checker.is_local(decl);
+        let is_due = |this: &Self, decl| !is_precompiling || this.checked.decls().is_local(decl);
         let [structs, functions] = [self.derivatives.structs.0.len(), self.module.functions.len()];
         for at in std::mem::replace(&mut self.derivatives.structs.1, structs)..structs {
             let decl = self.derivatives.structs.0[at];
             if is_due(self, decl) {
                 let fields = &mut self.module.structs[self.structs[&decl]].fields;
                 for (field, derivative) in
-                    fields.iter_mut().zip(self.checker.derivative_fields(decl))
+                    fields.iter_mut().zip(self.checked.derivatives().derivative_fields(decl))
                 {
                     field.derivative = derivative;
                 }
@@ -71,7 +70,7 @@ impl Lowerer<'_, '_> {
                 self.lower_partials(id);
             }
             if let Some(&Code::Body(decl)) = self.derivatives.sources.get(&id)
-                && self.checker.decls[decl].kind.has_signature()
+                && self.checked.decls()[decl].kind.has_signature()
                 && is_due(self, decl)
             {
                 self.module.functions[id].differentiable = self.describe_function(decl, id);
@@ -81,18 +80,18 @@ impl Lowerer<'_, '_> {
     }
 
     /// The supplied `dzero` and `dadd` go field by field, even where no derivative is taken.
-    fn uses_supplied_arithmetic(&self) -> bool {
+    fn uses_supplied_arithmetic(&mut self) -> bool {
         self.derivatives.sources.values().any(
-            |&code| matches!(code, Code::Body(decl) if self.checker.is_arithmetic_requirement(decl)),
-        )
+            |&code| matches!(code, Code::Body(decl) if self.checked.derivatives().is_arithmetic_requirement(decl)))
     }
 
     /// Gives each table of `IDifferentiable` its `dzero` and `dadd`, and the witnesses of its fields.
     fn describe_arithmetic(&mut self) {
-        let supplied = self.checker.arithmetic_requirements().map(|decl| ir::Supplied {
-            key: self.key(Key::Requirement(decl)),
-            body: self.function_id(Code::Body(decl)),
-        });
+        let supplied =
+            self.checked.derivatives().arithmetic_requirements().map(|decl| ir::Supplied {
+                key: self.key(TableKey::Requirement(decl)),
+                body: self.function_id(Code::Body(decl)),
+            });
         self.module.derivatives.supplied = Some(supplied);
 
         let count = self.module.tables.len();
@@ -101,9 +100,11 @@ impl Lowerer<'_, '_> {
         tables.retain(|(id, _)| id.index() >= described);
         tables.sort();
         for (id, table) in tables {
-            let table = self.checker.conformances.tables[table];
+            let table = self.checked.conformances().table(table);
             self.enter(table.owner);
-            let Some(fields) = self.checker.differentiable_fields(table) else { continue };
+            let Some(fields) = self.checked.derivatives().differentiable_fields(table) else {
+                continue;
+            };
             let witnesses = fields.into_iter().map(|field| self.witness(field, table.interface));
             let witnesses = Vec::from_iter(witnesses);
             let witnesses = self.module.terms.list(&witnesses);
@@ -120,17 +121,20 @@ impl Lowerer<'_, '_> {
         self.enter(decl);
         let requirement = self.derivatives.requirements.get(&decl).copied();
         let marks = requirement.unwrap_or(decl);
-        let customs = self.checker.customs(decl);
+        let customs = self.checked.derivatives().customs(decl);
         let customs = [customs.forward, customs.backward, customs.substitute];
         let has_customs = customs.iter().any(Option::is_some);
-        let is_library = self.checker.decls[marks].module == ModuleId::LIBRARY;
+        let is_library = self.checked.decls()[marks].module == ModuleId::LIBRARY;
         if is_library && requirement.is_some() {
             self.derivatives.opening.push(id);
         }
-        if !has_customs && (is_library || self.checker.is_made_up(marks) && requirement.is_none()) {
+        if !has_customs
+            && (is_library || self.checked.decls().is_synthesized(marks) && requirement.is_none())
+        {
             return None;
         }
-        let is_treated = self.checker.is_treated_as_differentiable(marks) && requirement.is_none();
+        let is_treated =
+            self.checked.derivatives().is_treated_as_differentiable(marks) && requirement.is_none();
         let mut description = ir::Differentiable {
             pairs: ir::List::EMPTY,
             forward: None,
@@ -139,34 +143,31 @@ impl Lowerer<'_, '_> {
             is_derived: false,
             preference: self.preference(decl),
         };
-        if !has_customs && (is_treated || !self.checker.directions(marks).any()) {
+        if !has_customs && (is_treated || !self.checked.derivatives().is_differentiable(marks)) {
             return (is_treated || !self.derivatives.open.contains(&id)).then_some(description);
         }
         let forward = customs[0].map(|forward| self.function_id(Code::Body(forward)));
         self.derivatives.opening.extend(forward);
-        let mut pairs: Vec<ir::Ty> = Vec::new();
-        let slots = self.checker.derivative_slots(decl, marks).into_iter();
-        for ((ty, carries), pointer) in slots.zip(self.checker.pointer_pairs(decl, marks)) {
-            let pair = if carries { self.checker.pair_or_stand_in(ty) } else { pointer };
-            pairs.push(self.term(pair));
-        }
-        if self.checker.signature(decl).throws.is_some() {
+        let pairs = self.checked.derivatives().pairs(decl, marks);
+        let mut pairs: Vec<ir::Ty> = pairs.into_iter().map(|pair| self.term(pair)).collect();
+        if self.checked.signature(decl).throws.is_some() {
             pairs.splice(pairs.len() - 1..pairs.len() - 1, [ir::Ty::VOID; 2]);
         }
-        let own = self.checker.own_reference(decl);
+        let own = self.checked.own_reference(decl);
         [description.forward, description.backward, description.substitute] =
             customs.map(|it| Some(self.function_term(Code::Body(it?), own)));
         description.pairs = self.module.terms.list(&pairs);
         description.is_derived =
-            !has_customs || !is_treated && self.checker.requested_directions(marks).any();
+            !has_customs || !is_treated && self.checked.derivatives().is_derived(marks);
         Some(description)
     }
 
     fn preference(&self, decl: DeclId) -> Option<ir::Preference> {
-        if self.checker.is_marked(decl, AttributeKind::PreferCheckpoint) {
+        if self.checked.decls().is_marked(decl, AttributeKind::PreferCheckpoint) {
             return Some(ir::Preference::Store);
         }
-        self.checker
+        self.checked
+            .decls()
             .is_marked(decl, AttributeKind::PreferRecompute)
             .then_some(ir::Preference::Recompute)
     }
@@ -183,8 +184,8 @@ impl Lowerer<'_, '_> {
             for call in calls.collect::<Vec<_>>() {
                 let ir::Term::Symbolic(Symbolic::Function(callee, _)) = call else { continue };
                 if let Some(&Code::Body(decl)) = self.derivatives.sources.get(&callee)
-                    && self.checker.decls[decl].kind.has_signature()
-                    && !self.checker.directions(decl).any()
+                    && self.checked.decls()[decl].kind.has_signature()
+                    && !self.checked.derivatives().is_differentiable(decl)
                     && self.derivatives.open.insert(callee)
                 {
                     self.module.functions[callee].differentiable = None;
@@ -206,9 +207,7 @@ impl Lowerer<'_, '_> {
                 continue;
             }
             for arg in 0..args {
-                if let Some(rule) =
-                    self.checker.library_function(&format!("__partial_{}_{arg}", intrinsic.name()))
-                {
+                if let Some(rule) = self.checked.derivatives().partial(intrinsic, arg) {
                     let function = self.function_id(Code::Body(rule));
                     self.module.partials.push(ir::Partial { intrinsic, arg, function });
                 }

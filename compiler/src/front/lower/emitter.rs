@@ -51,10 +51,8 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     }
 
     pub fn function(&mut self, decl: DeclId, body: &'l Body) {
-        let signature = self.lowerer.checker.signature(decl);
-        for (param, &local) in signature.params.iter().rev().zip(body.params.iter().rev()) {
-            self.lowerer.checker.locals[local].is_precise = param.has(Keyword::Precise);
-        }
+        let signature = self.lowerer.checked.signature(decl);
+
         for (&local, (mode, by_address)) in body.params.iter().zip(self.lowerer.passing(decl)) {
             self.parameter(local, by_address);
             let flow = match mode {
@@ -80,14 +78,14 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
         for (&local, at) in body.captures.iter().zip(0..) {
             let (this, ty) = (
                 self.locals[&body.params[0]].clone(),
-                self.term(self.lowerer.checker.locals[local].ty),
+                self.term(self.lowerer.checked.local(local).ty),
             );
             let this = self.read(&this);
             let copy = self.emit(Op::Field(at), vec![this], ty);
             self.locals.insert(local, Place::Value(copy));
         }
         self.function.result = self.term(signature.result);
-        if self.lowerer.checker.decls[decl].kind == Kind::Accessor(AccessorKind::Ref) {
+        if self.lowerer.checked.decls()[decl].kind == Kind::Accessor(AccessorKind::Ref) {
             self.function.result = self.pointer(self.function.result);
             self.returns_place = true;
         }
@@ -110,7 +108,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     }
 
     fn parameter(&mut self, local: LocalId, by_address: bool) {
-        let it = &self.lowerer.checker.locals[local];
+        let it = self.lowerer.checked.local(local);
         let (name, ty) = (it.name, self.term(it.ty));
         if by_address {
             let ty = self.pointer(ty);
@@ -118,7 +116,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
             self.locals.insert(local, Place::Address(address));
         } else {
             let value = self.add_parameter(name, ty);
-            if self.lowerer.checker.locals[local].is_precise {
+            if self.lowerer.checked.local(local).is_precise {
                 self.mark_precise(value);
             }
             self.bind(local, value);
@@ -132,7 +130,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
 
     /// A local that nothing writes to is its first value, and needs no variable.
     pub fn bind(&mut self, local: LocalId, value: Value) {
-        let it = &self.lowerer.checker.locals[local];
+        let it = self.lowerer.checked.local(local);
         let place = if it.is_written {
             Place::Address(self.variable_with(it.name, value))
         } else {
@@ -146,7 +144,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     }
 
     pub fn type_of(&mut self, value: crate::front::check::ExprId) -> ir::Ty {
-        self.term(self.lowerer.checker.ty(value))
+        self.term(self.lowerer.checked.ty(value))
     }
 
     pub fn pointer(&mut self, pointee: ir::Ty) -> ir::Ty {

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use super::witnesses::Key;
 use super::{Code, Lowerer};
 use crate::base::Map;
 use crate::base::session::Session;
-use crate::front::check::{DeclId, Kind, ModuleId, Places, Table, TableId, Ty, Type, Visibility};
+use crate::front::check::{DeclId, Kind, ModuleId, Places, Table, TableId, TableKey, Visibility};
 use crate::front::serialize::{
     self, Conformance, Entity, Head, Item, ItemKind, Link, Output, Record, Section, Sink, Stored,
     Symbol, Writer,
@@ -21,7 +20,7 @@ enum Origin {
     Type(DeclId),
     Global(DeclId),
     Table(TableId),
-    Key(Key),
+    Key(TableKey),
 }
 
 struct Exporter<'l, 'c, 's> {
@@ -41,7 +40,7 @@ struct Exporter<'l, 'c, 's> {
 impl Lowerer<'_, '_> {
     /// Lowers every body that was given as source.
     pub(super) fn lower_all(&mut self) {
-        for module in self.checker.modules.handles().filter(|&it| it != ModuleId::LIBRARY) {
+        for module in self.checked.modules().handles().filter(|&it| it != ModuleId::LIBRARY) {
             for (decl, body) in self.bodies(module) {
                 if module == ModuleId::ROOT || body.position().is_some() {
                     self.function_id(Code::Body(decl));
@@ -58,58 +57,22 @@ impl Lowerer<'_, '_> {
                 return;
             }
             tables.sort();
-            tables.retain(|it| !self.is_stated(it.1));
-            tables.into_iter().for_each(|it| self.use_all_keys(it.1));
+            for (_, table) in tables {
+                if !self.checked.links().is_stated(table) {
+                    for key in self.checked.conformances().keys(table) {
+                        self.key(key);
+                    }
+                }
+            }
         }
     }
 
     fn bodies(&self, module: ModuleId) -> Vec<(DeclId, Body)> {
         let mut all = Vec::new();
-        self.checker.list_declarations(self.checker.modules[module].scope, &mut all);
+        self.checked.decls().list_declarations(self.checked.modules()[module].scope, &mut all);
         all.into_iter()
-            .filter_map(|decl| Some((decl, self.checker.decls[decl].function()?.body.clone()?)))
+            .filter_map(|decl| Some((decl, self.checked.decls()[decl].function()?.body.clone()?)))
             .collect()
-    }
-
-    /// Whether an importer can make the table again from the module's declarations.
-    fn is_stated(&mut self, table: TableId) -> bool {
-        let Table { owner, interface, .. } = self.checker.conformances.tables[table];
-        matches!(self.checker.decls[owner].kind, Kind::Struct | Kind::Extension | Kind::Enum)
-            && !self.checker.is_local(owner)
-            && self.checker.inherited_interfaces(owner).iter().any(|it| it.0 == interface)
-    }
-
-    fn use_all_keys(&mut self, table: TableId) {
-        let Type::Named(interface) =
-            self.checker.types[self.checker.conformances.tables[table].interface]
-        else {
-            return;
-        };
-        let mut keys: Vec<Key> = (0..self.checker.bases(interface.decl).len() as u32)
-            .map(|at| Key::Base(interface.decl, at))
-            .collect();
-        let mut members = Vec::new();
-        self.checker.list_declarations(interface.decl, &mut members);
-        for member in members {
-            let kind = self.checker.decls[member].kind;
-            if kind == Kind::AssociatedType {
-                keys.extend(
-                    (0..self.checker.constraints(member).len() as u32)
-                        .map(|at| Key::Bound(member, at)),
-                );
-            }
-            if matches!(
-                kind,
-                Kind::AssociatedType
-                    | Kind::Function
-                    | Kind::Constructor
-                    | Kind::Accessor(_)
-                    | Kind::Variable(_)
-            ) {
-                keys.push(Key::Requirement(member));
-            }
-        }
-        keys.into_iter().for_each(|key| _ = self.key(key));
     }
 
     /// The root module, with all that it imports bundled in.
@@ -138,11 +101,12 @@ impl Lowerer<'_, '_> {
             self.tables.names.iter().map(|(&key, &name)| (Entity::Key(name), Origin::Key(key))),
         );
         let mut done = Map::default();
-        let all = self.checker.linked_modules(ModuleId::ROOT).into_iter().skip(1);
+        let all = self.checked.links().linked_modules(ModuleId::ROOT).into_iter().skip(1);
         let all: Vec<_> =
             all.map(|module| self.export_module(module, &origins, &mut done)).collect();
         let others: Vec<_> = all[1..].iter().map(|it| &it[..]).collect();
-        serialize::with_bundle(&all[0], &others, self.checker.session.options.strip_locations).ok()
+        serialize::with_bundle(&all[0], &others, self.checked.session().options.strip_locations)
+            .ok()
     }
 
     fn export_module(
@@ -151,7 +115,7 @@ impl Lowerer<'_, '_> {
         origins: &Map<Entity, Origin>,
         done: &mut Map<ModuleId, Rc<[u8]>>,
     ) -> Rc<[u8]> {
-        let module = &self.checker.modules[id];
+        let module = &self.checked.modules()[id];
         if let Some(bytes) = module.binary.as_ref().map(|it| &it.file.bytes).or(done.get(&id)) {
             return bytes.clone();
         }
@@ -168,8 +132,8 @@ impl Lowerer<'_, '_> {
             .into_iter()
             .filter_map(|(decl, body)| Some((body.position()?, self.functions[&Code::Body(decl)])))
             .collect();
-        let modules = self.checker.linked_modules(id);
-        let units = serialize::units(&mut self.checker.session.names, &syntax);
+        let modules = self.checked.links().linked_modules(id);
+        let units = serialize::units(&mut self.checked.session().names, &syntax);
         let (output, terms, links, places) = Default::default();
         let mut exporter = Exporter {
             lowerer: self,
@@ -194,39 +158,30 @@ impl Lowerer<'_, '_> {
             let record = Writer::encode(&mut exporter, &item);
             exporter.output.replace(Section::Items, at, record);
         }
-        let module = &exporter.lowerer.checker.modules[id];
+        let module = &exporter.lowerer.checked.modules()[id];
         let (hides_by_default, main) =
             (module.default_visibility != Visibility::Public, module.files[0]);
         let head =
             Head { name: module.name, version: module.version, hides_by_default, imports, eager };
         let head = Writer::encode(&mut exporter, &head);
-        let bytes: Rc<[u8]> = exporter.output.finish(self.checker.session, head, main).into();
+        let bytes: Rc<[u8]> = exporter.output.finish(self.checked.session(), head, main).into();
         done.entry(id).or_insert(bytes).clone()
-    }
-
-    /// The instances of one interface that a struct, an enum or an extension conforms to.
-    pub(super) fn stated_instances(&mut self, owner: DeclId, interface: DeclId) -> Vec<Ty> {
-        let stated = self.checker.inherited_interfaces(owner);
-        let is_instance = |&ty: &Ty| {
-            self.checker.as_kind(ty, Kind::Interface).is_some_and(|named| named.decl == interface)
-        };
-        stated.iter().map(|stated| stated.0).filter(is_instance).collect()
     }
 }
 
 impl Exporter<'_, '_, '_> {
     fn symbol(&mut self, decl: DeclId) -> Symbol {
-        let checker = &mut *self.lowerer.checker;
-        let module = self.modules.iter().position(|&it| it == checker.decls[decl].module);
+        let checked = &mut *self.lowerer.checked;
+        let module = self.modules.iter().position(|&it| it == checked.decls()[decl].module);
         let module = module.expect("a module uses only what it imports, however indirectly") as u32;
-        checker.link_to(decl, module, &mut self.places)
+        checked.links().link_to(decl, module, &mut self.places)
     }
 
     fn conformance(&mut self, table: TableId) -> Conformance {
-        let Table { owner, interface, .. } = self.lowerer.checker.conformances.tables[table];
-        let named = self.lowerer.checker.as_kind(interface, Kind::Interface);
+        let Table { owner, interface, .. } = self.lowerer.checked.conformances().table(table);
+        let named = self.lowerer.checked.as_kind(interface, Kind::Interface);
         let decl = named.expect("a table is for an interface").decl;
-        let instances = self.lowerer.stated_instances(owner, decl);
+        let instances = self.lowerer.checked.links().stated_instances(owner, decl);
         let index = instances.iter().position(|&instance| instance == interface);
         let index = index.expect("the conformance is stated") as u32;
         Conformance { owner: self.symbol(owner), interface: self.symbol(decl), index }
@@ -239,7 +194,7 @@ impl Exporter<'_, '_, '_> {
     }
 
     fn describe(&mut self, entity: Entity) -> Link {
-        let is_local = |this: &Self, decl| this.lowerer.checker.is_local(decl);
+        let is_local = |this: &Self, decl| this.lowerer.checked.decls().is_local(decl);
         match self.origins.get(&entity).copied() {
             Some(Origin::Code(Code::Body(decl))) if !is_local(self, decl) => {
                 Link::Function(self.symbol(decl))
@@ -249,12 +204,12 @@ impl Exporter<'_, '_, '_> {
             }
             Some(Origin::Type(decl)) if !is_local(self, decl) => Link::Type(self.symbol(decl)),
             Some(Origin::Global(decl)) if !is_local(self, decl) => Link::Global(self.symbol(decl)),
-            Some(Origin::Table(table)) if self.lowerer.is_stated(table) => {
+            Some(Origin::Table(table)) if self.lowerer.checked.links().is_stated(table) => {
                 Link::Table(self.conformance(table))
             }
-            Some(Origin::Key(Key::Requirement(decl))) => Link::Requirement(self.symbol(decl)),
-            Some(Origin::Key(Key::Base(decl, at))) => Link::Base(self.symbol(decl), at),
-            Some(Origin::Key(Key::Bound(decl, at))) => Link::Bound(self.symbol(decl), at),
+            Some(Origin::Key(TableKey::Requirement(decl))) => Link::Requirement(self.symbol(decl)),
+            Some(Origin::Key(TableKey::Base(decl, at))) => Link::Base(self.symbol(decl), at),
+            Some(Origin::Key(TableKey::Bound(decl, at))) => Link::Bound(self.symbol(decl), at),
             _ => Link::Item(
                 self.reserve_item(entity),
                 match entity {
@@ -307,7 +262,7 @@ impl Sink for Exporter<'_, '_, '_> {
     }
 
     fn session(&mut self) -> &mut Session {
-        self.lowerer.checker.session
+        self.lowerer.checked.session()
     }
 
     fn module(&self) -> &ir::Module {

@@ -10,10 +10,10 @@ use crate::ir::{self, Op, Symbolic, Term, Value};
 
 impl Lowerer<'_, '_> {
     pub(super) fn literal(&mut self, value: ExprId) -> Option<ir::Ty> {
-        let ty = self.checker.ty(value);
-        match (self.checker.exprs[value].kind.clone(), self.checker.types[ty]) {
+        let ty = self.checked.ty(value);
+        match (self.checked.expr(value).kind.clone(), self.checked.types()[ty]) {
             (ExprKind::Int(number), _) => {
-                Some(self.module.terms.integer(self.checker.integer_scalar(ty)?, number))
+                Some(self.module.terms.integer(self.checked.integer_scalar(ty)?, number))
             }
             (ExprKind::Float(number), Type::Scalar(scalar)) => {
                 Some(self.module.terms.float(scalar, number))
@@ -25,7 +25,7 @@ impl Lowerer<'_, '_> {
 
 impl Emitter<'_, '_, '_> {
     pub(super) fn value(&mut self, expr: ExprId) -> Value {
-        let span = self.lowerer.checker.exprs[expr].span;
+        let span = self.lowerer.checked.expr(expr).span;
         let outer = std::mem::replace(&mut self.lowerer.span, span);
         let value = self.evaluate(expr);
         self.lowerer.span = outer;
@@ -41,7 +41,7 @@ impl Emitter<'_, '_, '_> {
     }
 
     fn evaluate(&mut self, expr: ExprId) -> Value {
-        let (kind, ty) = (self.lowerer.checker.exprs[expr].kind.clone(), self.type_of(expr));
+        let (kind, ty) = (self.lowerer.checked.expr(expr).kind.clone(), self.type_of(expr));
         let (op, args) = match kind {
             ExprKind::Error | ExprKind::List(_) | ExprKind::Zero => return self.zero(ty),
             ExprKind::Int(_) | ExprKind::Float(_) => match self.lowerer.literal(expr) {
@@ -51,9 +51,9 @@ impl Emitter<'_, '_, '_> {
             ExprKind::Text(text) => {
                 (Op::Constant(self.lowerer.module.terms.intern(Term::Text(text))), Vec::new())
             }
-            ExprKind::Term(term) => return self.term_value(term, self.lowerer.checker.ty(expr)),
+            ExprKind::Term(term) => return self.term_value(term, self.lowerer.checked.ty(expr)),
             ExprKind::Initializer(target, this) => {
-                let callee = match self.lowerer.checker.requirement_of(target.decl) {
+                let callee = match self.lowerer.checked.decls().requirement_of(target.decl) {
                     Some(_) => self.lowerer.requirement(target),
                     None => match self.literal_body(Code::Body(target.decl)) {
                         Some(literal) => return self.value(literal),
@@ -75,7 +75,7 @@ impl Emitter<'_, '_, '_> {
             },
             ExprKind::Swizzle(vector, lanes)
                 if matches!(
-                    self.lowerer.checker.types[self.lowerer.checker.ty(vector)],
+                    self.lowerer.checked.types()[self.lowerer.checked.ty(vector)],
                     Type::Vector(..)
                 ) =>
             {
@@ -104,7 +104,7 @@ impl Emitter<'_, '_, '_> {
             ExprKind::Construct(parts) => {
                 let parts = self.values(&parts);
                 for (index, &part) in parts.iter().enumerate() {
-                    if self.is_precise_field(self.lowerer.checker.ty(expr), index) {
+                    if self.is_precise_field(self.lowerer.checked.ty(expr), index) {
                         self.mark_precise(part);
                     }
                 }
@@ -140,8 +140,8 @@ impl Emitter<'_, '_, '_> {
             }
             ExprKind::Sequence(first, second) => return self.values(&[first, second])[1],
             ExprKind::Wrap(inner) => {
-                let checker = &self.lowerer.checker;
-                let witness = self.lowerer.witness(checker.ty(inner), checker.ty(expr));
+                let checked = &self.lowerer.checked;
+                let witness = self.lowerer.witness(checked.ty(inner), checked.ty(expr));
                 (Op::Wrap(witness), self.values(&[inner]))
             }
             ExprKind::Open(inner) => (self.open(expr), self.values(&[inner])),
@@ -155,7 +155,7 @@ impl Emitter<'_, '_, '_> {
     }
 
     pub(super) fn open(&self, expr: ExprId) -> Op {
-        match self.lowerer.checker.types[self.lowerer.checker.ty(expr)] {
+        match self.lowerer.checked.types()[self.lowerer.checked.ty(expr)] {
             Type::Opened(slot, _) => Op::Open { slot },
             _ => Op::Convert,
         }
@@ -163,25 +163,25 @@ impl Emitter<'_, '_, '_> {
 
     /// The expression, if all that the code does is to return a number.
     fn literal_body(&mut self, code: Code) -> Option<ExprId> {
-        let checker = &mut *self.lowerer.checker;
+        let checked = &mut *self.lowerer.checked;
         let body = match code {
-            Code::Body(decl) if checker.is_extern(decl) => return None,
-            Code::Body(decl) => checker.body(decl)?,
-            Code::DefaultArgument(decl, at) => checker.default_argument(decl, at),
+            Code::Body(decl) if checked.decls().is_extern(decl) => return None,
+            Code::Body(decl) => checked.body(decl)?,
+            Code::DefaultArgument(decl, at) => checked.default_argument(decl, at),
         };
         let StmtKind::Return(Some(value)) = body.code.kind else { return None };
-        let is_number = matches!(checker.exprs[value].kind, ExprKind::Int(_) | ExprKind::Float(_));
-        (is_number && checker.types.is_closed(checker.ty(value))).then_some(value)
+        let is_number = matches!(checked.expr(value).kind, ExprKind::Int(_) | ExprKind::Float(_));
+        (is_number && checked.types().is_closed(checked.ty(value))).then_some(value)
     }
 
     pub(super) fn term_value(&mut self, term: Ty, ty: Ty) -> Value {
         let lowered = self.term(ty);
-        if self.lowerer.checker.is_pack(term) {
+        if self.lowerer.checked.is_pack(term) {
             let (term_element, element) =
-                (self.lowerer.checker.each(term), self.lowerer.checker.each(ty));
+                (self.lowerer.checked.each(term), self.lowerer.checked.each(ty));
             return self.expand(term, lowered, |this| this.term_value(term_element, element));
         }
-        let scalar = self.lowerer.checker.integer_scalar(ty);
+        let scalar = self.lowerer.checked.integer_scalar(ty);
         let constant = self.lowerer.constant(term, scalar.unwrap_or(Scalar::I64));
         if scalar.is_some() {
             return self.emit(Op::Constant(constant), Vec::new(), lowered);
@@ -222,7 +222,7 @@ impl Emitter<'_, '_, '_> {
         // In `a ? x : b ? y : z`, each further condition continues the chain.
         let (mut arms, mut otherwise) = (Vec::new(), sides[1]);
         while let ExprKind::Conditional(condition, then, next) =
-            self.lowerer.checker.exprs[otherwise].kind
+            self.lowerer.checked.expr(otherwise).kind
         {
             arms.push((condition, then));
             otherwise = next;
@@ -242,16 +242,16 @@ impl Emitter<'_, '_, '_> {
     /// Whether an expression is cheap, and safe to evaluate when its value is not wanted.
     fn is_harmless(&self, expr: ExprId, depth: u32) -> bool {
         use crate::base::BinaryOp::{Divide, Remainder};
-        let exprs = &self.lowerer.checker.exprs;
-        match exprs[expr].kind {
+        let checked = &self.lowerer.checked;
+        match checked.expr(expr).kind {
             ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Local(_) => true,
             _ if depth == 3 => false,
             ExprKind::Binary(Divide | Remainder, ..) => false,
             ExprKind::Binary(_, a, b) => {
                 self.is_harmless(a, depth + 1) && self.is_harmless(b, depth + 1)
             }
-            ExprKind::Element(a, index) if matches!(exprs[index].kind, ExprKind::Int(_)) => {
-                matches!(self.lowerer.checker.types[exprs[a].ty], Type::Vector(_, len) if self.lowerer.checker.types.is_closed(len))
+            ExprKind::Element(a, index) if matches!(checked.expr(index).kind, ExprKind::Int(_)) => {
+                matches!(self.lowerer.checked.types()[checked.expr(a).ty], Type::Vector(_, len) if self.lowerer.checked.types().is_closed(len))
                     && self.is_harmless(a, depth + 1)
             }
             ExprKind::Unary(_, a)

@@ -2,12 +2,10 @@
 
 use std::rc::Rc;
 
-use super::witnesses::Key;
 use super::{Code, Lowerer};
-use crate::base::Map;
-use crate::base::limits;
 use crate::base::session::Session;
-use crate::front::check::{Constraint, DeclId, Kind, ModuleId, Table, Ty};
+use crate::base::{Map, limits};
+use crate::front::check::{Constraint, DeclId, Kind, ModuleId, TableKey, Ty};
 use crate::front::serialize::{
     BinaryModule, Conformance, Damaged, Decoded, Entity, Item, ItemKind, Link, Names, Section,
     Source, Stored, Symbol,
@@ -30,7 +28,7 @@ struct Importer<'l, 'c, 's> {
 impl Lowerer<'_, '_> {
     /// Fills an entity of the IR from an item of a binary module.
     pub(super) fn import_item(&mut self, module: ModuleId, at: u32, entity: Entity) {
-        let Some(file) = self.checker.modules[module].binary.as_ref().map(|it| it.file.clone())
+        let Some(file) = self.checked.modules()[module].binary.as_ref().map(|it| it.file.clone())
         else {
             return;
         };
@@ -40,7 +38,7 @@ impl Lowerer<'_, '_> {
             &mut Importer { lowerer: self, module, file: file.clone(), depth: 0 },
         );
         if let Err(damage) = item.and_then(|item| self.install(item, entity)) {
-            file.report(self.checker.session, damage);
+            file.report(self.checked.session(), damage);
         }
     }
 
@@ -86,36 +84,37 @@ impl Lowerer<'_, '_> {
 
     /// What stands for an `extern` type or constant or a `type_param`, or for a witness of one, now
     /// that the whole program is known.
-    fn linked(&mut self, key: Key) -> Decoded<ir::Ty> {
-        let (Key::Requirement(decl) | Key::Bound(decl, _)) = key else {
+    fn linked(&mut self, key: TableKey) -> Decoded<ir::Ty> {
+        let (TableKey::Requirement(decl) | TableKey::Bound(decl, _)) = key else {
             return Err(Damaged::default());
         };
-        let scope = self.checker.modules[ModuleId::ROOT].scope;
-        let outer = self.checker.enter_for_now(scope);
-        let target = self.checker.linked_term(decl);
+        let scope = self.checked.modules()[ModuleId::ROOT].scope;
+        let outer = self.checked.enter(scope);
+        let target = self.checked.links().linked_term(decl);
         let term = match key {
-            Key::Bound(_, at) => match self.checker.constraints(decl).get(at as usize) {
-                Some(&Constraint::Conforms { interface, .. }) => {
+            TableKey::Bound(_, at) => match self.checked.links().constraint(decl, at) {
+                Some(Constraint::Conforms { interface, .. }) => {
                     Ok(self.linked_witness(decl, target, interface))
                 }
                 _ => Err(Damaged::default()),
             },
             _ => Ok(self.term(target)),
         };
-        self.checker.go_back(outer);
+        self.checked.go_back(outer);
         term
     }
 
     fn linked_witness(&mut self, decl: DeclId, subject: Ty, interface: Ty) -> ir::Ty {
-        if subject != Ty::ERROR && self.checker.witness(subject, interface).is_none() {
-            let (name, interface) = (self.checker.name(decl), self.checker.show(interface));
+        if subject != Ty::ERROR && self.checked.conformances().witness(subject, interface).is_none()
+        {
+            let (name, interface) = (self.checked.name(decl), self.checked.show(interface));
             let message = format!(
                 "`{name}` must conform to `{interface}`, and `{}` does not",
-                self.checker.show(subject)
+                self.checked.show(subject)
             );
-            self.checker.error(
+            self.checked.error(
                 crate::base::diagnostic::Code::UnmetConstraint,
-                self.checker.decls[decl].span,
+                self.checked.decls()[decl].span,
                 message,
             );
         }
@@ -125,14 +124,15 @@ impl Lowerer<'_, '_> {
 
 impl Importer<'_, '_, '_> {
     fn find(&mut self, symbol: Symbol, is_right: fn(Kind) -> bool) -> Decoded<DeclId> {
-        let checker = &mut *self.lowerer.checker;
-        let module = checker
+        let checked = &mut *self.lowerer.checked;
+        let module = checked
+            .links()
             .linked_modules(self.module)
             .get(symbol.module as usize)
             .copied()
             .ok_or_else(Damaged::default)?;
-        let decl = checker.find_linked(module, symbol)?;
-        if is_right(checker.decls[decl].kind) { Ok(decl) } else { Err(Damaged::default()) }
+        let decl = checked.links().find_linked(module, symbol)?;
+        if is_right(checked.decls()[decl].kind) { Ok(decl) } else { Err(Damaged::default()) }
     }
 
     fn resolve(&mut self, link: Link) -> Decoded<Entity> {
@@ -143,7 +143,7 @@ impl Importer<'_, '_, '_> {
                 let decl = self.find(symbol, |kind| {
                     matches!(kind, Kind::Struct | Kind::Enum | Kind::Interface)
                 })?;
-                match self.lowerer.checker.decls[decl].kind {
+                match self.lowerer.checked.decls()[decl].kind {
                     Kind::Struct => Entity::Struct(self.lowerer.struct_id(decl)),
                     Kind::Enum => Entity::Enum(self.lowerer.enum_id(decl)),
                     _ => Entity::Interface(self.lowerer.interface_name(decl)),
@@ -151,24 +151,25 @@ impl Importer<'_, '_, '_> {
             }
             Link::Global(symbol) => {
                 let decl = self.find(symbol, |kind| matches!(kind, Kind::Variable(_)))?;
-                Entity::Global(self.lowerer.global_id(self.lowerer.checker.supplier(decl)))
+                let supplier = self.lowerer.checked.links().supplier(decl);
+                Entity::Global(self.lowerer.global_id(supplier))
             }
             Link::Function(symbol) => {
                 let decl = self.find(symbol, |kind| {
                     kind.has_signature() || matches!(kind, Kind::Variable(_) | Kind::Field)
                 })?;
-                let checker = &mut *self.lowerer.checker;
-                let decl = if checker.decls[decl].kind.has_signature() {
-                    checker.definition(decl).unwrap_or(decl)
+                let checked = &mut *self.lowerer.checked;
+                let decl = if checked.decls()[decl].kind.has_signature() {
+                    checked.definition(decl).unwrap_or(decl)
                 } else {
-                    checker.supplier(decl)
+                    checked.links().supplier(decl)
                 };
                 Entity::Function(self.lowerer.function_id(Code::Body(decl)))
             }
             Link::DefaultArgument(symbol, at) => {
                 let decl = self.find(symbol, Kind::has_signature)?;
                 self.lowerer
-                    .checker
+                    .checked
                     .signature(decl)
                     .params
                     .get(at as usize)
@@ -178,50 +179,46 @@ impl Importer<'_, '_, '_> {
             Link::Table(Conformance { owner, interface, index }) => {
                 let owner = self.find(owner, can_conform)?;
                 let interface = self.find(interface, |kind| kind == Kind::Interface)?;
-                let instances = self.lowerer.stated_instances(owner, interface);
+                let instances = self.lowerer.checked.links().stated_instances(owner, interface);
                 self.table(owner, *instances.get(index as usize).ok_or_else(Damaged::default)?)
             }
             Link::HashedTable(owner, hash) => {
                 let owner = self.find(owner, can_conform)?;
-                let interface = self.lowerer.checker.find_interface_by_hash(owner, hash)?;
+                let interface = self.lowerer.checked.links().find_interface_by_hash(owner, hash)?;
                 self.table(owner, interface)
             }
             Link::Requirement(symbol) => {
-                self.find(symbol, any).map(|decl| self.key(Key::Requirement(decl)))?
+                self.find(symbol, any).map(|decl| self.key(TableKey::Requirement(decl)))?
             }
             Link::Base(symbol, at) => {
                 let decl = self.find(symbol, |kind| kind == Kind::Interface)?;
-                self.lowerer.checker.bases(decl).get(at as usize).ok_or_else(Damaged::default)?;
-                self.key(Key::Base(decl, at))
+                if !self.lowerer.checked.links().has_base(decl, at) {
+                    return Err(Damaged::default());
+                }
+                self.key(TableKey::Base(decl, at))
             }
             Link::Bound(symbol, at) => {
                 let decl = self.find(symbol, Kind::is_type)?;
-                self.lowerer
-                    .checker
-                    .constraints(decl)
-                    .get(at as usize)
-                    .ok_or_else(Damaged::default)?;
-                self.key(Key::Bound(decl, at))
+                self.lowerer.checked.links().constraint(decl, at).ok_or_else(Damaged::default)?;
+                self.key(TableKey::Bound(decl, at))
             }
         })
     }
 
     fn table(&mut self, owner: DeclId, interface: Ty) -> Entity {
-        let checker = &mut *self.lowerer.checker;
-        let subject = checker.self_type(owner);
-        let table = checker.conformances.tables.intern(Table { owner, subject, interface });
+        let table = self.lowerer.checked.links().stated_table(owner, interface);
         Entity::Table(self.lowerer.table_id(table))
     }
 
-    fn key(&mut self, key: Key) -> Entity {
+    fn key(&mut self, key: TableKey) -> Entity {
         Entity::Key(self.lowerer.key(key))
     }
 
     /// An empty entity, which a later job fills.
     fn reserve(&mut self, at: u32, kind: ItemKind) -> Entity {
-        let checker = &mut *self.lowerer.checker;
-        let mangled = format!("{}#{}:item{at}", checker.text(self.file.head.name), self.module.0);
-        let name = checker.session.names.intern(&mangled);
+        let checked = &mut *self.lowerer.checked;
+        let mangled = format!("{}#{}:item{at}", checked.text(self.file.head.name), self.module.0);
+        let name = checked.intern(&mangled);
         let (symbol, module) =
             (ir::Symbol { name, mangled: name, span: self.file.span }, &mut self.lowerer.module);
         let entity = match kind {
@@ -256,7 +253,7 @@ fn can_conform(kind: Kind) -> bool {
 
 impl Source for Importer<'_, '_, '_> {
     fn session(&mut self) -> &mut Session {
-        self.lowerer.checker.session
+        self.lowerer.checked.session()
     }
 
     fn module(&mut self) -> Decoded<&mut ir::Module> {
@@ -307,7 +304,7 @@ impl Source for Importer<'_, '_, '_> {
             return Ok(known);
         }
         let link =
-            self.file.decode(Section::Links, at, &mut Names(self.lowerer.checker.session))?;
+            self.file.decode(Section::Links, at, &mut Names(self.lowerer.checked.session()))?;
         let entity = self.resolve(link)?;
         self.lowerer.imported.links.insert((self.module, at), entity);
         Ok(entity)

@@ -3,7 +3,8 @@
 use super::{Code, Lowerer};
 use crate::base::source::Span;
 use crate::front::check::{
-    Builtin, DeclId, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty, Type, Visibility,
+    self, Builtin, DeclId, DynamicConformance, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty,
+    Type, Visibility,
 };
 use crate::front::syntax::ast::{self, AttributeKind, Keyword};
 use crate::ir::{
@@ -13,13 +14,14 @@ use crate::ir::{
 
 impl Lowerer<'_, '_> {
     pub(super) fn lower_interface(&mut self, entries: Vec<Entry>) {
-        if entries.is_empty() && self.checker.has_unbound_type_params() {
+        if entries.is_empty() && self.checked.host().has_unbound_type_params() {
             return;
         }
         let is_library = entries.is_empty();
-        let modules = self.checker.modules.handles().filter(|&it| it != ModuleId::LIBRARY);
-        let mut all: Vec<_> = modules.flat_map(|module| self.checker.top_level(module)).collect();
-        if is_library && all.iter().any(|&decl| self.checker.is_extern(decl)) {
+        let modules = self.checked.modules().handles().filter(|&it| it != ModuleId::LIBRARY);
+        let mut all: Vec<_> =
+            modules.flat_map(|module| self.checked.host().top_level(module)).collect();
+        if is_library && all.iter().any(|&decl| self.checked.decls().is_extern(decl)) {
             all.retain(|&decl| self.needs_no_importer(decl));
         }
         all.iter().for_each(|&decl| self.parameter(decl));
@@ -27,8 +29,8 @@ impl Lowerer<'_, '_> {
             let entry = self.entry_point(entry);
             self.module.entry_points.push(entry);
         }
-        if !self.checker.session.options.single_module {
-            all.retain(|&decl| self.checker.decls[decl].module == ModuleId::ROOT);
+        if !self.checked.session().options.single_module {
+            all.retain(|&decl| self.checked.decls()[decl].module == ModuleId::ROOT);
             all.into_iter().for_each(|decl| self.export(decl, is_library));
         }
         self.dynamic_conformances();
@@ -36,17 +38,17 @@ impl Lowerer<'_, '_> {
 
     /// What depends on an `extern` that only an importer can supply does not reach the host.
     fn needs_no_importer(&mut self, decl: DeclId) -> bool {
-        let before = self.checker.session.reports.len();
-        let mut trial = Lowerer::new(self.checker);
+        let before = self.checked.session().reports.len();
+        let mut trial = Lowerer::new(self.checked);
         trial.parameter(decl);
         trial.export(decl, true);
         trial.finish_jobs();
-        self.checker.session.reports.drain(before..).all(|it| it.code.is_warning())
+        self.checked.session().reports.drain(before..).all(|it| it.code.is_warning())
     }
 
     fn parameter(&mut self, decl: DeclId) {
         if let Kind::Variable(Storage::Parameter | Storage::Specialization) =
-            self.checker.decls[decl].kind
+            self.checked.decls()[decl].kind
         {
             self.global_id(decl);
         }
@@ -54,12 +56,12 @@ impl Lowerer<'_, '_> {
 
     fn export(&mut self, decl: DeclId, is_library: bool) {
         self.enter(decl);
-        let it = &self.checker.decls[decl];
+        let it = &self.checked.decls()[decl];
         let is_public =
             it.visibility == Visibility::Public && (is_library || it.has(Keyword::Public));
         match it.kind {
             Kind::Variable(Storage::Constant) if it.has_initializer() => {
-                let (syntax, ty) = (it.syntax.clone(), self.checker.type_of(decl));
+                let (syntax, ty) = (it.syntax.clone(), self.checked.type_of(decl));
                 let (symbol, value, decorations) = (
                     self.symbol(decl),
                     self.function_id(Code::Body(decl)),
@@ -68,17 +70,19 @@ impl Lowerer<'_, '_> {
                 self.module.constants.push(ir::ExportedConstant { symbol, value, decorations });
             }
             Kind::Struct
-                if is_public && it.params.is_empty() && !self.checker.is_declared_only(decl) =>
+                if is_public
+                    && it.params.is_empty()
+                    && !self.checked.decls().is_declared_only(decl) =>
             {
-                let ty = self.checker.declared_type(decl);
+                let ty = self.checked.self_type(decl);
                 let ty = self.term(ty);
                 self.module.public_structs.push(ty);
             }
             Kind::Function
                 if it.has_body()
-                    && self.checker.has_attribute(decl, AttributeKind::HostCallable) =>
+                    && self.checked.decls().has_attribute(decl, AttributeKind::HostCallable) =>
             {
-                let callable = self.checker.callable(decl);
+                let callable = self.checked.host().callable(decl);
                 let callable = self.entry_point(callable);
                 self.module.callables.push(callable);
             }
@@ -89,15 +93,19 @@ impl Lowerer<'_, '_> {
 
     fn entry_point(&mut self, entry: Entry) -> ir::EntryPoint {
         let decl = entry.function.decl;
-        self.enter(self.checker.decls[decl].parent);
+        self.enter(self.checked.decls()[decl].parent);
         let (function, args) = (self.function_id(Code::Body(decl)), self.arguments(entry.function));
         let workgroup_size = entry.workgroup_size.map(|extent| match extent {
-            Ok(term) => Extent::Fixed(self.constant(term, crate::base::Scalar::U32)),
-            Err(constant) => Extent::SpecializationConstant(self.global_id(constant)),
+            check::Extent::Fixed(term) => {
+                Extent::Fixed(self.constant(term, crate::base::Scalar::U32))
+            }
+            check::Extent::Specialized(constant) => {
+                Extent::SpecializationConstant(self.global_id(constant))
+            }
         });
         self.enter(decl);
         let (signature, syntax) =
-            (self.checker.signature(decl), self.checker.decls[decl].syntax.clone());
+            (self.checked.signature(decl), self.checked.decls()[decl].syntax.clone());
         let mut params = Vec::new();
         for param in &signature.params {
             let flow = match param.mode {
@@ -114,7 +122,8 @@ impl Lowerer<'_, '_> {
         }
         let mut result = self.decorations(&syntax, signature.result);
         let notes = std::mem::take(&mut result.notes);
-        let early_depth_test = self.checker.has_attribute(decl, AttributeKind::EarlyDepthStencil);
+        let early_depth_test =
+            self.checked.decls().has_attribute(decl, AttributeKind::EarlyDepthStencil);
         let Entry { name, stage, .. } = entry;
         let span = syntax.name.span;
         ir::EntryPoint {
@@ -132,38 +141,40 @@ impl Lowerer<'_, '_> {
     }
 
     fn mesh_role(&mut self, function: DeclId, param: &ast::Decl, ty: Ty) -> Option<MeshRole> {
-        let topology = match self.checker.mesh_role(param, ty)? {
+        let topology = match self.checked.host().mesh_role(param, ty)? {
             ast::MeshRole::Vertices => return Some(MeshRole::Vertices),
             ast::MeshRole::Primitives => return Some(MeshRole::Primitives),
             ast::MeshRole::Payload => return Some(MeshRole::Payload),
-            ast::MeshRole::Indices => {
-                match self.checker.attribute_text(function, AttributeKind::OutputTopology) {
-                    Some("point") => Topology::Points,
-                    Some("line") => Topology::Lines,
-                    Some("triangle") => Topology::Triangles,
-                    _ => {
-                        let message = r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
-                        let code = crate::base::diagnostic::Code::InvalidEntryPoint;
-                        self.checker.error(code, param.name.span, message);
-                        return None;
-                    }
+            ast::MeshRole::Indices => match self.topology_name(function) {
+                Some("point") => Topology::Points,
+                Some("line") => Topology::Lines,
+                Some("triangle") => Topology::Triangles,
+                _ => {
+                    let message =
+                        r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
+                    let code = crate::base::diagnostic::Code::InvalidEntryPoint;
+                    self.checked.error(code, param.name.span, message);
+                    return None;
                 }
-            }
+            },
         };
         Some(MeshRole::Indices(topology))
     }
 
+    fn topology_name(&self, function: DeclId) -> Option<&str> {
+        let attribute = self.checked.decls().attribute(function, AttributeKind::OutputTopology)?;
+        Some(self.checked.text(attribute.text()?))
+    }
+
     /// Those without an id get the lowest that are free for their interface.
     fn dynamic_conformances(&mut self) {
-        self.enter(self.checker.modules[ModuleId::ROOT].scope);
-        let mut all = self.checker.requested_conformances();
-        let mut exported = self.checker.exported_conformances();
-        exported.retain(|new| all.iter().all(|it| (it.0, it.1) != (new.0, new.1)));
-        all.extend(exported);
-        let mut taken =
-            crate::base::Set::from_iter(all.iter().filter_map(|it| Some((it.1, it.2?))));
+        self.enter(self.checked.modules()[ModuleId::ROOT].scope);
+        let all = self.checked.host().dynamic_conformances();
+        let mut taken = crate::base::Set::from_iter(
+            all.iter().filter_map(|given| Some((given.interface, given.id?))),
+        );
         let mut last = crate::base::Map::default();
-        for (subject, interface, id) in all {
+        for DynamicConformance { subject, interface, id } in all {
             let id = id.unwrap_or_else(|| {
                 let free = last.entry(interface).or_insert(0);
                 while !taken.insert((interface, *free)) {
@@ -180,7 +191,7 @@ impl Lowerer<'_, '_> {
     /// The first argument of an attribute.
     pub(super) fn number(&mut self, syntax: &ast::Decl, kind: AttributeKind) -> Option<u32> {
         let attribute = syntax.modifiers.attribute(kind)?;
-        self.checker.unsigned_argument(attribute, 0)
+        self.checked.host().unsigned_argument(attribute, 0)
     }
 
     pub(super) fn decorations(&mut self, syntax: &ast::Decl, ty: Ty) -> Decorations {
@@ -196,16 +207,16 @@ impl Lowerer<'_, '_> {
                 span: it.span,
             }),
             enumeration: self.enumeration(ty),
-            matrix_order: self.checker.stated_order(syntax, ty),
+            matrix_order: self.checked.host().stated_order(syntax, ty),
             notes: self.notes(syntax),
             ..Decorations::default()
         };
         let mut keywords = modifiers.keywords.clone();
-        if let Type::Array(..) = self.checker.types[ty] {
+        if let Type::Array(..) = self.checked.types()[ty] {
             let orders = keywords.extract_if(.., |(keyword, _)| keyword.matrix_order().is_some());
             for (_, span) in orders.filter(|it| it.1 != Span::NONE) {
                 let message = "a matrix order has no effect on an array, as in slangc";
-                (self.checker.session.report(
+                (self.checked.session().report(
                     crate::base::diagnostic::Code::IgnoredMatrixOrder,
                     span,
                     message,
@@ -213,11 +224,11 @@ impl Lowerer<'_, '_> {
                 .note("put it on the element type: `typedef row_major float4x4 Row; Row all[4];`");
             }
         }
-        let of_type = self.checker.type_keywords(syntax);
+        let of_type = self.checked.host().type_keywords(syntax);
         for keyword in keywords.into_iter().map(|it| it.0).chain(of_type) {
             match keyword {
                 // On a generic parameter, which may turn out to be a matrix.
-                Keyword::RowMajor | Keyword::ColumnMajor if !self.checker.types.is_closed(ty) => {
+                Keyword::RowMajor | Keyword::ColumnMajor if !self.checked.types().is_closed(ty) => {
                     it.matrix_order = it.matrix_order.or(keyword.matrix_order());
                 }
                 Keyword::Unorm => it.normalized = Some(Normalized::Unsigned),
@@ -232,7 +243,7 @@ impl Lowerer<'_, '_> {
             }
         }
         for attribute in &modifiers.attributes {
-            let mut number = |at| self.checker.unsigned_argument(attribute, at);
+            let mut number = |at| self.checked.host().unsigned_argument(attribute, at);
             match (attribute.kind, attribute.args.first().map(|it| (&it.kind, it.span))) {
                 (AttributeKind::Binding, _) => {
                     let (binding, set) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
@@ -251,7 +262,7 @@ impl Lowerer<'_, '_> {
                 }
                 (AttributeKind::BlendSource, _) => it.blend_source = number(0),
                 (AttributeKind::BuiltInVarying, Some((&ast::ExprKind::String(text), span))) => {
-                    let names = &mut self.checker.session.names;
+                    let names = &mut self.checked.session().names;
                     let semantic = ir::semantic_of_built_in(&names[text]);
                     it.semantic = Some((names.intern(&semantic), span));
                 }
@@ -265,24 +276,29 @@ impl Lowerer<'_, '_> {
     }
 
     fn enumeration(&mut self, ty: Ty) -> Option<ir::EnumId> {
-        match (self.checker.types[ty], self.checker.as_builtin(ty)) {
-            (Type::Array(inner, _), _) | (_, Some((Builtin::Buffer(_), inner))) => {
-                self.enumeration(inner)
+        let types = self.checked.types();
+        match types[ty] {
+            Type::Array(element, _) => self.enumeration(element),
+            Type::Named(buffer)
+                if let Some(Builtin::Buffer(_)) = self.checked.decls()[buffer.decl].builtin =>
+            {
+                let contents = *types[buffer.args].first()?;
+                self.enumeration(contents)
             }
-            _ => self.checker.as_kind(ty, Kind::Enum).map(|it| self.enum_id(it.decl)),
+            _ => self.checked.as_kind(ty, Kind::Enum).map(|it| self.enum_id(it.decl)),
         }
     }
 
     pub(super) fn notes_of(&mut self, decl: DeclId) -> Notes {
-        self.notes(&self.checker.decls[decl].syntax.clone())
+        self.notes(&self.checked.decls()[decl].syntax.clone())
     }
 
     fn notes(&mut self, syntax: &ast::Decl) -> Notes {
         let mut attributes = Vec::new();
         for attribute in &syntax.modifiers.attributes {
-            let Some(attribute) = self.checker.user_attribute(attribute) else { continue };
+            let Some(attribute) = self.checked.host().user_attribute(attribute) else { continue };
             let args = attribute.args.into_iter().filter_map(|(name, value)| {
-                match self.checker.exprs[value].kind {
+                match self.checked.expr(value).kind {
                     ExprKind::Text(text) => {
                         Some((name, self.module.terms.intern(Term::Text(text))))
                     }

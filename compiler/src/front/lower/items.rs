@@ -13,12 +13,12 @@ use crate::ir::{self, Decorations, Notes, Symbol};
 impl Lowerer<'_, '_> {
     /// As the user would write it, with a prime for each other interface that has the name.
     pub(super) fn interface_name(&mut self, decl: DeclId) -> Name {
-        let names = self.checker.ancestors(decl).map(|it| self.checker.name(it));
+        let names = self.checked.decls().ancestors(decl).map(|it| self.checked.name(it));
         let mut names: Vec<&str> = names.filter(|it| !it.is_empty()).collect();
         names.reverse();
         let mut path = names.join("::");
         loop {
-            let name = self.checker.session.names.intern(&path);
+            let name = self.checked.intern(&path);
             if *self.interfaces.entry(name).or_insert(decl) == decl {
                 return name;
             }
@@ -29,12 +29,12 @@ impl Lowerer<'_, '_> {
     /// The module's name and the path. A declaration that shares its name with an earlier one in its
     /// scope has its place among them too.
     pub(super) fn mangled(&self, decl: DeclId) -> String {
-        let it = &self.checker.decls[decl];
+        let it = &self.checked.decls()[decl];
         if matches!(it.kind, Kind::Root) || it.kind == Kind::Section(DeclId::ROOT) {
-            return self.checker.text(self.checker.modules[it.module].name).to_owned();
+            return self.checked.text(self.checked.modules()[it.module].name).to_owned();
         }
-        let name = self.mangled(it.parent) + "." + self.checker.text(it.name);
-        match self.checker.ordinal(decl) {
+        let name = self.mangled(it.parent) + "." + self.checked.text(it.name);
+        match self.checked.decls().ordinal(decl) {
             0 => name,
             ordinal => format!("{name}#{ordinal}"),
         }
@@ -42,48 +42,44 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn symbol(&mut self, decl: DeclId) -> Symbol {
         let mangled = self.mangled(decl);
-        let it = &self.checker.decls[decl];
-        Symbol {
-            name: it.name,
-            span: it.span,
-            mangled: self.checker.session.names.intern(&mangled),
-        }
+        let it = &self.checked.decls()[decl];
+        Symbol { name: it.name, span: it.span, mangled: self.checked.intern(&mangled) }
     }
 
     pub(super) fn report_undefined(&mut self, decl: DeclId) {
-        if self.checker.is_precompiling && self.checker.is_extern(decl) {
+        if self.checked.is_precompiling() && self.checked.decls().is_extern(decl) {
             return;
         }
-        let (noun, name) = (self.checker.decls[decl].kind.noun(), self.checker.name(decl));
-        let message = match self.checker.is_extern(decl) {
+        let (noun, name) = (self.checked.decls()[decl].kind.noun(), self.checked.name(decl));
+        let message = match self.checked.decls().is_extern(decl) {
             true => format!("no module exports the `extern` {noun} `{name}`"),
             false => format!("the {noun} `{name}` is declared, but never defined"),
         };
-        let place = self.checker.decls[decl].span;
+        let place = self.checked.decls()[decl].span;
         // Another module's declaration is not the user's to change, and may have no source.
         let (at, other, role) =
-            match self.checker.decls[decl].module != crate::front::check::ModuleId::ROOT {
+            match self.checked.decls()[decl].module != crate::front::check::ModuleId::ROOT {
                 true => (self.span, place, "declared here"),
                 false => (place, self.span, "needed here"),
             };
-        self.checker.error(Diagnostic::MissingDefinition, at, message).related(other, role);
+        self.checked.error(Diagnostic::MissingDefinition, at, message).related(other, role);
     }
 
     pub(super) fn struct_id(&mut self, decl: DeclId) -> ir::StructId {
         if let Some(&id) = self.structs.get(&decl) {
             return id;
         }
-        if self.checker.is_declared_only(decl) {
+        if self.checked.decls().is_declared_only(decl) {
             self.report_undefined(decl);
         }
         let mut symbol = self.symbol(decl);
-        if self.checker.differentials.synthesized.contains(&decl) {
-            let primal = self.checker.self_type(self.checker.decls[decl].parent);
+        if self.checked.derivatives().is_synthesized_differential(decl) {
+            let primal = self.checked.self_type(self.checked.decls()[decl].parent);
             let primal = self
-                .checker
+                .checked
                 .as_kind(primal, Kind::Struct)
-                .map_or("", |it| self.checker.name(it.decl));
-            symbol.name = self.checker.session.names.intern(&format!("{primal}Differential"));
+                .map_or("", |it| self.checked.name(it.decl));
+            symbol.name = self.checked.intern(&format!("{primal}Differential"));
         }
         let id = self.module.structs.push(ir::Struct::new(symbol));
         self.structs.insert(decl, id);
@@ -95,23 +91,23 @@ impl Lowerer<'_, '_> {
     pub(super) fn define_struct(&mut self, decl: DeclId, id: ir::StructId) {
         self.enter(decl);
         let mut fields = Vec::new();
-        for (at, info) in self.checker.fields(decl).iter().enumerate() {
+        for (at, info) in self.checked.fields(decl).iter().enumerate() {
             let ty = self.term(info.ty);
-            let made_up = |this: &mut Self, name: &str| {
-                ir::Field::new(this.checker.session.names.intern(name), this.span, ty)
+            let synthesized = |this: &mut Self, name: &str| {
+                ir::Field::new(this.checked.intern(name), this.span, ty)
             };
             fields.push(match &info.role {
                 FieldRole::Base => {
                     self.module.structs[id].has_base = true;
-                    made_up(self, "base")
+                    synthesized(self, "base")
                 }
                 FieldRole::BitFields(all) => {
-                    let names: Vec<&str> = all.iter().map(|it| self.checker.name(it.0)).collect();
-                    made_up(self, &names.join("_"))
+                    let names: Vec<&str> = all.iter().map(|it| self.checked.name(it.0)).collect();
+                    synthesized(self, &names.join("_"))
                 }
-                FieldRole::Capture => made_up(self, &format!("capture{at}")),
+                FieldRole::Capture => synthesized(self, &format!("capture{at}")),
                 &FieldRole::Declared(field) => {
-                    let syntax = self.checker.decls[field].syntax.clone();
+                    let syntax = self.checked.decls()[field].syntax.clone();
                     let mut field = ir::Field::new(syntax.name.name, syntax.name.span, ty);
                     field.decorations = self.decorations(&syntax, info.ty);
                     field
@@ -127,10 +123,10 @@ impl Lowerer<'_, '_> {
             return id;
         }
         let mut cases = Vec::new();
-        for case in self.checker.decls[decl].members.clone() {
+        for case in self.checked.decls()[decl].members.clone() {
             let value =
-                self.checker.constant_value(case).and_then(|it| self.checker.types.as_int(it));
-            let it = &self.checker.decls[case];
+                self.checked.constant_value(case).and_then(|it| self.checked.types().as_int(it));
+            let it = &self.checked.decls()[case];
             let notes = Notes { doc: it.syntax.doc, attributes: Vec::new() };
             cases.extend(value.map(|value| ir::EnumCase {
                 name: it.name,
@@ -139,8 +135,8 @@ impl Lowerer<'_, '_> {
                 notes,
             }));
         }
-        let (symbol, scalar): (_, Scalar) = (self.symbol(decl), self.checker.enum_scalar(decl));
-        let is_flags = self.checker.has_attribute(decl, AttributeKind::Flags);
+        let (symbol, scalar): (_, Scalar) = (self.symbol(decl), self.enum_scalar(decl));
+        let is_flags = self.checked.decls().has_attribute(decl, AttributeKind::Flags);
         let id = self.module.enums.push(ir::Enum {
             symbol,
             scalar,
@@ -151,6 +147,11 @@ impl Lowerer<'_, '_> {
         self.enums.insert(decl, id);
         self.module.enums[id].notes = self.notes_of(decl);
         id
+    }
+
+    fn enum_scalar(&mut self, decl: DeclId) -> Scalar {
+        let ty = self.checked.type_of(decl);
+        self.checked.integer_scalar(ty).unwrap_or(Scalar::I32)
     }
 
     pub(super) fn new_global(
@@ -184,7 +185,8 @@ impl Lowerer<'_, '_> {
             return id;
         }
         let mut symbol = self.symbol(decl);
-        symbol.mangled = self.checker.session.names.intern(&(self.mangled(decl) + ":guard"));
+        let mangled = self.mangled(decl) + ":guard";
+        symbol.mangled = self.checked.intern(&mangled);
         let id = self.new_global(symbol, ir::Ty::BOOL, ir::Storage::Private);
         self.guards.insert(decl, id);
         id
@@ -192,7 +194,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn define_global(&mut self, decl: DeclId, id: ir::GlobalId) {
         self.enter(decl);
-        let (ty, it) = (self.checker.type_of(decl), &self.checker.decls[decl]);
+        let (ty, it) = (self.checked.type_of(decl), &self.checked.decls()[decl]);
         let syntax = it.syntax.clone();
         let storage = match it.kind {
             Kind::Variable(Storage::Parameter) => ir::Storage::Parameter,
@@ -203,7 +205,7 @@ impl Lowerer<'_, '_> {
             _ => ir::Storage::Private,
         };
         let has_initializer =
-            storage != ir::Storage::Parameter && self.checker.body(decl).is_some();
+            storage != ir::Storage::Parameter && self.checked.body(decl).is_some();
         let initializer = has_initializer.then(|| self.function_id(Code::Body(decl)));
         let (ty, decorations) = (self.term(ty), self.decorations(&syntax, ty));
         self.module.globals[id] =
@@ -217,9 +219,8 @@ impl Lowerer<'_, '_> {
         let (Code::Body(decl) | Code::DefaultArgument(decl, _)) = code;
         let mut symbol = self.symbol(decl);
         if let Code::DefaultArgument(_, at) = code {
-            symbol.mangled =
-                self.checker.session.names.intern(&format!("{}:default{at}", self.mangled(decl)));
-        } else if !self.checker.decls[decl].has_body() && self.checker.body(decl).is_none() {
+            symbol.mangled = self.checked.intern(&format!("{}:default{at}", self.mangled(decl)));
+        } else if !self.checked.decls()[decl].has_body() && self.checked.body(decl).is_none() {
             self.report_undefined(decl);
         }
         let id = self.module.functions.push(ir::Function::new(symbol, Vec::new(), ir::Ty::VOID));
@@ -231,7 +232,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn define_function(&mut self, code: Code, id: ir::FunctionId) {
         let (Code::Body(decl) | Code::DefaultArgument(decl, _)) = code;
-        let it = &self.checker.decls[decl];
+        let it = &self.checked.decls()[decl];
         if let (Code::Body(_), Some(&Body::Compiled(item))) =
             (code, it.function().and_then(|it| it.body.as_ref()))
         {
@@ -240,21 +241,22 @@ impl Lowerer<'_, '_> {
             return self.import_item(module, item, Entity::Function(id));
         }
         let body = match code {
-            Code::Body(_) => self.checker.body(decl),
-            Code::DefaultArgument(_, at) => Some(self.checker.default_argument(decl, at)),
+            Code::Body(_) => self.checked.body(decl),
+            Code::DefaultArgument(_, at) => Some(self.checked.default_argument(decl, at)),
         };
         let Some(body) = body else { return };
         self.enter(decl);
         let symbol = self.module.functions[id].symbol;
-        let is_function = code == Code::Body(decl) && self.checker.decls[decl].kind.has_signature();
-        let has_precise_result = self.checker.decls[decl].has(Keyword::Precise);
+        let is_function =
+            code == Code::Body(decl) && self.checked.decls()[decl].kind.has_signature();
+        let has_precise_result = self.checked.decls()[decl].has(Keyword::Precise);
         let mut emitter = Emitter { has_precise_result, ..Emitter::new(self, symbol) };
         match is_function {
             true => emitter.function(decl, &body),
             false => emitter.initializer(&body),
         }
         let mut function = emitter.finish();
-        if self.checker.has_attribute(decl, AttributeKind::ForceInline) {
+        if self.checked.decls().has_attribute(decl, AttributeKind::ForceInline) {
             function.inlining = ir::Inlining::Always;
         }
         self.module.functions[id] = function;

@@ -3,7 +3,7 @@
 
 mod calls;
 mod derivatives;
-mod dump;
+
 mod emitter;
 mod export;
 mod exprs;
@@ -19,7 +19,7 @@ mod witnesses;
 use crate::base::Map;
 use crate::base::session::{ModuleFile, Session};
 use crate::base::source::Span;
-use crate::front::check::{self, Checker, DeclId, TableId};
+use crate::front::check::{self, Checked, DeclId, Goal, TableId, TableKey};
 use crate::ir;
 
 /// `None` if there are errors.
@@ -28,18 +28,19 @@ pub(crate) fn check_and_lower(
     root: ModuleFile,
     on_checked: impl FnOnce(),
 ) -> Option<ir::Module> {
-    let mut checker = Checker::new(session);
-    checker.check_program(root)?;
-    let entries = checker.entry_points();
+    let mut checked = Checked::new(session, root, Goal::Program)?;
+    let entries = checked.host().entry_points();
     on_checked();
-    if checker.session.has_errors() {
+    if checked.session().has_errors() {
         return None;
     }
-    let mut lowerer = Lowerer::new(&mut checker);
+    let mut lowerer = Lowerer::new(&mut checked);
     lowerer.lower_interface(entries);
     lowerer.finish_jobs();
-    let module = lowerer.module;
-    (!session.has_errors()).then_some(module)
+    if lowerer.checked.session().has_errors() {
+        return None;
+    }
+    Some(lowerer.module)
 }
 
 /// The bytes of a binary module; `None` if there are errors.
@@ -48,21 +49,23 @@ pub(crate) fn precompile(
     root: ModuleFile,
     on_checked: impl FnOnce(),
 ) -> Option<Vec<u8>> {
-    let mut checker = Checker::new(session);
-    checker.is_precompiling = true;
-    checker.check_program(root)?;
+    let mut checked = Checked::new(session, root, Goal::BinaryModule)?;
     on_checked();
-    if checker.session.has_errors() {
+    if checked.session().has_errors() {
         return None;
     }
-    let mut lowerer = Lowerer::new(&mut checker);
+    let mut lowerer = Lowerer::new(&mut checked);
     lowerer.lower_all();
-    let bytes = (!lowerer.checker.session.has_errors()).then(|| lowerer.export_root())??;
-    let binary =
-        lowerer.checker.modules[check::ModuleId::ROOT].binary.as_ref().map(|it| it.file.clone());
-    if let Some(binary) = binary.filter(|_| lowerer.checker.session.options.dump_ir) {
-        let code = lowerer.module.dump(&lowerer.checker.session.names);
-        checker.session.ir_dump = dump::dump(&mut checker, &binary, &code);
+    if lowerer.checked.session().has_errors() {
+        return None;
+    }
+    let bytes = lowerer.export_root()?;
+    if lowerer.checked.session().options.dump_ir
+        && let Some(binary) = &lowerer.checked.modules()[check::ModuleId::ROOT].binary
+    {
+        let binary = binary.file.clone();
+        let code = lowerer.module.dump(&lowerer.checked.session().names);
+        checked.session().ir_dump = checked.dump(&binary, &code);
     }
     Some(bytes)
 }
@@ -81,13 +84,13 @@ enum Job {
     Struct(DeclId, ir::StructId),
     Global(DeclId, ir::GlobalId),
     Table(TableId, ir::TableId),
-    Entry(TableId, witnesses::Key),
+    Entry(TableId, TableKey),
     /// From an item of a binary module.
     Import(check::ModuleId, u32, crate::front::serialize::Entity),
 }
 
 struct Lowerer<'c, 's> {
-    checker: &'c mut Checker<'s>,
+    checked: &'c mut Checked<'s>,
     module: ir::Module,
     jobs: Vec<Job>,
     functions: Map<Code, ir::FunctionId>,
@@ -111,9 +114,9 @@ struct Lowerer<'c, 's> {
 }
 
 impl<'c, 's> Lowerer<'c, 's> {
-    fn new(checker: &'c mut Checker<'s>) -> Self {
+    fn new(checked: &'c mut Checked<'s>) -> Self {
         Self {
-            checker,
+            checked,
             module: ir::Module::default(),
             jobs: Vec::new(),
             functions: Map::default(),
@@ -138,7 +141,7 @@ impl<'c, 's> Lowerer<'c, 's> {
                 self.run(job);
             }
             if !self.describe_derivatives() {
-                return self.checker.report_overflow();
+                return self.checked.report_overflow();
             }
         }
     }
@@ -156,8 +159,8 @@ impl<'c, 's> Lowerer<'c, 's> {
 
     /// Generic parameters and constraints are those of this declaration from here on.
     fn enter(&mut self, scope: DeclId) {
-        self.checker.enter(scope);
+        self.checked.enter(scope);
         self.open_terms.clear();
-        self.span = self.checker.decls[scope].span;
+        self.span = self.checked.decls()[scope].span;
     }
 }

@@ -79,7 +79,7 @@ impl Emitter<'_, '_, '_> {
     }
 
     pub(super) fn place(&mut self, expr: ExprId, access: Access) -> Place {
-        let kind = self.lowerer.checker.exprs[expr].kind.clone();
+        let kind = self.lowerer.checked.expr(expr).kind.clone();
         if let ExprKind::Local(local) = kind {
             return self.locals[&local].clone();
         }
@@ -104,9 +104,9 @@ impl Emitter<'_, '_, '_> {
                 self.swizzle(whole, &lanes, access, ty)
             }
             ExprKind::BitField(word, bits) => {
-                let checker = &mut *self.lowerer.checker;
+                let checked = &mut *self.lowerer.checked;
                 let [stored, seen] = [word, expr]
-                    .map(|it| checker.integer_scalar(checker.ty(it)).unwrap_or(Scalar::U32));
+                    .map(|it| checked.integer_scalar(checked.ty(it)).unwrap_or(Scalar::U32));
                 Place::Bits {
                     word: Box::new(self.place(word, access)),
                     bits,
@@ -125,14 +125,14 @@ impl Emitter<'_, '_, '_> {
                 to: ty,
             },
             ExprKind::Construct(parts)
-                if self.lowerer.checker.is_pack(self.lowerer.checker.ty(expr)) =>
+                if self.lowerer.checked.is_pack(self.lowerer.checked.ty(expr)) =>
             {
                 let parts =
                     parts.iter().map(|&it| (self.place(it, access), self.type_of(it))).collect();
                 Place::Gathered { parts, is_vector: false, ty }
             }
             ExprKind::Each(_) | ExprKind::Concat(_) => {
-                self.lowerer.checker.error(
+                self.lowerer.checked.error(
                     Code::Unsupported,
                     self.lowerer.span,
                     "writing to the elements of a pack is not supported",
@@ -144,7 +144,7 @@ impl Emitter<'_, '_, '_> {
     }
 
     fn is_vector(&self, expr: ExprId) -> bool {
-        matches!(self.lowerer.checker.types[self.lowerer.checker.ty(expr)], Type::Vector(..))
+        matches!(self.lowerer.checked.types()[self.lowerer.checked.ty(expr)], Type::Vector(..))
     }
 
     /// A place whose parts can be selected: an address or a value.
@@ -183,12 +183,14 @@ impl Emitter<'_, '_, '_> {
 
     /// Each component is stored on its own, since other threads may write the rest.
     fn swizzle(&mut self, expr: ExprId, lanes: &[(u32, u32)], access: Access, ty: ir::Ty) -> Place {
-        let (whole, source) = (self.whole(expr, access), self.lowerer.checker.ty(expr));
+        let (whole, source) = (self.whole(expr, access), self.lowerer.checked.ty(expr));
         let mut parts = Vec::new();
         for &(first, second) in lanes {
             parts.push(
-                match (self.lowerer.checker.types[source], self.lowerer.checker.elements_of(source))
-                {
+                match (
+                    self.lowerer.checked.types()[source],
+                    self.lowerer.checked.elements_of(source),
+                ) {
                     (Type::Matrix(scalar, ..), Some((row, _))) => {
                         let (row, scalar) = (self.term(row), self.term(scalar));
                         let row = self.element(&whole, first, row);
@@ -199,7 +201,7 @@ impl Emitter<'_, '_, '_> {
                         (self.element(&whole, first, scalar), scalar)
                     }
                     _ => {
-                        let types = &self.lowerer.checker.types;
+                        let types = self.lowerer.checked.types();
                         let element =
                             self.term(types.parts(types.parts(source)[0])[first as usize]);
                         (self.select(&whole, Selector::Field(first), element), element)
@@ -209,19 +211,21 @@ impl Emitter<'_, '_, '_> {
         }
         Place::Gathered {
             parts,
-            is_vector: !matches!(self.lowerer.checker.types[source], Type::Tuple(_)),
+            is_vector: !matches!(self.lowerer.checked.types()[source], Type::Tuple(_)),
             ty,
         }
     }
 
     fn accessed(&mut self, target: DeclRef, args: &[ExprId], access: Access, ty: ir::Ty) -> Place {
-        let checker = &mut *self.lowerer.checker;
+        let checked = &mut *self.lowerer.checked;
         let wanted = if access == Access::Read { AccessorKind::Get } else { AccessorKind::Set };
-        let reference = checker
+        let reference = checked
+            .decls()
             .accessor(target.decl, AccessorKind::Ref)
-            .filter(|_| checker.accessor(target.decl, wanted).is_none());
-        let accessor = reference.or(checker.accessor(target.decl, wanted)).unwrap_or(target.decl);
-        let mode = checker.signature(accessor).receiver.map(|it| it.mode);
+            .filter(|_| checked.decls().accessor(target.decl, wanted).is_none());
+        let accessor =
+            reference.or(checked.decls().accessor(target.decl, wanted)).unwrap_or(target.decl);
+        let mode = checked.signature(accessor).receiver.map(|it| it.mode);
         let receiver = mode.map(|mode| {
             let place =
                 self.place(args[0], if mode.writes() { Access::Write } else { Access::Read });
@@ -282,10 +286,11 @@ impl Emitter<'_, '_, '_> {
                 self.with_number(BinaryOp::ShiftRight, high, seen, unused.into())
             }
             Place::Accessed { target, ref receiver, ref indices, ty } => {
-                let Some(decl) = self.lowerer.checker.accessor(target.decl, AccessorKind::Get)
+                let Some(decl) =
+                    self.lowerer.checked.decls().accessor(target.decl, AccessorKind::Get)
                 else {
                     let message = "this can only be written, since it has no getter";
-                    self.lowerer.checker.error(Code::InvalidOperands, self.lowerer.span, message);
+                    self.lowerer.checked.error(Code::InvalidOperands, self.lowerer.span, message);
                     return self.zero(ty);
                 };
                 self.call_accessor(
@@ -331,7 +336,9 @@ impl Emitter<'_, '_, '_> {
                 self.write(word, joined);
             }
             Place::Accessed { target, ref receiver, ref indices, .. } => {
-                if let Some(decl) = self.lowerer.checker.accessor(target.decl, AccessorKind::Set) {
+                if let Some(decl) =
+                    self.lowerer.checked.decls().accessor(target.decl, AccessorKind::Set)
+                {
                     self.call_accessor(
                         DeclRef { decl, ..target },
                         receiver.as_deref(),

@@ -12,12 +12,12 @@ impl Emitter<'_, '_, '_> {
 
     /// Whether a place is a `precise` variable or field, or lies inside one.
     pub(super) fn is_precise(&mut self, place: ExprId) -> bool {
-        let checker = &self.lowerer.checker;
-        match checker.exprs[place].kind {
-            ExprKind::Local(local) => checker.locals[local].is_precise,
-            ExprKind::Global(global) => checker.decls[global.decl].has(Keyword::Precise),
+        let checked = &self.lowerer.checked;
+        match checked.expr(place).kind {
+            ExprKind::Local(local) => checked.local(local).is_precise,
+            ExprKind::Global(global) => checked.decls()[global.decl].has(Keyword::Precise),
             ExprKind::Field(whole, index) => {
-                self.is_precise_field(checker.ty(whole), index as usize) || self.is_precise(whole)
+                self.is_precise_field(checked.ty(whole), index as usize) || self.is_precise(whole)
             }
             ExprKind::Element(whole, _)
             | ExprKind::Swizzle(whole, _)
@@ -30,10 +30,10 @@ impl Emitter<'_, '_, '_> {
     }
 
     pub(super) fn is_precise_field(&mut self, ty: Ty, index: usize) -> bool {
-        let checker = &mut *self.lowerer.checker;
-        let Some(named) = checker.as_kind(ty, Kind::Struct) else { return false };
-        match checker.fields(named.decl).get(index).map(|field| &field.role) {
-            Some(&FieldRole::Declared(field)) => checker.decls[field].has(Keyword::Precise),
+        let checked = &mut *self.lowerer.checked;
+        let Some(named) = checked.as_kind(ty, Kind::Struct) else { return false };
+        match checked.fields(named.decl).get(index).map(|field| &field.role) {
+            Some(&FieldRole::Declared(field)) => checked.decls()[field].has(Keyword::Precise),
             _ => false,
         }
     }

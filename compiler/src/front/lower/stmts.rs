@@ -3,8 +3,7 @@
 use super::emitter::{Emitter, Target};
 use super::places::Place;
 use crate::base::diagnostic::Code;
-use crate::base::limits;
-use crate::base::{BinaryOp, Name, Scalar};
+use crate::base::{BinaryOp, Name, Scalar, limits};
 use crate::front::check::{
     Arm, ExprId, ExprKind, Handler, Label, LocalId, Loop, Stmt, StmtKind, Type,
 };
@@ -38,7 +37,7 @@ impl<'l> Emitter<'l, '_, '_> {
             let (before, counted) = (self.function.insts.len(), self.lowerer.deferred_size);
             if counted > limits::DEFERRED_INSTRUCTIONS {
                 let message = "`defer` gives too much code: each way out of its block has a copy";
-                let session = &mut *self.lowerer.checker.session;
+                let session = self.lowerer.checked.session();
                 if !session.has_errors() {
                     session.report(Code::LimitExceeded, self.lowerer.span, message);
                 }
@@ -85,7 +84,7 @@ impl<'l> Emitter<'l, '_, '_> {
                 self.inside(regions.0, |this| this.statement(then));
                 self.inside(regions.1, |this| this.statement(otherwise));
             }
-            StmtKind::Loop(repetition) => self.repetition(repetition),
+            StmtKind::Loop(repetition) => self.loop_statement(repetition),
             StmtKind::Switch(label, selector, arms) => self.switch(*label, *selector, arms),
             &StmtKind::Break(label) => self.jump(label, false),
             &StmtKind::Continue(label) => self.jump(label, true),
@@ -132,9 +131,9 @@ impl<'l> Emitter<'l, '_, '_> {
 
     /// `if (a && b)` is one `If` inside another.
     fn guarded(&mut self, condition: ExprId, body: &mut dyn FnMut(&mut Self)) {
-        let exprs = &self.lowerer.checker.exprs;
-        if let ExprKind::Conditional(first, second, otherwise) = exprs[condition].kind
-            && let ExprKind::Int(0) = exprs[otherwise].kind
+        let checked = &self.lowerer.checked;
+        if let ExprKind::Conditional(first, second, otherwise) = checked.expr(condition).kind
+            && let ExprKind::Int(0) = checked.expr(otherwise).kind
         {
             return self.guarded(first, &mut |this| this.guarded(second, body));
         }
@@ -144,14 +143,14 @@ impl<'l> Emitter<'l, '_, '_> {
     }
 
     fn declare(&mut self, local: LocalId, value: Option<ExprId>) {
-        self.reopen(self.lowerer.checker.locals[local].ty);
+        self.reopen(self.lowerer.checked.local(local).ty);
         let value = value.map(|it| self.value(it));
-        if let (Some(value), true) = (value, self.lowerer.checker.locals[local].is_precise) {
+        if let (Some(value), true) = (value, self.lowerer.checked.local(local).is_precise) {
             self.mark_precise(value);
         }
-        let it = &self.lowerer.checker.locals[local];
+        let it = self.lowerer.checked.local(local);
         let is_array =
-            matches!(self.lowerer.checker.types[it.ty], Type::Array(..)) && it.frozen.is_none();
+            matches!(self.lowerer.checked.types()[it.ty], Type::Array(..)) && it.frozen.is_none();
         match value {
             Some(value) if !is_array && !it.outlives_region => self.bind(local, value),
             _ => {
@@ -165,7 +164,7 @@ impl<'l> Emitter<'l, '_, '_> {
     }
 
     fn declare_variable(&mut self, local: LocalId) -> Value {
-        let it = &self.lowerer.checker.locals[local];
+        let it = self.lowerer.checked.local(local);
         let (name, ty) = (it.name, self.term(it.ty));
         let address = self.variable(name, ty);
         self.locals.insert(local, Place::Address(address));
@@ -174,20 +173,20 @@ impl<'l> Emitter<'l, '_, '_> {
 
     /// A type such as `shape.Point` can be written without anything having opened `shape` yet.
     fn reopen(&mut self, ty: crate::front::check::Ty) {
-        let checker = &self.lowerer.checker;
-        if !checker.types.contents(ty).opened {
+        let checked = &self.lowerer.checked;
+        if !checked.types().contents(ty).opened {
             return;
         }
-        match checker.types[ty] {
+        match checked.types()[ty] {
             Type::Opened(slot, _) => {
                 if let Some(source) =
-                    checker.opened_variable(slot).and_then(|it| self.locals.get(&it)).cloned()
+                    checked.opened_variable(slot).and_then(|it| self.locals.get(&it)).cloned()
                 {
                     let (source, ty) = (self.read(&source), self.term(ty));
                     self.emit(Op::Open { slot }, vec![source], ty);
                 }
             }
-            _ => checker.types.parts(ty).into_iter().for_each(|part| self.reopen(part)),
+            _ => checked.types().parts(ty).into_iter().for_each(|part| self.reopen(part)),
         }
     }
 
@@ -237,7 +236,7 @@ impl<'l> Emitter<'l, '_, '_> {
         }
     }
 
-    fn repetition(&mut self, it: &'l Loop) {
+    fn loop_statement(&mut self, it: &'l Loop) {
         let unrolling = match (it.unrolling, it.max_iterations) {
             (ir::Unrolling::Forced(_), _) | (_, None) => it.unrolling,
             (_, Some(bound)) => ir::Unrolling::Bounded(self.lowerer.constant(bound, Scalar::I64)),
@@ -275,13 +274,12 @@ impl<'l> Emitter<'l, '_, '_> {
     fn switch(&mut self, label: Label, selector: ExprId, arms: &'l [Arm]) {
         let scalar = self
             .lowerer
-            .checker
-            .integer_scalar(self.lowerer.checker.ty(selector))
+            .checked
+            .integer_scalar(self.lowerer.checked.ty(selector))
             .unwrap_or(Scalar::I32);
         let selector = self.value(selector);
         for stmt in arms.iter().flat_map(|arm| &arm.body) {
             if let StmtKind::Declare(local, _) = stmt.kind {
-                self.lowerer.checker.locals[local].outlives_region = true;
                 self.declare_variable(local);
             }
         }
@@ -347,7 +345,7 @@ impl<'l> Emitter<'l, '_, '_> {
         }
         let Some((flag, slot)) = self.failure else {
             // A body of the library is checked as it is lowered, and may have had errors.
-            let session = &mut *self.lowerer.checker.session;
+            let session = self.lowerer.checked.session();
             if !session.has_errors() {
                 session.report_inconsistency("a function throws, and does not say so");
             }

@@ -4,17 +4,17 @@ use super::Lowerer;
 use crate::base::diagnostic::Code;
 use crate::base::{BinaryOp, Scalar};
 use crate::front::check::{
-    Builtin, Constraint, DeclId, DeclRef, Kind, Opaque, Operation, Ty, Type,
+    Builtin, DeclId, DeclRef, Kind, Opaque, Operation, TableKey, Ty, Type, Witnessed,
 };
 use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{self, Former, LayoutRule, List, Resource, Symbolic, Term};
 
 impl Lowerer<'_, '_> {
     pub(super) fn term(&mut self, ty: Ty) -> ir::Ty {
-        if let Type::Scalar(scalar) = self.checker.types[ty] {
+        if let Type::Scalar(scalar) = self.checked.types()[ty] {
             return ir::Ty::scalar(scalar);
         }
-        let is_closed = self.checker.types.is_closed(ty);
+        let is_closed = self.checked.types().is_closed(ty);
         if let Some(&known) =
             if is_closed { self.closed_terms.get(&ty) } else { self.open_terms.get(&ty) }
         {
@@ -35,11 +35,11 @@ impl Lowerer<'_, '_> {
     }
 
     fn parts(&mut self, ty: Ty) -> Vec<ir::Ty> {
-        self.checker.types.parts(ty).into_iter().map(|it| self.term(it)).collect()
+        self.checked.types().parts(ty).into_iter().map(|it| self.term(it)).collect()
     }
 
     fn new_term(&mut self, ty: Ty) -> ir::Ty {
-        let types = &self.checker.types;
+        let types = self.checked.types();
         let size = |size| types.as_int(size).and_then(|it| u32::try_from(it).ok());
         let scalar = |element| if let Type::Scalar(it) = types[element] { Some(it) } else { None };
         let is_lanes = |lanes: &u32| (1..=4).contains(lanes);
@@ -78,7 +78,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn other_term(&mut self, ty: Ty) -> ir::Ty {
-        let term = match self.checker.types[ty] {
+        let term = match self.checked.types()[ty] {
             Type::Named(it) => return self.named(it),
             Type::Ordered(order, inner) => {
                 let inner = self.term(inner);
@@ -87,32 +87,32 @@ impl Lowerer<'_, '_> {
             Type::Tuple(pack) => return self.term(pack),
             Type::Function(..) => Symbolic::FunctionType,
             Type::Param(param, _) => {
-                let it = &self.checker.decls[param];
-                let at = it.first_param - self.checker.decls[it.parent].first_param;
+                let it = &self.checked.decls()[param];
+                let at = it.first_param - self.checked.decls()[it.parent].first_param;
                 Symbolic::Param(self.first_slot(it.parent) + at)
             }
             // An importer puts the real thing in the place of a lookup in no table.
             Type::Member(it)
-                if self.checker.is_precompiling
-                    && self.checker.requirement_of(it.decl).is_none() =>
+                if self.checked.is_precompiling()
+                    && self.checked.decls().requirement_of(it.decl).is_none() =>
             {
                 Symbolic::Lookup {
                     witness: ir::Ty::VOID,
-                    key: self.key(super::witnesses::Key::Requirement(it.decl)),
+                    key: self.key(TableKey::Requirement(it.decl)),
                     args: List::EMPTY,
                 }
             }
-            Type::Member(it) if self.checker.is_extern(it.decl) => {
+            Type::Member(it) if self.checked.decls().is_extern(it.decl) => {
                 self.report_undefined(it.decl);
                 return ir::Ty::VOID;
             }
-            Type::Member(it) if self.checker.decls[it.decl].kind == Kind::GlobalTypeParam => {
+            Type::Member(it) if self.checked.decls()[it.decl].kind == Kind::GlobalTypeParam => {
                 let message = format!(
                     "nothing says what the `type_param` `{}` is",
-                    self.checker.name(it.decl)
+                    self.checked.name(it.decl)
                 );
-                self.checker
-                    .error(Code::GenericArguments, self.checker.decls[it.decl].span, message)
+                self.checked
+                    .error(Code::GenericArguments, self.checked.decls()[it.decl].span, message)
                     .note("specialize the module for a type");
                 return ir::Ty::VOID;
             }
@@ -121,7 +121,7 @@ impl Lowerer<'_, '_> {
                 Symbolic::Opened { slot, existential: self.term(interface) }
             }
             Type::Pack(all) => {
-                let all = self.checker.types[all].clone();
+                let all = self.checked.types()[all].clone();
                 let all: Vec<_> = all.iter().map(|&it| (it, self.term(it))).collect();
                 return self.pack(&all);
             }
@@ -158,12 +158,12 @@ impl Lowerer<'_, '_> {
             let all = this.module.terms.list(all);
             this.symbolic(Symbolic::Pack(all))
         };
-        if elements.iter().all(|it| !self.checker.is_pack(it.0)) {
+        if elements.iter().all(|it| !self.checked.is_pack(it.0)) {
             return pack(self, &elements.iter().map(|it| it.1).collect::<Vec<_>>());
         }
         let packs: Vec<_> = elements
             .iter()
-            .map(|&(ty, term)| if self.checker.is_pack(ty) { term } else { pack(self, &[term]) })
+            .map(|&(ty, term)| if self.checked.is_pack(ty) { term } else { pack(self, &[term]) })
             .collect();
         self.former(Former::Concat, &packs)
     }
@@ -176,7 +176,7 @@ impl Lowerer<'_, '_> {
                 .into_iter()
                 .fold(first, |all, next| this.former(Former::Binary(op), &[all, next]))
         };
-        let operation = match self.checker.types[term] {
+        let operation = match self.checked.types()[term] {
             Type::Int(value) => return self.module.terms.integer(Scalar::I64, value),
             Type::Sum(_) => return chain(self, BinaryOp::Add, 0),
             Type::Product(coefficient, _) => return chain(self, BinaryOp::Multiply, coefficient),
@@ -184,13 +184,13 @@ impl Lowerer<'_, '_> {
             _ => {
                 let message = format!(
                     "the recursive constant `{}` needs arguments that are not generic",
-                    self.checker.show(term)
+                    self.checked.show(term)
                 );
-                self.checker.error(Code::Unsupported, self.span, message);
+                self.checked.error(Code::Unsupported, self.span, message);
                 return ir::Ty::VOID;
             }
         };
-        let operands = self.checker.types.parts(term);
+        let operands = self.checked.types().parts(term);
         let typed = |this: &mut Self, scalar| {
             operands.iter().map(|&it| this.constant(it, scalar)).collect::<Vec<_>>()
         };
@@ -217,7 +217,7 @@ impl Lowerer<'_, '_> {
 
     /// A value term as a number of one type.
     pub(super) fn constant(&mut self, term: Ty, scalar: Scalar) -> ir::Ty {
-        if let Some(value) = self.checker.types.as_int(term) {
+        if let Some(value) = self.checked.types().as_int(term) {
             return self.module.terms.integer(scalar, value);
         }
         let wide = self.term(term);
@@ -225,18 +225,23 @@ impl Lowerer<'_, '_> {
     }
 
     fn named(&mut self, it: DeclRef) -> ir::Ty {
-        let decl = &self.checker.decls[it.decl];
+        let decl = &self.checked.decls()[it.decl];
         let (kind, builtin) = (decl.kind, decl.builtin);
         let arguments = |this: &mut Self| {
-            this.checker.types[it.args].clone().iter().map(|&it| this.term(it)).collect::<Vec<_>>()
+            this.checked.types()[it.args]
+                .clone()
+                .iter()
+                .map(|&it| this.term(it))
+                .collect::<Vec<_>>()
         };
         let term = match (kind, builtin) {
             (Kind::Enum, _) => Term::Symbolic(Symbolic::Enum(self.enum_id(it.decl))),
             (Kind::Interface, _) => {
                 let (args, interface) = (arguments(self), self.interface_name(it.decl));
-                let size = self.checker.attribute(it.decl, AttributeKind::AnyValueSize).cloned();
+                let size =
+                    self.checked.decls().attribute(it.decl, AttributeKind::AnyValueSize).cloned();
                 let payload_size =
-                    size.and_then(|size| self.checker.attribute_argument(it.decl, &size, 0));
+                    size.and_then(|size| self.checked.host().attribute_argument(it.decl, &size, 0));
                 Term::Symbolic(Symbolic::Existential {
                     interface,
                     args: self.module.terms.list(&args),
@@ -273,34 +278,26 @@ impl Lowerer<'_, '_> {
         self.module.terms.intern(term)
     }
 
-    /// The constraints of a declaration that are passed as witnesses, by their place among all.
-    fn witnessed(&mut self, level: DeclId) -> Vec<(u32, Ty, Ty)> {
-        let constraints = self.checker.constraints(level);
-        let witnessed =
-            constraints.iter().zip(0..).filter_map(|(constraint, at)| match *constraint {
-                Constraint::Conforms { subject, interface, .. }
-                    if self.checker.needs_witness(interface) =>
-                {
-                    Some((at, subject, interface))
-                }
-                _ => None,
-            });
-        witnessed.collect()
-    }
-
     /// The number of the IR's arguments that belong to the declarations around this one.
     fn first_slot(&mut self, level: DeclId) -> u32 {
-        let outer = self.checker.generic_levels(self.checker.decls[level].parent);
+        let outer = self.checked.decls().generic_levels(self.checked.decls()[level].parent);
         outer
             .into_iter()
-            .map(|it| self.checker.decls[it].params.len() + self.witnessed(it).len())
+            .map(|it| {
+                self.checked.decls()[it].params.len()
+                    + self.checked.conformances().witnessed(it).len()
+            })
             .sum::<usize>() as u32
     }
 
     /// The argument that is the witness of a declaration's constraint.
     pub(super) fn constraint_slot(&mut self, level: DeclId, constraint: u32) -> u32 {
-        let before = self.witnessed(level).partition_point(|it| it.0 < constraint);
-        self.first_slot(level) + (self.checker.decls[level].params.len() + before) as u32
+        let before = self
+            .checked
+            .conformances()
+            .witnessed(level)
+            .partition_point(|earlier| earlier.index < constraint);
+        self.first_slot(level) + (self.checked.decls()[level].params.len() + before) as u32
     }
 
     pub(super) fn arguments(&mut self, it: DeclRef) -> List {
@@ -310,17 +307,18 @@ impl Lowerer<'_, '_> {
     /// The arguments of the levels whose parameters start at `first` or later.
     pub(super) fn arguments_after(&mut self, it: DeclRef, first: usize) -> List {
         let mut all = Vec::new();
-        for level in self.checker.generic_levels(it.decl) {
-            let decl = &self.checker.decls[level];
+        for level in self.checked.decls().generic_levels(it.decl) {
+            let decl = &self.checked.decls()[level];
             if (decl.first_param as usize) < first || decl.kind == Kind::AssociatedType {
                 continue;
             }
             for at in decl.first_param as usize..decl.param_count() {
-                all.push(self.term(self.checker.types[it.args][at]));
+                all.push(self.term(self.checked.types()[it.args][at]));
             }
-            for (_, subject, interface) in self.witnessed(level) {
+            for Witnessed { subject, interface, .. } in self.checked.conformances().witnessed(level)
+            {
                 let [subject, interface] =
-                    [subject, interface].map(|ty| self.checker.subst(ty, it.args));
+                    [subject, interface].map(|ty| self.checked.subst(ty, it.args));
                 all.push(self.witness(subject, interface));
             }
         }

@@ -2,31 +2,24 @@
 
 use super::{Code, Job, Lowerer};
 use crate::base::{Map, Name};
-use crate::front::check::{Constraint, DeclId, DeclRef, Table, TableId, Ty, Type, Witness};
+use crate::front::check::{
+    DeclId, DeclRef, Table, TableEntry, TableId, TableKey, Ty, Type, Witness,
+};
 use crate::ir::{self, List, Symbolic};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Key {
-    Requirement(DeclId),
-    /// Of an interface.
-    Base(DeclId, u32),
-    /// A constraint of an associated type.
-    Bound(DeclId, u32),
-}
 
 #[derive(Default)]
 pub(super) struct Tables {
     pub ids: Map<TableId, ir::TableId>,
-    pub names: Map<Key, Name>,
+    pub names: Map<TableKey, Name>,
     /// The inverse of `names`.
-    pub keys: Map<Name, Key>,
+    pub keys: Map<Name, TableKey>,
     /// For each interface, its tables and the keys that are looked up in them.
-    uses: Map<DeclId, (Vec<TableId>, Vec<Key>)>,
+    uses: Map<DeclId, (Vec<TableId>, Vec<TableKey>)>,
 }
 
 impl Lowerer<'_, '_> {
     pub(super) fn witness(&mut self, subject: Ty, interface: Ty) -> ir::Ty {
-        match self.checker.witness(subject, interface) {
+        match self.checked.conformances().witness(subject, interface) {
             Some(witness) => self.witness_term(&witness),
             None => self.symbolic(Symbolic::Absent),
         }
@@ -37,17 +30,17 @@ impl Lowerer<'_, '_> {
             Witness::Builtin => return ir::Ty::VOID,
             Witness::Constraint(level, at) => Symbolic::Param(self.constraint_slot(level, at)),
             Witness::Table(table, args) => {
-                let owner = self.checker.conformances.tables[table].owner;
+                let owner = self.checked.conformances().table(table).owner;
                 Symbolic::Table(self.table_id(table), self.arguments(DeclRef { decl: owner, args }))
             }
             Witness::Base(ref of, interface, at) => Symbolic::Lookup {
                 witness: self.witness_term(of),
-                key: self.key(Key::Base(interface, at)),
+                key: self.key(TableKey::Base(interface, at)),
                 args: List::EMPTY,
             },
             Witness::Bound(ref of, member, at) => Symbolic::Lookup {
                 witness: self.witness_term(of),
-                key: self.key(Key::Bound(member, at)),
+                key: self.key(TableKey::Bound(member, at)),
                 args: List::EMPTY,
             },
             Witness::Opened(ty) => Symbolic::OpenedWitness(self.term(ty)),
@@ -70,33 +63,37 @@ impl Lowerer<'_, '_> {
 
     /// Whatever meets a requirement: a type, a constant or a function.
     pub(super) fn requirement(&mut self, it: DeclRef) -> ir::Ty {
-        let (this, interface) = (self.checker.this_of(it), self.checker.interface_of(it));
-        let first = self.checker.types.parts(interface).len() + 1;
-        let (witness, key) = (self.witness(this, interface), self.key(Key::Requirement(it.decl)));
+        let (this, interface) = self.checked.conformances().conformance_of(it);
+        let first = self.checked.types().parts(interface).len() + 1;
+        let (witness, key) =
+            (self.witness(this, interface), self.key(TableKey::Requirement(it.decl)));
         let args = self.arguments_after(it, first);
         self.symbolic(Symbolic::Lookup { witness, key, args })
     }
 
-    pub(super) fn key(&mut self, key: Key) -> Name {
+    pub(super) fn key(&mut self, key: TableKey) -> Name {
         if let Some(&name) = self.tables.names.get(&key) {
             return name;
         }
         let (decl, suffix) = match key {
-            Key::Requirement(decl) => (decl, String::new()),
-            Key::Base(decl, at) => (decl, format!(":base{at}")),
-            Key::Bound(decl, at) => (decl, format!(":bound{at}")),
+            TableKey::Requirement(decl) => (decl, String::new()),
+            TableKey::Base(decl, at) => (decl, format!(":base{at}")),
+            TableKey::Bound(decl, at) => (decl, format!(":bound{at}")),
         };
         let mut text = self.mangled(decl) + &suffix;
-        let mut name = self.checker.session.names.intern(&text);
+        let mut name = self.checked.intern(&text);
         // Two modules can have one name, and then their paths can be alike too.
         while self.tables.keys.contains_key(&name) {
             text.push('′');
-            name = self.checker.session.names.intern(&text);
+            name = self.checked.intern(&text);
         }
         self.tables.keys.insert(name, key);
         self.tables.names.insert(key, name);
-        let (tables, keys) =
-            self.tables.uses.entry(self.checker.requirement_of(decl).unwrap_or(decl)).or_default();
+        let (tables, keys) = self
+            .tables
+            .uses
+            .entry(self.checked.decls().requirement_of(decl).unwrap_or(decl))
+            .or_default();
         keys.push(key);
         self.jobs.extend(tables.iter().map(|&table| Job::Entry(table, key)));
         name
@@ -106,12 +103,11 @@ impl Lowerer<'_, '_> {
         if let Some(&id) = self.tables.ids.get(&table) {
             return id;
         }
-        let Table { owner, subject, interface } = self.checker.conformances.tables[table];
+        let Table { owner, subject, interface } = self.checked.conformances().table(table);
         let mut symbol = self.symbol(owner);
-        let name = format!("{} : {}", self.checker.show(subject), self.checker.show(interface));
-        let mangled = format!("{}:{name}", self.checker.text(symbol.mangled));
-        [symbol.name, symbol.mangled] =
-            [name, mangled].map(|it| self.checker.session.names.intern(&it));
+        let name = format!("{} : {}", self.checked.show(subject), self.checked.show(interface));
+        let mangled = format!("{}:{name}", self.checked.text(symbol.mangled));
+        [symbol.name, symbol.mangled] = [name, mangled].map(|it| self.checked.intern(&it));
         let id = self.module.tables.push(ir::WitnessTable {
             symbol,
             subject: ir::Ty::VOID,
@@ -119,7 +115,7 @@ impl Lowerer<'_, '_> {
         });
         self.tables.ids.insert(table, id);
         self.jobs.push(Job::Table(table, id));
-        if let Type::Named(interface) = self.checker.types[interface] {
+        if let Type::Named(interface) = self.checked.types()[interface] {
             let (tables, keys) = self.tables.uses.entry(interface.decl).or_default();
             tables.push(table);
             self.jobs.extend(keys.iter().map(|&key| Job::Entry(table, key)));
@@ -128,43 +124,25 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn define_table(&mut self, table: TableId, id: ir::TableId) {
-        let Table { owner, subject, .. } = self.checker.conformances.tables[table];
+        let Table { owner, subject, .. } = self.checked.conformances().table(table);
         self.enter(owner);
         self.module.tables[id].subject = self.term(subject);
     }
 
-    pub(super) fn define_entry(&mut self, table: TableId, key: Key) {
-        let Table { owner, subject, interface } = self.checker.conformances.tables[table];
+    pub(super) fn define_entry(&mut self, table: TableId, key: TableKey) {
+        let owner = self.checked.conformances().table(table).owner;
         self.enter(owner);
-        let entry = match key {
-            Key::Requirement(decl) if self.checker.is_term_requirement(decl) => {
-                let term = self.checker.table_term(table, decl);
-                self.term(term)
-            }
-            Key::Requirement(decl) => {
-                let Some(method) = self.checker.table_method(table, decl) else { return };
-                self.derivatives.requirements.insert(method, decl);
-                let owner = self.checker.own_reference(owner);
+        let entry = match self.checked.conformances().entry(table, key) {
+            None => return,
+            Some(TableEntry::Term(term)) => self.term(term),
+            Some(TableEntry::Method { method, requirement }) => {
+                self.derivatives.requirements.insert(method, requirement);
+                let owner = self.checked.own_reference(owner);
                 let (function, args) =
                     (self.function_id(Code::Body(method)), self.arguments(owner));
                 self.symbolic(Symbolic::Function(function, args))
             }
-            Key::Base(_, at) => {
-                let base = self.checker.direct_bases(interface, subject)[at as usize];
-                self.witness(subject, base)
-            }
-            Key::Bound(member, at) => {
-                let (bound, args) = (
-                    self.checker.constraints(member)[at as usize],
-                    self.checker.with_this(interface, subject),
-                );
-                let Constraint::Conforms { subject, interface, .. } =
-                    self.checker.subst_constraint(bound, args)
-                else {
-                    return;
-                };
-                self.witness(subject, interface)
-            }
+            Some(TableEntry::Witness { subject, interface }) => self.witness(subject, interface),
         };
         self.module.tables[self.tables.ids[&table]].entries.push((self.tables.names[&key], entry));
     }

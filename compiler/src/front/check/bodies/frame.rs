@@ -1,13 +1,14 @@
 //! What is known inside one body: its locals, and where jumps lead.
 
+use super::BodyContext;
+use super::exprs::{Expansion, Scratch};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{Map, Name};
-use crate::front::check::exprs::{Expansion, Scratch};
-use crate::front::check::{Checker, DeclId, ExprId, Frozen, Label, LocalId, Ty};
+use crate::front::check::{DeclId, ExprId, Frozen, Label, LocalId, Ty};
 
 #[derive(Default)]
-pub(in crate::front::check) struct Frame {
+pub(super) struct Frame {
     /// `None` where a local type or `static` hides an outer variable.
     names: Map<Name, Option<LocalId>>,
     /// The names of the open blocks, where each was declared, and what it hid.
@@ -35,9 +36,6 @@ pub(in crate::front::check) struct Frame {
     pub scratch: Scratch,
     /// The call that a `try` stands before.
     pub tried: Option<Span>,
-    /// In a function that meets a requirement, which must not find the requirement's default.
-    pub is_witness: bool,
-    pub is_converting: bool,
 }
 
 pub(super) enum Target {
@@ -71,10 +69,10 @@ impl Frame {
     }
 }
 
-impl Checker<'_> {
-    pub(in crate::front::check) fn use_local(&mut self, name: Name) -> Option<LocalId> {
-        let local = self.cx.frame.local(name)?;
-        for (first, captures) in &mut self.cx.frame.lambdas {
+impl BodyContext<'_, '_> {
+    pub(super) fn use_local(&mut self, name: Name) -> Option<LocalId> {
+        let local = self.frame.local(name)?;
+        for (first, captures) in &mut self.frame.lambdas {
             if local < *first && !captures.contains(&local) {
                 captures.push(local);
             }
@@ -95,32 +93,33 @@ impl Checker<'_> {
     }
 
     pub(super) fn bind_name(&mut self, name: Name, span: Span, local: Option<LocalId>) {
-        let frame = &mut self.cx.frame;
+        let frame = &mut self.frame;
         let hidden = frame.names.insert(name, local).flatten();
         let earlier = hidden
             .and_then(|_| frame.declared[frame.block_start..].iter().find(|it| it.0 == name))
             .map(|it| it.1);
         frame.declared.push((name, span, hidden));
-        if let Some(earlier) = earlier.filter(|_| name != Name::EMPTY && !self.cx.frame.is_witness)
+        if let Some(earlier) = earlier.filter(|_| name != Name::EMPTY && !self.db.scope.is_witness)
         {
-            self.error(
-                Code::Redefinition,
-                span,
-                format!("`{}` is already declared in this block", self.text(name)),
-            )
-            .related(earlier, "the first is here");
+            self.db
+                .error(
+                    Code::Redefinition,
+                    span,
+                    format!("`{}` is already declared in this block", self.db.text(name)),
+                )
+                .related(earlier, "the first is here");
         }
     }
 
     pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let (scope, start) = (self.cx.scope, self.cx.frame.declared.len());
-        let outer = std::mem::replace(&mut self.cx.frame.block_start, start);
+        let (scope, start) = (self.db.scope.decl, self.frame.declared.len());
+        let outer = std::mem::replace(&mut self.frame.block_start, start);
         let result = check(self);
-        let frame = &mut self.cx.frame;
+        let frame = &mut self.frame;
         for (name, _, hidden) in frame.declared.drain(start..).rev() {
             frame.names.insert(name, hidden);
         }
-        (frame.block_start, self.cx.scope) = (outer, scope);
+        (frame.block_start, self.db.scope.decl) = (outer, scope);
         result
     }
 }

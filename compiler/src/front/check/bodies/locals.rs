@@ -2,140 +2,147 @@
 
 use std::rc::Rc;
 
+use super::{BodyContext, exprs};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::front::check::{
-    Checker, DeclId, ExprId, ExprKind, Frozen, Kind, Query, StmtKind, Storage, Ty, Type,
+    DeclId, ExprId, ExprKind, Frozen, Kind, Query, StmtKind, Storage, Ty, Type, constants, decls,
+    names, types, validate,
 };
 use crate::front::syntax::ast::{self, DeclKind, Keyword};
 
-impl Checker<'_> {
-    pub(super) fn local_declaration(&mut self, syntax: &Rc<ast::Decl>) -> Option<StmtKind> {
-        let ast::Ident { name, span } = syntax.name;
-        let has = |keyword| syntax.modifiers.has(keyword);
-        let is_const = has(Keyword::Const) || has(Keyword::Constexpr) || has(Keyword::Let);
-        let variable = match &syntax.kind {
-            DeclKind::Variable(variable) => variable,
-            DeclKind::Error => {
-                self.declare_local(name, span, Ty::ERROR, None);
-                return None;
-            }
-            DeclKind::Function(_) => {
-                self.error(
-                    Code::InvalidDeclaration,
-                    span,
-                    "a function cannot stand in another function; move it out, or use a lambda",
-                );
-                self.declare_local(name, span, Ty::ERROR, None);
-                return None;
-            }
-            _ => {
-                let decl = self.declare_in_block(syntax)?;
-                self.index.local_decls.push(decl);
-                return None;
-            }
-        };
-        self.check_modifiers(syntax, crate::front::check::validate::Bearer::Local);
-        let written = variable.ty.as_ref().map(|it| self.variable_type(it));
-        let value = variable.init.as_ref().map(|it| self.initial_value(it, written));
-        let ty = match (value.map(|it| self.ty(it)), written) {
-            (_, Some(ty)) if !self.lacks_length(ty) => ty,
-            (Some(ty), _) => ty,
-            (None, Some(ty)) => ty,
-            (None, None) => self.missing_type(syntax.name),
-        };
-        let ty = if self.stores(ty, &Self::lacks_length) {
-            self.error(
-                Code::InvalidType,
-                span,
-                format!("a variable needs a size, and `{}` has none", self.show(ty)),
-            );
-            Ty::ERROR
-        } else {
-            ty
-        };
-        self.check_placement(syntax, crate::front::check::validate::Bearer::Local, ty);
-        if has(Keyword::Groupshared) || has(Keyword::Static) && !is_const {
-            let value = match has(Keyword::Groupshared) {
-                true => value,
-                false => value.or_else(|| self.default_constructed(ty, span)),
-            };
-            return self.static_local(syntax, ty, value);
-        }
-        let value = value.or_else(|| self.implicit_value(ty, span));
-        if is_const && value.is_none() && ty != Ty::ERROR {
-            self.error(
-                Code::InvalidDeclaration,
-                span,
-                format!("the constant `{}` needs a value", self.text(name)),
-            );
-        }
-        let order = match (written, value) {
-            (None, Some(value)) => self.order_of(value),
-            _ => self.stated_order(syntax, ty),
-        };
-        let local = self.declare_local(name, span, ty, is_const.then_some(Frozen::Const));
-        self.locals[local].is_precise = has(Keyword::Precise);
-        self.locals[local].order = order;
-        self.locals[local].constant = value.filter(|_| is_const);
-        Some(StmtKind::Declare(local, value))
-    }
-
-    /// What a variable without an initializer starts as, if its type says.
-    fn implicit_value(&mut self, ty: Ty, span: crate::base::source::Span) -> Option<ExprId> {
-        if self.as_kind(ty, Kind::Struct).is_none() && !self.is_abstract(ty) {
+pub(super) fn local_declaration(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) -> Option<StmtKind> {
+    let ast::Ident { name, span } = syntax.name;
+    let has = |keyword| syntax.modifiers.has(keyword);
+    let is_const = has(Keyword::Const) || has(Keyword::Constexpr) || has(Keyword::Let);
+    let variable = match &syntax.kind {
+        DeclKind::Variable(variable) => variable,
+        DeclKind::Error => {
+            cx.declare_local(name, span, Ty::ERROR, None);
             return None;
         }
-        let value = self.default_value(ty, span);
-        (!matches!(self.exprs[value].kind, ExprKind::Zero)).then_some(value)
-    }
-
-    /// Converted to the written type. `T[]` takes its length from the value.
-    pub(super) fn initial_value(&mut self, syntax: &ast::Expr, written: Option<Ty>) -> ExprId {
-        let value = self.value(syntax);
-        let ty = self.ty(value);
-        match written.map(|it| (it, self.types[it], self.types[ty])) {
-            Some((_, Type::Array(a, Ty::UNSIZED), Type::Array(b, _))) if a == b => value,
-            Some((written, ..)) => self.coerce(value, written),
-            None if matches!(ty, Ty::LIST | Ty::NONE) => self.fail(
-                Code::InvalidInitializer,
-                syntax.span,
-                format!("`{}` does not tell the type; write it", self.show(ty)),
-            ),
-            None => value,
+        DeclKind::Function(_) => {
+            cx.db.error(
+                Code::InvalidDeclaration,
+                span,
+                "a function cannot stand in another function; move it out, or use a lambda",
+            );
+            cx.declare_local(name, span, Ty::ERROR, None);
+            return None;
         }
-    }
-
-    fn static_local(
-        &mut self,
-        syntax: &Rc<ast::Decl>,
-        ty: Ty,
-        value: Option<ExprId>,
-    ) -> Option<StmtKind> {
-        let decl = self.declare_in_block(syntax)?;
-        self.decls[decl].ty = Query::Done(ty);
-        self.decls[decl].body = Query::Done(None);
-        if self.decls[decl].kind == Kind::Variable(Storage::Groupshared) && value.is_some() {
-            self.report_groupshared_initializer(decl);
+        _ => {
+            let decl = declare_in_block(cx, syntax)?;
+            cx.db.local_decls.push(decl);
+            return None;
         }
-        Some(StmtKind::InitializeOnce(self.own_reference(decl), value?))
+    };
+    validate::check_modifiers(cx.db, syntax, crate::front::check::validate::Bearer::Local);
+    let written = variable.ty.as_ref().map(|it| exprs::variable_type(cx, it));
+    let value = variable.init.as_ref().map(|it| initial_value(cx, it, written));
+    let ty = match (value.map(|it| cx.ty(it)), written) {
+        (_, Some(ty)) if !ty.lacks_length(cx.db) => ty,
+        (Some(ty), _) => ty,
+        (None, Some(ty)) => ty,
+        (None, None) => decls::missing_type(cx.db, syntax.name),
+    };
+    let ty = if decls::stores(cx.db, ty, &|db, ty| ty.lacks_length(db)) {
+        cx.db.error(
+            Code::InvalidType,
+            span,
+            format!("a variable needs a size, and `{}` has none", ty.show(cx.db)),
+        );
+        Ty::ERROR
+    } else {
+        ty
+    };
+    validate::check_placement(cx.db, syntax, crate::front::check::validate::Bearer::Local, ty);
+    if has(Keyword::Groupshared) || has(Keyword::Static) && !is_const {
+        let value = match has(Keyword::Groupshared) {
+            true => value,
+            false => value.or_else(|| exprs::default_constructed(cx, ty, span)),
+        };
+        return static_local(cx, syntax, ty, value);
     }
+    let value = value.or_else(|| implicit_value(cx, ty, span));
+    if is_const && value.is_none() && ty != Ty::ERROR {
+        cx.db.error(
+            Code::InvalidDeclaration,
+            span,
+            format!("the constant `{}` needs a value", cx.db.text(name)),
+        );
+    }
+    let order = match (written, value) {
+        (None, Some(value)) => types::order_of(cx.db, value),
+        _ => exprs::stated_order(cx, syntax, ty),
+    };
+    let local = cx.declare_local(name, span, ty, is_const.then_some(Frozen::Const));
+    cx.db.locals[local].is_precise = has(Keyword::Precise);
+    cx.db.locals[local].order = order;
+    cx.db.locals[local].constant = value.filter(|_| is_const);
+    Some(StmtKind::Declare(local, value))
+}
 
-    /// Opens a scope for the declaration, which also holds the constants that it may mention.
-    fn declare_in_block(&mut self, syntax: &Rc<ast::Decl>) -> Option<DeclId> {
-        let block = self.add_made_up(Kind::Block, self.cx.scope, Name::EMPTY, syntax.name.span);
-        self.bind_name(syntax.name.name, syntax.name.span, None);
-        for local in self.cx.frame.visible_locals() {
-            let Some(value) = self.locals[local].constant.and_then(|it| self.fold(it)) else {
-                continue;
-            };
-            let crate::front::check::Local { name, span, ty, .. } = self.locals[local];
-            let constant = self.add_made_up(Kind::Variable(Storage::Constant), block, name, span);
-            self.decls[constant].ty = Query::Done(ty);
-            self.decls[constant].value = Query::Done(Some(value));
-            self.file_name(block, constant);
-        }
-        self.cx.scope = block;
-        self.collect(block, syntax)
+/// What a variable without an initializer starts as, if its type says.
+fn implicit_value(cx: &mut BodyContext, ty: Ty, span: crate::base::source::Span) -> Option<ExprId> {
+    if ty.as_kind(cx.db, Kind::Struct).is_none() && !ty.is_abstract(cx.db) {
+        return None;
     }
+    let value = exprs::default_value(cx, ty, span);
+    (!matches!(cx.db.exprs[value].kind, ExprKind::Zero)).then_some(value)
+}
+
+/// Converted to the written type. `T[]` takes its length from the value.
+pub(super) fn initial_value(
+    cx: &mut BodyContext,
+    syntax: &ast::Expr,
+    written: Option<Ty>,
+) -> ExprId {
+    let value = cx.value(syntax);
+    let ty = cx.ty(value);
+    match written.map(|it| (it, cx.db.types[it], cx.db.types[ty])) {
+        Some((_, Type::Array(a, Ty::UNSIZED), Type::Array(b, _))) if a == b => value,
+        Some((written, ..)) => exprs::coerce(cx, value, written),
+        None if matches!(ty, Ty::LIST | Ty::NONE) => cx.fail(
+            Code::InvalidInitializer,
+            syntax.span,
+            format!("`{}` does not tell the type; write it", ty.show(cx.db)),
+        ),
+        None => value,
+    }
+}
+
+fn static_local(
+    cx: &mut BodyContext,
+    syntax: &Rc<ast::Decl>,
+    ty: Ty,
+    value: Option<ExprId>,
+) -> Option<StmtKind> {
+    let decl = declare_in_block(cx, syntax)?;
+    cx.db.decls[decl].ty = Query::Done(ty);
+    cx.db.decls[decl].body = Query::Done(None);
+    if cx.db.decls[decl].kind == Kind::Variable(Storage::Groupshared) && value.is_some() {
+        validate::report_groupshared_initializer(cx.db, decl);
+    }
+    Some(StmtKind::InitializeOnce(cx.db.own_reference(decl), value?))
+}
+
+/// Opens a scope for the declaration, which also holds the constants that it may mention.
+fn declare_in_block(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) -> Option<DeclId> {
+    let block =
+        decls::add_synthesized(cx.db, Kind::Block, cx.db.scope.decl, Name::EMPTY, syntax.name.span);
+    cx.bind_name(syntax.name.name, syntax.name.span, None);
+    for local in cx.frame.visible_locals() {
+        let Some(value) = cx.db.locals[local].constant.and_then(|it| constants::fold(cx.db, it))
+        else {
+            continue;
+        };
+        let crate::front::check::Local { name, span, ty, .. } = cx.db.locals[local];
+        let constant =
+            decls::add_synthesized(cx.db, Kind::Variable(Storage::Constant), block, name, span);
+        cx.db.decls[constant].ty = Query::Done(ty);
+        cx.db.decls[constant].value = Query::Done(Some(value));
+        names::declare(cx.db, block, constant);
+    }
+    cx.db.scope.decl = block;
+    decls::collect(cx.db, block, syntax)
 }

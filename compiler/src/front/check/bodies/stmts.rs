@@ -1,272 +1,280 @@
 //! Statements.
 
 use super::frame::Target;
+use super::{BodyContext, exprs, jumps, locals};
 use crate::base::diagnostic::Code;
 use crate::base::{Map, Name};
 use crate::front::check::{
-    Arm, Checker, ExprId, ExprKind, Frozen, Label, LibraryItem, Loop, Stmt, StmtKind, Ty, Type,
+    Arm, ExprId, ExprKind, Frozen, Label, LibraryItem, Loop, Stmt, StmtKind, Ty, Type, constants,
+    types, validate,
 };
 use crate::front::syntax::ast::{self, Attribute, AttributeKind, Ident, StmtKind as Syntax};
 use crate::ir::Unrolling;
 
-impl Checker<'_> {
-    pub(super) fn statement(&mut self, syntax: &ast::Stmt) -> Stmt {
-        self.labelled(syntax, None)
-    }
+pub(super) fn statement(cx: &mut BodyContext, syntax: &ast::Stmt) -> Stmt {
+    labelled(cx, syntax, None)
+}
 
-    fn nested(&mut self, syntax: &ast::Stmt) -> Box<Stmt> {
-        Box::new(self.in_block(|this| this.statement(syntax)))
-    }
+fn nested(cx: &mut BodyContext, syntax: &ast::Stmt) -> Box<Stmt> {
+    Box::new(cx.in_block(|cx| statement(cx, syntax)))
+}
 
-    fn labelled(&mut self, syntax: &ast::Stmt, name: Option<Name>) -> Stmt {
-        let span = syntax.span;
-        if !syntax.attributes.is_empty() {
-            self.check_statement_attributes(syntax);
-        }
-        let kind = match &syntax.kind {
-            _ if self.session.is_flooded() => StmtKind::Error,
-            Syntax::Error => StmtKind::Error,
-            Syntax::Empty => StmtKind::Block(Vec::new()),
-            Syntax::Expr(value) => StmtKind::Expr(self.discarded(value)),
-            Syntax::Decls(_) | Syntax::Block(_) => {
-                let all = if let Syntax::Block(all) = &syntax.kind {
-                    all
-                } else {
-                    std::slice::from_ref(syntax)
-                };
-                StmtKind::Block(self.in_block(|this| this.statements(all)))
-            }
-            Syntax::If(condition, then, otherwise) => {
-                let condition = self.condition(condition);
-                let then = self.assuming(Some(condition), |this| this.nested(then));
-                StmtKind::If(condition, then, otherwise.as_ref().map(|it| self.nested(it)))
-            }
-            Syntax::IfLet(name, value, then, otherwise) => {
-                self.if_let(*name, value, then, otherwise.as_deref())
-            }
-            Syntax::For { init, condition, step, body } => self.in_block(|this| {
-                let mut all = this.statements(init.as_deref().map_or(&[], std::slice::from_ref));
-                let kind = this.repetition(syntax, name, condition.as_ref(), step.as_ref(), body);
-                all.push(Stmt { kind, span });
-                StmtKind::Block(all)
-            }),
-            Syntax::DoWhile(body, condition) => {
-                self.repetition(syntax, name, Some(condition), None, body)
-            }
-            Syntax::Switch(selector, body) => self.switch(name, selector, body),
-            Syntax::Case(_) => {
-                self.error(
-                    Code::InvalidSwitch,
-                    span,
-                    "a label must stand directly in the body of a `switch`",
-                );
-                StmtKind::Error
-            }
-            Syntax::Labelled(label, inner) => return self.labelled(inner, Some(label.name)),
-            Syntax::Break(label) => self.leave(*label, span),
-            Syntax::Continue => self.next_iteration(span),
-            Syntax::Return(value) => self.give_back(value.as_ref(), span),
-            Syntax::Discard => StmtKind::Discard,
-            Syntax::Defer(deferred) => {
-                StmtKind::Defer(self.with_target(Target::Defer, |this| this.nested(deferred)))
-            }
-            Syntax::Throw(error) => self.throw(error, span),
-            Syntax::Catch(body, handlers) => self.catch(body, handlers),
-        };
-        Stmt { kind, span }
+fn labelled(cx: &mut BodyContext, syntax: &ast::Stmt, name: Option<Name>) -> Stmt {
+    let span = syntax.span;
+    if !syntax.attributes.is_empty() {
+        validate::check_statement_attributes(cx.db, syntax);
     }
-
-    /// In the current block, which their declarations join.
-    fn statements(&mut self, all: &[ast::Stmt]) -> Vec<Stmt> {
-        let mut checked = Vec::with_capacity(all.len());
-        for syntax in all {
-            match &syntax.kind {
-                Syntax::Decls(decls) => {
-                    let kinds = decls.iter().filter_map(|decl| self.local_declaration(decl));
-                    checked.extend(kinds.map(|kind| Stmt { kind, span: syntax.span }));
-                }
-                _ => checked.push(self.statement(syntax)),
-            }
-        }
-        checked
-    }
-
-    fn condition(&mut self, syntax: &ast::Expr) -> ExprId {
-        let value = self.value(syntax);
-        if let Type::Vector(_, len) | Type::Matrix(_, len, _) = self.types[self.ty(value)]
-            && !self.is_one(len)
-        {
-            let message = format!(
-                "a condition is one bool, not a `{}`; use `any(…)` or `all(…)`",
-                self.show(self.ty(value))
-            );
-            return self.fail(Code::TypeMismatch, syntax.span, message);
-        }
-        self.coerce(value, Ty::BOOL)
-    }
-
-    fn if_let(
-        &mut self,
-        name: Ident,
-        syntax: &ast::Expr,
-        then: &ast::Stmt,
-        otherwise: Option<&ast::Stmt>,
-    ) -> StmtKind {
-        let (mut value, span) = (self.value(syntax), syntax.span);
-        if matches!(self.types[self.ty(value)], Type::Named(named) if self.decls[named.decl].item == Some(LibraryItem::Conditional))
-        {
-            value = self.call_method(value, "get", &[], span);
-        }
-        if self.optional_of(self.ty(value)).is_none() && self.ty(value) != Ty::ERROR {
-            let message =
-                format!("`if (let …)` needs an `Optional`, not a `{}`", self.show(self.ty(value)));
-            value = self.fail(Code::TypeMismatch, span, message);
-        }
-        let holder = self.new_local(Name::EMPTY, span, self.ty(value), None);
-        let optional = self.local_value(holder, span);
-        let (held, present) = self.optional_parts(optional);
-        let then = self.in_block(|this| {
-            let local =
-                this.declare_local(name.name, name.span, this.ty(held), Some(Frozen::Const));
-            vec![Stmt { kind: StmtKind::Declare(local, Some(held)), span }, this.statement(then)]
-        });
-        let test = StmtKind::If(
-            present,
-            Box::new(Stmt { kind: StmtKind::Block(then), span }),
-            otherwise.map(|it| self.nested(it)),
-        );
-        StmtKind::Block(
-            [StmtKind::Declare(holder, Some(value)), test].map(|kind| Stmt { kind, span }).into(),
-        )
-    }
-
-    fn repetition(
-        &mut self,
-        syntax: &ast::Stmt,
-        name: Option<Name>,
-        condition: Option<&ast::Expr>,
-        step: Option<&ast::Expr>,
-        body: &ast::Stmt,
-    ) -> StmtKind {
-        self.forget_opened_types();
-        let label = Label(self.fresh_label());
-        let (condition, step) =
-            (condition.map(|it| self.condition(it)), step.map(|it| self.discarded(it)));
-        let body = self.with_target(Target::Loop(label, name), |this| this.nested(body));
-        self.forget_opened_types();
-        let mut bound = |kind| {
-            let limit = Attribute::find(&syntax.attributes, kind)?.args.first();
-            Some(limit.and_then(|it| {
-                let value = self.value(it);
-                let term = self.expect_constant(value, "the bound of a loop");
-                self.types.as_int(term).and_then(|it| u32::try_from(it).ok())
-            }))
-        };
-        let unrolling = match (bound(AttributeKind::ForceUnroll), bound(AttributeKind::Unroll)) {
-            (Some(limit), _) => Unrolling::Forced(limit.filter(|&it| it > 0)),
-            (_, Some(_)) => Unrolling::Preferred,
-            _ => Unrolling::None,
-        };
-        let limit = Attribute::find(&syntax.attributes, AttributeKind::MaxIters)
-            .and_then(|it| it.args.first());
-        let max_iterations = limit.map(|it| {
-            let value = self.value(it);
-            self.expect_constant(value, "the bound of a loop")
-        });
-        let tests_first = matches!(syntax.kind, Syntax::For { .. });
-        let is_continued = self.cx.frame.continued.contains(&label);
-        StmtKind::Loop(Loop {
-            label,
-            condition,
-            tests_first,
-            is_continued,
-            step,
-            body,
-            unrolling,
-            max_iterations,
-        })
-    }
-
-    /// A later part of a loop may assign to a variable before an earlier part runs again.
-    fn forget_opened_types(&mut self) {
-        if self.cx.frame.has_opened_locals {
-            for local in self.cx.frame.visible_locals() {
-                if self.locals[local].frozen.is_none() && self.locals[local].is_written {
-                    self.locals[local].slot = None;
-                }
-            }
-        }
-    }
-
-    fn switch(&mut self, name: Option<Name>, selector: &ast::Expr, body: &[ast::Stmt]) -> StmtKind {
-        let mut selector = self.value(selector);
-        let (mut ty, span) = (self.ty(selector), self.exprs[selector].span);
-        match self.integer_scalar(ty) {
-            Some(scalar) => {
-                let wide = if scalar.size() < 4 || !scalar.is_integer() {
-                    Ty::INT
-                } else {
-                    Ty::scalar(scalar)
-                };
-                selector = self.convert_element(selector, wide, span);
-            }
-            None if ty != Ty::ERROR => {
-                let message =
-                    format!("a `switch` needs an integer or an enum, not a `{}`", self.show(ty));
-                (selector, ty) = (self.fail(Code::InvalidSwitch, span, message), Ty::ERROR);
-            }
-            None => {}
-        }
-        let label = Label(self.fresh_label());
-        let arms = self.with_target(Target::Switch(label, name), |this| {
-            this.in_block(|this| this.arms(ty, body))
-        });
-        StmtKind::Switch(label, selector, arms)
-    }
-
-    /// The first arm, which has no label, holds what stands before the first `case`.
-    fn arms(&mut self, ty: Ty, body: &[ast::Stmt]) -> Vec<Arm> {
-        let (mut arms, mut seen) = (vec![Arm::default()], Map::default());
-        for syntax in without_labelled_blocks(body) {
-            let Syntax::Case(value) = &syntax.kind else {
-                let (checked, last) =
-                    (self.statements(std::slice::from_ref(syntax)), arms.len() - 1);
-                arms[last].body.extend(checked);
-                continue;
+    let kind = match &syntax.kind {
+        _ if cx.db.session.is_flooded() => StmtKind::Error,
+        Syntax::Error => StmtKind::Error,
+        Syntax::Empty => StmtKind::Block(Vec::new()),
+        Syntax::Expr(value) => StmtKind::Expr(exprs::discarded(cx, value)),
+        Syntax::Decls(_) | Syntax::Block(_) => {
+            let all = if let Syntax::Block(all) = &syntax.kind {
+                all
+            } else {
+                std::slice::from_ref(syntax)
             };
-            if arms.len() == 1 || !arms[arms.len() - 1].body.is_empty() {
-                arms.push(Arm::default());
+            StmtKind::Block(cx.in_block(|cx| statements(cx, all)))
+        }
+        Syntax::If(condition, then, otherwise) => {
+            let condition = boolean_condition(cx, condition);
+            let then = cx.assuming(Some(condition), |cx| nested(cx, then));
+            StmtKind::If(condition, then, otherwise.as_ref().map(|it| nested(cx, it)))
+        }
+        Syntax::IfLet(name, value, then, otherwise) => {
+            if_let(cx, *name, value, then, otherwise.as_deref())
+        }
+        Syntax::For { init, condition, step, body } => cx.in_block(|cx| {
+            let mut all = statements(cx, init.as_deref().map_or(&[], std::slice::from_ref));
+            let kind = loop_statement(cx, syntax, name, condition.as_ref(), step.as_ref(), body);
+            all.push(Stmt { kind, span });
+            StmtKind::Block(all)
+        }),
+        Syntax::DoWhile(body, condition) => {
+            loop_statement(cx, syntax, name, Some(condition), None, body)
+        }
+        Syntax::Switch(selector, body) => switch(cx, name, selector, body),
+        Syntax::Case(_) => {
+            cx.db.error(
+                Code::InvalidSwitch,
+                span,
+                "a label must stand directly in the body of a `switch`",
+            );
+            StmtKind::Error
+        }
+        Syntax::Labelled(label, inner) => return labelled(cx, inner, Some(label.name)),
+        Syntax::Break(label) => jumps::leave(cx, *label, span),
+        Syntax::Continue => jumps::continue_statement(cx, span),
+        Syntax::Return(value) => jumps::return_statement(cx, value.as_ref(), span),
+        Syntax::Discard => StmtKind::Discard,
+        Syntax::Defer(deferred) => {
+            StmtKind::Defer(cx.with_target(Target::Defer, |cx| nested(cx, deferred)))
+        }
+        Syntax::Throw(error) => jumps::throw(cx, error, span),
+        Syntax::Catch(body, handlers) => jumps::catch(cx, body, handlers),
+    };
+    Stmt { kind, span }
+}
+
+/// In the current block, which their declarations join.
+fn statements(cx: &mut BodyContext, all: &[ast::Stmt]) -> Vec<Stmt> {
+    let mut checked = Vec::with_capacity(all.len());
+    for syntax in all {
+        match &syntax.kind {
+            Syntax::Decls(decls) => {
+                let kinds = decls.iter().filter_map(|decl| locals::local_declaration(cx, decl));
+                checked.extend(kinds.map(|kind| Stmt { kind, span: syntax.span }));
             }
-            let term = value.as_ref().map(|it| self.case_label(it, ty));
-            let last = arms.len() - 1;
-            match seen.insert(term, syntax.span) {
-                _ if term == Some(Ty::ERROR) => {}
-                Some(earlier) => {
-                    self.error(
+            _ => checked.push(statement(cx, syntax)),
+        }
+    }
+    checked
+}
+
+fn boolean_condition(cx: &mut BodyContext, syntax: &ast::Expr) -> ExprId {
+    let value = cx.value(syntax);
+    if let Type::Vector(_, len) | Type::Matrix(_, len, _) = cx.db.types[cx.ty(value)]
+        && !cx.db.types.is_one(len)
+    {
+        let message = format!(
+            "a condition is one bool, not a `{}`; use `any(…)` or `all(…)`",
+            cx.ty(value).show(cx.db)
+        );
+        return cx.fail(Code::TypeMismatch, syntax.span, message);
+    }
+    exprs::coerce(cx, value, Ty::BOOL)
+}
+
+fn if_let(
+    cx: &mut BodyContext,
+    name: Ident,
+    syntax: &ast::Expr,
+    then: &ast::Stmt,
+    otherwise: Option<&ast::Stmt>,
+) -> StmtKind {
+    let (mut value, span) = (cx.value(syntax), syntax.span);
+    if matches!(cx.db.types[cx.ty(value)], Type::Named(named) if cx.db.decls[named.decl].item == Some(LibraryItem::Conditional))
+    {
+        value = exprs::call_method(cx, value, "get", &[], span);
+    }
+    if cx.ty(value).optional_of(cx.db).is_none() && cx.ty(value) != Ty::ERROR {
+        let message =
+            format!("`if (let …)` needs an `Optional`, not a `{}`", cx.ty(value).show(cx.db));
+        value = cx.fail(Code::TypeMismatch, span, message);
+    }
+    let holder = cx.new_local(Name::EMPTY, span, cx.ty(value), None);
+    let optional = cx.local_value(holder, span);
+    let (held, present) = exprs::optional_parts(cx, optional);
+    let then = cx.in_block(|cx| {
+        let local = cx.declare_local(name.name, name.span, cx.ty(held), Some(Frozen::Const));
+        vec![Stmt { kind: StmtKind::Declare(local, Some(held)), span }, statement(cx, then)]
+    });
+    let test = StmtKind::If(
+        present,
+        Box::new(Stmt { kind: StmtKind::Block(then), span }),
+        otherwise.map(|it| nested(cx, it)),
+    );
+    StmtKind::Block(
+        [StmtKind::Declare(holder, Some(value)), test].map(|kind| Stmt { kind, span }).into(),
+    )
+}
+
+fn loop_statement(
+    cx: &mut BodyContext,
+    syntax: &ast::Stmt,
+    name: Option<Name>,
+    condition: Option<&ast::Expr>,
+    step: Option<&ast::Expr>,
+    body: &ast::Stmt,
+) -> StmtKind {
+    forget_opened_types(cx);
+    let label = Label(cx.db.fresh_label());
+    let (condition, step) =
+        (condition.map(|it| boolean_condition(cx, it)), step.map(|it| exprs::discarded(cx, it)));
+    let body = cx.with_target(Target::Loop(label, name), |cx| nested(cx, body));
+    forget_opened_types(cx);
+    let mut bound = |kind| {
+        let limit = Attribute::find(&syntax.attributes, kind)?.args.first();
+        Some(limit.and_then(|it| {
+            let value = cx.value(it);
+            let term = constants::expect_constant(cx.db, value, "the bound of a loop");
+            cx.db.types.as_int(term).and_then(|it| u32::try_from(it).ok())
+        }))
+    };
+    let unrolling = match (bound(AttributeKind::ForceUnroll), bound(AttributeKind::Unroll)) {
+        (Some(limit), _) => Unrolling::Forced(limit.filter(|&it| it > 0)),
+        (_, Some(_)) => Unrolling::Preferred,
+        _ => Unrolling::None,
+    };
+    let limit =
+        Attribute::find(&syntax.attributes, AttributeKind::MaxIters).and_then(|it| it.args.first());
+    let max_iterations = limit.map(|it| {
+        let value = cx.value(it);
+        constants::expect_constant(cx.db, value, "the bound of a loop")
+    });
+    let tests_first = matches!(syntax.kind, Syntax::For { .. });
+    let is_continued = cx.frame.continued.contains(&label);
+    StmtKind::Loop(Loop {
+        label,
+        condition,
+        tests_first,
+        is_continued,
+        step,
+        body,
+        unrolling,
+        max_iterations,
+    })
+}
+
+/// A later part of a loop may assign to a variable before an earlier part runs again.
+fn forget_opened_types(cx: &mut BodyContext) {
+    if cx.frame.has_opened_locals {
+        for local in cx.frame.visible_locals() {
+            if cx.db.locals[local].frozen.is_none() && cx.db.locals[local].is_written {
+                cx.db.locals[local].slot = None;
+            }
+        }
+    }
+}
+
+fn switch(
+    cx: &mut BodyContext,
+    name: Option<Name>,
+    selector: &ast::Expr,
+    body: &[ast::Stmt],
+) -> StmtKind {
+    let mut selector = cx.value(selector);
+    let (mut ty, span) = (cx.ty(selector), cx.db.exprs[selector].span);
+    match types::integer_scalar(cx.db, ty) {
+        Some(scalar) => {
+            let wide = if scalar.size() < 4 || !scalar.is_integer() {
+                Ty::INT
+            } else {
+                Ty::scalar(scalar)
+            };
+            selector = exprs::convert_element(cx, selector, wide, span);
+        }
+        None if ty != Ty::ERROR => {
+            let message =
+                format!("a `switch` needs an integer or an enum, not a `{}`", ty.show(cx.db));
+            (selector, ty) = (cx.fail(Code::InvalidSwitch, span, message), Ty::ERROR);
+        }
+        None => {}
+    }
+    let label = Label(cx.db.fresh_label());
+    let arms =
+        cx.with_target(Target::Switch(label, name), |cx| cx.in_block(|cx| arms(cx, ty, body)));
+    StmtKind::Switch(label, selector, arms)
+}
+
+/// The first arm, which has no label, holds what stands before the first `case`.
+fn arms(cx: &mut BodyContext, ty: Ty, body: &[ast::Stmt]) -> Vec<Arm> {
+    let (mut arms, mut seen) = (vec![Arm::default()], Map::default());
+    for syntax in without_labelled_blocks(body) {
+        let Syntax::Case(value) = &syntax.kind else {
+            let (checked, last) = (statements(cx, std::slice::from_ref(syntax)), arms.len() - 1);
+            for stmt in &checked {
+                if let StmtKind::Declare(local, _) = stmt.kind {
+                    cx.db.locals[local].outlives_region = true;
+                }
+            }
+            arms[last].body.extend(checked);
+            continue;
+        };
+        if arms.len() == 1 || !arms[arms.len() - 1].body.is_empty() {
+            arms.push(Arm::default());
+        }
+        let term = value.as_ref().map(|it| case_label(cx, it, ty));
+        let last = arms.len() - 1;
+        match seen.insert(term, syntax.span) {
+            _ if term == Some(Ty::ERROR) => {}
+            Some(earlier) => {
+                cx.db
+                    .error(
                         Code::InvalidSwitch,
                         syntax.span,
                         "this label is already in the `switch`",
                     )
                     .related(earlier, "the first is here");
-                }
-                None => {
-                    arms[last].is_default |= term.is_none();
-                    arms[last].values.extend(term);
-                }
+            }
+            None => {
+                arms[last].is_default |= term.is_none();
+                arms[last].values.extend(term);
             }
         }
-        arms
     }
+    arms
+}
 
-    fn case_label(&mut self, syntax: &ast::Expr, ty: Ty) -> Ty {
-        let mut value = self.value(syntax);
-        // The label of an integer may be the case of an enum.
-        value = match (&self.exprs[value].kind, self.types[ty]) {
-            (ExprKind::Int(_), Type::Scalar(_)) => self.convert_element(value, ty, syntax.span),
-            _ => self.coerce(value, ty),
-        };
-        self.expect_constant(value, "the value of a `case`")
-    }
+fn case_label(cx: &mut BodyContext, syntax: &ast::Expr, ty: Ty) -> Ty {
+    let mut value = cx.value(syntax);
+    // The label of an integer may be the case of an enum.
+    value = match (&cx.db.exprs[value].kind, cx.db.types[ty]) {
+        (ExprKind::Int(_), Type::Scalar(_)) => exprs::convert_element(cx, value, ty, syntax.span),
+        _ => exprs::coerce(cx, value, ty),
+    };
+    constants::expect_constant(cx.db, value, "the value of a `case`")
 }
 
 /// The body of a `switch`, where a block that holds labels gives way to its statements.

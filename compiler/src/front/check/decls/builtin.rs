@@ -1,7 +1,7 @@
 //! The library's declarations whose meaning the compiler supplies.
 
 use super::DeclId;
-use crate::front::check::{Checker, NumericClass, ScalarSet, Ty};
+use crate::front::check::{Database, NumericClass, ScalarSet};
 use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{BufferKind, Intrinsic, LayoutRule};
 
@@ -113,45 +113,23 @@ library_items! {
     Abs "abs",
 }
 
-impl Checker<'_> {
-    /// Records what a declaration of the library means to the compiler.
-    pub(super) fn recognize(&mut self, decl: DeclId) {
-        let (names, decl) = (&self.session.names, &mut self.decls[decl]);
-        decl.item = LibraryItem::named(&names[decl.name]);
-        for attribute in &decl.syntax.modifiers.attributes {
-            let Some(argument) = attribute.text() else { continue };
-            let text = &names[argument];
-            let class = |any_shape| NumericClass { scalars: ScalarSet::parse(text), any_shape };
-            match attribute.kind {
-                AttributeKind::Builtin => decl.builtin = Some(builtin_named(text)),
-                AttributeKind::Scalars => decl.builtin = Some(Builtin::Class(class(false))),
-                AttributeKind::Shapes => decl.builtin = Some(Builtin::Class(class(true))),
-                AttributeKind::Elements => {
-                    decl.builtin = Some(Builtin::Elements(ScalarSet::parse(text)))
-                }
-                AttributeKind::Intrinsic => decl.primitive = Some(Primitive::named(text)),
-                _ => {}
+/// Records what a declaration of the library means to the compiler.
+pub(super) fn recognize(db: &mut Database, decl: DeclId) {
+    let (names, decl) = (&db.session.names, &mut db.decls[decl]);
+    decl.item = LibraryItem::named(&names[decl.name]);
+    for attribute in &decl.syntax.modifiers.attributes {
+        let Some(argument) = attribute.text() else { continue };
+        let text = &names[argument];
+        let class = |any_shape| NumericClass { scalars: ScalarSet::parse(text), any_shape };
+        match attribute.kind {
+            AttributeKind::Builtin => decl.builtin = Some(builtin_named(text)),
+            AttributeKind::Scalars => decl.builtin = Some(Builtin::Class(class(false))),
+            AttributeKind::Shapes => decl.builtin = Some(Builtin::Class(class(true))),
+            AttributeKind::Elements => {
+                decl.builtin = Some(Builtin::Elements(ScalarSet::parse(text)))
             }
-        }
-    }
-
-    /// Whether meeting the interface takes a witness table.
-    pub fn needs_witness(&self, interface: Ty) -> bool {
-        !matches!(self.as_builtin(interface), Some((Builtin::Class(_) | Builtin::EnumType, _)))
-    }
-
-    pub fn is_resource(&self, ty: Ty) -> bool {
-        matches!(self.as_builtin(ty), Some((Builtin::Opaque(_) | Builtin::Buffer(_), _)))
-    }
-
-    /// What a constant buffer or parameter block stands for.
-    pub fn transparent_contents(&self, ty: Ty) -> Option<Ty> {
-        use BufferKind::{Constant, ParameterBlock, Storage};
-        match self.as_builtin(ty)? {
-            (Builtin::Buffer(Constant | ParameterBlock | Storage { .. }), contents) => {
-                Some(contents)
-            }
-            _ => None,
+            AttributeKind::Intrinsic => decl.primitive = Some(Primitive::named(text)),
+            _ => {}
         }
     }
 }

@@ -6,17 +6,29 @@ mod collect;
 mod fields;
 mod linking;
 mod modules;
-mod signature;
+mod queries;
+mod signatures;
+mod table;
 mod typing;
 
+pub(super) use binary::load_units;
 pub(crate) use builtin::{Builtin, LibraryItem, Opaque, Primitive};
+pub(super) use collect::{add_param, add_synthesized, add_twin, collect, declare_roots};
 pub(crate) use fields::{Bits, FieldInfo, FieldRole};
+pub(super) use fields::{field_position, stores};
+pub(super) use linking::{is_open, linked_term, supplier};
 pub(crate) use modules::{Module, ModuleId};
-pub(crate) use signature::{Mode, Parameter, Receiver, Signature};
+pub(super) use modules::{
+    add_import, is_accessible, is_imported, linked_modules, load_module, top_level,
+};
+pub(crate) use signatures::{Mode, Parameter, Receiver, Signature};
+pub(super) use signatures::{definition, has_same_parameters, mesh_role};
+pub(crate) use table::Decls;
+pub(super) use typing::{base_struct, enum_scalar, inherits_from, missing_type};
 
 use std::rc::Rc;
 
-use super::{Args, Body, Checker, Constraint, DeclRef, Ty, Type};
+use super::{Args, Body, Constraint, Database, DeclRef, Ty, types};
 use crate::base::source::Span;
 use crate::base::{Name, handle};
 use crate::front::syntax::ast::{self, AccessorKind, AttributeKind, Keyword};
@@ -125,17 +137,23 @@ pub(crate) struct Decl {
     pub block_variable: Option<DeclId>,
 
     /// Of a variable or value parameter; the target of an alias or extension; an enum's scalar.
-    pub ty: Query<Ty>,
+    pub(super) ty: Query<Ty>,
     /// Of a constant or enum case; the default of a generic parameter.
-    pub value: Query<Option<Ty>>,
-    pub signature: Query<Rc<Signature>>,
-    pub bases: Query<Rc<[(Ty, Span)]>>,
-    pub fields: Query<Rc<[FieldInfo]>>,
-    pub body: Query<Option<Rc<Body>>>,
+    pub(super) value: Query<Option<Ty>>,
+    pub(super) signature: Query<Rc<Signature>>,
+    pub(super) bases: Query<Rc<[(Ty, Span)]>>,
+    pub(super) fields: Query<Rc<[FieldInfo]>>,
+    pub(super) body: Query<Option<Rc<Body>>>,
     /// Grows while its query runs, since a constraint may use the ones before it.
-    pub constraints: Option<Rc<Vec<Constraint>>>,
+    pub(super) constraints: Option<Rc<Vec<Constraint>>>,
+    /// Set where a base or a member was reported, since that may have supplied anything.
+    pub(super) is_broken: bool,
+    /// Set on a generic parameter that stands for the order of a matrix.
+    pub(super) is_matrix_order: bool,
+    /// Set on a method that some conformance uses in the place of a default.
+    pub(super) overrides: bool,
     /// The argument of `[OverloadRank]`, once it has been evaluated.
-    pub overload_rank: Option<i64>,
+    pub(super) overload_rank: Option<i64>,
     identity: Option<Args>,
     ordinal: u32,
 }
@@ -232,136 +250,18 @@ impl Decl {
     }
 }
 
-impl Checker<'_> {
-    /// The arguments with which a declaration refers to itself.
-    pub fn identity(&mut self, decl: DeclId) -> Args {
-        let Decl { identity, parent, first_param, .. } = self.decls[decl];
-        if let Some(args) = identity {
-            return args;
-        }
-        let mut args = if first_param == 0 { Args::EMPTY } else { self.identity(parent) };
-        if !self.decls[decl].params.is_empty() {
-            let mut all = self.types[args].to_vec();
-            for param in self.decls[decl].params.clone() {
-                all.push(self.param_type(param));
-            }
-            args = self.types.list(&all);
-        }
-        self.decls[decl].identity = Some(args);
-        args
-    }
+/// The interface that a reference to a requirement goes through.
+pub(super) fn interface_of(db: &mut Database, it: DeclRef) -> Ty {
+    let Some(owner) = db.decls.requirement_of(it.decl) else { return Ty::ERROR };
+    let args = db.types.prefix(it.args, db.decls[owner].param_count() - 1);
+    types::named(db, owner, args)
+}
 
-    pub fn own_reference(&mut self, decl: DeclId) -> DeclRef {
-        DeclRef { decl, args: self.identity(decl) }
-    }
-
-    pub fn param_type(&mut self, param: DeclId) -> Ty {
-        self.types.intern(Type::Param(param, self.decls[param].first_param))
-    }
-
-    /// The declarations that have generic parameters, from the outermost down to `decl`.
-    pub fn generic_levels(&self, mut decl: DeclId) -> Vec<DeclId> {
-        let mut levels = Vec::new();
-        while self.decls[decl].param_count() > 0 {
-            let it = &self.decls[decl];
-            if !it.params.is_empty()
-                || !it.syntax.generics.constraints.is_empty()
-                || it.constraints.as_ref().is_some_and(|it| !it.is_empty())
-            {
-                levels.push(decl);
-            }
-            decl = it.parent;
-        }
-        levels.reverse();
-        levels
-    }
-
-    /// The type that a struct, enum or interface is inside itself.
-    pub fn declared_type(&mut self, decl: DeclId) -> Ty {
-        let mut args = self.identity(decl);
-        if self.decls[decl].kind == Kind::Interface {
-            args = self.prefix(args, self.decls[decl].param_count() - 1);
-        }
-        self.type_of_reference(DeclRef { decl, args })
-    }
-
-    pub fn prefix(&mut self, args: Args, len: usize) -> Args {
-        let all = self.types[args].clone();
-        if all.len() == len { args } else { self.types.list(&all[..len]) }
-    }
-
-    /// The type of `this` in the members of a struct, interface or extension.
-    pub fn self_type(&mut self, owner: DeclId) -> Ty {
-        match (self.decls[owner].kind, self.decls[owner].params.last()) {
-            (Kind::Interface, Some(&this)) => self.param_type(this),
-            (Kind::Extension, _) => self.type_of(owner),
-            _ => self.declared_type(owner),
-        }
-    }
-
-    /// The struct, interface or extension that a declaration is a member of.
-    pub fn owner(&self, decl: DeclId) -> Option<DeclId> {
-        let parent = self.decls[decl].parent;
-        match self.decls[parent].kind {
-            Kind::Property | Kind::Subscript => self.owner(parent),
-            kind => kind.has_instances().then_some(parent),
-        }
-    }
-
-    /// The interface that a declaration is a requirement of.
-    pub fn requirement_of(&self, decl: DeclId) -> Option<DeclId> {
-        self.owner(decl).filter(|&owner| self.decls[owner].kind == Kind::Interface)
-    }
-
-    /// The type that a reference to a requirement is about.
-    pub fn this_of(&self, it: DeclRef) -> Ty {
-        let interface = self.requirement_of(it.decl);
-        interface
-            .map_or(Ty::ERROR, |owner| self.types[it.args][self.decls[owner].param_count() - 1])
-    }
-
-    /// The interface that a reference to a requirement goes through.
-    pub fn interface_of(&mut self, it: DeclRef) -> Ty {
-        let Some(owner) = self.requirement_of(it.decl) else { return Ty::ERROR };
-        let args = self.prefix(it.args, self.decls[owner].param_count() - 1);
-        self.named(owner, args)
-    }
-
-    /// The declarations from `decl` outwards.
-    pub fn ancestors(&self, decl: DeclId) -> impl Iterator<Item = DeclId> + '_ {
-        let parent = |&decl: &DeclId| (decl != DeclId::LIBRARY).then(|| self.decls[decl].parent);
-        std::iter::successors(Some(decl), parent)
-    }
-
-    pub(super) fn is_inside(&self, decl: DeclId) -> bool {
-        self.ancestors(self.cx.scope).any(|scope| scope == decl)
-    }
-
-    pub fn attribute(&self, decl: DeclId, kind: AttributeKind) -> Option<&ast::Attribute> {
-        self.decls[decl].syntax.modifiers.attribute(kind)
-    }
-
-    pub fn has_attribute(&self, decl: DeclId, kind: AttributeKind) -> bool {
-        self.attribute(decl, kind).is_some()
-    }
-
-    /// The string literal that is an attribute's first argument.
-    pub fn attribute_text(&self, decl: DeclId, kind: AttributeKind) -> Option<&str> {
-        Some(self.text(self.attribute(decl, kind)?.text()?))
-    }
-
-    /// Whether the compiler made a function up, for a lambda or to meet a requirement.
-    pub fn is_made_up(&self, function: DeclId) -> bool {
-        self.decls[function].function().is_none()
-    }
-
-    /// Tells apart the declarations of one name in a scope, in the order in which they were made.
-    pub fn ordinal(&self, decl: DeclId) -> u32 {
-        self.decls[decl].ordinal
-    }
-
-    pub fn accessor(&self, decl: DeclId, kind: AccessorKind) -> Option<DeclId> {
-        let mut members = self.decls[decl].members.iter().copied();
-        members.find(|&member| self.decls[member].kind == Kind::Accessor(kind))
-    }
+/// The string literal that is an attribute's first argument.
+pub(super) fn attribute_text<'d>(
+    db: &'d Database,
+    decl: DeclId,
+    kind: AttributeKind,
+) -> Option<&'d str> {
+    Some(db.text(db.decls.attribute(decl, kind)?.text()?))
 }

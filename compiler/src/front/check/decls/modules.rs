@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::{DeclId, Kind, Visibility};
+use super::{Visibility, binary, collect};
 use crate::base::diagnostic::Code;
 use crate::base::session::ModuleFile;
 use crate::base::source::{SourceId, Span};
 use crate::base::{Name, handle};
-use crate::front::check::Checker;
+use crate::front::check::{Database, DeclId, Kind};
 use crate::front::syntax::ast::{self, DeclKind, Keyword};
 use crate::front::syntax::parse_file;
 
@@ -42,213 +42,213 @@ pub(crate) struct Module {
     is_loading: bool,
 }
 
-impl Checker<'_> {
-    pub(super) fn add_module(&mut self, scope: DeclId) -> ModuleId {
-        self.modules.push(Module {
-            name: Name::EMPTY,
-            scope,
-            version: DEFAULT_VERSION,
-            default_visibility: Visibility::Public,
-            files: Vec::new(),
-            syntax: Vec::new(),
-            binary: None,
-            direct_imports: Vec::new(),
-            imports: Vec::new(),
-            exports: Vec::new(),
-            is_loading: false,
-        })
-    }
+pub(super) fn add_module(db: &mut Database, scope: DeclId) -> ModuleId {
+    db.modules.push(Module {
+        name: Name::EMPTY,
+        scope,
+        version: DEFAULT_VERSION,
+        default_visibility: Visibility::Public,
+        files: Vec::new(),
+        syntax: Vec::new(),
+        binary: None,
+        direct_imports: Vec::new(),
+        imports: Vec::new(),
+        exports: Vec::new(),
+        is_loading: false,
+    })
+}
 
-    pub(super) fn open_module(&mut self, name: Name, version: u32, import: Span) -> ModuleId {
-        let scope =
-            self.add_made_up(Kind::Section(DeclId::ROOT), DeclId::LIBRARY, Name::EMPTY, import);
-        let id = self.add_module(scope);
-        self.decls[scope].module = id;
-        (self.modules[id].name, self.modules[id].version) = (name, version);
-        id
-    }
+pub(super) fn open_module(db: &mut Database, name: Name, version: u32, import: Span) -> ModuleId {
+    let scope = collect::add_synthesized(
+        db,
+        Kind::Section(DeclId::ROOT),
+        DeclId::LIBRARY,
+        Name::EMPTY,
+        import,
+    );
+    let id = add_module(db, scope);
+    db.decls[scope].module = id;
+    (db.modules[id].name, db.modules[id].version) = (name, version);
+    id
+}
 
-    pub(in crate::front::check) fn load_module(
-        &mut self,
-        file: ModuleFile,
-        import: Span,
-    ) -> Option<ModuleId> {
-        match file {
-            ModuleFile::Source(source) => self.load_source(source, import),
-            ModuleFile::Binary(bytes, label) => self.load_binary(bytes, None, &label, import),
+pub fn load_module(db: &mut Database, file: ModuleFile, import: Span) -> Option<ModuleId> {
+    match file {
+        ModuleFile::Source(source) => load_source(db, source, import),
+        ModuleFile::Binary(bytes, label) => binary::load_binary(db, bytes, None, &label, import),
+    }
+}
+
+fn load_source(db: &mut Database, source: SourceId, import: Span) -> Option<ModuleId> {
+    if let Some(&known) = db.modules_by_source.get(&source) {
+        if db.modules[known].is_loading {
+            report_import_cycle(db, known, import);
+            return None;
+        }
+        return Some(known);
+    }
+    let file = parse_file(db.session, source);
+    if import != Span::NONE && implemented(&file.decls).is_some() {
+        let message = "this file is part of another module; import that module";
+        db.session.report(Code::InvalidDeclaration, import, message);
+    }
+    let stem = db.session.sources[source].path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = db.session.names.intern(&stem);
+    let id = open_module(db, name, file.version.unwrap_or(DEFAULT_VERSION), import);
+    db.modules_by_source.insert(source, id);
+    let module = &mut db.modules[id];
+    let scope = module.scope;
+    module.files.push(source);
+    module.syntax.clone_from(&file.decls);
+    if uses_visibility(&file.decls) {
+        module.default_visibility = Visibility::Internal;
+    }
+    module.is_loading = true;
+    collect::collect_all(db, scope, &file.decls);
+    db.modules[id].is_loading = false;
+    Some(id)
+}
+
+fn report_import_cycle(db: &mut Database, first: ModuleId, span: Span) {
+    let cycle = db.modules.iter().filter(|(id, module)| *id >= first && module.is_loading);
+    let mut names: Vec<&str> = cycle.map(|(_, module)| db.text(module.name)).collect();
+    names.push(names[0]);
+    let message = format!("modules import each other: {}", names.join(" → "));
+    db.session.report(Code::Cycle, span, message);
+}
+
+pub(super) fn collect_dependency(db: &mut Database, parent: DeclId, syntax: &ast::Decl) {
+    let (module, span) = (db.decls[parent].module, syntax.name.span);
+    let (DeclKind::Import(path) | DeclKind::Include(path)) = &syntax.kind else { return };
+    if parent != db.modules[module].scope {
+        db.session.report(Code::InvalidDeclaration, span, "imports stand at the top level");
+        return;
+    }
+    let imported = match (db.session.load_module(path, span), &syntax.kind) {
+        (Some(ModuleFile::Source(source)), DeclKind::Include(_)) => {
+            return include(db, module, source, span);
+        }
+        (Some(ModuleFile::Binary(..)), DeclKind::Include(_)) => {
+            db.session.report(
+                Code::ModuleNotFound,
+                span,
+                "`__include` needs source; a binary module is for `import`",
+            );
+            None
+        }
+        (file, _) => file.and_then(|file| load_module(db, file, span)),
+    };
+    match imported {
+        Some(imported) => add_import(db, module, imported, syntax.modifiers.has(Keyword::Exported)),
+        // Any name might have come from there.
+        None => db.session.halt(),
+    }
+}
+
+pub fn add_import(db: &mut Database, module: ModuleId, imported: ModuleId, is_exported: bool) {
+    let seen = [&db.modules[imported].exports[..], &[imported]].concat();
+    let module = &mut db.modules[module];
+    module.direct_imports.push((imported, is_exported));
+    if is_exported {
+        module.exports.extend(&seen);
+    }
+    module.imports.extend(seen);
+}
+
+/// The standard library, the module, and all that it imports, depth first.
+pub fn linked_modules(db: &Database, module: ModuleId) -> Vec<ModuleId> {
+    let (mut all, mut pending) = (vec![ModuleId::LIBRARY], vec![module]);
+    while let Some(next) = pending.pop() {
+        if !all.contains(&next) {
+            all.push(next);
+            pending.extend(db.modules[next].direct_imports.iter().rev().map(|it| it.0));
         }
     }
+    all
+}
 
-    fn load_source(&mut self, source: SourceId, import: Span) -> Option<ModuleId> {
-        if let Some(&known) = self.index.modules_by_source.get(&source) {
-            if self.modules[known].is_loading {
-                self.report_import_cycle(known, import);
-                return None;
-            }
-            return Some(known);
-        }
-        let file = parse_file(self.session, source);
-        if import != Span::NONE && implemented(&file.decls).is_some() {
-            let message = "this file is part of another module; import that module";
-            self.session.report(Code::InvalidDeclaration, import, message);
-        }
-        let stem =
-            self.session.sources[source].path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = self.session.names.intern(&stem);
-        let id = self.open_module(name, file.version.unwrap_or(DEFAULT_VERSION), import);
-        self.index.modules_by_source.insert(source, id);
-        let module = &mut self.modules[id];
-        let scope = module.scope;
-        module.files.push(source);
-        module.syntax.clone_from(&file.decls);
-        if uses_visibility(&file.decls) {
-            module.default_visibility = Visibility::Internal;
-        }
-        module.is_loading = true;
-        self.collect_all(scope, &file.decls);
-        self.modules[id].is_loading = false;
-        Some(id)
+fn include(db: &mut Database, module: ModuleId, source: SourceId, span: Span) {
+    if db.modules[module].files.contains(&source) {
+        return;
     }
-
-    fn report_import_cycle(&mut self, first: ModuleId, span: Span) {
-        let cycle = self.modules.iter().filter(|(id, module)| *id >= first && module.is_loading);
-        let mut names: Vec<&str> = cycle.map(|(_, module)| self.text(module.name)).collect();
-        names.push(names[0]);
-        let message = format!("modules import each other: {}", names.join(" → "));
-        self.session.report(Code::Cycle, span, message);
-    }
-
-    pub(super) fn collect_dependency(&mut self, parent: DeclId, syntax: &ast::Decl) {
-        let (module, span) = (self.decls[parent].module, syntax.name.span);
-        let (DeclKind::Import(path) | DeclKind::Include(path)) = &syntax.kind else { return };
-        if parent != self.modules[module].scope {
-            self.session.report(Code::InvalidDeclaration, span, "imports stand at the top level");
-            return;
+    db.modules[module].files.push(source);
+    let file = parse_file(db.session, source);
+    let problem = match implemented(&file.decls) {
+        None => {
+            Some("a file that `__include` names must begin with `implementing <module>;`".into())
         }
-        let imported = match (self.session.load_module(path, span), &syntax.kind) {
-            (Some(ModuleFile::Source(source)), DeclKind::Include(_)) => {
-                return self.include(module, source, span);
-            }
-            (Some(ModuleFile::Binary(..)), DeclKind::Include(_)) => {
-                self.session.report(
-                    Code::ModuleNotFound,
-                    span,
-                    "`__include` needs source; a binary module is for `import`",
-                );
-                None
-            }
-            (file, _) => file.and_then(|file| self.load_module(file, span)),
-        };
-        match imported {
-            Some(imported) => {
-                self.add_import(module, imported, syntax.modifiers.has(Keyword::Exported))
-            }
-            // Any name might have come from there.
-            None => self.session.halt(),
+        Some(name) if !is_name_of(db, name, module) => Some(format!(
+            "this file implements another module than `{}`",
+            db.text(db.modules[module].name)
+        )),
+        Some(_) => None,
+    };
+    if let Some(message) = problem {
+        db.session.report(Code::InvalidDeclaration, span, message);
+    }
+    db.modules[module].syntax.extend_from_slice(&file.decls);
+    collect::collect_all(db, db.modules[module].scope, &file.decls);
+}
+
+/// A module goes by the name of its file, and by that in its `module` line.
+fn is_name_of(db: &Database, wanted: Name, module: ModuleId) -> bool {
+    let simple = |name: Name| {
+        db.text(name)
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches(".slang")
+            .replace('-', "_")
+            .to_lowercase()
+    };
+    let module = &db.modules[module];
+    let declared = module.syntax.iter().filter(|it| matches!(it.kind, DeclKind::Module));
+    declared.map(|it| it.name.name).chain([module.name]).any(|name| simple(name) == simple(wanted))
+}
+
+/// Whether the code being checked has imported the module of a declaration.
+pub fn is_imported(db: &Database, decl: DeclId) -> bool {
+    let (theirs, ours) = (db.decls[decl].module, db.module());
+    theirs == ours
+        || theirs == ModuleId::LIBRARY
+        || db.decls[decl].kind == Kind::Namespace
+        || db.modules[ours].imports.contains(&theirs)
+}
+
+pub fn is_accessible(db: &mut Database, decl: DeclId) -> bool {
+    match db.decls[decl].visibility {
+        Visibility::Public => true,
+        Visibility::Internal => db.decls[decl].module == db.module(),
+        Visibility::Private => {
+            let Some(owner) = db.decls.owner(decl) else {
+                return db.decls[decl].module == db.module();
+            };
+            let owner = extended_struct(db, owner);
+            let scopes: Vec<_> = db.decls.ancestors(db.scope.decl).collect();
+            scopes.into_iter().any(|scope| extended_struct(db, scope) == owner)
         }
     }
+}
 
-    pub(in crate::front::check) fn add_import(
-        &mut self,
-        module: ModuleId,
-        imported: ModuleId,
-        is_exported: bool,
-    ) {
-        let seen = [&self.modules[imported].exports[..], &[imported]].concat();
-        let module = &mut self.modules[module];
-        module.direct_imports.push((imported, is_exported));
-        if is_exported {
-            module.exports.extend(&seen);
-        }
-        module.imports.extend(seen);
+/// The struct that an extension extends; any other declaration is itself.
+fn extended_struct(db: &mut Database, decl: DeclId) -> DeclId {
+    if db.decls[decl].kind != Kind::Extension || db.decls[decl].ty.is_running() {
+        return decl;
     }
+    let target = db.type_of(decl);
+    target.as_kind(db, Kind::Struct).map_or(decl, |it| it.decl)
+}
 
-    /// The standard library, the module, and all that it imports, depth first.
-    pub fn linked_modules(&self, module: ModuleId) -> Vec<ModuleId> {
-        let (mut all, mut pending) = (vec![ModuleId::LIBRARY], vec![module]);
-        while let Some(next) = pending.pop() {
-            if !all.contains(&next) {
-                all.push(next);
-                pending.extend(self.modules[next].direct_imports.iter().rev().map(|it| it.0));
-            }
-        }
-        all
-    }
-
-    fn include(&mut self, module: ModuleId, source: SourceId, span: Span) {
-        if self.modules[module].files.contains(&source) {
-            return;
-        }
-        self.modules[module].files.push(source);
-        let file = parse_file(self.session, source);
-        let problem = match implemented(&file.decls) {
-            None => Some(
-                "a file that `__include` names must begin with `implementing <module>;`".into(),
-            ),
-            Some(name) if !self.is_name_of(name, module) => Some(format!(
-                "this file implements another module than `{}`",
-                self.text(self.modules[module].name)
-            )),
-            Some(_) => None,
-        };
-        if let Some(message) = problem {
-            self.session.report(Code::InvalidDeclaration, span, message);
-        }
-        self.modules[module].syntax.extend_from_slice(&file.decls);
-        self.collect_all(self.modules[module].scope, &file.decls);
-    }
-
-    /// A module goes by the name of its file, and by that in its `module` line.
-    fn is_name_of(&self, wanted: Name, module: ModuleId) -> bool {
-        let simple = |name: Name| {
-            self.text(name)
-                .rsplit('/')
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches(".slang")
-                .replace('-', "_")
-                .to_lowercase()
-        };
-        let module = &self.modules[module];
-        let declared = module.syntax.iter().filter(|it| matches!(it.kind, DeclKind::Module));
-        declared
-            .map(|it| it.name.name)
-            .chain([module.name])
-            .any(|name| simple(name) == simple(wanted))
-    }
-
-    /// Whether the code being checked has imported the module of a declaration.
-    pub(in crate::front::check) fn is_imported(&self, decl: DeclId) -> bool {
-        let (theirs, ours) = (self.decls[decl].module, self.module());
-        theirs == ours
-            || theirs == ModuleId::LIBRARY
-            || self.decls[decl].kind == Kind::Namespace
-            || self.modules[ours].imports.contains(&theirs)
-    }
-
-    pub(in crate::front::check) fn is_accessible(&mut self, decl: DeclId) -> bool {
-        match self.decls[decl].visibility {
-            Visibility::Public => true,
-            Visibility::Internal => self.decls[decl].module == self.module(),
-            Visibility::Private => {
-                let Some(owner) = self.owner(decl) else {
-                    return self.decls[decl].module == self.module();
-                };
-                let owner = self.extended_struct(owner);
-                let scopes: Vec<_> = self.ancestors(self.cx.scope).collect();
-                scopes.into_iter().any(|scope| self.extended_struct(scope) == owner)
-            }
+/// The declarations at the top of a module and of its namespaces.
+pub fn top_level(db: &Database, module: ModuleId) -> Vec<DeclId> {
+    let (mut all, mut pending) = (Vec::new(), vec![db.modules[module].scope]);
+    while let Some(decl) = pending.pop() {
+        match db.decls[decl].kind {
+            Kind::Section(_) => pending.extend(db.decls[decl].members.iter().rev()),
+            _ => all.push(decl),
         }
     }
-
-    /// The struct that an extension extends; any other declaration is itself.
-    pub(in crate::front::check) fn extended_struct(&mut self, decl: DeclId) -> DeclId {
-        if self.decls[decl].kind != Kind::Extension || self.decls[decl].ty.is_running() {
-            return decl;
-        }
-        let target = self.type_of(decl);
-        self.as_kind(target, Kind::Struct).map_or(decl, |it| it.decl)
-    }
+    all
 }
 
 /// The module in a file's `implementing` line.

@@ -3,12 +3,15 @@
 //! Values and variables make a graph, without regard to order. A node *carries* a derivative if a
 //! differentiable parameter reaches it, and is *needed* if it reaches a differentiable output.
 
+use super::{
+    differentiable, directions, functions, no_diff, passes_derivatives, requested_directions,
+};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Map, Set};
 use crate::front::check::{
-    Checker, DeclId, ExprId, ExprKind, Kind, Label, LibraryItem, LocalId, Loop, Mode, ModuleId,
-    Parts, Stmt, StmtKind,
+    Database, DeclId, ExprId, ExprKind, Kind, Label, LibraryItem, LocalId, Loop, Mode, ModuleId,
+    Parts, Stmt, StmtKind, constants, generics,
 };
 use crate::front::syntax::ast::AccessorKind;
 use crate::ir::Unrolling;
@@ -32,7 +35,7 @@ struct Suspect {
 }
 
 struct Flow<'c, 's> {
-    checker: &'c mut Checker<'s>,
+    db: &'c mut Database<'s>,
     needs_backward: bool,
     /// The `out` parameters that give no derivative back.
     sinks: Vec<LocalId>,
@@ -46,62 +49,52 @@ struct Flow<'c, 's> {
     is_excused: bool,
 }
 
-impl Checker<'_> {
-    pub(super) fn check_derivative_flow(&mut self, decl: DeclId) {
-        let Some(body) = self.body(decl) else { return };
-        let (slots, signature) = (self.derivative_slots(decl, decl), self.signature(decl));
-        let modes = signature
-            .receiver
-            .iter()
-            .map(|it| it.mode)
-            .chain(signature.params.iter().map(|it| it.mode));
-        let mut edges = Vec::new();
-        for ((&param, mode), _) in body.params.iter().zip(modes).zip(&slots).filter(|it| it.1.1) {
-            edges.push((Node::Inputs, Node::Variable(param)));
-            edges.extend(mode.writes().then_some((Node::Variable(param), Node::Outputs)));
+pub(super) fn check_derivative_flow(db: &mut Database, decl: DeclId) {
+    let Some(body) = db.body(decl) else { return };
+    let (slots, signature) = (functions::derivative_slots(db, decl, decl), db.signature(decl));
+    let modes = signature
+        .receiver
+        .iter()
+        .map(|it| it.mode)
+        .chain(signature.params.iter().map(|it| it.mode));
+    let mut edges = Vec::new();
+    for ((&param, mode), _) in body.params.iter().zip(modes).zip(&slots).filter(|it| it.1.1) {
+        edges.push((Node::Inputs, Node::Variable(param)));
+        edges.extend(mode.writes().then_some((Node::Variable(param), Node::Outputs)));
+    }
+    let mut sinks = Vec::new();
+    let skipped = usize::from(signature.receiver.is_some());
+    for (param, at) in signature.params.iter().zip(skipped..) {
+        if param.mode == Mode::Out && !slots[at].1 {
+            sinks.push(body.params[at]);
         }
-        let mut sinks = Vec::new();
-        let skipped = usize::from(signature.receiver.is_some());
-        for (param, at) in signature.params.iter().zip(skipped..) {
-            if param.mode == Mode::Out && !slots[at].1 {
-                sinks.push(body.params[at]);
-            }
-            if param.mode == Mode::ConstRef && slots[at].1 {
-                self.error(
-                    Code::NotDifferentiable,
-                    param.span,
-                    "no derivative passes through `__constref`; remove it, or write `no_diff`",
-                );
-            }
-        }
-        if signature.receiver.is_some_and(|it| it.mode == Mode::ConstRef) && slots[0].1 {
-            self.error(
+        if param.mode == Mode::ConstRef && slots[at].1 {
+            db.error(
                 Code::NotDifferentiable,
-                self.decls[decl].span,
-                "no derivative passes through `[constref]`; remove it, or write `[NoDiffThis]`",
+                param.span,
+                "no derivative passes through `__constref`; remove it, or write `no_diff`",
             );
         }
-        self.assume_equalities();
-        let needs_backward = self.requested_directions(decl).backward;
-        let (suspects, writes, starts) = Default::default();
-        let mut flow = Flow {
-            checker: self,
-            needs_backward,
-            sinks,
-            edges,
-            suspects,
-            writes,
-            starts,
-            is_excused: false,
-        };
-        flow.statement(&body.code, slots.last().is_some_and(|it| it.1));
-        let Flow { edges, suspects, .. } = flow;
-        let carrying = reach(Node::Inputs, edges.iter().copied());
-        let needed = reach(Node::Outputs, edges.iter().map(|&(from, to)| (to, from)));
-        for Suspect { carrier, user, span, message } in suspects {
-            if carrying.contains(&carrier) && needed.contains(&user) {
-                self.session.report_once(Code::LostDerivative, span, message);
-            }
+    }
+    if signature.receiver.is_some_and(|it| it.mode == Mode::ConstRef) && slots[0].1 {
+        db.error(
+            Code::NotDifferentiable,
+            db.decls[decl].span,
+            "no derivative passes through `[constref]`; remove it, or write `[NoDiffThis]`",
+        );
+    }
+    generics::assume_equalities(db);
+    let needs_backward = requested_directions(db, decl).backward;
+    let (suspects, writes, starts) = Default::default();
+    let mut flow =
+        Flow { db, needs_backward, sinks, edges, suspects, writes, starts, is_excused: false };
+    flow.statement(&body.code, slots.last().is_some_and(|it| it.1));
+    let Flow { edges, suspects, .. } = flow;
+    let carrying = reach(Node::Inputs, edges.iter().copied());
+    let needed = reach(Node::Outputs, edges.iter().map(|&(from, to)| (to, from)));
+    for Suspect { carrier, user, span, message } in suspects {
+        if carrying.contains(&carrier) && needed.contains(&user) {
+            db.session.report_once(Code::LostDerivative, span, message);
         }
     }
 }
@@ -119,16 +112,16 @@ fn reach(start: Node, edges: impl Iterator<Item = (Node, Node)>) -> Set<Node> {
 }
 
 /// Whether a loop's step adds to the counter, subtracts from it, or assigns to it.
-fn counts(checker: &Checker, step: ExprId, counter: LocalId) -> bool {
+fn counts(db: &Database, step: ExprId, counter: LocalId) -> bool {
     let is_counter =
-        |place: ExprId| matches!(checker.exprs[place].kind, ExprKind::Local(it) if it == counter);
-    match checker.exprs[step].kind {
-        ExprKind::Sequence(a, b) => counts(checker, a, counter) || counts(checker, b, counter),
+        |place: ExprId| matches!(db.exprs[place].kind, ExprKind::Local(it) if it == counter);
+    match db.exprs[step].kind {
+        ExprKind::Sequence(a, b) => counts(db, a, counter) || counts(db, b, counter),
         ExprKind::Assign(place, _) => is_counter(place),
         ExprKind::Update(update) => {
             is_counter(update.place)
                 && matches!(
-                    checker.exprs[update.new].kind,
+                    db.exprs[update.new].kind,
                     ExprKind::Binary(BinaryOp::Add | BinaryOp::Subtract, ..)
                 )
         }
@@ -206,42 +199,41 @@ impl Flow<'_, '_> {
         {
             return;
         }
-        let checker = &mut *self.checker;
-        let operands = it.condition.map_or(Parts::None, |it| checker.exprs[it].kind.operands());
-        let is_constant = |checker: &mut Checker, &value: &ExprId| checker.fold(value).is_some();
+        let db = &mut *self.db;
+        let operands = it.condition.map_or(Parts::None, |it| db.exprs[it].kind.operands());
+        let is_constant = |db: &mut Database, &value: &ExprId| constants::fold(db, value).is_some();
         let is_counted = match operands[..] {
             [a, b] => [(a, b), (b, a)].into_iter().any(|(mut counter, limit)| {
-                while let ExprKind::Convert(inner) = checker.exprs[counter].kind {
+                while let ExprKind::Convert(inner) = db.exprs[counter].kind {
                     counter = inner;
                 }
-                let ExprKind::Local(local) = checker.exprs[counter].kind else { return false };
+                let ExprKind::Local(local) = db.exprs[counter].kind else { return false };
                 let start = self.starts.get(&local);
                 !self.writes[first_write..].contains(&local)
-                    && it.step.is_some_and(|step| counts(checker, step, local))
-                    && is_constant(checker, &limit)
-                    && start.is_none_or(|start| is_constant(checker, start))
+                    && it.step.is_some_and(|step| counts(db, step, local))
+                    && is_constant(db, &limit)
+                    && start.is_none_or(|start| is_constant(db, start))
             }),
-            _ => it.condition.is_some_and(|it| checker.fold_to_int(it) == Some(0)),
+            _ => it.condition.is_some_and(|it| constants::fold_to_int(db, it) == Some(0)),
         };
         if !is_counted {
             let message = "a loop in a differentiable function needs a bound on its iterations";
-            checker
-                .error(Code::UnboundedLoop, span, message)
+            db.error(Code::UnboundedLoop, span, message)
                 .note("put `[MaxIters(n)]` or `[ForceUnroll]` before it");
         }
     }
 
     fn value(&mut self, value: ExprId) {
-        let kind = self.checker.exprs[value].kind.clone();
+        let kind = self.db.exprs[value].kind.clone();
         let outer = self.is_excused;
-        self.is_excused |= self.checker.differentials.excused.contains(&value);
+        self.is_excused |= self.db.differentials.excused.contains(&value);
         let operands = kind.operands();
         operands.iter().for_each(|&operand| self.value(operand));
         let sources = match kind {
             ExprKind::Local(local) => vec![Node::Variable(local)],
             ExprKind::Call(call) => self.call(value, call.callee.decl, &call.args),
             ExprKind::Accessed(target, args) => {
-                match self.checker.accessor(target.decl, AccessorKind::Get) {
+                match self.db.decls.accessor(target.decl, AccessorKind::Get) {
                     Some(getter) => self.call(value, getter, &args),
                     None => Vec::new(),
                 }
@@ -267,25 +259,25 @@ impl Flow<'_, '_> {
             }
         };
         self.is_excused = outer;
-        if !sources.is_empty() && self.checker.is_differentiable(self.checker.ty(value)) {
+        if !sources.is_empty() && differentiable::is_differentiable(self.db, self.db.ty(value)) {
             self.edges.extend(sources.into_iter().map(|source| (source, Node::Value(value))));
         }
     }
 
     fn is_no_diff_field(&mut self, value: ExprId) -> bool {
-        let ExprKind::Field(whole, at) = self.checker.exprs[value].kind else { return false };
-        let Some(it) = self.checker.as_kind(self.checker.ty(whole), Kind::Struct) else {
+        let ExprKind::Field(whole, at) = self.db.exprs[value].kind else { return false };
+        let Some(it) = self.db.ty(whole).as_kind(self.db, Kind::Struct) else {
             return false;
         };
-        matches!(self.checker.fields(it.decl)[at as usize].role,
-            crate::front::check::FieldRole::Declared(field) if self.checker.is_no_diff(field))
+        matches!(self.db.fields(it.decl)[at as usize].role,
+            crate::front::check::FieldRole::Declared(field) if no_diff::is_no_diff(self.db, field))
     }
 
     /// The variable that a place lies in, and whether the place can hold a derivative.
     fn variable_of(&mut self, place: ExprId) -> (Option<LocalId>, bool) {
-        let holds =
-            self.checker.is_differentiable(self.checker.ty(place)) && !self.is_no_diff_field(place);
-        let inner = match self.checker.exprs[place].kind {
+        let holds = differentiable::is_differentiable(self.db, self.db.ty(place))
+            && !self.is_no_diff_field(place);
+        let inner = match self.db.exprs[place].kind {
             ExprKind::Local(local) => return (Some(local), holds && !self.sinks.contains(&local)),
             ExprKind::Global(_) | ExprKind::Contents(_) => return (None, false),
             ref kind => kind.operands().first().copied(),
@@ -297,8 +289,8 @@ impl Flow<'_, '_> {
     fn write(&mut self, place: ExprId, new: ExprId) {
         let (variable, holds) = self.variable_of(place);
         self.writes.extend(variable);
-        if let ExprKind::Accessed(target, args) = self.checker.exprs[place].kind.clone()
-            && let Some(setter) = self.checker.accessor(target.decl, AccessorKind::Set)
+        if let ExprKind::Accessed(target, args) = self.db.exprs[place].kind.clone()
+            && let Some(setter) = self.db.decls.accessor(target.decl, AccessorKind::Set)
         {
             let sources = self.call(place, setter, &[&args[..], &[new]].concat());
             return self
@@ -318,37 +310,32 @@ impl Flow<'_, '_> {
 
     fn suspect(&mut self, carrier: Node, user: Node, at: ExprId, message: String) {
         if !self.is_excused {
-            self.suspects.push(Suspect {
-                carrier,
-                user,
-                span: self.checker.exprs[at].span,
-                message,
-            });
+            self.suspects.push(Suspect { carrier, user, span: self.db.exprs[at].span, message });
         }
     }
 
     /// Gives the nodes that flow into the call.
     fn call(&mut self, call: ExprId, callee: DeclId, args: &[ExprId]) -> Vec<Node> {
-        let checker = &mut *self.checker;
-        let is_library = checker.decls[callee].module == ModuleId::LIBRARY;
-        if checker.decls[callee].item == Some(LibraryItem::Detach) {
+        let db = &mut *self.db;
+        let is_library = db.decls[callee].module == ModuleId::LIBRARY;
+        if db.decls[callee].item == Some(LibraryItem::Detach) {
             return Vec::new();
         }
-        let directions = checker.directions(callee);
-        let passes = checker.passes_derivatives(callee, self.needs_backward);
-        let signature = checker.signature(callee);
+        let directions = directions(db, callee);
+        let passes = passes_derivatives(db, callee, self.needs_backward);
+        let signature = db.signature(callee);
         let modes = signature
             .receiver
             .iter()
             .map(|it| it.mode)
             .chain(signature.params.iter().map(|it| it.mode));
         let slots = if passes && !is_library {
-            checker.derivative_slots(callee, callee)
+            functions::derivative_slots(db, callee, callee)
         } else {
             Vec::new()
         };
         let carries = |at: usize| slots.get(at).is_none_or(|it| it.1);
-        let name = checker.name(callee).to_owned();
+        let name = db.name(callee).to_owned();
         let mut sources = Vec::new();
         for (at, (&arg, mode)) in args.iter().zip(modes).enumerate() {
             if carries(at) && mode != Mode::Out {

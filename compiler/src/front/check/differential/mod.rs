@@ -2,12 +2,20 @@
 //! what the derivatives' signatures are, and the errors that keep one from being lost in silence.
 
 mod customs;
+mod differentiable;
 mod flow;
 mod functions;
 mod no_diff;
-mod types;
 
-use super::{Checker, DeclId, ExprId, Kind, ModuleId, Primitive, Ty};
+pub(super) use customs::customs;
+pub(super) use differentiable::{
+    arithmetic_requirements, derivative_fields, differentiable_fields, is_arithmetic_requirement,
+    is_differentiable_interface, pair_or_stand_in, supply_differential,
+};
+pub(super) use functions::{derivative_of, derivative_slots, for_floats, pointer_pairs};
+pub(super) use no_diff::{check_no_diff, excuse, is_differentiable_call};
+
+use super::{Database, DeclId, ExprId, Kind, ModuleId, Primitive, Ty, decls};
 use crate::base::diagnostic::Code;
 use crate::base::{Map, Set};
 use crate::front::syntax::ast::AttributeKind;
@@ -18,15 +26,27 @@ pub(crate) struct Differentials {
     /// By original, direction, and whether `this` is an ordinary first parameter.
     derivatives: Map<(DeclId, Direction, bool), DeclId>,
     /// By the made-up declaration of a derivative.
-    pub origins: Map<DeclId, Origin>,
+    origins: Map<DeclId, Origin>,
     /// By the function that they are for.
     customs: Map<DeclId, Customs>,
     /// How many declarations have been searched for custom derivatives.
     searched: usize,
     /// The structs that were made up as a `Differential`.
-    pub synthesized: Set<DeclId>,
+    synthesized: Set<DeclId>,
     /// The expressions under a `no_diff`.
     excused: Set<ExprId>,
+}
+
+impl Differentials {
+    /// What a `fwd_diff` or `bwd_diff` is the derivative of.
+    pub fn origin(&self, derivative: DeclId) -> Option<&Origin> {
+        self.origins.get(&derivative)
+    }
+
+    /// The structs that the compiler has synthesized as a `Differential`.
+    pub fn synthesized(&self) -> &Set<DeclId> {
+        &self.synthesized
+    }
 }
 
 #[derive(Clone)]
@@ -60,131 +80,121 @@ impl Directions {
     }
 }
 
-impl Checker<'_> {
-    /// Whether the function has the attribute, or else the property or subscript that it accesses.
-    pub fn is_marked(&self, decl: DeclId, kind: AttributeKind) -> bool {
-        let it = &self.decls[decl];
-        self.has_attribute(decl, kind)
-            || matches!(it.kind, Kind::Accessor(_)) && self.has_attribute(it.parent, kind)
+/// What the compiler is asked to derive from a function's body, or to expect of a requirement.
+pub(super) fn requested_directions(db: &Database, decl: DeclId) -> Directions {
+    let backward = db.decls.is_marked(decl, AttributeKind::Differentiable)
+        || db.decls.is_marked(decl, AttributeKind::BackwardDifferentiable);
+    Directions {
+        forward: backward || db.decls.is_marked(decl, AttributeKind::ForwardDifferentiable),
+        backward,
     }
+}
 
-    /// What the compiler is asked to derive from a function's body, or to expect of a requirement.
-    pub fn requested_directions(&self, decl: DeclId) -> Directions {
-        let backward = self.is_marked(decl, AttributeKind::Differentiable)
-            || self.is_marked(decl, AttributeKind::BackwardDifferentiable);
-        Directions {
-            forward: backward || self.is_marked(decl, AttributeKind::ForwardDifferentiable),
-            backward,
-        }
+/// Whether it counts as differentiable with derivatives of zero, unless it has custom ones.
+pub(super) fn is_treated_as_differentiable(db: &Database, decl: DeclId) -> bool {
+    db.decls.is_marked(decl, AttributeKind::TreatAsDifferentiable)
+        || db
+            .decls
+            .requirement_of(decl)
+            .is_some_and(|it| db.decls.is_marked(it, AttributeKind::TreatAsDifferentiable))
+}
+
+pub(super) fn directions(db: &mut Database, decl: DeclId) -> Directions {
+    if let Some(origin) = db.differentials.origins.get(&decl) {
+        return match origin.direction {
+            Direction::Forward => directions(db, origin.original),
+            Direction::Reverse => Directions::default(),
+        };
     }
-
-    /// Whether it counts as differentiable with derivatives of zero, unless it has custom ones.
-    pub fn is_treated_as_differentiable(&self, decl: DeclId) -> bool {
-        self.is_marked(decl, AttributeKind::TreatAsDifferentiable)
-            || self
-                .requirement_of(decl)
-                .is_some_and(|it| self.is_marked(it, AttributeKind::TreatAsDifferentiable))
+    if db.decls[decl].module == ModuleId::LIBRARY
+        || db.decls.is_synthesized(decl)
+        || is_treated_as_differentiable(db, decl)
+        || db.decls.is_marked(decl, AttributeKind::MaybeDifferentiable)
+    {
+        return Directions::BOTH;
     }
-
-    pub fn directions(&mut self, decl: DeclId) -> Directions {
-        if let Some(origin) = self.differentials.origins.get(&decl) {
-            return match origin.direction {
-                Direction::Forward => self.directions(origin.original),
-                Direction::Reverse => Directions::default(),
-            };
-        }
-        if self.decls[decl].module == ModuleId::LIBRARY
-            || self.is_made_up(decl)
-            || self.is_treated_as_differentiable(decl)
-            || self.is_marked(decl, AttributeKind::MaybeDifferentiable)
-        {
-            return Directions::BOTH;
-        }
-        let decl = self
-            .definition(decl)
-            .filter(|_| !self.requested_directions(decl).any())
-            .unwrap_or(decl);
-        let (requested, customs) = (self.requested_directions(decl), self.customs(decl));
-        let is_replaced = customs.substitute.is_some();
-        Directions {
-            forward: requested.forward || customs.forward.is_some() || is_replaced,
-            backward: requested.backward || customs.backward.is_some() || is_replaced,
-        }
+    let decl = decls::definition(db, decl)
+        .filter(|_| !requested_directions(db, decl).any())
+        .unwrap_or(decl);
+    let (requested, customs) = (requested_directions(db, decl), customs::customs(db, decl));
+    let is_replaced = customs.substitute.is_some();
+    Directions {
+        forward: requested.forward || customs.forward.is_some() || is_replaced,
+        backward: requested.backward || customs.backward.is_some() || is_replaced,
     }
+}
 
-    /// Whether derivatives go through a call, in a function that may need reverse mode.
-    fn passes_derivatives(&mut self, callee: DeclId, needs_backward: bool) -> bool {
-        if self.decls[callee].module == ModuleId::LIBRARY {
-            return !self.lacks_derivative(callee);
-        }
-        let directions = self.directions(callee);
-        directions.backward
-            || directions.forward && !needs_backward
-            || self.customs(callee).forward.is_some()
+/// Whether derivatives go through a call, in a function that may need reverse mode.
+fn passes_derivatives(db: &mut Database, callee: DeclId, needs_backward: bool) -> bool {
+    if db.decls[callee].module == ModuleId::LIBRARY {
+        return !lacks_derivative(db, callee);
     }
+    let directions = directions(db, callee);
+    directions.backward
+        || directions.forward && !needs_backward
+        || customs::customs(db, callee).forward.is_some()
+}
 
-    /// Whether a function of the library drops the derivatives of its arguments: it reads textures
-    /// or other threads, or works on bits.
-    fn lacks_derivative(&mut self, decl: DeclId) -> bool {
-        if let Some(primitive) = self.decls[decl].primitive {
-            let Primitive::Intrinsic(intrinsic) = primitive else { return false };
-            return matches!(intrinsic.class(), IntrinsicClass::Observing | IntrinsicClass::Effect)
-                && !matches!(
-                    intrinsic,
-                    Intrinsic::Buffer(BufferOp::ArrayLength) | Intrinsic::Static(StaticOp::Assert)
-                );
-        }
-        self.has_attribute(decl, AttributeKind::Underived)
-            || self.body(decl).is_some_and(|body| {
-                body.callees.iter().any(|&it| it != decl && self.lacks_derivative(it))
-            })
-    }
-
-    /// The rules for one of the user's declarations.
-    pub(super) fn check_differentiation(&mut self, decl: DeclId) {
-        let it = &self.decls[decl];
-        if matches!(it.kind, Kind::Struct | Kind::Extension) {
-            return self.check_derivative_members(decl);
-        }
-        let is_accessor = matches!(it.kind, Kind::Accessor(_));
-        if !it.kind.has_signature() || it.syntax.modifiers.attributes.is_empty() && !is_accessor {
-            return;
-        }
-        if self.names_custom(decl) {
-            self.customs(decl);
-        }
-        if let Some(attribute) = self.attribute(decl, AttributeKind::MaybeDifferentiable)
-            && self.requirement_of(decl).is_none()
-        {
-            let message = "`[MaybeDifferentiable]` is only for the requirements of an interface";
-            self.error(Code::InvalidAttribute, attribute.name.span, message);
-        }
-        if self.requested_directions(decl).any() && !self.is_treated_as_differentiable(decl) {
-            self.check_derivative_flow(decl);
-        }
-    }
-
-    /// What meets a differentiable requirement must be differentiable too.
-    pub(super) fn check_differentiable_witness(&mut self, chosen: DeclId, requirement: DeclId) {
-        let wanted = self.requested_directions(requirement);
-        if !wanted.any()
-            || !self.decls[chosen].kind.has_signature()
-            || self.is_treated_as_differentiable(requirement)
-        {
-            return;
-        }
-        let has = self.directions(chosen);
-        if wanted.forward && !has.forward || wanted.backward && !has.backward {
-            let attribute =
-                if wanted.backward { "Differentiable" } else { "ForwardDifferentiable" };
-            let message = format!(
-                "`{}` meets a differentiable requirement, so it needs `[{attribute}]`",
-                self.name(chosen)
+/// Whether a function of the library drops the derivatives of its arguments: it reads textures
+/// or other threads, or works on bits.
+fn lacks_derivative(db: &mut Database, decl: DeclId) -> bool {
+    if let Some(primitive) = db.decls[decl].primitive {
+        let Primitive::Intrinsic(intrinsic) = primitive else { return false };
+        return matches!(intrinsic.class(), IntrinsicClass::Observing | IntrinsicClass::Effect)
+            && !matches!(
+                intrinsic,
+                Intrinsic::Buffer(BufferOp::ArrayLength) | Intrinsic::Static(StaticOp::Assert)
             );
-            let place = self.decls[requirement].span;
-            self.session
-                .report(Code::NotDifferentiable, self.decls[chosen].span, message)
-                .related(place, "the requirement is here");
-        }
+    }
+    db.decls.has_attribute(decl, AttributeKind::Underived)
+        || db.body(decl).is_some_and(|body| {
+            body.callees.iter().any(|&it| it != decl && lacks_derivative(db, it))
+        })
+}
+
+/// The rules for one of the user's declarations.
+pub(super) fn check_differentiation(db: &mut Database, decl: DeclId) {
+    let it = &db.decls[decl];
+    if matches!(it.kind, Kind::Struct | Kind::Extension) {
+        return differentiable::check_derivative_members(db, decl);
+    }
+    let is_accessor = matches!(it.kind, Kind::Accessor(_));
+    if !it.kind.has_signature() || it.syntax.modifiers.attributes.is_empty() && !is_accessor {
+        return;
+    }
+    if customs::names_custom(db, decl) {
+        customs::customs(db, decl);
+    }
+    if let Some(attribute) = db.decls.attribute(decl, AttributeKind::MaybeDifferentiable)
+        && db.decls.requirement_of(decl).is_none()
+    {
+        let message = "`[MaybeDifferentiable]` is only for the requirements of an interface";
+        db.error(Code::InvalidAttribute, attribute.name.span, message);
+    }
+    if requested_directions(db, decl).any() && !is_treated_as_differentiable(db, decl) {
+        flow::check_derivative_flow(db, decl);
+    }
+}
+
+/// What meets a differentiable requirement must be differentiable too.
+pub(super) fn check_differentiable_witness(db: &mut Database, chosen: DeclId, requirement: DeclId) {
+    let wanted = requested_directions(db, requirement);
+    if !wanted.any()
+        || !db.decls[chosen].kind.has_signature()
+        || is_treated_as_differentiable(db, requirement)
+    {
+        return;
+    }
+    let has = directions(db, chosen);
+    if wanted.forward && !has.forward || wanted.backward && !has.backward {
+        let attribute = if wanted.backward { "Differentiable" } else { "ForwardDifferentiable" };
+        let message = format!(
+            "`{}` meets a differentiable requirement, so it needs `[{attribute}]`",
+            db.name(chosen)
+        );
+        let place = db.decls[requirement].span;
+        db.session
+            .report(Code::NotDifferentiable, db.decls[chosen].span, message)
+            .related(place, "the requirement is here");
     }
 }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Constraint;
+use super::{Constraint, infer, requirements};
 use crate::base::source::Span;
 use crate::base::{Interner, Map, handle};
 use crate::front::check::{
-    Args, Builtin, Checker, DeclId, DeclRef, Kind, ModuleId, Query, Ty, Type,
+    Args, Builtin, Database, DeclId, DeclRef, Kind, ModuleId, Query, Ty, Type, decls, names, types,
 };
 use crate::front::syntax::ast::AttributeKind;
 
@@ -58,293 +58,286 @@ pub(crate) struct Conformances {
 /// Extensions whose constraints ask for ever larger types would be searched without end.
 const SEARCH_DEPTH: usize = 64;
 
-impl Checker<'_> {
-    pub fn witness(&mut self, ty: Ty, interface: Ty) -> Option<Wit> {
-        let (ty, interface) = (self.canonical(self.types.unordered(ty)), self.canonical(interface));
-        let Type::Named(wanted) = self.types[interface] else { return None };
-        match self.types[ty] {
-            Type::Pack(all) => {
-                let all = self.types[all].clone();
-                let all = all.iter().map(|&it| Some((it, self.witness(it, interface)?)));
-                return Some(Rc::new(Witness::Pack(all.collect::<Option<_>>()?)));
-            }
-            Type::Expand(pattern, over) => {
-                return Some(Rc::new(Witness::Expand(self.witness(pattern, interface)?, over)));
-            }
-            _ => {}
+pub fn witness(db: &mut Database, ty: Ty, interface: Ty) -> Option<Wit> {
+    let (ty, interface) =
+        (types::canonical(db, db.types.unordered(ty)), types::canonical(db, interface));
+    let Type::Named(wanted) = db.types[interface] else { return None };
+    match db.types[ty] {
+        Type::Pack(all) => {
+            let all = db.types[all].clone();
+            let all = all.iter().map(|&it| Some((it, witness(db, it, interface)?)));
+            return Some(Rc::new(Witness::Pack(all.collect::<Option<_>>()?)));
         }
-        let is_builtin = match self.decls[wanted.decl].builtin {
-            Some(Builtin::Class(class)) => {
-                let element = if self.is_pack(ty) { self.each(ty) } else { ty };
-                return self.is_in_class(element, class).then(|| Rc::new(Witness::Builtin));
-            }
-            Some(Builtin::EnumType) => self.is_enum(ty),
-            _ => false,
-        };
-        if is_builtin {
-            return Some(Rc::new(Witness::Builtin));
+        Type::Expand(pattern, over) => {
+            return Some(Rc::new(Witness::Expand(witness(db, pattern, interface)?, over)));
         }
-        for (found, witness) in self.conformances_to(ty, wanted.decl) {
-            if self.canonical(found) == interface {
-                return Some(witness);
-            }
-        }
-        self.attribute(wanted.decl, AttributeKind::Structural)?;
-        self.structural_witness(ty, interface)
+        _ => {}
     }
-
-    /// All instances of an interface that the type conforms to, the most direct first.
-    pub(in crate::front::check) fn conformances_to(
-        &mut self,
-        ty: Ty,
-        interface: DeclId,
-    ) -> Evidence {
-        let ty = self.types.unordered(ty);
-        let key = (ty, interface, self.module());
-        if let Some(known) = self.conformances.known.get(&key) {
-            return known.clone();
+    let is_builtin = match db.decls[wanted.decl].builtin {
+        Some(Builtin::Class(class)) => {
+            let element = if ty.is_pack(db) { db.types.each(ty) } else { ty };
+            return types::is_in_class(db, element, class).then(|| Rc::new(Witness::Builtin));
         }
-        let searching = &mut self.conformances.searching;
-        if searching.contains(&(ty, interface)) || searching.len() == SEARCH_DEPTH {
-            self.provisional += 1;
+        Some(Builtin::EnumType) => types::is_enum(db, ty),
+        _ => false,
+    };
+    if is_builtin {
+        return Some(Rc::new(Witness::Builtin));
+    }
+    for (found, witness) in conformances_to(db, ty, wanted.decl) {
+        if types::canonical(db, found) == interface {
+            return Some(witness);
+        }
+    }
+    db.decls.attribute(wanted.decl, AttributeKind::Structural)?;
+    requirements::structural_witness(db, ty, interface)
+}
+
+/// All instances of an interface that the type conforms to, the most direct first.
+pub fn conformances_to(db: &mut Database, ty: Ty, interface: DeclId) -> Evidence {
+    let ty = db.types.unordered(ty);
+    let key = (ty, interface, db.module());
+    if let Some(known) = db.conformances.known.get(&key) {
+        return known.clone();
+    }
+    let searching = &mut db.conformances.searching;
+    if searching.contains(&(ty, interface)) || searching.len() == SEARCH_DEPTH {
+        db.provisional += 1;
+        return Vec::new();
+    }
+    searching.push((ty, interface));
+    let before = db.provisional;
+    let found = search_conformances(db, ty, interface);
+    db.conformances.searching.pop();
+    if db.provisional == before && db.types.is_closed(ty) {
+        db.conformances.known.insert(key, found.clone());
+    }
+    found
+}
+
+fn search_conformances(db: &mut Database, ty: Ty, interface: DeclId) -> Evidence {
+    let mut ranked: Vec<(u32, Ty, Wit)> = Vec::new();
+    for (bound, witness) in bounds(db, ty) {
+        if matches!(db.types[bound], Type::Named(it) if it.decl == interface) {
+            ranked.push((0, bound, witness));
+        }
+    }
+    if let Type::Named(it) = db.types[ty] {
+        if db.decls[it.decl].kind == Kind::Interface {
             return Vec::new();
         }
-        searching.push((ty, interface));
-        let before = self.provisional;
-        let found = self.search_conformances(ty, interface);
-        self.conformances.searching.pop();
-        if self.provisional == before && self.types.is_closed(ty) {
-            self.conformances.known.insert(key, found.clone());
-        }
-        found
+        stated_conformances(db, it, interface, 0, &mut ranked);
     }
-
-    fn search_conformances(&mut self, ty: Ty, interface: DeclId) -> Evidence {
-        let mut ranked: Vec<(u32, Ty, Wit)> = Vec::new();
-        for (bound, witness) in self.bounds(ty) {
-            if matches!(self.types[bound], Type::Named(it) if it.decl == interface) {
-                ranked.push((0, bound, witness));
-            }
-        }
-        if let Type::Named(it) = self.types[ty] {
-            if self.decls[it.decl].kind == Kind::Interface {
-                return Vec::new();
-            }
-            self.stated_conformances(it, interface, 0, &mut ranked);
-        }
-        let is_settled =
-            self.decls[interface].param_count() == 1 && ranked.iter().any(|it| it.0 == 0);
-        if !is_settled && !self.is_pack(ty) {
-            self.extension_conformances(ty, interface, &mut ranked);
-        }
-        ranked.sort_by_key(|it| it.0);
-        let mut found: Evidence = Vec::new();
-        for (_, instance, witness) in ranked {
-            if found.iter().all(|it| it.0 != instance) {
-                found.push((instance, witness));
-            }
-        }
-        found
+    let is_settled = db.decls[interface].param_count() == 1 && ranked.iter().any(|it| it.0 == 0);
+    if !is_settled && !ty.is_pack(db) {
+        extension_conformances(db, ty, interface, &mut ranked);
     }
-
-    fn extension_conformances(
-        &mut self,
-        ty: Ty,
-        interface: DeclId,
-        ranked: &mut Vec<(u32, Ty, Wit)>,
-    ) {
-        const BLANKET: u32 = 1 << 16;
-        self.load_conformances(interface);
-        for at in 0..self.index.conforming_extensions.len() {
-            let decl = self.index.conforming_extensions[at];
-            let is_wanted = |this: &Self, it: &Inherited| matches!(this.types[it.0], Type::Named(it) if it.decl == interface);
-            if self.is_imported(decl)
-                && self.inherited_interfaces(decl).iter().any(|it| is_wanted(self, it))
-                && let Some(args) = self.extension_arguments(decl, ty)
-            {
-                let target = self.type_of(decl);
-                let rank = if self.is_abstract(target) { BLANKET } else { 0 };
-                self.stated_conformances(DeclRef { decl, args }, interface, rank, ranked);
-            }
+    ranked.sort_by_key(|it| it.0);
+    let mut found: Evidence = Vec::new();
+    for (_, instance, witness) in ranked {
+        if found.iter().all(|it| it.0 != instance) {
+            found.push((instance, witness));
         }
     }
+    found
+}
 
-    fn stated_conformances(
-        &mut self,
-        owner: DeclRef,
-        wanted: DeclId,
-        rank: u32,
-        ranked: &mut Vec<(u32, Ty, Wit)>,
-    ) {
-        for &(interface, depth, _) in self.inherited_interfaces(owner.decl).iter() {
-            if matches!(self.types[interface], Type::Named(it) if it.decl == wanted) {
-                let subject = self.self_type(owner.decl);
-                let table = self.conformances.tables.intern(Table {
-                    owner: owner.decl,
-                    subject,
-                    interface,
-                });
-                let witness = Rc::new(Witness::Table(table, owner.args));
-                ranked.push((rank + depth, self.subst(interface, owner.args), witness));
-            }
-        }
-    }
-
-    /// The interfaces that a declaration names, and those that they and its base struct inherit.
-    pub fn inherited_interfaces(&mut self, decl: DeclId) -> Rc<[Inherited]> {
-        if let Some(known) = self.conformances.inherited.get(&decl) {
-            return known.clone();
-        }
-        let before = self.provisional;
-        let subject = self.self_type(decl);
-        let mut all: Vec<Inherited> =
-            self.bases(decl).iter().map(|&(ty, span)| (ty, 0, span)).collect();
-        let mut at = 0;
-        while let Some(&(ty, depth, span)) = all.get(at) {
-            for base in self.direct_bases(ty, subject) {
-                if all.iter().all(|it| it.0 != base) {
-                    all.push((base, depth + 1, span));
-                }
-            }
-            at += 1;
-        }
-        all.retain(|it| self.is_interface(it.0));
-        let all: Rc<[_]> = all.into();
-        if self.provisional == before {
-            self.conformances.inherited.insert(decl, all.clone());
-        }
-        all
-    }
-
-    /// The bases of a struct, or of an interface as `subject` conforms to it.
-    pub fn direct_bases(&mut self, ty: Ty, subject: Ty) -> Vec<Ty> {
-        let Type::Named(it) = self.types[ty] else { return Vec::new() };
-        let bases = self.bases(it.decl);
-        if bases.is_empty() {
-            return Vec::new();
-        }
-        let args = if self.is_interface(ty) { self.with_this(ty, subject) } else { it.args };
-        bases.iter().map(|&(base, _)| self.subst(base, args)).collect()
-    }
-
-    /// The interfaces that constraints promise of a type, each before its bases.
-    pub(in crate::front::check) fn bounds(&mut self, ty: Ty) -> Evidence {
-        let mut found = Vec::new();
-        if self.types.is_closed(ty) && !self.is_abstract(ty) {
-            return found;
-        }
-        match self.types[ty] {
-            Type::Opened(_, interface) => found.push((interface, Rc::new(Witness::Opened(ty)))),
-            Type::Each(pack) => {
-                let each = |(bound, witness)| (bound, Rc::new(Witness::Each(witness)));
-                found.extend(self.constrained_bounds(pack).into_iter().map(each));
-            }
-            _ => {}
-        }
-        let mut prefix = ty;
-        while let Type::Member(member) = self.types[prefix] {
-            self.promised_bounds(ty, member, &mut found);
-            prefix = self.this_of(member);
-        }
-        found.extend(self.constrained_bounds(ty));
-        let mut at = 0;
-        while let Some((interface, witness)) = found.get(at).cloned() {
-            let Type::Named(DeclRef { decl, .. }) = self.types[interface] else { break };
-            for (base, index) in self.direct_bases(interface, ty).into_iter().zip(0..) {
-                if found.iter().all(|it| it.0 != base) {
-                    found.push((base, Rc::new(Witness::Base(witness.clone(), decl, index))));
-                }
-            }
-            at += 1;
-        }
-        found
-    }
-
-    fn constrained_bounds(&mut self, ty: Ty) -> Evidence {
-        if let Type::Pick(part, pack) = self.types[ty] {
-            let picked = |(bound, witness)| (bound, Rc::new(Witness::Pick(part, witness)));
-            return self.constrained_bounds(pack).into_iter().map(picked).collect();
-        }
-        let mut levels = self.generic_levels(self.cx.scope);
-        if let Type::Param(param, _) = self.types[ty]
-            && !levels.contains(&self.decls[param].parent)
+fn extension_conformances(
+    db: &mut Database,
+    ty: Ty,
+    interface: DeclId,
+    ranked: &mut Vec<(u32, Ty, Wit)>,
+) {
+    const BLANKET: u32 = 1 << 16;
+    names::load_conformances(db, interface);
+    for at in 0..db.index.conforming_extensions.len() {
+        let decl = db.index.conforming_extensions[at];
+        let is_wanted = |db: &Database, it: &Inherited| matches!(db.types[it.0], Type::Named(it) if it.decl == interface);
+        if decls::is_imported(db, decl)
+            && inherited_interfaces(db, decl).iter().any(|it| is_wanted(db, it))
+            && let Some(args) = infer::extension_arguments(db, decl, ty)
         {
-            levels.push(self.decls[param].parent);
+            let target = db.type_of(decl);
+            let rank = if target.is_abstract(db) { BLANKET } else { 0 };
+            stated_conformances(db, DeclRef { decl, args }, interface, rank, ranked);
         }
-        let mut found = Vec::new();
-        for level in levels {
-            if self.decls[level].kind == Kind::AssociatedType {
-                continue;
-            }
-            for (&constraint, index) in self.constraints(level).iter().zip(0..) {
-                if let Constraint::Conforms { subject, interface, optional } = constraint
-                    && (subject == ty || self.canonical(subject) == ty)
-                    && (!optional
-                        || self.cx.assumes_all
-                        || self.cx.assumed.contains(&(ty, interface)))
-                {
-                    found.push((interface, Rc::new(Witness::Constraint(level, index))));
-                }
-            }
-        }
-        found
     }
+}
 
-    /// What the declaration of an associated type promises of `ty`, which is it or a member of it.
-    fn promised_bounds(&mut self, ty: Ty, member: DeclRef, found: &mut Evidence) {
-        for (&constraint, index) in self.constraints(member.decl).iter().zip(0..) {
-            if let Constraint::Conforms { subject, interface, .. } = constraint
-                && self.subst(subject, member.args) == ty
+fn stated_conformances(
+    db: &mut Database,
+    owner: DeclRef,
+    wanted: DeclId,
+    rank: u32,
+    ranked: &mut Vec<(u32, Ty, Wit)>,
+) {
+    for &(interface, depth, _) in inherited_interfaces(db, owner.decl).iter() {
+        if matches!(db.types[interface], Type::Named(it) if it.decl == wanted) {
+            let subject = db.self_type(owner.decl);
+            let table =
+                db.conformances.tables.intern(Table { owner: owner.decl, subject, interface });
+            let witness = Rc::new(Witness::Table(table, owner.args));
+            ranked.push((rank + depth, types::subst(db, interface, owner.args), witness));
+        }
+    }
+}
+
+/// The interfaces that a declaration names, and those that they and its base struct inherit.
+pub fn inherited_interfaces(db: &mut Database, decl: DeclId) -> Rc<[Inherited]> {
+    if let Some(known) = db.conformances.inherited.get(&decl) {
+        return known.clone();
+    }
+    let before = db.provisional;
+    let subject = db.self_type(decl);
+    let mut all: Vec<Inherited> = db.bases(decl).iter().map(|&(ty, span)| (ty, 0, span)).collect();
+    let mut at = 0;
+    while let Some(&(ty, depth, span)) = all.get(at) {
+        for base in direct_bases(db, ty, subject) {
+            if all.iter().all(|it| it.0 != base) {
+                all.push((base, depth + 1, span));
+            }
+        }
+        at += 1;
+    }
+    all.retain(|it| it.0.is_interface(db));
+    let all: Rc<[_]> = all.into();
+    if db.provisional == before {
+        db.conformances.inherited.insert(decl, all.clone());
+    }
+    all
+}
+
+/// The bases of a struct, or of an interface as `subject` conforms to it.
+pub fn direct_bases(db: &mut Database, ty: Ty, subject: Ty) -> Vec<Ty> {
+    let Type::Named(it) = db.types[ty] else { return Vec::new() };
+    let bases = db.bases(it.decl);
+    if bases.is_empty() {
+        return Vec::new();
+    }
+    let args = if ty.is_interface(db) { db.types.with_this(ty, subject) } else { it.args };
+    bases.iter().map(|&(base, _)| types::subst(db, base, args)).collect()
+}
+
+/// The interfaces that constraints promise of a type, each before its bases.
+pub fn bounds(db: &mut Database, ty: Ty) -> Evidence {
+    let mut found = Vec::new();
+    if db.types.is_closed(ty) && !ty.is_abstract(db) {
+        return found;
+    }
+    match db.types[ty] {
+        Type::Opened(_, interface) => found.push((interface, Rc::new(Witness::Opened(ty)))),
+        Type::Each(pack) => {
+            let each = |(bound, witness)| (bound, Rc::new(Witness::Each(witness)));
+            found.extend(constrained_bounds(db, pack).into_iter().map(each));
+        }
+        _ => {}
+    }
+    let mut prefix = ty;
+    while let Type::Member(member) = db.types[prefix] {
+        promised_bounds(db, ty, member, &mut found);
+        prefix = db.types.this_of(&db.decls, member);
+    }
+    found.extend(constrained_bounds(db, ty));
+    let mut at = 0;
+    while let Some((interface, witness)) = found.get(at).cloned() {
+        let Type::Named(DeclRef { decl, .. }) = db.types[interface] else { break };
+        for (base, index) in direct_bases(db, interface, ty).into_iter().zip(0..) {
+            if found.iter().all(|it| it.0 != base) {
+                found.push((base, Rc::new(Witness::Base(witness.clone(), decl, index))));
+            }
+        }
+        at += 1;
+    }
+    found
+}
+
+fn constrained_bounds(db: &mut Database, ty: Ty) -> Evidence {
+    if let Type::Pick(part, pack) = db.types[ty] {
+        let picked = |(bound, witness)| (bound, Rc::new(Witness::Pick(part, witness)));
+        return constrained_bounds(db, pack).into_iter().map(picked).collect();
+    }
+    let mut levels = db.decls.generic_levels(db.scope.decl);
+    if let Type::Param(param, _) = db.types[ty]
+        && !levels.contains(&db.decls[param].parent)
+    {
+        levels.push(db.decls[param].parent);
+    }
+    let mut found = Vec::new();
+    for level in levels {
+        if db.decls[level].kind == Kind::AssociatedType {
+            continue;
+        }
+        for (&constraint, index) in db.constraints(level).iter().zip(0..) {
+            if let Constraint::Conforms { subject, interface, optional } = constraint
+                && (subject == ty || types::canonical(db, subject) == ty)
+                && (!optional
+                    || db.scope.assumes_all
+                    || db.scope.assumed.contains(&(ty, interface)))
             {
-                let (this, through) = (self.this_of(member), self.interface_of(member));
-                // What stands for an `extern` type or a `type_param` is in no table.
-                let of = self.witness(this, through).unwrap_or_else(|| Rc::new(Witness::Builtin));
-                let witness = Witness::Bound(of, member.decl, index);
-                found.push((self.subst(interface, member.args), Rc::new(witness)));
+                found.push((interface, Rc::new(Witness::Constraint(level, index))));
             }
         }
     }
+    found
+}
 
-    /// An associated type or constant, resolved as far as its conformance is known.
-    pub fn associated(&mut self, member: DeclRef) -> Ty {
-        let term = self.types.intern(Type::Member(member));
-        if term == Ty::ERROR || self.requirement_of(member.decl).is_none() {
-            return term;
+/// What the declaration of an associated type promises of `ty`, which is it or a member of it.
+fn promised_bounds(db: &mut Database, ty: Ty, member: DeclRef, found: &mut Evidence) {
+    for (&constraint, index) in db.constraints(member.decl).iter().zip(0..) {
+        if let Constraint::Conforms { subject, interface, .. } = constraint
+            && types::subst(db, subject, member.args) == ty
+        {
+            let (this, through) =
+                (db.types.this_of(&db.decls, member), decls::interface_of(db, member));
+            // What stands for an `extern` type or a `type_param` is in no table.
+            let of = witness(db, this, through).unwrap_or_else(|| Rc::new(Witness::Builtin));
+            let witness = Witness::Bound(of, member.decl, index);
+            found.push((types::subst(db, interface, member.args), Rc::new(witness)));
         }
-        let (this, interface) = (self.this_of(member), self.interface_of(member));
-        match self.witness(this, interface).as_deref() {
-            Some(&Witness::Table(table, args)) => {
-                let value = self.table_term(table, member.decl);
-                return self.subst_ordered(value, args);
-            }
-            None if self.types.is_closed(this) && !self.is_abstract(this) => return Ty::ERROR,
-            _ => {}
-        }
-        let mut prefix = term;
-        while let Type::Member(outer) = self.types[prefix] {
-            for &constraint in self.constraints(outer.decl).iter() {
-                if let Constraint::Equals(left, right) = constraint
-                    && self.spells(left, outer, term)
-                {
-                    return self.subst(right, outer.args);
-                }
-            }
-            prefix = self.this_of(outer);
-        }
-        term
     }
+}
 
-    /// Whether `path`, a chain of members that starts at the declaration of `root`, is `term`.
-    /// Substituting in it to compare would ask this very question again.
-    fn spells(&self, path: Ty, root: DeclRef, term: Ty) -> bool {
-        match (self.types[path], self.types[term]) {
-            (Type::Member(a), Type::Member(b)) if a.decl == b.decl => {
-                match self.types[self.this_of(a)] {
-                    Type::Member(_) => self.spells(self.this_of(a), root, self.this_of(b)),
-                    _ => b == root,
-                }
-            }
-            _ => false,
+/// An associated type or constant, resolved as far as its conformance is known.
+pub fn associated(db: &mut Database, member: DeclRef) -> Ty {
+    let term = db.types.intern(Type::Member(member));
+    if term == Ty::ERROR || db.decls.requirement_of(member.decl).is_none() {
+        return term;
+    }
+    let (this, interface) = (db.types.this_of(&db.decls, member), decls::interface_of(db, member));
+    match witness(db, this, interface).as_deref() {
+        Some(&Witness::Table(table, args)) => {
+            let value = requirements::table_term(db, table, member.decl);
+            return types::subst_ordered(db, value, args);
         }
+        None if db.types.is_closed(this) && !this.is_abstract(db) => return Ty::ERROR,
+        _ => {}
+    }
+    let mut prefix = term;
+    while let Type::Member(outer) = db.types[prefix] {
+        for &constraint in db.constraints(outer.decl).iter() {
+            if let Constraint::Equals(left, right) = constraint
+                && spells(db, left, outer, term)
+            {
+                return types::subst(db, right, outer.args);
+            }
+        }
+        prefix = db.types.this_of(&db.decls, outer);
+    }
+    term
+}
+
+/// Whether `path`, a chain of members that starts at the declaration of `root`, is `term`.
+/// Substituting in it to compare would ask this very question again.
+fn spells(db: &Database, path: Ty, root: DeclRef, term: Ty) -> bool {
+    match (db.types[path], db.types[term]) {
+        (Type::Member(a), Type::Member(b)) if a.decl == b.decl => {
+            match db.types[db.types.this_of(&db.decls, a)] {
+                Type::Member(_) => {
+                    spells(db, db.types.this_of(&db.decls, a), root, db.types.this_of(&db.decls, b))
+                }
+                _ => b == root,
+            }
+        }
+        _ => false,
     }
 }

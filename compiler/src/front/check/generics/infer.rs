@@ -1,12 +1,14 @@
 //! Works out generic arguments from the types that stand where parameters are expected.
 
-use super::Constraint;
+use super::{Constraint, conformance, explain_unmet, unmet_constraint};
 use crate::base::Scalar;
-use crate::front::check::exprs::scalar_cost;
-use crate::front::check::{Args, Builtin, Checker, DeclId, DeclRef, Kind, Shape, Ty, Type};
+use crate::front::check::types::{self, scalar_cost};
+use crate::front::check::{
+    Args, Builtin, Database, DeclId, DeclRef, Kind, Shape, Ty, Type, bodies, decls,
+};
 
 #[derive(Clone, Copy)]
-pub(in crate::front::check) enum Unsolved {
+pub enum Unsolved {
     Unknown(DeclId),
     Conflict(DeclId, Ty, Ty),
     Unmet(Constraint),
@@ -33,335 +35,315 @@ struct Solver {
     elements: Vec<(usize, Ty)>,
 }
 
-impl Checker<'_> {
-    /// The arguments with which an extension applies to a type.
-    pub(in crate::front::check) fn extension_arguments(
-        &mut self,
-        extension: DeclId,
-        ty: Ty,
-    ) -> Option<Args> {
-        if self.decls[extension].ty.is_running() {
-            self.provisional += 1;
+/// The arguments with which an extension applies to a type.
+pub fn extension_arguments(db: &mut Database, extension: DeclId, ty: Ty) -> Option<Args> {
+    if db.decls[extension].ty.is_running() {
+        db.provisional += 1;
+        return None;
+    }
+    let target = db.type_of(extension);
+    if db.decls[extension].params.is_empty() {
+        return (target == ty).then_some(Args::EMPTY);
+    }
+    if db.is_inside(extension) && types::canonical(db, target) == ty {
+        return Some(db.identity(extension));
+    }
+    let mut solver = solver(db, extension, &[]);
+    unify(db, &mut solver, target, ty, Strength::Exact);
+    let args = solve(db, solver, extension).ok()?;
+    let applied = types::subst(db, target, args);
+    (types::canonical(db, applied) == ty).then_some(args)
+}
+
+/// Completes `given`, the first arguments of `decl`, from pairs of declared and actual types.
+pub fn infer(
+    db: &mut Database,
+    decl: DeclId,
+    given: &[Ty],
+    pairs: &[(Ty, Ty)],
+) -> Result<Args, Unsolved> {
+    let mut solver = solver(db, decl, given);
+    for &(pattern, actual) in pairs {
+        unify(db, &mut solver, pattern, actual, Strength::Joinable);
+    }
+    solve(db, solver, decl)
+}
+
+fn solver(db: &Database, decl: DeclId, given: &[Ty]) -> Solver {
+    let (levels, mut params) = (db.decls.generic_levels(decl), Vec::new());
+    for &level in &levels {
+        params.extend_from_slice(&db.decls[level].params);
+    }
+    let mut values = vec![None; params.len()];
+    for (value, &ty) in values.iter_mut().zip(given) {
+        *value = Some((ty, Strength::Exact));
+    }
+    Solver { levels, params, first: given.len(), values, conflict: None, elements: Vec::new() }
+}
+
+fn solve(db: &mut Database, mut solver: Solver, decl: DeclId) -> Result<Args, Unsolved> {
+    let mut levels = std::mem::take(&mut solver.levels);
+    levels.retain(|&level| level == decl || db.decls[level].param_count() > solver.first);
+    let mut constraints = Vec::new();
+    for &level in &levels {
+        constraints.extend_from_slice(&db.constraints(level));
+    }
+    let unknown = |solver: &Solver| solver.values.iter().filter(|it| it.is_none()).count();
+    let mut left = unknown(&solver);
+    while left > 0 {
+        for &constraint in &constraints {
+            learn_from(db, &mut solver, constraint);
+        }
+        if std::mem::replace(&mut left, unknown(&solver)) == left {
+            break;
+        }
+    }
+    if let Some(conflict) = solver.conflict {
+        return Err(conflict);
+    }
+    let mut args = Vec::new();
+    for (&param, &value) in solver.params.iter().zip(&solver.values) {
+        let ty = match value {
+            Some((ty, Strength::Joinable)) => nearest_fit(db, param, ty, &constraints),
+            Some((ty, _)) => ty,
+            None if db.decls[param].is_pack() => types::pack_of(db, &[]),
+            None if db.decls[param].is_matrix_order => db.types.int(0),
+            None => {
+                let known = db.types.list(&args);
+                types::default_argument_of(db, param, known).ok_or(Unsolved::Unknown(param))?
+            }
+        };
+        args.push(ty);
+    }
+    let args = db.types.list(&args);
+    match levels.into_iter().find_map(|decl| unmet_constraint(db, DeclRef { decl, args })) {
+        Some(unmet) => Err(Unsolved::Unmet(unmet)),
+        None => Ok(args),
+    }
+}
+
+/// The pattern with what is known put in, if that is all of its parameters.
+fn solved(db: &mut Database, solver: &Solver, pattern: Ty) -> Option<Ty> {
+    let mut args = Vec::new();
+    for (&param, value) in solver.params.iter().zip(&solver.values) {
+        let own = db.param_type(param);
+        if value.is_none() && db.types.mentions(pattern, own) {
             return None;
         }
-        let target = self.type_of(extension);
-        if self.decls[extension].params.is_empty() {
-            return (target == ty).then_some(Args::EMPTY);
-        }
-        if self.is_inside(extension) && self.canonical(target) == ty {
-            return Some(self.identity(extension));
-        }
-        let mut solver = self.solver(extension, &[]);
-        self.unify(&mut solver, target, ty, Strength::Exact);
-        let args = self.solve(solver, extension).ok()?;
-        let applied = self.subst(target, args);
-        (self.canonical(applied) == ty).then_some(args)
+        args.push(value.map_or(own, |it| it.0));
     }
+    let args = db.types.list(&args);
+    Some(types::subst(db, pattern, args))
+}
 
-    /// Completes `given`, the first arguments of `decl`, from pairs of declared and actual types.
-    pub(in crate::front::check) fn infer(
-        &mut self,
-        decl: DeclId,
-        given: &[Ty],
-        pairs: &[(Ty, Ty)],
-    ) -> Result<Args, Unsolved> {
-        let mut solver = self.solver(decl, given);
-        for &(pattern, actual) in pairs {
-            self.unify(&mut solver, pattern, actual, Strength::Joinable);
+/// `T : IFoo<U>` tells `U` once `T` is known, and `T.Element == U` does too.
+fn learn_from(db: &mut Database, solver: &mut Solver, constraint: Constraint) {
+    let (a, b) = match constraint {
+        Constraint::Conforms { subject, interface, .. } => (subject, interface),
+        Constraint::Equals(a, b) => (a, b),
+        Constraint::NonEmpty(_) => return,
+    };
+    match (solved(db, solver, a), solved(db, solver, b), constraint) {
+        (Some(subject), None, Constraint::Conforms { .. }) => {
+            unify_interface(db, solver, b, subject)
         }
-        self.solve(solver, decl)
+        (Some(known), None, _) if !known.is_value_term(db) => {
+            unify(db, solver, b, known, Strength::Exact)
+        }
+        (None, Some(known), Constraint::Equals(..)) if !a.is_pack(db) => {
+            unify(db, solver, a, known, Strength::Exact)
+        }
+        _ => {}
     }
+}
 
-    fn solver(&self, decl: DeclId, given: &[Ty]) -> Solver {
-        let (levels, mut params) = (self.generic_levels(decl), Vec::new());
-        for &level in &levels {
-            params.extend_from_slice(&self.decls[level].params);
-        }
-        let mut values = vec![None; params.len()];
-        for (value, &ty) in values.iter_mut().zip(given) {
-            *value = Some((ty, Strength::Exact));
-        }
-        Solver { levels, params, first: given.len(), values, conflict: None, elements: Vec::new() }
-    }
-
-    fn solve(&mut self, mut solver: Solver, decl: DeclId) -> Result<Args, Unsolved> {
-        let mut levels = std::mem::take(&mut solver.levels);
-        levels.retain(|&level| level == decl || self.decls[level].param_count() > solver.first);
-        let mut constraints = Vec::new();
-        for &level in &levels {
-            constraints.extend_from_slice(&self.constraints(level));
-        }
-        let unknown = |solver: &Solver| solver.values.iter().filter(|it| it.is_none()).count();
-        let mut left = unknown(&solver);
-        while left > 0 {
-            for &constraint in &constraints {
-                self.learn_from(&mut solver, constraint);
-            }
-            if std::mem::replace(&mut left, unknown(&solver)) == left {
-                break;
-            }
-        }
-        if let Some(conflict) = solver.conflict {
-            return Err(conflict);
-        }
-        let mut args = Vec::new();
-        for (&param, &value) in solver.params.iter().zip(&solver.values) {
-            let ty = match value {
-                Some((ty, Strength::Joinable)) => self.nearest_fit(param, ty, &constraints),
-                Some((ty, _)) => ty,
-                None if self.decls[param].is_pack() => self.pack(&[]),
-                None if self.index.matrix_orders.contains(&param) => self.types.int(0),
-                None => {
-                    let known = self.types.list(&args);
-                    self.default_argument_of(param, known).ok_or(Unsolved::Unknown(param))?
-                }
-            };
-            args.push(ty);
-        }
-        let args = self.types.list(&args);
-        match levels.into_iter().find_map(|decl| self.unmet_constraint(DeclRef { decl, args })) {
-            Some(unmet) => Err(Unsolved::Unmet(unmet)),
-            None => Ok(args),
-        }
-    }
-
-    /// The pattern with what is known put in, if that is all of its parameters.
-    fn solved(&mut self, solver: &Solver, pattern: Ty) -> Option<Ty> {
-        let mut args = Vec::new();
-        for (&param, value) in solver.params.iter().zip(&solver.values) {
-            let own = self.param_type(param);
-            if value.is_none() && self.types.mentions(pattern, own) {
-                return None;
-            }
-            args.push(value.map_or(own, |it| it.0));
-        }
-        let args = self.types.list(&args);
-        Some(self.subst(pattern, args))
-    }
-
-    /// `T : IFoo<U>` tells `U` once `T` is known, and `T.Element == U` does too.
-    fn learn_from(&mut self, solver: &mut Solver, constraint: Constraint) {
-        let (a, b) = match constraint {
-            Constraint::Conforms { subject, interface, .. } => (subject, interface),
-            Constraint::Equals(a, b) => (a, b),
-            Constraint::NonEmpty(_) => return,
-        };
-        match (self.solved(solver, a), self.solved(solver, b), constraint) {
-            (Some(subject), None, Constraint::Conforms { .. }) => {
-                self.unify_interface(solver, b, subject)
-            }
-            (Some(known), None, _) if !self.is_value_term(known) => {
-                self.unify(solver, b, known, Strength::Exact)
-            }
-            (None, Some(known), Constraint::Equals(..)) if !self.is_pack(a) => {
-                self.unify(solver, a, known, Strength::Exact)
-            }
-            _ => {}
-        }
-    }
-
-    /// The type itself, or the numeric type nearest to it that meets the parameter's constraints,
-    /// so that `sqrt(2)` takes a float.
-    fn nearest_fit(&mut self, param: DeclId, ty: Ty, constraints: &[Constraint]) -> Ty {
-        let (shape, from) = match (self.types[ty], self.integer_scalar(ty)) {
-            (Type::Scalar(scalar), _) | (_, Some(scalar)) => (Shape::Scalar, scalar),
-            _ => match self.numeric(ty).map(|it| (it.shape, self.types[it.element])) {
-                Some((shape, Type::Scalar(scalar))) => (shape, scalar),
-                _ => return ty,
-            },
-        };
-        let own = self.param_type(param);
-        let fits = |this: &mut Self, ty| {
-            constraints.iter().all(|&constraint| match constraint {
-                Constraint::Conforms { subject, interface, optional: false }
-                    if subject == own && this.types.is_closed(interface) =>
-                {
-                    this.witness(ty, interface).is_some()
-                }
-                _ => true,
-            })
-        };
-        if fits(self, ty) {
-            return ty;
-        }
-        let mut scalars = Scalar::ALL;
-        scalars.sort_by_key(|&to| (scalar_cost(from, to), to.size().abs_diff(4)));
-        let others = scalars.into_iter().filter(|&to| to.is_float() || !from.is_float());
-        let others: Vec<Ty> = others.map(|to| self.shaped(shape, Ty::scalar(to))).collect();
-        others.into_iter().find(|&other| fits(self, other)).unwrap_or(ty)
-    }
-
-    fn bind(&mut self, solver: &mut Solver, at: usize, ty: Ty, strength: Strength) {
-        if at < solver.first || at >= solver.values.len() {
-            return;
-        }
-        let plain = self.types.unordered(ty);
-        let joined = match solver.values[at] {
-            None => (ty, strength),
-            // Matrices of two orders meet in the default one.
-            Some((old, held))
-                if held == strength && old != ty && self.types.unordered(old) == plain =>
+/// The type itself, or the numeric type nearest to it that meets the parameter's constraints,
+/// so that `sqrt(2)` takes a float.
+fn nearest_fit(db: &mut Database, param: DeclId, ty: Ty, constraints: &[Constraint]) -> Ty {
+    let (shape, from) = match (db.types[ty], types::integer_scalar(db, ty)) {
+        (Type::Scalar(scalar), _) | (_, Some(scalar)) => (Shape::Scalar, scalar),
+        _ => match types::numeric(db, ty).map(|it| (it.shape, db.types[it.element])) {
+            Some((shape, Type::Scalar(scalar))) => (shape, scalar),
+            _ => return ty,
+        },
+    };
+    let own = db.param_type(param);
+    let fits = |db: &mut Database, ty| {
+        constraints.iter().all(|&constraint| match constraint {
+            Constraint::Conforms { subject, interface, optional: false }
+                if subject == own && db.types.is_closed(interface) =>
             {
-                (plain, strength)
+                conformance::witness(db, ty, interface).is_some()
             }
-            Some((old, held)) if held != strength || old == ty => {
-                if held > strength {
-                    (old, held)
-                } else {
-                    (ty, strength)
-                }
-            }
-            Some((old, _)) => match (strength == Strength::Joinable)
-                .then(|| self.join_types(self.types.unordered(old), plain))
-                .flatten()
-            {
-                Some(joined) => (joined, strength),
-                None => {
-                    solver.conflict.get_or_insert(Unsolved::Conflict(solver.params[at], old, ty));
-                    return;
-                }
-            },
-        };
-        solver.values[at] = Some(joined);
+            _ => true,
+        })
+    };
+    if fits(db, ty) {
+        return ty;
     }
+    let mut scalars = Scalar::ALL;
+    scalars.sort_by_key(|&to| (scalar_cost(from, to), to.size().abs_diff(4)));
+    let others = scalars.into_iter().filter(|&to| to.is_float() || !from.is_float());
+    let others: Vec<Ty> = others.map(|to| db.types.shaped(shape, Ty::scalar(to))).collect();
+    others.into_iter().find(|&other| fits(db, other)).unwrap_or(ty)
+}
 
-    /// Learns what it can. Whether the types then fit is for the conversion to say.
-    fn unify(&mut self, solver: &mut Solver, pattern: Ty, actual: Ty, strength: Strength) {
-        use Strength::{Exact, Joinable, Weak};
-        if !self.types.contents(pattern).params || actual == Ty::LIST || actual == Ty::NONE {
-            return;
-        }
-        let (pattern, ordered) = (self.types.unordered(pattern), actual);
-        let actual = self.types.unordered(ordered);
-        match (self.types[pattern], self.types[actual]) {
-            (Type::Param(_, at), _) => self.bind(solver, at as usize, ordered, strength),
-            (Type::Each(pack), _) => {
-                if let Type::Param(_, at) = self.types[pack] {
-                    solver.elements.push((at as usize, ordered));
-                }
-            }
-            (Type::Expand(element, _), _) => self.unify_expansion(solver, element, actual),
-            (Type::Pack(patterns), Type::Pack(actuals)) => {
-                self.unify_packs(solver, patterns, actuals)
-            }
-            (Type::Vector(..), Type::Vector(..)) | (Type::Matrix(..), Type::Matrix(..)) => {
-                let pairs = self.types.parts(pattern).into_iter().zip(self.types.parts(actual));
-                for (at, (pattern, actual)) in pairs.enumerate() {
-                    self.unify(solver, pattern, actual, if at == 0 { strength } else { Exact });
-                }
-            }
-            (Type::Named(a), Type::Named(b)) if a.decl == b.decl => {
-                self.unify_parts(solver, pattern, ordered)
-            }
-            (Type::Array(..), Type::Array(..))
-            | (Type::Tuple(_), Type::Tuple(_))
-            | (Type::Function(..), Type::Function(..)) => {
-                self.unify_parts(solver, pattern, ordered)
-            }
-            (Type::Sum(_), Type::Int(value)) => {
-                if let [(constant, offset), (factors, 1)] = &self.monomials(pattern)[..]
-                    && let ([], &[unknown]) = (&constant[..], &factors[..])
-                {
-                    let value = self.types.int(value.wrapping_sub(*offset));
-                    self.unify(solver, unknown, value, Weak);
-                }
-            }
-            _ if strength != Joinable => {}
-            _ if self.transparent_contents(actual).is_some() => {
-                let contents = self.transparent_contents(actual).unwrap_or(Ty::ERROR);
-                self.unify(solver, pattern, contents, strength);
-            }
-            (Type::Vector(element, len), _)
-                if self.numeric(actual).is_some_and(|it| it.shape == Shape::Scalar) =>
-            {
-                let one = self.types.int(1);
-                self.unify(solver, element, actual, strength);
-                self.unify(solver, len, one, Weak);
-            }
-            (Type::Named(it), _) if self.decls[it.decl].kind == Kind::Interface => {
-                self.unify_interface(solver, pattern, actual);
-            }
-            (Type::Named(it), _) if self.decls[it.decl].builtin == Some(Builtin::Optional) => {
-                self.unify(solver, self.types[it.args][0], ordered, strength);
-            }
-            (Type::Named(_), Type::Named(derived)) => {
-                if let Some(base) = self.base_struct(derived) {
-                    self.unify(solver, pattern, base, strength);
-                }
-            }
-            _ => {}
-        }
+fn bind(db: &mut Database, solver: &mut Solver, at: usize, ty: Ty, strength: Strength) {
+    if at < solver.first || at >= solver.values.len() {
+        return;
     }
-
-    fn unify_parts(&mut self, solver: &mut Solver, pattern: Ty, actual: Ty) {
-        for (pattern, actual) in
-            self.types.parts(pattern).into_iter().zip(self.ordered_parts(actual))
+    let plain = db.types.unordered(ty);
+    let joined = match solver.values[at] {
+        None => (ty, strength),
+        // Matrices of two orders meet in the default one.
+        Some((old, held)) if held == strength && old != ty && db.types.unordered(old) == plain => {
+            (plain, strength)
+        }
+        Some((old, held)) if held != strength || old == ty => {
+            if held > strength {
+                (old, held)
+            } else {
+                (ty, strength)
+            }
+        }
+        Some((old, _)) => match (strength == Strength::Joinable)
+            .then(|| bodies::join_types(db, db.types.unordered(old), plain))
+            .flatten()
         {
-            self.unify(solver, pattern, actual, Strength::Exact);
-        }
-    }
+            Some(joined) => (joined, strength),
+            None => {
+                solver.conflict.get_or_insert(Unsolved::Conflict(solver.params[at], old, ty));
+                return;
+            }
+        },
+    };
+    solver.values[at] = Some(joined);
+}
 
-    fn unify_interface(&mut self, solver: &mut Solver, pattern: Ty, mut actual: Ty) {
-        let Type::Named(interface) = self.types[pattern] else { return };
-        if self.is_interface(actual) {
-            actual = self.types.intern(Type::Opened(0, actual));
-        }
-        if let [(only, _)] = self.conformances_to(actual, interface.decl)[..] {
-            self.unify_parts(solver, pattern, only);
-        }
+/// Learns what it can. Whether the types then fit is for the conversion to say.
+fn unify(db: &mut Database, solver: &mut Solver, pattern: Ty, actual: Ty, strength: Strength) {
+    use Strength::{Exact, Joinable, Weak};
+    if !db.types.contents(pattern).params || actual == Ty::LIST || actual == Ty::NONE {
+        return;
     }
-
-    /// Packs in the pattern share the elements that the other patterns leave.
-    fn unify_packs(&mut self, solver: &mut Solver, patterns: Args, actuals: Args) {
-        let (patterns, actuals) = (self.types[patterns].clone(), self.types[actuals].clone());
-        let packs = patterns.iter().filter(|&&it| self.is_pack(it)).count();
-        let Some(spare) = actuals.len().checked_sub(patterns.len() - packs) else { return };
-        let mut rest = &actuals[..];
-        for &pattern in patterns.iter() {
-            let is_pack = self.is_pack(pattern);
-            let taken;
-            (taken, rest) = rest.split_at(if is_pack { spare / packs } else { 1 });
-            let actual = if is_pack { self.pack(taken) } else { taken[0] };
-            self.unify(solver, pattern, actual, Strength::Exact);
-        }
-    }
-
-    fn unify_expansion(&mut self, solver: &mut Solver, pattern: Ty, actual: Ty) {
-        let elements = if let Type::Pack(all) = self.types[actual] {
-            self.types[all].to_vec()
-        } else {
-            vec![actual]
-        };
-        let mut packs = vec![Vec::new(); solver.values.len()];
-        for element in elements {
-            let is_pack = self.is_pack(element);
-            let one = if is_pack { self.each(element) } else { element };
-            self.unify(solver, pattern, one, Strength::Exact);
-            let mut matched = std::mem::take(&mut solver.elements);
-            matched.sort_by_key(|it| it.0);
-            matched.dedup_by_key(|it| it.0);
-            for (at, ty) in matched {
-                packs[at].push(if is_pack { self.expand(ty, element) } else { ty });
+    let (pattern, ordered) = (db.types.unordered(pattern), actual);
+    let actual = db.types.unordered(ordered);
+    match (db.types[pattern], db.types[actual]) {
+        (Type::Param(_, at), _) => bind(db, solver, at as usize, ordered, strength),
+        (Type::Each(pack), _) => {
+            if let Type::Param(_, at) = db.types[pack] {
+                solver.elements.push((at as usize, ordered));
             }
         }
-        for (at, elements) in packs.into_iter().enumerate().filter(|it| !it.1.is_empty()) {
-            let pack = self.pack(&elements);
-            self.bind(solver, at, pack, Strength::Exact);
+        (Type::Expand(element, _), _) => unify_expansion(db, solver, element, actual),
+        (Type::Pack(patterns), Type::Pack(actuals)) => unify_packs(db, solver, patterns, actuals),
+        (Type::Vector(..), Type::Vector(..)) | (Type::Matrix(..), Type::Matrix(..)) => {
+            let pairs = db.types.parts(pattern).into_iter().zip(db.types.parts(actual));
+            for (at, (pattern, actual)) in pairs.enumerate() {
+                unify(db, solver, pattern, actual, if at == 0 { strength } else { Exact });
+            }
+        }
+        (Type::Named(a), Type::Named(b)) if a.decl == b.decl => {
+            unify_parts(db, solver, pattern, ordered)
+        }
+        (Type::Array(..), Type::Array(..))
+        | (Type::Tuple(_), Type::Tuple(_))
+        | (Type::Function(..), Type::Function(..)) => unify_parts(db, solver, pattern, ordered),
+        (Type::Sum(_), Type::Int(value)) => {
+            if let [(constant, offset), (factors, 1)] = &db.types.monomials(pattern)[..]
+                && let ([], &[unknown]) = (&constant[..], &factors[..])
+            {
+                let value = db.types.int(value.wrapping_sub(*offset));
+                unify(db, solver, unknown, value, Weak);
+            }
+        }
+        _ if strength != Joinable => {}
+        _ if actual.transparent_contents(db).is_some() => {
+            let contents = actual.transparent_contents(db).unwrap_or(Ty::ERROR);
+            unify(db, solver, pattern, contents, strength);
+        }
+        (Type::Vector(element, len), _)
+            if types::numeric(db, actual).is_some_and(|it| it.shape == Shape::Scalar) =>
+        {
+            let one = db.types.int(1);
+            unify(db, solver, element, actual, strength);
+            unify(db, solver, len, one, Weak);
+        }
+        (Type::Named(it), _) if db.decls[it.decl].kind == Kind::Interface => {
+            unify_interface(db, solver, pattern, actual);
+        }
+        (Type::Named(it), _) if db.decls[it.decl].builtin == Some(Builtin::Optional) => {
+            unify(db, solver, db.types[it.args][0], ordered, strength);
+        }
+        (Type::Named(_), Type::Named(derived)) => {
+            if let Some(base) = decls::base_struct(db, derived) {
+                unify(db, solver, pattern, base, strength);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn unify_parts(db: &mut Database, solver: &mut Solver, pattern: Ty, actual: Ty) {
+    for (pattern, actual) in
+        db.types.parts(pattern).into_iter().zip(types::ordered_parts(db, actual))
+    {
+        unify(db, solver, pattern, actual, Strength::Exact);
+    }
+}
+
+fn unify_interface(db: &mut Database, solver: &mut Solver, pattern: Ty, mut actual: Ty) {
+    let Type::Named(interface) = db.types[pattern] else { return };
+    if actual.is_interface(db) {
+        actual = db.types.intern(Type::Opened(0, actual));
+    }
+    if let [(only, _)] = conformance::conformances_to(db, actual, interface.decl)[..] {
+        unify_parts(db, solver, pattern, only);
+    }
+}
+
+/// Packs in the pattern share the elements that the other patterns leave.
+fn unify_packs(db: &mut Database, solver: &mut Solver, patterns: Args, actuals: Args) {
+    let (patterns, actuals) = (db.types[patterns].clone(), db.types[actuals].clone());
+    let packs = patterns.iter().filter(|&&it| it.is_pack(db)).count();
+    let Some(spare) = actuals.len().checked_sub(patterns.len() - packs) else { return };
+    let mut rest = &actuals[..];
+    for &pattern in patterns.iter() {
+        let is_pack = pattern.is_pack(db);
+        let taken;
+        (taken, rest) = rest.split_at(if is_pack { spare / packs } else { 1 });
+        let actual = if is_pack { types::pack_of(db, taken) } else { taken[0] };
+        unify(db, solver, pattern, actual, Strength::Exact);
+    }
+}
+
+fn unify_expansion(db: &mut Database, solver: &mut Solver, pattern: Ty, actual: Ty) {
+    let elements =
+        if let Type::Pack(all) = db.types[actual] { db.types[all].to_vec() } else { vec![actual] };
+    let mut packs = vec![Vec::new(); solver.values.len()];
+    for element in elements {
+        let is_pack = element.is_pack(db);
+        let one = if is_pack { db.types.each(element) } else { element };
+        unify(db, solver, pattern, one, Strength::Exact);
+        let mut matched = std::mem::take(&mut solver.elements);
+        matched.sort_by_key(|it| it.0);
+        matched.dedup_by_key(|it| it.0);
+        for (at, ty) in matched {
+            packs[at].push(if is_pack { db.types.expand(ty, element) } else { ty });
         }
     }
+    for (at, elements) in packs.into_iter().enumerate().filter(|it| !it.1.is_empty()) {
+        let pack = types::pack_of(db, &elements);
+        bind(db, solver, at, pack, Strength::Exact);
+    }
+}
 
-    pub(in crate::front::check) fn explain_unsolved(&self, problem: Unsolved) -> String {
-        match problem {
-            Unsolved::Unknown(param) => format!("nothing tells what `{}` is", self.name(param)),
-            Unsolved::Conflict(param, a, b) => {
-                format!(
-                    "`{}` cannot be both `{}` and `{}`",
-                    self.name(param),
-                    self.show(a),
-                    self.show(b)
-                )
-            }
-            Unsolved::Unmet(constraint) => self.explain_unmet(constraint),
+pub fn explain_unsolved(db: &Database, problem: Unsolved) -> String {
+    match problem {
+        Unsolved::Unknown(param) => format!("nothing tells what `{}` is", db.name(param)),
+        Unsolved::Conflict(param, a, b) => {
+            format!("`{}` cannot be both `{}` and `{}`", db.name(param), a.show(db), b.show(db))
         }
+        Unsolved::Unmet(constraint) => explain_unmet(db, constraint),
     }
 }

@@ -5,11 +5,20 @@ mod infer;
 mod requirements;
 
 pub(crate) use conformance::{Conformances, Table, TableId, Wit, Witness};
+pub(super) use conformance::{
+    associated, bounds, conformances_to, direct_bases, inherited_interfaces, witness,
+};
 pub(super) use infer::Unsolved;
+pub(super) use infer::{explain_unsolved, extension_arguments, infer};
+pub(super) use requirements::{
+    check_conformances, is_term_requirement, table_method, table_term, witness_candidates,
+};
 
 use std::rc::Rc;
 
-use super::{Args, Checker, DeclId, DeclRef, Kind, LibraryItem, Ty, Type};
+use super::{
+    Args, Database, DeclId, DeclRef, Kind, LibraryItem, Ty, Type, bodies, decls, names, types,
+};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::syntax::ast::{self, AttributeKind};
@@ -30,248 +39,227 @@ pub(super) struct Obligation {
 }
 
 impl Obligation {
-    pub fn new(checker: &Checker, target: DeclRef, span: Span) -> Self {
-        Self { scope: checker.cx.scope, assumed: checker.cx.assumed.clone(), target, span }
+    pub fn new(db: &Database, target: DeclRef, span: Span) -> Self {
+        Self { scope: db.scope.decl, assumed: db.scope.assumed.clone(), target, span }
     }
 }
 
-impl Checker<'_> {
-    /// What a declaration demands of its generic arguments. For an associated type, what it
-    /// promises; an interface's last constraint is that `This` conforms to it.
-    pub fn constraints(&mut self, decl: DeclId) -> Rc<Vec<Constraint>> {
-        if self.decls[decl].constraints.is_none() {
-            self.decls[decl].constraints = Some(Rc::default());
-            self.within(decl, |this| this.check_constraints_of(decl));
+fn add_constraint(db: &mut Database, decl: DeclId, constraint: Constraint) {
+    Rc::make_mut(db.decls[decl].constraints.get_or_insert_default()).push(constraint);
+}
+
+pub(super) fn check_constraints_of(db: &mut Database, decl: DeclId) {
+    let syntax = db.decls[decl].syntax.clone();
+    let kind = db.decls[decl].kind;
+    if matches!(kind, Kind::AssociatedType | Kind::GlobalTypeParam)
+        || db.decls.is_extern(decl) && (kind == Kind::Alias || db.decls.is_declared_only(decl))
+    {
+        let own = db.own_reference(decl);
+        let subject = db.types.intern(Type::Member(own));
+        for &(interface, _) in db.bases(decl).iter() {
+            add_constraint(db, decl, Constraint::Conforms { subject, interface, optional: false });
         }
-        self.decls[decl].constraints.clone().unwrap_or_default()
     }
-
-    fn add_constraint(&mut self, decl: DeclId, constraint: Constraint) {
-        Rc::make_mut(self.decls[decl].constraints.get_or_insert_default()).push(constraint);
+    for constraint in &syntax.generics.constraints {
+        check_constraint(db, decl, constraint);
     }
+    if kind == Kind::Interface {
+        let (subject, interface) = (db.self_type(decl), db.declared_type(decl));
+        add_constraint(db, decl, Constraint::Conforms { subject, interface, optional: false });
+    }
+}
 
-    fn check_constraints_of(&mut self, decl: DeclId) {
-        let syntax = self.decls[decl].syntax.clone();
-        let kind = self.decls[decl].kind;
-        if matches!(kind, Kind::AssociatedType | Kind::GlobalTypeParam)
-            || self.is_extern(decl) && (kind == Kind::Alias || self.is_declared_only(decl))
-        {
-            let own = self.own_reference(decl);
-            let subject = self.types.intern(Type::Member(own));
-            for &(interface, _) in self.bases(decl).iter() {
-                self.add_constraint(
-                    decl,
-                    Constraint::Conforms { subject, interface, optional: false },
+fn check_constraint(db: &mut Database, decl: DeclId, syntax: &ast::Constraint) {
+    match syntax {
+        ast::Constraint::Conforms { subject: written, bound, optional } => {
+            let (subject, bounds) =
+                (bodies::written_type(db, written), bodies::written_type(db, bound));
+            if subject != Ty::ERROR && db.types.is_closed(subject) {
+                let message =
+                    format!("`{}` is not generic, so it cannot be constrained", subject.show(db));
+                db.error(Code::InvalidDeclaration, written.span, message);
+                return;
+            }
+            for interface in db.types.conjuncts(bounds) {
+                if interface.is_interface(db) {
+                    add_constraint(
+                        db,
+                        decl,
+                        Constraint::Conforms { subject, interface, optional: *optional },
+                    );
+                    continue;
+                }
+                db.decls[decl].is_broken = true;
+                if interface != Ty::ERROR {
+                    let message = format!("`{}` is not an interface", interface.show(db));
+                    db.error(Code::InvalidBase, bound.span, message)
+                        .note("to ask for one type, write `where T == Type`");
+                }
+            }
+        }
+        ast::Constraint::Equals(left, right) => {
+            let (a, b) = (bodies::generic_argument(db, left), bodies::generic_argument(db, right));
+            let (a, b) = (db.types.unordered(a), db.types.unordered(b));
+            if b.is_interface(db) {
+                let message =
+                    format!("`{}` is an interface; write `:` to ask for a conformance", b.show(db));
+                db.error(Code::InvalidDeclaration, right.span, message);
+            } else if a != Ty::ERROR && b != Ty::ERROR {
+                add_constraint(db, decl, Constraint::Equals(a, b));
+            }
+        }
+        ast::Constraint::NonEmpty(pack) => {
+            let (span, pack) = (pack.span, bodies::generic_argument(db, pack));
+            if pack != Ty::ERROR && !pack.is_pack(db) {
+                db.error(
+                    Code::InvalidPack,
+                    span,
+                    format!("`nonempty` needs a pack, not `{}`", pack.show(db)),
                 );
             }
+            add_constraint(db, decl, Constraint::NonEmpty(pack));
         }
-        for constraint in &syntax.generics.constraints {
-            self.check_constraint(decl, constraint);
-        }
-        if kind == Kind::Interface {
-            let (subject, interface) = (self.self_type(decl), self.declared_type(decl));
-            self.add_constraint(decl, Constraint::Conforms { subject, interface, optional: false });
+        ast::Constraint::Converts { to, from, implicit } => {
+            let from = bodies::generic_argument(db, from);
+            let subject = bodies::written_type(db, to);
+            let item = if *implicit {
+                LibraryItem::ImplicitlyConvertible
+            } else {
+                LibraryItem::Convertible
+            };
+            let interface = names::library_type(db, item, &[from]);
+            add_constraint(db, decl, Constraint::Conforms { subject, interface, optional: false });
         }
     }
+}
 
-    fn check_constraint(&mut self, decl: DeclId, syntax: &ast::Constraint) {
-        match syntax {
-            ast::Constraint::Conforms { subject: written, bound, optional } => {
-                let (subject, bounds) = (self.written_type(written), self.written_type(bound));
-                if subject != Ty::ERROR && self.types.is_closed(subject) {
-                    let message = format!(
-                        "`{}` is not generic, so it cannot be constrained",
-                        self.show(subject)
-                    );
-                    self.error(Code::InvalidDeclaration, written.span, message);
-                    return;
-                }
-                for interface in self.conjuncts(bounds) {
-                    if self.is_interface(interface) {
-                        self.add_constraint(
-                            decl,
-                            Constraint::Conforms { subject, interface, optional: *optional },
-                        );
-                        continue;
-                    }
-                    self.index.broken.insert(decl);
-                    if interface != Ty::ERROR {
-                        let message = format!("`{}` is not an interface", self.show(interface));
-                        self.error(Code::InvalidBase, bound.span, message)
-                            .note("to ask for one type, write `where T == Type`");
-                    }
-                }
+pub(super) fn subst_constraint(
+    db: &mut Database,
+    constraint: Constraint,
+    args: Args,
+) -> Constraint {
+    match constraint {
+        Constraint::Conforms { subject, interface, optional } => {
+            let (subject, interface) =
+                (types::subst(db, subject, args), types::subst(db, interface, args));
+            Constraint::Conforms { subject, interface, optional }
+        }
+        Constraint::Equals(a, b) => {
+            Constraint::Equals(types::subst(db, a, args), types::subst(db, b, args))
+        }
+        Constraint::NonEmpty(pack) => Constraint::NonEmpty(types::subst(db, pack, args)),
+    }
+}
+
+/// Puts the `where A == B` around the current scope in force.
+pub(super) fn assume_equalities(db: &mut Database) {
+    for level in db.decls.generic_levels(db.scope.decl) {
+        for &constraint in db.constraints(level).iter() {
+            let Constraint::Equals(a, b) = constraint else { continue };
+            let (mut a, mut b) = (types::canonical(db, a), types::canonical(db, b));
+            if db.types.mentions(b, a)
+                || !a.is_abstract(db) && b.is_abstract(db) && !a.is_value_term(db)
+            {
+                (a, b) = (b, a);
             }
-            ast::Constraint::Equals(left, right) => {
-                let (a, b) = (self.generic_argument(left), self.generic_argument(right));
-                let (a, b) = (self.types.unordered(a), self.types.unordered(b));
-                if self.is_interface(b) {
-                    let message = format!(
-                        "`{}` is an interface; write `:` to ask for a conformance",
-                        self.show(b)
-                    );
-                    self.error(Code::InvalidDeclaration, right.span, message);
-                } else if a != Ty::ERROR && b != Ty::ERROR {
-                    self.add_constraint(decl, Constraint::Equals(a, b));
-                }
+            if a.is_pack(db) && !b.is_pack(db) {
+                a = db.types.each(a);
             }
-            ast::Constraint::NonEmpty(pack) => {
-                let (span, pack) = (pack.span, self.generic_argument(pack));
-                if pack != Ty::ERROR && !self.is_pack(pack) {
-                    self.error(
-                        Code::InvalidPack,
-                        span,
-                        format!("`nonempty` needs a pack, not `{}`", self.show(pack)),
-                    );
-                }
-                self.add_constraint(decl, Constraint::NonEmpty(pack));
-            }
-            ast::Constraint::Converts { to, from, implicit } => {
-                let from = self.generic_argument(from);
-                let subject = self.written_type(to);
-                let item = if *implicit {
-                    LibraryItem::ImplicitlyConvertible
-                } else {
-                    LibraryItem::Convertible
-                };
-                let interface = self.library_type(item, &[from]);
-                self.add_constraint(
-                    decl,
-                    Constraint::Conforms { subject, interface, optional: false },
-                );
+            if a != b {
+                db.scope.equalities.push((a, b));
             }
         }
     }
+}
 
-    pub fn subst_constraint(&mut self, constraint: Constraint, args: Args) -> Constraint {
-        match constraint {
-            Constraint::Conforms { subject, interface, optional } => {
-                let (subject, interface) = (self.subst(subject, args), self.subst(interface, args));
-                Constraint::Conforms { subject, interface, optional }
-            }
-            Constraint::Equals(a, b) => {
-                Constraint::Equals(self.subst(a, args), self.subst(b, args))
-            }
-            Constraint::NonEmpty(pack) => Constraint::NonEmpty(self.subst(pack, args)),
+/// The first of a declaration's own constraints that the arguments break.
+fn unmet_constraint(db: &mut Database, target: DeclRef) -> Option<Constraint> {
+    let all = db.constraints(target.decl);
+    let is_interface = db.decls[target.decl].kind == Kind::Interface;
+    let own = &all[..all.len().saturating_sub(is_interface.into())];
+    own.iter().find_map(|&constraint| {
+        let constraint = subst_constraint(db, constraint, target.args);
+        (!holds(db, constraint)).then_some(constraint)
+    })
+}
+
+pub(super) fn holds(db: &mut Database, constraint: Constraint) -> bool {
+    match constraint {
+        Constraint::Conforms { optional: true, .. } => true,
+        Constraint::Conforms { subject, interface, .. } => {
+            interface == Ty::ERROR
+                || conformance::witness(db, subject, interface).is_some()
+                || names::is_broken(db, subject)
         }
-    }
-
-    /// Puts the `where A == B` around the current scope in force.
-    pub(super) fn assume_equalities(&mut self) {
-        for level in self.generic_levels(self.cx.scope) {
-            for &constraint in self.constraints(level).iter() {
-                let Constraint::Equals(a, b) = constraint else { continue };
-                let (mut a, mut b) = (self.canonical(a), self.canonical(b));
-                if self.types.mentions(b, a)
-                    || !self.is_abstract(a) && self.is_abstract(b) && !self.is_value_term(a)
-                {
-                    (a, b) = (b, a);
-                }
-                if self.is_pack(a) && !self.is_pack(b) {
-                    a = self.each(a);
-                }
-                if a != b {
-                    self.cx.equalities.push((a, b));
-                }
-            }
-        }
-    }
-
-    /// The first of a declaration's own constraints that the arguments break.
-    pub(super) fn unmet_constraint(&mut self, target: DeclRef) -> Option<Constraint> {
-        let all = self.constraints(target.decl);
-        let is_interface = self.decls[target.decl].kind == Kind::Interface;
-        let own = &all[..all.len().saturating_sub(is_interface.into())];
-        own.iter().find_map(|&constraint| {
-            let constraint = self.subst_constraint(constraint, target.args);
-            (!self.holds(constraint)).then_some(constraint)
-        })
-    }
-
-    pub(in crate::front::check) fn holds(&mut self, constraint: Constraint) -> bool {
-        match constraint {
-            Constraint::Conforms { optional: true, .. } => true,
-            Constraint::Conforms { subject, interface, .. } => {
-                interface == Ty::ERROR
-                    || self.witness(subject, interface).is_some()
-                    || self.is_broken(subject)
-            }
-            Constraint::Equals(a, b) => {
-                let (a, b) = (self.canonical(a), self.canonical(b));
-                match self.types[a] {
-                    _ if a == b || a == Ty::ERROR || b == Ty::ERROR => true,
-                    _ if self.is_pack(b) || !self.is_pack(a) => false,
-                    Type::Pack(all) => self.types[all]
-                        .clone()
-                        .iter()
-                        .all(|&it| self.holds(Constraint::Equals(it, b))),
-                    _ => {
-                        let element = self.each(a);
-                        self.canonical(element) == b
-                    }
-                }
-            }
-            Constraint::NonEmpty(pack) => match self.types[pack] {
+        Constraint::Equals(a, b) => {
+            let (a, b) = (types::canonical(db, a), types::canonical(db, b));
+            match db.types[a] {
+                _ if a == b || a == Ty::ERROR || b == Ty::ERROR => true,
+                _ if b.is_pack(db) || !a.is_pack(db) => false,
                 Type::Pack(all) => {
-                    self.types[all].clone().iter().any(|&it| self.holds(Constraint::NonEmpty(it)))
+                    db.types[all].clone().iter().all(|&it| holds(db, Constraint::Equals(it, b)))
                 }
-                Type::Expand(_, over) => self.holds(Constraint::NonEmpty(over)),
-                _ if !self.is_pack(pack) => true,
                 _ => {
-                    let levels = self.generic_levels(self.cx.scope);
-                    levels.into_iter().any(|level| self.constraints(level).contains(&constraint))
-                }
-            },
-        }
-    }
-
-    pub(super) fn explain_unmet(&self, constraint: Constraint) -> String {
-        match constraint {
-            Constraint::Conforms { subject, interface, .. } => {
-                match (self.types[interface], self.show(subject)) {
-                    (Type::Named(it), to)
-                        if self.has_attribute(it.decl, AttributeKind::Structural) =>
-                    {
-                        format!(
-                            "`{}` does not convert to `{to}`",
-                            self.show(self.types[it.args][0])
-                        )
-                    }
-                    (Type::Named(it), shown)
-                        if self.has_attribute(it.decl, AttributeKind::Shapes) =>
-                    {
-                        let scalars = self
-                            .attribute_text(it.decl, AttributeKind::Shapes)
-                            .unwrap_or_default()
-                            .replace(' ', ", ");
-                        format!("`{shown}` is not a scalar, vector or matrix of {scalars}")
-                    }
-                    (_, shown) if subject == interface => format!(
-                        "`{shown}` is the interface itself, and not a type that conforms to it; \
-                         pass the value to a generic function, which opens it"
-                    ),
-                    (_, shown) => {
-                        format!("`{shown}` does not conform to `{}`", self.show(interface))
-                    }
+                    let element = db.types.each(a);
+                    types::canonical(db, element) == b
                 }
             }
-            Constraint::Equals(a, b) => format!("`{}` is not `{}`", self.show(a), self.show(b)),
-            Constraint::NonEmpty(_) => "the pack must not be empty".into(),
         }
+        Constraint::NonEmpty(pack) => match db.types[pack] {
+            Type::Pack(all) => {
+                db.types[all].clone().iter().any(|&it| holds(db, Constraint::NonEmpty(it)))
+            }
+            Type::Expand(_, over) => holds(db, Constraint::NonEmpty(over)),
+            _ if !pack.is_pack(db) => true,
+            _ => {
+                let levels = db.decls.generic_levels(db.scope.decl);
+                levels.into_iter().any(|level| db.constraints(level).contains(&constraint))
+            }
+        },
     }
+}
 
-    pub(super) fn check_obligations(&mut self) {
-        while let Some(Obligation { scope, assumed, target, span }) = self.obligations.pop() {
-            self.within(scope, |this| {
-                this.cx.assumed = assumed;
-                this.assume_equalities();
-                if let Some(unmet) = this.unmet_constraint(target) {
-                    let (message, place) =
-                        (this.explain_unmet(unmet), this.decls[target.decl].span);
-                    let reason = format!("`{}` asks for it", this.name(target.decl));
-                    this.error(Code::UnmetConstraint, span, message).related(place, reason);
+pub(super) fn explain_unmet(db: &Database, constraint: Constraint) -> String {
+    match constraint {
+        Constraint::Conforms { subject, interface, .. } => {
+            match (db.types[interface], subject.show(db)) {
+                (Type::Named(it), to)
+                    if db.decls.has_attribute(it.decl, AttributeKind::Structural) =>
+                {
+                    format!("`{}` does not convert to `{to}`", db.types[it.args][0].show(db))
                 }
-            });
+                (Type::Named(it), shown)
+                    if db.decls.has_attribute(it.decl, AttributeKind::Shapes) =>
+                {
+                    let scalars = decls::attribute_text(db, it.decl, AttributeKind::Shapes)
+                        .unwrap_or_default()
+                        .replace(' ', ", ");
+                    format!("`{shown}` is not a scalar, vector or matrix of {scalars}")
+                }
+                (_, shown) if subject == interface => format!(
+                    "`{shown}` is the interface itself, and not a type that conforms to it; \
+                         pass the value to a generic function, which opens it"
+                ),
+                (_, shown) => {
+                    format!("`{shown}` does not conform to `{}`", interface.show(db))
+                }
+            }
         }
+        Constraint::Equals(a, b) => format!("`{}` is not `{}`", a.show(db), b.show(db)),
+        Constraint::NonEmpty(_) => "the pack must not be empty".into(),
+    }
+}
+
+pub(super) fn check_obligations(db: &mut Database) {
+    while let Some(Obligation { scope, assumed, target, span }) = db.obligations.pop() {
+        db.within(scope, |db| {
+            db.scope.assumed = assumed;
+            assume_equalities(db);
+            if let Some(unmet) = unmet_constraint(db, target) {
+                let (message, place) = (explain_unmet(db, unmet), db.decls[target.decl].span);
+                let reason = format!("`{}` asks for it", db.name(target.decl));
+                db.error(Code::UnmetConstraint, span, message).related(place, reason);
+            }
+        });
     }
 }

@@ -1,8 +1,8 @@
 //! The members of a type: its own, its base's, its extensions' and its interfaces'.
 
-use super::Found;
+use super::{Found, library};
 use crate::base::Name;
-use crate::front::check::{Checker, DeclId, Kind, Ty, Type};
+use crate::front::check::{Database, DeclId, Kind, Ty, Type, decls, differential, generics};
 
 /// Each source of members is further than all of the one before it.
 const EXTENSION: u32 = 1;
@@ -11,116 +11,98 @@ const BLANKET_EXTENSION: u32 = 200;
 const DEFAULT_METHOD: u32 = 201;
 const BASE_STRUCT: u32 = 4;
 
-impl Checker<'_> {
-    pub(in crate::front::check) fn members(&mut self, ty: Ty, name: Name) -> Vec<Found> {
-        let mut found = Vec::new();
-        self.load_library_member(name);
-        if name == Name::DIFFERENTIAL {
-            self.supply_differential(ty);
+pub fn members(db: &mut Database, ty: Ty, name: Name) -> Vec<Found> {
+    let mut found = Vec::new();
+    library::load_library_member(db, name);
+    if name == Name::DIFFERENTIAL {
+        differential::supply_differential(db, ty);
+    }
+    if ty.is_abstract(db) || !db.types.is_closed(ty) {
+        requirements_named(db, ty, name, &mut found);
+    }
+    let (mut next, mut distance) = (Some(ty), 0);
+    while let Some(ty) = next.take() {
+        if let Type::Named(it) = db.types[ty]
+            && db.decls[it.decl].kind != Kind::Interface
+        {
+            let own = db.index.declared(it.decl, name).iter();
+            let own = own.filter(|&&decl| !matches!(db.decls[decl].kind, Kind::GenericParam(_)));
+            found.extend(own.map(|&decl| Found { decl, outer: it.args, distance }));
+            // A member that is no function hides all others, and asking for less avoids cycles.
+            if found.iter().any(|it| !db.decls[it.decl].kind.is_overloadable()) {
+                break;
+            }
+            if db.decls[it.decl].kind == Kind::Struct && name != Name::INIT {
+                next = decls::base_struct(db, it);
+            }
         }
-        if self.is_abstract(ty) || !self.types.is_closed(ty) {
-            self.requirements_named(ty, name, &mut found);
+        shared_members(db, ty, name, distance, &mut found);
+        distance += BASE_STRUCT;
+    }
+    found
+}
+
+fn requirements_named(db: &mut Database, ty: Ty, name: Name, found: &mut Vec<Found>) {
+    for ((interface, _), distance) in generics::bounds(db, ty).into_iter().zip(REQUIREMENT..) {
+        let Type::Named(it) = db.types[interface] else { continue };
+        for decl in db.index.declared(it.decl, name).to_vec() {
+            if !matches!(db.decls[decl].kind, Kind::GenericParam(_)) {
+                found.push(Found { decl, outer: db.types.with_this(interface, ty), distance });
+            }
         }
-        let (mut next, mut distance) = (Some(ty), 0);
-        while let Some(ty) = next.take() {
-            if let Type::Named(it) = self.types[ty]
-                && self.decls[it.decl].kind != Kind::Interface
+    }
+}
+
+pub fn extensions_declare(db: &mut Database, ty: Ty, name: Name) -> bool {
+    let mut found = Vec::new();
+    shared_members(db, ty, name, 0, &mut found);
+    !found.is_empty()
+}
+
+fn shared_members(db: &mut Database, ty: Ty, name: Name, distance: u32, found: &mut Vec<Found>) {
+    let Some(shared) = db.index.shared_members.get(&name) else { return };
+    for decl in shared.clone() {
+        let owner = db.decls[decl].parent;
+        if db.decls[owner].kind == Kind::Extension {
+            if decls::is_imported(db, decl)
+                && let Some(outer) = generics::extension_arguments(db, owner, ty)
             {
-                let own = self.filed(it.decl, name).iter();
-                let own =
-                    own.filter(|&&decl| !matches!(self.decls[decl].kind, Kind::GenericParam(_)));
-                found.extend(own.map(|&decl| Found { decl, outer: it.args, distance }));
-                // A member that is no function hides all others, and asking for less avoids cycles.
-                if found.iter().any(|it| !self.decls[it.decl].kind.is_overloadable()) {
-                    break;
-                }
-                if self.decls[it.decl].kind == Kind::Struct && name != Name::INIT {
-                    next = self.base_struct(it);
-                }
+                let target = db.type_of(owner);
+                let rank = if target.is_abstract(db) { BLANKET_EXTENSION } else { EXTENSION };
+                found.push(Found { decl, outer, distance: distance + rank });
             }
-            self.shared_members(ty, name, distance, &mut found);
-            distance += BASE_STRUCT;
-        }
-        found
-    }
-
-    fn requirements_named(&mut self, ty: Ty, name: Name, found: &mut Vec<Found>) {
-        for ((interface, _), distance) in self.bounds(ty).into_iter().zip(REQUIREMENT..) {
-            let Type::Named(it) = self.types[interface] else { continue };
-            for decl in self.filed(it.decl, name).to_vec() {
-                if !matches!(self.decls[decl].kind, Kind::GenericParam(_)) {
-                    found.push(Found { decl, outer: self.with_this(interface, ty), distance });
+        } else if db.decls.has_default(decl) && decls::is_imported(db, decl) && !db.scope.is_witness
+        {
+            for (interface, _) in generics::conformances_to(db, ty, owner) {
+                let outer = db.types.with_this(interface, ty);
+                if found.iter().all(|it| it.decl != decl || it.outer != outer) {
+                    found.push(Found { decl, outer, distance: distance + DEFAULT_METHOD });
                 }
             }
         }
     }
+}
 
-    pub(in crate::front::check) fn extensions_declare(&mut self, ty: Ty, name: Name) -> bool {
-        let mut found = Vec::new();
-        self.shared_members(ty, name, 0, &mut found);
-        !found.is_empty()
+/// Inside an extension, its own members come before others of the type.
+pub fn prefer_members_of(db: &Database, owner: DeclId, found: &mut [Found]) {
+    for it in found {
+        it.distance = if db.decls[it.decl].parent == owner { 0 } else { it.distance + 1 };
     }
+}
 
-    fn shared_members(&mut self, ty: Ty, name: Name, distance: u32, found: &mut Vec<Found>) {
-        let Some(shared) = self.index.shared_members.get(&name) else { return };
-        for decl in shared.clone() {
-            let owner = self.decls[decl].parent;
-            if self.decls[owner].kind == Kind::Extension {
-                if self.is_imported(decl)
-                    && let Some(outer) = self.extension_arguments(owner, ty)
-                {
-                    let target = self.type_of(owner);
-                    let rank = if self.is_abstract(target) { BLANKET_EXTENSION } else { EXTENSION };
-                    found.push(Found { decl, outer, distance: distance + rank });
-                }
-            } else if self.has_default(decl) && self.is_imported(decl) && !self.cx.frame.is_witness
-            {
-                for (interface, _) in self.conformances_to(ty, owner) {
-                    let outer = self.with_this(interface, ty);
-                    if found.iter().all(|it| it.decl != decl || it.outer != outer) {
-                        found.push(Found { decl, outer, distance: distance + DEFAULT_METHOD });
-                    }
-                }
-            }
+/// Whether a type may have members that an earlier error has hidden.
+pub fn is_broken(db: &mut Database, ty: Ty) -> bool {
+    match db.types[ty] {
+        Type::Error => true,
+        Type::Named(it) => {
+            db.decls[it.decl].is_broken
+                || decls::base_struct(db, it).is_some_and(|base| is_broken(db, base))
         }
-    }
-
-    /// Inside an extension, its own members come before others of the type.
-    pub(in crate::front::check) fn prefer_members_of(&self, owner: DeclId, found: &mut [Found]) {
-        for it in found {
-            it.distance = if self.decls[it.decl].parent == owner { 0 } else { it.distance + 1 };
+        Type::Param(param, _) if db.decls[db.decls[param].parent].is_broken => true,
+        Type::Member(it) if db.decls[it.decl].is_broken => true,
+        _ if ty.is_abstract(db) => {
+            generics::bounds(db, ty).into_iter().any(|(bound, _)| is_broken(db, bound))
         }
-    }
-
-    /// Whether an interface's member is usable on a type that does not declare it.
-    pub(in crate::front::check) fn has_default(&self, decl: DeclId) -> bool {
-        let it = &self.decls[decl];
-        it.has_body()
-            || it.kind == Kind::Alias
-            || it.members.iter().any(|&it| self.decls[it].has_body())
-    }
-
-    /// The arguments for the members of an interface.
-    pub fn with_this(&mut self, interface: Ty, this: Ty) -> crate::front::check::Args {
-        let mut args = self.types.parts(interface).to_vec();
-        args.push(this);
-        self.types.list(&args)
-    }
-
-    /// Whether a type may have members that an earlier error has hidden.
-    pub(in crate::front::check) fn is_broken(&mut self, ty: Ty) -> bool {
-        match self.types[ty] {
-            Type::Error => true,
-            Type::Named(it) => {
-                self.index.broken.contains(&it.decl)
-                    || self.base_struct(it).is_some_and(|base| self.is_broken(base))
-            }
-            Type::Param(param, _) if self.index.broken.contains(&self.decls[param].parent) => true,
-            Type::Member(it) if self.index.broken.contains(&it.decl) => true,
-            _ if self.is_abstract(ty) => {
-                self.bounds(ty).into_iter().any(|(bound, _)| self.is_broken(bound))
-            }
-            _ => false,
-        }
+        _ => false,
     }
 }

@@ -1,148 +1,133 @@
 //! Errors for names that mean nothing, with the nearest name that does.
 
-use super::library;
+use super::{library, members};
 use crate::base::diagnostic::Code;
 use crate::base::{Name, Scalar};
-use crate::front::check::{Checker, DeclId, Kind, Ty, Type};
+use crate::front::check::{Database, DeclId, Kind, Ty, Type, decls, generics};
 use crate::front::syntax::ast::Ident;
 
-impl Checker<'_> {
-    pub(in crate::front::check) fn report_unknown_name(&mut self, name: Ident) {
-        let scopes: Vec<DeclId> = self.ancestors(self.cx.scope).collect();
-        if scopes.iter().any(|it| self.index.broken.contains(it)) {
-            return;
-        }
-        if scopes.iter().any(|&scope| self.report_hidden(self.filing_scope(scope), name)) {
-            return;
-        }
-        let mut errors = self.session.reports.iter().filter(|it| !it.code.is_warning());
-        let hint = match errors.nth(crate::base::limits::SUGGESTIONS) {
-            None => self.suggest_name(name, &scopes),
-            Some(_) => String::new(),
-        };
-        let message = format!("unknown name `{}`{hint}", self.text(name.name));
-        self.error(Code::UnknownName, name.span, message);
+pub fn report_unknown_name(db: &mut Database, name: Ident, locals: Vec<Name>) {
+    let scopes: Vec<DeclId> = db.decls.ancestors(db.scope.decl).collect();
+    if scopes.iter().any(|&scope| db.decls[scope].is_broken) {
+        return;
     }
-
-    fn suggest_name(&mut self, name: Ident, scopes: &[DeclId]) -> String {
-        let mut known = self.cx.frame.local_names();
-        for &scope in scopes {
-            let whole = self.filing_scope(scope);
-            known.extend(self.names_in(whole));
-            if self.decls[scope].kind == Kind::Extension && !self.decls[scope].ty.is_running() {
-                let ty = self.self_type(scope);
-                known.extend(self.member_names(ty));
-            }
-        }
-        let shapes = ["", "2", "3", "4", "2x2", "3x3", "4x4"];
-        let types: Vec<String> = Scalar::ALL
-            .iter()
-            .flat_map(|it| shapes.map(|shape| [it.name(), shape].concat()))
-            .collect();
-        let mut texts: Vec<&str> = known.iter().map(|&name| self.text(name)).collect();
-        texts.extend(types.iter().map(String::as_str));
-        for name in library::public_names() {
-            texts.push(name);
-        }
-        hint(self.text(name.name), &texts)
+    if scopes.iter().any(|&scope| report_hidden(db, db.decls.declaring_scope(scope), name)) {
+        return;
     }
+    let mut errors = db.session.reports.iter().filter(|it| !it.code.is_warning());
+    let hint = match errors.nth(crate::base::limits::SUGGESTIONS) {
+        None => suggest_name(db, name, locals, &scopes),
+        Some(_) => String::new(),
+    };
+    let message = format!("unknown name `{}`{hint}", db.text(name.name));
+    db.error(Code::UnknownName, name.span, message);
+}
 
-    /// Explains a name that exists, but not for this module.
-    fn report_hidden(&mut self, scope: DeclId, name: Ident) -> bool {
-        let Some(&decl) = self.filed(scope, name.name).first() else { return false };
-        if self.is_imported(decl) {
-            self.report_inaccessible(decl, name.span);
-        } else {
-            let module = self.text(self.modules[self.decls[decl].module].name);
-            let message = format!(
-                "`{}` is in the module `{module}`, which is not imported here",
-                self.name(decl)
-            );
-            self.error(Code::UnknownName, name.span, message);
+fn suggest_name(db: &mut Database, name: Ident, locals: Vec<Name>, scopes: &[DeclId]) -> String {
+    let mut known = locals;
+    for &scope in scopes {
+        let whole = db.decls.declaring_scope(scope);
+        known.extend(names_in(db, whole));
+        if db.decls[scope].kind == Kind::Extension && !db.decls[scope].ty.is_running() {
+            let ty = db.self_type(scope);
+            known.extend(member_names(db, ty));
         }
-        true
     }
-
-    pub(in crate::front::check) fn report_inaccessible(
-        &mut self,
-        decl: DeclId,
-        span: crate::base::source::Span,
-    ) {
-        let it = &self.decls[decl];
-        let reason = match it.visibility {
-            crate::front::check::Visibility::Private => "private".into(),
-            _ if it.module == crate::front::check::ModuleId::LIBRARY => {
-                "internal to the standard library".into()
-            }
-            _ => format!("internal to the module `{}`", self.text(self.modules[it.module].name)),
-        };
-        let (message, place) =
-            (format!("the {} `{}` is {reason}", it.kind.noun(), self.name(decl)), it.span);
-        self.error(Code::NotVisible, span, message).related(place, "declared here");
+    let shapes = ["", "2", "3", "4", "2x2", "3x3", "4x4"];
+    let types: Vec<String> =
+        Scalar::ALL.iter().flat_map(|it| shapes.map(|shape| [it.name(), shape].concat())).collect();
+    let mut texts: Vec<&str> = known.iter().map(|&name| db.text(name)).collect();
+    texts.extend(types.iter().map(String::as_str));
+    for name in library::public_names() {
+        texts.push(name);
     }
+    hint(db.text(name.name), &texts)
+}
 
-    pub(in crate::front::check) fn report_unknown_member(&mut self, ty: Ty, name: Ident) {
-        if self.is_broken(ty) {
-            return;
-        }
-        let known = self.member_names(ty);
-        let texts: Vec<&str> = known.iter().map(|&name| self.text(name)).collect();
-        let hint = hint(self.text(name.name), &texts);
-        let shown = if let Type::Opened(_, interface) = self.types[ty] { interface } else { ty };
+/// Explains a name that exists, but not for this module.
+fn report_hidden(db: &mut Database, scope: DeclId, name: Ident) -> bool {
+    let Some(&decl) = db.index.declared(scope, name.name).first() else { return false };
+    if decls::is_imported(db, decl) {
+        report_inaccessible(db, decl, name.span);
+    } else {
+        let module = db.text(db.modules[db.decls[decl].module].name);
         let message =
-            format!("`{}` has no member `{}`{hint}", self.show(shown), self.text(name.name));
-        let is_param = matches!(self.types[ty], Type::Param(..)) && hint.is_empty();
-        let report = self.error(Code::UnknownMember, name.span, message);
-        if is_param {
-            report.note("a generic type has only the members that its constraints promise");
-        }
+            format!("`{}` is in the module `{module}`, which is not imported here", db.name(decl));
+        db.error(Code::UnknownName, name.span, message);
     }
+    true
+}
 
-    pub(in crate::front::check) fn report_unknown_in_namespace(
-        &mut self,
-        namespace: DeclId,
-        name: Ident,
-    ) {
-        if self.report_hidden(namespace, name) {
-            return;
+pub fn report_inaccessible(db: &mut Database, decl: DeclId, span: crate::base::source::Span) {
+    let it = &db.decls[decl];
+    let reason = match it.visibility {
+        crate::front::check::Visibility::Private => "private".into(),
+        _ if it.module == crate::front::check::ModuleId::LIBRARY => {
+            "internal to the standard library".into()
         }
-        let known = self.names_in(namespace);
-        let texts: Vec<&str> = known.iter().map(|&name| self.text(name)).collect();
-        let (text, scope) = (self.text(name.name), self.name(namespace));
-        let message = format!("there is no `{text}` in `{scope}::`{}", hint(text, &texts));
-        self.error(Code::UnknownMember, name.span, message);
+        _ => format!("internal to the module `{}`", db.text(db.modules[it.module].name)),
+    };
+    let (message, place) =
+        (format!("the {} `{}` is {reason}", it.kind.noun(), db.name(decl)), it.span);
+    db.error(Code::NotVisible, span, message).related(place, "declared here");
+}
+
+pub fn report_unknown_member(db: &mut Database, ty: Ty, name: Ident) {
+    if members::is_broken(db, ty) {
+        return;
     }
-
-    fn names_in(&self, scope: DeclId) -> Vec<Name> {
-        if scope == DeclId::LIBRARY {
-            return Vec::new();
-        }
-        let mut names: Vec<Name> =
-            self.index.filed.keys().filter(|key| key.0 == scope).map(|key| key.1).collect();
-        names.sort();
-        names
-    }
-
-    fn member_names(&mut self, ty: Ty) -> Vec<Name> {
-        let mut owners = vec![ty];
-        owners.extend(self.bounds(ty).into_iter().map(|it| it.0));
-        let mut names = Vec::new();
-        while let Some(ty) = owners.pop() {
-            if let Type::Named(it) = self.types[ty] {
-                let members = self.decls[it.decl].members.iter();
-                names.extend(members.map(|&member| self.decls[member].name));
-                owners.extend(self.base_struct(it));
-            }
-        }
-        let mut shared: Vec<Name> = self.index.shared_members.keys().copied().collect();
-        shared.sort();
-        shared.retain(|&name| !self.members(ty, name).is_empty());
-        [names, shared].concat()
+    let known = member_names(db, ty);
+    let texts: Vec<&str> = known.iter().map(|&name| db.text(name)).collect();
+    let hint = hint(db.text(name.name), &texts);
+    let shown = if let Type::Opened(_, interface) = db.types[ty] { interface } else { ty };
+    let message = format!("`{}` has no member `{}`{hint}", shown.show(db), db.text(name.name));
+    let is_param = matches!(db.types[ty], Type::Param(..)) && hint.is_empty();
+    let report = db.error(Code::UnknownMember, name.span, message);
+    if is_param {
+        report.note("a generic type has only the members that its constraints promise");
     }
 }
 
+pub fn report_unknown_in_namespace(db: &mut Database, namespace: DeclId, name: Ident) {
+    if report_hidden(db, namespace, name) {
+        return;
+    }
+    let known = names_in(db, namespace);
+    let texts: Vec<&str> = known.iter().map(|&name| db.text(name)).collect();
+    let (text, scope) = (db.text(name.name), db.name(namespace));
+    let message = format!("there is no `{text}` in `{scope}::`{}", hint(text, &texts));
+    db.error(Code::UnknownMember, name.span, message);
+}
+
+fn names_in(db: &Database, scope: DeclId) -> Vec<Name> {
+    if scope == DeclId::LIBRARY {
+        return Vec::new();
+    }
+    let mut names: Vec<Name> =
+        db.index.declared.keys().filter(|key| key.0 == scope).map(|key| key.1).collect();
+    names.sort();
+    names
+}
+
+fn member_names(db: &mut Database, ty: Ty) -> Vec<Name> {
+    let mut owners = vec![ty];
+    owners.extend(generics::bounds(db, ty).into_iter().map(|it| it.0));
+    let mut names = Vec::new();
+    while let Some(ty) = owners.pop() {
+        if let Type::Named(it) = db.types[ty] {
+            let members = db.decls[it.decl].members.iter();
+            names.extend(members.map(|&member| db.decls[member].name));
+            owners.extend(decls::base_struct(db, it));
+        }
+    }
+    let mut shared: Vec<Name> = db.index.shared_members.keys().copied().collect();
+    shared.sort();
+    shared.retain(|&name| !members::members(db, ty, name).is_empty());
+    [names, shared].concat()
+}
+
 /// "; did you mean `x`?", or nothing. The first of equally near names wins.
-pub(in crate::front::check) fn hint(wrong: &str, known: &[&str]) -> String {
+pub fn hint(wrong: &str, known: &[&str]) -> String {
     let wrong: Vec<char> = wrong.to_lowercase().chars().collect();
     let allowed = wrong.len() / 3;
     let near = known

@@ -1,14 +1,26 @@
 //! Types and declarations as a user would write them.
 
 use super::{Args, DeclRef, Operation, Ty, Type};
-use crate::front::check::{Checker, DeclId, ExprId, Kind, Mode};
+use crate::base::Names;
+use crate::front::check::{Database, DeclId, Decls, ExprId, Kind, Mode, Types};
 
 /// Shared parts can make a type's text exponentially long.
 const SHOWN_DEPTH: u32 = 6;
 
-impl Checker<'_> {
-    pub fn show(&self, ty: Ty) -> String {
-        self.show_at(ty, 0)
+/// Writes types as text. It only reads the tables.
+struct Printer<'a> {
+    types: &'a Types,
+    decls: &'a Decls,
+    names: &'a Names,
+}
+
+impl<'a> Printer<'a> {
+    fn new(db: &'a Database) -> Self {
+        Self { types: &db.types, decls: &db.decls, names: &db.session.names }
+    }
+
+    fn name(&self, decl: DeclId) -> &str {
+        &self.names[self.decls[decl].name]
     }
 
     fn show_at(&self, ty: Ty, depth: u32) -> String {
@@ -40,8 +52,12 @@ impl Checker<'_> {
             }
             Type::Both(a, b) => format!("{} & {}", show(a), show(b)),
             Type::Param(decl, _) => self.name(decl).into(),
-            Type::Member(it) if self.requirement_of(it.decl).is_none() => self.name(it.decl).into(),
-            Type::Member(it) => format!("{}.{}", show(self.this_of(it)), self.name(it.decl)),
+            Type::Member(it) if self.decls.requirement_of(it.decl).is_none() => {
+                self.name(it.decl).into()
+            }
+            Type::Member(it) => {
+                format!("{}.{}", show(self.types.this_of(self.decls, it)), self.name(it.decl))
+            }
             Type::Opened(_, interface) => format!("{}.This", show(interface)),
             Type::Like(shape, element) => format!("__Like<{}, {}>", show(shape), show(element)),
             Type::ScalarOf(inner) => format!("__ScalarOf<{}>", show(inner)),
@@ -102,33 +118,40 @@ impl Checker<'_> {
         }
         text
     }
+}
 
-    /// The types of arguments, in parentheses.
-    pub fn show_arguments(&self, args: &[ExprId]) -> String {
-        let types: Vec<Ty> = args.iter().map(|&arg| self.exprs[arg].ty).collect();
-        format!("({})", self.show_list(&types, ", ", 0))
+impl Ty {
+    /// The type as a user would write it.
+    pub fn show(self, db: &Database) -> String {
+        Printer::new(db).show_at(self, 0)
     }
+}
 
-    /// A function's name and parameters, or just the name of anything else.
-    pub fn show_declaration(&mut self, decl: DeclId) -> String {
-        let mut text = self.name(decl).to_owned();
-        if !self.decls[decl].kind.has_signature() || self.decls[decl].kind == Kind::Property {
-            return text;
-        }
-        let written = self.decls[decl].written_params().iter().map(|&param| self.name(param));
-        let generics = written.collect::<Vec<_>>().join(", ");
-        if !generics.is_empty() {
-            text += &format!("<{generics}>");
-        }
-        let signature = self.signature(decl);
-        let params = signature.params.iter().map(|param| {
-            let mode = match param.mode {
-                Mode::In | Mode::ConstRef => "",
-                Mode::Out => "out ",
-                Mode::InOut | Mode::Ref => "inout ",
-            };
-            format!("{mode}{}", self.show(param.ty))
-        });
-        format!("{text}({})", params.collect::<Vec<_>>().join(", "))
+/// The types of arguments, in parentheses.
+pub fn show_arguments(db: &Database, args: &[ExprId]) -> String {
+    let types: Vec<Ty> = args.iter().map(|&arg| db.exprs[arg].ty).collect();
+    format!("({})", Printer::new(db).show_list(&types, ", ", 0))
+}
+
+/// A function's name and parameters, or just the name of anything else.
+pub fn show_declaration(db: &mut Database, decl: DeclId) -> String {
+    let mut text = db.name(decl).to_owned();
+    if !db.decls[decl].kind.has_signature() || db.decls[decl].kind == Kind::Property {
+        return text;
     }
+    let written = db.decls[decl].written_params().iter().map(|&param| db.name(param));
+    let generics = written.collect::<Vec<_>>().join(", ");
+    if !generics.is_empty() {
+        text += &format!("<{generics}>");
+    }
+    let signature = db.signature(decl);
+    let params = signature.params.iter().map(|param| {
+        let mode = match param.mode {
+            Mode::In | Mode::ConstRef => "",
+            Mode::Out => "out ",
+            Mode::InOut | Mode::Ref => "inout ",
+        };
+        format!("{mode}{}", param.ty.show(db))
+    });
+    format!("{text}({})", params.collect::<Vec<_>>().join(", "))
 }

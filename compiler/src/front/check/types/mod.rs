@@ -1,19 +1,33 @@
 //! The checker's types. Constants that can be generic arguments are terms of the same table.
 
 mod arithmetic;
+mod classify;
 mod display;
+mod instantiate;
 mod keywords;
 mod numeric;
 mod order;
 mod substitute;
-mod written;
 
+pub(super) use arithmetic::apply;
+pub(super) use display::{show_arguments, show_declaration};
+pub(super) use instantiate::{
+    check_shape, default_argument_of, given_arguments, instantiate, type_of_reference,
+};
+pub(super) use keywords::type_keywords;
+pub(super) use numeric::{LOSSY, scalar_cost};
 pub(crate) use numeric::{Numeric, NumericClass, ScalarSet, Shape};
+pub(super) use numeric::{integer_scalar, is_enum, is_in_class, numeric, numeric_type_named};
+pub(super) use order::{
+    differ_only_in_order, hoist_order, order_of, ordered_parts, ordered_type_of,
+    predates_ordered_arguments, with_order,
+};
+pub(super) use substitute::{canonical, named, pack_of, pick, scalar_of, subst, subst_ordered};
 
 use std::ops::Index;
 use std::rc::Rc;
 
-use super::{DeclId, Parts};
+use super::{DeclId, Decls, Parts};
 use crate::base::{BinaryOp, Handle, Interner, Scalar, UnaryOp, handle, limits};
 
 handle! {
@@ -236,6 +250,12 @@ impl Types {
         }
     }
 
+    /// The type that a reference to a requirement of an interface is about.
+    pub fn this_of(&self, decls: &Decls, requirement: DeclRef) -> Ty {
+        let Some(interface) = decls.requirement_of(requirement.decl) else { return Ty::ERROR };
+        self[requirement.args][decls[interface].param_count() - 1]
+    }
+
     pub fn mentions(&self, ty: Ty, part: Ty) -> bool {
         ty == part
             || (self.is_closed(part) || !self.is_closed(ty))
@@ -258,5 +278,56 @@ impl Index<Args> for Types {
     #[inline(always)]
     fn index(&self, list: Args) -> &Rc<[Ty]> {
         &self.lists[list]
+    }
+}
+
+impl Types {
+    pub fn conjuncts(&self, ty: Ty) -> Vec<Ty> {
+        match self[ty] {
+            Type::Both(a, b) => [self.conjuncts(a), self.conjuncts(b)].concat(),
+            _ => vec![ty],
+        }
+    }
+
+    pub fn prefix(&mut self, args: Args, len: usize) -> Args {
+        let all = self[args].clone();
+        if all.len() == len { args } else { self.list(&all[..len]) }
+    }
+
+    /// The arguments for the members of an interface.
+    pub fn with_this(&mut self, interface: Ty, this: Ty) -> Args {
+        let mut args = self.parts(interface).to_vec();
+        args.push(this);
+        self.list(&args)
+    }
+
+    /// The type and the number of the elements of an array, a vector or a matrix.
+    pub fn elements_of(&mut self, ty: Ty) -> Option<(Ty, Ty)> {
+        match self[ty] {
+            Type::Array(element, len) | Type::Vector(element, len) => Some((element, len)),
+            Type::Matrix(element, rows, columns) => {
+                Some((self.intern(Type::Vector(element, columns)), rows))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn each(&mut self, pack: Ty) -> Ty {
+        match self[pack] {
+            Type::Expand(pattern, _) => pattern,
+            _ => self.intern(Type::Each(pack)),
+        }
+    }
+
+    pub fn expand(&mut self, pattern: Ty, over: Ty) -> Ty {
+        match (self[pattern], self[over]) {
+            (Type::Each(pack), _) => pack,
+            (_, Type::Expand(_, inner)) => self.expand(pattern, inner),
+            _ => self.intern(Type::Expand(pattern, over)),
+        }
+    }
+
+    pub fn is_one(&self, term: Ty) -> bool {
+        self[term] == Type::Int(1)
     }
 }

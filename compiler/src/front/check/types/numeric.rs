@@ -2,7 +2,7 @@
 
 use super::{Ty, Type};
 use crate::base::Scalar;
-use crate::front::check::{Builtin, Checker};
+use crate::front::check::{Builtin, Database, Types, decls, generics};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ScalarSet(u16);
@@ -71,89 +71,16 @@ pub(crate) struct Numeric {
     pub scalars: ScalarSet,
 }
 
-impl Checker<'_> {
-    pub fn numeric(&mut self, ty: Ty) -> Option<Numeric> {
-        let term = self.types[ty];
-        let (shape, element) = match term {
-            Type::Scalar(scalar) => {
-                let scalars = ScalarSet::of(scalar);
-                return Some(Numeric { shape: Shape::Scalar, element: ty, scalars });
-            }
-            Type::Vector(element, len) => (Shape::Vector(len), element),
-            Type::Matrix(element, rows, columns) => (Shape::Matrix(rows, columns), element),
-            Type::Like(shape, element) => (Shape::Like(shape), element),
-            Type::ScalarOf(inner) if self.is_enum(inner) => {
-                return Some(Numeric {
-                    shape: Shape::Scalar,
-                    element: ty,
-                    scalars: ScalarSet::INTEGERS,
-                });
-            }
-            Type::ScalarOf(inner) => {
-                return Some(Numeric { shape: Shape::Scalar, ..self.numeric(inner)? });
-            }
-            _ if self.is_abstract(ty) => {
-                let NumericClass { scalars, any_shape } = self.class_of(ty, false)?;
-                return Some(match any_shape {
-                    true => {
-                        let element = self.types.intern(Type::ScalarOf(ty));
-                        Numeric { shape: Shape::Like(ty), element, scalars }
-                    }
-                    false => Numeric { shape: Shape::Scalar, element: ty, scalars },
-                });
-            }
-            _ => return None,
-        };
-        let scalars = match self.types[element] {
-            Type::Scalar(scalar) => ScalarSet::of(scalar),
-            Type::ScalarOf(_) => self.numeric(element)?.scalars,
-            _ => self.class_of(element, true).map_or(ScalarSet::ALL, |class| class.scalars),
-        };
-        Some(Numeric { shape, element, scalars })
-    }
-
-    pub fn is_enum(&mut self, ty: Ty) -> bool {
-        self.as_kind(ty, crate::front::check::Kind::Enum).is_some()
-            || self
-                .bounds(ty)
-                .iter()
-                .any(|it| matches!(self.as_builtin(it.0), Some((Builtin::EnumType, _))))
-    }
-
-    /// What the constraints of an abstract type allow. As the element of a vector it must be a
-    /// scalar, so there `IFloat` says as much as `__BuiltinFloatingPointType`.
-    fn class_of(&mut self, ty: Ty, is_element: bool) -> Option<NumericClass> {
-        let mut found: Option<NumericClass> = None;
-        for (bound, _) in self.bounds(ty) {
-            let class = match self.as_builtin(bound) {
-                Some((Builtin::Class(class), _)) => class,
-                Some((Builtin::Elements(scalars), _)) if is_element => {
-                    NumericClass { scalars, any_shape: false }
-                }
-                _ => continue,
-            };
-            let known = found.get_or_insert(class);
-            known.scalars.0 &= class.scalars.0;
-            known.any_shape &= class.any_shape;
-        }
-        found
-    }
-
-    pub fn is_in_class(&mut self, ty: Ty, class: NumericClass) -> bool {
-        self.numeric(ty).is_some_and(|it| {
-            it.scalars.is_within(class.scalars) && (class.any_shape || it.shape == Shape::Scalar)
-        })
-    }
-
+impl Types {
     pub fn shaped(&mut self, shape: Shape, element: Ty) -> Ty {
         let term = match shape {
             Shape::Scalar => return element,
-            Shape::Like(ty) if self.types[element] == Type::ScalarOf(ty) => return ty,
+            Shape::Like(ty) if self[element] == Type::ScalarOf(ty) => return ty,
             Shape::Like(ty) => Type::Like(ty, element),
             Shape::Vector(len) => Type::Vector(element, len),
             Shape::Matrix(rows, columns) => Type::Matrix(element, rows, columns),
         };
-        self.types.intern(term)
+        self.intern(term)
     }
 
     /// The type that both convert to for arithmetic: the greater scalar, and the wider shape.
@@ -162,7 +89,7 @@ impl Checker<'_> {
         let takes = |generic: Numeric, known: Numeric| {
             generic.scalars.is_within(ScalarSet::FLOATS) || known.scalars.is_within(ScalarSet::BITS)
         };
-        let winner = match (self.types[a.element], self.types[b.element]) {
+        let winner = match (self[a.element], self[b.element]) {
             _ if a.element == b.element => a,
             (Type::Scalar(x), Type::Scalar(y)) => {
                 if x > y {
@@ -187,41 +114,139 @@ impl Checker<'_> {
             _ => None,
         }
     }
+}
 
-    pub fn is_one(&self, term: Ty) -> bool {
-        self.types[term] == Type::Int(1)
-    }
+pub fn numeric(db: &mut Database, ty: Ty) -> Option<Numeric> {
+    let term = db.types[ty];
+    let (shape, element) = match term {
+        Type::Scalar(scalar) => {
+            let scalars = ScalarSet::of(scalar);
+            return Some(Numeric { shape: Shape::Scalar, element: ty, scalars });
+        }
+        Type::Vector(element, len) => (Shape::Vector(len), element),
+        Type::Matrix(element, rows, columns) => (Shape::Matrix(rows, columns), element),
+        Type::Like(shape, element) => (Shape::Like(shape), element),
+        Type::ScalarOf(inner) if is_enum(db, inner) => {
+            return Some(Numeric {
+                shape: Shape::Scalar,
+                element: ty,
+                scalars: ScalarSet::INTEGERS,
+            });
+        }
+        Type::ScalarOf(inner) => {
+            return Some(Numeric { shape: Shape::Scalar, ..numeric(db, inner)? });
+        }
+        _ if ty.is_abstract(db) => {
+            let NumericClass { scalars, any_shape } = class_of(db, ty, false)?;
+            return Some(match any_shape {
+                true => {
+                    let element = db.types.intern(Type::ScalarOf(ty));
+                    Numeric { shape: Shape::Like(ty), element, scalars }
+                }
+                false => Numeric { shape: Shape::Scalar, element: ty, scalars },
+            });
+        }
+        _ => return None,
+    };
+    let scalars = match db.types[element] {
+        Type::Scalar(scalar) => ScalarSet::of(scalar),
+        Type::ScalarOf(_) => numeric(db, element)?.scalars,
+        _ => class_of(db, element, true).map_or(ScalarSet::ALL, |class| class.scalars),
+    };
+    Some(Numeric { shape, element, scalars })
+}
 
-    /// The scalar that holds an integer, a bool or an enum.
-    pub fn integer_scalar(&mut self, ty: Ty) -> Option<Scalar> {
-        match self.types[ty] {
-            Type::Scalar(scalar) if !scalar.is_float() => Some(scalar),
-            _ => {
-                let enumeration = self.as_kind(ty, crate::front::check::Kind::Enum)?;
-                Some(self.enum_scalar(enumeration.decl))
+pub fn is_enum(db: &mut Database, ty: Ty) -> bool {
+    ty.as_kind(db, crate::front::check::Kind::Enum).is_some()
+        || generics::bounds(db, ty)
+            .iter()
+            .any(|it| matches!(it.0.as_builtin(db), Some((Builtin::EnumType, _))))
+}
+
+/// What the constraints of an abstract type allow. As the element of a vector it must be a
+/// scalar, so there `IFloat` says as much as `__BuiltinFloatingPointType`.
+fn class_of(db: &mut Database, ty: Ty, is_element: bool) -> Option<NumericClass> {
+    let mut found: Option<NumericClass> = None;
+    for (bound, _) in generics::bounds(db, ty) {
+        let class = match bound.as_builtin(db) {
+            Some((Builtin::Class(class), _)) => class,
+            Some((Builtin::Elements(scalars), _)) if is_element => {
+                NumericClass { scalars, any_shape: false }
             }
+            _ => continue,
+        };
+        let known = found.get_or_insert(class);
+        known.scalars.0 &= class.scalars.0;
+        known.any_shape &= class.any_shape;
+    }
+    found
+}
+
+pub fn is_in_class(db: &mut Database, ty: Ty, class: NumericClass) -> bool {
+    numeric(db, ty).is_some_and(|it| {
+        it.scalars.is_within(class.scalars) && (class.any_shape || it.shape == Shape::Scalar)
+    })
+}
+
+/// The scalar that holds an integer, a bool or an enum.
+pub fn integer_scalar(db: &mut Database, ty: Ty) -> Option<Scalar> {
+    match db.types[ty] {
+        Type::Scalar(scalar) if !scalar.is_float() => Some(scalar),
+        _ => {
+            let enumeration = ty.as_kind(db, crate::front::check::Kind::Enum)?;
+            Some(decls::enum_scalar(db, enumeration.decl))
         }
     }
+}
 
-    /// The type that a name such as `float`, `int3` or `half4x2` stands for.
-    pub fn numeric_type_named(&mut self, name: crate::base::Name) -> Option<Ty> {
-        let text = self.text(name);
-        if let Some(scalar) = scalar_named(text) {
-            return Some(Ty::scalar(scalar));
+/// The type that a name such as `float`, `int3` or `half4x2` stands for.
+pub fn numeric_type_named(db: &mut Database, name: crate::base::Name) -> Option<Ty> {
+    let text = db.text(name);
+    if let Some(scalar) = scalar_named(text) {
+        return Some(Ty::scalar(scalar));
+    }
+    let (stem, sizes) = match *text.as_bytes() {
+        [ref stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            (stem.len(), (rows, Some(columns)))
         }
-        let (stem, sizes) = match *text.as_bytes() {
-            [ref stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
-                (stem.len(), (rows, Some(columns)))
+        [ref stem @ .., len @ b'1'..=b'4'] => (stem.len(), (len, None)),
+        _ => return None,
+    };
+    let element = Ty::scalar(scalar_named(&text[..stem])?);
+    let first = db.types.int((sizes.0 - b'0').into());
+    let shape = match sizes.1 {
+        Some(columns) => Shape::Matrix(first, db.types.int((columns - b'0').into())),
+        None => Shape::Vector(first),
+    };
+    Some(db.types.shaped(shape, element))
+}
+
+/// A conversion of at least this cost earns a warning.
+pub const LOSSY: u32 = 900;
+
+/// The cost of an implicit conversion between scalars, by which overloads are ranked.
+pub fn scalar_cost(from: Scalar, to: Scalar) -> u32 {
+    // Among widenings, the smallest wins.
+    let growth = to.size().saturating_sub(from.size());
+    match (from, to) {
+        _ if from == to => 0,
+        (Scalar::Bool, Scalar::I32) => 120,
+        (Scalar::Bool, _) if to.is_integer() => 130,
+        (_, Scalar::Bool) => LOSSY,
+        _ if from.is_float() => {
+            if to.is_float() && growth > 0 {
+                150 + growth
+            } else {
+                LOSSY
             }
-            [ref stem @ .., len @ b'1'..=b'4'] => (stem.len(), (len, None)),
-            _ => return None,
-        };
-        let element = Ty::scalar(scalar_named(&text[..stem])?);
-        let first = self.types.int((sizes.0 - b'0').into());
-        let shape = match sizes.1 {
-            Some(columns) => Shape::Matrix(first, self.types.int((columns - b'0').into())),
-            None => Shape::Vector(first),
-        };
-        Some(self.shaped(shape, element))
+        }
+        (_, Scalar::F32) => 400,
+        (_, Scalar::F64) => 450,
+        (_, Scalar::F16) => 500,
+        _ if to.size() < from.size() => LOSSY,
+        _ if from.is_signed_integer() == to.is_signed_integer() => 150 + growth,
+        _ if from.is_signed_integer() => 250 + growth,
+        _ if growth > 0 => 200 + growth,
+        _ => 300,
     }
 }

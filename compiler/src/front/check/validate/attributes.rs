@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::Bearer;
+use super::{Bearer, entry_points, placement};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::check::names::hint;
-use crate::front::check::{Checker, DeclId, ExprId, ExprKind, FieldRole, Kind, ModuleId, count};
+use crate::front::check::names::{self, hint};
+use crate::front::check::{Database, DeclId, ExprId, FieldRole, Kind, ModuleId, bodies, count};
 use crate::front::syntax::ast::{self, Attribute, AttributeKind, DeclKind, Expr, Stmt, StmtKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,225 +125,204 @@ pub(crate) struct UserAttribute {
     pub args: Vec<(Name, ExprId)>,
 }
 
-impl Checker<'_> {
-    pub(super) fn check_attributes(&mut self, decl: DeclId) {
-        let it = &self.decls[decl];
-        let (syntax, kind) = (it.syntax.clone(), it.kind);
-        if it.module == ModuleId::LIBRARY {
-            return;
+pub(super) fn check_attributes(db: &mut Database, decl: DeclId) {
+    let it = &db.decls[decl];
+    let (syntax, kind) = (it.syntax.clone(), it.kind);
+    if it.module == ModuleId::LIBRARY {
+        return;
+    }
+    let on = match kind {
+        Kind::Accessor(_) => On::Accessor,
+        Kind::Struct => On::Struct,
+        Kind::Enum => On::Enum,
+        Kind::Interface => On::Interface,
+        _ if kind.has_signature() => On::Function,
+        _ if kind.is_type() => On::Type,
+        Kind::Field | Kind::Variable(_) => On::Data,
+        _ => On::Anything,
+    };
+    check_attribute_list(db, &syntax.modifiers.attributes, on);
+    if let (DeclKind::Enum { is_class: true, .. }, Some(attribute)) =
+        (&syntax.kind, db.decls.attribute(decl, AttributeKind::UnscopedEnum))
+    {
+        db.error(Code::InvalidAttribute, attribute.name.span, "an `enum class` cannot be unscoped");
+    }
+    // Without a body, it is an error only where it is called.
+    if let Some(attribute) = db.decls.attribute(decl, AttributeKind::SpirvInstruction)
+        && db.decls[decl].has_body()
+    {
+        let message = "`[vk::spirv_instruction]` is not supported; without it, the body runs";
+        db.error(Code::Unsupported, attribute.name.span, message);
+    }
+    if matches!(kind, Kind::Field | Kind::Variable(_))
+        && (!syntax.modifiers.attributes.is_empty() || syntax.modifiers.register.is_some())
+    {
+        let ty = db.type_of(decl);
+        placement::check_placement(db, &syntax, Bearer::Declaration(kind), ty);
+    }
+    if matches!(kind, Kind::Function | Kind::Constructor) {
+        entry_points::check_callable(db, decl);
+        for param in &db.signature(decl).params {
+            let Some(syntax) = &param.syntax else { continue };
+            check_attribute_list(db, &syntax.modifiers.attributes, On::Parameter);
+            placement::check_placement(db, syntax, Bearer::Parameter, param.ty);
         }
-        let on = match kind {
-            Kind::Accessor(_) => On::Accessor,
-            Kind::Struct => On::Struct,
-            Kind::Enum => On::Enum,
-            Kind::Interface => On::Interface,
-            _ if kind.has_signature() => On::Function,
-            _ if kind.is_type() => On::Type,
-            Kind::Field | Kind::Variable(_) => On::Data,
-            _ => On::Anything,
-        };
-        self.check_attribute_list(&syntax.modifiers.attributes, on);
-        if let (DeclKind::Enum { is_class: true, .. }, Some(attribute)) =
-            (&syntax.kind, self.attribute(decl, AttributeKind::UnscopedEnum))
+    }
+}
+
+pub fn check_statement_attributes(db: &mut Database, stmt: &Stmt) {
+    let mut inner = stmt;
+    while let StmtKind::Labelled(_, next) = &inner.kind {
+        inner = next;
+    }
+    let on = match inner.kind {
+        StmtKind::For { .. } | StmtKind::DoWhile(..) => On::Loop,
+        StmtKind::If(..) | StmtKind::IfLet(..) | StmtKind::Switch(..) => On::Branch,
+        _ => On::Anything,
+    };
+    check_attribute_list(db, &stmt.attributes, on);
+}
+
+fn check_attribute_list(db: &mut Database, all: &[Attribute], on: On) {
+    for (at, attribute) in all.iter().enumerate() {
+        if attribute.kind == AttributeKind::NumThreads
+            && Attribute::find(&all[..at], attribute.kind).is_some()
         {
-            self.error(
+            let name = db.text(attribute.name.name);
+            db.error(
                 Code::InvalidAttribute,
                 attribute.name.span,
-                "an `enum class` cannot be unscoped",
+                format!("`[{name}]` is written twice"),
             );
         }
-        // Without a body, it is an error only where it is called.
-        if let Some(attribute) = self.attribute(decl, AttributeKind::SpirvInstruction)
-            && self.decls[decl].has_body()
-        {
-            let message = "`[vk::spirv_instruction]` is not supported; without it, the body runs";
-            self.error(Code::Unsupported, attribute.name.span, message);
-        }
-        if matches!(kind, Kind::Field | Kind::Variable(_))
-            && (!syntax.modifiers.attributes.is_empty() || syntax.modifiers.register.is_some())
-        {
-            let ty = self.type_of(decl);
-            self.check_placement(&syntax, Bearer::Declaration(kind), ty);
-        }
-        if matches!(kind, Kind::Function | Kind::Constructor) {
-            self.check_callable(decl);
-            for param in &self.signature(decl).params {
-                let Some(syntax) = &param.syntax else { continue };
-                self.check_attribute_list(&syntax.modifiers.attributes, On::Parameter);
-                self.check_placement(syntax, Bearer::Parameter, param.ty);
-            }
-        }
+        check_attribute(db, attribute, on);
     }
+}
 
-    pub(in crate::front::check) fn check_statement_attributes(&mut self, stmt: &Stmt) {
-        let mut inner = stmt;
-        while let StmtKind::Labelled(_, next) = &inner.kind {
-            inner = next;
+/// What is wrong with the first argument of a built-in attribute that nothing else reads.
+fn argument_problem(
+    db: &mut Database,
+    kind: AttributeKind,
+    argument: &Expr,
+) -> Option<&'static str> {
+    let (is_valid, problem) = match kind {
+        AttributeKind::Deprecated => {
+            (matches!(argument.kind, ast::ExprKind::String(_)), "takes a string")
         }
-        let on = match inner.kind {
-            StmtKind::For { .. } | StmtKind::DoWhile(..) => On::Loop,
-            StmtKind::If(..) | StmtKind::IfLet(..) | StmtKind::Switch(..) => On::Branch,
-            _ => On::Anything,
-        };
-        self.check_attribute_list(&stmt.attributes, on);
-    }
+        AttributeKind::WaveSize => (
+            bodies::integer(db, argument, "the size of a wave")
+                .is_none_or(|it| matches!(it, 4 | 8 | 16 | 32 | 64 | 128)),
+            "takes a power of two from 4 to 128",
+        ),
+        AttributeKind::AttributeUsage => (
+            bodies::integer(db, argument, "the target of an attribute")
+                .is_none_or(|it| usage(it).is_some()),
+            "takes one of the `_AttributeTargets`",
+        ),
+        AttributeKind::OverloadRank => return bodies::integer(db, argument, "a rank").and(None),
+        _ => return None,
+    };
+    (!is_valid).then_some(problem)
+}
 
-    fn check_attribute_list(&mut self, all: &[Attribute], on: On) {
-        for (at, attribute) in all.iter().enumerate() {
-            if attribute.kind == AttributeKind::NumThreads
-                && Attribute::find(&all[..at], attribute.kind).is_some()
-            {
-                let name = self.text(attribute.name.name);
-                self.error(
-                    Code::InvalidAttribute,
-                    attribute.name.span,
-                    format!("`[{name}]` is written twice"),
-                );
-            }
-            self.check_attribute(attribute, on);
-        }
+/// Whether a struct declares the attribute. It is an error if that is for other declarations.
+fn check_user_attribute(db: &mut Database, attribute: &Attribute, on: On) -> bool {
+    let Some(UserAttribute { decl, name, span, .. }) = user_attribute(db, attribute) else {
+        return false;
+    };
+    let syntax = db.decls[decl].syntax.clone();
+    let usages = syntax
+        .modifiers
+        .attributes
+        .iter()
+        .filter(|usage| usage.kind == AttributeKind::AttributeUsage);
+    let stated: Vec<&Expr> = usages.filter_map(|it| it.args.first()).collect();
+    // The library's attributes are for resources, which may be parameters too.
+    let is_own = db.decls[decl].module == ModuleId::LIBRARY;
+    let applies = stated.into_iter().any(|target| {
+        let (target, _) =
+            db.within(decl, |db| db.attempt(|db| usage(bodies::integer(db, target, "a target")?)));
+        target.is_none_or(|it| it == on || it.includes(on) && (is_own || on != On::Parameter))
+    });
+    if !applies {
+        db.error(
+            Code::InvalidAttribute,
+            span,
+            format!("`[{}]` does not apply here; see its `__AttributeUsage`", db.text(name)),
+        );
     }
+    true
+}
 
-    /// What is wrong with the first argument of a built-in attribute that nothing else reads.
-    fn argument_problem(&mut self, kind: AttributeKind, argument: &Expr) -> Option<&'static str> {
-        let (is_valid, problem) = match kind {
-            AttributeKind::Deprecated => {
-                (matches!(argument.kind, ast::ExprKind::String(_)), "takes a string")
-            }
-            AttributeKind::WaveSize => (
-                self.integer(argument, "the size of a wave")
-                    .is_none_or(|it| matches!(it, 4 | 8 | 16 | 32 | 64 | 128)),
-                "takes a power of two from 4 to 128",
-            ),
-            AttributeKind::AttributeUsage => (
-                self.integer(argument, "the target of an attribute")
-                    .is_none_or(|it| usage(it).is_some()),
-                "takes one of the `_AttributeTargets`",
-            ),
-            AttributeKind::OverloadRank => return self.integer(argument, "a rank").and(None),
-            _ => return None,
-        };
-        (!is_valid).then_some(problem)
-    }
+fn check_attribute(db: &mut Database, attribute: &Attribute, on: On) {
+    let (name, span) = (db.session.names.shared(attribute.name.name), attribute.name.span);
+    let given = attribute.args.len();
+    let problem = match rule(attribute.kind) {
+        Rule::Applies(wanted, _) if !wanted.includes(on) => "does not apply here".into(),
+        Rule::Applies(_, arity) if given < *arity.start() => {
+            format!("needs {}", count(*arity.start(), "argument"))
+        }
+        Rule::Applies(_, arity) if given > *arity.end() => {
+            format!("takes at most {}", count(*arity.end(), "argument"))
+        }
+        Rule::Applies(..) => {
+            let Some(first) = attribute.args.first() else { return };
+            let Some(problem) = argument_problem(db, attribute.kind, first) else { return };
+            problem.into()
+        }
+        Rule::Unsupported => {
+            db.error(Code::Unsupported, span, format!("wgpu has nothing like `[{name}]`"));
+            return;
+        }
+        Rule::OtherStage => return,
+        Rule::Undeclared if check_user_attribute(db, attribute, on) => return,
+        Rule::Undeclared => {
+            let usable = AttributeKind::KNOWN
+                .iter()
+                .filter(|&&kind| matches!(rule(kind), Rule::Applies(..)));
+            let known: Vec<&str> = usable.flat_map(|kind| kind.spellings()).copied().collect();
+            let message =
+                format!("the attribute `{name}` is unknown, and ignored{}", hint(&name, &known));
+            return db.warn(Code::UnknownAttribute, span, message);
+        }
+    };
+    db.error(Code::InvalidAttribute, span, format!("`[{name}]` {problem}"));
+}
 
-    /// Whether a struct declares the attribute. It is an error if that is for other declarations.
-    fn check_user_attribute(&mut self, attribute: &Attribute, on: On) -> bool {
-        let Some(UserAttribute { decl, name, span, .. }) = self.user_attribute(attribute) else {
-            return false;
-        };
-        let syntax = self.decls[decl].syntax.clone();
-        let usages = syntax
-            .modifiers
-            .attributes
-            .iter()
-            .filter(|usage| usage.kind == AttributeKind::AttributeUsage);
-        let stated: Vec<&Expr> = usages.filter_map(|it| it.args.first()).collect();
-        // The library's attributes are for resources, which may be parameters too.
-        let is_own = self.decls[decl].module == ModuleId::LIBRARY;
-        let applies = stated.into_iter().any(|target| {
-            let (target, _) = self
-                .within(decl, |this| this.attempt(|this| usage(this.integer(target, "a target")?)));
-            target.is_none_or(|it| it == on || it.includes(on) && (is_own || on != On::Parameter))
-        });
-        if !applies {
-            self.error(
-                Code::InvalidAttribute,
-                span,
-                format!("`[{}]` does not apply here; see its `__AttributeUsage`", self.text(name)),
-            );
-        }
-        true
+/// `None` if no struct declares the attribute. Its arguments are checked in the current scope.
+pub fn user_attribute(db: &mut Database, attribute: &Attribute) -> Option<UserAttribute> {
+    let (name, span) = (attribute.name.name, attribute.name.span);
+    if let Rule::Applies(..) = rule(attribute.kind) {
+        return None;
     }
-
-    fn check_attribute(&mut self, attribute: &Attribute, on: On) {
-        let (name, span) = (self.session.names.shared(attribute.name.name), attribute.name.span);
-        let given = attribute.args.len();
-        let problem = match rule(attribute.kind) {
-            Rule::Applies(wanted, _) if !wanted.includes(on) => "does not apply here".into(),
-            Rule::Applies(_, arity) if given < *arity.start() => {
-                format!("needs {}", count(*arity.start(), "argument"))
-            }
-            Rule::Applies(_, arity) if given > *arity.end() => {
-                format!("takes at most {}", count(*arity.end(), "argument"))
-            }
-            Rule::Applies(..) => {
-                let Some(first) = attribute.args.first() else { return };
-                let Some(problem) = self.argument_problem(attribute.kind, first) else { return };
-                problem.into()
-            }
-            Rule::Unsupported => {
-                self.error(Code::Unsupported, span, format!("wgpu has nothing like `[{name}]`"));
-                return;
-            }
-            Rule::OtherStage => return,
-            Rule::Undeclared if self.check_user_attribute(attribute, on) => return,
-            Rule::Undeclared => {
-                let usable = AttributeKind::KNOWN
-                    .iter()
-                    .filter(|&&kind| matches!(rule(kind), Rule::Applies(..)));
-                let known: Vec<&str> = usable.flat_map(|kind| kind.spellings()).copied().collect();
-                let message = format!(
-                    "the attribute `{name}` is unknown, and ignored{}",
-                    hint(&name, &known)
-                );
-                return self.warn(Code::UnknownAttribute, span, message);
-            }
-        };
-        self.error(Code::InvalidAttribute, span, format!("`[{name}]` {problem}"));
+    let text = db.session.names.shared(name);
+    let long = db.session.names.intern(&format!("{text}Attribute"));
+    let found =
+        [long, name].into_iter().flat_map(|name| names::lookup(db, name)).collect::<Vec<_>>();
+    let decl = found
+        .into_iter()
+        .map(|it| it.decl)
+        .find(|&it| db.decls.has_attribute(it, AttributeKind::AttributeUsage))?;
+    let fields = db.fields(decl);
+    let defaults = fields.iter().skip(attribute.args.len()).map_while(|field| match field.role {
+        FieldRole::Declared(field) => db.decls[field].variable()?.init.clone(),
+        _ => None,
+    });
+    let given: Vec<Expr> = attribute.args.iter().cloned().chain(defaults).collect();
+    if given.len() != fields.len() {
+        let message = format!(
+            "`[{text}]` takes {}, not {}",
+            count(fields.len(), "argument"),
+            attribute.args.len()
+        );
+        db.error(Code::InvalidAttribute, span, message);
     }
-
-    /// `None` if no struct declares the attribute. Its arguments are checked in the current scope.
-    pub fn user_attribute(&mut self, attribute: &Attribute) -> Option<UserAttribute> {
-        let (name, span) = (attribute.name.name, attribute.name.span);
-        if let Rule::Applies(..) = rule(attribute.kind) {
-            return None;
+    let mut args = Vec::new();
+    for (field, syntax) in fields.iter().zip(&given) {
+        let Some(literal) = bodies::attribute_literal(db, syntax, field.ty) else { continue };
+        if let FieldRole::Declared(decl) = field.role {
+            args.push((db.decls[decl].name, literal));
         }
-        let text = self.session.names.shared(name);
-        let long = self.session.names.intern(&format!("{text}Attribute"));
-        let found = [long, name].into_iter().flat_map(|name| self.lookup(name)).collect::<Vec<_>>();
-        let decl = found
-            .into_iter()
-            .map(|it| it.decl)
-            .find(|&it| self.has_attribute(it, AttributeKind::AttributeUsage))?;
-        let fields = self.fields(decl);
-        let defaults =
-            fields.iter().skip(attribute.args.len()).map_while(|field| match field.role {
-                FieldRole::Declared(field) => self.decls[field].variable()?.init.clone(),
-                _ => None,
-            });
-        let given: Vec<Expr> = attribute.args.iter().cloned().chain(defaults).collect();
-        if given.len() != fields.len() {
-            let message = format!(
-                "`[{text}]` takes {}, not {}",
-                count(fields.len(), "argument"),
-                attribute.args.len()
-            );
-            self.error(Code::InvalidAttribute, span, message);
-        }
-        let mut args = Vec::new();
-        for (field, syntax) in fields.iter().zip(&given) {
-            let value = self.value_as(syntax, field.ty);
-            let literal = match (
-                self.exprs[value].kind.clone(),
-                self.fold_float(value),
-                self.fold_to_int(value),
-            ) {
-                (kind @ (ExprKind::Text(_) | ExprKind::Error), ..) => kind,
-                (_, Some(number), _) => ExprKind::Float(number),
-                (.., Some(number)) => ExprKind::Int(number),
-                _ => {
-                    self.error(
-                        Code::NotConstant,
-                        syntax.span,
-                        "the argument of an attribute must be a constant number or string",
-                    );
-                    continue;
-                }
-            };
-            if let FieldRole::Declared(decl) = field.role {
-                args.push((self.decls[decl].name, self.push(literal, field.ty, syntax.span)));
-            }
-        }
-        Some(UserAttribute { decl, name, span, args })
     }
+    Some(UserAttribute { decl, name, span, args })
 }

@@ -1,83 +1,84 @@
 //! The rules of Slang 2026 on interfaces that are marked `dyn`, and on the types that conform to them.
 
+use super::declarations;
 use crate::base::diagnostic::Code;
-use crate::front::check::{Checker, DeclId, Kind, Ty};
+use crate::front::check::{Database, DeclId, Kind, Ty, decls, differential};
 use crate::front::syntax::ast::{AttributeKind, Keyword};
 
-impl Checker<'_> {
-    pub(super) fn check_dynamic_interfaces(&mut self, decl: DeclId) {
-        if self.modules[self.decls[decl].module].version < 2026 {
-            return;
-        }
-        let kind = self.decls[decl].kind;
-        match kind {
-            Kind::Interface if self.decls[decl].has(Keyword::Dyn) => self.check_dyn_interface(decl),
-            Kind::Struct | Kind::Extension
-                if self.bases(decl).iter().any(|it| self.is_dyn(it.0)) =>
-            {
-                self.check_dyn_conformer(decl)
-            }
-            _ => {}
-        }
+pub(super) fn check_dynamic_interfaces(db: &mut Database, decl: DeclId) {
+    if db.modules[db.decls[decl].module].version < 2026 {
+        return;
     }
-
-    fn is_dyn(&self, ty: Ty) -> bool {
-        self.as_kind(ty, Kind::Interface).is_some_and(|it| self.decls[it.decl].has(Keyword::Dyn))
+    let kind = db.decls[decl].kind;
+    match kind {
+        Kind::Interface if db.decls[decl].has(Keyword::Dyn) => check_dyn_interface(db, decl),
+        Kind::Struct | Kind::Extension if db.bases(decl).iter().any(|it| is_dyn(db, it.0)) => {
+            check_dyn_conformer(db, decl)
+        }
+        _ => {}
     }
+}
 
-    fn check_dyn_interface(&mut self, decl: DeclId) {
-        let mut faults = Vec::new();
-        if !self.decls[decl].written_params().is_empty() {
-            faults.push((decl, "be generic"));
+fn is_dyn(db: &Database, ty: Ty) -> bool {
+    ty.as_kind(db, Kind::Interface).is_some_and(|it| db.decls[it.decl].has(Keyword::Dyn))
+}
+
+fn check_dyn_interface(db: &mut Database, decl: DeclId) {
+    let mut faults = Vec::new();
+    if !db.decls[decl].written_params().is_empty() {
+        faults.push((decl, "be generic"));
+    }
+    if db.bases(decl).iter().any(|it| !is_dyn(db, it.0)) {
+        faults.push((decl, "inherit from an interface that is not `dyn`"));
+    }
+    for &member in &db.decls[decl].members {
+        faults.push((
+            member,
+            match db.decls[member].kind {
+                Kind::AssociatedType => "have an associated type",
+                _ if !db.decls[member].written_params().is_empty() => "have a generic method",
+                _ if db.decls.has_attribute(member, AttributeKind::Mutating) => {
+                    "have a `[mutating]` method"
+                }
+                _ if differential::requested_directions(db, member).any() => {
+                    "have a differentiable method"
+                }
+                _ => continue,
+            },
+        ));
+    }
+    for (place, fault) in faults {
+        declarations::reject(
+            db,
+            Code::InvalidDynamicType,
+            place,
+            format!("a `dyn` interface cannot {fault}"),
+        );
+    }
+}
+
+fn check_dyn_conformer(db: &mut Database, decl: DeclId) {
+    let it = &db.decls[decl];
+    if it.kind == Kind::Extension || !it.params.is_empty() {
+        let what = if it.kind == Kind::Extension { "an extension" } else { "a generic type" };
+        return declarations::reject(
+            db,
+            Code::InvalidDynamicType,
+            decl,
+            format!("{what} cannot conform to a `dyn` interface"),
+        );
+    }
+    for field in it.members.clone() {
+        if db.decls[field].kind != Kind::Field {
+            continue;
         }
-        if self.bases(decl).iter().any(|it| !self.is_dyn(it.0)) {
-            faults.push((decl, "inherit from an interface that is not `dyn`"));
-        }
-        for &member in &self.decls[decl].members {
-            faults.push((
-                member,
-                match self.decls[member].kind {
-                    Kind::AssociatedType => "have an associated type",
-                    _ if !self.decls[member].written_params().is_empty() => "have a generic method",
-                    _ if self.has_attribute(member, AttributeKind::Mutating) => {
-                        "have a `[mutating]` method"
-                    }
-                    _ if self.requested_directions(member).any() => "have a differentiable method",
-                    _ => continue,
-                },
-            ));
-        }
-        for (place, fault) in faults {
-            self.reject(
-                Code::InvalidDynamicType,
-                place,
-                format!("a `dyn` interface cannot {fault}"),
+        let ty = db.type_of(field);
+        if decls::stores(db, ty, &|db, ty| ty.is_resource(db) || ty.lacks_length(db)) {
+            let message = format!(
+                "a type that conforms to a `dyn` interface holds only data of a fixed size, not a `{}`",
+                ty.show(db)
             );
-        }
-    }
-
-    fn check_dyn_conformer(&mut self, decl: DeclId) {
-        let it = &self.decls[decl];
-        if it.kind == Kind::Extension || !it.params.is_empty() {
-            let what = if it.kind == Kind::Extension { "an extension" } else { "a generic type" };
-            return self.reject(
-                Code::InvalidDynamicType,
-                decl,
-                format!("{what} cannot conform to a `dyn` interface"),
-            );
-        }
-        for field in it.members.clone() {
-            if self.decls[field].kind != Kind::Field {
-                continue;
-            }
-            let ty = self.type_of(field);
-            if self.stores(ty, &|this, ty| this.is_resource(ty) || this.lacks_length(ty)) {
-                let message = format!(
-                    "a type that conforms to a `dyn` interface holds only data of a fixed size, not a `{}`",
-                    self.show(ty)
-                );
-                self.reject(Code::InvalidDynamicType, field, message);
-            }
+            declarations::reject(db, Code::InvalidDynamicType, field, message);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which keywords may stand on which declarations.
 
 use crate::base::diagnostic::Code;
-use crate::front::check::{Checker, Kind};
+use crate::front::check::{Database, Kind};
 use crate::front::syntax::ast::{self, Keyword};
 
 /// At most one keyword of each group.
@@ -17,46 +17,44 @@ const EXCLUSIVE: [&[Keyword]; 7] = [
 
 /// What a keyword can stand on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::front::check) enum Bearer {
+pub enum Bearer {
     Declaration(Kind),
     Local,
     Parameter,
 }
 
-impl Checker<'_> {
-    pub(in crate::front::check) fn check_modifiers(&mut self, syntax: &ast::Decl, bearer: Bearer) {
-        if let ast::DeclKind::Variable(ast::Variable { bit_width: Some(width), .. }) = &syntax.kind
-            && bearer != Bearer::Declaration(Kind::Field)
-        {
-            self.error(Code::InvalidModifier, width.span, "only a field can have a width in bits");
-        }
-        if let (Some(register), Bearer::Local) = (syntax.modifiers.register, bearer) {
-            self.error(Code::InvalidModifier, register.span, "a local variable has no `register`");
-        }
-        let keywords = &syntax.modifiers.keywords;
-        for (at, &(keyword, span)) in keywords.iter().enumerate() {
-            let group = EXCLUSIVE.iter().find(|group| group.contains(&keyword));
-            let rival = keywords[..at]
-                .iter()
-                .find(|it| it.0 != keyword && group.is_some_and(|group| group.contains(&it.0)));
-            let problem = match rival {
-                _ if keywords[..at].iter().any(|it| it.0 == keyword) => "is written twice".into(),
-                Some(rival) => {
-                    format!("cannot be combined with `{}`", self.session.sources.text(rival.1))
-                }
-                None if is_allowed(keyword, bearer) => continue,
-                None => match bearer {
-                    Bearer::Declaration(kind) => format!("does not apply to this {}", kind.noun()),
-                    Bearer::Local => "does not apply to a local variable".into(),
-                    Bearer::Parameter => "does not apply to a parameter".into(),
-                },
-            };
-            self.error(
-                Code::InvalidModifier,
-                span,
-                format!("`{}` {problem}", self.session.sources.text(span)),
-            );
-        }
+pub fn check_modifiers(db: &mut Database, syntax: &ast::Decl, bearer: Bearer) {
+    if let ast::DeclKind::Variable(ast::Variable { bit_width: Some(width), .. }) = &syntax.kind
+        && bearer != Bearer::Declaration(Kind::Field)
+    {
+        db.error(Code::InvalidModifier, width.span, "only a field can have a width in bits");
+    }
+    if let (Some(register), Bearer::Local) = (syntax.modifiers.register, bearer) {
+        db.error(Code::InvalidModifier, register.span, "a local variable has no `register`");
+    }
+    let keywords = &syntax.modifiers.keywords;
+    for (at, &(keyword, span)) in keywords.iter().enumerate() {
+        let group = EXCLUSIVE.iter().find(|group| group.contains(&keyword));
+        let rival = keywords[..at]
+            .iter()
+            .find(|it| it.0 != keyword && group.is_some_and(|group| group.contains(&it.0)));
+        let problem = match rival {
+            _ if keywords[..at].iter().any(|it| it.0 == keyword) => "is written twice".into(),
+            Some(rival) => {
+                format!("cannot be combined with `{}`", db.session.sources.text(rival.1))
+            }
+            None if is_allowed(keyword, bearer) => continue,
+            None => match bearer {
+                Bearer::Declaration(kind) => format!("does not apply to this {}", kind.noun()),
+                Bearer::Local => "does not apply to a local variable".into(),
+                Bearer::Parameter => "does not apply to a parameter".into(),
+            },
+        };
+        db.error(
+            Code::InvalidModifier,
+            span,
+            format!("`{}` {problem}", db.session.sources.text(span)),
+        );
     }
 }
 

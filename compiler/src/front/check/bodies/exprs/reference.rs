@@ -1,0 +1,320 @@
+//! From the declarations that a name leads to, to what it means.
+
+use super::{Meaning, Object, Overloads, calls, convert, describe, overload, written};
+use crate::base::Name;
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::check::bodies::BodyContext;
+use crate::front::check::names::{self, Found};
+use crate::front::check::{
+    Database, DeclId, DeclRef, ExprId, ExprKind, Kind, ModuleId, Storage, Ty, Type, decls,
+    generics, types, validate,
+};
+use crate::front::syntax::ast::{self, AttributeKind, Ident};
+
+pub(super) fn name_meaning(cx: &mut BodyContext, name: Ident) -> Meaning {
+    if let Some(local) = cx.use_local(name.name) {
+        return Meaning::Value(cx.local_value(local, name.span));
+    }
+    if name.name == Name::THIS {
+        let message = "`this` exists only in methods that are not `static`, and in constructors";
+        return Meaning::Value(cx.fail(Code::NeedsInstance, name.span, message));
+    }
+    if name.name == Name::THIS_TYPE {
+        let is_owner = |kind| matches!(kind, Kind::Struct | Kind::Interface | Kind::Extension);
+        let owner =
+            cx.db.decls.ancestors(cx.db.scope.decl).find(|&it| is_owner(cx.db.decls[it].kind));
+        if let Some(owner) = owner {
+            return Meaning::Type(cx.db.self_type(owner));
+        }
+    }
+    let found = names::lookup(cx.db, name.name);
+    found_or_builtin(cx, found, Object::Implicit, name)
+}
+
+pub(super) fn global_meaning(cx: &mut BodyContext, name: Ident) -> Meaning {
+    let mut found = Vec::new();
+    names::lookup_in_namespace(cx.db, DeclId::ROOT, name.name, &mut found);
+    if found.is_empty() {
+        names::lookup_in_namespace(cx.db, DeclId::LIBRARY, name.name, &mut found);
+    }
+    found_or_builtin(cx, found, Object::Type, name)
+}
+
+fn found_or_builtin(
+    cx: &mut BodyContext,
+    found: Vec<Found>,
+    object: Object,
+    name: Ident,
+) -> Meaning {
+    if !found.is_empty() {
+        return meaning_of(cx, found, object, name);
+    }
+    if let Some(ty) = names::builtin_type(cx.db, name.name) {
+        return Meaning::Type(ty);
+    }
+    names::report_unknown_name(cx.db, name, cx.frame.local_names());
+    Meaning::Value(cx.error_value(name.span))
+}
+
+pub(super) fn with_generic_arguments(
+    cx: &mut BodyContext,
+    generic: &ast::Expr,
+    args: &[ast::Expr],
+    span: Span,
+) -> Meaning {
+    let meaning = cx.meaning(generic);
+    let params = match &meaning {
+        Meaning::Generic(found) => cx.db.decls[found.decl].written_params().to_vec(),
+        Meaning::Functions(overloads) if let [only] = overloads.candidates[..] => {
+            cx.db.decls[only.decl].written_params().to_vec()
+        }
+        _ => Vec::new(),
+    };
+    let args: Vec<Ty> = args
+        .iter()
+        .enumerate()
+        .map(|(at, it)| written::generic_argument_for(cx, params.get(at).copied(), it))
+        .collect();
+    match meaning {
+        Meaning::Generic(found) => Meaning::Type(types::instantiate(cx.db, found, &args, span)),
+        _ if args.contains(&Ty::ERROR) => Meaning::Value(cx.error_value(span)),
+        Meaning::Functions(overloads) => {
+            Meaning::Functions(Overloads { explicit: Some(args), ..overloads })
+        }
+        Meaning::Type(Ty::ERROR) => meaning,
+        Meaning::Value(value) if cx.ty(value) == Ty::ERROR => meaning,
+        other => {
+            let message = format!("{} takes no generic arguments", describe(cx.db, &other));
+            Meaning::Value(cx.fail(Code::GenericArguments, span, message))
+        }
+    }
+}
+
+/// `found` is not empty.
+pub fn meaning_of(
+    cx: &mut BodyContext,
+    mut found: Vec<Found>,
+    object: Object,
+    name: Ident,
+) -> Meaning {
+    let span = name.span;
+    found.sort_by_key(|it| it.distance);
+    if found.iter().any(|it| cx.db.decls[it.decl].kind == Kind::Error) {
+        return Meaning::Value(cx.error_value(span));
+    }
+    if cx.db.decls[found[0].decl].kind.is_overloadable() {
+        found.retain(|it| cx.db.decls[it.decl].kind.is_overloadable());
+        return Meaning::Functions(Overloads { name, candidates: found, object, explicit: None });
+    }
+    let Found { decl, outer, .. } = choose_among(cx.db, &found, name);
+    if !check_use(cx.db, decl, span) {
+        return Meaning::Value(cx.error_value(span));
+    }
+    let target = DeclRef { decl, args: outer };
+    Meaning::Value(match cx.db.decls[decl].kind {
+        Kind::Namespace => return Meaning::Namespace(decl),
+        Kind::GenericParam(kind) if !kind.is_value => {
+            return Meaning::Type(cx.db.param_type(decl));
+        }
+        Kind::GenericParam(kind) => {
+            let (term, mut ty) = (cx.db.param_type(decl), cx.db.type_of(decl));
+            if kind.is_pack {
+                ty = cx.db.types.expand(ty, term);
+            }
+            term_value(cx, term, ty, span)
+        }
+        kind if kind.is_type() && cx.db.decls[decl].written_params().is_empty() => {
+            return Meaning::Type(types::type_of_reference(cx.db, target));
+        }
+        kind if kind.is_type() => return Meaning::Generic(Found { decl, outer, distance: 0 }),
+        Kind::EnumCase => {
+            let ty = types::named(cx.db, cx.db.decls[decl].parent, outer);
+            let value = cx.db.constant_value(decl).unwrap_or(Ty::ERROR);
+            let value = types::subst(cx.db, value, outer);
+            term_value(cx, value, ty, span)
+        }
+        Kind::Variable(Storage::Constant) => {
+            let value = variable(cx, target, Storage::Constant, span);
+            calls::after_object(cx, object, value)
+        }
+        Kind::Variable(storage) => variable(cx, target, storage, span),
+        Kind::Field => field(cx, target, object, span),
+        Kind::Property => match receiver_for(cx, target, object, span) {
+            Ok(receiver) => accessed(cx, target, receiver.into_iter().collect(), span),
+            Err(error) => error,
+        },
+        _ => cx.error_value(span),
+    })
+}
+
+/// Of names that cannot be overloaded, the nearest; it is an error if that leaves two.
+fn choose_among(db: &mut Database, found: &[Found], name: Ident) -> Found {
+    let is_forward = |db: &Database, decl: DeclId| matches!(&db.decls[decl].syntax.kind, ast::DeclKind::Struct(body) if body.members.is_none());
+    let mut best = found[0];
+    for &other in found[1..].iter().filter(|it| it.distance == found[0].distance) {
+        let (a, b) = (&db.decls[best.decl], &db.decls[other.decl]);
+        let is_redefinition = a.module == b.module
+            && db.decls.declaring_scope(a.parent) == db.decls.declaring_scope(b.parent);
+        if is_forward(db, best.decl) || overload::is_more_specific(db, other, best) {
+            best = other;
+        } else if !is_redefinition
+            && best.decl != other.decl
+            && !overload::is_more_specific(db, best, other)
+        {
+            let (first, second) = (db.decls[best.decl].span, db.decls[other.decl].span);
+            db.error(
+                Code::AmbiguousName,
+                name.span,
+                format!("`{}` is ambiguous", db.text(name.name)),
+            )
+            .related(first, "it could be this")
+            .related(second, "or this");
+            break;
+        }
+    }
+    best
+}
+
+/// Reports the use of what is hidden, unsupported or deprecated. False if it cannot go on.
+pub(super) fn check_use(db: &mut Database, decl: DeclId, span: Span) -> bool {
+    if !db.scope.is_witness && !decls::is_accessible(db, decl) {
+        names::report_inaccessible(db, decl, span);
+    }
+    if db.decls[decl].syntax.modifiers.attributes.is_empty() {
+        return true;
+    }
+    if let Some(advice) = decls::attribute_text(db, decl, AttributeKind::Deprecated) {
+        db.warn(Code::Deprecated, span, format!("`{}` is deprecated: {advice}", db.name(decl)));
+    }
+    match decls::attribute_text(db, decl, AttributeKind::Unsupported) {
+        Some(why) if db.module() != ModuleId::LIBRARY && !validate::is_in_unwanted_entry(db) => {
+            db.error(
+                Code::Unsupported,
+                span,
+                format!("`{}` is not supported: {why}", db.name(decl)),
+            );
+            false
+        }
+        _ => true,
+    }
+}
+
+pub(super) fn term_value(cx: &mut BodyContext, term: Ty, ty: Ty, span: Span) -> ExprId {
+    let term = types::canonical(cx.db, term);
+    match (cx.db.types[term], types::integer_scalar(cx.db, ty)) {
+        (Type::Error, _) => cx.error_value(span),
+        (Type::Int(value), Some(scalar)) => cx.push(ExprKind::Int(scalar.wrap(value)), ty, span),
+        _ => cx.push(ExprKind::Term(term), ty, span),
+    }
+}
+
+fn variable(cx: &mut BodyContext, target: DeclRef, storage: Storage, span: Span) -> ExprId {
+    let DeclRef { decl, args } = target;
+    let ty = cx.db.type_of(decl);
+    let ty = types::subst(cx.db, ty, args);
+    if storage != Storage::Constant {
+        if storage != Storage::Specialization {
+            cx.frame.runtime_input.get_or_insert(decl);
+        }
+        return cx.push(ExprKind::Global(target), ty, span);
+    }
+    let term = if cx.db.decls.requirement_of(decl).is_some() {
+        generics::is_term_requirement(cx.db, decl).then(|| generics::associated(cx.db, target))
+    } else if decls::is_open(cx.db, decl) {
+        types::integer_scalar(cx.db, ty).map(|_| cx.db.types.intern(Type::Member(target)))
+    } else if is_being_defined(cx.db, decl)
+        && args != cx.db.identity(decl)
+        && types::integer_scalar(cx.db, ty).is_some()
+    {
+        Some(cx.db.types.intern(Type::Deferred(target)))
+    } else if cx.db.decls[decl].body.is_running() {
+        cx.db.report_cycle(decl);
+        Some(Ty::ERROR)
+    } else {
+        cx.db.constant_value(decl).map(|value| types::subst(cx.db, value, args))
+    };
+    match term {
+        Some(term) => term_value(cx, term, ty, span),
+        None => {
+            cx.frame.callees.push(decl);
+            cx.push(ExprKind::Initializer(target, None), ty, span)
+        }
+    }
+}
+
+fn is_being_defined(db: &Database, decl: DeclId) -> bool {
+    db.decls[decl].value.is_running() || db.decls[decl].body.is_running()
+}
+
+fn field(cx: &mut BodyContext, target: DeclRef, object: Object, span: Span) -> ExprId {
+    let parent = cx.db.decls[target.decl].parent;
+    let object = match (cx.db.decls[parent].block_variable, object) {
+        (Some(block), Object::Implicit | Object::Type) => {
+            Object::Value(variable(cx, DeclRef { decl: block, ..target }, Storage::Parameter, span))
+        }
+        _ => object,
+    };
+    let owner = types::named(cx.db, parent, target.args);
+    let whole = match instance(cx, target.decl, owner, object, span) {
+        Ok(whole) => whole,
+        Err(error) => return error,
+    };
+    let Some((at, bits)) = decls::field_position(cx.db, target.decl) else {
+        return cx.error_value(span);
+    };
+    let (ty, stored) = (cx.db.type_of(target.decl), cx.db.fields(parent)[at as usize].ty);
+    let stored = types::subst(cx.db, stored, target.args);
+    let field = cx.push(ExprKind::Field(whole, at), stored, span);
+    bits.map_or(field, |bits| cx.push(ExprKind::BitField(field, bits), ty, span))
+}
+
+/// The `this` for a method, property or subscript, if it has one.
+pub(super) fn receiver_for(
+    cx: &mut BodyContext,
+    target: DeclRef,
+    object: Object,
+    span: Span,
+) -> Result<Option<ExprId>, ExprId> {
+    let Some(receiver) = cx.db.signature(target.decl).receiver else { return Ok(None) };
+    let ty = types::subst(cx.db, receiver.ty, target.args);
+    instance(cx, target.decl, ty, object, span).map(Some)
+}
+
+fn instance(
+    cx: &mut BodyContext,
+    member: DeclId,
+    owner: Ty,
+    object: Object,
+    span: Span,
+) -> Result<ExprId, ExprId> {
+    let value = match object {
+        Object::Value(value) => Some(value),
+        // `Base::method()` is about `this` too.
+        Object::Implicit | Object::Type => {
+            cx.use_local(Name::THIS).map(|this| cx.local_value(this, span))
+        }
+    };
+    let owner = types::canonical(cx.db, owner);
+    if owner == Ty::ERROR || value.is_some_and(|value| cx.ty(value) == Ty::ERROR) {
+        return Err(cx.error_value(span));
+    }
+    if let Some(converted) = value.and_then(|value| convert::upcast(cx, value, owner)) {
+        return Ok(converted);
+    }
+    let (noun, name) = (cx.db.decls[member].kind.noun(), cx.db.name(member));
+    let message = format!("the {noun} `{name}` needs a value of type `{}`", owner.show(cx.db));
+    Err(cx.fail(Code::NeedsInstance, span, message))
+}
+
+pub(super) fn accessed(
+    cx: &mut BodyContext,
+    target: DeclRef,
+    args: Vec<ExprId>,
+    span: Span,
+) -> ExprId {
+    let ty = cx.db.signature(target.decl).result;
+    let ty = types::subst(cx.db, ty, target.args);
+    cx.frame.callees.extend(cx.db.decls.accessor(target.decl, ast::AccessorKind::Get));
+    cx.push(ExprKind::Accessed(target, args.into()), ty, span)
+}

@@ -1,0 +1,113 @@
+//! The bodies of functions, and the initializers of variables.
+
+use super::{BodyContext, exprs, locals, stmts};
+use crate::base::Name;
+use crate::base::source::Span;
+use crate::front::check::{
+    Body, Database, DeclId, ExprId, ExprKind, Frozen, Kind, LocalId, Mode, Parameter, Stmt,
+    StmtKind, Ty, generics, types, validate,
+};
+use crate::front::syntax::ast::{AccessorKind, Keyword};
+use crate::front::syntax::parse_body;
+
+/// A body that returns the initial value. That of a field has `this` as a parameter if it uses it.
+pub(super) fn initializer(cx: &mut BodyContext, decl: DeclId, ty: Option<Ty>) -> Option<Body> {
+    let syntax = cx.db.decls[decl].syntax.clone();
+    let crate::front::syntax::ast::DeclKind::Variable(variable) = &syntax.kind else {
+        return None;
+    };
+    let Some(init) = &variable.init else { return implicit_initializer(cx, decl, ty?) };
+    generics::assume_equalities(cx.db);
+    let this = (cx.db.decls[decl].kind == Kind::Field).then(|| {
+        let ty = cx.db.self_type(cx.db.decls[decl].parent);
+        cx.declare_local(Name::THIS, init.span, ty, Some(Frozen::Receiver))
+    });
+    let value = locals::initial_value(cx, init, ty);
+    let params = this.filter(|&this| mentions_local(cx.db, value, this));
+    Some(finish_body(
+        cx,
+        params.into_iter().collect(),
+        Stmt { kind: StmtKind::Return(Some(value)), span: init.span },
+    ))
+}
+
+/// A `static` variable without an initializer runs the constructor that takes no arguments.
+fn implicit_initializer(cx: &mut BodyContext, decl: DeclId, ty: Ty) -> Option<Body> {
+    if cx.db.decls[decl].kind != Kind::Variable(crate::front::check::Storage::Static) {
+        return None;
+    }
+    let span = cx.db.decls[decl].span;
+    let value = exprs::default_constructed(cx, ty, span)?;
+    Some(finish_body(cx, Vec::new(), Stmt { kind: StmtKind::Return(Some(value)), span }))
+}
+
+fn mentions_local(db: &Database, value: ExprId, local: LocalId) -> bool {
+    match &db.exprs[value].kind {
+        ExprKind::Local(it) => *it == local,
+        kind => kind.operands().into_iter().any(|it| mentions_local(db, it, local)),
+    }
+}
+
+pub(super) fn function_body(cx: &mut BodyContext, decl: DeclId) -> Option<Body> {
+    let crate::front::syntax::Body::Unparsed(tokens) =
+        cx.db.decls[decl].function()?.body.clone()?
+    else {
+        return None;
+    };
+    let params = enter_function(cx, decl);
+    let syntax = parse_body(cx, &tokens);
+    let span = syntax.span;
+    let code = match cx.frame.result {
+        Some(ty) if cx.db.decls[decl].kind == Kind::Constructor => {
+            let start = exprs::field_defaults(cx, ty, cx.db.decls[decl].span);
+            let this = cx.declare_local(Name::THIS, span, ty, None);
+            cx.frame.constructed = Some(this);
+            let (code, value) = (stmts::statement(cx, &syntax), cx.local_value(this, span));
+            let [start, end] =
+                [StmtKind::Declare(this, Some(start)), StmtKind::Return(Some(value))]
+                    .map(|kind| Stmt { kind, span: Span::NONE });
+            Stmt { kind: StmtKind::Block(vec![start, code, end]), span }
+        }
+        _ => stmts::statement(cx, &syntax),
+    };
+    let body = finish_body(cx, params, code);
+    validate::check_flow(cx.db, decl, &body);
+    if cx.frame.has_zero_divisor {
+        validate::check_divisions(cx.db, &body.code);
+    }
+    Some(body)
+}
+
+/// Declares `this` and the parameters.
+pub(super) fn enter_function(cx: &mut BodyContext, decl: DeclId) -> Vec<LocalId> {
+    generics::assume_equalities(cx.db);
+    let (signature, span) = (cx.db.signature(decl), cx.db.decls[decl].span);
+    cx.frame.result = Some(types::canonical(cx.db, signature.result));
+    cx.frame.throws = signature.throws;
+    cx.frame.returns_place = cx.db.decls[decl].kind == Kind::Accessor(AccessorKind::Ref);
+    let this = signature.receiver.map(|it| {
+        cx.declare_local(Name::THIS, span, it.ty, (!it.mode.writes()).then_some(Frozen::Receiver))
+    });
+    this.into_iter().chain(signature.params.iter().map(|it| declare_parameter(cx, it))).collect()
+}
+
+pub(super) fn declare_parameter(cx: &mut BodyContext, param: &Parameter) -> LocalId {
+    let is_const = param.has(Keyword::Const) || param.mode == Mode::ConstRef;
+    let order = param.syntax.as_ref().and_then(|syntax| exprs::stated_order(cx, syntax, param.ty));
+    let local =
+        cx.declare_local(param.name, param.span, param.ty, is_const.then_some(Frozen::Const));
+    cx.db.locals[local].order = order;
+    cx.db.locals[local].is_precise = param.has(Keyword::Precise);
+    local
+}
+
+pub(super) fn finish_body(cx: &mut BodyContext, params: Vec<LocalId>, code: Stmt) -> Body {
+    let frame = &mut cx.frame;
+    Body {
+        params,
+        captures: Vec::new(),
+        code,
+        runtime_input: frame.runtime_input,
+        callees: std::mem::take(&mut frame.callees),
+    }
+}

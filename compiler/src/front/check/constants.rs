@@ -1,0 +1,175 @@
+//! Constant folding, for the expressions that must be known while compiling.
+
+use super::{
+    Args, Database, DeclRef, ExprId, ExprKind, LibraryItem, ModuleId, Operation, Primitive,
+    StmtKind, Ty, Type, decls, types,
+};
+use crate::base::diagnostic::Code;
+use crate::base::{BinaryOp, Scalar, UnaryOp};
+use crate::ir::{convert_number, round_float};
+
+/// The value as a term. `what` names the place that needs it.
+pub(super) fn expect_constant(db: &mut Database, value: ExprId, what: &str) -> Ty {
+    let (ty, span) = (db.ty(value), db.exprs[value].span);
+    if let Some(term) = fold(db, value)
+        .filter(|_| ty.is_pack(db) || ty.is_abstract(db) || types::integer_scalar(db, ty).is_some())
+    {
+        return term;
+    }
+    if divides_by_zero(db, value) {
+        db.error(Code::DivisionByZero, span, "this constant divides by zero");
+    } else if types::integer_scalar(db, ty).is_some() {
+        db.error(Code::NotConstant, span, format!("{what} must be known while compiling"));
+    } else if ty != Ty::ERROR {
+        db.error(
+            Code::NotConstant,
+            span,
+            format!("{what} must be an integer constant, not a `{}`", ty.show(db)),
+        );
+    }
+    Ty::ERROR
+}
+
+fn divides_by_zero(db: &mut Database, value: ExprId) -> bool {
+    match db.exprs[value].kind.clone() {
+        ExprKind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _, divisor)
+            if fold_to_int(db, divisor) == Some(0) =>
+        {
+            true
+        }
+        kind => kind.operands().into_iter().any(|it| divides_by_zero(db, it)),
+    }
+}
+
+pub(super) fn fold_to_int(db: &mut Database, value: ExprId) -> Option<i64> {
+    let term = fold(db, value)?;
+    db.types.as_int(term)
+}
+
+pub(super) fn fold(db: &mut Database, value: ExprId) -> Option<Ty> {
+    let ty = db.ty(value);
+    let (operation, operands) = match db.exprs[value].kind.clone() {
+        ExprKind::Error => return Some(Ty::ERROR),
+        ExprKind::Int(value) => return Some(db.types.int(value)),
+        ExprKind::Term(term) => return Some(term),
+        ExprKind::Zero => return types::integer_scalar(db, ty).map(|_| db.types.int(0)),
+        ExprKind::Convert(inner) => match fold_float(db, inner) {
+            Some(number) => {
+                let scalar = types::integer_scalar(db, ty)?;
+                let whole = convert_number(Scalar::F64, number.to_bits(), scalar);
+                return Some(db.types.int(whole as i64));
+            }
+            None => (Operation::Convert(types::integer_scalar(db, ty)?), vec![inner]),
+        },
+        ExprKind::Unary(op, a) => (Operation::Unary(op, types::integer_scalar(db, ty)?), vec![a]),
+        ExprKind::Binary(op, a, b) => {
+            if matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && fold_to_int(db, b) == Some(0)
+            {
+                return None;
+            }
+            (Operation::Binary(op, types::integer_scalar(db, db.ty(a))?), vec![a, b])
+        }
+        ExprKind::Conditional(condition, a, b) => match fold_to_int(db, condition) {
+            Some(known) => return fold(db, if known != 0 { a } else { b }),
+            None => (Operation::Select, vec![condition, a, b]),
+        },
+        ExprKind::Call(call) => return fold_call(db, call.callee, &call.args, ty),
+        ExprKind::Each(pack) => return fold(db, pack).map(|pack| db.types.each(pack)),
+        ExprKind::Expand(pattern, over) => {
+            return fold(db, pattern).map(|pattern| db.types.expand(pattern, over));
+        }
+        _ => {
+            let (source, args) = see_through(db, value).filter(|it| it.0 != value)?;
+            let term = fold(db, source)?;
+            return Some(args.into_iter().fold(term, |term, args| types::subst(db, term, args)));
+        }
+    };
+    let operands = operands.into_iter().map(|it| fold(db, it)).collect::<Option<Vec<_>>>()?;
+    Some(types::apply(db, operation, &operands))
+}
+
+fn fold_call(db: &mut Database, callee: DeclRef, args: &[ExprId], ty: Ty) -> Option<Ty> {
+    let scalar = types::integer_scalar(db, ty)
+        .filter(|_| db.decls[callee.decl].module == ModuleId::LIBRARY)?;
+    if db.decls[callee.decl].primitive == Some(Primitive::ElementCount) {
+        return Some(db.types.elements_of(db.ty(args[0]))?.1).filter(|&len| len != Ty::UNSIZED);
+    }
+    let terms = args.iter().map(|&it| fold(db, it)).collect::<Option<Vec<_>>>()?;
+    let (a, b, keeps_less) = match (db.decls[callee.decl].item?, &terms[..]) {
+        (LibraryItem::Min, &[a, b]) => (a, b, true),
+        (LibraryItem::Max, &[a, b]) => (a, b, false),
+        (LibraryItem::Abs, &[a]) => {
+            (a, types::apply(db, Operation::Unary(UnaryOp::Negate, scalar), &[a]), false)
+        }
+        _ => return None,
+    };
+    let is_less = types::apply(db, Operation::Binary(BinaryOp::Less, scalar), &[a, b]);
+    Some(types::apply(
+        db,
+        Operation::Select,
+        &if keeps_less { [is_less, a, b] } else { [is_less, b, a] },
+    ))
+}
+
+/// The arithmetic is the IR's, so that a value does not depend on who folds it.
+pub(super) fn fold_float(db: &mut Database, value: ExprId) -> Option<f64> {
+    let Type::Scalar(scalar) = db.types[db.ty(value)] else { return None };
+    if !scalar.is_float() {
+        return None;
+    }
+    let bits = match db.exprs[value].kind {
+        ExprKind::Float(number) => round_float(scalar, number).to_bits(),
+        ExprKind::Convert(inner) => match types::integer_scalar(db, db.ty(inner)) {
+            Some(from) => convert_number(from, fold_to_int(db, inner)? as u64, scalar),
+            None => convert_number(Scalar::F64, fold_float(db, inner)?.to_bits(), scalar),
+        },
+        ExprKind::Unary(op @ UnaryOp::Negate, operand) => {
+            op.on_number(scalar, fold_float(db, operand)?.to_bits())
+        }
+        ExprKind::Binary(op, left, right) => {
+            let (left, right) = (fold_float(db, left)?, fold_float(db, right)?);
+            op.on_numbers(scalar, left.to_bits(), right.to_bits())?
+        }
+        _ => {
+            let (source, _) = see_through(db, value).filter(|it| it.0 != value)?;
+            fold_float(db, source)?.to_bits()
+        }
+    };
+    Some(f64::from_bits(bits))
+}
+
+/// The expression that a constant, or a part of one, was defined as, with the generic arguments
+/// to put in it, innermost first.
+fn see_through(db: &mut Database, value: ExprId) -> Option<(ExprId, Vec<Args>)> {
+    let (whole, at) = match db.exprs[value].kind {
+        ExprKind::Local(local) => return see_through(db, db.locals[local].constant?),
+        ExprKind::Initializer(it, None) if !db.decls[it.decl].body.is_running() => {
+            let is_open = decls::is_open(db, it.decl);
+            let StmtKind::Return(Some(source)) = db.body(it.decl).filter(|_| !is_open)?.code.kind
+            else {
+                return None;
+            };
+            let (source, mut args) = see_through(db, source)?;
+            args.push(it.args);
+            return Some((source, args));
+        }
+        ExprKind::Field(whole, at) => (whole, at as usize),
+        ExprKind::Element(whole, index) => (whole, usize::try_from(fold_to_int(db, index)?).ok()?),
+        _ => return Some((value, Vec::new())),
+    };
+    let (whole, outer) = see_through(db, whole)?;
+    let part = match &db.exprs[whole].kind {
+        ExprKind::Construct(parts)
+            if parts.iter().take(at + 1).all(|&it| db.ty(it) == db.ty(value)) =>
+        {
+            *parts.get(at)?
+        }
+        ExprKind::Construct(parts) if !matches!(db.types[db.ty(whole)], Type::Vector(..)) => {
+            *parts.get(at)?
+        }
+        &ExprKind::Splat(part) if db.ty(part) == db.ty(value) => part,
+        _ => return None,
+    };
+    let (source, inner) = see_through(db, part)?;
+    Some((source, [inner, outer].concat()))
+}

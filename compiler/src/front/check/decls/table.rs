@@ -1,0 +1,161 @@
+//! The table of declarations, and the questions about their nesting and syntax, which check nothing.
+
+use std::ops::{Index, IndexMut};
+
+use super::{Decl, DeclId, Kind};
+use crate::base::{Arena, Map, Name};
+use crate::front::syntax::ast::{self, AccessorKind, AttributeKind, DeclKind, Keyword};
+
+#[derive(Default)]
+pub(crate) struct Decls {
+    all: Arena<DeclId, Decl>,
+    /// How many declarations of each name a scope has so far.
+    namesakes: Map<(DeclId, Name), u32>,
+}
+
+impl Index<DeclId> for Decls {
+    type Output = Decl;
+
+    #[inline(always)]
+    fn index(&self, decl: DeclId) -> &Decl {
+        &self.all[decl]
+    }
+}
+
+impl IndexMut<DeclId> for Decls {
+    #[inline(always)]
+    fn index_mut(&mut self, decl: DeclId) -> &mut Decl {
+        &mut self.all[decl]
+    }
+}
+
+impl Decls {
+    pub(super) fn add_root(&mut self, root: Decl) {
+        self.all.push(root);
+    }
+
+    /// Adds a declaration, whose generic parameters are numbered after those of its parent.
+    pub(super) fn add(&mut self, mut decl: Decl) -> DeclId {
+        decl.first_param = self[decl.parent].param_count() as u32;
+        if !matches!(decl.kind, Kind::GenericParam(_) | Kind::Field | Kind::EnumCase) {
+            let namesakes = self.namesakes.entry((decl.parent, decl.name)).or_default();
+            decl.ordinal = *namesakes;
+            *namesakes += 1;
+        }
+        self.all.push(decl)
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (DeclId, &Decl)> {
+        self.all.iter()
+    }
+
+    /// The struct, interface or extension that a declaration is a member of.
+    pub fn owner(&self, decl: DeclId) -> Option<DeclId> {
+        let parent = self[decl].parent;
+        match self[parent].kind {
+            Kind::Property | Kind::Subscript => self.owner(parent),
+            kind => kind.has_instances().then_some(parent),
+        }
+    }
+
+    /// The interface that a declaration is a requirement of.
+    pub fn requirement_of(&self, decl: DeclId) -> Option<DeclId> {
+        self.owner(decl).filter(|&owner| self[owner].kind == Kind::Interface)
+    }
+
+    /// The declarations from `decl` outwards.
+    pub fn ancestors(&self, decl: DeclId) -> impl Iterator<Item = DeclId> + '_ {
+        let parent = |&decl: &DeclId| (decl != DeclId::LIBRARY).then(|| self[decl].parent);
+        std::iter::successors(Some(decl), parent)
+    }
+
+    /// The declarations that have generic parameters, from the outermost down to `decl`.
+    pub fn generic_levels(&self, mut decl: DeclId) -> Vec<DeclId> {
+        let mut levels = Vec::new();
+        while self[decl].param_count() > 0 {
+            let it = &self[decl];
+            if !it.params.is_empty()
+                || !it.syntax.generics.constraints.is_empty()
+                || it.constraints.as_ref().is_some_and(|it| !it.is_empty())
+            {
+                levels.push(decl);
+            }
+            decl = it.parent;
+        }
+        levels.reverse();
+        levels
+    }
+
+    pub fn attribute(&self, decl: DeclId, kind: AttributeKind) -> Option<&ast::Attribute> {
+        self[decl].syntax.modifiers.attribute(kind)
+    }
+
+    pub fn has_attribute(&self, decl: DeclId, kind: AttributeKind) -> bool {
+        self.attribute(decl, kind).is_some()
+    }
+
+    /// Whether the compiler made a function up, for a lambda or to meet a requirement.
+    pub fn is_synthesized(&self, function: DeclId) -> bool {
+        self[function].function().is_none()
+    }
+
+    /// Tells apart the declarations of one name in a scope, in the order in which they were made.
+    pub fn ordinal(&self, decl: DeclId) -> u32 {
+        self[decl].ordinal
+    }
+
+    pub fn accessor(&self, decl: DeclId, kind: AccessorKind) -> Option<DeclId> {
+        let mut members = self[decl].members.iter().copied();
+        members.find(|&member| self[member].kind == Kind::Accessor(kind))
+    }
+
+    pub fn is_extern(&self, decl: DeclId) -> bool {
+        self[decl].has(Keyword::Extern)
+    }
+
+    /// Whether it is a forward declaration, as in `struct Name;`.
+    pub fn is_declared_only(&self, decl: DeclId) -> bool {
+        matches!(&self[decl].syntax.kind, DeclKind::Struct(body) if body.members.is_none())
+    }
+
+    pub fn declaring_scope(&self, scope: DeclId) -> DeclId {
+        if let Kind::Section(whole) = self[scope].kind { whole } else { scope }
+    }
+
+    /// A declaration and all inside it, in the order of the source.
+    pub fn list_declarations(&self, decl: DeclId, all: &mut Vec<DeclId>) {
+        let it = &self[decl];
+        if it.kind != Kind::Error {
+            all.push(decl);
+        }
+        if it.kind != Kind::Using {
+            it.members.iter().for_each(|&member| self.list_declarations(member, all));
+        }
+    }
+
+    /// Whether an interface's member is usable on a type that does not declare it.
+    pub fn has_default(&self, decl: DeclId) -> bool {
+        let it = &self[decl];
+        it.has_body() || it.kind == Kind::Alias || it.members.iter().any(|&it| self[it].has_body())
+    }
+
+    /// Whether the function has the attribute, or else the property or subscript that it accesses.
+    pub fn is_marked(&self, decl: DeclId, kind: AttributeKind) -> bool {
+        let it = &self[decl];
+        self.has_attribute(decl, kind)
+            || matches!(it.kind, Kind::Accessor(_)) && self.has_attribute(it.parent, kind)
+    }
+
+    /// Whether only a function's body declares it, or the compiler synthesized it for one use.
+    pub fn is_local(&self, decl: DeclId) -> bool {
+        self.ancestors(decl).any(|scope| match self[scope].kind {
+            Kind::Block | Kind::Lambda => true,
+            Kind::Function => self.is_synthesized(scope),
+            _ => false,
+        })
+    }
+}

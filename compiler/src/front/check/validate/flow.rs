@@ -1,0 +1,279 @@
+//! Follows the paths through a body: for missing returns, unreachable code, and variables that are
+//! read before anything is written to them. A write to any part counts as a write to the whole, and
+//! a loop is taken to run, so that filling an array raises nothing.
+
+use crate::base::Map;
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::check::{
+    Body, Database, DeclId, ExprId, ExprKind, Kind, Label, LocalId, Loop, Mode, ModuleId, Stmt,
+    StmtKind, Ty, Type, decls,
+};
+
+/// The variables that may be unwritten here; `None` where control cannot reach.
+type State = Option<Vec<LocalId>>;
+
+struct Flow<'c, 's> {
+    db: &'c mut Database<'s>,
+    state: State,
+    /// What the jumps to each label bring; true is for `continue`.
+    arrivals: Map<(Label, bool), Vec<LocalId>>,
+    outs: Vec<LocalId>,
+    reported: Vec<LocalId>,
+    /// After an error nothing is known of the paths.
+    is_reliable: bool,
+    findings: Vec<(Code, Span, String)>,
+}
+
+fn join(a: State, b: State) -> State {
+    let (Some(mut all), Some(more)) = (a.clone(), b.clone()) else { return a.or(b) };
+    all.extend(more);
+    all.sort();
+    all.dedup();
+    Some(all)
+}
+
+pub fn check_flow(db: &mut Database, decl: DeclId, body: &Body) {
+    if db.decls[decl].module == ModuleId::LIBRARY {
+        return;
+    }
+    let signature = db.signature(decl);
+    let params = body.params.iter().rev().zip(signature.params.iter().rev());
+    let outs: Vec<LocalId> = params
+        .filter(|it| it.1.mode == Mode::Out && holds_data(db, it.1.ty))
+        .map(|it| *it.0)
+        .collect();
+    let (arrivals, reported, findings) = Default::default();
+    let mut flow = Flow {
+        db,
+        state: Some(outs.clone()),
+        arrivals,
+        outs,
+        reported,
+        is_reliable: true,
+        findings,
+    };
+    flow.statement(&body.code);
+    if flow.state.is_some() && !matches!(signature.result, Ty::VOID | Ty::ERROR) {
+        let (name, result) = (flow.db.name(decl), signature.result.show(flow.db));
+        let message = format!("`{name}` can reach its end without returning a `{result}`");
+        flow.findings.push((Code::MissingReturn, flow.db.decls[decl].span, message));
+    }
+    flow.leave_function();
+    if flow.is_reliable {
+        for (code, span, message) in flow.findings {
+            db.error(code, span, message);
+        }
+    }
+}
+
+/// Whether a value of the type can be unwritten.
+fn holds_data(db: &mut Database, ty: Ty) -> bool {
+    ty.as_builtin(db).is_none()
+        && decls::stores(db, ty, &|db, ty| {
+            matches!(db.types[ty], Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..))
+                || ty.as_kind(db, Kind::Enum).is_some()
+        })
+}
+
+impl Flow<'_, '_> {
+    fn statements(&mut self, all: &[Stmt]) {
+        let mut is_warned = self.state.is_none();
+        for stmt in all {
+            let is_idle = match &stmt.kind {
+                StmtKind::Block(inner) => inner.is_empty(),
+                kind => matches!(kind, StmtKind::Break(_)) || stmt.span == Span::NONE,
+            };
+            if self.state.is_none() && !is_idle && !std::mem::replace(&mut is_warned, true) {
+                self.findings.push((
+                    Code::Unreachable,
+                    stmt.span,
+                    "this code is never reached".into(),
+                ));
+            }
+            self.statement(stmt);
+        }
+    }
+
+    fn statement(&mut self, stmt: &Stmt) {
+        match &stmt.kind {
+            StmtKind::Error => self.is_reliable = false,
+            &StmtKind::Expr(value)
+            | &StmtKind::InitializeOnce(_, value)
+            | &StmtKind::Declare(_, Some(value)) => self.read(value),
+            &StmtKind::Declare(local, None) => {
+                if holds_data(self.db, self.db.locals[local].ty) {
+                    self.state.iter_mut().for_each(|it| it.push(local));
+                }
+            }
+            StmtKind::Block(all) => self.statements(all),
+            StmtKind::If(condition, then, otherwise) => {
+                self.read(*condition);
+                let (known, before) = (self.truth(*condition), self.state.clone());
+                self.statement(then);
+                let after = std::mem::replace(&mut self.state, before);
+                otherwise.iter().for_each(|it| self.statement(it));
+                self.state = match known {
+                    Some(true) if otherwise.is_some() => after,
+                    _ => join(after, self.state.take()),
+                };
+            }
+            StmtKind::Loop(repetition) => self.loop_statement(repetition),
+            StmtKind::Switch(label, selector, arms) => {
+                self.read(*selector);
+                let before = self.state.take();
+                for arm in arms {
+                    if arm.is_default || !arm.values.is_empty() {
+                        self.state = join(self.state.take(), before.clone());
+                    }
+                    self.statements(&arm.body);
+                }
+                let skipped = before.filter(|_| arms.iter().all(|it| !it.is_default));
+                self.state = join(self.state.take(), skipped);
+                self.arrive(*label, false);
+            }
+            &StmtKind::Break(label) => self.jump(label, false),
+            &StmtKind::Continue(label) => self.jump(label, true),
+            StmtKind::Return(value) => {
+                value.iter().for_each(|&it| self.read(it));
+                self.leave_function();
+            }
+            StmtKind::Discard => self.state = None,
+            StmtKind::Defer(deferred) => {
+                // It runs later, so only what it writes is known now.
+                let count = self.findings.len();
+                self.statement(deferred);
+                self.findings.truncate(count);
+            }
+            &StmtKind::Throw(error, _) => {
+                self.read(error);
+                self.state = None;
+            }
+            StmtKind::Catch(body, handlers) => {
+                let before = self.state.clone();
+                self.statement(body);
+                for handler in handlers {
+                    let after = std::mem::replace(&mut self.state, before.clone());
+                    self.statement(&handler.body);
+                    self.state = join(after, self.state.take());
+                }
+            }
+        }
+    }
+
+    fn loop_statement(&mut self, it: &Loop) {
+        let (before, findings, reported) =
+            (self.state.clone(), self.findings.len(), self.reported.len());
+        it.condition.iter().filter(|_| it.tests_first).for_each(|&condition| self.read(condition));
+        self.statement(&it.body);
+        self.arrive(it.label, true);
+        it.step.iter().chain(&it.condition).for_each(|&value| self.read(value));
+        // An earlier iteration may have written what a later one reads.
+        if let Some(after) = &self.state {
+            let is_carried = |local: &LocalId| {
+                before.as_ref().is_some_and(|it| it.contains(local)) && !after.contains(local)
+            };
+            let reads = self.reported[reported..].iter().map(is_carried).collect::<Vec<_>>();
+            let mut reads = reads.into_iter();
+            let new = self.findings.split_off(findings);
+            self.findings.extend(
+                new.into_iter()
+                    .filter(|it| it.0 == Code::Unreachable || reads.next() != Some(true)),
+            );
+        }
+        let is_endless = it.condition.is_none_or(|condition| self.truth(condition) == Some(true));
+        self.state = match self.state.take() {
+            _ if is_endless => None,
+            None if it.tests_first => before,
+            after => after,
+        };
+        self.arrive(it.label, false);
+    }
+
+    fn truth(&self, condition: ExprId) -> Option<bool> {
+        if let ExprKind::Int(value) = self.db.exprs[condition].kind {
+            Some(value != 0)
+        } else {
+            None
+        }
+    }
+
+    fn jump(&mut self, label: Label, is_continue: bool) {
+        let earlier = self.arrivals.remove(&(label, is_continue));
+        if let Some(all) = join(earlier, self.state.take()) {
+            self.arrivals.insert((label, is_continue), all);
+        }
+    }
+
+    fn arrive(&mut self, label: Label, is_continue: bool) {
+        self.state = join(self.state.take(), self.arrivals.remove(&(label, is_continue)));
+    }
+
+    fn leave_function(&mut self) {
+        for local in self.state.take().unwrap_or_default() {
+            if self.outs.contains(&local) && !self.reported.contains(&local) {
+                let it = &self.db.locals[local];
+                let message = format!(
+                    "the `out` parameter `{}` is not written on every path",
+                    self.db.text(it.name)
+                );
+                self.findings.push((Code::UnwrittenOut, it.span, message));
+                self.reported.push(local);
+            }
+        }
+    }
+
+    fn read(&mut self, value: ExprId) {
+        let expr = &self.db.exprs[value];
+        self.is_reliable &= expr.ty != Ty::ERROR;
+        if self.state.as_ref().is_none_or(Vec::is_empty) {
+            return;
+        }
+        match expr.kind.clone() {
+            ExprKind::Local(local) => {
+                if self.state.iter().flatten().any(|&it| it == local)
+                    && !self.reported.contains(&local)
+                {
+                    let message = format!(
+                        "`{}` may be read before it is given a value",
+                        self.db.text(self.db.locals[local].name)
+                    );
+                    self.findings.push((Code::Uninitialized, expr.span, message));
+                    self.reported.push(local);
+                }
+            }
+            ExprKind::Assign(place, value) => {
+                self.read(value);
+                self.write(place);
+            }
+            ExprKind::Call(call) => {
+                let signature = self.db.signature(call.callee.decl);
+                let modes = signature
+                    .receiver
+                    .iter()
+                    .map(|it| it.mode)
+                    .chain(signature.params.iter().map(|it| it.mode));
+                let (written, read): (Vec<_>, Vec<_>) =
+                    call.args.iter().zip(modes).partition(|it| it.1.writes());
+                read.into_iter().for_each(|(&arg, _)| self.read(arg));
+                written.into_iter().for_each(|(&arg, _)| self.write(arg));
+            }
+            kind => kind.operands().into_iter().for_each(|it| self.read(it)),
+        }
+    }
+
+    fn write(&mut self, place: ExprId) {
+        match self.db.exprs[place].kind.clone() {
+            ExprKind::Local(local) => {
+                self.state.iter_mut().for_each(|all| all.retain(|&it| it != local))
+            }
+            ExprKind::Contents(buffer) => self.read(buffer),
+            ExprKind::Construct(parts) => parts.iter().for_each(|&it| self.write(it)),
+            kind => {
+                let operands = kind.operands();
+                operands.iter().skip(1).for_each(|&it| self.read(it));
+                operands.iter().take(1).for_each(|&it| self.write(it));
+            }
+        }
+    }
+}
