@@ -52,6 +52,11 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
     };
     let run = if job.writes_module() || job.dumps_module { precompile } else { compile };
     let mut compilation = run(&source, &job.options, Arc::new(Disk));
+    #[cfg(feature = "naga")]
+    if compilation.module.as_ref().is_some_and(|module| job.format.must_emulate_coherence(module)) {
+        let options = inslang_compiler::Options { emulate_coherence: true, ..job.options.clone() };
+        compilation = compile(&source, &options, Arc::new(Disk));
+    }
 
     let (mut outputs, mut log) = (Vec::new(), std::mem::take(&mut compilation.ir));
     if job.dumps_module {

@@ -53,6 +53,15 @@ fn entry_point(module: &Module, entry: &EntryPoint) -> Json {
         "bindings": Json::from_iter(bindings.chain(pushed)),
         "features": Json::from_iter(entry.features.iter().map(|feature| format!("{feature:?}"))),
     });
+    if let Some(sizes) = entry.wave_sizes {
+        let (min, max) = (sizes.min().lanes(), sizes.max().lanes());
+        let preferred = sizes.preferred().map(WaveSize::lanes);
+        object["waveSize"] = json!({ "min": min, "max": max, "preferred": preferred });
+    }
+    if !entry.padding_constants.is_empty() {
+        let constant = |constant: &PaddingConstant| json!({ "space": constant.set, "index": constant.binding, "id": constant.id });
+        object["paddingConstants"] = entry.padding_constants.iter().map(constant).collect();
+    }
     if let Some(workgroup) = &entry.workgroup {
         object["threadGroupSize"] = json!(workgroup.size);
         object["groupSharedBytes"] = json!(workgroup.memory);

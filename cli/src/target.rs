@@ -41,6 +41,20 @@ impl Format {
         }
     }
 
+    /// Whether the module has a `globallycoherent` or `volatile` buffer that naga's writer cannot
+    /// mark. Metal has `coherent` only from version 3.2 on.
+    #[cfg(feature = "naga")]
+    pub fn must_emulate_coherence(self, module: &Module) -> bool {
+        use crate::translate::Language;
+        use inslang_compiler::reflect::Feature;
+        let lacked = match self {
+            Self::Translated(Language::Hlsl) => Feature::VolatileMemory,
+            Self::Translated(Language::Metal) => Feature::CoherentMemory,
+            _ => return false,
+        };
+        module.entry_points.iter().any(|entry| entry.features.contains(&lacked))
+    }
+
     pub fn bytes(self, module: &Module) -> Result<Vec<u8>, String> {
         Ok(match self {
             Self::Spirv => module.spirv.iter().flat_map(|word| word.to_le_bytes()).collect(),

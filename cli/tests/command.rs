@@ -231,3 +231,38 @@ fn refuses_a_bad_command_line() {
         assert!(run.status == 1 && run.stderr.contains(message), "{args}: {}", run.stderr);
     }
 }
+
+#[test]
+fn reports_what_the_host_must_see_to() {
+    let folder = Folder::with(
+        "RWStructuredBuffer<half> values;
+        [shader(\"compute\")] [WaveSize(8, 16)] [numthreads(16, 1, 1)]
+        void main() { values[0] = half(WaveActiveSum(values.getCount())); }",
+    );
+    folder.succeed("a.slang -target bytecode -o a.bc -reflection-json a.json");
+    assert!(folder.succeed("--disassemble a.bc").contains("waves of 8 to 16 lanes"));
+    let module: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
+    let entry = &module["entryPoints"][0];
+    assert_eq!(entry["waveSize"], json!({"min": 8, "max": 16, "preferred": null}));
+    assert_eq!(entry["paddingConstants"], json!([{"space": 0, "index": 0, "id": 65532}]));
+}
+
+#[cfg(feature = "naga")]
+#[test]
+fn keeps_buffers_coherent_in_every_language() {
+    let folder = Folder::with(
+        "MODIFIER RWStructuredBuffer<uint> values;
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() { values[0] = values[1]; }",
+    );
+    for (target, modifier, expected) in [
+        ("hlsl", "globallycoherent", "globallycoherent RWByteAddressBuffer"),
+        ("hlsl", "volatile", "InterlockedExchange"),
+        ("glsl", "globallycoherent", "coherent "),
+        ("glsl", "volatile", "volatile "),
+        ("metal", "globallycoherent", "atomic_exchange_explicit"),
+        ("metal", "volatile", "atomic_exchange_explicit"),
+    ] {
+        let code = folder.succeed(&format!("a.slang -DMODIFIER={modifier} -target {target} -o -"));
+        assert!(code.contains(expected), "{modifier} in {target}: {code}");
+    }
+}

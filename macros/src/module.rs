@@ -46,8 +46,12 @@ fn expand(
         compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
         items.extend(watch(&compilation.files));
         let module = compilation.module.as_ref();
-        let model =
-            module.map(|it| Model::new(it, &input.options, &invocation.libraries, reporter));
+        let identity = match &binary {
+            Binary::Bytes(bytes) => inslang_compiler::module_identity(bytes),
+            _ => None,
+        };
+        let model = module
+            .map(|it| Model::new(it, identity, &input.options, &invocation.libraries, reporter));
         if let Some(mut model) = model.filter(|_| !reporter.has_errors()) {
             let (rt, block_layouts) = (generate::runtime(), model.module.block_layouts.clone());
             if cfg!(feature = "compiler") {

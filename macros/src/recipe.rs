@@ -81,10 +81,12 @@ fn options(rt: &TokenStream, options: &Options) -> TokenStream {
     });
     let (targets, matrix_order) =
         (options.targets.iter().map(variant), variant(options.matrix_order));
+    let float_mode = variant(options.float_mode);
     quote! {
         #compiler::Options {
             targets: ::std::vec![#(#compiler::Target::#targets),*],
             webgpu: #webgpu,
+            float_mode: #compiler::FloatMode::#float_mode,
             entry_points: ::std::vec![#(#entry_points),*],
             block_layouts: #block_layouts.into(),
             defines: ::std::vec![#((#names.into(), #values.into())),*],

@@ -50,13 +50,15 @@ fn run() -> Result<(), Box<dyn Error>> {
         ..Dispatch::default()
     };
     let program = Program::load(&bytes, entry)?;
-    let wave_size = match from_value(job["wave_size"].clone())? {
+    let print = &mut |text: &str| eprint!("{text}");
+    match from_value(job["wave_size"].clone())? {
         Some(lanes) => {
-            WaveSize::new(lanes).ok_or("`wave_size` is no power of two from 4 to 128")?
+            let size =
+                WaveSize::new(lanes).ok_or("`wave_size` is no power of two from 4 to 128")?;
+            program.run_with_wave_size(size, &dispatch, print)?;
         }
-        None => program.wave_size().unwrap_or_default(),
-    };
-    program.run_with_wave_size(wave_size, &dispatch, &mut |text| eprint!("{text}"))?;
+        None => program.run(&dispatch, print)?,
+    }
 
     let read =
         |words: &[AtomicU32]| Vec::from_iter(words.iter().map(|it| it.load(Ordering::Relaxed)));

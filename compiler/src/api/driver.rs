@@ -64,6 +64,12 @@ pub fn precompile(source: &Source, options: &Options, files: Arc<dyn FileSystem>
     })
 }
 
+/// What tells a binary module from all others, by whatever way it is imported. `None` if the bytes
+/// are no such module.
+pub fn module_identity(binary: &[u8]) -> Option<u64> {
+    crate::front::serialize::identity(binary).ok()
+}
+
 /// Gives the product of a compilation, or `None` after errors.
 type Phases = fn(&mut Session, &Source, &mut Clock) -> Option<Compilation>;
 

@@ -7,4 +7,4 @@ mod explanation_tests;
 mod generate;
 mod passes;
 
-pub use driver::{Compilation, compile, precompile};
+pub use driver::{Compilation, compile, module_identity, precompile};

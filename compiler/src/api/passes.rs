@@ -83,8 +83,9 @@ pub(crate) fn lower(
         reaches: &reaches,
     };
     interface.describe(session, &module, &mut layouts, &mut reflection);
-    legalize::lower_memory(session, &mut module, &mut layouts, &bindings);
+    let paddings = legalize::lower_memory(session, &mut module, &mut layouts, &bindings);
     succeeded(session)?;
+    paddings.describe(&module, &bindings, &mut entries, &mut reflection);
     Some(Program { module, bindings, entries, reflection })
 }
 

@@ -25,6 +25,7 @@ pub(super) fn declare(
     Declaration {
         name: text(name),
         scopes: Vec::new(),
+        binary: notes.binary,
         location: session.sources.locate(span).filter(|_| !session.sources.is_library(span)),
         doc: notes.doc.map(text),
         attributes: attributes.collect(),

@@ -1,6 +1,7 @@
 //! What a shader shows to the host: entry points, and the decorations of parameters and fields.
 
 use super::{EnumId, FunctionId, GlobalId, List, Ty};
+use crate::base::reflect::WaveSizes;
 use crate::base::source::Span;
 use crate::base::{MatrixOrder, Name, Stage, Topology};
 
@@ -19,6 +20,10 @@ pub(crate) struct EntryPoint {
     pub workgroup_size: [Extent; 3],
     /// `[earlydepthstencil]`
     pub early_depth_test: bool,
+    /// `[WaveSize]`
+    pub wave_sizes: Option<WaveSizes>,
+    /// Where `[MaximallyReconverges]` stands.
+    pub reconverges: Option<Span>,
     pub notes: Notes,
 }
 
@@ -134,6 +139,8 @@ pub(crate) enum Normalized {
 pub(crate) struct Notes {
     pub doc: Option<Name>,
     pub attributes: Vec<UserAttribute>,
+    /// The identity of the binary module that has the declaration.
+    pub binary: Option<u64>,
 }
 
 /// An attribute that a struct marked `[__AttributeUsage]` declares, in user code or in the library.
@@ -220,3 +227,6 @@ pub(crate) const BASE_CONSTANTS: [(&str, u32); 3] = [
     ("first_group_y", FIRST_RESERVED_ID + 1),
     ("first_group_z", FIRST_RESERVED_ID + 2),
 ];
+
+/// The name of each [`PaddingConstant`](crate::base::reflect::PaddingConstant).
+pub(crate) const PADDING_CONSTANT: &str = "inslang_buffer_padding";

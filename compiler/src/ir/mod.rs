@@ -57,7 +57,7 @@ pub(crate) struct Module {
     pub entry_points: Vec<EntryPoint>,
     /// The root module's functions that are marked `[HostCallable]`.
     pub callables: Vec<EntryPoint>,
-    /// The root module's `static const` values, for the host.
+    /// For the host: the root module's `static const` values, and the defaults of structs.
     pub constants: Vec<ExportedConstant>,
     /// The root module's non-generic structs, so that the host sees `public` ones that no buffer uses.
     pub public_structs: Vec<Ty>,
@@ -92,14 +92,31 @@ pub(crate) struct Struct {
     pub has_base: bool,
     /// It represents the values of an interface, and its fields mean nothing to the host.
     pub is_interface_value: bool,
+    pub default: StructDefault,
     pub notes: Notes,
+}
+
+/// What is known of the value of `S s = {};`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StructDefault {
+    /// Each field has the default of its type.
+    OfFields,
+    /// An initializer or a constructor gives it, which has not folded to a constant.
+    Unknown,
+    Constant(Ty),
 }
 
 impl Struct {
     /// One without fields.
     pub fn new(symbol: Symbol) -> Self {
-        let notes = Notes::default();
-        Self { symbol, fields: Vec::new(), has_base: false, is_interface_value: false, notes }
+        Self {
+            symbol,
+            fields: Vec::new(),
+            has_base: false,
+            is_interface_value: false,
+            default: StructDefault::OfFields,
+            notes: Notes::default(),
+        }
     }
 
     /// Adds a field whose derivative has the same place in the `Differential`, as in a tuple.
@@ -217,4 +234,13 @@ pub(crate) struct ExportedConstant {
     /// Takes nothing and returns the value. The constant is left out if that does not fold.
     pub value: FunctionId,
     pub decorations: Decorations,
+    pub role: ConstantRole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ConstantRole {
+    /// A `static const` variable.
+    Declared,
+    /// The [`StructDefault`] of its type.
+    StructDefault,
 }

@@ -1,7 +1,7 @@
 //! The structs that cross to the host.
 
 use inslang_compiler::Scalar;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{Generator, Place, doc, number};
@@ -48,6 +48,16 @@ impl Generator<'_> {
                 }
             }
         });
+        let default = it.default.as_ref().map(|bytes| {
+            let bytes = Literal::byte_string(bytes);
+            quote! {
+                impl ::core::default::Default for #name {
+                    fn default() -> Self {
+                        #rt::__private::resize(#bytes)
+                    }
+                }
+            }
+        });
         // `Pod` is sound because the fields are `Pod`, and the assertions show that they leave no gap.
         quote! {
             #definition
@@ -62,11 +72,7 @@ impl Generator<'_> {
                 #constructor
                 #attributes
             }
-            impl ::core::default::Default for #name {
-                fn default() -> Self {
-                    #rt::bytemuck::Zeroable::zeroed()
-                }
-            }
+            #default
             impl ::core::fmt::Debug for #name {
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     f.debug_struct(#label)#(.field(#labels, &self.#fields))*.finish()
@@ -103,9 +109,15 @@ impl Generator<'_> {
             }
         }
         let doc = doc(&it.declaration, || format!("The shader's `{}`.", it.full_name));
+        let lacks_default = it.default.is_none().then(|| {
+            let why =
+                "It has no `Default`, since the shader's `{}` is no constant that it can hold.";
+            quote!(#[doc = ""] #[doc = #why])
+        });
         let name = &names.name;
         quote! {
             #doc
+            #lacks_default
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq #(, #derives)*)]
             #[repr(C)]
             pub struct #name { #members }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use inslang_compiler::Stage;
-use inslang_compiler::reflect::{BindingKind, SampleType, Workgroup};
+use inslang_compiler::reflect::{BindingKind, PaddingConstant, SampleType, WaveSize, Workgroup};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
@@ -72,8 +72,18 @@ impl Generator<'_> {
             let (name, id) = (&constant.declaration.name, constant.id);
             quote!(#rt::table::Constant { name: #name, id: #id })
         });
-        let fallback = &entry.spirv_without_float_atomics;
-        let fallback = optional((!fallback.is_empty()).then(|| self.words(fallback)));
+        let [without_float_atomics, without_coherence] =
+            [&entry.spirv_without_float_atomics, &entry.spirv_without_coherence]
+                .map(|words| optional((!words.is_empty()).then(|| self.words(words))));
+        let padding_constants = entry.padding_constants.iter().map(|constant| {
+            let PaddingConstant { set, binding, id } = constant;
+            quote!(#rt::table::PaddingConstant { set: #set, binding: #binding, id: #id })
+        });
+        let wave_sizes = optional(entry.wave_sizes.map(|sizes| {
+            let (min, max) = (sizes.min().lanes(), sizes.max().lanes());
+            let preferred = optional(sizes.preferred().map(WaveSize::lanes));
+            quote!(#rt::table::WaveSizes { min: #min, max: #max, preferred: #preferred })
+        }));
         let bytecode = entry.kernel.as_ref().map(|kernel| kernel.encode());
         let bytecode = Literal::byte_string(&bytecode.unwrap_or_default());
         let features = entry.features.iter().map(variant);
@@ -83,7 +93,8 @@ impl Generator<'_> {
                 #recipe
                 name: #name,
                 spirv: #spirv,
-                spirv_without_float_atomics: #fallback,
+                spirv_without_float_atomics: #without_float_atomics,
+                spirv_without_coherence: #without_coherence,
                 bytecode: #bytecode,
                 spirv_name: #spirv_name,
                 wgsl: #wgsl,
@@ -92,6 +103,8 @@ impl Generator<'_> {
                 bindings: &[#(#bindings),*],
                 push_constants: #push_constants,
                 constants: &[#(#constants),*],
+                padding_constants: &[#(#padding_constants),*],
+                wave_sizes: #wave_sizes,
                 features: &[#(#rt::table::Feature::#features),*],
             }
         }

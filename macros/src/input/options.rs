@@ -1,6 +1,6 @@
 //! The attributes on a module.
 
-use inslang_compiler::{EntryRequest, Instance, MatrixOrder, Stage, Target};
+use inslang_compiler::{EntryRequest, FloatMode, Instance, MatrixOrder, Stage, Target};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -35,7 +35,8 @@ pub struct VertexBufferOption {
 }
 
 const OPTIONS: &str = "file, import, entry_points, define, include_dir, derive, layout, specialize, \
-    type_arguments, conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target";
+    type_arguments, conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target, \
+    fp_mode";
 
 /// What every generated struct already has.
 const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
@@ -64,6 +65,7 @@ impl Options {
             "derive" => list(input, |item| self.derive(item))?,
             "layout" => list(input, |item| self.layout(item))?,
             "target" => list(input, |item| self.target(item))?,
+            "fp_mode" => list(input, |item| self.fp_mode(item))?,
             "specialize" => list(input, |item| self.specialize(item))?,
             "type_arguments" => list(input, |item| {
                 self.compiler.type_arguments.push(InlineSource::fragment(argument(item)?)?);
@@ -166,6 +168,16 @@ impl Options {
             "wgsl" => self.compiler.targets.push(Target::Wgsl),
             _ => return Err(syn::Error::new(name.span(), "expected `spirv` or `wgsl`")),
         }
+        Ok(())
+    }
+
+    fn fp_mode(&mut self, input: ParseStream) -> syn::Result<()> {
+        let name = input.parse::<Ident>()?;
+        self.compiler.float_mode = match &*name.to_string() {
+            "fast" => FloatMode::Fast,
+            "precise" => FloatMode::Precise,
+            _ => return Err(syn::Error::new(name.span(), "expected `fast` or `precise`")),
+        };
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use crate::link::Library;
 use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
 use names::{Qualifier, Scope, camel_case, screaming_case, snake_case};
-use sharing::{Identity, Shapes, Sharing};
+use sharing::{Shapes, Sharing};
 use types::{HostType, StructNames, Types};
 use vertex::VertexBuffer;
 
@@ -77,8 +77,10 @@ pub struct EntryPoint {
 }
 
 impl<'a> Model<'a> {
+    /// `binary` is the identity of the module's own binary form.
     pub fn new(
         module: &'a reflect::Module,
+        binary: Option<u64>,
         options: &Options,
         libraries: &[Library],
         reporter: &mut Reporter,
@@ -109,9 +111,9 @@ impl<'a> Model<'a> {
         model.add_entry_points(options, reporter);
         model.add_callables(reporter);
         model.add_constants(reporter);
-        let (shapes, identities) = Shapes::new(module, &model.types);
+        let shapes = Shapes::new(module, binary, &model.types);
         model.add_blocks(&shapes, reporter);
-        model.name_types(identities, reporter);
+        model.name_types(shapes, reporter);
         check_array_lens(module, options, reporter);
         model
     }
@@ -197,13 +199,13 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn name_types(&mut self, identities: Vec<Identity>, reporter: &mut Reporter) {
+    fn name_types(&mut self, shapes: Shapes, reporter: &mut Reporter) {
         let enums = self.module.enums.iter().map(|it| &it.declaration);
         let qualifier =
             Qualifier::new(self.types.structs.iter().map(|it| &it.declaration).chain(enums));
         for it in &self.module.enums {
             let declaration = qualifier.qualify(&it.declaration);
-            let name = self.sharing.name(Identity::of_enum(it), || {
+            let name = self.sharing.name(shapes.of_enum(it), || {
                 // The constructor of a tuple struct is a value too.
                 declare(&mut self.value_scope, camel_case, &declaration, reporter);
                 declare(&mut self.type_scope, camel_case, &declaration, reporter)
@@ -218,7 +220,7 @@ impl<'a> Model<'a> {
         self.structs = self.types.name_all(
             &qualifier,
             &mut self.type_scope,
-            (&mut self.sharing, identities),
+            (&mut self.sharing, shapes.structs),
             reporter,
         );
     }

@@ -1,12 +1,12 @@
 //! One Rust type for a library's struct, enum or parameter block, in every module that meets it.
 //!
-//! Each has a hidden name, made from where it is declared and how it is laid out. A module that
-//! finds this name among those of its imports uses their type, and generates none.
+//! Each has a hidden name, made from its library, its whole path and how it is laid out. A module
+//! that finds this name among those of its imports uses their type, and generates none.
 
 use std::collections::BTreeMap;
 
+use inslang_compiler::Origin;
 use inslang_compiler::reflect::{self, Declaration};
-use inslang_compiler::{Location, Origin};
 use proc_macro2::Ident;
 use quote::format_ident;
 
@@ -30,8 +30,14 @@ pub struct SharedType {
 }
 
 /// What tells a type from all others.
+#[derive(Clone)]
 pub struct Identity {
     hidden: Ident,
+    /// The same without the identities of binary modules.
+    unbound: Ident,
+    /// Whether a part comes from a further file. That may be a module of its own, whose identity
+    /// only importers learn.
+    has_other_file: bool,
     may_be_imported: bool,
 }
 
@@ -52,17 +58,21 @@ impl Sharing {
 
     /// The hidden name of an import's type, or else the one that `declare` gives to a new one.
     pub fn name(&mut self, identity: Identity, declare: impl FnOnce() -> Ident) -> Ident {
-        let known = self.types.get_mut(&identity.hidden);
-        if let Some(known) = known.filter(|it| identity.may_be_imported && it.import.is_some()) {
-            known.is_used = true;
-            return identity.hidden;
+        let Identity { hidden, unbound, has_other_file, may_be_imported } = identity;
+        for candidate in [&hidden, &unbound] {
+            if let Some(known) = self.types.get_mut(candidate)
+                && may_be_imported
+                && known.import.is_some()
+            {
+                known.is_used = true;
+                return candidate.clone();
+            }
         }
         let name = declare();
-        self.types.entry(identity.hidden).or_insert(SharedType {
-            name: name.clone(),
-            import: None,
-            is_used: true,
-        });
+        for hidden in [hidden].into_iter().chain(has_other_file.then_some(unbound)) {
+            let own = SharedType { name: name.clone(), import: None, is_used: true };
+            self.types.entry(hidden).or_insert(own);
+        }
         name
     }
 
@@ -72,46 +82,65 @@ impl Sharing {
     }
 }
 
-impl Identity {
-    fn new(location: Option<&Location>, shape: &str) -> Self {
-        // A binary module has relative paths.
-        let place = location.map(|at| (at.file.file_name(), at.line));
-        let hidden = format_ident!("__Type{:016x}", fingerprint(&(place, shape)));
-        Self { hidden, may_be_imported: location.is_none_or(|at| at.origin == Origin::Module) }
-    }
-
-    pub fn of_enum(it: &reflect::Enum) -> Self {
-        let cases: Vec<_> = it.cases.iter().map(|(case, value)| (&case.name, value)).collect();
-        let Declaration { name, location, .. } = &it.declaration;
-        Self::new(location.as_ref(), &format!("{name} {:?} {cases:?}", it.scalar))
-    }
-}
-
 pub struct Shapes<'a> {
     module: &'a reflect::Module,
-    /// The hidden name of each struct so far. One only holds those before it.
-    structs: Vec<Ident>,
+    /// The identity of the module's own binary, by which importers know its declarations.
+    binary: Option<u64>,
+    /// Of each struct so far. One only holds those before it.
+    pub structs: Vec<Identity>,
+}
+
+/// The shape of a type as text, and the structs and enums that it holds.
+struct Description {
+    text: String,
+    parts: Vec<Identity>,
 }
 
 impl<'a> Shapes<'a> {
-    /// Also gives the identity of each struct.
-    pub fn new(module: &'a reflect::Module, types: &Types) -> (Self, Vec<Identity>) {
-        let (mut shapes, mut identities) = (Self { module, structs: Vec::new() }, Vec::new());
+    pub fn new(module: &'a reflect::Module, binary: Option<u64>, types: &Types) -> Self {
+        let mut shapes = Self { module, binary, structs: Vec::new() };
         for it in &types.structs {
-            let mut text = format!("{} {}", it.full_name, it.size);
+            let text = format!("{:?} {} {} {:?}", it.scopes, it.full_name, it.size, it.default);
+            let mut shape = Description { text, parts: Vec::new() };
             let fields =
                 it.fields.iter().map(|field| (&*field.declaration.name, field.offset, &field.ty));
             let tail = it.tail.iter().map(|(element, offset)| ("", *offset, element));
             let alternatives = it.alternatives.iter().flatten().map(|(id, ty)| ("|", *id, ty));
             for (name, number, ty) in fields.chain(tail).chain(alternatives) {
-                text += &format!(" {name} {number} {}", shapes.of_type(ty));
+                shape.text += &format!(" {name} {number} ");
+                shapes.describe(ty, &mut shape);
             }
             // Only its fields say where a struct of vertex inputs comes from.
-            let declaration = it.fields.first().map_or(&it.declaration, |field| &field.declaration);
-            let identity = identities.push_mut(Identity::new(declaration.location.as_ref(), &text));
-            shapes.structs.push(identity.hidden.clone());
+            let mut declarations = it.fields.iter().map(|field| &field.declaration);
+            let declared = declarations.find(|field| field.location.is_some());
+            let declaration = declared.unwrap_or(&it.declaration);
+            shapes.structs.push(shapes.identity(declaration, shape));
         }
-        (shapes, identities)
+        shapes
+    }
+
+    fn identity(&self, declaration: &Declaration, shape: Description) -> Identity {
+        let (location, Description { text, parts }) = (declaration.location.as_ref(), shape);
+        let origin = location.map(|at| at.origin);
+        // A binary module has relative paths.
+        let place = location.map(|at| (at.file.file_name(), at.line));
+        let unbound = fingerprint(&(place, text));
+        let binary = location.and(declaration.binary.or(self.binary));
+        let hidden_parts = Vec::from_iter(parts.iter().map(|part| part.hidden.to_string()));
+        Identity {
+            hidden: format_ident!("__Type{:016x}", fingerprint(&(unbound, binary, hidden_parts))),
+            unbound: format_ident!("__Type{unbound:016x}"),
+            has_other_file: origin == Some(Origin::File)
+                || parts.iter().any(|part| part.has_other_file),
+            may_be_imported: matches!(origin, None | Some(Origin::Module)),
+        }
+    }
+
+    pub fn of_enum(&self, it: &reflect::Enum) -> Identity {
+        let cases: Vec<_> = it.cases.iter().map(|(case, value)| (&case.name, value)).collect();
+        let Declaration { name, scopes, .. } = &it.declaration;
+        let text = format!("{scopes:?} {name} {:?} {cases:?}", it.scalar);
+        self.identity(&it.declaration, Description { text, parts: Vec::new() })
     }
 
     pub fn of_block(
@@ -133,26 +162,31 @@ impl<'a> Shapes<'a> {
                 other => text += &format!("{other:?}"),
             }
         }
+        let mut shape = Description { text, parts: Vec::new() };
         for member in &members.fields {
             use FieldType::{Buffer, TailBuffer, Uniform, Value};
             if let Uniform(ty) | Buffer(ty) | TailBuffer(ty) | Value(ty) = &member.ty {
-                text += &self.of_type(ty);
+                self.describe(ty, &mut shape);
             }
         }
-        Identity::new(block.declaration.location.as_ref(), &text)
+        self.identity(&block.declaration, shape)
     }
 
-    fn of_type(&self, ty: &HostType) -> String {
-        match ty {
-            HostType::Struct(index) => self.structs[*index].to_string(),
-            HostType::Enum(index, _) => {
-                Identity::of_enum(&self.module.enums[*index]).hidden.to_string()
+    fn describe(&self, ty: &HostType, shape: &mut Description) {
+        let part = match ty {
+            HostType::Struct(index) => self.structs[*index].clone(),
+            HostType::Enum(index, _) => self.of_enum(&self.module.enums[*index]),
+            HostType::Array(element, len) => {
+                shape.text += &format!("[{len}]");
+                return self.describe(element, shape);
             }
-            HostType::Array(element, len) => format!("[{}; {len}]", self.of_type(element)),
             HostType::PaddedArray { element, len, padding } => {
-                format!("[{} {padding}; {len}]", self.of_type(element))
+                shape.text += &format!("[{len} {padding}]");
+                return self.describe(element, shape);
             }
-            plain => format!("{plain:?}"),
-        }
+            plain => return shape.text += &format!("{plain:?}"),
+        };
+        shape.text += &part.unbound.to_string();
+        shape.parts.push(part);
     }
 }

@@ -50,6 +50,10 @@ pub struct HostStruct {
     pub declaration: Declaration,
     /// The Slang name, with any generic arguments.
     pub full_name: String,
+    /// The module, namespaces and types around the shader's struct.
+    pub scopes: Vec<String>,
+    /// The bytes of its `Default`, which zeros fill up. `None` if it has none.
+    pub default: Option<Vec<u8>>,
     /// Equal for the forms of one struct.
     pub family: usize,
     pub packing: Packing,
@@ -152,6 +156,8 @@ impl Types {
         let size = tail.as_ref().map_or(source.size, |&(_, offset)| offset);
         let (declaration, packing) = (source.declaration.clone(), self.packing(source.layout));
         self.add(HostStruct {
+            scopes: declaration.scopes.clone(),
+            default: source.default.clone(),
             declaration,
             full_name,
             family,
@@ -191,6 +197,8 @@ impl Types {
         self.add(HostStruct {
             declaration: declare(&source.name, doc),
             full_name: source.name.clone(),
+            scopes: Vec::new(),
+            default: Some(Vec::new()),
             family,
             packing: self.packing(source.layout),
             fields: vec![
@@ -212,12 +220,16 @@ impl Types {
     pub fn vertex(
         &mut self,
         declaration: Declaration,
+        scopes: Vec<String>,
         fields: Vec<HostField>,
         size: u32,
+        default: Option<Vec<u8>>,
     ) -> HostType {
         let (full_name, packing) = (declaration.name.clone(), Packing::Vertex);
         let family = self.family(None, &full_name);
         self.add(HostStruct {
+            scopes,
+            default,
             declaration,
             full_name,
             family,
@@ -262,6 +274,7 @@ impl Types {
         }
         let same = self.structs.iter().position(|old| {
             (old.family, old.size, &old.tail) == (new.family, new.size, &new.tail)
+                && old.default == new.default
                 && shape(old).eq(shape(&new))
         });
         match same {

@@ -103,6 +103,9 @@ fn take_declared<'a>(
 
 fn pack(name: String, members: Vec<Input>, per_instance: bool, types: &mut Types) -> VertexBuffer {
     let (mut fields, mut attributes, mut end) = (Vec::new(), Vec::new(), 0u32);
+    let (first, mut default) = (&members[0].parts[0], Some(Vec::new()));
+    let is_declared = first.struct_name.as_ref() == Some(&name);
+    let scopes = if is_declared { first.struct_scopes.clone() } else { Vec::new() };
     for Input { name, parts, format } in members {
         let size = format.scalar.size() * format.len;
         let offset = end.next_multiple_of(size.min(4).max(format.scalar.size()));
@@ -113,6 +116,7 @@ fn pack(name: String, members: Vec<Input>, per_instance: bool, types: &mut Types
                 offset: end,
                 format: format.name.clone(),
             });
+            default = default.and_then(|bytes| with_default(bytes, end, part, &format));
             end += size;
         }
         let mut ty = match format.len {
@@ -129,8 +133,29 @@ fn pack(name: String, members: Vec<Input>, per_instance: bool, types: &mut Types
         });
     }
     let declaration = Declaration { name: name.clone(), ..Default::default() };
-    let element = types.vertex(declaration, fields, end.next_multiple_of(4));
+    let element = types.vertex(declaration, scopes, fields, end.next_multiple_of(4), default);
     VertexBuffer { name, element, per_instance, attributes }
+}
+
+/// Adds an input's default to those before it. Only zero means the same in every format.
+fn with_default(
+    mut bytes: Vec<u8>,
+    offset: u32,
+    input: &Varying,
+    format: &Format,
+) -> Option<Vec<u8>> {
+    let own = input.default.as_ref()?;
+    if own.is_empty() {
+        return Some(bytes);
+    }
+    if format.name != Format::natural(input.scalar, input.components).name
+        || format.scalar != input.scalar
+    {
+        return None;
+    }
+    bytes.resize(offset as usize, 0);
+    bytes.extend(own);
+    Some(bytes)
 }
 
 impl<'a> Input<'a> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use inslang_vm::run::{Dispatch, Program};
 
 use super::{Checks, Image, Memory, Resources, WaveSize, failure};
-use crate::gpu::{Arguments, lock};
+use crate::gpu::{Arguments, Paddings, lock};
 use crate::table::EntryPoint;
 use crate::{Error, Grid};
 
@@ -22,7 +22,7 @@ pub enum Command {
     Clear(Memory),
     Copy { from: Memory, to: Memory },
     Mipmaps(Image),
-    Dispatch(Arc<Kernel>, Resources, Groups),
+    Dispatch(Arc<Kernel>, Resources, Paddings, Groups),
 }
 
 pub enum Groups {
@@ -54,7 +54,8 @@ impl Kernel {
             }
             Grid::Indirect(buffer) => Groups::Indirect(Memory::of(buffer.region())?),
         };
-        Ok(Command::Dispatch(self.clone(), Resources::new(arguments)?, groups))
+        let paddings = Paddings::new(&[self.entry], arguments);
+        Ok(Command::Dispatch(self.clone(), Resources::new(arguments)?, paddings, groups))
     }
 }
 
@@ -116,7 +117,8 @@ impl Executor {
                 Command::Clear(memory) => memory.clear(),
                 Command::Copy { from, to } => to.write(&from.read()),
                 Command::Mipmaps(image) => image.view().generate_mipmaps(),
-                Command::Dispatch(kernel, resources, groups) => {
+                Command::Dispatch(kernel, resources, paddings, groups) => {
+                    let constants = kernel.constants.iter().copied();
                     let dispatch = Dispatch {
                         groups: match groups {
                             Groups::Known(groups) => *groups,
@@ -124,12 +126,13 @@ impl Executor {
                         },
                         bindings: &resources.bindings(),
                         push_constant: &resources.push_constant,
-                        constants: &kernel.constants,
+                        constants: &Vec::from_iter(constants.chain(paddings.values(kernel.entry))),
                         checks: *checks,
                     };
                     let print = &mut |text: &str| print!("{text}");
-                    let outcome =
-                        kernel.program.run_with_wave_size(self.wave_size, &dispatch, print);
+                    let allowed = kernel.program.wave_sizes();
+                    let size = allowed.map_or(self.wave_size, |sizes| sizes.choose(self.wave_size));
+                    let outcome = kernel.program.run_with_wave_size(size, &dispatch, print);
                     outcome.map_err(|error| failure(kernel.entry.named(), error))?;
                 }
             }

@@ -38,6 +38,8 @@ pub use sampler::{ComparisonSampler, Sampler};
 pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
 
+#[cfg(feature = "cpu")]
+pub(crate) use bind::Paddings;
 #[cfg(any(feature = "cpu", feature = "compiler"))]
 pub(crate) use context::lock;
 #[cfg(feature = "cpu")]

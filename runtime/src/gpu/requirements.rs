@@ -6,6 +6,7 @@ use std::num::{NonZeroU32, NonZeroU64};
 use super::{Context, Error};
 use crate::table::{
     Access, Binding, BindingKind, Dimension, EntryPoint, SampleType, SamplerKind, Stage, Stages,
+    WaveSizes,
 };
 
 impl EntryPoint {
@@ -125,12 +126,28 @@ impl EntryPoint {
     /// Fails unless the device can run this entry point.
     pub(crate) fn check_supported(&self, ctx: &Context) -> Result<(), Error> {
         let what = self.named();
-        let mut features = self.wgpu_features();
-        if self.spirv_without_float_atomics.is_some() && self.wgsl.is_empty() {
-            features.remove(wgpu::Features::SHADER_FLOAT32_ATOMIC);
-        }
-        check_features(what, features, ctx.features())?;
+        let (_, spared) = self.spirv_for(ctx);
+        check_features(what, self.wgpu_features() - spared, ctx.features())?;
+        self.check_wave_size(ctx)?;
         check_limits(what, &self.wgpu_limits(ctx.limits().clone()), ctx.limits())
+    }
+
+    /// wgpu cannot ask for a size, so each one that the driver may pick must do. The interpreter
+    /// takes one that the shader allows.
+    fn check_wave_size(&self, ctx: &Context) -> Result<(), Error> {
+        let Some(WaveSizes { min, max, .. }) = self.wave_sizes else { return Ok(()) };
+        let info = ctx.device().adapter_info();
+        if ctx.is_cpu() || (min <= info.subgroup_min_size && info.subgroup_max_size <= max) {
+            return Ok(());
+        }
+        let range =
+            |min, max| if min == max { format!("{min}") } else { format!("{min} to {max}") };
+        let problem = format!(
+            "needs waves of {} lanes by its `[WaveSize]`, but the device's have {}",
+            range(min, max),
+            range(info.subgroup_min_size, info.subgroup_max_size),
+        );
+        Err(Error::incompatible(self.named(), problem))
     }
 }
 

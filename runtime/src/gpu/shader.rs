@@ -88,9 +88,22 @@ impl EntryPoint {
         values.iter().copied().filter(|&(id, _)| self.has_constant(id) || sets_size(id)).collect()
     }
 
-    pub(crate) fn spirv_for(&self, ctx: &Context) -> &'static [u32] {
-        let has_atomics = ctx.device().features().contains(wgpu::Features::SHADER_FLOAT32_ATOMIC);
-        self.spirv_without_float_atomics.filter(|_| !has_atomics).unwrap_or(self.spirv)
+    /// The SPIR-V for a device, and the entry point's features that it does without.
+    pub(crate) fn spirv_for(&self, ctx: &Context) -> (&'static [u32], wgpu::Features) {
+        use wgpu::Features;
+        let atomics = Features::SHADER_FLOAT32_ATOMIC;
+        let coherence = Features::MEMORY_DECORATION_COHERENT | Features::MEMORY_DECORATION_VOLATILE;
+        let available = ctx.device().features();
+        match (self.spirv_without_coherence, self.spirv_without_float_atomics) {
+            // Bytecode always has the atomic accesses, and the interpreter has float atomics.
+            _ if ctx.is_cpu() => (self.spirv, coherence | atomics),
+            _ if !self.wgsl.is_empty() => (self.spirv, Features::empty()),
+            (Some(spirv), _) if !available.contains(self.wgpu_features() & coherence) => {
+                (spirv, coherence | atomics)
+            }
+            (_, Some(spirv)) if !available.contains(atomics) => (spirv, atomics),
+            _ => (self.spirv, Features::empty()),
+        }
     }
 
     /// Its name in the module that [`load`](Self::load) makes.

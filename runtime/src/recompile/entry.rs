@@ -7,7 +7,7 @@ use inslang_compiler::reflect;
 use super::Program;
 use crate::Error;
 use crate::gpu::lock;
-use crate::table::{Constant, EntryPoint, Stage};
+use crate::table::{Constant, EntryPoint, Feature, PaddingConstant, Stage, WaveSizes};
 
 /// Tables are `'static`, so each distinct one is made once and kept.
 static TABLES: Mutex<Vec<&'static EntryPoint>> = Mutex::new(Vec::new());
@@ -59,10 +59,17 @@ impl Program {
 
         let (mut tables, bytecode) =
             (lock(&TABLES), entry.kernel.as_ref().map_or(Vec::new(), |kernel| kernel.encode()));
+        let wave_sizes = entry.wave_sizes.map(|sizes| WaveSizes {
+            min: sizes.min().lanes(),
+            max: sizes.max().lanes(),
+            preferred: sizes.preferred().map(reflect::WaveSize::lanes),
+        });
         let code = (self.recipe, original.name, &entry.spirv[..], &*entry.wgsl, &bytecode[..]);
-        if let Some(known) =
-            tables.iter().find(|it| (it.recipe, it.name, it.spirv, it.wgsl, it.bytecode) == code)
-        {
+        let is_same = |table: &&&EntryPoint| {
+            (table.recipe, table.name, table.spirv, table.wgsl, table.bytecode) == code
+                && table.wave_sizes == wave_sizes
+        };
+        if let Some(known) = tables.iter().find(is_same) {
             return Ok(known);
         }
         let constants = entry.specialization_constants.iter().map(|&index| {
@@ -74,17 +81,28 @@ impl Program {
             (old.memory, old.base_constants, old.reads_count) =
                 (new.memory, new.base_ids, new.reads_count);
         }
-        let fallback = Some(&entry.spirv_without_float_atomics).filter(|words| !words.is_empty());
+        let stand_in = |words: &[u32]| (!words.is_empty()).then(|| &*words.to_vec().leak());
+        let padding_constants = (entry.padding_constants.iter()).map(
+            |&reflect::PaddingConstant { set, binding, id }| PaddingConstant { set, binding, id },
+        );
+        // These choose the code to load. wgpu itself refuses code that needs another missing one.
+        let features = entry.features.iter().filter_map(|feature| match feature {
+            reflect::Feature::CoherentMemory => Some(Feature::CoherentMemory),
+            reflect::Feature::VolatileMemory => Some(Feature::VolatileMemory),
+            _ => None,
+        });
         let table = Box::leak(Box::new(EntryPoint {
             spirv: entry.spirv.clone().leak(),
-            spirv_without_float_atomics: fallback.map(|words| &*words.clone().leak()),
+            spirv_without_float_atomics: stand_in(&entry.spirv_without_float_atomics),
+            spirv_without_coherence: stand_in(&entry.spirv_without_coherence),
             wgsl: entry.wgsl.clone().leak(),
             wgsl_name: entry.wgsl_name.clone().leak(),
             bytecode: bytecode.leak(),
             stage,
             constants: constants.collect::<Vec<_>>().leak(),
-            // wgpu itself refuses code that needs a feature which the device lacks.
-            features: &[],
+            padding_constants: padding_constants.collect::<Vec<_>>().leak(),
+            wave_sizes,
+            features: features.collect::<Vec<_>>().leak(),
             ..*original
         }));
         Ok(tables.push_mut(table))

@@ -21,6 +21,9 @@ pub struct EntryPoint {
     /// If it needs [`Feature::ShaderFloat32Atomics`]: the same module with compare-and-swap loops,
     /// for a device that lacks them.
     pub spirv_without_float_atomics: Option<&'static [u32]>,
+    /// If it needs [`Feature::CoherentMemory`]: the same module with atomic accesses. That needs
+    /// neither this feature, [`Feature::VolatileMemory`] nor [`Feature::ShaderFloat32Atomics`].
+    pub spirv_without_coherence: Option<&'static [u32]>,
     /// The entry point's name within [`spirv`](Self::spirv).
     pub spirv_name: &'static str,
     /// The same in WGSL, or nothing. Where there is any, the runtime loads it and not the SPIR-V.
@@ -37,6 +40,10 @@ pub struct EntryPoint {
     pub push_constants: Option<PushConstants>,
     /// The specialization constants that it uses.
     pub constants: &'static [Constant],
+    /// The constants that make the lengths of its buffers exact.
+    pub padding_constants: &'static [PaddingConstant],
+    /// Its `[WaveSize]`, if it has one and uses waves.
+    pub wave_sizes: Option<WaveSizes>,
     /// The optional device features that it needs.
     pub features: &'static [Feature],
     #[cfg(feature = "compiler")]
@@ -311,6 +318,30 @@ pub struct Constant {
     pub name: &'static str,
     /// The `SpecId`.
     pub id: u32,
+}
+
+/// A `uint` specialization constant, 0 by default, for the bytes at the end of a bound buffer that
+/// only fill its last word. A shader has one where it asks for the length of an array whose elements
+/// are smaller than a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PaddingConstant {
+    /// The buffer's descriptor set.
+    pub set: u32,
+    /// The buffer's number within the set.
+    pub binding: u32,
+    /// The constant's `SpecId`.
+    pub id: u32,
+}
+
+/// The numbers of lanes in a wave at which a shader is right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WaveSizes {
+    /// The least.
+    pub min: u32,
+    /// The greatest.
+    pub max: u32,
+    /// The one to ask for where there is a choice, if the shader names one.
+    pub preferred: Option<u32>,
 }
 
 /// A field that has the user-defined attribute `A`.

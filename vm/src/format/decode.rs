@@ -2,7 +2,7 @@
 
 use super::{
     Dimension, Kernel, LoadError, MAGIC, Module, Op, Place, Preset, Print, Resource, ResourceKind,
-    Slot, System, Type, VERSION, WaveSize, checksum,
+    Slot, System, Type, VERSION, WaveSizes, checksum,
 };
 
 type Result<T> = std::result::Result<T, LoadError>;
@@ -74,24 +74,25 @@ impl<'a> Reader<'a> {
         text.map(str::to_owned).map_err(|_| damaged("a name is not UTF-8"))
     }
 
-    fn wave_size(&mut self, version: u32) -> Result<Option<WaveSize>> {
+    fn wave_sizes(&mut self, version: u32) -> Result<Option<WaveSizes>> {
         // In version 1 the number of lanes is a constant like any other, and a ballot is one word.
         if version == 1 {
-            return Ok(WaveSize::new(32));
+            return Ok(WaveSizes::new(32, 32, None));
         }
-        match self.number()? {
-            0 => Ok(None),
-            lanes => {
-                WaveSize::new(lanes).map(Some).ok_or_else(|| damaged("a wave size is invalid"))
-            }
+        let min = self.number()?;
+        if min == 0 {
+            return Ok(None);
         }
+        let (max, preferred) = (self.number()?, self.number()?);
+        let sizes = WaveSizes::new(min, max, (preferred != 0).then_some(preferred));
+        sizes.map(Some).ok_or_else(|| damaged("a wave size is invalid"))
     }
 
     fn kernel(&mut self, version: u32) -> Result<Kernel> {
         let mut kernel = Kernel {
             name: self.text()?,
             workgroup_size: [self.number()?, self.number()?, self.number()?],
-            wave_size: self.wave_size(version)?,
+            wave_sizes: self.wave_sizes(version)?,
             registers: self.number()?,
             presets: self.list(Self::preset)?,
             resources: self.list(|it| {

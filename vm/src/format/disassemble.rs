@@ -19,8 +19,9 @@ impl Display for Kernel {
         }
         let size = self.workgroup_size.map(|it| self.register(it, Type::U32)).join(", ");
         writeln!(f, "kernel {}: workgroup [{size}], {} registers", self.name, self.registers)?;
-        if let Some(size) = self.wave_size {
-            writeln!(f, "  waves of {} lanes", size.lanes())?;
+        if let Some(sizes) = self.wave_sizes {
+            let preferred = sizes.preferred().map(|size| format!(", preferably {}", size.lanes()));
+            writeln!(f, "  waves of {sizes}{}", preferred.unwrap_or_default())?;
         }
         for (index, resource) in (0..).zip(&self.resources) {
             let kind = match &resource.kind {

@@ -57,7 +57,13 @@ impl Writer {
     fn kernel(&mut self, kernel: &Kernel) {
         self.text(&kernel.name);
         self.numbers(&kernel.workgroup_size);
-        self.number(kernel.wave_size.map_or(0, WaveSize::lanes));
+        match kernel.wave_sizes {
+            None => self.number(0),
+            Some(sizes) => {
+                let preferred = sizes.preferred().map_or(0, WaveSize::lanes);
+                self.numbers(&[sizes.min().lanes(), sizes.max().lanes(), preferred]);
+            }
+        }
         self.number(kernel.registers);
         self.list(&kernel.presets, Self::preset);
         self.list(&kernel.resources, |out, resource| {

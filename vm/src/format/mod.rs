@@ -13,40 +13,17 @@ mod encode;
 mod op;
 mod pattern;
 mod verify;
+mod wave_size;
 
 pub use op::{Op, Type};
 pub use pattern::{Conversion, Piece, parse_pattern};
+pub use wave_size::{WaveSize, WaveSizes};
 
 /// The threads that the interpreter computes at once, which are those of a wave by default.
 pub const LANES: usize = 32;
 /// The version that is written. Files of every earlier one are read too.
 pub const VERSION: u32 = 2;
 const MAGIC: &[u8; 4] = b"ISBC";
-
-/// The threads of a wave: a power of two from 4 to 128, as on real devices. The default is 32.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct WaveSize(u32);
-
-impl WaveSize {
-    /// Every size, in ascending order.
-    pub const ALL: [Self; 6] = [Self(4), Self(8), Self(16), Self(32), Self(64), Self(128)];
-
-    /// `None` unless it is one of [`ALL`](Self::ALL).
-    pub fn new(lanes: u32) -> Option<Self> {
-        Self::ALL.into_iter().find(|size| size.0 == lanes)
-    }
-
-    /// The number of threads.
-    pub fn lanes(self) -> u32 {
-        self.0
-    }
-}
-
-impl Default for WaveSize {
-    fn default() -> Self {
-        Self(LANES as u32)
-    }
-}
 
 /// The contents of a bytecode file. Its `Display` is the disassembly.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,8 +39,8 @@ pub struct Kernel {
     pub name: String,
     /// The registers that give the size of a workgroup: constant or specialization presets.
     pub workgroup_size: [u32; 3],
-    /// The only size of wave at which the code is right, if there is such a one.
-    pub wave_size: Option<WaveSize>,
+    /// `None` if the code is right at any size of wave.
+    pub wave_sizes: Option<WaveSizes>,
     /// How many registers there are, with the presets.
     pub registers: u32,
     /// The values of the first registers, which no instruction writes.

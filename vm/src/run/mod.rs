@@ -28,7 +28,7 @@ pub use texture::{
     AddressMode, Channel, Comparison, Filter, Image, Sampler, TexelFormat, TextureView,
 };
 
-use crate::format::{Kernel, LoadError, Module, Op, ResourceKind, Slot, WaveSize};
+use crate::format::{Kernel, LoadError, Module, Op, ResourceKind, Slot, WaveSize, WaveSizes};
 use arithmetic::{Compute, Operands};
 
 /// A kernel that is ready to run.
@@ -85,16 +85,20 @@ impl Program {
         })
     }
 
-    /// The only size of wave at which it can run, if there is such a one.
-    pub fn wave_size(&self) -> Option<WaveSize> {
-        self.kernel.wave_size
+    /// The sizes of wave at which it can run; `None` for any.
+    pub fn wave_sizes(&self) -> Option<WaveSizes> {
+        self.kernel.wave_sizes
     }
 
     /// Runs a dispatch to its end. `print` gets the text of each `printf`, on this thread.
     ///
-    /// Waves have the kernel's own [`wave_size`](Self::wave_size), or else the default.
+    /// Waves have the size that the kernel prefers, or else the allowed one nearest to the default.
     pub fn run(&self, dispatch: &Dispatch, print: &mut dyn FnMut(&str)) -> Result<(), Error> {
-        self.run_with_wave_size(self.wave_size().unwrap_or_default(), dispatch, print)
+        let size = match self.wave_sizes() {
+            Some(sizes) => sizes.choose(sizes.preferred().unwrap_or_default()),
+            None => WaveSize::default(),
+        };
+        self.run_with_wave_size(size, dispatch, print)
     }
 
     /// Like [`run`](Self::run), with waves of this size. It fails if the kernel needs another.
@@ -104,9 +108,9 @@ impl Program {
         dispatch: &Dispatch,
         print: &mut dyn FnMut(&str),
     ) -> Result<(), Error> {
-        if let Some(own) = self.wave_size().filter(|&own| own != size) {
-            let (name, own, asked) = (&self.kernel.name, own.lanes(), size.lanes());
-            let why = format!("`{name}` was compiled for waves of {own} lanes, not {asked}");
+        if let Some(own) = self.wave_sizes().filter(|own| !own.contains(size)) {
+            let (name, asked) = (&self.kernel.name, size.lanes());
+            let why = format!("`{name}` was compiled for waves of {own}, not {asked}");
             return Err(Error::Invalid(why));
         }
         dispatch::run(self, dispatch, size, print)

@@ -51,7 +51,10 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
             bindings,
             layouts: &mut layouts,
             sizes: &mut sizes,
-            kernel: Kernel::default(),
+            kernel: Kernel {
+                wave_sizes: reflection.entry_points[index].wave_sizes,
+                ..Kernel::default()
+            },
             presets: Map::default(),
             globals: Map::default(),
             tables: Map::default(),

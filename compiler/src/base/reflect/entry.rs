@@ -1,5 +1,7 @@
 //! Entry points.
 
+pub use inslang_vm::format::{WaveSize, WaveSizes};
+
 use super::Declaration;
 use crate::base::{Scalar, Stage, Topology};
 
@@ -38,6 +40,10 @@ pub struct EntryPoint {
     /// Those that its code reads, which are the only ones that wgpu accepts for it: indices into
     /// [`Module::specialization_constants`](super::Module::specialization_constants).
     pub specialization_constants: Vec<usize>,
+    /// The constants that make the lengths of its buffers exact.
+    pub padding_constants: Vec<PaddingConstant>,
+    /// Its `[WaveSize]`, if it has one and uses waves. The host must see to it.
+    pub wave_sizes: Option<WaveSizes>,
     /// What it needs of the device.
     pub features: Vec<Feature>,
     /// `None` unless it is a compute, task or mesh shader.
@@ -52,6 +58,19 @@ pub struct EntryPoint {
     pub outputs: Vec<Varying>,
     /// Whether it writes `SV_Depth`.
     pub writes_depth: bool,
+}
+
+/// A `uint` specialization constant, 0 by default, for the bytes at the end of a bound buffer that
+/// only fill its last word. A shader has one where it asks for the length of an array whose elements
+/// are smaller than a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PaddingConstant {
+    /// The buffer's set.
+    pub set: u32,
+    /// The buffer's number in that set.
+    pub binding: u32,
+    /// The constant's `SpecId`.
+    pub id: u32,
 }
 
 /// What one group of a mesh shader gives.
@@ -101,6 +120,10 @@ pub struct Varying {
     pub path: Vec<String>,
     /// The name of the parameter's or result's type, if that is a struct.
     pub struct_name: Option<String>,
+    /// For an input of a vertex shader, the [`Declaration::scopes`] of that struct.
+    pub struct_scopes: Vec<String>,
+    /// For an input of a vertex shader, its share of that struct's [default](super::Struct::default).
+    pub default: Option<Vec<u8>>,
     /// Which piece this is of an array or a matrix, which take a location for each element or
     /// vector. The vectors of a vertex attribute are its columns, unless it is row-major.
     pub part: Option<Part>,

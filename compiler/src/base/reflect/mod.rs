@@ -51,6 +51,9 @@ pub struct Declaration {
     pub name: String,
     /// For a type or a constant: its module, and the namespaces and types around it.
     pub scopes: Vec<String>,
+    /// For a type, field or variable from a binary module: the
+    /// [identity](crate::module_identity) of that module.
+    pub binary: Option<u64>,
     /// Where the name stands, unless the compiler or its library made it.
     pub location: Option<Location>,
     /// The doc comment, without its markers.

@@ -102,6 +102,10 @@ pub struct Struct {
     /// By ascending offset. A base struct is the first; fields that take no bytes, such as
     /// resources, are left out.
     pub fields: Vec<Field>,
+    /// The bytes of `S s = {};`, without the zeros at their end. `None` if they are no constant of
+    /// at most 1 MiB. Under [`Options::single_module`](crate::Options::single_module), no
+    /// initializer or constructor is evaluated.
+    pub default: Option<Vec<u8>>,
 }
 
 /// A field of a [`Struct`].

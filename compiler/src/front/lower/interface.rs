@@ -1,6 +1,7 @@
 //! What the host sees: entry points, shader parameters, constants and decorations.
 
 use super::{Code, Lowerer};
+use crate::base::reflect::WaveSizes;
 use crate::base::source::Span;
 use crate::front::check::{
     self, Builtin, DeclId, DynamicConformance, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty,
@@ -34,6 +35,9 @@ impl Lowerer<'_, '_> {
             all.into_iter().for_each(|decl| self.export(decl, is_library));
         }
         self.dynamic_conformances();
+        if !self.checked.session().options.single_module {
+            self.export_defaults();
+        }
     }
 
     /// What depends on an `extern` that only an importer can supply does not reach the host.
@@ -51,6 +55,7 @@ impl Lowerer<'_, '_> {
             self.checked.decls()[decl].kind
         {
             self.global_id(decl);
+            self.host_types.push(self.checked.type_of(decl));
         }
     }
 
@@ -67,7 +72,14 @@ impl Lowerer<'_, '_> {
                     self.function_id(Code::Body(decl)),
                     self.decorations(&syntax, ty),
                 );
-                self.module.constants.push(ir::ExportedConstant { symbol, value, decorations });
+                let role = ir::ConstantRole::Declared;
+                self.module.constants.push(ir::ExportedConstant {
+                    symbol,
+                    value,
+                    decorations,
+                    role,
+                });
+                self.host_types.push(ty);
             }
             Kind::Struct
                 if is_public
@@ -75,6 +87,7 @@ impl Lowerer<'_, '_> {
                     && !self.checked.decls().is_declared_only(decl) =>
             {
                 let ty = self.checked.self_type(decl);
+                self.host_types.push(ty);
                 let ty = self.term(ty);
                 self.module.public_structs.push(ty);
             }
@@ -95,6 +108,7 @@ impl Lowerer<'_, '_> {
         let decl = entry.function.decl;
         self.enter(self.checked.decls()[decl].parent);
         let (function, args) = (self.function_id(Code::Body(decl)), self.arguments(entry.function));
+        self.show_signature(entry.function);
         let workgroup_size = entry.workgroup_size.map(|extent| match extent {
             check::Extent::Fixed(term) => {
                 Extent::Fixed(self.constant(term, crate::base::Scalar::U32))
@@ -124,6 +138,9 @@ impl Lowerer<'_, '_> {
         let notes = std::mem::take(&mut result.notes);
         let early_depth_test =
             self.checked.decls().has_attribute(decl, AttributeKind::EarlyDepthStencil);
+        let wave_sizes = self.wave_sizes(&syntax);
+        let reconverges = self.checked.decls().attribute(decl, AttributeKind::MaximallyReconverges);
+        let reconverges = reconverges.map(|attribute| attribute.name.span);
         let Entry { name, stage, .. } = entry;
         let span = syntax.name.span;
         ir::EntryPoint {
@@ -136,8 +153,25 @@ impl Lowerer<'_, '_> {
             result,
             workgroup_size,
             early_depth_test,
+            wave_sizes,
+            reconverges,
             notes,
         }
+    }
+
+    /// `[WaveSize(size)]`, `[WaveSize(min, max)]` or `[WaveSize(min, max, preferred)]`
+    fn wave_sizes(&mut self, syntax: &ast::Decl) -> Option<WaveSizes> {
+        let attribute = syntax.modifiers.attribute(AttributeKind::WaveSize)?;
+        let [min, max, preferred] =
+            [0, 1, 2].map(|at| self.checked.host().unsigned_argument(attribute, at));
+        let sizes = WaveSizes::new(min?, max.or(min)?, preferred);
+        if sizes.is_none() {
+            let message = "`[WaveSize]` takes powers of two from 4 to 128: the least, the greatest, \
+                           and a preferred one in that range";
+            let code = crate::base::diagnostic::Code::InvalidAttribute;
+            self.checked.error(code, attribute.name.span, message);
+        }
+        sizes
     }
 
     fn mesh_role(&mut self, function: DeclId, param: &ast::Decl, ty: Ty) -> Option<MeshRole> {
@@ -182,6 +216,7 @@ impl Lowerer<'_, '_> {
                 }
                 *free
             });
+            self.host_types.push(subject);
             let witness = self.witness(subject, interface);
             let (subject, interface) = (self.term(subject), self.term(interface));
             self.module.conformances.push(ir::Conformance { interface, subject, witness, id });
@@ -290,7 +325,14 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn notes_of(&mut self, decl: DeclId) -> Notes {
-        self.notes(&self.checked.decls()[decl].syntax.clone())
+        let notes = self.notes(&self.checked.decls()[decl].syntax.clone());
+        Notes { binary: self.binary_of(decl), ..notes }
+    }
+
+    /// The identity of the binary module that has the declaration.
+    pub(super) fn binary_of(&self, decl: DeclId) -> Option<u64> {
+        let module = &self.checked.modules()[self.checked.decls()[decl].module];
+        module.binary.as_ref().map(|binary| binary.file.identity)
     }
 
     fn notes(&mut self, syntax: &ast::Decl) -> Notes {
@@ -311,6 +353,6 @@ impl Lowerer<'_, '_> {
                 args: args.collect(),
             });
         }
-        Notes { doc: syntax.doc, attributes }
+        Notes { doc: syntax.doc, attributes, binary: None }
     }
 }

@@ -110,11 +110,15 @@ impl Lowerer<'_, '_> {
                     let syntax = self.checked.decls()[field].syntax.clone();
                     let mut field = ir::Field::new(syntax.name.name, syntax.name.span, ty);
                     field.decorations = self.decorations(&syntax, info.ty);
+                    field.decorations.notes.binary = self.binary_of(decl);
                     field
                 }
             });
         }
         self.module.structs[id].fields = fields;
+        if self.checked.host().declares_default(decl) {
+            self.module.structs[id].default = ir::StructDefault::Unknown;
+        }
         self.module.structs[id].notes = self.notes_of(decl);
     }
 
@@ -127,7 +131,7 @@ impl Lowerer<'_, '_> {
             let value =
                 self.checked.constant_value(case).and_then(|it| self.checked.types().as_int(it));
             let it = &self.checked.decls()[case];
-            let notes = Notes { doc: it.syntax.doc, attributes: Vec::new() };
+            let notes = Notes { doc: it.syntax.doc, ..Notes::default() };
             cases.extend(value.map(|value| ir::EnumCase {
                 name: it.name,
                 span: it.span,
@@ -207,7 +211,8 @@ impl Lowerer<'_, '_> {
         let has_initializer =
             storage != ir::Storage::Parameter && self.checked.body(decl).is_some();
         let initializer = has_initializer.then(|| self.function_id(Code::Body(decl)));
-        let (ty, decorations) = (self.term(ty), self.decorations(&syntax, ty));
+        let (ty, mut decorations) = (self.term(ty), self.decorations(&syntax, ty));
+        decorations.notes.binary = self.binary_of(decl);
         self.module.globals[id] =
             ir::Global { ty, storage, initializer, decorations, ..self.module.globals[id] };
     }

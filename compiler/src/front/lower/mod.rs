@@ -2,6 +2,7 @@
 //! the module reach is lowered, each declaration once, however many instances it will have.
 
 mod calls;
+mod defaults;
 mod derivatives;
 
 mod emitter;
@@ -107,6 +108,8 @@ struct Lowerer<'c, 's> {
     closed_terms: Map<check::Ty, ir::Ty>,
     /// The terms that mean something only in the current item.
     open_terms: Map<check::Ty, ir::Ty>,
+    /// The types that the host sees, for the defaults of the structs in them.
+    host_types: Vec<check::Ty>,
     /// The instructions that deferred statements have given.
     deferred_size: usize,
     /// The place in the user's code that is being lowered.
@@ -130,6 +133,7 @@ impl<'c, 's> Lowerer<'c, 's> {
             imported: Default::default(),
             closed_terms: Map::default(),
             open_terms: Map::default(),
+            host_types: Vec::new(),
             deferred_size: 0,
             span: Span::NONE,
         }

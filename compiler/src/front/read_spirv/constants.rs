@@ -8,7 +8,8 @@ use super::problem::{Result, invalid, require, unsupported};
 use super::{Item, Reader};
 use crate::base::{Scalar, UnaryOp};
 use crate::ir::{
-    BASE_CONSTANTS, Builder, Function, Global, Module, Storage, Term, Ty, number_from_memory,
+    BASE_CONSTANTS, Builder, Function, Global, Module, PADDING_CONSTANT, Storage, Term, Ty,
+    number_from_memory,
 };
 
 impl Reader<'_> {
@@ -80,7 +81,7 @@ impl Reader<'_> {
     ) -> Item {
         let name = self.annotations.of(instruction.result).name;
         // In our own output. The back end adds these again.
-        if BASE_CONSTANTS.contains(&(name, id)) {
+        if BASE_CONSTANTS.contains(&(name, id)) || name == PADDING_CONSTANT {
             return Item::Constant(default);
         }
         let name = self.constant_names.unique(name, || format!("constant{id}"));

@@ -169,6 +169,8 @@ impl Reader<'_> {
             result: Decorations::default(),
             workgroup_size,
             early_depth_test,
+            wave_sizes: None,
+            reconverges: None,
             notes: Notes::default(),
         })
     }

@@ -1,5 +1,6 @@
 //! Turns the types and the declarations of the IR into their public forms.
 
+use super::defaults::{default_bytes, note_default};
 use crate::base::Handle;
 use crate::base::reflect::{
     self, Constant, Enum, Field, InterfaceValue, Layout, Shape, Struct, Type,
@@ -7,10 +8,10 @@ use crate::base::reflect::{
 use crate::base::session::Session;
 use crate::interface::declare::{declare, declare_scoped, value, widen};
 use crate::ir::layout::{Form, LaidId, Layouts};
-use crate::ir::{self, EnumId, StructId, Term, Ty};
+use crate::ir::{self, ConstantRole, EnumId, StructId, Term, Ty};
 
-/// A larger `static const` does not come across to the host.
-const MAX_CONSTANT_BYTES: u32 = 1 << 20;
+/// A larger `static const` or default does not come across to the host.
+pub(super) const MAX_CONSTANT_BYTES: u32 = 1 << 20;
 
 pub(super) struct Describer<'a> {
     pub session: &'a Session,
@@ -93,7 +94,8 @@ impl Describer<'_> {
         let mut declaration = declare_scoped(session, module, source.symbol, &source.notes);
         let arguments = split_arguments(&mut declaration.name);
         let (layout, size) = (layouts[laid].layout, layouts[laid].footprint.size);
-        Struct { declaration, arguments, identity: id.0, layout, size, fields }
+        let default = default_bytes(module, layouts, laid);
+        Struct { declaration, arguments, identity: id.0, layout, size, fields, default }
     }
 }
 
@@ -116,7 +118,11 @@ pub(crate) fn describe_declarations(
     module: &mut ir::Module,
     layouts: &mut Layouts,
 ) -> reflect::Module {
-    let constants = std::mem::take(&mut module.constants);
+    let mut constants = std::mem::take(&mut module.constants);
+    for default in constants.extract_if(.., |constant| constant.role == ConstantRole::StructDefault)
+    {
+        note_default(module, default.value);
+    }
     let module = &*module;
     let mut reflection = reflect::Module::default();
     for (_, source) in module.enums.iter() {
@@ -133,7 +139,7 @@ pub(crate) fn describe_declarations(
             cases: cases.collect(),
         });
     }
-    for ir::ExportedConstant { symbol, value: function, decorations } in constants {
+    for ir::ExportedConstant { symbol, value: function, decorations, .. } in constants {
         let Some(constant) = module.functions[function].returned_constant() else { continue };
         let ty = module.functions[function].result;
         let laid = layouts.lay_out(module, ty, Layout::Std430, decorations.matrix_order);

@@ -1,19 +1,21 @@
 //! Reflects bindings and entry points.
 
 use super::declarations::Describer;
+use super::defaults::input_default;
 use crate::base::reflect::{
     self, Binding, BindingKind, Block, Contents, EntryPoint, Payload, PushConstant,
-    SpecializationConstant, Stages, Workgroup,
+    SpecializationConstant, Stages, Varying, Workgroup,
 };
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Handle, Map};
 use crate::interface::bind::{Bindings, Leaf, Site, SlotKind};
-use crate::interface::declare::{declare, number, value};
+use crate::interface::declare::{declare, declare_scoped, number, value};
 use crate::interface::stage::Entry;
 use crate::ir::layout::{Form, Layouts, round_up};
 use crate::ir::{
-    self, BufferKind, BuiltIn, Extent, GlobalId, Port, Reach, Resource, SlotId, Storage,
+    self, BufferKind, BuiltIn, Extent, GlobalId, Port, Reach, Resource, SlotId, Stage, Storage,
+    Term,
 };
 
 pub(crate) struct Interface<'a> {
@@ -171,6 +173,11 @@ impl Interface<'_> {
             }),
             reads_count: has(Storage::Input(Port::BuiltIn(BuiltIn::GroupCount))),
         };
+        let wave_facts =
+            [BuiltIn::LaneIndex, BuiltIn::LaneCount, BuiltIn::WaveIndex, BuiltIn::WaveCount];
+        let uses_waves =
+            reach.intrinsics.iter().any(|(intrinsic, _)| intrinsic.is_wave_operation())
+                || wave_facts.into_iter().any(|fact| has(Storage::Input(Port::BuiltIn(fact))));
         EntryPoint {
             declaration: declare(session, module, source.name, source.span, &source.notes),
             stage: source.stage,
@@ -190,6 +197,8 @@ impl Interface<'_> {
                 .slots(module)
                 .find_map(|id| indices.push_constants.get(&id).copied()),
             specialization_constants: constants,
+            padding_constants: Vec::new(),
+            wave_sizes: if uses_waves { source.wave_sizes } else { None },
             features: Vec::new(),
             workgroup: source.stage.has_workgroups().then_some(workgroup),
             mesh: entry.mesh,
@@ -197,11 +206,32 @@ impl Interface<'_> {
                 type_name: module.display(&session.names, ty),
                 size: layouts.measure(module, ty, ir::LayoutRule::Std430).size,
             }),
-            inputs: entry.inputs.clone(),
+            inputs: match source.stage {
+                Stage::Vertex => vertex_inputs(session, module, layouts, entry),
+                _ => entry.inputs.clone(),
+            },
             outputs: entry.outputs.clone(),
             writes_depth: has(Storage::Output(Port::BuiltIn(BuiltIn::Depth))),
         }
     }
+}
+
+/// The host makes structs of these, so it must know more of them than of other varyings.
+fn vertex_inputs(
+    session: &Session,
+    module: &ir::Module,
+    layouts: &mut Layouts,
+    entry: &Entry,
+) -> Vec<Varying> {
+    let mut inputs = entry.inputs.clone();
+    for (input, source) in inputs.iter_mut().zip(&entry.input_sources) {
+        input.default = input_default(module, layouts, input, source);
+        if let Term::Struct(id, _) = module.terms[source.ty] {
+            let ir::Struct { symbol, notes, .. } = &module.structs[id];
+            input.struct_scopes = declare_scoped(session, module, *symbol, notes).scopes;
+        }
+    }
+    inputs
 }
 
 fn binding_kind(describer: &Describer, leaf: &Leaf, kind: SlotKind) -> BindingKind {

@@ -303,6 +303,8 @@ impl<'a> Flattener<'a> {
             ),
             path: self.path.clone(),
             struct_name: self.struct_name.clone(),
+            struct_scopes: Vec::new(),
+            default: None,
             part: None,
             location: explicit.or(target).unwrap_or(0),
             has_explicit_location: explicit.or(target).is_some(),

@@ -25,6 +25,8 @@ pub(crate) struct Entry {
     /// Globals that belong to the interface even where no code mentions them.
     pub declared: Vec<GlobalId>,
     pub inputs: Vec<Varying>,
+    /// One for each of the inputs.
+    pub input_sources: Vec<InputSource>,
     pub outputs: Vec<Varying>,
     /// Of a workgroup, with specialization constants at their defaults.
     pub size: [u32; 3],
@@ -38,6 +40,14 @@ pub(crate) struct Entry {
     /// Whether the threads of a wave may pick different elements of an array of resources.
     pub has_non_uniform_indices: bool,
     mesh_outputs: Vec<mesh::Output>,
+}
+
+/// Where an input lies in its parameter.
+pub(crate) struct InputSource {
+    /// The parameter's.
+    pub ty: Ty,
+    /// The fields and elements that lead to it, and then the row or column of a matrix.
+    pub route: Vec<u32>,
 }
 
 #[derive(Default)]

@@ -186,6 +186,9 @@ impl Wrapper<'_> {
             Kind::Varying { varying, .. } => {
                 let id = self.port(&varying, varying.components, Storage::Input(varying.port()));
                 self.entry.inputs.push(*varying);
+                let route = piece.route.iter().copied().chain(piece.column).collect();
+                let source = super::InputSource { ty: self.builder.pointee(place), route };
+                self.entry.input_sources.push(source);
                 load_global(&mut self.builder, id)
             }
         };

@@ -51,7 +51,7 @@ pub(crate) struct BuiltBlock {
 }
 
 enum Held {
-    Buffer(wgpu::Buffer),
+    Buffer { raw: wgpu::Buffer, padding: u32 },
     Texture(View),
 }
 
@@ -67,7 +67,9 @@ impl<L: BlockLayout> Block<L> {
         for (binding, arguments) in layout.pair(&arguments.resources) {
             for argument in arguments {
                 let resource = match argument.resource {
-                    Resource::Buffer(region) => Held::Buffer(region.raw().clone()),
+                    Resource::Buffer(region) => {
+                        Held::Buffer { raw: region.raw().clone(), padding: region.padding() }
+                    }
                     Resource::Texture(view) => Held::Texture(view.clone()),
                     Resource::Value(_) | Resource::Sampler(_) | Resource::Scene(_) => continue,
                 };
@@ -113,10 +115,18 @@ impl<L> Block<L> {
 }
 
 impl BuiltBlock {
+    /// That of a member's buffer. A group from wgpu has none, since it binds whole words.
+    pub(super) fn padding(&self, binding: u32) -> u32 {
+        match self.held.iter().find(|(member, _)| member.binding == binding) {
+            Some(&(_, Held::Buffer { padding, .. })) => padding,
+            _ => 0,
+        }
+    }
+
     pub(super) fn uses(&self) -> impl Iterator<Item = Use<'_>> {
         self.held.iter().map(|(binding, held)| {
             let memory = match held {
-                Held::Buffer(buffer) => Memory::Buffer(buffer),
+                Held::Buffer { raw, .. } => Memory::Buffer(raw),
                 Held::Texture(view) => Memory::Texture(view),
             };
             Use { what: binding.named(), memory, writes: binding.kind.is_writable() }

@@ -5,6 +5,7 @@ mod block;
 mod cache;
 mod group;
 mod layout;
+mod padding;
 
 #[cfg(feature = "cpu")]
 pub(crate) use arguments::Resource;
@@ -13,6 +14,7 @@ pub use arguments::{Arguments, pack};
 pub use block::{Block, BlockLayout, Members};
 pub(crate) use cache::{BindGroupCache, Identity, unique_id};
 pub(crate) use layout::{Bound, PipelineLayout};
+pub(crate) use padding::Paddings;
 
 use super::NoFragment;
 

@@ -185,6 +185,11 @@ impl Region {
         Ok(padded)
     }
 
+    /// The bytes that it takes to fill the last word.
+    pub(crate) fn padding(&self) -> u32 {
+        (self.size.next_multiple_of(4) - self.size) as u32
+    }
+
     /// Checks that a command of `ctx` can overwrite the region, and gives its size in whole words.
     pub(crate) fn writable_size(&self, ctx: &Context) -> Result<u64, Error> {
         let named = self.named();

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use super::grid::{Grid, split};
-use crate::gpu::bind::{Arguments, Bound, PipelineLayout, unique_id};
+use super::grid::{Grid, Piece, split};
+use crate::gpu::bind::{Arguments, Bound, Paddings, PipelineLayout, unique_id};
 use crate::gpu::context::lock;
 use crate::gpu::error::Named;
 use crate::gpu::shader::Overrides;
@@ -20,8 +20,9 @@ pub(crate) struct Kernel {
     pub raw: wgpu::ComputePipeline,
     /// `None` for a pipeline that the user made.
     recipe: Option<Recipe>,
-    /// The pipelines for the later pieces of split dispatches, by their base group.
-    shifted: Mutex<HashMap<[u32; 3], wgpu::ComputePipeline>>,
+    /// The pipelines besides `raw`: for the later pieces of split dispatches, by their base group,
+    /// and for buffers that end within a word.
+    others: Mutex<HashMap<([u32; 3], Paddings), wgpu::ComputePipeline>>,
     #[cfg(feature = "cpu")]
     pub on_cpu: Option<std::sync::Arc<crate::cpu::Kernel>>,
 }
@@ -46,7 +47,7 @@ impl Kernel {
             return Err(Error::incompatible(entry.named(), "is not a compute shader"));
         };
         let mut constants = entry.used_values(constants);
-        let mut spirv = Cow::Borrowed(entry.spirv_for(ctx));
+        let mut spirv = Cow::Borrowed(entry.spirv_for(ctx).0);
         let default_size = workgroup.size;
         for (size, id) in workgroup.size.iter_mut().zip(workgroup.size_constants) {
             if let Some(&(_, value)) = constants.iter().find(|it| Some(it.0) == id) {
@@ -78,7 +79,7 @@ impl Kernel {
             layout,
             raw,
             recipe: Some(recipe),
-            shifted: Mutex::default(),
+            others: Mutex::default(),
             #[cfg(feature = "cpu")]
             on_cpu,
         })
@@ -98,19 +99,22 @@ impl Kernel {
             layout,
             raw,
             recipe: None,
-            shifted: Mutex::default(),
+            others: Mutex::default(),
             #[cfg(feature = "cpu")]
             on_cpu: None,
         })
     }
 
+    /// Gives what it has set. The pipeline is that of the first group.
     pub fn record(
         &self,
         ctx: &Context,
         pass: &mut wgpu::ComputePass<'_>,
         arguments: Arguments<'_>,
         grid: Grid<'_>,
-    ) -> Result<Bound, Error> {
+    ) -> Result<(wgpu::ComputePipeline, Bound), Error> {
+        let paddings = Paddings::new(&[self.entry], &arguments);
+        let first = self.pipeline(ctx, [0; 3], &paddings)?;
         let groups = match grid {
             Grid::Groups(groups) => groups,
             Grid::Threads(threads) => self.covering(threads),
@@ -124,9 +128,9 @@ impl Kernel {
                         (ctx.indirect_check()?, region.part(0..size_of::<[u32; 3]>() as u64));
                     check.record(pass, &check.request(ctx, self.entry, &counts)?);
                 }
-                set_state(pass, &self.raw, &bound);
+                set_state(pass, &first, &bound);
                 pass.dispatch_workgroups_indirect(region.raw(), region.offset);
-                return Ok(bound);
+                return Ok((first, bound));
             }
         };
 
@@ -136,11 +140,13 @@ impl Kernel {
             pass.dispatch_workgroups(x, y, z);
         };
         if self.at_once(ctx, Grid::Groups(groups)).is_some() {
-            dispatch(&self.raw, groups);
+            dispatch(&first, groups);
         } else if !groups.contains(&0) {
-            self.pieces(ctx, groups)?.iter().for_each(|(pipeline, size)| dispatch(pipeline, *size));
+            self.pieces(ctx, groups, &paddings)?
+                .iter()
+                .for_each(|(pipeline, size)| dispatch(pipeline, *size));
         }
-        Ok(bound)
+        Ok((first, bound))
     }
 
     /// The groups of a grid that is one direct dispatch for wgpu.
@@ -165,6 +171,7 @@ impl Kernel {
         &self,
         ctx: &Context,
         groups: [u32; 3],
+        paddings: &Paddings,
     ) -> Result<Vec<(wgpu::ComputePipeline, [u32; 3])>, Error> {
         let limit = ctx.limits().max_compute_workgroups_per_dimension;
         let counts = groups.map(|count| u64::from(count.div_ceil(limit.max(1))));
@@ -172,29 +179,42 @@ impl Kernel {
         let threads = [0, 1, 2].map(|i| u64::from(groups[i]) * u64::from(self.workgroup.size[i]));
         let ids_fit = threads.iter().all(|&count| count <= 1 << u32::BITS);
         let can_split = limit > 0 && pieces <= MAX_PIECES && ids_fit && !self.workgroup.reads_count;
-        let Some(recipe) = self.recipe.as_ref().filter(|_| can_split) else {
+        if !can_split || self.recipe.is_none() {
             return Err(Error::LimitExceeded {
                 what: format!("a dispatch of {groups:?} groups of {}", self.entry.named()),
                 limit: GROUP_LIMIT,
                 needed: groups.into_iter().fold(0, u32::max).into(),
                 available: limit.into(),
             });
-        };
+        }
+        let with_pipeline =
+            |piece: Piece| Ok((self.pipeline(ctx, piece.base, paddings)?, piece.groups));
+        split(groups, limit).map(with_pipeline).collect()
+    }
 
-        let mut shifted = lock(&self.shifted);
-        let mut pipeline_at = |base: [u32; 3]| match self.workgroup.base_constants {
-            Some(ids) if base != [0; 3] => {
-                if let Some(pipeline) = shifted.get(&base) {
-                    return Ok::<_, Error>(pipeline.clone());
-                }
-                let values = ids.into_iter().zip(base.map(f64::from));
-                let build = || recipe.build(ctx, self.entry, &self.layout, values);
-                let pipeline = platform::with_stack(stack::needed(&[self.entry]), build)?;
-                Ok(shifted.entry(base).or_insert(pipeline).clone())
-            }
-            _ => Ok(self.raw.clone()),
-        };
-        split(groups, limit).map(|piece| Ok((pipeline_at(piece.base)?, piece.groups))).collect()
+    /// The pipeline whose first group is `base`.
+    fn pipeline(
+        &self,
+        ctx: &Context,
+        base: [u32; 3],
+        paddings: &Paddings,
+    ) -> Result<wgpu::ComputePipeline, Error> {
+        let base_constants = self.workgroup.base_constants;
+        let base = if base_constants.is_some() { base } else { [0; 3] };
+        // The interpreter takes its constants with each dispatch.
+        if (base == [0; 3] && paddings.is_empty()) || ctx.is_cpu() {
+            return Ok(self.raw.clone());
+        }
+        let Some(recipe) = &self.recipe else { return Err(Paddings::refusal(self.entry)) };
+        let (mut others, key) = (lock(&self.others), (base, paddings.clone()));
+        if let Some(pipeline) = others.get(&key) {
+            return Ok(pipeline.clone());
+        }
+        let values = base_constants.into_iter().flatten().zip(base.map(f64::from));
+        let values = Vec::from_iter(values.chain(paddings.values(self.entry)));
+        let build = || recipe.build(ctx, self.entry, &self.layout, values);
+        let pipeline = platform::with_stack(stack::needed(&[self.entry]), build)?;
+        Ok(others.entry(key).or_insert(pipeline).clone())
     }
 }
 
@@ -204,9 +224,9 @@ impl Recipe {
         ctx: &Context,
         entry: &EntryPoint,
         layout: &PipelineLayout,
-        base: impl IntoIterator<Item = (u32, f64)>,
+        reserved: impl IntoIterator<Item = (u32, f64)>,
     ) -> Result<wgpu::ComputePipeline, Error> {
-        let values = self.constants.iter().copied().chain(base);
+        let values = self.constants.iter().copied().chain(reserved);
         let overrides = Overrides::new(entry, values)?;
         let overrides = if ctx.is_cpu() { Overrides::default() } else { overrides };
         ctx.guard(entry.named(), |device| {

@@ -78,7 +78,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
         Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })
     }
 
-    /// The wgpu pipeline.
+    /// The wgpu pipeline, for which each buffer has the length that wgpu binds.
     pub fn raw(&self) -> &wgpu::ComputePipeline {
         &self.kernel().raw
     }

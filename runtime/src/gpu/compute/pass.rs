@@ -20,6 +20,7 @@ pub(crate) struct Pass {
 struct Known {
     kernel: u64,
     resources: Vec<u64>,
+    pipeline: wgpu::ComputePipeline,
     groups: Vec<(u32, wgpu::BindGroup)>,
 }
 
@@ -63,11 +64,12 @@ impl Pass {
         };
         let pass = begun(&mut self.raw, encoder);
         let before = self.current.replace(at);
-        if before.is_none_or(|before| self.known[before].kernel != kernel.id) {
-            pass.set_pipeline(&kernel.raw);
-        }
         if before != Some(at) {
-            set_groups(pass, &self.known[at].groups);
+            let Known { pipeline, groups, .. } = &self.known[at];
+            if before.is_none_or(|before| self.known[before].pipeline != *pipeline) {
+                pass.set_pipeline(pipeline);
+            }
+            set_groups(pass, groups);
         }
         if !push_constants.is_empty() {
             pass.set_immediates(0, push_constants);
@@ -86,14 +88,15 @@ impl Pass {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.current = None;
-        let groups = kernel.record(ctx, begun(&mut self.raw, encoder), arguments, grid)?.groups;
+        let (pipeline, bound) =
+            kernel.record(ctx, begun(&mut self.raw, encoder), arguments, grid)?;
         if kernel.at_once(ctx, grid).is_some() {
             if self.known.len() == Self::REMEMBERED {
                 self.known.clear();
             }
             self.current = Some(self.known.len());
             let resources = self.signature.resources.clone();
-            self.known.push(Known { kernel: kernel.id, resources, groups });
+            self.known.push(Known { kernel: kernel.id, resources, pipeline, groups: bound.groups });
         }
         Ok(())
     }

@@ -2,8 +2,10 @@
 
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use super::RenderPipeline;
+use super::compiled::Compiled;
 use super::state::State;
 use crate::gpu::bind::PipelineLayout;
 use crate::gpu::live::Live;
@@ -177,7 +179,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             let missing = || Error::incompatible("a depth bias", "needs a depth buffer");
             self.depth_stencil.as_mut().ok_or_else(missing)?.bias = bias;
         }
-        let state = State {
+        let state = Arc::new(State {
             label: self.label.unwrap_or(V::ENTRY_POINT.name).into(),
             vertex_constants: self.vertex_constants,
             fragment_constants: self.fragment_constants,
@@ -187,17 +189,18 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             depth_stencil: self.depth_stencil,
             multisample: self.multisample,
             multiview_mask: self.multiview_mask,
-        };
+        });
 
         #[cfg(feature = "compiler")]
         if !self.programs.is_empty() {
             let stages = crate::Program::replace_all(&self.programs, stages)?;
-            let raw = state.create(ctx, &stages, &layout, self.cache)?;
-            return Ok(RenderPipeline::new(ctx, layout, Live::fixed(raw)));
+            stages.iter().try_for_each(|stage| stage.check_supported(ctx))?;
+            let compiled = Compiled::new(ctx, state, &stages, &layout, self.cache)?;
+            return Ok(RenderPipeline::new(ctx, layout, Live::fixed(compiled)));
         }
-        let first = state.create(ctx, &stages, &layout, self.cache)?;
+        let first = Compiled::new(ctx, state.clone(), &stages, &layout, self.cache)?;
         let rebuild = move |ctx: &Context, stages: &[_]| {
-            state.create(ctx, stages, &PipelineLayout::new(ctx, stages)?, None)
+            Compiled::new(ctx, state.clone(), stages, &PipelineLayout::new(ctx, stages)?, None)
         };
         Ok(RenderPipeline::new(ctx, layout, Live::new(first, &stages, rebuild)))
     }

@@ -107,6 +107,8 @@ impl<'a> Draw<'a> {
         buffers: &[&Region],
     ) -> Result<(), Error> {
         let inputs = self.check_inputs(program, buffers)?;
+        let compiled = program.compiled.get(&program.ctx);
+        let pipeline = compiled.for_arguments(&program.ctx, &program.layout, &arguments)?;
         let bound = program.layout.bind(&program.ctx, arguments, &inputs)?;
         if self.is_empty() {
             return Ok(());
@@ -116,7 +118,7 @@ impl<'a> Draw<'a> {
             let (ctx, check) = (&program.ctx, program.ctx.indirect_check()?);
             check.defer(ctx, check.request(ctx, program.vertex, counts)?);
         }
-        pass.set_pipeline(program.raw.get(&program.ctx));
+        pass.set_pipeline(&pipeline);
         for (set, group) in &bound.groups {
             pass.set_bind_group(*set, group, &[]);
         }

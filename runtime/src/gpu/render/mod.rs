@@ -1,6 +1,7 @@
 //! Render pipelines.
 
 mod builder;
+mod compiled;
 mod draw;
 mod inputs;
 mod mesh;
@@ -11,6 +12,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use builder::RenderPipelineBuilder;
+use compiled::Compiled;
 pub use draw::{Draw, Index};
 pub use inputs::{DrawBindings, VertexBuffers};
 pub use mesh::{MeshShader, Payload, TaskShader};
@@ -32,7 +34,7 @@ struct Program {
     /// The first stage, which may also be a task or a mesh shader.
     vertex: &'static EntryPoint,
     layout: PipelineLayout,
-    raw: Live<wgpu::RenderPipeline>,
+    compiled: Live<Compiled>,
 }
 
 impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
@@ -46,12 +48,16 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
 
     /// Wraps a pipeline that has the layout and the vertex buffers of `V` and `F`.
     pub fn from_wgpu(ctx: &Context, pipeline: wgpu::RenderPipeline) -> Result<Self, Error> {
-        Ok(Self::new(ctx, Self::layout(ctx)?, Live::fixed(pipeline)))
+        Ok(Self::new(
+            ctx,
+            Self::layout(ctx)?,
+            Live::fixed(Compiled::wrap(pipeline, Self::stages())),
+        ))
     }
 
-    /// The wgpu pipeline.
+    /// The wgpu pipeline, for which each buffer has the length that wgpu binds.
     pub fn raw(&self) -> &wgpu::RenderPipeline {
-        self.program.raw.get(&self.program.ctx)
+        &self.program.compiled.get(&self.program.ctx).raw
     }
 
     /// The wgpu pipeline's layout.
@@ -85,9 +91,13 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
         [V::ENTRY_POINT].into_iter().chain(V::TASK).chain(F::ENTRY_POINT).collect()
     }
 
-    fn new(ctx: &Context, layout: PipelineLayout, raw: Live<wgpu::RenderPipeline>) -> Self {
-        let program =
-            Program { ctx: ctx.clone(), vertex: V::TASK.unwrap_or(V::ENTRY_POINT), layout, raw };
+    fn new(ctx: &Context, layout: PipelineLayout, compiled: Live<Compiled>) -> Self {
+        let program = Program {
+            ctx: ctx.clone(),
+            vertex: V::TASK.unwrap_or(V::ENTRY_POINT),
+            layout,
+            compiled,
+        };
         Self { program: Arc::new(program), shaders: PhantomData }
     }
 }

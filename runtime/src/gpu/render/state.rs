@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::gpu::bind::PipelineLayout;
+use crate::gpu::bind::{Paddings, PipelineLayout};
 use crate::gpu::shader::Overrides;
 use crate::gpu::{Context, Error, platform, stack};
 use crate::table::{EntryPoint, Stage};
@@ -27,9 +27,12 @@ impl State {
         ctx: &Context,
         stages: &[&'static EntryPoint],
         layout: &PipelineLayout,
+        paddings: &Paddings,
         cache: Option<&wgpu::PipelineCache>,
     ) -> Result<wgpu::RenderPipeline, Error> {
-        platform::with_stack(stack::needed(stages), || self.compile(ctx, stages, layout, cache))
+        platform::with_stack(stack::needed(stages), || {
+            self.compile(ctx, stages, layout, paddings, cache)
+        })
     }
 
     fn compile(
@@ -37,13 +40,14 @@ impl State {
         ctx: &Context,
         stages: &[&'static EntryPoint],
         layout: &PipelineLayout,
+        paddings: &Paddings,
         cache: Option<&wgpu::PipelineCache>,
     ) -> Result<wgpu::RenderPipeline, Error> {
         let load = |is_wanted: fn(&Stage) -> bool, constants| {
             let entry = stages.iter().find(|entry| is_wanted(&entry.stage));
-            entry.map(|entry| Loaded::new(ctx, entry, constants)).transpose()
+            entry.map(|entry| Loaded::new(ctx, entry, constants, paddings)).transpose()
         };
-        let vertex = Loaded::new(ctx, stages[0], &self.vertex_constants)?;
+        let vertex = Loaded::new(ctx, stages[0], &self.vertex_constants, paddings)?;
         let fragment = load(|stage| *stage == Stage::Fragment, &self.fragment_constants)?;
         let task = load(|stage| matches!(stage, Stage::Task { .. }), &self.vertex_constants)?;
 
@@ -95,9 +99,15 @@ struct Loaded {
 }
 
 impl Loaded {
-    fn new(ctx: &Context, entry: &EntryPoint, constants: &[(u32, f64)]) -> Result<Self, Error> {
-        let module = entry.load(ctx, entry.spirv_for(ctx).into())?;
-        let overrides = Overrides::new(entry, entry.used_values(constants))?;
+    fn new(
+        ctx: &Context,
+        entry: &EntryPoint,
+        constants: &[(u32, f64)],
+        paddings: &Paddings,
+    ) -> Result<Self, Error> {
+        let module = entry.load(ctx, entry.spirv_for(ctx).0.into())?;
+        let values = entry.used_values(constants).into_iter().chain(paddings.values(entry));
+        let overrides = Overrides::new(entry, values)?;
         Ok(Self { module, name: entry.loaded_name(), overrides })
     }
 }

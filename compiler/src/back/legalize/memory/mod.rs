@@ -1,21 +1,24 @@
 //! Gives each buffer a storage type, and turns accesses to its contents into accesses to that.
 
 mod atomic;
+mod padding;
 mod place;
 mod storage;
 mod words;
 
 use atomic::Need;
+use padding::Paddings;
 use place::{At, Index, Place};
 use storage::{Space, Storages, Style};
 use words::Words;
 
+use super::bits::with_uint;
 use super::coherence;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::reflect::Layout;
 use crate::base::session::Session;
-use crate::base::{Handle, Map, Scalar};
+use crate::base::{BinaryOp, Handle, Map, Scalar};
 use crate::interface::bind::{Bindings, Site, SlotKind};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{
@@ -31,22 +34,30 @@ pub(crate) fn lower_memory(
     module: &mut Module,
     layouts: &mut Layouts,
     bindings: &Bindings,
-) {
+) -> Paddings {
+    let paddings = Paddings::new(module);
     let mut needs = atomic::find_needs(session, module, bindings);
     let accessed_atomically = coherence::accessed_atomically(session, module, bindings);
     needs.extend(accessed_atomically.iter().map(|&global| (global, Need::Words)));
     if session.has_errors() {
-        return;
+        return paddings;
     }
     let storages = Storages::new(session, layouts);
-    let mut lowering =
-        Lowering { storages, bindings, needs, buffers: Map::default(), pending: Vec::new() };
+    let mut lowering = Lowering {
+        storages,
+        bindings,
+        needs,
+        paddings,
+        buffers: Map::default(),
+        pending: Vec::new(),
+    };
     for id in module.functions.handles() {
         lowering.pending.clear();
         lowering.pending.resize(module.functions[id].insts.len(), Pending::Nothing);
         rewrite(module, id, |builder, value| lowering.visit(builder, value));
     }
     coherence::make_accesses_atomic(module, &accessed_atomically);
+    lowering.paddings
 }
 
 /// How a global holds its contents.
@@ -72,6 +83,7 @@ struct Lowering<'a> {
     storages: Storages<'a>,
     bindings: &'a Bindings,
     needs: Map<GlobalId, Need>,
+    paddings: Paddings,
     buffers: Map<GlobalId, Option<Buffer>>,
     pending: Vec<Pending>,
 }
@@ -230,11 +242,17 @@ impl Lowering<'_> {
 
     fn length(&mut self, builder: &mut Builder, place: Place) -> Value {
         match (&self.storages.layouts[place.laid].form, place.at) {
-            (Form::Array { len: None, .. }, At::Typed(array)) => {
-                builder.intrinsic(BufferOp::ArrayLength, &[array], Ty::UINT)
+            (&Form::Array { len: None, stride, .. }, At::Typed(array)) => {
+                let count = builder.intrinsic(BufferOp::ArrayLength, &[array], Ty::UINT);
+                let padding = self.paddings.bytes(self.storages.session, builder, array, stride);
+                let Some(padding) = padding else { return count };
+                let spare = with_uint(builder, BinaryOp::Divide, padding, stride);
+                builder.binary(BinaryOp::Subtract, count, spare)
             }
             (&Form::Array { len: None, stride, .. }, At::Words(words)) => {
-                words.count(builder, stride)
+                let padding =
+                    self.paddings.bytes(self.storages.session, builder, words.buffer, stride);
+                words.count(builder, stride, padding)
             }
             _ => {
                 let ty = self.storages.type_of(builder, place);

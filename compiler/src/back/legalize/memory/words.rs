@@ -90,10 +90,13 @@ impl Words {
         builder.intrinsic(BufferOp::StoreBits, &[address, others, bits], Ty::VOID);
     }
 
-    /// How many elements of this stride lie between the byte and the end of the buffer.
-    pub fn count(self, builder: &mut Builder, stride: u32) -> Value {
+    /// How many elements of this stride lie between the byte and the padding that ends the buffer.
+    pub fn count(self, builder: &mut Builder, stride: u32, padding: Option<Value>) -> Value {
         let words = builder.intrinsic(BufferOp::ArrayLength, &[self.buffer], Ty::UINT);
-        let bytes = with_uint(builder, BinaryOp::Multiply, words, 4);
+        let mut bytes = with_uint(builder, BinaryOp::Multiply, words, 4);
+        if let Some(padding) = padding {
+            bytes = builder.binary(BinaryOp::Subtract, bytes, padding);
+        }
         let start = builder.uint(self.known);
         let end = builder.intrinsic(MathOp::Max, &[bytes, start], Ty::UINT);
         let rest = builder.binary(BinaryOp::Subtract, end, start);

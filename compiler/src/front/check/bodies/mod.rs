@@ -2,8 +2,9 @@
 //!
 //! A [`BodyContext`] checks one body, and only this folder can make one. Slang's types hold
 //! expressions, so the queries on declarations need bodies too; they reach them through the
-//! functions that this module exports from [`evaluate`] and [`synthesized`], and in no other way.
+//! functions that this module exports from [`evaluate`], [`defaults`] and [`synthesized`], and in no other way.
 
+mod defaults;
 mod evaluate;
 mod exprs;
 mod frame;
@@ -15,6 +16,7 @@ mod parsing;
 mod stmts;
 mod synthesized;
 
+pub(super) use defaults::{declares_default, struct_defaults};
 pub(super) use evaluate::{
     attribute_literal, check_body, check_default_argument, constant, functions_named,
     generic_argument, infer_from_initializer, integer, join_types, named_alias, namespace,

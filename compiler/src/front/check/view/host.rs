@@ -3,7 +3,7 @@
 use crate::front::check::database::Scope;
 use crate::front::check::validate::{self, DynamicConformance, UserAttribute};
 use crate::front::check::{
-    Args, Database, DeclId, DeclRef, Entry, Extent, ModuleId, Ty, bodies, decls, types,
+    Args, Body, Database, DeclId, DeclRef, Entry, Extent, ModuleId, Ty, bodies, decls, types,
 };
 use crate::front::syntax::ast::{self, Keyword, MeshRole};
 use crate::ir::{MatrixOrder, Stage};
@@ -48,6 +48,16 @@ impl Host<'_, '_> {
         });
         all.extend(exported);
         all
+    }
+
+    /// Whether one of the user's structs has a constructor, or a field with an initializer.
+    pub fn declares_default(&self, decl: DeclId) -> bool {
+        bodies::declares_default(self.db, decl)
+    }
+
+    /// For each struct in these types that has a default of its own, a body that returns it.
+    pub fn struct_defaults(&mut self, types: Vec<Ty>) -> Vec<(DeclId, Body)> {
+        bodies::struct_defaults(self.db, types)
     }
 
     /// The role of a parameter in a mesh or task shader.

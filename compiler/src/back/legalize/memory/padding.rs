@@ -1,0 +1,90 @@
+//! Exact lengths for arrays whose elements are smaller than a word.
+//!
+//! wgpu binds whole words, so such a buffer can seem to have more elements than the host gave it.
+//! The host says in a specialization constant how many bytes only fill the last word. Those never
+//! add up to an element of four bytes or more, so other buffers need no constant.
+
+use crate::back::legalize::root_of;
+use crate::base::diagnostic::Code;
+use crate::base::reflect::{self, PaddingConstant};
+use crate::base::session::Session;
+use crate::base::source::Span;
+use crate::base::{Handle, Map, Set};
+use crate::interface::bind::{Bindings, Site};
+use crate::interface::stage::Entry;
+use crate::ir::{
+    Builder, FIRST_RESERVED_ID, Global, GlobalId, Module, Op, PADDING_CONSTANT, Reach, SlotId,
+    Storage, Symbol, Ty, Value,
+};
+
+pub(crate) struct Paddings {
+    /// The ids of the constants that were there before.
+    taken: Set<u32>,
+    /// The global and the id of each buffer's constant.
+    constants: Map<SlotId, (GlobalId, u32)>,
+}
+
+impl Paddings {
+    pub(super) fn new(module: &Module) -> Self {
+        let taken = module.globals.iter().filter_map(|(_, global)| match global.storage {
+            Storage::SpecializationConstant { id } => id,
+            _ => None,
+        });
+        Self { taken: taken.collect(), constants: Map::default() }
+    }
+
+    /// The bytes of padding after an array with this stride, if they can change its length.
+    pub(super) fn bytes(
+        &mut self,
+        session: &mut Session,
+        builder: &mut Builder,
+        array: Value,
+        stride: u32,
+    ) -> Option<Value> {
+        let root = builder.inst(root_of(&builder.function, array));
+        let (Op::Global(buffer, _), 1..4) = (&root.op, stride) else { return None };
+        let Storage::Bound(slot) = builder.module.globals[*buffer].storage else { return None };
+        if !self.constants.contains_key(&slot) {
+            // The id depends on the buffer alone, so an entry point's stand-ins have the same.
+            let mut free = (0..FIRST_RESERVED_ID).rev().filter(|id| !self.taken.contains(id));
+            let Some(id) = free.nth(slot.index()) else {
+                let message = "no id is left for the constant that makes this length exact";
+                session.report(Code::LimitExceeded, builder.span, message);
+                return None;
+            };
+            let name = session.names.intern(PADDING_CONSTANT);
+            let symbol = Symbol { name, mangled: name, span: Span::NONE };
+            let storage = Storage::SpecializationConstant { id: Some(id) };
+            let global = builder.module.globals.push(Global::new(symbol, Ty::UINT, storage));
+            self.constants.insert(slot, (global, id));
+        }
+        let address = builder.global(self.constants[&slot].0);
+        Some(builder.load(address))
+    }
+
+    /// Adds the constants to the interface of each entry point that reads them.
+    pub fn describe(
+        &self,
+        module: &Module,
+        bindings: &Bindings,
+        entries: &mut [Entry],
+        reflection: &mut reflect::Module,
+    ) {
+        if self.constants.is_empty() {
+            return;
+        }
+        for (index, reach) in Reach::of_entry_points(module).iter().enumerate() {
+            for slot in reach.slots(module) {
+                if let Some(&(global, id)) = self.constants.get(&slot)
+                    && let Site::Binding { set, binding } = bindings.slots[slot].site
+                    && reach.uses(global)
+                {
+                    // wgpu refuses a value for a constant that a later pass has dropped.
+                    entries[index].declared.push(global);
+                    let constant = PaddingConstant { set, binding, id };
+                    reflection.entry_points[index].padding_constants.push(constant);
+                }
+            }
+        }
+    }
+}

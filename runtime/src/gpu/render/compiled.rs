@@ -1,0 +1,55 @@
+//! One version of a render pipeline's code, as wgpu pipelines.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use super::state::State;
+use crate::gpu::bind::{Arguments, Paddings, PipelineLayout};
+use crate::gpu::context::lock;
+use crate::gpu::{Context, Error};
+use crate::table::EntryPoint;
+
+pub(super) struct Compiled {
+    pub raw: wgpu::RenderPipeline,
+    stages: Vec<&'static EntryPoint>,
+    /// `None` for a pipeline that the user made.
+    state: Option<Arc<State>>,
+    /// The pipelines for buffers that end within a word.
+    padded: Mutex<HashMap<Paddings, wgpu::RenderPipeline>>,
+}
+
+impl Compiled {
+    pub fn new(
+        ctx: &Context,
+        state: Arc<State>,
+        stages: &[&'static EntryPoint],
+        layout: &PipelineLayout,
+        cache: Option<&wgpu::PipelineCache>,
+    ) -> Result<Self, Error> {
+        let raw = state.create(ctx, stages, layout, &Paddings::default(), cache)?;
+        Ok(Self { state: Some(state), ..Self::wrap(raw, stages.into()) })
+    }
+
+    pub fn wrap(raw: wgpu::RenderPipeline, stages: Vec<&'static EntryPoint>) -> Self {
+        Self { raw, stages, state: None, padded: Mutex::default() }
+    }
+
+    /// The pipeline that knows the exact lengths of these buffers.
+    pub fn for_arguments(
+        &self,
+        ctx: &Context,
+        layout: &PipelineLayout,
+        arguments: &Arguments<'_>,
+    ) -> Result<wgpu::RenderPipeline, Error> {
+        let paddings = Paddings::new(&self.stages, arguments);
+        let is_told = |stage: &&&EntryPoint| paddings.values(stage).next().is_some();
+        let Some(stage) = self.stages.iter().find(is_told) else { return Ok(self.raw.clone()) };
+        let Some(state) = &self.state else { return Err(Paddings::refusal(stage)) };
+        let mut padded = lock(&self.padded);
+        if let Some(pipeline) = padded.get(&paddings) {
+            return Ok(pipeline.clone());
+        }
+        let pipeline = state.create(ctx, &self.stages, layout, &paddings, None)?;
+        Ok(padded.entry(paddings).or_insert(pipeline).clone())
+    }
+}
