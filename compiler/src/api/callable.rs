@@ -11,8 +11,8 @@ use crate::base::reflect::{self, BindingKind, Contents, Shape};
 use crate::base::session::Session;
 use crate::base::{Name, Scalar};
 use crate::ir::{
-    BufferKind, Builder, Decorations, EntryPoint, Extent, Field, Flow, Function, Global,
-    LayoutRule, List, Module, Op, Resource, Storage, Struct, Symbol, Term, Ty,
+    AddressSpace, BufferKind, Builder, Decorations, EntryPoint, Extent, Field, Flow, Function,
+    Global, LayoutRule, List, Module, Op, Resource, Storage, Struct, Symbol, Term, Ty,
 };
 
 /// The field for the result. No parameter can have this name.
@@ -87,7 +87,8 @@ fn wrap(session: &mut Session, module: &mut Module, source: &EntryPoint) -> Entr
         contents,
         layout,
     });
-    let (ty, pointer) = (module.terms.intern(ty), module.terms.pointer(contents));
+    let (ty, pointer) =
+        (module.terms.intern(ty), module.terms.pointer(contents, AddressSpace::Generic));
     let buffer = module.globals.push(Global::new(symbol, ty, Storage::Parameter));
 
     let mut builder = Builder::new(module, Function::new(symbol, Vec::new(), Ty::VOID));

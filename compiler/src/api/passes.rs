@@ -10,8 +10,8 @@ use crate::base::session::Session;
 use crate::interface::Program;
 use crate::interface::bind;
 use crate::interface::stage;
-use crate::ir::Module;
 use crate::ir::layout::Layouts;
+use crate::ir::{IrForm, Module};
 use crate::middle::simplify::{Effort, simplify};
 
 pub(super) fn write_targets(
@@ -21,6 +21,7 @@ pub(super) fn write_targets(
 ) -> Option<reflect::Module> {
     let mut program = lower(session, module, lap)?;
     legalize::simplify_operations(session, &mut program);
+    program.module.verify_after(session, IrForm::Legalized, "expanding operations");
     lap("legalize");
     succeeded(session)?;
     if session.options.writes(Target::Bytecode) {
@@ -28,6 +29,7 @@ pub(super) fn write_targets(
         lap("write bytecode");
     }
     legalize::for_shading_languages(&mut program);
+    program.module.verify_after(session, IrForm::Legalized, "restructuring");
     lap("restructure");
     crate::back::features::describe_features(&session.options, &mut program);
     wgsl::write(session, &mut program);
@@ -49,9 +51,11 @@ pub(crate) fn lower(
     bind::check_optionals(session, &module);
     legalize::refuse_arrays_of_queries(session, &module);
     let mut stages = stage::wrap_entry_points(session, &mut module);
+    module.verify_after(session, IrForm::Concrete, "wrapping entry points");
     let mut bindings = bind::collect(session, &mut module, &mut layouts, &stages.entries);
     succeeded(session)?;
     legalize::introduce_handles(&mut module, &bindings);
+    module.verify_after(session, IrForm::Concrete, "introducing handles");
     lap("bind");
 
     let effort = match session.options.optimization {
@@ -59,18 +63,21 @@ pub(crate) fn lower(
         Optimization::Full => Effort::Full,
     };
     simplify(session, &mut module, effort);
-    module.check_imported_addresses(session);
+
     crate::middle::differentiate::check_loop_bounds(session, &mut module);
     succeeded(session)?;
     let mut reflection =
         crate::interface::describe::describe_declarations(session, &mut module, &mut layouts);
     stages.add_prologues(session, &mut module);
+    module.verify_after(session, IrForm::Simplified, "adding prologues");
     lap("simplify");
     succeeded(session)?;
 
     let mut entries = stages.entries;
     legalize::apply_annotations(&mut module, &mut entries, session.options.float_mode);
+    module.verify_after(session, IrForm::Simplified, "applying annotations");
     legalize::resolve_handles(session, &mut module, &mut layouts, &mut bindings);
+    module.verify_after(session, IrForm::Simplified, "resolving handles");
     succeeded(session)?;
     let reaches = crate::ir::Reach::of_entry_points(&module);
     stage::check_reach(session, &module, &mut layouts, &reaches);
@@ -84,6 +91,7 @@ pub(crate) fn lower(
     };
     interface.describe(session, &module, &mut layouts, &mut reflection);
     let paddings = legalize::lower_memory(session, &mut module, &mut layouts, &bindings);
+    module.verify_after(session, IrForm::Simplified, "lowering memory");
     succeeded(session)?;
     paddings.describe(&module, &bindings, &mut entries, &mut reflection);
     Some(Program { module, bindings, entries, reflection })

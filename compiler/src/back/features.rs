@@ -68,7 +68,7 @@ impl Finder<'_> {
         }
         let module = self.module;
         let bits = match module.terms[ty] {
-            Term::Array(part, _) | Term::RuntimeArray(part) | Term::Pointer(part) => {
+            Term::Array(part, _) | Term::RuntimeArray(part) | Term::Pointer(part, _) => {
                 self.scalars_in(part)
             }
             Term::Struct(..) => {
@@ -137,7 +137,7 @@ impl Finder<'_> {
         let bits = self.scalars_in(global.ty);
         self.add_scalars(bits);
         match global.storage {
-            Storage::Bound(slot) => self.binding(&self.bindings.slots[slot], stage),
+            Storage::Bound(slot, _) => self.binding(&self.bindings.slots[slot], stage),
             Storage::Input(port) | Storage::Output(port) => self.found.extend(of_port(port)),
             _ => {}
         }

@@ -1,10 +1,11 @@
 //! Tables addressed by typed 32-bit handles.
 
-use std::hash::Hash;
+use std::borrow::Borrow;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use super::Map;
+use super::hash::WordHasher;
 
 pub(crate) trait Handle: Copy {
     fn new(index: usize) -> Self;
@@ -47,6 +48,11 @@ impl<H, T> Default for Arena<H, T> {
 }
 
 impl<H: Handle, T> Arena<H, T> {
+    pub fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, item: T) -> H {
         self.items.push(item);
         H::new(self.items.len() - 1)
@@ -63,6 +69,10 @@ impl<H: Handle, T> Arena<H, T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
         self.handles().zip(&self.items)
+    }
+
+    pub fn values(&self) -> std::slice::Iter<'_, T> {
+        self.items.iter()
     }
 }
 
@@ -83,30 +93,75 @@ impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
 }
 
 /// Gives equal values one handle, so that equality is an integer comparison.
+///
+/// It is a hash table with linear probing. A `HashMap` would hold each item a second time, and at
+/// opt-level 0, where the macro runs the compiler, its lookups take several times as long.
 #[derive(Clone, Debug)]
 pub(crate) struct Interner<H, T> {
     items: Arena<H, T>,
-    handles: Map<T, H>,
+    /// Its length is a power of two, and at most half of the slots are taken.
+    slots: Vec<Slot>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    hash: u32,
+    /// The index of an item.
+    item: u32,
+}
+
+impl Slot {
+    const EMPTY: Slot = Slot { hash: 0, item: u32::MAX };
 }
 
 impl<H, T> Default for Interner<H, T> {
     fn default() -> Self {
-        Self { items: Arena::default(), handles: Map::default() }
+        Self { items: Arena::default(), slots: vec![Slot::EMPTY; 64] }
     }
 }
 
-impl<H: Handle, T: Clone + Eq + Hash> Interner<H, T> {
+impl<H: Handle, T: Eq + Hash> Interner<H, T> {
     pub fn intern(&mut self, item: T) -> H {
-        match self.handles.get(&item) {
-            Some(&handle) => handle,
-            None => self.insert(item),
+        match self.find(&item) {
+            Ok(handle) => handle,
+            Err(hash) => self.insert(item, hash),
         }
     }
 
-    fn insert(&mut self, item: T) -> H {
-        let handle = self.items.push(item.clone());
-        self.handles.insert(item, handle);
-        handle
+    /// Gives the handle of the item that equals the key, or else the key's hash.
+    fn find<K: Eq + Hash + ?Sized>(&self, key: &K) -> Result<H, u32>
+    where
+        T: Borrow<K>,
+    {
+        let mut hasher = WordHasher::default();
+        key.hash(&mut hasher);
+        let (hash, slots) = (hasher.finish() as u32, self.slots.as_slice());
+        let mut at = hash as usize;
+        loop {
+            let slot = slots[at & (slots.len() - 1)];
+            if slot.item == Slot::EMPTY.item {
+                return Err(hash);
+            }
+            let handle = H::new(slot.item as usize);
+            if slot.hash == hash && self.items[handle].borrow() == key {
+                return Ok(handle);
+            }
+            at = at.wrapping_add(1);
+        }
+    }
+
+    fn insert(&mut self, item: T, hash: u32) -> H {
+        if 2 * self.items.len() >= self.slots.len() {
+            let mut larger = vec![Slot::EMPTY; 4 * self.slots.len()];
+            for &slot in &self.slots {
+                if slot.item != Slot::EMPTY.item {
+                    place(&mut larger, slot);
+                }
+            }
+            self.slots = larger;
+        }
+        place(&mut self.slots, Slot { hash, item: self.items.len() as u32 });
+        self.items.push(item)
     }
 
     pub fn len(&self) -> usize {
@@ -114,12 +169,22 @@ impl<H: Handle, T: Clone + Eq + Hash> Interner<H, T> {
     }
 }
 
+/// Puts a slot in the first empty place at or after the one that its hash names.
+fn place(slots: &mut [Slot], slot: Slot) {
+    let mask = slots.len() - 1;
+    let mut at = slot.hash as usize & mask;
+    while slots[at].item != Slot::EMPTY.item {
+        at = (at + 1) & mask;
+    }
+    slots[at] = slot;
+}
+
 impl<H: Handle, T: Clone + Eq + Hash> Interner<H, std::rc::Rc<[T]>> {
     /// Allocates only for a list that is new.
     pub fn intern_slice(&mut self, items: &[T]) -> H {
-        match self.handles.get(items) {
-            Some(&handle) => handle,
-            None => self.insert(items.into()),
+        match self.find(items) {
+            Ok(handle) => handle,
+            Err(hash) => self.insert(items.into(), hash),
         }
     }
 }

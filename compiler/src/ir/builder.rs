@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::{
-    CastOp, Function, FunctionId, GlobalId, Inst, Intrinsic, List, Module, Op, Operands, RegionId,
-    Term, Ty, Value,
+    AddressSpace, CastOp, Function, FunctionId, GlobalId, Inst, Intrinsic, List, Module, Op,
+    Operands, RegionId, Term, Ty, Value,
 };
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Handle, Name, Scalar, UnaryOp};
@@ -30,14 +30,14 @@ pub(crate) enum Rewritten {
 
 /// Visits a function's instructions in order, a construct before its regions. The arguments of each
 /// have already been replaced, and the builder inserts before it. Values keep their handles, and
-/// what the builder adds is not visited.
+/// what the builder adds is not visited. The parts of a replaced address follow it into its space.
 pub(crate) fn rewrite(
     module: &mut Module,
     id: FunctionId,
     mut visit: impl FnMut(&mut Builder, Value) -> Rewritten,
 ) {
     let function = module.functions[id].take_body();
-    let mut replacements: Vec<Value> = function.insts.handles().collect();
+    let mut replacements = vec![None; function.insts.len()];
     let mut builder = Builder::new(module, function);
     builder.rewrite_region(Function::BODY, &mut replacements, &mut visit);
     let function = builder.function;
@@ -59,24 +59,34 @@ impl<'m> Builder<'m> {
     fn rewrite_region(
         &mut self,
         region: RegionId,
-        replacements: &mut [Value],
+        replacements: &mut [Option<Value>],
         visit: &mut dyn FnMut(&mut Builder, Value) -> Rewritten,
     ) {
-        for value in mem::take(&mut self.function.regions[region]) {
+        let values = mem::take(&mut self.function.regions[region]);
+        self.function.regions[region].reserve(values.len());
+        for value in values {
             let inst = &mut self.function.insts[value];
             for arg in &mut inst.args {
-                *arg = replacements[arg.index()];
+                if let Some(new) = replacements[arg.index()] {
+                    *arg = new;
+                }
             }
             self.span = inst.span;
+            if let Op::FieldAddress(_) | Op::ElementAddress = inst.op {
+                let (ty, base) = (inst.ty, inst.args[0]);
+                self.function.insts[value].ty = self.module.terms.in_space_of(ty, self.ty(base));
+            }
             self.region = region;
             match visit(self, value) {
                 Rewritten::Keep => {
                     self.function.regions[region].push(value);
-                    for inner in self.function.insts[value].op.regions() {
-                        self.rewrite_region(inner, replacements, visit);
+                    if self.inst(value).op.is_construct() {
+                        for inner in self.inst(value).op.regions() {
+                            self.rewrite_region(inner, replacements, visit);
+                        }
                     }
                 }
-                Rewritten::Replace(new) => replacements[value.index()] = new,
+                Rewritten::Replace(new) => replacements[value.index()] = Some(new),
                 Rewritten::Remove => {}
             }
         }
@@ -95,6 +105,10 @@ impl<'m> Builder<'m> {
     /// The type that an address points to.
     pub fn pointee(&self, address: Value) -> Ty {
         self.module.terms.pointee(self.ty(address)).expect("the value is an address")
+    }
+
+    pub fn address_space(&self, address: Value) -> AddressSpace {
+        self.module.terms.address_space(self.ty(address)).expect("the value is an address")
     }
 
     pub fn emit(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
@@ -141,7 +155,7 @@ impl<'m> Builder<'m> {
     }
 
     pub fn variable(&mut self, name: Name, ty: Ty) -> Value {
-        let pointer = self.module.terms.pointer(ty);
+        let pointer = self.module.terms.pointer(ty, AddressSpace::Function);
         self.emit(Op::Variable(name), &[], pointer)
     }
 
@@ -153,7 +167,8 @@ impl<'m> Builder<'m> {
     }
 
     pub fn global(&mut self, id: GlobalId) -> Value {
-        let pointer = self.module.terms.pointer(self.module.globals[id].ty);
+        let global = &self.module.globals[id];
+        let pointer = self.module.terms.pointer(global.ty, global.storage.address_space());
         self.emit(Op::Global(id, List::EMPTY), &[], pointer)
     }
 
@@ -167,13 +182,13 @@ impl<'m> Builder<'m> {
 
     pub fn field_address(&mut self, address: Value, index: u32) -> Value {
         let field = self.module.part_type(self.pointee(address), index);
-        let pointer = self.module.terms.pointer(field);
+        let pointer = self.module.terms.pointer(field, self.address_space(address));
         self.emit(Op::FieldAddress(index), &[address], pointer)
     }
 
     pub fn element_address(&mut self, address: Value, index: Value) -> Value {
         let element = self.module.part_type(self.pointee(address), 0);
-        let pointer = self.module.terms.pointer(element);
+        let pointer = self.module.terms.pointer(element, self.address_space(address));
         self.emit(Op::ElementAddress, &[address, index], pointer)
     }
 

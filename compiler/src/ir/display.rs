@@ -18,7 +18,8 @@ impl Module {
             Term::Struct(id, args) => {
                 self.display_applied(names, &names[self.structs[id].symbol.name], args)
             }
-            Term::Pointer(pointee) => format!("{}*", show(pointee)),
+            Term::Pointer(pointee, super::AddressSpace::Generic) => format!("{}*", show(pointee)),
+            Term::Pointer(pointee, space) => format!("{}* in {space:?}", show(pointee)),
             Term::Atomic(inner) => format!("Atomic<{}>", show(inner)),
             Term::Resource(resource) => self.display_resource(names, resource),
             Term::String => "String".into(),

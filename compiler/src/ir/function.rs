@@ -15,7 +15,7 @@ pub(crate) type Operands = ShortList<Value>;
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub symbol: Symbol,
-    /// `out`, `inout` and by-reference parameters are pointers, to any storage.
+    /// `out`, `inout` and by-reference parameters are pointers in the generic address space.
     pub params: Vec<Param>,
     pub result: Ty,
     pub inlining: Inlining,
@@ -110,8 +110,8 @@ impl Function {
     /// Whether it may have such an intrinsic: one that was removed can still count.
     pub fn uses(&self, test: impl Fn(Intrinsic) -> bool) -> bool {
         self.insts
-            .iter()
-            .any(|(_, inst)| matches!(inst.op, Op::Intrinsic(intrinsic) if test(intrinsic)))
+            .values()
+            .any(|inst| matches!(inst.op, Op::Intrinsic(intrinsic) if test(intrinsic)))
     }
 
     /// The instruction that an address is derived from.
@@ -125,6 +125,12 @@ impl Function {
     pub fn variable_of(&self, address: Value) -> Option<Value> {
         let base = self.base_of(address);
         matches!(self.insts[base].op, Op::Variable(_)).then_some(base)
+    }
+
+    pub fn has_signature_of(&self, other: &Function) -> bool {
+        let type_of = |param: &Param| param.ty;
+        self.result == other.result
+            && self.params.iter().map(type_of).eq(other.params.iter().map(type_of))
     }
 
     pub fn is_dispatcher(&self) -> bool {

@@ -1,8 +1,10 @@
 //! The intermediate representation: typed SSA values in structured regions.
 //!
 //! Lowering makes a generic [`Module`]. Specialization makes a concrete one from it, which holds
-//! only what the entry points and exports reach, and no [`Term::Symbolic`].
+//! only what the entry points and exports reach, and no [`Term::Symbolic`]. The
+//! verifier lists the invariants of these and of the later [`IrForm`]s.
 
+mod address_space;
 mod builder;
 mod call_graph;
 mod derivative;
@@ -19,9 +21,9 @@ mod short_list;
 mod term;
 mod types;
 mod verify;
-mod well_formed;
 
 pub(crate) use crate::base::{MatrixOrder, Stage, Topology};
+pub(crate) use address_space::AddressSpace;
 pub(crate) use builder::*;
 pub(crate) use call_graph::CallOrder;
 pub(crate) use derivative::*;
@@ -33,6 +35,7 @@ pub(crate) use ray::HitField;
 pub(crate) use reach::{Reach, Summaries};
 pub(crate) use short_list::ShortList;
 pub(crate) use term::*;
+pub(crate) use verify::IrForm;
 
 use crate::base::source::Span;
 use crate::base::{Arena, Name, Scalar, handle};
@@ -198,7 +201,7 @@ pub(crate) enum Storage {
         id: Option<u32>,
     },
     /// A binding or a push constant. Legalization puts these in the place of every `Parameter`.
-    Bound(SlotId),
+    Bound(SlotId, AddressSpace),
     Input(Port),
     /// In a mesh shader, an array with an element for each vertex or primitive.
     Output(Port),

@@ -30,7 +30,7 @@ impl Reach {
     /// Ascending.
     pub fn slots<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = SlotId> + 'a {
         self.globals.iter().filter_map(|&(id, _)| match module.globals[id].storage {
-            Storage::Bound(slot) => Some(slot),
+            Storage::Bound(slot, _) => Some(slot),
             _ => None,
         })
     }
@@ -56,10 +56,8 @@ impl Summaries {
     pub fn reach(&self, root: FunctionId) -> Reach {
         let mut reach = Reach::default();
         self.visit(root, &mut Set::default(), &mut reach);
-        reach.globals.sort_by_key(|it| it.0);
-        reach.globals.dedup_by_key(|it| it.0);
-        reach.intrinsics.sort_by_key(|it| it.0);
-        reach.intrinsics.dedup_by_key(|it| it.0);
+        keep_first_uses(&mut reach.globals);
+        keep_first_uses(&mut reach.intrinsics);
         reach
     }
 
@@ -121,4 +119,10 @@ fn summarize(module: &Module, function: &Function) -> Reach {
         _ => {}
     });
     own
+}
+
+/// Sorts the uses, and keeps the first use of each thing.
+fn keep_first_uses<T: Copy + Ord>(uses: &mut Vec<(T, Span)>) {
+    uses.sort_by_key(|&(used, _)| used);
+    uses.dedup_by_key(|&mut (used, _)| used);
 }

@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::rc::Rc;
 
-use super::{EnumId, FunctionId, StructId, TableId};
+use super::{AddressSpace, EnumId, FunctionId, StructId, TableId};
 use crate::base::{BinaryOp, Interner, Name, Scalar, UnaryOp, handle};
 
 handle! {
@@ -45,7 +45,7 @@ pub(crate) enum Term {
     RuntimeArray(Ty),
     /// Specialization gives each instance its own struct. The list then only serves to name it.
     Struct(StructId, List),
-    Pointer(Ty),
+    Pointer(Ty, AddressSpace),
     /// `Atomic<T>`, which is laid out like `T`.
     Atomic(Ty),
     /// A handle, which may be copied, stored in variables and structs, and passed around.
@@ -88,7 +88,7 @@ pub(crate) enum Resource {
     /// The state of a ray query, in a variable that is never loaded or stored. This is no handle.
     RayQuery,
     /// A texture or a sampler in its binding, which its [`super::Storage::Bound`] describes. This is
-    /// no handle: texture rows take its address once handles are resolved.
+    /// no handle: texture intrinsics take its address once handles are resolved.
     Bound,
 }
 
@@ -337,7 +337,7 @@ impl Terms {
         let (single, list) = match term {
             Term::Array(ty, _)
             | Term::RuntimeArray(ty)
-            | Term::Pointer(ty)
+            | Term::Pointer(ty, _)
             | Term::Atomic(ty)
             | Term::Zero(ty)
             | Term::Symbolic(
@@ -375,10 +375,6 @@ impl Terms {
 
     pub fn len(&self) -> usize {
         self.terms.len()
-    }
-
-    pub fn pointer(&mut self, pointee: Ty) -> Ty {
-        self.intern(Term::Pointer(pointee))
     }
 
     pub fn integer(&mut self, scalar: Scalar, value: i64) -> Ty {

@@ -59,13 +59,6 @@ impl Terms {
         }
     }
 
-    pub fn pointee(&self, ty: Ty) -> Option<Ty> {
-        match self[ty] {
-            Term::Pointer(pointee) => Some(pointee),
-            _ => None,
-        }
-    }
-
     /// A float constant, rounded to the type's width.
     pub fn float(&mut self, scalar: Scalar, value: f64) -> Ty {
         self.intern(Term::Number(scalar, super::round_float(scalar, value).to_bits()))
@@ -211,7 +204,7 @@ impl Module {
         !self.contains(ty, &|term| {
             matches!(
                 term,
-                Term::Resource(_) | Term::String | Term::Pointer(_) | Term::RuntimeArray(_)
+                Term::Resource(_) | Term::String | Term::Pointer(..) | Term::RuntimeArray(_)
             )
         })
     }

@@ -37,7 +37,7 @@ impl Writer<'_> {
             Storage::Input(Port::BuiltIn(built_in)) => return self.input(built_in, global.ty),
             Storage::Private => ResourceKind::Private(self.words(global.ty)),
             Storage::Workgroup => ResourceKind::Group(self.words(global.ty)),
-            Storage::Bound(slot) => binding(&self.bindings.slots[slot]),
+            Storage::Bound(slot, _) => binding(&self.bindings.slots[slot]),
             other => unreachable!("a compute shader has no global of {other:?}"),
         };
         let name = &session.names[global.symbol.name];

@@ -4,7 +4,6 @@
 //! *rounding fence*: an integer operation on its bits that changes one NaN and nothing else. No
 //! compiler may remove that, and none can fuse or reassociate across it.
 
-use super::root_of;
 use crate::base::options::FloatMode;
 use crate::base::{Map, Scalar, Set};
 use crate::interface::stage::Entry;
@@ -153,7 +152,7 @@ fn precise_values(module: &Module) -> Set<Located> {
 
 /// `None` for a buffer: what was stored there is an input, as in HLSL.
 fn memory_at(id: FunctionId, function: &Function, address: Value) -> Option<Channel> {
-    let root = root_of(function, address);
+    let root = function.base_of(address);
     match function.insts[root].op {
         Op::Variable(_) => Some(Channel::Variable(id, root)),
         Op::Global(global, _) => Some(Channel::Global(global)),

@@ -3,7 +3,6 @@
 //! naga takes the two only on storage buffers, and only on devices with the features. Elsewhere
 //! each access becomes an atomic one, which is as strong.
 
-use super::root_of;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::{Map, Set};
@@ -25,7 +24,7 @@ pub(super) fn accessed_atomically(
             global.decorations.coherence.max(module.coherence_inside(global.ty))
                 == Coherence::Volatile
         }
-        Storage::Bound(slot) => {
+        Storage::Bound(slot, _) => {
             let slot = &bindings.slots[slot];
             session.options.emulates_coherence()
                 && matches!(slot.kind, SlotKind::Storage { writable: true, .. })
@@ -48,7 +47,7 @@ pub(super) fn make_accesses_atomic(module: &mut Module, globals: &Set<GlobalId>)
             let (Op::Load | Op::Store, &[address, ..]) = (&inst.op, &inst.args[..]) else {
                 return Rewritten::Keep;
             };
-            let root = builder.inst(root_of(&builder.function, address));
+            let root = builder.inst(builder.function.base_of(address));
             if !matches!(root.op, Op::Global(global, _) if globals.contains(&global)) {
                 return Rewritten::Keep;
             }

@@ -6,8 +6,8 @@
 use crate::base::{BinaryOp, Map, Name, Scalar};
 use crate::interface::bind::{Bindings, leaf_count};
 use crate::ir::{
-    BufferOp, Builder, GlobalId, HandleOp, Intrinsic, Module, Op, Resource, Rewritten, Term, Ty,
-    Value, rewrite,
+    AddressSpace, BufferOp, Builder, GlobalId, HandleOp, Intrinsic, Module, Op, Resource,
+    Rewritten, Term, Ty, Value, rewrite,
 };
 
 pub(crate) fn introduce_handles(module: &mut Module, bindings: &Bindings) {
@@ -47,7 +47,7 @@ impl Splitter<'_> {
             Op::Intrinsic(Intrinsic::Buffer(BufferOp::ByteLoad | BufferOp::ByteStore)) => {
                 let handle = inst.args[0];
                 let words = builder.module.terms.intern(Term::RuntimeArray(Ty::UINT));
-                let pointer = builder.module.terms.pointer(words);
+                let pointer = builder.module.terms.pointer(words, AddressSpace::Generic);
                 builder.function.insts[value].args[0] =
                     builder.emit(Op::Contents, &[handle], pointer);
                 None
@@ -95,7 +95,7 @@ impl Splitter<'_> {
                 unreachable!("data lies in buffers");
             };
             let handle = at_leaf(leaf.ty, data.leaf).load(builder);
-            let pointer = builder.module.terms.pointer(contents);
+            let pointer = builder.module.terms.pointer(contents, AddressSpace::Generic);
             let buffer = builder.emit(Op::Contents, &[handle], pointer);
             data.field.map_or(buffer, |field| builder.field_address(buffer, field))
         });

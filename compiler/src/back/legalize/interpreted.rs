@@ -77,7 +77,7 @@ pub(super) fn remove_intrinsics(program: &mut Program) {
         let globals = summaries.reach(source.function).globals.into_iter().map(|it| it.0);
         entry.declared.extend(globals.filter(|&id| {
             let storage = module.globals[id].storage;
-            matches!(storage, Storage::SpecializationConstant { .. } | Storage::Bound(_))
+            matches!(storage, Storage::SpecializationConstant { .. } | Storage::Bound(..))
         }));
     }
     for id in affected {

@@ -35,7 +35,6 @@ pub(crate) use resolve::resolve_handles;
 
 use crate::base::session::Session;
 use crate::interface::Program;
-use crate::ir::{Function, Op, Value};
 
 /// Leaves only the operations and types that WGSL has, and the interpreter's own intrinsics.
 pub(crate) fn simplify_operations(session: &mut Session, program: &mut Program) {
@@ -52,16 +51,5 @@ pub(crate) fn for_shading_languages(program: &mut Program) {
     interpreted::remove_intrinsics(program);
     for id in program.module.functions.handles() {
         flow::restructure(&mut program.module, id);
-    }
-}
-
-/// The variable, global or buffer that an address leads into.
-fn root_of(function: &Function, mut address: Value) -> Value {
-    loop {
-        let inst = &function.insts[address];
-        match inst.op {
-            Op::FieldAddress(_) | Op::ElementAddress => address = inst.args[0],
-            _ => return address,
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! Makes each access to a resource name its binding. Where a handle is only known at run time, the
 //! access becomes a switch over the resources that it can name.
 
+use super::sweep;
 use super::trace::{Tracer, accessed_handles, evaluate};
-use super::{root_of, sweep};
 use crate::base::diagnostic::Code;
 use crate::base::reflect::Count;
 use crate::base::session::Session;
@@ -111,7 +111,7 @@ impl Resolver<'_> {
         }
         let Some(&first) = inst.args.first() else { return Rewritten::Keep };
         let count = accessed_handles(&inst.op);
-        let root = builder.inst(root_of(&builder.function, first));
+        let root = builder.inst(builder.function.base_of(first));
         if count == 0 && root.op != Op::Contents {
             return Rewritten::Keep;
         }
@@ -147,7 +147,7 @@ impl Resolver<'_> {
 
     fn stride(&self, builder: &Builder, buffer: Value) -> u32 {
         if let Op::Global(id, _) = builder.inst(buffer).op
-            && let Storage::Bound(slot) = builder.module.globals[id].storage
+            && let Storage::Bound(slot, _) = builder.module.globals[id].storage
             && let SlotKind::Storage { contents, .. } = self.bindings.slots[slot].kind
             && let Form::Array { stride, .. } = self.layouts[contents].form
         {
@@ -210,7 +210,8 @@ fn rebase(builder: &mut Builder, address: Value, root: Value) -> Value {
         return root;
     }
     inst.args[0] = rebase(builder, inst.args[0], root);
-    builder.emit(inst.op, &inst.args, inst.ty)
+    let ty = builder.module.terms.in_space_of(inst.ty, builder.ty(root));
+    builder.emit(inst.op, &inst.args, ty)
 }
 
 /// The last key also stands for any other value.

@@ -86,7 +86,7 @@ impl Types {
             Term::RuntimeArray(element) if element_is_handle(module, element) => {
                 Term::Vector(Scalar::U32, 2)
             }
-            Term::Pointer(pointee) => Term::Pointer(self.part(module, pointee)),
+            Term::Pointer(pointee, space) => Term::Pointer(self.part(module, pointee), space),
             Term::Atomic(inner) => module.terms[inner],
             Term::Resource(resource)
                 if !matches!(resource, Resource::Bound | Resource::RayQuery) =>

@@ -3,11 +3,12 @@
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{self, FunctionControl, LoopControl, SelectionControl, StorageClass, Word};
 
-use super::{Writer, ids, literal, statement};
+use super::globals::storage_class;
+use super::{Writer, ids, instruction, literal, statement};
 use crate::base::source::Span;
 use crate::base::{Handle, Name, Scalar};
 use crate::ir::{
-    Function, FunctionId, GlobalId, Inst, Op, RegionId, Storage, Switch, Term, Ty, Value,
+    AddressSpace, Function, FunctionId, Inst, Op, RegionId, Storage, Switch, Term, Ty, Value,
 };
 
 const MAX_DEPTH: u8 = 60;
@@ -23,16 +24,11 @@ pub(super) fn write(writer: &mut Writer, id: FunctionId) -> Word {
 
     let mut out = dr::Function::new();
     let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(ty)];
-    out.def = Some(Instruction::new(spirv::Op::Function, Some(result), Some(word), operands));
+    out.def = Some(instruction(spirv::Op::Function, Some(result), Some(word), operands));
     out.end = Some(statement(spirv::Op::FunctionEnd, Vec::new()));
     for &ty in &signature[1..] {
         let id = Some(writer.id());
-        out.parameters.push(Instruction::new(
-            spirv::Op::FunctionParameter,
-            Some(ty),
-            id,
-            Vec::new(),
-        ));
+        out.parameters.push(instruction(spirv::Op::FunctionParameter, Some(ty), id, Vec::new()));
     }
     let mut states = vec![State::default(); function.insts.len()];
     function.walk(Function::BODY, &mut |_, inst| {
@@ -99,7 +95,7 @@ pub(super) struct Body<'a, 'w> {
 impl Body<'_, '_> {
     pub fn emit(&mut self, op: spirv::Op, ty: Word, operands: Vec<Operand>) -> Word {
         let id = self.writer.id();
-        self.block.push(Instruction::new(op, Some(ty), Some(id), operands));
+        self.block.push(instruction(op, Some(ty), Some(id), operands));
         id
     }
 
@@ -113,7 +109,7 @@ impl Body<'_, '_> {
 
     fn end_block(&mut self, op: spirv::Op, operands: Vec<Operand>) {
         self.statement(op, operands);
-        let label = Instruction::new(spirv::Op::Label, None, Some(self.label), Vec::new());
+        let label = instruction(spirv::Op::Label, None, Some(self.label), Vec::new());
         self.out
             .blocks
             .push(dr::Block { label: Some(label), instructions: std::mem::take(&mut self.block) });
@@ -190,12 +186,7 @@ impl Body<'_, '_> {
         let (pointer, id) = (self.writer.pointer(StorageClass::Function, ty), self.writer.id());
         let mut operands = vec![StorageClass::Function.into()];
         operands.extend(initial.map(Operand::IdRef));
-        self.variables.push(Instruction::new(
-            spirv::Op::Variable,
-            Some(pointer),
-            Some(id),
-            operands,
-        ));
+        self.variables.push(instruction(spirv::Op::Variable, Some(pointer), Some(id), operands));
         id
     }
 
@@ -266,7 +257,7 @@ impl Body<'_, '_> {
         let Some(position) = sources.position(inst.span) else { return };
         let file = self.writer.files.get(position.path).copied().unwrap_or_else(|| {
             let (id, path) = (self.writer.id(), position.path.to_string_lossy().into_owned());
-            let string = Instruction::new(spirv::Op::String, None, Some(id), vec![path.into()]);
+            let string = instruction(spirv::Op::String, None, Some(id), vec![path.into()]);
             self.writer.out.debug_string_source.push(string);
             self.writer.files.insert(position.path.to_owned(), id);
             id
@@ -321,7 +312,7 @@ impl Body<'_, '_> {
             Op::Global(..) | Op::FieldAddress(_) | Op::ElementAddress => {}
             Op::Load => return self.load(inst),
             Op::Store => {
-                let operands = [self.address(inst.args[0]).0, self.value(inst.args[1])];
+                let operands = [self.address(inst.args[0]), self.value(inst.args[1])];
                 self.statement(spirv::Op::Store, ids(&operands));
             }
             &Op::If(then, otherwise) => self.selection(inst.args[0], [then, otherwise]),
@@ -410,37 +401,41 @@ impl Body<'_, '_> {
             let constant = self.writer.global(id);
             return self.hide(constant, inst.ty);
         }
-        let (address, ty) = (self.address(inst.args[0]).0, self.writer.ty(inst.ty));
+        let (address, ty) = (self.address(inst.args[0]), self.writer.ty(inst.ty));
         self.apply(spirv::Op::Load, ty, &[address])
     }
 
-    /// The root of an address, and its indices after that.
-    pub fn chain(&mut self, address: Value) -> (Option<GlobalId>, Vec<Word>) {
+    pub fn address_space(&self, address: Value) -> AddressSpace {
+        let terms = &self.writer.module.terms;
+        terms.address_space(self.type_of(address)).expect("the value is an address")
+    }
+
+    /// The operands of an access chain: the variable that an address leads into, and the indices.
+    pub fn chain(&mut self, address: Value) -> Vec<Word> {
         let inst = &self.function.insts[address];
         let index = match inst.op {
             Op::Global(id, _) if self.writer.is_sample_mask(id) => {
-                return (Some(id), vec![self.writer.global(id), self.writer.uint(0)]);
+                return vec![self.writer.global(id), self.writer.uint(0)];
             }
-            Op::Global(id, _) => return (Some(id), vec![self.writer.global(id)]),
+            Op::Global(id, _) => return vec![self.writer.global(id)],
             Op::FieldAddress(index) => self.writer.uint(index),
             Op::ElementAddress => self.index(inst),
-            _ => return (None, vec![self.states[address.index()].id]),
+            _ => return vec![self.states[address.index()].id],
         };
         let mut chain = self.chain(inst.args[0]);
-        chain.1.push(index);
+        chain.push(index);
         chain
     }
 
     /// Naga wants an access chain where it is used.
-    pub fn address(&mut self, address: Value) -> (Word, StorageClass) {
-        let (global, chain) = self.chain(address);
-        let class = global.map_or(StorageClass::Function, |id| self.writer.storage_class(id));
+    pub fn address(&mut self, address: Value) -> Word {
+        let chain = self.chain(address);
         if let [variable] = chain[..] {
-            return (variable, class);
+            return variable;
         }
         let pointee = self.writer.ty(self.pointee(address));
-        let pointer = self.writer.pointer(class, pointee);
-        (self.apply(spirv::Op::AccessChain, pointer, &chain), class)
+        let pointer = self.writer.pointer(storage_class(self.address_space(address)), pointee);
+        self.apply(spirv::Op::AccessChain, pointer, &chain)
     }
 
     fn arm(&mut self, label: Word, region: RegionId, next: Word) {

@@ -9,29 +9,28 @@ use crate::base::reflect::{Access, Count};
 use crate::base::{Handle, Scalar};
 use crate::interface::bind::{Site, Slot, SlotKind};
 use crate::ir::{
-    BuiltIn, Coherence, GlobalId, Interpolation, Port, Sampling, Stage, Storage, Term, Topology, Ty,
+    AddressSpace, BuiltIn, Coherence, GlobalId, Interpolation, Port, Sampling, Stage, Storage,
+    Term, Topology, Ty,
 };
 
-impl Writer<'_> {
-    pub(super) fn storage_class(&self, global: GlobalId) -> StorageClass {
-        match self.module.globals[global].storage {
-            Storage::Private | Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) => {
-                StorageClass::Private
-            }
-            Storage::Payload => StorageClass::TaskPayloadWorkgroupEXT,
-            Storage::Workgroup => StorageClass::Workgroup,
-            Storage::Input(_) => StorageClass::Input,
-            Storage::Output(_) => StorageClass::Output,
-            Storage::Bound(slot) => match self.bindings.slots[slot] {
-                Slot { site: Site::PushConstant, .. } => StorageClass::PushConstant,
-                Slot { kind: SlotKind::Uniform(_), .. } => StorageClass::Uniform,
-                Slot { kind: SlotKind::Storage { .. }, .. } => StorageClass::StorageBuffer,
-                _ => StorageClass::UniformConstant,
-            },
-            other => unreachable!("a global of {other:?} has no address after legalization"),
-        }
+pub(super) fn storage_class(space: AddressSpace) -> StorageClass {
+    match space {
+        AddressSpace::Function => StorageClass::Function,
+        AddressSpace::Private => StorageClass::Private,
+        AddressSpace::Workgroup => StorageClass::Workgroup,
+        AddressSpace::Uniform => StorageClass::Uniform,
+        AddressSpace::Storage => StorageClass::StorageBuffer,
+        AddressSpace::PushConstant => StorageClass::PushConstant,
+        AddressSpace::Handle => StorageClass::UniformConstant,
+        AddressSpace::Input => StorageClass::Input,
+        AddressSpace::Output => StorageClass::Output,
+        AddressSpace::Payload => StorageClass::TaskPayloadWorkgroupEXT,
+        AddressSpace::Constant => unreachable!("a specialization constant is no variable"),
+        AddressSpace::Generic => unreachable!("every address has a space after legalization"),
     }
+}
 
+impl Writer<'_> {
     /// SPIR-V holds that in an array.
     pub(super) fn is_sample_mask(&self, global: GlobalId) -> bool {
         const MASK: Port = Port::BuiltIn(BuiltIn::SampleMask);
@@ -66,8 +65,8 @@ impl Writer<'_> {
             self.decorate(constant, Decoration::SpecId, id.map(literal));
             return constant;
         }
-        let class = self.storage_class(global);
-        if let Storage::Bound(slot) = source.storage {
+        let class = storage_class(source.storage.address_space());
+        if let Storage::Bound(slot, _) = source.storage {
             return self.binding(&self.bindings.slots[slot], source.ty, class);
         }
         let initial = (class == StorageClass::Private).then(|| match initial {

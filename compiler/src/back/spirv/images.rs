@@ -10,7 +10,7 @@ use super::{Writer, ids, literal};
 use crate::base::Scalar;
 use crate::base::reflect::{Dimension, SampleType, TexelFormat};
 use crate::interface::bind::{Slot, SlotKind};
-use crate::ir::{Inst, SampleOp, Storage, TexelAtomic, TexelOp, TextureOp, TextureQuery, Value};
+use crate::ir::{Inst, SampleOp, TexelAtomic, TexelOp, TextureOp, TextureQuery, Value};
 
 impl Writer<'_> {
     /// The type of one texture or sampler.
@@ -140,12 +140,8 @@ impl Writer<'_> {
 impl<'w> Body<'_, 'w> {
     /// Loads a texture or a sampler; also gives its type and its slot.
     pub fn handle(&mut self, address: Value) -> (Word, Word, &'w Slot) {
-        let (global, chain) = self.chain(address);
-        let Some(Storage::Bound(slot)) = global.map(|id| self.writer.module.globals[id].storage)
-        else {
-            unreachable!("handles have been resolved");
-        };
-        let slot = &self.writer.bindings.slots[slot];
+        let chain = self.chain(address);
+        let slot = self.writer.bindings.slot_at(self.writer.module, self.function, address);
         let (ty, mut pointer) = (self.writer.handle_type(slot), chain[0]);
         let index = self.function.insts[address].args.get(1).copied();
         if index.is_some() {
@@ -232,7 +228,7 @@ impl<'w> Body<'_, 'w> {
     }
 
     fn texel_atomic(&mut self, intrinsic: TexelAtomic, inst: &Inst) -> Word {
-        let mut image = self.chain(inst.args[0]).1;
+        let mut image = self.chain(inst.args[0]);
         if image.len() > 1 {
             let slot =
                 self.writer.bindings.slot_at(self.writer.module, self.function, inst.args[0]);

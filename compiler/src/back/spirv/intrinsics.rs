@@ -2,8 +2,7 @@
 
 use rspirv::dr::Operand;
 use rspirv::spirv::{
-    Capability, GlslStd450Op as Glsl, GroupOperation, MemorySemantics, Op, Scope, StorageClass,
-    Word,
+    Capability, GlslStd450Op as Glsl, GroupOperation, MemorySemantics, Op, Scope, Word,
 };
 
 use super::function::Body;
@@ -12,8 +11,8 @@ use super::{ids, literal};
 use crate::base::Scalar;
 use crate::interface::bind::SlotKind;
 use crate::ir::{
-    self, AtomicOp, Barrier, BitOp, BufferOp, CastOp, DerivativeOp, GeometryOp, Inst, Intrinsic,
-    MathOp, MeshOp, Term, Ty, WaveOp,
+    self, AddressSpace, AtomicOp, Barrier, BitOp, BufferOp, CastOp, DerivativeOp, GeometryOp, Inst,
+    Intrinsic, MathOp, MeshOp, Term, Ty, WaveOp,
 };
 
 fn math_instruction(op: MathOp, scalar: Scalar) -> Glsl {
@@ -175,17 +174,18 @@ impl Body<'_, '_> {
         let ir::Op::FieldAddress(member) = array.op else {
             unreachable!("the array is in a buffer")
         };
-        let (buffer, ty) = (self.address(array.args[0]).0, self.writer.ty(Ty::UINT));
+        let (buffer, ty) = (self.address(array.args[0]), self.writer.ty(Ty::UINT));
         self.emit(Op::ArrayLength, ty, vec![Operand::IdRef(buffer), literal(member)])
     }
 
     fn atomic(&mut self, intrinsic: AtomicOp, inst: &Inst) -> Word {
-        let (pointee, (address, class)) = (self.pointee(inst.args[0]), self.address(inst.args[0]));
+        let (pointee, address) = (self.pointee(inst.args[0]), self.address(inst.args[0]));
         let scalar = self.shape_of(pointee).0;
         if scalar.size() == 8 {
             self.writer.capability(Capability::Int64Atomics);
         }
-        let scope = if class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device };
+        let is_in_workgroup = self.address_space(inst.args[0]) == AddressSpace::Workgroup;
+        let scope = if is_in_workgroup { Scope::Workgroup } else { Scope::Device };
         let relaxed = self.writer.uint(0);
         let mut args = vec![address, self.writer.uint(scope as u32), relaxed];
         args.extend(self.values(&inst.args[1..]).into_iter().rev());

@@ -1,9 +1,9 @@
 //! Mesh and task shaders, for Vulkan. naga reads none of this.
 
-use rspirv::dr::{self, Instruction, Operand};
+use rspirv::dr::{self, Operand};
 use rspirv::spirv::{Capability, ExecutionMode, FunctionControl, MemorySemantics, Op, Scope, Word};
 
-use super::{Writer, ids, literal, statement};
+use super::{Writer, ids, instruction, literal, statement};
 use crate::base::Scalar;
 use crate::base::reflect::Mesh;
 use crate::ir::{Topology, Ty};
@@ -25,7 +25,7 @@ impl Writer<'_> {
             .map(|it| self.uint(it));
         let [function, label, call, counts, x, y, z] = [(); 7].map(|()| self.id());
 
-        let value = |op, ty, id, operands| Instruction::new(op, Some(ty), Some(id), operands);
+        let value = |op, ty, id, operands| instruction(op, Some(ty), Some(id), operands);
         let mut instructions = vec![
             value(Op::FunctionCall, void, call, ids(&[body])),
             statement(Op::ControlBarrier, ids(&barrier)),
@@ -35,7 +35,7 @@ impl Writer<'_> {
             value(Op::CompositeExtract, uint, id, vec![Operand::IdRef(counts), literal(axis)])
         }));
         instructions.push(statement(Op::EmitMeshTasksEXT, ids(&[x, y, z, payload])));
-        let label = Some(Instruction::new(Op::Label, None, Some(label), Vec::new()));
+        let label = Some(instruction(Op::Label, None, Some(label), Vec::new()));
         let control = vec![FunctionControl::NONE.into(), Operand::IdRef(signature)];
         self.out.functions.push(dr::Function {
             def: Some(value(Op::Function, void, function, control)),

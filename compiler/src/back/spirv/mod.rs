@@ -12,8 +12,11 @@ mod operators;
 mod rays;
 mod types;
 
+use std::sync::OnceLock;
+
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
+use rspirv::grammar;
 use rspirv::spirv::{self, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Word};
 
 use crate::base::reflect::Feature;
@@ -111,7 +114,7 @@ impl<'a> Writer<'a> {
         };
         writer.capability(Capability::Shader);
         let import = vec!["GLSL.std.450".into()];
-        writer.out.ext_inst_imports.push(Instruction::new(
+        writer.out.ext_inst_imports.push(instruction(
             Op::ExtInstImport,
             None,
             Some(writer.glsl),
@@ -216,7 +219,7 @@ impl<'a> Writer<'a> {
     /// Adds a type, a constant or a variable to the module.
     fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let id = self.id();
-        self.out.types_global_values.push(Instruction::new(op, ty, Some(id), operands));
+        self.out.types_global_values.push(instruction(op, ty, Some(id), operands));
         id
     }
 
@@ -261,8 +264,27 @@ fn short(name: &str) -> &str {
     &name[..name.floor_char_boundary(200)]
 }
 
+/// `Instruction::new` searches the whole grammar each time, which took a quarter of the writer's
+/// time, so this remembers each opcode's entry.
+fn instruction(
+    op: Op,
+    result_type: Option<Word>,
+    result_id: Option<Word>,
+    operands: Vec<Operand>,
+) -> Instruction {
+    // Only the opcodes of extensions lie beyond the end.
+    static CLASSES: [OnceLock<&grammar::Instruction>; 512] = [const { OnceLock::new() }; 512];
+    let search = || grammar::INSTRUCTION_TABLE.get(op);
+    let class = if (op as usize) < CLASSES.len() {
+        *CLASSES[op as usize].get_or_init(search)
+    } else {
+        search()
+    };
+    Instruction { class, result_type, result_id, operands }
+}
+
 fn statement(op: Op, operands: Vec<Operand>) -> Instruction {
-    Instruction::new(op, None, None, operands)
+    instruction(op, None, None, operands)
 }
 
 fn add_once(section: &mut Vec<Instruction>, op: Op, operand: Operand) {

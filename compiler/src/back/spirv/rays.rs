@@ -23,7 +23,7 @@ impl Body<'_, '_> {
             RayOp::Initialize => (inst.args[1], &inst.args[2..]),
             _ => (inst.args[0], &inst.args[1..]),
         };
-        let mut args = vec![self.address(query).0];
+        let mut args = vec![self.address(query)];
         let op = match intrinsic {
             RayOp::Hit => return self.hit(args[0], inst),
             RayOp::Proceed => {

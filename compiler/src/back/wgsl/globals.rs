@@ -28,7 +28,7 @@ impl Writer<'_> {
             Storage::Private => format!("var<private> {name}: {}{initial}", self.ty(global.ty)),
             Storage::Workgroup => format!("var<workgroup> {name}: {}", self.contents(id)),
             Storage::Payload => format!("var<task_payload> {name}: {}", self.ty(global.ty)),
-            Storage::Bound(slot) => self.binding(&self.bindings.slots[slot], &name),
+            Storage::Bound(slot, _) => self.binding(&self.bindings.slots[slot], &name),
             other => unreachable!("no global is a {other:?} after legalization"),
         };
         _ = writeln!(self.sections.globals, "{line};");
@@ -38,7 +38,8 @@ impl Writer<'_> {
     /// SPIR-V wants a buffer to be a struct. Where that only wraps an array, this is the array.
     pub(super) fn unwrapped(&self, id: GlobalId) -> Option<Ty> {
         let global = &self.module.globals[id];
-        let (Storage::Bound(slot), [only]) = (global.storage, self.module.fields(global.ty)) else {
+        let (Storage::Bound(slot, _), [only]) = (global.storage, self.module.fields(global.ty))
+        else {
             return None;
         };
         let is_wrapper = matches!(self.bindings.slots[slot].kind, SlotKind::Storage { .. })

@@ -7,7 +7,9 @@ use std::fmt::Write;
 use super::Writer;
 use super::names::Scope;
 use crate::base::{Map, Scalar};
-use crate::ir::{Function, FunctionId, GlobalId, Module, Op, Resource, Term, Ty, Value};
+use crate::ir::{
+    AddressSpace, Function, FunctionId, GlobalId, Module, Op, Resource, Term, Ty, Value,
+};
 
 /// Which parts of a type are atomic, by field; all elements of an array count as part 0.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -87,7 +89,9 @@ pub(super) fn shape_name(scalar: Scalar, len: u32) -> String {
 
 impl Writer<'_> {
     pub(super) fn is_atomic(&self, function: &Function, address: Value) -> bool {
+        let space = self.module.terms.address_space(function.insts[address].ty);
         !self.atomics.is_empty()
+            && matches!(space, Some(AddressSpace::Storage | AddressSpace::Workgroup))
             && path_of(function, address).is_some_and(|(global, path)| {
                 let root = self.atomics.get(&global);
                 path.into_iter().fold(root, |node, part| node?.part(part)).is_some()

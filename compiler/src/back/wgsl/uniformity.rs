@@ -210,7 +210,7 @@ impl Levels<'_> {
             Storage::Input(Port::BuiltIn(LaneCount | WaveCount)) => Level::Shared,
             Storage::Input(_) | Storage::Output(_) => Level::Varying,
             Storage::Private => self.get(Channel::Global(id)).max(Level::Shared),
-            Storage::Bound(slot) => match self.bindings.slots[slot].kind {
+            Storage::Bound(slot, _) => match self.bindings.slots[slot].kind {
                 SlotKind::Storage { writable: true, .. } => Level::Shared,
                 _ => Level::Proven,
             },

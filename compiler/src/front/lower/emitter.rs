@@ -148,7 +148,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     }
 
     pub fn pointer(&mut self, pointee: ir::Ty) -> ir::Ty {
-        self.lowerer.module.terms.pointer(pointee)
+        self.lowerer.module.terms.pointer(pointee, ir::AddressSpace::Generic)
     }
 
     pub fn ty(&self, value: Value) -> ir::Ty {

@@ -270,21 +270,8 @@ impl Source for Importer<'_, '_, '_> {
         self.depth += 1;
         let term = self.file.clone().decode::<Stored>(Section::Terms, at, self)?.into();
         self.depth -= 1;
-        let lanes = 1..=4;
+        self.lowerer.module.terms.verify_decoded(term).map_err(Damaged::invalid)?;
         let term = match term {
-            Term::Vector(_, len) if !lanes.contains(&len) => return Err(Damaged::default()),
-            Term::Matrix(_, rows, columns)
-                if !lanes.contains(&rows) || !lanes.contains(&columns) =>
-            {
-                return Err(Damaged::default());
-            }
-            Term::Symbolic(Symbolic::Apply(former, operands))
-                if former
-                    .arity()
-                    .is_some_and(|it| it != self.lowerer.module.terms[operands].len()) =>
-            {
-                return Err(Damaged::default());
-            }
             Term::Symbolic(Symbolic::Lookup { witness: ir::Ty::VOID, key, .. }) => {
                 let key = self.lowerer.tables.keys.get(&key).copied();
                 self.lowerer.linked(key.ok_or_else(Damaged::default)?)?

@@ -26,7 +26,7 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Set};
 use crate::ir::layout::Layouts;
-use crate::ir::{FunctionId, GlobalId, Module, Symbol, Ty};
+use crate::ir::{FunctionId, GlobalId, IrForm, Module, Symbol, Ty};
 use annotations::{Annotations, Scope};
 use decode::{Binary, Instruction};
 use problem::{Result, blame, invalid, require};
@@ -45,7 +45,7 @@ pub(crate) fn read(session: &mut Session, path: &Path) -> Option<Module> {
     });
     let mut module = outcome.map_err(|problem| problem.report(session)).ok()?;
     module.check_recursion(session, |_| false);
-    module.checkpoint(session, "reading SPIR-V");
+    module.checkpoint(session, IrForm::Concrete, "reading SPIR-V");
     (!session.has_errors()).then_some(module)
 }
 

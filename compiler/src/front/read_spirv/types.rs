@@ -10,7 +10,9 @@ use super::{Item, Reader};
 use crate::base::Scalar;
 use crate::base::limits;
 use crate::base::source::Span;
-use crate::ir::{Field, List, Module, Resource, Struct, Term, TextureClass, TextureShape, Ty};
+use crate::ir::{
+    AddressSpace, Field, List, Module, Resource, Struct, Term, TextureClass, TextureShape, Ty,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Type {
@@ -82,7 +84,10 @@ impl Reader<'_> {
             Op::TypePointer => {
                 check_class(storage_class(instruction)?)?;
                 let pointee = self.type_of(instruction.id(1)?)?;
-                return Ok(Type::leaf(module.terms.pointer(pointee.ty), Kind::Pointer));
+                return Ok(Type::leaf(
+                    module.terms.pointer(pointee.ty, AddressSpace::Generic),
+                    Kind::Pointer,
+                ));
             }
             Op::TypeImage => Term::Resource(self.image(module, instruction)?),
             Op::TypeSampler => SAMPLER,

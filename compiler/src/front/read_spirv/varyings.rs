@@ -10,8 +10,8 @@ use super::types::storage_class;
 use super::{Item, Reader};
 use crate::base::Scalar;
 use crate::ir::{
-    AnnotationOp, Builder, Decorations, EntryParam, Flow, Function, FunctionId, GlobalId,
-    Interpolation, Module, Param, Stage, Symbol, Term, ThreadQuery, Ty, Value,
+    AddressSpace, AnnotationOp, Builder, Decorations, EntryParam, Flow, Function, FunctionId,
+    GlobalId, Interpolation, Module, Param, Stage, Symbol, Term, ThreadQuery, Ty, Value,
 };
 
 /// Far more than any device has.
@@ -195,7 +195,11 @@ impl<'a> Reader<'a> {
             location.map_or("built_in".into(), |it| format!("location{it}"))
         });
         let outer = without_matrices(builder.module, ty)?;
-        let param_ty = if flow == Flow::In { outer } else { builder.module.terms.pointer(outer) };
+        let param_ty = if flow == Flow::In {
+            outer
+        } else {
+            builder.module.terms.pointer(outer, AddressSpace::Generic)
+        };
         builder
             .function
             .params

@@ -167,7 +167,7 @@ impl From<Stored> for Term {
 
 codec_enum!(Term {
     0 Void, 1 Scalar(a), 2 Vector(a, b), 3 Matrix(a, b, c), 4 Array(a, b), 5 RuntimeArray(a), 6 Struct(a, b),
-    7 Pointer(a), 8 Atomic(a), 9 Resource(a), 10 String, 11 Number(a, b), 12 Composite(a, b), 13 Zero(a),
+    7 Pointer(a, b), 8 Atomic(a), 9 Resource(a), 10 String, 11 Number(a, b), 12 Composite(a, b), 13 Zero(a),
     14 Text(a), 15 Layout(a), 16 Symbolic(a)
 });
 codec_enum!(Symbolic {
@@ -207,6 +207,17 @@ codec_enum!(Op {
     22 Loop(a, b), 23 Block(a), 24 Exit(a), 25 Return, 26 Discard, 27 Unreachable, 28 Wrap(a), 29 Open { slot },
     30 CallValue, 31 Expand { over, body }, 32 Each, 33 Concat, 34 Pick(a)
 } else Self::Call(_) | Self::LoopParam(..) | Self::Result(..) | Self::Continue(_));
+
+/// Lowering leaves it to later passes to infer address spaces, so they take no bytes.
+impl Codec for AddressSpace {
+    fn write(&self, _: &mut Writer) {
+        assert_eq!(*self, AddressSpace::Generic, "a module cannot store an address space");
+    }
+
+    fn read(_: &mut Reader) -> Decoded<Self> {
+        Ok(AddressSpace::Generic)
+    }
+}
 
 /// A construct's regions follow it in order, so their handles take no bytes.
 impl Codec for RegionId {
@@ -258,17 +269,6 @@ fn arity(op: &Op) -> Option<usize> {
     }
 }
 
-/// What specialization relies on, since it runs before the verifier.
-fn is_possible(function: &Function, op: &Op, arguments: usize) -> bool {
-    match *op {
-        Op::Param(at) => (at as usize) < function.params.len(),
-        Op::Swizzle { len, .. } => (1..=4).contains(&len),
-        Op::CallValue => arguments > 0,
-        Op::Intrinsic(intrinsic) => intrinsic.signature().takes(arguments),
-        _ => true,
-    }
-}
-
 /// The type of an instruction where it takes no bytes.
 fn implied_type(terms: &Terms, function: &Function, op: &Op, args: &[Value]) -> Option<Ty> {
     let first = args.first().map(|&it| function.insts[it].ty);
@@ -294,7 +294,8 @@ impl Codec for Function {
         let ((symbol, params), (result, (inlining, differentiable))) = Codec::read(r)?;
         let mut function =
             Function { inlining, differentiable, ..Function::new(symbol, params, result) };
-        read_region(&mut function, Function::BODY, &mut Vec::new(), r)?;
+        read_region(&mut function, Function::BODY, r)?;
+        r.source.module()?.verify_decoded(&function).map_err(Damaged::invalid)?;
         Ok(function)
     }
 }
@@ -328,48 +329,29 @@ fn write_region(
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
-    /// A construct whose regions are being read.
-    Enclosing,
-    Visible,
-    Gone,
-}
-
-fn read_region(
-    function: &mut Function,
-    region: RegionId,
-    reach: &mut Vec<Reach>,
-    r: &mut Reader,
-) -> Decoded<()> {
-    let earlier = |reach: &[Reach], distance: u32, wanted| {
-        let at =
-            reach.len().checked_sub(distance as usize).filter(|&at| reach.get(at) == Some(&wanted));
-        at.map(Value::new).ok_or_else(Damaged::default)
-    };
+fn read_region(function: &mut Function, region: RegionId, r: &mut Reader) -> Decoded<()> {
     for _ in 0..r.length()? {
+        let next = function.insts.len();
+        let earlier = |distance: u32| match next.checked_sub(distance as usize) {
+            Some(at) if at < next => Ok(Value::new(at)),
+            _ => Err(Damaged::default()),
+        };
         let mut op = Op::read(r)?;
         if let Op::Exit(label) = &mut op {
-            *label = earlier(reach, label.0, Reach::Enclosing)?;
+            *label = earlier(label.0)?;
         }
-        let count = arity(&op).map_or_else(|| r.length(), Ok)?;
-        if !is_possible(function, &op, count) {
-            return Err(Damaged::default());
+        let mut args = Operands::Empty;
+        for _ in 0..arity(&op).map_or_else(|| r.length(), Ok)? {
+            args.push(earlier(u32::read(r)?)?);
         }
-        let args = (0..count)
-            .map(|_| earlier(reach, u32::read(r)?, Reach::Visible))
-            .collect::<Decoded<Operands>>()?;
         let ty = implied_type(&r.source.module()?.terms, function, &op, &args)
             .map_or_else(|| Ty::read(r), Ok)?;
         op.for_each_region_mut(|inner| *inner = function.regions.push(Vec::new()));
         let regions = op.regions();
-        let value = function.append(region, Inst { op, args, ty, span: Span::read(r)? });
-        reach.push(Reach::Enclosing);
+        function.append(region, Inst { op, args, ty, span: Span::read(r)? });
         for inner in regions {
-            r.nested(|r| read_region(function, inner, reach, r))?;
+            r.nested(|r| read_region(function, inner, r))?;
         }
-        reach[value.index()] = Reach::Visible;
     }
-    function.regions[region].iter().for_each(|value| reach[value.index()] = Reach::Gone);
     Ok(())
 }

@@ -21,6 +21,11 @@ impl Damaged {
     pub fn new(reason: &str) -> Self {
         Self(reason.into())
     }
+
+    /// For code that decodes, but that the verifier refuses.
+    pub fn invalid(fault: &str) -> Self {
+        Self(format!("it is damaged ({fault})"))
+    }
 }
 
 impl Default for Damaged {

@@ -55,7 +55,7 @@ impl Bindings {
     /// The slot that an address leads into, once handles are resolved.
     pub fn slot_at(&self, module: &Module, function: &Function, address: Value) -> &Slot {
         match function.insts[function.base_of(address)].op {
-            Op::Global(id, _) if let Storage::Bound(slot) = module.globals[id].storage => {
+            Op::Global(id, _) if let Storage::Bound(slot, _) = module.globals[id].storage => {
                 &self.slots[slot]
             }
             _ => unreachable!("handles have been resolved"),

@@ -9,7 +9,7 @@ use crate::base::reflect::{Count, SampleType, SamplerKind};
 use crate::base::session::Session;
 use crate::base::{Map, Set};
 use crate::ir::layout::Layouts;
-use crate::ir::{Global, Module, Resource, SlotId, Storage, Symbol, Term};
+use crate::ir::{AddressSpace, Global, Module, Resource, SlotId, Storage, Symbol, Term};
 
 /// The longest array that gets a binding for each element.
 const MAX_SPLIT: u32 = 64;
@@ -105,7 +105,13 @@ pub(crate) fn make_slots(
             let path = leaf.path_to(session, element).join("_");
             let name = if path.is_empty() { leaf.name } else { session.names.intern(&path) };
             let symbol = Symbol { name, mangled: name, span: leaf.span };
-            let global = module.globals.push(Global::new(symbol, ty, Storage::Bound(id)));
+            let space = match kind {
+                SlotKind::Uniform(_) if site == Site::PushConstant => AddressSpace::PushConstant,
+                SlotKind::Uniform(_) => AddressSpace::Uniform,
+                SlotKind::Storage { .. } => AddressSpace::Storage,
+                _ => AddressSpace::Handle,
+            };
+            let global = module.globals.push(Global::new(symbol, ty, Storage::Bound(id, space)));
             leaf.slots.push(bindings.slots.push(Slot {
                 leaf: index,
                 element,

@@ -117,7 +117,7 @@ impl TypeRule {
                         .pointee(ty)
                         .is_some_and(|query| terms[query] == Term::Resource(Resource::RayQuery))
             }
-            Self::Same => ty == args[0],
+            Self::Same => terms.is_assignable(args[0], ty),
             Self::Component => terms.scalar_of(args[0]).map(Ty::scalar) == Some(ty),
             Self::Transposed => match terms[args[0]] {
                 Term::Matrix(scalar, rows, columns) => term == Term::Matrix(scalar, columns, rows),

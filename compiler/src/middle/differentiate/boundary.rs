@@ -2,7 +2,6 @@
 
 use super::Differentiator;
 use super::arithmetic::{tangent_variable, zero_tangent};
-use super::consistency::{has_signature, is_derivative};
 use super::signature::{Backward, Pair, Signature, Slot};
 use super::tangent::{detach, from_differential, to_differential};
 use crate::base::Name;
@@ -141,7 +140,7 @@ impl Differentiator<'_> {
         let declaration = self.module.functions[target].clone();
         let custom = self.custom_derivative(function, mode);
         if let Some(custom) =
-            custom.filter(|&custom| has_signature(self.module, custom, &declaration))
+            custom.filter(|&custom| self.module.functions[custom].has_signature_of(&declaration))
         {
             let mut b = Builder::new(self.module, declaration);
             let args: Vec<Value> =
@@ -184,7 +183,7 @@ impl Differentiator<'_> {
         self.adapters.insert((opaque, mode), adapter);
         self.module.functions[adapter] = match self.custom_derivative(function, mode) {
             None => self.transposed_adapter(opaque, declaration),
-            Some(custom) if !is_derivative(self.module, custom, (function, &signature), mode) => {
+            Some(custom) if !signature.fits_derivative(self.module, function, mode, custom) => {
                 self.session.report_inconsistency("a custom derivative has the wrong signature");
                 let mut b = Builder::new(self.module, declaration);
                 let nothing = b.zero(result);

@@ -16,7 +16,7 @@ mod activity;
 mod arithmetic;
 mod boundary;
 mod bounds;
-mod consistency;
+
 mod forward;
 mod induction;
 mod linear;
@@ -39,7 +39,7 @@ use crate::base::source::Span;
 use crate::base::{Map, Name, Set};
 use crate::ir::{
     AutodiffOp, Builder, CastOp, Derivatives, Field, Function, FunctionId, Inlining, Intrinsic,
-    List, Mode, Module, Op, Param, Struct, Symbol, Term, Ty, WantedDerivative,
+    IrForm, List, Mode, Module, Op, Param, Struct, Symbol, Term, Ty, WantedDerivative,
 };
 use crate::middle::simplify::flatten;
 use signature::Signature;
@@ -49,9 +49,6 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
     let mut derivatives = std::mem::take(&mut module.derivatives);
     if derivatives.wanted.is_empty() {
         return;
-    }
-    if session.has_binary_modules && !consistency::is_consistent(module, &derivatives) {
-        return session.report_inconsistency("a derivative does not fit its function");
     }
     let unpaired = pointers::pair_pointers(session, module, &mut derivatives);
     if !unpaired.is_empty() && session.has_errors() {
@@ -75,7 +72,7 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
         differentiator.define(wanted.target);
     }
     module.derivatives.arithmetic.clear();
-    module.checkpoint(session, "differentiation");
+    module.checkpoint(session, IrForm::Concrete, "differentiation");
 }
 
 struct Differentiator<'a> {

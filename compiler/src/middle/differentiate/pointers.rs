@@ -2,7 +2,6 @@
 //! function gets a copy that takes `DifferentialPtrPair`s as plain parameters. The derivatives of
 //! that copy have the signatures that Slang asks for, and no later step knows of pointers.
 
-use super::consistency::has_signature;
 use super::shadows::Shadows;
 use super::signature::{Pair, Signature};
 use crate::base::diagnostic::Code;
@@ -189,7 +188,8 @@ impl Pairing<'_> {
         copy: &Function,
     ) -> Option<FunctionId> {
         info.forward.filter(|&forward| {
-            self.gives_pointer(function, info.pairs) && has_signature(self.module, forward, copy)
+            self.gives_pointer(function, info.pairs)
+                && self.module.functions[forward].has_signature_of(copy)
         })
     }
 }

@@ -6,7 +6,8 @@ use super::signature::Pair;
 use crate::base::source::Span;
 use crate::base::{Map, Name, Set};
 use crate::ir::{
-    Builder, Flow, Function, FunctionId, Inst, Module, Op, Rewritten, Term, Ty, Value, rewrite,
+    AddressSpace, Builder, Flow, Function, FunctionId, Inst, Module, Op, Rewritten, Term, Ty,
+    Value, rewrite,
 };
 
 pub(super) struct Shadows<'a> {
@@ -134,7 +135,7 @@ impl<'a> Shadows<'a> {
     fn shadow_type(&self, module: &mut Module, ty: Ty) -> Ty {
         if let Some(pointee) = module.terms.pointee(ty) {
             let pointee = self.shadow_type(module, pointee);
-            return module.terms.pointer(pointee);
+            return module.terms.pointer(pointee, AddressSpace::Generic);
         }
         match module.terms[ty] {
             Term::Array(element, len) => {

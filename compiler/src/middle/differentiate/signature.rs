@@ -1,6 +1,6 @@
 //! The signatures of Slang's derivatives.
 
-use crate::ir::{Flow, Function, FunctionId, List, Mode, Module, Param, Ty};
+use crate::ir::{AddressSpace, Flow, Function, FunctionId, List, Mode, Module, Param, Ty};
 
 /// The parameters of a function, and then its result as one more that flows out.
 #[derive(Clone)]
@@ -100,6 +100,18 @@ impl Signature {
         self.slots.iter().map(Slot::output_type).collect()
     }
 
+    /// Whether `custom` can be called as a derivative of `original`.
+    pub fn fits_derivative(
+        &self,
+        module: &mut Module,
+        original: FunctionId,
+        mode: Mode,
+        custom: FunctionId,
+    ) -> bool {
+        let expected = self.derivative(module, original, mode);
+        module.functions[custom].has_signature_of(&expected)
+    }
+
     /// The declaration of a derivative of `original`.
     pub fn derivative(&self, module: &mut Module, original: FunctionId, mode: Mode) -> Function {
         let (terms, original) = (&mut module.terms, &module.functions[original]);
@@ -108,7 +120,7 @@ impl Signature {
             for (slot, &param) in self.slots.iter().zip(&original.params) {
                 let ty = slot.pair.map_or(slot.ty, |pair| pair.ty);
                 params.push(Param {
-                    ty: if slot.is_address { terms.pointer(ty) } else { ty },
+                    ty: if slot.is_address { terms.pointer(ty, AddressSpace::Generic) } else { ty },
                     ..param
                 });
             }
@@ -122,9 +134,10 @@ impl Signature {
                 Backward::Unchanged => original.params[index],
                 Backward::Value => Param::new(name, slot.ty),
                 Backward::Adjoint(pair) => Param::new(name, pair.differential),
-                Backward::PairAddress(pair) => {
-                    Param { flow: Flow::InOut, ..Param::new(name, terms.pointer(pair.ty)) }
-                }
+                Backward::PairAddress(pair) => Param {
+                    flow: Flow::InOut,
+                    ..Param::new(name, terms.pointer(pair.ty, AddressSpace::Generic))
+                },
             });
         }
         Function::new(original.symbol, params, Ty::VOID)

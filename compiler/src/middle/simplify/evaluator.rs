@@ -159,6 +159,7 @@ pub(super) fn evaluate(
     let mut function = Function::new(source.symbol, source.params.clone(), source.result);
     function.inlining = source.inlining;
     function.regions.push(Vec::new());
+    function.insts.reserve(source.insts.len());
     tables.serial += 1;
     let step_limit = match goal {
         Goal::Code => limits::INSTRUCTIONS,
@@ -170,7 +171,7 @@ pub(super) fn evaluate(
         program,
         goal,
         b: Builder::new(module, function),
-        facts: Vec::new(),
+        facts: Vec::with_capacity(source.insts.len()),
         is_open: vec![true; 2],
         labels: Vec::new(),
         cells: Vec::new(),
@@ -194,7 +195,7 @@ pub(super) fn evaluate(
         return Outcome { function: b.function, learned_late: false, has_variables: false };
     }
     let function = sweep(Draft { function: b.function, followers, aliases }, program);
-    let has_variables = function.insts.iter().any(|(_, inst)| matches!(inst.op, Op::Variable(_)));
+    let has_variables = function.insts.values().any(|inst| matches!(inst.op, Op::Variable(_)));
     Outcome { function, learned_late, has_variables }
 }
 
@@ -265,7 +266,7 @@ impl Evaluator<'_> {
                 let elements = self.contents(pointee).elements;
                 self.variable(name, pointee, frame.summary.is_promotable(value, elements))
             }
-            Op::Global(id, _) => self.global(id, ty),
+            Op::Global(id, _) => self.global(id),
             Op::Contents => self.buffer_contents(frame.arg(inst, 0), ty),
             Op::FieldAddress(index) => self.field_address(frame.arg(inst, 0), index, ty),
             Op::ElementAddress => self.element_address(frame.arg(inst, 0), frame.arg(inst, 1), ty),
@@ -459,7 +460,7 @@ impl Evaluator<'_> {
             is_invariant &= self.region_of(arg).0 == PROLOGUE.0;
         }
         let hoists = is_invariant
-            && (matches!(self.b.module.terms[ty], Term::Pointer(_)) || self.contents(ty).opaque);
+            && (matches!(self.b.module.terms[ty], Term::Pointer(..)) || self.contents(ty).opaque);
         let first = if args.is_empty() { NONE } else { self.facts(Value(newest)).first_user };
         let (mut user, mut tries) = (first, 0);
         while user.0 != NONE.0 && (hoists || tries < SEARCH_LENGTH) {

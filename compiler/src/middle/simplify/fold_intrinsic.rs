@@ -5,8 +5,8 @@ use super::memory::Root;
 use super::numerics::{float_lane, geometry, math_on_floats, math_on_integers, on_bits, recast};
 use crate::base::{BinaryOp, Scalar};
 use crate::ir::{
-    AutodiffOp, BufferOp, CastOp, DebugOp, GeometryOp, HandleOp, Intrinsic, IntrinsicClass, MathOp,
-    Op, Operands, StaticOp, Term, Ty, Value, half_from_bits, half_to_bits,
+    AddressSpace, AutodiffOp, BufferOp, CastOp, DebugOp, GeometryOp, HandleOp, Intrinsic,
+    IntrinsicClass, MathOp, Op, Operands, StaticOp, Term, Ty, Value, half_from_bits, half_to_bits,
 };
 
 impl Evaluator<'_> {
@@ -147,7 +147,7 @@ impl Evaluator<'_> {
         let term = self.b.module.terms[ty];
         let has_floats = self.contents(ty).float;
         match (&self.b.inst(value).op, term) {
-            (_, Term::Pointer(pointee)) if is_local => {
+            (_, Term::Pointer(pointee, _)) if is_local => {
                 let contents = self.load(value, pointee);
                 let contents = self.detach(contents);
                 self.store(value, contents);
@@ -168,7 +168,7 @@ impl Evaluator<'_> {
 
     /// Whether a load reads the copy of an array value.
     fn is_spilled(&self, load: Value) -> bool {
-        self.b.function.variable_of(self.b.inst(load).args[0]).is_some()
+        self.b.address_space(self.b.inst(load).args[0]) == AddressSpace::Function
     }
 
     /// Whether a value of the type remembers all the bytes that it was made from.

@@ -9,7 +9,8 @@ use super::evaluator::{Evaluator, NONE};
 use super::tables::SMALL_ARRAY;
 use crate::base::{BinaryOp, Handle, Name, Scalar, handle};
 use crate::ir::{
-    GlobalId, Intrinsic, List, Op, Operands, Resource, ShortList, Storage, Term, Ty, Value,
+    AddressSpace, GlobalId, Intrinsic, List, Op, Operands, Resource, ShortList, Storage, Term, Ty,
+    Value,
 };
 
 handle!(CellId);
@@ -86,7 +87,7 @@ impl Evaluator<'_> {
 
     pub fn variable(&mut self, name: Name, ty: Ty, is_promotable: bool) -> Value {
         let contents = self.contents(ty);
-        let pointer = self.b.module.terms.pointer(ty);
+        let pointer = self.b.module.terms.pointer(ty, AddressSpace::Function);
         let needs_memory = contents.array && !is_promotable;
         if needs_memory
             && let Term::Struct(id, _) = self.b.module.terms[ty]
@@ -120,11 +121,13 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn global(&mut self, id: GlobalId, ty: Ty) -> Value {
+    pub fn global(&mut self, id: GlobalId) -> Value {
         if let Some(&known) = self.globals.get(&id) {
             return known;
         }
-        let root = match self.b.module.globals[id].storage {
+        let global = &self.b.module.globals[id];
+        let ty = self.b.module.terms.pointer(global.ty, global.storage.address_space());
+        let root = match global.storage {
             Storage::Parameter
             | Storage::SpecializationConstant { .. }
             | Storage::Input(_)
@@ -154,7 +157,9 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The source may not have known the address space, if the base was one of its parameters.
     fn derive_address(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
+        let ty = self.b.module.terms.in_space_of(ty, self.b.ty(args[0]));
         let address = match self.register(args[0]) {
             Some(_) => self.create(op, args, ty),
             None => self.pure(op, args, ty),
@@ -353,7 +358,7 @@ impl Evaluator<'_> {
     ) -> Value {
         let mut copies = Vec::new();
         for arg in &mut args {
-            if let (Term::Pointer(pointee), Root::Cell(_) | Root::Split) =
+            if let (Term::Pointer(pointee, _), Root::Cell(_) | Root::Split) =
                 (self.term_of_type(*arg), self.facts(*arg).root)
             {
                 let value = self.load(*arg, pointee);
@@ -381,7 +386,7 @@ impl Evaluator<'_> {
             Term::Struct(..) => (Op::FieldAddress(index), Operands::One([whole])),
             _ => (Op::ElementAddress, Operands::Two([whole, self.uint(index)])),
         };
-        let pointer = self.b.module.terms.pointer(ty);
+        let pointer = self.b.module.terms.pointer(ty, self.b.address_space(whole));
         let address = self.insert_after(load, op, &args, pointer);
         self.with_root(address, facts.root);
         let part = self.insert_after(load, Op::Load, &[address], ty);
@@ -398,7 +403,7 @@ impl Evaluator<'_> {
         if let Some(&known) = self.spilled.get(&array) {
             return known;
         }
-        let pointer = self.b.module.terms.pointer(self.b.ty(array));
+        let pointer = self.b.module.terms.pointer(self.b.ty(array), AddressSpace::Function);
         let variable = self.insert_after(array, Op::Variable(Name::EMPTY), &[], pointer);
         self.insert_after(array, Op::Store, &[variable, array], Ty::VOID);
         self.spilled.insert(array, variable);
@@ -407,7 +412,7 @@ impl Evaluator<'_> {
 
     /// Reads memory itself, whatever a cell knows.
     pub fn load_element(&mut self, array: Value, index: Value, ty: Ty) -> Value {
-        let pointer = self.b.module.terms.pointer(ty);
+        let pointer = self.b.module.terms.pointer(ty, self.b.address_space(array));
         let address = self.element_address(array, index, pointer);
         self.load_from_memory(address, ty)
     }

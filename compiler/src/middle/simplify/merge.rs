@@ -89,7 +89,7 @@ impl Evaluator<'_> {
     fn join(&mut self, join: &mut Join, values: &[Value]) -> Value {
         self.spend(values.len());
         let ty = self.b.ty(values[0]);
-        if let Term::Pointer(_) = self.b.module.terms[ty] {
+        if let Term::Pointer(..) = self.b.module.terms[ty] {
             return self.join_addresses(values);
         }
         if let Some(common) = self.common(values) {

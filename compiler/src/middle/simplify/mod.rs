@@ -31,7 +31,7 @@ mod words;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::{Arena, Handle};
-use crate::ir::{CallOrder, Function, FunctionId, Intrinsic, Module, Op, StaticOp, Term};
+use crate::ir::{CallOrder, Function, FunctionId, Intrinsic, IrForm, Module, Op, StaticOp, Term};
 use evaluator::{Goal, Outcome, evaluate};
 use summary::Summary;
 use tables::Tables;
@@ -95,7 +95,8 @@ pub(crate) fn simplify(session: &mut Session, module: &mut Module, effort: Effor
     if program.has_cycles {
         module.check_recursion(session, |_| false);
     }
-    module.checkpoint(session, "simplification");
+    module.verify_imported(session, IrForm::Simplified);
+    module.checkpoint(session, IrForm::Simplified, "simplification");
 }
 
 /// Simplifies one function for differentiation, and leaves the module's as they are. `Detach` stays.

@@ -51,15 +51,7 @@ impl Specializer<'_> {
         }
         let scope = self.scope(args);
         let subject = self.resolve(self.generic.tables[table].subject, &scope);
-        let takes_its_results = |id: Option<FunctionId>, count| {
-            id.map(|id| &self.b.module.functions[id]).is_none_or(|function| {
-                function.params.len() == count
-                    && function.params.iter().all(|param| param.ty == function.result)
-            })
-        };
-        if !takes_its_results(dzero, 0) || !takes_its_results(dadd, 2) {
-            self.inconsistent("`dzero` or `dadd` has the wrong signature");
-        } else if let Term::Struct(id, _) = self.b.module.terms[subject] {
+        if let Term::Struct(id, _) = self.b.module.terms[subject] {
             self.b.module.derivatives.arithmetic.insert(id, OwnArithmetic { dzero, dadd });
         }
     }

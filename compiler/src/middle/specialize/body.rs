@@ -55,6 +55,7 @@ impl Specializer<'_> {
         };
         self.site = Site { request: Some(instance.request), span: source.symbol.span };
         self.define(instance.target, |this| {
+            this.b.function.insts.reserve(source.insts.len());
             this.copy_region(&mut frame, Function::BODY);
         });
     }

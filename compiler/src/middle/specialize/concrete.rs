@@ -79,7 +79,7 @@ impl Specializer<'_> {
                 return self.within_limits(array, ty);
             }
             Term::RuntimeArray(element) => Term::RuntimeArray(self.concretize(element)),
-            Term::Pointer(pointee) => Term::Pointer(self.concretize(pointee)),
+            Term::Pointer(pointee, space) => Term::Pointer(self.concretize(pointee), space),
             Term::Atomic(inner) => Term::Atomic(self.concretize(inner)),
             Term::Resource(Resource::Buffer { kind, contents, layout }) => {
                 let (contents, layout) = (self.concretize(contents), self.buffer_layout(layout));
@@ -286,7 +286,7 @@ impl Specializer<'_> {
             ty = match self.generic.terms[ty] {
                 Term::Array(inner, _)
                 | Term::RuntimeArray(inner)
-                | Term::Pointer(inner)
+                | Term::Pointer(inner, _)
                 | Term::Resource(Resource::Buffer { contents: inner, .. }) => inner,
                 Term::Symbolic(Symbolic::Enum(id)) => return decorations.enumeration = Some(id),
                 _ => return,

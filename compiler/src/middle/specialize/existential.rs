@@ -199,7 +199,7 @@ impl Specializer<'_> {
                 self.generic.terms[ty],
                 Term::Struct(..)
                     | Term::Array(..)
-                    | Term::Pointer(_)
+                    | Term::Pointer(..)
                     | Term::Symbolic(Symbolic::Pack(_) | Symbolic::Opened { .. })
             )
     }

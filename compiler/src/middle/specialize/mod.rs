@@ -28,15 +28,13 @@ use crate::base::{Arena, Map, Name};
 use crate::ir::layout::Layouts;
 use crate::ir::{
     Builder, EntryParam, EntryPoint, ExportedConstant, Extent, Function, FunctionId, GlobalId,
-    List, Module, Param, Storage, Symbol, Symbolic, Term, Ty,
+    IrForm, List, Module, Param, Storage, Symbol, Symbolic, Term, Ty,
 };
 use request::{Request, RequestId, Site};
 
 /// Gives a module with no symbolic term, or reports why there is none.
 pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<Module> {
-    if session.options.dump_ir {
-        session.ir_dump += &format!("### after lowering\n{}\n", generic.dump(&session.names));
-    }
+    generic.checkpoint(session, IrForm::Generic, "lowering");
     let mut bodies = Arena::default();
     for id in generic.functions.handles() {
         bodies.push(generic.functions[id].take_body());
@@ -67,12 +65,12 @@ pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<M
     specializer.add_roots();
     specializer.run();
     if specializer.failed
-        || !module.check_imported_code(session)
+        || !module.verify_imported(session, IrForm::Concrete)
         || !module.check_recursion(session, Function::is_dispatcher)
     {
         return None;
     }
-    module.checkpoint(session, "specialization");
+    module.checkpoint(session, IrForm::Concrete, "specialization");
     Some(module)
 }
 
@@ -268,7 +266,8 @@ impl Specializer<'_> {
         }
     }
 
-    /// Gives a term to go on with.
+    /// Reports generic code that does not fit its generic arguments, which the verifier cannot see
+    /// before they are substituted. Only a binary module can hold any. Gives a term to go on with.
     fn inconsistent(&mut self, what: &str) -> Ty {
         if !self.stopped {
             self.session.report_inconsistency(what);

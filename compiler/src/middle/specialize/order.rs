@@ -13,7 +13,7 @@ impl Specializer<'_> {
             Term::Symbolic(Symbolic::Ordered(order, _)) => Some(order),
             Term::Array(inner, _)
             | Term::RuntimeArray(inner)
-            | Term::Pointer(inner)
+            | Term::Pointer(inner, _)
             | Term::Resource(Resource::Buffer { contents: inner, .. }) => self.order_in(inner),
             _ => None,
         }

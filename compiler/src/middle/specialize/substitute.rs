@@ -170,7 +170,7 @@ impl Specializer<'_> {
         let term = match self.generic.terms[ty] {
             Term::Array(element, len) => Term::Array(self.substitute(element, scope), len),
             Term::RuntimeArray(element) => Term::RuntimeArray(self.substitute(element, scope)),
-            Term::Pointer(pointee) => Term::Pointer(self.substitute(pointee, scope)),
+            Term::Pointer(pointee, space) => Term::Pointer(self.substitute(pointee, scope), space),
             Term::Atomic(inner) => Term::Atomic(self.substitute(inner, scope)),
             Term::Resource(resource) => {
                 Term::Resource(resource.map_terms(|operand| self.substitute(operand, scope)))

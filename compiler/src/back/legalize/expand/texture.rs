@@ -3,7 +3,6 @@
 //! Afterwards a texel is four 32-bit numbers, an offset is a constant, and a layer is whole.
 
 use super::Expander;
-use crate::back::legalize::root_of;
 use crate::base::diagnostic::Code;
 use crate::base::reflect::SampleType;
 use crate::base::{BinaryOp, Scalar};
@@ -92,8 +91,8 @@ impl Expander<'_, '_> {
     }
 
     fn describe(&self, address: Value) -> Texture {
-        if let Op::Global(id, _) = self.builder.inst(root_of(&self.builder.function, address)).op
-            && let Storage::Bound(slot) = self.builder.module.globals[id].storage
+        if let Op::Global(id, _) = self.builder.inst(self.builder.function.base_of(address)).op
+            && let Storage::Bound(slot, _) = self.builder.module.globals[id].storage
             && let slot = &self.bindings.slots[slot]
             && let Resource::Texture { shape, element, .. } =
                 self.bindings.leaves[slot.leaf].resource

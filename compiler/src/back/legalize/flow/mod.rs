@@ -8,7 +8,9 @@ mod flags;
 mod variables;
 
 use crate::base::Name;
-use crate::ir::{Builder, Function, FunctionId, Inst, Module, Op, Operands, RegionId, Ty, Value};
+use crate::ir::{
+    AddressSpace, Builder, Function, FunctionId, Inst, Module, Op, Operands, RegionId, Ty, Value,
+};
 
 pub(super) fn restructure(module: &mut Module, id: FunctionId) {
     let function = module.functions[id].take_body();
@@ -29,7 +31,7 @@ struct Flow<'m> {
 
 impl Flow<'_> {
     fn variable(&mut self, ty: Ty) -> Value {
-        let ty = self.builder.module.terms.pointer(ty);
+        let ty = self.builder.module.terms.pointer(ty, AddressSpace::Function);
         let inst = Inst {
             op: Op::Variable(Name::EMPTY),
             args: Operands::Empty,

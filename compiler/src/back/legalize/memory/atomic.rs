@@ -1,6 +1,5 @@
 //! Atomics: which memory has them, and those that wgpu lacks.
 
-use crate::back::legalize::root_of;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Map, Scalar, UnaryOp};
@@ -55,12 +54,12 @@ fn need(
     has_float_atomics: bool,
 ) -> Result<(GlobalId, Need), &'static str> {
     const MISPLACED: &str = "an atomic must lie in a writable buffer or in `groupshared` memory";
-    let Op::Global(id, _) = function.insts[root_of(function, inst.args[0])].op else {
+    let Op::Global(id, _) = function.insts[function.base_of(inst.args[0])].op else {
         return Err(MISPLACED);
     };
     let is_shared = match module.globals[id].storage {
         Storage::Workgroup => true,
-        Storage::Bound(slot)
+        Storage::Bound(slot, _)
             if matches!(bindings.slots[slot].kind, SlotKind::Storage { writable: true, .. }) =>
         {
             false

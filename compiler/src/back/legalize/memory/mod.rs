@@ -312,7 +312,7 @@ impl Lowering<'_> {
         let (need, global) = (self.needs.get(&id).copied(), &module.globals[id]);
         let symbol = global.symbol;
         let (laid, space) = match global.storage {
-            Storage::Bound(slot) => {
+            Storage::Bound(slot, _) => {
                 match (self.bindings.slots[slot].kind, self.bindings.slots[slot].site) {
                     (SlotKind::Uniform(laid), Site::PushConstant) => (laid, Space::PushConstant),
                     (SlotKind::Uniform(laid), _) => (laid, Space::Uniform),

@@ -4,7 +4,6 @@
 //! The host says in a specialization constant how many bytes only fill the last word. Those never
 //! add up to an element of four bytes or more, so other buffers need no constant.
 
-use crate::back::legalize::root_of;
 use crate::base::diagnostic::Code;
 use crate::base::reflect::{self, PaddingConstant};
 use crate::base::session::Session;
@@ -41,9 +40,9 @@ impl Paddings {
         array: Value,
         stride: u32,
     ) -> Option<Value> {
-        let root = builder.inst(root_of(&builder.function, array));
+        let root = builder.inst(builder.function.base_of(array));
         let (Op::Global(buffer, _), 1..4) = (&root.op, stride) else { return None };
-        let Storage::Bound(slot) = builder.module.globals[*buffer].storage else { return None };
+        let Storage::Bound(slot, _) = builder.module.globals[*buffer].storage else { return None };
         if !self.constants.contains_key(&slot) {
             // The id depends on the buffer alone, so an entry point's stand-ins have the same.
             let mut free = (0..FIRST_RESERVED_ID).rev().filter(|id| !self.taken.contains(id));

@@ -7,7 +7,7 @@ use crate::front::read_spirv::Item;
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require};
 use crate::front::read_spirv::types::{Kind, storage_class};
-use crate::ir::{self, AnnotationOp, BufferOp, GlobalId, Resource, Term, Ty, Value};
+use crate::ir::{self, AddressSpace, AnnotationOp, BufferOp, GlobalId, Resource, Term, Ty, Value};
 
 impl Body<'_, '_> {
     pub(super) fn variable(&mut self, instruction: &Instruction) -> Result<Value> {
@@ -43,7 +43,8 @@ impl Body<'_, '_> {
         if let ir::BufferKind::Structured { .. } = kind {
             contents = terms.intern(Term::RuntimeArray(contents));
         }
-        let (pointer, handle) = (terms.pointer(contents), self.builder.load(address));
+        let (pointer, handle) =
+            (terms.pointer(contents, AddressSpace::Generic), self.builder.load(address));
         self.builder.emit(ir::Op::Contents, &[handle], pointer)
     }
 
@@ -125,7 +126,7 @@ impl Body<'_, '_> {
     /// An operand that points to something which can be loaded.
     pub(super) fn address(&mut self, instruction: &Instruction, index: usize) -> Result<Value> {
         let ty = self.reader.sized(self.pointee(instruction, index)?)?;
-        let pointer = self.builder.module.terms.pointer(ty);
+        let pointer = self.builder.module.terms.pointer(ty, AddressSpace::Generic);
         self.exactly(instruction, index, pointer)
     }
 

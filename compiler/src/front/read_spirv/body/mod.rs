@@ -156,7 +156,7 @@ impl<'r, 'a> Body<'r, 'a> {
                 return Ok(());
             }
             let value = self.expression(instruction, ty)?;
-            if self.ty(value) != ty {
+            if !self.builder.module.terms.is_assignable(self.ty(value), ty) {
                 let (declared, found) = (self.show(ty), self.show(self.ty(value)));
                 return invalid(format!(
                     "its result type is `{declared}`, but it gives a `{found}`"
@@ -316,7 +316,7 @@ impl<'r, 'a> Body<'r, 'a> {
     }
 
     fn expect(&self, value: Value, ty: Ty) -> Result<Value> {
-        if self.ty(value) == ty {
+        if self.builder.module.terms.is_assignable(self.ty(value), ty) {
             return Ok(value);
         }
         invalid(format!("it needs a `{}`, not a `{}`", self.show(ty), self.show(self.ty(value))))

@@ -7,7 +7,7 @@ use crate::base::{BinaryOp, Scalar};
 use crate::front::read_spirv::Item;
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require, too_large, unsupported};
-use crate::ir::{self, BufferOp, GlobalId, MathOp, MatrixOrder, Term, Ty, Value};
+use crate::ir::{self, AddressSpace, BufferOp, GlobalId, MathOp, MatrixOrder, Term, Ty, Value};
 
 /// A value is loaded and stored a number at a time.
 const MAX_SCALARS: u64 = 1024;
@@ -136,7 +136,7 @@ impl Body<'_, '_> {
     fn words(&mut self, view: View) -> Value {
         let terms = &mut self.builder.module.terms;
         let words = terms.intern(Term::RuntimeArray(Ty::UINT));
-        let (pointer, handle) = (terms.pointer(words), self.handle(view));
+        let (pointer, handle) = (terms.pointer(words, AddressSpace::Generic), self.handle(view));
         self.builder.emit(ir::Op::Contents, &[handle], pointer)
     }
 

@@ -1,0 +1,117 @@
+//! Which instructions, types and address spaces each form of the IR allows.
+
+use super::{Checked, IrForm, require};
+use crate::ir::{
+    AddressSpace, BufferOp, CastOp, DebugOp, Function, Inst, Intrinsic, MeshOp, Module, Op, RayOp,
+    Resource, Term,
+};
+
+pub(super) fn check_instruction(
+    module: &Module,
+    function: &Function,
+    inst: &Inst,
+    form: IrForm,
+) -> Checked {
+    match inst.op {
+        Op::Param(index) => {
+            require((index as usize) < function.params.len(), "there is no such parameter")?;
+        }
+        Op::Swizzle { len, .. } => require((1..=4).contains(&len), "a swizzle has 1 to 4 lanes")?,
+        Op::CallValue => require(!inst.args.is_empty(), "it has no function to call")?,
+        Op::Intrinsic(intrinsic) => {
+            let takes_them = intrinsic.signature().takes(inst.args.len());
+            require(takes_them, "it has the wrong number of arguments")?;
+            require(allows(form, intrinsic), "this form of the IR has no such intrinsic")?;
+        }
+        _ => {}
+    }
+    if form >= IrForm::Concrete {
+        check_address_space(module, function, inst, form)?;
+    }
+    if form == IrForm::Legalized {
+        require(is_legal_type(module.terms[inst.ty]), "legalization replaces its type")?;
+    }
+    Ok(())
+}
+
+fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
+    let (first, last) = match intrinsic {
+        Intrinsic::Generic(_) => (IrForm::Generic, IrForm::Generic),
+        Intrinsic::Handle(_) => (IrForm::Concrete, IrForm::Simplified),
+        Intrinsic::Buffer(BufferOp::StoreBits) | Intrinsic::Ray(RayOp::Initialize) => {
+            (IrForm::Simplified, IrForm::Legalized)
+        }
+        Intrinsic::Debug(DebugOp::PrintValues) => (IrForm::Legalized, IrForm::Legalized),
+        Intrinsic::Annotation(_)
+        | Intrinsic::Autodiff(_)
+        | Intrinsic::Static(_)
+        | Intrinsic::Thread(_)
+        | Intrinsic::Cast(CastOp::Reinterpret)
+        | Intrinsic::Debug(DebugOp::Print)
+        | Intrinsic::Buffer(
+            BufferOp::Stride | BufferOp::ByteLoad | BufferOp::ByteStore | BufferOp::TexelAddress,
+        )
+        | Intrinsic::Ray(RayOp::Start)
+        | Intrinsic::Mesh(MeshOp::SetPayload | MeshOp::SetGrid) => {
+            (IrForm::Generic, IrForm::Simplified)
+        }
+        _ => return true,
+    };
+    first <= form && form <= last
+}
+
+fn is_legal_type(ty: Term) -> bool {
+    match ty {
+        Term::Scalar(scalar) | Term::Vector(scalar, _) => {
+            !scalar.is_integer() || scalar.size() >= 4
+        }
+        Term::Resource(resource) => matches!(resource, Resource::Bound | Resource::RayQuery),
+        Term::String | Term::Atomic(_) => false,
+        _ => true,
+    }
+}
+
+fn check_address_space(module: &Module, function: &Function, inst: &Inst, form: IrForm) -> Checked {
+    let Some(space) = module.terms.address_space(inst.ty) else { return Ok(()) };
+    let actual = match inst.op {
+        Op::Variable(_) => Some(AddressSpace::Function),
+        Op::Global(id, _) => Some(module.globals[id].storage.address_space()),
+        Op::FieldAddress(_) | Op::ElementAddress => {
+            module.terms.address_space(function.insts[inst.args[0]].ty)
+        }
+        Op::Contents | Op::Intrinsic(Intrinsic::Buffer(BufferOp::TexelAddress)) => {
+            Some(AddressSpace::Generic)
+        }
+        _ => None,
+    };
+    if form == IrForm::Concrete {
+        let may_be_right =
+            space == AddressSpace::Generic || actual.is_none_or(|known| known == space);
+        return require(may_be_right, "its address space is wrong");
+    }
+    require(actual.is_some(), "the address leads into no known memory")?;
+    require(actual == Some(space), "its address space is wrong")?;
+    require(
+        form < IrForm::Legalized || space != AddressSpace::Generic,
+        "its address space is unknown",
+    )
+}
+
+/// The uses of addresses that only show to be wrong once calls are inlined.
+pub(super) fn check_address_uses(module: &Module) -> Checked {
+    let mut verdict = Ok(());
+    for (_, function) in module.functions.iter() {
+        function.walk(Function::BODY, &mut |_, inst| {
+            for &arg in &inst.args {
+                let address = &function.insts[arg];
+                let Some(space) = module.terms.address_space(address.ty) else { continue };
+                if space == AddressSpace::Constant && inst.op != Op::Load {
+                    verdict = Err("a specialization constant is written");
+                } else if matches!(address.op, Op::Constant(_)) && !inst.op.is_terminator() {
+                    verdict = Err("an address is a constant");
+                }
+            }
+        });
+    }
+    verdict
+}
