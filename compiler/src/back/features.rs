@@ -95,8 +95,8 @@ impl Finder<'_> {
         let mut bits = 0;
         function.walk(Function::BODY, &mut |_, inst| {
             bits |= self.scalars_in(inst.ty);
-            if let Op::Intrinsic(row) = inst.op {
-                self.intrinsic(function, row, &inst.args);
+            if let Op::Intrinsic(intrinsic) = inst.op {
+                self.intrinsic(function, intrinsic, &inst.args);
             }
         });
         self.add_scalars(bits);
@@ -105,19 +105,19 @@ impl Finder<'_> {
         std::mem::take(&mut self.found)
     }
 
-    fn intrinsic(&mut self, function: &Function, row: Intrinsic, args: &[Value]) {
+    fn intrinsic(&mut self, function: &Function, intrinsic: Intrinsic, args: &[Value]) {
         let terms = &self.module.terms;
-        if row.is_wave_operation() {
+        if intrinsic.is_wave_operation() {
             self.found.push(Feature::Subgroup);
-        } else if row.is_ray_query() {
+        } else if intrinsic.is_ray_query() {
             self.found.push(Feature::RayQuery);
-        } else if row.is_atomic() {
+        } else if intrinsic.is_atomic() {
             match terms.pointee(function.insts[args[0]].ty).and_then(|it| terms.scalar_of(it)) {
                 Some(Scalar::I64 | Scalar::U64) => self.found.push(Feature::ShaderInt64Atomics),
                 Some(Scalar::F32) => self.found.push(Feature::ShaderFloat32Atomics),
                 _ => {}
             }
-        } else if row.is_texture_access() {
+        } else if intrinsic.is_texture_access() {
             for inst in args.iter().map(|&arg| &function.insts[arg]) {
                 if inst.op == Op::ElementAddress && function.constant(inst.args[1]).is_none() {
                     let slot = self.bindings.slot_at(self.module, function, inst.args[0]);

@@ -120,6 +120,11 @@ impl<'m> Builder<'m> {
         self.emit(Op::Param(index as u32), &[], self.function.params[index].ty)
     }
 
+    /// All parameters of the function, in order.
+    pub fn params(&mut self) -> Operands {
+        (0..self.function.params.len()).map(|index| self.param(index)).collect()
+    }
+
     pub fn constant(&mut self, constant: Ty) -> Value {
         let ty = self.module.terms.type_of_constant(constant);
         self.emit(Op::Constant(constant), &[], ty)
@@ -146,9 +151,10 @@ impl<'m> Builder<'m> {
     /// A scalar, vector or matrix that is filled with the number.
     pub fn number(&mut self, ty: Ty, value: f64) -> Value {
         let scalar = self.module.terms.scalar_of(ty).expect("the type is numeric");
-        let constant = match scalar.is_float() {
-            true => self.module.terms.float(scalar, value),
-            false => self.module.terms.integer(scalar, value as i64),
+        let constant = if scalar.is_float() {
+            self.module.terms.float(scalar, value)
+        } else {
+            self.module.terms.integer(scalar, value as i64)
         };
         let element = self.constant(constant);
         self.splat(ty, element)
@@ -226,7 +232,7 @@ impl<'m> Builder<'m> {
         (0..count).map(|index| self.part(value, index)).collect()
     }
 
-    /// Of a vector or a scalar.
+    /// The components of a vector, or a scalar by itself.
     pub fn components(&mut self, value: Value) -> Vec<Value> {
         match self.module.terms[self.ty(value)] {
             Term::Vector(..) => self.parts(value).to_vec(),
@@ -317,10 +323,10 @@ impl<'m> Builder<'m> {
         then: impl FnOnce(&mut Self),
         otherwise: impl FnOnce(&mut Self),
     ) {
-        let regions = (self.new_region(), self.new_region());
-        self.emit(Op::If(regions.0, regions.1), &[condition], Ty::VOID);
-        self.inside(regions.0, then);
-        self.inside(regions.1, otherwise);
+        let (then_region, else_region) = (self.new_region(), self.new_region());
+        self.emit(Op::If(then_region, else_region), &[condition], Ty::VOID);
+        self.inside(then_region, then);
+        self.inside(else_region, otherwise);
     }
 
     /// A loop without parameters. The body gets its label.

@@ -10,7 +10,7 @@ use crate::base::source::Span;
 /// A function on the path of the search.
 struct Visit {
     function: FunctionId,
-    /// Those that are left, last first.
+    /// The calls that are still to be followed, last first.
     calls: Vec<(FunctionId, Span)>,
     /// The call that the path follows.
     through: Span,
@@ -49,7 +49,7 @@ impl Module {
         is_acyclic && self.check_call_depth(session, &order.callees_first)
     }
 
-    /// Later phases follow calls by recursion.
+    /// Later phases follow calls by recursion, so a chain of them has to fit in the stack.
     fn check_call_depth(&self, session: &mut Session, callees_first: &[FunctionId]) -> bool {
         if callees_first.len() <= limits::CALL_DEPTH as usize {
             return true;
@@ -74,6 +74,8 @@ impl Module {
         CallOrder { has_cycles, ..order }
     }
 
+    /// A depth-first search with an explicit stack, since a chain of calls can be very long. It gives
+    /// the functions in postorder.
     fn search(
         &self,
         roots: impl Iterator<Item = FunctionId>,
@@ -123,7 +125,11 @@ impl Module {
         steps.retain(|step| !session.sources.is_library(step.through));
         let last = steps.pop().unwrap_or(&cycle[0]);
         let span = last.through;
-        if session.reports.iter().any(|it| (it.code, it.span) == (Code::Recursion, span)) {
+        if session
+            .reports
+            .iter()
+            .any(|report| (report.code, report.span) == (Code::Recursion, span))
+        {
             return;
         }
         let related = steps.iter().take(4).map(|step| {

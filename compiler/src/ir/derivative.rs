@@ -60,7 +60,7 @@ pub(crate) struct OwnArithmetic {
 /// `dzero` or `dadd`, as `IDifferentiable` declares it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Supplied {
-    /// Of its entry in a witness table.
+    /// The key of its entry in a witness table.
     pub key: Name,
     /// The generic function that serves a type which declares none.
     pub body: FunctionId,

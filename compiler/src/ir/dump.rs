@@ -42,14 +42,15 @@ impl Printer<'_> {
         let (module, names) = (self.module, self.names);
         for (_, definition) in module.structs.iter() {
             let fields = definition.fields.iter();
-            let fields =
-                join(fields.map(|it| format!("{}: {}", &names[it.name], self.show(it.ty))));
+            let fields = join(
+                fields.map(|field| format!("{}: {}", &names[field.name], self.show(field.ty))),
+            );
             self.line(&format!("struct {} {{ {fields} }}", &names[definition.symbol.name]));
         }
         for (id, global) in module.globals.iter() {
             let (name, ty) = (&names[global.symbol.name], self.show(global.ty));
             let initializer =
-                global.initializer.map_or(String::new(), |it| format!(" = #{}", it.0));
+                global.initializer.map_or(String::new(), |id| format!(" = #{}", id.0));
             self.line(&format!(
                 "global {name}#{}: {ty} in {:?}{initializer}",
                 id.0, global.storage
@@ -69,8 +70,9 @@ impl Printer<'_> {
 
     fn function(&mut self, name: &str, function: &Function) {
         let params = function.params.iter();
-        let params =
-            join(params.map(|it| format!("{}: {}", &self.names[it.name], self.show(it.ty))));
+        let params = join(
+            params.map(|param| format!("{}: {}", &self.names[param.name], self.show(param.ty))),
+        );
         self.line("");
         self.line(&format!("function {name}({params}) -> {}", self.show(function.result)));
         self.region(function, Function::BODY);

@@ -1,6 +1,6 @@
 //! Functions and their instructions.
 
-use super::{Differentiable, Flow, GlobalId, Intrinsic, List, ShortList, Symbol, Ty};
+use super::{Differentiable, Flow, GlobalId, Intrinsic, List, ShortList, Symbol, Terms, Ty};
 use crate::base::source::Span;
 use crate::base::{Arena, BinaryOp, Name, UnaryOp, handle};
 
@@ -46,6 +46,7 @@ impl Param {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Inlining {
+    /// The simplifier decides.
     Automatic,
     Always,
     /// It switches on tags, which its callers may know.
@@ -107,7 +108,7 @@ impl Function {
         }
     }
 
-    /// Whether it may have such an intrinsic: one that was removed can still count.
+    /// Whether the function may have such an intrinsic. One that was removed can still count.
     pub fn uses(&self, test: impl Fn(Intrinsic) -> bool) -> bool {
         self.insts
             .values()
@@ -122,9 +123,10 @@ impl Function {
         address
     }
 
+    /// The local variable that an address leads into.
     pub fn variable_of(&self, address: Value) -> Option<Value> {
         let base = self.base_of(address);
-        matches!(self.insts[base].op, Op::Variable(_)).then_some(base)
+        if let Op::Variable(_) = self.insts[base].op { Some(base) } else { None }
     }
 
     pub fn has_signature_of(&self, other: &Function) -> bool {
@@ -141,9 +143,15 @@ impl Function {
     pub fn returned_constant(&self) -> Option<Ty> {
         let (&last, before) = self.regions[Self::BODY].split_last()?;
         let last = &self.insts[last];
-        let is_plain =
-            last.op == Op::Return && before.iter().all(|&it| self.constant(it).is_some());
-        self.constant(*last.args.first().filter(|_| is_plain)?)
+        if last.op != Op::Return || before.iter().any(|&value| self.constant(value).is_none()) {
+            return None;
+        }
+        self.constant(*last.args.first()?)
+    }
+
+    /// The value of a `Constant` instruction that is an integer or a bool.
+    pub fn integer(&self, terms: &Terms, value: Value) -> Option<i64> {
+        terms.as_integer(self.constant(value)?)
     }
 
     /// The term of a `Constant` instruction.
@@ -165,7 +173,7 @@ pub(crate) struct Inst {
     pub span: Span,
 }
 
-/// Comments list the arguments in brackets.
+/// What an instruction does. The comment on each case lists its arguments in brackets.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     Param(u32),
@@ -180,7 +188,8 @@ pub(crate) enum Op {
     Contents,
     /// `[address]`
     FieldAddress(u32),
-    /// `[address, index]`: in an array, a vector, or the rows of a matrix. Any integer type.
+    /// `[address, index]`: in an array, a vector, or the rows of a matrix. The index has any
+    /// integer type, and one that is out of range is clamped.
     ElementAddress,
     /// `[address]`
     Load,
@@ -205,8 +214,8 @@ pub(crate) enum Op {
     /// `[operand]`: componentwise on scalars, vectors and matrices.
     Unary(UnaryOp),
     /// `[left, right]`: componentwise and not short-circuiting. Both have one type, though the
-    /// right side of a shift may have any integer type of the same shape. Bit operators take bools
-    /// too.
+    /// right side of a shift may have any integer type of the same shape, and counts modulo the
+    /// width of the left. Bit operators take bools too.
     Binary(BinaryOp),
     /// `[operand]`: to another scalar type, or the same, in the same shape.
     Convert,
@@ -281,9 +290,14 @@ impl Op {
 
     pub fn for_each_region_mut(&mut self, mut visit: impl FnMut(&mut RegionId)) {
         match self {
-            Op::If(then, otherwise) => [then, otherwise].into_iter().for_each(visit),
+            Op::If(then, otherwise) => {
+                visit(then);
+                visit(otherwise);
+            }
             Op::Switch(switch) => {
-                switch.cases.iter_mut().for_each(|case| visit(&mut case.body));
+                for case in &mut switch.cases {
+                    visit(&mut case.body);
+                }
                 visit(&mut switch.default);
             }
             Op::Loop(body, _) | Op::Block(body) | Op::Expand { body, .. } => visit(body),

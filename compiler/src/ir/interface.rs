@@ -177,7 +177,7 @@ impl Port {
     }
 }
 
-/// The system values that wgpu has.
+/// A system value: an input or output of a stage that is no location.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum BuiltIn {
     DispatchThreadId,
@@ -218,7 +218,7 @@ pub(crate) fn semantic_of_built_in(name: &str) -> String {
     }
 }
 
-/// The last three ids that wgpu can take give the first workgroup of a dispatch.
+/// The last three 16-bit ids of specialization constants give the first workgroup of a dispatch.
 pub(crate) const FIRST_RESERVED_ID: u32 = u16::MAX as u32 - 2;
 
 /// Their names and ids.

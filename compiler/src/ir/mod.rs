@@ -110,7 +110,7 @@ pub(crate) enum StructDefault {
 }
 
 impl Struct {
-    /// One without fields.
+    /// A struct without fields.
     pub fn new(symbol: Symbol) -> Self {
         Self {
             symbol,

@@ -13,7 +13,8 @@ impl UnaryOp {
 }
 
 impl BinaryOp {
-    /// `None` is an integer division by zero, or a bit operator on floats in a forged module.
+    /// `None` is an integer division by zero, or a bit operator on floats, which
+    /// specialization may evaluate before the verifier has refused it.
     pub(crate) fn on_numbers(self, scalar: Scalar, left: u64, right: u64) -> Option<u64> {
         if !scalar.is_float() {
             return Some(self.on_integers(scalar, left as i64, right as i64)? as u64);

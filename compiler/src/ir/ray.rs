@@ -20,12 +20,12 @@ pub(crate) enum HitField {
 }
 
 impl HitField {
-    /// What a `RayHit` reads, and whether that is of the committed hit and not of the candidate.
+    /// What a `RayOp::Hit` reads, and whether that is of the committed hit and not of the candidate.
     pub fn read_by(terms: &Terms, function: &Function, inst: &Inst) -> (Self, bool) {
         use HitField::*;
         let [is_committed, field] = [1, 2].map(|index| {
-            let constant = function.constant(inst.args[index]).and_then(|it| terms.as_integer(it));
-            constant.expect("the library passes constants") as usize
+            function.integer(terms, inst.args[index]).expect("the library passes constants")
+                as usize
         });
         let fields = [
             Kind,

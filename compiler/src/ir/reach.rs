@@ -4,12 +4,12 @@ use super::{Function, FunctionId, GlobalId, Intrinsic, Module, Op, SlotId, Stora
 use crate::base::source::Span;
 use crate::base::{Handle, Map, Set};
 
-/// Each thing comes once, with the place of a use.
+/// What a function and its callees use. Each thing comes once, with the place of a use.
 #[derive(Default)]
 pub(crate) struct Reach {
     /// Callees come before their callers.
     pub functions: Vec<FunctionId>,
-    /// Ascending.
+    /// In ascending order.
     pub globals: Vec<(GlobalId, Span)>,
     pub intrinsics: Vec<(Intrinsic, Span)>,
     pub discard: Option<Span>,
@@ -24,10 +24,10 @@ impl Reach {
     }
 
     pub fn uses(&self, id: GlobalId) -> bool {
-        self.globals.binary_search_by_key(&id, |it| it.0).is_ok()
+        self.globals.binary_search_by_key(&id, |&(global, _)| global).is_ok()
     }
 
-    /// Ascending.
+    /// The bindings that are used, in ascending order.
     pub fn slots<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = SlotId> + 'a {
         self.globals.iter().filter_map(|&(id, _)| match module.globals[id].storage {
             Storage::Bound(slot, _) => Some(slot),
@@ -70,7 +70,9 @@ impl Summaries {
             self.visit(callee, seen, reach);
         }
         if !self.initializers.is_empty() {
-            for &initializer in own.globals.iter().filter_map(|it| self.initializers.get(&it.0)) {
+            for &initializer in
+                own.globals.iter().filter_map(|(global, _)| self.initializers.get(global))
+            {
                 self.visit(initializer, seen, reach);
             }
         }
@@ -88,7 +90,9 @@ impl Summaries {
         seen: &mut Set<FunctionId>,
         order: &mut Vec<GlobalId>,
     ) {
-        if let Some(&initializer) = self.initializers.get(&id).filter(|it| !seen.contains(it)) {
+        if let Some(&initializer) = self.initializers.get(&id)
+            && !seen.contains(&initializer)
+        {
             self.visit_globals(initializer, seen, order);
             order.push(id);
         }
@@ -97,8 +101,12 @@ impl Summaries {
     fn visit_globals(&self, id: FunctionId, seen: &mut Set<FunctionId>, order: &mut Vec<GlobalId>) {
         if seen.insert(id) {
             let own = &self.own[id.index()];
-            own.functions.iter().for_each(|&callee| self.visit_globals(callee, seen, order));
-            own.globals.iter().for_each(|it| self.visit_initializers(it.0, seen, order));
+            for &callee in &own.functions {
+                self.visit_globals(callee, seen, order);
+            }
+            for &(global, _) in &own.globals {
+                self.visit_initializers(global, seen, order);
+            }
         }
     }
 }

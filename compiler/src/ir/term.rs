@@ -167,7 +167,7 @@ pub(crate) enum Symbolic {
     /// declarations come first; each declaration has its types and values, then its witnesses.
     Param(u32),
     /// Becomes a concrete term once its operands are known.
-    Apply(Former, List),
+    Apply(TypeConstructor, List),
     /// Distinct as a generic argument; as the type of a value, its scalar.
     Enum(EnumId),
     /// A matrix type with its order. It is distinct as a generic argument, and gives its order to a
@@ -176,7 +176,7 @@ pub(crate) enum Symbolic {
     Function(FunctionId, List),
     Table(TableId, List),
     /// The witness of a `where optional` constraint that the type does not meet. Code that looks
-    /// anything up in it stands under an `If` whose condition is a false [`Former::IsPresent`].
+    /// anything up in it stands under an `If` whose condition is a false [`TypeConstructor::IsPresent`].
     Absent,
     /// An entry of a witness table, applied to a generic method's own arguments.
     Lookup {
@@ -220,8 +220,10 @@ pub(crate) enum Symbolic {
     },
 }
 
+/// Computes a type, or a constant inside one, from generic arguments. The comment on each case lists
+/// its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Former {
+pub(crate) enum TypeConstructor {
     /// Element type, count. Anything but a scalar and 1 to 4 is an error.
     Vector,
     /// Element type, rows, columns.
@@ -288,10 +290,10 @@ impl PackPart {
     }
 }
 
-impl Former {
+impl TypeConstructor {
     /// `None` if it takes any number of operands.
     pub fn arity(self) -> Option<usize> {
-        use Former::*;
+        use TypeConstructor::*;
         match self {
             Concat => None,
             ScalarOf | Unary(_) | Convert(_) | CountOf | IsPresent | Pick(_) => Some(1),
@@ -370,7 +372,12 @@ impl Terms {
             }
             _ => return,
         };
-        single.iter().chain(self[list].iter()).for_each(|&ty| visit(ty));
+        if let Some(ty) = single {
+            visit(ty);
+        }
+        for &ty in self[list].iter() {
+            visit(ty);
+        }
     }
 
     pub fn len(&self) -> usize {

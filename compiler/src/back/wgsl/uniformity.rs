@@ -190,12 +190,13 @@ impl Levels<'_> {
             // A table lies in a private variable.
             Op::Element if function.constant(inst.args[0]).is_some() => Level::Shared,
             Op::Intrinsic(Intrinsic::Buffer(BufferOp::ArrayLength)) => Level::Proven,
-            Op::Intrinsic(row)
-                if row == Intrinsic::Atomic(AtomicOp::Load) || row.is_texture_access() =>
+            Op::Intrinsic(intrinsic)
+                if intrinsic == Intrinsic::Atomic(AtomicOp::Load)
+                    || intrinsic.is_texture_access() =>
             {
                 Level::Shared
             }
-            Op::Intrinsic(row) => match row.class() {
+            Op::Intrinsic(intrinsic) => match intrinsic.class() {
                 IntrinsicClass::Observing | IntrinsicClass::Effect => Level::Varying,
                 _ => Level::Proven,
             },
@@ -277,7 +278,7 @@ impl Search<'_> {
     fn region(&mut self, region: RegionId) {
         for &value in &self.function.regions[region] {
             match self.function.insts[value].op {
-                Op::Intrinsic(row) if row.is_barrier() => self.barriers += 1,
+                Op::Intrinsic(intrinsic) if intrinsic.is_barrier() => self.barriers += 1,
                 Op::Call(callee) if self.waiting.contains(&callee) => self.barriers += 1,
                 Op::Exit(target) | Op::Continue(target) => self.jump(Some(target)),
                 Op::Return | Op::Unreachable => self.jump(None),

@@ -7,7 +7,7 @@ use crate::front::check::{
     Builtin, DeclId, DeclRef, Kind, Opaque, Operation, TableKey, Ty, Type, Witnessed,
 };
 use crate::front::syntax::ast::AttributeKind;
-use crate::ir::{self, Former, LayoutRule, List, Resource, Symbolic, Term};
+use crate::ir::{self, LayoutRule, List, Resource, Symbolic, Term, TypeConstructor};
 
 impl Lowerer<'_, '_> {
     pub(super) fn term(&mut self, ty: Ty) -> ir::Ty {
@@ -29,9 +29,13 @@ impl Lowerer<'_, '_> {
         self.module.terms.symbolic(term)
     }
 
-    pub(super) fn former(&mut self, former: Former, operands: &[ir::Ty]) -> ir::Ty {
+    pub(super) fn constructor(
+        &mut self,
+        constructor: TypeConstructor,
+        operands: &[ir::Ty],
+    ) -> ir::Ty {
         let operands = self.module.terms.list(operands);
-        self.symbolic(Symbolic::Apply(former, operands))
+        self.symbolic(Symbolic::Apply(constructor, operands))
     }
 
     fn parts(&mut self, ty: Ty) -> Vec<ir::Ty> {
@@ -43,7 +47,7 @@ impl Lowerer<'_, '_> {
         let size = |size| types.as_int(size).and_then(|it| u32::try_from(it).ok());
         let scalar = |element| if let Type::Scalar(it) = types[element] { Some(it) } else { None };
         let is_lanes = |lanes: &u32| (1..=4).contains(lanes);
-        let former = match types[ty] {
+        let constructor = match types[ty] {
             Type::Error | Type::Void | Type::None | Type::List | Type::Both(..) | Type::Unsized => {
                 return ir::Ty::VOID;
             }
@@ -52,7 +56,7 @@ impl Lowerer<'_, '_> {
                 (Some(scalar), Some(len)) => {
                     return self.module.terms.intern(Term::Vector(scalar, len));
                 }
-                _ => Former::Vector,
+                _ => TypeConstructor::Vector,
             },
             Type::Matrix(element, rows, columns) => {
                 match (scalar(element), size(rows).filter(is_lanes), size(columns).filter(is_lanes))
@@ -60,21 +64,21 @@ impl Lowerer<'_, '_> {
                     (Some(scalar), Some(rows), Some(columns)) => {
                         return self.module.terms.intern(Term::Matrix(scalar, rows, columns));
                     }
-                    _ => Former::Matrix,
+                    _ => TypeConstructor::Matrix,
                 }
             }
             Type::Array(element, Ty::UNSIZED) => {
                 let element = self.term(element);
                 return self.module.terms.intern(Term::RuntimeArray(element));
             }
-            Type::Array(..) => Former::Array,
-            Type::Like(..) => Former::WithScalar,
-            Type::ScalarOf(_) => Former::ScalarOf,
-            Type::Pick(part, _) => Former::Pick(part),
+            Type::Array(..) => TypeConstructor::Array,
+            Type::Like(..) => TypeConstructor::WithScalar,
+            Type::ScalarOf(_) => TypeConstructor::ScalarOf,
+            Type::Pick(part, _) => TypeConstructor::Pick(part),
             _ => return self.other_term(ty),
         };
         let parts = self.parts(ty);
-        self.former(former, &parts)
+        self.constructor(constructor, &parts)
     }
 
     fn other_term(&mut self, ty: Ty) -> ir::Ty {
@@ -137,10 +141,10 @@ impl Lowerer<'_, '_> {
     /// In the IR an order stands on the matrix itself, inside any arrays and buffers.
     fn with_order(&mut self, ty: ir::Ty, order: ir::MatrixOrder) -> ir::Ty {
         let term = match self.module.terms[ty] {
-            Term::Symbolic(Symbolic::Apply(Former::Array, operands)) => {
+            Term::Symbolic(Symbolic::Apply(TypeConstructor::Array, operands)) => {
                 let mut operands = self.module.terms[operands].to_vec();
                 operands[0] = self.with_order(operands[0], order);
-                return self.former(Former::Array, &operands);
+                return self.constructor(TypeConstructor::Array, &operands);
             }
             Term::RuntimeArray(element) => Term::RuntimeArray(self.with_order(element, order)),
             Term::Resource(Resource::Buffer { kind, contents, layout }) => {
@@ -165,16 +169,16 @@ impl Lowerer<'_, '_> {
             .iter()
             .map(|&(ty, term)| if self.checked.is_pack(ty) { term } else { pack(self, &[term]) })
             .collect();
-        self.former(Former::Concat, &packs)
+        self.constructor(TypeConstructor::Concat, &packs)
     }
 
     /// Always an `int64_t`, so that equal arguments are one term.
     fn value_term(&mut self, term: Ty) -> ir::Ty {
         let chain = |this: &mut Self, op, first: i64| {
             let first = this.module.terms.integer(Scalar::I64, first);
-            this.parts(term)
-                .into_iter()
-                .fold(first, |all, next| this.former(Former::Binary(op), &[all, next]))
+            this.parts(term).into_iter().fold(first, |all, next| {
+                this.constructor(TypeConstructor::Binary(op), &[all, next])
+            })
         };
         let operation = match self.checked.types()[term] {
             Type::Int(value) => return self.module.terms.integer(Scalar::I64, value),
@@ -194,25 +198,25 @@ impl Lowerer<'_, '_> {
         let typed = |this: &mut Self, scalar| {
             operands.iter().map(|&it| this.constant(it, scalar)).collect::<Vec<_>>()
         };
-        let (former, operands) = match operation {
-            Operation::Unary(op, scalar) => (Former::Unary(op), typed(self, scalar)),
-            Operation::Binary(op, scalar) => (Former::Binary(op), typed(self, scalar)),
-            Operation::Convert(scalar) => (Former::Convert(scalar), self.parts(term)),
+        let (constructor, operands) = match operation {
+            Operation::Unary(op, scalar) => (TypeConstructor::Unary(op), typed(self, scalar)),
+            Operation::Binary(op, scalar) => (TypeConstructor::Binary(op), typed(self, scalar)),
+            Operation::Convert(scalar) => (TypeConstructor::Convert(scalar), self.parts(term)),
             Operation::Select => {
                 let mut parts = self.parts(term);
                 parts[0] = self.constant(operands[0], Scalar::Bool);
-                (Former::Select, parts)
+                (TypeConstructor::Select, parts)
             }
-            Operation::SizeOf => (Former::SizeOf, self.parts(term)),
-            Operation::AlignOf => (Former::AlignOf, self.parts(term)),
-            Operation::CountOf => (Former::CountOf, self.parts(term)),
-            Operation::SameType => (Former::SameType, self.parts(term)),
+            Operation::SizeOf => (TypeConstructor::SizeOf, self.parts(term)),
+            Operation::AlignOf => (TypeConstructor::AlignOf, self.parts(term)),
+            Operation::CountOf => (TypeConstructor::CountOf, self.parts(term)),
+            Operation::SameType => (TypeConstructor::SameType, self.parts(term)),
             Operation::Conforms => {
-                (Former::IsPresent, vec![self.witness(operands[0], operands[1])])
+                (TypeConstructor::IsPresent, vec![self.witness(operands[0], operands[1])])
             }
         };
-        let value = self.former(former, &operands);
-        self.former(Former::Convert(Scalar::I64), &[value])
+        let value = self.constructor(constructor, &operands);
+        self.constructor(TypeConstructor::Convert(Scalar::I64), &[value])
     }
 
     /// A value term as a number of one type.
@@ -221,7 +225,7 @@ impl Lowerer<'_, '_> {
             return self.module.terms.integer(scalar, value);
         }
         let wide = self.term(term);
-        self.former(Former::Convert(scalar), &[wide])
+        self.constructor(TypeConstructor::Convert(scalar), &[wide])
     }
 
     fn named(&mut self, it: DeclRef) -> ir::Ty {
@@ -265,7 +269,7 @@ impl Lowerer<'_, '_> {
             }
             (_, Some(Builtin::Opaque(Opaque::Texture))) => {
                 let args = arguments(self);
-                return self.former(Former::Texture, &args);
+                return self.constructor(TypeConstructor::Texture, &args);
             }
             (_, Some(Builtin::Opaque(Opaque::Sampler { comparison }))) => {
                 Term::Resource(Resource::Sampler { comparison })

@@ -51,7 +51,7 @@ impl Lowerer<'_, '_> {
             }
             Witness::Pick(part, ref pack) => {
                 let pack = self.witness_term(pack);
-                return self.former(ir::Former::Pick(part), &[pack]);
+                return self.constructor(ir::TypeConstructor::Pick(part), &[pack]);
             }
             Witness::Each(ref pack) => Symbolic::Each(self.witness_term(pack)),
             Witness::Expand(ref pattern, over) => {

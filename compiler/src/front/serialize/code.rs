@@ -175,7 +175,7 @@ codec_enum!(Symbolic {
     7 Expand { pattern, over }, 8 Each(a), 9 Opened { slot, existential }, 10 OpenedWitness(a), 11 FunctionType,
     12 Derivative { mode, function, pairs }, 13 Ordered(a, b)
 } else Self::Lookup { .. } | Self::Existential { .. });
-codec_enum!(Former {
+codec_enum!(TypeConstructor {
     0 Vector, 1 Matrix, 2 Array, 3 WithScalar, 4 ScalarOf, 5 Unary(a), 6 Binary(a), 7 Convert(a), 8 Select,
     9 SizeOf, 10 AlignOf, 11 CountOf, 12 Concat, 13 SameType, 14 IsPresent, 15 Texture, 16 Pick(a)
 });

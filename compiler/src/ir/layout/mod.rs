@@ -181,13 +181,14 @@ impl Layouts {
         let mut whole = Footprint::EMPTY;
         let mut fields = Vec::new();
         for field in &module.structs[id].fields {
-            let decorations = (!self.is_plain).then_some(&field.decorations);
-            let laid = match decorations {
-                Some(decorations) => self.lay_out_declared(module, field.ty, layout, decorations),
-                None => self.lay_out(module, field.ty, layout, field.decorations.matrix_order),
+            let laid = if self.is_plain {
+                self.lay_out(module, field.ty, layout, field.decorations.matrix_order)
+            } else {
+                self.lay_out_declared(module, field.ty, layout, &field.decorations)
             };
             let footprint = self[laid].footprint;
-            let offset = match decorations.and_then(|it| it.offset) {
+            let declared_offset = if self.is_plain { None } else { field.decorations.offset };
+            let offset = match declared_offset {
                 _ if self.is_empty(laid) => whole.size,
                 Some(offset) => {
                     whole.place(offset, footprint);

@@ -40,7 +40,7 @@ impl Layouts {
         (index.wrapping_mul(stride), element)
     }
 
-    /// The type as WGSL lays it out, where a row of the value is contiguous.
+    /// The layout of a variable of the type: std430, with each row of a matrix contiguous.
     pub fn natural(&mut self, module: &Module, ty: Ty) -> LaidId {
         self.lay_out(module, ty, crate::base::reflect::Layout::Std430, Some(MatrixOrder::RowMajor))
     }

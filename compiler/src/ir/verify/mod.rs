@@ -42,6 +42,8 @@ mod forms;
 mod operations;
 mod structure;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use std::mem;
 

@@ -1,4 +1,6 @@
-//! Which values of a flattened function have a derivative that may not be zero.
+//! Activity analysis: which values of a flattened function have a derivative that may not be zero.
+//!
+//! It is a forward dataflow analysis, repeated until nothing changes.
 
 use super::linear::is_differentiable;
 use crate::base::{Handle, Set};
@@ -55,11 +57,12 @@ impl Activity {
             }
             Op::Variable(_) => return false,
             Op::Store => {
-                let variable = function.variable_of(inst.args[0]).filter(|_| any_arg);
-                if let Some(variable) = variable {
+                if any_arg && let Some(variable) = function.variable_of(inst.args[0]) {
                     changed = !std::mem::replace(&mut self.values[variable.index()], true);
+                    true
+                } else {
+                    false
                 }
-                variable.is_some()
             }
             Op::FieldAddress(_) | Op::ElementAddress => any_arg,
             Op::Param(_) => carries(),

@@ -62,12 +62,16 @@ fn call_with_values(
 ) -> Vec<Value> {
     let slots = signature.params().iter().zip(values);
     let mut args: Vec<Value> =
-        slots.map(|(slot, &it)| if slot.is_address { b.spill(it) } else { it }).collect();
+        slots.map(|(slot, &value)| if slot.is_address { b.spill(value) } else { value }).collect();
     args.push(b.call(callee, &args));
-    let outputs = signature.slots.iter().zip(args).map(|(slot, arg)| match slot.is_output {
-        true if slot.is_address => b.load(arg),
-        true => arg,
-        false => b.uint(0),
+    let outputs = signature.slots.iter().zip(args).map(|(slot, arg)| {
+        if !slot.is_output {
+            b.uint(0)
+        } else if slot.is_address {
+            b.load(arg)
+        } else {
+            arg
+        }
     });
     outputs.collect()
 }
@@ -143,8 +147,7 @@ impl Differentiator<'_> {
             custom.filter(|&custom| self.module.functions[custom].has_signature_of(&declaration))
         {
             let mut b = Builder::new(self.module, declaration);
-            let args: Vec<Value> =
-                (0..b.function.params.len()).map(|index| b.param(index)).collect();
+            let args = b.params();
             let result = b.call(custom, &args);
             b.return_value(result);
             return b.function;
@@ -239,9 +242,8 @@ fn enter_forward(b: &mut Builder, signature: &Signature, inputs: Ty, derivative:
         let half = b.field(results, half);
         b.parts(half)
     });
-    let outputs = signature.slots.iter().enumerate().map(|(at, &slot)| match slot.is_output {
-        true => join(b, slot, primals[at], tangents[at]),
-        false => primals[at],
+    let outputs = signature.slots.iter().enumerate().map(|(at, &slot)| {
+        if slot.is_output { join(b, slot, primals[at], tangents[at]) } else { primals[at] }
     });
     let outputs: Vec<Value> = outputs.collect();
     write_outputs(b, signature, &outputs);
@@ -257,7 +259,11 @@ fn leave_forward(b: &mut Builder, signature: &Signature, outputs: Ty, custom: Fu
         slots.map(|(at, &slot)| join(b, slot, primals[at], tangents[at])).collect();
     let results = call_with_values(b, signature, custom, &values).into_iter().zip(&signature.slots);
     let results =
-        results.map(|(it, &slot)| if slot.is_output { split(b, slot, it) } else { (it, it) });
+        results.map(
+            |(result, &slot)| {
+                if slot.is_output { split(b, slot, result) } else { (result, result) }
+            },
+        );
     let (primals, tangents): (Vec<_>, Vec<_>) = results.unzip();
     let halves = [b.construct(outputs, &primals), b.construct(outputs, &tangents)];
     let result = b.construct(b.function.result, &halves);
@@ -286,7 +292,7 @@ fn enter_reverse(
                 let value = b.load(param);
                 let (primal, seed) = split(b, *slot, value);
                 pairs.push((param, pair, primal, at));
-                (Some(primal), slot.is_output.then_some(seed))
+                (Some(primal), if slot.is_output { Some(seed) } else { None })
             }
             _ => (Some(param), None),
         };

@@ -14,7 +14,7 @@ pub(crate) fn check_loop_bounds(session: &mut Session, module: &mut Module) {
             if !matches!(inst.op, Op::Intrinsic(Intrinsic::Debug(DebugOp::CheckIterations))) {
                 continue;
             }
-            let constant = |value| module.terms.as_integer(function.constant(value)?);
+            let constant = |value| function.integer(&module.terms, value);
             let (last, bound) = (constant(inst.args[0]), constant(inst.args[1]));
             let last = match function.insts[inst.args[0]].op {
                 Op::Result(construct, _)

@@ -35,7 +35,9 @@ impl Forward<'_, '_> {
         let is_passed =
             |value: &Value| matches!(source.insts[*value].op, Op::Result(..) | Op::LoopParam(..));
         for run in source.regions[region].chunk_by(|a, b| is_passed(a) && is_passed(b)) {
-            run.iter().for_each(|&value| self.instruction(value));
+            for &value in run {
+                self.instruction(value);
+            }
             if !is_passed(&run[0]) {
                 continue;
             }
@@ -79,7 +81,7 @@ impl Forward<'_, '_> {
             }
             Op::Call(callee) if activity.is_active(value) => {
                 let args = [args[0], self.tangent(inst.args[0])];
-                let both = self.b.call(self.context.customs[callee].1, &args);
+                let both = self.b.call(self.context.customs[callee], &args);
                 self.primals[value.index()] = self.b.field(both, 0);
                 self.tangents[value.index()] = Some(self.b.field(both, 1));
                 return;

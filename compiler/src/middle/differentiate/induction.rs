@@ -1,4 +1,4 @@
-//! Counters of loops, and the bounds that they give.
+//! Induction variable analysis: the counters of loops, and the bounds that they give.
 
 use crate::base::{BinaryOp, Set};
 use crate::ir::{Function, Module, Op, RegionId, Term, Ty, Unrolling, Value};
@@ -32,19 +32,22 @@ impl LoopFacts {
         let mut steps = Vec::new();
         for index in 0..inst.args.len() {
             let mut all = continues.iter().map(|&jump| function.insts[jump].args[index]);
-            let mut step =
-                |next| offset(module, function, next, construct).filter(|it| it.0 == index);
+            let mut step = |next| match offset(module, function, next, construct) {
+                Some((param, amount)) if param == index => Some(amount),
+                _ => None,
+            };
             let first = all.next().and_then(&mut step);
-            steps.push(first.filter(|_| all.all(|next| step(next) == first)).map(|it| it.1));
+            let is_constant = first.is_some() && all.all(|next| step(next) == first);
+            steps.push(if is_constant { first } else { None });
         }
         let declared = match unrolling {
             Unrolling::Bounded(count) => {
-                module.terms.as_integer(count).map(|it| it.clamp(0, 1 << 30) as u32)
+                module.terms.as_integer(count).map(|bound| bound.clamp(0, 1 << 30) as u32)
             }
             _ => None,
         };
         let tests = function.regions[body].iter();
-        let tests = tests.take_while(|&&it| !may_continue(function, it, construct));
+        let tests = tests.take_while(|&&value| !may_continue(function, value, construct));
         let counted =
             tests.filter_map(|&test| count(module, function, construct, test, &steps)).min();
         Self {
@@ -68,7 +71,7 @@ impl LoopFacts {
     }
 }
 
-/// The jumps that leave a loop.
+/// Counts the jumps that leave a loop.
 fn count_ways_out(function: &Function, construct: Value, body: RegionId) -> usize {
     let inside = Set::from_iter(function.values_in(body));
     let leaves = |value: &&Value| match function.insts[**value].op {
@@ -128,7 +131,13 @@ fn count(
             ref op => *op == Op::Return,
         })
     };
-    let leaves_on = if leaves(then) { 1 } else { leaves(otherwise).then_some(0)? };
+    let leaves_on = if leaves(then) {
+        1
+    } else if leaves(otherwise) {
+        0
+    } else {
+        return None;
+    };
     let condition = &function.insts[function.insts[test].args[0]];
     let Op::Binary(comparison) = condition.op else { return None };
     let constant = |module: &Module, value| module.terms.as_integer(function.constant(value)?);

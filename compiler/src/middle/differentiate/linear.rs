@@ -178,7 +178,7 @@ fn dot(b: &mut Builder, left: Value, right: Value) -> Value {
         _ => {
             let rows = b.parts(left).into_iter().zip(b.parts(right));
             let products: Vec<Value> = rows.map(|(left, right)| dot(b, left, right)).collect();
-            let sum = products.into_iter().reduce(|sum, it| b.binary(BinaryOp::Add, sum, it));
+            let sum = products.into_iter().reduce(|sum, term| b.binary(BinaryOp::Add, sum, term));
             sum.expect("a matrix has rows")
         }
     }
@@ -194,7 +194,8 @@ fn transposed(b: &mut Builder, matrix: Value) -> Value {
 
 fn outer_product(b: &mut Builder, column: Value, row: Value, ty: Ty) -> Value {
     let factors = b.parts(column).into_iter();
-    let rows: Vec<Value> = factors.map(|it| with_scalar(b, BinaryOp::Multiply, row, it)).collect();
+    let rows: Vec<Value> =
+        factors.map(|factor| with_scalar(b, BinaryOp::Multiply, row, factor)).collect();
     b.construct(ty, &rows)
 }
 
@@ -215,7 +216,7 @@ fn cofactors(b: &mut Builder, matrix: Value) -> Value {
     b.construct(ty, &rows)
 }
 
-/// The determinant of some rows and columns, by expansion along the first row.
+/// The determinant of some rows and columns, by Laplace expansion along the first row.
 fn minor(
     b: &mut Builder,
     entries: &[Operands],

@@ -8,9 +8,14 @@
 //! 2. The simplifier flattens that view into one function without pointers.
 //! 3. `activity` finds the values that depend on an input.
 //! 4. `forward` applies each instruction's linear map from `linear`; `reverse` applies its
-//!    transpose, after `structure` has removed far exits and `replay` has planned what to store.
+//!    transpose, after `structure` has removed multi-level breaks and `replay` has planned what to
+//!    store.
 //!
-//! `arithmetic` zeroes and adds tangents. Before all that, `pointers` turns differentiable pointers into plain pairs.
+//! Deriving reverse mode by transposing the linear maps of forward mode follows Radul et al., "You
+//! only linearize once".
+//!
+//! `arithmetic` zeroes and adds tangents. Before all that, `pointers` turns differentiable pointers
+//! into plain pairs.
 
 mod activity;
 mod arithmetic;
@@ -56,7 +61,11 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
     }
     // The simplifier reads these too, while it flattens.
     module.derivatives.arithmetic = std::mem::take(&mut derivatives.arithmetic);
-    let wanted = derivatives.wanted.iter().map(|it| (it.target, Progress::Wanted(*it))).collect();
+    let wanted = derivatives
+        .wanted
+        .iter()
+        .map(|wanted| (wanted.target, Progress::Wanted(*wanted)))
+        .collect();
     let mut differentiator = Differentiator {
         session,
         module,
@@ -113,9 +122,9 @@ struct Context<'a> {
     source: &'a Function,
     activity: activity::Activity,
     partials: &'a Derivatives,
-    /// By opaque function that is active: the primal, and the derivative.
-    customs: Map<FunctionId, (FunctionId, FunctionId)>,
-    /// By any other opaque function: the primal.
+    /// By opaque function that is active: its derivative.
+    customs: Map<FunctionId, FunctionId>,
+    /// By opaque function: the primal.
     primals: Map<FunctionId, FunctionId>,
 }
 
@@ -163,7 +172,7 @@ impl Differentiator<'_> {
             {
                 primals.insert(id, primal);
                 if activity.is_active(value) {
-                    customs.insert(id, (primal, self.adapter(id, mode)));
+                    customs.insert(id, self.adapter(id, mode));
                 }
             }
         }
@@ -191,7 +200,10 @@ impl Differentiator<'_> {
                 let no_bound = "this loop needs `[MaxIters(n)]` to be differentiated in reverse";
                 let too_long = "differentiating this loop in reverse needs too much memory; \
                     lower its `[MaxIters]`, or that of a loop around it";
-                let messages = [no_bound, too_long].map(|text| self.session.names.intern(text));
+                let messages = reverse::TapeMessages {
+                    no_bound: self.session.names.intern(no_bound),
+                    too_long: self.session.names.intern(too_long),
+                };
                 let builder = self.builder(source.symbol.name, &[inputs, outputs], inputs);
                 reverse::reverse(builder, &context, &loops, messages)
             }

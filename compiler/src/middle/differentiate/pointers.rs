@@ -8,8 +8,7 @@ use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::{Map, Set};
 use crate::ir::{
-    Builder, Derivatives, Differentiable, Function, FunctionId, List, Mode, Module, Op, Term, Ty,
-    Value,
+    Builder, Derivatives, Differentiable, Function, FunctionId, List, Mode, Module, Term, Ty,
 };
 
 /// For each parameter and then the result: its pair, if it is a pointer.
@@ -32,18 +31,19 @@ pub(super) fn pair_pointers(
     derivatives: &mut Derivatives,
 ) -> Set<FunctionId> {
     let (mut originals, mut differentials) = (Set::default(), Map::default());
-    let described = derivatives.differentiable.iter().map(|(&id, it)| (id, it.pairs));
-    for (id, pairs) in described.chain(derivatives.wanted.iter().map(|it| (it.function, it.pairs)))
+    let described = derivatives.differentiable.iter().map(|(&id, info)| (id, info.pairs));
+    for (id, pairs) in
+        described.chain(derivatives.wanted.iter().map(|wanted| (wanted.function, wanted.pairs)))
     {
         for pair in pointers_in(module, pairs).into_iter().flatten() {
             originals.insert(id);
-            let mut types = (module.fields(pair.ty)[0].ty, pair.differential);
-            while let (Term::Array(primal, _), Term::Array(differential, _)) =
-                (module.terms[types.0], module.terms[types.1])
+            let (mut primal, mut differential) = (module.fields(pair.ty)[0].ty, pair.differential);
+            while let (Term::Array(primal_element, _), Term::Array(differential_element, _)) =
+                (module.terms[primal], module.terms[differential])
             {
-                types = (primal, differential);
+                (primal, differential) = (primal_element, differential_element);
             }
-            differentials.insert(types.0, types.1);
+            differentials.insert(primal, differential);
         }
     }
     if originals.is_empty() {
@@ -52,13 +52,13 @@ pub(super) fn pair_pointers(
     let mut this = Pairing { session, module, derivatives, differentials, copies: Map::default() };
     for at in 0..this.derivatives.wanted.len() {
         let wanted = this.derivatives.wanted[at];
-        let function = match originals.contains(&wanted.function) {
+        let function = if originals.contains(&wanted.function) {
             // The pairs that are asked for may be fewer than those of the function.
-            true => {
-                let caller = this.caller_of(wanted.function);
-                this.copy(caller, wanted.pairs)
-            }
-            false => this.copy(wanted.function, this.pairs_of(wanted.function)),
+
+            let caller = this.caller_of(wanted.function);
+            this.copy(caller, wanted.pairs)
+        } else {
+            this.copy(wanted.function, this.pairs_of(wanted.function))
         };
         this.derivatives.wanted[at].function = function;
         this.derivatives.wanted[at].pairs = without_pointers(this.module, wanted.pairs);
@@ -68,7 +68,7 @@ pub(super) fn pair_pointers(
 
 /// Unlike those of a `DifferentialPair`, the fields of a pair of pointers have no derivatives.
 fn pointer_pair(module: &Module, ty: Ty) -> Option<Pair> {
-    Pair::of(module, ty).filter(|_| module.fields(ty)[0].derivative.is_none())
+    if module.fields(ty).first()?.derivative.is_none() { Pair::of(module, ty) } else { None }
 }
 
 fn pointers_in(module: &Module, pairs: List) -> Pointers {
@@ -83,7 +83,8 @@ fn without_pointers(module: &mut Module, pairs: List) -> List {
 
 fn declare_copy(module: &mut Module, function: FunctionId, pairs: List) -> Function {
     let pointers = pointers_in(module, pairs);
-    let pairs: Vec<Ty> = pointers.iter().map(|it| it.map_or(Ty::VOID, |it| it.ty)).collect();
+    let pairs: Vec<Ty> =
+        pointers.iter().map(|pointer| pointer.map_or(Ty::VOID, |pair| pair.ty)).collect();
     let pairs = module.terms.list(&pairs);
     Signature::of(module, function, pairs).derivative(module, function, Mode::Forward)
 }
@@ -105,14 +106,14 @@ pub(crate) fn derivative_signature(
 
 impl Pairing<'_> {
     fn pairs_of(&self, function: FunctionId) -> List {
-        self.derivatives.differentiable.get(&function).map_or(List::EMPTY, |it| it.pairs)
+        self.derivatives.differentiable.get(&function).map_or(List::EMPTY, |info| info.pairs)
     }
 
     fn caller_of(&mut self, callee: FunctionId) -> FunctionId {
         let Function { symbol, ref params, result, .. } = self.module.functions[callee];
         let declaration = Function::new(symbol, params.clone(), result);
         let mut b = Builder::new(self.module, declaration);
-        let args: Vec<Value> = (0..b.function.params.len()).map(|index| b.param(index)).collect();
+        let args = b.params();
         let result = b.call(callee, &args);
         b.return_value(result);
         b.finish()
@@ -120,7 +121,10 @@ impl Pairing<'_> {
 
     fn gives_pointer(&self, function: FunctionId, pairs: List) -> bool {
         let Signature { slots } = Signature::of(self.module, function, pairs);
-        slots.iter().zip(pointers_in(self.module, pairs)).any(|it| it.0.is_output && it.1.is_some())
+        slots
+            .iter()
+            .zip(pointers_in(self.module, pairs))
+            .any(|(slot, pointer)| slot.is_output && pointer.is_some())
     }
 
     fn copy(&mut self, function: FunctionId, pairs: List) -> FunctionId {
@@ -129,11 +133,11 @@ impl Pairing<'_> {
         }
         let info = self.derivatives.differentiable.get(&function).copied();
         let (pointers, mut is_derived) =
-            (pointers_in(self.module, pairs), info.is_none_or(|it| it.is_derived));
+            (pointers_in(self.module, pairs), info.is_none_or(|info| info.is_derived));
         let is_unaffected = !is_derived
             && pointers.iter().all(Option::is_none)
-            && info.is_some_and(|it| it.substitute.is_none());
-        if is_unaffected || self.derivatives.wanted.iter().any(|it| it.target == function) {
+            && info.is_some_and(|info| info.substitute.is_none());
+        if is_unaffected || self.derivatives.wanted.iter().any(|wanted| wanted.target == function) {
             return function;
         }
         let declaration = declare_copy(self.module, function, pairs);
@@ -148,23 +152,23 @@ impl Pairing<'_> {
                 return copy;
             }
             info.pairs = without_pointers(self.module, pairs);
-            info.substitute = info.substitute.map(|it| self.copy(it, pairs));
+            info.substitute = info.substitute.map(|substitute| self.copy(substitute, pairs));
             is_derived &= info.substitute.is_none();
             self.derivatives.differentiable.insert(copy, info);
         }
         let source = self.module.functions[function].clone();
         let mut callees = Map::default();
-        for value in source.values_in(Function::BODY).into_iter().filter(|_| is_derived) {
-            let Op::Call(callee) = source.insts[value].op else { continue };
+        let calls = if is_derived { source.calls() } else { Vec::new() };
+        for (callee, span) in calls {
             let pairs = self.pairs_of(callee);
             let paired = self.copy(callee, pairs);
-            let is_custom = |it: &Differentiable<_>| it.forward.or(it.backward).is_some();
+            let is_custom = |info: &Differentiable<_>| info.forward.or(info.backward).is_some();
             if self.derivatives.differentiable.get(&paired).is_some_and(is_custom)
                 && self.gives_pointer(callee, pairs)
             {
                 let message = "a function with a custom derivative that gives out a differentiable \
                     pointer must have a `[ForwardDerivative]`, and no differentiable values";
-                let span = source.insts[value].span;
+
                 self.session.report_once(Code::InvalidDerivative, span, message.into());
             }
             callees.insert(callee, (paired, pointers_in(self.module, pairs)));
@@ -172,7 +176,9 @@ impl Pairing<'_> {
         self.module.functions[copy] =
             Function { params: declaration.params, result: declaration.result, ..source };
         let shadows = Shadows::new(&pointers, &callees, &self.differentials);
-        if let Some(span) = shadows.add_to(self.module, copy).filter(|_| is_derived) {
+        if let Some(span) = shadows.add_to(self.module, copy)
+            && is_derived
+        {
             let message = "this differentiable pointer has no differential; take it from a \
                 parameter, make it in a function with a `[ForwardDerivative]`, or pass it as `no_diff`";
             self.session.report_once(Code::LostDerivative, span, message.into());

@@ -19,9 +19,10 @@ use crate::ir::{
 };
 
 pub(super) struct Plan {
-    /// By value, for what cannot simply run again: the depth of the region whose forward pass is
-    /// the one that runs it. Buffers and globals belong to the function's body, at depth 0.
-    pub homes: Vec<Option<u32>>,
+    /// By value, for what cannot simply run again: the depth of the region that owns it, whose
+    /// forward pass is the one that runs it. Buffers and globals belong to the function's body, at
+    /// depth 0.
+    pub owner_depths: Vec<Option<u32>>,
     /// By construct: whether the backward pass has anything to do in it.
     pub has_activity: Vec<bool>,
 }
@@ -35,6 +36,14 @@ enum Access {
     Writes,
 }
 
+/// The depths of the regions that own the instructions of some code.
+struct Owners {
+    /// Whether the function's body is among them.
+    has_outermost: bool,
+    /// The least of the others.
+    least: u32,
+}
+
 struct EnclosingLoop {
     depth: u32,
     position: u32,
@@ -46,7 +55,7 @@ struct EnclosingLoop {
 struct Read {
     value: Value,
     variable: Option<Value>,
-    home: u32,
+    owner_depth: u32,
     since: u32,
 }
 
@@ -102,7 +111,7 @@ impl Plan {
         let mut survey = Survey {
             module,
             context,
-            plan: Plan { homes: vec![None; count], has_activity: vec![false; count] },
+            plan: Plan { owner_depths: vec![None; count], has_activity: vec![false; count] },
             accesses: Map::default(),
             depths: Map::default(),
             last_writes: Map::default(),
@@ -115,7 +124,7 @@ impl Plan {
             position: 0,
         };
         survey.region(Function::BODY, 0);
-        if context.customs.values().any(|custom| survey.access_of(custom.1) == Access::Writes) {
+        if context.customs.values().any(|&custom| survey.access_of(custom) == Access::Writes) {
             survey.last_writes.insert(None, u32::MAX);
         }
         let Survey { mut plan, mut reads, last_writes, promised_reads, resource_writes, .. } =
@@ -127,7 +136,7 @@ impl Plan {
         }
         for read in reads {
             if last_writes.get(&read.variable).is_some_and(|&last| last >= read.since) {
-                plan.homes[read.value.index()].get_or_insert(read.home);
+                plan.owner_depths[read.value.index()].get_or_insert(read.owner_depth);
             }
         }
         plan.record_whole_loops(context.source, Function::BODY, 0);
@@ -135,31 +144,27 @@ impl Plan {
     }
 
     /// A loop without derivatives needs no bound: its results are recorded, and not its reads.
-    /// Gives whether the region has a home of depth 0, and the least of its other homes.
-    fn record_whole_loops(
-        &mut self,
-        function: &Function,
-        region: RegionId,
-        depth: u32,
-    ) -> (bool, u32) {
+    /// Gives the owners of what is in the region.
+    fn record_whole_loops(&mut self, function: &Function, region: RegionId, depth: u32) -> Owners {
         let (mut has_outermost, mut least) = (false, u32::MAX);
         for &value in &function.regions[region] {
             let op = &function.insts[value].op;
             for inner in op.regions() {
                 let inner = self.record_whole_loops(function, inner, depth + 1);
                 let is_idle_loop = matches!(op, Op::Loop(..)) && !self.has_activity[value.index()];
-                if is_idle_loop && inner.0 && inner.1 > depth {
-                    self.homes[value.index()] = Some(0);
+                if is_idle_loop && inner.has_outermost && inner.least > depth {
+                    self.owner_depths[value.index()] = Some(0);
                 }
-                (has_outermost, least) = (has_outermost | inner.0, least.min(inner.1));
+                (has_outermost, least) =
+                    (has_outermost | inner.has_outermost, least.min(inner.least));
             }
-            match self.homes[value.index()] {
+            match self.owner_depths[value.index()] {
                 Some(0) => has_outermost = true,
-                Some(home) => least = least.min(home),
+                Some(owner_depth) => least = least.min(owner_depth),
                 None => {}
             }
         }
-        (has_outermost, least)
+        Owners { has_outermost, least }
     }
 }
 
@@ -173,7 +178,7 @@ impl Survey<'_> {
             self.position += 1;
             let is_jump = matches!(inst.op, Op::Exit(_) | Op::Continue(_));
             has_activity |= activity.is_active(value)
-                || is_jump && inst.args.iter().any(|&it| activity.is_active(it));
+                || is_jump && inst.args.iter().any(|&arg| activity.is_active(arg));
             if !inst.op.is_construct() {
                 self.instruction(value, inst, depth);
                 continue;
@@ -195,7 +200,7 @@ impl Survey<'_> {
     }
 
     fn tape_entries(&self) -> Option<u32> {
-        self.loops.last().map_or(Some(1), |it| it.entries)
+        self.loops.last().map_or(Some(1), |innermost| innermost.entries)
     }
 
     fn instruction(&mut self, value: Value, inst: &Inst, depth: u32) {
@@ -218,21 +223,21 @@ impl Survey<'_> {
             Op::Load | Op::Store => source.variable_of(inst.args[0]),
             _ => None,
         };
-        let (home, access) = match variable {
+        let (owner_depth, access) = match variable {
             Some(variable) if inst.op == Op::Store => (self.depths[&variable], Access::Writes),
             Some(variable) => (self.depths[&variable], Access::ReadsVariables),
             None => (0, self.access(source, inst)),
         };
         let preference = self.preferences.last().copied();
         if preference == Some(Preference::Store) && self.is_worth_storing(inst) {
-            self.plan.homes[value.index()] = Some(0);
+            self.plan.owner_depths[value.index()] = Some(0);
         }
         match access {
             Access::None => {}
             Access::ReadsResources | Access::ReadsVariables => {
-                let outermost = self.loops.iter().find(|it| it.depth >= home);
-                let since = outermost.map_or(self.position, |it| it.position);
-                let read = Read { value, variable, home, since };
+                let outermost = self.loops.iter().find(|enclosing| enclosing.depth >= owner_depth);
+                let since = outermost.map_or(self.position, |enclosing| enclosing.position);
+                let read = Read { value, variable, owner_depth, since };
                 if access == Access::ReadsResources && preference == Some(Preference::Recompute) {
                     self.promised_reads
                         .extend(Origin::of(source, inst).map(|origin| (read, origin)));
@@ -245,7 +250,7 @@ impl Survey<'_> {
                 if let Some(origin) = Origin::of(source, inst) {
                     self.resource_writes.insert(origin, self.position);
                 }
-                self.plan.homes[value.index()] = Some(home);
+                self.plan.owner_depths[value.index()] = Some(owner_depth);
             }
         }
     }
@@ -298,7 +303,7 @@ impl Survey<'_> {
                 // Other lanes may be elsewhere when it would run again.
                 _ if intrinsic.is_wave_operation() => Access::Writes,
                 IntrinsicClass::Observing => {
-                    inst.args.first().map_or(Access::None, |&it| reading(it))
+                    inst.args.first().map_or(Access::None, |&resource| reading(resource))
                 }
                 _ => Access::None,
             },

@@ -62,7 +62,7 @@ impl<'a> Shadows<'a> {
                     pending.push((args[0], *span))
                 }
                 Op::Call(callee) if let Some((_, pointers)) = self.callees.get(&callee) => {
-                    let passed = args.iter().zip(pointers).filter(|it| it.1.is_some());
+                    let passed = args.iter().zip(pointers).filter(|(_, pointer)| pointer.is_some());
                     pending.extend(passed.map(|(&arg, _)| (arg, *span)));
                 }
                 _ => {}
@@ -72,7 +72,9 @@ impl<'a> Shadows<'a> {
         while let Some((value, asker)) = pending.pop() {
             if needed.insert(value) {
                 match self.sources(module, function, value) {
-                    Some(sources) => pending.extend(sources.into_iter().map(|it| (it, asker))),
+                    Some(sources) => {
+                        pending.extend(sources.into_iter().map(|source| (source, asker)))
+                    }
                     None => missing = Some(asker),
                 }
             }
@@ -88,11 +90,17 @@ impl<'a> Shadows<'a> {
             Op::Param(_) | Op::Variable(_) => self.stores_to(module, function, value)?,
             Op::Load | Op::Element | Op::ElementAddress => vec![args[0]],
             Op::Field(_) | Op::FieldAddress(_) => {
-                let [whole, part] = [function.insts[args[0]].ty, *ty].map(|it| element(module, it));
+                let [whole, part] = [function.insts[args[0]].ty, *ty].map(|ty| element(module, ty));
                 // Only then does the shadow have the same field.
-                let is_alike = self.differentials.get(&whole).is_none_or(|&it| it == whole)
+                let is_alike = self
+                    .differentials
+                    .get(&whole)
+                    .is_none_or(|&differential| differential == whole)
                     && self.differentials.get(&part) == Some(&part);
-                is_alike.then(|| vec![args[0]])?
+                if !is_alike {
+                    return None;
+                }
+                vec![args[0]]
             }
             Op::Select => args[1..].to_vec(),
             Op::Store => args.to_vec(),
@@ -208,7 +216,7 @@ impl<'a> Shadows<'a> {
                 *arg = b.construct(pair.ty, &halves);
                 continue;
             }
-            let values = halves.map(|it| b.load(it));
+            let values = halves.map(|half| b.load(half));
             let both = b.construct(pair.ty, &values);
             *arg = b.spill(both);
             if b.module.functions[*copy].params[at].flow != Flow::In {

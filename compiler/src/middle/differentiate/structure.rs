@@ -46,7 +46,7 @@ struct Jumps {
 
 #[derive(Clone, Copy)]
 struct LeadingTest {
-    /// Of its `If` in the loop's body.
+    /// The position of its `If` in the loop's body.
     position: usize,
     exit: Value,
     leaves_on: bool,
@@ -65,7 +65,7 @@ struct Structure<'a> {
     loops: Map<Value, LoopFacts>,
 }
 
-/// Also gives the facts of each new loop.
+/// Gives a copy of the function in that shape, and the facts of each of its loops.
 pub(super) fn structure(
     module: &mut Module,
     source: &Function,
@@ -92,8 +92,9 @@ impl Outcome {
     const NEVER: Outcome = Outcome { code: None, jumps: Vec::new() };
 
     fn take(&mut self, target: Target) -> Option<Vec<Value>> {
-        let at = self.jumps.iter().position(|jump| jump.0 == target)?;
-        Some(self.jumps.remove(at).1)
+        let at = self.jumps.iter().position(|&(own, _)| own == target)?;
+        let (_, values) = self.jumps.remove(at);
+        Some(values)
     }
 }
 
@@ -249,8 +250,8 @@ impl Structure<'_> {
     /// Exits the construct from each region, and adds its results.
     fn join(&mut self, construct: Value, sides: Vec<(RegionId, Outcome)>) -> Outcome {
         let mut all: Vec<(Target, Vec<Ty>)> = Vec::new();
-        for (target, values) in sides.iter().flat_map(|side| &side.1.jumps) {
-            if !all.iter().any(|known| known.0 == *target) {
+        for (target, values) in sides.iter().flat_map(|(_, outcome)| &outcome.jumps) {
+            if !all.iter().any(|(known, _)| known == target) {
                 all.push((*target, values.iter().map(|&value| self.b.ty(value)).collect()));
             }
         }
@@ -258,7 +259,9 @@ impl Structure<'_> {
             self.b.emit(Op::Unreachable, &[], Ty::VOID);
             return Outcome::NEVER;
         }
-        for (region, mut outcome) in sides.into_iter().filter(|side| !side.1.jumps.is_empty()) {
+        for (region, mut outcome) in
+            sides.into_iter().filter(|(_, outcome)| !outcome.jumps.is_empty())
+        {
             let outer = mem::replace(&mut self.b.region, region);
             let mut args = Vec::new();
             if all.len() > 1 {
@@ -279,7 +282,7 @@ impl Structure<'_> {
             count += 1;
             self.b.emit(Op::Result(construct, count - 1), &[], ty)
         };
-        let code = (all.len() > 1).then(|| result(Ty::UINT));
+        let code = if all.len() > 1 { Some(result(Ty::UINT)) } else { None };
         let jumps = all
             .into_iter()
             .map(|(target, types)| (target, types.into_iter().map(&mut result).collect()));
@@ -333,7 +336,7 @@ impl Structure<'_> {
         };
         let is_only =
             jumps.exits == 1 && !jumps.escape && source.insts[exit].op == Op::Exit(construct);
-        is_only.then_some(LeadingTest { position, exit, leaves_on })
+        if is_only { Some(LeadingTest { position, exit, leaves_on }) } else { None }
     }
 
     fn copy_test(&mut self, source: Value, body: RegionId, test: LeadingTest, op: Op) -> Outcome {

@@ -70,7 +70,9 @@ fn derivative_fields(module: &Module, ty: Ty, differential: Ty) -> Vec<(u32, u32
     let count = module.fields(differential).len() as u32;
     let fields = module.fields(ty).iter().zip(0..);
     fields
-        .filter_map(|(field, index)| Some((index, field.derivative.filter(|&it| it < count)?)))
+        .filter_map(|(field, index)| {
+            Some((index, field.derivative.filter(|&target| target < count)?))
+        })
         .collect()
 }
 
@@ -81,8 +83,8 @@ pub(super) fn holds_all_of(module: &Module, ty: Ty, differential: Ty) -> bool {
         (Term::Array(element, _), Term::Array(inner, _)) => holds_all_of(module, element, inner),
         (Term::Struct(..), Term::Struct(..)) => {
             module.fields(differential).iter().zip(0..).all(|(target, index)| {
-                let source = module.fields(ty).iter().find(|it| it.derivative == Some(index));
-                holds_all_of(module, source.map_or(Ty::VOID, |it| it.ty), target.ty)
+                let source = module.fields(ty).iter().find(|field| field.derivative == Some(index));
+                holds_all_of(module, source.map_or(Ty::VOID, |field| field.ty), target.ty)
             })
         }
         _ => false,

@@ -52,7 +52,7 @@ impl Differentiator<'_> {
             }
         };
         let preference =
-            self.derivatives.differentiable.get(&function).and_then(|it| it.preference);
+            self.derivatives.differentiable.get(&function).and_then(|info| info.preference);
         let made = match preference {
             Some(preference) if mode == Mode::Reverse => self.enclose(made, preference),
             _ => made,
@@ -90,7 +90,7 @@ impl Differentiator<'_> {
     /// Calls `inner` between the marks that `replay` reads.
     fn enclose(&mut self, inner: FunctionId, preference: Preference) -> FunctionId {
         let mut b = self.wrapper(inner);
-        let args: Vec<Value> = (0..b.function.params.len()).map(|index| b.param(index)).collect();
+        let args = b.params();
         let start = match preference {
             Preference::Store => AutodiffOp::PreferStore,
             Preference::Recompute => AutodiffOp::PreferRecompute,
@@ -105,7 +105,9 @@ impl Differentiator<'_> {
     /// Starts a function that stands between a call and its callee, and that errors never point to.
     fn wrapper(&mut self, inner: FunctionId) -> Builder<'_> {
         let mut b = self.builder_like(inner);
-        b.function.params.iter_mut().for_each(|param| param.is_constexpr = false);
+        for param in &mut b.function.params {
+            param.is_constexpr = false;
+        }
         b.function.symbol.span = Span::NONE;
         b
     }
@@ -152,8 +154,8 @@ impl Differentiator<'_> {
     /// A tangent has the type of its primal, so only the fields of that can hold one.
     fn check_representable(&mut self, function: FunctionId, signature: &Signature) {
         for slot in &signature.slots {
-            let pair = slot.pair.filter(|it| self.module.fields(it.ty)[0].ty == slot.ty);
-            if pair.is_some_and(|it| !holds_all_of(self.module, slot.ty, it.differential)) {
+            let pair = slot.pair.filter(|pair| self.module.fields(pair.ty)[0].ty == slot.ty);
+            if pair.is_some_and(|pair| !holds_all_of(self.module, slot.ty, pair.differential)) {
                 let symbol = self.module.functions[function].symbol;
                 let message = format!(
                     "the custom derivative of `{}` passes a `Differential` with numbers that belong \

@@ -25,7 +25,9 @@ impl Evaluator<'_> {
         self.check_constexpr(source, &args);
         let span = self.b.span;
         let mut frame = Frame::new(source, summary, args);
-        frame.call_span = summary.is_library.then_some(span);
+        if summary.is_library {
+            frame.call_span = Some(span);
+        }
         let label = self.open_label();
         frame.return_label = Some(label);
         self.inlining.push(id);

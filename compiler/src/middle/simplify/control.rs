@@ -36,7 +36,7 @@ pub(super) struct Exit {
 }
 
 impl Evaluator<'_> {
-    /// Gives its results, or `None` if control never gets past it.
+    /// Evaluates a construct. Gives its results, or `None` if control never gets past it.
     pub fn construct_of_control(
         &mut self,
         frame: &mut Frame,
@@ -183,13 +183,17 @@ impl Evaluator<'_> {
         }
         let exits = self.labels[label].exits.iter().map(|exit| self.region_of(exit.inst));
         let is_choice = exits.eq(regions);
-        let choice =
-            is_choice.then(|| Choice { condition, is_speculated: self.speculate(regions) });
+        let choice = if is_choice {
+            Some(Choice { condition, is_speculated: self.speculate(regions) })
+        } else {
+            None
+        };
         let construct = self.append(Op::If(regions[0], regions[1]), &[condition], Ty::VOID);
         self.close_construct(construct, choice)
     }
 
-    /// Moves the code of two short, pure branches before the `If`, so that selects can replace it.
+    /// If-conversion: moves the code of two short, pure branches before the `If`, so that selects
+    /// can replace it.
     fn speculate(&mut self, regions: [RegionId; 2]) -> bool {
         let function = &self.b.function;
         let is_cheap = |&value: &Value| match function.insts[value].op {

@@ -1,4 +1,7 @@
 //! The forward pass: its state, its walk, and how it emits values.
+//!
+//! The macro runs this at opt-level 0, where each generic call is a real one. That is why the hottest
+//! code here indexes through `as_slice`, and compares handles by their numbers.
 
 use super::Program;
 use super::control::Label;
@@ -16,6 +19,7 @@ use crate::ir::{
     RegionId, Term, Ty, Value,
 };
 
+/// Stands for a missing value, in tables where an `Option` would double the size.
 pub(super) const NONE: Value = Value(u32::MAX);
 /// Stands before the body, and holds what is the same throughout the function.
 pub(super) const PROLOGUE: RegionId = RegionId(1);
@@ -27,6 +31,7 @@ const CONSTANT_STEPS: usize = 1 << 18;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
+    /// A simpler function.
     Code,
     /// The value that the function returns. Every call and loop is run, and failing is no error.
     Constant,
@@ -188,6 +193,7 @@ pub(super) fn evaluate(
         failed: false,
     };
     evaluator.run(source, summary);
+    assert!(evaluator.labels.is_empty(), "every label that was opened has been closed");
     let Evaluator { mut b, followers, aliases, learned_late, failed, .. } = evaluator;
     if failed {
         b.function.take_body();
@@ -384,8 +390,9 @@ impl Evaluator<'_> {
         value
     }
 
-    /// The operands must stand in the prologue too.
+    /// Emits an instruction in the prologue, where its operands must stand too.
     pub fn hoist(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
+        debug_assert!(args.iter().all(|&arg| self.region_of(arg) == PROLOGUE));
         let region = std::mem::replace(&mut self.b.region, PROLOGUE);
         let value = self.append(op, args, ty);
         self.b.region = region;
@@ -475,10 +482,7 @@ impl Evaluator<'_> {
             }
             (user, tries) = (self.facts(user).next_user, tries + 1);
         }
-        let value = match hoists {
-            true => self.hoist(op, args, ty),
-            false => self.append(op, args, ty),
-        };
+        let value = if hoists { self.hoist(op, args, ty) } else { self.append(op, args, ty) };
         let facts = self.facts.as_mut_slice();
         (facts[value.index()].next_user, facts[value.index()].version) = (first, version);
         if !args.is_empty() {

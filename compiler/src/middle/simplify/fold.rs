@@ -35,7 +35,7 @@ impl Evaluator<'_> {
             return Some(bits);
         }
         let lanes = self.lanes(value)?;
-        lanes.iter().all(|&lane| lane == lanes[0]).then_some(lanes[0])
+        if lanes.iter().all(|&lane| lane == lanes[0]) { Some(lanes[0]) } else { None }
     }
 
     pub fn constant_of_lanes(&mut self, ty: Ty, lanes: &[u64]) -> Value {
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
         }
         let count = terms.element_count(ty).expect("the type is numeric") as usize;
         let part = self.b.module.part_type(ty, 0);
-        let parts = lanes.chunks(lanes.len() / count).map(|it| self.term_of_lanes(part, it));
+        let parts = lanes.chunks(lanes.len() / count).map(|chunk| self.term_of_lanes(part, chunk));
         let parts: Vec<Ty> = parts.collect();
         self.b.module.terms.composite(ty, &parts)
     }
@@ -59,7 +59,9 @@ impl Evaluator<'_> {
         let (inst, scalar) = (self.b.inst(operand), self.scalar_of(operand));
         let ty = inst.ty;
         if let Some(mut lanes) = self.lanes(operand) {
-            lanes.iter_mut().for_each(|lane| *lane = op.on_number(scalar, *lane));
+            for lane in &mut lanes {
+                *lane = op.on_number(scalar, *lane);
+            }
             return self.constant_of_lanes(ty, &lanes);
         }
         match inst.op {
@@ -83,8 +85,11 @@ impl Evaluator<'_> {
                     return self.constant_of_lanes(ty, &results);
                 }
             } else if op.is_shift() {
-                // naga refuses a constant distance that a device would reduce like this.
-                others.iter_mut().for_each(|distance| *distance &= scalar.size() as u64 * 8 - 1);
+                // A distance counts modulo the width. Reducing it here leaves no constant that a
+                // target could refuse as too large.
+                for distance in &mut others {
+                    *distance &= scalar.size() as u64 * 8 - 1;
+                }
                 right = self.constant_of_lanes(self.b.ty(right), &others);
             }
         }
@@ -94,7 +99,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Exact but for the sign of a zero, which devices do not keep either; `x * 0.0` stays.
+    /// Applies algebraic identities. They are exact but for the sign of a zero, which devices do not
+    /// keep either. `x * 0.0` stays, since `x` may be infinite.
     fn shortcut(
         &mut self,
         op: BinaryOp,
@@ -166,7 +172,9 @@ impl Evaluator<'_> {
         let from = self.scalar_of(operand);
         let to = self.b.module.terms.scalar_of(ty).expect("the type is numeric");
         if let Some(mut lanes) = self.lanes(operand) {
-            lanes.iter_mut().for_each(|lane| *lane = convert_number(from, *lane, to));
+            for lane in &mut lanes {
+                *lane = convert_number(from, *lane, to);
+            }
             return self.constant_of_lanes(ty, &lanes);
         }
         let keeps_all = from.is_float() == to.is_float() && from.size() >= to.size();

@@ -66,14 +66,15 @@ impl Evaluator<'_> {
         Some(power)
     }
 
-    /// The cases that need no arithmetic.
+    /// Folds the cases that need no arithmetic.
     fn see_through(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Option<Value> {
         let first = *args.first()?;
         let inst = self.b.inst(first);
-        let inner = |expected| (inst.op == Op::Intrinsic(expected)).then(|| inst.args[0]);
+        let inner =
+            |expected| if inst.op == Op::Intrinsic(expected) { Some(inst.args[0]) } else { None };
         match intrinsic {
             Intrinsic::Static(StaticOp::Assert) | Intrinsic::Debug(DebugOp::Assert) => {
-                (self.as_integer(first)? != 0).then_some(NONE)
+                if self.as_integer(first)? != 0 { Some(NONE) } else { None }
             }
             Intrinsic::Cast(CastOp::BitCast | CastOp::Reinterpret)
             | Intrinsic::Geometry(GeometryOp::Any | GeometryOp::All)
@@ -103,8 +104,8 @@ impl Evaluator<'_> {
             }
             Intrinsic::Static(StaticOp::HoldsOnlyFloats) => {
                 let is_other = |term| match term {
-                    Term::Scalar(it) | Term::Vector(it, _) | Term::Matrix(it, ..) => {
-                        it != Scalar::F32
+                    Term::Scalar(scalar) | Term::Vector(scalar, _) | Term::Matrix(scalar, ..) => {
+                        scalar != Scalar::F32
                     }
                     _ => !matches!(term, Term::Struct(..) | Term::Array(..)),
                 };
@@ -237,7 +238,7 @@ impl Evaluator<'_> {
     }
 }
 
-/// slangc's, over signed bytes.
+/// The hash that slangc gives a string: sdbm, over signed bytes.
 fn string_hash(text: &str) -> u32 {
     text.bytes().fold(0, |hash: u32, byte| hash.wrapping_mul(65599).wrapping_add(byte as i8 as u32))
 }

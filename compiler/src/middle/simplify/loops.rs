@@ -22,7 +22,13 @@ pub(super) struct Carrier {
     continues: Vec<Value>,
 }
 
-type Leaf = (CellId, Vec<u32>);
+/// A part of a variable that a loop carries as one parameter.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Leaf {
+    cell: CellId,
+    /// The fields and indices that lead to it.
+    path: Vec<u32>,
+}
 
 impl Evaluator<'_> {
     pub fn source_loop(
@@ -63,7 +69,7 @@ impl Evaluator<'_> {
         self.close_block()
     }
 
-    /// Gives the parameters of the next one, if there is any.
+    /// Unrolls one iteration. Gives the parameters of the next one, if there is any.
     fn iteration(
         &mut self,
         frame: &mut Frame,
@@ -103,7 +109,7 @@ impl Evaluator<'_> {
         self.labels[label].carrier = Some(carrier);
     }
 
-    fn read_leaf(&mut self, (cell, path): &Leaf) -> Value {
+    fn read_leaf(&mut self, Leaf { cell, path }: &Leaf) -> Value {
         path.iter().fold(self.cells[cell.index()].value, |value, &index| self.part(value, index))
     }
 
@@ -126,7 +132,7 @@ impl Evaluator<'_> {
         for (param, index) in params.iter_mut().zip(0..) {
             *param = self.append(Op::LoopParam(construct, index), &[], self.b.ty(*param));
         }
-        for ((cell, path), &param) in leaves.iter().zip(&params[own..]) {
+        for (Leaf { cell, path }, &param) in leaves.iter().zip(&params[own..]) {
             let value = self.with_part_at(self.cells[cell.index()].value, path, param);
             self.set_cell(*cell, value);
         }
@@ -167,7 +173,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Also forgets what is known of the memory that the loop writes.
+    /// The parts of variables that a loop has to carry. Also forgets what is known of the memory
+    /// that the loop writes.
     fn written_leaves(&mut self, frame: &Frame, writes: &Writes) -> Vec<Leaf> {
         self.shared_version += writes.shared as u32;
         let mut leaves = Vec::new();
@@ -182,7 +189,9 @@ impl Evaluator<'_> {
         }
         leaves.sort_unstable();
         // A whole array or vector comes before the paths into it.
-        leaves.dedup_by(|later, earlier| later.0 == earlier.0 && later.1.starts_with(&earlier.1));
+        leaves.dedup_by(|later, earlier| {
+            later.cell == earlier.cell && later.path.starts_with(&earlier.path)
+        });
         leaves
     }
 
@@ -230,7 +239,9 @@ impl Evaluator<'_> {
     }
 
     fn add_leaves(&mut self, cell: CellId, path: &mut Vec<u32>, ty: Ty, leaves: &mut Vec<Leaf>) {
-        let Some(count) = self.carried_parts(ty) else { return leaves.push((cell, path.clone())) };
+        let Some(count) = self.carried_parts(ty) else {
+            return leaves.push(Leaf { cell, path: path.clone() });
+        };
         for index in 0..count {
             path.push(index);
             let part = self.b.module.part_type(ty, index);

@@ -3,7 +3,10 @@
 //! A *cell* holds the current value of a variable. Most variables are nothing more, and neither they
 //! nor their addresses are emitted. An array that may be indexed at run time also lives in memory:
 //! its stores are emitted, and its cell spares loads for as long as its contents are known. A struct
-//! around such an array is split into a variable for each field.
+//! around such an array is split into a variable for each field: scalar replacement of aggregates.
+//!
+//! The *trail* is an undo log. When the walk leaves one side of a branch, it restores the cells from
+//! there, so the cost is that of the changes and not that of all variables.
 
 use super::evaluator::{Evaluator, NONE};
 use super::tables::SMALL_ARRAY;
@@ -34,6 +37,7 @@ pub(super) struct Cell {
     trailed: usize,
 }
 
+/// An entry of the trail: what a cell held before.
 pub(super) struct Change {
     cell: CellId,
     value: Value,
@@ -48,6 +52,7 @@ pub(super) struct Path {
 }
 
 impl Evaluator<'_> {
+    /// Also logs the old value, unless the innermost label has no need of it or has it already.
     pub fn set_cell(&mut self, id: CellId, value: Value) {
         let cell = &mut self.cells.as_mut_slice()[id.index()];
         if let [.., label] = self.labels.as_slice()
@@ -68,6 +73,7 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The cells from before a label that have changed inside it, with their current values.
     pub fn changes_since(&mut self, label: usize) -> Vec<(CellId, Value)> {
         let label = &self.labels[label];
         let mut changes = Vec::new();
@@ -101,7 +107,7 @@ impl Evaluator<'_> {
             let address = self.create(Op::Construct, &fields, pointer);
             return self.with_root(address, Root::Split);
         }
-        let memory = (needs_memory && !contents.opaque).then_some(0);
+        let memory = if needs_memory && !contents.opaque { Some(0) } else { None };
         let address = match memory {
             Some(_) => self.append(Op::Variable(name), &[], pointer),
             None => self.create(Op::Variable(name), &[], pointer),
@@ -183,7 +189,7 @@ impl Evaluator<'_> {
         self.derive_address(Op::ElementAddress, &[address, index], ty)
     }
 
-    /// A constant index, brought into range as wgpu does at run time.
+    /// The value of a constant index. An index that is out of range is clamped, as at run time.
     pub fn clamped_index(&self, index: Value, count: u32) -> Option<u32> {
         Some((self.as_integer(index)? as u64).min(count.saturating_sub(1) as u64) as u32)
     }
@@ -267,7 +273,7 @@ impl Evaluator<'_> {
                     || self.as_constant(outer).is_some()
                     || self.is_current_load(outer)
                     || !matches!(self.term_of_type(outer), Term::Array(..));
-                (memory.is_none() || is_free).then(|| self.element(outer, index))
+                if memory.is_none() || is_free { Some(self.element(outer, index)) } else { None }
             }
         }
     }
@@ -318,7 +324,7 @@ impl Evaluator<'_> {
         }
         self.append(Op::Store, &[address, value], Ty::VOID);
         let version = &mut self.cells[cell.index()].memory;
-        *version = version.map(|it| it + 1);
+        *version = version.map(|number| number + 1);
         self.set_cell(cell, known);
     }
 

@@ -1,4 +1,7 @@
 //! Where control flow joins: what the exits of a construct disagree on becomes its results.
+//!
+//! This is SSA construction for structured code, after Brandis and Mössenböck, "Single-pass
+//! generation of static single-assignment form for structured languages".
 
 use std::mem;
 
@@ -45,7 +48,8 @@ impl Evaluator<'_> {
                     changed.push((cell, vec![self.cells[cell.index()].value; exits.len()]));
                     changed.len() - 1
                 });
-                changed[row].1[column] = value;
+                let (_, values) = &mut changed[row];
+                values[column] = value;
             }
         }
         let mut results = exits[0].results.clone();
@@ -63,7 +67,7 @@ impl Evaluator<'_> {
         }
         let function = &mut self.b.function;
         let values = &mut function.regions[self.b.region];
-        let at = values.iter().rposition(|&it| it == construct).expect("it has been emitted");
+        let at = values.iter().rposition(|&value| value == construct).expect("it has been emitted");
         let emitted = &mut values[at + 1..];
         if emitted.len() > join.results as usize {
             emitted.sort_by_key(|&value| !matches!(function.insts[value].op, Op::Result(..)));
@@ -82,10 +86,10 @@ impl Evaluator<'_> {
                 return None;
             }
         }
-        self.is_visible(common).then_some(common)
+        if self.is_visible(common) { Some(common) } else { None }
     }
 
-    /// Takes a value for each exit.
+    /// Gives the value after the construct, from the one that each exit has.
     fn join(&mut self, join: &mut Join, values: &[Value]) -> Value {
         self.spend(values.len());
         let ty = self.b.ty(values[0]);
@@ -162,7 +166,7 @@ impl Evaluator<'_> {
     /// There, both a select after the construct and the exits inside it can use the part.
     fn part_before_construct(&mut self, construct: Value, value: Value, index: u32) -> Value {
         let values = &mut self.b.function.regions[self.b.region];
-        let at = values.iter().rposition(|&it| it == construct).expect("it has been emitted");
+        let at = values.iter().rposition(|&value| value == construct).expect("it has been emitted");
         let rest = values.split_off(at);
         let part = self.part(value, index);
         self.b.function.regions[self.b.region].extend(rest);

@@ -1,11 +1,12 @@
 //! Inlining, promotion of variables to values, folding, unrolling and removal of dead code.
 //!
-//! One forward pass, a partial evaluator, copies a function and does all but the last: it walks into
-//! callees, follows the contents of variables, and emits only what it cannot work out. A sweep then
-//! drops what nothing needs. The time is linear in the code after inlining.
+//! One forward pass, an online partial evaluator, copies a function and does all but the last. It
+//! walks into callees, follows the contents of variables, and emits only what it cannot work out,
+//! with value numbering to merge equal instructions. A sweep then drops what nothing needs. The time
+//! is linear in the code after inlining.
 //!
-//! Afterwards:
-//! - No function takes or gives a pointer, a resource or a string, and no construct carries a pointer.
+//! Afterwards, besides what the verifier checks of the simplified form:
+//! - No function that is called takes or gives a resource or a string.
 //! - The only variables are arrays, and copies that an intrinsic needs the address of.
 //! - An array value is indexed by a constant, unless it is a constant or holds resources.
 //! - Constants, parameters and the addresses of globals stand first in the function.
@@ -110,14 +111,20 @@ pub(crate) fn flatten(session: &mut Session, module: &mut Module, id: FunctionId
 }
 
 fn for_each_root(module: &mut Module, mut visit: impl FnMut(&mut FunctionId)) {
-    module.entry_points.iter_mut().for_each(|entry| visit(&mut entry.function));
-    for id in module.globals.handles() {
-        module.globals[id].initializer.iter_mut().for_each(&mut visit);
+    for entry in &mut module.entry_points {
+        visit(&mut entry.function);
     }
-    module.constants.iter_mut().for_each(|constant| visit(&mut constant.value));
+    for id in module.globals.handles() {
+        if let Some(initializer) = &mut module.globals[id].initializer {
+            visit(initializer);
+        }
+    }
+    for constant in &mut module.constants {
+        visit(&mut constant.value);
+    }
 }
 
-/// Takes the bodies out of the module.
+/// Takes the bodies out of the module, and summarizes those that the roots reach, callees first.
 fn analyze(
     session: &mut Session,
     module: &mut Module,
@@ -172,28 +179,20 @@ fn simplify_function(
     outcome.function
 }
 
-/// An assertion that holds has been removed.
+/// Reports each static assertion that is left, since those that hold have been removed.
 fn report_assertions(session: &mut Session, module: &Module, function: &Function) {
-    for (_, inst) in function.insts.iter() {
+    let constant = |value| Some(module.terms[function.constant(value)?]);
+    for inst in function.insts.values() {
         if !matches!(inst.op, Op::Intrinsic(Intrinsic::Static(StaticOp::Assert))) {
             continue;
         }
-        let text = inst.args.get(1).and_then(|&message| function.constant(message));
-        let (code, message) =
-            match (function.constant(inst.args[0]), text.map(|it| module.terms[it])) {
-                (None, _) => {
-                    (Code::NotConstant, "this assertion's condition is not a constant".into())
-                }
-                (_, Some(Term::Text(text))) => {
-                    (Code::StaticAssertion, session.names[text].to_owned())
-                }
-                _ => (Code::StaticAssertion, "static assertion failed".into()),
-            };
-        let requesters = match inst.args[1..]
-            .last()
-            .and_then(|&it| function.constant(it))
-            .map(|it| module.terms[it])
-        {
+        let (code, message) = match (constant(inst.args[0]), constant(inst.args[1])) {
+            (None, _) => (Code::NotConstant, "this assertion's condition is not a constant".into()),
+            (_, Some(Term::Text(text))) => (Code::StaticAssertion, session.names[text].to_owned()),
+            _ => (Code::StaticAssertion, "static assertion failed".into()),
+        };
+        // Specialization has appended the number of those who asked for the instance.
+        let requesters = match constant(inst.args[inst.args.len() - 1]) {
             Some(Term::Number(_, at)) => session.requesters[at as usize].clone(),
             _ => Vec::new(),
         };

@@ -37,9 +37,9 @@ pub(super) struct Summary {
 
 #[derive(Clone, Default)]
 pub(super) struct Writes {
-    /// To what is declared outside the function or loop.
+    /// The written places that are declared outside the function or loop.
     pub places: Vec<Place>,
-    /// To buffers and globals, or any other effect.
+    /// Whether it writes to buffers or globals, or has any other effect.
     pub shared: bool,
 }
 
@@ -112,7 +112,6 @@ impl Summary {
             gains_from_inlining: function.is_dispatcher(),
             needs_constants: function.params.iter().any(|param| param.is_constexpr),
             is_library: session.sources.is_library(function.symbol.span),
-
             uses_globals: false,
             uses_promoted_globals: false,
             writes: Writes::default(),
@@ -179,7 +178,7 @@ struct Walk<'a> {
     summary: Summary,
     /// By address.
     places: Vec<Place>,
-    /// Enclosing loops.
+    /// How many loops enclose the current instruction.
     depth: u32,
 }
 
@@ -257,11 +256,15 @@ impl Walk<'_> {
                 inner.places.sort_unstable();
                 inner.places.dedup();
                 self.summary.writes.shared |= inner.shared;
-                inner.places.iter().for_each(|&place| self.write(place));
+                for &place in &inner.places {
+                    self.write(place);
+                }
                 self.summary.loops.insert(value, inner);
             }
             Op::If(..) | Op::Switch(_) | Op::Block(_) => {
-                inst.op.regions().into_iter().for_each(|region| self.region(region));
+                for region in inst.op.regions() {
+                    self.region(region);
+                }
             }
             _ => {}
         }
@@ -270,8 +273,7 @@ impl Walk<'_> {
     fn intrinsic(&mut self, inst: &Inst, intrinsic: Intrinsic) {
         match intrinsic {
             Intrinsic::Static(StaticOp::Assert) => {
-                let condition = self.function.constant(inst.args[0]);
-                if condition.and_then(|it| self.module.terms.as_integer(it)) != Some(1) {
+                if self.function.integer(&self.module.terms, inst.args[0]) != Some(1) {
                     self.summary.needs_constants = true;
                     self.summary.writes.shared = true;
                 }

@@ -1,4 +1,4 @@
-//! Copies what is live into a compact function.
+//! Dead code elimination, by mark and sweep: copies what is live into a compact function.
 //!
 //! Effects and returns are live, and so is what they need. A live instruction makes its construct
 //! live, and a live construct the jumps to it. A store to a variable is live if the variable is,
@@ -16,6 +16,7 @@ pub(super) struct Draft {
     pub aliases: Vec<(Value, Value)>,
 }
 
+/// What the sweep knows of one instruction.
 #[derive(Clone, Copy)]
 struct Node {
     is_live: bool,
@@ -65,7 +66,7 @@ pub(super) fn sweep(draft: Draft, program: &Program) -> Function {
     // A follower in the prologue may use a constant that was made after its anchor.
     let prologue = std::mem::take(&mut old.regions[PROLOGUE]).into_iter();
     let (constants, others): (Vec<_>, Vec<_>) =
-        prologue.partition(|&it| old.constant(it).is_some());
+        prologue.partition(|&value| old.constant(value).is_some());
     old.regions[Function::BODY].splice(0..0, [constants, others].concat());
     let (results, params) = (Map::default(), Map::default());
     let mut sweep = Sweep {
@@ -121,6 +122,7 @@ impl Sweep<'_> {
         placed
     }
 
+    /// Links each instruction to its parent and its dependents, and marks the roots.
     fn survey(&mut self, region: RegionId, parent: Value) {
         let mut values = std::mem::take(&mut self.old.regions[region]);
         if !self.followers.is_empty() {
@@ -136,8 +138,10 @@ impl Sweep<'_> {
                     None => self.mark(value),
                 },
                 Op::Return | Op::Discard => self.mark(value),
-                Op::Intrinsic(it) if it.class() == IntrinsicClass::Effect => self.mark(value),
-                Op::Intrinsic(it) if it.class() == IntrinsicClass::Annotation => {
+                Op::Intrinsic(intrinsic) if intrinsic.class() == IntrinsicClass::Effect => {
+                    self.mark(value)
+                }
+                Op::Intrinsic(intrinsic) if intrinsic.class() == IntrinsicClass::Annotation => {
                     let operand = self.resolve(inst.args[0]);
                     self.add_dependent(operand, value);
                 }
@@ -146,7 +150,9 @@ impl Sweep<'_> {
                 {
                     self.mark(value);
                 }
-                Op::Call(id) if self.program.summary(id).is_none_or(|it| it.writes.shared) => {
+                Op::Call(id)
+                    if self.program.summary(id).is_none_or(|callee| callee.writes.shared) =>
+                {
                     self.mark(value);
                 }
                 // Without the construct before it, control would reach it.
@@ -159,7 +165,9 @@ impl Sweep<'_> {
                 _ if inst.op.is_construct() => {
                     let is_loop = u32::from(matches!(inst.op, Op::Loop(..)));
                     self.loop_depth += is_loop;
-                    inst.op.regions().into_iter().for_each(|inner| self.survey(inner, value));
+                    for inner in inst.op.regions() {
+                        self.survey(inner, value);
+                    }
                     self.loop_depth -= is_loop;
                 }
                 _ => {}
@@ -187,6 +195,7 @@ impl Sweep<'_> {
         }
     }
 
+    /// Marks all that a live instruction needs.
     fn mark_needs(&mut self, value: Value) {
         let Node { parent, first_dependent, .. } = *self.node(value);
         if parent.0 != NONE.0 {

@@ -64,7 +64,9 @@ impl Tables {
                     contents.elements = contents.elements.max(field.elements);
                 }
             }
-            _ => contents.float = module.terms.scalar_of(ty).is_some_and(|it| it.is_float()),
+            _ => {
+                contents.float = module.terms.scalar_of(ty).is_some_and(|scalar| scalar.is_float())
+            }
         }
         if self.contents.len() <= ty.index() {
             self.contents.resize(module.terms.len(), None);

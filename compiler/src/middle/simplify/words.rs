@@ -28,7 +28,7 @@ impl Evaluator<'_> {
             }
             _ => return None,
         };
-        (1..=SMALL_ARRAY).contains(&count).then_some(count)
+        if (1..=SMALL_ARRAY).contains(&count) { Some(count) } else { None }
     }
 
     pub fn recast_words(&mut self, value: Value, ty: Ty) -> Value {
@@ -40,7 +40,11 @@ impl Evaluator<'_> {
     fn push_words(&mut self, value: Value, words: &mut Vec<Value>) {
         match self.term_of_type(value) {
             Term::Scalar(_) => words.push(value),
-            _ => self.parts(value).into_iter().for_each(|part| self.push_words(part, words)),
+            _ => {
+                for part in self.parts(value) {
+                    self.push_words(part, words);
+                }
+            }
         }
     }
 

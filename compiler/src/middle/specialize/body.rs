@@ -202,7 +202,9 @@ impl Specializer<'_> {
             Op::Open { slot } => return self.open(frame, slot, args[0], closed),
             Op::Expand { over, body } => return self.expand(frame, over, body, ty),
             Op::Each => return self.copy_each(frame, inst.args[0], ty),
-            Op::Concat | Op::Pick(_) if args.iter().any(|&it| !self.is_struct(self.b.ty(it))) => {
+            Op::Concat | Op::Pick(_)
+                if args.iter().any(|&pack| !self.is_struct(self.b.ty(pack))) =>
+            {
                 if !self.failed {
                     self.inconsistent("what is no pack is joined");
                 }
@@ -323,7 +325,7 @@ impl Specializer<'_> {
         }
         let ty = self.b.ty(value);
         let held = if opened == closed { Some(ty) } else { self.b.module.terms.pointee(ty) };
-        if !self.failed && !held.is_some_and(|it| self.is_interface_value(it)) {
+        if !self.failed && !held.is_some_and(|held| self.is_interface_value(held)) {
             self.inconsistent("what is no interface value is opened");
         }
         if self.failed {

@@ -16,7 +16,7 @@ use crate::ir::{
 pub(super) struct Representations {
     /// By closed term.
     known: Vec<State>,
-    /// Of concrete structs.
+    /// By concrete struct.
     sizes: Map<StructId, Size>,
     /// By the list of their concrete fields, and the matrix orders of those.
     tuples: Map<(List, Vec<Option<MatrixOrder>>), Ty>,
@@ -38,7 +38,7 @@ struct Size {
 }
 
 impl Specializer<'_> {
-    /// Both steps at once.
+    /// Substitutes a term, and then concretizes it.
     pub(super) fn resolve(&mut self, ty: Ty, scope: &Scope) -> Ty {
         let closed = self.substitute(ty, scope);
         self.concretize(closed)
@@ -188,7 +188,8 @@ impl Specializer<'_> {
     fn tuple(&mut self, ty: Ty, items: List) -> Ty {
         let fields = self.concretize_list(items);
         let orders = self.generic.terms[items].iter().map(|&item| self.order_in(item));
-        let key = (fields, Vec::from_iter(orders));
+        let orders = Vec::from_iter(orders);
+        let key = (fields, orders.clone());
         if let Some(&known) = self.representations.tuples.get(&key) {
             return known;
         }
@@ -198,7 +199,7 @@ impl Specializer<'_> {
         }
         for (index, &field) in self.b.module.terms[fields].clone().iter().enumerate() {
             let mut field = self.helper_field(&format!("_{index}"), field);
-            field.decorations.matrix_order = key.1[index];
+            field.decorations.matrix_order = orders[index];
             tuple.push_own_derivative(field);
         }
         let tuple = self.add_struct(tuple);
@@ -264,9 +265,10 @@ impl Specializer<'_> {
         } else {
             return concrete;
         };
-        let name = match self.size_of_term(ty) > limits::TERM_SIZE {
-            true => "a type".into(),
-            false => format!("`{}`", self.show(ty)),
+        let name = if self.size_of_term(ty) > limits::TERM_SIZE {
+            "a type".into()
+        } else {
+            format!("`{}`", self.show(ty))
         };
         self.stop(format!("{name} is too large: it has more than {excess}"));
         Ty::UINT

@@ -155,7 +155,7 @@ impl Specializer<'_> {
 
     fn dispatcher(&mut self, operation: &Operation, opened: &[Ty]) -> FunctionId {
         let moves: Vec<Opening> =
-            opened.iter().zip(0..).map(|(&it, slot)| self.move_to_slot(it, slot)).collect();
+            opened.iter().zip(0..).map(|(&ty, slot)| self.move_to_slot(ty, slot)).collect();
         let scope = self.scope_of_openings(&moves);
         let operation = self.substitute_operation(operation, &scope);
         if let Some(&known) = self.dispatchers.ids.get(&operation) {
@@ -168,7 +168,7 @@ impl Specializer<'_> {
         function.inlining = Inlining::Dispatcher;
         let function = self.b.module.functions.push(function);
         self.dispatchers.ids.insert(operation.clone(), function);
-        let opened = moves.iter().map(|it| it.subject).collect();
+        let opened = moves.iter().map(|opening| opening.subject).collect();
         let site = self.site;
         self.dispatchers.all.push(Dispatcher {
             operation,
@@ -198,7 +198,9 @@ impl Specializer<'_> {
             built = true;
             self.dispatchers.all[index].built_for = Some(count);
             self.site = dispatcher.site;
-            let cases = candidates.iter().fold(1usize, |cases, it| cases.saturating_mul(it.len()));
+            let cases = candidates
+                .iter()
+                .fold(1usize, |cases, choices| cases.saturating_mul(choices.len()));
             if cases > limits::DISPATCH_CASES {
                 self.stop(format!(
                     "the interface values here can hold {cases} combinations of types, and the \
@@ -208,8 +210,7 @@ impl Specializer<'_> {
                 break;
             }
             self.define(dispatcher.function, |this| {
-                let count = this.b.function.params.len();
-                let params: Vec<Value> = (0..count).map(|index| this.b.param(index)).collect();
+                let params = this.b.params();
                 this.build_switch(&dispatcher, &params, &candidates, &mut Vec::new());
             });
         }
@@ -285,7 +286,7 @@ impl Specializer<'_> {
         for (address, copy, dependent, actual) in write_backs {
             let value = self.b.load(copy);
             let value = self.widen(value, dependent, actual, case);
-            if case.iter().any(|it| it.opened == dependent) {
+            if case.iter().any(|opening| opening.opened == dependent) {
                 // The tag cannot change, and a loop that does not store it still knows it.
                 let address = self.b.field_address(address, PAYLOAD);
                 let payload = self.b.field(value, PAYLOAD);

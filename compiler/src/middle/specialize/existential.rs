@@ -160,7 +160,9 @@ impl Specializer<'_> {
     fn tag_of(&mut self, id: InterfaceId, subject: Ty, witness: Ty) -> u32 {
         self.list_conformances_of(id);
         let interface = &mut self.interfaces.all[id];
-        if let Some(known) = interface.candidates.iter().find(|it| it.subject == subject) {
+        if let Some(known) =
+            interface.candidates.iter().find(|candidate| candidate.subject == subject)
+        {
             return known.tag;
         }
         let tag = interface.next_tag;
@@ -226,8 +228,8 @@ impl Specializer<'_> {
         if opened.is_empty() {
             return None;
         }
-        let openings: Vec<_> = opened.iter().map(|&it| self.move_to_slot(it, 0)).collect();
-        if openings.iter().all(|it| it.opened == it.subject) {
+        let openings: Vec<_> = opened.iter().map(|&ty| self.move_to_slot(ty, 0)).collect();
+        if openings.iter().all(|opening| opening.opened == opening.subject) {
             return None;
         }
         let scope = self.scope_of_openings(&openings);
@@ -276,7 +278,7 @@ impl Specializer<'_> {
         if !self.is_dependent(dependent) {
             return value;
         }
-        if let Some(opening) = case.iter().find(|it| it.opened == dependent) {
+        if let Some(opening) = case.iter().find(|opening| opening.opened == dependent) {
             let interface = self.interface_of_opened(dependent);
             return self.wrap(
                 value,

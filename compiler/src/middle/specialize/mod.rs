@@ -1,4 +1,4 @@
-//! Turns a generic module into a concrete one, by a memoized worklist.
+//! Monomorphization: turns a generic module into a concrete one, by a memoized worklist.
 //!
 //! Terms take two steps. *Substitution* closes a term and brings it to normal form, still in the
 //! generic module's table, where enums, packs and interfaces are distinct. *Concretization* then
@@ -8,10 +8,10 @@
 mod arithmetic;
 mod body;
 mod concrete;
+mod constructors;
 mod derivative;
 mod dispatch;
 mod existential;
-mod former;
 mod order;
 mod payload;
 mod request;
@@ -95,9 +95,9 @@ struct Specializer<'a> {
     requests: Arena<RequestId, Request>,
     /// Where errors point.
     site: Site,
-    /// Instructions so far.
+    /// How many instructions have been built.
     built: usize,
-    /// Generic ones so far.
+    /// How many instances of generics have been asked for.
     instances: usize,
     failed: bool,
     /// A limit was passed.

@@ -388,7 +388,9 @@ impl Specializer<'_> {
     /// Gives each member with a field of its own the value that the bytes of `data` make.
     fn fill_members(&mut self, id: PayloadId, data: Value, parts: &mut [Option<Value>]) {
         for member in self.payloads.all[id].members.clone() {
-            if let Some(field) = member.field.filter(|_| self.b.module.is_plain_data(member.ty)) {
+            if let Some(field) = member.field
+                && self.b.module.is_plain_data(member.ty)
+            {
                 let value = self.b.intrinsic(CastOp::Reinterpret, &[data], member.ty);
                 parts[field as usize] =
                     Some(self.b.intrinsic(AutodiffOp::Detach, &[value], member.ty));

@@ -76,8 +76,9 @@ impl Specializer<'_> {
     pub(super) fn error(&mut self, code: Code, message: String) {
         self.failed = true;
         let span = self.user_site().span;
-        let is_repeated =
-            |it: &Report| it.code == code && (it.span == span || it.message == message);
+        let is_repeated = |report: &Report| {
+            report.code == code && (report.span == span || report.message == message)
+        };
         if self.stopped || self.session.reports.iter().any(is_repeated) {
             return;
         }

@@ -195,15 +195,16 @@ impl Specializer<'_> {
     }
 
     fn substitute_symbolic(&mut self, ty: Ty, symbolic: Symbolic, scope: &Scope) -> Ty {
-        let opening = |opened| scope.opened.as_ref()?.iter().find(|it| it.opened == opened);
+        let opening =
+            |opened| scope.opened.as_ref()?.iter().find(|opening| opening.opened == opened);
         let term = match symbolic {
             Symbolic::Param(index) => {
                 let arg = scope.args.get(index as usize).copied();
                 return arg.unwrap_or_else(|| self.inconsistent("a generic argument is missing"));
             }
-            Symbolic::Apply(former, operands) => {
+            Symbolic::Apply(constructor, operands) => {
                 let operands = self.substitute_list(operands, scope);
-                return self.apply(former, operands);
+                return self.apply(constructor, operands);
             }
             Symbolic::Function(id, args) => {
                 Symbolic::Function(id, self.substitute_list(args, scope))
@@ -264,7 +265,7 @@ impl Specializer<'_> {
             _ => return self.generic.terms.symbolic(Symbolic::Absent),
         };
         let entries = &self.generic.tables[table].entries;
-        let Some(&(_, entry)) = entries.iter().find(|entry| entry.0 == key) else {
+        let Some(&(_, entry)) = entries.iter().find(|&&(own, _)| own == key) else {
             if !self.failed {
                 self.inconsistent(&format!(
                     "a witness table has no entry for `{}`",

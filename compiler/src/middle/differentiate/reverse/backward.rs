@@ -76,7 +76,7 @@ impl Reverse<'_, '_> {
     /// `None` if it is zero, because the value reaches no output.
     pub(super) fn adjoint(&mut self, value: Value) -> Option<Value> {
         let (address, is_used) = self.adjoints[value.index()]?;
-        is_used.then(|| self.b.load(address))
+        if is_used { Some(self.b.load(address)) } else { None }
     }
 
     pub(super) fn add(&mut self, value: Value, amount: Value) {
@@ -103,7 +103,8 @@ impl Reverse<'_, '_> {
         self.b.span = inst.span;
         match inst.op {
             Op::If(..) | Op::Switch(_) | Op::Loop(..) if self.plan.has_activity[value.index()] => {
-                let seeds: Vec<_> = self.passed(after).iter().map(|&it| self.adjoint(it)).collect();
+                let seeds: Vec<_> =
+                    self.passed(after).iter().map(|&result| self.adjoint(result)).collect();
                 match inst.op {
                     Op::Loop(..) => self.transpose_loop(value, &seeds),
                     _ => self.transpose_branch(inst, &seeds),
@@ -126,7 +127,7 @@ impl Reverse<'_, '_> {
                     self.adjoint(value).unwrap_or_else(|| zero_tangent(&mut self.b, inst.ty));
                 // A custom derivative may add to a buffer of gradients.
                 let args = [self.primal(inst.args[0]), self.unless_overrun(adjoint)];
-                let inputs = self.b.call(self.context.customs[&callee].1, &args);
+                let inputs = self.b.call(self.context.customs[&callee], &args);
                 self.add(inst.args[0], inputs);
             }
             _ => {
@@ -190,7 +191,7 @@ impl Reverse<'_, '_> {
         let mut at = 0;
         for &arg in args {
             let ty = self.ty(arg);
-            let lanes = self.b.module.terms.element_count(ty).filter(|_| is_vector);
+            let lanes = if is_vector { self.b.module.terms.element_count(ty) } else { None };
             self.add_with(arg, |this| match lanes {
                 Some(len) => {
                     let lanes =
@@ -233,7 +234,7 @@ impl Reverse<'_, '_> {
             .collect();
         let (tests_first, mut leaving) = (!body.tail.is_empty(), Vec::new());
         for (arg, seed) in results.filter_map(|(&arg, &seed)| Some((arg, seed?))) {
-            match carried.iter().find(|it| body.params[it.0] == arg) {
+            match carried.iter().find(|&&(at, _)| body.params[at] == arg) {
                 _ if !tests_first => leaving.push((arg, self.b.spill(seed))),
                 Some(&(_, variable)) => accumulate(&mut self.b, variable, seed),
                 None => self.add(arg, seed),

@@ -20,8 +20,7 @@ struct Reverse<'a, 'm> {
     source: &'a Function,
     plan: Plan,
     loops: &'a Map<Value, LoopFacts>,
-    /// Why a tape cannot be had: a loop has no bound; it would be too long.
-    messages: [Name; 2],
+    messages: TapeMessages,
     /// By source value: its latest copy.
     primals: Vec<Value>,
     /// By source value: the variable of its adjoint, and whether anything was added to that.
@@ -32,19 +31,25 @@ struct Reverse<'a, 'm> {
     last_iterations: Map<Value, Value>,
     /// The source loops around the code that is being copied.
     iterations: Vec<Iteration>,
-    /// Of the source region that is being copied.
+    /// The depth of the source region that is being copied.
     depth: u32,
-    /// Of the source region whose forward pass this is.
+    /// The depth of the source region whose forward pass this is.
     owner: u32,
     /// If some loop has only its `[MaxIters]` for a bound: a variable that holds zero, or the bits of
     /// a NaN once a loop has overrun.
     overrun: Option<Value>,
 }
 
+/// The errors for a value that no tape can hold.
+pub(super) struct TapeMessages {
+    pub no_bound: Name,
+    pub too_long: Name,
+}
+
 #[derive(Clone, Copy)]
 struct Iteration {
     construct: Value,
-    /// Of the region that holds the loop.
+    /// The depth of the region that holds the loop.
     depth: u32,
     /// Counts from zero.
     number: Value,
@@ -55,7 +60,7 @@ pub(super) fn reverse(
     b: Builder,
     context: &Context,
     loops: &Map<Value, LoopFacts>,
-    messages: [Name; 2],
+    messages: TapeMessages,
 ) -> FunctionId {
     let source = context.source;
     let mut pass = Reverse {
@@ -121,8 +126,9 @@ impl<'a> Reverse<'a, '_> {
 
     /// The results that begin the instructions after a construct, or the parameters of a loop's body.
     fn passed<'v>(&self, values: &'v [Value]) -> &'v [Value] {
-        let is_passed =
-            |it: &&Value| matches!(self.source.insts[**it].op, Op::Result(..) | Op::LoopParam(..));
+        let is_passed = |value: &&Value| {
+            matches!(self.source.insts[**value].op, Op::Result(..) | Op::LoopParam(..))
+        };
         &values[..values.iter().take_while(is_passed).count()]
     }
 
@@ -134,7 +140,7 @@ impl<'a> Reverse<'a, '_> {
             matches!(source.insts[value].op, Op::If(..))
                 && first_side(value)
                     .last()
-                    .is_some_and(|&it| source.insts[it].op == Op::Exit(construct))
+                    .is_some_and(|&last| source.insts[last].op == Op::Exit(construct))
         };
         let (&next, values) = values.split_last().expect("the loop is structured");
         let test = values.iter().position(leaves).unwrap_or(values.len() - 1);

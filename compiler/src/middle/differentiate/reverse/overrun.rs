@@ -27,7 +27,8 @@ impl Reverse<'_, '_> {
         let Some(flag) = self.overrun else { return adjoint };
         let (result, bits, zero) = (self.b.spill(adjoint), self.b.load(flag), self.b.uint(0));
         let has_overrun = self.b.binary(BinaryOp::NotEqual, bits, zero);
-        // The NaN comes from bits that are only known at run time, since WGSL has no such constant.
+        // The NaN comes from bits that are only known at run time, since not every target has
+        // such a constant.
         let nan = self.b.bit_cast(bits, Ty::FLOAT);
         self.b.if_else(has_overrun, |b| fill_floats(b, result, nan), |_| {});
         self.b.load(result)

@@ -5,7 +5,6 @@ use std::mem;
 use super::{Iteration, Reverse};
 use crate::base::limits;
 use crate::base::{BinaryOp, Handle, Name};
-
 use crate::ir::{
     AutodiffOp, Function, Intrinsic, MathOp, Op, RegionId, StaticOp, Term, Ty, Unrolling, Value,
 };
@@ -27,16 +26,20 @@ impl Reverse<'_, '_> {
                 _ if inst.ty == Ty::VOID => &[],
                 _ => &values[at..=at],
             };
-            let home = self.plan.homes[value.index()];
-            if let Some(home) = home.filter(|&home| home < self.owner) {
+            let owner_depth = self.plan.owner_depths[value.index()];
+            if let Some(owner_depth) = owner_depth
+                && owner_depth < self.owner
+            {
                 for &output in outputs {
-                    self.primals[output.index()] = self.recall(output, home);
+                    self.primals[output.index()] = self.recall(output, owner_depth);
                 }
                 continue;
             }
             self.run(value, outputs);
-            if home == Some(self.owner) && self.depth > self.owner {
-                outputs.iter().for_each(|&output| self.record(output, self.owner));
+            if owner_depth == Some(self.owner) && self.depth > self.owner {
+                for &output in outputs {
+                    self.record(output, self.owner);
+                }
             }
         }
     }
@@ -85,7 +88,7 @@ impl Reverse<'_, '_> {
         let (region, leave, stay) = (self.b.new_region(), self.b.new_region(), self.b.new_region());
         let starts = self.loops[&source]
             .starts
-            .map(|it| self.b.module.terms.integer(crate::base::Scalar::U32, it as i64));
+            .map(|starts| self.b.module.terms.integer(crate::base::Scalar::U32, starts as i64));
         let unrolling = starts.map_or(Unrolling::None, Unrolling::Bounded);
         let construct = self.b.emit(Op::Loop(region, unrolling), &firsts, Ty::VOID);
         self.primals[source.index()] = construct;
@@ -100,7 +103,9 @@ impl Reverse<'_, '_> {
             let number = this.b.emit(op, &[], Ty::UINT);
             this.iterations.push(Iteration { construct: source, depth, number });
             if depth == this.owner && this.plan.has_activity[source.index()] {
-                body.params.iter().for_each(|&param| this.record(param, depth));
+                for &param in body.params {
+                    this.record(param, depth);
+                }
             }
             this.copy(body.head);
             let mut is_done = this.primal(body.is_done);
@@ -141,15 +146,15 @@ impl Reverse<'_, '_> {
         }
     }
 
-    fn record(&mut self, value: Value, home: u32) {
-        if let Ok(address) = self.tape_entry(value, home) {
+    fn record(&mut self, value: Value, owner_depth: u32) {
+        if let Ok(address) = self.tape_entry(value, owner_depth) {
             self.b.store(address, self.primal(value));
         }
     }
 
     /// A value that no tape can hold is an error only if the derivative needs it.
-    pub(super) fn recall(&mut self, value: Value, home: u32) -> Value {
-        match self.tape_entry(value, home) {
+    pub(super) fn recall(&mut self, value: Value, owner_depth: u32) -> Value {
+        match self.tape_entry(value, owner_depth) {
             Ok(address) => self.b.load(address),
             Err((culprit, message)) => {
                 let span = mem::replace(&mut self.b.span, self.source.insts[culprit].span);
@@ -162,17 +167,20 @@ impl Reverse<'_, '_> {
         }
     }
 
-    /// A tape has an entry for each iteration of the loops between a value and its home. Fails with
-    /// the loop that is at fault, and why.
-    fn tape_entry(&mut self, value: Value, home: u32) -> Result<Value, (Value, Name)> {
+    /// A tape has an entry for each iteration of the loops between a value and the region that owns
+    /// it. Fails with the loop that is at fault, and why.
+    fn tape_entry(&mut self, value: Value, owner_depth: u32) -> Result<Value, (Value, Name)> {
         let (mut len, mut index) = (1u32, self.b.uint(0));
-        for iteration in self.iterations.clone().into_iter().filter(|it| it.depth >= home) {
-            let fault = |reason: usize| (iteration.construct, self.messages[reason]);
-            let starts = self.loops[&iteration.construct].starts.ok_or(fault(0))?;
+        for iteration in
+            self.iterations.clone().into_iter().filter(|iteration| iteration.depth >= owner_depth)
+        {
+            let fault = |message| (iteration.construct, message);
+            let starts =
+                self.loops[&iteration.construct].starts.ok_or(fault(self.messages.no_bound))?;
             len = len
                 .checked_mul(starts)
                 .filter(|&len| len <= limits::TAPE_ENTRIES)
-                .ok_or(fault(1))?;
+                .ok_or(fault(self.messages.too_long))?;
             let mut number = iteration.number;
             if let Some(bound) = self.loops[&iteration.construct].unproven_bound() {
                 let bound = self.b.uint(bound);

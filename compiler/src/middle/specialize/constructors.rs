@@ -4,88 +4,109 @@ use super::Specializer;
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::ir::{Former, LayoutRule, List, Resource, Symbolic, Term, Ty};
+use crate::ir::{LayoutRule, List, Resource, Symbolic, Term, Ty, TypeConstructor};
 
 impl Specializer<'_> {
     /// The operands are closed. After an error the result is some valid term of the right kind.
-    pub(super) fn apply(&mut self, former: Former, list: List) -> Ty {
+    pub(super) fn apply(&mut self, constructor: TypeConstructor, list: List) -> Ty {
         let operands = self.generic.terms[list].clone();
         let absent = self.generic.terms.symbolic(Symbolic::Absent);
-        if former != Former::IsPresent && operands.contains(&absent) {
+        if constructor != TypeConstructor::IsPresent && operands.contains(&absent) {
             return absent;
         }
-        let needed: &[Ty] = match former {
-            Former::Array => &operands[1..],
-            Former::SameType if operands[0] == operands[1] => &[],
-            Former::CountOf | Former::Concat | Former::IsPresent | Former::Pick(_) => &[],
+        let needed: &[Ty] = match constructor {
+            TypeConstructor::Array => &operands[1..],
+            TypeConstructor::SameType if operands[0] == operands[1] => &[],
+            TypeConstructor::CountOf
+            | TypeConstructor::Concat
+            | TypeConstructor::IsPresent
+            | TypeConstructor::Pick(_) => &[],
             _ => &operands,
         };
         if needed.iter().any(|&operand| self.is_dependent(operand)) {
-            return self.generic.terms.symbolic(Symbolic::Apply(former, list));
+            return self.generic.terms.symbolic(Symbolic::Apply(constructor, list));
         }
-        let term = match former {
-            Former::Vector => Term::Vector(self.component(operands[0]), self.extent(operands[1])),
-            Former::Matrix => {
+        let term = match constructor {
+            TypeConstructor::Vector => {
+                Term::Vector(self.component(operands[0]), self.extent(operands[1]))
+            }
+            TypeConstructor::Matrix => {
                 let scalar = self.component(operands[0]);
                 Term::Matrix(scalar, self.extent(operands[1]), self.extent(operands[2]))
             }
-            Former::Array if operands[1] == Ty::VOID => Term::RuntimeArray(operands[0]),
-            Former::Array => Term::Array(operands[0], self.array_length(operands[1])),
-            Former::Texture => {
-                let (shape, class) = (self.number(operands[1]).1, self.number(operands[2]).1);
+            TypeConstructor::Array if operands[1] == Ty::VOID => Term::RuntimeArray(operands[0]),
+            TypeConstructor::Array => Term::Array(operands[0], self.array_length(operands[1])),
+            TypeConstructor::Texture => {
+                let (shape, class) = (self.bits(operands[1]), self.bits(operands[2]));
                 Term::Resource(Resource::texture(operands[0], shape, class))
             }
-            Former::WithScalar => {
+            TypeConstructor::WithScalar => {
                 let scalar = self.component(operands[1]);
                 let shape = self.unordered(operands[0]);
                 return self.generic.terms.with_scalar(shape, scalar);
             }
-            Former::ScalarOf => match self.generic.terms.scalar_of(self.unordered(operands[0])) {
-                Some(scalar) => Term::Scalar(scalar),
-                None if matches!(
-                    self.generic.terms[operands[0]],
-                    Term::Symbolic(Symbolic::Enum(_))
-                ) =>
-                {
-                    Term::Scalar(self.component(operands[0]))
+            TypeConstructor::ScalarOf => {
+                match self.generic.terms.scalar_of(self.unordered(operands[0])) {
+                    Some(scalar) => Term::Scalar(scalar),
+                    None if matches!(
+                        self.generic.terms[operands[0]],
+                        Term::Symbolic(Symbolic::Enum(_))
+                    ) =>
+                    {
+                        Term::Scalar(self.component(operands[0]))
+                    }
+                    None => return operands[0],
                 }
-                None => return operands[0],
-            },
-            Former::Unary(op) => {
+            }
+            TypeConstructor::Unary(op) => {
                 let (scalar, bits) = self.number(operands[0]);
                 Term::Number(scalar, op.on_number(scalar, bits))
             }
-            Former::Binary(op) => {
-                let ((scalar, left), right) = (self.number(operands[0]), self.number(operands[1]));
-                let bits = op.on_numbers(scalar, left, right.1).unwrap_or_else(|| {
+            TypeConstructor::Binary(op) => {
+                let ((scalar, left), right) = (self.number(operands[0]), self.bits(operands[1]));
+                let bits = op.on_numbers(scalar, left, right).unwrap_or_else(|| {
                     self.error(Code::DivisionByZero, "division by zero in a constant".into());
                     1
                 });
                 Term::Number(if op.is_comparison() { Scalar::Bool } else { scalar }, bits)
             }
-            Former::Convert(to) => {
+            TypeConstructor::Convert(to) => {
                 let (from, bits) = self.number(operands[0]);
                 Term::Number(to, crate::ir::convert_number(from, bits, to))
             }
-            Former::Select => return operands[if self.number(operands[0]).1 != 0 { 1 } else { 2 }],
-            Former::SizeOf | Former::AlignOf => {
-                Term::Number(Scalar::I32, self.measure(former, operands[0], operands[1]) as u64)
+            TypeConstructor::Select => {
+                return operands[if self.bits(operands[0]) != 0 { 1 } else { 2 }];
             }
-            Former::CountOf => Term::Number(Scalar::I32, self.pack_items(operands[0]).len() as u64),
-            Former::Concat => {
+            TypeConstructor::SizeOf | TypeConstructor::AlignOf => Term::Number(
+                Scalar::I32,
+                self.measure(constructor, operands[0], operands[1]) as u64,
+            ),
+            TypeConstructor::CountOf => {
+                Term::Number(Scalar::I32, self.pack_items(operands[0]).len() as u64)
+            }
+            TypeConstructor::Concat => {
                 let packs: Vec<_> = operands.iter().map(|&pack| self.pack_items(pack)).collect();
                 Term::Symbolic(Symbolic::Pack(self.generic.terms.list(&packs.concat())))
             }
-            Former::Pick(part) => match part.of(&self.pack_items(operands[0])) {
+            TypeConstructor::Pick(part) => match part.of(&self.pack_items(operands[0])) {
                 items if part.is_pack() => {
                     Term::Symbolic(Symbolic::Pack(self.generic.terms.list(items)))
                 }
                 items => return items.first().copied().unwrap_or(absent),
             },
-            Former::SameType => Term::Number(Scalar::Bool, (operands[0] == operands[1]) as u64),
-            Former::IsPresent => Term::Number(Scalar::Bool, (operands[0] != absent) as u64),
+            TypeConstructor::SameType => {
+                Term::Number(Scalar::Bool, (operands[0] == operands[1]) as u64)
+            }
+            TypeConstructor::IsPresent => {
+                Term::Number(Scalar::Bool, (operands[0] != absent) as u64)
+            }
         };
         self.generic.terms.intern(term)
+    }
+
+    fn bits(&mut self, term: Ty) -> u64 {
+        let (_, bits) = self.number(term);
+        bits
     }
 
     fn number(&mut self, ty: Ty) -> (Scalar, u64) {
@@ -112,7 +133,7 @@ impl Specializer<'_> {
     }
 
     fn extent(&mut self, ty: Ty) -> u32 {
-        let extent = self.number(ty).1 as i64;
+        let extent = self.bits(ty) as i64;
         if !(1..=4).contains(&extent) {
             let message = format!("the size of a vector or matrix is 1 to 4, not {extent}");
             self.error(Code::InvalidType, message);
@@ -121,7 +142,7 @@ impl Specializer<'_> {
     }
 
     fn array_length(&mut self, ty: Ty) -> u32 {
-        let len = self.number(ty).1 as i64;
+        let len = self.bits(ty) as i64;
         if len < 0 {
             self.error(Code::InvalidType, format!("an array cannot have {len} elements"));
         } else if len as u64 > limits::SCALARS {
@@ -134,7 +155,7 @@ impl Specializer<'_> {
         1
     }
 
-    fn measure(&mut self, former: Former, ty: Ty, layout: Ty) -> u32 {
+    fn measure(&mut self, constructor: TypeConstructor, ty: Ty, layout: Ty) -> u32 {
         let rule = match self.generic.terms[layout] {
             Term::Layout(rule) => rule,
             _ => LayoutRule::Default,
@@ -156,8 +177,8 @@ impl Specializer<'_> {
             return 1;
         }
         let footprint = self.layouts.measure(self.b.module, concrete, rule);
-        match former {
-            Former::AlignOf => footprint.alignment,
+        match constructor {
+            TypeConstructor::AlignOf => footprint.alignment,
             _ => self.layouts.size_of(self.b.module, concrete, rule),
         }
     }
