@@ -12,7 +12,7 @@ use crate::ir::{convert_number, round_float};
 pub(super) fn expect_constant(db: &mut Database, value: ExprId, what: &str) -> Ty {
     let (ty, span) = (db.ty(value), db.exprs[value].span);
     if let Some(term) = fold(db, value)
-        .filter(|_| ty.is_pack(db) || ty.is_abstract(db) || types::integer_scalar(db, ty).is_some())
+        && (ty.is_pack(db) || ty.is_abstract(db) || types::integer_scalar(db, ty).is_some())
     {
         return term;
     }
@@ -37,7 +37,7 @@ fn divides_by_zero(db: &mut Database, value: ExprId) -> bool {
         {
             true
         }
-        kind => kind.operands().into_iter().any(|it| divides_by_zero(db, it)),
+        kind => kind.operands().into_iter().any(|operand| divides_by_zero(db, operand)),
     }
 }
 
@@ -79,22 +79,25 @@ pub(super) fn fold(db: &mut Database, value: ExprId) -> Option<Ty> {
             return fold(db, pattern).map(|pattern| db.types.expand(pattern, over));
         }
         _ => {
-            let (source, args) = see_through(db, value).filter(|it| it.0 != value)?;
+            let (source, args) = see_through(db, value).filter(|&(source, _)| source != value)?;
             let term = fold(db, source)?;
             return Some(args.into_iter().fold(term, |term, args| types::subst(db, term, args)));
         }
     };
-    let operands = operands.into_iter().map(|it| fold(db, it)).collect::<Option<Vec<_>>>()?;
+    let operands =
+        operands.into_iter().map(|operand| fold(db, operand)).collect::<Option<Vec<_>>>()?;
     Some(types::apply(db, operation, &operands))
 }
 
 fn fold_call(db: &mut Database, callee: DeclRef, args: &[ExprId], ty: Ty) -> Option<Ty> {
-    let scalar = types::integer_scalar(db, ty)
-        .filter(|_| db.decls[callee.decl].module == ModuleId::LIBRARY)?;
+    let scalar = types::integer_scalar(db, ty)?;
+    if db.decls[callee.decl].module != ModuleId::LIBRARY {
+        return None;
+    }
     if db.decls[callee.decl].primitive == Some(Primitive::ElementCount) {
         return Some(db.types.elements_of(db.ty(args[0]))?.1).filter(|&len| len != Ty::UNSIZED);
     }
-    let terms = args.iter().map(|&it| fold(db, it)).collect::<Option<Vec<_>>>()?;
+    let terms = args.iter().map(|&arg| fold(db, arg)).collect::<Option<Vec<_>>>()?;
     let (a, b, keeps_less) = match (db.decls[callee.decl].item?, &terms[..]) {
         (LibraryItem::Min, &[a, b]) => (a, b, true),
         (LibraryItem::Max, &[a, b]) => (a, b, false),
@@ -131,7 +134,7 @@ pub(super) fn fold_float(db: &mut Database, value: ExprId) -> Option<f64> {
             op.on_numbers(scalar, left.to_bits(), right.to_bits())?
         }
         _ => {
-            let (source, _) = see_through(db, value).filter(|it| it.0 != value)?;
+            let (source, _) = see_through(db, value).filter(|&(source, _)| source != value)?;
             fold_float(db, source)?.to_bits()
         }
     };
@@ -143,14 +146,16 @@ pub(super) fn fold_float(db: &mut Database, value: ExprId) -> Option<f64> {
 fn see_through(db: &mut Database, value: ExprId) -> Option<(ExprId, Vec<Args>)> {
     let (whole, at) = match db.exprs[value].kind {
         ExprKind::Local(local) => return see_through(db, db.locals[local].constant?),
-        ExprKind::Initializer(it, None) if !db.decls[it.decl].body.is_running() => {
-            let is_open = decls::is_open(db, it.decl);
-            let StmtKind::Return(Some(source)) = db.body(it.decl).filter(|_| !is_open)?.code.kind
-            else {
+        ExprKind::Initializer(constant, None) if !db.decls[constant.decl].body.is_running() => {
+            let body = db.body(constant.decl)?;
+            if decls::is_open(db, constant.decl) {
+                return None;
+            }
+            let StmtKind::Return(Some(source)) = body.code.kind else {
                 return None;
             };
             let (source, mut args) = see_through(db, source)?;
-            args.push(it.args);
+            args.push(constant.args);
             return Some((source, args));
         }
         ExprKind::Field(whole, at) => (whole, at as usize),
@@ -160,7 +165,7 @@ fn see_through(db: &mut Database, value: ExprId) -> Option<(ExprId, Vec<Args>)> 
     let (whole, outer) = see_through(db, whole)?;
     let part = match &db.exprs[whole].kind {
         ExprKind::Construct(parts)
-            if parts.iter().take(at + 1).all(|&it| db.ty(it) == db.ty(value)) =>
+            if parts.iter().take(at + 1).all(|&earlier| db.ty(earlier) == db.ty(value)) =>
         {
             *parts.get(at)?
         }

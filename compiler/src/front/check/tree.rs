@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{DeclId, DeclRef, Parts, Ty};
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Name, UnaryOp, handle};
-use crate::ir::Unrolling;
+use crate::ir::{MatrixOrder, PackPart, Unrolling};
 
 handle!(ExprId);
 handle!(LocalId);
@@ -37,12 +37,12 @@ pub(crate) struct Local {
     /// Whether anything writes to it after its declaration.
     pub is_written: bool,
     pub is_precise: bool,
-    pub order: Option<crate::ir::MatrixOrder>,
-    /// Declared among the cases of a `switch`, where later cases see it.
+    pub order: Option<MatrixOrder>,
+    /// Whether it is declared among the cases of a `switch`, where later cases see it.
     pub outlives_region: bool,
     /// The initializer of a `const`, through which constants fold.
     pub constant: Option<ExprId>,
-    /// Interface values keep one opened type until they are assigned to.
+    /// The number of the type that an interface value is opened as, until it is assigned to.
     pub slot: Option<u32>,
 }
 
@@ -58,7 +58,7 @@ pub(crate) struct Expr {
     pub kind: ExprKind,
     pub ty: Ty,
     /// The matrix order that a cast or a constructor names.
-    pub order: Option<crate::ir::MatrixOrder>,
+    pub order: Option<MatrixOrder>,
     pub span: Span,
 }
 
@@ -82,7 +82,7 @@ pub(crate) enum ExprKind {
     /// The value of a `static const`, or the default of a field, which may read `this`.
     Initializer(DeclRef, Option<ExprId>),
     DefaultArgument(DeclRef, u32),
-    /// Of a struct, tuple or pack.
+    /// A field of a struct, or an element of a tuple or a pack.
     Field(ExprId, u32),
     BitField(ExprId, super::Bits),
     Element(ExprId, ExprId),
@@ -101,7 +101,7 @@ pub(crate) enum ExprKind {
     /// Joins packs.
     Concat(Exprs),
     Splat(ExprId),
-    /// To another scalar type in the same shape, or to or from an enum.
+    /// A conversion to another scalar type in the same shape, or to or from an enum.
     Convert(ExprId),
     Unary(UnaryOp, ExprId),
     Binary(BinaryOp, ExprId, ExprId),
@@ -122,7 +122,7 @@ pub(crate) enum ExprKind {
     /// The pack of the expression's values for each element of the pack type.
     Expand(ExprId, Ty),
     Each(ExprId),
-    Pick(crate::ir::PackPart, ExprId),
+    Pick(PackPart, ExprId),
 }
 
 #[derive(Clone, Debug)]
@@ -140,8 +140,11 @@ pub(crate) struct Call {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Update {
     pub place: ExprId,
-    /// Evaluated after the place, and before it is read.
-    pub operand: (LocalId, ExprId),
+    /// The operand is evaluated after the place, and before the place is read.
+    pub operand: ExprId,
+    /// Holds the value of the operand.
+    pub held: LocalId,
+    /// Holds the value that the place had.
     pub old: LocalId,
     pub new: ExprId,
     pub yields_old: bool,
@@ -155,7 +158,7 @@ pub(crate) struct Stmt {
 
 #[derive(Debug)]
 pub(crate) enum StmtKind {
-    /// Might have done anything.
+    /// A statement with an error, which might have done anything.
     Error,
     Expr(ExprId),
     Declare(LocalId, Option<ExprId>),
@@ -178,7 +181,7 @@ pub(crate) enum StmtKind {
 pub(crate) struct Loop {
     pub label: Label,
     pub condition: Option<ExprId>,
-    /// False for `do … while`.
+    /// Whether the condition comes before the body, unlike in `do … while`.
     pub tests_first: bool,
     /// Whether a `continue` leads to it.
     pub is_continued: bool,
@@ -191,7 +194,7 @@ pub(crate) struct Loop {
 
 #[derive(Debug, Default)]
 pub(crate) struct Arm {
-    /// Constants, which may depend on generic arguments.
+    /// The constants of its `case` labels, which may depend on generic arguments.
     pub values: Vec<Ty>,
     pub is_default: bool,
     pub body: Vec<Stmt>,
@@ -226,7 +229,7 @@ impl ExprKind {
                 Parts::Two([a, b])
             }
             Conditional(a, b, c) | Select(a, b, c) => Parts::Three([a, b, c]),
-            Update(update) => Parts::Three([update.place, update.operand.1, update.new]),
+            Update(update) => Parts::Three([update.place, update.operand, update.new]),
             List(ref all) | Accessed(_, ref all) | Construct(ref all) | Concat(ref all) => {
                 Parts::Shared(all.clone())
             }

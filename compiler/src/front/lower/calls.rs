@@ -37,8 +37,8 @@ impl Lowerer<'_, '_> {
         let all = signature
             .receiver
             .iter()
-            .map(|it| (it.mode, it.ty))
-            .chain(signature.params.iter().map(|it| (it.mode, it.ty)));
+            .map(|receiver| (receiver.mode, receiver.ty))
+            .chain(signature.params.iter().map(|param| (param.mode, param.ty)));
 
         all.map(|(mode, ty)| {
             let can_hold =
@@ -128,7 +128,9 @@ impl Emitter<'_, '_, '_> {
         };
         let checked = &self.lowerer.checked;
         let is_own = checked.decls()[target.decl].module == ModuleId::LIBRARY;
-        checked.decls().attribute(target.decl, AttributeKind::Texel).filter(|_| is_own)?;
+        if !is_own || !checked.decls().has_attribute(target.decl, AttributeKind::Texel) {
+            return None;
+        }
         let (args, pointer) = (vec![self.read(texture), indices[0]], self.pointer(*ty));
         Some(self.emit(Op::Intrinsic(ir::BufferOp::TexelAddress.into()), args, pointer))
     }

@@ -10,13 +10,14 @@ use crate::ir::{self, Intrinsic, IntrinsicClass, Op, Symbolic};
 #[derive(Default)]
 pub(super) struct Derivatives {
     pub is_wanted: bool,
-    /// In the order of their handles, with how many have been described.
-    pub structs: (Vec<DeclId>, usize),
+    /// The structs that have been lowered, in the order of their handles.
+    pub structs: Vec<DeclId>,
+    described_structs: usize,
     /// What each function was made for, unless only a body in a binary module declares it.
     pub sources: Map<ir::FunctionId, Code>,
     described_functions: usize,
     described_tables: usize,
-    /// The requirement that each made-up method meets.
+    /// The requirement that each synthesized method meets.
     pub requirements: Map<DeclId, DeclId>,
     /// Functions that derivatives pass through without being marked.
     open: Set<ir::FunctionId>,
@@ -26,7 +27,7 @@ pub(super) struct Derivatives {
 }
 
 impl Lowerer<'_, '_> {
-    /// `None` if the function is no `fwd_diff` or `bwd_diff`.
+    /// The term of a function, if that is a `fwd_diff` or a `bwd_diff`.
     pub(super) fn derivative_term(&mut self, target: DeclRef) -> Option<ir::Ty> {
         let origin = self.checked.derivatives().origin(target.decl)?;
         self.derivatives.is_wanted = true;
@@ -52,9 +53,9 @@ impl Lowerer<'_, '_> {
         self.open_callees();
         // An importer describes for itself whatever it can name.
         let is_due = |this: &Self, decl| !is_precompiling || this.checked.decls().is_local(decl);
-        let [structs, functions] = [self.derivatives.structs.0.len(), self.module.functions.len()];
-        for at in std::mem::replace(&mut self.derivatives.structs.1, structs)..structs {
-            let decl = self.derivatives.structs.0[at];
+        let [structs, functions] = [self.derivatives.structs.len(), self.module.functions.len()];
+        for at in std::mem::replace(&mut self.derivatives.described_structs, structs)..structs {
+            let decl = self.derivatives.structs[at];
             if is_due(self, decl) {
                 let fields = &mut self.module.structs[self.structs[&decl]].fields;
                 for (field, derivative) in
@@ -112,7 +113,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// `None` lets all derivatives through.
+    /// Tells how a function is differentiated. `None` lets all derivatives through it.
     fn describe_function(
         &mut self,
         decl: DeclId,
@@ -144,7 +145,11 @@ impl Lowerer<'_, '_> {
             preference: self.preference(decl),
         };
         if !has_customs && (is_treated || !self.checked.derivatives().is_differentiable(marks)) {
-            return (is_treated || !self.derivatives.open.contains(&id)).then_some(description);
+            return if is_treated || !self.derivatives.open.contains(&id) {
+                Some(description)
+            } else {
+                None
+            };
         }
         let forward = customs[0].map(|forward| self.function_id(Code::Body(forward)));
         self.derivatives.opening.extend(forward);
@@ -155,7 +160,7 @@ impl Lowerer<'_, '_> {
         }
         let own = self.checked.own_reference(decl);
         [description.forward, description.backward, description.substitute] =
-            customs.map(|it| Some(self.function_term(Code::Body(it?), own)));
+            customs.map(|custom| Some(self.function_term(Code::Body(custom?), own)));
         description.pairs = self.module.terms.list(&pairs);
         description.is_derived =
             !has_customs || !is_treated && self.checked.derivatives().is_derived(marks);
@@ -166,10 +171,11 @@ impl Lowerer<'_, '_> {
         if self.checked.decls().is_marked(decl, AttributeKind::PreferCheckpoint) {
             return Some(ir::Preference::Store);
         }
-        self.checked
-            .decls()
-            .is_marked(decl, AttributeKind::PreferRecompute)
-            .then_some(ir::Preference::Recompute)
+        if self.checked.decls().is_marked(decl, AttributeKind::PreferRecompute) {
+            Some(ir::Preference::Recompute)
+        } else {
+            None
+        }
     }
 
     /// The library's interfaces ask for no marks, and a forward derivative needs none to be

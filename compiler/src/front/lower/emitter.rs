@@ -2,8 +2,8 @@
 
 use super::Lowerer;
 use super::places::Place;
-use crate::base::{Map, Name};
-use crate::front::check::{Body, DeclId, Kind, Label, LocalId, Mode, Stmt, StmtKind, Ty};
+use crate::base::{Map, Name, Scalar};
+use crate::front::check::{Body, DeclId, ExprId, Kind, Label, LocalId, Mode, Stmt, StmtKind, Ty};
 use crate::front::syntax::ast::{AccessorKind, Keyword};
 use crate::ir::{self, Function, Inst, Op, RegionId, Symbol, Value};
 
@@ -60,7 +60,9 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
                 Mode::Out => ir::Flow::Out,
                 Mode::InOut | Mode::Ref => ir::Flow::InOut,
             };
-            self.function.params.last_mut().into_iter().for_each(|param| param.flow = flow);
+            if let Some(param) = self.function.params.last_mut() {
+                param.flow = flow;
+            }
         }
         for (param, lowered) in
             signature.params.iter().rev().zip(self.function.params.iter_mut().rev())
@@ -76,10 +78,8 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
             self.failure = Some((flag, error));
         }
         for (&local, at) in body.captures.iter().zip(0..) {
-            let (this, ty) = (
-                self.locals[&body.params[0]].clone(),
-                self.term(self.lowerer.checked.local(local).ty),
-            );
+            let this = self.locals[&body.params[0]].clone();
+            let ty = self.term(self.lowerer.checked.local(local).ty);
             let this = self.read(&this);
             let copy = self.emit(Op::Field(at), vec![this], ty);
             self.locals.insert(local, Place::Value(copy));
@@ -93,7 +93,9 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     }
 
     pub fn initializer(&mut self, body: &'l Body) {
-        body.params.iter().for_each(|&this| self.parameter(this, false));
+        for &this in body.params.iter() {
+            self.parameter(this, false);
+        }
         if let StmtKind::Return(Some(value)) = body.code.kind {
             self.function.result = self.type_of(value);
         }
@@ -101,6 +103,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     }
 
     pub fn finish(mut self) -> Function {
+        assert!(self.targets.is_empty() && self.deferred.is_empty(), "a statement is still open");
         if !self.is_ended() && self.function.result != ir::Ty::VOID {
             self.emit(Op::Unreachable, Vec::new(), ir::Ty::VOID);
         }
@@ -108,8 +111,8 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     }
 
     fn parameter(&mut self, local: LocalId, by_address: bool) {
-        let it = self.lowerer.checked.local(local);
-        let (name, ty) = (it.name, self.term(it.ty));
+        let variable = self.lowerer.checked.local(local);
+        let (name, ty) = (variable.name, self.term(variable.ty));
         if by_address {
             let ty = self.pointer(ty);
             let address = self.add_parameter(name, ty);
@@ -130,9 +133,9 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
 
     /// A local that nothing writes to is its first value, and needs no variable.
     pub fn bind(&mut self, local: LocalId, value: Value) {
-        let it = self.lowerer.checked.local(local);
-        let place = if it.is_written {
-            Place::Address(self.variable_with(it.name, value))
+        let variable = self.lowerer.checked.local(local);
+        let place = if variable.is_written {
+            Place::Address(self.variable_with(variable.name, value))
         } else {
             Place::Value(value)
         };
@@ -143,7 +146,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
         self.lowerer.term(ty)
     }
 
-    pub fn type_of(&mut self, value: crate::front::check::ExprId) -> ir::Ty {
+    pub fn type_of(&mut self, value: ExprId) -> ir::Ty {
         self.term(self.lowerer.checked.ty(value))
     }
 
@@ -160,7 +163,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
         self.function.append(self.region, Inst { op, args, ty, span: self.lowerer.span })
     }
 
-    pub fn integer(&mut self, scalar: crate::base::Scalar, value: i64) -> Value {
+    pub fn integer(&mut self, scalar: Scalar, value: i64) -> Value {
         let constant = self.lowerer.module.terms.integer(scalar, value);
         self.emit(Op::Constant(constant), Vec::new(), ir::Ty::scalar(scalar))
     }

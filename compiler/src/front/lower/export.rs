@@ -26,7 +26,7 @@ enum Origin {
 struct Exporter<'l, 'c, 's> {
     lowerer: &'l mut Lowerer<'c, 's>,
     origins: &'l Map<Entity, Origin>,
-    /// By their numbers in symbols.
+    /// The modules that it can refer to, in the order in which symbols number them.
     modules: Vec<ModuleId>,
     bodies: Map<(usize, usize), ir::FunctionId>,
     output: Output,
@@ -40,7 +40,8 @@ struct Exporter<'l, 'c, 's> {
 impl Lowerer<'_, '_> {
     /// Lowers every body that was given as source.
     pub(super) fn lower_all(&mut self) {
-        for module in self.checked.modules().handles().filter(|&it| it != ModuleId::LIBRARY) {
+        for module in self.checked.modules().handles().filter(|&module| module != ModuleId::LIBRARY)
+        {
             for (decl, body) in self.bodies(module) {
                 if module == ModuleId::ROOT || body.position().is_some() {
                     self.function_id(Code::Body(decl));
@@ -104,7 +105,7 @@ impl Lowerer<'_, '_> {
         let all = self.checked.links().linked_modules(ModuleId::ROOT).into_iter().skip(1);
         let all: Vec<_> =
             all.map(|module| self.export_module(module, &origins, &mut done)).collect();
-        let others: Vec<_> = all[1..].iter().map(|it| &it[..]).collect();
+        let others: Vec<_> = all[1..].iter().map(|bytes| &bytes[..]).collect();
         serialize::with_bundle(&all[0], &others, self.checked.session().options.strip_locations)
             .ok()
     }
@@ -116,7 +117,9 @@ impl Lowerer<'_, '_> {
         done: &mut Map<ModuleId, Rc<[u8]>>,
     ) -> Rc<[u8]> {
         let module = &self.checked.modules()[id];
-        if let Some(bytes) = module.binary.as_ref().map(|it| &it.file.bytes).or(done.get(&id)) {
+        if let Some(bytes) =
+            module.binary.as_ref().map(|binary| &binary.file.bytes).or(done.get(&id))
+        {
             return bytes.clone();
         }
         let (imports, syntax) = (module.direct_imports.clone(), module.syntax.clone());
@@ -150,8 +153,12 @@ impl Lowerer<'_, '_> {
         for unit in units {
             let record = Writer::encode(&mut exporter, &unit.syntax);
             let at = exporter.output.add(Section::Units, record);
-            unit.keys.into_iter().for_each(|key| exporter.output.file(key, at));
-            eager.extend(unit.is_eager.then_some(at));
+            for key in unit.keys {
+                exporter.output.index(key, at);
+            }
+            if unit.is_eager {
+                eager.push(at);
+            }
         }
         while let Some((at, entity)) = exporter.pending.pop() {
             let item = exporter.item(entity);
@@ -159,8 +166,8 @@ impl Lowerer<'_, '_> {
             exporter.output.replace(Section::Items, at, record);
         }
         let module = &exporter.lowerer.checked.modules()[id];
-        let (hides_by_default, main) =
-            (module.default_visibility != Visibility::Public, module.files[0]);
+        let hides_by_default = module.default_visibility != Visibility::Public;
+        let main = module.files[0];
         let head =
             Head { name: module.name, version: module.version, hides_by_default, imports, eager };
         let head = Writer::encode(&mut exporter, &head);
@@ -172,7 +179,7 @@ impl Lowerer<'_, '_> {
 impl Exporter<'_, '_, '_> {
     fn symbol(&mut self, decl: DeclId) -> Symbol {
         let checked = &mut *self.lowerer.checked;
-        let module = self.modules.iter().position(|&it| it == checked.decls()[decl].module);
+        let module = self.modules.iter().position(|&linked| linked == checked.decls()[decl].module);
         let module = module.expect("a module uses only what it imports, however indirectly") as u32;
         checked.links().link_to(decl, module, &mut self.places)
     }

@@ -80,7 +80,8 @@ impl Emitter<'_, '_, '_> {
                 ) =>
             {
                 let len = lanes.len() as u8;
-                let lanes = std::array::from_fn(|at| lanes.get(at).map_or(0, |lane| lane.0 as u8));
+                let lanes =
+                    std::array::from_fn(|at| lanes.get(at).map_or(0, |&(lane, _)| lane as u8));
                 (Op::Swizzle { lanes, len }, self.values(&[vector]))
             }
             ExprKind::Local(_)
@@ -171,14 +172,14 @@ impl Emitter<'_, '_, '_> {
         };
         let StmtKind::Return(Some(value)) = body.code.kind else { return None };
         let is_number = matches!(checked.expr(value).kind, ExprKind::Int(_) | ExprKind::Float(_));
-        (is_number && checked.types().is_closed(checked.ty(value))).then_some(value)
+        if is_number && checked.types().is_closed(checked.ty(value)) { Some(value) } else { None }
     }
 
     pub(super) fn term_value(&mut self, term: Ty, ty: Ty) -> Value {
         let lowered = self.term(ty);
         if self.lowerer.checked.is_pack(term) {
-            let (term_element, element) =
-                (self.lowerer.checked.each(term), self.lowerer.checked.each(ty));
+            let term_element = self.lowerer.checked.each(term);
+            let element = self.lowerer.checked.each(ty);
             return self.expand(term, lowered, |this| this.term_value(term_element, element));
         }
         let scalar = self.lowerer.checked.integer_scalar(ty);
@@ -208,11 +209,11 @@ impl Emitter<'_, '_, '_> {
         let is_number =
             !matches!(self.lowerer.module.terms[ty], Term::Symbolic(Symbolic::Existential { .. }))
                 && self.lowerer.module.terms.scalar_of(ty).is_some();
-        if is_number && sides.iter().all(|&it| self.is_harmless(it, 0)) {
-            let [a, b] = sides.map(|it| self.value(it));
+        if is_number && sides.iter().all(|&side| self.is_harmless(side, 0)) {
+            let [a, b] = sides.map(|side| self.value(side));
             return self.emit(Op::Select, vec![condition, a, b], ty);
         }
-        let result = (ty != ir::Ty::VOID).then(|| self.variable(Name::EMPTY, ty));
+        let result = if ty != ir::Ty::VOID { Some(self.variable(Name::EMPTY, ty)) } else { None };
         let give = |this: &mut Self, side| {
             let value = this.value(side);
             if let Some(result) = result {
@@ -227,9 +228,9 @@ impl Emitter<'_, '_, '_> {
             arms.push((condition, then));
             otherwise = next;
         }
-        let regions = self.branch(condition);
-        self.inside(regions.0, |this| give(this, sides[0]));
-        self.inside(regions.1, |this| {
+        let (if_true, if_false) = self.branch(condition);
+        self.inside(if_true, |this| give(this, sides[0]));
+        self.inside(if_false, |this| {
             if arms.len() > LONGEST_NESTED_CHAIN {
                 this.flat_chain(&arms, Some(otherwise), give);
             } else {
@@ -265,8 +266,8 @@ impl Emitter<'_, '_, '_> {
 
     fn update(&mut self, update: Update) -> Value {
         self.writing(update.place, |this, place| {
-            let operand = this.value(update.operand.1);
-            this.bind(update.operand.0, operand);
+            let operand = this.value(update.operand);
+            this.bind(update.held, operand);
             let old = this.read(place);
             this.bind(update.old, old);
             let new = this.value(update.new);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Code, Lowerer};
 use crate::base::session::Session;
-use crate::base::{Map, limits};
+use crate::base::{Map, Scalar, limits};
 use crate::front::check::{Constraint, DeclId, Kind, ModuleId, TableKey, Ty};
 use crate::front::serialize::{
     BinaryModule, Conformance, Damaged, Decoded, Entity, Item, ItemKind, Link, Names, Section,
@@ -28,7 +28,8 @@ struct Importer<'l, 'c, 's> {
 impl Lowerer<'_, '_> {
     /// Fills an entity of the IR from an item of a binary module.
     pub(super) fn import_item(&mut self, module: ModuleId, at: u32, entity: Entity) {
-        let Some(file) = self.checked.modules()[module].binary.as_ref().map(|it| it.file.clone())
+        let Some(file) =
+            self.checked.modules()[module].binary.as_ref().map(|binary| binary.file.clone())
         else {
             return;
         };
@@ -59,15 +60,15 @@ impl Lowerer<'_, '_> {
                 };
             }
             (Item::Enum(symbol, scalar), Entity::Enum(id)) => {
-                let it = &mut module.enums[id];
-                (it.symbol, it.scalar) = (named(it.symbol, symbol), scalar);
+                let enumeration = &mut module.enums[id];
+                (enumeration.symbol, enumeration.scalar) =
+                    (named(enumeration.symbol, symbol), scalar);
             }
             (Item::Global(symbol, (ty, is_shared)), Entity::Global(id)) => {
-                let (it, storage) = (
-                    &mut module.globals[id],
-                    if is_shared { ir::Storage::Workgroup } else { ir::Storage::Private },
-                );
-                (it.symbol, it.ty, it.storage) = (named(it.symbol, symbol), ty, storage);
+                let global = &mut module.globals[id];
+                let storage = if is_shared { ir::Storage::Workgroup } else { ir::Storage::Private };
+                (global.symbol, global.ty, global.storage) =
+                    (named(global.symbol, symbol), ty, storage);
             }
             (Item::Table(symbol, (subject, entries)), Entity::Table(id)) => {
                 let entries = entries.into_iter().map(|(key, entry)| (key.0, entry)).collect();
@@ -219,8 +220,8 @@ impl Importer<'_, '_, '_> {
         let checked = &mut *self.lowerer.checked;
         let mangled = format!("{}#{}:item{at}", checked.text(self.file.head.name), self.module.0);
         let name = checked.intern(&mangled);
-        let (symbol, module) =
-            (ir::Symbol { name, mangled: name, span: self.file.span }, &mut self.lowerer.module);
+        let symbol = ir::Symbol { name, mangled: name, span: self.file.span };
+        let module = &mut self.lowerer.module;
         let entity = match kind {
             ItemKind::Function => Entity::Function(module.functions.push(ir::Function::new(
                 symbol,
@@ -229,8 +230,8 @@ impl Importer<'_, '_, '_> {
             ))),
             ItemKind::Struct => Entity::Struct(module.structs.push(ir::Struct::new(symbol))),
             ItemKind::Enum => {
-                let (scalar, (cases, is_flags, notes)) =
-                    (crate::base::Scalar::I32, Default::default());
+                let scalar = Scalar::I32;
+                let (cases, is_flags, notes) = Default::default();
                 Entity::Enum(module.enums.push(ir::Enum { symbol, scalar, cases, is_flags, notes }))
             }
             ItemKind::Global => {

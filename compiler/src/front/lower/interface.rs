@@ -3,6 +3,7 @@
 use super::{Code, Lowerer};
 use crate::base::reflect::WaveSizes;
 use crate::base::source::Span;
+use crate::base::{Map, Scalar, Set};
 use crate::front::check::{
     self, Builtin, DeclId, DynamicConformance, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty,
     Type, Visibility,
@@ -19,20 +20,25 @@ impl Lowerer<'_, '_> {
             return;
         }
         let is_library = entries.is_empty();
-        let modules = self.checked.modules().handles().filter(|&it| it != ModuleId::LIBRARY);
+        let modules =
+            self.checked.modules().handles().filter(|&module| module != ModuleId::LIBRARY);
         let mut all: Vec<_> =
             modules.flat_map(|module| self.checked.host().top_level(module)).collect();
         if is_library && all.iter().any(|&decl| self.checked.decls().is_extern(decl)) {
             all.retain(|&decl| self.needs_no_importer(decl));
         }
-        all.iter().for_each(|&decl| self.parameter(decl));
+        for &decl in all.iter() {
+            self.parameter(decl);
+        }
         for entry in entries {
             let entry = self.entry_point(entry);
             self.module.entry_points.push(entry);
         }
         if !self.checked.session().options.single_module {
             all.retain(|&decl| self.checked.decls()[decl].module == ModuleId::ROOT);
-            all.into_iter().for_each(|decl| self.export(decl, is_library));
+            for decl in all {
+                self.export(decl, is_library);
+            }
         }
         self.dynamic_conformances();
         if !self.checked.session().options.single_module {
@@ -47,7 +53,7 @@ impl Lowerer<'_, '_> {
         trial.parameter(decl);
         trial.export(decl, true);
         trial.finish_jobs();
-        self.checked.session().reports.drain(before..).all(|it| it.code.is_warning())
+        self.checked.session().reports.drain(before..).all(|report| report.code.is_warning())
     }
 
     fn parameter(&mut self, decl: DeclId) {
@@ -61,17 +67,15 @@ impl Lowerer<'_, '_> {
 
     fn export(&mut self, decl: DeclId, is_library: bool) {
         self.enter(decl);
-        let it = &self.checked.decls()[decl];
-        let is_public =
-            it.visibility == Visibility::Public && (is_library || it.has(Keyword::Public));
-        match it.kind {
-            Kind::Variable(Storage::Constant) if it.has_initializer() => {
-                let (syntax, ty) = (it.syntax.clone(), self.checked.type_of(decl));
-                let (symbol, value, decorations) = (
-                    self.symbol(decl),
-                    self.function_id(Code::Body(decl)),
-                    self.decorations(&syntax, ty),
-                );
+        let declaration = &self.checked.decls()[decl];
+        let is_public = declaration.visibility == Visibility::Public
+            && (is_library || declaration.has(Keyword::Public));
+        match declaration.kind {
+            Kind::Variable(Storage::Constant) if declaration.has_initializer() => {
+                let (syntax, ty) = (declaration.syntax.clone(), self.checked.type_of(decl));
+                let symbol = self.symbol(decl);
+                let value = self.function_id(Code::Body(decl));
+                let decorations = self.decorations(&syntax, ty);
                 let role = ir::ConstantRole::Declared;
                 self.module.constants.push(ir::ExportedConstant {
                     symbol,
@@ -83,7 +87,7 @@ impl Lowerer<'_, '_> {
             }
             Kind::Struct
                 if is_public
-                    && it.params.is_empty()
+                    && declaration.params.is_empty()
                     && !self.checked.decls().is_declared_only(decl) =>
             {
                 let ty = self.checked.self_type(decl);
@@ -92,7 +96,7 @@ impl Lowerer<'_, '_> {
                 self.module.public_structs.push(ty);
             }
             Kind::Function
-                if it.has_body()
+                if declaration.has_body()
                     && self.checked.decls().has_attribute(decl, AttributeKind::HostCallable) =>
             {
                 let callable = self.checked.host().callable(decl);
@@ -110,16 +114,14 @@ impl Lowerer<'_, '_> {
         let (function, args) = (self.function_id(Code::Body(decl)), self.arguments(entry.function));
         self.show_signature(entry.function);
         let workgroup_size = entry.workgroup_size.map(|extent| match extent {
-            check::Extent::Fixed(term) => {
-                Extent::Fixed(self.constant(term, crate::base::Scalar::U32))
-            }
+            check::Extent::Fixed(term) => Extent::Fixed(self.constant(term, Scalar::U32)),
             check::Extent::Specialized(constant) => {
                 Extent::SpecializationConstant(self.global_id(constant))
             }
         });
         self.enter(decl);
-        let (signature, syntax) =
-            (self.checked.signature(decl), self.checked.decls()[decl].syntax.clone());
+        let signature = self.checked.signature(decl);
+        let syntax = self.checked.decls()[decl].syntax.clone();
         let mut params = Vec::new();
         for param in &signature.params {
             let flow = match param.mode {
@@ -128,10 +130,13 @@ impl Lowerer<'_, '_> {
                 Mode::Out => Flow::Out,
                 Mode::InOut | Mode::Ref => Flow::InOut,
             };
-            let mut decorations =
-                param.syntax.as_ref().map(|it| self.decorations(it, param.ty)).unwrap_or_default();
+            let mut decorations = param
+                .syntax
+                .as_ref()
+                .map(|syntax| self.decorations(syntax, param.ty))
+                .unwrap_or_default();
             decorations.mesh_role =
-                param.syntax.as_ref().and_then(|it| self.mesh_role(decl, it, param.ty));
+                param.syntax.as_ref().and_then(|syntax| self.mesh_role(decl, syntax, param.ty));
             params.push(ir::EntryParam { span: param.span, flow, decorations });
         }
         let mut result = self.decorations(&syntax, signature.result);
@@ -200,14 +205,14 @@ impl Lowerer<'_, '_> {
         Some(self.checked.text(attribute.text()?))
     }
 
-    /// Those without an id get the lowest that are free for their interface.
+    /// Lists the types that interface values from the host may hold. One without an id gets the
+    /// lowest that is free for its interface.
     fn dynamic_conformances(&mut self) {
         self.enter(self.checked.modules()[ModuleId::ROOT].scope);
         let all = self.checked.host().dynamic_conformances();
-        let mut taken = crate::base::Set::from_iter(
-            all.iter().filter_map(|given| Some((given.interface, given.id?))),
-        );
-        let mut last = crate::base::Map::default();
+        let mut taken =
+            Set::from_iter(all.iter().filter_map(|given| Some((given.interface, given.id?))));
+        let mut last = Map::default();
         for DynamicConformance { subject, interface, id } in all {
             let id = id.unwrap_or_else(|| {
                 let free = last.entry(interface).or_insert(0);
@@ -231,15 +236,15 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn decorations(&mut self, syntax: &ast::Decl, ty: Ty) -> Decorations {
         let modifiers = &syntax.modifiers;
-        let mut it = Decorations {
-            semantic: modifiers.semantic.map(|it| (it.name, it.span)),
-            offset: modifiers.pack_offset.map(|it| it.0),
+        let mut decorations = Decorations {
+            semantic: modifiers.semantic.map(|semantic| (semantic.name, semantic.span)),
+            offset: modifiers.pack_offset.map(|(offset, _)| offset),
             is_packoffset: modifiers.pack_offset.is_some(),
-            binding: modifiers.register.map(|it| ir::ExplicitBinding {
-                set: it.space,
-                binding: it.index,
-                register_class: Some(it.class.letter()),
-                span: it.span,
+            binding: modifiers.register.map(|register| ir::ExplicitBinding {
+                set: register.space,
+                binding: register.index,
+                register_class: Some(register.class.letter()),
+                span: register.span,
             }),
             enumeration: self.enumeration(ty),
             matrix_order: self.checked.host().stated_order(syntax, ty),
@@ -249,7 +254,7 @@ impl Lowerer<'_, '_> {
         let mut keywords = modifiers.keywords.clone();
         if let Type::Array(..) = self.checked.types()[ty] {
             let orders = keywords.extract_if(.., |(keyword, _)| keyword.matrix_order().is_some());
-            for (_, span) in orders.filter(|it| it.1 != Span::NONE) {
+            for (_, span) in orders.filter(|&(_, span)| span != Span::NONE) {
                 let message = "a matrix order has no effect on an array, as in slangc";
                 (self.checked.session().report(
                     crate::base::diagnostic::Code::IgnoredMatrixOrder,
@@ -260,54 +265,58 @@ impl Lowerer<'_, '_> {
             }
         }
         let of_type = self.checked.host().type_keywords(syntax);
-        for keyword in keywords.into_iter().map(|it| it.0).chain(of_type) {
+        for keyword in keywords.into_iter().map(|(keyword, _)| keyword).chain(of_type) {
             match keyword {
                 // On a generic parameter, which may turn out to be a matrix.
                 Keyword::RowMajor | Keyword::ColumnMajor if !self.checked.types().is_closed(ty) => {
-                    it.matrix_order = it.matrix_order.or(keyword.matrix_order());
+                    decorations.matrix_order = decorations.matrix_order.or(keyword.matrix_order());
                 }
-                Keyword::Unorm => it.normalized = Some(Normalized::Unsigned),
-                Keyword::Snorm => it.normalized = Some(Normalized::Signed),
-                Keyword::NoInterpolation => it.interpolation = Some(Interpolation::Flat),
-                Keyword::NoPerspective => it.interpolation = Some(Interpolation::NoPerspective),
-                Keyword::Centroid => it.sampling = Some(Sampling::Centroid),
-                Keyword::Coherent => it.coherence = it.coherence.max(Coherence::Coherent),
-                Keyword::Volatile => it.coherence = Coherence::Volatile,
-                Keyword::Sample => it.sampling = Some(Sampling::Sample),
+                Keyword::Unorm => decorations.normalized = Some(Normalized::Unsigned),
+                Keyword::Snorm => decorations.normalized = Some(Normalized::Signed),
+                Keyword::NoInterpolation => decorations.interpolation = Some(Interpolation::Flat),
+                Keyword::NoPerspective => {
+                    decorations.interpolation = Some(Interpolation::NoPerspective)
+                }
+                Keyword::Centroid => decorations.sampling = Some(Sampling::Centroid),
+                Keyword::Coherent => {
+                    decorations.coherence = decorations.coherence.max(Coherence::Coherent)
+                }
+                Keyword::Volatile => decorations.coherence = Coherence::Volatile,
+                Keyword::Sample => decorations.sampling = Some(Sampling::Sample),
                 _ => {}
             }
         }
         for attribute in &modifiers.attributes {
             let mut number = |at| self.checked.host().unsigned_argument(attribute, at);
-            match (attribute.kind, attribute.args.first().map(|it| (&it.kind, it.span))) {
+            match (attribute.kind, attribute.args.first().map(|arg| (&arg.kind, arg.span))) {
                 (AttributeKind::Binding, _) => {
                     let (binding, set) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
-                    it.binding = Some(ir::ExplicitBinding {
+                    decorations.binding = Some(ir::ExplicitBinding {
                         set,
                         binding,
                         register_class: None,
                         span: attribute.name.span,
                     });
                 }
-                (AttributeKind::PushConstant, _) => it.push_constant = true,
-                (AttributeKind::Offset, _) => it.offset = number(0),
-                (AttributeKind::Location, _) => it.location = number(0),
+                (AttributeKind::PushConstant, _) => decorations.push_constant = true,
+                (AttributeKind::Offset, _) => decorations.offset = number(0),
+                (AttributeKind::Location, _) => decorations.location = number(0),
                 (AttributeKind::PerPrimitive, _) => {
-                    it.interpolation = Some(Interpolation::PerPrimitive)
+                    decorations.interpolation = Some(Interpolation::PerPrimitive)
                 }
-                (AttributeKind::BlendSource, _) => it.blend_source = number(0),
+                (AttributeKind::BlendSource, _) => decorations.blend_source = number(0),
                 (AttributeKind::BuiltInVarying, Some((&ast::ExprKind::String(text), span))) => {
                     let names = &mut self.checked.session().names;
                     let semantic = ir::semantic_of_built_in(&names[text]);
-                    it.semantic = Some((names.intern(&semantic), span));
+                    decorations.semantic = Some((names.intern(&semantic), span));
                 }
                 (AttributeKind::Format, Some((&ast::ExprKind::String(text), span))) => {
-                    it.format = Some((text, span))
+                    decorations.format = Some((text, span))
                 }
                 _ => {}
             }
         }
-        it
+        decorations
     }
 
     fn enumeration(&mut self, ty: Ty) -> Option<ir::EnumId> {
@@ -320,7 +329,7 @@ impl Lowerer<'_, '_> {
                 let contents = *types[buffer.args].first()?;
                 self.enumeration(contents)
             }
-            _ => self.checked.as_kind(ty, Kind::Enum).map(|it| self.enum_id(it.decl)),
+            _ => self.checked.as_kind(ty, Kind::Enum).map(|named| self.enum_id(named.decl)),
         }
     }
 

@@ -4,17 +4,18 @@ use super::emitter::Emitter;
 use super::{Code, Job, Lowerer};
 use crate::base::diagnostic::Code as Diagnostic;
 use crate::base::{Name, Scalar};
-use crate::front::check::{DeclId, FieldRole, Kind, Storage};
+use crate::front::check::{DeclId, FieldRole, Kind, ModuleId, Storage};
 use crate::front::serialize::Entity;
 use crate::front::syntax::Body;
 use crate::front::syntax::ast::{AttributeKind, Keyword};
 use crate::ir::{self, Decorations, Notes, Symbol};
 
 impl Lowerer<'_, '_> {
-    /// As the user would write it, with a prime for each other interface that has the name.
+    /// The path of an interface as the user would write it, with a prime for each other interface
+    /// that has that path.
     pub(super) fn interface_name(&mut self, decl: DeclId) -> Name {
-        let names = self.checked.decls().ancestors(decl).map(|it| self.checked.name(it));
-        let mut names: Vec<&str> = names.filter(|it| !it.is_empty()).collect();
+        let names = self.checked.decls().ancestors(decl).map(|scope| self.checked.name(scope));
+        let mut names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
         names.reverse();
         let mut path = names.join("::");
         loop {
@@ -29,11 +30,12 @@ impl Lowerer<'_, '_> {
     /// The module's name and the path. A declaration that shares its name with an earlier one in its
     /// scope has its place among them too.
     pub(super) fn mangled(&self, decl: DeclId) -> String {
-        let it = &self.checked.decls()[decl];
-        if matches!(it.kind, Kind::Root) || it.kind == Kind::Section(DeclId::ROOT) {
-            return self.checked.text(self.checked.modules()[it.module].name).to_owned();
+        let declaration = &self.checked.decls()[decl];
+        if matches!(declaration.kind, Kind::Root) || declaration.kind == Kind::Section(DeclId::ROOT)
+        {
+            return self.checked.text(self.checked.modules()[declaration.module].name).to_owned();
         }
-        let name = self.mangled(it.parent) + "." + self.checked.text(it.name);
+        let name = self.mangled(declaration.parent) + "." + self.checked.text(declaration.name);
         match self.checked.decls().ordinal(decl) {
             0 => name,
             ordinal => format!("{name}#{ordinal}"),
@@ -42,8 +44,12 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn symbol(&mut self, decl: DeclId) -> Symbol {
         let mangled = self.mangled(decl);
-        let it = &self.checked.decls()[decl];
-        Symbol { name: it.name, span: it.span, mangled: self.checked.intern(&mangled) }
+        let declaration = &self.checked.decls()[decl];
+        Symbol {
+            name: declaration.name,
+            span: declaration.span,
+            mangled: self.checked.intern(&mangled),
+        }
     }
 
     pub(super) fn report_undefined(&mut self, decl: DeclId) {
@@ -51,17 +57,18 @@ impl Lowerer<'_, '_> {
             return;
         }
         let (noun, name) = (self.checked.decls()[decl].kind.noun(), self.checked.name(decl));
-        let message = match self.checked.decls().is_extern(decl) {
-            true => format!("no module exports the `extern` {noun} `{name}`"),
-            false => format!("the {noun} `{name}` is declared, but never defined"),
+        let message = if self.checked.decls().is_extern(decl) {
+            format!("no module exports the `extern` {noun} `{name}`")
+        } else {
+            format!("the {noun} `{name}` is declared, but never defined")
         };
         let place = self.checked.decls()[decl].span;
         // Another module's declaration is not the user's to change, and may have no source.
-        let (at, other, role) =
-            match self.checked.decls()[decl].module != crate::front::check::ModuleId::ROOT {
-                true => (self.span, place, "declared here"),
-                false => (place, self.span, "needed here"),
-            };
+        let (at, other, role) = if self.checked.decls()[decl].module != ModuleId::ROOT {
+            (self.span, place, "declared here")
+        } else {
+            (place, self.span, "needed here")
+        };
         self.checked.error(Diagnostic::MissingDefinition, at, message).related(other, role);
     }
 
@@ -78,12 +85,12 @@ impl Lowerer<'_, '_> {
             let primal = self
                 .checked
                 .as_kind(primal, Kind::Struct)
-                .map_or("", |it| self.checked.name(it.decl));
+                .map_or("", |named| self.checked.name(named.decl));
             symbol.name = self.checked.intern(&format!("{primal}Differential"));
         }
         let id = self.module.structs.push(ir::Struct::new(symbol));
         self.structs.insert(decl, id);
-        self.derivatives.structs.0.push(decl);
+        self.derivatives.structs.push(decl);
         self.jobs.push(Job::Struct(decl, id));
         id
     }
@@ -102,7 +109,8 @@ impl Lowerer<'_, '_> {
                     synthesized(self, "base")
                 }
                 FieldRole::BitFields(all) => {
-                    let names: Vec<&str> = all.iter().map(|it| self.checked.name(it.0)).collect();
+                    let names: Vec<&str> =
+                        all.iter().map(|&(field, _)| self.checked.name(field)).collect();
                     synthesized(self, &names.join("_"))
                 }
                 FieldRole::Capture => synthesized(self, &format!("capture{at}")),
@@ -128,13 +136,15 @@ impl Lowerer<'_, '_> {
         }
         let mut cases = Vec::new();
         for case in self.checked.decls()[decl].members.clone() {
-            let value =
-                self.checked.constant_value(case).and_then(|it| self.checked.types().as_int(it));
-            let it = &self.checked.decls()[case];
-            let notes = Notes { doc: it.syntax.doc, ..Notes::default() };
+            let value = self
+                .checked
+                .constant_value(case)
+                .and_then(|term| self.checked.types().as_int(term));
+            let declaration = &self.checked.decls()[case];
+            let notes = Notes { doc: declaration.syntax.doc, ..Notes::default() };
             cases.extend(value.map(|value| ir::EnumCase {
-                name: it.name,
-                span: it.span,
+                name: declaration.name,
+                span: declaration.span,
                 value,
                 notes,
             }));
@@ -198,9 +208,9 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn define_global(&mut self, decl: DeclId, id: ir::GlobalId) {
         self.enter(decl);
-        let (ty, it) = (self.checked.type_of(decl), &self.checked.decls()[decl]);
-        let syntax = it.syntax.clone();
-        let storage = match it.kind {
+        let (ty, declaration) = (self.checked.type_of(decl), &self.checked.decls()[decl]);
+        let syntax = declaration.syntax.clone();
+        let storage = match declaration.kind {
             Kind::Variable(Storage::Parameter) => ir::Storage::Parameter,
             Kind::Variable(Storage::Groupshared) => ir::Storage::Workgroup,
             Kind::Variable(Storage::Specialization) => ir::Storage::SpecializationConstant {
@@ -210,7 +220,8 @@ impl Lowerer<'_, '_> {
         };
         let has_initializer =
             storage != ir::Storage::Parameter && self.checked.body(decl).is_some();
-        let initializer = has_initializer.then(|| self.function_id(Code::Body(decl)));
+        let initializer =
+            if has_initializer { Some(self.function_id(Code::Body(decl))) } else { None };
         let (ty, mut decorations) = (self.term(ty), self.decorations(&syntax, ty));
         decorations.notes.binary = self.binary_of(decl);
         self.module.globals[id] =
@@ -237,11 +248,11 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn define_function(&mut self, code: Code, id: ir::FunctionId) {
         let (Code::Body(decl) | Code::DefaultArgument(decl, _)) = code;
-        let it = &self.checked.decls()[decl];
+        let declaration = &self.checked.decls()[decl];
         if let (Code::Body(_), Some(&Body::Compiled(item))) =
-            (code, it.function().and_then(|it| it.body.as_ref()))
+            (code, declaration.function().and_then(|function| function.body.as_ref()))
         {
-            let module = it.module;
+            let module = declaration.module;
             self.enter(decl);
             return self.import_item(module, item, Entity::Function(id));
         }
@@ -256,9 +267,10 @@ impl Lowerer<'_, '_> {
             code == Code::Body(decl) && self.checked.decls()[decl].kind.has_signature();
         let has_precise_result = self.checked.decls()[decl].has(Keyword::Precise);
         let mut emitter = Emitter { has_precise_result, ..Emitter::new(self, symbol) };
-        match is_function {
-            true => emitter.function(decl, &body),
-            false => emitter.initializer(&body),
+        if is_function {
+            emitter.function(decl, &body)
+        } else {
+            emitter.initializer(&body)
         }
         let mut function = emitter.finish();
         if self.checked.decls().has_attribute(decl, AttributeKind::ForceInline) {

@@ -1,5 +1,8 @@
 //! From checked declarations to the generic IR. Only what the entry points and the host's view of
 //! the module reach is lowered, each declaration once, however many instances it will have.
+//!
+//! An item gets its handle when it is first mentioned, and its contents from a worklist later, so
+//! that items can refer to each other in cycles.
 
 mod calls;
 mod defaults;
@@ -17,13 +20,14 @@ mod stmts;
 mod terms;
 mod witnesses;
 
-use crate::base::Map;
 use crate::base::session::{ModuleFile, Session};
 use crate::base::source::Span;
+use crate::base::{Map, Name};
 use crate::front::check::{self, Checked, DeclId, Goal, TableId, TableKey};
+use crate::front::serialize::Entity;
 use crate::ir;
 
-/// `None` if there are errors.
+/// Checks a program and lowers what it reaches. The result is `None` if there are errors.
 pub(crate) fn check_and_lower(
     session: &mut Session,
     root: ModuleFile,
@@ -74,7 +78,7 @@ pub(crate) fn precompile(
 /// What becomes a function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Code {
-    /// Of a function, or the initializer of a variable.
+    /// The body of a function, or the initializer of a variable.
     Body(DeclId),
     DefaultArgument(DeclId, u32),
 }
@@ -86,8 +90,8 @@ enum Job {
     Global(DeclId, ir::GlobalId),
     Table(TableId, ir::TableId),
     Entry(TableId, TableKey),
-    /// From an item of a binary module.
-    Import(check::ModuleId, u32, crate::front::serialize::Entity),
+    /// An entity that is decoded from an item of a binary module.
+    Import(check::ModuleId, u32, Entity),
 }
 
 struct Lowerer<'c, 's> {
@@ -100,8 +104,8 @@ struct Lowerer<'c, 's> {
     globals: Map<DeclId, ir::GlobalId>,
     /// Whether a function's `static` variable has been given its first value.
     guards: Map<DeclId, ir::GlobalId>,
-    /// By the names that they have in the IR.
-    interfaces: Map<crate::base::Name, DeclId>,
+    /// The interfaces, by the names that they have in the IR.
+    interfaces: Map<Name, DeclId>,
     tables: witnesses::Tables,
     derivatives: derivatives::Derivatives,
     imported: import::Imported,

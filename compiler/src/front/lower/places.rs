@@ -73,8 +73,9 @@ impl Emitter<'_, '_, '_> {
     }
 
     pub(super) fn global(&mut self, target: DeclRef, ty: ir::Ty) -> Value {
-        let (global, args, ty) =
-            (self.lowerer.global_id(target.decl), self.lowerer.arguments(target), self.pointer(ty));
+        let global = self.lowerer.global_id(target.decl);
+        let args = self.lowerer.arguments(target);
+        let ty = self.pointer(ty);
         self.emit(Op::Global(global, args), Vec::new(), ty)
     }
 
@@ -106,7 +107,7 @@ impl Emitter<'_, '_, '_> {
             ExprKind::BitField(word, bits) => {
                 let checked = &mut *self.lowerer.checked;
                 let [stored, seen] = [word, expr]
-                    .map(|it| checked.integer_scalar(checked.ty(it)).unwrap_or(Scalar::U32));
+                    .map(|side| checked.integer_scalar(checked.ty(side)).unwrap_or(Scalar::U32));
                 Place::Bits {
                     word: Box::new(self.place(word, access)),
                     bits,
@@ -127,8 +128,10 @@ impl Emitter<'_, '_, '_> {
             ExprKind::Construct(parts)
                 if self.lowerer.checked.is_pack(self.lowerer.checked.ty(expr)) =>
             {
-                let parts =
-                    parts.iter().map(|&it| (self.place(it, access), self.type_of(it))).collect();
+                let parts = parts
+                    .iter()
+                    .map(|&part| (self.place(part, access), self.type_of(part)))
+                    .collect();
                 Place::Gathered { parts, is_vector: false, ty }
             }
             ExprKind::Each(_) | ExprKind::Concat(_) => {
@@ -219,13 +222,13 @@ impl Emitter<'_, '_, '_> {
     fn accessed(&mut self, target: DeclRef, args: &[ExprId], access: Access, ty: ir::Ty) -> Place {
         let checked = &mut *self.lowerer.checked;
         let wanted = if access == Access::Read { AccessorKind::Get } else { AccessorKind::Set };
-        let reference = checked
-            .decls()
-            .accessor(target.decl, AccessorKind::Ref)
-            .filter(|_| checked.decls().accessor(target.decl, wanted).is_none());
+        let reference = match checked.decls().accessor(target.decl, wanted) {
+            Some(_) => None,
+            None => checked.decls().accessor(target.decl, AccessorKind::Ref),
+        };
         let accessor =
             reference.or(checked.decls().accessor(target.decl, wanted)).unwrap_or(target.decl);
-        let mode = checked.signature(accessor).receiver.map(|it| it.mode);
+        let mode = checked.signature(accessor).receiver.map(|receiver| receiver.mode);
         let receiver = mode.map(|mode| {
             let place =
                 self.place(args[0], if mode.writes() { Access::Write } else { Access::Read });
@@ -267,7 +270,7 @@ impl Emitter<'_, '_, '_> {
             Place::Value(value) => value,
             Place::Address(address) => self.load(address),
             Place::Gathered { ref parts, ty, .. } => {
-                let parts = parts.iter().map(|part| self.read(&part.0)).collect();
+                let parts = parts.iter().map(|(part, _)| self.read(part)).collect();
                 self.emit(Op::Construct, parts, ty)
             }
             Place::Converted { ref inner, to, .. } => {
@@ -325,12 +328,12 @@ impl Emitter<'_, '_, '_> {
             }
             Place::Bits { bits: Bits { width: 0, .. }, .. } => {}
             Place::Bits { ref word, bits, scalars: (stored, _) } => {
-                let (mask, ty) =
-                    ((u64::MAX >> (64 - bits.width) << bits.offset) as i64, ir::Ty::scalar(stored));
+                let mask = (u64::MAX >> (64 - bits.width) << bits.offset) as i64;
+                let ty = ir::Ty::scalar(stored);
                 let new = self.emit(Op::Convert, vec![value], ty);
                 let new = self.with_number(BinaryOp::ShiftLeft, new, stored, bits.offset.into());
-                let (new, old) =
-                    (self.with_number(BinaryOp::BitAnd, new, stored, mask), self.read(word));
+                let new = self.with_number(BinaryOp::BitAnd, new, stored, mask);
+                let old = self.read(word);
                 let kept = self.with_number(BinaryOp::BitAnd, old, stored, !mask);
                 let joined = self.emit(Op::Binary(BinaryOp::BitOr), vec![kept, new], ty);
                 self.write(word, joined);

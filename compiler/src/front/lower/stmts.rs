@@ -3,9 +3,10 @@
 use super::emitter::{Emitter, Target};
 use super::places::Place;
 use crate::base::diagnostic::Code;
+use crate::base::source::Span;
 use crate::base::{BinaryOp, Name, Scalar, limits};
 use crate::front::check::{
-    Arm, ExprId, ExprKind, Handler, Label, LocalId, Loop, Stmt, StmtKind, Type,
+    Arm, ExprId, ExprKind, Handler, Label, LocalId, Loop, Stmt, StmtKind, Ty, Type,
 };
 use crate::ir::{self, Case, Op, RegionId, Switch, Value};
 
@@ -49,7 +50,7 @@ impl<'l> Emitter<'l, '_, '_> {
     }
 
     fn step(&mut self, stmt: &'l Stmt) {
-        if stmt.span != crate::base::source::Span::NONE {
+        if stmt.span != Span::NONE {
             self.lowerer.span = stmt.span;
         }
         match &stmt.kind {
@@ -57,8 +58,8 @@ impl<'l> Emitter<'l, '_, '_> {
             &StmtKind::Expr(value) => drop(self.value(value)),
             &StmtKind::Declare(local, value) => self.declare(local, value),
             &StmtKind::InitializeOnce(target, value) => {
-                let (guard, args) =
-                    (self.lowerer.guard_id(target.decl), self.lowerer.arguments(target));
+                let guard = self.lowerer.guard_id(target.decl);
+                let args = self.lowerer.arguments(target);
                 let ty = self.pointer(ir::Ty::BOOL);
                 let guard = self.emit(Op::Global(guard, args), Vec::new(), ty);
                 let is_done = self.load(guard);
@@ -80,22 +81,22 @@ impl<'l> Emitter<'l, '_, '_> {
                     return self.flat_chain(&arms, last, Self::statement);
                 }
                 let condition = self.value(*condition);
-                let regions = self.branch(condition);
-                self.inside(regions.0, |this| this.statement(then));
-                self.inside(regions.1, |this| this.statement(otherwise));
+                let (if_true, if_false) = self.branch(condition);
+                self.inside(if_true, |this| this.statement(then));
+                self.inside(if_false, |this| this.statement(otherwise));
             }
             StmtKind::Loop(repetition) => self.loop_statement(repetition),
             StmtKind::Switch(label, selector, arms) => self.switch(*label, *selector, arms),
             &StmtKind::Break(label) => self.jump(label, false),
             &StmtKind::Continue(label) => self.jump(label, true),
             &StmtKind::Return(value) => {
-                let value = value.map(|it| {
-                    if self.returns_place { self.address_of(it) } else { self.value(it) }
+                let value = value.map(|result| {
+                    if self.returns_place { self.address_of(result) } else { self.value(result) }
                 });
                 if let (Some(value), true) = (value, self.has_precise_result) {
                     self.mark_precise(value);
                 }
-                self.leave(value.filter(|_| self.function.result != ir::Ty::VOID));
+                self.leave(if self.function.result == ir::Ty::VOID { None } else { value });
             }
             StmtKind::Discard => drop(self.emit(Op::Discard, Vec::new(), ir::Ty::VOID)),
             StmtKind::Defer(deferred) => self.deferred.push(deferred),
@@ -144,35 +145,37 @@ impl<'l> Emitter<'l, '_, '_> {
 
     fn declare(&mut self, local: LocalId, value: Option<ExprId>) {
         self.reopen(self.lowerer.checked.local(local).ty);
-        let value = value.map(|it| self.value(it));
+        let value = value.map(|initial| self.value(initial));
         if let (Some(value), true) = (value, self.lowerer.checked.local(local).is_precise) {
             self.mark_precise(value);
         }
-        let it = self.lowerer.checked.local(local);
-        let is_array =
-            matches!(self.lowerer.checked.types()[it.ty], Type::Array(..)) && it.frozen.is_none();
+        let variable = self.lowerer.checked.local(local);
+        let is_array = matches!(self.lowerer.checked.types()[variable.ty], Type::Array(..))
+            && variable.frozen.is_none();
         match value {
-            Some(value) if !is_array && !it.outlives_region => self.bind(local, value),
+            Some(value) if !is_array && !variable.outlives_region => self.bind(local, value),
             _ => {
                 let address = match self.locals.get(&local) {
-                    Some(&Place::Address(hoisted)) if it.outlives_region => hoisted,
+                    Some(&Place::Address(hoisted)) if variable.outlives_region => hoisted,
                     _ => self.declare_variable(local),
                 };
-                value.into_iter().for_each(|value| self.store(address, value));
+                if let Some(value) = value {
+                    self.store(address, value);
+                }
             }
         }
     }
 
     fn declare_variable(&mut self, local: LocalId) -> Value {
-        let it = self.lowerer.checked.local(local);
-        let (name, ty) = (it.name, self.term(it.ty));
+        let variable = self.lowerer.checked.local(local);
+        let (name, ty) = (variable.name, self.term(variable.ty));
         let address = self.variable(name, ty);
         self.locals.insert(local, Place::Address(address));
         address
     }
 
     /// A type such as `shape.Point` can be written without anything having opened `shape` yet.
-    fn reopen(&mut self, ty: crate::front::check::Ty) {
+    fn reopen(&mut self, ty: Ty) {
         let checked = &self.lowerer.checked;
         if !checked.types().contents(ty).opened {
             return;
@@ -180,13 +183,17 @@ impl<'l> Emitter<'l, '_, '_> {
         match checked.types()[ty] {
             Type::Opened(slot, _) => {
                 if let Some(source) =
-                    checked.opened_variable(slot).and_then(|it| self.locals.get(&it)).cloned()
+                    checked.opened_variable(slot).and_then(|local| self.locals.get(&local)).cloned()
                 {
                     let (source, ty) = (self.read(&source), self.term(ty));
                     self.emit(Op::Open { slot }, vec![source], ty);
                 }
             }
-            _ => checked.types().parts(ty).into_iter().for_each(|part| self.reopen(part)),
+            _ => {
+                for part in checked.types().parts(ty) {
+                    self.reopen(part);
+                }
+            }
         }
     }
 
@@ -212,8 +219,10 @@ impl<'l> Emitter<'l, '_, '_> {
     }
 
     fn target(&self, label: Label, is_continue: bool) -> Target {
-        let target =
-            self.targets.iter().rfind(|it| it.label == label && it.is_continue == is_continue);
+        let target = self
+            .targets
+            .iter()
+            .rfind(|target| target.label == label && target.is_continue == is_continue);
         *target.expect("the checker found the target of each jump")
     }
 
@@ -236,35 +245,41 @@ impl<'l> Emitter<'l, '_, '_> {
         }
     }
 
-    fn loop_statement(&mut self, it: &'l Loop) {
-        let unrolling = match (it.unrolling, it.max_iterations) {
-            (ir::Unrolling::Forced(_), _) | (_, None) => it.unrolling,
+    fn loop_statement(&mut self, looped: &'l Loop) {
+        let unrolling = match (looped.unrolling, looped.max_iterations) {
+            (ir::Unrolling::Forced(_), _) | (_, None) => looped.unrolling,
             (_, Some(bound)) => ir::Unrolling::Bounded(self.lowerer.constant(bound, Scalar::I64)),
         };
         self.labelled(
             |body| Op::Loop(body, unrolling),
-            it.label,
+            looped.label,
             false,
             |this, construct| {
                 let test = |this: &mut Self| {
-                    let Some(condition) = it.condition.filter(|_| !this.is_ended()) else { return };
+                    let Some(condition) = looped.condition else { return };
+                    if this.is_ended() {
+                        return;
+                    }
                     let condition = this.value(condition);
                     let (_, done) = this.branch(condition);
                     this.inside(done, |this| this.exit(construct));
                 };
-                if it.tests_first {
+                if looped.tests_first {
                     test(this);
                 }
-                match it.is_continued {
-                    true => {
-                        this.labelled(Op::Block, it.label, true, |this, _| this.statement(&it.body))
-                    }
-                    false => this.statement(&it.body),
+                if looped.is_continued {
+                    this.labelled(Op::Block, looped.label, true, |this, _| {
+                        this.statement(&looped.body)
+                    })
+                } else {
+                    this.statement(&looped.body)
                 }
-                if let Some(step) = it.step.filter(|_| !this.is_ended()) {
+                if let Some(step) = looped.step
+                    && !this.is_ended()
+                {
                     this.value(step);
                 }
-                if !it.tests_first {
+                if !looped.tests_first {
                     test(this);
                 }
             },
@@ -286,22 +301,28 @@ impl<'l> Emitter<'l, '_, '_> {
         let arms = &arms[1..];
         let falls_through =
             arms.iter().rev().skip(1).any(|arm| !arm.body.last().is_some_and(always_leaves));
-        let first = falls_through.then(|| {
+        let first = if falls_through {
             let none = self.integer(Scalar::I32, arms.len() as i64);
-            self.variable_with(Name::EMPTY, none)
-        });
+            Some(self.variable_with(Name::EMPTY, none))
+        } else {
+            None
+        };
 
         let regions: Vec<RegionId> = arms.iter().map(|_| self.new_region()).collect();
         let mut switch = Switch { cases: Vec::new(), default: RegionId(0) };
-        for (arm, &body) in arms.iter().zip(&regions).filter(|it| !it.0.is_default) {
+        for (arm, &body) in arms.iter().zip(&regions).filter(|(arm, _)| !arm.is_default) {
             switch.cases.push(Case {
-                values: arm.values.iter().map(|&it| self.lowerer.constant(it, scalar)).collect(),
+                values: arm
+                    .values
+                    .iter()
+                    .map(|&value| self.lowerer.constant(value, scalar))
+                    .collect(),
                 body,
             });
         }
         switch.default = arms
             .iter()
-            .position(|it| it.is_default)
+            .position(|arm| arm.is_default)
             .map_or_else(|| self.new_region(), |at| regions[at]);
         let construct = self.emit(Op::Switch(Box::new(switch)), vec![selector], ir::Ty::VOID);
 
@@ -313,9 +334,9 @@ impl<'l> Emitter<'l, '_, '_> {
                 deferred: self.deferred.len(),
                 error: None,
             });
-            arms.iter()
-                .zip(regions)
-                .for_each(|(arm, region)| self.inside(region, |this| this.block(&arm.body)));
+            for (arm, region) in arms.iter().zip(regions) {
+                self.inside(region, |this| this.block(&arm.body));
+            }
             self.targets.pop();
             return;
         };
@@ -340,7 +361,9 @@ impl<'l> Emitter<'l, '_, '_> {
 
     pub(super) fn throw(&mut self, error: Value, handler: Option<Label>) {
         if let Some(label) = handler {
-            self.target(label, false).error.into_iter().for_each(|slot| self.store(slot, error));
+            if let Some(slot) = self.target(label, false).error {
+                self.store(slot, error);
+            }
             return self.jump(label, false);
         }
         let Some((flag, slot)) = self.failure else {
@@ -354,7 +377,11 @@ impl<'l> Emitter<'l, '_, '_> {
         let yes = self.integer(Scalar::Bool, 1);
         self.store(flag, yes);
         self.store(slot, error);
-        let value = (self.function.result != ir::Ty::VOID).then(|| self.zero(self.function.result));
+        let value = if self.function.result != ir::Ty::VOID {
+            Some(self.zero(self.function.result))
+        } else {
+            None
+        };
         self.leave(value);
     }
 
@@ -369,7 +396,9 @@ impl<'l> Emitter<'l, '_, '_> {
         let Some((handler, inner)) = handlers.split_last() else { return self.statement(body) };
         let error = handler.error.map(|local| self.declare_variable(local));
         self.labelled(Op::Block, handler.label, false, |this, _| {
-            this.targets.last_mut().into_iter().for_each(|target| target.error = error);
+            if let Some(target) = this.targets.last_mut() {
+                target.error = error;
+            }
             this.handled(body, inner, end);
             this.exit(end);
         });

@@ -39,13 +39,14 @@ impl Lowerer<'_, '_> {
     }
 
     fn parts(&mut self, ty: Ty) -> Vec<ir::Ty> {
-        self.checked.types().parts(ty).into_iter().map(|it| self.term(it)).collect()
+        self.checked.types().parts(ty).into_iter().map(|part| self.term(part)).collect()
     }
 
     fn new_term(&mut self, ty: Ty) -> ir::Ty {
         let types = self.checked.types();
-        let size = |size| types.as_int(size).and_then(|it| u32::try_from(it).ok());
-        let scalar = |element| if let Type::Scalar(it) = types[element] { Some(it) } else { None };
+        let size = |size| types.as_int(size).and_then(|len| u32::try_from(len).ok());
+        let scalar =
+            |element| if let Type::Scalar(scalar) = types[element] { Some(scalar) } else { None };
         let is_lanes = |lanes: &u32| (1..=4).contains(lanes);
         let constructor = match types[ty] {
             Type::Error | Type::Void | Type::None | Type::List | Type::Both(..) | Type::Unsized => {
@@ -83,7 +84,7 @@ impl Lowerer<'_, '_> {
 
     fn other_term(&mut self, ty: Ty) -> ir::Ty {
         let term = match self.checked.types()[ty] {
-            Type::Named(it) => return self.named(it),
+            Type::Named(named) => return self.named(named),
             Type::Ordered(order, inner) => {
                 let inner = self.term(inner);
                 return self.with_order(inner, order);
@@ -91,42 +92,46 @@ impl Lowerer<'_, '_> {
             Type::Tuple(pack) => return self.term(pack),
             Type::Function(..) => Symbolic::FunctionType,
             Type::Param(param, _) => {
-                let it = &self.checked.decls()[param];
-                let at = it.first_param - self.checked.decls()[it.parent].first_param;
-                Symbolic::Param(self.first_slot(it.parent) + at)
+                let declaration = &self.checked.decls()[param];
+                let at =
+                    declaration.first_param - self.checked.decls()[declaration.parent].first_param;
+                Symbolic::Param(self.first_slot(declaration.parent) + at)
             }
             // An importer puts the real thing in the place of a lookup in no table.
-            Type::Member(it)
+            Type::Member(member)
                 if self.checked.is_precompiling()
-                    && self.checked.decls().requirement_of(it.decl).is_none() =>
+                    && self.checked.decls().requirement_of(member.decl).is_none() =>
             {
                 Symbolic::Lookup {
                     witness: ir::Ty::VOID,
-                    key: self.key(TableKey::Requirement(it.decl)),
+                    key: self.key(TableKey::Requirement(member.decl)),
                     args: List::EMPTY,
                 }
             }
-            Type::Member(it) if self.checked.decls().is_extern(it.decl) => {
-                self.report_undefined(it.decl);
+            Type::Member(member) if self.checked.decls().is_extern(member.decl) => {
+                self.report_undefined(member.decl);
                 return ir::Ty::VOID;
             }
-            Type::Member(it) if self.checked.decls()[it.decl].kind == Kind::GlobalTypeParam => {
+            Type::Member(member)
+                if self.checked.decls()[member.decl].kind == Kind::GlobalTypeParam =>
+            {
                 let message = format!(
                     "nothing says what the `type_param` `{}` is",
-                    self.checked.name(it.decl)
+                    self.checked.name(member.decl)
                 );
                 self.checked
-                    .error(Code::GenericArguments, self.checked.decls()[it.decl].span, message)
+                    .error(Code::GenericArguments, self.checked.decls()[member.decl].span, message)
                     .note("specialize the module for a type");
                 return ir::Ty::VOID;
             }
-            Type::Member(it) => return self.requirement(it),
+            Type::Member(member) => return self.requirement(member),
             Type::Opened(slot, interface) => {
                 Symbolic::Opened { slot, existential: self.term(interface) }
             }
             Type::Pack(all) => {
                 let all = self.checked.types()[all].clone();
-                let all: Vec<_> = all.iter().map(|&it| (it, self.term(it))).collect();
+                let all: Vec<_> =
+                    all.iter().map(|&element| (element, self.term(element))).collect();
                 return self.pack(&all);
             }
             Type::Expand(pattern, over) => {
@@ -162,8 +167,8 @@ impl Lowerer<'_, '_> {
             let all = this.module.terms.list(all);
             this.symbolic(Symbolic::Pack(all))
         };
-        if elements.iter().all(|it| !self.checked.is_pack(it.0)) {
-            return pack(self, &elements.iter().map(|it| it.1).collect::<Vec<_>>());
+        if elements.iter().all(|&(element, _)| !self.checked.is_pack(element)) {
+            return pack(self, &elements.iter().map(|&(_, term)| term).collect::<Vec<_>>());
         }
         let packs: Vec<_> = elements
             .iter()
@@ -172,7 +177,7 @@ impl Lowerer<'_, '_> {
         self.constructor(TypeConstructor::Concat, &packs)
     }
 
-    /// Always an `int64_t`, so that equal arguments are one term.
+    /// Lowers a generic value. It is always an `int64_t`, so that equal arguments are one term.
     fn value_term(&mut self, term: Ty) -> ir::Ty {
         let chain = |this: &mut Self, op, first: i64| {
             let first = this.module.terms.integer(Scalar::I64, first);
@@ -196,7 +201,7 @@ impl Lowerer<'_, '_> {
         };
         let operands = self.checked.types().parts(term);
         let typed = |this: &mut Self, scalar| {
-            operands.iter().map(|&it| this.constant(it, scalar)).collect::<Vec<_>>()
+            operands.iter().map(|&operand| this.constant(operand, scalar)).collect::<Vec<_>>()
         };
         let (constructor, operands) = match operation {
             Operation::Unary(op, scalar) => (TypeConstructor::Unary(op), typed(self, scalar)),
@@ -228,24 +233,27 @@ impl Lowerer<'_, '_> {
         self.constructor(TypeConstructor::Convert(scalar), &[wide])
     }
 
-    fn named(&mut self, it: DeclRef) -> ir::Ty {
-        let decl = &self.checked.decls()[it.decl];
+    fn named(&mut self, target: DeclRef) -> ir::Ty {
+        let decl = &self.checked.decls()[target.decl];
         let (kind, builtin) = (decl.kind, decl.builtin);
         let arguments = |this: &mut Self| {
-            this.checked.types()[it.args]
+            this.checked.types()[target.args]
                 .clone()
                 .iter()
-                .map(|&it| this.term(it))
+                .map(|&arg| this.term(arg))
                 .collect::<Vec<_>>()
         };
         let term = match (kind, builtin) {
-            (Kind::Enum, _) => Term::Symbolic(Symbolic::Enum(self.enum_id(it.decl))),
+            (Kind::Enum, _) => Term::Symbolic(Symbolic::Enum(self.enum_id(target.decl))),
             (Kind::Interface, _) => {
-                let (args, interface) = (arguments(self), self.interface_name(it.decl));
-                let size =
-                    self.checked.decls().attribute(it.decl, AttributeKind::AnyValueSize).cloned();
-                let payload_size =
-                    size.and_then(|size| self.checked.host().attribute_argument(it.decl, &size, 0));
+                let (args, interface) = (arguments(self), self.interface_name(target.decl));
+                let size = self
+                    .checked
+                    .decls()
+                    .attribute(target.decl, AttributeKind::AnyValueSize)
+                    .cloned();
+                let payload_size = size
+                    .and_then(|size| self.checked.host().attribute_argument(target.decl, &size, 0));
                 Term::Symbolic(Symbolic::Existential {
                     interface,
                     args: self.module.terms.list(&args),
@@ -277,7 +285,7 @@ impl Lowerer<'_, '_> {
             (_, Some(Builtin::Opaque(Opaque::AccelerationStructure))) => {
                 Term::Resource(Resource::AccelerationStructure)
             }
-            _ => Term::Struct(self.struct_id(it.decl), self.arguments(it)),
+            _ => Term::Struct(self.struct_id(target.decl), self.arguments(target)),
         };
         self.module.terms.intern(term)
     }
@@ -287,9 +295,9 @@ impl Lowerer<'_, '_> {
         let outer = self.checked.decls().generic_levels(self.checked.decls()[level].parent);
         outer
             .into_iter()
-            .map(|it| {
-                self.checked.decls()[it].params.len()
-                    + self.checked.conformances().witnessed(it).len()
+            .map(|level| {
+                self.checked.decls()[level].params.len()
+                    + self.checked.conformances().witnessed(level).len()
             })
             .sum::<usize>() as u32
     }
@@ -304,25 +312,25 @@ impl Lowerer<'_, '_> {
         self.first_slot(level) + (self.checked.decls()[level].params.len() + before) as u32
     }
 
-    pub(super) fn arguments(&mut self, it: DeclRef) -> List {
-        self.arguments_after(it, 0)
+    pub(super) fn arguments(&mut self, target: DeclRef) -> List {
+        self.arguments_after(target, 0)
     }
 
     /// The arguments of the levels whose parameters start at `first` or later.
-    pub(super) fn arguments_after(&mut self, it: DeclRef, first: usize) -> List {
+    pub(super) fn arguments_after(&mut self, target: DeclRef, first: usize) -> List {
         let mut all = Vec::new();
-        for level in self.checked.decls().generic_levels(it.decl) {
+        for level in self.checked.decls().generic_levels(target.decl) {
             let decl = &self.checked.decls()[level];
             if (decl.first_param as usize) < first || decl.kind == Kind::AssociatedType {
                 continue;
             }
             for at in decl.first_param as usize..decl.param_count() {
-                all.push(self.term(self.checked.types()[it.args][at]));
+                all.push(self.term(self.checked.types()[target.args][at]));
             }
             for Witnessed { subject, interface, .. } in self.checked.conformances().witnessed(level)
             {
                 let [subject, interface] =
-                    [subject, interface].map(|ty| self.checked.subst(ty, it.args));
+                    [subject, interface].map(|ty| self.checked.subst(ty, target.args));
                 all.push(self.witness(subject, interface));
             }
         }

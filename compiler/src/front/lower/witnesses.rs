@@ -62,12 +62,12 @@ impl Lowerer<'_, '_> {
     }
 
     /// Whatever meets a requirement: a type, a constant or a function.
-    pub(super) fn requirement(&mut self, it: DeclRef) -> ir::Ty {
-        let (this, interface) = self.checked.conformances().conformance_of(it);
+    pub(super) fn requirement(&mut self, target: DeclRef) -> ir::Ty {
+        let (this, interface) = self.checked.conformances().conformance_of(target);
         let first = self.checked.types().parts(interface).len() + 1;
-        let (witness, key) =
-            (self.witness(this, interface), self.key(TableKey::Requirement(it.decl)));
-        let args = self.arguments_after(it, first);
+        let witness = self.witness(this, interface);
+        let key = self.key(TableKey::Requirement(target.decl));
+        let args = self.arguments_after(target, first);
         self.symbolic(Symbolic::Lookup { witness, key, args })
     }
 
@@ -107,7 +107,7 @@ impl Lowerer<'_, '_> {
         let mut symbol = self.symbol(owner);
         let name = format!("{} : {}", self.checked.show(subject), self.checked.show(interface));
         let mangled = format!("{}:{name}", self.checked.text(symbol.mangled));
-        [symbol.name, symbol.mangled] = [name, mangled].map(|it| self.checked.intern(&it));
+        [symbol.name, symbol.mangled] = [name, mangled].map(|text| self.checked.intern(&text));
         let id = self.module.tables.push(ir::WitnessTable {
             symbol,
             subject: ir::Ty::VOID,
@@ -138,8 +138,8 @@ impl Lowerer<'_, '_> {
             Some(TableEntry::Method { method, requirement }) => {
                 self.derivatives.requirements.insert(method, requirement);
                 let owner = self.checked.own_reference(owner);
-                let (function, args) =
-                    (self.function_id(Code::Body(method)), self.arguments(owner));
+                let function = self.function_id(Code::Body(method));
+                let args = self.arguments(owner);
                 self.symbolic(Symbolic::Function(function, args))
             }
             Some(TableEntry::Witness { subject, interface }) => self.witness(subject, interface),

@@ -27,7 +27,7 @@ macro_rules! codec_entity {
             }
 
             fn read(r: &mut Reader) -> Decoded<Self> {
-                if let Entity::$variant(it) = entity(r)? { Ok(it) } else { Err(Damaged::default()) }
+                if let Entity::$variant(id) = entity(r)? { Ok(id) } else { Err(Damaged::default()) }
             }
         }
     )*};
@@ -228,7 +228,7 @@ impl Codec for RegionId {
     }
 }
 
-/// Only the label of an exit: how many instructions back it is.
+/// The only value inside an operation is the label of an exit, which is stored as a distance back.
 impl Codec for Value {
     fn write(&self, w: &mut Writer) {
         self.0.write(w);
@@ -249,7 +249,7 @@ impl Codec for [u8; 4] {
     }
 }
 
-/// `None` where a count precedes the arguments.
+/// How many arguments an operation takes, or `None` if the file has a count before them.
 fn arity(op: &Op) -> Option<usize> {
     use Op::*;
     match op {
@@ -271,11 +271,11 @@ fn arity(op: &Op) -> Option<usize> {
 
 /// The type of an instruction where it takes no bytes.
 fn implied_type(terms: &Terms, function: &Function, op: &Op, args: &[Value]) -> Option<Ty> {
-    let first = args.first().map(|&it| function.insts[it].ty);
+    let first = args.first().map(|&arg| function.insts[arg].ty);
     match *op {
         Op::Store | Op::If(..) | Op::Switch(_) | Op::Loop(..) | Op::Block(_) => Some(Ty::VOID),
         _ if op.is_terminator() => Some(Ty::VOID),
-        Op::Param(at) => function.params.get(at as usize).map(|it| it.ty),
+        Op::Param(at) => function.params.get(at as usize).map(|param| param.ty),
         Op::Load => terms.pointee(first?),
         Op::Unary(_) => first,
         Op::Binary(op) if !op.is_comparison() => first,
@@ -318,14 +318,18 @@ fn write_region(
         if arity(op).is_none() {
             w.number(args.len() as u64);
         }
-        args.iter().for_each(|arg| (*next - numbers[arg.index()]).write(w));
+        for arg in args.iter() {
+            (*next - numbers[arg.index()]).write(w);
+        }
         if implied_type(&w.sink.module().terms, function, op, args).is_none() {
             ty.write(w);
         }
         span.write(w);
         numbers[value.index()] = *next;
         *next += 1;
-        op.regions().into_iter().for_each(|inner| write_region(function, inner, numbers, next, w));
+        for inner in op.regions() {
+            write_region(function, inner, numbers, next, w);
+        }
     }
 }
 

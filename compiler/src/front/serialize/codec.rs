@@ -43,11 +43,11 @@ pub(crate) enum Entity {
     Global(GlobalId),
     Table(TableId),
     Interface(Name),
-    /// Of a witness table.
+    /// A key of a witness table.
     Key(Name),
 }
 
-/// Numbers what records refer to.
+/// Gives numbers to the things that records refer to, while they are written.
 pub(crate) trait Sink {
     fn output(&mut self) -> &mut Output;
     fn session(&mut self) -> &mut Session;
@@ -75,7 +75,7 @@ pub(crate) trait Source {
     }
 }
 
-/// For records that hold no IR.
+/// A [`Source`] for records that refer to names alone, and hold no IR.
 pub(crate) struct Names<'s>(pub &'s mut Session);
 
 impl Source for Names<'_> {
@@ -119,7 +119,7 @@ pub(crate) struct Reader<'a> {
     pub source: &'a mut dyn Source,
     module: &'a BinaryModule,
     bytes: &'a [u8],
-    /// In halves of bytes.
+    /// The position, counted in halves of bytes.
     at: usize,
     spans: Option<SpanReader<'a>>,
     depth: u32,
@@ -287,7 +287,7 @@ impl Codec for char {
     }
 }
 
-/// Reversed, since the low bits of most literals are zero.
+/// The bits are reversed, since the low bits of most literals are zero.
 impl Codec for f64 {
     fn write(&self, w: &mut Writer) {
         w.number(self.to_bits().reverse_bits());
@@ -300,7 +300,9 @@ impl Codec for f64 {
 
 impl Codec for Hash {
     fn write(&self, w: &mut Writer) {
-        (0..8).rev().for_each(|at| w.digit((self.0 >> (4 * at)) as u8 & 15));
+        for at in (0..8).rev() {
+            w.digit((self.0 >> (4 * at)) as u8 & 15);
+        }
     }
 
     fn read(r: &mut Reader) -> Decoded<Self> {
@@ -333,7 +335,9 @@ impl Codec for Span {
 impl<T: Codec> Codec for Option<T> {
     fn write(&self, w: &mut Writer) {
         self.is_some().write(w);
-        self.iter().for_each(|value| value.write(w));
+        if let Some(value) = self {
+            value.write(w);
+        }
     }
 
     fn read(r: &mut Reader) -> Decoded<Self> {
@@ -344,7 +348,9 @@ impl<T: Codec> Codec for Option<T> {
 impl<T: Codec> Codec for Vec<T> {
     fn write(&self, w: &mut Writer) {
         w.number(self.len() as u64);
-        self.iter().for_each(|value| value.write(w));
+        for value in self.iter() {
+            value.write(w);
+        }
     }
 
     fn read(r: &mut Reader) -> Decoded<Self> {
@@ -373,8 +379,9 @@ codec_pointer!(Box, Rc);
 
 impl<A: Codec, B: Codec> Codec for (A, B) {
     fn write(&self, w: &mut Writer) {
-        self.0.write(w);
-        self.1.write(w);
+        let (first, second) = self;
+        first.write(w);
+        second.write(w);
     }
 
     fn read(r: &mut Reader) -> Decoded<Self> {

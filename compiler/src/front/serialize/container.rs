@@ -22,7 +22,7 @@ pub(super) enum Chunk {
     Lines,
 }
 
-/// By [`Chunk`]. A reader may skip one whose id begins in lower case.
+/// The id of each [`Chunk`]. A reader may skip a chunk whose id begins in lower case.
 const IDS: [&[u8; 4]; 9] =
     [b"HEAD", b"STRS", b"KEYS", b"UNIT", b"ITEM", b"TERM", b"LINK", b"DEPS", b"line"];
 
@@ -93,17 +93,15 @@ pub(crate) fn with_bundle(
     }
     let kept = |chunk| Some((chunk, file[chunks.get(chunk)?].to_vec()));
     let before = [Head, Strings, Keys, Units, Items, Terms, Links].into_iter().filter_map(kept);
-    Ok(assemble(
-        chunks.version,
-        before.chain([(Bundled, bundle.finish())]).chain(kept(Lines).filter(|_| !strip_locations)),
-    ))
+    let lines = if strip_locations { None } else { kept(Lines) };
+    Ok(assemble(chunks.version, before.chain([(Bundled, bundle.finish())]).chain(lines)))
 }
 
 pub(super) fn read(file: &[u8]) -> Decoded<Chunks> {
     let truncated = || Damaged::new("it is cut short");
     let word =
-        |at: usize| file.get(at..).and_then(|it| it.first_chunk::<4>()).ok_or_else(truncated);
-    let number = |at| word(at).map(|it| u32::from_le_bytes(*it));
+        |at: usize| file.get(at..).and_then(|rest| rest.first_chunk::<4>()).ok_or_else(truncated);
+    let number = |at| word(at).map(|bytes| u32::from_le_bytes(*bytes));
     if word(0)? != b"RIFF" || word(8)? != FORM || word(12)? != VERSION_ID {
         return Err(Damaged::new("it is not an inslang module"));
     }
@@ -118,8 +116,9 @@ pub(super) fn read(file: &[u8]) -> Decoded<Chunks> {
         std::cmp::Ordering::Less => return Err(Damaged::new("there are bytes after its end")),
         std::cmp::Ordering::Equal => {}
     }
-    let (mut chunks, mut hashes, mut at) =
-        (Chunks { ranges: Default::default(), version, identity: 0 }, Vec::new(), 12);
+    let mut chunks = Chunks { ranges: Default::default(), version, identity: 0 };
+    let mut hashes = Vec::new();
+    let mut at = 12;
     while at < file.len() {
         let (id, start) = (word(at)?, at + 8);
         let end = start + number(at + 4)? as usize;
@@ -177,7 +176,9 @@ impl TableWriter {
 impl<'a> FromIterator<&'a [u8]> for TableWriter {
     fn from_iter<I: IntoIterator<Item = &'a [u8]>>(records: I) -> Self {
         let mut table = Self::default();
-        records.into_iter().for_each(|record| table.push(record));
+        for record in records {
+            table.push(record);
+        }
         table
     }
 }

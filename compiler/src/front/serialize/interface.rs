@@ -19,8 +19,9 @@ pub(crate) fn units(names: &mut Names, decls: &[Rc<Decl>]) -> Vec<Unit> {
     let mut all = Vec::new();
     for decl in decls {
         let has = |keyword| decl.modifiers.has(keyword);
-        let named =
-            |all: &[Rc<Decl>]| all.iter().map(|it| it.name.name).chain([decl.name.name]).collect();
+        let named = |all: &[Rc<Decl>]| {
+            all.iter().map(|member| member.name.name).chain([decl.name.name]).collect()
+        };
         let (keys, is_eager) = match &decl.kind {
             DeclKind::Module
             | DeclKind::Implementing
@@ -44,10 +45,15 @@ pub(crate) fn units(names: &mut Names, decls: &[Rc<Decl>]) -> Vec<Unit> {
                 continue;
             }
             DeclKind::Extension { body, .. } => {
-                let members =
-                    body.members.iter().flatten().map(|it| format!(".{}", &names[it.name.name]));
-                let keys: Vec<String> =
-                    members.chain((!body.bases.is_empty()).then(|| ":".into())).collect();
+                let members = body
+                    .members
+                    .iter()
+                    .flatten()
+                    .map(|member| format!(".{}", &names[member.name.name]));
+                let mut keys: Vec<String> = members.collect();
+                if !body.bases.is_empty() {
+                    keys.push(":".into());
+                }
                 let mut keys = keys.iter().map(|key| names.intern(key)).collect();
                 ambiguous_members(names, body, &mut keys);
                 (keys, false)

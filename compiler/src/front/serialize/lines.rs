@@ -21,11 +21,16 @@ pub(super) fn write<'a>(
     let mut files: Vec<SourceId> = Vec::new();
     // Offsets count through all files, with a gap of one before each; 0 is nowhere.
     let mut locate = |span: Span| {
-        let position = sources.position(span).filter(|_| !sources.is_library(span))?;
+        let position = sources.position(span)?;
+        if sources.is_library(span) {
+            return None;
+        }
         let file = &sources[position.source];
-        let at = files.iter().position(|&it| it == position.source).unwrap_or(files.len());
-        files.extend((at == files.len()).then_some(position.source));
-        let base: usize = files[..at].iter().map(|&it| sources[it].text.len() + 1).sum();
+        let at = files.iter().position(|&known| known == position.source).unwrap_or(files.len());
+        if at == files.len() {
+            files.push(position.source);
+        }
+        let base: usize = files[..at].iter().map(|&earlier| sources[earlier].text.len() + 1).sum();
         let line_start = file.line_starts()[file.line_index(span.start) as usize];
         let length = sources.text(span).lines().next().map_or(0, |line| line.chars().count());
         Some((base as i64 + i64::from(line_start + position.column), length as u64))
@@ -35,24 +40,28 @@ pub(super) fn write<'a>(
         let (mut bytes, mut previous) = (Vec::new(), 0);
         for run in spans.chunk_by(Span::eq) {
             let (start, length) = locate(run[0]).unwrap_or((0, 0));
+            // The step is zigzag-encoded, so that a small negative one stays short.
             let step = start - std::mem::replace(&mut previous, start);
-            [run.len() as u64, (step << 1 ^ step >> 63) as u64, length]
-                .into_iter()
-                .for_each(|it| write_number(&mut bytes, it));
+            for number in [run.len() as u64, (step << 1 ^ step >> 63) as u64, length] {
+                write_number(&mut bytes, number);
+            }
         }
         encoded.push(bytes);
     }
     let folder = sources[main].path.parent().unwrap_or(Path::new(""));
     let mut list = Vec::new();
-    for file in files.into_iter().map(|it| &sources[it]) {
+    for file in files.into_iter().map(|source| &sources[source]) {
         write_path(&mut list, Some(&file.path), folder);
         let ends = file.line_starts()[1..].iter().copied().chain([file.text.len() as u32]);
         write_number(&mut list, file.line_starts().len() as u64);
-        ends.zip(file.line_starts())
-            .for_each(|(end, start)| write_number(&mut list, (end - start).into()));
+        for (end, start) in ends.zip(file.line_starts()) {
+            write_number(&mut list, (end - start).into());
+        }
         write_number(&mut list, file.line_marks.len() as u64);
         for mark in &file.line_marks {
-            [mark.from, mark.number].into_iter().for_each(|it| write_number(&mut list, it.into()));
+            for number in [mark.from, mark.number] {
+                write_number(&mut list, number.into());
+            }
             let path = mark.path.as_deref();
             write_path(
                 &mut list,
@@ -64,7 +73,8 @@ pub(super) fn write<'a>(
     [&list].into_iter().chain(&encoded).map(Vec::as_slice).collect()
 }
 
-/// Relative to the module's folder, or else just the file's name, so that no machine shows in it.
+/// Writes a path relative to the module's folder, or else just the file's name, so that nothing of
+/// the machine shows in it.
 fn write_path(bytes: &mut Vec<u8>, path: Option<&Path>, folder: &Path) {
     let relative = path.map(|path| match path.strip_prefix(folder) {
         Ok(inside) if inside.is_relative() => inside,
@@ -80,9 +90,9 @@ fn read_path(bytes: &mut &[u8]) -> Decoded<Option<PathBuf>> {
     let length = read_u32(bytes)? as usize;
     let text = bytes
         .split_off(..length)
-        .and_then(|it| str::from_utf8(it).ok())
+        .and_then(|text| str::from_utf8(text).ok())
         .ok_or_else(Damaged::default)?;
-    Ok((!text.is_empty()).then(|| text.into()))
+    Ok(if text.is_empty() { None } else { Some(text.into()) })
 }
 
 pub(super) struct Lines {
@@ -151,9 +161,10 @@ impl SpanReader<'_> {
             self.left = read_u32(&mut self.bytes)?.max(1);
             let (step, length) = (read_number(&mut self.bytes)?, read_u32(&mut self.bytes)?);
             self.offset = self.offset.wrapping_add((step >> 1) as i64 ^ -((step & 1) as i64));
-            let start =
-                u32::try_from(self.offset).ok().and_then(|it| it.checked_add(self.offsets.start));
-            self.span = match start.filter(|&it| it <= self.offsets.end) {
+            let start = u32::try_from(self.offset)
+                .ok()
+                .and_then(|offset| offset.checked_add(self.offsets.start));
+            self.span = match start.filter(|&start| start <= self.offsets.end) {
                 _ if self.offset == 0 => Span::NONE,
                 Some(start) => {
                     Span { start, end: start.saturating_add(length).min(self.offsets.end) }

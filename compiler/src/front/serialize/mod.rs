@@ -28,7 +28,7 @@ pub(crate) struct Head {
     /// The year of the language.
     pub version: u32,
     pub hides_by_default: bool,
-    /// The identity of each, and whether it is `__exported`.
+    /// The identity of each import, and whether it is `__exported`.
     pub imports: Vec<(u64, bool)>,
     /// The units that matter even if nothing names them.
     pub eager: Vec<u32>,
@@ -64,13 +64,13 @@ impl Codec for Symbol {
 /// Picks one of the declarations in a module that have the same key and the same name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Namesake {
-    /// By its index in the order of the source. An import is one exact file, so that cannot change.
+    /// Its index in the order of the source. An import is one exact file, so that cannot change.
     Place(u32),
     /// The `Differential` that the compiler synthesizes inside the one with this index.
     DifferentialOf(u32),
-    /// In the standard library: by its mangled path and signature.
+    /// A digest of its mangled path and signature, for a declaration of the standard library.
     Signature(Digest),
-    /// In version 1: by a hash that several may share.
+    /// A hash that several declarations may share. Only format version 1 has it.
     Hash(Hash),
 }
 codec_enum!(Namesake { 0 Place(a), 1 DifferentialOf(a), 2 Signature(a) } else Self::Hash(_));
@@ -115,7 +115,8 @@ pub(crate) enum Link {
     Function(Symbol),
     DefaultArgument(Symbol, u32),
     Table(Conformance),
-    /// In version 1: by the declaration that states the conformance, and a hash of the interface.
+    /// A conformance in format version 1: the declaration that states it, and a hash of the
+    /// interface.
     HashedTable(Symbol, Hash),
     Requirement(Symbol),
     Base(Symbol, u32),
@@ -148,7 +149,7 @@ pub(crate) enum Section {
 /// A file that has been opened. Its records are decoded one by one, when they are needed.
 pub(crate) struct BinaryModule {
     pub bytes: Rc<[u8]>,
-    /// The same for equal modules, with or without their source locations and bundle.
+    /// A hash that equal modules share, with or without their source locations and bundle.
     pub identity: u64,
     /// The version of its format.
     pub version: u32,
@@ -184,8 +185,9 @@ impl BinaryModule {
         let table = |chunk| {
             Table::read(&bytes, chunks.get(chunk).ok_or(Damaged::new("a part of it is missing"))?)
         };
-        let (strings, bundled, head) =
-            (table(Chunk::Strings)?, table(Chunk::Bundled)?, table(Chunk::Head)?);
+        let strings = table(Chunk::Strings)?;
+        let bundled = table(Chunk::Bundled)?;
+        let head = table(Chunk::Head)?;
         let mut module = Self {
             identity: chunks.identity,
             version: chunks.version,
@@ -197,7 +199,9 @@ impl BinaryModule {
                 eager: Vec::new(),
             },
             bundled: (0..bundled.len())
-                .map(|at| bundled.get(&bytes, at).and_then(|it| Ok((identity(it)?, it.into()))))
+                .map(|at| {
+                    bundled.get(&bytes, at).and_then(|file| Ok((identity(file)?, file.into())))
+                })
                 .collect::<Decoded<_>>()?,
             span,
             names: RefCell::new(vec![None; strings.len() as usize]),
@@ -254,21 +258,25 @@ impl BinaryModule {
         Ok(*self.names.borrow_mut()[at as usize].insert(session.names.intern(text)))
     }
 
-    /// The units that are filed under a key.
-    pub fn filed_under(&self, key: &str) -> Decoded<Vec<u32>> {
+    /// The units that are indexed under a key, by binary search.
+    pub fn indexed_under(&self, key: &str) -> Decoded<Vec<u32>> {
         let (mut low, mut high) = (0, self.keys.len());
         while low < high {
             let middle = low + (high - low) / 2;
-            let mut row = self.keys.get(&self.bytes, middle)?;
-            match self.strings.get(&self.bytes, container::read_u32(&mut row)?)?.cmp(key.as_bytes())
+            let mut entry = self.keys.get(&self.bytes, middle)?;
+            match self
+                .strings
+                .get(&self.bytes, container::read_u32(&mut entry)?)?
+                .cmp(key.as_bytes())
             {
                 std::cmp::Ordering::Less => low = middle + 1,
                 std::cmp::Ordering::Greater => high = middle,
                 std::cmp::Ordering::Equal => {
-                    return std::iter::from_fn(|| {
-                        (!row.is_empty()).then(|| container::read_u32(&mut row))
-                    })
-                    .collect();
+                    let mut units = Vec::new();
+                    while !entry.is_empty() {
+                        units.push(container::read_u32(&mut entry)?);
+                    }
+                    return Ok(units);
                 }
             }
         }
@@ -317,29 +325,39 @@ impl Output {
         self.sections[section as usize][at as usize] = record;
     }
 
-    pub fn file(&mut self, key: Name, unit: u32) {
+    /// Makes a unit findable under a key.
+    pub fn index(&mut self, key: Name, unit: u32) {
         self.keys.push((key, unit));
     }
 
     /// Paths are stored relative to the folder of `main`.
     pub fn finish(mut self, session: &Session, head: Record, main: SourceId) -> Vec<u8> {
-        let mut filed = std::mem::take(&mut self.keys);
-        filed.sort_by_key(|&(key, unit)| (&session.names[key], unit));
-        filed.dedup();
+        let mut indexed = std::mem::take(&mut self.keys);
+        indexed.sort_by_key(|&(key, unit)| (&session.names[key], unit));
+        indexed.dedup();
         let mut keys = TableWriter::default();
-        for row in filed.chunk_by(|a, b| a.0 == b.0) {
+        for entry in indexed.chunk_by(|(first, _), (second, _)| first == second) {
+            let (key, _) = entry[0];
             let mut bytes = Vec::new();
-            container::write_number(&mut bytes, self.string(row[0].0).into());
-            row.iter().for_each(|it| container::write_number(&mut bytes, it.1.into()));
+            container::write_number(&mut bytes, self.string(key).into());
+            for &(_, unit) in entry.iter() {
+                container::write_number(&mut bytes, unit.into());
+            }
             keys.push(&bytes);
         }
         let section = |section: Section| {
-            self.sections[section as usize].iter().map(|it| &it.bytes[..]).collect::<TableWriter>()
+            self.sections[section as usize]
+                .iter()
+                .map(|record| &record.bytes[..])
+                .collect::<TableWriter>()
         };
-        let located = self.sections[..2].iter().flatten().map(|it| &it.spans[..]);
+        let located = self.sections[..2].iter().flatten().map(|record| &record.spans[..]);
         container::write([
             (Chunk::Head, TableWriter::from_iter([&head.bytes[..]])),
-            (Chunk::Strings, self.strings.iter().map(|&it| session.names[it].as_bytes()).collect()),
+            (
+                Chunk::Strings,
+                self.strings.iter().map(|&name| session.names[name].as_bytes()).collect(),
+            ),
             (Chunk::Keys, keys),
             (Chunk::Units, section(Section::Units)),
             (Chunk::Items, section(Section::Items)),

@@ -60,14 +60,24 @@ impl Codec for Decl {
             || register.is_some()
             || pack_offset.is_some();
         let has_generics = !generics.params.is_empty() || !generics.constraints.is_empty();
-        let present =
-            [!keywords.is_empty() && !has_others, has_others, has_generics, doc.is_some()];
-        w.number(present.iter().rev().fold(0, |bits, &it| bits << 1 | u64::from(it)));
+        let only_keywords = !keywords.is_empty() && !has_others;
+        let present = [only_keywords, has_others, has_generics, doc.is_some()];
+        w.number(
+            present.iter().rev().fold(0, |bits, &is_present| bits << 1 | u64::from(is_present)),
+        );
         name.write(w);
-        present[0].then(|| keywords.write(w));
-        present[1].then(|| modifiers.write(w));
-        present[2].then(|| generics.write(w));
-        doc.iter().for_each(|doc| doc.write(w));
+        if only_keywords {
+            keywords.write(w);
+        }
+        if has_others {
+            modifiers.write(w);
+        }
+        if has_generics {
+            generics.write(w);
+        }
+        if let Some(doc) = doc {
+            doc.write(w);
+        }
         kind.write(w);
     }
 

@@ -59,7 +59,7 @@ pub(crate) enum DeclKind {
     Constructor(Function),
     Subscript(Accessed),
     Property(Accessed),
-    /// `struct {…} x;` is a struct with a made-up name, followed by a variable of that type.
+    /// `struct {…} x;` is a struct with a synthesized name, followed by a variable of that type.
     Struct(Aggregate),
     Interface(Aggregate),
     Extension {

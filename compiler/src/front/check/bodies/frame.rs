@@ -4,27 +4,26 @@ use super::BodyContext;
 use super::exprs::{Expansion, Scratch};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::base::{Map, Name};
+use crate::base::{Map, Name, Set};
 use crate::front::check::{DeclId, ExprId, Frozen, Label, LocalId, Ty};
 
 #[derive(Default)]
 pub(super) struct Frame {
-    /// `None` where a local type or `static` hides an outer variable.
+    /// What each name means now. It is `None` where a local type or a `static` hides a variable.
     names: Map<Name, Option<LocalId>>,
-    /// The names of the open blocks, where each was declared, and what it hid.
-    declared: Vec<(Name, Span, Option<LocalId>)>,
+    /// The names that the open blocks declare, in order.
+    declared: Vec<Binding>,
     block_start: usize,
 
-    /// `None` in a lambda, until its first `return`.
+    /// The type that `return` gives. In a lambda it is unknown until the first `return`.
     pub result: Option<Ty>,
     pub returns_place: bool,
     pub throws: Option<Ty>,
     /// The `this` of a constructor.
     pub constructed: Option<LocalId>,
     pub(super) targets: Vec<Target>,
-    pub(super) continued: crate::base::Set<Label>,
-    /// For each open lambda, its first local and the earlier ones that it has used.
-    pub(super) lambdas: Vec<(LocalId, Vec<LocalId>)>,
+    pub(super) continued: Set<Label>,
+    pub(super) lambdas: Vec<OpenLambda>,
 
     pub runtime_input: Option<DeclId>,
     pub callees: Vec<DeclId>,
@@ -38,6 +37,21 @@ pub(super) struct Frame {
     pub tried: Option<Span>,
 }
 
+struct Binding {
+    name: Name,
+    span: Span,
+    /// What the name meant before, and means again after the block.
+    hidden: Option<LocalId>,
+}
+
+/// A lambda whose body is being checked.
+pub(super) struct OpenLambda {
+    /// Locals are numbered in order, so all before this one are outside the lambda.
+    pub first_local: LocalId,
+    pub captures: Vec<LocalId>,
+}
+
+/// A statement that a jump or an error can lead to.
 pub(super) enum Target {
     Loop(Label, Option<Name>),
     Switch(Label, Option<Name>),
@@ -57,23 +71,23 @@ impl Frame {
     }
 
     pub fn local_names(&self) -> Vec<Name> {
-        self.declared.iter().rev().map(|it| it.0).collect()
+        self.declared.iter().rev().map(|binding| binding.name).collect()
     }
 
     pub(super) fn visible_locals(&self) -> Vec<LocalId> {
-        self.declared.iter().filter_map(|it| self.local(it.0)).collect()
+        self.declared.iter().filter_map(|binding| self.local(binding.name)).collect()
     }
 
     pub fn is_captured(&self, local: LocalId) -> bool {
-        self.lambdas.last().is_some_and(|lambda| local < lambda.0)
+        self.lambdas.last().is_some_and(|lambda| local < lambda.first_local)
     }
 }
 
 impl BodyContext<'_, '_> {
     pub(super) fn use_local(&mut self, name: Name) -> Option<LocalId> {
         let local = self.frame.local(name)?;
-        for (first, captures) in &mut self.frame.lambdas {
-            if local < *first && !captures.contains(&local) {
+        for OpenLambda { first_local, captures } in &mut self.frame.lambdas {
+            if local < *first_local && !captures.contains(&local) {
                 captures.push(local);
             }
         }
@@ -96,10 +110,14 @@ impl BodyContext<'_, '_> {
         let frame = &mut self.frame;
         let hidden = frame.names.insert(name, local).flatten();
         let earlier = hidden
-            .and_then(|_| frame.declared[frame.block_start..].iter().find(|it| it.0 == name))
-            .map(|it| it.1);
-        frame.declared.push((name, span, hidden));
-        if let Some(earlier) = earlier.filter(|_| name != Name::EMPTY && !self.db.scope.is_witness)
+            .and_then(|_| {
+                frame.declared[frame.block_start..].iter().find(|other| other.name == name)
+            })
+            .map(|other| other.span);
+        frame.declared.push(Binding { name, span, hidden });
+        if let Some(earlier) = earlier
+            && name != Name::EMPTY
+            && !self.db.scope.is_witness
         {
             self.db
                 .error(
@@ -116,7 +134,7 @@ impl BodyContext<'_, '_> {
         let outer = std::mem::replace(&mut self.frame.block_start, start);
         let result = check(self);
         let frame = &mut self.frame;
-        for (name, _, hidden) in frame.declared.drain(start..).rev() {
+        for Binding { name, hidden, .. } in frame.declared.drain(start..).rev() {
             frame.names.insert(name, hidden);
         }
         (frame.block_start, self.db.scope.decl) = (outer, scope);

@@ -5,23 +5,25 @@ use crate::base::Name;
 use crate::base::source::Span;
 use crate::front::check::{
     Body, Database, DeclId, ExprId, ExprKind, Frozen, Kind, LocalId, Mode, Parameter, Stmt,
-    StmtKind, Ty, generics, types, validate,
+    StmtKind, Storage, Ty, generics, types, validate,
 };
-use crate::front::syntax::ast::{AccessorKind, Keyword};
+use crate::front::syntax::ast::{AccessorKind, DeclKind, Keyword};
 use crate::front::syntax::parse_body;
 
 /// A body that returns the initial value. That of a field has `this` as a parameter if it uses it.
 pub(super) fn initializer(cx: &mut BodyContext, decl: DeclId, ty: Option<Ty>) -> Option<Body> {
     let syntax = cx.db.decls[decl].syntax.clone();
-    let crate::front::syntax::ast::DeclKind::Variable(variable) = &syntax.kind else {
+    let DeclKind::Variable(variable) = &syntax.kind else {
         return None;
     };
     let Some(init) = &variable.init else { return implicit_initializer(cx, decl, ty?) };
     generics::assume_equalities(cx.db);
-    let this = (cx.db.decls[decl].kind == Kind::Field).then(|| {
+    let this = if cx.db.decls[decl].kind == Kind::Field {
         let ty = cx.db.self_type(cx.db.decls[decl].parent);
-        cx.declare_local(Name::THIS, init.span, ty, Some(Frozen::Receiver))
-    });
+        Some(cx.declare_local(Name::THIS, init.span, ty, Some(Frozen::Receiver)))
+    } else {
+        None
+    };
     let value = locals::initial_value(cx, init, ty);
     let params = this.filter(|&this| mentions_local(cx.db, value, this));
     Some(finish_body(
@@ -33,7 +35,7 @@ pub(super) fn initializer(cx: &mut BodyContext, decl: DeclId, ty: Option<Ty>) ->
 
 /// A `static` variable without an initializer runs the constructor that takes no arguments.
 fn implicit_initializer(cx: &mut BodyContext, decl: DeclId, ty: Ty) -> Option<Body> {
-    if cx.db.decls[decl].kind != Kind::Variable(crate::front::check::Storage::Static) {
+    if cx.db.decls[decl].kind != Kind::Variable(Storage::Static) {
         return None;
     }
     let span = cx.db.decls[decl].span;
@@ -43,8 +45,8 @@ fn implicit_initializer(cx: &mut BodyContext, decl: DeclId, ty: Ty) -> Option<Bo
 
 fn mentions_local(db: &Database, value: ExprId, local: LocalId) -> bool {
     match &db.exprs[value].kind {
-        ExprKind::Local(it) => *it == local,
-        kind => kind.operands().into_iter().any(|it| mentions_local(db, it, local)),
+        ExprKind::Local(used) => *used == local,
+        kind => kind.operands().into_iter().any(|operand| mentions_local(db, operand, local)),
     }
 }
 
@@ -85,17 +87,20 @@ pub(super) fn enter_function(cx: &mut BodyContext, decl: DeclId) -> Vec<LocalId>
     cx.frame.result = Some(types::canonical(cx.db, signature.result));
     cx.frame.throws = signature.throws;
     cx.frame.returns_place = cx.db.decls[decl].kind == Kind::Accessor(AccessorKind::Ref);
-    let this = signature.receiver.map(|it| {
-        cx.declare_local(Name::THIS, span, it.ty, (!it.mode.writes()).then_some(Frozen::Receiver))
+    let this = signature.receiver.map(|receiver| {
+        let frozen = if receiver.mode.writes() { None } else { Some(Frozen::Receiver) };
+        cx.declare_local(Name::THIS, span, receiver.ty, frozen)
     });
-    this.into_iter().chain(signature.params.iter().map(|it| declare_parameter(cx, it))).collect()
+    this.into_iter()
+        .chain(signature.params.iter().map(|param| declare_parameter(cx, param)))
+        .collect()
 }
 
 pub(super) fn declare_parameter(cx: &mut BodyContext, param: &Parameter) -> LocalId {
     let is_const = param.has(Keyword::Const) || param.mode == Mode::ConstRef;
     let order = param.syntax.as_ref().and_then(|syntax| exprs::stated_order(cx, syntax, param.ty));
-    let local =
-        cx.declare_local(param.name, param.span, param.ty, is_const.then_some(Frozen::Const));
+    let frozen = if is_const { Some(Frozen::Const) } else { None };
+    let local = cx.declare_local(param.name, param.span, param.ty, frozen);
     cx.db.locals[local].order = order;
     cx.db.locals[local].is_precise = param.has(Keyword::Precise);
     local
@@ -103,6 +108,7 @@ pub(super) fn declare_parameter(cx: &mut BodyContext, param: &Parameter) -> Loca
 
 pub(super) fn finish_body(cx: &mut BodyContext, params: Vec<LocalId>, code: Stmt) -> Body {
     let frame = &mut cx.frame;
+    assert!(frame.targets.is_empty() && frame.lambdas.is_empty(), "a statement is still open");
     Body {
         params,
         captures: Vec::new(),

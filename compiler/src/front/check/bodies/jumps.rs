@@ -55,7 +55,7 @@ fn jump(
 pub(super) fn leave(cx: &mut BodyContext, name: Option<Ident>, span: Span) -> StmtKind {
     let found = find_target(cx, "`break`", span, |target| match *target {
         Target::Loop(label, own) | Target::Switch(label, own) => {
-            name.is_none_or(|it| own == Some(it.name)).then_some(label)
+            if name.is_none_or(|wanted| own == Some(wanted.name)) { Some(label) } else { None }
         }
         _ => None,
     });
@@ -69,8 +69,8 @@ pub(super) fn leave(cx: &mut BodyContext, name: Option<Ident>, span: Span) -> St
 }
 
 pub(super) fn continue_statement(cx: &mut BodyContext, span: Span) -> StmtKind {
-    let found = find_target(cx, "`continue`", span, |it| {
-        if let Target::Loop(label, _) = *it { Some(label) } else { None }
+    let found = find_target(cx, "`continue`", span, |target| {
+        if let Target::Loop(label, _) = *target { Some(label) } else { None }
     });
     cx.frame.continued.extend(found.ok().flatten());
     jump(cx.db, found, StmtKind::Continue, span, "`continue` must stand in a loop".into())
@@ -114,7 +114,7 @@ pub(super) fn return_statement(
     if let (true, Some(place)) = (cx.frame.returns_place, value) {
         exprs::expect_writable(cx, place, "return a reference to", span);
     }
-    let ty = value.map_or(Ty::VOID, |it| cx.ty(it));
+    let ty = value.map_or(Ty::VOID, |value| cx.ty(value));
     cx.frame.result.get_or_insert(ty);
     StmtKind::Return(value)
 }
@@ -129,8 +129,8 @@ pub(super) fn handler_for(cx: &mut BodyContext, error: Ty, span: Span) -> Option
     let found = find_target(cx, "an error", span, |target| match target {
         Target::Catch(handlers) => handlers
             .iter()
-            .find(|it| it.1.is_none_or(|ty| ty == error || ty == Ty::ERROR))
-            .map(|it| it.0),
+            .find(|(_, caught)| caught.is_none_or(|ty| ty == error || ty == Ty::ERROR))
+            .map(|&(label, _)| label),
         _ => None,
     });
     let declared = cx.frame.throws;
@@ -153,7 +153,7 @@ pub(super) fn catch(cx: &mut BodyContext, body: &ast::Stmt, handlers: &[ast::Han
     for handler in handlers {
         caught.push((
             Label(cx.db.fresh_label()),
-            handler.error.as_ref().map(|it| exprs::value_type(cx, &it.1)),
+            handler.error.as_ref().map(|(_, written)| exprs::value_type(cx, &written)),
         ));
     }
     let body = cx.with_target(Target::Catch(caught.clone()), |cx| {
@@ -161,10 +161,9 @@ pub(super) fn catch(cx: &mut BodyContext, body: &ast::Stmt, handlers: &[ast::Han
     });
     let handlers = handlers.iter().zip(caught).map(|(handler, (label, ty))| {
         cx.in_block(|cx| {
-            let error =
-                handler.error.as_ref().zip(ty).map(|((it, _), ty)| {
-                    cx.declare_local(it.name, it.span, ty, Some(Frozen::Const))
-                });
+            let error = handler.error.as_ref().zip(ty).map(|((name, _), ty)| {
+                cx.declare_local(name.name, name.span, ty, Some(Frozen::Const))
+            });
             Handler { label, error, body: stmts::statement(cx, &handler.body) }
         })
     });

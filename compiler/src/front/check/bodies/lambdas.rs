@@ -3,13 +3,14 @@
 use std::mem;
 use std::rc::Rc;
 
+use super::frame::OpenLambda;
 use super::{BodyContext, Dispatch, exprs, functions, stmts, synthesized};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{Handle, Name};
 use crate::front::check::{
-    Body, Database, DeclId, ExprId, ExprKind, FieldInfo, FieldRole, Kind, LibraryItem, LocalId,
-    Mode, Parameter, Query, Receiver, Signature, Ty, Type, decls, names, types, validate,
+    Body, Database, DeclId, DeclRef, ExprId, ExprKind, FieldInfo, FieldRole, Kind, LibraryItem,
+    LocalId, Mode, Parameter, Query, Receiver, Signature, Ty, Type, decls, names, types, validate,
 };
 use crate::front::syntax::ast;
 
@@ -22,7 +23,7 @@ pub(super) fn lambda(
     let params = exprs::parameters(cx, params);
     let first = LocalId::new(cx.db.locals.len());
     let frame = &mut cx.frame;
-    frame.lambdas.push((first, Vec::new()));
+    frame.lambdas.push(OpenLambda { first_local: first, captures: Vec::new() });
     let outer = (
         frame.result.take(),
         frame.throws.take(),
@@ -31,26 +32,26 @@ pub(super) fn lambda(
     );
     let (mut locals, code) = cx.in_block(|cx| {
         let locals: Vec<LocalId> =
-            params.iter().map(|it| functions::declare_parameter(cx, it)).collect();
+            params.iter().map(|param| functions::declare_parameter(cx, param)).collect();
         (locals, stmts::statement(cx, syntax))
     });
     let frame = &mut cx.frame;
     let result = frame.result.unwrap_or(Ty::VOID);
     (frame.result, frame.throws, frame.constructed, frame.targets) = outer;
-    let captures = frame.lambdas.pop().map_or_else(Vec::new, |it| it.1);
+    let captures = frame.lambdas.pop().expect("this lambda is open").captures;
 
-    let types: Vec<Ty> = captures.iter().map(|&it| cx.db.locals[it].ty).collect();
+    let types: Vec<Ty> = captures.iter().map(|&local| cx.db.locals[local].ty).collect();
     if types.iter().chain([&result]).any(|&ty| cx.db.types.contents(ty).opened) {
         let message =
             "a lambda cannot capture or return a value whose type comes from an interface value";
         return cx.fail(Code::Unsupported, span, message);
     }
-    if result == Ty::ERROR || params.iter().any(|it| it.ty == Ty::ERROR) {
+    if result == Ty::ERROR || params.iter().any(|param| param.ty == Ty::ERROR) {
         return cx.error_value(span);
     }
     let (ty, method) = declare_lambda(cx.db, &types, params, result, span);
     locals.insert(0, cx.new_local(Name::THIS, span, ty, None));
-    let values = captures.iter().map(|&it| cx.local_value(it, span)).collect();
+    let values = captures.iter().map(|&local| cx.local_value(local, span)).collect();
     let body = Body { params: locals, captures, code, runtime_input: None, callees: Vec::new() };
     validate::check_flow(cx.db, method, &body);
     cx.db.decls[method].body = Query::Done(Some(Rc::new(body)));
@@ -80,32 +81,29 @@ pub(super) fn lambda_as_function(
     wanted: Ty,
 ) -> Option<ExprId> {
     let (ty, span) = (cx.ty(lambda), cx.db.exprs[lambda].span);
-    let it = ty.as_kind(cx.db, Kind::Lambda).filter(|it| cx.db.fields(it.decl).is_empty())?;
-    let signature = cx.db.signature(cx.db.index.declared(it.decl, Name::CALL_OPERATOR)[0]);
+    let named =
+        ty.as_kind(cx.db, Kind::Lambda).filter(|named| cx.db.fields(named.decl).is_empty())?;
+    let signature = cx.db.signature(cx.db.index.declared(named.decl, Name::CALL_OPERATOR)[0]);
     let params: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
     let own = Type::Function(cx.db.types.list(&params), signature.result);
     let own = cx.db.types.intern(own);
-    if types::subst(cx.db, own, it.args) != wanted
-        || signature.params.iter().any(|it| it.mode != Mode::In)
+    if types::subst(cx.db, own, named.args) != wanted
+        || signature.params.iter().any(|param| param.mode != Mode::In)
     {
         return None;
     }
-    let decl = decls::add_synthesized(cx.db, Kind::Function, it.decl, Name::EMPTY, span);
+    let decl = decls::add_synthesized(cx.db, Kind::Function, named.decl, Name::EMPTY, span);
     cx.db.decls[decl].signature =
         Query::Done(Rc::new(Signature { receiver: None, ..(*signature).clone() }));
     let body = cx.db.within(decl, |db| {
         synthesized::synthesized_body(db, decl, |cx, _, args| {
-            let ty = cx.db.declared_type(it.decl);
+            let ty = cx.db.declared_type(named.decl);
             let object = cx.push(ExprKind::Construct([].into()), ty, span);
             exprs::call_method(cx, object, "operator()", args, span)
         })
     });
     cx.db.decls[decl].body = Query::Done(Some(Rc::new(body)));
-    Some(cx.push(
-        ExprKind::FunctionValue(crate::front::check::DeclRef { decl, ..it }),
-        wanted,
-        span,
-    ))
+    Some(cx.push(ExprKind::FunctionValue(DeclRef { decl, ..named }), wanted, span))
 }
 
 /// A lambda that calls the function.
@@ -134,10 +132,13 @@ fn declare_lambda(
     let name = db.session.names.intern("lambda");
     let decl = decls::add_synthesized(db, Kind::Lambda, db.scope.decl, name, span);
     let ty = db.declared_type(decl);
-    let args: Vec<Ty> = [result].into_iter().chain(params.iter().map(|it| it.ty)).collect();
-    let is_plain = params.iter().all(|it| it.mode == Mode::In);
-    let interface =
-        is_plain.then(|| (names::library_type(db, LibraryItem::FunctionInterface, &args), span));
+    let args: Vec<Ty> = [result].into_iter().chain(params.iter().map(|param| param.ty)).collect();
+    let is_plain = params.iter().all(|param| param.mode == Mode::In);
+    let interface = if is_plain {
+        Some((names::library_type(db, LibraryItem::FunctionInterface, &args), span))
+    } else {
+        None
+    };
     db.decls[decl].bases = Query::Done(interface.into_iter().collect());
     db.decls[decl].fields = Query::Done(
         captures.iter().map(|&ty| FieldInfo { ty, role: FieldRole::Capture }).collect(),

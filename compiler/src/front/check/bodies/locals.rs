@@ -5,9 +5,11 @@ use std::rc::Rc;
 use super::{BodyContext, exprs};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::check::validate::{self, Bearer};
 use crate::front::check::{
-    DeclId, ExprId, ExprKind, Frozen, Kind, Query, StmtKind, Storage, Ty, Type, constants, decls,
-    names, types, validate,
+    DeclId, ExprId, ExprKind, Frozen, Kind, Local, Query, StmtKind, Storage, Ty, Type, constants,
+    decls, names, types,
 };
 use crate::front::syntax::ast::{self, DeclKind, Keyword};
 
@@ -36,10 +38,10 @@ pub(super) fn local_declaration(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) ->
             return None;
         }
     };
-    validate::check_modifiers(cx.db, syntax, crate::front::check::validate::Bearer::Local);
-    let written = variable.ty.as_ref().map(|it| exprs::variable_type(cx, it));
-    let value = variable.init.as_ref().map(|it| initial_value(cx, it, written));
-    let ty = match (value.map(|it| cx.ty(it)), written) {
+    validate::check_modifiers(cx.db, syntax, Bearer::Local);
+    let written = variable.ty.as_ref().map(|written| exprs::variable_type(cx, written));
+    let value = variable.init.as_ref().map(|init| initial_value(cx, init, written));
+    let ty = match (value.map(|value| cx.ty(value)), written) {
         (_, Some(ty)) if !ty.lacks_length(cx.db) => ty,
         (Some(ty), _) => ty,
         (None, Some(ty)) => ty,
@@ -55,11 +57,12 @@ pub(super) fn local_declaration(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) ->
     } else {
         ty
     };
-    validate::check_placement(cx.db, syntax, crate::front::check::validate::Bearer::Local, ty);
+    validate::check_placement(cx.db, syntax, Bearer::Local, ty);
     if has(Keyword::Groupshared) || has(Keyword::Static) && !is_const {
-        let value = match has(Keyword::Groupshared) {
-            true => value,
-            false => value.or_else(|| exprs::default_constructed(cx, ty, span)),
+        let value = if has(Keyword::Groupshared) {
+            value
+        } else {
+            value.or_else(|| exprs::default_constructed(cx, ty, span))
         };
         return static_local(cx, syntax, ty, value);
     }
@@ -75,23 +78,26 @@ pub(super) fn local_declaration(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) ->
         (None, Some(value)) => types::order_of(cx.db, value),
         _ => exprs::stated_order(cx, syntax, ty),
     };
-    let local = cx.declare_local(name, span, ty, is_const.then_some(Frozen::Const));
+    let frozen = if is_const { Some(Frozen::Const) } else { None };
+    let local = cx.declare_local(name, span, ty, frozen);
     cx.db.locals[local].is_precise = has(Keyword::Precise);
     cx.db.locals[local].order = order;
-    cx.db.locals[local].constant = value.filter(|_| is_const);
+    if is_const {
+        cx.db.locals[local].constant = value;
+    }
     Some(StmtKind::Declare(local, value))
 }
 
 /// What a variable without an initializer starts as, if its type says.
-fn implicit_value(cx: &mut BodyContext, ty: Ty, span: crate::base::source::Span) -> Option<ExprId> {
+fn implicit_value(cx: &mut BodyContext, ty: Ty, span: Span) -> Option<ExprId> {
     if ty.as_kind(cx.db, Kind::Struct).is_none() && !ty.is_abstract(cx.db) {
         return None;
     }
     let value = exprs::default_value(cx, ty, span);
-    (!matches!(cx.db.exprs[value].kind, ExprKind::Zero)).then_some(value)
+    if matches!(cx.db.exprs[value].kind, ExprKind::Zero) { None } else { Some(value) }
 }
 
-/// Converted to the written type. `T[]` takes its length from the value.
+/// Checks an initializer, and converts it to the written type. `T[]` takes its length from it.
 pub(super) fn initial_value(
     cx: &mut BodyContext,
     syntax: &ast::Expr,
@@ -99,7 +105,7 @@ pub(super) fn initial_value(
 ) -> ExprId {
     let value = cx.value(syntax);
     let ty = cx.ty(value);
-    match written.map(|it| (it, cx.db.types[it], cx.db.types[ty])) {
+    match written.map(|written| (written, cx.db.types[written], cx.db.types[ty])) {
         Some((_, Type::Array(a, Ty::UNSIZED), Type::Array(b, _))) if a == b => value,
         Some((written, ..)) => exprs::coerce(cx, value, written),
         None if matches!(ty, Ty::LIST | Ty::NONE) => cx.fail(
@@ -132,11 +138,12 @@ fn declare_in_block(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) -> Option<Decl
         decls::add_synthesized(cx.db, Kind::Block, cx.db.scope.decl, Name::EMPTY, syntax.name.span);
     cx.bind_name(syntax.name.name, syntax.name.span, None);
     for local in cx.frame.visible_locals() {
-        let Some(value) = cx.db.locals[local].constant.and_then(|it| constants::fold(cx.db, it))
+        let Some(value) =
+            cx.db.locals[local].constant.and_then(|value| constants::fold(cx.db, value))
         else {
             continue;
         };
-        let crate::front::check::Local { name, span, ty, .. } = cx.db.locals[local];
+        let Local { name, span, ty, .. } = cx.db.locals[local];
         let constant =
             decls::add_synthesized(cx.db, Kind::Variable(Storage::Constant), block, name, span);
         cx.db.decls[constant].ty = Query::Done(ty);

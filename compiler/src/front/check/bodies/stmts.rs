@@ -40,7 +40,7 @@ fn labelled(cx: &mut BodyContext, syntax: &ast::Stmt, name: Option<Name>) -> Stm
         Syntax::If(condition, then, otherwise) => {
             let condition = boolean_condition(cx, condition);
             let then = cx.assuming(Some(condition), |cx| nested(cx, then));
-            StmtKind::If(condition, then, otherwise.as_ref().map(|it| nested(cx, it)))
+            StmtKind::If(condition, then, otherwise.as_ref().map(|branch| nested(cx, branch)))
         }
         Syntax::IfLet(name, value, then, otherwise) => {
             if_let(cx, *name, value, then, otherwise.as_deref())
@@ -77,7 +77,7 @@ fn labelled(cx: &mut BodyContext, syntax: &ast::Stmt, name: Option<Name>) -> Stm
     Stmt { kind, span }
 }
 
-/// In the current block, which their declarations join.
+/// Checks statements in the current block, which their declarations join.
 fn statements(cx: &mut BodyContext, all: &[ast::Stmt]) -> Vec<Stmt> {
     let mut checked = Vec::with_capacity(all.len());
     for syntax in all {
@@ -133,7 +133,7 @@ fn if_let(
     let test = StmtKind::If(
         present,
         Box::new(Stmt { kind: StmtKind::Block(then), span }),
-        otherwise.map(|it| nested(cx, it)),
+        otherwise.map(|branch| nested(cx, branch)),
     );
     StmtKind::Block(
         [StmtKind::Declare(holder, Some(value)), test].map(|kind| Stmt { kind, span }).into(),
@@ -150,27 +150,27 @@ fn loop_statement(
 ) -> StmtKind {
     forget_opened_types(cx);
     let label = Label(cx.db.fresh_label());
-    let (condition, step) =
-        (condition.map(|it| boolean_condition(cx, it)), step.map(|it| exprs::discarded(cx, it)));
+    let condition = condition.map(|test| boolean_condition(cx, test));
+    let step = step.map(|step| exprs::discarded(cx, step));
     let body = cx.with_target(Target::Loop(label, name), |cx| nested(cx, body));
     forget_opened_types(cx);
     let mut bound = |kind| {
         let limit = Attribute::find(&syntax.attributes, kind)?.args.first();
-        Some(limit.and_then(|it| {
-            let value = cx.value(it);
+        Some(limit.and_then(|limit| {
+            let value = cx.value(limit);
             let term = constants::expect_constant(cx.db, value, "the bound of a loop");
-            cx.db.types.as_int(term).and_then(|it| u32::try_from(it).ok())
+            cx.db.types.as_int(term).and_then(|count| u32::try_from(count).ok())
         }))
     };
     let unrolling = match (bound(AttributeKind::ForceUnroll), bound(AttributeKind::Unroll)) {
-        (Some(limit), _) => Unrolling::Forced(limit.filter(|&it| it > 0)),
+        (Some(limit), _) => Unrolling::Forced(limit.filter(|&count| count > 0)),
         (_, Some(_)) => Unrolling::Preferred,
         _ => Unrolling::None,
     };
-    let limit =
-        Attribute::find(&syntax.attributes, AttributeKind::MaxIters).and_then(|it| it.args.first());
-    let max_iterations = limit.map(|it| {
-        let value = cx.value(it);
+    let limit = Attribute::find(&syntax.attributes, AttributeKind::MaxIters)
+        .and_then(|attribute| attribute.args.first());
+    let max_iterations = limit.map(|limit| {
+        let value = cx.value(limit);
         constants::expect_constant(cx.db, value, "the bound of a loop")
     });
     let tests_first = matches!(syntax.kind, Syntax::For { .. });
@@ -245,7 +245,7 @@ fn arms(cx: &mut BodyContext, ty: Ty, body: &[ast::Stmt]) -> Vec<Arm> {
         if arms.len() == 1 || !arms[arms.len() - 1].body.is_empty() {
             arms.push(Arm::default());
         }
-        let term = value.as_ref().map(|it| case_label(cx, it, ty));
+        let term = value.as_ref().map(|label| case_label(cx, label, ty));
         let last = arms.len() - 1;
         match seen.insert(term, syntax.span) {
             _ if term == Some(Ty::ERROR) => {}
@@ -282,7 +282,9 @@ fn without_labelled_blocks(body: &[ast::Stmt]) -> Vec<&ast::Stmt> {
     let mut all = Vec::new();
     for stmt in body {
         match &stmt.kind {
-            Syntax::Block(inner) if inner.iter().any(|it| matches!(it.kind, Syntax::Case(_))) => {
+            Syntax::Block(inner)
+                if inner.iter().any(|stmt| matches!(stmt.kind, Syntax::Case(_))) =>
+            {
                 all.extend(without_labelled_blocks(inner))
             }
             _ => all.push(stmt),

@@ -115,7 +115,7 @@ fn forward(
             let written = cx.db.decls[method].written_params().to_vec();
             if let (Meaning::Functions(overloads), false) = (&mut meaning, written.is_empty()) {
                 overloads.explicit =
-                    Some(written.into_iter().map(|it| cx.db.param_type(it)).collect());
+                    Some(written.into_iter().map(|param| cx.db.param_type(param)).collect());
             }
             let args = exprs::flatten_packs(cx, args);
             let call = exprs::call(cx, meaning, &args, name.span);
@@ -133,8 +133,9 @@ fn forward(
 /// Types may convert, but a method keeps its requirement's directions, and its lack of a result.
 fn check_exact_parts(db: &mut Database, call: ExprId, requirement: DeclId) {
     let ExprKind::Call(Call { callee, .. }) = db.exprs[call].kind else { return };
-    let (wanted, found, span) =
-        (db.signature(requirement), db.signature(callee.decl), db.exprs[call].span);
+    let wanted = db.signature(requirement);
+    let found = db.signature(callee.decl);
+    let span = db.exprs[call].span;
     if wanted.result == Ty::VOID && !matches!(db.ty(call), Ty::VOID | Ty::ERROR) {
         db.error(Code::TypeMismatch, span, "it must return `void`");
     }
@@ -173,7 +174,11 @@ fn call_custom(
     }
     let own = cx.db.decls[made].written_params().to_vec();
     let is_parallel = !own.is_empty() && own.len() == cx.db.decls[first].written_params().len();
-    let own = is_parallel.then(|| own.into_iter().map(|it| cx.db.param_type(it)).collect());
+    let own = if is_parallel {
+        Some(own.into_iter().map(|param| cx.db.param_type(param)).collect())
+    } else {
+        None
+    };
     let explicit = custom.explicit.clone().or(own);
     let overloads =
         Overloads { name: custom.name, candidates: custom.candidates.clone(), object, explicit };
@@ -202,7 +207,7 @@ fn call_custom(
     call
 }
 
-/// The body of a function that the compiler makes up: it returns what `build` makes of the
+/// The body of a function that the compiler synthesizes: it returns what `build` makes of the
 /// receiver and the arguments.
 pub(super) fn synthesized_body(
     db: &mut Database,
@@ -213,7 +218,7 @@ pub(super) fn synthesized_body(
     let cx = &mut BodyContext::new(db);
     let params = functions::enter_function(cx, decl);
     let (signature, span) = (cx.db.signature(decl), cx.db.decls[decl].span);
-    let values: Vec<ExprId> = params.iter().map(|&it| cx.local_value(it, span)).collect();
+    let values: Vec<ExprId> = params.iter().map(|&param| cx.local_value(param, span)).collect();
     let (receiver, args) = values.split_at(signature.receiver.is_some().into());
     let value = build(cx, receiver.first().copied(), args);
     let kind = match signature.result {

@@ -15,7 +15,8 @@ pub(crate) struct Binary {
     loaded: Map<u32, Option<DeclId>>,
 }
 
-/// Equal files are one module, by whatever way they arrive. `outer` is the file that bundles this one.
+/// Loads a binary module, unless an equal file has arrived by some other way. `outer` is the file
+/// that bundles this one.
 pub(super) fn load_binary(
     db: &mut Database,
     bytes: Rc<[u8]>,
@@ -25,9 +26,9 @@ pub(super) fn load_binary(
 ) -> Option<ModuleId> {
     let file = Rc::new(BinaryModule::open(db.session, bytes, label, span)?);
     let is_same = |module: &super::Module| {
-        module.binary.as_ref().is_some_and(|it| it.file.identity == file.identity)
+        module.binary.as_ref().is_some_and(|binary| binary.file.identity == file.identity)
     };
-    if let Some(known) = db.modules.handles().find(|&it| is_same(&db.modules[it])) {
+    if let Some(known) = db.modules.handles().find(|&module| is_same(&db.modules[module])) {
         return Some(known);
     }
     let id = modules::open_module(db, file.head.name, file.head.version, span);
@@ -38,7 +39,8 @@ pub(super) fn load_binary(
     names::note_binary(db, id);
     let outer = outer.unwrap_or(&file);
     for &(identity, is_exported) in &file.head.imports {
-        let Some((_, bytes)) = outer.bundled.iter().find(|it| it.0 == identity) else {
+        let Some((_, bytes)) = outer.bundled.iter().find(|&&(bundled, _)| bundled == identity)
+        else {
             file.report(db.session, Damaged::new("a module that it imports is missing from it"));
             return None;
         };
@@ -71,12 +73,14 @@ fn load_unit(db: &mut Database, module: ModuleId, unit: u32) -> Option<DeclId> {
     decl
 }
 
-/// Loads what a binary module has filed under a key.
+/// Loads what a binary module has indexed under a key.
 pub fn load_units(db: &mut Database, module: ModuleId, key: &str) -> Vec<DeclId> {
-    let Some(file) = db.modules[module].binary.as_ref().map(|it| it.file.clone()) else {
+    let Some(file) = db.modules[module].binary.as_ref().map(|binary| binary.file.clone()) else {
         return Vec::new();
     };
-    let units =
-        file.filed_under(key).map_err(|damage| file.report(db.session, damage)).unwrap_or_default();
+    let units = file
+        .indexed_under(key)
+        .map_err(|damage| file.report(db.session, damage))
+        .unwrap_or_default();
     units.into_iter().filter_map(|unit| load_unit(db, module, unit)).collect()
 }

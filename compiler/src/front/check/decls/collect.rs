@@ -12,7 +12,7 @@ use crate::front::check::{Database, names};
 use crate::front::syntax::ast::{self, AccessorKind, AttributeKind, DeclKind, Ident, Keyword};
 
 impl ast::Decl {
-    /// The syntax of a declaration that the compiler makes up.
+    /// The syntax of a declaration that the compiler synthesizes.
     pub fn synthesized(name: Name, span: Span, kind: DeclKind) -> Self {
         let (modifiers, generics) = Default::default();
         Self { name: Ident { name, span }, kind, modifiers, generics, doc: None }
@@ -29,7 +29,8 @@ pub fn declare_roots(db: &mut Database) {
             syntax.clone(),
         ));
     }
-    modules::add_module(db, DeclId::LIBRARY);
+    let library = modules::add_module(db, DeclId::LIBRARY);
+    assert_eq!(library, ModuleId::LIBRARY);
 }
 
 /// Makes a declaration that no name or list of members leads to yet.
@@ -47,7 +48,7 @@ pub fn add_synthesized(
     add_decl(db, kind, parent, Rc::new(ast::Decl::synthesized(name, span, DeclKind::Module)))
 }
 
-/// A made-up function beside another, with the very same generic parameters.
+/// A synthesized function beside another, with the very same generic parameters.
 pub fn add_twin(db: &mut Database, original: DeclId) -> DeclId {
     let Decl { name, span, parent, visibility, written_params, .. } = db.decls[original];
     let mut syntax = ast::Decl::synthesized(name, span, DeclKind::Module);
@@ -180,9 +181,9 @@ fn check_nesting(db: &mut Database, kind: Kind, parent: DeclId, span: Span) -> b
 }
 
 fn visibility_of(db: &Database, decl: DeclId) -> Visibility {
-    let it = &db.decls[decl];
-    let parent = &db.decls[it.parent];
-    for (keyword, _) in &it.syntax.modifiers.keywords {
+    let declaration = &db.decls[decl];
+    let parent = &db.decls[declaration.parent];
+    for (keyword, _) in &declaration.syntax.modifiers.keywords {
         match keyword {
             Keyword::Public => return Visibility::Public,
             Keyword::Internal => return Visibility::Internal,
@@ -190,7 +191,7 @@ fn visibility_of(db: &Database, decl: DeclId) -> Visibility {
             _ => {}
         }
     }
-    let module = &db.modules[it.module];
+    let module = &db.modules[declaration.module];
     match parent.kind {
         Kind::Interface | Kind::Enum => parent.visibility,
         Kind::Struct if module.version >= 2026 => parent.visibility,
@@ -265,7 +266,7 @@ fn collect_accessors(db: &mut Database, decl: DeclId, accessed: &ast::Accessed) 
     for accessor in accessors {
         let mut params = Vec::new();
         if accessor.kind == AccessorKind::Set {
-            let name = accessor.param.map_or(Name::NEW_VALUE, |it| it.name);
+            let name = accessor.param.map_or(Name::NEW_VALUE, |param| param.name);
             params.push(Rc::new(ast::Decl::synthesized(name, accessor.span, DeclKind::Module)));
         }
         let function =
@@ -281,7 +282,7 @@ fn collect_accessors(db: &mut Database, decl: DeclId, accessed: &ast::Accessed) 
 fn open_namespace(db: &mut Database, parent: DeclId, syntax: &Rc<ast::Decl>) -> DeclId {
     let outer = db.decls.declaring_scope(parent);
     let mut known = db.index.declared(outer, syntax.name.name).iter().copied();
-    let namespace = match known.find(|&it| db.decls[it].kind == Kind::Namespace) {
+    let namespace = match known.find(|&other| db.decls[other].kind == Kind::Namespace) {
         Some(namespace) => namespace,
         None => {
             let namespace = add_decl(db, Kind::Namespace, parent, syntax.clone());

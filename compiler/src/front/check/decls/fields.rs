@@ -2,7 +2,7 @@
 
 use super::{DeclId, Kind, typing};
 use crate::base::diagnostic::Code;
-use crate::base::{Scalar, limits};
+use crate::base::{Scalar, Set, limits};
 use crate::front::check::{Database, Ty, Type, bodies, types};
 
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ pub(super) fn check_fields(db: &mut Database, decl: DeclId) -> Vec<FieldInfo> {
             used = None;
             continue;
         };
-        let open = fields.last().and_then(|it| types::integer_scalar(db, it.ty)).zip(used);
+        let open = fields.last().and_then(|field| types::integer_scalar(db, field.ty)).zip(used);
         let size = open.map_or(0, |(word, _)| word.size()).max(scalar.size());
         let (size, offset) = match open {
             Some((_, used)) if used + width <= 8 * size => (size, used),
@@ -52,12 +52,13 @@ pub(super) fn check_fields(db: &mut Database, decl: DeclId) -> Vec<FieldInfo> {
             }
         };
         if let Some(FieldInfo { ty, role: FieldRole::BitFields(packed) }) = fields.last_mut() {
-            let word =
-                Scalar::ALL.into_iter().find(|it| it.is_unsigned_integer() && it.size() == size);
+            let word = Scalar::ALL
+                .into_iter()
+                .find(|word| word.is_unsigned_integer() && word.size() == size);
             *ty = word.map_or(Ty::ERROR, Ty::scalar);
             packed.push((member, Bits { offset, width }));
         }
-        used = (width > 0).then_some(offset + width);
+        used = if width > 0 { Some(offset + width) } else { None };
     }
     fields
 }
@@ -84,7 +85,7 @@ pub fn field_position(db: &mut Database, field: DeclId) -> Option<(u32, Option<B
     fields.iter().zip(0..).find_map(|(info, at)| match &info.role {
         FieldRole::Declared(decl) if *decl == field => Some((at, None)),
         FieldRole::BitFields(packed) => {
-            packed.iter().find(|it| it.0 == field).map(|it| (at, Some(it.1)))
+            packed.iter().find(|&&(packed, _)| packed == field).map(|&(_, bits)| (at, Some(bits)))
         }
         _ => None,
     })
@@ -92,7 +93,7 @@ pub fn field_position(db: &mut Database, field: DeclId) -> Option<(u32, Option<B
 
 /// Whether the test holds for the type, or for one that it stores.
 pub fn stores(db: &mut Database, ty: Ty, test: &dyn Fn(&Database, Ty) -> bool) -> bool {
-    let (mut seen, mut pending) = (crate::base::Set::default(), vec![(ty, 0)]);
+    let (mut seen, mut pending) = (Set::default(), vec![(ty, 0)]);
     while let Some((ty, depth)) = pending.pop() {
         if test(db, ty) {
             return true;
@@ -101,18 +102,18 @@ pub fn stores(db: &mut Database, ty: Ty, test: &dyn Fn(&Database, Ty) -> bool) -
             Type::Array(..) | Type::Tuple(_) | Type::Pack(_) if seen.insert(ty) => {
                 pending.extend(db.types.parts(ty).into_iter().map(|part| (part, depth)));
             }
-            Type::Named(it) if db.decls[it.decl].kind == Kind::Struct && seen.insert(ty) => {
+            Type::Named(named) if db.decls[named.decl].kind == Kind::Struct && seen.insert(ty) => {
                 if depth > limits::STRUCT_DEPTH {
                     let message = format!(
                         "structs hold each other over {} levels deep",
                         limits::STRUCT_DEPTH
                     );
-                    db.error(Code::LimitExceeded, db.decls[it.decl].span, message);
+                    db.error(Code::LimitExceeded, db.decls[named.decl].span, message);
                     db.session.halt();
                     return false;
                 }
-                for field in db.fields(it.decl).iter() {
-                    pending.push((types::subst(db, field.ty, it.args), depth + 1));
+                for field in db.fields(named.decl).iter() {
+                    pending.push((types::subst(db, field.ty, named.args), depth + 1));
                 }
             }
             _ => {}

@@ -6,11 +6,15 @@ use crate::front::syntax::ast::Keyword;
 
 /// The `export` that an `extern` type or variable stands for; anything else is itself.
 pub fn supplier(db: &Database, decl: DeclId) -> DeclId {
-    let it = &db.decls[decl];
-    if it.kind == Kind::Function || !it.has(Keyword::Extern) {
+    let declaration = &db.decls[decl];
+    if declaration.kind == Kind::Function || !declaration.has(Keyword::Extern) {
         return decl;
     }
-    let namesakes = db.index.declared(db.decls.declaring_scope(it.parent), it.name).iter().copied();
+    let namesakes = db
+        .index
+        .declared(db.decls.declaring_scope(declaration.parent), declaration.name)
+        .iter()
+        .copied();
     // A binary module must not depend on its importers.
     let mut exports =
         namesakes.filter(|&other| !db.is_precompiling || modules::is_imported(db, other));
@@ -20,13 +24,13 @@ pub fn supplier(db: &Database, decl: DeclId) -> DeclId {
 /// Whether an `extern` type or constant is known by its declaration alone: nothing supplies it,
 /// or an importer still may.
 pub fn is_open(db: &Database, decl: DeclId) -> bool {
-    let it = &db.decls[decl];
-    it.has(Keyword::Extern)
-        && it.param_count() == 0
-        && match it.kind {
+    let declaration = &db.decls[decl];
+    declaration.has(Keyword::Extern)
+        && declaration.param_count() == 0
+        && match declaration.kind {
             Kind::Struct => db.decls.is_declared_only(decl),
             Kind::Alias => db.is_precompiling,
-            Kind::Variable(_) => db.is_precompiling || !it.has_initializer(),
+            Kind::Variable(_) => db.is_precompiling || !declaration.has_initializer(),
             _ => false,
         }
 }

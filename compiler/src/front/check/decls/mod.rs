@@ -45,7 +45,7 @@ impl DeclId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Root,
-    /// One module's part of the top level, or of a namespace: its names are filed under the other.
+    /// One module's part of the top level, or of a namespace: its names are declared in the other.
     Section(DeclId),
     Namespace,
     /// Holds a type or a `using` that stands in a function's body.
@@ -117,7 +117,7 @@ pub(crate) struct Decl {
     pub kind: Kind,
     pub parent: DeclId,
     pub module: ModuleId,
-    /// For a declaration that the compiler makes up, that of whatever it is made for.
+    /// A synthesized declaration has a stub here, with its name and place.
     pub syntax: Rc<ast::Decl>,
     pub visibility: Visibility,
     /// What the compiler supplies for one of the library's structs or interfaces.
@@ -136,15 +136,15 @@ pub(crate) struct Decl {
     /// For the struct of a `cbuffer`, its variable.
     pub block_variable: Option<DeclId>,
 
-    /// Of a variable or value parameter; the target of an alias or extension; an enum's scalar.
+    /// The memo of [`Database::type_of`].
     pub(super) ty: Query<Ty>,
-    /// Of a constant or enum case; the default of a generic parameter.
+    /// The memo of [`Database::constant_value`].
     pub(super) value: Query<Option<Ty>>,
     pub(super) signature: Query<Rc<Signature>>,
     pub(super) bases: Query<Rc<[(Ty, Span)]>>,
     pub(super) fields: Query<Rc<[FieldInfo]>>,
     pub(super) body: Query<Option<Rc<Body>>>,
-    /// Grows while its query runs, since a constraint may use the ones before it.
+    /// The list grows while its query runs, since a constraint may use the ones before it.
     pub(super) constraints: Option<Rc<Vec<Constraint>>>,
     /// Set where a base or a member was reported, since that may have supplied anything.
     pub(super) is_broken: bool,
@@ -232,28 +232,34 @@ impl Decl {
 
     pub fn function(&self) -> Option<&ast::Function> {
         match &self.syntax.kind {
-            ast::DeclKind::Function(it) | ast::DeclKind::Constructor(it) => Some(it),
+            ast::DeclKind::Function(function) | ast::DeclKind::Constructor(function) => {
+                Some(function)
+            }
             _ => None,
         }
     }
 
     pub fn variable(&self) -> Option<&ast::Variable> {
-        if let ast::DeclKind::Variable(it) = &self.syntax.kind { Some(it) } else { None }
+        if let ast::DeclKind::Variable(variable) = &self.syntax.kind {
+            Some(variable)
+        } else {
+            None
+        }
     }
 
     pub fn has_initializer(&self) -> bool {
-        self.variable().is_some_and(|it| it.init.is_some())
+        self.variable().is_some_and(|variable| variable.init.is_some())
     }
 
     pub fn has_body(&self) -> bool {
-        self.function().is_some_and(|it| it.body.is_some())
+        self.function().is_some_and(|function| function.body.is_some())
     }
 }
 
 /// The interface that a reference to a requirement goes through.
-pub(super) fn interface_of(db: &mut Database, it: DeclRef) -> Ty {
-    let Some(owner) = db.decls.requirement_of(it.decl) else { return Ty::ERROR };
-    let args = db.types.prefix(it.args, db.decls[owner].param_count() - 1);
+pub(super) fn interface_of(db: &mut Database, target: DeclRef) -> Ty {
+    let Some(owner) = db.decls.requirement_of(target.decl) else { return Ty::ERROR };
+    let args = db.types.prefix(target.args, db.decls[owner].param_count() - 1);
     types::named(db, owner, args)
 }
 

@@ -36,7 +36,7 @@ pub(crate) struct Module {
     pub direct_imports: Vec<(ModuleId, bool)>,
     /// The modules whose names it sees.
     imports: Vec<ModuleId>,
-    /// Those of them that its importers see too.
+    /// The imported modules whose names its own importers see too.
     exports: Vec<ModuleId>,
     /// Set while its imports are being loaded.
     is_loading: bool,
@@ -161,7 +161,9 @@ pub fn linked_modules(db: &Database, module: ModuleId) -> Vec<ModuleId> {
     while let Some(next) = pending.pop() {
         if !all.contains(&next) {
             all.push(next);
-            pending.extend(db.modules[next].direct_imports.iter().rev().map(|it| it.0));
+            pending.extend(
+                db.modules[next].direct_imports.iter().rev().map(|&(imported, _)| imported),
+            );
         }
     }
     all
@@ -202,8 +204,11 @@ fn is_name_of(db: &Database, wanted: Name, module: ModuleId) -> bool {
             .to_lowercase()
     };
     let module = &db.modules[module];
-    let declared = module.syntax.iter().filter(|it| matches!(it.kind, DeclKind::Module));
-    declared.map(|it| it.name.name).chain([module.name]).any(|name| simple(name) == simple(wanted))
+    let declared = module.syntax.iter().filter(|decl| matches!(decl.kind, DeclKind::Module));
+    declared
+        .map(|decl| decl.name.name)
+        .chain([module.name])
+        .any(|name| simple(name) == simple(wanted))
 }
 
 /// Whether the code being checked has imported the module of a declaration.
@@ -236,7 +241,7 @@ fn extended_struct(db: &mut Database, decl: DeclId) -> DeclId {
         return decl;
     }
     let target = db.type_of(decl);
-    target.as_kind(db, Kind::Struct).map_or(decl, |it| it.decl)
+    target.as_kind(db, Kind::Struct).map_or(decl, |named| named.decl)
 }
 
 /// The declarations at the top of a module and of its namespaces.
@@ -253,14 +258,14 @@ pub fn top_level(db: &Database, module: ModuleId) -> Vec<DeclId> {
 
 /// The module in a file's `implementing` line.
 fn implemented(decls: &[Rc<ast::Decl>]) -> Option<Name> {
-    decls.iter().find(|it| matches!(it.kind, DeclKind::Implementing)).map(|it| it.name.name)
+    decls.iter().find(|decl| matches!(decl.kind, DeclKind::Implementing)).map(|decl| decl.name.name)
 }
 
 /// A file that has no `module` line and never says who may see a name shows all its names.
 fn uses_visibility(decls: &[Rc<ast::Decl>]) -> bool {
     decls.iter().any(|decl| {
         let visibilities = [Keyword::Public, Keyword::Internal, Keyword::Private];
-        decl.modifiers.keywords.iter().any(|it| visibilities.contains(&it.0))
+        decl.modifiers.keywords.iter().any(|(keyword, _)| visibilities.contains(&keyword))
             || match &decl.kind {
                 DeclKind::Module | DeclKind::Include(_) => true,
                 DeclKind::Namespace(members) => uses_visibility(members),

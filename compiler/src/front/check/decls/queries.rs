@@ -116,10 +116,10 @@ impl Database<'_> {
         self.decls[decl].constraints.clone().unwrap_or_default()
     }
 
-    /// `None` for a function without a body, or a variable without an initializer.
+    /// The checked code of a function, or the initializer of a variable, if it has one.
     pub fn body(&mut self, decl: DeclId) -> Option<Rc<Body>> {
-        let it = &self.decls[decl];
-        if matches!(it.kind, Kind::Field | Kind::Variable(_)) {
+        let declaration = &self.decls[decl];
+        if matches!(declaration.kind, Kind::Field | Kind::Variable(_)) {
             // Inferring the type checks the initializer.
             self.type_of(decl);
         }

@@ -6,7 +6,7 @@ use super::collect::is_unsized_array;
 use super::{DeclId, Kind, attribute_text};
 use crate::base::Name;
 use crate::base::source::Span;
-use crate::front::check::{Database, Ty, Type, bodies, generics, types};
+use crate::front::check::{Database, ModuleId, Ty, Type, bodies, generics, types};
 use crate::front::syntax::ast::{
     self, AccessorKind, AttributeKind, DeclKind, Keyword, MeshRole, StageKeyword,
 };
@@ -32,7 +32,7 @@ pub(crate) struct Parameter {
     pub ty: Ty,
     pub mode: Mode,
     pub has_default: bool,
-    /// `None` where the compiler made the parameter up.
+    /// A parameter that the compiler synthesized has no syntax.
     pub syntax: Option<Rc<ast::Decl>>,
 }
 
@@ -58,7 +58,7 @@ impl Parameter {
     }
 
     pub fn has(&self, keyword: Keyword) -> bool {
-        self.syntax.as_ref().is_some_and(|it| it.modifiers.has(keyword))
+        self.syntax.as_ref().is_some_and(|syntax| syntax.modifiers.has(keyword))
     }
 }
 
@@ -93,7 +93,7 @@ pub(super) fn check_signature(db: &mut Database, decl: DeclId) -> Signature {
                 Some(result) => bodies::written_type(db, result),
                 None => Ty::VOID,
             };
-            let throws = function.throws.as_ref().map(|it| bodies::value_type(db, it));
+            let throws = function.throws.as_ref().map(|error| bodies::value_type(db, error));
             Signature { receiver, params, result, throws }
         }
         _ => Signature { receiver, params: Vec::new(), result: Ty::ERROR, throws: None },
@@ -102,16 +102,16 @@ pub(super) fn check_signature(db: &mut Database, decl: DeclId) -> Signature {
 
 fn receiver(db: &mut Database, decl: DeclId) -> Option<Receiver> {
     let owner = db.decls.owner(decl)?;
-    let it = &db.decls[decl];
-    let is_accessor = matches!(it.kind, Kind::Accessor(_));
-    if it.kind == Kind::Constructor
-        || it.has(Keyword::Static)
-        || is_accessor && db.decls[it.parent].has(Keyword::Static)
+    let declaration = &db.decls[decl];
+    let is_accessor = matches!(declaration.kind, Kind::Accessor(_));
+    if declaration.kind == Kind::Constructor
+        || declaration.has(Keyword::Static)
+        || is_accessor && db.decls[declaration.parent].has(Keyword::Static)
     {
         return None;
     }
     let has = |kind| db.decls.has_attribute(decl, kind);
-    let mode = match it.kind {
+    let mode = match declaration.kind {
         _ if has(AttributeKind::Mutating) => Mode::InOut,
         _ if has(AttributeKind::Ref) => Mode::Ref,
         _ if has(AttributeKind::ConstRef) => Mode::ConstRef,
@@ -130,7 +130,7 @@ pub fn mesh_role(db: &Database, param: &ast::Decl, ty: Ty) -> Option<MeshRole> {
         }
     }
     let Type::Named(named) = db.types[ty] else { return None };
-    if db.decls[named.decl].module != crate::front::check::ModuleId::LIBRARY {
+    if db.decls[named.decl].module != ModuleId::LIBRARY {
         return None;
     }
     match StageKeyword::named(attribute_text(db, named.decl, AttributeKind::MeshOutput)?)? {
@@ -141,7 +141,8 @@ pub fn mesh_role(db: &Database, param: &ast::Decl, ty: Ty) -> Option<MeshRole> {
 
 /// Gives each `T name[]` the generic parameter that was made for its length.
 fn generalize_lengths(db: &mut Database, decl: DeclId, params: &mut [Parameter]) {
-    let open = params.iter_mut().filter(|it| it.syntax.as_deref().is_some_and(is_unsized_array));
+    let open =
+        params.iter_mut().filter(|param| param.syntax.as_deref().is_some_and(is_unsized_array));
     for (next, param) in (db.decls[decl].written_params().len()..).zip(open) {
         let len = db.param_type(db.decls[decl].params[next]);
         if let Type::Array(element, _) = db.types[param.ty] {
@@ -178,12 +179,16 @@ pub fn has_same_parameters(db: &mut Database, a: DeclId, b: DeclId) -> bool {
 
 /// The declaration that holds the body of a function, which may be declared more than once.
 pub fn definition(db: &mut Database, decl: DeclId) -> Option<DeclId> {
-    let it = &db.decls[decl];
-    let is_open = it.has(Keyword::Extern) && db.is_precompiling;
-    if it.has_body() && !it.has(Keyword::Extern) || db.decls.is_synthesized(decl) || is_open {
+    let declaration = &db.decls[decl];
+    let is_open = declaration.has(Keyword::Extern) && db.is_precompiling;
+    if declaration.has_body() && !declaration.has(Keyword::Extern)
+        || db.decls.is_synthesized(decl)
+        || is_open
+    {
         return Some(decl);
     }
-    let namesakes = db.index.declared(db.decls.declaring_scope(it.parent), it.name).to_vec();
+    let namesakes =
+        db.index.declared(db.decls.declaring_scope(declaration.parent), declaration.name).to_vec();
     let other = namesakes.into_iter().find(|&other| {
         other != decl
             && (!db.is_precompiling || db.decls[other].module == db.decls[decl].module)
@@ -192,5 +197,5 @@ pub fn definition(db: &mut Database, decl: DeclId) -> Option<DeclId> {
             && !db.decls[other].has(Keyword::Extern)
             && has_same_parameters(db, decl, other)
     });
-    other.or(db.decls[decl].has_body().then_some(decl))
+    if other.is_none() && db.decls[decl].has_body() { Some(decl) } else { other }
 }

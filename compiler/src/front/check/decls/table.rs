@@ -58,7 +58,8 @@ impl Decls {
         let parent = self[decl].parent;
         match self[parent].kind {
             Kind::Property | Kind::Subscript => self.owner(parent),
-            kind => kind.has_instances().then_some(parent),
+            kind if kind.has_instances() => Some(parent),
+            _ => None,
         }
     }
 
@@ -69,7 +70,8 @@ impl Decls {
 
     /// The declarations from `decl` outwards.
     pub fn ancestors(&self, decl: DeclId) -> impl Iterator<Item = DeclId> + '_ {
-        let parent = |&decl: &DeclId| (decl != DeclId::LIBRARY).then(|| self[decl].parent);
+        let parent =
+            |&decl: &DeclId| if decl != DeclId::LIBRARY { Some(self[decl].parent) } else { None };
         std::iter::successors(Some(decl), parent)
     }
 
@@ -77,14 +79,17 @@ impl Decls {
     pub fn generic_levels(&self, mut decl: DeclId) -> Vec<DeclId> {
         let mut levels = Vec::new();
         while self[decl].param_count() > 0 {
-            let it = &self[decl];
-            if !it.params.is_empty()
-                || !it.syntax.generics.constraints.is_empty()
-                || it.constraints.as_ref().is_some_and(|it| !it.is_empty())
+            let declaration = &self[decl];
+            if !declaration.params.is_empty()
+                || !declaration.syntax.generics.constraints.is_empty()
+                || declaration
+                    .constraints
+                    .as_ref()
+                    .is_some_and(|constraints| !constraints.is_empty())
             {
                 levels.push(decl);
             }
-            decl = it.parent;
+            decl = declaration.parent;
         }
         levels.reverse();
         levels
@@ -98,7 +103,7 @@ impl Decls {
         self.attribute(decl, kind).is_some()
     }
 
-    /// Whether the compiler made a function up, for a lambda or to meet a requirement.
+    /// Whether the compiler synthesized a function, for a lambda or to meet a requirement.
     pub fn is_synthesized(&self, function: DeclId) -> bool {
         self[function].function().is_none()
     }
@@ -128,26 +133,31 @@ impl Decls {
 
     /// A declaration and all inside it, in the order of the source.
     pub fn list_declarations(&self, decl: DeclId, all: &mut Vec<DeclId>) {
-        let it = &self[decl];
-        if it.kind != Kind::Error {
+        let declaration = &self[decl];
+        if declaration.kind != Kind::Error {
             all.push(decl);
         }
-        if it.kind != Kind::Using {
-            it.members.iter().for_each(|&member| self.list_declarations(member, all));
+        if declaration.kind != Kind::Using {
+            for &member in declaration.members.iter() {
+                self.list_declarations(member, all);
+            }
         }
     }
 
     /// Whether an interface's member is usable on a type that does not declare it.
     pub fn has_default(&self, decl: DeclId) -> bool {
-        let it = &self[decl];
-        it.has_body() || it.kind == Kind::Alias || it.members.iter().any(|&it| self[it].has_body())
+        let declaration = &self[decl];
+        declaration.has_body()
+            || declaration.kind == Kind::Alias
+            || declaration.members.iter().any(|&member| self[member].has_body())
     }
 
     /// Whether the function has the attribute, or else the property or subscript that it accesses.
     pub fn is_marked(&self, decl: DeclId, kind: AttributeKind) -> bool {
-        let it = &self[decl];
+        let declaration = &self[decl];
         self.has_attribute(decl, kind)
-            || matches!(it.kind, Kind::Accessor(_)) && self.has_attribute(it.parent, kind)
+            || matches!(declaration.kind, Kind::Accessor(_))
+                && self.has_attribute(declaration.parent, kind)
     }
 
     /// Whether only a function's body declares it, or the compiler synthesized it for one use.

@@ -76,7 +76,9 @@ fn written_param(db: &Database, param: DeclId) -> (Rc<ast::Decl>, usize) {
 
 fn value_param_type(db: &mut Database, param: DeclId) -> Ty {
     let (owner, at) = written_param(db, param);
-    let Some(syntax) = owner.generics.params.get(at).and_then(|it| it.value_type.as_ref()) else {
+    let Some(syntax) =
+        owner.generics.params.get(at).and_then(|written| written.value_type.as_ref())
+    else {
         return Ty::INT;
     };
     let ty = bodies::written_type(db, syntax);
@@ -142,9 +144,10 @@ fn case_value(db: &mut Database, case: DeclId) -> Ty {
     }
     let is_flags = db.decls.has_attribute(parent, AttributeKind::Flags);
     let cases = db.decls[parent].members.clone();
-    let before = &cases[..cases.partition_point(|&it| it < case)];
+    let before = &cases[..cases.partition_point(|&other| other < case)];
     // In order, so that a long enum does not recurse once per case.
-    let unknown = before.iter().rposition(|&it| !matches!(db.decls[it].value, Query::Pending));
+    let unknown =
+        before.iter().rposition(|&other| !matches!(db.decls[other].value, Query::Pending));
     let mut previous = None;
     for &earlier in &before[unknown.unwrap_or(0)..] {
         previous = db.constant_value(earlier);
@@ -184,13 +187,13 @@ pub(super) fn check_bases(db: &mut Database, decl: DeclId) -> Vec<(Ty, Span)> {
                     db.decls[decl].is_broken = true;
                     continue;
                 }
-                Type::Named(it) if inherits_from(db, it.decl, decl) => {
+                Type::Named(named) if inherits_from(db, named.decl, decl) => {
                     format!("`{}` inherits from itself", db.name(decl))
                 }
-                Type::Named(it)
+                Type::Named(named)
                     if kind != Kind::AssociatedType
                         && kind != Kind::GlobalTypeParam
-                        && is_sealed(db, it.decl) =>
+                        && is_sealed(db, named.decl) =>
                 {
                     format!(
                         "only its own module can inherit from `{}`, which is {}",
@@ -224,9 +227,9 @@ pub(super) fn check_bases(db: &mut Database, decl: DeclId) -> Vec<(Ty, Span)> {
 
 /// A struct is sealed to other modules unless it says otherwise, and an interface is open.
 fn is_sealed(db: &Database, base: DeclId) -> bool {
-    let it = &db.decls[base];
-    ![db.module(), super::ModuleId::LIBRARY].contains(&it.module)
-        && match it.kind {
+    let declaration = &db.decls[base];
+    ![db.module(), super::ModuleId::LIBRARY].contains(&declaration.module)
+        && match declaration.kind {
             Kind::Struct => db.decls.attribute(base, AttributeKind::Open).is_none(),
             _ => db.decls.has_attribute(base, AttributeKind::Sealed),
         }
@@ -258,11 +261,11 @@ pub fn inherits_from(db: &mut Database, decl: DeclId, ancestor: DeclId) -> bool 
     false
 }
 
-pub fn base_struct(db: &mut Database, it: DeclRef) -> Option<Ty> {
-    if db.decls[it.decl].builtin.is_some() {
+pub fn base_struct(db: &mut Database, target: DeclRef) -> Option<Ty> {
+    if db.decls[target.decl].builtin.is_some() {
         return None;
     }
-    let &(base, _) = db.bases(it.decl).first()?;
+    let &(base, _) = db.bases(target.decl).first()?;
     base.as_kind(db, Kind::Struct)?;
-    Some(types::subst(db, base, it.args))
+    Some(types::subst(db, base, target.args))
 }

@@ -1,6 +1,6 @@
 //! `[ForwardDerivative]`, `[BackwardDerivative]`, `[PrimalSubstitute]` and their `Of` forms.
 //!
-//! As for a requirement, a made-up function has the exact signature that is needed, and its body is
+//! As for a requirement, a synthesized function has the exact signature that is needed, and its body is
 //! an ordinary call of what the user wrote.
 
 use std::rc::Rc;
@@ -54,10 +54,10 @@ pub fn customs(db: &mut Database, decl: DeclId) -> Customs {
     while db.differentials.searched < db.decls.len() {
         let next = DeclId::new(db.differentials.searched);
         db.differentials.searched += 1;
-        let it = &db.decls[next];
-        if it.module != ModuleId::LIBRARY
-            && it.function().is_some()
-            && !it.syntax.modifiers.attributes.is_empty()
+        let declaration = &db.decls[next];
+        if declaration.module != ModuleId::LIBRARY
+            && declaration.function().is_some()
+            && !declaration.syntax.modifiers.attributes.is_empty()
         {
             db.within(next, |db| register_customs(db, next));
         }
@@ -72,7 +72,7 @@ fn register_customs(db: &mut Database, decl: DeclId) {
             && let Some(custom) = bodies::functions_named(db, &written)
         {
             let made = make_custom(db, decl, &custom, role, written.span);
-            add_custom(db, made.map(|it| (decl, it)), role, written.span);
+            add_custom(db, made.map(|made| (decl, made)), role, written.span);
         }
         if let Some(written) = argument(db, on_custom) {
             register_for_original(db, decl, &written, role);
@@ -89,7 +89,7 @@ fn register_for_original(
     let Some(originals) = bodies::functions_named(db, written) else { return };
     let name = Ident { name: db.decls[custom].name, span: written.span };
     let mut outcome = Err(String::new());
-    for original in originals.candidates.iter().rev().map(|it| it.decl) {
+    for original in originals.candidates.iter().rev().map(|found| found.decl) {
         let found = db.within(original, |db| seen_from(db, original, custom));
         let overloads =
             Overloads { name, candidates: vec![found], object: Object::Type, explicit: None };
@@ -108,10 +108,10 @@ fn seen_from(db: &mut Database, original: DeclId, custom: DeclId) -> Found {
         names::members(db, ty, db.decls[custom].name)
     });
     let alone = Found { decl: custom, outer: Args::EMPTY, distance: 0 };
-    members.into_iter().find(|it| it.decl == custom).unwrap_or(alone)
+    members.into_iter().find(|member| member.decl == custom).unwrap_or(alone)
 }
 
-/// Takes the original and the made-up function, or why there is none.
+/// Records a synthesized function as a custom one of its original, or reports why there is none.
 fn add_custom(
     db: &mut Database,
     made: Result<(DeclId, DeclId), String>,
@@ -158,8 +158,10 @@ fn make_custom(
     };
     let made = functions::twin(db, original, signature);
     db.decls[made].span = span;
-    let this_pair =
-        db.signature(original).receiver.map(|_| pairs.first().is_some_and(|&it| it != Ty::VOID));
+    let this_pair = db
+        .signature(original)
+        .receiver
+        .map(|_| pairs.first().is_some_and(|&pair| pair != Ty::VOID));
     let (body, errors) = bodies::custom_body(db, made, custom, this_pair, span);
     let custom_name = db.text(custom.name.name).to_owned();
     if let Some(error) = errors.first() {

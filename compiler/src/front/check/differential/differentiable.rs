@@ -26,7 +26,9 @@ pub(super) fn is_differentiable(db: &mut Database, ty: Ty) -> bool {
     match db.types[ty] {
         Type::Scalar(scalar) => scalar.is_float(),
         Type::Error | Type::Void => false,
-        Type::Named(it) if ty.is_interface(db) => decls::inherits_from(db, it.decl, interface),
+        Type::Named(named) if ty.is_interface(db) => {
+            decls::inherits_from(db, named.decl, interface)
+        }
         Type::Array(element, _) if element.is_interface(db) => is_differentiable(db, element),
         _ => {
             let interface = types::named(db, interface, Args::EMPTY);
@@ -35,7 +37,7 @@ pub(super) fn is_differentiable(db: &mut Database, ty: Ty) -> bool {
     }
 }
 
-/// The same, for the types that have a `Differential`: an interface has none.
+/// Whether the type has a `Differential`. An interface can carry a derivative, but has none.
 pub(super) fn has_differential(db: &mut Database, ty: Ty) -> bool {
     let interface = differentiable_interface(db);
     let interface = types::named(db, interface, Args::EMPTY);
@@ -80,37 +82,41 @@ pub(super) fn is_differentiable_pointer(db: &mut Database, ty: Ty) -> bool {
 }
 
 pub(super) fn pointer_pair_of(db: &mut Database, ty: Ty) -> Ty {
-    let (pair, args) =
-        (names::library_decl(db, LibraryItem::DifferentialPointerPair), db.types.list(&[ty]));
+    let pair = names::library_decl(db, LibraryItem::DifferentialPointerPair);
+    let args = db.types.list(&[ty]);
     types::named(db, pair, args)
 }
 
 pub(super) fn is_pointer_pair(db: &Database, ty: Ty) -> bool {
-    matches!(db.types[ty], Type::Named(it)
-            if db.decls[it.decl].item == Some(LibraryItem::DifferentialPointerPair))
+    matches!(db.types[ty], Type::Named(named)
+            if db.decls[named.decl].item == Some(LibraryItem::DifferentialPointerPair))
 }
 
-/// For a type without a `Differential`, two of it: the IR then only asks whether there is a pair.
+/// The `DifferentialPair` of a type. Without a `Differential`, a pack of two stands in, since the
+/// IR then only asks whether there is a pair.
 pub fn pair_or_stand_in(db: &mut Database, ty: Ty) -> Ty {
     if has_differential(db, ty) { pair_of(db, ty) } else { types::pack_of(db, &[ty, ty]) }
 }
 
 /// Declares `Differential` beside a struct's conformance, unless something has that name.
 pub fn supply_differential(db: &mut Database, ty: Ty) {
-    let Some(it) = ty.as_kind(db, Kind::Struct) else { return };
-    if db.decls[it.decl].module == ModuleId::LIBRARY
-        || !db.index.declared(it.decl, Name::DIFFERENTIAL).is_empty()
+    let Some(named) = ty.as_kind(db, Kind::Struct) else { return };
+    if db.decls[named.decl].module == ModuleId::LIBRARY
+        || !db.index.declared(named.decl, Name::DIFFERENTIAL).is_empty()
     {
         return;
     }
     let interface = differentiable_interface(db);
     let conformances = generics::conformances_to(db, ty, interface);
-    let Some(&Witness::Table(table, _)) = conformances.first().map(|it| &*it.1) else { return };
+    let Some(&Witness::Table(table, _)) = conformances.first().map(|(_, witness)| &**witness)
+    else {
+        return;
+    };
     let owner = db.conformances.tables[table].owner;
     if names::extensions_declare(db, ty, Name::DIFFERENTIAL) {
         return;
     }
-    let span = db.decls[it.decl].span;
+    let span = db.decls[named.decl].span;
     let alias = decls::add_synthesized(db, Kind::Alias, owner, Name::DIFFERENTIAL, span);
     db.decls[alias].ty = Query::Running;
     names::declare(db, owner, alias);
@@ -122,24 +128,24 @@ pub fn supply_differential(db: &mut Database, ty: Ty) {
 fn make_differential(db: &mut Database, owner: DeclId, interface: DeclId) -> Ty {
     generics::assume_equalities(db);
     let subject = db.self_type(owner);
-    let Type::Named(it) = db.types[subject] else { return Ty::ERROR };
-    let all = db.fields(it.decl);
+    let Type::Named(named) = db.types[subject] else { return Ty::ERROR };
+    let all = db.fields(named.decl);
     let (mut kept, mut is_own) = (Vec::new(), true);
     for info in all.iter() {
-        let ty = types::subst(db, info.ty, it.args);
-        match derivative_name(db, info).filter(|_| has_differential(db, ty)) {
-            Some(name) => {
+        let ty = types::subst(db, info.ty, named.args);
+        match derivative_name(db, info) {
+            Some(name) if has_differential(db, ty) => {
                 let differential = differential_of(db, ty);
                 is_own &= types::canonical(db, differential) == types::canonical(db, ty);
                 kept.push((name, differential));
             }
-            None => is_own = false,
+            _ => is_own = false,
         }
     }
     if is_own {
         return subject;
     }
-    let span = db.decls[it.decl].span;
+    let span = db.decls[named.decl].span;
     let made = decls::add_synthesized(db, Kind::Struct, owner, Name::DIFFERENTIAL, span);
     db.differentials.synthesized.insert(made);
     db.decls[made].bases = Query::Done(Rc::new([(types::named(db, interface, Args::EMPTY), span)]));
@@ -170,14 +176,16 @@ fn differentiable_owner(db: &mut Database, decl: DeclId) -> Option<DeclId> {
     owners.into_iter().find(|&owner| {
         states_differentiable(db, owner) && {
             let subject = db.self_type(owner);
-            subject.as_kind(db, Kind::Struct).is_some_and(|it| it.decl == decl)
+            subject.as_kind(db, Kind::Struct).is_some_and(|named| named.decl == decl)
         }
     })
 }
 
 fn states_differentiable(db: &mut Database, owner: DeclId) -> bool {
-    generics::inherited_interfaces(db, owner).iter().any(|it| {
-        it.0.as_kind(db, Kind::Interface).is_some_and(|it| is_differentiable_interface(db, it.decl))
+    generics::inherited_interfaces(db, owner).iter().any(|&(interface, _, _)| {
+        interface
+            .as_kind(db, Kind::Interface)
+            .is_some_and(|named| is_differentiable_interface(db, named.decl))
     })
 }
 
@@ -190,11 +198,15 @@ pub fn is_differentiable_interface(db: &Database, decl: DeclId) -> bool {
 pub fn derivative_fields(db: &mut Database, decl: DeclId) -> Vec<Option<u32>> {
     let count = db.fields(decl).len();
     if db.decls[decl].module == ModuleId::LIBRARY || db.decls[decl].kind == Kind::Lambda {
-        let carries = db.decls[decl].item != Some(LibraryItem::DifferentialPointerPair);
-        return (0..count as u32).map(|at| carries.then_some(at)).collect();
+        if db.decls[decl].item == Some(LibraryItem::DifferentialPointerPair) {
+            return vec![None; count];
+        }
+        return (0..count as u32).map(Some).collect();
     }
     match differentiable_owner(db, decl) {
-        Some(owner) => match_fields(db, owner).into_iter().map(|it| it.ok().flatten()).collect(),
+        Some(owner) => {
+            match_fields(db, owner).into_iter().map(|place| place.ok().flatten()).collect()
+        }
         None => vec![None; count],
     }
 }
@@ -240,13 +252,13 @@ fn match_fields(db: &mut Database, owner: DeclId) -> Vec<Result<Option<u32>, Fau
     db.within(owner, |db| {
         generics::assume_equalities(db);
         let subject = db.self_type(owner);
-        let Some(it) = subject.as_kind(db, Kind::Struct) else { return Vec::new() };
+        let Some(named) = subject.as_kind(db, Kind::Struct) else { return Vec::new() };
         let differential = differential_of(db, subject);
-        let fields = db.fields(it.decl);
+        let fields = db.fields(named.decl);
         let places = fields.iter().map(|field| match differential {
             Ty::ERROR => Ok(None),
             _ => {
-                let ty = types::subst(db, field.ty, it.args);
+                let ty = types::subst(db, field.ty, named.args);
                 match_field(db, field, ty, differential)
             }
         });
@@ -262,9 +274,10 @@ fn derivative_member<'d>(db: &'d Database, field: DeclId) -> Option<&'d ast::Exp
         _ => &[],
     };
     let field = &db.decls[field];
-    let all = restated.iter().filter(|it| it.name.name == field.name).chain([&field.syntax]);
-    all.filter_map(|it| it.modifiers.attribute(AttributeKind::DerivativeMember))
-        .find_map(|it| it.args.first())
+    let all =
+        restated.iter().filter(|member| member.name.name == field.name).chain([&field.syntax]);
+    all.filter_map(|member| member.modifiers.attribute(AttributeKind::DerivativeMember))
+        .find_map(|attribute| attribute.args.first())
 }
 
 fn match_field(
@@ -295,9 +308,10 @@ fn match_field(
         let is_wrong = named_at.is_some() && ty != Ty::ERROR;
         return if is_wrong { Err((span, message())) } else { Ok(None) };
     }
-    let all = differential.as_kind(db, Kind::Struct).map(|it| (db.fields(it.decl), it.args));
+    let all =
+        differential.as_kind(db, Kind::Struct).map(|named| (db.fields(named.decl), named.args));
     let found = all.and_then(|(fields, args)| {
-        let at = fields.iter().position(|it| derivative_name(db, it) == Some(name))?;
+        let at = fields.iter().position(|field| derivative_name(db, field) == Some(name))?;
         Some((at, types::subst(db, fields[at].ty, args)))
     });
     let wanted = differential_of(db, ty);

@@ -10,8 +10,8 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Map, Set};
 use crate::front::check::{
-    Database, DeclId, ExprId, ExprKind, Kind, Label, LibraryItem, LocalId, Loop, Mode, ModuleId,
-    Parts, Stmt, StmtKind, constants, generics,
+    Database, DeclId, ExprId, ExprKind, FieldRole, Kind, Label, LibraryItem, LocalId, Loop, Mode,
+    ModuleId, Parts, Stmt, StmtKind, constants, generics,
 };
 use crate::front::syntax::ast::AccessorKind;
 use crate::ir::Unrolling;
@@ -45,7 +45,7 @@ struct Flow<'c, 's> {
     writes: Vec<LocalId>,
     /// The initializer of each variable.
     starts: Map<LocalId, ExprId>,
-    /// Inside a `no_diff`.
+    /// Set while the walk is inside a `no_diff`.
     is_excused: bool,
 }
 
@@ -55,20 +55,24 @@ pub(super) fn check_derivative_flow(db: &mut Database, decl: DeclId) {
     let modes = signature
         .receiver
         .iter()
-        .map(|it| it.mode)
-        .chain(signature.params.iter().map(|it| it.mode));
+        .map(|receiver| receiver.mode)
+        .chain(signature.params.iter().map(|param| param.mode));
     let mut edges = Vec::new();
-    for ((&param, mode), _) in body.params.iter().zip(modes).zip(&slots).filter(|it| it.1.1) {
+    for ((&param, mode), _) in
+        body.params.iter().zip(modes).zip(&slots).filter(|(_, slot)| slot.carries)
+    {
         edges.push((Node::Inputs, Node::Variable(param)));
-        edges.extend(mode.writes().then_some((Node::Variable(param), Node::Outputs)));
+        if mode.writes() {
+            edges.push((Node::Variable(param), Node::Outputs));
+        }
     }
     let mut sinks = Vec::new();
     let skipped = usize::from(signature.receiver.is_some());
     for (param, at) in signature.params.iter().zip(skipped..) {
-        if param.mode == Mode::Out && !slots[at].1 {
+        if param.mode == Mode::Out && !slots[at].carries {
             sinks.push(body.params[at]);
         }
-        if param.mode == Mode::ConstRef && slots[at].1 {
+        if param.mode == Mode::ConstRef && slots[at].carries {
             db.error(
                 Code::NotDifferentiable,
                 param.span,
@@ -76,7 +80,9 @@ pub(super) fn check_derivative_flow(db: &mut Database, decl: DeclId) {
             );
         }
     }
-    if signature.receiver.is_some_and(|it| it.mode == Mode::ConstRef) && slots[0].1 {
+    if signature.receiver.is_some_and(|receiver| receiver.mode == Mode::ConstRef)
+        && slots[0].carries
+    {
         db.error(
             Code::NotDifferentiable,
             db.decls[decl].span,
@@ -88,7 +94,7 @@ pub(super) fn check_derivative_flow(db: &mut Database, decl: DeclId) {
     let (suspects, writes, starts) = Default::default();
     let mut flow =
         Flow { db, needs_backward, sinks, edges, suspects, writes, starts, is_excused: false };
-    flow.statement(&body.code, slots.last().is_some_and(|it| it.1));
+    flow.statement(&body.code, slots.last().is_some_and(|slot| slot.carries));
     let Flow { edges, suspects, .. } = flow;
     let carrying = reach(Node::Inputs, edges.iter().copied());
     let needed = reach(Node::Outputs, edges.iter().map(|&(from, to)| (to, from)));
@@ -101,7 +107,9 @@ pub(super) fn check_derivative_flow(db: &mut Database, decl: DeclId) {
 
 fn reach(start: Node, edges: impl Iterator<Item = (Node, Node)>) -> Set<Node> {
     let mut successors: Map<Node, Vec<Node>> = Map::default();
-    edges.for_each(|(from, to)| successors.entry(from).or_default().push(to));
+    for (from, to) in edges {
+        successors.entry(from).or_default().push(to);
+    }
     let (mut seen, mut pending) = (Set::default(), vec![start]);
     while let Some(node) = pending.pop() {
         if seen.insert(node) {
@@ -114,7 +122,7 @@ fn reach(start: Node, edges: impl Iterator<Item = (Node, Node)>) -> Set<Node> {
 /// Whether a loop's step adds to the counter, subtracts from it, or assigns to it.
 fn counts(db: &Database, step: ExprId, counter: LocalId) -> bool {
     let is_counter =
-        |place: ExprId| matches!(db.exprs[place].kind, ExprKind::Local(it) if it == counter);
+        |place: ExprId| matches!(db.exprs[place].kind, ExprKind::Local(local) if local == counter);
     match db.exprs[step].kind {
         ExprKind::Sequence(a, b) => counts(db, a, counter) || counts(db, b, counter),
         ExprKind::Assign(place, _) => is_counter(place),
@@ -133,7 +141,7 @@ fn ends_by_leaving(stmt: &Stmt, label: Label) -> bool {
     match &stmt.kind {
         StmtKind::Return(_) => true,
         StmtKind::Break(target) => *target == label,
-        StmtKind::Block(all) => all.iter().any(|it| ends_by_leaving(it, label)),
+        StmtKind::Block(all) => all.iter().any(|inner| ends_by_leaving(inner, label)),
         StmtKind::If(_, then, Some(otherwise)) => {
             ends_by_leaving(then, label) && ends_by_leaving(otherwise, label)
         }
@@ -144,9 +152,11 @@ fn ends_by_leaving(stmt: &Stmt, label: Label) -> bool {
 impl Flow<'_, '_> {
     fn statement(&mut self, stmt: &Stmt, is_result_differentiable: bool) {
         let all = |this: &mut Self, all: &[Stmt]| {
-            all.iter().for_each(|it| this.statement(it, is_result_differentiable))
+            for inner in all.iter() {
+                this.statement(inner, is_result_differentiable);
+            }
         };
-        let one = |this: &mut Self, it: &Stmt| all(this, std::slice::from_ref(it));
+        let one = |this: &mut Self, inner: &Stmt| all(this, std::slice::from_ref(inner));
         match &stmt.kind {
             &StmtKind::Expr(value)
             | &StmtKind::Throw(value, _)
@@ -158,49 +168,59 @@ impl Flow<'_, '_> {
             }
             &StmtKind::Return(Some(value)) => {
                 self.value(value);
-                self.edges.extend(
-                    is_result_differentiable.then_some((Node::Value(value), Node::Outputs)),
-                );
+                if is_result_differentiable {
+                    self.edges.push((Node::Value(value), Node::Outputs));
+                }
             }
-            StmtKind::Block(all) => all.iter().for_each(|it| one(self, it)),
+            StmtKind::Block(all) => {
+                for inner in all.iter() {
+                    one(self, inner);
+                }
+            }
             StmtKind::If(condition, then, otherwise) => {
                 self.value(*condition);
-                [then].into_iter().chain(otherwise).for_each(|it| one(self, it));
+                for branch in [then].into_iter().chain(otherwise) {
+                    one(self, branch);
+                }
             }
             StmtKind::Loop(repetition) => {
                 let first = self.writes.len();
                 one(self, &repetition.body);
                 self.check_bound(repetition, first, stmt.span);
-                repetition
-                    .condition
-                    .into_iter()
-                    .chain(repetition.step)
-                    .for_each(|it| self.value(it));
+                for value in repetition.condition.into_iter().chain(repetition.step) {
+                    self.value(value);
+                }
             }
             StmtKind::Switch(_, selector, arms) => {
                 self.value(*selector);
-                arms.iter().flat_map(|arm| &arm.body).for_each(|it| one(self, it));
+                for inner in arms.iter().flat_map(|arm| &arm.body) {
+                    one(self, inner);
+                }
             }
             StmtKind::Defer(deferred) => one(self, deferred),
             StmtKind::Catch(body, handlers) => {
-                [&**body]
-                    .into_iter()
-                    .chain(handlers.iter().map(|it| &it.body))
-                    .for_each(|it| one(self, it));
+                for inner in
+                    [&**body].into_iter().chain(handlers.iter().map(|handler| &handler.body))
+                {
+                    one(self, inner);
+                }
             }
             _ => {}
         }
     }
 
     /// A loop needs no attribute if its step alone takes a counter from one constant to another.
-    fn check_bound(&mut self, it: &Loop, first_write: usize, span: Span) {
-        let runs_once = !it.is_continued && ends_by_leaving(&it.body, it.label);
-        if runs_once || it.max_iterations.is_some() || matches!(it.unrolling, Unrolling::Forced(_))
+    fn check_bound(&mut self, looped: &Loop, first_write: usize, span: Span) {
+        let runs_once = !looped.is_continued && ends_by_leaving(&looped.body, looped.label);
+        if runs_once
+            || looped.max_iterations.is_some()
+            || matches!(looped.unrolling, Unrolling::Forced(_))
         {
             return;
         }
         let db = &mut *self.db;
-        let operands = it.condition.map_or(Parts::None, |it| db.exprs[it].kind.operands());
+        let operands =
+            looped.condition.map_or(Parts::None, |condition| db.exprs[condition].kind.operands());
         let is_constant = |db: &mut Database, &value: &ExprId| constants::fold(db, value).is_some();
         let is_counted = match operands[..] {
             [a, b] => [(a, b), (b, a)].into_iter().any(|(mut counter, limit)| {
@@ -210,11 +230,13 @@ impl Flow<'_, '_> {
                 let ExprKind::Local(local) = db.exprs[counter].kind else { return false };
                 let start = self.starts.get(&local);
                 !self.writes[first_write..].contains(&local)
-                    && it.step.is_some_and(|step| counts(db, step, local))
+                    && looped.step.is_some_and(|step| counts(db, step, local))
                     && is_constant(db, &limit)
                     && start.is_none_or(|start| is_constant(db, start))
             }),
-            _ => it.condition.is_some_and(|it| constants::fold_to_int(db, it) == Some(0)),
+            _ => looped
+                .condition
+                .is_some_and(|condition| constants::fold_to_int(db, condition) == Some(0)),
         };
         if !is_counted {
             let message = "a loop in a differentiable function needs a bound on its iterations";
@@ -228,7 +250,9 @@ impl Flow<'_, '_> {
         let outer = self.is_excused;
         self.is_excused |= self.db.differentials.excused.contains(&value);
         let operands = kind.operands();
-        operands.iter().for_each(|&operand| self.value(operand));
+        for &operand in operands.iter() {
+            self.value(operand);
+        }
         let sources = match kind {
             ExprKind::Local(local) => vec![Node::Variable(local)],
             ExprKind::Call(call) => self.call(value, call.callee.decl, &call.args),
@@ -246,10 +270,7 @@ impl Flow<'_, '_> {
                         self.edges.push((Node::Value(bound), Node::Variable(local)))
                     }
                     ExprKind::Update(update) => {
-                        self.edges.push((
-                            Node::Value(update.operand.1),
-                            Node::Variable(update.operand.0),
-                        ));
+                        self.edges.push((Node::Value(update.operand), Node::Variable(update.held)));
                         self.edges.push((Node::Value(update.place), Node::Variable(update.old)));
                         self.write(update.place, update.new);
                     }
@@ -266,11 +287,11 @@ impl Flow<'_, '_> {
 
     fn is_no_diff_field(&mut self, value: ExprId) -> bool {
         let ExprKind::Field(whole, at) = self.db.exprs[value].kind else { return false };
-        let Some(it) = self.db.ty(whole).as_kind(self.db, Kind::Struct) else {
+        let Some(named) = self.db.ty(whole).as_kind(self.db, Kind::Struct) else {
             return false;
         };
-        matches!(self.db.fields(it.decl)[at as usize].role,
-            crate::front::check::FieldRole::Declared(field) if no_diff::is_no_diff(self.db, field))
+        matches!(self.db.fields(named.decl)[at as usize].role,
+            FieldRole::Declared(field) if no_diff::is_no_diff(self.db, field))
     }
 
     /// The variable that a place lies in, and whether the place can hold a derivative.
@@ -327,14 +348,14 @@ impl Flow<'_, '_> {
         let modes = signature
             .receiver
             .iter()
-            .map(|it| it.mode)
-            .chain(signature.params.iter().map(|it| it.mode));
+            .map(|receiver| receiver.mode)
+            .chain(signature.params.iter().map(|param| param.mode));
         let slots = if passes && !is_library {
             functions::derivative_slots(db, callee, callee)
         } else {
             Vec::new()
         };
-        let carries = |at: usize| slots.get(at).is_none_or(|it| it.1);
+        let carries = |at: usize| slots.get(at).is_none_or(|slot| slot.carries);
         let name = db.name(callee).to_owned();
         let mut sources = Vec::new();
         for (at, (&arg, mode)) in args.iter().zip(modes).enumerate() {
@@ -346,9 +367,14 @@ impl Flow<'_, '_> {
             }
             let (variable, holds) = self.variable_of(arg);
             self.writes.extend(variable);
-            if let Some(variable) = variable.filter(|_| holds && carries(at)) {
+            if let Some(variable) = variable
+                && holds
+                && carries(at)
+            {
                 self.edges.push((Node::Written(call), Node::Variable(variable)));
-            } else if !holds && slots.get(at).is_some_and(|it| it.1) && !self.is_no_diff_field(arg)
+            } else if !holds
+                && slots.get(at).is_some_and(|slot| slot.carries)
+                && !self.is_no_diff_field(arg)
             {
                 let message =
                     format!("`{name}` writes a derivative here, which this place cannot hold");

@@ -11,17 +11,29 @@ use crate::front::check::{
 };
 use crate::front::syntax::ast::AttributeKind;
 
-/// For the receiver if there is one, each parameter and the result: its type, and whether it
-/// carries a derivative. `marks` has the attributes, which for a witness is its requirement.
-pub fn derivative_slots(db: &mut Database, decl: DeclId, marks: DeclId) -> Vec<(Ty, bool)> {
+/// The receiver, a parameter or the result of a function.
+pub struct Slot {
+    pub ty: Ty,
+    /// Whether a derivative passes through it.
+    pub carries: bool,
+}
+
+/// The receiver if there is one, each parameter and the result.
+/// `marks` has the attributes, which for a witness is its requirement.
+pub fn derivative_slots(db: &mut Database, decl: DeclId, marks: DeclId) -> Vec<Slot> {
     slots_where(db, decl, marks, differentiable::is_differentiable)
 }
 
-/// For the same slots: the `DifferentialPtrPair` of each differentiable pointer, or else void.
+/// For each of the [`derivative_slots`]: its `DifferentialPtrPair` if it is a differentiable
+/// pointer, or else void.
 pub fn pointer_pairs(db: &mut Database, decl: DeclId, marks: DeclId) -> Vec<Ty> {
     let slots = slots_where(db, decl, marks, differentiable::is_differentiable_pointer).into_iter();
     slots
-        .map(|(ty, it)| if it { differentiable::pointer_pair_of(db, ty) } else { Ty::VOID })
+        .map(
+            |Slot { ty, carries: is_pointer }| {
+                if is_pointer { differentiable::pointer_pair_of(db, ty) } else { Ty::VOID }
+            },
+        )
         .collect()
 }
 
@@ -30,32 +42,44 @@ fn slots_where(
     decl: DeclId,
     marks: DeclId,
     test: fn(&mut Database, Ty) -> bool,
-) -> Vec<(Ty, bool)> {
+) -> Vec<Slot> {
     let (own, marked) = (db.signature(decl), db.signature(marks));
-    let types = |it: &Signature| {
-        let params = it.params.iter().map(|it| it.ty);
-        it.receiver.map(|it| it.ty).into_iter().chain(params).chain([it.result]).collect::<Vec<_>>()
+    let types = |signature: &Signature| {
+        let params = signature.params.iter().map(|param| param.ty);
+        signature
+            .receiver
+            .map(|receiver| receiver.ty)
+            .into_iter()
+            .chain(params)
+            .chain([signature.result])
+            .collect::<Vec<_>>()
     };
-    let origin = db.differentials.origins.get(&marks).map_or(marks, |it| it.original);
+    let origin = db.differentials.origins.get(&marks).map_or(marks, |origin| origin.original);
     let is_accessor = matches!(db.decls[origin].kind, Kind::Accessor(_));
     let holder = if is_accessor { db.decls[origin].parent } else { origin };
     let is_no_diff = no_diff::is_no_diff(db, holder);
     let this = marked.receiver.map(|_| db.decls.is_marked(origin, AttributeKind::NoDiffThis));
     // The new value of a setter has no syntax, and is marked like the result of a getter.
-    let params = marked.params.iter().map(|it| {
-        it.syntax
+    let params = marked.params.iter().map(|param| {
+        param
+            .syntax
             .as_ref()
-            .map_or(is_accessor && is_no_diff, |it| no_diff::is_no_diff_in(db, origin, it))
+            .map_or(is_accessor && is_no_diff, |syntax| no_diff::is_no_diff_in(db, origin, syntax))
     });
     let excluded: Vec<bool> = this.into_iter().chain(params).chain([is_no_diff]).collect();
     db.within(marks, |db| {
         generics::assume_equalities(db);
         let slots = types(&own).into_iter().zip(types(&marked)).zip(excluded);
-        slots.map(|((own, marked), is_excluded)| (own, !is_excluded && test(db, marked))).collect()
+        slots
+            .map(|((own, marked), is_excluded)| Slot {
+                ty: own,
+                carries: !is_excluded && test(db, marked),
+            })
+            .collect()
     })
 }
 
-/// A made-up function with the generic parameters of another, in the same place.
+/// A synthesized function with the generic parameters of another, in the same place.
 pub(super) fn twin(db: &mut Database, original: DeclId, signature: Signature) -> DeclId {
     let twin = decls::add_twin(db, original);
     db.decls[twin].constraints = Some(db.constraints(original));
@@ -77,7 +101,7 @@ pub(super) fn derivative_signature(
     let span = db.decls[original].span;
     db.within(original, |db| {
         generics::assume_equalities(db);
-        let pair = |((ty, carries), pointer)| {
+        let pair = |(Slot { ty, carries }, pointer)| {
             if carries && differentiable::has_differential(db, ty) {
                 differentiable::pair_of(db, ty)
             } else {
@@ -105,7 +129,7 @@ pub(super) fn derivative_signature(
             .filter_map(|(param, &pair)| derivative_parameter(db, param, pair, direction))
             .collect();
         signature.result = match direction {
-            Direction::Forward => signature.params.pop().map_or(Ty::ERROR, |it| it.ty),
+            Direction::Forward => signature.params.pop().map_or(Ty::ERROR, |result| result.ty),
             Direction::Reverse => Ty::VOID,
         };
         (signature, pairs)
@@ -132,7 +156,7 @@ fn derivative_parameter(
         _ => (pair, Mode::InOut),
     };
     // Its `const` would no longer hold.
-    let syntax = param.syntax.filter(|_| pair == Ty::VOID);
+    let syntax = if pair == Ty::VOID { param.syntax } else { None };
     Some(Parameter { ty, mode, has_default: false, syntax, ..param })
 }
 

@@ -23,15 +23,16 @@ use crate::ir::{BufferOp, Intrinsic, IntrinsicClass, Mode as Direction, StaticOp
 
 #[derive(Default)]
 pub(crate) struct Differentials {
-    /// By original, direction, and whether `this` is an ordinary first parameter.
+    /// The synthesized derivatives, by original, direction, and whether `this` is a plain
+    /// parameter.
     derivatives: Map<(DeclId, Direction, bool), DeclId>,
-    /// By the made-up declaration of a derivative.
+    /// What each synthesized derivative was made from.
     origins: Map<DeclId, Origin>,
-    /// By the function that they are for.
+    /// The custom derivatives of each function that has any.
     customs: Map<DeclId, Customs>,
     /// How many declarations have been searched for custom derivatives.
     searched: usize,
-    /// The structs that were made up as a `Differential`.
+    /// The structs that were synthesized as a `Differential`.
     synthesized: Set<DeclId>,
     /// The expressions under a `no_diff`.
     excused: Set<ExprId>,
@@ -53,11 +54,11 @@ impl Differentials {
 pub(crate) struct Origin {
     pub direction: Direction,
     pub original: DeclId,
-    /// As in [`crate::ir::Differentiable`], over the original's generic parameters.
+    /// The pair types of [`crate::ir::Differentiable`], over the original's generic parameters.
     pub pairs: Vec<Ty>,
 }
 
-/// Made-up functions over the original's generic parameters, which call what the user wrote.
+/// Synthesized functions over the original's generic parameters, which call what the user wrote.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Customs {
     pub forward: Option<DeclId>,
@@ -93,10 +94,9 @@ pub(super) fn requested_directions(db: &Database, decl: DeclId) -> Directions {
 /// Whether it counts as differentiable with derivatives of zero, unless it has custom ones.
 pub(super) fn is_treated_as_differentiable(db: &Database, decl: DeclId) -> bool {
     db.decls.is_marked(decl, AttributeKind::TreatAsDifferentiable)
-        || db
-            .decls
-            .requirement_of(decl)
-            .is_some_and(|it| db.decls.is_marked(it, AttributeKind::TreatAsDifferentiable))
+        || db.decls.requirement_of(decl).is_some_and(|interface| {
+            db.decls.is_marked(interface, AttributeKind::TreatAsDifferentiable)
+        })
 }
 
 pub(super) fn directions(db: &mut Database, decl: DeclId) -> Directions {
@@ -113,9 +113,11 @@ pub(super) fn directions(db: &mut Database, decl: DeclId) -> Directions {
     {
         return Directions::BOTH;
     }
-    let decl = decls::definition(db, decl)
-        .filter(|_| !requested_directions(db, decl).any())
-        .unwrap_or(decl);
+    // The attributes of a prototype count before those of its definition.
+    let decl = match decls::definition(db, decl) {
+        Some(definition) if !requested_directions(db, decl).any() => definition,
+        _ => decl,
+    };
     let (requested, customs) = (requested_directions(db, decl), customs::customs(db, decl));
     let is_replaced = customs.substitute.is_some();
     Directions {
@@ -148,18 +150,20 @@ fn lacks_derivative(db: &mut Database, decl: DeclId) -> bool {
     }
     db.decls.has_attribute(decl, AttributeKind::Underived)
         || db.body(decl).is_some_and(|body| {
-            body.callees.iter().any(|&it| it != decl && lacks_derivative(db, it))
+            body.callees.iter().any(|&callee| callee != decl && lacks_derivative(db, callee))
         })
 }
 
 /// The rules for one of the user's declarations.
 pub(super) fn check_differentiation(db: &mut Database, decl: DeclId) {
-    let it = &db.decls[decl];
-    if matches!(it.kind, Kind::Struct | Kind::Extension) {
+    let declaration = &db.decls[decl];
+    if matches!(declaration.kind, Kind::Struct | Kind::Extension) {
         return differentiable::check_derivative_members(db, decl);
     }
-    let is_accessor = matches!(it.kind, Kind::Accessor(_));
-    if !it.kind.has_signature() || it.syntax.modifiers.attributes.is_empty() && !is_accessor {
+    let is_accessor = matches!(declaration.kind, Kind::Accessor(_));
+    if !declaration.kind.has_signature()
+        || declaration.syntax.modifiers.attributes.is_empty() && !is_accessor
+    {
         return;
     }
     if customs::names_custom(db, decl) {

@@ -6,22 +6,26 @@ use crate::base::source::Span;
 use crate::front::check::{Database, DeclId, ExprId, ExprKind, Kind, ModuleId, Ty, bodies};
 use crate::front::syntax::ast::{self, AccessorKind, Keyword};
 
-/// For a field or alias; for a function, property or subscript, of its result.
+/// Whether a field or an alias is marked `no_diff`, or the result of a function, property or
+/// subscript is.
 pub(super) fn is_no_diff(db: &mut Database, decl: DeclId) -> bool {
     let syntax = db.decls[decl].syntax.clone();
     is_no_diff_in(db, decl, &syntax)
 }
 
-/// The same, for what has no handle of its own, such as a parameter.
+/// Whether a piece of syntax in `scope` is marked `no_diff`. A parameter has no handle to ask by.
 pub(super) fn is_no_diff_in(db: &mut Database, scope: DeclId, syntax: &ast::Decl) -> bool {
     let ty = match &syntax.kind {
-        ast::DeclKind::Variable(it) => it.ty.as_ref(),
-        ast::DeclKind::Function(it) => it.result.as_ref(),
-        ast::DeclKind::Property(it) | ast::DeclKind::Subscript(it) => Some(&it.ty),
+        ast::DeclKind::Variable(variable) => variable.ty.as_ref(),
+        ast::DeclKind::Function(function) => function.result.as_ref(),
+        ast::DeclKind::Property(accessed) | ast::DeclKind::Subscript(accessed) => {
+            Some(&accessed.ty)
+        }
         ast::DeclKind::Alias { target, .. } => Some(target),
         _ => None,
     };
-    syntax.modifiers.has(Keyword::NoDiff) || ty.is_some_and(|it| is_no_diff_type(db, scope, it))
+    syntax.modifiers.has(Keyword::NoDiff)
+        || ty.is_some_and(|written| is_no_diff_type(db, scope, written))
 }
 
 fn is_no_diff_type(db: &mut Database, scope: DeclId, written: &ast::Expr) -> bool {
@@ -34,21 +38,22 @@ fn is_no_diff_type(db: &mut Database, scope: DeclId, written: &ast::Expr) -> boo
         _ => {
             let alias = db.within(scope, |db| bodies::named_alias(db, written));
             // An alias that names itself has the error type.
-            alias.is_some_and(|it| db.type_of(it) != Ty::ERROR && is_no_diff(db, it))
+            alias.is_some_and(|alias| db.type_of(alias) != Ty::ERROR && is_no_diff(db, alias))
         }
     }
 }
 
 pub fn check_no_diff(db: &mut Database, value: ExprId, span: Span) {
-    let is_in_plain_function =
-        db.decls.ancestors(db.scope.decl).find(|&it| db.decls[it].kind != Kind::Block).is_some_and(
-            |it| {
-                let it = &db.decls[it];
-                it.kind == Kind::Function
-                    && it.syntax.modifiers.attributes.is_empty()
-                    && it.module != ModuleId::LIBRARY
-            },
-        );
+    let is_in_plain_function = db
+        .decls
+        .ancestors(db.scope.decl)
+        .find(|&scope| db.decls[scope].kind != Kind::Block)
+        .is_some_and(|caller| {
+            let declaration = &db.decls[caller];
+            declaration.kind == Kind::Function
+                && declaration.syntax.modifiers.attributes.is_empty()
+                && declaration.module != ModuleId::LIBRARY
+        });
     let message = match db.exprs[value].kind {
         ExprKind::Local(_) | ExprKind::Field(..) | ExprKind::Binary(..) | ExprKind::Unary(..) => {
             "`no_diff` stands before a call or a subscript; write `detach(…)` around another value"
@@ -72,9 +77,10 @@ pub fn is_differentiable_call(db: &mut Database, value: ExprId) -> bool {
         ExprKind::Accessed(target, _) => db.decls.accessor(target.decl, AccessorKind::Get),
         _ => None,
     };
-    let caller = db.decls.ancestors(db.scope.decl).find(|&it| db.decls[it].kind != Kind::Block);
-    let needs_backward = caller.is_some_and(|it| requested_directions(db, it).backward);
-    callee.is_some_and(|it| passes_derivatives(db, it, needs_backward))
+    let caller =
+        db.decls.ancestors(db.scope.decl).find(|&scope| db.decls[scope].kind != Kind::Block);
+    let needs_backward = caller.is_some_and(|caller| requested_directions(db, caller).backward);
+    callee.is_some_and(|callee| passes_derivatives(db, callee, needs_backward))
 }
 
 /// Records that a `no_diff` stands before the expression.

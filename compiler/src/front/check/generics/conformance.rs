@@ -1,4 +1,7 @@
 //! Finds the evidence that a type conforms to an interface.
+//!
+//! The search is depth first, and takes a goal that it meets again as unproven. An answer is cached
+//! only for a closed type, and only if no such cycle and no unfinished query went into it.
 
 use std::rc::Rc;
 
@@ -9,6 +12,7 @@ use crate::front::check::{
     Args, Builtin, Database, DeclId, DeclRef, Kind, ModuleId, Query, Ty, Type, decls, names, types,
 };
 use crate::front::syntax::ast::AttributeKind;
+use crate::ir::PackPart;
 
 handle!(TableId);
 
@@ -36,7 +40,7 @@ pub(crate) enum Witness {
     Opened(Ty),
     Pack(Vec<(Ty, Wit)>),
     Each(Wit),
-    Pick(crate::ir::PackPart, Wit),
+    Pick(PackPart, Wit),
     Expand(Wit, Ty),
 }
 
@@ -59,13 +63,13 @@ pub(crate) struct Conformances {
 const SEARCH_DEPTH: usize = 64;
 
 pub fn witness(db: &mut Database, ty: Ty, interface: Ty) -> Option<Wit> {
-    let (ty, interface) =
-        (types::canonical(db, db.types.unordered(ty)), types::canonical(db, interface));
+    let ty = types::canonical(db, db.types.unordered(ty));
+    let interface = types::canonical(db, interface);
     let Type::Named(wanted) = db.types[interface] else { return None };
     match db.types[ty] {
         Type::Pack(all) => {
             let all = db.types[all].clone();
-            let all = all.iter().map(|&it| Some((it, witness(db, it, interface)?)));
+            let all = all.iter().map(|&element| Some((element, witness(db, element, interface)?)));
             return Some(Rc::new(Witness::Pack(all.collect::<Option<_>>()?)));
         }
         Type::Expand(pattern, over) => {
@@ -76,7 +80,11 @@ pub fn witness(db: &mut Database, ty: Ty, interface: Ty) -> Option<Wit> {
     let is_builtin = match db.decls[wanted.decl].builtin {
         Some(Builtin::Class(class)) => {
             let element = if ty.is_pack(db) { db.types.each(ty) } else { ty };
-            return types::is_in_class(db, element, class).then(|| Rc::new(Witness::Builtin));
+            return if types::is_in_class(db, element, class) {
+                Some(Rc::new(Witness::Builtin))
+            } else {
+                None
+            };
         }
         Some(Builtin::EnumType) => types::is_enum(db, ty),
         _ => false,
@@ -118,24 +126,25 @@ pub fn conformances_to(db: &mut Database, ty: Ty, interface: DeclId) -> Evidence
 fn search_conformances(db: &mut Database, ty: Ty, interface: DeclId) -> Evidence {
     let mut ranked: Vec<(u32, Ty, Wit)> = Vec::new();
     for (bound, witness) in bounds(db, ty) {
-        if matches!(db.types[bound], Type::Named(it) if it.decl == interface) {
+        if matches!(db.types[bound], Type::Named(named) if named.decl == interface) {
             ranked.push((0, bound, witness));
         }
     }
-    if let Type::Named(it) = db.types[ty] {
-        if db.decls[it.decl].kind == Kind::Interface {
+    if let Type::Named(named) = db.types[ty] {
+        if db.decls[named.decl].kind == Kind::Interface {
             return Vec::new();
         }
-        stated_conformances(db, it, interface, 0, &mut ranked);
+        stated_conformances(db, named, interface, 0, &mut ranked);
     }
-    let is_settled = db.decls[interface].param_count() == 1 && ranked.iter().any(|it| it.0 == 0);
+    let is_settled =
+        db.decls[interface].param_count() == 1 && ranked.iter().any(|&(rank, _, _)| rank == 0);
     if !is_settled && !ty.is_pack(db) {
         extension_conformances(db, ty, interface, &mut ranked);
     }
-    ranked.sort_by_key(|it| it.0);
+    ranked.sort_by_key(|&(rank, _, _)| rank);
     let mut found: Evidence = Vec::new();
     for (_, instance, witness) in ranked {
-        if found.iter().all(|it| it.0 != instance) {
+        if found.iter().all(|&(known, _)| known != instance) {
             found.push((instance, witness));
         }
     }
@@ -152,9 +161,9 @@ fn extension_conformances(
     names::load_conformances(db, interface);
     for at in 0..db.index.conforming_extensions.len() {
         let decl = db.index.conforming_extensions[at];
-        let is_wanted = |db: &Database, it: &Inherited| matches!(db.types[it.0], Type::Named(it) if it.decl == interface);
+        let is_wanted = |db: &Database, &(inherited, _, _): &Inherited| matches!(db.types[inherited], Type::Named(named) if named.decl == interface);
         if decls::is_imported(db, decl)
-            && inherited_interfaces(db, decl).iter().any(|it| is_wanted(db, it))
+            && inherited_interfaces(db, decl).iter().any(|inherited| is_wanted(db, inherited))
             && let Some(args) = infer::extension_arguments(db, decl, ty)
         {
             let target = db.type_of(decl);
@@ -172,7 +181,7 @@ fn stated_conformances(
     ranked: &mut Vec<(u32, Ty, Wit)>,
 ) {
     for &(interface, depth, _) in inherited_interfaces(db, owner.decl).iter() {
-        if matches!(db.types[interface], Type::Named(it) if it.decl == wanted) {
+        if matches!(db.types[interface], Type::Named(named) if named.decl == wanted) {
             let subject = db.self_type(owner.decl);
             let table =
                 db.conformances.tables.intern(Table { owner: owner.decl, subject, interface });
@@ -193,13 +202,13 @@ pub fn inherited_interfaces(db: &mut Database, decl: DeclId) -> Rc<[Inherited]> 
     let mut at = 0;
     while let Some(&(ty, depth, span)) = all.get(at) {
         for base in direct_bases(db, ty, subject) {
-            if all.iter().all(|it| it.0 != base) {
+            if all.iter().all(|&(known, _, _)| known != base) {
                 all.push((base, depth + 1, span));
             }
         }
         at += 1;
     }
-    all.retain(|it| it.0.is_interface(db));
+    all.retain(|&(base, _, _)| base.is_interface(db));
     let all: Rc<[_]> = all.into();
     if db.provisional == before {
         db.conformances.inherited.insert(decl, all.clone());
@@ -209,12 +218,12 @@ pub fn inherited_interfaces(db: &mut Database, decl: DeclId) -> Rc<[Inherited]> 
 
 /// The bases of a struct, or of an interface as `subject` conforms to it.
 pub fn direct_bases(db: &mut Database, ty: Ty, subject: Ty) -> Vec<Ty> {
-    let Type::Named(it) = db.types[ty] else { return Vec::new() };
-    let bases = db.bases(it.decl);
+    let Type::Named(named) = db.types[ty] else { return Vec::new() };
+    let bases = db.bases(named.decl);
     if bases.is_empty() {
         return Vec::new();
     }
-    let args = if ty.is_interface(db) { db.types.with_this(ty, subject) } else { it.args };
+    let args = if ty.is_interface(db) { db.types.with_this(ty, subject) } else { named.args };
     bases.iter().map(|&(base, _)| types::subst(db, base, args)).collect()
 }
 
@@ -242,7 +251,7 @@ pub fn bounds(db: &mut Database, ty: Ty) -> Evidence {
     while let Some((interface, witness)) = found.get(at).cloned() {
         let Type::Named(DeclRef { decl, .. }) = db.types[interface] else { break };
         for (base, index) in direct_bases(db, interface, ty).into_iter().zip(0..) {
-            if found.iter().all(|it| it.0 != base) {
+            if found.iter().all(|&(known, _)| known != base) {
                 found.push((base, Rc::new(Witness::Base(witness.clone(), decl, index))));
             }
         }
@@ -287,8 +296,8 @@ fn promised_bounds(db: &mut Database, ty: Ty, member: DeclRef, found: &mut Evide
         if let Constraint::Conforms { subject, interface, .. } = constraint
             && types::subst(db, subject, member.args) == ty
         {
-            let (this, through) =
-                (db.types.this_of(&db.decls, member), decls::interface_of(db, member));
+            let this = db.types.this_of(&db.decls, member);
+            let through = decls::interface_of(db, member);
             // What stands for an `extern` type or a `type_param` is in no table.
             let of = witness(db, this, through).unwrap_or_else(|| Rc::new(Witness::Builtin));
             let witness = Witness::Bound(of, member.decl, index);

@@ -1,4 +1,8 @@
 //! Works out generic arguments from the types that stand where parameters are expected.
+//!
+//! This is one-way unification: each declared type is matched against an actual one, and binds the
+//! parameters in it. A parameter that is bound twice takes the join of both types, where the
+//! arguments can still convert. The constraints then bind what is left, until a fixed point.
 
 use super::{Constraint, conformance, explain_unmet, unmet_constraint};
 use crate::base::Scalar;
@@ -43,7 +47,7 @@ pub fn extension_arguments(db: &mut Database, extension: DeclId, ty: Ty) -> Opti
     }
     let target = db.type_of(extension);
     if db.decls[extension].params.is_empty() {
-        return (target == ty).then_some(Args::EMPTY);
+        return if target == ty { Some(Args::EMPTY) } else { None };
     }
     if db.is_inside(extension) && types::canonical(db, target) == ty {
         return Some(db.identity(extension));
@@ -52,7 +56,7 @@ pub fn extension_arguments(db: &mut Database, extension: DeclId, ty: Ty) -> Opti
     unify(db, &mut solver, target, ty, Strength::Exact);
     let args = solve(db, solver, extension).ok()?;
     let applied = types::subst(db, target, args);
-    (types::canonical(db, applied) == ty).then_some(args)
+    if types::canonical(db, applied) == ty { Some(args) } else { None }
 }
 
 /// Completes `given`, the first arguments of `decl`, from pairs of declared and actual types.
@@ -88,7 +92,7 @@ fn solve(db: &mut Database, mut solver: Solver, decl: DeclId) -> Result<Args, Un
     for &level in &levels {
         constraints.extend_from_slice(&db.constraints(level));
     }
-    let unknown = |solver: &Solver| solver.values.iter().filter(|it| it.is_none()).count();
+    let unknown = |solver: &Solver| solver.values.iter().filter(|value| value.is_none()).count();
     let mut left = unknown(&solver);
     while left > 0 {
         for &constraint in &constraints {
@@ -130,7 +134,7 @@ fn solved(db: &mut Database, solver: &Solver, pattern: Ty) -> Option<Ty> {
         if value.is_none() && db.types.mentions(pattern, own) {
             return None;
         }
-        args.push(value.map_or(own, |it| it.0));
+        args.push(value.map_or(own, |(known, _)| known));
     }
     let args = db.types.list(&args);
     Some(types::subst(db, pattern, args))
@@ -162,7 +166,8 @@ fn learn_from(db: &mut Database, solver: &mut Solver, constraint: Constraint) {
 fn nearest_fit(db: &mut Database, param: DeclId, ty: Ty, constraints: &[Constraint]) -> Ty {
     let (shape, from) = match (db.types[ty], types::integer_scalar(db, ty)) {
         (Type::Scalar(scalar), _) | (_, Some(scalar)) => (Shape::Scalar, scalar),
-        _ => match types::numeric(db, ty).map(|it| (it.shape, db.types[it.element])) {
+        _ => match types::numeric(db, ty).map(|numeric| (numeric.shape, db.types[numeric.element]))
+        {
             Some((shape, Type::Scalar(scalar))) => (shape, scalar),
             _ => return ty,
         },
@@ -206,16 +211,16 @@ fn bind(db: &mut Database, solver: &mut Solver, at: usize, ty: Ty, strength: Str
                 (ty, strength)
             }
         }
-        Some((old, _)) => match (strength == Strength::Joinable)
-            .then(|| bodies::join_types(db, db.types.unordered(old), plain))
-            .flatten()
+        Some((old, _))
+            if strength == Strength::Joinable
+                && let Some(joined) = bodies::join_types(db, db.types.unordered(old), plain) =>
         {
-            Some(joined) => (joined, strength),
-            None => {
-                solver.conflict.get_or_insert(Unsolved::Conflict(solver.params[at], old, ty));
-                return;
-            }
-        },
+            (joined, strength)
+        }
+        Some((old, _)) => {
+            solver.conflict.get_or_insert(Unsolved::Conflict(solver.params[at], old, ty));
+            return;
+        }
     };
     solver.values[at] = Some(joined);
 }
@@ -263,17 +268,17 @@ fn unify(db: &mut Database, solver: &mut Solver, pattern: Ty, actual: Ty, streng
             unify(db, solver, pattern, contents, strength);
         }
         (Type::Vector(element, len), _)
-            if types::numeric(db, actual).is_some_and(|it| it.shape == Shape::Scalar) =>
+            if types::numeric(db, actual).is_some_and(|numeric| numeric.shape == Shape::Scalar) =>
         {
             let one = db.types.int(1);
             unify(db, solver, element, actual, strength);
             unify(db, solver, len, one, Weak);
         }
-        (Type::Named(it), _) if db.decls[it.decl].kind == Kind::Interface => {
+        (Type::Named(named), _) if db.decls[named.decl].kind == Kind::Interface => {
             unify_interface(db, solver, pattern, actual);
         }
-        (Type::Named(it), _) if db.decls[it.decl].builtin == Some(Builtin::Optional) => {
-            unify(db, solver, db.types[it.args][0], ordered, strength);
+        (Type::Named(named), _) if db.decls[named.decl].builtin == Some(Builtin::Optional) => {
+            unify(db, solver, db.types[named.args][0], ordered, strength);
         }
         (Type::Named(_), Type::Named(derived)) => {
             if let Some(base) = decls::base_struct(db, derived) {
@@ -305,7 +310,7 @@ fn unify_interface(db: &mut Database, solver: &mut Solver, pattern: Ty, mut actu
 /// Packs in the pattern share the elements that the other patterns leave.
 fn unify_packs(db: &mut Database, solver: &mut Solver, patterns: Args, actuals: Args) {
     let (patterns, actuals) = (db.types[patterns].clone(), db.types[actuals].clone());
-    let packs = patterns.iter().filter(|&&it| it.is_pack(db)).count();
+    let packs = patterns.iter().filter(|&&pattern| pattern.is_pack(db)).count();
     let Some(spare) = actuals.len().checked_sub(patterns.len() - packs) else { return };
     let mut rest = &actuals[..];
     for &pattern in patterns.iter() {
@@ -326,13 +331,14 @@ fn unify_expansion(db: &mut Database, solver: &mut Solver, pattern: Ty, actual: 
         let one = if is_pack { db.types.each(element) } else { element };
         unify(db, solver, pattern, one, Strength::Exact);
         let mut matched = std::mem::take(&mut solver.elements);
-        matched.sort_by_key(|it| it.0);
-        matched.dedup_by_key(|it| it.0);
+        matched.sort_by_key(|&(at, _)| at);
+        matched.dedup_by_key(|&mut (at, _)| at);
         for (at, ty) in matched {
             packs[at].push(if is_pack { db.types.expand(ty, element) } else { ty });
         }
     }
-    for (at, elements) in packs.into_iter().enumerate().filter(|it| !it.1.is_empty()) {
+    for (at, elements) in packs.into_iter().enumerate().filter(|(_, elements)| !elements.is_empty())
+    {
         let pack = types::pack_of(db, &elements);
         bind(db, solver, at, pack, Strength::Exact);
     }

@@ -72,8 +72,8 @@ pub(super) fn check_constraints_of(db: &mut Database, decl: DeclId) {
 fn check_constraint(db: &mut Database, decl: DeclId, syntax: &ast::Constraint) {
     match syntax {
         ast::Constraint::Conforms { subject: written, bound, optional } => {
-            let (subject, bounds) =
-                (bodies::written_type(db, written), bodies::written_type(db, bound));
+            let subject = bodies::written_type(db, written);
+            let bounds = bodies::written_type(db, bound);
             if subject != Ty::ERROR && db.types.is_closed(subject) {
                 let message =
                     format!("`{}` is not generic, so it cannot be constrained", subject.show(db));
@@ -140,8 +140,8 @@ pub(super) fn subst_constraint(
 ) -> Constraint {
     match constraint {
         Constraint::Conforms { subject, interface, optional } => {
-            let (subject, interface) =
-                (types::subst(db, subject, args), types::subst(db, interface, args));
+            let subject = types::subst(db, subject, args);
+            let interface = types::subst(db, interface, args);
             Constraint::Conforms { subject, interface, optional }
         }
         Constraint::Equals(a, b) => {
@@ -179,7 +179,7 @@ fn unmet_constraint(db: &mut Database, target: DeclRef) -> Option<Constraint> {
     let own = &all[..all.len().saturating_sub(is_interface.into())];
     own.iter().find_map(|&constraint| {
         let constraint = subst_constraint(db, constraint, target.args);
-        (!holds(db, constraint)).then_some(constraint)
+        if holds(db, constraint) { None } else { Some(constraint) }
     })
 }
 
@@ -196,9 +196,10 @@ pub(super) fn holds(db: &mut Database, constraint: Constraint) -> bool {
             match db.types[a] {
                 _ if a == b || a == Ty::ERROR || b == Ty::ERROR => true,
                 _ if b.is_pack(db) || !a.is_pack(db) => false,
-                Type::Pack(all) => {
-                    db.types[all].clone().iter().all(|&it| holds(db, Constraint::Equals(it, b)))
-                }
+                Type::Pack(all) => db.types[all]
+                    .clone()
+                    .iter()
+                    .all(|&element| holds(db, Constraint::Equals(element, b))),
                 _ => {
                     let element = db.types.each(a);
                     types::canonical(db, element) == b
@@ -206,9 +207,10 @@ pub(super) fn holds(db: &mut Database, constraint: Constraint) -> bool {
             }
         }
         Constraint::NonEmpty(pack) => match db.types[pack] {
-            Type::Pack(all) => {
-                db.types[all].clone().iter().any(|&it| holds(db, Constraint::NonEmpty(it)))
-            }
+            Type::Pack(all) => db.types[all]
+                .clone()
+                .iter()
+                .any(|&element| holds(db, Constraint::NonEmpty(element))),
             Type::Expand(_, over) => holds(db, Constraint::NonEmpty(over)),
             _ if !pack.is_pack(db) => true,
             _ => {
@@ -223,15 +225,15 @@ pub(super) fn explain_unmet(db: &Database, constraint: Constraint) -> String {
     match constraint {
         Constraint::Conforms { subject, interface, .. } => {
             match (db.types[interface], subject.show(db)) {
-                (Type::Named(it), to)
-                    if db.decls.has_attribute(it.decl, AttributeKind::Structural) =>
+                (Type::Named(named), to)
+                    if db.decls.has_attribute(named.decl, AttributeKind::Structural) =>
                 {
-                    format!("`{}` does not convert to `{to}`", db.types[it.args][0].show(db))
+                    format!("`{}` does not convert to `{to}`", db.types[named.args][0].show(db))
                 }
-                (Type::Named(it), shown)
-                    if db.decls.has_attribute(it.decl, AttributeKind::Shapes) =>
+                (Type::Named(named), shown)
+                    if db.decls.has_attribute(named.decl, AttributeKind::Shapes) =>
                 {
-                    let scalars = decls::attribute_text(db, it.decl, AttributeKind::Shapes)
+                    let scalars = decls::attribute_text(db, named.decl, AttributeKind::Shapes)
                         .unwrap_or_default()
                         .replace(' ', ", ");
                     format!("`{shown}` is not a scalar, vector or matrix of {scalars}")

@@ -1,6 +1,6 @@
 //! How a type meets each requirement of an interface.
 //!
-//! A method is met by a made-up function with the requirement's signature, whose body is an ordinary
+//! A method is met by a synthesized function with the requirement's signature, whose body is an ordinary
 //! call. So whatever a user could call with those arguments will do: a field for a property, a
 //! static method for an instance method, a built-in constructor.
 
@@ -46,7 +46,9 @@ pub fn check_conformances(db: &mut Database, owner: DeclId) {
         }
         let table = db.conformances.tables.intern(Table { owner, subject, interface });
         let chosen = conformance::witness(db, subject, interface);
-        if depth == 0 || matches!(chosen.as_deref(), Some(Witness::Table(it, _)) if *it == table) {
+        if depth == 0
+            || matches!(chosen.as_deref(), Some(Witness::Table(used, _)) if *used == table)
+        {
             check_table(db, table);
         }
     }
@@ -58,17 +60,21 @@ fn check_table(db: &mut Database, table: TableId) {
     };
     let members = db.decls[interface.decl].members.clone();
     let (terms, others): (Vec<_>, Vec<_>) =
-        members.into_iter().partition(|&it| is_term_requirement(db, it));
+        members.into_iter().partition(|&member| is_term_requirement(db, member));
     let mut is_sound = true;
     for requirement in terms {
         is_sound &= table_term(db, table, requirement) != Ty::ERROR
             && check_promises(db, table, requirement);
     }
-    for requirement in others.into_iter().filter(|_| is_sound) {
+    // The signatures of methods mention the associated types, so they would only repeat errors.
+    if !is_sound {
+        return;
+    }
+    for requirement in others {
         match db.decls[requirement].kind {
             Kind::Property | Kind::Subscript => {
                 let accessors = db.decls[requirement].members.clone();
-                accessors.into_iter().all(|it| table_method(db, table, it).is_some())
+                accessors.into_iter().all(|accessor| table_method(db, table, accessor).is_some())
             }
             Kind::Function | Kind::Constructor | Kind::Variable(_) => {
                 table_method(db, table, requirement).is_some()
@@ -142,7 +148,7 @@ pub fn table_method(db: &mut Database, id: TableId, requirement: DeclId) -> Opti
             db,
             id,
             requirement,
-            error.map(|it| it.notes.first().unwrap_or(&it.message).clone()),
+            error.map(|report| report.notes.first().unwrap_or(&report.message).clone()),
         );
     }
     method
@@ -150,13 +156,13 @@ pub fn table_method(db: &mut Database, id: TableId, requirement: DeclId) -> Opti
 
 /// A conformance that nobody states, which holds if the requirements can be met.
 pub(super) fn structural_witness(db: &mut Database, subject: Ty, interface: Ty) -> Option<Wit> {
-    let Type::Named(it) = db.types[interface] else { return None };
+    let Type::Named(named) = db.types[interface] else { return None };
     if db.scope.is_witness && subject.is_abstract(db) {
         return None;
     }
     let owner = db.scope.decl;
     let table = db.conformances.tables.intern(Table { owner, subject, interface });
-    for requirement in db.decls[it.decl].members.clone() {
+    for requirement in db.decls[named.decl].members.clone() {
         if !db.conformances.methods.contains_key(&(table, requirement)) {
             let method = make_method(db, table, requirement).ok();
             db.conformances.methods.insert((table, requirement), method);
@@ -166,7 +172,8 @@ pub(super) fn structural_witness(db: &mut Database, subject: Ty, interface: Ty) 
     Some(Rc::new(Witness::Table(table, db.identity(owner))))
 }
 
-/// Fails with the reason, or with none if the type has no member of the name.
+/// Synthesizes the function that meets a requirement. It fails with the reason, or with none if the
+/// type has no member of the name.
 fn make_method(
     db: &mut Database,
     id: TableId,
@@ -250,8 +257,8 @@ fn declare_method(db: &mut Database, table: Table, requirement: DeclId) -> (Decl
 }
 
 fn subst_signature(db: &mut Database, mut signature: Signature, args: Args) -> Signature {
-    let receiver = signature.receiver.as_mut().map(|it| &mut it.ty);
-    let params = signature.params.iter_mut().map(|it| &mut it.ty);
+    let receiver = signature.receiver.as_mut().map(|receiver| &mut receiver.ty);
+    let params = signature.params.iter_mut().map(|param| &mut param.ty);
     for ty in params.chain(receiver).chain([&mut signature.result]).chain(&mut signature.throws) {
         *ty = types::subst(db, *ty, args);
     }
@@ -264,7 +271,9 @@ fn stated_at(db: &mut Database, table: Table) -> Span {
         return db.decls[table.owner].span;
     }
     let all = conformance::inherited_interfaces(db, table.owner);
-    all.iter().find(|it| it.0 == table.interface).map_or(db.decls[table.owner].span, |it| it.2)
+    all.iter()
+        .find(|&&(interface, _, _)| interface == table.interface)
+        .map_or(db.decls[table.owner].span, |&(_, _, span)| span)
 }
 
 /// The associated type may be right as it is, and lack a conformance, so the error is not at it.
@@ -292,8 +301,8 @@ fn report_unmet(db: &mut Database, id: TableId, mut requirement: DeclId, reason:
     }
     let stated = stated_at(db, table);
     let (subject, interface) = (table.subject.show(db), table.interface.show(db));
-    let (wanted, noun) =
-        (types::show_declaration(db, requirement), db.decls[requirement].kind.noun());
+    let wanted = types::show_declaration(db, requirement);
+    let noun = db.decls[requirement].kind.noun();
     // A lone member of the name is where the fix goes.
     let (span, message) =
         match (db.index.declared(table.owner, db.decls[requirement].name), &reason) {

@@ -24,7 +24,8 @@ pub(super) fn load_library_member(db: &mut Database, name: Name) {
     }
 }
 
-/// Only the library's own interfaces have conformances in the library.
+/// Loads the extensions that may state a conformance to the interface. Only the library's own
+/// interfaces have any in the library.
 pub fn load_conformances(db: &mut Database, interface: DeclId) {
     let is_library = db.decls[interface].module == ModuleId::LIBRARY;
     if differential::is_differentiable_interface(db, interface) {
@@ -45,14 +46,14 @@ fn load_chunks(db: &mut Database, chunks: &[u16]) {
             let decls = file
                 .decls
                 .iter()
-                .filter_map(|it| decls::collect(db, DeclId::LIBRARY, it))
+                .filter_map(|syntax| decls::collect(db, DeclId::LIBRARY, syntax))
                 .collect();
             db.index.loaded_chunks.insert(chunk, decls);
         }
     }
 }
 
-/// The top-level declarations that are filed under a key.
+/// The top-level declarations that are indexed under a key.
 pub fn load_library_key(db: &mut Database, key: &str) -> Vec<DeclId> {
     load_chunks(db, chunks_for(key));
     chunks_for(key).iter().flat_map(|chunk| &db.index.loaded_chunks[chunk]).copied().collect()
@@ -113,12 +114,14 @@ pub fn load_whole_library(db: &mut Database) {
 }
 
 fn chunks_for(key: &str) -> &'static [u16] {
-    INDEX.binary_search_by(|row| row.0.cmp(key)).map_or(&[], |at| INDEX[at].1)
+    let Ok(at) = INDEX.binary_search_by(|&(indexed, _)| indexed.cmp(key)) else { return &[] };
+    let (_, chunks) = INDEX[at];
+    chunks
 }
 
 /// The top-level names that are meant for users.
 pub(super) fn public_names() -> impl Iterator<Item = &'static str> {
-    INDEX.iter().map(|row| row.0).filter(|key| key.starts_with(char::is_alphabetic))
+    INDEX.iter().map(|&(key, _)| key).filter(|key| key.starts_with(char::is_alphabetic))
 }
 
 #[cfg(test)]

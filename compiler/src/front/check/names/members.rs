@@ -22,18 +22,18 @@ pub fn members(db: &mut Database, ty: Ty, name: Name) -> Vec<Found> {
     }
     let (mut next, mut distance) = (Some(ty), 0);
     while let Some(ty) = next.take() {
-        if let Type::Named(it) = db.types[ty]
-            && db.decls[it.decl].kind != Kind::Interface
+        if let Type::Named(named) = db.types[ty]
+            && db.decls[named.decl].kind != Kind::Interface
         {
-            let own = db.index.declared(it.decl, name).iter();
+            let own = db.index.declared(named.decl, name).iter();
             let own = own.filter(|&&decl| !matches!(db.decls[decl].kind, Kind::GenericParam(_)));
-            found.extend(own.map(|&decl| Found { decl, outer: it.args, distance }));
+            found.extend(own.map(|&decl| Found { decl, outer: named.args, distance }));
             // A member that is no function hides all others, and asking for less avoids cycles.
-            if found.iter().any(|it| !db.decls[it.decl].kind.is_overloadable()) {
+            if found.iter().any(|found| !db.decls[found.decl].kind.is_overloadable()) {
                 break;
             }
-            if db.decls[it.decl].kind == Kind::Struct && name != Name::INIT {
-                next = decls::base_struct(db, it);
+            if db.decls[named.decl].kind == Kind::Struct && name != Name::INIT {
+                next = decls::base_struct(db, named);
             }
         }
         shared_members(db, ty, name, distance, &mut found);
@@ -44,8 +44,8 @@ pub fn members(db: &mut Database, ty: Ty, name: Name) -> Vec<Found> {
 
 fn requirements_named(db: &mut Database, ty: Ty, name: Name, found: &mut Vec<Found>) {
     for ((interface, _), distance) in generics::bounds(db, ty).into_iter().zip(REQUIREMENT..) {
-        let Type::Named(it) = db.types[interface] else { continue };
-        for decl in db.index.declared(it.decl, name).to_vec() {
+        let Type::Named(named) = db.types[interface] else { continue };
+        for decl in db.index.declared(named.decl, name).to_vec() {
             if !matches!(db.decls[decl].kind, Kind::GenericParam(_)) {
                 found.push(Found { decl, outer: db.types.with_this(interface, ty), distance });
             }
@@ -75,7 +75,7 @@ fn shared_members(db: &mut Database, ty: Ty, name: Name, distance: u32, found: &
         {
             for (interface, _) in generics::conformances_to(db, ty, owner) {
                 let outer = db.types.with_this(interface, ty);
-                if found.iter().all(|it| it.decl != decl || it.outer != outer) {
+                if found.iter().all(|found| found.decl != decl || found.outer != outer) {
                     found.push(Found { decl, outer, distance: distance + DEFAULT_METHOD });
                 }
             }
@@ -85,8 +85,9 @@ fn shared_members(db: &mut Database, ty: Ty, name: Name, distance: u32, found: &
 
 /// Inside an extension, its own members come before others of the type.
 pub fn prefer_members_of(db: &Database, owner: DeclId, found: &mut [Found]) {
-    for it in found {
-        it.distance = if db.decls[it.decl].parent == owner { 0 } else { it.distance + 1 };
+    for member in found {
+        member.distance =
+            if db.decls[member.decl].parent == owner { 0 } else { member.distance + 1 };
     }
 }
 
@@ -94,12 +95,12 @@ pub fn prefer_members_of(db: &Database, owner: DeclId, found: &mut [Found]) {
 pub fn is_broken(db: &mut Database, ty: Ty) -> bool {
     match db.types[ty] {
         Type::Error => true,
-        Type::Named(it) => {
-            db.decls[it.decl].is_broken
-                || decls::base_struct(db, it).is_some_and(|base| is_broken(db, base))
+        Type::Named(named) => {
+            db.decls[named.decl].is_broken
+                || decls::base_struct(db, named).is_some_and(|base| is_broken(db, base))
         }
         Type::Param(param, _) if db.decls[db.decls[param].parent].is_broken => true,
-        Type::Member(it) if db.decls[it.decl].is_broken => true,
+        Type::Member(member) if db.decls[member.decl].is_broken => true,
         _ if ty.is_abstract(db) => {
             generics::bounds(db, ty).into_iter().any(|(bound, _)| is_broken(db, bound))
         }

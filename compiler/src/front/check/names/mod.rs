@@ -52,7 +52,7 @@ struct NameFacts {
     is_loaded: bool,
     is_loaded_from_binaries: bool,
     is_loaded_as_member: bool,
-    /// `Ty::ERROR` if it names no scalar, vector or matrix.
+    /// The scalar, vector or matrix type of this name, or [`Ty::ERROR`] if there is none.
     numeric: Option<Ty>,
 }
 
@@ -130,7 +130,7 @@ pub(super) fn builtin_type(db: &mut Database, name: Name) -> Option<Ty> {
             *db.index.facts(name).numeric.insert(ty.unwrap_or(Ty::ERROR))
         }
     };
-    (ty != Ty::ERROR).then_some(ty)
+    if ty != Ty::ERROR { Some(ty) } else { None }
 }
 
 /// What an unqualified name means outside the locals. Functions of all scopes are gathered;
@@ -145,10 +145,11 @@ pub(super) fn lookup(db: &mut Database, name: Name) -> Vec<Found> {
     loop {
         let before = found.len();
         lookup_in(db, scope, name, &mut found);
-        for it in &mut found[before..] {
-            it.distance += distance;
+        for candidate in &mut found[before..] {
+            candidate.distance += distance;
         }
-        if found[before..].iter().any(|it| !db.decls[it.decl].kind.is_overloadable()) {
+        if found[before..].iter().any(|candidate| !db.decls[candidate.decl].kind.is_overloadable())
+        {
             if before > 0 {
                 found.truncate(before);
             }
@@ -171,9 +172,11 @@ pub(super) fn lookup(db: &mut Database, name: Name) -> Vec<Found> {
 }
 
 fn lookup_in(db: &mut Database, scope: DeclId, name: Name, found: &mut Vec<Found>) {
-    let it = &db.decls[scope];
-    let kind = it.kind;
-    if let Some(&decl) = it.written_params().iter().find(|&&param| db.decls[param].name == name) {
+    let declaration = &db.decls[scope];
+    let kind = declaration.kind;
+    if let Some(&decl) =
+        declaration.written_params().iter().find(|&&param| db.decls[param].name == name)
+    {
         return found.push(Found { decl, outer: Args::EMPTY, distance: 0 });
     }
     match kind {
@@ -187,9 +190,10 @@ fn lookup_in(db: &mut Database, scope: DeclId, name: Name, found: &mut Vec<Found
                 let ty = db.self_type(scope);
                 let mut members = members::members(db, ty, name);
                 members::prefer_members_of(db, scope, &mut members);
-                match members.is_empty() {
-                    true => lookup_declared(db, scope, name, found),
-                    false => found.extend(members),
+                if members.is_empty() {
+                    lookup_declared(db, scope, name, found)
+                } else {
+                    found.extend(members)
                 }
             }
         }
@@ -206,7 +210,7 @@ fn lookup_declared(db: &mut Database, scope: DeclId, name: Name, found: &mut Vec
         return;
     }
     for decl in db.index.declared(scope, name).to_vec() {
-        if decls::is_imported(db, decl) && found.iter().all(|it| it.decl != decl) {
+        if decls::is_imported(db, decl) && found.iter().all(|found| found.decl != decl) {
             found.push(Found { decl, outer: db.identity(scope), distance: 0 });
         }
     }
@@ -227,7 +231,7 @@ pub(super) fn lookup_in_namespace(
     // Another module's hidden names must not shadow anything; they only improve the error.
     if found.len() > before && db.modules.len() > 2 {
         let mut new = found.split_off(before);
-        new.retain(|it| decls::is_accessible(db, it.decl));
+        new.retain(|candidate| decls::is_accessible(db, candidate.decl));
         found.extend(new);
     }
     lookup_through_usings(db, namespace, name, found);
@@ -241,11 +245,11 @@ fn lookup_through_usings(db: &mut Database, scope: DeclId, name: Name, found: &m
     let (mut reached, mut at) = (vec![scope], 0);
     while let Some(&scope) = reached.get(at) {
         for using in db.index.usings.clone() {
-            let it = &db.decls[using];
-            let applies =
-                it.module == db.module() || scope != DeclId::ROOT && decls::is_imported(db, using);
+            let declaration = &db.decls[using];
+            let applies = declaration.module == db.module()
+                || scope != DeclId::ROOT && decls::is_imported(db, using);
             if applies
-                && db.decls.declaring_scope(it.parent) == scope
+                && db.decls.declaring_scope(declaration.parent) == scope
                 && let Some(namespace) = used_namespace(db, using)
                 && !reached.contains(&namespace)
             {
@@ -271,10 +275,10 @@ pub(super) fn used_namespace(db: &mut Database, using: DeclId) -> Option<DeclId>
 
 /// Replaces an `extern` type or constant with the `export` that supplies it.
 pub(super) fn link(db: &mut Database, found: &mut Vec<Found>) {
-    for it in found.iter_mut() {
-        it.decl = decls::supplier(db, it.decl);
+    for candidate in found.iter_mut() {
+        candidate.decl = decls::supplier(db, candidate.decl);
     }
-    found.dedup_by_key(|it| (it.decl, it.outer));
+    found.dedup_by_key(|candidate| (candidate.decl, candidate.outer));
 }
 
 /// Whether the name means a scalar, vector or matrix type in every scope.

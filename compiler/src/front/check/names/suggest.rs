@@ -2,8 +2,12 @@
 
 use super::{library, members};
 use crate::base::diagnostic::Code;
+use crate::base::limits::SUGGESTIONS;
+use crate::base::source::Span;
 use crate::base::{Name, Scalar};
-use crate::front::check::{Database, DeclId, Kind, Ty, Type, decls, generics};
+use crate::front::check::{
+    Database, DeclId, Kind, ModuleId, Ty, Type, Visibility, decls, generics,
+};
 use crate::front::syntax::ast::Ident;
 
 pub fn report_unknown_name(db: &mut Database, name: Ident, locals: Vec<Name>) {
@@ -14,8 +18,8 @@ pub fn report_unknown_name(db: &mut Database, name: Ident, locals: Vec<Name>) {
     if scopes.iter().any(|&scope| report_hidden(db, db.decls.declaring_scope(scope), name)) {
         return;
     }
-    let mut errors = db.session.reports.iter().filter(|it| !it.code.is_warning());
-    let hint = match errors.nth(crate::base::limits::SUGGESTIONS) {
+    let mut errors = db.session.reports.iter().filter(|report| !report.code.is_warning());
+    let hint = match errors.nth(SUGGESTIONS) {
         None => suggest_name(db, name, locals, &scopes),
         Some(_) => String::new(),
     };
@@ -34,8 +38,10 @@ fn suggest_name(db: &mut Database, name: Ident, locals: Vec<Name>, scopes: &[Dec
         }
     }
     let shapes = ["", "2", "3", "4", "2x2", "3x3", "4x4"];
-    let types: Vec<String> =
-        Scalar::ALL.iter().flat_map(|it| shapes.map(|shape| [it.name(), shape].concat())).collect();
+    let types: Vec<String> = Scalar::ALL
+        .iter()
+        .flat_map(|scalar| shapes.map(|shape| [scalar.name(), shape].concat()))
+        .collect();
     let mut texts: Vec<&str> = known.iter().map(|&name| db.text(name)).collect();
     texts.extend(types.iter().map(String::as_str));
     for name in library::public_names() {
@@ -58,17 +64,15 @@ fn report_hidden(db: &mut Database, scope: DeclId, name: Ident) -> bool {
     true
 }
 
-pub fn report_inaccessible(db: &mut Database, decl: DeclId, span: crate::base::source::Span) {
-    let it = &db.decls[decl];
-    let reason = match it.visibility {
-        crate::front::check::Visibility::Private => "private".into(),
-        _ if it.module == crate::front::check::ModuleId::LIBRARY => {
-            "internal to the standard library".into()
-        }
-        _ => format!("internal to the module `{}`", db.text(db.modules[it.module].name)),
+pub fn report_inaccessible(db: &mut Database, decl: DeclId, span: Span) {
+    let declaration = &db.decls[decl];
+    let reason = match declaration.visibility {
+        Visibility::Private => "private".into(),
+        _ if declaration.module == ModuleId::LIBRARY => "internal to the standard library".into(),
+        _ => format!("internal to the module `{}`", db.text(db.modules[declaration.module].name)),
     };
-    let (message, place) =
-        (format!("the {} `{}` is {reason}", it.kind.noun(), db.name(decl)), it.span);
+    let message = format!("the {} `{}` is {reason}", declaration.kind.noun(), db.name(decl));
+    let place = declaration.span;
     db.error(Code::NotVisible, span, message).related(place, "declared here");
 }
 
@@ -103,21 +107,26 @@ fn names_in(db: &Database, scope: DeclId) -> Vec<Name> {
     if scope == DeclId::LIBRARY {
         return Vec::new();
     }
-    let mut names: Vec<Name> =
-        db.index.declared.keys().filter(|key| key.0 == scope).map(|key| key.1).collect();
+    let mut names: Vec<Name> = db
+        .index
+        .declared
+        .keys()
+        .filter(|&&(owner, _)| owner == scope)
+        .map(|&(_, name)| name)
+        .collect();
     names.sort();
     names
 }
 
 fn member_names(db: &mut Database, ty: Ty) -> Vec<Name> {
     let mut owners = vec![ty];
-    owners.extend(generics::bounds(db, ty).into_iter().map(|it| it.0));
+    owners.extend(generics::bounds(db, ty).into_iter().map(|(bound, _)| bound));
     let mut names = Vec::new();
     while let Some(ty) = owners.pop() {
-        if let Type::Named(it) = db.types[ty] {
-            let members = db.decls[it.decl].members.iter();
+        if let Type::Named(named) = db.types[ty] {
+            let members = db.decls[named.decl].members.iter();
             names.extend(members.map(|&member| db.decls[member].name));
-            owners.extend(decls::base_struct(db, it));
+            owners.extend(decls::base_struct(db, named));
         }
     }
     let mut shared: Vec<Name> = db.index.shared_members.keys().copied().collect();
@@ -132,17 +141,18 @@ pub fn hint(wrong: &str, known: &[&str]) -> String {
     let allowed = wrong.len() / 3;
     let near = known
         .iter()
-        .filter(|it| it.len().abs_diff(wrong.len()) <= allowed && !it.starts_with("__"));
+        .filter(|name| name.len().abs_diff(wrong.len()) <= allowed && !name.starts_with("__"));
     let best = near
-        .map(|it| (distance(&wrong, &it.to_lowercase().chars().collect::<Vec<_>>()), it))
-        .min_by_key(|it| it.0);
+        .map(|name| (distance(&wrong, &name.to_lowercase().chars().collect::<Vec<_>>()), name))
+        .min_by_key(|&(distance, _)| distance);
     match best {
         Some((distance, name)) if distance <= allowed => format!("; did you mean `{name}`?"),
         _ => String::new(),
     }
 }
 
-/// The insertions, deletions, replacements and swaps of neighbours that turn one into the other.
+/// The Damerau–Levenshtein distance, in its optimal string alignment form: how many insertions,
+/// deletions, replacements and swaps of neighbours turn one text into the other.
 fn distance(a: &[char], b: &[char]) -> usize {
     let (mut older, mut old) = (Vec::new(), (0..=b.len()).collect::<Vec<_>>());
     for i in 0..a.len() {

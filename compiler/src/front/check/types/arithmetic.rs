@@ -3,7 +3,7 @@
 use super::{DeclRef, Operation, Ty, Type, substitute};
 use crate::base::diagnostic::Code;
 use crate::base::reflect::Layout;
-use crate::base::{BinaryOp, Map, UnaryOp, limits};
+use crate::base::{BinaryOp, Map, Scalar, UnaryOp, limits};
 use crate::front::check::{Builtin, Database, Kind, Types, decls, generics};
 use crate::ir::LayoutRule;
 use crate::ir::layout::Footprint;
@@ -39,22 +39,26 @@ impl Types {
             Type::Product(coefficient, factors) => {
                 vec![(self[factors].to_vec(), coefficient)]
             }
-            Type::Sum(terms) => self[terms].iter().flat_map(|&it| self.monomials(it)).collect(),
+            Type::Sum(terms) => {
+                self[terms].iter().flat_map(|&summand| self.monomials(summand)).collect()
+            }
             _ => vec![(vec![term], 1)],
         }
     }
 
     fn polynomial(&mut self, mut monomials: Vec<Monomial>) -> Ty {
         monomials.sort();
-        monomials.dedup_by(|next, kept| {
-            let is_alike = next.0 == kept.0;
+        monomials.dedup_by(|(factors, coefficient), (kept_factors, total)| {
+            let is_alike = factors == kept_factors;
             if is_alike {
-                kept.1 = kept.1.wrapping_add(next.1);
+                *total = total.wrapping_add(*coefficient);
             }
             is_alike
         });
-        monomials.retain(|it| it.1 != 0);
-        if monomials.iter().map(|it| 1 + it.0.len()).sum::<usize>() > limits::POLYNOMIAL_TERMS {
+        monomials.retain(|&(_, coefficient)| coefficient != 0);
+        if monomials.iter().map(|(factors, _)| 1 + factors.len()).sum::<usize>()
+            > limits::POLYNOMIAL_TERMS
+        {
             self.overflowed = true;
             return Ty::ERROR;
         }
@@ -118,7 +122,13 @@ fn evaluate(db: &mut Database, operation: Operation, operands: &[Ty]) -> Option<
         Operation::Select => None,
         Operation::CountOf => Some(operands[0].pack_elements(db)?.len() as i64),
         Operation::SameType if operands[0] == operands[1] => Some(1),
-        Operation::SameType => operands.iter().all(|&ty| db.types.is_closed(ty)).then_some(0),
+        Operation::SameType => {
+            if operands.iter().all(|&ty| db.types.is_closed(ty)) {
+                Some(0)
+            } else {
+                None
+            }
+        }
         Operation::Conforms if !db.types.is_closed(operands[0]) => None,
         Operation::Conforms => {
             Some(generics::witness(db, operands[0], operands[1]).is_some() as i64)
@@ -145,7 +155,7 @@ fn footprint(
     let length = |db: &Database, len| u32::try_from(db.types.as_int(len)?).ok();
     let depth = depth.checked_add(1).filter(|&depth| depth < limits::TYPE_DEPTH)?;
     match db.types[ty] {
-        Type::Scalar(crate::base::Scalar::Bool) => Some(Footprint { size: 1, alignment: 1 }),
+        Type::Scalar(Scalar::Bool) => Some(Footprint { size: 1, alignment: 1 }),
         Type::Scalar(scalar) => Some(Footprint::scalar(scalar)),
         Type::Vector(element, len) | Type::Array(element, len) => {
             Some(footprint(db, element, depth, known)?.array(RULE, length(db, len)?))
@@ -154,13 +164,13 @@ fn footprint(
             let count = length(db, rows)?.checked_mul(length(db, columns)?)?;
             Some(footprint(db, element, depth, known)?.array(RULE, count))
         }
-        Type::Named(it) => match (db.decls[it.decl].kind, db.decls[it.decl].builtin) {
-            (Kind::Enum, _) => Some(Footprint::scalar(decls::enum_scalar(db, it.decl))),
+        Type::Named(named) => match (db.decls[named.decl].kind, db.decls[named.decl].builtin) {
+            (Kind::Enum, _) => Some(Footprint::scalar(decls::enum_scalar(db, named.decl))),
             _ if known.contains_key(&ty) => Some(known[&ty]),
             (Kind::Struct, None) => {
                 let mut whole = Footprint::EMPTY;
-                for field in db.fields(it.decl).iter() {
-                    let ty = substitute::subst(db, field.ty, it.args);
+                for field in db.fields(named.decl).iter() {
+                    let ty = substitute::subst(db, field.ty, named.args);
                     whole.push(footprint(db, ty, depth, known)?);
                 }
                 Some(*known.entry(ty).or_insert(whole.finish(RULE)))

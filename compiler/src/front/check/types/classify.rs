@@ -1,14 +1,13 @@
 //! What kind of type a type is. These questions only read the tables, and start no query.
 
-use crate::front::check::Kind;
-use crate::front::check::{Builtin, Database, DeclRef, Ty, Type};
+use crate::front::check::{Builtin, Database, DeclRef, Kind, Ty, Type};
 use crate::ir::BufferKind;
 
 impl Ty {
     /// The declaration and arguments of a struct, enum or interface type of this kind.
     pub fn as_kind(self, db: &Database, kind: Kind) -> Option<DeclRef> {
         match db.types[self] {
-            Type::Named(it) if db.decls[it.decl].kind == kind => Some(it),
+            Type::Named(named) if db.decls[named.decl].kind == kind => Some(named),
             _ => None,
         }
     }
@@ -27,9 +26,9 @@ impl Ty {
 
     /// The kind of a built-in struct, and its first argument.
     pub fn as_builtin(self, db: &Database) -> Option<(Builtin, Ty)> {
-        let Type::Named(it) = db.types[self] else { return None };
-        let first = db.types[it.args].first().copied().unwrap_or(Ty::VOID);
-        Some((db.decls[it.decl].builtin?, first))
+        let Type::Named(named) = db.types[self] else { return None };
+        let first = db.types[named.args].first().copied().unwrap_or(Ty::VOID);
+        Some((db.decls[named.decl].builtin?, first))
     }
 
     /// What an `Optional` holds.
@@ -53,7 +52,7 @@ impl Ty {
     pub fn pack_elements(self, db: &Database) -> Option<Vec<Ty>> {
         let Type::Pack(all) = db.types[self] else { return None };
         let all = &db.types[all];
-        all.iter().all(|&element| !element.is_pack(db)).then(|| all.to_vec())
+        if all.iter().all(|&element| !element.is_pack(db)) { Some(all.to_vec()) } else { None }
     }
 
     /// Whether the term is a constant, or a pack of them, and not a type.
@@ -62,11 +61,11 @@ impl Ty {
             Type::Int(_) | Type::Unsized | Type::Sum(_) | Type::Product(..) => true,
             Type::Apply(..) | Type::Deferred(_) => true,
             Type::Param(decl, _) => db.decls[decl].is_value_param(),
-            Type::Member(it) => !db.decls[it.decl].kind.is_type(),
+            Type::Member(member) => !db.decls[member.decl].kind.is_type(),
             Type::Each(inner) | Type::Expand(inner, _) | Type::Pick(_, inner) => {
                 inner.is_value_term(db)
             }
-            Type::Pack(all) => db.types[all].first().is_some_and(|&it| it.is_value_term(db)),
+            Type::Pack(all) => db.types[all].first().is_some_and(|&first| first.is_value_term(db)),
             _ => false,
         }
     }

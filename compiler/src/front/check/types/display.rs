@@ -46,17 +46,21 @@ impl<'a> Printer<'a> {
             Type::Array(element, len) => format!("{}[{}]", show(element), show(len)),
             Type::Ordered(order, inner) => format!("{} {}", order.keyword(), show(inner)),
             Type::Tuple(pack) => format!("Tuple<{}>", show(pack)),
-            Type::Named(it) | Type::Deferred(it) => self.show_path(it, depth),
+            Type::Named(named) | Type::Deferred(named) => self.show_path(named, depth),
             Type::Function(params, result) => {
                 format!("functype({}) -> {}", join(params, ", "), show(result))
             }
             Type::Both(a, b) => format!("{} & {}", show(a), show(b)),
             Type::Param(decl, _) => self.name(decl).into(),
-            Type::Member(it) if self.decls.requirement_of(it.decl).is_none() => {
-                self.name(it.decl).into()
+            Type::Member(member) if self.decls.requirement_of(member.decl).is_none() => {
+                self.name(member.decl).into()
             }
-            Type::Member(it) => {
-                format!("{}.{}", show(self.types.this_of(self.decls, it)), self.name(it.decl))
+            Type::Member(member) => {
+                format!(
+                    "{}.{}",
+                    show(self.types.this_of(self.decls, member)),
+                    self.name(member.decl)
+                )
             }
             Type::Opened(_, interface) => format!("{}.This", show(interface)),
             Type::Like(shape, element) => format!("__Like<{}, {}>", show(shape), show(element)),
@@ -96,16 +100,18 @@ impl<'a> Printer<'a> {
         all.iter().map(|&ty| self.show_at(ty, depth + 1)).collect::<Vec<_>>().join(between)
     }
 
-    fn show_path(&self, it: DeclRef, depth: u32) -> String {
-        let decl = &self.decls[it.decl];
+    fn show_path(&self, target: DeclRef, depth: u32) -> String {
+        let decl = &self.decls[target.decl];
         let mut text = match (self.decls[decl.parent].kind, decl.kind) {
             (_, Kind::Lambda) => return "lambda".into(),
-            (Kind::Struct, _) => self.show_path(DeclRef { decl: decl.parent, ..it }, depth) + ".",
+            (Kind::Struct, _) => {
+                self.show_path(DeclRef { decl: decl.parent, ..target }, depth) + "."
+            }
             (Kind::Namespace, _) => format!("{}.", self.name(decl.parent)),
             _ => String::new(),
         };
-        text += self.name(it.decl);
-        let args = &self.types[it.args];
+        text += self.name(target.decl);
+        let args = &self.types[target.args];
         let end = args.len().min(decl.param_count() - usize::from(decl.kind == Kind::Interface));
         let mut own = args.get(decl.first_param as usize..end).unwrap_or_default();
         if let [rest @ .., last] = own

@@ -11,7 +11,7 @@ use crate::front::check::{
 
 /// Refuses vectors, matrices and arrays that cannot exist.
 pub fn check_shape(db: &mut Database, ty: Ty, span: Span) -> Ty {
-    let is_bad_size = |size| db.types.as_int(size).is_some_and(|it| !(1..=4).contains(&it));
+    let is_bad_size = |size| db.types.as_int(size).is_some_and(|len| !(1..=4).contains(&len));
     let is_bad_element = |element: Ty| {
         !matches!(db.types[element], Type::Scalar(_) | Type::ScalarOf(_))
             && !element.is_abstract(db)
@@ -28,9 +28,9 @@ pub fn check_shape(db: &mut Database, ty: Ty, span: Span) -> Ty {
         Type::Array(element, _) if element.lacks_length(db) => {
             "the elements of an array need a fixed length"
         }
-        Type::Named(it)
-            if matches!(db.decls[it.decl].builtin, Some(Builtin::Buffer(_)))
-                && db.types[it.args].first() == Some(&Ty::VOID) =>
+        Type::Named(named)
+            if matches!(db.decls[named.decl].builtin, Some(Builtin::Buffer(_)))
+                && db.types[named.args].first() == Some(&Ty::VOID) =>
         {
             "a buffer cannot hold `void`"
         }
@@ -84,7 +84,7 @@ pub fn instantiate(db: &mut Database, found: Found, written: &[Ty], span: Span) 
         }
     }
     let target = DeclRef { decl, args: db.types.list(&args) };
-    if db.module() != crate::front::check::ModuleId::LIBRARY {
+    if db.module() != ModuleId::LIBRARY {
         db.obligations.push(Obligation::new(db, target, span));
     }
     let mut ty = type_of_reference(db, target);
@@ -95,15 +95,15 @@ pub fn instantiate(db: &mut Database, found: Found, written: &[Ty], span: Span) 
 }
 
 /// The type that a type declaration stands for with these arguments.
-pub fn type_of_reference(db: &mut Database, it: DeclRef) -> Ty {
-    match db.decls[it.decl].kind {
-        _ if decls::is_open(db, it.decl) => db.types.intern(Type::Member(it)),
+pub fn type_of_reference(db: &mut Database, reference: DeclRef) -> Ty {
+    match db.decls[reference.decl].kind {
+        _ if decls::is_open(db, reference.decl) => db.types.intern(Type::Member(reference)),
         Kind::Alias | Kind::GlobalTypeParam => {
-            let target = db.type_of(it.decl);
-            substitute::subst_ordered(db, target, it.args)
+            let target = db.type_of(reference.decl);
+            substitute::subst_ordered(db, target, reference.args)
         }
-        Kind::AssociatedType => generics::associated(db, it),
-        _ => substitute::named(db, it.decl, it.args),
+        Kind::AssociatedType => generics::associated(db, reference),
+        _ => substitute::named(db, reference.decl, reference.args),
     }
 }
 
@@ -138,13 +138,13 @@ fn assign_arguments(
         let taken;
         (taken, rest) = rest.split_at(if is_pack { spare / packs } else { 1 });
         for &argument in taken {
-            let expected = match db.decls[param].is_value_param() {
-                wanted if wanted == argument.is_value_term(db) => match argument.is_pack(db) {
-                    true if !is_pack => "one argument",
-                    _ => continue,
-                },
-                true => "a constant",
-                false => "a type",
+            let wants_value = db.decls[param].is_value_param();
+            let expected = if wants_value != argument.is_value_term(db) {
+                if wants_value { "a constant" } else { "a type" }
+            } else if argument.is_pack(db) && !is_pack {
+                "one argument"
+            } else {
+                continue;
             };
             let (name, found) = (db.name(param), argument.show(db));
             return Err(format!("the generic parameter `{name}` takes {expected}, not `{found}`"));
@@ -183,14 +183,16 @@ pub fn given_arguments(
 
 /// Where our library has one function for all shapes, Slang's has `f<T, N>` and `f<T, R, C>`.
 fn as_one_shape(db: &mut Database, function: DeclId, explicit: &[Ty]) -> Option<Ty> {
-    let it = &db.decls[function];
-    if it.module != ModuleId::LIBRARY || it.written_params().len() != 1 || it.kind != Kind::Function
+    let declaration = &db.decls[function];
+    if declaration.module != ModuleId::LIBRARY
+        || declaration.written_params().len() != 1
+        || declaration.kind != Kind::Function
     {
         return None;
     }
     let (&element, sizes) = explicit.split_first()?;
     let term = match *sizes {
-        _ if !sizes.iter().all(|&it| it.is_value_term(db))
+        _ if !sizes.iter().all(|&size| size.is_value_term(db))
             || numeric::numeric(db, element)?.shape != Shape::Scalar =>
         {
             return None;

@@ -19,8 +19,8 @@ pub fn type_keywords(db: &mut Database, declaration: &ast::Decl) -> Vec<Keyword>
         let syntax = db.decls[alias].syntax.clone();
         let DeclKind::Alias { target, .. } = &syntax.kind else { continue };
         if seen.insert(alias) {
-            let written = syntax.modifiers.keywords.iter().filter(|it| it.1 != Span::NONE);
-            keywords.extend(written.map(|it| it.0));
+            let written = syntax.modifiers.keywords.iter().filter(|&&(_, span)| span != Span::NONE);
+            keywords.extend(written.map(|&(keyword, _)| keyword));
             db.within(alias, |db| gather_keywords(db, target, &mut keywords, &mut pending));
         }
     }
@@ -41,7 +41,9 @@ fn gather_keywords(
         }
         ExprKind::Index(element, _) => gather_keywords(db, element, keywords, aliases),
         ExprKind::Generic(_, args) => {
-            args.iter().for_each(|arg| gather_keywords(db, arg, keywords, aliases));
+            for arg in args.iter() {
+                gather_keywords(db, arg, keywords, aliases);
+            }
         }
         _ => {}
     }

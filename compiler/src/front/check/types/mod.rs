@@ -1,4 +1,6 @@
 //! The checker's types. Constants that can be generic arguments are terms of the same table.
+//!
+//! Terms are hash-consed and kept in normal form, so two types are equal just if their handles are.
 
 mod arithmetic;
 mod classify;
@@ -29,6 +31,7 @@ use std::rc::Rc;
 
 use super::{DeclId, Decls, Parts};
 use crate::base::{BinaryOp, Handle, Interner, Scalar, UnaryOp, handle, limits};
+use crate::ir::{MatrixOrder, PackPart};
 
 handle! {
     /// An interned [`Type`].
@@ -60,8 +63,8 @@ pub(crate) enum Type {
     Matrix(Ty, Ty, Ty),
     Array(Ty, Ty),
     /// `row_major` or `column_major` on a matrix, or on an array or buffer of them. See [`order`].
-    Ordered(crate::ir::MatrixOrder, Ty),
-    /// Over a pack.
+    Ordered(MatrixOrder, Ty),
+    /// A tuple of the types in a pack.
     Tuple(Ty),
     /// A struct, an enum or an interface, whose arguments leave out `This`.
     Named(DeclRef),
@@ -84,14 +87,14 @@ pub(crate) enum Type {
     /// A pattern, and the pack that it is repeated for.
     Expand(Ty, Ty),
     Each(Ty),
-    /// Of a pack whose ends are not known.
-    Pick(crate::ir::PackPart, Ty),
+    /// A part of a pack whose ends are not known.
+    Pick(PackPart, Ty),
 
-    /// Untyped, so that `Foo<3>` is `Foo<3u>`.
+    /// An integer has no type, so that `Foo<3>` is `Foo<3u>`.
     Int(i64),
     /// The length of `T[]`.
     Unsized,
-    /// Of products, sorted, so that `N + 1` is `1 + N`.
+    /// A sum of products, which are sorted so that `N + 1` is `1 + N`.
     Sum(Args),
     Product(i64, Args),
     Apply(Operation, Args),
@@ -105,7 +108,7 @@ pub(crate) enum Operation {
     Binary(BinaryOp, Scalar),
     Convert(Scalar),
     Select,
-    /// Of a type, under a layout.
+    /// The size of a type under a layout.
     SizeOf,
     AlignOf,
     CountOf,

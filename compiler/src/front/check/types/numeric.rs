@@ -1,8 +1,8 @@
 //! Scalars, vectors and matrices seen alike: a shape, and the scalars that its element can be.
 
 use super::{Ty, Type};
-use crate::base::Scalar;
-use crate::front::check::{Builtin, Database, Types, decls, generics};
+use crate::base::{Name, Scalar};
+use crate::front::check::{Builtin, Database, Kind, Types, decls, generics};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ScalarSet(u16);
@@ -18,7 +18,7 @@ impl ScalarSet {
         Self(1 << scalar as u16)
     }
 
-    /// From type names with spaces between them.
+    /// Reads the names of types, with spaces between them.
     pub fn parse(names: &str) -> Self {
         let scalars = names.split(' ').filter_map(scalar_named);
         Self(scalars.fold(0, |set, scalar| set | Self::of(scalar).0))
@@ -60,7 +60,7 @@ pub(crate) enum Shape {
     Scalar,
     Vector(Ty),
     Matrix(Ty, Ty),
-    /// That of a generic type.
+    /// The shape of a generic type, whatever that turns out to be.
     Like(Ty),
 }
 
@@ -138,12 +138,11 @@ pub fn numeric(db: &mut Database, ty: Ty) -> Option<Numeric> {
         }
         _ if ty.is_abstract(db) => {
             let NumericClass { scalars, any_shape } = class_of(db, ty, false)?;
-            return Some(match any_shape {
-                true => {
-                    let element = db.types.intern(Type::ScalarOf(ty));
-                    Numeric { shape: Shape::Like(ty), element, scalars }
-                }
-                false => Numeric { shape: Shape::Scalar, element: ty, scalars },
+            return Some(if any_shape {
+                let element = db.types.intern(Type::ScalarOf(ty));
+                Numeric { shape: Shape::Like(ty), element, scalars }
+            } else {
+                Numeric { shape: Shape::Scalar, element: ty, scalars }
             });
         }
         _ => return None,
@@ -157,10 +156,10 @@ pub fn numeric(db: &mut Database, ty: Ty) -> Option<Numeric> {
 }
 
 pub fn is_enum(db: &mut Database, ty: Ty) -> bool {
-    ty.as_kind(db, crate::front::check::Kind::Enum).is_some()
+    ty.as_kind(db, Kind::Enum).is_some()
         || generics::bounds(db, ty)
             .iter()
-            .any(|it| matches!(it.0.as_builtin(db), Some((Builtin::EnumType, _))))
+            .any(|(bound, _)| matches!(bound.as_builtin(db), Some((Builtin::EnumType, _))))
 }
 
 /// What the constraints of an abstract type allow. As the element of a vector it must be a
@@ -183,8 +182,9 @@ fn class_of(db: &mut Database, ty: Ty, is_element: bool) -> Option<NumericClass>
 }
 
 pub fn is_in_class(db: &mut Database, ty: Ty, class: NumericClass) -> bool {
-    numeric(db, ty).is_some_and(|it| {
-        it.scalars.is_within(class.scalars) && (class.any_shape || it.shape == Shape::Scalar)
+    numeric(db, ty).is_some_and(|numeric| {
+        numeric.scalars.is_within(class.scalars)
+            && (class.any_shape || numeric.shape == Shape::Scalar)
     })
 }
 
@@ -193,28 +193,28 @@ pub fn integer_scalar(db: &mut Database, ty: Ty) -> Option<Scalar> {
     match db.types[ty] {
         Type::Scalar(scalar) if !scalar.is_float() => Some(scalar),
         _ => {
-            let enumeration = ty.as_kind(db, crate::front::check::Kind::Enum)?;
+            let enumeration = ty.as_kind(db, Kind::Enum)?;
             Some(decls::enum_scalar(db, enumeration.decl))
         }
     }
 }
 
 /// The type that a name such as `float`, `int3` or `half4x2` stands for.
-pub fn numeric_type_named(db: &mut Database, name: crate::base::Name) -> Option<Ty> {
+pub fn numeric_type_named(db: &mut Database, name: Name) -> Option<Ty> {
     let text = db.text(name);
     if let Some(scalar) = scalar_named(text) {
         return Some(Ty::scalar(scalar));
     }
-    let (stem, sizes) = match *text.as_bytes() {
+    let (stem, first, columns) = match *text.as_bytes() {
         [ref stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
-            (stem.len(), (rows, Some(columns)))
+            (stem.len(), rows, Some(columns))
         }
-        [ref stem @ .., len @ b'1'..=b'4'] => (stem.len(), (len, None)),
+        [ref stem @ .., len @ b'1'..=b'4'] => (stem.len(), len, None),
         _ => return None,
     };
     let element = Ty::scalar(scalar_named(&text[..stem])?);
-    let first = db.types.int((sizes.0 - b'0').into());
-    let shape = match sizes.1 {
+    let first = db.types.int((first - b'0').into());
+    let shape = match columns {
         Some(columns) => Shape::Matrix(first, db.types.int((columns - b'0').into())),
         None => Shape::Vector(first),
     };

@@ -16,7 +16,7 @@ pub fn subst_ordered(db: &mut Database, ty: Ty, args: Args) -> Ty {
     subst_at(db, ty, args, None)
 }
 
-/// `index` is the element that `each` stands for.
+/// Substitutes inside an expansion, where `index` is the element that `each` stands for.
 fn subst_at(db: &mut Database, ty: Ty, args: Args, index: Option<usize>) -> Ty {
     if !db.types.contents(ty).params && index.is_none() {
         return ty;
@@ -64,12 +64,13 @@ pub fn canonical(db: &mut Database, ty: Ty) -> Ty {
     if db.scope.equalities.is_empty() || db.types.is_closed(ty) {
         return ty;
     }
-    let rewrite = |db: &Database, ty: Ty| db.scope.equalities.iter().find(|it| it.0 == ty).copied();
+    let rewrite =
+        |db: &Database, ty: Ty| db.scope.equalities.iter().find(|&&(left, _)| left == ty).copied();
     if let Some((_, right)) = rewrite(db, ty) {
         return right;
     }
     let ty = map_parts(db, ty, &mut canonical);
-    rewrite(db, ty).map_or(ty, |it| it.1)
+    rewrite(db, ty).map_or(ty, |(_, right)| right)
 }
 
 pub(super) fn map_parts(
@@ -95,7 +96,8 @@ pub(super) fn map_parts(
         return ty;
     }
     let parts = &*parts;
-    let reference = |db: &mut Database, it: DeclRef| DeclRef { args: db.types.list(parts), ..it };
+    let reference =
+        |db: &mut Database, target: DeclRef| DeclRef { args: db.types.list(parts), ..target };
     let term = match db.types[ty] {
         Type::Vector(..) => Type::Vector(parts[0], parts[1]),
         Type::Matrix(..) => Type::Matrix(parts[0], parts[1], parts[2]),
@@ -104,17 +106,17 @@ pub(super) fn map_parts(
         Type::Tuple(_) => Type::Tuple(parts[0]),
         Type::Both(..) => Type::Both(parts[0], parts[1]),
         Type::Opened(slot, _) => Type::Opened(slot, parts[0]),
-        Type::Named(it) => Type::Named(reference(db, it)),
+        Type::Named(named) => Type::Named(reference(db, named)),
         Type::Function(..) => {
             let (result, params) = (parts[parts.len() - 1], &parts[..parts.len() - 1]);
             Type::Function(db.types.list(params), result)
         }
-        Type::Member(it) => {
-            let member = reference(db, it);
+        Type::Member(target) => {
+            let member = reference(db, target);
             return generics::associated(db, member);
         }
-        Type::Deferred(it) => {
-            let constant = reference(db, it);
+        Type::Deferred(target) => {
+            let constant = reference(db, target);
             return arithmetic::deferred(db, constant);
         }
         Type::Like(..) => return like(db, parts[0], parts[1]),
@@ -148,7 +150,7 @@ pub fn named(db: &mut Database, decl: DeclId, args: Args) -> Ty {
 
 fn like(db: &mut Database, shape: Ty, element: Ty) -> Ty {
     let shape = db.types.unordered(shape);
-    let shape = numeric::numeric(db, shape).map_or(Shape::Like(shape), |it| it.shape);
+    let shape = numeric::numeric(db, shape).map_or(Shape::Like(shape), |numeric| numeric.shape);
     db.types.shaped(shape, element)
 }
 

@@ -121,14 +121,14 @@ pub(crate) struct UserAttribute {
     decl: DeclId,
     pub name: Name,
     pub span: Span,
-    /// By field; each is a literal.
+    /// The name of each field, and the literal that it is given.
     pub args: Vec<(Name, ExprId)>,
 }
 
 pub(super) fn check_attributes(db: &mut Database, decl: DeclId) {
-    let it = &db.decls[decl];
-    let (syntax, kind) = (it.syntax.clone(), it.kind);
-    if it.module == ModuleId::LIBRARY {
+    let declaration = &db.decls[decl];
+    let (syntax, kind) = (declaration.syntax.clone(), declaration.kind);
+    if declaration.module == ModuleId::LIBRARY {
         return;
     }
     let on = match kind {
@@ -211,18 +211,18 @@ fn argument_problem(
         }
         AttributeKind::WaveSize => (
             bodies::integer(db, argument, "the size of a wave")
-                .is_none_or(|it| matches!(it, 4 | 8 | 16 | 32 | 64 | 128)),
+                .is_none_or(|size| matches!(size, 4 | 8 | 16 | 32 | 64 | 128)),
             "takes a power of two from 4 to 128",
         ),
         AttributeKind::AttributeUsage => (
             bodies::integer(db, argument, "the target of an attribute")
-                .is_none_or(|it| usage(it).is_some()),
+                .is_none_or(|target| usage(target).is_some()),
             "takes one of the `_AttributeTargets`",
         ),
         AttributeKind::OverloadRank => return bodies::integer(db, argument, "a rank").and(None),
         _ => return None,
     };
-    (!is_valid).then_some(problem)
+    if is_valid { None } else { Some(problem) }
 }
 
 /// Whether a struct declares the attribute. It is an error if that is for other declarations.
@@ -236,13 +236,15 @@ fn check_user_attribute(db: &mut Database, attribute: &Attribute, on: On) -> boo
         .attributes
         .iter()
         .filter(|usage| usage.kind == AttributeKind::AttributeUsage);
-    let stated: Vec<&Expr> = usages.filter_map(|it| it.args.first()).collect();
+    let stated: Vec<&Expr> = usages.filter_map(|usage| usage.args.first()).collect();
     // The library's attributes are for resources, which may be parameters too.
     let is_own = db.decls[decl].module == ModuleId::LIBRARY;
     let applies = stated.into_iter().any(|target| {
         let (target, _) =
             db.within(decl, |db| db.attempt(|db| usage(bodies::integer(db, target, "a target")?)));
-        target.is_none_or(|it| it == on || it.includes(on) && (is_own || on != On::Parameter))
+        target.is_none_or(|stated| {
+            stated == on || stated.includes(on) && (is_own || on != On::Parameter)
+        })
     });
     if !applies {
         db.error(
@@ -289,7 +291,7 @@ fn check_attribute(db: &mut Database, attribute: &Attribute, on: On) {
     db.error(Code::InvalidAttribute, span, format!("`[{name}]` {problem}"));
 }
 
-/// `None` if no struct declares the attribute. Its arguments are checked in the current scope.
+/// Checks an attribute's arguments in the current scope, if a struct declares the attribute.
 pub fn user_attribute(db: &mut Database, attribute: &Attribute) -> Option<UserAttribute> {
     let (name, span) = (attribute.name.name, attribute.name.span);
     if let Rule::Applies(..) = rule(attribute.kind) {
@@ -301,8 +303,8 @@ pub fn user_attribute(db: &mut Database, attribute: &Attribute) -> Option<UserAt
         [long, name].into_iter().flat_map(|name| names::lookup(db, name)).collect::<Vec<_>>();
     let decl = found
         .into_iter()
-        .map(|it| it.decl)
-        .find(|&it| db.decls.has_attribute(it, AttributeKind::AttributeUsage))?;
+        .map(|found| found.decl)
+        .find(|&candidate| db.decls.has_attribute(candidate, AttributeKind::AttributeUsage))?;
     let fields = db.fields(decl);
     let defaults = fields.iter().skip(attribute.args.len()).map_while(|field| match field.role {
         FieldRole::Declared(field) => db.decls[field].variable()?.init.clone(),

@@ -4,8 +4,8 @@ use super::{Bearer, attributes, dynamic, modifiers, resources};
 use crate::base::diagnostic::Code;
 use crate::base::{Name, Set};
 use crate::front::check::{
-    Builtin, Constraint, Database, DeclId, FieldRole, Kind, ModuleId, Query, Storage, Ty, Type,
-    Visibility, bodies, decls, generics, names, types,
+    Builtin, Constraint, Database, DeclId, DeclRef, FieldRole, Kind, ModuleId, Query, Storage, Ty,
+    Type, Visibility, bodies, decls, generics, names, types,
 };
 use crate::front::syntax::ast::{self, AttributeKind, DeclKind, Keyword};
 use crate::ir::BufferKind;
@@ -26,9 +26,8 @@ pub(super) fn check_declaration(db: &mut Database, decl: DeclId) {
         (Kind::Extension, _) => check_extension(db, decl),
         (Kind::Variable(storage), _) => check_variable(db, decl, storage),
         (Kind::Function | Kind::Constructor | Kind::Accessor(_), _) => check_function(db, decl),
-        (Kind::Property, DeclKind::Property(it)) | (Kind::Subscript, DeclKind::Subscript(it)) => {
-            check_accessors(db, decl, it)
-        }
+        (Kind::Property, DeclKind::Property(accessed))
+        | (Kind::Subscript, DeclKind::Subscript(accessed)) => check_accessors(db, decl, accessed),
         (Kind::Alias, _) => check_alias(db, decl),
         (Kind::StaticAssert, DeclKind::StaticAssert(call)) => check_static_assertion(db, call),
         _ => {}
@@ -40,14 +39,14 @@ pub(super) fn reject(db: &mut Database, code: Code, decl: DeclId, message: impl 
 }
 
 pub(super) fn check_redefinition(db: &mut Database, decl: DeclId) {
-    let it = &db.decls[decl];
-    if it.name == Name::EMPTY
-        || matches!(it.kind, Kind::Accessor(_))
-        || it.module == ModuleId::LIBRARY
+    let declaration = &db.decls[decl];
+    if declaration.name == Name::EMPTY
+        || matches!(declaration.kind, Kind::Accessor(_))
+        || declaration.module == ModuleId::LIBRARY
     {
         return;
     }
-    let (name, parent, module) = (it.name, it.parent, it.module);
+    let (name, parent, module) = (declaration.name, declaration.parent, declaration.module);
     for other in db.index.declared(db.decls.declaring_scope(parent), name).to_vec() {
         let (a, b) = (&db.decls[decl], &db.decls[other]);
         let is_linked = a.has(Keyword::Extern) || b.has(Keyword::Extern);
@@ -57,26 +56,22 @@ pub(super) fn check_redefinition(db: &mut Database, decl: DeclId) {
         if other >= decl || b.module != module && !is_exported_twice || is_linked || is_ignored {
             continue;
         }
-        let clashes = match a.kind.is_overloadable() && b.kind.is_overloadable() {
-            true if a.kind != Kind::Subscript
-                && db.decls.requirement_of(decl).is_none()
-                && !(a.has_body() && b.has_body()) =>
-            {
-                check_redeclaration(db, decl, other);
-                false
-            }
-            true => {
-                !db.decls[decl].has(Keyword::Postfix)
-                    && !db.decls[other].has(Keyword::Postfix)
-                    && decls::has_same_parameters(db, decl, other)
-            }
-            false => !db.decls.is_declared_only(decl) && !db.decls.is_declared_only(other),
+        let clashes = if !a.kind.is_overloadable() || !b.kind.is_overloadable() {
+            !db.decls.is_declared_only(decl) && !db.decls.is_declared_only(other)
+        } else if a.kind != Kind::Subscript
+            && db.decls.requirement_of(decl).is_none()
+            && !(a.has_body() && b.has_body())
+        {
+            check_redeclaration(db, decl, other);
+            false
+        } else {
+            !a.has(Keyword::Postfix)
+                && !b.has(Keyword::Postfix)
+                && decls::has_same_parameters(db, decl, other)
         };
         if clashes {
-            let (message, first) = (
-                format!("`{}` is already defined", types::show_declaration(db, decl)),
-                db.decls[other].span,
-            );
+            let message = format!("`{}` is already defined", types::show_declaration(db, decl));
+            let first = db.decls[other].span;
             db.error(Code::Redefinition, db.decls[decl].span, message)
                 .related(first, "the first is here");
             return;
@@ -88,8 +83,9 @@ fn check_redeclaration(db: &mut Database, decl: DeclId, first: DeclId) {
     if !decls::has_same_parameters(db, decl, first) {
         return;
     }
-    let (found, wanted, args) =
-        (db.signature(decl).result, db.signature(first).result, db.identity(decl));
+    let found = db.signature(decl).result;
+    let wanted = db.signature(first).result;
+    let args = db.identity(decl);
     let wanted = types::subst(db, wanted, args);
     if found != wanted && found != Ty::ERROR && wanted != Ty::ERROR {
         let message = format!(
@@ -106,24 +102,25 @@ fn check_redeclaration(db: &mut Database, decl: DeclId, first: DeclId) {
 fn check_generic_params(db: &mut Database, decl: DeclId) {
     let params = db.decls[decl].written_params().to_vec();
     for (at, &param) in params.iter().enumerate() {
-        let (it, before) = (&db.decls[param], &params[..at]);
-        if before.iter().any(|&other| db.decls[other].name == it.name) {
+        let (declaration, before) = (&db.decls[param], &params[..at]);
+        if before.iter().any(|&other| db.decls[other].name == declaration.name) {
             reject(
                 db,
                 Code::Redefinition,
                 param,
                 format!("there are two generic parameters named `{}`", db.name(param)),
             );
-        } else if !it.is_pack() && before.iter().any(|&other| db.decls[other].is_pack()) {
+        } else if !declaration.is_pack() && before.iter().any(|&other| db.decls[other].is_pack()) {
             reject(db, Code::InvalidPack, param, "packs must be the last generic parameters");
         }
     }
 }
 
 fn check_visibility(db: &mut Database, decl: DeclId) {
-    let it = &db.decls[decl];
-    let (visibility, kind, parent) = (it.visibility, it.kind, &db.decls[it.parent]);
-    if it.has(Keyword::Private) && !parent.kind.has_instances() {
+    let declaration = &db.decls[decl];
+    let (visibility, kind, parent) =
+        (declaration.visibility, declaration.kind, &db.decls[declaration.parent]);
+    if declaration.has(Keyword::Private) && !parent.kind.has_instances() {
         return reject(
             db,
             Code::InvalidModifier,
@@ -131,7 +128,7 @@ fn check_visibility(db: &mut Database, decl: DeclId) {
             "only the members of a type can be `private`",
         );
     }
-    if it.has(Keyword::Private) && parent.kind == Kind::Interface {
+    if declaration.has(Keyword::Private) && parent.kind == Kind::Interface {
         return reject(
             db,
             Code::InvalidModifier,
@@ -139,7 +136,7 @@ fn check_visibility(db: &mut Database, decl: DeclId) {
             "a requirement of an interface cannot be `private`",
         );
     }
-    if !it.has(Keyword::Public) {
+    if !declaration.has(Keyword::Public) {
         return;
     }
     if parent.kind == Kind::Struct
@@ -149,17 +146,17 @@ fn check_visibility(db: &mut Database, decl: DeclId) {
         let message = format!(
             "`{}` cannot be more visible than the struct `{}`",
             db.name(decl),
-            db.name(it.parent)
+            db.name(declaration.parent)
         );
         return reject(db, Code::NotVisible, decl, message);
     }
     let mut pending = match kind {
-        Kind::Alias | Kind::Field | Kind::Variable(_) if it.members.is_empty() => {
+        Kind::Alias | Kind::Field | Kind::Variable(_) if declaration.members.is_empty() => {
             vec![db.type_of(decl)]
         }
         _ if kind.has_signature() => {
             let signature = db.signature(decl);
-            signature.params.iter().map(|it| it.ty).chain([signature.result]).collect()
+            signature.params.iter().map(|param| param.ty).chain([signature.result]).collect()
         }
         _ => Vec::new(),
     };
@@ -186,7 +183,7 @@ fn check_fields_of(db: &mut Database, decl: DeclId) {
         if decls::stores(
             db,
             field.ty,
-            &|db, ty| matches!(db.types[ty], Type::Named(it) if it.decl == decl && is_self_reference(db, it)),
+            &|db, ty| matches!(db.types[ty], Type::Named(named) if named.decl == decl && is_self_reference(db, named)),
         ) {
             reject(
                 db,
@@ -217,8 +214,8 @@ fn check_fields_of(db: &mut Database, decl: DeclId) {
 
 /// Whether the arguments are the struct's own parameters, or grow from them. `Box<Box<int>>`
 /// holds another `Box`, but ends.
-fn is_self_reference(db: &Database, it: crate::front::check::DeclRef) -> bool {
-    let args = &db.types[it.args];
+fn is_self_reference(db: &Database, reference: DeclRef) -> bool {
+    let args = &db.types[reference.args];
     args.is_empty()
         || args.iter().all(|&arg| !db.types.is_closed(arg))
             && !args.iter().any(|&arg| matches!(db.types[arg], Type::Member(_)))
@@ -296,7 +293,7 @@ fn check_extension(db: &mut Database, decl: DeclId) {
 
 fn check_struct_extension(db: &mut Database, decl: DeclId, target: Ty) {
     for constructor in db.index.declared(decl, Name::INIT).to_vec() {
-        if db.decls[constructor].function().is_some_and(|it| it.params.is_empty()) {
+        if db.decls[constructor].function().is_some_and(|function| function.params.is_empty()) {
             reject(
                 db,
                 Code::InvalidDeclaration,
@@ -338,9 +335,9 @@ fn check_alias(db: &mut Database, decl: DeclId) {
 }
 
 fn check_variable(db: &mut Database, decl: DeclId, storage: Storage) {
-    let (it, name) = (&db.decls[decl], db.name(decl));
+    let (declaration, name) = (&db.decls[decl], db.name(decl));
     let is_requirement = db.decls.requirement_of(decl).is_some();
-    match (storage, it.has_initializer()) {
+    match (storage, declaration.has_initializer()) {
         (Storage::Constant, true) if is_requirement => {
             reject(
                 db,
@@ -349,7 +346,7 @@ fn check_variable(db: &mut Database, decl: DeclId, storage: Storage) {
                 "a constant that an interface requires cannot have a value",
             );
         }
-        (Storage::Constant, false) if !is_requirement && !it.has(Keyword::Extern) => {
+        (Storage::Constant, false) if !is_requirement && !declaration.has(Keyword::Extern) => {
             reject(
                 db,
                 Code::InvalidDeclaration,
@@ -357,7 +354,9 @@ fn check_variable(db: &mut Database, decl: DeclId, storage: Storage) {
                 format!("the constant `{name}` needs a value"),
             );
         }
-        (Storage::Constant, true) if it.has(Keyword::Constexpr) && !it.has(Keyword::Static) => {
+        (Storage::Constant, true)
+            if declaration.has(Keyword::Constexpr) && !declaration.has(Keyword::Static) =>
+        {
             reject(
                 db,
                 Code::InvalidModifier,
@@ -366,7 +365,9 @@ fn check_variable(db: &mut Database, decl: DeclId, storage: Storage) {
             );
         }
         (Storage::Groupshared, true) => report_groupshared_initializer(db, decl),
-        (Storage::Parameter, true) if it.has(Keyword::Const) || it.has(Keyword::Uniform) => {
+        (Storage::Parameter, true)
+            if declaration.has(Keyword::Const) || declaration.has(Keyword::Uniform) =>
+        {
             let message = format!(
                 "the host supplies `{name}`, so it takes no value; a constant is `static const`"
             );
@@ -376,7 +377,7 @@ fn check_variable(db: &mut Database, decl: DeclId, storage: Storage) {
             let message = format!(
                 "the host supplies `{name}`, so this value is not used; a constant is `static const`"
             );
-            db.warn(Code::IgnoredInitializer, it.span, message);
+            db.warn(Code::IgnoredInitializer, declaration.span, message);
         }
         _ => {}
     }
@@ -423,11 +424,13 @@ pub fn report_groupshared_initializer(db: &mut Database, decl: DeclId) {
 fn check_function(db: &mut Database, decl: DeclId) {
     let signature = db.signature(decl);
     resources::check_optional(db, signature.result, db.decls[decl].span);
-    signature.params.iter().for_each(|param| resources::check_optional(db, param.ty, param.span));
-    for param in signature.params.iter().filter_map(|it| it.syntax.as_ref()) {
+    for param in signature.params.iter() {
+        resources::check_optional(db, param.ty, param.span);
+    }
+    for param in signature.params.iter().filter_map(|param| param.syntax.as_ref()) {
         modifiers::check_modifiers(db, param, Bearer::Parameter);
     }
-    let it = &db.decls[decl];
+    let declaration = &db.decls[decl];
     if signature.result == Ty::VOID && db.decls.has_attribute(decl, AttributeKind::NoDiscard) {
         reject(
             db,
@@ -435,8 +438,8 @@ fn check_function(db: &mut Database, decl: DeclId) {
             decl,
             "`[NoDiscard]` needs a function that returns a value",
         );
-    } else if it.kind == Kind::Constructor
-        && it.has_body()
+    } else if declaration.kind == Kind::Constructor
+        && declaration.has_body()
         && db.decls.requirement_of(decl).is_some()
     {
         reject(
@@ -447,7 +450,7 @@ fn check_function(db: &mut Database, decl: DeclId) {
         );
     } else if db.decls.has_attribute(decl, AttributeKind::Mutating)
         && signature.receiver.is_none()
-        && it.kind != Kind::Constructor
+        && declaration.kind != Kind::Constructor
     {
         reject(
             db,
@@ -461,14 +464,17 @@ fn check_function(db: &mut Database, decl: DeclId) {
 fn check_accessors(db: &mut Database, decl: DeclId, syntax: &ast::Accessed) {
     let ty = db.signature(decl).result;
     for (at, accessor) in syntax.accessors.iter().enumerate() {
-        let written = accessor.param_type.as_ref().map(|it| bodies::written_type(db, it));
-        let problem = if syntax.accessors[..at].iter().any(|it| it.kind == accessor.kind) {
+        let written = accessor.param_type.as_ref().map(|written| bodies::written_type(db, written));
+        let problem = if syntax.accessors[..at].iter().any(|earlier| earlier.kind == accessor.kind)
+        {
             "this accessor is already defined"
-        } else if written.is_some_and(|it| it != ty && it != Ty::ERROR && ty != Ty::ERROR) {
+        } else if written
+            .is_some_and(|written| written != ty && written != Ty::ERROR && ty != Ty::ERROR)
+        {
             "the new value must have the type that the getter returns"
         } else if accessor.body.is_some()
             && db.decls.requirement_of(decl).is_some()
-            && syntax.accessors.iter().any(|it| it.body.is_none())
+            && syntax.accessors.iter().any(|other| other.body.is_none())
         {
             "in an interface, all accessors have a default or none has"
         } else {
@@ -483,7 +489,7 @@ fn check_static_assertion(db: &mut Database, call: &ast::Expr) {
     let Some(condition) = args.first() else { return };
     let term = bodies::constant(db, condition, Some(Ty::BOOL), "the condition of `static_assert`");
     if db.types.as_int(term) == Some(0) {
-        let message = match args.get(1).map(|it| &it.kind) {
+        let message = match args.get(1).map(|message| &message.kind) {
             Some(&ast::ExprKind::String(text)) => {
                 format!("static assertion failed: {}", db.text(text))
             }
@@ -495,10 +501,13 @@ fn check_static_assertion(db: &mut Database, call: &ast::Expr) {
 
 /// The rules that need all bodies and conformances.
 pub(super) fn check_uses(db: &mut Database, decl: DeclId) {
-    let it = &db.decls[decl];
-    if it.kind == Kind::Function && it.has(Keyword::Override) && !db.decls[decl].overrides {
-        let owner = db.decls.owner(decl).map(|it| db.self_type(it));
-        if !owner.is_some_and(|it| names::is_broken(db, it)) {
+    let declaration = &db.decls[decl];
+    if declaration.kind == Kind::Function
+        && declaration.has(Keyword::Override)
+        && !db.decls[decl].overrides
+    {
+        let owner = db.decls.owner(decl).map(|owner| db.self_type(owner));
+        if !owner.is_some_and(|owner| names::is_broken(db, owner)) {
             reject(
                 db,
                 Code::InvalidModifier,
@@ -506,7 +515,7 @@ pub(super) fn check_uses(db: &mut Database, decl: DeclId) {
                 format!("`{}` overrides nothing", db.name(decl)),
             );
         }
-    } else if it.kind == Kind::Variable(Storage::Constant)
+    } else if declaration.kind == Kind::Variable(Storage::Constant)
         && let Some(input) = runtime_input(db, decl)
     {
         let ty = db.type_of(decl);
@@ -530,11 +539,13 @@ fn runtime_input(db: &mut Database, root: DeclId) -> Option<DeclId> {
         if body.runtime_input.is_some() {
             return body.runtime_input;
         }
-        let is_own = |it: &DeclId| {
-            db.decls[*it].module != ModuleId::LIBRARY
-                && !matches!(db.decls[*it].kind, Kind::Variable(_))
+        let is_own = |callee: &DeclId| {
+            db.decls[*callee].module != ModuleId::LIBRARY
+                && !matches!(db.decls[*callee].kind, Kind::Variable(_))
         };
-        pending.extend(body.callees.iter().copied().filter(|it| is_own(it) && seen.insert(*it)));
+        pending.extend(
+            body.callees.iter().copied().filter(|callee| is_own(callee) && seen.insert(*callee)),
+        );
     }
     None
 }

@@ -5,10 +5,10 @@ use crate::base::BinaryOp;
 use crate::base::diagnostic::Code;
 use crate::front::check::{Database, ExprId, ExprKind, Stmt, StmtKind};
 
-/// Returns whether what follows the statement always runs too.
+/// Reports the divisions by zero in a statement, and tells whether what follows it always runs too.
 pub fn check_divisions(db: &mut Database, stmt: &Stmt) -> bool {
     match stmt.kind {
-        StmtKind::Block(ref all) => return all.iter().all(|it| check_divisions(db, it)),
+        StmtKind::Block(ref all) => return all.iter().all(|inner| check_divisions(db, inner)),
         StmtKind::Expr(value)
         | StmtKind::Declare(_, Some(value))
         | StmtKind::Return(Some(value)) => check_divisions_in(db, value),
@@ -25,6 +25,10 @@ fn check_divisions_in(db: &mut Database, value: ExprId) {
         {
             db.error(Code::DivisionByZero, db.exprs[value].span, "this divides by zero");
         }
-        ref kind => kind.operands().into_iter().for_each(|it| check_divisions_in(db, it)),
+        ref kind => {
+            for operand in kind.operands() {
+                check_divisions_in(db, operand);
+            }
+        }
     }
 }

@@ -12,7 +12,9 @@ pub(super) fn check_dynamic_interfaces(db: &mut Database, decl: DeclId) {
     let kind = db.decls[decl].kind;
     match kind {
         Kind::Interface if db.decls[decl].has(Keyword::Dyn) => check_dyn_interface(db, decl),
-        Kind::Struct | Kind::Extension if db.bases(decl).iter().any(|it| is_dyn(db, it.0)) => {
+        Kind::Struct | Kind::Extension
+            if db.bases(decl).iter().any(|&(base, _)| is_dyn(db, base)) =>
+        {
             check_dyn_conformer(db, decl)
         }
         _ => {}
@@ -20,7 +22,7 @@ pub(super) fn check_dynamic_interfaces(db: &mut Database, decl: DeclId) {
 }
 
 fn is_dyn(db: &Database, ty: Ty) -> bool {
-    ty.as_kind(db, Kind::Interface).is_some_and(|it| db.decls[it.decl].has(Keyword::Dyn))
+    ty.as_kind(db, Kind::Interface).is_some_and(|named| db.decls[named.decl].has(Keyword::Dyn))
 }
 
 fn check_dyn_interface(db: &mut Database, decl: DeclId) {
@@ -28,7 +30,7 @@ fn check_dyn_interface(db: &mut Database, decl: DeclId) {
     if !db.decls[decl].written_params().is_empty() {
         faults.push((decl, "be generic"));
     }
-    if db.bases(decl).iter().any(|it| !is_dyn(db, it.0)) {
+    if db.bases(decl).iter().any(|&(base, _)| !is_dyn(db, base)) {
         faults.push((decl, "inherit from an interface that is not `dyn`"));
     }
     for &member in &db.decls[decl].members {
@@ -58,9 +60,10 @@ fn check_dyn_interface(db: &mut Database, decl: DeclId) {
 }
 
 fn check_dyn_conformer(db: &mut Database, decl: DeclId) {
-    let it = &db.decls[decl];
-    if it.kind == Kind::Extension || !it.params.is_empty() {
-        let what = if it.kind == Kind::Extension { "an extension" } else { "a generic type" };
+    let declaration = &db.decls[decl];
+    if declaration.kind == Kind::Extension || !declaration.params.is_empty() {
+        let what =
+            if declaration.kind == Kind::Extension { "an extension" } else { "a generic type" };
         return declarations::reject(
             db,
             Code::InvalidDynamicType,
@@ -68,7 +71,7 @@ fn check_dyn_conformer(db: &mut Database, decl: DeclId) {
             format!("{what} cannot conform to a `dyn` interface"),
         );
     }
-    for field in it.members.clone() {
+    for field in declaration.members.clone() {
         if db.decls[field].kind != Kind::Field {
             continue;
         }

@@ -5,8 +5,8 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::names::{Found, hint};
 use crate::front::check::{
-    Args, Constraint, Database, DeclId, DeclRef, Kind, ModuleId, Ty, Type, bodies, decls, generics,
-    types,
+    Args, Constraint, Database, Decl, DeclId, DeclRef, Kind, ModuleId, Query, Ty, Type, bodies,
+    decls, generics, types,
 };
 use crate::front::syntax::ast::{self, AttributeKind, Keyword};
 use crate::front::syntax::parse_expression;
@@ -39,35 +39,38 @@ pub(crate) struct DynamicConformance {
 
 pub fn points(db: &mut Database) -> Vec<Entry> {
     let mut functions = decls::top_level(db, ModuleId::ROOT);
-    functions.retain(|&it| db.decls[it].kind == Kind::Function && db.decls[it].has_body());
+    functions.retain(|&decl| db.decls[decl].kind == Kind::Function && db.decls[decl].has_body());
     let options = &db.session.options;
     let mut wanted: Vec<(String, Option<Stage>)> =
-        options.entry_points.iter().map(|it| (it.name.clone(), it.stage)).collect();
+        options.entry_points.iter().map(|entry| (entry.name.clone(), entry.stage)).collect();
     let is_everything = wanted.is_empty();
-    let is_marked = |it: &DeclId| {
+    let is_marked = |function: &DeclId| {
         db.decls
-            .attribute(*it, AttributeKind::Shader)
-            .or(db.decls.attribute(*it, AttributeKind::NumThreads))
+            .attribute(*function, AttributeKind::Shader)
+            .or(db.decls.attribute(*function, AttributeKind::NumThreads))
             .is_some()
     };
     let mut chosen: Vec<_> = functions
         .iter()
-        .filter(|it| is_everything && is_marked(it))
-        .map(|&it| (it, None))
+        .filter(|function| is_everything && is_marked(function))
+        .map(|&function| (function, None))
         .collect();
-    let instances = options.instances.iter().map(|it| &it.entry_point).filter(|_| is_everything);
-    wanted.extend(instances.map(|name| (name.clone(), None)));
+    if is_everything {
+        wanted
+            .extend(options.instances.iter().map(|instance| (instance.entry_point.clone(), None)));
+    }
     for (name, stage) in wanted {
-        let named = || functions.iter().filter(|&&it| db.name(it) == name);
+        let named = || functions.iter().filter(|&&function| db.name(function) == name);
         match named()
-            .find(|it| db.decls.has_attribute(**it, AttributeKind::Shader))
+            .find(|function| db.decls.has_attribute(**function, AttributeKind::Shader))
             .or(named().next())
         {
-            Some(&function) if chosen.iter().any(|it| it.0 == function) => {}
+            Some(&function) if chosen.iter().any(|&(earlier, _)| earlier == function) => {}
             Some(&function) => chosen.push((function, stage)),
             None if db.session.has_errors() => {}
             None => {
-                let known: Vec<&str> = functions.iter().map(|&it| db.name(it)).collect();
+                let known: Vec<&str> =
+                    functions.iter().map(|&function| db.name(function)).collect();
                 let message = format!(
                     "there is no function `{name}` to be an entry point{}",
                     hint(&name, &known)
@@ -101,17 +104,18 @@ pub fn is_in_unwanted_entry(db: &Database) -> bool {
     let (function, wanted) = (db.scope.decl, &db.session.options.entry_points);
     db.decls.has_attribute(function, AttributeKind::Shader)
         && !wanted.is_empty()
-        && wanted.iter().all(|it| it.name != db.name(function))
+        && wanted.iter().all(|entry| entry.name != db.name(function))
 }
 
 pub(super) fn check_callable(db: &mut Database, decl: DeclId) {
-    let Some(span) = db.decls.attribute(decl, AttributeKind::HostCallable).map(|it| it.name.span)
+    let Some(span) =
+        db.decls.attribute(decl, AttributeKind::HostCallable).map(|attribute| attribute.name.span)
     else {
         return;
     };
-    let it = &db.decls[decl];
-    let what = match db.decls[it.parent].kind {
-        Kind::Root | Kind::Section(_) if it.param_count() == 0 => return,
+    let declaration = &db.decls[decl];
+    let what = match db.decls[declaration.parent].kind {
+        Kind::Root | Kind::Section(_) if declaration.param_count() == 0 => return,
         Kind::Root | Kind::Section(_) => "a generic function",
         _ => "a method",
     };
@@ -137,7 +141,7 @@ fn stage_of(db: &mut Database, function: DeclId, requested: Option<Stage>) -> Op
         ),
         (Some(stage), _) => match stage {
             _ if let Some(marked) = Stage::named(stage) => {
-                if requested.is_none_or(|it| it == marked) {
+                if requested.is_none_or(|requested| requested == marked) {
                     return Some(marked);
                 }
                 (
@@ -166,12 +170,11 @@ fn stage_of(db: &mut Database, function: DeclId, requested: Option<Stage>) -> Op
 
 fn workgroup_size(db: &mut Database, function: DeclId, stage: Stage) -> [Extent; 3] {
     let mut size = [Extent::Fixed(db.types.int(1)); 3];
-    let args = db
-        .decls
-        .attribute(function, AttributeKind::NumThreads)
-        .filter(|_| stage.has_workgroups())
-        .map(|it| it.args.clone());
-    for (extent, syntax) in size.iter_mut().zip(args.iter().flatten()) {
+    let args = match db.decls.attribute(function, AttributeKind::NumThreads) {
+        Some(attribute) if stage.has_workgroups() => attribute.args.clone(),
+        _ => return size,
+    };
+    for (extent, syntax) in size.iter_mut().zip(&args) {
         *extent = bodies::workgroup_extent(db, syntax);
         if let Extent::Fixed(term) = *extent
             && let Some(threads) = db.types.as_int(term)
@@ -190,12 +193,15 @@ fn workgroup_size(db: &mut Database, function: DeclId, stage: Stage) -> [Extent;
 fn instances_of(db: &mut Database, function: DeclId, is_optional: bool) -> Vec<(Name, Args)> {
     let (span, own) = (db.decls[function].span, db.decls[function].name);
     let mut requests = db.session.options.instances.clone();
-    requests.retain(|it| it.entry_point == db.text(own));
+    requests.retain(|request| request.entry_point == db.text(own));
     let taken = borrowed_type_arguments(db);
     let mut texts: Vec<_> = requests
         .iter()
-        .map(|it| {
-            (db.session.names.intern(&it.name), it.arguments.get(taken..).unwrap_or_default())
+        .map(|request| {
+            (
+                db.session.names.intern(&request.name),
+                request.arguments.get(taken..).unwrap_or_default(),
+            )
         })
         .collect();
     let is_requested = !texts.is_empty();
@@ -205,7 +211,7 @@ fn instances_of(db: &mut Database, function: DeclId, is_optional: bool) -> Vec<(
     let mut instances = Vec::new();
     for (name, texts) in texts {
         let written: Vec<Ty> =
-            texts.iter().map(|it| option_argument(db, "-specialize", it)).collect();
+            texts.iter().map(|text| option_argument(db, "-specialize", text)).collect();
         let found = Found { decl: function, outer: Args::EMPTY, distance: 0 };
         let mut given = Vec::new();
         let solved = types::given_arguments(db, found, Some(&written), &mut given).and_then(|()| {
@@ -214,7 +220,7 @@ fn instances_of(db: &mut Database, function: DeclId, is_optional: bool) -> Vec<(
                 given.resize(db.decls[function].params.len(), Ty::UNSIZED);
             }
             generics::infer(db, function, &given, &[])
-                .map_err(|it| generics::explain_unsolved(db, it))
+                .map_err(|problem| generics::explain_unsolved(db, problem))
         });
         match solved {
             Ok(args) => instances.push((name, args)),
@@ -259,11 +265,10 @@ fn borrowed_type_arguments(db: &Database) -> usize {
 /// module can still be checked.
 pub fn type_param_argument(db: &mut Database, decl: DeclId) -> Ty {
     let options = &db.session.options;
-    let at = db.index.type_params.partition_point(|&it| it < decl);
-    let from_instances = options
-        .instances
-        .iter()
-        .filter_map(|it| it.arguments.get(at.checked_sub(options.type_arguments.len())?));
+    let at = db.index.type_params.partition_point(|&other| other < decl);
+    let from_instances = options.instances.iter().filter_map(|instance| {
+        instance.arguments.get(at.checked_sub(options.type_arguments.len())?)
+    });
     let mut texts: Vec<String> =
         options.type_arguments.get(at).into_iter().chain(from_instances).cloned().collect();
     texts.dedup();
@@ -281,7 +286,7 @@ pub fn type_param_argument(db: &mut Database, decl: DeclId) -> Ty {
         return unknown;
     };
     let subject = option_argument(db, "-specialize", text);
-    db.decls[decl].ty = crate::front::check::Query::Done(subject);
+    db.decls[decl].ty = Query::Done(subject);
     for &(interface, span) in db.bases(decl).iter() {
         let constraint = Constraint::Conforms { subject, interface, optional: false };
         if !generics::holds(db, constraint) {
@@ -308,8 +313,8 @@ pub fn requested_conformances(db: &mut Database) -> Vec<DynamicConformance> {
             );
             continue;
         };
-        let [subject, interface] =
-            [&pair[..colon], &pair[colon + 1..]].map(|it| option_argument(db, "-conformance", it));
+        let [subject, interface] = [&pair[..colon], &pair[colon + 1..]]
+            .map(|text| option_argument(db, "-conformance", text));
         if interface.is_interface(db) && generics::witness(db, subject, interface).is_some() {
             all.push(DynamicConformance { subject, interface, id });
         } else if subject != Ty::ERROR && interface != Ty::ERROR {
@@ -329,11 +334,11 @@ pub fn requested_conformances(db: &mut Database) -> Vec<DynamicConformance> {
 
 /// The structs marked `export`, which interface values from the host may hold.
 pub fn exported_conformances(db: &mut Database) -> Vec<DynamicConformance> {
-    let is_exported = |it: &crate::front::check::Decl| {
-        it.kind == Kind::Struct && it.has(Keyword::Export) && it.param_count() == 0
+    let is_exported = |decl: &Decl| {
+        decl.kind == Kind::Struct && decl.has(Keyword::Export) && decl.param_count() == 0
     };
     let structs: Vec<DeclId> =
-        db.decls.iter().filter(|it| is_exported(it.1)).map(|it| it.0).collect();
+        db.decls.iter().filter(|(_, decl)| is_exported(decl)).map(|(decl, _)| decl).collect();
     let mut all = Vec::new();
     for decl in structs {
         let subject = db.declared_type(decl);
@@ -346,7 +351,7 @@ pub fn exported_conformances(db: &mut Database) -> Vec<DynamicConformance> {
     all
 }
 
-/// Like [`Self::unsigned_argument`], from anywhere.
+/// Evaluates an [`unsigned_argument`] in the scope of the declaration that has the attribute.
 pub fn attribute_argument(
     db: &mut Database,
     decl: DeclId,

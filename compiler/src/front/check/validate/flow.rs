@@ -1,6 +1,8 @@
 //! Follows the paths through a body: for missing returns, unreachable code, and variables that are
 //! read before anything is written to them. A write to any part counts as a write to the whole, and
 //! a loop is taken to run, so that filling an array raises nothing.
+//!
+//! This is definite-assignment analysis, as one forward pass over the structured tree.
 
 use crate::base::Map;
 use crate::base::diagnostic::Code;
@@ -40,8 +42,8 @@ pub fn check_flow(db: &mut Database, decl: DeclId, body: &Body) {
     let signature = db.signature(decl);
     let params = body.params.iter().rev().zip(signature.params.iter().rev());
     let outs: Vec<LocalId> = params
-        .filter(|it| it.1.mode == Mode::Out && holds_data(db, it.1.ty))
-        .map(|it| *it.0)
+        .filter(|(_, param)| param.mode == Mode::Out && holds_data(db, param.ty))
+        .map(|(local, _)| *local)
         .collect();
     let (arrivals, reported, findings) = Default::default();
     let mut flow = Flow {
@@ -103,7 +105,9 @@ impl Flow<'_, '_> {
             | &StmtKind::Declare(_, Some(value)) => self.read(value),
             &StmtKind::Declare(local, None) => {
                 if holds_data(self.db, self.db.locals[local].ty) {
-                    self.state.iter_mut().for_each(|it| it.push(local));
+                    if let Some(unwritten) = &mut self.state {
+                        unwritten.push(local);
+                    }
                 }
             }
             StmtKind::Block(all) => self.statements(all),
@@ -112,7 +116,9 @@ impl Flow<'_, '_> {
                 let (known, before) = (self.truth(*condition), self.state.clone());
                 self.statement(then);
                 let after = std::mem::replace(&mut self.state, before);
-                otherwise.iter().for_each(|it| self.statement(it));
+                if let Some(otherwise) = otherwise {
+                    self.statement(otherwise);
+                }
                 self.state = match known {
                     Some(true) if otherwise.is_some() => after,
                     _ => join(after, self.state.take()),
@@ -128,14 +134,17 @@ impl Flow<'_, '_> {
                     }
                     self.statements(&arm.body);
                 }
-                let skipped = before.filter(|_| arms.iter().all(|it| !it.is_default));
-                self.state = join(self.state.take(), skipped);
+                if arms.iter().all(|arm| !arm.is_default) {
+                    self.state = join(self.state.take(), before);
+                }
                 self.arrive(*label, false);
             }
             &StmtKind::Break(label) => self.jump(label, false),
             &StmtKind::Continue(label) => self.jump(label, true),
             StmtKind::Return(value) => {
-                value.iter().for_each(|&it| self.read(it));
+                if let Some(value) = *value {
+                    self.read(value);
+                }
                 self.leave_function();
             }
             StmtKind::Discard => self.state = None,
@@ -161,33 +170,43 @@ impl Flow<'_, '_> {
         }
     }
 
-    fn loop_statement(&mut self, it: &Loop) {
-        let (before, findings, reported) =
-            (self.state.clone(), self.findings.len(), self.reported.len());
-        it.condition.iter().filter(|_| it.tests_first).for_each(|&condition| self.read(condition));
-        self.statement(&it.body);
-        self.arrive(it.label, true);
-        it.step.iter().chain(&it.condition).for_each(|&value| self.read(value));
+    fn loop_statement(&mut self, looped: &Loop) {
+        let before = self.state.clone();
+        let findings = self.findings.len();
+        let reported = self.reported.len();
+        if looped.tests_first
+            && let Some(condition) = looped.condition
+        {
+            self.read(condition);
+        }
+        self.statement(&looped.body);
+        self.arrive(looped.label, true);
+        for &value in looped.step.iter().chain(&looped.condition) {
+            self.read(value);
+        }
         // An earlier iteration may have written what a later one reads.
         if let Some(after) = &self.state {
             let is_carried = |local: &LocalId| {
-                before.as_ref().is_some_and(|it| it.contains(local)) && !after.contains(local)
+                before.as_ref().is_some_and(|unwritten| unwritten.contains(local))
+                    && !after.contains(local)
             };
             let reads = self.reported[reported..].iter().map(is_carried).collect::<Vec<_>>();
             let mut reads = reads.into_iter();
             let new = self.findings.split_off(findings);
             self.findings.extend(
-                new.into_iter()
-                    .filter(|it| it.0 == Code::Unreachable || reads.next() != Some(true)),
+                new.into_iter().filter(|&(code, _, _)| {
+                    code == Code::Unreachable || reads.next() != Some(true)
+                }),
             );
         }
-        let is_endless = it.condition.is_none_or(|condition| self.truth(condition) == Some(true));
+        let is_endless =
+            looped.condition.is_none_or(|condition| self.truth(condition) == Some(true));
         self.state = match self.state.take() {
             _ if is_endless => None,
-            None if it.tests_first => before,
+            None if looped.tests_first => before,
             after => after,
         };
-        self.arrive(it.label, false);
+        self.arrive(looped.label, false);
     }
 
     fn truth(&self, condition: ExprId) -> Option<bool> {
@@ -212,12 +231,12 @@ impl Flow<'_, '_> {
     fn leave_function(&mut self) {
         for local in self.state.take().unwrap_or_default() {
             if self.outs.contains(&local) && !self.reported.contains(&local) {
-                let it = &self.db.locals[local];
+                let variable = &self.db.locals[local];
                 let message = format!(
                     "the `out` parameter `{}` is not written on every path",
-                    self.db.text(it.name)
+                    self.db.text(variable.name)
                 );
-                self.findings.push((Code::UnwrittenOut, it.span, message));
+                self.findings.push((Code::UnwrittenOut, variable.span, message));
                 self.reported.push(local);
             }
         }
@@ -231,7 +250,7 @@ impl Flow<'_, '_> {
         }
         match expr.kind.clone() {
             ExprKind::Local(local) => {
-                if self.state.iter().flatten().any(|&it| it == local)
+                if self.state.iter().flatten().any(|&unwritten| unwritten == local)
                     && !self.reported.contains(&local)
                 {
                     let message = format!(
@@ -251,28 +270,46 @@ impl Flow<'_, '_> {
                 let modes = signature
                     .receiver
                     .iter()
-                    .map(|it| it.mode)
-                    .chain(signature.params.iter().map(|it| it.mode));
+                    .map(|receiver| receiver.mode)
+                    .chain(signature.params.iter().map(|param| param.mode));
                 let (written, read): (Vec<_>, Vec<_>) =
-                    call.args.iter().zip(modes).partition(|it| it.1.writes());
-                read.into_iter().for_each(|(&arg, _)| self.read(arg));
-                written.into_iter().for_each(|(&arg, _)| self.write(arg));
+                    call.args.iter().zip(modes).partition(|(_, mode)| mode.writes());
+                for (&arg, _) in read {
+                    self.read(arg);
+                }
+                for (&arg, _) in written {
+                    self.write(arg);
+                }
             }
-            kind => kind.operands().into_iter().for_each(|it| self.read(it)),
+            kind => {
+                for operand in kind.operands() {
+                    self.read(operand);
+                }
+            }
         }
     }
 
     fn write(&mut self, place: ExprId) {
         match self.db.exprs[place].kind.clone() {
             ExprKind::Local(local) => {
-                self.state.iter_mut().for_each(|all| all.retain(|&it| it != local))
+                if let Some(all) = &mut self.state {
+                    all.retain(|&other| other != local);
+                }
             }
             ExprKind::Contents(buffer) => self.read(buffer),
-            ExprKind::Construct(parts) => parts.iter().for_each(|&it| self.write(it)),
+            ExprKind::Construct(parts) => {
+                for &part in parts.iter() {
+                    self.write(part);
+                }
+            }
             kind => {
                 let operands = kind.operands();
-                operands.iter().skip(1).for_each(|&it| self.read(it));
-                operands.iter().take(1).for_each(|&it| self.write(it));
+                if let Some((&whole, indices)) = operands.split_first() {
+                    for &index in indices {
+                        self.read(index);
+                    }
+                    self.write(whole);
+                }
             }
         }
     }

@@ -28,18 +28,21 @@ pub(super) use placement::check_placement;
 use super::{Database, DeclId, Kind, ModuleId, decls, differential, generics, names};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
+use crate::front::syntax::ast::Keyword;
 
 pub(super) fn validate(db: &mut Database) {
-    let modules = db.modules.handles().filter(|&it| it != ModuleId::LIBRARY);
+    let modules = db.modules.handles().filter(|&module| module != ModuleId::LIBRARY);
     let (sources, binaries): (Vec<_>, Vec<_>) =
-        modules.partition(|&it| db.modules[it].binary.is_none());
+        modules.partition(|&module| db.modules[module].binary.is_none());
     // A binary module was checked when it was made, but not against the other modules.
-    for decl in binaries.into_iter().flat_map(|it| decls::top_level(db, it)).collect::<Vec<_>>() {
-        if db.decls[decl].has(crate::front::syntax::ast::Keyword::Export) {
+    for decl in
+        binaries.into_iter().flat_map(|module| decls::top_level(db, module)).collect::<Vec<_>>()
+    {
+        if db.decls[decl].has(Keyword::Export) {
             declarations::check_redefinition(db, decl);
         }
     }
-    let roots: Vec<DeclId> = sources.into_iter().map(|it| db.modules[it].scope).collect();
+    let roots: Vec<DeclId> = sources.into_iter().map(|module| db.modules[module].scope).collect();
     validate_all(db, &roots);
 }
 
@@ -47,7 +50,9 @@ pub(super) fn validate_all(db: &mut Database, roots: &[DeclId]) {
     let mut pending = roots.to_vec();
     while !pending.is_empty() {
         let mut all = Vec::new();
-        pending.iter().for_each(|&root| db.decls.list_declarations(root, &mut all));
+        for &root in pending.iter() {
+            db.decls.list_declarations(root, &mut all);
+        }
         // Bases come first, since they decide which members a name in a body can mean.
         let phases = [
             check_heading,
@@ -75,9 +80,9 @@ pub(super) fn report_overflow(db: &mut Database) {
         let span = db
             .exprs
             .iter()
-            .map(|it| it.1)
-            .find(|it| it.ty == super::Ty::ERROR)
-            .map_or(Span::NONE, |it| it.span);
+            .map(|(_, expr)| expr)
+            .find(|expr| expr.ty == super::Ty::ERROR)
+            .map_or(Span::NONE, |expr| expr.span);
         db.session.report(
             Code::LimitExceeded,
             span,

@@ -35,13 +35,15 @@ pub fn check_modifiers(db: &mut Database, syntax: &ast::Decl, bearer: Bearer) {
     let keywords = &syntax.modifiers.keywords;
     for (at, &(keyword, span)) in keywords.iter().enumerate() {
         let group = EXCLUSIVE.iter().find(|group| group.contains(&keyword));
-        let rival = keywords[..at]
-            .iter()
-            .find(|it| it.0 != keyword && group.is_some_and(|group| group.contains(&it.0)));
+        let rival = keywords[..at].iter().find(|&&(other, _)| {
+            other != keyword && group.is_some_and(|group| group.contains(&other))
+        });
         let problem = match rival {
-            _ if keywords[..at].iter().any(|it| it.0 == keyword) => "is written twice".into(),
-            Some(rival) => {
-                format!("cannot be combined with `{}`", db.session.sources.text(rival.1))
+            _ if keywords[..at].iter().any(|&(other, _)| other == keyword) => {
+                "is written twice".into()
+            }
+            Some(&(_, rival)) => {
+                format!("cannot be combined with `{}`", db.session.sources.text(rival))
             }
             None if is_allowed(keyword, bearer) => continue,
             None => match bearer {

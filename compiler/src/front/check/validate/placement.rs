@@ -9,7 +9,7 @@ use crate::front::check::{Builtin, Database, Kind, Opaque, Storage, Ty, Type, de
 use crate::front::syntax::ast::{self, AttributeKind};
 use crate::ir::BufferKind;
 
-/// For a variable, a field or a parameter of this type.
+/// Checks the attributes on a variable, a field or a parameter of this type.
 pub fn check_placement(db: &mut Database, syntax: &ast::Decl, bearer: Bearer, ty: Ty) {
     if ty == Ty::ERROR {
         return;

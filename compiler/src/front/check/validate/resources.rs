@@ -8,7 +8,7 @@ use crate::front::check::{
 use crate::front::syntax::ast::{AttributeKind, RegisterClass};
 use crate::ir::{BufferKind, TextureClass};
 
-/// For a variable or a field.
+/// Checks the register, the attributes and the texel of a variable or a field that is a resource.
 pub(super) fn check_resource(db: &mut Database, decl: DeclId, mut ty: Ty) {
     let (syntax, span) = (db.decls[decl].syntax.clone(), db.decls[decl].span);
     check_optional(db, ty, span);
@@ -21,7 +21,9 @@ pub(super) fn check_resource(db: &mut Database, decl: DeclId, mut ty: Ty) {
         db.error(Code::InvalidBinding, attribute.name.span, message);
     }
     let classes = register_classes(db, ty, resource);
-    if let Some(register) = syntax.modifiers.register.filter(|it| !classes.contains(&it.class)) {
+    if let Some(register) =
+        syntax.modifiers.register.filter(|register| !classes.contains(&register.class))
+    {
         let (name, wanted) = (ty.show(db), classes[0].letter());
         let message =
             format!("a `{name}` needs a `{wanted}` register, not `{}`", register.class.letter());
@@ -37,7 +39,7 @@ pub(super) fn check_resource(db: &mut Database, decl: DeclId, mut ty: Ty) {
 
 pub(super) fn check_optional(db: &mut Database, ty: Ty, span: Span) {
     if let Some(held) =
-        ty.optional_of(db).filter(|&it| decls::stores(db, it, &|db, ty| ty.is_resource(db)))
+        ty.optional_of(db).filter(|&held| decls::stores(db, held, &|db, ty| ty.is_resource(db)))
     {
         let message =
             format!("an `Optional` cannot hold `{}`: a resource is never absent", held.show(db));
@@ -50,13 +52,13 @@ pub(super) fn wrapped_resource(db: &mut Database, ty: Ty) -> Option<Ty> {
     if ty.is_resource(db) {
         return Some(ty);
     }
-    let Type::Named(it) = db.types[ty] else { return None };
-    let decl = &db.decls[it.decl];
+    let Type::Named(named) = db.types[ty] else { return None };
+    let decl = &db.decls[named.decl];
     if decl.module != ModuleId::LIBRARY || decl.kind != Kind::Struct {
         return None;
     }
-    let first = db.fields(it.decl).first()?.ty;
-    let first = types::subst(db, first, it.args);
+    let first = db.fields(named.decl).first()?.ty;
+    let first = types::subst(db, first, named.args);
     wrapped_resource(db, first)
 }
 

@@ -64,9 +64,9 @@ impl Derivatives<'_, '_> {
     pub fn pairs(&mut self, decl: DeclId, marks: DeclId) -> Vec<Ty> {
         let slots = differential::derivative_slots(self.db, decl, marks);
         let mut pairs = differential::pointer_pairs(self.db, decl, marks);
-        for (pair, (ty, carries)) in pairs.iter_mut().zip(slots) {
-            if carries {
-                *pair = differential::pair_or_stand_in(self.db, ty);
+        for (pair, slot) in pairs.iter_mut().zip(slots) {
+            if slot.carries {
+                *pair = differential::pair_or_stand_in(self.db, slot.ty);
             }
         }
         pairs

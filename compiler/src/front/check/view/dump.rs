@@ -19,7 +19,7 @@ impl Checked<'_> {
             "{} bytes, {units} units, {items} items, {lines} source locations",
             binary.bytes.len()
         );
-        for (_, module) in db.modules.iter().filter(|it| it.0 > ModuleId::ROOT) {
+        for (_, module) in db.modules.iter().filter(|&(id, _)| id > ModuleId::ROOT) {
             let _ = writeln!(text, "bundles {}", db.text(module.name));
         }
         text.push('\n');
@@ -33,9 +33,9 @@ fn declarations(checked: &mut Checked, scope: DeclId, depth: usize, text: &mut S
     for decl in checked.db.decls[scope].members.clone() {
         checked.enter(decl);
         let db = &mut checked.db;
-        let (it, indent) = (&db.decls[decl], "    ".repeat(depth));
-        let (kind, visibility) = (it.kind, it.visibility);
-        for line in it.syntax.doc.iter().flat_map(|&doc| db.text(doc).lines()) {
+        let (declaration, indent) = (&db.decls[decl], "    ".repeat(depth));
+        let (kind, visibility) = (declaration.kind, declaration.visibility);
+        for line in declaration.syntax.doc.iter().flat_map(|&doc| db.text(doc).lines()) {
             let _ = writeln!(text, "{indent}/// {line}");
         }
         let ty = match kind {
@@ -43,7 +43,13 @@ fn declarations(checked: &mut Checked, scope: DeclId, depth: usize, text: &mut S
             Kind::Field | Kind::Variable(_) | Kind::Alias | Kind::Extension => {
                 Some(db.type_of(decl))
             }
-            _ => kind.has_signature().then(|| db.signature(decl).result),
+            _ => {
+                if kind.has_signature() {
+                    Some(db.signature(decl).result)
+                } else {
+                    None
+                }
+            }
         };
         let ty = ty.map(|ty| format!(": {}", ty.show(db))).unwrap_or_default();
         let public = if visibility == Visibility::Public { "public " } else { "" };

@@ -53,8 +53,9 @@ fn type_member(cx: &mut BodyContext, ty: Ty, object: Object, name: Ident) -> Mea
         return Meaning::Type(types::scalar_of(cx.db, ty));
     }
     match cx.db.types[ty] {
-        Type::Named(it)
-            if ty.is_interface(cx.db) && !cx.db.index.declared(it.decl, name.name).is_empty() =>
+        Type::Named(named)
+            if ty.is_interface(cx.db)
+                && !cx.db.index.declared(named.decl, name.name).is_empty() =>
         {
             let (member, interface) = (cx.db.text(name.name), ty.show(cx.db));
             let message = format!(
@@ -111,7 +112,7 @@ pub(super) fn look_through(cx: &mut BodyContext, value: ExprId) -> ExprId {
     if cx.ty(value).is_interface(cx.db) { places::open(cx, value) } else { value }
 }
 
-/// `None` if the name is not shaped like a swizzle of this type.
+/// Checks a swizzle. The result is `None` if the name is not shaped like a swizzle of this type.
 fn swizzle(cx: &mut BodyContext, value: ExprId, name: Ident) -> Option<Result<ExprId, String>> {
     let (ty, span) = (cx.ty(value), name.span);
     if let Type::Tuple(pack) = cx.db.types[ty] {
@@ -120,7 +121,7 @@ fn swizzle(cx: &mut BodyContext, value: ExprId, name: Ident) -> Option<Result<Ex
     let Numeric { shape, element, .. } = types::numeric(cx.db, ty)?;
     let text = cx.db.text(name.name);
     let size = |size| cx.db.types.as_int(size).unwrap_or(4) as u32;
-    let (lanes, limit) = match shape {
+    let (lanes, (rows, columns)) = match shape {
         Shape::Scalar => (vector_lanes(text)?, (1, 1)),
         Shape::Vector(len) => (vector_lanes(text)?, (size(len), 1)),
         Shape::Matrix(rows, columns) => (matrix_lanes(text)?, (size(rows), size(columns))),
@@ -132,7 +133,7 @@ fn swizzle(cx: &mut BodyContext, value: ExprId, name: Ident) -> Option<Result<Ex
             lanes.len()
         )));
     }
-    if lanes.iter().any(|lane| lane.0 >= limit.0 || lane.1 >= limit.1) {
+    if lanes.iter().any(|&(row, column)| row >= rows || column >= columns) {
         return Some(Err(format!(
             "`{text}` names a component that `{}` does not have",
             ty.show(cx.db)
@@ -158,15 +159,18 @@ fn tuple_swizzle(
     name: Ident,
 ) -> Option<Result<ExprId, String>> {
     let numbers = cx.db.text(name.name).strip_prefix('_')?.split('_');
-    let lanes: Vec<Lane> = numbers.map(|it| Some((it.parse().ok()?, 0))).collect::<Option<_>>()?;
+    let lanes: Vec<Lane> =
+        numbers.map(|number| Some((number.parse().ok()?, 0))).collect::<Option<_>>()?;
     let mut known = if let Type::Pack(all) = cx.db.types[pack] {
         cx.db.types[all].to_vec()
     } else {
         Vec::new()
     };
-    known.truncate(known.iter().position(|&it| it.is_pack(cx.db)).unwrap_or(known.len()));
-    let Some(types) =
-        lanes.iter().map(|lane| known.get(lane.0 as usize).copied()).collect::<Option<Vec<_>>>()
+    known.truncate(known.iter().position(|&element| element.is_pack(cx.db)).unwrap_or(known.len()));
+    let Some(types) = lanes
+        .iter()
+        .map(|&(lane, _)| known.get(lane as usize).copied())
+        .collect::<Option<Vec<_>>>()
     else {
         return Some(Err(format!(
             "`{}` has no element `{}`",
@@ -186,7 +190,7 @@ fn tuple_swizzle(
 
 /// An element at an index that is known to be in range.
 pub(super) fn part(cx: &mut BodyContext, whole: ExprId, at: u32, span: Span) -> ExprId {
-    let element = cx.db.types.elements_of(cx.ty(whole)).map_or(Ty::ERROR, |it| it.0);
+    let element = cx.db.types.elements_of(cx.ty(whole)).map_or(Ty::ERROR, |(element, _)| element);
     let index = cx.push(ExprKind::Int(at.into()), Ty::INT, span);
     cx.push(ExprKind::Element(whole, index), element, span)
 }
@@ -233,7 +237,7 @@ fn as_index(cx: &mut BodyContext, index: ExprId) -> Option<ExprId> {
         Some(scalar) if scalar.is_integer() => {
             Some(convert::convert_element(cx, index, Ty::scalar(scalar), span))
         }
-        _ if types::numeric(cx.db, ty).is_some_and(|it| it.shape == Shape::Scalar)
+        _ if types::numeric(cx.db, ty).is_some_and(|numeric| numeric.shape == Shape::Scalar)
             && ty.is_abstract(cx.db) =>
         {
             Some(convert::convert_element(cx, index, Ty::INT, span))

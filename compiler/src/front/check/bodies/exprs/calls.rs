@@ -125,7 +125,7 @@ pub(super) fn finish_call(
     if cx.db.decls[callee.decl].kind == Kind::Subscript {
         return reference::accessed(cx, callee, args, span);
     }
-    match signature.receiver.map(|it| it.mode) {
+    match signature.receiver.map(|receiver| receiver.mode) {
         Some(Mode::InOut) => {
             if places::why_not_writable(cx, args[0]).is_some() {
                 let what = format!("call the`[mutating]` method `{}` on", cx.db.name(callee.decl));
@@ -140,7 +140,7 @@ pub(super) fn finish_call(
     let mut handler = None;
     if let Some(error) = signature.throws {
         let error = types::subst(cx.db, error, callee.args);
-        if cx.frame.tried.take_if(|it| *it == span).is_some() || cx.db.scope.is_witness {
+        if cx.frame.tried.take_if(|tried| *tried == span).is_some() || cx.db.scope.is_witness {
             handler = jumps::handler_for(cx, error, span);
         } else {
             let message =
@@ -199,7 +199,7 @@ pub(super) fn function_value(cx: &mut BodyContext, overloads: Overloads, span: S
     let signature = cx.db.signature(found.decl);
     let is_plain = signature.receiver.is_none()
         && signature.throws.is_none()
-        && signature.params.iter().all(|it| it.mode == Mode::In);
+        && signature.params.iter().all(|param| param.mode == Mode::In);
     let (true, true, Some(args)) = (is_alone, is_plain, args) else {
         let message = format!("`{}` must be called", cx.db.text(overloads.name.name));
         cx.db.error(Code::WrongKindOfName, span, message)
@@ -207,7 +207,7 @@ pub(super) fn function_value(cx: &mut BodyContext, overloads: Overloads, span: S
         return cx.error_value(span);
     };
     let params: Vec<Ty> =
-        signature.params.iter().map(|it| types::subst(cx.db, it.ty, args)).collect();
+        signature.params.iter().map(|param| types::subst(cx.db, param.ty, args)).collect();
     let ty = Type::Function(cx.db.types.list(&params), types::subst(cx.db, signature.result, args));
     let ty = cx.db.types.intern(ty);
     cx.push(ExprKind::FunctionValue(DeclRef { decl: found.decl, args }), ty, span)

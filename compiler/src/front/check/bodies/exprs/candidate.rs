@@ -157,6 +157,7 @@ pub(super) fn build_arguments(
         };
         args.push(value);
     }
+    debug_assert_eq!(args.len(), cx.db.signature(callee.decl).params.len());
     Match { callee, args, lossy, cost }
 }
 
@@ -213,7 +214,7 @@ fn adapt_argument(
         (Type::Function(..), _) => arg,
         (_, ExprKind::FunctionValue(_)) => lambdas::function_object(cx, arg),
         (Type::Param(_, at), _) if at as usize >= given && cx.ty(arg).is_interface(cx.db) => {
-            let constrains = |it: &Constraint| matches!(*it, Constraint::Conforms { subject, .. } if subject == pattern);
+            let constrains = |constraint: &Constraint| matches!(*constraint, Constraint::Conforms { subject, .. } if subject == pattern);
             if cx.db.constraints(callee).iter().any(constrains)
                 || is_only_passed_once(cx.db, callee, pattern)
             {
@@ -234,9 +235,9 @@ fn adapt_argument(
 /// Whether nothing else in the signature depends on the type, so that opening loses nothing.
 fn is_only_passed_once(db: &mut Database, callee: DeclId, ty: Ty) -> bool {
     let signature = db.signature(callee);
-    let mut uses = signature.params.iter().filter(|it| db.types.mentions(it.ty, ty));
+    let mut uses = signature.params.iter().filter(|param| db.types.mentions(param.ty, ty));
     db.decls[callee].module != ModuleId::LIBRARY
-        && uses.next().is_some_and(|it| it.mode == Mode::In)
+        && uses.next().is_some_and(|param| param.mode == Mode::In)
         && uses.next().is_none()
         && !db.types.mentions(signature.result, ty)
 }
@@ -250,7 +251,7 @@ fn inference_pairs(
     pairs: &mut Vec<(Ty, Ty)>,
 ) {
     // As in slangc, the library's arithmetic gives matrices of the default order.
-    let drops_order = db.decls[callee].module == crate::front::check::ModuleId::LIBRARY
+    let drops_order = db.decls[callee].module == ModuleId::LIBRARY
         && !db.decls[callee].syntax.generics.constraints.is_empty();
     pairs.clear();
     for (param, share) in signature.params.iter().zip(shares) {

@@ -85,7 +85,10 @@ pub(super) fn construct_builtin(
     if ty.as_kind(cx.db, Kind::Enum).is_some() {
         let value = as_number(cx, arg)?;
         let is_scalar = types::numeric(cx.db, cx.ty(value))?.shape == Shape::Scalar;
-        return is_scalar.then(|| convert::convert_element(cx, value, ty, span));
+        if !is_scalar {
+            return None;
+        }
+        return Some(convert::convert_element(cx, value, ty, span));
     }
     match cx.db.exprs[arg].kind {
         _ if has_constructors => convert::upcast(cx, arg, ty),
@@ -123,9 +126,11 @@ fn cast_numeric(
             Some(convert::convert_numeric(cx, value, to, span))
         }
         (Shape::Matrix(..), Shape::Matrix(..)) => {
-            let ((rows, columns), (had_rows, had_columns)) =
-                (extent(cx.db, to)?, extent(cx.db, from)?);
-            (rows <= had_rows && columns <= had_columns).then_some(())?;
+            let (rows, columns) = extent(cx.db, to)?;
+            let (had_rows, had_columns) = extent(cx.db, from)?;
+            if rows > had_rows || columns > had_columns {
+                return None;
+            }
             Some(cx.with_temporary(value, |cx, matrix| {
                 let all = components(cx, matrix, had_rows, had_columns, span);
                 let kept = all.chunks(had_columns).take(rows).flat_map(|row| &row[..columns]);
@@ -139,17 +144,25 @@ fn cast_numeric(
     }
 }
 
-/// Rows and columns; a vector is one row.
+/// The numbers of rows and columns. A vector is one row.
 fn extent(db: &Database, numeric: Numeric) -> Option<(usize, usize)> {
     // A generic argument can give any size, which only specialization refuses.
-    let size = |size| db.types.as_int(size).filter(|it| (1..=4).contains(it));
-    let size = |term| size(term).map(|it| it as usize);
+    let size = |size| db.types.as_int(size).filter(|len| (1..=4).contains(len));
+    let size = |term| size(term).map(|len| len as usize);
     match numeric.shape {
         Shape::Scalar => Some((1, 1)),
         Shape::Vector(len) => Some((1, size(len)?)),
         Shape::Matrix(rows, columns) => Some((size(rows)?, size(columns)?)),
         Shape::Like(_) => None,
     }
+}
+
+/// An argument of the constructor of a vector or a matrix.
+struct Part {
+    value: ExprId,
+    numeric: Numeric,
+    rows: usize,
+    columns: usize,
 }
 
 /// A vector or matrix from parts whose components add up.
@@ -178,16 +191,18 @@ fn assemble(
             let value = as_number(cx, arg)?;
             (value, types::numeric(cx.db, cx.ty(value))?)
         };
-        parts.push((value, numeric, extent(cx.db, numeric)?));
+        let (rows, columns) = extent(cx.db, numeric)?;
+        parts.push(Part { value, numeric, rows, columns });
     }
-    if parts.iter().map(|it| it.2.0 * it.2.1).sum::<usize>() != rows * columns {
+    if parts.iter().map(|part| part.rows * part.columns).sum::<usize>() != rows * columns {
         return None;
     }
-    let is_simple = |it: &(_, Numeric, (_, usize))| {
-        it.1.shape == Shape::Scalar || matches!(it.1.shape, Shape::Vector(_)) && it.2.1 > 1
+    let is_simple = |part: &Part| {
+        part.numeric.shape == Shape::Scalar
+            || matches!(part.numeric.shape, Shape::Vector(_)) && part.columns > 1
     };
     if matches!(to.shape, Shape::Vector(_)) && parts.iter().all(is_simple) {
-        let convert = |&(value, numeric, _): &(_, Numeric, _)| {
+        let convert = |&Part { value, numeric, .. }: &Part| {
             convert::convert_numeric(
                 cx,
                 value,
@@ -199,8 +214,8 @@ fn assemble(
         return Some(cx.push(ExprKind::Construct(parts), ty, span));
     }
     let (mut scalars, mut held) = (Vec::new(), Vec::new());
-    let is_flat = parts.iter().all(|it| it.1.shape == Shape::Scalar);
-    for (mut value, _, (rows, columns)) in parts {
+    let is_flat = parts.iter().all(|part| part.numeric.shape == Shape::Scalar);
+    for Part { mut value, rows, columns, .. } in parts {
         if !is_flat {
             let local = cx.new_local(Name::EMPTY, span, cx.ty(value), None);
             held.push((local, value));
@@ -216,7 +231,7 @@ fn assemble(
     )
 }
 
-/// Row by row. `value` must be cheap to mention many times.
+/// The scalars of a value, row by row. `value` must be cheap to mention many times.
 fn components(
     cx: &mut BodyContext,
     value: ExprId,
@@ -237,14 +252,16 @@ fn components(
 }
 
 fn compose(cx: &mut BodyContext, to: Numeric, ty: Ty, scalars: &[ExprId], span: Span) -> ExprId {
-    let mut parts: Vec<_> =
-        scalars.iter().map(|&it| convert::convert_element(cx, it, to.element, span)).collect();
+    let mut parts: Vec<_> = scalars
+        .iter()
+        .map(|&scalar| convert::convert_element(cx, scalar, to.element, span))
+        .collect();
     if let (Shape::Matrix(..), Some((row, _)), Some((_, columns))) =
         (to.shape, cx.db.types.elements_of(ty), extent(cx.db, to))
     {
         parts = parts
             .chunks(columns)
-            .map(|it| cx.push(ExprKind::Construct(it.into()), row, span))
+            .map(|components| cx.push(ExprKind::Construct(components.into()), row, span))
             .collect();
     }
     cx.push(ExprKind::Construct(parts.into()), ty, span)
@@ -260,7 +277,8 @@ fn constructors(db: &mut Database, ty: Ty, span: Span) -> Overloads {
     }
 }
 
-/// `None` if no constructor applies, but the type can still be made member by member.
+/// Calls a declared constructor. The result is `None` if none applies, but the type can still be
+/// made member by member.
 pub(super) fn call_constructor(
     cx: &mut BodyContext,
     ty: Ty,
@@ -268,12 +286,12 @@ pub(super) fn call_constructor(
     span: Span,
 ) -> Option<ExprId> {
     let mut overloads = constructors(cx.db, ty, span);
-    if overloads.candidates.iter().any(|it| cx.db.decls[it.decl].kind == Kind::Error) {
+    if overloads.candidates.iter().any(|found| cx.db.decls[found.decl].kind == Kind::Error) {
         return Some(cx.error_value(span));
     }
     // `this = {}` in a constructor clears `this`.
     if args.is_empty() {
-        overloads.candidates.retain(|it| !cx.db.is_inside(it.decl));
+        overloads.candidates.retain(|found| !cx.db.is_inside(found.decl));
     }
     if overloads.candidates.is_empty() {
         return None;
@@ -282,10 +300,10 @@ pub(super) fn call_constructor(
         Ok(chosen) => return Some(calls::finish_call(cx, chosen, Object::Type, span)),
         Err(failure) => failure,
     };
-    let is_own = |cx: &BodyContext, it: &Found| {
-        cx.db.decls[cx.db.decls[it.decl].parent].kind != Kind::Extension
+    let is_own = |cx: &BodyContext, found: &Found| {
+        cx.db.decls[cx.db.decls[found.decl].parent].kind != Kind::Extension
     };
-    let is_only_way = overloads.candidates.iter().any(|it| is_own(cx, it));
+    let is_only_way = overloads.candidates.iter().any(|found| is_own(cx, found));
     let is_cleared = args.is_empty()
         && (ty.is_abstract(cx.db) || ty.as_builtin(cx.db).is_some() || is_constructing(cx, ty));
     if is_only_way && !is_cleared || matches!(failure, super::overload::Failure::Ambiguous(..)) {
@@ -314,22 +332,24 @@ pub(super) fn construct_generic(
         let constructors = cx.db.index.declared(decl, Name::INIT).to_vec();
         let mut shapes: Vec<Vec<Ty>> = Vec::new();
         for &constructor in &constructors {
-            shapes.push(cx.db.signature(constructor).params.iter().map(|it| it.ty).collect());
+            shapes.push(cx.db.signature(constructor).params.iter().map(|param| param.ty).collect());
         }
         if constructors.is_empty() {
             let fields = cx.db.fields(decl);
             shapes.push(
                 fields
                     .iter()
-                    .filter(|it| !matches!(it.role, FieldRole::Base))
-                    .map(|it| it.ty)
+                    .filter(|field| !matches!(field.role, FieldRole::Base))
+                    .map(|field| field.ty)
                     .collect(),
             );
         }
-        inferred = shapes.into_iter().filter(|it| it.len() == args.len()).find_map(|patterns| {
-            let pairs: Vec<_> = patterns.into_iter().zip(actual.iter().copied()).collect();
-            generics::infer(cx.db, decl, &given, &pairs).ok()
-        });
+        inferred = shapes.into_iter().filter(|patterns| patterns.len() == args.len()).find_map(
+            |patterns| {
+                let pairs: Vec<_> = patterns.into_iter().zip(actual.iter().copied()).collect();
+                generics::infer(cx.db, decl, &given, &pairs).ok()
+            },
+        );
     }
     let ty = match inferred {
         Some(args) => types::type_of_reference(cx.db, DeclRef { decl, args }),

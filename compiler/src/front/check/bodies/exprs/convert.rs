@@ -30,7 +30,7 @@ pub(super) struct Conversion {
 #[derive(Clone, Copy)]
 enum Method {
     Identity,
-    /// To a type that differs only in the order of its matrices.
+    /// The types differ only in the order of their matrices.
     Reorder(Ty),
     Numeric(Numeric),
     Splat(Ty),
@@ -108,8 +108,9 @@ pub(super) fn explain_mismatch(db: &mut Database, value: ExprId, ty: Ty) -> Stri
 }
 
 pub(super) fn warn_lossy(db: &mut Database, value: ExprId, to: Ty) {
-    let is_test = types::numeric(db, to).is_some_and(|it| it.element == Ty::BOOL);
-    let is_float = types::numeric(db, to).is_some_and(|it| it.scalars.is_within(ScalarSet::FLOATS));
+    let is_test = types::numeric(db, to).is_some_and(|numeric| numeric.element == Ty::BOOL);
+    let is_float =
+        types::numeric(db, to).is_some_and(|numeric| numeric.scalars.is_within(ScalarSet::FLOATS));
     let is_exact = match db.exprs[value].kind {
         ExprKind::Float(number) => is_float || number.fract() == 0.0,
         _ => false,
@@ -234,7 +235,7 @@ fn numeric_cost(db: &mut Database, value: ExprId, from: Numeric, to: Numeric) ->
     Some(shape + element)
 }
 
-/// To any scalar type, and from a scalar to any shape.
+/// Converts a number to any scalar type, and a scalar to any shape.
 pub(super) fn convert_numeric(
     cx: &mut BodyContext,
     mut value: ExprId,
@@ -254,7 +255,7 @@ pub(super) fn convert_numeric(
     cx.push(ExprKind::Splat(value), ty, span)
 }
 
-/// To another scalar type or an enum, in the same shape. Literals stay literals.
+/// Converts to another scalar type or to an enum, in the same shape. Literals stay literals.
 pub fn convert_element(cx: &mut BodyContext, value: ExprId, to: Ty, span: Span) -> ExprId {
     let from = cx.ty(value);
     if from == to {
@@ -286,8 +287,8 @@ pub(super) fn upcast(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option<Expr
         value = match (cx.db.types[ty], cx.db.types[to]) {
             _ if ty.transparent_contents(cx.db).is_some() => access::contents(cx, value),
             (_, Type::Opened(_, interface)) if interface == ty => places::open(cx, value),
-            (Type::Named(it), Type::Named(_)) => {
-                let base = decls::base_struct(cx.db, it)?;
+            (Type::Named(named), Type::Named(_)) => {
+                let base = decls::base_struct(cx.db, named)?;
                 cx.push(ExprKind::Field(value, 0), base, cx.db.exprs[value].span)
             }
             _ => return None,
@@ -296,7 +297,7 @@ pub(super) fn upcast(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option<Expr
     Some(value)
 }
 
-/// For an `out` or `inout` argument. Integers that differ only in sign are converted both ways.
+/// Converts an `out` or `inout` argument. Integers that differ only in sign convert both ways.
 pub(super) fn convert_place(
     cx: &mut BodyContext,
     place: ExprId,
@@ -318,11 +319,12 @@ pub(super) fn convert_place(
         return None;
     };
     let is_alike = a.shape == b.shape && x.is_integer() && y.is_integer() && x.size() == y.size();
-    (is_alike && mode != Mode::Ref).then(|| {
-        let value = cx.push(ExprKind::Convert(place), to, cx.db.exprs[place].span);
-        cx.frame.converted_places.push(value);
-        Converted { value, cost: scalar_cost(x, y) }
-    })
+    if !is_alike || mode == Mode::Ref {
+        return None;
+    }
+    let value = cx.push(ExprKind::Convert(place), to, cx.db.exprs[place].span);
+    cx.frame.converted_places.push(value);
+    Some(Converted { value, cost: scalar_cost(x, y) })
 }
 
 fn wrap(cx: &mut BodyContext, value: ExprId, interface: Ty) -> Option<ExprId> {
@@ -330,7 +332,10 @@ fn wrap(cx: &mut BodyContext, value: ExprId, interface: Ty) -> Option<ExprId> {
         ExprKind::FunctionValue(_) => lambdas::function_object(cx, value),
         _ => access::look_through(cx, value),
     };
-    generics::witness(cx.db, cx.ty(value), interface).filter(|_| interface.needs_witness(cx.db))?;
+    generics::witness(cx.db, cx.ty(value), interface)?;
+    if !interface.needs_witness(cx.db) {
+        return None;
+    }
     Some(cx.push(ExprKind::Wrap(value), interface, cx.db.exprs[value].span))
 }
 
@@ -367,8 +372,8 @@ fn convert_to_optional(
 
 /// The value of an `Optional`, and whether it has one.
 pub fn optional_parts(cx: &mut BodyContext, optional: ExprId) -> (ExprId, ExprId) {
-    let (inner, span) =
-        (cx.ty(optional).optional_of(cx.db).unwrap_or(Ty::ERROR), cx.db.exprs[optional].span);
+    let inner = cx.ty(optional).optional_of(cx.db).unwrap_or(Ty::ERROR);
+    let span = cx.db.exprs[optional].span;
     (
         cx.push(ExprKind::Field(optional, 0), inner, span),
         cx.push(ExprKind::Field(optional, 1), Ty::BOOL, span),
@@ -383,7 +388,8 @@ fn convert_by_constructor(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option
         return None;
     }
     let mut candidates = names::members(cx.db, to, Name::INIT);
-    candidates.retain(|it| cx.db.decls.has_attribute(it.decl, AttributeKind::ImplicitConversion));
+    candidates
+        .retain(|found| cx.db.decls.has_attribute(found.decl, AttributeKind::ImplicitConversion));
     if candidates.is_empty() {
         return None;
     }
@@ -404,7 +410,7 @@ fn convert_by_constructor(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option
         .decls
         .attribute(decl, AttributeKind::ImplicitConversion)
         .cloned()
-        .and_then(|it| validate::attribute_argument(cx.db, decl, &it, 0));
+        .and_then(|attribute| validate::attribute_argument(cx.db, decl, &attribute, 0));
     let cost = chosen.cost.saturating_add(stated.unwrap_or(BY_CONSTRUCTOR)).min(LOSSY - 1);
     Some(Converted { value: calls::finish_call(cx, chosen, Object::Type, span), cost })
 }

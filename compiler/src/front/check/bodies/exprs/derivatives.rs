@@ -27,20 +27,22 @@ pub(super) fn derivatives_of(
     span: Span,
 ) -> Meaning {
     let first = overloads.candidates[0].decl;
-    overloads.candidates.retain(|it| {
-        let directions = differential::directions(cx.db, it.decl);
-        cx.db.signature(it.decl).throws.is_none()
+    overloads.candidates.retain(|found| {
+        let directions = differential::directions(cx.db, found.decl);
+        cx.db.signature(found.decl).throws.is_none()
             && if is_backward { directions.backward } else { directions.forward }
     });
     if overloads.candidates.is_empty() {
         let (name, place) = (cx.db.name(first).to_owned(), cx.db.decls[first].span);
-        let message = match differential::directions(cx.db, first).any() {
-            _ if cx.db.signature(first).throws.is_some() => {
-                format!("`{name}` throws, so it cannot be differentiated")
-            }
-            true if is_backward => format!("`{name}` is only differentiable forward"),
-            true => format!("`{name}` is only differentiable in reverse"),
-            false => format!("`{name}` is not differentiable"),
+        let has_other_direction = differential::directions(cx.db, first).any();
+        let message = if cx.db.signature(first).throws.is_some() {
+            format!("`{name}` throws, so it cannot be differentiated")
+        } else if !has_other_direction {
+            format!("`{name}` is not differentiable")
+        } else if is_backward {
+            format!("`{name}` is only differentiable forward")
+        } else {
+            format!("`{name}` is only differentiable in reverse")
         };
         cx.db
             .error(Code::NotDifferentiable, span, message)
@@ -48,9 +50,9 @@ pub(super) fn derivatives_of(
         return Meaning::Value(cx.error_value(span));
     }
     // Which parameters a derivative has depends on the types of the original.
-    if overloads.candidates.iter().any(|it| {
-        let signature = cx.db.signature(it.decl);
-        signature.result == Ty::ERROR || signature.params.iter().any(|it| it.ty == Ty::ERROR)
+    if overloads.candidates.iter().any(|found| {
+        let signature = cx.db.signature(found.decl);
+        signature.result == Ty::ERROR || signature.params.iter().any(|param| param.ty == Ty::ERROR)
     }) {
         return Meaning::Value(cx.error_value(span));
     }

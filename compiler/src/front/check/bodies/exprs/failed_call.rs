@@ -27,16 +27,16 @@ pub(super) fn report_failed_call(
                 "the call of {name} with `{}` is ambiguous",
                 types::show_arguments(cx.db, args)
             );
-            let notes = [a, b].map(|it| {
+            let notes = [a, b].map(|decl| {
                 (
-                    cx.db.decls[it].span,
-                    format!("it could be `{}`", types::show_declaration(cx.db, it)),
+                    cx.db.decls[decl].span,
+                    format!("it could be `{}`", types::show_declaration(cx.db, decl)),
                 )
             });
             return cx.db.error(Code::AmbiguousCall, span, message).related.extend(notes);
         }
     };
-    if rejected.iter().any(|it| matches!(it.1, Rejection::Broken)) {
+    if rejected.iter().any(|(_, why)| matches!(why, Rejection::Broken)) {
         return;
     }
     if let [(decl, rejection)] = &rejected[..] {
@@ -65,7 +65,7 @@ pub(super) fn explain_candidates(
     mut rejected: Vec<(DeclId, Rejection)>,
     args: &[ExprId],
 ) -> Vec<String> {
-    rejected.sort_by_key(|it| matches!(it.1, Rejection::Count));
+    rejected.sort_by_key(|(_, why)| matches!(why, Rejection::Count));
     let mut notes = Vec::new();
     for (decl, rejection) in rejected.iter().take(CANDIDATES_SHOWN) {
         let reason = explain_rejection(cx, *decl, rejection, args);
@@ -80,8 +80,9 @@ pub(super) fn explain_candidates(
 fn callee_name(db: &mut Database, overloads: &Overloads) -> String {
     let Found { decl, outer, .. } = overloads.candidates[0];
     let kind = db.decls[decl].kind;
-    let Some(owner) = db.decls.owner(decl).filter(|_| kind != Kind::Function) else {
-        return format!("`{}`", db.text(overloads.name.name));
+    let owner = match db.decls.owner(decl) {
+        Some(owner) if kind != Kind::Function => owner,
+        _ => return format!("`{}`", db.text(overloads.name.name)),
     };
     let ty = db.self_type(owner);
     let ty = types::subst(db, ty, outer);
@@ -97,7 +98,7 @@ fn explain_rejection(
     match *rejection {
         Rejection::Count => {
             let params = &cx.db.signature(decl).params;
-            let needed = params.iter().filter(|it| !it.has_default).count();
+            let needed = params.iter().filter(|param| !param.has_default).count();
             let least = if needed < params.len() { format!("{needed} to ") } else { String::new() };
             format!("it takes {least}{}, not {}", count(params.len(), "argument"), args.len())
         }

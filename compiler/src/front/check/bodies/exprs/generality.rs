@@ -14,14 +14,15 @@ struct Generality {
     interfaces: Vec<Ty>,
 }
 
-/// `Less` if the first wins. The library's generics are not spelled as slangc's, so they tie.
+/// Gives `Less` if the first function wins. The library's generics are not spelled as slangc's, so
+/// they tie.
 pub(super) fn compare_generality(db: &mut Database, a: DeclId, b: DeclId) -> Ordering {
-    if [a, b].iter().any(|&it| db.decls[it].module == ModuleId::LIBRARY) {
+    if [a, b].iter().any(|&decl| db.decls[decl].module == ModuleId::LIBRARY) {
         return Ordering::Equal;
     }
     let (a, b) = (generality(db, a), generality(db, b));
-    let key = |it: &Generality| (it.free > 0, it.is_variadic, it.free);
-    let is_within = |a: &[Ty], b: &[Ty]| a.iter().all(|it| b.contains(it));
+    let key = |function: &Generality| (function.free > 0, function.is_variadic, function.free);
+    let is_within = |a: &[Ty], b: &[Ty]| a.iter().all(|interface| b.contains(interface));
     let is_alike =
         is_within(&a.interfaces, &b.interfaces) && is_within(&b.interfaces, &a.interfaces);
     key(&a).cmp(&key(&b)).then(if is_alike { a.count.cmp(&b.count) } else { Ordering::Equal })
@@ -43,7 +44,7 @@ fn generality(db: &mut Database, function: DeclId) -> Generality {
     let (mut free, mut is_variadic) = (0, false);
     for &param in &params {
         let ty = db.param_type(param);
-        let is_type = matches!(db.decls[param].kind, Kind::GenericParam(it) if !it.is_value);
+        let is_type = matches!(db.decls[param].kind, Kind::GenericParam(kind) if !kind.is_value);
         free += usize::from(is_type && !subjects.contains(&ty));
         is_variadic |= ty.is_pack(db);
     }

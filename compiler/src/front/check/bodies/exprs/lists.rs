@@ -6,8 +6,8 @@ use crate::base::source::Span;
 use crate::base::{Name, limits};
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::{
-    Database, DeclId, DeclRef, ExprId, ExprKind, FieldInfo, FieldRole, Kind, ModuleId, Ty, Type,
-    Visibility, decls, names, types,
+    Args, Database, DeclId, DeclRef, ExprId, ExprKind, FieldInfo, FieldRole, Kind, ModuleId, Ty,
+    Type, Visibility, decls, names, types,
 };
 
 /// How many padded elements take as long as filling one struct or array does.
@@ -36,27 +36,34 @@ pub(super) fn initialize(cx: &mut BodyContext, ty: Ty, items: &[ExprId], span: S
 fn why_list_is_incomplete(db: &mut Database, ty: Ty, given: usize) -> Option<String> {
     let is_built_in = ty
         .as_kind(db, Kind::Struct)
-        .is_some_and(|it| db.decls[it.decl].module == ModuleId::LIBRARY);
+        .is_some_and(|named| db.decls[named.decl].module == ModuleId::LIBRARY);
     if is_built_in || !has_parts(db, ty) {
-        return (given == 0 && lacks_default(db, ty))
-            .then(|| format!("a `{}` has no default value", ty.show(db)));
+        return if given == 0 && lacks_default(db, ty) {
+            Some(format!("a `{}` has no default value", ty.show(db)))
+        } else {
+            None
+        };
     }
-    let it =
-        ty.as_kind(db, Kind::Struct).filter(|_| names::members(db, ty, Name::INIT).is_empty())?;
-    let fields = db.fields(it.decl);
-    if let Some(base) = decls::base_struct(db, it) {
-        return (fields.len() > 1 && !names::members(db, base, Name::INIT).is_empty()).then(|| {
-            format!(
+    let named = ty.as_kind(db, Kind::Struct)?;
+    if !names::members(db, ty, Name::INIT).is_empty() {
+        return None;
+    }
+    let fields = db.fields(named.decl);
+    if let Some(base) = decls::base_struct(db, named) {
+        return if fields.len() > 1 && !names::members(db, base, Name::INIT).is_empty() {
+            Some(format!(
                 "a list cannot call the constructor of the base `{}`; give `{}` a constructor",
                 base.show(db),
                 ty.show(db)
-            )
-        });
+            ))
+        } else {
+            None
+        };
     }
     fields.iter().skip(given).find_map(|field| match field.role {
         FieldRole::Declared(decl)
             if !db.decls[decl].has_initializer()
-                && db.decls[decl].visibility >= db.decls[it.decl].visibility
+                && db.decls[decl].visibility >= db.decls[named.decl].visibility
                 && lacks_default(db, field.ty) =>
         {
             Some(format!(
@@ -69,24 +76,30 @@ fn why_list_is_incomplete(db: &mut Database, ty: Ty, given: usize) -> Option<Str
     })
 }
 
-/// Resources have none, nor do structs whose constructors all take arguments, nor from Slang
-/// 2026 on do interface values.
+/// Whether a type has no default value. Resources have none, nor do structs whose constructors all
+/// take arguments, nor from Slang 2026 on do interface values.
 fn lacks_default(db: &mut Database, mut ty: Ty) -> bool {
     while let Type::Array(element, _) = db.types[ty] {
         ty = element;
     }
-    let Type::Named(it) = db.types[ty] else { return false };
+    let Type::Named(named) = db.types[ty] else { return false };
     if ty.is_interface(db) {
         return db.modules[db.module()].version >= 2026;
     }
-    let constructors = db.index.declared(it.decl, Name::INIT).to_vec();
+    let constructors = db.index.declared(named.decl, Name::INIT).to_vec();
     if constructors.is_empty() || !has_parts(db, ty) {
         return db.types.is_closed(ty)
             && decls::stores(db, ty, &|db, ty| ty.is_resource(db))
-            && db.decls[it.decl].members.iter().all(|&it| !db.decls[it].has_initializer());
+            && db.decls[named.decl]
+                .members
+                .iter()
+                .all(|&member| !db.decls[member].has_initializer());
     }
-    constructors.into_iter().all(|it| {
-        db.signature(it).params.first().is_some_and(|it| !it.has_default && !it.ty.is_pack(db))
+    constructors.into_iter().all(|constructor| {
+        db.signature(constructor)
+            .params
+            .first()
+            .is_some_and(|param| !param.has_default && !param.ty.is_pack(db))
     })
 }
 
@@ -128,8 +141,11 @@ pub(super) fn list_as(cx: &mut BodyContext, ty: Ty, items: &[ExprId], span: Span
             _ => value,
         }
     };
-    if is_struct && cx.attempt(|cx| fill(cx, true)).1.is_empty() {
-        return fill(cx, true);
+    if is_struct {
+        let (_, errors) = cx.attempt(|cx| fill(cx, true));
+        if errors.is_empty() {
+            return fill(cx, true);
+        }
     }
     fill(cx, false)
 }
@@ -170,7 +186,7 @@ fn fill(cx: &mut BodyContext, ty: Ty, items: &mut Items) -> ExprId {
     let value = match (cx.db.types[ty], cx.db.types.elements_of(ty)) {
         (_, Some((element, len))) => fill_elements(cx, ty, element, len, items),
         (Type::Tuple(pack), _) => fill_tuple(cx, ty, pack, items),
-        (Type::Named(it), _) => fill_struct(cx, it, ty, items),
+        (Type::Named(named), _) => fill_struct(cx, named, ty, items),
         _ => cx.error_value(items.span),
     };
     cx.db.depth -= 1;
@@ -225,7 +241,7 @@ fn fill_tuple(cx: &mut BodyContext, ty: Ty, pack: Ty, items: &mut Items) -> Expr
     let Some(types) = pack.pack_elements(cx.db) else {
         let all = packs::pack_value(cx, std::mem::take(&mut items.rest), items.span);
         return match cx.db.types[cx.ty(all)] {
-            Type::Pack(crate::front::check::Args::EMPTY) => cx.push(ExprKind::Zero, ty, items.span),
+            Type::Pack(Args::EMPTY) => cx.push(ExprKind::Zero, ty, items.span),
             _ => {
                 let all = convert::coerce(cx, all, pack);
                 cx.push(ExprKind::Concat([all].into()), ty, items.span)
@@ -237,29 +253,29 @@ fn fill_tuple(cx: &mut BodyContext, ty: Ty, pack: Ty, items: &mut Items) -> Expr
     cx.push(ExprKind::Construct(parts), ty, items.span)
 }
 
-fn fill_struct(cx: &mut BodyContext, it: DeclRef, ty: Ty, items: &mut Items) -> ExprId {
+fn fill_struct(cx: &mut BodyContext, target: DeclRef, ty: Ty, items: &mut Items) -> ExprId {
     let span = items.span;
-    let fields = cx.db.fields(it.decl);
+    let fields = cx.db.fields(target.decl);
     let declared = || {
-        fields
-            .iter()
-            .filter_map(|it| if let FieldRole::Declared(it) = it.role { Some(it) } else { None })
+        fields.iter().filter_map(|field| {
+            if let FieldRole::Declared(decl) = field.role { Some(decl) } else { None }
+        })
     };
-    let least = declared().map(|it| cx.db.decls[it].visibility).min();
-    let is_uniform = declared().all(|it| Some(cx.db.decls[it].visibility) == least)
+    let least = declared().map(|decl| cx.db.decls[decl].visibility).min();
+    let is_uniform = declared().all(|decl| Some(cx.db.decls[decl].visibility) == least)
         && least != Some(Visibility::Private);
     // As in slangc, the words that hold bit fields take items only if the others cannot take all.
     let is_word = |field: &&FieldInfo| matches!(field.role, FieldRole::BitFields(_));
     let fills_words = items.rest.len() > fields.len() - fields.iter().filter(is_word).count();
     let (mut parts, mut late) = (Vec::new(), Vec::new());
     for (field, at) in fields.iter().zip(0..) {
-        let ty = types::subst(cx.db, field.ty, it.args);
+        let ty = types::subst(cx.db, field.ty, target.args);
         let decl = if let FieldRole::Declared(decl) = field.role { Some(decl) } else { None };
         // Where visibilities differ, only the fields that are as visible as the struct are given.
         let is_hidden = decl.is_some_and(|decl| {
             !is_uniform
                 && cx.db.decls[decl].visibility
-                    < cx.db.decls[it.decl].visibility.min(Visibility::Public)
+                    < cx.db.decls[target.decl].visibility.min(Visibility::Public)
                 && (cx.db.decls[decl].visibility == Visibility::Private
                     || cx.db.modules[cx.db.decls[decl].module].default_visibility
                         != Visibility::Public)
@@ -270,12 +286,12 @@ fn fill_struct(cx: &mut BodyContext, it: DeclRef, ty: Ty, items: &mut Items) -> 
             _ if is_word(&field) && !fills_words => cx.push(ExprKind::Zero, ty, span),
             _ if !items.rest.is_empty() && !is_hidden => take(cx, ty, items),
             Some(decl) if cx.db.decls[decl].has_initializer() && reads_this(cx.db, decl) => {
-                late.push((DeclRef { decl, ..it }, at, ty));
+                late.push((DeclRef { decl, ..target }, at, ty));
                 cx.push(ExprKind::Zero, ty, span)
             }
             Some(decl) if cx.db.decls[decl].has_initializer() => {
                 cx.frame.callees.push(decl);
-                cx.push(ExprKind::Initializer(DeclRef { decl, ..it }, None), ty, span)
+                cx.push(ExprKind::Initializer(DeclRef { decl, ..target }, None), ty, span)
             }
             _ => default_value(cx, ty, span),
         });
@@ -297,7 +313,7 @@ fn fill_struct(cx: &mut BodyContext, it: DeclRef, ty: Ty, items: &mut Items) -> 
 
 /// The fields of a base come first, as if they were the struct's own.
 fn take_base(cx: &mut BodyContext, base: Ty, items: &mut Items) -> ExprId {
-    match items.rest.first().map(|&it| cx.ty(it)) {
+    match items.rest.first().map(|&item| cx.ty(item)) {
         Some(first) if first != base && first != Ty::LIST => fill(cx, base, items),
         _ => take(cx, base, items),
     }
@@ -321,11 +337,12 @@ pub fn field_defaults(cx: &mut BodyContext, ty: Ty, span: Span) -> ExprId {
 /// Whether some part of the type starts as anything but zero.
 fn has_defaults(db: &mut Database, ty: Ty) -> bool {
     decls::stores(db, ty, &|db, ty| {
-        let Some(it) = ty.as_kind(db, Kind::Struct) else { return false };
-        let mut members = db.decls[it.decl].members.iter().map(|&it| &db.decls[it]);
+        let Some(named) = ty.as_kind(db, Kind::Struct) else { return false };
+        let mut members = db.decls[named.decl].members.iter().map(|&member| &db.decls[member]);
         ty.as_builtin(db).is_none()
-            && members.any(|it| {
-                it.kind == Kind::Constructor || it.kind == Kind::Field && it.has_initializer()
+            && members.any(|member| {
+                member.kind == Kind::Constructor
+                    || member.kind == Kind::Field && member.has_initializer()
             })
     })
 }
@@ -339,7 +356,7 @@ pub fn default_constructed(cx: &mut BodyContext, ty: Ty, span: Span) -> Option<E
         return None;
     }
     let (value, errors) = cx.attempt(|cx| constructors::call_constructor(cx, ty, &[], span));
-    value.filter(|_| errors.is_empty())
+    if errors.is_empty() { value } else { None }
 }
 
 pub fn default_value(cx: &mut BodyContext, ty: Ty, span: Span) -> ExprId {

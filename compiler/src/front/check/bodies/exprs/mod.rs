@@ -68,7 +68,7 @@ pub struct Overloads {
 /// What stands before the dot.
 #[derive(Clone, Copy)]
 pub enum Object {
-    /// Nothing: an instance member is one of `this`.
+    /// There is no dot, so an instance member belongs to `this`.
     Implicit,
     /// A type or namespace.
     Type,
@@ -133,7 +133,8 @@ impl BodyContext<'_, '_> {
         }
     }
 
-    /// Like [`Self::meaning`], but a type keeps its matrix order.
+    /// What an expression stands for, where a type keeps its matrix order. Every expression of a
+    /// body is decided here.
     fn ordered_meaning(&mut self, syntax: &ast::Expr) -> Meaning {
         let span = syntax.span;
         Meaning::Value(match &syntax.kind {
@@ -165,8 +166,8 @@ impl BodyContext<'_, '_> {
                     return Meaning::Type(written::array_type(self, element, indices, span));
                 }
                 meaning => {
-                    let (object, indices) =
-                        (self.expect_value(meaning, object.span), packs::arguments(self, indices));
+                    let object = self.expect_value(meaning, object.span);
+                    let indices = packs::arguments(self, indices);
                     access::index(self, object, &indices, span)
                 }
             },
@@ -201,7 +202,9 @@ impl BodyContext<'_, '_> {
                     other => (other, None),
                 };
                 let args = match callee {
-                    Meaning::Value(it) if self.ty(it) == Ty::ERROR => self.any_arguments(args),
+                    Meaning::Value(value) if self.ty(value) == Ty::ERROR => {
+                        self.any_arguments(args)
+                    }
                     _ => packs::arguments(self, args),
                 };
                 let value = calls::call(self, callee, &args, span);
@@ -221,8 +224,8 @@ impl BodyContext<'_, '_> {
                 }
                 (_, meaning) => {
                     let left = self.expect_value(meaning, left.span);
-                    let right =
-                        self.assuming((*op == BinaryOp::And).then_some(left), |cx| cx.value(right));
+                    let guard = if *op == BinaryOp::And { Some(left) } else { None };
+                    let right = self.assuming(guard, |cx| cx.value(right));
                     operators::binary(self, *op, left, right, span)
                 }
             },
@@ -245,9 +248,9 @@ impl BodyContext<'_, '_> {
             },
             Syntax::FunctionType(params, result) => {
                 let params: Vec<Ty> =
-                    params.iter().map(|it| written::value_type(self, it)).collect();
-                let (params, result) =
-                    (self.db.types.list(&params), written::written_type(self, result));
+                    params.iter().map(|param| written::value_type(self, param)).collect();
+                let params = self.db.types.list(&params);
+                let result = written::written_type(self, result);
                 return Meaning::Type(self.db.types.intern(Type::Function(params, result)));
             }
             Syntax::Expand(pattern) => return packs::expansion(self, pattern, span),

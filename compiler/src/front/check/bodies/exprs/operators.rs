@@ -27,7 +27,7 @@ pub(super) fn binary(
     operator(cx, op.symbol(), &[left, right], span, |cx| builtin_binary(cx, op, left, right, span))
 }
 
-/// `None` is the unary plus.
+/// Applies a unary operator; `None` stands for the unary plus.
 pub(super) fn unary(
     cx: &mut BodyContext,
     op: Option<UnaryOp>,
@@ -52,9 +52,9 @@ fn operator(
 ) -> ExprId {
     if cx.db.index.has_user_operators && cx.db.module() != ModuleId::LIBRARY {
         let mut overloads = operator_overloads(cx.db, symbol, span);
-        overloads.candidates.retain(|it| {
-            cx.db.decls[it.decl].module != ModuleId::LIBRARY
-                && cx.db.decls[it.decl].params.is_empty()
+        overloads.candidates.retain(|found| {
+            cx.db.decls[found.decl].module != ModuleId::LIBRARY
+                && cx.db.decls[found.decl].params.is_empty()
         });
         if let Ok(chosen) = overload::resolve(cx, &overloads, args)
             && chosen.cost == 0
@@ -72,13 +72,13 @@ fn operator(
 fn operator_overloads(db: &mut Database, symbol: &str, span: Span) -> Overloads {
     let name = db.session.names.intern(&["operator", symbol].concat());
     let mut candidates = names::lookup(db, name);
-    candidates.retain(|it| {
-        db.decls[it.decl].kind == Kind::Function && db.signature(it.decl).receiver.is_none()
+    candidates.retain(|found| {
+        db.decls[found.decl].kind == Kind::Function && db.signature(found.decl).receiver.is_none()
     });
     Overloads { name: Ident { name, span }, candidates, object: Object::Type, explicit: None }
 }
 
-/// Fails with what is to be said of the user's overloads.
+/// Calls a declared operator. It fails with notes on why the user's overloads do not apply.
 fn call_operator(
     cx: &mut BodyContext,
     symbol: &str,
@@ -92,7 +92,7 @@ fn call_operator(
         for found in names::members(cx.db, cx.ty(value), overloads.name.name) {
             match cx.db.signature(found.decl).receiver {
                 Some(_) if at == 0 => methods.push(found),
-                None if overloads.candidates.iter().all(|it| it.decl != found.decl) => {
+                None if overloads.candidates.iter().all(|known| known.decl != found.decl) => {
                     overloads.candidates.push(found)
                 }
                 _ => {}
@@ -109,12 +109,12 @@ fn call_operator(
     }
     // Built-in operands must not reach the library's generic operators, which are made of these.
     if args.iter().all(|&arg| types::numeric(cx.db, cx.ty(arg)).is_some()) {
-        overloads.candidates.retain(|it| cx.db.decls[it.decl].module != ModuleId::LIBRARY);
+        overloads.candidates.retain(|found| cx.db.decls[found.decl].module != ModuleId::LIBRARY);
     }
     match overload::resolve(cx, &overloads, args) {
         Ok(chosen) => Ok(calls::finish_call(cx, chosen, Object::Type, span)),
         Err(Failure::None(mut rejected)) => {
-            rejected.retain(|it| cx.db.decls[it.0].module != ModuleId::LIBRARY);
+            rejected.retain(|&(decl, _)| cx.db.decls[decl].module != ModuleId::LIBRARY);
             Err(failed_call::explain_candidates(cx, rejected, args))
         }
         Err(failure) => {
@@ -148,16 +148,16 @@ fn builtin_binary(
     span: Span,
 ) -> Option<ExprId> {
     use BinaryOp::*;
-    let types = (cx.ty(left), cx.ty(right));
-    if types.0 == Ty::NONE || types.1 == Ty::NONE {
-        return compare_with_none(cx, op, if types.0 == Ty::NONE { right } else { left }, span);
+    let (left_type, right_type) = (cx.ty(left), cx.ty(right));
+    if left_type == Ty::NONE || right_type == Ty::NONE {
+        return compare_with_none(cx, op, if left_type == Ty::NONE { right } else { left }, span);
     }
     let (left, right) = (constructors::as_number(cx, left)?, constructors::as_number(cx, right)?);
     let (a, b) = (types::numeric(cx.db, cx.ty(left))?, types::numeric(cx.db, cx.ty(right))?);
     let shape = cx.db.types.join_shapes(a.shape, b.shape)?;
     let bools = Numeric { shape, element: Ty::BOOL, scalars: ScalarSet::BOOL };
     let is_bitwise = op.is_shift() || matches!(op, BitAnd | BitOr | BitXor);
-    if is_bitwise && ![a, b].iter().all(|it| it.scalars.is_within(ScalarSet::BITS)) {
+    if is_bitwise && ![a, b].iter().all(|side| side.scalars.is_within(ScalarSet::BITS)) {
         return None;
     }
     let (first, second) = match op {
@@ -201,8 +201,8 @@ fn builtin_binary(
     };
     let value = cx.push(kind, ty, span);
     let keeps_enum =
-        is_bitwise && types.0 == types.1 && types.0.as_kind(cx.db, Kind::Enum).is_some();
-    Some(if keeps_enum { convert::convert_element(cx, value, types.0, span) } else { value })
+        is_bitwise && left_type == right_type && left_type.as_kind(cx.db, Kind::Enum).is_some();
+    Some(if keeps_enum { convert::convert_element(cx, value, left_type, span) } else { value })
 }
 
 fn compare_with_none(
@@ -231,7 +231,8 @@ fn builtin_unary(
     let numeric = types::numeric(cx.db, cx.ty(operand))?;
     let to = match op {
         Some(UnaryOp::Not) => Numeric { element: Ty::BOOL, scalars: ScalarSet::BOOL, ..numeric },
-        Some(UnaryOp::BitNot) => numeric.scalars.is_within(ScalarSet::BITS).then_some(numeric)?,
+        Some(UnaryOp::BitNot) if numeric.scalars.is_within(ScalarSet::BITS) => numeric,
+        Some(UnaryOp::BitNot) => return None,
         _ => promoted(numeric),
     };
     let operand = convert::convert_numeric(cx, operand, to, span);
@@ -263,13 +264,13 @@ pub(super) fn conditional(
     }
     let (then, otherwise) = (access::dereference(cx, then), access::dereference(cx, otherwise));
     let (a, b) = (cx.ty(then), cx.ty(otherwise));
-    let shape = types::numeric(cx.db, cx.ty(condition)).map_or(Shape::Scalar, |it| it.shape);
+    let shape = types::numeric(cx.db, cx.ty(condition)).map_or(Shape::Scalar, |test| test.shape);
     let mut joined = if a == b && a != Ty::LIST { Some(a) } else { convert::join_types(cx, a, b) };
     if shape != Shape::Scalar {
         let numeric = joined.and_then(|ty| types::numeric(cx.db, ty));
         joined = numeric
-            .and_then(|it| Some((cx.db.types.join_shapes(shape, it.shape)?, it.element)))
-            .map(|it| cx.db.types.shaped(it.0, it.1));
+            .and_then(|sides| Some((cx.db.types.join_shapes(shape, sides.shape)?, sides.element)))
+            .map(|(shape, element)| cx.db.types.shaped(shape, element));
     }
     let Some(ty) = joined.filter(|&ty| ty != Ty::LIST) else {
         let message = format!(
@@ -280,11 +281,9 @@ pub(super) fn conditional(
         return cx.fail(Code::TypeMismatch, span, message);
     };
     let test = cx.db.types.shaped(shape, Ty::BOOL);
-    let (condition, then, otherwise) = (
-        convert::coerce(cx, condition, test),
-        convert::coerce(cx, then, ty),
-        convert::coerce(cx, otherwise, ty),
-    );
+    let condition = convert::coerce(cx, condition, test);
+    let then = convert::coerce(cx, then, ty);
+    let otherwise = convert::coerce(cx, otherwise, ty);
     let kind = if shape == Shape::Scalar { ExprKind::Conditional } else { ExprKind::Select };
     cx.push(kind(condition, then, otherwise), ty, span)
 }
@@ -346,7 +345,7 @@ pub(super) fn step(
     if types::numeric(cx.db, ty).is_none() {
         let mut overloads = operator_overloads(cx.db, &symbol, span);
         let other = if is_prefix { Keyword::Postfix } else { Keyword::Prefix };
-        overloads.candidates.retain(|it| !cx.db.decls[it.decl].has(other));
+        overloads.candidates.retain(|found| !cx.db.decls[found.decl].has(other));
         let forms: &[&[ExprId]] = if is_prefix { &[&[place]] } else { &[&[place, one], &[place]] };
         if let Some(chosen) =
             forms.iter().find_map(|args| overload::resolve(cx, &overloads, args).ok())
@@ -359,9 +358,8 @@ pub(super) fn step(
             Some(convert::convert_element(cx, one, numeric.element, span))
         }
         None if ty.is_abstract(cx.db) => {
-            Some(cx.attempt(|cx| constructors::construct(cx, ty, &[one], span)))
-                .filter(|it| it.1.is_empty())
-                .map(|it| it.0)
+            let (unit, errors) = cx.attempt(|cx| constructors::construct(cx, ty, &[one], span));
+            if errors.is_empty() { Some(unit) } else { None }
         }
         _ => None,
     };
@@ -381,13 +379,12 @@ fn update(
     let [old, held] = [ty, cx.ty(operand)].map(|ty| cx.new_local(Name::EMPTY, span, ty, None));
     let (left, right) = (cx.local_value(old, span), cx.local_value(held, span));
     let (result, errors) = cx.attempt(|cx| binary(cx, op, left, right, span));
-    let new = convert::try_convert(cx, result, ty).filter(|_| errors.is_empty())?.value;
+    let new = convert::try_convert(cx, result, ty)?.value;
+    if !errors.is_empty() {
+        return None;
+    }
     places::expect_writable(cx, place, "assign to", cx.db.exprs[place].span);
-    Some(cx.push(
-        ExprKind::Update(Update { place, operand: (held, operand), old, new, yields_old }),
-        ty,
-        span,
-    ))
+    Some(cx.push(ExprKind::Update(Update { place, operand, held, old, new, yields_old }), ty, span))
 }
 
 /// Arithmetic on bools is done in `int`.

@@ -1,4 +1,7 @@
 //! Chooses among the functions of one name.
+//!
+//! The candidate whose conversions cost the least in sum wins. A tie goes by [`Rank`], then by the
+//! generic parameters, and then to the candidate that applies in fewer cases.
 
 use std::cmp::{Ordering, Reverse};
 
@@ -142,7 +145,7 @@ fn rank(db: &mut Database, candidate: &Candidate) -> Rank {
     }
 }
 
-/// `Less` if the first is the better one.
+/// Gives `Less` if the first candidate is the better one.
 fn compare(db: &mut Database, a: &Candidate, b: &Candidate) -> Ordering {
     if a.cost != b.cost {
         return a.cost.cmp(&b.cost);
@@ -159,17 +162,18 @@ pub(super) fn is_more_specific(db: &mut Database, a: Found, b: Found) -> bool {
 }
 
 fn covers(db: &mut Database, wide: Found, narrow: Found) -> bool {
-    let owners = (db.decls[wide.decl].parent, db.decls[narrow.decl].parent);
+    let (wide_owner, narrow_owner) = (db.decls[wide.decl].parent, db.decls[narrow.decl].parent);
     let is_in = |kind| {
-        [owners.0, owners.1].iter().all(|&it| db.decls[it].kind == kind) && owners.0 != owners.1
+        [wide_owner, narrow_owner].iter().all(|&owner| db.decls[owner].kind == kind)
+            && wide_owner != narrow_owner
     };
     if is_in(Kind::Interface) {
-        return decls::inherits_from(db, owners.1, owners.0);
+        return decls::inherits_from(db, narrow_owner, wide_owner);
     }
     if is_in(Kind::Extension) {
-        let target = db.type_of(owners.1);
+        let target = db.type_of(narrow_owner);
         return db
-            .within(owners.1, |db| generics::extension_arguments(db, owners.0, target))
+            .within(narrow_owner, |db| generics::extension_arguments(db, wide_owner, target))
             .is_some();
     }
     if !db.decls[narrow.decl].kind.is_overloadable() || !db.decls[wide.decl].kind.is_overloadable()
@@ -183,7 +187,8 @@ fn covers(db: &mut Database, wide: Found, narrow: Found) -> bool {
             let local = cx.new_local(Name::EMPTY, param.span, param.ty, None);
             args.push(cx.local_value(local, param.span));
         }
-        let outer = if owners.0 == owners.1 { cx.db.identity(owners.0) } else { wide.outer };
+        let outer =
+            if wide_owner == narrow_owner { cx.db.identity(wide_owner) } else { wide.outer };
         let priced = candidate::try_candidate(
             cx,
             Found { outer, ..wide },

@@ -19,8 +19,8 @@ pub struct Expansion {
 
 /// The values of arguments, with packs of known length spread out.
 pub(super) fn arguments(cx: &mut BodyContext, all: &[ast::Expr]) -> Vec<ExprId> {
-    let values: Vec<ExprId> = all.iter().map(|it| cx.value(it)).collect();
-    if values.iter().any(|&it| cx.ty(it).is_pack(cx.db)) {
+    let values: Vec<ExprId> = all.iter().map(|syntax| cx.value(syntax)).collect();
+    if values.iter().any(|&value| cx.ty(value).is_pack(cx.db)) {
         flatten_packs(cx, &values)
     } else {
         values
@@ -49,15 +49,15 @@ pub fn flatten_packs(cx: &mut BodyContext, values: &[ExprId]) -> Vec<ExprId> {
 
 /// One pack of values, some of which may be packs.
 pub(super) fn pack_value(cx: &mut BodyContext, values: &[ExprId], span: Span) -> ExprId {
-    let types: Vec<Ty> = values.iter().map(|&it| cx.ty(it)).collect();
+    let types: Vec<Ty> = values.iter().map(|&value| cx.ty(value)).collect();
     let ty = types::pack_of(cx.db, &types);
     match values {
         &[only] if types[0].is_pack(cx.db) => only,
-        _ if !types.iter().any(|&it| it.is_pack(cx.db)) => {
+        _ if !types.iter().any(|&element| element.is_pack(cx.db)) => {
             cx.push(ExprKind::Construct(values.into()), ty, span)
         }
         _ => {
-            let packs = values.iter().map(|&it| pack_value(cx, &[it], span)).collect();
+            let packs = values.iter().map(|&value| pack_value(cx, &[value], span)).collect();
             cx.push(ExprKind::Concat(packs), ty, span)
         }
     }
@@ -65,7 +65,7 @@ pub(super) fn pack_value(cx: &mut BodyContext, values: &[ExprId], span: Span) ->
 
 pub(super) fn tuple(cx: &mut BodyContext, items: &[ExprId], span: Span) -> ExprId {
     if let Some(&untyped) =
-        items.iter().find(|&&it| matches!(cx.ty(it), Ty::LIST | Ty::NONE | Ty::VOID))
+        items.iter().find(|&&item| matches!(cx.ty(item), Ty::LIST | Ty::NONE | Ty::VOID))
     {
         return cx.fail(
             Code::InvalidType,
@@ -81,8 +81,8 @@ pub(super) fn tuple(cx: &mut BodyContext, items: &[ExprId], span: Span) -> ExprI
 pub(super) fn expansion(cx: &mut BodyContext, pattern: &ast::Expr, span: Span) -> Meaning {
     let outer = cx.frame.expansion.replace(Expansion::default());
     let first = cx.meaning(pattern);
-    let over = cx.frame.expansion.and_then(|it| it.over);
-    let meaning = match (over, over.and_then(|it| it.pack_elements(cx.db))) {
+    let over = cx.frame.expansion.and_then(|expansion| expansion.over);
+    let meaning = match (over, over.and_then(|pack| pack.pack_elements(cx.db))) {
         (_, Some(elements)) => {
             let mut all = vec![first];
             for index in 1..elements.len() {
@@ -122,10 +122,11 @@ fn spread(cx: &mut BodyContext, mut all: Vec<Meaning>, len: usize, span: Span) -
     all.truncate(len);
     if is_type {
         let types: Vec<Ty> =
-            all.into_iter().map(|it| written::expect_type(cx.db, it, span)).collect();
+            all.into_iter().map(|element| written::expect_type(cx.db, element, span)).collect();
         return Meaning::Type(types::pack_of(cx.db, &types));
     }
-    let values: Vec<ExprId> = all.into_iter().map(|it| cx.expect_value(it, span)).collect();
+    let values: Vec<ExprId> =
+        all.into_iter().map(|element| cx.expect_value(element, span)).collect();
     Meaning::Value(match values.split_first() {
         Some((&first, rest)) if cx.ty(first) == Ty::VOID => rest
             .iter()
@@ -147,7 +148,7 @@ pub(super) fn each_element(cx: &mut BodyContext, syntax: &ast::Expr, span: Span)
             let source =
                 if let Type::Expand(_, source) = cx.db.types[pack] { source } else { pack };
             let lengths = [over.unwrap_or(source), source]
-                .map(|it| it.pack_elements(cx.db).map(|all| all.len()));
+                .map(|side| side.pack_elements(cx.db).map(|all| all.len()));
             if lengths[0] == lengths[1] {
                 cx.frame.expansion = Some(Expansion { over: over.or(Some(source)), index });
                 return element_of_pack(cx, value, pack, index, span);
@@ -161,7 +162,7 @@ pub(super) fn each_element(cx: &mut BodyContext, syntax: &ast::Expr, span: Span)
 pub(super) fn pack_part_named(db: &Database, name: Name) -> Option<PackPart> {
     let text = db.text(name);
     if text.starts_with("__") {
-        PackPart::ALL.into_iter().find(|it| it.name() == text)
+        PackPart::ALL.into_iter().find(|part| part.name() == text)
     } else {
         None
     }

@@ -6,12 +6,12 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::{
-    Builtin, Database, ExprId, ExprKind, Frozen, Kind, Mode, Storage, Ty, Type,
+    Builtin, Database, DeclId, ExprId, ExprKind, FieldRole, Frozen, Kind, Mode, Storage, Ty, Type,
 };
 use crate::front::syntax::ast::{AccessorKind, Keyword};
 use crate::ir::BufferKind;
 
-/// Completes "cannot assign to …".
+/// Why a place cannot be written to, as the end of the sentence "cannot assign to …".
 pub(super) fn why_not_writable(cx: &mut BodyContext, place: ExprId) -> Option<String> {
     let reason = match cx.db.exprs[place].kind.clone() {
         ExprKind::Error => return None,
@@ -28,11 +28,11 @@ pub(super) fn why_not_writable(cx: &mut BodyContext, place: ExprId) -> Option<St
                 None => return None,
             }
         }
-        ExprKind::Global(it) => match cx.db.decls[it.decl].kind {
+        ExprKind::Global(global) => match cx.db.decls[global.decl].kind {
             Kind::Variable(Storage::Static | Storage::Groupshared) => return None,
             _ => format!(
                 "`{}`, which the host supplies; a variable of the shader's own is `static`",
-                cx.db.name(it.decl)
+                cx.db.name(global.decl)
             ),
         },
         ExprKind::Contents(buffer) => match cx.ty(buffer).as_builtin(cx.db) {
@@ -56,16 +56,16 @@ pub(super) fn why_not_writable(cx: &mut BodyContext, place: ExprId) -> Option<St
         ExprKind::Convert(whole) if cx.frame.converted_places.contains(&place) => {
             return why_not_writable(cx, whole);
         }
-        ExprKind::Accessed(it, args) => match writer(cx.db, it.decl) {
+        ExprKind::Accessed(target, args) => match writer(cx.db, target.decl) {
             Some(Mode::InOut) => return why_not_writable(cx, args[0]),
             Some(_) => return None,
-            None if cx.db.decls[it.decl].name == Name::SUBSCRIPT => {
+            None if cx.db.decls[target.decl].name == Name::SUBSCRIPT => {
                 format!(
                     "an element of `{}`, whose subscript has no setter",
                     cx.ty(args[0]).show(cx.db)
                 )
             }
-            None => format!("the property `{}`, which has no setter", cx.db.name(it.decl)),
+            None => format!("the property `{}`, which has no setter", cx.db.name(target.decl)),
         },
         ExprKind::Construct(parts) | ExprKind::Concat(parts) if cx.ty(place).is_pack(cx.db) => {
             return parts.iter().find_map(|&part| why_not_writable(cx, part));
@@ -79,33 +79,35 @@ pub(super) fn why_not_writable(cx: &mut BodyContext, place: ExprId) -> Option<St
 }
 
 /// The field, if it is `const` and this is no constructor of its struct.
-fn constant_field(
-    cx: &mut BodyContext,
-    whole: ExprId,
-    at: u32,
-) -> Option<crate::front::check::DeclId> {
+fn constant_field(cx: &mut BodyContext, whole: ExprId, at: u32) -> Option<DeclId> {
     let ty = cx.ty(whole);
-    let it = ty.as_kind(cx.db, Kind::Struct).filter(|_| !constructors::is_constructing(cx, ty))?;
-    let crate::front::check::FieldRole::Declared(field) =
-        cx.db.fields(it.decl).get(at as usize)?.role
-    else {
+    let named = ty.as_kind(cx.db, Kind::Struct)?;
+    if constructors::is_constructing(cx, ty) {
+        return None;
+    }
+    let FieldRole::Declared(field) = cx.db.fields(named.decl).get(at as usize)?.role else {
         return None;
     };
-    (cx.db.decls[field].has(Keyword::Const) || cx.db.decls[field].has(Keyword::Let))
-        .then_some(field)
+    if cx.db.decls[field].has(Keyword::Const) || cx.db.decls[field].has(Keyword::Let) {
+        Some(field)
+    } else {
+        None
+    }
 }
 
 /// How the accessor that writes takes its receiver; `None` if there is no such accessor.
-fn writer(db: &mut Database, accessed: crate::front::check::DeclId) -> Option<Mode> {
+fn writer(db: &mut Database, accessed: DeclId) -> Option<Mode> {
     let writer = db
         .decls
         .accessor(accessed, AccessorKind::Set)
         .or(db.decls.accessor(accessed, AccessorKind::Ref))?;
-    Some(db.signature(writer).receiver.map_or(Mode::In, |it| it.mode))
+    Some(db.signature(writer).receiver.map_or(Mode::In, |receiver| receiver.mode))
 }
 
 pub fn expect_writable(cx: &mut BodyContext, place: ExprId, action: &str, span: Span) {
-    if let Some(reason) = why_not_writable(cx, place).filter(|_| cx.ty(place) != Ty::ERROR) {
+    if let Some(reason) = why_not_writable(cx, place)
+        && cx.ty(place) != Ty::ERROR
+    {
         cx.db.error(Code::NotAssignable, span, format!("cannot {action} {reason}"));
     }
     mark_written(cx.db, place);
@@ -123,18 +125,26 @@ fn mark_root(db: &mut Database, place: ExprId) {
     match db.exprs[place].kind.clone() {
         ExprKind::Local(local) => db.locals[local].is_written = true,
         ExprKind::Contents(_) => {}
-        ExprKind::Accessed(it, _)
-            if !matches!(writer(db, it.decl), Some(Mode::InOut | Mode::Ref)) => {}
+        ExprKind::Accessed(target, _)
+            if !matches!(writer(db, target.decl), Some(Mode::InOut | Mode::Ref)) => {}
         ExprKind::Construct(parts) | ExprKind::Concat(parts) => {
-            parts.iter().for_each(|&it| mark_written(db, it))
+            for &part in parts.iter() {
+                mark_written(db, part);
+            }
         }
-        kind => kind.operands().into_iter().take(1).for_each(|whole| mark_root(db, whole)),
+        kind => {
+            if let Some(&whole) = kind.operands().first() {
+                mark_root(db, whole);
+            }
+        }
     }
 }
 
 /// The arguments of a call that failed may have been `out`.
 pub(super) fn assume_written(db: &mut Database, args: &[ExprId]) {
-    args.iter().for_each(|&arg| mark_root(db, arg));
+    for &arg in args.iter() {
+        mark_root(db, arg);
+    }
 }
 
 /// An interface value as the type that it holds. A variable keeps one such type for as long as

@@ -22,8 +22,11 @@ pub(super) fn name_meaning(cx: &mut BodyContext, name: Ident) -> Meaning {
     }
     if name.name == Name::THIS_TYPE {
         let is_owner = |kind| matches!(kind, Kind::Struct | Kind::Interface | Kind::Extension);
-        let owner =
-            cx.db.decls.ancestors(cx.db.scope.decl).find(|&it| is_owner(cx.db.decls[it].kind));
+        let owner = cx
+            .db
+            .decls
+            .ancestors(cx.db.scope.decl)
+            .find(|&scope| is_owner(cx.db.decls[scope].kind));
         if let Some(owner) = owner {
             return Meaning::Type(cx.db.self_type(owner));
         }
@@ -74,7 +77,7 @@ pub(super) fn with_generic_arguments(
     let args: Vec<Ty> = args
         .iter()
         .enumerate()
-        .map(|(at, it)| written::generic_argument_for(cx, params.get(at).copied(), it))
+        .map(|(at, arg)| written::generic_argument_for(cx, params.get(at).copied(), arg))
         .collect();
     match meaning {
         Meaning::Generic(found) => Meaning::Type(types::instantiate(cx.db, found, &args, span)),
@@ -91,7 +94,8 @@ pub(super) fn with_generic_arguments(
     }
 }
 
-/// `found` is not empty.
+/// Decides what a name means among the declarations that lookup found, of which there is at least
+/// one.
 pub fn meaning_of(
     cx: &mut BodyContext,
     mut found: Vec<Found>,
@@ -99,12 +103,13 @@ pub fn meaning_of(
     name: Ident,
 ) -> Meaning {
     let span = name.span;
-    found.sort_by_key(|it| it.distance);
-    if found.iter().any(|it| cx.db.decls[it.decl].kind == Kind::Error) {
+    assert!(!found.is_empty(), "an unknown name is reported before it gets here");
+    found.sort_by_key(|found| found.distance);
+    if found.iter().any(|found| cx.db.decls[found.decl].kind == Kind::Error) {
         return Meaning::Value(cx.error_value(span));
     }
     if cx.db.decls[found[0].decl].kind.is_overloadable() {
-        found.retain(|it| cx.db.decls[it.decl].kind.is_overloadable());
+        found.retain(|found| cx.db.decls[found.decl].kind.is_overloadable());
         return Meaning::Functions(Overloads { name, candidates: found, object, explicit: None });
     }
     let Found { decl, outer, .. } = choose_among(cx.db, &found, name);
@@ -148,11 +153,11 @@ pub fn meaning_of(
     })
 }
 
-/// Of names that cannot be overloaded, the nearest; it is an error if that leaves two.
+/// Picks the nearest of some declarations that cannot be overloaded. A tie is an error.
 fn choose_among(db: &mut Database, found: &[Found], name: Ident) -> Found {
     let is_forward = |db: &Database, decl: DeclId| matches!(&db.decls[decl].syntax.kind, ast::DeclKind::Struct(body) if body.members.is_none());
     let mut best = found[0];
-    for &other in found[1..].iter().filter(|it| it.distance == found[0].distance) {
+    for &other in found[1..].iter().filter(|rival| rival.distance == found[0].distance) {
         let (a, b) = (&db.decls[best.decl], &db.decls[other.decl]);
         let is_redefinition = a.module == b.module
             && db.decls.declaring_scope(a.parent) == db.decls.declaring_scope(b.parent);
@@ -220,7 +225,11 @@ fn variable(cx: &mut BodyContext, target: DeclRef, storage: Storage, span: Span)
         return cx.push(ExprKind::Global(target), ty, span);
     }
     let term = if cx.db.decls.requirement_of(decl).is_some() {
-        generics::is_term_requirement(cx.db, decl).then(|| generics::associated(cx.db, target))
+        if generics::is_term_requirement(cx.db, decl) {
+            Some(generics::associated(cx.db, target))
+        } else {
+            None
+        }
     } else if decls::is_open(cx.db, decl) {
         types::integer_scalar(cx.db, ty).map(|_| cx.db.types.intern(Type::Member(target)))
     } else if is_being_defined(cx.db, decl)

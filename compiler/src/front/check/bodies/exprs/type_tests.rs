@@ -58,8 +58,8 @@ pub(super) fn type_test(
     span: Span,
 ) -> ExprId {
     let ((value, ty), wanted) = (type_or_value(cx, subject), written::written_type(cx, wanted));
-    let value = value.map(|it| access::look_through(cx, it));
-    let ty = value.map_or(ty, |it| cx.ty(it));
+    let value = value.map(|value| access::look_through(cx, value));
+    let ty = value.map_or(ty, |value| cx.ty(value));
     let operation = if wanted.is_interface(cx.db) && is_optional_bound(cx.db, ty, wanted) {
         Operation::Conforms
     } else if wanted.is_interface(cx.db) && generics::witness(cx.db, ty, wanted).is_some() {
@@ -69,7 +69,7 @@ pub(super) fn type_test(
     } else {
         return cx.error_value(span);
     };
-    let is_base = value.is_some_and(|it| convert::upcast(cx, it, wanted).is_some());
+    let is_base = value.is_some_and(|value| convert::upcast(cx, value, wanted).is_some());
     let term =
         if is_base { cx.db.types.int(1) } else { types::apply(cx.db, operation, &[ty, wanted]) };
     let answer = reference::term_value(cx, term, Ty::BOOL, span);
@@ -105,7 +105,7 @@ fn is_optional_bound(db: &mut Database, subject: Ty, interface: Ty) -> bool {
 }
 
 fn check_comparable(db: &mut Database, ty: Ty, wanted: Ty, span: Span) -> bool {
-    let is_known = |it| db.types.is_closed(it) && !it.is_abstract(db);
+    let is_known = |side| db.types.is_closed(side) && !side.is_abstract(db);
     let message = if ty == Ty::ERROR || wanted == Ty::ERROR {
         return false;
     } else if wanted.is_interface(db) {
@@ -123,8 +123,8 @@ fn check_comparable(db: &mut Database, ty: Ty, wanted: Ty, span: Span) -> bool {
 }
 
 fn derives_from(db: &mut Database, ty: Ty, base: Ty) -> bool {
-    let Type::Named(it) = db.types[ty] else { return ty == base };
-    ty == base || decls::base_struct(db, it).is_some_and(|next| derives_from(db, next, base))
+    let Type::Named(named) = db.types[ty] else { return ty == base };
+    ty == base || decls::base_struct(db, named).is_some_and(|next| derives_from(db, next, base))
 }
 
 pub(super) fn measure(

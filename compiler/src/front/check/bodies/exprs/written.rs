@@ -87,10 +87,10 @@ pub(super) fn generic_argument_for(
 ) -> Ty {
     match cx.ordered_meaning(syntax) {
         Meaning::Value(mut value) => {
-            if let Some(param) = param.filter(|&it| {
-                cx.db.decls[it].is_value_param()
-                    && !cx.db.decls[it].is_pack()
-                    && !cx.db.decls[it].ty.is_running()
+            if let Some(param) = param.filter(|&param| {
+                cx.db.decls[param].is_value_param()
+                    && !cx.db.decls[param].is_pack()
+                    && !cx.db.decls[param].ty.is_running()
             }) {
                 let wanted = cx.db.type_of(param);
                 if wanted.as_kind(cx.db, Kind::Enum).is_some() && cx.db.types.is_closed(wanted) {
@@ -162,8 +162,8 @@ pub fn named_alias(cx: &mut BodyContext, written: &ast::Expr) -> Option<DeclId> 
         ExprKind::Generic(generic, _) => return named_alias(cx, generic),
         _ => {}
     }
-    let nearest = found.iter().min_by_key(|it| it.distance)?.decl;
-    (cx.db.decls[nearest].kind == Kind::Alias).then_some(nearest)
+    let nearest = found.iter().min_by_key(|found| found.distance)?.decl;
+    if cx.db.decls[nearest].kind == Kind::Alias { Some(nearest) } else { None }
 }
 
 pub fn parameters(cx: &mut BodyContext, all: &[Rc<ast::Decl>]) -> Vec<Parameter> {
@@ -187,7 +187,7 @@ pub fn parameters(cx: &mut BodyContext, all: &[Rc<ast::Decl>]) -> Vec<Parameter>
             Keyword::ConstRef => Some(Mode::ConstRef),
             _ => None,
         });
-        let follows_default = params.last().is_some_and(|it: &Parameter| it.has_default);
+        let follows_default = params.last().is_some_and(|param: &Parameter| param.has_default);
         if follows_default && !has_default && !ty.is_pack(cx.db) {
             let message = "this parameter needs a default value, since the one before has one";
             cx.db.error(Code::InvalidDeclaration, span, message);
