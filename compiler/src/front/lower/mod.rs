@@ -109,7 +109,8 @@ struct Lowerer<'c, 's> {
     tables: witnesses::Tables,
     derivatives: derivatives::Derivatives,
     imported: import::Imported,
-    closed_terms: Map<check::Ty, ir::Ty>,
+    /// The terms that mean the same in every item, by the index of their type.
+    closed_terms: Vec<Option<ir::Ty>>,
     /// The terms that mean something only in the current item.
     open_terms: Map<check::Ty, ir::Ty>,
     /// The types that the host sees, for the defaults of the structs in them.
@@ -135,7 +136,7 @@ impl<'c, 's> Lowerer<'c, 's> {
             tables: Default::default(),
             derivatives: Default::default(),
             imported: Default::default(),
-            closed_terms: Map::default(),
+            closed_terms: Vec::new(),
             open_terms: Map::default(),
             host_types: Vec::new(),
             deferred_size: 0,

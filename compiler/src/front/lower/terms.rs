@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::base::diagnostic::Code;
-use crate::base::{BinaryOp, Scalar};
+use crate::base::{BinaryOp, Handle, Scalar};
 use crate::front::check::{
     Builtin, DeclId, DeclRef, Kind, Opaque, Operation, TableKey, Ty, Type, Witnessed,
 };
@@ -14,14 +14,22 @@ impl Lowerer<'_, '_> {
         if let Type::Scalar(scalar) = self.checked.types()[ty] {
             return ir::Ty::scalar(scalar);
         }
-        let is_closed = self.checked.types().is_closed(ty);
-        if let Some(&known) =
-            if is_closed { self.closed_terms.get(&ty) } else { self.open_terms.get(&ty) }
-        {
+        if !self.checked.types().is_closed(ty) {
+            if let Some(&known) = self.open_terms.get(&ty) {
+                return known;
+            }
+            let term = self.new_term(ty);
+            self.open_terms.insert(ty, term);
+            return term;
+        }
+        if ty.index() >= self.closed_terms.len() {
+            self.closed_terms.resize(2 * ty.index() + 1, None);
+        }
+        if let Some(known) = self.closed_terms[ty.index()] {
             return known;
         }
         let term = self.new_term(ty);
-        if is_closed { &mut self.closed_terms } else { &mut self.open_terms }.insert(ty, term);
+        self.closed_terms[ty.index()] = Some(term);
         term
     }
 
@@ -318,6 +326,9 @@ impl Lowerer<'_, '_> {
 
     /// The arguments of the levels whose parameters start at `first` or later.
     pub(super) fn arguments_after(&mut self, target: DeclRef, first: usize) -> List {
+        if self.checked.decls()[target.decl].param_count() == 0 {
+            return List::EMPTY;
+        }
         let mut all = Vec::new();
         for level in self.checked.decls().generic_levels(target.decl) {
             let decl = &self.checked.decls()[level];

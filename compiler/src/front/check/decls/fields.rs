@@ -93,6 +93,9 @@ pub fn field_position(db: &mut Database, field: DeclId) -> Option<(u32, Option<B
 
 /// Whether the test holds for the type, or for one that it stores.
 pub fn stores(db: &mut Database, ty: Ty, test: &dyn Fn(&Database, Ty) -> bool) -> bool {
+    if let Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) = db.types[ty] {
+        return test(db, ty);
+    }
     let (mut seen, mut pending) = (Set::default(), vec![(ty, 0)]);
     while let Some((ty, depth)) = pending.pop() {
         if test(db, ty) {

@@ -87,11 +87,12 @@ impl Decls {
                     .as_ref()
                     .is_some_and(|constraints| !constraints.is_empty())
             {
-                levels.push(decl);
+                // There are few, and `reverse` is slow at opt-level 0, where the macro runs.
+                levels.insert(0, decl);
             }
             decl = declaration.parent;
         }
-        levels.reverse();
+
         levels
     }
 

@@ -4,6 +4,8 @@
 //! parameters in it. A parameter that is bound twice takes the join of both types, where the
 //! arguments can still convert. The constraints then bind what is left, until a fixed point.
 
+use std::sync::OnceLock;
+
 use super::{Constraint, conformance, explain_unmet, unmet_constraint};
 use crate::base::Scalar;
 use crate::front::check::types::{self, scalar_cost};
@@ -186,11 +188,27 @@ fn nearest_fit(db: &mut Database, param: DeclId, ty: Ty, constraints: &[Constrai
     if fits(db, ty) {
         return ty;
     }
-    let mut scalars = Scalar::ALL;
-    scalars.sort_by_key(|&to| (scalar_cost(from, to), to.size().abs_diff(4)));
-    let others = scalars.into_iter().filter(|&to| to.is_float() || !from.is_float());
-    let others: Vec<Ty> = others.map(|to| db.types.shaped(shape, Ty::scalar(to))).collect();
-    others.into_iter().find(|&other| fits(db, other)).unwrap_or(ty)
+    for &to in scalars_nearest_to(from) {
+        if from.is_float() && !to.is_float() {
+            continue;
+        }
+        let other = db.types.shaped(shape, Ty::scalar(to));
+        if fits(db, other) {
+            return other;
+        }
+    }
+    ty
+}
+
+/// All scalars, in the order of what it costs to convert to them. Most calls of the library ask.
+fn scalars_nearest_to(from: Scalar) -> &'static [Scalar] {
+    const COUNT: usize = Scalar::ALL.len();
+    static ORDERS: [OnceLock<[Scalar; COUNT]>; COUNT] = [const { OnceLock::new() }; COUNT];
+    ORDERS[from as usize].get_or_init(|| {
+        let mut scalars = Scalar::ALL;
+        scalars.sort_by_key(|&to| (scalar_cost(from, to), to.size().abs_diff(4)));
+        scalars
+    })
 }
 
 fn bind(db: &mut Database, solver: &mut Solver, at: usize, ty: Ty, strength: Strength) {

@@ -209,9 +209,16 @@ fn lookup_declared(db: &mut Database, scope: DeclId, name: Name, found: &mut Vec
     if !db.index.facts(name).is_declared {
         return;
     }
-    for decl in db.index.declared(scope, name).to_vec() {
-        if decls::is_imported(db, decl) && found.iter().all(|found| found.decl != decl) {
-            found.push(Found { decl, outer: db.identity(scope), distance: 0 });
+    let before = found.len();
+    for &decl in db.index.declared(scope, name) {
+        if decls::is_imported(db, decl) && found[..before].iter().all(|known| known.decl != decl) {
+            found.push(Found { decl, outer: Args::EMPTY, distance: 0 });
+        }
+    }
+    if found.len() > before && db.decls[scope].param_count() > 0 {
+        let outer = db.identity(scope);
+        for new in &mut found[before..] {
+            new.outer = outer;
         }
     }
 }

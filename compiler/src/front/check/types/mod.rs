@@ -123,6 +123,9 @@ impl Args {
 
 const FIXED: [Type; 5] = [Type::Error, Type::Void, Type::None, Type::List, Type::Unsized];
 
+/// The sizes of vectors and matrices have fixed handles, after the scalars, to save hashing them.
+const SMALL_INTS: i64 = 5;
+
 impl Ty {
     pub const ERROR: Ty = Ty(0);
     pub const VOID: Ty = Ty(1);
@@ -164,7 +167,10 @@ impl Default for Types {
         for ty in FIXED.into_iter().chain(Scalar::ALL.map(Type::Scalar)) {
             types.intern(ty);
         }
-        types.list(&[]);
+        assert_eq!(types.lists.intern_slice(&[]), Args::EMPTY);
+        for value in 0..SMALL_INTS {
+            assert_eq!(types.intern(Type::Int(value)), types.int(value));
+        }
         types
     }
 }
@@ -202,10 +208,16 @@ impl Types {
     }
 
     pub fn list(&mut self, items: &[Ty]) -> Args {
+        if items.is_empty() {
+            return Args::EMPTY;
+        }
         self.lists.intern_slice(items)
     }
 
     pub fn int(&mut self, value: i64) -> Ty {
+        if let 0..SMALL_INTS = value {
+            return Ty((FIXED.len() + Scalar::ALL.len()) as u32 + value as u32);
+        }
         self.intern(Type::Int(value))
     }
 
