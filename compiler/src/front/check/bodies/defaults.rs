@@ -51,6 +51,6 @@ fn default_body(db: &mut Database, decl: DeclId, ty: Ty) -> Option<Body> {
         let cx = &mut BodyContext::new(db);
         let (value, errors) = cx.attempt(|cx| exprs::default_value(cx, ty, span));
         let code = Stmt { kind: StmtKind::Return(Some(value)), span };
-        errors.is_empty().then(|| functions::finish_body(cx, Vec::new(), code))
+        if errors.is_empty() { Some(functions::finish_body(cx, Vec::new(), code)) } else { None }
     })
 }

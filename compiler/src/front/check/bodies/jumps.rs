@@ -153,7 +153,7 @@ pub(super) fn catch(cx: &mut BodyContext, body: &ast::Stmt, handlers: &[ast::Han
     for handler in handlers {
         caught.push((
             Label(cx.db.fresh_label()),
-            handler.error.as_ref().map(|(_, written)| exprs::value_type(cx, &written)),
+            handler.error.as_ref().map(|(_, written)| exprs::value_type(cx, written)),
         ));
     }
     let body = cx.with_target(Target::Catch(caught.clone()), |cx| {

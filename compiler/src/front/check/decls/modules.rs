@@ -265,7 +265,7 @@ fn implemented(decls: &[Rc<ast::Decl>]) -> Option<Name> {
 fn uses_visibility(decls: &[Rc<ast::Decl>]) -> bool {
     decls.iter().any(|decl| {
         let visibilities = [Keyword::Public, Keyword::Internal, Keyword::Private];
-        decl.modifiers.keywords.iter().any(|(keyword, _)| visibilities.contains(&keyword))
+        decl.modifiers.keywords.iter().any(|(keyword, _)| visibilities.contains(keyword))
             || match &decl.kind {
                 DeclKind::Module | DeclKind::Include(_) => true,
                 DeclKind::Namespace(members) => uses_visibility(members),

@@ -104,10 +104,10 @@ impl Flow<'_, '_> {
             | &StmtKind::InitializeOnce(_, value)
             | &StmtKind::Declare(_, Some(value)) => self.read(value),
             &StmtKind::Declare(local, None) => {
-                if holds_data(self.db, self.db.locals[local].ty) {
-                    if let Some(unwritten) = &mut self.state {
-                        unwritten.push(local);
-                    }
+                if holds_data(self.db, self.db.locals[local].ty)
+                    && let Some(unwritten) = &mut self.state
+                {
+                    unwritten.push(local);
                 }
             }
             StmtKind::Block(all) => self.statements(all),
