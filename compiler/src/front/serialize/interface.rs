@@ -105,3 +105,21 @@ fn ambiguous_members(names: &mut Names, body: &Aggregate, keys: &mut Vec<Name>) 
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::session::Session;
+    use crate::front::syntax::parse_library;
+
+    #[test]
+    fn a_custom_derivative_is_eager_however_its_attribute_is_spelled() {
+        let mut session = Session::default();
+        let text =
+            "[ForwardDerivativeOf(f)] void a(); [forwardderivativeof(f)] void b(); void c();";
+        let file = parse_library(&mut session, "test.slang", text);
+        let units = units(&mut session.names, &file.decls);
+        let eager: Vec<bool> = units.iter().map(|unit| unit.is_eager).collect();
+        assert_eq!(eager, [true, true, false]);
+    }
+}

@@ -2,7 +2,8 @@
 //!
 //! A [`BodyContext`] checks one body, and only this folder can make one. Slang's types hold
 //! expressions, so the queries on declarations need bodies too; they reach them through the
-//! functions that this module exports from [`evaluate`], [`defaults`] and [`synthesized`], and in no other way.
+//! functions that this module exports from [`evaluate`], [`defaults`] and [`synthesized`], and in
+//! no other way.
 
 mod defaults;
 mod evaluate;

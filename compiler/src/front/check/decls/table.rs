@@ -1,4 +1,5 @@
-//! The table of declarations, and the questions about their nesting and syntax, which check nothing.
+//! The table of declarations, and the questions about their nesting and syntax, which check
+//! nothing.
 
 use std::ops::{Index, IndexMut};
 

@@ -1,7 +1,7 @@
 //! `[ForwardDerivative]`, `[BackwardDerivative]`, `[PrimalSubstitute]` and their `Of` forms.
 //!
-//! As for a requirement, a synthesized function has the exact signature that is needed, and its body is
-//! an ordinary call of what the user wrote.
+//! As for a requirement, a synthesized function has the exact signature that is needed, and its
+//! body is an ordinary call of what the user wrote.
 
 use std::rc::Rc;
 

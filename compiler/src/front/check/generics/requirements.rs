@@ -1,8 +1,8 @@
 //! How a type meets each requirement of an interface.
 //!
-//! A method is met by a synthesized function with the requirement's signature, whose body is an ordinary
-//! call. So whatever a user could call with those arguments will do: a field for a property, a
-//! static method for an instance method, a built-in constructor.
+//! A method is met by a synthesized function with the requirement's signature, whose body is an
+//! ordinary call. So whatever a user could call with those arguments will do: a field for a
+//! property, a static method for an instance method, a built-in constructor.
 
 use std::rc::Rc;
 

@@ -9,6 +9,7 @@ mod entry_points;
 mod flow;
 mod modifiers;
 mod placement;
+mod redefinitions;
 mod resources;
 
 pub(crate) use attributes::UserAttribute;
@@ -39,7 +40,7 @@ pub(super) fn validate(db: &mut Database) {
         binaries.into_iter().flat_map(|module| decls::top_level(db, module)).collect::<Vec<_>>()
     {
         if db.decls[decl].has(Keyword::Export) {
-            declarations::check_redefinition(db, decl);
+            redefinitions::check_redefinition(db, decl);
         }
     }
     let roots: Vec<DeclId> = sources.into_iter().map(|module| db.modules[module].scope).collect();

@@ -38,6 +38,7 @@ pub(crate) struct Witnessed {
     pub interface: Ty,
 }
 
+/// The questions about witnesses and their tables.
 pub(crate) struct Conformances<'c, 's> {
     pub(super) db: &'c mut Database<'s>,
 }

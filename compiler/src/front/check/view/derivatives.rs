@@ -4,6 +4,7 @@ use crate::front::check::differential::{self, Customs, Origin};
 use crate::front::check::{Database, DeclId, Table, Ty, names};
 use crate::ir::Intrinsic;
 
+/// The questions about automatic differentiation.
 pub(crate) struct Derivatives<'c, 's> {
     pub(super) db: &'c mut Database<'s>,
 }

@@ -8,6 +8,7 @@ use crate::front::check::{
 use crate::front::syntax::ast::{self, Keyword, MeshRole};
 use crate::ir::{MatrixOrder, Stage};
 
+/// The questions about entry points and decorations.
 pub(crate) struct Host<'c, 's> {
     pub(super) db: &'c mut Database<'s>,
 }

@@ -5,6 +5,7 @@ use crate::front::check::{
 };
 use crate::front::serialize::{Decoded, Hash, Symbol};
 
+/// The questions about binary modules.
 pub(crate) struct Links<'c, 's> {
     pub(super) db: &'c mut Database<'s>,
 }

@@ -1,8 +1,9 @@
 //! What lowering may ask of the checker.
 //!
 //! [`Checked`] gives the tables to read, and answers the questions that all of lowering has. Each
-//! special job has its own few questions: [`Conformances`], [`Derivatives`], [`Host`] and [`Links`].
-//! Most questions take `&mut self`, since the library is checked only as far as it is reached.
+//! special job has its own few questions: [`Conformances`], [`Derivatives`], [`Host`] and
+//! [`Links`]. Most questions take `&mut self`, since the library is checked only as far as it is
+//! reached.
 
 mod conformances;
 mod derivatives;
