@@ -216,7 +216,7 @@ impl Body<'_, '_> {
             Intrinsic::Barrier(barrier) => self.barrier(barrier),
             Intrinsic::Wave(op) => self.wave(op, inst),
             Intrinsic::Texture(op) => self.texture(op, inst),
-            Intrinsic::Derivative(_) | Intrinsic::Ray(_) | Intrinsic::Mesh(MeshOp::SetCounts) => {
+            Intrinsic::Derivative(_) | Intrinsic::Ray(_) | Intrinsic::Mesh(MeshOp::Counts) => {
                 self.lacks(format!("`{}`", intrinsic.name()), inst.ty)
             }
             Intrinsic::Annotation(_)
@@ -232,7 +232,7 @@ impl Body<'_, '_> {
                 | BufferOp::ByteStore
                 | BufferOp::TexelAddress,
             )
-            | Intrinsic::Mesh(MeshOp::SetPayload | MeshOp::SetGrid) => {
+            | Intrinsic::Mesh(MeshOp::Payload | MeshOp::Grid) => {
                 unreachable!("`{}` is gone after legalization", intrinsic.name())
             }
         }

@@ -70,7 +70,7 @@ impl Body<'_, '_> {
             Intrinsic::Derivative(op) => self.derivative(op, inst),
             Intrinsic::Texture(op) => self.image(op, inst),
             Intrinsic::Ray(op) => self.ray_query(op, inst),
-            Intrinsic::Mesh(MeshOp::SetCounts) => {
+            Intrinsic::Mesh(MeshOp::Counts) => {
                 let counts = self.values(&inst.args);
                 self.statement(Op::SetMeshOutputsEXT, ids(&counts));
                 0
@@ -89,7 +89,7 @@ impl Body<'_, '_> {
                 | BufferOp::TexelAddress
                 | BufferOp::StoreBits,
             )
-            | Intrinsic::Mesh(MeshOp::SetPayload | MeshOp::SetGrid)
+            | Intrinsic::Mesh(MeshOp::Payload | MeshOp::Grid)
             | Intrinsic::Debug(_) => {
                 unreachable!("`{}` is gone after legalization", intrinsic.name())
             }

@@ -133,7 +133,7 @@ impl Body<'_, '_> {
             Intrinsic::Derivative(op) => call(derivative_function(op), self.operands(inst)),
             Intrinsic::Texture(op) => self.texture(op, inst),
             Intrinsic::Ray(op) => self.ray_query(op, inst),
-            Intrinsic::Mesh(MeshOp::SetCounts) => self.set_mesh_counts(inst),
+            Intrinsic::Mesh(MeshOp::Counts) => self.set_mesh_counts(inst),
             Intrinsic::Annotation(_)
             | Intrinsic::Autodiff(_)
             | Intrinsic::Generic(_)
@@ -148,7 +148,7 @@ impl Body<'_, '_> {
                 | BufferOp::TexelAddress
                 | BufferOp::StoreBits,
             )
-            | Intrinsic::Mesh(MeshOp::SetPayload | MeshOp::SetGrid)
+            | Intrinsic::Mesh(MeshOp::Payload | MeshOp::Grid)
             | Intrinsic::Debug(_) => {
                 unreachable!("`{}` is gone after legalization", intrinsic.name())
             }

@@ -34,8 +34,8 @@ pub(crate) fn check_reach(
                     Stage::Fragment,
                     "choose a mip level from derivatives; use `SampleCmpLevelZero`",
                 ),
-                Intrinsic::Mesh(MeshOp::SetCounts) => (Stage::Mesh, "call `SetMeshOutputCounts`"),
-                Intrinsic::Mesh(MeshOp::SetGrid) => (Stage::Task, "call `DispatchMesh`"),
+                Intrinsic::Mesh(MeshOp::Counts) => (Stage::Mesh, "call `SetMeshOutputCounts`"),
+                Intrinsic::Mesh(MeshOp::Grid) => (Stage::Task, "call `DispatchMesh`"),
                 _ => continue,
             };
             if entry.stage != stage {

@@ -16,6 +16,10 @@ macro_rules! families {
         pub(crate) enum $family { $($(#[$meta])* $case,)* }
 
         impl $family {
+            #[cfg(test)]
+            #[allow(dead_code, reason = "tests list only some of the families")]
+            pub const ALL: &[Self] = &[$(Self::$case),*];
+
             pub fn named(name: &str) -> Option<Self> {
                 match name { $($name => Some(Self::$case),)* _ => None }
             }
@@ -313,11 +317,11 @@ families! {
         Hit = "ray_hit" (query: RayQuery, is_committed: Data, field: Data) -> Data;
     }
 
-    /// An output of a mesh or a task shader. It is inlined into its entry point.
+    /// Sets an output of a mesh or a task shader. It is inlined into its entry point.
     MeshOp {
-        SetCounts = "set_mesh_counts" (vertices: Uint, primitives: Uint) -> Void;
-        SetPayload = "set_mesh_payload" (payload: Any) -> Void;
-        SetGrid = "set_mesh_grid" (size: Uint3) -> Void;
+        Counts = "set_mesh_counts" (vertices: Uint, primitives: Uint) -> Void;
+        Payload = "set_mesh_payload" (payload: Any) -> Void;
+        Grid = "set_mesh_grid" (size: Uint3) -> Void;
     }
 
     /// An operation on the pair of numbers that stands for a resource; see `bind::Leaf`.

@@ -5,7 +5,8 @@
 //!
 //! To add an intrinsic, add a case to its family in `families.rs` and declare it in the library.
 //! The folder, differentiation and the writers match each family without a wildcard, so rustc then
-//! points at what is left to write.
+//! points at what is left to write. A differentiable [`MathOp`] also needs its partial derivatives in
+//! `library/derivatives.slang`, which a test asks for.
 
 mod families;
 mod signature;

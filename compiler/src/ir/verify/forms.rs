@@ -52,9 +52,7 @@ fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
             BufferOp::Stride | BufferOp::ByteLoad | BufferOp::ByteStore | BufferOp::TexelAddress,
         )
         | Intrinsic::Ray(RayOp::Start)
-        | Intrinsic::Mesh(MeshOp::SetPayload | MeshOp::SetGrid) => {
-            (IrForm::Generic, IrForm::Simplified)
-        }
+        | Intrinsic::Mesh(MeshOp::Payload | MeshOp::Grid) => (IrForm::Generic, IrForm::Simplified),
         _ => return true,
     };
     first <= form && form <= last

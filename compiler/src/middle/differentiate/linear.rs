@@ -234,3 +234,21 @@ fn minor(
     }
     sum
 }
+
+#[cfg(test)]
+mod tests {
+    use super::has_partials;
+    use crate::ir::MathOp;
+
+    /// This is the one part of a new function that rustc cannot ask for.
+    #[test]
+    fn the_library_has_each_partial_derivative() {
+        let library = include_str!("../../../library/derivatives.slang");
+        for &op in MathOp::ALL {
+            for arg in 0..op.signature().params.len() {
+                let name = format!("__partial_{}_{arg}<", op.name());
+                assert_eq!(library.contains(&name), has_partials(op), "{name}");
+            }
+        }
+    }
+}

@@ -273,10 +273,9 @@ impl Walk<'_> {
     fn intrinsic(&mut self, inst: &Inst, intrinsic: Intrinsic) {
         match intrinsic {
             Intrinsic::Static(StaticOp::Assert) => {
-                if self.function.integer(&self.module.terms, inst.args[0]) != Some(1) {
-                    self.summary.needs_constants = true;
-                    self.summary.writes.shared = true;
-                }
+                let may_fail = self.function.integer(&self.module.terms, inst.args[0]) != Some(1);
+                self.summary.needs_constants |= may_fail;
+                self.summary.writes.shared |= may_fail;
             }
             Intrinsic::Static(StaticOp::Unavailable) => {
                 self.summary.must_inline |= self.summary.is_library

@@ -242,7 +242,7 @@ impl Stages {
                 Stage::Mesh => {
                     let EntryPoint { function, span, .. } = module.entry_points[index];
                     if !module.functions[function]
-                        .uses(|intrinsic| intrinsic == MeshOp::SetCounts.into())
+                        .uses(|intrinsic| intrinsic == MeshOp::Counts.into())
                     {
                         let message = "a mesh shader must call `SetMeshOutputCounts`";
                         session.report(Code::InvalidEntryPoint, span, message);
@@ -264,13 +264,12 @@ fn connect_task(session: &mut Session, module: &mut Module, index: usize, entry:
     let grid = add_global(module, grid, grid_ty, Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)));
     rewrite(module, function, |builder, value| {
         let inst = builder.inst(value);
-        let Op::Intrinsic(Intrinsic::Mesh(op @ (MeshOp::SetGrid | MeshOp::SetPayload))) = inst.op
-        else {
+        let Op::Intrinsic(Intrinsic::Mesh(op @ (MeshOp::Grid | MeshOp::Payload))) = inst.op else {
             return Rewritten::Keep;
         };
         let (given, ty) = (inst.args[0], builder.ty(inst.args[0]));
         let id = match op {
-            MeshOp::SetGrid => grid,
+            MeshOp::Grid => grid,
             _ => *(entry.payload)
                 .get_or_insert_with(|| add_global(builder.module, payload, ty, Storage::Payload)),
         };
