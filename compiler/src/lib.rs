@@ -11,7 +11,7 @@ mod interface;
 mod ir;
 mod middle;
 
-pub use api::{Compilation, compile, module_identity, precompile};
+pub use api::{Compilation, compile, compile_and_precompile, module_identity, precompile};
 pub use base::diagnostic::{Diagnostic, Location, Related, Severity, explain};
 pub use base::options::{EntryRequest, FloatMode, Instance, Optimization, Options, Target};
 pub use base::source::{Disk, FileSystem, Origin, Source};

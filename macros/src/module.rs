@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inslang_compiler::{Compilation, Options, Severity, Source, Target, compile, precompile};
+use inslang_compiler::{Compilation, Options, Target, compile_and_precompile};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -41,7 +41,8 @@ fn expand(
     let (options, mut items) = (compiler_options(invocation, input, reporter), TokenStream::new());
     // A wrong option could make the compiler see mistakes that are not there.
     if !reporter.has_errors() {
-        let (mut compilation, binary) = compile_both_ways(&input.source(), &options, files);
+        let mut compilation = compile_and_precompile(&input.source(), &options, files.clone());
+        let binary = take_binary(&mut compilation);
         compilation.module.iter_mut().for_each(places::make_relative);
         compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
         items.extend(watch(&compilation.files));
@@ -93,21 +94,12 @@ fn compiler_options(
     options
 }
 
-/// For the host and for importers, side by side.
-fn compile_both_ways(
-    source: &Source,
-    options: &Options,
-    files: &Arc<Recorder>,
-) -> (Compilation, Binary) {
-    let (program, library) = std::thread::scope(|scope| {
-        let library = scope.spawn(|| precompile(source, options, files.clone()));
-        (compile(source, options, files.clone()), library.join().unwrap_or_default())
-    });
-    let mut errors = library.diagnostics.into_iter().filter(|it| it.severity == Severity::Error);
-    match library.binary {
-        Some(bytes) => (program, Binary::Bytes(bytes.into())),
-        None => (program, Binary::Refused(errors.next().map(|it| it.message).unwrap_or_default())),
+/// What importers get of a module that has compiled.
+fn take_binary(compilation: &mut Compilation) -> Binary {
+    if let Some(bytes) = compilation.binary.take() {
+        return Binary::Bytes(bytes.into());
     }
+    Binary::Refused(compilation.binary_error.take().map(|error| error.message).unwrap_or_default())
 }
 
 /// Makes cargo rebuild the crate when one of these files changes.

@@ -5,13 +5,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::generate::generate;
+use super::guard::{guarded, on_large_stack};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
-use crate::base::limits;
 use crate::base::options::Options;
 use crate::base::reflect;
 use crate::base::session::Session;
 use crate::base::source::{FileSystem, Origin, Source, Span};
+use crate::front::check::{Checked, Goal};
+use crate::front::{lower, read_spirv};
 use crate::ir;
+use crate::middle::differentiate::differentiate;
+use crate::middle::specialize::specialize;
 
 /// All that a compilation gives.
 #[derive(Debug, Default)]
@@ -22,8 +27,11 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// Every file that was read, also where there are errors.
     pub files: Vec<PathBuf>,
-    /// The binary module, from [`precompile`] alone.
+    /// The binary module, from [`precompile`] and [`compile_and_precompile`].
     pub binary: Option<Vec<u8>>,
+    /// From [`compile_and_precompile`]: the error that keeps a valid program from being a binary
+    /// module too.
+    pub binary_error: Option<Diagnostic>,
     /// The IR as text, if [`Options::dump_ir`] is set.
     pub ir: String,
     /// How long each phase took.
@@ -35,11 +43,23 @@ pub struct Compilation {
 /// The work is done on a thread with a large stack. This never panics: a fault in the compiler
 /// becomes an error among the diagnostics.
 pub fn compile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
-    on_own_thread(source, options, files, |session, source, clock| {
-        Some(Compilation {
-            module: Some(run_phases(session, source, clock)?),
-            ..Compilation::default()
-        })
+    run(options, files, |session, clock| {
+        let module = match source.spirv_path() {
+            Some(path) => {
+                let module = read_spirv::read(session, path)?;
+                clock.lap("read SPIR-V");
+                generate(session, module, &mut |phase| clock.lap(phase))?
+            }
+            None => {
+                let mut checked = check(session, source, Goal::Program, clock)?;
+                let generic = lower::lower_program(&mut checked)?;
+                // The checker's memory serves the later phases.
+                drop(checked);
+                clock.lap("lower");
+                finish_program(session, generic, clock)?
+            }
+        };
+        Some(Compilation { module: Some(module), ..Compilation::default() })
     })
 }
 
@@ -47,7 +67,7 @@ pub fn compile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -
 ///
 /// With [`Options::dump_ir`], [`Compilation::ir`] describes a source that is itself a binary module.
 pub fn precompile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
-    on_own_thread(source, options, files, |session, source, clock| {
+    run(options, files, |session, clock| {
         if source.spirv_path().is_some() {
             session.report(
                 Code::Unsupported,
@@ -56,12 +76,40 @@ pub fn precompile(source: &Source, options: &Options, files: Arc<dyn FileSystem>
             );
             return None;
         }
-        let root = session.load_source(source, Origin::Root)?;
-        let binary =
-            crate::front::lower::precompile(session, root, || clock.lap("parse and check"))?;
+        let mut checked = check(session, source, Goal::BinaryModule, clock)?;
+        let binary = lower::write_binary_module(&mut checked)?;
         clock.lap("lower and write");
         Some(Compilation { binary: Some(binary), ..Compilation::default() })
     })
+}
+
+/// Gives what [`compile`] gives and, unless that has errors, the binary module of [`precompile`].
+///
+/// The source is parsed and checked once for both, except where it uses `extern` declarations, which
+/// a program resolves and a binary module leaves open.
+pub fn compile_and_precompile(
+    source: &Source,
+    options: &Options,
+    files: Arc<dyn FileSystem>,
+) -> Compilation {
+    let mut both = match source.spirv_path() {
+        Some(_) => compile(source, options, files.clone()),
+        None => run(options, files.clone(), |session, clock| {
+            let mut checked = check(session, source, Goal::Program, clock)?;
+            let generic = lower::lower_program(&mut checked)?;
+            clock.lap("lower");
+            let module = finish_program(checked.session(), generic, clock)?;
+            let binary = binary_of_program(checked);
+            clock.lap("lower and write");
+            Some(Compilation { module: Some(module), binary, ..Compilation::default() })
+        }),
+    };
+    if both.module.is_some() && both.binary.is_none() {
+        let Compilation { binary, diagnostics, .. } = precompile(source, options, files);
+        both.binary = binary;
+        both.binary_error = diagnostics.into_iter().find(is_error);
+    }
+    both
 }
 
 /// What tells a binary module from all others, by whatever way it is imported. `None` if the bytes
@@ -70,97 +118,75 @@ pub fn module_identity(binary: &[u8]) -> Option<u64> {
     crate::front::serialize::identity(binary).ok()
 }
 
-/// Gives the product of a compilation, or `None` after errors.
-type Phases = fn(&mut Session, &Source, &mut Clock) -> Option<Compilation>;
-
-fn on_own_thread(
+fn check<'s>(
+    session: &'s mut Session,
     source: &Source,
-    options: &Options,
-    files: Arc<dyn FileSystem>,
-    phases: Phases,
-) -> Compilation {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().name("inslang".into());
-        let thread = thread.stack_size(limits::STACK_BYTES);
-        let failure =
-            match thread.spawn_scoped(scope, || compile_here(source, options, files, phases)) {
-                Ok(thread) => match thread.join() {
-                    Ok(compilation) => return compilation,
-                    Err(panic) => panic_message(&*panic),
-                },
-                Err(error) => format!("cannot start a thread: {error}"),
-            };
-        let mut session = Session::default();
-        report_fault(&mut session, &failure);
-        Compilation { diagnostics: session.take_diagnostics(), ..Compilation::default() }
-    })
-}
-
-fn compile_here(
-    source: &Source,
-    options: &Options,
-    files: Arc<dyn FileSystem>,
-    phases: Phases,
-) -> Compilation {
-    let mut clock = Clock { last: Instant::now(), timings: Vec::new() };
-    reserve_heap();
-    let mut session = Session::new(options.clone(), files);
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        session.check_warning_options();
-        phases(&mut session, source, &mut clock)
-    }));
-    let product = outcome.unwrap_or_else(|panic| {
-        report_fault(&mut session, &panic_message(&*panic));
-        None
-    });
-    if product.is_none() && !session.has_errors() {
-        report_fault(&mut session, "a phase stopped without saying why");
-    }
-    let diagnostics = session.take_diagnostics();
-    let product = product.filter(|_| diagnostics.iter().all(|it| it.severity != Severity::Error));
-    Compilation {
-        diagnostics,
-        files: session.sources.read,
-        ir: session.ir_dump,
-        timings: clock.timings,
-        ..product.unwrap_or_default()
-    }
-}
-
-/// glibc grows a new thread's heap by a system call for each page, unless it has once been larger.
-/// The first block only makes it take the second from that heap. Neither is touched.
-fn reserve_heap() {
-    for bytes in [4 << 20, 3 << 20] {
-        std::hint::black_box(Vec::<u8>::with_capacity(bytes));
-    }
-}
-
-fn run_phases(
-    session: &mut Session,
-    source: &Source,
+    goal: Goal,
     clock: &mut Clock,
-) -> Option<reflect::Module> {
-    let module = match source.spirv_path() {
-        Some(path) => {
-            let module = crate::front::read_spirv::read(session, path)?;
-            clock.lap("read SPIR-V");
-            module
-        }
-        None => from_slang(session, source, clock)?,
-    };
-    super::generate::generate(session, module, &mut |phase| clock.lap(phase))
-}
-
-fn from_slang(session: &mut Session, source: &Source, clock: &mut Clock) -> Option<ir::Module> {
+) -> Option<Checked<'s>> {
     let root = session.load_source(source, Origin::Root)?;
     clock.lap("read");
-    let generic =
-        crate::front::lower::check_and_lower(session, root, || clock.lap("parse and check"))?;
-    clock.lap("lower");
-    let mut module = crate::middle::specialize::specialize(session, generic)?;
+    let checked = Checked::new(session, root, goal)?;
+    clock.lap("parse and check");
+    Some(checked)
+}
+
+/// Runs the phases that follow lowering.
+fn finish_program(
+    session: &mut Session,
+    generic: ir::Module,
+    clock: &mut Clock,
+) -> Option<reflect::Module> {
+    let mut module = specialize(session, generic)?;
     clock.lap("specialize");
-    crate::middle::differentiate::differentiate(session, &mut module);
-    (!session.has_errors()).then_some(module)
+    differentiate(session, &mut module);
+    if session.has_errors() {
+        return None;
+    }
+    generate(session, module, &mut |phase| clock.lap(phase))
+}
+
+/// Writes a binary module from what was checked as a program, if that can be done.
+///
+/// Nothing that goes wrong here concerns the program, so it leaves no report.
+fn binary_of_program(mut checked: Checked) -> Option<Vec<u8>> {
+    if !checked.reuse_for_binary_module() {
+        return None;
+    }
+    let reports = checked.session().reports.len();
+    let binary = catch_unwind(AssertUnwindSafe(|| lower::write_binary_module(&mut checked)));
+    checked.session().reports.truncate(reports);
+    binary.ok()?
+}
+
+/// Runs `phases`, which give `None` after an error, and adds what every compilation has.
+fn run(
+    options: &Options,
+    files: Arc<dyn FileSystem>,
+    phases: impl FnOnce(&mut Session, &mut Clock) -> Option<Compilation> + Send,
+) -> Compilation {
+    let compilation = on_large_stack(|| {
+        let mut clock = Clock { last: Instant::now(), timings: Vec::new() };
+        let mut session = Session::new(options.clone(), files);
+        let mut product = guarded(&mut session, |session| phases(session, &mut clock));
+        let diagnostics = session.take_diagnostics();
+        // A denied warning is an error that no phase has seen.
+        if diagnostics.iter().any(is_error) {
+            product = None;
+        }
+        Compilation {
+            diagnostics,
+            files: session.sources.read,
+            ir: session.ir_dump,
+            timings: clock.timings,
+            ..product.unwrap_or_default()
+        }
+    });
+    compilation.unwrap_or_else(|diagnostics| Compilation { diagnostics, ..Compilation::default() })
+}
+
+fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity == Severity::Error
 }
 
 struct Clock {
@@ -175,15 +201,4 @@ impl Clock {
         self.timings.push((phase, now - self.last));
         self.last = now;
     }
-}
-
-fn panic_message(panic: &(dyn std::any::Any + Send)) -> String {
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic").to_owned()
-}
-
-fn report_fault(session: &mut Session, what: &str) {
-    session
-        .report(Code::Internal, Span::NONE, format!("internal compiler error: {what}"))
-        .note("this is a bug in inslang; please report it with the shader");
 }

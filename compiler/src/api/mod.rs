@@ -5,6 +5,7 @@ mod driver;
 #[cfg(test)]
 mod explanation_tests;
 mod generate;
+mod guard;
 mod passes;
 
-pub use driver::{Compilation, compile, module_identity, precompile};
+pub use driver::{Compilation, compile, compile_and_precompile, module_identity, precompile};

@@ -184,3 +184,18 @@ fn an_importer_supplies_the_externs_of_a_binary_module() {
     case.options.modules.push(("support.configurable".into(), library.into()));
     check(&case, Optimization::Full).unwrap();
 }
+
+/// The macro gets both from one pass of the checker.
+#[test]
+fn one_pass_gives_the_binary_module_that_precompile_gives() {
+    let mut different = Vec::new();
+    for path in case_files(&cases_folder(), "slang") {
+        let options = Case::read(&path).unwrap().options;
+        let (source, disk) = (Source::File(path.clone()), Arc::new(Disk));
+        let both = compile_and_precompile(&source, &options, disk.clone());
+        if both.module.is_some() && both.binary != precompile(&source, &options, disk).binary {
+            different.push(path);
+        }
+    }
+    assert!(different.is_empty(), "{different:#?}");
+}

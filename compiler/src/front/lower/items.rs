@@ -242,8 +242,19 @@ impl Lowerer<'_, '_> {
         let id = self.module.functions.push(ir::Function::new(symbol, Vec::new(), ir::Ty::VOID));
         self.functions.insert(code, id);
         self.derivatives.sources.insert(id, code);
-        self.jobs.push(Job::Function(code, id));
+        if !self.is_only_linked(decl) {
+            self.jobs.push(Job::Function(code, id));
+        }
         id
+    }
+
+    /// A binary module names the library's functions and leaves their code to its importers.
+    fn is_only_linked(&self, decl: DeclId) -> bool {
+        let decls = self.checked.decls();
+        self.checked.is_precompiling()
+            && decls[decl].module == ModuleId::LIBRARY
+            && !decls.is_local(decl)
+            && self.checked.modules()[ModuleId::ROOT].binary.is_none()
     }
 
     pub(super) fn define_function(&mut self, code: Code, id: ir::FunctionId) {

@@ -20,26 +20,19 @@ mod stmts;
 mod terms;
 mod witnesses;
 
-use crate::base::session::{ModuleFile, Session};
 use crate::base::source::Span;
 use crate::base::{Map, Name};
-use crate::front::check::{self, Checked, DeclId, Goal, TableId, TableKey};
+use crate::front::check::{self, Checked, DeclId, TableId, TableKey};
 use crate::front::serialize::Entity;
 use crate::ir;
 
-/// Checks a program and lowers what it reaches. The result is `None` if there are errors.
-pub(crate) fn check_and_lower(
-    session: &mut Session,
-    root: ModuleFile,
-    on_checked: impl FnOnce(),
-) -> Option<ir::Module> {
-    let mut checked = Checked::new(session, root, Goal::Program)?;
+/// Lowers what the entry points and the host reach. The result is `None` if there are errors.
+pub(crate) fn lower_program(checked: &mut Checked) -> Option<ir::Module> {
     let entries = checked.host().entry_points();
-    on_checked();
     if checked.session().has_errors() {
         return None;
     }
-    let mut lowerer = Lowerer::new(&mut checked);
+    let mut lowerer = Lowerer::new(checked);
     lowerer.lower_interface(entries);
     lowerer.finish_jobs();
     if lowerer.checked.session().has_errors() {
@@ -48,18 +41,13 @@ pub(crate) fn check_and_lower(
     Some(lowerer.module)
 }
 
-/// The bytes of a binary module; `None` if there are errors.
-pub(crate) fn precompile(
-    session: &mut Session,
-    root: ModuleFile,
-    on_checked: impl FnOnce(),
-) -> Option<Vec<u8>> {
-    let mut checked = Checked::new(session, root, Goal::BinaryModule)?;
-    on_checked();
+/// The bytes of the root module in binary form. The result is `None` if there are errors.
+pub(crate) fn write_binary_module(checked: &mut Checked) -> Option<Vec<u8>> {
+    assert!(checked.is_precompiling(), "the `extern`s of a binary module must stay open");
     if checked.session().has_errors() {
         return None;
     }
-    let mut lowerer = Lowerer::new(&mut checked);
+    let mut lowerer = Lowerer::new(checked);
     lowerer.lower_all();
     if lowerer.checked.session().has_errors() {
         return None;

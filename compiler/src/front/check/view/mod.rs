@@ -27,6 +27,7 @@ use crate::base::diagnostic::{Code, Report};
 use crate::base::session::{ModuleFile, Session};
 use crate::base::source::{Origin, Span};
 use crate::base::{Arena, Name, Scalar};
+use crate::front::syntax::ast::Keyword;
 
 /// What a program is checked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +57,15 @@ impl<'s> Checked<'s> {
         db.scope.decl = db.modules[ModuleId::ROOT].scope;
         validate::validate(db);
         Some(checked)
+    }
+
+    /// Changes the goal from a program to a binary module, if all that has been checked holds for
+    /// both. It does unless something is `extern`: a program has closed those, and importers may not
+    /// see that.
+    pub fn reuse_for_binary_module(&mut self) -> bool {
+        let db = &mut self.db;
+        db.is_precompiling = db.decls.iter().all(|(_, decl)| !decl.has(Keyword::Extern));
+        db.is_precompiling
     }
 
     pub fn conformances(&mut self) -> Conformances<'_, 's> {
