@@ -11,7 +11,7 @@ use crate::cache::{Expansion, Recorder, Slot};
 use crate::input::{Invocation, ModuleInput};
 use crate::link::{self, Binary, Library};
 use crate::model::Model;
-use crate::report::Reporter;
+use crate::report::{NO_FORWARD_DERIVATIVE, Reporter};
 use crate::{generate, places, recipe};
 
 /// rustc reports no unresolved path into a module that holds a `compile_error!`, so after an error
@@ -74,6 +74,7 @@ fn compiler_options(
     reporter: &mut Reporter,
 ) -> Options {
     let mut options = input.options.compiler.clone();
+    options.denied_warnings.push(NO_FORWARD_DERIVATIVE.into());
     for (import, library) in input.options.imports.iter().zip(&invocation.libraries) {
         options.block_layouts += &library.block_layouts;
         match &library.binary {

@@ -68,9 +68,13 @@ fn options(rt: &TokenStream, options: &Options) -> TokenStream {
     let (names, values): (Vec<_>, Vec<_>) = options.defines.iter().cloned().unzip();
     let include_dirs =
         strings(&options.include_dirs.iter().map(|dir| text(dir)).collect::<Vec<_>>());
-    let [conformances, type_arguments, disabled_warnings] =
-        [&options.conformances, &options.type_arguments, &options.disabled_warnings]
-            .map(|all| strings(all));
+    let [conformances, type_arguments, disabled_warnings, denied_warnings] = [
+        &options.conformances,
+        &options.type_arguments,
+        &options.disabled_warnings,
+        &options.denied_warnings,
+    ]
+    .map(|all| strings(all));
     let instances = options.instances.iter().map(|Instance { entry_point, name, arguments }| {
         let arguments = strings(arguments);
         quote!(#compiler::Instance { entry_point: #entry_point.into(), name: #name.into(), arguments: #arguments })
@@ -97,6 +101,7 @@ fn options(rt: &TokenStream, options: &Options) -> TokenStream {
             type_arguments: #type_arguments,
             instances: ::std::vec![#(#instances),*],
             disabled_warnings: #disabled_warnings,
+            denied_warnings: #denied_warnings,
             ..::core::default::Default::default()
         }
     }

@@ -8,6 +8,10 @@ use quote::{quote, quote_spanned};
 
 use crate::input::{ModuleInput, inline::InlineSource};
 
+/// The warning that `fwd_diff` takes a derivative as zero. That is a wrong result, so it is an error
+/// unless the module allows it by name.
+pub const NO_FORWARD_DERIVATIVE: &str = "W0700";
+
 /// Phrases in the compiler's messages, and the options that help, which it knows nothing of.
 const ADVICE: [(&str, &str); 3] = [
     ("nothing gives its arguments", "#[specialize(name = entryPoint<arguments>)]"),
@@ -65,7 +69,10 @@ impl<'a> Reporter<'a> {
         let Diagnostic { severity, code, message, location, related, notes } = diagnostic;
         let advice = ADVICE.iter().filter(|(phrase, _)| message.contains(phrase));
         let advice = advice.map(|(_, option)| format!("put `{option}` on the module"));
-        let notes: Vec<_> = notes.iter().cloned().chain(advice).collect();
+        let mut notes: Vec<_> = notes.iter().cloned().chain(advice).collect();
+        if *code == NO_FORWARD_DERIVATIVE {
+            notes.push(format!("if zero is meant, put `#[allow_warnings({code})]` on the module"));
+        }
         self.report(*severity, format!("{message} [{code}]"), location.as_ref(), related, &notes);
     }
 

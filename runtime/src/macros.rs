@@ -23,7 +23,7 @@
 /// | `#[type_arguments(Glass)]` | Gives the module's `type_param`s their arguments. |
 /// | `#[conformance(Glass: IMaterial = 2)]` | Gives a type its id for dynamic dispatch. |
 /// | `#[target(spirv, wgsl)]` | Generates these kinds of code. The default is SPIR-V, and WGSL for the web. |
-/// | `#[allow_warnings(W0001)]` | Turns off these warnings, or without a list, all. |
+/// | `#[allow_warnings(W0001)]` | Turns off these warnings. Without a list, it turns off all but W0700. |
 /// | `#[array_len(textures = 64)]` | Gives an unbounded array of textures a length. |
 /// | `#[vertex_buffer(Vertex { at, tint: Unorm8x4 })]` | Groups vertex inputs into a buffer. |
 /// | `#[instance_buffer(Placement)]` | The same, for a buffer that advances per instance. |

@@ -4,6 +4,7 @@ use super::Session;
 use crate::base::Set;
 use crate::base::diagnostic::{Code, Diagnostic, Related, Report, Severity, WarningLevel};
 use crate::base::limits;
+use crate::base::options::Options;
 use crate::base::source::{Origin, Span};
 
 impl Session {
@@ -72,14 +73,19 @@ impl Session {
                     && (span.start..span.end).contains(&report.span.start)
             })
         };
-        if is_in_library
-            || has_level(WarningLevel::Off)
-            || self.options.disabled_warnings.iter().any(|it| names_it(it) || it == "all")
-        {
+        let Options { disabled_warnings: disabled, denied_warnings: denied, .. } = &self.options;
+        if is_in_library || has_level(WarningLevel::Off) || disabled.iter().any(names_it) {
             return None;
         }
-        let is_denied = has_level(WarningLevel::Error)
-            || self.options.denied_warnings.iter().any(|it| names_it(it) || it == "all");
+        // An option that names the warning wins over one for all warnings.
+        if denied.iter().any(names_it) {
+            return Some(Severity::Error);
+        }
+        let has_all = |codes: &[String]| codes.iter().any(|code| code == "all");
+        if has_all(disabled) {
+            return None;
+        }
+        let is_denied = has_level(WarningLevel::Error) || has_all(denied);
         Some(if is_denied { Severity::Error } else { Severity::Warning })
     }
 
