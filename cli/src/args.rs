@@ -69,7 +69,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "--disassemble" | "-disassemble" => return path().map(Command::Disassemble),
             "--" => inputs.extend(args.by_ref().map(PathBuf::from)),
 
-            "-entry" => options.entry_points.push(EntryRequest { name: text()?, stage: None }),
+            "-entry" => options.entry_points.push(EntryRequest::new(text()?, None)),
             "-stage" | "-profile" => {
                 let value = text()?;
                 if value == "webgpu" {
@@ -155,7 +155,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
         return Err("`-profile webgpu` needs `-target wgsl`".to_owned());
     }
     if let (Some(stage), []) = (default_stage, job.options.entry_points.as_slice()) {
-        job.options.entry_points.push(EntryRequest { name: "main".to_owned(), stage: Some(stage) });
+        job.options.entry_points.push(EntryRequest::new("main".to_owned(), Some(stage)));
     }
     for entry in &mut job.options.entry_points {
         entry.stage = entry.stage.or(default_stage);
@@ -206,10 +206,6 @@ fn specialize(options: &mut Options, argument: String) {
     };
     match options.instances.last_mut().filter(|instance| instance.entry_point == *name) {
         Some(instance) => instance.arguments.push(argument),
-        None => options.instances.push(Instance {
-            entry_point: name.clone(),
-            name: name.clone(),
-            arguments: vec![argument],
-        }),
+        None => options.instances.push(Instance::new(name.clone(), name.clone(), vec![argument])),
     }
 }

@@ -54,7 +54,7 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
     let mut compilation = run(&source, &job.options, Arc::new(Disk));
     #[cfg(feature = "naga")]
     if compilation.module.as_ref().is_some_and(|module| job.format.must_emulate_coherence(module)) {
-        let options = inslang_compiler::Options { emulate_coherence: true, ..job.options.clone() };
+        let options = job.options.clone().with_emulate_coherence(true);
         compilation = compile(&source, &options, Arc::new(Disk));
     }
 

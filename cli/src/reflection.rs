@@ -1,7 +1,7 @@
 //! `-reflection-json`. Where slangc's output has the same fact, it has the same key.
 
 use inslang_compiler::reflect::*;
-use inslang_compiler::{MatrixOrder, Scalar, Stage};
+use inslang_compiler::{MatrixOrder, Scalar};
 use serde_json::{Value as Json, json};
 
 pub fn module(module: &Module) -> Json {
@@ -42,16 +42,10 @@ fn entry_point(module: &Module, entry: &EntryPoint) -> Json {
     let bindings = entry.bindings.iter().map(|&index| binding(&module.bindings[index]));
     let pushed = entry.push_constant.map(|index| push_constant(&module.push_constants[index]));
     let mut object = json!({
-        "stage": match entry.stage {
-            Stage::Compute => "compute",
-            Stage::Vertex => "vertex",
-            Stage::Fragment => "fragment",
-            Stage::Task => "amplification",
-            Stage::Mesh => "mesh",
-        },
+        "stage": entry.stage.name(),
         "spirvName": entry.spirv_name,
         "bindings": Json::from_iter(bindings.chain(pushed)),
-        "features": Json::from_iter(entry.features.iter().map(|feature| format!("{feature:?}"))),
+        "features": Json::from_iter(entry.features.iter().map(|feature| feature.identifier())),
     });
     if let Some(sizes) = entry.wave_sizes {
         let (min, max) = (sizes.min().lanes(), sizes.max().lanes());
@@ -82,7 +76,7 @@ fn varying(varying: &Varying) -> Json {
 }
 
 fn binding(binding: &Binding) -> Json {
-    let mut ty = resource(&binding.kind);
+    let mut ty = resource(binding);
     match binding.count {
         Count::One => {}
         Count::Fixed(count) => {
@@ -117,7 +111,8 @@ fn specialization_constant(constant: &SpecializationConstant) -> Json {
     declared(&constant.declaration, object)
 }
 
-fn resource(kind: &BindingKind) -> Json {
+#[warn(clippy::wildcard_enum_match_arm)]
+fn resource(binding: &Binding) -> Json {
     let shape = |dimension| match dimension {
         Dimension::D1 => "texture1D",
         Dimension::D2 | Dimension::D2Array => "texture2D",
@@ -125,12 +120,13 @@ fn resource(kind: &BindingKind) -> Json {
         Dimension::Cube | Dimension::CubeArray => "textureCube",
     };
     let is_array = |dimension| matches!(dimension, Dimension::D2Array | Dimension::CubeArray);
-    match *kind {
-        BindingKind::Uniform(ref ty) => {
-            json!({ "kind": "constantBuffer", "elementType": data(ty) })
+    let contents = || binding.contents.as_ref().expect("a buffer has contents");
+    match binding.kind {
+        BindingKind::Uniform { .. } => {
+            json!({ "kind": "constantBuffer", "elementType": contents().ty().map(data) })
         }
-        BindingKind::Storage { ref contents, writable } => {
-            let mut object = match contents {
+        BindingKind::Storage { writable, .. } => {
+            let mut object = match contents() {
                 Contents::Elements { element, stride } => json!({
                     "kind": "resource", "baseShape": "structuredBuffer", "resultType": data(element), "stride": stride,
                 }),
@@ -173,9 +169,11 @@ fn resource(kind: &BindingKind) -> Json {
         BindingKind::Sampler(kind) => {
             json!({ "kind": "samplerState", "comparison": kind == SamplerKind::Comparison })
         }
+        _ => unreachable!("every kind is listed"),
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn data(ty: &Type) -> Json {
     let mut object = match ty.shape {
         Shape::Scalar(it) | Shape::Enum { scalar: it, .. } => scalar(it),
@@ -196,6 +194,7 @@ fn data(ty: &Type) -> Json {
             declared(&it.declaration, json!({ "kind": "struct", "fields": fields }))
         }
         Shape::Interface(ref it) => json!({ "kind": "interface", "name": it.name }),
+        _ => unreachable!("every shape is listed"),
     };
     object["sizes"] = json!([{ "kind": "uniform", "value": ty.size, "alignment": ty.alignment }]);
     object

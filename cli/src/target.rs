@@ -68,7 +68,11 @@ impl Format {
 }
 
 fn bytecode(module: &Module) -> Result<inslang_vm::format::Module, String> {
-    let kernels: Vec<_> = module.entry_points.iter().filter_map(|it| it.kernel.clone()).collect();
+    let mut kernels = Vec::new();
+    for entry in module.entry_points.iter().filter(|entry| !entry.bytecode.is_empty()) {
+        let file = inslang_vm::format::Module::decode(&entry.bytecode);
+        kernels.extend(file.map_err(|error| error.to_string())?.kernels);
+    }
     if kernels.is_empty() {
         return Err("there is no compute shader, and bytecode holds no other".to_owned());
     }

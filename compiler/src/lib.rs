@@ -1,7 +1,7 @@
 //! The Slang compiler behind inslang: source in; SPIR-V, reflection and diagnostics out.
 //!
-//! A later release may add fields to the structs. Make [`Options`] with `..Default::default()`, and
-//! read the others by name.
+//! The structs are `#[non_exhaustive]`, since a later release may add fields. Start [`Options`] from
+//! its default, and change it with the `with_` methods or by assigning to its fields.
 
 mod api;
 mod back;

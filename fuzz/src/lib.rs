@@ -31,12 +31,10 @@ pub fn compile_file(name: &'static str, bytes: &[u8]) {
 
 fn compile_to_all(name: &'static str, bytes: &[u8]) {
     let is_odd = bytes.iter().fold(0, |all, byte| all ^ byte) % 2 == 1;
-    let options = Options {
-        targets: vec![Target::Spirv, Target::Wgsl, Target::Bytecode],
-        optimization: if is_odd { Optimization::None } else { Optimization::Full },
-        verify_ir: true,
-        ..Options::default()
-    };
+    let options = Options::default()
+        .with_targets(vec![Target::Spirv, Target::Wgsl, Target::Bytecode])
+        .with_optimization(if is_odd { Optimization::None } else { Optimization::Full })
+        .with_verify_ir(true);
     let compilation =
         compile(&Source::File(name.into()), &options, Arc::new(Files(name, bytes.into())));
     for diagnostic in &compilation.diagnostics {
@@ -44,8 +42,8 @@ fn compile_to_all(name: &'static str, bytes: &[u8]) {
         assert!(diagnostic.code != "E0001", "{text}");
     }
     for entry in compilation.module.iter().flat_map(|module| &module.entry_points) {
-        if let Some(kernel) = &entry.kernel {
-            assert_eq!(kernel.verify(), Ok(()));
+        if !entry.bytecode.is_empty() {
+            inslang_vm::format::Module::decode(&entry.bytecode).unwrap();
         }
     }
 }

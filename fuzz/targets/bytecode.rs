@@ -4,7 +4,7 @@
 use std::sync::atomic::AtomicU32;
 
 use inslang_vm::format::{Module, ResourceKind};
-use inslang_vm::run::{Bound, Checks, Dispatch, Filter, Image, Program, Sampler, TexelFormat};
+use inslang_vm::run::{Bound, Checks, Dispatch, Filter, Image, Program, Sampler, StorageFormat};
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|bytes: &[u8]| {
@@ -18,7 +18,7 @@ fn load_and_run(bytes: &[u8]) {
     _ = module.to_string();
 
     let words = Vec::from_iter((0..64).map(AtomicU32::new));
-    let image = Image::new(TexelFormat::named("Rgba8Unorm").unwrap(), [4, 4, 6], false, 2).unwrap();
+    let image = Image::new(StorageFormat::Rgba8Unorm.into(), [4, 4, 6], false, 2).unwrap();
     let sampler = Sampler { magnify: Filter::Linear, mipmap: Filter::Linear, ..Sampler::default() };
     for kernel in &module.kernels {
         let bindings = kernel.resources.iter().filter_map(|resource| match resource.kind {

@@ -11,7 +11,7 @@ mod input;
 mod link;
 mod model;
 mod module;
-mod places;
+
 mod recipe;
 mod report;
 

@@ -8,11 +8,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::cache::{Expansion, Recorder, Slot};
-use crate::input::{Invocation, ModuleInput};
+use crate::input::{Invocation, ModuleInput, in_crate};
 use crate::link::{self, Binary, Library};
 use crate::model::Model;
 use crate::report::{NO_FORWARD_DERIVATIVE, Reporter};
-use crate::{generate, places, recipe};
+use crate::{generate, recipe};
 
 /// rustc reports no unresolved path into a module that holds a `compile_error!`, so after an error
 /// there need be no generated item.
@@ -43,7 +43,6 @@ fn expand(
     if !reporter.has_errors() {
         let mut compilation = compile_and_precompile(&input.source(), &options, files.clone());
         let binary = take_binary(&mut compilation);
-        compilation.module.iter_mut().for_each(places::make_relative);
         compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
         items.extend(watch(&compilation.files));
         let module = compilation.module.as_ref();
@@ -64,7 +63,7 @@ fn expand(
         }
     }
     let binary = Binary::Broken(reporter.first_error());
-    let broken = Library { binary, block_layouts: String::new(), types: Vec::new() };
+    let broken = Library { binary, block_layouts: Default::default(), types: Vec::new() };
     Expansion { items, answer: broken.answer() }
 }
 
@@ -74,9 +73,10 @@ fn compiler_options(
     reporter: &mut Reporter,
 ) -> Options {
     let mut options = input.options.compiler.clone();
+    options.source_root = Some(in_crate(""));
     options.denied_warnings.push(NO_FORWARD_DERIVATIVE.into());
     for (import, library) in input.options.imports.iter().zip(&invocation.libraries) {
-        options.block_layouts += &library.block_layouts;
+        options.block_layouts.extend(&library.block_layouts);
         match &library.binary {
             Binary::Bytes(bytes) => options.modules.push((import.name.clone(), bytes.clone())),
             Binary::Refused(reason) => {

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use inslang_compiler::{EntryRequest, Instance, Options, Source};
-use proc_macro2::TokenStream;
+use inslang_compiler::reflect::BlockLayouts;
+use inslang_compiler::{EntryRequest, FloatMode, Instance, MatrixOrder, Options, Source, Target};
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use crate::generate::{optional, variant};
+use crate::generate::optional;
 use crate::input::ModuleInput;
 use crate::input::imports::Import;
 use crate::model::Model;
+use crate::model::names::ident;
 
 /// The static `__RECIPE`, and the function `variant`.
 pub fn items(
@@ -19,7 +21,7 @@ pub fn items(
     model: &mut Model,
     files: &[PathBuf],
 ) -> TokenStream {
-    let (module, variant) = (model.module, model.value_scope.invent("variant", "module_variant"));
+    let variant = model.value_scope.invent("variant", "module_variant");
     let (path, inline) = match input.source() {
         Source::File(path) => (text(&path), quote!(::core::option::Option::None)),
         Source::Text { path, text: source } => {
@@ -33,10 +35,6 @@ pub fn items(
         .imports
         .iter()
         .map(|Import { name, path, .. }| quote!((#name, &#path::__RECIPE)));
-    let contracts = module.entry_points.iter().map(|entry| {
-        let (name, contract) = (&entry.declaration.name, module.contract(entry));
-        quote!((#name, #contract))
-    });
     quote! {
         #[doc(hidden)]
         pub static __RECIPE: #rt::__private::Recipe = #rt::__private::Recipe {
@@ -46,7 +44,6 @@ pub fn items(
             files: &[#((#files, ::core::include_bytes!(#files))),*],
             imports: &[#(#imports),*],
             options: || #options,
-            contracts: &[#(#contracts),*],
         };
 
         /// Starts to compile this module again, with other macros or further modules.
@@ -60,49 +57,64 @@ fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-/// Just those that attributes can set.
+/// An expression for the options. It sets those that attributes and imports have changed.
 fn options(rt: &TokenStream, options: &Options) -> TokenStream {
-    let Options { webgpu, scalar_layout, block_layouts, .. } = options;
     let compiler = quote!(#rt::compiler);
-    let strings = |all: &[String]| quote!(::std::vec![#(::core::convert::From::from(#all)),*]);
-    let (names, values): (Vec<_>, Vec<_>) = options.defines.iter().cloned().unzip();
-    let include_dirs =
-        strings(&options.include_dirs.iter().map(|dir| text(dir)).collect::<Vec<_>>());
-    let [conformances, type_arguments, disabled_warnings, denied_warnings] = [
-        &options.conformances,
-        &options.type_arguments,
-        &options.disabled_warnings,
-        &options.denied_warnings,
-    ]
-    .map(|all| strings(all));
-    let instances = options.instances.iter().map(|Instance { entry_point, name, arguments }| {
-        let arguments = strings(arguments);
-        quote!(#compiler::Instance { entry_point: #entry_point.into(), name: #name.into(), arguments: #arguments })
+    let mut built = quote!(<#compiler::Options as ::core::default::Default>::default());
+
+    let strings = |all: &[String]| Vec::from_iter(all.iter().map(|text| quote!(#text.into())));
+    #[warn(clippy::wildcard_enum_match_arm)]
+    let targets = options.targets.iter().map(|target| match target {
+        Target::Spirv => quote!(#compiler::Target::Spirv),
+        Target::Wgsl => quote!(#compiler::Target::Wgsl),
+        Target::Bytecode => quote!(#compiler::Target::Bytecode),
+        _ => unreachable!("every target is listed"),
     });
-    let entry_points = options.entry_points.iter().map(|EntryRequest { name, stage }| {
-        let stage = optional(stage.map(variant).map(|stage| quote!(#compiler::Stage::#stage)));
-        quote!(#compiler::EntryRequest { name: #name.into(), stage: #stage })
+    let entry_points = options.entry_points.iter().map(|EntryRequest { name, stage, .. }| {
+        let stage = stage.map(|stage| ident(stage.identifier()));
+        let stage = optional(stage.map(|stage| quote!(#compiler::Stage::#stage)));
+        quote!(#compiler::EntryRequest::new(#name, #stage))
     });
-    let (targets, matrix_order) =
-        (options.targets.iter().map(variant), variant(options.matrix_order));
-    let float_mode = variant(options.float_mode);
-    quote! {
-        #compiler::Options {
-            targets: ::std::vec![#(#compiler::Target::#targets),*],
-            webgpu: #webgpu,
-            float_mode: #compiler::FloatMode::#float_mode,
-            entry_points: ::std::vec![#(#entry_points),*],
-            block_layouts: #block_layouts.into(),
-            defines: ::std::vec![#((#names.into(), #values.into())),*],
-            include_dirs: #include_dirs,
-            matrix_order: #compiler::MatrixOrder::#matrix_order,
-            scalar_layout: #scalar_layout,
-            conformances: #conformances,
-            type_arguments: #type_arguments,
-            instances: ::std::vec![#(#instances),*],
-            disabled_warnings: #disabled_warnings,
-            denied_warnings: #denied_warnings,
-            ..::core::default::Default::default()
+    let instances =
+        options.instances.iter().map(|Instance { entry_point, name, arguments, .. }| {
+            let arguments = strings(arguments);
+            quote!(#compiler::Instance::new(#name, #entry_point, ::std::vec![#(#arguments),*]))
+        });
+    let defines = options.defines.iter().map(|(name, value)| quote!((#name.into(), #value.into())));
+    let include_dirs = Vec::from_iter(options.include_dirs.iter().map(|folder| text(folder)));
+    let lists = [
+        (quote!(with_targets), targets.collect()),
+        (quote!(with_entry_points), entry_points.collect()),
+        (quote!(with_instances), instances.collect()),
+        (quote!(with_defines), defines.collect()),
+        (quote!(with_include_dirs), strings(&include_dirs)),
+        (quote!(with_conformances), strings(&options.conformances)),
+        (quote!(with_type_arguments), strings(&options.type_arguments)),
+        (quote!(with_disabled_warnings), strings(&options.disabled_warnings)),
+        (quote!(with_denied_warnings), strings(&options.denied_warnings)),
+    ];
+    for (setter, items) in lists {
+        if !items.is_empty() {
+            built.extend(quote!(.#setter(::std::vec![#(#items),*])));
         }
     }
+
+    if options.webgpu {
+        built.extend(quote!(.with_webgpu(true)));
+    }
+    if options.scalar_layout {
+        built.extend(quote!(.with_scalar_layout(true)));
+    }
+    if options.float_mode == FloatMode::Precise {
+        built.extend(quote!(.with_float_mode(#compiler::FloatMode::Precise)));
+    }
+    if options.matrix_order == MatrixOrder::RowMajor {
+        built.extend(quote!(.with_matrix_order(#compiler::MatrixOrder::RowMajor)));
+    }
+    if options.block_layouts != BlockLayouts::default() {
+        let bytes = Literal::byte_string(&options.block_layouts.encode());
+        let layouts = quote!(#compiler::reflect::BlockLayouts::decode(#bytes));
+        built.extend(quote!(.with_block_layouts(#layouts.expect("the macro wrote the bytes"))));
+    }
+    built
 }

@@ -66,7 +66,7 @@ impl<'a> Reporter<'a> {
 
     /// Reports what the compiler found.
     pub fn diagnostic(&mut self, diagnostic: &Diagnostic) {
-        let Diagnostic { severity, code, message, location, related, notes } = diagnostic;
+        let Diagnostic { severity, code, message, location, related, notes, .. } = diagnostic;
         let advice = ADVICE.iter().filter(|(phrase, _)| message.contains(phrase));
         let advice = advice.map(|(_, option)| format!("put `{option}` on the module"));
         let mut notes: Vec<_> = notes.iter().cloned().chain(advice).collect();
@@ -105,7 +105,7 @@ impl<'a> Reporter<'a> {
             _ = write!(text, "\nnote: {note}");
         }
         // A second `compile_error!` would count as a second mistake.
-        for Related { message, location } in related {
+        for Related { message, location, .. } in related {
             _ = write!(text, "\nnote: {message}");
             match self.spans(location).map(|(first, _)| first.unwrap()) {
                 Some(at) => _ = write!(text, " ({}:{}:{})", at.file(), at.line(), at.column()),

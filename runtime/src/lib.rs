@@ -57,6 +57,11 @@ mod macros;
 mod recompile;
 pub mod table;
 
+mod sealed {
+    /// Keeps other crates from implementing a trait, so that a later release can add to it.
+    pub trait Sealed {}
+}
+
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;

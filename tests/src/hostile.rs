@@ -215,7 +215,7 @@ fn a_constant_that_doubles_is_not_spelled_out() {
     let text = kernel(&format!("x[0] = c21{};", "[x[1]]".repeat(21)))
         + "typealias T0 = int; static const T0 c0 = 1;"
         + &chain(21, "typealias T$ = T@[2]; static const T$ c$ = { c@, c@ };");
-    let options = Options { targets: vec![Target::Wgsl], ..Options::default() };
+    let options = Options::default().with_targets(vec![Target::Wgsl]);
     let source = Source::Text { path: "a.slang".into(), text };
     let module = compile(&source, &options, Arc::new(Files(Default::default()))).module.unwrap();
     let wgsl = &module.entry_points[0].wgsl;
@@ -227,7 +227,7 @@ fn a_constant_that_doubles_is_not_spelled_out() {
 fn bits_cannot_become_void() {
     let text = kernel("take(reinterpret<void>(x[0])); take(reinterpret<void>(x[1]));")
         + "void take<T>(T value) { x[1] = 1; }";
-    let options = Options { optimization: Optimization::None, ..Options::default() };
+    let options = Options::default().with_optimization(Optimization::None);
     let source = Source::Text { path: "a.slang".into(), text };
     let errors = compile(&source, &options, Arc::new(Files(Default::default()))).diagnostics;
     assert_eq!(errors[0].code, "E0611");

@@ -41,7 +41,10 @@ impl Shader {
     /// Into one module, as the command and the peers do.
     pub fn compile(&self, target: Target) -> Compilation {
         let (targets, include_dirs) = (vec![target], vec![include_dir()]);
-        let options = Options { targets, include_dirs, single_module: true, ..Options::default() };
+        let options = Options::default()
+            .with_targets(targets)
+            .with_include_dirs(include_dirs)
+            .with_single_module(true);
         let compilation = compile(&Source::File(self.path.clone()), &options, Arc::new(Disk));
         assert!(compilation.module.is_some(), "{}", compilation.diagnostics[0]);
         compilation

@@ -7,7 +7,7 @@ use crate::api::passes;
 use crate::back::bytecode;
 use crate::back::legalize;
 use crate::base::diagnostic::Code;
-use crate::base::reflect::{self, BindingKind, Contents, Shape};
+use crate::base::reflect::{self, Contents, Shape};
 use crate::base::session::Session;
 use crate::base::{Name, Scalar};
 use crate::ir::{
@@ -123,15 +123,17 @@ fn describe(
     if let Some(used) = others.first().map(|it| &it.declaration).or(push_constant) {
         return Err(format!("uses `{}`; pass what it needs as arguments", used.name));
     }
+    if entry.bytecode.is_empty() {
+        return Err("needs a GPU".into());
+    }
     let mut callable = reflect::Callable {
         declaration: entry.declaration.clone(),
         params: Vec::new(),
         result: None,
         size: 0,
-        kernel: entry.kernel.take().ok_or("needs a GPU")?,
+        bytecode: std::mem::take(&mut entry.bytecode),
     };
-    if let Some(BindingKind::Storage { contents: Contents::Whole(ty), .. }) =
-        frame.first().map(|it| &it.kind)
+    if let Some(Contents::Whole(ty)) = frame.first().and_then(|binding| binding.contents.as_ref())
         && let Shape::Struct(frame) = &ty.shape
     {
         callable.size = ty.size;

@@ -20,6 +20,7 @@ use crate::middle::specialize::specialize;
 
 /// All that a compilation gives.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Compilation {
     /// The SPIR-V and its interface. There is none exactly if a diagnostic is an error.
     pub module: Option<reflect::Module>,

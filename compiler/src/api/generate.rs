@@ -77,7 +77,7 @@ fn add_coherence_stand_ins(
     for (entry, emulated) in reflection.entry_points.iter_mut().zip(emulated) {
         if needs_one(entry) {
             entry.spirv_without_coherence = emulated.spirv;
-            entry.kernel = emulated.kernel;
+            entry.bytecode = emulated.bytecode;
         }
     }
 }

@@ -1,10 +1,10 @@
 //! What each entry point needs of the device.
 
 use crate::base::options::Options;
-use crate::base::reflect::{Count, Feature};
+use crate::base::reflect::{BindingKind, Count, Feature};
 use crate::base::{Handle, Map, Scalar};
 use crate::interface::Program;
-use crate::interface::bind::{Bindings, Site, Slot, SlotKind};
+use crate::interface::bind::{Bindings, Site, Slot, storage_features};
 use crate::ir::{
     BuiltIn, Coherence, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage,
     Storage, Summaries, Term, Topology, Ty, Value,
@@ -122,7 +122,7 @@ impl Finder<'_> {
                 if inst.op == Op::ElementAddress && function.constant(inst.args[1]).is_none() {
                     let slot = self.bindings.slot_at(self.module, function, inst.args[0]);
                     self.found.push(match slot.kind {
-                        SlotKind::StorageTexture { .. } => {
+                        BindingKind::StorageTexture { .. } => {
                             Feature::NonUniformStorageTextureIndexing
                         }
                         _ => Feature::NonUniformTextureIndexing,
@@ -155,8 +155,8 @@ impl Finder<'_> {
         if slot.site == Site::PushConstant {
             self.found.push(Feature::Immediates);
         }
-        if let SlotKind::StorageTexture { access, format, .. } = slot.kind {
-            self.found.extend(format.features(access));
+        if let BindingKind::StorageTexture { access, format, .. } = slot.kind {
+            self.found.extend(storage_features(format, access));
             if slot.count != Count::One {
                 self.found.push(Feature::StorageResourceBindingArray);
             }

@@ -1,11 +1,21 @@
 //! What a caller can ask of one compilation.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use crate::base::reflect::BlockLayouts;
+use crate::base::source::Source;
 use crate::base::{MatrixOrder, Stage};
 
 /// The settings of one compilation. The defaults are slangc's.
+///
+/// ```
+/// use inslang_compiler::{Options, Target};
+///
+/// let options = Options::default().with_targets(vec![Target::Wgsl]).with_webgpu(true);
+/// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// The kinds of code to write. If there are none, it is SPIR-V.
     pub targets: Vec<Target>,
@@ -27,15 +37,18 @@ pub struct Options {
     /// Where `#include` and `import` look after the folder of the file that holds them.
     pub include_dirs: Vec<PathBuf>,
     /// Binary modules from [`precompile`](crate::precompile), each with the name that imports it.
-    pub modules: Vec<(String, std::sync::Arc<[u8]>)>,
-    /// The [`block_layouts`](crate::base::reflect::Module::block_layouts) of those modules, one after
-    /// another. Their parameter blocks then keep their layouts, or a use is an error.
-    pub block_layouts: String,
+    pub modules: Vec<(String, Arc<[u8]>)>,
+    /// The [`block_layouts`](crate::reflect::Module::block_layouts) of those modules, all together.
+    /// Their parameter blocks then keep their layouts, or a use is an error.
+    pub block_layouts: BlockLayouts,
     /// Further modules of the program, which nothing need import. They see the names of the main
     /// module, and their `export`s supply its `extern`s.
-    pub linked: Vec<crate::base::source::Source>,
+    pub linked: Vec<Source>,
     /// Whether [`precompile`](crate::precompile) leaves out source locations.
     pub strip_locations: bool,
+    /// Bytecode names the source files under this folder by relative paths, so that it is the same
+    /// wherever it was built.
+    pub source_root: Option<PathBuf>,
     /// The order of matrices whose declaration names none.
     pub matrix_order: MatrixOrder,
     /// Whether buffers that name no layout use scalar layout, and not std140 or std430.
@@ -65,6 +78,48 @@ pub struct Options {
     pub verify_ir: bool,
 }
 
+/// Gives each field a method that sets it, since other crates cannot write a struct literal.
+macro_rules! setters {
+    ($($setter:ident($field:ident: $ty:ty);)*) => {
+        impl Options {$(
+            #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+            #[must_use]
+            pub fn $setter(self, $field: $ty) -> Self {
+                Self { $field, ..self }
+            }
+        )*}
+    };
+}
+
+setters! {
+    with_targets(targets: Vec<Target>);
+    with_webgpu(webgpu: bool);
+    with_emulate_float_atomics(emulate_float_atomics: bool);
+    with_emulate_coherence(emulate_coherence: bool);
+    with_float_mode(float_mode: FloatMode);
+    with_entry_points(entry_points: Vec<EntryRequest>);
+    with_defines(defines: Vec<(String, String)>);
+    with_include_dirs(include_dirs: Vec<PathBuf>);
+    with_modules(modules: Vec<(String, Arc<[u8]>)>);
+    with_block_layouts(block_layouts: BlockLayouts);
+    with_linked(linked: Vec<Source>);
+    with_strip_locations(strip_locations: bool);
+    with_source_root(source_root: Option<PathBuf>);
+    with_matrix_order(matrix_order: MatrixOrder);
+    with_scalar_layout(scalar_layout: bool);
+    with_optimization(optimization: Optimization);
+    with_debug_info(debug_info: bool);
+    with_keep_entry_names(keep_entry_names: bool);
+    with_single_module(single_module: bool);
+    with_conformances(conformances: Vec<String>);
+    with_type_arguments(type_arguments: Vec<String>);
+    with_instances(instances: Vec<Instance>);
+    with_disabled_warnings(disabled_warnings: Vec<String>);
+    with_denied_warnings(denied_warnings: Vec<String>);
+    with_dump_ir(dump_ir: bool);
+    with_verify_ir(verify_ir: bool);
+}
+
 impl Options {
     pub(crate) fn emulates_coherence(&self) -> bool {
         self.emulate_coherence || self.webgpu
@@ -77,6 +132,7 @@ impl Options {
 
 /// A kind of code that the compiler writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
     /// SPIR-V 1.3, for wgpu or Vulkan.
     Spirv,
@@ -88,6 +144,7 @@ pub enum Target {
 
 /// A function to use as an entry point.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct EntryRequest {
     /// The function's name.
     pub name: String,
@@ -95,8 +152,16 @@ pub struct EntryRequest {
     pub stage: Option<Stage>,
 }
 
+impl EntryRequest {
+    /// Asks for the function of this name. Without a `stage`, its attributes must give one.
+    pub fn new(name: impl Into<String>, stage: Option<Stage>) -> Self {
+        Self { name: name.into(), stage }
+    }
+}
+
 /// A generic entry point with its arguments.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Instance {
     /// The name of the generic function.
     pub entry_point: String,
@@ -105,6 +170,17 @@ pub struct Instance {
     /// Slang text for each generic parameter. If [`Options::type_arguments`] is too short, the
     /// module's remaining `type_param`s take theirs from the front.
     pub arguments: Vec<String>,
+}
+
+impl Instance {
+    /// Asks for an entry point called `name`, which is the generic `entry_point` with these arguments.
+    pub fn new(
+        name: impl Into<String>,
+        entry_point: impl Into<String>,
+        arguments: Vec<String>,
+    ) -> Self {
+        Self { entry_point: entry_point.into(), name: name.into(), arguments }
+    }
 }
 
 /// How much the code is simplified. The results of a shader do not depend on it.

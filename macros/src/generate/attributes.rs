@@ -38,7 +38,7 @@ impl Generator<'_> {
             ));
             for attribute in &field.declaration.attributes {
                 let (ty, value) = self.attribute_value(attribute, Place::Module);
-                let row = quote!(#rt::table::Annotated { name: #name, offset: #offset, attribute: #value });
+                let row = quote!(#rt::table::Annotated::new(#name, #offset, #value));
                 match tables.iter_mut().find(|(name, ..)| *name == attribute.name) {
                     Some((.., rows)) => rows.push(row),
                     None => tables.push((&attribute.name, ty, vec![row])),

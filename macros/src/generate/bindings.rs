@@ -5,7 +5,6 @@ use inslang_compiler::reflect::SampleType;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::table::variant;
 use super::{Generator, Place, doc, number};
 use crate::model::bindings::{Field, FieldSet, FieldType, Step};
 use crate::model::names::ident;
@@ -59,7 +58,7 @@ impl Generator<'_> {
         let doc = doc(&source.declaration, || {
             format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)
         });
-        let rows = source.bindings.iter().map(|&binding| self.binding_row(binding, None));
+        let bindings = source.bindings.iter().map(|&binding| self.binding(binding));
         let module = |name: &Ident, runtime: TokenStream| {
             let runtime = self.with_runtime(runtime);
             quote! {
@@ -69,7 +68,7 @@ impl Generator<'_> {
                     /// The index of the bind group, or descriptor set.
                     pub const GROUP: u32 = #group;
                     /// All members, whether or not an entry point uses them.
-                    pub const BINDINGS: &[#rt::table::Binding] = &[#(#rows),*];
+                    pub const BINDINGS: &[#rt::table::Binding] = &[#(#bindings),*];
                     #runtime
                 }
             }
@@ -89,6 +88,7 @@ impl Generator<'_> {
                 /// The block as a type.
                 #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
                 pub enum Layout {}
+                impl #rt::__private::Generated for Layout {}
                 impl #rt::BlockLayout for Layout {
                     const NAME: &'static str = #label;
                     const GROUP: u32 = GROUP;
@@ -139,7 +139,7 @@ impl Generator<'_> {
             FieldType::Buffer(ty) => holding(quote!(Buffer), ty),
             FieldType::TailBuffer(ty) => holding(quote!(TailBuffer), ty),
             FieldType::Texture(dimension, sample_type) => {
-                let dimension = variant(dimension);
+                let dimension = ident(dimension.identifier());
                 let sample = match sample_type {
                     SampleType::Float { .. } => quote!(f32),
                     SampleType::Sint => quote!(i32),

@@ -41,7 +41,7 @@ impl Generator<'_> {
 
         let (name, label, size) = (&host.name, &source.declaration.name, number(source.size));
         let doc = doc(&source.declaration, || format!("The shader's `{label}`, run on the CPU."));
-        let bytecode = Literal::byte_string(&source.kernel.encode());
+        let bytecode = Literal::byte_string(&source.bytecode);
         quote! {
             #rt::__with_cpu! {
                 #doc

@@ -86,6 +86,7 @@ impl Generator<'_> {
             /// This entry point as a type.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             pub struct Shader;
+            impl #rt::__private::Generated for Shader {}
             impl #rt::Shader for Shader {
                 const ENTRY_POINT: &'static #rt::table::EntryPoint = &ENTRY_POINT;
                 type Constants = #constants;
@@ -130,7 +131,7 @@ impl Generator<'_> {
             let stride = number(self.model.types.size(&buffer.element));
             let step = ident(if buffer.per_instance { "Instance" } else { "Vertex" });
             let attributes = buffer.attributes.iter().map(|it| {
-                let (location, offset, format) = (it.location, number(it.offset), ident(&it.format));
+                let (location, offset, format) = (it.location, number(it.offset), ident(it.format.identifier()));
                 let format = quote!(#rt::wgpu::VertexFormat::#format);
                 quote!(#rt::wgpu::VertexAttribute { format: #format, offset: #offset, shader_location: #location })
             });

@@ -7,17 +7,17 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Generator;
-use super::table::variant;
+use crate::model::names::ident;
 
 impl Generator<'_> {
     /// The variant of `table::Stage`.
     pub fn mesh_stage(&self, entry: &EntryPoint, workgroup: &Workgroup) -> TokenStream {
         let (rt, workgroup) = (self.rt, self.workgroup(workgroup));
-        let Some(Mesh { vertices, primitives, topology }) = entry.mesh else {
+        let Some(Mesh { vertices, primitives, topology, .. }) = entry.mesh else {
             let payload_size = entry.payload.as_ref().map_or(0, |payload| payload.size);
             return quote!(Task { workgroup: #workgroup, payload_size: #payload_size });
         };
-        let topology = variant(topology);
+        let topology = ident(topology.identifier());
         quote! {
             Mesh {
                 workgroup: #workgroup,

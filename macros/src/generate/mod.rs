@@ -23,7 +23,6 @@ use quote::quote;
 use crate::input::options::Options;
 use crate::model::Model;
 pub use prose::as_prose;
-pub use table::variant;
 
 struct Generator<'a> {
     /// The path of the `inslang` crate.
@@ -83,7 +82,7 @@ pub fn module<'a>(
     let (shared, types) = generator.shared_types(&options.imports);
     let globals =
         (0..module.bindings.len()).filter(|&it| module.bindings[it].entry_point.is_none());
-    let table = globals.map(|index| generator.binding_row(index, None));
+    let table = globals.map(|index| generator.binding(index));
     items.extend(quote! {
         #shared
         /// Every global binding, visible to the stages that use it.

@@ -42,6 +42,7 @@ impl Generator<'_> {
         let header = it.tail.as_ref().map(|(element, offset)| {
             let (element, offset) = (self.host_type(element, Place::Module), number(*offset));
             quote! {
+                impl #rt::__private::Generated for #name {}
                 impl #rt::Header for #name {
                     type Element = #element;
                     const TAIL_OFFSET: usize = #offset;

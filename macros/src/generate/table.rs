@@ -1,33 +1,33 @@
 //! The constants of `inslang::table`.
-
-use std::fmt::Debug;
+//!
+//! Each is a constructor, followed by a call for each thing that differs from the default.
 
 use inslang_compiler::Stage;
-use inslang_compiler::reflect::{BindingKind, PaddingConstant, SampleType, WaveSize, Workgroup};
-use proc_macro2::{Ident, Literal, TokenStream};
+use inslang_compiler::reflect::{
+    BindingKind, EntryPoint, PaddingConstant, Role, SampleType, Stages, WaveSize, Workgroup,
+};
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::{Generator, number, optional};
-use crate::model::bindings::{push_constant_size, storage_size, uniform_size};
+use crate::model::bindings::push_constant_size;
 use crate::model::names::ident;
-use crate::model::vertex::VertexBuffer;
-
-/// The tables name their variants as reflection does.
-pub fn variant(value: impl Debug) -> Ident {
-    ident(&format!("{value:?}"))
-}
+use crate::model::vertex::{Attribute, VertexBuffer};
 
 impl Generator<'_> {
     /// An entry point's `table::EntryPoint`, in its own module.
     pub fn entry_point_table(&self, index: usize) -> TokenStream {
-        let (rt, module) = (self.rt, self.model.module);
-        let entry = &module.entry_points[index];
-        let (name, spirv_name) = (&entry.declaration.name, &entry.spirv_name);
-        let spirv = if entry.spirv.is_empty() { quote!(&[]) } else { quote!(SPIRV) };
-        let wgsl = if entry.wgsl.is_empty() { quote!("") } else { quote!(WGSL) };
-        let wgsl_name = &entry.wgsl_name;
+        let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
+        let name = &entry.declaration.name;
+        let (stage, bindings) = (self.stage(index), self.entry_point_bindings(entry));
+        let (code, needs) = (self.code_calls(entry), self.need_calls(entry));
+        quote!(#rt::table::EntryPoint::new(#name, #rt::table::Stage::#stage, &[#(#bindings),*]) #code #needs)
+    }
 
-        let stage = match &entry.workgroup {
+    /// The variant of `table::Stage`.
+    fn stage(&self, index: usize) -> TokenStream {
+        let entry = &self.model.module.entry_points[index];
+        match &entry.workgroup {
             Some(workgroup) if entry.stage != Stage::Compute => self.mesh_stage(entry, workgroup),
             Some(workgroup) => {
                 let workgroup = self.workgroup(workgroup);
@@ -39,157 +39,170 @@ impl Generator<'_> {
                 quote!(Vertex(&[#(#buffers),*]))
             }
             None => quote!(Fragment),
-        };
+        }
+    }
 
-        let mut bindings = Vec::new();
-        for &binding in &entry.bindings {
-            match module.bindings[binding].block {
-                Some(block) => bindings.extend(&module.blocks[block].bindings),
-                None => bindings.push(binding),
+    /// The bindings that an entry point uses, with every member of the blocks that it uses.
+    fn entry_point_bindings(&self, entry: &EntryPoint) -> Vec<TokenStream> {
+        let module = self.model.module;
+        let mut indices = Vec::new();
+        for &index in &entry.bindings {
+            match module.bindings[index].block {
+                Some(block) => indices.extend(&module.blocks[block].bindings),
+                None => indices.push(index),
             }
         }
-        bindings.sort_by_key(|&it| (module.bindings[it].set, module.bindings[it].binding));
-        bindings.dedup();
-        let bindings = bindings.into_iter().map(|binding| {
+        indices.sort_by_key(|&index| (module.bindings[index].set, module.bindings[index].binding));
+        indices.dedup();
+        let binding = |index: usize| match module.bindings[index].block {
             // A block has one layout for all entry points.
-            self.binding_row(
-                binding,
-                module.bindings[binding].block.is_none().then_some(entry.stage),
-            )
-        });
+            Some(_) => self.binding(index),
+            None => self.binding_visible_to(index, entry.stage.mask()),
+        };
+        indices.into_iter().map(binding).collect()
+    }
 
-        let push_constants = optional(entry.push_constant.map(|index| {
-            let push = &module.push_constants[index];
+    /// The calls that give an entry point its code.
+    fn code_calls(&self, entry: &EntryPoint) -> TokenStream {
+        let EntryPoint { spirv_name, wgsl_name, .. } = entry;
+        let mut calls = TokenStream::new();
+        if !entry.spirv.is_empty() {
+            calls.extend(quote!(.with_spirv(SPIRV, #spirv_name)));
+        }
+        if !entry.spirv_without_float_atomics.is_empty() {
+            let words = self.words(&entry.spirv_without_float_atomics);
+            calls.extend(quote!(.with_spirv_without_float_atomics(#words)));
+        }
+        if !entry.spirv_without_coherence.is_empty() {
+            let words = self.words(&entry.spirv_without_coherence);
+            calls.extend(quote!(.with_spirv_without_coherence(#words)));
+        }
+        if !entry.wgsl.is_empty() {
+            calls.extend(quote!(.with_wgsl(WGSL, #wgsl_name)));
+        }
+        if !entry.bytecode.is_empty() {
+            let bytecode = Literal::byte_string(&entry.bytecode);
+            calls.extend(quote!(.with_bytecode(#bytecode)));
+        }
+        if cfg!(feature = "compiler") {
+            calls.extend(quote!(.with_recipe(&super::__RECIPE)));
+        }
+        calls
+    }
+
+    /// The calls that say what an entry point needs besides its bindings.
+    fn need_calls(&self, entry: &EntryPoint) -> TokenStream {
+        let (rt, module) = (self.rt, self.model.module);
+        let mut calls = TokenStream::new();
+        if let Some(push) = entry.push_constant.map(|index| &module.push_constants[index]) {
             let name = match push.role {
-                inslang_compiler::reflect::Role::EntryUniforms => format!("uniforms of {name}"),
+                Role::EntryUniforms => format!("uniforms of {}", entry.declaration.name),
                 _ => push.declaration.name.clone(),
             };
             let size = push_constant_size(&push.ty);
-            quote!(#rt::table::PushConstants { name: #name, size: #size })
-        }));
-        let constants = entry.specialization_constants.iter().map(|&index| {
-            let constant = &module.specialization_constants[index];
-            let (name, id) = (&constant.declaration.name, constant.id);
-            quote!(#rt::table::Constant { name: #name, id: #id })
-        });
-        let [without_float_atomics, without_coherence] =
-            [&entry.spirv_without_float_atomics, &entry.spirv_without_coherence]
-                .map(|words| optional((!words.is_empty()).then(|| self.words(words))));
-        let padding_constants = entry.padding_constants.iter().map(|constant| {
-            let PaddingConstant { set, binding, id } = constant;
-            quote!(#rt::table::PaddingConstant { set: #set, binding: #binding, id: #id })
-        });
-        let wave_sizes = optional(entry.wave_sizes.map(|sizes| {
+            calls
+                .extend(quote!(.with_push_constants(#rt::table::PushConstants::new(#name, #size))));
+        }
+        if !entry.specialization_constants.is_empty() {
+            let constants = entry.specialization_constants.iter().map(|&index| {
+                let constant = &module.specialization_constants[index];
+                let (name, id) = (&constant.declaration.name, constant.id);
+                quote!(#rt::table::Constant::new(#name, #id))
+            });
+            calls.extend(quote!(.with_constants(&[#(#constants),*])));
+        }
+        if !entry.padding_constants.is_empty() {
+            let constants = entry.padding_constants.iter().map(|constant| {
+                let PaddingConstant { set, binding, id, .. } = constant;
+                quote!(#rt::table::PaddingConstant::new(#set, #binding, #id))
+            });
+            calls.extend(quote!(.with_padding_constants(&[#(#constants),*])));
+        }
+        if let Some(sizes) = entry.wave_sizes {
             let (min, max) = (sizes.min().lanes(), sizes.max().lanes());
             let preferred = optional(sizes.preferred().map(WaveSize::lanes));
-            quote!(#rt::table::WaveSizes { min: #min, max: #max, preferred: #preferred })
-        }));
-        let bytecode = entry.kernel.as_ref().map(|kernel| kernel.encode());
-        let bytecode = Literal::byte_string(&bytecode.unwrap_or_default());
-        let features = entry.features.iter().map(variant);
-        let recipe = cfg!(feature = "compiler").then(|| quote!(recipe: &super::__RECIPE,));
-        quote! {
-            #rt::table::EntryPoint {
-                #recipe
-                name: #name,
-                spirv: #spirv,
-                spirv_without_float_atomics: #without_float_atomics,
-                spirv_without_coherence: #without_coherence,
-                bytecode: #bytecode,
-                spirv_name: #spirv_name,
-                wgsl: #wgsl,
-                wgsl_name: #wgsl_name,
-                stage: #rt::table::Stage::#stage,
-                bindings: &[#(#bindings),*],
-                push_constants: #push_constants,
-                constants: &[#(#constants),*],
-                padding_constants: &[#(#padding_constants),*],
-                wave_sizes: #wave_sizes,
-                features: &[#(#rt::table::Feature::#features),*],
-            }
+            calls.extend(
+                quote!(.with_wave_sizes(#rt::table::WaveSizes::new(#min, #max, #preferred))),
+            );
         }
+        if !entry.features.is_empty() {
+            let features = entry.features.iter().map(|feature| ident(feature.identifier()));
+            calls.extend(quote!(.with_features(&[#(#rt::table::Feature::#features),*])));
+        }
+        calls
     }
 
     pub fn workgroup(&self, workgroup: &Workgroup) -> TokenStream {
-        let (rt, Workgroup { memory, reads_count, .. }) = (self.rt, workgroup);
-        let constants = &self.model.module.specialization_constants;
-        let size_constants =
-            workgroup.size_constants.map(|it| optional(it.map(|it| constants[it].id)));
-        let base_constants = optional(workgroup.base_ids.map(|ids| quote!([#(#ids),*])));
-        quote! {
-            #rt::table::Workgroup {
-                size: WORKGROUP_SIZE,
-                size_constants: [#(#size_constants),*],
-                memory: #memory,
-                base_constants: #base_constants,
-                reads_count: #reads_count,
-            }
+        let (rt, memory) = (self.rt, workgroup.memory);
+        let mut table = quote!(#rt::table::Workgroup::new(WORKGROUP_SIZE, #memory));
+        if workgroup.size_constants != [None; 3] {
+            let id = |index: usize| self.model.module.specialization_constants[index].id;
+            let ids = workgroup.size_constants.map(|constant| optional(constant.map(id)));
+            table.extend(quote!(.with_size_constants([#(#ids),*])));
         }
+        if let Some(ids) = workgroup.base_ids {
+            table.extend(quote!(.with_base_constants([#(#ids),*])));
+        }
+        if workgroup.reads_count {
+            table.extend(quote!(.with_reads_count(true)));
+        }
+        table
     }
 
     fn vertex_buffer(&self, buffer: &VertexBuffer) -> TokenStream {
-        let (rt, VertexBuffer { name, per_instance, .. }) = (self.rt, buffer);
+        let (rt, name) = (self.rt, &buffer.name);
         let stride = self.model.types.size(&buffer.element);
-        let attributes = buffer.attributes.iter().map(|it| {
-            let (location, offset, format) = (it.location, it.offset, ident(&it.format));
-            let format = quote!(#rt::table::VertexFormat::#format);
-            quote!(#rt::table::VertexAttribute { location: #location, offset: #offset, format: #format })
+        let attributes = buffer.attributes.iter().map(|Attribute { location, offset, format }| {
+            let format = ident(format.identifier());
+            quote!(#rt::table::VertexAttribute::new(#location, #offset, #rt::table::VertexFormat::#format))
         });
-        quote! {
-            #rt::table::VertexBuffer {
-                name: #name,
-                stride: #stride,
-                per_instance: #per_instance,
-                attributes: &[#(#attributes),*],
-            }
+        let mut table = quote!(#rt::table::VertexBuffer::new(#name, #stride, &[#(#attributes),*]));
+        if buffer.per_instance {
+            table.extend(quote!(.for_instances()));
         }
+        table
     }
 
-    /// A `table::Binding` that is visible to `only`, or else to all stages that use it.
-    pub fn binding_row(&self, index: usize, only: Option<Stage>) -> TokenStream {
+    /// A `table::Binding` that is visible to all stages that use it.
+    pub fn binding(&self, index: usize) -> TokenStream {
+        self.binding_visible_to(index, self.model.module.bindings[index].visibility)
+    }
+
+    fn binding_visible_to(&self, index: usize, stages: Stages) -> TokenStream {
         let (rt, source, host) =
             (self.rt, &self.model.module.bindings[index], &self.model.bindings[index]);
-        let (name, set, binding, count) =
-            (&host.name, source.set, source.binding, optional(host.count));
-        let stages = [
-            (Stage::Vertex, "VERTEX"),
-            (Stage::Fragment, "FRAGMENT"),
-            (Stage::Compute, "COMPUTE"),
-            (Stage::Task, "TASK"),
-            (Stage::Mesh, "MESH"),
-        ];
-        let sees = |stage| only.map_or(source.visibility.contains(stage), |only| only == stage);
-        let stages =
-            stages.into_iter().filter(|&(stage, _)| sees(stage)).map(|(_, name)| ident(name));
-        let kind = self.binding_kind(&source.kind);
-        quote! {
-            #rt::table::Binding {
-                name: #name,
-                set: #set,
-                binding: #binding,
-                kind: #rt::table::BindingKind::#kind,
-                count: #count,
-                visibility: #rt::table::Stages::NONE #(.union(#rt::table::Stages::#stages))*,
-            }
+        let (name, set, binding) = (&host.name, source.set, source.binding);
+        let (kind, stages) = (self.binding_kind(source.kind), stages.vulkan());
+        let mut table = quote! {
+            #rt::table::Binding::new(
+                #name, #set, #binding, #rt::table::BindingKind::#kind, #rt::table::Stages::from_vulkan(#stages)
+            )
+        };
+        if let Some(count) = host.count {
+            table.extend(quote!(.with_count(#count)));
         }
+        table
     }
 
-    fn binding_kind(&self, kind: &BindingKind) -> TokenStream {
+    #[warn(clippy::wildcard_enum_match_arm)]
+    fn binding_kind(&self, kind: BindingKind) -> TokenStream {
         let rt = self.rt;
         match kind {
-            BindingKind::Uniform(ty) => {
-                let size = number(uniform_size(ty));
+            BindingKind::Uniform { size } => {
+                let size = number(size);
                 quote!(Uniform { size: #size })
             }
-            BindingKind::Storage { contents, writable } => {
-                let min_size = number(storage_size(contents));
+            BindingKind::Storage { min_size, writable } => {
+                let min_size = number(min_size);
                 quote!(Storage { min_size: #min_size, writable: #writable })
             }
             BindingKind::Texture { dimension, sample_type, multisampled } => {
-                let dimension = variant(dimension);
+                let dimension = ident(dimension.identifier());
                 let sample_type = match sample_type {
                     SampleType::Float { filterable } => quote!(Float { filterable: #filterable }),
-                    other => quote::ToTokens::into_token_stream(variant(other)),
+                    SampleType::Depth => quote!(Depth),
+                    SampleType::Sint => quote!(Sint),
+                    SampleType::Uint => quote!(Uint),
                 };
                 quote!(Texture {
                     dimension: #rt::table::Dimension::#dimension,
@@ -198,8 +211,8 @@ impl Generator<'_> {
                 })
             }
             BindingKind::StorageTexture { dimension, format, access } => {
-                let (dimension, format, access) =
-                    (variant(dimension), variant(format), variant(access));
+                let [dimension, format, access] =
+                    [dimension.identifier(), format.identifier(), access.identifier()].map(ident);
                 quote!(StorageTexture {
                     dimension: #rt::table::Dimension::#dimension,
                     format: #rt::table::StorageFormat::#format,
@@ -208,9 +221,10 @@ impl Generator<'_> {
             }
             BindingKind::AccelerationStructure => quote!(AccelerationStructure),
             BindingKind::Sampler(kind) => {
-                let kind = variant(kind);
+                let kind = ident(kind.identifier());
                 quote!(Sampler(#rt::table::SamplerKind::#kind))
             }
+            _ => unreachable!("every kind is listed"),
         }
     }
 }

@@ -109,7 +109,7 @@ impl Options {
                     .ok_or_else(|| syn::Error::new(word.span(), message))?,
             );
         }
-        self.compiler.entry_points.push(EntryRequest { name, stage });
+        self.compiler.entry_points.push(EntryRequest::new(name, stage));
         Ok(())
     }
 
@@ -198,7 +198,7 @@ impl Options {
             arguments.push(InlineSource::fragment(argument(input)?)?);
         }
         input.parse::<Token![>]>()?;
-        self.compiler.instances.push(Instance { entry_point, name, arguments });
+        self.compiler.instances.push(Instance::new(name, entry_point, arguments));
         Ok(())
     }
 

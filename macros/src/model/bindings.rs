@@ -2,7 +2,7 @@
 
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::{
-    self, Binding, BindingKind, Contents, Count, Declaration, Dimension, Role, SampleType,
+    self, Binding, BindingKind, Channel, Contents, Count, Declaration, Dimension, Role, SampleType,
     SamplerKind, Shape,
 };
 use proc_macro2::Ident;
@@ -96,13 +96,15 @@ impl HostBinding {
             Count::Fixed(len) => Some(len),
             Count::Unbounded => Some(chosen_len(binding, options, reporter)),
         };
-        let form = match &binding.kind {
-            BindingKind::Uniform(ty) if binding.path.is_empty() => {
+        let form = match (binding.kind, &binding.contents) {
+            (BindingKind::Uniform { size }, Some(Contents::Whole(ty)))
+                if binding.path.is_empty() =>
+            {
                 let fields = loose_fields(ty, binding.role == Role::EntryUniforms, types, reporter);
-                Form::Values(fields, uniform_size(ty))
+                Form::Values(fields, size as u32)
             }
-            kind => {
-                let ty = resource_type(kind, types, reporter);
+            _ => {
+                let ty = resource_type(binding, types, reporter);
                 Form::Resource(count.map_or(ty.clone(), |len| FieldType::Array(Box::new(ty), len)))
             }
         };
@@ -122,29 +124,16 @@ fn chosen_len(binding: &Binding, options: &Options, reporter: &mut Reporter) -> 
     chosen.map_or(1, |&(_, len)| len)
 }
 
-fn resource_type(kind: &BindingKind, types: &mut Types, reporter: &mut Reporter) -> FieldType {
+#[warn(clippy::wildcard_enum_match_arm)]
+fn resource_type(binding: &Binding, types: &mut Types, reporter: &mut Reporter) -> FieldType {
     let float = SampleType::Float { filterable: true };
-    match *kind {
-        BindingKind::Uniform(ref ty) => FieldType::Uniform(types.host_type(ty, reporter)),
-        BindingKind::Storage { ref contents, .. } => match contents {
-            Contents::Bytes => FieldType::Buffer(HostType::Scalar(Scalar::U32)),
-            Contents::Elements { element, stride } => {
-                FieldType::Buffer(types.element(element, *stride, reporter))
-            }
-            Contents::Whole(ty) => match &ty.shape {
-                Shape::Array { element, len: None, stride } => {
-                    FieldType::Buffer(types.element(element, *stride, reporter))
-                }
-                _ if end_of_tail(ty).is_some() => {
-                    FieldType::TailBuffer(types.host_type(ty, reporter))
-                }
-                _ => FieldType::Buffer(types.element(
-                    ty,
-                    ty.size.next_multiple_of(ty.alignment),
-                    reporter,
-                )),
-            },
-        },
+    let contents = || binding.contents.as_ref().expect("a buffer has contents");
+    match binding.kind {
+        BindingKind::Uniform { .. } => {
+            let ty = contents().ty().expect("a uniform buffer holds one value");
+            FieldType::Uniform(types.host_type(ty, reporter))
+        }
+        BindingKind::Storage { .. } => storage_type(contents(), types, reporter),
         BindingKind::Texture { dimension, sample_type: SampleType::Float { .. }, .. } => {
             FieldType::Texture(dimension, float)
         }
@@ -152,17 +141,31 @@ fn resource_type(kind: &BindingKind, types: &mut Types, reporter: &mut Reporter)
             FieldType::Texture(dimension, sample_type)
         }
         BindingKind::StorageTexture { dimension, format, .. } => {
-            let sample_type = match format.name() {
-                name if name.ends_with("ui") => SampleType::Uint,
-                name if name.ends_with('i') => SampleType::Sint,
-                _ => float,
+            let sample_type = match format.channel() {
+                Channel::Uint => SampleType::Uint,
+                Channel::Sint => SampleType::Sint,
+                Channel::Unorm | Channel::Srgb | Channel::Snorm | Channel::Float => float,
             };
             FieldType::Texture(dimension, sample_type)
         }
         BindingKind::Sampler(SamplerKind::Comparison) => FieldType::ComparisonSampler,
         BindingKind::Sampler(_) => FieldType::Sampler,
         BindingKind::AccelerationStructure => FieldType::AccelerationStructure,
+        _ => unreachable!("every kind is listed"),
     }
+}
+
+fn storage_type(contents: &Contents, types: &mut Types, reporter: &mut Reporter) -> FieldType {
+    let (element, stride) = match contents {
+        Contents::Bytes => return FieldType::Buffer(HostType::Scalar(Scalar::U32)),
+        Contents::Elements { element, stride } => (element, *stride),
+        Contents::Whole(ty) => match &ty.shape {
+            Shape::Array { element, len: None, stride } => (&**element, *stride),
+            _ if has_tail(ty) => return FieldType::TailBuffer(types.host_type(ty, reporter)),
+            _ => (ty, ty.size.next_multiple_of(ty.alignment)),
+        },
+    };
+    FieldType::Buffer(types.element(element, stride, reporter))
 }
 
 /// The fields of the struct in which the compiler has gathered loose uniforms.
@@ -180,30 +183,13 @@ fn loose_fields(
     fields.collect()
 }
 
-/// Where the first element of a final array with no length ends.
-fn end_of_tail(ty: &reflect::Type) -> Option<u32> {
+/// Whether a type ends in an array of no fixed length.
+fn has_tail(ty: &reflect::Type) -> bool {
     match &ty.shape {
-        Shape::Array { len: None, stride, .. } => Some(*stride),
-        Shape::Struct(it) => {
-            it.fields.last().and_then(|last| Some(last.offset + end_of_tail(&last.ty)?))
-        }
-        _ => None,
+        Shape::Array { len, .. } => len.is_none(),
+        Shape::Struct(structure) => structure.fields.last().is_some_and(|last| has_tail(&last.ty)),
+        _ => false,
     }
-}
-
-/// The size that covers a uniform, however the compiler has padded it for wgpu.
-pub fn uniform_size(ty: &reflect::Type) -> u32 {
-    ty.size.next_multiple_of(16)
-}
-
-/// The least that wgpu accepts for a storage buffer.
-pub fn storage_size(contents: &Contents) -> u32 {
-    let size = match contents {
-        Contents::Bytes => 4,
-        Contents::Elements { stride, .. } => *stride,
-        Contents::Whole(ty) => end_of_tail(ty).unwrap_or(ty.size).next_multiple_of(ty.alignment),
-    };
-    size.next_multiple_of(4)
 }
 
 pub fn push_constant_size(ty: &reflect::Type) -> u32 {
@@ -274,7 +260,7 @@ impl FieldSet {
         match &host.form {
             Form::Values(fields, size) => self.add_values(Some((set, binding)), *size, fields),
             Form::Resource(ty) => {
-                let declaration = Declaration { name, ..source.declaration.clone() };
+                let declaration = source.declaration.renamed(name);
                 let is_parameter = source.entry_point.is_some();
                 let (element, len) = place_in_split_array(module, index).unzip();
                 let ty = len.map_or(ty.clone(), |len| FieldType::Array(Box::new(ty.clone()), len));
@@ -293,8 +279,7 @@ impl FieldSet {
     fn add_block(&mut self, index: usize, block: &reflect::Block, is_parameter: bool) {
         let ty = FieldType::Block(index);
         if !self.fields.iter().any(|field| field.ty == ty) {
-            let declaration =
-                Declaration { name: block.path.join("."), ..block.declaration.clone() };
+            let declaration = block.declaration.renamed(block.path.join("."));
             let field = self.add(Field { declaration, ty, is_parameter });
             self.steps.push(Step::Block { set: block.set, field });
         }

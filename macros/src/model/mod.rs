@@ -187,7 +187,7 @@ impl<'a> Model<'a> {
             if let Some(owner) = owner {
                 path.insert(0, self.module.entry_points[owner].declaration.name.clone());
             }
-            let declaration = Declaration { name: path.join("."), ..block.declaration.clone() };
+            let declaration = block.declaration.renamed(path.join("."));
             let identity = shapes.of_block(block, &members, &self.bindings);
             let name = self.sharing.name(identity, || {
                 declare(&mut self.type_scope, snake_case, &declaration, reporter)

@@ -94,7 +94,7 @@ impl<'a> Qualifier<'a> {
     }
 
     pub fn qualify(&self, it: &Declaration) -> Declaration {
-        Declaration { name: self.prefix(it) + &it.name, ..it.clone() }
+        it.renamed(self.prefix(it) + &it.name)
     }
 }
 
@@ -119,7 +119,7 @@ impl Scope {
         if let Some((other, place)) = self.taken.insert(ident.to_string(), owner) {
             let message = format!("`{other}` and `{slang}` are both `{ident}` in Rust; rename one");
             let related =
-                place.map(|location| Related { message: format!("`{other}` is here"), location });
+                place.map(|location| Related::new(format!("`{other}` is here"), location));
             reporter.error(location, message, related);
         }
         ident

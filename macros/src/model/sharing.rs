@@ -157,7 +157,7 @@ impl<'a> Shapes<'a> {
                 bindings[index].name, bindings[index].count
             );
             match kind {
-                reflect::BindingKind::Uniform(_) => {}
+                reflect::BindingKind::Uniform { .. } => {}
                 reflect::BindingKind::Storage { writable, .. } => text += &writable.to_string(),
                 other => text += &format!("{other:?}"),
             }

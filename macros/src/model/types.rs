@@ -45,6 +45,24 @@ pub enum Packing {
     Vertex,
 }
 
+impl Packing {
+    /// What tells this form of a struct from its others in Rust.
+    #[warn(clippy::wildcard_enum_match_arm)]
+    fn suffix(self) -> &'static str {
+        match self {
+            Self::Buffer(layout) => match layout {
+                Layout::Std430 => "",
+                Layout::Std140 => "Std140",
+                Layout::Scalar => "Scalar",
+                Layout::C => "C",
+                _ => unreachable!("every layout is listed"),
+            },
+            Self::Payload => "Payload",
+            Self::Vertex => "Vertex",
+        }
+    }
+}
+
 /// One Rust struct: a shader's struct under all layouts that agree.
 pub struct HostStruct {
     pub declaration: Declaration,
@@ -88,6 +106,7 @@ pub struct Types {
 }
 
 impl Types {
+    #[warn(clippy::wildcard_enum_match_arm)]
     pub fn host_type(&mut self, ty: &reflect::Type, reporter: &mut Reporter) -> HostType {
         match ty.shape {
             Shape::Scalar(scalar) => HostType::Scalar(scalar),
@@ -109,6 +128,7 @@ impl Types {
             }
             Shape::Struct(ref source) => self.structure(source, reporter),
             Shape::Interface(ref source) => self.interface_value(source, ty.size, reporter),
+            _ => unreachable!("every shape is listed"),
         }
     }
 
@@ -140,7 +160,7 @@ impl Types {
 
     pub fn structure(&mut self, source: &reflect::Struct, reporter: &mut Reporter) -> HostType {
         let (mut fields, mut tail) = (Vec::new(), None);
-        for reflect::Field { declaration, offset, ty } in &source.fields {
+        for reflect::Field { declaration, offset, ty, .. } in &source.fields {
             if let Shape::Array { element, len: None, stride } = &ty.shape {
                 tail = Some((self.element(element, *stride, reporter), *offset));
             } else {
@@ -182,10 +202,10 @@ impl Types {
         let alternatives = Some(types.collect());
         self.is_in_payload = outer;
 
-        let declare = |name: &str, doc: &str| Declaration {
-            name: name.into(),
-            doc: Some(doc.into()),
-            ..Default::default()
+        let declare = |name: &str, doc: &str| {
+            let mut declaration = Declaration::named(name);
+            declaration.doc = Some(doc.into());
+            declaration
         };
         let word = HostType::Scalar(Scalar::U32);
         let words = HostType::Array(Box::new(word.clone()), source.payload_size / 4);
@@ -336,15 +356,8 @@ impl Types {
     ) -> Vec<StructNames> {
         let names =
             self.structs.iter().enumerate().zip(identities).map(|((index, it), identity)| {
-                let suffix = match it.packing {
-                    _ if self.siblings(index).next().is_none() => "",
-                    Packing::Buffer(Layout::Std430) => "",
-                    Packing::Buffer(Layout::Std140) => "Std140",
-                    Packing::Buffer(Layout::Scalar) => "Scalar",
-                    Packing::Buffer(Layout::C) => "C",
-                    Packing::Payload => "Payload",
-                    Packing::Vertex => "Vertex",
-                };
+                let has_siblings = self.siblings(index).next().is_some();
+                let suffix = if has_siblings { it.packing.suffix() } else { "" };
                 let slang = qualifier.prefix(&it.declaration) + &it.full_name;
                 let (rust, at) = (camel_case(&slang) + suffix, it.declaration.location.as_ref());
                 let name = sharing.name(identity, || scope.declare(&rust, &slang, at, reporter));

@@ -3,6 +3,8 @@
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::{Declaration, EntryPoint, Varying};
 
+use inslang_types::{Channel, VertexFormat};
+
 use super::names::camel_case;
 use super::types::{HostField, HostType, Types};
 use crate::input::options::VertexBufferOption;
@@ -18,23 +20,14 @@ pub struct VertexBuffer {
 pub struct Attribute {
     pub location: u32,
     pub offset: u32,
-    /// The name of a variant of wgpu's `VertexFormat`.
-    pub format: String,
+    pub format: VertexFormat,
 }
 
 /// A field or parameter, which takes several locations if it is a matrix or an array.
 struct Input<'a> {
     name: String,
     parts: &'a [Varying],
-    format: Format,
-}
-
-#[derive(Clone)]
-struct Format {
-    name: String,
-    /// What Rust stores.
-    scalar: Scalar,
-    len: u32,
+    format: VertexFormat,
 }
 
 /// The buffers of an entry point, by their first location. `applied` notes the options that it uses.
@@ -93,7 +86,7 @@ fn take_declared<'a>(
         let Some(format) = listed(member).and_then(|at| option.inputs[at].1.as_ref()) else {
             continue;
         };
-        match Format::named(&format.to_string(), member.parts[0].scalar) {
+        match named_format(&format.to_string(), member.parts[0].scalar) {
             Ok(named) => member.format = named,
             Err(problem) => reporter.error_at(format.span(), problem),
         }
@@ -107,32 +100,26 @@ fn pack(name: String, members: Vec<Input>, per_instance: bool, types: &mut Types
     let is_declared = first.struct_name.as_ref() == Some(&name);
     let scopes = if is_declared { first.struct_scopes.clone() } else { Vec::new() };
     for Input { name, parts, format } in members {
-        let size = format.scalar.size() * format.len;
-        let offset = end.next_multiple_of(size.min(4).max(format.scalar.size()));
+        let (scalar, len) = (stored_scalar(format), format.scalar_count());
+        let size = scalar.size() * len;
+        let offset = end.next_multiple_of(size.min(4).max(scalar.size()));
         end = offset;
         for part in parts {
-            attributes.push(Attribute {
-                location: part.location,
-                offset: end,
-                format: format.name.clone(),
-            });
-            default = default.and_then(|bytes| with_default(bytes, end, part, &format));
+            attributes.push(Attribute { location: part.location, offset: end, format });
+            default = default.and_then(|bytes| with_default(bytes, end, part, format));
             end += size;
         }
-        let mut ty = match format.len {
-            1 => HostType::Scalar(format.scalar),
-            len => HostType::Vector(format.scalar, len),
+        let mut ty = match len {
+            1 => HostType::Scalar(scalar),
+            len => HostType::Vector(scalar, len),
         };
         if parts[0].part.is_some() {
             ty = HostType::Array(Box::new(ty), parts.len() as u32);
         }
-        fields.push(HostField {
-            declaration: Declaration { name, ..parts[0].declaration.clone() },
-            offset,
-            ty,
-        });
+        let declaration = parts[0].declaration.renamed(name);
+        fields.push(HostField { declaration, offset, ty });
     }
-    let declaration = Declaration { name: name.clone(), ..Default::default() };
+    let declaration = Declaration::named(&name);
     let element = types.vertex(declaration, scopes, fields, end.next_multiple_of(4), default);
     VertexBuffer { name, element, per_instance, attributes }
 }
@@ -142,14 +129,14 @@ fn with_default(
     mut bytes: Vec<u8>,
     offset: u32,
     input: &Varying,
-    format: &Format,
+    format: VertexFormat,
 ) -> Option<Vec<u8>> {
     let own = input.default.as_ref()?;
     if own.is_empty() {
         return Some(bytes);
     }
-    if format.name != Format::natural(input.scalar, input.components).name
-        || format.scalar != input.scalar
+    if format != natural_format(input.scalar, input.components)
+        || stored_scalar(format) != input.scalar
     {
         return None;
     }
@@ -162,54 +149,58 @@ impl<'a> Input<'a> {
     fn new(parts: &'a [Varying]) -> Self {
         let Varying { path, struct_name, scalar, components, .. } = &parts[0];
         let name = path[usize::from(struct_name.is_some())..].join("_");
-        Self { name, parts, format: Format::natural(*scalar, *components) }
+        Self { name, parts, format: natural_format(*scalar, *components) }
     }
 }
 
-impl Format {
-    /// The format that holds an input as it is.
-    fn natural(scalar: Scalar, components: u32) -> Self {
-        let (kind, scalar) = match scalar {
-            Scalar::F16 | Scalar::F32 | Scalar::F64 => ("Float", scalar),
-            Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 => ("Sint", Scalar::I32),
-            _ => ("Uint", Scalar::U32),
-        };
-        let len = if scalar == Scalar::F16 && components == 3 { 4 } else { components };
-        let suffix = if len > 1 { format!("x{len}") } else { String::new() };
-        Self { name: format!("{kind}{}{suffix}", 8 * scalar.size()), scalar, len }
+/// The channel that a shader sees an input of this type as.
+fn channel_of(scalar: Scalar) -> Channel {
+    match scalar {
+        Scalar::F16 | Scalar::F32 | Scalar::F64 => Channel::Float,
+        Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 => Channel::Sint,
+        Scalar::Bool | Scalar::U8 | Scalar::U16 | Scalar::U32 | Scalar::U64 => Channel::Uint,
     }
+}
 
-    /// One of wgpu's formats, if it can feed an input of the type `target`.
-    fn named(name: &str, target: Scalar) -> Result<Self, String> {
-        let (kind, shape) = name.split_at(name.find(|it: char| it.is_ascii_digit()).unwrap_or(0));
-        let (bits, len) = shape.split_once('x').unwrap_or((shape, ""));
-        let scalar = match (kind, bits) {
-            ("Unorm" | "Uint", "8") => Some(Scalar::U8),
-            ("Snorm" | "Sint", "8") => Some(Scalar::I8),
-            ("Unorm" | "Uint", "16") => Some(Scalar::U16),
-            ("Snorm" | "Sint", "16") => Some(Scalar::I16),
-            ("Uint", "32") => Some(Scalar::U32),
-            ("Unorm" | "Snorm", "10_10_10_2") if len.is_empty() => Some(Scalar::U32),
-            ("Sint", "32") => Some(Scalar::I32),
-            ("Float", "16") => Some(Scalar::F16),
-            ("Float", "32") => Some(Scalar::F32),
-            ("Float", "64") => Some(Scalar::F64),
-            _ => None,
-        };
-        let len = match len {
-            "" if !shape.ends_with('x') => Some(1),
-            "2" => Some(2),
-            "3" if matches!(bits, "32" | "64") => Some(3),
-            "4" => Some(4),
-            _ => (name == "Unorm8x4Bgra").then_some(4),
-        };
-        let (Some(scalar), Some(len)) = (scalar, len) else {
-            return Err(format!("`{name}` is not a `wgpu::VertexFormat`, such as `Unorm8x4`"));
-        };
-        let gives = if kind.ends_with("norm") { "Float" } else { kind };
-        if !Self::natural(target, 1).name.starts_with(gives) {
-            return Err(format!("`{name}` cannot feed an input of `{}`s", target.name()));
-        }
-        Ok(Self { name: name.into(), scalar, len })
+/// The format that holds an input as it is.
+fn natural_format(scalar: Scalar, components: u32) -> VertexFormat {
+    let channel = channel_of(scalar);
+    let size = if channel == Channel::Float { scalar.size() } else { 4 };
+    // No format has three halves.
+    let count = if scalar == Scalar::F16 && components == 3 { 4 } else { components };
+    let fits = |format: &VertexFormat| {
+        (format.channel(), format.scalar_size(), format.scalar_count()) == (channel, size, count)
+    };
+    VertexFormat::ALL.iter().copied().find(fits).expect("an input has one to four components")
+}
+
+/// The format of this name, if it can feed an input of the type `target`.
+fn named_format(name: &str, target: Scalar) -> Result<VertexFormat, String> {
+    let Some(&format) = VertexFormat::ALL.iter().find(|format| format.identifier() == name) else {
+        return Err(format!("`{name}` is not a `wgpu::VertexFormat`, such as `Unorm8x4`"));
+    };
+    let gives = match format.channel() {
+        Channel::Unorm | Channel::Srgb | Channel::Snorm => Channel::Float,
+        other => other,
+    };
+    if gives != channel_of(target) {
+        return Err(format!("`{name}` cannot feed an input of `{}`s", target.name()));
+    }
+    Ok(format)
+}
+
+/// The type of the numbers that Rust stores for a format.
+fn stored_scalar(format: VertexFormat) -> Scalar {
+    match (format.channel(), format.scalar_size()) {
+        (Channel::Float, 2) => Scalar::F16,
+        (Channel::Float, 4) => Scalar::F32,
+        (Channel::Float, _) => Scalar::F64,
+        (Channel::Snorm | Channel::Sint, 1) => Scalar::I8,
+        (Channel::Snorm | Channel::Sint, 2) => Scalar::I16,
+        (Channel::Sint, _) => Scalar::I32,
+        (_, 1) => Scalar::U8,
+        (_, 2) => Scalar::U16,
+        // This includes the formats that pack four channels into one word.
+        _ => Scalar::U32,
     }
 }

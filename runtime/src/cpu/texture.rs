@@ -9,6 +9,7 @@ use wgpu::{CompareFunction, FilterMode, MipmapFilterMode, SamplerBorderColor};
 use super::failure;
 use crate::Error;
 use crate::gpu::Named;
+use crate::table::{Channel, StorageFormat, ToWgpu};
 
 /// Some mips and layers of a texture.
 #[derive(Clone)]
@@ -30,9 +31,7 @@ impl Image {
         if descriptor.sample_count > 1 {
             return Err(lacks("multisampling".to_owned()));
         }
-        let name = format!("{format:?}");
-        let format =
-            TexelFormat::named(&name).ok_or_else(|| lacks(format!("the format {name}")))?;
+        let format = texel_format(format).ok_or_else(|| lacks(format!("the format {format:?}")))?;
         let size = [size.width, size.height, size.depth_or_array_layers];
         let is_volume = descriptor.dimension == wgpu::TextureDimension::D3;
         let texels = vm::Image::new(format, size, is_volume, mip_level_count);
@@ -54,6 +53,23 @@ impl Image {
         let view = self.texels.view(self.mips.clone(), self.layers.clone());
         view.expect("wgpu has accepted the same view")
     }
+}
+
+/// The interpreter has the storage formats, their sRGB forms, and depth without a stencil.
+fn texel_format(format: wgpu::TextureFormat) -> Option<TexelFormat> {
+    let plain = match format {
+        wgpu::TextureFormat::Depth16Unorm => wgpu::TextureFormat::R16Unorm,
+        wgpu::TextureFormat::Depth24Plus | wgpu::TextureFormat::Depth32Float => {
+            wgpu::TextureFormat::R32Float
+        }
+        color => color.remove_srgb_suffix(),
+    };
+    let storage = StorageFormat::ALL.iter().find(|storage| storage.to_wgpu() == plain)?;
+    let mut texel = TexelFormat::from(*storage);
+    if format != format.remove_srgb_suffix() {
+        texel.channel = Channel::Srgb;
+    }
+    Some(texel)
 }
 
 pub fn sampler(descriptor: &wgpu::SamplerDescriptor<'_>) -> vm::Sampler {

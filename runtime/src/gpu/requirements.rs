@@ -1,13 +1,9 @@
-//! The tables in wgpu's terms: the features, limits and layouts that a shader asks for.
+//! The features and limits that a shader asks of a device.
 
 use std::fmt::Display;
-use std::num::{NonZeroU32, NonZeroU64};
 
 use super::{Context, Error};
-use crate::table::{
-    Access, Binding, BindingKind, Dimension, EntryPoint, SampleType, SamplerKind, Stage, Stages,
-    WaveSizes,
-};
+use crate::table::{BindingKind, EntryPoint, Stage, to_wgpu};
 
 impl EntryPoint {
     /// The features that a device needs for this entry point.
@@ -15,7 +11,7 @@ impl EntryPoint {
         let mut features = wgpu::Features::empty();
         let mut index = 0;
         while index < self.features.len() {
-            features = features.union(self.features[index].to_wgpu());
+            features = features.union(to_wgpu::feature(self.features[index]));
             index += 1;
         }
         features
@@ -60,6 +56,7 @@ impl EntryPoint {
                 (BindingKind::StorageTexture { .. }, None) => images += 1,
                 (BindingKind::Sampler(_), None) => samplers += 1,
                 (BindingKind::AccelerationStructure, None) => scenes += 1,
+                (_, None) => {}
             }
         }
         raise!(max_uniform_buffers_per_shader_stage, uniforms);
@@ -135,7 +132,8 @@ impl EntryPoint {
     /// wgpu cannot ask for a size, so each one that the driver may pick must do. The interpreter
     /// takes one that the shader allows.
     fn check_wave_size(&self, ctx: &Context) -> Result<(), Error> {
-        let Some(WaveSizes { min, max, .. }) = self.wave_sizes else { return Ok(()) };
+        let Some(sizes) = self.wave_sizes else { return Ok(()) };
+        let (min, max) = (sizes.min().lanes(), sizes.max().lanes());
         let info = ctx.device().adapter_info();
         if ctx.is_cpu() || (min <= info.subgroup_min_size && info.subgroup_max_size <= max) {
             return Ok(());
@@ -179,105 +177,4 @@ pub(crate) fn check_limits(
         result = Err(Error::LimitExceeded { what: what.to_string(), limit, needed, available });
     });
     result
-}
-
-impl Binding {
-    /// The binding as an entry of a wgpu bind group layout.
-    pub const fn to_wgpu(&self) -> wgpu::BindGroupLayoutEntry {
-        wgpu::BindGroupLayoutEntry {
-            binding: self.binding,
-            visibility: self.visibility.to_wgpu(),
-            ty: self.kind.to_wgpu(),
-            count: match self.count {
-                Some(count) => NonZeroU32::new(count),
-                None => None,
-            },
-        }
-    }
-}
-
-impl Stages {
-    /// The set as wgpu's.
-    pub const fn to_wgpu(self) -> wgpu::ShaderStages {
-        let mut stages = wgpu::ShaderStages::NONE;
-        if self.contains(Self::VERTEX) {
-            stages = stages.union(wgpu::ShaderStages::VERTEX);
-        }
-        if self.contains(Self::FRAGMENT) {
-            stages = stages.union(wgpu::ShaderStages::FRAGMENT);
-        }
-        if self.contains(Self::COMPUTE) {
-            stages = stages.union(wgpu::ShaderStages::COMPUTE);
-        }
-        if self.contains(Self::TASK) {
-            stages = stages.union(wgpu::ShaderStages::TASK);
-        }
-        if self.contains(Self::MESH) {
-            stages = stages.union(wgpu::ShaderStages::MESH);
-        }
-        stages
-    }
-}
-
-impl BindingKind {
-    /// The kind as wgpu's.
-    pub const fn to_wgpu(self) -> wgpu::BindingType {
-        const fn buffer(ty: wgpu::BufferBindingType, size: u64) -> wgpu::BindingType {
-            let min_binding_size = NonZeroU64::new(size);
-            wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size }
-        }
-
-        match self {
-            Self::Uniform { size } => buffer(wgpu::BufferBindingType::Uniform, size),
-            Self::Storage { min_size, writable } => {
-                buffer(wgpu::BufferBindingType::Storage { read_only: !writable }, min_size)
-            }
-            Self::Texture { dimension, sample_type, multisampled } => wgpu::BindingType::Texture {
-                sample_type: match sample_type {
-                    SampleType::Float { filterable } => {
-                        wgpu::TextureSampleType::Float { filterable }
-                    }
-                    SampleType::Sint => wgpu::TextureSampleType::Sint,
-                    SampleType::Uint => wgpu::TextureSampleType::Uint,
-                    SampleType::Depth => wgpu::TextureSampleType::Depth,
-                },
-                view_dimension: dimension.to_wgpu(),
-                multisampled,
-            },
-            Self::StorageTexture { dimension, format, access } => {
-                wgpu::BindingType::StorageTexture {
-                    access: match access {
-                        Access::Read => wgpu::StorageTextureAccess::ReadOnly,
-                        Access::Write => wgpu::StorageTextureAccess::WriteOnly,
-                        Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
-                        Access::Atomic => wgpu::StorageTextureAccess::Atomic,
-                    },
-                    format: format.to_wgpu(),
-                    view_dimension: dimension.to_wgpu(),
-                }
-            }
-            Self::AccelerationStructure => {
-                wgpu::BindingType::AccelerationStructure { vertex_return: false }
-            }
-            Self::Sampler(kind) => wgpu::BindingType::Sampler(match kind {
-                SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
-                SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,
-                SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
-            }),
-        }
-    }
-}
-
-impl Dimension {
-    /// The shape as wgpu's.
-    pub const fn to_wgpu(self) -> wgpu::TextureViewDimension {
-        match self {
-            Self::D1 => wgpu::TextureViewDimension::D1,
-            Self::D2 => wgpu::TextureViewDimension::D2,
-            Self::D2Array => wgpu::TextureViewDimension::D2Array,
-            Self::Cube => wgpu::TextureViewDimension::Cube,
-            Self::CubeArray => wgpu::TextureViewDimension::CubeArray,
-            Self::D3 => wgpu::TextureViewDimension::D3,
-        }
-    }
 }

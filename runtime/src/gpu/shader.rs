@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use super::error::Named;
 use super::{Context, Error, VertexBuffers};
+use crate::__private::Generated;
 use crate::table::{EntryPoint, Stage, Workgroup};
 
 /// An entry point as a type: the `Shader` of its generated module.
-pub trait Shader: 'static {
+pub trait Shader: Generated + 'static {
     /// What the entry point needs from its host.
     const ENTRY_POINT: &'static EntryPoint;
     /// The module's specialization constants, or `()` if it has none.
@@ -35,7 +36,7 @@ pub trait VertexShader: Shader {
 
 /// A fragment entry point whose inputs the vertex shader `V` supplies, or [`NoFragment`].
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a fragment shader that can follow `{V}`")]
-pub trait FragmentShader<V> {
+pub trait FragmentShader<V>: Generated {
     /// The module's specialization constants, or `()` if it has none.
     type Constants: Constants;
     /// What the entry point needs from its host, if there is one.
@@ -45,6 +46,8 @@ pub trait FragmentShader<V> {
 /// Stands in for the fragment shader of a pipeline that only writes depth.
 #[derive(Clone, Copy, Debug)]
 pub struct NoFragment;
+
+impl Generated for NoFragment {}
 
 impl<V> FragmentShader<V> for NoFragment {
     type Constants = ();

@@ -10,6 +10,9 @@ mod padded;
 
 use bytemuck::Pod;
 
+use crate::__private::Generated;
+use crate::sealed;
+
 pub use boolean::{Bool, BoolVector};
 pub use matrix::{ColumnMajor, RowMajor};
 pub use padded::{Padded, PaddedArray};
@@ -47,13 +50,9 @@ impl<const N: usize> Lanes for BoolVector<N> {
 /// A generated struct whose last field in the shader is an array of no fixed length.
 ///
 /// The Rust struct holds the other fields, and the elements follow it in the buffer.
-pub trait Header: Pod {
+pub trait Header: Pod + Generated {
     /// The type of the array's elements.
     type Element: Pod;
     /// Where the array starts, in bytes.
     const TAIL_OFFSET: usize;
-}
-
-mod sealed {
-    pub trait Sealed {}
 }

@@ -7,23 +7,14 @@ use inslang_compiler::reflect;
 use super::Program;
 use crate::Error;
 use crate::gpu::lock;
-use crate::table::{Constant, EntryPoint, Feature, PaddingConstant, Stage, WaveSizes};
+use crate::table::{Constant, EntryPoint, Feature, Stage};
 
 /// Tables are `'static`, so each distinct one is made once and kept.
 static TABLES: Mutex<Vec<&'static EntryPoint>> = Mutex::new(Vec::new());
 
 impl Program {
     pub(crate) fn has(&self, original: &EntryPoint) -> bool {
-        original.recipe == self.recipe
-    }
-
-    /// The entry point of this name, if the generated items still describe it.
-    pub(super) fn compatible(&self, name: &str) -> Result<&reflect::EntryPoint, String> {
-        let entry = self.module.entry_points.iter().find(|entry| entry.declaration.name == name);
-        let entry = entry.ok_or_else(|| format!("the entry point `{name}` is gone"))?;
-        let contract = self.recipe.contracts.iter().find(|contract| contract.0 == name);
-        self.module.check_contract(entry, contract.map_or("", |contract| contract.1))?;
-        Ok(entry)
+        original.recipe == Some(self.recipe)
     }
 
     /// Each program must be of the module of some stage.
@@ -52,19 +43,17 @@ impl Program {
                 format!("is not the module of {}", original.named()),
             ));
         }
-        let entry = self.compatible(original.name);
+        let contracts = self.recipe.contracts()?;
+        let contract = contracts.iter().find(|contract| contract.entry_point() == original.name);
+        let entry = self.fulfilling(contract.expect("the module has this entry point"));
         let entry = entry.map_err(|reason| {
             Error::incompatible(what, format!("does not fit its Rust types: {reason}"))
         })?;
 
-        let (mut tables, bytecode) =
-            (lock(&TABLES), entry.kernel.as_ref().map_or(Vec::new(), |kernel| kernel.encode()));
-        let wave_sizes = entry.wave_sizes.map(|sizes| WaveSizes {
-            min: sizes.min().lanes(),
-            max: sizes.max().lanes(),
-            preferred: sizes.preferred().map(reflect::WaveSize::lanes),
-        });
-        let code = (self.recipe, original.name, &entry.spirv[..], &*entry.wgsl, &bytecode[..]);
+        let (mut tables, bytecode) = (lock(&TABLES), entry.bytecode.clone());
+        let wave_sizes = entry.wave_sizes;
+        let code =
+            (Some(self.recipe), original.name, &entry.spirv[..], &*entry.wgsl, &bytecode[..]);
         let is_same = |table: &&&EntryPoint| {
             (table.recipe, table.name, table.spirv, table.wgsl, table.bytecode) == code
                 && table.wave_sizes == wave_sizes
@@ -82,9 +71,7 @@ impl Program {
                 (new.memory, new.base_ids, new.reads_count);
         }
         let stand_in = |words: &[u32]| (!words.is_empty()).then(|| &*words.to_vec().leak());
-        let padding_constants = (entry.padding_constants.iter()).map(
-            |&reflect::PaddingConstant { set, binding, id }| PaddingConstant { set, binding, id },
-        );
+
         // These choose the code to load. wgpu itself refuses code that needs another missing one.
         let features = entry.features.iter().filter_map(|feature| match feature {
             reflect::Feature::CoherentMemory => Some(Feature::CoherentMemory),
@@ -100,7 +87,7 @@ impl Program {
             bytecode: bytecode.leak(),
             stage,
             constants: constants.collect::<Vec<_>>().leak(),
-            padding_constants: padding_constants.collect::<Vec<_>>().leak(),
+            padding_constants: entry.padding_constants.clone().leak(),
             wave_sizes,
             features: features.collect::<Vec<_>>().leak(),
             ..*original

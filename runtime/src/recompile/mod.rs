@@ -1,6 +1,8 @@
 //! Compiling a generated module again while the program runs.
 
 #[cfg(feature = "wgpu")]
+mod contract;
+#[cfg(feature = "wgpu")]
 mod entry;
 mod recipe;
 #[cfg(feature = "hot-reload")]

@@ -1,10 +1,10 @@
 //! A module's source and options, as the macro has left them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use inslang_compiler::{FileSystem, Options, Source, compile, precompile};
+use inslang_compiler::{Disk, FileSystem, Options, Source, compile, precompile};
 
 use super::{CompileError, Program, Variant};
 
@@ -22,8 +22,6 @@ pub struct Recipe {
     pub imports: &'static [(&'static str, &'static Recipe)],
     /// Those of the build.
     pub options: fn() -> Options,
-    /// By entry point: what the generated Rust relies on.
-    pub contracts: &'static [(&'static str, &'static str)],
 }
 
 impl Recipe {
@@ -109,5 +107,10 @@ impl FileSystem for Embedded {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let found = self.0.all_files().find(|file| self.identity(file.0) == self.identity(path));
         Ok(found.ok_or(io::ErrorKind::NotFound)?.1.into())
+    }
+
+    /// The build has read a file only once, even if links gave it several paths.
+    fn identity(&self, path: &Path) -> PathBuf {
+        Disk.identity(path)
     }
 }

@@ -42,7 +42,8 @@ enum Message {
 
 /// Starts to watch the module of an entry point, and tells whether it has any files.
 pub(crate) fn start(entry: &EntryPoint) -> bool {
-    entry.recipe.all_files().next().is_some() && THREAD.send(Message::Watch(entry.recipe)).is_ok()
+    let Some(recipe) = entry.recipe else { return false };
+    recipe.all_files().next().is_some() && THREAD.send(Message::Watch(recipe)).is_ok()
 }
 
 /// Grows with each good edit of any module.
@@ -128,13 +129,14 @@ impl Module {
         self.files.extend(snapshot);
 
         let program = program.and_then(|program| {
-            let mut names = recipe.contracts.iter().map(|contract| contract.0);
-            match names.find_map(|name| program.compatible(name).err()) {
-                Some(reason) => {
-                    Err(format!("error: {reason}; build the program again for this change"))
+            for contract in recipe.contracts().map_err(|error| error.to_string())?.iter() {
+                if let Err(misfit) = program.fulfilling(contract) {
+                    return Err(format!(
+                        "error: {misfit}; build the program again for this change"
+                    ));
                 }
-                None => Ok(program),
             }
+            Ok(program)
         });
         match program {
             Ok(program) => {

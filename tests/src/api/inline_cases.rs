@@ -42,13 +42,11 @@ impl Case {
 
     /// Its warnings, its SPIR-V, and its binary module, which also has the functions that nothing calls.
     fn code(&self, text: &str) -> impl PartialEq + use<> {
-        let mut options = Options {
-            defines: vec![("INLINE_CASE".into(), String::new())],
-            include_dirs: vec![cases_folder().join("support")],
-            optimization: Optimization::None,
-            strip_locations: true,
-            ..Options::default()
-        };
+        let mut options = Options::default()
+            .with_defines(vec![("INLINE_CASE".into(), String::new())])
+            .with_include_dirs(vec![cases_folder().join("support")])
+            .with_optimization(Optimization::None)
+            .with_strip_locations(true);
         for define in self.text.lines().filter_map(|line| line.strip_prefix("//@ define ")) {
             let (name, value) = define.split_once('=').unwrap_or((define, ""));
             options.defines.push((name.into(), value.into()));

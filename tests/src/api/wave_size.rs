@@ -82,7 +82,7 @@ fn the_interpreter_takes_a_size_that_the_kernel_allows() -> Result {
 #[test]
 fn tables_and_bytecode_hold_the_sizes() {
     let entry = sized::preferring::ENTRY_POINT;
-    assert_eq!(entry.wave_sizes, Some(WaveSizes { min: 16, max: 64, preferred: Some(64) }));
+    assert_eq!(entry.wave_sizes, Some(WaveSizes::new(16, 64, Some(64)).unwrap()));
     assert_eq!(sized::waveless::ENTRY_POINT.wave_sizes, None);
 
     let (program, words) =

@@ -21,7 +21,7 @@ fn entry_points(webgpu: bool) -> Vec<(String, EntryPoint)> {
         modules(&library, &root.join("library"), scratch.path());
         for (file, mut options) in modules(&text, &root, scratch.path()) {
             options.include_dirs.extend([scratch.path().into(), root.join("library/shaders")]);
-            let options = Options { targets: vec![Target::Wgsl], webgpu, ..options };
+            let options = options.with_targets(vec![Target::Wgsl]).with_webgpu(webgpu);
             let compilation = compile(&Source::File(file), &options, Arc::new(Disk));
             let messages =
                 String::from_iter(compilation.diagnostics.iter().map(|it| format!("\n{it}")));
@@ -101,11 +101,7 @@ fn apply(attribute: &str, options: &mut Options) {
             "specialize" => {
                 let (entry_point, arguments) = value.split_once('<').unwrap();
                 let arguments = items(split_closed(arguments, '<', '>').0);
-                options.instances.push(Instance {
-                    entry_point: entry_point.into(),
-                    name: key.into(),
-                    arguments,
-                });
+                options.instances.push(Instance::new(key, entry_point, arguments));
             }
             _ => {}
         }

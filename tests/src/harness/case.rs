@@ -104,7 +104,7 @@ impl Case {
     /// Compiles a version of the case's text, with its options.
     pub fn compile(&self, text: &str, optimization: Optimization) -> Compilation {
         let source = Source::Text { path: self.path.clone(), text: text.to_owned() };
-        compile(&source, &Options { optimization, ..self.options.clone() }, Arc::new(Disk))
+        compile(&source, &self.options.clone().with_optimization(optimization), Arc::new(Disk))
     }
 
     /// Writes a version of the case's text as a binary module, and compiles that.
@@ -184,7 +184,7 @@ impl Case {
                     Some((name, "fragment")) => (name, Stage::Fragment),
                     Some(_) => return None,
                 };
-                options.entry_points.push(EntryRequest { name: name.into(), stage: Some(stage) });
+                options.entry_points.push(EntryRequest::new(name, Some(stage)));
             }
             "define" => {
                 let (name, text) = value.split_once('=').unwrap_or((value, ""));
@@ -201,11 +201,11 @@ impl Case {
             "instance" => {
                 let (name, rest) = value.split_once('=')?;
                 let (entry_point, arguments) = rest.split_once(':')?;
-                options.instances.push(Instance {
-                    entry_point: entry_point.trim().into(),
-                    name: name.trim().into(),
-                    arguments: arguments.split(';').map(|it| it.trim().into()).collect(),
-                });
+                options.instances.push(Instance::new(
+                    name.trim(),
+                    entry_point.trim(),
+                    arguments.split(';').map(|it| it.trim().into()).collect(),
+                ));
             }
             _ => return None,
         }

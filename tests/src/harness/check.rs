@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use inslang_compiler::reflect::Module;
-use inslang_compiler::{Diagnostic, Optimization, Options, Origin, Target};
+use inslang_compiler::{Diagnostic, Optimization, Origin, Target};
 
 use crate::case::{Case, Expected};
 use crate::{Outcome, cpu, gpu, reflection, reread, validate, value};
@@ -48,7 +48,8 @@ pub fn check_module(case: &Case, module: Module, optimization: Optimization) -> 
         outcome.map_err(|why| format!("through {target:?}: {why}"))?;
     }
     interpret(&module, case).map_err(|why| format!("on the CPU: {why}"))?;
-    let reread = reread::rewritten(module, case, &Options { optimization, ..case.options.clone() });
+    let reread =
+        reread::rewritten(module, case, &case.options.clone().with_optimization(optimization));
     let outcome = reread.and_then(|module| {
         compare_buffers(case, &gpu::run(&module, case, Target::Spirv)?)?;
         let output = cpu::run(&module, case).map_err(|why| format!("on the CPU: {why}"))?;

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU32;
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{Binding, BindingKind, EntryPoint, Module, SamplerKind};
-use inslang_vm::format::Slot;
+use inslang_vm::format::{self, Slot};
 use inslang_vm::run::*;
 
 use super::case::{Case, Skip};
@@ -27,21 +27,21 @@ enum Resource {
 pub fn run(module: &Module, case: &Case) -> Result<Option<Output>, String> {
     let mut programs = Vec::new();
     for entry in &module.entry_points {
-        match &entry.kernel {
-            Some(kernel) => {
-                let program = Program::load(&kernel.encode(), &kernel.name);
-                programs.push(program.map_err(|it| it.to_string())?);
-            }
-            None if entry.stage == Stage::Compute && entry.features.is_empty() => {
-                return Err(format!("`{}` has no bytecode", entry.declaration.name));
-            }
-            None => {}
+        let name = &entry.declaration.name;
+        if !entry.bytecode.is_empty() {
+            // A kernel that was read from SPIR-V is called `main`.
+            let file =
+                format::Module::decode(&entry.bytecode).map_err(|error| error.to_string())?;
+            let program = Program::load(&entry.bytecode, &file.kernels[0].name);
+            programs.push(program.map_err(|error| error.to_string())?);
+        } else if entry.stage == Stage::Compute && entry.features.is_empty() {
+            return Err(format!("`{name}` has no bytecode"));
         }
     }
     if !case.runs() {
         return Ok(None);
     }
-    if let Some(entry) = module.entry_points.iter().find(|entry| entry.kernel.is_none()) {
+    if let Some(entry) = module.entry_points.iter().find(|entry| entry.bytecode.is_empty()) {
         case.skip(Skip::Interpreter, &format!("`{}` needs a GPU", entry.declaration.name))?;
         return Ok(None);
     }
@@ -80,7 +80,7 @@ fn bind<'a>(
     let bindings = entry.bindings.iter().map(|&index| &module.bindings[index]);
     let name = |binding: &Binding| name_of(binding.role, binding.path.join("."));
     for binding in bindings.clone() {
-        if let Some((_, size)) = buffer_type(&binding.kind) {
+        if let Some((_, size)) = buffer_type(binding) {
             let words: Vec<u32> =
                 bytemuck::pod_collect_to_vec(&case.initial_bytes(&name(binding), size));
             let words = words.into_iter().map(AtomicU32::new).collect();
@@ -118,8 +118,15 @@ fn image(kind: &BindingKind, element: u32) -> Resource {
     let wgpu::Extent3d { width, height, depth_or_array_layers: depth } = descriptor.size;
     let is_volume = descriptor.dimension == wgpu::TextureDimension::D3;
     let (levels, layers) = (descriptor.mip_level_count, if is_volume { 1 } else { depth });
-    let format = TexelFormat::named(&format!("{:?}", descriptor.format)).unwrap();
-    let image = Image::new(format, [width, height, depth], is_volume, levels).unwrap();
+    let format = match (*kind, descriptor.format) {
+        (BindingKind::StorageTexture { format, .. }, _) => format,
+        (_, wgpu::TextureFormat::Rgba16Float) => StorageFormat::Rgba16Float,
+        (_, wgpu::TextureFormat::Rgba16Sint) => StorageFormat::Rgba16Sint,
+        (_, wgpu::TextureFormat::Rgba16Uint) => StorageFormat::Rgba16Uint,
+        (_, wgpu::TextureFormat::Depth16Unorm) => StorageFormat::R16Unorm,
+        (_, other) => unreachable!("no case samples {other:?}"),
+    };
+    let image = Image::new(format.into(), [width, height, depth], is_volume, levels).unwrap();
     if descriptor.usage.contains(wgpu::TextureUsages::COPY_DST) {
         let texels = texture::texels(&descriptor, element);
         let mut rest: &[u8] = bytemuck::cast_slice(&texels);

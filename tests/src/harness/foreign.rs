@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use inslang_compiler::reflect::Module;
-use inslang_compiler::{Optimization, Options, Stage};
+use inslang_compiler::{Optimization, Stage};
 
 use super::case::{Case, Expected};
 use super::check::{check_module, compare_diagnostics};
@@ -64,7 +64,8 @@ fn check_with_optimized(case: &Case, binaries: &[Binary]) -> Outcome {
 
 fn check(case: &Case, expected: &[Expected], binaries: &[Binary]) -> Outcome {
     for optimization in [Optimization::Full, Optimization::None] {
-        let options = Options { optimization, entry_points: Vec::new(), ..case.options.clone() };
+        let options =
+            case.options.clone().with_optimization(optimization).with_entry_points(Vec::new());
         let mut whole = Module::default();
         for binary in binaries {
             let compilation = compile_spirv(binary, &options);

@@ -26,19 +26,23 @@ pub fn compare(expected: &[(String, String)], module: &Module) -> super::Outcome
 fn describe(module: &Module) -> Vec<(String, String)> {
     let mut all = Vec::new();
     for binding in &module.bindings {
-        let kind = match &binding.kind {
-            BindingKind::Uniform(ty) => format!("Uniform {}", offsets(ty)),
-            BindingKind::Storage { contents: Contents::Elements { element, stride }, .. } => {
+        let kind = match (binding.kind, &binding.contents) {
+            (BindingKind::Uniform { .. }, Some(Contents::Whole(ty))) => {
+                format!("Uniform {}", offsets(ty))
+            }
+            (_, Some(Contents::Elements { element, stride })) => {
                 format!("Storage stride={stride} {}", offsets(element))
             }
-            BindingKind::Storage { contents: Contents::Whole(ty), .. } => {
-                format!("Storage {}", offsets(ty))
+            (_, Some(Contents::Whole(ty))) => format!("Storage {}", offsets(ty)),
+            (kind, Some(Contents::Bytes)) => {
+                format!("Storage {{ contents: Bytes, writable: {} }}", kind.is_writable())
             }
-            other => format!("{other:?}"),
+            (other, None) => format!("{other:?}"),
         };
         let stages = [Stage::Compute, Stage::Vertex, Stage::Fragment];
-        let stages =
-            Vec::from_iter(stages.into_iter().filter(|&it| binding.visibility.contains(it)));
+        let stages = Vec::from_iter(
+            stages.into_iter().filter(|stage| binding.visibility.contains(stage.mask())),
+        );
         let text =
             format!("{}.{} {kind} {:?} {stages:?}", binding.set, binding.binding, binding.count);
         all.push((name_of(binding.role, binding.path.join(".")), text));

@@ -18,12 +18,10 @@ pub fn compile_spirv(bytes: &[u8], options: &Options) -> Compilation {
 /// The same module, whose SPIR-V has been through the reader. Its bindings must still fit.
 pub fn rewritten(mut module: Module, case: &Case, options: &Options) -> Result<Module, String> {
     let Options { optimization, verify_ir, .. } = *options;
-    let options = Options {
-        targets: vec![Target::Spirv, Target::Bytecode],
-        optimization,
-        verify_ir,
-        ..Options::default()
-    };
+    let options = Options::default()
+        .with_targets(vec![Target::Spirv, Target::Bytecode])
+        .with_optimization(optimization)
+        .with_verify_ir(verify_ir);
     for entry in module.entry_points.iter_mut().filter(|entry| !entry.needs_wgsl) {
         let compilation = compile_spirv(bytemuck::cast_slice(&entry.spirv), &options);
         let Some(mut read) = compilation.module else {
@@ -31,14 +29,15 @@ pub fn rewritten(mut module: Module, case: &Case, options: &Options) -> Result<M
         };
         // SPIR-V cannot demand read-write access, so the reader asks for as little as it can.
         for index in &mut entry.bindings {
-            let own = module.bindings[*index].clone();
+            let mut own = module.bindings[*index].clone();
             let found =
                 read.bindings.iter().find(|it| (it.set, it.binding) == (own.set, own.binding));
             if let Some(Binding { kind: kind @ BindingKind::StorageTexture { .. }, .. }) = found
                 && *kind != own.kind
             {
                 *index = module.bindings.len();
-                module.bindings.push(Binding { kind: kind.clone(), ..own });
+                own.kind = *kind;
+                module.bindings.push(own);
             }
         }
         entry.specialization_constants.retain(|&index| {
@@ -48,7 +47,7 @@ pub fn rewritten(mut module: Module, case: &Case, options: &Options) -> Result<M
         });
         let read = read.entry_points.remove(0);
         validate::entry_point(&read, case)?;
-        (entry.spirv, entry.kernel) = (read.spirv, read.kernel);
+        (entry.spirv, entry.bytecode) = (read.spirv, read.bytecode);
     }
     Ok(module)
 }

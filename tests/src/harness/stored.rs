@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use inslang_compiler::{Disk, Optimization, Options, Source, compile, precompile};
+use inslang_compiler::{Disk, Optimization, Source, compile, precompile};
 use inslang_vm::format;
 
 use crate::Outcome;
@@ -15,7 +15,7 @@ pub fn check_binary_module(case: &Case) -> Outcome {
     // This decodes and links every body, whether or not an entry point reaches it.
     compare_diagnostics(&[], precompile(&source, &case.options, Arc::new(Disk)).diagnostics)?;
     for optimization in [Optimization::Full, Optimization::None] {
-        let options = Options { optimization, ..case.options.clone() };
+        let options = case.options.clone().with_optimization(optimization);
         let compilation = compile(&source, &options, Arc::new(Disk));
         compare_diagnostics(&[], compilation.diagnostics)?;
         let module = compilation.module.expect("there are no errors");
@@ -33,7 +33,7 @@ pub fn check_bytecode(case: &Case) -> Outcome {
     let mut module = compilation.module.ok_or("its source has errors")?;
     assert_eq!(module.entry_points.len(), stored.kernels.len());
     for (entry, kernel) in module.entry_points.iter_mut().zip(stored.kernels) {
-        entry.kernel = Some(kernel);
+        entry.bytecode = kernel.encode();
     }
     interpret(&module, case)
 }

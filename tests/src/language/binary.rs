@@ -32,7 +32,7 @@ fn stored(name: &str) -> PathBuf {
 }
 
 fn shapes(strip_locations: bool) -> Vec<u8> {
-    let options = Options { strip_locations, ..Options::default() };
+    let options = Options::default().with_strip_locations(strip_locations);
     write(&Source::File(stored("shapes.slang")), &options).unwrap()
 }
 
@@ -81,7 +81,7 @@ fn the_bytes_do_not_depend_on_the_folder() {
 #[test]
 fn a_module_without_locations_is_smaller_than_its_source() {
     let include_dirs = vec![cases_folder().join("support")];
-    let options = Options { strip_locations: true, include_dirs, ..Options::default() };
+    let options = Options::default().with_strip_locations(true).with_include_dirs(include_dirs);
     let samples = case_files(&cases_folder().join("samples"), "slang");
     let source: u64 = samples.iter().map(|path| path.metadata().unwrap().len()).sum();
     let binary: usize =
@@ -109,7 +109,7 @@ fn locations_lead_into_the_library() {
         .to_string();
     assert!(error.contains("--> lib.slang:70:") && error.contains("main.slang:2:"), "{error}");
 
-    let options = Options { debug_info: true, ..Options::default() };
+    let options = Options::default().with_debug_info(true);
     let module = import(&program("half_of(x[1])"), &library, &options).module.unwrap();
     let words = &module.entry_points[0].spirv;
     const OP_LINE: u32 = 4 << 16 | 8;
@@ -149,7 +149,10 @@ fn a_forged_file_is_an_error() {
     for path in case_files(&stored("forged"), "inslang-module") {
         for optimization in [Optimization::None, Optimization::Full] {
             let targets = vec![Target::Spirv, Target::Wgsl, Target::Bytecode];
-            let options = Options { targets, optimization, verify_ir: true, ..Options::default() };
+            let options = Options::default()
+                .with_targets(targets)
+                .with_optimization(optimization)
+                .with_verify_ir(true);
             let compilation = compile(&Source::File(path.clone()), &options, Arc::new(Disk));
             let codes = Vec::from_iter(compilation.diagnostics.iter().map(|it| it.code));
             assert!(

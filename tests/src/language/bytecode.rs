@@ -14,7 +14,10 @@ fn kernels() -> Vec<Kernel> {
     let kernels = names.map(|name| {
         let case = Case::read(&cases_folder().join(name).with_extension("slang")).unwrap();
         let module = case.compile(&case.text, Optimization::None).module.unwrap();
-        module.entry_points.into_iter().filter_map(|entry| entry.kernel)
+        module
+            .entry_points
+            .into_iter()
+            .flat_map(|entry| Module::decode(&entry.bytecode).unwrap().kernels)
     });
     kernels.into_iter().flatten().collect()
 }
@@ -48,7 +51,7 @@ fn mutate(kernel: &mut Kernel, random: &mut fastrand::Rng) {
 
 fn run(program: &Program, kernel: &Kernel) -> Result<(), Error> {
     let words = Vec::from_iter((0..64).map(AtomicU32::new));
-    let image = Image::new(TexelFormat::named("Rgba8Unorm").unwrap(), [4, 4, 1], false, 2)?;
+    let image = Image::new(StorageFormat::Rgba8Unorm.into(), [4, 4, 1], false, 2)?;
     let bindings = kernel.resources.iter().filter_map(|resource| match resource.kind {
         ResourceKind::Buffer(slot) | ResourceKind::WritableBuffer(slot) => {
             Some((slot, Bound::Buffer(&words)))

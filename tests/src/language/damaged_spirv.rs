@@ -34,7 +34,7 @@ fn module([annotations, declarations, code]: [&str; 3]) -> Vec<u8> {
 }
 
 fn errors(bytes: &[u8]) -> Vec<String> {
-    let options = Options { verify_ir: true, ..Options::default() };
+    let options = Options::default().with_verify_ir(true);
     let diagnostics = compile_spirv(bytes, &options).diagnostics;
     diagnostics
         .iter()

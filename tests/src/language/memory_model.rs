@@ -9,8 +9,7 @@ use naga::{Binding, BuiltIn, MemoryDecorations, Statement};
 
 fn entry_point(text: &str, options: Options) -> EntryPoint {
     let source = Source::Text { path: "main.slang".into(), text: text.into() };
-    let options =
-        Options { targets: vec![Target::Spirv, Target::Wgsl], verify_ir: true, ..options };
+    let options = options.with_targets(vec![Target::Spirv, Target::Wgsl]).with_verify_ir(true);
     let compilation = compile(&source, &options, Arc::new(Disk));
     let mut module = compilation.module.unwrap_or_else(|| panic!("{:?}", compilation.diagnostics));
     let entry = module.entry_points.remove(0);
@@ -90,7 +89,7 @@ fn a_loop_that_waits_keeps_its_load() {
              [shader(\"compute\")] [numthreads(2, 1, 1)] void main() {{ {wait} done[0] = 1; }}"
         );
         for optimization in [Optimization::None, Optimization::Full] {
-            let entry = entry_point(&text, Options { optimization, ..Options::default() });
+            let entry = entry_point(&text, Options::default().with_optimization(optimization));
             for module in both_targets(&entry) {
                 assert_eq!(accesses_in_loops(&module), 1, "{wait} with {optimization:?}");
             }
@@ -123,7 +122,7 @@ fn both_targets_have_the_memory_decorations() {
 #[test]
 fn the_stand_ins_have_atomics_and_need_no_feature() {
     let native = entry_point(THREE_BUFFERS, Options::default());
-    let web = entry_point(THREE_BUFFERS, Options { webgpu: true, ..Options::default() });
+    let web = entry_point(THREE_BUFFERS, Options::default().with_webgpu(true));
     assert_eq!(web.features, []);
     with_spirv_val(&native.spirv_without_coherence, "vulkan1.1").unwrap();
     let stand_in = read_spirv(&native.spirv_without_coherence);
@@ -164,7 +163,7 @@ fn a_precise_position_is_invariant() {
         (shader("", "precise"), FloatMode::Fast, true),
         (shader("", ""), FloatMode::Precise, true),
     ] {
-        let entry = entry_point(&text, Options { float_mode, ..Options::default() });
+        let entry = entry_point(&text, Options::default().with_float_mode(float_mode));
         for module in both_targets(&entry) {
             assert_eq!(has_invariant_position(&module), is_invariant, "{text}");
         }
@@ -208,7 +207,7 @@ fn a_non_uniform_index_reaches_the_spirv() {
         )
     };
     for optimization in [Optimization::None, Optimization::Full] {
-        let options = || Options { optimization, ..Options::default() };
+        let options = || Options::default().with_optimization(optimization);
         for index in ["NonUniformResourceIndex(id)", "material(id) + 1"] {
             let entry = entry_point(&shader(index), options());
             assert_eq!(non_uniform_opcodes(&entry.spirv), [ACCESS_CHAIN, LOAD, SAMPLED_IMAGE]);

@@ -65,7 +65,7 @@ fn read(entry: &str, annotations: &str, code: &str) -> Result<EntryPoint, String
         OpFunctionEnd"
     );
     let targets = vec![Target::Spirv, Target::Wgsl];
-    let options = Options { targets, verify_ir: true, ..Options::default() };
+    let options = Options::default().with_targets(targets).with_verify_ir(true);
     let compilation = compile_spirv(&assemble(&text).unwrap(), &options);
     let Some(mut module) = compilation.module else {
         return Err(compilation.diagnostics.iter().map(ToString::to_string).collect());

@@ -13,11 +13,10 @@ mod encode;
 mod op;
 mod pattern;
 mod verify;
-mod wave_size;
 
+pub use inslang_types::{Dimension, WaveSize, WaveSizes};
 pub use op::{Op, Type};
 pub use pattern::{Conversion, Piece, parse_pattern};
-pub use wave_size::{WaveSize, WaveSizes};
 
 /// The threads that the interpreter computes at once, which are those of a wave by default.
 pub const LANES: usize = 32;
@@ -154,24 +153,6 @@ pub struct Slot {
     pub binding: u32,
 }
 
-op::numbered! {
-    /// How a kernel addresses a texture.
-    Dimension {
-        /// By x.
-        D1,
-        /// By x and y.
-        D2,
-        /// By x, y and layer.
-        D2Array,
-        /// By x, y and z.
-        D3,
-        /// By direction.
-        Cube,
-        /// By direction and layer.
-        CubeArray,
-    }
-}
-
 /// A call of `printf`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Print {
@@ -238,6 +219,7 @@ impl Kernel {
 
 /// Why bytes are not a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LoadError {
     /// They do not start as a bytecode file does.
     NotBytecode,

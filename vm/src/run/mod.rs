@@ -24,9 +24,8 @@ use std::sync::atomic::AtomicU32;
 
 pub use buffer::Buffer;
 pub use fault::{Access, Fault, FaultKind, Site, Thread};
-pub use texture::{
-    AddressMode, Channel, Comparison, Filter, Image, Sampler, TexelFormat, TextureView,
-};
+pub use inslang_types::{Channel, StorageFormat};
+pub use texture::{AddressMode, Comparison, Filter, Image, Sampler, TexelFormat, TextureView};
 
 use crate::format::{Kernel, LoadError, Module, Op, ResourceKind, Slot, WaveSize, WaveSizes};
 use arithmetic::{Compute, Operands};
@@ -173,6 +172,7 @@ impl Default for Checks {
 
 /// Why a kernel did not run to its end.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Error {
     /// The bytes are not a module.
     Load(LoadError),

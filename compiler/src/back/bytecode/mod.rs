@@ -66,7 +66,13 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         };
         writer.entry_point(entry, &summaries.reach(entry.function));
         match writer.unsupported {
-            None => reflection.entry_points[index].kernel = Some(writer.kernel),
+            None => {
+                let mut kernel = writer.kernel;
+                if let Some(root) = &session.options.source_root {
+                    make_paths_relative(&mut kernel, root);
+                }
+                reflection.entry_points[index].bytecode = kernel.encode();
+            }
             Some((span, what)) if session.options.targets == [Target::Bytecode] => {
                 session.report(Code::Unsupported, span, format!("the interpreter lacks {what}"));
             }
@@ -247,5 +253,13 @@ impl<'a, 'w> Body<'a, 'w> {
     fn lacks(&mut self, what: impl Into<String>, ty: Ty) -> Held {
         self.writer.unsupported.get_or_insert((self.span, what.into()));
         self.room_for(ty)
+    }
+}
+
+fn make_paths_relative(kernel: &mut Kernel, root: &std::path::Path) {
+    for file in &mut kernel.files {
+        if let Ok(relative) = std::path::Path::new(file).strip_prefix(root) {
+            *file = relative.to_string_lossy().into_owned();
+        }
     }
 }

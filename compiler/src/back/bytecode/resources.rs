@@ -4,8 +4,9 @@ use inslang_vm::format::{self, Preset, Resource, ResourceKind, System};
 
 use super::Writer;
 use super::values::{Address, Held, type_of};
-use crate::base::reflect::Dimension;
-use crate::interface::bind::{Site, Slot, SlotKind};
+
+use crate::base::reflect::BindingKind;
+use crate::interface::bind::{Site, Slot};
 use crate::ir::{BuiltIn, GlobalId, Port, Storage, Term, Ty};
 
 impl Writer<'_> {
@@ -81,20 +82,13 @@ fn binding(slot: &Slot) -> ResourceKind {
     let Site::Binding { set, binding } = slot.site else { return ResourceKind::PushConstant };
     let at = format::Slot { set, binding };
     let dimension = match slot.kind {
-        SlotKind::Storage { writable: true, .. } => return ResourceKind::WritableBuffer(at),
-        SlotKind::Sampler(_) => return ResourceKind::Sampler(at),
-        SlotKind::Texture { dimension, .. } | SlotKind::StorageTexture { dimension, .. } => {
+        BindingKind::Storage { writable: true, .. } => return ResourceKind::WritableBuffer(at),
+        BindingKind::Sampler(_) => return ResourceKind::Sampler(at),
+        BindingKind::Texture { dimension, .. } | BindingKind::StorageTexture { dimension, .. } => {
             dimension
         }
         _ => return ResourceKind::Buffer(at),
     };
-    let dimension = match dimension {
-        Dimension::D1 => format::Dimension::D1,
-        Dimension::D2 => format::Dimension::D2,
-        Dimension::D2Array => format::Dimension::D2Array,
-        Dimension::D3 => format::Dimension::D3,
-        Dimension::Cube => format::Dimension::Cube,
-        Dimension::CubeArray => format::Dimension::CubeArray,
-    };
+
     ResourceKind::Texture(at, dimension)
 }

@@ -4,9 +4,10 @@
 //! each access becomes an atomic one, which is as strong.
 
 use crate::base::diagnostic::Code;
+use crate::base::reflect::BindingKind;
 use crate::base::session::Session;
 use crate::base::{Map, Set};
-use crate::interface::bind::{Bindings, SlotKind};
+use crate::interface::bind::Bindings;
 use crate::ir::{
     AtomicOp, Coherence, Function, GlobalId, Intrinsic, Module, Op, Reach, Rewritten, Storage,
     TexelOp, TextureOp, Ty, rewrite,
@@ -27,7 +28,7 @@ pub(super) fn accessed_atomically(
         Storage::Bound(slot, _) => {
             let slot = &bindings.slots[slot];
             session.options.emulates_coherence()
-                && matches!(slot.kind, SlotKind::Storage { writable: true, .. })
+                && matches!(slot.kind, BindingKind::Storage { writable: true, .. })
                 && bindings.leaves[slot.leaf].decorations.coherence != Coherence::Ordinary
         }
         _ => false,

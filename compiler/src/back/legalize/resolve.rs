@@ -4,10 +4,10 @@
 use super::sweep;
 use super::trace::{Tracer, accessed_handles, evaluate};
 use crate::base::diagnostic::Code;
-use crate::base::reflect::Count;
+use crate::base::reflect::{BindingKind, Count};
 use crate::base::session::Session;
 use crate::base::{Handle, Map, Name, Scalar};
-use crate::interface::bind::{self, Bindings, SlotKind, Usage};
+use crate::interface::bind::{self, Bindings, Slot, Usage};
 use crate::ir::layout::{Form, Layouts};
 use crate::ir::{
     BufferOp, Builder, Case, Function, FunctionId, HandleOp, Intrinsic, Module, Op, Rewritten,
@@ -148,7 +148,8 @@ impl Resolver<'_> {
     fn stride(&self, builder: &Builder, buffer: Value) -> u32 {
         if let Op::Global(id, _) = builder.inst(buffer).op
             && let Storage::Bound(slot, _) = builder.module.globals[id].storage
-            && let SlotKind::Storage { contents, .. } = self.bindings.slots[slot].kind
+            && let Slot { kind: BindingKind::Storage { .. }, contents: Some(contents), .. } =
+                self.bindings.slots[slot]
             && let Form::Array { stride, .. } = self.layouts[contents].form
         {
             return stride;

@@ -5,9 +5,9 @@ use rspirv::spirv::{self, Capability, Decoration, Op, StorageClass, Word};
 
 use super::constants::number_literal;
 use super::{Writer, literal};
-use crate::base::reflect::{Access, Count};
+use crate::base::reflect::{Access, BindingKind, Count};
 use crate::base::{Handle, Scalar};
-use crate::interface::bind::{Site, Slot, SlotKind};
+use crate::interface::bind::{Site, Slot};
 use crate::ir::{
     AddressSpace, BuiltIn, Coherence, GlobalId, Interpolation, Port, Sampling, Stage, Storage,
     Term, Topology, Ty,
@@ -104,7 +104,7 @@ impl Writer<'_> {
 
     fn binding(&mut self, slot: &Slot, ty: Ty, class: StorageClass) -> Word {
         let mut ty = match slot.kind {
-            SlotKind::Uniform(_) | SlotKind::Storage { .. } => self.block(ty, class),
+            BindingKind::Uniform { .. } | BindingKind::Storage { .. } => self.block(ty, class),
             _ => self.handle_type(slot),
         };
         if slot.count != Count::One {
@@ -129,9 +129,9 @@ impl Writer<'_> {
             self.decorate(id, Decoration::Volatile, None);
         }
         let access = match slot.kind {
-            SlotKind::Storage { writable: false, .. } => Access::Read,
-            SlotKind::Storage { writable: true, .. } => Access::ReadWrite,
-            SlotKind::StorageTexture { access, .. } => access,
+            BindingKind::Storage { writable: false, .. } => Access::Read,
+            BindingKind::Storage { writable: true, .. } => Access::ReadWrite,
+            BindingKind::StorageTexture { access, .. } => access,
             _ => return id,
         };
         match access {

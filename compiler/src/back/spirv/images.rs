@@ -8,15 +8,15 @@ use rspirv::spirv::{
 use super::function::Body;
 use super::{Writer, ids, literal};
 use crate::base::Scalar;
-use crate::base::reflect::{Dimension, SampleType, TexelFormat};
-use crate::interface::bind::{Slot, SlotKind};
+use crate::base::reflect::{BindingKind, Dimension, SampleType, StorageFormat};
+use crate::interface::bind::{Slot, texel_scalar};
 use crate::ir::{Inst, SampleOp, TexelAtomic, TexelOp, TextureOp, TextureQuery, Value};
 
 impl Writer<'_> {
     /// The type of one texture or sampler.
     pub(super) fn handle_type(&mut self, slot: &Slot) -> Word {
         let (dimension, channel, is_depth, multisampled, format) = match slot.kind {
-            SlotKind::Texture { dimension, sample_type, multisampled } => {
+            BindingKind::Texture { dimension, sample_type, multisampled } => {
                 let channel = match sample_type {
                     SampleType::Sint => Scalar::I32,
                     SampleType::Uint => Scalar::U32,
@@ -24,10 +24,10 @@ impl Writer<'_> {
                 };
                 (dimension, channel, sample_type == SampleType::Depth, multisampled, None)
             }
-            SlotKind::StorageTexture { dimension, format, .. } => {
-                (dimension, format.scalar(), false, false, Some(self.image_format(format)))
+            BindingKind::StorageTexture { dimension, format, .. } => {
+                (dimension, texel_scalar(format), false, false, Some(self.image_format(format)))
             }
-            SlotKind::AccelerationStructure => {
+            BindingKind::AccelerationStructure => {
                 return self.ray_type(Op::TypeAccelerationStructureKHR);
             }
             _ => return self.declare_once(Op::TypeSampler, None, Vec::new()),
@@ -66,10 +66,10 @@ impl Writer<'_> {
         self.declare_once(Op::TypeImage, None, operands)
     }
 
-    fn image_format(&mut self, format: TexelFormat) -> ImageFormat {
+    fn image_format(&mut self, format: StorageFormat) -> ImageFormat {
         use ImageFormat::*;
-        // In the order of `TexelFormat`.
-        const FORMATS: [ImageFormat; TexelFormat::ALL.len()] = [
+        // In the order of `StorageFormat`.
+        const FORMATS: [ImageFormat; StorageFormat::ALL.len()] = [
             R8,
             R8Snorm,
             R8ui,
@@ -111,7 +111,9 @@ impl Writer<'_> {
             R11fG11fB10f,
             Unknown,
         ];
-        let format = FORMATS[format as usize];
+        let position = StorageFormat::ALL.iter().position(|&known| known == format);
+        let position = position.expect("the list has every format");
+        let format = FORMATS[position];
         if format == Unknown {
             self.capability(Capability::StorageImageReadWithoutFormat);
             self.capability(Capability::StorageImageWriteWithoutFormat);
@@ -155,7 +157,9 @@ impl<'w> Body<'_, 'w> {
             self.writer.extension("SPV_EXT_descriptor_indexing");
             self.writer.capability(Capability::ShaderNonUniform);
             self.writer.capability(match slot.kind {
-                SlotKind::StorageTexture { .. } => Capability::StorageImageArrayNonUniformIndexing,
+                BindingKind::StorageTexture { .. } => {
+                    Capability::StorageImageArrayNonUniformIndexing
+                }
                 _ => Capability::SampledImageArrayNonUniformIndexing,
             });
             self.mark_non_uniform(pointer);
@@ -187,7 +191,7 @@ impl<'w> Body<'_, 'w> {
                 self.statement(Op::ImageWrite, ids(&[image, at, last]));
                 return 0;
             }
-            (TexelOp::Load, SlotKind::Texture { multisampled, .. }) => {
+            (TexelOp::Load, BindingKind::Texture { multisampled, .. }) => {
                 let mask = if multisampled { ImageOperands::SAMPLE } else { ImageOperands::LOD };
                 operands.extend([mask.into(), Operand::IdRef(last)]);
                 Op::ImageFetch
@@ -201,7 +205,7 @@ impl<'w> Body<'_, 'w> {
     fn query(&mut self, query: TextureQuery, inst: &Inst) -> Word {
         let (image, _, slot) = self.handle(inst.args[0]);
         self.writer.capability(Capability::ImageQuery);
-        let has_levels = matches!(slot.kind, SlotKind::Texture { multisampled: false, .. });
+        let has_levels = matches!(slot.kind, BindingKind::Texture { multisampled: false, .. });
         let mut args = vec![image];
         let instruction = match query {
             TextureQuery::Size if has_levels => {

@@ -9,7 +9,7 @@ use super::function::Body;
 use super::operators::by_kind;
 use super::{ids, literal};
 use crate::base::Scalar;
-use crate::interface::bind::SlotKind;
+use crate::base::reflect::BindingKind;
 use crate::ir::{
     self, AddressSpace, AtomicOp, Barrier, BitOp, BufferOp, CastOp, DerivativeOp, GeometryOp, Inst,
     Intrinsic, MathOp, MeshOp, Term, Ty, WaveOp,
@@ -228,7 +228,7 @@ impl Body<'_, '_> {
             scope = Scope::Device;
             semantics |= MemorySemantics::UNIFORM_MEMORY;
             let mut slots = self.writer.bindings.slots.iter();
-            if slots.any(|(_, slot)| matches!(slot.kind, SlotKind::StorageTexture { .. })) {
+            if slots.any(|(_, slot)| matches!(slot.kind, BindingKind::StorageTexture { .. })) {
                 semantics |= MemorySemantics::IMAGE_MEMORY;
             }
         }

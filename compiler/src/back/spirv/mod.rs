@@ -183,6 +183,7 @@ impl<'a> Writer<'a> {
         }
         modes.extend(entry.mesh.into_iter().flat_map(mesh::execution_modes));
 
+        #[warn(clippy::wildcard_enum_match_arm)]
         let model = match source.stage {
             Stage::Compute => ExecutionModel::GLCompute,
             Stage::Task => ExecutionModel::TaskEXT,
@@ -195,6 +196,7 @@ impl<'a> Writer<'a> {
                 }
                 ExecutionModel::Fragment
             }
+            _ => unreachable!("every stage is listed"),
         };
         let function = Operand::IdRef(function);
         let operands = [vec![model.into(), function.clone(), name.into()], interface].concat();

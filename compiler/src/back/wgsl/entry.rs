@@ -66,7 +66,8 @@ impl Writer<'_> {
         }
         let payload =
             entry.payload.map_or(String::new(), |id| format!(" @payload({})", self.globals[&id]));
-        signature.attributes = match source.stage {
+        #[warn(clippy::wildcard_enum_match_arm)]
+        let attributes = match source.stage {
             Stage::Compute => format!("@compute {}\n", self.workgroup_size(source, entry)),
             Stage::Task => format!("@task{payload} {}\n", self.workgroup_size(source, entry)),
             Stage::Mesh => {
@@ -77,7 +78,9 @@ impl Writer<'_> {
                 "@fragment @early_depth_test(force)\n".to_owned()
             }
             Stage::Fragment => "@fragment\n".to_owned(),
+            _ => unreachable!("every stage is listed"),
         };
+        signature.attributes = attributes;
         function::write_as(self, source.function, signature);
     }
 

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::Writer;
-use crate::base::reflect::Count;
-use crate::interface::bind::{Site, Slot, SlotKind};
+use crate::base::reflect::{BindingKind, Count};
+use crate::interface::bind::{Site, Slot};
 use crate::ir::{Coherence, GlobalId, Storage, Ty};
 
 impl Writer<'_> {
@@ -42,7 +42,7 @@ impl Writer<'_> {
         else {
             return None;
         };
-        let is_wrapper = matches!(self.bindings.slots[slot].kind, SlotKind::Storage { .. })
+        let is_wrapper = matches!(self.bindings.slots[slot].kind, BindingKind::Storage { .. })
             && &self.session.names[only.name] == "data";
         is_wrapper.then_some(only.ty)
     }
@@ -60,9 +60,11 @@ impl Writer<'_> {
             return format!("var<immediate> {name}: {}", self.contents(slot.global));
         };
         let (space, ty) = match slot.kind {
-            SlotKind::Uniform(_) => ("<uniform>", self.contents(slot.global)),
-            SlotKind::Storage { writable: false, .. } => ("<storage>", self.contents(slot.global)),
-            SlotKind::Storage { .. } => ("<storage, read_write>", self.contents(slot.global)),
+            BindingKind::Uniform { .. } => ("<uniform>", self.contents(slot.global)),
+            BindingKind::Storage { writable: false, .. } => {
+                ("<storage>", self.contents(slot.global))
+            }
+            BindingKind::Storage { .. } => ("<storage, read_write>", self.contents(slot.global)),
             kind => ("", super::textures::handle_type(kind)),
         };
         let ty = match slot.count {

@@ -2,9 +2,8 @@
 
 use super::expression::{Text, call, convert};
 use super::function::Body;
-use crate::base::reflect::Access;
+use crate::base::reflect::{Access, BindingKind};
 use crate::base::{BinaryOp, Scalar};
-use crate::interface::bind::SlotKind;
 use crate::ir::{
     AtomicOp, Barrier, BitOp, BufferOp, CastOp, DerivativeOp, GeometryOp, Inst, Intrinsic, MathOp,
     MeshOp, WaveOp,
@@ -222,7 +221,7 @@ impl Body<'_, '_> {
         if self.writer.bindings.slots.iter().any(|(_, slot)| {
             matches!(
                 slot.kind,
-                SlotKind::StorageTexture { access: Access::ReadWrite | Access::Atomic, .. }
+                BindingKind::StorageTexture { access: Access::ReadWrite | Access::Atomic, .. }
             )
         }) {
             self.line(format_args!("textureBarrier();"));

@@ -1,7 +1,7 @@
 //! What wgpu can run, but naga reads only from WGSL.
 
-use crate::base::reflect::{Count, Feature, SampleType, SamplerKind};
-use crate::interface::bind::{Bindings, Slot, SlotKind};
+use crate::base::reflect::{BindingKind, Count, Feature, SampleType, SamplerKind};
+use crate::interface::bind::{Bindings, Slot};
 use crate::interface::stage::Entry;
 use crate::ir::{
     BuiltIn, Function, Intrinsic, Module, Op, Port, Reach, SampleOp, Storage, TexelOp, TextureOp,
@@ -52,10 +52,12 @@ fn is_misread(op: TextureOp, slot: &Slot) -> bool {
     let is_array = slot.count != Count::One;
     match slot.kind {
         _ if op == TextureOp::Query(TextureQuery::Layers) => true,
-        SlotKind::Texture { sample_type: SampleType::Depth, .. } => {
+        BindingKind::Texture { sample_type: SampleType::Depth, .. } => {
             is_array || op == TextureOp::Sample(SampleOp::Gather)
         }
-        SlotKind::StorageTexture { .. } | SlotKind::Sampler(SamplerKind::Comparison) => is_array,
+        BindingKind::StorageTexture { .. } | BindingKind::Sampler(SamplerKind::Comparison) => {
+            is_array
+        }
         _ => is_array && op == TextureOp::Texel(TexelOp::Load),
     }
 }

@@ -2,12 +2,11 @@
 
 use super::expression::{Text, call};
 use super::function::Body;
-use crate::base::reflect::{Access, Dimension, SampleType, SamplerKind};
-use crate::interface::bind::SlotKind;
+use crate::base::reflect::{Access, BindingKind, Dimension, SampleType, SamplerKind};
 use crate::ir::{Inst, SampleOp, TexelAtomic, TexelOp, TextureOp, TextureQuery, Value};
 
 /// The type of one texture or sampler.
-pub(super) fn handle_type(kind: SlotKind) -> String {
+pub(super) fn handle_type(kind: BindingKind) -> String {
     let shape = |dimension| match dimension {
         Dimension::D1 => "1d",
         Dimension::D2 => "2d",
@@ -17,7 +16,7 @@ pub(super) fn handle_type(kind: SlotKind) -> String {
         Dimension::CubeArray => "cube_array",
     };
     match kind {
-        SlotKind::Texture { dimension, sample_type, multisampled } => {
+        BindingKind::Texture { dimension, sample_type, multisampled } => {
             let (samples, shape) =
                 (if multisampled { "multisampled_" } else { "" }, shape(dimension));
             let channel = match sample_type {
@@ -28,7 +27,7 @@ pub(super) fn handle_type(kind: SlotKind) -> String {
             };
             format!("texture_{samples}{shape}<{channel}>")
         }
-        SlotKind::StorageTexture { dimension, format, access } => {
+        BindingKind::StorageTexture { dimension, format, access } => {
             let access = match access {
                 Access::Read => "read",
                 Access::Write => "write",
@@ -38,8 +37,8 @@ pub(super) fn handle_type(kind: SlotKind) -> String {
             let format = format!("{format:?}").to_lowercase();
             format!("texture_storage_{}<{format}, {access}>", shape(dimension))
         }
-        SlotKind::Sampler(SamplerKind::Comparison) => "sampler_comparison".to_owned(),
-        SlotKind::AccelerationStructure => "acceleration_structure".to_owned(),
+        BindingKind::Sampler(SamplerKind::Comparison) => "sampler_comparison".to_owned(),
+        BindingKind::AccelerationStructure => "acceleration_structure".to_owned(),
         _ => "sampler".to_owned(),
     }
 }
@@ -67,10 +66,10 @@ impl Body<'_, '_> {
     fn describe(&self, address: Value) -> Texture {
         let slot = self.writer.bindings.slot_at(self.writer.module, self.function, address);
         let (dimension, is_depth, is_storage, has_levels) = match slot.kind {
-            SlotKind::Texture { dimension, sample_type, multisampled } => {
+            BindingKind::Texture { dimension, sample_type, multisampled } => {
                 (dimension, sample_type == SampleType::Depth, false, !multisampled)
             }
-            SlotKind::StorageTexture { dimension, .. } => (dimension, false, true, false),
+            BindingKind::StorageTexture { dimension, .. } => (dimension, false, true, false),
             _ => unreachable!("the binding is a texture"),
         };
         let is_array = matches!(dimension, Dimension::D2Array | Dimension::CubeArray);

@@ -5,9 +5,10 @@
 //! `workgroupUniformLoad`. Where it depends on the thread itself, there is a warning.
 
 use crate::base::diagnostic::Code;
+use crate::base::reflect::BindingKind;
 use crate::base::session::Session;
 use crate::base::{Handle, Map, Set};
-use crate::interface::bind::{Bindings, SlotKind};
+use crate::interface::bind::Bindings;
 use crate::ir::{
     AtomicOp, BufferOp, BuiltIn, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass,
     Module, Op, Port, RegionId, Storage, Value,
@@ -212,7 +213,7 @@ impl Levels<'_> {
             Storage::Input(_) | Storage::Output(_) => Level::Varying,
             Storage::Private => self.get(Channel::Global(id)).max(Level::Shared),
             Storage::Bound(slot, _) => match self.bindings.slots[slot].kind {
-                SlotKind::Storage { writable: true, .. } => Level::Shared,
+                BindingKind::Storage { writable: true, .. } => Level::Shared,
                 _ => Level::Proven,
             },
             Storage::SpecializationConstant { .. } => Level::Proven,

@@ -7,6 +7,7 @@ use crate::base::source::{Origin, Sources, Span};
 
 /// An error or a warning. `Display` writes it in rustc's format.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Whether it stops the compilation.
     pub severity: Severity,
@@ -33,6 +34,7 @@ pub enum Severity {
 
 /// A second place that explains a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Related {
     /// What is there.
     pub message: String,
@@ -40,8 +42,16 @@ pub struct Related {
     pub location: Location,
 }
 
+impl Related {
+    /// A place, and what is there.
+    pub fn new(message: impl Into<String>, location: Location) -> Self {
+        Self { message: message.into(), location }
+    }
+}
+
 /// A range of source text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Location {
     /// What kind of text it is in.
     pub origin: Origin,

@@ -1,12 +1,13 @@
 //! Entry points.
 
-pub use inslang_vm::format::{WaveSize, WaveSizes};
+pub use inslang_types::{Feature, PaddingConstant, WaveSize, WaveSizes};
 
 use super::Declaration;
 use crate::base::{Scalar, Stage, Topology};
 
 /// A compiled entry point.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct EntryPoint {
     /// Its name and notes.
     pub declaration: Declaration,
@@ -26,8 +27,9 @@ pub struct EntryPoint {
     pub wgsl: String,
     /// Its name in that module, which differs from its own where WGSL reserves that.
     pub wgsl_name: String,
-    /// Its bytecode, if that was asked for and it is a compute shader that the interpreter can run.
-    pub kernel: Option<inslang_vm::format::Kernel>,
+    /// A bytecode file that holds it alone. It is empty unless bytecode was asked for and this is a
+    /// compute shader that the interpreter can run.
+    pub bytecode: Vec<u8>,
     /// Whether wgpu takes it only as WGSL, since naga's SPIR-V reader lacks something that it does.
     /// It then has [`wgsl`](Self::wgsl) even where only SPIR-V is asked for.
     pub needs_wgsl: bool,
@@ -60,21 +62,9 @@ pub struct EntryPoint {
     pub writes_depth: bool,
 }
 
-/// A `uint` specialization constant, 0 by default, for the bytes at the end of a bound buffer that
-/// only fill its last word. A shader has one where it asks for the length of an array whose elements
-/// are smaller than a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PaddingConstant {
-    /// The buffer's set.
-    pub set: u32,
-    /// The buffer's number in that set.
-    pub binding: u32,
-    /// The constant's `SpecId`.
-    pub id: u32,
-}
-
 /// What one group of a mesh shader gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Mesh {
     /// The most vertices.
     pub vertices: u32,
@@ -86,6 +76,7 @@ pub struct Mesh {
 
 /// The value that passes from a task shader to a mesh shader.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Payload {
     /// Its type, as Slang names it.
     pub type_name: String,
@@ -95,6 +86,7 @@ pub struct Payload {
 
 /// The workgroups of a compute shader.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Workgroup {
     /// Threads along each axis, with specialization constants at their defaults.
     pub size: [u32; 3],
@@ -113,6 +105,7 @@ pub struct Workgroup {
 
 /// A scalar or vector that passes between stages.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Varying {
     /// The innermost parameter or field of [`path`](Self::path).
     pub declaration: Declaration,
@@ -178,69 +171,9 @@ pub enum Sampling {
     Sample,
 }
 
-/// An optional ability of a device. Each names the wgpu feature that gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Feature {
-    /// `SHADER_F16`
-    ShaderF16,
-    /// `SHADER_F64`
-    ShaderF64,
-    /// `SHADER_INT64`
-    ShaderInt64,
-    /// `SHADER_INT64_ATOMIC_ALL_OPS`
-    ShaderInt64Atomics,
-    /// `SHADER_FLOAT32_ATOMIC`
-    ShaderFloat32Atomics,
-    /// `SUBGROUP`
-    Subgroup,
-    /// `SUBGROUP_VERTEX`
-    SubgroupVertex,
-    /// `IMMEDIATES`
-    Immediates,
-    /// `DUAL_SOURCE_BLENDING`
-    DualSourceBlending,
-    /// `CLIP_DISTANCES`
-    ClipDistances,
-    /// `PRIMITIVE_INDEX`
-    PrimitiveIndex,
-    /// `MULTIVIEW`
-    Multiview,
-    /// `SHADER_BARYCENTRICS`
-    Barycentrics,
-    /// `SHADER_EARLY_DEPTH_TEST`
-    EarlyDepthTest,
-    /// `TEXTURE_BINDING_ARRAY`
-    TextureBindingArray,
-    /// `STORAGE_RESOURCE_BINDING_ARRAY`
-    StorageResourceBindingArray,
-    /// `SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING`
-    NonUniformTextureIndexing,
-    /// `STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING`
-    NonUniformStorageTextureIndexing,
-    /// `TEXTURE_FORMAT_16BIT_NORM`
-    TextureFormat16BitNorm,
-    /// `TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES`
-    AdapterSpecificFormats,
-    /// `VERTEX_WRITABLE_STORAGE`
-    VertexWritableStorage,
-    /// `BGRA8UNORM_STORAGE`
-    Bgra8Storage,
-    /// `TEXTURE_ATOMIC`
-    TextureAtomics,
-    /// `EXPERIMENTAL_RAY_QUERY`
-    RayQuery,
-    /// `EXPERIMENTAL_MESH_SHADER`
-    MeshShader,
-    /// `EXPERIMENTAL_MESH_SHADER_POINTS`
-    MeshShaderPoints,
-    /// `MEMORY_DECORATION_COHERENT`
-    CoherentMemory,
-    /// `MEMORY_DECORATION_VOLATILE`
-    VolatileMemory,
-}
-
 /// A function for the host to call: a kernel of one thread, whose only buffer holds these fields.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Callable {
     /// Its name and notes.
     pub declaration: Declaration,
@@ -250,12 +183,13 @@ pub struct Callable {
     pub result: Option<super::Field>,
     /// The bytes of the buffer.
     pub size: u32,
-    /// Its bytecode.
-    pub kernel: inslang_vm::format::Kernel,
+    /// A bytecode file that holds just its kernel, under the function's name.
+    pub bytecode: Vec<u8>,
 }
 
 /// A parameter of a [`Callable`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Parameter {
     /// Its name, place and type.
     pub field: super::Field,

@@ -1,11 +1,15 @@
 //! What a compiled module shows to the host, as plain data.
 
 mod binding;
+mod block_layouts;
 mod contract;
 mod entry;
 mod types;
 
 pub use binding::*;
+pub use block_layouts::BlockLayouts;
+pub(crate) use block_layouts::{Inferred, MemberKey, MemberLayout};
+pub use contract::{Contract, Mismatch};
 pub use entry::*;
 pub use types::*;
 
@@ -14,15 +18,16 @@ use crate::base::diagnostic::Location;
 
 /// A compiled module: its entry points, and everything that the host needs to run them.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Module {
     /// Every binding, used or not: the module's in the order of declaration, then those of each
     /// entry point's parameters.
     pub bindings: Vec<Binding>,
     /// Every `ParameterBlock`, outer ones first.
     pub blocks: Vec<Block>,
-    /// What inference has chosen for the members of those blocks, in a private form, for
+    /// What inference has chosen for the members of those blocks. An importer passes it as
     /// [`Options::block_layouts`](crate::Options::block_layouts).
-    pub block_layouts: String,
+    pub block_layouts: BlockLayouts,
     /// Every push constant, used or not.
     pub push_constants: Vec<PushConstant>,
     /// Every specialization constant that the user declares.
@@ -46,6 +51,7 @@ pub struct Module {
 
 /// The name of something that the user declared, and what they wrote about it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Declaration {
     /// As written, without scopes or generic arguments.
     pub name: String,
@@ -62,8 +68,21 @@ pub struct Declaration {
     pub attributes: Vec<Attribute>,
 }
 
+impl Declaration {
+    /// A declaration that has only a name.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// A copy of this declaration under another name.
+    pub fn renamed(&self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self.clone() }
+    }
+}
+
 /// A use of an attribute that a struct marked `[__AttributeUsage]` declares.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Attribute {
     /// Without the `Attribute` suffix.
     pub name: String,
@@ -89,6 +108,7 @@ pub enum Value {
 
 /// A `static const` value.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Constant {
     /// Its name and notes.
     pub declaration: Declaration,
@@ -100,6 +120,7 @@ pub struct Constant {
 
 /// A constant that the host may set when it makes a pipeline.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SpecializationConstant {
     /// Its name and notes.
     pub declaration: Declaration,
@@ -113,6 +134,7 @@ pub struct SpecializationConstant {
 
 /// An enum.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Enum {
     /// Its name and notes.
     pub declaration: Declaration,

@@ -5,6 +5,7 @@ use crate::base::{MatrixOrder, Scalar};
 
 /// A set of rules that places data in a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Layout {
     /// The default for storage buffers and push constants.
     Std430,
@@ -18,6 +19,7 @@ pub enum Layout {
 
 /// A type under one layout.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Type {
     /// Its bytes, counting no element of a runtime-sized array. This is the stride times the count
     /// for arrays and matrices, except that scalar layout leaves out the padding that would follow
@@ -31,6 +33,7 @@ pub struct Type {
 
 /// What a [`Type`] is made of.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Shape {
     /// A number or a bool. An `Atomic<T>` shows as its `T`.
     Scalar(Scalar),
@@ -73,6 +76,7 @@ pub enum Shape {
 
 /// An interface as the type of data in a buffer.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct InterfaceValue {
     /// With any generic arguments.
     pub name: String,
@@ -88,6 +92,7 @@ pub struct InterfaceValue {
 
 /// A struct under one layout.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Struct {
     /// Its name and notes.
     pub declaration: Declaration,
@@ -110,6 +115,7 @@ pub struct Struct {
 
 /// A field of a [`Struct`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Field {
     /// Its name and notes.
     pub declaration: Declaration,

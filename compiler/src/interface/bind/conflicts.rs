@@ -1,9 +1,9 @@
 //! Bindings that one entry point cannot use together.
 
-use super::{Bindings, Site, Slot, SlotKind};
+use super::{Bindings, Site, Slot};
 use crate::base::Map;
 use crate::base::diagnostic::Code;
-use crate::base::reflect::Count;
+use crate::base::reflect::{BindingKind, Count};
 use crate::base::session::Session;
 use crate::ir::{Module, Reach};
 
@@ -40,7 +40,8 @@ pub(crate) fn check_conflicts(
         }
         for array in slots.iter().filter(|slot| slot.count != Count::One) {
             let is_neighbour = |slot: &&&Slot| {
-                matches!(slot.kind, SlotKind::Uniform(_)) && slot.site.set() == array.site.set()
+                matches!(slot.kind, BindingKind::Uniform { .. })
+                    && slot.site.set() == array.site.set()
             };
             if let Some(uniform) = slots.iter().find(is_neighbour) {
                 let problem = "but wgpu allows no uniform buffer in the set of an array of \

@@ -1,8 +1,8 @@
 //! Takes slangc's number from each leaf that wgpu could not bind there.
 
-use super::{Bindings, Leaf, Site, SlotKind, Usage};
+use super::{Bindings, Leaf, Site, Usage};
 use crate::base::limits;
-use crate::base::reflect::Role;
+use crate::base::reflect::{BindingKind, Role};
 use crate::base::session::Session;
 use crate::base::{Map, Set};
 use crate::ir::layout::Layouts;
@@ -54,13 +54,13 @@ enum Class {
 }
 
 impl Class {
-    fn of(kind: SlotKind) -> Self {
+    fn of(kind: BindingKind) -> Self {
         match kind {
-            SlotKind::Storage { writable: true, .. } | SlotKind::StorageTexture { .. } => {
+            BindingKind::Storage { writable: true, .. } | BindingKind::StorageTexture { .. } => {
                 Self::Writable
             }
-            SlotKind::Uniform(_) => Self::Uniform,
-            SlotKind::Sampler(_) => Self::Sampler,
+            BindingKind::Uniform { .. } => Self::Uniform,
+            BindingKind::Sampler(_) => Self::Sampler,
             _ => Self::ReadOnly,
         }
     }
@@ -68,7 +68,7 @@ impl Class {
 
 /// `register(b0)` and `register(t0)` are separate in Direct3D, and Vulkan lets a sampler share the
 /// binding of its texture. In wgpu, each needs a number of its own.
-pub(super) fn separate_classes(leaves: &mut [Leaf], kinds: &[SlotKind]) {
+pub(super) fn separate_classes(leaves: &mut [Leaf], kinds: &[BindingKind]) {
     let is_register =
         |leaf: &Leaf| leaf.decorations.binding.is_some_and(|it| it.register_class.is_some());
     let mut keepers: Map<Site, (Class, bool)> = Map::default();

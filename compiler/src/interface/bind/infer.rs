@@ -1,11 +1,12 @@
 //! The wgpu type of each binding, from its declaration, its uses and its attributes.
 
+use super::size::{structured_size, uniform_size, whole_size};
 use super::texel::format_of;
-use super::{Leaf, Site, SlotKind};
+use super::{Leaf, Site};
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::reflect::{
-    Access, Dimension, Layout, SampleType, SamplerKind, Stages, TexelFormat,
+    Access, BindingKind, Dimension, Layout, SampleType, SamplerKind, Stages, StorageFormat,
 };
 use crate::base::session::Session;
 use crate::base::source::Span;
@@ -153,28 +154,36 @@ pub(super) struct Inference<'a> {
 }
 
 impl Inference<'_> {
-    pub fn kind(&mut self, index: usize) -> SlotKind {
+    /// The kind of a leaf, and for a buffer, what it holds.
+    pub fn kind(&mut self, index: usize) -> (BindingKind, Option<LaidId>) {
         let leaf = &self.leaves[index];
-        match leaf.resource {
+        let kind = match leaf.resource {
             Resource::Buffer { kind, .. } => {
                 let contents = leaf.lay_out(self.session, self.module, self.layouts);
-                match kind {
+                let kind = match kind {
                     BufferKind::Constant | BufferKind::ParameterBlock => {
-                        SlotKind::Uniform(contents)
+                        BindingKind::Uniform { size: uniform_size(self.layouts, contents) }
                     }
-                    BufferKind::Storage { writable }
-                    | BufferKind::Structured { writable }
-                    | BufferKind::ByteAddress { writable } => {
-                        SlotKind::Storage { contents, writable }
+                    BufferKind::Storage { writable } => BindingKind::Storage {
+                        min_size: whole_size(self.layouts, contents),
+                        writable,
+                    },
+                    BufferKind::Structured { writable } | BufferKind::ByteAddress { writable } => {
+                        BindingKind::Storage {
+                            min_size: structured_size(self.layouts, contents),
+                            writable,
+                        }
                     }
-                }
+                };
+                return (kind, Some(contents));
             }
             Resource::Texture { shape, class, element } => {
                 self.texture(index, shape, class, element)
             }
-            Resource::AccelerationStructure => SlotKind::AccelerationStructure,
-            _ => SlotKind::Sampler(self.sampler(index)),
-        }
+            Resource::AccelerationStructure => BindingKind::AccelerationStructure,
+            _ => BindingKind::Sampler(self.sampler(index)),
+        };
+        (kind, None)
     }
 
     fn texture(
@@ -183,7 +192,7 @@ impl Inference<'_> {
         shape: TextureShape,
         class: TextureClass,
         element: Ty,
-    ) -> SlotKind {
+    ) -> BindingKind {
         let leaf = &self.leaves[index];
         let is_small = |scalar: Scalar| scalar != Scalar::Bool && scalar.size() <= 4;
         if !matches!(self.module.terms[element], Term::Scalar(it) | Term::Vector(it, _) if is_small(it))
@@ -191,7 +200,7 @@ impl Inference<'_> {
             let ty = self.module.display(&self.session.names, element);
             let message = format!("a texel is one to four numbers of up to 32 bits, not `{ty}`");
             self.session.report(Code::InvalidType, leaf.span, message);
-            return SlotKind::Sampler(SamplerKind::Filtering);
+            return BindingKind::Sampler(SamplerKind::Filtering);
         }
         let dimension = match shape {
             TextureShape::D1 => Dimension::D1,
@@ -204,16 +213,16 @@ impl Inference<'_> {
         if let TextureClass::Sampled | TextureClass::Depth = class {
             let multisampled = shape == TextureShape::D2Multisampled;
             let sample_type = self.sample_type(index, shape);
-            return SlotKind::Texture { dimension, sample_type, multisampled };
+            return BindingKind::Texture { dimension, sample_type, multisampled };
         }
         let format = format_of(self.session, self.module, leaf, element);
-        if !matches!(format, TexelFormat::R32Uint | TexelFormat::R32Sint)
+        if !matches!(format, StorageFormat::R32Uint | StorageFormat::R32Sint)
             || !matches!(element, Ty::INT | Ty::UINT)
         {
             let what = "changed atomically, which needs one `int` or `uint` for each texel";
             self.refuse(index, self.usages[index].updated_atomically, what);
         }
-        SlotKind::StorageTexture { dimension, format, access: self.access(index) }
+        BindingKind::StorageTexture { dimension, format, access: self.access(index) }
     }
 
     /// What the type or an attribute says of a texture.

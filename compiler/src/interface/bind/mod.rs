@@ -10,6 +10,7 @@ mod displace;
 mod infer;
 mod number;
 mod optional;
+mod size;
 mod slots;
 mod texel;
 
@@ -18,11 +19,10 @@ pub(crate) use conflicts::check_conflicts;
 pub(crate) use infer::Usage;
 pub(crate) use optional::check_optionals;
 pub(crate) use slots::make_slots;
+pub(crate) use texel::{storage_features, texel_scalar};
 
 use crate::base::options::Options;
-use crate::base::reflect::{
-    Access, Count, Dimension, Role, SampleType, SamplerKind, Stages, TexelFormat,
-};
+use crate::base::reflect::{BindingKind, BlockLayouts, Count, Role, Stages};
 use crate::base::source::Span;
 use crate::base::{Arena, Map, Name};
 use crate::ir::layout::LaidId;
@@ -39,14 +39,14 @@ pub(crate) struct Bindings {
     /// By global of `Storage::Parameter`.
     pub roots: Map<GlobalId, Root>,
     pub slots: Arena<SlotId, Slot>,
-    /// See [`reflect::Module::block_layouts`](crate::base::reflect::Module::block_layouts).
-    pub block_layouts: String,
+    /// What importers must know about the members of blocks.
+    pub block_layouts: BlockLayouts,
 }
 
 impl Bindings {
     /// The decoration that a slot has in SPIR-V and WGSL. naga takes one only on a storage buffer.
     pub fn coherence(&self, slot: &Slot, options: &Options) -> Coherence {
-        if options.emulates_coherence() || !matches!(slot.kind, SlotKind::Storage { .. }) {
+        if options.emulates_coherence() || !matches!(slot.kind, BindingKind::Storage { .. }) {
             return Coherence::Ordinary;
         }
         self.leaves[slot.leaf].decorations.coherence
@@ -133,38 +133,8 @@ pub(crate) struct Slot {
     /// Never [`Site::Extra`].
     pub site: Site,
     pub count: Count,
-    pub kind: SlotKind,
+    pub kind: BindingKind,
+    /// What a buffer holds. For a structured or byte-address buffer, that is a runtime-sized array.
+    pub contents: Option<LaidId>,
     pub global: GlobalId,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum SlotKind {
-    Uniform(LaidId),
-    /// A structured or byte-address buffer holds a runtime-sized array.
-    Storage {
-        contents: LaidId,
-        writable: bool,
-    },
-    Texture {
-        dimension: Dimension,
-        sample_type: SampleType,
-        multisampled: bool,
-    },
-    StorageTexture {
-        dimension: Dimension,
-        format: TexelFormat,
-        access: Access,
-    },
-    Sampler(SamplerKind),
-    AccelerationStructure,
-}
-
-impl SlotKind {
-    pub fn is_writable(self) -> bool {
-        match self {
-            Self::Storage { writable, .. } => writable,
-            Self::StorageTexture { access, .. } => access != Access::Read,
-            _ => false,
-        }
-    }
 }

@@ -3,9 +3,9 @@
 use super::blocks::settle_blocks;
 use super::displace::{move_entry_uniforms, separate_classes, spare_set};
 use super::infer::Inference;
-use super::{Bindings, Leaf, Site, Slot, SlotKind, Step, Usage};
+use super::{Bindings, Leaf, Site, Slot, Step, Usage};
 use crate::base::diagnostic::Code;
-use crate::base::reflect::{Count, SampleType, SamplerKind};
+use crate::base::reflect::{BindingKind, Count, SampleType, SamplerKind};
 use crate::base::session::Session;
 use crate::base::{Map, Set};
 use crate::ir::layout::Layouts;
@@ -25,7 +25,8 @@ pub(crate) fn make_slots(
     move_entry_uniforms(session, module, layouts, bindings, usages);
     let leaves = &bindings.leaves;
     let mut inference = Inference { session, module, layouts, leaves, usages };
-    let mut kinds: Vec<_> = (0..leaves.len()).map(|index| inference.kind(index)).collect();
+    let (mut kinds, contents): (Vec<_>, Vec<_>) =
+        (0..leaves.len()).map(|index| inference.kind(index)).unzip();
     bindings.block_layouts =
         settle_blocks(session, module, &mut bindings.leaves, &mut kinds, usages);
     separate_classes(&mut bindings.leaves, &kinds);
@@ -38,7 +39,7 @@ pub(crate) fn make_slots(
             let next = next_extra.entry(set).or_default();
             *next = binding.saturating_add(1).max(*next);
         }
-        if let (Some(set), SlotKind::Uniform(_)) = (leaf.site.set(), kind) {
+        if let (Some(set), BindingKind::Uniform { .. }) = (leaf.site.set(), kind) {
             sets_with_uniforms.insert(set);
         }
     }
@@ -56,9 +57,9 @@ pub(crate) fn make_slots(
             (count, _)
                 if !matches!(
                     kind,
-                    SlotKind::Uniform(_)
-                        | SlotKind::Storage { .. }
-                        | SlotKind::AccelerationStructure
+                    BindingKind::Uniform { .. }
+                        | BindingKind::Storage { .. }
+                        | BindingKind::AccelerationStructure
                 ) =>
             {
                 (None, count)
@@ -89,11 +90,10 @@ pub(crate) fn make_slots(
             };
             let id = SlotId(bindings.slots.len() as u32);
             let element = elements.map(|_| element);
-            let ty = match (kind, count) {
-                (SlotKind::Uniform(contents) | SlotKind::Storage { contents, .. }, _) => {
-                    layouts[contents].ty
-                }
-                (_, count) => {
+            let contents = contents[index];
+            let ty = match contents {
+                Some(contents) => layouts[contents].ty,
+                None => {
                     let bound = module.terms.intern(Term::Resource(Resource::Bound));
                     match count {
                         Count::One => bound,
@@ -106,9 +106,11 @@ pub(crate) fn make_slots(
             let name = if path.is_empty() { leaf.name } else { session.names.intern(&path) };
             let symbol = Symbol { name, mangled: name, span: leaf.span };
             let space = match kind {
-                SlotKind::Uniform(_) if site == Site::PushConstant => AddressSpace::PushConstant,
-                SlotKind::Uniform(_) => AddressSpace::Uniform,
-                SlotKind::Storage { .. } => AddressSpace::Storage,
+                BindingKind::Uniform { .. } if site == Site::PushConstant => {
+                    AddressSpace::PushConstant
+                }
+                BindingKind::Uniform { .. } => AddressSpace::Uniform,
+                BindingKind::Storage { .. } => AddressSpace::Storage,
                 _ => AddressSpace::Handle,
             };
             let global = module.globals.push(Global::new(symbol, ty, Storage::Bound(id, space)));
@@ -118,6 +120,7 @@ pub(crate) fn make_slots(
                 site,
                 count,
                 kind,
+                contents,
                 global,
             }));
         }
@@ -125,17 +128,17 @@ pub(crate) fn make_slots(
 }
 
 /// Why an array of these cannot be one binding.
-fn obstacle_to_array(kind: SlotKind, usage: &Usage) -> Option<&'static str> {
+fn obstacle_to_array(kind: BindingKind, usage: &Usage) -> Option<&'static str> {
     match kind {
-        SlotKind::Uniform(_) | SlotKind::Storage { .. } => {
+        BindingKind::Uniform { .. } | BindingKind::Storage { .. } => {
             Some("reads no buffer arrays from SPIR-V")
         }
-        SlotKind::AccelerationStructure => Some("has arrays of these on few devices"),
-        SlotKind::Sampler(SamplerKind::Comparison)
-        | SlotKind::Texture { sample_type: SampleType::Depth, .. } => {
+        BindingKind::AccelerationStructure => Some("has arrays of these on few devices"),
+        BindingKind::Sampler(SamplerKind::Comparison)
+        | BindingKind::Texture { sample_type: SampleType::Depth, .. } => {
             Some("cannot compare through an array that it reads from SPIR-V")
         }
-        _ if usage.fetched.is_some() || matches!(kind, SlotKind::StorageTexture { .. }) => {
+        _ if usage.fetched.is_some() || matches!(kind, BindingKind::StorageTexture { .. }) => {
             Some("cannot load or store through an array that it reads from SPIR-V")
         }
         _ => None,

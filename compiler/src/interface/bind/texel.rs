@@ -3,41 +3,38 @@
 use super::Leaf;
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
-use crate::base::reflect::{Access, Feature, TexelFormat};
+use crate::base::reflect::{Access, Channel, Feature, StorageFormat};
 use crate::base::session::Session;
 use crate::ir::{Module, Normalized, Ty};
 
-use TexelFormat::*;
+use StorageFormat::*;
 
-impl TexelFormat {
-    /// What shaders read its channels as.
-    pub(crate) fn scalar(self) -> Scalar {
-        match self.name() {
-            name if name.ends_with("ui") => Scalar::U32,
-            name if name.ends_with('i') => Scalar::I32,
-            _ => Scalar::F32,
-        }
+/// The type that shaders read the channels of a format as.
+pub(crate) fn texel_scalar(format: StorageFormat) -> Scalar {
+    match format.channel() {
+        Channel::Uint => Scalar::U32,
+        Channel::Sint => Scalar::I32,
+        Channel::Unorm | Channel::Srgb | Channel::Snorm | Channel::Float => Scalar::F32,
     }
+}
 
-    /// What WebGPU's guarantees lack for a storage texture with this access.
-    pub(crate) fn features(self, access: Access) -> &'static [Feature] {
-        match self {
-            _ if access == Access::Atomic => &[Feature::TextureAtomics],
-            R32Uint | R32Sint | R32Float => &[],
-            Bgra8Unorm if access == Access::Write => &[Feature::Bgra8Storage],
-            Bgra8Unorm => &[Feature::Bgra8Storage, Feature::AdapterSpecificFormats],
-            R16Unorm | R16Snorm | Rg16Unorm | Rg16Snorm | Rgba16Unorm | Rgba16Snorm => {
-                &[Feature::TextureFormat16BitNorm, Feature::AdapterSpecificFormats]
-            }
-            Rgba8Unorm | Rgba8Snorm | Rgba8Uint | Rgba8Sint | Rgba16Uint | Rgba16Sint
-            | Rgba16Float | Rg32Uint | Rg32Sint | Rg32Float | Rgba32Uint | Rgba32Sint
-            | Rgba32Float
-                if access != Access::ReadWrite =>
-            {
-                &[]
-            }
-            _ => &[Feature::AdapterSpecificFormats],
+/// What a device needs beyond WebGPU's guarantees, for a storage texture with this access.
+pub(crate) fn storage_features(format: StorageFormat, access: Access) -> &'static [Feature] {
+    match format {
+        _ if access == Access::Atomic => &[Feature::TextureAtomics],
+        R32Uint | R32Sint | R32Float => &[],
+        Bgra8Unorm if access == Access::Write => &[Feature::Bgra8Storage],
+        Bgra8Unorm => &[Feature::Bgra8Storage, Feature::AdapterSpecificFormats],
+        R16Unorm | R16Snorm | Rg16Unorm | Rg16Snorm | Rgba16Unorm | Rgba16Snorm => {
+            &[Feature::TextureFormat16BitNorm, Feature::AdapterSpecificFormats]
         }
+        Rgba8Unorm | Rgba8Snorm | Rgba8Uint | Rgba8Sint | Rgba16Uint | Rgba16Sint | Rgba16Float
+        | Rg32Uint | Rg32Sint | Rg32Float | Rgba32Uint | Rgba32Sint | Rgba32Float
+            if access != Access::ReadWrite =>
+        {
+            &[]
+        }
+        _ => &[Feature::AdapterSpecificFormats],
     }
 }
 
@@ -58,7 +55,7 @@ pub(super) fn format_of(
     module: &Module,
     leaf: &Leaf,
     element: Ty,
-) -> TexelFormat {
+) -> StorageFormat {
     let scalar = module.terms.scalar_of(element).unwrap_or(Scalar::F32);
     let Some((name, span)) = leaf.decorations.format else {
         let channels = module.terms.element_count(element).unwrap_or(1);
@@ -67,11 +64,12 @@ pub(super) fn format_of(
     let name = session.names.shared(name);
     // `[[vk::image_format]]` writes names without underscores.
     let bare = |name: &str| name.replace('_', "");
-    let format = TexelFormat::ALL.iter().copied().find(|format| bare(format.name()) == bare(&name));
+    let format =
+        StorageFormat::ALL.iter().copied().find(|format| bare(format.name()) == bare(&name));
     let message = match format {
-        Some(format) if format.scalar() == scalar.channel() => return format,
+        Some(format) if texel_scalar(format) == scalar.channel() => return format,
         Some(format) => {
-            let (read_as, declared) = (format.scalar().name(), scalar.name());
+            let (read_as, declared) = (texel_scalar(format).name(), scalar.name());
             format!("texels of the format `{name}` are read as `{read_as}`, not `{declared}`")
         }
         None => format!("wgpu has no storage texture format `{name}`"),
@@ -81,7 +79,7 @@ pub(super) fn format_of(
 }
 
 /// For one, two and four channels.
-fn default_formats(scalar: Scalar, normalized: Option<Normalized>) -> [TexelFormat; 3] {
+fn default_formats(scalar: Scalar, normalized: Option<Normalized>) -> [StorageFormat; 3] {
     match (scalar, normalized) {
         (Scalar::I8, _) => [R8Sint, Rg8Sint, Rgba8Sint],
         (Scalar::U8, _) => [R8Uint, Rg8Uint, Rgba8Uint],

@@ -3,16 +3,16 @@
 use super::declarations::Describer;
 use super::defaults::input_default;
 use crate::base::reflect::{
-    self, Binding, BindingKind, Block, Contents, EntryPoint, Payload, PushConstant,
-    SpecializationConstant, Stages, Varying, Workgroup,
+    self, Binding, Block, Contents, EntryPoint, Payload, PushConstant, SpecializationConstant,
+    Stages, Varying, Workgroup,
 };
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Handle, Map};
-use crate::interface::bind::{Bindings, Leaf, Site, SlotKind};
+use crate::interface::bind::{Bindings, Leaf, Site};
 use crate::interface::declare::{declare, declare_scoped, number, value};
 use crate::interface::stage::Entry;
-use crate::ir::layout::{Form, Layouts, round_up};
+use crate::ir::layout::{Form, LaidId, Layouts, round_up};
 use crate::ir::{
     self, BufferKind, BuiltIn, Extent, GlobalId, Port, Reach, Resource, SlotId, Stage, Storage,
     Term,
@@ -90,10 +90,10 @@ impl Interface<'_> {
         for (id, slot) in self.bindings.slots.iter().filter(|(_, slot)| slot.site != Site::Nowhere)
         {
             let leaf = &self.bindings.leaves[slot.leaf];
-            let (kind, visibility) =
-                (binding_kind(describer, leaf, slot.kind), visibility[id.index()]);
+            let contents = slot.contents.map(|laid| describe_contents(describer, leaf, laid));
+            let visibility = visibility[id.index()];
             let Site::Binding { set, binding } = slot.site else {
-                let BindingKind::Uniform(ty) = kind else { continue };
+                let Some(Contents::Whole(ty)) = contents else { continue };
                 indices.push_constants.insert(id, out.push_constants.len());
                 let declaration = declaration(leaf);
                 out.push_constants.push(PushConstant {
@@ -129,7 +129,8 @@ impl Interface<'_> {
                 set,
                 binding,
                 count: slot.count,
-                kind,
+                kind: slot.kind,
+                contents,
                 visibility,
                 block,
                 entry_point: leaf.entry_point,
@@ -186,7 +187,7 @@ impl Interface<'_> {
             spirv_without_coherence: Vec::new(),
             spirv_name: String::new(),
             wgsl: String::new(),
-            kernel: None,
+            bytecode: Vec::new(),
             wgsl_name: String::new(),
             needs_wgsl: false,
             bindings: reach
@@ -234,30 +235,14 @@ fn vertex_inputs(
     inputs
 }
 
-fn binding_kind(describer: &Describer, leaf: &Leaf, kind: SlotKind) -> BindingKind {
+fn describe_contents(describer: &Describer, leaf: &Leaf, contents: LaidId) -> Contents {
     let describe = |laid| describer.ty(laid, leaf.decorations.enumeration);
-    match kind {
-        SlotKind::Uniform(contents) => BindingKind::Uniform(describe(contents)),
-        SlotKind::Storage { contents, writable } => {
-            let contents = match (leaf.resource, &describer.layouts[contents].form) {
-                (Resource::Buffer { kind: BufferKind::ByteAddress { .. }, .. }, _) => {
-                    Contents::Bytes
-                }
-                (
-                    Resource::Buffer { kind: BufferKind::Structured { .. }, .. },
-                    &Form::Array { element, stride, .. },
-                ) => Contents::Elements { element: describe(element), stride },
-                _ => Contents::Whole(describe(contents)),
-            };
-            BindingKind::Storage { contents, writable }
-        }
-        SlotKind::Texture { dimension, sample_type, multisampled } => {
-            BindingKind::Texture { dimension, sample_type, multisampled }
-        }
-        SlotKind::StorageTexture { dimension, format, access } => {
-            BindingKind::StorageTexture { dimension, format, access }
-        }
-        SlotKind::Sampler(kind) => BindingKind::Sampler(kind),
-        SlotKind::AccelerationStructure => BindingKind::AccelerationStructure,
+    match (leaf.resource, &describer.layouts[contents].form) {
+        (Resource::Buffer { kind: BufferKind::ByteAddress { .. }, .. }, _) => Contents::Bytes,
+        (
+            Resource::Buffer { kind: BufferKind::Structured { .. }, .. },
+            &Form::Array { element, stride, .. },
+        ) => Contents::Elements { element: describe(element), stride },
+        _ => Contents::Whole(describe(contents)),
     }
 }

@@ -129,13 +129,7 @@ pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<
 }
 
 pub(super) fn stage_name(stage: Stage) -> &'static str {
-    match stage {
-        Compute => "compute",
-        Vertex => "vertex",
-        Fragment => "fragment",
-        Task => "task",
-        Mesh => "mesh",
-    }
+    if stage == Task { "task" } else { stage.name() }
 }
 
 impl BuiltIn {

@@ -8,13 +8,14 @@ use super::Arguments;
 use super::arguments::Resource;
 use super::cache::unique_id;
 use super::group::{GroupLayout, Memory, Use};
+use crate::__private::Generated;
 use crate::gpu::error::Named;
 use crate::gpu::texture::View;
 use crate::gpu::{Context, Error};
 use crate::table::Binding;
 
 /// A `ParameterBlock` as a type: the `Layout` of its generated module.
-pub trait BlockLayout: 'static {
+pub trait BlockLayout: Generated + 'static {
     /// The block's name in the shader.
     const NAME: &'static str;
     /// Its bind group index.

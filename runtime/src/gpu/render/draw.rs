@@ -8,6 +8,7 @@ use wgpu::BufferUsages;
 use wgpu::util::{DispatchIndirectArgs, DrawIndexedIndirectArgs, DrawIndirectArgs};
 
 use super::Program;
+use crate::Scalar;
 use crate::gpu::bind::Arguments;
 use crate::gpu::buffer::Region;
 use crate::gpu::error::Named;
@@ -15,7 +16,7 @@ use crate::gpu::{Buffer, Error};
 use crate::table::{Stage, VertexBuffer};
 
 /// The element of an index buffer: `u16` or `u32`.
-pub trait Index: Pod {
+pub trait Index: Pod + Scalar {
     /// wgpu's name for the type.
     const FORMAT: wgpu::IndexFormat;
 }

@@ -3,6 +3,7 @@
 use crate::gpu::bind::Arguments;
 use crate::gpu::buffer::Region;
 use crate::gpu::{Bind, Buffer};
+use crate::sealed::Sealed;
 
 /// The resources of a draw: one value that serves both stages, or a pair with one for each.
 ///
@@ -34,17 +35,19 @@ impl<V, F, A: Bind<V>, B: Bind<F>> DrawBindings<V, F, Pair> for (A, B) {
 }
 
 /// The vertex buffers of a draw, in the order of their slots: `()`, a `&Buffer`, or a tuple.
-pub trait VertexBuffers {
+pub trait VertexBuffers: Sealed {
     #[doc(hidden)]
     fn regions(&self) -> Vec<&Region>;
 }
 
+impl Sealed for () {}
 impl VertexBuffers for () {
     fn regions(&self) -> Vec<&Region> {
         Vec::new()
     }
 }
 
+impl<T> Sealed for &Buffer<T> {}
 impl<T> VertexBuffers for &Buffer<T> {
     fn regions(&self) -> Vec<&Region> {
         vec![self.region()]
@@ -54,6 +57,7 @@ impl<T> VertexBuffers for &Buffer<T> {
 macro_rules! tuples {
     ($only:ident) => {};
     ($first:ident $($rest:ident)+) => {
+        impl<$first, $($rest),+> Sealed for (&Buffer<$first>, $(&Buffer<$rest>),+) {}
         impl<$first, $($rest),+> VertexBuffers for (&Buffer<$first>, $(&Buffer<$rest>),+) {
             #[expect(non_snake_case, reason = "the type parameters double as names")]
             fn regions(&self) -> Vec<&Region> {

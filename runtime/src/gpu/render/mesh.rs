@@ -1,6 +1,7 @@
 //! Mesh and task shaders, which stand in a pipeline where a vertex shader does.
 
 use super::DrawBindings;
+use crate::__private::Generated;
 use crate::gpu::bind::Arguments;
 use crate::gpu::indirect::GroupLimits;
 use crate::gpu::shader::{Output, Semantic};
@@ -23,6 +24,8 @@ pub trait MeshShader<P>: Shader {}
 
 /// The hash of a payload's type.
 pub enum Payload<const HASH: u64> {}
+
+impl<T: TaskShader, M: Shader> Generated for (T, M) {}
 
 impl<T: TaskShader, M: Shader> Shader for (T, M) {
     const ENTRY_POINT: &'static EntryPoint = M::ENTRY_POINT;

@@ -10,7 +10,7 @@ use super::{Sample, Shape, Texture, View};
 use crate::gpu::error::Named;
 use crate::gpu::requirements::check_features;
 use crate::gpu::{Context, Error};
-use crate::table::Dimension;
+use crate::table::{Dimension, ToWgpu};
 
 /// Options for a new texture, from [`Texture::builder`].
 #[derive(Debug)]

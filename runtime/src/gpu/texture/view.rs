@@ -9,7 +9,7 @@ use wgpu::{TextureAspect, TextureSampleType, TextureUsages};
 use crate::gpu::bind::Identity;
 use crate::gpu::error::Named;
 use crate::gpu::{Context, Error};
-use crate::table::{Binding, BindingKind, Dimension, SampleType};
+use crate::table::{Binding, BindingKind, Dimension, SampleType, ToWgpu};
 
 const FILTERABLE: SampleType = SampleType::Float { filterable: true };
 

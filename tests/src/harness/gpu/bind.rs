@@ -21,13 +21,11 @@ pub fn name_of(role: Role, path: String) -> String {
 }
 
 /// How it is bound, and its least size.
-pub fn buffer_type(kind: &BindingKind) -> Option<(BufferBindingType, u32)> {
-    match kind {
-        BindingKind::Uniform(ty) => {
-            Some((BufferBindingType::Uniform, ty.size.next_multiple_of(16)))
-        }
-        BindingKind::Storage { contents, writable } => {
-            let size = match contents {
+pub fn buffer_type(binding: &Binding) -> Option<(BufferBindingType, u32)> {
+    match binding.kind {
+        BindingKind::Uniform { size } => Some((BufferBindingType::Uniform, size as u32)),
+        BindingKind::Storage { writable, .. } => {
+            let size = match binding.contents.as_ref()? {
                 Contents::Elements { stride, .. } => *stride,
                 Contents::Whole(ty) => ty.size.next_multiple_of(16),
                 Contents::Bytes => 4,
@@ -68,7 +66,7 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         (Stage::Task, ShaderStages::TASK),
         (Stage::Mesh, ShaderStages::MESH),
     ];
-    let ty = match buffer_type(&binding.kind) {
+    let ty = match buffer_type(binding) {
         Some((ty, _)) => {
             BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
         }
@@ -78,7 +76,7 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         binding: binding.binding,
         visibility: stages
             .into_iter()
-            .filter(|it| binding.visibility.contains(it.0))
+            .filter(|(stage, _)| binding.visibility.contains(stage.mask()))
             .map(|it| it.1)
             .fold(ShaderStages::NONE, |all, stage| all | stage),
         ty,
@@ -155,7 +153,7 @@ impl<'a> Run<'a> {
 
     fn resource(&mut self, binding: &Binding) -> Resource {
         let name = name_of(binding.role, binding.path.join("."));
-        if let Some((_, size)) = buffer_type(&binding.kind) {
+        if let Some((_, size)) = buffer_type(binding) {
             let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC;
             let bytes = self.case.initial_bytes(&name, size);
             return Resource::Buffer(

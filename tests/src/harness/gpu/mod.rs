@@ -70,6 +70,7 @@ pub fn run(
                 vertex.ok_or("a fragment shader needs a vertex shader before it")?,
                 Some(entry),
             ),
+            other => return Err(format!("wgpu has no {} stage", other.name())),
         }
     }
     let Run { mut buffers, mut encoder, .. } = run;

@@ -1,7 +1,7 @@
 //! The textures and samplers that `cases/README.md` describes.
 
 use inslang_compiler::reflect::{
-    Access, BindingKind, Dimension, SampleType, SamplerKind, TexelFormat,
+    Access, BindingKind, Dimension, SampleType, SamplerKind, StorageFormat,
 };
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{BindingType, TextureFormat, TextureUsages, TextureViewDimension};
@@ -19,7 +19,7 @@ fn view_dimension(dimension: Dimension) -> TextureViewDimension {
     }
 }
 
-fn storage_format(format: TexelFormat) -> TextureFormat {
+fn storage_format(format: StorageFormat) -> TextureFormat {
     use TextureFormat::*;
     let known = [
         R32Float,

@@ -4,7 +4,7 @@ mod format;
 mod image;
 mod sample;
 
-pub use format::{Channel, TexelFormat};
+pub use format::TexelFormat;
 pub use image::{Image, TextureView};
 pub use sample::{AddressMode, Comparison, Filter, Sampler};
 

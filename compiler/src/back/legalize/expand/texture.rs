@@ -4,9 +4,8 @@
 
 use super::Expander;
 use crate::base::diagnostic::Code;
-use crate::base::reflect::SampleType;
+use crate::base::reflect::{BindingKind, SampleType};
 use crate::base::{BinaryOp, Scalar};
-use crate::interface::bind::SlotKind;
 use crate::ir::{
     MathOp, Op, Resource, SampleOp, Storage, Term, TexelOp, TextureOp, TextureQuery, TextureShape,
     Ty, Value,
@@ -99,7 +98,7 @@ impl Expander<'_, '_> {
             && let Some(scalar) = self.builder.module.terms.scalar_of(element)
         {
             let is_depth =
-                matches!(slot.kind, SlotKind::Texture { sample_type: SampleType::Depth, .. });
+                matches!(slot.kind, BindingKind::Texture { sample_type: SampleType::Depth, .. });
             return Texture { shape, channel: scalar.channel(), is_depth };
         }
         unreachable!("handles have been resolved")

@@ -1,9 +1,10 @@
 //! Atomics: which memory has them, and those that wgpu lacks.
 
 use crate::base::diagnostic::Code;
+use crate::base::reflect::BindingKind;
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Map, Scalar, UnaryOp};
-use crate::interface::bind::{Bindings, SlotKind};
+use crate::interface::bind::Bindings;
 use crate::ir::{
     AtomicOp, Builder, Function, GlobalId, Inst, Intrinsic, MathOp, Module, Op, Storage, Term, Ty,
     Value,
@@ -60,7 +61,7 @@ fn need(
     let is_shared = match module.globals[id].storage {
         Storage::Workgroup => true,
         Storage::Bound(slot, _)
-            if matches!(bindings.slots[slot].kind, SlotKind::Storage { writable: true, .. }) =>
+            if matches!(bindings.slots[slot].kind, BindingKind::Storage { writable: true, .. }) =>
         {
             false
         }

@@ -16,10 +16,10 @@ use super::bits::with_uint;
 use super::coherence;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::base::reflect::Layout;
+use crate::base::reflect::{BindingKind, Layout};
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Handle, Map, Scalar};
-use crate::interface::bind::{Bindings, Site, SlotKind};
+use crate::interface::bind::{Bindings, Site};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{
     BufferOp, Builder, GlobalId, Intrinsic, Module, Op, Rewritten, Storage, Term, Ty, Value,
@@ -313,17 +313,15 @@ impl Lowering<'_> {
         let symbol = global.symbol;
         let (laid, space) = match global.storage {
             Storage::Bound(slot, _) => {
-                match (self.bindings.slots[slot].kind, self.bindings.slots[slot].site) {
-                    (SlotKind::Uniform(laid), Site::PushConstant) => (laid, Space::PushConstant),
-                    (SlotKind::Uniform(laid), _) => (laid, Space::Uniform),
-                    (SlotKind::Storage { contents, writable: false }, _) => {
-                        (contents, Space::ReadOnly)
-                    }
-                    (SlotKind::Storage { contents, writable: true }, _) => {
-                        (contents, Space::Writable)
-                    }
+                let slot = &self.bindings.slots[slot];
+                let space = match (slot.kind, slot.site) {
+                    (BindingKind::Uniform { .. }, Site::PushConstant) => Space::PushConstant,
+                    (BindingKind::Uniform { .. }, _) => Space::Uniform,
+                    (BindingKind::Storage { writable: false, .. }, _) => Space::ReadOnly,
+                    (BindingKind::Storage { writable: true, .. }, _) => Space::Writable,
                     _ => return None,
-                }
+                };
+                (slot.contents?, space)
             }
             Storage::Workgroup if need.is_some() => {
                 (self.storages.layouts.natural(module, global.ty), Space::Writable)

@@ -80,7 +80,7 @@ impl Paddings {
                 {
                     // wgpu refuses a value for a constant that a later pass has dropped.
                     entries[index].declared.push(global);
-                    let constant = PaddingConstant { set, binding, id };
+                    let constant = PaddingConstant::new(set, binding, id);
                     reflection.entry_points[index].padding_constants.push(constant);
                 }
             }

@@ -1,6 +1,6 @@
 //! How many threads a wave has.
 
-use super::LANES;
+use core::fmt;
 
 /// The threads of a wave: a power of two from 4 to 128, as on real devices. The default is 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,20 +10,20 @@ impl WaveSize {
     /// Every size, in ascending order.
     pub const ALL: [Self; 6] = [Self(4), Self(8), Self(16), Self(32), Self(64), Self(128)];
 
-    /// `None` unless it is one of [`ALL`](Self::ALL).
-    pub fn new(lanes: u32) -> Option<Self> {
-        Self::ALL.into_iter().find(|size| size.0 == lanes)
+    /// The size of this many lanes, or `None` unless that is one of [`ALL`](Self::ALL).
+    pub const fn new(lanes: u32) -> Option<Self> {
+        if lanes.is_power_of_two() && matches!(lanes, 4..=128) { Some(Self(lanes)) } else { None }
     }
 
     /// The number of threads.
-    pub fn lanes(self) -> u32 {
+    pub const fn lanes(self) -> u32 {
         self.0
     }
 }
 
 impl Default for WaveSize {
     fn default() -> Self {
-        Self(LANES as u32)
+        Self(32)
     }
 }
 
@@ -36,14 +36,20 @@ pub struct WaveSizes {
 }
 
 impl WaveSizes {
-    /// `None` unless each is a [`WaveSize`], and `min <= preferred <= max`.
-    pub fn new(min: u32, max: u32, preferred: Option<u32>) -> Option<Self> {
-        let preferred = match preferred {
-            Some(lanes) => Some(WaveSize::new(lanes)?),
-            None => None,
+    /// The sizes from `min` to `max`. It is `None` unless each number is a [`WaveSize`], and
+    /// `min <= preferred <= max`.
+    pub const fn new(min: u32, max: u32, preferred: Option<u32>) -> Option<Self> {
+        let (Some(least), Some(greatest)) = (WaveSize::new(min), WaveSize::new(max)) else {
+            return None;
         };
-        let sizes = Self { min: WaveSize::new(min)?, max: WaveSize::new(max)?, preferred };
-        sizes.contains(preferred.unwrap_or(sizes.min)).then_some(sizes)
+        let preferred = match preferred {
+            None if min <= max => None,
+            Some(lanes) if min <= lanes && lanes <= max && lanes.is_power_of_two() => {
+                Some(WaveSize(lanes))
+            }
+            _ => return None,
+        };
+        Some(Self { min: least, max: greatest, preferred })
     }
 
     /// The least size.
@@ -75,8 +81,8 @@ impl WaveSizes {
     }
 }
 
-impl std::fmt::Display for WaveSizes {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for WaveSizes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.min != self.max {
             write!(f, "{} to ", self.min.0)?;
         }

@@ -1,0 +1,217 @@
+//! The table of an entry point.
+
+use super::{
+    Binding, Constant, Feature, PaddingConstant, PushConstants, Stages, Topology, VertexBuffer,
+    WaveSizes,
+};
+use crate::__private::Recipe;
+
+/// One entry point: the `ENTRY_POINT` of its generated module.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// The name in the shader.
+    pub name: &'static str,
+    /// A SPIR-V module that holds just this entry point. It is empty if there is only WGSL.
+    pub spirv: &'static [u32],
+    /// For an entry point that needs [`Feature::ShaderFloat32Atomics`], a module that uses
+    /// compare-and-swap loops instead, for devices that lack the feature.
+    pub spirv_without_float_atomics: Option<&'static [u32]>,
+    /// For an entry point that needs [`Feature::CoherentMemory`], a module that uses atomic accesses
+    /// instead. That module needs neither this feature, [`Feature::VolatileMemory`] nor
+    /// [`Feature::ShaderFloat32Atomics`].
+    pub spirv_without_coherence: Option<&'static [u32]>,
+    /// The entry point's name within [`spirv`](Self::spirv).
+    pub spirv_name: &'static str,
+    /// A WGSL module that holds just this entry point, or an empty string. Where there is WGSL, the
+    /// runtime loads it and not the SPIR-V.
+    pub wgsl: &'static str,
+    /// The entry point's name within [`wgsl`](Self::wgsl).
+    pub wgsl_name: &'static str,
+    /// Bytecode for the interpreter. It is empty without the `cpu` feature, and for an entry point
+    /// that needs a GPU.
+    pub bytecode: &'static [u8],
+    /// The stage, with what only that stage has.
+    pub stage: Stage,
+    /// The bindings that the entry point uses, and every member of the parameter blocks that it uses.
+    pub bindings: &'static [Binding],
+    /// The push constants that the entry point uses.
+    pub push_constants: Option<PushConstants>,
+    /// The specialization constants that the entry point uses.
+    pub constants: &'static [Constant],
+    /// The constants that make the lengths of the entry point's buffers exact.
+    pub padding_constants: &'static [PaddingConstant],
+    /// The sizes that `[WaveSize]` allows, if the entry point has that attribute and uses waves.
+    pub wave_sizes: Option<WaveSizes>,
+    /// The optional device features that the entry point needs.
+    pub features: &'static [Feature],
+    /// What it takes to compile the module again. Only the `compiler` feature gives one.
+    pub(crate) recipe: Option<&'static Recipe>,
+}
+
+/// Generated code calls a method only for what the entry point has, which keeps it short.
+impl EntryPoint {
+    /// An entry point that has no code yet, and needs nothing but its bindings.
+    pub const fn new(name: &'static str, stage: Stage, bindings: &'static [Binding]) -> Self {
+        Self {
+            name,
+            spirv: &[],
+            spirv_without_float_atomics: None,
+            spirv_without_coherence: None,
+            spirv_name: "",
+            wgsl: "",
+            wgsl_name: "",
+            bytecode: &[],
+            stage,
+            bindings,
+            push_constants: None,
+            constants: &[],
+            padding_constants: &[],
+            wave_sizes: None,
+            features: &[],
+            recipe: None,
+        }
+    }
+
+    /// Sets the SPIR-V module, and the entry point's name within it.
+    pub const fn with_spirv(self, spirv: &'static [u32], spirv_name: &'static str) -> Self {
+        Self { spirv, spirv_name, ..self }
+    }
+
+    /// Sets the WGSL module, and the entry point's name within it.
+    pub const fn with_wgsl(self, wgsl: &'static str, wgsl_name: &'static str) -> Self {
+        Self { wgsl, wgsl_name, ..self }
+    }
+
+    /// Sets [`spirv_without_float_atomics`](Self::spirv_without_float_atomics).
+    pub const fn with_spirv_without_float_atomics(self, spirv: &'static [u32]) -> Self {
+        Self { spirv_without_float_atomics: Some(spirv), ..self }
+    }
+
+    /// Sets [`spirv_without_coherence`](Self::spirv_without_coherence).
+    pub const fn with_spirv_without_coherence(self, spirv: &'static [u32]) -> Self {
+        Self { spirv_without_coherence: Some(spirv), ..self }
+    }
+
+    /// Sets [`bytecode`](Self::bytecode).
+    pub const fn with_bytecode(self, bytecode: &'static [u8]) -> Self {
+        Self { bytecode, ..self }
+    }
+
+    /// Sets [`push_constants`](Self::push_constants).
+    pub const fn with_push_constants(self, range: PushConstants) -> Self {
+        Self { push_constants: Some(range), ..self }
+    }
+
+    /// Sets [`constants`](Self::constants).
+    pub const fn with_constants(self, constants: &'static [Constant]) -> Self {
+        Self { constants, ..self }
+    }
+
+    /// Sets [`padding_constants`](Self::padding_constants).
+    pub const fn with_padding_constants(
+        self,
+        padding_constants: &'static [PaddingConstant],
+    ) -> Self {
+        Self { padding_constants, ..self }
+    }
+
+    /// Sets [`wave_sizes`](Self::wave_sizes).
+    pub const fn with_wave_sizes(self, wave_sizes: Option<WaveSizes>) -> Self {
+        Self { wave_sizes, ..self }
+    }
+
+    /// Sets [`features`](Self::features).
+    pub const fn with_features(self, features: &'static [Feature]) -> Self {
+        Self { features, ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn with_recipe(self, recipe: &'static Recipe) -> Self {
+        Self { recipe: Some(recipe), ..self }
+    }
+}
+
+/// The stage of an entry point, with the facts that only that stage has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// A compute shader.
+    Compute(Workgroup),
+    /// A vertex shader, with its buffers in the order of their slots.
+    Vertex(&'static [VertexBuffer]),
+    /// A fragment shader.
+    Fragment,
+    /// A task shader.
+    Task {
+        /// The shader's workgroup.
+        workgroup: Workgroup,
+        /// The bytes that the shader gives to the mesh shader.
+        payload_size: u32,
+    },
+    /// A mesh shader.
+    Mesh {
+        /// The shader's workgroup.
+        workgroup: Workgroup,
+        /// The most vertices that one group gives.
+        vertices: u32,
+        /// The most primitives that one group gives.
+        primitives: u32,
+        /// Whether the primitives are points, lines or triangles.
+        topology: Topology,
+    },
+}
+
+impl Stage {
+    /// The set that holds just this stage.
+    pub const fn mask(self) -> Stages {
+        match self {
+            Self::Compute(_) => Stages::COMPUTE,
+            Self::Vertex(_) => Stages::VERTEX,
+            Self::Fragment => Stages::FRAGMENT,
+            Self::Task { .. } => Stages::TASK,
+            Self::Mesh { .. } => Stages::MESH,
+        }
+    }
+}
+
+/// The workgroup of a compute, task or mesh shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Workgroup {
+    /// The threads along each axis, where every specialization constant has its default.
+    pub size: [u32; 3],
+    /// For each axis, the id of the specialization constant that sets its size. The SPIR-V holds
+    /// the default as a literal `LocalSize`, which the host must patch.
+    pub size_constants: [Option<u32>; 3],
+    /// The bytes of `groupshared` memory.
+    pub memory: u32,
+    /// For each axis, the id of a `uint` specialization constant that the shader adds to its group
+    /// id, so that a dispatch can be split. It is zero by default. This is `None` if the shader
+    /// never asks which group it is in.
+    pub base_constants: Option<[u32; 3]>,
+    /// Whether the shader asks how many groups there are, so that a dispatch cannot be split.
+    pub reads_count: bool,
+}
+
+impl Workgroup {
+    /// A workgroup of a fixed size, with so many bytes of `groupshared` memory.
+    pub const fn new(size: [u32; 3], memory: u32) -> Self {
+        Self { size, size_constants: [None; 3], memory, base_constants: None, reads_count: false }
+    }
+
+    /// Sets [`size_constants`](Self::size_constants).
+    pub const fn with_size_constants(self, size_constants: [Option<u32>; 3]) -> Self {
+        Self { size_constants, ..self }
+    }
+
+    /// Sets [`base_constants`](Self::base_constants).
+    pub const fn with_base_constants(self, ids: [u32; 3]) -> Self {
+        Self { base_constants: Some(ids), ..self }
+    }
+
+    /// Sets [`reads_count`](Self::reads_count).
+    pub const fn with_reads_count(self, reads_count: bool) -> Self {
+        Self { reads_count, ..self }
+    }
+}

@@ -1,0 +1,173 @@
+//! The tables in wgpu's terms.
+#![warn(clippy::wildcard_enum_match_arm)]
+
+use std::num::{NonZeroU32, NonZeroU64};
+
+use super::{
+    Access, Binding, BindingKind, Dimension, Feature, SampleType, SamplerKind, Stages,
+    StorageFormat, VertexFormat,
+};
+use crate::sealed::Sealed;
+
+/// Converts a kind, a shape, a format, a feature or a set of stages to wgpu's type for it.
+pub trait ToWgpu: Sealed {
+    /// wgpu's type.
+    type Wgpu;
+
+    /// This value as wgpu's.
+    fn to_wgpu(self) -> Self::Wgpu;
+}
+
+/// The conversions are free functions, since the methods of a trait cannot be `const`.
+macro_rules! conversions {
+    ($($ours:ty => $theirs:ty, $convert:ident;)*) => {$(
+        impl Sealed for $ours {}
+        impl ToWgpu for $ours {
+            type Wgpu = $theirs;
+
+            fn to_wgpu(self) -> $theirs {
+                $convert(self)
+            }
+        }
+    )*};
+}
+
+conversions! {
+    BindingKind => wgpu::BindingType, binding_type;
+    Dimension => wgpu::TextureViewDimension, view_dimension;
+    Feature => wgpu::Features, feature;
+    Stages => wgpu::ShaderStages, stages;
+    StorageFormat => wgpu::TextureFormat, storage_format;
+    VertexFormat => wgpu::VertexFormat, vertex_format;
+}
+
+impl Binding {
+    /// The binding as an entry of a wgpu bind group layout.
+    pub const fn to_wgpu(&self) -> wgpu::BindGroupLayoutEntry {
+        wgpu::BindGroupLayoutEntry {
+            binding: self.binding,
+            visibility: stages(self.visibility),
+            ty: binding_type(self.kind),
+            count: match self.count {
+                Some(count) => NonZeroU32::new(count),
+                None => None,
+            },
+        }
+    }
+}
+
+const fn stages(stages: Stages) -> wgpu::ShaderStages {
+    const PAIRS: [(Stages, wgpu::ShaderStages); inslang_types::Stage::ALL.len()] = [
+        (Stages::VERTEX, wgpu::ShaderStages::VERTEX),
+        (Stages::FRAGMENT, wgpu::ShaderStages::FRAGMENT),
+        (Stages::COMPUTE, wgpu::ShaderStages::COMPUTE),
+        (Stages::TASK, wgpu::ShaderStages::TASK),
+        (Stages::MESH, wgpu::ShaderStages::MESH),
+    ];
+    let (mut converted, mut index) = (wgpu::ShaderStages::NONE, 0);
+    while index < PAIRS.len() {
+        let (ours, theirs) = PAIRS[index];
+        if stages.contains(ours) {
+            converted = converted.union(theirs);
+        }
+        index += 1;
+    }
+    converted
+}
+
+const fn binding_type(kind: BindingKind) -> wgpu::BindingType {
+    const fn buffer(ty: wgpu::BufferBindingType, size: u64) -> wgpu::BindingType {
+        let min_binding_size = NonZeroU64::new(size);
+        wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size }
+    }
+
+    match kind {
+        BindingKind::Uniform { size } => buffer(wgpu::BufferBindingType::Uniform, size),
+        BindingKind::Storage { min_size, writable } => {
+            buffer(wgpu::BufferBindingType::Storage { read_only: !writable }, min_size)
+        }
+        BindingKind::Texture { dimension, sample_type, multisampled } => {
+            wgpu::BindingType::Texture {
+                sample_type: match sample_type {
+                    SampleType::Float { filterable } => {
+                        wgpu::TextureSampleType::Float { filterable }
+                    }
+                    SampleType::Sint => wgpu::TextureSampleType::Sint,
+                    SampleType::Uint => wgpu::TextureSampleType::Uint,
+                    SampleType::Depth => wgpu::TextureSampleType::Depth,
+                },
+                view_dimension: view_dimension(dimension),
+                multisampled,
+            }
+        }
+        BindingKind::StorageTexture { dimension, format, access } => {
+            wgpu::BindingType::StorageTexture {
+                access: match access {
+                    Access::Read => wgpu::StorageTextureAccess::ReadOnly,
+                    Access::Write => wgpu::StorageTextureAccess::WriteOnly,
+                    Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+                    Access::Atomic => wgpu::StorageTextureAccess::Atomic,
+                },
+                format: storage_format(format),
+                view_dimension: view_dimension(dimension),
+            }
+        }
+        BindingKind::AccelerationStructure => {
+            wgpu::BindingType::AccelerationStructure { vertex_return: false }
+        }
+        BindingKind::Sampler(kind) => wgpu::BindingType::Sampler(match kind {
+            SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
+            SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,
+            SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
+        }),
+        _ => panic!("every kind is listed"),
+    }
+}
+
+const fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension {
+    match dimension {
+        Dimension::D1 => wgpu::TextureViewDimension::D1,
+        Dimension::D2 => wgpu::TextureViewDimension::D2,
+        Dimension::D2Array => wgpu::TextureViewDimension::D2Array,
+        Dimension::Cube => wgpu::TextureViewDimension::Cube,
+        Dimension::CubeArray => wgpu::TextureViewDimension::CubeArray,
+        Dimension::D3 => wgpu::TextureViewDimension::D3,
+    }
+}
+
+macro_rules! convert_features {
+    ($($case:ident = $wgpu:ident,)*) => {
+        pub(crate) const fn feature(feature: Feature) -> wgpu::Features {
+            match feature {
+                $(Feature::$case => wgpu::Features::$wgpu,)*
+                _ => panic!("the enum is made from the same list"),
+            }
+        }
+    };
+}
+
+macro_rules! convert_storage_formats {
+    ($($case:ident = $($fact:expr),*;)*) => {
+        const fn storage_format(format: StorageFormat) -> wgpu::TextureFormat {
+            match format {
+                $(StorageFormat::$case => wgpu::TextureFormat::$case,)*
+                _ => panic!("the enum is made from the same list"),
+            }
+        }
+    };
+}
+
+macro_rules! convert_vertex_formats {
+    ($($case:ident = $($fact:expr),*;)*) => {
+        const fn vertex_format(format: VertexFormat) -> wgpu::VertexFormat {
+            match format {
+                $(VertexFormat::$case => wgpu::VertexFormat::$case,)*
+                _ => panic!("the enum is made from the same list"),
+            }
+        }
+    };
+}
+
+inslang_types::with_features!(convert_features);
+inslang_types::with_storage_formats!(convert_storage_formats);
+inslang_types::with_vertex_formats!(convert_vertex_formats);
