@@ -50,6 +50,8 @@ compile_error!("inslang shares memory layouts with the GPU, and needs a little-e
 #[cfg(feature = "cpu")]
 pub mod cpu;
 #[cfg(feature = "wgpu")]
+// Some of what a back end is offered only serves the interpreter.
+#[cfg_attr(not(feature = "cpu"), allow(dead_code))]
 mod gpu;
 mod host;
 mod macros;

@@ -3,9 +3,11 @@
 use inslang_vm::format::Slot;
 use inslang_vm::run::{Bound, Sampler};
 
-use super::{Image, Memory, wrapped};
+use super::memory::Memory;
+use super::texture::{self, Image};
+use super::{own_data, wrapped};
 use crate::Error;
-use crate::gpu::{Arguments, Resource};
+use crate::gpu::bind::arguments::{Arguments, Resource};
 
 #[derive(Clone, Default)]
 pub struct Resources {
@@ -21,7 +23,7 @@ enum Held {
 }
 
 impl Resources {
-    /// Takes arguments that have been checked.
+    /// The resources of arguments that have been checked.
     pub fn new(arguments: &Arguments<'_>) -> Result<Self, Error> {
         let push_constant = arguments.push_constants.last().cloned().unwrap_or_default();
         let mut held = Vec::new();
@@ -30,21 +32,24 @@ impl Resources {
             let next = match argument.resource {
                 Resource::Buffer(region) => Held::Buffer(Memory::of(region)?),
                 Resource::Value(ref bytes) => Held::Buffer(Memory::new(bytes.len(), bytes)),
-                Resource::Texture(view) => Held::Textures(Vec::from_iter(view.on_cpu())),
+                Resource::Texture(view) => Held::Textures(vec![Image::of(view)?]),
                 Resource::Scene(_) => return Err(wrapped("an acceleration structure")),
                 Resource::Sampler(sampler) => {
-                    Held::Samplers(vec![sampler.on_cpu.ok_or_else(|| wrapped("a sampler"))?])
+                    let descriptor =
+                        sampler.descriptor.as_ref().ok_or_else(|| wrapped("a sampler"))?;
+                    Held::Samplers(vec![texture::sampler(descriptor)])
                 }
             };
             // The elements of an array come in order.
-            match (held.last_mut().filter(|_| argument.slot.element > 0), next) {
+            let array = if argument.slot.element > 0 { held.last_mut() } else { None };
+            match (array, next) {
                 (Some((_, Held::Textures(all))), Held::Textures(more)) => all.extend(more),
                 (Some((_, Held::Samplers(all))), Held::Samplers(more)) => all.extend(more),
                 (_, next) => held.push((slot, next)),
             }
         }
         for (_, block) in &arguments.blocks {
-            let members = block.on_cpu.as_ref().ok_or_else(|| wrapped(block.what))?;
+            let members: &Self = own_data(&block.backend_data, block.what)?;
             held.extend_from_slice(&members.held);
         }
         Ok(Self { held, push_constant })

@@ -5,136 +5,180 @@ use std::sync::{Arc, Mutex};
 
 use inslang_vm::run::{Dispatch, Program};
 
-use super::{Checks, Image, Memory, Resources, WaveSize, failure};
-use crate::gpu::{Arguments, Paddings, lock};
-use crate::table::EntryPoint;
-use crate::{Error, Grid};
+use super::arguments::Resources;
+use super::memory::Memory;
+use super::texture::Image;
+use super::{Checks, WaveSize, failure, own_data};
+use crate::gpu::backend::Recorder;
+use crate::gpu::bind::{Arguments, Paddings};
+use crate::gpu::buffer::Region;
+use crate::gpu::code::Code;
+use crate::gpu::compute::Kernel;
+use crate::gpu::context::lock;
+use crate::gpu::texture::View;
+use crate::{Context, Error, Grid};
 
-/// A compute entry point with its specialization constants.
-pub struct Kernel {
-    entry: &'static EntryPoint,
+/// A compute entry point whose bytecode is loaded, with its specialization constants.
+pub(super) struct Runnable {
+    code: Arc<Code>,
     program: Program,
     constants: Vec<(u32, f64)>,
 }
 
-pub enum Command {
+impl Runnable {
+    pub fn new(code: &Arc<Code>, constants: Vec<(u32, f64)>) -> Result<Self, Error> {
+        if code.bytecode.is_empty() {
+            return Err(Error::incompatible(code.named(), "uses something that needs a GPU"));
+        }
+        let program = Program::load(&code.bytecode, code.table.name);
+        let program = program.map_err(|error| failure(code.named(), error))?;
+        Ok(Self { code: code.clone(), program, constants })
+    }
+}
+
+enum Command {
     Write(Memory, Vec<u8>),
     Clear(Memory),
     Copy { from: Memory, to: Memory },
     Mipmaps(Image),
-    Dispatch(Arc<Kernel>, Resources, Paddings, Groups),
+    Dispatch { runnable: Arc<Runnable>, resources: Resources, paddings: Paddings, groups: Groups },
 }
 
-pub enum Groups {
+enum Groups {
     Known([u32; 3]),
     Indirect(Memory),
 }
 
-impl Kernel {
-    pub fn new(entry: &'static EntryPoint, constants: &[(u32, f64)]) -> Result<Arc<Self>, Error> {
-        if entry.bytecode.is_empty() {
-            return Err(Error::incompatible(entry.named(), "uses something that needs a GPU"));
-        }
-        let program = Program::load(entry.bytecode, entry.name);
-        let program = program.map_err(|error| failure(entry.named(), error))?;
-        Ok(Arc::new(Self { entry, program, constants: constants.to_vec() }))
-    }
+/// The commands of one batch.
+pub(super) struct Commands {
+    ctx: Context,
+    queue: Arc<Queue>,
+    commands: Vec<Command>,
+    /// Whatever the user records into wgpu's encoder would be lost, so the batch must then fail.
+    has_lent_encoder: bool,
+}
 
-    /// Takes arguments and a grid that have been checked.
-    pub fn dispatch(
-        self: &Arc<Self>,
-        arguments: &Arguments<'_>,
+impl Commands {
+    pub fn new(ctx: &Context, queue: Arc<Queue>) -> Self {
+        Self { ctx: ctx.clone(), queue, commands: Vec::new(), has_lent_encoder: false }
+    }
+}
+
+impl Recorder for Commands {
+    fn dispatch(
+        &mut self,
+        kernel: &Kernel,
+        mut arguments: Arguments<'_>,
         grid: Grid<'_>,
-        size: [u32; 3],
-    ) -> Result<Command, Error> {
+    ) -> Result<(), Error> {
+        // The interpreter needs no bind groups, but it refuses what a GPU would.
+        kernel.bind(&self.ctx, &mut arguments, grid)?;
         let groups = match grid {
-            Grid::Groups(groups) => Groups::Known(groups),
-            Grid::Threads(threads) => {
-                Groups::Known([0, 1, 2].map(|it| threads[it].div_ceil(size[it])))
-            }
             Grid::Indirect(buffer) => Groups::Indirect(Memory::of(buffer.region())?),
+            direct => Groups::Known(kernel.groups(direct).expect("a direct grid has its groups")),
         };
-        let paddings = Paddings::new(&[self.entry], arguments);
-        Ok(Command::Dispatch(self.clone(), Resources::new(arguments)?, paddings, groups))
+        let runnable: &Arc<Runnable> = own_data(&kernel.loaded.backend_data, kernel.code.named())?;
+        self.commands.push(Command::Dispatch {
+            runnable: runnable.clone(),
+            resources: Resources::new(&arguments)?,
+            paddings: Paddings::new([&*kernel.code], &arguments),
+            groups,
+        });
+        Ok(())
+    }
+
+    fn write(&mut self, target: &Region, bytes: &[u8]) -> Result<(), Error> {
+        self.commands.push(Command::Write(Memory::of(target)?, bytes.to_vec()));
+        Ok(())
+    }
+
+    fn clear(&mut self, target: &Region) -> Result<(), Error> {
+        self.commands.push(Command::Clear(Memory::of(target)?));
+        Ok(())
+    }
+
+    fn copy(&mut self, from: &Region, to: &Region) -> Result<(), Error> {
+        self.commands.push(Command::Copy { from: Memory::of(from)?, to: Memory::of(to)? });
+        Ok(())
+    }
+
+    fn generate_mipmaps(&mut self, view: &View) -> Result<(), Error> {
+        self.commands.push(Command::Mipmaps(Image::of(view)?));
+        Ok(())
+    }
+
+    fn lend_encoder(&mut self) {
+        self.has_lent_encoder = true;
+    }
+
+    /// Runs the commands, up to the first that fails.
+    fn submit(self: Box<Self>) -> Result<(), Error> {
+        if self.has_lent_encoder {
+            let what = "a render pass, or any other use of `Batch::encoder`,".into();
+            return Err(Error::NeedsGpu { what });
+        }
+        self.ctx.check_alive()?;
+        let run_all = || self.commands.iter().try_for_each(|command| self.queue.run(command));
+        self.queue.take_turn(run_all)?
     }
 }
 
-/// What a context has on the CPU.
-pub struct Executor {
-    /// Held during each submission, read and write, which thus take turns as in a queue.
-    checks: Mutex<Option<Checks>>,
+/// Runs the submissions, reads and writes of one context, one at a time.
+pub(super) struct Queue {
+    turn: Mutex<()>,
     wave_size: WaveSize,
-    has_lent_queue: AtomicBool,
+    checks: Option<Checks>,
+    /// Whatever the user gives to wgpu's queue is lost, so no later result can be trusted.
+    has_lent_wgpu_queue: AtomicBool,
 }
 
-impl Executor {
-    /// `None` unless the device is one that runs nothing itself.
-    pub fn of(device: &wgpu::Device) -> Option<Self> {
-        let info = device.adapter_info();
-        if info.backend != wgpu::Backend::Noop {
-            return None;
-        }
-        // An application's own device of that kind may offer a range of sizes.
-        let is_fixed = info.subgroup_min_size == info.subgroup_max_size;
-        let wave_size = if is_fixed { WaveSize::new(info.subgroup_min_size) } else { None };
-        Some(Self {
-            checks: Mutex::new(crate::gpu::asks_for_checks().then(Checks::default)),
-            wave_size: wave_size.unwrap_or_default(),
-            has_lent_queue: AtomicBool::new(false),
-        })
-    }
-
-    pub fn set_checks(&self, checks: Checks) {
-        *lock(&self.checks) = Some(checks);
-    }
-
-    pub fn lend_queue(&self) {
-        self.has_lent_queue.store(true, Relaxed);
-    }
-
-    /// Reads or writes between two submissions.
-    pub fn access<T>(&self, access: impl FnOnce() -> T) -> Result<T, Error> {
-        self.check_queue()?;
-        let _turn = lock(&self.checks);
-        Ok(access())
-    }
-
-    /// Whatever was given to wgpu's queue is lost, so no later result can be trusted.
-    fn check_queue(&self) -> Result<(), Error> {
-        match self.has_lent_queue.load(Relaxed) {
-            true => Err(Error::NeedsGpu { what: "`Context::queue`".into() }),
-            false => Ok(()),
+impl Queue {
+    pub fn new(wave_size: WaveSize, checks: Option<Checks>) -> Self {
+        Self {
+            turn: Mutex::new(()),
+            wave_size,
+            checks,
+            has_lent_wgpu_queue: AtomicBool::new(false),
         }
     }
 
-    /// Runs the commands up to the first that fails.
-    pub fn submit(&self, commands: &[Command]) -> Result<(), Error> {
-        self.check_queue()?;
-        let checks = lock(&self.checks);
-        for command in commands {
-            match command {
-                Command::Write(memory, bytes) => memory.write(bytes),
-                Command::Clear(memory) => memory.clear(),
-                Command::Copy { from, to } => to.write(&from.read()),
-                Command::Mipmaps(image) => image.view().generate_mipmaps(),
-                Command::Dispatch(kernel, resources, paddings, groups) => {
-                    let constants = kernel.constants.iter().copied();
-                    let dispatch = Dispatch {
-                        groups: match groups {
-                            Groups::Known(groups) => *groups,
-                            Groups::Indirect(memory) => memory.groups(),
-                        },
-                        bindings: &resources.bindings(),
-                        push_constant: &resources.push_constant,
-                        constants: &Vec::from_iter(constants.chain(paddings.values(kernel.entry))),
-                        checks: *checks,
-                    };
-                    let print = &mut |text: &str| print!("{text}");
-                    let allowed = kernel.program.wave_sizes();
-                    let size = allowed.map_or(self.wave_size, |sizes| sizes.choose(self.wave_size));
-                    let outcome = kernel.program.run_with_wave_size(size, &dispatch, print);
-                    outcome.map_err(|error| failure(kernel.entry.named(), error))?;
-                }
+    pub fn note_wgpu_queue_lent(&self) {
+        self.has_lent_wgpu_queue.store(true, Relaxed);
+    }
+
+    /// Does some work while no other thread does any on this context.
+    pub fn take_turn<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
+        if self.has_lent_wgpu_queue.load(Relaxed) {
+            return Err(Error::NeedsGpu { what: "`Context::queue`".into() });
+        }
+        let _turn = lock(&self.turn);
+        Ok(work())
+    }
+
+    fn run(&self, command: &Command) -> Result<(), Error> {
+        match command {
+            Command::Write(memory, bytes) => memory.write(bytes),
+            Command::Clear(memory) => memory.clear(),
+            Command::Copy { from, to } => to.write(&from.read()),
+            Command::Mipmaps(image) => image.view().generate_mipmaps(),
+            Command::Dispatch { runnable, resources, paddings, groups } => {
+                let Runnable { code, program, constants } = &**runnable;
+                let constants = constants.iter().copied().chain(paddings.values(code));
+                let dispatch = Dispatch {
+                    groups: match groups {
+                        Groups::Known(groups) => *groups,
+                        Groups::Indirect(memory) => memory.groups(),
+                    },
+                    bindings: &resources.bindings(),
+                    push_constant: &resources.push_constant,
+                    constants: &Vec::from_iter(constants),
+                    checks: self.checks,
+                };
+                let allowed = program.wave_sizes();
+                let size = allowed.map_or(self.wave_size, |sizes| sizes.choose(self.wave_size));
+                let outcome =
+                    program.run_with_wave_size(size, &dispatch, &mut |text| print!("{text}"));
+                outcome.map_err(|error| failure(code.named(), error))?;
             }
         }
         Ok(())

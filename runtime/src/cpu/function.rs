@@ -16,12 +16,12 @@ pub struct Function {
 pub struct Frame(Buffer);
 
 impl Function {
-    /// The bytecode is loaded at the first call.
+    /// A function whose bytecode is loaded at its first call.
     pub const fn new(name: &'static str, bytecode: &'static [u8]) -> Self {
         Self { name, bytecode, program: OnceLock::new() }
     }
 
-    /// As in Rust, a mistake is a panic, and a loop may take as long as it likes.
+    /// Runs the function. As in Rust, a mistake is a panic, and a loop may take as long as it likes.
     #[track_caller]
     pub fn call(&self, frame: &Frame) {
         let load =
@@ -41,13 +41,13 @@ impl Function {
 }
 
 impl Frame {
-    /// So many bytes, which are zero.
+    /// A frame of `size` bytes, which are zero.
     pub fn new(size: usize) -> Self {
         // The final padding of a Rust type may reach past the shader's, by less than a `double4`.
         Self(Buffer::zeroed(size + 32))
     }
 
-    /// Values must be set by ascending offset, since one may start within another's final padding.
+    /// Stores a value. Values must be set by ascending offset, since one may start within another's final padding.
     pub fn set<T: Pod>(&self, offset: usize, value: T) {
         let mut bytes = self.0.read(offset - offset % 4..offset);
         bytes.extend_from_slice(bytemuck::bytes_of(&value));

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use inslang_vm::run::{Bound, Buffer};
 
-use super::wrapped;
+use super::own_data;
 use crate::Error;
-use crate::gpu::Region;
+use crate::gpu::buffer::Region;
 
 /// A range of bytes in a buffer.
 #[derive(Clone)]
@@ -26,7 +26,7 @@ impl Memory {
 
     /// The bytes of a region of a context on the CPU.
     pub fn of(region: &Region) -> Result<Self, Error> {
-        let whole = region.memory().ok_or_else(|| wrapped(region.named()))?;
+        let whole: &Self = own_data(region.backend_data(), region.named())?;
         let bytes = region.offset as usize..(region.offset + region.size) as usize;
         Ok(Self { buffer: whole.buffer.clone(), bytes })
     }

@@ -3,26 +3,27 @@
 //! [`Context::cpu`] and [`Context::checked`] give a context whose dispatches an interpreter runs.
 //! Everything else is used as on the GPU, and is refused for the same reasons.
 
-// Each resource still has its wgpu object, of a device that runs nothing, so the runtime's checks
-// and wgpu's serve both back ends. Only the bytes lie here.
+// The rest of the runtime knows this module only as `CpuSettings`, and as the `Backend` that those
+// give for a device that runs nothing.
 
 mod arguments;
+mod backend;
 mod commands;
-mod device;
 pub(crate) mod function;
 mod memory;
+mod settings;
 mod texture;
+
+use std::any::Any;
 
 pub use inslang_vm::format::WaveSize;
 pub use inslang_vm::run::{Access, Checks, Fault, FaultKind, Site, Thread};
 
-pub(crate) use arguments::Resources;
-pub(crate) use commands::{Command, Executor, Kernel};
-pub(crate) use device::{OWN_FEATURES, adapter};
-pub(crate) use memory::Memory;
-pub(crate) use texture::{Image, sampler};
+pub(crate) use settings::CpuSettings;
 
-use crate::{Context, Error};
+use crate::gpu::adapter::BackendChoice;
+use crate::gpu::backend::BackendData;
+use crate::{Context, ContextBuilder, Error};
 
 impl Context {
     /// A context that runs compute shaders on the CPU, and needs no driver. It cannot draw.
@@ -36,12 +37,37 @@ impl Context {
     }
 }
 
-/// The error for a resource that has no bytes here.
+impl ContextBuilder {
+    /// Takes the interpreter, as [`Context::cpu`] does.
+    pub fn cpu(self) -> Self {
+        self.insist_on(BackendChoice::Cpu)
+    }
+
+    /// Takes the interpreter in checked mode, as [`Context::checked`] does.
+    pub fn checked(mut self, checks: Checks) -> Self {
+        self.cpu.checks = Some(checks);
+        self.cpu()
+    }
+
+    /// Gives waves this size if the context runs on the CPU, in place of what `INSLANG_WAVE_SIZE`
+    /// says, or else 32. A GPU has its own size.
+    pub fn cpu_wave_size(mut self, size: WaveSize) -> Self {
+        self.cpu.wave_size = Some(size);
+        self
+    }
+}
+
+/// What this back end has kept with a resource. It has nothing for one that the application made.
+fn own_data<T: Any>(data: &BackendData, what: impl std::fmt::Display) -> Result<&T, Error> {
+    data.as_deref().and_then(|data| data.downcast_ref()).ok_or_else(|| wrapped(what))
+}
+
+/// The error for a resource whose contents only wgpu has.
 fn wrapped(what: impl std::fmt::Display) -> Error {
     Error::incompatible(what, "wraps a wgpu object, which the CPU back end cannot use")
 }
 
-/// Words what the interpreter says about `what`.
+/// The interpreter's error about `what`, as the runtime's.
 fn failure(what: impl std::fmt::Display, error: inslang_vm::run::Error) -> Error {
     match error {
         inslang_vm::run::Error::Fault(fault) => Error::Fault(fault),

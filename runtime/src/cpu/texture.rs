@@ -6,9 +6,10 @@ use std::sync::Arc;
 use inslang_vm::run::{self as vm, AddressMode, Comparison, Filter, TexelFormat};
 use wgpu::{CompareFunction, FilterMode, MipmapFilterMode, SamplerBorderColor};
 
-use super::failure;
+use super::{failure, own_data};
 use crate::Error;
-use crate::gpu::Named;
+use crate::gpu::error::Named;
+use crate::gpu::texture::View;
 use crate::table::{Channel, StorageFormat, ToWgpu};
 
 /// Some mips and layers of a texture.
@@ -17,7 +18,7 @@ pub struct Image {
     texels: Arc<vm::Image>,
     mips: Range<u32>,
     layers: Range<u32>,
-    /// wgpu's texture lacks `STORAGE_BINDING`, which it would refuse for many formats.
+    /// The usages that the user has asked for, which wgpu's texture may lack.
     pub usage: wgpu::TextureUsages,
 }
 
@@ -44,9 +45,10 @@ impl Image {
         })
     }
 
-    /// The ranges count from the start of the texture, and lie within it.
-    pub fn part(&self, mips: Range<u32>, layers: Range<u32>) -> Self {
-        Self { mips, layers, ..self.clone() }
+    /// The mips and layers of a view of a context on the CPU.
+    pub fn of(view: &View) -> Result<Self, Error> {
+        let whole: &Self = own_data(view.backend_data(), view.named())?;
+        Ok(Self { mips: view.mips.clone(), layers: view.layers.clone(), ..whole.clone() })
     }
 
     pub fn view(&self) -> vm::TextureView<'_> {

@@ -4,9 +4,8 @@ use std::env;
 
 use pollster::block_on;
 
+use super::backend::CpuSettings;
 use super::{Context, Error, platform};
-#[cfg(feature = "cpu")]
-use crate::cpu::{Checks, WaveSize};
 
 /// Options for a new [`Context`], from [`Context::builder`].
 ///
@@ -17,53 +16,33 @@ use crate::cpu::{Checks, WaveSize};
 #[must_use]
 pub struct ContextBuilder {
     adapter: Option<wgpu::Adapter>,
-    /// In the place of what the environment asks for.
-    backend: Option<Backend>,
+    /// If this is set, it overrides `INSLANG_BACKEND`.
+    choice: Option<BackendChoice>,
     backends: wgpu::Backends,
     power_preference: wgpu::PowerPreference,
     features: Option<wgpu::Features>,
     limits: Option<wgpu::Limits>,
     experimental: wgpu::ExperimentalFeatures,
-    #[cfg(feature = "cpu")]
-    checks: Option<Checks>,
-    #[cfg(feature = "cpu")]
-    cpu_wave_size: Option<WaveSize>,
+    pub(crate) cpu: CpuSettings,
 }
 
 impl ContextBuilder {
     pub(super) fn new() -> Self {
         Self {
             adapter: None,
-            backend: None,
+            choice: None,
             backends: wgpu::Backends::all(),
             power_preference: wgpu::PowerPreference::HighPerformance,
             features: None,
             limits: None,
             experimental: wgpu::ExperimentalFeatures::disabled(),
-            #[cfg(feature = "cpu")]
-            checks: None,
-            #[cfg(feature = "cpu")]
-            cpu_wave_size: None,
+            cpu: CpuSettings::default(),
         }
     }
 
-    /// Takes the interpreter, as [`Context::cpu`] does.
-    #[cfg(feature = "cpu")]
-    pub fn cpu(self) -> Self {
-        Self { backend: Some(Backend::Cpu), adapter: None, ..self }
-    }
-
-    /// Takes the interpreter in checked mode, as [`Context::checked`] does.
-    #[cfg(feature = "cpu")]
-    pub fn checked(self, checks: Checks) -> Self {
-        Self { checks: Some(checks), ..self.cpu() }
-    }
-
-    /// Gives waves this size if the context runs on the CPU, in place of what `INSLANG_WAVE_SIZE`
-    /// says, or else 32. A GPU has its own.
-    #[cfg(feature = "cpu")]
-    pub fn cpu_wave_size(self, size: WaveSize) -> Self {
-        Self { cpu_wave_size: Some(size), ..self }
+    /// Makes this choice of back end, whatever the environment or an earlier call has asked for.
+    pub(crate) fn insist_on(self, choice: BackendChoice) -> Self {
+        Self { choice: Some(choice), adapter: None, ..self }
     }
 
     /// Uses this adapter: one that can present to a window, for example.
@@ -105,10 +84,10 @@ impl ContextBuilder {
 
     /// Opens the device without blocking, as the web requires.
     pub async fn build_async(self) -> Result<Context, Error> {
-        let backend = self.backend.unwrap_or(backend_variable()?);
+        let choice = self.choice.unwrap_or(BackendChoice::from_environment()?);
         let adapter = match &self.adapter {
             Some(adapter) => adapter.clone(),
-            None => choose_adapter(backend, &self).await?,
+            None => choose_adapter(choice, &self).await?,
         };
         let what = "the context";
 
@@ -123,12 +102,8 @@ impl ContextBuilder {
                     | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS,
             );
         }
-        let required_features = self.features.unwrap_or(adapter.features() - unwanted);
-        #[cfg(feature = "cpu")]
-        let required_features = match adapter.get_info().backend {
-            wgpu::Backend::Noop => required_features - crate::cpu::OWN_FEATURES,
-            _ => required_features,
-        };
+        let wanted = self.features.unwrap_or(adapter.features() - unwanted);
+        let required_features = wanted - CpuSettings::features_of_its_own(&adapter);
         super::requirements::check_features(what, required_features, adapter.features())?;
 
         let required_limits = self.limits.unwrap_or_else(|| adapter.limits());
@@ -143,83 +118,51 @@ impl ContextBuilder {
         };
         let (device, queue) = (adapter.request_device(&descriptor).await)
             .map_err(|error| Error::Wgpu { what: what.into(), message: error.to_string() })?;
-        let ctx = Context::from_wgpu(device, queue);
-        #[cfg(feature = "cpu")]
-        if let (Some(executor), Some(checks)) = (ctx.executor(), self.checks) {
-            executor.set_checks(checks);
-        }
-        Ok(ctx)
+        Ok(Context::adopt(device, queue, &self.cpu))
     }
 }
 
-/// What `INSLANG_BACKEND` asks for.
+/// The back end that a builder or `INSLANG_BACKEND` asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Backend {
+pub(crate) enum BackendChoice {
     Any,
     Gpu,
     Cpu,
     Checked,
 }
 
-fn backend_variable() -> Result<Backend, Error> {
-    let (variable, has_cpu) = ("INSLANG_BACKEND", cfg!(feature = "cpu"));
-    let value = env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
-    let expected = match value.to_lowercase().as_str() {
-        "" => return Ok(Backend::Any),
-        "gpu" => return Ok(Backend::Gpu),
-        "cpu" if has_cpu => return Ok(Backend::Cpu),
-        "checked" if has_cpu => return Ok(Backend::Checked),
-        _ if has_cpu => "`gpu`, `cpu` or `checked`",
-        _ => "`gpu`, since inslang was built without its feature `cpu`",
-    };
-    Err(Error::Environment { variable, value, expected: expected.into() })
-}
-
-#[cfg(feature = "cpu")]
-pub(crate) fn asks_for_checks() -> bool {
-    backend_variable() == Ok(Backend::Checked)
-}
-
-#[cfg(feature = "cpu")]
-fn wave_size_variable() -> Result<WaveSize, Error> {
-    let variable = "INSLANG_WAVE_SIZE";
-    let value = env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
-    if value.is_empty() {
-        return Ok(WaveSize::default());
+impl BackendChoice {
+    pub fn from_environment() -> Result<Self, Error> {
+        let (variable, has_cpu) = ("INSLANG_BACKEND", CpuSettings::IS_AVAILABLE);
+        let value = env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
+        let expected = match value.to_lowercase().as_str() {
+            "" => return Ok(Self::Any),
+            "gpu" => return Ok(Self::Gpu),
+            "cpu" if has_cpu => return Ok(Self::Cpu),
+            "checked" if has_cpu => return Ok(Self::Checked),
+            _ if has_cpu => "`gpu`, `cpu` or `checked`",
+            _ => "`gpu`, since inslang was built without its feature `cpu`",
+        };
+        Err(Error::Environment { variable, value, expected: expected.into() })
     }
-    let expected = "4, 8, 16, 32, 64 or 128".into();
-    value.parse().ok().and_then(WaveSize::new).ok_or(Error::Environment {
-        variable,
-        value,
-        expected,
-    })
 }
 
 /// Falls back to the CPU, unless the caller or the environment has insisted on a GPU.
 async fn choose_adapter(
-    backend: Backend,
+    choice: BackendChoice,
     options: &ContextBuilder,
 ) -> Result<wgpu::Adapter, Error> {
-    let ContextBuilder { backends, power_preference, .. } = *options;
-    let found = match backend {
-        Backend::Any | Backend::Gpu => find_adapter(backends, power_preference).await,
-        Backend::Cpu | Backend::Checked => {
-            Err(Error::NoAdapter { reason: "the web has no CPU back end".into() })
-        }
-    };
-    #[cfg(feature = "cpu")]
-    if let Err(error @ Error::NoAdapter { .. }) = &found
-        && backend != Backend::Gpu
-        && (backend != Backend::Any || backends.is_all())
-        && let wave_size = options.cpu_wave_size.map_or_else(wave_size_variable, Ok)?
-        && let Some(adapter) = crate::cpu::adapter(wave_size).await
-    {
-        if backend == Backend::Any {
-            log::warn!("running compute shaders on the CPU: {error}");
-        }
-        return Ok(adapter);
+    if let BackendChoice::Cpu | BackendChoice::Checked = choice {
+        let missing = || Error::NoAdapter { reason: "the web has no CPU back end".into() };
+        return options.cpu.adapter(None).await?.ok_or_else(missing);
     }
-    found
+    let may_fall_back = choice == BackendChoice::Any && options.backends.is_all();
+    match find_adapter(options.backends, options.power_preference).await {
+        Err(error @ Error::NoAdapter { .. }) if may_fall_back => {
+            options.cpu.adapter(Some(&error)).await?.ok_or(error)
+        }
+        found => found,
+    }
 }
 
 async fn find_adapter(

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use bytemuck::Pod;
 use pollster::block_on;
 
+use super::backend::{Backend, CpuSettings, Gpu};
 use super::bind::BindGroupCache;
 use super::compute::KernelCache;
 use super::indirect::IndirectCheck;
@@ -21,14 +22,13 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     limits: wgpu::Limits,
-    #[cfg(feature = "cpu")]
-    executor: Option<crate::cpu::Executor>,
+    backend: Box<dyn Backend>,
     // Nothing in a cache may hold a `Context`, or the device would never be freed.
     kernels: Mutex<KernelCache>,
     bind_groups: Mutex<BindGroupCache>,
     mipmap_pipelines: Mutex<MipmapPipelines>,
     indirect_check: OnceLock<IndirectCheck>,
-    /// Last, so that it outlives the pipelines in the queue and the caches.
+    /// This comes last, so that it outlives the pipelines in the queue and the caches.
     deep_modules: DeepModules,
 }
 
@@ -49,10 +49,14 @@ impl Context {
 
     /// Adopts an application's device. Its error handler and its callback for loss stay in place.
     pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self::adopt(device, queue, &CpuSettings::default())
+    }
+
+    /// The interpreter takes over, with these settings, if the device is one that runs nothing itself.
+    pub(super) fn adopt(device: wgpu::Device, queue: wgpu::Queue, cpu: &CpuSettings) -> Self {
         Self(Arc::new(Shared {
             limits: device.limits(),
-            #[cfg(feature = "cpu")]
-            executor: crate::cpu::Executor::of(&device),
+            backend: cpu.backend(&device).unwrap_or_else(|| Box::new(Gpu)),
             device,
             queue,
             kernels: Mutex::default(),
@@ -71,17 +75,13 @@ impl Context {
     /// The wgpu queue. On the CPU it runs nothing, so all later work there fails with
     /// [`Error::NeedsGpu`].
     pub fn queue(&self) -> &wgpu::Queue {
-        #[cfg(feature = "cpu")]
-        self.executor().inspect(|executor| executor.lend_queue());
+        self.backend().lend_queue();
         &self.0.queue
     }
 
-    /// Whether an interpreter runs the shaders, which can then not draw.
+    /// Whether the interpreter runs the shaders. Such a context cannot draw.
     pub fn is_cpu(&self) -> bool {
-        #[cfg(feature = "cpu")]
-        return self.executor().is_some();
-        #[cfg(not(feature = "cpu"))]
-        false
+        self.backend().is_cpu()
     }
 
     /// Creates a buffer that holds `data`. [`Buffer::builder`] has more options.
@@ -106,7 +106,7 @@ impl Context {
 
     /// Blocks until all submitted work is done. Reading a resource does so by itself.
     ///
-    /// Either fails if an indirect command since the last of them was past the device's limits.
+    /// A wait or a read fails if an indirect command since the previous one went past the device's limits.
     pub fn wait(&self) -> Result<(), Error> {
         platform::check_may_block("wait", "read_async")?;
         let report = IndirectCheck::fetch(self)?;
@@ -123,7 +123,7 @@ impl Context {
         self.check_alive()
     }
 
-    /// wgpu holds on to each buffer that it has created or written until the next submission.
+    /// Submits nothing, since wgpu holds on to each buffer that it has created or written until the next submission.
     pub(crate) fn flush(&self) -> Result<(), Error> {
         self.guard("the pending writes", |_| _ = self.0.queue.submit([]))
     }
@@ -148,22 +148,17 @@ impl Context {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    #[cfg(feature = "cpu")]
-    pub(crate) fn executor(&self) -> Option<&crate::cpu::Executor> {
-        self.0.executor.as_ref()
+    pub(crate) fn backend(&self) -> &dyn Backend {
+        &*self.0.backend
     }
 
     pub(crate) fn check_is_gpu(&self, what: impl Display) -> Result<(), Error> {
         if self.is_cpu() { Err(Error::NeedsGpu { what: what.to_string() }) } else { Ok(()) }
     }
 
-    /// What shaders may use.
+    /// The features that shaders may use.
     pub(crate) fn features(&self) -> wgpu::Features {
-        #[cfg(feature = "cpu")]
-        if self.is_cpu() {
-            return self.device().features() | crate::cpu::OWN_FEATURES;
-        }
-        self.device().features()
+        self.backend().features(self.device())
     }
 
     #[inline]

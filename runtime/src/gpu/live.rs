@@ -1,106 +1,136 @@
 //! A pipeline that hot reloading may replace.
 
+use std::sync::{Arc, OnceLock};
+
+use super::code::Code;
 use super::{Context, Error};
 use crate::table::EntryPoint;
 
 /// Makes a pipeline again, from other code for each of its stages.
-pub(crate) trait Rebuild<T>:
-    Fn(&Context, &[&'static EntryPoint]) -> Result<T, Error> + Send + Sync + 'static
-{
+type Rebuild<T> = dyn Fn(&Context, Vec<Code>) -> Result<T, Error> + Send + Sync;
+
+/// A pipeline, or whichever version of it belongs to the latest edit of its shaders.
+pub(crate) enum Live<T> {
+    Fixed(T),
+    #[cfg_attr(not(feature = "hot-reload"), expect(dead_code))]
+    Watched(Box<dyn Latest<T>>),
 }
 
-impl<T, F: Fn(&Context, &[&'static EntryPoint]) -> Result<T, Error> + Send + Sync + 'static>
-    Rebuild<T> for F
-{
+/// Gives the version for the last edit that wgpu has accepted, and keeps no earlier one.
+pub(crate) trait Latest<T>: Send + Sync {
+    fn latest(&self, ctx: &Context) -> Arc<T>;
 }
 
-pub(crate) struct Live<T> {
-    first: T,
-    #[cfg(feature = "hot-reload")]
-    later: Option<reload::Versions<T>>,
-}
+impl<T: Send + Sync + 'static> Live<T> {
+    /// A pipeline that follows edits to the files of its stages, given the `hot-reload` feature.
+    #[cfg_attr(not(feature = "hot-reload"), expect(unused_variables))]
+    pub fn new(first: T, stages: &[&'static EntryPoint], rebuild: Box<Rebuild<T>>) -> Self {
+        #[cfg(feature = "hot-reload")]
+        if crate::recompile::watch::start(stages) {
+            return Self::Watched(Box::new(reload::Reloading::new(first, stages, rebuild)));
+        }
+        Self::Fixed(first)
+    }
 
-impl<T> Live<T> {
-    pub fn fixed(first: T) -> Self {
-        Self {
-            first,
-            #[cfg(feature = "hot-reload")]
-            later: None,
+    /// Calls `work` with the current version.
+    #[inline]
+    pub fn with<R>(&self, ctx: &Context, work: impl FnOnce(&T) -> R) -> R {
+        let latest;
+        work(match self {
+            Self::Fixed(only) => only,
+            Self::Watched(versions) => {
+                latest = versions.latest(ctx);
+                &latest
+            }
+        })
+    }
+
+    /// The current version, which then stays alive for as long as `loans` does.
+    pub fn lend<'a>(&'a self, ctx: &Context, loans: &'a Loans<T>) -> &'a T {
+        match self {
+            Self::Fixed(only) => only,
+            Self::Watched(versions) => loans.keep(versions.latest(ctx)),
         }
     }
 }
 
-#[cfg(not(feature = "hot-reload"))]
-impl<T> Live<T> {
-    pub fn new(first: T, _: &[&'static EntryPoint], _: impl Rebuild<T>) -> Self {
-        Self::fixed(first)
-    }
+/// The versions that a user has been given references into. The list only grows, since any of those
+/// references may still be in use.
+pub(crate) struct Loans<T>(OnceLock<Box<Loan<T>>>);
 
-    pub fn get(&self, _: &Context) -> &T {
-        &self.first
+struct Loan<T> {
+    version: Arc<T>,
+    later: Loans<T>,
+}
+
+impl<T> Default for Loans<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> Loans<T> {
+    fn keep(&self, version: Arc<T>) -> &T {
+        let mut rest = self;
+        loop {
+            let loan = rest.0.get_or_init(|| {
+                Box::new(Loan { version: version.clone(), later: Self::default() })
+            });
+            if Arc::ptr_eq(&loan.version, &version) {
+                return &loan.version;
+            }
+            rest = &loan.later;
+        }
     }
 }
 
 #[cfg(feature = "hot-reload")]
 mod reload {
-    use std::sync::{Mutex, OnceLock};
+    use std::sync::{Arc, Mutex};
 
-    use super::{Context, EntryPoint, Live, Rebuild};
-    use crate::gpu::lock;
+    use super::{Code, Context, EntryPoint, Latest, Rebuild};
+    use crate::gpu::context::lock;
     use crate::recompile::watch;
 
-    pub struct Versions<T> {
-        originals: Vec<&'static EntryPoint>,
-        rebuild: Box<dyn Rebuild<T>>,
-        /// The count of edits when it last looked, and the code that it found then.
-        tried: Mutex<(u64, Vec<&'static EntryPoint>)>,
-        built: Next<T>,
+    pub struct Reloading<T> {
+        tables: Vec<&'static EntryPoint>,
+        rebuild: Box<Rebuild<T>>,
+        state: Mutex<State<T>>,
     }
 
-    /// A list that only grows, since users may hold a reference to any version.
-    struct Next<T>(OnceLock<Box<(T, Next<T>)>>);
+    struct State<T> {
+        /// The count of edits when the code was last looked at.
+        edits: u64,
+        /// The code that was found then, whether or not wgpu has accepted it.
+        tried: Vec<Code>,
+        current: Arc<T>,
+    }
 
-    impl<T> Next<T> {
-        fn last(&self) -> Option<&(T, Next<T>)> {
-            std::iter::successors(self.0.get(), |version| version.1.0.get())
-                .last()
-                .map(|version| &**version)
+    impl<T> Reloading<T> {
+        pub fn new(first: T, tables: &[&'static EntryPoint], rebuild: Box<Rebuild<T>>) -> Self {
+            let tried = tables.iter().copied().map(Code::of).collect();
+            let state = Mutex::new(State { edits: 0, tried, current: Arc::new(first) });
+            Self { tables: tables.into(), rebuild, state }
         }
     }
 
-    impl<T> Live<T> {
-        pub fn new(first: T, stages: &[&'static EntryPoint], rebuild: impl Rebuild<T>) -> Self {
-            let is_watched = stages.iter().filter(|entry| watch::start(entry)).count() > 0;
-            let later = is_watched.then(|| Versions {
-                originals: stages.into(),
-                rebuild: Box::new(rebuild),
-                tried: Mutex::new((0, stages.into())),
-                built: Next(OnceLock::new()),
-            });
-            Self { first, later }
-        }
-
-        /// The version for the last edit that wgpu has accepted.
-        pub fn get(&self, ctx: &Context) -> &T {
-            let Some(Versions { originals, rebuild, tried, built }) = &self.later else {
-                return &self.first;
-            };
-            let (mut tried, edits) = (lock(tried), watch::edits());
-            if std::mem::replace(&mut tried.0, edits) != edits {
-                let stages = watch::latest(originals);
-                if std::mem::replace(&mut tried.1, stages) != tried.1 {
-                    match rebuild(ctx, &tried.1) {
-                        Ok(new) => {
-                            let end = built.last().map_or(built, |last| &last.1);
-                            end.0.get_or_init(|| Box::new((new, Next(OnceLock::new()))));
-                        }
+    impl<T: Send + Sync> Latest<T> for Reloading<T> {
+        fn latest(&self, ctx: &Context) -> Arc<T> {
+            let (mut state, edits) = (lock(&self.state), watch::edits());
+            if state.edits != edits {
+                state.edits = edits;
+                let stages = watch::latest(&self.tables);
+                if state.tried != stages {
+                    state.tried = stages.clone();
+                    match (self.rebuild)(ctx, stages) {
+                        Ok(new) => state.current = Arc::new(new),
                         Err(error) => {
                             eprintln!("error: {error}\ninslang: kept the last good pipeline")
                         }
                     }
                 }
             }
-            built.last().map_or(&self.first, |last| &last.0)
+            state.current.clone()
         }
     }
 }

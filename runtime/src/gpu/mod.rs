@@ -1,25 +1,28 @@
 //! The runtime: typed resources and pipelines over wgpu.
 //!
 //! Generated code describes a shader with a [`table`](crate::table) and hands over its resources
-//! as [`Arguments`](bind::Arguments). Neither names wgpu, so neither fixes how a shader is run.
+//! as [`Arguments`](bind::Arguments). Neither fixes how a shader is run: that is up to the
+//! context's [`backend`].
 
 mod acceleration;
-mod adapter;
+pub(crate) mod adapter;
+pub(crate) mod backend;
 mod batch;
-mod bind;
-mod buffer;
-mod compute;
-mod context;
-mod error;
+pub(crate) mod bind;
+pub(crate) mod buffer;
+pub(crate) mod code;
+pub(crate) mod compute;
+pub(crate) mod context;
+pub(crate) mod error;
 mod indirect;
 mod live;
-mod platform;
-mod readback;
+pub(crate) mod platform;
+pub(crate) mod readback;
 mod render;
 mod requirements;
 mod sampler;
 mod shader;
-mod stack;
+pub(crate) mod stack;
 pub mod texture;
 
 pub use acceleration::{AccelerationStructure, Geometry};
@@ -37,19 +40,6 @@ pub use render::{
 pub use sampler::{ComparisonSampler, Sampler};
 pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
-
-#[cfg(feature = "cpu")]
-pub(crate) use bind::Paddings;
-#[cfg(any(feature = "cpu", feature = "compiler"))]
-pub(crate) use context::lock;
-#[cfg(feature = "cpu")]
-pub(crate) use {
-    adapter::asks_for_checks,
-    bind::{Arguments, Resource},
-    buffer::Region,
-    error::Named,
-    platform::IS_WEB,
-};
 
 pub(crate) mod private {
     pub use super::bind::{Arguments, Members, pack};

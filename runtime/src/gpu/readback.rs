@@ -14,7 +14,7 @@ pub(crate) enum Readback {
         data: Copying,
         indirect_report: Option<Copying>,
     },
-    #[cfg(feature = "cpu")]
+    /// The interpreter has the bytes at once.
     Ready(Vec<u8>),
 }
 
@@ -59,7 +59,9 @@ impl Readback {
         let signals = Vec::from_iter(self.copies().map(|copy| copy.signal.clone()));
         if let Some(data) = self.copies().next() {
             platform::poll_in_background(&data.ctx, move || {
-                signals.iter().for_each(|signal| raise(signal))
+                for signal in &signals {
+                    raise(signal);
+                }
             });
         }
         self.arrival(decode).await
@@ -68,7 +70,6 @@ impl Readback {
     fn copies(&self) -> impl Iterator<Item = &Copying> {
         let copies = match self {
             Self::Copying { data, indirect_report } => [Some(data), indirect_report.as_ref()],
-            #[cfg(feature = "cpu")]
             Self::Ready(_) => [None, None],
         };
         copies.into_iter().flatten()
@@ -82,7 +83,6 @@ impl Readback {
                 }
                 data.arrival(decode).await
             }
-            #[cfg(feature = "cpu")]
             Self::Ready(bytes) => Ok(decode(&bytes)),
         }
     }
@@ -114,7 +114,7 @@ impl Copying {
         Ok(Self { ctx: ctx.clone(), staging, signal })
     }
 
-    /// Someone else must poll the device.
+    /// Decodes the bytes once they have arrived. Someone else must poll the device meanwhile.
     pub async fn arrival<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
         poll_fn(|task| {
             let mut signal = lock(&self.signal);

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::code::Code;
 use super::{Context, Error};
 use crate::table::{BindingKind, EntryPoint, Stage, to_wgpu};
 
@@ -38,25 +39,28 @@ impl EntryPoint {
             if !binding.visibility.contains(self.stage.mask()) {
                 continue;
             }
-            match (binding.kind, binding.count) {
-                (BindingKind::Sampler(_), Some(count)) => {
-                    array_elements += count;
+            if let Some(count) = binding.count {
+                array_elements += count;
+                if let BindingKind::Sampler(_) = binding.kind {
                     array_samplers += count;
                 }
-                (_, Some(count)) => array_elements += count,
-                (BindingKind::Uniform { size }, None) => {
+                continue;
+            }
+            #[warn(clippy::wildcard_enum_match_arm)]
+            match binding.kind {
+                BindingKind::Uniform { size } => {
                     raise!(max_uniform_buffer_binding_size, size);
                     uniforms += 1;
                 }
-                (BindingKind::Storage { min_size, .. }, None) => {
+                BindingKind::Storage { min_size, .. } => {
                     raise!(max_storage_buffer_binding_size, min_size);
                     buffers += 1;
                 }
-                (BindingKind::Texture { .. }, None) => textures += 1,
-                (BindingKind::StorageTexture { .. }, None) => images += 1,
-                (BindingKind::Sampler(_), None) => samplers += 1,
-                (BindingKind::AccelerationStructure, None) => scenes += 1,
-                (_, None) => {}
+                BindingKind::Texture { .. } => textures += 1,
+                BindingKind::StorageTexture { .. } => images += 1,
+                BindingKind::Sampler(_) => samplers += 1,
+                BindingKind::AccelerationStructure => scenes += 1,
+                _ => panic!("every kind is listed"),
             }
         }
         raise!(max_uniform_buffers_per_shader_stage, uniforms);
@@ -119,23 +123,25 @@ impl EntryPoint {
         }
         limits
     }
+}
 
-    /// Fails unless the device can run this entry point.
-    pub(crate) fn check_supported(&self, ctx: &Context) -> Result<(), Error> {
-        let what = self.named();
-        let (_, spared) = self.spirv_for(ctx);
-        check_features(what, self.wgpu_features() - spared, ctx.features())?;
+impl Code {
+    /// Fails unless the context can run this code.
+    pub fn check_supported(&self, ctx: &Context) -> Result<(), Error> {
+        let (what, (_, features)) = (self.named(), self.spirv_for(ctx));
+        check_features(what, features, ctx.features())?;
         self.check_wave_size(ctx)?;
-        check_limits(what, &self.wgpu_limits(ctx.limits().clone()), ctx.limits())
+        let limits =
+            EntryPoint { stage: self.stage, ..*self.table }.wgpu_limits(ctx.limits().clone());
+        check_limits(what, &limits, ctx.limits())
     }
 
-    /// wgpu cannot ask for a size, so each one that the driver may pick must do. The interpreter
-    /// takes one that the shader allows.
+    /// wgpu cannot ask for a wave size, so the code must allow each one that the driver may pick.
     fn check_wave_size(&self, ctx: &Context) -> Result<(), Error> {
-        let Some(sizes) = self.wave_sizes else { return Ok(()) };
-        let (min, max) = (sizes.min().lanes(), sizes.max().lanes());
-        let info = ctx.device().adapter_info();
-        if ctx.is_cpu() || (min <= info.subgroup_min_size && info.subgroup_max_size <= max) {
+        let Some(allowed) = self.wave_sizes else { return Ok(()) };
+        let Some(possible) = ctx.backend().possible_wave_sizes(ctx.device()) else { return Ok(()) };
+        let (min, max) = (allowed.min().lanes(), allowed.max().lanes());
+        if min <= *possible.start() && *possible.end() <= max {
             return Ok(());
         }
         let range =
@@ -143,7 +149,7 @@ impl EntryPoint {
         let problem = format!(
             "needs waves of {} lanes by its `[WaveSize]`, but the device's have {}",
             range(min, max),
-            range(info.subgroup_min_size, info.subgroup_max_size),
+            range(*possible.start(), *possible.end()),
         );
         Err(Error::incompatible(self.named(), problem))
     }

@@ -17,14 +17,12 @@ pub struct Sampler(pub(super) Arc<SamplerHandle>);
 #[derive(Clone, Debug)]
 pub struct ComparisonSampler(pub(super) Arc<SamplerHandle>);
 
-/// The untyped part of both.
+/// The untyped part of [`Sampler`] and [`ComparisonSampler`].
 pub struct SamplerHandle {
     pub(super) identity: Identity,
     pub(super) raw: wgpu::Sampler,
-    /// Whether it is known to blend texels.
-    pub(super) filters: bool,
-    #[cfg(feature = "cpu")]
-    pub(crate) on_cpu: Option<inslang_vm::run::Sampler>,
+    /// How the sampler was made, without its label. It is `None` for one that the application made.
+    pub(crate) descriptor: Option<SamplerDescriptor<'static>>,
 }
 
 impl Sampler {
@@ -95,24 +93,20 @@ impl SamplerHandle {
     fn create(ctx: &Context, descriptor: &SamplerDescriptor<'_>) -> Result<Arc<Self>, Error> {
         let what = Named("sampler", descriptor.label);
         let raw = ctx.guard(what, |device| device.create_sampler(descriptor))?;
-        let filters = [descriptor.mag_filter, descriptor.min_filter].contains(&FilterMode::Linear)
-            || descriptor.mipmap_filter == MipmapFilterMode::Linear;
-        Ok(Arc::new(Self {
-            filters,
-            #[cfg(feature = "cpu")]
-            on_cpu: Some(crate::cpu::sampler(descriptor)),
-            ..Self::wrap(ctx, raw)
-        }))
+        let descriptor = Some(descriptor.map_label(|_| None));
+        Ok(Arc::new(Self { descriptor, ..Self::wrap(ctx, raw) }))
     }
 
     fn wrap(ctx: &Context, raw: wgpu::Sampler) -> Self {
-        Self {
-            identity: Identity::new(ctx),
-            raw,
-            filters: false,
-            #[cfg(feature = "cpu")]
-            on_cpu: None,
-        }
+        Self { identity: Identity::new(ctx), raw, descriptor: None }
+    }
+
+    /// Whether the sampler is known to blend texels.
+    pub(super) fn filters(&self) -> bool {
+        self.descriptor.as_ref().is_some_and(|descriptor| {
+            [descriptor.mag_filter, descriptor.min_filter].contains(&FilterMode::Linear)
+                || descriptor.mipmap_filter == MipmapFilterMode::Linear
+        })
     }
 }
 

@@ -7,20 +7,21 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex};
 
+use super::code::Code;
 use super::context::lock;
 use super::platform;
-use crate::table::EntryPoint;
 
-/// For all but nested blocks in SPIR-V. That includes WGSL's, of which the compiler allows 127, and
-/// the chains of calls and types that it allows.
+/// The bytes that suffice for all but nested blocks in SPIR-V. They cover the 127 nested blocks that
+/// the compiler allows in WGSL, and the longest chains of calls and types that it allows.
 pub(crate) const LEAST: usize = 64 << 20;
 
-/// A loop or a switch is up to three levels for naga. The compiler allows 4,096.
+/// The bytes for each nested block, of which the compiler allows 4,096. A loop or a switch is up to
+/// three levels for naga.
 const PER_LEVEL: usize = 192 << 10;
 
 /// The bytes that suffice for each of these stages.
-pub(crate) fn needed(stages: &[&EntryPoint]) -> usize {
-    let deepest = stages.iter().map(|entry| nesting(entry.spirv)).max().unwrap_or(0);
+pub(crate) fn needed<'a>(stages: impl IntoIterator<Item = &'a Code>) -> usize {
+    let deepest = stages.into_iter().map(|code| nesting(&code.spirv)).max().unwrap_or(0);
     LEAST.saturating_add(deepest.saturating_mul(PER_LEVEL))
 }
 
@@ -35,11 +36,12 @@ impl DeepModules {
     /// Dropping takes about 200 bytes for each level.
     const HARMLESS_NESTING: usize = 256;
 
-    /// Also drops those that no pipeline needs any more, so it must run on a large stack.
-    pub fn hold(&self, module: &wgpu::ShaderModule, entry: &EntryPoint) {
+    /// Keeps a module if it is deep. This also drops the modules that no pipeline needs any more, so
+    /// it must run on a large stack.
+    pub fn hold(&self, module: &wgpu::ShaderModule, code: &Code) {
         let mut modules = lock(&self.0);
         modules.retain(|module| Arc::strong_count(module) > 1);
-        if nesting(entry.spirv) > Self::HARMLESS_NESTING {
+        if nesting(&code.spirv) > Self::HARMLESS_NESTING {
             modules.extend(platform::share_module(module));
         }
     }

@@ -7,7 +7,7 @@ use inslang_compiler::reflect::{self, Contract, Mismatch};
 
 use super::recipe::Embedded;
 use super::{CompileError, Program, Recipe};
-use crate::gpu::lock;
+use crate::gpu::context::lock;
 
 /// The contracts of each module that has been asked for them.
 static CONTRACTS: Mutex<Vec<(&Recipe, Arc<[Contract]>)>> = Mutex::new(Vec::new());

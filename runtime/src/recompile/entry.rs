@@ -1,97 +1,80 @@
 //! New code in the place of an entry point that Rust was compiled against.
 
-use std::sync::Mutex;
-
-use inslang_compiler::reflect;
+use std::borrow::Cow;
 
 use super::Program;
 use crate::Error;
-use crate::gpu::lock;
-use crate::table::{Constant, EntryPoint, Feature, Stage};
-
-/// Tables are `'static`, so each distinct one is made once and kept.
-static TABLES: Mutex<Vec<&'static EntryPoint>> = Mutex::new(Vec::new());
+use crate::gpu::code::{Code, UsedConstant};
+use crate::table::{EntryPoint, Stage, ToWgpu};
 
 impl Program {
-    pub(crate) fn has(&self, original: &EntryPoint) -> bool {
-        original.recipe == Some(self.recipe)
+    /// Whether this program is a variant of the module that an entry point belongs to.
+    pub(crate) fn has(&self, table: &EntryPoint) -> bool {
+        table.recipe == Some(self.recipe)
     }
 
-    /// Each program must be of the module of some stage.
-    pub(crate) fn replace_all(
+    /// The code of each stage, from the last program that has it, or else from the build.
+    pub(crate) fn code_for_stages(
         programs: &[&Self],
-        originals: Vec<&'static EntryPoint>,
-    ) -> Result<Vec<&'static EntryPoint>, Error> {
-        let mut stages = originals.clone();
+        tables: &[&'static EntryPoint],
+    ) -> Result<Vec<Code>, Error> {
+        let mut stages = Vec::from_iter(tables.iter().copied().map(Code::of));
         for program in programs {
-            let is_stray = !originals.iter().any(|original| program.has(original));
-            for (stage, original) in stages.iter_mut().zip(&originals) {
-                if is_stray || program.has(original) {
-                    *stage = program.replace(original)?;
-                }
+            if !tables.iter().any(|table| program.has(table)) {
+                return Err(program.refusal(format!("is not the module of {}", tables[0].named())));
+            }
+            for stage in stages.iter_mut().filter(|stage| program.has(stage.table)) {
+                *stage = program.code_for(stage.table)?;
             }
         }
         Ok(stages)
     }
 
-    /// The table of `original`, with this program's code.
-    pub(crate) fn replace(&self, original: &EntryPoint) -> Result<&'static EntryPoint, Error> {
-        let what = format!("the variant of `{}`", self.recipe.name);
-        if !self.has(original) {
-            return Err(Error::incompatible(
-                what,
-                format!("is not the module of {}", original.named()),
-            ));
+    /// This program's code for an entry point, if that still fits the generated Rust.
+    pub(crate) fn code_for(&self, table: &'static EntryPoint) -> Result<Code, Error> {
+        if !self.has(table) {
+            return Err(self.refusal(format!("is not the module of {}", table.named())));
         }
         let contracts = self.recipe.contracts()?;
-        let contract = contracts.iter().find(|contract| contract.entry_point() == original.name);
-        let entry = self.fulfilling(contract.expect("the module has this entry point"));
-        let entry = entry.map_err(|reason| {
-            Error::incompatible(what, format!("does not fit its Rust types: {reason}"))
-        })?;
+        let contract = contracts.iter().find(|contract| contract.entry_point() == table.name);
+        let entry = self
+            .fulfilling(contract.expect("the macro has made the table from the same source"))
+            .map_err(|misfit| self.refusal(format!("does not fit its Rust types: {misfit}")))?;
 
-        let (mut tables, bytecode) = (lock(&TABLES), entry.bytecode.clone());
-        let wave_sizes = entry.wave_sizes;
-        let code =
-            (Some(self.recipe), original.name, &entry.spirv[..], &*entry.wgsl, &bytecode[..]);
-        let is_same = |table: &&&EntryPoint| {
-            (table.recipe, table.name, table.spirv, table.wgsl, table.bytecode) == code
-                && table.wave_sizes == wave_sizes
-        };
-        if let Some(known) = tables.iter().find(is_same) {
-            return Ok(known);
+        // The contract fixes the size of a workgroup, but not what the code does in it.
+        let mut stage = table.stage;
+        if let (Stage::Compute(workgroup), Some(new)) = (&mut stage, &entry.workgroup) {
+            workgroup.memory = new.memory;
+            workgroup.base_constants = new.base_ids;
+            workgroup.reads_count = new.reads_count;
         }
         let constants = entry.specialization_constants.iter().map(|&index| {
             let constant = &self.module.specialization_constants[index];
-            Constant { name: constant.declaration.name.clone().leak(), id: constant.id }
+            UsedConstant { id: constant.id, name: constant.declaration.name.clone().into() }
         });
-        let mut stage = original.stage;
-        if let (Stage::Compute(old), Some(new)) = (&mut stage, &entry.workgroup) {
-            (old.memory, old.base_constants, old.reads_count) =
-                (new.memory, new.base_ids, new.reads_count);
-        }
-        let stand_in = |words: &[u32]| (!words.is_empty()).then(|| &*words.to_vec().leak());
-
-        // These choose the code to load. wgpu itself refuses code that needs another missing one.
-        let features = entry.features.iter().filter_map(|feature| match feature {
-            reflect::Feature::CoherentMemory => Some(Feature::CoherentMemory),
-            reflect::Feature::VolatileMemory => Some(Feature::VolatileMemory),
-            _ => None,
-        });
-        let table = Box::leak(Box::new(EntryPoint {
-            spirv: entry.spirv.clone().leak(),
+        let stand_in =
+            |words: &[u32]| if words.is_empty() { None } else { Some(Cow::Owned(words.to_vec())) };
+        Ok(Code {
+            table,
+            stage,
+            spirv: entry.spirv.clone().into(),
             spirv_without_float_atomics: stand_in(&entry.spirv_without_float_atomics),
             spirv_without_coherence: stand_in(&entry.spirv_without_coherence),
-            wgsl: entry.wgsl.clone().leak(),
-            wgsl_name: entry.wgsl_name.clone().leak(),
-            bytecode: bytecode.leak(),
-            stage,
-            constants: constants.collect::<Vec<_>>().leak(),
-            padding_constants: entry.padding_constants.clone().leak(),
-            wave_sizes,
-            features: features.collect::<Vec<_>>().leak(),
-            ..*original
-        }));
-        Ok(tables.push_mut(table))
+            wgsl: entry.wgsl.clone().into(),
+            wgsl_name: entry.wgsl_name.clone().into(),
+            bytecode: entry.bytecode.clone().into(),
+            constants: constants.collect(),
+            padding_constants: entry.padding_constants.clone().into(),
+            wave_sizes: entry.wave_sizes,
+            features: entry
+                .features
+                .iter()
+                .map(|feature| feature.to_wgpu())
+                .fold(wgpu::Features::empty(), wgpu::Features::union),
+        })
+    }
+
+    fn refusal(&self, problem: String) -> Error {
+        Error::incompatible(format_args!("the variant of `{}`", self.recipe.name), problem)
     }
 }

@@ -56,18 +56,18 @@ pub struct Program {
 }
 
 impl Program {
-    /// Its code, bindings and layouts, as the macro sees them.
+    /// The variant's code, bindings and layouts, as the macro sees them.
     pub fn reflection(&self) -> &reflect::Module {
         &self.module
     }
 
-    /// What the compiler warns of.
+    /// The compiler's warnings about the variant.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 }
 
-/// Why a [`Variant`] does not compile. It prints as the command does.
+/// Why a [`Variant`] does not compile. It prints its diagnostics as `inslangc` does.
 #[derive(Clone, PartialEq)]
 pub struct CompileError(Vec<Diagnostic>);
 

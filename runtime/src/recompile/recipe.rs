@@ -8,19 +8,19 @@ use inslang_compiler::{Disk, FileSystem, Options, Source, compile, precompile};
 
 use super::{CompileError, Program, Variant};
 
-/// Each is a `static`, so its address tells it from others.
+/// All that it takes to compile a module again. Each is a `static`, so its address identifies it.
 pub struct Recipe {
-    /// The Rust module's.
+    /// The name of the Rust module.
     pub name: &'static str,
-    /// Of the shader's file, or of the Rust file that holds it.
+    /// The path of the shader's file, or of the Rust file that holds it.
     pub path: &'static str,
-    /// `None` unless the source is inline.
+    /// The source, if it is inline.
     pub text: Option<&'static str>,
-    /// Those that the build has read, without the imports' own.
+    /// The path and contents of each file that the build has read, without those of imports.
     pub files: &'static [(&'static str, &'static [u8])],
-    /// By the name that the shader knows each by.
+    /// The imported modules, each with the name that the shader knows it by.
     pub imports: &'static [(&'static str, &'static Recipe)],
-    /// Those of the build.
+    /// Gives the options of the build.
     pub options: fn() -> Options,
 }
 
@@ -36,15 +36,17 @@ impl Recipe {
         files: Arc<dyn FileSystem>,
     ) -> Result<Program, CompileError> {
         let mut binaries: Vec<(&Recipe, Arc<[u8]>)> = Vec::new();
-        let with_imports =
-            |recipe: &Recipe, mut options: Options, binaries: &[(&Recipe, Arc<[u8]>)]| {
-                for (name, import) in recipe.imports {
-                    let found = binaries.iter().filter(|it| it.0 == *import);
-                    options.modules.extend(found.map(|it| (name.to_string(), it.1.clone())));
+        let with_imports = |recipe: &Recipe,
+                            mut options: Options,
+                            binaries: &[(&Recipe, Arc<[u8]>)]| {
+            for (name, import) in recipe.imports {
+                if let Some((_, binary)) = binaries.iter().find(|(library, _)| library == import) {
+                    options.modules.push((name.to_string(), binary.clone()));
                 }
-                options
-            };
-        for library in self.closure().into_iter().filter(|&it| it != self) {
+            }
+            options
+        };
+        for library in self.closure().into_iter().filter(|&recipe| recipe != self) {
             let options = with_imports(library, (library.options)(), &binaries);
             let compilation = precompile(&library.source(), &options, files.clone());
             binaries.push((
@@ -66,11 +68,13 @@ impl Recipe {
         }
     }
 
-    /// Itself and all that it imports, each after its own imports.
+    /// This module and all that it imports, each after its own imports.
     fn closure(&self) -> Vec<&Recipe> {
         fn visit<'a>(recipe: &'a Recipe, all: &mut Vec<&'a Recipe>) {
             if !all.contains(&recipe) {
-                recipe.imports.iter().for_each(|import| visit(import.1, all));
+                for (_, import) in recipe.imports {
+                    visit(import, all);
+                }
                 all.push(recipe);
             }
         }
@@ -79,7 +83,7 @@ impl Recipe {
         all
     }
 
-    /// With those of its imports.
+    /// The files of this module and of all that it imports.
     pub(super) fn all_files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
         self.closure()
             .into_iter()
@@ -105,8 +109,10 @@ pub(super) struct Embedded(pub &'static Recipe);
 
 impl FileSystem for Embedded {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let found = self.0.all_files().find(|file| self.identity(file.0) == self.identity(path));
-        Ok(found.ok_or(io::ErrorKind::NotFound)?.1.into())
+        let wanted = self.identity(path);
+        let found = self.0.all_files().find(|(embedded, _)| self.identity(embedded) == wanted);
+        let (_, bytes) = found.ok_or(io::ErrorKind::NotFound)?;
+        Ok(bytes.into())
     }
 
     /// The build has read a file only once, even if links gave it several paths.

@@ -13,7 +13,8 @@ use inslang_compiler::{Disk, FileSystem};
 use notify::{RecursiveMode, Watcher};
 
 use super::{Program, Recipe};
-use crate::gpu::lock;
+use crate::gpu::code::Code;
+use crate::gpu::context::lock;
 use crate::table::EntryPoint;
 
 /// A save is several events, between which the file may be missing or half written.
@@ -40,22 +41,27 @@ enum Message {
     FolderChanged,
 }
 
-/// Starts to watch the module of an entry point, and tells whether it has any files.
-pub(crate) fn start(entry: &EntryPoint) -> bool {
-    let Some(recipe) = entry.recipe else { return false };
-    recipe.all_files().next().is_some() && THREAD.send(Message::Watch(recipe)).is_ok()
+/// Starts to watch the modules of these entry points, and tells whether any of them has files.
+pub(crate) fn start(tables: &[&EntryPoint]) -> bool {
+    let mut is_watching = false;
+    for recipe in tables.iter().filter_map(|table| table.recipe) {
+        if recipe.all_files().next().is_some() {
+            is_watching |= THREAD.send(Message::Watch(recipe)).is_ok();
+        }
+    }
+    is_watching
 }
 
-/// Grows with each good edit of any module.
+/// A count that grows with each good edit of any module.
 pub(crate) fn edits() -> u64 {
     EDITS.load(Ordering::Acquire)
 }
 
-/// The entry points as they were last saved.
-pub(crate) fn latest(originals: &[&'static EntryPoint]) -> Vec<&'static EntryPoint> {
+/// The code of these entry points, as they were last saved.
+pub(crate) fn latest(tables: &[&'static EntryPoint]) -> Vec<Code> {
     let programs = lock(&PROGRAMS);
-    let edited = |entry| programs.iter().find(|program| program.has(entry))?.replace(entry).ok();
-    originals.iter().map(|&entry| edited(entry).unwrap_or(entry)).collect()
+    let edited = |table| programs.iter().find(|program| program.has(table))?.code_for(table).ok();
+    tables.iter().map(|&table| edited(table).unwrap_or_else(|| Code::of(table))).collect()
 }
 
 fn run(events: Sender<Message>, messages: &Receiver<Message>) -> notify::Result<Infallible> {
@@ -105,7 +111,9 @@ impl Module {
     fn watch_folders(&self, watcher: &mut impl Watcher) {
         for file in self.files.keys().flat_map(|path| [path.clone(), Disk.identity(path)]) {
             // A folder on the search path need not exist, nor need any once the program is installed.
-            _ = file.parent().map(|folder| watcher.watch(folder, RecursiveMode::NonRecursive));
+            if let Some(folder) = file.parent() {
+                _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+            }
         }
     }
 
@@ -124,8 +132,12 @@ impl Module {
             recipe.compile((recipe.options)(), files.clone()).map_err(|error| error.to_string());
         let snapshot = std::mem::take(&mut *lock(&files.0));
         // An error may have kept the compiler from reaching files that still matter.
-        self.files.retain(|_, _| program.is_err());
-        self.files.iter_mut().for_each(|(path, bytes)| *bytes = Disk.read(path).ok());
+        if program.is_ok() {
+            self.files.clear();
+        }
+        for (path, bytes) in &mut self.files {
+            *bytes = Disk.read(path).ok();
+        }
         self.files.extend(snapshot);
 
         let program = program.and_then(|program| {
@@ -141,7 +153,7 @@ impl Module {
         match program {
             Ok(program) => {
                 let warnings: String =
-                    program.warnings.iter().map(|it| format!("{it}\n")).collect();
+                    program.warnings.iter().map(|warning| format!("{warning}\n")).collect();
                 let mut programs = lock(&PROGRAMS);
                 programs.retain(|old| old.recipe != recipe);
                 programs.push(program);

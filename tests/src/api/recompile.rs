@@ -201,3 +201,83 @@ fn a_running_program_follows_good_edits_and_survives_others() {
     drop(results);
     assert!(child.wait().unwrap().success());
 }
+
+/// Runs through variants and edits, and prints how many more bytes each takes once it is dropped.
+const CHURN: &str = r#"
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+
+struct Counting;
+static LIVE: AtomicIsize = AtomicIsize::new(0);
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LIVE.fetch_add(layout.size() as isize, Relaxed);
+        System.alloc(layout)
+    }
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE.fetch_sub(layout.size() as isize, Relaxed);
+        System.dealloc(pointer, layout)
+    }
+}
+
+gpu::shader! { #[file = "main.slang"] mod main; }
+
+/// The least of several samples leaves out what the watcher's thread holds for a moment.
+fn growth(mut step: impl FnMut(i32)) -> isize {
+    let live = Vec::from_iter((1..=12).map(|round| { step(round); LIVE.load(Relaxed) }));
+    (live[8..].iter().min().unwrap() - live[2..6].iter().min().unwrap()) / 6
+}
+
+fn main() {
+    let ctx = gpu::Context::new().unwrap();
+    let out = ctx.buffer(&[0]).unwrap();
+    let result = |pipeline: &main::run::Pipeline| {
+        pipeline.dispatch_groups(&main::Bindings { results: &out }, [1; 3]).unwrap();
+        out.read().unwrap()[0]
+    };
+    let variants = growth(|round| {
+        let program = main::variant().define("EXTRA", round).compile().unwrap();
+        assert_eq!(result(&main::run::Pipeline::from_program(&ctx, &program, &()).unwrap()), round);
+    });
+    let edits = growth(|round| {
+        let pipeline = main::run::pipeline(&ctx).unwrap();
+        std::env::set_current_dir(env!("CARGO_MANIFEST_DIR")).unwrap();
+        std::fs::write("unsaved", format!("static const int BASE = {round};")).unwrap();
+        std::fs::rename("unsaved", "base.slangh").unwrap();
+        let is_reloaded = |_| { std::thread::sleep(std::time::Duration::from_millis(20)); result(&pipeline) == round };
+        assert!((0..6000).any(is_reloaded), "the edit is noticed");
+        pipeline.raw();
+    });
+    println!("{} {variants} {edits}", size_of_val(main::run::SPIRV));
+}"#;
+
+#[test]
+fn the_code_of_variants_and_edits_is_freed_with_their_pipelines() {
+    let user = Crate::new("churn");
+    user.write("main.rs", CHURN);
+    user.write("base.slangh", "static const int BASE = 0;");
+    let steps: String = (1..200).map(|step| format!("x = x * x + (x >> 1) * {step};")).collect();
+    let shader = format!(
+        r#"#include "base.slangh"
+        #ifndef EXTRA
+        #define EXTRA 0
+        #endif
+        RWStructuredBuffer<int> results;
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run(int x : SV_DispatchThreadID) {{ {steps} results[0] = x + BASE + EXTRA; }}"#
+    );
+    user.write("main.slang", &shader);
+    let built = user.build("link");
+    assert!(built.status.success(), "{}", errors(&built));
+    let output = user.run(&[]);
+    assert!(output.status.success(), "{}", errors(&output));
+
+    let printed = String::from_utf8(output.stdout).unwrap();
+    let numbers =
+        Vec::from_iter(printed.split_whitespace().map(|word| word.parse::<i64>().unwrap()));
+    let [code_size, for_each_variant, for_each_edit] = numbers[..] else { panic!("{printed}") };
+    assert!(for_each_variant < code_size / 10 && for_each_edit < code_size / 10, "{printed}");
+}

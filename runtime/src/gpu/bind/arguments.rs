@@ -1,7 +1,7 @@
 //! The resources of one dispatch or draw, with their types erased.
 
-use super::Block;
 use super::block::BuiltBlock;
+use super::{Bind, Block};
 use crate::gpu::buffer::Region;
 use crate::gpu::sampler::SamplerHandle;
 use crate::gpu::texture::View;
@@ -14,9 +14,9 @@ use crate::gpu::{
 pub struct Arguments<'a> {
     pub(crate) resources: Vec<Argument<'a>>,
     pub(crate) blocks: Vec<(u32, &'a BuiltBlock)>,
-    /// One for each stage that has any.
+    /// The bytes of each stage that has push constants.
     pub(crate) push_constants: Vec<Vec<u8>>,
-    /// If there is one, it is filled in the place of the rest.
+    /// If this is set, it is filled in place of the other fields.
     signature: Option<&'a mut Signature>,
 }
 
@@ -67,6 +67,14 @@ impl Resource<'_> {
 }
 
 impl<'a> Arguments<'a> {
+    /// The resources that a `Bindings` struct gives to the entry point `S`.
+    pub(crate) fn of<S>(bindings: &'a impl Bind<S>) -> Self {
+        let mut arguments = Self::default();
+        bindings.bind(&mut arguments);
+        arguments
+    }
+
+    /// Arguments that only fill a signature.
     #[inline]
     pub(crate) fn signing(signature: &'a mut Signature) -> Self {
         signature.resources.clear();

@@ -9,6 +9,7 @@ use super::arguments::Resource;
 use super::cache::unique_id;
 use super::group::{GroupLayout, Memory, Use};
 use crate::__private::Generated;
+use crate::gpu::backend::BackendData;
 use crate::gpu::error::Named;
 use crate::gpu::texture::View;
 use crate::gpu::{Context, Error};
@@ -47,8 +48,8 @@ pub(crate) struct BuiltBlock {
     pub what: Named<'static>,
     pub raw: wgpu::BindGroup,
     held: Vec<(Binding, Held)>,
-    #[cfg(feature = "cpu")]
-    pub on_cpu: Option<crate::cpu::Resources>,
+
+    pub backend_data: BackendData,
 }
 
 enum Held {
@@ -78,11 +79,7 @@ impl<L: BlockLayout> Block<L> {
             }
         }
         let built = Self::build(ctx, layout.create(ctx, &arguments.resources)?, held);
-        #[cfg(feature = "cpu")]
-        let built = match ctx.is_cpu() {
-            true => BuiltBlock { on_cpu: Some(crate::cpu::Resources::new(&arguments)?), ..built },
-            false => built,
-        };
+        let built = BuiltBlock { backend_data: ctx.backend().keep_block(&arguments)?, ..built };
         Ok(Self { built: Arc::new(built), layout: PhantomData })
     }
 
@@ -103,8 +100,7 @@ impl<L: BlockLayout> Block<L> {
             what: Named("block", Some(L::NAME)),
             raw,
             held,
-            #[cfg(feature = "cpu")]
-            on_cpu: None,
+            backend_data: None,
         }
     }
 }
@@ -116,7 +112,7 @@ impl<L> Block<L> {
 }
 
 impl BuiltBlock {
-    /// That of a member's buffer. A group from wgpu has none, since it binds whole words.
+    /// The bytes that only fill the last word of a member's buffer. A group from wgpu has none, since it binds whole words.
     pub(super) fn padding(&self, binding: u32) -> u32 {
         match self.held.iter().find(|(member, _)| member.binding == binding) {
             Some(&(_, Held::Buffer { padding, .. })) => padding,

@@ -16,16 +16,17 @@ pub(super) struct GroupLayout {
     id: u64,
     pub set: u32,
     pub raw: wgpu::BindGroupLayout,
-    /// In ascending order.
+    /// The bindings, by ascending number.
     pub bindings: Vec<Binding>,
 }
 
 impl GroupLayout {
     pub fn new(ctx: &Context, set: u32, mut bindings: Vec<Binding>) -> Result<Self, Error> {
         bindings.sort_by_key(|binding| binding.binding);
-        // On the CPU wgpu's groups stay empty, since it would refuse most storage formats.
-        let entries: Vec<_> =
-            bindings.iter().filter(|_| !ctx.is_cpu()).map(Binding::to_wgpu).collect();
+        let mut entries = Vec::new();
+        if ctx.backend().uses_bind_groups() {
+            entries.extend(bindings.iter().map(Binding::to_wgpu));
+        }
         let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
         let raw = ctx.guard(format_args!("the layout of group {set}"), |device| {
             device.create_bind_group_layout(&descriptor)
@@ -45,7 +46,9 @@ impl GroupLayout {
     pub fn cached(&self, ctx: &Context, arguments: &[Argument]) -> Result<wgpu::BindGroup, Error> {
         let mut key = Vec::with_capacity(1 + 3 * arguments.len());
         key.push(self.id);
-        arguments.iter().for_each(|argument| argument.resource.write_key(&mut key));
+        for argument in arguments {
+            argument.resource.write_key(&mut key);
+        }
         if let Some(group) = ctx.bind_groups().get(&key) {
             return Ok(group);
         }
@@ -63,7 +66,8 @@ impl GroupLayout {
         let entries = self.bindings.iter().zip(&checked).map(|(binding, checked)| {
             wgpu::BindGroupEntry { binding: binding.binding, resource: checked.resource(binding) }
         });
-        let entries = &entries.filter(|_| !ctx.is_cpu()).collect::<Vec<_>>();
+        let entries =
+            &if ctx.backend().uses_bind_groups() { entries.collect() } else { Vec::new() };
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.raw, entries };
         ctx.guard(format_args!("the bindings of group {}", self.set), |device| {
             device.create_bind_group(&descriptor)
@@ -114,7 +118,7 @@ impl<'a> Checked<'a> {
                 Resource::Sampler(sampler) => {
                     let is_nearest =
                         binding.kind == BindingKind::Sampler(SamplerKind::NonFiltering);
-                    if is_nearest && sampler.filters {
+                    if is_nearest && sampler.filters() {
                         return Err(Error::incompatible(
                             what,
                             "needs a sampler that does not filter",
@@ -210,7 +214,7 @@ impl<'a> Use<'a> {
     /// Fails if anything is both read and written. wgpu tracks a buffer as a whole, so even
     /// separate slices of one conflict.
     pub fn check_all(uses: &[Self]) -> Result<(), Error> {
-        for written in uses.iter().filter(|it| it.writes) {
+        for written in uses.iter().filter(|each| each.writes) {
             let conflict = |read: &&Self| match (read.memory, written.memory) {
                 _ if read.writes => false,
                 (Memory::Buffer(a), Memory::Buffer(b)) => a == b,

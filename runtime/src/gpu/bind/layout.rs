@@ -6,13 +6,14 @@ use super::Arguments;
 use super::arguments::Argument;
 use super::group::{GroupLayout, Memory, Use};
 use crate::gpu::buffer::Region;
+use crate::gpu::code::Code;
 use crate::gpu::error::Named;
 use crate::gpu::{Context, Error};
-use crate::table::{Binding, BindingKind, EntryPoint, PushConstants, SampleType};
+use crate::table::{Binding, BindingKind, PushConstants, SampleType};
 
 pub(crate) struct PipelineLayout {
     pub raw: wgpu::PipelineLayout,
-    /// In ascending order, without the empty ones.
+    /// The groups that have any binding, by ascending set.
     groups: Vec<GroupLayout>,
     push_constants: Option<PushConstants>,
 }
@@ -25,11 +26,12 @@ pub(crate) struct Bound {
 
 impl PipelineLayout {
     /// The layout that serves all of these stages.
-    pub fn new(ctx: &Context, stages: &[&EntryPoint]) -> Result<Self, Error> {
+    pub fn new(ctx: &Context, stages: &[&Code]) -> Result<Self, Error> {
         let mut sets = BTreeMap::<u32, Vec<Binding>>::new();
         let mut push_constants = None::<PushConstants>;
-        for stage in stages {
-            stage.check_supported(ctx)?;
+        for code in stages {
+            code.check_supported(ctx)?;
+            let stage = code.table;
             for binding in stage.bindings {
                 let set = sets.entry(binding.set).or_default();
                 match set.iter_mut().find(|other| other.binding == binding.binding) {
@@ -49,10 +51,12 @@ impl PipelineLayout {
         let groups = sets.into_iter().map(|(set, bindings)| GroupLayout::new(ctx, set, bindings));
         let groups = groups.collect::<Result<Vec<_>, _>>()?;
         let mut layouts = vec![None; groups.last().map_or(0, |last| last.set as usize + 1)];
-        groups.iter().for_each(|group| layouts[group.set as usize] = Some(&group.raw));
+        for group in &groups {
+            layouts[group.set as usize] = Some(&group.raw);
+        }
         let raw = ctx.guard(stages[0].named(), |device| {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label: Some(stages[0].name),
+                label: Some(stages[0].table.name),
                 bind_group_layouts: &layouts,
                 immediate_size: push_constants.map_or(0, |range| range.size),
             })
@@ -64,16 +68,17 @@ impl PipelineLayout {
     pub fn bind(
         &self,
         ctx: &Context,
-        mut arguments: Arguments,
+        arguments: &mut Arguments,
         inputs: &[(Named<'static>, &Region)],
     ) -> Result<Bound, Error> {
-        self.unite_stages(&mut arguments)?;
+        self.unite_stages(arguments)?;
         let mut groups = Vec::with_capacity(self.groups.len());
         let mut uses = Vec::with_capacity(arguments.resources.len() + inputs.len());
         let mut rest = &arguments.resources[..];
         for layout in &self.groups {
             let own;
-            (own, rest) = rest.split_at(rest.partition_point(|it| it.slot.set <= layout.set));
+            (own, rest) =
+                rest.split_at(rest.partition_point(|argument| argument.slot.set <= layout.set));
             let group = match arguments.blocks.iter().find(|&&(set, _)| set == layout.set) {
                 Some((_, block)) => {
                     ctx.check_owns(block.what, &block.ctx)?;
@@ -87,7 +92,9 @@ impl PipelineLayout {
                 None => {
                     for (binding, arguments) in layout.pair(own) {
                         uses.extend(
-                            arguments.iter().filter_map(|it| Use::of(binding, &it.resource)),
+                            arguments
+                                .iter()
+                                .filter_map(|argument| Use::of(binding, &argument.resource)),
                         );
                     }
                     layout.cached(ctx, own)?
@@ -99,7 +106,7 @@ impl PipelineLayout {
             uses.push(Use { what, memory: Memory::Buffer(region.raw()), writes: false });
         }
         Use::check_all(&uses)?;
-        Ok(Bound { groups, push_constants: arguments.push_constants.pop() })
+        Ok(Bound { groups, push_constants: arguments.push_constants.last().cloned() })
     }
 
     /// Sorts the arguments, and keeps one of those that two stages share, which must be equal.
@@ -114,8 +121,8 @@ impl PipelineLayout {
         for [a, b] in arguments.resources.array_windows() {
             if a.slot == b.slot && key(a) != key(b) {
                 let mut bindings = self.groups.iter().flat_map(|group| &group.bindings);
-                let binding =
-                    bindings.find(|it| (it.set, it.binding) == (a.slot.set, a.slot.binding));
+                let binding = bindings
+                    .find(|known| (known.set, known.binding) == (a.slot.set, a.slot.binding));
                 return differs(Named("binding", binding.map(|binding| binding.name)));
             }
         }
@@ -128,8 +135,8 @@ impl PipelineLayout {
             }
         }
         match &arguments.push_constants[..] {
-            [first, rest @ ..] if rest.iter().any(|it| it != first) => {
-                differs(Named("push constant", self.push_constants.map(|it| it.name)))
+            [first, rest @ ..] if rest.iter().any(|other| other != first) => {
+                differs(Named("push constant", self.push_constants.map(|range| range.name)))
             }
             _ => Ok(()),
         }
@@ -149,10 +156,13 @@ fn merge(ours: &mut Binding, theirs: &Binding) -> Result<(), Error> {
         _ if ours.count != theirs.count => None,
         (a, b) if a == b => Some(a),
         (Uniform { size: a }, Uniform { size: b }) => Some(Uniform { size: a.max(b) }),
-        (Storage { min_size: a, writable }, Storage { min_size: b, writable: also }) => {
-            (writable == also).then_some(Storage { min_size: a.max(b), writable })
+        (Storage { min_size: a, writable }, Storage { min_size: b, writable: also })
+            if writable == also =>
+        {
+            Some(Storage { min_size: a.max(b), writable })
         }
-        (a, b) => Some(filtering(a)).filter(|&kind| kind == filtering(b)),
+        (a, b) if filtering(a) == filtering(b) => Some(filtering(a)),
+        _ => None,
     };
     let Some(kind) = kind else {
         let (name, set, binding) = (ours.name, ours.set, ours.binding);

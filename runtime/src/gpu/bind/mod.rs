@@ -1,14 +1,12 @@
 //! From a generated `Bindings` struct to wgpu's bind groups.
 
-mod arguments;
+pub(crate) mod arguments;
 mod block;
 mod cache;
 mod group;
 mod layout;
 mod padding;
 
-#[cfg(feature = "cpu")]
-pub(crate) use arguments::Resource;
 pub(crate) use arguments::Signature;
 pub use arguments::{Arguments, pack};
 pub use block::{Block, BlockLayout, Members};
@@ -19,6 +17,8 @@ pub(crate) use padding::Paddings;
 use super::NoFragment;
 
 /// The resources for the entry point `S`: its own `Bindings`, or those of its whole module.
+///
+/// Only [`shader!`](crate::shader) implements this trait.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not hold the bindings of `{S}`",
     label = "expected the `Bindings` of this entry point, or of its module"

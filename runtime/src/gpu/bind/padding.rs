@@ -2,20 +2,31 @@
 
 use super::arguments::{Arguments, Resource};
 use crate::gpu::Error;
-use crate::table::{EntryPoint, PaddingConstant};
+use crate::gpu::code::Code;
+use crate::table::PaddingConstant;
 
-/// The set, binding and bytes of padding of each buffer that ends within a word, and whose length
-/// some stage asks for. Each value needs a pipeline of its own, but it is nearly always empty.
+/// The buffers that end within a word, and whose length some stage asks for. Each value needs a
+/// pipeline of its own, but the list is nearly always empty.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Paddings(Vec<(u32, u32, u32)>);
+pub(crate) struct Paddings(Vec<Padding>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Padding {
+    set: u32,
+    binding: u32,
+    /// The bytes that only fill the buffer's last word.
+    bytes: u32,
+}
 
 impl Paddings {
-    pub fn new(stages: &[&EntryPoint], arguments: &Arguments<'_>) -> Self {
-        let constants = stages.iter().flat_map(|stage| stage.padding_constants);
-        let all = constants.map(|&PaddingConstant { set, binding, .. }| {
-            (set, binding, padding(arguments, set, binding))
+    pub fn new<'a>(stages: impl IntoIterator<Item = &'a Code>, arguments: &Arguments<'_>) -> Self {
+        let constants = stages.into_iter().flat_map(|stage| stage.padding_constants.iter());
+        let all = constants.map(|&PaddingConstant { set, binding, .. }| Padding {
+            set,
+            binding,
+            bytes: padding(arguments, set, binding),
         });
-        Self(all.filter(|&(.., bytes)| bytes > 0).collect())
+        Self(all.filter(|padding| padding.bytes > 0).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -23,19 +34,19 @@ impl Paddings {
     }
 
     /// The ids and values of one stage's constants.
-    pub fn values(&self, entry: &EntryPoint) -> impl Iterator<Item = (u32, f64)> {
-        entry.padding_constants.iter().filter_map(|constant| {
+    pub fn values(&self, code: &Code) -> impl Iterator<Item = (u32, f64)> {
+        code.padding_constants.iter().filter_map(|constant| {
             let place = (constant.set, constant.binding);
-            let &(.., bytes) = self.0.iter().find(|&&(set, binding, _)| (set, binding) == place)?;
-            Some((constant.id, bytes.into()))
+            let padding = self.0.iter().find(|padding| (padding.set, padding.binding) == place)?;
+            Some((constant.id, padding.bytes.into()))
         })
     }
 
     /// The error for a pipeline that the user made, whose constants are settled.
-    pub fn refusal(entry: &EntryPoint) -> Error {
+    pub fn refusal(code: &Code) -> Error {
         let problem = "asks for the length of a buffer that ends within a word, which a wrapped \
                        wgpu pipeline cannot be told; give the buffer a multiple of 4 bytes";
-        Error::incompatible(entry.named(), problem)
+        Error::incompatible(code.named(), problem)
     }
 }
 

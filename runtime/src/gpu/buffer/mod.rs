@@ -37,7 +37,7 @@ impl<T: Pod> Buffer<T> {
     /// Wraps as many whole elements as a buffer of the context's device holds.
     pub fn from_wgpu(ctx: &Context, buffer: wgpu::Buffer) -> Self {
         let size = buffer.size() - buffer.size() % Self::STRIDE;
-        Self::new(Region::wrap(ctx, buffer, None, size))
+        Self::new(Region::wrap(ctx, buffer, size))
     }
 
     /// The whole wgpu buffer, of which this may be a [range](Self::byte_range).

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use wgpu::{BufferUsages, COPY_BUFFER_ALIGNMENT};
 
-#[cfg(feature = "cpu")]
-use crate::cpu::Memory;
+use crate::gpu::backend::BackendData;
 use crate::gpu::bind::Identity;
 use crate::gpu::error::Named;
 use crate::gpu::readback::Readback;
@@ -27,22 +26,7 @@ struct Allocation {
     label: Option<String>,
     /// Where the user's bytes end. wgpu works in whole words, so spare ones may follow.
     end: u64,
-    /// The bytes on the CPU, unless `raw` is the user's.
-    #[cfg(feature = "cpu")]
-    memory: Option<Memory>,
-}
-
-impl Allocation {
-    fn new(ctx: &Context, raw: wgpu::Buffer, label: Option<&str>, end: u64) -> Self {
-        Self {
-            identity: Identity::new(ctx),
-            raw,
-            label: label.map(String::from),
-            end,
-            #[cfg(feature = "cpu")]
-            memory: None,
-        }
-    }
+    backend_data: BackendData,
 }
 
 /// A shader may see a uniform as larger than its Rust type, up to a multiple of this.
@@ -65,43 +49,27 @@ impl Region {
         };
         let padded = size.checked_next_multiple_of(unit).unwrap_or(u64::MAX);
         Error::check_limit(what, "max_buffer_size", padded, ctx.limits().max_buffer_size)?;
-        #[cfg(feature = "cpu")]
-        let (memory, contents) = match ctx.is_cpu() {
-            true => (Some(Memory::new(size as usize, contents)), &[][..]),
-            false => (None, contents),
-        };
-        let raw = ctx.guard(what, |device| {
-            let raw = device.create_buffer(&wgpu::BufferDescriptor {
-                label,
-                size: padded,
-                usage,
-                mapped_at_creation: !contents.is_empty(),
-            });
-            // If the mapping is missing, creation has failed, and the guard knows why.
-            if !contents.is_empty()
-                && let Ok(mut bytes) = raw.get_mapped_range_mut(..)
-            {
-                bytes.slice(..contents.len()).copy_from_slice(contents);
-                drop(bytes);
-                raw.unmap();
-            }
-            raw
-        })?;
-        // Nothing else is ever submitted there, so wgpu would keep every buffer.
-        if ctx.is_cpu() {
-            ctx.flush()?;
-        }
-        let allocation = Allocation {
-            #[cfg(feature = "cpu")]
-            memory,
-            ..Allocation::new(ctx, raw, label, size)
-        };
-        Ok(Self { allocation: Arc::new(allocation), offset: 0, size })
+        let descriptor =
+            wgpu::BufferDescriptor { label, size: padded, usage, mapped_at_creation: false };
+        let (raw, backend_data) = ctx.backend().create_buffer(ctx, &descriptor, size, contents)?;
+        Ok(Self::new(ctx, raw, label, size, backend_data))
     }
 
-    /// The first `size` bytes of `raw`.
-    pub(crate) fn wrap(ctx: &Context, raw: wgpu::Buffer, label: Option<&str>, size: u64) -> Self {
-        Self { allocation: Arc::new(Allocation::new(ctx, raw, label, size)), offset: 0, size }
+    /// The first `size` bytes of a buffer that the application has made.
+    pub(crate) fn wrap(ctx: &Context, raw: wgpu::Buffer, size: u64) -> Self {
+        Self::new(ctx, raw, None, size, None)
+    }
+
+    fn new(
+        ctx: &Context,
+        raw: wgpu::Buffer,
+        label: Option<&str>,
+        size: u64,
+        backend_data: BackendData,
+    ) -> Self {
+        let (identity, label) = (Identity::new(ctx), label.map(String::from));
+        let allocation = Allocation { identity, raw, label, end: size, backend_data };
+        Self { allocation: Arc::new(allocation), offset: 0, size }
     }
 
     /// A part of this region, which the caller has checked to lie within it.
@@ -123,9 +91,8 @@ impl Region {
         &self.allocation.raw
     }
 
-    #[cfg(feature = "cpu")]
-    pub(crate) fn memory(&self) -> Option<&Memory> {
-        self.allocation.memory.as_ref()
+    pub(crate) fn backend_data(&self) -> &BackendData {
+        &self.allocation.backend_data
     }
 
     pub(crate) fn raw_slice(&self) -> wgpu::BufferSlice<'_> {
@@ -178,24 +145,29 @@ impl Region {
     /// The size in whole words, if rounding up to them reaches only spare bytes.
     pub(crate) fn size_in_words(&self, what: impl Display + Copy) -> Result<u64, Error> {
         Error::check_aligned(what, self.offset, COPY_BUFFER_ALIGNMENT)?;
-        let (end, padded) = (self.offset + self.size, self.size.next_multiple_of(4));
+        let (end, padded) = (self.offset + self.size, self.padded_size());
         if end != self.allocation.end || self.offset + padded > self.raw().size() {
             Error::check_aligned(what, end, COPY_BUFFER_ALIGNMENT)?;
         }
         Ok(padded)
     }
 
-    /// The bytes that it takes to fill the last word.
-    pub(crate) fn padding(&self) -> u32 {
-        (self.size.next_multiple_of(4) - self.size) as u32
+    /// The size, rounded up to whole words.
+    pub(crate) fn padded_size(&self) -> u64 {
+        self.size.next_multiple_of(4)
     }
 
-    /// Checks that a command of `ctx` can overwrite the region, and gives its size in whole words.
-    pub(crate) fn writable_size(&self, ctx: &Context) -> Result<u64, Error> {
+    /// The bytes that it takes to fill the last word.
+    pub(crate) fn padding(&self) -> u32 {
+        (self.padded_size() - self.size) as u32
+    }
+
+    /// Checks that a command of `ctx` can overwrite the region in whole words.
+    pub(crate) fn check_writable(&self, ctx: &Context) -> Result<(), Error> {
         let named = self.named();
         let what = format_args!("a write to {named}");
         self.check_usage(ctx, what, BufferUsages::COPY_DST)?;
-        self.size_in_words(what)
+        self.size_in_words(what).map(drop)
     }
 
     /// Checks that `size` bytes are just enough to fill the region.
@@ -210,40 +182,14 @@ impl Region {
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         let ctx = self.context();
         self.check_filled_by(bytes.len() as u64)?;
-        self.writable_size(ctx)?;
-        #[cfg(feature = "cpu")]
-        if let Some(executor) = ctx.executor() {
-            let memory = Memory::of(self)?;
-            return ctx.check_alive().and_then(|()| executor.access(|| memory.write(bytes)));
-        }
-        let (words, rest) = bytes.as_chunks::<4>();
-        ctx.guard(self.named(), |_| {
-            ctx.queue().write_buffer(self.raw(), self.offset, words.as_flattened());
-            if !rest.is_empty() {
-                let mut last = [0; 4];
-                last[..rest.len()].copy_from_slice(rest);
-                ctx.queue().write_buffer(self.raw(), self.offset + 4 * words.len() as u64, &last);
-            }
-        })
+        self.check_writable(ctx)?;
+        ctx.backend().write_buffer(self, bytes)
     }
 
     /// Starts to read the words that cover the region, and tells where it lies within them.
     pub(crate) fn read(&self) -> Result<(Readback, Range<usize>), Error> {
         let (ctx, named) = (self.context(), self.named());
         self.check_usage(ctx, format_args!("a read from {named}"), BufferUsages::COPY_SRC)?;
-        #[cfg(feature = "cpu")]
-        if let Some(executor) = ctx.executor() {
-            let memory = Memory::of(self)?;
-            let bytes = ctx.check_alive().and_then(|()| executor.access(|| memory.read()))?;
-            return Ok((Readback::Ready(bytes), 0..self.size as usize));
-        }
-        let lead = self.offset % COPY_BUFFER_ALIGNMENT;
-        let size = (lead + self.size).next_multiple_of(COPY_BUFFER_ALIGNMENT);
-        // wgpu cannot map an empty buffer.
-        let readback =
-            Readback::start(ctx, size.max(COPY_BUFFER_ALIGNMENT), |encoder, staging| {
-                encoder.copy_buffer_to_buffer(self.raw(), self.offset - lead, staging, 0, size);
-            })?;
-        Ok((readback, lead as usize..(lead + self.size) as usize))
+        ctx.backend().read_buffer(self)
     }
 }

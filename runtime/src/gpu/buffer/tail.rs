@@ -31,7 +31,7 @@ impl<H: Header> TailBuffer<H> {
     pub fn from_wgpu(ctx: &Context, buffer: wgpu::Buffer) -> Result<Self, Error> {
         let size = buffer.size();
         let spare = size.saturating_sub(Self::TAIL_OFFSET) % Buffer::<H::Element>::STRIDE;
-        let region = Region::wrap(ctx, buffer, None, size - spare);
+        let region = Region::wrap(ctx, buffer, size - spare);
         region.check_holds("a tail buffer", Self::TAIL_OFFSET)?;
         Ok(Self::from_region(region))
     }

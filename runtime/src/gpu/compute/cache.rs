@@ -11,7 +11,7 @@ use crate::gpu::live::Live;
 /// may run through any number of values.
 #[derive(Default)]
 pub(crate) struct KernelCache {
-    /// By shader, and then by the bits of the constants.
+    /// The kernels by shader, and then by the bits of the constants.
     shaders: HashMap<TypeId, HashMap<Vec<u64>, Entry>>,
     clock: u64,
 }
@@ -22,7 +22,7 @@ struct Entry {
 }
 
 impl KernelCache {
-    /// About 10 MB of small kernels.
+    /// This many small kernels take about 10 MB.
     const MOST_UNUSED: usize = 64;
 
     pub(super) fn get(&mut self, shader: TypeId, values: &[u64]) -> Option<Arc<Live<Kernel>>> {
@@ -32,7 +32,7 @@ impl KernelCache {
         Some(entry.kernel.clone())
     }
 
-    /// Gives the kernel that another thread has made meanwhile, if there is one.
+    /// Adds a kernel and gives it back, unless another thread has added the same one meanwhile.
     pub(super) fn insert(
         &mut self,
         shader: TypeId,

@@ -2,168 +2,170 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::grid::{Grid, Piece, split};
+use crate::gpu::backend::BackendData;
 use crate::gpu::bind::{Arguments, Bound, Paddings, PipelineLayout, unique_id};
+use crate::gpu::code::{Code, Overrides};
 use crate::gpu::context::lock;
 use crate::gpu::error::Named;
-use crate::gpu::shader::Overrides;
 use crate::gpu::{Context, Error, platform, stack};
-use crate::table::{EntryPoint, Stage, Workgroup};
+use crate::table::{Stage, Workgroup};
 
 pub(crate) struct Kernel {
     pub id: u64,
-    entry: &'static EntryPoint,
+    pub code: Arc<Code>,
+    /// The workgroup, with the size that this kernel's constants give it.
     pub workgroup: Workgroup,
     pub layout: PipelineLayout,
-    pub raw: wgpu::ComputePipeline,
-    /// `None` for a pipeline that the user made.
-    recipe: Option<Recipe>,
-    /// The pipelines besides `raw`: for the later pieces of split dispatches, by their base group,
-    /// and for buffers that end within a word.
+    pub loaded: LoadedKernel,
+    /// The pipelines besides the loaded one: for the later pieces of split dispatches, by their base
+    /// group, and for buffers that end within a word.
     others: Mutex<HashMap<([u32; 3], Paddings), wgpu::ComputePipeline>>,
-    #[cfg(feature = "cpu")]
-    pub on_cpu: Option<std::sync::Arc<crate::cpu::Kernel>>,
 }
 
-struct Recipe {
+/// What a back end has made of a kernel's code.
+pub(crate) struct LoadedKernel {
+    pub raw: wgpu::ComputePipeline,
+    /// This is `None` unless the runtime has compiled `raw` from the kernel's code.
+    source: Option<Source>,
+    pub backend_data: BackendData,
+}
+
+/// What it takes to make further pipelines from the same code.
+struct Source {
     module: wgpu::ShaderModule,
     constants: Vec<(u32, f64)>,
 }
 
-const GROUP_LIMIT: &str = "max_compute_workgroups_per_dimension";
-
-/// Enough for 2³² groups along one axis. Each piece needs a pipeline of its own.
+/// Enough pieces for 2³² groups along one axis. Each needs a pipeline of its own.
 const MAX_PIECES: u64 = 65_538;
 
 impl Kernel {
-    pub fn new(
-        ctx: &Context,
-        entry: &'static EntryPoint,
-        constants: &[(u32, f64)],
-    ) -> Result<Self, Error> {
-        let Stage::Compute(mut workgroup) = entry.stage else {
-            return Err(Error::incompatible(entry.named(), "is not a compute shader"));
+    pub fn new(ctx: &Context, mut code: Code, constants: &[(u32, f64)]) -> Result<Self, Error> {
+        let Stage::Compute(mut workgroup) = code.stage else {
+            return Err(Error::incompatible(code.named(), "is not a compute shader"));
         };
-        let mut constants = entry.used_values(constants);
-        let mut spirv = Cow::Borrowed(entry.spirv_for(ctx).0);
-        let default_size = workgroup.size;
-        for (size, id) in workgroup.size.iter_mut().zip(workgroup.size_constants) {
-            if let Some(&(_, value)) = constants.iter().find(|it| Some(it.0) == id) {
+        let constants = code.used_values(constants)?;
+        for (size, constant) in workgroup.size.iter_mut().zip(workgroup.size_constants) {
+            if let Some(&(_, value)) = constants.iter().find(|&&(id, _)| Some(id) == constant) {
                 if value < 1.0 {
                     let problem = format!("cannot have a workgroup size of {value}");
-                    return Err(Error::incompatible(entry.named(), problem));
+                    return Err(Error::incompatible(code.named(), problem));
                 }
                 *size = value as u32;
             }
         }
-        if workgroup.size != default_size {
-            set_local_size(spirv.to_mut(), workgroup.size);
-        }
-        let sized = EntryPoint { stage: Stage::Compute(workgroup), ..*entry };
-        let layout = PipelineLayout::new(ctx, &[&sized])?;
-        #[cfg(feature = "cpu")]
-        let on_cpu =
-            ctx.is_cpu().then(|| crate::cpu::Kernel::new(entry, &constants)).transpose()?;
-        constants.retain(|&(id, _)| entry.has_constant(id));
-        let (recipe, raw) = platform::with_stack(stack::needed(&[entry]), || {
-            let recipe = Recipe { module: entry.load(ctx, spirv)?, constants };
-            let raw = recipe.build(ctx, entry, &layout, [])?;
-            Ok((recipe, raw))
-        })?;
-        Ok(Self {
-            id: unique_id(),
-            entry,
-            workgroup,
-            layout,
-            raw,
-            recipe: Some(recipe),
-            others: Mutex::default(),
-            #[cfg(feature = "cpu")]
-            on_cpu,
-        })
+        code.stage = Stage::Compute(workgroup);
+        let code = Arc::new(code);
+        let layout = PipelineLayout::new(ctx, &[&code])?;
+        let loaded = ctx.backend().load_kernel(ctx, &code, constants, &layout)?;
+        Ok(Self { id: unique_id(), code, workgroup, layout, loaded, others: Mutex::default() })
     }
 
+    /// A kernel around a pipeline that the user has made.
     pub fn wrap(
         ctx: &Context,
-        entry: &'static EntryPoint,
+        code: Code,
         workgroup: Workgroup,
         raw: wgpu::ComputePipeline,
     ) -> Result<Self, Error> {
-        let layout = PipelineLayout::new(ctx, &[entry])?;
-        Ok(Self {
-            id: unique_id(),
-            entry,
-            workgroup,
-            layout,
-            raw,
-            recipe: None,
-            others: Mutex::default(),
-            #[cfg(feature = "cpu")]
-            on_cpu: None,
-        })
+        let layout = PipelineLayout::new(ctx, &[&code])?;
+        let (code, loaded) = (Arc::new(code), LoadedKernel::from_pipeline(raw, None));
+        Ok(Self { id: unique_id(), code, workgroup, layout, loaded, others: Mutex::default() })
     }
 
-    /// Gives what it has set. The pipeline is that of the first group.
+    /// Checks the arguments and the grid of a dispatch, and finds its bind groups.
+    pub fn bind(
+        &self,
+        ctx: &Context,
+        arguments: &mut Arguments<'_>,
+        grid: Grid<'_>,
+    ) -> Result<Bound, Error> {
+        if let Grid::Indirect(buffer) = grid {
+            let (what, region) = (Named("indirect dispatch", None), buffer.region());
+            region.check_counts(ctx, what)?;
+            return self.layout.bind(ctx, arguments, &[(what, region)]);
+        }
+        let bound = self.layout.bind(ctx, arguments, &[])?;
+        if let Some(groups) = self.groups(grid)
+            && self.at_once(ctx, grid).is_none()
+            && !groups.contains(&0)
+            && !self.can_split(ctx, groups)
+        {
+            return Err(self.too_many_groups(ctx, groups));
+        }
+        Ok(bound)
+    }
+
+    /// Checks a dispatch and records it. It gives the pipeline of the first group, and what it has bound.
     pub fn record(
         &self,
         ctx: &Context,
         pass: &mut wgpu::ComputePass<'_>,
-        arguments: Arguments<'_>,
+        mut arguments: Arguments<'_>,
         grid: Grid<'_>,
     ) -> Result<(wgpu::ComputePipeline, Bound), Error> {
-        let paddings = Paddings::new(&[self.entry], &arguments);
+        let paddings = Paddings::new([&*self.code], &arguments);
         let first = self.pipeline(ctx, [0; 3], &paddings)?;
-        let groups = match grid {
-            Grid::Groups(groups) => groups,
-            Grid::Threads(threads) => self.covering(threads),
-            Grid::Indirect(buffer) => {
-                let (what, region) = (Named("indirect dispatch", None), buffer.region());
-                region.check_counts(ctx, what)?;
-                let bound = self.layout.bind(ctx, arguments, &[(what, region)])?;
-                // The interpreter has no limit.
-                if !ctx.is_cpu() {
-                    let (check, counts) =
-                        (ctx.indirect_check()?, region.part(0..size_of::<[u32; 3]>() as u64));
-                    check.record(pass, &check.request(ctx, self.entry, &counts)?);
-                }
-                set_state(pass, &first, &bound);
-                pass.dispatch_workgroups_indirect(region.raw(), region.offset);
-                return Ok((first, bound));
-            }
-        };
-
-        let bound = self.layout.bind(ctx, arguments, &[])?;
-        let mut dispatch = |pipeline: &wgpu::ComputePipeline, [x, y, z]: [u32; 3]| {
-            set_state(pass, pipeline, &bound);
+        let bound = self.bind(ctx, &mut arguments, grid)?;
+        if let Grid::Indirect(buffer) = grid {
+            let (check, region) = (ctx.indirect_check()?, buffer.region());
+            let counts = region.part(0..size_of::<[u32; 3]>() as u64);
+            check.record(pass, &check.request(ctx, self.code.table, &counts)?);
+            set_state(pass, &first, &bound);
+            pass.dispatch_workgroups_indirect(region.raw(), region.offset);
+        } else if let Some([x, y, z]) = self.at_once(ctx, grid) {
+            set_state(pass, &first, &bound);
             pass.dispatch_workgroups(x, y, z);
-        };
-        if self.at_once(ctx, Grid::Groups(groups)).is_some() {
-            dispatch(&first, groups);
-        } else if !groups.contains(&0) {
-            self.pieces(ctx, groups, &paddings)?
-                .iter()
-                .for_each(|(pipeline, size)| dispatch(pipeline, *size));
+        } else if let Some(groups) = self.groups(grid)
+            && !groups.contains(&0)
+        {
+            for (pipeline, [x, y, z]) in self.pieces(ctx, groups, &paddings)? {
+                set_state(pass, &pipeline, &bound);
+                pass.dispatch_workgroups(x, y, z);
+            }
         }
         Ok((first, bound))
+    }
+
+    /// The groups of a grid, unless it is indirect.
+    #[inline]
+    pub fn groups(&self, grid: Grid<'_>) -> Option<[u32; 3]> {
+        match grid {
+            Grid::Groups(groups) => Some(groups),
+            Grid::Threads(threads) => {
+                Some([0, 1, 2].map(|axis| threads[axis].div_ceil(self.workgroup.size[axis])))
+            }
+            Grid::Indirect(_) => None,
+        }
     }
 
     /// The groups of a grid that is one direct dispatch for wgpu.
     #[inline]
     pub fn at_once(&self, ctx: &Context, grid: Grid<'_>) -> Option<[u32; 3]> {
-        let groups = match grid {
-            Grid::Groups(groups) => groups,
-            Grid::Threads(threads) => self.covering(threads),
-            Grid::Indirect(_) => return None,
-        };
         let limit = ctx.limits().max_compute_workgroups_per_dimension;
-        groups.iter().all(|&count| count <= limit).then_some(groups)
+        self.groups(grid).filter(|groups| groups.iter().all(|&count| count <= limit))
     }
 
-    #[inline]
-    fn covering(&self, threads: [u32; 3]) -> [u32; 3] {
-        [0, 1, 2].map(|axis| threads[axis].div_ceil(self.workgroup.size[axis]))
+    /// Whether several dispatches can stand for one of this many groups.
+    fn can_split(&self, ctx: &Context, groups: [u32; 3]) -> bool {
+        let limit = ctx.limits().max_compute_workgroups_per_dimension;
+        let counts = groups.map(|count| u64::from(count.div_ceil(limit.max(1))));
+        let pieces = counts.into_iter().fold(1, u64::saturating_mul);
+        let threads = |axis: usize| u64::from(groups[axis]) * u64::from(self.workgroup.size[axis]);
+        let ids_fit = (0..3).all(|axis| threads(axis) <= 1 << u32::BITS);
+        limit > 0 && pieces <= MAX_PIECES && ids_fit && !self.workgroup.reads_count
+    }
+
+    fn too_many_groups(&self, ctx: &Context, groups: [u32; 3]) -> Error {
+        Error::LimitExceeded {
+            what: format!("a dispatch of {groups:?} groups of {}", self.code.named()),
+            limit: "max_compute_workgroups_per_dimension",
+            needed: groups.into_iter().fold(0, u32::max).into(),
+            available: ctx.limits().max_compute_workgroups_per_dimension.into(),
+        }
     }
 
     /// The pipelines and group counts that together make a dispatch past the device's limit.
@@ -173,23 +175,14 @@ impl Kernel {
         groups: [u32; 3],
         paddings: &Paddings,
     ) -> Result<Vec<(wgpu::ComputePipeline, [u32; 3])>, Error> {
-        let limit = ctx.limits().max_compute_workgroups_per_dimension;
-        let counts = groups.map(|count| u64::from(count.div_ceil(limit.max(1))));
-        let pieces = counts.into_iter().fold(1, u64::saturating_mul);
-        let threads = [0, 1, 2].map(|i| u64::from(groups[i]) * u64::from(self.workgroup.size[i]));
-        let ids_fit = threads.iter().all(|&count| count <= 1 << u32::BITS);
-        let can_split = limit > 0 && pieces <= MAX_PIECES && ids_fit && !self.workgroup.reads_count;
-        if !can_split || self.recipe.is_none() {
-            return Err(Error::LimitExceeded {
-                what: format!("a dispatch of {groups:?} groups of {}", self.entry.named()),
-                limit: GROUP_LIMIT,
-                needed: groups.into_iter().fold(0, u32::max).into(),
-                available: limit.into(),
-            });
+        if self.loaded.source.is_none() {
+            return Err(self.too_many_groups(ctx, groups));
         }
         let with_pipeline =
             |piece: Piece| Ok((self.pipeline(ctx, piece.base, paddings)?, piece.groups));
-        split(groups, limit).map(with_pipeline).collect()
+        split(groups, ctx.limits().max_compute_workgroups_per_dimension)
+            .map(with_pipeline)
+            .collect()
     }
 
     /// The pipeline whose first group is `base`.
@@ -201,40 +194,66 @@ impl Kernel {
     ) -> Result<wgpu::ComputePipeline, Error> {
         let base_constants = self.workgroup.base_constants;
         let base = if base_constants.is_some() { base } else { [0; 3] };
-        // The interpreter takes its constants with each dispatch.
-        if (base == [0; 3] && paddings.is_empty()) || ctx.is_cpu() {
-            return Ok(self.raw.clone());
+        if base == [0; 3] && paddings.is_empty() {
+            return Ok(self.loaded.raw.clone());
         }
-        let Some(recipe) = &self.recipe else { return Err(Paddings::refusal(self.entry)) };
+        let Some(source) = &self.loaded.source else { return Err(Paddings::refusal(&self.code)) };
         let (mut others, key) = (lock(&self.others), (base, paddings.clone()));
         if let Some(pipeline) = others.get(&key) {
             return Ok(pipeline.clone());
         }
         let values = base_constants.into_iter().flatten().zip(base.map(f64::from));
-        let values = Vec::from_iter(values.chain(paddings.values(self.entry)));
-        let build = || recipe.build(ctx, self.entry, &self.layout, values);
-        let pipeline = platform::with_stack(stack::needed(&[self.entry]), build)?;
+        let values = Vec::from_iter(values.chain(paddings.values(&self.code)));
+        let build = || source.build(ctx, &self.code, &self.layout, &values);
+        let pipeline = platform::with_stack(stack::needed([&*self.code]), build)?;
         Ok(others.entry(key).or_insert(pipeline).clone())
     }
 }
 
-impl Recipe {
+impl LoadedKernel {
+    /// A pipeline that does not come from the kernel's code.
+    pub fn from_pipeline(raw: wgpu::ComputePipeline, backend_data: BackendData) -> Self {
+        Self { raw, source: None, backend_data }
+    }
+
+    /// Has wgpu compile the code.
+    pub fn compile(
+        ctx: &Context,
+        code: &Code,
+        mut constants: Vec<(u32, f64)>,
+        layout: &PipelineLayout,
+    ) -> Result<Self, Error> {
+        let mut spirv = Cow::Borrowed(code.spirv_for(ctx).0);
+        if let Stage::Compute(workgroup) = code.stage
+            && workgroup.size_constants != [None; 3]
+        {
+            set_local_size(spirv.to_mut(), workgroup.size);
+        }
+        constants.retain(|&(id, _)| code.constant(id).is_some());
+        platform::with_stack(stack::needed([code]), || {
+            let source = Source { module: code.load(ctx, spirv)?, constants };
+            let raw = source.build(ctx, code, layout, &[])?;
+            Ok(Self { raw, source: Some(source), backend_data: None })
+        })
+    }
+}
+
+impl Source {
+    /// `reserved` has the values of the constants that the compiler has added for the runtime.
     fn build(
         &self,
         ctx: &Context,
-        entry: &EntryPoint,
+        code: &Code,
         layout: &PipelineLayout,
-        reserved: impl IntoIterator<Item = (u32, f64)>,
+        reserved: &[(u32, f64)],
     ) -> Result<wgpu::ComputePipeline, Error> {
-        let values = self.constants.iter().copied().chain(reserved);
-        let overrides = Overrides::new(entry, values)?;
-        let overrides = if ctx.is_cpu() { Overrides::default() } else { overrides };
-        ctx.guard(entry.named(), |device| {
+        let overrides = Overrides::new(self.constants.iter().chain(reserved).copied());
+        ctx.guard(code.named(), |device| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry.name),
+                label: Some(code.table.name),
                 layout: Some(&layout.raw),
                 module: &self.module,
-                entry_point: (!ctx.is_cpu()).then_some(entry.loaded_name()),
+                entry_point: Some(code.loaded_name()),
                 compilation_options: wgpu::PipelineCompilationOptions {
                     constants: &overrides.entries(),
                     ..Default::default()

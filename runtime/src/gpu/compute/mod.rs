@@ -12,11 +12,12 @@ use std::sync::Arc;
 
 pub(crate) use cache::KernelCache;
 pub use grid::Grid;
-use kernel::Kernel;
+pub(crate) use kernel::{Kernel, LoadedKernel};
 pub(crate) use pass::Pass;
 
 use super::bind::Arguments;
-use super::live::Live;
+use super::code::Code;
+use super::live::{Live, Loans};
 use super::shader::Constants;
 use super::{Bind, Buffer, ComputeShader, Context, Error};
 
@@ -24,6 +25,7 @@ use super::{Bind, Buffer, ComputeShader, Context, Error};
 pub struct ComputePipeline<S> {
     ctx: Context,
     kernel: Arc<Live<Kernel>>,
+    loans: Loans<Kernel>,
     shader: PhantomData<fn() -> S>,
 }
 
@@ -32,27 +34,24 @@ impl<S: ComputeShader> ComputePipeline<S> {
     /// after that until 64 others of this shader have been asked for.
     pub fn new(ctx: &Context, constants: &S::Constants) -> Result<Self, Error> {
         let values = constants.values();
-        // An edit may start to use any of them.
-        let used = if cfg!(feature = "hot-reload") {
-            values.clone()
-        } else {
-            S::ENTRY_POINT.used_values(&values)
-        };
-        let bits = Vec::from_iter(used.iter().map(|(_, value)| value.to_bits()));
+        // An edit may start to use any of the constants.
+        let matters = |id| cfg!(feature = "hot-reload") || S::ENTRY_POINT.depends_on_constant(id);
+        let used = values.iter().filter(|&&(id, _)| matters(id));
+        let bits = Vec::from_iter(used.map(|(_, value)| value.to_bits()));
         let cached = ctx.kernels().get(TypeId::of::<S>(), &bits);
         let kernel = match cached {
             Some(kernel) => kernel,
             // The lock is not held meanwhile, so that threads can make pipelines side by side.
             None => {
-                let first = Kernel::new(ctx, S::ENTRY_POINT, &values)?;
-                let kernel =
-                    Live::new(first, &[S::ENTRY_POINT], move |ctx: &Context, stages: &[_]| {
-                        Kernel::new(ctx, stages[0], &values)
-                    });
+                let first = Kernel::new(ctx, Code::of(S::ENTRY_POINT), &values)?;
+                let rebuild = move |ctx: &Context, mut stages: Vec<Code>| {
+                    Kernel::new(ctx, stages.remove(0), &values)
+                };
+                let kernel = Live::new(first, &[S::ENTRY_POINT], Box::new(rebuild));
                 ctx.kernels().insert(TypeId::of::<S>(), bits, kernel)
             }
         };
-        Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })
+        Ok(Self::around(ctx, kernel))
     }
 
     /// A pipeline with the code of a variant of its module.
@@ -64,8 +63,8 @@ impl<S: ComputeShader> ComputePipeline<S> {
         program: &crate::Program,
         constants: &S::Constants,
     ) -> Result<Self, Error> {
-        let kernel = Kernel::new(ctx, program.replace(S::ENTRY_POINT)?, &constants.values())?;
-        Ok(Self { ctx: ctx.clone(), kernel: Arc::new(Live::fixed(kernel)), shader: PhantomData })
+        let kernel = Kernel::new(ctx, program.code_for(S::ENTRY_POINT)?, &constants.values())?;
+        Ok(Self::around(ctx, Arc::new(Live::Fixed(kernel))))
     }
 
     /// Wraps a pipeline that has the layout and workgroup size of `S`.
@@ -73,24 +72,23 @@ impl<S: ComputeShader> ComputePipeline<S> {
     /// Its dispatches cannot be split, and must stay within the device's limit on groups.
     pub fn from_wgpu(ctx: &Context, pipeline: wgpu::ComputePipeline) -> Result<Self, Error> {
         ctx.check_is_gpu("a wgpu pipeline")?;
-        let kernel =
-            Arc::new(Live::fixed(Kernel::wrap(ctx, S::ENTRY_POINT, S::WORKGROUP, pipeline)?));
-        Ok(Self { ctx: ctx.clone(), kernel, shader: PhantomData })
+        let kernel = Kernel::wrap(ctx, Code::of(S::ENTRY_POINT), S::WORKGROUP, pipeline)?;
+        Ok(Self::around(ctx, Arc::new(Live::Fixed(kernel))))
     }
 
-    /// The wgpu pipeline, for which each buffer has the length that wgpu binds.
+    /// The wgpu pipeline. If you dispatch it yourself, the shader sees each buffer as whole words.
     pub fn raw(&self) -> &wgpu::ComputePipeline {
-        &self.kernel().raw
+        &self.kernel.lend(&self.ctx, &self.loans).loaded.raw
     }
 
     /// The wgpu pipeline's layout.
     pub fn raw_layout(&self) -> &wgpu::PipelineLayout {
-        &self.kernel().layout.raw
+        &self.kernel.lend(&self.ctx, &self.loans).layout.raw
     }
 
     /// The threads in one group, with this pipeline's specialization constants.
     pub fn workgroup_size(&self) -> [u32; 3] {
-        self.kernel().workgroup.size
+        self.with_kernel(|kernel| kernel.workgroup.size)
     }
 
     /// Submits a dispatch of this many workgroups. See [`Grid::Groups`].
@@ -126,36 +124,14 @@ impl<S: ComputeShader> ComputePipeline<S> {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.ctx.check_is_gpu("recording into a wgpu pass")?;
-        let mut arguments = Arguments::default();
-        bindings.bind(&mut arguments);
-        self.kernel().record(&self.ctx, pass, arguments, grid).map(drop)
+        self.with_kernel(|kernel| {
+            kernel.record(&self.ctx, pass, Arguments::of(bindings), grid).map(drop)
+        })
     }
 
-    /// On the CPU, this only checks the dispatch.
-    pub(super) fn encode(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        pass: &mut Pass,
-        bindings: &impl Bind<S>,
-        grid: Grid<'_>,
-    ) -> Result<(), Error> {
-        pass.dispatch(&self.ctx, encoder, self.kernel(), bindings, grid)
-    }
-
-    /// `None` on a GPU.
-    #[cfg(feature = "cpu")]
-    pub(super) fn command(
-        &self,
-        bindings: &impl Bind<S>,
-        grid: Grid<'_>,
-    ) -> Option<Result<crate::cpu::Command, Error>> {
-        let (kernel, mut arguments) = (self.kernel().on_cpu.as_ref()?, Arguments::default());
-        bindings.bind(&mut arguments);
-        Some(kernel.dispatch(&arguments, grid, self.workgroup_size()))
-    }
-
-    fn kernel(&self) -> &Kernel {
-        self.kernel.get(&self.ctx)
+    #[inline]
+    pub(super) fn with_kernel<R>(&self, work: impl FnOnce(&Kernel) -> R) -> R {
+        self.kernel.with(&self.ctx, work)
     }
 
     pub(crate) fn context(&self) -> &Context {
@@ -169,9 +145,15 @@ impl<S: ComputeShader> ComputePipeline<S> {
     }
 }
 
+impl<S> ComputePipeline<S> {
+    fn around(ctx: &Context, kernel: Arc<Live<Kernel>>) -> Self {
+        Self { ctx: ctx.clone(), kernel, loans: Loans::default(), shader: PhantomData }
+    }
+}
+
 impl<S> Clone for ComputePipeline<S> {
     fn clone(&self) -> Self {
-        Self { ctx: self.ctx.clone(), kernel: self.kernel.clone(), shader: PhantomData }
+        Self::around(&self.ctx, self.kernel.clone())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::gpu::{Bind, Context, Error};
 #[derive(Default)]
 pub(crate) struct Pass {
     raw: Option<wgpu::ComputePass<'static>>,
-    /// That of the latest dispatch; a field so that its memory is reused.
+    /// The signature of the latest dispatch. It is a field so that its memory is reused.
     signature: Signature,
     known: Vec<Known>,
     /// Which of `known` the wgpu pass has now.
@@ -32,33 +32,20 @@ impl Pass {
         (self.raw, self.current) = (None, None);
     }
 
-    pub(super) fn dispatch<S>(
+    /// Records a dispatch if it has the kernel and resources of an earlier one, and tells whether it
+    /// has. `groups` is `None` for a grid that is not one direct dispatch.
+    #[inline]
+    pub fn repeat<S>(
         &mut self,
-        ctx: &Context,
         encoder: &mut wgpu::CommandEncoder,
         kernel: &Kernel,
         bindings: &impl Bind<S>,
-        grid: Grid<'_>,
-    ) -> Result<(), Error> {
-        bindings.bind(&mut Arguments::signing(&mut self.signature));
-        if self.repeat(encoder, kernel, kernel.at_once(ctx, grid)) {
-            return Ok(());
-        }
-        let mut arguments = Arguments::default();
-        bindings.bind(&mut arguments);
-        self.first(ctx, encoder, kernel, arguments, grid)
-    }
-
-    /// Records a dispatch with the kernel and resources of an earlier one, if it is such.
-    #[inline]
-    fn repeat(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        kernel: &Kernel,
         groups: Option<[u32; 3]>,
     ) -> bool {
+        bindings.bind(&mut Arguments::signing(&mut self.signature));
         let Signature { resources, push_constants } = &self.signature;
-        let is_same = |it: &Known| it.kernel == kernel.id && it.resources.iter().eq(resources);
+        let is_same =
+            |known: &Known| known.kernel == kernel.id && known.resources.iter().eq(resources);
         let (Some(at), Some([x, y, z])) = (self.known.iter().position(is_same), groups) else {
             return false;
         };
@@ -78,8 +65,9 @@ impl Pass {
         true
     }
 
+    /// Checks and records the dispatch that [`repeat`](Self::repeat) has just declined, and remembers it.
     #[cold]
-    fn first(
+    pub fn record_new(
         &mut self,
         ctx: &Context,
         encoder: &mut wgpu::CommandEncoder,

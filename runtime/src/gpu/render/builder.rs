@@ -8,6 +8,7 @@ use super::RenderPipeline;
 use super::compiled::Compiled;
 use super::state::State;
 use crate::gpu::bind::PipelineLayout;
+use crate::gpu::code::Code;
 use crate::gpu::live::Live;
 use crate::gpu::shader::Constants;
 use crate::gpu::{Context, Error, FragmentShader, VertexShader};
@@ -164,7 +165,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
 
     /// Creates the pipeline.
     pub fn build(mut self) -> Result<RenderPipeline<V, F>, Error> {
-        let (ctx, stages) = (self.ctx, RenderPipeline::<V, F>::stages());
+        let (ctx, tables) = (self.ctx, RenderPipeline::<V, F>::tables());
         let layout = RenderPipeline::<V, F>::layout(ctx)?;
         for target in self.targets.iter_mut().flatten() {
             target.blend = target.blend.or(self.blend);
@@ -193,15 +194,19 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
 
         #[cfg(feature = "compiler")]
         if !self.programs.is_empty() {
-            let stages = crate::Program::replace_all(&self.programs, stages)?;
-            stages.iter().try_for_each(|stage| stage.check_supported(ctx))?;
-            let compiled = Compiled::new(ctx, state, &stages, &layout, self.cache)?;
-            return Ok(RenderPipeline::new(ctx, layout, Live::fixed(compiled)));
+            let stages = crate::Program::code_for_stages(&self.programs, &tables)?;
+            for stage in &stages {
+                stage.check_supported(ctx)?;
+            }
+            let compiled = Compiled::new(ctx, state, stages, &layout, self.cache)?;
+            return Ok(RenderPipeline::new(ctx, layout, Live::Fixed(compiled)));
         }
-        let first = Compiled::new(ctx, state.clone(), &stages, &layout, self.cache)?;
-        let rebuild = move |ctx: &Context, stages: &[_]| {
-            Compiled::new(ctx, state.clone(), stages, &PipelineLayout::new(ctx, stages)?, None)
+        let stages = RenderPipeline::<V, F>::stages();
+        let first = Compiled::new(ctx, state.clone(), stages, &layout, self.cache)?;
+        let rebuild = move |ctx: &Context, stages: Vec<Code>| {
+            let layout = PipelineLayout::new(ctx, &Vec::from_iter(&stages))?;
+            Compiled::new(ctx, state.clone(), stages, &layout, None)
         };
-        Ok(RenderPipeline::new(ctx, layout, Live::new(first, &stages, rebuild)))
+        Ok(RenderPipeline::new(ctx, layout, Live::new(first, &tables, Box::new(rebuild))))
     }
 }

@@ -5,14 +5,14 @@ use std::sync::{Arc, Mutex};
 
 use super::state::State;
 use crate::gpu::bind::{Arguments, Paddings, PipelineLayout};
+use crate::gpu::code::Code;
 use crate::gpu::context::lock;
 use crate::gpu::{Context, Error};
-use crate::table::EntryPoint;
 
 pub(super) struct Compiled {
     pub raw: wgpu::RenderPipeline,
-    stages: Vec<&'static EntryPoint>,
-    /// `None` for a pipeline that the user made.
+    stages: Vec<Code>,
+    /// What it takes to make further pipelines. It is `None` for a pipeline that the user made.
     state: Option<Arc<State>>,
     /// The pipelines for buffers that end within a word.
     padded: Mutex<HashMap<Paddings, wgpu::RenderPipeline>>,
@@ -22,15 +22,15 @@ impl Compiled {
     pub fn new(
         ctx: &Context,
         state: Arc<State>,
-        stages: &[&'static EntryPoint],
+        stages: Vec<Code>,
         layout: &PipelineLayout,
         cache: Option<&wgpu::PipelineCache>,
     ) -> Result<Self, Error> {
-        let raw = state.create(ctx, stages, layout, &Paddings::default(), cache)?;
-        Ok(Self { state: Some(state), ..Self::wrap(raw, stages.into()) })
+        let raw = state.create(ctx, &stages, layout, &Paddings::default(), cache)?;
+        Ok(Self { state: Some(state), ..Self::wrap(raw, stages) })
     }
 
-    pub fn wrap(raw: wgpu::RenderPipeline, stages: Vec<&'static EntryPoint>) -> Self {
+    pub fn wrap(raw: wgpu::RenderPipeline, stages: Vec<Code>) -> Self {
         Self { raw, stages, state: None, padded: Mutex::default() }
     }
 
@@ -42,7 +42,7 @@ impl Compiled {
         arguments: &Arguments<'_>,
     ) -> Result<wgpu::RenderPipeline, Error> {
         let paddings = Paddings::new(&self.stages, arguments);
-        let is_told = |stage: &&&EntryPoint| paddings.values(stage).next().is_some();
+        let is_told = |stage: &&Code| paddings.values(stage).next().is_some();
         let Some(stage) = self.stages.iter().find(is_told) else { return Ok(self.raw.clone()) };
         let Some(state) = &self.state else { return Err(Paddings::refusal(stage)) };
         let mut padded = lock(&self.padded);

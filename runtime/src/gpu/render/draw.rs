@@ -34,17 +34,17 @@ impl Index for u32 {
 #[must_use]
 pub struct Draw<'a> {
     indices: Option<(&'a Region, wgpu::IndexFormat)>,
-    /// Vertices, or elements of the index buffer.
+    /// The vertices to draw, or the elements of the index buffer.
     elements: Range<u32>,
     instances: Option<Range<u32>>,
     base_vertex: Option<i32>,
     indirect: Option<&'a Region>,
-    /// Of a task or a mesh shader. An indirect draw ignores the numbers.
+    /// The groups of a task or a mesh shader. An indirect draw ignores the numbers.
     groups: Option<[u32; 3]>,
 }
 
 impl<'a> Draw<'a> {
-    /// These vertices, once.
+    /// Draws these vertices, once.
     pub fn vertices(vertices: Range<u32>) -> Self {
         Self {
             indices: None,
@@ -56,7 +56,7 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// The vertices that a buffer, or a slice of one, lists.
+    /// Draws the vertices that a buffer, or a slice of one, lists.
     pub fn indexed<I: Index>(indices: &'a Buffer<I>) -> Self {
         let count = u32::try_from(indices.len()).unwrap_or(u32::MAX);
         Self { indices: Some((indices.region(), I::FORMAT)), ..Self::vertices(0..count) }
@@ -77,7 +77,7 @@ impl<'a> Draw<'a> {
         Self { indirect: Some(draws.region()), ..Self::indexed(indices) }
     }
 
-    /// This many groups of a task shader, or of a mesh shader that has none.
+    /// Draws this many groups of a task shader, or of a mesh shader that has none.
     pub fn groups(groups: [u32; 3]) -> Self {
         Self { groups: Some(groups), ..Self::vertices(0..0) }
     }
@@ -104,13 +104,14 @@ impl<'a> Draw<'a> {
         self,
         program: &Program,
         pass: &mut wgpu::RenderPass<'_>,
-        arguments: Arguments<'_>,
+        mut arguments: Arguments<'_>,
         buffers: &[&Region],
     ) -> Result<(), Error> {
         let inputs = self.check_inputs(program, buffers)?;
-        let compiled = program.compiled.get(&program.ctx);
-        let pipeline = compiled.for_arguments(&program.ctx, &program.layout, &arguments)?;
-        let bound = program.layout.bind(&program.ctx, arguments, &inputs)?;
+        let pipeline = program.compiled.with(&program.ctx, |compiled| {
+            compiled.for_arguments(&program.ctx, &program.layout, &arguments)
+        })?;
+        let bound = program.layout.bind(&program.ctx, &mut arguments, &inputs)?;
         if self.is_empty() {
             return Ok(());
         }

@@ -18,7 +18,8 @@ pub use inputs::{DrawBindings, VertexBuffers};
 pub use mesh::{MeshShader, Payload, TaskShader};
 
 use super::bind::{Arguments, PipelineLayout};
-use super::live::Live;
+use super::code::Code;
+use super::live::{Live, Loans};
 use super::{Context, Error, FragmentShader, VertexShader};
 use crate::table::EntryPoint;
 
@@ -35,6 +36,7 @@ struct Program {
     vertex: &'static EntryPoint,
     layout: PipelineLayout,
     compiled: Live<Compiled>,
+    loans: Loans<Compiled>,
 }
 
 impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
@@ -51,13 +53,13 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
         Ok(Self::new(
             ctx,
             Self::layout(ctx)?,
-            Live::fixed(Compiled::wrap(pipeline, Self::stages())),
+            Live::Fixed(Compiled::wrap(pipeline, Self::stages())),
         ))
     }
 
-    /// The wgpu pipeline, for which each buffer has the length that wgpu binds.
+    /// The wgpu pipeline. If you draw with it yourself, the shaders see each buffer as whole words.
     pub fn raw(&self) -> &wgpu::RenderPipeline {
-        &self.program.compiled.get(&self.program.ctx).raw
+        &self.program.compiled.lend(&self.program.ctx, &self.program.loans).raw
     }
 
     /// The wgpu pipeline's layout.
@@ -84,10 +86,15 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
 
     fn layout(ctx: &Context) -> Result<PipelineLayout, Error> {
         ctx.check_is_gpu("drawing")?;
-        PipelineLayout::new(ctx, &Self::stages())
+        PipelineLayout::new(ctx, &Vec::from_iter(&Self::stages()))
     }
 
-    fn stages() -> Vec<&'static EntryPoint> {
+    /// The code that the macro has generated for each stage.
+    fn stages() -> Vec<Code> {
+        Self::tables().into_iter().map(Code::of).collect()
+    }
+
+    fn tables() -> Vec<&'static EntryPoint> {
         [V::ENTRY_POINT].into_iter().chain(V::TASK).chain(F::ENTRY_POINT).collect()
     }
 
@@ -97,6 +104,7 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
             vertex: V::TASK.unwrap_or(V::ENTRY_POINT),
             layout,
             compiled,
+            loans: Loans::default(),
         };
         Self { program: Arc::new(program), shaders: PhantomData }
     }

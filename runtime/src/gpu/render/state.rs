@@ -3,13 +3,13 @@
 use std::num::NonZeroU32;
 
 use crate::gpu::bind::{Paddings, PipelineLayout};
-use crate::gpu::shader::Overrides;
+use crate::gpu::code::{Code, Overrides};
 use crate::gpu::{Context, Error, platform, stack};
-use crate::table::{EntryPoint, Stage};
+use crate::table::Stage;
 
 pub(super) struct State {
     pub label: String,
-    /// For every stage before the fragment shader.
+    /// The constants of every stage before the fragment shader.
     pub vertex_constants: Vec<(u32, f64)>,
     pub fragment_constants: Vec<(u32, f64)>,
     pub buffers: &'static [wgpu::VertexBufferLayout<'static>],
@@ -21,11 +21,11 @@ pub(super) struct State {
 }
 
 impl State {
-    /// The first stage is the one that gives vertices.
+    /// Makes a pipeline from these stages, of which the first is the one that gives vertices.
     pub fn create(
         &self,
         ctx: &Context,
-        stages: &[&'static EntryPoint],
+        stages: &[Code],
         layout: &PipelineLayout,
         paddings: &Paddings,
         cache: Option<&wgpu::PipelineCache>,
@@ -38,22 +38,23 @@ impl State {
     fn compile(
         &self,
         ctx: &Context,
-        stages: &[&'static EntryPoint],
+        stages: &[Code],
         layout: &PipelineLayout,
         paddings: &Paddings,
         cache: Option<&wgpu::PipelineCache>,
     ) -> Result<wgpu::RenderPipeline, Error> {
         let load = |is_wanted: fn(&Stage) -> bool, constants| {
-            let entry = stages.iter().find(|entry| is_wanted(&entry.stage));
-            entry.map(|entry| Loaded::new(ctx, entry, constants, paddings)).transpose()
+            let code = stages.iter().find(|code| is_wanted(&code.stage));
+            code.map(|code| Loaded::new(ctx, code, constants, paddings)).transpose()
         };
-        let vertex = Loaded::new(ctx, stages[0], &self.vertex_constants, paddings)?;
+        let vertex = Loaded::new(ctx, &stages[0], &self.vertex_constants, paddings)?;
         let fragment = load(|stage| *stage == Stage::Fragment, &self.fragment_constants)?;
         let task = load(|stage| matches!(stage, Stage::Task { .. }), &self.vertex_constants)?;
 
-        let task_constants = task.as_ref().map_or(Vec::new(), |it| it.overrides.entries());
+        let task_constants = task.as_ref().map_or(Vec::new(), |task| task.overrides.entries());
         let vertex_constants = vertex.overrides.entries();
-        let fragment_constants = fragment.as_ref().map_or(Vec::new(), |it| it.overrides.entries());
+        let fragment_constants =
+            fragment.as_ref().map_or(Vec::new(), |fragment| fragment.overrides.entries());
         let options =
             |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let descriptor = wgpu::RenderPipelineDescriptor {
@@ -91,23 +92,22 @@ impl State {
     }
 }
 
-/// One stage, loaded.
-struct Loaded {
+/// One stage of a pipeline, in wgpu's terms.
+struct Loaded<'a> {
     module: wgpu::ShaderModule,
-    name: &'static str,
+    name: &'a str,
     overrides: Overrides,
 }
 
-impl Loaded {
+impl<'a> Loaded<'a> {
     fn new(
         ctx: &Context,
-        entry: &EntryPoint,
+        code: &'a Code,
         constants: &[(u32, f64)],
         paddings: &Paddings,
     ) -> Result<Self, Error> {
-        let module = entry.load(ctx, entry.spirv_for(ctx).0.into())?;
-        let values = entry.used_values(constants).into_iter().chain(paddings.values(entry));
-        let overrides = Overrides::new(entry, values)?;
-        Ok(Self { module, name: entry.loaded_name(), overrides })
+        let values = code.used_values(constants)?.into_iter().chain(paddings.values(code));
+        let module = code.load(ctx, code.spirv_for(ctx).0.into())?;
+        Ok(Self { module, name: code.loaded_name(), overrides: Overrides::new(values) })
     }
 }

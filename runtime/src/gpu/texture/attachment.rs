@@ -50,10 +50,11 @@ impl View {
         depth: LoadOp<f32>,
         stencil: LoadOp<u32>,
     ) -> RenderPassDepthStencilAttachment<'_> {
+        let has_stencil = self.texture().format().has_stencil_aspect();
         RenderPassDepthStencilAttachment {
             view: &self.raw,
             depth_ops: Some(stored(depth)),
-            stencil_ops: self.texture().format().has_stencil_aspect().then(|| stored(stencil)),
+            stencil_ops: if has_stencil { Some(stored(stencil)) } else { None },
         }
     }
 }

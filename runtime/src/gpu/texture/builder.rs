@@ -84,18 +84,8 @@ impl<'a, D: Shape, S: Sample> TextureBuilder<'a, D, S> {
         check_features(what, format.required_features(), ctx.device().features())?;
         check_sample_type(ctx, what, format, S::SAMPLE_TYPE)?;
         check_size(ctx, what, D::DIMENSION, descriptor.size)?;
-        #[cfg(feature = "cpu")]
-        if ctx.is_cpu() {
-            let usage = (descriptor.usage - TextureUsages::STORAGE_BINDING)
-                | TextureUsages::TEXTURE_BINDING;
-            let sampled = wgpu::TextureDescriptor { usage, ..descriptor };
-            let raw = ctx.guard(what, |device| device.create_texture(&sampled))?;
-            let view = View::whole(ctx, &raw, descriptor.label, D::DIMENSION)?;
-            view.keep_on_cpu(crate::cpu::Image::new(&descriptor)?);
-            return Ok(Texture::new(view));
-        }
-        let raw = ctx.guard(what, |device| device.create_texture(&descriptor))?;
-        View::whole(ctx, &raw, descriptor.label, D::DIMENSION).map(Texture::new)
+        let (raw, backend_data) = ctx.backend().create_texture(ctx, &descriptor)?;
+        View::whole(ctx, &raw, descriptor.label, D::DIMENSION, backend_data).map(Texture::new)
     }
 
     /// Creates the texture with these texels, as [`Texture::write`] takes them, and generates any

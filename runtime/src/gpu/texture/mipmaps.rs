@@ -6,27 +6,29 @@ use wgpu::TextureUsages;
 
 use super::view::check_sample_type;
 use super::{Sample, View};
-use crate::gpu::{Batch, Context, Error};
+use crate::gpu::backend::Encoder;
+use crate::gpu::{Context, Error};
 use crate::table::Dimension;
 
 pub(crate) type MipmapPipelines = HashMap<wgpu::TextureFormat, wgpu::RenderPipeline>;
 
 impl View {
-    pub(super) fn generate_mipmaps(&self, batch: &mut Batch) -> Result<(), Error> {
+    pub(super) fn check_can_generate_mipmaps(&self, batch_context: &Context) -> Result<(), Error> {
         let (ctx, named, format) = (self.context(), self.named(), self.texture().format());
         let what = format_args!("generating mipmaps for {named}");
-        batch.context().check_owns(named, ctx)?;
+        batch_context.check_owns(named, ctx)?;
         check_sample_type(ctx, what, format, f32::SAMPLE_TYPE)?;
         let is_flat = self.texture().dimension() == wgpu::TextureDimension::D2;
         if !is_flat || !format.has_color_aspect() || format.is_compressed() {
             return Err(Error::incompatible(what, "needs 2D images of uncompressed colour"));
         }
-        self.check_usage(what, TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT)?;
-        #[cfg(feature = "cpu")]
-        if let Some(image) = self.on_cpu() {
-            return batch.push(crate::cpu::Command::Mipmaps(image));
-        }
+        self.check_usage(what, TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT)
+    }
 
+    /// Draws each mip from the one before, in a render pass of its own.
+    pub(crate) fn draw_mipmaps(&self, encoder: &mut Encoder) -> Result<(), Error> {
+        let (ctx, named, format) = (self.context(), self.named(), self.texture().format());
+        let what = format_args!("generating mipmaps for {named}");
         let pipeline = pipeline(ctx, format)?;
         let mut steps = Vec::new();
         for layer in self.layers.clone() {
@@ -47,7 +49,7 @@ impl View {
         }
         for (source, target) in steps {
             let attachment = target.color_attachment(wgpu::LoadOp::Clear(Default::default()));
-            let mut pass = batch.render_pass(&[attachment], None);
+            let mut pass = encoder.render_pass(&[attachment], None);
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, &source, &[]);
             pass.draw(0..3, 0..1);

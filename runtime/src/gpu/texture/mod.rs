@@ -16,6 +16,7 @@ use bytemuck::Pod;
 pub use builder::TextureBuilder;
 pub use kind::{Color, Cube, CubeArray, D1, D2, D2Array, D3, Depth, Sample, Shape};
 pub(crate) use mipmaps::MipmapPipelines;
+pub(crate) use transfer::Rows;
 pub(crate) use view::View;
 use view::check_sample_type;
 
@@ -56,7 +57,7 @@ impl<D: Shape, S: Sample> Texture<D, S> {
     pub fn from_wgpu(ctx: &Context, texture: wgpu::Texture) -> Result<Self, Error> {
         ctx.check_is_gpu("a wgpu texture")?;
         check_sample_type(ctx, "the texture", texture.format(), S::SAMPLE_TYPE)?;
-        View::whole(ctx, &texture, None, D::DIMENSION).map(Self::new)
+        View::whole(ctx, &texture, None, D::DIMENSION, None).map(Self::new)
     }
 
     /// The whole wgpu texture.
@@ -148,7 +149,8 @@ impl<D: Shape, S: Sample> Texture<D, S> {
 impl Batch {
     /// Does what [`Texture::generate_mipmaps`] does, at this point.
     pub fn generate_mipmaps<D, S>(&mut self, texture: &Texture<D, S>) -> Result<(), Error> {
-        texture.view.generate_mipmaps(self)
+        texture.view.check_can_generate_mipmaps(self.context())?;
+        self.recorder().generate_mipmaps(&texture.view)
     }
 }
 

@@ -5,14 +5,14 @@ use crate::gpu::Error;
 use crate::gpu::readback::Readback;
 
 /// How texels lie in host memory: in rows of blocks, which are single texels unless compressed.
-pub(super) struct Rows {
-    bytes_per_row: u32,
+pub(crate) struct Rows {
+    pub bytes_per_row: u32,
     rows_per_image: u32,
-    extent: wgpu::Extent3d,
+    pub extent: wgpu::Extent3d,
 }
 
 impl Rows {
-    fn count(&self) -> u64 {
+    pub fn count(&self) -> u64 {
         u64::from(self.rows_per_image) * u64::from(self.extent.depth_or_array_layers)
     }
 
@@ -20,12 +20,12 @@ impl Rows {
         u64::from(self.bytes_per_row) * self.count()
     }
 
-    /// wgpu copies to a buffer only with this stride.
-    fn aligned_stride(&self) -> u32 {
+    /// The only stride with which wgpu copies rows to a buffer.
+    pub fn aligned_stride(&self) -> u32 {
         self.bytes_per_row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
     }
 
-    fn layout(&self, stride: u32) -> wgpu::TexelCopyBufferLayout {
+    pub fn layout(&self, stride: u32) -> wgpu::TexelCopyBufferLayout {
         let (bytes_per_row, rows_per_image) = (Some(stride), Some(self.rows_per_image));
         wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image }
     }
@@ -50,12 +50,7 @@ impl View {
         if found != expected {
             return Err(Error::SizeMismatch { what: what.to_string(), expected, found });
         }
-        #[cfg(feature = "cpu")]
-        if let Some((executor, image)) = ctx.executor().zip(self.on_cpu()) {
-            return executor.access(|| image.view().write(bytes));
-        }
-        let layout = rows.layout(rows.bytes_per_row);
-        ctx.guard(what, |_| ctx.queue().write_texture(self.corner(), bytes, layout, rows.extent))
+        ctx.backend().write_texture(self, &rows, bytes)
     }
 
     /// Starts to read the texels, for a vector whose elements have `element_size` bytes.
@@ -67,18 +62,7 @@ impl View {
             let problem = format!("has {size} bytes, which elements of {element_size} cannot fill");
             return Err(Error::incompatible(what, problem));
         }
-        let stride = rows.aligned_stride();
-        #[cfg(feature = "cpu")]
-        if let Some((executor, image)) = self.context().executor().zip(self.on_cpu()) {
-            let bytes = executor.access(|| image.view().read(stride as usize))?;
-            return Ok((Readback::Ready(bytes), rows));
-        }
-        let padded_size = u64::from(stride) * rows.count();
-        let readback = Readback::start(self.context(), padded_size, |encoder, buffer| {
-            let target = wgpu::TexelCopyBufferInfo { buffer, layout: rows.layout(stride) };
-            encoder.copy_texture_to_buffer(self.corner(), target, rows.extent);
-        })?;
-        Ok((readback, rows))
+        Ok((self.context().backend().read_texture(self, &rows)?, rows))
     }
 
     fn aspect(&self) -> wgpu::TextureAspect {
@@ -86,7 +70,7 @@ impl View {
         if has_depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All }
     }
 
-    fn corner(&self) -> wgpu::TexelCopyTextureInfo<'_> {
+    pub(crate) fn corner(&self) -> wgpu::TexelCopyTextureInfo<'_> {
         wgpu::TexelCopyTextureInfo {
             texture: self.texture(),
             mip_level: self.mips.start,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use wgpu::{TextureAspect, TextureSampleType, TextureUsages};
 
+use crate::gpu::backend::BackendData;
 use crate::gpu::bind::Identity;
 use crate::gpu::error::Named;
 use crate::gpu::{Context, Error};
@@ -18,8 +19,8 @@ const FILTERABLE: SampleType = SampleType::Float { filterable: true };
 pub struct View {
     image: Arc<Image>,
     dimension: Dimension,
-    pub(super) mips: Range<u32>,
-    pub(super) layers: Range<u32>,
+    pub(crate) mips: Range<u32>,
+    pub(crate) layers: Range<u32>,
     pub(super) raw: wgpu::TextureView,
     /// A shader cannot see depth and stencil at once, so such a format needs a second view.
     depth_only: Option<wgpu::TextureView>,
@@ -28,8 +29,7 @@ pub struct View {
 struct Image {
     identity: Identity,
     label: Option<String>,
-    #[cfg(feature = "cpu")]
-    on_cpu: std::sync::OnceLock<crate::cpu::Image>,
+    backend_data: BackendData,
 }
 
 impl View {
@@ -39,12 +39,12 @@ impl View {
         texture: &wgpu::Texture,
         label: Option<&str>,
         dimension: Dimension,
+        backend_data: BackendData,
     ) -> Result<Self, Error> {
         let image = Arc::new(Image {
             identity: Identity::new(ctx),
             label: label.map(String::from),
-            #[cfg(feature = "cpu")]
-            on_cpu: Default::default(),
+            backend_data,
         });
         let is_volume = texture.dimension() == wgpu::TextureDimension::D3;
         let layers = if is_volume { 1 } else { texture.depth_or_array_layers() };
@@ -82,32 +82,28 @@ impl View {
             let raw = texture.create_view(&descriptor);
             let depth =
                 wgpu::TextureViewDescriptor { aspect: TextureAspect::DepthOnly, ..descriptor };
-            let is_combined = texture.format().is_combined_depth_stencil_format();
-            (raw, is_combined.then(|| texture.create_view(&depth)))
+            if texture.format().is_combined_depth_stencil_format() {
+                (raw, Some(texture.create_view(&depth)))
+            } else {
+                (raw, None)
+            }
         })?;
         Ok(Self { image, dimension, mips, layers, raw, depth_only })
     }
 
-    #[cfg(feature = "cpu")]
-    pub(super) fn keep_on_cpu(&self, image: crate::cpu::Image) {
-        self.image.on_cpu.get_or_init(|| image);
-    }
-
-    /// `None` on a GPU.
-    #[cfg(feature = "cpu")]
-    pub(crate) fn on_cpu(&self) -> Option<crate::cpu::Image> {
-        Some(self.image.on_cpu.get()?.part(self.mips.clone(), self.layers.clone()))
+    pub(crate) fn backend_data(&self) -> &BackendData {
+        &self.image.backend_data
     }
 
     pub(crate) fn identity(&self) -> &Identity {
         &self.image.identity
     }
 
-    pub(super) fn context(&self) -> &Context {
+    pub(crate) fn context(&self) -> &Context {
         self.identity().context()
     }
 
-    pub(super) fn texture(&self) -> &wgpu::Texture {
+    pub(crate) fn texture(&self) -> &wgpu::Texture {
         self.raw.texture()
     }
 
@@ -115,7 +111,7 @@ impl View {
         self.image.label.as_deref()
     }
 
-    pub(super) fn named(&self) -> Named<'_> {
+    pub(crate) fn named(&self) -> Named<'_> {
         Named("texture", self.label())
     }
 
@@ -123,7 +119,7 @@ impl View {
         self.depth_only.as_ref().unwrap_or(&self.raw)
     }
 
-    /// Equal for views of the same part, however often they are made.
+    /// A key that is equal for views of the same part, however often they are made.
     pub(crate) fn key(&self) -> [u64; 3] {
         let word = |range: &Range<u32>| u64::from(range.start) << 32 | u64::from(range.end);
         [self.identity().id(), word(&self.mips), word(&self.layers)]
@@ -151,9 +147,8 @@ impl View {
         what: impl Display,
         usage: TextureUsages,
     ) -> Result<(), Error> {
-        #[cfg(feature = "cpu")]
-        let usage = self.image.on_cpu.get().map_or(usage, |image| usage - image.usage);
-        if let Some((name, _)) = (usage - self.texture().usage()).iter_names().next() {
+        let allowed = self.context().backend().texture_usage(self);
+        if let Some((name, _)) = (usage - allowed).iter_names().next() {
             let problem = format!("needs a texture that was created with `TextureUsages::{name}`");
             return Err(Error::incompatible(what, problem));
         }
@@ -205,21 +200,18 @@ pub(super) fn check_sample_type(
     format: wgpu::TextureFormat,
     wanted: SampleType,
 ) -> Result<(), Error> {
-    let aspect = format.has_depth_aspect().then_some(TextureAspect::DepthOnly);
+    let aspect = if format.has_depth_aspect() { Some(TextureAspect::DepthOnly) } else { None };
     let needed = match (wanted, format.sample_type(aspect, Some(ctx.device().features()))) {
-        (FILTERABLE, found) => {
-            (found != Some(TextureSampleType::Float { filterable: true })).then_some("a filterable")
-        }
+        (FILTERABLE, Some(TextureSampleType::Float { filterable: true })) => return Ok(()),
+        (FILTERABLE, _) => "a filterable",
         (SampleType::Float { .. }, Some(TextureSampleType::Float { .. }))
         | (SampleType::Float { .. } | SampleType::Depth, Some(TextureSampleType::Depth))
         | (SampleType::Sint, Some(TextureSampleType::Sint))
-        | (SampleType::Uint, Some(TextureSampleType::Uint)) => None,
-        (SampleType::Float { .. }, _) => Some("a float"),
-        (SampleType::Depth, _) => Some("a depth"),
-        (SampleType::Sint, _) => Some("a signed integer"),
-        (SampleType::Uint, _) => Some("an unsigned integer"),
+        | (SampleType::Uint, Some(TextureSampleType::Uint)) => return Ok(()),
+        (SampleType::Float { .. }, _) => "a float",
+        (SampleType::Depth, _) => "a depth",
+        (SampleType::Sint, _) => "a signed integer",
+        (SampleType::Uint, _) => "an unsigned integer",
     };
-    needed.map_or(Ok(()), |needed| {
-        Err(Error::incompatible(what, format!("needs {needed} format, not {format:?}")))
-    })
+    Err(Error::incompatible(what, format!("needs {needed} format, not {format:?}")))
 }

@@ -1,0 +1,163 @@
+//! The code of an entry point, and loading it as a wgpu shader module.
+
+use std::borrow::Cow;
+
+use wgpu::Features;
+
+use super::error::Named;
+use super::{Context, Error};
+use crate::table::{EntryPoint, PaddingConstant, Stage, WaveSizes};
+
+/// One version of an entry point: that of the build, of a variant, or of an edit.
+///
+/// The build's code is borrowed from its table. Any other is owned, and so is freed with the last
+/// pipeline that uses it. The fields mean what those of [`EntryPoint`] do.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Code {
+    /// The table from the build, whose name, bindings and push constants hold for every version.
+    pub table: &'static EntryPoint,
+    pub stage: Stage,
+    pub spirv: Cow<'static, [u32]>,
+    pub spirv_without_float_atomics: Option<Cow<'static, [u32]>>,
+    pub spirv_without_coherence: Option<Cow<'static, [u32]>>,
+    pub wgsl: Cow<'static, str>,
+    pub wgsl_name: Cow<'static, str>,
+    pub bytecode: Cow<'static, [u8]>,
+    pub constants: Vec<UsedConstant>,
+    pub padding_constants: Cow<'static, [PaddingConstant]>,
+    pub wave_sizes: Option<WaveSizes>,
+    pub features: Features,
+}
+
+/// A specialization constant that some code reads.
+#[derive(Clone, PartialEq)]
+pub(crate) struct UsedConstant {
+    pub id: u32,
+    pub name: Cow<'static, str>,
+}
+
+impl EntryPoint {
+    pub(crate) fn named(&self) -> Named<'static> {
+        Named("shader", Some(self.name))
+    }
+
+    /// Whether a specialization constant matters to the code of the build.
+    pub(crate) fn depends_on_constant(&self, id: u32) -> bool {
+        self.constants.iter().any(|constant| constant.id == id) || sets_size(self.stage, id)
+    }
+}
+
+/// Whether a specialization constant sets the size of a compute shader's workgroup.
+fn sets_size(stage: Stage, id: u32) -> bool {
+    matches!(stage, Stage::Compute(workgroup) if workgroup.size_constants.contains(&Some(id)))
+}
+
+impl Code {
+    /// The code that the macro has generated.
+    pub fn of(table: &'static EntryPoint) -> Self {
+        let constants = table.constants.iter();
+        Self {
+            table,
+            stage: table.stage,
+            spirv: table.spirv.into(),
+            spirv_without_float_atomics: table.spirv_without_float_atomics.map(Cow::from),
+            spirv_without_coherence: table.spirv_without_coherence.map(Cow::from),
+            wgsl: table.wgsl.into(),
+            wgsl_name: table.wgsl_name.into(),
+            bytecode: table.bytecode.into(),
+            constants: constants
+                .map(|constant| UsedConstant { id: constant.id, name: constant.name.into() })
+                .collect(),
+            padding_constants: table.padding_constants.into(),
+            wave_sizes: table.wave_sizes,
+            features: table.wgpu_features(),
+        }
+    }
+
+    pub fn named(&self) -> Named<'static> {
+        self.table.named()
+    }
+
+    /// The specialization constant with this id, if the code reads it. wgpu refuses a value for any other.
+    pub fn constant(&self, id: u32) -> Option<&UsedConstant> {
+        self.constants.iter().find(|constant| constant.id == id)
+    }
+
+    /// The values of just those constants that matter to this code.
+    pub fn used_values(&self, values: &[(u32, f64)]) -> Result<Vec<(u32, f64)>, Error> {
+        let mut used = Vec::new();
+        for &(id, value) in values {
+            let constant = self.constant(id);
+            if let Some(constant) = constant
+                && !value.is_finite()
+            {
+                let problem = format!("is {value}, but wgpu takes only finite numbers");
+                return Err(Error::incompatible(Named("constant", Some(&constant.name)), problem));
+            }
+            if constant.is_some() || sets_size(self.stage, id) {
+                used.push((id, value));
+            }
+        }
+        Ok(used)
+    }
+
+    /// The SPIR-V that suits a context, and the features that it needs.
+    pub fn spirv_for(&self, ctx: &Context) -> (&[u32], Features) {
+        let atomics = Features::SHADER_FLOAT32_ATOMIC;
+        let coherence = Features::MEMORY_DECORATION_COHERENT | Features::MEMORY_DECORATION_VOLATILE;
+        let missing = self.features - ctx.features();
+        match (&self.spirv_without_coherence, &self.spirv_without_float_atomics) {
+            // The WGSL is loaded in place of any SPIR-V, and has no stand-ins.
+            _ if !self.wgsl.is_empty() => (&self.spirv, self.features),
+            (Some(spirv), _) if missing.intersects(coherence) => {
+                (spirv, self.features - coherence - atomics)
+            }
+            (_, Some(spirv)) if missing.contains(atomics) => (spirv, self.features - atomics),
+            _ => (&self.spirv, self.features),
+        }
+    }
+
+    /// The entry point's name in the module that [`load`](Self::load) makes.
+    pub fn loaded_name(&self) -> &str {
+        if self.wgsl.is_empty() { self.table.spirv_name } else { &self.wgsl_name }
+    }
+
+    /// Loads the WGSL, or else `spirv`, which is this code's own or a patched copy. The caller must
+    /// have the [stack](super::stack) that a pipeline needs.
+    pub fn load(&self, ctx: &Context, spirv: Cow<'_, [u32]>) -> Result<wgpu::ShaderModule, Error> {
+        let source = match &*self.wgsl {
+            "" => super::platform::spirv_source(spirv),
+            wgsl => wgpu::ShaderSource::Wgsl(wgsl.into()),
+        };
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(self.table.name), source };
+        let mut module = None;
+        let created = ctx.guard(self.named(), |device| {
+            module.insert(device.create_shader_module(descriptor)).clone()
+        });
+        if let Some(module) = &module {
+            ctx.deep_modules().hold(module, self);
+        }
+        created.map_err(|mut error| {
+            // The reason is only in the module's own messages.
+            if let (Error::Wgpu { message, .. }, Some(module)) = (&mut error, module) {
+                for detail in pollster::block_on(module.get_compilation_info()).messages {
+                    *message = format!("{message}\n{}", detail.message);
+                }
+            }
+            error
+        })
+    }
+}
+
+/// Values of specialization constants, keyed as wgpu wants them: by the id in decimal.
+pub(crate) struct Overrides(Vec<(String, f64)>);
+
+impl Overrides {
+    pub fn new(values: impl IntoIterator<Item = (u32, f64)>) -> Self {
+        Self(values.into_iter().map(|(id, value)| (id.to_string(), value)).collect())
+    }
+
+    pub fn entries(&self) -> Vec<(&str, f64)> {
+        self.0.iter().map(|(id, value)| (id.as_str(), *value)).collect()
+    }
+}
