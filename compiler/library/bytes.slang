@@ -146,24 +146,32 @@ extension RWByteAddressBuffer
 
 extension RWByteAddressBuffer
 {
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAdd64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAddI64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAddU64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMin64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMinU64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMax64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedMaxU64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAnd64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedAndU64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedOr64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedOrU64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedXor64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedXorU64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedExchange64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedExchangeU64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareExchange64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareExchangeU64<each T>(T arguments);
-    [__unsupported("wgpu sees these bytes as 32-bit words; use a `RWStructuredBuffer<Atomic<uint64_t>>`")] void InterlockedCompareStore64<each T>(T arguments);
-    [__unsupported("wgpu has no 16-bit atomics; use `InterlockedAddF32`")] void InterlockedAddF16<each T>(T arguments);
-    [__unsupported("wgpu has no 16-bit atomics; use `InterlockedAddF32`")] void InterlockedAddF16Emulated<each T>(T arguments);
+    [__requires("wide_byte_atomics")] void InterlockedAdd64<T : __BuiltinInt64Type>(uint offset, T value);
+    [__requires("wide_byte_atomics")] void InterlockedAdd64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
+    [__requires("wide_byte_atomics")] uint64_t InterlockedAddU64(uint offset, uint64_t value);
+    [__requires("wide_byte_atomics")] void InterlockedMin64<T : __BuiltinInt64Type>(uint offset, T value);
+    [__requires("wide_byte_atomics")] void InterlockedMin64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
+    [__requires("wide_byte_atomics")] uint64_t InterlockedMinU64(uint offset, uint64_t value);
+    [__requires("wide_byte_atomics")] void InterlockedMax64<T : __BuiltinInt64Type>(uint offset, T value);
+    [__requires("wide_byte_atomics")] void InterlockedMax64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
+    [__requires("wide_byte_atomics")] uint64_t InterlockedMaxU64(uint offset, uint64_t value);
+    [__requires("wide_byte_atomics")] void InterlockedAnd64<T : __BuiltinInt64Type>(uint offset, T value);
+    [__requires("wide_byte_atomics")] void InterlockedAnd64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
+    [__requires("wide_byte_atomics")] uint64_t InterlockedAndU64(uint offset, uint64_t value);
+    [__requires("wide_byte_atomics")] void InterlockedOr64<T : __BuiltinInt64Type>(uint offset, T value);
+    [__requires("wide_byte_atomics")] void InterlockedOr64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
+    [__requires("wide_byte_atomics")] uint64_t InterlockedOrU64(uint offset, uint64_t value);
+    [__requires("wide_byte_atomics")] void InterlockedXor64<T : __BuiltinInt64Type>(uint offset, T value);
+    [__requires("wide_byte_atomics")] void InterlockedXor64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
+    [__requires("wide_byte_atomics")] uint64_t InterlockedXorU64(uint offset, uint64_t value);
+    [__requires("wide_byte_atomics")] void InterlockedExchange64<T : __BuiltinInt64Type>(uint offset, T value);
+    [__requires("wide_byte_atomics")] void InterlockedExchange64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
+    [__requires("wide_byte_atomics")] uint64_t InterlockedExchangeU64(uint offset, uint64_t value);
+    [__requires("wide_byte_atomics")] void InterlockedAddI64(uint offset, int64_t value);
+    [__requires("wide_byte_atomics")] void InterlockedAddI64(uint offset, int64_t value, out int64_t original);
+    [__requires("wide_byte_atomics")] void InterlockedCompareExchange64<T : __BuiltinInt64Type>(uint offset, T expected, T value, out T original);
+    [__requires("wide_byte_atomics")] void InterlockedCompareExchangeU64(uint offset, uint64_t expected, uint64_t value, out uint64_t original);
+    [__requires("wide_byte_atomics")] void InterlockedCompareStore64<T : __BuiltinInt64Type>(uint offset, T expected, T value);
+    [__requires("half_atomics")] void InterlockedAddF16(uint offset, half value, out half original);
+    [__requires("half_atomics")] void InterlockedAddF16Emulated(uint offset, half value, out half original);
 }

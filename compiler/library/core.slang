@@ -1,8 +1,9 @@
 // The built-in types. These attributes are for the library alone:
 //
 //   [__builtin("kind")]      a struct whose meaning the compiler supplies
-//   [__intrinsic("row")]     a function without a body that is a row of `ir/intrinsic.rs`
-//   [__unsupported("why")]   naming the declaration is an error with this explanation
+//   [__intrinsic("name")]    a function without a body that is an intrinsic of `ir/intrinsic`
+//   [__requires("name")]     a function without a body, or a struct with such members, that needs a capability
+//                            of `ir/capability.rs`; an entry point that reaches it is judged by its profile
 //   [__supplied]             a default method that a type replaces without `override`
 //   [__underived]            a function from floats to floats through which no derivative passes
 //   [__scalars("types")]     an interface that just these scalar types meet
@@ -126,7 +127,3 @@ Tuple<T, U> concat<each T, each U>(Tuple<T> first, Tuple<U> second)
 
 /// What a user-defined attribute may stand on.
 enum _AttributeTargets { Struct = 1, Var = 2, Function = 3, Param = 4, Enum = 5 }
-
-[__unsupported("wgpu has no pointers; index a `RWStructuredBuffer`, or pass `inout`")] struct Ptr<T> {}
-[__unsupported("wgpu has no pointers; index a `RWStructuredBuffer`, or pass `inout`")] struct ConstBufferPointer<T> {}
-[__unsupported("wgpu has no descriptor heap; index an array of resources")] struct DescriptorHandle<T> {}

@@ -32,9 +32,12 @@ T nonuniform<T>(T index) { return NonUniformResourceIndex(index); }
 /// The value itself. It promises that all threads have the same.
 T asDynamicUniform<T>(T value) { return value; }
 
-[__unsupported("wgpu interpolates an input at one place; mark it `centroid`")] void EvaluateAttributeAtCentroid<each T>(T arguments);
-[__unsupported("wgpu interpolates an input at one place; mark it `sample`")] void EvaluateAttributeAtSample<each T>(T arguments);
-[__unsupported("wgpu interpolates an input at one place; step from it with `ddx` and `ddy`")] void EvaluateAttributeSnapped<each T>(T arguments);
-[__unsupported("wgpu gives no input per vertex; read the vertices from a buffer")] void GetAttributeAtVertex<each T>(T arguments);
-[__unsupported("wgpu cannot ask for it; pass it in a uniform")] void GetRenderTargetSampleCount<each T>(T arguments);
-[__unsupported("wgpu cannot ask for it; pass it in a uniform")] void GetRenderTargetSamplePosition<each T>(T arguments);
+[__requires("interpolation_functions")] T EvaluateAttributeAtCentroid<T : __Numbers>(T input);
+[__requires("interpolation_functions")] T EvaluateAttributeAtSample<T : __Numbers>(T input, uint sampleIndex);
+[__requires("interpolation_functions")] T EvaluateAttributeSnapped<T : __Numbers>(T input, int2 offset);
+[__requires("per_vertex_inputs")] T GetAttributeAtVertex<T : __Shapes>(T input, uint vertex);
+[__requires("sample_queries")] uint GetRenderTargetSampleCount();
+[__requires("sample_queries")] float2 GetRenderTargetSamplePosition(int sampleIndex);
+[__requires("helper_lanes")] bool IsHelperLane();
+[__requires("fragment_interlock")] void beginInvocationInterlock();
+[__requires("fragment_interlock")] void endInvocationInterlock();

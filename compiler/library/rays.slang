@@ -165,7 +165,7 @@ struct RayQuery<let flags : uint = 0>
     /// The ray in the space of the instance.
     float3 CandidateObjectRayOrigin() { return mul(float4(__ray.Origin, 1), __candidate().worldToObject); }
     float3 CandidateObjectRayDirection() { return mul(float4(__ray.Direction, 0), __candidate().worldToObject); }
-    [__unsupported("wgpu cannot ask whether a box is opaque; keep that in the instance's custom data")] void CandidateProceduralPrimitiveNonOpaque();
+    [__requires("box_opacity")] bool CandidateProceduralPrimitiveNonOpaque();
 
     /// A `COMMITTED_` value.
     uint CommittedStatus() { return __committed().kind; }

@@ -29,12 +29,7 @@ enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 [__intrinsic("texture_size")] internal uint3 __texture_size<I>(I image, uint level);
 [__intrinsic("texture_levels")] internal uint __texture_levels<I>(I image);
 [__intrinsic("texture_samples")] internal uint __texture_samples<I>(I image);
-[__intrinsic("unavailable")] internal T __unavailable<T>(String why);
-
-void __require_no_clamp(constexpr float lowestLevel)
-{
-    static_assert(lowestLevel <= 0, "wgpu cannot clamp the level of one sample; set the sampler's `lod_min_clamp`");
-}
+[__requires("level_clamp")] internal void __clamp_level();
 
 // One offset for each of the four texels.
 vector<T, 4> __gather_each<T, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
@@ -120,18 +115,13 @@ struct __Mipmapped<T, let S : __Shape, let C : __Class, let N : int, let D : int
     __subscript(vector<uint, N> at) -> T { get { return __texel_load<T>(__image, at, 0); } }
     /// `mips[level][at]` is one texel of a level.
     property __Levels<T, S, C, N> mips { get { return { __image }; } }
-
-    [__unsupported("wgpu cannot ask which level a sampler takes; work it out from `ddx` and `ddy`")] void CalculateLevelOfDetail<each A>(A arguments);
-    [__unsupported("wgpu cannot ask which level a sampler takes; work it out from `ddx` and `ddy`")] void CalculateLevelOfDetailUnclamped<each A>(A arguments);
-    [__unsupported("wgpu compares with no bias; use `SampleCmp` or `SampleCmpLevelZero`")] void SampleCmpBias<each A>(A arguments);
-    [__unsupported("wgpu compares with no gradients; use `SampleCmp` or `SampleCmpLevelZero`")] void SampleCmpGrad<each A>(A arguments);
 }
 
 struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Mipmapped<T, S, C, N, D, L>
 {
     /// Filters texels, at the level that the derivatives of the coordinates give.
     T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
-    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel) { __require_no_clamp(lowestLevel); return Sample(sampler, at, offset); }
+    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel) { if (lowestLevel > 0) __clamp_level(); return Sample(sampler, at, offset); }
     /// The same, with a number added to the level.
     T SampleBias(SamplerState sampler, vector<float, N> at, float bias, vector<int, D> offset = 0) { return __sample_bias<T>(__image, sampler, at, offset, bias); }
     /// Filters texels at a level. Any stage can do this.
@@ -158,6 +148,15 @@ struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int,
     float4 GatherCmp(SamplerComparisonState sampler, vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
     float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
     float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
+
+    [__requires("level_queries")] float CalculateLevelOfDetail(SamplerState sampler, vector<float, D> at);
+    [__requires("level_queries")] float CalculateLevelOfDetail(SamplerComparisonState sampler, vector<float, D> at);
+    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(SamplerState sampler, vector<float, D> at);
+    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(SamplerComparisonState sampler, vector<float, D> at);
+    [__requires("biased_comparisons")] float SampleCmpBias(SamplerComparisonState sampler, vector<float, N> at, float depth, float bias, vector<int, D> offset = 0);
+    [__requires("biased_comparisons")] float SampleCmpBias(SamplerComparisonState sampler, vector<float, N> at, float depth, float bias, vector<int, D> offset, out uint status);
+    [__requires("biased_comparisons")] float SampleCmpGrad(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset = 0);
+    [__requires("biased_comparisons")] float SampleCmpGrad(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset, out uint status);
 }
 
 // The methods of `__Separate`, with a sampler of its own.
@@ -167,7 +166,7 @@ struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : i
 
     /// Filters texels, at the level that the derivatives of the coordinates give.
     T Sample(vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
-    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel) { __require_no_clamp(lowestLevel); return Sample(at, offset); }
+    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel) { if (lowestLevel > 0) __clamp_level(); return Sample(at, offset); }
     /// The same, with a number added to the level.
     T SampleBias(vector<float, N> at, float bias, vector<int, D> offset = 0) { return __sample_bias<T>(__image, sampler, at, offset, bias); }
     /// Filters texels at a level. Any stage can do this.
@@ -194,6 +193,13 @@ struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : i
     float4 GatherCmp(vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
     float4 GatherCmpRed(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
     float4 GatherCmpRed(vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
+
+    [__requires("level_queries")] float CalculateLevelOfDetail(vector<float, D> at);
+    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(vector<float, D> at);
+    [__requires("biased_comparisons")] float SampleCmpBias(vector<float, N> at, float depth, float bias, vector<int, D> offset = 0);
+    [__requires("biased_comparisons")] float SampleCmpBias(vector<float, N> at, float depth, float bias, vector<int, D> offset, out uint status);
+    [__requires("biased_comparisons")] float SampleCmpGrad(vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset = 0);
+    [__requires("biased_comparisons")] float SampleCmpGrad(vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset, out uint status);
 }
 
 struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled, C>
@@ -206,7 +212,7 @@ struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled,
     property __Levels<T, __Shape.D2Multisampled, C, 2> sample { get { return { __image }; } }
     // All of a texture is resident.
     T Load(int2 at, int sampleIndex, int2 offset, out uint status) { status = 0; return Load(at, sampleIndex, offset); }
-    [__unsupported("wgpu cannot ask where a sample lies; pass the positions in a uniform")] void GetSamplePosition<each A>(A arguments);
+    [__requires("sample_queries")] float2 GetSamplePosition(int sampleIndex);
 }
 
 struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.ReadWrite>
@@ -313,14 +319,13 @@ struct WTexture2DArray<T = float4> : __WriteOnly<T, __Shape.D2Array, 3> {}
 /// A `Texture3D` that shaders only write.
 struct WTexture3D<T = float4> : __WriteOnly<T, __Shape.D3, 3> {}
 
-// These can be declared, so that the other entry points of their file compile.
 struct SubpassInput<T = float4> : __Texture<T, __Shape.D2, __Class.Sampled>
 {
-    [__unsupported("wgpu has no subpasses; `Load` from a `Texture2D` in a second pass")] T SubpassLoad() { return __unavailable<T>("wgpu has no subpasses"); }
+    [__requires("subpass_inputs")] T SubpassLoad();
 }
 struct SubpassInputMS<T = float4> : __Texture<T, __Shape.D2Multisampled, __Class.Sampled>
 {
-    [__unsupported("wgpu has no subpasses; `Load` from a `Texture2DMS` in a second pass")] T SubpassLoad(int sampleIndex) { return __unavailable<T>("wgpu has no subpasses"); }
+    [__requires("subpass_inputs")] T SubpassLoad(int sampleIndex);
 }
 
 /// `[wgpu::sample_type("filterable")]`, `"unfilterable"` or `"depth"` on a float texture.
@@ -331,11 +336,5 @@ struct SubpassInputMS<T = float4> : __Texture<T, __Shape.D2Multisampled, __Class
 [__AttributeUsage(_AttributeTargets.Var)] struct wgpu_accessAttribute { String kind; }
 /// `[wgpu::visibility("vertex, fragment")]` adds stages to those that use a binding.
 [__AttributeUsage(_AttributeTargets.Var)] struct wgpu_visibilityAttribute { String stages; }
-
-[__unsupported("wgpu has no texel buffers; use a `StructuredBuffer`")] struct Buffer<T = float4> {}
-[__unsupported("wgpu has no texel buffers; use a `RWStructuredBuffer`")] struct RWBuffer<T = float4> {}
-[__unsupported("wgpu has no arrays of multisampled layers; bind each as a `Texture2DMS`")] struct Texture2DMSArray<T = float4> {}
-[__unsupported("wgpu has no multisampled storage textures; render to the texture")] struct RWTexture2DMS<T = float4> {}
-[__unsupported("wgpu has no multisampled storage textures; render to the texture")] struct RWTexture2DMSArray<T = float4> {}
-[__unsupported("wgpu has no sampler feedback")] struct FeedbackTexture2D<T = float4> {}
-[__unsupported("wgpu cannot order fragments; use atomics on a buffer")] struct RasterizerOrderedTexture2D<T = float4> {}
+/// `[wgpu::per_primitive]` on an input of a fragment shader that a mesh shader gives for a whole primitive.
+[__AttributeUsage(_AttributeTargets.Var)] [__per_primitive] struct wgpu_per_primitiveAttribute {}

@@ -156,3 +156,18 @@ fn the_parts_of_a_floor_form_no_cycle() {
         assert!(!find_cycle(&graph, &mut trail), "{}", trail.join(" -> "));
     }
 }
+
+/// Slang's meaning does not depend on a target, so these parts have no reason to name one.
+#[test]
+fn the_front_half_names_no_target() {
+    for part in ["front/syntax", "front/check", "front/lower", "front/serialize", "middle", "ir"] {
+        let files = case_files(&sources().join(part), "rs");
+        assert!(!files.is_empty(), "{part} has moved");
+        for file in files {
+            let text = std::fs::read_to_string(&file).unwrap().to_lowercase();
+            for target in ["wgpu", "naga", "webgpu"] {
+                assert!(!text.contains(target), "{} names {target}", file.display());
+            }
+        }
+    }
+}

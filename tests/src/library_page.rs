@@ -1,5 +1,6 @@
 //! Keeps `docs/library.md` the same as the doc comments in `compiler/library`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -18,6 +19,16 @@ Every shader sees these names. In the signatures:
 | `Like<T, int>` | The shape of `T`, with `int` components |
 ";
 
+const NEEDING_CAPABILITIES: &str = "
+## What needs a capability
+
+No [profile](targets.md#profiles) has these capabilities. A shader may mention the names, and it is an error if an entry point reaches
+a use of one.
+
+| Capability | Names |
+|---|---|
+";
+
 #[test]
 fn page_is_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
@@ -25,9 +36,9 @@ fn page_is_current() {
     let mut files: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
     files.sort();
 
-    let (mut page, mut unsupported) = (INTRODUCTION.to_owned(), Vec::new());
+    let (mut page, mut needs) = (INTRODUCTION.to_owned(), Needs::new());
     for file in files {
-        let items = items(&fs::read_to_string(&file).unwrap(), &mut unsupported);
+        let items = items(&fs::read_to_string(&file).unwrap(), &mut needs);
         let title = file.file_stem().unwrap().to_str().unwrap().replace('_', " ");
         if !items.is_empty() {
             write!(page, "\n## {}{}\n\n", title[..1].to_uppercase(), &title[1..]).unwrap();
@@ -38,11 +49,10 @@ fn page_is_current() {
             writeln!(page, "| {} |", row.map(|cell| cell.replace('|', "\\|")).join(" | ")).unwrap();
         }
     }
-    page +=
-        "\n## Not supported\n\nNaming one of these is an error.\n\n| Names | Why |\n|---|---|\n";
-    for group in unsupported.chunk_by(|a, b| a.1 == b.1) {
-        let names: Vec<_> = group.iter().map(|(name, _)| format!("`{name}`")).collect();
-        writeln!(page, "| {} | {} |", names.join(", "), group[0].1).unwrap();
+    page += NEEDING_CAPABILITIES;
+    for (capability, names) in needs {
+        let names: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+        writeln!(page, "| {} | {} |", capability.replace('_', " "), names.join(", ")).unwrap();
     }
 
     let path = root.join("docs/library.md");
@@ -53,6 +63,9 @@ fn page_is_current() {
     assert!(is_current, "docs/library.md is stale; run this test with UPDATE=1");
 }
 
+/// The names that need each capability.
+type Needs = BTreeMap<String, BTreeSet<String>>;
+
 /// A declaration with the overloads that follow it.
 struct Item {
     name: String,
@@ -61,14 +74,20 @@ struct Item {
 }
 
 /// The library gives each declaration's signature one line, and indents members by four spaces.
-fn items(text: &str, unsupported: &mut Vec<(String, String)>) -> Vec<Item> {
+fn items(text: &str, needs: &mut Needs) -> Vec<Item> {
     let (mut items, mut doc) = (Vec::<Item>::new(), Vec::new());
     let mut owner: Option<String> = None;
+    let mut capability = None;
     for line in text.lines() {
         let (indent, line) = (line.len() - line.trim_start().len(), line.trim());
         if let Some(comment) = line.strip_prefix("///") {
             doc.push(comment.trim());
             continue;
+        }
+        if let Some((_, rest)) = line.split_once("[__requires(\"")
+            && !line.starts_with("//")
+        {
+            capability = rest.split('"').next();
         }
         let signature = signature(line);
         if signature.is_empty() || line.starts_with(['/', '}']) || indent > 4 * owner.iter().len() {
@@ -77,8 +96,9 @@ fn items(text: &str, unsupported: &mut Vec<(String, String)>) -> Vec<Item> {
         let (mut name, doc) = (declared_name(&signature), std::mem::take(&mut doc).join(" "));
         let mut shown = signature.clone();
         if indent == 0 {
-            let has_members =
-                ["struct ", "interface ", "extension"].iter().any(|it| signature.starts_with(it));
+            let has_members = ["namespace ", "struct ", "interface ", "extension"]
+                .iter()
+                .any(|it| signature.starts_with(it));
             owner = has_members.then(|| name.clone());
         } else if let Some(owner) = &owner {
             shown = signature.replacen(&name, &format!("{owner}.{name}"), 1);
@@ -98,8 +118,13 @@ fn items(text: &str, unsupported: &mut Vec<(String, String)>) -> Vec<Item> {
             shown = shown.replace(&format!("__{set}"), set);
         }
 
-        if let Some((_, rest)) = line.split_once("[__unsupported(\"") {
-            unsupported.push((name, rest.split('"').next().unwrap().to_owned()));
+        if let Some(capability) = capability.take() {
+            // A texture's methods are declared in bases whose names are internal.
+            let public = name.split('.').filter(|part| !part.starts_with("__"));
+            let name = public.collect::<Vec<_>>().join(".");
+            if !name.is_empty() {
+                needs.entry(capability.to_owned()).or_default().insert(name);
+            }
         } else if !doc.is_empty() {
             items.push(Item { name, signatures: vec![shown], doc });
         } else if let Some(last) = items.last_mut()
@@ -118,12 +143,7 @@ fn items(text: &str, unsupported: &mut Vec<(String, String)>) -> Vec<Item> {
 /// The line without its attributes and its body.
 fn signature(mut line: &str) -> String {
     while line.starts_with('[') {
-        let end = if line.starts_with("[__unsupported") {
-            line.find("\")]").map(|at| at + 2)
-        } else {
-            line.find(']')
-        };
-        line = line[end.unwrap() + 1..].trim_start();
+        line = line[line.find(']').unwrap() + 1..].trim_start();
     }
     let end = if line.starts_with("enum") { None } else { line.find(['{', ';']) };
     line[..end.unwrap_or(line.len())].trim().to_owned()

@@ -4,8 +4,7 @@
 //! are compiled apart from the entry points, so that they change no binding.
 
 use crate::api::passes;
-use crate::back::bytecode;
-use crate::back::legalize;
+use crate::back::profile::Profile;
 use crate::base::diagnostic::Code;
 use crate::base::reflect::{self, Contents, Shape};
 use crate::base::session::Session;
@@ -22,7 +21,7 @@ pub(crate) fn compile(session: &mut Session, mut module: Module) -> Option<Vec<r
     let sources = std::mem::take(&mut module.callables);
     module.entry_points = sources.iter().map(|it| wrap(session, &mut module, it)).collect();
     let known = session.reports.len();
-    let callables = (!session.has_errors()).then(|| write(session, module, &sources)).flatten();
+    let callables = if session.has_errors() { None } else { write(session, module, &sources) };
     // The warnings are about declarations, which have been seen with the entry points.
     let errors: Vec<_> =
         session.reports.drain(known..).filter(|it| !it.code.is_warning()).collect();
@@ -35,15 +34,10 @@ fn write(
     module: Module,
     sources: &[EntryPoint],
 ) -> Option<Vec<reflect::Callable>> {
-    let mut program = passes::lower(session, module, &mut |_| {})?;
-    legalize::simplify_operations(session, &mut program);
-    if session.has_errors() {
-        return None;
-    }
-    bytecode::write(session, &mut program);
+    let mut reflection = passes::run(session, module, Profile::Interpreter, &mut |_| {})?;
     let callables = sources.iter().enumerate().map(|(index, source)| {
         let flows = source.params.iter().map(|param| param.flow);
-        describe(&mut program.reflection, index, &flows.collect::<Vec<_>>())
+        describe(&mut reflection, index, &flows.collect::<Vec<_>>())
             .map_err(|problem| report(session, source, problem))
     });
     callables.collect::<Vec<_>>().into_iter().map(Result::ok).collect()

@@ -1,12 +1,12 @@
 //! All the code of a concrete module: its targets, the stand-ins for devices that lack a feature,
 //! and the functions that Rust calls.
 
-use super::callable;
-use super::passes::write_targets;
+use super::{callable, passes};
+use crate::back::profile::Profile;
 use crate::base::options::{Options, Target};
 use crate::base::reflect::{self, EntryPoint, Feature};
 use crate::base::session::Session;
-use crate::ir::{Module, Op, Ty, Value};
+use crate::ir::{Intrinsic, Module, Op, Ty, Value};
 
 /// `lap` is told the name of each phase as it ends.
 pub(crate) fn generate(
@@ -14,10 +14,10 @@ pub(crate) fn generate(
     module: Module,
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
-    let for_rust = (!module.callables.is_empty()).then(|| module.clone());
+    let for_rust = if module.callables.is_empty() { None } else { Some(module.clone()) };
     let may_need_stand_ins = has_float_atomics(&module) || module.has_coherent_memory();
-    let spare = may_need_stand_ins.then(|| module.clone());
-    let mut reflection = write_targets(session, module, lap)?;
+    let spare = if may_need_stand_ins { Some(module.clone()) } else { None };
+    let mut reflection = passes::run(session, module, Profile::of(&session.options), lap)?;
     if let Some(spare) = spare {
         add_float_atomics_stand_ins(session, &spare, &mut reflection);
         add_coherence_stand_ins(session, &spare, &mut reflection);
@@ -34,7 +34,7 @@ fn has_float_atomics(module: &Module) -> bool {
     module.functions.iter().any(|(_, function)| {
         function.insts.iter().any(|(_, inst)| {
             let is_float = |&value: &Value| function.insts[value].ty == Ty::FLOAT;
-            matches!(inst.op, Op::Intrinsic(it) if it.is_atomic())
+            matches!(inst.op, Op::Intrinsic(Intrinsic::Atomic(_)))
                 && (inst.ty == Ty::FLOAT || inst.args.iter().any(is_float))
         })
     })
@@ -86,7 +86,8 @@ fn add_coherence_stand_ins(
 fn compile_again(session: &mut Session, module: &Module, options: Options) -> Vec<EntryPoint> {
     let reports = session.reports.len();
     let options = std::mem::replace(&mut session.options, Options { dump_ir: false, ..options });
-    let reflection = write_targets(session, module.clone(), &mut |_| {});
+    let reflection =
+        passes::run(session, module.clone(), Profile::of(&session.options), &mut |_| {});
     session.options = options;
     session.reports.truncate(reports);
     reflection.map(|reflection| reflection.entry_points).unwrap_or_default()

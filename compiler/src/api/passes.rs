@@ -1,102 +1,229 @@
-//! From a concrete module to SPIR-V and reflection.
+//! The list of passes of each profile, which take a concrete module to code and reflection.
 
-use crate::back::bytecode;
-use crate::back::legalize;
-use crate::back::spirv;
-use crate::back::wgsl;
+use crate::back::profile::Profile;
+use crate::back::{bytecode, capabilities, features, legalize, spirv, wgsl};
 use crate::base::options::{Optimization, Target};
 use crate::base::reflect;
 use crate::base::session::Session;
-use crate::interface::Program;
-use crate::interface::bind;
-use crate::interface::stage;
+use crate::interface::stage::{self, Stages};
+use crate::interface::{Program, bind, describe};
 use crate::ir::layout::Layouts;
-use crate::ir::{IrForm, Module};
-use crate::middle::simplify::{Effort, simplify};
+use crate::ir::{IrForm, Module, Reach};
+use crate::middle::differentiate;
+use crate::middle::simplify::{self, Effort};
 
-pub(super) fn write_targets(
+/// One step from a concrete module towards code. None runs after one that has reported an error.
+struct Pass {
+    /// Its name in timings, and in the verifier's complaints.
+    name: &'static str,
+    run: fn(&mut Session, &mut Unit),
+    /// The form in which it leaves the IR; `None` if it changes no code.
+    leaves: Option<IrForm>,
+}
+
+/// A program on its way through the passes.
+struct Unit {
+    profile: Profile,
+    program: Program,
+    layouts: Layouts,
+    /// It holds the entries until their prologues are added, and then gives them to the program.
+    stages: Stages,
+}
+
+fn passes(profile: Profile) -> &'static [Pass] {
+    match profile {
+        Profile::Wgpu => &[
+            BIND,
+            SIMPLIFY,
+            JUDGE_CAPABILITIES,
+            RESOLVE_HANDLES,
+            LOWER_MEMORY,
+            EXPAND_OPERATIONS,
+            WRITE_BYTECODE,
+            RESTRUCTURE,
+            WRITE_WGSL,
+            WRITE_SPIRV,
+        ],
+        Profile::WebGpu => &[
+            BIND,
+            SIMPLIFY,
+            JUDGE_CAPABILITIES,
+            RESOLVE_HANDLES,
+            LOWER_MEMORY,
+            EXPAND_OPERATIONS,
+            WRITE_BYTECODE,
+            RESTRUCTURE,
+            WARN_OF_NATIVE_FEATURES,
+            WRITE_WGSL,
+            WRITE_SPIRV,
+        ],
+        // Reflection lists the features that a device would need, which restructuring finds.
+        Profile::Interpreter => &[
+            BIND,
+            SIMPLIFY,
+            JUDGE_CAPABILITIES,
+            RESOLVE_HANDLES,
+            LOWER_MEMORY,
+            EXPAND_OPERATIONS,
+            WRITE_BYTECODE,
+            RESTRUCTURE,
+        ],
+    }
+}
+
+/// Runs the profile's passes, and tells `lap` the name of each as it ends. `None` after an error.
+pub(super) fn run(
     session: &mut Session,
     module: Module,
+    profile: Profile,
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
-    let mut program = lower(session, module, lap)?;
-    legalize::simplify_operations(session, &mut program);
-    program.module.verify_after(session, IrForm::Legalized, "expanding operations");
-    lap("legalize");
-    succeeded(session)?;
-    if session.options.writes(Target::Bytecode) {
-        bytecode::write(session, &mut program);
-        lap("write bytecode");
-    }
-    legalize::for_shading_languages(&mut program);
-    program.module.verify_after(session, IrForm::Legalized, "restructuring");
-    lap("restructure");
-    crate::back::features::describe_features(&session.options, &mut program);
-    wgsl::write(session, &mut program);
-    lap("write WGSL");
-    if session.options.writes(Target::Spirv) {
-        spirv::write(session, &mut program);
-        lap("write SPIR-V");
-    }
-    Some(program.reflection)
-}
-
-/// Gives every resource its binding and every byte its place.
-pub(crate) fn lower(
-    session: &mut Session,
-    mut module: Module,
-    lap: &mut dyn FnMut(&'static str),
-) -> Option<Program> {
-    let mut layouts = Layouts::new(session.options.matrix_order);
-    bind::check_optionals(session, &module);
-    legalize::refuse_arrays_of_queries(session, &module);
-    let mut stages = stage::wrap_entry_points(session, &mut module);
-    module.verify_after(session, IrForm::Concrete, "wrapping entry points");
-    let mut bindings = bind::collect(session, &mut module, &mut layouts, &stages.entries);
-    succeeded(session)?;
-    legalize::introduce_handles(&mut module, &bindings);
-    module.verify_after(session, IrForm::Concrete, "introducing handles");
-    lap("bind");
-
-    let effort = match session.options.optimization {
-        Optimization::None => Effort::Required,
-        Optimization::Full => Effort::Full,
+    let mut unit = Unit {
+        profile,
+        program: Program { module, ..Program::default() },
+        layouts: Layouts::new(session.options.matrix_order),
+        stages: Stages::default(),
     };
-    simplify(session, &mut module, effort);
-
-    crate::middle::differentiate::check_loop_bounds(session, &mut module);
-    succeeded(session)?;
-    let mut reflection =
-        crate::interface::describe::describe_declarations(session, &mut module, &mut layouts);
-    stages.add_prologues(session, &mut module);
-    module.verify_after(session, IrForm::Simplified, "adding prologues");
-    lap("simplify");
-    succeeded(session)?;
-
-    let mut entries = stages.entries;
-    legalize::apply_annotations(&mut module, &mut entries, session.options.float_mode);
-    module.verify_after(session, IrForm::Simplified, "applying annotations");
-    legalize::resolve_handles(session, &mut module, &mut layouts, &mut bindings);
-    module.verify_after(session, IrForm::Simplified, "resolving handles");
-    succeeded(session)?;
-    let reaches = crate::ir::Reach::of_entry_points(&module);
-    stage::check_reach(session, &module, &mut layouts, &reaches);
-    legalize::refuse_coherent_textures(session, &module, &bindings, &reaches);
-    bind::check_conflicts(session, &module, &bindings, &reaches);
-    succeeded(session)?;
-    let interface = crate::interface::describe::Interface {
-        bindings: &bindings,
-        entries: &entries,
-        reaches: &reaches,
-    };
-    interface.describe(session, &module, &mut layouts, &mut reflection);
-    let paddings = legalize::lower_memory(session, &mut module, &mut layouts, &bindings);
-    module.verify_after(session, IrForm::Simplified, "lowering memory");
-    succeeded(session)?;
-    paddings.describe(&module, &bindings, &mut entries, &mut reflection);
-    Some(Program { module, bindings, entries, reflection })
+    for pass in passes(profile) {
+        (pass.run)(session, &mut unit);
+        if session.has_errors() {
+            return None;
+        }
+        if let Some(form) = pass.leaves {
+            unit.program.module.verify_after(session, form, pass.name);
+        }
+        lap(pass.name);
+    }
+    Some(unit.program.reflection)
 }
 
-fn succeeded(session: &Session) -> Option<()> {
-    (!session.has_errors()).then_some(())
-}
+/// Gives the entry points their inputs and outputs, and the resources their numbers.
+const BIND: Pass = Pass {
+    name: "bind",
+    leaves: Some(IrForm::Concrete),
+    run: |session, Unit { program: Program { module, bindings, .. }, layouts, stages, .. }| {
+        bind::check_optionals(session, module);
+        legalize::refuse_arrays_of_queries(session, module);
+        *stages = stage::wrap_entry_points(session, module);
+        module.verify_after(session, IrForm::Concrete, "wrapping entry points");
+        *bindings = bind::collect(session, module, layouts, &stages.entries);
+        if !session.has_errors() {
+            legalize::introduce_handles(module, bindings);
+        }
+    },
+};
+
+/// Inlines and folds, and then adds what runs before an entry point's first statement.
+const SIMPLIFY: Pass = Pass {
+    name: "simplify",
+    leaves: Some(IrForm::Simplified),
+    run: |session, Unit { program, layouts, stages, .. }| {
+        let effort = match session.options.optimization {
+            Optimization::None => Effort::Required,
+            Optimization::Full => Effort::Full,
+        };
+        let module = &mut program.module;
+        simplify::simplify(session, module, effort);
+        differentiate::check_loop_bounds(session, module);
+        if session.has_errors() {
+            return;
+        }
+        program.reflection = describe::describe_declarations(session, module, layouts);
+        stages.add_prologues(session, module);
+        program.entries = std::mem::take(&mut stages.entries);
+    },
+};
+
+const JUDGE_CAPABILITIES: Pass = Pass {
+    name: "judge capabilities",
+    leaves: Some(IrForm::Simplified),
+    run: |session, unit| capabilities::judge(session, &mut unit.program.module, unit.profile),
+};
+
+/// Makes each access to a resource name its binding.
+const RESOLVE_HANDLES: Pass = Pass {
+    name: "resolve handles",
+    leaves: Some(IrForm::Simplified),
+    run: |session, Unit { program: Program { module, bindings, entries, .. }, layouts, .. }| {
+        legalize::apply_annotations(module, entries, session.options.float_mode);
+        module.verify_after(session, IrForm::Simplified, "applying annotations");
+        legalize::resolve_handles(session, module, layouts, bindings);
+    },
+};
+
+/// Checks and describes what each entry point uses, and gives every byte its place.
+const LOWER_MEMORY: Pass = Pass {
+    name: "lower memory",
+    leaves: Some(IrForm::Simplified),
+    run: |session, Unit { program, layouts, .. }| {
+        let Program { module, bindings, entries, reflection } = program;
+        let reaches = Reach::of_entry_points(module);
+        stage::check_reach(session, module, layouts, &reaches);
+        legalize::refuse_coherent_textures(session, module, bindings, &reaches);
+        bind::check_conflicts(session, module, bindings, &reaches);
+        if session.has_errors() {
+            return;
+        }
+        let interface = describe::Interface { bindings, entries, reaches: &reaches };
+        interface.describe(session, module, layouts, reflection);
+        let paddings = legalize::lower_memory(session, module, layouts, bindings);
+        if !session.has_errors() {
+            paddings.describe(module, bindings, entries, reflection);
+        }
+    },
+};
+
+const EXPAND_OPERATIONS: Pass = Pass {
+    name: "expand operations",
+    leaves: Some(IrForm::Legalized),
+    run: |session, unit| legalize::simplify_operations(session, &mut unit.program),
+};
+
+const WRITE_BYTECODE: Pass = Pass {
+    name: "write bytecode",
+    leaves: None,
+    run: |session, unit| {
+        if unit.profile == Profile::Interpreter || session.options.writes(Target::Bytecode) {
+            bytecode::write(session, &mut unit.program);
+        }
+    },
+};
+
+/// Leaves only what SPIR-V and WGSL have, and finds the features of a device that this needs.
+const RESTRUCTURE: Pass = Pass {
+    name: "restructure",
+    leaves: Some(IrForm::Legalized),
+    run: |session, unit| {
+        legalize::for_shading_languages(&mut unit.program);
+        features::describe_features(&session.options, &mut unit.program);
+    },
+};
+
+const WARN_OF_NATIVE_FEATURES: Pass = Pass {
+    name: "judge features",
+    leaves: None,
+    run: |session, Unit { program, profile, .. }| {
+        capabilities::warn_of_native_features(
+            session,
+            &program.module,
+            &program.reflection,
+            *profile,
+        );
+    },
+};
+
+const WRITE_WGSL: Pass = Pass {
+    name: "write WGSL",
+    leaves: None,
+    run: |session, unit| wgsl::write(session, &mut unit.program),
+};
+
+const WRITE_SPIRV: Pass = Pass {
+    name: "write SPIR-V",
+    leaves: None,
+    run: |session, unit| {
+        if session.options.writes(Target::Spirv) {
+            spirv::write(session, &mut unit.program);
+        }
+    },
+};

@@ -1,5 +1,6 @@
 //! What each entry point needs of the device.
 
+use super::legalize::declared_coherence;
 use crate::base::options::Options;
 use crate::base::reflect::{BindingKind, Count, Feature};
 use crate::base::{Handle, Map, Scalar};
@@ -147,7 +148,7 @@ impl Finder<'_> {
         if slot.count != Count::One {
             self.found.push(Feature::TextureBindingArray);
         }
-        self.found.extend(match self.bindings.coherence(slot, self.options) {
+        self.found.extend(match declared_coherence(self.options, self.bindings, slot) {
             Coherence::Ordinary => &[][..],
             Coherence::Coherent => &[Feature::CoherentMemory],
             Coherence::Volatile => &[Feature::CoherentMemory, Feature::VolatileMemory],

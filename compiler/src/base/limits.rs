@@ -67,3 +67,6 @@ pub(crate) const DEFERRED_INSTRUCTIONS: usize = 1 << 19;
 pub(crate) const PUSH_CONSTANT_BYTES: u32 = 256;
 /// The vertices, or the primitives, that one group of a mesh shader gives. Devices have 256.
 pub(crate) const MESH_ELEMENTS: u32 = 1024;
+
+/// The calls that an error shows on the way from an entry point.
+pub(crate) const SHOWN_CALLS: usize = 8;

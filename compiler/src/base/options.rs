@@ -121,10 +121,6 @@ setters! {
 }
 
 impl Options {
-    pub(crate) fn emulates_coherence(&self) -> bool {
-        self.emulate_coherence || self.webgpu
-    }
-
     pub(crate) fn writes(&self, target: Target) -> bool {
         self.targets.contains(&target) || (self.targets.is_empty() && target == Target::Spirv)
     }

@@ -11,6 +11,7 @@ use crate::ir::Module;
 
 /// A module in the form that any target can take: its resources have their
 /// bindings, and its bytes their places.
+#[derive(Default)]
 pub(crate) struct Program {
     pub module: Module,
     pub bindings: bind::Bindings,

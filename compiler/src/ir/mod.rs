@@ -7,6 +7,7 @@
 mod address_space;
 mod builder;
 mod call_graph;
+mod capability;
 mod derivative;
 mod display;
 mod dump;
@@ -26,6 +27,7 @@ pub(crate) use crate::base::{MatrixOrder, Stage, Topology};
 pub(crate) use address_space::AddressSpace;
 pub(crate) use builder::*;
 pub(crate) use call_graph::CallOrder;
+pub(crate) use capability::{CallSite, Capability, InlinedCalls, Requirement};
 pub(crate) use derivative::*;
 pub(crate) use function::*;
 pub(crate) use interface::*;
@@ -58,6 +60,10 @@ pub(crate) struct Module {
     pub functions: Arena<FunctionId, Function>,
     pub tables: Arena<TableId, WitnessTable>,
     pub entry_points: Vec<EntryPoint>,
+    /// What the entry points need for their declarations. One whose stage is no [`Stage`] is here
+    /// alone, and not among the `entry_points`.
+    pub requirements: Vec<Requirement>,
+    pub inlined_calls: InlinedCalls,
     /// The root module's functions that are marked `[HostCallable]`.
     pub callables: Vec<EntryPoint>,
     /// For the host: the root module's `static const` values, and the defaults of structs.

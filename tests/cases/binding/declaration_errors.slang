@@ -1,5 +1,4 @@
 [[vk::binding(1, 2)]] ParameterBlock<float4> block;     //~ E0602 must be 0
-StructuredBuffer<float> endless[];                      //~ E0002 needs a length
 [vk::constant_id(1)] const int first = 0;
 [vk::constant_id(1)] const int second = 0;              //~ E0610 used twice
 [vk::constant_id(65533)] const int reserved = 0;        //~ E0610 below 65533

@@ -11,12 +11,9 @@ struct Inputs {
 [[vk::builtin("PointSize")]] uniform float size;            //~ E0208 inputs and outputs
 [[vk::push_constant]] StructuredBuffer<float> pushed;       //~ E0208 `ConstantBuffer`
 [format("r8")] Images images;                               //~ E0208 a texture
-[shader_record] ConstantBuffer<float4> record;              //~ E0002
+[shader_record] static float4 record;                       //~ E0208 a global buffer
+[wgpu::per_primitive] uniform float shade;                  //~ E0208 inputs and outputs
 
-[[vk::spirv_instruction(1, "GLSL.std.450")]]                //~ E0002
-float rounded(float x) { return x; }
-
-[QuadDerivatives]                                           //~ E0002
 [shader("compute")] [numthreads(1, 1, 1)]
 void main([vk::constant_id(3)] uniform uint count)          //~ E0208 a global constant
 {

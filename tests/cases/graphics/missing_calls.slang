@@ -9,11 +9,11 @@ struct Corner { float4 at : SV_Position; }
 float4 shade(float2 uv) : SV_Target
 {
     image.CalculateLevelOfDetail(smooth, uv);       //~ E0002 from `ddx` and `ddy`
-    image.SampleCmpGrad(nearer, uv, 0.5, uv, uv);   //~ E0002 no gradients
-    samples.GetSamplePosition(0);                   //~ E0002 where a sample lies
-    EvaluateAttributeAtCentroid(uv);                //~ E0002 mark it `centroid`
-    return earlier.SubpassLoad();                   //~ E0002 no subpasses
+    image.SampleCmpGrad(nearer, uv, 0.5, uv, uv);   //~ E0002 a bias or gradients
+    samples.GetSamplePosition(0);                   //~ E0002 the positions of samples
+    EvaluateAttributeAtCentroid(uv);                //~ E0002 mark the input `centroid`
+    return earlier.SubpassLoad();                   //~ E0002 needs subpasses
 }
 
 [shader("geometry")] [maxvertexcount(1)]
-void copy(point Corner corners[1], inout PointStream<Corner> stream) {}    //~ E0002 no geometry stage
+void copy(point Corner corners[1], inout PointStream<Corner> stream) {}    //~ E0002 needs the geometry stage

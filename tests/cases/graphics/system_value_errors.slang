@@ -8,8 +8,7 @@ struct Both
 Both place(
     uint unknown : SV_Corner,                   //~ E0606 no system value `SV_Corner`
     float copy : SV_InstanceID,                 //~ E0606 is a `uint`, not a `float`
-    uint base : SV_StartVertexLocation,         //~ E0002 in a uniform
-    float2 patch : SV_DomainLocation,           //~ E0606 a stage that wgpu does not have
+    float2 patch : SV_DomainLocation,           //~ E0606 the geometry or tessellation stages
     double wide : WIDE)                         //~ E0607 `double`
 {
     return {};

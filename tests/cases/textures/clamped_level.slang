@@ -1,4 +1,4 @@
 Sampler2D image;
 
 [shader("fragment")]
-float4 shade(float2 uv) : SV_Target { return image.Sample(uv, 0, 1.5); }    //~ E0315 `lod_min_clamp`
+float4 shade(float2 uv) : SV_Target { return image.Sample(uv, 0, 1.5); }    //~ E0002 `lod_min_clamp`

@@ -217,12 +217,13 @@ impl Body<'_, '_> {
             Intrinsic::Wave(op) => self.wave(op, inst),
             Intrinsic::Texture(op) => self.texture(op, inst),
             Intrinsic::Derivative(_) | Intrinsic::Ray(_) | Intrinsic::Mesh(MeshOp::Counts) => {
-                self.lacks(format!("`{}`", intrinsic.name()), inst.ty)
+                unreachable!("the stage or the profile rules out `{}`", intrinsic.name())
             }
             Intrinsic::Annotation(_)
             | Intrinsic::Autodiff(_)
             | Intrinsic::Generic(_)
             | Intrinsic::Static(_)
+            | Intrinsic::Requires(_)
             | Intrinsic::Thread(_)
             | Intrinsic::Handle(_)
             | Intrinsic::Cast(CastOp::Reinterpret)

@@ -14,8 +14,7 @@ mod values;
 
 use inslang_vm::format::{Kernel, Op, Place, Preset, Type};
 
-use crate::base::diagnostic::Code;
-use crate::base::options::Target;
+use super::profile::Profile;
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Handle, Map};
@@ -36,13 +35,18 @@ const SIGNATURE: Register = 1 << 30;
 const ZERO: Register = PRESET;
 
 /// Fills in the kernels of the program's reflection. An entry point that the interpreter cannot run
-/// gets none, which is an error if there is no other target.
+/// gets none.
 pub(crate) fn write(session: &mut Session, program: &mut Program) {
     let Program { module, bindings, reflection, .. } = program;
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
     let mut sizes = vec![None; module.terms.len()];
     for (index, entry) in module.entry_points.iter().enumerate() {
         if entry.stage != Stage::Compute {
+            continue;
+        }
+        let reach = summaries.reach(entry.function);
+        let mut needs = reach.intrinsics.iter().filter_map(|(intrinsic, _)| intrinsic.capability());
+        if needs.any(|capability| Profile::Interpreter.lacks(capability)) {
             continue;
         }
         let mut writer = Writer {
@@ -62,22 +66,13 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
             lines: Map::default(),
             callees: Map::default(),
             signature_registers: 0,
-            unsupported: None,
         };
-        writer.entry_point(entry, &summaries.reach(entry.function));
-        match writer.unsupported {
-            None => {
-                let mut kernel = writer.kernel;
-                if let Some(root) = &session.options.source_root {
-                    make_paths_relative(&mut kernel, root);
-                }
-                reflection.entry_points[index].bytecode = kernel.encode();
-            }
-            Some((span, what)) if session.options.targets == [Target::Bytecode] => {
-                session.report(Code::Unsupported, span, format!("the interpreter lacks {what}"));
-            }
-            Some(_) => {}
+        writer.entry_point(entry, &reach);
+        let mut kernel = writer.kernel;
+        if let Some(root) = &session.options.source_root {
+            make_paths_relative(&mut kernel, root);
         }
+        reflection.entry_points[index].bytecode = kernel.encode();
     }
 }
 
@@ -99,7 +94,6 @@ struct Writer<'a> {
     lines: Map<Place, u32>,
     callees: Map<FunctionId, Callee>,
     signature_registers: u32,
-    unsupported: Option<(Span, String)>,
 }
 
 /// A function that has been written.
@@ -114,10 +108,6 @@ struct Callee {
 
 impl Writer<'_> {
     fn entry_point(&mut self, entry: &EntryPoint, reach: &Reach) {
-        if let Some(&(_, span)) = reach.intrinsics.iter().find(|it| it.0.is_ray_query()) {
-            self.unsupported = Some((span, "ray queries".to_owned()));
-            return;
-        }
         self.preset(Preset::Constant(0));
         self.kernel.name = self.session.names[entry.name].to_owned();
         self.kernel.workgroup_size = entry.workgroup_size.map(|extent| {
@@ -247,12 +237,6 @@ impl<'a, 'w> Body<'a, 'w> {
     #[inline(always)]
     fn type_of(&self, value: Value) -> Ty {
         self.function.insts[value].ty
-    }
-
-    /// Gives up on the kernel.
-    fn lacks(&mut self, what: impl Into<String>, ty: Ty) -> Held {
-        self.writer.unsupported.get_or_insert((self.span, what.into()));
-        self.room_for(ty)
     }
 }
 

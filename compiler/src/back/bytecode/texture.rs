@@ -20,7 +20,7 @@ impl Body<'_, '_> {
             TextureOp::Sample(SampleOp::GatherCompare) => (Op::GatherCompare, &[4, 3, 1]),
             TextureOp::Sample(SampleOp::Implicit | SampleOp::Bias | SampleOp::Compare)
             | TextureOp::Atomic(_) => {
-                return self.lacks(format!("`{}`", intrinsic.name()), inst.ty);
+                unreachable!("the stage or the profile rules out `{}`", intrinsic.name())
             }
         };
         let (handles, args) = inst.args.split_at(intrinsic.handle_count());

@@ -3,15 +3,26 @@
 //! naga takes the two only on storage buffers, and only on devices with the features. Elsewhere
 //! each access becomes an atomic one, which is as strong.
 
+use crate::back::profile::is_emulated;
 use crate::base::diagnostic::Code;
+use crate::base::options::Options;
 use crate::base::reflect::BindingKind;
 use crate::base::session::Session;
 use crate::base::{Map, Set};
-use crate::interface::bind::Bindings;
+use crate::interface::bind::{Bindings, Slot};
 use crate::ir::{
-    AtomicOp, Coherence, Function, GlobalId, Intrinsic, Module, Op, Reach, Rewritten, Storage,
-    TexelOp, TextureOp, Ty, rewrite,
+    AtomicOp, Capability, Coherence, Function, GlobalId, Intrinsic, Module, Op, Reach, Rewritten,
+    Storage, TexelOp, TextureOp, Ty, rewrite,
 };
+
+/// The decoration that a slot has in SPIR-V and WGSL.
+pub(crate) fn declared_coherence(options: &Options, bindings: &Bindings, slot: &Slot) -> Coherence {
+    let is_storage_buffer = matches!(slot.kind, BindingKind::Storage { .. });
+    if !is_storage_buffer || is_emulated(options, Capability::CoherentMemory) {
+        return Coherence::Ordinary;
+    }
+    bindings.leaves[slot.leaf].decorations.coherence
+}
 
 /// The globals whose loads and stores must be atomic.
 pub(super) fn accessed_atomically(
@@ -27,7 +38,7 @@ pub(super) fn accessed_atomically(
         }
         Storage::Bound(slot, _) => {
             let slot = &bindings.slots[slot];
-            session.options.emulates_coherence()
+            is_emulated(&session.options, Capability::CoherentMemory)
                 && matches!(slot.kind, BindingKind::Storage { writable: true, .. })
                 && bindings.leaves[slot.leaf].decorations.coherence != Coherence::Ordinary
         }

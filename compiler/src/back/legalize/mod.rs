@@ -27,7 +27,7 @@ mod texel_atomics;
 mod trace;
 
 pub(crate) use annotations::apply_annotations;
-pub(crate) use coherence::refuse_coherent_textures;
+pub(crate) use coherence::{declared_coherence, refuse_coherent_textures};
 pub(crate) use handles::introduce_handles;
 pub(crate) use memory::lower_memory;
 pub(crate) use ray_queries::refuse_arrays_of_queries;

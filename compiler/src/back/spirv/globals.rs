@@ -5,6 +5,7 @@ use rspirv::spirv::{self, Capability, Decoration, Op, StorageClass, Word};
 
 use super::constants::number_literal;
 use super::{Writer, literal};
+use crate::back::legalize::declared_coherence;
 use crate::base::reflect::{Access, BindingKind, Count};
 use crate::base::{Handle, Scalar};
 use crate::interface::bind::{Site, Slot};
@@ -121,7 +122,7 @@ impl Writer<'_> {
             self.decorate(id, Decoration::DescriptorSet, Some(literal(set)));
             self.decorate(id, Decoration::Binding, Some(literal(binding)));
         }
-        let coherence = self.bindings.coherence(slot, &self.session.options);
+        let coherence = declared_coherence(&self.session.options, self.bindings, slot);
         if coherence >= Coherence::Coherent {
             self.decorate(id, Decoration::Coherent, None);
         }

@@ -79,6 +79,7 @@ impl Body<'_, '_> {
             | Intrinsic::Autodiff(_)
             | Intrinsic::Generic(_)
             | Intrinsic::Static(_)
+            | Intrinsic::Requires(_)
             | Intrinsic::Thread(_)
             | Intrinsic::Handle(_)
             | Intrinsic::Cast(CastOp::Reinterpret)

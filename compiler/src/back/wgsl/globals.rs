@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::Writer;
+use crate::back::legalize::declared_coherence;
 use crate::base::reflect::{BindingKind, Count};
 use crate::interface::bind::{Site, Slot};
 use crate::ir::{Coherence, GlobalId, Storage, Ty};
@@ -72,7 +73,7 @@ impl Writer<'_> {
             Count::Fixed(len) => format!("binding_array<{ty}, {len}>"),
             Count::Unbounded => format!("binding_array<{ty}>"),
         };
-        let coherence = match self.bindings.coherence(slot, &self.session.options) {
+        let coherence = match declared_coherence(&self.session.options, self.bindings, slot) {
             Coherence::Ordinary => "",
             Coherence::Coherent => "@coherent ",
             Coherence::Volatile => "@coherent @volatile ",

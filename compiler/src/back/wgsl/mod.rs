@@ -24,7 +24,7 @@ pub(crate) use needed::is_needed;
 use types::Atomics;
 use uniformity::Uniformity;
 
-use crate::base::diagnostic::Code;
+use super::profile::Profile;
 use crate::base::options::Target;
 use crate::base::reflect::{EntryPoint, Feature};
 use crate::base::session::Session;
@@ -57,7 +57,7 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         for (source, out) in sources.iter().zip(reflected.iter_mut()) {
             out.wgsl_name = writer.names.global(&out.declaration.name);
             writer.functions.insert(source.function, out.wgsl_name.clone());
-            writer.enable(&out.features, source.span);
+            writer.enable(&out.features);
         }
         for ((source, entry), reach) in sources.iter().zip(&entries[first..]).zip(&reaches) {
             writer.entry_point(source, entry, reach);
@@ -141,7 +141,9 @@ impl<'a> Writer<'a> {
         if uses(Intrinsic::takes_derivatives) {
             writer.directive("diagnostic(off, derivative_uniformity);");
         }
-        if writer.session.options.webgpu && uses(Intrinsic::is_wave_operation) {
+        if Profile::of(&writer.session.options).enables_subgroups()
+            && uses(Intrinsic::is_wave_operation)
+        {
             writer.directive("diagnostic(off, subgroup_uniformity);");
         }
         writer
@@ -154,18 +156,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn enable(&mut self, features: &[Feature], span: crate::base::source::Span) {
-        let webgpu = self.session.options.webgpu;
+    fn enable(&mut self, features: &[Feature]) {
+        let profile = Profile::of(&self.session.options);
         for &feature in features {
-            if let Some(what) = missing_from_webgpu(feature).filter(|_| webgpu) {
-                let message = format!("this entry point uses {what}, which WebGPU does not have");
-                self.session.report(Code::NotInWebGpu, span, message);
-            }
             let extension = match feature {
                 Feature::ShaderF16 => "f16",
                 Feature::ShaderF64 => "wgpu_f64",
-                // Browsers need this line, and wgpu refuses it.
-                Feature::Subgroup if webgpu => "subgroups",
+                Feature::Subgroup if profile.enables_subgroups() => "subgroups",
                 Feature::DualSourceBlending => "dual_source_blending",
                 Feature::ClipDistances => "clip_distances",
                 Feature::PrimitiveIndex => "primitive_index",
@@ -199,23 +196,4 @@ impl<'a> Writer<'a> {
         let sections: Vec<_> = sections.into_iter().filter(|it| !it.is_empty()).collect();
         sections.join("\n\n") + "\n"
     }
-}
-
-/// What a feature stands for, if only wgpu's native back ends have it.
-fn missing_from_webgpu(feature: Feature) -> Option<&'static str> {
-    Some(match feature {
-        Feature::ShaderF64 => "`double`",
-        Feature::ShaderInt64 => "64-bit integers",
-        Feature::ShaderFloat32Atomics => "atomics on floats",
-        Feature::SubgroupVertex => "waves in a vertex shader",
-        Feature::Multiview => "`SV_ViewID`",
-        Feature::Barycentrics => "`SV_Barycentrics`",
-        Feature::EarlyDepthTest => "`[earlydepthstencil]`",
-        Feature::TextureBindingArray => "a binding that holds an array of textures or samplers",
-        Feature::RayQuery => "ray queries",
-        Feature::MeshShader => "mesh shading",
-        Feature::TextureAtomics => "atomics on a texture",
-        Feature::VertexWritableStorage => "a writable resource in a vertex shader",
-        _ => return None,
-    })
 }

@@ -43,7 +43,7 @@ pub(crate) use link::Places;
 pub(crate) use parts::Parts;
 pub(crate) use tree::*;
 pub(crate) use types::{Args, DeclRef, Operation, Ty, Type, Types};
-pub(crate) use validate::{DynamicConformance, Entry, Extent};
+pub(crate) use validate::{DynamicConformance, Entry, EntryPoints, Extent};
 pub(crate) use view::{Checked, Goal, TableEntry, TableKey, Witnessed};
 
 use database::Database;

@@ -34,6 +34,14 @@ pub(super) struct Target {
     pub error: Option<Value>,
 }
 
+pub(super) fn flow_of(mode: Mode) -> ir::Flow {
+    match mode {
+        Mode::In | Mode::ConstRef => ir::Flow::In,
+        Mode::Out => ir::Flow::Out,
+        Mode::InOut | Mode::Ref => ir::Flow::InOut,
+    }
+}
+
 impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     pub fn new(lowerer: &'l mut Lowerer<'c, 's>, symbol: Symbol) -> Self {
         Self {
@@ -55,13 +63,8 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
 
         for (&local, (mode, by_address)) in body.params.iter().zip(self.lowerer.passing(decl)) {
             self.parameter(local, by_address);
-            let flow = match mode {
-                Mode::In | Mode::ConstRef => ir::Flow::In,
-                Mode::Out => ir::Flow::Out,
-                Mode::InOut | Mode::Ref => ir::Flow::InOut,
-            };
             if let Some(param) = self.function.params.last_mut() {
-                param.flow = flow;
+                param.flow = flow_of(mode);
             }
         }
         for (param, lowered) in
@@ -69,6 +72,21 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
         {
             lowered.is_constexpr = param.has(Keyword::Constexpr);
         }
+        self.finish_signature(decl);
+        for (&local, at) in body.captures.iter().zip(0..) {
+            let this = self.locals[&body.params[0]].clone();
+            let ty = self.term(self.lowerer.checked.local(local).ty);
+            let this = self.read(&this);
+            let copy = self.emit(Op::Field(at), vec![this], ty);
+            self.locals.insert(local, Place::Value(copy));
+        }
+        self.require_capability_of(decl);
+        self.statement(&body.code);
+    }
+
+    /// Adds the parameters for an error, and sets the type of the result.
+    pub fn finish_signature(&mut self, decl: DeclId) {
+        let signature = self.lowerer.checked.signature(decl);
         if let Some(error) = signature.throws {
             let error = self.term(error);
             let [flag, error] = [ir::Ty::BOOL, error].map(|ty| {
@@ -77,19 +95,11 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
             });
             self.failure = Some((flag, error));
         }
-        for (&local, at) in body.captures.iter().zip(0..) {
-            let this = self.locals[&body.params[0]].clone();
-            let ty = self.term(self.lowerer.checked.local(local).ty);
-            let this = self.read(&this);
-            let copy = self.emit(Op::Field(at), vec![this], ty);
-            self.locals.insert(local, Place::Value(copy));
-        }
         self.function.result = self.term(signature.result);
         if self.lowerer.checked.decls()[decl].kind == Kind::Accessor(AccessorKind::Ref) {
             self.function.result = self.pointer(self.function.result);
             self.returns_place = true;
         }
-        self.statement(&body.code);
     }
 
     pub fn initializer(&mut self, body: &'l Body) {

@@ -5,8 +5,8 @@ use crate::base::reflect::WaveSizes;
 use crate::base::source::Span;
 use crate::base::{Map, Scalar, Set};
 use crate::front::check::{
-    self, Builtin, DeclId, DynamicConformance, Entry, ExprKind, Kind, Mode, ModuleId, Storage, Ty,
-    Type, Visibility,
+    self, Builtin, DeclId, DynamicConformance, Entry, EntryPoints, ExprKind, Kind, Mode, ModuleId,
+    Storage, Ty, Type, Visibility,
 };
 use crate::front::syntax::ast::{self, AttributeKind, Keyword};
 use crate::ir::{
@@ -15,7 +15,11 @@ use crate::ir::{
 };
 
 impl Lowerer<'_, '_> {
-    pub(super) fn lower_interface(&mut self, entries: Vec<Entry>) {
+    pub(super) fn lower_interface(
+        &mut self,
+        EntryPoints { entries, of_other_stages }: EntryPoints,
+    ) {
+        self.module.requirements = of_other_stages;
         if entries.is_empty() && self.checked.host().has_unbound_type_params() {
             return;
         }
@@ -287,8 +291,9 @@ impl Lowerer<'_, '_> {
             }
         }
         for attribute in &modifiers.attributes {
+            let kind = self.checked.host().attribute_meaning(attribute);
             let mut number = |at| self.checked.host().unsigned_argument(attribute, at);
-            match (attribute.kind, attribute.args.first().map(|arg| (&arg.kind, arg.span))) {
+            match (kind, attribute.args.first().map(|arg| (&arg.kind, arg.span))) {
                 (AttributeKind::Binding, _) => {
                     let (binding, set) = (number(0).unwrap_or(0), number(1).unwrap_or(0));
                     decorations.binding = Some(ir::ExplicitBinding {

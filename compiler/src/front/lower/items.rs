@@ -211,6 +211,10 @@ impl Lowerer<'_, '_> {
         let (ty, declaration) = (self.checked.type_of(decl), &self.checked.decls()[decl]);
         let syntax = declaration.syntax.clone();
         let storage = match declaration.kind {
+            // A shader record takes no binding number.
+            _ if syntax.modifiers.attribute(AttributeKind::ShaderRecord).is_some() => {
+                ir::Storage::Private
+            }
             Kind::Variable(Storage::Parameter) => ir::Storage::Parameter,
             Kind::Variable(Storage::Groupshared) => ir::Storage::Workgroup,
             Kind::Variable(Storage::Specialization) => ir::Storage::SpecializationConstant {
@@ -236,7 +240,10 @@ impl Lowerer<'_, '_> {
         let mut symbol = self.symbol(decl);
         if let Code::DefaultArgument(_, at) = code {
             symbol.mangled = self.checked.intern(&format!("{}:default{at}", self.mangled(decl)));
-        } else if !self.checked.decls()[decl].has_body() && self.checked.body(decl).is_none() {
+        } else if !self.checked.decls()[decl].has_body()
+            && self.checked.body(decl).is_none()
+            && self.capability_of(decl).is_none()
+        {
             self.report_undefined(decl);
         }
         let id = self.module.functions.push(ir::Function::new(symbol, Vec::new(), ir::Ty::VOID));
@@ -271,17 +278,19 @@ impl Lowerer<'_, '_> {
             Code::Body(_) => self.checked.body(decl),
             Code::DefaultArgument(_, at) => Some(self.checked.default_argument(decl, at)),
         };
-        let Some(body) = body else { return };
+        if body.is_none() && self.capability_of(decl).is_none() {
+            return;
+        }
         self.enter(decl);
         let symbol = self.module.functions[id].symbol;
         let is_function =
             code == Code::Body(decl) && self.checked.decls()[decl].kind.has_signature();
         let has_precise_result = self.checked.decls()[decl].has(Keyword::Precise);
         let mut emitter = Emitter { has_precise_result, ..Emitter::new(self, symbol) };
-        if is_function {
-            emitter.function(decl, &body)
-        } else {
-            emitter.initializer(&body)
+        match &body {
+            Some(body) if is_function => emitter.function(decl, body),
+            Some(body) => emitter.initializer(body),
+            None => emitter.function_without_body(decl),
         }
         let mut function = emitter.finish();
         if self.checked.decls().has_attribute(decl, AttributeKind::ForceInline) {

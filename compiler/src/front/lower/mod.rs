@@ -5,6 +5,7 @@
 //! that items can refer to each other in cycles.
 
 mod calls;
+mod capabilities;
 mod defaults;
 mod derivatives;
 

@@ -73,6 +73,7 @@ impl Emitter<'_, '_, '_> {
     }
 
     pub(super) fn global(&mut self, target: DeclRef, ty: ir::Ty) -> Value {
+        self.require_capability_of(target.decl);
         let global = self.lowerer.global_id(target.decl);
         let args = self.lowerer.arguments(target);
         let ty = self.pointer(ty);

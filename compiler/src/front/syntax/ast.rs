@@ -414,10 +414,26 @@ pub(crate) enum ExprKind {
         backward: bool,
         function: Box<Expr>,
     },
-    /// `T*`, `*p`, `&x`, `p->x` or `nullptr`, none of which wgpu can run. The checker reports it.
-    Pointer,
+    /// `T*`
+    PointerTo(Box<Expr>),
+    /// `*p`, also as the object in `p->x`.
+    Dereference(Box<Expr>),
+    /// `&x`
+    AddressOf(Box<Expr>),
+    /// `nullptr`
+    Null,
+    /// Code that is not Slang, with the type of its value. Without one, it has the function's.
+    TargetCode(TargetCode, Option<Box<Expr>>),
     /// The parser has reported it.
     Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TargetCode {
+    /// `spirv_asm {…}` or `__intrinsic_asm "…"`
+    Assembly,
+    /// A `__target_switch` whose cases are all for other targets.
+    MissingCase,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -122,12 +122,13 @@ words! {
         "payload" "pervertex"
     Hint "shared" "readonly" "writeonly" "restrict" "dynamic_uniform"
     Conversion "__implicit_conversion" Layout "layout" Register "register" PackOffset "packoffset"
-    TargetModifier "__target_intrinsic" "__specialized_for_target" "__intrinsic_op" "__magic_type"
+    TargetIntrinsic "__target_intrinsic" "__intrinsic_op"
+    TargetModifier "__specialized_for_target" "__magic_type"
 
     If "if" Else "else" For "for" While "while" Do "do" Switch "switch" Case "case"
     Default "default" Break "break" Continue "continue" Return "return" Discard "discard"
     Defer "defer" Throw "throw" Catch "catch" TargetSwitch "__target_switch"
-    Assembly "__intrinsic_asm" "spirv_asm"
+    SpirvAssembly "spirv_asm" IntrinsicAssembly "__intrinsic_asm"
 
     True "true" False "false" None "none" Null "nullptr" Is "is" As "as" New "new" Try "try"
     Expand "expand" Each "each" SizeOf "sizeof" AlignOf "alignof" CountOf "countof"

@@ -261,15 +261,6 @@ impl Collector<'_> {
         let Resource::Buffer { kind, contents, .. } = resource else {
             return self.leaf(ty, holder, true);
         };
-        if holder.count == Count::Unbounded {
-            self.session
-                .report(
-                    Code::Unsupported,
-                    holder.span,
-                    "an array of buffers needs a length in wgpu",
-                )
-                .note("each element gets a binding of its own");
-        }
         if kind == BufferKind::ParameterBlock {
             if holder.count != Count::One {
                 let message =

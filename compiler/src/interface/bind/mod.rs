@@ -21,13 +21,12 @@ pub(crate) use optional::check_optionals;
 pub(crate) use slots::make_slots;
 pub(crate) use texel::{storage_features, texel_scalar};
 
-use crate::base::options::Options;
 use crate::base::reflect::{BindingKind, BlockLayouts, Count, Role, Stages};
 use crate::base::source::Span;
 use crate::base::{Arena, Map, Name};
 use crate::ir::layout::LaidId;
 use crate::ir::{
-    Coherence, Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
+    Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
 };
 
 #[derive(Default)]
@@ -44,14 +43,6 @@ pub(crate) struct Bindings {
 }
 
 impl Bindings {
-    /// The decoration that a slot has in SPIR-V and WGSL. naga takes one only on a storage buffer.
-    pub fn coherence(&self, slot: &Slot, options: &Options) -> Coherence {
-        if options.emulates_coherence() || !matches!(slot.kind, BindingKind::Storage { .. }) {
-            return Coherence::Ordinary;
-        }
-        self.leaves[slot.leaf].decorations.coherence
-    }
-
     /// The slot that an address leads into, once handles are resolved.
     pub fn slot_at(&self, module: &Module, function: &Function, address: Value) -> &Slot {
         match function.insts[function.base_of(address)].op {

@@ -64,6 +64,8 @@ pub(crate) fn make_slots(
             {
                 (None, count)
             }
+            // What nothing uses only has to take its number.
+            _ if usages[index].entry_points.is_empty() => (None, Count::One),
             (count, Some(obstacle)) => {
                 let name = &session.names[leaf.name];
                 let message = format!("`{name}` needs a length of at most {MAX_SPLIT}");

@@ -42,14 +42,6 @@ pub(crate) fn check_reach(
                 wrong_stage(session, entry, span, what);
             }
         }
-        if let Some(attribute) = entry.reconverges
-            && let Some(&(_, span)) =
-                reach.intrinsics.iter().find(|(intrinsic, _)| intrinsic.is_wave_operation())
-        {
-            let message = "wgpu cannot ask a driver for maximal reconvergence";
-            let report = session.report(Code::Unsupported, attribute, message);
-            report.related(span, "this wave operation can tell which threads run together");
-        }
         if let Some(span) = reach.discard.filter(|_| entry.stage != Stage::Fragment) {
             wrong_stage(session, entry, span, "discard");
         }

@@ -10,7 +10,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Name, Scalar};
 use crate::ir::{
-    BuiltIn, Decorations, Interpolation, MatrixOrder, Module, Port, Sampling, Stage, Term, Ty,
+    BuiltIn, Decorations, Interpolation, MatrixOrder, Module, Port, Requirement, Sampling, Stage,
+    Term, Ty,
 };
 
 /// Far more than any device has.
@@ -233,8 +234,10 @@ impl<'a> Flattener<'a> {
             Ok(Meaning::Dropped) => {
                 (Code::DroppedOutput, format!("wgpu has no use for `{name}`, so it is dropped"))
             }
-            Ok(Meaning::Unsupported(why)) => {
-                (Code::Unsupported, format!("wgpu has no `{name}`: {why}"))
+            Ok(Meaning::Requires(capability)) => {
+                let subject = self.session.names.intern(name);
+                self.module.requirements.push(Requirement { capability, subject, span });
+                return None;
             }
             Err(message) => (Code::InvalidSystemValue, message),
         };

@@ -1,7 +1,7 @@
 //! The `SV_` semantics: where each may stand, and what it is in wgpu.
 
 use crate::base::Scalar;
-use crate::ir::{BuiltIn, Stage, Term, Terms, Topology, Ty};
+use crate::ir::{BuiltIn, Capability, Stage, Term, Terms, Topology, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -17,18 +17,13 @@ pub(super) enum Meaning {
     Dropped,
     /// An input that may be declared, since it shares a struct with an output, but not read.
     Unreadable,
-    /// With the reason, or the alternative.
-    Unsupported(&'static str),
+    /// One that the IR has no built-in for.
+    Requires(Capability),
 }
 
 use BuiltIn::*;
 use Direction::*;
 use Stage::*;
-
-const NO_BASE: Meaning = Meaning::Unsupported("pass the value in a uniform");
-const NO_LAYERS: Meaning =
-    Meaning::Unsupported("render to a view of one layer, or use `SV_ViewID`");
-const MISSING: Meaning = Meaning::Unsupported("its pipelines have no such value");
 
 /// A semantic has a row for each place where Slang allows it.
 const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
@@ -62,31 +57,31 @@ const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
     ("SV_CullPrimitive", Fragment, In, Meaning::Unreadable),
     ("SV_PointSize", Mesh, Out, Meaning::Dropped),
     ("SV_ShadingRate", Mesh, Out, Meaning::Dropped),
-    ("SV_ClipDistance", Mesh, Out, Meaning::Unsupported("discard in the fragment shader")),
-    ("SV_RenderTargetArrayIndex", Mesh, Out, NO_LAYERS),
+    ("SV_ClipDistance", Mesh, Out, Meaning::Requires(Capability::MeshClipDistances)),
+    ("SV_RenderTargetArrayIndex", Mesh, Out, Meaning::Requires(Capability::LayeredRendering)),
     ("SV_Target", Fragment, Out, Meaning::RenderTarget),
     ("SV_Depth", Fragment, Out, Meaning::BuiltIn(Depth)),
     ("SV_DepthGreaterEqual", Fragment, Out, Meaning::BuiltIn(Depth)),
     ("SV_DepthLessEqual", Fragment, Out, Meaning::BuiltIn(Depth)),
     ("SV_ShadingRate", Vertex, Out, Meaning::Dropped),
     ("SV_ShadingRate", Fragment, In, Meaning::Unreadable),
-    ("SV_CullDistance", Vertex, Out, Meaning::Unsupported("use `SV_ClipDistance`")),
+    ("SV_CullDistance", Vertex, Out, Meaning::Requires(Capability::CullDistances)),
     ("SV_CullDistance", Fragment, In, Meaning::Unreadable),
     ("SV_Coverage", Fragment, In, Meaning::BuiltIn(SampleMask)),
     ("SV_Coverage", Fragment, Out, Meaning::BuiltIn(SampleMask)),
-    ("SV_InnerCoverage", Fragment, In, MISSING),
-    ("SV_StencilRef", Fragment, Out, Meaning::Unsupported("set the reference on the render pass")),
-    ("SV_PointCoord", Fragment, In, Meaning::Unsupported("its points are one pixel; draw quads")),
-    ("SV_RenderTargetArrayIndex", Vertex, Out, NO_LAYERS),
-    ("SV_RenderTargetArrayIndex", Fragment, In, NO_LAYERS),
-    ("SV_ViewportArrayIndex", Vertex, Out, MISSING),
-    ("SV_ViewportArrayIndex", Fragment, In, MISSING),
-    ("SV_StartVertexLocation", Vertex, In, NO_BASE),
-    ("SV_StartInstanceLocation", Vertex, In, NO_BASE),
-    ("SV_DrawIndex", Vertex, In, NO_BASE),
-    ("SV_VulkanSamplePosition", Fragment, In, MISSING),
-    ("SV_FragSize", Fragment, In, MISSING),
-    ("SV_FragInvocationCount", Fragment, In, MISSING),
+    ("SV_InnerCoverage", Fragment, In, Meaning::Requires(Capability::ConservativeCoverage)),
+    ("SV_StencilRef", Fragment, Out, Meaning::Requires(Capability::StencilExport)),
+    ("SV_PointCoord", Fragment, In, Meaning::Requires(Capability::PointSprites)),
+    ("SV_RenderTargetArrayIndex", Vertex, Out, Meaning::Requires(Capability::LayeredRendering)),
+    ("SV_RenderTargetArrayIndex", Fragment, In, Meaning::Requires(Capability::LayeredRendering)),
+    ("SV_ViewportArrayIndex", Vertex, Out, Meaning::Requires(Capability::ViewportArrays)),
+    ("SV_ViewportArrayIndex", Fragment, In, Meaning::Requires(Capability::ViewportArrays)),
+    ("SV_StartVertexLocation", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
+    ("SV_StartInstanceLocation", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
+    ("SV_DrawIndex", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
+    ("SV_VulkanSamplePosition", Fragment, In, Meaning::Requires(Capability::SampleQueries)),
+    ("SV_FragSize", Fragment, In, Meaning::Requires(Capability::FragmentDensity)),
+    ("SV_FragInvocationCount", Fragment, In, Meaning::Requires(Capability::FragmentDensity)),
 ];
 
 const OF_OTHER_STAGES: &[&str] = &[
@@ -122,7 +117,7 @@ pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<
     Err(if !places.is_empty() {
         format!("`{name}` is {}, not {}", places.join(" or "), place(stage, direction))
     } else if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
-        format!("`{name}` belongs to a stage that wgpu does not have")
+        format!("`{name}` belongs to the geometry or tessellation stages")
     } else {
         format!("there is no system value `{name}`")
     })

@@ -11,6 +11,7 @@
 mod families;
 mod signature;
 
+use super::Capability;
 pub(crate) use families::*;
 pub(crate) use signature::{Signature, TypeRule};
 
@@ -59,6 +60,7 @@ group! {
         Autodiff(AutodiffOp),
         Generic(GenericOp),
         Static(StaticOp),
+        Requires(Capability),
         Debug(DebugOp),
         Buffer(BufferOp),
         Atomic(AtomicOp),
@@ -119,6 +121,7 @@ impl Intrinsic {
                 StaticOp::HoldsOnlyFloats | StaticOp::StringHash | StaticOp::Unavailable => Pure,
                 StaticOp::Assert => Effect,
             },
+            Self::Requires(_) => Effect,
             Self::Buffer(op) => match op {
                 BufferOp::Stride | BufferOp::TexelAddress => Pure,
                 BufferOp::ArrayLength | BufferOp::ByteLoad => Observing,

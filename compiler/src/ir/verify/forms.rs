@@ -45,6 +45,7 @@ fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
         Intrinsic::Annotation(_)
         | Intrinsic::Autodiff(_)
         | Intrinsic::Static(_)
+        | Intrinsic::Requires(_)
         | Intrinsic::Thread(_)
         | Intrinsic::Cast(CastOp::Reinterpret)
         | Intrinsic::Debug(DebugOp::Print)

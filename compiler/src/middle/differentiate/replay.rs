@@ -295,9 +295,9 @@ impl Survey<'_> {
             Op::Load => loading(inst.args[0]),
             Op::Store if loading(inst.args[0]) != Access::None => Access::Writes,
             Op::Intrinsic(Intrinsic::Atomic(AtomicOp::Load)) => Access::Writes,
-            Op::Intrinsic(Intrinsic::Static(StaticOp::Assert) | Intrinsic::Debug(_)) => {
-                Access::None
-            }
+            Op::Intrinsic(
+                Intrinsic::Static(StaticOp::Assert) | Intrinsic::Requires(_) | Intrinsic::Debug(_),
+            ) => Access::None,
             Op::Intrinsic(intrinsic) => match intrinsic.class() {
                 IntrinsicClass::Effect => Access::Writes,
                 // Other lanes may be elsewhere when it would run again.

@@ -4,10 +4,16 @@ use super::evaluator::{Evaluator, Frame, Goal, NONE};
 use super::summary::{MODERATE, Summary};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::ir::{Function, FunctionId, Op, Operands, Ty, Value};
+use crate::base::source::Span;
+use crate::ir::{CallSite, Function, FunctionId, Op, Operands, Ty, Value};
 
 /// Inside this many constructs and calls, only what must be inlined is: drivers limit nesting.
 const OPTIONAL_DEPTH: usize = 128;
+
+pub(super) struct InlinedCall {
+    callee: FunctionId,
+    span: Span,
+}
 
 impl Evaluator<'_> {
     /// `None` if the call never returns.
@@ -30,7 +36,7 @@ impl Evaluator<'_> {
         }
         let label = self.open_label();
         frame.return_label = Some(label);
-        self.inlining.push(id);
+        self.inlining.push(InlinedCall { callee: id, span });
         if self.region(&mut frame, Function::BODY) {
             let results =
                 if ty == Ty::VOID { Operands::Empty } else { Operands::One([self.zero(ty)]) };
@@ -42,6 +48,18 @@ impl Evaluator<'_> {
         Some(results.first().copied().unwrap_or_else(|| self.void()))
     }
 
+    /// Remembers the calls that lead to the instruction which is being copied from `source`, where
+    /// it has this span.
+    pub fn record_inlined_calls(&mut self, source: &Function, span: Span) {
+        // Differentiation may have inlined calls into the source already.
+        let mut chain = self.b.module.inlined_calls.chain(source.symbol.span, span).to_vec();
+        for call in self.inlining.iter().rev() {
+            let callee = self.program.bodies[call.callee].symbol.name;
+            chain.push(CallSite { callee, span: call.span });
+        }
+        self.b.module.inlined_calls.record(self.b.function.symbol.span, self.b.span, chain);
+    }
+
     /// Generic code can pass around the result of a call that has none.
     pub fn void(&mut self) -> Value {
         if self.failed { NONE } else { self.zero(Ty::VOID) }
@@ -50,7 +68,10 @@ impl Evaluator<'_> {
     fn should_inline(&mut self, id: FunctionId, summary: &Summary, args: &[Value]) -> bool {
         let source = &self.program.bodies[id];
         // A dispatcher may come up again for another type; anything else would never end.
-        if self.program.has_cycles && !source.is_dispatcher() && self.inlining.contains(&id) {
+        if self.program.has_cycles
+            && !source.is_dispatcher()
+            && self.inlining.iter().any(|call| call.callee == id)
+        {
             if summary.must_inline {
                 let name = &self.session.names[source.symbol.name];
                 let message = format!("`{name}` can call itself, and shaders cannot recurse");

@@ -4,6 +4,7 @@
 //! code here indexes through `as_slice`, and compares handles by their numbers.
 
 use super::Program;
+use super::call::InlinedCall;
 use super::control::Label;
 use super::memory::{Cell, Change, Root};
 use super::summary::Summary;
@@ -15,8 +16,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Handle, Map};
 use crate::ir::{
-    Builder, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, Operands,
-    RegionId, Term, Ty, Value,
+    Builder, Function, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, Operands, RegionId,
+    Term, Ty, Value,
 };
 
 /// Stands for a missing value, in tables where an `Option` would double the size.
@@ -82,8 +83,8 @@ pub(super) struct Evaluator<'a> {
     pub spilled: Map<Value, Value>,
     /// Loop parameters that turned out to be always one value.
     pub aliases: Vec<(Value, Value)>,
-    /// The functions that are being inlined.
-    pub inlining: Vec<FunctionId>,
+    /// The calls that are being inlined, outermost first.
+    pub inlining: Vec<InlinedCall>,
     pub learned_late: bool,
     step_limit: usize,
     pub failed: bool,
@@ -290,6 +291,9 @@ impl Evaluator<'_> {
                 self.void()
             }
             Op::Intrinsic(intrinsic) => {
+                if intrinsic.capability().is_some() {
+                    self.record_inlined_calls(frame.source, inst.span);
+                }
                 let result = self.intrinsic(intrinsic, frame.args(inst), ty);
                 if intrinsic.gives_nothing() { self.void() } else { result }
             }

@@ -223,6 +223,7 @@ impl Evaluator<'_> {
             | Intrinsic::Autodiff(_)
             | Intrinsic::Generic(_)
             | Intrinsic::Static(_)
+            | Intrinsic::Requires(_)
             | Intrinsic::Debug(_)
             | Intrinsic::Buffer(_)
             | Intrinsic::Atomic(_)

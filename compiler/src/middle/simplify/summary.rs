@@ -277,6 +277,11 @@ impl Walk<'_> {
                 self.summary.needs_constants |= may_fail;
                 self.summary.writes.shared |= may_fail;
             }
+            // Whether it is reached must not depend on how much is inlined by choice.
+            Intrinsic::Requires(_) => {
+                self.summary.needs_constants = true;
+                self.summary.writes.shared = true;
+            }
             Intrinsic::Static(StaticOp::Unavailable) => {
                 self.summary.must_inline |= self.summary.is_library
             }

@@ -120,6 +120,7 @@ fn helper_function(name: Name, params: &[Ty], result: Ty) -> Function {
 
 impl Specializer<'_> {
     fn add_roots(&mut self) {
+        self.b.module.requirements = mem::take(&mut self.generic.requirements);
         let scope = self.scope(List::EMPTY);
         for id in self.generic.enums.handles() {
             let mut enumeration = self.generic.enums[id].clone();

@@ -1,13 +1,14 @@
 //! Atomics: which memory has them, and those that wgpu lacks.
 
+use crate::back::profile::is_emulated;
 use crate::base::diagnostic::Code;
 use crate::base::reflect::BindingKind;
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Map, Scalar, UnaryOp};
 use crate::interface::bind::Bindings;
 use crate::ir::{
-    AtomicOp, Builder, Function, GlobalId, Inst, Intrinsic, MathOp, Module, Op, Storage, Term, Ty,
-    Value,
+    AtomicOp, Builder, Capability, Function, GlobalId, Inst, Intrinsic, MathOp, Module, Op,
+    Storage, Term, Ty, Value,
 };
 
 /// What the atomics on a global ask of its storage type. Each allows all that those before it do.
@@ -27,7 +28,7 @@ pub(super) fn find_needs(
     bindings: &Bindings,
 ) -> Map<GlobalId, Need> {
     let mut needs = Map::default();
-    let has_float_atomics = !session.options.emulate_float_atomics && !session.options.webgpu;
+    let has_float_atomics = !is_emulated(&session.options, Capability::FloatAtomics);
     for (_, function) in module.functions.iter() {
         for value in function.values_in(Function::BODY) {
             let inst = &function.insts[value];

@@ -42,9 +42,7 @@ impl On {
 enum Rule {
     /// It stands on such things, with so many arguments.
     Applies(On, RangeInclusive<usize>),
-    /// It changes what a shader means, and wgpu has no place for it.
-    Unsupported,
-    /// It belongs to a stage that wgpu lacks, so the entry point is the error.
+    /// It stands on the entry points or the types of a stage that is checked but never lowered.
     OtherStage,
     /// It has no meaning for users, unless a struct declares it.
     Undeclared,
@@ -94,19 +92,20 @@ fn rule(kind: AttributeKind) -> Rule {
         Sealed | Open | Specialize => Rule::Applies(On::Type, 0..=0),
         AttributeUsage => Rule::Applies(On::Type, 1..=1),
         Binding => Rule::Applies(On::Data, 1..=2),
-        PushConstant
-        | VkSpecializationConstant
-        | SpecializationConstant
-        | PerPrimitive
-        | CombinedImageSampler => Rule::Applies(On::Data, 0..=0),
+        PushConstant | VkSpecializationConstant | SpecializationConstant | CombinedImageSampler => {
+            Rule::Applies(On::Data, 0..=0)
+        }
         Location | BlendSource | BuiltInVarying => Rule::Applies(On::Varying, 1..=1),
         Deprecated => Rule::Applies(On::Anything, 1..=1),
         Require => Rule::Applies(On::Anything, 1..=usize::MAX),
-        ShaderRecord | CounterBinding | QuadDerivatives | RequireFullQuads => Rule::Unsupported,
+        ShaderRecord => Rule::Applies(On::Data, 0..=0),
+        CounterBinding => Rule::Applies(On::Data, 1..=1),
+        QuadDerivatives | RequireFullQuads => Rule::Applies(On::Function, 0..=0),
+        TargetIntrinsic | IntrinsicOp => Rule::Applies(On::Function, 0..=1),
         MaxVertexCount | Instance | Domain | Partitioning | OutputControlPoints
-        | PatchConstantFunc | MaxTessFactor => Rule::OtherStage,
-        Builtin | Intrinsic | Unsupported | Supplied | Underived | Scalars | Shapes | Elements
-        | Structural | MeshOutput | Texel | User => Rule::Undeclared,
+        | PatchConstantFunc | MaxTessFactor | RayPayload => Rule::OtherStage,
+        Builtin | Intrinsic | Requires | PerPrimitive | Supplied | Underived | Scalars | Shapes
+        | Elements | Structural | MeshOutput | Texel | User => Rule::Undeclared,
     }
 }
 
@@ -146,13 +145,6 @@ pub(super) fn check_attributes(db: &mut Database, decl: DeclId) {
         (&syntax.kind, db.decls.attribute(decl, AttributeKind::UnscopedEnum))
     {
         db.error(Code::InvalidAttribute, attribute.name.span, "an `enum class` cannot be unscoped");
-    }
-    // Without a body, it is an error only where it is called.
-    if let Some(attribute) = db.decls.attribute(decl, AttributeKind::SpirvInstruction)
-        && db.decls[decl].has_body()
-    {
-        let message = "`[vk::spirv_instruction]` is not supported; without it, the body runs";
-        db.error(Code::Unsupported, attribute.name.span, message);
     }
     if matches!(kind, Kind::Field | Kind::Variable(_))
         && (!syntax.modifiers.attributes.is_empty() || syntax.modifiers.register.is_some())
@@ -272,10 +264,6 @@ fn check_attribute(db: &mut Database, attribute: &Attribute, on: On) {
             let Some(problem) = argument_problem(db, attribute.kind, first) else { return };
             problem.into()
         }
-        Rule::Unsupported => {
-            db.error(Code::Unsupported, span, format!("wgpu has nothing like `[{name}]`"));
-            return;
-        }
         Rule::OtherStage => return,
         Rule::Undeclared if check_user_attribute(db, attribute, on) => return,
         Rule::Undeclared => {
@@ -289,6 +277,17 @@ fn check_attribute(db: &mut Database, attribute: &Attribute, on: On) {
         }
     };
     db.error(Code::InvalidAttribute, span, format!("`[{name}]` {problem}"));
+}
+
+/// The kind of an attribute, where one that the library declares may stand for a built-in one.
+pub fn attribute_meaning(db: &mut Database, attribute: &Attribute) -> AttributeKind {
+    if attribute.kind == AttributeKind::User
+        && let Some(UserAttribute { decl, .. }) = user_attribute(db, attribute)
+        && db.decls.has_attribute(decl, AttributeKind::PerPrimitive)
+    {
+        return AttributeKind::PerPrimitive;
+    }
+    attribute.kind
 }
 
 /// Checks an attribute's arguments in the current scope, if a struct declares the attribute.

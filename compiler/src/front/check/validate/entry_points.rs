@@ -10,7 +10,7 @@ use crate::front::check::{
 };
 use crate::front::syntax::ast::{self, AttributeKind, Keyword};
 use crate::front::syntax::parse_expression;
-use crate::ir::Stage;
+use crate::ir::{Capability, Requirement, Stage};
 
 /// The size of a workgroup along one axis.
 #[derive(Clone, Copy)]
@@ -29,6 +29,13 @@ pub(crate) struct Entry {
     pub workgroup_size: [Extent; 3],
 }
 
+/// The entry points that are wanted.
+pub(crate) struct EntryPoints {
+    pub entries: Vec<Entry>,
+    /// Those whose stages need a capability. They are checked, and left to the profile to judge.
+    pub of_other_stages: Vec<Requirement>,
+}
+
 /// A type that interface values from the host may hold.
 pub(crate) struct DynamicConformance {
     pub subject: Ty,
@@ -37,7 +44,7 @@ pub(crate) struct DynamicConformance {
     pub id: Option<u32>,
 }
 
-pub fn points(db: &mut Database) -> Vec<Entry> {
+pub fn points(db: &mut Database) -> EntryPoints {
     let mut functions = decls::top_level(db, ModuleId::ROOT);
     functions.retain(|&decl| db.decls[decl].kind == Kind::Function && db.decls[decl].has_body());
     let options = &db.session.options;
@@ -79,8 +86,14 @@ pub fn points(db: &mut Database) -> Vec<Entry> {
             }
         }
     }
-    let mut entries = Vec::new();
+    let (mut entries, mut of_other_stages) = (Vec::new(), Vec::new());
     for (function, stage) in chosen {
+        let marked = decls::attribute_text(db, function, AttributeKind::Shader);
+        if let (Some(capability), None) = (marked.and_then(capability_of_stage), stage) {
+            let Decl { name: subject, span, .. } = db.decls[function];
+            of_other_stages.push(Requirement { capability, subject, span });
+            continue;
+        }
         let Some(stage) = stage_of(db, function, stage) else { continue };
         let size = db.within(function, |db| workgroup_size(db, function, stage));
         for (name, args) in instances_of(db, function, is_everything) {
@@ -96,15 +109,20 @@ pub fn points(db: &mut Database) -> Vec<Entry> {
             });
         }
     }
-    entries
+    EntryPoints { entries, of_other_stages }
 }
 
-/// Whether this is an entry point that the options leave out. It may use what wgpu lacks.
-pub fn is_in_unwanted_entry(db: &Database) -> bool {
-    let (function, wanted) = (db.scope.decl, &db.session.options.entry_points);
-    db.decls.has_attribute(function, AttributeKind::Shader)
-        && !wanted.is_empty()
-        && wanted.iter().all(|entry| entry.name != db.name(function))
+/// What it takes to run a stage that is no [`Stage`].
+fn capability_of_stage(name: &str) -> Option<Capability> {
+    Some(match name {
+        "geometry" => Capability::GeometryStage,
+        "hull" | "domain" => Capability::Tessellation,
+        "raygeneration" | "intersection" | "anyhit" | "closesthit" | "miss" | "callable" => {
+            Capability::RayPipelines
+        }
+        "node" => Capability::WorkGraphs,
+        _ => return None,
+    })
 }
 
 pub(super) fn check_callable(db: &mut Database, decl: DeclId) {
@@ -125,46 +143,29 @@ pub(super) fn check_callable(db: &mut Database, decl: DeclId) {
 
 fn stage_of(db: &mut Database, function: DeclId, requested: Option<Stage>) -> Option<Stage> {
     let (name, span) = (db.name(function), db.decls[function].span);
-    let (code, message) = match (
-        decls::attribute_text(db, function, AttributeKind::Shader),
-        requested,
-    ) {
-        (None, Some(stage)) => return Some(stage),
-        (None, _) if db.decls.has_attribute(function, AttributeKind::NumThreads) => {
+    let message = match decls::attribute_text(db, function, AttributeKind::Shader) {
+        None if requested.is_some() => return requested,
+        None if db.decls.has_attribute(function, AttributeKind::NumThreads) => {
             return Some(Stage::Compute);
         }
-        (None, _) => (
-            Code::InvalidEntryPoint,
-            format!(
-                "`{name}` has no stage; mark it `[shader(\"compute\")]`, or request it with one"
-            ),
+        None => format!(
+            "`{name}` has no stage; mark it `[shader(\"compute\")]`, or request it with one"
         ),
-        (Some(stage), _) => match stage {
-            _ if let Some(marked) = Stage::named(stage) => {
-                if requested.is_none_or(|requested| requested == marked) {
-                    return Some(marked);
-                }
-                (
-                    Code::InvalidEntryPoint,
-                    format!(
-                        "`{name}` is marked as a {stage} shader, but is requested for another stage"
-                    ),
+        Some(written) => {
+            let marked = Stage::named(written);
+            if marked.is_none() && capability_of_stage(written).is_none() {
+                let known = ["compute", "vertex", "fragment", "amplification", "mesh"];
+                format!("unknown stage `{written}`{}", hint(written, &known))
+            } else if requested.is_none() || requested == marked {
+                return marked;
+            } else {
+                format!(
+                    "`{name}` is marked as a {written} shader, but is requested for another stage"
                 )
             }
-            "geometry" | "hull" | "domain" | "raygeneration" | "intersection" | "anyhit"
-            | "closesthit" | "miss" | "callable" | "node" => {
-                (Code::Unsupported, format!("wgpu has no {stage} stage"))
-            }
-            _ => (
-                Code::InvalidEntryPoint,
-                format!(
-                    "unknown stage `{stage}`{}",
-                    hint(stage, &["compute", "vertex", "fragment", "amplification", "mesh"])
-                ),
-            ),
-        },
+        }
     };
-    db.error(code, span, message);
+    db.error(Code::InvalidEntryPoint, span, message);
     None
 }
 

@@ -13,13 +13,13 @@ mod redefinitions;
 mod resources;
 
 pub(crate) use attributes::UserAttribute;
-pub(super) use attributes::{check_statement_attributes, user_attribute};
+pub(super) use attributes::{attribute_meaning, check_statement_attributes, user_attribute};
 pub(super) use declarations::report_groupshared_initializer;
 pub(super) use division::check_divisions;
-pub(crate) use entry_points::{DynamicConformance, Entry, Extent};
+pub(crate) use entry_points::{DynamicConformance, Entry, EntryPoints, Extent};
 pub(super) use entry_points::{
-    attribute_argument, exported_conformances, has_unbound_type_params, is_in_unwanted_entry,
-    points, requested_conformances, type_param_argument, unsigned_argument,
+    attribute_argument, exported_conformances, has_unbound_type_params, points,
+    requested_conformances, type_param_argument, unsigned_argument,
 };
 pub(super) use flow::check_flow;
 pub(super) use modifiers::Bearer;

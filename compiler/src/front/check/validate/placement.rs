@@ -3,7 +3,7 @@
 //! Where the shader would then compute something else than its author meant, that is an error. A
 //! binding number that slangc ignores too is a warning, since reflection has the real one.
 
-use super::{Bearer, resources};
+use super::{Bearer, attributes, resources};
 use crate::base::diagnostic::Code;
 use crate::front::check::{Builtin, Database, Kind, Opaque, Storage, Ty, Type, decls};
 use crate::front::syntax::ast::{self, AttributeKind};
@@ -15,7 +15,8 @@ pub fn check_placement(db: &mut Database, syntax: &ast::Decl, bearer: Bearer, ty
         return;
     }
     for attribute in &syntax.modifiers.attributes {
-        if let Some(place) = required_place(db, attribute.kind, bearer, ty) {
+        let kind = attributes::attribute_meaning(db, attribute);
+        if let Some(place) = required_place(db, kind, bearer, ty) {
             let shown = scoped_name(db, attribute);
             let message = format!("`[{shown}]` applies only to {place}");
             db.error(Code::InvalidAttribute, attribute.name.span, message);
@@ -56,6 +57,9 @@ fn required_place(
         | AttributeKind::PerPrimitive => (is_member, "the inputs and outputs of an entry point"),
         _ if kind.marks_specialization_constant() => {
             (matches!(bearer, Bearer::Declaration(_)), "a global constant")
+        }
+        AttributeKind::ShaderRecord | AttributeKind::CounterBinding => {
+            (bearer == Bearer::Declaration(Kind::Variable(Storage::Parameter)), "a global buffer")
         }
         AttributeKind::Format => (is_texture(db, ty), "a texture"),
         AttributeKind::PushConstant => {

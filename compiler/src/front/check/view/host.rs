@@ -3,7 +3,8 @@
 use crate::front::check::database::Scope;
 use crate::front::check::validate::{self, DynamicConformance, UserAttribute};
 use crate::front::check::{
-    Args, Body, Database, DeclId, DeclRef, Entry, Extent, ModuleId, Ty, bodies, decls, types,
+    Args, Body, Database, DeclId, DeclRef, Entry, EntryPoints, Extent, ModuleId, Ty, bodies, decls,
+    types,
 };
 use crate::front::syntax::ast::{self, Keyword, MeshRole};
 use crate::ir::{MatrixOrder, Stage};
@@ -15,7 +16,7 @@ pub(crate) struct Host<'c, 's> {
 
 impl Host<'_, '_> {
     /// The entry points that the options ask for, or else all that are marked.
-    pub fn entry_points(&mut self) -> Vec<Entry> {
+    pub fn entry_points(&mut self) -> EntryPoints {
         self.db.scope = Scope::new(self.db.modules[ModuleId::ROOT].scope);
         validate::points(self.db)
     }
@@ -23,6 +24,11 @@ impl Host<'_, '_> {
     /// The declarations at the top of a module and of its namespaces.
     pub fn top_level(&self, module: ModuleId) -> Vec<DeclId> {
         decls::top_level(self.db, module)
+    }
+
+    /// The kind of an attribute, where one that the library declares may stand for a built-in one.
+    pub fn attribute_meaning(&mut self, attribute: &ast::Attribute) -> ast::AttributeKind {
+        validate::attribute_meaning(self.db, attribute)
     }
 
     /// Whether the options leave some `type_param` without a type.

@@ -47,7 +47,7 @@ impl Parser<'_> {
                     && self.in_generic_args
                     && matches!(self.token.kind, Kind::Greater | Kind::Comma) =>
                 {
-                    ExprKind::Pointer
+                    ExprKind::PointerTo(first)
                 }
                 Infix::Binary(op) => {
                     ExprKind::Binary(op, first, Box::new(self.binary(precedence.tighter())?))
@@ -103,7 +103,8 @@ impl Parser<'_> {
             Kind::MinusMinus => {
                 ExprKind::Step { op: BinaryOp::Subtract, prefix: true, operand: self.operand()? }
             }
-            Kind::Star | Kind::Amp => self.operand().map(|_| ExprKind::Pointer)?,
+            Kind::Star => ExprKind::Dereference(self.operand()?),
+            Kind::Amp => ExprKind::AddressOf(self.operand()?),
             Kind::OpenParen if self.starts_lambda() => self.lambda()?,
             Kind::OpenParen if self.starts_cast() => {
                 self.advance();
@@ -175,7 +176,9 @@ impl Parser<'_> {
                 }
                 Kind::Arrow => {
                     self.advance();
-                    self.name().map(|_| ExprKind::Pointer)?
+                    let pointee =
+                        Expr { span: expr.span, kind: ExprKind::Dereference(Box::new(expr)) };
+                    ExprKind::Member(Box::new(pointee), self.name()?)
                 }
                 Kind::PlusPlus | Kind::MinusMinus => {
                     let op = if self.token.is(Kind::PlusPlus) {
@@ -270,14 +273,13 @@ impl Parser<'_> {
             }
             Word::FunctionType if is_call => return self.function_type(),
             Word::Operator => return Ok(ExprKind::Name(self.name_or_operator()?.name)),
-            Word::Assembly => {
-                let message = "inline assembly is not supported, since wgpu cannot run it";
-                return self.fail(Code::Unsupported, token.span, message);
+            Word::SpirvAssembly if self.peek(1).is(Kind::OpenBrace) => {
+                return self.spirv_assembly();
             }
             Word::True => ExprKind::Bool(true),
             Word::False => ExprKind::Bool(false),
             Word::None if !self.is_declared_here(token.text) => ExprKind::None,
-            Word::Null => ExprKind::Pointer,
+            Word::Null => ExprKind::Null,
             word if word.is_reserved() => return self.expected("an expression"),
             _ => ExprKind::Name(token.text),
         };

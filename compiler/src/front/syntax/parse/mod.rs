@@ -2,6 +2,7 @@
 //!
 //! A mistake abandons the enclosing statement or declaration, and parsing goes on after it.
 
+mod assembly;
 mod braces;
 mod decl;
 mod expr;

@@ -95,6 +95,7 @@ impl Parser<'_> {
                     self.layout(&mut modifiers.attributes)?
                 }
                 Word::Conversion => modifiers.attributes.push(self.attribute()?),
+                Word::TargetIntrinsic => modifiers.attributes.push(self.target_intrinsic()?),
                 Word::TargetModifier => {
                     let name = token.describe(&self.session().names);
                     let message =
@@ -216,7 +217,7 @@ impl Parser<'_> {
     pub(super) fn semantics(&mut self, modifiers: &mut Modifiers) -> Parsed<Option<Expr>> {
         let mut bit_width = None;
         while self.eat(Kind::Colon) {
-            let start = self.token.span;
+            let (start, is_payload_access) = (self.token.span, self.at_payload_access());
             match self.token.word {
                 _ if self.token.is(Kind::Number) => {
                     bit_width = Some(Expr { kind: self.number(false), span: start });
@@ -225,11 +226,22 @@ impl Parser<'_> {
                 Word::PackOffset => {
                     modifiers.pack_offset = Some((self.pack_offset()?, self.span_from(start)))
                 }
+                // The stages that access a field of a ray's payload are only a hint.
+                _ if is_payload_access => {
+                    self.advance();
+                    self.arguments(Kind::CloseParen)?;
+                }
                 _ if self.token.is(Kind::Name) => modifiers.semantic = Some(self.name()?),
                 _ => return self.expected("a semantic"),
             }
         }
         Ok(bit_width)
+    }
+
+    /// `read(…)` or `write(…)`
+    fn at_payload_access(&mut self) -> bool {
+        self.peek(1).is(Kind::OpenParen)
+            && matches!(&self.scope.session().names[self.token.text], "read" | "write")
     }
 
     /// A name such as `t3` that has one of the prefixes: the prefix and the number.

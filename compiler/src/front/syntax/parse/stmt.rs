@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::assembly::return_target_code;
 use super::lookahead::Meaning;
 use super::modifier::type_keyword;
 use super::{Parsed, Parser};
@@ -75,8 +76,14 @@ impl Parser<'_> {
         }
         let (token, next) = (self.token, self.peek(1));
         let is_keyword = token.word.starts_statement()
-            || matches!(token.word, Word::Discard | Word::Defer | Word::Throw | Word::TargetSwitch)
-                && !matches!(next.kind, Kind::Equal | Kind::Dot);
+            || matches!(
+                token.word,
+                Word::Discard
+                    | Word::Defer
+                    | Word::Throw
+                    | Word::TargetSwitch
+                    | Word::IntrinsicAssembly
+            ) && !matches!(next.kind, Kind::Equal | Kind::Dot);
         if !is_keyword {
             if token.is(Kind::Name) && next.is(Kind::Colon) {
                 self.move_to(self.at + 2);
@@ -104,6 +111,7 @@ impl Parser<'_> {
             Word::Do => return self.do_statement(),
             Word::Switch => return Ok(StmtKind::Switch(self.condition()?, self.block()?)),
             Word::TargetSwitch => return self.target_switch(token.span),
+            Word::IntrinsicAssembly => self.intrinsic_assembly(token.span)?,
             Word::Case => {
                 let value = self.expression()?;
                 return self.expect(Kind::Colon).map(|()| StmtKind::Case(Some(value)));
@@ -133,7 +141,7 @@ impl Parser<'_> {
     fn simple_statement(&mut self, attributes: &mut Vec<Attribute>) -> Parsed<StmtKind> {
         let is_declaration = match self.token.word {
             Word::Other => self.is_typed_name(self.at),
-            Word::Expand | Word::Each | Word::Try | Word::New | Word::Assembly => false,
+            Word::Expand | Word::Each | Word::Try | Word::New | Word::SpirvAssembly => false,
             _ if type_keyword(&self.token).is_some() => self.is_typed_name(self.at + 1),
             Word::Extension | Word::Module | Word::Init | Word::Enum
                 if !self.peek(1).is(Kind::Name) =>
@@ -326,8 +334,8 @@ impl Parser<'_> {
         }
         let end = self.at;
         let Some(start) = spirv.or(default) else {
-            let message = "this `__target_switch` has no `case spirv:` and no `default:`";
-            return self.fail(Code::Unsupported, span, message);
+            self.expect(Kind::CloseBrace)?;
+            return Ok(return_target_code(TargetCode::MissingCase, span));
         };
         self.move_to(start);
         let label_len = |parser: &Self| match parser.token.word {

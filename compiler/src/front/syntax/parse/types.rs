@@ -16,7 +16,7 @@ impl Parser<'_> {
             loop {
                 let start = ty.span;
                 let kind = if parser.eat(Kind::Star) {
-                    ExprKind::Pointer
+                    ExprKind::PointerTo(Box::new(ty))
                 } else if parser.eat(Kind::Amp) {
                     ExprKind::Binary(
                         BinaryOp::BitAnd,

@@ -1,6 +1,8 @@
 //! `a.b` and `a[i]`.
 
-use super::{Meaning, Object, Overloads, any_error, calls, convert, places, reference, written};
+use super::{
+    Meaning, Object, Overloads, any_error, calls, convert, places, pointers, reference, written,
+};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
@@ -74,6 +76,10 @@ fn value_member(cx: &mut BodyContext, value: ExprId, name: Ident) -> Meaning {
     }
     let value = look_through(cx, value);
     let ty = cx.ty(value);
+    if pointers::is_indirect(cx.db, ty) && names::members(cx.db, ty, name.name).is_empty() {
+        let pointee = pointers::dereference(cx, value, cx.db.exprs[value].span);
+        return value_member(cx, pointee, name);
+    }
     match swizzle(cx, value, name) {
         Some(Ok(swizzle)) => Meaning::Value(swizzle),
         Some(Err(problem)) if names::members(cx.db, ty, name.name).is_empty() => {
@@ -218,6 +224,10 @@ pub fn index(cx: &mut BodyContext, object: ExprId, indices: &[ExprId], span: Spa
         let overloads =
             Overloads { name, candidates, object: Object::Value(object), explicit: None };
         return calls::call(cx, Meaning::Functions(overloads), indices, span);
+    }
+    if pointers::is_indirect(cx.db, ty) {
+        let pointee = pointers::dereference(cx, object, span);
+        return index(cx, pointee, indices, span);
     }
     let message = match elements {
         _ if names::is_broken(cx.db, ty) => return cx.error_value(span),

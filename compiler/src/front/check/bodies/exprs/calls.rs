@@ -105,9 +105,7 @@ pub(super) fn finish_call(
     span: Span,
 ) -> ExprId {
     let Match { callee, mut args, lossy, .. } = chosen;
-    if !reference::check_use(cx.db, callee.decl, span) {
-        return cx.error_value(span);
-    }
+    reference::check_use(cx.db, callee.decl, span);
     for (arg, to) in lossy {
         convert::warn_lossy(cx.db, arg, to);
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Meaning, Object, Overloads, access, any_error, calls, convert, failed_call, lists, overload,
-    written,
+    pointers, written,
 };
 use crate::base::Name;
 use crate::base::diagnostic::Code;
@@ -76,6 +76,11 @@ pub(super) fn construct_builtin(
     if ty == Ty::VOID {
         let nothing = cx.push(ExprKind::Zero, ty, span);
         return Some(cx.push(ExprKind::Sequence(arg, nothing), ty, span));
+    }
+    if matches!(cx.db.types[ty], Type::Scalar(scalar) if scalar.is_integer())
+        && let Some(address) = pointers::address_bits(cx, arg)
+    {
+        return Some(convert::convert_element(cx, address, ty, span));
     }
     if let (Some(to), Some(value)) = (numeric, as_number(cx, arg))
         && let Some(converted) = cast_numeric(cx, value, to, ty, span)

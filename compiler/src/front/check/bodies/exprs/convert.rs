@@ -1,6 +1,6 @@
 //! Implicit conversions and their costs, by which overloads are ranked.
 
-use super::{Object, Overloads, access, any_error, calls, lists, overload, places};
+use super::{Object, Overloads, access, any_error, calls, lists, overload, places, pointers};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{Name, Scalar};
@@ -195,6 +195,11 @@ fn build_conversion(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option<Conve
             let converted = try_convert(cx, value, to)?;
             return priced(converted.value, converted.cost + FROM_ENUM);
         }
+    }
+    if to == Ty::BOOL
+        && let Some(address) = pointers::address_bits(cx, value)
+    {
+        return priced(convert_element(cx, address, to, span), BY_CONSTRUCTOR);
     }
     if let Type::Function(..) = cx.db.types[to] {
         return lambdas::lambda_as_function(cx, value, to).and_then(|value| priced(value, TO_BASE));

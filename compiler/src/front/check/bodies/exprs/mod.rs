@@ -13,6 +13,7 @@ mod operators;
 mod overload;
 mod packs;
 mod places;
+mod pointers;
 mod reference;
 mod type_tests;
 mod written;
@@ -253,6 +254,9 @@ impl BodyContext<'_, '_> {
                 let result = written::written_type(self, result);
                 return Meaning::Type(self.db.types.intern(Type::Function(params, result)));
             }
+            Syntax::PointerTo(pointee) => {
+                return Meaning::Type(pointers::pointer_type(self, pointee));
+            }
             Syntax::Expand(pattern) => return packs::expansion(self, pattern, span),
             Syntax::Each(pack) => return packs::each_element(self, pack, span),
             _ => self.operation(syntax),
@@ -301,12 +305,28 @@ impl BodyContext<'_, '_> {
             Syntax::Measure(measure, args) => type_tests::measure(self, *measure, args, span),
             Syntax::Try(call) => calls::try_call(self, call, span),
             Syntax::Lambda(params, body) => lambdas::lambda(self, params, body, span),
-
-            Syntax::Pointer => {
-                self.db
-                    .error(Code::Unsupported, span, "wgpu has no pointers")
-                    .note("index a `RWStructuredBuffer`, or pass the variable as `inout`");
-                self.error_value(span)
+            Syntax::Dereference(pointer) => {
+                let pointer = self.value(pointer);
+                pointers::dereference(self, pointer, span)
+            }
+            Syntax::AddressOf(place) => {
+                let place = self.value(place);
+                pointers::address_of(self, place, span)
+            }
+            Syntax::Null => {
+                let ty = names::library_type(self.db, LibraryItem::NullPointer, &[]);
+                self.push(ExprKind::Zero, ty, span)
+            }
+            Syntax::TargetCode(code, ty) => {
+                let ty = match ty {
+                    Some(ty) => written::written_type(self, ty),
+                    None => self.frame.result.unwrap_or(Ty::VOID),
+                };
+                let item = match code {
+                    ast::TargetCode::Assembly => LibraryItem::Assembly,
+                    ast::TargetCode::MissingCase => LibraryItem::MissingTargetCase,
+                };
+                calls::call_library(self, item, &[ty], &[], span)
             }
             _ => self.error_value(span),
         }

@@ -7,8 +7,7 @@ use crate::base::source::Span;
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::names::{self, Found};
 use crate::front::check::{
-    Database, DeclId, DeclRef, ExprId, ExprKind, Kind, ModuleId, Storage, Ty, Type, decls,
-    generics, types, validate,
+    Database, DeclId, DeclRef, ExprId, ExprKind, Kind, Storage, Ty, Type, decls, generics, types,
 };
 use crate::front::syntax::ast::{self, AttributeKind, Ident};
 
@@ -113,9 +112,7 @@ pub fn meaning_of(
         return Meaning::Functions(Overloads { name, candidates: found, object, explicit: None });
     }
     let Found { decl, outer, .. } = choose_among(cx.db, &found, name);
-    if !check_use(cx.db, decl, span) {
-        return Meaning::Value(cx.error_value(span));
-    }
+    check_use(cx.db, decl, span);
     let target = DeclRef { decl, args: outer };
     Meaning::Value(match cx.db.decls[decl].kind {
         Kind::Namespace => return Meaning::Namespace(decl),
@@ -181,27 +178,13 @@ fn choose_among(db: &mut Database, found: &[Found], name: Ident) -> Found {
     best
 }
 
-/// Reports the use of what is hidden, unsupported or deprecated. False if it cannot go on.
-pub(super) fn check_use(db: &mut Database, decl: DeclId, span: Span) -> bool {
+/// Reports the use of what is hidden or deprecated.
+pub(super) fn check_use(db: &mut Database, decl: DeclId, span: Span) {
     if !db.scope.is_witness && !decls::is_accessible(db, decl) {
         names::report_inaccessible(db, decl, span);
     }
-    if db.decls[decl].syntax.modifiers.attributes.is_empty() {
-        return true;
-    }
     if let Some(advice) = decls::attribute_text(db, decl, AttributeKind::Deprecated) {
         db.warn(Code::Deprecated, span, format!("`{}` is deprecated: {advice}", db.name(decl)));
-    }
-    match decls::attribute_text(db, decl, AttributeKind::Unsupported) {
-        Some(why) if db.module() != ModuleId::LIBRARY && !validate::is_in_unwanted_entry(db) => {
-            db.error(
-                Code::Unsupported,
-                span,
-                format!("`{}` is not supported: {why}", db.name(decl)),
-            );
-            false
-        }
-        _ => true,
     }
 }
 

@@ -1,0 +1,106 @@
+// Functions and types that need an extension of a device, or another kind of target.
+
+[__requires("abort")] void abort<each T>(String pattern, expand each T values);
+[__requires("abort")] void debugBreak();
+
+[__requires("clock")] uint2 getRealtimeClock();
+[__requires("clock")] uint getRealtimeClockLow();
+[__requires("clock")] uint2 clock2x32ARB();
+
+[__requires("wave_barriers")] void AllMemoryBarrierWithWaveSync();
+[__requires("wave_barriers")] void GroupMemoryBarrierWithWaveSync();
+[__requires("wave_barriers")] void AllMemoryBarrierWithWaveMaskSync(uint mask);
+[__requires("wave_barriers")] void GroupMemoryBarrierWithWaveMaskSync(uint mask);
+
+[__requires("float_compare_exchange")] void InterlockedCompareExchangeFloatBitwise(__ref float destination, float expected, float value);
+[__requires("float_compare_exchange")] void InterlockedCompareExchangeFloatBitwise(__ref float destination, float expected, float value, out float original);
+[__requires("float_compare_exchange")] void InterlockedCompareStoreFloatBitwise(__ref float destination, float expected, float value);
+[__requires("half_atomics")] void InterlockedAddF16Emulated(Ptr<half> destination, half value, out half original);
+
+[__requires("sparse_resources")] bool CheckAccessFullyMapped(uint status);
+
+// What `spirv_asm`, `__intrinsic_asm` and a `__target_switch` without a case for us stand for.
+[__requires("inline_assembly")] T __assembly<T>();
+[__requires("other_targets")] T __missing_target_case<T>();
+
+[__requires("small_floats")]
+struct BFloat16
+{
+    uint16_t __bits;
+    __init() {}
+    __init(float value);
+}
+
+[__requires("small_floats")]
+struct FloatE4M3
+{
+    uint8_t __bits;
+    __init() {}
+    __init(float value);
+}
+
+[__requires("small_floats")]
+struct FloatE5M2
+{
+    uint8_t __bits;
+    __init() {}
+    __init(float value);
+}
+
+[__requires("tensors")]
+struct TensorView<T>
+{
+    uint dims();
+    uint size(uint dimension);
+    uint stride(uint dimension);
+    T load<each I>(expand each I at);
+    void store<each A>(expand each A atAndValue);
+    __subscript<each I>(expand each I at) -> T { get; [nonmutating] set; }
+}
+
+[__requires("tensors")]
+struct DiffTensorView<T = float, A = void>
+{
+    uint dims();
+    uint size(uint dimension);
+    uint stride(uint dimension);
+    T load<each I>(expand each I at);
+    void store<each V>(expand each V atAndValue);
+    __subscript<each I>(expand each I at) -> T { get; [nonmutating] set; }
+}
+
+[__requires("cooperative_types")]
+struct CoopVec<T : __BuiltinArithmeticType, let N : int>
+{
+    __init();
+    __init(T value);
+    int getCount() { return N; }
+    [mutating] void fill(T value);
+    __subscript(int index) -> T { get; set; }
+    This operator+(This other);
+    This operator-(This other);
+    This operator*(This other);
+    This operator*(T factor);
+    This operator/(This other);
+}
+
+enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFamily, ShaderCall }
+
+namespace linalg
+{
+    enum CoopMatMatrixUse { MatrixA, MatrixB, MatrixAccumulator }
+
+    [__requires("cooperative_types")]
+    struct CoopMat<T : __BuiltinArithmeticType, let scope : MemoryScope, let M : int, let N : int, let use : CoopMatMatrixUse>
+    {
+        __init();
+        __init(T value);
+        [mutating] void fill(T value);
+        __subscript(int index) -> T { get; set; }
+        This operator+(This other);
+        This operator-(This other);
+        This operator*(This other);
+        This operator*(T factor);
+        This operator/(This other);
+    }
+}

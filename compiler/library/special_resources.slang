@@ -1,0 +1,119 @@
+// Resources whose every use needs a capability. Each holds an ordinary resource that nothing reads, so that it takes
+// its binding number.
+
+[__requires("texel_buffers")]
+struct Buffer<T = float4, let format : int = 0>
+{
+    StructuredBuffer<uint> elements;
+    T Load(int index);
+    T Load(int index, out uint status);
+    void GetDimensions(out uint count);
+    __subscript(uint index) -> T { get; }
+}
+
+[__requires("texel_buffers")]
+struct RWBuffer<T = float4, let format : int = 0>
+{
+    RWStructuredBuffer<uint> elements;
+    T Load(int index);
+    T Load(int index, out uint status);
+    void GetDimensions(out uint count);
+    __subscript(uint index) -> T { get; [nonmutating] set; }
+}
+
+[__requires("texture_buffers")]
+struct TextureBuffer<T>
+{
+    StructuredBuffer<uint> elements;
+    property T __pointee { get; }
+}
+
+[__requires("multisampled_layers")]
+struct Texture2DMSArray<T = float4, let sampleCount : int = 0, let format : int = 0>
+{
+    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    T Load(int3 at, int sampleIndex, int2 offset = 0);
+    T Load(int3 at, int sampleIndex, int2 offset, out uint status);
+    void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height, out U layers, out U samples);
+    __subscript(uint3 at) -> T { get; }
+    __subscript(uint3 at, int sampleIndex) -> T { get; }
+}
+
+[__requires("multisampled_storage")]
+struct RWTexture2DMS<T = float4, let sampleCount : int = 0, let format : int = 0>
+{
+    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    T Load(int2 at, int sampleIndex, int2 offset = 0);
+    T Load(int2 at, int sampleIndex, int2 offset, out uint status);
+    void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height, out U samples);
+    __subscript(uint2 at) -> T { get; [nonmutating] set; }
+    __subscript(uint2 at, int sampleIndex) -> T { get; [nonmutating] set; }
+}
+
+[__requires("multisampled_storage")]
+struct RWTexture2DMSArray<T = float4, let sampleCount : int = 0, let format : int = 0>
+{
+    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    T Load(int3 at, int sampleIndex, int2 offset = 0);
+    T Load(int3 at, int sampleIndex, int2 offset, out uint status);
+    void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height, out U layers, out U samples);
+    __subscript(uint3 at) -> T { get; [nonmutating] set; }
+    __subscript(uint3 at, int sampleIndex) -> T { get; [nonmutating] set; }
+}
+
+struct SAMPLER_FEEDBACK_MIN_MIP {}
+struct SAMPLER_FEEDBACK_MIP_REGION_USED {}
+
+[__requires("sampler_feedback")]
+struct FeedbackTexture2D<T, let sampleCount : int = 0, let format : int = 0>
+{
+    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    void WriteSamplerFeedback<S>(Texture2D<S> texture, SamplerState sampler, float2 at, float lowestLevel = 0);
+    void WriteSamplerFeedbackBias<S>(Texture2D<S> texture, SamplerState sampler, float2 at, float bias, float lowestLevel = 0);
+    void WriteSamplerFeedbackGrad<S>(Texture2D<S> texture, SamplerState sampler, float2 at, float2 x, float2 y, float lowestLevel = 0);
+    void WriteSamplerFeedbackLevel<S>(Texture2D<S> texture, SamplerState sampler, float2 at, float level);
+}
+
+[__requires("fragment_interlock")]
+struct RasterizerOrderedBuffer<T = float4, let format : int = 0>
+{
+    RWStructuredBuffer<uint> elements;
+    T Load(int index);
+    T Load(int index, out uint status);
+    void GetDimensions(out uint count);
+    __subscript(uint index) -> T { get; [nonmutating] set; }
+}
+
+[__requires("fragment_interlock")]
+struct RasterizerOrderedStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout>
+{
+    RWStructuredBuffer<T, L> elements;
+    T Load(int index);
+    void GetDimensions(out uint count, out uint stride);
+    __subscript(uint index) -> T { get; [nonmutating] set; }
+}
+
+[__requires("fragment_interlock")]
+struct RasterizerOrderedByteAddressBuffer
+{
+    RWByteAddressBuffer elements;
+    uint Load(uint offset);
+    uint2 Load2(uint offset);
+    uint3 Load3(uint offset);
+    uint4 Load4(uint offset);
+    T Load<T>(uint offset);
+    void Store<T>(uint offset, T value);
+    void Store2(uint offset, uint2 value);
+    void Store3(uint offset, uint3 value);
+    void Store4(uint offset, uint4 value);
+    void GetDimensions(out uint size);
+}
+
+[__requires("fragment_interlock")]
+struct RasterizerOrderedTexture2D<T = float4, let sampleCount : int = 0, let format : int = 0>
+{
+    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    T Load(int2 at);
+    void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height);
+    __subscript(uint2 at) -> T { get; [nonmutating] set; }
+}

@@ -1,0 +1,69 @@
+//! `T*`, `*p` and `&x`. A pointer is the library's `Ptr`, whose members do the rest.
+
+use super::{Meaning, access, any_error, calls, places, written};
+use crate::base::Scalar;
+use crate::base::diagnostic::Code;
+use crate::base::source::Span;
+use crate::front::check::bodies::BodyContext;
+use crate::front::check::{Database, ExprId, ExprKind, LibraryItem, Ty, Type, names};
+use crate::front::syntax::ast::{self, Ident};
+
+pub(super) fn pointer_type(cx: &mut BodyContext, pointee: &ast::Expr) -> Ty {
+    match written::written_type(cx, pointee) {
+        Ty::ERROR => Ty::ERROR,
+        pointee => names::library_type(cx.db, LibraryItem::Pointer, &[pointee]),
+    }
+}
+
+fn library_item(db: &Database, ty: Ty) -> Option<LibraryItem> {
+    let Type::Named(named) = db.types[ty] else { return None };
+    db.decls[named.decl].item
+}
+
+/// Whether values of the type stand for a `__pointee`, which `.` and `[]` reach too.
+pub(super) fn is_indirect(db: &Database, ty: Ty) -> bool {
+    use LibraryItem::{ConstBufferPointer, DescriptorHandle, Pointer, Reference, TextureBuffer};
+    matches!(
+        library_item(db, ty),
+        Some(Pointer | Reference | ConstBufferPointer | DescriptorHandle | TextureBuffer)
+    )
+}
+
+/// `*pointer`
+pub(super) fn dereference(cx: &mut BodyContext, pointer: ExprId, span: Span) -> ExprId {
+    if any_error(cx.db, &[pointer]) {
+        return cx.error_value(span);
+    }
+    let pointer = access::dereference(cx, pointer);
+    let ty = cx.ty(pointer);
+    if !is_indirect(cx.db, ty) {
+        let message = format!("a value of type `{}` is no pointer", ty.show(cx.db));
+        return cx.fail(Code::InvalidOperands, span, message);
+    }
+    let name = Ident { name: cx.db.session.names.intern("__pointee"), span };
+    let pointee = access::member(cx, Meaning::Value(pointer), name, span);
+    cx.expect_value(pointee, span)
+}
+
+/// `&place`
+pub(super) fn address_of(cx: &mut BodyContext, place: ExprId, span: Span) -> ExprId {
+    use ExprKind::{Accessed, Contents, Element, Error, Field, Global, Local};
+    let kind = &cx.db.exprs[place].kind;
+    if !matches!(
+        kind,
+        Local(_) | Global(_) | Field(..) | Element(..) | Contents(_) | Accessed(..) | Error
+    ) {
+        return cx.fail(Code::InvalidOperands, span, "a temporary value has no address");
+    }
+    // Anything may be stored through the pointer.
+    places::assume_written(cx.db, &[place]);
+    calls::call_library(cx, LibraryItem::AddressOf, &[], &[place], span)
+}
+
+/// The address in a pointer, as a `uint64_t`. `None` if the value is no pointer.
+pub(super) fn address_bits(cx: &mut BodyContext, value: ExprId) -> Option<ExprId> {
+    if library_item(cx.db, cx.ty(value)) != Some(LibraryItem::Pointer) {
+        return None;
+    }
+    Some(cx.push(ExprKind::Field(value, 0), Ty::scalar(Scalar::U64), cx.db.exprs[value].span))
+}

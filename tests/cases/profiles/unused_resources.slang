@@ -1,0 +1,14 @@
+// A resource that the profile lacks still takes the number that slangc gives it.
+Buffer<float4> texels;
+RWBuffer<uint> counts;
+Texture2DMSArray<float4> layers;
+RWTexture2DMS<float4> samples;
+RasterizerOrderedTexture2D<float4> ordered;
+RasterizerOrderedByteAddressBuffer bytes;
+TextureBuffer<float4> constants;
+[[vk::shader_record]] ConstantBuffer<float4> record;
+StructuredBuffer<float> endless[];
+RWStructuredBuffer<int> sink;                           //# sink: 0.8
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void main() { sink[0] = 7; }                            //= sink: 7
