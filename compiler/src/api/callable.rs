@@ -19,12 +19,12 @@ const RESULT: &str = "return";
 
 pub(crate) fn compile(session: &mut Session, mut module: Module) -> Option<Vec<reflect::Callable>> {
     let sources = std::mem::take(&mut module.callables);
-    module.entry_points = sources.iter().map(|it| wrap(session, &mut module, it)).collect();
+    module.entry_points = sources.iter().map(|source| wrap(session, &mut module, source)).collect();
     let known = session.reports.len();
     let callables = if session.has_errors() { None } else { write(session, module, &sources) };
     // The warnings are about declarations, which have been seen with the entry points.
     let errors: Vec<_> =
-        session.reports.drain(known..).filter(|it| !it.code.is_warning()).collect();
+        session.reports.drain(known..).filter(|report| !report.code.is_warning()).collect();
     session.reports.extend(errors);
     callables
 }
@@ -111,15 +111,13 @@ fn describe(
     flows: &[Flow],
 ) -> Result<reflect::Callable, String> {
     let entry = &mut module.entry_points[index];
-    let bindings = entry.bindings.iter().map(|&it| &module.bindings[it]);
-    let (frame, others): (Vec<_>, Vec<_>) = bindings.partition(|it| it.path == [""]);
-    let push_constant = entry.push_constant.map(|it| &module.push_constants[it].declaration);
-    if let Some(used) = others.first().map(|it| &it.declaration).or(push_constant) {
+    let bindings = entry.bindings.iter().map(|&at| &module.bindings[at]);
+    let (frame, others): (Vec<_>, Vec<_>) = bindings.partition(|binding| binding.path == [""]);
+    let push_constant = entry.push_constant.map(|at| &module.push_constants[at].declaration);
+    if let Some(used) = others.first().map(|binding| &binding.declaration).or(push_constant) {
         return Err(format!("uses `{}`; pass what it needs as arguments", used.name));
     }
-    if entry.bytecode.is_empty() {
-        return Err("needs a GPU".into());
-    }
+    assert!(!entry.bytecode.is_empty(), "what the interpreter lacks has been reported");
     let mut callable = reflect::Callable {
         declaration: entry.declaration.clone(),
         params: Vec::new(),

@@ -24,7 +24,9 @@ fn check(code: Code) -> Result<(), String> {
         .collect::<Vec<_>>()
         .try_into()
         .or(Err("it needs two examples"))?;
-    let print = |found: &[Diagnostic]| found.iter().map(|it| format!("\n{it}")).collect::<String>();
+    let print = |found: &[Diagnostic]| {
+        found.iter().map(|diagnostic| format!("\n{diagnostic}")).collect::<String>()
+    };
     if wrong.len() != 1 || wrong[0].code != code.text() {
         return Err(format!("the wrong example gives:{}", print(&wrong)));
     }

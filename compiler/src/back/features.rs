@@ -25,7 +25,7 @@ pub(crate) fn describe_features(options: &Options, program: &mut Program) {
     let mut of_functions: Map<FunctionId, Vec<Feature>> = Map::default();
     for (index, source) in module.entry_points.iter().enumerate() {
         let reach = summaries.reach(source.function);
-        for &id in reach.globals.iter().map(|it| &it.0).chain(&entries[index].declared) {
+        for &id in reach.globals.iter().map(|(global, _)| global).chain(&entries[index].declared) {
             finder.global(id, source.stage);
         }
         let mut features = std::mem::take(&mut finder.found);
@@ -73,7 +73,7 @@ impl Finder<'_> {
                 self.scalars_in(part)
             }
             Term::Struct(..) => {
-                module.fields(ty).iter().fold(0, |all, it| all | self.scalars_in(it.ty))
+                module.fields(ty).iter().fold(0, |all, field| all | self.scalars_in(field.ty))
             }
             _ => match module.terms.scalar_of(ty) {
                 Some(Scalar::F16) => 1,
@@ -113,7 +113,10 @@ impl Finder<'_> {
         } else if intrinsic.is_ray_query() {
             self.found.push(Feature::RayQuery);
         } else if intrinsic.is_atomic() {
-            match terms.pointee(function.insts[args[0]].ty).and_then(|it| terms.scalar_of(it)) {
+            match terms
+                .pointee(function.insts[args[0]].ty)
+                .and_then(|pointee| terms.scalar_of(pointee))
+            {
                 Some(Scalar::I64 | Scalar::U64) => self.found.push(Feature::ShaderInt64Atomics),
                 Some(Scalar::F32) => self.found.push(Feature::ShaderFloat32Atomics),
                 _ => {}

@@ -67,8 +67,8 @@ impl Draft {
         }
         self.labels
             .iter_mut()
-            .filter(|it| **it != NONE)
-            .for_each(|it| *it = positions[*it as usize]);
+            .filter(|target| **target != NONE)
+            .for_each(|target| *target = positions[*target as usize]);
         let mut loops = Vec::new();
         for at in start..kernel.code.len() {
             if is_jump(kernel.code[at].op) {
@@ -94,7 +94,8 @@ impl Draft {
                 }
             }
         };
-        code.iter().for_each(|it| count(&mut reads, self.code.operands_of(it)[2], 1));
+        code.iter()
+            .for_each(|instruction| count(&mut reads, self.code.operands_of(instruction)[2], 1));
 
         let (mut is_needed, mut next_needed) = (vec![true; code.len()], code.len());
         for at in (0..code.len()).rev() {
@@ -104,7 +105,9 @@ impl Draft {
             } else {
                 !outputs.is_empty()
                     && !op.is_atomic()
-                    && outputs.iter().all(|&it| it < SIGNATURE && reads[it as usize] == 0)
+                    && outputs
+                        .iter()
+                        .all(|&output| output < SIGNATURE && reads[output as usize] == 0)
             };
             if is_idle {
                 is_needed[at] = false;
@@ -138,8 +141,10 @@ fn load_used(
 /// The indices of an instruction's outputs and inputs among the kernel's operands.
 #[inline(always)]
 fn registers_of(kernel: &Kernel, at: usize) -> Range<usize> {
-    let it = &kernel.code[at];
-    (it.start + it.literals) as usize..(it.start + it.literals + it.outputs + it.inputs) as usize
+    let instruction = &kernel.code[at];
+    (instruction.start + instruction.literals) as usize
+        ..(instruction.start + instruction.literals + instruction.outputs + instruction.inputs)
+            as usize
 }
 
 /// For each temporary, the first and the last instruction that need it, counted from `start`.
@@ -163,7 +168,7 @@ fn lives(kernel: &Kernel, start: usize, temporaries: u32, loops: &[Range<u32>]) 
         parents[index] = innermost[range.end as usize];
         innermost[range.start as usize..=range.end as usize].fill(index as u32);
     }
-    for life in lives.iter_mut().filter(|it| it[0] != NONE) {
+    for life in lives.iter_mut().filter(|life| life[0] != NONE) {
         let [first, last] = *life;
         let mut around = innermost[last as usize];
         while around != NONE && loops[around as usize].start > first {
@@ -188,7 +193,7 @@ fn share_registers(
     // For the start and the end of lives: the first temporary at each instruction, and each one's next.
     let mut heads = vec![[NONE; 2]; len];
     let mut links = vec![[NONE; 2]; lives.len()];
-    for (temporary, life) in lives.iter().enumerate().filter(|it| it.1[0] != NONE) {
+    for (temporary, life) in lives.iter().enumerate().filter(|(_, life)| life[0] != NONE) {
         for side in [0, 1] {
             let head = &mut heads[life[side] as usize][side];
             links[temporary][side] = std::mem::replace(head, temporary as u32);

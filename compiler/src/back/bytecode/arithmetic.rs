@@ -319,14 +319,14 @@ impl Body<'_, '_> {
             GeometryOp::Length => vec![self.length_of(&a)],
             GeometryOp::Normalize => {
                 let length = self.length_of(&a);
-                a.iter().map(|&it| self.apply(Op::Divide, &[it, length])).collect()
+                a.iter().map(|&component| self.apply(Op::Divide, &[component, length])).collect()
             }
             GeometryOp::Cross => [(1, 2), (2, 0), (0, 1)]
                 .map(|(i, j)| self.determinant(&[a[i], a[j], b[i], b[j]], 2, &[0, 1]))
                 .into(),
             GeometryOp::Any | GeometryOp::All => {
                 let op = if intrinsic == GeometryOp::Any { Op::Or } else { Op::And };
-                vec![a[1..].iter().fold(a[0], |result, &it| self.apply(op, &[result, it]))]
+                vec![a[1..].iter().fold(a[0], |result, &next| self.apply(op, &[result, next]))]
             }
             GeometryOp::MatrixProduct => {
                 let columns = b.len() / width;
@@ -334,7 +334,9 @@ impl Body<'_, '_> {
                 let entries = (0..a.len() / width * columns).map(entry);
                 entries.map(|(row, index)| self.dot(row, &column(&b, index, columns))).collect()
             }
-            GeometryOp::Transpose => (0..width).flat_map(|it| column(&a, it, width)).collect(),
+            GeometryOp::Transpose => {
+                (0..width).flat_map(|position| column(&a, position, width)).collect()
+            }
             GeometryOp::Determinant => vec![self.determinant(&a, width, &[0, 1, 2, 3][..width])],
         }
     }

@@ -67,7 +67,8 @@ impl Body<'_, '_> {
                 memory => self.copy_of(&memory, inst.ty),
             },
             Store => {
-                let [target, source] = [0, 1].map(|it| self.held(inst.args[it]).clone());
+                let [target, source] =
+                    [0, 1].map(|position| self.held(inst.args[position]).clone());
                 self.assign(&target, &source, self.type_of(inst.args[1]));
                 Held::NOTHING
             }

@@ -50,7 +50,7 @@ impl Body<'_, '_> {
             return;
         }
         let variable = self.writer.global(id);
-        match module.initial_value(id).filter(|&it| !module.terms.is_zero(it)) {
+        match module.initial_value(id).filter(|&constant| !module.terms.is_zero(constant)) {
             Some(constant) => {
                 let value = self.writer.constant(constant, global.ty);
                 self.assign(&variable, &value, global.ty);
@@ -70,7 +70,7 @@ impl Body<'_, '_> {
     }
 
     fn is_in_buffer(&self, value: Value) -> bool {
-        matches!(self.held(value), Held::Memory(it) if self.writer.is_buffer(it.resource))
+        matches!(self.held(value), Held::Memory(address) if self.writer.is_buffer(address.resource))
     }
 
     /// The part of type `ty` that starts at a byte of the whole.
@@ -100,7 +100,7 @@ impl Body<'_, '_> {
         }
         let whole_ty = self.contents(whole);
         let stride = self.writer.stride(whole_ty, self.is_in_buffer(whole));
-        let known = self.function.constant(index).and_then(|it| terms.as_integer(it));
+        let known = self.function.constant(index).and_then(|constant| terms.as_integer(constant));
         let len = terms.element_count(whole_ty);
         if let (Some(known), Some(len)) = (known, len)
             && (0..len as i64).contains(&known)
@@ -166,7 +166,7 @@ impl Body<'_, '_> {
 
     /// The number of its first bit in its word.
     fn shift_of_half(&mut self, at: Address) -> Register {
-        let [offset, two, three] = [at.offset & 2, 2, 3].map(|it| self.writer.uint(it));
+        let [offset, two, three] = [at.offset & 2, 2, 3].map(|number| self.writer.uint(number));
         let byte = self.word(Op::Xor, &[at.base, offset]);
         let byte = self.word(Op::And, &[byte, two]);
         self.word(Op::ShiftLeft, &[byte, three])

@@ -148,7 +148,7 @@ impl Writer<'_> {
                 Some(at) => (at.path.to_string_lossy(), at.line),
                 None => ("<generated>".into(), 1),
             };
-            let file = kernel.files.iter().position(|it| *it == path).unwrap_or_else(|| {
+            let file = kernel.files.iter().position(|known| *known == path).unwrap_or_else(|| {
                 kernel.files.push(path.into_owned());
                 kernel.files.len() - 1
             });

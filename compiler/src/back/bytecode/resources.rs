@@ -29,7 +29,9 @@ impl Writer<'_> {
         let kind = match global.storage {
             Storage::SpecializationConstant { id: Some(number) } => {
                 let mut default = Vec::new();
-                self.module.initial_value(id).inspect(|&it| self.flatten(it, &mut default));
+                self.module
+                    .initial_value(id)
+                    .inspect(|&constant| self.flatten(constant, &mut default));
                 let scalar = self.module.terms.scalar_of(global.ty).expect("it has been checked");
                 let (ty, default) = (type_of(scalar), default.pop().unwrap_or(0));
                 let preset = Preset::Specialization { id: number, ty, default };

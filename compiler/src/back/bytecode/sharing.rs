@@ -45,7 +45,8 @@ impl Body<'_, '_> {
     /// if it is out of range.
     fn check_iterations(&mut self, inst: &Inst) {
         let bound = self.function.constant(inst.args[1]);
-        let Some(bound) = bound.and_then(|it| self.writer.module.terms.as_integer(it)) else {
+        let Some(bound) = bound.and_then(|constant| self.writer.module.terms.as_integer(constant))
+        else {
             return;
         };
         let array = self.writer.variable(&format!("[MaxIters({bound})]"), Ty::UINT);
@@ -113,7 +114,7 @@ impl Body<'_, '_> {
 
     fn print(&mut self, inst: &Inst) {
         let pattern = self.function.constant(inst.args[0]);
-        let pattern = pattern.and_then(|it| self.writer.module.terms.as_integer(it));
+        let pattern = pattern.and_then(|constant| self.writer.module.terms.as_integer(constant));
         let pattern = Name::new(pattern.expect("legalization has numbered the pattern") as usize);
         let (mut arguments, mut inputs) = (Vec::new(), Vec::new());
         for &arg in &inst.args[1..] {

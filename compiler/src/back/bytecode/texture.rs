@@ -26,8 +26,8 @@ impl Body<'_, '_> {
         let (handles, args) = inst.args.split_at(intrinsic.handle_count());
         let (literals, mut inputs): (Vec<_>, Vec<_>) = handles
             .iter()
-            .map(|&it| self.held(it).address())
-            .map(|it| (it.resource, it.base))
+            .map(|&handle| self.held(handle).address())
+            .map(|address| (address.resource, address.base))
             .unzip();
         for (index, width) in widths.iter().enumerate() {
             let end = inputs.len() + width;

@@ -72,7 +72,7 @@ impl Splitter<'_> {
             }
             _ if self.places.is_empty() => None,
             Op::FieldAddress(index) => {
-                self.places.get(&inst.args[0]).map(|it| it.field(builder, index))
+                self.places.get(&inst.args[0]).map(|whole| whole.field(builder, index))
             }
             _ => return self.use_places(builder, value),
         };
@@ -130,7 +130,8 @@ impl Place {
     fn field(self, builder: &mut Builder, index: u32) -> Place {
         let module = &*builder.module;
         let (before, fields) = module.fields(self.ty).split_at(index as usize);
-        let offset = self.offset + before.iter().map(|it| leaf_count(module, it.ty)).sum::<u32>();
+        let offset =
+            self.offset + before.iter().map(|field| leaf_count(module, field.ty)).sum::<u32>();
         let ty = fields[0].ty;
         Place { ty, offset, data: self.data.map(|data| builder.field_address(data, index)), ..self }
     }

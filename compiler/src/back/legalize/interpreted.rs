@@ -16,7 +16,7 @@ use crate::ir::{
 pub(super) fn expand_print(session: &mut Session, builder: &mut Builder, args: &[Value]) -> Value {
     let (values, span) = (builder.parts(args[1]), builder.span);
     let Some(Term::Text(pattern)) =
-        builder.function.constant(args[0]).map(|it| builder.module.terms[it])
+        builder.function.constant(args[0]).map(|constant| builder.module.terms[constant])
     else {
         let message = "the pattern of `printf` must be known while compiling";
         session.report_once(Code::NotConstant, span, message.into());
@@ -36,7 +36,7 @@ fn check_print(
     values: &[Value],
 ) -> Result<(), String> {
     let pieces = parse_pattern(pattern)?;
-    let wanted = pieces.iter().filter(|it| matches!(it, Piece::Conversion(_))).count();
+    let wanted = pieces.iter().filter(|piece| matches!(piece, Piece::Conversion(_))).count();
     if wanted != values.len() {
         return Err(format!(
             "the pattern prints {wanted} values, but it is given {}",
@@ -74,7 +74,8 @@ pub(super) fn remove_intrinsics(program: &mut Program) {
     // The host sets all that reflection lists, which wgpu refuses if the shader lacks it.
     let summaries = Summaries::new(module);
     for (source, entry) in module.entry_points.iter().zip(&mut program.entries) {
-        let globals = summaries.reach(source.function).globals.into_iter().map(|it| it.0);
+        let globals =
+            summaries.reach(source.function).globals.into_iter().map(|(global, _)| global);
         entry.declared.extend(globals.filter(|&id| {
             let storage = module.globals[id].storage;
             matches!(storage, Storage::SpecializationConstant { .. } | Storage::Bound(..))

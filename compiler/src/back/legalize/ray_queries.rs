@@ -74,8 +74,10 @@ fn on_variable(
     variables: &[Value],
 ) -> Value {
     let inst = builder.inst(value).clone();
-    let known =
-        builder.function.constant(inst.args[0]).and_then(|it| builder.module.terms.as_integer(it));
+    let known = builder
+        .function
+        .constant(inst.args[0])
+        .and_then(|constant| builder.module.terms.as_integer(constant));
     let mut numbers: Vec<_> = (1..=variables.len() as u32).collect();
     numbers.retain(|&number| known.is_none_or(|known| known == i64::from(number)));
     if numbers.is_empty() {

@@ -127,8 +127,8 @@ impl Resolver<'_> {
                 None => return Rewritten::Keep,
             },
             Op::Intrinsic(Intrinsic::Buffer(BufferOp::Stride)) => {
-                self.dispatch(builder, handle, inst.ty, &|builder, it| {
-                    let stride = self.stride(builder, it);
+                self.dispatch(builder, handle, inst.ty, &|builder, chosen| {
+                    let stride = self.stride(builder, chosen);
                     builder.uint(stride)
                 })
             }
@@ -187,8 +187,8 @@ impl Resolver<'_> {
             let slots = &self.bindings.leaves[leaf as usize].slots;
             let elements: Vec<_> = (0..slots.len() as u32).collect();
             let selector = element_of(builder, handle);
-            switch(builder, selector, &elements, ty, &|builder, it| {
-                at_slot(builder, slots[it as usize])
+            switch(builder, selector, &elements, ty, &|builder, chosen| {
+                at_slot(builder, slots[chosen as usize])
             })
         })
     }

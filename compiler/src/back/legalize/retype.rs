@@ -106,7 +106,7 @@ impl Types {
                 let parts: Vec<_> = module.terms[parts]
                     .clone()
                     .iter()
-                    .map(|&it| self.replace(module, it))
+                    .map(|&part| self.replace(module, part))
                     .collect();
                 match module.terms[of] {
                     _ if parts.is_empty() => Term::Zero(of),
@@ -152,7 +152,8 @@ impl Types {
             Op::Intrinsic(Intrinsic::Handle(HandleOp::Leaf)) => builder.part(first, 0),
             Op::Intrinsic(Intrinsic::Handle(HandleOp::Element)) => builder.part(first, 1),
             Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Intrinsic(_) => {
-                match builder.module.terms.scalar_of(old).filter(|&it| widen(it) != it) {
+                match builder.module.terms.scalar_of(old).filter(|&narrow| widen(narrow) != narrow)
+                {
                     Some(narrow) => {
                         let inst = inst.clone();
                         let wide = builder.emit(inst.op, &inst.args, ty);
@@ -167,7 +168,10 @@ impl Types {
 }
 
 fn element_is_handle(module: &Module, element: Ty) -> bool {
-    module.contains(element, &|term| matches!(term, Term::Resource(it) if it != Resource::Bound))
+    module.contains(
+        element,
+        &|term| matches!(term, Term::Resource(resource) if resource != Resource::Bound),
+    )
 }
 
 /// Brings 32-bit integers into the range of a narrower type.

@@ -51,8 +51,8 @@ impl<'a> Tracer<'a> {
                     None => escaped.extend(
                         (0..)
                             .zip(&bindings.leaves)
-                            .filter(|it| it.1.ty == handle.ty)
-                            .map(|it| it.0),
+                            .filter(|(_, leaf)| leaf.ty == handle.ty)
+                            .map(|(index, _)| index),
                     ),
                 }
             }
@@ -74,7 +74,7 @@ impl<'a> Tracer<'a> {
                     let mut fields = self.module.fields(ty).iter().map(|field| field.ty);
                     ty = match (
                         self.module.terms[ty],
-                        fields.find(|&it| self.module.holds_resource(it)),
+                        fields.find(|&field_type| self.module.holds_resource(field_type)),
                     ) {
                         (Term::Array(inner, _) | Term::RuntimeArray(inner), _)
                         | (_, Some(inner)) => inner,
@@ -113,7 +113,7 @@ pub(super) fn evaluate(terms: &Terms, function: &Function, value: Value) -> Opti
         is_direct.then(|| evaluate(terms, function, handle.args[index]))?
     };
     match inst.op {
-        Op::Constant(constant) => terms.as_integer(constant).map(|it| it as u32),
+        Op::Constant(constant) => terms.as_integer(constant).map(|number| number as u32),
         Op::Binary(BinaryOp::Add) => Some(arg(0)?.wrapping_add(arg(1)?)),
         Op::Binary(BinaryOp::Multiply) => Some(arg(0)?.wrapping_mul(arg(1)?)),
         Op::Intrinsic(Intrinsic::Handle(HandleOp::Leaf)) => of_handle(0),

@@ -459,7 +459,7 @@ impl Body<'_, '_> {
             vec![Operand::IdRef(merge), SelectionControl::NONE.into()],
         );
         self.end_block(spirv::Op::BranchConditional, ids(&[condition, labels[0], labels[1]]));
-        for (label, arm) in labels.into_iter().zip(arms).filter(|it| it.0 != merge) {
+        for (label, arm) in labels.into_iter().zip(arms).filter(|&(label, _)| label != merge) {
             self.arm(label, arm, merge);
         }
         self.label = merge;

@@ -90,7 +90,7 @@ impl Writer<'_> {
     }
 
     fn specialization_constant(&mut self, ty: Ty, default: Option<Ty>) -> Word {
-        let bits = match default.map(|it| self.module.terms[it]) {
+        let bits = match default.map(|constant| self.module.terms[constant]) {
             Some(Term::Number(_, bits)) => bits,
             _ => 0,
         };

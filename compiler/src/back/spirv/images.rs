@@ -285,7 +285,7 @@ impl<'w> Body<'_, 'w> {
         if self
             .function
             .constant(inst.args[3])
-            .is_some_and(|it| !self.writer.module.terms.is_zero(it))
+            .is_some_and(|constant| !self.writer.module.terms.is_zero(constant))
         {
             mask |= ImageOperands::CONST_OFFSET;
             operands.push(Operand::IdRef(self.value(inst.args[3])));

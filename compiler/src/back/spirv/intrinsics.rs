@@ -234,7 +234,7 @@ impl Body<'_, '_> {
             }
         }
         let args = [Scope::Workgroup as u32, scope as u32, semantics.bits()]
-            .map(|it| self.writer.uint(it));
+            .map(|number| self.writer.uint(number));
         match intrinsic {
             Barrier::GroupFence | Barrier::DeviceFence | Barrier::AllFence => {
                 self.statement(Op::MemoryBarrier, ids(&args[1..]))

@@ -22,7 +22,7 @@ impl Writer<'_> {
         let [uint, uint3] = [1, 3].map(|len| self.shape(Scalar::U32, len));
         let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
         let barrier = [Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]
-            .map(|it| self.uint(it));
+            .map(|number| self.uint(number));
         let [function, label, call, counts, x, y, z] = [(); 7].map(|()| self.id());
 
         let value = |op, ty, id, operands| instruction(op, Some(ty), Some(id), operands);

@@ -38,7 +38,8 @@ pub(crate) fn write(session: &Session, program: &mut Program) {
     for first in (0..count).step_by(per_module) {
         let mut writer = Writer::new(session, module, bindings, &mut layouts);
         let reflected = &mut reflection.entry_points[first..first + per_module];
-        writer.has_meshes = reflected.iter().any(|it| it.features.contains(&Feature::MeshShader));
+        writer.has_meshes =
+            reflected.iter().any(|entry| entry.features.contains(&Feature::MeshShader));
         let written = &entries[first..first + per_module];
         writer.has_non_uniform_indices = written.iter().any(|entry| entry.has_non_uniform_indices);
         for (index, out) in (first..).zip(reflected.iter_mut()) {
@@ -138,7 +139,7 @@ impl<'a> Writer<'a> {
         let source = &module.entry_points[index];
         self.stage = source.stage;
         let mut globals = entry.declared.clone();
-        globals.extend(reach.globals.iter().map(|it| it.0));
+        globals.extend(reach.globals.iter().map(|&(global, _)| global));
         globals.sort();
         globals.dedup();
         let (mut interface, mut modes) = (Vec::new(), Vec::new());

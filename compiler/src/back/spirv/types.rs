@@ -68,7 +68,7 @@ impl Writer<'_> {
             }
             Term::Struct(id, _) => {
                 let members: Vec<_> =
-                    module.structs[id].fields.iter().map(|it| self.ty(it.ty)).collect();
+                    module.structs[id].fields.iter().map(|field| self.ty(field.ty)).collect();
                 self.structure(id, &members)
             }
             Term::Resource(Resource::RayQuery) => self.ray_type(Op::TypeRayQueryKHR),
@@ -101,7 +101,7 @@ impl Writer<'_> {
 
     /// The type of a whole buffer, which no other type may contain.
     pub(super) fn block(&mut self, ty: Ty, class: StorageClass) -> Word {
-        let is_half = |term| matches!(term, Term::Scalar(it) | Term::Vector(it, _) | Term::Matrix(it, ..) if it == Scalar::F16);
+        let is_half = |term| matches!(term, Term::Scalar(scalar) | Term::Vector(scalar, _) | Term::Matrix(scalar, ..) if scalar == Scalar::F16);
         if self.module.contains(ty, &is_half) {
             self.capability(match class {
                 StorageClass::Uniform => Capability::UniformAndStorageBuffer16BitAccess,

@@ -42,7 +42,7 @@ impl Writer<'_> {
                 let mut parts = &terms[parts][..];
                 // naga's GLSL writer panics on a texel offset that is written as one number.
                 let may_shorten = matches!(terms[ty], Term::Vector(of, _) if of != Scalar::I32);
-                if may_shorten && parts.iter().all(|&it| it == parts[0]) {
+                if may_shorten && parts.iter().all(|&part| part == parts[0]) {
                     parts = &parts[..1];
                 }
                 let parts: Vec<_> = parts.iter().map(|&part| self.part(part)).collect();

@@ -14,7 +14,7 @@ use crate::ir::{
 impl Writer<'_> {
     pub(super) fn entry_point(&mut self, source: &EntryPoint, entry: &Entry, reach: &Reach) {
         let mut globals = entry.declared.clone();
-        globals.extend(reach.globals.iter().map(|it| it.0));
+        globals.extend(reach.globals.iter().map(|&(global, _)| global));
         globals.sort();
         globals.dedup();
         globals.iter().for_each(|&id| self.declare_global(id));

@@ -177,7 +177,7 @@ impl Body<'_, '_> {
             Op::Swizzle { lanes, len } => {
                 let lanes = lanes[..len as usize].iter();
                 let lanes: String =
-                    lanes.map(|&it| LANES.as_bytes()[it as usize] as char).collect();
+                    lanes.map(|&lane| LANES.as_bytes()[lane as usize] as char).collect();
                 self.value(inst.args[0]).member(&lanes)
             }
             Op::Construct | Op::Splat => call(&self.writer.ty(inst.ty), self.values(&inst.args)),
@@ -232,7 +232,7 @@ impl Body<'_, '_> {
     fn element(&mut self, whole: Value, index: Value) -> Text {
         let (terms, ty) = (&self.writer.module.terms, self.whole_type(whole));
         let len = terms.element_count(ty).unwrap_or(i32::MAX as u32);
-        let known = self.function.constant(index).and_then(|it| terms.as_integer(it));
+        let known = self.function.constant(index).and_then(|constant| terms.as_integer(constant));
         let known = known.filter(|known| (0..len as i64).contains(known));
         let is_vector = matches!(terms[ty], Term::Vector(..));
         let text = match self.function.constant(whole) {

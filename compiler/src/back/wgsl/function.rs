@@ -223,7 +223,9 @@ impl Body<'_, '_> {
     fn selection(&mut self, value: Value, inst: &Inst, mut then: RegionId, mut other: RegionId) {
         let function = self.function;
         let ends_in_jump = |region: RegionId| {
-            function.regions[region].last().is_some_and(|&it| function.insts[it].op.is_terminator())
+            function.regions[region]
+                .last()
+                .is_some_and(|&last| function.insts[last].op.is_terminator())
         };
         let len = |region: RegionId| function.regions[region].len();
         let mut condition = self.condition(value, inst);
@@ -253,7 +255,8 @@ impl Body<'_, '_> {
         self.line(format_args!("switch {selector} {{"));
         self.nesting += 1;
         for case in switch.cases.iter().filter(|case| !case.values.is_empty()) {
-            let values: Vec<_> = case.values.iter().map(|&it| self.writer.constant(it)).collect();
+            let values: Vec<_> =
+                case.values.iter().map(|&label| self.writer.constant(label)).collect();
             self.line(format_args!("case {} {{", values.join(", ")));
             self.nested(inst, case.body, Some(&implied));
             self.line(format_args!("}}"));

@@ -18,7 +18,7 @@ impl Writer<'_> {
             return;
         }
         let name = self.names.global(&self.session.names[global.symbol.name]);
-        let initial = self.module.initial_value(id).map(|it| self.constant(it));
+        let initial = self.module.initial_value(id).map(|constant| self.constant(constant));
         let initial = initial.map_or(String::new(), |value| format!(" = {value}"));
         let line = match global.storage {
             Storage::SpecializationConstant { id } => {
@@ -51,7 +51,7 @@ impl Writer<'_> {
     fn contents(&mut self, id: GlobalId) -> String {
         let atomics = self.atomics.get(&id).cloned();
         match self.unwrapped(id) {
-            Some(ty) => self.with_atomics(ty, atomics.as_ref().and_then(|it| it.part(0))),
+            Some(ty) => self.with_atomics(ty, atomics.as_ref().and_then(|whole| whole.part(0))),
             None => self.with_atomics(self.module.globals[id].ty, atomics.as_ref()),
         }
     }

@@ -38,7 +38,7 @@ impl Writer<'_> {
             }
         }
         let [vertex, primitive, whole] = ["vertex", "primitive", "output"]
-            .map(|it| self.names.global(&format!("{entry_name}_{it}")));
+            .map(|suffix| self.names.global(&format!("{entry_name}_{suffix}")));
         let ([of_vertex, of_primitive], Mesh { vertices, primitives, .. }) = (members, mesh);
         _ = writeln!(
             self.sections.structs,

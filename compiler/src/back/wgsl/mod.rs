@@ -52,7 +52,8 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         if !reflected.iter().any(is_written) {
             continue;
         }
-        let reaches: Vec<_> = sources.iter().map(|it| summaries.reach(it.function)).collect();
+        let reaches: Vec<_> =
+            sources.iter().map(|source| summaries.reach(source.function)).collect();
         let mut writer = Writer::new(session, module, bindings, &reaches);
         for (source, out) in sources.iter().zip(reflected.iter_mut()) {
             out.wgsl_name = writer.names.global(&out.declaration.name);
@@ -112,7 +113,9 @@ impl<'a> Writer<'a> {
         let reached = reaches.iter().flat_map(|reach| &reach.functions).copied();
         let functions: Vec<_> = reached.filter(|&id| seen.insert(id)).collect();
         let uses = |test: fn(Intrinsic) -> bool| {
-            reaches.iter().any(|reach| reach.intrinsics.iter().any(|it| test(it.0)))
+            reaches
+                .iter()
+                .any(|reach| reach.intrinsics.iter().any(|&(intrinsic, _)| test(intrinsic)))
         };
         let mut writer = Self {
             atomics: match uses(Intrinsic::is_atomic) {
@@ -192,8 +195,9 @@ impl<'a> Writer<'a> {
 
     fn finish(self) -> String {
         let Sections { directives, structs, globals, functions } = self.sections;
-        let sections = [&directives, &structs, &globals, &functions].map(|it| it.trim_end());
-        let sections: Vec<_> = sections.into_iter().filter(|it| !it.is_empty()).collect();
+        let sections =
+            [&directives, &structs, &globals, &functions].map(|section| section.trim_end());
+        let sections: Vec<_> = sections.into_iter().filter(|section| !section.is_empty()).collect();
         sections.join("\n\n") + "\n"
     }
 }

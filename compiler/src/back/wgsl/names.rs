@@ -62,7 +62,10 @@ fn is_built_in(name: &str) -> bool {
             matches!(rest, [] | [b'i' | b'u' | b'f' | b'h'])
         }
         // naga reads its constants for ray queries as literals.
-        _ if ["rayQuery", "RAY_FLAG_", "RAY_QUERY_"].iter().any(|it| name.starts_with(it)) => {
+        _ if ["rayQuery", "RAY_FLAG_", "RAY_QUERY_"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix)) =>
+        {
             !name.ends_with(|last: char| last.is_ascii_digit())
         }
         // The formats of texels.
@@ -149,5 +152,5 @@ impl Namer {
 }
 
 fn is_temporary(name: &str) -> bool {
-    name.strip_prefix('_').is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit()))
+    name.strip_prefix('_').is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()))
 }

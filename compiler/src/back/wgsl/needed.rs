@@ -17,7 +17,7 @@ pub(crate) fn is_needed(
     features: &[Feature],
 ) -> bool {
     const MASK: Port = Port::BuiltIn(BuiltIn::SampleMask);
-    let mut globals = reach.globals.iter().map(|it| module.globals[it.0].storage);
+    let mut globals = reach.globals.iter().map(|&(global, _)| module.globals[global].storage);
     features.iter().any(|feature| match feature {
         Feature::TextureAtomics
         | Feature::Bgra8Storage
@@ -28,8 +28,8 @@ pub(crate) fn is_needed(
             entry.has_non_uniform_indices
         }
         _ => false,
-    }) || globals.any(|it| matches!(it, Storage::Input(MASK) | Storage::Output(MASK)))
-        || reach.intrinsics.iter().any(|it| it.0.is_texture_access())
+    }) || globals.any(|storage| matches!(storage, Storage::Input(MASK) | Storage::Output(MASK)))
+        || reach.intrinsics.iter().any(|(intrinsic, _)| intrinsic.is_texture_access())
             && reach
                 .functions
                 .iter()

@@ -158,7 +158,11 @@ impl Body<'_, '_> {
             SampleOp::GatherCompare => "textureGatherCompare",
         };
         texts.extend(extra);
-        if self.function.constant(args[3]).is_some_and(|it| !self.writer.module.terms.is_zero(it)) {
+        if self
+            .function
+            .constant(args[3])
+            .is_some_and(|constant| !self.writer.module.terms.is_zero(constant))
+        {
             texts.push(self.value(args[3]));
         }
         call(function, texts)

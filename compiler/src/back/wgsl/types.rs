@@ -21,7 +21,7 @@ impl Atomics {
         for &id in functions {
             let function = &module.functions[id];
             function.walk(Function::BODY, &mut |_, inst| {
-                if matches!(inst.op, Op::Intrinsic(it) if it.is_atomic())
+                if matches!(inst.op, Op::Intrinsic(intrinsic) if intrinsic.is_atomic())
                     && let Some((global, path)) = path_of(function, inst.args[0])
                 {
                     let root = globals.entry(global).or_default();
@@ -103,7 +103,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn with_atomics(&mut self, ty: Ty, atomics: Option<&Atomics>) -> String {
-        let first = atomics.and_then(|it| it.part(0));
+        let first = atomics.and_then(|whole| whole.part(0));
         match self.module.terms[ty] {
             Term::Scalar(scalar) if atomics.is_some() => format!("atomic<{}>", scalar_name(scalar)),
             Term::Scalar(scalar) => shape_name(scalar, 1),
@@ -134,7 +134,7 @@ impl Writer<'_> {
     fn declare_struct(&mut self, name: &str, ty: Ty, atomics: Option<&Atomics>) {
         let mut members = String::new();
         for (field, index) in self.module.fields(ty).iter().zip(0..) {
-            let field_ty = self.with_atomics(field.ty, atomics.and_then(|it| it.part(index)));
+            let field_ty = self.with_atomics(field.ty, atomics.and_then(|whole| whole.part(index)));
             _ = writeln!(members, "    {}: {field_ty},", self.field(ty, index));
         }
         _ = writeln!(self.sections.structs, "struct {name} {{\n{members}}}\n");

@@ -238,12 +238,12 @@ fn deciders(function: &Function, id: FunctionId, waiting: &mut Set<FunctionId>) 
     let Search { barriers, extents, jumps, mut found, .. } = search;
     for Jump { target, barriers_before, passed } in jumps {
         // It skips the barriers that follow it in its target, and all those of a loop that it cuts.
-        let end = target.map_or(barriers, |it| extents[&it].1);
+        let end = target.map_or(barriers, |label| extents[&label].1);
         let loops = passed
             .iter()
             .chain(&target)
-            .filter(|&&it| matches!(function.insts[it].op, Op::Loop(..)));
-        let start = loops.map(|it| extents[it].0).fold(barriers_before, u32::min);
+            .filter(|&&passed| matches!(function.insts[passed].op, Op::Loop(..)));
+        let start = loops.map(|construct| extents[construct].0).fold(barriers_before, u32::min);
         if start < end {
             found.extend(passed);
         }
@@ -251,7 +251,7 @@ fn deciders(function: &Function, id: FunctionId, waiting: &mut Set<FunctionId>) 
     if barriers > 0 {
         waiting.insert(id);
     }
-    found.retain(|&it| !function.insts[it].args.is_empty());
+    found.retain(|&branch| !function.insts[branch].args.is_empty());
     found.sort();
     found.dedup();
     found
@@ -297,7 +297,13 @@ impl Search<'_> {
     }
 
     fn jump(&mut self, target: Option<Value>) {
-        let passed = self.open.iter().rev().copied().take_while(|&it| Some(it) != target).collect();
+        let passed = self
+            .open
+            .iter()
+            .rev()
+            .copied()
+            .take_while(|&construct| Some(construct) != target)
+            .collect();
         self.jumps.push(Jump { target, barriers_before: self.barriers, passed });
     }
 }

@@ -20,17 +20,24 @@ impl Reader<'_> {
     /// Comes after the decorations, and before the variables.
     pub fn find_aliases(&mut self) {
         let all = &self.binary.instructions;
-        let numbers: Map<Word, Number> =
-            all.iter().filter_map(|it| Some((it.result, self.storage_number(it)?))).collect();
+        let numbers: Map<Word, Number> = all
+            .iter()
+            .filter_map(|variable| Some((variable.result, self.storage_number(variable)?)))
+            .collect();
         if Set::from_iter(numbers.values()).len() == numbers.len() {
             return;
         }
         // The storage buffers and the callees of each function.
         let mut named: Map<Word, Set<Word>> = Map::default();
         for code in all.chunk_by(|_, next| next.op != Op::Function) {
-            let ids = code.iter().flat_map(|it| &it.operands).filter_map(|it| it.id_ref_any());
-            let callees =
-                code.iter().filter(|it| it.op == Op::FunctionCall).flat_map(|it| it.id(0));
+            let ids = code
+                .iter()
+                .flat_map(|instruction| &instruction.operands)
+                .filter_map(|operand| operand.id_ref_any());
+            let callees = code
+                .iter()
+                .filter(|instruction| instruction.op == Op::FunctionCall)
+                .flat_map(|instruction| instruction.id(0));
             if code[0].op == Op::Function {
                 named.insert(
                     code[0].result,
@@ -38,12 +45,14 @@ impl Reader<'_> {
                 );
             }
         }
-        for entry in all.iter().filter(|it| it.op == Op::EntryPoint) {
+        for entry in all.iter().filter(|declared| declared.op == Op::EntryPoint) {
             let (mut pending, mut seen, mut taken) =
                 (Vec::from_iter(entry.id(1)), Set::default(), Set::default());
             while let Some(id) = pending.pop() {
-                pending.extend(named.get(&id).into_iter().flatten().filter(|&&it| seen.insert(it)));
-                if let Some(&number) = numbers.get(&id).filter(|&&it| !taken.insert(it)) {
+                pending.extend(
+                    named.get(&id).into_iter().flatten().filter(|&&next| seen.insert(next)),
+                );
+                if let Some(&number) = numbers.get(&id).filter(|&&number| !taken.insert(number)) {
                     self.aliases.insert(number, None);
                 }
             }

@@ -169,10 +169,10 @@ impl Scope {
 pub(super) fn identifier(name: &str) -> Option<String> {
     let name = ["in.var.", "out.var.", "type."]
         .iter()
-        .find_map(|it| name.strip_prefix(it))
+        .find_map(|prefix| name.strip_prefix(prefix))
         .unwrap_or(name);
     let name = name.split('(').next()?.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
     let words: Vec<_> =
-        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     (!words.is_empty()).then(|| words.join("_"))
 }

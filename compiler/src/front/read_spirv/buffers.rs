@@ -46,7 +46,7 @@ impl Reader<'_> {
         )?;
         let whole = self.type_of(id)?;
         require(!module.holds_resource(whole.ty), "a buffer cannot hold images or samplers")?;
-        let is_writable = |it: Annotation| it.access != Some(Access::Read);
+        let is_writable = |annotation: Annotation| annotation.access != Some(Access::Read);
         let mut members =
             (0..block.operands.len() as u32).map(|index| self.annotations.of_member(id, index));
         let writable = is_writable(variable) && members.any(is_writable);
@@ -139,7 +139,7 @@ fn check_fit(layouts: &Layouts, module: &Module, laid: LaidId, strides: Strides)
         }
         Form::Struct(id, ref placed) => {
             let has_offsets =
-                module.structs[id].fields.iter().all(|it| it.decorations.offset.is_some());
+                module.structs[id].fields.iter().all(|field| field.decorations.offset.is_some());
             require(has_offsets, "a member in it has no `Offset`")?;
             let (mut placed, mut end) = (placed.clone(), 0);
             placed.sort_by_key(|member| member.0);

@@ -19,7 +19,8 @@ impl Reader<'_> {
             if instruction.op == Op::TypeArray {
                 self.fixed.extend(instruction.id(1).ok());
             } else if self.fixed.contains(&instruction.result) {
-                self.fixed.extend(instruction.operands.iter().filter_map(|it| it.id_ref_any()));
+                self.fixed
+                    .extend(instruction.operands.iter().filter_map(|operand| operand.id_ref_any()));
             }
         }
     }
@@ -140,7 +141,7 @@ impl Reader<'_> {
         instruction: &Instruction,
     ) -> Result<Item> {
         let ty = self.sized(instruction.result_type)?;
-        for id in instruction.operands.iter().filter_map(|it| it.id_ref_any()) {
+        for id in instruction.operands.iter().filter_map(|operand| operand.id_ref_any()) {
             self.constant_item(id)?;
         }
         if !self.fixed.contains(&instruction.result) {

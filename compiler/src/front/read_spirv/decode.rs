@@ -50,7 +50,9 @@ impl Instruction {
 
     pub fn literal(&self, index: usize) -> Result<u32> {
         match self.operands.get(index) {
-            Some(&(Operand::LiteralBit32(it) | Operand::LiteralExtInstInteger(it))) => Ok(it),
+            Some(&(Operand::LiteralBit32(number) | Operand::LiteralExtInstInteger(number))) => {
+                Ok(number)
+            }
             _ => invalid("a number is missing"),
         }
     }
@@ -120,7 +122,7 @@ pub(super) fn decode(session: &mut Session, path: &Path, bytes: &[u8]) -> Result
     let failure = outcome.err().map(explain).or(frames.failure);
     if failure.is_some() {
         let opcode = frames.first_words.get(count).map_or(0, |first| first & 0xffff);
-        let name = INSTRUCTION_TABLE.lookup_opcode(opcode).map_or("Unknown", |it| it.opname);
+        let name = INSTRUCTION_TABLE.lookup_opcode(opcode).map_or("Unknown", |known| known.opname);
         let (op, operands, span) = (Op::Nop, Vec::new(), Span::NONE);
         let broken = Instruction {
             op,
@@ -215,7 +217,7 @@ fn is_constant_operation(opcode: Word) -> bool {
         || is_between(ShiftRightLogical, Not)
         || [VectorShuffle, CompositeExtract, CompositeInsert, Bitcast]
             .iter()
-            .any(|&it| it as Word == opcode)
+            .any(|&known| known as Word == opcode)
 }
 
 fn explain(state: ParseState) -> String {
@@ -232,7 +234,9 @@ fn explain(state: ParseState) -> String {
 
 fn index_definitions(instructions: &[Instruction], bound: Word) -> Result<Map<Word, usize>> {
     let mut definitions = Map::default();
-    for (index, instruction) in instructions.iter().enumerate().filter(|it| it.1.result != 0) {
+    for (index, instruction) in
+        instructions.iter().enumerate().filter(|(_, instruction)| instruction.result != 0)
+    {
         blame(instruction, || {
             require(instruction.result < bound, "its id is not below the module's bound")?;
             require(

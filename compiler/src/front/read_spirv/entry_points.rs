@@ -14,7 +14,8 @@ use crate::ir::{Decorations, EntryPoint, Extent, List, Module, Notes, Stage, Ter
 
 /// Comes first, since a stage that is refused explains more than the first of its instructions.
 pub(super) fn check_stages(declarations: &[Instruction]) -> Result<()> {
-    let mut entries = declarations.iter().filter(|it| it.op == Op::EntryPoint).peekable();
+    let mut entries =
+        declarations.iter().filter(|declared| declared.op == Op::EntryPoint).peekable();
     require(entries.peek().is_some(), "it has no `OpEntryPoint`")?;
     entries.try_for_each(|entry| blame(entry, || stage(entry).map(drop)))
 }
@@ -67,7 +68,7 @@ impl Reader<'_> {
             })?;
         }
         let mut names = Scope::default();
-        for instruction in declarations.iter().filter(|it| it.op == Op::EntryPoint) {
+        for instruction in declarations.iter().filter(|declared| declared.op == Op::EntryPoint) {
             blame(instruction, || {
                 let (stage, written) = (stage(instruction)?, instruction.text(2)?);
                 let mut name = identifier(written).unwrap_or("main".into());
@@ -77,9 +78,9 @@ impl Reader<'_> {
                 let name = names.unique(&name, String::new);
                 let requests = &self.session.options.entry_points;
                 let is_requested = requests.is_empty()
-                    || requests.iter().any(|it| {
-                        [written, &name].contains(&&*it.name)
-                            && it.stage.is_none_or(|it| it == stage)
+                    || requests.iter().any(|request| {
+                        [written, &name].contains(&&*request.name)
+                            && request.stage.is_none_or(|wanted| wanted == stage)
                     });
                 if is_requested {
                     let modes = modes.get(&instruction.id(1)?).map_or(&[][..], Vec::as_slice);
@@ -104,8 +105,9 @@ impl Reader<'_> {
             if !module.entry_points.iter().any(is_met) {
                 let mut all: Vec<_> = written.keys().map(|name| format!("`{name}`")).collect();
                 all.sort();
-                let stage =
-                    request.stage.map_or(String::new(), |it| format!("{it:?} ").to_lowercase());
+                let stage = request
+                    .stage
+                    .map_or(String::new(), |stage| format!("{stage:?} ").to_lowercase());
                 let message = format!("the module has no {stage}entry point `{}`", request.name);
                 self.session
                     .report(Code::InvalidEntryPoint, Span::NONE, message)

@@ -100,11 +100,12 @@ impl<'a> Reader<'a> {
 
     fn read(&mut self, module: &mut Module) -> Result<()> {
         let all = &self.binary.instructions[..];
-        let (declarations, code) =
-            all.split_at(all.iter().position(|it| it.op == Op::Function).unwrap_or(all.len()));
-        let is_hlsl = |it: &Instruction| {
+        let (declarations, code) = all.split_at(
+            all.iter().position(|instruction| instruction.op == Op::Function).unwrap_or(all.len()),
+        );
+        let is_hlsl = |instruction: &Instruction| {
             matches!(
-                it.operands.first(),
+                instruction.operands.first(),
                 Some(Operand::SourceLanguage(SourceLanguage::HLSL | SourceLanguage::Slang))
             )
         };
@@ -183,7 +184,10 @@ impl<'a> Reader<'a> {
             if !self.is_remark(first) {
                 blame(first, || {
                     require(first.op == Op::Function, "it stands between functions")?;
-                    len = code.iter().take_while(|it| it.op != Op::FunctionEnd).count();
+                    len = code
+                        .iter()
+                        .take_while(|instruction| instruction.op != Op::FunctionEnd)
+                        .count();
                     require(len < code.len(), "the module ends before its `OpFunctionEnd`")
                 })?;
                 functions.push(&code[..len]);

@@ -154,7 +154,7 @@ impl Reader<'_> {
             // Slangc adds the layout to the name.
             let plain = ["_std140", "_std430", "_natural"]
                 .iter()
-                .find_map(|it| annotation.name.strip_suffix(it));
+                .find_map(|suffix| annotation.name.strip_suffix(suffix));
             let name =
                 self.struct_names.unique(plain.unwrap_or(annotation.name), || "Struct".into());
             self.symbol(&name, instruction.span)
@@ -226,13 +226,13 @@ pub(super) const SAMPLER: Term = Term::Resource(Resource::Sampler { comparison: 
 
 fn scalar(instruction: &Instruction) -> Result<Scalar> {
     let (bits, is_float) = (instruction.literal(0)?, instruction.op == Op::TypeFloat);
-    let is_wanted = |it: &Scalar| match instruction.operands.get(1) {
-        None => is_float && it.is_float(),
-        Some(Operand::LiteralBit32(0)) => it.is_unsigned_integer(),
-        Some(Operand::LiteralBit32(1)) => it.is_signed_integer(),
+    let is_wanted = |scalar: &Scalar| match instruction.operands.get(1) {
+        None => is_float && scalar.is_float(),
+        Some(Operand::LiteralBit32(0)) => scalar.is_unsigned_integer(),
+        Some(Operand::LiteralBit32(1)) => scalar.is_signed_integer(),
         _ => false,
     };
-    match Scalar::ALL.into_iter().find(|it| 8 * it.size() == bits && is_wanted(it)) {
+    match Scalar::ALL.into_iter().find(|scalar| 8 * scalar.size() == bits && is_wanted(scalar)) {
         Some(scalar) => Ok(scalar),
         None => unsupported("there is no such type of number"),
     }
@@ -266,8 +266,10 @@ fn check_class(class: StorageClass) -> Result<()> {
 
 /// The integer type of the same size with this signedness.
 pub(super) fn with_sign(scalar: Scalar, is_signed: bool) -> Scalar {
-    let is_wanted = |it: &Scalar| {
-        it.is_integer() && it.size() == scalar.size() && it.is_signed_integer() == is_signed
+    let is_wanted = |scalar: &Scalar| {
+        scalar.is_integer()
+            && scalar.size() == scalar.size()
+            && scalar.is_signed_integer() == is_signed
     };
     Scalar::ALL.into_iter().find(is_wanted).unwrap_or(scalar)
 }

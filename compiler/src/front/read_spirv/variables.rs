@@ -139,14 +139,15 @@ impl Reader<'_> {
                 decorations.format = Some((name, image.span));
             }
             decorations.coherence = variable.coherence;
-            variable
-                .access
-                .map(|it| ("wgpu_access", if it == Access::Read { "read" } else { "write" }))
+            variable.access.map(|access| {
+                ("wgpu_access", if access == Access::Read { "read" } else { "write" })
+            })
         } else {
             (image.literal(2)? == 1).then_some(("wgpu_sample_type", "depth"))
         };
         if let Some((name, text)) = attribute {
-            let [name, kind, text] = [name, "kind", text].map(|it| self.session.names.intern(it));
+            let [name, kind, text] =
+                [name, "kind", text].map(|word| self.session.names.intern(word));
             let args = vec![(kind, module.terms.intern(Term::Text(text)))];
             decorations.notes.attributes.push(UserAttribute { name, span, args });
         }

@@ -90,14 +90,15 @@ impl<'a> Reader<'a> {
         for index in 3..entry.operands.len() {
             self.find_varyings(module, entry.id(index)?, &mut varyings)?;
         }
-        varyings.sort_by_key(|it| (it.annotation.location, it.global, it.member));
-        varyings.dedup_by_key(|it| (it.global, it.member));
+        varyings
+            .sort_by_key(|varying| (varying.annotation.location, varying.global, varying.member));
+        varyings.dedup_by_key(|varying| (varying.global, varying.member));
 
         let mut builder = Builder::new(module, Function::new(symbol, Vec::new(), Ty::VOID));
         let mut params = Vec::new();
         for flow in [Flow::In, Flow::Out] {
             let mut names = Scope::default();
-            for varying in varyings.iter().filter(|it| it.flow == flow) {
+            for varying in varyings.iter().filter(|varying| varying.flow == flow) {
                 builder.span = varying.variable.span;
                 params.extend(blame(varying.variable, || {
                     self.connect(&mut builder, varying, stage, &mut names)
@@ -143,7 +144,7 @@ impl<'a> Reader<'a> {
                 (own.interpolation.or(outer.interpolation), own.sampling.or(outer.sampling));
             let is_precise = own.is_precise || outer.is_precise;
             add(Some(index), Annotation { location, interpolation, sampling, is_precise, ..own });
-            location = location.map(|it| it.saturating_add(location_count(module, field.ty)));
+            location = location.map(|first| first.saturating_add(location_count(module, field.ty)));
         }
         Ok(())
     }
@@ -192,7 +193,7 @@ impl<'a> Reader<'a> {
             return too_large(format!("a stage has fewer than {MAX_LOCATIONS} locations"));
         }
         let name = names.unique(annotation.name, || {
-            location.map_or("built_in".into(), |it| format!("location{it}"))
+            location.map_or("built_in".into(), |number| format!("location{number}"))
         });
         let outer = without_matrices(builder.module, ty)?;
         let param_ty = if flow == Flow::In {
@@ -281,7 +282,7 @@ fn location_count(module: &Module, ty: Ty) -> u32 {
         Term::Struct(..) => module
             .fields(ty)
             .iter()
-            .map(|it| location_count(module, it.ty))
+            .map(|field| location_count(module, field.ty))
             .fold(0, u32::saturating_add)
             .max(1),
         _ => 1,
@@ -310,6 +311,6 @@ fn reshape(builder: &mut Builder, value: Value, ty: Ty) -> Value {
     }
     let element = builder.module.part_type(ty, 0);
     let parts: Vec<_> =
-        builder.parts(value).into_iter().map(|it| reshape(builder, it, element)).collect();
+        builder.parts(value).into_iter().map(|part| reshape(builder, part, element)).collect();
     builder.construct(ty, &parts)
 }

@@ -40,8 +40,8 @@ impl Expander<'_, '_> {
 
         let mut layouts = Layouts::new(self.session.options.matrix_order);
         let [source, target] =
-            [from, ty].map(|it| layouts.lay_out(module, it, Layout::Scalar, None));
-        let [have, want] = [source, target].map(|it| layouts[it].footprint);
+            [from, ty].map(|side| layouts.lay_out(module, side, Layout::Scalar, None));
+        let [have, want] = [source, target].map(|laid| layouts[laid].footprint);
         let is_same_size =
             have.size == want.size || have.stride(Layout::C) == want.stride(Layout::C);
         let show = |ty| module.display(&self.session.names, ty);

@@ -240,7 +240,7 @@ impl Maths<'_, '_> {
     }
 
     fn atan2(&mut self, y: Value, x: Value) -> Value {
-        let [height, width] = [y, x].map(|it| self.call(MathOp::Abs, it));
+        let [height, width] = [y, x].map(|coordinate| self.call(MathOp::Abs, coordinate));
         let is_steep = self.op(Greater, height, width);
         let small = self.builder.select(is_steep, width, height);
         let large = self.builder.select(is_steep, height, width);

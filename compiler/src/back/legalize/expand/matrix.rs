@@ -87,7 +87,7 @@ impl Expander<'_, '_> {
     /// Laplace's expansion along the first of the rows.
     fn minor(&mut self, rows: &[Operands], columns: &[usize]) -> Value {
         let term = |this: &mut Self, column: usize| {
-            let others: Vec<_> = columns.iter().copied().filter(|&it| it != column).collect();
+            let others: Vec<_> = columns.iter().copied().filter(|&other| other != column).collect();
             if others.is_empty() {
                 return rows[0][column];
             }

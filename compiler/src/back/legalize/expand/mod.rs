@@ -225,8 +225,11 @@ impl Expander<'_, '_> {
                 Some(super::interpreted::expand_print(self.session, self.builder, args))
             }
             Intrinsic::Static(StaticOp::Unavailable) => {
-                let text =
-                    self.builder.function.constant(args[0]).map(|it| self.builder.module.terms[it]);
+                let text = self
+                    .builder
+                    .function
+                    .constant(args[0])
+                    .map(|constant| self.builder.module.terms[constant]);
                 let message = match text {
                     Some(Term::Text(text)) => self.session.names[text].to_owned(),
                     _ => "wgpu cannot supply this value".to_owned(),

@@ -178,7 +178,7 @@ impl Expander<'_, '_> {
             None => return Err((Code::NotConstant, "the offset must be a constant from -8 to 7")),
         };
         let last = self.builder.function.constant(args[args.len() - 1]);
-        let last = last.map(|it| self.builder.module.terms[it]);
+        let last = last.map(|constant| self.builder.module.terms[constant]);
         match intrinsic {
             // A 1D texture has one level.
             SampleOp::Bias | SampleOp::Gradient if texture.shape == TextureShape::D1 => {
@@ -222,9 +222,10 @@ impl Expander<'_, '_> {
             Term::Composite(_, parts) => module.terms[parts].to_vec(),
             _ => vec![constant],
         };
-        let numbers =
-            parts.iter().map(|&it| module.terms.as_integer(it).filter(|it| OFFSETS.contains(it)));
-        if numbers.collect::<Option<Vec<_>>>()?.iter().all(|&it| it == 0) {
+        let numbers = parts
+            .iter()
+            .map(|&part| module.terms.as_integer(part).filter(|number| OFFSETS.contains(number)));
+        if numbers.collect::<Option<Vec<_>>>()?.iter().all(|&number| number == 0) {
             return Some(module.terms.zero(ty));
         }
         let Some(len) = module.terms.element_count(ty) else { return Some(parts[0]) };
@@ -243,7 +244,8 @@ impl Expander<'_, '_> {
     ) -> Value {
         let level = self.builder.uint(0);
         let size = self.size(texture, address, level);
-        let [offset, size] = [offset, size].map(|it| self.builder.convert(it, Scalar::F32));
+        let [offset, size] =
+            [offset, size].map(|integers| self.builder.convert(integers, Scalar::F32));
         let step = self.builder.binary(BinaryOp::Divide, offset, size);
         let step = self.builder.resize(step, self.builder.ty(at));
         self.builder.binary(BinaryOp::Add, at, step)

@@ -179,8 +179,8 @@ impl Dissolver<'_, '_> {
     ) -> bool {
         // Threads must come together again for anything that involves other threads.
         let is_copyable = |&value: &Value| match self.op(value) {
-            Op::Intrinsic(it) => {
-                matches!(it.class(), IntrinsicClass::Componentwise | IntrinsicClass::Pure)
+            Op::Intrinsic(intrinsic) => {
+                matches!(intrinsic.class(), IntrinsicClass::Componentwise | IntrinsicClass::Pure)
             }
             op => !op.is_construct() && !matches!(op, Op::Call(_) | Op::Variable(_)),
         };

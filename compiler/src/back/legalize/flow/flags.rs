@@ -55,7 +55,7 @@ impl Shortener<'_, '_> {
         for inner in self.flow.builder.inst(construct).op.regions() {
             self.region(inner);
         }
-        let passing = self.enclosing.pop().map_or(Vec::new(), |it| it.passing);
+        let passing = self.enclosing.pop().map_or(Vec::new(), |innermost| innermost.passing);
         self.flow.builder.region = region;
         for jump in &passing {
             if self.is_direct(jump) {
@@ -75,7 +75,7 @@ impl Shortener<'_, '_> {
     }
 
     fn is_direct(&self, jump: &Op) -> bool {
-        let mut outwards = self.enclosing.iter().rev().map(|it| it.construct);
+        let mut outwards = self.enclosing.iter().rev().map(|outer| outer.construct);
         let is_loop =
             |&construct: &Value| matches!(self.flow.builder.inst(construct).op, Op::Loop(..));
         match *jump {

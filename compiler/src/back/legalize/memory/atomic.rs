@@ -69,7 +69,7 @@ fn need(
         _ => return Err(MISPLACED),
     };
     let pointee = |address: Value| {
-        module.terms.pointee(function.insts[address].ty).map(|it| module.terms[it])
+        module.terms.pointee(function.insts[address].ty).map(|pointee| module.terms[pointee])
     };
     let target = match pointee(inst.args[0]) {
         Some(Term::Atomic(inner)) => Some(module.terms[inner]),

@@ -36,8 +36,10 @@ pub(super) enum Index {
 
 impl Index {
     pub fn of(builder: &Builder, value: Value) -> Self {
-        let known =
-            builder.function.constant(value).and_then(|it| builder.module.terms.as_integer(it));
+        let known = builder
+            .function
+            .constant(value)
+            .and_then(|constant| builder.module.terms.as_integer(constant));
         known.map_or(Index::Dynamic(value), |known| Index::Known(known as u32))
     }
 

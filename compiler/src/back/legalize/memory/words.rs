@@ -85,7 +85,8 @@ impl Words {
             return builder.store(address, bits);
         }
         let (shift, mask) = (self.shift(builder), builder.uint(mask(scalar)));
-        let [bits, mask] = [bits, mask].map(|it| builder.binary(BinaryOp::ShiftLeft, it, shift));
+        let [bits, mask] =
+            [bits, mask].map(|word| builder.binary(BinaryOp::ShiftLeft, word, shift));
         let others = builder.unary(UnaryOp::BitNot, mask);
         builder.intrinsic(BufferOp::StoreBits, &[address, others, bits], Ty::VOID);
     }

@@ -56,7 +56,8 @@ impl Body<'_, '_> {
             None => self.address(instruction, 0)?,
         };
         let ty = self.builder.pointee(address);
-        let Some(view) = self.shape(ty).filter(|it| it.1 == 1).and_then(|it| domain.view(it.0))
+        let Some(view) =
+            self.shape(ty).filter(|&(_, len)| len == 1).and_then(|(scalar, _)| domain.view(scalar))
         else {
             return invalid(format!("it cannot work on a `{}`", self.show(ty)));
         };
@@ -95,7 +96,7 @@ impl Body<'_, '_> {
         let seen = self.builder.spill(first);
         self.builder.repeat(|builder, label| {
             let expected = builder.load(seen);
-            let both = [expected, operand].map(|it| builder.convert(it, view));
+            let both = [expected, operand].map(|value| builder.convert(value, view));
             let wanted = builder.intrinsic(extreme, &both, Ty::scalar(view));
             let wanted = builder.convert(wanted, scalar);
             let found =

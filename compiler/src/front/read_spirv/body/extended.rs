@@ -161,7 +161,7 @@ impl Body<'_, '_> {
     }
 
     fn clamp(&mut self, value: Value, low: f64) -> Value {
-        let [low, high] = [low, 1.0].map(|it| self.builder.number(self.ty(value), it));
+        let [low, high] = [low, 1.0].map(|bound| self.builder.number(self.ty(value), bound));
         self.apply(MathOp::Clamp, &[value, low, high])
     }
 
@@ -188,8 +188,10 @@ impl Body<'_, '_> {
             let second = self.with_sign_of(second, self.builder.pointee(address));
             return self.store_to(instruction, FIRST + 1, second).map(|()| first);
         }
-        let second =
-            self.with_sign_of(second, self.builder.module.fields(ty).last().map_or(ty, |it| it.ty));
+        let second = self.with_sign_of(
+            second,
+            self.builder.module.fields(ty).last().map_or(ty, |field| field.ty),
+        );
         self.assemble(ty, &[first, second])
     }
 
@@ -199,7 +201,7 @@ impl Body<'_, '_> {
         let double = Ty::scalar(Scalar::F64);
         let mut direct = |intrinsic, from, to| {
             self.like(instruction, FIRST, from)
-                .map(|it| self.builder.intrinsic(intrinsic, &[it], to))
+                .map(|part| self.builder.intrinsic(intrinsic, &[part], to))
         };
         let (len, scalar, largest) = match op {
             PackHalf2x16 => return direct(CastOp::PackHalf2, floats, Ty::UINT),

@@ -194,7 +194,7 @@ impl Body<'_, '_> {
         let (scalar, format) = (self.scalar(value), Format::of(self.scalar(value)));
         let exponent = self.builder.convert(exponent, Scalar::I32);
         let [low, high] = [1 - format.bias, format.bias]
-            .map(|it| self.builder.number(self.ty(exponent), 2.0 * it as f64));
+            .map(|number| self.builder.number(self.ty(exponent), 2.0 * number as f64));
         let exponent = self.apply(MathOp::Clamp, &[exponent, low, high]);
         let half = self.with(ShiftRight, exponent, 1.0);
         let mut result = self.builder.convert(value, format.float);

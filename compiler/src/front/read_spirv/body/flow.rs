@@ -38,7 +38,7 @@ type Next = Option<Word>;
 impl<'a> Flow<'_, '_, 'a> {
     fn run(&mut self, mut next: Next) -> Result<()> {
         while let Some(label) = next {
-            if let Some(jump) = self.jumps.get_mut(&label).and_then(|it| it.last_mut()) {
+            if let Some(jump) = self.jumps.get_mut(&label).and_then(|jumps| jumps.last_mut()) {
                 jump.is_taken = true;
                 self.body.builder.emit(jump.op.clone(), &[], Ty::VOID);
                 break;
@@ -48,7 +48,7 @@ impl<'a> Flow<'_, '_, 'a> {
             blame(block.label, || {
                 require(is_new, "branches meet here, but not as a merge instruction declares")
             })?;
-            next = match block.merge.filter(|it| it.op == spirv::Op::LoopMerge) {
+            next = match block.merge.filter(|merge| merge.op == spirv::Op::LoopMerge) {
                 Some(merge) => blame(merge, || self.repeat(block, merge))?,
                 None => self.block(block)?,
             };
@@ -110,7 +110,7 @@ impl<'a> Flow<'_, '_, 'a> {
     }
 
     fn is_jump(&self, label: Word) -> bool {
-        self.jumps.get(&label).is_some_and(|it| !it.is_empty())
+        self.jumps.get(&label).is_some_and(|jumps| !jumps.is_empty())
     }
 
     fn repeat(&mut self, header: &Block<'a>, merge: &Instruction) -> Result<Next> {
@@ -145,8 +145,11 @@ impl<'a> Flow<'_, '_, 'a> {
     fn terminator(&mut self, block: &Block<'a>) -> Result<Next> {
         use spirv::Op::*;
         let (instruction, result) = (block.terminator, self.body.builder.function.result);
-        let merge =
-            block.merge.filter(|it| it.op == SelectionMerge).map(|it| it.id(0)).transpose()?;
+        let merge = block
+            .merge
+            .filter(|merge| merge.op == SelectionMerge)
+            .map(|merge| merge.id(0))
+            .transpose()?;
         Ok(match (instruction.op, merge) {
             (Branch, None) => self.branch(block, instruction.id(0)?)?,
             (BranchConditional, _) => self.choose(block, merge)?,
@@ -209,7 +212,7 @@ impl<'a> Flow<'_, '_, 'a> {
         let arm = |flow: &mut Self, index: usize| {
             flow.inside(regions[index], |flow| flow.branch(block, targets[index]))
         };
-        match (merge, targets.iter().position(|&it| self.is_jump(it))) {
+        match (merge, targets.iter().position(|&target| self.is_jump(target))) {
             (Some(merge), _) => {
                 self.until(construct, merge, |flow| arm(flow, 0).and_then(|()| arm(flow, 1)))
             }

@@ -28,8 +28,9 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn of(reader: &Reader, function: &'a [Instruction]) -> Result<Self> {
-        let code = function[1..].iter().filter(|it| !reader.is_remark(it));
-        let code: Vec<_> = code.skip_while(|it| it.op == Op::FunctionParameter).collect();
+        let code = function[1..].iter().filter(|instruction| !reader.is_remark(instruction));
+        let code: Vec<_> =
+            code.skip_while(|instruction| instruction.op == Op::FunctionParameter).collect();
         let Some(first) = code.first() else {
             return invalid("it has no body; link the module first");
         };
@@ -81,7 +82,8 @@ impl<'a> Graph<'a> {
             Op::BranchConditional | Op::Switch => &terminator.operands[1..],
             _ => &[],
         };
-        let mut labels: Vec<_> = operands.iter().filter_map(|it| it.id_ref_any()).collect();
+        let mut labels: Vec<_> =
+            operands.iter().filter_map(|operand| operand.id_ref_any()).collect();
         labels.sort();
         labels.dedup();
         blame(terminator, || labels.iter().try_for_each(|&label| self.block(label).map(drop)))?;
@@ -105,7 +107,8 @@ impl<'a> Block<'a> {
             }
             _ => (None, rest),
         };
-        let (phis, code) = rest.split_at(rest.iter().take_while(|it| it.op == Op::Phi).count());
+        let (phis, code) =
+            rest.split_at(rest.iter().take_while(|instruction| instruction.op == Op::Phi).count());
         for instruction in code {
             let is_misplaced = is_block_terminator(instruction.op)
                 || matches!(

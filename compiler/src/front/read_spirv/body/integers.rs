@@ -31,7 +31,8 @@ impl Body<'_, '_> {
             }
             Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => {
                 let parts = self.with_overflow(instruction)?;
-                let Some(member) = self.builder.module.fields(ty).first().map(|it| it.ty) else {
+                let Some(member) = self.builder.module.fields(ty).first().map(|field| field.ty)
+                else {
                     return invalid("it gives a struct");
                 };
                 let parts = parts.map(|part| self.with_sign_of(part, member));
@@ -77,7 +78,7 @@ impl Body<'_, '_> {
         let above = self.binary(Subtract, spare, offset);
         let distances = self.builder.module.terms.with_scalar(ty, Scalar::U32);
         let [offset, spare, above] =
-            [offset, spare, above].map(|it| self.builder.splat(distances, it));
+            [offset, spare, above].map(|distance| self.builder.splat(distances, distance));
         let zero = self.builder.zero(ty);
         let &[base, insert] = &args[..] else {
             let high = self.binary(ShiftLeft, args[0], above);
@@ -143,7 +144,7 @@ impl Body<'_, '_> {
     }
 
     fn integer_dot(&mut self, instruction: &Instruction, ty: Ty) -> Result<Value> {
-        let Some((result, 1)) = self.shape(ty).filter(|it| it.0.is_integer()) else {
+        let Some((result, 1)) = self.shape(ty).filter(|(scalar, _)| scalar.is_integer()) else {
             return invalid("it gives an integer");
         };
         let mut factor = |index, is_signed| {

@@ -40,7 +40,7 @@ pub(super) fn declare_function(
         _ => reader.sized(code[0].result_type)?,
     };
     let mut params = Vec::new();
-    for param in code.iter().filter(|it| it.op == Op::FunctionParameter) {
+    for param in code.iter().filter(|instruction| instruction.op == Op::FunctionParameter) {
         let ty = blame(param, || match reader.type_of(param.result_type)? {
             pointer if pointer.kind == Kind::Pointer => Ok(pointer.ty),
             _ => reader.sized(param.result_type),
@@ -64,7 +64,9 @@ pub(super) fn define_function<'a>(
     let signature = module.functions[id].take_body();
     let graph = graph::Graph::of(reader, code)?;
     let mut body = Body::new(reader, module, signature);
-    for (index, param) in code.iter().filter(|it| it.op == Op::FunctionParameter).enumerate() {
+    for (index, param) in
+        code.iter().filter(|instruction| instruction.op == Op::FunctionParameter).enumerate()
+    {
         let value = body.in_prologue(|body| body.builder.param(index));
         body.values.insert(param.result, value);
     }
@@ -98,7 +100,10 @@ pub(super) fn check_constants(
 ) -> Result<()> {
     let symbol = reader.symbol("", crate::base::source::Span::NONE);
     let mut body = Body::new(reader, module, Function::new(symbol, Vec::new(), Ty::VOID));
-    declarations.iter().filter(|it| it.is_spec_constant_op).try_for_each(|it| body.instruction(it))
+    declarations
+        .iter()
+        .filter(|declared| declared.is_spec_constant_op)
+        .try_for_each(|declared| body.instruction(declared))
 }
 
 /// Reads the instructions of one function.
@@ -215,7 +220,7 @@ impl<'r, 'a> Body<'r, 'a> {
             _ if is_between(SampledImage, ImageQuerySamples) => self.image(instruction, ty),
             AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => self.atomic(instruction),
             _ if is_between(AtomicLoad, AtomicXor) => {
-                self.atomic(instruction).map(|it| self.with_sign_of(it, ty))
+                self.atomic(instruction).map(|original| self.with_sign_of(original, ty))
             }
             _ if is_between(GroupNonUniformElect, GroupNonUniformQuadSwap) => {
                 self.wave(instruction, ty)

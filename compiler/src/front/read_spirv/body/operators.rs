@@ -114,8 +114,9 @@ impl Body<'_, '_> {
             };
             return Ok(self.builder.convert(value, scalar));
         }
-        let mut unary =
-            |op, domain| self.numbers(instruction, 0, domain).map(|it| self.builder.unary(op, it));
+        let mut unary = |op, domain| {
+            self.numbers(instruction, 0, domain).map(|operand| self.builder.unary(op, operand))
+        };
         match instruction.op {
             Op::SNegate => unary(UnaryOp::Negate, Signed),
             Op::FNegate => unary(UnaryOp::Negate, Float),
@@ -133,7 +134,7 @@ impl Body<'_, '_> {
                 let value = self.numbers(instruction, 0, Any)?;
                 let size = |ty| {
                     self.shape(ty)
-                        .filter(|it| it.0 != Scalar::Bool)
+                        .filter(|&(scalar, _)| scalar != Scalar::Bool)
                         .map(|(scalar, len)| scalar.size() * len)
                 };
                 require(
@@ -227,8 +228,12 @@ impl Body<'_, '_> {
         require(self.scalar(left) == self.scalar(right), "its operands hold different numbers")?;
         let (inner, term) = match (instruction.op, self.term(left), self.term(right)) {
             (Op::OuterProduct, Term::Vector(..), Term::Vector(..)) => {
-                let columns: Vec<_> =
-                    self.builder.parts(left).into_iter().map(|it| self.scale(right, it)).collect();
+                let columns: Vec<_> = self
+                    .builder
+                    .parts(left)
+                    .into_iter()
+                    .map(|part| self.scale(right, part))
+                    .collect();
                 return self.assemble(ty, &columns);
             }
             (Op::MatrixTimesVector, Term::Vector(scalar, inner), Term::Matrix(_, _, len))

@@ -70,7 +70,7 @@ impl Body<'_, '_> {
                 let holds_matrix =
                     self.reader.innermost(whole.id(member as usize)?)?.op == Op::TypeMatrix;
                 let matrix =
-                    own.matrix_stride.filter(|_| holds_matrix).map(|it| (it, is_row_major));
+                    own.matrix_stride.filter(|_| holds_matrix).map(|stride| (stride, is_row_major));
                 let offset = self.with(BinaryOp::Add, view.offset, own.offset.unwrap_or(0).into());
                 return Ok(View { offset, ty: whole.id(member as usize)?, matrix, ..view });
             }

@@ -25,7 +25,7 @@ pub(in crate::front::read_spirv) enum LaneSet {
 /// A `uint4` with a bit for each lane of the set.
 pub(in crate::front::read_spirv) fn lane_mask(builder: &mut Builder, lanes: LaneSet) -> Value {
     let [own, count] = [ThreadQuery::LaneIndex, ThreadQuery::LaneCount]
-        .map(|it| builder.intrinsic(it, &[], Ty::UINT));
+        .map(|query| builder.intrinsic(query, &[], Ty::UINT));
     let (zero, one) = (builder.uint(0), builder.uint(1));
     let next = builder.binary(Add, own, one);
     let range = match lanes {
@@ -260,7 +260,7 @@ impl Body<'_, '_> {
                 let inside = self.binary(Remainder, own, size);
                 let start = self.binary(Subtract, own, inside);
                 let [start, end] = [start, self.binary(Add, start, size)]
-                    .map(|it| lanes_below(&mut self.builder, it));
+                    .map(|bound| lanes_below(&mut self.builder, bound));
                 self.binary(BitXor, start, end)
             }
             _ => return unsupported(format!("wgpu has no `{operation:?}`")),
@@ -269,7 +269,8 @@ impl Body<'_, '_> {
 
     /// The result for no lanes.
     fn identity(&mut self, whole: WaveOp, ty: Ty) -> Value {
-        let (scalar, zero) = (self.shape(ty).map_or(Scalar::U32, |it| it.0), self.builder.zero(ty));
+        let (scalar, zero) =
+            (self.shape(ty).map_or(Scalar::U32, |(scalar, _)| scalar), self.builder.zero(ty));
         match whole {
             WaveOp::Product => self.builder.number(ty, 1.0),
             WaveOp::Min if scalar.is_float() => self.builder.number(ty, f64::INFINITY),
