@@ -102,7 +102,10 @@ pub(crate) fn refuse_coherent_textures(
             });
         }
         for (leaf, read) in reads {
-            let Some(write) = writes.remove(&leaf).filter(|_| is_coherent(leaf)) else { continue };
+            if !is_coherent(leaf) {
+                continue;
+            }
+            let Some(write) = writes.remove(&leaf) else { continue };
             let name = &session.names[bindings.leaves[leaf].name];
             let message = format!(
                 "wgpu cannot keep a texture coherent, so this may not see what other groups \

@@ -226,8 +226,11 @@ pub(super) fn switch(
     if let &[key] = keys {
         return arm(builder, key);
     }
-    let result =
-        (builder.module.terms[ty] != Term::Void).then(|| builder.variable(Name::EMPTY, ty));
+    let result = if builder.module.terms[ty] != Term::Void {
+        Some(builder.variable(Name::EMPTY, ty))
+    } else {
+        None
+    };
     let mut cases = Vec::new();
     for &key in keys {
         let body = builder.new_region();

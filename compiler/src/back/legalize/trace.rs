@@ -110,7 +110,7 @@ pub(super) fn evaluate(terms: &Terms, function: &Function, value: Value) -> Opti
     let of_handle = |index: usize| {
         let handle = &function.insts[inst.args[0]];
         let is_direct = handle.op.is(HandleOp::New);
-        is_direct.then(|| evaluate(terms, function, handle.args[index]))?
+        if is_direct { evaluate(terms, function, handle.args[index]) } else { None }
     };
     match inst.op {
         Op::Constant(constant) => terms.as_integer(constant).map(|number| number as u32),

@@ -63,7 +63,7 @@ fn known_index(writer: &Writer, function: &Function, inst: &Inst) -> Option<u32>
     let index = u32::try_from(terms.as_integer(function.constant(inst.args[1])?)?).ok()?;
     let whole = function.insts[inst.args[0]].ty;
     let len = terms.element_count(terms.pointee(whole).unwrap_or(whole));
-    (index < len.unwrap_or(i32::MAX as u32)).then_some(index)
+    if index < len.unwrap_or(i32::MAX as u32) { Some(index) } else { None }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -274,8 +274,8 @@ impl Body<'_, '_> {
         let next = next.map(|&next| &self.function.insts[next]);
         let is_set = next.is_some_and(|next| next.op == Op::Store && next.args[0] == value);
         let is_query = matches!(self.writer.module.terms[ty], Term::Resource(_));
-        let zero = (!is_set && !is_query).then(|| self.writer.null(ty));
-        let id = self.variable(ty, zero.filter(|_| self.loop_depth == 0));
+        let zero = if is_set || is_query { None } else { Some(self.writer.null(ty)) };
+        let id = self.variable(ty, if self.loop_depth == 0 { zero } else { None });
         if let (Some(zero), 1..) = (zero, self.loop_depth) {
             self.statement(spirv::Op::Store, ids(&[id, zero]));
         }
@@ -384,9 +384,10 @@ impl Body<'_, '_> {
     /// Naga refuses a constant index that is out of range, and clamps any other.
     fn index(&mut self, inst: &Inst) -> Word {
         let (index, id) = (inst.args[1], self.value(inst.args[1]));
-        match self.is_constant(index) && known_index(self.writer, self.function, inst).is_none() {
-            true => self.hide(id, self.type_of(index)),
-            false => id,
+        if self.is_constant(index) && known_index(self.writer, self.function, inst).is_none() {
+            self.hide(id, self.type_of(index))
+        } else {
+            id
         }
     }
 

@@ -70,10 +70,11 @@ impl Writer<'_> {
         if let Storage::Bound(slot, _) = source.storage {
             return self.binding(&self.bindings.slots[slot], source.ty, class);
         }
-        let initial = (class == StorageClass::Private).then(|| match initial {
-            Some(constant) => self.constant(constant),
-            None => self.null(source.ty),
-        });
+        let initial = match initial {
+            _ if class != StorageClass::Private => None,
+            Some(constant) => Some(self.constant(constant)),
+            None => Some(self.null(source.ty)),
+        };
         let mut ty = self.ty(source.ty);
         if self.is_sample_mask(global) {
             ty = self.array(ty, Some(1));

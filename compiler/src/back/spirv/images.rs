@@ -224,9 +224,10 @@ impl<'w> Body<'_, 'w> {
     fn layers(&mut self, image: Word, has_levels: bool) -> Word {
         let [uint, uint3] = [1, 3].map(|len| self.writer.shape(Scalar::U32, len));
         let level = self.writer.uint(0);
-        let size = match has_levels {
-            true => self.apply(Op::ImageQuerySizeLod, uint3, &[image, level]),
-            false => self.apply(Op::ImageQuerySize, uint3, &[image]),
+        let size = if has_levels {
+            self.apply(Op::ImageQuerySizeLod, uint3, &[image, level])
+        } else {
+            self.apply(Op::ImageQuerySize, uint3, &[image])
         };
         self.emit(Op::CompositeExtract, uint, vec![Operand::IdRef(size), literal(2)])
     }

@@ -48,9 +48,10 @@ pub(crate) fn write(session: &Session, program: &mut Program) {
             writer.entry_point(index, &entries[index], &reach, &out.spirv_name);
         }
         let words = writer.finish();
-        match session.options.single_module {
-            true => reflection.spirv = words,
-            false => reflected[0].spirv = words,
+        if session.options.single_module {
+            reflection.spirv = words;
+        } else {
+            reflected[0].spirv = words;
         }
     }
 }
@@ -150,7 +151,8 @@ impl<'a> Writer<'a> {
             match storage {
                 Storage::SpecializationConstant { .. } => {}
                 Storage::Input(_) | Storage::Output(_) => interface.push(Operand::IdRef(id)),
-                _ => interface.extend(self.has_meshes.then_some(Operand::IdRef(id))),
+                _ if self.has_meshes => interface.push(Operand::IdRef(id)),
+                _ => {}
             }
             if storage == Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) {
                 grid = Some(id);

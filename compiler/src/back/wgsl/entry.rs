@@ -33,7 +33,7 @@ impl Writer<'_> {
             && globals
                 .iter()
                 .any(|&id| matches!(self.module.globals[id].storage, Storage::Output(_)));
-        let output = has_output.then(|| self.names.local("output"));
+        let output = if has_output { Some(self.names.local("output")) } else { None };
         for id in globals {
             let global = &self.module.globals[id];
             let wanted = &self.session.names[global.symbol.name];

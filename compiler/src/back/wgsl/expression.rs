@@ -289,9 +289,10 @@ fn zero(scalar: Scalar, len: u32) -> Text {
 
 /// Naga's own `!=` is false for a NaN.
 fn differs(left: Text, right: Text, scalar: Scalar) -> Text {
-    match scalar.is_float() {
-        true => left.binary(BinaryOp::Equal, right).unary(UnaryOp::Not),
-        false => left.binary(BinaryOp::NotEqual, right),
+    if scalar.is_float() {
+        left.binary(BinaryOp::Equal, right).unary(UnaryOp::Not)
+    } else {
+        left.binary(BinaryOp::NotEqual, right)
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn write(writer: &mut Writer, id: FunctionId) {
     let function = &writer.module.functions[id];
     let name = writer.names.global(&writer.session.names[function.symbol.name]);
     writer.functions.insert(id, name);
-    let result = (function.result != Ty::VOID).then(|| writer.ty(function.result));
+    let result = if function.result != Ty::VOID { Some(writer.ty(function.result)) } else { None };
     write_as(writer, id, Signature { result, ..Signature::default() });
 }
 
@@ -54,7 +54,8 @@ pub(super) fn write_as(writer: &mut Writer, id: FunctionId, mut signature: Signa
         body.line(format_args!("var {output}: {ty};"));
     }
     let is_void = signature.result.is_none();
-    if body.region(Function::BODY, is_void.then_some(&Op::Return)) && !is_void {
+    let implied = if is_void { Some(&Op::Return) } else { None };
+    if body.region(Function::BODY, implied) && !is_void {
         body.return_nothing();
     }
     let statements = body.out;
@@ -178,9 +179,10 @@ impl Body<'_, '_> {
             return self.line(format_args!("var {name} = {};", value.text));
         }
         let place = self.value(address).text;
-        match self.writer.is_atomic(self.function, address) {
-            true => self.line(format_args!("atomicStore(&{place}, {});", value.text)),
-            false => self.line(format_args!("{place} = {};", value.text)),
+        if self.writer.is_atomic(self.function, address) {
+            self.line(format_args!("atomicStore(&{place}, {});", value.text));
+        } else {
+            self.line(format_args!("{place} = {};", value.text));
         }
     }
 

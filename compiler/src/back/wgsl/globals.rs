@@ -45,7 +45,7 @@ impl Writer<'_> {
         };
         let is_wrapper = matches!(self.bindings.slots[slot].kind, BindingKind::Storage { .. })
             && &self.session.names[only.name] == "data";
-        is_wrapper.then_some(only.ty)
+        if is_wrapper { Some(only.ty) } else { None }
     }
 
     fn contents(&mut self, id: GlobalId) -> String {

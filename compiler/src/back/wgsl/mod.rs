@@ -64,9 +64,10 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
             writer.entry_point(source, entry, reach);
         }
         let text = writer.finish();
-        match session.options.single_module {
-            true => reflection.wgsl = text,
-            false => reflected[0].wgsl = text,
+        if session.options.single_module {
+            reflection.wgsl = text;
+        } else {
+            reflected[0].wgsl = text;
         }
     }
 }
@@ -118,13 +119,15 @@ impl<'a> Writer<'a> {
                 .any(|reach| reach.intrinsics.iter().any(|&(intrinsic, _)| test(intrinsic)))
         };
         let mut writer = Self {
-            atomics: match uses(Intrinsic::is_atomic) {
-                true => Atomics::find(module, &functions),
-                false => Map::default(),
+            atomics: if uses(Intrinsic::is_atomic) {
+                Atomics::find(module, &functions)
+            } else {
+                Map::default()
             },
-            uniformity: match uses(Intrinsic::is_barrier) {
-                true => Uniformity::analyze(session, module, bindings, &functions),
-                false => Uniformity::default(),
+            uniformity: if uses(Intrinsic::is_barrier) {
+                Uniformity::analyze(session, module, bindings, &functions)
+            } else {
+                Uniformity::default()
             },
             session,
             module,

@@ -30,9 +30,10 @@ impl Body<'_, '_> {
     fn hit(&mut self, inst: &Inst) -> Text {
         let (field, is_committed) =
             HitField::read_by(&self.writer.module.terms, self.function, inst);
-        let function = match is_committed {
-            true => "rayQueryGetCommittedIntersection",
-            false => "rayQueryGetCandidateIntersection",
+        let function = if is_committed {
+            "rayQueryGetCommittedIntersection"
+        } else {
+            "rayQueryGetCandidateIntersection"
         };
         let value = call(function, [self.pointer(inst.args[0])]).member(match field {
             HitField::Kind => "kind",

@@ -118,11 +118,12 @@ impl Body<'_, '_> {
     }
 
     fn size(&mut self, texture: Texture, name: String, inst: &Inst) -> Text {
-        let level = texture.has_levels.then(|| self.value(inst.args[1]));
+        let level = if texture.has_levels { Some(self.value(inst.args[1])) } else { None };
         let size = call("textureDimensions", [Text::name(name.clone())].into_iter().chain(level));
-        match texture.is_array {
-            true => call("vec3u", [size, call("textureNumLayers", [Text::name(name)])]),
-            false => size,
+        if texture.is_array {
+            call("vec3u", [size, call("textureNumLayers", [Text::name(name)])])
+        } else {
+            size
         }
     }
 
@@ -152,7 +153,12 @@ impl Body<'_, '_> {
                 "textureSampleCompareLevel"
             }
             SampleOp::Gather => {
-                texts.splice(..0, extra.pop().filter(|_| !texture.is_depth));
+                // A depth texture has one component, so WGSL takes no number for it.
+                if let Some(component) = extra.pop()
+                    && !texture.is_depth
+                {
+                    texts.insert(0, component);
+                }
                 "textureGather"
             }
             SampleOp::GatherCompare => "textureGatherCompare",

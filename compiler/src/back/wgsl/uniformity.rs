@@ -289,7 +289,9 @@ impl Search<'_> {
                     op.regions().into_iter().for_each(|inner| self.region(inner));
                     self.open.pop();
                     self.extents.insert(value, (start, self.barriers));
-                    self.found.extend((self.barriers > start).then_some(value));
+                    if self.barriers > start {
+                        self.found.push(value);
+                    }
                 }
                 _ => {}
             }

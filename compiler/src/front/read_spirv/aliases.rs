@@ -61,12 +61,15 @@ impl Reader<'_> {
 
     /// For a variable that is one storage buffer.
     fn storage_number(&self, variable: &Instruction) -> Option<Number> {
-        let class = storage_class(variable).ok().filter(|_| variable.op == Op::Variable)?;
+        if variable.op != Op::Variable {
+            return None;
+        }
+        let class = storage_class(variable).ok()?;
         let block = self.annotations.of(self.binary.pointee(variable.result_type).ok()?).block?;
         let own = self.annotations.of(variable.result);
         let is_storage = class == StorageClass::StorageBuffer
             || (class, block) == (StorageClass::Uniform, BlockKind::BufferBlock);
-        is_storage.then_some((own.set.unwrap_or(0), own.binding?))
+        if is_storage { Some((own.set.unwrap_or(0), own.binding?)) } else { None }
     }
 
     /// The byte-address buffer that takes the place of `own`, if its binding is shared.

@@ -174,5 +174,5 @@ pub(super) fn identifier(name: &str) -> Option<String> {
     let name = name.split('(').next()?.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
     let words: Vec<_> =
         name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    (!words.is_empty()).then(|| words.join("_"))
+    if words.is_empty() { None } else { Some(words.join("_")) }
 }

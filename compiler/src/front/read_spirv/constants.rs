@@ -169,7 +169,7 @@ impl Reader<'_> {
                 first = (index < module.part_count(whole)?)
                     .then(|| module.constant_part(first, index))?;
             }
-            return (module.terms.type_of_constant(first) == ty).then_some(first);
+            return if module.terms.type_of_constant(first) == ty { Some(first) } else { None };
         }
         let terms = &mut module.terms;
         let (Term::Scalar(result), Term::Number(scalar, _)) = (terms[ty], terms[first]) else {
@@ -196,6 +196,6 @@ impl Reader<'_> {
                 op.on_integers(domain.view(scalar)?, read(0, domain)?, read(1, domain)?)?
             }
         };
-        (!result.is_float()).then(|| terms.integer(result, value))
+        if result.is_float() { None } else { Some(terms.integer(result, value)) }
     }
 }

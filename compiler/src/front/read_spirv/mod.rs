@@ -46,7 +46,7 @@ pub(crate) fn read(session: &mut Session, path: &Path) -> Option<Module> {
     let mut module = outcome.map_err(|problem| problem.report(session)).ok()?;
     module.check_recursion(session, |_| false);
     module.checkpoint(session, IrForm::Concrete, "reading SPIR-V");
-    (!session.has_errors()).then_some(module)
+    if session.has_errors() { None } else { Some(module) }
 }
 
 /// What an id outside functions stands for.

@@ -143,7 +143,7 @@ impl Reader<'_> {
                 ("wgpu_access", if access == Access::Read { "read" } else { "write" })
             })
         } else {
-            (image.literal(2)? == 1).then_some(("wgpu_sample_type", "depth"))
+            if image.literal(2)? == 1 { Some(("wgpu_sample_type", "depth")) } else { None }
         };
         if let Some((name, text)) = attribute {
             let [name, kind, text] =

@@ -34,7 +34,7 @@ impl Expander<'_, '_> {
                 return Some(self.builder.convert(value, b));
             }
             if a.size() >= 4 && a != Scalar::Bool && b != Scalar::Bool {
-                return (!is_exact).then(|| self.builder.bit_cast(value, ty));
+                return if is_exact { None } else { Some(self.builder.bit_cast(value, ty)) };
             }
         }
 

@@ -207,9 +207,10 @@ impl Maths<'_, '_> {
         let ratio = self.op(Divide, below, above);
         let log = self
             .odd_series(ratio, &(0..11).map(|n| 2.0 / f64::from(2 * n + 1)).collect::<Vec<_>>());
-        let (power, log) = match is_binary {
-            true => (power, self.with(Multiply, log, LOG2_E)),
-            false => (self.with(Multiply, power, LN_2), log),
+        let (power, log) = if is_binary {
+            (power, self.with(Multiply, log, LOG2_E))
+        } else {
+            (self.with(Multiply, power, LN_2), log)
         };
         let mut result = self.op(Add, power, log);
         for (op, bound, special) in [

@@ -7,12 +7,12 @@ use crate::ir::{GeometryOp, Operands, Term, Ty, Value};
 impl Expander<'_, '_> {
     /// Whether shading languages have a type of this shape.
     fn is_real(&self, value: Value) -> bool {
-        matches!(self.term(value), Term::Vector(it, 2..) | Term::Matrix(it, 2.., 2..) if it.is_float())
+        matches!(self.term(value), Term::Vector(scalar, 2..) | Term::Matrix(scalar, 2.., 2..) if scalar.is_float())
     }
 
     fn transpose_of(&self, value: Value) -> Option<Value> {
         let inst = self.builder.inst(value);
-        (inst.op.is(GeometryOp::Transpose)).then(|| inst.args[0])
+        if inst.op.is(GeometryOp::Transpose) { Some(inst.args[0]) } else { None }
     }
 
     pub(super) fn product(&mut self, left: Value, right: Value, ty: Ty) -> Option<Value> {

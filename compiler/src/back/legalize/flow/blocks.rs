@@ -25,7 +25,7 @@ pub(super) fn dissolve_blocks(builder: &mut Builder) {
             exits[construct.index()] += 1;
         }
     }
-    let end = (builder.function.result == Ty::VOID).then_some(Op::Return);
+    let end = if builder.function.result == Ty::VOID { Some(Op::Return) } else { None };
     Dissolver { builder, exits }.region(Function::BODY, end);
 }
 
@@ -131,7 +131,9 @@ impl Dissolver<'_, '_> {
             self.builder.function.regions[open].extend(values.drain(index + 1..));
             guards += 1;
         }
-        if let Some(&last) = values.last().filter(|_| self.exits[label.index()] > 0) {
+        if self.exits[label.index()] > 0
+            && let Some(&last) = values.last()
+        {
             for inner in self.op(last).regions() {
                 match self.op(last) {
                     Op::If(..) => self.drop_last_exits(inner, label, guards),

@@ -176,9 +176,10 @@ impl Lowering<'_> {
     }
 
     fn load(&mut self, builder: &mut Builder, place: Place) -> Value {
-        match self.is_copyable(builder, place) {
-            true => self.storages.load(builder, place),
-            false => builder.zero(self.storages.layouts[place.laid].ty),
+        if self.is_copyable(builder, place) {
+            self.storages.load(builder, place)
+        } else {
+            builder.zero(self.storages.layouts[place.laid].ty)
         }
     }
 

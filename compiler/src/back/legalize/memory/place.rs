@@ -101,9 +101,10 @@ impl Storages<'_> {
             _ => {
                 let index = index.value(builder);
                 let element = builder.element_address(address, index);
-                match self.padded.contains(&builder.pointee(element)) {
-                    true => builder.field_address(element, 0),
-                    false => element,
+                if self.padded.contains(&builder.pointee(element)) {
+                    builder.field_address(element, 0)
+                } else {
+                    element
                 }
             }
         }

@@ -81,7 +81,8 @@ impl<'a> Storages<'a> {
         let held = |scalar| match scalar {
             Scalar::Bool => Some(Scalar::U32),
             Scalar::F16 if style.space != Space::PushConstant => Some(scalar),
-            _ => (scalar.size() >= 4).then_some(scalar),
+            _ if scalar.size() >= 4 => Some(scalar),
+            _ => None,
         };
         match self.layouts[laid].form {
             Form::Nothing => None,

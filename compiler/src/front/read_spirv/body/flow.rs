@@ -118,9 +118,12 @@ impl<'a> Flow<'_, '_, 'a> {
         self.body.builder.span = merge.span;
         let region = self.body.builder.new_region();
         let construct = self.body.builder.emit(Op::Loop(region, Unrolling::None), &[], Ty::VOID);
-        let iteration = |flow: &mut Self| match continuing == label {
-            true => flow.block(header),
-            false => flow.block_until(continuing, |flow| flow.block(header)),
+        let iteration = |flow: &mut Self| {
+            if continuing == label {
+                flow.block(header)
+            } else {
+                flow.block_until(continuing, |flow| flow.block(header))
+            }
         };
         self.until(construct, merge.id(0)?, |flow| {
             flow.with_jump(label, Op::Continue(construct), |flow| flow.inside(region, iteration))

@@ -29,10 +29,11 @@ impl Domain {
     pub fn view(self, scalar: Scalar) -> Option<Scalar> {
         match self {
             Any => Some(scalar),
-            Bool => (scalar == Scalar::Bool).then_some(scalar),
-            Float => scalar.is_float().then_some(scalar),
-            Integer => scalar.is_integer().then_some(scalar),
-            Signed | Unsigned => scalar.is_integer().then(|| with_sign(scalar, self == Signed)),
+            Bool if scalar == Scalar::Bool => Some(scalar),
+            Float if scalar.is_float() => Some(scalar),
+            Integer if scalar.is_integer() => Some(scalar),
+            Signed | Unsigned if scalar.is_integer() => Some(with_sign(scalar, self == Signed)),
+            _ => None,
         }
     }
 }

@@ -69,8 +69,11 @@ impl Body<'_, '_> {
                 let is_row_major = own.matrix_order == Some(MatrixOrder::ColumnMajor);
                 let holds_matrix =
                     self.reader.innermost(whole.id(member as usize)?)?.op == Op::TypeMatrix;
-                let matrix =
-                    own.matrix_stride.filter(|_| holds_matrix).map(|stride| (stride, is_row_major));
+                let matrix = if holds_matrix {
+                    own.matrix_stride.map(|stride| (stride, is_row_major))
+                } else {
+                    None
+                };
                 let offset = self.with(BinaryOp::Add, view.offset, own.offset.unwrap_or(0).into());
                 return Ok(View { offset, ty: whole.id(member as usize)?, matrix, ..view });
             }
@@ -154,7 +157,7 @@ impl Body<'_, '_> {
     pub(super) fn length_of_view(&mut self, block: View, member: u32) -> Result<Value> {
         let array = self.part_of_view(block, Index::Known(member))?;
         let is_open = self.reader.binary.definition(array.ty)?.op == Op::TypeRuntimeArray;
-        let Some(stride) = self.reader.annotations.of(array.ty).array_stride.filter(|_| is_open)
+        let (Some(stride), true) = (self.reader.annotations.of(array.ty).array_stride, is_open)
         else {
             return invalid("the member is no array without a length");
         };
