@@ -65,10 +65,9 @@ impl Draft {
                 }
             }
         }
-        self.labels
-            .iter_mut()
-            .filter(|target| **target != NONE)
-            .for_each(|target| *target = positions[*target as usize]);
+        for target in self.labels.iter_mut().filter(|target| **target != NONE) {
+            *target = positions[*target as usize];
+        }
         let mut loops = Vec::new();
         for at in start..kernel.code.len() {
             if is_jump(kernel.code[at].op) {
@@ -94,8 +93,10 @@ impl Draft {
                 }
             }
         };
-        code.iter()
-            .for_each(|instruction| count(&mut reads, self.code.operands_of(instruction)[2], 1));
+        for instruction in code.iter() {
+            let [_, _, inputs] = self.code.operands_of(instruction);
+            count(&mut reads, inputs, 1);
+        }
 
         let (mut is_needed, mut next_needed) = (vec![true; code.len()], code.len());
         for at in (0..code.len()).rev() {
@@ -142,9 +143,8 @@ fn load_used(
 #[inline(always)]
 fn registers_of(kernel: &Kernel, at: usize) -> Range<usize> {
     let instruction = &kernel.code[at];
-    (instruction.start + instruction.literals) as usize
-        ..(instruction.start + instruction.literals + instruction.outputs + instruction.inputs)
-            as usize
+    let first = instruction.start + instruction.literals;
+    first as usize..(first + instruction.outputs + instruction.inputs) as usize
 }
 
 /// For each temporary, the first and the last instruction that need it, counted from `start`.

@@ -166,8 +166,10 @@ impl Reader<'_> {
             for at in 1..instruction.operands.len() {
                 let (index, whole) =
                     (instruction.literal(at).ok()?, module.terms.type_of_constant(first));
-                first = (index < module.part_count(whole)?)
-                    .then(|| module.constant_part(first, index))?;
+                if index >= module.part_count(whole)? {
+                    return None;
+                }
+                first = module.constant_part(first, index);
             }
             return if module.terms.type_of_constant(first) == ty { Some(first) } else { None };
         }

@@ -266,10 +266,10 @@ fn check_class(class: StorageClass) -> Result<()> {
 
 /// The integer type of the same size with this signedness.
 pub(super) fn with_sign(scalar: Scalar, is_signed: bool) -> Scalar {
-    let is_wanted = |scalar: &Scalar| {
-        scalar.is_integer()
-            && scalar.size() == scalar.size()
-            && scalar.is_signed_integer() == is_signed
+    let is_wanted = |other: &Scalar| {
+        other.is_integer()
+            && other.size() == scalar.size()
+            && other.is_signed_integer() == is_signed
     };
     Scalar::ALL.into_iter().find(is_wanted).unwrap_or(scalar)
 }

@@ -96,8 +96,9 @@ impl Reader<'_> {
             fallback = format!("set{set}_binding{binding}");
         }
         // In GLSL a block may have no name but that of its type.
-        let type_name = identifier(self.annotations.of(inner.result).name)
-            .filter(|_| inner.op == Op::TypeStruct);
+        let is_block = inner.op == Op::TypeStruct;
+        let type_name =
+            if is_block { identifier(self.annotations.of(inner.result).name) } else { None };
         let name = self.resource_names.unique(annotation.name, || type_name.unwrap_or(fallback));
         Ok(Global { decorations, ..Global::new(self.symbol(&name, span), ty, Storage::Parameter) })
     }

@@ -300,10 +300,12 @@ impl Lowering<'_> {
         if is_wrapped {
             address = builder.field_address(address, 0);
         }
-        let at = match has_words {
-            _ if self.storages.layouts.is_empty(laid) => At::Nowhere,
-            true => At::Words(Words { buffer: address, dynamic: None, known: 0 }),
-            false => At::Typed(address),
+        let at = if self.storages.layouts.is_empty(laid) {
+            At::Nowhere
+        } else if has_words {
+            At::Words(Words { buffer: address, dynamic: None, known: 0 })
+        } else {
+            At::Typed(address)
         };
         Some(Place { laid, space, at, row: None })
     }

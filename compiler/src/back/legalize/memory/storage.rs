@@ -209,10 +209,12 @@ impl<'a> Storages<'a> {
             return None;
         }
         while round_up(whole.size, alignment) < offset {
-            let scalar = match round_up(whole.size, 4) + 4 <= offset {
-                true => Scalar::U32,
-                false if style.space != Space::PushConstant => Scalar::F16,
-                false => return None,
+            let scalar = if round_up(whole.size, 4) + 4 <= offset {
+                Scalar::U32
+            } else if style.space != Space::PushConstant {
+                Scalar::F16
+            } else {
+                return None;
             };
             let at = whole.push(Footprint::scalar(scalar));
             fields.push(field(
