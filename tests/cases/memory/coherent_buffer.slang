@@ -10,7 +10,7 @@ void main(uint3 group : SV_GroupID)                   //# main: CoherentMemory
     DeviceMemoryBarrier();
     uint finished;
     InterlockedAdd(state[0], 1, finished);
-    if (finished == 3) {                              //~ W0800
+    if (finished == 3) {
         DeviceMemoryBarrier();
         state[1] = partial[0] + partial[1] + partial[2] + partial[3];
     }

@@ -44,3 +44,26 @@ fn every_device_gets_code_that_it_can_run() -> Result {
     }
     Ok(())
 }
+
+inslang::shader! {
+    mod uneven {
+        RWStructuredBuffer<uint> values;
+        groupshared uint tile[64];
+
+        [shader("compute")] [numthreads(64, 1, 1)]
+        void run(uint t : SV_GroupIndex) {
+            for (uint i = 0; i < t / 32 * values[t]; i++) DeviceMemoryBarrier();
+            tile[t] = t + 1;
+            GroupMemoryBarrierWithGroupSync();
+            values[t] = tile[63 - t];
+        }
+    }
+}
+
+#[test]
+fn in_spirv_some_threads_may_pass_a_fence_without_the_others() -> Result {
+    let values = &ctx().buffer(&[2; 64])?;
+    uneven::run::pipeline(ctx())?.dispatch_groups(&uneven::Bindings { values }, [1; 3])?;
+    assert_eq!(values.read()?, Vec::from_iter((1..=64).rev()));
+    Ok(())
+}

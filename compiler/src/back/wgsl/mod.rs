@@ -52,9 +52,14 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         if !reflected.iter().any(is_written) {
             continue;
         }
-        let reaches: Vec<_> =
-            sources.iter().map(|source| summaries.reach(source.function)).collect();
-        let mut writer = Writer::new(session, module, bindings, &reaches);
+        let reaches: Vec<_> = sources.iter().map(|source| summaries.reach(source.function)).collect();
+        let mut in_groups = Set::default();
+        for (entry, reach) in reflected.iter().zip(&reaches) {
+            if !has_one_thread(entry) {
+                in_groups.extend(&reach.functions);
+            }
+        }
+        let mut writer = Writer::new(session, module, bindings, &reaches, &in_groups);
         for (source, out) in sources.iter().zip(reflected.iter_mut()) {
             out.wgsl_name = writer.names.global(&out.declaration.name);
             writer.functions.insert(source.function, out.wgsl_name.clone());
@@ -70,6 +75,12 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
             reflected[0].wgsl = text;
         }
     }
+}
+
+/// Whether each group is a single thread, whatever constants the host sets.
+fn has_one_thread(entry: &EntryPoint) -> bool {
+    let Some(group) = &entry.workgroup else { return false };
+    group.size == [1; 3] && group.size_constants == [None; 3]
 }
 
 struct Writer<'a> {
@@ -109,6 +120,7 @@ impl<'a> Writer<'a> {
         module: &'a Module,
         bindings: &'a Bindings,
         reaches: &[Reach],
+        in_groups: &Set<FunctionId>,
     ) -> Self {
         let mut seen = Set::default();
         let reached = reaches.iter().flat_map(|reach| &reach.functions).copied();
@@ -125,7 +137,7 @@ impl<'a> Writer<'a> {
                 Map::default()
             },
             uniformity: if uses(Intrinsic::is_barrier) {
-                Uniformity::analyze(session, module, bindings, &functions)
+                Uniformity::analyze(session, module, bindings, &functions, in_groups)
             } else {
                 Uniformity::default()
             },

@@ -3,15 +3,19 @@
 //!
 //! Where a barrier depends on such a value, the threads agree on it through
 //! `workgroupUniformLoad`. Where it depends on the thread itself, there is a warning.
+//!
+//! WGSL has no fence either, so one is written as a barrier. Slang lets any thread pass a fence
+//! alone, and as a barrier that would pair up with another thread's real one, so it is an error.
 
 use crate::base::diagnostic::Code;
 use crate::base::reflect::BindingKind;
 use crate::base::session::Session;
+use crate::base::source::Span;
 use crate::base::{Handle, Map, Set};
 use crate::interface::bind::Bindings;
 use crate::ir::{
-    AtomicOp, BufferOp, BuiltIn, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass,
-    Module, Op, Port, RegionId, Storage, Value,
+    AtomicOp, BufferOp, BuiltIn, Coherence, Function, FunctionId, GlobalId, Inst, Intrinsic,
+    IntrinsicClass, Module, Op, Port, RegionId, Storage, Value,
 };
 
 #[derive(Default)]
@@ -20,12 +24,14 @@ pub(super) struct Uniformity {
 }
 
 impl Uniformity {
-    /// Callees come before their callers.
+    /// Callees come before their callers. `in_groups` has those functions that a group of several
+    /// threads may run.
     pub fn analyze(
         session: &mut Session,
         module: &Module,
         bindings: &Bindings,
         functions: &[FunctionId],
+        in_groups: &Set<FunctionId>,
     ) -> Self {
         let mut levels = Levels {
             module,
@@ -37,14 +43,23 @@ impl Uniformity {
         while std::mem::take(&mut levels.has_changed) {
             functions.iter().for_each(|&id| levels.function(id));
         }
-        let (mut agreed, mut waiting) = (Set::default(), Set::default());
+        let (mut agreed, mut waiting, mut fencing) =
+            (Set::default(), Set::default(), Set::default());
         for &id in functions {
             let function = &module.functions[id];
-            for construct in deciders(function, id, &mut waiting) {
+            let before_fences = deciders(function, id, Intrinsic::is_fence, &mut fencing);
+            for construct in deciders(function, id, Intrinsic::is_barrier, &mut waiting) {
                 let inst = &function.insts[construct];
-                match levels.values[&id][inst.args[0].index()] {
+                let mut level = levels.values[&id][inst.args[0].index()];
+                if !in_groups.contains(&id) {
+                    level = level.min(Level::Shared);
+                }
+                match level {
                     Level::Proven => {}
-                    Level::Shared => _ = agreed.insert((id, construct)),
+                    Level::Changing | Level::Varying if before_fences.contains(&construct) => {
+                        report_divergent_fence(session, inst.span);
+                    }
+                    Level::Shared | Level::Changing => _ = agreed.insert((id, construct)),
                     Level::Varying => {
                         _ = session.report_once(
                             Code::DivergentBarrier,
@@ -65,6 +80,15 @@ impl Uniformity {
     }
 }
 
+fn report_divergent_fence(session: &mut Session, span: Span) {
+    let message = "this may differ between threads, and decides whether they reach a fence or an \
+        atomic with a `MemoryOrder`; in WGSL that waits for the whole group";
+    if let Some(report) = session.report_once(Code::Unsupported, span, message.into()) {
+        report.note("move the fence to where every thread of the group passes it");
+        report.note("this entry point is WGSL because that was asked for, or wgpu needs it");
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     /// WGSL knows that all threads have the same value.
@@ -72,6 +96,9 @@ enum Level {
     Proven,
     /// They have, unless they race; but WGSL does not know.
     Shared,
+    /// They read one place, which others may change meanwhile without a race. The threads must still
+    /// agree on whether they reach a barrier, but not a fence.
+    Changing,
     Varying,
 }
 
@@ -191,12 +218,8 @@ impl Levels<'_> {
             // A table lies in a private variable.
             Op::Element if function.constant(inst.args[0]).is_some() => Level::Shared,
             Op::Intrinsic(Intrinsic::Buffer(BufferOp::ArrayLength)) => Level::Proven,
-            Op::Intrinsic(intrinsic)
-                if intrinsic == Intrinsic::Atomic(AtomicOp::Load)
-                    || intrinsic.is_texture_access() =>
-            {
-                Level::Shared
-            }
+            Op::Intrinsic(Intrinsic::Atomic(AtomicOp::Load)) => Level::Changing,
+            Op::Intrinsic(intrinsic) if intrinsic.is_texture_access() => Level::Shared,
             Op::Intrinsic(intrinsic) => match intrinsic.class() {
                 IntrinsicClass::Observing | IntrinsicClass::Effect => Level::Varying,
                 _ => Level::Proven,
@@ -212,21 +235,33 @@ impl Levels<'_> {
             Storage::Input(Port::BuiltIn(LaneCount | WaveCount)) => Level::Shared,
             Storage::Input(_) | Storage::Output(_) => Level::Varying,
             Storage::Private => self.get(Channel::Global(id)).max(Level::Shared),
-            Storage::Bound(slot, _) => match self.bindings.slots[slot].kind {
-                BindingKind::Storage { writable: true, .. } => Level::Shared,
-                _ => Level::Proven,
-            },
+            Storage::Bound(slot, _) => {
+                let slot = &self.bindings.slots[slot];
+                match (&slot.kind, self.bindings.leaves[slot.leaf].decorations.coherence) {
+                    (BindingKind::Storage { writable: true, .. }, Coherence::Ordinary) => {
+                        Level::Shared
+                    }
+                    (BindingKind::Storage { writable: true, .. }, _) => Level::Changing,
+                    _ => Level::Proven,
+                }
+            }
             Storage::SpecializationConstant { .. } => Level::Proven,
             _ => Level::Shared,
         }
     }
 }
 
-/// The `If`s and `Switch`es that decide whether a thread reaches a barrier. Adds the function to
-/// `waiting` if it has one.
-fn deciders(function: &Function, id: FunctionId, waiting: &mut Set<FunctionId>) -> Vec<Value> {
+/// The `If`s and `Switch`es that decide whether a thread reaches a barrier for which `is_sought`
+/// holds. Adds the function to `waiting` if it has one.
+fn deciders(
+    function: &Function,
+    id: FunctionId,
+    is_sought: fn(Intrinsic) -> bool,
+    waiting: &mut Set<FunctionId>,
+) -> Vec<Value> {
     let mut search = Search {
         function,
+        is_sought,
         waiting,
         barriers: 0,
         extents: Map::default(),
@@ -266,6 +301,7 @@ struct Jump {
 
 struct Search<'a> {
     function: &'a Function,
+    is_sought: fn(Intrinsic) -> bool,
     waiting: &'a Set<FunctionId>,
     barriers: u32,
     /// How many barriers come before the start and the end of each construct.
@@ -279,7 +315,7 @@ impl Search<'_> {
     fn region(&mut self, region: RegionId) {
         for &value in &self.function.regions[region] {
             match self.function.insts[value].op {
-                Op::Intrinsic(intrinsic) if intrinsic.is_barrier() => self.barriers += 1,
+                Op::Intrinsic(intrinsic) if (self.is_sought)(intrinsic) => self.barriers += 1,
                 Op::Call(callee) if self.waiting.contains(&callee) => self.barriers += 1,
                 Op::Exit(target) | Op::Continue(target) => self.jump(Some(target)),
                 Op::Return | Op::Unreachable => self.jump(None),

@@ -161,6 +161,12 @@ impl Intrinsic {
         matches!(self, Self::Barrier(_))
     }
 
+    /// Whether it is a barrier that orders memory and does not wait.
+    pub fn is_fence(self) -> bool {
+        use Barrier::{AllFence, DeviceFence, GroupFence};
+        matches!(self, Self::Barrier(GroupFence | DeviceFence | AllFence))
+    }
+
     pub fn is_wave_operation(self) -> bool {
         matches!(self, Self::Wave(_))
     }
