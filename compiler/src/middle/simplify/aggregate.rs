@@ -9,6 +9,13 @@ impl Evaluator<'_> {
     pub fn part(&mut self, whole: Value, index: u32) -> Value {
         let (inst, term) = (self.b.inst(whole), self.term_of_type(whole));
         let whole_type = inst.ty;
+        if self.tables.is_flattening
+            && self.is_summed_with_whole(whole_type, index)
+            && self.as_constant(whole).is_none()
+        {
+            let ty = self.b.module.part_type(whole_type, index);
+            return self.reuse_or_emit(Op::Field(index), &[whole], ty, self.current_call, false);
+        }
         match (&inst.op, term) {
             (Op::Construct, Term::Vector(..)) => return self.lane_of_construct(whole, index),
             (Op::Construct, _) => return inst.args[index as usize],
@@ -36,6 +43,18 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Whether the derivatives of this field are added by the struct's own `dadd`. Each call must
+    /// then read it with an instruction of its own, since the derivatives of two uses of one float
+    /// meet in a plain sum. Within one call they do so in slangc too.
+    pub fn is_summed_with_whole(&self, ty: Ty, index: u32) -> bool {
+        let module = &*self.b.module;
+        if !module.is_differentiated_whole(ty) {
+            return false;
+        }
+        let field = &module.fields(ty)[index as usize];
+        field.derivative.is_some() && module.carries_derivative(field.ty)
+    }
+
     fn lane_of_construct(&mut self, vector: Value, mut lane: u32) -> Value {
         for at in 0.. {
             let piece = self.b.inst(vector).args[at];
@@ -53,6 +72,9 @@ impl Evaluator<'_> {
         let inst = self.b.inst(whole);
         let count = self.b.module.part_count(inst.ty).expect("the type has parts");
         let mut parts = match inst.op {
+            _ if self.tables.is_flattening && self.b.module.is_differentiated_whole(inst.ty) => {
+                Operands::Empty
+            }
             Op::Construct if !matches!(self.term_of_type(whole), Term::Vector(..)) => {
                 inst.args.clone()
             }

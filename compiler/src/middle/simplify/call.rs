@@ -37,12 +37,16 @@ impl Evaluator<'_> {
         let label = self.open_label();
         frame.return_label = Some(label);
         self.inlining.push(InlinedCall { callee: id, span });
+        let caller = self.current_call;
+        self.inlined_calls += 1;
+        self.current_call = self.inlined_calls;
         if self.region(&mut frame, Function::BODY) {
             let results =
                 if ty == Ty::VOID { Operands::Empty } else { Operands::One([self.zero(ty)]) };
             self.exit(label, results);
         }
         self.inlining.pop();
+        self.current_call = caller;
         self.b.span = span;
         let results = self.close_block()?;
         Some(results.first().copied().unwrap_or_else(|| self.void()))

@@ -74,6 +74,9 @@ pub(super) struct Evaluator<'a> {
     pub trail: Vec<Change>,
     /// Changes whenever shared memory may.
     pub shared_version: u32,
+    /// The number of the call that is being inlined, from 1, and how many there have been.
+    pub current_call: u32,
+    pub inlined_calls: u32,
     pub globals: Map<GlobalId, Value>,
     /// Instructions that are to stand right after an earlier one.
     pub followers: Map<Value, Vec<Value>>,
@@ -183,6 +186,8 @@ pub(super) fn evaluate(
         cells: Vec::new(),
         trail: Vec::new(),
         shared_version: 0,
+        current_call: 0,
+        inlined_calls: 0,
         globals: Map::default(),
         followers: Map::default(),
         narrowed: Map::default(),

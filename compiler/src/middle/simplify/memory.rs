@@ -12,8 +12,8 @@ use super::evaluator::{Evaluator, NONE};
 use super::tables::SMALL_ARRAY;
 use crate::base::{BinaryOp, Handle, Name, Scalar, handle};
 use crate::ir::{
-    AddressSpace, GlobalId, Intrinsic, List, Op, Operands, Resource, ShortList, Storage, Term, Ty,
-    Value,
+    AddressSpace, GlobalId, Inst, Intrinsic, List, Op, Operands, Resource, ShortList, Storage,
+    Term, Ty, Value,
 };
 
 handle!(CellId);
@@ -243,6 +243,9 @@ impl Evaluator<'_> {
                 if let Some(known) = self.known_contents(cell, address) {
                     return known;
                 }
+                if self.tables.is_flattening && self.leads_into_summed_field(address) {
+                    return self.load_as_part(address);
+                }
             }
             Root::Split => {
                 let mut fields = self.b.inst(address).args.clone();
@@ -421,6 +424,32 @@ impl Evaluator<'_> {
         let pointer = self.b.module.terms.pointer(ty, self.b.address_space(array));
         let address = self.element_address(array, index, pointer);
         self.load_from_memory(address, ty)
+    }
+
+    /// Whether the address lies in a field for which [`Self::is_summed_with_whole`] holds.
+    fn leads_into_summed_field(&self, mut address: Value) -> bool {
+        loop {
+            let inst = self.b.inst(address);
+            match inst.op {
+                Op::FieldAddress(index)
+                    if self.is_summed_with_whole(self.b.pointee(inst.args[0]), index) =>
+                {
+                    return true;
+                }
+                Op::FieldAddress(_) | Op::ElementAddress => address = inst.args[0],
+                _ => return false,
+            }
+        }
+    }
+
+    /// Loads what is around the address and takes a part of that, so that [`Self::part`] sees the read.
+    fn load_as_part(&mut self, address: Value) -> Value {
+        let Inst { op, args, .. } = self.b.inst(address).clone();
+        let whole = self.load(args[0], self.b.pointee(args[0]));
+        match op {
+            Op::FieldAddress(index) => self.part(whole, index),
+            _ => self.element(whole, args[1]),
+        }
     }
 
     fn load_from_memory(&mut self, address: Value, ty: Ty) -> Value {
