@@ -13,6 +13,8 @@ mod middle;
 
 pub use api::{Compilation, compile, compile_and_precompile, module_identity, precompile};
 pub use base::diagnostic::{Diagnostic, Location, Related, Severity, explain};
-pub use base::options::{EntryRequest, FloatMode, Instance, Optimization, Options, Target};
+pub use base::options::{
+    EntryRequest, FloatMode, Instance, Optimization, Options, Provenance, Target,
+};
 pub use base::source::{Disk, FileSystem, Origin, Source};
 pub use base::{MatrixOrder, Scalar, Stage, Topology, reflect};

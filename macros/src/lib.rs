@@ -11,7 +11,7 @@ mod input;
 mod link;
 mod model;
 mod module;
-
+mod provenance;
 mod recipe;
 mod report;
 
@@ -40,7 +40,13 @@ fn expand_with(
 ) -> proc_macro::TokenStream {
     match syn::parse::<Invocation>(input) {
         Ok(mut invocation) => {
-            invocation.modules.iter_mut().for_each(|module| adjust(&mut module.options));
+            for module in &mut invocation.modules {
+                adjust(&mut module.options);
+                // An importer is expanded once for each import, and compiled only the last time.
+                if module.options.imports.len() == invocation.libraries.len() {
+                    module.options.compiler.provenance = Some(provenance::provenance(module));
+                }
+            }
             invocation.modules.iter().map(|module| expand_module(&invocation, module)).collect()
         }
         Err(error) => error.into_compile_error(),

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use inslang_compiler::reflect::BlockLayouts;
-use inslang_compiler::{EntryRequest, FloatMode, Instance, MatrixOrder, Options, Source, Target};
+use inslang_compiler::{
+    EntryRequest, FloatMode, Instance, MatrixOrder, Options, Provenance, Source, Target,
+};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -110,6 +112,14 @@ fn options(rt: &TokenStream, options: &Options) -> TokenStream {
     }
     if options.matrix_order == MatrixOrder::RowMajor {
         built.extend(quote!(.with_matrix_order(#compiler::MatrixOrder::RowMajor)));
+    }
+    if let (Some(folder), Some(Provenance { package, main_key, .. })) =
+        (&options.source_root, &options.provenance)
+    {
+        let folder = text(folder);
+        let provenance = quote!(#compiler::Provenance::new(#package, #main_key));
+        built.extend(quote!(.with_source_root(::core::option::Option::Some(#folder.into()))));
+        built.extend(quote!(.with_provenance(::core::option::Option::Some(#provenance))));
     }
     if options.block_layouts != BlockLayouts::default() {
         let bytes = Literal::byte_string(&options.block_layouts.encode());

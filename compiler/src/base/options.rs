@@ -1,10 +1,10 @@
 //! What a caller can ask of one compilation.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::reflect::BlockLayouts;
-use crate::base::source::Source;
+use crate::base::source::{Source, normalize};
 use crate::base::{MatrixOrder, Stage};
 
 /// The settings of one compilation. The defaults are slangc's.
@@ -49,6 +49,9 @@ pub struct Options {
     /// Bytecode names the source files under this folder by relative paths, so that it is the same
     /// wherever it was built.
     pub source_root: Option<PathBuf>,
+    /// Whose the files under [`source_root`](Self::source_root) are. Without it, binary modules of one
+    /// name and text are one module.
+    pub provenance: Option<Provenance>,
     /// The order of matrices whose declaration names none.
     pub matrix_order: MatrixOrder,
     /// Whether buffers that name no layout use scalar layout, and not std140 or std430.
@@ -105,6 +108,7 @@ setters! {
     with_linked(linked: Vec<Source>);
     with_strip_locations(strip_locations: bool);
     with_source_root(source_root: Option<PathBuf>);
+    with_provenance(provenance: Option<Provenance>);
     with_matrix_order(matrix_order: MatrixOrder);
     with_scalar_layout(scalar_layout: bool);
     with_optimization(optimization: Optimization);
@@ -123,6 +127,34 @@ setters! {
 impl Options {
     pub(crate) fn writes(&self, target: Target) -> bool {
         self.targets.contains(&target) || (self.targets.is_empty() && target == Target::Spirv)
+    }
+}
+
+/// What tells the modules that [`precompile`](crate::precompile) writes from others of the same name
+/// and text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// Names the package, in the same way on every machine.
+    pub package: String,
+    /// Tells the main module from others with its path. It is empty for a file, so that the file is
+    /// one module whether it is compiled or imported.
+    pub main_key: String,
+}
+
+impl Provenance {
+    /// The provenance of a main module in a package.
+    pub fn new(package: impl Into<String>, main_key: impl Into<String>) -> Self {
+        Self { package: package.into(), main_key: main_key.into() }
+    }
+
+    /// The text that goes into a module's identity. `None` for a file outside the package's folder.
+    pub(crate) fn of_module(&self, folder: &Path, path: &Path, is_main: bool) -> Option<String> {
+        let path = normalize(path);
+        let relative = path.strip_prefix(normalize(folder)).ok()?;
+        let relative = relative.to_string_lossy().replace('\\', "/");
+        let key = if is_main { &self.main_key } else { "" };
+        Some(format!("{} {relative} {key}", self.package))
     }
 }
 

@@ -64,3 +64,46 @@ fn libraries_of_one_name_keep_their_types() -> Result {
     assert_eq!((eastern.read()?[0].v, western.read()?[0].v), (1, 2));
     Ok(())
 }
+
+/// Each use makes a `counter` with the same name, text and span.
+macro_rules! with_counter {
+    ($next:ident) => {
+        inslang::shader! {
+            pub mod counter {
+                static uint count = 0;
+                public uint next() { return ++count; }
+            }
+            pub mod user { use super::counter; public uint $next() { return next(); } }
+            pub mod other_user { use super::counter; public uint again() { return next(); } }
+        }
+    };
+}
+
+mod sun {
+    with_counter!(sunNext);
+}
+
+mod lamp {
+    with_counter!(lampNext);
+}
+
+inslang::shader! {
+    mod twins {
+        use crate::api::same_names::sun::{user, other_user};
+        use crate::api::same_names::lamp::user;
+        RWStructuredBuffer<uint> counts;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run() { counts[0] = sunNext(); counts[1] = lampNext(); counts[2] = again(); }
+    }
+}
+
+#[test]
+fn equal_modules_stay_two_and_a_diamond_stays_one() -> Result {
+    let counts = &ctx().buffer(&[0; 3])?;
+    twins::run::pipeline(ctx())?.dispatch_groups(&twins::Bindings { counts }, [1; 3])?;
+    assert_eq!(counts.read()?, [1, 1, 2]);
+    let program = twins::variant().compile()?;
+    assert_eq!(program.reflection().entry_points[0].spirv, twins::run::SPIRV);
+    Ok(())
+}

@@ -43,7 +43,7 @@ impl FileSystem for HashMap<PathBuf, String> {
 }
 
 /// Removes `.` and `name/..`.
-fn normalize(path: &Path) -> PathBuf {
+pub(crate) fn normalize(path: &Path) -> PathBuf {
     use std::path::Component::{CurDir, ParentDir};
     let mut normal = PathBuf::new();
     for component in path.components() {

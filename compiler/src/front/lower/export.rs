@@ -171,7 +171,13 @@ impl Lowerer<'_, '_> {
         let head =
             Head { name: module.name, version: module.version, hides_by_default, imports, eager };
         let head = Writer::encode(&mut exporter, &head);
-        let bytes: Rc<[u8]> = exporter.output.finish(self.checked.session(), head, main).into();
+        let output = exporter.output;
+        let session = &*self.checked.session();
+        let provenance = session.options.provenance.as_ref().and_then(|provenance| {
+            let folder = session.options.source_root.as_ref()?;
+            provenance.of_module(folder, &session.sources[main].path, id == ModuleId::ROOT)
+        });
+        let bytes: Rc<[u8]> = output.finish(session, head, provenance, main).into();
         done.entry(id).or_insert(bytes).clone()
     }
 }

@@ -331,7 +331,13 @@ impl Output {
     }
 
     /// Paths are stored relative to the folder of `main`.
-    pub fn finish(mut self, session: &Session, head: Record, main: SourceId) -> Vec<u8> {
+    pub fn finish(
+        mut self,
+        session: &Session,
+        head: Record,
+        provenance: Option<String>,
+        main: SourceId,
+    ) -> Vec<u8> {
         let mut indexed = std::mem::take(&mut self.keys);
         indexed.sort_by_key(|&(key, unit)| (&session.names[key], unit));
         indexed.dedup();
@@ -352,8 +358,13 @@ impl Output {
                 .collect::<TableWriter>()
         };
         let located = self.sections[..2].iter().flatten().map(|record| &record.spans[..]);
+        let mut heads = TableWriter::from_iter([&head.bytes[..]]);
+        // Nothing reads this record. It is there to be part of the module's identity.
+        if let Some(provenance) = provenance {
+            heads.push(provenance.as_bytes());
+        }
         container::write([
-            (Chunk::Head, TableWriter::from_iter([&head.bytes[..]])),
+            (Chunk::Head, heads),
             (
                 Chunk::Strings,
                 self.strings.iter().map(|&name| session.names[name].as_bytes()).collect(),
