@@ -1,6 +1,7 @@
 //! A device, and what is cached for it.
 
 use std::fmt::{self, Display};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bytemuck::Pod;
@@ -14,6 +15,11 @@ use super::stack::DeepModules;
 use super::texture::MipmapPipelines;
 use super::{Batch, Buffer, ContextBuilder, Error, Uniform, platform};
 
+/// How many bytes may wait in wgpu's queue before they are submitted without being asked for.
+const MAX_PENDING_BYTES: u64 = 16 << 20;
+/// What a pending write is taken to cost beside its bytes, so that many small ones count too.
+const WRITE_OVERHEAD: u64 = 4 << 10;
+
 /// A device on which to run shaders. Clones share the device and its caches.
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);
@@ -23,6 +29,8 @@ struct Shared {
     queue: wgpu::Queue,
     limits: wgpu::Limits,
     backend: Box<dyn Backend>,
+    /// The bytes that were created or written since the last [`Context::flush`].
+    pending_bytes: AtomicU64,
     // Nothing in a cache may hold a `Context`, or the device would never be freed.
     kernels: Mutex<KernelCache>,
     bind_groups: Mutex<BindGroupCache>,
@@ -59,6 +67,7 @@ impl Context {
             backend: cpu.backend(&device).unwrap_or_else(|| Box::new(Gpu)),
             device,
             queue,
+            pending_bytes: AtomicU64::new(0),
             kernels: Mutex::default(),
             bind_groups: Mutex::default(),
             mipmap_pipelines: Mutex::default(),
@@ -125,7 +134,18 @@ impl Context {
 
     /// Submits nothing, since wgpu holds on to each buffer that it has created or written until the next submission.
     pub(crate) fn flush(&self) -> Result<(), Error> {
+        self.0.pending_bytes.store(0, Ordering::Relaxed);
         self.guard("the pending writes", |_| _ = self.0.queue.submit([]))
+    }
+
+    /// Counts bytes that wgpu now holds on to, and flushes once there are many. Otherwise a program
+    /// that never submits would never get back the memory of what it drops.
+    pub(crate) fn note_pending(&self, bytes: u64) -> Result<(), Error> {
+        let cost = bytes + WRITE_OVERHEAD;
+        if self.0.pending_bytes.fetch_add(cost, Ordering::Relaxed) + cost >= MAX_PENDING_BYTES {
+            self.flush()?;
+        }
+        Ok(())
     }
 
     pub(crate) fn indirect_check(&self) -> Result<&IndirectCheck, Error> {

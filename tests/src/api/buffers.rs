@@ -63,3 +63,27 @@ fn misuse_names_the_buffer() -> Result {
     assert_fails(ctx().buffer_zeroed::<u32>(usize::MAX), "max_buffer_size");
     Ok(())
 }
+
+#[test]
+fn uploads_are_freed_in_a_program_that_never_submits() -> Result {
+    let (ctx, data) = (inslang::Context::new()?, vec![1u32; 1 << 20]);
+    let kept = ctx.buffer(&data)?;
+    let texture = || inslang::Texture2d::builder(&ctx, [1024; 2], wgpu::TextureFormat::Rgba8Unorm);
+    let uploads: [&dyn Fn() -> Result; 4] = [
+        &|| ctx.buffer(&data).map(drop),
+        &|| ctx.buffer_zeroed::<u32>(data.len()).map(drop),
+        &|| kept.write(&data),
+        &|| texture().data(&data).map(drop::<inslang::Texture2d>),
+    ];
+    for upload in uploads {
+        for _ in 0..16 {
+            upload()?;
+        }
+        // This waits for what was submitted, and submits nothing.
+        ctx.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        // Not every back end has a report.
+        let Some(report) = ctx.device().generate_allocator_report() else { break };
+        assert!(report.total_allocated_bytes < 48 << 20, "{}", report.total_allocated_bytes);
+    }
+    Ok(())
+}

@@ -41,7 +41,7 @@ impl Backend for Gpu {
         contents: &[u8],
     ) -> Result<(wgpu::Buffer, BackendData), Error> {
         let mapped_at_creation = !contents.is_empty();
-        ctx.guard(Named("buffer", descriptor.label), |device| {
+        let created = ctx.guard(Named("buffer", descriptor.label), |device| {
             let raw =
                 device.create_buffer(&wgpu::BufferDescriptor { mapped_at_creation, ..*descriptor });
             // If the mapping is missing, creation has failed, and the guard knows why.
@@ -51,7 +51,9 @@ impl Backend for Gpu {
                 raw.unmap();
             }
             (raw, None)
-        })
+        })?;
+        ctx.note_pending(descriptor.size)?;
+        Ok(created)
     }
 
     fn write_buffer(&self, region: &Region, bytes: &[u8]) -> Result<(), Error> {
@@ -64,7 +66,8 @@ impl Backend for Gpu {
                 last[..rest.len()].copy_from_slice(rest);
                 ctx.queue().write_buffer(buffer, region.offset + 4 * words.len() as u64, &last);
             }
-        })
+        })?;
+        ctx.note_pending(region.size)
     }
 
     fn read_buffer(&self, region: &Region) -> Result<(Readback, Range<usize>), Error> {
@@ -96,7 +99,8 @@ impl Backend for Gpu {
         let (ctx, layout) = (view.context(), rows.layout(rows.bytes_per_row));
         ctx.guard(view.named(), |_| {
             ctx.queue().write_texture(view.corner(), bytes, layout, rows.extent)
-        })
+        })?;
+        ctx.note_pending(bytes.len() as u64)
     }
 
     fn read_texture(&self, view: &View, rows: &Rows) -> Result<Readback, Error> {
