@@ -30,3 +30,20 @@ void variables()                          //# variables: VolatileMemory
     tile[1] = float3(1, 2, bytes.Load(4));
     bytes.Store(0, uint(tile[1].z + tile[1].y));    //= bytes: 8 6
 }
+
+struct Flag { volatile uint isSet; };
+struct Total { globallycoherent uint sum; };
+RWByteAddressBuffer flags;                //< flags: 9
+RWByteAddressBuffer totals;
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void loaded()                             //# loaded: VolatileMemory
+{
+    flags.Store(4, flags.Load<Flag>(0).isSet);    //= flags: 9 9
+}
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void stored()                             //# stored: CoherentMemory
+{
+    totals.Store(0, Total(4));            //= totals: 4
+}

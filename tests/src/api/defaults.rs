@@ -126,3 +126,15 @@ fn an_initializer_that_is_no_constant_leaves_no_default() {
     ];
     assert_eq!(found, [true, false, false, false]);
 }
+
+inslang::shader! {
+    mod packed {
+        struct Bits { uint low : 3 = 5; uint high : 4 = 9; }
+        RWStructuredBuffer<Bits> all;
+    }
+}
+
+#[test]
+fn bit_fields_have_their_defaults() {
+    assert_eq!(packed::Bits::default().low_high, 5 | 9 << 3);
+}

@@ -27,6 +27,7 @@ pub(crate) fn resolve_handles(
     super::ray_queries::allocate_queries(session, module);
     let mut usages = vec![Usage::default(); bindings.leaves.len()];
     let candidates = trace_accesses(session, module, bindings, &mut usages);
+    raise_coherence_of_bytes(module, bindings, &candidates);
     let summaries = Summaries::new(module);
     for (index, entry) in module.entry_points.iter().enumerate() {
         let functions = summaries.reach(entry.function).functions;
@@ -92,6 +93,30 @@ fn trace_accesses(
         candidates
     };
     module.functions.iter().map(trace).collect()
+}
+
+/// A `globallycoherent` or `volatile` field holds for the whole buffer. A byte-address buffer has
+/// the fields of whatever is loaded from it or stored to it.
+fn raise_coherence_of_bytes(module: &Module, bindings: &mut Bindings, candidates: &[Candidates]) {
+    if !module.has_coherent_memory() {
+        return;
+    }
+    for ((_, function), candidates) in module.functions.iter().zip(candidates) {
+        function.walk(Function::BODY, &mut |_, inst| {
+            let ty = match inst.op {
+                Op::Intrinsic(Intrinsic::Buffer(BufferOp::ByteLoad)) => inst.ty,
+                Op::Intrinsic(Intrinsic::Buffer(BufferOp::ByteStore)) => {
+                    function.insts[inst.args[2]].ty
+                }
+                _ => return,
+            };
+            let handle = function.insts[function.base_of(inst.args[0])].args[0];
+            for &leaf in &candidates[&handle] {
+                let coherence = &mut bindings.leaves[leaf as usize].decorations.coherence;
+                *coherence = module.coherence_inside(ty).max(*coherence);
+            }
+        });
+    }
 }
 
 struct Resolver<'a> {

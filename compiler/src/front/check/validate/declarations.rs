@@ -16,6 +16,7 @@ pub(super) fn check_declaration(db: &mut Database, decl: DeclId) {
         return;
     }
     modifiers::check_modifiers(db, &syntax, Bearer::Declaration(kind));
+    modifiers::check_groupshared_member(db, decl);
     attributes::check_attributes(db, decl);
     redefinitions::check_redefinition(db, decl);
     check_generic_params(db, decl);

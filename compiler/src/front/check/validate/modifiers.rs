@@ -1,7 +1,7 @@
 //! Which keywords may stand on which declarations.
 
 use crate::base::diagnostic::Code;
-use crate::front::check::{Database, Kind};
+use crate::front::check::{Database, DeclId, Kind, Storage};
 use crate::front::syntax::ast::{self, Keyword};
 
 /// At most one keyword of each group.
@@ -57,6 +57,18 @@ pub fn check_modifiers(db: &mut Database, syntax: &ast::Decl, bearer: Bearer) {
             span,
             format!("`{}` {problem}", db.session.sources.text(span)),
         );
+    }
+}
+
+/// A field lives wherever its struct does, so only a `static` member can be `groupshared`.
+pub fn check_groupshared_member(db: &mut Database, decl: DeclId) {
+    let member = &db.decls[decl];
+    if member.kind == Kind::Variable(Storage::Groupshared)
+        && db.decls[member.parent].kind.has_instances()
+        && !member.has(Keyword::Static)
+    {
+        let message = "`groupshared` does not apply to a field; a `static` member can have it";
+        db.error(Code::InvalidModifier, member.span, message);
     }
 }
 

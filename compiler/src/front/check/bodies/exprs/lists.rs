@@ -6,8 +6,8 @@ use crate::base::source::Span;
 use crate::base::{Name, limits};
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::{
-    Args, Database, DeclId, DeclRef, ExprId, ExprKind, FieldInfo, FieldRole, Kind, ModuleId, Ty,
-    Type, Visibility, decls, names, types,
+    Args, Bits, Database, DeclId, DeclRef, ExprId, ExprKind, FieldInfo, FieldRole, Kind, ModuleId,
+    Ty, Type, Visibility, decls, names, types,
 };
 
 /// How many padded elements take as long as filling one struct or array does.
@@ -253,6 +253,16 @@ fn fill_tuple(cx: &mut BodyContext, ty: Ty, pack: Ty, items: &mut Items) -> Expr
     cx.push(ExprKind::Construct(parts), ty, items.span)
 }
 
+/// A field that is assigned its default once the struct exists: a bit field, or one whose default
+/// reads other fields.
+struct LateField {
+    field: DeclRef,
+    /// The position and the type of what the struct stores for it.
+    at: u32,
+    stored: Ty,
+    bits: Option<Bits>,
+}
+
 fn fill_struct(cx: &mut BodyContext, target: DeclRef, ty: Ty, items: &mut Items) -> ExprId {
     let span = items.span;
     let fields = cx.db.fields(target.decl);
@@ -283,10 +293,25 @@ fn fill_struct(cx: &mut BodyContext, target: DeclRef, ty: Ty, items: &mut Items)
         parts.push(match decl {
             _ if matches!(field.role, FieldRole::Base) => take_base(cx, ty, items),
 
-            _ if is_word(&field) && !fills_words => cx.push(ExprKind::Zero, ty, span),
+            _ if let FieldRole::BitFields(packed) = &field.role
+                && (!fills_words || items.rest.is_empty()) =>
+            {
+                for &(decl, bits) in packed {
+                    if cx.db.decls[decl].has_initializer() {
+                        let field = DeclRef { decl, ..target };
+                        late.push(LateField { field, at, stored: ty, bits: Some(bits) });
+                    }
+                }
+                cx.push(ExprKind::Zero, ty, span)
+            }
             _ if !items.rest.is_empty() && !is_hidden => take(cx, ty, items),
             Some(decl) if cx.db.decls[decl].has_initializer() && reads_this(cx.db, decl) => {
-                late.push((DeclRef { decl, ..target }, at, ty));
+                late.push(LateField {
+                    field: DeclRef { decl, ..target },
+                    at,
+                    stored: ty,
+                    bits: None,
+                });
                 cx.push(ExprKind::Zero, ty, span)
             }
             Some(decl) if cx.db.decls[decl].has_initializer() => {
@@ -302,9 +327,16 @@ fn fill_struct(cx: &mut BodyContext, target: DeclRef, ty: Ty, items: &mut Items)
     }
     cx.with_temporary(whole, |cx, whole| {
         places::mark_written(cx.db, whole);
-        late.into_iter().rfold(whole, |rest, (field, at, field_type)| {
-            let place = cx.push(ExprKind::Field(whole, at), field_type, span);
-            let value = cx.push(ExprKind::Initializer(field, Some(whole)), field_type, span);
+        late.into_iter().rfold(whole, |rest, LateField { field, at, stored, bits }| {
+            let mut place = cx.push(ExprKind::Field(whole, at), stored, span);
+            if let Some(bits) = bits {
+                let seen = cx.db.type_of(field.decl);
+                place = cx.push(ExprKind::BitField(place, bits), seen, span);
+            }
+            let this = if reads_this(cx.db, field.decl) { Some(whole) } else { None };
+            let field_type = cx.ty(place);
+            cx.frame.callees.push(field.decl);
+            let value = cx.push(ExprKind::Initializer(field, this), field_type, span);
             let assign = cx.push(ExprKind::Assign(place, value), field_type, span);
             cx.push(ExprKind::Sequence(assign, rest), ty, span)
         })
