@@ -82,6 +82,14 @@ impl BinaryOp {
         matches!(self, Self::ShiftLeft | Self::ShiftRight)
     }
 
+    /// Like [`Self::on_integers`], for literals and named constants. slangc shifts those in 64 bits,
+    /// so that `1 << 32` is 0, and programs rely on that.
+    pub fn on_literals(self, scalar: Scalar, a: i64, b: i64) -> Option<i64> {
+        let is_widened = self.is_shift() && scalar.size() < 8;
+        let value = self.on_integers(if is_widened { Scalar::I64 } else { scalar }, a, b)?;
+        Some(scalar.wrap(value))
+    }
+
     /// Applies the operator to two wrapped values of `scalar`. `None` is a division by zero.
     pub fn on_integers(self, scalar: Scalar, a: i64, b: i64) -> Option<i64> {
         let widen = |value: i64| match scalar {
@@ -89,8 +97,7 @@ impl BinaryOp {
             _ => value as i128,
         };
         let (a, b) = (widen(a), widen(b));
-        // slangc folds a constant shift in 64 bits, so that `1 << 32` is 0.
-        let distance = (b & 63) as u32;
+        let distance = b as u32 & scalar.shift_mask();
         let value = match self {
             Self::Add => a + b,
             Self::Subtract => a - b,

@@ -79,6 +79,11 @@ impl Scalar {
         self.is_signed_integer() || self.is_unsigned_integer()
     }
 
+    /// The bits of a shift's distance that count. Targets shift narrower types in 32 bits.
+    pub(crate) fn shift_mask(self) -> u32 {
+        8 * self.size().max(4) - 1
+    }
+
     /// Brings an integer into the type's range: sign-extended if signed, else zero-extended.
     pub(crate) fn wrap(self, value: i64) -> i64 {
         let unused = 64 - 8 * self.size();

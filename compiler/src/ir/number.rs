@@ -38,14 +38,30 @@ impl BinaryOp {
     }
 }
 
-/// A float that is out of an integer's range wraps, as in slangc.
+/// The least and the greatest integer that a float converts to. As in wgpu, they are the outermost
+/// that both types have. Targets convert to a narrower integer through one of 32 bits.
+pub(crate) fn conversion_bounds(from: Scalar, to: Scalar) -> (i128, i128) {
+    let (digits, greatest) = match from {
+        Scalar::F16 => (11, 65504),
+        Scalar::F32 => (f32::MANTISSA_DIGITS, i128::MAX),
+        _ => (f64::MANTISSA_DIGITS, i128::MAX),
+    };
+    let bits = 8 * to.size().max(4) - u32::from(to.is_signed_integer());
+    let least = if to.is_signed_integer() { -(1 << bits) } else { 0 };
+    let last_step = 1 << bits.saturating_sub(digits);
+    (least.max(-greatest), ((1 << bits) - last_step).min(greatest))
+}
+
 pub(crate) fn convert_number(from: Scalar, bits: u64, to: Scalar) -> u64 {
     let float = f64::from_bits(bits);
     let integer = if from == Scalar::U64 { bits as i128 } else { bits as i64 as i128 };
     match (from.is_float(), to) {
         (true, _) if to.is_float() => round_float(to, float).to_bits(),
         (true, Scalar::Bool) => (float != 0.0) as u64,
-        (true, _) => to.wrap(float as i128 as i64) as u64,
+        (true, _) => {
+            let (least, greatest) = conversion_bounds(from, to);
+            to.wrap((float as i128).clamp(least, greatest) as i64) as u64
+        }
         (false, Scalar::F32) => (integer as f32 as f64).to_bits(),
         (false, _) if to.is_float() => round_float(to, integer as f64).to_bits(),
         (false, _) => to.wrap(bits as i64) as u64,

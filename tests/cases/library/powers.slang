@@ -1,4 +1,4 @@
-// `pow` of a negative base with an integer exponent, however the exponent gets there.
+// `pow` of a negative base with an integer exponent, and of zero, however the exponent gets there.
 //@ skip naga-msl: Metal has no `double`
 //@ skip naga-hlsl: it has no bit cast of a `double`
 #include "put.slangh"
@@ -45,6 +45,12 @@ void main()
     put(round(float(pow(half(base), half(x[2])))));                             //= -8.0
     put(float(pow(double(base), double(x[2]))));                                //= -8.0
     put(pow(float2x2(base), float2x2(x[2]))[0]);                                //= -8.0 -8.0
+
+    // A base of zero.
+    put(float4(pow(x[1], -1.0), pow(x[1], x[0]), pow(x[1], x[3]), pow(x[1], -0.5)));    //= 4*inf
+    put(float3(pow(0.0, x[3]), pow(abs(x[1]), x[1]), pow(abs(x[1]), x[2])));    //= inf 1.0 0.0
+    put(pow(saturate(float2(x[1], x[4])), x[0]));                               //= inf 4.0
+    put(float2(pow(half(x[1]), half(x[0])), pow(double(x[1]), double(x[0]))));  //= inf inf
 
     var pair = diffPair(x[3], 1.0);
     put(float2(fwd_diff(square)(pair).d, fwd_diff(cube)(pair).d));              //= -6.0 27.0

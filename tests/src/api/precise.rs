@@ -21,3 +21,16 @@ fn each_rounding_stays_also_in_a_variant() -> Result {
     assert_eq!(program.reflection().entry_points[0].spirv, rounding::run::SPIRV);
     Ok(())
 }
+
+inslang::shader! {
+    mod zeros {
+        [HostCallable] float plusZero(float x) { return x + 0.0; }
+        [HostCallable] float minusZero(float x) { return x - 0.0; }
+    }
+}
+
+#[test]
+fn folding_keeps_the_sign_of_a_zero_right() {
+    assert!(zeros::plus_zero(-0.0).is_sign_positive());
+    assert!(zeros::minus_zero(-0.0).is_sign_negative());
+}

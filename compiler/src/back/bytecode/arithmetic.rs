@@ -140,7 +140,12 @@ impl Body<'_, '_> {
                 this.word(Op::Select, &inputs)
             }),
             _ => {
-                this.convert(args[0], this.writer.module.terms.scalar_of(inst.ty).unwrap_or(scalar))
+                let to = this.writer.module.terms.scalar_of(inst.ty).unwrap_or(scalar);
+                let converted = this.convert(args[0], to);
+                if scalar.is_float() && to.is_integer() {
+                    return this.clamp_converted(converted, scalar, to);
+                }
+                converted
             }
         })
     }
@@ -175,6 +180,18 @@ impl Body<'_, '_> {
             BinaryOp::GreaterEqual => (Op::LessEqual, [b, a]),
         };
         self.apply_as(instruction, if op.is_comparison() { Type::U32 } else { a.ty }, &args)
+    }
+
+    /// The interpreter's conversions saturate, and wgpu's stop at the last number that the float has.
+    fn clamp_converted(&mut self, mut integer: Number, from: Scalar, to: Scalar) -> Number {
+        let (least, greatest) = ir::conversion_bounds(from, to);
+        // Every other float type has the least integer.
+        if from == Scalar::F16 {
+            let least = self.number(integer.ty, least as i64);
+            integer = self.apply(Op::Max, &[integer, least]);
+        }
+        let greatest = self.number(integer.ty, greatest as i64);
+        self.apply(Op::Min, &[integer, greatest])
     }
 
     fn convert(&mut self, number: Number, to: Scalar) -> Number {

@@ -4,12 +4,14 @@
 //! *rounding fence*: an integer operation on its bits that changes one NaN and nothing else. No
 //! compiler may remove that, and none can fuse or reassociate across it.
 
+use super::bits::{from_word, to_word};
 use crate::base::options::FloatMode;
 use crate::base::{Map, Scalar, Set};
 use crate::interface::stage::Entry;
 use crate::ir::{
-    AnnotationOp, Builder, Function, FunctionId, GeometryOp, GlobalId, Inst, Intrinsic,
-    IntrinsicClass, MathOp, Module, Op, Reach, Rewritten, Term, Ty, Value, rewrite,
+    AnnotationOp, BufferOp, Builder, Function, FunctionId, GeometryOp, GlobalId, Inst, Intrinsic,
+    IntrinsicClass, MathOp, Module, Op, Reach, Rewritten, Term, TexelOp, TextureOp, Ty, Value,
+    rewrite,
 };
 
 pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], mode: FloatMode) {
@@ -62,11 +64,11 @@ fn fence(builder: &mut Builder, value: Value) -> Value {
             let bits = below_all_ones(builder, bits);
             builder.bit_cast(bits, ty)
         }
-        // Every half is a float, so the detour is exact.
-        Term::Scalar(Scalar::F16) | Term::Vector(Scalar::F16, _) => {
-            let wide = builder.convert(value, Scalar::F32);
-            let wide = fence(builder, wide);
-            builder.convert(wide, Scalar::F16)
+        // It must be the half's own bits: drivers drop a conversion to half and straight back.
+        Term::Scalar(Scalar::F16) => {
+            let (bits, bound) = (to_word(builder, value, Scalar::F16), builder.uint(0xfffe));
+            let bits = builder.intrinsic(MathOp::Min, &[bits, bound], Ty::UINT);
+            from_word(builder, bits, Scalar::F16)
         }
         Term::Scalar(_) => {
             let pair = builder.module.terms.vector(Scalar::U32, 2);
@@ -96,6 +98,8 @@ fn below_all_ones(builder: &mut Builder, words: Value) -> Value {
 enum Channel {
     Variable(FunctionId, Value),
     Global(GlobalId),
+    /// Every buffer or texture of this type, since handles are not resolved yet.
+    Resource(Ty),
     Parameter(FunctionId, u32),
     Returned(FunctionId),
     Result(FunctionId, Value, u32),
@@ -115,7 +119,9 @@ fn precise_values(module: &Module) -> Set<Located> {
                     Op::Intrinsic(Intrinsic::Annotation(AnnotationOp::Precise)) => {
                         return pending.push((id, arg));
                     }
-                    Op::Store if index == 1 => memory_at(id, function, inst.args[0]),
+                    ref op if index > 0 && writes_memory(op) => {
+                        Some(memory_at(id, function, inst.args[0]))
+                    }
                     Op::Call(callee) => Some(Channel::Parameter(callee, index)),
                     Op::Return => Some(Channel::Returned(id)),
                     Op::Exit(construct) => Some(Channel::Result(id, construct, index)),
@@ -138,7 +144,7 @@ fn precise_values(module: &Module) -> Set<Located> {
         let inst = &function.insts[value];
         pending.extend(inst.args.iter().map(|&arg| (id, arg)));
         let channel = match inst.op {
-            Op::Load => memory_at(id, function, inst.args[0]),
+            ref op if reads_memory(op) => Some(memory_at(id, function, inst.args[0])),
             Op::Param(index) => Some(Channel::Parameter(id, index)),
             Op::Call(callee) => Some(Channel::Returned(callee)),
             Op::Result(construct, index) => Some(Channel::Result(id, construct, index)),
@@ -150,12 +156,37 @@ fn precise_values(module: &Module) -> Set<Located> {
     precise
 }
 
-/// `None` for a buffer: what was stored there is an input, as in HLSL.
-fn memory_at(id: FunctionId, function: &Function, address: Value) -> Option<Channel> {
-    let root = function.base_of(address);
-    match function.insts[root].op {
-        Op::Variable(_) => Some(Channel::Variable(id, root)),
-        Op::Global(global, _) => Some(Channel::Global(global)),
-        _ => None,
+/// Whether it writes to the address or the texture that is its first argument.
+fn writes_memory(op: &Op) -> bool {
+    op.is(BufferOp::ByteStore)
+        || matches!(
+            op,
+            Op::Store
+                | Op::Intrinsic(
+                    Intrinsic::Atomic(_) | Intrinsic::Texture(TextureOp::Texel(TexelOp::Store))
+                )
+        )
+}
+
+/// Whether it reads from there.
+fn reads_memory(op: &Op) -> bool {
+    op.is(BufferOp::ByteLoad)
+        || matches!(
+            op,
+            Op::Load
+                | Op::Intrinsic(
+                    Intrinsic::Atomic(_) | Intrinsic::Texture(TextureOp::Texel(TexelOp::Load))
+                )
+        )
+}
+
+fn memory_at(id: FunctionId, function: &Function, place: Value) -> Channel {
+    let root = function.base_of(place);
+    let inst = &function.insts[root];
+    match inst.op {
+        Op::Variable(_) => Channel::Variable(id, root),
+        Op::Global(global, _) => Channel::Global(global),
+        Op::Contents => Channel::Resource(function.insts[inst.args[0]].ty),
+        _ => Channel::Resource(inst.ty),
     }
 }

@@ -56,7 +56,8 @@ pub(super) fn fold(db: &mut Database, value: ExprId) -> Option<Ty> {
         ExprKind::Convert(inner) => match fold_float(db, inner) {
             Some(number) => {
                 let scalar = types::integer_scalar(db, ty)?;
-                let whole = convert_number(Scalar::F64, number.to_bits(), scalar);
+                let Type::Scalar(from) = db.types[db.ty(inner)] else { return None };
+                let whole = convert_number(from, number.to_bits(), scalar);
                 return Some(db.types.int(whole as i64));
             }
             None => (Operation::Convert(types::integer_scalar(db, ty)?), vec![inner]),

@@ -4,7 +4,7 @@ use super::Context;
 use super::arithmetic::{tangent_variable, zero_tangent};
 use super::linear::{is_structural, linearize};
 use crate::base::{BinaryOp, Handle};
-use crate::ir::{Builder, Function, FunctionId, Inst, Op, RegionId, Ty, Value};
+use crate::ir::{AnnotationOp, Builder, Function, FunctionId, Inst, Op, RegionId, Ty, Value};
 
 struct Forward<'a, 'm> {
     b: Builder<'m>,
@@ -78,6 +78,11 @@ impl Forward<'_, '_> {
             Op::Return => {
                 let halves = [args[0], self.tangent(inst.args[0])];
                 args = vec![self.b.construct(self.b.function.result, &halves)];
+            }
+            precise if precise.is(AnnotationOp::Precise) => {
+                if let Some(tangent) = self.tangents[inst.args[0].index()] {
+                    self.b.intrinsic(AnnotationOp::Precise, &[tangent], Ty::VOID);
+                }
             }
             Op::Call(callee) if activity.is_active(value) => {
                 let args = [args[0], self.tangent(inst.args[0])];

@@ -88,7 +88,7 @@ impl Evaluator<'_> {
                 // A distance counts modulo the width. Reducing it here leaves no constant that a
                 // target could refuse as too large.
                 for distance in &mut others {
-                    *distance &= scalar.size() as u64 * 8 - 1;
+                    *distance &= u64::from(scalar.shift_mask());
                 }
                 right = self.constant_of_lanes(self.b.ty(right), &others);
             }
@@ -99,8 +99,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Applies algebraic identities. They are exact but for the sign of a zero, which devices do not
-    /// keep either. `x * 0.0` stays, since `x` may be infinite.
+    /// Applies algebraic identities, if they are exact. `x * 0.0` stays, since `x` may be infinite,
+    /// and `x + 0.0` since `x` may be a negative zero.
     fn shortcut(
         &mut self,
         op: BinaryOp,
@@ -135,9 +135,11 @@ impl Evaluator<'_> {
         }
         let one = if is_exact { 1 } else { 1f64.to_bits() };
         let all_ones = if is_exact { scalar.wrap(-1) as u64 } else { 0 };
+        let neutral_term = if is_exact { 0 } else { (-0f64).to_bits() };
         match op {
             Multiply | Divide if bits == one => Some(variable),
-            Add | Subtract if bits == 0 => Some(variable),
+            Add if bits == neutral_term => Some(variable),
+            Subtract if bits == 0 => Some(variable),
             _ if !is_exact => None,
             BitOr | BitXor | Or | ShiftLeft | ShiftRight if bits == 0 => Some(variable),
             Multiply | BitAnd | And if bits == 0 => Some(constant),

@@ -192,9 +192,16 @@ impl Expander<'_, '_> {
     }
 
     fn componentwise(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Option<Value> {
-        if intrinsic == Intrinsic::Math(MathOp::Pow) && self.needs_signed_power(args[0], args[1]) {
-            return Some(self.signed_power(args[0], args[1], ty));
+        if intrinsic == Intrinsic::Math(MathOp::Pow)
+            && let Some(power) = self.power(args[0], args[1], ty)
+        {
+            return Some(power);
         }
+        self.for_scalar_type(intrinsic, args, ty)
+    }
+
+    /// Expands a componentwise intrinsic that devices lack for this scalar type.
+    fn for_scalar_type(&mut self, intrinsic: Intrinsic, args: &[Value], ty: Ty) -> Option<Value> {
         let op = Op::Intrinsic(intrinsic);
         match self.scalar(args[0])? {
             Scalar::Bool => Some(self.through(Scalar::U32, &op, args, ty)),

@@ -116,7 +116,7 @@ impl Evaluator<'_, '_> {
                         matches!((op, left != 0), (BinaryOp::And, false) | (BinaryOp::Or, true));
                     let right = self.binary(precedence.tighter(), is_used && !is_decided)?;
                     let value =
-                        op.on_integers(Scalar::I32, left, right).or((!is_used).then_some(0));
+                        op.on_literals(Scalar::I32, left, right).or((!is_used).then_some(0));
                     value.ok_or((span, "division by zero in the condition".to_owned()))?
                 }
                 Infix::Conditional => {

@@ -1,6 +1,6 @@
 //! The backward pass of reverse mode.
 
-use super::{Iteration, Reverse};
+use super::{Adjoint, Iteration, Reverse};
 use crate::base::{BinaryOp, Handle};
 use crate::ir::{Inst, Op, Term, Ty, Unrolling, Value};
 use crate::middle::differentiate::arithmetic::{accumulate, tangent_variable, zero_tangent};
@@ -19,7 +19,8 @@ impl Reverse<'_, '_> {
                 | Op::Store => continue,
                 _ => self.b.module.terms.pointee(inst.ty).unwrap_or(inst.ty),
             };
-            self.adjoints[value.index()] = Some((tangent_variable(&mut self.b, ty), false));
+            let (variable, loop_depth) = (tangent_variable(&mut self.b, ty), self.iterations.len());
+            self.adjoints[value.index()] = Some(Adjoint { variable, is_used: false, loop_depth });
         }
     }
 
@@ -65,18 +66,17 @@ impl Reverse<'_, '_> {
                 self.b.element_address(whole, self.primal(inst.args[1]))
             }
             _ => {
-                let (address, is_used) =
-                    self.adjoints[value.index()].as_mut().expect("it is active");
-                *is_used = true;
-                *address
+                let adjoint = self.adjoints[value.index()].as_mut().expect("it is active");
+                adjoint.is_used = true;
+                adjoint.variable
             }
         }
     }
 
     /// `None` if it is zero, because the value reaches no output.
     pub(super) fn adjoint(&mut self, value: Value) -> Option<Value> {
-        let (address, is_used) = self.adjoints[value.index()]?;
-        if is_used { Some(self.b.load(address)) } else { None }
+        let adjoint = self.adjoints[value.index()]?;
+        if adjoint.is_used { Some(self.b.load(adjoint.variable)) } else { None }
     }
 
     pub(super) fn add(&mut self, value: Value, amount: Value) {
@@ -88,13 +88,21 @@ impl Reverse<'_, '_> {
             return;
         }
         let amount = amount(self);
+        self.keep_precise(amount);
         if let Some([whole, zero, place]) = self.place_in_zero(value) {
             self.b.store(place, amount);
             let amount = self.b.load(zero);
             return self.add(whole, amount);
         }
+        // The simplifier cannot drop `0.0 + x`, so a first term is stored and not added.
+        let is_first_term = self.adjoints[value.index()]
+            .is_some_and(|adjoint| !adjoint.is_used && adjoint.loop_depth == self.iterations.len());
         let address = self.adjoint_address(value);
-        accumulate(&mut self.b, address, amount);
+        if is_first_term && self.b.module.terms.scalar_of(self.b.ty(amount)).is_some() {
+            self.b.store(address, amount);
+        } else {
+            accumulate(&mut self.b, address, amount);
+        }
     }
 
     /// `after` are the instructions that follow in its region.
@@ -125,6 +133,7 @@ impl Reverse<'_, '_> {
             Op::Call(callee) => {
                 let adjoint =
                     self.adjoint(value).unwrap_or_else(|| zero_tangent(&mut self.b, inst.ty));
+                self.keep_precise(adjoint);
                 // A custom derivative may add to a buffer of gradients.
                 let args = [self.primal(inst.args[0]), self.unless_overrun(adjoint)];
                 let inputs = self.b.call(self.context.customs[&callee], &args);

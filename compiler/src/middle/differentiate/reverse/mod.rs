@@ -12,7 +12,7 @@ use super::arithmetic::zero_tangent;
 use super::induction::LoopFacts;
 use super::replay::Plan;
 use crate::base::{Handle, Map, Name};
-use crate::ir::{Builder, Function, FunctionId, Op, Ty, Value};
+use crate::ir::{AnnotationOp, Builder, Function, FunctionId, Op, Ty, Value};
 
 struct Reverse<'a, 'm> {
     b: Builder<'m>,
@@ -23,8 +23,11 @@ struct Reverse<'a, 'm> {
     messages: TapeMessages,
     /// By source value: its latest copy.
     primals: Vec<Value>,
-    /// By source value: the variable of its adjoint, and whether anything was added to that.
-    adjoints: Vec<Option<(Value, bool)>>,
+    /// By source value.
+    adjoints: Vec<Option<Adjoint>>,
+    /// Whether a `precise` value has a derivative. The whole backward pass is then precise, since
+    /// that derivative meets the others in the same sums.
+    is_precise: bool,
     /// By source value or loop parameter.
     tapes: Map<Value, Value>,
     /// By source loop: the number of its last iteration, in its latest copy.
@@ -47,6 +50,15 @@ pub(super) struct TapeMessages {
 }
 
 #[derive(Clone, Copy)]
+struct Adjoint {
+    variable: Value,
+    /// Whether anything was added to it.
+    is_used: bool,
+    /// How many loops stand around the variable.
+    loop_depth: usize,
+}
+
+#[derive(Clone, Copy)]
 struct Iteration {
     construct: Value,
     /// The depth of the region that holds the loop.
@@ -63,7 +75,12 @@ pub(super) fn reverse(
     messages: TapeMessages,
 ) -> FunctionId {
     let source = context.source;
+    let is_precise = source.values_in(Function::BODY).into_iter().any(|value| {
+        let inst = &source.insts[value];
+        inst.op.is(AnnotationOp::Precise) && context.activity.is_active(inst.args[0])
+    });
     let mut pass = Reverse {
+        is_precise,
         plan: Plan::of(b.module, context, loops),
         b,
         context,
@@ -93,6 +110,7 @@ pub(super) fn reverse(
     let inputs = pass.b.function.result;
     let adjoints = param.and_then(|&param| pass.adjoint(param));
     let adjoints = adjoints.unwrap_or_else(|| zero_tangent(&mut pass.b, inputs));
+    pass.keep_precise(adjoints);
     let adjoints = pass.unless_overrun(adjoints);
     pass.b.return_value(adjoints);
     pass.b.finish()
@@ -109,6 +127,12 @@ impl<'a> Reverse<'a, '_> {
         }
         for at in (0..values.len()).rev() {
             self.transpose(values[at], &values[at + 1..]);
+        }
+    }
+
+    fn keep_precise(&mut self, adjoint: Value) {
+        if self.is_precise {
+            self.b.intrinsic(AnnotationOp::Precise, &[adjoint], Ty::VOID);
         }
     }
 

@@ -181,7 +181,7 @@ fn builtin_binary(
     let folded =
         match (&cx.db.exprs[left].kind, &cx.db.exprs[right].kind, cx.db.types[first.element]) {
             (&ExprKind::Int(a), &ExprKind::Int(b), Type::Scalar(scalar)) => {
-                op.on_integers(scalar, a, b)
+                op.on_literals(scalar, a, b)
             }
             _ => None,
         };
