@@ -52,7 +52,8 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         if !reflected.iter().any(is_written) {
             continue;
         }
-        let reaches: Vec<_> = sources.iter().map(|source| summaries.reach(source.function)).collect();
+        let reaches: Vec<_> =
+            sources.iter().map(|source| summaries.reach(source.function)).collect();
         let mut in_groups = Set::default();
         for (entry, reach) in reflected.iter().zip(&reaches) {
             if !has_one_thread(entry) {
