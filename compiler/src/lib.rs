@@ -11,7 +11,8 @@ mod interface;
 mod ir;
 mod middle;
 
-pub use api::{Compilation, compile, compile_and_precompile, module_identity, precompile};
+pub use api::{Compilation, analyze, compile, compile_and_precompile, module_identity, precompile};
+pub use base::analysis;
 pub use base::diagnostic::{Diagnostic, Location, Related, Severity, explain};
 pub use base::options::{
     EntryRequest, FloatMode, Instance, Optimization, Options, Provenance, Target,

@@ -1,5 +1,6 @@
 //! The functions that callers use, and the order in which they run the passes.
 
+mod analyze;
 mod callable;
 mod driver;
 #[cfg(test)]
@@ -8,4 +9,5 @@ mod generate;
 mod guard;
 mod passes;
 
+pub use analyze::analyze;
 pub use driver::{Compilation, compile, compile_and_precompile, module_identity, precompile};

@@ -10,6 +10,10 @@ pub(crate) const INCLUDE_DEPTH: u32 = 200;
 pub(crate) const MACRO_DEPTH: u32 = 256;
 /// The depth of a syntax tree. Each operator in a chain such as `a + b + c` adds a level.
 pub(crate) const NESTING: u32 = 2048;
+/// The tokens that the parser looks at to choose between two forms, which keeps it linear.
+pub(crate) const LOOKAHEAD: usize = 1024;
+/// The unpaired braces of a file for which the parser seeks a place. Each search reads the file.
+pub(crate) const BRACE_REPAIRS: usize = 16;
 /// The errors that one compilation shows.
 pub(crate) const ERRORS: usize = 200;
 /// After so many errors, unknown names get no suggestion: each takes a look at every known name.

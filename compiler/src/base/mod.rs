@@ -9,6 +9,7 @@ mod operator;
 mod scalar;
 mod vocabulary;
 
+pub mod analysis;
 pub(crate) mod diagnostic;
 pub(crate) mod limits;
 pub(crate) mod options;

@@ -33,6 +33,13 @@ known_names! {
     THIS_TYPE "This"
     NEW_VALUE "newValue"
     DIFFERENTIAL "Differential"
+    FWD_DIFF "fwd_diff"
+    BWD_DIFF "bwd_diff"
+    TAG "__Tag"
+    CONTENTS "__contents"
+    VOID "void"
+    RANGE "Range"
+    SPIRV "spirv"
 }
 
 /// An open-addressed table, since every identifier of the source passes through it.

@@ -70,7 +70,7 @@ fn cascade(case: &Case, token: Range<usize>, seed: usize) -> Result<Option<Strin
 }
 
 /// The words and marks outside comments, strings and directives.
-fn tokens(text: &str) -> Vec<Range<usize>> {
+pub fn tokens(text: &str) -> Vec<Range<usize>> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let (mut tokens, mut at) = (Vec::new(), 0);
     while let Some(first) = text[at..].chars().next() {

@@ -29,10 +29,6 @@ impl Session {
             Code::UnknownMember => damage.to_declarations || is_lost(),
             _ => damage.to_declarations,
         };
-        follows
-            || damage
-                .places
-                .iter()
-                .any(|place| (place.start..place.end).contains(&report.span.start))
+        follows || damage.places.iter().any(|place| place.contains(report.span))
     }
 }

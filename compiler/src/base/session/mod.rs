@@ -25,8 +25,11 @@ pub(crate) struct Session {
     pub doc_comments: Map<u32, Span>,
     pub damage: Damage,
     pub reports: Vec<Report>,
-    /// The number of reports when [`Self::halt`] was first called.
-    pub halted_at: Option<usize>,
+    /// The number of reports after which the rest may be mere consequences, and are not shown.
+    trusted_reports: Option<usize>,
+    is_halted: bool,
+    /// Set for `analyze`, which wants every doc comment, and all that can be known after an error.
+    pub is_analyzing: bool,
     /// Where `#pragma warning` has turned a warning off, or into an error.
     pub warning_levels: Vec<(Code, WarningLevel, Span)>,
     /// Who asked for the instance around a static assertion. Its last operand is an index here.
@@ -54,7 +57,9 @@ impl Session {
             doc_comments: Map::default(),
             damage: Damage::default(),
             reports: Vec::new(),
-            halted_at: None,
+            trusted_reports: None,
+            is_halted: false,
+            is_analyzing: false,
             warning_levels: Vec::new(),
             requesters: Vec::new(),
             ir_dump: String::new(),
@@ -88,14 +93,22 @@ impl Session {
         self.stack_start.abs_diff(stack_address())
     }
 
-    /// Marks the last error as one after which nothing can be trusted: later reports are dropped.
+    /// Marks the last error as one after which no work makes sense. Later reports are dropped.
     pub fn halt(&mut self) {
-        self.halted_at.get_or_insert(self.reports.len());
+        self.lose_context();
+        self.is_halted = true;
+    }
+
+    /// Marks the last error as one that hides text, such as a missing file, which may have declared
+    /// anything. Later reports are dropped, and only an analysis goes on.
+    pub fn lose_context(&mut self) {
+        self.trusted_reports.get_or_insert(self.reports.len());
+        self.is_halted |= !self.is_analyzing;
     }
 
     /// Whether the errors are so many, or so grave, that looking for more is a waste of time.
     pub fn is_flooded(&self) -> bool {
-        self.halted_at.is_some()
+        self.is_halted
             || self.reports.len() > 8 * crate::base::limits::ERRORS
                 && !self.reports[self.reports.len() - 1].code.is_warning()
     }

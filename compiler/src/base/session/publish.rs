@@ -11,7 +11,7 @@ impl Session {
     /// The reports in source order, each once, without the warnings that are turned off.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         let mut reports = std::mem::take(&mut self.reports);
-        reports.truncate(self.halted_at.unwrap_or(usize::MAX));
+        reports.truncate(self.trusted_reports.unwrap_or(usize::MAX));
         reports.retain(|report| !self.may_be_due_to_syntax_error(report));
         reports.iter_mut().for_each(|report| self.leave_library(report));
         // A failure of the compiler after a mistake in the source is most likely its consequence.

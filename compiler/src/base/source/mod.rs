@@ -44,6 +44,11 @@ impl Span {
     /// No place in any source.
     pub const NONE: Span = Span { start: 0, end: 0 };
 
+    /// Whether `other` starts inside this span.
+    pub fn contains(self, other: Span) -> bool {
+        self.start <= other.start && other.start < self.end
+    }
+
     /// From the start of `self` to the end of `last`.
     #[inline(always)]
     pub fn to(self, last: Span) -> Span {
@@ -167,6 +172,10 @@ impl Sources {
         })
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = SourceId> {
+        self.files.handles()
+    }
+
     /// The last offset that is taken.
     pub fn end(&self) -> u32 {
         self.end
@@ -197,6 +206,19 @@ impl Sources {
         let file = &self[source];
         let end = file.text.floor_char_boundary((span.end.max(span.start) - file.base) as usize);
         file.text.get((span.start - file.base) as usize..end).unwrap_or("")
+    }
+
+    /// The width of the white space at the start of the span's line, with a tab as four.
+    pub fn indentation(&self, span: Span) -> u32 {
+        let Some(source) = self.source_of(span) else { return 0 };
+        let file = &self[source];
+        let start = file.line_starts()[file.line_index(span.start) as usize] as usize;
+        let widths = file.text.as_bytes()[start..].iter().map_while(|byte| match byte {
+            b' ' => Some(1),
+            b'\t' => Some(4),
+            _ => None,
+        });
+        widths.sum()
     }
 
     /// Where the span starts.

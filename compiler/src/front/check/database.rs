@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::differential::Differentials;
 use super::generics::{Conformances, Obligation};
+use super::record::Record;
 use super::{
     Body, DeclId, DeclRef, Decls, Expr, ExprId, Local, LocalId, Module, ModuleId, Ty, Types, decls,
     names,
@@ -23,6 +24,9 @@ pub(crate) struct Database<'s> {
     pub(super) modules_by_source: Map<SourceId, ModuleId>,
     /// Set where the result is a binary module, whose `extern`s stay open for its importers.
     pub(super) is_precompiling: bool,
+
+    /// Only an analysis has one.
+    pub(super) record: Option<Box<Record>>,
 
     // The checked trees of all bodies.
     pub(super) exprs: Arena<ExprId, Expr>,
@@ -88,6 +92,7 @@ impl Scope {
 impl<'s> Database<'s> {
     pub fn new(session: &'s mut Session) -> Self {
         let mut db = Self {
+            record: if session.is_analyzing { Some(Box::default()) } else { None },
             session,
             types: Types::default(),
             decls: Decls::default(),

@@ -15,11 +15,13 @@
 //! | [`constants`] | Folds those trees | |
 //! | [`validate`] | The rules that no query needs | |
 //! | [`link`] | How binary modules name declarations | |
+//! | [`record`], [`analysis`] | Notes what names mean, and makes plain data of that for editors | `Record` |
 //! | [`view`] | What lowering may ask | [`Checked`] |
 //!
 //! The [`Database`] holds the tables, and does not leave this module. A function takes the least
 //! that it needs: one table, the database to read, the database to query, or the context of a body.
 
+mod analysis;
 mod bodies;
 mod constants;
 mod database;
@@ -29,6 +31,7 @@ mod generics;
 mod link;
 mod names;
 mod parts;
+mod record;
 mod tree;
 mod types;
 mod validate;

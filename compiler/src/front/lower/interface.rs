@@ -188,25 +188,22 @@ impl Lowerer<'_, '_> {
             ast::MeshRole::Vertices => return Some(MeshRole::Vertices),
             ast::MeshRole::Primitives => return Some(MeshRole::Primitives),
             ast::MeshRole::Payload => return Some(MeshRole::Payload),
-            ast::MeshRole::Indices => match self.topology_name(function) {
-                Some("point") => Topology::Points,
-                Some("line") => Topology::Lines,
-                Some("triangle") => Topology::Triangles,
-                _ => {
-                    let message =
-                        r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
-                    let code = crate::base::diagnostic::Code::InvalidEntryPoint;
-                    self.checked.error(code, param.name.span, message);
-                    return None;
-                }
-            },
+            ast::MeshRole::Indices => self.topology(function, param)?,
         };
         Some(MeshRole::Indices(topology))
     }
 
-    fn topology_name(&self, function: DeclId) -> Option<&str> {
-        let attribute = self.checked.decls().attribute(function, AttributeKind::OutputTopology)?;
-        Some(self.checked.text(attribute.text()?))
+    /// What a mesh shader says of the primitives that its parameter `indices` describes.
+    fn topology(&mut self, function: DeclId, indices: &ast::Decl) -> Option<Topology> {
+        let attribute = self.checked.decls().attribute(function, AttributeKind::OutputTopology);
+        let name = attribute.and_then(ast::Attribute::text);
+        let topology = name.and_then(|name| Topology::named(self.checked.text(name)));
+        if topology.is_none() {
+            let message = r#"indices need an `[outputtopology]` of "triangle", "line" or "point""#;
+            let code = crate::base::diagnostic::Code::InvalidEntryPoint;
+            self.checked.error(code, indices.name.span, message);
+        }
+        topology
     }
 
     /// Lists the types that interface values from the host may hold. One without an id gets the

@@ -369,7 +369,7 @@ pub(crate) enum ExprKind {
     /// Without quotes or escapes; adjacent literals are joined.
     String(Name),
     None,
-    /// `a.b` and `a::b`.
+    /// `a.b` and `a::b`. The name is empty in a dangling `a.`, which the parser has reported.
     Member(Box<Expr>, Ident),
     /// `a<b, c>`
     Generic(Box<Expr>, Vec<Expr>),
@@ -448,6 +448,13 @@ pub(crate) struct Stmt {
     pub kind: StmtKind,
     pub span: Span,
     pub attributes: Vec<Attribute>,
+}
+
+impl Stmt {
+    /// A statement without attributes.
+    pub fn new(kind: StmtKind, span: Span) -> Self {
+        Self { kind, span, attributes: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug)]

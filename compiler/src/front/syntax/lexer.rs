@@ -126,7 +126,7 @@ impl Lexer<'_> {
             self.at = start + 2;
             let span = self.span_from(start);
             self.session.report(Code::Syntax, span, "this comment has no closing `*/`");
-            self.session.halt();
+            self.session.lose_context();
             self.at = bytes.len();
             return false;
         }

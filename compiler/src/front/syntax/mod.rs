@@ -52,6 +52,8 @@ pub(crate) trait Scope {
     fn session(&mut self) -> &mut Session;
     /// Whether an unqualified name is a type here.
     fn is_type(&mut self, name: Name) -> bool;
+    /// Whether an unqualified name is a variable here.
+    fn is_value(&mut self, name: Name) -> bool;
     /// Whether an unqualified name takes generic arguments here.
     fn is_generic(&mut self, name: Name) -> bool;
     /// Whether some member with this name, of any type or namespace, is a type.
@@ -62,7 +64,7 @@ pub(crate) trait Scope {
 
 /// Preprocesses and parses a file, all but the bodies of its functions.
 pub(crate) fn parse_file(session: &mut Session, source: SourceId) -> ast::File {
-    let keeps_docs = session.sources[source].origin != Origin::Library;
+    let keeps_docs = session.is_analyzing || session.sources[source].origin != Origin::Library;
     match preprocess(session, source) {
         Some(tokens) => parse::file(session, tokens, keeps_docs),
         None => ast::File { decls: Vec::new(), version: None },

@@ -182,3 +182,8 @@ pub fn requirement_term(
     }
     constants::expect_constant(cx.db, value, "this requirement")
 }
+
+/// Checks an expression only so that the record has its names. Its errors are dropped.
+pub fn record_expression(db: &mut Database, syntax: &ast::Expr) {
+    BodyContext::new(db).attempt(|cx| cx.ordered_meaning(syntax));
+}

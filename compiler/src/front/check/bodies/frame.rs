@@ -5,6 +5,7 @@ use super::exprs::{Expansion, Scratch};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{Map, Name, Set};
+use crate::front::check::record::NamedLocal;
 use crate::front::check::{DeclId, ExprId, Frozen, Label, LocalId, Ty};
 
 #[derive(Default)]
@@ -103,6 +104,11 @@ impl BodyContext<'_, '_> {
     ) -> LocalId {
         let local = self.new_local(name, span, ty, frozen);
         self.bind_name(name, span, Some(local));
+        if let Some(record) = &mut self.db.record
+            && !self.db.scope.is_witness
+        {
+            record.locals.push(NamedLocal { local, scope: self.db.scope.decl });
+        }
         local
     }
 

@@ -15,6 +15,9 @@ use crate::front::syntax::ast::{self, DeclKind, Keyword};
 
 pub(super) fn local_declaration(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) -> Option<StmtKind> {
     let ast::Ident { name, span } = syntax.name;
+    if let (Some(record), Some(doc)) = (&mut cx.db.record, syntax.doc) {
+        record.docs.insert(span, doc);
+    }
     let has = |keyword| syntax.modifiers.has(keyword);
     let is_const = has(Keyword::Const) || has(Keyword::Constexpr) || has(Keyword::Let);
     let variable = match &syntax.kind {

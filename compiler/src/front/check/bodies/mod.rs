@@ -21,8 +21,8 @@ pub(super) use defaults::{declares_default, struct_defaults};
 pub(super) use evaluate::{
     attribute_literal, check_body, check_default_argument, constant, functions_named,
     generic_argument, infer_from_initializer, integer, join_types, named_alias, namespace,
-    ordered_type, parameters, requirement_term, stated_order, value_type, variable_type,
-    workgroup_extent, written_type,
+    ordered_type, parameters, record_expression, requirement_term, stated_order, value_type,
+    variable_type, workgroup_extent, written_type,
 };
 pub(super) use exprs::{Object, Overloads};
 pub(super) use synthesized::Dispatch;

@@ -3,7 +3,7 @@
 use super::BodyContext;
 use crate::base::Name;
 use crate::base::session::Session;
-use crate::front::check::{Decl, names};
+use crate::front::check::{Decl, Kind, names};
 use crate::front::syntax::Scope;
 
 impl Scope for BodyContext<'_, '_> {
@@ -15,6 +15,11 @@ impl Scope for BodyContext<'_, '_> {
         name == Name::THIS_TYPE
             || names::is_builtin_type(self.db, name)
             || finds(self, name, |decl| decl.kind.is_type())
+    }
+
+    fn is_value(&mut self, name: Name) -> bool {
+        self.frame.has_local(name)
+            || finds(self, name, |decl| matches!(decl.kind, Kind::Variable(_) | Kind::Field))
     }
 
     fn is_generic(&mut self, name: Name) -> bool {

@@ -266,8 +266,9 @@ fn collect_accessors(db: &mut Database, decl: DeclId, accessed: &ast::Accessed) 
     for accessor in accessors {
         let mut params = Vec::new();
         if accessor.kind == AccessorKind::Set {
-            let name = accessor.param.map_or(Name::NEW_VALUE, |param| param.name);
-            params.push(Rc::new(ast::Decl::synthesized(name, accessor.span, DeclKind::Module)));
+            let implicit = Ident { name: Name::NEW_VALUE, span: accessor.span };
+            let Ident { name, span } = accessor.param.unwrap_or(implicit);
+            params.push(Rc::new(ast::Decl::synthesized(name, span, DeclKind::Module)));
         }
         let function =
             ast::Function { params, result: None, throws: None, body: accessor.body.clone() };

@@ -7,6 +7,7 @@ use crate::base::diagnostic::Code;
 use crate::base::session::ModuleFile;
 use crate::base::source::{SourceId, Span};
 use crate::base::{Name, handle};
+use crate::front::check::record::Referent;
 use crate::front::check::{Database, DeclId, Kind};
 use crate::front::syntax::ast::{self, DeclKind, Keyword};
 use crate::front::syntax::parse_file;
@@ -138,10 +139,11 @@ pub(super) fn collect_dependency(db: &mut Database, parent: DeclId, syntax: &ast
         }
         (file, _) => file.and_then(|file| load_module(db, file, span)),
     };
-    match imported {
-        Some(imported) => add_import(db, module, imported, syntax.modifiers.has(Keyword::Exported)),
-        // Any name might have come from there.
-        None => db.session.halt(),
+    // Any name might have come from there.
+    let Some(imported) = imported else { return db.session.lose_context() };
+    add_import(db, module, imported, syntax.modifiers.has(Keyword::Exported));
+    if let Some(record) = &mut db.record {
+        record.note_use(syntax.name, Referent::Module(imported));
     }
 }
 

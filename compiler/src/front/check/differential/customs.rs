@@ -98,6 +98,9 @@ fn register_for_original(
             outcome = made.map(|made| (original, made));
         }
     }
+    if let Ok((original, _)) = outcome {
+        db.note_use(originals.name, original);
+    }
     add_custom(db, outcome, role, written.span);
 }
 

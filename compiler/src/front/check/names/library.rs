@@ -113,6 +113,12 @@ pub fn load_whole_library(db: &mut Database) {
     load_chunks(db, &(0..CHUNKS.len() as u16).collect::<Vec<_>>());
 }
 
+/// The declarations of one file of the library, with their comments.
+pub fn library_text(name: &str) -> String {
+    let chunks = CHUNKS.iter().filter(|&&(file, _)| file == name);
+    chunks.map(|&(_, text)| format!("{text}\n\n")).collect()
+}
+
 fn chunks_for(key: &str) -> &'static [u16] {
     let Ok(at) = INDEX.binary_search_by(|&(indexed, _)| indexed.cmp(key)) else { return &[] };
     let (_, chunks) = INDEX[at];

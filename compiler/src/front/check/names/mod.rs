@@ -7,8 +7,8 @@ mod suggest;
 #[cfg(test)]
 pub(super) use library::load_whole_library;
 pub(super) use library::{
-    library_decl, library_function, library_overloads, library_type, load_conformances,
-    load_library_key, note_binary,
+    library_decl, library_function, library_overloads, library_text, library_type,
+    load_conformances, load_library_key, note_binary,
 };
 pub(super) use members::{extensions_declare, is_broken, members, prefer_members_of};
 pub(super) use suggest::hint;
@@ -122,7 +122,7 @@ pub(super) fn builtin_type(db: &mut Database, name: Name) -> Option<Ty> {
     let ty = match db.index.facts(name).numeric {
         Some(ty) => ty,
         None => {
-            let ty = if db.text(name) == "void" {
+            let ty = if name == Name::VOID {
                 Some(Ty::VOID)
             } else {
                 types::numeric_type_named(db, name)

@@ -304,6 +304,7 @@ pub fn user_attribute(db: &mut Database, attribute: &Attribute) -> Option<UserAt
         .into_iter()
         .map(|found| found.decl)
         .find(|&candidate| db.decls.has_attribute(candidate, AttributeKind::AttributeUsage))?;
+    db.note_use(attribute.name, decl);
     let fields = db.fields(decl);
     let defaults = fields.iter().skip(attribute.args.len()).map_while(|field| match field.role {
         FieldRole::Declared(field) => db.decls[field].variable()?.init.clone(),

@@ -23,6 +23,7 @@ use super::{
     Args, Body, Database, DeclId, DeclRef, Decls, Expr, ExprId, FieldInfo, Kind, Local, LocalId,
     Module, ModuleId, Signature, Ty, Types, decls, generics, types, validate,
 };
+use crate::base::analysis::Analysis;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::session::{ModuleFile, Session};
 use crate::base::source::{Origin, Span};
@@ -66,6 +67,11 @@ impl<'s> Checked<'s> {
         let db = &mut self.db;
         db.is_precompiling = db.decls.iter().all(|(_, decl)| !decl.has(Keyword::Extern));
         db.is_precompiling
+    }
+
+    /// What has been found out, without the diagnostics. The session must be analyzing.
+    pub fn into_analysis(mut self) -> Analysis {
+        super::analysis::build(&mut self.db)
     }
 
     pub fn conformances(&mut self) -> Conformances<'_, 's> {

@@ -18,6 +18,12 @@ impl Parser<'_> {
         let mut decls = Vec::new();
         while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
             let start = self.at;
+            self.item_start = start;
+            if self.at_stray_paren() {
+                self.overlook("a declaration");
+                self.advance();
+                continue;
+            }
             if !self.eat(Kind::Semicolon) && self.declaration(Vec::new(), &mut decls).is_err() {
                 self.recover(start);
             }
@@ -66,7 +72,9 @@ impl Parser<'_> {
                 if decl.name.name == Name::EMPTY {
                     self.lose_name();
                 }
-                decl.kind = DeclKind::Error;
+                if !has_broken_initializer(&decl) {
+                    decl.kind = DeclKind::Error;
+                }
             }
         }
         self.add(decl, decls);
@@ -221,7 +229,7 @@ impl Parser<'_> {
         Ok(bases)
     }
 
-    /// The name of a struct or enum, which is made up if none stands here.
+    /// The name of a struct or enum, which is synthesized if none stands here.
     fn type_name(&mut self, decl: &mut Decl) -> Parsed<()> {
         while self.token.is(Kind::OpenBracket) {
             self.attributes(&mut decl.modifiers.attributes)?;
@@ -305,7 +313,9 @@ impl Parser<'_> {
             case.kind = DeclKind::EnumCase(self.initializer()?);
             case.doc = case.doc.or_else(|| self.doc_after());
             goes_on = self.list_continues(Kind::CloseBrace)?;
-            case.doc = case.doc.or_else(|| self.doc_after().filter(|_| goes_on));
+            if goes_on && case.doc.is_none() {
+                case.doc = self.doc_after();
+            }
             cases.push(Rc::new(case));
         }
         decl.kind = DeclKind::Enum { bases, cases, is_class };
@@ -470,7 +480,18 @@ impl Parser<'_> {
 
     pub(super) fn finish_variable(&mut self, ty: Option<Expr>, decl: &mut Decl) -> Parsed<()> {
         let bit_width = self.semantics(&mut decl.modifiers)?;
-        decl.kind = DeclKind::Variable(Variable { ty, init: self.initializer()?, bit_width });
-        Ok(())
+        let span = self.token.span;
+        let (init, outcome) = match self.initializer() {
+            Ok(init) => (init, Ok(())),
+            Err(failed) => (Some(Expr { kind: ExprKind::Error, span }), Err(failed)),
+        };
+        decl.kind = DeclKind::Variable(Variable { ty, init, bit_width });
+        outcome
     }
+}
+
+/// A variable whose value is half-typed keeps its type, for the sake of the code that uses it.
+fn has_broken_initializer(decl: &Decl) -> bool {
+    let DeclKind::Variable(Variable { init: Some(init), .. }) = &decl.kind else { return false };
+    matches!(init.kind, ExprKind::Error)
 }

@@ -172,7 +172,7 @@ impl Parser<'_> {
                 }
                 Kind::Dot | Kind::Scope => {
                     self.advance();
-                    ExprKind::Member(Box::new(expr), self.name_or_operator()?)
+                    ExprKind::Member(Box::new(expr), self.member_name()?)
                 }
                 Kind::Arrow => {
                     self.advance();
@@ -360,10 +360,9 @@ impl Parser<'_> {
         }
         let body = match self.token.kind {
             Kind::OpenBrace => Ok(self.statement()),
-            _ => self.argument().map(|value| Stmt {
-                span: value.span,
-                kind: StmtKind::Return(Some(value)),
-                attributes: Vec::new(),
+            _ => self.argument().map(|value| {
+                let span = value.span;
+                Stmt::new(StmtKind::Return(Some(value)), span)
             }),
         };
         self.declared.leave(mark);

@@ -66,9 +66,12 @@ impl Parser<'_> {
             if !self.token.is(Kind::OpenBrace) {
                 return Ok(None);
             }
-            self.report(Code::Syntax, semicolon, "remove this `;` before the function's body");
+            if self.at >= self.quiet_until {
+                self.report(Code::Syntax, semicolon, "remove this `;` before the function's body");
+            }
         }
-        if !self.token.is(Kind::OpenBrace) {
+        if !self.token.is(Kind::OpenBrace) && !self.skip_stray_paren(Kind::OpenBrace, "`{` or `;`")
+        {
             return self.expected("`{` or `;`");
         }
         let (start, span) = (self.at, self.token.span);
@@ -97,9 +100,7 @@ impl Parser<'_> {
     pub(super) fn params(&mut self) -> Parsed<Decls> {
         self.expect(Kind::OpenParen)?;
         let mut params = Vec::new();
-        if self.peek(1).is(Kind::CloseParen)
-            && &self.scope.session().names[self.token.text] == "void"
-        {
+        if self.peek(1).is(Kind::CloseParen) && self.token.text == Name::VOID {
             self.advance();
         }
         let mut goes_on = !self.eat(Kind::CloseParen);

@@ -3,12 +3,9 @@
 
 use super::Parser;
 use crate::base::session::Session;
-use crate::base::{Name, Scalar};
+use crate::base::{Name, Scalar, limits};
 use crate::front::syntax::Scope;
 use crate::front::syntax::token::{Kind, Token, Word};
-
-/// The tokens that one look ahead may read, which keeps parsing linear.
-const HORIZON: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub(super) struct Meaning {
@@ -56,19 +53,25 @@ impl Declared {
 }
 
 /// What is known of names before any are checked: only the built-in numeric types.
-pub(super) struct FileScope<'a>(pub &'a mut Session);
+pub(super) struct FileScope<'a> {
+    pub session: &'a mut Session,
+}
 
 impl Scope for FileScope<'_> {
     fn session(&mut self) -> &mut Session {
-        self.0
+        self.session
     }
 
     fn is_type(&mut self, name: Name) -> bool {
-        let text = &self.0.names[name];
+        let text = &self.session.names[name];
         let stem = text.trim_end_matches(['1', '2', '3', '4', 'x']);
         Scalar::ALL.iter().any(|scalar| scalar.name() == stem)
             || matches!(stem, "int32_t" | "uint32_t" | "float16_t" | "float32_t" | "float64_t")
             || matches!(text, "vector" | "matrix")
+    }
+
+    fn is_value(&mut self, _: Name) -> bool {
+        false
     }
 
     fn is_generic(&mut self, _: Name) -> bool {
@@ -92,9 +95,16 @@ impl Parser<'_> {
         }
     }
 
+    pub(super) fn is_value(&mut self, name: Name) -> bool {
+        match self.declared.get(name) {
+            Some(meaning) => !meaning.is_type,
+            None => self.scope.is_value(name),
+        }
+    }
+
     /// The index after the `>` that could match the `<` at `at`.
     fn angle_end(&self, mut at: usize) -> Option<usize> {
-        let (horizon, mut angles, mut groups) = (at + HORIZON, 0, 0);
+        let (horizon, mut angles, mut groups) = (at + limits::LOOKAHEAD, 0, 0);
         while at < horizon {
             match self.tokens[at].kind {
                 Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::End => break,
@@ -115,7 +125,7 @@ impl Parser<'_> {
 
     /// The index after the bracket or parenthesis that closes the one at `at`.
     pub(super) fn group_end(&self, mut at: usize) -> Option<usize> {
-        let (horizon, mut groups) = (at + HORIZON, 0);
+        let (horizon, mut groups) = (at + limits::LOOKAHEAD, 0);
         while at < horizon {
             match self.tokens[at].kind {
                 Kind::Semicolon | Kind::End => break,

@@ -1,6 +1,9 @@
 //! A recursive-descent parser that never backtracks: it looks ahead over tokens to choose a form.
 //!
-//! A mistake abandons the enclosing statement or declaration, and parsing goes on after it.
+//! An editor sends half-typed code, so a mistake costs as little as it can. [`braces`] first makes
+//! the braces pair up. A missing `)` or `;`, a stray `)` and a dangling `a.` are reported and
+//! overlooked. Any other mistake abandons the enclosing statement or declaration, and [`recovery`]
+//! finds the next one (panic-mode recovery).
 
 mod assembly;
 mod braces;
@@ -32,25 +35,23 @@ use lookahead::{Declared, FileScope};
 struct Failed;
 type Parsed<T> = Result<T, Failed>;
 
-pub(super) fn file(session: &mut Session, tokens: Tokens, keeps_docs: bool) -> File {
-    let mut file = File { decls: Vec::new(), version: tokens.version };
-    if braces::are_balanced(session, &tokens.list) {
-        let (tokens, mut scope) = (Rc::new(tokens), FileScope(session));
-        let mut parser = Parser::new(&mut scope, &tokens, 0);
-        parser.keeps_docs = keeps_docs;
-        file.decls = parser.declarations();
-    }
-    file
+pub(super) fn file(session: &mut Session, mut tokens: Tokens, keeps_docs: bool) -> File {
+    tokens.repaired = braces::balance(session, &mut tokens.list);
+    let (tokens, mut scope) = (Rc::new(tokens), FileScope { session });
+    let mut parser = Parser::new(&mut scope, &tokens, 0);
+    parser.keeps_docs = keeps_docs;
+    File { decls: parser.declarations(), version: tokens.version }
 }
 
 pub(super) fn body(scope: &mut dyn Scope, body: &Unparsed) -> Stmt {
     let mut parser = Parser::new(scope, &body.tokens, body.start);
     parser.knows_names = true;
+    parser.keeps_docs = parser.session().is_analyzing;
     parser.statement()
 }
 
 pub(super) fn lone_expression(session: &mut Session, tokens: Tokens) -> Expr {
-    let (tokens, mut scope) = (Rc::new(tokens), FileScope(session));
+    let (tokens, mut scope) = (Rc::new(tokens), FileScope { session });
     let mut parser = Parser::new(&mut scope, &tokens, 0);
     let span = parser.token.span;
     let expr = parser.argument().and_then(|expr| match parser.token.kind {
@@ -74,6 +75,10 @@ struct Parser<'a> {
     declared: Declared,
     /// What the declaration statement that just failed had declared.
     broken_locals: decl::Decls,
+    /// The first clause of the `for` whose header just failed.
+    broken_loop_start: Option<Box<Stmt>>,
+    /// The first token of the statement or declaration that was last begun.
+    item_start: usize,
     /// A `>` ends the expression.
     in_generic_args: bool,
     /// No mistake is reported before this token has been passed, as it would be a consequence.
@@ -99,6 +104,8 @@ impl<'a> Parser<'a> {
             keeps_docs: false,
             declared: Declared::default(),
             broken_locals: Vec::new(),
+            broken_loop_start: None,
+            item_start: at,
             in_generic_args: false,
             quiet_until: 0,
             skipped: 0,
@@ -159,7 +166,7 @@ impl<'a> Parser<'a> {
         if self.eat(kind) {
             return Ok(());
         }
-        self.expected(&format!("`{}`", kind.symbol().unwrap_or_default()))
+        self.missing(kind, &format!("`{}`", kind.symbol().unwrap_or_default()))
     }
 
     /// Steps over a `,`, or over `close`. Returns whether the list goes on.
@@ -169,7 +176,8 @@ impl<'a> Parser<'a> {
         } else if self.eat(close) {
             Ok(false)
         } else {
-            self.expected(&format!("`,` or `{}`", close.symbol().unwrap_or_default()))
+            self.missing(close, &format!("`,` or `{}`", close.symbol().unwrap_or_default()))?;
+            Ok(false)
         }
     }
 
@@ -177,6 +185,9 @@ impl<'a> Parser<'a> {
     fn expect_semicolon(&mut self) -> Parsed<()> {
         if self.eat(Kind::Semicolon) {
             return Ok(());
+        }
+        if self.skip_stray_paren(Kind::Semicolon, "`;`") {
+            return self.expect_semicolon();
         }
         let reports = self.session().reports.len();
         let failure = self.expected("`;`");
@@ -226,6 +237,9 @@ impl<'a> Parser<'a> {
 
     /// For a mistake that leaves the form of the text clear.
     fn report(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        if code == Code::Syntax && self.is_near_repair() {
+            return;
+        }
         self.session().report(code, span, message);
         if self.session().is_flooded() {
             self.give_up();
@@ -294,6 +308,6 @@ impl<'a> Parser<'a> {
             }
         }
         let text = lines.join("\n");
-        Some(text.trim()).filter(|text| !text.is_empty()).map(|text| session.names.intern(text))
+        if text.trim().is_empty() { None } else { Some(session.names.intern(text.trim())) }
     }
 }

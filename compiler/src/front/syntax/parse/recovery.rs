@@ -1,14 +1,160 @@
 //! Finding the place to go on from after a mistake.
 
-use super::Parser;
+use super::{Parsed, Parser};
+use crate::base::Name;
+use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::session::Damage;
 use crate::base::source::Span;
+use crate::front::syntax::ast::{Ident, Stmt, StmtKind};
 use crate::front::syntax::token::{Kind, Token, Word};
 
 impl Parser<'_> {
     pub(super) fn damage(&mut self) -> &mut Damage {
         &mut self.session().damage
+    }
+
+    /// Whether the cursor is in a declaration whose braces were guessed at.
+    pub(super) fn is_near_repair(&self) -> bool {
+        let (start, cursor) = (self.tokens[self.item_start].span, self.token.span);
+        self.shared.repaired.iter().any(|place| place.contains(start) || place.contains(cursor))
+    }
+
+    /// Reports that a token of this kind is missing. Parsing goes on where the mistake is plain.
+    pub(super) fn missing(&mut self, kind: Kind, wanted: &str) -> Parsed<()> {
+        if kind == Kind::CloseParen && self.ends_all_groups() {
+            self.overlook(wanted);
+            return Ok(());
+        }
+        // In `[f(a [b)]` the `)` is right, and the `[` is not.
+        if kind != Kind::CloseBracket && self.skip_stray_paren(kind, wanted) {
+            return self.expect(kind);
+        }
+        self.expected(wanted)
+    }
+
+    /// Whether no `)` can follow, since the cursor is at the end of a statement, a header or an
+    /// attribute.
+    fn ends_all_groups(&self) -> bool {
+        let is_end =
+            matches!(self.token.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace)
+                || self.token.word.starts_statement()
+                || self.token.is(Kind::Name) && self.token.has(Token::STARTS_LINE);
+        is_end && !self.is_inside_group(self.at) || self.token.is(Kind::CloseBracket)
+    }
+
+    /// Reports and passes a `)` that stands just before the token that is wanted.
+    pub(super) fn skip_stray_paren(&mut self, kind: Kind, wanted: &str) -> bool {
+        let is_stray = self.token.is(Kind::CloseParen) && self.peek(1).is(kind);
+        if is_stray {
+            self.overlook(wanted);
+            self.advance();
+        }
+        is_stray
+    }
+
+    /// Whether a `)` starts a line, and a declaration follows it.
+    pub(super) fn at_stray_paren(&mut self) -> bool {
+        self.token.is(Kind::CloseParen)
+            && self.token.has(Token::STARTS_LINE)
+            && (self.peek(1).is(Kind::OpenBracket) || self.is_typed_name(self.at + 1))
+    }
+
+    /// The name after a `.`. It is empty where what follows cannot be one, or starts a statement.
+    pub(super) fn member_name(&mut self) -> Parsed<Ident> {
+        let is_name = self.token.is(Kind::Name) && !self.token.word.is_reserved();
+        if is_name && !(self.token.has(Token::STARTS_LINE) && self.starts_local_declaration()) {
+            return self.name_or_operator();
+        }
+        let is_dangling = self.token.has(Token::STARTS_LINE)
+            || matches!(
+                self.token.kind,
+                Kind::Semicolon
+                    | Kind::Comma
+                    | Kind::CloseParen
+                    | Kind::CloseBracket
+                    | Kind::CloseBrace
+            );
+        if !is_dangling || !self.knows_names {
+            return self.name_or_operator();
+        }
+        let dot = self.tokens[self.at - 1].span;
+        if self.at >= self.quiet_until {
+            self.report(Code::Syntax, dot, "expected the name of a member after this");
+        }
+        self.distrust_item();
+        Ok(Ident { name: Name::EMPTY, span: dot })
+    }
+
+    /// Whether what looks like a declaration is a dangling `a.` and the start of the next line.
+    pub(super) fn is_dangling_access(&mut self) -> bool {
+        let Some((last, _)) = self.type_shape(self.at) else { return false };
+        last > self.at
+            && self.tokens[last].has(Token::STARTS_LINE)
+            && self.tokens[last - 1].is(Kind::Dot)
+            && self.is_value(self.token.text)
+    }
+
+    /// Whether a type and a name stand at the cursor, which no member access can go on with.
+    fn starts_local_declaration(&mut self) -> bool {
+        let Some((_, end)) = self.type_shape(self.at) else { return false };
+        let next = self.token_at(end);
+        let is_comparison =
+            self.tokens[end - 1].is(Kind::Greater) && !self.is_type(self.token.text);
+        next.is(Kind::Name)
+            && !matches!(next.word, Word::Is | Word::As)
+            && !next.word.starts_statement()
+            && !is_comparison
+    }
+
+    /// Reports a mistake, after which parsing goes on as if it were not there.
+    pub(super) fn overlook(&mut self, wanted: &str) {
+        let token = self.token;
+        if self.at >= self.quiet_until && !token.is(Kind::Invalid) {
+            let found = token.describe(&self.session().names);
+            self.report(Code::Syntax, token.span, format!("expected {wanted}, found {found}"));
+        }
+        if !self.knows_names {
+            self.damage().to_declarations |= !token.is(Kind::OpenBrace);
+        }
+        self.distrust_item();
+    }
+
+    /// The item up to the cursor may not mean what it is parsed as, so its errors are not shown.
+    pub(super) fn distrust_item(&mut self) {
+        let place = self.span_from(self.tokens[self.doubtful_start(self.item_start)].span);
+        self.damage().places.push(place);
+        self.quiet_until = self.quiet_until.max(self.at + 2);
+    }
+
+    /// Skips a statement that has failed. The blocks in what is skipped are kept, so that a mistake
+    /// in the header of a loop does not cost its body.
+    pub(super) fn recover_statement(&mut self, start: usize) -> StmtKind {
+        let (failed_at, loop_start) = (self.at, self.broken_loop_start.take());
+        self.recover(start);
+        let (end, quiet_until) = (self.at, self.quiet_until);
+        let broken_locals = std::mem::take(&mut self.broken_locals);
+        let mut kept = Vec::from_iter(loop_start.map(|statement| *statement));
+        let mut at = failed_at.max(start + 1);
+        while at < end && self.quiet_until != usize::MAX {
+            let follows_header = matches!(self.tokens[at - 1].kind, Kind::CloseParen | Kind::Name);
+            if !(follows_header && self.tokens[at].is(Kind::OpenBrace)) {
+                at += 1;
+                continue;
+            }
+            self.move_to(at);
+            // It may be no block at all, so its mistakes prove nothing.
+            self.quiet_until = quiet_until.max(end);
+            kept.push(self.statement());
+            at = self.at.max(at + 1);
+        }
+        self.move_to(self.at.max(end));
+        self.broken_locals = broken_locals;
+        if kept.is_empty() {
+            return StmtKind::Error;
+        }
+        kept.push(Stmt::new(StmtKind::Error, self.tokens[start].span));
+        StmtKind::Block(kept)
     }
 
     /// Skips the rest of the statement or declaration that began at token `start`.

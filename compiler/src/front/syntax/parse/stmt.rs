@@ -5,27 +5,24 @@ use std::rc::Rc;
 use super::assembly::return_target_code;
 use super::lookahead::Meaning;
 use super::modifier::type_keyword;
-use super::{Parsed, Parser};
+use super::{Failed, Parsed, Parser};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::base::{BinaryOp, Scalar};
+use crate::base::{BinaryOp, Name, Scalar};
 use crate::front::syntax::ast::*;
 use crate::front::syntax::token::{Kind, Word};
-
-fn plain(kind: StmtKind, span: Span) -> Stmt {
-    Stmt { kind, span, attributes: Vec::new() }
-}
 
 impl Parser<'_> {
     pub(super) fn statement(&mut self) -> Stmt {
         let (start, span) = (self.at, self.token.span);
         let mut attributes = Vec::new();
+        self.item_start = start;
         let kind = match self.nested(|parser| parser.statement_kind(&mut attributes)) {
             Ok(kind) => kind,
             Err(_) => {
-                self.recover(start);
                 attributes.clear();
-                StmtKind::Error
+                let salvaged = self.nested(|parser| Ok(parser.recover_statement(start)));
+                salvaged.unwrap_or(StmtKind::Error)
             }
         };
         Stmt { kind, span: self.span_from(span), attributes }
@@ -56,7 +53,7 @@ impl Parser<'_> {
         let statement = self.statement();
         if !self.broken_locals.is_empty() {
             let decls = std::mem::take(&mut self.broken_locals);
-            statements.push(plain(StmtKind::Decls(decls), statement.span));
+            statements.push(Stmt::new(StmtKind::Decls(decls), statement.span));
         }
         statements.push(statement);
     }
@@ -150,8 +147,10 @@ impl Parser<'_> {
             }
             _ => self.at_declaration_word() || self.at_keyword() || self.is_typed_name(self.at),
         };
-        if !is_declaration {
-            let first = self.token;
+        // Few declarations have a `.` so early, and the others need no second look.
+        let has_dot = matches!(self.peek(1).kind, Kind::Dot);
+        if !is_declaration || has_dot && self.is_dangling_access() {
+            let (first, quiet_until) = (self.token, self.quiet_until);
             let expr = self.expression();
             let is_broken = expr.is_err() || !self.token.is(Kind::Semicolon);
             if is_broken
@@ -161,10 +160,16 @@ impl Parser<'_> {
                 self.lose_name();
             }
             let expr = expr?;
-            // Without its `;` it may be a misspelled statement, as in `whiel (x)`.
-            let kind =
-                if self.token.is(Kind::Semicolon) { StmtKind::Expr(expr) } else { StmtKind::Error };
-            return self.expect_semicolon().map(|()| kind);
+            let has_mistake = self.quiet_until > quiet_until;
+            if !has_mistake && self.eat(Kind::Semicolon) {
+                return Ok(StmtKind::Expr(expr));
+            }
+            // It may be a misspelled statement, as in `whiel (x)`, and so may have done anything.
+            self.expect_semicolon()?;
+            self.distrust_item();
+            let span = expr.span;
+            let parts = [StmtKind::Expr(expr), StmtKind::Error];
+            return Ok(StmtKind::Block(parts.map(|kind| Stmt::new(kind, span)).into()));
         }
         // It may be a misspelled `return x;`.
         let is_doubtful = self.token.is_word(Word::Other)
@@ -218,7 +223,7 @@ impl Parser<'_> {
         }
         let then = self.branch();
         self.declared.leave(mark);
-        let otherwise = self.eat_word(Word::Else).then(|| self.branch());
+        let otherwise = if self.eat_word(Word::Else) { Some(self.branch()) } else { None };
         Ok(match binding {
             Some(binding) => StmtKind::IfLet(binding, value, then, otherwise),
             None => StmtKind::If(value, then, otherwise),
@@ -226,22 +231,35 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> Parsed<StmtKind> {
-        self.expect(Kind::OpenParen)?;
+        if self.token.is(Kind::Name) && self.is_typed_name(self.at) {
+            self.overlook("`(`");
+        } else {
+            self.expect(Kind::OpenParen)?;
+        }
         let (mark, start) = (self.declared.enter(), self.token.span);
         let mut init = None;
         if !self.eat(Kind::Semicolon) {
             let kind = self.simple_statement(&mut Vec::new());
             self.broken_locals.clear();
-            init = Some(Box::new(plain(kind?, self.span_from(start))));
+            init = Some(Box::new(Stmt::new(kind?, self.span_from(start))));
         }
+        let Ok((condition, step)) = self.condition_and_step() else {
+            self.broken_loop_start = init;
+            return Err(Failed);
+        };
+        let body = self.branch();
+        self.declared.leave(mark);
+        Ok(StmtKind::For { init, condition, step, body })
+    }
+
+    /// The rest of a `for`'s header.
+    fn condition_and_step(&mut self) -> Parsed<(Option<Expr>, Option<Expr>)> {
         let condition =
             if self.token.is(Kind::Semicolon) { None } else { Some(self.expression()?) };
         self.expect(Kind::Semicolon)?;
         let step = if self.token.is(Kind::CloseParen) { None } else { Some(self.expression()?) };
         self.expect(Kind::CloseParen)?;
-        let body = self.branch();
-        self.declared.leave(mark);
-        Ok(StmtKind::For { init, condition, step, body })
+        Ok((condition, step))
     }
 
     fn do_statement(&mut self) -> Parsed<StmtKind> {
@@ -275,9 +293,7 @@ impl Parser<'_> {
         let span = self.advance().to(self.advance());
         self.expect(Kind::OpenParen)?;
         let name = self.name()?;
-        let is_range = &self.scope.session().names
-            [self.tokens[(self.at + 1).min(self.tokens.len() - 1)].text]
-            == "Range";
+        let is_range = self.peek(1).text == Name::RANGE;
         if !self.token.is_word(Word::In) || !is_range || !self.peek(2).is(Kind::OpenParen) {
             return self.expected("`in Range(…)`");
         }
@@ -301,7 +317,7 @@ impl Parser<'_> {
         let kind = DeclKind::Variable(Variable { ty, init, bit_width: None });
         let decl = Rc::new(Decl { name, kind, ..self.blank() });
         Ok(StmtKind::For {
-            init: Some(Box::new(plain(StmtKind::Decls(vec![decl]), span))),
+            init: Some(Box::new(Stmt::new(StmtKind::Decls(vec![decl]), span))),
             condition: Some(expr(ExprKind::Binary(BinaryOp::Less, counter(), Box::new(end)))),
             step: Some(expr(ExprKind::Step {
                 op: BinaryOp::Add,
@@ -318,11 +334,7 @@ impl Parser<'_> {
         let (mut spirv, mut default) = (None, None);
         while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
             match self.token.word {
-                Word::Case
-                    if &self.scope.session().names[self.tokens[self.at + 1].text] == "spirv" =>
-                {
-                    spirv = Some(self.at)
-                }
+                Word::Case if self.peek(1).text == Name::SPIRV => spirv = Some(self.at),
                 Word::Default if self.peek(1).is(Kind::Colon) => default = Some(self.at),
                 _ if self.token.is(Kind::OpenBrace) => {
                     self.skip_braces();
@@ -346,7 +358,7 @@ impl Parser<'_> {
         while label_len(self) > 0 {
             self.move_to(self.at + label_len(self));
         }
-        let mut statements = vec![plain(StmtKind::Case(None), span)];
+        let mut statements = vec![Stmt::new(StmtKind::Case(None), span)];
         while self.at < end && label_len(self) == 0 {
             self.statement_into(&mut statements);
         }

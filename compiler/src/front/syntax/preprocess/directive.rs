@@ -76,7 +76,7 @@ impl Preprocessor<'_> {
                     format!("unknown directive `#{}`", name.spelling(&self.session.names));
                 self.report(Code::InvalidDirective, span, message);
                 // It may be a misspelling of one that the rest of the file depends on.
-                self.stop();
+                self.lose_context();
             }
         }
     }
@@ -85,7 +85,7 @@ impl Preprocessor<'_> {
         let name = line.first().copied().filter(|name| name.is(Kind::Name));
         if name.is_none() {
             let span = line.first().map_or(directive, |token| token.span);
-            self.stop_with(Code::InvalidDirective, span, "expected the name of a macro");
+            self.give_up_on(span, "expected the name of a macro");
         }
         name
     }
@@ -153,7 +153,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn close_conditionals(&mut self) {
         if let Some(open) = self.file.conditions.pop() {
-            self.stop_with(Code::InvalidDirective, open.span, "this conditional has no `#endif`");
+            self.give_up_on(open.span, "this conditional has no `#endif`");
         }
     }
 
@@ -178,12 +178,14 @@ impl Preprocessor<'_> {
             _ => line.to_vec(),
         };
         let Some((path, rest)) = self.file_name(&line) else {
-            return self.stop_with(Code::InvalidDirective, span, "expected `\"file\"` or `<file>`");
+            return self.give_up_on(span, "expected `\"file\"` or `<file>`");
         };
         self.expect_end_of_line(rest);
         // Searching for the file takes as long as many tokens.
         self.spend(100, span);
-        let Some(source) = self.session.load_include(&path, span) else { return self.stop() };
+        let Some(source) = self.session.load_include(&path, span) else {
+            return self.lose_context();
+        };
         if self.once.contains(&source) {
             return;
         }

@@ -23,6 +23,8 @@ pub(super) struct Tokens {
     pub list: Vec<Token>,
     /// The year of `#language`.
     pub version: Option<u32>,
+    /// The text in which the parser has guessed at a missing or stray brace.
+    pub repaired: Vec<Span>,
 }
 
 const PREDEFINED: [(&str, &str); 5] = [
@@ -56,7 +58,10 @@ pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Toke
     }
     preprocessor.file.tokens = preprocessor.tokens_of(source);
     let list = preprocessor.run();
-    (!preprocessor.has_stopped).then_some(Tokens { list, version: preprocessor.version })
+    if preprocessor.has_stopped {
+        return None;
+    }
+    Some(Tokens { list, version: preprocessor.version, repaired: Vec::new() })
 }
 
 struct Preprocessor<'a> {
@@ -202,6 +207,19 @@ impl Preprocessor<'_> {
             self.session.report(code, span, message);
             self.stop();
         }
+    }
+
+    /// Reports a directive without which the rest of the file may not mean what it should.
+    fn give_up_on(&mut self, directive: Span, message: &str) {
+        if !self.has_stopped {
+            self.session.report(Code::InvalidDirective, directive, message);
+            self.lose_context();
+        }
+    }
+
+    fn lose_context(&mut self) {
+        self.session.lose_context();
+        self.has_stopped |= self.session.is_flooded();
     }
 
     fn stop(&mut self) {

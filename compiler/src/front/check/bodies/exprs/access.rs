@@ -51,7 +51,7 @@ fn type_member(cx: &mut BodyContext, ty: Ty, object: Object, name: Ident) -> Mea
     if !found.is_empty() {
         return reference::meaning_of(cx, found, object, name);
     }
-    if cx.db.text(name.name) == "__Tag" && types::is_enum(cx.db, ty) {
+    if name.name == Name::TAG && types::is_enum(cx.db, ty) {
         return Meaning::Type(types::scalar_of(cx.db, ty));
     }
     match cx.db.types[ty] {
@@ -71,7 +71,7 @@ fn type_member(cx: &mut BodyContext, ty: Ty, object: Object, name: Ident) -> Mea
 }
 
 fn value_member(cx: &mut BodyContext, value: ExprId, name: Ident) -> Meaning {
-    if cx.db.module() == ModuleId::LIBRARY && cx.db.text(name.name) == "__contents" {
+    if name.name == Name::CONTENTS && cx.db.module() == ModuleId::LIBRARY {
         return Meaning::Value(contents(cx, value));
     }
     let value = look_through(cx, value);

@@ -22,7 +22,10 @@ pub fn call(cx: &mut BodyContext, callee: Meaning, args: &[ExprId], span: Span) 
     }
     match callee {
         Meaning::Functions(overloads) => match overload::resolve(cx, &overloads, args) {
-            Ok(chosen) => finish_call(cx, chosen, overloads.object, span),
+            Ok(chosen) => {
+                cx.db.note_use(overloads.name, chosen.callee.decl);
+                finish_call(cx, chosen, overloads.object, span)
+            }
             Err(failure) => {
                 failed_call::report_failed_call(cx, &overloads, args, failure, span);
                 places::assume_written(cx.db, args);

@@ -14,6 +14,7 @@ mod overload;
 mod packs;
 mod places;
 mod pointers;
+mod recording;
 mod reference;
 mod type_tests;
 mod written;
@@ -134,9 +135,18 @@ impl BodyContext<'_, '_> {
         }
     }
 
-    /// What an expression stands for, where a type keeps its matrix order. Every expression of a
-    /// body is decided here.
-    fn ordered_meaning(&mut self, syntax: &ast::Expr) -> Meaning {
+    /// What an expression stands for, where a type keeps its matrix order.
+    #[inline(always)]
+    pub(super) fn ordered_meaning(&mut self, syntax: &ast::Expr) -> Meaning {
+        let meaning = self.decide(syntax);
+        if self.db.record.is_some() {
+            recording::note_meaning(self.db, syntax, &meaning);
+        }
+        meaning
+    }
+
+    /// Every expression of a body is decided here.
+    fn decide(&mut self, syntax: &ast::Expr) -> Meaning {
         let span = syntax.span;
         Meaning::Value(match &syntax.kind {
             Syntax::Name(name) => {
@@ -146,14 +156,12 @@ impl BodyContext<'_, '_> {
                 return reference::global_meaning(self, Ident { name: *name, span });
             }
             Syntax::Member(object, name) => {
-                return match (self.meaning(object), self.db.text(name.name)) {
-                    (Meaning::Functions(overloads), which @ ("fwd_diff" | "bwd_diff")) => {
-                        derivatives::derivatives_of(
-                            self,
-                            overloads,
-                            which == "bwd_diff",
-                            object.span,
-                        )
+                return match (self.meaning(object), name.name) {
+                    // The parser has reported that the name is missing.
+                    (_, Name::EMPTY) => Meaning::Value(self.error_value(span)),
+                    (Meaning::Functions(overloads), Name::FWD_DIFF | Name::BWD_DIFF) => {
+                        let is_backward = name.name == Name::BWD_DIFF;
+                        derivatives::derivatives_of(self, overloads, is_backward, object.span)
                     }
                     (meaning, _) => access::member(self, meaning, *name, span),
                 };

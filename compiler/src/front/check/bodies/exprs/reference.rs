@@ -6,6 +6,7 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::names::{self, Found};
+use crate::front::check::record::Referent;
 use crate::front::check::{
     Database, DeclId, DeclRef, ExprId, ExprKind, Kind, Storage, Ty, Type, decls, generics, types,
 };
@@ -13,6 +14,9 @@ use crate::front::syntax::ast::{self, AttributeKind, Ident};
 
 pub(super) fn name_meaning(cx: &mut BodyContext, name: Ident) -> Meaning {
     if let Some(local) = cx.use_local(name.name) {
+        if let Some(record) = &mut cx.db.record {
+            record.note_use(name, Referent::Local(local));
+        }
         return Meaning::Value(cx.local_value(local, name.span));
     }
     if name.name == Name::THIS {
@@ -104,14 +108,20 @@ pub fn meaning_of(
     let span = name.span;
     assert!(!found.is_empty(), "an unknown name is reported before it gets here");
     found.sort_by_key(|found| found.distance);
-    if found.iter().any(|found| cx.db.decls[found.decl].kind == Kind::Error) {
+    if let Some(broken) = found.iter().find(|found| cx.db.decls[found.decl].kind == Kind::Error) {
+        cx.db.note_use(name, broken.decl);
         return Meaning::Value(cx.error_value(span));
     }
     if cx.db.decls[found[0].decl].kind.is_overloadable() {
         found.retain(|found| cx.db.decls[found.decl].kind.is_overloadable());
+        if let Some(record) = &mut cx.db.record {
+            let referent = if found.len() == 1 { Referent::Decl } else { Referent::Guess };
+            record.note_use(name, referent(found[0].decl));
+        }
         return Meaning::Functions(Overloads { name, candidates: found, object, explicit: None });
     }
     let Found { decl, outer, .. } = choose_among(cx.db, &found, name);
+    cx.db.note_use(name, decl);
     check_use(cx.db, decl, span);
     let target = DeclRef { decl, args: outer };
     Meaning::Value(match cx.db.decls[decl].kind {
