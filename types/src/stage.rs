@@ -123,3 +123,15 @@ listed_enum! {
         Triangles = 3,
     }
 }
+
+impl Topology {
+    /// The topology that `[outputtopology]` calls so.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "point" => Self::Points,
+            "line" => Self::Lines,
+            "triangle" => Self::Triangles,
+            _ => return None,
+        })
+    }
+}

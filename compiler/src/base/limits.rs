@@ -16,6 +16,8 @@ pub(crate) const LOOKAHEAD: usize = 1024;
 pub(crate) const BRACE_REPAIRS: usize = 16;
 /// The errors that one compilation shows.
 pub(crate) const ERRORS: usize = 200;
+/// The errors and warnings after which the compiler stops looking. Many are never shown.
+pub(crate) const REPORTS: usize = 8 * ERRORS;
 /// After so many errors, unknown names get no suggestion: each takes a look at every known name.
 pub(crate) const SUGGESTIONS: usize = 50;
 /// The stack of the compiler's thread, which must hold every phase at [`NESTING`] levels. Only the
@@ -74,3 +76,30 @@ pub(crate) const MESH_ELEMENTS: u32 = 1024;
 
 /// The calls that an error shows on the way from an entry point.
 pub(crate) const SHOWN_CALLS: usize = 8;
+/// The bytes of a type in a buffer. Offsets are `uint`s, and must survive being added to.
+pub(crate) const TYPE_BYTES: u32 = 1 << 31;
+/// Conformances that each need the next. Extensions whose constraints ask for ever larger types
+/// would be searched without end.
+pub(crate) const CONFORMANCE_DEPTH: usize = 64;
+/// The longest array that gets a binding for each element.
+pub(crate) const SPLIT_ARRAY_LENGTH: u32 = 64;
+/// Structs and constant buffers around a resource. A type that holds a buffer of itself has no end.
+pub(crate) const PARAMETER_DEPTH: usize = 64;
+/// The resources in all shader parameters.
+pub(crate) const RESOURCES: usize = 1 << 16;
+/// The bytes of a `static const` or a default that comes across to the host.
+pub(crate) const HOST_CONSTANT_BYTES: u32 = 1 << 20;
+/// The threads along one axis of a workgroup. No device has more.
+pub(crate) const WORKGROUP_EXTENT: i64 = 1024;
+/// The clip distances that one stage writes.
+pub(crate) const CLIP_DISTANCES: usize = 8;
+/// The locations of the inputs, or the outputs, of one stage.
+pub(crate) const LOCATIONS: u32 = 256;
+/// The numbers that SPIR-V copies at once in a buffer with several variables, each on its own.
+pub(crate) const ALIASED_SCALARS: u64 = 1024;
+/// The bytes of a value that is reinterpreted. Every scalar takes a few instructions.
+pub(crate) const REINTERPRETED_BYTES: u32 = 1 << 16;
+/// The bytes of a push constant that is cut into words. Devices have 128 or 256.
+pub(crate) const SPLIT_PUSH_CONSTANT_BYTES: u32 = 4096;
+/// WGSL's own limit on the nesting of braces.
+pub(crate) const WGSL_NESTING: usize = 127;

@@ -2,18 +2,6 @@
 
 pub use inslang_types::{Stage, Topology};
 
-impl Topology {
-    /// The topology that `[outputtopology]` calls so.
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "point" => Self::Points,
-            "line" => Self::Lines,
-            "triangle" => Self::Triangles,
-            _ => return None,
-        })
-    }
-}
-
 /// How the elements of a matrix lie in memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum MatrixOrder {

@@ -6,11 +6,9 @@ use super::Writer;
 use super::expression::Text;
 use super::schedule::{self, Plan, has_effect};
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::{Handle, Name, UnaryOp};
 use crate::ir::{Function, FunctionId, Inst, Op, RegionId, Switch, Ty, Value};
-
-/// WGSL's limit on the nesting of braces.
-const MAX_NESTING: usize = 127;
 
 #[derive(Default)]
 pub(super) struct Signature {
@@ -122,8 +120,9 @@ impl Body<'_, '_> {
 
     fn nested(&mut self, construct: &Inst, region: RegionId, implied: Option<&Op>) {
         // One level is kept free for the loop of a compare-exchange.
-        if self.nesting + 2 >= MAX_NESTING {
-            let message = format!("WGSL nests at most {MAX_NESTING} blocks, and this is deeper");
+        if self.nesting + 2 >= limits::WGSL_NESTING {
+            let message =
+                format!("WGSL nests at most {} blocks, and this is deeper", limits::WGSL_NESTING);
             let span = self.function.symbol.span;
             if !self.writer.session.has_errors() {
                 (self.writer.session.report(Code::LimitExceeded, construct.span, message))

@@ -18,6 +18,14 @@ pub(crate) enum WarningLevel {
     Error,
 }
 
+/// The text in which `#pragma warning` gives a warning another level.
+#[derive(Clone, Copy)]
+pub(crate) struct WarningRange {
+    pub code: Code,
+    pub level: WarningLevel,
+    pub span: Span,
+}
+
 /// An error or warning as a phase records it.
 #[derive(Clone, Debug)]
 pub(crate) struct Report {

@@ -9,15 +9,15 @@ use crate::base::source::{Origin, Sources, Span};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// Whether it stops the compilation.
+    /// Whether the diagnostic stops the compilation.
     pub severity: Severity,
     /// The stable code, such as `E0200`.
     pub code: &'static str,
     /// What is wrong, in one line.
     pub message: String,
-    /// Where, unless it concerns no place in the source.
+    /// The source text that is wrong. A diagnostic about an option or a whole file has none.
     pub location: Option<Location>,
-    /// Other places that explain it.
+    /// Other places that explain the diagnostic.
     pub related: Vec<Related>,
     /// Further explanation and advice.
     pub notes: Vec<String>,
@@ -26,7 +26,7 @@ pub struct Diagnostic {
 /// Whether a diagnostic stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
-    /// There is no output.
+    /// The compilation gives no output.
     Error,
     /// The program is valid, but perhaps not what was meant.
     Warning,
@@ -36,9 +36,9 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Related {
-    /// What is there.
+    /// What the place has to do with the diagnostic.
     pub message: String,
-    /// Where.
+    /// The source text that the message is about.
     pub location: Location,
 }
 
@@ -53,11 +53,11 @@ impl Related {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
-    /// What kind of text it is in.
+    /// What kind of text the range is in.
     pub origin: Origin,
     /// The file, or the name that `#line` gave it.
     pub file: PathBuf,
-    /// The bytes in the text.
+    /// The offsets of the first byte and of the byte after the last, in that text.
     pub range: Range<usize>,
     /// The line of the start, from 1.
     pub line: u32,
@@ -76,20 +76,19 @@ impl Sources {
         self.locate_with_line(span, LONG_LINE)
     }
 
+    /// Like [`Self::locate`], but keeps a source line of up to `longest` bytes.
     pub fn locate_with_line(&self, span: Span, longest: usize) -> Option<Location> {
         let position = self.position(span)?;
         let file = &self[position.source];
         let start = (span.start - file.base) as usize;
+        let is_too_long = position.line_text.len() > longest;
         Some(Location {
             origin: file.origin,
             file: position.path.into(),
             range: start..start + self.text(span).len(),
             line: position.line,
             column: position.column,
-            source_line: Some(position.line_text)
-                .filter(|line| line.len() <= longest)
-                .unwrap_or("")
-                .into(),
+            source_line: if is_too_long { String::new() } else { position.line_text.into() },
         })
     }
 }

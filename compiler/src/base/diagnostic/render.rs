@@ -20,7 +20,8 @@ impl Display for Severity {
 
 impl Display for Diagnostic {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let places = self.location.iter().chain(self.related.iter().map(|it| &it.location));
+        let places =
+            self.location.iter().chain(self.related.iter().map(|related| &related.location));
         let gutter = places.map(|at| at.line.to_string().len()).max().unwrap_or(0);
         write!(f, "{}[{}]: {}", self.severity, self.code, self.message)?;
         if let Some(location) = &self.location {
@@ -58,7 +59,7 @@ impl Location {
         }
         let line = &self.source_line;
         let offset =
-            |text: &str, chars| text.char_indices().nth(chars).map_or(text.len(), |it| it.0);
+            |text: &str, chars| text.char_indices().nth(chars).map_or(text.len(), |(at, _)| at);
         let column = self.column as usize - 1;
         let (from, start) = (offset(line, column.saturating_sub(CONTEXT)), offset(line, column));
         let to = start + offset(&line[start..], CONTEXT);

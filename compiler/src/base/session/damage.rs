@@ -18,6 +18,7 @@ pub(crate) struct Damage {
 }
 
 impl Session {
+    /// Whether a report may be the mere consequence of a syntax error, and should not be shown.
     pub fn may_be_due_to_syntax_error(&mut self, report: &Report) -> bool {
         let damage = &self.damage;
         let mut is_lost =

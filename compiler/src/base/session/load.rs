@@ -29,8 +29,11 @@ pub(crate) enum ModuleFile {
     Binary(std::rc::Rc<[u8]>, String),
 }
 
+/// Why a file was not loaded.
 enum Failure {
+    /// There is no such file, so the search may go on.
     Missing,
+    /// The file cannot be used, and an error says why.
     Reported,
 }
 
@@ -48,32 +51,33 @@ impl Session {
                 (parts.join("."), parts.join("/"))
             }
         };
-        if let Some((_, bytes)) = self.options.modules.iter().find(|it| it.0 == written) {
+        if let Some((_, bytes)) = self.options.modules.iter().find(|(name, _)| *name == written) {
             return Some(ModuleFile::Binary(bytes[..].into(), written));
         }
         let stem = file.strip_suffix(".slang").unwrap_or(&file);
-        if let Some(&(_, text)) = SHIPPED.iter().find(|it| it.0 == stem) {
+        if let Some(&(_, text)) = SHIPPED.iter().find(|&&(path, _)| path == stem) {
             return self.load_shipped(format!("{stem}.slang").into(), text).map(ModuleFile::Source);
         }
         let mut stems = vec![stem.to_owned(), stem.replace('_', "-")];
         stems.dedup();
         let spellings =
             |ending| stems.iter().map(|stem| format!("{stem}.{ending}")).collect::<Vec<_>>();
-        let (reports, sources) = (self.reports.len(), spellings("slang"));
-        if let Some(source) = self.search(&sources, false, span, Code::ModuleNotFound, "") {
-            return Some(ModuleFile::Source(source));
+        let (sources, binaries) = (
+            self.candidates(&spellings("slang"), span),
+            self.candidates(&spellings(BINARY_EXTENSION), span),
+        );
+        match self.load_first(&sources, span) {
+            Err(Failure::Missing) => {}
+            found => return found.ok().map(ModuleFile::Source),
         }
-        if self.reports.len() > reports {
-            return None;
-        }
-        for candidate in self.candidates(&spellings(BINARY_EXTENSION), span) {
-            match self.load_binary(&candidate, span) {
+        for candidate in &binaries {
+            match self.load_binary(candidate, span) {
                 Err(Failure::Missing) => {}
                 found => return found.ok(),
             }
         }
-        self.search(&sources, true, span, Code::ModuleNotFound, &format!("module `{written}`"))
-            .map(ModuleFile::Source)
+        self.report_missing(Code::ModuleNotFound, span, &format!("module `{written}`"), &sources);
+        None
     }
 
     fn load_shipped(&mut self, path: PathBuf, text: &str) -> Option<SourceId> {
@@ -88,6 +92,7 @@ impl Session {
         Ok(ModuleFile::Binary(bytes.into(), path.display().to_string()))
     }
 
+    /// The paths to try for a file: beside the one that names it, then in each include folder.
     fn candidates(&self, spellings: &[String], span: Span) -> Vec<PathBuf> {
         let beside = self.sources.source_of(span).and_then(|at| self.sources[at].path.parent());
         let folders = beside.into_iter().chain(self.options.include_dirs.iter().map(|dir| &**dir));
@@ -98,15 +103,20 @@ impl Session {
 
     /// The file that an `#include` at `span` names. Reports why if there is none.
     pub fn load_include(&mut self, file: &str, span: Span) -> Option<SourceId> {
-        self.search(&[file.to_owned()], true, span, Code::FileNotFound, &format!("file `{file}`"))
+        let candidates = self.candidates(&[file.to_owned()], span);
+        let found = self.load_first(&candidates, span);
+        if let Err(Failure::Missing) = found {
+            self.report_missing(Code::FileNotFound, span, &format!("file `{file}`"), &candidates);
+        }
+        found.ok()
     }
 
     /// Whether an `#include` at `span` would find the file.
     pub fn has_include(&mut self, file: &str, span: Span) -> bool {
-        self.search(&[file.to_owned()], false, span, Code::FileNotFound, "").is_some()
+        self.load_first(&self.candidates(&[file.to_owned()], span), span).is_ok()
     }
 
-    /// What was passed to the compiler.
+    /// Loads a source that the caller names. Reports why if it cannot.
     pub fn load_source(&mut self, source: &Source, origin: Origin) -> Option<ModuleFile> {
         let path = match source {
             Source::File(path) => path,
@@ -121,7 +131,7 @@ impl Session {
         self.require_root(path, found)
     }
 
-    /// The same, for SPIR-V.
+    /// Reads the bytes of a SPIR-V file that the caller names. Reports why if it cannot.
     pub fn load_binary_root(&mut self, path: &Path) -> Option<Vec<u8>> {
         let found = self.read(path, Origin::Root, Span::NONE);
         self.require_root(path, found)
@@ -141,29 +151,21 @@ impl Session {
         Some(self.sources.add(path.into(), origin, text.into()))
     }
 
-    fn search(
-        &mut self,
-        spellings: &[String],
-        is_required: bool,
-        span: Span,
-        code: Code,
-        what: &str,
-    ) -> Option<SourceId> {
-        let candidates = self.candidates(spellings, span);
-        for candidate in &candidates {
+    /// Loads the first of these files that exists.
+    fn load_first(&mut self, candidates: &[PathBuf], span: Span) -> Result<SourceId, Failure> {
+        for candidate in candidates {
             match self.load(candidate, Origin::File, span) {
-                Ok(source) => return Some(source),
-                Err(Failure::Reported) => return None,
                 Err(Failure::Missing) => {}
+                found => return found,
             }
         }
-        if is_required {
-            let tried: Vec<_> =
-                candidates.iter().map(|path| format!("`{}`", path.display())).collect();
-            self.report(code, span, format!("cannot find {what}"))
-                .note(format!("looked for {}", tried.join(", ")));
-        }
-        None
+        Err(Failure::Missing)
+    }
+
+    fn report_missing(&mut self, code: Code, span: Span, what: &str, candidates: &[PathBuf]) {
+        let tried: Vec<_> = candidates.iter().map(|path| format!("`{}`", path.display())).collect();
+        self.report(code, span, format!("cannot find {what}"))
+            .note(format!("looked for {}", tried.join(", ")));
     }
 
     fn load(&mut self, path: &Path, origin: Origin, span: Span) -> Result<SourceId, Failure> {

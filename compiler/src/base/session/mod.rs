@@ -9,10 +9,10 @@ pub(crate) use load::{ModuleFile, ModulePath};
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Code, Report, WarningLevel};
+use crate::base::diagnostic::{Code, Report, WarningRange};
 use crate::base::options::Options;
 use crate::base::source::{Disk, FileSystem, Sources, Span};
-use crate::base::{Map, Names};
+use crate::base::{Map, Names, limits};
 
 pub(crate) struct Session {
     pub options: Options,
@@ -31,11 +31,12 @@ pub(crate) struct Session {
     /// Set for `analyze`, which wants every doc comment, and all that can be known after an error.
     pub is_analyzing: bool,
     /// Where `#pragma warning` has turned a warning off, or into an error.
-    pub warning_levels: Vec<(Code, WarningLevel, Span)>,
+    pub warning_levels: Vec<WarningRange>,
     /// Who asked for the instance around a static assertion. Its last operand is an index here.
     pub requesters: Vec<Vec<(Span, String)>>,
     /// The text that `Options::dump_ir` asks for; each phase appends its own.
     pub ir_dump: String,
+    /// Set once a binary module is open, whose code no checker of this compilation has seen.
     pub has_binary_modules: bool,
     stack_start: usize,
 }
@@ -109,14 +110,16 @@ impl Session {
     /// Whether the errors are so many, or so grave, that looking for more is a waste of time.
     pub fn is_flooded(&self) -> bool {
         self.is_halted
-            || self.reports.len() > 8 * crate::base::limits::ERRORS
+            || self.reports.len() > limits::REPORTS
                 && !self.reports[self.reports.len() - 1].code.is_warning()
     }
 
-    /// For a place that is compiled more than once: in several instances, or inlined.
+    /// Reports a place once, though it is compiled in several instances or inlined in several calls.
     pub fn report_once(&mut self, code: Code, span: Span, message: String) -> Option<&mut Report> {
-        let is_new = !self.reports.iter().any(|report| (report.code, report.span) == (code, span));
-        is_new.then(|| self.report(code, span, message))
+        if self.reports.iter().any(|report| report.code == code && report.span == span) {
+            return None;
+        }
+        Some(self.report(code, span, message))
     }
 
     pub fn has_errors(&self) -> bool {

@@ -13,7 +13,9 @@ impl Session {
         let mut reports = std::mem::take(&mut self.reports);
         reports.truncate(self.trusted_reports.unwrap_or(usize::MAX));
         reports.retain(|report| !self.may_be_due_to_syntax_error(report));
-        reports.iter_mut().for_each(|report| self.leave_library(report));
+        for report in &mut reports {
+            self.leave_library(report);
+        }
         // A failure of the compiler after a mistake in the source is most likely its consequence.
         if reports.iter().any(|report| report.code != Code::Internal && !report.code.is_warning()) {
             reports.retain(|report| report.code != Code::Internal);
@@ -32,7 +34,9 @@ impl Session {
                 }
             }
         }
-        if let Some(last) = diagnostics.last_mut().filter(|_| errors > limits::ERRORS) {
+        if errors > limits::ERRORS
+            && let Some(last) = diagnostics.last_mut()
+        {
             last.notes.push(format!("{} more errors are not shown", errors - limits::ERRORS));
         }
         diagnostics
@@ -54,31 +58,34 @@ impl Session {
 
     /// Moves a report out of the library, to the first related place that the user wrote.
     fn leave_library(&self, report: &mut Report) {
+        let is_users = |&(span, _): &(Span, String)| !self.sources.is_library(span);
         if self.sources.is_library(report.span)
-            && let Some(at) = report.related.iter().position(|it| !self.sources.is_library(it.0))
+            && let Some(at) = report.related.iter().position(is_users)
         {
-            report.span = report.related.remove(at).0;
+            (report.span, _) = report.related.remove(at);
         }
     }
 
+    /// How a report is shown, after the options and `#pragma warning`. `None` hides it.
     fn severity(&self, report: &Report) -> Option<Severity> {
-        let names_it = |text: &String| Code::warning(text) == Some(report.code);
         if !report.code.is_warning() {
             return Some(Severity::Error);
         }
-        let is_in_library = report.span != Span::NONE && self.sources.is_library(report.span);
-        let has_level = |wanted| {
-            self.warning_levels.iter().any(|&(code, level, span)| {
-                (code, level) == (report.code, wanted)
-                    && (span.start..span.end).contains(&report.span.start)
+        let is_named = |code: &String| Code::warning(code) == Some(report.code);
+        let has_level = |level| {
+            self.warning_levels.iter().any(|range| {
+                range.code == report.code
+                    && range.level == level
+                    && range.span.contains(report.span)
             })
         };
+        let is_in_library = report.span != Span::NONE && self.sources.is_library(report.span);
         let Options { disabled_warnings: disabled, denied_warnings: denied, .. } = &self.options;
-        if is_in_library || has_level(WarningLevel::Off) || disabled.iter().any(names_it) {
+        if is_in_library || has_level(WarningLevel::Off) || disabled.iter().any(is_named) {
             return None;
         }
         // An option that names the warning wins over one for all warnings.
-        if denied.iter().any(names_it) {
+        if denied.iter().any(is_named) {
             return Some(Severity::Error);
         }
         let has_all = |codes: &[String]| codes.iter().any(|code| code == "all");

@@ -49,7 +49,7 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             CurDir => {}
-            ParentDir if normal.file_name().is_some() => drop(normal.pop()),
+            ParentDir if normal.file_name().is_some() => _ = normal.pop(),
             other => normal.push(other),
         }
     }

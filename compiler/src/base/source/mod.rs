@@ -29,7 +29,7 @@ pub enum Source {
 impl Source {
     pub(crate) fn spirv_path(&self) -> Option<&Path> {
         let Self::File(path) = self else { return None };
-        path.extension()?.eq_ignore_ascii_case("spv").then_some(path)
+        if path.extension()?.eq_ignore_ascii_case("spv") { Some(path) } else { None }
     }
 }
 
@@ -58,6 +58,7 @@ impl Span {
 
 handle!(SourceId);
 
+/// Characters are counted ahead in stretches of this many bytes, so that a column is found quickly.
 const STRETCH: usize = 4096;
 
 /// Where a source's text came from.
@@ -75,13 +76,14 @@ pub enum Origin {
     Library,
 }
 
+/// One text of a compilation: a file, an option, or a declaration of the library.
 pub(crate) struct SourceFile {
     pub path: PathBuf,
     pub origin: Origin,
     pub text: Rc<str>,
     /// The offset of the first byte in the shared space.
     pub base: u32,
-    /// In the order of the text.
+    /// The `#line` directives, in the order of the text.
     pub line_marks: Vec<LineMark>,
     line_starts: OnceCell<Vec<u32>>,
     /// The number of characters before each multiple of [`STRETCH`] bytes.
@@ -101,15 +103,16 @@ pub(crate) struct LineMark {
 pub(crate) struct Position<'a> {
     pub source: SourceId,
     pub path: &'a Path,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: u32,
-    /// From 1, in characters.
+    /// The column, counted from 1 in characters.
     pub column: u32,
     /// The whole line, without its ending.
     pub line_text: &'a str,
 }
 
 impl SourceFile {
+    /// The byte at which each line starts. A line ends in `\n`, `\r\n` or `\r`.
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let (bytes, mut starts, mut at) = (self.text.as_bytes(), vec![0], 0);
@@ -125,7 +128,17 @@ impl SourceFile {
         })
     }
 
-    /// Takes the same time anywhere in a line of any length.
+    /// Whether the span starts in this file, or at its end.
+    pub fn holds(&self, span: Span) -> bool {
+        self.base <= span.start && span.start - self.base <= self.text.len() as u32
+    }
+
+    /// Whether each character is one byte.
+    pub fn is_ascii(&self) -> bool {
+        self.chars_before(self.text.len()) == self.text.len()
+    }
+
+    /// The number of characters before a byte. It takes the same time in a line of any length.
     fn chars_before(&self, at: usize) -> usize {
         let start = |stretch: usize| self.text.floor_char_boundary(stretch * STRETCH);
         let counts = self.char_counts.get_or_init(|| {
@@ -146,11 +159,12 @@ impl SourceFile {
     }
 }
 
+/// All texts of a compilation, laid end to end so that a [`Span`] needs no file.
 #[derive(Default)]
 pub(crate) struct Sources {
     files: Arena<SourceId, SourceFile>,
     end: u32,
-    /// By the file system's identity of the file.
+    /// The source of each file that has been loaded, by the file system's identity of it.
     pub loaded: Map<PathBuf, SourceId>,
     /// Every file that was read, in order.
     pub read: Vec<PathBuf>,
@@ -181,7 +195,7 @@ impl Sources {
         self.end
     }
 
-    /// The source in which the span starts.
+    /// The source in which the span starts. The binary search is written out for opt-level 0.
     pub fn source_of(&self, span: Span) -> Option<SourceId> {
         let (mut low, mut high) = (0, self.files.len() as u32);
         while low < high {

@@ -9,13 +9,11 @@ use super::problem::{Result, blame, invalid, require, too_large, unsupported};
 use super::types::storage_class;
 use super::{Item, Reader};
 use crate::base::Scalar;
+use crate::base::limits;
 use crate::ir::{
     AddressSpace, AnnotationOp, Builder, Decorations, EntryParam, Flow, Function, FunctionId,
     GlobalId, Interpolation, Module, Param, Stage, Symbol, Term, ThreadQuery, Ty, Value,
 };
-
-/// Far more than any device has.
-const MAX_LOCATIONS: u32 = 256;
 
 /// A variable of the interface, or a member of one.
 struct Varying<'a> {
@@ -189,8 +187,8 @@ impl<'a> Reader<'a> {
                 "it needs a `BuiltIn`, or a `Location` outside compute shaders",
             )?;
         }
-        if location_count(builder.module, ty) > MAX_LOCATIONS {
-            return too_large(format!("a stage has fewer than {MAX_LOCATIONS} locations"));
+        if location_count(builder.module, ty) > limits::LOCATIONS {
+            return too_large(format!("a stage has fewer than {} locations", limits::LOCATIONS));
         }
         let name = names.unique(annotation.name, || {
             location.map_or("built_in".into(), |number| format!("location{number}"))

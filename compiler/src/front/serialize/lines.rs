@@ -10,7 +10,7 @@ use super::codec::{Damaged, Decoded};
 use super::container::{Table, TableWriter, read_number, read_u32, write_number};
 use crate::base::limits;
 use crate::base::session::Session;
-use crate::base::source::{LineMark, Origin, SourceId, Sources, Span};
+use crate::base::source::{LineMark, Origin, SourceFile, SourceId, Sources, Span};
 
 /// The first record lists the files; one for each unit and item follows.
 pub(super) fn write<'a>(
@@ -18,28 +18,12 @@ pub(super) fn write<'a>(
     main: SourceId,
     records: impl Iterator<Item = &'a [Span]>,
 ) -> TableWriter {
-    let mut files: Vec<SourceId> = Vec::new();
-    // Offsets count through all files, with a gap of one before each; 0 is nowhere.
-    let mut locate = |span: Span| {
-        let position = sources.position(span)?;
-        if sources.is_library(span) {
-            return None;
-        }
-        let file = &sources[position.source];
-        let at = files.iter().position(|&known| known == position.source).unwrap_or(files.len());
-        if at == files.len() {
-            files.push(position.source);
-        }
-        let base: usize = files[..at].iter().map(|&earlier| sources[earlier].text.len() + 1).sum();
-        let line_start = file.line_starts()[file.line_index(span.start) as usize];
-        let length = sources.text(span).lines().next().map_or(0, |line| line.chars().count());
-        Some((base as i64 + i64::from(line_start + position.column), length as u64))
-    };
+    let mut locator = Locator { sources, files: Vec::new(), current: None };
     let mut encoded = Vec::new();
     for spans in records {
         let (mut bytes, mut previous) = (Vec::new(), 0);
         for run in spans.chunk_by(Span::eq) {
-            let (start, length) = locate(run[0]).unwrap_or((0, 0));
+            let (start, length) = locator.locate(run[0]).unwrap_or((0, 0));
             // The step is zigzag-encoded, so that a small negative one stays short.
             let step = start - std::mem::replace(&mut previous, start);
             for number in [run.len() as u64, (step << 1 ^ step >> 63) as u64, length] {
@@ -50,7 +34,7 @@ pub(super) fn write<'a>(
     }
     let folder = sources[main].path.parent().unwrap_or(Path::new(""));
     let mut list = Vec::new();
-    for file in files.into_iter().map(|source| &sources[source]) {
+    for file in locator.files.into_iter().map(|source| &sources[source]) {
         write_path(&mut list, Some(&file.path), folder);
         let ends = file.line_starts()[1..].iter().copied().chain([file.text.len() as u32]);
         write_number(&mut list, file.line_starts().len() as u64);
@@ -71,6 +55,69 @@ pub(super) fn write<'a>(
         }
     }
     [&list].into_iter().chain(&encoded).map(Vec::as_slice).collect()
+}
+
+/// Turns spans into the offsets of the format, which count through all files with a gap of one
+/// before each. An offset is the start of a line plus a column in characters; 0 is nowhere.
+struct Locator<'s> {
+    sources: &'s Sources,
+    /// The files, in the order in which spans first reach them.
+    files: Vec<SourceId>,
+    current: Option<Current<'s>>,
+}
+
+/// The file of the last span, which most likely holds the next one too.
+#[derive(Clone, Copy)]
+struct Current<'s> {
+    file: &'s SourceFile,
+    offset: i64,
+    is_ascii: bool,
+}
+
+impl<'s> Locator<'s> {
+    /// The offset of a span, and the number of its characters on its first line.
+    fn locate(&mut self, span: Span) -> Option<(i64, u64)> {
+        let Current { file, offset, is_ascii } = match self.current {
+            Some(current) if current.file.holds(span) => current,
+            _ => self.enter(span)?,
+        };
+        if !is_ascii {
+            let line_start = file.line_starts()[file.line_index(span.start) as usize];
+            let column = self.sources.position(span)?.column;
+            let first_line = self.sources.text(span).lines().next().unwrap_or_default();
+            return Some((
+                offset + i64::from(line_start + column),
+                first_line.chars().count() as u64,
+            ));
+        }
+        // Every instruction comes here, and at opt-level 0, where the macro runs, iterators are slow.
+        let (bytes, start) = (file.text.as_bytes(), (span.start - file.base) as usize);
+        let (mut end, limit) =
+            (start, bytes.len().min(span.end.saturating_sub(file.base) as usize));
+        while end < limit && bytes[end] != b'\n' {
+            end += 1;
+        }
+        if start < end && end < limit && bytes[end - 1] == b'\r' {
+            end -= 1;
+        }
+        Some((offset + start as i64 + 1, (end - start) as u64))
+    }
+
+    /// Makes the file of a span the current one. The library's files are not stored.
+    fn enter(&mut self, span: Span) -> Option<Current<'s>> {
+        let source = self.sources.source_of(span)?;
+        let file = &self.sources[source];
+        if file.origin == Origin::Library {
+            return None;
+        }
+        if !self.files.contains(&source) {
+            self.files.push(source);
+        }
+        let earlier = self.files.iter().take_while(|&&known| known != source);
+        let offset = earlier.map(|&known| self.sources[known].text.len() as i64 + 1).sum();
+        self.current = Some(Current { file, offset, is_ascii: file.is_ascii() });
+        self.current
+    }
 }
 
 /// Writes a path relative to the module's folder, or else just the file's name, so that nothing of

@@ -20,7 +20,7 @@ pub(super) fn collect<'a>(mut trivia: &'a str, subject: Subject, lines: &mut Vec
         trivia = rest.get(body.len() + if is_block { 4 } else { 2 }..).unwrap_or("");
 
         let mark = if is_block { '*' } else { '/' };
-        let Some(body) = body.strip_prefix(mark).filter(|it| !it.starts_with(mark)) else {
+        let Some(body) = body.strip_prefix(mark).filter(|text| !text.starts_with(mark)) else {
             continue;
         };
         let body = match (body.strip_prefix('<'), subject) {
@@ -29,9 +29,10 @@ pub(super) fn collect<'a>(mut trivia: &'a str, subject: Subject, lines: &mut Vec
             _ => continue,
         };
         for line in body.split('\n') {
-            let line = match is_block {
-                true => line.trim_start().strip_prefix('*').unwrap_or(line.trim_start()),
-                false => line,
+            let line = if is_block {
+                line.trim_start().strip_prefix('*').unwrap_or(line.trim_start())
+            } else {
+                line
             };
             lines.push(line.strip_prefix(' ').unwrap_or(line).trim_end());
         }

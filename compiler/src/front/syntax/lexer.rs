@@ -166,7 +166,7 @@ impl Lexer<'_> {
                 text = self.intern_spliced(start);
                 let words = self.session.words.as_slice();
                 if (text.0 as usize) < words.len() {
-                    word = Word::in_row(words[text.0 as usize]);
+                    word = Word::numbered(words[text.0 as usize]);
                 }
             }
             Kind::Number | Kind::String | Kind::Character | Kind::Invalid => {

@@ -58,15 +58,18 @@ pub(super) fn number(text: &str, is_negated: bool) -> Result<Checked, String> {
         _ if !is_unsigned && signed_reach <= i64::MAX as u64 => Scalar::I64,
         _ => Scalar::U64,
     };
-    let warning = (matches!(scalar, Scalar::U64) && !is_unsigned && radix == 10)
-        .then(|| "this integer is too large for `int64_t`, so it is a `uint64_t`".to_owned());
+    let warning = if matches!(scalar, Scalar::U64) && !is_unsigned && radix == 10 {
+        Some("this integer is too large for `int64_t`, so it is a `uint64_t`".to_owned())
+    } else {
+        None
+    };
     Ok((Number::Integer(value, scalar), warning))
 }
 
 /// An integer may have `_` between its digits.
 fn without_separators(text: &str) -> Option<String> {
-    (text.len() > 2 && text.as_bytes().contains(&b'_') && !text.contains('.'))
-        .then(|| text.replace('_', ""))
+    let has_separators = text.len() > 2 && text.as_bytes().contains(&b'_') && !text.contains('.');
+    if has_separators { Some(text.replace('_', "")) } else { None }
 }
 
 fn skip_digits(bytes: &[u8], mut at: usize, is_hex: bool) -> usize {
@@ -126,9 +129,10 @@ fn float(text: &str, is_hex: bool) -> Result<Checked, String> {
     if is_infinite {
         return Ok((Number::Float(f64::INFINITY, scalar), None));
     }
-    let value = match is_hex {
-        true => hex_float(&text[start..significand], text.get(significand + 1..end).unwrap_or("0")),
-        false => text[..end].parse().map_err(|_| format!("`{text:.40}` is not a number"))?,
+    let value = if is_hex {
+        hex_float(&text[start..significand], text.get(significand + 1..end).unwrap_or("0"))
+    } else {
+        text[..end].parse().map_err(|_| format!("`{text:.40}` is not a number"))?
     };
     let is_nonzero = || bytes[start..significand].iter().any(|byte| !matches!(byte, b'0' | b'.'));
     let warning = if value >= largest {

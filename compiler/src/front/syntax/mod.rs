@@ -71,12 +71,13 @@ pub(crate) fn parse_file(session: &mut Session, source: SourceId) -> ast::File {
     }
 }
 
-/// The same for a piece of the standard library.
+/// Parses a piece of the standard library as [`parse_file`] does.
 pub(crate) fn parse_library(session: &mut Session, name: &str, text: &'static str) -> ast::File {
     let source = session.sources.add(name.into(), Origin::Library, text.into());
     parse_file(session, source)
 }
 
+/// Parses the body of a function, now that the names around it are known.
 pub(crate) fn parse_body(scope: &mut dyn Scope, body: &Unparsed) -> ast::Stmt {
     parse::body(scope, body)
 }

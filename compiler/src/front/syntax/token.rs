@@ -1,4 +1,7 @@
-//! Tokens.
+//! Tokens, and the words that the parser knows.
+//!
+//! The tests on a token are inlined and compare plain bytes, since they run at opt-level 0 in the
+//! macro, where a derived `==` is a call.
 
 use crate::base::source::Span;
 use crate::base::{Handle, Name, Names};
@@ -46,7 +49,7 @@ impl Token {
         self.kind.symbol().unwrap_or(&names[self.text])
     }
 
-    /// For the "found" half of a message.
+    /// The token as a message names it, after "found".
     pub fn describe(&self, names: &Names) -> String {
         match self.kind {
             Kind::End => "the end of the text".to_owned(),
@@ -137,23 +140,27 @@ words! {
 }
 
 impl Word {
-    /// Interns every word, and gives each name's row for [`Self::in_row`], by the name's index.
+    /// Interns every word, and gives each name's number for [`Self::numbered`], by the name's index.
     pub fn table(names: &mut Names) -> Vec<u8> {
         let mut table = Vec::new();
-        for (&(text, _), row) in WORDS.iter().zip(1..) {
+        for (&(text, _), number) in WORDS.iter().zip(1..) {
             let index = names.intern(text).index();
             if index >= table.len() {
                 table.resize(index + 1, 0);
             }
-            table[index] = row;
+            table[index] = number;
         }
         table
     }
 
-    /// Rows count from 1, and 0 is for a name that is no word.
+    /// Words count from 1, and 0 is for a name that is no word.
     #[inline(always)]
-    pub fn in_row(row: u8) -> Self {
-        if row == 0 { Self::Other } else { WORDS[row as usize - 1].1 }
+    pub fn numbered(number: u8) -> Self {
+        if number == 0 {
+            return Self::Other;
+        }
+        let (_, word) = WORDS[number as usize - 1];
+        word
     }
 
     pub fn starts_statement(self) -> bool {

@@ -4,6 +4,7 @@ use super::number::{Group, assign_numbers};
 use super::{Bindings, Block, Data, Leaf, Root, Site, Step};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::reflect::{Count, Layout, Role};
 use crate::base::session::Session;
 use crate::base::source::Span;
@@ -13,10 +14,6 @@ use crate::ir::{
     BufferKind, Decorations, Field, GlobalId, LayoutRule, List, Module, Resource, Storage, Struct,
     Symbol, Term, Ty,
 };
-
-/// Constant buffers inside constant buffers; a type that holds a buffer of itself has no end.
-const MAX_DEPTH: usize = 64;
-const MAX_LEAVES: usize = 1 << 16;
 
 /// How many leaves a value of the type has.
 pub(crate) fn leaf_count(module: &Module, ty: Ty) -> u32 {
@@ -204,7 +201,9 @@ impl Collector<'_> {
     }
 
     fn walk(&mut self, ty: Ty, holder: Holder) {
-        if self.path.len() > MAX_DEPTH || self.bindings.leaves.len() > MAX_LEAVES {
+        if self.path.len() > limits::PARAMETER_DEPTH
+            || self.bindings.leaves.len() > limits::RESOURCES
+        {
             let message = "this parameter holds too many resources, or holds itself";
             if !self.session.has_errors() {
                 self.session.report(Code::LimitExceeded, holder.span, message);

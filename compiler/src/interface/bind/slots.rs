@@ -5,14 +5,12 @@ use super::displace::{move_entry_uniforms, separate_classes, spare_set};
 use super::infer::Inference;
 use super::{Bindings, Leaf, Site, Slot, Step, Usage};
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::reflect::{BindingKind, Count, SampleType, SamplerKind};
 use crate::base::session::Session;
 use crate::base::{Map, Set};
 use crate::ir::layout::Layouts;
 use crate::ir::{AddressSpace, Global, Module, Resource, SlotId, Storage, Symbol, Term};
-
-/// The longest array that gets a binding for each element.
-const MAX_SPLIT: u32 = 64;
 
 /// Makes the slots of every leaf, and a global for each.
 pub(crate) fn make_slots(
@@ -49,7 +47,9 @@ pub(crate) fn make_slots(
         let obstacle = obstacle_to_array(kind, &usages[index]);
         let (elements, count) = match (leaf.count, obstacle) {
             (Count::One | Count::Fixed(0), _) => (None, Count::One),
-            (Count::Fixed(len @ ..=MAX_SPLIT), _) if obstacle.is_some() || beside_uniforms => {
+            (Count::Fixed(len @ ..=limits::SPLIT_ARRAY_LENGTH), _)
+                if obstacle.is_some() || beside_uniforms =>
+            {
                 (Some(len), Count::One)
             }
             (count, None) => (None, count),
@@ -68,7 +68,8 @@ pub(crate) fn make_slots(
             _ if usages[index].entry_points.is_empty() => (None, Count::One),
             (count, Some(obstacle)) => {
                 let name = &session.names[leaf.name];
-                let message = format!("`{name}` needs a length of at most {MAX_SPLIT}");
+                let message =
+                    format!("`{name}` needs a length of at most {}", limits::SPLIT_ARRAY_LENGTH);
                 session
                     .report(Code::Unsupported, leaf.span, message)
                     .note(format!("each element gets a binding, because wgpu {obstacle}"));

@@ -2,6 +2,7 @@
 
 use super::defaults::{default_bytes, note_default};
 use crate::base::Handle;
+use crate::base::limits;
 use crate::base::reflect::{
     self, Constant, Enum, Field, InterfaceValue, Layout, Shape, Struct, Type,
 };
@@ -9,9 +10,6 @@ use crate::base::session::Session;
 use crate::interface::declare::{declare, declare_scoped, value, widen};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{self, ConstantRole, EnumId, StructId, Term, Ty};
-
-/// A larger `static const` or default does not come across to the host.
-pub(super) const MAX_CONSTANT_BYTES: u32 = 1 << 20;
 
 pub(super) struct Describer<'a> {
     pub session: &'a Session,
@@ -146,7 +144,9 @@ pub(crate) fn describe_declarations(
         let ty = match module.terms[ty] {
             Term::String => None,
             _ if !module.is_plain_data(ty) => continue,
-            _ if !(1..=MAX_CONSTANT_BYTES).contains(&layouts[laid].footprint.size) => continue,
+            _ if !(1..=limits::HOST_CONSTANT_BYTES).contains(&layouts[laid].footprint.size) => {
+                continue;
+            }
             _ => Some(Describer { session, module, layouts }.ty(laid, decorations.enumeration)),
         };
         let declaration = declare_scoped(session, module, symbol, &decorations.notes);

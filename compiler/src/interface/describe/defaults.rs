@@ -1,7 +1,7 @@
 //! The bytes that `S s = {};` has under a layout.
 
-use super::declarations::MAX_CONSTANT_BYTES;
 use crate::base::Map;
+use crate::base::limits;
 use crate::base::reflect::{Layout, Varying};
 use crate::interface::stage::InputSource;
 use crate::ir::layout::{Form, LaidId, Layouts};
@@ -30,7 +30,7 @@ fn returned_value(module: &mut Module, function: &Function) -> Option<Ty> {
             (Op::Construct, Term::Struct(..) | Term::Array(..)) => {
                 module.terms.composite(inst.ty, &args)
             }
-            (Op::Splat, Term::Array(_, len @ ..=MAX_CONSTANT_BYTES)) => {
+            (Op::Splat, Term::Array(_, len @ ..=limits::HOST_CONSTANT_BYTES)) => {
                 module.terms.composite(inst.ty, &vec![args[0]; len as usize])
             }
             (Op::Return, _) => return args.first().copied(),
@@ -107,7 +107,7 @@ impl Bytes {
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Option<()> {
         let Some(last) = bytes.iter().rposition(|&byte| byte != 0) else { return Some(()) };
         let (start, end) = (offset as usize, offset as usize + last + 1);
-        if end > MAX_CONSTANT_BYTES as usize {
+        if end > limits::HOST_CONSTANT_BYTES as usize {
             return None;
         }
         self.0.resize(self.0.len().max(end), 0);

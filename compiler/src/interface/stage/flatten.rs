@@ -5,6 +5,7 @@ use super::system_value::{
     Direction, Meaning, is_system_value, look_up, split_semantic, stage_name,
 };
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::reflect::{self, Part, Varying};
 use crate::base::session::Session;
 use crate::base::source::Span;
@@ -13,9 +14,6 @@ use crate::ir::{
     BuiltIn, Decorations, Interpolation, MatrixOrder, Module, Port, Requirement, Sampling, Stage,
     Term, Ty,
 };
-
-/// Far more than any device has.
-const MAX_LOCATIONS: u32 = 256;
 
 /// A scalar or a vector of the interface.
 pub(super) struct Piece {
@@ -156,7 +154,7 @@ impl<'a> Flattener<'a> {
                 }
             }
             Term::Array(element, len)
-                if len <= MAX_LOCATIONS && self.pieces.len() <= MAX_LOCATIONS as usize =>
+                if len <= limits::LOCATIONS && self.pieces.len() <= limits::LOCATIONS as usize =>
             {
                 self.elements(element, len, context);
             }
@@ -324,7 +322,7 @@ impl<'a> Flattener<'a> {
     /// Numbers the varyings that have no location, and reports any place that is taken twice.
     pub fn finish(mut self) -> Vec<Piece> {
         let mut pieces = std::mem::take(&mut self.pieces);
-        let mut taken = [false; MAX_LOCATIONS as usize];
+        let mut taken = [false; limits::LOCATIONS as usize];
         for piece in &pieces {
             if let Kind::Varying { varying, .. } = &piece.kind
                 && varying.has_explicit_location
@@ -382,8 +380,8 @@ impl<'a> Flattener<'a> {
         let (mut locations, mut built_ins) = (Map::default(), Map::default());
         for piece in pieces {
             let (code, message, other) = match &piece.kind {
-                Kind::Varying { varying, .. } if varying.location >= MAX_LOCATIONS => {
-                    let message = format!("a stage has fewer than {MAX_LOCATIONS} locations");
+                Kind::Varying { varying, .. } if varying.location >= limits::LOCATIONS => {
+                    let message = format!("a stage has fewer than {} locations", limits::LOCATIONS);
                     self.session.report(Code::InvalidVarying, piece.span, message);
                     return;
                 }

@@ -4,6 +4,7 @@
 use super::wrap::{load_global, workgroup_size};
 use super::{Stages, add_global};
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Map, Set};
 use crate::ir::{
@@ -11,9 +12,6 @@ use crate::ir::{
     Module, Op, Reach, Rewritten, Stage, Storage, Summaries, ThreadQuery, Ty, Value, WaveOp,
     rewrite,
 };
-
-/// The most threads along one axis that any device has.
-const MAX_EXTENT: i64 = 1024;
 
 /// Simplification turns a `static` that holds a resource into a local variable, so it must see such
 /// a module's initializers run.
@@ -83,10 +81,12 @@ impl Stages {
                 }
             };
             match number.and_then(|number| module.terms.as_integer(number)) {
-                Some(len @ 1..=MAX_EXTENT) => len as u32,
+                Some(len @ 1..=limits::WORKGROUP_EXTENT) => len as u32,
                 _ => {
-                    let message =
-                        format!("a workgroup has 1 to {MAX_EXTENT} threads along each axis");
+                    let message = format!(
+                        "a workgroup has 1 to {} threads along each axis",
+                        limits::WORKGROUP_EXTENT
+                    );
                     session.report(Code::InvalidEntryPoint, source.span, message);
                     1
                 }

@@ -6,6 +6,7 @@ use super::flatten::{Flattener, Kind, Piece};
 use super::system_value::{Direction, is_system_value};
 use super::{Entry, Stages, add_global};
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::reflect::Varying;
 use crate::base::session::Session;
 use crate::base::source::Span;
@@ -15,8 +16,6 @@ use crate::ir::{
     Intrinsic, Module, Op, Param, Port, Stage, StaticOp, Storage, Symbol, Term, ThreadQuery, Ty,
     Value,
 };
-
-const MAX_CLIP_DISTANCES: usize = 8;
 
 pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> Stages {
     assign_ids(session, module);
@@ -313,8 +312,8 @@ impl Wrapper<'_> {
 
     fn write_clip_distances(&mut self, mut distances: Vec<(u32, Value, Span)>) {
         distances.sort_by_key(|distance| distance.0);
-        if let Some(&(_, _, span)) = distances.get(MAX_CLIP_DISTANCES) {
-            let message = format!("there are at most {MAX_CLIP_DISTANCES} clip distances");
+        if let Some(&(_, _, span)) = distances.get(limits::CLIP_DISTANCES) {
+            let message = format!("there are at most {} clip distances", limits::CLIP_DISTANCES);
             self.session.report(Code::InvalidSystemValue, span, message);
         } else if !distances.is_empty() {
             let parts: Vec<_> = distances.iter().map(|distance| distance.1).collect();

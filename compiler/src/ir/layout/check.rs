@@ -2,12 +2,10 @@
 
 use super::{Form, LaidId, Layouts};
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::ir::{Field, Module};
-
-/// Offsets are `uint`s, and must survive being added to.
-const MAX_SIZE: u32 = 1 << 31;
 
 impl Layouts {
     /// Reports bad explicit offsets and misplaced runtime-sized arrays. `span` is the buffer's.
@@ -19,7 +17,7 @@ impl Layouts {
         may_have_tail: bool,
         span: Span,
     ) {
-        if self[laid].footprint.size >= MAX_SIZE {
+        if self[laid].footprint.size >= limits::TYPE_BYTES {
             let ty = module.display(&session.names, self[laid].ty);
             session.report(Code::LimitExceeded, span, format!("`{ty}` takes 2 GiB or more"));
             return;

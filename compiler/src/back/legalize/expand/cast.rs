@@ -3,13 +3,11 @@
 use super::Expander;
 use crate::back::legalize::bits::{from_word, from_words, to_word, to_words, with_uint};
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::reflect::Layout;
 use crate::base::{BinaryOp, Scalar};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{MatrixOrder, Term, Ty, Value};
-
-/// Every scalar takes a few instructions.
-const MAX_BYTES: u32 = 1 << 16;
 
 /// The bytes of a value. A word that nothing was put in is zero.
 struct Bytes {
@@ -60,8 +58,11 @@ impl Expander<'_, '_> {
                 show(ty),
                 want.size
             )
-        } else if have.size.max(want.size) > MAX_BYTES {
-            format!("a value of more than {MAX_BYTES} bytes cannot be reinterpreted")
+        } else if have.size.max(want.size) > limits::REINTERPRETED_BYTES {
+            format!(
+                "a value of more than {} bytes cannot be reinterpreted",
+                limits::REINTERPRETED_BYTES
+            )
         } else {
             let words = vec![None; have.size.max(want.size).div_ceil(4) as usize];
             let mut bytes = Bytes { layouts, words, is_by_rows: is_exact };

@@ -26,9 +26,6 @@ use crate::ir::{
     rewrite,
 };
 
-/// The largest push constant that is cut into words; devices have 128 or 256 bytes.
-const MAX_PUSH_CONSTANT: u32 = 4096;
-
 pub(crate) fn lower_memory(
     session: &mut Session,
     module: &mut Module,
@@ -345,7 +342,7 @@ impl Lowering<'_> {
         let contents = match (typed, space) {
             (Some(ty), _) => ty,
             (None, Space::PushConstant) => {
-                if size > MAX_PUSH_CONSTANT {
+                if size > limits::SPLIT_PUSH_CONSTANT_BYTES {
                     let message =
                         format!("a push constant of {size} bytes is too large; use a buffer");
                     self.storages.session.report(Code::LimitExceeded, symbol.span, message);

@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use super::{Constraint, infer, requirements};
+use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::{Interner, Map, handle};
 use crate::front::check::{
@@ -59,9 +60,6 @@ pub(crate) struct Conformances {
     searching: Vec<(Ty, DeclId)>,
 }
 
-/// Extensions whose constraints ask for ever larger types would be searched without end.
-const SEARCH_DEPTH: usize = 64;
-
 pub fn witness(db: &mut Database, ty: Ty, interface: Ty) -> Option<Wit> {
     let ty = types::canonical(db, db.types.unordered(ty));
     let interface = types::canonical(db, interface);
@@ -109,7 +107,7 @@ pub fn conformances_to(db: &mut Database, ty: Ty, interface: DeclId) -> Evidence
         return known.clone();
     }
     let searching = &mut db.conformances.searching;
-    if searching.contains(&(ty, interface)) || searching.len() == SEARCH_DEPTH {
+    if searching.contains(&(ty, interface)) || searching.len() == limits::CONFORMANCE_DEPTH {
         db.provisional += 1;
         return Vec::new();
     }

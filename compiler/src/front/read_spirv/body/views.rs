@@ -3,14 +3,12 @@
 use rspirv::spirv::{Op, Word};
 
 use super::Body;
+use crate::base::limits;
 use crate::base::{BinaryOp, Scalar};
 use crate::front::read_spirv::Item;
 use crate::front::read_spirv::decode::Instruction;
 use crate::front::read_spirv::problem::{Result, invalid, require, too_large, unsupported};
 use crate::ir::{self, AddressSpace, BufferOp, GlobalId, MathOp, MatrixOrder, Term, Ty, Value};
-
-/// A value is loaded and stored a number at a time.
-const MAX_SCALARS: u64 = 1024;
 
 #[derive(Clone, Copy)]
 pub(super) struct View {
@@ -94,9 +92,10 @@ impl Body<'_, '_> {
     /// The type of what it points to, and the number of its parts.
     fn copied(&self, view: View) -> Result<(Ty, Option<u32>)> {
         let ty = self.reader.sized(view.ty)?;
-        if self.reader.type_of(view.ty)?.scalars > MAX_SCALARS {
+        if self.reader.type_of(view.ty)?.scalars > limits::ALIASED_SCALARS {
             return too_large(format!(
-                "it copies more than {MAX_SCALARS} numbers of a buffer that has several variables"
+                "it copies more than {} numbers of a buffer that has several variables",
+                limits::ALIASED_SCALARS
             ));
         }
         Ok((ty, self.builder.module.part_count(ty)))

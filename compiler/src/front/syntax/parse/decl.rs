@@ -13,7 +13,7 @@ use crate::front::syntax::token::{Kind, Token, Word};
 pub(super) type Decls = Vec<Rc<Decl>>;
 
 impl Parser<'_> {
-    /// Up to a `}` or the end.
+    /// Parses declarations up to a `}` or the end.
     pub(super) fn declarations(&mut self) -> Decls {
         let mut decls = Vec::new();
         while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {

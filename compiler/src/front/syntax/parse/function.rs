@@ -11,7 +11,7 @@ use crate::front::syntax::token::{Kind, Word};
 use crate::front::syntax::{Body, Unparsed};
 
 impl Parser<'_> {
-    /// C's form, after the result type.
+    /// Parses a function in C's form, from after its result type.
     pub(super) fn function(&mut self, result: Expr, decl: &mut Decl) -> Parsed<()> {
         decl.name = self.name_or_operator()?;
         let (params, throws) = self.signature(decl)?;
@@ -20,7 +20,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// After `func`.
+    /// Parses a function from after its `func`.
     pub(super) fn modern_function(&mut self, decl: &mut Decl) -> Parsed<()> {
         decl.name = self.name_or_operator()?;
         let (params, throws) = self.signature(decl)?;
@@ -83,7 +83,7 @@ impl Parser<'_> {
         })))
     }
 
-    /// From a `{` to after its `}`.
+    /// Moves from a `{` to after its `}`.
     pub(super) fn skip_braces(&mut self) {
         let (tokens, mut at, mut depth) = (self.tokens, self.at, 0);
         loop {

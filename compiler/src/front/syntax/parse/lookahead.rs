@@ -20,7 +20,7 @@ impl Meaning {
 /// The names that the text being parsed has declared, in nested scopes.
 #[derive(Default)]
 pub(super) struct Declared {
-    /// By name.
+    /// The meaning of each name, by the index of the name.
     meanings: Vec<Option<Meaning>>,
     shadowed: Vec<(Name, Option<Meaning>)>,
 }
@@ -185,7 +185,7 @@ impl Parser<'_> {
             Kind::Name if matches!(next.word, Word::Is | Word::As) => !after.is(Kind::Name),
             Kind::Name => {
                 !self.tokens[end - 1].is(Kind::Greater)
-                    || self.declared.get(self.tokens[at].text).is_none_or(|it| it.is_type)
+                    || self.declared.get(self.tokens[at].text).is_none_or(|head| head.is_type)
             }
             Kind::Star => self.is_type_path(at, last),
             Kind::Amp => after.is(Kind::Name) && self.is_type_path(at, last),
@@ -193,7 +193,7 @@ impl Parser<'_> {
         }
     }
 
-    /// At a `<` after a name or a member.
+    /// Whether the `<` at the cursor, after a name or a member, starts generic arguments.
     pub(super) fn starts_generic_args(&mut self, name: Name, is_member: bool) -> bool {
         use Kind::*;
         let Some(end) = self.angle_end(self.at) else { return false };
@@ -228,7 +228,7 @@ impl Parser<'_> {
             || first.is(Name) && matches!(second.kind, Greater | Comma) && self.is_type(first.text)
     }
 
-    /// At a `(` where an operand starts.
+    /// Whether the `(` at the cursor, where an operand starts, is that of a cast.
     pub(super) fn starts_cast(&mut self) -> bool {
         use Kind::*;
         let start = self.at + 1 + super::modifier::type_keyword(self.peek(1)).is_some() as usize;
@@ -254,7 +254,7 @@ impl Parser<'_> {
         }
     }
 
-    /// At a `(` where an operand starts.
+    /// Whether the `(` at the cursor, where an operand starts, is that of a lambda's parameters.
     pub(super) fn starts_lambda(&self) -> bool {
         matches!(self.peek(1).kind, Kind::Name | Kind::CloseParen)
             && self.group_end(self.at).is_some_and(|end| self.tokens[end].is(Kind::FatArrow))

@@ -267,7 +267,7 @@ impl Parser<'_> {
             }
         };
         if self.eat(Kind::Comma) {
-            space = self.numbered(&["space"], "a space such as `space1`")?.1;
+            (_, space) = self.numbered(&["space"], "a space such as `space1`")?;
         }
         self.expect(Kind::CloseParen)?;
         Ok(Register { class, index, space, span: self.span_from(start) })
@@ -276,7 +276,7 @@ impl Parser<'_> {
     fn pack_offset(&mut self) -> Parsed<u32> {
         let start = self.advance();
         self.expect(Kind::OpenParen)?;
-        let register = self.numbered(&["c"], "a register such as `c0`")?.1;
+        let (_, register) = self.numbered(&["c"], "a register such as `c0`")?;
         let mut lane = 0;
         if self.eat(Kind::Dot) {
             lane = match &self.scope.session().names[self.token.text] {

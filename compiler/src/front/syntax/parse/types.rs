@@ -9,7 +9,7 @@ use crate::front::syntax::operator::Precedence;
 use crate::front::syntax::token::{Kind, Token, Word};
 
 impl Parser<'_> {
-    /// Also `T*` and `IA & IB`.
+    /// Parses a type, which may be a pointer `T*` or a conjunction `IA & IB`.
     pub(super) fn ty(&mut self) -> Parsed<Expr> {
         self.nested(|parser| {
             let mut ty = parser.simple_type()?;

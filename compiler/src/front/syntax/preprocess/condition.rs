@@ -115,9 +115,12 @@ impl Evaluator<'_, '_> {
                     let is_decided =
                         matches!((op, left != 0), (BinaryOp::And, false) | (BinaryOp::Or, true));
                     let right = self.binary(precedence.tighter(), is_used && !is_decided)?;
-                    let value =
-                        op.on_literals(Scalar::I32, left, right).or((!is_used).then_some(0));
-                    value.ok_or((span, "division by zero in the condition".to_owned()))?
+                    match op.on_literals(Scalar::I32, left, right) {
+                        Some(value) => value,
+                        // As in C, `0 && 1 / 0` is no error.
+                        None if !is_used => 0,
+                        None => return Err((span, "division by zero in the condition".to_owned())),
+                    }
                 }
                 Infix::Conditional => {
                     let then = self.binary(Precedence::Conditional, is_used && left != 0)?;
@@ -151,9 +154,9 @@ impl Evaluator<'_, '_> {
                 let value = self.binary(Precedence::Conditional, is_used)?;
                 return self.expect(Kind::CloseParen, "`)`").map(|()| value);
             }
-            Kind::Number => match literal::number(&text, false).map_err(invalid)?.0 {
-                Number::Integer(value, _) => Scalar::I32.wrap(value as i64),
-                Number::Float(..) => return self.unexpected("an integer"),
+            Kind::Number => match literal::number(&text, false).map_err(invalid)? {
+                (Number::Integer(value, _), _) => Scalar::I32.wrap(value as i64),
+                (Number::Float(..), _) => return self.unexpected("an integer"),
             },
             Kind::Character => literal::character(&text).map_err(invalid)? as i64,
             Kind::Name => {

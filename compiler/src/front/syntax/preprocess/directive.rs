@@ -165,7 +165,10 @@ impl Preprocessor<'_> {
             return Some((self.session.names[first.text].trim_matches('"').to_owned(), rest));
         }
         let close = rest.iter().position(|token| token.is(Kind::Greater))?;
-        first.is(Kind::Less).then(|| (self.spell(&rest[..close]), &rest[close + 1..]))
+        if !first.is(Kind::Less) {
+            return None;
+        }
+        Some((self.spell(&rest[..close]), &rest[close + 1..]))
     }
 
     fn include(&mut self, line: &[Token], directive: Span) {
@@ -190,9 +193,10 @@ impl Preprocessor<'_> {
             return;
         }
         if self.includers.len() >= limits::INCLUDE_DEPTH as usize {
-            let message = match self.includers.iter().any(|open| open.source == source) {
-                true => format!("`{path}` includes itself without end; add `#pragma once` to it"),
-                false => format!("includes are nested over {} deep", limits::INCLUDE_DEPTH),
+            let message = if self.includers.iter().any(|open| open.source == source) {
+                format!("`{path}` includes itself without end; add `#pragma once` to it")
+            } else {
+                format!("includes are nested over {} deep", limits::INCLUDE_DEPTH)
             };
             return self.stop_with(Code::LimitExceeded, span, message);
         }

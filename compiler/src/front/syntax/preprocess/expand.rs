@@ -38,9 +38,9 @@ enum Form {
 struct Piece {
     token: Token,
     param: Option<usize>,
-    /// After `#`.
+    /// Set after a `#`, which makes a string of the argument.
     is_quoted: bool,
-    /// After `##`.
+    /// Set after a `##`, which joins this piece to the one before.
     is_pasted: bool,
 }
 
@@ -70,7 +70,8 @@ impl Preprocessor<'_> {
             self.report(Code::InvalidMacro, span, message);
             (Form::Broken, Vec::new())
         });
-        let key = |it: &Piece| (it.token.kind, it.token.text, it.is_quoted, it.is_pasted);
+        let key =
+            |piece: &Piece| (piece.token.kind, piece.token.text, piece.is_quoted, piece.is_pasted);
         if let Some(old) = self.macro_named(name.text).cloned()
             && (old.form != form || !old.body.iter().map(key).eq(body.iter().map(key)))
         {
@@ -95,13 +96,21 @@ impl Preprocessor<'_> {
         mut rest: &[Token],
     ) -> Result<(Form, Vec<Piece>), (Span, &'static str)> {
         let (mut form, mut params) = (Form::Object, Map::default());
-        if rest.first().is_some_and(|it| it.is(Kind::OpenParen) && !it.has(Token::AFTER_SPACE)) {
+        // With a space before it, the `(` starts the body.
+        if rest
+            .first()
+            .is_some_and(|open| open.is(Kind::OpenParen) && !open.has(Token::AFTER_SPACE))
+        {
             let close = rest.iter().position(|token| token.is(Kind::CloseParen));
             let unclosed = (name.span, "the parameters of this macro have no closing `)`");
             let list = &rest[1..close.ok_or(unclosed)?];
             rest = &rest[list.len() + 2..];
             let mut is_variadic = false;
-            for param in list.split(|token| token.is(Kind::Comma)).filter(|_| !list.is_empty()) {
+            for param in list.split(|token| token.is(Kind::Comma)) {
+                // Splitting `()` gives one empty part, which is no parameter.
+                if list.is_empty() {
+                    break;
+                }
                 let span = param.first().unwrap_or(&name).span;
                 if is_variadic {
                     return Err((span, "no parameter can follow `...`"));
@@ -135,7 +144,7 @@ impl Preprocessor<'_> {
                 }
                 Kind::Hash
                     if form == Form::Object
-                        && !rest.get(index + 1).is_some_and(|it| it.is(Kind::Hash)) =>
+                        && !rest.get(index + 1).is_some_and(|next| next.is(Kind::Hash)) =>
                 {
                     body.push(Piece { token, param, is_quoted: false, is_pasted: false });
                 }
@@ -176,7 +185,9 @@ impl Preprocessor<'_> {
         }
         let mut token = top.tokens[top.at];
         top.at += 1;
-        if token.is(Kind::Name) && self.macro_named(token.text).is_some_and(|it| it.is_busy.get()) {
+        if token.is(Kind::Name)
+            && self.macro_named(token.text).is_some_and(|named| named.is_busy.get())
+        {
             token.flags |= Token::UNEXPANDABLE;
         }
         token
@@ -315,7 +326,8 @@ impl Preprocessor<'_> {
         let mut has_left = false;
         for (index, piece) in body.iter().enumerate() {
             let start = output.len();
-            let is_operand = piece.is_pasted || body.get(index + 1).is_some_and(|it| it.is_pasted);
+            let is_operand =
+                piece.is_pasted || body.get(index + 1).is_some_and(|next| next.is_pasted);
             match piece.param {
                 _ if self.has_stopped => break,
                 None => output.push(Token { span, ..piece.token }),

@@ -35,7 +35,8 @@ const PREDEFINED: [(&str, &str); 5] = [
     ("__HLSL_VERSION", "2018"),
 ];
 
-/// `None` if the rest of the file cannot be made sense of; the session is then halted.
+/// Gives the tokens of a file. After an error that makes the rest senseless, the result is `None`
+/// and the session is halted.
 pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Tokens> {
     let is_library = session.sources[source].origin == Origin::Library;
     let mut preprocessor = Preprocessor {
@@ -71,12 +72,13 @@ struct Preprocessor<'a> {
     lexed: Map<SourceId, Rc<Vec<Token>>>,
     /// The files with `#pragma once`.
     once: Set<SourceId>,
-    /// By name.
+    /// The macro of each name, by the index of the name.
     macros: Vec<Option<Rc<Macro>>>,
-    /// Read before the file, the last one first.
+    /// The expansions in progress, which are read before the file, the last one first.
     expansions: Vec<Expansion>,
-    /// Of macro arguments, or of parentheses in a condition.
+    /// How deep macro arguments, or the parentheses of a condition, are nested here.
     depth: u32,
+    /// What is left of [`limits::TOKENS`].
     budget: usize,
     has_stopped: bool,
     version: Option<u32>,

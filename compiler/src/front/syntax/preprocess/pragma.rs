@@ -1,7 +1,7 @@
 //! `#pragma`.
 
 use super::Preprocessor;
-use crate::base::diagnostic::{Code, WarningLevel};
+use crate::base::diagnostic::{Code, WarningLevel, WarningRange};
 use crate::base::source::Span;
 use crate::front::syntax::token::{Kind, Token};
 
@@ -61,7 +61,7 @@ impl Preprocessor<'_> {
             let (verb, rest) = clause.split_first()?;
             let names = &self.session.names;
             let codes: Vec<Code> =
-                rest.iter().filter_map(|it| Code::warning(&names[it.text])).collect();
+                rest.iter().filter_map(|token| Code::warning(&names[token.text])).collect();
             let has_colon = rest.first().is_some_and(|token| token.is(Kind::Colon));
             let muting = &mut self.muting;
             match (&names[verb.text], has_colon) {
@@ -74,7 +74,7 @@ impl Preprocessor<'_> {
                         _ => None,
                     };
                     for code in codes {
-                        muting.codes.retain(|it| it.0 != code);
+                        muting.codes.retain(|&(muted, _)| muted != code);
                         muting.codes.extend(level.map(|level| (code, level)));
                     }
                 }
@@ -82,9 +82,13 @@ impl Preprocessor<'_> {
                     let next = &self.file.tokens[self.file.at..];
                     let line = next[1.min(next.len())..]
                         .iter()
-                        .take_while(|it| !it.has(Token::STARTS_LINE));
+                        .take_while(|token| !token.has(Token::STARTS_LINE));
                     let line = span.to(line.last().unwrap_or(&next[0]).span);
-                    let levels = codes.into_iter().map(|code| (code, WarningLevel::Off, line));
+                    let levels = codes.into_iter().map(|code| WarningRange {
+                        code,
+                        level: WarningLevel::Off,
+                        span: line,
+                    });
                     self.session.warning_levels.extend(levels);
                 }
                 _ => return None,
@@ -96,7 +100,8 @@ impl Preprocessor<'_> {
     /// Records which warnings were off or errors in the text that was read since the last call.
     pub(super) fn end_muted_range(&mut self, end: u32) {
         let span = Span { start: self.muting.since, end };
-        let levels = self.muting.codes.iter().map(|&(code, level)| (code, level, span));
+        let levels =
+            self.muting.codes.iter().map(|&(code, level)| WarningRange { code, level, span });
         self.session.warning_levels.extend(levels);
         self.muting.since = end;
     }
