@@ -4,5 +4,5 @@ void first()
         return;
 }
 
-void second() { missing(); }
+void second() { missing(); }              //~ E0200
 //~ E0100 by its indentation
