@@ -107,7 +107,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-matrix-layout-row-major" => options.matrix_order = MatrixOrder::RowMajor,
             "-matrix-layout-column-major" => options.matrix_order = MatrixOrder::ColumnMajor,
             "-fvk-use-scalar-layout" | "-force-glsl-scalar-layout" => options.scalar_layout = true,
-            // It asks slangc for what is always so here.
+            // inslang always writes SPIR-V directly.
             "-emit-spirv-directly" => {}
 
             "-o" if job.output.is_some() => return Err("`-o` is given twice".to_owned()),
@@ -155,7 +155,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
         return Err("`-profile webgpu` needs `-target wgsl`".to_owned());
     }
     if let (Some(stage), []) = (default_stage, job.options.entry_points.as_slice()) {
-        job.options.entry_points.push(EntryRequest::new("main".to_owned(), Some(stage)));
+        job.options.entry_points.push(EntryRequest::new("main", Some(stage)));
     }
     for entry in &mut job.options.entry_points {
         entry.stage = entry.stage.or(default_stage);
@@ -206,6 +206,6 @@ fn specialize(options: &mut Options, argument: String) {
     };
     match options.instances.last_mut().filter(|instance| instance.entry_point == *name) {
         Some(instance) => instance.arguments.push(argument),
-        None => options.instances.push(Instance::new(name.clone(), name.clone(), vec![argument])),
+        None => options.instances.push(Instance::new(name, name, vec![argument])),
     }
 }

@@ -22,7 +22,7 @@ fn declared(declaration: &Declaration, mut object: Json) -> Json {
         object["doc"] = json!(doc);
     }
     if !declaration.attributes.is_empty() {
-        let attribute = |it: &Attribute| json!({ "name": it.name, "arguments": Json::from_iter(it.args.iter().map(|arg| value(&arg.1))) });
+        let attribute = |attribute: &Attribute| json!({ "name": attribute.name, "arguments": Json::from_iter(attribute.args.iter().map(|arg| value(&arg.1))) });
         object["userAttribs"] = declaration.attributes.iter().map(attribute).collect();
     }
     object
@@ -176,24 +176,24 @@ fn resource(binding: &Binding) -> Json {
 #[warn(clippy::wildcard_enum_match_arm)]
 fn data(ty: &Type) -> Json {
     let mut object = match ty.shape {
-        Shape::Scalar(it) | Shape::Enum { scalar: it, .. } => scalar(it),
-        Shape::Vector(it, count) => vector(it, count),
-        Shape::Matrix { scalar: it, rows, columns, order, stride } => json!({
+        Shape::Scalar(element) | Shape::Enum { scalar: element, .. } => scalar(element),
+        Shape::Vector(element, count) => vector(element, count),
+        Shape::Matrix { scalar: element, rows, columns, order, stride } => json!({
             "kind": "matrix",
             "rowCount": rows,
             "columnCount": columns,
-            "elementType": scalar(it),
+            "elementType": scalar(element),
             "rowMajor": order == MatrixOrder::RowMajor,
             "uniformStride": stride,
         }),
         Shape::Array { ref element, len, stride } => json!({
             "kind": "array", "elementCount": len.unwrap_or(0), "elementType": data(element), "uniformStride": stride,
         }),
-        Shape::Struct(ref it) => {
-            let fields = Json::from_iter(it.fields.iter().map(field));
-            declared(&it.declaration, json!({ "kind": "struct", "fields": fields }))
+        Shape::Struct(ref source) => {
+            let fields = Json::from_iter(source.fields.iter().map(field));
+            declared(&source.declaration, json!({ "kind": "struct", "fields": fields }))
         }
-        Shape::Interface(ref it) => json!({ "kind": "interface", "name": it.name }),
+        Shape::Interface(ref source) => json!({ "kind": "interface", "name": source.name }),
         _ => unreachable!("every shape is listed"),
     };
     object["sizes"] = json!([{ "kind": "uniform", "value": ty.size, "alignment": ty.alignment }]);

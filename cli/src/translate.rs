@@ -48,11 +48,12 @@ fn describe(error: &dyn Error) -> String {
     error.source().map_or(error.to_string(), |cause| format!("{error}: {}", describe(cause)))
 }
 
-/// In the order of their sets and numbers.
+/// The module's resources, in the order of their sets and numbers.
 fn bindings(module: &Module) -> Vec<(ResourceBinding, &GlobalVariable)> {
     let globals = module.global_variables.iter();
-    let mut bindings: Vec<_> = globals.filter_map(|(_, it)| Some((it.binding?, it))).collect();
-    bindings.sort_by_key(|it| it.0);
+    let mut bindings: Vec<_> =
+        globals.filter_map(|(_, global)| Some((global.binding?, global))).collect();
+    bindings.sort_by_key(|&(binding, _)| binding);
     bindings
 }
 
@@ -63,7 +64,7 @@ fn take(next: &mut u8) -> Outcome<u8> {
 }
 
 fn write_hlsl(module: &Module, info: &ModuleInfo) -> Outcome<String> {
-    let groups = bindings(module).last().map_or(0, |it| it.0.group + 1);
+    let groups = bindings(module).last().map_or(0, |(last, _)| last.group + 1);
     let after_groups = |index: u32, register| -> Outcome<_> {
         let space = u8::try_from(groups + index).or(Err("there are too many sets"))?;
         Ok(hlsl::BindTarget { space, register, ..Default::default() })
@@ -73,7 +74,11 @@ fn write_hlsl(module: &Module, info: &ModuleInfo) -> Outcome<String> {
     let options = hlsl::Options {
         shader_model: hlsl::ShaderModel::V6_6,
         immediates_target: Some(after_groups(0, 0)?),
-        special_constants_binding: Some(after_groups(0, 1)?).filter(|_| reads_group_count(module)),
+        special_constants_binding: if reads_group_count(module) {
+            Some(after_groups(0, 1)?)
+        } else {
+            None
+        },
         sampler_heap_target: hlsl::SamplerHeapBindTargets {
             standard_samplers: after_groups(0, 0)?,
             comparison_samplers: after_groups(1, 0)?,
@@ -87,7 +92,7 @@ fn write_hlsl(module: &Module, info: &ModuleInfo) -> Outcome<String> {
     Ok(text)
 }
 
-/// HLSL has no such system value.
+/// Whether the shader asks for the number of groups, for which HLSL has no system value.
 fn reads_group_count(module: &Module) -> bool {
     let mut args = module.entry_points.iter().flat_map(|entry| &entry.function.arguments);
     args.any(|arg| arg.binding == Some(naga::Binding::BuiltIn(naga::BuiltIn::NumWorkGroups)))

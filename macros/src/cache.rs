@@ -29,7 +29,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// `None` if the module's tokens mean more than their text says.
+    /// The module's place in the cache. It has none if its tokens mean more than their text says.
     pub fn of(invocation: &Invocation, input: &ModuleInput) -> Option<Self> {
         let tokens = input.tokens.to_string();
         if tokens.contains("$crate") {
@@ -45,7 +45,7 @@ impl Slot {
             (
                 (env::current_exe().ok(), env::current_dir().ok(), in_crate("")),
                 (input.name.span().unwrap().file(), path, input.options.compiler.webgpu),
-                text.is_none().then_some(&tokens),
+                if text.is_none() { Some(&tokens) } else { None },
             )
         );
         let received = invocation.received.to_string();
@@ -98,7 +98,7 @@ fn respan_derives(items: TokenStream, derives: &[TokenStream]) -> TokenStream {
     }
     let written: Vec<_> = derives.iter().flat_map(TokenStream::clone).collect();
     let respan = |tree: TokenTree| {
-        let is_same = |it: &&TokenTree| matches!((it, &tree), (TokenTree::Ident(a), TokenTree::Ident(b)) if a == b);
+        let is_same = |original: &&TokenTree| matches!((original, &tree), (TokenTree::Ident(a), TokenTree::Ident(b)) if a == b);
         written.iter().find(is_same).cloned().unwrap_or(tree)
     };
     let in_attribute = |tree| match tree {
@@ -149,7 +149,7 @@ impl FileSystem for Recorder {
     }
 }
 
-/// Each field after its length, and all after their count.
+/// Encodes the count of fields, and then each field after its length.
 fn join(fields: &[&[u8]]) -> Vec<u8> {
     let mut bytes = fields.len().to_le_bytes().to_vec();
     for field in fields {
@@ -159,6 +159,7 @@ fn join(fields: &[&[u8]]) -> Vec<u8> {
     bytes
 }
 
+/// Decodes what [`join`] has encoded.
 fn split(bytes: &[u8]) -> Option<Vec<&[u8]>> {
     let (count, mut rest) = bytes.split_first_chunk()?;
     let field = |_| {

@@ -2,8 +2,8 @@
 //!
 //! For each module: `input` reads the options and turns Rust tokens back into Slang text, the
 //! compiler gives reflection, `model` decides on Rust types and names, and `generate` writes
-//! the items. `report` puts every mistake on the user's tokens, `link` connects modules, and `cache`
-//! spares all of that for a module that has not changed.
+//! the items. `report` puts every mistake on the user's tokens, `link` connects modules, and
+//! `cache` spares all of that for a module that has not changed.
 
 mod cache;
 mod generate;

@@ -27,9 +27,9 @@ pub struct Library {
 
 pub enum Binary {
     Bytes(Arc<[u8]>),
-    /// Why a valid module has none.
+    /// The module is valid, but has no binary for this reason.
     Refused(String),
-    /// A `compile_error!` of the module.
+    /// The module has errors, of which this `compile_error!` is the first.
     Broken(TokenStream),
 }
 
@@ -67,7 +67,7 @@ pub fn request(invocation: &Invocation, module: &ModuleInput, import: &Import) -
 /// A [`Library`] as tokens.
 pub struct Answer {
     pub tokens: TokenStream,
-    /// Of its binary.
+    /// The fingerprint of the module's binary.
     pub hash: u64,
 }
 
@@ -89,9 +89,10 @@ impl Library {
 /// The macro that answers a [`request`].
 pub fn offer(Answer { tokens, hash }: &Answer, is_public: bool) -> TokenStream {
     let name = unique_name(*hash);
-    let (export, visibility) = match is_public {
-        true => (quote!(#[allow(non_local_definitions)] #[macro_export]), quote!(pub)),
-        false => (quote!(), quote!(pub(crate))),
+    let (export, visibility) = if is_public {
+        (quote!(#[allow(non_local_definitions)] #[macro_export]), quote!(pub))
+    } else {
+        (quote!(), quote!(pub(crate)))
     };
     quote! {
         #[doc(hidden)]
@@ -112,7 +113,7 @@ fn unique_name(contents: u64) -> Ident {
     format_ident!("__shader_{contents:016x}_{count}")
 }
 
-/// The same in every crate of a build.
+/// A hash that is the same in every crate of a build.
 pub fn fingerprint(value: &impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -14,57 +14,75 @@ use crate::model::Model;
 use crate::report::{NO_FORWARD_DERIVATIVE, Reporter};
 use crate::{generate, recipe};
 
+/// The items of a module, with its errors and warnings.
+///
 /// rustc reports no unresolved path into a module that holds a `compile_error!`, so after an error
 /// there need be no generated item.
 pub fn items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
-    let (mut reporter, slot) = (Reporter::new(input), Slot::of(invocation, input));
-    let Expansion { items, answer } =
-        slot.as_ref().and_then(|slot| slot.load(input)).unwrap_or_else(|| {
-            let files = Arc::default();
-            let expansion = expand(invocation, input, &files, &mut reporter);
-            if let Some(slot) = slot.filter(|_| reporter.is_silent()) {
-                slot.store(&expansion, &files);
-            }
-            expansion
-        });
+    let mut reporter = Reporter::new(input);
+    let Expansion { items, answer } = expand_or_reuse(invocation, input, &mut reporter);
     let (runtime, alias) = (&invocation.runtime, generate::runtime());
     let (offer, messages) = (link::offer(&answer, input.is_public()), reporter.finish());
     quote!(use #runtime as #alias; #items #offer #messages)
 }
 
+fn expand_or_reuse(
+    invocation: &Invocation,
+    input: &ModuleInput,
+    reporter: &mut Reporter,
+) -> Expansion {
+    let slot = Slot::of(invocation, input);
+    if let Some(kept) = slot.as_ref().and_then(|slot| slot.load(input)) {
+        return kept;
+    }
+    let (files, mut items) = (Arc::default(), TokenStream::new());
+    let library = expand(invocation, input, &files, &mut items, reporter).unwrap_or_else(|| {
+        let binary = Binary::Broken(reporter.first_error());
+        Library { binary, block_layouts: Default::default(), types: Vec::new() }
+    });
+    let expansion = Expansion { items, answer: library.answer() };
+    // The cache has no spans, so it cannot hold errors or warnings.
+    if let Some(slot) = slot
+        && reporter.is_silent()
+    {
+        slot.store(&expansion, &files);
+    }
+    expansion
+}
+
+/// Compiles a module and adds its items. It gives what importers get, or `None` after an error.
 fn expand(
     invocation: &Invocation,
     input: &ModuleInput,
     files: &Arc<Recorder>,
+    items: &mut TokenStream,
     reporter: &mut Reporter,
-) -> Expansion {
-    let (options, mut items) = (compiler_options(invocation, input, reporter), TokenStream::new());
+) -> Option<Library> {
+    let options = compiler_options(invocation, input, reporter);
     // A wrong option could make the compiler see mistakes that are not there.
-    if !reporter.has_errors() {
-        let mut compilation = compile_and_precompile(&input.source(), &options, files.clone());
-        let binary = take_binary(&mut compilation);
-        compilation.diagnostics.iter().for_each(|diagnostic| reporter.diagnostic(diagnostic));
-        items.extend(watch(&compilation.files));
-        let module = compilation.module.as_ref();
-        let identity = match &binary {
-            Binary::Bytes(bytes) => inslang_compiler::module_identity(bytes),
-            _ => None,
-        };
-        let model = module
-            .map(|it| Model::new(it, identity, &input.options, &invocation.libraries, reporter));
-        if let Some(mut model) = model.filter(|_| !reporter.has_errors()) {
-            let (rt, block_layouts) = (generate::runtime(), model.module.block_layouts.clone());
-            if cfg!(feature = "compiler") {
-                items.extend(recipe::items(&rt, input, &options, &mut model, &compilation.files));
-            }
-            let (generated, types) = generate::module(&rt, model, &input.options);
-            items.extend([generated]);
-            return Expansion { items, answer: Library { binary, block_layouts, types }.answer() };
-        }
+    if reporter.has_errors() {
+        return None;
     }
-    let binary = Binary::Broken(reporter.first_error());
-    let broken = Library { binary, block_layouts: Default::default(), types: Vec::new() };
-    Expansion { items, answer: broken.answer() }
+    let mut compilation = compile_and_precompile(&input.source(), &options, files.clone());
+    for diagnostic in &compilation.diagnostics {
+        reporter.diagnostic(diagnostic);
+    }
+    items.extend(watch(&compilation.files));
+    let identity = compilation.binary.as_deref().and_then(inslang_compiler::module_identity);
+    let binary = take_binary(&mut compilation);
+    let module = compilation.module.as_ref()?;
+    let mut model = Model::new(module, identity, &input.options, &invocation.libraries, reporter);
+    if reporter.has_errors() {
+        return None;
+    }
+
+    let rt = generate::runtime();
+    if cfg!(feature = "compiler") {
+        items.extend(recipe::items(&rt, input, &options, &mut model, &compilation.files));
+    }
+    let (generated, types) = generate::module(&rt, model, &input.options);
+    items.extend([generated]);
+    Some(Library { binary, block_layouts: module.block_layouts.clone(), types })
 }
 
 fn compiler_options(

@@ -8,8 +8,8 @@ use quote::{quote, quote_spanned};
 
 use crate::input::{ModuleInput, inline::InlineSource};
 
-/// The warning that `fwd_diff` takes a derivative as zero. That is a wrong result, so it is an error
-/// unless the module allows it by name.
+/// The warning that `fwd_diff` takes a derivative as zero. That is a wrong result, so it is an
+/// error unless the module allows it by name.
 pub const NO_FORWARD_DERIVATIVE: &str = "W0700";
 
 /// Phrases in the compiler's messages, and the options that help, which it knows nothing of.
@@ -22,7 +22,7 @@ const ADVICE: [(&str, &str); 3] = [
 pub struct Reporter<'a> {
     input: &'a ModuleInput,
     messages: TokenStream,
-    /// It is empty if errors are not shown.
+    /// The first error, for importers to repeat. It has no tokens if errors are not shown.
     first_error: Option<TokenStream>,
 }
 
@@ -117,13 +117,16 @@ impl<'a> Reporter<'a> {
     }
 
     fn spans(&self, location: &Location) -> Option<(Span, Span)> {
-        let inline = self.input.inline().filter(|_| location.origin == Origin::Root)?;
-        inline.spans(&location.range)
+        if location.origin != Origin::Root {
+            return None;
+        }
+        self.input.inline()?.spans(&location.range)
     }
 
     /// The name in the module's options that stands at the location, or that the message quotes.
     fn in_options(&self, message: &str, location: Option<&Location>) -> Option<Span> {
-        let located = location.and_then(|it| it.source_line.get(it.range.clone()));
+        let located =
+            location.and_then(|location| location.source_line.get(location.range.clone()));
         let quoted = message.split('`').skip(1).step_by(2);
         let words = &self.input.options.words;
         let mut names = located.into_iter().chain(quoted);

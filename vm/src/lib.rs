@@ -1,7 +1,7 @@
 //! inslang's bytecode for compute shaders, and an interpreter for it.
 //!
-//! [`format`] describes, writes, reads and verifies the bytecode. With the `interpreter` feature,
-//! `run` executes it.
+//! [`mod@format`] describes, writes, reads and verifies the bytecode. With the `interpreter`
+//! feature, `run` executes it.
 #![forbid(unsafe_code)]
 
 pub mod format;

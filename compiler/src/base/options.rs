@@ -25,8 +25,8 @@ pub struct Options {
     /// Whether atomics on floats become compare-and-swap loops, which need no feature of the
     /// device. [`webgpu`](Self::webgpu) implies it.
     pub emulate_float_atomics: bool,
-    /// Whether each access to a `globallycoherent` or `volatile` buffer becomes an atomic one, which
-    /// needs no feature of the device. [`webgpu`](Self::webgpu) implies it.
+    /// Whether each access to a `globallycoherent` or `volatile` buffer becomes an atomic one,
+    /// which needs no feature of the device. [`webgpu`](Self::webgpu) implies it.
     pub emulate_coherence: bool,
     /// Whether drivers may fuse and reorder arithmetic on floats.
     pub float_mode: FloatMode,
@@ -201,7 +201,8 @@ pub struct Instance {
 }
 
 impl Instance {
-    /// Asks for an entry point called `name`, which is the generic `entry_point` with these arguments.
+    /// Asks for an entry point called `name`, which is the generic `entry_point` with these
+    /// arguments.
     pub fn new(
         name: impl Into<String>,
         entry_point: impl Into<String>,

@@ -2,7 +2,7 @@
 
 use crate::base::reflect::{Attribute, Declaration, Value};
 use crate::base::session::Session;
-use crate::base::source::Span;
+use crate::base::source::{Origin, Span};
 use crate::base::{Name, Scalar};
 use crate::ir::{self, Notes, Term, Ty};
 
@@ -26,7 +26,10 @@ pub(super) fn declare(
         name: text(name),
         scopes: Vec::new(),
         binary: notes.binary,
-        location: session.sources.locate(span).filter(|_| !session.sources.is_library(span)),
+        location: session
+            .sources
+            .locate(span)
+            .filter(|location| location.origin != Origin::Library),
         doc: notes.doc.map(text),
         attributes: attributes.collect(),
     }
@@ -51,7 +54,7 @@ pub(super) fn value(session: &Session, module: &ir::Module, constant: Ty) -> Val
         Term::Number(scalar, bits) => number(scalar, bits),
         Term::Text(text) => Value::Text(session.names[text].to_owned()),
         Term::Composite(_, parts) => Value::Composite(
-            module.terms[parts].iter().map(|&it| value(session, module, it)).collect(),
+            module.terms[parts].iter().map(|&part| value(session, module, part)).collect(),
         ),
         Term::Zero(ty) => zero(module, ty),
         _ => Value::Composite(Vec::new()),
@@ -77,6 +80,8 @@ pub(super) fn zero(module: &ir::Module, ty: Ty) -> Value {
         Term::Vector(scalar, len) => repeat(number(scalar, 0), len),
         Term::Matrix(scalar, rows, columns) => repeat(repeat(number(scalar, 0), columns), rows),
         Term::Array(element, len) => repeat(zero(module, element), len),
-        _ => Value::Composite(module.fields(ty).iter().map(|it| zero(module, it.ty)).collect()),
+        _ => {
+            Value::Composite(module.fields(ty).iter().map(|field| zero(module, field.ty)).collect())
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! User-defined attributes as constants.
 //!
 //! `[Range(0, 1)] float gain;` in `Params` gives a struct `RangeAttribute`, the constant
-//! `Params::GAIN_RANGE`, and a row in `Params::RANGE_FIELDS`.
+//! `Params::GAIN_RANGE`, and an element of `Params::RANGE_FIELDS`.
 
 use std::mem;
 
@@ -22,9 +22,11 @@ pub struct AttributeType {
 impl Generator<'_> {
     /// The associated constants of a struct.
     pub fn struct_attributes(&mut self, index: usize) -> TokenStream {
-        let (rt, it, mut scope) = (self.rt, &self.model.types.structs[index], Scope::default());
-        let fields = it.fields.iter().filter(|field| !field.declaration.attributes.is_empty());
-        let (own, fields) = (it.declaration.clone(), fields.cloned().collect::<Vec<_>>());
+        let (rt, structure, mut scope) =
+            (self.rt, &self.model.types.structs[index], Scope::default());
+        let fields =
+            structure.fields.iter().filter(|field| !field.declaration.attributes.is_empty());
+        let (own, fields) = (structure.declaration.clone(), fields.cloned().collect::<Vec<_>>());
         let mut items = self.attribute_constants(&own, "", &mut scope, Place::Module);
 
         let mut tables = Vec::<(&str, TokenStream, Vec<TokenStream>)>::new();
@@ -38,18 +40,18 @@ impl Generator<'_> {
             ));
             for attribute in &field.declaration.attributes {
                 let (ty, value) = self.attribute_value(attribute, Place::Module);
-                let row = quote!(#rt::table::Annotated::new(#name, #offset, #value));
+                let element = quote!(#rt::table::Annotated::new(#name, #offset, #value));
                 match tables.iter_mut().find(|(name, ..)| *name == attribute.name) {
-                    Some((.., rows)) => rows.push(row),
-                    None => tables.push((&attribute.name, ty, vec![row])),
+                    Some((.., elements)) => elements.push(element),
+                    None => tables.push((&attribute.name, ty, vec![element])),
                 }
             }
         }
-        for (attribute, ty, rows) in tables {
+        for (attribute, ty, elements) in tables {
             let doc = format!("Every field that has `[{attribute}]`.");
             let name = screaming_case(attribute) + "_FIELDS";
             let name = scope.invent(&name, &name);
-            items.extend(quote!(#[doc = #doc] pub const #name: &'static [#rt::table::Annotated<#ty>] = &[#(#rows),*];));
+            items.extend(quote!(#[doc = #doc] pub const #name: &'static [#rt::table::Annotated<#ty>] = &[#(#elements),*];));
         }
         items
     }
@@ -58,19 +60,22 @@ impl Generator<'_> {
     pub fn module_attributes(&mut self) -> TokenStream {
         let module = self.model.module;
         let loose =
-            self.model.shared_fields.iter().filter(|it| matches!(it.ty, FieldType::Value(_)));
-        let owners =
-            (module.bindings.iter().filter(|it| it.block.is_none()).map(|it| &it.declaration))
-                .chain(module.blocks.iter().map(|it| &it.declaration))
-                .chain(loose.map(|it| &it.declaration))
-                .chain(module.specialization_constants.iter().map(|it| &it.declaration))
-                .chain(module.constants.iter().map(|it| &it.declaration))
-                .chain(module.enums.iter().map(|it| &it.declaration));
-        let owners: Vec<_> = owners.filter(|it| !it.attributes.is_empty()).cloned().collect();
+            self.model.shared_fields.iter().filter(|field| matches!(field.ty, FieldType::Value(_)));
+        let owners = (module
+            .bindings
+            .iter()
+            .filter(|binding| binding.block.is_none())
+            .map(|binding| &binding.declaration))
+        .chain(module.blocks.iter().map(|block| &block.declaration))
+        .chain(loose.map(|field| &field.declaration))
+        .chain(module.specialization_constants.iter().map(|constant| &constant.declaration))
+        .chain(module.constants.iter().map(|constant| &constant.declaration))
+        .chain(module.enums.iter().map(|enumeration| &enumeration.declaration));
+        let owners: Vec<_> = owners.filter(|owner| !owner.attributes.is_empty()).cloned().collect();
         let mut scope = mem::take(&mut self.model.value_scope);
         owners
             .iter()
-            .map(|it| self.attribute_constants(it, &it.name, &mut scope, Place::Module))
+            .map(|owner| self.attribute_constants(owner, &owner.name, &mut scope, Place::Module))
             .collect()
     }
 
@@ -113,8 +118,9 @@ impl Generator<'_> {
         place: Place,
     ) -> (TokenStream, TokenStream) {
         let (types, values): (Vec<_>, Vec<_>) =
-            attribute.args.iter().map(|(_, it)| self.untyped(it)).unzip();
-        let known = self.attribute_types.iter().position(|it| it.slang_name == attribute.name);
+            attribute.args.iter().map(|(_, argument)| self.untyped(argument)).unzip();
+        let known =
+            self.attribute_types.iter().position(|known| known.slang_name == attribute.name);
         let index = known.unwrap_or_else(|| {
             let (name, mut scope) = (camel_case(&attribute.name) + "Attribute", Scope::default());
             let names =

@@ -12,7 +12,8 @@ use crate::model::types::HostType;
 
 /// `<'_>`, if a struct of these fields borrows.
 fn elided_lifetime(fields: &[Field]) -> Option<TokenStream> {
-    fields.iter().any(|field| !matches!(field.ty, FieldType::Value(_))).then(|| quote!(<'_>))
+    let borrows = fields.iter().any(|field| !matches!(field.ty, FieldType::Value(_)));
+    if borrows { Some(quote!(<'_>)) } else { None }
 }
 
 impl Generator<'_> {
@@ -23,7 +24,11 @@ impl Generator<'_> {
         let definition = self.field_struct(&ident("Bindings"), fields, names, Place::Inner);
         let bind = self.bind(&entry.bindings, |field| &names[field]);
         let lifetime = elided_lifetime(fields);
-        let unit = fields.is_empty().then(|| quote!(impl #rt::Bind<Shader> for () { #bind }));
+        let unit = if fields.is_empty() {
+            quote!(impl #rt::Bind<Shader> for () { #bind })
+        } else {
+            quote!()
+        };
         quote! {
             /// What this entry point uses.
             #definition
@@ -116,9 +121,9 @@ impl Generator<'_> {
         place: Place,
     ) -> TokenStream {
         let lifetime = elided_lifetime(fields).map(|_| quote!(<'a>));
-        let docs = fields
-            .iter()
-            .map(|it| doc(&it.declaration, || format!("The shader's `{}`.", it.declaration.name)));
+        let docs = fields.iter().map(|field| {
+            doc(&field.declaration, || format!("The shader's `{}`.", field.declaration.name))
+        });
         let types = fields.iter().map(|field| self.field_type(&field.ty, place));
         quote! {
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
@@ -163,7 +168,8 @@ impl Generator<'_> {
         }
     }
 
-    /// The method that hands the fields of `set` to the runtime, from a struct that calls them `name`.
+    /// The method that hands the fields of `set` to the runtime, from a struct that calls them
+    /// `name`.
     fn bind<'n>(&self, set: &FieldSet, name: impl Fn(usize) -> &'n Ident) -> TokenStream {
         let (rt, fields) = (self.rt, &set.fields);
         let calls = set.steps.iter().map(|step| match *step {

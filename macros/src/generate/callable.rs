@@ -19,7 +19,8 @@ impl Generator<'_> {
         for (param, (name, ty)) in source.params.iter().zip(&host.params) {
             let (offset, stored) = (number(param.field.offset), self.host_type(ty, Place::Module));
             let own = self.value_type(ty, Place::Module);
-            // As for a struct's `new`, a number is taken as its own type, so that a literal infers it.
+            // As for a struct's `new`, a number is taken as its own type, so that a literal infers
+            // it.
             params.push(match ty {
                 _ if param.is_written => quote!(#name: &mut #own),
                 HostType::Vector(..) | HostType::Matrix { .. } | HostType::PaddedArray { .. } => {

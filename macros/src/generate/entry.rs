@@ -1,7 +1,7 @@
 //! The module of an entry point.
 
 use inslang_compiler::Stage;
-use inslang_compiler::reflect::{self};
+use inslang_compiler::reflect;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -16,25 +16,29 @@ impl Generator<'_> {
     pub fn entry_point(&mut self, index: usize) -> TokenStream {
         let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let mut scope = Scope::default();
-        CONSTANTS.iter().for_each(|name| _ = scope.invent(name, name));
+        for name in CONSTANTS {
+            scope.invent(name, name);
+        }
         let attributes = self.attribute_constants(&entry.declaration, "", &mut scope, Place::Inner);
 
         let doc =
             doc(&entry.declaration, || format!("The entry point `{}`.", entry.declaration.name));
         let name = &self.model.entry_points[index].name;
-        let spirv = (!entry.spirv.is_empty()).then(|| {
+        let mut code = TokenStream::new();
+        if !entry.spirv.is_empty() {
             let spirv = self.words(&entry.spirv);
-            quote! {
+            code.extend(quote! {
                 /// A SPIR-V module that holds just this entry point.
                 pub const SPIRV: &[u32] = #spirv;
-            }
-        });
-        let wgsl = Some(&entry.wgsl).filter(|wgsl| !wgsl.is_empty()).map(|wgsl| {
-            quote! {
+            });
+        }
+        if !entry.wgsl.is_empty() {
+            let wgsl = &entry.wgsl;
+            code.extend(quote! {
                 /// A WGSL module that holds just this entry point.
                 pub const WGSL: &str = #wgsl;
-            }
-        });
+            });
+        }
         let table = self.entry_point_table(index);
         let workgroup_size = entry.workgroup.as_ref().map(|reflect::Workgroup { size, .. }| {
             quote! {
@@ -49,8 +53,7 @@ impl Generator<'_> {
             #doc
             pub mod #name {
                 use super::#rt;
-                #spirv
-                #wgsl
+                #code
                 /// What this entry point needs from its host.
                 pub const ENTRY_POINT: #rt::table::EntryPoint = #table;
                 #workgroup_size
@@ -130,8 +133,8 @@ impl Generator<'_> {
         let layouts = buffers.iter().map(|buffer| {
             let stride = number(self.model.types.size(&buffer.element));
             let step = ident(if buffer.per_instance { "Instance" } else { "Vertex" });
-            let attributes = buffer.attributes.iter().map(|it| {
-                let (location, offset, format) = (it.location, number(it.offset), ident(it.format.identifier()));
+            let attributes = buffer.attributes.iter().map(|attribute| {
+                let (location, offset, format) = (attribute.location, number(attribute.offset), ident(attribute.format.identifier()));
                 let format = quote!(#rt::wgpu::VertexFormat::#format);
                 quote!(#rt::wgpu::VertexAttribute { format: #format, offset: #offset, shader_location: #location })
             });
@@ -170,7 +173,7 @@ impl Generator<'_> {
     }
 }
 
-/// A plain loop, since this runs over every word at opt-level 0.
+/// The bytes of some words. It is a plain loop, since it runs over every word at opt-level 0.
 fn bytes(words: &[u32]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(4 * words.len());
     for word in words {

@@ -49,16 +49,19 @@ pub fn runtime() -> TokenStream {
     quote!(__inslang)
 }
 
-/// Also gives the hidden and the ordinary name of each type that importers reuse.
+/// Generates a module's items. It also gives the hidden and the ordinary name of each type that
+/// importers reuse.
 pub fn module<'a>(
     rt: &'a TokenStream,
     mut model: Model<'a>,
     options: &'a Options,
 ) -> (TokenStream, Vec<(Ident, Ident)>) {
     let shared_bindings = model.type_scope.invent("Bindings", "ModuleBindings");
-    let has_constants = !model.specialization_constants.is_empty();
-    let constants =
-        has_constants.then(|| model.type_scope.invent("Constants", "SpecializationConstants"));
+    let constants = if model.specialization_constants.is_empty() {
+        None
+    } else {
+        Some(model.type_scope.invent("Constants", "SpecializationConstants"))
+    };
     let table_name = model.value_scope.invent("BINDINGS", "MODULE_BINDINGS");
     let derives = &options.derives;
     let mut generator =
@@ -81,7 +84,7 @@ pub fn module<'a>(
 
     let (shared, types) = generator.shared_types(&options.imports);
     let globals =
-        (0..module.bindings.len()).filter(|&it| module.bindings[it].entry_point.is_none());
+        (0..module.bindings.len()).filter(|&index| module.bindings[index].entry_point.is_none());
     let table = globals.map(|index| generator.binding(index));
     items.extend(quote! {
         #shared
@@ -110,6 +113,7 @@ fn number(value: impl Into<u64>) -> Literal {
     Literal::u64_unsuffixed(value.into())
 }
 
+/// An `Option` as an expression.
 pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
     match value {
         Some(value) => quote!(::core::option::Option::Some(#value)),

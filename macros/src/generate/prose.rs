@@ -5,7 +5,8 @@ pub fn as_prose(doc: &str) -> String {
     let (mut prose, mut fence) = (String::new(), None::<&str>);
     for line in doc.lines().flat_map(|line| line.split('\r')) {
         let content = line.trim_start();
-        let item = content.strip_prefix("- ").filter(|_| fence.is_none()).unwrap_or(content);
+        let item =
+            if fence.is_none() { content.strip_prefix("- ").unwrap_or(content) } else { content };
         let (marks, rest) = split_run(item, if item.starts_with('~') { '~' } else { '`' });
         let is_fence = marks.len() >= 3 && !rest.contains('`');
         match fence {
@@ -31,12 +32,7 @@ fn escape(mut text: &str, prose: &mut String) {
     while let Some(first) = text.chars().next() {
         let taken = match first {
             '`' => code_span(text),
-            '[' => {
-                text.find(']').filter(|&end| text[end..].starts_with("](http")).and_then(|end| {
-                    let close = end + text[end..].find(')')?;
-                    (!text[..close].contains(['<', '`'])).then_some(close + 1)
-                })
-            }
+            '[' => link(text),
             '<' if is_url(&text[1..]) => text.find('>').map(|end| end + 1),
             _ if is_url(text) => {
                 let url = text.split([' ', '<', '>']).next().unwrap_or_default();
@@ -60,6 +56,13 @@ fn escape(mut text: &str, prose: &mut String) {
 fn code_span(text: &str) -> Option<usize> {
     let (ticks, rest) = split_run(text, '`');
     rest.find(ticks).map(|end| end + 2 * ticks.len())
+}
+
+/// The length of the link to the web at the start, if it holds nothing that needs escaping.
+fn link(text: &str) -> Option<usize> {
+    let label_end = text.find(']').filter(|&end| text[end..].starts_with("](http"))?;
+    let close = label_end + text[label_end..].find(')')?;
+    if text[..close].contains(['<', '`']) { None } else { Some(close + 1) }
 }
 
 fn is_url(text: &str) -> bool {

@@ -13,7 +13,7 @@ impl Generator<'_> {
         let (types, mut items) = (&self.model.sharing.types, TokenStream::new());
         let alias = |import: usize| format_ident!("__import{import}");
         for (index, Import { path, .. }) in imports.iter().enumerate() {
-            if types.values().any(|it| it.import == Some(index)) {
+            if types.values().any(|shared| shared.import == Some(index)) {
                 let alias = alias(index);
                 items.extend(quote!(use #path as #alias;));
             }
@@ -31,6 +31,9 @@ impl Generator<'_> {
                 items.extend(quote!(pub use self::#alias::#hidden as #name;));
             }
         }
-        (items, types.iter().map(|(hidden, it)| (hidden.clone(), it.name.clone())).collect())
+        (
+            items,
+            types.iter().map(|(hidden, shared)| (hidden.clone(), shared.name.clone())).collect(),
+        )
     }
 }

@@ -30,16 +30,17 @@ impl Generator<'_> {
             return conversions;
         }
         let attributes = self.struct_attributes(index);
-        let (rt, it) = (self.rt, &self.model.types.structs[index]);
+        let (rt, structure) = (self.rt, &self.model.types.structs[index]);
         let (name, fields) = (&self.model.structs[index].name, &self.model.structs[index].fields);
-        let (size, offsets) = (number(it.size), it.fields.iter().map(|field| number(field.offset)));
+        let (size, offsets) =
+            (number(structure.size), structure.fields.iter().map(|field| number(field.offset)));
         let labels = fields.iter().map(|field| field.to_string().replace("r#", ""));
         let label = name.to_string();
 
         let (definition, constructor) = (self.definition(index), self.constructor(index));
-        let alternatives = it.alternatives.iter().flatten();
+        let alternatives = structure.alternatives.iter().flatten();
         let alternatives = alternatives.map(|(id, ty)| self.alternative(index, *id, ty));
-        let header = it.tail.as_ref().map(|(element, offset)| {
+        let header = structure.tail.as_ref().map(|(element, offset)| {
             let (element, offset) = (self.host_type(element, Place::Module), number(*offset));
             quote! {
                 impl #rt::__private::Generated for #name {}
@@ -49,7 +50,7 @@ impl Generator<'_> {
                 }
             }
         });
-        let default = it.default.as_ref().map(|bytes| {
+        let default = structure.default.as_ref().map(|bytes| {
             let bytes = Literal::byte_string(bytes);
             quote! {
                 impl ::core::default::Default for #name {
@@ -59,7 +60,8 @@ impl Generator<'_> {
                 }
             }
         });
-        // `Pod` is sound because the fields are `Pod`, and the assertions show that they leave no gap.
+        // `Pod` is sound because the fields are `Pod`, and the assertions show that they leave no
+        // gap.
         quote! {
             #definition
             const _: () = {
@@ -87,15 +89,15 @@ impl Generator<'_> {
 
     fn definition(&self, index: usize) -> TokenStream {
         let (rt, derives) = (self.rt, self.derives);
-        let (it, names) = (&self.model.types.structs[index], &self.model.structs[index]);
+        let (structure, names) = (&self.model.types.structs[index], &self.model.structs[index]);
         let uses_serde = derives.iter().any(|path| {
             let path = path.to_string();
             path.ends_with("Serialize") || path.ends_with("Deserialize")
         });
-        let skip = uses_serde.then(|| quote!(#[serde(skip)]));
+        let skip = if uses_serde { quote!(#[serde(skip)]) } else { quote!() };
 
         let (mut gaps, mut members) = (self.gaps(index).into_iter().peekable(), TokenStream::new());
-        for at in 0..=it.fields.len() {
+        for at in 0..=structure.fields.len() {
             if let Some(Gap { name, size, .. }) = gaps.next_if(|gap| gap.before == at) {
                 let size = number(size);
                 // Public, or `..Default::default()` would not compile.
@@ -103,18 +105,17 @@ impl Generator<'_> {
                     quote!(#[doc(hidden)] #skip pub #name: #rt::__private::Padding<#size>,),
                 );
             }
-            if let Some(field) = it.fields.get(at) {
+            if let Some(field) = structure.fields.get(at) {
                 let doc = doc(&field.declaration, || format!("At byte {}.", field.offset));
                 let (name, ty) = (&names.fields[at], self.host_type(&field.ty, Place::Module));
                 members.extend(quote!(#doc pub #name: #ty,));
             }
         }
-        let doc = doc(&it.declaration, || format!("The shader's `{}`.", it.full_name));
-        let lacks_default = it.default.is_none().then(|| {
-            let why =
-                "It has no `Default`, since the shader's `{}` is no constant that it can hold.";
-            quote!(#[doc = ""] #[doc = #why])
-        });
+        let doc =
+            doc(&structure.declaration, || format!("The shader's `{}`.", structure.full_name));
+        let why = "It has no `Default`, since the shader's `{}` is no constant that it can hold.";
+        let lacks_default =
+            if structure.default.is_none() { quote!(#[doc = ""] #[doc = #why]) } else { quote!() };
         let name = &names.name;
         quote! {
             #doc
@@ -126,14 +127,16 @@ impl Generator<'_> {
     }
 
     fn constructor(&self, index: usize) -> TokenStream {
-        let (it, names) = (&self.model.types.structs[index], &self.model.structs[index].fields);
+        let (structure, names) =
+            (&self.model.types.structs[index], &self.model.structs[index].fields);
         let (mut parameters, mut values) = (Vec::new(), Vec::new());
-        for (field, name) in it.fields.iter().zip(names) {
+        for (field, name) in structure.fields.iter().zip(names) {
             let ty = self.host_type(&field.ty, Place::Module);
             // Without a small letter, the name could be a constant's, and so a pattern.
-            let name = match name.to_string().contains(char::is_lowercase) {
-                true => name.clone(),
-                false => format_ident!("{}_value", name),
+            let name = if name.to_string().contains(char::is_lowercase) {
+                name.clone()
+            } else {
+                format_ident!("{}_value", name)
             };
             // A number is taken as its own type, so that a literal infers it.
             let converts = match field.ty {
@@ -223,9 +226,9 @@ impl Generator<'_> {
                 scope.invent(&name, &name);
             }
         }
-        let (it, mut gaps, mut end) = (&types.structs[index], Vec::new(), 0);
-        let extents = it.fields.iter().map(|field| (field.offset, types.size(&field.ty)));
-        for (before, (offset, size)) in extents.chain([(it.size, 0)]).enumerate() {
+        let (structure, mut gaps, mut end) = (&types.structs[index], Vec::new(), 0);
+        let extents = structure.fields.iter().map(|field| (field.offset, types.size(&field.ty)));
+        for (before, (offset, size)) in extents.chain([(structure.size, 0)]).enumerate() {
             if offset > end {
                 let name = scope.invent(&format!("_pad{}", gaps.len()), "_padding");
                 gaps.push(Gap { before, name, size: offset - end });

@@ -118,8 +118,10 @@ impl Generator<'_> {
                     MatrixOrder::ColumnMajor => (rows, columns),
                     MatrixOrder::RowMajor => (columns, rows),
                 };
-                let fits = **vector == Vector(scalar, len) && *count == vectors;
-                fits.then(|| quote!(::core::convert::From::from(#value)))?
+                if **vector != Vector(scalar, len) || *count != vectors {
+                    return None;
+                }
+                quote!(::core::convert::From::from(#value))
             }
             (PaddedArray { element, len, .. }, _) => {
                 self.convert(quote!(#value.to_array()), &Array(element.clone(), *len), to)?

@@ -2,7 +2,7 @@
 
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::Value;
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::{Generator, Place, doc};
@@ -10,51 +10,34 @@ use crate::model::Constant;
 use crate::model::types::HostType;
 
 impl Generator<'_> {
-    /// A newtype and not a Rust enum, since the GPU may write any number.
+    /// A shader's enum becomes a newtype and not a Rust enum, since the GPU may write any number.
     pub fn enumeration(&self, index: usize) -> TokenStream {
-        let (rt, it) = (self.rt, &self.model.module.enums[index]);
+        let (rt, source) = (self.rt, &self.model.module.enums[index]);
         let (name, cases) = (&self.model.enums[index].name, &self.model.enums[index].cases);
         if self.model.sharing.is_imported(name) {
             return quote!();
         }
-        let (scalar, derives) = (self.scalar(it.scalar), self.derives);
+        let (scalar, derives) = (self.scalar(source.scalar), self.derives);
         let derives = derives.iter().filter(|path| {
             let path = path.to_string();
             !path.ends_with("Eq") && !path.ends_with("Hash")
         });
-        let values = it
+        let values = source
             .cases
             .iter()
-            .map(|&(_, value)| self.literal(&Value::Integer(it.scalar, value), it.scalar));
-        let docs =
-            it.cases.iter().map(|(case, value)| doc(case, || format!("`{}`: {value}.", case.name)));
+            .map(|&(_, value)| self.literal(&Value::Integer(source.scalar, value), source.scalar));
+        let docs = source
+            .cases
+            .iter()
+            .map(|(case, value)| doc(case, || format!("`{}`: {value}.", case.name)));
         let (label, labels) =
             (name.to_string(), cases.iter().map(|case| format!("{name}::{case}")));
-        let doc = doc(&it.declaration, || format!("The shader's enum `{}`.", it.declaration.name));
-
-        let flags = (it.is_flags && it.scalar != Scalar::Bool).then(|| {
-            quote! {
-                impl #name {
-                    /// Whether all flags of `other` are set.
-                    #[must_use]
-                    pub const fn contains(self, other: Self) -> bool {
-                        self.0 & other.0 == other.0
-                    }
-                }
-                impl ::core::ops::BitOr for #name {
-                    type Output = Self;
-                    fn bitor(self, other: Self) -> Self {
-                        Self(self.0 | other.0)
-                    }
-                }
-                impl ::core::ops::BitAnd for #name {
-                    type Output = Self;
-                    fn bitand(self, other: Self) -> Self {
-                        Self(self.0 & other.0)
-                    }
-                }
-            }
+        let doc = doc(&source.declaration, || {
+            format!("The shader's enum `{}`.", source.declaration.name)
         });
+
+        let is_flags = source.is_flags && source.scalar != Scalar::Bool;
+        let flags = if is_flags { flag_operations(name) } else { quote!() };
         quote! {
             #doc
             #[derive(
@@ -99,14 +82,19 @@ impl Generator<'_> {
         let Some(name) = &self.constants else { return quote!() };
         let (rt, constants) = (self.rt, &self.model.module.specialization_constants);
         let (fields, ids) =
-            (&self.model.specialization_constants, constants.iter().map(|it| it.id));
-        let docs =
-            constants.iter().map(|it| doc(&it.declaration, || format!("Constant {}.", it.id)));
-        let types =
-            constants.iter().map(|it| self.value_type(&HostType::Scalar(it.scalar), Place::Module));
-        let defaults = constants.iter().map(|it| match it.scalar {
-            Scalar::Bool => self.untyped(&it.default).1,
-            scalar => self.literal(&it.default, scalar),
+            (&self.model.specialization_constants, constants.iter().map(|constant| constant.id));
+        let docs = constants
+            .iter()
+            .map(|constant| doc(&constant.declaration, || format!("Constant {}.", constant.id)));
+        let types = constants
+            .iter()
+            .map(|constant| self.value_type(&HostType::Scalar(constant.scalar), Place::Module));
+        let defaults = constants.iter().map(|constant| match constant.scalar {
+            Scalar::Bool => {
+                let (_, value) = self.untyped(&constant.default);
+                value
+            }
+            scalar => self.literal(&constant.default, scalar),
         });
         let values = self.with_runtime(quote! {
             impl #rt::__private::Constants for #name {
@@ -165,10 +153,12 @@ impl Generator<'_> {
             }
             HostType::Struct(index) => {
                 let fields = &self.model.types.structs[index].fields;
+                if parts.len() != fields.len() {
+                    return None;
+                }
                 let values =
                     parts.iter().zip(fields).map(|(part, field)| self.typed(part, &field.ty));
-                let values =
-                    values.collect::<Option<Vec<_>>>().filter(|_| parts.len() == fields.len())?;
+                let values = values.collect::<Option<Vec<_>>>()?;
                 Some(self.struct_literal(index, &values))
             }
             HostType::Padded { .. } => None,
@@ -185,10 +175,10 @@ impl Generator<'_> {
             }
             Value::Composite(parts) => {
                 let (types, values): (Vec<_>, Vec<_>) =
-                    parts.iter().map(|it| self.untyped(it)).unzip();
+                    parts.iter().map(|part| self.untyped(part)).unzip();
                 match &types[..] {
                     [first, rest @ ..]
-                        if rest.iter().all(|it| it.to_string() == first.to_string()) =>
+                        if rest.iter().all(|other| other.to_string() == first.to_string()) =>
                     {
                         let len = types.len();
                         (quote!([#first; #len]), quote!([#(#values),*]))
@@ -229,5 +219,30 @@ impl Generator<'_> {
             _ => Literal::i128_unsuffixed(integer),
         };
         quote!(#literal)
+    }
+}
+
+/// What an enum that is marked `[Flags]` has besides its cases.
+fn flag_operations(name: &Ident) -> TokenStream {
+    quote! {
+        impl #name {
+            /// Whether all flags of `other` are set.
+            #[must_use]
+            pub const fn contains(self, other: Self) -> bool {
+                self.0 & other.0 == other.0
+            }
+        }
+        impl ::core::ops::BitOr for #name {
+            type Output = Self;
+            fn bitor(self, other: Self) -> Self {
+                Self(self.0 | other.0)
+            }
+        }
+        impl ::core::ops::BitAnd for #name {
+            type Output = Self;
+            fn bitand(self, other: Self) -> Self {
+                Self(self.0 & other.0)
+            }
+        }
     }
 }

@@ -33,13 +33,14 @@ impl Generator<'_> {
             let (name, location) = (&input.declaration.name, input.location);
             let message =
                 format!("the vertex shader `{{Self}}` does not supply `{name}` to `{fragment}`");
-            let suffix = semantic.as_ref().map_or(String::new(), |it| format!(" : {it}"));
+            let suffix =
+                semantic.as_ref().map_or(String::new(), |semantic| format!(" : {semantic}"));
             let label = format!("has no `{}{suffix}` at location {location}", describe(input));
             let note = "varyings are numbered in the order of their declarations, \
                         unless `[[vk::location]]` gives the number";
             let (ident, ty) = (format_ident!("SuppliesLocation{location}"), self.output(input));
             let named =
-                semantic.map(hash).map(|it| quote!(+ #rt::__private::Semantic<#location, #it>));
+                semantic.map(hash).map(|hash| quote!(+ #rt::__private::Semantic<#location, #hash>));
             let definition = quote! {
                 #[doc(hidden)]
                 #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
@@ -66,8 +67,11 @@ impl Generator<'_> {
 fn semantics(varyings: &[Varying]) -> impl Iterator<Item = Option<String>> {
     let runs = varyings.chunk_by(|a, b| a.semantic == b.semantic);
     runs.flat_map(|run| run.iter().zip(0u64..)).map(|(varying, step)| {
-        let semantic = varying.semantic.as_ref().filter(|_| !varying.has_explicit_location)?;
-        let name = semantic.trim_end_matches(|it: char| it.is_ascii_digit());
+        if varying.has_explicit_location {
+            return None;
+        }
+        let semantic = varying.semantic.as_ref()?;
+        let name = semantic.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let first = semantic[name.len()..].parse::<u32>().unwrap_or(0);
         Some(format!("{}{}", name.to_uppercase(), u64::from(first) + step))
     })

@@ -7,9 +7,9 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Token, braced};
 
 pub struct Import {
-    /// What Slang's `import` calls it.
+    /// The module's name in Slang's `import`.
     pub name: String,
-    /// Its Rust path, from inside the importing module.
+    /// The module's Rust path, from inside the importing module.
     pub path: TokenStream,
     pub span: Span,
 }
@@ -50,8 +50,8 @@ impl Path {
         {
             self.segments.insert(0, parent);
         }
-        let (root, segments) =
-            (self.is_global.then(|| quote_spanned!(first.span()=> ::)), self.segments);
+        let root = if self.is_global { quote_spanned!(first.span()=> ::) } else { quote!() };
+        let segments = self.segments;
         Import { name, path: quote_spanned!(span=> #root #(#segments)::*), span }
     }
 }
@@ -60,10 +60,10 @@ impl Import {
     /// The path in an attribute, which stands outside the module.
     pub fn from_attribute(name: String, input: ParseStream) -> syn::Result<Self> {
         let mut path = Path::default();
-        match path.extend(input)? {
-            true => Err(input.error("expected the name of a module")),
-            false => Ok(path.import(Some(name))),
+        if path.extend(input)? {
+            return Err(input.error("expected the name of a module"));
         }
+        Ok(path.import(Some(name)))
     }
 }
 
@@ -73,8 +73,9 @@ pub fn replace_uses(
     imports: &mut Vec<Import>,
     errors: &mut Vec<syn::Error>,
 ) -> TokenStream {
-    let is_word = |tree: &TokenTree, word| matches!(tree, TokenTree::Ident(it) if it == word);
-    let is_end = |tree: &TokenTree| matches!(tree, TokenTree::Punct(it) if it.as_char() == ';');
+    let is_word = |tree: &TokenTree, word| matches!(tree, TokenTree::Ident(ident) if ident == word);
+    let is_end =
+        |tree: &TokenTree| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == ';');
     let (mut trees, mut kept) = (body.into_iter(), Vec::new());
     while let Some(tree) = trees.next() {
         // Elsewhere it is a name like any other in Slang.
@@ -89,13 +90,13 @@ pub fn replace_uses(
         let is_public =
             kept.pop_if(|last| is_word(last, "pub") || is_word(last, "public")).is_some();
         let (first, tokens) =
-            (imports.len(), trees.by_ref().take_while(|it| !is_end(it)).collect());
+            (imports.len(), trees.by_ref().take_while(|tree| !is_end(tree)).collect());
         errors.extend(
             (|input: ParseStream| read_tree(input, Path::default(), imports)).parse2(tokens).err(),
         );
         for Import { name, span, .. } in &imports[first..] {
-            let (exported, mut name) =
-                (is_public.then(|| quote!(__exported)), Literal::string(name));
+            let exported = if is_public { quote!(__exported) } else { quote!() };
+            let mut name = Literal::string(name);
             name.set_span(*span);
             kept.extend(quote_spanned!(*span=> #exported import #name;));
         }

@@ -21,7 +21,7 @@ use options::Options;
 pub struct Invocation {
     /// The path of the `inslang` crate.
     pub runtime: TokenStream,
-    /// All before the modules.
+    /// The tokens that come before the modules.
     pub header: TokenStream,
     pub modules: Vec<ModuleInput>,
     /// What the first imports of the one module have answered, and the same as tokens.
@@ -30,14 +30,14 @@ pub struct Invocation {
 }
 
 pub struct ModuleInput {
-    /// Those that go on to the Rust module.
+    /// The attributes that pass on to the Rust module.
     pub attributes: Vec<TokenStream>,
     pub visibility: TokenStream,
     pub name: Ident,
     pub options: Options,
     /// Mistakes that leave the other modules readable.
     pub errors: Vec<syn::Error>,
-    /// All of the above, as it was written.
+    /// The whole module, as it was written.
     pub tokens: TokenStream,
     inline: Option<InlineSource>,
 }
@@ -144,7 +144,9 @@ impl ModuleInput {
 
 fn tokens_since(mut cursor: Cursor, input: ParseStream) -> TokenStream {
     let mut tokens = TokenStream::new();
-    while let Some((tree, next)) = cursor.token_tree().filter(|_| cursor < input.cursor()) {
+    while cursor < input.cursor()
+        && let Some((tree, next)) = cursor.token_tree()
+    {
         tokens.extend([tree]);
         cursor = next;
     }

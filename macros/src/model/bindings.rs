@@ -264,8 +264,8 @@ impl FieldSet {
                 let is_parameter = source.entry_point.is_some();
                 let (element, len) = place_in_split_array(module, index).unzip();
                 let ty = len.map_or(ty.clone(), |len| FieldType::Array(Box::new(ty.clone()), len));
-                let is_same = |it: &Field| {
-                    (&it.declaration.name, &it.ty, it.is_parameter)
+                let is_same = |known: &Field| {
+                    (&known.declaration.name, &known.ty, known.is_parameter)
                         == (&declaration.name, &ty, is_parameter)
                 };
                 let known = element.and_then(|_| self.fields.iter().position(is_same));
@@ -299,19 +299,21 @@ impl FieldSet {
 
 /// A path without its indices.
 fn names(path: &[String]) -> String {
-    let names: Vec<_> = path.iter().filter(|it| !is_index(it)).map(String::as_str).collect();
+    let names: Vec<_> = path.iter().filter(|step| !is_index(step)).map(String::as_str).collect();
     names.join(".")
 }
 
 fn is_index(step: &str) -> bool {
-    step.starts_with(|it: char| it.is_ascii_digit())
+    step.starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// Which element a binding is, and of how many, if the compiler has given each its own.
 fn place_in_split_array(module: &reflect::Module, index: usize) -> Option<(usize, u32)> {
-    let own = Some(&module.bindings[index]).filter(|it| it.path.iter().any(|it| is_index(it)))?;
+    let own =
+        Some(&module.bindings[index]).filter(|own| own.path.iter().any(|step| is_index(step)))?;
     let name = names(&own.path);
-    let is_element = |it: &&Binding| it.entry_point == own.entry_point && names(&it.path) == name;
+    let is_element =
+        |other: &&Binding| other.entry_point == own.entry_point && names(&other.path) == name;
     let count = |bindings: &[Binding]| bindings.iter().filter(is_element).count();
     Some((count(&module.bindings[..index]), count(&module.bindings) as u32))
 }
@@ -345,7 +347,8 @@ pub fn unite(entries: &[(&str, &FieldSet)]) -> (Vec<Field>, Vec<Vec<usize>>) {
             if is_contested {
                 field.declaration.name = format!("{entry}.{}", field.declaration.name);
             }
-            let same = united.iter().position(|it| it.declaration.name == field.declaration.name);
+            let same =
+                united.iter().position(|known| known.declaration.name == field.declaration.name);
             same.unwrap_or_else(|| {
                 united.push(field);
                 united.len() - 1

@@ -20,7 +20,7 @@ use sharing::{Shapes, Sharing};
 use types::{HostType, StructNames, Types};
 use vertex::VertexBuffer;
 
-/// Each list is parallel to the module's own list of that name.
+/// A module in Rust's terms. Each list is parallel to the reflection's list of that name.
 pub struct Model<'a> {
     pub module: &'a reflect::Module,
     pub types: Types,
@@ -77,7 +77,8 @@ pub struct EntryPoint {
 }
 
 impl<'a> Model<'a> {
-    /// `binary` is the identity of the module's own binary form.
+    /// Decides on the types and names of a module. `binary` is the identity of the module's own
+    /// binary form.
     pub fn new(
         module: &'a reflect::Module,
         binary: Option<u64>,
@@ -86,8 +87,10 @@ impl<'a> Model<'a> {
         reporter: &mut Reporter,
     ) -> Self {
         let mut types = Types::default();
-        let bindings =
-            module.bindings.iter().map(|it| HostBinding::new(it, options, &mut types, reporter));
+        let bindings = module
+            .bindings
+            .iter()
+            .map(|binding| HostBinding::new(binding, options, &mut types, reporter));
         let mut model = Self {
             module,
             bindings: bindings.collect(),
@@ -122,7 +125,7 @@ impl<'a> Model<'a> {
         let (module, types) = (self.module, &mut self.types);
         let sets = module.entry_points.iter();
         let sets: Vec<_> = sets
-            .map(|it| FieldSet::of_entry(it, module, &self.bindings, types, reporter))
+            .map(|entry| FieldSet::of_entry(entry, module, &self.bindings, types, reporter))
             .collect();
         let names = module.entry_points.iter().map(|entry| &*entry.declaration.name);
         let (shared_fields, places) = bindings::unite(&names.zip(&sets).collect::<Vec<_>>());
@@ -164,16 +167,19 @@ impl<'a> Model<'a> {
     }
 
     fn add_callables(&mut self, reporter: &mut Reporter) {
-        let qualifier = Qualifier::new(self.module.callables.iter().map(|it| &it.declaration));
-        for it in &self.module.callables {
-            let (declaration, mut scope) = (qualifier.qualify(&it.declaration), Scope::default());
+        let qualifier =
+            Qualifier::new(self.module.callables.iter().map(|callable| &callable.declaration));
+        for callable in &self.module.callables {
+            let (declaration, mut scope) =
+                (qualifier.qualify(&callable.declaration), Scope::default());
             let name = declare(&mut self.value_scope, snake_case, &declaration, reporter);
-            let params = it.params.iter().map(|reflect::Parameter { field, .. }| {
+            let params = callable.params.iter().map(|reflect::Parameter { field, .. }| {
                 let name = declare(&mut scope, snake_case, &field.declaration, reporter);
                 (name, self.types.host_type(&field.ty, reporter))
             });
             let params = params.collect();
-            let result = it.result.as_ref().map(|field| self.types.host_type(&field.ty, reporter));
+            let result =
+                callable.result.as_ref().map(|field| self.types.host_type(&field.ty, reporter));
             self.callables.push(Callable { name, params, result });
         }
     }
@@ -183,7 +189,8 @@ impl<'a> Model<'a> {
             let members = FieldSet::of_block(block, self.module, &self.bindings);
             let mut path = block.path.clone();
             // Entry points may each have a parameter of this name.
-            let owner = block.bindings.first().and_then(|&it| self.module.bindings[it].entry_point);
+            let owner =
+                block.bindings.first().and_then(|&index| self.module.bindings[index].entry_point);
             if let Some(owner) = owner {
                 path.insert(0, self.module.entry_points[owner].declaration.name.clone());
             }
@@ -193,25 +200,26 @@ impl<'a> Model<'a> {
                 declare(&mut self.type_scope, snake_case, &declaration, reporter)
             });
             let member_names = name_fields(&members.fields, reporter);
-            let alias = (self.sharing.types.get(&name).map(|it| it.name.clone()))
+            let alias = (self.sharing.types.get(&name).map(|shared| shared.name.clone()))
                 .filter(|alias| self.type_scope.try_take(alias));
             self.blocks.push(Block { name, alias, members, member_names });
         }
     }
 
     fn name_types(&mut self, shapes: Shapes, reporter: &mut Reporter) {
-        let enums = self.module.enums.iter().map(|it| &it.declaration);
-        let qualifier =
-            Qualifier::new(self.types.structs.iter().map(|it| &it.declaration).chain(enums));
-        for it in &self.module.enums {
-            let declaration = qualifier.qualify(&it.declaration);
-            let name = self.sharing.name(shapes.of_enum(it), || {
+        let enums = self.module.enums.iter().map(|enumeration| &enumeration.declaration);
+        let qualifier = Qualifier::new(
+            self.types.structs.iter().map(|structure| &structure.declaration).chain(enums),
+        );
+        for enumeration in &self.module.enums {
+            let declaration = qualifier.qualify(&enumeration.declaration);
+            let name = self.sharing.name(shapes.of_enum(enumeration), || {
                 // The constructor of a tuple struct is a value too.
                 declare(&mut self.value_scope, camel_case, &declaration, reporter);
                 declare(&mut self.type_scope, camel_case, &declaration, reporter)
             });
             let mut scope = Scope::default();
-            let cases = it
+            let cases = enumeration
                 .cases
                 .iter()
                 .map(|(case, _)| declare(&mut scope, screaming_case, case, reporter));
@@ -227,21 +235,22 @@ impl<'a> Model<'a> {
 
     fn add_constants(&mut self, reporter: &mut Reporter) {
         let mut scope = Scope::default();
-        for it in &self.module.specialization_constants {
+        for constant in &self.module.specialization_constants {
             self.specialization_constants.push(declare(
                 &mut scope,
                 snake_case,
-                &it.declaration,
+                &constant.declaration,
                 reporter,
             ));
         }
 
-        let qualifier = Qualifier::new(self.module.constants.iter().map(|it| &it.declaration));
-        for it in &self.module.constants {
-            let declaration = qualifier.qualify(&it.declaration);
+        let qualifier =
+            Qualifier::new(self.module.constants.iter().map(|constant| &constant.declaration));
+        for constant in &self.module.constants {
+            let declaration = qualifier.qualify(&constant.declaration);
             self.constants.push(Constant {
                 name: declare(&mut self.value_scope, screaming_case, &declaration, reporter),
-                ty: it.ty.as_ref().map(|ty| constant_type(ty, &mut self.types, reporter)),
+                ty: constant.ty.as_ref().map(|ty| constant_type(ty, &mut self.types, reporter)),
             });
         }
     }
@@ -267,13 +276,16 @@ fn constant_type(ty: &reflect::Type, types: &mut Types, reporter: &mut Reporter)
         Shape::Array { element, len, .. } => {
             HostType::Array(Box::new(constant_type(element, types, reporter)), len.unwrap_or(0))
         }
-        Shape::Struct(it) => types.existing(it).unwrap_or_else(|| types.structure(it, reporter)),
+        Shape::Struct(structure) => {
+            types.existing(structure).unwrap_or_else(|| types.structure(structure, reporter))
+        }
         _ => types.host_type(ty, reporter),
     }
 }
 
 fn check_array_lens(module: &reflect::Module, options: &Options, reporter: &mut Reporter) {
-    let unbounded = module.bindings.iter().filter(|it| it.count == reflect::Count::Unbounded);
+    let unbounded =
+        module.bindings.iter().filter(|binding| binding.count == reflect::Count::Unbounded);
     for (name, _) in &options.array_lens {
         if !unbounded.clone().any(|binding| *name == binding.declaration.name) {
             reporter

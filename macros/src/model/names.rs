@@ -30,9 +30,10 @@ pub fn snake_case(name: &str) -> String {
         if starts_word {
             snake.push('_');
         }
-        match char.is_alphanumeric() {
-            true => snake.extend(char.to_lowercase()),
-            false => snake.push('_'),
+        if char.is_alphanumeric() {
+            snake.extend(char.to_lowercase());
+        } else {
+            snake.push('_');
         }
     }
     snake
@@ -65,7 +66,8 @@ pub fn ident(name: &str) -> Ident {
         Ident::new(name, span)
     } else {
         // Slang allows more letters than Rust, and only rustc knows which.
-        let escaped = || name.escape_default().filter(|&it| it.is_alphanumeric() || it == '_');
+        let escaped =
+            || name.escape_default().filter(|&letter| letter.is_alphanumeric() || letter == '_');
         std::panic::catch_unwind(|| Ident::new(name, Span::call_site()))
             .unwrap_or_else(|_| ident(&escaped().collect::<String>()))
     }
@@ -80,7 +82,9 @@ pub struct Qualifier<'a> {
 impl<'a> Qualifier<'a> {
     pub fn new(all: impl Iterator<Item = &'a Declaration>) -> Self {
         let mut shared = HashMap::<&str, &[String]>::new();
-        for Declaration { name, scopes, .. } in all.filter(|it| !it.scopes.is_empty()) {
+        for Declaration { name, scopes, .. } in
+            all.filter(|declaration| !declaration.scopes.is_empty())
+        {
             let common = shared.entry(name).or_insert(scopes);
             *common = &common[..common.iter().zip(scopes).take_while(|(a, b)| a == b).count()];
         }
@@ -88,20 +92,20 @@ impl<'a> Qualifier<'a> {
     }
 
     /// `Lamp.` for the struct `Lamp.Params` if there is another `Params`, and otherwise nothing.
-    pub fn prefix(&self, it: &Declaration) -> String {
-        let shared = self.shared.get(&*it.name).map_or(0, |scopes| scopes.len());
-        it.scopes.iter().skip(shared).map(|scope| format!("{scope}.")).collect()
+    pub fn prefix(&self, declaration: &Declaration) -> String {
+        let shared = self.shared.get(&*declaration.name).map_or(0, |scopes| scopes.len());
+        declaration.scopes.iter().skip(shared).map(|scope| format!("{scope}.")).collect()
     }
 
-    pub fn qualify(&self, it: &Declaration) -> Declaration {
-        it.renamed(self.prefix(it) + &it.name)
+    pub fn qualify(&self, declaration: &Declaration) -> Declaration {
+        declaration.renamed(self.prefix(declaration) + &declaration.name)
     }
 }
 
 /// The names that are taken in one Rust namespace.
 #[derive(Default)]
 pub struct Scope {
-    /// With the Slang name that took each, and its place.
+    /// For each Rust name, the Slang name that took it, and where that stands.
     taken: HashMap<String, (String, Option<Location>)>,
 }
 

@@ -16,12 +16,13 @@ use crate::link::{Library, fingerprint};
 
 #[derive(Default)]
 pub struct Sharing {
-    /// By hidden name. A module passes on all that it has, for the importers of its importers.
+    /// The types, by their hidden names. A module passes on all that it has, for the importers of
+    /// its importers.
     pub types: BTreeMap<Ident, SharedType>,
 }
 
 pub struct SharedType {
-    /// In the module that generates it.
+    /// The type's name in the module that generates it.
     pub name: Ident,
     /// The index of the import that has it; `None` if it is generated here.
     pub import: Option<usize>,
@@ -33,7 +34,7 @@ pub struct SharedType {
 #[derive(Clone)]
 pub struct Identity {
     hidden: Ident,
-    /// The same without the identities of binary modules.
+    /// The hidden name, made without the identities of binary modules.
     unbound: Ident,
     /// Whether a part comes from a further file. That may be a module of its own, whose identity
     /// only importers learn.
@@ -69,14 +70,15 @@ impl Sharing {
             }
         }
         let name = declare();
-        for hidden in [hidden].into_iter().chain(has_other_file.then_some(unbound)) {
+        let hidden_names = if has_other_file { vec![hidden, unbound] } else { vec![hidden] };
+        for hidden in hidden_names {
             let own = SharedType { name: name.clone(), import: None, is_used: true };
             self.types.entry(hidden).or_insert(own);
         }
         name
     }
 
-    /// Takes what [`Self::name`] gave.
+    /// Whether a name from [`Self::name`] is that of an import's type.
     pub fn is_imported(&self, name: &Ident) -> bool {
         self.types.contains_key(name)
     }
@@ -86,7 +88,7 @@ pub struct Shapes<'a> {
     module: &'a reflect::Module,
     /// The identity of the module's own binary, by which importers know its declarations.
     binary: Option<u64>,
-    /// Of each struct so far. One only holds those before it.
+    /// The identity of each struct so far. A struct holds only those before it.
     pub structs: Vec<Identity>,
 }
 
@@ -99,21 +101,27 @@ struct Description {
 impl<'a> Shapes<'a> {
     pub fn new(module: &'a reflect::Module, binary: Option<u64>, types: &Types) -> Self {
         let mut shapes = Self { module, binary, structs: Vec::new() };
-        for it in &types.structs {
-            let text = format!("{:?} {} {} {:?}", it.scopes, it.full_name, it.size, it.default);
+        for structure in &types.structs {
+            let text = format!(
+                "{:?} {} {} {:?}",
+                structure.scopes, structure.full_name, structure.size, structure.default
+            );
             let mut shape = Description { text, parts: Vec::new() };
-            let fields =
-                it.fields.iter().map(|field| (&*field.declaration.name, field.offset, &field.ty));
-            let tail = it.tail.iter().map(|(element, offset)| ("", *offset, element));
-            let alternatives = it.alternatives.iter().flatten().map(|(id, ty)| ("|", *id, ty));
+            let fields = structure
+                .fields
+                .iter()
+                .map(|field| (&*field.declaration.name, field.offset, &field.ty));
+            let tail = structure.tail.iter().map(|(element, offset)| ("", *offset, element));
+            let alternatives =
+                structure.alternatives.iter().flatten().map(|(id, ty)| ("|", *id, ty));
             for (name, number, ty) in fields.chain(tail).chain(alternatives) {
                 shape.text += &format!(" {name} {number} ");
                 shapes.describe(ty, &mut shape);
             }
             // Only its fields say where a struct of vertex inputs comes from.
-            let mut declarations = it.fields.iter().map(|field| &field.declaration);
+            let mut declarations = structure.fields.iter().map(|field| &field.declaration);
             let declared = declarations.find(|field| field.location.is_some());
-            let declaration = declared.unwrap_or(&it.declaration);
+            let declaration = declared.unwrap_or(&structure.declaration);
             shapes.structs.push(shapes.identity(declaration, shape));
         }
         shapes
@@ -136,11 +144,12 @@ impl<'a> Shapes<'a> {
         }
     }
 
-    pub fn of_enum(&self, it: &reflect::Enum) -> Identity {
-        let cases: Vec<_> = it.cases.iter().map(|(case, value)| (&case.name, value)).collect();
-        let Declaration { name, scopes, .. } = &it.declaration;
-        let text = format!("{scopes:?} {name} {:?} {cases:?}", it.scalar);
-        self.identity(&it.declaration, Description { text, parts: Vec::new() })
+    pub fn of_enum(&self, enumeration: &reflect::Enum) -> Identity {
+        let cases: Vec<_> =
+            enumeration.cases.iter().map(|(case, value)| (&case.name, value)).collect();
+        let Declaration { name, scopes, .. } = &enumeration.declaration;
+        let text = format!("{scopes:?} {name} {:?} {cases:?}", enumeration.scalar);
+        self.identity(&enumeration.declaration, Description { text, parts: Vec::new() })
     }
 
     pub fn of_block(

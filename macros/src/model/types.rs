@@ -72,7 +72,7 @@ pub struct HostStruct {
     pub scopes: Vec<String>,
     /// The bytes of its `Default`, which zeros fill up. `None` if it has none.
     pub default: Option<Vec<u8>>,
-    /// Equal for the forms of one struct.
+    /// A number that is equal for the forms of one shader struct under different layouts.
     pub family: usize,
     pub packing: Packing,
     pub fields: Vec<HostField>,
@@ -100,9 +100,16 @@ pub struct StructNames {
 #[derive(Default)]
 pub struct Types {
     pub structs: Vec<HostStruct>,
-    /// The compiler's identity of each family, or `None` for one that only holds vertices.
-    families: Vec<(Option<u32>, String)>,
+
+    families: Vec<Family>,
     is_in_payload: bool,
+}
+
+/// The forms of one of the shader's structs.
+struct Family {
+    /// The compiler's identity of the struct, or `None` if it only holds vertex inputs.
+    identity: Option<u32>,
+    name: String,
 }
 
 impl Types {
@@ -264,22 +271,20 @@ impl Types {
 
     /// The form of this struct that is already there, so that a constant adds none.
     pub fn existing(&self, source: &reflect::Struct) -> Option<HostType> {
-        let is_form = |it: &HostStruct| {
-            self.families[it.family].0 == Some(source.identity) && it.packing != Packing::Vertex
+        let is_form = |form: &HostStruct| {
+            self.families[form.family].identity == Some(source.identity)
+                && form.packing != Packing::Vertex
         };
         self.structs.iter().position(is_form).map(HostType::Struct)
     }
 
     fn family(&mut self, identity: Option<u32>, name: &str) -> usize {
-        let found = self.families.iter().position(|(other, other_name)| {
-            if identity.is_some() && other.is_some() {
-                identity == *other
-            } else {
-                name == other_name
-            }
+        let found = self.families.iter().position(|known| match (identity, known.identity) {
+            (Some(wanted), Some(identity)) => wanted == identity,
+            _ => name == known.name,
         });
         found.unwrap_or_else(|| {
-            self.families.push((identity, name.into()));
+            self.families.push(Family { identity, name: name.into() });
             self.families.len() - 1
         })
     }
@@ -289,8 +294,8 @@ impl Types {
         let end = new.fields.last().map_or(0, |last| last.offset + self.size(&last.ty));
         new.size = new.size.max(end).next_multiple_of(new.alignment);
 
-        fn shape(it: &HostStruct) -> impl Iterator<Item = (&str, u32, &HostType)> {
-            it.fields.iter().map(|field| (&*field.declaration.name, field.offset, &field.ty))
+        fn shape(structure: &HostStruct) -> impl Iterator<Item = (&str, u32, &HostType)> {
+            structure.fields.iter().map(|field| (&*field.declaration.name, field.offset, &field.ty))
         }
         let same = self.structs.iter().position(|old| {
             (old.family, old.size, &old.tail) == (new.family, new.size, &new.tail)
@@ -354,28 +359,30 @@ impl Types {
         (sharing, identities): (&mut Sharing, Vec<Identity>),
         reporter: &mut Reporter,
     ) -> Vec<StructNames> {
-        let names =
-            self.structs.iter().enumerate().zip(identities).map(|((index, it), identity)| {
+        let names = self.structs.iter().enumerate().zip(identities).map(
+            |((index, structure), identity)| {
                 let has_siblings = self.siblings(index).next().is_some();
-                let suffix = if has_siblings { it.packing.suffix() } else { "" };
-                let slang = qualifier.prefix(&it.declaration) + &it.full_name;
-                let (rust, at) = (camel_case(&slang) + suffix, it.declaration.location.as_ref());
+                let suffix = if has_siblings { structure.packing.suffix() } else { "" };
+                let slang = qualifier.prefix(&structure.declaration) + &structure.full_name;
+                let (rust, at) =
+                    (camel_case(&slang) + suffix, structure.declaration.location.as_ref());
                 let name = sharing.name(identity, || scope.declare(&rust, &slang, at, reporter));
-                self.check_overlap(it, reporter);
+                self.check_overlap(structure, reporter);
 
                 let mut own = Scope::default();
-                let fields = it.fields.iter().map(|HostField { declaration, .. }| {
+                let fields = structure.fields.iter().map(|HostField { declaration, .. }| {
                     let Declaration { name, location, .. } = declaration;
                     own.declare(&snake_case(name), name, location.as_ref(), reporter)
                 });
                 StructNames { name, fields: fields.collect() }
-            });
+            },
+        );
         names.collect()
     }
 
     /// Scalar layout can put a field where Rust pads the end of the one before.
-    fn check_overlap(&self, it: &HostStruct, reporter: &mut Reporter) {
-        for [before, field] in it.fields.array_windows() {
+    fn check_overlap(&self, structure: &HostStruct, reporter: &mut Reporter) {
+        for [before, field] in structure.fields.array_windows() {
             if before.offset + self.size(&before.ty) > field.offset {
                 let (name, before) = (&field.declaration.name, &before.declaration.name);
                 let message = format!(

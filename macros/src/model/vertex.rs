@@ -30,7 +30,8 @@ struct Input<'a> {
     format: VertexFormat,
 }
 
-/// The buffers of an entry point, by their first location. `applied` notes the options that it uses.
+/// The buffers of an entry point, by their first location. `applied` notes the options that it
+/// uses.
 pub fn buffers(
     entry: &EntryPoint,
     options: &[VertexBufferOption],
@@ -57,7 +58,8 @@ pub fn buffers(
         let name = struct_name.clone().unwrap_or(camel_case(&entry.declaration.name) + "Input");
         buffers.push(pack(name, inputs.extract_if(.., belongs).collect(), false, types));
     }
-    buffers.sort_by_key(|buffer| buffer.attributes.iter().map(|it| it.location).min());
+    buffers
+        .sort_by_key(|buffer| buffer.attributes.iter().map(|attribute| attribute.location).min());
     buffers
 }
 
@@ -68,7 +70,8 @@ fn take_declared<'a>(
     reporter: &mut Reporter,
 ) -> Option<Vec<Input<'a>>> {
     let is_candidate = |input: &Input| {
-        !option.is_struct || input.parts[0].struct_name.as_ref().is_some_and(|it| option.name == it)
+        !option.is_struct
+            || input.parts[0].struct_name.as_ref().is_some_and(|name| option.name == name)
     };
     let listed = |input: &Input| option.inputs.iter().position(|(name, _)| *name == input.name);
     let has = |name| inputs.iter().any(|input| is_candidate(input) && name == &input.name);

@@ -21,7 +21,8 @@ impl Function {
         Self { name, bytecode, program: OnceLock::new() }
     }
 
-    /// Runs the function. As in Rust, a mistake is a panic, and a loop may take as long as it likes.
+    /// Runs the function. As in Rust, a mistake is a panic, and a loop may take as long as it
+    /// likes.
     #[track_caller]
     pub fn call(&self, frame: &Frame) {
         let load =
@@ -47,7 +48,8 @@ impl Frame {
         Self(Buffer::zeroed(size + 32))
     }
 
-    /// Stores a value. Values must be set by ascending offset, since one may start within another's final padding.
+    /// Stores a value. Values must be set by ascending offset, since one may start within another's
+    /// final padding.
     pub fn set<T: Pod>(&self, offset: usize, value: T) {
         let mut bytes = self.0.read(offset - offset % 4..offset);
         bytes.extend_from_slice(bytemuck::bytes_of(&value));

@@ -31,7 +31,8 @@ impl Context {
         Self::builder().cpu().build()
     }
 
-    /// Like [`cpu`](Self::cpu), but a dispatch stops with [`Error::Fault`] at a shader's first mistake.
+    /// Like [`cpu`](Self::cpu), but a dispatch stops with [`Error::Fault`] at a shader's first
+    /// mistake.
     pub fn checked(checks: Checks) -> Result<Self, Error> {
         Self::builder().checked(checks).build()
     }

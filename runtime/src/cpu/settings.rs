@@ -12,8 +12,8 @@ use crate::gpu::platform::IS_WEB;
 /// What the interpreter has, but the adapter must not: wgpu would then ask it about each format.
 pub(super) const OWN_FEATURES: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
 
-/// What a [`ContextBuilder`](crate::ContextBuilder) asks of the interpreter. The environment decides
-/// whatever is not set.
+/// What a [`ContextBuilder`](crate::ContextBuilder) asks of the interpreter. The environment
+/// decides whatever is not set.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CpuSettings {
     pub checks: Option<Checks>,
@@ -23,8 +23,8 @@ pub(crate) struct CpuSettings {
 impl CpuSettings {
     pub const IS_AVAILABLE: bool = true;
 
-    /// The adapter that stands for the interpreter, or `None` on the web. `no_gpu` is why the caller
-    /// falls back to it, unless the user has asked for it.
+    /// The adapter that stands for the interpreter, or `None` on the web. `no_gpu` is why the
+    /// caller falls back to it, unless the user has asked for it.
     pub async fn adapter(&self, no_gpu: Option<&Error>) -> Result<Option<wgpu::Adapter>, Error> {
         let wave_size = self.wave_size.map_or_else(wave_size_from_environment, Ok)?;
         if IS_WEB {

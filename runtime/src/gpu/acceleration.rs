@@ -107,7 +107,7 @@ impl<'a> Geometry<'a> {
             Shapes::Triangles { positions, corners } => {
                 // The device would read past the end.
                 if let Some(index) =
-                    corners.iter().flatten().find(|&&it| it as usize >= positions.len())
+                    corners.iter().flatten().find(|&&corner| corner as usize >= positions.len())
                 {
                     let problem =
                         format!("has {} positions, but the corner {index}", positions.len());

@@ -78,7 +78,8 @@ impl Code {
         self.table.named()
     }
 
-    /// The specialization constant with this id, if the code reads it. wgpu refuses a value for any other.
+    /// The specialization constant with this id, if the code reads it. wgpu refuses a value for any
+    /// other.
     pub fn constant(&self, id: u32) -> Option<&UsedConstant> {
         self.constants.iter().find(|constant| constant.id == id)
     }

@@ -60,7 +60,8 @@ impl Context {
         Self::adopt(device, queue, &CpuSettings::default())
     }
 
-    /// The interpreter takes over, with these settings, if the device is one that runs nothing itself.
+    /// The interpreter takes over, with these settings, if the device is one that runs nothing
+    /// itself.
     pub(super) fn adopt(device: wgpu::Device, queue: wgpu::Queue, cpu: &CpuSettings) -> Self {
         Self(Arc::new(Shared {
             limits: device.limits(),
@@ -115,7 +116,8 @@ impl Context {
 
     /// Blocks until all submitted work is done. Reading a resource does so by itself.
     ///
-    /// A wait or a read fails if an indirect command since the previous one went past the device's limits.
+    /// A wait or a read fails if an indirect command since the previous one went past the device's
+    /// limits.
     pub fn wait(&self) -> Result<(), Error> {
         platform::check_may_block("wait", "read_async")?;
         let report = IndirectCheck::fetch(self)?;
@@ -132,7 +134,8 @@ impl Context {
         self.check_alive()
     }
 
-    /// Submits nothing, since wgpu holds on to each buffer that it has created or written until the next submission.
+    /// Submits nothing, since wgpu holds on to each buffer that it has created or written until the
+    /// next submission.
     pub(crate) fn flush(&self) -> Result<(), Error> {
         self.0.pending_bytes.store(0, Ordering::Relaxed);
         self.guard("the pending writes", |_| _ = self.0.queue.submit([]))

@@ -11,8 +11,8 @@ use super::code::Code;
 use super::context::lock;
 use super::platform;
 
-/// The bytes that suffice for all but nested blocks in SPIR-V. They cover the 127 nested blocks that
-/// the compiler allows in WGSL, and the longest chains of calls and types that it allows.
+/// The bytes that suffice for all but nested blocks in SPIR-V. They cover the 127 nested blocks
+/// that the compiler allows in WGSL, and the longest chains of calls and types that it allows.
 pub(crate) const LEAST: usize = 64 << 20;
 
 /// The bytes for each nested block, of which the compiler allows 4,096. A loop or a switch is up to
@@ -27,8 +27,8 @@ pub(crate) fn needed<'a>(stages: impl IntoIterator<Item = &'a Code>) -> usize {
 
 /// The modules whose trees are too deep to drop on the caller's stack.
 ///
-/// wgpu drops a module with its last pipeline, on any thread. So the context holds on to it too, and
-/// lets go on a thread of its own.
+/// wgpu drops a module with its last pipeline, on any thread. So the context holds on to it too,
+/// and lets go on a thread of its own.
 #[derive(Default)]
 pub(crate) struct DeepModules(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
 
@@ -36,8 +36,8 @@ impl DeepModules {
     /// Dropping takes about 200 bytes for each level.
     const HARMLESS_NESTING: usize = 256;
 
-    /// Keeps a module if it is deep. This also drops the modules that no pipeline needs any more, so
-    /// it must run on a large stack.
+    /// Keeps a module if it is deep. This also drops the modules that no pipeline needs any more,
+    /// so it must run on a large stack.
     pub fn hold(&self, module: &wgpu::ShaderModule, code: &Code) {
         let mut modules = lock(&self.0);
         modules.retain(|module| Arc::strong_count(module) > 1);

@@ -110,7 +110,8 @@ impl Module {
     /// An editor that saves by renaming replaces the file, so a watch on that would be lost.
     fn watch_folders(&self, watcher: &mut impl Watcher) {
         for file in self.files.keys().flat_map(|path| [path.clone(), Disk.identity(path)]) {
-            // A folder on the search path need not exist, nor need any once the program is installed.
+            // A folder on the search path need not exist, nor need any once the program is
+            // installed.
             if let Some(folder) = file.parent() {
                 _ = watcher.watch(folder, RecursiveMode::NonRecursive);
             }

@@ -17,8 +17,8 @@ pub struct EntryPoint {
     /// For an entry point that needs [`Feature::ShaderFloat32Atomics`], a module that uses
     /// compare-and-swap loops instead, for devices that lack the feature.
     pub spirv_without_float_atomics: Option<&'static [u32]>,
-    /// For an entry point that needs [`Feature::CoherentMemory`], a module that uses atomic accesses
-    /// instead. That module needs neither this feature, [`Feature::VolatileMemory`] nor
+    /// For an entry point that needs [`Feature::CoherentMemory`], a module that uses atomic
+    /// accesses instead. That module needs neither this feature, [`Feature::VolatileMemory`] nor
     /// [`Feature::ShaderFloat32Atomics`].
     pub spirv_without_coherence: Option<&'static [u32]>,
     /// The entry point's name within [`spirv`](Self::spirv).
@@ -33,7 +33,8 @@ pub struct EntryPoint {
     pub bytecode: &'static [u8],
     /// The stage, with what only that stage has.
     pub stage: Stage,
-    /// The bindings that the entry point uses, and every member of the parameter blocks that it uses.
+    /// The bindings that the entry point uses, and every member of the parameter blocks that it
+    /// uses.
     pub bindings: &'static [Binding],
     /// The push constants that the entry point uses.
     pub push_constants: Option<PushConstants>,

@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         let (max, preferred) = (self.number()?, self.number()?);
-        let sizes = WaveSizes::new(min, max, (preferred != 0).then_some(preferred));
+        let sizes = WaveSizes::new(min, max, if preferred == 0 { None } else { Some(preferred) });
         sizes.map(Some).ok_or_else(|| damaged("a wave size is invalid"))
     }
 
@@ -95,15 +95,24 @@ impl<'a> Reader<'a> {
             wave_sizes: self.wave_sizes(version)?,
             registers: self.number()?,
             presets: self.list(Self::preset)?,
-            resources: self.list(|it| {
-                Ok(Resource { name: it.text()?, stride: it.number()?, kind: it.resource_kind()? })
+            resources: self.list(|reader| {
+                Ok(Resource {
+                    name: reader.text()?,
+                    stride: reader.number()?,
+                    kind: reader.resource_kind()?,
+                })
             })?,
-            prints: self.list(|it| {
-                let pattern = it.text()?;
-                Ok(Print { pattern, arguments: it.list(|it| it.list(|it| it.case(Type::ALL)))? })
+            prints: self.list(|reader| {
+                let pattern = reader.text()?;
+                Ok(Print {
+                    pattern,
+                    arguments: reader
+                        .list(|reader| reader.list(|reader| reader.case(Type::ALL)))?,
+                })
             })?,
             files: self.list(Self::text)?,
-            places: self.list(|it| Ok(Place { file: it.number()?, line: it.number()? }))?,
+            places: self
+                .list(|reader| Ok(Place { file: reader.number()?, line: reader.number()? }))?,
             functions: self.list(Self::number)?,
             code: Vec::new(),
             operands: Vec::new(),

@@ -17,7 +17,8 @@ impl Display for Kernel {
         if let Err(error) = self.verify() {
             return writeln!(f, "; {error}");
         }
-        let size = self.workgroup_size.map(|it| self.register(it, Type::U32)).join(", ");
+        let size =
+            self.workgroup_size.map(|register| self.register(register, Type::U32)).join(", ");
         writeln!(f, "kernel {}: workgroup [{size}], {} registers", self.name, self.registers)?;
         if let Some(sizes) = self.wave_sizes {
             let preferred = sizes.preferred().map(|size| format!(", preferably {}", size.lanes()));
@@ -50,16 +51,17 @@ impl Kernel {
         let Instruction { op, ty, .. } = *instruction;
         let ([literals, outputs, inputs], signature) =
             (self.operands_of(instruction), op.signature());
-        let literals = signature.literals.chars().zip(literals).map(|(letter, &it)| match letter {
-            'n' => it.to_string(),
-            'j' => format!("to {it}"),
-            'f' => format!("function {it}"),
-            'p' => format!("{:?}", self.prints[it as usize].pattern),
-            _ => self.resource(it),
-        });
+        let literals =
+            signature.literals.chars().zip(literals).map(|(letter, &literal)| match letter {
+                'n' => literal.to_string(),
+                'j' => format!("to {literal}"),
+                'f' => format!("function {literal}"),
+                'p' => format!("{:?}", self.prints[literal as usize].pattern),
+                _ => self.resource(literal),
+            });
         let operands: Vec<_> =
-            literals.chain(inputs.iter().map(|&it| self.register(it, ty))).collect();
-        let outputs: Vec<_> = outputs.iter().map(|&it| self.register(it, ty)).collect();
+            literals.chain(inputs.iter().map(|&register| self.register(register, ty))).collect();
+        let outputs: Vec<_> = outputs.iter().map(|&register| self.register(register, ty)).collect();
         let assigned = if outputs.is_empty() { String::new() } else { outputs.join(", ") + " = " };
         let suffix = match signature.types {
             Types::Untyped => String::new(),

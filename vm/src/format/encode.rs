@@ -74,16 +74,23 @@ impl Writer {
         self.list(&kernel.prints, |out, print| {
             out.text(&print.pattern);
             out.list(&print.arguments, |out, types| {
-                out.list(types, |out, &it| out.number(it as u32))
+                out.list(types, |out, &ty| out.number(ty as u32))
             });
         });
         self.list(&kernel.files, |out, file| out.text(file));
-        self.list(&kernel.places, |out, it| out.numbers(&[it.file, it.line]));
+        self.list(&kernel.places, |out, place| out.numbers(&[place.file, place.line]));
         self.list(&kernel.functions, |out, &start| out.number(start));
-        self.list(&kernel.code, |out, it| {
-            out.numbers(&[it.op as u32, it.ty as u32, it.place, it.outputs, it.inputs]);
-            let end = it.start + it.literals + it.outputs + it.inputs;
-            out.numbers(&kernel.operands[it.start as usize..end as usize]);
+        self.list(&kernel.code, |out, instruction| {
+            out.numbers(&[
+                instruction.op as u32,
+                instruction.ty as u32,
+                instruction.place,
+                instruction.outputs,
+                instruction.inputs,
+            ]);
+            let end =
+                instruction.start + instruction.literals + instruction.outputs + instruction.inputs;
+            out.numbers(&kernel.operands[instruction.start as usize..end as usize]);
         });
     }
 

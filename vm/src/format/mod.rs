@@ -27,7 +27,7 @@ const MAGIC: &[u8; 4] = b"ISBC";
 /// The contents of a bytecode file. Its `Display` is the disassembly.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Module {
-    /// One for each compute entry point.
+    /// A kernel for each compute entry point.
     pub kernels: Vec<Kernel>,
 }
 
@@ -38,7 +38,7 @@ pub struct Kernel {
     pub name: String,
     /// The registers that give the size of a workgroup: constant or specialization presets.
     pub workgroup_size: [u32; 3],
-    /// `None` if the code is right at any size of wave.
+    /// The wave sizes at which the code is right, or `None` if it is right at any.
     pub wave_sizes: Option<WaveSizes>,
     /// How many registers there are, with the presets.
     pub registers: u32,
@@ -50,7 +50,7 @@ pub struct Kernel {
     pub prints: Vec<Print>,
     /// The paths of source files.
     pub files: Vec<String>,
-    /// The places in them that instructions come from.
+    /// The places in those files that instructions come from.
     pub places: Vec<Place>,
     /// The first instruction of each function. A function calls only earlier ones, and the last is
     /// the entry point.
@@ -64,20 +64,20 @@ pub struct Kernel {
 /// The value of a register that is set before a thread starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Preset {
-    /// These bits.
+    /// A constant with these bits.
     Constant(u32),
     /// A specialization constant.
     Specialization {
-        /// How the host names it.
+        /// The constant's `SpecId`.
         id: u32,
-        /// A 32-bit type.
+        /// The constant's type, which has 32 bits.
         ty: Type,
-        /// Its bits, unless the host sets it.
+        /// The constant's bits, unless the host sets it.
         default: u32,
     },
     /// The length of the array that ends a buffer.
     Length {
-        /// The buffer.
+        /// The buffer, as an index into [`Kernel::resources`].
         resource: u32,
         /// The byte at which the array starts.
         offset: u32,
@@ -115,20 +115,20 @@ op::numbered! {
 /// A variable, a buffer, a texture or a sampler.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resource {
-    /// For messages. Empty where the compiler made it.
+    /// The name that messages use. It is empty for a resource that the compiler has synthesized.
     pub name: String,
-    /// For messages: the bytes of an element if it is an array, or else 0.
+    /// The bytes of an element if the resource is an array, or else 0. Only messages use this.
     pub stride: u32,
-    /// What it is.
+    /// The kind of resource, and where it lies.
     pub kind: ResourceKind,
 }
 
 /// The kinds of [`Resource`]. Outside a memory, loads give zero and stores do nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ResourceKind {
-    /// So many words for each thread.
+    /// A variable of this many words, of which each thread has its own.
     Private(u32),
-    /// So many words for each workgroup.
+    /// A variable of this many words, which the threads of a workgroup share.
     Group(u32),
     /// Constant words.
     Table(Vec<u32>),
@@ -156,7 +156,7 @@ pub struct Slot {
 /// A call of `printf`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Print {
-    /// See [`parse_pattern`].
+    /// The format string, which [`parse_pattern`] reads.
     pub pattern: String,
     /// For each conversion, the types of the argument's components.
     pub arguments: Vec<Vec<Type>>,
@@ -167,14 +167,14 @@ pub struct Print {
 pub struct Place {
     /// An index into [`Kernel::files`].
     pub file: u32,
-    /// From 1.
+    /// The line, counting from 1.
     pub line: u32,
 }
 
 /// An operation, and the place of its operands: literals, then output and then input registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
-    /// What it does.
+    /// What the instruction does.
     pub op: Op,
     /// The type that it works on; `U32` where that does not matter.
     pub ty: Type,
@@ -221,11 +221,11 @@ impl Kernel {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// They do not start as a bytecode file does.
+    /// The bytes do not start as a bytecode file does.
     NotBytecode,
-    /// They have this version, which is not from 1 to [`VERSION`].
+    /// The file has this version, which is not from 1 to [`VERSION`].
     Version(u32),
-    /// They break this rule of the format.
+    /// The file breaks this rule of the format.
     Damaged(String),
 }
 

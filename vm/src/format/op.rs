@@ -163,7 +163,7 @@ operations! {
 
     Words "m" "w" "wwww" {
         Index "`memory: address, index, length, stride`: the address of an element, or of the last. The length and the stride are those of lane 0."
-        IndexTail "The same, but out of range it gives the end of the array."
+        IndexTail "As `Index`, but out of range it gives the end of the array."
     }
     Untyped "mn" "*" "w" { Load "`memory, offset: address`: consecutive words. Addresses count bytes." }
     Untyped "vn" "" "w*" { Store "`memory, offset: address, words`" }
@@ -173,19 +173,21 @@ operations! {
     Any "an" "T" "w" { AtomicLoad "`memory, offset: address`" }
     Any "an" "T" "wT" {
         AtomicStore "`memory, offset: address, value`. Each atomic gives the value from before."
-        AtomicExchange "Exchanges." AtomicAdd "Adds." AtomicSubtract "Subtracts."
-        AtomicMin "Keeps the lesser." AtomicMax "Keeps the greater."
+        AtomicExchange "Stores the value atomically." AtomicAdd "`+=`" AtomicSubtract "`-=`"
+        AtomicMin "Atomically keeps the lesser value." AtomicMax "Atomically keeps the greater value."
     }
     Integers "an" "T" "wT" { AtomicAnd "`&=`" AtomicOr "`|=`" AtomicXor "`^=`" }
     Integers "an" "T" "wTT" { AtomicCompareExchange "`memory, offset: address, compared, value`" }
 
     Any "" "T" "T" {
-        WaveSum "Over the active lanes." WaveProduct "Over the active lanes."
-        WaveMin "Over the active lanes." WaveMax "Over the active lanes."
-        WavePrefixSum "Over the active lanes below." WavePrefixProduct "Over the active lanes below."
+        WaveSum "The sum of the active lanes." WaveProduct "The product of the active lanes."
+        WaveMin "The least of the active lanes." WaveMax "The greatest of the active lanes."
+        WavePrefixSum "The sum of the active lanes below this one."
+        WavePrefixProduct "The product of the active lanes below this one."
     }
     Integers "" "T" "T" {
-        WaveAnd "Over the active lanes." WaveOr "Over the active lanes." WaveXor "Over the active lanes."
+        WaveAnd "The `&` of the active lanes." WaveOr "The `|` of the active lanes."
+        WaveXor "The `^` of the active lanes."
     }
     Untyped "" "w*" "w" { WaveBallot "A bit for each active lane in which the input is true, 32 to an output." }
     Untyped "" "w" "w" { WaveReadFirst "The value in the first active lane." }
@@ -204,8 +206,8 @@ operations! {
 
     Untyped "j" "" "" { Jump "The active lanes go on at an instruction." }
     Untyped "j" "" "w" {
-        JumpIf "Those in which the input is true do."
-        JumpUnless "Those in which the input is false do."
+        JumpIf "The active lanes in which the input is true go on at an instruction."
+        JumpUnless "The active lanes in which the input is false go on at an instruction."
     }
     Untyped "f" "" "" { Call "Runs a function. Its arguments and results lie in registers of its own." }
     Untyped "" "" "" {

@@ -3,22 +3,22 @@
 /// A part of a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
-    /// Printed as it is.
+    /// Text that is printed as it is.
     Text(&'a str),
-    /// Prints the next argument.
+    /// A conversion, which prints the next argument.
     Conversion(Conversion<'a>),
 }
 
 /// `%`, flags, a width, a precision and a letter, as in C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Conversion<'a> {
-    /// Any of `-+ #0`.
+    /// The flags, which are any of `-+ #0`.
     pub flags: &'a str,
     /// The least number of characters.
     pub width: u8,
     /// The number after the dot.
     pub precision: Option<u8>,
-    /// One of `diuxXocfFeEgG`.
+    /// The letter, which is one of `diuxXocfFeEgG`.
     pub letter: char,
 }
 
@@ -55,7 +55,8 @@ pub fn parse_pattern(mut rest: &str) -> Result<Vec<Piece<'_>>, String> {
 
 fn take<'a>(rest: &mut &'a str, allowed: &str) -> &'a str {
     let taken;
-    (taken, *rest) = rest.split_at(rest.find(|it| !allowed.contains(it)).unwrap_or(rest.len()));
+    (taken, *rest) =
+        rest.split_at(rest.find(|letter| !allowed.contains(letter)).unwrap_or(rest.len()));
     taken
 }
 

@@ -30,7 +30,7 @@ impl Kernel {
     }
 
     fn function_range(&self, function: usize) -> Range<usize> {
-        let end = self.functions.get(function + 1).map_or(self.code.len(), |&it| it as usize);
+        let end = self.functions.get(function + 1).map_or(self.code.len(), |&next| next as usize);
         self.functions[function] as usize..end
     }
 
@@ -53,24 +53,25 @@ impl Kernel {
         }
         for print in &self.prints {
             let pieces = parse_pattern(&print.pattern).map_err(|_| "a pattern is invalid")?;
-            let wanted = pieces.iter().filter(|it| matches!(it, Piece::Conversion(_))).count();
+            let wanted =
+                pieces.iter().filter(|piece| matches!(piece, Piece::Conversion(_))).count();
             require(wanted == print.arguments.len(), "a pattern does not match its arguments")?;
         }
-        let has_files = self.places.iter().all(|it| (it.file as usize) < self.files.len());
+        let has_files = self.places.iter().all(|place| (place.file as usize) < self.files.len());
         require(has_files, "a place has no file")?;
 
         require(self.functions.first() == Some(&0), "the code does not start with a function")?;
         for function in 0..self.functions.len() {
             let last = self.code.get(self.function_range(function)).and_then(<[_]>::last);
-            require(last.is_some_and(|it| it.op == Op::Return), "a function does not return")?;
+            require(last.is_some_and(|last| last.op == Op::Return), "a function does not return")?;
         }
         Ok(())
     }
 
     /// Whether a resource is of the kind that a letter of a signature stands for.
     fn names(&self, letter: char, resource: u32) -> bool {
-        self.resources.get(resource as usize).is_some_and(|it| {
-            let letters = match it.kind {
+        self.resources.get(resource as usize).is_some_and(|resource| {
+            let letters = match resource.kind {
                 ResourceKind::Private(_) => "mvl",
                 ResourceKind::Group(_) | ResourceKind::WritableBuffer(_) => "mva",
                 ResourceKind::Table(_) | ResourceKind::PushConstant | ResourceKind::Buffer(_) => {
@@ -85,23 +86,33 @@ impl Kernel {
 
     fn verify_instruction(
         &self,
-        it: &Instruction,
+        instruction: &Instruction,
         function: usize,
         range: &Range<usize>,
     ) -> Verdict {
-        let signature = it.op.signature();
-        require(signature.types.contains(it.ty), "has the wrong type")?;
-        require((it.place as usize) < self.places.len(), "has no place")?;
-        let end: u64 = [it.start, it.literals, it.outputs, it.inputs].map(u64::from).iter().sum();
+        let signature = instruction.op.signature();
+        require(signature.types.contains(instruction.ty), "has the wrong type")?;
+        require((instruction.place as usize) < self.places.len(), "has no place")?;
+        let end: u64 =
+            [instruction.start, instruction.literals, instruction.outputs, instruction.inputs]
+                .map(u64::from)
+                .iter()
+                .sum();
         require(end <= self.operands.len() as u64, "lacks its operands")?;
-        let [literals, outputs, inputs] = self.operands_of(it);
+        let [literals, outputs, inputs] = self.operands_of(instruction);
         let counts_fit = literals.len() == signature.literals.len()
-            && fits(signature.outputs, it.ty, outputs.len())
-            && fits(signature.inputs, it.ty, inputs.len());
+            && fits(signature.outputs, instruction.ty, outputs.len())
+            && fits(signature.inputs, instruction.ty, inputs.len());
         require(counts_fit, "has the wrong number of operands")?;
 
-        require(outputs.iter().chain(inputs).all(|&it| it < self.registers), "lacks a register")?;
-        require(outputs.iter().all(|&it| it as usize >= self.presets.len()), "writes a preset")?;
+        require(
+            outputs.iter().chain(inputs).all(|&register| register < self.registers),
+            "lacks a register",
+        )?;
+        require(
+            outputs.iter().all(|&register| register as usize >= self.presets.len()),
+            "writes a preset",
+        )?;
         for (letter, &literal) in signature.literals.chars().zip(literals) {
             let index = literal as usize;
             match letter {
@@ -110,7 +121,7 @@ impl Kernel {
                 'f' => require(index < function, "calls a function that is not before its own")?,
                 'p' => {
                     let print = self.prints.get(index).ok_or("has no pattern")?;
-                    let words: usize = print.arguments.iter().flatten().map(|it| it.words()).sum();
+                    let words: usize = print.arguments.iter().flatten().map(|ty| ty.words()).sum();
                     require(words == inputs.len(), "does not match its pattern")?;
                 }
                 _ => require(self.names(letter, literal), "names the wrong kind of resource")?,

@@ -40,8 +40,8 @@ macro_rules! lanewise {
     };
 }
 
-/// `None` for an operation that needs more than registers. `has_uniform_end` says that the last input
-/// is the same in all lanes.
+/// The function that computes an operation, or `None` if that needs more than registers.
+/// `has_uniform_end` says that the last input is the same in all lanes.
 pub fn select(op: Op, ty: Type, has_uniform_end: bool) -> Option<Compute> {
     let typed = match ty {
         Type::U32 => on_u32(op, has_uniform_end),

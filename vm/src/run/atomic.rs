@@ -23,7 +23,11 @@ impl Group<'_> {
             Op::AtomicStore => Touch::AtomicWrite,
             _ => Touch::AtomicUpdate,
         };
-        let _turn = (width == 2).then(|| WIDE.lock().unwrap_or_else(PoisonError::into_inner));
+        let _turn = if width == 2 {
+            Some(WIDE.lock().unwrap_or_else(PoisonError::into_inner))
+        } else {
+            None
+        };
         for lane in lanes_of(wave.control.active) {
             let index = word_index(wave.registers[inputs[0] as usize].0[lane], literals[1]);
             let mut values =
@@ -40,7 +44,8 @@ impl Group<'_> {
                     Op::AtomicMax => Combine::Max,
                     Op::AtomicAnd => Combine::And,
                     Op::AtomicOr => Combine::Or,
-                    _ => Combine::Xor,
+                    Op::AtomicXor => Combine::Xor,
+                    _ => unreachable!("{op:?} is not an atomic operation"),
                 };
                 combine.apply(ty, old, first)
             };
@@ -54,7 +59,7 @@ impl Group<'_> {
     }
 }
 
-/// Gives the value from before.
+/// Changes a number of one or two words, and gives its value from before.
 #[inline(always)]
 fn update(words: &[AtomicU32], change: impl Fn(u64) -> u64) -> u64 {
     match words {

@@ -9,17 +9,17 @@ use std::sync::atomic::Ordering::Relaxed;
 pub struct Buffer(Box<[AtomicU32]>);
 
 impl Buffer {
-    /// At least `size` bytes, which are zero.
+    /// A buffer of at least `size` bytes, which are zero.
     pub fn zeroed(size: usize) -> Self {
         Self(std::iter::repeat_with(AtomicU32::default).take(size.div_ceil(4)).collect())
     }
 
-    /// All of it.
+    /// All the words of the buffer.
     pub fn words(&self) -> &[AtomicU32] {
         &self.0
     }
 
-    /// Some bytes, which must lie within it.
+    /// Copies out a range of bytes, which must lie within the buffer.
     pub fn read(&self, range: Range<usize>) -> Vec<u8> {
         let words = self.0[range.start / 4..range.end.div_ceil(4)].iter();
         let words: Vec<_> = words.map(|word| word.load(Relaxed).to_le_bytes()).collect();

@@ -1,4 +1,7 @@
 //! Which lanes of a wave run, and where the others wait.
+//!
+//! This is reconvergence by the minimum program counter: the lanes that are furthest back in a
+//! function run first, and pick up the others where those wait.
 
 use std::ops::{BitAnd, BitOrAssign, Not};
 
@@ -24,11 +27,18 @@ pub struct Control<M = Mask> {
     pub active: M,
     /// Where the next lanes of this function wait, or `usize::MAX`.
     pub next_meeting: usize,
-    /// For each call, from the furthest instruction to the nearest.
-    waiting: Vec<(usize, M)>,
+    /// The lanes that wait: for each open call in turn, from the furthest instruction to the
+    /// nearest.
+    waiting: Vec<Waiting<M>>,
     /// Where the entries of this function start in `waiting`.
     base: usize,
     calls: Vec<Call<M>>,
+}
+
+/// Lanes that wait at an instruction for others to catch up.
+struct Waiting<M> {
+    at: usize,
+    lanes: M,
 }
 
 struct Call<M> {
@@ -87,19 +97,19 @@ impl<M: LaneSet> Control<M> {
             return;
         }
         let mut index = self.waiting.len();
-        while index > self.base && self.waiting[index - 1].0 < target {
+        while index > self.base && self.waiting[index - 1].at < target {
             index -= 1;
         }
-        if index > self.base && self.waiting[index - 1].0 == target {
-            self.waiting[index - 1].1 |= lanes;
+        if index > self.base && self.waiting[index - 1].at == target {
+            self.waiting[index - 1].lanes |= lanes;
         } else {
-            self.waiting.insert(index, (target, lanes));
+            self.waiting.insert(index, Waiting { at: target, lanes });
         }
     }
 
     /// Wakes the nearest lanes that wait. There must be some.
     pub fn meet(&mut self) {
-        if let Some((at, lanes)) = self.waiting.pop() {
+        if let Some(Waiting { at, lanes }) = self.waiting.pop() {
             self.at = at;
             self.active |= lanes;
         }
@@ -107,7 +117,8 @@ impl<M: LaneSet> Control<M> {
     }
 
     fn find_meeting(&mut self) {
-        self.next_meeting = self.waiting[self.base..].last().map_or(usize::MAX, |it| it.0);
+        self.next_meeting =
+            self.waiting[self.base..].last().map_or(usize::MAX, |nearest| nearest.at);
     }
 
     pub fn call(&mut self, target: usize) {

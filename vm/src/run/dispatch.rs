@@ -11,13 +11,13 @@ use super::memory::Space;
 use super::{Bound, Buffer, Checks, Dispatch, Error, Fault, Program, Thread};
 use crate::format::{LANES, Preset, ResourceKind, Type, WaveSize};
 
-/// More than any device has.
+/// The most threads in a workgroup, which is more than any device allows.
 const MAX_THREADS: u64 = 1 << 12;
-/// The registers, variables and group memory of one workgroup.
+/// The most bytes for the registers, variables and group memory of one workgroup.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// Our own: the threads of the global pool may all be waiting for the caller. `None` where the
-/// system has no threads.
+/// The interpreter has a pool of its own, since the threads of rayon's global one may all be
+/// waiting for the caller. It is `None` where the system has no threads.
 static POOL: LazyLock<Option<ThreadPool>> =
     LazyLock::new(|| ThreadPoolBuilder::new().thread_name(|_| "inslang".into()).build().ok());
 
@@ -28,9 +28,9 @@ pub struct Plan<'a> {
     pub size: [u32; 3],
     pub threads: u32,
     pub wave_size: u32,
-    /// By resource. Each worker adds its group memory.
+    /// Where each resource lies. Each worker adds its group memory.
     pub spaces: Vec<Space<'a>>,
-    /// By preset; 0 for system values.
+    /// The value of each preset. A system value, which differs between threads, has 0.
     pub presets: Vec<u32>,
     pub private_words: usize,
     pub checks: Option<Checks>,
@@ -46,7 +46,10 @@ pub fn run(
     push_constant.write(0, dispatch.push_constant);
     let plan = Plan::new(program, dispatch, wave_size.lanes(), push_constant.words())
         .map_err(Error::Invalid)?;
-    let count = dispatch.groups.iter().try_fold(1u64, |count, &it| count.checked_mul(it as u64));
+    let count = dispatch
+        .groups
+        .iter()
+        .try_fold(1u64, |count, &along_axis| count.checked_mul(along_axis as u64));
     let count = count.filter(|&count| count < 1 << 63);
     let count =
         count.ok_or_else(|| Error::Invalid("the dispatch has too many workgroups".into()))?;
@@ -66,7 +69,9 @@ pub fn run(
     match pool {
         None => queue.work(&plan, print),
         Some(pool) => pool.in_place_scope(|scope| {
-            (1..workers).for_each(|_| scope.spawn(|_| queue.work(&plan, &mut |_| {})));
+            for _ in 1..workers {
+                scope.spawn(|_| queue.work(&plan, &mut |_| {}));
+            }
             queue.work(&plan, print);
         }),
     }
@@ -100,7 +105,7 @@ impl Queue {
                 if let Err(fault) = worker.run(group) {
                     self.next.store(self.count, Relaxed);
                     let mut earliest = self.fault.lock().unwrap_or_else(PoisonError::into_inner);
-                    if earliest.as_ref().is_none_or(|it| group < it.0) {
+                    if earliest.as_ref().is_none_or(|&(earlier, _)| group < earlier) {
                         *earliest = Some((group, fault));
                     }
                     return;
@@ -136,7 +141,11 @@ impl<'a> Plan<'a> {
                 | ResourceKind::WritableBuffer(slot)
                 | ResourceKind::Texture(slot, _)
                 | ResourceKind::Sampler(slot) => {
-                    let bound = dispatch.bindings.iter().find(|it| it.0 == slot).map(|it| &it.1);
+                    let bound = dispatch
+                        .bindings
+                        .iter()
+                        .find(|(place, _)| *place == slot)
+                        .map(|(_, bound)| bound);
                     bind(&resource.kind, bound).map_err(|wanted| {
                         let (name, set, binding) = (&resource.name, slot.set, slot.binding);
                         format!("`{name}` needs {wanted} at set {set}, binding {binding}")
@@ -145,9 +154,10 @@ impl<'a> Plan<'a> {
             });
         }
         let presets: Vec<_> =
-            kernel.presets.iter().map(|it| value(it, dispatch, &spaces)).collect();
+            kernel.presets.iter().map(|preset| value(preset, dispatch, &spaces)).collect();
         let size = kernel.workgroup_size.map(|register| presets[register as usize]);
-        let threads = size.iter().fold(1u64, |count, &it| count.saturating_mul(it as u64));
+        let threads =
+            size.iter().fold(1u64, |count, &along_axis| count.saturating_mul(along_axis as u64));
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(format!(
                 "a workgroup of {size:?} does not have 1 to {MAX_THREADS} threads"
@@ -181,17 +191,18 @@ impl<'a> Plan<'a> {
     /// The thread with this index in its workgroup.
     pub fn thread(&self, group: u64, index: u32) -> Thread {
         let (group, local) = (self.group_id(group), unflatten(index as u64, self.size));
-        let id = [0, 1, 2].map(|it| group[it].wrapping_mul(self.size[it]).wrapping_add(local[it]));
+        let id = [0, 1, 2]
+            .map(|axis| group[axis].wrapping_mul(self.size[axis]).wrapping_add(local[axis]));
         Thread { id, group, local }
     }
 }
 
 fn unflatten(index: u64, [x, y, _]: [u32; 3]) -> [u32; 3] {
     let (x, y) = (x.max(1) as u64, y.max(1) as u64);
-    [index % x, index / x % y, index / x / y].map(|it| it as u32)
+    [index % x, index / x % y, index / x / y].map(|coordinate| coordinate as u32)
 }
 
-/// The error says what is wanted.
+/// Where a bound resource lies. If it is of the wrong kind, the error says what is wanted.
 fn bind<'a>(kind: &ResourceKind, bound: Option<&'a Bound<'a>>) -> Result<Space<'a>, &'static str> {
     match (kind, bound) {
         (ResourceKind::Texture(..), Some(Bound::Textures(views))) if !views.is_empty() => {
@@ -213,7 +224,7 @@ fn value(preset: &Preset, dispatch: &Dispatch, spaces: &[Space]) -> u32 {
         Preset::Specialization { id, ty, default } => dispatch
             .constants
             .iter()
-            .find(|it| it.0 == id)
+            .find(|&&(given, _)| given == id)
             .map_or(default, |&(_, value)| match ty {
                 Type::F32 => (value as f32).to_bits(),
                 Type::I32 => value as i32 as u32,

@@ -8,7 +8,7 @@ use std::fmt::{self, Display, Formatter};
 pub struct Fault {
     /// What happened.
     pub kind: FaultKind,
-    /// Where, and to which thread.
+    /// The place in the source, and the thread that was there.
     pub site: Site,
 }
 
@@ -18,7 +18,7 @@ pub struct Fault {
 pub struct Site {
     /// The path of the source file.
     pub file: String,
-    /// From 1.
+    /// The line, counting from 1.
     pub line: u32,
     /// The thread.
     pub thread: Thread,
@@ -42,16 +42,16 @@ pub struct Thread {
 pub enum FaultKind {
     /// An index lies outside its array, vector or matrix.
     IndexOutOfRange {
-        /// The variable or buffer that holds it; empty for a value with no name.
+        /// The variable or buffer that is indexed. It is empty for a value with no name.
         name: String,
-        /// The index.
+        /// The index that the shader has used.
         index: i64,
         /// The number of elements.
         len: u32,
     },
     /// A load or a store lies outside its texture.
     TexelOutOfRange {
-        /// The texture.
+        /// The texture's name in the shader.
         name: String,
         /// x, y, z or the layer, and the level.
         at: [i32; 4],
@@ -71,7 +71,7 @@ pub enum FaultKind {
         access: Access,
         /// What the other thread did.
         other_access: Access,
-        /// Where it did so.
+        /// The other thread, and the place of its access.
         other: Site,
     },
     /// Some threads of a workgroup wait at a barrier that others do not reach.
@@ -81,14 +81,14 @@ pub enum FaultKind {
     },
     /// A wave has made too many loop iterations.
     StepLimit {
-        /// The limit.
+        /// The [`step_limit`](super::Checks::step_limit) that the wave has passed.
         limit: u64,
     },
     /// An operation gave a NaN.
     NotANumber {
         /// The operation's name in the bytecode.
         operation: String,
-        /// Its operands.
+        /// The operation's operands.
         operands: Vec<f64>,
     },
     /// The condition of an `assert` is false.
@@ -154,9 +154,10 @@ impl Display for Fault {
                 write!(f, "`{location}` is read before it is written; is a barrier missing?")?
             }
             FaultKind::Race { location, access, other_access, other } => {
-                let why = match other.thread.group == self.site.thread.group {
-                    true => "no barrier for that memory lies between these accesses",
-                    false => "nothing orders the accesses of different workgroups",
+                let why = if other.thread.group == self.site.thread.group {
+                    "no barrier for that memory lies between these accesses"
+                } else {
+                    "nothing orders the accesses of different workgroups"
                 };
                 write!(f, "data race on `{location}`: {why}")?;
                 return write!(f, "\n  {other_access} at {other}\n  {access} at {}", self.site);

@@ -25,7 +25,7 @@ pub struct Wave {
     pub threads: Mask,
     /// `SV_GroupThreadID`
     local_ids: [Lanes; 3],
-    /// Counted in checked mode.
+    /// The loop iterations so far, which only checked mode counts.
     pub iterations: u64,
 }
 
@@ -50,7 +50,7 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    /// `memories` has the group memory, by resource.
+    /// A worker whose group memory is `memories`, which has an element for each resource.
     pub fn new(
         plan: &'a Plan<'a>,
         memories: &'a [Vec<AtomicU32>],
@@ -108,8 +108,8 @@ impl<'a> Worker<'a> {
         if let Some(checker) = &mut self.group.checker {
             checker.start_group(&plan.program.kernel);
         }
-        for memory in self.memories {
-            memory.iter().for_each(|word| word.store(0, Relaxed));
+        for word in self.memories.iter().flatten() {
+            word.store(0, Relaxed);
         }
         let (id, entry) = (plan.group_id(index), plan.program.kernel.functions.last());
         for wave in &mut self.waves {

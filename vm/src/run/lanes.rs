@@ -58,7 +58,8 @@ impl Lanes {
     #[inline(always)]
     pub fn blend(&mut self, new: &Lanes, mask: Mask) {
         if mask == Mask::MAX {
-            return *self = *new;
+            *self = *new;
+            return;
         }
         each_lane!(lane => {
             let kept = all_if(BITS[lane] & mask == 0);
@@ -76,9 +77,12 @@ fn all_if(condition: bool) -> u32 {
 #[inline(always)]
 pub fn lanes_of(mut mask: Mask) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
-        mask &= mask.wrapping_sub(1);
-        lane
+        if mask == 0 {
+            return None;
+        }
+        let lane = mask.trailing_zeros() as usize % LANES;
+        mask &= mask - 1;
+        Some(lane)
     })
 }
 
@@ -91,23 +95,23 @@ pub trait Number: Copy {
 }
 
 macro_rules! numbers {
-    ($($ty:ty: |$low:ident, $high:pat_param| $from:expr, |$it:ident| $bits:expr;)*) => {$(
+    ($($ty:ty: |$low:ident, $high:pat_param| $from:expr, |$number:ident| $bits:expr;)*) => {$(
         impl Number for $ty {
             #[inline(always)]
             fn from_words($low: u32, $high: u32) -> Self { $from }
             #[inline(always)]
-            fn bits(self) -> u64 { let $it = self; $bits }
+            fn bits(self) -> u64 { let $number = self; $bits }
         }
     )*};
 }
 
 numbers! {
-    u32: |low, _| low, |it| it as u64;
-    i32: |low, _| low as i32, |it| it as u32 as u64;
-    f32: |low, _| f32::from_bits(low), |it| it.to_bits() as u64;
-    u64: |low, high| (high as u64) << 32 | low as u64, |it| it;
-    i64: |low, high| u64::from_words(low, high) as i64, |it| it as u64;
-    f64: |low, high| f64::from_bits(u64::from_words(low, high)), |it| it.to_bits();
+    u32: |low, _| low, |number| number as u64;
+    i32: |low, _| low as i32, |number| number as u32 as u64;
+    f32: |low, _| f32::from_bits(low), |number| number.to_bits() as u64;
+    u64: |low, high| (high as u64) << 32 | low as u64, |number| number;
+    i64: |low, high| u64::from_words(low, high) as i64, |number| number as u64;
+    f64: |low, high| f64::from_bits(u64::from_words(low, high)), |number| number.to_bits();
 }
 
 /// The bits of a number of a type that is only known at run time.
@@ -165,7 +169,10 @@ impl Combine {
                 Self::Subtract => a - b,
                 Self::Multiply => a * b,
                 Self::Min => a.min(b),
-                _ => a.max(b),
+                Self::Max => a.max(b),
+                Self::And | Self::Or | Self::Xor => {
+                    unreachable!("the verifier allows these only on integers")
+                }
             };
             return if ty == Type::F32 { (result as f32).bits() } else { result.bits() };
         }
@@ -173,8 +180,8 @@ impl Combine {
             Self::Add => a.wrapping_add(b),
             Self::Subtract => a.wrapping_sub(b),
             Self::Multiply => a.wrapping_mul(b),
-            Self::Min => std::cmp::min_by_key(a, b, |&it| to_integer(ty, it)),
-            Self::Max => std::cmp::max_by_key(a, b, |&it| to_integer(ty, it)),
+            Self::Min => std::cmp::min_by_key(a, b, |&bits| to_integer(ty, bits)),
+            Self::Max => std::cmp::max_by_key(a, b, |&bits| to_integer(ty, bits)),
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,

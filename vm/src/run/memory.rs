@@ -54,7 +54,7 @@ pub fn word_index(address: u32, offset: u32) -> usize {
 }
 
 impl<'a> Space<'a> {
-    /// Empty unless threads share it.
+    /// The words of a memory that threads share. Any other resource has none.
     pub fn words(self) -> &'a [AtomicU32] {
         if let Self::Shared(words) = self { words } else { &[] }
     }
@@ -66,7 +66,7 @@ impl<'a> Space<'a> {
             if at.is_uniform {
                 return *out = *rows.get(at.word(0)).unwrap_or(&Lanes::ZERO);
             }
-            return each_lane!(lane => out.0[lane] = rows.get(at.word(lane)).map_or(0, |it| it.0[lane]));
+            return each_lane!(lane => out.0[lane] = rows.get(at.word(lane)).map_or(0, |row| row.0[lane]));
         }
         let words = self.words();
         let load = |lane| words.get(at.word(lane)).map_or(0, |word| word.load(Relaxed));
@@ -75,7 +75,9 @@ impl<'a> Space<'a> {
         } else if active == Mask::MAX {
             each_lane!(lane => out.0[lane] = load(lane));
         } else {
-            lanes_of(active).for_each(|lane| out.0[lane] = load(lane));
+            for lane in lanes_of(active) {
+                out.0[lane] = load(lane);
+            }
         }
     }
 
@@ -103,7 +105,9 @@ impl<'a> Space<'a> {
         if active == Mask::MAX {
             each_lane!(lane => store(lane));
         } else {
-            lanes_of(active).for_each(store);
+            for lane in lanes_of(active) {
+                store(lane);
+            }
         }
     }
 }
@@ -143,7 +147,7 @@ impl Group<'_> {
         let [literals, _, inputs] = self.operands(wave);
         let mut to = Cursor::new(wave, literals[0], literals[1], inputs[0]);
         let mut from = Cursor::new(wave, literals[2], literals[3], inputs[1]);
-        let [target, source] = [&to, &from].map(|it| self.spaces[it.resource as usize]);
+        let [target, source] = [&to, &from].map(|cursor| self.spaces[cursor.resource as usize]);
         let room = match target {
             Space::Private { words, .. } => words,
             _ => target.words().len(),
@@ -172,7 +176,7 @@ impl Group<'_> {
         let words = self.spaces[literals[0] as usize].words();
         for lane in lanes_of(wave.control.active) {
             let [address, kept, added] =
-                [0, 1, 2].map(|it| wave.registers[inputs[it] as usize].0[lane]);
+                [0, 1, 2].map(|input| wave.registers[inputs[input] as usize].0[lane]);
             let index = word_index(address, literals[1]);
             let Some(word) = words.get(index) else { continue };
             self.check_access(
@@ -197,8 +201,8 @@ impl Group<'_> {
     fn check_lanes(&mut self, wave: &Wave, at: &Cursor, stored: Option<&Lanes>) -> Outcome {
         let len = self.spaces[at.resource as usize].words().len();
         for lane in lanes_of(wave.control.active).filter(|&lane| at.word(lane) < len) {
-            let touch =
-                stored.map_or(Touch::Read, |it| Touch::Write { value: it.0[lane], bits: !0 });
+            let touch = stored
+                .map_or(Touch::Read, |values| Touch::Write { value: values.0[lane], bits: !0 });
             self.check_access(wave, lane, at.resource, at.word(lane), touch)?;
         }
         Ok(())

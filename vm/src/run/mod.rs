@@ -34,16 +34,16 @@ use arithmetic::{Compute, Operands};
 pub struct Program {
     kernel: Kernel,
     steps: Vec<Step>,
-    /// By resource; empty for all but tables.
+    /// The words of each resource that is a constant table. The others have none.
     tables: Vec<Vec<AtomicU32>>,
 }
 
 /// An instruction, decoded.
 struct Step {
     op: Op,
-    /// For an operation on registers alone.
+    /// The function that does the work, if the operation needs only registers.
     compute: Option<Compute>,
-    /// The first operands; with `compute`, less the literals.
+    /// The first operands. With `compute`, the literals are left out.
     operands: Operands,
 }
 
@@ -59,7 +59,8 @@ impl Program {
     fn prepare(kernel: Kernel) -> Self {
         let steps = kernel.code.iter().map(|instruction| {
             let [literals, outputs, inputs] = kernel.operands_of(instruction);
-            let has_uniform_end = inputs.last().is_some_and(|&it| kernel.is_constant(it));
+            let has_uniform_end =
+                inputs.last().is_some_and(|&register| kernel.is_constant(register));
             let compute = arithmetic::select(instruction.op, instruction.ty, has_uniform_end);
             let literals = if compute.is_some() { &[] } else { literals };
             let mut given = literals.iter().chain(outputs).chain(inputs).copied();
@@ -73,7 +74,7 @@ impl Program {
         Self { steps: steps.collect(), tables: tables.collect(), kernel }
     }
 
-    /// Where a dispatch must bind something.
+    /// The slots at which a dispatch must bind a resource.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         self.kernel.resources.iter().filter_map(|resource| match resource.kind {
             ResourceKind::Buffer(slot)
@@ -84,7 +85,7 @@ impl Program {
         })
     }
 
-    /// The sizes of wave at which it can run; `None` for any.
+    /// The wave sizes at which the kernel can run, or `None` if any will do.
     pub fn wave_sizes(&self) -> Option<WaveSizes> {
         self.kernel.wave_sizes
     }
@@ -137,7 +138,8 @@ pub struct Dispatch<'a> {
     pub bindings: &'a [(Slot, Bound<'a>)],
     /// The bytes of the push constant.
     pub push_constant: &'a [u8],
-    /// Specialization constants by id; a bool is 0 or 1. The others keep their defaults.
+    /// The ids and values of specialization constants, where a bool is 0 or 1. Constants that are
+    /// not listed keep their defaults.
     pub constants: &'a [(u32, f64)],
     /// Turns on checked mode.
     pub checks: Option<Checks>,

@@ -30,7 +30,7 @@ impl Group<'_> {
     }
 }
 
-/// As in C, except that a number of the wrong type is converted.
+/// Formats a number as C does, except that a number of the wrong type is converted.
 fn convert(conversion: &Conversion, ty: Type, bits: u64) -> String {
     let Conversion { flags, width, precision, letter } = *conversion;
     let (integer, precision) = (to_integer(ty, bits), precision.map(usize::from));
@@ -76,9 +76,12 @@ fn float(value: f64, letter: char, precision: usize) -> String {
     let scientific = format!("{value:.decimals$e}");
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
     let exponent: i32 = exponent.parse().unwrap_or(0);
-    let trim = |digits: &str| match digits.contains('.') {
-        true => digits.trim_end_matches('0').trim_end_matches('.').to_owned(),
-        false => digits.to_owned(),
+    let trim = |digits: &str| {
+        if digits.contains('.') {
+            digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+        } else {
+            digits.to_owned()
+        }
     };
     match letter {
         'f' => format!("{value:.decimals$}"),

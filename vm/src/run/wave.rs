@@ -11,7 +11,7 @@ impl Op {
 }
 
 impl Group<'_> {
-    /// `parts` are one wave, and are all at this instruction.
+    /// Runs an operation on a whole wave, whose `parts` are all at that instruction.
     pub fn across_lanes(&self, parts: &mut [Wave]) {
         let Instruction { op, ty, .. } = self.plan.program.kernel.code[parts[0].current()];
         let [_, outputs, inputs] = self.operands(&parts[0]);
@@ -68,7 +68,8 @@ impl Group<'_> {
         }
     }
 
-    /// A lane past the end of the wave wraps around.
+    /// Gives each lane the value of the lane that it names. A lane past the end of the wave wraps
+    /// around.
     fn read_lanes(&self, parts: &mut [Wave], output: u32, inputs: &[u32]) {
         let last_lane = self.plan.wave_size as usize - 1;
         let (value, index) = (inputs[0] as usize, inputs[1] as usize);
@@ -110,7 +111,8 @@ fn combination(op: Op) -> Combine {
         Op::WaveMax => Combine::Max,
         Op::WaveAnd => Combine::And,
         Op::WaveOr => Combine::Or,
-        _ => Combine::Xor,
+        Op::WaveXor => Combine::Xor,
+        _ => unreachable!("{op:?} is not a reduction"),
     }
 }
 

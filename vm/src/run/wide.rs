@@ -15,7 +15,8 @@ fn lanes_in_part(lanes: u128, part: usize) -> Mask {
 }
 
 impl Group<'_> {
-    /// Runs a wave until it is past a barrier, or has finished. Each part then tells where it stands.
+    /// Runs a wave until it is past a barrier, or has finished. Each part then tells where it
+    /// stands.
     pub fn run_wide(&mut self, control: &mut Control<u128>, parts: &mut [Wave]) -> Outcome {
         let program = self.plan.program;
         while !control.is_finished() {

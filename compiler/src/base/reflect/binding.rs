@@ -13,25 +13,26 @@ pub struct Binding {
     /// The innermost variable or field of [`path`](Self::path).
     pub declaration: Declaration,
     /// The variable, then fields and, in arrays of buffers, indices: `["material", "albedo"]`.
-    /// Empty for [`Role::LooseUniforms`] and [`Role::EntryUniforms`].
+    /// It is empty for [`Role::LooseUniforms`] and [`Role::EntryUniforms`].
     pub path: Vec<String>,
-    /// Why it exists.
+    /// Why the binding exists.
     pub role: Role,
     /// The descriptor set, which is wgpu's group.
     pub set: u32,
     /// The number in that set.
     pub binding: u32,
-    /// Whether it is an array of textures or samplers.
+    /// Whether the binding is an array of textures or samplers.
     pub count: Count,
-    /// Its type, inferred from its uses in the whole module.
+    /// The binding's type, inferred from its uses in the whole module.
     pub kind: BindingKind,
     /// What a uniform or storage buffer holds. Other kinds have `None`.
     pub contents: Option<Contents>,
-    /// The stages of the entry points that use it.
+    /// The stages of the entry points that use the binding.
     pub visibility: Stages,
-    /// The innermost block that holds it: an index into [`Module::blocks`](super::Module::blocks).
+    /// The innermost block that holds the binding: an index into
+    /// [`Module::blocks`](super::Module::blocks).
     pub block: Option<usize>,
-    /// The entry point whose parameter it is: an index into
+    /// The entry point whose parameter the binding is: an index into
     /// [`Module::entry_points`](super::Module::entry_points).
     pub entry_point: Option<usize>,
 }
@@ -40,11 +41,12 @@ pub struct Binding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
-    /// The user declared it. The plain data of a `ParameterBlock` has the block's path.
+    /// The user declared the binding. The plain data of a `ParameterBlock` has the block's path.
     Declared,
-    /// It holds the module's global uniforms, as the fields of a struct named `Globals`.
+    /// The binding holds the module's global uniforms, as the fields of a struct named `Globals`.
     LooseUniforms,
-    /// It holds an entry point's `uniform` parameters, as the fields of a struct named `Uniforms`.
+    /// The binding holds an entry point's `uniform` parameters, as the fields of a struct named
+    /// `Uniforms`.
     EntryUniforms,
     /// The counter of an append or consume buffer: the buffer's path, then `counter`.
     Counter,
@@ -55,7 +57,7 @@ pub enum Role {
 /// How many resources one binding holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Count {
-    /// It is not an array.
+    /// The binding is not an array.
     One,
     /// An array of this length.
     Fixed(u32),
@@ -68,9 +70,9 @@ pub enum Count {
 pub enum Contents {
     /// Any number of elements: a structured buffer.
     Elements {
-        /// The type of each.
+        /// The type of each element.
         element: Type,
-        /// Bytes from one to the next.
+        /// The distance in bytes from one element to the next.
         stride: u32,
     },
     /// One value. In a storage buffer, its last field may be a runtime-sized array.
@@ -93,15 +95,15 @@ impl Contents {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Block {
-    /// The variable or field.
+    /// The variable or field that is the block.
     pub declaration: Declaration,
-    /// As in [`Binding::path`].
+    /// The variable, and then the fields that lead to the block.
     pub path: Vec<String>,
     /// The name of `T`.
     pub type_name: String,
-    /// Its set.
+    /// The block's set.
     pub set: u32,
-    /// All its members, used or not, but not those of blocks inside it: indices into
+    /// All the block's members, used or not, but not those of blocks inside it: indices into
     /// [`Module::bindings`](super::Module::bindings).
     pub bindings: Vec<usize>,
 }
@@ -110,12 +112,12 @@ pub struct Block {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PushConstant {
-    /// The variable.
+    /// The variable that is the push constant.
     pub declaration: Declaration,
-    /// [`Role::Declared`], or [`Role::EntryUniforms`].
+    /// Why the push constant exists: [`Role::Declared`], or [`Role::EntryUniforms`].
     pub role: Role,
-    /// What it holds.
+    /// What the push constant holds.
     pub ty: Type,
-    /// The stages of the entry points that use it.
+    /// The stages of the entry points that use the push constant.
     pub visibility: Stages,
 }

@@ -9,48 +9,51 @@ use crate::base::{Scalar, Stage, Topology};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EntryPoint {
-    /// Its name and notes.
+    /// The entry point's name, doc comment and attributes.
     pub declaration: Declaration,
-    /// Its stage.
+    /// The entry point's stage.
     pub stage: Stage,
-    /// A SPIR-V module that holds it alone.
+    /// A SPIR-V module that holds the entry point alone.
     pub spirv: Vec<u32>,
-    /// If it needs [`Feature::ShaderFloat32Atomics`], the same with compare-and-swap loops, or
-    /// else nothing.
+    /// If the entry point needs [`Feature::ShaderFloat32Atomics`], this is a module with
+    /// compare-and-swap loops instead. Otherwise it is empty.
     pub spirv_without_float_atomics: Vec<u32>,
-    /// If it needs [`Feature::CoherentMemory`], the same with atomic accesses, or else nothing.
-    /// That needs neither this feature, [`Feature::VolatileMemory`] nor float atomics.
+    /// If the entry point needs [`Feature::CoherentMemory`], this is a module with atomic accesses
+    /// instead. Otherwise it is empty. That module needs neither this feature,
+    /// [`Feature::VolatileMemory`] nor float atomics.
     pub spirv_without_coherence: Vec<u32>,
-    /// Its name in that module.
+    /// The entry point's name within [`spirv`](Self::spirv).
     pub spirv_name: String,
-    /// A WGSL module that holds it alone, or nothing.
+    /// A WGSL module that holds the entry point alone, or an empty string.
     pub wgsl: String,
-    /// Its name in that module, which differs from its own where WGSL reserves that.
+    /// The entry point's name within [`wgsl`](Self::wgsl), which differs from its own where WGSL
+    /// reserves that.
     pub wgsl_name: String,
-    /// A bytecode file that holds it alone. It is empty unless bytecode was asked for and this is a
-    /// compute shader that the interpreter can run.
+    /// A bytecode file that holds the entry point alone. It is empty unless bytecode was asked for
+    /// and this is a compute shader that the interpreter can run.
     pub bytecode: Vec<u8>,
-    /// Whether wgpu takes it only as WGSL, since naga's SPIR-V reader lacks something that it does.
-    /// It then has [`wgsl`](Self::wgsl) even where only SPIR-V is asked for.
+    /// Whether wgpu takes the entry point only as WGSL, since naga's SPIR-V reader lacks something
+    /// that it does. It then has [`wgsl`](Self::wgsl) even where only SPIR-V is asked for.
     pub needs_wgsl: bool,
-    /// The bindings that it uses: ascending indices into
+    /// The bindings that the entry point uses: ascending indices into
     /// [`Module::bindings`](super::Module::bindings).
     pub bindings: Vec<usize>,
-    /// The push constant that it uses: an index into
+    /// The push constant that the entry point uses: an index into
     /// [`Module::push_constants`](super::Module::push_constants).
     pub push_constant: Option<usize>,
-    /// Those that its code reads, which are the only ones that wgpu accepts for it: indices into
+    /// The specialization constants that the code reads, which are the only ones that wgpu accepts
+    /// for it: indices into
     /// [`Module::specialization_constants`](super::Module::specialization_constants).
     pub specialization_constants: Vec<usize>,
-    /// The constants that make the lengths of its buffers exact.
+    /// The constants that make the lengths of the entry point's buffers exact.
     pub padding_constants: Vec<PaddingConstant>,
-    /// Its `[WaveSize]`, if it has one and uses waves. The host must see to it.
+    /// The entry point's `[WaveSize]`, if it has one and uses waves. The host must see to it.
     pub wave_sizes: Option<WaveSizes>,
-    /// What it needs of the device.
+    /// What the entry point needs of the device.
     pub features: Vec<Feature>,
-    /// `None` unless it is a compute, task or mesh shader.
+    /// The workgroup, if the entry point is a compute, task or mesh shader.
     pub workgroup: Option<Workgroup>,
-    /// `None` unless it is a mesh shader.
+    /// What each group gives, if the entry point is a mesh shader.
     pub mesh: Option<Mesh>,
     /// What a task shader gives to its mesh shader, or what a mesh shader takes.
     pub payload: Option<Payload>,
@@ -58,7 +61,7 @@ pub struct EntryPoint {
     pub inputs: Vec<Varying>,
     /// The varyings that a vertex shader gives, or render targets.
     pub outputs: Vec<Varying>,
-    /// Whether it writes `SV_Depth`.
+    /// Whether the entry point writes `SV_Depth`.
     pub writes_depth: bool,
 }
 
@@ -66,11 +69,11 @@ pub struct EntryPoint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// The most vertices.
+    /// The most vertices that one group gives.
     pub vertices: u32,
-    /// The most primitives.
+    /// The most primitives that one group gives.
     pub primitives: u32,
-    /// What those are.
+    /// Whether the primitives are points, lines or triangles.
     pub topology: Topology,
 }
 
@@ -78,9 +81,9 @@ pub struct Mesh {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Payload {
-    /// Its type, as Slang names it.
+    /// The payload's type, as Slang names it.
     pub type_name: String,
-    /// In bytes.
+    /// The payload's size in bytes.
     pub size: u32,
 }
 
@@ -115,42 +118,45 @@ pub struct Varying {
     pub struct_name: Option<String>,
     /// For an input of a vertex shader, the [`Declaration::scopes`] of that struct.
     pub struct_scopes: Vec<String>,
-    /// For an input of a vertex shader, its share of that struct's [default](super::Struct::default).
+    /// For an input of a vertex shader, the varying's share of that struct's
+    /// [default](super::Struct::default).
     pub default: Option<Vec<u8>>,
     /// Which piece this is of an array or a matrix, which take a location for each element or
     /// vector. The vectors of a vertex attribute are its columns, unless it is row-major.
     pub part: Option<Part>,
-    /// Its location.
+    /// The varying's location.
     pub location: u32,
-    /// Whether `[[vk::location]]` or `SV_Target` gave the location, and not its place among the others.
+    /// Whether `[[vk::location]]` or `SV_Target` gave the location, and not the varying's place
+    /// among the others.
     pub has_explicit_location: bool,
-    /// Its `[[vk::index]]`, for dual-source blending.
+    /// The varying's `[[vk::index]]`, for dual-source blending.
     pub blend_source: Option<u32>,
-    /// The type of its components.
+    /// The type of the varying's components.
     pub scalar: Scalar,
-    /// One to four. A render target with more channels gets zeros, and an alpha of one.
+    /// The number of components, from one to four. A render target with more channels gets zeros,
+    /// and an alpha of one.
     pub components: u32,
-    /// Its semantic as written: `TEXCOORD3`.
+    /// The varying's semantic as written: `TEXCOORD3`.
     pub semantic: Option<String>,
-    /// How it varies over a primitive.
+    /// How the varying varies over a primitive.
     pub interpolation: Interpolation,
-    /// Where in a pixel it is evaluated.
+    /// Where in a pixel the varying is evaluated.
     pub sampling: Sampling,
 }
 
 /// One of the consecutive locations that a field takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Part {
-    /// Counts from 0.
+    /// The position of this location among the field's, counting from 0.
     pub index: u32,
-    /// How many there are.
+    /// How many locations the field takes.
     pub count: u32,
 }
 
 /// How a [`Varying`] varies over a primitive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {
-    /// The default for floats.
+    /// Perspective-correct interpolation, which is the default for floats.
     Perspective,
     /// `noperspective`
     Linear,
@@ -163,7 +169,7 @@ pub enum Interpolation {
 /// Where in a pixel a [`Varying`] is evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sampling {
-    /// The default.
+    /// At the pixel's centre, which is the default.
     Center,
     /// `centroid`
     Centroid,
@@ -175,15 +181,15 @@ pub enum Sampling {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Callable {
-    /// Its name and notes.
+    /// The function's name, doc comment and attributes.
     pub declaration: Declaration,
-    /// Those that take any bytes, by ascending offset.
+    /// The parameters that take any bytes, by ascending offset.
     pub params: Vec<Parameter>,
-    /// What it returns, unless that takes no bytes.
+    /// What the function returns, unless that takes no bytes.
     pub result: Option<super::Field>,
     /// The bytes of the buffer.
     pub size: u32,
-    /// A bytecode file that holds just its kernel, under the function's name.
+    /// A bytecode file that holds just the function's kernel, under the function's name.
     pub bytecode: Vec<u8>,
 }
 
@@ -191,8 +197,8 @@ pub struct Callable {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Parameter {
-    /// Its name, place and type.
+    /// The parameter's name, place and type.
     pub field: super::Field,
-    /// Whether it is `out` or `inout`.
+    /// Whether the parameter is `out` or `inout`.
     pub is_written: bool,
 }

@@ -39,7 +39,7 @@ pub struct Module {
     /// One SPIR-V module with all the entry points, if
     /// [`Options::single_module`](crate::Options::single_module) asks for it.
     pub spirv: Vec<u32>,
-    /// The same in WGSL.
+    /// One WGSL module with all the entry points, if that option asks for it.
     pub wgsl: String,
     /// The module's enums.
     pub enums: Vec<Enum>,
@@ -53,7 +53,7 @@ pub struct Module {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Declaration {
-    /// As written, without scopes or generic arguments.
+    /// The name as written, without scopes or generic arguments.
     pub name: String,
     /// For a type or a constant: its module, and the namespaces and types around it.
     pub scopes: Vec<String>,
@@ -84,9 +84,9 @@ impl Declaration {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Attribute {
-    /// Without the `Attribute` suffix.
+    /// The attribute's name, without the `Attribute` suffix.
     pub name: String,
-    /// By the name of the struct's field.
+    /// The arguments, each with the name of its field in the attribute's struct.
     pub args: Vec<(String, Value)>,
 }
 
@@ -110,11 +110,11 @@ pub enum Value {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Constant {
-    /// Its name and notes.
+    /// The constant's name, doc comment and attributes.
     pub declaration: Declaration,
-    /// Its type under std430; `None` for a string.
+    /// The constant's type under std430; `None` for a string.
     pub ty: Option<Type>,
-    /// Its value.
+    /// The constant's value.
     pub value: Value,
 }
 
@@ -122,13 +122,13 @@ pub struct Constant {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpecializationConstant {
-    /// Its name and notes.
+    /// The constant's name, doc comment and attributes.
     pub declaration: Declaration,
-    /// Its `SpecId`, which in decimal is wgpu's key.
+    /// The constant's `SpecId`, which in decimal is wgpu's key.
     pub id: u32,
-    /// `bool`, `int`, `uint` or `float`.
+    /// The constant's type: `bool`, `int`, `uint` or `float`.
     pub scalar: Scalar,
-    /// The value that it has unless it is set.
+    /// The value that the constant has unless it is set.
     pub default: Value,
 }
 
@@ -136,12 +136,12 @@ pub struct SpecializationConstant {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Enum {
-    /// Its name and notes.
+    /// The enum's name, doc comment and attributes.
     pub declaration: Declaration,
-    /// The type that holds it.
+    /// The type that holds the enum.
     pub scalar: Scalar,
-    /// Whether it is marked `[Flags]`.
+    /// Whether the enum is marked `[Flags]`.
     pub is_flags: bool,
-    /// Its cases and their values.
+    /// The enum's cases and their values.
     pub cases: Vec<(Declaration, i128)>,
 }

@@ -9,7 +9,8 @@ use crate::base::{MatrixOrder, Scalar};
 pub enum Layout {
     /// The default for storage buffers and push constants.
     Std430,
-    /// The default for uniforms: like std430, with arrays, matrix vectors and structs aligned to 16.
+    /// The default for uniforms: like std430, with arrays, matrix vectors and structs aligned to
+    /// 16.
     Std140,
     /// Everything is aligned like its scalars.
     Scalar,
@@ -21,13 +22,13 @@ pub enum Layout {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Type {
-    /// Its bytes, counting no element of a runtime-sized array. This is the stride times the count
-    /// for arrays and matrices, except that scalar layout leaves out the padding that would follow
-    /// the last element.
+    /// The type's bytes, counting no element of a runtime-sized array. This is the stride times the
+    /// count for arrays and matrices, except that scalar layout leaves out the padding that would
+    /// follow the last element.
     pub size: u32,
-    /// What its offset is a multiple of.
+    /// What the type's offset is a multiple of.
     pub alignment: u32,
-    /// What it is made of.
+    /// What the type is made of.
     pub shape: Shape,
 }
 
@@ -54,7 +55,7 @@ pub enum Shape {
         rows: u32,
         /// `C` in `floatRxC`.
         columns: u32,
-        /// Which of the two are contiguous.
+        /// Whether rows or columns are contiguous.
         order: MatrixOrder,
         /// Bytes from one contiguous vector to the next.
         stride: u32,
@@ -63,7 +64,7 @@ pub enum Shape {
     Array {
         /// The type of its elements.
         element: Box<Type>,
-        /// `None` where the size of the buffer decides.
+        /// The number of elements, or `None` where the size of the buffer decides.
         len: Option<u32>,
         /// Bytes from one element to the next.
         stride: u32,
@@ -78,9 +79,9 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct InterfaceValue {
-    /// With any generic arguments.
+    /// The interface's name, with any generic arguments.
     pub name: String,
-    /// As [`Struct::identity`].
+    /// A number that is equal for one interface under different layouts, like [`Struct::identity`].
     pub identity: u32,
     /// The layout of the buffer.
     pub layout: Layout,
@@ -94,18 +95,19 @@ pub struct InterfaceValue {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Struct {
-    /// Its name and notes.
+    /// The struct's name, doc comment and attributes.
     pub declaration: Declaration,
-    /// Its generic arguments as Slang writes them: `float3`, `4`, `Pair<int>`.
+    /// The struct's generic arguments as Slang writes them: `float3`, `4`, `Pair<int>`.
     pub arguments: Vec<String>,
-    /// Equal for one struct under different layouts, and different for any two other structs.
+    /// A number that is equal for one struct under different layouts, and different for any two
+    /// other structs.
     pub identity: u32,
-    /// The layout that placed its fields.
+    /// The layout that placed the struct's fields.
     pub layout: Layout,
-    /// The same as [`Type::size`].
+    /// The struct's size in bytes, as in [`Type::size`].
     pub size: u32,
-    /// By ascending offset. A base struct is the first; fields that take no bytes, such as
-    /// resources, are left out.
+    /// The fields, by ascending offset. A base struct is the first; fields that take no bytes, such
+    /// as resources, are left out.
     pub fields: Vec<Field>,
     /// The bytes of `S s = {};`, without the zeros at their end. `None` if they are no constant of
     /// at most 1 MiB. Under [`Options::single_module`](crate::Options::single_module), no
@@ -117,10 +119,10 @@ pub struct Struct {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Field {
-    /// Its name and notes.
+    /// The field's name, doc comment and attributes.
     pub declaration: Declaration,
     /// Bytes from the start of the struct.
     pub offset: u32,
-    /// Its type.
+    /// The field's type.
     pub ty: Type,
 }

@@ -90,7 +90,7 @@ impl Collector<'_> {
     fn parameters(&mut self, globals: &[GlobalId]) {
         self.open = None;
         let loose: Vec<_> = globals.iter().copied().filter(|&id| self.is_loose(id)).collect();
-        let container = (!loose.is_empty()).then(|| self.container(&loose));
+        let container = if loose.is_empty() { None } else { Some(self.container(&loose)) };
         let mut loose = loose.into_iter().zip(0..).peekable();
         for &id in globals {
             let global = self.module.globals[id].clone();
@@ -226,11 +226,10 @@ impl Collector<'_> {
                     }
                     let coherence = decorations.coherence.max(holder.decorations.coherence);
                     let decorations = &Decorations { coherence, ..decorations.clone() };
-                    let inner = match is_wrapper {
-                        true => {
-                            Holder { role: self.role_of(field).unwrap_or(holder.role), ..holder }
-                        }
-                        false => Holder { name, span, decorations, ..holder },
+                    let inner = if is_wrapper {
+                        Holder { role: self.role_of(field).unwrap_or(holder.role), ..holder }
+                    } else {
+                        Holder { name, span, decorations, ..holder }
                     };
                     self.walk(field.ty, inner);
                     self.path.truncate(depth);
@@ -267,8 +266,8 @@ impl Collector<'_> {
                 self.session.report(Code::Unsupported, holder.span, message);
             }
             let is_root = self.path.len() == 1;
-            let explicit = holder.decorations.binding.filter(|_| is_root);
-            if let Some(explicit) = explicit.filter(|it| it.binding != 0) {
+            let explicit = if is_root { holder.decorations.binding } else { None };
+            if let Some(explicit) = explicit.filter(|explicit| explicit.binding != 0) {
                 let message = "a `ParameterBlock` takes a whole set, so its binding must be 0";
                 self.session.report(Code::InvalidBinding, explicit.span, message);
             }

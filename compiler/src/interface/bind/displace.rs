@@ -23,7 +23,7 @@ pub(super) fn move_entry_uniforms(
         .collect();
     let block_sets: Set<_> = bindings.blocks.iter().map(|block| block.set).collect();
     let set = (0..).find(|set| !block_sets.contains(set)).unwrap_or(0);
-    for &(index, _, _) in pushed.iter().filter(|it| it.1 == Role::EntryUniforms) {
+    for &(index, _, _) in pushed.iter().filter(|&&(_, role, _)| role == Role::EntryUniforms) {
         let Some(owner) = bindings.leaves[index].entry_point else { continue };
         let laid = bindings.leaves[index].lay_out(session, module, layouts);
         let stage = |entry: usize| module.entry_points[entry].stage;
@@ -37,7 +37,7 @@ pub(super) fn move_entry_uniforms(
         if layouts[laid].footprint.size > limits::PUSH_CONSTANT_BYTES
             || pushed
                 .iter()
-                .any(|(_, role, users)| users.iter().any(|&it| is_in_the_way(*role, it)))
+                .any(|(_, role, users)| users.iter().any(|&user| is_in_the_way(*role, user)))
         {
             bindings.leaves[index].site = Site::Extra { set };
         }
@@ -69,12 +69,13 @@ impl Class {
 /// `register(b0)` and `register(t0)` are separate in Direct3D, and Vulkan lets a sampler share the
 /// binding of its texture. In wgpu, each needs a number of its own.
 pub(super) fn separate_classes(leaves: &mut [Leaf], kinds: &[BindingKind]) {
-    let is_register =
-        |leaf: &Leaf| leaf.decorations.binding.is_some_and(|it| it.register_class.is_some());
+    let is_register = |leaf: &Leaf| {
+        leaf.decorations.binding.is_some_and(|binding| binding.register_class.is_some())
+    };
     let mut keepers: Map<Site, (Class, bool)> = Map::default();
     for (leaf, &kind) in leaves.iter().zip(kinds) {
         let claim = (Class::of(kind), is_register(leaf));
-        keepers.entry(leaf.site).and_modify(|it| *it = claim.min(*it)).or_insert(claim);
+        keepers.entry(leaf.site).and_modify(|keeper| *keeper = claim.min(*keeper)).or_insert(claim);
     }
     for (leaf, &kind) in leaves.iter_mut().zip(kinds) {
         let (class, (keeper, keeper_is_register)) = (Class::of(kind), keepers[&leaf.site]);

@@ -96,7 +96,7 @@ impl Leaf {
     /// The text of `[wgpu::name("…")]`.
     fn attribute(&self, session: &Session, module: &Module, name: &str) -> Option<(String, Span)> {
         let attribute = (self.decorations.notes.attributes.iter())
-            .find(|it| session.names[it.name].strip_prefix("wgpu_") == Some(name))?;
+            .find(|attribute| session.names[attribute.name].strip_prefix("wgpu_") == Some(name))?;
         match module.terms[attribute.args.first()?.1] {
             Term::Text(text) => Some((session.names[text].to_owned(), attribute.span)),
             _ => None,
@@ -136,13 +136,13 @@ fn choose<T: Copy>(
     text: &str,
     span: Span,
 ) -> Option<T> {
-    let chosen = choices.iter().find(|choice| choice.0 == text);
+    let chosen = choices.iter().find(|(word, _)| *word == text);
     if chosen.is_none() {
-        let all: Vec<_> = choices.iter().map(|choice| format!("\"{}\"", choice.0)).collect();
+        let all: Vec<_> = choices.iter().map(|(word, _)| format!("\"{word}\"")).collect();
         let message = format!("`wgpu::{attribute}` takes {}, not \"{text}\"", all.join(" or "));
         session.report(Code::InvalidAttribute, span, message);
     }
-    chosen.map(|choice| choice.1)
+    chosen.map(|&(_, value)| value)
 }
 
 pub(super) struct Inference<'a> {
@@ -254,7 +254,7 @@ impl Inference<'_> {
                 filterable: usage
                     .partners
                     .iter()
-                    .any(|&it| self.sampler(it) == SamplerKind::Filtering),
+                    .any(|&partner| self.sampler(partner) == SamplerKind::Filtering),
             },
         };
         if sample_type != SampleType::Depth {

@@ -56,9 +56,13 @@ impl Describer<'_> {
         let payload = source.fields.last().map_or(&[][..], |payload| module.fields(payload.ty));
         // A type that is kept apart from the words is beyond the host's reach.
         let words = payload.iter().take_while(|field| field.ty == Ty::UINT).count();
-        let listed = module.conformances.iter().filter(|it| it.interface == layouts[laid].ty);
+        let is_reachable = words == payload.len();
+        let listed = module
+            .conformances
+            .iter()
+            .filter(|conformance| is_reachable && conformance.interface == layouts[laid].ty);
         let mut packed = Layouts::for_payloads(layouts.default_order);
-        let types = listed.filter(|_| words == payload.len()).map(|conformance| {
+        let types = listed.map(|conformance| {
             let laid = packed.lay_out(module, conformance.subject, Layout::Scalar, None);
             (conformance.id, Describer { session, module, layouts: &packed }.ty(laid, None))
         });
@@ -106,7 +110,7 @@ fn split_arguments(name: &mut String) -> Vec<String> {
         depth += (c == '<') as i32 - (c == '>') as i32;
         c == ',' && depth == 0
     };
-    list[1..list.len() - 1].split(separates).map(|it| it.trim().to_owned()).collect()
+    list[1..list.len() - 1].split(separates).map(|argument| argument.trim().to_owned()).collect()
 }
 
 /// Reflects what does not depend on the entry points, and takes the exported constants out of the
@@ -160,8 +164,8 @@ pub(crate) fn describe_declarations(
         for layout in [Layout::Std430, Layout::Std140, Layout::Scalar] {
             let laid = layouts.lay_out(module, ty, layout, None);
             let described = Describer { session, module, layouts }.ty(laid, None);
-            if let (Shape::Struct(it), 1..) = (described.shape, described.size) {
-                reflection.public_structs.push(*it);
+            if let (Shape::Struct(structure), 1..) = (described.shape, described.size) {
+                reflection.public_structs.push(*structure);
             }
         }
     }

@@ -96,7 +96,7 @@ pub(super) fn input_default(
     let own = Vec::from_iter(own.take((scalar.size() * input.components) as usize));
     let mut bytes = Bytes::default();
     bytes.write(0, &own)?;
-    (bytes.0.is_empty() || scalar == input.scalar).then_some(bytes.0)
+    if bytes.0.is_empty() || scalar == input.scalar { Some(bytes.0) } else { None }
 }
 
 /// Bytes that do not end in a zero.

@@ -44,12 +44,14 @@ impl Interface<'_> {
         let mut indices = Indices::default();
         let mut visibility: Vec<_> = (self.bindings.slots.iter())
             .map(|(_, slot)| &self.bindings.leaves[slot.leaf])
-            .map(|it| {
-                it.block_visibility.unwrap_or_else(|| it.declared_visibility(session, module))
+            .map(|leaf| {
+                leaf.block_visibility.unwrap_or_else(|| leaf.declared_visibility(session, module))
             })
             .collect();
         for (entry, reach) in module.entry_points.iter().zip(self.reaches) {
-            reach.slots(module).for_each(|slot| visibility[slot.index()].insert(entry.stage));
+            for slot in reach.slots(module) {
+                visibility[slot.index()].insert(entry.stage);
+            }
         }
         out.block_layouts = self.bindings.block_layouts.clone();
         self.slots(&Describer { session, module, layouts }, &visibility, &mut indices, out);
@@ -57,17 +59,18 @@ impl Interface<'_> {
         for (handle, global) in module.globals.iter() {
             let Storage::SpecializationConstant { id: Some(id) } = global.storage else { continue };
             let ir::Symbol { name, span, .. } = global.symbol;
-            let Some(scalar) = module.terms.scalar_of(global.ty).filter(|_| span != Span::NONE)
-            else {
+            // A constant without a span is one that the compiler has synthesized.
+            if span == Span::NONE {
                 continue;
-            };
+            }
+            let Some(scalar) = module.terms.scalar_of(global.ty) else { continue };
             indices.constants.insert(handle, out.specialization_constants.len());
             out.specialization_constants.push(SpecializationConstant {
                 declaration: declare(session, module, name, span, &global.decorations.notes),
                 id,
                 scalar,
                 default: (module.initial_value(handle))
-                    .map_or(number(scalar, 0), |it| value(session, module, it)),
+                    .map_or(number(scalar, 0), |initial| value(session, module, initial)),
             });
         }
         for index in 0..self.entries.len() {
@@ -148,16 +151,20 @@ impl Interface<'_> {
     ) -> EntryPoint {
         let (source, entry, reach) =
             (&module.entry_points[index], &self.entries[index], &self.reaches[index]);
-        let globals = || reach.globals.iter().map(|it| it.0).chain(entry.declared.iter().copied());
+        let globals =
+            || reach.globals.iter().map(|&(id, _)| id).chain(entry.declared.iter().copied());
         let has = |storage| globals().any(|id| module.globals[id].storage == storage);
         let mut constants: Vec<_> =
             globals().filter_map(|id| indices.constants.get(&id).copied()).collect();
         constants.sort();
         constants.dedup();
-        let shared =
-            globals().map(|id| &module.globals[id]).filter(|it| it.storage == Storage::Workgroup);
+        let shared = globals()
+            .map(|id| &module.globals[id])
+            .filter(|global| global.storage == Storage::Workgroup);
         let memory = shared
-            .map(|it| round_up(layouts.measure(module, it.ty, ir::LayoutRule::Std430).size, 16))
+            .map(|global| {
+                round_up(layouts.measure(module, global.ty, ir::LayoutRule::Std430).size, 16)
+            })
             .fold(0, u32::saturating_add);
         let workgroup = Workgroup {
             size: entry.size,
@@ -201,7 +208,7 @@ impl Interface<'_> {
             padding_constants: Vec::new(),
             wave_sizes: if uses_waves { source.wave_sizes } else { None },
             features: Vec::new(),
-            workgroup: source.stage.has_workgroups().then_some(workgroup),
+            workgroup: if source.stage.has_workgroups() { Some(workgroup) } else { None },
             mesh: entry.mesh,
             payload: entry.payload.map(|id| module.globals[id].ty).map(|ty| Payload {
                 type_name: module.display(&session.names, ty),

@@ -42,7 +42,9 @@ pub(crate) fn check_reach(
                 wrong_stage(session, entry, span, what);
             }
         }
-        if let Some(span) = reach.discard.filter(|_| entry.stage != Stage::Fragment) {
+        if let Some(span) = reach.discard
+            && entry.stage != Stage::Fragment
+        {
             wrong_stage(session, entry, span, "discard");
         }
         let mut arrays = reach.local_aggregates.clone();

@@ -57,20 +57,23 @@ struct Context<'a> {
 
 impl<'a> Context<'a> {
     fn new(outer: Option<Self>, name: Name, span: Span, own: &'a Decorations, next: usize) -> Self {
-        let inherited = outer.filter(|_| own.semantic.is_none());
+        let inherited = if own.semantic.is_none() { outer } else { None };
         Self {
             name,
             span,
             decorations: own,
             semantic: inherited.map_or(own.semantic, |outer| outer.semantic),
             semantic_start: inherited.map_or(next, |outer| outer.semantic_start),
-            location: own.location.map(|it| (it, next)).or(outer.and_then(|it| it.location)),
-            blend_source: own.blend_source.or(outer.and_then(|it| it.blend_source)),
-            interpolation: match outer.and_then(|it| it.interpolation) {
+            location: own
+                .location
+                .map(|location| (location, next))
+                .or(outer.and_then(|outer| outer.location)),
+            blend_source: own.blend_source.or(outer.and_then(|outer| outer.blend_source)),
+            interpolation: match outer.and_then(|outer| outer.interpolation) {
                 fixed @ Some(Interpolation::PerPrimitive) => fixed,
                 inherited => own.interpolation.or(inherited),
             },
-            sampling: own.sampling.or(outer.and_then(|it| it.sampling)),
+            sampling: own.sampling.or(outer.and_then(|outer| outer.sampling)),
         }
     }
 }
@@ -113,8 +116,10 @@ impl<'a> Flattener<'a> {
 
     pub fn add(&mut self, root: usize, name: Name, span: Span, ty: Ty, decorations: &Decorations) {
         self.root = root;
-        self.struct_name = matches!(self.module.terms[ty], Term::Struct(..))
-            .then(|| self.module.display(&self.session.names, ty));
+        self.struct_name = match self.module.terms[ty] {
+            Term::Struct(..) => Some(self.module.display(&self.session.names, ty)),
+            _ => None,
+        };
         self.declaration(ty, Context::new(None, name, span, decorations, self.pieces.len()));
     }
 
@@ -176,7 +181,10 @@ impl<'a> Flattener<'a> {
         let is_attribute = self.stage == Stage::Vertex && self.direction == Direction::In;
         if is_attribute && order == MatrixOrder::ColumnMajor {
             let column = self.module.terms.vector(scalar, rows);
-            return (0..columns).for_each(|index| self.piece(column, Some(index), context));
+            for index in 0..columns {
+                self.piece(column, Some(index), context);
+            }
+            return;
         }
         let row = self.module.terms.vector(scalar, columns);
         self.elements(row, rows, context);
@@ -222,7 +230,7 @@ impl<'a> Flattener<'a> {
                 }
                 let wanted = built_in.ty(&mut self.module.terms);
                 let [wanted, found] =
-                    [wanted, ty].map(|it| self.module.display(&self.session.names, it));
+                    [wanted, ty].map(|ty| self.module.display(&self.session.names, ty));
                 (Code::InvalidSystemValue, format!("`{name}` is a `{wanted}`, not a `{found}`"))
             }
             Ok(Meaning::Unreadable) => {
@@ -328,16 +336,22 @@ impl<'a> Flattener<'a> {
                 && varying.has_explicit_location
             {
                 let range = taken.iter_mut().skip(varying.location as usize);
-                range.take(piece.width() as usize).for_each(|it| *it = true);
+                for is_taken in range.take(piece.width() as usize) {
+                    *is_taken = true;
+                }
             }
         }
         let is_automatic = |piece: &Piece| matches!(&piece.kind, Kind::Varying { varying, .. } if !varying.has_explicit_location);
         for group in pieces.chunk_by_mut(|a, b| a.root == b.root) {
             let len =
-                group.iter().filter(|it| is_automatic(it)).map(Piece::width).sum::<u32>() as usize;
+                group.iter().filter(|piece| is_automatic(piece)).map(Piece::width).sum::<u32>()
+                    as usize;
             let mut free = taken.windows(len.max(1));
-            let mut next = free.position(|it| !it.contains(&true)).unwrap_or(taken.len()) as u32;
-            taken.iter_mut().skip(next as usize).take(len).for_each(|it| *it = true);
+            let mut next =
+                free.position(|window| !window.contains(&true)).unwrap_or(taken.len()) as u32;
+            for is_taken in taken.iter_mut().skip(next as usize).take(len) {
+                *is_taken = true;
+            }
             for piece in group {
                 if let Kind::Varying { varying, gap } = &mut piece.kind
                     && !varying.has_explicit_location
@@ -359,9 +373,14 @@ impl<'a> Flattener<'a> {
                 _ => None,
             })
             .collect();
-        let second = varyings.iter().find(|it| it.0.blend_source.is_some_and(|source| source > 0));
+        let second = varyings
+            .iter()
+            .find(|(varying, _)| varying.blend_source.is_some_and(|source| source > 0));
         let Some(&(_, span)) = second else {
-            return varyings.iter_mut().for_each(|it| it.0.blend_source = None);
+            for (varying, _) in &mut varyings {
+                varying.blend_source = None;
+            }
+            return;
         };
         if let ([(a, _), (b, _)], Stage::Fragment, Direction::Out) =
             (&mut varyings[..], self.stage, self.direction)

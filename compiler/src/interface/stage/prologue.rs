@@ -17,7 +17,11 @@ use crate::ir::{
 /// a module's initializers run.
 pub(super) fn initialize_early(module: &mut Module) {
     let is_static = |global: &Global| global.storage == Storage::Private;
-    if module.globals.iter().any(|(_, it)| is_static(it) && module.holds_resource(it.ty)) {
+    if module
+        .globals
+        .iter()
+        .any(|(_, global)| is_static(global) && module.holds_resource(global.ty))
+    {
         run_initializers(module, |module, id| is_static(&module.globals[id]));
     }
 }

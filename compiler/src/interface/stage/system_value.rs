@@ -104,16 +104,18 @@ pub(super) fn is_system_value(name: &str) -> bool {
 
 /// What the system value means in this place, or why it cannot stand there.
 pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<Meaning, String> {
-    let rows = || SYSTEM_VALUES.iter().filter(|row| row.0.eq_ignore_ascii_case(name));
+    let uses = || SYSTEM_VALUES.iter().filter(|(semantic, ..)| semantic.eq_ignore_ascii_case(name));
     let like = if stage.has_workgroups() && direction == In { Compute } else { stage };
-    if let Some(row) = rows().find(|row| row.1 == like && row.2 == direction) {
-        return Ok(row.3);
+    if let Some(&(.., meaning)) =
+        uses().find(|&&(_, stage, way, _)| stage == like && way == direction)
+    {
+        return Ok(meaning);
     }
     let place = |stage: Stage, direction| match direction {
         In => format!("an input of a {} shader", stage_name(stage)),
         Out => format!("an output of a {} shader", stage_name(stage)),
     };
-    let places: Vec<_> = rows().map(|row| place(row.1, row.2)).collect();
+    let places: Vec<_> = uses().map(|&(_, stage, way, _)| place(stage, way)).collect();
     Err(if !places.is_empty() {
         format!("`{name}` is {}, not {}", places.join(" or "), place(stage, direction))
     } else if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
@@ -175,8 +177,9 @@ impl BuiltIn {
             WaveIndex => "WaveIndex",
             WaveCount => "WaveCount",
             _ => {
-                let row = SYSTEM_VALUES.iter().find(|row| row.3 == Meaning::BuiltIn(self));
-                row.map_or("SV_Barycentrics", |row| row.0)
+                let found =
+                    SYSTEM_VALUES.iter().find(|(.., meaning)| *meaning == Meaning::BuiltIn(self));
+                found.map_or("SV_Barycentrics", |&(semantic, ..)| semantic)
             }
         }
     }

@@ -100,7 +100,8 @@ impl Wrapper<'_> {
         function.inlining = Inlining::Always;
         let (params, result) = (function.params.clone(), function.result);
         let terms = &self.builder.module.terms;
-        let types: Vec<_> = params.iter().map(|it| terms.pointee(it.ty).unwrap_or(it.ty)).collect();
+        let types: Vec<_> =
+            params.iter().map(|param| terms.pointee(param.ty).unwrap_or(param.ty)).collect();
         let flows: Vec<_> = (source.params.iter().zip(&types))
             .map(|(param, &ty)| self.flow(param.flow, ty, &param.decorations))
             .collect();
@@ -220,7 +221,7 @@ impl Wrapper<'_> {
         let value = load_global(builder, id);
         // Declaring the first makes the shader run for each sample. wgpu wants the second to be
         // declared where a mesh shader gives it.
-        let has_mesh = builder.module.entry_points.iter().any(|it| it.stage == Stage::Mesh);
+        let has_mesh = builder.module.entry_points.iter().any(|entry| entry.stage == Stage::Mesh);
         if built_in == BuiltIn::SampleIndex || built_in == BuiltIn::PrimitiveIndex && has_mesh {
             self.entry.declared.push(id);
         }

@@ -13,8 +13,8 @@ pub struct Extent {
 const NAMES: [&str; 9] =
     ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif"];
 
-/// Finds the directive at the start of `tokens`. `enclosing` is the range of the brackets around it.
-/// Brackets that are still open continue its line, since Rust has no backslash for that.
+/// Finds the directive at the start of `tokens`. `enclosing` is the range of the brackets around
+/// it. Brackets that are still open continue its line, since Rust has no backslash for that.
 pub fn measure(tokens: &[Token], enclosing: Option<Place>) -> syn::Result<Extent> {
     let extent = match enclosing.and_then(|enclosing| by_positions(tokens, &enclosing)) {
         Some(extent) => extent,

@@ -21,19 +21,20 @@ use tokens::{Kind, LongLine, Place, Token};
 #[derive(Default)]
 pub struct InlineSource {
     text: String,
-    /// In ascending order.
+    /// The range and the span of each token of the text, in ascending order.
     spans: Vec<(Range<usize>, Span)>,
     doc: Vec<String>,
     is_guessed: bool,
 }
 
 impl InlineSource {
-    /// The body of a module. Each statement has the file and line that it has in Rust, for importers
-    /// and for errors at run time, which have no spans.
+    /// The body of a module. Each statement has the file and line that it has in Rust, for
+    /// importers and for errors at run time, which have no spans.
     pub fn module(body: TokenStream, name: Span, braces: Span) -> syn::Result<Self> {
         let mut source = Self::default();
         let tokens = tokens::flatten(body, &mut source.doc);
-        // Under a wrapper, the code stands either between its braces or in the call, as the name does.
+        // Under a wrapper, the code stands either between its braces or in the call, as the name
+        // does.
         let code = tokens.iter().find(|token| token.text == ";").and_then(Token::place);
         let start = match (Place::of(braces), code) {
             (Some(body), Some(code)) if body.contains(&code) => braces,

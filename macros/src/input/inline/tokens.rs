@@ -21,7 +21,7 @@ pub enum Kind {
     Doc,
 }
 
-/// Both count from 1, and the column counts characters.
+/// A place in a Rust file. Both numbers count from 1, and the column counts characters.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub struct Position {
     pub line: usize,

@@ -65,7 +65,8 @@ impl Encoder {
     }
 
     /// Records a dispatch if an earlier one had the same kernel and resources, and tells whether it
-    /// has. Such a dispatch needs no checks, so it is kept apart from the slower [`Recorder::dispatch`].
+    /// has. Such a dispatch needs no checks, so it is kept apart from the slower
+    /// [`Recorder::dispatch`].
     #[inline]
     pub fn repeat<S>(&mut self, kernel: &Kernel, bindings: &impl Bind<S>, grid: Grid<'_>) -> bool {
         self.check_draws();

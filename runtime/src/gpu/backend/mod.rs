@@ -78,7 +78,8 @@ pub(crate) trait Backend: Send + Sync {
     /// Starts to read the first mip of a view, with each row padded to [`Rows::aligned_stride`].
     fn read_texture(&self, view: &View, rows: &Rows) -> Result<Readback, Error>;
 
-    /// Whether shaders reach their resources through wgpu's bind groups. Otherwise those stay empty.
+    /// Whether shaders reach their resources through wgpu's bind groups. Otherwise those stay
+    /// empty.
     fn uses_bind_groups(&self) -> bool;
 
     /// What the back end needs to bind the members of a parameter block later.

@@ -112,7 +112,8 @@ impl<L> Block<L> {
 }
 
 impl BuiltBlock {
-    /// The bytes that only fill the last word of a member's buffer. A group from wgpu has none, since it binds whole words.
+    /// The bytes that only fill the last word of a member's buffer. A group from wgpu has none,
+    /// since it binds whole words.
     pub(super) fn padding(&self, binding: u32) -> u32 {
         match self.held.iter().find(|(member, _)| member.binding == binding) {
             Some(&(_, Held::Buffer { padding, .. })) => padding,

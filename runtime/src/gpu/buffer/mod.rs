@@ -107,7 +107,8 @@ impl<T: Pod> Buffer<T> {
         readback.wait(|bytes| bytemuck::pod_collect_to_vec(&bytes[range]))
     }
 
-    /// Returns the elements as they are after the work submitted before this call, without blocking.
+    /// Returns the elements as they are after the work submitted before this call, without
+    /// blocking.
     ///
     /// The future works under any executor, and needs no one to poll the device.
     pub fn read_async(&self) -> impl Future<Output = Result<Vec<T>, Error>> + Send + use<T> {

@@ -20,8 +20,8 @@ pub(crate) struct Kernel {
     pub workgroup: Workgroup,
     pub layout: PipelineLayout,
     pub loaded: LoadedKernel,
-    /// The pipelines besides the loaded one: for the later pieces of split dispatches, by their base
-    /// group, and for buffers that end within a word.
+    /// The pipelines besides the loaded one: for the later pieces of split dispatches, by their
+    /// base group, and for buffers that end within a word.
     others: Mutex<HashMap<([u32; 3], Paddings), wgpu::ComputePipeline>>,
 }
 
@@ -99,7 +99,8 @@ impl Kernel {
         Ok(bound)
     }
 
-    /// Checks a dispatch and records it. It gives the pipeline of the first group, and what it has bound.
+    /// Checks a dispatch and records it. It gives the pipeline of the first group, and what it has
+    /// bound.
     pub fn record(
         &self,
         ctx: &Context,

@@ -30,8 +30,8 @@ pub struct ComputePipeline<S> {
 }
 
 impl<S: ComputeShader> ComputePipeline<S> {
-    /// The pipeline for these specialization constants. The context keeps it while it is in use, and
-    /// after that until 64 others of this shader have been asked for.
+    /// The pipeline for these specialization constants. The context keeps it while it is in use,
+    /// and after that until 64 others of this shader have been asked for.
     pub fn new(ctx: &Context, constants: &S::Constants) -> Result<Self, Error> {
         let values = constants.values();
         // An edit may start to use any of the constants.
@@ -56,7 +56,8 @@ impl<S: ComputeShader> ComputePipeline<S> {
 
     /// A pipeline with the code of a variant of its module.
     ///
-    /// It fails if the variant's bindings or layouts differ from those that Rust was compiled against.
+    /// It fails if the variant's bindings or layouts differ from those that Rust was compiled
+    /// against.
     #[cfg(feature = "compiler")]
     pub fn from_program(
         ctx: &Context,

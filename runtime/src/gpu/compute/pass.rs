@@ -32,8 +32,8 @@ impl Pass {
         (self.raw, self.current) = (None, None);
     }
 
-    /// Records a dispatch if it has the kernel and resources of an earlier one, and tells whether it
-    /// has. `groups` is `None` for a grid that is not one direct dispatch.
+    /// Records a dispatch if it has the kernel and resources of an earlier one, and tells whether
+    /// it has. `groups` is `None` for a grid that is not one direct dispatch.
     #[inline]
     pub fn repeat<S>(
         &mut self,
@@ -65,7 +65,8 @@ impl Pass {
         true
     }
 
-    /// Checks and records the dispatch that [`repeat`](Self::repeat) has just declined, and remembers it.
+    /// Checks and records the dispatch that [`repeat`](Self::repeat) has just declined, and
+    /// remembers it.
     #[cold]
     pub fn record_new(
         &mut self,

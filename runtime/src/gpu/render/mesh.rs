@@ -100,7 +100,8 @@ pub(super) fn create_pipeline(
     })
 }
 
-/// Fails unless a draw has groups exactly if `first`, the first stage of its pipeline, runs in them.
+/// Fails unless a draw has groups exactly if `first`, the first stage of its pipeline, runs in
+/// them.
 pub(super) fn check_groups(
     ctx: &Context,
     first: &EntryPoint,

@@ -9,16 +9,23 @@ use super::group::{Group, Outcome, Wave};
 use super::lanes::{lanes_of, read_bits, to_float, to_integer};
 use super::memory::Space;
 use super::{Checks, FaultKind};
-use crate::format::{Instruction, Kernel, Op, Resource, ResourceKind, Type};
+use crate::format::{Instruction, Kernel, Op, ResourceKind, Type};
 use shadow::{Event, Problem, Shadow};
 
 pub struct Checker {
     checks: Checks,
-    /// By resource; `None` where threads cannot race.
+    /// The shadow memory of each resource. It is `None` where threads cannot race.
     shadows: Vec<Option<Shadow>>,
-    /// By resource: which shadow it uses, and its first cell there. Bindings may overlap, so all
-    /// buffers use one shadow, by their addresses.
-    homes: Vec<(usize, u64)>,
+    /// Where the cells of each resource lie. Bindings may overlap, so all buffers use one shadow,
+    /// in which a cell is numbered by its address.
+    placements: Vec<Placement>,
+}
+
+#[derive(Clone, Copy)]
+struct Placement {
+    /// An index into [`Checker::shadows`].
+    shadow: usize,
+    first_cell: u64,
 }
 
 impl Checker {
@@ -29,21 +36,21 @@ impl Checker {
             _ => None,
         });
         let mut shadows: Vec<_> = shadows.collect();
-        for store in kernel.code.iter().filter(|it| it.op == Op::TexelStore) {
-            shadows[kernel.operands_of(store)[0][0] as usize] = Some(Shadow::new(true));
+        for store in kernel.code.iter().filter(|instruction| instruction.op == Op::TexelStore) {
+            let [literals, _, _] = kernel.operands_of(store);
+            shadows[literals[0] as usize] = Some(Shadow::new(true));
         }
-        let mut first_buffer = None;
-        let home = |(index, (resource, space)): (usize, (&Resource, &Space))| match (
-            &resource.kind,
-            space,
-        ) {
-            (ResourceKind::WritableBuffer(_), Space::Shared(words)) => {
-                (*first_buffer.get_or_insert(index), words.as_ptr() as u64 / 4)
-            }
-            _ => (index, 0),
-        };
-        let homes = kernel.resources.iter().zip(spaces).enumerate().map(home).collect();
-        Self { checks, shadows, homes }
+        let (mut first_buffer, mut placements) = (None, Vec::new());
+        for (index, (resource, space)) in kernel.resources.iter().zip(spaces).enumerate() {
+            placements.push(match (&resource.kind, space) {
+                (ResourceKind::WritableBuffer(_), Space::Shared(words)) => Placement {
+                    shadow: *first_buffer.get_or_insert(index),
+                    first_cell: words.as_ptr() as u64 / 4,
+                },
+                _ => Placement { shadow: index, first_cell: 0 },
+            });
+        }
+        Self { checks, shadows, placements }
     }
 
     pub fn start_group(&mut self, kernel: &Kernel) {
@@ -67,7 +74,7 @@ impl Group<'_> {
         }
         compute(&mut wave.registers, at);
 
-        let traps = self.checker.as_ref().is_some_and(|it| it.checks.trap_nan);
+        let traps = self.checker.as_ref().is_some_and(|checker| checker.checks.trap_nan);
         let is_test = matches!(op, Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual);
         let converts = op.is_between(Op::ToU32, Op::ToF64);
         if !traps || !ty.is_float() || is_test || converts {
@@ -83,7 +90,7 @@ impl Group<'_> {
         self.fail(wave, lane, FaultKind::NotANumber { operation: format!("{op:?}"), operands })
     }
 
-    /// `index` is a type and a register.
+    /// In checked mode, fails unless the index in a register is less than `len`.
     pub fn check_index(
         &self,
         wave: &Wave,
@@ -132,11 +139,11 @@ impl Group<'_> {
         suffix: &dyn Fn() -> String,
     ) -> Outcome {
         let Some(checker) = &mut self.checker else { return Ok(()) };
-        let (home, first) = checker.homes[resource as usize];
-        let Some(shadow) = &mut checker.shadows[home] else { return Ok(()) };
+        let Placement { shadow, first_cell } = checker.placements[resource as usize];
+        let Some(shadow) = &mut checker.shadows[shadow] else { return Ok(()) };
         let (thread, instruction) = (wave.first_thread + lane as u32, wave.current() as u32);
         let event = Event { group: self.index, thread, instruction, touch };
-        let Err(problem) = shadow.record(first + cell, event) else { return Ok(()) };
+        let Err(problem) = shadow.record(first_cell + cell, event) else { return Ok(()) };
         let location = self.name_of(resource) + &suffix();
         let kind = match problem {
             Problem::Uninitialized => FaultKind::Uninitialized { location },
@@ -151,7 +158,7 @@ impl Group<'_> {
     }
 
     pub fn count_iteration(&self, wave: &mut Wave) -> Outcome {
-        let limit = self.checker.as_ref().map_or(u64::MAX, |it| it.checks.step_limit);
+        let limit = self.checker.as_ref().map_or(u64::MAX, |checker| checker.checks.step_limit);
         wave.iterations += 1;
         if wave.iterations <= limit {
             return Ok(());
@@ -165,7 +172,9 @@ impl Group<'_> {
 
     /// Every wave has finished or is at a barrier, which must be the same for all threads.
     pub fn check_barrier(&mut self, waves: &[Wave]) -> Outcome {
-        let Some(first) = waves.iter().find(|it| !it.control.is_finished()) else { return Ok(()) };
+        let Some(first) = waves.iter().find(|wave| !wave.control.is_finished()) else {
+            return Ok(());
+        };
         for wave in waves {
             let present =
                 if wave.control.is_with(&first.control) { wave.control.active } else { 0 };
@@ -177,7 +186,7 @@ impl Group<'_> {
         }
         let kernel = &self.plan.program.kernel;
         let orders_all = kernel.code[first.current()].op == Op::DeviceBarrier;
-        let shadows = self.checker.iter_mut().flat_map(|it| &mut it.shadows);
+        let shadows = self.checker.iter_mut().flat_map(|checker| &mut checker.shadows);
         for (shadow, resource) in shadows.zip(&kernel.resources) {
             if let Some(shadow) = shadow
                 && (orders_all || matches!(resource.kind, ResourceKind::Group(_)))

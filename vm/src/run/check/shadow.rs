@@ -1,4 +1,5 @@
-//! The history of each word of a memory, as far as a race can show in it.
+//! Shadow memory for happens-before race detection: the history of each word, as far as a race can
+//! show in it.
 //!
 //! Two accesses are ordered if one thread makes both, or one workgroup with a barrier between them.
 //! So of any number of readers two suffice: if a later writer races with one, it races with one of
@@ -13,7 +14,7 @@ const PAGE: u64 = 64;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Touch {
     Read,
-    /// Of these bits of the word.
+    /// A plain store to these bits of the word.
     Write {
         value: u32,
         bits: u32,
@@ -94,11 +95,11 @@ impl Shadow {
         let is_ordered = |&(earlier, then): &(Event, u32)| {
             earlier.group == event.group && (earlier.thread == event.thread || then != now)
         };
-        for earlier in
+        for earlier @ &(other, _) in
             [&history.writes, &history.atomics, &history.reads].into_iter().flatten().flatten()
         {
-            if earlier.0.touch.clashes_with(event.touch) && !is_ordered(earlier) {
-                return Err(Problem::Race(earlier.0));
+            if other.touch.clashes_with(event.touch) && !is_ordered(earlier) {
+                return Err(Problem::Race(other));
             }
         }
         let is_set =
@@ -110,7 +111,7 @@ impl Shadow {
             Touch::AtomicUpdate => &mut history.atomics,
             Touch::Read | Touch::AtomicRead => &mut history.reads,
         };
-        if let Some(slot) = pair.iter_mut().find(|it| it.as_ref().is_none_or(is_ordered)) {
+        if let Some(slot) = pair.iter_mut().find(|slot| slot.as_ref().is_none_or(is_ordered)) {
             *slot = Some((event, now));
         }
         Ok(())

@@ -42,7 +42,7 @@ impl TexelFormat {
     pub(super) fn decode(self, mut packed: u128) -> [u32; 4] {
         let is_integer = matches!(self.channel, Channel::Uint | Channel::Sint);
         let mut texel = [0, 0, 0, if is_integer { 1 } else { 1f32.to_bits() }];
-        for (index, bits) in self.bits.into_iter().enumerate().filter(|it| it.1 > 0) {
+        for (index, bits) in self.bits.into_iter().enumerate().filter(|&(_, bits)| bits > 0) {
             texel[index] = decode_channel(self.kind_of(index), packed as u32 & ones(bits), bits);
             packed >>= bits;
         }
@@ -56,7 +56,7 @@ impl TexelFormat {
         if self.is_bgra {
             texel.swap(0, 2);
         }
-        let channels = self.bits.into_iter().enumerate().filter(|it| it.1 > 0);
+        let channels = self.bits.into_iter().enumerate().filter(|&(_, bits)| bits > 0);
         channels.rev().fold(0, |packed, (index, bits)| {
             packed << bits
                 | (encode_channel(self.kind_of(index), texel[index], bits) & ones(bits)) as u128
@@ -88,7 +88,8 @@ fn decode_channel(channel: Channel, raw: u32, bits: u8) -> u32 {
 /// The nearest value to a shader's number that a channel of this width can hold.
 fn encode_channel(channel: Channel, word: u32, bits: u8) -> u32 {
     let value = f32::from_bits(word);
-    let fraction = |it: f32| (it.clamp(0.0, 1.0) * ones(bits) as f32).round_ties_even() as u32;
+    let fraction =
+        |value: f32| (value.clamp(0.0, 1.0) * ones(bits) as f32).round_ties_even() as u32;
     let most = ones(bits - 1) as i32;
     match channel {
         Channel::Uint => word.min(ones(bits)),

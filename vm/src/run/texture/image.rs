@@ -12,9 +12,15 @@ use crate::run::Error;
 pub struct Image {
     format: TexelFormat,
     is_volume: bool,
-    /// The index of each level's first texel, and its size.
-    levels: Vec<(usize, [u32; 3])>,
+    levels: Vec<Level>,
     texels: Vec<[AtomicU32; 4]>,
+}
+
+#[derive(Debug)]
+struct Level {
+    /// An index into [`Image::texels`].
+    first_texel: usize,
+    size: [u32; 3],
 }
 
 /// Some levels and layers of an [`Image`].
@@ -37,17 +43,17 @@ impl Image {
         let refused =
             || Error::Invalid(format!("cannot make an image of {size:?} with {levels} levels"));
         if !format.is_valid()
-            || size.iter().any(|it| !(1..=1 << 16).contains(it))
+            || size.iter().any(|extent| !(1..=1 << 16).contains(extent))
             || !(1..=17).contains(&levels)
         {
             return Err(refused());
         }
         let mut count = 0u64;
         let levels = (0..levels).map(|level| {
-            let [width, height, depth] = size.map(|it| (it >> level).max(1));
+            let [width, height, depth] = size.map(|extent| (extent >> level).max(1));
             let (first, size) = (count, [width, height, if is_volume { depth } else { size[2] }]);
-            count += size.iter().map(|&it| it as u64).product::<u64>();
-            (first as usize, size)
+            count += size.iter().map(|&extent| extent as u64).product::<u64>();
+            Level { first_texel: first as usize, size }
         });
         let (levels, mut texels, zero) = (levels.collect(), Vec::new(), format.decode(0));
         let count = usize::try_from(count).map_err(|_| refused())?;
@@ -58,10 +64,12 @@ impl Image {
 
     /// A view, or `None` if the image lacks some of it. A volume has one layer.
     pub fn view(&self, levels: Range<u32>, layers: Range<u32>) -> Option<TextureView<'_>> {
-        let layer_count = if self.is_volume { 1 } else { self.levels[0].1[2] };
+        let layer_count = if self.is_volume { 1 } else { self.levels[0].size[2] };
         let fits = |range: &Range<u32>, count| !range.is_empty() && range.end <= count;
-        (fits(&levels, self.levels.len() as u32) && fits(&layers, layer_count))
-            .then_some(TextureView { image: self, levels, layers })
+        if !fits(&levels, self.levels.len() as u32) || !fits(&layers, layer_count) {
+            return None;
+        }
+        Some(TextureView { image: self, levels, layers })
     }
 
     #[inline]
@@ -111,7 +119,9 @@ impl TextureView<'_> {
             for (z, y) in (0..layers).flat_map(|z| (0..height).map(move |y| (z, y))) {
                 for x in 0..width {
                     let texel = self.mean_under([x, y, z], level).map(f32::to_bits);
-                    self.index([x, y, z], level).inspect(|&index| self.image.set(index, texel));
+                    if let Some(index) = self.index([x, y, z], level) {
+                        self.image.set(index, texel);
+                    }
                 }
             }
         }
@@ -124,15 +134,19 @@ impl TextureView<'_> {
         let shares = |at: u32, axis: usize| {
             let scale = before[axis] as f32 / after[axis] as f32;
             let (low, high) = (at as f32 * scale, (at + 1) as f32 * scale);
-            let share = move |it: u32| (high.min((it + 1) as f32) - low.max(it as f32)) / scale;
-            (2 * at..2 * at + 3).map(move |it| (it, share(it))).filter(|it| it.1 > 0.0)
+            let share =
+                move |source: u32| (high.min((source + 1) as f32) - low.max(source as f32)) / scale;
+            (2 * at..2 * at + 3)
+                .map(move |source| (source, share(source)))
+                .filter(|&(_, share)| share > 0.0)
         };
         let mut sum = [0.0; 4];
         for (y, height) in shares(y, 1) {
             for (x, width) in shares(x, 0) {
                 let texel =
-                    self.index([x, y, z], level - 1).map_or([0; 4], |it| self.image.get(it));
-                sum = [0, 1, 2, 3].map(|it| sum[it] + f32::from_bits(texel[it]) * width * height);
+                    self.index([x, y, z], level - 1).map_or([0; 4], |index| self.image.get(index));
+                sum = [0, 1, 2, 3]
+                    .map(|channel| sum[channel] + f32::from_bits(texel[channel]) * width * height);
             }
         }
         sum
@@ -140,7 +154,7 @@ impl TextureView<'_> {
 
     fn first_level(&self) -> Range<usize> {
         let (first, size) = (self.index([0; 3], 0).unwrap_or(0), self.size(0));
-        first..first + size[..3].iter().map(|&it| it as usize).product::<usize>()
+        first..first + size[..3].iter().map(|&extent| extent as usize).product::<usize>()
     }
 
     pub(super) fn level_count(&self) -> u32 {
@@ -151,7 +165,7 @@ impl TextureView<'_> {
     #[inline]
     pub(super) fn size(&self, level: u32) -> [u32; 4] {
         let level = self.levels.start + level.min(self.level_count() - 1);
-        let [width, height, depth] = self.image.levels[level as usize].1;
+        let [width, height, depth] = self.image.levels[level as usize].size;
         let depth = if self.image.is_volume { depth } else { self.layers.end - self.layers.start };
         [width, height, depth, self.level_count()]
     }
@@ -159,10 +173,11 @@ impl TextureView<'_> {
     #[inline]
     pub(super) fn index(&self, [x, y, z]: [u32; 3], level: u32) -> Option<usize> {
         let [width, height, depth, levels] = self.size(level);
-        (x < width && y < height && z < depth && level < levels).then(|| {
-            let first = self.image.levels[(self.levels.start + level) as usize].0;
-            let row = (self.layers.start + z) as usize * height as usize + y as usize;
-            first + row * width as usize + x as usize
-        })
+        if x >= width || y >= height || z >= depth || level >= levels {
+            return None;
+        }
+        let first = self.image.levels[(self.levels.start + level) as usize].first_texel;
+        let row = (self.layers.start + z) as usize * height as usize + y as usize;
+        Some(first + row * width as usize + x as usize)
     }
 }

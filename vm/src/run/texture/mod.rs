@@ -87,7 +87,8 @@ impl<'a> Group<'a> {
             (self.operands(wave)[0][0], if op == Op::TexelLoad { r } else { 0 });
         let Some(index) = view.index([x, y, z], level) else {
             if self.checker.is_some() {
-                let (name, at) = (self.name_of(resource), [x, y, z, level].map(|it| it as i32));
+                let (name, at) =
+                    (self.name_of(resource), [x, y, z, level].map(|coordinate| coordinate as i32));
                 self.fail(
                     wave,
                     lane,
@@ -129,7 +130,11 @@ fn sample(
         dimension,
         at: [2, 3, 4, 5].map(float),
         offset: [6, 7, 8].map(|index| args[index] as i32),
-        reference: matches!(op, Op::SampleCompare | Op::GatherCompare).then(|| float(9)),
+        reference: if let Op::SampleCompare | Op::GatherCompare = op {
+            Some(float(9))
+        } else {
+            None
+        },
     };
     let level = match op {
         Op::Gather => return sampling.gather(args[9] as usize % 4),

@@ -6,24 +6,24 @@ use crate::format::Dimension;
 /// How a texture is filtered and wrapped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampler {
-    /// For each axis.
+    /// What lies beyond the edge, along each axis.
     pub address: [AddressMode; 3],
-    /// Within a level, where a texel is larger than a sample.
+    /// The filter within a level, where a texel is larger than a sample.
     pub magnify: Filter,
-    /// Within a level, elsewhere.
+    /// The filter within a level, where a texel is smaller than a sample.
     pub minify: Filter,
-    /// Between levels.
+    /// The filter between two levels.
     pub mipmap: Filter,
-    /// The lowest and the highest level that it uses.
+    /// The lowest and the highest level that the sampler uses.
     pub levels: [f32; 2],
-    /// For a comparison sampler.
+    /// When a reference depth passes. Only comparing operations use this.
     pub comparison: Comparison,
     /// The color beyond the edge, for [`AddressMode::Border`].
     pub border: [f32; 4],
 }
 
 impl Default for Sampler {
-    /// Linear and clamped.
+    /// A sampler that filters linearly, and clamps.
     fn default() -> Self {
         Self {
             address: [AddressMode::Clamp; 3],
@@ -42,9 +42,9 @@ impl Default for Sampler {
 pub enum AddressMode {
     /// The texel at the edge.
     Clamp,
-    /// The texture again.
+    /// The texture repeats.
     Repeat,
-    /// Its mirror image.
+    /// The texture repeats, mirrored each time.
     Mirror,
     /// The sampler's border.
     Border,
@@ -53,20 +53,20 @@ pub enum AddressMode {
 /// How neighbours are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Filter {
-    /// The nearest is taken.
+    /// The nearest texel or level is taken.
     Nearest,
-    /// They are blended.
+    /// The nearest texels or levels are blended.
     Linear,
 }
 
 /// When a reference depth passes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Comparison {
-    /// If it is less than the texel.
+    /// Whether a reference passes if it is less than the texel.
     pub less: bool,
-    /// If it is equal to the texel.
+    /// Whether a reference passes if it is equal to the texel.
     pub equal: bool,
-    /// If it is greater than the texel.
+    /// Whether a reference passes if it is greater than the texel.
     pub greater: bool,
 }
 
@@ -132,16 +132,19 @@ impl Sampling<'_> {
             }
         };
         // Far beyond this an `f32` has no fraction anyway, and a texel's number must not overflow.
-        let scale =
-            |it: usize| (at[it] * size[it] as f32 + self.offset[it] as f32).clamp(-1e12, 1e12);
+        let scale = |axis: usize| {
+            (at[axis] * size[axis] as f32 + self.offset[axis] as f32).clamp(-1e12, 1e12)
+        };
         ([scale(0), scale(1), scale(2)], layer)
     }
 
     fn filter(&self, level: u32, filter: Filter) -> [f32; 4] {
         let (at, layer) = self.position(level);
-        let [(x, right), (y, down), (z, back)] = at.map(|it| match filter {
-            Filter::Nearest => (it.floor() as i64, 0.0),
-            Filter::Linear => ((it - 0.5).floor() as i64, (it - 0.5) - (it - 0.5).floor()),
+        let [(x, right), (y, down), (z, back)] = at.map(|position| match filter {
+            Filter::Nearest => (position.floor() as i64, 0.0),
+            Filter::Linear => {
+                ((position - 0.5).floor() as i64, (position - 0.5) - (position - 0.5).floor())
+            }
         });
         let (z, back) = if self.dimension == Dimension::D3 { (z, back) } else { (layer, 0.0) };
         let texel = |at| self.fetch(at, level).map(f32::from_bits);
@@ -157,9 +160,11 @@ impl Sampling<'_> {
             Dimension::D3 => [wrap(0), wrap(1), wrap(2)],
             _ => [wrap(0), wrap(1), at[2]],
         };
-        let index = self.view.index(at.map(|it| u32::try_from(it).unwrap_or(u32::MAX)), level);
+        let index = self
+            .view
+            .index(at.map(|coordinate| u32::try_from(coordinate).unwrap_or(u32::MAX)), level);
         let texel =
-            index.map_or(self.sampler.border.map(f32::to_bits), |it| self.view.image.get(it));
+            index.map_or(self.sampler.border.map(f32::to_bits), |index| self.view.image.get(index));
         let Some(reference) = self.reference else { return texel };
         let (depth, Comparison { less, equal, greater }) =
             (f32::from_bits(texel[0]), self.sampler.comparison);
@@ -176,7 +181,8 @@ fn mix(weight: f32, side: impl Fn(i64) -> [f32; 4]) -> [f32; 4] {
     let first = side(0);
     if weight > 0.0 {
         let second = side(1);
-        return [0, 1, 2, 3].map(|it| first[it] * (1.0 - weight) + second[it] * weight);
+        return [0, 1, 2, 3]
+            .map(|channel| first[channel] * (1.0 - weight) + second[channel] * weight);
     }
     first
 }
@@ -214,14 +220,14 @@ fn project(direction: [f32; 3]) -> (usize, [f32; 2]) {
     let axis = if z >= x && z >= y { 2 } else { usize::from(y >= x) };
     let face = 2 * axis + usize::from(direction[axis] < 0.0);
     let [u, v, distance] = in_basis(face, direction);
-    (face, [u, v].map(|it| 0.5 * it / distance + 0.5))
+    (face, [u, v].map(|coordinate| 0.5 * coordinate / distance + 0.5))
 }
 
 /// How the coordinates on a face change with the direction.
 fn on_face(direction: [f32; 3], gradient: [f32; 3]) -> [f32; 3] {
     let face = project(direction).0;
     let (at, change) = (in_basis(face, direction), in_basis(face, gradient));
-    let along = |it: usize| 0.5 * (change[it] * at[2] - at[it] * change[2]) / (at[2] * at[2]);
+    let along = |axis: usize| 0.5 * (change[axis] * at[2] - at[axis] * change[2]) / (at[2] * at[2]);
     [along(0), along(1), 0.0]
 }
 
@@ -230,12 +236,12 @@ fn across_edge([x, y, layer]: [i64; 3], len: i64) -> [i64; 3] {
     if (0..len).contains(&x) && (0..len).contains(&y) {
         return [x, y, layer];
     }
-    let [u, v] = [x, y].map(|it| (2 * it + 1 - len) as f32 / len as f32);
+    let [u, v] = [x, y].map(|texel| (2 * texel + 1 - len) as f32 / len as f32);
     let mut direction = [0.0; 3];
     for ((axis, sign), length) in FACES[layer as usize % 6].into_iter().zip([u, v, 1.0]) {
         direction[axis] = sign * length;
     }
     let (face, at) = project(direction);
-    let [x, y] = at.map(|it| ((it * len as f32) as i64).clamp(0, len - 1));
+    let [x, y] = at.map(|coordinate| ((coordinate * len as f32) as i64).clamp(0, len - 1));
     [x, y, layer / 6 * 6 + face as i64]
 }

@@ -81,7 +81,7 @@ impl Wrapper<'_> {
                     "a mesh shader gives only vertices, indices and primitives",
                 );
             }
-            let arrays = roles.into_iter().filter(|it| it.0 != MeshRole::Payload);
+            let arrays = roles.into_iter().filter(|&(role, _)| role != MeshRole::Payload);
             let arrays = arrays.filter_map(|(role, index)| {
                 let (element, len) = elements_of(self.builder.module, types[index])?;
                 Some(Array {
@@ -112,7 +112,7 @@ impl Wrapper<'_> {
             _ if self.source.stage != Stage::Mesh => {
                 "only a mesh shader has such a parameter".into()
             }
-            _ if before.iter().any(|it| it.0 == role) => {
+            _ if before.iter().any(|&(earlier, _)| earlier == role) => {
                 "a mesh shader has only one such parameter".into()
             }
             _ if !module.is_plain_data(ty) => "only plain data passes between stages".into(),
@@ -145,9 +145,9 @@ impl Wrapper<'_> {
 
     fn mesh_outputs(&mut self, arrays: &[Array]) {
         let source = self.source;
-        let vertices = arrays.iter().find(|it| it.role == MeshRole::Vertices);
-        let indices = arrays.iter().find_map(|it| match it.role {
-            MeshRole::Indices(topology) => Some((it.len, topology)),
+        let vertices = arrays.iter().find(|array| array.role == MeshRole::Vertices);
+        let indices = arrays.iter().find_map(|array| match array.role {
+            MeshRole::Indices(topology) => Some((array.len, topology)),
             _ => None,
         });
         let (Some(vertices), Some((primitives, topology))) = (vertices, indices) else {
@@ -159,7 +159,7 @@ impl Wrapper<'_> {
 
         let mut flattener =
             Flattener::new(self.session, self.builder.module, Stage::Mesh, Direction::Out);
-        for array in arrays.iter().filter(|it| !matches!(it.role, MeshRole::Indices(_))) {
+        for array in arrays.iter().filter(|array| !matches!(array.role, MeshRole::Indices(_))) {
             let declared = &source.params[array.index];
             let mut decorations: Decorations = declared.decorations.clone();
             if array.role == MeshRole::Primitives {
@@ -174,7 +174,7 @@ impl Wrapper<'_> {
             );
         }
         let pieces = flattener.finish();
-        if !pieces.iter().any(|it| matches!(it.kind, Kind::BuiltIn(BuiltIn::Position, _))) {
+        if !pieces.iter().any(|piece| matches!(piece.kind, Kind::BuiltIn(BuiltIn::Position, _))) {
             self.refuse(source.params[vertices.index].span, "these vertices have no `SV_Position`");
         }
         for array in arrays {
@@ -217,8 +217,8 @@ impl Wrapper<'_> {
             Kind::Unreadable(_) => return None,
         };
         if port.is_per_primitive() != (array.role == MeshRole::Primitives) {
-            let home = if port.is_per_primitive() { "OutputPrimitives" } else { "OutputVertices" };
-            self.refuse(piece.span, format!("this belongs in the struct of the `{home}`"));
+            let array = if port.is_per_primitive() { "OutputPrimitives" } else { "OutputVertices" };
+            self.refuse(piece.span, format!("this belongs in the struct of the `{array}`"));
         }
         Some(id)
     }
@@ -259,7 +259,8 @@ impl Stages {
 /// Turns what `DispatchMesh` gives into stores to globals.
 fn connect_task(session: &mut Session, module: &mut Module, index: usize, entry: &mut Entry) {
     let EntryPoint { function, span, .. } = module.entry_points[index];
-    let [grid, payload] = [BuiltIn::MeshGrid.name(), "payload"].map(|it| session.names.intern(it));
+    let [grid, payload] =
+        [BuiltIn::MeshGrid.name(), "payload"].map(|name| session.names.intern(name));
     let grid_ty = BuiltIn::MeshGrid.ty(&mut module.terms);
     let grid = add_global(module, grid, grid_ty, Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)));
     rewrite(module, function, |builder, value| {

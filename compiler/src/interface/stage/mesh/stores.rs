@@ -21,7 +21,7 @@ pub(super) fn move_to_ports(
         };
         let root = builder.function.base_of(address);
         let Op::Global(id, _) = builder.inst(root).op else { return Rewritten::Keep };
-        let Some(output) = outputs.iter().find(|it| it.stand_in == id) else {
+        let Some(output) = outputs.iter().find(|output| output.stand_in == id) else {
             return Rewritten::Keep;
         };
         match inst.op {
@@ -54,8 +54,8 @@ fn steps_to(builder: &Builder, address: Value) -> Vec<Step> {
         Op::FieldAddress(index) => Step::Known(index),
         Op::ElementAddress => {
             let known = builder.function.constant(inst.args[1]);
-            let known = known.and_then(|it| builder.module.terms.as_integer(it));
-            known.map_or(Step::Dynamic(inst.args[1]), |it| Step::Known(it as u32))
+            let known = known.and_then(|index| builder.module.terms.as_integer(index));
+            known.map_or(Step::Dynamic(inst.args[1]), |index| Step::Known(index as u32))
         }
         _ => return Vec::new(),
     };
@@ -75,7 +75,7 @@ struct Cursor<'a> {
 impl Cursor<'_> {
     /// Stores the value where the steps lead from here.
     fn store(&self, builder: &mut Builder, steps: &[Step], value: Value) {
-        let port = self.output.ports.iter().find(|it| it.0 == self.route);
+        let port = self.output.ports.iter().find(|(route, _)| *route == self.route);
         if let (Some(element), Some(&(_, port))) = (self.element, port) {
             let port = builder.global(port);
             let mut address = builder.element_address(port, element);
@@ -91,10 +91,12 @@ impl Cursor<'_> {
         // What has no parts and no port is dropped.
         let count = builder.module.part_count(self.ty).unwrap_or(0);
         match *steps {
-            [] => (0..count).for_each(|index| {
-                let part = builder.part(value, index);
-                self.enter(builder, Step::Known(index)).store(builder, &[], part);
-            }),
+            [] => {
+                for index in 0..count {
+                    let part = builder.part(value, index);
+                    self.enter(builder, Step::Known(index)).store(builder, &[], part);
+                }
+            }
             [Step::Dynamic(chosen), ref rest @ ..] if self.element.is_some() => {
                 let chosen = builder.convert(chosen, Scalar::U32);
                 for index in 0..count {
