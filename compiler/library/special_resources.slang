@@ -2,7 +2,7 @@
 // its binding number.
 
 [__requires("texel_buffers")]
-struct Buffer<T = float4, let format : int = 0>
+struct Buffer<T : ITexelElement, let format : int = 0>
 {
     StructuredBuffer<uint> elements;
     T Load(int index);
@@ -12,7 +12,7 @@ struct Buffer<T = float4, let format : int = 0>
 }
 
 [__requires("texel_buffers")]
-struct RWBuffer<T = float4, let format : int = 0>
+struct RWBuffer<T : ITexelElement, let format : int = 0>
 {
     RWStructuredBuffer<uint> elements;
     T Load(int index);
@@ -29,7 +29,7 @@ struct TextureBuffer<T>
 }
 
 [__requires("multisampled_layers")]
-struct Texture2DMSArray<T = float4, let sampleCount : int = 0, let format : int = 0>
+struct Texture2DMSArray<T : ITexelElement = float4, let sampleCount : int = 0, let format : int = 0>
 {
     __Image<float4, __Shape.D2, __Class.Sampled> __image;
     T Load(int3 at, int sampleIndex, int2 offset = 0);
@@ -40,9 +40,9 @@ struct Texture2DMSArray<T = float4, let sampleCount : int = 0, let format : int 
 }
 
 [__requires("multisampled_storage")]
-struct RWTexture2DMS<T = float4, let sampleCount : int = 0, let format : int = 0>
+struct RWTexture2DMS<T : ITexelElement = float4, let sampleCount : int = 0, let format : int = 0>
 {
-    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    __Image<float4, __Shape.D2, __Class.ReadWrite> __image;
     T Load(int2 at, int sampleIndex, int2 offset = 0);
     T Load(int2 at, int sampleIndex, int2 offset, out uint status);
     void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height, out U samples);
@@ -51,9 +51,9 @@ struct RWTexture2DMS<T = float4, let sampleCount : int = 0, let format : int = 0
 }
 
 [__requires("multisampled_storage")]
-struct RWTexture2DMSArray<T = float4, let sampleCount : int = 0, let format : int = 0>
+struct RWTexture2DMSArray<T : ITexelElement = float4, let sampleCount : int = 0, let format : int = 0>
 {
-    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    __Image<float4, __Shape.D2, __Class.ReadWrite> __image;
     T Load(int3 at, int sampleIndex, int2 offset = 0);
     T Load(int3 at, int sampleIndex, int2 offset, out uint status);
     void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height, out U layers, out U samples);
@@ -67,7 +67,7 @@ struct SAMPLER_FEEDBACK_MIP_REGION_USED {}
 [__requires("sampler_feedback")]
 struct FeedbackTexture2D<T, let sampleCount : int = 0, let format : int = 0>
 {
-    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    __Image<float4, __Shape.D2, __Class.ReadWrite> __image;
     void WriteSamplerFeedback<S>(Texture2D<S> texture, SamplerState sampler, float2 at, float lowestLevel = 0);
     void WriteSamplerFeedbackBias<S>(Texture2D<S> texture, SamplerState sampler, float2 at, float bias, float lowestLevel = 0);
     void WriteSamplerFeedbackGrad<S>(Texture2D<S> texture, SamplerState sampler, float2 at, float2 x, float2 y, float lowestLevel = 0);
@@ -75,7 +75,7 @@ struct FeedbackTexture2D<T, let sampleCount : int = 0, let format : int = 0>
 }
 
 [__requires("fragment_interlock")]
-struct RasterizerOrderedBuffer<T = float4, let format : int = 0>
+struct RasterizerOrderedBuffer<T : ITexelElement, let format : int = 0>
 {
     RWStructuredBuffer<uint> elements;
     T Load(int index);
@@ -110,9 +110,9 @@ struct RasterizerOrderedByteAddressBuffer
 }
 
 [__requires("fragment_interlock")]
-struct RasterizerOrderedTexture2D<T = float4, let sampleCount : int = 0, let format : int = 0>
+struct RasterizerOrderedTexture2D<T : ITexelElement = float4, let sampleCount : int = 0, let format : int = 0>
 {
-    __Image<float4, __Shape.D2, __Class.Sampled> __image;
+    __Image<float4, __Shape.D2, __Class.ReadWrite> __image;
     T Load(int2 at);
     void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height);
     __subscript(uint2 at) -> T { get; [nonmutating] set; }

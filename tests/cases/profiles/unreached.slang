@@ -38,8 +38,7 @@ float special(Buffer<float2> texels, Texture2DMSArray<float4> layers, TextureBuf
     return texels[0].y + layers.Load(int3(0), 1).x + node.weight + tensor[1, 2] + (tile * 2.0)[0] + (row + row)[1];
 }
 
-int first(int x) { return spirv_asm { result:$$int = OpSNegate $x }; }
-float2 second() { let value = spirv_asm { OpCapability Shader; OpUndef $$float2 result }; return value; }
+#include "assembly.slangh"
 void third() { spirv_asm { OpNop }; }
 int fourth() { __intrinsic_asm "f($0)", 1; }
 int fifth() { __target_switch { case hlsl: return 1; } }
@@ -66,5 +65,7 @@ StructuredBuffer<int> input;                            //< input: -3
 void main()
 {
     put(checked<false>(input[0], false));               //= -3
+    if (sizeof(int) == 2)
+        linalg.CoopMat<float, MemoryScope.Subgroup, 8, 8, linalg.CoopMatMatrixUse.MatrixB> tile = { 0.0 };
     put(magnitude(input[0]));                           //= 3
 }

@@ -8,6 +8,7 @@ RasterizerOrderedByteAddressBuffer bytes;
 TextureBuffer<float4> constants;
 [[vk::shader_record]] ConstantBuffer<float4> record;
 StructuredBuffer<float> endless[];
+RasterizerOrderedTexture2D<uint> placed : register(u0, space1);
 RWStructuredBuffer<int> sink;                           //# sink: 0.8
 
 [shader("compute")] [numthreads(1, 1, 1)]

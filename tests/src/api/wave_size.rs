@@ -101,7 +101,7 @@ fn what_cannot_hold_does_not_compile() {
         ("MOST", "48", "powers of two"),
         ("LEAST", "128, 64", "in that range"),
         ("MOST", "8, 16", "in that range"),
-        ("HINT", "MaximallyReconverges", "cannot ask a driver for maximal reconvergence"),
+        ("HINT", "MaximallyReconverges", "needs maximal reconvergence"),
     ] {
         let error = sized::variant().define(name, value).compile().unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");

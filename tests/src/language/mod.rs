@@ -9,6 +9,7 @@ mod half_typed;
 mod memory_model;
 mod mutation;
 mod optimizer;
+mod profiles;
 mod program;
 mod random;
 mod spirv_decorations;

@@ -1,0 +1,3 @@
+struct Light { float power; }
+Buffer<Light> lights;                                   //~ E0401
+Buffer bare;                                            //~ E0400
