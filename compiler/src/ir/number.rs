@@ -38,7 +38,7 @@ impl BinaryOp {
     }
 }
 
-/// The least and the greatest integer that a float converts to. As in wgpu, they are the outermost
+/// The least and the greatest integer that a float converts to. As in WGSL, they are the outermost
 /// that both types have. Targets convert to a narrower integer through one of 32 bits.
 pub(crate) fn conversion_bounds(from: Scalar, to: Scalar) -> (i128, i128) {
     let (digits, greatest) = match from {

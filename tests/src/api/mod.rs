@@ -21,6 +21,7 @@ mod matrix_order;
 mod names;
 mod outside;
 mod precise;
+mod profiles;
 mod recompile;
 mod round_trip;
 mod same_names;
