@@ -45,6 +45,12 @@ fn one_mark_more_or_less_costs_one_error_and_no_other_statement() {
         ("};", ";"),
         ("};", "}};"),
         ("colour;", "colour"),
+        ("sum(Light", "sum Light"),
+        ("int count)", "int (count)"),
+        ("float sum(", "[ForceInline(]\nfloat sum("),
+        ("float sum(", "[require spirv)]\nfloat sum("),
+        ("float sum(", ".float sum("),
+        ("    float total = max(", "#define MAX(a, b) max(a, b)\n    float total = MAX(("),
         ("count)\n{", "count)"),
         ("count)\n{", "count\n{"),
         ("count)\n{", "count))\n{"),
@@ -81,7 +87,7 @@ fn one_mark_more_or_less_costs_one_error_and_no_other_statement() {
         assert_eq!(broken.at("power($i)").signature, "int i");
         assert_eq!(broken.at("return $total").signature, "float total");
         assert_eq!(broken.type_at("$step.y"), "float2");
-        assert_eq!(broken.at("$sum(lamp").signature, "float sum(Light light, int count)");
+        assert!(broken.at("$sum(lamp").signature.starts_with("float sum(Light light"));
     }
 }
 

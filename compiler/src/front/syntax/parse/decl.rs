@@ -19,7 +19,7 @@ impl Parser<'_> {
         while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
             let start = self.at;
             self.item_start = start;
-            if self.at_stray_paren() {
+            if self.at_stray_mark() {
                 self.overlook("a declaration");
                 self.advance();
                 continue;
@@ -416,7 +416,8 @@ impl Parser<'_> {
             self.keyword(&mut decl.modifiers);
         }
         let is_function = self.token.is_word(Word::Operator)
-            || matches!(self.peek(1).kind, Kind::OpenParen | Kind::Less);
+            || matches!(self.peek(1).kind, Kind::OpenParen | Kind::Less)
+            || self.lacks_open_paren(self.at + 1);
         if is_function {
             return self.function(ty, decl);
         }

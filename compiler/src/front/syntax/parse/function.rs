@@ -98,15 +98,25 @@ impl Parser<'_> {
     }
 
     pub(super) fn params(&mut self) -> Parsed<Decls> {
-        self.expect(Kind::OpenParen)?;
+        if self.lacks_open_paren(self.at) {
+            self.overlook("`(`");
+        } else {
+            self.expect(Kind::OpenParen)?;
+        }
         let mut params = Vec::new();
         if self.peek(1).is(Kind::CloseParen) && self.token.text == Name::VOID {
             self.advance();
         }
         let mut goes_on = !self.eat(Kind::CloseParen);
         while goes_on {
-            let mut param = self.param()?;
-            goes_on = self.list_continues(Kind::CloseParen)?;
+            let start = self.at;
+            let Ok(mut param) = self.param() else {
+                return self.recover_params(start).map(|()| params);
+            };
+            goes_on = match self.list_continues(Kind::CloseParen) {
+                Ok(goes_on) => goes_on,
+                Err(_) => self.recover_params(start).map(|()| false)?,
+            };
             if param.doc.is_none() {
                 param.doc = self.doc_after();
             }

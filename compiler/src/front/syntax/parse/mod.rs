@@ -1,8 +1,8 @@
 //! A recursive-descent parser that never backtracks: it looks ahead over tokens to choose a form.
 //!
 //! An editor sends half-typed code, so a mistake costs as little as it can. [`braces`] first makes
-//! the braces pair up. A missing `)` or `;`, a stray `)` and a dangling `a.` are reported and
-//! overlooked. Any other mistake abandons the enclosing statement or declaration, and [`recovery`]
+//! the braces pair up. A missing `)` or `;`, a stray `)` and a dangling `a.` are left to
+//! [`overlook`]. Any other mistake abandons the enclosing statement or declaration, and [`recovery`]
 //! finds the next one (panic-mode recovery).
 
 mod assembly;
@@ -13,6 +13,7 @@ mod function;
 mod generics;
 mod lookahead;
 mod modifier;
+mod overlook;
 mod recovery;
 mod stmt;
 mod types;

@@ -89,7 +89,12 @@ impl Parser<'_> {
         loop {
             let token = self.token;
             match token.word {
-                _ if token.is(Kind::OpenBracket) => self.attributes(&mut modifiers.attributes)?,
+                _ if token.is(Kind::OpenBracket) => {
+                    let start = self.at;
+                    if self.attributes(&mut modifiers.attributes).is_err() {
+                        self.recover_attribute(start)?;
+                    }
+                }
                 Word::Other => return Ok(()),
                 Word::Layout if self.peek(1).is(Kind::OpenParen) => {
                     self.layout(&mut modifiers.attributes)?

@@ -1,12 +1,10 @@
 //! Finding the place to go on from after a mistake.
 
-use super::{Parsed, Parser};
-use crate::base::Name;
-use crate::base::diagnostic::Code;
+use super::{Failed, Parsed, Parser};
 use crate::base::limits;
 use crate::base::session::Damage;
 use crate::base::source::Span;
-use crate::front::syntax::ast::{Ident, Stmt, StmtKind};
+use crate::front::syntax::ast::{Stmt, StmtKind};
 use crate::front::syntax::token::{Kind, Token, Word};
 
 impl Parser<'_> {
@@ -20,111 +18,69 @@ impl Parser<'_> {
         self.shared.repaired.iter().any(|place| place.contains(start) || place.contains(cursor))
     }
 
-    /// Reports that a token of this kind is missing. Parsing goes on where the mistake is plain.
-    pub(super) fn missing(&mut self, kind: Kind, wanted: &str) -> Parsed<()> {
-        if kind == Kind::CloseParen && self.ends_all_groups() {
-            self.overlook(wanted);
-            return Ok(());
+    /// Skips the rest of an attribute that began at token `start`, if its line ends it.
+    pub(super) fn recover_attribute(&mut self, start: usize) -> Parsed<()> {
+        let ends_line = |at: usize| {
+            let next = self.token_at(at + 1);
+            next.has(Token::STARTS_LINE) || matches!(next.kind, Kind::OpenBrace | Kind::End)
+        };
+        let mut at = self.at;
+        while at - self.at < limits::LOOKAHEAD && self.quiet_until != usize::MAX {
+            let next = self.token_at(at + 1);
+            if self.token_at(at).is(Kind::CloseBracket)
+                && matches!(next.kind, Kind::Name | Kind::OpenBracket)
+            {
+                self.skip_damaged(start, at + 1);
+                return Ok(());
+            }
+            if ends_line(at) || matches!(self.token_at(at).kind, Kind::OpenBrace | Kind::CloseBrace)
+            {
+                break;
+            }
+            at += 1;
         }
-        // In `[f(a [b)]` the `)` is right, and the `[` is not.
-        if kind != Kind::CloseBracket && self.skip_stray_paren(kind, wanted) {
-            return self.expect(kind);
-        }
-        self.expected(wanted)
+        Err(Failed)
     }
 
-    /// Whether no `)` can follow, since the cursor is at the end of a statement, a header or an
-    /// attribute.
-    fn ends_all_groups(&self) -> bool {
-        let is_end =
-            matches!(self.token.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace)
-                || self.token.word.starts_statement()
-                || self.token.is(Kind::Name) && self.token.has(Token::STARTS_LINE);
-        is_end && !self.is_inside_group(self.at) || self.token.is(Kind::CloseBracket)
+    /// Whether parameters and their `)` stand at `at`, outside any body, without a `(`.
+    pub(super) fn lacks_open_paren(&self, at: usize) -> bool {
+        let first = self.token_at(at);
+        matches!(first.kind, Kind::Name | Kind::CloseParen)
+            && !self.knows_names
+            && !first.has(Token::STARTS_LINE)
+            && self.is_inside_group(at)
     }
 
-    /// Reports and passes a `)` that stands just before the token that is wanted.
-    pub(super) fn skip_stray_paren(&mut self, kind: Kind, wanted: &str) -> bool {
-        let is_stray = self.token.is(Kind::CloseParen) && self.peek(1).is(kind);
-        if is_stray {
-            self.overlook(wanted);
-            self.advance();
+    /// Skips to the body of a function whose parameters have a mistake from token `start` on.
+    pub(super) fn recover_params(&mut self, start: usize) -> Parsed<()> {
+        let mut rest = self.tokens[self.at..].iter().take(limits::LOOKAHEAD);
+        let ends = |token: &Token| {
+            matches!(token.kind, Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon | Kind::End)
+        };
+        let body = self.at + rest.position(ends).ok_or(Failed)?;
+        // A `{` after `=` starts a default value.
+        let is_body =
+            self.tokens[body].is(Kind::OpenBrace) && !self.tokens[body - 1].is(Kind::Equal);
+        if !is_body || self.knows_names || self.quiet_until == usize::MAX {
+            return Err(Failed);
         }
-        is_stray
-    }
-
-    /// Whether a `)` starts a line, and a declaration follows it.
-    pub(super) fn at_stray_paren(&mut self) -> bool {
-        self.token.is(Kind::CloseParen)
-            && self.token.has(Token::STARTS_LINE)
-            && (self.peek(1).is(Kind::OpenBracket) || self.is_typed_name(self.at + 1))
-    }
-
-    /// The name after a `.`. It is empty where what follows cannot be one, or starts a statement.
-    pub(super) fn member_name(&mut self) -> Parsed<Ident> {
-        let is_name = self.token.is(Kind::Name) && !self.token.word.is_reserved();
-        if is_name && !(self.token.has(Token::STARTS_LINE) && self.starts_local_declaration()) {
-            return self.name_or_operator();
-        }
-        let is_dangling = self.token.has(Token::STARTS_LINE)
-            || matches!(
-                self.token.kind,
-                Kind::Semicolon
-                    | Kind::Comma
-                    | Kind::CloseParen
-                    | Kind::CloseBracket
-                    | Kind::CloseBrace
-            );
-        if !is_dangling || !self.knows_names {
-            return self.name_or_operator();
-        }
-        let dot = self.tokens[self.at - 1].span;
-        if self.at >= self.quiet_until {
-            self.report(Code::Syntax, dot, "expected the name of a member after this");
-        }
+        // The body may use a parameter whose name is lost.
+        self.move_to(body);
+        self.skip_braces();
         self.distrust_item();
-        Ok(Ident { name: Name::EMPTY, span: dot })
+        self.skip_damaged(start, body);
+        self.quiet_until = self.quiet_until.min(body + 1);
+        Ok(())
     }
 
-    /// Whether what looks like a declaration is a dangling `a.` and the start of the next line.
-    pub(super) fn is_dangling_access(&mut self) -> bool {
-        let Some((last, _)) = self.type_shape(self.at) else { return false };
-        last > self.at
-            && self.tokens[last].has(Token::STARTS_LINE)
-            && self.tokens[last - 1].is(Kind::Dot)
-            && self.is_value(self.token.text)
-    }
-
-    /// Whether a type and a name stand at the cursor, which no member access can go on with.
-    fn starts_local_declaration(&mut self) -> bool {
-        let Some((_, end)) = self.type_shape(self.at) else { return false };
-        let next = self.token_at(end);
-        let is_comparison =
-            self.tokens[end - 1].is(Kind::Greater) && !self.is_type(self.token.text);
-        next.is(Kind::Name)
-            && !matches!(next.word, Word::Is | Word::As)
-            && !next.word.starts_statement()
-            && !is_comparison
-    }
-
-    /// Reports a mistake, after which parsing goes on as if it were not there.
-    pub(super) fn overlook(&mut self, wanted: &str) {
-        let token = self.token;
-        if self.at >= self.quiet_until && !token.is(Kind::Invalid) {
-            let found = token.describe(&self.session().names);
-            self.report(Code::Syntax, token.span, format!("expected {wanted}, found {found}"));
+    /// Moves to token `end`, and notes that the text from `start` on may have declared its names.
+    fn skip_damaged(&mut self, start: usize, end: usize) {
+        for token in self.tokens[start..end].iter().filter(|token| token.is(Kind::Name)) {
+            self.damage().names.insert(token.text);
         }
-        if !self.knows_names {
-            self.damage().to_declarations |= !token.is(Kind::OpenBrace);
-        }
+        self.move_to(end);
+        self.in_generic_args = false;
         self.distrust_item();
-    }
-
-    /// The item up to the cursor may not mean what it is parsed as, so its errors are not shown.
-    pub(super) fn distrust_item(&mut self) {
-        let place = self.span_from(self.tokens[self.doubtful_start(self.item_start)].span);
-        self.damage().places.push(place);
-        self.quiet_until = self.quiet_until.max(self.at + 2);
     }
 
     /// Skips a statement that has failed. The blocks in what is skipped are kept, so that a mistake
@@ -199,7 +155,7 @@ impl Parser<'_> {
     }
 
     /// A `;` in the middle of a line may be a stray one, which cut the item before it short.
-    fn doubtful_start(&self, mut start: usize) -> usize {
+    pub(super) fn doubtful_start(&self, mut start: usize) -> usize {
         if start > 0
             && !self.tokens[start].has(Token::STARTS_LINE)
             && self.tokens[start - 1].is(Kind::Semicolon)
@@ -254,7 +210,7 @@ impl Parser<'_> {
     }
 
     /// Whether a bracket that was opened earlier closes before a brace or the second `;`.
-    fn is_inside_group(&self, mut at: usize) -> bool {
+    pub(super) fn is_inside_group(&self, mut at: usize) -> bool {
         let (mut groups, mut semicolons) = (0, 0);
         loop {
             match self.token_at(at).kind {

@@ -159,6 +159,10 @@ impl Parser<'_> {
             {
                 self.lose_name();
             }
+            // In `int ; = 0` the name is lost too.
+            if first.is(Kind::Equal) {
+                self.lose_name();
+            }
             let expr = expr?;
             let has_mistake = self.quiet_until > quiet_until;
             if !has_mistake && self.eat(Kind::Semicolon) {

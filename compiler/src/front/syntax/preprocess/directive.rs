@@ -85,7 +85,7 @@ impl Preprocessor<'_> {
         let name = line.first().copied().filter(|name| name.is(Kind::Name));
         if name.is_none() {
             let span = line.first().map_or(directive, |token| token.span);
-            self.give_up_on(span, "expected the name of a macro");
+            self.give_up_on(Code::InvalidDirective, span, "expected the name of a macro");
         }
         name
     }
@@ -153,7 +153,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn close_conditionals(&mut self) {
         if let Some(open) = self.file.conditions.pop() {
-            self.give_up_on(open.span, "this conditional has no `#endif`");
+            self.give_up_on(Code::InvalidDirective, open.span, "this conditional has no `#endif`");
         }
     }
 
@@ -181,7 +181,11 @@ impl Preprocessor<'_> {
             _ => line.to_vec(),
         };
         let Some((path, rest)) = self.file_name(&line) else {
-            return self.give_up_on(span, "expected `\"file\"` or `<file>`");
+            return self.give_up_on(
+                Code::InvalidDirective,
+                span,
+                "expected `\"file\"` or `<file>`",
+            );
         };
         self.expect_end_of_line(rest);
         // Searching for the file takes as long as many tokens.

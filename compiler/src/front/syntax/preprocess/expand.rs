@@ -264,6 +264,17 @@ impl Preprocessor<'_> {
         Token { kind, text: self.session.names.intern(&text), ..name }
     }
 
+    /// Has the text after an unclosed `MACRO(` read again, since it is the rest of the file.
+    fn put_back(&mut self, name: Token, args: &[Vec<Token>]) {
+        let tokens = args.join(&Token::new(Kind::Comma, Name::EMPTY, name.span));
+        self.spend(tokens.len(), name.span);
+        if !self.has_stopped
+            && let Some(definition) = self.macro_named(name.text).cloned()
+        {
+            self.expansions.push(Expansion { tokens, at: 0, of: Some(definition) });
+        }
+    }
+
     /// The arguments of a call, and the span of the whole call.
     fn arguments(
         &mut self,
@@ -281,7 +292,9 @@ impl Preprocessor<'_> {
                     let name_text = &self.session.names[name.text];
                     let message =
                         format!("the arguments of macro `{name_text}` have no closing `)`");
-                    self.stop_with(Code::InvalidMacro, name.span, message);
+                    self.give_up_on(Code::InvalidMacro, name.span, &message);
+                    args.push(arg);
+                    self.put_back(name, &args);
                     return None;
                 }
                 Kind::CloseParen if depth == 0 => break token,

@@ -211,10 +211,10 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Reports a directive without which the rest of the file may not mean what it should.
-    fn give_up_on(&mut self, directive: Span, message: &str) {
+    /// Reports a directive or a macro call without which the rest of the file may not mean what it should.
+    fn give_up_on(&mut self, code: Code, span: Span, message: &str) {
         if !self.has_stopped {
-            self.session.report(Code::InvalidDirective, directive, message);
+            self.session.report(code, span, message);
             self.lose_context();
         }
     }
