@@ -126,12 +126,11 @@ impl Types {
             }
             Shape::Array { ref element, len, stride } => {
                 let len = len.unwrap_or(0);
-                match self.element(element, stride, reporter) {
-                    HostType::Padded { value: element, padding } => {
-                        HostType::PaddedArray { element, len, padding }
-                    }
-                    element => HostType::Array(Box::new(element), len),
+                let element = self.element(element, stride, reporter);
+                if let HostType::Padded { value: element, padding } = element {
+                    return HostType::PaddedArray { element, len, padding };
                 }
+                HostType::Array(Box::new(element), len)
             }
             Shape::Struct(ref source) => self.structure(source, reporter),
             Shape::Interface(ref source) => self.interface_value(source, ty.size, reporter),

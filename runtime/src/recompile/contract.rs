@@ -9,8 +9,11 @@ use super::recipe::Embedded;
 use super::{CompileError, Program, Recipe};
 use crate::gpu::context::lock;
 
+/// A contract for each entry point of one module.
+type Contracts = Arc<[Contract]>;
+
 /// The contracts of each module that has been asked for them.
-static CONTRACTS: Mutex<Vec<(&Recipe, Arc<[Contract]>)>> = Mutex::new(Vec::new());
+static CONTRACTS: Mutex<Vec<(&Recipe, Contracts)>> = Mutex::new(Vec::new());
 
 /// Why a program cannot take the place of an entry point.
 pub(super) enum Misfit {
@@ -32,13 +35,13 @@ impl Recipe {
     ///
     /// The compiler's output depends only on its input, so compiling the embedded source once more
     /// gives the reflection that the macro saw. That keeps the contracts out of generated code.
-    pub(super) fn contracts(&'static self) -> Result<Arc<[Contract]>, CompileError> {
+    pub(super) fn contracts(&'static self) -> Result<Contracts, CompileError> {
         let mut known = lock(&CONTRACTS);
         if let Some((_, contracts)) = known.iter().find(|(recipe, _)| *recipe == self) {
             return Ok(contracts.clone());
         }
         let module = self.compile((self.options)(), Arc::new(Embedded(self)))?.module;
-        let contracts: Arc<[_]> =
+        let contracts: Contracts =
             module.entry_points.iter().map(|entry| module.contract(entry)).collect();
         known.push((self, contracts.clone()));
         Ok(contracts)
