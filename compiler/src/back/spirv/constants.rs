@@ -24,7 +24,7 @@ impl Writer<'_> {
                 let parts: Vec<_> =
                     module.terms[parts].iter().map(|&part| self.constant(part)).collect();
                 let ty = self.ty(ty);
-                self.declare(Op::ConstantComposite, Some(ty), ids(&parts))
+                self.declare(Op::ConstantComposite, Some(ty), &ids(&parts))
             }
             Term::Zero(ty) => match module.terms[ty] {
                 Term::Scalar(scalar) => self.number(scalar, 0),
@@ -36,16 +36,16 @@ impl Writer<'_> {
 
     pub(super) fn null(&mut self, ty: Ty) -> Word {
         let ty = self.ty(ty);
-        self.declare_once(Op::ConstantNull, Some(ty), Vec::new())
+        self.declare_once(Op::ConstantNull, Some(ty), &[])
     }
 
     /// `bits` are those of a [`Term::Number`].
     pub(super) fn number(&mut self, scalar: Scalar, bits: u64) -> Word {
         let ty = Some(self.shape(scalar, 1));
         match scalar {
-            Scalar::Bool if bits == 0 => self.declare_once(Op::ConstantFalse, ty, Vec::new()),
-            Scalar::Bool => self.declare_once(Op::ConstantTrue, ty, Vec::new()),
-            _ => self.declare_once(Op::Constant, ty, vec![number_literal(scalar, bits)]),
+            Scalar::Bool if bits == 0 => self.declare_once(Op::ConstantFalse, ty, &[]),
+            Scalar::Bool => self.declare_once(Op::ConstantTrue, ty, &[]),
+            _ => self.declare_once(Op::Constant, ty, &[number_literal(scalar, bits)]),
         }
     }
 
@@ -61,7 +61,7 @@ impl Writer<'_> {
             return number;
         }
         let ty = self.shape(scalar, len);
-        self.declare_once(Op::ConstantComposite, Some(ty), ids(&[number; 4][..len as usize]))
+        self.declare_once(Op::ConstantComposite, Some(ty), &ids(&[number; 4][..len as usize]))
     }
 
     /// A variable that holds the constant.

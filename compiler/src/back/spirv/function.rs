@@ -1,10 +1,11 @@
 //! Function bodies: blocks, variables and memory.
 
-use rspirv::dr::{self, Instruction, Operand};
+use rspirv::dr::Operand;
 use rspirv::spirv::{self, FunctionControl, LoopControl, SelectionControl, StorageClass, Word};
 
 use super::globals::storage_class;
-use super::{Writer, ids, instruction, literal, statement};
+use super::section::Section;
+use super::{Writer, ids, literal};
 use crate::base::source::Span;
 use crate::base::{Handle, Name, Scalar};
 use crate::ir::{
@@ -18,17 +19,17 @@ pub(super) fn write(writer: &mut Writer, id: FunctionId) -> Word {
     let result = writer.ty(function.result);
     let mut signature = vec![result];
     signature.extend(function.params.iter().map(|param| writer.ty(param.ty)));
-    let ty = writer.declare_once(spirv::Op::TypeFunction, None, ids(&signature));
+    let ty = writer.declare_once(spirv::Op::TypeFunction, None, &ids(&signature));
     let word = writer.id();
     writer.name(word, &writer.session.names[function.symbol.name]);
 
-    let mut out = dr::Function::new();
-    let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(ty)];
-    out.def = Some(instruction(spirv::Op::Function, Some(result), Some(word), operands));
-    out.end = Some(statement(spirv::Op::FunctionEnd, Vec::new()));
+    let control = FunctionControl::NONE.bits();
+    writer.out.functions.add(spirv::Op::Function, Some(result), Some(word), &[control, ty]);
+    let mut params = Vec::with_capacity(function.params.len());
     for &ty in &signature[1..] {
-        let id = Some(writer.id());
-        out.parameters.push(instruction(spirv::Op::FunctionParameter, Some(ty), id, Vec::new()));
+        let id = writer.id();
+        writer.out.functions.add(spirv::Op::FunctionParameter, Some(ty), Some(id), &[]);
+        params.push(id);
     }
     let mut states = vec![State::default(); function.insts.len()];
     function.walk(Function::BODY, &mut |_, inst| {
@@ -39,21 +40,23 @@ pub(super) fn write(writer: &mut Writer, id: FunctionId) -> Word {
     let mut body = Body {
         writer,
         function,
-        out,
-        block: Vec::new(),
-        label: 0,
-        variables: Vec::new(),
+        params,
+        blocks: Section { words: Vec::with_capacity(8 * function.insts.len()) },
+        variables: Section::default(),
         states,
         loop_depth: 0,
         line: Span::NONE,
     };
-    body.label = body.writer.id();
+    let first_label = body.writer.id();
     if body.region(Function::BODY) {
         body.return_zero();
     }
-    let Body { mut out, variables, .. } = body;
-    out.blocks[0].instructions.splice(..0, variables);
-    writer.out.functions.push(out);
+    let Body { blocks, variables, .. } = body;
+    let code = &mut writer.out.functions;
+    code.add(spirv::Op::Label, None, Some(first_label), &[]);
+    code.words.extend_from_slice(&variables.words);
+    code.words.extend_from_slice(&blocks.words);
+    code.add(spirv::Op::FunctionEnd, None, None, &[]);
     word
 }
 
@@ -82,10 +85,10 @@ struct State {
 pub(super) struct Body<'a, 'w> {
     pub writer: &'a mut Writer<'w>,
     pub function: &'w Function,
-    out: dr::Function,
-    block: Vec<Instruction>,
-    label: Word,
-    variables: Vec<Instruction>,
+    params: Vec<Word>,
+    /// All that follows the label and the variables of the first block.
+    blocks: Section,
+    variables: Section,
     states: Vec<State>,
     loop_depth: u32,
     /// The last place that `OpLine` gave in this block.
@@ -93,40 +96,42 @@ pub(super) struct Body<'a, 'w> {
 }
 
 impl Body<'_, '_> {
-    pub fn emit(&mut self, op: spirv::Op, ty: Word, operands: Vec<Operand>) -> Word {
+    pub fn emit(&mut self, op: spirv::Op, ty: Word, operands: &[Operand]) -> Word {
         let id = self.writer.id();
-        self.block.push(instruction(op, Some(ty), Some(id), operands));
+        self.blocks.encode(op, Some(ty), Some(id), operands);
         id
     }
 
     pub fn apply(&mut self, op: spirv::Op, ty: Word, args: &[Word]) -> Word {
-        self.emit(op, ty, ids(args))
+        let id = self.writer.id();
+        self.blocks.add(op, Some(ty), Some(id), args);
+        id
     }
 
-    pub fn statement(&mut self, op: spirv::Op, operands: Vec<Operand>) {
-        self.block.push(statement(op, operands));
+    pub fn statement(&mut self, op: spirv::Op, operands: &[Word]) {
+        self.blocks.add(op, None, None, operands);
     }
 
-    fn end_block(&mut self, op: spirv::Op, operands: Vec<Operand>) {
+    fn start_block(&mut self, label: Word) {
+        self.blocks.add(spirv::Op::Label, None, Some(label), &[]);
+    }
+
+    fn end_block(&mut self, op: spirv::Op, operands: &[Word]) {
         self.statement(op, operands);
-        let label = instruction(spirv::Op::Label, None, Some(self.label), Vec::new());
-        self.out
-            .blocks
-            .push(dr::Block { label: Some(label), instructions: std::mem::take(&mut self.block) });
         self.line = Span::NONE;
     }
 
     fn branch(&mut self, target: Word) {
-        self.end_block(spirv::Op::Branch, ids(&[target]));
+        self.end_block(spirv::Op::Branch, &[target]);
     }
 
     /// Naga wants a value even where control cannot come.
     fn return_zero(&mut self) {
         if self.function.result == Ty::VOID {
-            return self.end_block(spirv::Op::Return, Vec::new());
+            return self.end_block(spirv::Op::Return, &[]);
         }
         let zero = self.writer.null(self.function.result);
-        self.end_block(spirv::Op::ReturnValue, ids(&[zero]));
+        self.end_block(spirv::Op::ReturnValue, &[zero]);
     }
 
     /// The scalar type and the number of components of a scalar or a vector.
@@ -184,15 +189,15 @@ impl Body<'_, '_> {
     fn variable(&mut self, ty: Ty, initial: Option<Word>) -> Word {
         let ty = self.writer.ty(ty);
         let (pointer, id) = (self.writer.pointer(StorageClass::Function, ty), self.writer.id());
-        let mut operands = vec![StorageClass::Function.into()];
-        operands.extend(initial.map(Operand::IdRef));
-        self.variables.push(instruction(spirv::Op::Variable, Some(pointer), Some(id), operands));
+        let operands = [StorageClass::Function as Word, initial.unwrap_or(0)];
+        let count = if initial.is_some() { 2 } else { 1 };
+        self.variables.add(spirv::Op::Variable, Some(pointer), Some(id), &operands[..count]);
         id
     }
 
     fn spill(&mut self, value: Word, ty: Ty) -> Word {
         let variable = self.variable(ty, None);
-        self.statement(spirv::Op::Store, ids(&[variable, value]));
+        self.statement(spirv::Op::Store, &[variable, value]);
         variable
     }
 
@@ -257,16 +262,12 @@ impl Body<'_, '_> {
         let Some(position) = sources.position(inst.span) else { return };
         let file = self.writer.files.get(position.path).copied().unwrap_or_else(|| {
             let (id, path) = (self.writer.id(), position.path.to_string_lossy().into_owned());
-            let string = instruction(spirv::Op::String, None, Some(id), vec![path.into()]);
-            self.writer.out.debug_string_source.push(string);
+            self.writer.out.strings.encode(spirv::Op::String, None, Some(id), &[path.into()]);
             self.writer.files.insert(position.path.to_owned(), id);
             id
         });
         self.line = inst.span;
-        self.statement(
-            spirv::Op::Line,
-            vec![Operand::IdRef(file), literal(position.line), literal(position.column)],
-        );
+        self.statement(spirv::Op::Line, &[file, position.line, position.column]);
     }
 
     fn local(&mut self, value: Value, name: Name, next: Option<&Value>) -> Word {
@@ -277,7 +278,7 @@ impl Body<'_, '_> {
         let zero = if is_set || is_query { None } else { Some(self.writer.null(ty)) };
         let id = self.variable(ty, if self.loop_depth == 0 { zero } else { None });
         if let (Some(zero), 1..) = (zero, self.loop_depth) {
-            self.statement(spirv::Op::Store, ids(&[id, zero]));
+            self.statement(spirv::Op::Store, &[id, zero]);
         }
         if self.writer.session.options.debug_info && name != Name::EMPTY {
             self.writer.name(id, &self.writer.session.names[name]);
@@ -289,10 +290,10 @@ impl Body<'_, '_> {
         match (&inst.op, &inst.args[..]) {
             (Op::Exit(construct), _) => self.branch(self.states[construct.index()].id),
             (Op::Continue(construct), _) => self.branch(self.states[construct.index()].second),
-            (Op::Discard, _) => self.end_block(spirv::Op::Kill, Vec::new()),
+            (Op::Discard, _) => self.end_block(spirv::Op::Kill, &[]),
             (Op::Return, &[value]) if self.function.result != Ty::VOID => {
                 let value = self.value(value);
-                self.end_block(spirv::Op::ReturnValue, ids(&[value]));
+                self.end_block(spirv::Op::ReturnValue, &[value]);
             }
             _ => self.return_zero(),
         }
@@ -301,7 +302,7 @@ impl Body<'_, '_> {
     /// Gives 0 for what has no id, or gets one only where it is used.
     fn instruction(&mut self, value: Value, inst: &Inst) -> Word {
         match &inst.op {
-            Op::Param(index) => return self.out.parameters[*index as usize].result_id.unwrap_or(0),
+            Op::Param(index) => return self.params[*index as usize],
             &Op::Constant(constant) => {
                 self.states[value.index()].is_constant = true;
                 if self.writer.module.terms.is_finite(constant) {
@@ -313,7 +314,7 @@ impl Body<'_, '_> {
             Op::Load => return self.load(inst),
             Op::Store => {
                 let operands = [self.address(inst.args[0]), self.value(inst.args[1])];
-                self.statement(spirv::Op::Store, ids(&operands));
+                self.statement(spirv::Op::Store, &operands);
             }
             &Op::If(then, otherwise) => self.selection(inst.args[0], [then, otherwise]),
             Op::Switch(switch) => self.switch(value, inst.args[0], switch),
@@ -353,13 +354,13 @@ impl Body<'_, '_> {
             Op::Swizzle { lanes, len } => {
                 let mut operands = ids(&[args[0], args[0]]);
                 operands.extend(lanes[..len as usize].iter().map(|&lane| literal(lane as u32)));
-                return self.emit(spirv::Op::VectorShuffle, ty, operands);
+                return self.emit(spirv::Op::VectorShuffle, ty, &operands);
             }
             Op::Field(index) => index,
             Op::Element => known_index(self.writer, self.function, inst).unwrap_or(0),
             ref other => unreachable!("{other:?} is gone after legalization"),
         };
-        self.emit(spirv::Op::CompositeExtract, ty, vec![Operand::IdRef(args[0]), literal(index)])
+        self.emit(spirv::Op::CompositeExtract, ty, &[Operand::IdRef(args[0]), literal(index)])
     }
 
     /// Only a vector can be indexed outside of memory.
@@ -440,7 +441,7 @@ impl Body<'_, '_> {
     }
 
     fn arm(&mut self, label: Word, region: RegionId, next: Word) {
-        self.label = label;
+        self.start_block(label);
         if self.region(region) {
             self.branch(next);
         }
@@ -455,56 +456,49 @@ impl Body<'_, '_> {
             arms.map(
                 |arm| if self.function.regions[arm].is_empty() { merge } else { self.writer.id() },
             );
-        self.statement(
-            spirv::Op::SelectionMerge,
-            vec![Operand::IdRef(merge), SelectionControl::NONE.into()],
-        );
-        self.end_block(spirv::Op::BranchConditional, ids(&[condition, labels[0], labels[1]]));
+        self.statement(spirv::Op::SelectionMerge, &[merge, SelectionControl::NONE.bits()]);
+        self.end_block(spirv::Op::BranchConditional, &[condition, labels[0], labels[1]]);
         for (label, arm) in labels.into_iter().zip(arms).filter(|&(label, _)| label != merge) {
             self.arm(label, arm, merge);
         }
-        self.label = merge;
+        self.start_block(merge);
     }
 
     /// Every case has a block of its own, and so has the default.
     fn switch(&mut self, value: Value, selector: Value, switch: &Switch) {
         let (selector, merge, default) = (self.value(selector), self.writer.id(), self.writer.id());
         self.states[value.index()].id = merge;
-        let mut operands = ids(&[selector, default]);
+        let mut operands = vec![selector, default];
         let cases = switch.cases.iter().filter(|case| !case.values.is_empty());
         let cases: Vec<_> = cases.map(|case| (self.writer.id(), case)).collect();
         for &(label, case) in &cases {
             for &number in &case.values {
                 let number =
                     self.writer.module.terms.as_integer(number).expect("a case is a number");
-                operands.extend([literal(number as u32), Operand::IdRef(label)]);
+                operands.extend([number as u32, label]);
             }
         }
-        self.statement(
-            spirv::Op::SelectionMerge,
-            vec![Operand::IdRef(merge), SelectionControl::NONE.into()],
-        );
-        self.end_block(spirv::Op::Switch, operands);
+        self.statement(spirv::Op::SelectionMerge, &[merge, SelectionControl::NONE.bits()]);
+        self.end_block(spirv::Op::Switch, &operands);
         for (label, case) in cases {
             self.arm(label, case.body, merge);
         }
         self.arm(default, switch.default, merge);
-        self.label = merge;
+        self.start_block(merge);
     }
 
     fn repeat(&mut self, value: Value, body: RegionId) {
         let [header, first, next, merge] = [(); 4].map(|()| self.writer.id());
         self.states[value.index()] = State { id: merge, second: next, ..State::default() };
         self.branch(header);
-        self.label = header;
-        let operands = vec![Operand::IdRef(merge), Operand::IdRef(next), LoopControl::NONE.into()];
-        self.statement(spirv::Op::LoopMerge, operands);
+        self.start_block(header);
+        self.statement(spirv::Op::LoopMerge, &[merge, next, LoopControl::NONE.bits()]);
         self.branch(first);
         self.loop_depth += 1;
         self.arm(first, body, next);
         self.loop_depth -= 1;
-        self.label = next;
+        self.start_block(next);
         self.branch(header);
-        self.label = merge;
+        self.start_block(merge);
     }
 }

@@ -47,7 +47,7 @@ impl Writer<'_> {
         let pointer = self.pointer(class, ty);
         let mut operands = vec![class.into()];
         operands.extend(initial.map(Operand::IdRef));
-        self.declare(Op::Variable, Some(pointer), operands)
+        self.declare(Op::Variable, Some(pointer), &operands)
     }
 
     pub(super) fn global(&mut self, global: GlobalId) -> Word {
@@ -98,9 +98,9 @@ impl Writer<'_> {
         let scalar = self.module.terms.scalar_of(ty).expect("the type has been checked");
         let ty = Some(self.ty(ty));
         match scalar {
-            Scalar::Bool if bits == 0 => self.declare(Op::SpecConstantFalse, ty, Vec::new()),
-            Scalar::Bool => self.declare(Op::SpecConstantTrue, ty, Vec::new()),
-            _ => self.declare(Op::SpecConstant, ty, vec![number_literal(scalar, bits)]),
+            Scalar::Bool if bits == 0 => self.declare(Op::SpecConstantFalse, ty, &[]),
+            Scalar::Bool => self.declare(Op::SpecConstantTrue, ty, &[]),
+            _ => self.declare(Op::SpecConstant, ty, &[number_literal(scalar, bits)]),
         }
     }
 

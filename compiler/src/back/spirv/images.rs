@@ -30,7 +30,7 @@ impl Writer<'_> {
             BindingKind::AccelerationStructure => {
                 return self.ray_type(Op::TypeAccelerationStructureKHR);
             }
-            _ => return self.declare_once(Op::TypeSampler, None, Vec::new()),
+            _ => return self.declare_once(Op::TypeSampler, None, &[]),
         };
         let (dim, is_array) = match dimension {
             Dimension::D1 => {
@@ -63,7 +63,7 @@ impl Writer<'_> {
             literal(1 + format.is_some() as u32),
             format.unwrap_or(ImageFormat::Unknown).into(),
         ];
-        self.declare_once(Op::TypeImage, None, operands)
+        self.declare_once(Op::TypeImage, None, &operands)
     }
 
     fn image_format(&mut self, format: StorageFormat) -> ImageFormat {
@@ -188,7 +188,7 @@ impl<'w> Body<'_, 'w> {
         let mut operands = ids(&[image, at]);
         let instruction = match (op, slot.kind) {
             (TexelOp::Store, _) => {
-                self.statement(Op::ImageWrite, ids(&[image, at, last]));
+                self.statement(Op::ImageWrite, &[image, at, last]);
                 return 0;
             }
             (TexelOp::Load, BindingKind::Texture { multisampled, .. }) => {
@@ -199,7 +199,7 @@ impl<'w> Body<'_, 'w> {
             (TexelOp::Load, _) => Op::ImageRead,
         };
         let ty = self.writer.ty(inst.ty);
-        self.emit(instruction, ty, operands)
+        self.emit(instruction, ty, &operands)
     }
 
     fn query(&mut self, query: TextureQuery, inst: &Inst) -> Word {
@@ -229,7 +229,7 @@ impl<'w> Body<'_, 'w> {
         } else {
             self.apply(Op::ImageQuerySize, uint3, &[image])
         };
-        self.emit(Op::CompositeExtract, uint, vec![Operand::IdRef(size), literal(2)])
+        self.emit(Op::CompositeExtract, uint, &[Operand::IdRef(size), literal(2)])
     }
 
     fn texel_atomic(&mut self, intrinsic: TexelAtomic, inst: &Inst) -> Word {
@@ -265,7 +265,7 @@ impl<'w> Body<'_, 'w> {
         let (image, image_ty, _) = self.handle(inst.args[0]);
         let (at, extra) = (self.value(inst.args[2]), self.values(&inst.args[4..]));
         let sampler = self.handle(inst.args[1]).0;
-        let joined_ty = self.writer.declare_once(Op::TypeSampledImage, None, ids(&[image_ty]));
+        let joined_ty = self.writer.declare_once(Op::TypeSampledImage, None, &ids(&[image_ty]));
         let joined = self.apply(Op::SampledImage, joined_ty, &[image, sampler]);
         // Vulkan wants the decoration on the very operand that the access takes.
         if [image, sampler].iter().any(|part| self.writer.non_uniform.contains(part)) {
@@ -295,6 +295,6 @@ impl<'w> Body<'_, 'w> {
             operands.insert(2 + fixed, mask.into());
         }
         let ty = self.writer.ty(inst.ty);
-        self.emit(op, ty, operands)
+        self.emit(op, ty, &operands)
     }
 }

@@ -72,7 +72,7 @@ impl Body<'_, '_> {
             Intrinsic::Ray(op) => self.ray_query(op, inst),
             Intrinsic::Mesh(MeshOp::Counts) => {
                 let counts = self.values(&inst.args);
-                self.statement(Op::SetMeshOutputsEXT, ids(&counts));
+                self.statement(Op::SetMeshOutputsEXT, &counts);
                 0
             }
             Intrinsic::Annotation(_)
@@ -113,7 +113,7 @@ impl Body<'_, '_> {
         let mut operands =
             vec![Operand::IdRef(self.writer.glsl), Operand::LiteralExtInstInteger(op as u32)];
         operands.extend(ids(&args));
-        self.emit(Op::ExtInst, ty, operands)
+        self.emit(Op::ExtInst, ty, &operands)
     }
 
     fn bits(&mut self, op: BitOp, inst: &Inst) -> Word {
@@ -176,7 +176,7 @@ impl Body<'_, '_> {
             unreachable!("the array is in a buffer")
         };
         let (buffer, ty) = (self.address(array.args[0]), self.writer.ty(Ty::UINT));
-        self.emit(Op::ArrayLength, ty, vec![Operand::IdRef(buffer), literal(member)])
+        self.emit(Op::ArrayLength, ty, &[Operand::IdRef(buffer), literal(member)])
     }
 
     fn atomic(&mut self, intrinsic: AtomicOp, inst: &Inst) -> Word {
@@ -192,7 +192,7 @@ impl Body<'_, '_> {
         args.extend(self.values(&inst.args[1..]).into_iter().rev());
         let op = match intrinsic {
             AtomicOp::Store => {
-                self.statement(Op::AtomicStore, ids(&args));
+                self.statement(Op::AtomicStore, &args);
                 return 0;
             }
             AtomicOp::Load => Op::AtomicLoad,
@@ -237,10 +237,10 @@ impl Body<'_, '_> {
             .map(|number| self.writer.uint(number));
         match intrinsic {
             Barrier::GroupFence | Barrier::DeviceFence | Barrier::AllFence => {
-                self.statement(Op::MemoryBarrier, ids(&args[1..]))
+                self.statement(Op::MemoryBarrier, &args[1..])
             }
             Barrier::Group | Barrier::Device | Barrier::All => {
-                self.statement(Op::ControlBarrier, ids(&args))
+                self.statement(Op::ControlBarrier, &args)
             }
         }
         0
@@ -309,6 +309,6 @@ impl Body<'_, '_> {
         operands.extend(operation.map(Operand::GroupOperation));
         operands.extend(ids(&args));
         let ty = self.writer.ty(inst.ty);
-        self.emit(op, ty, operands)
+        self.emit(op, ty, &operands)
     }
 }

@@ -1,9 +1,9 @@
 //! Mesh and task shaders, for Vulkan. naga reads none of this.
 
-use rspirv::dr::{self, Operand};
+use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, ExecutionMode, FunctionControl, MemorySemantics, Op, Scope, Word};
 
-use super::{Writer, ids, instruction, literal, statement};
+use super::{Writer, ids, literal};
 use crate::base::Scalar;
 use crate::base::reflect::Mesh;
 use crate::ir::{Topology, Ty};
@@ -18,31 +18,25 @@ impl Writer<'_> {
     /// together, wherever they returned.
     pub(super) fn task_function(&mut self, body: Word, grid: Word, payload: Word) -> Word {
         let void = self.ty(Ty::VOID);
-        let signature = self.declare_once(Op::TypeFunction, None, ids(&[void]));
+        let signature = self.declare_once(Op::TypeFunction, None, &ids(&[void]));
         let [uint, uint3] = [1, 3].map(|len| self.shape(Scalar::U32, len));
         let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
         let barrier = [Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]
             .map(|number| self.uint(number));
         let [function, label, call, counts, x, y, z] = [(); 7].map(|()| self.id());
 
-        let value = |op, ty, id, operands| instruction(op, Some(ty), Some(id), operands);
-        let mut instructions = vec![
-            value(Op::FunctionCall, void, call, ids(&[body])),
-            statement(Op::ControlBarrier, ids(&barrier)),
-            value(Op::Load, uint3, counts, ids(&[grid])),
-        ];
-        instructions.extend((0..).zip([x, y, z]).map(|(axis, id)| {
-            value(Op::CompositeExtract, uint, id, vec![Operand::IdRef(counts), literal(axis)])
-        }));
-        instructions.push(statement(Op::EmitMeshTasksEXT, ids(&[x, y, z, payload])));
-        let label = Some(instruction(Op::Label, None, Some(label), Vec::new()));
-        let control = vec![FunctionControl::NONE.into(), Operand::IdRef(signature)];
-        self.out.functions.push(dr::Function {
-            def: Some(value(Op::Function, void, function, control)),
-            end: Some(statement(Op::FunctionEnd, Vec::new())),
-            parameters: Vec::new(),
-            blocks: vec![dr::Block { label, instructions }],
-        });
+        let code = &mut self.out.functions;
+        let control = FunctionControl::NONE.bits();
+        code.add(Op::Function, Some(void), Some(function), &[control, signature]);
+        code.add(Op::Label, None, Some(label), &[]);
+        code.add(Op::FunctionCall, Some(void), Some(call), &[body]);
+        code.add(Op::ControlBarrier, None, None, &barrier);
+        code.add(Op::Load, Some(uint3), Some(counts), &[grid]);
+        for (axis, id) in (0..).zip([x, y, z]) {
+            code.add(Op::CompositeExtract, Some(uint), Some(id), &[counts, axis]);
+        }
+        code.add(Op::EmitMeshTasksEXT, None, None, &[x, y, z, payload]);
+        code.add(Op::FunctionEnd, None, None, &[]);
         function
     }
 }

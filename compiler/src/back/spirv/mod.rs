@@ -10,13 +10,11 @@ mod intrinsics;
 mod mesh;
 mod operators;
 mod rays;
+mod section;
 mod types;
 
-use std::sync::OnceLock;
-
 use rspirv::binary::Assemble;
-use rspirv::dr::{self, Instruction, Operand};
-use rspirv::grammar;
+use rspirv::dr::{self, Operand};
 use rspirv::spirv::{self, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Word};
 
 use crate::base::reflect::Feature;
@@ -27,6 +25,7 @@ use crate::interface::bind::Bindings;
 use crate::interface::stage::Entry;
 use crate::ir::layout::Layouts;
 use crate::ir::{BuiltIn, FunctionId, Module, Port, Reach, Stage, Storage, Summaries, Ty};
+use section::Sections;
 
 /// Fills in the SPIR-V of the program's reflection.
 pub(crate) fn write(session: &Session, program: &mut Program) {
@@ -61,7 +60,7 @@ struct Writer<'a> {
     module: &'a Module,
     bindings: &'a Bindings,
     layouts: &'a mut Layouts,
-    out: dr::Module,
+    out: Sections,
     last_id: Word,
     /// Of the entry point that is being written.
     stage: Stage,
@@ -70,8 +69,10 @@ struct Writer<'a> {
     shapes: [[Word; 4]; Scalar::ALL.len()],
     globals: Vec<Word>,
     functions: Vec<Word>,
-    /// Other types and constants, by their instruction.
-    declared: Map<(Op, Vec<Word>), Word>,
+    /// Other types and constants, by the opcode, the type and the operands of their instruction.
+    declared: Map<Vec<Word>, Word>,
+    /// Room for a key of `declared`, so that finding one allocates nothing.
+    key: Vec<Word>,
     /// Arrays and structs with offsets and strides.
     buffer_types: Map<Ty, Word>,
     /// Variables that hold the constants which are indexed at run time.
@@ -98,7 +99,7 @@ impl<'a> Writer<'a> {
             module,
             bindings,
             layouts,
-            out: dr::Module::new(),
+            out: Sections::default(),
             last_id: 1,
             stage: Stage::Compute,
             terms: vec![0; module.terms.len()],
@@ -106,6 +107,7 @@ impl<'a> Writer<'a> {
             globals: vec![0; module.globals.len()],
             functions: vec![0; module.functions.len()],
             declared: Map::default(),
+            key: Vec::new(),
             buffer_types: Map::default(),
             tables: Map::default(),
             files: Map::default(),
@@ -115,24 +117,17 @@ impl<'a> Writer<'a> {
             non_uniform: Set::default(),
         };
         writer.capability(Capability::Shader);
-        let import = vec!["GLSL.std.450".into()];
-        writer.out.ext_inst_imports.push(instruction(
-            Op::ExtInstImport,
-            None,
-            Some(writer.glsl),
-            import,
-        ));
-        let model =
-            vec![spirv::AddressingModel::Logical.into(), spirv::MemoryModel::GLSL450.into()];
-        writer.out.memory_model = Some(statement(Op::MemoryModel, model));
+        let preamble = &mut writer.out.preamble;
+        preamble.encode(Op::ExtInstImport, None, Some(writer.glsl), &["GLSL.std.450".into()]);
+        let model = [spirv::AddressingModel::Logical.into(), spirv::MemoryModel::GLSL450.into()];
+        preamble.statement(Op::MemoryModel, &model);
         writer
     }
 
-    fn finish(mut self) -> Vec<Word> {
+    fn finish(self) -> Vec<Word> {
         let mut header = dr::ModuleHeader::new(self.last_id + 1);
         header.set_version(1, if self.has_meshes { 4 } else { 3 });
-        self.out.header = Some(header);
-        self.out.assemble()
+        self.out.assemble(&header)
     }
 
     fn entry_point(&mut self, index: usize, entry: &Entry, reach: &Reach, name: &str) {
@@ -203,10 +198,10 @@ impl<'a> Writer<'a> {
         };
         let function = Operand::IdRef(function);
         let operands = [vec![model.into(), function.clone(), name.into()], interface].concat();
-        self.out.entry_points.push(statement(Op::EntryPoint, operands));
+        self.out.entry_points.statement(Op::EntryPoint, &operands);
         for mut mode in modes {
             mode.insert(0, function.clone());
-            self.out.execution_modes.push(statement(Op::ExecutionMode, mode));
+            self.out.execution_modes.statement(Op::ExecutionMode, &mode);
         }
     }
 
@@ -222,80 +217,55 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds a type, a constant or a variable to the module.
-    fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+    fn declare(&mut self, op: Op, ty: Option<Word>, operands: &[Operand]) -> Word {
         let id = self.id();
-        self.out.types_global_values.push(instruction(op, ty, Some(id), operands));
+        self.out.declarations.encode(op, ty, Some(id), operands);
         id
     }
 
     /// The same, unless it is there already. Every operand is one word.
-    fn declare_once(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
-        let mut words = vec![ty.unwrap_or(0)];
-        for operand in &operands {
-            operand.assemble_into(&mut words);
+    fn declare_once(&mut self, op: Op, ty: Option<Word>, operands: &[Operand]) -> Word {
+        self.key.clear();
+        self.key.extend_from_slice(&[op as Word, ty.unwrap_or(0)]);
+        for operand in operands {
+            operand.assemble_into(&mut self.key);
         }
-        let key = (op, words);
-        if let Some(&id) = self.declared.get(&key) {
+        if let Some(&id) = self.declared.get(&self.key) {
             return id;
         }
         let id = self.declare(op, ty, operands);
-        self.declared.insert(key, id);
+        self.declared.insert(self.key.clone(), id);
         id
     }
 
     fn capability(&mut self, capability: Capability) {
-        add_once(&mut self.out.capabilities, Op::Capability, capability.into());
+        if !self.out.capabilities.contains(&capability) {
+            self.out.capabilities.push(capability);
+        }
     }
 
-    fn extension(&mut self, name: &str) {
-        add_once(&mut self.out.extensions, Op::Extension, name.into());
+    fn extension(&mut self, name: &'static str) {
+        if !self.out.extensions.contains(&name) {
+            self.out.extensions.push(name);
+        }
     }
 
     fn decorate(&mut self, id: Word, decoration: Decoration, value: Option<Operand>) {
-        let mut operands = vec![Operand::IdRef(id), decoration.into()];
-        operands.extend(value);
-        self.out.annotations.push(statement(Op::Decorate, operands));
+        let (id, decoration) = (Operand::IdRef(id), decoration.into());
+        match value {
+            Some(value) => self.out.annotations.statement(Op::Decorate, &[id, decoration, value]),
+            None => self.out.annotations.statement(Op::Decorate, &[id, decoration]),
+        }
     }
 
     fn name(&mut self, id: Word, name: &str) {
-        self.out
-            .debug_names
-            .push(statement(Op::Name, vec![Operand::IdRef(id), short(name).into()]));
+        self.out.names.statement(Op::Name, &[Operand::IdRef(id), short(name).into()]);
     }
 }
 
 /// The name of a deeply nested generic instance could overflow an instruction.
 fn short(name: &str) -> &str {
     &name[..name.floor_char_boundary(200)]
-}
-
-/// `Instruction::new` searches the whole grammar each time, which took a quarter of the writer's
-/// time, so this remembers each opcode's entry.
-fn instruction(
-    op: Op,
-    result_type: Option<Word>,
-    result_id: Option<Word>,
-    operands: Vec<Operand>,
-) -> Instruction {
-    // Only the opcodes of extensions lie beyond the end.
-    static CLASSES: [OnceLock<&grammar::Instruction>; 512] = [const { OnceLock::new() }; 512];
-    let search = || grammar::INSTRUCTION_TABLE.get(op);
-    let class = if (op as usize) < CLASSES.len() {
-        *CLASSES[op as usize].get_or_init(search)
-    } else {
-        search()
-    };
-    Instruction { class, result_type, result_id, operands }
-}
-
-fn statement(op: Op, operands: Vec<Operand>) -> Instruction {
-    instruction(op, None, None, operands)
-}
-
-fn add_once(section: &mut Vec<Instruction>, op: Op, operand: Operand) {
-    if !section.iter().any(|instruction| instruction.operands[0] == operand) {
-        section.push(statement(op, vec![operand]));
-    }
 }
 
 fn ids(words: &[Word]) -> Vec<Operand> {

@@ -3,7 +3,7 @@
 use rspirv::spirv::{Capability, Op, Word};
 
 use super::function::Body;
-use super::{Writer, ids};
+use super::Writer;
 use crate::ir::{HitField, Inst, RayOp};
 
 impl Writer<'_> {
@@ -13,7 +13,7 @@ impl Writer<'_> {
         // For the flags that skip triangles or boxes. Every device with ray queries has it.
         self.capability(Capability::RayTraversalPrimitiveCullingKHR);
         self.extension("SPV_KHR_ray_query");
-        self.declare_once(op, None, Vec::new())
+        self.declare_once(op, None, &[])
     }
 }
 
@@ -40,7 +40,7 @@ impl Body<'_, '_> {
             RayOp::Start => unreachable!("each query has a variable after legalization"),
         };
         args.extend(self.values(rest));
-        self.statement(op, ids(&args));
+        self.statement(op, &args);
         0
     }
 

@@ -3,7 +3,7 @@
 use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass, Word};
 
-use super::{Writer, ids, literal, short, statement};
+use super::{Writer, ids, literal, short};
 use crate::base::{Handle, Scalar};
 use crate::ir::layout::{Form, LaidId};
 use crate::ir::{Resource, StructId, Term, Ty};
@@ -17,7 +17,7 @@ impl Writer<'_> {
         }
         let id = if len > 1 {
             let component = self.shape(scalar, 1);
-            self.declare(Op::TypeVector, None, vec![Operand::IdRef(component), literal(len)])
+            self.declare(Op::TypeVector, None, &[Operand::IdRef(component), literal(len)])
         } else {
             self.scalar(scalar)
         };
@@ -34,12 +34,12 @@ impl Writer<'_> {
         }
         let width = literal(8 * scalar.size());
         match scalar {
-            Scalar::Bool => self.declare(Op::TypeBool, None, Vec::new()),
-            _ if scalar.is_float() => self.declare(Op::TypeFloat, None, vec![width]),
+            Scalar::Bool => self.declare(Op::TypeBool, None, &[]),
+            _ if scalar.is_float() => self.declare(Op::TypeFloat, None, &[width]),
             _ => self.declare(
                 Op::TypeInt,
                 None,
-                vec![width, literal(scalar.is_signed_integer() as u32)],
+                &[width, literal(scalar.is_signed_integer() as u32)],
             ),
         }
     }
@@ -55,12 +55,12 @@ impl Writer<'_> {
     fn declare_type(&mut self, ty: Ty) -> Word {
         let module = self.module;
         match module.terms[ty] {
-            Term::Void => self.declare(Op::TypeVoid, None, Vec::new()),
+            Term::Void => self.declare(Op::TypeVoid, None, &[]),
             Term::Scalar(scalar) => self.shape(scalar, 1),
             Term::Vector(scalar, len) => self.shape(scalar, len),
             Term::Matrix(scalar, rows, columns) => {
                 let row = self.shape(scalar, columns);
-                self.declare(Op::TypeMatrix, None, vec![Operand::IdRef(row), literal(rows)])
+                self.declare(Op::TypeMatrix, None, &[Operand::IdRef(row), literal(rows)])
             }
             Term::Array(element, len) => {
                 let element = self.ty(element);
@@ -78,25 +78,24 @@ impl Writer<'_> {
 
     pub(super) fn array(&mut self, element: Word, len: Option<u32>) -> Word {
         match len.map(|len| self.uint(len)) {
-            Some(len) => self.declare(Op::TypeArray, None, ids(&[element, len])),
-            None => self.declare(Op::TypeRuntimeArray, None, ids(&[element])),
+            Some(len) => self.declare(Op::TypeArray, None, &ids(&[element, len])),
+            None => self.declare(Op::TypeRuntimeArray, None, &ids(&[element])),
         }
     }
 
     fn structure(&mut self, id: StructId, members: &[Word]) -> Word {
         let (source, names) = (&self.module.structs[id], &self.session.names);
-        let word = self.declare(Op::TypeStruct, None, ids(members));
+        let word = self.declare(Op::TypeStruct, None, &ids(members));
         self.name(word, &names[source.symbol.name]);
         for (field, index) in source.fields.iter().zip(0..) {
-            let operands =
-                vec![Operand::IdRef(word), literal(index), short(&names[field.name]).into()];
-            self.out.debug_names.push(statement(Op::MemberName, operands));
+            let operands = [Operand::IdRef(word), literal(index), short(&names[field.name]).into()];
+            self.out.names.statement(Op::MemberName, &operands);
         }
         word
     }
 
     pub(super) fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
-        self.declare_once(Op::TypePointer, None, vec![class.into(), Operand::IdRef(pointee)])
+        self.declare_once(Op::TypePointer, None, &[class.into(), Operand::IdRef(pointee)])
     }
 
     /// The type of a whole buffer, which no other type may contain.
@@ -159,8 +158,8 @@ impl Writer<'_> {
         decoration: Decoration,
         value: Option<u32>,
     ) {
-        let mut operands = vec![Operand::IdRef(id), literal(index), decoration.into()];
-        operands.extend(value.map(literal));
-        self.out.annotations.push(statement(Op::MemberDecorate, operands));
+        let operands = [id, index, decoration as Word, value.unwrap_or(0)];
+        let count = if value.is_some() { 4 } else { 3 };
+        self.out.annotations.add(Op::MemberDecorate, None, None, &operands[..count]);
     }
 }
