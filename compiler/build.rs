@@ -1,7 +1,8 @@
 //! Indexes `library/*.slang`, so that the compiler parses only the declarations that a shader names.
 //!
 //! Each top-level declaration is a chunk, filed under its name. An extension is filed under
-//! `.member` for each of its members, and under `:` if it declares a conformance.
+//! `.member` for each of its members, and under `:` if it declares a conformance. The methods of a
+//! struct are set apart by their names, since a shader calls few of them.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -25,7 +26,14 @@ fn main() {
         let mut start = 0;
         for declaration in declarations(&tokens) {
             let end = declaration[declaration.len() - 1].end;
-            writeln!(chunks, "({file:?}, {:?}),", text[start..end].trim_start()).unwrap();
+            let whole = text[start..end].trim_start();
+            let (outline, methods) = split_methods(&text, declaration);
+            let methods: String = methods
+                .iter()
+                .map(|(name, text)| format!("Method {{ name: {name:?}, text: {text:?} }},"))
+                .collect();
+            let fields = format!("file: {file:?}, whole: {whole:?}, outline: {outline:?}");
+            writeln!(chunks, "Chunk {{ {fields}, methods: &[{methods}] }},").unwrap();
             for key in keys(declaration) {
                 let filed = index.entry(key).or_default();
                 if filed.last() != Some(&count) {
@@ -39,7 +47,7 @@ fn main() {
     let rows: String =
         index.iter().map(|(key, filed)| format!("({key:?}, &{filed:?}),\n")).collect();
     let code = format!(
-        "static CHUNKS: &[(&str, &str)] = &[\n{chunks}];\nstatic INDEX: &[(&str, &[u16])] = &[\n{rows}];\n"
+        "static CHUNKS: &[Chunk] = &[\n{chunks}];\nstatic INDEX: &[(&str, &[u16])] = &[\n{rows}];\n"
     );
     fs::write(Path::new(&env::var("OUT_DIR").unwrap()).join("library.rs"), code).unwrap();
 }
@@ -85,6 +93,34 @@ fn declarations<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
         }
     }
     found
+}
+
+/// The text from the first of these tokens to the last.
+fn text_of<'a>(text: &'a str, tokens: &[Token]) -> &'a str {
+    &text[tokens[0].end - tokens[0].text.len()..tokens[tokens.len() - 1].end]
+}
+
+/// The text of a declaration without the methods of a struct, and the overloads of each of those.
+fn split_methods(text: &str, declaration: &[Token]) -> (String, BTreeMap<String, String>) {
+    let mut methods = BTreeMap::<String, String>::new();
+    let words = head(declaration, &["{", ";", "("]);
+    if !words.contains(&"struct") || words.last() != Some(&"{") {
+        return (text_of(text, declaration).to_owned(), methods);
+    }
+    let open = declaration.iter().position(|token| token.text == "{").unwrap();
+    let close = declaration.iter().rposition(|token| token.text == "}").unwrap();
+    let mut outline = text_of(text, &declaration[..=open]).to_owned();
+    for member in declarations(&declaration[open + 1..close]) {
+        let words = head(member, &["(", "=", ";", "{", "operator", "__init", "__subscript"]);
+        let part = if words.last() == Some(&"(") {
+            methods.entry(name(member)).or_default()
+        } else {
+            &mut outline
+        };
+        *part += text_of(text, member);
+        part.push('\n');
+    }
+    (outline + "}", methods)
 }
 
 /// The tokens outside `<…>` and `[…]`, up to and including the first of `stops`.

@@ -14,7 +14,7 @@ pub(super) fn lex(session: &mut Session, text: &str, base: u32) -> Vec<Token> {
     }
     let at = if text.starts_with('\u{feff}') { 3 } else { 0 };
     let mut lexer = Lexer { session, text, bytes: text.as_bytes(), base, at };
-    let mut tokens = Vec::with_capacity(text.len().min(1 << 20) / 4 + 2);
+    let mut tokens = Vec::with_capacity(text.len().min(1 << 20) / 3 + 8);
     let mut flags = Token::STARTS_LINE;
     // The preprocessor reports a list that is cut short here.
     let mut room = limits::TOKENS + 1;

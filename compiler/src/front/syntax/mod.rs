@@ -64,17 +64,19 @@ pub(crate) trait Scope {
 
 /// Preprocesses and parses a file, all but the bodies of its functions.
 pub(crate) fn parse_file(session: &mut Session, source: SourceId) -> ast::File {
-    let keeps_docs = session.is_analyzing || session.sources[source].origin != Origin::Library;
     match preprocess(session, source) {
-        Some(tokens) => parse::file(session, tokens, keeps_docs),
+        Some(tokens) => parse::file(session, tokens, true),
         None => ast::File { decls: Vec::new(), version: None },
     }
 }
 
-/// Parses a piece of the standard library as [`parse_file`] does.
+/// Parses a piece of the standard library as [`parse_file`] does. The library has no directives
+/// and no macros, so it skips the preprocessor.
 pub(crate) fn parse_library(session: &mut Session, name: &str, text: &'static str) -> ast::File {
     let source = session.sources.add(name.into(), Origin::Library, text.into());
-    parse_file(session, source)
+    let list = lexer::lex(session, text, session.sources[source].base);
+    let tokens = Tokens { list, version: None, repaired: Vec::new() };
+    parse::file(session, tokens, session.is_analyzing)
 }
 
 /// Parses the body of a function, now that the names around it are known.

@@ -8,6 +8,30 @@ use crate::front::check::{
 };
 use crate::front::syntax::parse_library;
 
+/// A top-level declaration of the library. `build.rs` lists them.
+struct Chunk {
+    file: &'static str,
+    /// The text as it is written, with its comments.
+    whole: &'static str,
+    /// The text without the methods of a struct.
+    outline: &'static str,
+    methods: &'static [Method],
+}
+
+/// All overloads of one name in a struct.
+struct Method {
+    name: &'static str,
+    text: &'static str,
+}
+
+/// A method of a loaded struct, which is parsed only when lookup asks for its name.
+pub(super) struct DeferredMethod {
+    owner: DeclId,
+    name: Name,
+    file: &'static str,
+    text: &'static str,
+}
+
 include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 pub(super) fn load_library_name(db: &mut Database, name: Name) {
@@ -18,6 +42,9 @@ pub(super) fn load_library_name(db: &mut Database, name: Name) {
 
 pub(super) fn load_library_member(db: &mut Database, name: Name) {
     if !std::mem::replace(&mut db.index.facts(name).is_loaded_as_member, true) {
+        if db.index.facts(name).names_deferred_method {
+            load_methods(db, |method| method.name == name);
+        }
         let key = [".", db.text(name)].concat();
         load_chunks(db, chunks_for(&key));
         load_imported(db, &key);
@@ -41,22 +68,56 @@ pub fn load_conformances(db: &mut Database, interface: DeclId) {
 fn load_chunks(db: &mut Database, chunks: &[u16]) {
     for &chunk in chunks {
         if !db.index.loaded_chunks.contains_key(&chunk) {
-            let (file, text) = CHUNKS[usize::from(chunk)];
-            let file = parse_library(db.session, file, text);
-            let decls = file
-                .decls
-                .iter()
-                .filter_map(|syntax| decls::collect(db, DeclId::LIBRARY, syntax))
-                .collect();
+            let decls = load_chunk(db, &CHUNKS[usize::from(chunk)]);
             db.index.loaded_chunks.insert(chunk, decls);
         }
     }
 }
 
-/// The top-level declarations that are indexed under a key.
+fn load_chunk(db: &mut Database, chunk: &Chunk) -> Vec<DeclId> {
+    // An editor lists all members, and shows their comments.
+    if db.session.is_analyzing {
+        return load_text(db, DeclId::LIBRARY, chunk.file, chunk.whole);
+    }
+    let decls = load_text(db, DeclId::LIBRARY, chunk.file, chunk.outline);
+    for &Method { name, text } in chunk.methods {
+        let (owner, name) = (decls[0], db.session.names.intern(name));
+        let facts = db.index.facts(name);
+        if facts.is_loaded_as_member {
+            load_text(db, owner, chunk.file, text);
+        } else {
+            facts.names_deferred_method = true;
+            db.index.deferred_methods.push(DeferredMethod { owner, name, file: chunk.file, text });
+        }
+    }
+    decls
+}
+
+fn load_text(db: &mut Database, parent: DeclId, file: &str, text: &'static str) -> Vec<DeclId> {
+    let file = parse_library(db.session, file, text);
+    file.decls.iter().filter_map(|syntax| decls::collect(db, parent, syntax)).collect()
+}
+
+/// Completes the list of a struct's members, for whatever reads that and looks up no name.
+pub(super) fn load_methods_of(db: &mut Database, owner: DeclId) {
+    load_methods(db, |method| method.owner == owner);
+}
+
+fn load_methods(db: &mut Database, is_wanted: impl Fn(&DeferredMethod) -> bool) {
+    let wanted: Vec<_> =
+        db.index.deferred_methods.extract_if(.., |method| is_wanted(method)).collect();
+    for method in wanted {
+        load_text(db, method.owner, method.file, method.text);
+    }
+}
+
+/// The top-level declarations that are indexed under a key, with all their members.
 pub fn load_library_key(db: &mut Database, key: &str) -> Vec<DeclId> {
     load_chunks(db, chunks_for(key));
-    chunks_for(key).iter().flat_map(|chunk| &db.index.loaded_chunks[chunk]).copied().collect()
+    let decls: Vec<DeclId> =
+        chunks_for(key).iter().flat_map(|chunk| &db.index.loaded_chunks[chunk]).copied().collect();
+    load_methods(db, |method| decls.contains(&method.owner));
+    decls
 }
 
 /// A binary module may hold anything that lookup otherwise knows to be absent.
@@ -111,12 +172,13 @@ pub fn library_type(db: &mut Database, item: LibraryItem, args: &[Ty]) -> Ty {
 #[cfg(test)]
 pub fn load_whole_library(db: &mut Database) {
     load_chunks(db, &(0..CHUNKS.len() as u16).collect::<Vec<_>>());
+    load_methods(db, |_| true);
 }
 
 /// The declarations of one file of the library, with their comments.
 pub fn library_text(name: &str) -> String {
-    let chunks = CHUNKS.iter().filter(|&&(file, _)| file == name);
-    chunks.map(|&(_, text)| format!("{text}\n\n")).collect()
+    let chunks = CHUNKS.iter().filter(|chunk| chunk.file == name);
+    chunks.map(|chunk| format!("{}\n\n", chunk.whole)).collect()
 }
 
 fn chunks_for(key: &str) -> &'static [u16] {

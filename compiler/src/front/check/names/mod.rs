@@ -31,6 +31,7 @@ pub(super) struct Index {
     pub type_params: Vec<DeclId>,
     facts: Vec<NameFacts>,
     loaded_chunks: Map<u16, Vec<DeclId>>,
+    deferred_methods: Vec<library::DeferredMethod>,
     items: Map<LibraryItem, DeclId>,
     has_library_conformances: bool,
 
@@ -52,6 +53,7 @@ struct NameFacts {
     is_loaded: bool,
     is_loaded_from_binaries: bool,
     is_loaded_as_member: bool,
+    names_deferred_method: bool,
     /// The scalar, vector or matrix type of this name, or [`Ty::ERROR`] if there is none.
     numeric: Option<Ty>,
 }

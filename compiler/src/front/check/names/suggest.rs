@@ -124,6 +124,7 @@ fn member_names(db: &mut Database, ty: Ty) -> Vec<Name> {
     let mut names = Vec::new();
     while let Some(ty) = owners.pop() {
         if let Type::Named(named) = db.types[ty] {
+            library::load_methods_of(db, named.decl);
             let members = db.decls[named.decl].members.iter();
             names.extend(members.map(|&member| db.decls[member].name));
             owners.extend(decls::base_struct(db, named));

@@ -38,7 +38,6 @@ const PREDEFINED: [(&str, &str); 5] = [
 /// Gives the tokens of a file. After an error that makes the rest senseless, the result is `None`
 /// and the session is halted.
 pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Tokens> {
-    let is_library = session.sources[source].origin == Origin::Library;
     let mut preprocessor = Preprocessor {
         session,
         file: OpenFile { source, tokens: Rc::default(), at: 0, conditions: Vec::new() },
@@ -54,9 +53,7 @@ pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Toke
         muting: pragma::Muting::default(),
     };
     // First, so that these names get small numbers, and each file's `macros` stays short.
-    if !is_library {
-        preprocessor.predefine();
-    }
+    preprocessor.predefine();
     preprocessor.file.tokens = preprocessor.tokens_of(source);
     let list = preprocessor.run();
     if preprocessor.has_stopped {
