@@ -48,6 +48,10 @@ impl<H, T> Default for Arena<H, T> {
 }
 
 impl<H: Handle, T> Arena<H, T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity), handle: PhantomData }
+    }
+
     pub fn reserve(&mut self, additional: usize) {
         self.items.reserve(additional);
     }
@@ -116,7 +120,7 @@ impl Slot {
 
 impl<H, T> Default for Interner<H, T> {
     fn default() -> Self {
-        Self { items: Arena::default(), slots: vec![Slot::EMPTY; 64] }
+        Self { items: Arena::default(), slots: vec![Slot::EMPTY; 256] }
     }
 }
 

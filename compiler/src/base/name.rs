@@ -1,6 +1,6 @@
 //! Interned identifiers and string contents.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 use std::rc::Rc;
 
 use super::{Arena, handle};
@@ -45,7 +45,9 @@ known_names! {
 /// An open-addressed table, since every identifier of the source passes through it.
 #[derive(Debug)]
 pub(crate) struct Names {
-    texts: Arena<Name, Rc<str>>,
+    /// The texts of all names, end to end, which spares an allocation for each.
+    texts: String,
+    ranges: Arena<Name, Range<usize>>,
     /// A power of two of them, at most half full.
     slots: Vec<Slot>,
 }
@@ -55,7 +57,11 @@ type Slot = u64;
 
 impl Default for Names {
     fn default() -> Self {
-        let mut names = Self { texts: Arena::default(), slots: vec![0; 2048] };
+        let mut names = Self {
+            texts: String::with_capacity(8192),
+            ranges: Arena::with_capacity(1024),
+            slots: vec![0; 2048],
+        };
         for text in KNOWN {
             names.intern(text);
         }
@@ -83,19 +89,22 @@ impl Names {
         while slots[index] != 0 {
             let name = Name(slots[index] as u32 - 1);
             if slots[index] >> 32 == hash {
-                let (known, mut at) = (self.texts[name].as_bytes(), 0);
-                while at < known.len() && start + at < end && known[at] == bytes[start + at] {
-                    at += 1;
+                let (texts, known) = (self.texts.as_bytes(), &self.ranges[name]);
+                let (mut old, mut new) = (known.start, start);
+                while old < known.end && new < end && texts[old] == bytes[new] {
+                    old += 1;
+                    new += 1;
                 }
-                if at == known.len() && start + at == end {
+                if old == known.end && new == end {
                     return name;
                 }
             }
             index = (index + 1) & (slots.len() - 1);
         }
-        let name = self.texts.push(text[start..end].into());
+        let name = self.ranges.push(self.texts.len()..self.texts.len() + (end - start));
+        self.texts.push_str(&text[start..end]);
         self.slots[index] = hash << 32 | (name.0 as u64 + 1);
-        if 2 * self.texts.len() > self.slots.len() {
+        if 2 * self.ranges.len() > self.slots.len() {
             self.grow();
         }
         name
@@ -113,9 +122,9 @@ impl Names {
         self.slots = slots;
     }
 
-    /// The text, without borrowing the table.
+    /// A copy of the text, which does not borrow the table.
     pub fn shared(&self, name: Name) -> Rc<str> {
-        self.texts[name].clone()
+        self[name].into()
     }
 }
 
@@ -124,6 +133,7 @@ impl Index<Name> for Names {
 
     #[inline(always)]
     fn index(&self, name: Name) -> &str {
-        &self.texts[name]
+        let range = &self.ranges[name];
+        &self.texts[range.start..range.end]
     }
 }

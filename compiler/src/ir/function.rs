@@ -74,8 +74,15 @@ impl Function {
 
     /// Adds an instruction at the end of a region.
     pub fn append(&mut self, region: RegionId, inst: Inst) -> Value {
-        let value = self.insts.push(inst);
-        self.regions[region].push(value);
+        // Growing from nothing, in steps that double, took more time than all the pushes.
+        if self.insts.len() == 0 {
+            self.insts.reserve(24);
+        }
+        let (value, values) = (self.insts.push(inst), &mut self.regions[region]);
+        if values.capacity() == 0 {
+            values.reserve(24);
+        }
+        values.push(value);
         value
     }
 

@@ -23,8 +23,9 @@ pub struct Disk;
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Without room to start with, a short file would take several system calls.
+        let mut bytes = Vec::with_capacity(16 << 10);
         // One byte past the limit shows that it is exceeded, also for a file without an end.
-        let mut bytes = Vec::new();
         std::fs::File::open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }

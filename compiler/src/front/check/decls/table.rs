@@ -32,6 +32,8 @@ impl IndexMut<DeclId> for Decls {
 
 impl Decls {
     pub(super) fn add_root(&mut self, root: Decl) {
+        // A declaration is large, so the table starts with room for a small shader and its library.
+        self.all.reserve(256);
         self.all.push(root);
     }
 
