@@ -18,6 +18,7 @@ mod report;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use input::inline::InlineSource;
 use input::options::Options;
 use input::{Invocation, ModuleInput};
 
@@ -63,12 +64,21 @@ fn expand_module(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
         return items;
     }
     let (ModuleInput { attributes, visibility, name, .. }, doc) =
-        (input, input.inner_doc().into_iter());
+        (input, inner_doc(input).into_iter());
     // Some of clippy's lints look inside macros, and a user could do nothing about them.
     quote! {
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         #(#attributes)*
         #(#[doc = #doc])*
         #visibility mod #name { #items }
+    }
+}
+
+/// The body's `//!` comments, or a stand-in if the module has no documentation.
+fn inner_doc(input: &ModuleInput) -> Option<String> {
+    match input.inline().map_or(&[][..], InlineSource::doc) {
+        [] if input.options.has_doc => None,
+        [] => Some(format!("The shader module `{}`.", input.name)),
+        lines => Some(generate::as_prose(&lines.join("\n"))),
     }
 }

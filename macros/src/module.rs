@@ -8,11 +8,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::cache::{Expansion, Recorder, Slot};
+use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput, in_crate};
-use crate::link::{self, Binary, Library};
 use crate::model::Model;
 use crate::report::{NO_FORWARD_DERIVATIVE, Reporter};
-use crate::{generate, recipe};
+use crate::{generate, link, recipe};
 
 /// The items of a module, with its errors and warnings.
 ///

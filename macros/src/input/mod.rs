@@ -2,6 +2,7 @@
 
 pub mod imports;
 pub mod inline;
+pub mod library;
 pub mod options;
 
 use std::path::PathBuf;
@@ -13,8 +14,8 @@ use syn::buffer::Cursor;
 use syn::parse::{Parse, ParseStream};
 use syn::{Token, braced};
 
-use crate::link::Library;
 use inline::InlineSource;
+use library::Library;
 use options::Options;
 
 /// `$crate; modules…` from the user, or `$crate; @ module libraries…` from inside an importer.
@@ -130,15 +131,6 @@ impl ModuleInput {
     /// Where to report what concerns no token of an inline body.
     pub fn anchor(&self) -> Span {
         self.options.file.as_ref().map_or(self.name.span(), syn::LitStr::span)
-    }
-
-    /// The body's `//!` comments, or a stand-in if the module has no documentation.
-    pub fn inner_doc(&self) -> Option<String> {
-        match self.inline().map_or(&[][..], InlineSource::doc) {
-            [] if self.options.has_doc => None,
-            [] => Some(format!("The shader module `{}`.", self.name)),
-            lines => Some(crate::generate::as_prose(&lines.join("\n"))),
-        }
     }
 }
 

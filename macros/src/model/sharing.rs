@@ -4,6 +4,8 @@
 //! that finds this name among those of its imports uses their type, and generates none.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem::discriminant;
 
 use inslang_compiler::Origin;
 use inslang_compiler::reflect::{self, Declaration};
@@ -12,7 +14,8 @@ use quote::format_ident;
 
 use super::bindings::{FieldSet, FieldType, HostBinding};
 use super::types::{HostType, Types};
-use crate::link::{Library, fingerprint};
+use crate::input::library::Library;
+use crate::link::fingerprint;
 
 #[derive(Default)]
 pub struct Sharing {
@@ -92,30 +95,48 @@ pub struct Shapes<'a> {
     pub structs: Vec<Identity>,
 }
 
-/// The shape of a type as text, and the structs and enums that it holds.
+/// A hash of the shape of a type, and the structs and enums that it holds.
+#[derive(Default)]
 struct Description {
-    text: String,
+    hasher: DefaultHasher,
     parts: Vec<Identity>,
+}
+
+impl Description {
+    fn add(&mut self, value: impl Hash) {
+        value.hash(&mut self.hasher);
+    }
+}
+
+/// The place that a type has in the struct that holds it.
+#[derive(Hash)]
+enum Member<'a> {
+    Field { name: &'a str, offset: u32 },
+    Tail { offset: u32 },
+    Alternative { id: u32 },
 }
 
 impl<'a> Shapes<'a> {
     pub fn new(module: &'a reflect::Module, binary: Option<u64>, types: &Types) -> Self {
         let mut shapes = Self { module, binary, structs: Vec::new() };
         for structure in &types.structs {
-            let text = format!(
-                "{:?} {} {} {:?}",
-                structure.scopes, structure.full_name, structure.size, structure.default
-            );
-            let mut shape = Description { text, parts: Vec::new() };
-            let fields = structure
-                .fields
-                .iter()
-                .map(|field| (&*field.declaration.name, field.offset, &field.ty));
-            let tail = structure.tail.iter().map(|(element, offset)| ("", *offset, element));
-            let alternatives =
-                structure.alternatives.iter().flatten().map(|(id, ty)| ("|", *id, ty));
-            for (name, number, ty) in fields.chain(tail).chain(alternatives) {
-                shape.text += &format!(" {name} {number} ");
+            let mut shape = Description::default();
+            shape.add((
+                &structure.scopes,
+                &structure.full_name,
+                structure.size,
+                &structure.default,
+            ));
+            for field in &structure.fields {
+                shape.add(Member::Field { name: &field.declaration.name, offset: field.offset });
+                shapes.describe(&field.ty, &mut shape);
+            }
+            if let Some((element, offset)) = &structure.tail {
+                shape.add(Member::Tail { offset: *offset });
+                shapes.describe(element, &mut shape);
+            }
+            for (id, ty) in structure.alternatives.iter().flatten() {
+                shape.add(Member::Alternative { id: *id });
                 shapes.describe(ty, &mut shape);
             }
             // Only its fields say where a struct of vertex inputs comes from.
@@ -128,13 +149,13 @@ impl<'a> Shapes<'a> {
     }
 
     fn identity(&self, declaration: &Declaration, shape: Description) -> Identity {
-        let (location, Description { text, parts }) = (declaration.location.as_ref(), shape);
+        let (location, Description { hasher, parts }) = (declaration.location.as_ref(), shape);
         let origin = location.map(|at| at.origin);
         // A binary module has relative paths.
         let place = location.map(|at| (at.file.file_name(), at.line));
-        let unbound = fingerprint(&(place, text));
+        let unbound = fingerprint(&(place, hasher.finish()));
         let binary = location.and(declaration.binary.or(self.binary));
-        let hidden_parts = Vec::from_iter(parts.iter().map(|part| part.hidden.to_string()));
+        let hidden_parts = Vec::from_iter(parts.iter().map(|part| &part.hidden));
         Identity {
             hidden: format_ident!("__Type{:016x}", fingerprint(&(unbound, binary, hidden_parts))),
             unbound: format_ident!("__Type{unbound:016x}"),
@@ -148,8 +169,9 @@ impl<'a> Shapes<'a> {
         let cases: Vec<_> =
             enumeration.cases.iter().map(|(case, value)| (&case.name, value)).collect();
         let Declaration { name, scopes, .. } = &enumeration.declaration;
-        let text = format!("{scopes:?} {name} {:?} {cases:?}", enumeration.scalar);
-        self.identity(&enumeration.declaration, Description { text, parts: Vec::new() })
+        let mut shape = Description::default();
+        shape.add((scopes, name, enumeration.scalar, cases));
+        self.identity(&enumeration.declaration, shape)
     }
 
     pub fn of_block(
@@ -158,20 +180,19 @@ impl<'a> Shapes<'a> {
         members: &FieldSet,
         bindings: &[HostBinding],
     ) -> Identity {
-        let mut text = format!("{:?}", block.path);
+        let mut shape = Description::default();
+        shape.add(&block.path);
         for &index in &block.bindings {
             let reflect::Binding { binding, kind, visibility, .. } = &self.module.bindings[index];
-            text += &format!(
-                " {} {binding} {:?} {visibility:?}",
-                bindings[index].name, bindings[index].count
-            );
+            shape.add((&bindings[index].name, binding, bindings[index].count, visibility));
+            // What a buffer holds is described below, with the members.
+            shape.add(discriminant(kind));
             match kind {
                 reflect::BindingKind::Uniform { .. } => {}
-                reflect::BindingKind::Storage { writable, .. } => text += &writable.to_string(),
-                other => text += &format!("{other:?}"),
+                reflect::BindingKind::Storage { writable, .. } => shape.add(writable),
+                other => shape.add(other),
             }
         }
-        let mut shape = Description { text, parts: Vec::new() };
         for member in &members.fields {
             use FieldType::{Buffer, TailBuffer, Uniform, Value};
             if let Uniform(ty) | Buffer(ty) | TailBuffer(ty) | Value(ty) = &member.ty {
@@ -182,20 +203,22 @@ impl<'a> Shapes<'a> {
     }
 
     fn describe(&self, ty: &HostType, shape: &mut Description) {
+        shape.add(discriminant(ty));
+        // An index means nothing in another module, so a struct or an enum counts by its identity.
         let part = match ty {
             HostType::Struct(index) => self.structs[*index].clone(),
             HostType::Enum(index, _) => self.of_enum(&self.module.enums[*index]),
             HostType::Array(element, len) => {
-                shape.text += &format!("[{len}]");
+                shape.add(len);
                 return self.describe(element, shape);
             }
             HostType::PaddedArray { element, len, padding } => {
-                shape.text += &format!("[{len} {padding}]");
+                shape.add((len, padding));
                 return self.describe(element, shape);
             }
-            plain => return shape.text += &format!("{plain:?}"),
+            plain => return shape.add(plain),
         };
-        shape.text += &part.unbound.to_string();
+        shape.add(&part.unbound);
         shape.parts.push(part);
     }
 }

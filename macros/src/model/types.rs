@@ -9,7 +9,7 @@ use super::sharing::{Identity, Sharing};
 use crate::report::Reporter;
 
 /// A `Pod` type. Padding is counted in scalars.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum HostType {
     Scalar(Scalar),
     /// An index into the module's enums, and the type that holds it.
