@@ -67,7 +67,7 @@ impl Kernel {
             Types::Untyped => String::new(),
             _ => format!(".{ty:?}").to_lowercase(),
         };
-        format!("{assigned}{op:?}{suffix} {}", operands.join(", ")).trim_end().to_owned()
+        format!("{assigned}{}{suffix} {}", op.name(), operands.join(", ")).trim_end().to_owned()
     }
 
     fn resource(&self, index: u32) -> String {

@@ -15,6 +15,8 @@ mod pattern;
 mod verify;
 
 pub use inslang_types::{Dimension, WaveSize, WaveSizes};
+#[cfg(feature = "interpreter")]
+pub(crate) use op::OpKind;
 pub use op::{Op, Type};
 pub use pattern::{Conversion, Piece, parse_pattern};
 

@@ -82,22 +82,54 @@ pub(super) struct Signature {
     pub inputs: &'static str,
 }
 
+/// Operations that the interpreter treats alike. One that has code of its own is its own kind.
+#[derive(Clone, Copy)]
+pub(crate) enum OpKind {
+    /// Computes from registers alone, and is neither a comparison nor a conversion.
+    Arithmetic,
+    Comparison,
+    Conversion,
+    Move,
+    Load,
+    Store,
+    StoreBits,
+    Copy,
+    Clear,
+    Atomic,
+    /// Combines the lanes of a wave.
+    Wave,
+    Texture,
+    /// Jumps, calls, returns, or waits at a barrier.
+    Control,
+    Print,
+    Assert,
+}
+
 macro_rules! operations {
-    ($($types:ident $literals:literal $outputs:literal $inputs:literal { $($op:ident $doc:literal)* })*) => {
+    ($($kind:ident: $types:ident $literals:literal $outputs:literal $inputs:literal { $($op:ident $doc:literal)* })*) => {
         numbered! {
             /// An operation. The comments give `literals: inputs`, where they need names.
             Op { $($(#[doc = $doc] $op,)*)* }
         }
 
         impl Op {
-            /// Whether it stands from `first` to `last` in the instruction set.
-            pub(crate) fn is_between(self, first: Self, last: Self) -> bool {
-                first as u8 <= self as u8 && self as u8 <= last as u8
+            /// The operation's name, as a disassembly and a fault show it.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $($(Self::$op => stringify!($op),)*)*
+                }
             }
 
             /// Whether it accesses memory atomically.
             pub fn is_atomic(self) -> bool {
-                self.is_between(Self::AtomicLoad, Self::AtomicCompareExchange)
+                matches!(self.kind(), OpKind::Atomic)
+            }
+
+            #[inline]
+            pub(crate) fn kind(self) -> OpKind {
+                match self {
+                    $($(Self::$op)|* => OpKind::$kind,)*
+                }
             }
 
             pub(super) fn signature(self) -> Signature {
@@ -115,15 +147,15 @@ macro_rules! operations {
 }
 
 operations! {
-    Untyped "" "w" "w" {
-        Move "Copies the active lanes, and keeps the others."
+    Move: Untyped "" "w" "w" { Move "Copies the active lanes, and keeps the others." }
+    Conversion: Untyped "" "w" "w" {
         PackHalf "An `f32` to the bits of the nearest `half`."
         UnpackHalf "The `half` in the low bits to an `f32`."
     }
-    Untyped "" "w" "www" { Select "`condition, then, else`" }
+    Arithmetic: Untyped "" "w" "www" { Select "`condition, then, else`" }
 
-    Any "" "T" "T" { Negate "`-a`" Abs "`|a|`" }
-    Any "" "T" "TT" {
+    Arithmetic: Any "" "T" "T" { Negate "`-a`" Abs "`|a|`" }
+    Arithmetic: Any "" "T" "TT" {
         Add "`a + b`; integers wrap."
         Subtract "`a - b`"
         Multiply "`a * b`"
@@ -132,89 +164,89 @@ operations! {
         Min "The lesser, or the one that is a number."
         Max "The greater, or the one that is a number."
     }
-    Any "" "T" "TTT" { MultiplyAdd "`a * b + c`" }
-    Any "" "w" "TT" { Equal "`a == b`" NotEqual "`a != b`" Less "`a < b`" LessEqual "`a <= b`" }
-    Any "" "w" "T" {
+    Arithmetic: Any "" "T" "TTT" { MultiplyAdd "`a * b + c`" }
+    Comparison: Any "" "w" "TT" { Equal "`a == b`" NotEqual "`a != b`" Less "`a < b`" LessEqual "`a <= b`" }
+    Conversion: Any "" "w" "T" {
         ToU32 "Converts. A float saturates, and a NaN gives 0."
         ToI32 "As `ToU32`."
         ToF32 "Converts to the nearest."
     }
-    Any "" "ww" "T" { ToU64 "As `ToU32`." ToI64 "As `ToU32`." ToF64 "As `ToF32`." }
+    Conversion: Any "" "ww" "T" { ToU64 "As `ToU32`." ToI64 "As `ToU32`." ToF64 "As `ToF32`." }
 
-    Integers "" "T" "TT" { And "`a & b`" Or "`a | b`" Xor "`a ^ b`" }
-    Integers "" "T" "Tw" {
+    Arithmetic: Integers "" "T" "TT" { And "`a & b`" Or "`a | b`" Xor "`a ^ b`" }
+    Arithmetic: Integers "" "T" "Tw" {
         ShiftLeft "`a << b`, by `b` modulo the width."
         ShiftRight "`a >> b`, by `b` modulo the width."
     }
-    Words "" "w" "w" {
+    Arithmetic: Words "" "w" "w" {
         CountBits "`countbits`" ReverseBits "`reversebits`"
         FirstBitHigh "`firstbithigh`" FirstBitLow "`firstbitlow`"
     }
-    Words "" "w" "www" { ExtractBits "`value, offset, count`" }
-    Words "" "w" "wwww" { InsertBits "`base, insert, offset, count`" }
+    Arithmetic: Words "" "w" "www" { ExtractBits "`value, offset, count`" }
+    Arithmetic: Words "" "w" "wwww" { InsertBits "`base, insert, offset, count`" }
 
-    Floats "" "T" "T" {
+    Arithmetic: Floats "" "T" "T" {
         Floor "`floor`" Ceil "`ceil`" Round "To the nearest, or to even." Trunc "`trunc`"
         Sqrt "`sqrt`" InverseSqrt "`rsqrt`" Exp "`exp`" Exp2 "`exp2`" Log "`log`" Log2 "`log2`"
         Sin "`sin`" Cos "`cos`" Tan "`tan`" Asin "`asin`" Acos "`acos`" Atan "`atan`"
         Sinh "`sinh`" Cosh "`cosh`" Tanh "`tanh`" Asinh "`asinh`" Acosh "`acosh`" Atanh "`atanh`"
     }
-    Floats "" "T" "TT" { Pow "`pow`" Atan2 "`atan2`" }
+    Arithmetic: Floats "" "T" "TT" { Pow "`pow`" Atan2 "`atan2`" }
 
-    Words "m" "w" "wwww" {
+    Arithmetic: Words "m" "w" "wwww" {
         Index "`memory: address, index, length, stride`: the address of an element, or of the last. The length and the stride are those of lane 0."
         IndexTail "As `Index`, but out of range it gives the end of the array."
     }
-    Untyped "mn" "*" "w" { Load "`memory, offset: address`: consecutive words. Addresses count bytes." }
-    Untyped "vn" "" "w*" { Store "`memory, offset: address, words`" }
-    Untyped "an" "" "www" { StoreBits "`memory, offset: address, kept, added`: replaces a part of a word." }
-    Untyped "vnmnn" "" "ww" { Copy "`target, offset, source, offset, words: target address, source address`" }
-    Untyped "l" "" "" { Clear "Sets a private variable to zero in every lane." }
-    Any "an" "T" "w" { AtomicLoad "`memory, offset: address`" }
-    Any "an" "T" "wT" {
+    Load: Untyped "mn" "*" "w" { Load "`memory, offset: address`: consecutive words. Addresses count bytes." }
+    Store: Untyped "vn" "" "w*" { Store "`memory, offset: address, words`" }
+    StoreBits: Untyped "an" "" "www" { StoreBits "`memory, offset: address, kept, added`: replaces a part of a word." }
+    Copy: Untyped "vnmnn" "" "ww" { Copy "`target, offset, source, offset, words: target address, source address`" }
+    Clear: Untyped "l" "" "" { Clear "Sets a private variable to zero in every lane." }
+    Atomic: Any "an" "T" "w" { AtomicLoad "`memory, offset: address`" }
+    Atomic: Any "an" "T" "wT" {
         AtomicStore "`memory, offset: address, value`. Each atomic gives the value from before."
         AtomicExchange "Stores the value atomically." AtomicAdd "`+=`" AtomicSubtract "`-=`"
         AtomicMin "Atomically keeps the lesser value." AtomicMax "Atomically keeps the greater value."
     }
-    Integers "an" "T" "wT" { AtomicAnd "`&=`" AtomicOr "`|=`" AtomicXor "`^=`" }
-    Integers "an" "T" "wTT" { AtomicCompareExchange "`memory, offset: address, compared, value`" }
+    Atomic: Integers "an" "T" "wT" { AtomicAnd "`&=`" AtomicOr "`|=`" AtomicXor "`^=`" }
+    Atomic: Integers "an" "T" "wTT" { AtomicCompareExchange "`memory, offset: address, compared, value`" }
 
-    Any "" "T" "T" {
+    Wave: Any "" "T" "T" {
         WaveSum "The sum of the active lanes." WaveProduct "The product of the active lanes."
         WaveMin "The least of the active lanes." WaveMax "The greatest of the active lanes."
         WavePrefixSum "The sum of the active lanes below this one."
         WavePrefixProduct "The product of the active lanes below this one."
     }
-    Integers "" "T" "T" {
+    Wave: Integers "" "T" "T" {
         WaveAnd "The `&` of the active lanes." WaveOr "The `|` of the active lanes."
         WaveXor "The `^` of the active lanes."
     }
-    Untyped "" "w*" "w" { WaveBallot "A bit for each active lane in which the input is true, 32 to an output." }
-    Untyped "" "w" "w" { WaveReadFirst "The value in the first active lane." }
-    Untyped "" "w" "ww" { WaveReadLane "`value, lane`" }
+    Wave: Untyped "" "w*" "w" { WaveBallot "A bit for each active lane in which the input is true, 32 to an output." }
+    Wave: Untyped "" "w" "w" { WaveReadFirst "The value in the first active lane." }
+    Wave: Untyped "" "w" "ww" { WaveReadLane "`value, lane`" }
 
-    Untyped "t" "wwwww" "ww" { TextureInfo "`element, level`: the width, height, depth, levels and samples." }
-    Untyped "t" "wwww" "wwwww" { TexelLoad "`element, x, y, z or layer, level`" }
-    Untyped "t" "" "wwwwwwww" { TexelStore "`element, x, y, z or layer, r, g, b, a`" }
-    Untyped "ts" "wwww" "wwwwwwwwww" {
+    Texture: Untyped "t" "wwwww" "ww" { TextureInfo "`element, level`: the width, height, depth, levels and samples." }
+    Texture: Untyped "t" "wwww" "wwwww" { TexelLoad "`element, x, y, z or layer, level`" }
+    Texture: Untyped "t" "" "wwwwwwww" { TexelStore "`element, x, y, z or layer, r, g, b, a`" }
+    Texture: Untyped "ts" "wwww" "wwwwwwwwww" {
         SampleLevel "`texture element, sampler element, 4 coordinates, 3 offsets, level`"
         SampleCompare "As `SampleLevel`, with a reference depth for the level."
         Gather "As `SampleLevel`, with a channel for the level."
         GatherCompare "As `SampleCompare`."
     }
-    Untyped "ts" "wwww" "wwwwwwwwwwwwwww" { SampleGradient "As `SampleLevel`, with two gradients of 3 for the level." }
+    Texture: Untyped "ts" "wwww" "wwwwwwwwwwwwwww" { SampleGradient "As `SampleLevel`, with two gradients of 3 for the level." }
 
-    Untyped "j" "" "" { Jump "The active lanes go on at an instruction." }
-    Untyped "j" "" "w" {
+    Control: Untyped "j" "" "" { Jump "The active lanes go on at an instruction." }
+    Control: Untyped "j" "" "w" {
         JumpIf "The active lanes in which the input is true go on at an instruction."
         JumpUnless "The active lanes in which the input is false go on at an instruction."
     }
-    Untyped "f" "" "" { Call "Runs a function. Its arguments and results lie in registers of its own." }
-    Untyped "" "" "" {
+    Control: Untyped "f" "" "" { Call "Runs a function. Its arguments and results lie in registers of its own." }
+    Control: Untyped "" "" "" {
         Return "The active lanes leave the function."
         GroupBarrier "Waits for the workgroup, and orders group memory."
         DeviceBarrier "Waits for the workgroup, and orders all memory."
     }
-    Untyped "p" "" "*" { Print "Prints for each active lane." }
-    Untyped "" "" "w" { Assert "Stops the dispatch if the input is false in an active lane." }
+    Print: Untyped "p" "" "*" { Print "Prints for each active lane." }
+    Assert: Untyped "" "" "w" { Assert "Stops the dispatch if the input is false in an active lane." }
 }

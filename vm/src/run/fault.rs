@@ -86,7 +86,7 @@ pub enum FaultKind {
     },
     /// An operation gave a NaN.
     NotANumber {
-        /// The operation's name in the bytecode.
+        /// The operation's [name](crate::format::Op::name) in the bytecode.
         operation: String,
         /// The operation's operands.
         operands: Vec<f64>,

@@ -9,7 +9,7 @@ use super::dispatch::Plan;
 use super::lanes::{Lanes, Mask, each_lane};
 use super::memory::Space;
 use super::{Fault, FaultKind, Site, Step, wide};
-use crate::format::{LANES, Op, Preset, System};
+use crate::format::{LANES, Op, OpKind, Preset, System};
 
 pub type Outcome = Result<(), Box<Fault>>;
 
@@ -245,23 +245,28 @@ impl<'a> Group<'a> {
 
     #[inline(never)]
     fn run_rare(&mut self, wave: &mut Wave, op: Op) -> Outcome {
-        match op {
-            Op::Copy => return self.copy(wave),
-            Op::Clear => self.clear(wave),
-            Op::StoreBits => return self.store_bits(wave),
-            Op::Print => self.print(wave),
-            Op::Assert => {
+        match op.kind() {
+            OpKind::Copy => return self.copy(wave),
+            OpKind::Clear => self.clear(wave),
+            OpKind::StoreBits => return self.store_bits(wave),
+            OpKind::Print => self.print(wave),
+            OpKind::Assert => {
                 let [_, _, inputs] = self.operands(wave);
                 let failed = wave.control.active & !wave.registers[inputs[0] as usize].mask();
                 if failed != 0 {
                     return self.fail(wave, failed.trailing_zeros() as usize, FaultKind::Assertion);
                 }
             }
-            _ if op.is_atomic() => {
-                return self.atomic(wave);
-            }
-            _ if op.combines_lanes() => self.across_lanes(std::slice::from_mut(wave)),
-            _ => return self.texture(wave, op),
+            OpKind::Atomic => return self.atomic(wave),
+            OpKind::Wave => self.across_lanes(std::slice::from_mut(wave)),
+            OpKind::Texture => return self.texture(wave, op),
+            OpKind::Arithmetic
+            | OpKind::Comparison
+            | OpKind::Conversion
+            | OpKind::Move
+            | OpKind::Load
+            | OpKind::Store
+            | OpKind::Control => unreachable!("the callers run `{}` themselves", op.name()),
         }
         Ok(())
     }

@@ -4,12 +4,6 @@ use super::group::{Group, Wave};
 use super::lanes::{Combine, Lanes, Number, each_lane, lanes_of, read_bits, write_bits};
 use crate::format::{Instruction, LANES, Op, Type};
 
-impl Op {
-    pub(super) fn combines_lanes(self) -> bool {
-        self.is_between(Self::WaveSum, Self::WaveReadLane)
-    }
-}
-
 impl Group<'_> {
     /// Runs an operation on a whole wave, whose `parts` are all at that instruction.
     pub fn across_lanes(&self, parts: &mut [Wave]) {

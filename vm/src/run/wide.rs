@@ -3,7 +3,7 @@
 use super::control::Control;
 use super::group::{Group, Outcome, Wave};
 use super::lanes::Mask;
-use crate::format::{LANES, Op};
+use crate::format::{LANES, Op, OpKind};
 
 /// Joins a set of lanes from each part of a wave.
 pub fn gather(parts: &[Wave], lanes: impl Fn(&Wave) -> Mask) -> u128 {
@@ -39,7 +39,7 @@ impl Group<'_> {
                 Op::Call => control.call(program.kernel.functions[first] as usize),
                 Op::Return => control.leave(),
                 Op::GroupBarrier | Op::DeviceBarrier => break,
-                op if op.combines_lanes() => self.across_lanes(parts),
+                op if matches!(op.kind(), OpKind::Wave) => self.across_lanes(parts),
                 _ => {
                     for part in parts.iter_mut().filter(|part| part.control.active != 0) {
                         self.execute(part, step)?;

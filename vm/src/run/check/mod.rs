@@ -9,7 +9,7 @@ use super::group::{Group, Outcome, Wave};
 use super::lanes::{lanes_of, read_bits, to_float, to_integer};
 use super::memory::Space;
 use super::{Checks, FaultKind};
-use crate::format::{Instruction, Kernel, Op, ResourceKind, Type};
+use crate::format::{Instruction, Kernel, Op, OpKind, ResourceKind, Type};
 use shadow::{Event, Problem, Shadow};
 
 pub struct Checker {
@@ -75,9 +75,9 @@ impl Group<'_> {
         compute(&mut wave.registers, at);
 
         let traps = self.checker.as_ref().is_some_and(|checker| checker.checks.trap_nan);
-        let is_test = matches!(op, Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual);
-        let converts = op.is_between(Op::ToU32, Op::ToF64);
-        if !traps || !ty.is_float() || is_test || converts {
+        // A comparison's result is no float, and a conversion's is not of the instruction's type.
+        if !traps || !ty.is_float() || matches!(op.kind(), OpKind::Comparison | OpKind::Conversion)
+        {
             return Ok(());
         }
         let value = |at: &[u32], lane| to_float(ty, read_bits(&wave.registers, at, ty, lane));
@@ -87,7 +87,7 @@ impl Group<'_> {
         };
         // The compiler never gives an instruction's output the register of an input.
         let operands = inputs.chunks(ty.words()).map(|at| value(at, lane)).collect();
-        self.fail(wave, lane, FaultKind::NotANumber { operation: format!("{op:?}"), operands })
+        self.fail(wave, lane, FaultKind::NotANumber { operation: op.name().into(), operands })
     }
 
     /// In checked mode, fails unless the index in a register is less than `len`.
