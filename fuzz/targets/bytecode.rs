@@ -31,14 +31,10 @@ fn load_and_run(bytes: &[u8]) {
             ResourceKind::Sampler(slot) => Some((slot, Bound::Samplers(vec![sampler]))),
             _ => None,
         });
-        let dispatch = Dispatch {
-            groups: [1; 3],
-            bindings: &Vec::from_iter(bindings),
-            push_constant: &[1; 128],
-            constants: &[],
-            // Only checked mode ends an endless loop.
-            checks: Some(Checks { step_limit: 100, trap_nan: false }),
-        };
+        let bindings = Vec::from_iter(bindings);
+// Only checked mode ends an endless loop.
+let checks = Checks::default().with_step_limit(100);
+let dispatch = Dispatch::new([1; 3]).with_bindings(&bindings).with_push_constant(&[1; 128]).with_checks(Some(checks));
         _ = Program::load(bytes, &kernel.name).unwrap().run(&dispatch, &mut |_| {});
     }
 }

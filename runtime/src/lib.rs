@@ -47,6 +47,8 @@
 #[cfg(target_endian = "big")]
 compile_error!("inslang shares memory layouts with the GPU, and needs a little-endian target");
 
+#[cfg(feature = "wgpu")]
+mod adapter;
 #[cfg(feature = "cpu")]
 pub mod cpu;
 #[cfg(feature = "wgpu")]
@@ -57,11 +59,18 @@ mod host;
 mod macros;
 #[cfg(feature = "compiler")]
 mod recompile;
+#[cfg(feature = "wgpu")]
+mod sync;
 pub mod table;
 
 mod sealed {
     /// Keeps other crates from implementing a trait, so that a later release can add to it.
     pub trait Sealed {}
+
+    /// Seals a trait whose blanket implementations rule out a supertrait. No other crate can name
+    /// this type, so none can define a constant of it.
+    #[cfg(feature = "wgpu")]
+    pub struct Seal;
 }
 
 #[doc(hidden)]
@@ -75,6 +84,8 @@ pub use inslang_compiler as compiler;
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 
+#[cfg(feature = "wgpu")]
+pub use adapter::ContextBuilder;
 #[cfg(feature = "wgpu")]
 pub use gpu::*;
 pub use host::*;

@@ -26,7 +26,7 @@
 /// | `#[allow_warnings(W0001)]` | Turns off these warnings. Without a list, it turns off all but W0700. |
 /// | `#[array_len(textures = 64)]` | Gives an unbounded array of textures a length. |
 /// | `#[vertex_buffer(Vertex { at, tint: Unorm8x4 })]` | Groups vertex inputs into a buffer. |
-/// | `#[instance_buffer(Placement)]` | The same, for a buffer that advances per instance. |
+/// | `#[instance_buffer(Placement)]` | Like `#[vertex_buffer]`, for a buffer that advances per instance. |
 ///
 /// Doc comments, `#[cfg]` and lint attributes pass to the Rust module.
 ///
@@ -62,7 +62,7 @@ macro_rules! __with_runtime {
     ($($items:tt)*) => {};
 }
 
-/// The same for items that need the interpreter.
+/// Keeps generated items that need the interpreter, if the feature `cpu` is on.
 #[cfg(feature = "cpu")]
 #[doc(hidden)]
 #[macro_export]

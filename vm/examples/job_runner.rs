@@ -41,14 +41,12 @@ fn run() -> Result<(), Box<dyn Error>> {
         buffers
             .push((Slot { set, binding }, Vec::from_iter(words.into_iter().map(AtomicU32::new))));
     }
-    let dispatch = Dispatch {
-        groups: from_value(job["groups"].clone())?,
-        bindings: &Vec::from_iter(
-            buffers.iter().map(|(slot, words)| (*slot, Bound::Buffer(words))),
-        ),
-        checks: (job["checked"] == true).then(Checks::default),
-        ..Dispatch::default()
-    };
+    let bindings =
+        Vec::from_iter(buffers.iter().map(|(slot, words)| (*slot, Bound::Buffer(words))));
+    let checks = if job["checked"] == true { Some(Checks::default()) } else { None };
+    let dispatch = Dispatch::new(from_value(job["groups"].clone())?)
+        .with_bindings(&bindings)
+        .with_checks(checks);
     let program = Program::load(&bytes, entry)?;
     let print = &mut |text: &str| eprint!("{text}");
     match from_value(job["wave_size"].clone())? {

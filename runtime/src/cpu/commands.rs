@@ -14,8 +14,8 @@ use crate::gpu::bind::{Arguments, Paddings};
 use crate::gpu::buffer::Region;
 use crate::gpu::code::Code;
 use crate::gpu::compute::Kernel;
-use crate::gpu::context::lock;
 use crate::gpu::texture::View;
+use crate::sync::lock;
 use crate::{Context, Error, Grid};
 
 /// A compute entry point whose bytecode is loaded, with its specialization constants.
@@ -164,16 +164,16 @@ impl Queue {
             Command::Dispatch { runnable, resources, paddings, groups } => {
                 let Runnable { code, program, constants } = &**runnable;
                 let constants = constants.iter().copied().chain(paddings.values(code));
-                let dispatch = Dispatch {
-                    groups: match groups {
-                        Groups::Known(groups) => *groups,
-                        Groups::Indirect(memory) => memory.groups(),
-                    },
-                    bindings: &resources.bindings(),
-                    push_constant: &resources.push_constant,
-                    constants: &Vec::from_iter(constants),
-                    checks: self.checks,
+                let groups = match groups {
+                    Groups::Known(groups) => *groups,
+                    Groups::Indirect(memory) => memory.groups(),
                 };
+                let (bindings, constants) = (resources.bindings(), Vec::from_iter(constants));
+                let dispatch = Dispatch::new(groups)
+                    .with_bindings(&bindings)
+                    .with_push_constant(&resources.push_constant)
+                    .with_constants(&constants)
+                    .with_checks(self.checks);
                 let allowed = program.wave_sizes();
                 let size = allowed.map_or(self.wave_size, |sizes| sizes.choose(self.wave_size));
                 let outcome =

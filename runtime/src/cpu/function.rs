@@ -29,12 +29,9 @@ impl Function {
             || Program::load(self.bytecode, self.name).expect("the macro wrote the bytecode");
         let program = self.program.get_or_init(load);
         let bindings = program.slots().map(|slot| (slot, Bound::Buffer(frame.0.words())));
-        let dispatch = Dispatch {
-            groups: [1; 3],
-            bindings: &Vec::from_iter(bindings),
-            checks: Some(Checks { step_limit: u64::MAX, trap_nan: false }),
-            ..Dispatch::default()
-        };
+        let bindings = Vec::from_iter(bindings);
+        let checks = Checks::default().with_step_limit(u64::MAX);
+        let dispatch = Dispatch::new([1; 3]).with_bindings(&bindings).with_checks(Some(checks));
         if let Err(error) = program.run(&dispatch, &mut |text| print!("{text}")) {
             panic!("in the shader function `{}`: {error}", self.name);
         }

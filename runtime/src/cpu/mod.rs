@@ -1,7 +1,8 @@
 //! Running and debugging compute shaders with no GPU.
 //!
-//! [`Context::cpu`] and [`Context::checked`] give a context whose dispatches an interpreter runs.
-//! Everything else is used as on the GPU, and is refused for the same reasons.
+//! [`Context::cpu`](crate::Context::cpu) and [`Context::checked`](crate::Context::checked) give a
+//! context whose dispatches an interpreter runs. Everything else is used as on the GPU, and is
+//! refused for the same reasons.
 
 // The rest of the runtime knows this module only as `CpuSettings`, and as the `Backend` that those
 // give for a device that runs nothing.
@@ -21,42 +22,8 @@ pub use inslang_vm::run::{Access, Checks, Fault, FaultKind, Site, Thread};
 
 pub(crate) use settings::CpuSettings;
 
-use crate::gpu::adapter::BackendChoice;
+use crate::Error;
 use crate::gpu::backend::BackendData;
-use crate::{Context, ContextBuilder, Error};
-
-impl Context {
-    /// A context that runs compute shaders on the CPU, and needs no driver. It cannot draw.
-    pub fn cpu() -> Result<Self, Error> {
-        Self::builder().cpu().build()
-    }
-
-    /// Like [`cpu`](Self::cpu), but a dispatch stops with [`Error::Fault`] at a shader's first
-    /// mistake.
-    pub fn checked(checks: Checks) -> Result<Self, Error> {
-        Self::builder().checked(checks).build()
-    }
-}
-
-impl ContextBuilder {
-    /// Takes the interpreter, as [`Context::cpu`] does.
-    pub fn cpu(self) -> Self {
-        self.insist_on(BackendChoice::Cpu)
-    }
-
-    /// Takes the interpreter in checked mode, as [`Context::checked`] does.
-    pub fn checked(mut self, checks: Checks) -> Self {
-        self.cpu.checks = Some(checks);
-        self.cpu()
-    }
-
-    /// Gives waves this size if the context runs on the CPU, in place of what `INSLANG_WAVE_SIZE`
-    /// says, or else 32. A GPU has its own size.
-    pub fn cpu_wave_size(mut self, size: WaveSize) -> Self {
-        self.cpu.wave_size = Some(size);
-        self
-    }
-}
 
 /// What this back end has kept with a resource. It has nothing for one that the application made.
 fn own_data<T: Any>(data: &BackendData, what: impl std::fmt::Display) -> Result<&T, Error> {

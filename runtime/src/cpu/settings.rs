@@ -5,8 +5,7 @@ use wgpu::{Features, Limits};
 use super::backend::Interpreter;
 use super::{Checks, WaveSize};
 use crate::Error;
-use crate::gpu::adapter::BackendChoice;
-use crate::gpu::backend::Backend;
+use crate::gpu::backend::{Backend, BackendChoice};
 use crate::gpu::platform::IS_WEB;
 
 /// What the interpreter has, but the adapter must not: wgpu would then ask it about each format.
@@ -21,8 +20,6 @@ pub(crate) struct CpuSettings {
 }
 
 impl CpuSettings {
-    pub const IS_AVAILABLE: bool = true;
-
     /// The adapter that stands for the interpreter, or `None` on the web. `no_gpu` is why the
     /// caller falls back to it, unless the user has asked for it.
     pub async fn adapter(&self, no_gpu: Option<&Error>) -> Result<Option<wgpu::Adapter>, Error> {

@@ -2,18 +2,19 @@
 
 use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use bytemuck::Pod;
 use pollster::block_on;
 
-use super::backend::{Backend, CpuSettings, Gpu};
+use super::backend::Backend;
 use super::bind::BindGroupCache;
 use super::compute::KernelCache;
 use super::indirect::IndirectCheck;
 use super::stack::DeepModules;
 use super::texture::MipmapPipelines;
-use super::{Batch, Buffer, ContextBuilder, Error, Uniform, platform};
+use super::{Batch, Buffer, Error, Uniform, platform};
+use crate::sync::lock;
 
 /// How many bytes may wait in wgpu's queue before they are submitted without being asked for.
 const MAX_PENDING_BYTES: u64 = 16 << 20;
@@ -41,31 +42,15 @@ struct Shared {
 }
 
 impl Context {
-    /// Opens the best adapter, with its own limits and every stable feature that it has.
-    ///
-    /// Where there is none, it logs a warning and takes the CPU, given the `cpu` feature.
-    /// `INSLANG_BACKEND` can ask for `gpu`, `cpu` or `checked`. It also honours wgpu's environment
-    /// variables, such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
-    pub fn new() -> Result<Self, Error> {
-        Self::builder().build()
-    }
-
-    /// Starts a context with another adapter, features or limits than those of [`new`](Self::new).
-    pub fn builder() -> ContextBuilder {
-        ContextBuilder::new()
-    }
-
-    /// Adopts an application's device. Its error handler and its callback for loss stay in place.
-    pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self::adopt(device, queue, &CpuSettings::default())
-    }
-
-    /// The interpreter takes over, with these settings, if the device is one that runs nothing
-    /// itself.
-    pub(super) fn adopt(device: wgpu::Device, queue: wgpu::Queue, cpu: &CpuSettings) -> Self {
+    /// A context on this device, whose commands `backend` runs.
+    pub(crate) fn with_backend(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        backend: Box<dyn Backend>,
+    ) -> Self {
         Self(Arc::new(Shared {
             limits: device.limits(),
-            backend: cpu.backend(&device).unwrap_or_else(|| Box::new(Gpu)),
+            backend,
             device,
             queue,
             pending_bytes: AtomicU64::new(0),
@@ -251,9 +236,4 @@ impl fmt::Debug for Context {
         let adapter = if self.is_cpu() { "the CPU interpreter" } else { &adapter };
         f.debug_struct("Context").field("adapter", &adapter).finish_non_exhaustive()
     }
-}
-
-/// Locks data that stays valid even if another thread has panicked while holding it.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,6 +2,16 @@
 
 use std::fmt;
 
+#[cfg(feature = "cpu")]
+use inslang_vm::run::Fault;
+
+#[cfg(feature = "compiler")]
+use crate::recompile::CompileError;
+#[cfg(not(feature = "compiler"))]
+use absent::Absent as CompileError;
+#[cfg(not(feature = "cpu"))]
+use absent::Absent as Fault;
+
 /// Why a call failed. Each message names the binding, buffer or limit at fault.
 ///
 /// `Debug` prints the message too, so that it is what a user sees when `main` returns the error.
@@ -49,10 +59,9 @@ pub enum Error {
     #[error("{what} {problem}")]
     Incompatible { what: String, problem: String },
 
-    /// A variant of a module has errors.
-    #[cfg(feature = "compiler")]
+    /// A variant of a module has errors. It only occurs with the feature `compiler`.
     #[error(transparent)]
-    Compile(#[from] crate::CompileError),
+    Compile(#[from] CompileError),
 
     /// A call that waits for the device was made on the web.
     #[error("`{call}` would block, which a browser does not allow; use `{instead}`")]
@@ -64,10 +73,10 @@ pub enum Error {
     )]
     NeedsGpu { what: String },
 
-    /// On the CPU, an `assert` has failed, or checked mode has found a mistake in a shader.
-    #[cfg(feature = "cpu")]
+    /// On the CPU, an `assert` has failed, or checked mode has found a mistake in a shader. It
+    /// only occurs with the feature `cpu`.
     #[error("{0}")]
-    Fault(Box<crate::cpu::Fault>),
+    Fault(Box<Fault>),
 
     /// The device has crashed, or was removed or destroyed. Nothing made from it works any more.
     #[error("the device was lost")]
@@ -80,6 +89,16 @@ pub enum Error {
     /// wgpu refused something for a reason that has no variant of its own.
     #[error("wgpu refused {what}: {message}")]
     Wgpu { what: String, message: String },
+}
+
+#[cfg(not(all(feature = "compiler", feature = "cpu")))]
+mod absent {
+    /// Stands for the cause of an error that cannot occur with this build's features, so that
+    /// `Error` has the same variants in every build. The field is private so that no `match` can
+    /// rely on there being no such value.
+    #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+    #[error(transparent)]
+    pub struct Absent(std::convert::Infallible);
 }
 
 const INSTALL_ADVICE: &str = if cfg!(target_vendor = "apple") {

@@ -26,7 +26,7 @@ impl<T: Send + Sync + 'static> Live<T> {
     #[cfg_attr(not(feature = "hot-reload"), expect(unused_variables))]
     pub fn new(first: T, stages: &[&'static EntryPoint], rebuild: Box<Rebuild<T>>) -> Self {
         #[cfg(feature = "hot-reload")]
-        if crate::recompile::watch::start(stages) {
+        if crate::recompile::watch::start(stages.iter().filter_map(|table| table.recipe)) {
             return Self::Watched(Box::new(reload::Reloading::new(first, stages, rebuild)));
         }
         Self::Fixed(first)
@@ -89,8 +89,8 @@ mod reload {
     use std::sync::{Arc, Mutex};
 
     use super::{Code, Context, EntryPoint, Latest, Rebuild};
-    use crate::gpu::context::lock;
     use crate::recompile::watch;
+    use crate::sync::lock;
 
     pub struct Reloading<T> {
         tables: Vec<&'static EntryPoint>,
@@ -119,7 +119,7 @@ mod reload {
             let (mut state, edits) = (lock(&self.state), watch::edits());
             if state.edits != edits {
                 state.edits = edits;
-                let stages = watch::latest(&self.tables);
+                let stages = last_saved(&self.tables);
                 if state.tried != stages {
                     state.tried = stages.clone();
                     match (self.rebuild)(ctx, stages) {
@@ -132,5 +132,13 @@ mod reload {
             }
             state.current.clone()
         }
+    }
+
+    /// The code of these entry points, as they were last saved.
+    fn last_saved(tables: &[&'static EntryPoint]) -> Vec<Code> {
+        let programs = watch::programs();
+        let edited =
+            |table| programs.iter().find(|program| program.has(table))?.code_for(table).ok();
+        tables.iter().map(|&table| edited(table).unwrap_or_else(|| Code::of(table))).collect()
     }
 }

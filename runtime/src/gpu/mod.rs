@@ -5,7 +5,6 @@
 //! context's [`backend`].
 
 mod acceleration;
-pub(crate) mod adapter;
 pub(crate) mod backend;
 mod batch;
 pub(crate) mod bind;
@@ -19,14 +18,15 @@ mod live;
 pub(crate) mod platform;
 pub(crate) mod readback;
 mod render;
-mod requirements;
+pub(crate) mod requirements;
 mod sampler;
 mod shader;
 pub(crate) mod stack;
 pub mod texture;
+#[cfg(feature = "compiler")]
+mod variant;
 
 pub use acceleration::{AccelerationStructure, Geometry};
-pub use adapter::ContextBuilder;
 pub use batch::Batch;
 pub use bind::{Bind, Block, BlockLayout};
 pub use buffer::{Buffer, BufferBuilder, TailBuffer, Uniform};

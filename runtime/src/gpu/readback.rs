@@ -4,9 +4,9 @@ use std::future::poll_fn;
 use std::sync::{Arc, Mutex};
 use std::task::{Poll, Waker};
 
-use super::context::lock;
 use super::indirect::IndirectCheck;
 use super::{Context, Error, platform};
+use crate::sync::lock;
 
 /// Bytes that are on their way to the host.
 pub(crate) enum Readback {

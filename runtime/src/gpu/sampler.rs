@@ -42,7 +42,7 @@ impl Sampler {
         Self::new(ctx, &simple(FilterMode::Nearest, address_mode))
     }
 
-    /// Any sampler that does not compare.
+    /// Creates a sampler from a descriptor that has no comparison.
     pub fn new(ctx: &Context, descriptor: &SamplerDescriptor<'_>) -> Result<Self, Error> {
         if descriptor.compare.is_some() {
             let problem = "compares depths, so it must be a `ComparisonSampler`";
@@ -69,7 +69,7 @@ impl ComparisonSampler {
         Self::new(ctx, &SamplerDescriptor { compare: Some(compare), ..defaults })
     }
 
-    /// Any sampler that compares.
+    /// Creates a sampler from a descriptor that has a comparison.
     pub fn new(ctx: &Context, descriptor: &SamplerDescriptor<'_>) -> Result<Self, Error> {
         if descriptor.compare.is_none() {
             let what = Named("comparison sampler", descriptor.label);

@@ -54,10 +54,10 @@ impl<V> FragmentShader<V> for NoFragment {
 }
 
 /// A vertex shader that writes a `T` to a location. `INTERPOLATION` need only compare equal.
-pub trait Output<const LOCATION: u32, T, const INTERPOLATION: u8> {}
+pub trait Output<const LOCATION: u32, T, const INTERPOLATION: u8>: Generated {}
 
 /// A vertex shader whose output at a location has the semantic with this hash, or has none.
-pub trait Semantic<const LOCATION: u32, const HASH: u64> {}
+pub trait Semantic<const LOCATION: u32, const HASH: u64>: Generated {}
 
 /// A generated struct of specialization constants.
 pub trait Constants: Default {

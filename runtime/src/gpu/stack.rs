@@ -8,8 +8,8 @@ use std::any::Any;
 use std::sync::{Arc, Mutex};
 
 use super::code::Code;
-use super::context::lock;
 use super::platform;
+use crate::sync::lock;
 
 /// The bytes that suffice for all but nested blocks in SPIR-V. They cover the 127 nested blocks
 /// that the compiler allows in WGSL, and the longest chains of calls and types that it allows.

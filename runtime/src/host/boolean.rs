@@ -17,9 +17,9 @@ unsafe impl Zeroable for Bool {}
 unsafe impl Pod for Bool {}
 
 impl Bool {
-    /// `true`.
+    /// The shader's `true`.
     pub const TRUE: Self = Self(1);
-    /// `false`.
+    /// The shader's `false`.
     pub const FALSE: Self = Self(0);
 
     /// Widens a Rust `bool`.

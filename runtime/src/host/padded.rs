@@ -14,7 +14,7 @@ use super::Lanes;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Padded<T: Lanes, const PAD: usize> {
-    /// The value.
+    /// The value, without its padding.
     pub value: T,
     padding: [T::Scalar; PAD],
 }

@@ -7,7 +7,7 @@ use inslang_compiler::reflect::{self, Contract, Mismatch};
 
 use super::recipe::Embedded;
 use super::{CompileError, Program, Recipe};
-use crate::gpu::context::lock;
+use crate::sync::lock;
 
 /// A contract for each entry point of one module.
 type Contracts = Arc<[Contract]>;
@@ -16,7 +16,7 @@ type Contracts = Arc<[Contract]>;
 static CONTRACTS: Mutex<Vec<(&Recipe, Contracts)>> = Mutex::new(Vec::new());
 
 /// Why a program cannot take the place of an entry point.
-pub(super) enum Misfit {
+pub(crate) enum Misfit {
     Gone { entry_point: String },
     Changed(Mismatch),
 }
@@ -35,7 +35,7 @@ impl Recipe {
     ///
     /// The compiler's output depends only on its input, so compiling the embedded source once more
     /// gives the reflection that the macro saw. That keeps the contracts out of generated code.
-    pub(super) fn contracts(&'static self) -> Result<Contracts, CompileError> {
+    pub(crate) fn contracts(&'static self) -> Result<Contracts, CompileError> {
         let mut known = lock(&CONTRACTS);
         if let Some((_, contracts)) = known.iter().find(|(recipe, _)| *recipe == self) {
             return Ok(contracts.clone());
@@ -50,7 +50,7 @@ impl Recipe {
 
 impl Program {
     /// This program's version of the entry point that has the contract, if it keeps to that.
-    pub(super) fn fulfilling(&self, contract: &Contract) -> Result<&reflect::EntryPoint, Misfit> {
+    pub(crate) fn fulfilling(&self, contract: &Contract) -> Result<&reflect::EntryPoint, Misfit> {
         let name = contract.entry_point();
         let entry = self.module.entry_points.iter().find(|entry| entry.declaration.name == name);
         let entry = entry.ok_or_else(|| Misfit::Gone { entry_point: name.into() })?;

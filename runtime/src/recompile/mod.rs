@@ -2,8 +2,6 @@
 
 #[cfg(feature = "wgpu")]
 mod contract;
-#[cfg(feature = "wgpu")]
-mod entry;
 mod recipe;
 #[cfg(feature = "hot-reload")]
 pub(crate) mod watch;
@@ -50,7 +48,7 @@ impl Variant {
 #[derive(Clone, Debug)]
 pub struct Program {
     #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
-    recipe: &'static Recipe,
+    pub(crate) recipe: &'static Recipe,
     module: reflect::Module,
     warnings: Vec<Diagnostic>,
 }

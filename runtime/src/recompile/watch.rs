@@ -6,16 +6,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::time::Duration;
 
 use inslang_compiler::{Disk, FileSystem};
 use notify::{RecursiveMode, Watcher};
 
 use super::{Program, Recipe};
-use crate::gpu::code::Code;
-use crate::gpu::context::lock;
-use crate::table::EntryPoint;
+use crate::sync::lock;
 
 /// A save is several events, between which the file may be missing or half written.
 const SETTLING: Duration = Duration::from_millis(40);
@@ -41,10 +39,10 @@ enum Message {
     FolderChanged,
 }
 
-/// Starts to watch the modules of these entry points, and tells whether any of them has files.
-pub(crate) fn start(tables: &[&EntryPoint]) -> bool {
+/// Starts to watch these modules, and tells whether any of them has files.
+pub(crate) fn start(recipes: impl Iterator<Item = &'static Recipe>) -> bool {
     let mut is_watching = false;
-    for recipe in tables.iter().filter_map(|table| table.recipe) {
+    for recipe in recipes {
         if recipe.all_files().next().is_some() {
             is_watching |= THREAD.send(Message::Watch(recipe)).is_ok();
         }
@@ -57,11 +55,9 @@ pub(crate) fn edits() -> u64 {
     EDITS.load(Ordering::Acquire)
 }
 
-/// The code of these entry points, as they were last saved.
-pub(crate) fn latest(tables: &[&'static EntryPoint]) -> Vec<Code> {
-    let programs = lock(&PROGRAMS);
-    let edited = |table| programs.iter().find(|program| program.has(table))?.code_for(table).ok();
-    tables.iter().map(|&table| edited(table).unwrap_or_else(|| Code::of(table))).collect()
+/// The last good edit of each module that has had one. No edit lands while the guard lives.
+pub(crate) fn programs() -> MutexGuard<'static, Vec<Program>> {
+    lock(&PROGRAMS)
 }
 
 fn run(events: Sender<Message>, messages: &Receiver<Message>) -> notify::Result<Infallible> {

@@ -10,7 +10,7 @@ use crate::__private::Recipe;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EntryPoint {
-    /// The name in the shader.
+    /// The entry point's name in the shader.
     pub name: &'static str,
     /// A SPIR-V module that holds just this entry point. It is empty if there is only WGSL.
     pub spirv: &'static [u32],

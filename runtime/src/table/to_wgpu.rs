@@ -11,10 +11,10 @@ use crate::sealed::Sealed;
 
 /// Converts a kind, a shape, a format, a feature or a set of stages to wgpu's type for it.
 pub trait ToWgpu: Sealed {
-    /// wgpu's type.
+    /// The type of wgpu that corresponds to this one.
     type Wgpu;
 
-    /// This value as wgpu's.
+    /// Converts the value to wgpu's type.
     fn to_wgpu(self) -> Self::Wgpu;
 }
 

@@ -225,7 +225,7 @@ fn a_barrier_that_some_threads_miss() -> Result {
 
 #[test]
 fn a_loop_past_the_step_limit() -> Result {
-    let ctx = Context::checked(Checks { step_limit: 50, ..Checks::default() })?;
+    let ctx = Context::checked(Checks::default().with_step_limit(50))?;
     let Fault { kind, site, .. } = fault(run::<wrong::endless::Shader>(&ctx, 1, 4));
     assert_eq!(kind, FaultKind::StepLimit { limit: 50 });
     assert_at(&site, "for (int left", 1);
@@ -235,7 +235,7 @@ fn a_loop_past_the_step_limit() -> Result {
 #[test]
 fn the_first_nan_if_asked() -> Result {
     assert_eq!(run::<wrong::root::Shader>(&checked(), 1, 4)?.read()?, [1, 1, 0, 0]);
-    let ctx = Context::checked(Checks { trap_nan: true, ..Checks::default() })?;
+    let ctx = Context::checked(Checks::default().with_trap_nan(true))?;
     let Fault { kind, site, .. } = fault(run::<wrong::root::Shader>(&ctx, 1, 4));
     assert_eq!(kind, FaultKind::NotANumber { operation: "Sqrt".into(), operands: vec![-1.0] });
     assert_at(&site, "sqrt(float(2 - id))", 3);

@@ -88,7 +88,7 @@ fn tables_and_bytecode_hold_the_sizes() {
     let (program, words) =
         (Program::load(entry.bytecode, entry.name).unwrap(), [AtomicU32::new(0)]);
     let bindings = &[(Slot { set: 0, binding: 0 }, Bound::Buffer(&words))];
-    let dispatch = Dispatch { groups: [1; 3], bindings, ..Dispatch::default() };
+    let dispatch = Dispatch::new([1; 3]).with_bindings(bindings);
     program.run(&dispatch, &mut |_| {}).unwrap();
     let refused = program.run_with_wave_size(WaveSize::ALL[0], &dispatch, &mut |_| {});
     assert!(refused.unwrap_err().to_string().contains("waves of 16 to 64 lanes, not 4"));

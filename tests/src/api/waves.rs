@@ -219,7 +219,7 @@ fn bytecode_of_version_1_runs_with_32_lanes_and_refuses_others() {
     let program = Program::load(include_bytes!("../../shaders/lanes_v1.bc"), "main").unwrap();
     let words = [0; 8].map(AtomicU32::new);
     let bindings = &[(Slot { set: 0, binding: 0 }, Bound::Buffer(&words))];
-    let dispatch = Dispatch { groups: [1; 3], bindings, ..Dispatch::default() };
+    let dispatch = Dispatch::new([1; 3]).with_bindings(bindings);
     program.run(&dispatch, &mut |_| {}).unwrap();
     let refused = program.run_with_wave_size(WaveSize::new(64).unwrap(), &dispatch, &mut |_| {});
     assert!(refused.unwrap_err().to_string().contains("waves of 32 lanes, not 64"));

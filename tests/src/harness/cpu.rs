@@ -55,13 +55,13 @@ pub fn run(module: &Module, case: &Case) -> Result<Option<Output>, String> {
     let (mut resources, mut printed) = (BTreeMap::new(), String::new());
     let constants = Vec::from_iter(case.constants.iter().map(|it| (it.0.parse().unwrap(), it.1)));
     for (entry, program) in module.entry_points.iter().zip(programs) {
-        let dispatch = Dispatch {
-            groups: case.groups,
-            bindings: &bind(module, case, entry, &mut resources),
-            push_constant: &push_constant(module, case, &[entry]),
-            constants: &constants,
-            checks: case.is_checked.then(Checks::default),
-        };
+        let bindings = bind(module, case, entry, &mut resources);
+        let push_constant = push_constant(module, case, &[entry]);
+        let dispatch = Dispatch::new(case.groups)
+            .with_bindings(&bindings)
+            .with_push_constant(&push_constant)
+            .with_constants(&constants)
+            .with_checks(if case.is_checked { Some(Checks::default()) } else { None });
         program.run(&dispatch, &mut |text| printed += text).map_err(|it| it.to_string())?;
     }
     let buffers = resources.into_iter().filter_map(|(name, resource)| {

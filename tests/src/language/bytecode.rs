@@ -62,12 +62,9 @@ fn run(program: &Program, kernel: &Kernel) -> Result<(), Error> {
         ResourceKind::Sampler(slot) => Some((slot, Bound::Samplers(vec![Sampler::default()]))),
         _ => None,
     });
-    let dispatch = Dispatch {
-        groups: [1; 3],
-        bindings: &Vec::from_iter(bindings),
-        checks: Some(Checks { step_limit: 2000, trap_nan: true }),
-        ..Dispatch::default()
-    };
+    let bindings = Vec::from_iter(bindings);
+    let checks = Checks::default().with_step_limit(2000).with_trap_nan(true);
+    let dispatch = Dispatch::new([1; 3]).with_bindings(&bindings).with_checks(Some(checks));
     program.run(&dispatch, &mut |_| {})
 }
 

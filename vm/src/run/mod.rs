@@ -131,6 +131,7 @@ impl fmt::Debug for Program {
 
 /// The inputs of one run of a kernel.
 #[derive(Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct Dispatch<'a> {
     /// The workgroups along each axis.
     pub groups: [u32; 3],
@@ -145,8 +146,40 @@ pub struct Dispatch<'a> {
     pub checks: Option<Checks>,
 }
 
+impl<'a> Dispatch<'a> {
+    /// A dispatch of this many workgroups along each axis, with nothing bound.
+    pub fn new(groups: [u32; 3]) -> Self {
+        Self { groups, ..Self::default() }
+    }
+
+    /// Sets [`bindings`](Self::bindings).
+    #[must_use]
+    pub fn with_bindings(self, bindings: &'a [(Slot, Bound<'a>)]) -> Self {
+        Self { bindings, ..self }
+    }
+
+    /// Sets [`push_constant`](Self::push_constant).
+    #[must_use]
+    pub fn with_push_constant(self, push_constant: &'a [u8]) -> Self {
+        Self { push_constant, ..self }
+    }
+
+    /// Sets [`constants`](Self::constants).
+    #[must_use]
+    pub fn with_constants(self, constants: &'a [(u32, f64)]) -> Self {
+        Self { constants, ..self }
+    }
+
+    /// Sets [`checks`](Self::checks).
+    #[must_use]
+    pub fn with_checks(self, checks: Option<Checks>) -> Self {
+        Self { checks, ..self }
+    }
+}
+
 /// What is bound to a [`Slot`].
 #[derive(Clone)]
+#[non_exhaustive]
 pub enum Bound<'a> {
     /// The words of a buffer. They are atomic so that a kernel's races harm only its results.
     Buffer(&'a [AtomicU32]),
@@ -159,11 +192,26 @@ pub enum Bound<'a> {
 /// The settings of checked mode, which stops at an index out of range, a read of uninitialized
 /// group memory, a data race, a barrier that only some threads reach, and an endless loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Checks {
     /// The loop iterations that a wave of threads may make in all. A million by default.
     pub step_limit: u64,
     /// Whether to stop at the first operation that gives a NaN. Off by default.
     pub trap_nan: bool,
+}
+
+impl Checks {
+    /// Sets [`step_limit`](Self::step_limit).
+    #[must_use]
+    pub fn with_step_limit(self, step_limit: u64) -> Self {
+        Self { step_limit, ..self }
+    }
+
+    /// Sets [`trap_nan`](Self::trap_nan).
+    #[must_use]
+    pub fn with_trap_nan(self, trap_nan: bool) -> Self {
+        Self { trap_nan, ..self }
+    }
 }
 
 impl Default for Checks {

@@ -2,8 +2,8 @@
 
 use rspirv::spirv::{Capability, Op, Word};
 
-use super::function::Body;
 use super::Writer;
+use super::function::Body;
 use crate::ir::{HitField, Inst, RayOp};
 
 impl Writer<'_> {

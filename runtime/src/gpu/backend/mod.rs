@@ -4,21 +4,17 @@
 //! that runs nothing, so the runtime's checks and wgpu's serve both. The runtime makes its checks
 //! first, and then hands the work to the context's [`Backend`].
 
+mod choice;
 mod encoder;
 mod gpu;
-#[cfg(not(feature = "cpu"))]
-mod no_cpu;
 
 use std::any::Any;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-#[cfg(feature = "cpu")]
-pub(crate) use crate::cpu::CpuSettings;
+pub(crate) use choice::BackendChoice;
 pub(crate) use encoder::Encoder;
 pub(crate) use gpu::Gpu;
-#[cfg(not(feature = "cpu"))]
-pub(crate) use no_cpu::CpuSettings;
 
 use super::bind::{Arguments, PipelineLayout};
 use super::buffer::Region;

@@ -8,6 +8,7 @@ use crate::gpu::texture::View;
 use crate::gpu::{
     AccelerationStructure, Buffer, ComparisonSampler, Sampler, TailBuffer, Texture, Uniform,
 };
+use crate::sealed::Sealed;
 
 /// What generated code fills from a `Bindings` struct.
 #[derive(Default)]
@@ -138,46 +139,53 @@ pub fn pack<const SIZE: usize>(fields: &[(usize, &[u8])]) -> [u8; SIZE] {
 }
 
 /// A type that a field of `Bindings` can refer to.
-pub trait Bindable {
+pub trait Bindable: Sealed {
     fn erase(&self) -> Resource<'_>;
 }
 
+impl<T> Sealed for Buffer<T> {}
 impl<T> Bindable for Buffer<T> {
     fn erase(&self) -> Resource<'_> {
         Resource::Buffer(self.region())
     }
 }
 
+impl<T> Sealed for Uniform<T> {}
 impl<T: bytemuck::Pod> Bindable for Uniform<T> {
     fn erase(&self) -> Resource<'_> {
         self.as_buffer().erase()
     }
 }
 
+impl<H> Sealed for TailBuffer<H> {}
 impl<H> Bindable for TailBuffer<H> {
     fn erase(&self) -> Resource<'_> {
         Resource::Buffer(self.region())
     }
 }
 
+impl<D, S> Sealed for Texture<D, S> {}
 impl<D, S> Bindable for Texture<D, S> {
     fn erase(&self) -> Resource<'_> {
         Resource::Texture(self.untyped())
     }
 }
 
+impl Sealed for AccelerationStructure {}
 impl Bindable for AccelerationStructure {
     fn erase(&self) -> Resource<'_> {
         Resource::Scene(self)
     }
 }
 
+impl Sealed for Sampler {}
 impl Bindable for Sampler {
     fn erase(&self) -> Resource<'_> {
         Resource::Sampler(&self.0)
     }
 }
 
+impl Sealed for ComparisonSampler {}
 impl Bindable for ComparisonSampler {
     fn erase(&self) -> Resource<'_> {
         Resource::Sampler(&self.0)

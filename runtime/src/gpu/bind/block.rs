@@ -19,15 +19,15 @@ use crate::table::Binding;
 pub trait BlockLayout: Generated + 'static {
     /// The block's name in the shader.
     const NAME: &'static str;
-    /// Its bind group index.
+    /// The index of the block's bind group.
     const GROUP: u32;
-    /// All its members, whether or not an entry point uses them.
+    /// All of the block's members, whether or not an entry point uses them.
     const BINDINGS: &'static [Binding];
 }
 
 /// A generated struct that names the resources of a block.
 pub trait Members {
-    /// The block.
+    /// The block that takes these resources.
     type Layout: BlockLayout;
 
     /// Lists the resources.

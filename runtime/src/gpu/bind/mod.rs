@@ -24,6 +24,8 @@ use super::NoFragment;
     label = "expected the `Bindings` of this entry point, or of its module"
 )]
 pub trait Bind<S> {
+    // The blanket implementations rule out a supertrait. What seals the trait is that `Arguments`
+    // can only be named through `__private`.
     #[doc(hidden)]
     fn bind<'a>(&'a self, arguments: &mut Arguments<'a>);
 }

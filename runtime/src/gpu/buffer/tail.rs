@@ -41,7 +41,7 @@ impl<H: Header> TailBuffer<H> {
         self.region.raw()
     }
 
-    /// The array, to read or write.
+    /// The struct's final array as a buffer, to read or write.
     pub fn tail(&self) -> Buffer<H::Element> {
         Buffer::new(self.region.part(Self::TAIL_OFFSET..self.region.size))
     }

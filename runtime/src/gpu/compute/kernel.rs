@@ -8,9 +8,9 @@ use super::grid::{Grid, Piece, split};
 use crate::gpu::backend::BackendData;
 use crate::gpu::bind::{Arguments, Bound, Paddings, PipelineLayout, unique_id};
 use crate::gpu::code::{Code, Overrides};
-use crate::gpu::context::lock;
 use crate::gpu::error::Named;
 use crate::gpu::{Context, Error, platform, stack};
+use crate::sync::lock;
 use crate::table::{Stage, Workgroup};
 
 pub(crate) struct Kernel {

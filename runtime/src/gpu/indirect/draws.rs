@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::IndirectCheck;
 use crate::gpu::Context;
-use crate::gpu::context::lock;
+use crate::sync::lock;
 
 thread_local! {
     /// A draw is given only wgpu's pass, which does not tell whose it is.

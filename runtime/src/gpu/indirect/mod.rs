@@ -17,10 +17,10 @@ pub(crate) use draws::PassDraws;
 
 use super::bind::unique_id;
 use super::buffer::Region;
-use super::context::lock;
 use super::error::Named;
 use super::readback::Copying;
 use super::{Context, Error, platform};
+use crate::sync::lock;
 use crate::table::{EntryPoint, Stage};
 
 const WHAT: &str = "the check of indirect counts";

@@ -31,8 +31,8 @@ pub struct RenderPipelineBuilder<'a, V, F> {
     multisample: wgpu::MultisampleState,
     multiview_mask: Option<NonZeroU32>,
     cache: Option<&'a wgpu::PipelineCache>,
-    #[cfg(feature = "compiler")]
-    programs: Vec<&'a crate::Program>,
+    /// The code of each stage once a variant has been given, or why a variant does not fit.
+    variant_stages: Option<Result<Vec<Code>, Error>>,
 }
 
 impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> {
@@ -51,8 +51,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
-            #[cfg(feature = "compiler")]
-            programs: Vec::new(),
+            variant_stages: None,
         }
     }
 
@@ -159,7 +158,8 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
     /// Takes the code of a variant, for each stage that is from its module.
     #[cfg(feature = "compiler")]
     pub fn program(mut self, program: &'a crate::Program) -> Self {
-        self.programs.push(program);
+        let stages = self.variant_stages.unwrap_or_else(|| Ok(RenderPipeline::<V, F>::stages()));
+        self.variant_stages = Some(stages.and_then(|stages| program.replace_stages(stages)));
         self
     }
 
@@ -192,9 +192,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             multiview_mask: self.multiview_mask,
         });
 
-        #[cfg(feature = "compiler")]
-        if !self.programs.is_empty() {
-            let stages = crate::Program::code_for_stages(&self.programs, &tables)?;
+        if let Some(stages) = self.variant_stages.transpose()? {
             for stage in &stages {
                 stage.check_supported(ctx)?;
             }

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use super::state::State;
 use crate::gpu::bind::{Arguments, Paddings, PipelineLayout};
 use crate::gpu::code::Code;
-use crate::gpu::context::lock;
 use crate::gpu::{Context, Error};
+use crate::sync::lock;
 
 pub(super) struct Compiled {
     pub raw: wgpu::RenderPipeline,

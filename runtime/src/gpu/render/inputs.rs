@@ -3,16 +3,19 @@
 use crate::gpu::bind::Arguments;
 use crate::gpu::buffer::Region;
 use crate::gpu::{Bind, Buffer};
-use crate::sealed::Sealed;
+use crate::sealed::{Seal, Sealed};
 
 /// The resources of a draw: one value that serves both stages, or a pair with one for each.
 ///
-/// `Form` only tells the two apart, and is always inferred.
+/// `Form` only tells the two apart, and is always inferred. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not hold the bindings of `{V}` and `{F}`",
     label = "expected their module's `Bindings`, or a pair of their own"
 )]
 pub trait DrawBindings<V, F, Form> {
+    #[doc(hidden)]
+    const SEAL: Seal;
+
     #[doc(hidden)]
     fn bind<'a>(&'a self, arguments: &mut Arguments<'a>);
 }
@@ -21,6 +24,8 @@ pub enum Shared {}
 pub enum Pair {}
 
 impl<V, F, B: Bind<V> + Bind<F>> DrawBindings<V, F, Shared> for B {
+    const SEAL: Seal = Seal;
+
     fn bind<'a>(&'a self, arguments: &mut Arguments<'a>) {
         Bind::<V>::bind(self, arguments);
         Bind::<F>::bind(self, arguments);
@@ -28,6 +33,8 @@ impl<V, F, B: Bind<V> + Bind<F>> DrawBindings<V, F, Shared> for B {
 }
 
 impl<V, F, A: Bind<V>, B: Bind<F>> DrawBindings<V, F, Pair> for (A, B) {
+    const SEAL: Seal = Seal;
+
     fn bind<'a>(&'a self, arguments: &mut Arguments<'a>) {
         Bind::<V>::bind(&self.0, arguments);
         Bind::<F>::bind(&self.1, arguments);

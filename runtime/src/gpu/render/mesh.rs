@@ -6,6 +6,7 @@ use crate::gpu::bind::Arguments;
 use crate::gpu::indirect::GroupLimits;
 use crate::gpu::shader::{Output, Semantic};
 use crate::gpu::{Bind, Context, Error, Shader, VertexShader};
+use crate::sealed::Seal;
 use crate::table::{EntryPoint, Stage, Topology};
 
 /// A task entry point. A render pipeline takes the pair of it and its mesh shader.
@@ -43,14 +44,16 @@ where
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, M, U, const LOCATION: u32, const MODE: u8> Output<LOCATION, U, MODE> for (T, M) where
-    M: Output<LOCATION, U, MODE>
+impl<T, M, U, const LOCATION: u32, const MODE: u8> Output<LOCATION, U, MODE> for (T, M)
+where
+    T: TaskShader,
+    M: Shader + Output<LOCATION, U, MODE>,
 {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, M: Semantic<LOCATION, HASH>, const LOCATION: u32, const HASH: u64> Semantic<LOCATION, HASH>
-    for (T, M)
+impl<T: TaskShader, M: Shader + Semantic<LOCATION, HASH>, const LOCATION: u32, const HASH: u64>
+    Semantic<LOCATION, HASH> for (T, M)
 {
 }
 
@@ -66,6 +69,8 @@ pub enum Triple {}
 
 #[diagnostic::do_not_recommend]
 impl<T, M, F, A: Bind<T>, B: Bind<M>, C: Bind<F>> DrawBindings<(T, M), F, Triple> for (A, B, C) {
+    const SEAL: Seal = Seal;
+
     fn bind<'a>(&'a self, arguments: &mut Arguments<'a>) {
         Bind::<T>::bind(&self.0, arguments);
         Bind::<M>::bind(&self.1, arguments);

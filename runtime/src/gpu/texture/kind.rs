@@ -6,7 +6,7 @@ use crate::table::{Dimension, SampleType};
 pub trait Shape: sealed::Sealed + 'static {
     /// The shape as a value.
     const DIMENSION: Dimension;
-    /// The numbers that give the size of such a texture.
+    /// The numbers that give the size of a texture of this shape.
     type Size;
 
     #[doc(hidden)]

@@ -32,13 +32,13 @@ pub struct Texture<D, S> {
     kind: PhantomData<fn() -> (D, S)>,
 }
 
-/// An image of floats, or of normalized integers.
+/// A two-dimensional texture of floats, or of normalized integers.
 pub type Texture2d = Texture<D2, f32>;
-/// Layers of such images.
+/// An array of two-dimensional textures of floats, or of normalized integers.
 pub type Texture2dArray = Texture<D2Array, f32>;
-/// A volume of floats.
+/// A three-dimensional texture of floats, or of normalized integers.
 pub type Texture3d = Texture<D3, f32>;
-/// A cube map of floats.
+/// A cube map of floats, or of normalized integers.
 pub type TextureCube = Texture<Cube, f32>;
 /// A depth buffer or shadow map.
 pub type DepthTexture2d = Texture<D2, Depth>;
@@ -65,7 +65,7 @@ impl<D: Shape, S: Sample> Texture<D, S> {
         self.view.texture()
     }
 
-    /// The wgpu view of just these mips and layers.
+    /// The wgpu view of just the mips and layers that this handle covers.
     pub fn raw_view(&self) -> &wgpu::TextureView {
         &self.view.raw
     }

@@ -1,14 +1,12 @@
 //! Stands in for the CPU back end in a build without it.
 
-use super::Backend;
-use crate::Error;
+use crate::gpu::Error;
+use crate::gpu::backend::Backend;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CpuSettings {}
 
 impl CpuSettings {
-    pub const IS_AVAILABLE: bool = false;
-
     pub async fn adapter(&self, _: Option<&Error>) -> Result<Option<wgpu::Adapter>, Error> {
         Ok(None)
     }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::Program;
-use crate::Error;
-use crate::gpu::code::{Code, UsedConstant};
+use super::Error;
+use super::code::{Code, UsedConstant};
+use crate::recompile::Program;
 use crate::table::{EntryPoint, Stage, ToWgpu};
 
 impl Program {
@@ -13,19 +13,13 @@ impl Program {
         table.recipe == Some(self.recipe)
     }
 
-    /// The code of each stage, from the last program that has it, or else from the build.
-    pub(crate) fn code_for_stages(
-        programs: &[&Self],
-        tables: &[&'static EntryPoint],
-    ) -> Result<Vec<Code>, Error> {
-        let mut stages = Vec::from_iter(tables.iter().copied().map(Code::of));
-        for program in programs {
-            if !tables.iter().any(|table| program.has(table)) {
-                return Err(program.refusal(format!("is not the module of {}", tables[0].named())));
-            }
-            for stage in stages.iter_mut().filter(|stage| program.has(stage.table)) {
-                *stage = program.code_for(stage.table)?;
-            }
+    /// Puts this program's code in the place of each stage that is from its module.
+    pub(crate) fn replace_stages(&self, mut stages: Vec<Code>) -> Result<Vec<Code>, Error> {
+        if !stages.iter().any(|stage| self.has(stage.table)) {
+            return Err(self.refusal(format!("is not the module of {}", stages[0].table.named())));
+        }
+        for stage in stages.iter_mut().filter(|stage| self.has(stage.table)) {
+            *stage = self.code_for(stage.table)?;
         }
         Ok(stages)
     }
@@ -49,7 +43,7 @@ impl Program {
             workgroup.reads_count = new.reads_count;
         }
         let constants = entry.specialization_constants.iter().map(|&index| {
-            let constant = &self.module.specialization_constants[index];
+            let constant = &self.reflection().specialization_constants[index];
             UsedConstant { id: constant.id, name: constant.declaration.name.clone().into() }
         });
         let stand_in =

@@ -1,11 +1,49 @@
-//! Choosing an adapter and opening its device.
+//! Choosing an adapter and opening its device. Only this module knows both back ends.
+
+#[cfg(feature = "cpu")]
+mod interpreter;
+#[cfg(not(feature = "cpu"))]
+mod no_cpu;
 
 use std::env;
 
 use pollster::block_on;
 
-use super::backend::CpuSettings;
-use super::{Context, Error, platform};
+#[cfg(feature = "cpu")]
+use crate::cpu::CpuSettings;
+use crate::gpu::backend::{BackendChoice, Gpu};
+use crate::gpu::requirements::{check_features, check_limits};
+use crate::gpu::{Context, Error, platform};
+#[cfg(not(feature = "cpu"))]
+use no_cpu::CpuSettings;
+
+impl Context {
+    /// Opens the best adapter, with its own limits and every stable feature that it has.
+    ///
+    /// Where there is none, it logs a warning and takes the CPU, given the `cpu` feature.
+    /// `INSLANG_BACKEND` can ask for `gpu`, `cpu` or `checked`. It also honours wgpu's environment
+    /// variables, such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
+    pub fn new() -> Result<Self, Error> {
+        Self::builder().build()
+    }
+
+    /// Starts a context with another adapter, features or limits than those of [`new`](Self::new).
+    pub fn builder() -> ContextBuilder {
+        ContextBuilder::new()
+    }
+
+    /// Adopts an application's device. Its error handler and its callback for loss stay in place.
+    pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self::adopt(device, queue, &CpuSettings::default())
+    }
+
+    /// The interpreter takes over, with these settings, if the device is one that runs nothing
+    /// itself.
+    fn adopt(device: wgpu::Device, queue: wgpu::Queue, cpu: &CpuSettings) -> Self {
+        let backend = cpu.backend(&device).unwrap_or_else(|| Box::new(Gpu));
+        Self::with_backend(device, queue, backend)
+    }
+}
 
 /// Options for a new [`Context`], from [`Context::builder`].
 ///
@@ -23,11 +61,11 @@ pub struct ContextBuilder {
     features: Option<wgpu::Features>,
     limits: Option<wgpu::Limits>,
     experimental: wgpu::ExperimentalFeatures,
-    pub(crate) cpu: CpuSettings,
+    cpu: CpuSettings,
 }
 
 impl ContextBuilder {
-    pub(super) fn new() -> Self {
+    fn new() -> Self {
         Self {
             adapter: None,
             choice: None,
@@ -38,11 +76,6 @@ impl ContextBuilder {
             experimental: wgpu::ExperimentalFeatures::disabled(),
             cpu: CpuSettings::default(),
         }
-    }
-
-    /// Makes this choice of back end, whatever the environment or an earlier call has asked for.
-    pub(crate) fn insist_on(self, choice: BackendChoice) -> Self {
-        Self { choice: Some(choice), adapter: None, ..self }
     }
 
     /// Uses this adapter: one that can present to a window, for example.
@@ -104,10 +137,10 @@ impl ContextBuilder {
         }
         let wanted = self.features.unwrap_or(adapter.features() - unwanted);
         let required_features = wanted - CpuSettings::features_of_its_own(&adapter);
-        super::requirements::check_features(what, required_features, adapter.features())?;
+        check_features(what, required_features, adapter.features())?;
 
         let required_limits = self.limits.unwrap_or_else(|| adapter.limits());
-        super::requirements::check_limits(what, &required_limits, &adapter.limits())?;
+        check_limits(what, &required_limits, &adapter.limits())?;
 
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("inslang"),
@@ -119,31 +152,6 @@ impl ContextBuilder {
         let (device, queue) = (adapter.request_device(&descriptor).await)
             .map_err(|error| Error::Wgpu { what: what.into(), message: error.to_string() })?;
         Ok(Context::adopt(device, queue, &self.cpu))
-    }
-}
-
-/// The back end that a builder or `INSLANG_BACKEND` asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BackendChoice {
-    Any,
-    Gpu,
-    Cpu,
-    Checked,
-}
-
-impl BackendChoice {
-    pub fn from_environment() -> Result<Self, Error> {
-        let (variable, has_cpu) = ("INSLANG_BACKEND", CpuSettings::IS_AVAILABLE);
-        let value = env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
-        let expected = match value.to_lowercase().as_str() {
-            "" => return Ok(Self::Any),
-            "gpu" => return Ok(Self::Gpu),
-            "cpu" if has_cpu => return Ok(Self::Cpu),
-            "checked" if has_cpu => return Ok(Self::Checked),
-            _ if has_cpu => "`gpu`, `cpu` or `checked`",
-            _ => "`gpu`, since inslang was built without its feature `cpu`",
-        };
-        Err(Error::Environment { variable, value, expected: expected.into() })
     }
 }
 
