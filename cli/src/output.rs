@@ -21,10 +21,12 @@ fn write_staged<'a>(
 ) -> Result<(), (&'a Path, io::Error)> {
     let mut direct = Vec::new();
     for (index, &(path, ref bytes)) in outputs.iter().enumerate() {
-        if path == Path::new("-") || fs::symlink_metadata(path).is_ok_and(|it| !it.is_file()) {
+        if path == Path::new("-")
+            || fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file())
+        {
             // A device, a pipe or a link must be written through, and not replaced.
             direct.push((path, bytes));
-        } else if staged.iter().any(|it| it.1 == path) {
+        } else if staged.iter().any(|(_, target)| *target == path) {
             return Err((path, io::Error::other("two outputs have this name")));
         } else {
             let temporary =
@@ -34,9 +36,10 @@ fn write_staged<'a>(
         }
     }
     for (path, bytes) in direct {
-        let written = match path == Path::new("-") {
-            true => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
-            false => fs::write(path, bytes),
+        let written = if path == Path::new("-") {
+            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+        } else {
+            fs::write(path, bytes)
         };
         written.map_err(|error| (path, error))?;
     }
@@ -44,8 +47,9 @@ fn write_staged<'a>(
 }
 
 pub fn is_one_of(path: &Path, files: &[PathBuf]) -> bool {
-    path.canonicalize()
-        .is_ok_and(|path| files.iter().flat_map(|it| it.canonicalize()).any(|it| it == path))
+    path.canonicalize().is_ok_and(|path| {
+        files.iter().flat_map(|file| file.canonicalize()).any(|file| file == path)
+    })
 }
 
 /// `target: sources`, as Make and Ninja read it.
@@ -69,7 +73,7 @@ fn escape(path: &Path) -> Result<Vec<u8>, String> {
             }
             b' ' | b'\t' | b'#' | b':' | b'[' | b']' => {
                 // Backslashes stand for themselves, except just before an escaped character.
-                let before = escaped.iter().rev().take_while(|&&it| it == b'\\').count();
+                let before = escaped.iter().rev().take_while(|&&byte| byte == b'\\').count();
                 escaped.resize(escaped.len() + before + 1, b'\\');
             }
             b'$' => escaped.push(b'$'),

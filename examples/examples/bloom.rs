@@ -94,7 +94,8 @@ fn fill<F: FragmentShader<cover::Shader>>(
 
 impl Scene for Bloom {
     fn new(ctx: &Context, size: [u32; 2], format: TextureFormat) -> Result<Self, Error> {
-        let chain = Texture2d::builder(ctx, size.map(|it| it.max(2)), HDR).mipmapped().zeroed()?;
+        let chain =
+            Texture2d::builder(ctx, size.map(|side| side.max(2)), HDR).mipmapped().zeroed()?;
         let mips = (0..chain.mip_count().min(MIPS)).map(|level| chain.mip(level));
         let blur = || Pass::builder(ctx, cover::Shader, blur::Shader).color(HDR);
         Ok(Self {
@@ -111,7 +112,8 @@ impl Scene for Bloom {
     fn draw(&mut self, target: &Texture2d, seconds: f32) -> Result<(), Error> {
         let (mips, smooth, mut batch) = (&self.mips, &self.smooth, self.ctx.batch());
         let (sharp, blurred) = (&mips[0], &mips[1..]);
-        let scene = lamps::Bindings { size: sharp.size().map(|it| it as f32), turn: seconds / 4.0 };
+        let scene =
+            lamps::Bindings { size: sharp.size().map(|side| side as f32), turn: seconds / 4.0 };
         fill(&mut batch, sharp.cleared(Color::BLACK), &self.lamps, scene)?;
         for [source, smaller] in mips.array_windows() {
             let bindings = blur::Bindings { source, smooth };
@@ -148,7 +150,7 @@ fn agrees_with_the_same_filters_on_the_host() -> Result {
         row(0).lerp(row(1), at.y.fract())
     }
     fn tent(image: &Image, uv: Vec2) -> Vec3 {
-        let steps = [-1.0, 0.0, 0.0, 1.0].map(|it| it / image.len() as f32);
+        let steps = [-1.0, 0.0, 0.0, 1.0].map(|step| step / image.len() as f32);
         steps.iter().flat_map(|&y| steps.map(|x| sample(image, uv + vec2(x, y)) / 16.0)).sum()
     }
 

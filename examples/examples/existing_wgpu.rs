@@ -154,7 +154,7 @@ fn darkens_the_stripes_towards_the_corners() -> Result {
     for (pixel, stripe) in [([0, 0], light), ([32, 24], dark), ([60, 20], light), ([63, 47], dark)]
     {
         let share = (-1.5 * picture.centre_of(pixel).length_squared()).exp();
-        picture.assert_shows(pixel, stripe.map(|it| it * share));
+        picture.assert_shows(pixel, stripe.map(|channel| channel * share));
     }
     Ok(())
 }

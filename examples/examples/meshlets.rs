@@ -111,7 +111,7 @@ fn draws_each_facet_of_the_tiles_in_the_ring() -> Result {
     for tile in 0..tiles::SIDE * tiles::SIDE {
         let tile = uvec2(tile % tiles::SIDE, tile / tiles::SIDE).as_vec2();
         let centre = (tile + 0.5) * 2.0 / tiles::SIDE as f32 - 1.0;
-        for facet in (0..6).map(|it| it as f32) {
+        for facet in (0..6).map(|facet| facet as f32) {
             let inside = Vec2::from_angle((60.0 * facet + 30.0).to_radians()) * tiles::RADIUS / 2.0;
             let color = match centre.length() {
                 0.4..=0.9 => (0.5 + 0.5 * centre).extend(0.5) * (facet + 1.0) / 6.0,

@@ -43,10 +43,10 @@ inslang::shader! {
         [shader("vertex")]
         Spark expand(uint corner : SV_VertexID, uint index : SV_InstanceID,
                      StructuredBuffer<Particle> particles, uniform float aspect) {
-            let it = particles[index];
+            let particle = particles[index];
             let offset = float2(corner & 1, corner >> 1) * 2 - 1;
-            let at = (it.position + offset * RADIUS) / float2(aspect, 1);
-            let color = lerp(float3(0.9, 0.35, 0.05), float3(0.05, 0.2, 0.9), it.age / LIFETIME);
+            let at = (particle.position + offset * RADIUS) / float2(aspect, 1);
+            let color = lerp(float3(0.9, 0.35, 0.05), float3(0.05, 0.2, 0.9), particle.age / LIFETIME);
             return { float4(at, 0, 1), offset, color };
         }
 

@@ -55,7 +55,7 @@ fn render(scene: &Scene, spheres: &[Sphere], samples: u32) -> Result<Vec<u8>> {
 }
 
 fn main() -> Result {
-    let argument = |at, default| std::env::args().nth(at).map_or(Ok(default), |it| it.parse());
+    let argument = |at, default| std::env::args().nth(at).map_or(Ok(default), |text| text.parse());
     let (width, samples) = (argument(1, 640u32)?, argument(2, 256)?);
     let scene = Scene {
         size: [width, width / 2],

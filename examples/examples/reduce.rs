@@ -74,7 +74,7 @@ fn main() -> Result<(), Error> {
         fold::product::pipeline(ctx)?
             .dispatch_threads(&fold::product::Bindings { input, output }, threads)
     })?;
-    assert_eq!(product, odd.iter().fold(1, |product, &it| it.wrapping_mul(product)));
+    assert_eq!(product, odd.iter().fold(1, |product, &factor| factor.wrapping_mul(product)));
 
     let points: Vec<_> =
         (0..50_000).map(|at| glam::Vec2::from_angle(at as f32) * at as f32).collect();

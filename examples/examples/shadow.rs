@@ -51,9 +51,9 @@ inslang::shader! {
         }
 
         [shader("fragment")]
-        float4 shade(Fragment it) : SV_Target {
-            let direct = saturate(dot(normalize(it.normal), view.toSun)) * sunlight(it.world);
-            let albedo = material.albedo.Sample(material.smooth, it.uv).rgb;
+        float4 shade(Fragment input) : SV_Target {
+            let direct = saturate(dot(normalize(input.normal), view.toSun)) * sunlight(input.world);
+            let albedo = material.albedo.Sample(material.smooth, input.uv).rgb;
             return float4(albedo * lerp(direct, 1, AMBIENT), 1);
         }
     }
@@ -94,7 +94,7 @@ impl Mesh {
         let grid = |len| (0..len).flat_map(move |row| (0..len).map(move |column| (column, row)));
         let share = |step| f32::from(step) / f32::from(n);
         let vertices: Vec<_> = grid(n + 1).map(|(u, v)| surface(share(u), share(v))).collect();
-        let square = |(u, v)| [0, n + 1, 1, 1, n + 1, n + 2].map(|it| v * (n + 1) + u + it);
+        let square = |(u, v)| [0, n + 1, 1, 1, n + 1, n + 2].map(|corner| v * (n + 1) + u + corner);
         let indices: Vec<u16> = grid(n).flat_map(square).collect();
 
         let texels: Vec<_> = grid(64).map(|(x, y)| paints[usize::from(x / 32 != y / 32)]).collect();
@@ -195,8 +195,8 @@ fn the_ring_shades_the_floor_but_for_its_hole() -> Result {
     let size = [320, 200];
     let picture = inslang_examples::Picture::of::<Shadow>(size, 0.0)?;
     let check = |at: Vec3, [r, g, b, _]: [u8; 4], direct: f32| {
-        let albedo =
-            Vec3::from([r, g, b].map(f32::from)).map(|it| ((it + 14.025) / 269.025).powf(2.4));
+        let albedo = Vec3::from([r, g, b].map(f32::from))
+            .map(|channel| ((channel + 14.025) / 269.025).powf(2.4));
         let pixel = picture.pixel_at(camera(size).project_point3(at).truncate());
         picture.assert_shows(pixel, albedo * (direct + (1.0 - direct) * lit::AMBIENT));
     };

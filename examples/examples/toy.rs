@@ -41,9 +41,10 @@ impl Scene for Toy {
 }
 
 fn main() -> Result {
-    match cfg!(feature = "hot-reload") {
-        true => println!("edit examples/shaders/toy.slang, and save it"),
-        false => println!("run this with `--features hot-reload` to edit the shader while it runs"),
+    if cfg!(feature = "hot-reload") {
+        println!("edit examples/shaders/toy.slang, and save it")
+    } else {
+        println!("run this with `--features hot-reload` to edit the shader while it runs")
     }
     show::<Toy>("Shader toy")
 }

@@ -26,12 +26,12 @@ float3 paint(no_diff float2 at)
     var color = float3(0.5);
     [MaxIters(COUNT)] for (uint i = 0; i < COUNT; i++)
     {
-        let it = gaussians.load(i);
-        let turn = float2x2(cos(it.angle), sin(it.angle), -sin(it.angle), cos(it.angle));
-        let offset = mul(turn, at - it.centre) * exp(it.sharpness);
+        let gaussian = gaussians.load(i);
+        let turn = float2x2(cos(gaussian.angle), sin(gaussian.angle), -sin(gaussian.angle), cos(gaussian.angle));
+        let offset = mul(turn, at - gaussian.centre) * exp(gaussian.sharpness);
         let squared = dot(offset, offset);
         if (squared < 6)
-            color = lerp(color, it.color, exp(-squared));
+            color = lerp(color, gaussian.color, exp(-squared));
     }
     return color;
 }

@@ -40,8 +40,10 @@ impl Picture {
     #[track_caller]
     pub fn assert_shows(&self, [x, y]: [u32; 2], linear: impl Into<Vec3>) {
         assert!(x < self.size[0] && y < self.size[1], "({x}, {y}) is outside the picture");
-        let encode = |it: f32| (12.92 * it).min(1.055 * it.max(0.0031308).powf(1.0 / 2.4) - 0.055);
-        let expected = linear.into().map(|it| (255.0 * encode(it.clamp(0.0, 1.0))).round());
+        let encode =
+            |level: f32| (12.92 * level).min(1.055 * level.max(0.0031308).powf(1.0 / 2.4) - 0.055);
+        let expected =
+            linear.into().map(|channel| (255.0 * encode(channel.clamp(0.0, 1.0))).round());
         let [r, g, b, _] = self.pixels[(y * self.size[0] + x) as usize].map(f32::from);
         let found = Vec3::new(r, g, b);
         assert!(found.abs_diff_eq(expected, 2.0), "({x}, {y}) is {found}, not {expected}");

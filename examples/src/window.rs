@@ -92,7 +92,7 @@ impl<S: Scene> Screen<S> {
 
 impl<S: Scene> ApplicationHandler for App<'_, S> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.outcome = Screen::new(event_loop, self.title).map(|it| self.screen = Some(it));
+        self.outcome = Screen::new(event_loop, self.title).map(|screen| self.screen = Some(screen));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

@@ -11,7 +11,7 @@ fuzz_target!(|bytes: &[u8]| compile_file("a.spv", bytes));
 // Keeps the instructions whole, and mostly changes an opcode or an id to a near one.
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     let mut random = fastrand::Rng::with_seed(seed.into());
-    let words = Vec::from_iter(data[..size].as_chunks().0.iter().map(|&it| u32::from_le_bytes(it)));
+    let words = Vec::from_iter(data[..size].as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)));
     let (header, mut rest) = words.split_at(HEADER_WORDS.min(words.len()));
     let mut instructions = Vec::new();
     while let Some(whole) =
@@ -38,7 +38,7 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
         7 => rearrange(instruction, &mut random),
         _ => rearrange(&mut instructions, &mut random),
     }
-    for instruction in instructions.iter_mut().filter(|it| !it.is_empty()) {
+    for instruction in instructions.iter_mut().filter(|words| !words.is_empty()) {
         instruction[0] = (instruction.len() as u32) << 16 | instruction[0] & 0xffff;
     }
     let words = header.iter().chain(instructions.iter().flatten());

@@ -147,7 +147,7 @@ fn memory(ctx: &Context) -> Result<(), Error> {
             if at % 100 == 0 {
                 ctx.wait()?;
                 let report = ctx.device().generate_allocator_report();
-                allocations = allocations.max(report.map_or(0, |it| it.allocations.len()));
+                allocations = allocations.max(report.map_or(0, |report| report.allocations.len()));
                 heap = heap.max(HEAP.load(Relaxed));
             }
         }

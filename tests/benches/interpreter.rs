@@ -57,7 +57,8 @@ fn main() -> Result<(), Error> {
     assert!(!peer.0.is_cpu(), "the benchmark needs a Vulkan driver");
     // It takes far longer than the rest.
     let checked = std::env::args().any(|arg| arg == "--checked");
-    let checked = checked.then(|| executor(Context::checked(Checks::default())?)).transpose()?;
+    let checked =
+        if checked { Some(executor(Context::checked(Checks::default())?)?) } else { None };
 
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let adapter = peer.0.device().adapter_info().name;
@@ -72,7 +73,7 @@ fn main() -> Result<(), Error> {
             assert_agree(kernel.name, &found, &expected);
             least = [least[0].min(ours), least[1].min(theirs)];
         }
-        let [ours, theirs] = least.map(|it| it.as_secs_f64() * 1e3);
+        let [ours, theirs] = least.map(|time| time.as_secs_f64() * 1e3);
         print!("| {} | {ours:.1} ms | {theirs:.1} ms | {:.2} |", kernel.name, ours / theirs);
         if let Some(checked) = &checked {
             print!(" checked: {:.1?}", checked.run(kernel)?.0);
@@ -89,5 +90,5 @@ fn assert_agree(name: &str, found: &[f32], expected: &[f32]) {
     let is_close = |(a, b): &(&f32, &f32)| (*a - *b).abs() <= 1e-4 * (1.0 + b.abs());
     let close = found.iter().zip(expected).filter(is_close).count();
     assert!(close >= expected.len() - expected.len() / 200, "`{name}` agrees in {close} values");
-    assert!(expected.iter().any(|&it| it != 0.0), "`{name}` wrote nothing");
+    assert!(expected.iter().any(|&value| value != 0.0), "`{name}` wrote nothing");
 }

@@ -15,7 +15,8 @@ fn compile_files<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Compilation {
 #[track_caller]
 fn assert_one_error(compilation: Compilation, code: &str, text: &str) {
     let printed: Vec<_> = compilation.diagnostics.iter().map(ToString::to_string).collect();
-    let is_expected = |it: &String| it.starts_with(&format!("error[{code}]")) && it.contains(text);
+    let is_expected =
+        |message: &String| message.starts_with(&format!("error[{code}]")) && message.contains(text);
     assert!(matches!(&printed[..], [only] if is_expected(only)), "{:.2000}", printed.join("\n"));
 }
 
@@ -178,7 +179,7 @@ fn endless_code_and_data_are_errors() {
     // How many fit in the stack depends on the build.
     let text = kernel("int a[c0];") + &chain(100, &deep) + "static const int c100 = 1;";
     let errors = compile_files(&[("a.slang", text)]).diagnostics;
-    assert!(errors.iter().all(|it| it.message.contains("too long a chain")), "{errors:?}");
+    assert!(errors.iter().all(|error| error.message.contains("too long a chain")), "{errors:?}");
 }
 
 #[test]

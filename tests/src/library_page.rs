@@ -98,8 +98,8 @@ fn items(text: &str, needs: &mut Needs) -> Vec<Item> {
         if indent == 0 {
             let has_members = ["namespace ", "struct ", "interface ", "extension"]
                 .iter()
-                .any(|it| signature.starts_with(it));
-            owner = has_members.then(|| name.clone());
+                .any(|keyword| signature.starts_with(keyword));
+            owner = if has_members { Some(name.clone()) } else { None };
         } else if let Some(owner) = &owner {
             shown = signature.replacen(&name, &format!("{owner}.{name}"), 1);
             name = format!("{owner}.{name}");

@@ -59,7 +59,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     }
 
     let read =
-        |words: &[AtomicU32]| Vec::from_iter(words.iter().map(|it| it.load(Ordering::Relaxed)));
+        |words: &[AtomicU32]| Vec::from_iter(words.iter().map(|word| word.load(Ordering::Relaxed)));
     println!("{}", Value::from_iter(buffers.iter().map(|(_, words)| read(words))));
     Ok(())
 }

@@ -70,8 +70,9 @@ pub fn expansion() {
             let passes = log.lines().filter_map(|line| {
                 serde_json::from_str::<serde_json::Value>(line.strip_prefix("time: ")?).ok()
             });
-            let seconds =
-                passes.filter(|it| it["pass"] == "expand_crate").find_map(|it| it["time"].as_f64());
+            let seconds = passes
+                .filter(|pass| pass["pass"] == "expand_crate")
+                .find_map(|pass| pass["time"].as_f64());
             1e3 * seconds.expect("rustc times the expansion")
         };
         (0..3).map(time).fold(f64::INFINITY, f64::min)

@@ -32,7 +32,7 @@ fn main() {
         );
     }
     for (name, run) in PARTS {
-        if chosen.is_empty() || chosen.iter().any(|it| it == name) {
+        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
             println!("\n## {name}");
             run();
         }

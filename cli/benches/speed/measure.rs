@@ -49,7 +49,7 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 /// Prints a row of numbers for each shader, and then the median of each column.
 pub fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = (String, [f64; N])>) {
     let print = |name: &str, row: [f64; N]| {
-        println!("{name:28}{}", row.map(|it| format!("{it:14.2}")).concat())
+        println!("{name:28}{}", row.map(|figure| format!("{figure:14.2}")).concat())
     };
     println!("{:28}{}", "", heads.map(|head| format!("{head:>14}")).concat());
     let rows: Vec<_> = rows.inspect(|(name, row)| print(name, *row)).collect();

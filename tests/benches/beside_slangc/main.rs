@@ -66,8 +66,8 @@ fn compare(gpu: &Gpu, path: &Path, entry: &str, groups: [u32; 2], prepare: impl 
         gpu.dispatch(pipeline, groups);
         gpu.take_output()
     });
-    let largest = expected.iter().fold(0f32, |most, it| most.max(it.abs()));
-    let written = expected.iter().filter(|it| **it != 0.0).count();
+    let largest = expected.iter().fold(0f32, |most, value| most.max(value.abs()));
+    let written = expected.iter().filter(|value| **value != 0.0).count();
     let close = found.iter().zip(&expected).filter(|(a, b)| (*a - *b).abs() < 1e-3 * largest);
     // Rounding sends a few rays another way.
     assert!(expected.len() - close.count() <= written / 200, "the outputs of `{name}` differ");
@@ -91,7 +91,7 @@ fn in_repository(path: &str) -> PathBuf {
 fn inslang(shader: &Path, entry: &str) -> Vec<u32> {
     let compiled = compile(&Source::File(shader.into()), &Options::default(), Arc::new(Disk));
     let mut entries = compiled.module.expect("the shader compiles").entry_points.into_iter();
-    entries.find(|it| it.declaration.name == entry).unwrap().spirv
+    entries.find(|candidate| candidate.declaration.name == entry).unwrap().spirv
 }
 
 fn slangc(shader: &Path, entry: &str) -> Vec<u32> {

@@ -155,8 +155,11 @@ fn instances_of_generic_shaders() -> Result {
 #[test]
 fn the_tables_describe_the_layout() {
     let entry = values::globals::ENTRY_POINT;
-    let rows: Vec<_> =
-        entry.bindings.iter().map(|it| (it.set, it.binding, it.kind.vulkan())).collect();
+    let rows: Vec<_> = entry
+        .bindings
+        .iter()
+        .map(|binding| (binding.set, binding.binding, binding.kind.vulkan()))
+        .collect();
     assert_eq!(rows, [(0, 0, 6), (0, 1, 6), (0, 2, 7)]);
     assert_eq!(entry.bindings[2].kind, BindingKind::Storage { min_size: 4, writable: true });
     assert_eq!((entry.bindings[2].visibility, entry.spirv[0]), (Stages::COMPUTE, 0x0723_0203));

@@ -54,7 +54,7 @@ fn one_group_serves_both_modules() -> Result {
 #[test]
 fn members_that_their_module_does_not_use_have_defaults() {
     let [_, shadow, _, heights, _] = fetching::scene::BINDINGS else { panic!("expected five") };
-    let sample_types = [shadow, heights].map(|it| match it.kind {
+    let sample_types = [shadow, heights].map(|binding| match binding.kind {
         BindingKind::Texture { sample_type, .. } => Some(sample_type),
         _ => None,
     });

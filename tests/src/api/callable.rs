@@ -67,7 +67,7 @@ fn each_call_is_a_new_thread() {
 
 #[test]
 fn they_take_no_binding() {
-    assert_eq!(Vec::from_iter(maths::BINDINGS.iter().map(|it| it.name)), ["shades"]);
+    assert_eq!(Vec::from_iter(maths::BINDINGS.iter().map(|binding| binding.name)), ["shades"]);
 }
 
 #[test]

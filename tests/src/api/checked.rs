@@ -261,6 +261,6 @@ fn sound_sharing_is_no_fault() -> Result {
     right::run::pipeline(&ctx)?.dispatch_groups(&bindings, [2, 1, 1])?;
     assert_eq!(data.read()?, [256, 1]);
     assert!(small.read()?.into_iter().eq((0..64).chain(0..64)));
-    assert!(halves.read()?.into_iter().map(|it| it.to_f32() as u16).eq((0..64).chain(0..64)));
+    assert!(halves.read()?.into_iter().map(|half| half.to_f32() as u16).eq((0..64).chain(0..64)));
     Ok(())
 }

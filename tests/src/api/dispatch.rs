@@ -83,7 +83,7 @@ fn a_batch_repeats_dispatches_in_any_order() -> Result {
         (Context::builder().limits(limits).build()?, fastrand::Rng::with_seed(7));
     let (add, double) = (mixed::add::pipeline(&ctx)?, mixed::twice::pipeline(&ctx)?);
     let mut expected = [[0u32; 3]; 20];
-    let buffers = expected.iter().map(|it| ctx.buffer(it)).collect::<Result<Vec<_>>>()?;
+    let buffers = expected.iter().map(|values| ctx.buffer(values)).collect::<Result<Vec<_>>>()?;
     let counts = Buffer::builder(&ctx).usage(wgpu::BufferUsages::INDIRECT).data(&[2, 1, 1])?;
 
     let mut batch = ctx.batch();
@@ -96,7 +96,7 @@ fn a_batch_repeats_dispatches_in_any_order() -> Result {
             2..5 => batch.dispatch_groups(&double, &bindings, groups).map(|()| (len, 2, 0))?,
             _ => batch.dispatch_groups(&add, &bindings, groups).map(|()| (len, 1, amount))?,
         };
-        expected[at][..len as usize].iter_mut().for_each(|it| *it = *it * factor + term);
+        expected[at][..len as usize].iter_mut().for_each(|value| *value = *value * factor + term);
     }
     batch.submit()?;
     assert_eq!(buffers.iter().map(Buffer::read).collect::<Result<Vec<_>>>()?, expected);

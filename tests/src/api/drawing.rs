@@ -76,8 +76,9 @@ fn paint(pipeline: &Painter<dots::paint::Shader>, draw: Draw) -> Result<Vec<[u8;
 #[test]
 fn every_kind_of_draw() -> Result {
     let pipeline = points(dots::paint::Shader).color(Format::Rgba8Unorm).build()?;
-    let reds =
-        |draw| paint(&pipeline, draw).map(|row| row.iter().map(|it| it[0]).collect::<Vec<_>>());
+    let reds = |draw| {
+        paint(&pipeline, draw).map(|row| row.iter().map(|pixel| pixel[0]).collect::<Vec<_>>())
+    };
     let indices = ctx().buffer(&[1u16, 0, 1])?;
     let first = indices.slice(1..2)?;
     assert_eq!(reds(Draw::vertices(0..2))?, [10, 20, 0, 0]);
@@ -143,7 +144,10 @@ fn a_depth_pass_feeds_a_colour_pass() -> Result {
 #[test]
 fn the_tables_give_layouts_and_visibility() {
     let [dot, shift] = dots::place::VERTEX_BUFFERS else { panic!("expected two buffers") };
-    let attributes = dot.attributes.iter().map(|it| (it.shader_location, it.format, it.offset));
+    let attributes = dot
+        .attributes
+        .iter()
+        .map(|attribute| (attribute.shader_location, attribute.format, attribute.offset));
     let expected = [(0, VertexFormat::Float32, 0), (1, VertexFormat::Unorm8x4, 4)];
     assert_eq!((attributes.collect::<Vec<_>>(), dot.array_stride), (expected.to_vec(), 8));
     assert_eq!(shift.step_mode, wgpu::VertexStepMode::Instance);

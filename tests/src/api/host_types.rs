@@ -200,7 +200,7 @@ fn glam_and_mint_matrices_keep_their_meaning() -> Result {
     matrices::run::pipeline(ctx())?.dispatch_groups(&bindings, [1, 1, 1])?;
     let last = glam::vec4(7.0, 10.0, 0.0, 0.0);
     let expected = [large * v, large * v, (small * v.truncate()).extend(0.0), last];
-    assert_eq!(products.read()?, expected.map(|it| it.to_array()));
+    assert_eq!(products.read()?, expected.map(|product| product.to_array()));
     Ok(())
 }
 
@@ -224,7 +224,9 @@ fn a_tail_may_end_in_the_padding_of_its_header() -> Result {
 #[test]
 fn user_attributes_are_constants() {
     assert_eq!(sliders::Look::GAIN_RANGE, sliders::RangeAttribute { min: 0.0, max: 1.0 });
-    let rows = sliders::Look::RANGE_FIELDS.iter().map(|it| (it.name, it.offset, it.attribute.min));
+    let rows = sliders::Look::RANGE_FIELDS
+        .iter()
+        .map(|field| (field.name, field.offset, field.attribute.min));
     assert_eq!(rows.collect::<Vec<_>>(), [("gain", 0, 0.0), ("bias", 8, -2.0)]);
     assert_eq!(sliders::run::TITLE.text, "Grade");
 }

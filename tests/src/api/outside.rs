@@ -77,8 +77,9 @@ fn newest_runtime(deps: &Path) -> PathBuf {
         let inputs =
             name.strip_prefix("libinslang-").map(|hash| deps.join(format!("inslang-{hash}.d")));
         library.extension().is_some_and(|extension| extension == "rlib")
-            && inputs
-                .is_some_and(|it| fs::read_to_string(it).is_ok_and(|it| it.contains("watch.rs")))
+            && inputs.is_some_and(|path| {
+                fs::read_to_string(path).is_ok_and(|text| text.contains("watch.rs"))
+            })
     };
     let libraries =
         fs::read_dir(deps).unwrap().map(|entry| entry.unwrap().path()).filter(has_runtime);

@@ -38,10 +38,14 @@ fn random_field(
         }
         _ => {
             let index = random.usize(..structs.len().min(3));
-            (format!("S{index}"), structs[index].iter().flat_map(|it| it.scalars.clone()).collect())
+            (
+                format!("S{index}"),
+                structs[index].iter().flat_map(|field| field.scalars.clone()).collect(),
+            )
         }
     };
-    let len = (random.usize(..3) == 0 && inner.len() < 20).then(|| random.usize(1..=3));
+    let is_array = random.usize(..3) == 0 && inner.len() < 20;
+    let len = if is_array { Some(random.usize(1..=3)) } else { None };
     let elements =
         len.map_or(vec![String::new()], |len| (0..len).map(|at| format!("[{at}]")).collect());
     let scalars = elements.iter().flat_map(|element| {
@@ -62,7 +66,9 @@ fn round_trip(
 ) -> std::fmt::Result {
     let index = structs.len() - 1;
     let (mut slang, mut set, mut check) = (String::new(), String::new(), String::new());
-    for (at, (path, rust, scalar)) in structs[index].iter().flat_map(|it| &it.scalars).enumerate() {
+    for (at, (path, rust, scalar)) in
+        structs[index].iter().flat_map(|field| &field.scalars).enumerate()
+    {
         let value = |number: usize| match *scalar {
             "bool" => format!("gpu::Bool::new({})", number.is_multiple_of(3)),
             "half" => format!("gpu::half::f16::from_f32({number}.0)"),

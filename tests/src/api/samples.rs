@@ -100,7 +100,7 @@ fn physically_based_shading() -> Result {
 
     let head_on = 0.96 * 0.5 / PI + 0.04 / (4.0 * PI);
     let light = [3.0 * head_on, 8.0 * (15.0 / 16.0) / 4.0 * head_on, 0.5 + 1.04];
-    let [r, g, b] = light.map(|it| 1.0 - (-0.5 * it).exp());
+    let [r, g, b] = light.map(|channel| 1.0 - (-0.5 * channel).exp());
     assert_close(&found, &[[r, g, b, 1.0]]);
     Ok(())
 }
@@ -167,12 +167,16 @@ fn a_g_buffer_is_lit_in_compute() -> Result {
 
     let builder = RenderPipeline::builder(ctx(), geometry_vs::Shader, geometry_ps::Shader);
     let formats = [albedo.format(), normals.format(), objects.format()];
-    let pipeline =
-        formats.into_iter().fold(builder, |it, format| it.color(format)).depth(DEPTH).build()?;
+    let pipeline = formats
+        .into_iter()
+        .fold(builder, |builder, format| builder.color(format))
+        .depth(DEPTH)
+        .build()?;
     let vertices = ctx().buffer(&COVER.map(|at| GeometryVSInput::new(at, UP, [0.0; 2])))?;
     let nearer = Mat4::from_translation([0.0, 0.0, -0.25].into());
-    let placements =
-        ctx().buffer(&[Mat4::IDENTITY, nearer].map(|it| Placement::new(it.to_cols_array_2d())))?;
+    let placements = ctx().buffer(
+        &[Mat4::IDENTITY, nearer].map(|matrix| Placement::new(matrix.to_cols_array_2d())),
+    )?;
     let (diffuse_map, diffuse_sampler) = (&plain([255, 0, 51, 255])?, &smooth()?);
     let bindings =
         (geometry_vs::Bindings { frame }, geometry_ps::Bindings { diffuse_map, diffuse_sampler });

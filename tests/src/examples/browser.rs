@@ -34,19 +34,21 @@ fn chromium_compiles_every_example_and_runs_two() {
     });
     let outcome = open_page(Value::from_iter(shaders).to_string());
 
-    let errors = outcome["errors"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    let errors = outcome["errors"].as_array().unwrap().iter().map(|error| error.as_str().unwrap());
     assert_eq!(Vec::from_iter(errors).join("\n"), "");
     assert_eq!(outcome["sums"], json!([13, 25, 37]));
     let pixel = |x: usize, y: usize| {
-        [0, 1, 2].map(|it| outcome["pixels"][4 * (64 * y + x) + it].as_f64().unwrap())
+        [0, 1, 2].map(|channel| outcome["pixels"][4 * (64 * y + x) + channel].as_f64().unwrap())
     };
     assert_eq!(pixel(20, 12), [0.0; 3]);
     for (x, y) in [(32, 12), (20, 52), (44, 52), (32, 36)] {
         let (across, up) = ((x as f64 + 0.5) / 32.0 - 1.0, 1.0 - (y as f64 + 0.5) / 32.0);
         let red = (up + 0.75) / 1.5;
         let expected = [red, (1.0 - red) / 2.0 - across, (1.0 - red) / 2.0 + across];
-        let is_close =
-            pixel(x, y).iter().zip(expected).all(|(found, it)| (found - 255.0 * it).abs() < 2.0);
+        let is_close = pixel(x, y)
+            .iter()
+            .zip(expected)
+            .all(|(found, wanted)| (found - 255.0 * wanted).abs() < 2.0);
         assert!(is_close, "({x}, {y}) is {:?}, not 255 times {expected:?}", pixel(x, y));
     }
     println!("Chromium compiled {} entry points", entries.len());
@@ -82,7 +84,7 @@ fn open_page(shaders: String) -> Value {
 fn answer(mut stream: &TcpStream, shaders: &str, outcome: &Sender<Vec<u8>>) -> io::Result<()> {
     let mut reader = BufReader::new(stream);
     let head: Vec<_> =
-        (&mut reader).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+        (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let (kind, body) = match head.first().and_then(|request| request.split(' ').nth(1)) {
         Some("/") => ("text/html", PAGE),
         Some("/shaders") => ("application/json", shaders),

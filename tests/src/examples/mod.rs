@@ -15,7 +15,7 @@ fn entry_points(webgpu: bool) -> Vec<(String, EntryPoint)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples");
     let library = fs::read_to_string(root.join("library/src/lib.rs")).unwrap();
     let mut all = Vec::new();
-    for path in fs::read_dir(root.join("examples")).unwrap().map(|it| it.unwrap().path()) {
+    for path in fs::read_dir(root.join("examples")).unwrap().map(|entry| entry.unwrap().path()) {
         let (example, before) = (path.file_stem().unwrap().to_str().unwrap(), all.len());
         let (text, scratch) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
         modules(&library, &root.join("library"), scratch.path());
@@ -23,11 +23,14 @@ fn entry_points(webgpu: bool) -> Vec<(String, EntryPoint)> {
             options.include_dirs.extend([scratch.path().into(), root.join("library/shaders")]);
             let options = options.with_targets(vec![Target::Wgsl]).with_webgpu(webgpu);
             let compilation = compile(&Source::File(file), &options, Arc::new(Disk));
-            let messages =
-                String::from_iter(compilation.diagnostics.iter().map(|it| format!("\n{it}")));
+            let messages = String::from_iter(
+                compilation.diagnostics.iter().map(|diagnostic| format!("\n{diagnostic}")),
+            );
             let module = compilation.module.unwrap_or_else(|| panic!("{example}:{messages}"));
             let entries = module.entry_points.into_iter();
-            all.extend(entries.map(|it| (format!("{example}::{}", it.declaration.name), it)));
+            all.extend(
+                entries.map(|entry| (format!("{example}::{}", entry.declaration.name), entry)),
+            );
         }
         assert!(
             all.len() > before || !text.contains("shader!"),
@@ -80,7 +83,7 @@ fn modules(rust: &str, root: &Path, scratch: &Path) -> Vec<(PathBuf, Options)> {
 
 /// Turns a `use` into imports.
 fn as_slang(line: &str) -> String {
-    let Some((_, names)) = line.trim().strip_prefix("use ").and_then(|it| it.rsplit_once("::"))
+    let Some((_, names)) = line.trim().strip_prefix("use ").and_then(|path| path.rsplit_once("::"))
     else {
         return format!("{line}\n");
     };
@@ -89,7 +92,8 @@ fn as_slang(line: &str) -> String {
 
 /// Those options of the macro that change the code.
 fn apply(attribute: &str, options: &mut Options) {
-    let Some((name, list)) = attribute.strip_suffix(')').and_then(|it| it.split_once('(')) else {
+    let Some((name, list)) = attribute.strip_suffix(')').and_then(|call| call.split_once('('))
+    else {
         return;
     };
     for item in items(list) {
@@ -115,7 +119,7 @@ fn items(list: &str) -> Vec<String> {
         depth += i32::from(mark == '<') - i32::from(mark == '>');
         mark == ',' && depth == 0
     });
-    items.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
+    items.map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
 }
 
 /// What comes before and after the bracket that closes one that is already open.

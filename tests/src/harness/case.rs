@@ -145,7 +145,7 @@ impl Case {
             "~" => {
                 let (place, rest) = rest.split_once(' ')?;
                 let (code, text) = rest.split_once(' ').unwrap_or((rest, ""));
-                let line = (place != "?").then(|| line - place.len() as u32);
+                let line = if place == "?" { None } else { Some(line - place.len() as u32) };
                 self.diagnostics.push(Expected {
                     line,
                     code: code.into(),
@@ -174,7 +174,8 @@ impl Case {
                 self.skips.push(Skip::NAMES.iter().find(|(_, name)| *name == target)?.0);
             }
             "groups" => {
-                let counts: Option<Vec<u32>> = value.split(' ').map(|it| it.parse().ok()).collect();
+                let counts: Option<Vec<u32>> =
+                    value.split(' ').map(|count| count.parse().ok()).collect();
                 self.groups = counts?.try_into().ok()?;
             }
             "entry" => {
@@ -204,7 +205,7 @@ impl Case {
                 options.instances.push(Instance::new(
                     name.trim(),
                     entry_point.trim(),
-                    arguments.split(';').map(|it| it.trim().into()).collect(),
+                    arguments.split(';').map(|argument| argument.trim().into()).collect(),
                 ));
             }
             _ => return None,

@@ -44,7 +44,8 @@ pub fn check_module(case: &Case, module: Module, optimization: Optimization) -> 
     }
     reflection::compare(&case.reflected, &module)?;
     for target in [Target::Spirv, Target::Wgsl] {
-        let outcome = gpu::run(&module, case, target).and_then(|it| compare_buffers(case, &it));
+        let outcome =
+            gpu::run(&module, case, target).and_then(|buffers| compare_buffers(case, &buffers));
         outcome.map_err(|why| format!("through {target:?}: {why}"))?;
     }
     interpret(&module, case).map_err(|why| format!("on the CPU: {why}"))?;
@@ -53,7 +54,7 @@ pub fn check_module(case: &Case, module: Module, optimization: Optimization) -> 
     let outcome = reread.and_then(|module| {
         compare_buffers(case, &gpu::run(&module, case, Target::Spirv)?)?;
         let output = cpu::run(&module, case).map_err(|why| format!("on the CPU: {why}"))?;
-        output.map_or(Ok(()), |it| compare_buffers(case, &it.buffers))
+        output.map_or(Ok(()), |output| compare_buffers(case, &output.buffers))
     });
     outcome.map_err(|why| format!("with its SPIR-V read and written again: {why}"))
 }
@@ -77,9 +78,11 @@ pub fn compare_buffers(case: &Case, buffers: &BTreeMap<String, Vec<u8>>) -> Outc
 pub fn compare_diagnostics(expected: &[Expected], mut found: Vec<Diagnostic>) -> Outcome {
     let mut problems = String::new();
     for Expected { line, code, text } in expected {
-        let matches = |it: &Diagnostic| {
-            let place = it.location.as_ref().filter(|at| at.origin == Origin::Root);
-            place.map(|at| at.line) == *line && it.code == code && it.to_string().contains(text)
+        let matches = |diagnostic: &Diagnostic| {
+            let place = diagnostic.location.as_ref().filter(|at| at.origin == Origin::Root);
+            place.map(|at| at.line) == *line
+                && diagnostic.code == code
+                && diagnostic.to_string().contains(text)
         };
         match found.iter().position(matches) {
             Some(at) => drop(found.remove(at)),

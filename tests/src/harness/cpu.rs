@@ -53,7 +53,8 @@ pub fn run(module: &Module, case: &Case) -> Result<Option<Output>, String> {
     }
 
     let (mut resources, mut printed) = (BTreeMap::new(), String::new());
-    let constants = Vec::from_iter(case.constants.iter().map(|it| (it.0.parse().unwrap(), it.1)));
+    let constants =
+        Vec::from_iter(case.constants.iter().map(|(id, value)| (id.parse().unwrap(), *value)));
     for (entry, program) in module.entry_points.iter().zip(programs) {
         let bindings = bind(module, case, entry, &mut resources);
         let push_constant = push_constant(module, case, &[entry]);
@@ -62,11 +63,11 @@ pub fn run(module: &Module, case: &Case) -> Result<Option<Output>, String> {
             .with_push_constant(&push_constant)
             .with_constants(&constants)
             .with_checks(if case.is_checked { Some(Checks::default()) } else { None });
-        program.run(&dispatch, &mut |text| printed += text).map_err(|it| it.to_string())?;
+        program.run(&dispatch, &mut |text| printed += text).map_err(|error| error.to_string())?;
     }
     let buffers = resources.into_iter().filter_map(|(name, resource)| {
         let Resource::Buffer(words) = resource else { return None };
-        Some((name, words.into_iter().flat_map(|it| it.into_inner().to_le_bytes()).collect()))
+        Some((name, words.into_iter().flat_map(|word| word.into_inner().to_le_bytes()).collect()))
     });
     Ok(Some(Output { buffers: buffers.collect(), printed }))
 }
@@ -101,10 +102,14 @@ fn bind<'a>(
         (&BindingKind::Sampler(kind), _) => Bound::Samplers(vec![sampler(kind)]),
         (_, Some(Resource::Buffer(words))) => Bound::Buffer(words),
         _ => Bound::Textures(
-            elements(binding).map(|it| view(format!("{}[{it}]", name(binding)))).collect(),
+            elements(binding)
+                .map(|element| view(format!("{}[{element}]", name(binding))))
+                .collect(),
         ),
     };
-    bindings.map(|it| (Slot { set: it.set, binding: it.binding }, bound(it))).collect()
+    bindings
+        .map(|binding| (Slot { set: binding.set, binding: binding.binding }, bound(binding)))
+        .collect()
 }
 
 fn sampler(kind: SamplerKind) -> Sampler {

@@ -22,10 +22,10 @@ pub fn check_assembled(case: &Case) -> Outcome {
     // A diagnostic's line is the number of its instruction.
     let is_instruction = |line: &&str| line.trim_start().starts_with(['%', 'O']);
     let number = |line| case.text.lines().take(line as usize).filter(is_instruction).count();
-    let expected = case.diagnostics.iter().map(|it| Expected {
-        line: it.line.map(|line| number(line) as u32),
-        code: it.code.clone(),
-        text: it.text.clone(),
+    let expected = case.diagnostics.iter().map(|diagnostic| Expected {
+        line: diagnostic.line.map(|line| number(line) as u32),
+        code: diagnostic.code.clone(),
+        text: diagnostic.text.clone(),
     });
     check(case, &Vec::from_iter(expected), &[assemble(&case.text)?])
 }
@@ -82,7 +82,7 @@ fn check(case: &Case, expected: &[Expected], binaries: &[Binary]) -> Outcome {
 fn join(whole: &mut Module, part: Module) {
     let places = Vec::from_iter(part.bindings.into_iter().map(|binding| {
         let number = (binding.set, binding.binding);
-        let known = whole.bindings.iter().position(|it| (it.set, it.binding) == number);
+        let known = whole.bindings.iter().position(|other| (other.set, other.binding) == number);
         let Some(place) = known else {
             whole.bindings.push(binding);
             return whole.bindings.len() - 1;
@@ -129,11 +129,12 @@ fn run(mut command: Command, input: &[u8]) -> Result<Binary, String> {
     let mut child = command.spawn().map_err(|error| format!("cannot run {name}: {error}"))?;
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
-    match output.status.success() {
-        true => Ok(output.stdout),
-        false => Err(format!(
+    if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(format!(
             "{name}: {}",
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
-        )),
+        ))
     }
 }

@@ -14,7 +14,10 @@ pub fn compare(expected: &[(String, String)], module: &Module) -> super::Outcome
         let has_all = |text: &str| {
             words(wanted).iter().all(|word| word.is_empty() || words(text).contains(word))
         };
-        if !described.iter().any(|it| it.0 == *name && has_all(&it.1)) {
+        if !described
+            .iter()
+            .any(|(described_name, description)| described_name == name && has_all(description))
+        {
             let all: String =
                 described.iter().map(|(name, text)| format!("\n  {name}: {text}")).collect();
             return Err(format!("no `{name}:{wanted}` among{all}"));
@@ -64,8 +67,11 @@ fn describe(module: &Module) -> Vec<(String, String)> {
         } else {
             format!("{:?}", entry.features)
         };
-        let workgroup = entry.workgroup.as_ref().map_or(String::new(), |it| {
-            format!("{}x{}x{} memory={}", it.size[0], it.size[1], it.size[2], it.memory)
+        let workgroup = entry.workgroup.as_ref().map_or(String::new(), |workgroup| {
+            format!(
+                "{}x{}x{} memory={}",
+                workgroup.size[0], workgroup.size[1], workgroup.size[2], workgroup.memory
+            )
         });
         all.push((
             name.clone(),
@@ -90,7 +96,7 @@ fn describe(module: &Module) -> Vec<(String, String)> {
 
 fn offsets(ty: &Type) -> String {
     let fields = match &ty.shape {
-        Shape::Struct(it) => &it.fields[..],
+        Shape::Struct(structure) => &structure.fields[..],
         _ => &[],
     };
     let fields = fields.iter().map(|field| format!(" {}@{}", field.declaration.name, field.offset));

@@ -25,13 +25,19 @@ pub fn rewritten(mut module: Module, case: &Case, options: &Options) -> Result<M
     for entry in module.entry_points.iter_mut().filter(|entry| !entry.needs_wgsl) {
         let compilation = compile_spirv(bytemuck::cast_slice(&entry.spirv), &options);
         let Some(mut read) = compilation.module else {
-            return Err(compilation.diagnostics.iter().map(|it| format!("\n{it}")).collect());
+            return Err(compilation
+                .diagnostics
+                .iter()
+                .map(|diagnostic| format!("\n{diagnostic}"))
+                .collect());
         };
         // SPIR-V cannot demand read-write access, so the reader asks for as little as it can.
         for index in &mut entry.bindings {
             let mut own = module.bindings[*index].clone();
-            let found =
-                read.bindings.iter().find(|it| (it.set, it.binding) == (own.set, own.binding));
+            let found = read
+                .bindings
+                .iter()
+                .find(|other| (other.set, other.binding) == (own.set, own.binding));
             if let Some(Binding { kind: kind @ BindingKind::StorageTexture { .. }, .. }) = found
                 && *kind != own.kind
             {
@@ -43,7 +49,7 @@ pub fn rewritten(mut module: Module, case: &Case, options: &Options) -> Result<M
         entry.specialization_constants.retain(|&index| {
             let id = module.specialization_constants[index].id;
             let used = read.entry_points[0].specialization_constants.iter();
-            used.map(|&it| read.specialization_constants[it].id).any(|it| it == id)
+            used.map(|&index| read.specialization_constants[index].id).any(|used_id| used_id == id)
         });
         let read = read.entry_points.remove(0);
         validate::entry_point(&read, case)?;

@@ -40,7 +40,8 @@ fn read(entry: &EntryPoint) -> Result<(naga::Module, ModuleInfo), Box<dyn Error>
     let standard = Capabilities::MULTISAMPLED_SHADING
         | Capabilities::CUBE_ARRAY_TEXTURES
         | Capabilities::LINEAR_INTERPOLATION;
-    let capabilities = entry.features.iter().fold(standard, |all, &it| all | capabilities(it));
+    let capabilities =
+        entry.features.iter().fold(standard, |all, &feature| all | capabilities(feature));
     let info = Validator::new(Default::default(), capabilities).validate(&module)?;
     Ok((module, info))
 }
@@ -122,8 +123,9 @@ pub fn with_flags(words: &[u32], flags: &[&str]) -> Result<(), String> {
     })?;
     child.stdin.take().unwrap().write_all(bytemuck::cast_slice(words)).unwrap();
     let output = child.wait_with_output().unwrap();
-    match output.status.success() {
-        true => Ok(()),
-        false => Err(format!("spirv-val: {}", String::from_utf8_lossy(&output.stderr))),
+    if output.status.success() {
+        Ok(())
+    } else {
+        Err(format!("spirv-val: {}", String::from_utf8_lossy(&output.stderr)))
     }
 }

@@ -78,8 +78,10 @@ impl Value {
             Number::Integer(wanted) => {
                 let unused = 64 - 8 * self.size;
                 let signed = (bits as i64) << unused >> unused;
-                (wanted != bits.into() && wanted != signed.into())
-                    .then(|| format!("expected {wanted}, found {signed} ({bits:#x})"))
+                if wanted == bits.into() || wanted == signed.into() {
+                    return None;
+                }
+                Some(format!("expected {wanted}, found {signed} ({bits:#x})"))
             }
             Number::Float(wanted) => {
                 let (found, tolerance) = match self.size {
@@ -90,8 +92,10 @@ impl Value {
                 let is_close = wanted.is_finite()
                     && (found - wanted).abs() <= tolerance * wanted.abs().max(1.0);
                 let is_same = found == wanted || found.is_nan() && wanted.is_nan();
-                (!is_close && !is_same)
-                    .then(|| format!("expected {wanted:?}, found {found:?} ({bits:#x})"))
+                if is_close || is_same {
+                    return None;
+                }
+                Some(format!("expected {wanted:?}, found {found:?} ({bits:#x})"))
             }
         }
     }

@@ -113,8 +113,8 @@ fn locations_lead_into_the_library() {
     let module = import(&program("half_of(x[1])"), &library, &options).module.unwrap();
     let words = &module.entry_points[0].spirv;
     const OP_LINE: u32 = 4 << 16 | 8;
-    assert!(words.windows(3).any(|it| it[0] == OP_LINE && it[2] == 75));
-    assert!(bytemuck::cast_slice::<_, u8>(words).windows(9).any(|it| it == b"lib.slang"));
+    assert!(words.windows(3).any(|instruction| instruction[0] == OP_LINE && instruction[2] == 75));
+    assert!(bytemuck::cast_slice::<_, u8>(words).windows(9).any(|bytes| bytes == b"lib.slang"));
 }
 
 fn error_of(library: &[u8]) -> String {
@@ -154,7 +154,8 @@ fn a_forged_file_is_an_error() {
                 .with_optimization(optimization)
                 .with_verify_ir(true);
             let compilation = compile(&Source::File(path.clone()), &options, Arc::new(Disk));
-            let codes = Vec::from_iter(compilation.diagnostics.iter().map(|it| it.code));
+            let codes =
+                Vec::from_iter(compilation.diagnostics.iter().map(|diagnostic| diagnostic.code));
             assert!(
                 compilation.module.is_none() && !codes.contains(&"E0001"),
                 "{path:?}: {codes:?}"

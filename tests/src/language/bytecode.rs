@@ -75,7 +75,7 @@ fn whatever_is_verified_runs() {
     for round in 0..3000 {
         let mut kernel = kernels[round % kernels.len()].clone();
         (0..random.u8(1..3)).for_each(|_| mutate(&mut kernel, &mut random));
-        match Program::load(&kernel.encode(), &kernel.name).map(|it| run(&it, &kernel)) {
+        match Program::load(&kernel.encode(), &kernel.name).map(|program| run(&program, &kernel)) {
             Err(_) => refused += 1,
             Ok(Ok(())) => finished += 1,
             Ok(Err(_)) => stopped += 1,

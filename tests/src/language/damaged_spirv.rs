@@ -38,7 +38,7 @@ fn errors(bytes: &[u8]) -> Vec<String> {
     let diagnostics = compile_spirv(bytes, &options).diagnostics;
     diagnostics
         .iter()
-        .filter(|it| it.severity == Severity::Error)
+        .filter(|diagnostic| diagnostic.severity == Severity::Error)
         .map(ToString::to_string)
         .collect()
 }
@@ -105,7 +105,9 @@ fn a_wrong_buffer_is_named() {
         ("OpMemberDecorate %block 1 Offset 4", "no `Offset`"),
     ];
     let without = |left_out| {
-        String::from_iter(all.iter().filter(|it| it.0 != left_out).map(|it| format!("{}\n", it.0)))
+        String::from_iter(
+            all.iter().filter(|(line, _)| *line != left_out).map(|(line, _)| format!("{line}\n")),
+        )
     };
     assert_eq!(errors(&module([&without(""), buffer, ""])), [""; 0]);
     for (left_out, text) in all {
@@ -129,7 +131,7 @@ fn either_byte_order_is_read() {
     let little = module(["", "", ""]);
     let big = Vec::from_iter(little.chunks(4).flat_map(|word| word.iter().rev().copied()));
     let [little, big] =
-        [little, big].map(|it| compile_spirv(&it, &Options::default()).module.unwrap());
+        [little, big].map(|bytes| compile_spirv(&bytes, &Options::default()).module.unwrap());
     assert_eq!(little, big);
 }
 
@@ -144,7 +146,7 @@ fn a_changed_word_never_breaks_the_compiler() {
             bytes[(seed >> 8) % (whole.len() / 4) * 4] = seed as u8 % 64;
             let errors = errors(&bytes);
             assert!(
-                !errors.iter().any(|it| it.contains("E0001")),
+                !errors.iter().any(|error| error.contains("E0001")),
                 "{path:?}, {sample}: {errors:#?}"
             );
         }

@@ -77,7 +77,8 @@ fn random_programs_have_their_finite_differences() {
             let jacobian = jacobian(&program, k, x);
             let forward = (0..4).map(|output| dot(jacobian.map(|row| row[output]), &d));
             let reverse = jacobian.map(|row| dot(row, &adjoints));
-            let numbers: String = forward.chain(reverse).map(|it| format!(" {it:.7}")).collect();
+            let numbers: String =
+                forward.chain(reverse).map(|number| format!(" {number:.7}")).collect();
             text += &format!("//={numbers}\n");
         }
         check_text(&format!("floats_{seed}"), text);
@@ -131,7 +132,10 @@ void main(uint point : SV_GroupIndex, uint k : SV_GroupID)
 #[test]
 fn the_library_has_its_finite_differences() {
     let expressions: Vec<&str> = EXPRESSIONS.split(';').map(str::trim).collect();
-    let cases = expressions.iter().zip(0..).map(|(it, k)| format!("case {k}: y = {it}; break;\n"));
+    let cases = expressions
+        .iter()
+        .zip(0..)
+        .map(|(expression, k)| format!("case {k}: y = {expression}; break;\n"));
     let function = format!(
         "[Differentiable] float f(uint k, float3x3 x)\n{{\nfloat3 a = x[0], b = x[1], c = x[2], y = 0;\n\
          switch (k) {{\n{}}}\nreturn dot(y, float3(1, -2, 3));\n}}",
@@ -151,9 +155,10 @@ fn the_library_has_its_finite_differences() {
         let results: Vec<[f32; 4]> = bytemuck::pod_collect_to_vec(bytes);
         for (expression, points) in expressions.iter().zip(results.chunks(POINTS)) {
             // Where the two sides differ much, a kink or a jump lies between them.
-            let smooth =
-                points.iter().filter(|it| (it[2] - it[3]).abs() < 0.02 * (0.5 + it[2].abs()));
-            assert!(smooth.clone().any(|it| it[2].abs() > 0.005), "{expression}: {points:?}");
+            let smooth = points
+                .iter()
+                .filter(|point| (point[2] - point[3]).abs() < 0.02 * (0.5 + point[2].abs()));
+            assert!(smooth.clone().any(|point| point[2].abs() > 0.005), "{expression}: {points:?}");
             for &[forward, reverse, below, above] in smooth {
                 let (expected, size) = ((below + above) / 2.0, 0.2 + below.abs());
                 let is_close = (forward - expected).abs()
@@ -170,11 +175,11 @@ fn each_function_on_floats_has_an_expression() {
     for file in ["maths", "floats", "geometry"] {
         let path = cases_folder().join(format!("../../compiler/library/{file}.slang"));
         let text = std::fs::read_to_string(path).unwrap();
-        for line in text.lines().filter(|it| !it.starts_with([' ', '/'])) {
-            let declaration = line.rsplit_once("] ").map_or(line, |it| it.1);
+        for line in text.lines().filter(|line| !line.starts_with([' ', '/'])) {
+            let declaration = line.rsplit_once("] ").map_or(line, |(_, rest)| rest);
             let Some((head, _)) = declaration.split_once('(') else { continue };
             let name = head.split("<T :").next().unwrap().rsplit(' ').next().unwrap();
-            let is_tested = EXPRESSIONS.split([' ', '(']).any(|it| it == name);
+            let is_tested = EXPRESSIONS.split([' ', '(']).any(|word| word == name);
             assert!(is_tested || name.starts_with("__") || UNTESTED.contains(name), "{name}");
         }
     }

@@ -66,7 +66,7 @@ fn cascade(case: &Case, token: Range<usize>, seed: usize) -> Result<Option<Strin
     if errors.iter().any(|error| error.code == "E0001") {
         return Err(description);
     }
-    Ok((is_single && errors.len() > 1).then_some(description))
+    Ok(if is_single && errors.len() > 1 { Some(description) } else { None })
 }
 
 /// The words and marks outside comments, strings and directives.
@@ -77,9 +77,10 @@ pub fn tokens(text: &str) -> Vec<Range<usize>> {
         let rest = &text[at..];
         let is_skipped = rest.starts_with("//") || first == '#';
         let len = match first {
-            _ if is_skipped => {
-                rest.match_indices('\n').map(|it| it.0).find(|&end| !rest[..end].ends_with('\\'))
-            }
+            _ if is_skipped => rest
+                .match_indices('\n')
+                .map(|(end, _)| end)
+                .find(|&end| !rest[..end].ends_with('\\')),
             '"' | '\'' => rest[1..].find(first).map(|end| end + 2),
             _ if is_word(first) => rest.find(|c| !is_word(c)),
             _ => Some(first.len_utf8()),

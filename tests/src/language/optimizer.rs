@@ -21,8 +21,9 @@ pub fn check_text(name: &str, text: String) {
     for optimization in [Optimization::Full, Optimization::None] {
         let compiled = case.compile(&case.text, optimization);
         let module = compiled.module.ok_or_else(|| format!("{:?}", compiled.diagnostics));
-        let output = module.and_then(|it| cpu::run(&it, &case)?.ok_or("it did not run".into()));
-        if let Err(why) = output.and_then(|it| compare_buffers(&case, &it.buffers)) {
+        let output =
+            module.and_then(|module| cpu::run(&module, &case)?.ok_or("it did not run".into()));
+        if let Err(why) = output.and_then(|output| compare_buffers(&case, &output.buffers)) {
             panic!("{} with {optimization:?}: {why}", path.display());
         }
     }
@@ -61,7 +62,8 @@ fn random_programs_compute_what_they_say() {
         for k in 0..8 {
             let mut slots = inputs.map(f64::from);
             let result = program.run(k, &mut slots);
-            text += &format!("//= {result} {}\n", join(slots[LENT].iter().map(|&it| it as u32)));
+            text +=
+                &format!("//= {result} {}\n", join(slots[LENT].iter().map(|&value| value as u32)));
         }
         check_text(&format!("integers_{seed}"), text);
     }

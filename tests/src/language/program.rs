@@ -230,7 +230,7 @@ impl Program {
     fn block(&mut self, depth: u32) -> Code<Flow> {
         let statements: Vec<_> =
             (0..1 + depth as usize + self.below(2)).map(|_| self.statement(depth)).collect();
-        code(statements.iter().map(|it| it.0.as_str()).collect(), move |frame| {
+        code(statements.iter().map(|statement| statement.0.as_str()).collect(), move |frame| {
             let mut flows = statements.iter().map(|statement| statement.1(frame));
             flows.find(|flow| !matches!(flow, Flow::Next)).unwrap_or(Flow::Next)
         })
@@ -346,7 +346,7 @@ impl Program {
         let (body, given, bag) = (self.bodies[callee].clone(), self.value(1), BAGS[self.below(2)]);
         let pair = PAIRS[self.below(PAIRS.len())];
         let lent = std::iter::repeat_with(|| self.place())
-            .find(|it| !it.0.to_lowercase().contains("pair"))
+            .find(|candidate| !candidate.0.to_lowercase().contains("pair"))
             .unwrap();
         let text =
             format!("b = f{callee}(k + 1, {}, {}, {}, {});\n", given.0, bag.0, lent.0, pair.0);

@@ -79,21 +79,23 @@ impl Texture {
             ("GatherBlue", "", is_depth || !is_flat),
             ("GatherCmp", ", p.z", cannot_compare || !is_flat),
         ] {
-            let sampler = match method.contains("Cmp") {
-                _ if self.ty.starts_with("Sampler") => "",
-                true => "comparison, ",
-                false => "plain, ",
+            let sampler = if self.ty.starts_with("Sampler") {
+                ""
+            } else if method.contains("Cmp") {
+                "comparison, "
+            } else {
+                "plain, "
             };
             let call = |extra: &str| format!("r = float4(t.{method}({sampler}{at}{args}{extra}))");
-            uses.push((call(""), is_refused.then_some(INVALID)));
+            uses.push((call(""), if is_refused { Some(INVALID) } else { None }));
             if is_refused {
                 continue;
             }
-            uses.push((call(&format!(", {offset}")), is_cube.then_some(INVALID)));
+            uses.push((call(&format!(", {offset}")), if is_cube { Some(INVALID) } else { None }));
             if !is_cube {
                 uses.push((
                     call(&format!(", {moving}")),
-                    (!method.starts_with("Gather")).then_some("E0305"),
+                    if method.starts_with("Gather") { None } else { Some("E0305") },
                 ));
             }
         }
@@ -105,7 +107,7 @@ impl Texture {
             format!("[{texel}]"),
             format!(".mips[1][{texel}]"),
         ] {
-            uses.push((format!("r = float4(t{load})"), is_cube.then_some(INVALID)));
+            uses.push((format!("r = float4(t{load})"), if is_cube { Some(INVALID) } else { None }));
         }
         uses
     }
@@ -121,7 +123,7 @@ impl Texture {
                 format!("t[{at}] += 1"),
             ]);
         }
-        uses.into_iter().map(|it| (it, None)).chain(self.dimensions(false)).collect()
+        uses.into_iter().map(|statement| (statement, None)).chain(self.dimensions(false)).collect()
     }
 }
 
@@ -134,8 +136,10 @@ fn check(ty: &str, uses: Vec<Use>) -> Vec<String> {
         ""
     };
     let source = |statements: &[&str], comment: &str| {
-        let statements: String =
-            statements.iter().map(|it| format!("{{ {it}; sum += r; }} {comment}\n")).collect();
+        let statements: String = statements
+            .iter()
+            .map(|statement| format!("{{ {statement}; sum += r; }} {comment}\n"))
+            .collect();
         format!(
             "{ty} t; SamplerState plain; SamplerComparisonState comparison; //@ valid {skip}
             [shader(\"vertex\")] float4 place() : SV_Position {{ return 0; }}
@@ -145,8 +149,10 @@ fn check(ty: &str, uses: Vec<Use>) -> Vec<String> {
     };
     // A comparison changes the type of the binding, so those uses get a shader of their own.
     let accepted = [true, false].map(|compares| {
-        let alike = uses.iter().filter(|it| it.1.is_none() && it.0.contains("Cmp") == compares);
-        source(&Vec::from_iter(alike.map(|it| it.0.as_str())), "")
+        let alike = uses
+            .iter()
+            .filter(|(statement, error)| error.is_none() && statement.contains("Cmp") == compares);
+        source(&Vec::from_iter(alike.map(|(statement, _)| statement.as_str())), "")
     });
     let refused = uses
         .iter()
@@ -188,7 +194,7 @@ fn every_type_with_every_method() {
             "r = t[uint2(p.xy)]",
             "uint a, b, n; t.GetDimensions(a, b, n); r = a + b + n",
         ];
-        failures.extend(check(ty, uses.map(|it| (it.to_owned(), None)).into()));
+        failures.extend(check(ty, uses.map(|statement| (statement.to_owned(), None)).into()));
     }
     assert!(failures.is_empty(), "{}\n{} shaders fail", failures.join("\n\n"), failures.len());
 }

@@ -77,7 +77,7 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         visibility: stages
             .into_iter()
             .filter(|(stage, _)| binding.visibility.contains(stage.mask()))
-            .map(|it| it.1)
+            .map(|(_, flag)| flag)
             .fold(ShaderStages::NONE, |all, stage| all | stage),
         ty,
         count: count(binding).and_then(|count| count.try_into().ok()),
@@ -95,7 +95,10 @@ impl<'a> Run<'a> {
     pub fn layout(&self, entries: &[&EntryPoint]) -> Layout<'a> {
         let mut sets: Vec<Vec<&Binding>> = Vec::new();
         for (index, binding) in self.module.bindings.iter().enumerate() {
-            if entries.iter().any(|it| it.bindings.contains(&index) || self.passes_through(it)) {
+            if entries
+                .iter()
+                .any(|entry| entry.bindings.contains(&index) || self.passes_through(entry))
+            {
                 sets.resize(sets.len().max(binding.set as usize + 1), Vec::new());
                 sets[binding.set as usize].push(binding);
             }

@@ -69,7 +69,7 @@ impl Run<'_> {
         vertex: &EntryPoint,
         fragment: Option<&EntryPoint>,
     ) {
-        let task = task.filter(|_| vertex.payload.is_some());
+        let task = if vertex.payload.is_some() { task } else { None };
         let layout = self.layout(&Vec::from_iter([vertex].into_iter().chain(task).chain(fragment)));
         let (attributes, array_stride) = attributes(&vertex.inputs);
         let step_mode = wgpu::VertexStepMode::Vertex;
@@ -83,7 +83,7 @@ impl Run<'_> {
                 module: &self.shader(vertex),
                 entry_point: self.name(vertex),
                 compilation_options: Default::default(),
-                buffers: &[(array_stride > 0).then_some(buffer)],
+                buffers: &[if array_stride > 0 { Some(buffer) } else { None }],
             },
             fragment: module.as_ref().map(|module| wgpu::FragmentState {
                 module,
@@ -107,12 +107,16 @@ impl Run<'_> {
             Some(mesh) => self.mesh_pipeline(descriptor, task, mesh.topology),
             None => GPU.0.create_render_pipeline(&descriptor),
         };
-        let Some(fragment) = fragment.filter(|_| !self.case.outputs.is_empty()) else { return };
+        let Some(fragment) = fragment else { return };
+        if self.case.outputs.is_empty() {
+            return;
+        }
 
         let groups = self.bind_groups(&layout);
         let vertices = self.case.initial_bytes("vertices", 3 * array_stride as u32);
-        let colors =
-            Vec::from_iter(targets.iter().map(|it| it.as_ref().map(|it| attachment(it.format))));
+        let colors = Vec::from_iter(
+            targets.iter().map(|target| target.as_ref().map(|target| attachment(target.format))),
+        );
         let depth = attachment(DEPTH);
         let color = |view| wgpu::RenderPassColorAttachment {
             view,

@@ -93,7 +93,7 @@ pub fn run(
     device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
     Ok(buffers
         .into_iter()
-        .map(|(name, it)| (name, it.get_mapped_range(..).unwrap().to_vec()))
+        .map(|(name, buffer)| (name, buffer.get_mapped_range(..).unwrap().to_vec()))
         .collect())
 }
 
@@ -106,7 +106,11 @@ fn pass_through(entry: &EntryPoint) -> wgpu::ShaderModule {
     let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
         entry_points: vec![wgpu::PassthroughShaderEntryPoint {
             name: "main".into(),
-            workgroup_size: entry.workgroup.as_ref().map_or([0; 3], |it| it.size).into(),
+            workgroup_size: entry
+                .workgroup
+                .as_ref()
+                .map_or([0; 3], |workgroup| workgroup.size)
+                .into(),
         }]
         .into(),
         spirv: Some(entry.spirv.as_slice().into()),
@@ -133,18 +137,18 @@ impl Run<'_> {
 
     /// wgpu finds the entry point by itself in what it reads.
     fn name(&self, entry: &EntryPoint) -> Option<&'static str> {
-        self.passes_through(entry).then_some("main")
+        if self.passes_through(entry) { Some("main") } else { None }
     }
 
     fn dispatch(&mut self, entry: &EntryPoint) {
         let layout = self.layout(&[entry]);
         let is_unused = |id: &str| {
             let mut declared = self.module.specialization_constants.iter();
-            let index = declared.position(|it| it.id.to_string() == id);
+            let index = declared.position(|constant| constant.id.to_string() == id);
             index.is_some_and(|index| !entry.specialization_constants.contains(&index))
         };
         let constants = self.case.constants.iter().map(|(id, value)| (id.as_str(), *value));
-        let constants: Vec<_> = constants.filter(|it| !is_unused(it.0)).collect();
+        let constants: Vec<_> = constants.filter(|(id, _)| !is_unused(id)).collect();
         let pipeline = GPU.0.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: Some(&layout.pipeline),

@@ -38,7 +38,8 @@ fn storage_format(format: StorageFormat) -> TextureFormat {
         Rgb10a2Unorm,
         Bgra8Unorm,
     ];
-    let same = known.into_iter().find(|it| format!("{it:?}") == format!("{format:?}"));
+    let same =
+        known.into_iter().find(|candidate| format!("{candidate:?}") == format!("{format:?}"));
     same.unwrap_or_else(|| panic!("add {format:?} to the formats that cases can bind"))
 }
 
@@ -85,7 +86,11 @@ pub fn sampler(kind: SamplerKind) -> wgpu::Sampler {
         mag_filter: filter,
         min_filter: filter,
         mipmap_filter,
-        compare: (kind == SamplerKind::Comparison).then_some(wgpu::CompareFunction::Less),
+        compare: if kind == SamplerKind::Comparison {
+            Some(wgpu::CompareFunction::Less)
+        } else {
+            None
+        },
         ..Default::default()
     })
 }
@@ -175,10 +180,9 @@ pub fn texels(descriptor: &wgpu::TextureDescriptor, element: u32) -> Vec<u16> {
                 TextureFormat::Depth16Unorm => {
                     texels.push(u16::MAX / 15 * (texel[0] + 4 * texel[1]) as u16)
                 }
-                TextureFormat::Rgba16Float => {
-                    texels.extend(texel.map(|it| half::f16::from_f32(it as f32).to_bits()))
-                }
-                _ => texels.extend(texel.map(|it| it as u16)),
+                TextureFormat::Rgba16Float => texels
+                    .extend(texel.map(|channel| half::f16::from_f32(channel as f32).to_bits())),
+                _ => texels.extend(texel.map(|channel| channel as u16)),
             }
         }
     }

@@ -13,12 +13,15 @@ impl Generator {
         depth: u32,
         fits: &dyn Fn(&Type) -> bool,
     ) -> Option<(String, Type, String)> {
-        let roots = self.scope.iter().filter(|it| it.access >= access && holds(&it.ty, fits));
+        let roots = self
+            .scope
+            .iter()
+            .filter(|variable| variable.access >= access && holds(&variable.ty, fits));
         let Variable { name, mut ty, .. } = self.random.choice(roots.collect::<Vec<_>>())?.clone();
         let mut text = name.clone();
         loop {
             let inner: Vec<_> =
-                parts(&ty).into_iter().zip(0..).filter(|it| holds(&it.0, fits)).collect();
+                parts(&ty).into_iter().zip(0..).filter(|(part, _)| holds(part, fits)).collect();
             if fits(&ty) && (inner.is_empty() || self.one_in(2)) {
                 return Some((text, ty, name));
             }
@@ -44,16 +47,19 @@ impl Generator {
     pub fn value(&mut self, ty: &Type, depth: u32) -> String {
         let wants_place =
             *ty == Type::Parameter || self.random.u32(0..8) < [7, 3, 2, 1][depth as usize];
-        if wants_place && let Some((text, ..)) = self.place(Access::Read, depth, &|it| it == ty) {
+        if wants_place
+            && let Some((text, ..)) = self.place(Access::Read, depth, &|candidate| candidate == ty)
+        {
             return text;
         }
-        let callees = self.functions.iter().filter(|it| it.is_pure && it.result == *ty);
+        let callees =
+            self.functions.iter().filter(|function| function.is_pure && function.result == *ty);
         if depth > 0
             && let Some(callee) = self.random.choice(callees.cloned().collect::<Vec<_>>())
             && self.one_in(2)
         {
             let args: Vec<_> =
-                callee.params.iter().map(|it| self.value(&it.1, depth - 1)).collect();
+                callee.params.iter().map(|(_, ty)| self.value(ty, depth - 1)).collect();
             return format!("{}({})", callee.name, args.join(", "));
         }
         let below = depth.saturating_sub(1);
@@ -84,19 +90,20 @@ impl Generator {
     }
 
     fn construct(&mut self, ty: &Type, parts: &[Type], depth: u32) -> String {
-        let parts: Vec<_> = parts.iter().map(|it| self.value(it, depth)).collect();
+        let parts: Vec<_> = parts.iter().map(|part| self.value(part, depth)).collect();
         format!("{ty}({})", parts.join(", "))
     }
 
     /// A literal, or a converted integer.
     fn leaf(&mut self, scalar: Scalar, len: u32) -> String {
         let ty = Type::Numbers(scalar, len);
-        let is_integer = |it: &Type| matches!(it, Type::Numbers(Scalar::Integer { .. }, 1));
+        let is_integer = |ty: &Type| matches!(ty, Type::Numbers(Scalar::Integer { .. }, 1));
         if len > 1 {
             let count = self.pick(&[1, len as usize]);
             return self.construct(&ty, &vec![Type::Numbers(scalar, 1); count], 0);
         }
-        let known = self.place(Access::Read, 0, &is_integer).filter(|_| self.one_in(2));
+        let place = self.place(Access::Read, 0, &is_integer);
+        let known = if place.is_some() && self.one_in(2) { place } else { None };
         let bits = match self.random.u32(0..3) {
             0 => self.pick(&EDGES),
             1 => self.random.u64(0..10),
@@ -126,7 +133,7 @@ impl Generator {
                 let first = self.random.u32(1..len);
                 self.construct(
                     &ty,
-                    &[first, len - first].map(|it| Type::Numbers(scalar, it)),
+                    &[first, len - first].map(|count| Type::Numbers(scalar, count)),
                     depth,
                 )
             }
@@ -189,11 +196,11 @@ impl Generator {
 
 fn parts(ty: &Type) -> Vec<Type> {
     match ty {
-        Type::Struct(it) => it.fields.clone(),
-        _ => ty.elements().into_iter().map(|it| it.0).collect(),
+        Type::Struct(structure) => structure.fields.clone(),
+        _ => ty.elements().into_iter().map(|(element, _)| element).collect(),
     }
 }
 
 fn holds(ty: &Type, fits: &dyn Fn(&Type) -> bool) -> bool {
-    fits(ty) || parts(ty).iter().any(|it| holds(it, fits))
+    fits(ty) || parts(ty).iter().any(|part| holds(part, fits))
 }

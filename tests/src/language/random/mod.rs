@@ -105,7 +105,8 @@ fn blank_case() -> Case {
 
 fn compile(case: &Case, text: &str, optimization: Optimization) -> Result<Module, String> {
     let compiled = case.compile(text, optimization);
-    let error = compiled.diagnostics.iter().find(|it| it.severity == Severity::Error);
+    let error =
+        compiled.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
     compiled.module.ok_or_else(|| error.unwrap().to_string())
 }
 
@@ -187,7 +188,7 @@ fn check_all(seeds: Range<u64>, check: fn(&mut Case, &str) -> Outcome) {
             failures.extend(if alone.is_empty() { vec![together] } else { alone });
         }
     }
-    for fault in failures.extract_if(.., |it| it.ends_with(SLANGC_FAILS)) {
+    for fault in failures.extract_if(.., |failure| failure.ends_with(SLANGC_FAILS)) {
         println!("{fault}");
     }
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));

@@ -159,9 +159,10 @@ impl Generator {
             0 | 1 => {
                 let element = self.any_type(is_stored);
                 let len = self.pick(&[1, 2, 3]);
-                match element.scalar_count() * len > SCALARS / 2 {
-                    true => element,
-                    false => Type::Array(element.into(), Length::Fixed(len)),
+                if element.scalar_count() * len > SCALARS / 2 {
+                    element
+                } else {
+                    Type::Array(element.into(), Length::Fixed(len))
                 }
             }
             2 | 3 if !self.structs.is_empty() => self.pick(&self.structs.clone()),
@@ -193,7 +194,7 @@ impl Generator {
         let fields = [self.numbers(false), Type::Array(Type::Parameter.into(), Length::Parameter)];
         self.define_struct("Box<T : IMix, let N : int>", &fields);
         let (object, count) = (self.structs[0].clone(), self.random.u32(1..=2));
-        let fields = fields.iter().map(|it| it.instance(&object, count)).collect();
+        let fields = fields.iter().map(|field| field.instance(&object, count)).collect();
         self.structs.push(Type::Struct(Rc::new(Struct {
             name: format!("Box<{object}, {count}>"),
             fields,
@@ -210,7 +211,7 @@ impl Generator {
             writeln!(members, "{order}{field} f{index};").unwrap();
             self.declare(format!("f{index}"), field.clone(), Access::Lend);
         }
-        let digest = combine(self.scope.iter().map(|it| it.ty.digest(&it.name)));
+        let digest = combine(self.scope.iter().map(|variable| variable.ty.digest(&variable.name)));
         self.declare("by".into(), Type::UINT, Access::Lend);
         let stir = self.assignment();
         self.scope.clear();

@@ -25,7 +25,10 @@ impl Generator {
     }
 
     fn close_scope(&mut self, outer: usize) -> String {
-        self.scope.drain(outer..).map(|it| format!("note({});\n", it.ty.digest(&it.name))).collect()
+        self.scope
+            .drain(outer..)
+            .map(|variable| format!("note({});\n", variable.ty.digest(&variable.name)))
+            .collect()
     }
 
     fn block(&mut self, depth: u32) -> String {
@@ -63,8 +66,12 @@ impl Generator {
             }
             10 | 11 => {
                 let (test, then) = (self.value(&Type::BOOL, 2), self.block(depth - 1));
-                let otherwise = self.one_in(2).then(|| format!("else {}", self.block(depth - 1)));
-                format!("if ({test}) {then}{}", otherwise.unwrap_or_default())
+                let otherwise = if self.one_in(2) {
+                    format!("else {}", self.block(depth - 1))
+                } else {
+                    String::new()
+                };
+                format!("if ({test}) {then}{otherwise}")
             }
             12 | 13 => self.switch(depth - 1),
             14.. => self.repeat(depth - 1),
@@ -137,8 +144,9 @@ impl Generator {
                 args.push(self.value(&ty, 1));
                 continue;
             }
-            let place =
-                self.place(Access::Lend, 1, &|it| *it == ty).filter(|it| !lent.contains(&it.2));
+            let place = self
+                .place(Access::Lend, 1, &|candidate| *candidate == ty)
+                .filter(|(_, _, root)| !lent.contains(root));
             let (place, _, variable) = place.unwrap_or_else(|| {
                 let name = self.name("v");
                 writeln!(text, "{ty} {name} = {};", self.value(&ty, 1)).unwrap();

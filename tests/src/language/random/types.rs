@@ -63,7 +63,7 @@ impl Type {
             Type::Numbers(_, len) => *len,
             Type::Matrix(rows, columns) => rows * columns,
             Type::Array(element, Length::Fixed(len)) => len * element.scalar_count(),
-            Type::Struct(it) => it.fields.iter().map(Type::scalar_count).sum(),
+            Type::Struct(structure) => structure.fields.iter().map(Type::scalar_count).sum(),
             _ => 4,
         }
     }
@@ -98,7 +98,7 @@ impl Type {
     pub fn digest(&self, value: &str) -> String {
         let (element, indices) = match (self, self.elements()) {
             (_, Some((element, Length::Fixed(len)))) => {
-                (element, (0..len).map(|it| it.to_string()).collect())
+                (element, (0..len).map(|index| index.to_string()).collect())
             }
             (_, Some((element, Length::Parameter))) => (element, vec!["0".into(), "N - 1".into()]),
             (Type::Numbers(Scalar::Float, _), _) => return format!("asuint({value})"),
@@ -145,7 +145,7 @@ impl Display for Type {
             Type::Numbers(scalar, len) => write!(f, "{scalar}{len}"),
             Type::Matrix(rows, columns) => write!(f, "float{rows}x{columns}"),
             Type::Array(element, len) => write!(f, "Array<{element}, {len}>"),
-            Type::Struct(it) => f.write_str(&it.name),
+            Type::Struct(structure) => f.write_str(&structure.name),
             Type::Parameter => f.write_str("T"),
             Type::Interface => f.write_str("IMix"),
         }
