@@ -101,8 +101,18 @@ pub(crate) struct Struct {
     pub has_base: bool,
     /// It represents the values of an interface, and its fields mean nothing to the host.
     pub is_interface_value: bool,
+    pub tag: Option<StructTag>,
     pub default: StructDefault,
     pub notes: Notes,
+}
+
+/// Marks a struct of the library that later passes treat in a way of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StructTag {
+    Optional,
+    RayQuery,
+    /// Users see it as one resource, such as a `Texture2D`. That resource is its first field.
+    ResourceWrapper,
 }
 
 /// What is known of the value of `S s = {};`.
@@ -123,6 +133,7 @@ impl Struct {
             fields: Vec::new(),
             has_base: false,
             is_interface_value: false,
+            tag: None,
             default: StructDefault::OfFields,
             notes: Notes::default(),
         }
@@ -144,6 +155,16 @@ pub(crate) struct Field {
     pub decorations: Decorations,
     /// The field of the struct's `Differential` that holds its derivative; `None` if it has none.
     pub derivative: Option<u32>,
+    pub tag: Option<FieldTag>,
+}
+
+/// Marks a further resource in a [`StructTag::ResourceWrapper`], which has a binding of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FieldTag {
+    /// The count of an `AppendStructuredBuffer` or a `ConsumeStructuredBuffer`.
+    Counter,
+    /// The sampler of a `Sampler2D` or the like.
+    CombinedSampler,
 }
 
 impl Global {
@@ -161,7 +182,7 @@ impl Module {
 
 impl Field {
     pub fn new(name: Name, span: Span, ty: Ty) -> Self {
-        Self { name, span, ty, decorations: Decorations::default(), derivative: None }
+        Self { name, span, ty, decorations: Decorations::default(), derivative: None, tag: None }
     }
 }
 

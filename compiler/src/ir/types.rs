@@ -1,6 +1,6 @@
 //! Questions about concrete types and constants.
 
-use super::{Coherence, Field, Module, Resource, Symbolic, Term, Terms, Ty};
+use super::{Coherence, Field, Module, Resource, StructTag, Symbolic, Term, Terms, Ty};
 use crate::base::{Scalar, Set};
 
 impl Terms {
@@ -129,6 +129,11 @@ impl Module {
             Term::Struct(id, _) => &self.structs[id].fields,
             _ => &[],
         }
+    }
+
+    /// Whether the type is a struct with this tag.
+    pub fn has_tag(&self, ty: Ty, tag: StructTag) -> bool {
+        matches!(self.terms[ty], Term::Struct(id, _) if self.structs[id].tag == Some(tag))
     }
 
     /// How many fields, elements or rows a type has; `None` if it has no parts, or no fixed number.

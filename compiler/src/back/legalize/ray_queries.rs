@@ -7,22 +7,17 @@ use super::resolve::switch;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::ir::{
-    Builder, Function, Intrinsic, Module, Op, RayOp, Resource, Rewritten, Term, Ty, Value, rewrite,
+    Builder, Function, Intrinsic, Module, Op, RayOp, Resource, Rewritten, StructId, StructTag,
+    Term, Ty, Value, rewrite,
 };
 
 /// The elements of an array could be started by one call in a loop, and would share its variable.
 pub(crate) fn refuse_arrays_of_queries(session: &mut Session, module: &Module) {
-    let is_query = |term| match term {
-        Term::Struct(id, _) => {
-            let symbol = module.structs[id].symbol;
-            session.names[symbol.name].starts_with("RayQuery<")
-                && session.sources.is_library(symbol.span)
-        }
-        _ => false,
-    };
-    if !module.structs.handles().any(|id| is_query(Term::Struct(id, crate::ir::List::EMPTY))) {
+    let is_query = |id: StructId| module.structs[id].tag == Some(StructTag::RayQuery);
+    if !module.structs.handles().any(is_query) {
         return;
     }
+    let is_query = |term| matches!(term, Term::Struct(id, _) if is_query(id));
     let is_array =
         |term| matches!(term, Term::Array(element, _) if module.contains(element, &is_query));
     let holds_array = |ty| module.contains(module.terms.pointee(ty).unwrap_or(ty), &is_array);

@@ -50,7 +50,8 @@ pub(crate) use validate::{DynamicConformance, Entry, EntryPoints, Extent};
 pub(crate) use view::{Checked, Goal, TableEntry, TableKey, Witnessed};
 
 use database::Database;
-use decls::{LibraryItem, Query, Receiver};
+pub(crate) use decls::LibraryItem;
+use decls::{Query, Receiver};
 use types::{Numeric, NumericClass, ScalarSet, Shape};
 
 /// "1 argument", "2 arguments".

@@ -4,11 +4,11 @@ use super::emitter::Emitter;
 use super::{Code, Job, Lowerer};
 use crate::base::diagnostic::Code as Diagnostic;
 use crate::base::{Name, Scalar};
-use crate::front::check::{DeclId, FieldRole, Kind, ModuleId, Storage};
+use crate::front::check::{Builtin, DeclId, FieldRole, Kind, LibraryItem, ModuleId, Storage};
 use crate::front::serialize::Entity;
 use crate::front::syntax::Body;
 use crate::front::syntax::ast::{AttributeKind, Keyword};
-use crate::ir::{self, Decorations, Notes, Symbol};
+use crate::ir::{self, Decorations, FieldTag, Notes, StructTag, Symbol};
 
 impl Lowerer<'_, '_> {
     /// The path of an interface as the user would write it, with a prime for each other interface
@@ -116,7 +116,13 @@ impl Lowerer<'_, '_> {
                 FieldRole::Capture => synthesized(self, &format!("capture{at}")),
                 &FieldRole::Declared(field) => {
                     let syntax = self.checked.decls()[field].syntax.clone();
+                    let tag = match self.checked.decls()[field].item {
+                        Some(LibraryItem::CounterField) => Some(FieldTag::Counter),
+                        Some(LibraryItem::SamplerField) => Some(FieldTag::CombinedSampler),
+                        _ => None,
+                    };
                     let mut field = ir::Field::new(syntax.name.name, syntax.name.span, ty);
+                    field.tag = tag;
                     field.decorations = self.decorations(&syntax, info.ty);
                     field.decorations.notes.binary = self.binary_of(decl);
                     field
@@ -128,6 +134,39 @@ impl Lowerer<'_, '_> {
             self.module.structs[id].default = ir::StructDefault::Unknown;
         }
         self.module.structs[id].notes = self.notes_of(decl);
+        self.module.structs[id].tag = self.struct_tag(decl);
+    }
+
+    fn struct_tag(&mut self, decl: DeclId) -> Option<StructTag> {
+        let declaration = &self.checked.decls()[decl];
+        if declaration.module != ModuleId::LIBRARY {
+            None
+        } else if declaration.builtin == Some(Builtin::Optional) {
+            Some(StructTag::Optional)
+        } else if declaration.item == Some(LibraryItem::RayQuery) {
+            Some(StructTag::RayQuery)
+        } else if self.wraps_resource(decl) {
+            Some(StructTag::ResourceWrapper)
+        } else {
+            None
+        }
+    }
+
+    /// Whether a struct of the library, or its base, starts with the resource that it stands for.
+    fn wraps_resource(&mut self, decl: DeclId) -> bool {
+        let fields = self.checked.fields(decl);
+        let Some(first) = fields.first() else { return false };
+        match first.role {
+            FieldRole::Base => {
+                let base = self.checked.as_kind(first.ty, Kind::Struct);
+                base.is_some_and(|base| self.wraps_resource(base.decl))
+            }
+            FieldRole::Declared(field) => matches!(
+                self.checked.decls()[field].item,
+                Some(LibraryItem::ImageField | LibraryItem::ElementsField)
+            ),
+            FieldRole::BitFields(_) | FieldRole::Capture => false,
+        }
     }
 
     pub(super) fn enum_id(&mut self, decl: DeclId) -> ir::EnumId {

@@ -11,7 +11,8 @@ use crate::base::Scalar;
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::ir::{
-    AddressSpace, Field, List, Module, Resource, Struct, Term, TextureClass, TextureShape, Ty,
+    AddressSpace, Field, FieldTag, List, Module, Resource, Struct, StructTag, Term, TextureClass,
+    TextureShape, Ty,
 };
 
 #[derive(Clone, Copy)]
@@ -194,7 +195,7 @@ impl Reader<'_> {
         Ok(Resource::Texture { shape, class, element: module.terms.vector(scalar, 4) })
     }
 
-    /// A struct like the library's `Sampler2D`, which binding knows by the names of its fields.
+    /// A struct like the library's `Sampler2D`.
     fn combined_sampler(&mut self, module: &mut Module, instruction: &Instruction) -> Result<Term> {
         let image = self.sized(instruction.id(0)?)?;
         let is_sampled = matches!(
@@ -202,13 +203,16 @@ impl Reader<'_> {
             Term::Resource(Resource::Texture { class: TextureClass::Sampled, .. })
         );
         require(is_sampled, "it needs an image that can be sampled")?;
-        let fields = [("__image", image), ("sampler", module.terms.intern(SAMPLER))]
-            .map(|(name, ty)| Field::new(self.session.names.intern(name), Span::NONE, ty));
+        let mut field = |name, ty| Field::new(self.session.names.intern(name), Span::NONE, ty);
+        let sampler = field("sampler", module.terms.intern(SAMPLER));
+        let fields = vec![
+            field("__image", image),
+            Field { tag: Some(FieldTag::CombinedSampler), ..sampler },
+        ];
         let symbol = self.symbol("SampledImage", Span::NONE);
-        Ok(Term::Struct(
-            module.structs.push(Struct { fields: fields.into(), ..Struct::new(symbol) }),
-            List::EMPTY,
-        ))
+        let wrapper =
+            Struct { fields, tag: Some(StructTag::ResourceWrapper), ..Struct::new(symbol) };
+        Ok(Term::Struct(module.structs.push(wrapper), List::EMPTY))
     }
 
     /// The type inside all arrays.

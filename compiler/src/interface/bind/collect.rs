@@ -11,8 +11,8 @@ use crate::base::source::Span;
 use crate::interface::stage::Entry;
 use crate::ir::layout::Layouts;
 use crate::ir::{
-    BufferKind, Decorations, Field, GlobalId, LayoutRule, List, Module, Resource, Storage, Struct,
-    Symbol, Term, Ty,
+    BufferKind, Decorations, Field, FieldTag, GlobalId, LayoutRule, List, Module, Resource,
+    Storage, Struct, StructTag, Symbol, Term, Ty,
 };
 
 /// How many leaves a value of the type has.
@@ -181,25 +181,6 @@ impl Collector<'_> {
         self.bindings.leaves.len() as u32 - 1
     }
 
-    /// Whether it is one of the library's structs around resources, which the user sees as one.
-    fn is_wrapper(&self, ty: Ty) -> bool {
-        let Term::Struct(id, _) = self.module.terms[ty] else { return false };
-        let Struct { symbol, fields, has_base, .. } = &self.module.structs[id];
-        let is_held =
-            |field: &Field| matches!(&self.session.names[field.name], "__image" | "elements");
-        self.session.sources.is_library(symbol.span)
-            && (*has_base || fields.first().is_some_and(is_held))
-    }
-
-    /// For a field of a wrapper that is a resource of its own.
-    fn role_of(&self, field: &Field) -> Option<Role> {
-        match &self.session.names[field.name] {
-            "counter" => Some(Role::Counter),
-            "sampler" => Some(Role::CombinedSampler),
-            _ => None,
-        }
-    }
-
     fn walk(&mut self, ty: Ty, holder: Holder) {
         if self.path.len() > limits::PARAMETER_DEPTH
             || self.bindings.leaves.len() > limits::RESOURCES
@@ -217,7 +198,7 @@ impl Collector<'_> {
             Term::RuntimeArray(element) => self.array(element, None, holder),
             Term::Struct(id, _) => {
                 let Struct { fields, has_base, .. } = self.module.structs[id].clone();
-                let is_wrapper = self.is_wrapper(ty);
+                let is_wrapper = self.module.has_tag(ty, StructTag::ResourceWrapper);
                 for (index, field) in fields.iter().enumerate() {
                     let Field { name, span, ref decorations, .. } = *field;
                     let depth = self.path.len();
@@ -227,7 +208,12 @@ impl Collector<'_> {
                     let coherence = decorations.coherence.max(holder.decorations.coherence);
                     let decorations = &Decorations { coherence, ..decorations.clone() };
                     let inner = if is_wrapper {
-                        Holder { role: self.role_of(field).unwrap_or(holder.role), ..holder }
+                        let role = match field.tag {
+                            Some(FieldTag::Counter) => Role::Counter,
+                            Some(FieldTag::CombinedSampler) => Role::CombinedSampler,
+                            None => holder.role,
+                        };
+                        Holder { role, ..holder }
                     } else {
                         Holder { name, span, decorations, ..holder }
                     };

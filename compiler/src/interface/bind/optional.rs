@@ -2,16 +2,10 @@
 
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
-use crate::ir::{Function, Module, Op, Term};
+use crate::ir::{Function, Module, Op, StructTag};
 
 pub(crate) fn check_optionals(session: &mut Session, module: &Module) {
-    let is_refused = |ty| {
-        let Term::Struct(id, _) = module.terms[ty] else { return false };
-        let symbol = module.structs[id].symbol;
-        session.names[symbol.name].starts_with("Optional<")
-            && session.sources.is_library(symbol.span)
-            && module.holds_resource(ty)
-    };
+    let is_refused = |ty| module.has_tag(ty, StructTag::Optional) && module.holds_resource(ty);
     let mut found = Vec::new();
     for (_, function) in module.functions.iter() {
         function.walk(Function::BODY, &mut |_, inst| {

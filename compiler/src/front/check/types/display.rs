@@ -114,6 +114,8 @@ impl<'a> Printer<'a> {
         let args = &self.types[target.args];
         let end = args.len().min(decl.param_count() - usize::from(decl.kind == Kind::Interface));
         let mut own = args.get(decl.first_param as usize..end).unwrap_or_default();
+        // This goes by the text, and so also drops a user's type of that name. It must stay so,
+        // because the links of format version 1 hold a hash of the result.
         if let [rest @ .., last] = own
             && self.show_at(*last, SHOWN_DEPTH) == "DefaultDataLayout"
         {
