@@ -4,6 +4,7 @@
 
 mod arena;
 mod hash;
+pub(crate) mod image_format;
 mod name;
 mod operator;
 mod scalar;

@@ -1,5 +1,6 @@
 //! Names, notes and constants of the IR in their public forms.
 
+use super::attributes::name_in_namespace;
 use crate::base::reflect::{Attribute, Declaration, Value};
 use crate::base::session::Session;
 use crate::base::source::{Origin, Span};
@@ -15,7 +16,7 @@ pub(super) fn declare(
 ) -> Declaration {
     let text = |name: Name| session.names[name].to_owned();
     let attributes = (notes.attributes.iter())
-        .filter(|attribute| !session.names[attribute.name].starts_with("wgpu_"))
+        .filter(|attribute| name_in_namespace(session, attribute).is_none())
         .map(|attribute| Attribute {
             name: text(attribute.name),
             args: (attribute.args.iter())

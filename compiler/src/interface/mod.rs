@@ -1,6 +1,7 @@
 //! What a program shows to the host: the inputs and outputs of its stages, its bindings, and
 //! reflection. This floor knows no one writer.
 
+mod attributes;
 pub(crate) mod bind;
 mod declare;
 pub(crate) mod describe;

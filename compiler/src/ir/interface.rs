@@ -1,7 +1,7 @@
 //! What a shader shows to the host: entry points, and the decorations of parameters and fields.
 
 use super::{EnumId, FunctionId, GlobalId, List, Ty};
-use crate::base::reflect::WaveSizes;
+use crate::base::reflect::{Access, StorageFormat, WaveSizes};
 use crate::base::source::Span;
 use crate::base::{MatrixOrder, Name, Stage, Topology};
 
@@ -81,14 +81,26 @@ pub(crate) struct Decorations {
     pub interpolation: Option<Interpolation>,
     pub sampling: Option<Sampling>,
     pub mesh_role: Option<MeshRole>,
-    /// `[format("rgba8")]` or `[[vk::image_format]]`
-    pub format: Option<(Name, Span)>,
+    /// The format of a storage texture.
+    pub format: Option<(DeclaredFormat, Span)>,
+    /// From SPIR-V: whether a storage texture is only read, or only written.
+    pub access: Option<Access>,
+    /// From SPIR-V: whether a sampled texture holds depths.
+    pub is_depth: bool,
     /// `unorm` or `snorm` on a texture's element type.
     pub normalized: Option<Normalized>,
     pub coherence: Coherence,
     /// The enum that the type's scalar stands for, through arrays and buffers.
     pub enumeration: Option<EnumId>,
     pub notes: Notes,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum DeclaredFormat {
+    /// The text in `[format("rgba8")]` or `[[vk::image_format]]`, which may name no format.
+    Named(Name),
+    /// The format of an image type in SPIR-V.
+    Known(StorageFormat),
 }
 
 /// What a thread must see of the writes that others make to some memory. Each promises all that the

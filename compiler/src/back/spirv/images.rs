@@ -8,6 +8,7 @@ use rspirv::spirv::{
 use super::function::Body;
 use super::{Writer, ids, literal};
 use crate::base::Scalar;
+use crate::base::image_format;
 use crate::base::reflect::{BindingKind, Dimension, SampleType, StorageFormat};
 use crate::interface::bind::{Slot, texel_scalar};
 use crate::ir::{Inst, SampleOp, TexelAtomic, TexelOp, TextureOp, TextureQuery, Value};
@@ -68,52 +69,7 @@ impl Writer<'_> {
 
     fn image_format(&mut self, format: StorageFormat) -> ImageFormat {
         use ImageFormat::*;
-        // In the order of `StorageFormat`.
-        const FORMATS: [ImageFormat; StorageFormat::ALL.len()] = [
-            R8,
-            R8Snorm,
-            R8ui,
-            R8i,
-            Rg8,
-            Rg8Snorm,
-            Rg8ui,
-            Rg8i,
-            Rgba8,
-            Rgba8Snorm,
-            Rgba8ui,
-            Rgba8i,
-            R16,
-            R16Snorm,
-            R16ui,
-            R16i,
-            R16f,
-            Rg16,
-            Rg16Snorm,
-            Rg16ui,
-            Rg16i,
-            Rg16f,
-            Rgba16,
-            Rgba16Snorm,
-            Rgba16ui,
-            Rgba16i,
-            Rgba16f,
-            R32ui,
-            R32i,
-            R32f,
-            Rg32ui,
-            Rg32i,
-            Rg32f,
-            Rgba32ui,
-            Rgba32i,
-            Rgba32f,
-            Rgb10A2,
-            Rgb10a2ui,
-            R11fG11fB10f,
-            Unknown,
-        ];
-        let position = StorageFormat::ALL.iter().position(|&known| known == format);
-        let position = position.expect("the list has every format");
-        let format = FORMATS[position];
+        let format = image_format::to_spirv(format);
         if format == Unknown {
             self.capability(Capability::StorageImageReadWithoutFormat);
             self.capability(Capability::StorageImageWriteWithoutFormat);

@@ -2,7 +2,9 @@
 
 use super::expression::{Text, call};
 use super::function::Body;
-use crate::base::reflect::{Access, BindingKind, Dimension, SampleType, SamplerKind};
+use crate::base::reflect::{
+    Access, BindingKind, Dimension, SampleType, SamplerKind, StorageFormat,
+};
 use crate::ir::{Inst, SampleOp, TexelAtomic, TexelOp, TextureOp, TextureQuery, Value};
 
 /// The type of one texture or sampler.
@@ -34,12 +36,59 @@ pub(super) fn handle_type(kind: BindingKind) -> String {
                 Access::ReadWrite => "read_write",
                 Access::Atomic => "atomic",
             };
-            let format = format!("{format:?}").to_lowercase();
+            let format = texel_format(format);
             format!("texture_storage_{}<{format}, {access}>", shape(dimension))
         }
         BindingKind::Sampler(SamplerKind::Comparison) => "sampler_comparison".to_owned(),
         BindingKind::AccelerationStructure => "acceleration_structure".to_owned(),
         _ => "sampler".to_owned(),
+    }
+}
+
+#[warn(clippy::wildcard_enum_match_arm)]
+fn texel_format(format: StorageFormat) -> &'static str {
+    match format {
+        StorageFormat::R8Unorm => "r8unorm",
+        StorageFormat::R8Snorm => "r8snorm",
+        StorageFormat::R8Uint => "r8uint",
+        StorageFormat::R8Sint => "r8sint",
+        StorageFormat::Rg8Unorm => "rg8unorm",
+        StorageFormat::Rg8Snorm => "rg8snorm",
+        StorageFormat::Rg8Uint => "rg8uint",
+        StorageFormat::Rg8Sint => "rg8sint",
+        StorageFormat::Rgba8Unorm => "rgba8unorm",
+        StorageFormat::Rgba8Snorm => "rgba8snorm",
+        StorageFormat::Rgba8Uint => "rgba8uint",
+        StorageFormat::Rgba8Sint => "rgba8sint",
+        StorageFormat::R16Unorm => "r16unorm",
+        StorageFormat::R16Snorm => "r16snorm",
+        StorageFormat::R16Uint => "r16uint",
+        StorageFormat::R16Sint => "r16sint",
+        StorageFormat::R16Float => "r16float",
+        StorageFormat::Rg16Unorm => "rg16unorm",
+        StorageFormat::Rg16Snorm => "rg16snorm",
+        StorageFormat::Rg16Uint => "rg16uint",
+        StorageFormat::Rg16Sint => "rg16sint",
+        StorageFormat::Rg16Float => "rg16float",
+        StorageFormat::Rgba16Unorm => "rgba16unorm",
+        StorageFormat::Rgba16Snorm => "rgba16snorm",
+        StorageFormat::Rgba16Uint => "rgba16uint",
+        StorageFormat::Rgba16Sint => "rgba16sint",
+        StorageFormat::Rgba16Float => "rgba16float",
+        StorageFormat::R32Uint => "r32uint",
+        StorageFormat::R32Sint => "r32sint",
+        StorageFormat::R32Float => "r32float",
+        StorageFormat::Rg32Uint => "rg32uint",
+        StorageFormat::Rg32Sint => "rg32sint",
+        StorageFormat::Rg32Float => "rg32float",
+        StorageFormat::Rgba32Uint => "rgba32uint",
+        StorageFormat::Rgba32Sint => "rgba32sint",
+        StorageFormat::Rgba32Float => "rgba32float",
+        StorageFormat::Rgb10a2Unorm => "rgb10a2unorm",
+        StorageFormat::Rgb10a2Uint => "rgb10a2uint",
+        StorageFormat::Rg11b10Ufloat => "rg11b10ufloat",
+        StorageFormat::Bgra8Unorm => "bgra8unorm",
+        _ => unreachable!("every format is listed"),
     }
 }
 

@@ -313,7 +313,7 @@ impl Lowerer<'_, '_> {
                     decorations.semantic = Some((names.intern(&semantic), span));
                 }
                 (AttributeKind::Format, Some((&ast::ExprKind::String(text), span))) => {
-                    decorations.format = Some((text, span))
+                    decorations.format = Some((ir::DeclaredFormat::Named(text), span))
                 }
                 _ => {}
             }

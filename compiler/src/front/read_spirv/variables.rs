@@ -8,10 +8,9 @@ use super::decode::Instruction;
 use super::problem::{Result, invalid, require, unsupported};
 use super::types::storage_class;
 use super::{Item, Reader, body};
-use crate::base::reflect::Access;
-use crate::base::source::Span;
+use crate::base::image_format;
 use crate::ir::{
-    Coherence, Decorations, ExplicitBinding, Global, Module, Storage, Term, Ty, UserAttribute,
+    Coherence, DeclaredFormat, Decorations, ExplicitBinding, Global, Module, Storage, Term, Ty,
 };
 
 impl Reader<'_> {
@@ -76,7 +75,7 @@ impl Reader<'_> {
         let inner = self.binary.definition(self.innermost(pointee)?.result)?;
         let whole = self.type_of(pointee)?.ty;
         let (ty, mut decorations) = if class == StorageClass::UniformConstant {
-            (whole, self.texture_decorations(module, inner, annotation, span)?)
+            (whole, self.texture_decorations(inner, annotation)?)
         } else {
             let (buffer, decorations) = self.buffer(module, inner, class, annotation)?;
             (self.with_element(module, pointee, buffer)?, decorations)
@@ -119,10 +118,8 @@ impl Reader<'_> {
     /// What Slang source would say in attributes.
     fn texture_decorations(
         &mut self,
-        module: &mut Module,
         ty: &Instruction,
         variable: Annotation,
-        span: Span,
     ) -> Result<Decorations> {
         let mut decorations = Decorations::default();
         let image = match ty.op {
@@ -131,27 +128,27 @@ impl Reader<'_> {
             Op::TypeSampledImage => self.binary.definition(ty.id(0)?)?,
             _ => return unsupported("in wgpu, uniform data lies in a block"),
         };
-        let attribute = if image.literal(5)? == 2 {
+        if image.literal(5)? == 2 {
             // Without a format it gets one as in Slang, and wgpu refuses a texture of any other.
-            if let Some(Operand::ImageFormat(format)) = image.operands.get(6)
-                && *format != ImageFormat::Unknown
-            {
-                let name = self.session.names.intern(&format!("{format:?}").to_lowercase());
-                decorations.format = Some((name, image.span));
+            if let Some(&Operand::ImageFormat(format)) = image.operands.get(6) {
+                decorations.format =
+                    self.declared_format(format).map(|format| (format, image.span));
             }
             decorations.coherence = variable.coherence;
-            variable.access.map(|access| {
-                ("wgpu_access", if access == Access::Read { "read" } else { "write" })
-            })
+            decorations.access = variable.access;
         } else {
-            if image.literal(2)? == 1 { Some(("wgpu_sample_type", "depth")) } else { None }
-        };
-        if let Some((name, text)) = attribute {
-            let [name, kind, text] =
-                [name, "kind", text].map(|word| self.session.names.intern(word));
-            let args = vec![(kind, module.terms.intern(Term::Text(text)))];
-            decorations.notes.attributes.push(UserAttribute { name, span, args });
+            decorations.is_depth = image.literal(2)? == 1;
         }
         Ok(decorations)
+    }
+
+    fn declared_format(&mut self, format: ImageFormat) -> Option<DeclaredFormat> {
+        // Binding refuses the formats that wgpu lacks, by their names in Slang.
+        let name = match format {
+            ImageFormat::R64ui => "r64ui",
+            ImageFormat::R64i => "r64i",
+            _ => return image_format::from_spirv(format).map(DeclaredFormat::Known),
+        };
+        Some(DeclaredFormat::Named(self.session.names.intern(name)))
     }
 }

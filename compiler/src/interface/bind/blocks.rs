@@ -3,7 +3,6 @@
 //! The declaring module records what it has inferred for each member, and its importers are given
 //! that record as an option.
 
-use super::infer::{ACCESSES, SAMPLE_TYPES, SAMPLERS, STAGES};
 use super::{Leaf, Site, Usage};
 use crate::base::diagnostic::Code;
 use crate::base::reflect::{
@@ -12,6 +11,7 @@ use crate::base::reflect::{
 };
 use crate::base::session::Session;
 use crate::base::source::Origin;
+use crate::interface::attributes::{ACCESSES, SAMPLE_TYPES, SAMPLERS, STAGES};
 use crate::ir::{Module, Stage};
 
 /// Fixes the kind and the visibility of every member, and gives the record for importers.
@@ -27,7 +27,7 @@ pub(super) fn settle_blocks(
         if leaf.block.is_none() || leaf.site == Site::Nowhere {
             continue;
         }
-        let mut visibility = leaf.declared_visibility(session, module);
+        let mut visibility = leaf.attributes.visibility.get(session);
         for &entry in &usage.entry_points {
             visibility.insert(module.entry_points[entry].stage);
         }

@@ -8,6 +8,7 @@ use crate::base::limits;
 use crate::base::reflect::{Count, Layout, Role};
 use crate::base::session::Session;
 use crate::base::source::Span;
+use crate::interface::attributes::BindingAttributes;
 use crate::interface::stage::Entry;
 use crate::ir::layout::Layouts;
 use crate::ir::{
@@ -309,6 +310,7 @@ impl Collector<'_> {
             resource,
             name: holder.name,
             span: holder.span,
+            attributes: BindingAttributes::parse(self.session, self.module, &decorations),
             decorations,
             path: self.path.clone(),
             role: holder.role,

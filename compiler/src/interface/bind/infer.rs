@@ -6,14 +6,15 @@ use super::{Leaf, Site};
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::reflect::{
-    Access, BindingKind, Dimension, Layout, SampleType, SamplerKind, Stages, StorageFormat,
+    Access, BindingKind, Dimension, Layout, SampleType, SamplerKind, StorageFormat,
 };
 use crate::base::session::Session;
 use crate::base::source::Span;
+use crate::interface::attributes::{FILTERABLE, UNFILTERABLE};
 use crate::ir::layout::{LaidId, Layouts};
 use crate::ir::{
-    BufferKind, Module, Resource, SampleOp, Stage, Term, TexelOp, TextureClass, TextureOp,
-    TextureShape, Ty,
+    BufferKind, Module, Resource, SampleOp, Term, TexelOp, TextureClass, TextureOp, TextureShape,
+    Ty,
 };
 
 /// What the module does with a leaf, and where it first does so.
@@ -51,24 +52,6 @@ impl Usage {
     }
 }
 
-const FILTERABLE: SampleType = SampleType::Float { filterable: true };
-const UNFILTERABLE: SampleType = SampleType::Float { filterable: false };
-
-// The arguments of the `wgpu::` attributes.
-pub(super) const SAMPLE_TYPES: [(&str, SampleType); 3] =
-    [("filterable", FILTERABLE), ("unfilterable", UNFILTERABLE), ("depth", SampleType::Depth)];
-pub(super) const SAMPLERS: [(&str, SamplerKind); 2] =
-    [("filtering", SamplerKind::Filtering), ("non_filtering", SamplerKind::NonFiltering)];
-pub(super) const ACCESSES: [(&str, Access); 3] =
-    [("read", Access::Read), ("write", Access::Write), ("read_write", Access::ReadWrite)];
-pub(super) const STAGES: [(&str, Stage); 5] = [
-    ("vertex", Stage::Vertex),
-    ("fragment", Stage::Fragment),
-    ("compute", Stage::Compute),
-    ("task", Stage::Task),
-    ("mesh", Stage::Mesh),
-];
-
 impl Leaf {
     /// What `Op::Contents` of this buffer points to, under its layout.
     pub fn lay_out(&self, session: &Session, module: &mut Module, layouts: &mut Layouts) -> LaidId {
@@ -92,57 +75,6 @@ impl Leaf {
         };
         layouts.lay_out_declared(module, ty, layout, &self.decorations)
     }
-
-    /// The text of `[wgpu::name("…")]`.
-    fn attribute(&self, session: &Session, module: &Module, name: &str) -> Option<(String, Span)> {
-        let attribute = (self.decorations.notes.attributes.iter())
-            .find(|attribute| session.names[attribute.name].strip_prefix("wgpu_") == Some(name))?;
-        match module.terms[attribute.args.first()?.1] {
-            Term::Text(text) => Some((session.names[text].to_owned(), attribute.span)),
-            _ => None,
-        }
-    }
-
-    fn choice<T: Copy>(
-        &self,
-        session: &mut Session,
-        module: &Module,
-        name: &str,
-        choices: &[(&str, T)],
-    ) -> Option<T> {
-        let (text, span) = self.attribute(session, module, name)?;
-        choose(session, name, choices, &text, span)
-    }
-
-    /// The stages that `[wgpu::visibility]` adds.
-    pub fn declared_visibility(&self, session: &mut Session, module: &Module) -> Stages {
-        let mut stages = Stages::default();
-        let Some((text, span)) = self.attribute(session, module, "visibility") else {
-            return stages;
-        };
-        for word in text.split([',', ' ', '|']).filter(|word| !word.is_empty()) {
-            if let Some(stage) = choose(session, "visibility", &STAGES, word, span) {
-                stages.insert(stage);
-            }
-        }
-        stages
-    }
-}
-
-fn choose<T: Copy>(
-    session: &mut Session,
-    attribute: &str,
-    choices: &[(&str, T)],
-    text: &str,
-    span: Span,
-) -> Option<T> {
-    let chosen = choices.iter().find(|(word, _)| *word == text);
-    if chosen.is_none() {
-        let all: Vec<_> = choices.iter().map(|(word, _)| format!("\"{word}\"")).collect();
-        let message = format!("`wgpu::{attribute}` takes {}, not \"{text}\"", all.join(" or "));
-        session.report(Code::InvalidAttribute, span, message);
-    }
-    chosen.map(|&(_, value)| value)
 }
 
 pub(super) struct Inference<'a> {
@@ -229,7 +161,7 @@ impl Inference<'_> {
     fn declared_sample_type(&mut self, index: usize) -> Option<SampleType> {
         let leaf = &self.leaves[index];
         let Resource::Texture { class, element, .. } = leaf.resource else { return None };
-        let chosen = leaf.choice(self.session, self.module, "sample_type", &SAMPLE_TYPES);
+        let chosen = leaf.attributes.sample_type.get(self.session);
         let fixed = match self.module.terms.scalar_of(element)?.channel() {
             Scalar::I32 => SampleType::Sint,
             Scalar::U32 => SampleType::Uint,
@@ -289,7 +221,7 @@ impl Inference<'_> {
                 Some(UNFILTERABLE | SampleType::Sint | SampleType::Uint)
             )
         });
-        match leaf.choice(self.session, self.module, "sampler", &SAMPLERS) {
+        match leaf.attributes.sampler.get(self.session) {
             Some(SamplerKind::Filtering) if must_not_filter => {
                 self.refuse(index, usage.sampled, "used with a texture that cannot be filtered");
                 SamplerKind::Filtering
@@ -302,7 +234,7 @@ impl Inference<'_> {
 
     fn access(&mut self, index: usize) -> Access {
         let (leaf, usage) = (&self.leaves[index], &self.usages[index]);
-        let declared = leaf.choice(self.session, self.module, "access", &ACCESSES);
+        let declared = leaf.attributes.access.get(self.session);
         match (declared, usage.fetched, usage.written) {
             (None, ..) if usage.updated_atomically.is_some() => return Access::Atomic,
             _ if usage.updated_atomically.is_some() => {

@@ -24,6 +24,7 @@ pub(crate) use texel::{storage_features, texel_scalar};
 use crate::base::reflect::{BindingKind, BlockLayouts, Count, Role, Stages};
 use crate::base::source::Span;
 use crate::base::{Arena, Map, Name};
+use crate::interface::attributes::BindingAttributes;
 use crate::ir::layout::LaidId;
 use crate::ir::{
     Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
@@ -77,6 +78,7 @@ pub(crate) struct Leaf {
     pub name: Name,
     pub span: Span,
     pub decorations: Decorations,
+    pub attributes: BindingAttributes,
     pub path: Vec<Step>,
     pub role: Role,
     pub count: Count,

@@ -5,7 +5,7 @@ use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::reflect::{Access, Channel, Feature, StorageFormat};
 use crate::base::session::Session;
-use crate::ir::{Module, Normalized, Ty};
+use crate::ir::{DeclaredFormat, Module, Normalized, Ty};
 
 use StorageFormat::*;
 
@@ -57,15 +57,20 @@ pub(super) fn format_of(
     element: Ty,
 ) -> StorageFormat {
     let scalar = module.terms.scalar_of(element).unwrap_or(Scalar::F32);
-    let Some((name, span)) = leaf.decorations.format else {
+    let Some((declared, span)) = leaf.decorations.format else {
         let channels = module.terms.element_count(element).unwrap_or(1);
         return default_formats(scalar, leaf.decorations.normalized)[channels.min(3) as usize - 1];
     };
-    let name = session.names.shared(name);
     // `[[vk::image_format]]` writes names without underscores.
     let bare = |name: &str| name.replace('_', "");
-    let format =
-        StorageFormat::ALL.iter().copied().find(|format| bare(format.name()) == bare(&name));
+    let (format, name) = match declared {
+        DeclaredFormat::Known(format) => (Some(format), bare(format.name())),
+        DeclaredFormat::Named(name) => {
+            let name = &session.names[name];
+            let mut formats = StorageFormat::ALL.iter().copied();
+            (formats.find(|format| bare(format.name()) == bare(name)), name.to_owned())
+        }
+    };
     let message = match format {
         Some(format) if texel_scalar(format) == scalar.channel() => return format,
         Some(format) => {

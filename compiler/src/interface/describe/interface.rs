@@ -45,7 +45,7 @@ impl Interface<'_> {
         let mut visibility: Vec<_> = (self.bindings.slots.iter())
             .map(|(_, slot)| &self.bindings.leaves[slot.leaf])
             .map(|leaf| {
-                leaf.block_visibility.unwrap_or_else(|| leaf.declared_visibility(session, module))
+                leaf.block_visibility.unwrap_or_else(|| leaf.attributes.visibility.get(session))
             })
             .collect();
         for (entry, reach) in module.entry_points.iter().zip(self.reaches) {

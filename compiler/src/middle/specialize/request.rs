@@ -76,6 +76,8 @@ impl Specializer<'_> {
     pub(super) fn error(&mut self, code: Code, message: String) {
         self.failed = true;
         let span = self.user_site().span;
+        // Instances of one place differ in their messages, and uses of one bad instance differ in
+        // their places. Either is one mistake to the user.
         let is_repeated = |report: &Report| {
             report.code == code && (report.span == span || report.message == message)
         };
