@@ -120,6 +120,63 @@ fn find_cycle(graph: &BTreeMap<String, BTreeSet<String>>, trail: &mut Vec<String
     false
 }
 
+/// The path of each type that the text gives an inherent `impl`.
+fn extended_types(text: &str) -> Vec<&str> {
+    let mut types = Vec::new();
+    for header in text.lines().filter_map(|line| line.strip_prefix("impl")) {
+        let mut depth = 0;
+        let is_past_parameters = |c| {
+            depth += i32::from(c == '<') - i32::from(c == '>');
+            depth == 0 && c == ' '
+        };
+        if let Some((_, ty)) = header.split_once(is_past_parameters)
+            && !ty.contains(" for ")
+        {
+            types.extend(ty.split([' ', '<']).next());
+        }
+    }
+    types
+}
+
+/// The types of other floors that a module's text gives an inherent `impl`.
+fn foreign_impls<'t>(text: &'t str, module: &ModulePath) -> Vec<&'t str> {
+    let mut imports = mentioned_paths(text, module);
+    imports.retain(|path| floor_of(path) != floor_of(module));
+    let is_foreign = |ty: &str| {
+        let first = ty.split("::").next().unwrap();
+        if first == "crate" {
+            return imports.iter().any(|path| ty == format!("crate::{}", path.join("::")));
+        }
+        imports.iter().any(|path| path.iter().rfind(|name| *name != "self").unwrap() == first)
+    };
+    extended_types(text).into_iter().filter(|ty| is_foreign(ty)).collect()
+}
+
+#[test]
+fn impls_on_the_types_of_other_floors_are_found() {
+    let text = [
+        "use crate::ir::{self, Module, Ty}; use crate::back::Writer;",
+        "impl Module {}",
+        "impl<'a, T: Into<Ty>> ir::Builder<'a> {}",
+        "impl crate::base::Scalar {}",
+        "impl Writer {}",
+        "impl From<Writer> for Ty {}",
+    ];
+    let module = ["back", "wgsl"].map(String::from).to_vec();
+    let text = text.join("\n");
+    assert_eq!(foreign_impls(&text, &module), ["Module", "ir::Builder", "crate::base::Scalar"]);
+}
+
+/// A lower floor could call such a method without any import that shows the dependency.
+#[test]
+fn no_floor_adds_methods_to_the_types_of_another() {
+    for file in case_files(&sources(), "rs") {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let types = foreign_impls(&text, &module_of(&file));
+        assert!(types.is_empty(), "{} adds methods to {types:?}", file.display());
+    }
+}
+
 #[test]
 fn paths_are_read_from_every_form_of_import() {
     let text = "use crate::{base::{A, B as C}, ir,}; // crate::back

@@ -13,6 +13,7 @@ mod vocabulary;
 pub mod analysis;
 pub(crate) mod diagnostic;
 pub(crate) mod limits;
+pub(crate) mod number;
 pub(crate) mod options;
 pub mod reflect;
 pub(crate) mod session;

@@ -93,4 +93,13 @@ impl Scalar {
             _ => (((value as u64) << unused) >> unused) as i64,
         }
     }
+
+    /// The 32-bit type through which texels and varyings of this type pass.
+    pub(crate) fn channel(self) -> Scalar {
+        match self {
+            _ if self.is_float() => Scalar::F32,
+            _ if self.is_signed_integer() => Scalar::I32,
+            _ => Scalar::U32,
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! What differentiation needs to know beside the code.
 
-use super::{FunctionId, Intrinsic, List, StructId, TableId, Ty};
+use super::{FunctionId, Intrinsic, List, Module, StructId, TableId, Term, Ty};
 use crate::base::{Map, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,4 +88,41 @@ pub(crate) struct WantedDerivative {
     pub mode: Mode,
     pub function: FunctionId,
     pub pairs: List,
+}
+
+impl Module {
+    /// Whether a value of the type has a float that is not `no_diff`.
+    pub fn carries_derivative(&self, ty: Ty) -> bool {
+        match self.terms[ty] {
+            Term::Array(element, len) => len > 0 && self.carries_derivative(element),
+            Term::Struct(id, _) => {
+                let mut fields = self.structs[id].fields.iter();
+                fields.any(|field| field.derivative.is_some() && self.carries_derivative(field.ty))
+            }
+            _ => self.terms.scalar_of(ty).is_some_and(|scalar| scalar.is_float()),
+        }
+    }
+
+    pub fn own_arithmetic(&self, ty: Ty) -> OwnArithmetic {
+        match self.terms[ty] {
+            Term::Struct(id, _) => {
+                self.derivatives.arithmetic.get(&id).copied().unwrap_or_default()
+            }
+            _ => OwnArithmetic::default(),
+        }
+    }
+
+    /// Whether the type, or one inside it, has its own `dzero` or `dadd`.
+    pub fn holds_own_arithmetic(&self, ty: Ty) -> bool {
+        let arithmetic = &self.derivatives.arithmetic;
+        let has_own = |term| matches!(term, Term::Struct(id, _) if arithmetic.contains_key(&id));
+        !arithmetic.is_empty() && self.contains(ty, &has_own)
+    }
+
+    /// Whether the simplifier must not split values of the type into their fields, because their
+    /// derivatives are zeroed and added as a whole. This holds only during differentiation.
+    pub fn is_differentiated_whole(&self, ty: Ty) -> bool {
+        matches!(self.terms[ty], Term::Struct(id, _) if self.derivatives.arithmetic.contains_key(&id))
+            && self.is_plain_data(ty)
+    }
 }

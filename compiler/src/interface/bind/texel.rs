@@ -38,17 +38,6 @@ pub(crate) fn storage_features(format: StorageFormat, access: Access) -> &'stati
     }
 }
 
-impl Scalar {
-    /// The 32-bit type through which texels and varyings of this type pass.
-    pub(crate) fn channel(self) -> Scalar {
-        match self {
-            _ if self.is_float() => Scalar::F32,
-            _ if self.is_signed_integer() => Scalar::I32,
-            _ => Scalar::U32,
-        }
-    }
-}
-
 /// The format that the attribute names, or else the one that fits the element type.
 pub(super) fn format_of(
     session: &mut Session,

@@ -2,7 +2,7 @@
 //! each a location or a system value.
 
 use super::system_value::{
-    Direction, Meaning, is_system_value, look_up, split_semantic, stage_name,
+    self, Direction, Meaning, is_system_value, look_up, split_semantic, stage_name,
 };
 use crate::base::diagnostic::Code;
 use crate::base::limits;
@@ -225,10 +225,10 @@ impl<'a> Flattener<'a> {
                 if let BuiltIn::Barycentrics { perspective } = &mut built_in {
                     *perspective = context.interpolation != Some(Interpolation::NoPerspective);
                 }
-                if built_in.accepts(&mut self.module.terms, ty) {
+                if system_value::accepts(built_in, &mut self.module.terms, ty) {
                     return Some(Kind::BuiltIn(built_in, index));
                 }
-                let wanted = built_in.ty(&mut self.module.terms);
+                let wanted = system_value::type_of(built_in, &mut self.module.terms);
                 let [wanted, found] =
                     [wanted, ty].map(|ty| self.module.display(&self.session.names, ty));
                 (Code::InvalidSystemValue, format!("`{name}` is a `{wanted}`, not a `{found}`"))
@@ -411,7 +411,9 @@ impl<'a> Flattener<'a> {
                 }
                 &Kind::BuiltIn(built_in, index) => {
                     let index = if built_in == BuiltIn::ClipDistances { index } else { 0 };
-                    let Some(other) = built_ins.insert((built_in.name(), index), piece.span) else {
+                    let Some(other) = built_ins
+                        .insert((system_value::variable_name(built_in), index), piece.span)
+                    else {
                         continue;
                     };
                     if built_in == BuiltIn::ClipDistances && other == piece.span {
@@ -419,7 +421,7 @@ impl<'a> Flattener<'a> {
                     }
                     (
                         Code::InvalidSystemValue,
-                        format!("`{}` is used twice", built_in.name()),
+                        format!("`{}` is used twice", system_value::variable_name(built_in)),
                         other,
                     )
                 }
@@ -440,22 +442,20 @@ impl Piece {
     }
 }
 
-impl Varying {
-    pub(super) fn port(&self) -> Port {
-        Port::Location {
-            location: self.location,
-            blend_source: self.blend_source,
-            interpolation: match self.interpolation {
-                reflect::Interpolation::Perspective => None,
-                reflect::Interpolation::Linear => Some(Interpolation::NoPerspective),
-                reflect::Interpolation::Flat => Some(Interpolation::Flat),
-                reflect::Interpolation::PerPrimitive => Some(Interpolation::PerPrimitive),
-            },
-            sampling: match self.sampling {
-                reflect::Sampling::Center => None,
-                reflect::Sampling::Centroid => Some(Sampling::Centroid),
-                reflect::Sampling::Sample => Some(Sampling::Sample),
-            },
-        }
+pub(super) fn port_of(varying: &Varying) -> Port {
+    Port::Location {
+        location: varying.location,
+        blend_source: varying.blend_source,
+        interpolation: match varying.interpolation {
+            reflect::Interpolation::Perspective => None,
+            reflect::Interpolation::Linear => Some(Interpolation::NoPerspective),
+            reflect::Interpolation::Flat => Some(Interpolation::Flat),
+            reflect::Interpolation::PerPrimitive => Some(Interpolation::PerPrimitive),
+        },
+        sampling: match varying.sampling {
+            reflect::Sampling::Center => None,
+            reflect::Sampling::Centroid => Some(Sampling::Centroid),
+            reflect::Sampling::Sample => Some(Sampling::Sample),
+        },
     }
 }

@@ -66,8 +66,8 @@ impl Stages {
         stage: Stage,
     ) -> GlobalId {
         *self.built_in_inputs.entry((built_in, stage)).or_insert_with(|| {
-            let ty = built_in.ty(&mut module.terms);
-            let name = session.names.intern(built_in.name());
+            let ty = system_value::type_of(built_in, &mut module.terms);
+            let name = session.names.intern(system_value::variable_name(built_in));
             add_global(module, name, ty, Storage::Input(Port::BuiltIn(built_in)))
         })
     }

@@ -129,58 +129,56 @@ pub(super) fn stage_name(stage: Stage) -> &'static str {
     if stage == Task { "task" } else { stage.name() }
 }
 
-impl BuiltIn {
-    /// For [`BuiltIn::ClipDistances`], the type of one distance.
-    pub(super) fn ty(self, terms: &mut Terms) -> Ty {
-        match self {
-            DispatchThreadId | GroupId | GroupThreadId | GroupCount | MeshGrid => {
-                terms.vector(Scalar::U32, 3)
-            }
-            Position | FragmentPosition => terms.vector(Scalar::F32, 4),
-            Barycentrics { .. } => terms.vector(Scalar::F32, 3),
-            ClipDistances | Depth => Ty::FLOAT,
-            FrontFacing | CullPrimitive => Ty::BOOL,
-            Corners(Topology::Points) => Ty::UINT,
-            Corners(topology) => terms.vector(Scalar::U32, topology as u32),
-            _ => Ty::UINT,
+/// The type of a system value. For [`BuiltIn::ClipDistances`], the type of one distance.
+pub(super) fn type_of(built_in: BuiltIn, terms: &mut Terms) -> Ty {
+    match built_in {
+        DispatchThreadId | GroupId | GroupThreadId | GroupCount | MeshGrid => {
+            terms.vector(Scalar::U32, 3)
         }
+        Position | FragmentPosition => terms.vector(Scalar::F32, 4),
+        Barycentrics { .. } => terms.vector(Scalar::F32, 3),
+        ClipDistances | Depth => Ty::FLOAT,
+        FrontFacing | CullPrimitive => Ty::BOOL,
+        Corners(Topology::Points) => Ty::UINT,
+        Corners(topology) => terms.vector(Scalar::U32, topology as u32),
+        _ => Ty::UINT,
     }
+}
 
-    /// Whether the user may declare it with this type: one with numbers of the same kind, and no
-    /// more of them.
-    pub(super) fn accepts(self, terms: &mut Terms, ty: Ty) -> bool {
-        let own = self.ty(terms);
-        let (scalar, len) = match terms[ty] {
-            Term::Scalar(scalar) => (scalar, 1),
-            Term::Vector(scalar, len) => (scalar, len),
-            _ => return false,
-        };
-        let lens = match self {
-            Position | FragmentPosition => 2..=4,
-            ClipDistances => 1..=4,
-            _ => 1..=terms.element_count(own).unwrap_or(1),
-        };
-        lens.contains(&len)
-            && match terms.scalar_of(own) {
-                Some(Scalar::F32) => scalar.is_float(),
-                Some(Scalar::Bool) => !scalar.is_float(),
-                _ => scalar.is_integer(),
-            }
-    }
+/// Whether the user may declare the system value with this type: one with numbers of the
+/// same kind, and no more of them.
+pub(super) fn accepts(built_in: BuiltIn, terms: &mut Terms, ty: Ty) -> bool {
+    let own = type_of(built_in, terms);
+    let (scalar, len) = match terms[ty] {
+        Term::Scalar(scalar) => (scalar, 1),
+        Term::Vector(scalar, len) => (scalar, len),
+        _ => return false,
+    };
+    let lens = match built_in {
+        Position | FragmentPosition => 2..=4,
+        ClipDistances => 1..=4,
+        _ => 1..=terms.element_count(own).unwrap_or(1),
+    };
+    lens.contains(&len)
+        && match terms.scalar_of(own) {
+            Some(Scalar::F32) => scalar.is_float(),
+            Some(Scalar::Bool) => !scalar.is_float(),
+            _ => scalar.is_integer(),
+        }
+}
 
-    /// The name of its variable in the output.
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            GroupCount => "WorkgroupCount",
-            Corners(_) => "corners",
-            MeshGrid => "mesh_grid",
-            WaveIndex => "WaveIndex",
-            WaveCount => "WaveCount",
-            _ => {
-                let found =
-                    SYSTEM_VALUES.iter().find(|(.., meaning)| *meaning == Meaning::BuiltIn(self));
-                found.map_or("SV_Barycentrics", |&(semantic, ..)| semantic)
-            }
+/// The name of a system value's variable in the output.
+pub(super) fn variable_name(built_in: BuiltIn) -> &'static str {
+    match built_in {
+        GroupCount => "WorkgroupCount",
+        Corners(_) => "corners",
+        MeshGrid => "mesh_grid",
+        WaveIndex => "WaveIndex",
+        WaveCount => "WaveCount",
+        _ => {
+            let found =
+                SYSTEM_VALUES.iter().find(|(.., meaning)| *meaning == Meaning::BuiltIn(built_in));
+            found.map_or("SV_Barycentrics", |&(semantic, ..)| semantic)
         }
     }
 }

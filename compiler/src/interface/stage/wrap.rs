@@ -2,8 +2,8 @@
 //! writes its outputs.
 
 use super::constants::{assign_ids, base_constants};
-use super::flatten::{Flattener, Kind, Piece};
-use super::system_value::{Direction, is_system_value};
+use super::flatten::{Flattener, Kind, Piece, port_of};
+use super::system_value::{self, Direction, is_system_value};
 use super::{Entry, Stages, add_global};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
@@ -184,7 +184,7 @@ impl Wrapper<'_> {
                 self.builder.intrinsic(StaticOp::Unavailable, &[message], piece.ty)
             }
             Kind::Varying { varying, .. } => {
-                let id = self.port(&varying, varying.components, Storage::Input(varying.port()));
+                let id = self.port(&varying, varying.components, Storage::Input(port_of(&varying)));
                 self.entry.inputs.push(*varying);
                 let route = piece.route.iter().copied().chain(piece.column).collect();
                 let source = super::InputSource { ty: self.builder.pointee(place), route };
@@ -268,7 +268,7 @@ impl Wrapper<'_> {
                 let message = "this vertex shader gives no `SV_Position`, so it draws nothing";
                 self.session.report(Code::MissingPosition, self.source.span, message);
             }
-            let ty = BuiltIn::Position.ty(&mut self.builder.module.terms);
+            let ty = system_value::type_of(BuiltIn::Position, &mut self.builder.module.terms);
             let nowhere = self.builder.zero(ty);
             self.write_built_in(BuiltIn::Position, ty, nowhere);
         }
@@ -284,7 +284,7 @@ impl Wrapper<'_> {
                     distances.extend(parts.into_iter().map(|part| (index, part, piece.span)));
                 }
                 Kind::BuiltIn(built_in, _) => {
-                    let ty = built_in.ty(&mut builder.module.terms);
+                    let ty = system_value::type_of(built_in, &mut builder.module.terms);
                     self.write_built_in(built_in, ty, value);
                 }
                 Kind::Varying { varying, .. } => {
@@ -307,7 +307,7 @@ impl Wrapper<'_> {
                 [builder.resize(value, rgb), builder.number(Ty::scalar(varying.scalar), 1.0)];
             (value, len) = (builder.construct(rgba, &parts), 4);
         }
-        let id = self.port(varying, len, Storage::Output(varying.port()));
+        let id = self.port(varying, len, Storage::Output(port_of(varying)));
         self.store(id, value);
     }
 
@@ -325,7 +325,11 @@ impl Wrapper<'_> {
     }
 
     fn write_built_in(&mut self, built_in: BuiltIn, ty: Ty, value: Value) {
-        let id = self.declare(built_in.name(), ty, Storage::Output(Port::BuiltIn(built_in)));
+        let id = self.declare(
+            system_value::variable_name(built_in),
+            ty,
+            Storage::Output(Port::BuiltIn(built_in)),
+        );
         self.store(id, value);
     }
 

@@ -5,32 +5,7 @@
 
 use super::tangent::{for_each_element, from_differential, tangent_to_differential};
 use crate::base::{BinaryOp, Name, Scalar};
-use crate::ir::{Builder, Module, OwnArithmetic, Term, Ty, Value};
-
-impl Module {
-    pub(crate) fn own_arithmetic(&self, ty: Ty) -> OwnArithmetic {
-        match self.terms[ty] {
-            Term::Struct(id, _) => {
-                self.derivatives.arithmetic.get(&id).copied().unwrap_or_default()
-            }
-            _ => OwnArithmetic::default(),
-        }
-    }
-
-    /// Whether the type, or one inside it, has its own `dzero` or `dadd`.
-    pub(crate) fn holds_own_arithmetic(&self, ty: Ty) -> bool {
-        let arithmetic = &self.derivatives.arithmetic;
-        let has_own = |term| matches!(term, Term::Struct(id, _) if arithmetic.contains_key(&id));
-        !arithmetic.is_empty() && self.contains(ty, &has_own)
-    }
-
-    /// Whether the simplifier must not split values of the type into their fields, because their
-    /// derivatives are zeroed and added as a whole. This holds only during differentiation.
-    pub(crate) fn is_differentiated_whole(&self, ty: Ty) -> bool {
-        matches!(self.terms[ty], Term::Struct(id, _) if self.derivatives.arithmetic.contains_key(&id))
-            && self.is_plain_data(ty)
-    }
-}
+use crate::ir::{Builder, Module, Term, Ty, Value};
 
 /// The tangent or adjoint that stands for no change.
 pub(super) fn zero_tangent(b: &mut Builder, ty: Ty) -> Value {

@@ -6,20 +6,6 @@ use crate::ir::{AutodiffOp, Builder, Module, Term, Ty, Value};
 /// Longer arrays are handled by a loop.
 const UNROLLED: u32 = 16;
 
-impl Module {
-    /// Whether a value of the type has a float that is not `no_diff`.
-    pub(crate) fn carries_derivative(&self, ty: Ty) -> bool {
-        match self.terms[ty] {
-            Term::Array(element, len) => len > 0 && self.carries_derivative(element),
-            Term::Struct(id, _) => {
-                let mut fields = self.structs[id].fields.iter();
-                fields.any(|field| field.derivative.is_some() && self.carries_derivative(field.ty))
-            }
-            _ => self.terms.scalar_of(ty).is_some_and(|scalar| scalar.is_float()),
-        }
-    }
-}
-
 pub(super) fn detach(b: &mut Builder, value: Value) -> Value {
     b.intrinsic(AutodiffOp::Detach, &[value], b.ty(value))
 }

@@ -21,22 +21,13 @@ struct Texture {
     is_depth: bool,
 }
 
-impl TextureShape {
-    /// How many numbers name a place in one layer, as wgpu holds the texture.
-    fn axes(self) -> u32 {
-        match self {
-            Self::D1 => 1,
-            Self::D1Array | Self::D2 | Self::D2Array | Self::D2Multisampled => 2,
-            Self::D3 | Self::Cube | Self::CubeArray => 3,
-        }
-    }
-
-    fn is_array(self) -> bool {
-        matches!(self, Self::D1Array | Self::D2Array | Self::CubeArray)
-    }
-
-    fn is_cube(self) -> bool {
-        matches!(self, Self::Cube | Self::CubeArray)
+/// How many numbers name a place in one layer, as wgpu holds the texture.
+fn axes(shape: TextureShape) -> u32 {
+    use TextureShape::*;
+    match shape {
+        D1 => 1,
+        D1Array | D2 | D2Array | D2Multisampled => 2,
+        D3 | Cube | CubeArray => 3,
     }
 }
 
@@ -111,7 +102,7 @@ impl Expander<'_, '_> {
     /// The intrinsic's result has a component for the layers too, which naga's SPIR-V reader lacks.
     fn size(&mut self, texture: Texture, address: Value, level: Value) -> Value {
         let shape = texture.shape;
-        let len = shape.axes() - shape.is_cube() as u32 + shape.is_array() as u32;
+        let len = axes(shape) - shape.is_cube() as u32 + shape.is_array() as u32;
         let (ty, level) = (self.shaped(Scalar::U32, len), self.builder.convert(level, Scalar::I32));
         let size = self.builder.intrinsic(TextureQuery::Size, &[address, level], ty);
         if !shape.is_array() {
@@ -161,7 +152,7 @@ impl Expander<'_, '_> {
         }
         let mut args = given.to_vec();
         args[2] = self.coordinates(texture, args[2], Scalar::F32);
-        let axes = texture.shape.axes();
+        let axes = axes(texture.shape);
         let offset_ty = self.shaped(Scalar::I32, axes);
         args[3] = match self.known_offset(args[3], offset_ty) {
             Some(offset) if self.builder.module.terms.is_zero(offset) => {

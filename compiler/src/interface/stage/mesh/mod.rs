@@ -6,8 +6,8 @@
 
 mod stores;
 
-use super::flatten::{Flattener, Kind, Piece};
-use super::system_value::Direction;
+use super::flatten::{Flattener, Kind, Piece, port_of};
+use super::system_value::{self, Direction};
 use super::wrap::Wrapper;
 use super::{Entry, Stages, add_global};
 use crate::base::Scalar;
@@ -197,9 +197,13 @@ impl Wrapper<'_> {
 
     fn built_in_array(&mut self, built_in: BuiltIn, array: &Array) -> GlobalId {
         let terms = &mut self.builder.module.terms;
-        let element = built_in.ty(terms);
+        let element = system_value::type_of(built_in, terms);
         let ty = terms.array(element, array.len);
-        self.declare(built_in.name(), ty, Storage::Output(Port::BuiltIn(built_in)))
+        self.declare(
+            system_value::variable_name(built_in),
+            ty,
+            Storage::Output(Port::BuiltIn(built_in)),
+        )
     }
 
     fn port_array(&mut self, piece: &Piece, array: &Array) -> Option<GlobalId> {
@@ -208,11 +212,11 @@ impl Wrapper<'_> {
                 (Port::BuiltIn(built_in), self.built_in_array(built_in, array))
             }
             Kind::Varying { varying, .. } => {
-                let id = self.port(varying, varying.components, Storage::Output(varying.port()));
+                let id = self.port(varying, varying.components, Storage::Output(port_of(varying)));
                 let Module { globals, terms, .. } = self.builder.module;
                 globals[id].ty = terms.array(globals[id].ty, array.len);
                 self.entry.outputs.push((**varying).clone());
-                (varying.port(), id)
+                (port_of(varying), id)
             }
             Kind::Unreadable(_) => return None,
         };
@@ -259,9 +263,9 @@ impl Stages {
 /// Turns what `DispatchMesh` gives into stores to globals.
 fn connect_task(session: &mut Session, module: &mut Module, index: usize, entry: &mut Entry) {
     let EntryPoint { function, span, .. } = module.entry_points[index];
-    let [grid, payload] =
-        [BuiltIn::MeshGrid.name(), "payload"].map(|name| session.names.intern(name));
-    let grid_ty = BuiltIn::MeshGrid.ty(&mut module.terms);
+    let [grid, payload] = [system_value::variable_name(BuiltIn::MeshGrid), "payload"]
+        .map(|name| session.names.intern(name));
+    let grid_ty = system_value::type_of(BuiltIn::MeshGrid, &mut module.terms);
     let grid = add_global(module, grid, grid_ty, Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)));
     rewrite(module, function, |builder, value| {
         let inst = builder.inst(value);

@@ -1,6 +1,6 @@
-//! Arithmetic on the bits of a [`super::Term::Number`]. Floats of every width are held as `f64`.
+//! Arithmetic on the bits of a constant number. Floats of every width are held as `f64`.
 
-use crate::base::{BinaryOp, Scalar, UnaryOp};
+use super::{BinaryOp, Scalar, UnaryOp};
 
 impl UnaryOp {
     pub(crate) fn on_number(self, scalar: Scalar, bits: u64) -> u64 {
@@ -77,7 +77,7 @@ pub(crate) fn round_float(scalar: Scalar, value: f64) -> f64 {
     }
 }
 
-/// The bits that a [`super::Term::Number`] has in memory, zero-extended.
+/// The bits that a constant number has in memory, zero-extended.
 pub(crate) fn number_to_memory(scalar: Scalar, number: u64) -> u64 {
     match scalar {
         Scalar::F16 => half_to_bits(f64::from_bits(number)) as u64,
