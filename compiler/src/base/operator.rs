@@ -78,6 +78,16 @@ impl BinaryOp {
         self as u8 >= Self::Equal as u8
     }
 
+    /// Whether it takes only integers and bools.
+    pub fn is_on_bits(self) -> bool {
+        use BinaryOp::*;
+        match self {
+            ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor | And | Or => true,
+            Add | Subtract | Multiply | Divide | Remainder => false,
+            Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual => false,
+        }
+    }
+
     pub fn is_shift(self) -> bool {
         matches!(self, Self::ShiftLeft | Self::ShiftRight)
     }

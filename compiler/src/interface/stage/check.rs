@@ -19,26 +19,7 @@ pub(crate) fn check_reach(
 ) {
     for (entry, reach) in module.entry_points.iter().zip(reaches) {
         for &(intrinsic, span) in &reach.intrinsics {
-            let (stage, what) = match intrinsic {
-                Intrinsic::Barrier(_) => {
-                    if entry.stage.has_workgroups() {
-                        continue;
-                    }
-                    (Stage::Compute, "use a barrier")
-                }
-                Intrinsic::Derivative(_) => (Stage::Fragment, "take derivatives"),
-                Intrinsic::Texture(TextureOp::Sample(SampleOp::Implicit | SampleOp::Bias)) => {
-                    (Stage::Fragment, "choose a mip level from derivatives; use `SampleLevel`")
-                }
-                Intrinsic::Texture(TextureOp::Sample(SampleOp::Compare)) => (
-                    Stage::Fragment,
-                    "choose a mip level from derivatives; use `SampleCmpLevelZero`",
-                ),
-                Intrinsic::Mesh(MeshOp::Counts) => (Stage::Mesh, "call `SetMeshOutputCounts`"),
-                Intrinsic::Mesh(MeshOp::Grid) => (Stage::Task, "call `DispatchMesh`"),
-                _ => continue,
-            };
-            if entry.stage != stage {
+            if let Some(what) = forbidden_in(entry.stage, intrinsic) {
                 wrong_stage(session, entry, span, what);
             }
         }
@@ -76,4 +57,51 @@ pub(super) fn wrong_stage(session: &mut Session, entry: &EntryPoint, span: Span,
     let message = format!("a {} shader cannot {what}", stage_name(entry.stage));
     let reached = format!("reached from `{}`", &session.names[entry.name]);
     session.report(Code::WrongStage, span, message).related(entry.span, reached);
+}
+
+/// What the intrinsic does, if the stage cannot do that. It has no wildcard, so that whoever adds
+/// an intrinsic must say which stages have it.
+fn forbidden_in(stage: Stage, intrinsic: Intrinsic) -> Option<&'static str> {
+    let is_fragment = stage == Stage::Fragment;
+    let (is_allowed, what) = match intrinsic {
+        Intrinsic::Barrier(_) => (stage.has_workgroups(), "use a barrier"),
+        Intrinsic::Derivative(_) => (is_fragment, "take derivatives"),
+        Intrinsic::Texture(TextureOp::Sample(op)) => match op {
+            SampleOp::Implicit | SampleOp::Bias => {
+                (is_fragment, "choose a mip level from derivatives; use `SampleLevel`")
+            }
+            SampleOp::Compare => {
+                (is_fragment, "choose a mip level from derivatives; use `SampleCmpLevelZero`")
+            }
+            SampleOp::Level
+            | SampleOp::Gradient
+            | SampleOp::CompareLevel
+            | SampleOp::Gather
+            | SampleOp::GatherCompare => return None,
+        },
+        Intrinsic::Mesh(op) => match op {
+            MeshOp::Counts => (stage == Stage::Mesh, "call `SetMeshOutputCounts`"),
+            MeshOp::Grid => (stage == Stage::Task, "call `DispatchMesh`"),
+            // `DispatchMesh` sets it along with the grid, and one error is enough.
+            MeshOp::Payload => return None,
+        },
+        Intrinsic::Texture(TextureOp::Texel(_) | TextureOp::Atomic(_) | TextureOp::Query(_))
+        | Intrinsic::Math(_)
+        | Intrinsic::Bits(_)
+        | Intrinsic::Geometry(_)
+        | Intrinsic::Cast(_)
+        | Intrinsic::Annotation(_)
+        | Intrinsic::Autodiff(_)
+        | Intrinsic::Generic(_)
+        | Intrinsic::Static(_)
+        | Intrinsic::Requires(_)
+        | Intrinsic::Debug(_)
+        | Intrinsic::Buffer(_)
+        | Intrinsic::Atomic(_)
+        | Intrinsic::Thread(_)
+        | Intrinsic::Wave(_)
+        | Intrinsic::Ray(_)
+        | Intrinsic::Handle(_) => return None,
+    };
+    if is_allowed { None } else { Some(what) }
 }

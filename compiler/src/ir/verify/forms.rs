@@ -34,29 +34,56 @@ pub(super) fn check_instruction(
     Ok(())
 }
 
+/// It has no wildcard, so that whoever adds an intrinsic must say where it may stand.
 fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
-    let (first, last) = match intrinsic {
-        Intrinsic::Generic(_) => (IrForm::Generic, IrForm::Generic),
-        Intrinsic::Handle(_) => (IrForm::Concrete, IrForm::Simplified),
-        Intrinsic::Buffer(BufferOp::StoreBits) | Intrinsic::Ray(RayOp::Initialize) => {
-            (IrForm::Simplified, IrForm::Legalized)
-        }
-        Intrinsic::Debug(DebugOp::PrintValues) => (IrForm::Legalized, IrForm::Legalized),
+    use IrForm::{Concrete, Generic, Legalized, Simplified};
+    let (anywhere, until_legalization) = (Generic..=Legalized, Generic..=Simplified);
+    let forms = match intrinsic {
+        Intrinsic::Math(_)
+        | Intrinsic::Bits(_)
+        | Intrinsic::Geometry(_)
+        | Intrinsic::Atomic(_)
+        | Intrinsic::Barrier(_)
+        | Intrinsic::Wave(_)
+        | Intrinsic::Derivative(_)
+        | Intrinsic::Texture(_) => anywhere,
         Intrinsic::Annotation(_)
         | Intrinsic::Autodiff(_)
         | Intrinsic::Static(_)
         | Intrinsic::Requires(_)
-        | Intrinsic::Thread(_)
-        | Intrinsic::Cast(CastOp::Reinterpret)
-        | Intrinsic::Debug(DebugOp::Print)
-        | Intrinsic::Buffer(
-            BufferOp::Stride | BufferOp::ByteLoad | BufferOp::ByteStore | BufferOp::TexelAddress,
-        )
-        | Intrinsic::Ray(RayOp::Start)
-        | Intrinsic::Mesh(MeshOp::Payload | MeshOp::Grid) => (IrForm::Generic, IrForm::Simplified),
-        _ => return true,
+        | Intrinsic::Thread(_) => until_legalization,
+        Intrinsic::Generic(_) => Generic..=Generic,
+        Intrinsic::Handle(_) => Concrete..=Simplified,
+        Intrinsic::Cast(op) => match op {
+            CastOp::PackHalf2 | CastOp::UnpackHalf2 | CastOp::BitCast => anywhere,
+            CastOp::Reinterpret => until_legalization,
+        },
+        Intrinsic::Debug(op) => match op {
+            DebugOp::Assert | DebugOp::CheckIterations => anywhere,
+            DebugOp::Print => until_legalization,
+            DebugOp::PrintValues => Legalized..=Legalized,
+        },
+        Intrinsic::Buffer(op) => match op {
+            BufferOp::ArrayLength => anywhere,
+            BufferOp::Stride
+            | BufferOp::ByteLoad
+            | BufferOp::ByteStore
+            | BufferOp::TexelAddress => until_legalization,
+            BufferOp::StoreBits => Simplified..=Legalized,
+        },
+        Intrinsic::Ray(op) => match op {
+            RayOp::Proceed | RayOp::Confirm | RayOp::Generate | RayOp::Terminate | RayOp::Hit => {
+                anywhere
+            }
+            RayOp::Start => until_legalization,
+            RayOp::Initialize => Simplified..=Legalized,
+        },
+        Intrinsic::Mesh(op) => match op {
+            MeshOp::Counts => anywhere,
+            MeshOp::Payload | MeshOp::Grid => until_legalization,
+        },
     };
-    first <= form && form <= last
+    forms.contains(&form)
 }
 
 fn is_legal_type(ty: Term) -> bool {

@@ -2,7 +2,7 @@
 
 use super::terms::is_type;
 use super::{Checked, require};
-use crate::base::{Arena, BinaryOp, Scalar, UnaryOp};
+use crate::base::{Arena, Scalar, UnaryOp};
 use crate::ir::{Function, FunctionId, Inst, Module, Op, ShortList, Term, Ty};
 
 pub(super) struct Checker<'a> {
@@ -82,8 +82,7 @@ impl Checker<'_> {
             }
             (&Op::Binary(op), &[left, right]) => {
                 let is_float = |ty| terms.scalar_of(ty).is_some_and(Scalar::is_float);
-                let is_on_bits = (BinaryOp::ShiftLeft..=BinaryOp::Or).contains(&op);
-                !(is_on_bits && (is_float(left) || is_float(right)))
+                !(op.is_on_bits() && (is_float(left) || is_float(right)))
                     && (left == right || op.is_shift())
                     && (if op.is_comparison() { scalar == Some(Scalar::Bool) } else { left == ty })
                     && self.have_one_shape(left, right)

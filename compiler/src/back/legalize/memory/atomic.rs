@@ -123,7 +123,18 @@ pub(super) fn on_word(
         AtomicOp::Max if scalar != Scalar::U32 => Op::Intrinsic(MathOp::Max.into()),
         AtomicOp::Add if scalar.is_float() => Op::Binary(BinaryOp::Add),
         AtomicOp::Subtract if scalar.is_float() => Op::Binary(BinaryOp::Subtract),
-        _ => {
+        // These do the same to a word's bits as to the scalar.
+        AtomicOp::Load
+        | AtomicOp::Store
+        | AtomicOp::Exchange
+        | AtomicOp::CompareExchange
+        | AtomicOp::Add
+        | AtomicOp::Subtract
+        | AtomicOp::Min
+        | AtomicOp::Max
+        | AtomicOp::And
+        | AtomicOp::Or
+        | AtomicOp::Xor => {
             for arg in &mut args[1..] {
                 *arg = builder.bit_cast(*arg, Ty::UINT);
             }
