@@ -1,7 +1,7 @@
 //! Indexes `library/*.slang`, so that the compiler parses only the declarations that a shader names.
 //!
-//! Each top-level declaration is a chunk, filed under its name. An extension is filed under
-//! `.member` for each of its members, and under `:` if it declares a conformance. The methods of a
+//! Each top-level declaration is a chunk, indexed by its name. An extension is indexed by
+//! `.member` for each of its members, and by `:` if it declares a conformance. The methods of a
 //! struct are set apart by their names, since a shader calls few of them.
 
 use std::collections::BTreeMap;
@@ -35,9 +35,9 @@ fn main() {
             let fields = format!("file: {file:?}, whole: {whole:?}, outline: {outline:?}");
             writeln!(chunks, "Chunk {{ {fields}, methods: &[{methods}] }},").unwrap();
             for key in keys(declaration) {
-                let filed = index.entry(key).or_default();
-                if filed.last() != Some(&count) {
-                    filed.push(count);
+                let positions = index.entry(key).or_default();
+                if positions.last() != Some(&count) {
+                    positions.push(count);
                 }
             }
             (start, count) = (end, count + 1);
@@ -45,7 +45,7 @@ fn main() {
     }
 
     let rows: String =
-        index.iter().map(|(key, filed)| format!("({key:?}, &{filed:?}),\n")).collect();
+        index.iter().map(|(key, positions)| format!("({key:?}, &{positions:?}),\n")).collect();
     let code = format!(
         "static CHUNKS: &[Chunk] = &[\n{chunks}];\nstatic INDEX: &[(&str, &[u16])] = &[\n{rows}];\n"
     );

@@ -1,5 +1,5 @@
 //! Bounds on the input, far above real use. Past one, the answer is an error and not a crash or a
-//! hang.
+//! hang. The bounds on effort and on messages, at the end, give no error.
 
 /// The bytes of all sources of a compilation.
 pub(crate) const SOURCE_BYTES: usize = 16 << 20;
@@ -74,8 +74,6 @@ pub(crate) const PUSH_CONSTANT_BYTES: u32 = 256;
 /// The vertices, or the primitives, that one group of a mesh shader gives. Devices have 256.
 pub(crate) const MESH_ELEMENTS: u32 = 1024;
 
-/// The calls that an error shows on the way from an entry point.
-pub(crate) const SHOWN_CALLS: usize = 8;
 /// The bytes of a type in a buffer. Offsets are `uint`s, and must survive being added to.
 pub(crate) const TYPE_BYTES: u32 = 1 << 31;
 /// Conformances that each need the next. Extensions whose constraints ask for ever larger types
@@ -103,3 +101,16 @@ pub(crate) const REINTERPRETED_BYTES: u32 = 1 << 16;
 pub(crate) const SPLIT_PUSH_CONSTANT_BYTES: u32 = 4096;
 /// WGSL's own limit on the nesting of braces.
 pub(crate) const WGSL_NESTING: usize = 127;
+
+/// How deep specialization searches a condition for constants.
+pub(crate) const CONDITION_DEPTH: u32 = 8;
+/// The earlier users of an operand that the simplifier searches for an equal instruction.
+pub(crate) const SEARCHED_USERS: u32 = 24;
+/// The steps after which the simplifier gives up folding a function to a constant.
+pub(crate) const CONSTANT_STEPS: usize = 1 << 18;
+/// The calls that an error shows on the way from an entry point.
+pub(crate) const SHOWN_CALLS: usize = 8;
+/// The generic instances that an error shows around its place.
+pub(crate) const SHOWN_INSTANCES: usize = 4;
+/// The overloads that an error shows for a call that fits none.
+pub(crate) const SHOWN_CANDIDATES: usize = 8;

@@ -114,8 +114,8 @@ impl Module {
         let applied = |name, args| self.display_applied(names, &names[name], args);
         match term {
             Symbolic::Param(index) => format!("${index}"),
-            Symbolic::Apply(former, args) => {
-                format!("{former:?}({})", self.display_list(names, args))
+            Symbolic::Apply(constructor, args) => {
+                format!("{constructor:?}({})", self.display_list(names, args))
             }
             Symbolic::Enum(id) => names[self.enums[id].symbol.name].into(),
             Symbolic::Function(id, args) => {

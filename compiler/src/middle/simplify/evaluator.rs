@@ -25,11 +25,6 @@ pub(super) const NONE: Value = Value(u32::MAX);
 /// Stands before the body, and holds what is the same throughout the function.
 pub(super) const PROLOGUE: RegionId = RegionId(1);
 
-/// How many earlier users of an operand are searched for an equal instruction.
-const SEARCH_LENGTH: u32 = 24;
-/// The steps after which the search for a constant gives up.
-const CONSTANT_STEPS: usize = 1 << 18;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
     /// A simpler function.
@@ -172,7 +167,7 @@ pub(super) fn evaluate(
     tables.serial += 1;
     let step_limit = match goal {
         Goal::Code => limits::INSTRUCTIONS,
-        Goal::Constant => limits::INSTRUCTIONS.min(tables.steps + CONSTANT_STEPS),
+        Goal::Constant => limits::INSTRUCTIONS.min(tables.steps + limits::CONSTANT_STEPS),
     };
     let mut evaluator = Evaluator {
         session,
@@ -479,7 +474,7 @@ impl Evaluator<'_> {
             && (matches!(self.b.module.terms[ty], Term::Pointer(..)) || self.contents(ty).opaque);
         let first = if args.is_empty() { NONE } else { self.facts(Value(newest)).first_user };
         let (mut user, mut tries) = (first, 0);
-        while user.0 != NONE.0 && (hoists || tries < SEARCH_LENGTH) {
+        while user.0 != NONE.0 && (hoists || tries < limits::SEARCHED_USERS) {
             let inst = self.b.inst(user);
             if inst.ty.0 == ty.0
                 && inst.op == op

@@ -8,6 +8,7 @@ use super::request::Site;
 use super::substitute::Scope;
 use super::{Instance, Specializer};
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::{Handle, Map, Name, Scalar, Set};
 use crate::ir::{
     BufferOp, CastOp, Function, GenericOp, Intrinsic, List, Op, Operands, RegionId, ShortList,
@@ -117,7 +118,7 @@ impl Specializer<'_> {
         let args = frame.values(&inst.args);
         let mut sources = inst.op.regions();
         let op = match &inst.op {
-            Op::If(then, otherwise) => match self.evaluate(args[0], EVALUATION_DEPTH) {
+            Op::If(then, otherwise) => match self.evaluate(args[0], limits::CONDITION_DEPTH) {
                 Some(condition) => {
                     sources = ShortList::One([if condition != 0 { *then } else { *otherwise }]);
                     Op::Block(self.b.new_region())
@@ -429,6 +430,3 @@ impl Specializer<'_> {
         self.with_more_args(callee, &functions)
     }
 }
-
-/// How deep a condition is searched for constants.
-const EVALUATION_DEPTH: u32 = 8;

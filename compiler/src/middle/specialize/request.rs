@@ -33,9 +33,6 @@ impl Site {
     }
 }
 
-/// How many of the instances around an error are named.
-const SHOWN_REQUESTS: usize = 4;
-
 impl Specializer<'_> {
     pub(super) fn request(&mut self, instance: Ty, symbol: Symbol) -> RequestId {
         let is_generic = self.instance_args(instance) != List::EMPTY;
@@ -91,7 +88,7 @@ impl Specializer<'_> {
     pub(super) fn requesters(&mut self) -> Vec<(Span, String)> {
         let (mut site, mut related) = (self.user_site(), Vec::new());
         while let Some(id) = site.request
-            && related.len() < SHOWN_REQUESTS
+            && related.len() < limits::SHOWN_INSTANCES
         {
             let Request { instance, symbol, site: outer, .. } = self.requests[id];
             let args = self.instance_args(instance);

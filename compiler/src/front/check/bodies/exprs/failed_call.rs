@@ -4,13 +4,12 @@ use super::candidate::Rejection;
 use super::overload::Failure;
 use super::{Overloads, convert, places};
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::source::Span;
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::generics::{self, Unsolved};
 use crate::front::check::names::Found;
 use crate::front::check::{Database, DeclId, ExprId, Kind, count, types};
-
-const CANDIDATES_SHOWN: usize = 8;
 
 pub(super) fn report_failed_call(
     cx: &mut BodyContext,
@@ -67,12 +66,15 @@ pub(super) fn explain_candidates(
 ) -> Vec<String> {
     rejected.sort_by_key(|(_, why)| matches!(why, Rejection::Count));
     let mut notes = Vec::new();
-    for (decl, rejection) in rejected.iter().take(CANDIDATES_SHOWN) {
+    for (decl, rejection) in rejected.iter().take(limits::SHOWN_CANDIDATES) {
         let reason = explain_rejection(cx, *decl, rejection, args);
         notes.push(format!("candidate `{}`: {reason}", types::show_declaration(cx.db, *decl)));
     }
-    if rejected.len() > CANDIDATES_SHOWN {
-        notes.push(format!("and {}", count(rejected.len() - CANDIDATES_SHOWN, "more candidate")));
+    if rejected.len() > limits::SHOWN_CANDIDATES {
+        notes.push(format!(
+            "and {}",
+            count(rejected.len() - limits::SHOWN_CANDIDATES, "more candidate")
+        ));
     }
     notes
 }
