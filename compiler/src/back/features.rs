@@ -13,6 +13,7 @@ use crate::ir::{
 
 /// The program has been legalized for shading languages.
 pub(crate) fn describe_features(options: &Options, program: &mut Program) {
+    program.assert_described();
     let Program { module, bindings, entries, reflection } = program;
     let summaries = Summaries::new(module);
     let mut finder = Finder {

@@ -20,3 +20,16 @@ pub(crate) struct Program {
     /// Complete but for what only the target knows.
     pub reflection: reflect::Module,
 }
+
+impl Program {
+    /// The writers go through the three lists of entry points by one index.
+    pub fn assert_described(&self) {
+        let count = self.module.entry_points.len();
+        assert_eq!(self.entries.len(), count, "each entry point has been wrapped");
+        assert_eq!(
+            self.reflection.entry_points.len(),
+            count,
+            "each entry point has been described"
+        );
+    }
+}

@@ -37,6 +37,7 @@ const ZERO: Register = PRESET;
 /// Fills in the kernels of the program's reflection. An entry point that the interpreter cannot run
 /// gets none.
 pub(crate) fn write(session: &mut Session, program: &mut Program) {
+    program.assert_described();
     let Program { module, bindings, reflection, .. } = program;
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
     let mut sizes = vec![None; module.terms.len()];

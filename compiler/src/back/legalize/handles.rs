@@ -7,10 +7,18 @@ use crate::base::{BinaryOp, Map, Name, Scalar};
 use crate::interface::bind::{Bindings, leaf_count};
 use crate::ir::{
     AddressSpace, BufferOp, Builder, GlobalId, HandleOp, Intrinsic, Module, Op, Resource,
-    Rewritten, Term, Ty, Value, rewrite,
+    Rewritten, Storage, Term, Ty, Value, rewrite,
 };
 
 pub(crate) fn introduce_handles(module: &mut Module, bindings: &Bindings) {
+    debug_assert!(
+        module
+            .globals
+            .iter()
+            .all(|(id, global)| global.storage != Storage::Parameter
+                || bindings.roots.contains_key(&id)),
+        "each shader parameter has been collected"
+    );
     for id in module.functions.handles() {
         let mut splitter = Splitter { bindings, places: Map::default() };
         rewrite(module, id, |builder, value| splitter.visit(builder, value));

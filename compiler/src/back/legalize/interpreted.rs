@@ -50,7 +50,7 @@ fn check_print(
     })
 }
 
-fn has_interpreter_intrinsics(function: &Function) -> bool {
+pub(super) fn has_interpreter_intrinsics(function: &Function) -> bool {
     let mut found = false;
     function.walk(Function::BODY, &mut |_, inst| {
         found |= matches!(

@@ -35,10 +35,12 @@ pub(crate) use resolve::resolve_handles;
 
 use crate::base::session::Session;
 use crate::interface::Program;
+use crate::ir::{Function, Module, Op, Storage};
 
 /// Leaves only the operations and types that WGSL has, and the interpreter's own intrinsics.
 pub(crate) fn simplify_operations(session: &mut Session, program: &mut Program) {
     let module = &mut program.module;
+    debug_assert!(!mentions_parameters(module), "handles have been introduced");
     for id in module.functions.handles() {
         expand::expand_operations(session, module, &program.bindings, id);
         sweep::remove_unused(&mut module.functions[id]);
@@ -52,4 +54,26 @@ pub(crate) fn for_shading_languages(program: &mut Program) {
     for id in program.module.functions.handles() {
         flow::restructure(&mut program.module, id);
     }
+}
+
+/// What the writers of SPIR-V and WGSL rely on, beside the legalized form of the IR.
+pub(crate) fn assert_fit_for_shading_languages(program: &Program) {
+    program.assert_described();
+    debug_assert!(
+        !program.module.functions.values().any(interpreted::has_interpreter_intrinsics),
+        "the interpreter's intrinsics have been removed"
+    );
+}
+
+/// Whether any code names a shader parameter, and not a handle or a binding in its place.
+fn mentions_parameters(module: &Module) -> bool {
+    let mut found = false;
+    for function in module.functions.values() {
+        function.walk(Function::BODY, &mut |_, inst| {
+            if let Op::Global(id, _) = inst.op {
+                found |= module.globals[id].storage == Storage::Parameter;
+            }
+        });
+    }
+    found
 }

@@ -23,6 +23,7 @@ pub(crate) fn resolve_handles(
     layouts: &mut Layouts,
     bindings: &mut Bindings,
 ) {
+    debug_assert!(!super::mentions_parameters(module), "handles have been introduced");
     super::texel_atomics::name_atomic_textures(session, module);
     super::ray_queries::allocate_queries(session, module);
     let mut usages = vec![Usage::default(); bindings.leaves.len()];

@@ -17,6 +17,7 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{self, Operand};
 use rspirv::spirv::{self, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Word};
 
+use crate::back::legalize::assert_fit_for_shading_languages;
 use crate::base::reflect::Feature;
 use crate::base::session::Session;
 use crate::base::{Handle, Map, Scalar, Set};
@@ -29,6 +30,7 @@ use section::Sections;
 
 /// Fills in the SPIR-V of the program's reflection.
 pub(crate) fn write(session: &Session, program: &mut Program) {
+    assert_fit_for_shading_languages(program);
     let Program { module, bindings, entries, reflection } = program;
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
     let count = entries.len();

@@ -25,6 +25,7 @@ use types::Atomics;
 use uniformity::Uniformity;
 
 use super::profile::Profile;
+use crate::back::legalize::assert_fit_for_shading_languages;
 use crate::base::options::Target;
 use crate::base::reflect::{EntryPoint, Feature};
 use crate::base::session::Session;
@@ -35,6 +36,7 @@ use crate::ir::{FunctionId, GlobalId, Intrinsic, Module, Reach, Summaries, Ty};
 
 /// Fills in the WGSL of the program's reflection: where it is asked for, and where it is needed.
 pub(crate) fn write(session: &mut Session, program: &mut Program) {
+    assert_fit_for_shading_languages(program);
     let Program { module, bindings, entries, reflection } = program;
     let options = &session.options;
     let is_asked = options.writes(Target::Wgsl);

@@ -36,6 +36,7 @@ pub(crate) fn collect(
     layouts: &mut Layouts,
     entries: &[Entry],
 ) -> Bindings {
+    assert_eq!(entries.len(), module.entry_points.len(), "each entry point has been wrapped");
     let of_entries = entries.iter().flat_map(|entry| &entry.uniforms).min().copied();
     let globals: Vec<_> = (module.globals.iter())
         .filter(|(id, global)| {

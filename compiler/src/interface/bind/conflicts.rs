@@ -13,6 +13,7 @@ pub(crate) fn check_conflicts(
     bindings: &Bindings,
     reaches: &[Reach],
 ) {
+    assert_eq!(reaches.len(), module.entry_points.len(), "each entry point has its reach");
     for (entry, reach) in module.entry_points.iter().zip(reaches) {
         let slots: Vec<_> = reach.slots(module).map(|id| &bindings.slots[id]).collect();
         let mut report = |first: &Slot, second: &Slot, problem: &str| {

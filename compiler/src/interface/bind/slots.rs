@@ -20,6 +20,8 @@ pub(crate) fn make_slots(
     bindings: &mut Bindings,
     usages: &[Usage],
 ) {
+    assert_eq!(usages.len(), bindings.leaves.len(), "each leaf has its usage");
+    assert_eq!(bindings.slots.len(), 0, "slots are made once");
     move_entry_uniforms(session, module, layouts, bindings, usages);
     let leaves = &bindings.leaves;
     let mut inference = Inference { session, module, layouts, leaves, usages };

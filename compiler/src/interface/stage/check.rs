@@ -17,6 +17,7 @@ pub(crate) fn check_reach(
     layouts: &mut Layouts,
     reaches: &[Reach],
 ) {
+    assert_eq!(reaches.len(), module.entry_points.len(), "each entry point has its reach");
     for (entry, reach) in module.entry_points.iter().zip(reaches) {
         for &(intrinsic, span) in &reach.intrinsics {
             if let Some(what) = forbidden_in(entry.stage, intrinsic) {

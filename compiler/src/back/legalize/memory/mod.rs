@@ -32,6 +32,8 @@ pub(crate) fn lower_memory(
     layouts: &mut Layouts,
     bindings: &Bindings,
 ) -> Paddings {
+    debug_assert!(
+bindings.slots.iter().all(|(id, slot)| matches!(module.globals[slot.global].storage, Storage::Bound(own, _) if own == id)), "each slot has a global of its own");
     let paddings = Paddings::new(module);
     let mut needs = atomic::find_needs(session, module, bindings);
     let accessed_atomically = coherence::accessed_atomically(session, module, bindings);
