@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use inslang_compiler::{
-    EntryRequest, FloatMode, Instance, MatrixOrder, Optimization, Options, Source, Stage,
+    EntryRequest, FloatMode, Instance, MatrixOrder, Optimization, Options, Profile, Source, Stage,
 };
 
 use crate::target::Format;
@@ -73,7 +73,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-stage" | "-profile" => {
                 let value = text()?;
                 if value == "webgpu" {
-                    options.webgpu = true;
+                    options.profile = Profile::WebGpu;
                     options.denied_warnings.push("W0801".to_owned());
                 }
                 let stage = if flag == "-stage" { Some(stage(&value)?) } else { profile(&value)? };
@@ -151,7 +151,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
         _ => format.unwrap_or_default(),
     };
     job.options.targets = vec![job.format.target()];
-    if job.options.webgpu && job.format != Format::Wgsl {
+    if job.options.profile == Profile::WebGpu && job.format != Format::Wgsl {
         return Err("`-profile webgpu` needs `-target wgsl`".to_owned());
     }
     if let (Some(stage), []) = (default_stage, job.options.entry_points.as_slice()) {

@@ -28,6 +28,7 @@ fn declared(declaration: &Declaration, mut object: Json) -> Json {
     object
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn value(constant: &Value) -> Json {
     match constant {
         Value::Bool(truth) => json!(truth),
@@ -35,6 +36,7 @@ fn value(constant: &Value) -> Json {
         Value::Float(_, number) => json!(number),
         Value::Text(text) => json!(text),
         Value::Composite(parts) => parts.iter().map(value).collect(),
+        _ => unreachable!("every kind of value is listed"),
     }
 }
 
@@ -126,6 +128,7 @@ fn resource(binding: &Binding) -> Json {
             json!({ "kind": "constantBuffer", "elementType": contents().ty().map(data) })
         }
         BindingKind::Storage { writable, .. } => {
+            #[warn(clippy::wildcard_enum_match_arm)]
             let mut object = match contents() {
                 Contents::Elements { element, stride } => json!({
                     "kind": "resource", "baseShape": "structuredBuffer", "resultType": data(element), "stride": stride,
@@ -134,6 +137,7 @@ fn resource(binding: &Binding) -> Json {
                     json!({ "kind": "shaderStorageBuffer", "elementType": data(ty) })
                 }
                 Contents::Bytes => json!({ "kind": "resource", "baseShape": "byteAddressBuffer" }),
+                _ => unreachable!("every kind of contents is listed"),
             };
             object["access"] = json!(if writable { "readWrite" } else { "read" });
             object

@@ -15,7 +15,7 @@ pub use api::{Compilation, analyze, compile, compile_and_precompile, module_iden
 pub use base::analysis;
 pub use base::diagnostic::{Diagnostic, Location, Related, Severity, explain};
 pub use base::options::{
-    EntryRequest, FloatMode, Instance, Optimization, Options, Provenance, Target,
+    EntryRequest, FloatMode, Instance, Optimization, Options, Profile, Provenance, Target,
 };
 pub use base::source::{Disk, FileSystem, Origin, Source};
 pub use base::{MatrixOrder, Scalar, Stage, Topology, reflect};

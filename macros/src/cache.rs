@@ -35,16 +35,18 @@ impl Slot {
         if tokens.contains("$crate") {
             return None;
         }
+        #[warn(clippy::wildcard_enum_match_arm)]
         let (path, text) = match input.source() {
             Source::File(path) => (path, None),
             Source::Text { path, text } => (path, Some(text)),
+            _ => unreachable!("every kind of source is listed"),
         };
         // An editor and cargo each get a slot, and an edit to a body overwrites its entry.
         let place = format!(
             "{:?}",
             (
                 (env::current_exe().ok(), env::current_dir().ok(), in_crate("")),
-                (input.name.span().unwrap().file(), path, input.options.compiler.webgpu),
+                (input.name.span().unwrap().file(), path, input.options.compiler.profile),
                 if text.is_none() { Some(&tokens) } else { None },
             )
         );

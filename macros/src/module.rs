@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inslang_compiler::{Compilation, Options, Target, compile_and_precompile};
+use inslang_compiler::{Compilation, Options, Profile, Target, compile_and_precompile};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -104,7 +104,7 @@ fn compiler_options(
         }
     }
     // The web has no CPU back end.
-    if cfg!(feature = "cpu") && !options.webgpu {
+    if cfg!(feature = "cpu") && options.profile != Profile::WebGpu {
         if options.targets.is_empty() {
             options.targets.push(Target::Spirv);
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use inslang_compiler::reflect::BlockLayouts;
 use inslang_compiler::{
-    EntryRequest, FloatMode, Instance, MatrixOrder, Options, Provenance, Source, Target,
+    EntryRequest, FloatMode, Instance, MatrixOrder, Options, Profile, Provenance, Source, Target,
 };
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -24,11 +24,13 @@ pub fn items(
     files: &[PathBuf],
 ) -> TokenStream {
     let variant = model.value_scope.invent("variant", "module_variant");
+    #[warn(clippy::wildcard_enum_match_arm)]
     let (path, inline) = match input.source() {
         Source::File(path) => (text(&path), quote!(::core::option::Option::None)),
         Source::Text { path, text: source } => {
             (text(&path), quote!(::core::option::Option::Some(#source)))
         }
+        _ => unreachable!("every kind of source is listed"),
     };
     let files: Vec<_> = files.iter().map(|file| text(file)).collect();
     let (name, options) = (input.name.to_string(), self::options(rt, options));
@@ -101,8 +103,8 @@ fn options(rt: &TokenStream, options: &Options) -> TokenStream {
         }
     }
 
-    if options.webgpu {
-        built.extend(quote!(.with_webgpu(true)));
+    if options.profile == Profile::WebGpu {
+        built.extend(quote!(.with_profile(#compiler::Profile::WebGpu)));
     }
     if options.scalar_layout {
         built.extend(quote!(.with_scalar_layout(true)));

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::Code;
 use crate::explain;
-use crate::{Diagnostic, Options, Source, Target, compile};
+use crate::{Diagnostic, Options, Profile, Source, Target, compile};
 
-fn diagnostics(text: &str, webgpu: bool) -> Vec<Diagnostic> {
+fn diagnostics(text: &str, code: Code) -> Vec<Diagnostic> {
+    let profile = if code == Code::NotInWebGpu { Profile::WebGpu } else { Profile::Wgpu };
     let path = PathBuf::from("example.slang");
     let files = HashMap::from([(path.clone(), text.to_owned())]);
     let options =
-        Options { targets: vec![Target::Spirv, Target::Wgsl], webgpu, ..Options::default() };
+        Options { targets: vec![Target::Spirv, Target::Wgsl], profile, ..Options::default() };
     compile(&Source::File(path), &options, Arc::new(files)).diagnostics
 }
 
@@ -20,7 +21,7 @@ fn check(code: Code) -> Result<(), String> {
     let text = explain(code.text()).ok_or("it has no section in explanations.md")?;
     let examples = text.split("```slang\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let [wrong, right] = examples
-        .map(|text| diagnostics(text, code == Code::NotInWebGpu))
+        .map(|text| diagnostics(text, code))
         .collect::<Vec<_>>()
         .try_into()
         .or(Err("it needs two examples"))?;

@@ -2,9 +2,10 @@
 //!
 //! `api/passes.rs` has the list of passes of each.
 
-use crate::base::options::{Options, Target};
+use crate::base::options::{self, Options, Target};
 use crate::ir::Capability;
 
+/// Each [`options::Profile`], and the one that the targets imply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Profile {
     /// What naga reads rightly, on every native back end of wgpu.
@@ -33,12 +34,10 @@ impl Profile {
 
     /// Bytecode beside another target is a bonus, so the other target decides.
     pub fn of(options: &Options) -> Self {
-        if options.webgpu {
-            Self::WebGpu
-        } else if options.targets == [Target::Bytecode] {
-            Self::Interpreter
-        } else {
-            Self::Wgpu
+        match options.profile {
+            options::Profile::WebGpu => Self::WebGpu,
+            options::Profile::Wgpu if options.targets == [Target::Bytecode] => Self::Interpreter,
+            options::Profile::Wgpu => Self::Wgpu,
         }
     }
 

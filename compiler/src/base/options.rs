@@ -10,23 +10,22 @@ use crate::base::{MatrixOrder, Stage};
 /// The settings of one compilation. The defaults are slangc's.
 ///
 /// ```
-/// use inslang_compiler::{Options, Target};
+/// use inslang_compiler::{Options, Profile, Target};
 ///
-/// let options = Options::default().with_targets(vec![Target::Wgsl]).with_webgpu(true);
+/// let options = Options::default().with_targets(vec![Target::Wgsl]).with_profile(Profile::WebGpu);
 /// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
     /// The kinds of code to write. If there are none, it is SPIR-V.
     pub targets: Vec<Target>,
-    /// Whether WGSL is for a browser alone: what WebGPU lacks is a warning, and waves get the
-    /// directives that browsers need and wgpu refuses.
-    pub webgpu: bool,
+    /// What will run the SPIR-V and the WGSL.
+    pub profile: Profile,
     /// Whether atomics on floats become compare-and-swap loops, which need no feature of the
-    /// device. [`webgpu`](Self::webgpu) implies it.
+    /// device. [`Profile::WebGpu`] implies it.
     pub emulate_float_atomics: bool,
     /// Whether each access to a `globallycoherent` or `volatile` buffer becomes an atomic one,
-    /// which needs no feature of the device. [`webgpu`](Self::webgpu) implies it.
+    /// which needs no feature of the device. [`Profile::WebGpu`] implies it.
     pub emulate_coherence: bool,
     /// Whether drivers may fuse and reorder arithmetic on floats.
     pub float_mode: FloatMode,
@@ -96,7 +95,7 @@ macro_rules! setters {
 
 setters! {
     with_targets(targets: Vec<Target>);
-    with_webgpu(webgpu: bool);
+    with_profile(profile: Profile);
     with_emulate_float_atomics(emulate_float_atomics: bool);
     with_emulate_coherence(emulate_coherence: bool);
     with_float_mode(float_mode: FloatMode);
@@ -170,6 +169,18 @@ pub enum Target {
     Bytecode,
 }
 
+/// What will run the SPIR-V and the WGSL, which decides what they may contain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Profile {
+    /// The native back ends of wgpu.
+    #[default]
+    Wgpu,
+    /// A browser alone: what WebGPU lacks is a warning, and waves get the directives that browsers
+    /// need and wgpu refuses.
+    WebGpu,
+}
+
 /// A function to use as an entry point.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -214,6 +225,7 @@ impl Instance {
 
 /// How much the code is simplified. The results of a shader do not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Optimization {
     /// Only what it takes to make the code legal.
     None,

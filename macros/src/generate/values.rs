@@ -166,12 +166,13 @@ impl Generator<'_> {
     }
 
     /// The type and expression of a value that lies in no buffer.
+    #[warn(clippy::wildcard_enum_match_arm)]
     pub fn untyped(&self, value: &Value) -> (TokenStream, TokenStream) {
         match value {
             Value::Bool(value) => (quote!(bool), quote!(#value)),
             Value::Text(text) => (quote!(&'static str), quote!(#text)),
-            &(Value::Integer(scalar, _) | Value::Float(scalar, _)) => {
-                (self.scalar(scalar), self.literal(value, scalar))
+            Value::Integer(scalar, _) | Value::Float(scalar, _) => {
+                (self.scalar(*scalar), self.literal(value, *scalar))
             }
             Value::Composite(parts) => {
                 let (types, values): (Vec<_>, Vec<_>) =
@@ -186,16 +187,19 @@ impl Generator<'_> {
                     _ => (quote!((#(#types,)*)), quote!((#(#values,)*))),
                 }
             }
+            _ => unreachable!("every kind of value is listed"),
         }
     }
 
     fn literal(&self, value: &Value, scalar: Scalar) -> TokenStream {
         let (rt, ty) = (self.rt, self.scalar(scalar));
+        #[warn(clippy::wildcard_enum_match_arm)]
         let (integer, float) = match *value {
             Value::Bool(value) => (value.into(), value.into()),
             Value::Integer(_, value) => (value, value as f64),
             Value::Float(_, value) => (value as i128, value),
             Value::Text(_) | Value::Composite(_) => (0, 0.0),
+            _ => unreachable!("every kind of value is listed"),
         };
         let literal = match scalar {
             Scalar::Bool => {

@@ -1,6 +1,6 @@
 //! The attributes on a module.
 
-use inslang_compiler::{EntryRequest, FloatMode, Instance, MatrixOrder, Stage, Target};
+use inslang_compiler::{EntryRequest, FloatMode, Instance, MatrixOrder, Profile, Stage, Target};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -184,7 +184,7 @@ impl Options {
     /// Browsers take only WGSL.
     pub fn build_for_web(&mut self) {
         self.compiler.targets.push(Target::Wgsl);
-        self.compiler.webgpu = true;
+        self.compiler.profile = Profile::WebGpu;
     }
 
     /// `name = entryPoint<arguments>`

@@ -156,14 +156,20 @@ fn resource_type(binding: &Binding, types: &mut Types, reporter: &mut Reporter) 
 }
 
 fn storage_type(contents: &Contents, types: &mut Types, reporter: &mut Reporter) -> FieldType {
+    #[warn(clippy::wildcard_enum_match_arm)]
     let (element, stride) = match contents {
         Contents::Bytes => return FieldType::Buffer(HostType::Scalar(Scalar::U32)),
         Contents::Elements { element, stride } => (element, *stride),
-        Contents::Whole(ty) => match &ty.shape {
-            Shape::Array { element, len: None, stride } => (&**element, *stride),
-            _ if has_tail(ty) => return FieldType::TailBuffer(types.host_type(ty, reporter)),
-            _ => (ty, ty.size.next_multiple_of(ty.alignment)),
-        },
+        Contents::Whole(ty) => {
+            if let Shape::Array { element, len: None, stride } = &ty.shape {
+                (&**element, *stride)
+            } else if has_tail(ty) {
+                return FieldType::TailBuffer(types.host_type(ty, reporter));
+            } else {
+                (ty, ty.size.next_multiple_of(ty.alignment))
+            }
+        }
+        _ => unreachable!("every kind of contents is listed"),
     };
     FieldType::Buffer(types.element(element, stride, reporter))
 }

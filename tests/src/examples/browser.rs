@@ -26,7 +26,7 @@ const FLAGS: [&str; 8] = [
 #[test]
 #[ignore = "needs Chromium"]
 fn chromium_compiles_every_example_and_runs_two() {
-    let mut entries = super::entry_points(true);
+    let mut entries = super::entry_points(inslang_compiler::Profile::WebGpu);
     let is_native = |feature: &Feature| matches!(feature, Feature::RayQuery | Feature::MeshShader);
     entries.retain(|(_, entry)| !entry.features.iter().any(is_native));
     let shaders = entries.iter().map(|(name, entry)| {

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use inslang_compiler::reflect::EntryPoint;
-use inslang_compiler::{Disk, Instance, Options, Source, Target, compile};
+use inslang_compiler::{Disk, Instance, Options, Profile, Source, Target, compile};
 
 /// Every entry point of every example as WGSL, with a name such as `saxpy::run`.
-fn entry_points(webgpu: bool) -> Vec<(String, EntryPoint)> {
+fn entry_points(profile: Profile) -> Vec<(String, EntryPoint)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples");
     let library = fs::read_to_string(root.join("library/src/lib.rs")).unwrap();
     let mut all = Vec::new();
@@ -21,7 +21,7 @@ fn entry_points(webgpu: bool) -> Vec<(String, EntryPoint)> {
         modules(&library, &root.join("library"), scratch.path());
         for (file, mut options) in modules(&text, &root, scratch.path()) {
             options.include_dirs.extend([scratch.path().into(), root.join("library/shaders")]);
-            let options = options.with_targets(vec![Target::Wgsl]).with_webgpu(webgpu);
+            let options = options.with_targets(vec![Target::Wgsl]).with_profile(profile);
             let compilation = compile(&Source::File(file), &options, Arc::new(Disk));
             let messages = String::from_iter(
                 compilation.diagnostics.iter().map(|diagnostic| format!("\n{diagnostic}")),

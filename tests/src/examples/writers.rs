@@ -22,7 +22,7 @@ fn lacks(language: &str, feature: Feature) -> bool {
 #[test]
 fn every_example_converts() {
     let mut failures = Vec::new();
-    for (name, entry) in super::entry_points(false) {
+    for (name, entry) in super::entry_points(inslang_compiler::Profile::Wgpu) {
         for language in ["hlsl", "glsl", "metal"] {
             let is_possible = !entry.features.iter().any(|&feature| lacks(language, feature));
             match Language::named(language).unwrap().translate(&entry.wgsl) {

@@ -41,6 +41,7 @@ fn describe(module: &Module) -> Vec<(String, String)> {
                 format!("Storage {{ contents: Bytes, writable: {} }}", kind.is_writable())
             }
             (other, None) => format!("{other:?}"),
+            _ => unreachable!("every kind of contents is listed"),
         };
         let stages = [Stage::Compute, Stage::Vertex, Stage::Fragment];
         let stages = Vec::from_iter(

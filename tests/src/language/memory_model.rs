@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use inslang_compiler::reflect::{EntryPoint, Feature};
-use inslang_compiler::{Disk, FloatMode, Optimization, Options, Source, Target, compile};
+use inslang_compiler::{Disk, FloatMode, Optimization, Options, Profile, Source, Target, compile};
 use inslang_tests::validate::with_spirv_val;
 use naga::{Binding, BuiltIn, MemoryDecorations, Statement};
 
@@ -122,7 +122,7 @@ fn both_targets_have_the_memory_decorations() {
 #[test]
 fn the_stand_ins_have_atomics_and_need_no_feature() {
     let native = entry_point(THREE_BUFFERS, Options::default());
-    let web = entry_point(THREE_BUFFERS, Options::default().with_webgpu(true));
+    let web = entry_point(THREE_BUFFERS, Options::default().with_profile(Profile::WebGpu));
     assert_eq!(web.features, []);
     with_spirv_val(&native.spirv_without_coherence, "vulkan1.1").unwrap();
     let stand_in = read_spirv(&native.spirv_without_coherence);

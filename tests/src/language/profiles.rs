@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use inslang_compiler::{Compilation, Disk, Optimization, Options, Source, Target, compile};
+use inslang_compiler::{
+    Compilation, Disk, Optimization, Options, Profile, Source, Target, compile,
+};
 
 const TEXEL_ATOMIC: &str = "RWTexture2D<uint> counts;
 RWStructuredBuffer<uint> sink;
@@ -38,7 +40,7 @@ fn beside_spirv_an_entry_point_only_goes_without_bytecode() {
 
 #[test]
 fn what_only_browsers_lack_is_a_warning() {
-    let options = Options::default().with_targets(vec![Target::Wgsl]).with_webgpu(true);
+    let options = Options::default().with_targets(vec![Target::Wgsl]).with_profile(Profile::WebGpu);
     let compilation = compile_text(TEXEL_ATOMIC, options);
     let codes: Vec<_> = compilation.diagnostics.iter().map(|warning| warning.code).collect();
     assert_eq!(codes, ["W0801"]);

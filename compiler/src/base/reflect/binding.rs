@@ -67,6 +67,7 @@ pub enum Count {
 
 /// What a buffer holds.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Contents {
     /// Any number of elements: a structured buffer.
     Elements {

@@ -92,6 +92,7 @@ pub struct Attribute {
 
 /// A value that is known at compile time.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// A `bool`.
     Bool(bool),

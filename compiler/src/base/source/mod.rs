@@ -13,6 +13,7 @@ use crate::base::{Arena, Map, handle};
 
 /// The module to compile.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Source {
     /// A file: SPIR-V if its name ends in `.spv`, a binary module if in `.inslang-module`, and
     /// otherwise Slang.
@@ -63,6 +64,7 @@ const STRETCH: usize = 4096;
 
 /// Where a source's text came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Origin {
     /// The text or file that was passed to [`compile`](crate::compile).
     Root,

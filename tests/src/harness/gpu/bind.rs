@@ -25,10 +25,12 @@ pub fn buffer_type(binding: &Binding) -> Option<(BufferBindingType, u32)> {
     match binding.kind {
         BindingKind::Uniform { size } => Some((BufferBindingType::Uniform, size as u32)),
         BindingKind::Storage { writable, .. } => {
+            #[warn(clippy::wildcard_enum_match_arm)]
             let size = match binding.contents.as_ref()? {
                 Contents::Elements { stride, .. } => *stride,
                 Contents::Whole(ty) => ty.size.next_multiple_of(16),
                 Contents::Bytes => 4,
+                _ => unreachable!("every kind of contents is listed"),
             };
             Some((BufferBindingType::Storage { read_only: !writable }, size))
         }
