@@ -10,9 +10,9 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io, process};
 
 use inslang_compiler::{Disk, FileSystem, Source};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::TokenStream;
 
+use crate::code::{Code, tokenize};
 use crate::input::{Invocation, ModuleInput, in_crate};
 use crate::link::{Answer, fingerprint};
 
@@ -58,7 +58,7 @@ impl Slot {
         Some(Self { path: Path::new(env!("EXPANSIONS")).join(name), key })
     }
 
-    pub fn load(&self, input: &ModuleInput) -> Option<Expansion> {
+    pub fn load(&self) -> Option<Expansion> {
         let bytes = fs::read(&self.path).ok()?;
         let fields = split(&bytes)?;
         let ([key, items, answer, hash], files) = fields.split_first_chunk()?;
@@ -70,18 +70,14 @@ impl Slot {
         if *key != self.key.as_bytes() || !files.as_chunks().0.iter().all(is_current) {
             return None;
         }
-        // proc-macro2 would first read it with a lexer of its own, which is slower than compiling.
-        let tokens =
-            |text| Some(str::from_utf8(text).ok()?.parse::<proc_macro::TokenStream>().ok()?.into());
+        let tokens = |text| tokenize(str::from_utf8(text).ok()?);
         let hash = u64::from_le_bytes((*hash).try_into().ok()?);
-        let items = respan_derives(tokens(items)?, &input.options.derives);
-        Some(Expansion { items, answer: Answer { tokens: tokens(answer)?, hash } })
+        Some(Expansion { items: tokens(items)?, answer: Answer { tokens: tokens(answer)?, hash } })
     }
 
-    pub fn store(&self, expansion: &Expansion, files: &Recorder) -> Option<()> {
-        let Expansion { items, answer } = expansion;
+    pub fn store(&self, items: &Code, answer: &Answer, files: &Recorder) -> Option<()> {
         let (items, tokens, hash) =
-            (items.to_string(), answer.tokens.to_string(), answer.hash.to_le_bytes());
+            (items.as_str(), answer.tokens.to_string(), answer.hash.to_le_bytes());
         let mut fields = vec![self.key.as_bytes(), items.as_bytes(), tokens.as_bytes(), &hash];
         let files = files.0.lock().unwrap_or_else(PoisonError::into_inner);
         for (path, answers) in files.iter() {
@@ -91,31 +87,6 @@ impl Slot {
         let draft = self.path.with_extension(process::id().to_string());
         fs::write(&draft, join(&fields)).and_then(|()| fs::rename(draft, &self.path)).ok()
     }
-}
-
-/// Gives the user's derives their spans back, since rustc reports on them.
-fn respan_derives(items: TokenStream, derives: &[TokenStream]) -> TokenStream {
-    if derives.is_empty() {
-        return items;
-    }
-    let written: Vec<_> = derives.iter().flat_map(TokenStream::clone).collect();
-    let respan = |tree: TokenTree| {
-        let is_same = |original: &&TokenTree| matches!((original, &tree), (TokenTree::Ident(a), TokenTree::Ident(b)) if a == b);
-        written.iter().find(is_same).cloned().unwrap_or(tree)
-    };
-    let in_attribute = |tree| match tree {
-        TokenTree::Group(attribute) if attribute.delimiter() == Delimiter::Bracket => {
-            match &Vec::from_iter(attribute.stream())[..] {
-                [TokenTree::Ident(name), TokenTree::Group(list)] if name == "derive" => {
-                    let list = list.stream().into_iter().map(respan);
-                    quote!([derive(#(#list)*)])
-                }
-                _ => quote!(#attribute),
-            }
-        }
-        other => other.into(),
-    };
-    items.into_iter().map(in_attribute).collect()
 }
 
 /// The disk, with a record of what it said about each path. `None` marks a file that has changed

@@ -6,6 +6,7 @@
 //! `cache` spares all of that for a module that has not changed.
 
 mod cache;
+mod code;
 mod generate;
 mod input;
 mod link;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use inslang_compiler::{Compilation, Options, Profile, Target, compile_and_precompile};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use crate::cache::{Expansion, Recorder, Slot};
+use crate::code::{Code, code, tokenize};
 use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput, in_crate};
 use crate::model::Model;
@@ -21,9 +22,15 @@ use crate::{generate, link, recipe};
 pub fn items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     let mut reporter = Reporter::new(input);
     let Expansion { items, answer } = expand_or_reuse(invocation, input, &mut reporter);
-    let (runtime, alias) = (&invocation.runtime, generate::runtime());
+    let items = generate::insert_derives(items, &input.options.derives);
+    let (runtime, alias) = (&invocation.runtime, format_ident!("{}", generate::RUNTIME));
+    let answered = input.options.imports.iter().take(invocation.libraries.len());
+    let imports = answered.enumerate().map(|(index, import)| {
+        let (path, alias) = (&import.path, generate::import_alias(index));
+        quote!(#[allow(unused_imports)] use #path as #alias;)
+    });
     let (offer, messages) = (link::offer(&answer, input.is_public()), reporter.finish());
-    quote!(use #runtime as #alias; #items #offer #messages)
+    quote!(use #runtime as #alias; #(#imports)* #items #offer #messages)
 }
 
 fn expand_or_reuse(
@@ -32,22 +39,22 @@ fn expand_or_reuse(
     reporter: &mut Reporter,
 ) -> Expansion {
     let slot = Slot::of(invocation, input);
-    if let Some(kept) = slot.as_ref().and_then(|slot| slot.load(input)) {
+    if let Some(kept) = slot.as_ref().and_then(Slot::load) {
         return kept;
     }
-    let (files, mut items) = (Arc::default(), TokenStream::new());
+    let (files, mut items) = (Arc::default(), Code::default());
     let library = expand(invocation, input, &files, &mut items, reporter).unwrap_or_else(|| {
         let binary = Binary::Broken(reporter.first_error());
         Library { binary, block_layouts: Default::default(), types: Vec::new() }
     });
-    let expansion = Expansion { items, answer: library.answer() };
+    let answer = library.answer();
     // The cache has no spans, so it cannot hold errors or warnings.
     if let Some(slot) = slot
         && reporter.is_silent()
     {
-        slot.store(&expansion, &files);
+        slot.store(&items, &answer, &files);
     }
-    expansion
+    Expansion { items: tokenize(items.as_str()).expect("the generated text is Rust"), answer }
 }
 
 /// Compiles a module and adds its items. It gives what importers get, or `None` after an error.
@@ -55,7 +62,7 @@ fn expand(
     invocation: &Invocation,
     input: &ModuleInput,
     files: &Arc<Recorder>,
-    items: &mut TokenStream,
+    items: &mut Code,
     reporter: &mut Reporter,
 ) -> Option<Library> {
     let options = compiler_options(invocation, input, reporter);
@@ -67,7 +74,7 @@ fn expand(
     for diagnostic in &compilation.diagnostics {
         reporter.diagnostic(diagnostic);
     }
-    items.extend(watch(&compilation.files));
+    items.push(watch(&compilation.files));
     let identity = compilation.binary.as_deref().and_then(inslang_compiler::module_identity);
     let binary = take_binary(&mut compilation);
     let module = compilation.module.as_ref()?;
@@ -76,12 +83,12 @@ fn expand(
         return None;
     }
 
-    let rt = generate::runtime();
+    let rt = Code::token(generate::RUNTIME);
     if cfg!(feature = "compiler") {
-        items.extend(recipe::items(&rt, input, &options, &mut model, &compilation.files));
+        items.push(recipe::items(&rt, input, &options, &mut model, &compilation.files));
     }
     let (generated, types) = generate::module(&rt, model, &input.options);
-    items.extend([generated]);
+    items.push(generated);
     Some(Library { binary, block_layouts: module.block_layouts.clone(), types })
 }
 
@@ -122,8 +129,8 @@ fn take_binary(compilation: &mut Compilation) -> Binary {
 }
 
 /// Makes cargo rebuild the crate when one of these files changes.
-fn watch(files: &[PathBuf]) -> TokenStream {
+fn watch(files: &[PathBuf]) -> Code {
     let paths = files.iter().filter_map(|file| std::path::absolute(file).ok());
     let paths = paths.filter_map(|path| path.into_os_string().into_string().ok());
-    quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)*)
+    code!(#(const _: &[u8] = ::core::include_bytes!(#paths);)*)
 }

@@ -6,10 +6,10 @@ use inslang_compiler::reflect::BlockLayouts;
 use inslang_compiler::{
     EntryRequest, FloatMode, Instance, MatrixOrder, Options, Profile, Provenance, Source, Target,
 };
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::Literal;
 
-use crate::generate::optional;
+use crate::code::{Code, code};
+use crate::generate::{import_alias, optional};
 use crate::input::ModuleInput;
 use crate::input::imports::Import;
 use crate::model::Model;
@@ -17,29 +17,28 @@ use crate::model::names::ident;
 
 /// The static `__RECIPE`, and the function `variant`.
 pub fn items(
-    rt: &TokenStream,
+    rt: &Code,
     input: &ModuleInput,
     options: &Options,
     model: &mut Model,
     files: &[PathBuf],
-) -> TokenStream {
+) -> Code {
     let variant = model.value_scope.invent("variant", "module_variant");
     #[warn(clippy::wildcard_enum_match_arm)]
     let (path, inline) = match input.source() {
-        Source::File(path) => (text(&path), quote!(::core::option::Option::None)),
+        Source::File(path) => (text(&path), code!(::core::option::Option::None)),
         Source::Text { path, text: source } => {
-            (text(&path), quote!(::core::option::Option::Some(#source)))
+            (text(&path), code!(::core::option::Option::Some(#source)))
         }
         _ => unreachable!("every kind of source is listed"),
     };
     let files: Vec<_> = files.iter().map(|file| text(file)).collect();
     let (name, options) = (input.name.to_string(), self::options(rt, options));
-    let imports = input
-        .options
-        .imports
-        .iter()
-        .map(|Import { name, path, .. }| quote!((#name, &#path::__RECIPE)));
-    quote! {
+    let imports = input.options.imports.iter().enumerate().map(|(index, Import { name, .. })| {
+        let alias = import_alias(index);
+        code!((#name, &#alias::__RECIPE))
+    });
+    code! {
         #[doc(hidden)]
         pub static __RECIPE: #rt::__private::Recipe = #rt::__private::Recipe {
             name: #name,
@@ -62,71 +61,71 @@ fn text(path: &Path) -> String {
 }
 
 /// An expression for the options. It sets those that attributes and imports have changed.
-fn options(rt: &TokenStream, options: &Options) -> TokenStream {
-    let compiler = quote!(#rt::compiler);
-    let mut built = quote!(<#compiler::Options as ::core::default::Default>::default());
+fn options(rt: &Code, options: &Options) -> Code {
+    let compiler = code!(#rt::compiler);
+    let mut built = code!(<#compiler::Options as ::core::default::Default>::default());
 
-    let strings = |all: &[String]| Vec::from_iter(all.iter().map(|text| quote!(#text.into())));
+    let strings = |all: &[String]| Vec::from_iter(all.iter().map(|text| code!(#text.into())));
     #[warn(clippy::wildcard_enum_match_arm)]
     let targets = options.targets.iter().map(|target| match target {
-        Target::Spirv => quote!(#compiler::Target::Spirv),
-        Target::Wgsl => quote!(#compiler::Target::Wgsl),
-        Target::Bytecode => quote!(#compiler::Target::Bytecode),
+        Target::Spirv => code!(#compiler::Target::Spirv),
+        Target::Wgsl => code!(#compiler::Target::Wgsl),
+        Target::Bytecode => code!(#compiler::Target::Bytecode),
         _ => unreachable!("every target is listed"),
     });
     let entry_points = options.entry_points.iter().map(|EntryRequest { name, stage, .. }| {
         let stage = stage.map(|stage| ident(stage.identifier()));
-        let stage = optional(stage.map(|stage| quote!(#compiler::Stage::#stage)));
-        quote!(#compiler::EntryRequest::new(#name, #stage))
+        let stage = optional(stage.map(|stage| code!(#compiler::Stage::#stage)));
+        code!(#compiler::EntryRequest::new(#name, #stage))
     });
     let instances =
         options.instances.iter().map(|Instance { entry_point, name, arguments, .. }| {
             let arguments = strings(arguments);
-            quote!(#compiler::Instance::new(#name, #entry_point, ::std::vec![#(#arguments),*]))
+            code!(#compiler::Instance::new(#name, #entry_point, ::std::vec![#(#arguments),*]))
         });
-    let defines = options.defines.iter().map(|(name, value)| quote!((#name.into(), #value.into())));
+    let defines = options.defines.iter().map(|(name, value)| code!((#name.into(), #value.into())));
     let include_dirs = Vec::from_iter(options.include_dirs.iter().map(|folder| text(folder)));
     let lists = [
-        (quote!(with_targets), targets.collect()),
-        (quote!(with_entry_points), entry_points.collect()),
-        (quote!(with_instances), instances.collect()),
-        (quote!(with_defines), defines.collect()),
-        (quote!(with_include_dirs), strings(&include_dirs)),
-        (quote!(with_conformances), strings(&options.conformances)),
-        (quote!(with_type_arguments), strings(&options.type_arguments)),
-        (quote!(with_disabled_warnings), strings(&options.disabled_warnings)),
-        (quote!(with_denied_warnings), strings(&options.denied_warnings)),
+        (code!(with_targets), targets.collect()),
+        (code!(with_entry_points), entry_points.collect()),
+        (code!(with_instances), instances.collect()),
+        (code!(with_defines), defines.collect()),
+        (code!(with_include_dirs), strings(&include_dirs)),
+        (code!(with_conformances), strings(&options.conformances)),
+        (code!(with_type_arguments), strings(&options.type_arguments)),
+        (code!(with_disabled_warnings), strings(&options.disabled_warnings)),
+        (code!(with_denied_warnings), strings(&options.denied_warnings)),
     ];
     for (setter, items) in lists {
         if !items.is_empty() {
-            built.extend(quote!(.#setter(::std::vec![#(#items),*])));
+            built.push(code!(.#setter(::std::vec![#(#items),*])));
         }
     }
 
     if options.profile == Profile::WebGpu {
-        built.extend(quote!(.with_profile(#compiler::Profile::WebGpu)));
+        built.push(code!(.with_profile(#compiler::Profile::WebGpu)));
     }
     if options.scalar_layout {
-        built.extend(quote!(.with_scalar_layout(true)));
+        built.push(code!(.with_scalar_layout(true)));
     }
     if options.float_mode == FloatMode::Precise {
-        built.extend(quote!(.with_float_mode(#compiler::FloatMode::Precise)));
+        built.push(code!(.with_float_mode(#compiler::FloatMode::Precise)));
     }
     if options.matrix_order == MatrixOrder::RowMajor {
-        built.extend(quote!(.with_matrix_order(#compiler::MatrixOrder::RowMajor)));
+        built.push(code!(.with_matrix_order(#compiler::MatrixOrder::RowMajor)));
     }
     if let (Some(folder), Some(Provenance { package, main_key, .. })) =
         (&options.source_root, &options.provenance)
     {
         let folder = text(folder);
-        let provenance = quote!(#compiler::Provenance::new(#package, #main_key));
-        built.extend(quote!(.with_source_root(::core::option::Option::Some(#folder.into()))));
-        built.extend(quote!(.with_provenance(::core::option::Option::Some(#provenance))));
+        let provenance = code!(#compiler::Provenance::new(#package, #main_key));
+        built.push(code!(.with_source_root(::core::option::Option::Some(#folder.into()))));
+        built.push(code!(.with_provenance(::core::option::Option::Some(#provenance))));
     }
     if options.block_layouts != BlockLayouts::default() {
         let bytes = Literal::byte_string(&options.block_layouts.encode());
-        let layouts = quote!(#compiler::reflect::BlockLayouts::decode(#bytes));
-        built.extend(quote!(.with_block_layouts(#layouts.expect("the macro wrote the bytes"))));
+        let layouts = code!(#compiler::reflect::BlockLayouts::decode(#bytes));
+        built.push(code!(.with_block_layouts(#layouts.expect("the macro wrote the bytes"))));
     }
     built
 }

@@ -6,22 +6,22 @@
 use std::mem;
 
 use inslang_compiler::reflect::{Attribute, Declaration};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use proc_macro2::Ident;
 
 use super::{Generator, Place, number};
+use crate::code::{Code, code};
 use crate::model::bindings::FieldType;
 use crate::model::names::{Scope, camel_case, screaming_case, snake_case};
 
 pub struct AttributeType {
     slang_name: String,
     name: Ident,
-    fields: Vec<(Ident, TokenStream)>,
+    fields: Vec<(Ident, Code)>,
 }
 
 impl Generator<'_> {
     /// The associated constants of a struct.
-    pub fn struct_attributes(&mut self, index: usize) -> TokenStream {
+    pub fn struct_attributes(&mut self, index: usize) -> Code {
         let (rt, structure, mut scope) =
             (self.rt, &self.model.types.structs[index], Scope::default());
         let fields =
@@ -29,10 +29,10 @@ impl Generator<'_> {
         let (own, fields) = (structure.declaration.clone(), fields.cloned().collect::<Vec<_>>());
         let mut items = self.attribute_constants(&own, "", &mut scope, Place::Module);
 
-        let mut tables = Vec::<(&str, TokenStream, Vec<TokenStream>)>::new();
+        let mut tables = Vec::<(&str, Code, Vec<Code>)>::new();
         for field in &fields {
             let (name, offset) = (&field.declaration.name, number(field.offset));
-            items.extend(self.attribute_constants(
+            items.push(self.attribute_constants(
                 &field.declaration,
                 name,
                 &mut scope,
@@ -40,7 +40,7 @@ impl Generator<'_> {
             ));
             for attribute in &field.declaration.attributes {
                 let (ty, value) = self.attribute_value(attribute, Place::Module);
-                let element = quote!(#rt::table::Annotated::new(#name, #offset, #value));
+                let element = code!(#rt::table::Annotated::new(#name, #offset, #value));
                 match tables.iter_mut().find(|(name, ..)| *name == attribute.name) {
                     Some((.., elements)) => elements.push(element),
                     None => tables.push((&attribute.name, ty, vec![element])),
@@ -51,13 +51,13 @@ impl Generator<'_> {
             let doc = format!("Every field that has `[{attribute}]`.");
             let name = screaming_case(attribute) + "_FIELDS";
             let name = scope.invent(&name, &name);
-            items.extend(quote!(#[doc = #doc] pub const #name: &'static [#rt::table::Annotated<#ty>] = &[#(#elements),*];));
+            items.push(code!(#[doc = #doc] pub const #name: &'static [#rt::table::Annotated<#ty>] = &[#(#elements),*];));
         }
         items
     }
 
     /// The constants for the attributes of the module's variables and enums.
-    pub fn module_attributes(&mut self) -> TokenStream {
+    pub fn module_attributes(&mut self) -> Code {
         let module = self.model.module;
         let loose =
             self.model.shared_fields.iter().filter(|field| matches!(field.ty, FieldType::Value(_)));
@@ -86,24 +86,24 @@ impl Generator<'_> {
         prefix: &str,
         scope: &mut Scope,
         place: Place,
-    ) -> TokenStream {
+    ) -> Code {
         let constants = owner.attributes.iter().map(|attribute| {
             let words = [prefix, &attribute.name].map(screaming_case).join("_");
             let words = if prefix.is_empty() { &words[1..] } else { &words };
             let (name, (ty, value)) =
                 (scope.invent(words, words), self.attribute_value(attribute, place));
             let doc = format!("The `[{}]` of `{}`.", attribute.name, owner.name);
-            quote!(#[doc = #doc] pub const #name: #ty = #value;)
+            code!(#[doc = #doc] pub const #name: #ty = #value;)
         });
         constants.collect()
     }
 
     /// The struct for each attribute that has been met.
-    pub fn attribute_structs(&self) -> TokenStream {
+    pub fn attribute_structs(&self) -> Code {
         let structs = self.attribute_types.iter().map(|AttributeType { slang_name, name, fields }| {
             let doc = format!("The arguments of a `[{slang_name}]` attribute.");
-            let fields = fields.iter().map(|(name, ty)| quote!(#[doc = "An argument."] pub #name: #ty));
-            quote! {
+            let fields = fields.iter().map(|(name, ty)| code!(#[doc = "An argument."] pub #name: #ty));
+            code! {
                 #[doc = #doc]
                 #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
                 pub struct #name { #(#fields),* }
@@ -112,11 +112,7 @@ impl Generator<'_> {
         structs.collect()
     }
 
-    fn attribute_value(
-        &mut self,
-        attribute: &Attribute,
-        place: Place,
-    ) -> (TokenStream, TokenStream) {
+    fn attribute_value(&mut self, attribute: &Attribute, place: Place) -> (Code, Code) {
         let (types, values): (Vec<_>, Vec<_>) =
             attribute.args.iter().map(|(_, argument)| self.untyped(argument)).unzip();
         let known =
@@ -135,6 +131,6 @@ impl Generator<'_> {
         let (AttributeType { name, fields, .. }, prefix) =
             (&self.attribute_types[index], place.prefix());
         let fields = fields.iter().map(|(name, _)| name);
-        (quote!(#prefix #name), quote!(#prefix #name { #(#fields: #values),* }))
+        (code!(#prefix #name), code!(#prefix #name { #(#fields: #values),* }))
     }
 }

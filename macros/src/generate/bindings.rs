@@ -2,34 +2,34 @@
 
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::SampleType;
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use proc_macro2::Ident;
 
 use super::{Generator, Place, doc, number};
+use crate::code::{Code, code};
 use crate::model::bindings::{Field, FieldSet, FieldType, Step};
 use crate::model::names::ident;
 use crate::model::types::HostType;
 
 /// `<'_>`, if a struct of these fields borrows.
-fn elided_lifetime(fields: &[Field]) -> Option<TokenStream> {
+fn elided_lifetime(fields: &[Field]) -> Option<Code> {
     let borrows = fields.iter().any(|field| !matches!(field.ty, FieldType::Value(_)));
-    if borrows { Some(quote!(<'_>)) } else { None }
+    if borrows { Some(code!(<'_>)) } else { None }
 }
 
 impl Generator<'_> {
     /// An entry point's `Bindings`, in its own module.
-    pub fn entry_bindings(&self, index: usize) -> TokenStream {
+    pub fn entry_bindings(&self, index: usize) -> Code {
         let (rt, entry) = (self.rt, &self.model.entry_points[index]);
         let (fields, names) = (&entry.bindings.fields, &entry.field_names);
         let definition = self.field_struct(&ident("Bindings"), fields, names, Place::Inner);
         let bind = self.bind(&entry.bindings, |field| &names[field]);
         let lifetime = elided_lifetime(fields);
         let unit = if fields.is_empty() {
-            quote!(impl #rt::Bind<Shader> for () { #bind })
+            code!(impl #rt::Bind<Shader> for () { #bind })
         } else {
-            quote!()
+            Code::default()
         };
-        quote! {
+        code! {
             /// What this entry point uses.
             #definition
             impl #rt::Bind<Shader> for Bindings #lifetime { #bind }
@@ -38,7 +38,7 @@ impl Generator<'_> {
     }
 
     /// The `Bindings` that every entry point accepts.
-    pub fn module_bindings(&self) -> TokenStream {
+    pub fn module_bindings(&self) -> Code {
         let (rt, model, name) = (self.rt, &self.model, &self.shared_bindings);
         let definition =
             self.field_struct(name, &model.shared_fields, &model.shared_names, Place::Module);
@@ -47,16 +47,16 @@ impl Generator<'_> {
             let bind =
                 self.bind(&entry.bindings, |field| &model.shared_names[entry.shared_places[field]]);
             let entry = &entry.name;
-            quote!(impl #rt::Bind<#entry::Shader> for #name #lifetime { #bind })
+            code!(impl #rt::Bind<#entry::Shader> for #name #lifetime { #bind })
         });
-        self.with_runtime(quote! {
+        self.with_runtime(code! {
             /// What any entry point of the module uses. Each accepts this in place of its own.
             #definition
             #(#impls)*
         })
     }
 
-    pub fn block(&self, index: usize) -> TokenStream {
+    pub fn block(&self, index: usize) -> Code {
         let (rt, source, block) =
             (self.rt, &self.model.module.blocks[index], &self.model.blocks[index]);
         let (name, label, group) = (&block.name, source.path.join("."), source.set);
@@ -64,9 +64,9 @@ impl Generator<'_> {
             format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)
         });
         let bindings = source.bindings.iter().map(|&binding| self.binding(binding));
-        let module = |name: &Ident, runtime: TokenStream| {
+        let module = |name: &Ident, runtime: Code| {
             let runtime = self.with_runtime(runtime);
-            quote! {
+            code! {
                 #doc
                 pub mod #name {
                     use super::#rt;
@@ -79,7 +79,7 @@ impl Generator<'_> {
             }
         };
         if self.model.sharing.is_imported(name) {
-            let shared = quote!(pub use super::#name::{Block, Layout, Members};);
+            let shared = code!(pub use super::#name::{Block, Layout, Members};);
             return block.alias.as_ref().map(|alias| module(alias, shared)).unwrap_or_default();
         }
 
@@ -89,7 +89,7 @@ impl Generator<'_> {
             (self.bind(&block.members, |field| &names[field]), elided_lifetime(fields));
         module(
             name,
-            quote! {
+            code! {
                 /// The block as a type.
                 #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
                 pub enum Layout {}
@@ -113,19 +113,13 @@ impl Generator<'_> {
         )
     }
 
-    fn field_struct(
-        &self,
-        name: &Ident,
-        fields: &[Field],
-        names: &[Ident],
-        place: Place,
-    ) -> TokenStream {
-        let lifetime = elided_lifetime(fields).map(|_| quote!(<'a>));
+    fn field_struct(&self, name: &Ident, fields: &[Field], names: &[Ident], place: Place) -> Code {
+        let lifetime = elided_lifetime(fields).map(|_| code!(<'a>));
         let docs = fields.iter().map(|field| {
             doc(&field.declaration, || format!("The shader's `{}`.", field.declaration.name))
         });
         let types = fields.iter().map(|field| self.field_type(&field.ty, place));
-        quote! {
+        code! {
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             pub struct #name #lifetime {
                 #(#docs pub #names: #types,)*
@@ -133,36 +127,36 @@ impl Generator<'_> {
         }
     }
 
-    fn field_type(&self, ty: &FieldType, place: Place) -> TokenStream {
+    fn field_type(&self, ty: &FieldType, place: Place) -> Code {
         let rt = self.rt;
-        let holding = |container: TokenStream, element| {
+        let holding = |container: Code, element| {
             let element = self.host_type(element, place);
-            quote!(&'a #rt::#container<#element>)
+            code!(&'a #rt::#container<#element>)
         };
         match ty {
-            FieldType::Uniform(ty) => holding(quote!(Uniform), ty),
-            FieldType::Buffer(ty) => holding(quote!(Buffer), ty),
-            FieldType::TailBuffer(ty) => holding(quote!(TailBuffer), ty),
+            FieldType::Uniform(ty) => holding(code!(Uniform), ty),
+            FieldType::Buffer(ty) => holding(code!(Buffer), ty),
+            FieldType::TailBuffer(ty) => holding(code!(TailBuffer), ty),
             FieldType::Texture(dimension, sample_type) => {
                 let dimension = ident(dimension.identifier());
                 let sample = match sample_type {
-                    SampleType::Float { .. } => quote!(f32),
-                    SampleType::Sint => quote!(i32),
-                    SampleType::Uint => quote!(u32),
-                    SampleType::Depth => quote!(#rt::texture::Depth),
+                    SampleType::Float { .. } => code!(f32),
+                    SampleType::Sint => code!(i32),
+                    SampleType::Uint => code!(u32),
+                    SampleType::Depth => code!(#rt::texture::Depth),
                 };
-                quote!(&'a #rt::Texture<#rt::texture::#dimension, #sample>)
+                code!(&'a #rt::Texture<#rt::texture::#dimension, #sample>)
             }
-            FieldType::Sampler => quote!(&'a #rt::Sampler),
-            FieldType::ComparisonSampler => quote!(&'a #rt::ComparisonSampler),
-            FieldType::AccelerationStructure => quote!(&'a #rt::AccelerationStructure),
+            FieldType::Sampler => code!(&'a #rt::Sampler),
+            FieldType::ComparisonSampler => code!(&'a #rt::ComparisonSampler),
+            FieldType::AccelerationStructure => code!(&'a #rt::AccelerationStructure),
             FieldType::Array(element, len) => {
                 let (element, len) = (self.field_type(element, place), number(*len));
-                quote!([#element; #len])
+                code!([#element; #len])
             }
             FieldType::Block(index) => {
                 let (prefix, name) = (place.prefix(), &self.model.blocks[*index].name);
-                quote!(&'a #prefix #name::Block)
+                code!(&'a #prefix #name::Block)
             }
             FieldType::Value(ty) => self.value_type(ty, place),
         }
@@ -170,46 +164,46 @@ impl Generator<'_> {
 
     /// The method that hands the fields of `set` to the runtime, from a struct that calls them
     /// `name`.
-    fn bind<'n>(&self, set: &FieldSet, name: impl Fn(usize) -> &'n Ident) -> TokenStream {
+    fn bind<'n>(&self, set: &FieldSet, name: impl Fn(usize) -> &'n Ident) -> Code {
         let (rt, fields) = (self.rt, &set.fields);
         let calls = set.steps.iter().map(|step| match *step {
             Step::Resource { set, binding, field, element: Some(element) } => {
                 let name = name(field);
-                quote!(arguments.resource(#set, #binding, self.#name[#element]))
+                code!(arguments.resource(#set, #binding, self.#name[#element]))
             }
             Step::Resource { set, binding, field, element: None } => {
                 match (&fields[field].ty, name(field)) {
                     (FieldType::Array(..), name) => {
-                        quote!(arguments.array(#set, #binding, &self.#name))
+                        code!(arguments.array(#set, #binding, &self.#name))
                     }
-                    (_, name) => quote!(arguments.resource(#set, #binding, self.#name)),
+                    (_, name) => code!(arguments.resource(#set, #binding, self.#name)),
                 }
             }
             Step::Block { set, field } => {
                 let name = name(field);
-                quote!(arguments.block(#set, self.#name))
+                code!(arguments.block(#set, self.#name))
             }
             Step::Values { slot, size, fields: ref parts } => {
                 let parts = parts.iter().map(|&(offset, field)| {
                     let (offset, name) = (number(offset), name(field));
                     let value = match fields[field].ty {
                         FieldType::Value(HostType::Scalar(Scalar::Bool)) => {
-                            quote!(#rt::Bool::new(self.#name))
+                            code!(#rt::Bool::new(self.#name))
                         }
-                        _ => quote!(self.#name),
+                        _ => code!(self.#name),
                     };
-                    quote!((#offset, #rt::bytemuck::bytes_of(&#value)))
+                    code!((#offset, #rt::bytemuck::bytes_of(&#value)))
                 });
                 let size = number(size);
-                let bytes = quote!(&#rt::__private::pack::<#size>(&[#(#parts),*]));
+                let bytes = code!(&#rt::__private::pack::<#size>(&[#(#parts),*]));
                 match slot {
-                    Some((set, binding)) => quote!(arguments.value(#set, #binding, #bytes)),
-                    None => quote!(arguments.push_constants(#bytes)),
+                    Some((set, binding)) => code!(arguments.value(#set, #binding, #bytes)),
+                    None => code!(arguments.push_constants(#bytes)),
                 }
             }
         });
-        let arguments = if set.steps.is_empty() { quote!(_) } else { quote!(arguments) };
-        quote! {
+        let arguments = if set.steps.is_empty() { code!(_) } else { code!(arguments) };
+        code! {
             fn bind<'b>(&'b self, #arguments: &mut #rt::__private::Arguments<'b>) {
                 #(#calls;)*
             }

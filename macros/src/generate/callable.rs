@@ -1,14 +1,15 @@
 //! The Rust functions for those that a shader marks `[HostCallable]`.
 
 use inslang_compiler::Scalar;
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Literal};
+use quote::format_ident;
 
 use super::{Generator, Place, doc, number};
+use crate::code::{Code, code};
 use crate::model::types::HostType;
 
 impl Generator<'_> {
-    pub fn callable(&self, index: usize) -> TokenStream {
+    pub fn callable(&self, index: usize) -> Code {
         let (rt, source, host) =
             (self.rt, &self.model.module.callables[index], &self.model.callables[index]);
         let mut frame = format_ident!("frame");
@@ -22,18 +23,18 @@ impl Generator<'_> {
             // As for a struct's `new`, a number is taken as its own type, so that a literal infers
             // it.
             params.push(match ty {
-                _ if param.is_written => quote!(#name: &mut #own),
+                _ if param.is_written => code!(#name: &mut #own),
                 HostType::Vector(..) | HostType::Matrix { .. } | HostType::PaddedArray { .. } => {
-                    quote!(#name: impl ::core::convert::Into<#own>)
+                    code!(#name: impl ::core::convert::Into<#own>)
                 }
-                _ => quote!(#name: #own),
+                _ => code!(#name: #own),
             });
-            let value = if param.is_written { quote!(*#name) } else { quote!(#name) };
+            let value = if param.is_written { code!(*#name) } else { code!(#name) };
             before
-                .push(quote!(#frame.set::<#stored>(#offset, ::core::convert::Into::into(#value));));
+                .push(code!(#frame.set::<#stored>(#offset, ::core::convert::Into::into(#value));));
             if param.is_written {
                 let value = self.unpack(&frame, param.field.offset, ty);
-                after.push(quote!(*#name = #value;));
+                after.push(code!(*#name = #value;));
             }
         }
         let result = source.result.as_ref().zip(host.result.as_ref());
@@ -43,7 +44,7 @@ impl Generator<'_> {
         let (name, label, size) = (&host.name, &source.declaration.name, number(source.size));
         let doc = doc(&source.declaration, || format!("The shader's `{label}`, run on the CPU."));
         let bytecode = Literal::byte_string(&source.bytecode);
-        quote! {
+        code! {
             #rt::__with_cpu! {
                 #doc
                 ///
@@ -63,11 +64,11 @@ impl Generator<'_> {
         }
     }
 
-    fn unpack(&self, frame: &Ident, offset: u32, ty: &HostType) -> TokenStream {
+    fn unpack(&self, frame: &Ident, offset: u32, ty: &HostType) -> Code {
         let (offset, stored) = (number(offset), self.host_type(ty, Place::Module));
-        let value = quote!(#frame.get::<#stored>(#offset));
+        let value = code!(#frame.get::<#stored>(#offset));
         match ty {
-            HostType::Scalar(Scalar::Bool) => quote!(::core::convert::Into::into(#value)),
+            HostType::Scalar(Scalar::Bool) => code!(::core::convert::Into::into(#value)),
             _ => value,
         }
     }

@@ -2,10 +2,10 @@
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect;
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::Literal;
 
 use super::{Generator, Place, doc, number};
+use crate::code::{Code, code};
 use crate::model::names::{Scope, ident};
 
 /// The constants that an entry point's module may have of its own.
@@ -13,7 +13,7 @@ const CONSTANTS: [&str; 7] =
     ["SPIRV", "WGSL", "ENTRY_POINT", "WORKGROUP_SIZE", "FEATURES", "LIMITS", "VERTEX_BUFFERS"];
 
 impl Generator<'_> {
-    pub fn entry_point(&mut self, index: usize) -> TokenStream {
+    pub fn entry_point(&mut self, index: usize) -> Code {
         let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let mut scope = Scope::default();
         for name in CONSTANTS {
@@ -24,32 +24,32 @@ impl Generator<'_> {
         let doc =
             doc(&entry.declaration, || format!("The entry point `{}`.", entry.declaration.name));
         let name = &self.model.entry_points[index].name;
-        let mut code = TokenStream::new();
+        let mut code = Code::default();
         if !entry.spirv.is_empty() {
             let spirv = self.words(&entry.spirv);
-            code.extend(quote! {
+            code.push(code! {
                 /// A SPIR-V module that holds just this entry point.
                 pub const SPIRV: &[u32] = #spirv;
             });
         }
         if !entry.wgsl.is_empty() {
             let wgsl = &entry.wgsl;
-            code.extend(quote! {
+            code.push(code! {
                 /// A WGSL module that holds just this entry point.
                 pub const WGSL: &str = #wgsl;
             });
         }
         let table = self.entry_point_table(index);
         let workgroup_size = entry.workgroup.as_ref().map(|reflect::Workgroup { size, .. }| {
-            quote! {
+            code! {
                 /// The threads in one group, where specialization constants have their defaults.
                 pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
             }
         });
         let constants =
-            self.constants.as_ref().map(|name| quote!(pub use super::#name as Constants;));
+            self.constants.as_ref().map(|name| code!(pub use super::#name as Constants;));
         let runtime = self.with_runtime(self.shader(index));
-        quote! {
+        code! {
             #doc
             pub mod #name {
                 use super::#rt;
@@ -65,13 +65,13 @@ impl Generator<'_> {
     }
 
     /// A constant `&[u32]`.
-    pub fn words(&self, words: &[u32]) -> TokenStream {
+    pub fn words(&self, words: &[u32]) -> Code {
         let (rt, bytes) = (self.rt, Literal::byte_string(&bytes(words)));
-        quote!(const { &#rt::__private::Spirv(*#bytes) }.words())
+        code!(const { &#rt::__private::Spirv(*#bytes) }.words())
     }
 
     /// The items that need the runtime.
-    fn shader(&self, index: usize) -> TokenStream {
+    fn shader(&self, index: usize) -> Code {
         let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let (bindings, constants) = (self.entry_bindings(index), self.constants_type());
         let stage = match &entry.workgroup {
@@ -80,7 +80,7 @@ impl Generator<'_> {
             None if entry.stage == Stage::Vertex => self.vertex(index),
             None => self.fragment(entry),
         };
-        quote! {
+        code! {
             /// The features that a device needs for this entry point.
             pub const FEATURES: #rt::wgpu::Features = ENTRY_POINT.wgpu_features();
             /// wgpu's downlevel limits, raised to what this entry point needs.
@@ -99,22 +99,22 @@ impl Generator<'_> {
         }
     }
 
-    fn constants_type(&self) -> TokenStream {
-        if self.constants.is_some() { quote!(Constants) } else { quote!(()) }
+    fn constants_type(&self) -> Code {
+        if self.constants.is_some() { code!(Constants) } else { code!(()) }
     }
 
-    fn compute(&self, workgroup: &reflect::Workgroup) -> TokenStream {
+    fn compute(&self, workgroup: &reflect::Workgroup) -> Code {
         let (rt, workgroup) = (self.rt, self.workgroup(workgroup));
-        let result = quote!(::core::result::Result<Pipeline, #rt::Error>);
+        let result = code!(::core::result::Result<Pipeline, #rt::Error>);
         let with_constants = self.constants.as_ref().map(|_| {
-            quote! {
+            code! {
                 /// The pipeline with these specialization constants, made once for each value.
                 pub fn pipeline_with(ctx: &#rt::Context, constants: Constants) -> #result {
                     Pipeline::new(ctx, &constants)
                 }
             }
         });
-        quote! {
+        code! {
             impl #rt::ComputeShader for Shader {
                 const WORKGROUP: #rt::table::Workgroup = #workgroup;
             }
@@ -128,17 +128,17 @@ impl Generator<'_> {
         }
     }
 
-    fn vertex(&self, index: usize) -> TokenStream {
+    fn vertex(&self, index: usize) -> Code {
         let (rt, buffers) = (self.rt, &self.model.entry_points[index].vertex_buffers);
         let layouts = buffers.iter().map(|buffer| {
             let stride = number(self.model.types.size(&buffer.element));
             let step = ident(if buffer.per_instance { "Instance" } else { "Vertex" });
             let attributes = buffer.attributes.iter().map(|attribute| {
                 let (location, offset, format) = (attribute.location, number(attribute.offset), ident(attribute.format.identifier()));
-                let format = quote!(#rt::wgpu::VertexFormat::#format);
-                quote!(#rt::wgpu::VertexAttribute { format: #format, offset: #offset, shader_location: #location })
+                let format = code!(#rt::wgpu::VertexFormat::#format);
+                code!(#rt::wgpu::VertexAttribute { format: #format, offset: #offset, shader_location: #location })
             });
-            quote! {
+            code! {
                 #rt::wgpu::VertexBufferLayout {
                     array_stride: #stride,
                     step_mode: #rt::wgpu::VertexStepMode::#step,
@@ -148,7 +148,7 @@ impl Generator<'_> {
         });
         let elements = buffers.iter().map(|buffer| self.host_type(&buffer.element, Place::Inner));
         let outputs = self.supplies(&self.model.module.entry_points[index].outputs);
-        quote! {
+        code! {
             /// The layouts of the vertex buffers, in the order of their slots.
             pub const VERTEX_BUFFERS: &[#rt::wgpu::VertexBufferLayout<'static>] = &[#(#layouts),*];
             impl #rt::VertexShader for Shader {
@@ -159,10 +159,10 @@ impl Generator<'_> {
         }
     }
 
-    fn fragment(&self, entry: &reflect::EntryPoint) -> TokenStream {
+    fn fragment(&self, entry: &reflect::EntryPoint) -> Code {
         let (rt, constants) = (self.rt, self.constants_type());
         let (traits, definitions) = self.demands(entry);
-        quote! {
+        code! {
             #definitions
             impl<V: #(#traits +)*> #rt::FragmentShader<V> for Shader {
                 type Constants = #constants;

@@ -3,22 +3,21 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use inslang_compiler::reflect::{EntryPoint, Mesh, Workgroup};
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Generator;
+use crate::code::{Code, code};
 use crate::model::names::ident;
 
 impl Generator<'_> {
     /// The variant of `table::Stage`.
-    pub fn mesh_stage(&self, entry: &EntryPoint, workgroup: &Workgroup) -> TokenStream {
+    pub fn mesh_stage(&self, entry: &EntryPoint, workgroup: &Workgroup) -> Code {
         let (rt, workgroup) = (self.rt, self.workgroup(workgroup));
         let Some(Mesh { vertices, primitives, topology, .. }) = entry.mesh else {
             let payload_size = entry.payload.as_ref().map_or(0, |payload| payload.size);
-            return quote!(Task { workgroup: #workgroup, payload_size: #payload_size });
+            return code!(Task { workgroup: #workgroup, payload_size: #payload_size });
         };
         let topology = ident(topology.identifier());
-        quote! {
+        code! {
             Mesh {
                 workgroup: #workgroup,
                 vertices: #vertices,
@@ -29,16 +28,16 @@ impl Generator<'_> {
     }
 
     /// A mesh shader stands where a vertex shader does: alone, or if it has a payload, in a pair.
-    pub fn mesh_traits(&self, entry: &EntryPoint) -> TokenStream {
+    pub fn mesh_traits(&self, entry: &EntryPoint) -> Code {
         let rt = self.rt;
         let payload = entry.payload.as_ref().map(|payload| {
             let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(payload);
-            quote!(#rt::__private::Payload<#hash>)
+            code!(#rt::__private::Payload<#hash>)
         });
         let role = match (entry.mesh, payload) {
-            (None, payload) => quote!(impl #rt::TaskShader for Shader { type Payload = #payload; }),
-            (Some(_), Some(payload)) => quote!(impl #rt::MeshShader<#payload> for Shader {}),
-            (Some(_), None) => quote! {
+            (None, payload) => code!(impl #rt::TaskShader for Shader { type Payload = #payload; }),
+            (Some(_), Some(payload)) => code!(impl #rt::MeshShader<#payload> for Shader {}),
+            (Some(_), None) => code! {
                 impl #rt::VertexShader for Shader {
                     type Buffers<'a> = ();
                     const LAYOUTS: &'static [#rt::wgpu::VertexBufferLayout<'static>] = &[];
@@ -46,7 +45,7 @@ impl Generator<'_> {
             },
         };
         let outputs = self.supplies(&entry.outputs);
-        quote! {
+        code! {
             #role
             #outputs
         }

@@ -6,6 +6,7 @@
 mod attributes;
 mod bindings;
 mod callable;
+mod derives;
 mod entry;
 mod mesh;
 mod prose;
@@ -17,18 +18,21 @@ mod values;
 mod varyings;
 
 use inslang_compiler::reflect::Declaration;
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
+use proc_macro2::Ident;
 
+use crate::code::{Code, ToCode, code};
 use crate::input::options::Options;
 use crate::model::Model;
+use derives::Derive;
+pub use derives::insert_derives;
 pub use prose::as_prose;
+pub use sharing::import_alias;
 
 struct Generator<'a> {
     /// The path of the `inslang` crate.
-    rt: &'a TokenStream,
+    rt: &'a Code,
     model: Model<'a>,
-    derives: &'a [TokenStream],
+    derives: Vec<Derive>,
     /// The name of the module's own `Bindings`.
     shared_bindings: Ident,
     /// The name of the struct of specialization constants, if there are any.
@@ -45,17 +49,15 @@ enum Place {
 }
 
 /// The name of the `inslang` crate in every generated module. `$crate` would not survive as text.
-pub fn runtime() -> TokenStream {
-    quote!(__inslang)
-}
+pub const RUNTIME: &str = "__inslang";
 
 /// Generates a module's items. It also gives the hidden and the ordinary name of each type that
 /// importers reuse.
 pub fn module<'a>(
-    rt: &'a TokenStream,
+    rt: &'a Code,
     mut model: Model<'a>,
     options: &'a Options,
-) -> (TokenStream, Vec<(Ident, Ident)>) {
+) -> (Code, Vec<(Ident, Ident)>) {
     let shared_bindings = model.type_scope.invent("Bindings", "ModuleBindings");
     let constants = if model.specialization_constants.is_empty() {
         None
@@ -63,12 +65,12 @@ pub fn module<'a>(
         Some(model.type_scope.invent("Constants", "SpecializationConstants"))
     };
     let table_name = model.value_scope.invent("BINDINGS", "MODULE_BINDINGS");
-    let derives = &options.derives;
+    let derives = Derive::all(&options.derives);
     let mut generator =
         Generator { rt, model, derives, shared_bindings, constants, attribute_types: Vec::new() };
 
     let module = generator.model.module;
-    let mut items = TokenStream::new();
+    let mut items = Code::default();
     items.extend((0..module.enums.len()).map(|index| generator.enumeration(index)));
     items.extend((0..generator.model.structs.len()).map(|index| generator.structure(index)));
     items.extend((0..module.constants.len()).map(|index| generator.constant(index)));
@@ -77,16 +79,16 @@ pub fn module<'a>(
     if cfg!(feature = "cpu") {
         items.extend((0..module.callables.len()).map(|index| generator.callable(index)));
     }
-    items.extend(generator.specialization_constants());
-    items.extend(generator.module_bindings());
-    items.extend(generator.module_attributes());
-    items.extend(generator.attribute_structs());
+    items.push(generator.specialization_constants());
+    items.push(generator.module_bindings());
+    items.push(generator.module_attributes());
+    items.push(generator.attribute_structs());
 
-    let (shared, types) = generator.shared_types(&options.imports);
+    let (shared, types) = generator.shared_types();
     let globals =
         (0..module.bindings.len()).filter(|&index| module.bindings[index].entry_point.is_none());
     let table = globals.map(|index| generator.binding(index));
-    items.extend(quote! {
+    items.push(code! {
         #shared
         /// Every global binding, visible to the stages that use it.
         pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];
@@ -96,27 +98,27 @@ pub fn module<'a>(
 
 impl Generator<'_> {
     /// Keeps these items only if `inslang` has its runtime.
-    fn with_runtime(&self, items: TokenStream) -> TokenStream {
+    fn with_runtime(&self, items: Code) -> Code {
         let rt = self.rt;
-        quote!(#rt::__with_runtime! { #items })
+        code!(#rt::__with_runtime! { #items })
     }
 }
 
 /// The shader's doc comment, or else `fallback`.
-fn doc(declaration: &Declaration, fallback: impl FnOnce() -> String) -> TokenStream {
+fn doc(declaration: &Declaration, fallback: impl FnOnce() -> String) -> Code {
     let text = declaration.doc.as_deref().map_or_else(fallback, as_prose);
-    quote!(#[doc = #text])
+    code!(#[doc = #text])
 }
 
 /// An integer without a suffix, which fits whatever type is wanted.
-fn number(value: impl Into<u64>) -> Literal {
-    Literal::u64_unsuffixed(value.into())
+fn number(value: impl Into<u64>) -> Code {
+    Code::token(value.into())
 }
 
 /// An `Option` as an expression.
-pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
+pub fn optional(value: Option<impl ToCode>) -> Code {
     match value {
-        Some(value) => quote!(::core::option::Option::Some(#value)),
-        None => quote!(::core::option::Option::None),
+        Some(value) => code!(::core::option::Option::Some(#value)),
+        None => code!(::core::option::Option::None),
     }
 }

@@ -1,10 +1,11 @@
 //! The structs that cross to the host.
 
 use inslang_compiler::Scalar;
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Literal};
+use quote::format_ident;
 
-use super::{Generator, Place, doc, number};
+use super::{Derive, Generator, Place, doc, number};
+use crate::code::{Code, code};
 use crate::model::names::Scope;
 use crate::model::types::HostType;
 
@@ -16,7 +17,7 @@ struct Gap {
 }
 
 impl Generator<'_> {
-    pub fn structure(&mut self, index: usize) -> TokenStream {
+    pub fn structure(&mut self, index: usize) -> Code {
         let is_imported =
             |index: usize| self.model.sharing.is_imported(&self.model.structs[index].name);
         let siblings = self
@@ -24,8 +25,7 @@ impl Generator<'_> {
             .types
             .siblings(index)
             .filter(|&from| !is_imported(from) || !is_imported(index));
-        let conversions: TokenStream =
-            siblings.filter_map(|from| self.conversion(from, index)).collect();
+        let conversions: Code = siblings.filter_map(|from| self.conversion(from, index)).collect();
         if is_imported(index) {
             return conversions;
         }
@@ -42,7 +42,7 @@ impl Generator<'_> {
         let alternatives = alternatives.map(|(id, ty)| self.alternative(index, *id, ty));
         let header = structure.tail.as_ref().map(|(element, offset)| {
             let (element, offset) = (self.host_type(element, Place::Module), number(*offset));
-            quote! {
+            code! {
                 impl #rt::__private::Generated for #name {}
                 impl #rt::Header for #name {
                     type Element = #element;
@@ -52,7 +52,7 @@ impl Generator<'_> {
         });
         let default = structure.default.as_ref().map(|bytes| {
             let bytes = Literal::byte_string(bytes);
-            quote! {
+            code! {
                 impl ::core::default::Default for #name {
                     fn default() -> Self {
                         #rt::__private::resize(#bytes)
@@ -60,13 +60,14 @@ impl Generator<'_> {
                 }
             }
         });
-        // `Pod` is sound because the fields are `Pod`, and the assertions show that they leave no
-        // gap.
-        quote! {
+        // `Pod` is sound because the fields are `Pod`, and their offsets show that they leave no gap.
+        // One pattern checks them all, since each `assert!` would be two more macros to expand.
+        code! {
             #definition
             const _: () = {
-                ::core::assert!(::core::mem::size_of::<#name>() == #size);
-                #(::core::assert!(::core::mem::offset_of!(#name, #fields) == #offsets);)*
+                let [#size, #(#offsets),*] = [::core::mem::size_of::<#name>(), #(::core::mem::offset_of!(#name, #fields)),*] else {
+                    ::core::panic!("the struct is not laid out as in the shader")
+                };
             };
             unsafe impl #rt::bytemuck::Zeroable for #name {}
             unsafe impl #rt::bytemuck::Pod for #name {}
@@ -87,37 +88,38 @@ impl Generator<'_> {
         }
     }
 
-    fn definition(&self, index: usize) -> TokenStream {
-        let (rt, derives) = (self.rt, self.derives);
+    fn definition(&self, index: usize) -> Code {
+        let (rt, derives) = (self.rt, &self.derives);
         let (structure, names) = (&self.model.types.structs[index], &self.model.structs[index]);
-        let uses_serde = derives.iter().any(|path| {
-            let path = path.to_string();
+        let uses_serde = derives.iter().any(|Derive { path, .. }| {
             path.ends_with("Serialize") || path.ends_with("Deserialize")
         });
-        let skip = if uses_serde { quote!(#[serde(skip)]) } else { quote!() };
+        let skip = if uses_serde { code!(#[serde(skip)]) } else { Code::default() };
 
-        let (mut gaps, mut members) = (self.gaps(index).into_iter().peekable(), TokenStream::new());
+        let (mut gaps, mut members) = (self.gaps(index).into_iter().peekable(), Code::default());
         for at in 0..=structure.fields.len() {
             if let Some(Gap { name, size, .. }) = gaps.next_if(|gap| gap.before == at) {
                 let size = number(size);
                 // Public, or `..Default::default()` would not compile.
-                members.extend(
-                    quote!(#[doc(hidden)] #skip pub #name: #rt::__private::Padding<#size>,),
-                );
+                members
+                    .push(code!(#[doc(hidden)] #skip pub #name: #rt::__private::Padding<#size>,));
             }
             if let Some(field) = structure.fields.get(at) {
                 let doc = doc(&field.declaration, || format!("At byte {}.", field.offset));
                 let (name, ty) = (&names.fields[at], self.host_type(&field.ty, Place::Module));
-                members.extend(quote!(#doc pub #name: #ty,));
+                members.push(code!(#doc pub #name: #ty,));
             }
         }
         let doc =
             doc(&structure.declaration, || format!("The shader's `{}`.", structure.full_name));
         let why = "It has no `Default`, since the shader's `{}` is no constant that it can hold.";
-        let lacks_default =
-            if structure.default.is_none() { quote!(#[doc = ""] #[doc = #why]) } else { quote!() };
+        let lacks_default = if structure.default.is_none() {
+            code!(#[doc = ""] #[doc = #why])
+        } else {
+            Code::default()
+        };
         let name = &names.name;
-        quote! {
+        code! {
             #doc
             #lacks_default
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq #(, #derives)*)]
@@ -126,7 +128,7 @@ impl Generator<'_> {
         }
     }
 
-    fn constructor(&self, index: usize) -> TokenStream {
+    fn constructor(&self, index: usize) -> Code {
         let (structure, names) =
             (&self.model.types.structs[index], &self.model.structs[index].fields);
         let (mut parameters, mut values) = (Vec::new(), Vec::new());
@@ -148,15 +150,15 @@ impl Generator<'_> {
                 _ => false,
             };
             if converts {
-                parameters.push(quote!(#name: impl ::core::convert::Into<#ty>));
-                values.push(quote!(::core::convert::Into::into(#name)));
+                parameters.push(code!(#name: impl ::core::convert::Into<#ty>));
+                values.push(code!(::core::convert::Into::into(#name)));
             } else {
-                parameters.push(quote!(#name: #ty));
-                values.push(quote!(#name));
+                parameters.push(code!(#name: #ty));
+                values.push(code!(#name));
             }
         }
         let value = self.struct_literal(index, &values);
-        quote! {
+        code! {
             /// A value with these fields.
             #[must_use]
             pub fn new(#(#parameters),*) -> Self {
@@ -165,10 +167,10 @@ impl Generator<'_> {
         }
     }
 
-    fn conversion(&self, from: usize, to: usize) -> Option<TokenStream> {
+    fn conversion(&self, from: usize, to: usize) -> Option<Code> {
         let value = self.struct_literal(to, &self.convert_fields(from, to)?);
         let (from, to) = (&self.model.structs[from].name, &self.model.structs[to].name);
-        Some(quote! {
+        Some(code! {
             impl ::core::convert::From<#from> for #to {
                 fn from(value: #from) -> Self {
                     #value
@@ -178,7 +180,7 @@ impl Generator<'_> {
     }
 
     /// Conversions between an interface value and each form of one type that it can hold.
-    fn alternative(&self, index: usize, id: u32, packed: &HostType) -> TokenStream {
+    fn alternative(&self, index: usize, id: u32, packed: &HostType) -> Code {
         let (rt, name) = (self.rt, &self.model.structs[index].name);
         let mut forms = vec![packed.clone()];
         if let HostType::Struct(packed) = *packed {
@@ -186,10 +188,10 @@ impl Generator<'_> {
         }
         let packed_type = self.host_type(packed, Place::Module);
         let conversions = forms.iter().filter_map(|form| {
-            let pack = self.convert(quote!(value), form, packed)?;
-            let unpack = self.convert(quote!(value), packed, form)?;
+            let pack = self.convert(code!(value), form, packed)?;
+            let unpack = self.convert(code!(value), packed, form)?;
             let form = self.host_type(form, Place::Module);
-            Some(quote! {
+            Some(code! {
                 impl ::core::convert::From<#form> for #name {
                     fn from(value: #form) -> Self {
                         let value: #packed_type = #pack;
@@ -212,11 +214,11 @@ impl Generator<'_> {
     }
 
     /// A struct with these values for its fields, and its padding.
-    pub fn struct_literal(&self, index: usize, values: &[TokenStream]) -> TokenStream {
+    pub fn struct_literal(&self, index: usize, values: &[Code]) -> Code {
         let (rt, names) = (self.rt, &self.model.structs[index]);
         let (name, fields) = (&names.name, &names.fields);
         let gaps = self.gaps(index).into_iter().map(|gap| gap.name);
-        quote!(#name { #(#fields: #values,)* #(#gaps: #rt::__private::Padding::ZERO,)* })
+        code!(#name { #(#fields: #values,)* #(#gaps: #rt::__private::Padding::ZERO,)* })
     }
 
     fn gaps(&self, index: usize) -> Vec<Gap> {

@@ -6,44 +6,44 @@ use inslang_compiler::Stage;
 use inslang_compiler::reflect::{
     BindingKind, EntryPoint, PaddingConstant, Role, SampleType, Stages, WaveSize, Workgroup,
 };
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::Literal;
 
 use super::{Generator, number, optional};
+use crate::code::{Code, code};
 use crate::model::bindings::push_constant_size;
 use crate::model::names::ident;
 use crate::model::vertex::{Attribute, VertexBuffer};
 
 impl Generator<'_> {
     /// An entry point's `table::EntryPoint`, in its own module.
-    pub fn entry_point_table(&self, index: usize) -> TokenStream {
+    pub fn entry_point_table(&self, index: usize) -> Code {
         let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let name = &entry.declaration.name;
         let (stage, bindings) = (self.stage(index), self.entry_point_bindings(entry));
         let (code, needs) = (self.code_calls(entry), self.need_calls(entry));
-        quote!(#rt::table::EntryPoint::new(#name, #rt::table::Stage::#stage, &[#(#bindings),*]) #code #needs)
+        code!(#rt::table::EntryPoint::new(#name, #rt::table::Stage::#stage, &[#(#bindings),*]) #code #needs)
     }
 
     /// The variant of `table::Stage`.
-    fn stage(&self, index: usize) -> TokenStream {
+    fn stage(&self, index: usize) -> Code {
         let entry = &self.model.module.entry_points[index];
         match &entry.workgroup {
             Some(workgroup) if entry.stage != Stage::Compute => self.mesh_stage(entry, workgroup),
             Some(workgroup) => {
                 let workgroup = self.workgroup(workgroup);
-                quote!(Compute(#workgroup))
+                code!(Compute(#workgroup))
             }
             None if entry.stage == Stage::Vertex => {
                 let buffers = self.model.entry_points[index].vertex_buffers.iter();
                 let buffers = buffers.map(|buffer| self.vertex_buffer(buffer));
-                quote!(Vertex(&[#(#buffers),*]))
+                code!(Vertex(&[#(#buffers),*]))
             }
-            None => quote!(Fragment),
+            None => code!(Fragment),
         }
     }
 
     /// The bindings that an entry point uses, with every member of the blocks that it uses.
-    fn entry_point_bindings(&self, entry: &EntryPoint) -> Vec<TokenStream> {
+    fn entry_point_bindings(&self, entry: &EntryPoint) -> Vec<Code> {
         let module = self.model.module;
         let mut indices = Vec::new();
         for &index in &entry.bindings {
@@ -63,148 +63,145 @@ impl Generator<'_> {
     }
 
     /// The calls that give an entry point its code.
-    fn code_calls(&self, entry: &EntryPoint) -> TokenStream {
+    fn code_calls(&self, entry: &EntryPoint) -> Code {
         let EntryPoint { spirv_name, wgsl_name, .. } = entry;
-        let mut calls = TokenStream::new();
+        let mut calls = Code::default();
         if !entry.spirv.is_empty() {
-            calls.extend(quote!(.with_spirv(SPIRV, #spirv_name)));
+            calls.push(code!(.with_spirv(SPIRV, #spirv_name)));
         }
         if !entry.spirv_without_float_atomics.is_empty() {
             let words = self.words(&entry.spirv_without_float_atomics);
-            calls.extend(quote!(.with_spirv_without_float_atomics(#words)));
+            calls.push(code!(.with_spirv_without_float_atomics(#words)));
         }
         if !entry.spirv_without_coherence.is_empty() {
             let words = self.words(&entry.spirv_without_coherence);
-            calls.extend(quote!(.with_spirv_without_coherence(#words)));
+            calls.push(code!(.with_spirv_without_coherence(#words)));
         }
         if !entry.wgsl.is_empty() {
-            calls.extend(quote!(.with_wgsl(WGSL, #wgsl_name)));
+            calls.push(code!(.with_wgsl(WGSL, #wgsl_name)));
         }
         if !entry.bytecode.is_empty() {
             let bytecode = Literal::byte_string(&entry.bytecode);
-            calls.extend(quote!(.with_bytecode(#bytecode)));
+            calls.push(code!(.with_bytecode(#bytecode)));
         }
         if cfg!(feature = "compiler") {
-            calls.extend(quote!(.with_recipe(&super::__RECIPE)));
+            calls.push(code!(.with_recipe(&super::__RECIPE)));
         }
         calls
     }
 
     /// The calls that say what an entry point needs besides its bindings.
-    fn need_calls(&self, entry: &EntryPoint) -> TokenStream {
+    fn need_calls(&self, entry: &EntryPoint) -> Code {
         let (rt, module) = (self.rt, self.model.module);
-        let mut calls = TokenStream::new();
+        let mut calls = Code::default();
         if let Some(push) = entry.push_constant.map(|index| &module.push_constants[index]) {
             let name = match push.role {
                 Role::EntryUniforms => format!("uniforms of {}", entry.declaration.name),
                 _ => push.declaration.name.clone(),
             };
             let size = push_constant_size(&push.ty);
-            calls
-                .extend(quote!(.with_push_constants(#rt::table::PushConstants::new(#name, #size))));
+            calls.push(code!(.with_push_constants(#rt::table::PushConstants::new(#name, #size))));
         }
         if !entry.specialization_constants.is_empty() {
             let constants = entry.specialization_constants.iter().map(|&index| {
                 let constant = &module.specialization_constants[index];
                 let (name, id) = (&constant.declaration.name, constant.id);
-                quote!(#rt::table::Constant::new(#name, #id))
+                code!(#rt::table::Constant::new(#name, #id))
             });
-            calls.extend(quote!(.with_constants(&[#(#constants),*])));
+            calls.push(code!(.with_constants(&[#(#constants),*])));
         }
         if !entry.padding_constants.is_empty() {
             let constants = entry.padding_constants.iter().map(|constant| {
                 let PaddingConstant { set, binding, id, .. } = constant;
-                quote!(#rt::table::PaddingConstant::new(#set, #binding, #id))
+                code!(#rt::table::PaddingConstant::new(#set, #binding, #id))
             });
-            calls.extend(quote!(.with_padding_constants(&[#(#constants),*])));
+            calls.push(code!(.with_padding_constants(&[#(#constants),*])));
         }
         if let Some(sizes) = entry.wave_sizes {
             let (min, max) = (sizes.min().lanes(), sizes.max().lanes());
             let preferred = optional(sizes.preferred().map(WaveSize::lanes));
-            calls.extend(
-                quote!(.with_wave_sizes(#rt::table::WaveSizes::new(#min, #max, #preferred))),
-            );
+            calls.push(code!(.with_wave_sizes(#rt::table::WaveSizes::new(#min, #max, #preferred))));
         }
         if !entry.features.is_empty() {
             let features = entry.features.iter().map(|feature| ident(feature.identifier()));
-            calls.extend(quote!(.with_features(&[#(#rt::table::Feature::#features),*])));
+            calls.push(code!(.with_features(&[#(#rt::table::Feature::#features),*])));
         }
         calls
     }
 
-    pub fn workgroup(&self, workgroup: &Workgroup) -> TokenStream {
+    pub fn workgroup(&self, workgroup: &Workgroup) -> Code {
         let (rt, memory) = (self.rt, workgroup.memory);
-        let mut table = quote!(#rt::table::Workgroup::new(WORKGROUP_SIZE, #memory));
+        let mut table = code!(#rt::table::Workgroup::new(WORKGROUP_SIZE, #memory));
         if workgroup.size_constants != [None; 3] {
             let id = |index: usize| self.model.module.specialization_constants[index].id;
             let ids = workgroup.size_constants.map(|constant| optional(constant.map(id)));
-            table.extend(quote!(.with_size_constants([#(#ids),*])));
+            table.push(code!(.with_size_constants([#(#ids),*])));
         }
         if let Some(ids) = workgroup.base_ids {
-            table.extend(quote!(.with_base_constants([#(#ids),*])));
+            table.push(code!(.with_base_constants([#(#ids),*])));
         }
         if workgroup.reads_count {
-            table.extend(quote!(.with_reads_count(true)));
+            table.push(code!(.with_reads_count(true)));
         }
         table
     }
 
-    fn vertex_buffer(&self, buffer: &VertexBuffer) -> TokenStream {
+    fn vertex_buffer(&self, buffer: &VertexBuffer) -> Code {
         let (rt, name) = (self.rt, &buffer.name);
         let stride = self.model.types.size(&buffer.element);
         let attributes = buffer.attributes.iter().map(|Attribute { location, offset, format }| {
             let format = ident(format.identifier());
-            quote!(#rt::table::VertexAttribute::new(#location, #offset, #rt::table::VertexFormat::#format))
+            code!(#rt::table::VertexAttribute::new(#location, #offset, #rt::table::VertexFormat::#format))
         });
-        let mut table = quote!(#rt::table::VertexBuffer::new(#name, #stride, &[#(#attributes),*]));
+        let mut table = code!(#rt::table::VertexBuffer::new(#name, #stride, &[#(#attributes),*]));
         if buffer.per_instance {
-            table.extend(quote!(.for_instances()));
+            table.push(code!(.for_instances()));
         }
         table
     }
 
     /// A `table::Binding` that is visible to all stages that use it.
-    pub fn binding(&self, index: usize) -> TokenStream {
+    pub fn binding(&self, index: usize) -> Code {
         self.binding_visible_to(index, self.model.module.bindings[index].visibility)
     }
 
-    fn binding_visible_to(&self, index: usize, stages: Stages) -> TokenStream {
+    fn binding_visible_to(&self, index: usize, stages: Stages) -> Code {
         let (rt, source, host) =
             (self.rt, &self.model.module.bindings[index], &self.model.bindings[index]);
         let (name, set, binding) = (&host.name, source.set, source.binding);
         let (kind, stages) = (self.binding_kind(source.kind), stages.vulkan());
-        let mut table = quote! {
+        let mut table = code! {
             #rt::table::Binding::new(
                 #name, #set, #binding, #rt::table::BindingKind::#kind, #rt::table::Stages::from_vulkan(#stages)
             )
         };
         if let Some(count) = host.count {
-            table.extend(quote!(.with_count(#count)));
+            table.push(code!(.with_count(#count)));
         }
         table
     }
 
     #[warn(clippy::wildcard_enum_match_arm)]
-    fn binding_kind(&self, kind: BindingKind) -> TokenStream {
+    fn binding_kind(&self, kind: BindingKind) -> Code {
         let rt = self.rt;
         match kind {
             BindingKind::Uniform { size } => {
                 let size = number(size);
-                quote!(Uniform { size: #size })
+                code!(Uniform { size: #size })
             }
             BindingKind::Storage { min_size, writable } => {
                 let min_size = number(min_size);
-                quote!(Storage { min_size: #min_size, writable: #writable })
+                code!(Storage { min_size: #min_size, writable: #writable })
             }
             BindingKind::Texture { dimension, sample_type, multisampled } => {
                 let dimension = ident(dimension.identifier());
                 let sample_type = match sample_type {
-                    SampleType::Float { filterable } => quote!(Float { filterable: #filterable }),
-                    SampleType::Depth => quote!(Depth),
-                    SampleType::Sint => quote!(Sint),
-                    SampleType::Uint => quote!(Uint),
+                    SampleType::Float { filterable } => code!(Float { filterable: #filterable }),
+                    SampleType::Depth => code!(Depth),
+                    SampleType::Sint => code!(Sint),
+                    SampleType::Uint => code!(Uint),
                 };
-                quote!(Texture {
+                code!(Texture {
                     dimension: #rt::table::Dimension::#dimension,
                     sample_type: #rt::table::SampleType::#sample_type,
                     multisampled: #multisampled,
@@ -213,16 +210,16 @@ impl Generator<'_> {
             BindingKind::StorageTexture { dimension, format, access } => {
                 let [dimension, format, access] =
                     [dimension.identifier(), format.identifier(), access.identifier()].map(ident);
-                quote!(StorageTexture {
+                code!(StorageTexture {
                     dimension: #rt::table::Dimension::#dimension,
                     format: #rt::table::StorageFormat::#format,
                     access: #rt::table::Access::#access,
                 })
             }
-            BindingKind::AccelerationStructure => quote!(AccelerationStructure),
+            BindingKind::AccelerationStructure => code!(AccelerationStructure),
             BindingKind::Sampler(kind) => {
                 let kind = ident(kind.identifier());
-                quote!(Sampler(#rt::table::SamplerKind::#kind))
+                code!(Sampler(#rt::table::SamplerKind::#kind))
             }
             _ => unreachable!("every kind is listed"),
         }

@@ -2,26 +2,25 @@
 
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::Value;
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal};
 
-use super::{Generator, Place, doc};
+use super::{Derive, Generator, Place, doc};
+use crate::code::{Code, code};
 use crate::model::Constant;
 use crate::model::types::HostType;
 
 impl Generator<'_> {
     /// A shader's enum becomes a newtype and not a Rust enum, since the GPU may write any number.
-    pub fn enumeration(&self, index: usize) -> TokenStream {
+    pub fn enumeration(&self, index: usize) -> Code {
         let (rt, source) = (self.rt, &self.model.module.enums[index]);
         let (name, cases) = (&self.model.enums[index].name, &self.model.enums[index].cases);
         if self.model.sharing.is_imported(name) {
-            return quote!();
+            return Code::default();
         }
-        let (scalar, derives) = (self.scalar(source.scalar), self.derives);
-        let derives = derives.iter().filter(|path| {
-            let path = path.to_string();
-            !path.ends_with("Eq") && !path.ends_with("Hash")
-        });
+        let (scalar, derives) = (self.scalar(source.scalar), &self.derives);
+        let derives = derives
+            .iter()
+            .filter(|Derive { path, .. }| !path.ends_with("Eq") && !path.ends_with("Hash"));
         let values = source
             .cases
             .iter()
@@ -37,8 +36,8 @@ impl Generator<'_> {
         });
 
         let is_flags = source.is_flags && source.scalar != Scalar::Bool;
-        let flags = if is_flags { flag_operations(name) } else { quote!() };
-        quote! {
+        let flags = if is_flags { flag_operations(name) } else { Code::default() };
+        code! {
             #doc
             #[derive(
                 ::core::clone::Clone, ::core::marker::Copy, ::core::default::Default,
@@ -62,7 +61,7 @@ impl Generator<'_> {
         }
     }
 
-    pub fn constant(&self, index: usize) -> TokenStream {
+    pub fn constant(&self, index: usize) -> Code {
         let source = &self.model.module.constants[index];
         let Constant { name, ty } = &self.model.constants[index];
         let typed = match (ty, &source.value) {
@@ -72,14 +71,14 @@ impl Generator<'_> {
             }
         };
         // What has no Rust literal, such as an interface value, stays in the shader.
-        let Some((ty, value)) = typed else { return quote!() };
+        let Some((ty, value)) = typed else { return Code::default() };
         let doc =
             doc(&source.declaration, || format!("The shader's `{}`.", source.declaration.name));
-        quote!(#doc pub const #name: #ty = #value;)
+        code!(#doc pub const #name: #ty = #value;)
     }
 
-    pub fn specialization_constants(&self) -> TokenStream {
-        let Some(name) = &self.constants else { return quote!() };
+    pub fn specialization_constants(&self) -> Code {
+        let Some(name) = &self.constants else { return Code::default() };
         let (rt, constants) = (self.rt, &self.model.module.specialization_constants);
         let (fields, ids) =
             (&self.model.specialization_constants, constants.iter().map(|constant| constant.id));
@@ -96,14 +95,14 @@ impl Generator<'_> {
             }
             scalar => self.literal(&constant.default, scalar),
         });
-        let values = self.with_runtime(quote! {
+        let values = self.with_runtime(code! {
             impl #rt::__private::Constants for #name {
                 fn values(&self) -> ::std::vec::Vec<(u32, f64)> {
                     ::std::vec![#((#ids, ::core::convert::From::from(self.#fields))),*]
                 }
             }
         });
-        quote! {
+        code! {
             /// The module's specialization constants. `Default` gives the shader's values.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
             pub struct #name {
@@ -119,7 +118,7 @@ impl Generator<'_> {
     }
 
     /// A constant expression of the type `ty`.
-    fn typed(&self, value: &Value, ty: &HostType) -> Option<TokenStream> {
+    fn typed(&self, value: &Value, ty: &HostType) -> Option<Code> {
         let rt = self.rt;
         let parts = match value {
             Value::Composite(parts) => &parts[..],
@@ -127,26 +126,26 @@ impl Generator<'_> {
         };
         let array = |element: &HostType| {
             let elements = parts.iter().map(|part| self.typed(part, element));
-            elements.collect::<Option<Vec<_>>>().map(|elements| quote!([#(#elements),*]))
+            elements.collect::<Option<Vec<_>>>().map(|elements| code!([#(#elements),*]))
         };
         match *ty {
             HostType::Scalar(scalar) => Some(self.literal(value, scalar)),
             HostType::Enum(index, scalar) => {
                 let (name, value) = (&self.model.enums[index].name, self.literal(value, scalar));
-                Some(quote!(#name(#value)))
+                Some(code!(#name(#value)))
             }
             HostType::Vector(Scalar::Bool, _) => {
-                array(&HostType::Scalar(Scalar::Bool)).map(|lanes| quote!(#rt::BoolVector(#lanes)))
+                array(&HostType::Scalar(Scalar::Bool)).map(|lanes| code!(#rt::BoolVector(#lanes)))
             }
             HostType::Vector(scalar, _) => array(&HostType::Scalar(scalar)),
             HostType::Matrix { scalar, columns, .. } => {
                 let rows = array(&HostType::Array(Box::new(HostType::Scalar(scalar)), columns))?;
                 let ty = self.host_type(ty, Place::Module);
-                Some(quote!(<#ty>::from_rows(#rows)))
+                Some(code!(<#ty>::from_rows(#rows)))
             }
             HostType::Array(ref element, _) => array(element),
             HostType::PaddedArray { ref element, .. } => {
-                array(element).map(|elements| quote!(#rt::PaddedArray::new(#elements)))
+                array(element).map(|elements| code!(#rt::PaddedArray::new(#elements)))
             }
             HostType::Struct(index) if self.model.types.structs[index].alternatives.is_some() => {
                 None
@@ -167,10 +166,10 @@ impl Generator<'_> {
 
     /// The type and expression of a value that lies in no buffer.
     #[warn(clippy::wildcard_enum_match_arm)]
-    pub fn untyped(&self, value: &Value) -> (TokenStream, TokenStream) {
+    pub fn untyped(&self, value: &Value) -> (Code, Code) {
         match value {
-            Value::Bool(value) => (quote!(bool), quote!(#value)),
-            Value::Text(text) => (quote!(&'static str), quote!(#text)),
+            Value::Bool(value) => (code!(bool), code!(#value)),
+            Value::Text(text) => (code!(&'static str), code!(#text)),
             Value::Integer(scalar, _) | Value::Float(scalar, _) => {
                 (self.scalar(*scalar), self.literal(value, *scalar))
             }
@@ -178,20 +177,18 @@ impl Generator<'_> {
                 let (types, values): (Vec<_>, Vec<_>) =
                     parts.iter().map(|part| self.untyped(part)).unzip();
                 match &types[..] {
-                    [first, rest @ ..]
-                        if rest.iter().all(|other| other.to_string() == first.to_string()) =>
-                    {
+                    [first, rest @ ..] if rest.iter().all(|other| other == first) => {
                         let len = types.len();
-                        (quote!([#first; #len]), quote!([#(#values),*]))
+                        (code!([#first; #len]), code!([#(#values),*]))
                     }
-                    _ => (quote!((#(#types,)*)), quote!((#(#values,)*))),
+                    _ => (code!((#(#types,)*)), code!((#(#values,)*))),
                 }
             }
             _ => unreachable!("every kind of value is listed"),
         }
     }
 
-    fn literal(&self, value: &Value, scalar: Scalar) -> TokenStream {
+    fn literal(&self, value: &Value, scalar: Scalar) -> Code {
         let (rt, ty) = (self.rt, self.scalar(scalar));
         #[warn(clippy::wildcard_enum_match_arm)]
         let (integer, float) = match *value {
@@ -204,31 +201,31 @@ impl Generator<'_> {
         let literal = match scalar {
             Scalar::Bool => {
                 let value = integer != 0;
-                return quote!(#rt::Bool::new(#value));
+                return code!(#rt::Bool::new(#value));
             }
             Scalar::F16 | Scalar::F32 | Scalar::F64 if !float.is_finite() => {
                 // An entry point may be called `f32`.
-                let ty = if scalar == Scalar::F16 { ty } else { quote!(::core::primitive::#ty) };
+                let ty = if scalar == Scalar::F16 { ty } else { code!(::core::primitive::#ty) };
                 return match float {
-                    f64::INFINITY => quote!(#ty::INFINITY),
-                    f64::NEG_INFINITY => quote!(#ty::NEG_INFINITY),
-                    _ => quote!(#ty::NAN),
+                    f64::INFINITY => code!(#ty::INFINITY),
+                    f64::NEG_INFINITY => code!(#ty::NEG_INFINITY),
+                    _ => code!(#ty::NAN),
                 };
             }
-            Scalar::F16 => return quote!(#ty::from_f64_const(#float)),
+            Scalar::F16 => return code!(#ty::from_f64_const(#float)),
             Scalar::F32 => {
                 Literal::f32_suffixed(float.clamp(f32::MIN.into(), f32::MAX.into()) as f32)
             }
             Scalar::F64 => Literal::f64_suffixed(float),
             _ => Literal::i128_unsuffixed(integer),
         };
-        quote!(#literal)
+        code!(#literal)
     }
 }
 
 /// What an enum that is marked `[Flags]` has besides its cases.
-fn flag_operations(name: &Ident) -> TokenStream {
-    quote! {
+fn flag_operations(name: &Ident) -> Code {
+    code! {
         impl #name {
             /// Whether all flags of `other` are set.
             #[must_use]

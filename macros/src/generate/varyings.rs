@@ -6,28 +6,29 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use inslang_compiler::reflect::{EntryPoint, Interpolation, Sampling, Varying};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::Ident;
+use quote::format_ident;
 
 use super::{Generator, number};
+use crate::code::{Code, code};
 
 impl Generator<'_> {
     /// The impls of a vertex shader with these outputs.
-    pub fn supplies(&self, outputs: &[Varying]) -> TokenStream {
+    pub fn supplies(&self, outputs: &[Varying]) -> Code {
         let rt = self.rt;
         let impls = outputs.iter().zip(semantics(outputs)).map(|(output, semantic)| {
             let (location, ty) = (output.location, self.output(output));
             let named = match semantic.map(hash) {
-                Some(hash) => quote!(impl #rt::__private::Semantic<#location, #hash>),
-                None => quote!(impl<const ANY: u64> #rt::__private::Semantic<#location, ANY>),
+                Some(hash) => code!(impl #rt::__private::Semantic<#location, #hash>),
+                None => code!(impl<const ANY: u64> #rt::__private::Semantic<#location, ANY>),
             };
-            quote!(impl #ty for Shader {} #named for Shader {})
+            code!(impl #ty for Shader {} #named for Shader {})
         });
         impls.collect()
     }
 
     /// A trait for each input of a fragment shader, so that rustc's error can name it.
-    pub fn demands(&self, entry: &EntryPoint) -> (Vec<Ident>, TokenStream) {
+    pub fn demands(&self, entry: &EntryPoint) -> (Vec<Ident>, Code) {
         let (rt, fragment) = (self.rt, &entry.declaration.name);
         let traits = entry.inputs.iter().zip(semantics(&entry.inputs)).map(|(input, semantic)| {
             let (name, location) = (&input.declaration.name, input.location);
@@ -40,8 +41,8 @@ impl Generator<'_> {
                         unless `[[vk::location]]` gives the number";
             let (ident, ty) = (format_ident!("SuppliesLocation{location}"), self.output(input));
             let named =
-                semantic.map(hash).map(|hash| quote!(+ #rt::__private::Semantic<#location, #hash>));
-            let definition = quote! {
+                semantic.map(hash).map(|hash| code!(+ #rt::__private::Semantic<#location, #hash>));
+            let definition = code! {
                 #[doc(hidden)]
                 #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
                 pub trait #ident {}
@@ -54,11 +55,11 @@ impl Generator<'_> {
     }
 
     /// The trait of a vertex shader that gives this varying, with all that wgpu wants to match.
-    fn output(&self, varying: &Varying) -> TokenStream {
+    fn output(&self, varying: &Varying) -> Code {
         let (rt, location) = (self.rt, varying.location);
         let (scalar, len) = (self.scalar(varying.scalar), number(varying.components));
         let mode = (varying.interpolation as u8) << 4 | varying.sampling as u8;
-        quote!(#rt::__private::Output<#location, [#scalar; #len], #mode>)
+        code!(#rt::__private::Output<#location, [#scalar; #len], #mode>)
     }
 }
 
