@@ -26,7 +26,10 @@ pub fn collecting(name: &str, input: &[u8], work: impl FnOnce()) {
 
     // Messages that differ only in their numbers, or far from their start, are one finding.
     let (place, message) = panic.split_once('\n').unwrap_or_default();
-    let message = message.chars().take_while(|&character| character != '\n').filter(|character| character.is_alphabetic());
+    let message = message
+        .chars()
+        .take_while(|&character| character != '\n')
+        .filter(|character| character.is_alphabetic());
     let mut hasher = DefaultHasher::new();
     (place, String::from_iter(message.take(80))).hash(&mut hasher);
     let path = folder.join(format!("{:08x}-{name}", hasher.finish() as u32));

@@ -32,9 +32,12 @@ fn load_and_run(bytes: &[u8]) {
             _ => None,
         });
         let bindings = Vec::from_iter(bindings);
-// Only checked mode ends an endless loop.
-let checks = Checks::default().with_step_limit(100);
-let dispatch = Dispatch::new([1; 3]).with_bindings(&bindings).with_push_constant(&[1; 128]).with_checks(Some(checks));
+        // Only checked mode ends an endless loop.
+        let checks = Checks::default().with_step_limit(100);
+        let dispatch = Dispatch::new([1; 3])
+            .with_bindings(&bindings)
+            .with_push_constant(&[1; 128])
+            .with_checks(Some(checks));
         _ = Program::load(bytes, &kernel.name).unwrap().run(&dispatch, &mut |_| {});
     }
 }

@@ -11,7 +11,8 @@ fuzz_target!(|bytes: &[u8]| compile_file("a.spv", bytes));
 // Keeps the instructions whole, and mostly changes an opcode or an id to a near one.
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     let mut random = fastrand::Rng::with_seed(seed.into());
-    let words = Vec::from_iter(data[..size].as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)));
+    let words =
+        Vec::from_iter(data[..size].as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)));
     let (header, mut rest) = words.split_at(HEADER_WORDS.min(words.len()));
     let mut instructions = Vec::new();
     while let Some(whole) =
