@@ -173,11 +173,14 @@ impl Generator<'_> {
     }
 }
 
-/// The bytes of some words. It is a plain loop, since it runs over every word at opt-level 0.
+/// The bytes of some words, in little-endian order. It runs over every word at opt-level 0, where
+/// this loop makes no call.
 fn bytes(words: &[u32]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(4 * words.len());
-    for word in words {
-        bytes.extend_from_slice(&word.to_le_bytes());
+    let mut bytes = vec![0; 4 * words.len()];
+    let (slice, mut at) = (bytes.as_mut_slice(), 0);
+    while at < slice.len() {
+        slice[at] = (words[at >> 2] >> ((at & 3) << 3)) as u8;
+        at += 1;
     }
     bytes
 }

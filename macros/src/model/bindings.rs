@@ -1,5 +1,7 @@
 //! The fields of `Bindings` structs, and where each goes.
 
+use std::collections::BTreeMap;
+
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::{
     self, Binding, BindingKind, Channel, Contents, Count, Declaration, Dimension, Role, SampleType,
@@ -339,15 +341,18 @@ pub fn name_fields(fields: &[Field], reporter: &mut Reporter) -> Vec<Ident> {
 /// Entry points share a field that has one name and one type for all. Where they disagree, the
 /// field of each is prefixed with its name.
 pub fn unite(entries: &[(&str, &FieldSet)]) -> (Vec<Field>, Vec<Vec<usize>>) {
-    let all = || entries.iter().flat_map(|(_, set)| &set.fields);
+    let mut namesakes = BTreeMap::<String, Vec<&Field>>::new();
+    for field in entries.iter().flat_map(|(_, set)| &set.fields) {
+        namesakes.entry(snake_case(&field.declaration.name)).or_default().push(field);
+    }
     let mut united = Vec::<Field>::new();
     let places = entries.iter().map(|(entry, set)| {
         let places = set.fields.iter().map(|field| {
             let name = snake_case(&field.declaration.name);
-            let is_contested = all().any(|other| {
+            let is_contested = namesakes[&name].iter().any(|other| {
                 let is_rival = field.is_parameter || !other.is_parameter;
                 let differs = other.ty != field.ty || other.is_parameter != field.is_parameter;
-                is_rival && differs && snake_case(&other.declaration.name) == name
+                is_rival && differs
             });
             let mut field = field.clone();
             if is_contested {
