@@ -98,8 +98,7 @@ impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
 
 /// Gives equal values one handle, so that equality is an integer comparison.
 ///
-/// It is a hash table with linear probing. A `HashMap` would hold each item a second time, and at
-/// opt-level 0, where the macro runs the compiler, its lookups take several times as long.
+/// It is a hash table with linear probing. A map beside the arena would hold each item twice.
 #[derive(Clone, Debug)]
 pub(crate) struct Interner<H, T> {
     items: Arena<H, T>,
@@ -107,20 +106,13 @@ pub(crate) struct Interner<H, T> {
     slots: Vec<Slot>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Slot {
-    hash: u32,
-    /// The index of an item.
-    item: u32,
-}
+/// The hash of an item in the high half, and one more than its index in the low half; zero if
+/// free. It is no struct, since a list of those is filled one by one at opt-level 0.
+type Slot = u64;
 
-impl Slot {
-    const EMPTY: Slot = Slot { hash: 0, item: u32::MAX };
-}
-
-impl<H, T> Default for Interner<H, T> {
+impl<H: Handle, T> Default for Interner<H, T> {
     fn default() -> Self {
-        Self { items: Arena::default(), slots: vec![Slot::EMPTY; 256] }
+        Self { items: Arena::with_capacity(128), slots: vec![0; 256] }
     }
 }
 
@@ -143,11 +135,11 @@ impl<H: Handle, T: Eq + Hash> Interner<H, T> {
         let mut at = hash as usize;
         loop {
             let slot = slots[at & (slots.len() - 1)];
-            if slot.item == Slot::EMPTY.item {
+            if slot == 0 {
                 return Err(hash);
             }
-            let handle = H::new(slot.item as usize);
-            if slot.hash == hash && self.items[handle].borrow() == key {
+            let handle = H::new(slot as u32 as usize - 1);
+            if (slot >> 32) as u32 == hash && self.items[handle].borrow() == key {
                 return Ok(handle);
             }
             at = at.wrapping_add(1);
@@ -156,15 +148,15 @@ impl<H: Handle, T: Eq + Hash> Interner<H, T> {
 
     fn insert(&mut self, item: T, hash: u32) -> H {
         if 2 * self.items.len() >= self.slots.len() {
-            let mut larger = vec![Slot::EMPTY; 4 * self.slots.len()];
+            let mut larger = vec![0; 4 * self.slots.len()];
             for &slot in &self.slots {
-                if slot.item != Slot::EMPTY.item {
+                if slot != 0 {
                     place(&mut larger, slot);
                 }
             }
             self.slots = larger;
         }
-        place(&mut self.slots, Slot { hash, item: self.items.len() as u32 });
+        place(&mut self.slots, (hash as u64) << 32 | (self.items.len() as u64 + 1));
         self.items.push(item)
     }
 
@@ -176,8 +168,8 @@ impl<H: Handle, T: Eq + Hash> Interner<H, T> {
 /// Puts a slot in the first empty place at or after the one that its hash names.
 fn place(slots: &mut [Slot], slot: Slot) {
     let mask = slots.len() - 1;
-    let mut at = slot.hash as usize & mask;
-    while slots[at].item != Slot::EMPTY.item {
+    let mut at = (slot >> 32) as usize & mask;
+    while slots[at] != 0 {
         at = (at + 1) & mask;
     }
     slots[at] = slot;

@@ -1,10 +1,6 @@
-//! Hash maps with a cheap, unseeded hash: the same input gives the same output on every run.
+//! A cheap, unseeded hash: the same input gives the same output on every run.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasherDefault, Hasher};
-
-pub(crate) type Map<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
-pub(crate) type Set<K> = HashSet<K, BuildHasherDefault<WordHasher>>;
+use std::hash::Hasher;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct WordHasher(u64);
@@ -19,10 +15,15 @@ impl Hasher for WordHasher {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        let mut at = 0;
-        while at < bytes.len() {
-            self.write_u64(bytes[at] as u64);
-            at += 1;
+        let mut rest = bytes;
+        // A pattern costs no calls at opt-level 0, as splitting a slice does.
+        while let [a, b, c, d, ref after @ ..] = *rest {
+            self.write_u64(a as u64 | (b as u64) << 8 | (c as u64) << 16 | (d as u64) << 24);
+            rest = after;
+        }
+        while let [byte, ref after @ ..] = *rest {
+            self.write_u64(byte as u64);
+            rest = after;
         }
     }
 

@@ -5,9 +5,11 @@
 mod arena;
 mod hash;
 pub(crate) mod image_format;
+mod map;
 mod name;
 mod operator;
 mod scalar;
+mod short_list;
 mod vocabulary;
 
 pub mod analysis;
@@ -20,8 +22,9 @@ pub(crate) mod session;
 pub(crate) mod source;
 
 pub(crate) use arena::{Arena, Handle, Interner, handle};
-pub(crate) use hash::{Map, Set};
+pub(crate) use map::{Map, Set};
 pub(crate) use name::{Name, Names};
 pub(crate) use operator::{BinaryOp, UnaryOp};
 pub use scalar::Scalar;
+pub(crate) use short_list::ShortList;
 pub use vocabulary::{MatrixOrder, Stage, Topology};

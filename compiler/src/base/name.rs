@@ -1,8 +1,10 @@
 //! Interned identifiers and string contents.
 
+use std::hash::Hasher;
 use std::ops::{Index, Range};
 use std::rc::Rc;
 
+use super::hash::WordHasher;
 use super::{Arena, handle};
 
 handle! {
@@ -71,38 +73,20 @@ impl Default for Names {
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
-        self.intern_range(text, 0, text.len())
-    }
-
-    /// Interns `text[start..end]`, without the cost of slicing unless it is new.
-    pub fn intern_range(&mut self, text: &str, start: usize, end: usize) -> Name {
-        let (bytes, mut at) = (text.as_bytes(), start);
-        // FNV-1a
-        let mut hash = 0x811c_9dc5;
-        while at < end {
-            hash = ((hash ^ bytes[at] as u64) * 0x0100_0193) & 0xffff_ffff;
-            at += 1;
-        }
-        hash ^= hash >> 15;
+        let mut hasher = WordHasher::default();
+        hasher.write(text.as_bytes());
+        let hash = hasher.finish() >> 32;
         let slots = self.slots.as_slice();
         let mut index = hash as usize & (slots.len() - 1);
         while slots[index] != 0 {
             let name = Name(slots[index] as u32 - 1);
-            if slots[index] >> 32 == hash {
-                let (texts, known) = (self.texts.as_bytes(), &self.ranges[name]);
-                let (mut old, mut new) = (known.start, start);
-                while old < known.end && new < end && texts[old] == bytes[new] {
-                    old += 1;
-                    new += 1;
-                }
-                if old == known.end && new == end {
-                    return name;
-                }
+            if slots[index] >> 32 == hash && self[name] == *text {
+                return name;
             }
             index = (index + 1) & (slots.len() - 1);
         }
-        let name = self.ranges.push(self.texts.len()..self.texts.len() + (end - start));
-        self.texts.push_str(&text[start..end]);
+        let name = self.ranges.push(self.texts.len()..self.texts.len() + text.len());
+        self.texts.push_str(text);
         self.slots[index] = hash << 32 | (name.0 as u64 + 1);
         if 2 * self.ranges.len() > self.slots.len() {
             self.grow();

@@ -76,7 +76,7 @@ impl Function {
     pub fn append(&mut self, region: RegionId, inst: Inst) -> Value {
         // Growing from nothing, in steps that double, took more time than all the pushes.
         if self.insts.len() == 0 {
-            self.insts.reserve(24);
+            self.insts.reserve(48);
         }
         let (value, values) = (self.insts.push(inst), &mut self.regions[region]);
         if values.capacity() == 0 {

@@ -17,13 +17,12 @@ mod intrinsic;
 pub(crate) mod layout;
 mod ray;
 mod reach;
-mod short_list;
 mod term;
 mod types;
 mod verify;
 
 pub(crate) use crate::base::number::*;
-pub(crate) use crate::base::{MatrixOrder, Stage, Topology};
+pub(crate) use crate::base::{MatrixOrder, ShortList, Stage, Topology};
 pub(crate) use address_space::AddressSpace;
 pub(crate) use builder::*;
 pub(crate) use call_graph::CallOrder;
@@ -34,7 +33,6 @@ pub(crate) use interface::*;
 pub(crate) use intrinsic::*;
 pub(crate) use ray::HitField;
 pub(crate) use reach::{Reach, Summaries};
-pub(crate) use short_list::ShortList;
 pub(crate) use term::*;
 pub(crate) use verify::IrForm;
 

@@ -7,7 +7,7 @@ use super::globals::storage_class;
 use super::section::Section;
 use super::{Writer, ids, literal};
 use crate::base::source::Span;
-use crate::base::{Handle, Name, Scalar};
+use crate::base::{Handle, Name, Scalar, ShortList};
 use crate::ir::{
     AddressSpace, Function, FunctionId, Inst, Op, RegionId, Storage, Switch, Term, Ty, Value,
 };
@@ -159,8 +159,8 @@ impl Body<'_, '_> {
         }
     }
 
-    pub fn values(&mut self, values: &[Value]) -> Vec<Word> {
-        let mut words = Vec::with_capacity(values.len());
+    pub fn values(&mut self, values: &[Value]) -> ShortList<Word> {
+        let mut words = ShortList::Empty;
         for &value in values {
             words.push(self.value(value));
         }
@@ -321,7 +321,7 @@ impl Body<'_, '_> {
             &Op::Loop(body, _) => self.repeat(value, body),
             &Op::Call(callee) => {
                 let args =
-                    [vec![self.writer.function_id(callee)], self.values(&inst.args)].concat();
+                    [&[self.writer.function_id(callee)], &self.values(&inst.args)[..]].concat();
                 let ty = self.writer.ty(inst.ty);
                 return self.apply(spirv::Op::FunctionCall, ty, &args);
             }
@@ -413,16 +413,16 @@ impl Body<'_, '_> {
     }
 
     /// The operands of an access chain: the variable that an address leads into, and the indices.
-    pub fn chain(&mut self, address: Value) -> Vec<Word> {
+    pub fn chain(&mut self, address: Value) -> ShortList<Word> {
         let inst = &self.function.insts[address];
         let index = match inst.op {
             Op::Global(id, _) if self.writer.is_sample_mask(id) => {
-                return vec![self.writer.global(id), self.writer.uint(0)];
+                return ShortList::Two([self.writer.global(id), self.writer.uint(0)]);
             }
-            Op::Global(id, _) => return vec![self.writer.global(id)],
+            Op::Global(id, _) => return ShortList::One([self.writer.global(id)]),
             Op::FieldAddress(index) => self.writer.uint(index),
             Op::ElementAddress => self.index(inst),
-            _ => return vec![self.states[address.index()].id],
+            _ => return ShortList::One([self.states[address.index()].id]),
         };
         let mut chain = self.chain(inst.args[0]);
         chain.push(index);

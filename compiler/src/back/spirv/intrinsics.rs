@@ -189,7 +189,7 @@ impl Body<'_, '_> {
         let scope = if is_in_workgroup { Scope::Workgroup } else { Scope::Device };
         let relaxed = self.writer.uint(0);
         let mut args = vec![address, self.writer.uint(scope as u32), relaxed];
-        args.extend(self.values(&inst.args[1..]).into_iter().rev());
+        args.extend(self.values(&inst.args[1..]).iter().rev());
         let op = match intrinsic {
             AtomicOp::Store => {
                 self.statement(Op::AtomicStore, &args);

@@ -3,7 +3,7 @@
 use rspirv::spirv::{Op::*, Word};
 
 use super::function::Body;
-use crate::base::{BinaryOp, Scalar, UnaryOp};
+use crate::base::{BinaryOp, Scalar, ShortList, UnaryOp};
 use crate::ir::{Inst, Op, Term, Ty, Value};
 
 /// The one for floats, for signed integers, or for anything else.
@@ -17,7 +17,7 @@ pub(super) fn by_kind<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> T 
 
 impl Body<'_, '_> {
     /// The arguments of a computation, of which at least one is no constant to naga.
-    pub fn operands(&mut self, inst: &Inst) -> Vec<Word> {
+    pub fn operands(&mut self, inst: &Inst) -> ShortList<Word> {
         let mut args = self.values(&inst.args);
         if !args.is_empty() && inst.args.iter().all(|&arg| self.is_constant(arg)) {
             args[0] = self.hide(args[0], self.type_of(inst.args[0]));

@@ -59,7 +59,7 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         let mut in_groups = Set::default();
         for (entry, reach) in reflected.iter().zip(&reaches) {
             if !has_one_thread(entry) {
-                in_groups.extend(&reach.functions);
+                in_groups.extend(reach.functions.iter().copied());
             }
         }
         let mut writer = Writer::new(session, module, bindings, &reaches, &in_groups);

@@ -117,7 +117,9 @@ impl SourceFile {
     /// The byte at which each line starts. A line ends in `\n`, `\r\n` or `\r`.
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let (bytes, mut starts, mut at) = (self.text.as_bytes(), vec![0], 0);
+            let (bytes, mut at) = (self.text.as_bytes(), 0);
+            let mut starts = Vec::with_capacity(bytes.len() / 16 + 1);
+            starts.push(0);
             while at < bytes.len() {
                 at += 1;
                 match bytes[at - 1] {
@@ -138,6 +140,13 @@ impl SourceFile {
     /// Whether each character is one byte.
     pub fn is_ascii(&self) -> bool {
         self.chars_before(self.text.len()) == self.text.len()
+    }
+
+    fn chars_between(&self, start: usize, end: usize) -> usize {
+        if end - start < STRETCH {
+            return self.text[start..end].chars().count();
+        }
+        self.chars_before(end) - self.chars_before(start)
     }
 
     /// The number of characters before a byte. It takes the same time in a line of any length.
@@ -257,7 +266,7 @@ impl Sources {
             source,
             path: path.unwrap_or(&file.path),
             line,
-            column: 1 + (file.chars_before(at) - file.chars_before(start)) as u32,
+            column: 1 + file.chars_between(start, at) as u32,
             line_text: if file.origin == Origin::Module {
                 ""
             } else {

@@ -99,7 +99,7 @@ impl<'s> Database<'s> {
             modules: Arena::default(),
             modules_by_source: Map::default(),
             is_precompiling: false,
-            exprs: Arena::default(),
+            exprs: Arena::with_capacity(512),
             locals: Arena::default(),
             opened_variables: Map::default(),
             index: names::Index::default(),

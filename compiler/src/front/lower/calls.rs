@@ -89,7 +89,7 @@ impl Emitter<'_, '_, '_> {
             ) => self.restore_orders(call.callee, &mut args),
             _ => ty,
         };
-        let result = self.emit(op, args, ty);
+        let result = self.emit(op, &args, ty);
         for address in precise_outputs {
             let value = self.load(address);
             self.mark_precise(value);
@@ -114,7 +114,7 @@ impl Emitter<'_, '_, '_> {
             let ty = self.lowerer.checked.subst_ordered(param.ty, callee.args);
             if self.lowerer.checked.types().order(ty).is_some() {
                 let ty = self.term(ty);
-                *value = self.emit(Op::Convert, vec![*value], ty);
+                *value = self.emit(Op::Convert, &[*value], ty);
             }
         }
         let result = self.lowerer.checked.subst_ordered(signature.result, callee.args);
@@ -132,7 +132,7 @@ impl Emitter<'_, '_, '_> {
             return None;
         }
         let (args, pointer) = (vec![self.read(texture), indices[0]], self.pointer(*ty));
-        Some(self.emit(Op::Intrinsic(ir::BufferOp::TexelAddress.into()), args, pointer))
+        Some(self.emit(Op::Intrinsic(ir::BufferOp::TexelAddress.into()), &args, pointer))
     }
 
     fn readable_address(&mut self, place: &Place) -> Value {
@@ -160,7 +160,7 @@ impl Emitter<'_, '_, '_> {
             args.insert(0, this);
         }
         let op = self.operation(accessor, false);
-        let result = self.emit(op, args, ty);
+        let result = self.emit(op, &args, ty);
         self.write_back(pending);
         result
     }
@@ -191,7 +191,7 @@ impl Emitter<'_, '_, '_> {
         }
         let address = self.readable_address(&place);
         let count =
-            self.emit(Op::Intrinsic(ir::BufferOp::ArrayLength.into()), vec![address], ir::Ty::UINT);
-        Some(self.emit(Op::Convert, vec![count], ir::Ty::INT))
+            self.emit(Op::Intrinsic(ir::BufferOp::ArrayLength.into()), &[address], ir::Ty::UINT);
+        Some(self.emit(Op::Convert, &[count], ir::Ty::INT))
     }
 }

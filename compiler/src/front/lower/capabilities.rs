@@ -69,8 +69,8 @@ impl Emitter<'_, '_, '_> {
         let name = Term::Text(self.lowerer.public_name(decl));
         let terms = &mut self.lowerer.module.terms;
         let (name, string) = (terms.intern(name), terms.intern(Term::String));
-        let name = self.emit(Op::Constant(name), Vec::new(), string);
-        self.emit(Op::Intrinsic(Intrinsic::Requires(capability)), vec![name], ir::Ty::VOID);
+        let name = self.emit(Op::Constant(name), &[], string);
+        self.emit(Op::Intrinsic(Intrinsic::Requires(capability)), &[name], ir::Ty::VOID);
     }
 
     /// Makes a function that has a capability in place of a body. Its result is zero, which no
@@ -90,10 +90,10 @@ impl Emitter<'_, '_, '_> {
         let result = self.term(signature.result);
         if self.returns_place {
             let place = self.variable(Name::EMPTY, result);
-            self.emit(Op::Return, vec![place], ir::Ty::VOID);
+            self.emit(Op::Return, &[place], ir::Ty::VOID);
         } else if result != ir::Ty::VOID {
             let zero = self.zero(result);
-            self.emit(Op::Return, vec![zero], ir::Ty::VOID);
+            self.emit(Op::Return, &[zero], ir::Ty::VOID);
         }
     }
 }

@@ -77,7 +77,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
             let this = self.locals[&body.params[0]].clone();
             let ty = self.term(self.lowerer.checked.local(local).ty);
             let this = self.read(&this);
-            let copy = self.emit(Op::Field(at), vec![this], ty);
+            let copy = self.emit(Op::Field(at), &[this], ty);
             self.locals.insert(local, Place::Value(copy));
         }
         self.require_capability_of(decl);
@@ -115,7 +115,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     pub fn finish(mut self) -> Function {
         assert!(self.targets.is_empty() && self.deferred.is_empty(), "a statement is still open");
         if !self.is_ended() && self.function.result != ir::Ty::VOID {
-            self.emit(Op::Unreachable, Vec::new(), ir::Ty::VOID);
+            self.emit(Op::Unreachable, &[], ir::Ty::VOID);
         }
         self.function
     }
@@ -138,7 +138,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
 
     fn add_parameter(&mut self, name: Name, ty: ir::Ty) -> Value {
         self.function.params.push(ir::Param::new(name, ty));
-        self.emit(Op::Param(self.function.params.len() as u32 - 1), Vec::new(), ty)
+        self.emit(Op::Param(self.function.params.len() as u32 - 1), &[], ty)
     }
 
     /// A local that nothing writes to is its first value, and needs no variable.
@@ -168,24 +168,24 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
         self.function.insts[value].ty
     }
 
-    pub fn emit(&mut self, op: Op, args: Vec<Value>, ty: ir::Ty) -> Value {
-        let args = ir::Operands::new(&args);
+    pub fn emit(&mut self, op: Op, args: &[Value], ty: ir::Ty) -> Value {
+        let args = ir::Operands::new(args);
         self.function.append(self.region, Inst { op, args, ty, span: self.lowerer.span })
     }
 
     pub fn integer(&mut self, scalar: Scalar, value: i64) -> Value {
         let constant = self.lowerer.module.terms.integer(scalar, value);
-        self.emit(Op::Constant(constant), Vec::new(), ir::Ty::scalar(scalar))
+        self.emit(Op::Constant(constant), &[], ir::Ty::scalar(scalar))
     }
 
     pub fn zero(&mut self, ty: ir::Ty) -> Value {
         let constant = self.lowerer.module.terms.zero(ty);
-        self.emit(Op::Constant(constant), Vec::new(), ty)
+        self.emit(Op::Constant(constant), &[], ty)
     }
 
     pub fn variable(&mut self, name: Name, ty: ir::Ty) -> Value {
         let ty = self.pointer(ty);
-        self.emit(Op::Variable(name), Vec::new(), ty)
+        self.emit(Op::Variable(name), &[], ty)
     }
 
     pub fn variable_with(&mut self, name: Name, value: Value) -> Value {
@@ -197,11 +197,11 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     pub fn load(&mut self, address: Value) -> Value {
         let ty =
             self.lowerer.module.terms.pointee(self.ty(address)).expect("the value is an address");
-        self.emit(Op::Load, vec![address], ty)
+        self.emit(Op::Load, &[address], ty)
     }
 
     pub fn store(&mut self, address: Value, value: Value) {
-        self.emit(Op::Store, vec![address, value], ir::Ty::VOID);
+        self.emit(Op::Store, &[address, value], ir::Ty::VOID);
     }
 
     /// Whether control has left the current region.
@@ -224,7 +224,7 @@ impl<'l, 'c, 's> Emitter<'l, 'c, 's> {
     /// Adds an `If`, and gives its two regions to be filled.
     pub fn branch(&mut self, condition: Value) -> (RegionId, RegionId) {
         let (then, otherwise) = (self.new_region(), self.new_region());
-        self.emit(Op::If(then, otherwise), vec![condition], ir::Ty::VOID);
+        self.emit(Op::If(then, otherwise), &[condition], ir::Ty::VOID);
         (then, otherwise)
     }
 }

@@ -152,7 +152,7 @@ impl Emitter<'_, '_, '_> {
             ExprKind::Pick(part, pack) => (Op::Pick(part), self.values(&[pack])),
             ExprKind::Each(pack) => (Op::Each, self.values(&[pack])),
         };
-        self.emit(op, args, ty)
+        self.emit(op, &args, ty)
     }
 
     pub(super) fn open(&self, expr: ExprId) -> Op {
@@ -185,10 +185,10 @@ impl Emitter<'_, '_, '_> {
         let scalar = self.lowerer.checked.integer_scalar(ty);
         let constant = self.lowerer.constant(term, scalar.unwrap_or(Scalar::I64));
         if scalar.is_some() {
-            return self.emit(Op::Constant(constant), Vec::new(), lowered);
+            return self.emit(Op::Constant(constant), &[], lowered);
         }
-        let wide = self.emit(Op::Constant(constant), Vec::new(), ir::Ty::scalar(Scalar::I64));
-        self.emit(Op::Convert, vec![wide], lowered)
+        let wide = self.emit(Op::Constant(constant), &[], ir::Ty::scalar(Scalar::I64));
+        self.emit(Op::Convert, &[wide], lowered)
     }
 
     fn expand(&mut self, over: Ty, ty: ir::Ty, pattern: impl FnOnce(&mut Self) -> Value) -> Value {
@@ -201,7 +201,7 @@ impl Emitter<'_, '_, '_> {
                 this.load(copy);
             }
         });
-        self.emit(Op::Expand { over, body }, Vec::new(), ty)
+        self.emit(Op::Expand { over, body }, &[], ty)
     }
 
     fn conditional(&mut self, condition: ExprId, sides: [ExprId; 2], ty: ir::Ty) -> Value {
@@ -211,7 +211,7 @@ impl Emitter<'_, '_, '_> {
                 && self.lowerer.module.terms.scalar_of(ty).is_some();
         if is_number && sides.iter().all(|&side| self.is_harmless(side, 0)) {
             let [a, b] = sides.map(|side| self.value(side));
-            return self.emit(Op::Select, vec![condition, a, b], ty);
+            return self.emit(Op::Select, &[condition, a, b], ty);
         }
         let result = if ty != ir::Ty::VOID { Some(self.variable(Name::EMPTY, ty)) } else { None };
         let give = |this: &mut Self, side| {

@@ -33,7 +33,9 @@ impl Lowerer<'_, '_> {
         let declaration = &self.checked.decls()[decl];
         if matches!(declaration.kind, Kind::Root) || declaration.kind == Kind::Section(DeclId::ROOT)
         {
-            return self.checked.text(self.checked.modules()[declaration.module].name).to_owned();
+            // There is room for the names that the callers append.
+            let module = self.checked.modules()[declaration.module].name;
+            return String::with_capacity(64) + self.checked.text(module);
         }
         let name = self.mangled(declaration.parent) + "." + self.checked.text(declaration.name);
         match self.checked.decls().ordinal(decl) {

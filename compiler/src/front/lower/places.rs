@@ -77,7 +77,7 @@ impl Emitter<'_, '_, '_> {
         let global = self.lowerer.global_id(target.decl);
         let args = self.lowerer.arguments(target);
         let ty = self.pointer(ty);
-        self.emit(Op::Global(global, args), Vec::new(), ty)
+        self.emit(Op::Global(global, args), &[], ty)
     }
 
     pub(super) fn place(&mut self, expr: ExprId, access: Access) -> Place {
@@ -90,7 +90,7 @@ impl Emitter<'_, '_, '_> {
             ExprKind::Global(target) => Place::Address(self.global(target, ty)),
             ExprKind::Contents(buffer) => {
                 let (buffer, ty) = (self.value(buffer), self.pointer(ty));
-                Place::Address(self.emit(Op::Contents, vec![buffer], ty))
+                Place::Address(self.emit(Op::Contents, &[buffer], ty))
             }
             ExprKind::Field(whole, at) => {
                 let whole = self.whole(whole, access);
@@ -119,7 +119,7 @@ impl Emitter<'_, '_, '_> {
             _ if access == Access::Read => Place::Value(self.value(expr)),
             ExprKind::Open(inner) => {
                 let (address, ty) = (self.address_of(inner), self.pointer(ty));
-                Place::Address(self.emit(self.open(expr), vec![address], ty))
+                Place::Address(self.emit(self.open(expr), &[address], ty))
             }
             ExprKind::Convert(inner) => Place::Converted {
                 from: self.type_of(inner),
@@ -174,10 +174,10 @@ impl Emitter<'_, '_, '_> {
             }
         };
         if !is_address {
-            return Place::Value(self.emit(op, args, ty));
+            return Place::Value(self.emit(op, &args, ty));
         }
         let ty = self.pointer(ty);
-        Place::Address(self.emit(op, args, ty))
+        Place::Address(self.emit(op, &args, ty))
     }
 
     fn element(&mut self, whole: &Place, at: u32, ty: ir::Ty) -> Place {
@@ -271,12 +271,12 @@ impl Emitter<'_, '_, '_> {
             Place::Value(value) => value,
             Place::Address(address) => self.load(address),
             Place::Gathered { ref parts, ty, .. } => {
-                let parts = parts.iter().map(|(part, _)| self.read(part)).collect();
-                self.emit(Op::Construct, parts, ty)
+                let parts: ir::Operands = parts.iter().map(|(part, _)| self.read(part)).collect();
+                self.emit(Op::Construct, &parts, ty)
             }
             Place::Converted { ref inner, to, .. } => {
                 let value = self.read(inner);
-                self.emit(Op::Convert, vec![value], to)
+                self.emit(Op::Convert, &[value], to)
             }
             Place::Bits { ref word, bits, scalars: (stored, seen) } => {
                 if bits.width == 0 {
@@ -285,7 +285,7 @@ impl Emitter<'_, '_, '_> {
                 // Up to the top, then down again with the field's own sign.
                 let (word, unused) = (self.read(word), 8 * seen.size() - bits.width);
                 let low = self.with_number(BinaryOp::ShiftRight, word, stored, bits.offset.into());
-                let low = self.emit(Op::Convert, vec![low], ir::Ty::scalar(seen));
+                let low = self.emit(Op::Convert, &[low], ir::Ty::scalar(seen));
                 let high = self.with_number(BinaryOp::ShiftLeft, low, seen, unused.into());
                 self.with_number(BinaryOp::ShiftRight, high, seen, unused.into())
             }
@@ -324,19 +324,19 @@ impl Emitter<'_, '_, '_> {
                 }
             }
             Place::Converted { ref inner, from, .. } => {
-                let value = self.emit(Op::Convert, vec![value], from);
+                let value = self.emit(Op::Convert, &[value], from);
                 self.write(inner, value);
             }
             Place::Bits { bits: Bits { width: 0, .. }, .. } => {}
             Place::Bits { ref word, bits, scalars: (stored, _) } => {
                 let mask = (u64::MAX >> (64 - bits.width) << bits.offset) as i64;
                 let ty = ir::Ty::scalar(stored);
-                let new = self.emit(Op::Convert, vec![value], ty);
+                let new = self.emit(Op::Convert, &[value], ty);
                 let new = self.with_number(BinaryOp::ShiftLeft, new, stored, bits.offset.into());
                 let new = self.with_number(BinaryOp::BitAnd, new, stored, mask);
                 let old = self.read(word);
                 let kept = self.with_number(BinaryOp::BitAnd, old, stored, !mask);
-                let joined = self.emit(Op::Binary(BinaryOp::BitOr), vec![kept, new], ty);
+                let joined = self.emit(Op::Binary(BinaryOp::BitOr), &[kept, new], ty);
                 self.write(word, joined);
             }
             Place::Accessed { target, ref receiver, ref indices, .. } => {
@@ -356,6 +356,6 @@ impl Emitter<'_, '_, '_> {
 
     fn with_number(&mut self, op: BinaryOp, value: Value, scalar: Scalar, number: i64) -> Value {
         let number = self.integer(scalar, number);
-        self.emit(Op::Binary(op), vec![value, number], ir::Ty::scalar(scalar))
+        self.emit(Op::Binary(op), &[value, number], ir::Ty::scalar(scalar))
     }
 }

@@ -7,7 +7,7 @@ use crate::ir::{self, Op, Value};
 
 impl Emitter<'_, '_, '_> {
     pub(super) fn mark_precise(&mut self, value: Value) {
-        self.emit(Op::Intrinsic(ir::AnnotationOp::Precise.into()), vec![value], ir::Ty::VOID);
+        self.emit(Op::Intrinsic(ir::AnnotationOp::Precise.into()), &[value], ir::Ty::VOID);
     }
 
     /// Whether a place is a `precise` variable or field, or lies inside one.

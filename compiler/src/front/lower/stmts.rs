@@ -61,7 +61,7 @@ impl<'l> Emitter<'l, '_, '_> {
                 let guard = self.lowerer.guard_id(target.decl);
                 let args = self.lowerer.arguments(target);
                 let ty = self.pointer(ir::Ty::BOOL);
-                let guard = self.emit(Op::Global(guard, args), Vec::new(), ty);
+                let guard = self.emit(Op::Global(guard, args), &[], ty);
                 let is_done = self.load(guard);
                 let (_, first_time) = self.branch(is_done);
                 self.inside(first_time, |this| {
@@ -98,7 +98,7 @@ impl<'l> Emitter<'l, '_, '_> {
                 }
                 self.leave(if self.function.result == ir::Ty::VOID { None } else { value });
             }
-            StmtKind::Discard => drop(self.emit(Op::Discard, Vec::new(), ir::Ty::VOID)),
+            StmtKind::Discard => drop(self.emit(Op::Discard, &[], ir::Ty::VOID)),
             StmtKind::Defer(deferred) => self.deferred.push(deferred),
             &StmtKind::Throw(error, handler) => {
                 let error = self.value(error);
@@ -116,7 +116,7 @@ impl<'l> Emitter<'l, '_, '_> {
         run: impl Fn(&mut Self, A),
     ) {
         let body = self.new_region();
-        let chain = self.emit(Op::Block(body), Vec::new(), ir::Ty::VOID);
+        let chain = self.emit(Op::Block(body), &[], ir::Ty::VOID);
         self.inside(body, |this| {
             for &(condition, arm) in arms {
                 this.guarded(condition, &mut |this| {
@@ -186,7 +186,7 @@ impl<'l> Emitter<'l, '_, '_> {
                     checked.opened_variable(slot).and_then(|local| self.locals.get(&local)).cloned()
                 {
                     let (source, ty) = (self.read(&source), self.term(ty));
-                    self.emit(Op::Open { slot }, vec![source], ty);
+                    self.emit(Op::Open { slot }, &[source], ty);
                 }
             }
             _ => {
@@ -206,7 +206,7 @@ impl<'l> Emitter<'l, '_, '_> {
         build: impl FnOnce(&mut Self, Value),
     ) {
         let region = self.new_region();
-        let construct = self.emit(op(region), Vec::new(), ir::Ty::VOID);
+        let construct = self.emit(op(region), &[], ir::Ty::VOID);
         self.targets.push(Target {
             label,
             is_continue,
@@ -234,14 +234,14 @@ impl<'l> Emitter<'l, '_, '_> {
 
     fn exit(&mut self, construct: Value) {
         if !self.is_ended() {
-            self.emit(Op::Exit(construct), Vec::new(), ir::Ty::VOID);
+            self.emit(Op::Exit(construct), &[], ir::Ty::VOID);
         }
     }
 
     fn leave(&mut self, value: Option<Value>) {
         self.run_deferred(0);
         if !self.is_ended() {
-            self.emit(Op::Return, value.into_iter().collect(), ir::Ty::VOID);
+            self.emit(Op::Return, value.as_slice(), ir::Ty::VOID);
         }
     }
 
@@ -324,7 +324,7 @@ impl<'l> Emitter<'l, '_, '_> {
             .iter()
             .position(|arm| arm.is_default)
             .map_or_else(|| self.new_region(), |at| regions[at]);
-        let construct = self.emit(Op::Switch(Box::new(switch)), vec![selector], ir::Ty::VOID);
+        let construct = self.emit(Op::Switch(Box::new(switch)), &[selector], ir::Ty::VOID);
 
         let Some(first) = first else {
             self.targets.push(Target {
@@ -352,7 +352,7 @@ impl<'l> Emitter<'l, '_, '_> {
             for (arm, at) in arms.iter().zip(0..) {
                 let at = this.integer(Scalar::I32, at);
                 let is_reached =
-                    this.emit(Op::Binary(BinaryOp::LessEqual), vec![first, at], ir::Ty::BOOL);
+                    this.emit(Op::Binary(BinaryOp::LessEqual), &[first, at], ir::Ty::BOOL);
                 let (region, _) = this.branch(is_reached);
                 this.inside(region, |this| this.block(&arm.body));
             }
@@ -387,7 +387,7 @@ impl<'l> Emitter<'l, '_, '_> {
 
     fn catch(&mut self, body: &'l Stmt, handlers: &'l [Handler]) {
         let region = self.new_region();
-        let end = self.emit(Op::Block(region), Vec::new(), ir::Ty::VOID);
+        let end = self.emit(Op::Block(region), &[], ir::Ty::VOID);
         self.inside(region, |this| this.handled(body, handlers, end));
     }
 

@@ -50,7 +50,11 @@ impl Reader<'_> {
                 (Vec::from_iter(entry.id(1)), Set::default(), Set::default());
             while let Some(id) = pending.pop() {
                 pending.extend(
-                    named.get(&id).into_iter().flatten().filter(|&&next| seen.insert(next)),
+                    named
+                        .get(&id)
+                        .into_iter()
+                        .flat_map(Set::iter)
+                        .filter(|&&next| seen.insert(next)),
                 );
                 if let Some(&number) = numbers.get(&id).filter(|&&number| !taken.insert(number)) {
                     self.aliases.insert(number, None);

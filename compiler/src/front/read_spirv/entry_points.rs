@@ -72,7 +72,7 @@ impl Reader<'_> {
             blame(instruction, || {
                 let (stage, written) = (stage(instruction)?, instruction.text(2)?);
                 let mut name = identifier(written).unwrap_or("main".into());
-                if namesakes[written] > 1 {
+                if namesakes[&written] > 1 {
                     name += &format!("_{stage:?}").to_lowercase();
                 }
                 let name = names.unique(&name, String::new);

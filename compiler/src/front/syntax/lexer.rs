@@ -44,7 +44,16 @@ struct Lexer<'a> {
 
 #[inline(always)]
 fn is_word_byte(byte: u8) -> bool {
-    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_')
+    // A table, since nearly every byte of the source is asked.
+    static WORD_BYTES: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    WORD_BYTES[byte as usize]
 }
 
 impl Lexer<'_> {
@@ -73,7 +82,13 @@ impl Lexer<'_> {
         let (mut flags, mut doc) = (0, Span::NONE);
         loop {
             match self.byte(0) {
-                b' ' | b'\t' | 0x0b | 0x0c => self.at += 1,
+                b' ' | b'\t' | 0x0b | 0x0c => {
+                    let (bytes, mut at) = (self.bytes, self.at + 1);
+                    while at < bytes.len() && bytes[at] == b' ' {
+                        at += 1;
+                    }
+                    self.at = at;
+                }
                 b'\n' | b'\r' => {
                     flags |= Token::STARTS_LINE;
                     self.at += 1;
@@ -170,7 +185,7 @@ impl Lexer<'_> {
                 }
             }
             Kind::Number | Kind::String | Kind::Character | Kind::Invalid => {
-                text = self.session.names.intern_range(self.text, start, self.at);
+                text = self.session.names.intern(&self.text[start..self.at]);
             }
             Kind::Greater if matches!(self.byte(0), b'>' | b'=') => flags |= Token::JOINT,
             _ => {}
@@ -181,7 +196,7 @@ impl Lexer<'_> {
     /// Interns the name that ends here, with the pieces of it on continued lines.
     fn intern_spliced(&mut self, start: usize) -> Name {
         if self.byte(0) != b'\\' {
-            return self.session.names.intern_range(self.text, start, self.at);
+            return self.session.names.intern(&self.text[start..self.at]);
         }
         let mut whole = self.text[start..self.at].to_owned();
         while self.splice() > 0 && is_word_byte(self.byte(self.splice())) {

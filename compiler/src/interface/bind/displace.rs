@@ -75,7 +75,8 @@ pub(super) fn separate_classes(leaves: &mut [Leaf], kinds: &[BindingKind]) {
     let mut keepers: Map<Site, (Class, bool)> = Map::default();
     for (leaf, &kind) in leaves.iter().zip(kinds) {
         let claim = (Class::of(kind), is_register(leaf));
-        keepers.entry(leaf.site).and_modify(|keeper| *keeper = claim.min(*keeper)).or_insert(claim);
+        let keeper = keepers.entry(leaf.site).or_insert(claim);
+        *keeper = claim.min(*keeper);
     }
     for (leaf, &kind) in leaves.iter_mut().zip(kinds) {
         let (class, (keeper, keeper_is_register)) = (Class::of(kind), keepers[&leaf.site]);

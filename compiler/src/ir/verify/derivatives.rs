@@ -18,7 +18,7 @@ pub(super) fn check_derivatives(module: &Module) -> Checked {
     for wanted in &derivatives.wanted {
         require(pairs_fit(module, wanted.function, wanted.pairs), MISFIT)?;
     }
-    for (&id, description) in &derivatives.differentiable {
+    for (&id, description) in derivatives.differentiable.iter() {
         require(pairs_fit(module, id, description.pairs), MISFIT)?;
         if let Some(substitute) = description.substitute {
             require(module.functions[substitute].has_signature_of(&module.functions[id]), MISFIT)?;

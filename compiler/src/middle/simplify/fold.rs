@@ -1,7 +1,7 @@
 //! Operators and conversions: on constants, and where an operand makes them trivial.
 
 use super::evaluator::Evaluator;
-use crate::base::{BinaryOp, Scalar, UnaryOp};
+use crate::base::{BinaryOp, Scalar, ShortList, UnaryOp};
 use crate::ir::{Op, Term, Ty, Value, convert_number};
 
 impl Evaluator<'_> {
@@ -10,20 +10,20 @@ impl Evaluator<'_> {
     }
 
     /// The bits of each number in a constant scalar, vector or matrix, row by row.
-    pub fn lanes(&self, value: Value) -> Option<Vec<u64>> {
-        let mut lanes = Vec::new();
+    pub fn lanes(&self, value: Value) -> Option<ShortList<u64>> {
+        let mut lanes = ShortList::Empty;
         self.push_lanes(self.as_constant(value)?, &mut lanes)?;
         Some(lanes)
     }
 
-    fn push_lanes(&self, constant: Ty, lanes: &mut Vec<u64>) -> Option<()> {
+    fn push_lanes(&self, constant: Ty, lanes: &mut ShortList<u64>) -> Option<()> {
         let terms = &self.b.module.terms;
         match terms[constant] {
             Term::Number(_, bits) => lanes.push(bits),
             Term::Composite(ty, parts) if terms.scalar_of(ty).is_some() => {
                 terms[parts].iter().try_for_each(|&part| self.push_lanes(part, lanes))?;
             }
-            Term::Zero(ty) => lanes.resize(lanes.len() + terms.lane_count(ty)? as usize, 0),
+            Term::Zero(ty) => lanes.extend((0..terms.lane_count(ty)?).map(|_| 0)),
             _ => return None,
         }
         Some(())

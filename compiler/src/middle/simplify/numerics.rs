@@ -2,7 +2,7 @@
 //!
 //! A lane holds a number as [`Term::Number`] does. `None` leaves the result to the device.
 
-use crate::base::{BinaryOp, Scalar};
+use crate::base::{BinaryOp, Scalar, ShortList};
 use crate::ir::{
     BitOp, GeometryOp, MathOp, Term, number_from_memory, number_to_memory, round_float,
 };
@@ -113,7 +113,7 @@ pub(super) fn geometry(
     op: GeometryOp,
     first: Term,
     scalar: Scalar,
-    args: &[Vec<u64>],
+    args: &[ShortList<u64>],
 ) -> Option<Vec<u64>> {
     let (rows, width) = match first {
         Term::Matrix(_, rows, columns) => (rows as usize, columns as usize),

@@ -79,7 +79,7 @@ impl Specializer<'_> {
     pub(super) fn complete_supplied_arithmetic(&mut self) -> bool {
         let Some([dzero, dadd]) = self.generic.derivatives.supplied else { return false };
         let mut instances = Vec::new();
-        for (&term, &id) in &self.functions {
+        for (&term, &id) in self.functions.iter() {
             if let Term::Symbolic(Symbolic::Function(source, args)) = self.generic.terms[term]
                 && (source == dzero.body || source == dadd.body)
                 // One that still waits for its first body is left for the next round.

@@ -35,7 +35,7 @@ use request::{Request, RequestId, Site};
 /// Gives a module with no symbolic term, or reports why there is none.
 pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<Module> {
     generic.checkpoint(session, IrForm::Generic, "lowering");
-    let mut bodies = Arena::default();
+    let mut bodies = Arena::with_capacity(generic.functions.len());
     for id in generic.functions.handles() {
         bodies.push(generic.functions[id].take_body());
     }
@@ -258,7 +258,7 @@ impl Specializer<'_> {
         self.b.span = self.b.function.symbol.span;
         build(self);
         self.built += self.b.function.insts.len();
-        self.b.module.functions[id] = self.b.function.take_body();
+        std::mem::swap(&mut self.b.module.functions[id], &mut self.b.function);
         if self.built > limits::INSTRUCTIONS {
             self.stop(format!(
                 "the instances of generics have more than {} instructions",

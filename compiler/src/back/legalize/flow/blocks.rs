@@ -20,11 +20,11 @@ const MAX_COPIES: u32 = 8;
 
 pub(super) fn dissolve_blocks(builder: &mut Builder) {
     let mut exits = vec![0; builder.function.insts.len()];
-    for value in builder.function.values_in(Function::BODY) {
-        if let Op::Exit(construct) = builder.inst(value).op {
+    builder.function.walk(Function::BODY, &mut |_, inst| {
+        if let Op::Exit(construct) = inst.op {
             exits[construct.index()] += 1;
         }
-    }
+    });
     let end = if builder.function.result == Ty::VOID { Some(Op::Return) } else { None };
     Dissolver { builder, exits }.region(Function::BODY, end);
 }
@@ -43,7 +43,7 @@ impl Dissolver<'_, '_> {
 
     /// `end` is the jump that equals reaching the end of the region, if one is known.
     fn region(&mut self, region: RegionId, end: Option<Op>) {
-        let values = take(self.builder, region);
+        let values = std::mem::take(&mut self.builder.function.regions[region]);
         let mut kept = Vec::with_capacity(values.len());
         for (index, &value) in values.iter().enumerate() {
             if !self.op(value).is_construct() {

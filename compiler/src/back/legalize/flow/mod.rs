@@ -42,7 +42,8 @@ impl Flow<'_> {
     }
 }
 
-/// Empties a region, and returns what it held.
+/// Empties a region, and returns what it held. The region keeps room for about as much again.
 fn take(builder: &mut Builder, region: RegionId) -> Vec<Value> {
-    std::mem::take(&mut builder.function.regions[region])
+    let values = &mut builder.function.regions[region];
+    std::mem::replace(values, Vec::with_capacity(values.capacity()))
 }

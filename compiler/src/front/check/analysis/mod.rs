@@ -144,7 +144,7 @@ impl Builder<'_, '_> {
 
     fn add_expressions(&mut self, record: &Record) {
         let mut texts: Map<Ty, String> = Map::default();
-        for (&span, typing) in &record.typings {
+        for (&span, typing) in record.typings.iter() {
             if self.files.is_source(&self.db.session.sources, span)
                 && let Some(place) = self.place(span)
             {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::{
     Decl, DeclId, Kind, ModuleId, ParamKind, Query, Storage, Visibility, builtin, modules,
 };
-use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
+use crate::base::{Name, ShortList};
 use crate::front::check::{Database, names};
 use crate::front::syntax::ast::{self, AccessorKind, AttributeKind, DeclKind, Ident, Keyword};
 
@@ -316,7 +316,7 @@ impl Decl {
             primitive: None,
             item: None,
             members: Vec::new(),
-            params: Vec::new(),
+            params: ShortList::Empty,
             written_params: 0,
             first_param: 0,
             block_variable: None,

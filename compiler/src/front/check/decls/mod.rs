@@ -30,7 +30,7 @@ use std::rc::Rc;
 
 use super::{Args, Body, Constraint, Database, DeclRef, Ty, types};
 use crate::base::source::Span;
-use crate::base::{Name, handle};
+use crate::base::{Name, ShortList, handle};
 use crate::front::syntax::ast::{self, AccessorKind, AttributeKind, Keyword};
 
 handle!(DeclId);
@@ -128,7 +128,7 @@ pub(crate) struct Decl {
     pub item: Option<LibraryItem>,
     pub members: Vec<DeclId>,
     /// Its own generic parameters.
-    pub params: Vec<DeclId>,
+    pub params: ShortList<DeclId>,
     /// How many of those the user wrote.
     written_params: u32,
     /// How many generic parameters the declarations around it have.

@@ -7,7 +7,7 @@
 use std::sync::OnceLock;
 
 use super::{Constraint, conformance, explain_unmet, unmet_constraint};
-use crate::base::Scalar;
+use crate::base::{Scalar, ShortList};
 use crate::front::check::types::{self, scalar_cost};
 use crate::front::check::{
     Args, Builtin, Database, DeclId, DeclRef, Kind, Shape, Ty, Type, bodies, decls,
@@ -107,7 +107,7 @@ fn solve(db: &mut Database, mut solver: Solver, decl: DeclId) -> Result<Args, Un
     if let Some(conflict) = solver.conflict {
         return Err(conflict);
     }
-    let mut args = Vec::new();
+    let mut args = ShortList::Empty;
     for (&param, &value) in solver.params.iter().zip(&solver.values) {
         let ty = match value {
             Some((ty, Strength::Joinable)) => nearest_fit(db, param, ty, &constraints),
@@ -130,7 +130,7 @@ fn solve(db: &mut Database, mut solver: Solver, decl: DeclId) -> Result<Args, Un
 
 /// The pattern with what is known put in, if that is all of its parameters.
 fn solved(db: &mut Database, solver: &Solver, pattern: Ty) -> Option<Ty> {
-    let mut args = Vec::new();
+    let mut args = ShortList::Empty;
     for (&param, value) in solver.params.iter().zip(&solver.values) {
         let own = db.param_type(param);
         if value.is_none() && db.types.mentions(pattern, own) {

@@ -17,12 +17,12 @@ pub(super) use suggest::{
 };
 
 use super::{Args, Database, Decl, DeclId, Kind, LibraryItem, Query, Ty, bodies, decls, types};
-use crate::base::{Handle, Map, Name};
+use crate::base::{Handle, Map, Name, ShortList};
 use crate::front::syntax::ast::{AttributeKind, DeclKind};
 
 #[derive(Default)]
 pub(super) struct Index {
-    declared: Map<(DeclId, Name), Vec<DeclId>>,
+    declared: Map<(DeclId, Name), ShortList<DeclId>>,
     /// The members of extensions and interfaces, which a type can have without declaring them.
     shared_members: Map<Name, Vec<DeclId>>,
     /// The extensions that state conformances.
@@ -80,7 +80,10 @@ impl Index {
     }
 
     pub(super) fn declared(&self, scope: DeclId, name: Name) -> &[DeclId] {
-        self.declared.get(&(scope, name)).map_or(&[], Vec::as_slice)
+        match self.declared.get(&(scope, name)) {
+            Some(decls) => decls,
+            None => &[],
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Applies a generic declaration to the arguments that are written for it.
 
 use super::{Args, numeric, order, substitute};
+use crate::base::ShortList;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::generics::{self, Obligation};
@@ -115,10 +116,13 @@ fn assign_arguments(
     written: &[Ty],
     is_complete: bool,
 ) -> Result<Vec<Ty>, String> {
-    let params = db.decls[decl].written_params().to_vec();
-    let mut flat = Vec::new();
+    let params = ShortList::new(db.decls[decl].written_params());
+    let mut flat = ShortList::Empty;
     for &argument in written {
-        flat.extend(argument.pack_elements(db).unwrap_or_else(|| vec![argument]));
+        match argument.pack_elements(db) {
+            Some(elements) => flat.extend(elements),
+            None => flat.push(argument),
+        }
     }
     let packs = params.iter().filter(|&&param| db.decls[param].is_pack()).count();
     let spare = flat.len().saturating_sub(params.len() - packs);

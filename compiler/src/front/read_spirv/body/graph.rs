@@ -57,7 +57,9 @@ impl<'a> Graph<'a> {
         while let Some((label, rest)) = path.last_mut() {
             let Some(next) = rest.pop() else {
                 is_on_path.insert(*label, false);
-                self.blocks.entry(*label).and_modify(|block| block.rank = rank);
+                if let Some(block) = self.blocks.get_mut(label) {
+                    block.rank = rank;
+                }
                 rank += 1;
                 path.pop();
                 continue;
@@ -70,7 +72,9 @@ impl<'a> Graph<'a> {
                     path.push((next, self.successors(next)?));
                 }
             }
-            self.blocks.entry(next).and_modify(|block| block.entrances += 1);
+            if let Some(block) = self.blocks.get_mut(&next) {
+                block.entrances += 1;
+            }
         }
         Ok(())
     }

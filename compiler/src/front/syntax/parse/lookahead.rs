@@ -3,7 +3,7 @@
 
 use super::Parser;
 use crate::base::session::Session;
-use crate::base::{Name, Scalar, limits};
+use crate::base::{Map, Name, Scalar, limits};
 use crate::front::syntax::Scope;
 use crate::front::syntax::token::{Kind, Token, Word};
 
@@ -20,22 +20,17 @@ impl Meaning {
 /// The names that the text being parsed has declared, in nested scopes.
 #[derive(Default)]
 pub(super) struct Declared {
-    /// The meaning of each name, by the index of the name.
-    meanings: Vec<Option<Meaning>>,
+    meanings: Map<Name, Option<Meaning>>,
     shadowed: Vec<(Name, Option<Meaning>)>,
 }
 
 impl Declared {
     pub fn insert(&mut self, name: Name, meaning: Meaning) {
-        let index = name.0 as usize;
-        if self.meanings.len() <= index {
-            self.meanings.resize(index + 1, None);
-        }
-        self.shadowed.push((name, self.meanings[index].replace(meaning)));
+        self.shadowed.push((name, self.meanings.insert(name, Some(meaning)).flatten()));
     }
 
     fn get(&self, name: Name) -> Option<Meaning> {
-        *self.meanings.get(name.0 as usize)?
+        *self.meanings.get(&name)?
     }
 
     /// A mark for [`Self::leave`].
@@ -47,7 +42,7 @@ impl Declared {
         while self.shadowed.len() > mark
             && let Some((name, meaning)) = self.shadowed.pop()
         {
-            self.meanings[name.0 as usize] = meaning;
+            self.meanings.insert(name, meaning);
         }
     }
 }
