@@ -38,8 +38,8 @@ mod validate;
 mod view;
 
 pub(crate) use decls::{
-    Bits, Builtin, Decl, DeclId, Decls, FieldInfo, FieldRole, Kind, Mode, Module, ModuleId, Opaque,
-    Parameter, Primitive, Signature, Storage, Visibility,
+    Bits, Builtin, Decl, DeclId, Decls, FieldInfo, FieldRole, Kind, LibraryItem, Mode, Module,
+    ModuleId, Opaque, Parameter, Primitive, Signature, Storage, Visibility,
 };
 pub(crate) use generics::{Constraint, Table, TableId, Witness};
 pub(crate) use link::Places;
@@ -50,7 +50,6 @@ pub(crate) use validate::{DynamicConformance, Entry, EntryPoints, Extent};
 pub(crate) use view::{Checked, Goal, TableEntry, TableKey, Witnessed};
 
 use database::Database;
-pub(crate) use decls::LibraryItem;
 use decls::{Query, Receiver};
 use types::{Numeric, NumericClass, ScalarSet, Shape};
 

@@ -8,10 +8,11 @@ use super::{BodyContext, functions};
 use crate::base::diagnostic::Code;
 use crate::front::check::names::Found;
 use crate::front::check::{
-    Body, Database, DeclId, ExprId, ExprKind, Extent, Kind, Parameter, Query, Stmt, StmtKind,
-    Storage, Ty, constants, generics, types,
+    Body, Database, DeclId, ExprId, ExprKind, Extent, Kind, ModuleId, Parameter, Query, Stmt,
+    StmtKind, Storage, Ty, constants, generics, types,
 };
 use crate::front::syntax::ast::{self, DeclKind, Ident};
+use crate::front::syntax::parse_expression;
 use crate::ir::MatrixOrder;
 
 /// The code of a function, or the initializer of a variable or a field.
@@ -186,4 +187,31 @@ pub fn requirement_term(
 /// Checks an expression only so that the record has its names. Its errors are dropped.
 pub fn record_expression(db: &mut Database, syntax: &ast::Expr) {
     BodyContext::new(db).attempt(|cx| cx.ordered_meaning(syntax));
+}
+
+/// A generic argument that an option gives as text. Diagnostics call its source `label`.
+pub fn option_argument(db: &mut Database, label: &str, text: &str) -> Ty {
+    let syntax = parse_expression(db.session, label, text);
+    db.within(db.modules[ModuleId::ROOT].scope, |db| generic_argument(db, &syntax))
+}
+
+/// Evaluates an [`unsigned_argument`] in the scope of the declaration that has the attribute.
+pub fn attribute_argument(
+    db: &mut Database,
+    decl: DeclId,
+    attribute: &ast::Attribute,
+    at: usize,
+) -> Option<u32> {
+    db.within(decl, |db| unsigned_argument(db, attribute, at))
+}
+
+/// The argument of an attribute, as a number that is not negative.
+pub fn unsigned_argument(db: &mut Database, attribute: &ast::Attribute, at: usize) -> Option<u32> {
+    let syntax = attribute.args.get(at)?;
+    let value = integer(db, syntax, "the argument of this attribute")?;
+    let unsigned = u32::try_from(value).ok();
+    if unsigned.is_none() {
+        db.error(Code::InvalidAttribute, syntax.span, format!("{value} is out of range here"));
+    }
+    unsigned
 }

@@ -1,11 +1,11 @@
 //! The bodies of functions, and the initializers of variables.
 
-use super::{BodyContext, exprs, locals, stmts};
+use super::{BodyContext, division, exprs, flow, locals, stmts};
 use crate::base::Name;
 use crate::base::source::Span;
 use crate::front::check::{
     Body, Database, DeclId, ExprId, ExprKind, Frozen, Kind, LocalId, Mode, Parameter, Stmt,
-    StmtKind, Storage, Ty, generics, types, validate,
+    StmtKind, Storage, Ty, generics, types,
 };
 use crate::front::syntax::ast::{AccessorKind, DeclKind, Keyword};
 use crate::front::syntax::parse_body;
@@ -73,9 +73,9 @@ pub(super) fn function_body(cx: &mut BodyContext, decl: DeclId) -> Option<Body> 
         _ => stmts::statement(cx, &syntax),
     };
     let body = finish_body(cx, params, code);
-    validate::check_flow(cx.db, decl, &body);
+    flow::check_flow(cx.db, decl, &body);
     if cx.frame.has_zero_divisor {
-        validate::check_divisions(cx.db, &body.code);
+        division::check_divisions(cx.db, &body.code);
     }
     Some(body)
 }

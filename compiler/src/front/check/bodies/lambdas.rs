@@ -4,13 +4,13 @@ use std::mem;
 use std::rc::Rc;
 
 use super::frame::OpenLambda;
-use super::{BodyContext, Dispatch, exprs, functions, stmts, synthesized};
+use super::{BodyContext, Dispatch, exprs, flow, functions, stmts, synthesized};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{Handle, Name};
 use crate::front::check::{
     Body, Database, DeclId, DeclRef, ExprId, ExprKind, FieldInfo, FieldRole, Kind, LibraryItem,
-    LocalId, Mode, Parameter, Query, Receiver, Signature, Ty, Type, decls, names, types, validate,
+    LocalId, Mode, Parameter, Query, Receiver, Signature, Ty, Type, decls, names, types,
 };
 use crate::front::syntax::ast;
 
@@ -53,7 +53,7 @@ pub(super) fn lambda(
     locals.insert(0, cx.new_local(Name::THIS, span, ty, None));
     let values = captures.iter().map(|&local| cx.local_value(local, span)).collect();
     let body = Body { params: locals, captures, code, runtime_input: None, callees: Vec::new() };
-    validate::check_flow(cx.db, method, &body);
+    flow::check_flow(cx.db, method, &body);
     cx.db.decls[method].body = Query::Done(Some(Rc::new(body)));
     cx.push(ExprKind::Construct(values), ty, span)
 }

@@ -6,8 +6,10 @@
 //! no other way.
 
 mod defaults;
+mod division;
 mod evaluate;
 mod exprs;
+mod flow;
 mod frame;
 mod functions;
 mod jumps;
@@ -19,10 +21,10 @@ mod synthesized;
 
 pub(super) use defaults::{declares_default, struct_defaults};
 pub(super) use evaluate::{
-    attribute_literal, check_body, check_default_argument, constant, functions_named,
-    generic_argument, infer_from_initializer, integer, join_types, named_alias, namespace,
-    ordered_type, parameters, record_expression, requirement_term, stated_order, value_type,
-    variable_type, workgroup_extent, written_type,
+    attribute_argument, attribute_literal, check_body, check_default_argument, constant,
+    functions_named, generic_argument, infer_from_initializer, integer, join_types, named_alias,
+    namespace, option_argument, ordered_type, parameters, record_expression, requirement_term,
+    stated_order, unsigned_argument, value_type, variable_type, workgroup_extent, written_type,
 };
 pub(super) use exprs::{Object, Overloads};
 pub(super) use synthesized::Dispatch;

@@ -9,6 +9,7 @@ mod modules;
 mod queries;
 mod signatures;
 mod table;
+mod type_params;
 mod typing;
 
 pub(super) use binary::load_units;

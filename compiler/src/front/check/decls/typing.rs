@@ -8,7 +8,6 @@ use crate::base::source::Span;
 use crate::base::{BinaryOp, Scalar, limits};
 use crate::front::check::{
     Database, DeclRef, LibraryItem, Operation, StmtKind, Ty, Type, bodies, constants, names, types,
-    validate,
 };
 use crate::front::syntax::ast::{self, AttributeKind, DeclKind};
 
@@ -16,7 +15,7 @@ pub(super) fn check_type_of(db: &mut Database, decl: DeclId) -> Ty {
     let syntax = db.decls[decl].syntax.clone();
     match (db.decls[decl].kind, &syntax.kind) {
         (Kind::GenericParam(_), _) => value_param_type(db, decl),
-        (Kind::GlobalTypeParam, _) => validate::type_param_argument(db, decl),
+        (Kind::GlobalTypeParam, _) => super::type_params::type_param_argument(db, decl),
         (_, DeclKind::Alias { target, .. }) => {
             let (ty, keywords) = (bodies::ordered_type(db, target), &syntax.modifiers.keywords);
             types::with_order(

@@ -5,11 +5,10 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::names::{Found, hint};
 use crate::front::check::{
-    Args, Constraint, Database, Decl, DeclId, DeclRef, Kind, ModuleId, Query, Ty, Type, bodies,
-    decls, generics, types,
+    Args, Constraint, Database, Decl, DeclId, DeclRef, Kind, ModuleId, Ty, bodies, decls, generics,
+    types,
 };
-use crate::front::syntax::ast::{self, AttributeKind, Keyword};
-use crate::front::syntax::parse_expression;
+use crate::front::syntax::ast::{AttributeKind, Keyword};
 use crate::ir::{Capability, Requirement, Stage};
 
 /// The size of a workgroup along one axis.
@@ -212,7 +211,7 @@ fn instances_of(db: &mut Database, function: DeclId, is_optional: bool) -> Vec<(
     let mut instances = Vec::new();
     for (name, texts) in texts {
         let written: Vec<Ty> =
-            texts.iter().map(|text| option_argument(db, "-specialize", text)).collect();
+            texts.iter().map(|text| bodies::option_argument(db, "-specialize", text)).collect();
         let found = Found { decl: function, outer: Args::EMPTY, distance: 0 };
         let mut given = Vec::new();
         let solved = types::given_arguments(db, found, Some(&written), &mut given).and_then(|()| {
@@ -245,11 +244,6 @@ fn instances_of(db: &mut Database, function: DeclId, is_optional: bool) -> Vec<(
     instances
 }
 
-fn option_argument(db: &mut Database, label: &str, text: &str) -> Ty {
-    let syntax = parse_expression(db.session, label, text);
-    db.within(db.modules[ModuleId::ROOT].scope, |db| bodies::generic_argument(db, &syntax))
-}
-
 pub fn has_unbound_type_params(db: &mut Database) -> bool {
     db.index.type_params.clone().into_iter().any(|decl| {
         let ty = db.type_of(decl);
@@ -260,42 +254,6 @@ pub fn has_unbound_type_params(db: &mut Database) -> bool {
 /// How many arguments of each instance go to `type_param`s.
 fn borrowed_type_arguments(db: &Database) -> usize {
     db.index.type_params.len().saturating_sub(db.session.options.type_arguments.len())
-}
-
-/// The type that the options give a `type_param`. Without one it stays abstract, so that the
-/// module can still be checked.
-pub fn type_param_argument(db: &mut Database, decl: DeclId) -> Ty {
-    let options = &db.session.options;
-    let at = db.index.type_params.partition_point(|&other| other < decl);
-    let from_instances = options.instances.iter().filter_map(|instance| {
-        instance.arguments.get(at.checked_sub(options.type_arguments.len())?)
-    });
-    let mut texts: Vec<String> =
-        options.type_arguments.get(at).into_iter().chain(from_instances).cloned().collect();
-    texts.dedup();
-    let own = db.own_reference(decl);
-    let unknown = db.types.intern(Type::Member(own));
-    let [text] = &texts[..] else {
-        if !texts.is_empty() {
-            let message = format!(
-                "`{}` is one type for the whole module, not `{}`",
-                db.name(decl),
-                texts.join("` and `")
-            );
-            db.error(Code::GenericArguments, db.decls[decl].span, message);
-        }
-        return unknown;
-    };
-    let subject = option_argument(db, "-specialize", text);
-    db.decls[decl].ty = Query::Done(subject);
-    for &(interface, span) in db.bases(decl).iter() {
-        let constraint = Constraint::Conforms { subject, interface, optional: false };
-        if !generics::holds(db, constraint) {
-            let message = generics::explain_unmet(db, constraint);
-            db.error(Code::UnmetConstraint, span, message);
-        }
-    }
-    subject
 }
 
 /// The types that `-conformance` names.
@@ -315,7 +273,7 @@ pub fn requested_conformances(db: &mut Database) -> Vec<DynamicConformance> {
             continue;
         };
         let [subject, interface] = [&pair[..colon], &pair[colon + 1..]]
-            .map(|text| option_argument(db, "-conformance", text));
+            .map(|text| bodies::option_argument(db, "-conformance", text));
         if interface.is_interface(db) && generics::witness(db, subject, interface).is_some() {
             all.push(DynamicConformance { subject, interface, id });
         } else if subject != Ty::ERROR && interface != Ty::ERROR {
@@ -350,25 +308,4 @@ pub fn exported_conformances(db: &mut Database) -> Vec<DynamicConformance> {
         );
     }
     all
-}
-
-/// Evaluates an [`unsigned_argument`] in the scope of the declaration that has the attribute.
-pub fn attribute_argument(
-    db: &mut Database,
-    decl: DeclId,
-    attribute: &ast::Attribute,
-    at: usize,
-) -> Option<u32> {
-    db.within(decl, |db| unsigned_argument(db, attribute, at))
-}
-
-/// The argument of an attribute, as a number that is not negative.
-pub fn unsigned_argument(db: &mut Database, attribute: &ast::Attribute, at: usize) -> Option<u32> {
-    let syntax = attribute.args.get(at)?;
-    let value = bodies::integer(db, syntax, "the argument of this attribute")?;
-    let unsigned = u32::try_from(value).ok();
-    if unsigned.is_none() {
-        db.error(Code::InvalidAttribute, syntax.span, format!("{value} is out of range here"));
-    }
-    unsigned
 }

@@ -3,10 +3,8 @@
 
 mod attributes;
 mod declarations;
-mod division;
 mod dynamic;
 mod entry_points;
-mod flow;
 mod modifiers;
 mod placement;
 mod redefinitions;
@@ -15,13 +13,10 @@ mod resources;
 pub(crate) use attributes::UserAttribute;
 pub(super) use attributes::{attribute_meaning, check_statement_attributes, user_attribute};
 pub(super) use declarations::report_groupshared_initializer;
-pub(super) use division::check_divisions;
 pub(crate) use entry_points::{DynamicConformance, Entry, EntryPoints, Extent};
 pub(super) use entry_points::{
-    attribute_argument, exported_conformances, has_unbound_type_params, points,
-    requested_conformances, type_param_argument, unsigned_argument,
+    exported_conformances, has_unbound_type_params, points, requested_conformances,
 };
-pub(super) use flow::check_flow;
 pub(super) use modifiers::Bearer;
 pub(super) use modifiers::check_modifiers;
 pub(super) use placement::check_placement;

@@ -84,7 +84,7 @@ impl Host<'_, '_> {
 
     /// An argument of an attribute in the current scope, as a number that is not negative.
     pub fn unsigned_argument(&mut self, attribute: &ast::Attribute, at: usize) -> Option<u32> {
-        validate::unsigned_argument(self.db, attribute, at)
+        bodies::unsigned_argument(self.db, attribute, at)
     }
 
     /// An argument of an attribute of any declaration, as a number that is not negative.
@@ -94,7 +94,7 @@ impl Host<'_, '_> {
         attribute: &ast::Attribute,
         at: usize,
     ) -> Option<u32> {
-        validate::attribute_argument(self.db, decl, attribute, at)
+        bodies::attribute_argument(self.db, decl, attribute, at)
     }
 
     /// The arguments of an attribute that a struct declares, as literals.

@@ -7,8 +7,8 @@ use crate::base::{Name, Scalar};
 use crate::front::check::bodies::{BodyContext, lambdas};
 use crate::front::check::types::{self, LOSSY, scalar_cost};
 use crate::front::check::{
-    Database, ExprId, ExprKind, Kind, Mode, Numeric, ScalarSet, Shape, Ty, Type, decls, generics,
-    names, validate,
+    Database, ExprId, ExprKind, Kind, Mode, Numeric, ScalarSet, Shape, Ty, Type, bodies, decls,
+    generics, names,
 };
 use crate::front::syntax::ast::{AttributeKind, Ident};
 use crate::ir::{convert_number, round_float};
@@ -415,7 +415,7 @@ fn convert_by_constructor(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option
         .decls
         .attribute(decl, AttributeKind::ImplicitConversion)
         .cloned()
-        .and_then(|attribute| validate::attribute_argument(cx.db, decl, &attribute, 0));
+        .and_then(|attribute| bodies::attribute_argument(cx.db, decl, &attribute, 0));
     let cost = chosen.cost.saturating_add(stated.unwrap_or(BY_CONSTRUCTOR)).min(LOSSY - 1);
     Some(Converted { value: calls::finish_call(cx, chosen, Object::Type, span), cost })
 }
