@@ -95,10 +95,9 @@ write_by_format! {
 /// iterators and lists that they name, and do not nest.
 macro_rules! code {
     ($($token:tt)*) => {{
-        #[allow(unused_mut)]
-        let mut holes = Vec::new();
+        let holes = &mut Vec::new();
         $crate::code::find_holes!(holes once $($token)*);
-        $crate::code::fill(stringify!($($token)*), &holes)
+        $crate::code::fill(stringify!($($token)*), holes)
     }};
 }
 

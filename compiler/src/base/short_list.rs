@@ -6,20 +6,15 @@ use std::ops::{Deref, DerefMut};
 ///
 /// There is a case for each length, and not one array with a count, because the macro runs the
 /// compiler at opt-level 0. There, slicing an array costs several calls, and a `match` costs none.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) enum ShortList<T> {
+    #[default]
     Empty,
     One([T; 1]),
     Two([T; 2]),
     Three([T; 3]),
     Four([T; 4]),
     Heap(Vec<T>),
-}
-
-impl<T> Default for ShortList<T> {
-    fn default() -> Self {
-        Self::Empty
-    }
 }
 
 impl<T: Copy> ShortList<T> {
