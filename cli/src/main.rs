@@ -99,5 +99,5 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
 
 /// Unlike `eprint!`, this does not panic when the reader has gone.
 fn print_to_stderr(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
+    let _ = anstream::stderr().write_all(text.as_bytes());
 }

@@ -266,3 +266,16 @@ fn keeps_buffers_coherent_in_every_language() {
         assert!(code.contains(expected), "{modifier} in {target}: {code}");
     }
 }
+
+#[test]
+fn colours_are_for_terminals() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.slang");
+    std::fs::write(&path, "int f() { return é + \u{1b}; }").unwrap();
+    let has_colour = |is_forced: &str| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_inslangc"));
+        command.arg(&path).env_remove("NO_COLOR").env("CLICOLOR_FORCE", is_forced);
+        command.output().unwrap().stderr.contains(&0x1b)
+    };
+    assert!(has_colour("1") && !has_colour(""));
+}
