@@ -1,23 +1,19 @@
 //! The record of a training run, and its picture.
 
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::register_font;
+
 use crate::{Result, save_png};
 
-/// The side of each picture on the sheet.
-const TILE: usize = 128;
-const MARGIN: usize = 40;
-const PLOT_HEIGHT: usize = 200;
+/// The side of each picture on the sheet, in pixels.
+const TILE: u32 = 128;
+/// The side of the square that a picture has with its caption.
+const CELL: u32 = TILE + 32;
+const PLOT_HEIGHT: u32 = 280;
+const FONT: (&str, u32) = ("sans-serif", 16);
 
-const PAPER: [u8; 4] = [255; 4];
-const INK: [u8; 4] = [40, 40, 40, 255];
-const GRID: [u8; 4] = [220, 220, 220, 255];
-const CURVE: [u8; 4] = [200, 50, 30, 255];
-
-/// Five rows of three pixels for each character, one octal digit a row.
-const CHARACTERS: &str = "0123456789e-";
-const GLYPHS: [u16; 12] = [
-    0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717,
-    0o74647, 0o00700,
-];
+type Area<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
 
 /// The loss of each step, and square pictures of some.
 #[derive(Debug, Default)]
@@ -52,67 +48,57 @@ impl Progress {
 
     /// Writes the snapshots and the target in a row, above the loss on a logarithmic scale.
     pub fn save(&self, path: &str) -> Result {
-        let width = (self.snapshots.len() + 1) * (TILE + 8) - 8;
-        let size = [width + 2 * MARGIN, TILE + PLOT_HEIGHT + 3 * MARGIN];
-        let mut sheet = Sheet { width: size[0], pixels: vec![PAPER; size[0] * size[1]] };
-        let left = |place: usize| MARGIN + place * (TILE + 8);
-        for (place, (steps, picture)) in self.snapshots.iter().enumerate() {
-            sheet.text([left(place), MARGIN - 14], &steps.to_string());
-            sheet.tile([left(place), MARGIN], picture);
+        // The font comes with the program, so that no machine needs one installed.
+        register_font(FONT.0, FontStyle::Normal, epaint_default_fonts::HACK_REGULAR)
+            .or(Err("the font is damaged"))?;
+        let (width, height) = ((self.snapshots.len() as u32 + 1) * CELL, CELL + PLOT_HEIGHT);
+        let mut rgb = vec![0; (3 * width * height) as usize];
+        self.draw(&BitMapBackend::with_buffer(&mut rgb, (width, height)).into_drawing_area())?;
+        let rgba: Vec<u8> = rgb.chunks(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255]).collect();
+        save_png(path, [width, height], &rgba)
+    }
+
+    fn draw(&self, sheet: &Area) -> Result {
+        sheet.fill(&WHITE)?;
+        let (pictures, plot) = sheet.split_vertically(CELL);
+        let cells = pictures.split_evenly((1, self.snapshots.len() + 1));
+        for (cell, (steps, picture)) in cells.iter().zip(&self.snapshots) {
+            draw_picture(cell, &format!("step {steps}"), picture)?;
         }
-        sheet.tile([left(self.snapshots.len()), MARGIN], &self.target);
-        sheet.plot([MARGIN, TILE + 2 * MARGIN], width, &self.losses);
-        save_png(path, size.map(|it| it as u32), sheet.pixels.as_flattened())
+        draw_picture(&cells[self.snapshots.len()], "target", &self.target)?;
+        draw_losses(&plot, &self.losses)
     }
 }
 
-struct Sheet {
-    width: usize,
-    pixels: Vec<[u8; 4]>,
+fn draw_picture(cell: &Area, caption: &str, pixels: &[[f32; 4]]) -> Result {
+    let margin = (CELL - TILE) / 2;
+    cell.draw_text(caption, &FONT.into_text_style(cell), (margin as i32, 10))?;
+    let side = pixels.len().isqrt();
+    let tile = cell.margin(2 * margin, 0, margin, margin);
+    for (square, pixel) in tile.split_evenly((side, side)).iter().zip(pixels) {
+        let [red, green, blue, _] = pixel.map(|channel| (255.0 * channel).round() as u8);
+        square.fill(&RGBColor(red, green, blue))?;
+    }
+    Ok(())
 }
 
-impl Sheet {
-    fn fill(&mut self, [x, y]: [usize; 2], [width, height]: [usize; 2], color: [u8; 4]) {
-        for row in y..y + height {
-            self.pixels[row * self.width + x..][..width].fill(color);
-        }
-    }
-
-    fn text(&mut self, [x, y]: [usize; 2], text: &str) {
-        for (place, glyph) in text.chars().filter_map(|it| CHARACTERS.find(it)).enumerate() {
-            for dot in (0..15).filter(|dot| GLYPHS[glyph] >> (14 - dot) & 1 == 1) {
-                self.fill([x + 8 * place + dot % 3 * 2, y + dot / 3 * 2], [2, 2], INK);
-            }
-        }
-    }
-
-    fn tile(&mut self, [x, y]: [usize; 2], picture: &[[f32; 4]]) {
-        let side = picture.len().isqrt();
-        let scale = TILE / side;
-        for (at, color) in picture.iter().enumerate() {
-            let corner = [x + at % side * scale, y + at / side * scale];
-            self.fill(corner, [scale; 2], color.map(|it| (255.0 * it).round() as u8));
-        }
-    }
-
-    fn plot(&mut self, [x, y]: [usize; 2], width: usize, losses: &[f32]) {
-        let powers: Vec<f32> = losses.iter().map(|it| it.log10()).collect();
-        let top = powers.iter().fold(f32::MIN, |most, &it| most.max(it)).ceil();
-        let bottom = powers.iter().fold(f32::MAX, |least, &it| least.min(it)).floor();
-        let row = |power: f32| y + ((top - power) / (top - bottom) * PLOT_HEIGHT as f32) as usize;
-        for power in bottom as i32..=top as i32 {
-            self.fill([x, row(power as f32)], [width, 1], GRID);
-            self.text([x - 36, row(power as f32) - 5], &format!("1e{power}"));
-        }
-        let column = |step: usize| x + step * width / losses.len();
-        for step in (0..=5).map(|fifth| fifth * losses.len() / 5) {
-            self.fill([column(step), y], [1, PLOT_HEIGHT], GRID);
-            self.text([column(step) - 4, y + PLOT_HEIGHT + 8], &step.to_string());
-        }
-        for (step, pair) in powers.windows(2).enumerate() {
-            let [from, to] = [row(pair[0]), row(pair[1])];
-            let size = [column(step + 1) - column(step) + 1, from.abs_diff(to) + 2];
-            self.fill([column(step), from.min(to)], size, CURVE);
-        }
-    }
+fn draw_losses(area: &Area, losses: &[f32]) -> Result {
+    let least = losses.iter().copied().fold(f32::MAX, f32::min);
+    let most = losses.iter().copied().fold(f32::MIN, f32::max);
+    let mut chart = ChartBuilder::on(area)
+        .margin(20)
+        .x_label_area_size(44)
+        .y_label_area_size(70)
+        .build_cartesian_2d(0..losses.len(), (least..most).log_scale())?;
+    chart
+        .configure_mesh()
+        .x_desc("step")
+        .y_desc("loss")
+        .x_labels(6)
+        .y_label_formatter(&|loss| format!("{loss:.0e}"))
+        .label_style(FONT)
+        .light_line_style(TRANSPARENT)
+        .draw()?;
+    chart.draw_series(LineSeries::new(losses.iter().copied().enumerate(), RED.stroke_width(2)))?;
+    Ok(())
 }
