@@ -74,6 +74,7 @@ impl Program {
             format: TextureFormat::Rgba8Unorm,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
+            #[cfg(not(feature = "wgpu-30"))]
             texture_binding_view_dimension: None,
         });
         let source = wgpu::ShaderSource::Wgsl(STRIPES.into());

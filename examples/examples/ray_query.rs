@@ -4,7 +4,7 @@
 use glam::camera::rh::proj::directx::perspective;
 use glam::camera::rh::view::look_at_mat4;
 use glam::{Mat4, Vec3, vec3};
-use inslang::wgpu::{Color, ExperimentalFeatures, TextureFormat, TlasInstance};
+use inslang::wgpu::{Color, ExperimentalFeatures, TextureFormat};
 use inslang::{
     AccelerationStructure, Context, ContextBuilder, Draw, Error, Geometry, RenderPipeline,
     Texture2d,
@@ -104,11 +104,13 @@ impl Scene for Balls {
         let floor = Geometry::triangles(&corners, &[[0, 1, 2], [3, 2, 1]]).build(ctx)?;
         let ball = Geometry::boxes(&[[[-1.0; 3], [1.0; 3]]]).build(ctx)?;
 
-        let mut instances = vec![TlasInstance::from_blas_untransformed(&floor)];
-        for (Vec3 { x, y, z }, color) in BALLS.into_iter().zip(1..) {
+        let place = |geometry, Vec3 { x, y, z }| {
             let rows = [1.0, 0.0, 0.0, x, 0.0, 1.0, 0.0, y, 0.0, 0.0, 1.0, z];
-            instances.push_mut(TlasInstance::from_blas_transformed(&ball, rows)).custom_data =
-                color;
+            AccelerationStructure::instance(geometry, rows)
+        };
+        let mut instances = vec![place(&floor, Vec3::ZERO)];
+        for (centre, color) in BALLS.into_iter().zip(1..) {
+            instances.push_mut(place(&ball, centre)).custom_data = color;
         }
         let scene = AccelerationStructure::new(ctx, instances)?;
         let pipeline =

@@ -18,8 +18,8 @@
 //!     }
 //! }
 //!
-//! # #[cfg(not(feature = "wgpu"))] fn main() {}
-//! # #[cfg(feature = "wgpu")]
+//! # #[cfg(not(feature = "runtime"))] fn main() {}
+//! # #[cfg(feature = "runtime")]
 //! fn main() -> Result<(), inslang::Error> {
 //!     let ctx = inslang::Context::new()?;
 //!     let params = ctx.uniform(&saxpy::Params::new(2.0, [0.0, 0.0, 1.0]))?;
@@ -38,20 +38,31 @@
 //! | Feature | Gives |
 //! |---|---|
 //! | `wgpu` (default) | The runtime. Without it, [`shader!`] generates SPIR-V, structs and [`table`]s. |
+//! | `wgpu-30` | The runtime on wgpu 30, for Bevy and egui. It wins over `wgpu`. |
+//! | `runtime` | The runtime on whichever wgpu the application has chosen, for libraries. |
 //! | `cpu` (default) | An interpreter for compute shaders, and their bytecode. See [`Context::cpu`]. |
 //! | `compiler` | The compiler at run time, and `variant()` in each generated module. |
 //! | `hot-reload` | Pipelines follow edits to their shaders' files. |
 //! | `gles` | wgpu's OpenGL back end, besides Vulkan, Metal and Direct3D 12. |
-//! | `glam`, `mint` | Conversions between those crates' types and the shader's. |
+//! | `static-dxc` | DXC in the program, without which Direct3D 12 lacks waves, `half` and 64-bit integers. |
+//! | `glam`, `glam-033`, `mint` | Conversions between those crates' types and the shader's. |
 
 #[cfg(target_endian = "big")]
 compile_error!("inslang shares memory layouts with the GPU, and needs a little-endian target");
 
-#[cfg(feature = "wgpu")]
+#[cfg(all(feature = "runtime", not(any(feature = "wgpu", feature = "wgpu-30"))))]
+compile_error!("inslang's runtime needs a version of wgpu: add the feature `wgpu` or `wgpu-30`");
+
+#[cfg(feature = "wgpu-30")]
+pub extern crate wgpu30 as wgpu;
+#[cfg(all(feature = "wgpu", not(feature = "wgpu-30")))]
+pub extern crate wgpu31 as wgpu;
+
+#[cfg(feature = "runtime")]
 mod adapter;
 #[cfg(feature = "cpu")]
 pub mod cpu;
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 // Some of what a back end is offered only serves the interpreter.
 #[cfg_attr(not(feature = "cpu"), allow(dead_code))]
 mod gpu;
@@ -59,9 +70,11 @@ mod host;
 mod macros;
 #[cfg(feature = "compiler")]
 mod recompile;
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 mod sync;
 pub mod table;
+#[cfg(feature = "runtime")]
+mod version;
 
 mod sealed {
     /// Keeps other crates from implementing a trait, so that a later release can add to it.
@@ -69,7 +82,7 @@ mod sealed {
 
     /// Seals a trait whose blanket implementations rule out a supertrait. No other crate can name
     /// this type, so none can define a constant of it.
-    #[cfg(feature = "wgpu")]
+    #[cfg(feature = "runtime")]
     pub struct Seal;
 }
 
@@ -81,12 +94,10 @@ pub use bytemuck;
 pub use half;
 #[cfg(feature = "compiler")]
 pub use inslang_compiler as compiler;
-#[cfg(feature = "wgpu")]
-pub use wgpu;
 
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 pub use adapter::ContextBuilder;
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 pub use gpu::*;
 pub use host::*;
 #[cfg(feature = "compiler")]

@@ -48,14 +48,14 @@ macro_rules! shader {
 }
 
 /// Keeps generated items that need the runtime, which only this crate knows to be enabled.
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_runtime {
     ($($items:tt)*) => { $($items)* };
 }
 
-#[cfg(not(feature = "wgpu"))]
+#[cfg(not(feature = "runtime"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_runtime {

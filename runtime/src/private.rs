@@ -9,7 +9,7 @@ pub use inslang_macros::expand_for_web as expand;
 
 #[cfg(feature = "cpu")]
 pub use crate::cpu::function::{Frame, Function};
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 pub use crate::gpu::private::*;
 
 #[cfg(feature = "compiler")]

@@ -14,6 +14,7 @@ use crate::cpu::CpuSettings;
 use crate::gpu::backend::{BackendChoice, Gpu};
 use crate::gpu::requirements::{check_features, check_limits};
 use crate::gpu::{Context, Error, platform};
+use crate::version;
 #[cfg(not(feature = "cpu"))]
 use no_cpu::CpuSettings;
 
@@ -127,7 +128,7 @@ impl ContextBuilder {
         // Mappable buffers are slow on discrete GPUs, and wgpu warns whoever asks for them.
         let mut unwanted = wgpu::Features::all_experimental_mask()
             | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS
-            | wgpu::Features::DEBUG_PRINTF;
+            | version::DEBUG_FEATURES;
         if self.experimental.is_enabled() {
             unwanted.remove(
                 wgpu::Features::EXPERIMENTAL_RAY_QUERY

@@ -61,6 +61,12 @@ impl AccelerationStructure {
         Ok(Self::from_wgpu(ctx, raw))
     }
 
+    /// An instance that every ray can hit, placed by the first three rows of a matrix. Unlike wgpu's
+    /// constructors, this is the same in each version of wgpu.
+    pub fn instance(geometry: &wgpu::Blas, rows: [f32; 12]) -> wgpu::TlasInstance {
+        crate::version::tlas_instance(geometry, rows)
+    }
+
     /// Wraps one of the context's device. Keep a clone of it to rebuild it in place.
     pub fn from_wgpu(ctx: &Context, tlas: wgpu::Tlas) -> Self {
         Self(Arc::new((Identity::new(ctx), tlas)))

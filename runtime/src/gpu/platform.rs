@@ -16,27 +16,13 @@ pub(crate) use web::*;
 
 #[cfg(not(target_family = "wasm"))]
 mod native {
-    use std::any::Any;
     use std::borrow::Cow;
-    use std::sync::Arc;
 
-    use crate::{Context, Error};
+    use crate::gpu::{Context, Error};
+    pub use crate::version::native::{SharedModule, is_lost, wait_until_idle};
 
     pub fn spirv_source(words: Cow<'_, [u32]>) -> wgpu::ShaderSource<'_> {
         wgpu::ShaderSource::SpirV(words)
-    }
-
-    pub fn wait_until_idle(device: &wgpu::Device) {
-        match device.as_core() {
-            // `wgpu::Device::poll` panics if the device is lost while it waits.
-            Some(core) => _ = core.poll(wgpu::wgt::PollType::wait_indefinitely()),
-            None => _ = device.poll(wgpu::PollType::wait_indefinitely()),
-        }
-    }
-
-    /// wgpu reports a loss only to one callback, which may be the application's. So ask its core.
-    pub fn is_lost(device: &wgpu::Device) -> bool {
-        device.as_core().is_some_and(|core| !core.is_valid())
     }
 
     /// Works on a thread with so many bytes of stack. wgpu's error scopes belong to their thread,
@@ -56,11 +42,6 @@ mod native {
         })
     }
 
-    /// The part of a module that its pipelines hold too.
-    pub fn share_module(module: &wgpu::ShaderModule) -> Option<Arc<dyn Any + Send + Sync>> {
-        Some(module.as_core()?)
-    }
-
     /// A native device calls back only while someone polls it.
     pub fn poll_in_background(ctx: &Context, on_loss: impl FnOnce() + Clone + Send + 'static) {
         let ctx = ctx.clone();
@@ -78,11 +59,9 @@ mod native {
 
 #[cfg(target_family = "wasm")]
 mod web {
-    use std::any::Any;
     use std::borrow::Cow;
-    use std::sync::Arc;
 
-    use crate::{Context, Error};
+    use crate::gpu::{Context, Error};
 
     pub fn spirv_source(_: Cow<'_, [u32]>) -> wgpu::ShaderSource<'_> {
         unreachable!("every entry point carries WGSL on the web")
@@ -99,8 +78,17 @@ mod web {
         work()
     }
 
-    pub fn share_module(_: &wgpu::ShaderModule) -> Option<Arc<dyn Any + Send + Sync>> {
-        None
+    /// The browser holds the modules, so none takes stack to drop.
+    pub struct SharedModule;
+
+    impl SharedModule {
+        pub fn new(_: &wgpu::ShaderModule) -> Self {
+            Self
+        }
+
+        pub fn may_be_in_use(&self) -> bool {
+            false
+        }
     }
 
     /// The browser polls.

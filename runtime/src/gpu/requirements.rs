@@ -5,6 +5,7 @@ use std::fmt::Display;
 use super::code::Code;
 use super::{Context, Error};
 use crate::table::{BindingKind, EntryPoint, Stage, to_wgpu};
+use crate::version;
 
 impl EntryPoint {
     /// The features that a device needs for this entry point.
@@ -22,8 +23,11 @@ impl EntryPoint {
     pub const fn wgpu_limits(&self, mut limits: wgpu::Limits) -> wgpu::Limits {
         macro_rules! raise {
             ($limit:ident, $needed:expr) => {
-                if limits.$limit < $needed {
-                    limits.$limit = $needed;
+                raise!(@ limits.$limit, $needed)
+            };
+            (@ $place:expr, $needed:expr) => {
+                if $place < $needed {
+                    $place = $needed;
                 }
             };
         }
@@ -92,8 +96,9 @@ impl EntryPoint {
                 raise!(max_compute_workgroup_storage_size, workgroup.memory);
             }
             Stage::Vertex(vertex_buffers) => {
-                raise!(max_storage_buffers_in_vertex_stage, buffers);
-                raise!(max_storage_textures_in_vertex_stage, images);
+                let [most_buffers, most_images] = version::vertex_storage_limits(&mut limits);
+                raise!(@ *most_buffers, buffers);
+                raise!(@ *most_images, images);
                 raise!(max_vertex_buffers, vertex_buffers.len() as u32);
                 let (mut slot, mut attributes) = (0, 0);
                 while slot < vertex_buffers.len() {
@@ -117,8 +122,9 @@ impl EntryPoint {
                 raise!(max_mesh_output_primitives, primitives);
             }
             Stage::Fragment => {
-                raise!(max_storage_buffers_in_fragment_stage, buffers);
-                raise!(max_storage_textures_in_fragment_stage, images);
+                let [most_buffers, most_images] = version::fragment_storage_limits(&mut limits);
+                raise!(@ *most_buffers, buffers);
+                raise!(@ *most_images, images);
             }
         }
         limits

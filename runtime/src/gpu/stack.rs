@@ -4,11 +4,10 @@
 //! So they run on a thread of their own, and not on the caller's. Only the pages that are touched
 //! cost memory.
 
-use std::any::Any;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use super::code::Code;
-use super::platform;
+use super::platform::{self, SharedModule};
 use crate::sync::lock;
 
 /// The bytes that suffice for all but nested blocks in SPIR-V. They cover the 127 nested blocks
@@ -30,7 +29,7 @@ pub(crate) fn needed<'a>(stages: impl IntoIterator<Item = &'a Code>) -> usize {
 /// wgpu drops a module with its last pipeline, on any thread. So the context holds on to it too,
 /// and lets go on a thread of its own.
 #[derive(Default)]
-pub(crate) struct DeepModules(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
+pub(crate) struct DeepModules(Mutex<Vec<SharedModule>>);
 
 impl DeepModules {
     /// Dropping takes about 200 bytes for each level.
@@ -40,9 +39,9 @@ impl DeepModules {
     /// so it must run on a large stack.
     pub fn hold(&self, module: &wgpu::ShaderModule, code: &Code) {
         let mut modules = lock(&self.0);
-        modules.retain(|module| Arc::strong_count(module) > 1);
+        modules.retain(SharedModule::may_be_in_use);
         if nesting(&code.spirv) > Self::HARMLESS_NESTING {
-            modules.extend(platform::share_module(module));
+            modules.push(SharedModule::new(module));
         }
     }
 }

@@ -1,15 +1,13 @@
 //! Conversions for glam. Its vectors already convert to and from arrays.
 
-use glam::{DMat2, DMat3, DMat4, DVec3, IVec3, Mat2, Mat3, Mat3A, Mat4, UVec3, Vec3, Vec3A};
-
 use super::{ColumnMajor, Padded, RowMajor};
 
 macro_rules! matrices {
-    ($($glam:ident: $scalar:ty, $n:literal;)*) => {$(
+    ($($glam:ty: $scalar:ty, $n:literal;)*) => {$(
         matrices!(@one ColumnMajor, $glam, $scalar, $n);
         matrices!(@one RowMajor, $glam, $scalar, $n);
     )*};
-    (@one $ours:ident, $glam:ident, $scalar:ty, $n:literal) => {
+    (@one $ours:ident, $glam:ty, $scalar:ty, $n:literal) => {
         impl<const PAD: usize> From<$glam> for $ours<$scalar, $n, $n, PAD> {
             fn from(matrix: $glam) -> Self {
                 Self::from_columns(matrix.to_cols_array_2d())
@@ -24,13 +22,8 @@ macro_rules! matrices {
     };
 }
 
-matrices! {
-    Mat2: f32, 2; Mat3: f32, 3; Mat3A: f32, 3; Mat4: f32, 4;
-    DMat2: f64, 2; DMat3: f64, 3; DMat4: f64, 4;
-}
-
 macro_rules! padded_vectors {
-    ($($glam:ident: $scalar:ty),*) => {$(
+    ($($glam:ty: $scalar:ty;)*) => {$(
         impl From<$glam> for Padded<[$scalar; 3], 1> {
             fn from(vector: $glam) -> Self {
                 Self::new(vector.to_array())
@@ -45,4 +38,21 @@ macro_rules! padded_vectors {
     )*};
 }
 
-padded_vectors!(Vec3: f32, Vec3A: f32, DVec3: f64, IVec3: i32, UVec3: u32);
+/// The conversions for one version of glam.
+macro_rules! conversions {
+    ($glam:ident) => {
+        matrices! {
+            $glam::Mat2: f32, 2; $glam::Mat3: f32, 3; $glam::Mat3A: f32, 3; $glam::Mat4: f32, 4;
+            $glam::DMat2: f64, 2; $glam::DMat3: f64, 3; $glam::DMat4: f64, 4;
+        }
+        padded_vectors! {
+            $glam::Vec3: f32; $glam::Vec3A: f32; $glam::DVec3: f64;
+            $glam::IVec3: i32; $glam::UVec3: u32;
+        }
+    };
+}
+
+#[cfg(feature = "glam")]
+conversions!(glam);
+#[cfg(feature = "glam-033")]
+conversions!(glam033);

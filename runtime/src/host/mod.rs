@@ -1,7 +1,7 @@
 //! Host forms of the shader types that have no plain Rust equivalent.
 
 mod boolean;
-#[cfg(feature = "glam")]
+#[cfg(any(feature = "glam", feature = "glam-033"))]
 mod glam;
 mod matrix;
 #[cfg(feature = "mint")]

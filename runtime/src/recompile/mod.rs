@@ -1,6 +1,6 @@
 //! Compiling a generated module again while the program runs.
 
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 mod contract;
 mod recipe;
 #[cfg(feature = "hot-reload")]
@@ -47,7 +47,7 @@ impl Variant {
 /// A compiled [`Variant`].
 #[derive(Clone, Debug)]
 pub struct Program {
-    #[cfg_attr(not(feature = "wgpu"), expect(dead_code))]
+    #[cfg_attr(not(feature = "runtime"), expect(dead_code))]
     pub(crate) recipe: &'static Recipe,
     module: reflect::Module,
     warnings: Vec<Diagnostic>,

@@ -6,7 +6,7 @@
 //! The macro makes the tables. A later release may add fields, so read them by name.
 
 mod entry_point;
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 pub(crate) mod to_wgpu;
 
 pub use entry_point::{EntryPoint, Stage, Workgroup};
@@ -14,7 +14,7 @@ pub use inslang_types::{
     Access, BindingKind, Channel, Dimension, Feature, PaddingConstant, SampleType, SamplerKind,
     Stages, StorageFormat, Topology, VertexFormat, WaveSize, WaveSizes,
 };
-#[cfg(feature = "wgpu")]
+#[cfg(feature = "runtime")]
 pub use to_wgpu::ToWgpu;
 
 /// A resource that a shader reaches through a descriptor set.

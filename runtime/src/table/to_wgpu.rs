@@ -161,7 +161,7 @@ macro_rules! convert_vertex_formats {
     ($($case:ident = $($fact:expr),*;)*) => {
         const fn vertex_format(format: VertexFormat) -> wgpu::VertexFormat {
             match format {
-                $(VertexFormat::$case => wgpu::VertexFormat::$case,)*
+                $(VertexFormat::$case => crate::version::vertex_format!($case),)*
                 _ => panic!("the enum is made from the same list"),
             }
         }

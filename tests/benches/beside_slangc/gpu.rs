@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use inslang_tests::wgpu;
+
 const BUFFERS: u32 = 6;
 /// Where kernels write what is compared.
 const OUTPUT: usize = 1;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use inslang_compiler::{Disk, Options, Source, compile};
-use wgpu::BufferBindingType::Storage;
-use wgpu::ShaderRuntimeChecks;
+use inslang_tests::wgpu::BufferBindingType::Storage;
+use inslang_tests::wgpu::ShaderRuntimeChecks;
 
 use gpu::{BUFFER_BYTES, Gpu};
 

@@ -1,7 +1,6 @@
 //! The CPU back end: what it shares with the GPU, and what it refuses.
 
 use std::process::{Command, Output};
-use std::sync::Arc;
 
 use inslang::{Buffer, Context, Error, RenderPipeline, Texture2d, wgpu};
 
@@ -102,7 +101,10 @@ fn work_given_to_wgpu_is_never_lost_silently() -> Result {
 }
 
 #[test]
+#[cfg(not(feature = "wgpu-30"))] // It does not show who holds a resource.
 fn dropped_resources_are_freed() -> Result {
+    use std::sync::Arc;
+
     let ctx = Context::cpu()?;
     let values = ctx.buffer(&[1, 2])?;
     double(&ctx, &values)?;

@@ -2,9 +2,7 @@
 
 use inslang::texture::D2;
 use inslang::wgpu::util::DispatchIndirectArgs;
-use inslang::wgpu::{
-    BufferUsages, Color, ExperimentalFeatures, Limits, TextureFormat, TlasInstance,
-};
+use inslang::wgpu::{BufferUsages, Color, ExperimentalFeatures, Limits, TextureFormat};
 use inslang::{
     AccelerationStructure, Buffer, Context, ContextBuilder, Draw, Error, Geometry, RenderPipeline,
     Texture,
@@ -77,7 +75,8 @@ fn a_block_holds_a_scene() -> Result<(), Error> {
     };
     let positions = [[0.0, 0.0, 2.0], [1.0, 0.0, 2.0], [0.0, 1.0, 2.0]];
     let triangle = Geometry::triangles(&positions, &[[0, 1, 2]]).build(ctx)?;
-    assert_eq!(measure(vec![TlasInstance::from_blas_untransformed(&triangle)])?, [2.0]);
+    let unmoved = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+    assert_eq!(measure(vec![AccelerationStructure::instance(&triangle, unmoved)])?, [2.0]);
     assert_eq!(measure(Vec::new())?, [9.0]);
 
     assert_fails(Geometry::triangles(&positions, &[[0, 1, 3]]).build(ctx), "the corner 3");

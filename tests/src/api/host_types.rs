@@ -205,6 +205,16 @@ fn glam_and_mint_matrices_keep_their_meaning() -> Result {
 }
 
 #[test]
+fn the_glam_of_bevy_converts_too() {
+    let columns = std::array::from_fn(|at| at as f32);
+    let (older, newer) =
+        (glam033::Mat4::from_cols_array(&columns), glam::Mat4::from_cols_array(&columns));
+    let matrix = inslang::RowMajor::<f32, 4, 4, 0>::from(older);
+    assert_eq!((matrix, glam033::Mat4::from(matrix)), (newer.into(), older));
+    assert_eq!(inslang::Padded::from(glam033::vec3(1.0, 2.0, 3.0)).value, [1.0, 2.0, 3.0]);
+}
+
+#[test]
 fn a_struct_with_a_tail() -> Result {
     let queue = TailBuffer::new(ctx(), &queue::Queue::new(0), &[5, 6])?;
     queue.write_header(&queue::Queue::new(10))?;

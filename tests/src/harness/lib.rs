@@ -2,6 +2,11 @@
 
 #![expect(missing_docs, reason = "only the tests beside it use this library")]
 
+#[cfg(feature = "wgpu-30")]
+pub extern crate wgpu30 as wgpu;
+#[cfg(not(feature = "wgpu-30"))]
+pub extern crate wgpu31 as wgpu;
+
 pub mod case;
 pub mod check;
 pub mod cpu;

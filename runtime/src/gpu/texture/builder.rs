@@ -11,6 +11,7 @@ use crate::gpu::error::Named;
 use crate::gpu::requirements::check_features;
 use crate::gpu::{Context, Error};
 use crate::table::{Dimension, ToWgpu};
+use crate::version;
 
 /// Options for a new texture, from [`Texture::builder`].
 #[derive(Debug)]
@@ -30,18 +31,9 @@ impl<'a, D: Shape, S: Sample> TextureBuilder<'a, D, S> {
         if dimension == wgpu::TextureDimension::D2 {
             usage |= TextureUsages::RENDER_ATTACHMENT;
         }
-        let descriptor = wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension,
-            format,
-            usage: usage
-                & format.guaranteed_format_features(ctx.device().features()).allowed_usages,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        };
+        usage &= format.guaranteed_format_features(ctx.device().features()).allowed_usages;
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers };
+        let descriptor = version::texture_descriptor(size, dimension, format, usage);
         Self { ctx, descriptor, product: PhantomData }
     }
 

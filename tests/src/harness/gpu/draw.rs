@@ -56,6 +56,7 @@ fn attachment(format: TextureFormat) -> wgpu::TextureView {
         format,
         usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
         view_formats: &[],
+        #[cfg(not(feature = "wgpu-30"))]
         texture_binding_view_dimension: None,
     });
     texture.create_view(&Default::default())

@@ -1,7 +1,6 @@
 //! The acceleration structure that `cases/README.md` describes.
 
 use inslang::{AccelerationStructure, Context, Geometry};
-use wgpu::TlasInstance;
 
 use super::GPU;
 
@@ -19,14 +18,9 @@ pub fn build() -> wgpu::Tlas {
     let instances = placed.into_iter().zip(0..).map(|((geometry, mask, z), index)| {
         let transform = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, z];
         let blas = geometry.build(&ctx).unwrap();
-        TlasInstance::new(
-            &blas,
-            transform,
-            10 + index,
-            mask,
-            0,
-            wgpu::AccelerationStructureInstanceFlags::empty(),
-        )
+        let mut instance = AccelerationStructure::instance(&blas, transform);
+        (instance.custom_data, instance.mask) = (10 + index, mask);
+        instance
     });
     AccelerationStructure::new(&ctx, instances).unwrap().raw().clone()
 }

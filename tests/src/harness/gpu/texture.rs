@@ -140,6 +140,7 @@ pub fn describe(kind: &BindingKind) -> (wgpu::TextureDescriptor<'static>, Textur
         format,
         usage,
         view_formats: &[],
+        #[cfg(not(feature = "wgpu-30"))]
         texture_binding_view_dimension: None,
     };
     (descriptor, dimension)
