@@ -167,8 +167,10 @@ fn keys(declaration: &[Token]) -> Vec<String> {
     let open = declaration.iter().position(|token| token.text == "{").unwrap();
     let members = declarations(&declaration[open + 1..declaration.len() - 1]);
     let mut keys: Vec<_> = members.into_iter().map(|member| format!(".{}", name(member))).collect();
-    // These load with `Differential`, so that they cost other shaders nothing.
-    let is_differentiable = keys.iter().any(|key| key == ".Differential");
-    keys.extend((words.contains(&":") && !is_differentiable).then(|| ":".to_owned()));
+    // These load with a member of their interface, so that they cost other shaders nothing.
+    let is_rare = keys.iter().any(|key| key == ".Differential" || key == ".descriptorAccess");
+    if words.contains(&":") && !is_rare {
+        keys.push(":".to_owned());
+    }
     keys
 }

@@ -44,6 +44,28 @@ struct RWStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout> : IRWArr
     [__intrinsic("buffer_stride")] internal uint __stride();
 }
 
+/// A texel buffer. wgpu has none, so it is a storage buffer of tightly packed `T`s, and converts no format.
+struct Buffer<T : ITexelElement>
+{
+    StructuredBuffer<T, ScalarDataLayout> __texels;
+
+    T Load(int index) { return this[index]; }
+    T Load(int index, out uint status) { status = 0; return this[index]; }
+    void GetDimensions(out uint count) { count = __texels.getCount(); }
+    __subscript(uint index) -> T { get { return __texels[index]; } }
+}
+
+/// A writable `Buffer`.
+struct RWBuffer<T : ITexelElement>
+{
+    RWStructuredBuffer<T, ScalarDataLayout> __texels;
+
+    T Load(int index) { return this[index]; }
+    T Load(int index, out uint status) { status = 0; return this[index]; }
+    void GetDimensions(out uint count) { count = __texels.getCount(); }
+    __subscript(uint index) -> T { get { return __texels[index]; } [nonmutating] ref { return __texels[index]; } }
+}
+
 /// Read-only bytes in a storage buffer.
 [__builtin("byte_buffer")] struct ByteAddressBuffer {}
 

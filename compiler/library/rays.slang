@@ -194,4 +194,33 @@ struct RayQuery<let flags : uint = 0>
     /// The ray in the space of the instance.
     float3 CommittedObjectRayOrigin() { return mul(float4(__ray.Origin, 1), __committed().worldToObject); }
     float3 CommittedObjectRayDirection() { return mul(float4(__ray.Direction, 0), __committed().worldToObject); }
+
+    /// The same, by the names that GLSL has for them.
+    int CandidateRayInstanceCustomIndex() { return int(CandidateInstanceID()); }
+    int CandidateRayInstanceId() { return int(CandidateInstanceIndex()); }
+    uint CandidateRayInstanceShaderBindingTableRecordOffset() { return CandidateInstanceContributionToHitGroupIndex(); }
+    int CandidateRayGeometryIndex() { return int(CandidateGeometryIndex()); }
+    int CandidateRayPrimitiveIndex() { return int(CandidatePrimitiveIndex()); }
+    float2 CandidateRayBarycentrics() { return CandidateTriangleBarycentrics(); }
+    bool CandidateRayFrontFace() { return CandidateTriangleFrontFace(); }
+    float3 CandidateRayObjectRayOrigin() { return CandidateObjectRayOrigin(); }
+    float3 CandidateRayObjectRayDirection() { return CandidateObjectRayDirection(); }
+    float4x3 CandidateRayObjectToWorld() { return CandidateObjectToWorld4x3(); }
+    float4x3 CandidateRayWorldToObject() { return CandidateWorldToObject4x3(); }
+    int CommittedRayInstanceCustomIndex() { return int(CommittedInstanceID()); }
+    int CommittedRayInstanceId() { return int(CommittedInstanceIndex()); }
+    uint CommittedRayInstanceShaderBindingTableRecordOffset() { return CommittedInstanceContributionToHitGroupIndex(); }
+    int CommittedRayGeometryIndex() { return int(CommittedGeometryIndex()); }
+    int CommittedRayPrimitiveIndex() { return int(CommittedPrimitiveIndex()); }
+    float2 CommittedRayBarycentrics() { return CommittedTriangleBarycentrics(); }
+    bool CommittedRayFrontFace() { return CommittedTriangleFrontFace(); }
+    float3 CommittedRayObjectRayOrigin() { return CommittedObjectRayOrigin(); }
+    float3 CommittedRayObjectRayDirection() { return CommittedObjectRayDirection(); }
+    float4x3 CommittedRayObjectToWorld() { return CommittedObjectToWorld4x3(); }
+    float4x3 CommittedRayWorldToObject() { return CommittedWorldToObject4x3(); }
+
+    [__requires("hit_geometry")] Array<float3, 3> CandidateGetIntersectionTriangleVertexPositions();
+    [__requires("hit_geometry")] int CandidateClusterID();
+    [__requires("hit_geometry")] Array<float3, 3> CommittedGetIntersectionTriangleVertexPositions();
+    [__requires("hit_geometry")] int CommittedClusterID();
 }

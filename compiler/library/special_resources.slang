@@ -1,42 +1,11 @@
 // Resources whose every use needs a capability. Each holds an ordinary resource that nothing reads, so that it takes
 // its binding number.
 
-[__requires("texel_buffers")]
-struct Buffer<T : ITexelElement, let format : int = 0>
-{
-    StructuredBuffer<uint> elements;
-    T Load(int index);
-    T Load(int index, out uint status);
-    void GetDimensions(out uint count);
-    __subscript(uint index) -> T { get; }
-}
-
-[__requires("texel_buffers")]
-struct RWBuffer<T : ITexelElement, let format : int = 0>
-{
-    RWStructuredBuffer<uint> elements;
-    T Load(int index);
-    T Load(int index, out uint status);
-    void GetDimensions(out uint count);
-    __subscript(uint index) -> T { get; [nonmutating] set; }
-}
-
 [__requires("texture_buffers")]
 struct TextureBuffer<T>
 {
     StructuredBuffer<uint> elements;
     property T __pointee { get; }
-}
-
-[__requires("multisampled_layers")]
-struct Texture2DMSArray<T : ITexelElement = float4, let sampleCount : int = 0, let format : int = 0>
-{
-    __Image<float4, __Shape.D2, __Class.Sampled> __image;
-    T Load(int3 at, int sampleIndex, int2 offset = 0);
-    T Load(int3 at, int sampleIndex, int2 offset, out uint status);
-    void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height, out U layers, out U samples);
-    __subscript(uint3 at) -> T { get; }
-    __subscript(uint3 at, int sampleIndex) -> T { get; }
 }
 
 [__requires("multisampled_storage")]
@@ -74,10 +43,20 @@ struct FeedbackTexture2D<T, let sampleCount : int = 0, let format : int = 0>
     void WriteSamplerFeedbackLevel<S>(Texture2D<S> texture, SamplerState sampler, float2 at, float level);
 }
 
-[__requires("fragment_interlock")]
-struct RasterizerOrderedBuffer<T : ITexelElement, let format : int = 0>
+[__requires("sampler_feedback")]
+struct FeedbackTexture2DArray<T, let sampleCount : int = 0, let format : int = 0>
 {
-    RWStructuredBuffer<uint> elements;
+    __Image<float4, __Shape.D2Array, __Class.ReadWrite> __image;
+    void WriteSamplerFeedback<S>(Texture2DArray<S> texture, SamplerState sampler, float3 at, float lowestLevel = 0);
+    void WriteSamplerFeedbackBias<S>(Texture2DArray<S> texture, SamplerState sampler, float3 at, float bias, float lowestLevel = 0);
+    void WriteSamplerFeedbackGrad<S>(Texture2DArray<S> texture, SamplerState sampler, float3 at, float2 x, float2 y, float lowestLevel = 0);
+    void WriteSamplerFeedbackLevel<S>(Texture2DArray<S> texture, SamplerState sampler, float3 at, float level);
+}
+
+[__requires("fragment_interlock")]
+struct RasterizerOrderedBuffer<T : ITexelElement>
+{
+    RWStructuredBuffer<T, ScalarDataLayout> __texels;
     T Load(int index);
     T Load(int index, out uint status);
     void GetDimensions(out uint count);
@@ -110,10 +89,14 @@ struct RasterizerOrderedByteAddressBuffer
 }
 
 [__requires("fragment_interlock")]
-struct RasterizerOrderedTexture2D<T : ITexelElement = float4, let sampleCount : int = 0, let format : int = 0>
+struct __Ordered<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.ReadWrite>, IOpaqueDescriptor
 {
-    __Image<float4, __Shape.D2, __Class.ReadWrite> __image;
-    T Load(int2 at);
-    void GetDimensions<U : __BuiltinArithmeticType>(out U width, out U height);
-    __subscript(uint2 at) -> T { get; [nonmutating] set; }
+    T Load(vector<int, N> at);
+    __subscript(vector<uint, N> at) -> T { get; [nonmutating] set; }
 }
+
+[__requires("fragment_interlock")] struct RasterizerOrderedTexture1D<T : ITexelElement = float4> : __Ordered<T, __Shape.D1, 1> {}
+[__requires("fragment_interlock")] struct RasterizerOrderedTexture1DArray<T : ITexelElement = float4> : __Ordered<T, __Shape.D1Array, 2> {}
+[__requires("fragment_interlock")] struct RasterizerOrderedTexture2D<T : ITexelElement = float4> : __Ordered<T, __Shape.D2, 2> {}
+[__requires("fragment_interlock")] struct RasterizerOrderedTexture2DArray<T : ITexelElement = float4> : __Ordered<T, __Shape.D2Array, 3> {}
+[__requires("fragment_interlock")] struct RasterizerOrderedTexture3D<T : ITexelElement = float4> : __Ordered<T, __Shape.D3, 3> {}

@@ -1,8 +1,18 @@
 // Textures and samplers. In the bases, `N` counts a texture's coordinates with the layer, `D` counts
 // them without it, and `L` counts those of `Load`, which end with the level.
+//
+// As in Slang, a sample count and a format may follow the texel type. The checker drops them.
 
 /// The types that a texture can hold: scalars and vectors of up to 32 bits.
 [__shapes("int8_t uint8_t int16_t uint16_t int uint half float")] interface ITexelElement {}
+
+extension<T : ITexelElement> T
+{
+    /// The type of one channel.
+    typealias Element = __ScalarOf<T>;
+    /// The number of channels.
+    static const int elementCount = sizeof(T) / sizeof(__ScalarOf<T>);
+}
 
 /// How a texture is filtered and wrapped.
 [__builtin("sampler")] struct SamplerState {}
@@ -30,6 +40,7 @@ enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 [__intrinsic("texture_levels")] internal uint __texture_levels<I>(I image);
 [__intrinsic("texture_samples")] internal uint __texture_samples<I>(I image);
 [__requires("level_clamp")] internal void __clamp_level();
+[__intrinsic("unavailable")] internal T __unavailable<T>(String why);
 
 // One offset for each of the four texels.
 vector<T, 4> __gather_each<T, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
@@ -111,13 +122,14 @@ struct __Mipmapped<T, let S : __Shape, let C : __Class, let N : int, let D : int
     /// One texel, unfiltered. The last coordinate is the level.
     T Load(vector<int, L> at) { return __texel_load<T>(__image, reinterpret<vector<int, N>>(at), at[L - 1]); }
     T Load(vector<int, L> at, constexpr vector<int, D> offset) { return Load(at + reinterpret<vector<int, L>>(offset)); }
+    T Load(vector<int, L> at, constexpr vector<int, D> offset, out uint status) { status = 0; return Load(at, offset); }
     /// One texel of the first level.
     __subscript(vector<uint, N> at) -> T { get { return __texel_load<T>(__image, at, 0); } }
     /// `mips[level][at]` is one texel of a level.
     property __Levels<T, S, C, N> mips { get { return { __image }; } }
 }
 
-struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Mipmapped<T, S, C, N, D, L>
+struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Mipmapped<T, S, C, N, D, L>, IOpaqueDescriptor
 {
     /// Filters texels, at the level that the derivatives of the coordinates give.
     T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
@@ -149,6 +161,15 @@ struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int,
     float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
     float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
 
+    // All of a texture is resident, so a status is always zero.
+    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; return Sample(sampler, at, offset, lowestLevel); }
+    T SampleBias(SamplerState sampler, vector<float, N> at, float bias, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; if (lowestLevel > 0) __clamp_level(); return SampleBias(sampler, at, bias, offset); }
+    T SampleLevel(SamplerState sampler, vector<float, N> at, float level, vector<int, D> offset, out uint status) { status = 0; return SampleLevel(sampler, at, level, offset); }
+    T SampleGrad(SamplerState sampler, vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel) { if (lowestLevel > 0) __clamp_level(); return SampleGrad(sampler, at, x, y, offset); }
+    T SampleGrad(SamplerState sampler, vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; return SampleGrad(sampler, at, x, y, offset, lowestLevel); }
+    float SampleCmp(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; if (lowestLevel > 0) __clamp_level(); return SampleCmp(sampler, at, depth, offset); }
+    float SampleCmpLevelZero(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset, out uint status) { status = 0; return SampleCmpLevelZero(sampler, at, depth, offset); }
+
     [__requires("level_queries")] float CalculateLevelOfDetail(SamplerState sampler, vector<float, D> at);
     [__requires("level_queries")] float CalculateLevelOfDetail(SamplerComparisonState sampler, vector<float, D> at);
     [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(SamplerState sampler, vector<float, D> at);
@@ -160,7 +181,7 @@ struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int,
 }
 
 // The methods of `__Separate`, with a sampler of its own.
-struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Mipmapped<T, S, C, N, D, L>
+struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : int, let L : int> : __Mipmapped<T, S, C, N, D, L>, IOpaqueDescriptor
 {
     M sampler;
 
@@ -194,6 +215,15 @@ struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : i
     float4 GatherCmpRed(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
     float4 GatherCmpRed(vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
 
+    // All of a texture is resident, so a status is always zero.
+    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; return Sample(at, offset, lowestLevel); }
+    T SampleBias(vector<float, N> at, float bias, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; if (lowestLevel > 0) __clamp_level(); return SampleBias(at, bias, offset); }
+    T SampleLevel(vector<float, N> at, float level, vector<int, D> offset, out uint status) { status = 0; return SampleLevel(at, level, offset); }
+    T SampleGrad(vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel) { if (lowestLevel > 0) __clamp_level(); return SampleGrad(at, x, y, offset); }
+    T SampleGrad(vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; return SampleGrad(at, x, y, offset, lowestLevel); }
+    float SampleCmp(vector<float, N> at, float depth, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; if (lowestLevel > 0) __clamp_level(); return SampleCmp(at, depth, offset); }
+    float SampleCmpLevelZero(vector<float, N> at, float depth, vector<int, D> offset, out uint status) { status = 0; return SampleCmpLevelZero(at, depth, offset); }
+
     [__requires("level_queries")] float CalculateLevelOfDetail(vector<float, D> at);
     [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(vector<float, D> at);
     [__requires("biased_comparisons")] float SampleCmpBias(vector<float, N> at, float depth, float bias, vector<int, D> offset = 0);
@@ -202,10 +232,11 @@ struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : i
     [__requires("biased_comparisons")] float SampleCmpGrad(vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset, out uint status);
 }
 
-struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled, C>
+struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled, C>, IOpaqueDescriptor
 {
     /// One sample of one texel.
     T Load(int2 at, int sampleIndex, int2 offset = 0) { return __texel_load<T>(__image, at + offset, sampleIndex); }
+    T Load(int3 atAndSample) { return Load(atAndSample.xy, atAndSample.z); }
     __subscript(uint2 at) -> T { get { return __texel_load<T>(__image, at, 0); } }
     __subscript(uint2 at, int sampleIndex) -> T { get { return __texel_load<T>(__image, at, sampleIndex); } }
     /// `sample[index][at]` is the same.
@@ -215,9 +246,48 @@ struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled,
     [__requires("sample_queries")] float2 GetSamplePosition(int sampleIndex);
 }
 
-struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.ReadWrite>
+// wgpu binds no view of several multisampled layers, so the host gives a view of each.
+struct __MultisampledLayers<T, let C : __Class> : IOpaqueDescriptor
+{
+    __Image<T, __Shape.D2Multisampled, C> __image[];
+
+    /// One sample of one texel. The last coordinate is the layer.
+    T Load(int3 at, int sampleIndex, int2 offset = 0) { return __texel_load<T>(__image[NonUniformResourceIndex(at.z)], at.xy + offset, sampleIndex); }
+    T Load(int3 at, int sampleIndex, int2 offset, out uint status) { status = 0; return Load(at, sampleIndex, offset); }
+    T Load(int4 atAndSample) { return Load(atAndSample.xyz, atAndSample.w); }
+    __subscript(uint3 at) -> T { get { return Load(int3(at), 0); } }
+    __subscript(uint3 at, int sampleIndex) -> T { get { return Load(int3(at), sampleIndex); } }
+    /// `sample[index][at]` is the same.
+    property __LayerSamples<T, C> sample { get { return { this }; } }
+    /// The size and the number of samples. It is an error to use `layers`, which wgpu does not tell.
+    [ForceInline] void GetDimensions<U : __BuiltinArithmeticType, V : __BuiltinArithmeticType, W : __BuiltinArithmeticType>(out U width, out U height, out V layers, out W samples)
+    {
+        let size = __texture_size(__image[0], 0);
+        width = U(size.x);
+        height = U(size.y);
+        layers = __unavailable<V>("wgpu does not tell the number of multisampled layers; pass it in a uniform");
+        samples = W(__texture_samples(__image[0]));
+    }
+    [__requires("sample_queries")] float2 GetSamplePosition(int sampleIndex);
+}
+
+struct __LayerSample<T, let C : __Class>
+{
+    __MultisampledLayers<T, C> texture;
+    int index;
+    __subscript(uint3 at) -> T { get { return texture[at, index]; } }
+}
+
+struct __LayerSamples<T, let C : __Class>
+{
+    __MultisampledLayers<T, C> texture;
+    __subscript(uint index) -> __LayerSample<T, C> { get { return { texture, int(index) }; } }
+}
+
+struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.ReadWrite>, IOpaqueDescriptor
 {
     T Load(vector<int, N> at) { return __texel_load<T>(__image, at, 0); }
+    T Load(vector<int, N> at, out uint status) { status = 0; return Load(at); }
     void Store(vector<uint, N> at, T value) { __texel_store(__image, at, value); }
     [__texel] __subscript(vector<uint, N> at) -> T
     {
@@ -226,7 +296,7 @@ struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.Re
     }
 }
 
-struct __WriteOnly<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.WriteOnly>
+struct __WriteOnly<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.WriteOnly>, IOpaqueDescriptor
 {
     void Store(vector<uint, N> at, T value) { __texel_store(__image, at, value); }
     __subscript(vector<uint, N> at) -> T { [nonmutating] set { __texel_store(__image, at, newValue); } }
@@ -255,7 +325,15 @@ struct TextureCube<T = float4> : __Separate<T, __Shape.Cube, __Class.Sampled, 3,
 struct TextureCubeArray<T = float4> : __Separate<T, __Shape.CubeArray, __Class.Sampled, 4, 3, 4> {}
 /// An image with several samples in each texel.
 struct Texture2DMS<T = float4, let samples : int = 0> : __Multisampled<T, __Class.Sampled> {}
+/// Layers of those; wgpu binds it as an array of textures, with a view of each layer.
+struct Texture2DMSArray<T = float4, let samples : int = 0> : __MultisampledLayers<T, __Class.Sampled> {}
 
+/// A `Texture1D` of depths; wgpu binds it as a 2D texture.
+struct DepthTexture1D : __Separate<float, __Shape.D1, __Class.Depth, 1, 1, 2> {}
+/// A `Texture1DArray` of depths.
+struct DepthTexture1DArray : __Separate<float, __Shape.D1Array, __Class.Depth, 2, 1, 3> {}
+/// A `Texture3D` of floats. wgpu cannot compare with it.
+struct DepthTexture3D : __Separate<float, __Shape.D3, __Class.Sampled, 3, 3, 4> {}
 /// A `Texture2D` of depths.
 struct DepthTexture2D : __Separate<float, __Shape.D2, __Class.Depth, 2, 2, 3> {}
 /// A `Texture2DArray` of depths.
@@ -266,6 +344,8 @@ struct DepthTextureCube : __Separate<float, __Shape.Cube, __Class.Depth, 3, 3, 4
 struct DepthTextureCubeArray : __Separate<float, __Shape.CubeArray, __Class.Depth, 4, 3, 4> {}
 /// A `Texture2DMS` of depths.
 struct DepthTexture2DMS : __Multisampled<float, __Class.Depth> {}
+/// A `Texture2DMSArray` of depths.
+struct DepthTexture2DMSArray : __MultisampledLayers<float, __Class.Depth> {}
 
 /// A `Texture1D` and its sampler.
 struct Sampler1D<T = float4> : __Combined<T, SamplerState, __Shape.D1, __Class.Sampled, 1, 1, 2>
@@ -288,6 +368,11 @@ struct Sampler3D<T = float4> : __Combined<T, SamplerState, __Shape.D3, __Class.S
 struct SamplerCube<T = float4> : __Combined<T, SamplerState, __Shape.Cube, __Class.Sampled, 3, 3, 4> {}
 /// A `TextureCubeArray` and its sampler.
 struct SamplerCubeArray<T = float4> : __Combined<T, SamplerState, __Shape.CubeArray, __Class.Sampled, 4, 3, 4> {}
+/// A `DepthTexture1D` and its comparison sampler.
+struct Sampler1DShadow : __Combined<float, SamplerComparisonState, __Shape.D1, __Class.Depth, 1, 1, 2> {}
+/// A `DepthTexture1DArray` and its comparison sampler.
+struct Sampler1DArrayShadow : __Combined<float, SamplerComparisonState, __Shape.D1Array, __Class.Depth, 2, 1, 3> {}
+struct Sampler3DShadow : __Combined<float, SamplerComparisonState, __Shape.D3, __Class.Sampled, 3, 3, 4> {}
 /// A `DepthTexture2D` and its comparison sampler.
 struct Sampler2DShadow : __Combined<float, SamplerComparisonState, __Shape.D2, __Class.Depth, 2, 2, 3> {}
 /// A `DepthTexture2DArray` and its comparison sampler.
@@ -296,7 +381,29 @@ struct Sampler2DArrayShadow : __Combined<float, SamplerComparisonState, __Shape.
 struct SamplerCubeShadow : __Combined<float, SamplerComparisonState, __Shape.Cube, __Class.Depth, 3, 3, 4> {}
 /// A `DepthTextureCubeArray` and its comparison sampler.
 struct SamplerCubeArrayShadow : __Combined<float, SamplerComparisonState, __Shape.CubeArray, __Class.Depth, 4, 3, 4> {}
+
+// Nothing samples these, so they need no sampler.
 typealias Sampler2DMS<T = float4, let samples : int = 0> = Texture2DMS<T, samples>;
+typealias Sampler2DMSArray<T = float4, let samples : int = 0> = Texture2DMSArray<T, samples>;
+typealias Sampler2DMSShadow = DepthTexture2DMS;
+typealias Sampler2DMSArrayShadow = DepthTexture2DMSArray;
+typealias RWSampler1D<T = float4> = RWTexture1D<T>;
+typealias RWSampler1DArray<T = float4> = RWTexture1DArray<T>;
+typealias RWSampler2D<T = float4> = RWTexture2D<T>;
+typealias RWSampler2DArray<T = float4> = RWTexture2DArray<T>;
+typealias RWSampler3D<T = float4> = RWTexture3D<T>;
+typealias RWSampler2DMS<T = float4> = RWTexture2DMS<T>;
+typealias RWSampler2DMSArray<T = float4> = RWTexture2DMSArray<T>;
+typealias WSampler1D<T = float4> = WTexture1D<T>;
+typealias WSampler1DArray<T = float4> = WTexture1DArray<T>;
+typealias WSampler2D<T = float4> = WTexture2D<T>;
+typealias WSampler2DArray<T = float4> = WTexture2DArray<T>;
+typealias WSampler3D<T = float4> = WTexture3D<T>;
+typealias RasterizerOrderedSampler1D<T = float4> = RasterizerOrderedTexture1D<T>;
+typealias RasterizerOrderedSampler1DArray<T = float4> = RasterizerOrderedTexture1DArray<T>;
+typealias RasterizerOrderedSampler2D<T = float4> = RasterizerOrderedTexture2D<T>;
+typealias RasterizerOrderedSampler2DArray<T = float4> = RasterizerOrderedTexture2DArray<T>;
+typealias RasterizerOrderedSampler3D<T = float4> = RasterizerOrderedTexture3D<T>;
 
 /// A `Texture1D` that shaders read and write.
 struct RWTexture1D<T = float4> : __ReadWrite<T, __Shape.D1, 1> {}
@@ -318,6 +425,27 @@ struct WTexture2D<T = float4> : __WriteOnly<T, __Shape.D2, 2> {}
 struct WTexture2DArray<T = float4> : __WriteOnly<T, __Shape.D2Array, 3> {}
 /// A `Texture3D` that shaders only write.
 struct WTexture3D<T = float4> : __WriteOnly<T, __Shape.D3, 3> {}
+
+interface __ITextureShape { static const int flavor; static const int dimensions; static const int planeDimensions; }
+interface __ITextureShape1D2D3D : __ITextureShape {}
+struct __Shape1D : __ITextureShape1D2D3D { static const int flavor = 1; static const int dimensions = 1; static const int planeDimensions = 1; }
+struct __Shape2D : __ITextureShape1D2D3D { static const int flavor = 2; static const int dimensions = 2; static const int planeDimensions = 2; }
+struct __Shape3D : __ITextureShape1D2D3D { static const int flavor = 3; static const int dimensions = 3; static const int planeDimensions = 3; }
+struct __ShapeCube : __ITextureShape { static const int flavor = 4; static const int dimensions = 3; static const int planeDimensions = 2; }
+struct __ShapeBuffer : __ITextureShape { static const int flavor = 5; static const int dimensions = 1; static const int planeDimensions = 1; }
+
+// Slang's one type for all textures. The checker replaces it with a named type where the shape and the flags are
+// known, so this struct only serves code that is generic over them.
+struct _Texture<T, Shape : __ITextureShape, let isArray : int, let isMS : int, let sampleCount : int, let access : int, let isShadow : int, let isCombined : int, let format : int>
+    : __Separate<
+        T,
+        Shape.flavor == 4 ? (isArray != 0 ? __Shape.CubeArray : __Shape.Cube)
+            : Shape.flavor == 3 ? __Shape.D3
+            : Shape.flavor != 2 ? (isArray != 0 ? __Shape.D1Array : __Shape.D1)
+            : isMS != 0 ? __Shape.D2Multisampled
+            : isArray != 0 ? __Shape.D2Array : __Shape.D2,
+        access == 2 ? __Class.WriteOnly : access != 0 ? __Class.ReadWrite : isShadow != 0 ? __Class.Depth : __Class.Sampled,
+        Shape.dimensions + isArray, Shape.dimensions, Shape.dimensions + isArray + 1> {}
 
 struct SubpassInput<T = float4> : __Texture<T, __Shape.D2, __Class.Sampled>
 {

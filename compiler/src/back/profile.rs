@@ -131,7 +131,7 @@ pub(crate) fn wording(capability: Capability) -> Wording {
         BindingArrays => {
             ("a binding that holds an array of textures or samplers", "use a texture with layers")
         }
-        TexelBuffers => ("texel buffers", "use a `StructuredBuffer` or a `RWStructuredBuffer`"),
+
         TextureBuffers => ("texture buffers", "use a `ConstantBuffer`"),
         ShaderRecords => ("shader records", "use a `ConstantBuffer`"),
         CounterBindings => (
@@ -141,9 +141,6 @@ pub(crate) fn wording(capability: Capability) -> Wording {
         CoherentMemory => ("coherent memory", "use atomics"),
         VertexWrites => ("a writable resource in a vertex shader", "write it in a compute shader"),
         Tensors => ("CUDA's tensors", "use a `RWStructuredBuffer`"),
-        MultisampledLayers => {
-            ("arrays of multisampled layers", "bind each layer as a `Texture2DMS`")
-        }
         MultisampledStorage => ("multisampled storage textures", "render to the texture"),
         SubpassInputs => {
             ("subpasses", "`Load` from a `Texture2D` or a `Texture2DMS` in a second pass")
@@ -183,6 +180,10 @@ pub(crate) fn wording(capability: Capability) -> Wording {
         QuadControl => ("control over quads", "take derivatives before any branch or `discard`"),
         RayQueries => ("ray queries", "traverse a hierarchy that lies in a buffer"),
         BoxOpacity => ("the opacity of a box", "keep that in the instance's custom data"),
+        HitGeometry => (
+            "the corners or the cluster of a hit",
+            "look them up in a buffer, by the index of the primitive",
+        ),
         EarlyDepthTest => ("`[earlydepthstencil]`", "draw the depth in an earlier pass"),
         Multiview => ("`SV_ViewID`", "draw once for each view"),
         Barycentrics => ("`SV_Barycentrics`", "pass them from the vertex shader"),

@@ -40,7 +40,7 @@ capabilities! {
     Pointers "pointers",
     DescriptorHeap "descriptor_heap",
     BindingArrays "binding_arrays",
-    TexelBuffers "texel_buffers",
+
     TextureBuffers "texture_buffers",
     ShaderRecords "shader_records",
     CounterBindings "counter_bindings",
@@ -49,7 +49,7 @@ capabilities! {
     Tensors "tensors",
 
     // Textures.
-    MultisampledLayers "multisampled_layers",
+
     MultisampledStorage "multisampled_storage",
     SubpassInputs "subpass_inputs",
     SamplerFeedback "sampler_feedback",
@@ -77,6 +77,7 @@ capabilities! {
     QuadControl "quad_control",
     RayQueries "ray_queries",
     BoxOpacity "box_opacity",
+    HitGeometry "hit_geometry",
 
     // Rasterization.
     EarlyDepthTest "early_depth_test",

@@ -155,13 +155,15 @@ pub(crate) struct Field {
     pub tag: Option<FieldTag>,
 }
 
-/// Marks a further resource in a [`StructTag::ResourceWrapper`], which has a binding of its own.
+/// Says what a resource in a [`StructTag::ResourceWrapper`] is for. Each has a binding of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FieldTag {
     /// The count of an `AppendStructuredBuffer` or a `ConsumeStructuredBuffer`.
     Counter,
     /// The sampler of a `Sampler2D` or the like.
     CombinedSampler,
+    /// The storage buffer that stands in for a `Buffer` or an `RWBuffer`.
+    Texels,
 }
 
 impl Global {

@@ -1,6 +1,6 @@
 RWByteAddressBuffer bytes;
 RWStructuredBuffer<float> sink;
-Buffer<float> texels;
+RasterizerOrderedBuffer<float> texels;
 uniform float* weights;
 [[vk::shader_record]] ConstantBuffer<float4> record;
 static uint2 started = getRealtimeClock();              //~ E0002 timestamp queries
@@ -23,7 +23,7 @@ void main()
 {
     check(sink[0]);
     bytes.InterlockedAdd64(0, 1ll);                     //~ E0002 Atomic<uint64_t>
-    sink[1] = texels[0];                                //~ E0002 `Buffer` needs texel buffers
+    sink[1] = texels[0];                                //~ E0002 `RasterizerOrderedBuffer` needs ordered fragments
     sink[2] = record.x;                                 //~ E0002 shader records
     sink[3] = float(started.x) + float(negated(1) + portable()) + rounded(sink[3]);
     sink[4] = below(sink[0], sink[1]) ? 1 : 0;

@@ -1,7 +1,7 @@
 // A resource that the profile lacks still takes the number that slangc gives it.
-Buffer<float4> texels;
-RWBuffer<uint> counts;
-Texture2DMSArray<float4> layers;
+FeedbackTexture2DArray<SAMPLER_FEEDBACK_MIN_MIP> wanted;
+RasterizerOrderedBuffer<uint> counts;
+RWTexture2DMSArray<float4> layers;
 RWTexture2DMS<float4> samples;
 RasterizerOrderedTexture2D<float4> ordered;
 RasterizerOrderedByteAddressBuffer bytes;

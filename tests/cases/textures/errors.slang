@@ -14,5 +14,5 @@ void main(uint z : SV_DispatchThreadID)
 {
     guarded[0] = 1;                                     //~ E0609 read-only
     put(colors.SampleCmpLevelZero(nearer, 0, 0));       //~ E0609 needs a depth texture
-    put(many[z][0] + endless[z][0]);
+    put(many[z][0] + endless[z][0] + float(wide[0]));
 }

@@ -9,7 +9,7 @@ shader! {
     #[entry_points(sum)]
     mod engine {
         struct Node { uint before; Node* next; uint after; }
-        Buffer<float4> texels;
+        RasterizerOrderedBuffer<float4> texels;
         StructuredBuffer<Node> nodes;
         RWStructuredBuffer<uint> total;
 

@@ -120,6 +120,7 @@ impl Lowerer<'_, '_> {
                     let syntax = self.checked.decls()[field].syntax.clone();
                     let tag = match self.checked.decls()[field].item {
                         Some(LibraryItem::CounterField) => Some(FieldTag::Counter),
+                        Some(LibraryItem::TexelsField) => Some(FieldTag::Texels),
                         Some(LibraryItem::SamplerField) => Some(FieldTag::CombinedSampler),
                         _ => None,
                     };
@@ -165,7 +166,9 @@ impl Lowerer<'_, '_> {
             }
             FieldRole::Declared(field) => matches!(
                 self.checked.decls()[field].item,
-                Some(LibraryItem::ImageField | LibraryItem::ElementsField)
+                Some(
+                    LibraryItem::ImageField | LibraryItem::ElementsField | LibraryItem::TexelsField
+                )
             ),
             FieldRole::BitFields(_) | FieldRole::Capture => false,
         }

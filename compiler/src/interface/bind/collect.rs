@@ -86,6 +86,7 @@ struct Holder<'a> {
     count: Count,
     group: usize,
     block: Option<usize>,
+    holds_texels: bool,
 }
 
 impl Collector<'_> {
@@ -104,6 +105,7 @@ impl Collector<'_> {
                 count: Count::One,
                 group: self.group_for(&global.decorations),
                 block: None,
+                holds_texels: false,
             };
             self.path = vec![Step::Name(holder.name)];
             let mut first_leaf = self.bindings.leaves.len() as u32;
@@ -177,8 +179,16 @@ impl Collector<'_> {
             &Decorations { push_constant: role == Role::EntryUniforms, ..Decorations::default() };
         let group = self.group_for(decorations);
         self.path.clear();
-        let holder =
-            Holder { name, span, decorations, role, count: Count::One, group, block: None };
+        let holder = Holder {
+            name,
+            span,
+            decorations,
+            role,
+            count: Count::One,
+            group,
+            block: None,
+            holds_texels: false,
+        };
         self.leaf(ty, holder, true);
         self.bindings.leaves.len() as u32 - 1
     }
@@ -213,9 +223,9 @@ impl Collector<'_> {
                         let role = match field.tag {
                             Some(FieldTag::Counter) => Role::Counter,
                             Some(FieldTag::CombinedSampler) => Role::CombinedSampler,
-                            None => holder.role,
+                            Some(FieldTag::Texels) | None => holder.role,
                         };
-                        Holder { role, ..holder }
+                        Holder { role, holds_texels: field.tag == Some(FieldTag::Texels), ..holder }
                     } else {
                         Holder { name, span, decorations, ..holder }
                     };
@@ -315,6 +325,7 @@ impl Collector<'_> {
             decorations,
             path: self.path.clone(),
             role: holder.role,
+            holds_texels: holder.holds_texels,
             count: holder.count,
             site,
             block: holder.block,

@@ -1,7 +1,7 @@
 //! The wgpu type of each binding, from its declaration, its uses and its attributes.
 
 use super::size::{structured_size, uniform_size, whole_size};
-use super::texel::format_of;
+use super::texel::{check_unconverted, format_of};
 use super::{Leaf, Site};
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
@@ -90,7 +90,10 @@ impl Inference<'_> {
     pub fn kind(&mut self, index: usize) -> (BindingKind, Option<LaidId>) {
         let leaf = &self.leaves[index];
         let kind = match leaf.resource {
-            Resource::Buffer { kind, .. } => {
+            Resource::Buffer { kind, contents: element, .. } => {
+                if leaf.holds_texels && self.is_used(index) {
+                    check_unconverted(self.session, self.module, leaf, element);
+                }
                 let contents = leaf.lay_out(self.session, self.module, self.layouts);
                 let kind = match kind {
                     BufferKind::Constant | BufferKind::ParameterBlock => {
@@ -118,6 +121,10 @@ impl Inference<'_> {
         (kind, None)
     }
 
+    fn is_used(&self, index: usize) -> bool {
+        !self.usages[index].entry_points.is_empty()
+    }
+
     fn texture(
         &mut self,
         index: usize,
@@ -126,9 +133,14 @@ impl Inference<'_> {
         element: Ty,
     ) -> BindingKind {
         let leaf = &self.leaves[index];
-        let is_small = |scalar: Scalar| scalar != Scalar::Bool && scalar.size() <= 4;
-        if !matches!(self.module.terms[element], Term::Scalar(it) | Term::Vector(it, _) if is_small(it))
-        {
+        let scalar = match self.module.terms[element] {
+            Term::Scalar(scalar) | Term::Vector(scalar, _) if scalar != Scalar::Bool => {
+                Some(scalar)
+            }
+            _ => None,
+        };
+        // Slang has 64-bit texels, so only their use is a mistake.
+        if scalar.is_none_or(|scalar| scalar.size() > 4 && self.is_used(index)) {
             let ty = self.module.display(&self.session.names, element);
             let message = format!("a texel is one to four numbers of up to 32 bits, not `{ty}`");
             self.session.report(Code::InvalidType, leaf.span, message);
@@ -145,9 +157,13 @@ impl Inference<'_> {
         if let TextureClass::Sampled | TextureClass::Depth = class {
             let multisampled = shape == TextureShape::D2Multisampled;
             let sample_type = self.sample_type(index, shape);
+            // wgpu has no 1D depth textures, so it is a 2D one that is one texel high.
+            let is_raised = dimension == Dimension::D1 && sample_type == SampleType::Depth;
+            let dimension = if is_raised { Dimension::D2 } else { dimension };
             return BindingKind::Texture { dimension, sample_type, multisampled };
         }
-        let format = format_of(self.session, self.module, leaf, element);
+        let is_used = self.is_used(index);
+        let format = format_of(self.session, self.module, leaf, element, is_used);
         if !matches!(format, StorageFormat::R32Uint | StorageFormat::R32Sint)
             || !matches!(element, Ty::INT | Ty::UINT)
         {
@@ -193,9 +209,7 @@ impl Inference<'_> {
             self.refuse(index, usage.compared, "compared with, which needs a depth texture");
         }
         let message = match (sample_type, shape) {
-            (SampleType::Depth, TextureShape::D1 | TextureShape::D3) => {
-                "wgpu has no 1D or 3D depth textures"
-            }
+            (SampleType::Depth, TextureShape::D3) => "wgpu has no 3D depth textures",
             (FILTERABLE, TextureShape::D2Multisampled) => {
                 "a multisampled texture is not filterable"
             }

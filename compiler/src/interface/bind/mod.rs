@@ -81,6 +81,8 @@ pub(crate) struct Leaf {
     pub attributes: BindingAttributes,
     pub path: Vec<Step>,
     pub role: Role,
+    /// Whether it stands in for a texel buffer.
+    pub holds_texels: bool,
     pub count: Count,
     pub site: Site,
     pub block: Option<usize>,

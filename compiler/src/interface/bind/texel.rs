@@ -44,24 +44,23 @@ pub(super) fn format_of(
     module: &Module,
     leaf: &Leaf,
     element: Ty,
+    is_used: bool,
 ) -> StorageFormat {
     let scalar = module.terms.scalar_of(element).unwrap_or(Scalar::F32);
-    let Some((declared, span)) = leaf.decorations.format else {
-        let channels = module.terms.element_count(element).unwrap_or(1);
-        return default_formats(scalar, leaf.decorations.normalized)[channels.min(3) as usize - 1];
-    };
-    // `[[vk::image_format]]` writes names without underscores.
-    let bare = |name: &str| name.replace('_', "");
+    let channels = module.terms.element_count(element).unwrap_or(1);
+    let default =
+        default_formats(scalar, leaf.decorations.normalized)[channels.min(3) as usize - 1];
+    let Some((declared, span)) = leaf.decorations.format else { return default };
     let (format, name) = match declared {
         DeclaredFormat::Known(format) => (Some(format), bare(format.name())),
         DeclaredFormat::Named(name) => {
-            let name = &session.names[name];
-            let mut formats = StorageFormat::ALL.iter().copied();
-            (formats.find(|format| bare(format.name()) == bare(name)), name.to_owned())
+            (format_named(&session.names[name]), session.names[name].to_owned())
         }
     };
     let message = match format {
         Some(format) if texel_scalar(format) == scalar.channel() => return format,
+        None if name == "unknown" => return default,
+        None if !is_used && matches!(&*name, "r64ui" | "r64i") => return default,
         Some(format) => {
             let (read_as, declared) = (texel_scalar(format).name(), scalar.name());
             format!("texels of the format `{name}` are read as `{read_as}`, not `{declared}`")
@@ -70,6 +69,44 @@ pub(super) fn format_of(
     };
     session.report(Code::InvalidBinding, span, message);
     Rgba32Float
+}
+
+/// `[[vk::image_format]]` writes names without underscores.
+fn bare(name: &str) -> String {
+    name.replace('_', "")
+}
+
+fn format_named(name: &str) -> Option<StorageFormat> {
+    if name == "r11g11b10f" {
+        return Some(Rg11b10Ufloat);
+    }
+    StorageFormat::ALL.iter().copied().find(|format| bare(format.name()) == bare(name))
+}
+
+/// A storage buffer stands in for a texel buffer only where the bytes are those of the element type.
+pub(super) fn check_unconverted(session: &mut Session, module: &Module, leaf: &Leaf, element: Ty) {
+    let scalar = module.terms.scalar_of(element).unwrap_or(Scalar::F32);
+    let own = match module.terms.element_count(element) {
+        Some(3) => None,
+        channels => Some(default_formats(scalar, None)[channels.unwrap_or(1).min(3) as usize - 1]),
+    };
+    let converts = match leaf.decorations.format {
+        None => leaf.decorations.normalized.is_some(),
+        Some((DeclaredFormat::Known(format), _)) => own != Some(format),
+        Some((DeclaredFormat::Named(name), _)) => {
+            let name = &session.names[name];
+            name != "unknown" && (own.is_none() || own != format_named(name))
+        }
+    };
+    if converts {
+        let message = format!(
+            "`{}` converts a format, which only a texel buffer does, and wgpu has none",
+            &session.names[leaf.name]
+        );
+        session
+            .report(Code::Unsupported, leaf.span, message)
+            .note("hold `uint`s, and unpack them in the shader");
+    }
 }
 
 /// For one, two and four channels.

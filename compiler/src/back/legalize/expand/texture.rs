@@ -21,17 +21,22 @@ struct Texture {
     is_depth: bool,
 }
 
-/// How many numbers name a place in one layer, as wgpu holds the texture.
-fn axes(shape: TextureShape) -> u32 {
-    use TextureShape::*;
-    match shape {
-        D1 => 1,
-        D1Array | D2 | D2Array | D2Multisampled => 2,
-        D3 | Cube | CubeArray => 3,
-    }
-}
-
 impl Texture {
+    /// Whether wgpu holds this 1D texture as a 2D one that is one texel high.
+    fn is_raised(self) -> bool {
+        self.shape == TextureShape::D1Array || self.shape == TextureShape::D1 && self.is_depth
+    }
+
+    /// How many numbers name a place in one layer, as wgpu holds the texture.
+    fn axes(self) -> u32 {
+        use TextureShape::*;
+        match self.shape {
+            D1 if !self.is_raised() => 1,
+            D1 | D1Array | D2 | D2Array | D2Multisampled => 2,
+            D3 | Cube | CubeArray => 3,
+        }
+    }
+
     /// Why wgpu cannot sample it in this way.
     fn obstacle(self, intrinsic: SampleOp) -> Option<&'static str> {
         Some(match (intrinsic, self.shape) {
@@ -102,7 +107,7 @@ impl Expander<'_, '_> {
     /// The intrinsic's result has a component for the layers too, which naga's SPIR-V reader lacks.
     fn size(&mut self, texture: Texture, address: Value, level: Value) -> Value {
         let shape = texture.shape;
-        let len = axes(shape) - shape.is_cube() as u32 + shape.is_array() as u32;
+        let len = texture.axes() - shape.is_cube() as u32 + shape.is_array() as u32;
         let (ty, level) = (self.shaped(Scalar::U32, len), self.builder.convert(level, Scalar::I32));
         let size = self.builder.intrinsic(TextureQuery::Size, &[address, level], ty);
         if !shape.is_array() {
@@ -112,17 +117,19 @@ impl Expander<'_, '_> {
         self.builder.resize(size, plane)
     }
 
-    /// An array of 1D textures is held as one of 2D textures that are one texel high.
     fn coordinates(&mut self, texture: Texture, given: Value, scalar: Scalar) -> Value {
         let given = self.builder.convert(given, scalar);
-        if !texture.shape.is_array() {
+        if !texture.shape.is_array() && !texture.is_raised() {
             return given;
         }
         let mut parts = self.builder.components(given);
-        if let (Some(layer), true) = (parts.last_mut(), scalar.is_float()) {
+        if texture.shape.is_array()
+            && scalar.is_float()
+            && let Some(layer) = parts.last_mut()
+        {
             *layer = self.builder.intrinsic(MathOp::Round, &[*layer], Ty::FLOAT);
         }
-        if texture.shape == TextureShape::D1Array {
+        if texture.is_raised() {
             let middle = if scalar.is_float() { 0.5 } else { 0.0 };
             parts.insert(1, self.builder.number(Ty::scalar(scalar), middle));
         }
@@ -152,7 +159,7 @@ impl Expander<'_, '_> {
         }
         let mut args = given.to_vec();
         args[2] = self.coordinates(texture, args[2], Scalar::F32);
-        let axes = axes(texture.shape);
+        let axes = texture.axes();
         let offset_ty = self.shaped(Scalar::I32, axes);
         args[3] = match self.known_offset(args[3], offset_ty) {
             Some(offset) if self.builder.module.terms.is_zero(offset) => {

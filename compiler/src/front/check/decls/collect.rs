@@ -329,7 +329,7 @@ impl Decl {
             constraints: None,
             overload_rank: None,
             is_broken: false,
-            is_matrix_order: false,
+            is_dropped_argument: false,
             overrides: false,
             identity: None,
             ordinal: 0,

@@ -149,8 +149,9 @@ pub(crate) struct Decl {
     pub(super) constraints: Option<Rc<Vec<Constraint>>>,
     /// Set where a base or a member was reported, since that may have supplied anything.
     pub(super) is_broken: bool,
-    /// Set on a generic parameter that stands for the order of a matrix.
-    pub(super) is_matrix_order: bool,
+    /// Set on a generic parameter that stands for what no type keeps: the order of a matrix, or
+    /// the sample count or the format of a texture.
+    pub(super) is_dropped_argument: bool,
     /// Set on a method that some conformance uses in the place of a default.
     pub(super) overrides: bool,
     /// The argument of `[OverloadRank]`, once it has been evaluated.

@@ -113,7 +113,7 @@ fn solve(db: &mut Database, mut solver: Solver, decl: DeclId) -> Result<Args, Un
             Some((ty, Strength::Joinable)) => nearest_fit(db, param, ty, &constraints),
             Some((ty, _)) => ty,
             None if db.decls[param].is_pack() => types::pack_of(db, &[]),
-            None if db.decls[param].is_matrix_order => db.types.int(0),
+            None if db.decls[param].is_dropped_argument => db.types.int(0),
             None => {
                 let known = db.types.list(&args);
                 types::default_argument_of(db, param, known).ok_or(Unsolved::Unknown(param))?

@@ -57,6 +57,9 @@ pub fn load_conformances(db: &mut Database, interface: DeclId) {
     let is_library = db.decls[interface].module == ModuleId::LIBRARY;
     if differential::is_differentiable_interface(db, interface) {
         load_library_member(db, Name::DIFFERENTIAL);
+    } else if db.decls[interface].item == Some(LibraryItem::OpaqueDescriptor) {
+        let requirement = db.session.names.intern("descriptorAccess");
+        load_library_member(db, requirement);
     } else if is_library && !std::mem::replace(&mut db.index.has_library_conformances, true) {
         load_chunks(db, chunks_for(":"));
     }

@@ -1,13 +1,13 @@
 //! Applies a generic declaration to the arguments that are written for it.
 
-use super::{Args, numeric, order, substitute};
+use super::{Args, numeric, order, resources, substitute};
 use crate::base::ShortList;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::generics::{self, Obligation};
 use crate::front::check::names::Found;
 use crate::front::check::{
-    Builtin, Database, DeclId, DeclRef, Kind, ModuleId, Shape, Ty, Type, count, decls,
+    Builtin, Database, DeclId, DeclRef, Kind, LibraryItem, ModuleId, Shape, Ty, Type, count, decls,
 };
 
 /// Refuses vectors, matrices and arrays that cannot exist.
@@ -55,11 +55,19 @@ pub fn instantiate(db: &mut Database, found: Found, written: &[Ty], span: Span) 
         (Some(Builtin::Matrix), &[_, _, _, order])
             if let Type::Param(param, _) = db.types[order] =>
         {
-            db.decls[param].is_matrix_order = true;
+            db.decls[param].is_dropped_argument = true;
             &written[..3]
         }
         _ => written,
     };
+    let Some(written) = resources::without_extra_arguments(db, decl, written, span) else {
+        return Ty::ERROR;
+    };
+    if db.decls[decl].item == Some(LibraryItem::GeneralTexture)
+        && let Some(named) = resources::named_texture(db, written, span)
+    {
+        return named;
+    }
     let mut args = db.types[found.outer].to_vec();
     match assign_arguments(db, decl, written, true) {
         Ok(own) => args.extend(own),

@@ -9,6 +9,7 @@ mod instantiate;
 mod keywords;
 mod numeric;
 mod order;
+mod resources;
 mod substitute;
 
 pub(super) use arithmetic::apply;
@@ -24,6 +25,7 @@ pub(super) use order::{
     differ_only_in_order, hoist_order, order_of, ordered_parts, ordered_type_of,
     predates_ordered_arguments, with_order,
 };
+pub(super) use resources::{is_texel_resource, is_writable_texture, wrapped_resource};
 pub(super) use substitute::{canonical, named, pack_of, pick, scalar_of, subst, subst_ordered};
 
 use std::ops::Index;

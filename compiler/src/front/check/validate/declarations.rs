@@ -222,7 +222,7 @@ fn check_extension(db: &mut Database, decl: DeclId) {
     for param in db.decls[decl].params.clone() {
         let ty = db.param_type(param);
         if target != Ty::ERROR
-            && !db.decls[param].is_matrix_order
+            && !db.decls[param].is_dropped_argument
             && !sources.iter().any(|&source| db.types.mentions(source, ty))
         {
             let message = format!("the extended type does not determine `{}`", db.name(param));

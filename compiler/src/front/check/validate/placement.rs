@@ -3,9 +3,9 @@
 //! Where the shader would then compute something else than its author meant, that is an error. A
 //! binding number that slangc ignores too is a warning, since reflection has the real one.
 
-use super::{Bearer, attributes, resources};
+use super::{Bearer, attributes};
 use crate::base::diagnostic::Code;
-use crate::front::check::{Builtin, Database, Kind, Opaque, Storage, Ty, Type, decls};
+use crate::front::check::{Builtin, Database, Kind, Storage, Ty, Type, decls, types};
 use crate::front::syntax::ast::{self, AttributeKind};
 use crate::ir::BufferKind;
 
@@ -65,7 +65,7 @@ fn required_place(
         AttributeKind::PushConstant => {
             let is_buffer =
                 matches!(ty.as_builtin(db), Some((Builtin::Buffer(BufferKind::Constant), _)));
-            let is_resource = resources::wrapped_resource(db, ty).is_some();
+            let is_resource = types::wrapped_resource(db, ty).is_some();
             let is_met = bearer != Bearer::Local && (is_buffer || !is_resource);
             (is_met, "a `ConstantBuffer` or plain data that the host supplies")
         }
@@ -79,8 +79,7 @@ fn is_texture(db: &mut Database, mut ty: Ty) -> bool {
     while let Type::Array(element, _) = db.types[ty] {
         ty = element;
     }
-    let resource = resources::wrapped_resource(db, ty).and_then(|resource| resource.as_builtin(db));
-    ty.is_abstract(db) || matches!(resource, Some((Builtin::Opaque(Opaque::Texture), _)))
+    ty.is_abstract(db) || types::is_texel_resource(db, ty)
 }
 
 /// Why a binding number does nothing for it.

@@ -2,11 +2,9 @@
 
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::check::{
-    Builtin, Database, DeclId, Kind, ModuleId, Opaque, Ty, Type, decls, types,
-};
+use crate::front::check::{Builtin, Database, DeclId, Opaque, Ty, Type, decls, types};
 use crate::front::syntax::ast::{AttributeKind, RegisterClass};
-use crate::ir::{BufferKind, TextureClass};
+use crate::ir::BufferKind;
 
 /// Checks the register, the attributes and the texel of a variable or a field that is a resource.
 pub(super) fn check_resource(db: &mut Database, decl: DeclId, mut ty: Ty) {
@@ -15,7 +13,7 @@ pub(super) fn check_resource(db: &mut Database, decl: DeclId, mut ty: Ty) {
     while let Type::Array(element, _) = db.types[ty] {
         ty = element;
     }
-    let Some(resource) = wrapped_resource(db, ty) else { return };
+    let Some(resource) = types::wrapped_resource(db, ty) else { return };
     if let Some(attribute) = db.decls.attribute(decl, AttributeKind::Location) {
         let message = "`vk::location` is for varyings; a resource takes `vk::binding`";
         db.error(Code::InvalidBinding, attribute.name.span, message);
@@ -47,21 +45,6 @@ pub(super) fn check_optional(db: &mut Database, ty: Ty, span: Span) {
     }
 }
 
-/// The resource that the type is, or that the library's struct starts with.
-pub(super) fn wrapped_resource(db: &mut Database, ty: Ty) -> Option<Ty> {
-    if ty.is_resource(db) {
-        return Some(ty);
-    }
-    let Type::Named(named) = db.types[ty] else { return None };
-    let decl = &db.decls[named.decl];
-    if decl.module != ModuleId::LIBRARY || decl.kind != Kind::Struct {
-        return None;
-    }
-    let first = db.fields(named.decl).first()?.ty;
-    let first = types::subst(db, first, named.args);
-    wrapped_resource(db, first)
-}
-
 /// The classes that the `register` of a resource may have, with the usual one first.
 fn register_classes(db: &mut Database, declared: Ty, resource: Ty) -> &'static [RegisterClass] {
     use RegisterClass::*;
@@ -78,13 +61,9 @@ fn register_classes(db: &mut Database, declared: Ty, resource: Ty) -> &'static [
         Some(Builtin::Opaque(Opaque::Texture)) if decls::stores(db, declared, &is_sampler) => {
             &[ReadOnly, Sampler]
         }
-        Some(Builtin::Opaque(Opaque::Texture)) if is_writable_texture(db, resource) => &[Writable],
+        Some(Builtin::Opaque(Opaque::Texture)) if types::is_writable_texture(db, resource) => {
+            &[Writable]
+        }
         _ => &[ReadOnly],
     }
-}
-
-fn is_writable_texture(db: &Database, texture: Ty) -> bool {
-    // The last argument is a case of `__Class`, which has the order of `TextureClass`.
-    let class = db.types.parts(texture).last().and_then(|&class| db.types.as_int(class));
-    class == Some(TextureClass::ReadWrite as i64) || class == Some(TextureClass::WriteOnly as i64)
 }
