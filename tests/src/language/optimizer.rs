@@ -1,6 +1,8 @@
 //! Simplification keeps the meaning of random programs, and removes what it promises to.
 
-use inslang_compiler::{Optimization, Target};
+use std::sync::Arc;
+
+use inslang_compiler::{Disk, Optimization, Options, Source, Target, compile};
 use inslang_tests::case::Case;
 use inslang_tests::check::compare_buffers;
 use inslang_tests::{cases_folder, cpu};
@@ -95,4 +97,43 @@ fn no_dispatch_remains_where_the_type_is_known() {
 fn an_array_that_is_passed_by_value_is_not_copied() {
     let ir = simplified("by_value.slang", Optimization::Full);
     assert!(!ir.contains("variable") && !ir.contains("[1000] = load"), "{ir}");
+}
+
+/// The bytes of SPIR-V for twenty levels of functions that each call the one below twice.
+fn size_of_doubling_calls(marker: &str, statement: &str) -> usize {
+    let mut text = format!(
+        "RWStructuredBuffer<float> sink;
+        StructuredBuffer<float> weights;
+        struct Scene {{ StructuredBuffer<float> weights; float scale; }}
+        {marker} float level0(Scene scene, float x) {{ return scene.weights[int(x) & 3] * x; }}
+        [shader(\"compute\")] [numthreads(1, 1, 1)]
+        void main() {{ Scene scene = {{ weights, 2 }}; var x = diffPair(sink[0]); {statement} }}\n"
+    );
+    for level in 1..=20 {
+        let below = format!("level{}", level - 1);
+        text += &format!(
+            "{marker} float level{level}(Scene scene, float x)
+            {{ return {below}(scene, x) + {below}(scene, x * 0.5); }}\n"
+        );
+    }
+    let source = Source::Text { path: "doubling.slang".into(), text };
+    let compiled = compile(&source, &Options::default(), Arc::new(Disk));
+    let module = compiled.module.unwrap_or_else(|| panic!("{:?}", compiled.diagnostics));
+    4 * module.entry_points[0].spirv.len()
+}
+
+#[test]
+fn calls_that_pass_the_same_resources_share_their_code() {
+    let size = size_of_doubling_calls("", "sink[0] = level20(scene, x.p);");
+    assert!(size < 9_000, "{size}");
+}
+
+#[test]
+fn derivatives_share_their_code_too() {
+    let backward = "bwd_diff(level20)(scene, x, 1); sink[0] = x.d;";
+    let forward = "sink[0] = fwd_diff(level20)(scene, diffPair(x.p, 1.0)).d;";
+    for statement in [backward, forward] {
+        let size = size_of_doubling_calls("[Differentiable]", statement);
+        assert!(size < 100_000, "{size}");
+    }
 }

@@ -62,7 +62,7 @@ impl Texture {
         let (is_integer, is_cube) = (self.ty.contains("int"), self.shape.starts_with("Cube"));
         let is_flat = !self.shape.starts_with("1D") && self.shape != "3D";
         let cannot_sample = is_integer || self.ty.contains("Shadow");
-        let cannot_compare = is_integer || self.shape == "1D" || self.shape == "3D";
+        let cannot_compare = is_integer || self.shape == "3D";
         let (at, step) =
             (shaped("float", self.coordinates, "p.x"), shaped("float", self.axes, "p.y"));
         let (offset, moving) = (shaped("int", self.axes, "-1"), shaped("int", self.axes, "p.z"));

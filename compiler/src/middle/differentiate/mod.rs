@@ -15,7 +15,7 @@
 //! only linearize once".
 //!
 //! `arithmetic` zeroes and adds tangents. Before all that, `pointers` turns differentiable pointers
-//! into plain pairs.
+//! into plain pairs. `sharing` gives a large function with several callers a derivative of its own.
 
 mod activity;
 mod arithmetic;
@@ -29,6 +29,7 @@ mod pointers;
 mod replay;
 mod reverse;
 mod shadows;
+mod sharing;
 mod signature;
 mod structure;
 mod tangent;
@@ -66,7 +67,10 @@ pub(crate) fn differentiate(session: &mut Session, module: &mut Module) {
         .iter()
         .map(|wanted| (wanted.target, Progress::Wanted(*wanted)))
         .collect();
+    let differentiated = Vec::from_iter(derivatives.wanted.iter().map(|wanted| wanted.function));
     let mut differentiator = Differentiator {
+        callers: module.call_order(&differentiated).callers,
+        sizes: Map::default(),
         session,
         module,
         derivatives: &derivatives,
@@ -100,6 +104,10 @@ struct Differentiator<'a> {
     customs: Map<FunctionId, Custom>,
     /// The custom derivative of an opaque function, over structs of inputs and outputs.
     adapters: Map<(FunctionId, Mode), FunctionId>,
+    /// By function: how many calls in the differentiated code name it.
+    callers: Vec<u32>,
+    /// By view: about how many operations it has once it is flattened.
+    sizes: Map<FunctionId, usize>,
 }
 
 #[derive(Clone, Copy)]

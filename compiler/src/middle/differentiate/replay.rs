@@ -88,7 +88,7 @@ struct Survey<'a> {
     module: &'a Module,
     context: &'a Context<'a>,
     plan: Plan,
-    accesses: Map<FunctionId, Access>,
+    accesses: Accesses<'a>,
     /// By variable.
     depths: Map<Value, u32>,
     /// By variable, or `None` for shared memory: the position of the last write.
@@ -112,7 +112,7 @@ impl Plan {
             module,
             context,
             plan: Plan { owner_depths: vec![None; count], has_activity: vec![false; count] },
-            accesses: Map::default(),
+            accesses: Accesses::new(module),
             depths: Map::default(),
             last_writes: Map::default(),
             reads: Vec::new(),
@@ -124,7 +124,11 @@ impl Plan {
             position: 0,
         };
         survey.region(Function::BODY, 0);
-        if context.customs.values().any(|&custom| survey.access_of(custom) == Access::Writes) {
+        if context
+            .customs
+            .values()
+            .any(|&custom| survey.accesses.access_of(custom) == Access::Writes)
+        {
             survey.last_writes.insert(None, u32::MAX);
         }
         let Survey { mut plan, mut reads, last_writes, promised_reads, resource_writes, .. } =
@@ -226,7 +230,7 @@ impl Survey<'_> {
         let (owner_depth, access) = match variable {
             Some(variable) if inst.op == Op::Store => (self.depths[&variable], Access::Writes),
             Some(variable) => (self.depths[&variable], Access::ReadsVariables),
-            None => (0, self.access(source, inst)),
+            None => (0, self.accesses.access(source, inst)),
         };
         let preference = self.preferences.last().copied();
         if preference == Some(Preference::Store) && self.is_worth_storing(inst) {
@@ -264,6 +268,23 @@ impl Survey<'_> {
             _ => false,
         };
         is_computed && self.tape_entries().is_some()
+    }
+}
+
+/// Finds out what code does to memory that shaders can write.
+pub(super) struct Accesses<'a> {
+    module: &'a Module,
+    known: Map<FunctionId, Access>,
+}
+
+impl<'a> Accesses<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        Self { module, known: Map::default() }
+    }
+
+    /// Whether a later call with the same arguments does and gives the same.
+    pub fn is_repeatable(&mut self, id: FunctionId) -> bool {
+        self.access_of(id) == Access::None
     }
 
     /// What an instruction does to buffers and globals.
@@ -320,15 +341,15 @@ impl Survey<'_> {
     }
 
     fn access_of(&mut self, id: FunctionId) -> Access {
-        if let Some(&known) = self.accesses.get(&id) {
+        if let Some(&known) = self.known.get(&id) {
             return known;
         }
-        self.accesses.insert(id, Access::Writes);
+        self.known.insert(id, Access::Writes);
         let function = &self.module.functions[id];
         // A derivative that has no body yet may do anything.
         let mut most = if function.insts.len() == 0 { Access::Writes } else { Access::None };
         function.walk(Function::BODY, &mut |_, inst| most = most.max(self.access(function, inst)));
-        self.accesses.insert(id, most);
+        self.known.insert(id, most);
         most
     }
 }

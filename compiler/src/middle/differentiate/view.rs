@@ -45,7 +45,7 @@ impl Differentiator<'_> {
                         self.guarded(substitute, mode)
                     }
                     substitute if is_custom => self.hide(function, substitute, &signature, mode),
-                    _ if info.is_derived => self.view(function, mode),
+                    _ if info.is_derived => self.view_or_shared(function, &signature, mode),
                     _ => self.without_forward_derivative(function, &signature),
                 };
                 self.guard(inner, &signature)
@@ -143,12 +143,18 @@ impl Differentiator<'_> {
     ) -> FunctionId {
         self.check_representable(function, signature);
         let primal = self.over_values(substitute.unwrap_or(function), signature);
-        let mut opaque = self.module.functions[primal].clone();
+        let is_source = self.custom_derivative(function, mode).is_some();
+        let opaque = self.opaque(Custom { function, primal, is_source });
+        self.over_params(opaque, signature, function)
+    }
+
+    /// A copy of the primal that flattening leaves alone.
+    pub(super) fn opaque(&mut self, custom: Custom) -> FunctionId {
+        let mut opaque = self.module.functions[custom.primal].clone();
         opaque.inlining = Inlining::Never;
         let opaque = self.module.functions.push(opaque);
-        let is_source = self.custom_derivative(function, mode).is_some();
-        self.customs.insert(opaque, Custom { function, primal, is_source });
-        self.over_params(opaque, signature, function)
+        self.customs.insert(opaque, custom);
+        opaque
     }
 
     /// A tangent has the type of its primal, so only the fields of that can hold one.
@@ -168,7 +174,7 @@ impl Differentiator<'_> {
     }
 
     /// A copy of the function that calls guarded functions, and detaches `no_diff` fields.
-    fn view(&mut self, function: FunctionId, mode: Mode) -> FunctionId {
+    pub(super) fn view(&mut self, function: FunctionId, mode: Mode) -> FunctionId {
         let mut copy = self.module.functions[function].clone();
         copy.inlining = Inlining::Always;
         let mut callees = Map::default();

@@ -23,7 +23,22 @@ impl Evaluator<'_> {
         if let Some(constant) = summary.constant {
             return Some(self.constant(constant, ty));
         }
-        if !self.should_inline(id, summary, &args) {
+        let is_shared = self.program.shares(id, summary)
+            && self.goal == Goal::Code
+            && self.original != Some(id)
+            && !self.failed;
+        if is_shared
+            && !self.tables.is_flattening
+            && let Some(result) = self.call_copy(id, summary, &args, ty)
+        {
+            return Some(result);
+        }
+        // A call that differentiation leaves alone is shared later, once resources are handles.
+        let is_left = is_shared
+            && self.tables.is_flattening
+            && !summary.writes.shared
+            && args.iter().all(|&arg| self.b.module.terms.pointee(self.b.ty(arg)).is_none());
+        if is_left || !self.should_inline(id, summary, &args) {
             self.shared_version += summary.writes.shared as u32;
             let result = self.append(Op::Call(id), &args, ty);
             return Some(if ty == Ty::VOID { self.void() } else { result });
@@ -81,6 +96,9 @@ impl Evaluator<'_> {
                 let message = format!("`{name}` can call itself, and shaders cannot recurse");
                 self.fail(Code::Recursion, message);
             }
+            return false;
+        }
+        if summary.original.is_some() {
             return false;
         }
         if summary.must_inline || self.goal == Goal::Constant {

@@ -16,8 +16,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Handle, Map};
 use crate::ir::{
-    Builder, Function, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, Operands, RegionId,
-    Term, Ty, Value,
+    Builder, Function, FunctionId, GlobalId, Inst, Intrinsic, IntrinsicClass, Module, Op, Operands,
+    RegionId, Term, Ty, Value,
 };
 
 /// Stands for a missing value, in tables where an `Option` would double the size.
@@ -57,6 +57,8 @@ pub(super) struct Evaluator<'a> {
     pub tables: &'a mut Tables,
     pub program: &'a Program,
     pub goal: Goal,
+    /// If the function is a shared copy, its original.
+    pub original: Option<FunctionId>,
     /// Only its fields are used: instructions are added through [`Self::append`].
     pub b: Builder<'a>,
     /// By new value.
@@ -174,6 +176,7 @@ pub(super) fn evaluate(
         tables,
         program,
         goal,
+        original: summary.original,
         b: Builder::new(module, function),
         facts: Vec::with_capacity(source.insts.len()),
         is_open: vec![true; 2],

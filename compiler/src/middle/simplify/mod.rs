@@ -6,7 +6,8 @@
 //! is linear in the code after inlining.
 //!
 //! Afterwards, besides what the verifier checks of the simplified form:
-//! - No function that is called takes or gives a resource or a string.
+//! - No function that is called takes or gives a resource, an address or a string. Those that did
+//!   have been inlined, or have a copy for each set of resources: see `sharing`.
 //! - The only variables are arrays, and copies that an intrinsic needs the address of.
 //! - An array value is indexed by a constant, unless it is a constant or holds resources.
 //! - Constants, parameters and the addresses of globals stand first in the function.
@@ -23,7 +24,9 @@ mod fold_intrinsic;
 mod loops;
 mod memory;
 mod merge;
+mod needs;
 mod numerics;
+mod sharing;
 mod summary;
 mod sweep;
 mod tables;
@@ -32,7 +35,9 @@ mod words;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::{Arena, Handle};
-use crate::ir::{CallOrder, Function, FunctionId, Intrinsic, IrForm, Module, Op, StaticOp, Term};
+use crate::ir::{
+    CallOrder, Function, FunctionId, Inlining, Intrinsic, IrForm, Module, Op, StaticOp, Term,
+};
 use evaluator::{Goal, Outcome, evaluate};
 use summary::Summary;
 use tables::Tables;
@@ -53,7 +58,7 @@ struct Program {
     bodies: Arena<FunctionId, Function>,
     /// `None` for a function that no root reaches.
     summaries: Vec<Option<Summary>>,
-    /// How many calls name each function.
+    /// How many calls name each function. One in a function that is inlined several times counts twice.
     callers: Vec<u32>,
     has_cycles: bool,
     /// Other threads may change memory between any two instructions, so no load from a buffer or a
@@ -70,11 +75,14 @@ pub(crate) fn simplify(session: &mut Session, module: &mut Module, effort: Effor
     let mut tables = Tables::default();
     let mut order = Vec::new();
     for_each_root(module, |root| order.push(*root));
-    let program = analyze(session, module, &mut tables, &order, effort);
+    let mut program = analyze(session, module, &mut tables, &order, effort);
 
     let mut new_ids = vec![None; module.functions.len()];
     let mut queue = Vec::new();
     let mut renumber = |id: FunctionId, queue: &mut Vec<FunctionId>| {
+        if id.index() >= new_ids.len() {
+            new_ids.resize(id.index() + 1, None);
+        }
         *new_ids[id.index()].get_or_insert_with(|| {
             queue.push(id);
             FunctionId::new(queue.len() - 1)
@@ -83,7 +91,7 @@ pub(crate) fn simplify(session: &mut Session, module: &mut Module, effort: Effor
     for_each_root(module, |root| *root = renumber(*root, &mut queue));
     let mut functions = Arena::<FunctionId, Function>::default();
     while let Some(&id) = queue.get(functions.len()) {
-        let mut function = simplify_function(session, module, &mut tables, &program, id);
+        let mut function = simplify_function(session, module, &mut tables, &mut program, id);
         for value in function.insts.handles() {
             if let Op::Call(callee) = &mut function.insts[value].op {
                 *callee = renumber(*callee, &mut queue);
@@ -104,8 +112,8 @@ pub(crate) fn simplify(session: &mut Session, module: &mut Module, effort: Effor
 pub(crate) fn flatten(session: &mut Session, module: &mut Module, id: FunctionId) -> Function {
     let mut tables = Tables::default();
     tables.is_flattening = true;
-    let program = analyze(session, module, &mut tables, &[id], Effort::Required);
-    let function = simplify_function(session, module, &mut tables, &program, id);
+    let mut program = analyze(session, module, &mut tables, &[id], Effort::Required);
+    let function = simplify_function(session, module, &mut tables, &mut program, id);
     module.functions = program.bodies;
     function
 }
@@ -132,7 +140,15 @@ fn analyze(
     roots: &[FunctionId],
     effort: Effort,
 ) -> Program {
-    let CallOrder { callees_first, callers, has_cycles } = module.call_order(roots);
+    let CallOrder { callees_first, mut callers, has_cycles } = module.call_order(roots);
+    for &id in callees_first.iter().rev() {
+        let function = &module.functions[id];
+        if function.inlining == Inlining::Always && callers[id.index()] > 1 {
+            for (callee, _) in function.calls() {
+                callers[callee.index()] += 1;
+            }
+        }
+    }
     let mut bodies = Arena::default();
     let mut summaries = Vec::new();
     for id in module.functions.handles() {
@@ -159,13 +175,14 @@ fn simplify_function(
     session: &mut Session,
     module: &mut Module,
     tables: &mut Tables,
-    program: &Program,
+    program: &mut Program,
     id: FunctionId,
 ) -> Function {
     let summary = program.summaries[id.index()].as_ref().expect("the function is reached");
     let source = &program.bodies[id];
     let mut outcome = evaluate(session, module, tables, program, source, summary, Goal::Code);
     for _ in 1..ROUNDS {
+        add_copies(session, module, tables, program);
         let Outcome { function, learned_late, has_variables } = &outcome;
         if !(*learned_late || *has_variables && program.effort == Effort::Full) {
             break;
@@ -176,7 +193,19 @@ fn simplify_function(
         }
         outcome = evaluate(session, module, tables, program, function, &summary, Goal::Code);
     }
+    add_copies(session, module, tables, program);
     outcome.function
+}
+
+/// Takes in the copies of functions that the last evaluation has made.
+fn add_copies(session: &Session, module: &Module, tables: &mut Tables, program: &mut Program) {
+    for (copy, original) in std::mem::take(&mut tables.copies.new) {
+        let mut summary = Summary::of(&copy, session, module, tables, program);
+        summary.make_copy_of(original);
+        program.bodies.push(copy);
+        program.summaries.push(Some(summary));
+        program.callers.push(0);
+    }
 }
 
 /// Reports each static assertion that is left, since those that hold have been removed.

@@ -15,11 +15,21 @@ const SMALL: usize = 24;
 /// bound keeps growth linear.
 pub(super) const MODERATE: usize = 2000;
 
+/// Above this size, the calls that pass the same resources share a copy of the function.
+const SHARED_WITH_RESOURCES: usize = 32;
+/// The same for a function that only takes addresses or constants. Its copy costs more, since
+/// variables go in and out by value.
+const SHARED_WITHOUT_RESOURCES: usize = 128;
+
 pub(super) struct Summary {
     /// Its operations, with those of the callees that are inlined.
     pub size: usize,
     /// It has no meaning, or no legal signature, outside its callers.
     pub must_inline: bool,
+    /// It is large, and only its arguments need it inlined, so calls with the same may share a copy.
+    may_be_shared: bool,
+    /// For such a copy, the function that is inlined into it.
+    pub original: Option<FunctionId>,
     /// Inlining can spare a dispatch, or the copy of an array.
     gains_from_inlining: bool,
     /// It, or a callee, needs a constant that only its caller can give.
@@ -84,13 +94,21 @@ impl Place {
 }
 
 impl Program {
-    /// `None` while the function is being summarized.
+    /// `None` while the function is being summarized, and for a copy that has only just been made.
     pub(super) fn summary(&self, id: FunctionId) -> Option<&Summary> {
-        self.summaries[id.index()].as_ref()
+        self.summaries.get(id.index())?.as_ref()
+    }
+
+    /// Whether calls of the function go to copies of it, where their arguments allow that.
+    pub(super) fn shares(&self, id: FunctionId, summary: &Summary) -> bool {
+        summary.may_be_shared && self.callers[id.index()] > 1
     }
 
     /// Whether a function is inlined whatever its arguments.
     pub(super) fn inlines(&self, id: FunctionId, summary: &Summary) -> bool {
+        if summary.original.is_some() {
+            return false;
+        }
         summary.must_inline
             || summary.gains_from_inlining && summary.size <= MODERATE
             || self.effort == Effort::Full
@@ -109,6 +127,8 @@ impl Summary {
         let mut summary = Summary {
             size: 0,
             must_inline: function.inlining == Inlining::Always,
+            may_be_shared: false,
+            original: None,
             gains_from_inlining: function.is_dispatcher(),
             needs_constants: function.params.iter().any(|param| param.is_constexpr),
             is_library: session.sources.is_library(function.symbol.span),
@@ -119,8 +139,12 @@ impl Summary {
             is_indexed: vec![false; function.insts.len()],
             constant: None,
         };
+        let mut least_shared_size = SHARED_WITHOUT_RESOURCES;
         for ty in function.params.iter().map(|param| param.ty).chain([function.result]) {
             let contents = tables.contents(module, ty);
+            if contents.opaque {
+                least_shared_size = SHARED_WITH_RESOURCES;
+            }
             summary.must_inline |= contents.opaque || module.terms.pointee(ty).is_some();
             summary.gains_from_inlining |= contents.array || contents.interface_value;
         }
@@ -132,11 +156,23 @@ impl Summary {
         summary.writes.places.dedup();
         summary.needs_constants &= summary.is_library || !function.params.is_empty();
         summary.must_inline |= summary.needs_constants || summary.uses_promoted_globals;
+        summary.may_be_shared = summary.must_inline
+            && summary.size > least_shared_size
+            && function.inlining == Inlining::Automatic
+            && !(summary.is_library || summary.uses_promoted_globals || program.has_cycles)
+            && !tables.contents(module, function.result).opaque
+            && module.terms.pointee(function.result).is_none();
         if function.inlining == Inlining::Never {
             (summary.must_inline, summary.gains_from_inlining) = (false, false);
             summary.writes.shared = true;
         }
         summary
+    }
+
+    /// Marks the function as the copy of another. Its arguments are settled, so it is only called.
+    pub fn make_copy_of(&mut self, original: FunctionId) {
+        self.original = Some(original);
+        (self.must_inline, self.may_be_shared, self.needs_constants) = (false, false, false);
     }
 
     pub fn may_be_constant(&self, function: &Function) -> bool {
@@ -313,7 +349,7 @@ impl Walk<'_> {
         if callee.constant.is_some() {
             return;
         }
-        if self.program.inlines(id, callee) {
+        if self.program.inlines(id, callee) && !self.program.shares(id, callee) {
             self.summary.size = self.summary.size.saturating_add(callee.size);
         }
         let is_constant = |&arg: &Value| self.function.constant(arg).is_some();

@@ -1,5 +1,6 @@
 //! Side tables that all functions of a module share.
 
+use super::sharing::Copies;
 use crate::base::Handle;
 use crate::ir::{GlobalId, Module, Storage, Term, Ty, Value};
 
@@ -14,6 +15,7 @@ pub(super) struct Tables {
     pub steps: usize,
     /// The result is to be differentiated, and is no entry point.
     pub is_flattening: bool,
+    pub copies: Copies,
 }
 
 /// What a type is or holds.
