@@ -174,4 +174,5 @@ extension RWByteAddressBuffer
     [__requires("wide_byte_atomics")] void InterlockedCompareStore64<T : __BuiltinInt64Type>(uint offset, T expected, T value);
     [__requires("half_atomics")] void InterlockedAddF16(uint offset, half value, out half original);
     [__requires("half_atomics")] void InterlockedAddF16Emulated(uint offset, half value, out half original);
+    [__requires("half_atomics")] uint _NvInterlockedAddFp16x2(uint offset, uint halves);
 }

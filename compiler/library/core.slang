@@ -74,6 +74,8 @@ typealias __BuiltinRealType = __BuiltinFloatingPointType;
 
 /// An error, with the message, unless the condition is true while compiling.
 [__intrinsic("static_assert")] void static_assert(bool condition, String message);
+// The checker calls this for a mistake that is an error only where it is reached.
+[__intrinsic("static_assert")] void __refuse(bool condition, String message, String code);
 
 /// An interface value of the type that `-conformance` gave this id, made of the bytes of `data`.
 [__intrinsic("dynamic_object")] T createDynamicObject<T, U>(uint id, U data);

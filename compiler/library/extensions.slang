@@ -47,28 +47,6 @@ struct FloatE5M2
     __init(float value);
 }
 
-[__requires("tensors")]
-struct TensorView<T>
-{
-    uint dims();
-    uint size(uint dimension);
-    uint stride(uint dimension);
-    T load<each I>(expand each I at);
-    void store<each A>(expand each A atAndValue);
-    __subscript<each I>(expand each I at) -> T { get; [nonmutating] set; }
-}
-
-[__requires("tensors")]
-struct DiffTensorView<T = float, A = void>
-{
-    uint dims();
-    uint size(uint dimension);
-    uint stride(uint dimension);
-    T load<each I>(expand each I at);
-    void store<each V>(expand each V atAndValue);
-    __subscript<each I>(expand each I at) -> T { get; [nonmutating] set; }
-}
-
 [__requires("cooperative_types")]
 struct CoopVec<T : __BuiltinArithmeticType, let N : int>
 {

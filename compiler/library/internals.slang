@@ -23,3 +23,7 @@ bool __isUnsignedInt<T>()
 {
     return __ScalarOf<T> is uint8_t || __ScalarOf<T> is uint16_t || __ScalarOf<T> is uint || __ScalarOf<T> is uint64_t;
 }
+bool __isVector<T>()
+{
+    return T is vector<__ScalarOf<T>, 1> || T is vector<__ScalarOf<T>, 2> || T is vector<__ScalarOf<T>, 3> || T is vector<__ScalarOf<T>, 4>;
+}

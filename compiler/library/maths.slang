@@ -212,3 +212,6 @@ T and<T : __Bools>(T x, T y) { return x & y; }
 
 /// `x || y`, with both always evaluated.
 T or<T : __Bools>(T x, T y) { return x | y; }
+
+[OverloadRank(-1)] __Like<T, bool> and<T : __Numbers>(T x, T y) { return x && y; }
+[OverloadRank(-1)] __Like<T, bool> or<T : __Numbers>(T x, T y) { return x || y; }

@@ -74,3 +74,14 @@ struct DescriptorHandle<T>
     property T __pointee { get; }
 }
 [__requires("descriptor_heap")] T getDescriptorFromHandle<T>(DescriptorHandle<T> handle);
+
+// `ResourceDescriptorHeap[i]` converts to a resource of any type.
+[__requires("descriptor_heap")]
+struct __DescriptorHeap
+{
+    __subscript(uint index) -> __HeapDescriptor { get; }
+}
+struct __HeapDescriptor { uint __index; }
+[__requires("descriptor_heap")] T __heap_resource<T>(__HeapDescriptor descriptor);
+static const __DescriptorHeap ResourceDescriptorHeap = {};
+static const __DescriptorHeap SamplerDescriptorHeap = {};

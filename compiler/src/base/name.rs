@@ -35,6 +35,8 @@ known_names! {
     THIS_TYPE "This"
     NEW_VALUE "newValue"
     DIFFERENTIAL "Differential"
+    DZERO "dzero"
+    DADD "dadd"
     FWD_DIFF "fwd_diff"
     BWD_DIFF "bwd_diff"
     TAG "__Tag"

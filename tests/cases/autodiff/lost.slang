@@ -12,7 +12,7 @@ void plainOut(float x, out float y) { y = x; }
 [Differentiable] float calls(float x)
 {
     float y;
-    plainOut(x, y);                               //~ E0701 `plainOut` is not differentiable
+    plainOut(x, y);                               //~ W0009 `plainOut` is not differentiable
     y += plain(x);                                //~ E0701 `plain` is not differentiable
     y += forward(x);                              //~ E0701 only differentiable forward
     y += WaveActiveSum(x);                        //~ E0701 `WaveActiveSum` is not differentiable

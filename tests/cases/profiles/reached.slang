@@ -10,7 +10,7 @@ static uint2 started = getRealtimeClock();              //~ E0002 timestamp quer
 
 int negated(int x) { return spirv_asm { result:$$int = OpSNegate $x }; }    //~ E0002 inline assembly
 int portable() { __target_switch { case hlsl: return 1; } }                 //~ E0002 `case spirv:`
-__intrinsic_op(cmpLT) bool below(float left, float right);                  //~ E0002 a body in Slang
+__intrinsic_op(isNan) bool below(float left, float right);                  //~ E0002 a body in Slang
 [[vk::spirv_instruction(1, "GLSL.std.450")]] float rounded(float x) { return x; }   //~ E0002 `rounded` needs
 
 [Differentiable]

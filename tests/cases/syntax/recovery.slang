@@ -7,7 +7,7 @@ struct Light
     float radius;
 }
 
-int broken(int a, ) { return a; }         //~ E0100 expected a type
+int broken(int a, +) { return a; }        //~ E0100 expected a type
 int usesBroken() { return broken(1); }
 
 int statements(Light light)

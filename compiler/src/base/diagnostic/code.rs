@@ -111,6 +111,8 @@ codes! {
     UnwrittenOut "W0006"
     IgnoredInitializer "W0007"
     UnspecializedEntryPoint "W0008"
+    ErrorIfReached "W0009"
+    NoEffect "W0010"
     DroppedOutput "W0600"
     MissingPosition "W0601"
     IgnoredMatrixOrder "W0602"
@@ -132,6 +134,7 @@ impl Code {
     pub fn warning(text: &str) -> Option<Code> {
         Some(match text {
             "30081" => Code::LossyConversion,
+            "41010" => Code::ErrorIfReached,
             "41000" => Code::Unreachable,
             "41015" | "41016" | "41017" | "41018" | "41019" | "41020" | "41021" => {
                 Code::Uninitialized

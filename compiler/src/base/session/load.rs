@@ -10,8 +10,10 @@ use crate::base::limits;
 use crate::base::source::{Origin, Source, SourceId, Span};
 
 /// The modules that come with the compiler, by their paths.
-const SHIPPED: [(&str, &str); 1] =
-    [("inslang/training", include_str!("../../../modules/inslang/training.slang"))];
+const SHIPPED: [(&str, &str); 2] = [
+    ("glsl", include_str!("../../../modules/glsl.slang")),
+    ("inslang/training", include_str!("../../../modules/inslang/training.slang")),
+];
 
 const BINARY_EXTENSION: &str = "inslang-module";
 
@@ -39,7 +41,7 @@ enum Failure {
 
 impl Session {
     /// What an `import` or `__include` at `span` names: a module that the options supply, else
-    /// source, else a binary module. The same source always has the same id. Reports why if there is
+    /// source, else a binary module, else one that comes with the compiler. The same source always has the same id. Reports why if there is
     /// none.
     pub fn load_module(&mut self, path: &ModulePath, span: Span) -> Option<ModuleFile> {
         let (written, file) = match path {
@@ -55,9 +57,6 @@ impl Session {
             return Some(ModuleFile::Binary(bytes[..].into(), written));
         }
         let stem = file.strip_suffix(".slang").unwrap_or(&file);
-        if let Some(&(_, text)) = SHIPPED.iter().find(|&&(path, _)| path == stem) {
-            return self.load_shipped(format!("{stem}.slang").into(), text).map(ModuleFile::Source);
-        }
         let mut stems = vec![stem.to_owned(), stem.replace('_', "-")];
         stems.dedup();
         let spellings =
@@ -75,6 +74,9 @@ impl Session {
                 Err(Failure::Missing) => {}
                 found => return found.ok(),
             }
+        }
+        if let Some(&(_, text)) = SHIPPED.iter().find(|&&(path, _)| path == stem) {
+            return self.load_shipped(format!("{stem}.slang").into(), text).map(ModuleFile::Source);
         }
         self.report_missing(Code::ModuleNotFound, span, &format!("module `{written}`"), &sources);
         None

@@ -20,6 +20,11 @@ impl Session {
         if reports.iter().any(|report| report.code != Code::Internal && !report.code.is_warning()) {
             reports.retain(|report| report.code != Code::Internal);
         }
+        // Such a warning says nothing new once its place has been reached.
+        let errors = reports.iter().filter(|report| !report.code.is_warning());
+        let failed: Set<Span> = errors.map(|report| report.span).collect();
+        reports
+            .retain(|report| report.code != Code::ErrorIfReached || !failed.contains(&report.span));
         reports.sort_by_key(|report| report.span.start);
 
         let (mut seen, mut diagnostics) = (Set::default(), Vec::<Diagnostic>::new());

@@ -16,6 +16,11 @@ pub(super) fn expect_constant(db: &mut Database, value: ExprId, what: &str) -> T
     {
         return term;
     }
+    if let ExprKind::Float(number) = db.exprs[value].kind {
+        let whole = number as i64;
+        db.warn(Code::LossyConversion, span, format!("{what} is an integer, so this is {whole}"));
+        return db.types.int(whole);
+    }
     if divides_by_zero(db, value) {
         db.error(Code::DivisionByZero, span, "this constant divides by zero");
     } else if types::integer_scalar(db, ty).is_some() {

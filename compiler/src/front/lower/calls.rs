@@ -70,6 +70,19 @@ impl Emitter<'_, '_, '_> {
                 }
                 _ => self.address_of(arg),
             });
+            if let Some(message) = self.lowerer.checked.derivatives().loss_at(arg) {
+                let passed = args.last_mut().expect("the argument has been passed");
+                let value = if by_address { self.load(*passed) } else { *passed };
+                let (message, ty) = (self.text(message), self.type_of(arg));
+                let underived = Op::Intrinsic(ir::AutodiffOp::Underived.into());
+                let checked = self.emit(underived, &[value, message], ty);
+                // The check lasts only as long as something uses its result.
+                if by_address {
+                    self.store(*passed, checked);
+                } else {
+                    *passed = checked;
+                }
+            }
             if matches!(mode, Mode::Out | Mode::InOut) && self.is_precise(arg) {
                 precise_outputs.extend(args.last().copied());
             }

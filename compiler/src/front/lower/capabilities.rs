@@ -27,6 +27,7 @@ impl Lowerer<'_, '_> {
             AttributeKind::TargetIntrinsic if has_body && self.is_for_other_target(attribute) => {
                 None
             }
+            AttributeKind::IntrinsicOp if self.checked.decls()[decl].has_checked_body() => None,
             AttributeKind::TargetIntrinsic | AttributeKind::IntrinsicOp => {
                 Some(Capability::TargetIntrinsics)
             }
@@ -63,13 +64,17 @@ impl Lowerer<'_, '_> {
 }
 
 impl Emitter<'_, '_, '_> {
+    /// A string constant.
+    pub(super) fn text(&mut self, text: Name) -> ir::Value {
+        let terms = &mut self.lowerer.module.terms;
+        let (text, string) = (terms.intern(Term::Text(text)), terms.intern(Term::String));
+        self.emit(Op::Constant(text), &[], string)
+    }
+
     /// Marks this place if the function or the global variable needs a capability.
     pub(super) fn require_capability_of(&mut self, decl: DeclId) {
         let Some(capability) = self.lowerer.capability_of(decl) else { return };
-        let name = Term::Text(self.lowerer.public_name(decl));
-        let terms = &mut self.lowerer.module.terms;
-        let (name, string) = (terms.intern(name), terms.intern(Term::String));
-        let name = self.emit(Op::Constant(name), &[], string);
+        let name = self.text(self.lowerer.public_name(decl));
         self.emit(Op::Intrinsic(Intrinsic::Requires(capability)), &[name], ir::Ty::VOID);
     }
 

@@ -258,6 +258,12 @@ pub(crate) enum Keyword {
     Stage(StageKeyword),
 }
 
+impl Keyword {
+    pub fn is_visibility(self) -> bool {
+        matches!(self, Self::Public | Self::Internal | Self::Private)
+    }
+}
+
 /// A keyword on a parameter of a geometry or mesh stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StageKeyword {

@@ -75,7 +75,7 @@ pub(crate) fn parse_file(session: &mut Session, source: SourceId) -> ast::File {
 pub(crate) fn parse_library(session: &mut Session, name: &str, text: &'static str) -> ast::File {
     let source = session.sources.add(name.into(), Origin::Library, text.into());
     let list = lexer::lex(session, text, session.sources[source].base);
-    let tokens = Tokens { list, version: None, repaired: Vec::new() };
+    let tokens = Tokens { list, version: None, glsl_version: None, repaired: Vec::new() };
     parse::file(session, tokens, session.is_analyzing)
 }
 

@@ -109,7 +109,7 @@ words! {
     Module "module" Implementing "implementing" Import "import" "__import" Include "__include"
     Func "func" Let "let" Var "var" Init "__init" Subscript "__subscript" Property "property"
     Get "get" Set "set" RefAccessor "ref" Operator "operator" StaticAssert "static_assert"
-    RequireCapability "__require_capability"
+    RequireCapability "__require_capability" "__requireCapability" Constraint "__constraint"
     Generic "__generic" Typename "typename" Where "where" Optional "optional" Implicit "implicit"
     NonEmpty "nonempty" Throws "throws"
 
@@ -123,10 +123,12 @@ words! {
     Centroid "centroid" Sample "sample" Prefix "__prefix" Postfix "__postfix"
     Stage "point" "line" "triangle" "lineadj" "triangleadj" "vertices" "indices" "primitives"
         "payload" "pervertex"
-    Hint "shared" "readonly" "writeonly" "restrict" "dynamic_uniform"
+    Hint "shared" "readonly" "writeonly" "restrict" "dynamic_uniform" "highp" "mediump" "lowp"
     Conversion "__implicit_conversion" Layout "layout" Register "register" PackOffset "packoffset"
     TargetIntrinsic "__target_intrinsic" "__intrinsic_op"
-    TargetModifier "__specialized_for_target" "__magic_type"
+    TargetModifier "__magic_type" SpecializedForTarget "__specialized_for_target"
+    TargetRequirement "__glsl_extension" "__glsl_version" "__spirv_version" "__cuda_sm_version"
+        "__wgsl_extension"
 
     If "if" Else "else" For "for" While "while" Do "do" Switch "switch" Case "case"
     Default "default" Break "break" Continue "continue" Return "return" Discard "discard"

@@ -122,8 +122,9 @@ families! {
         /// Gives the value without its derivative. Given an address, it stops the derivative of
         /// what is there, and gives the address.
         Detach = "detach" (value: Any) -> Same;
-        /// Gives the value. It is an error if that has a derivative, which would be lost.
-        Underived = "underived" (value: Any) -> Same;
+        /// Gives the value. It is an error if that has a derivative, which would be lost. A string
+        /// after the value is the message of that error.
+        Underived = "underived" (value: Any, message: Rest) -> Same;
         /// Starts the inlined body of a `[PreferCheckpoint]` function.
         PreferStore = "prefer_store" () -> Void;
         /// Starts the inlined body of a `[PreferRecompute]` function.
@@ -146,7 +147,8 @@ families! {
         /// Whether all scalars in the value's type are `float`s.
         HoldsOnlyFloats = "holds_only_floats" (value: Any) -> Bool;
         StringHash = "string_hash" (text: String) -> Integer;
-        /// It is an error if this is reached and the condition does not fold to true.
+        /// It is an error if this is reached and the condition does not fold to true. A string
+        /// after the message is the code of that error.
         Assert = "static_assert" (condition: Bool, message: String, details: Rest) -> Void;
         /// A value that the target cannot supply. It is an error if anything uses it.
         Unavailable = "unavailable" (message: String) -> Any;

@@ -222,6 +222,13 @@ impl Differentiator<'_> {
     fn report_losses(&mut self, source: &Function, activity: &activity::Activity) {
         for (_, inst) in source.insts.iter() {
             let (code, message) = match inst.op {
+                Op::Intrinsic(Intrinsic::Autodiff(AutodiffOp::Underived))
+                    if let [_, message] = inst.args[..]
+                        && let Some(message) = source.constant(message)
+                        && let Term::Text(message) = self.module.terms[message] =>
+                {
+                    (Code::LostDerivative, &self.session.names[message])
+                }
                 Op::Intrinsic(Intrinsic::Autodiff(AutodiffOp::Underived)) => (
                     Code::Unsupported,
                     "a derivative cannot pass through a value of an interface that shader \
@@ -235,7 +242,8 @@ impl Differentiator<'_> {
                 _ => continue,
             };
             if activity.is_active(inst.args[0]) {
-                self.session.report_once(code, inst.span, message.into());
+                let message = message.to_owned();
+                self.session.report_once(code, inst.span, message);
             }
         }
     }

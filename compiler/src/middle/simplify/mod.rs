@@ -215,10 +215,15 @@ fn report_assertions(session: &mut Session, module: &Module, function: &Function
         if !matches!(inst.op, Op::Intrinsic(Intrinsic::Static(StaticOp::Assert))) {
             continue;
         }
+        let stated = match inst.args.get(2).and_then(|&code| constant(code)) {
+            Some(Term::Text(code)) => Code::from_text(&session.names[code]),
+            _ => None,
+        };
+        let code = stated.filter(|code| !code.is_warning()).unwrap_or(Code::StaticAssertion);
         let (code, message) = match (constant(inst.args[0]), constant(inst.args[1])) {
             (None, _) => (Code::NotConstant, "this assertion's condition is not a constant".into()),
-            (_, Some(Term::Text(text))) => (Code::StaticAssertion, session.names[text].to_owned()),
-            _ => (Code::StaticAssertion, "static assertion failed".into()),
+            (_, Some(Term::Text(text))) => (code, session.names[text].to_owned()),
+            _ => (code, "static assertion failed".into()),
         };
         // Specialization has appended the number of those who asked for the instance.
         let requesters = match constant(inst.args[inst.args.len() - 1]) {

@@ -68,7 +68,7 @@ impl Specializer<'_> {
         };
         if !is_alike {
             let message = format!(
-                "a `{}` cannot be copied to a `{}`, whose matrices have another order",
+                "a `{}` cannot be copied to a `{}`, which is laid out differently",
                 module.display(&self.session.names, from),
                 module.display(&self.session.names, ty)
             );

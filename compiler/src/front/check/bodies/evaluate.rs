@@ -9,7 +9,7 @@ use crate::base::diagnostic::Code;
 use crate::front::check::names::Found;
 use crate::front::check::{
     Body, Database, DeclId, ExprId, ExprKind, Extent, Kind, ModuleId, Parameter, Query, Stmt,
-    StmtKind, Storage, Ty, constants, generics, types,
+    StmtKind, Storage, Ty, Type, constants, generics, types,
 };
 use crate::front::syntax::ast::{self, DeclKind, Ident};
 use crate::front::syntax::parse_expression;
@@ -137,25 +137,35 @@ pub fn workgroup_extent(db: &mut Database, syntax: &ast::Expr) -> Extent {
     Extent::Fixed(constants::expect_constant(db, value, "the size of a workgroup"))
 }
 
-/// An argument of a user's attribute, folded to a number or a string.
-pub fn attribute_literal(db: &mut Database, syntax: &ast::Expr, ty: Ty) -> Option<ExprId> {
+/// An argument of a user's attribute, folded to a string, or to a number for each component.
+pub fn attribute_literals(db: &mut Database, syntax: &ast::Expr, ty: Ty) -> Vec<ExprId> {
     let cx = &mut BodyContext::new(db);
     let value = cx.value_as(syntax, ty);
-    let literal = match (
-        cx.db.exprs[value].kind.clone(),
-        constants::fold_float(cx.db, value),
-        constants::fold_to_int(cx.db, value),
-    ) {
-        (kind @ (ExprKind::Text(_) | ExprKind::Error), ..) => kind,
-        (_, Some(number), _) => ExprKind::Float(number),
-        (.., Some(number)) => ExprKind::Int(number),
-        _ => {
-            let message = "the argument of an attribute must be a constant number or string";
-            cx.db.error(Code::NotConstant, syntax.span, message);
-            return None;
+    let components = match cx.db.types[cx.ty(value)] {
+        Type::Vector(_, len) if let Some(len) = cx.db.types.as_int(len) => {
+            (0..len as u32).map(|at| exprs::part(cx, value, at, syntax.span)).collect()
         }
+        _ => vec![value],
     };
-    Some(cx.push(literal, ty, syntax.span))
+    let mut literals = Vec::new();
+    for value in components {
+        let literal = match (
+            cx.db.exprs[value].kind.clone(),
+            constants::fold_float(cx.db, value),
+            constants::fold_to_int(cx.db, value),
+        ) {
+            (kind @ (ExprKind::Text(_) | ExprKind::Error), ..) => kind,
+            (_, Some(number), _) => ExprKind::Float(number),
+            (.., Some(number)) => ExprKind::Int(number),
+            _ => {
+                let message = "the argument of an attribute must be a constant number or string";
+                cx.db.error(Code::NotConstant, syntax.span, message);
+                return Vec::new();
+            }
+        };
+        literals.push(cx.push(literal, cx.ty(value), syntax.span));
+    }
+    literals
 }
 
 /// The type or the integer with which one of these members meets a requirement.

@@ -35,9 +35,10 @@ fn join(a: State, b: State) -> State {
     Some(all)
 }
 
-pub fn check_flow(db: &mut Database, decl: DeclId, body: &Body) {
+/// Reports the warnings. If the function can end without its result, this gives the message for that.
+pub fn check_flow(db: &mut Database, decl: DeclId, body: &Body) -> Option<String> {
     if db.decls[decl].module == ModuleId::LIBRARY {
-        return;
+        return None;
     }
     let signature = db.signature(decl);
     let params = body.params.iter().rev().zip(signature.params.iter().rev());
@@ -56,17 +57,19 @@ pub fn check_flow(db: &mut Database, decl: DeclId, body: &Body) {
         findings,
     };
     flow.statement(&body.code);
-    if flow.state.is_some() && !matches!(signature.result, Ty::VOID | Ty::ERROR) {
-        let (name, result) = (flow.db.name(decl), signature.result.show(flow.db));
-        let message = format!("`{name}` can reach its end without returning a `{result}`");
-        flow.findings.push((Code::MissingReturn, flow.db.decls[decl].span, message));
-    }
+    let lacks_return = flow.state.is_some() && !matches!(signature.result, Ty::VOID | Ty::ERROR);
     flow.leave_function();
-    if flow.is_reliable {
-        for (code, span, message) in flow.findings {
-            db.error(code, span, message);
-        }
+    if !flow.is_reliable {
+        return None;
     }
+    for (code, span, message) in flow.findings {
+        db.error(code, span, message);
+    }
+    if !lacks_return {
+        return None;
+    }
+    let (name, result) = (db.name(decl), signature.result.show(db));
+    Some(format!("`{name}` can reach its end without returning a `{result}`"))
 }
 
 /// Whether a value of the type can be unwritten.

@@ -1,14 +1,15 @@
 //! The bodies of functions, and the initializers of variables.
 
-use super::{BodyContext, division, exprs, flow, locals, stmts};
+use super::{BodyContext, division, exprs, flow, intrinsic_op, locals, stmts};
 use crate::base::Name;
+use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::{
     Body, Database, DeclId, ExprId, ExprKind, Frozen, Kind, LocalId, Mode, Parameter, Stmt,
     StmtKind, Storage, Ty, generics, types,
 };
 use crate::front::syntax::ast::{AccessorKind, DeclKind, Keyword};
-use crate::front::syntax::parse_body;
+use crate::front::syntax::{self, parse_body};
 
 /// A body that returns the initial value. That of a field has `this` as a parameter if it uses it.
 pub(super) fn initializer(cx: &mut BodyContext, decl: DeclId, ty: Option<Ty>) -> Option<Body> {
@@ -51,10 +52,10 @@ fn mentions_local(db: &Database, value: ExprId, local: LocalId) -> bool {
 }
 
 pub(super) fn function_body(cx: &mut BodyContext, decl: DeclId) -> Option<Body> {
-    let crate::front::syntax::Body::Unparsed(tokens) =
-        cx.db.decls[decl].function()?.body.clone()?
-    else {
-        return None;
+    let tokens = match cx.db.decls[decl].function()?.body.clone() {
+        Some(syntax::Body::Unparsed(tokens)) => tokens,
+        Some(syntax::Body::Compiled(_)) => return None,
+        None => return intrinsic_op::instruction_body(cx.db, decl),
     };
     let params = enter_function(cx, decl);
     let syntax = parse_body(cx, &tokens);
@@ -72,12 +73,29 @@ pub(super) fn function_body(cx: &mut BodyContext, decl: DeclId) -> Option<Body> 
         }
         _ => stmts::statement(cx, &syntax),
     };
-    let body = finish_body(cx, params, code);
-    flow::check_flow(cx.db, decl, &body);
+    let mut body = finish_body(cx, params, code);
+    if let Some(message) = flow::check_flow(cx.db, decl, &body) {
+        body.code = refuse_end(cx, decl, body.code, &message);
+    }
     if cx.frame.has_zero_divisor {
         division::check_divisions(cx.db, &body.code);
     }
     Some(body)
+}
+
+/// Makes it an error to reach the end of a function that returns nothing there.
+fn refuse_end(cx: &mut BodyContext, decl: DeclId, code: Stmt, message: &str) -> Stmt {
+    let span = cx.db.decls[decl].span;
+    if cx.frame.returns_place {
+        cx.db.error(Code::MissingReturn, span, message);
+        return code;
+    }
+    let refusal = exprs::refuse_if_reached(cx, Code::MissingReturn, span, message);
+    let result = cx.db.signature(decl).result;
+    let filler = cx.push(ExprKind::Zero, result, span);
+    let [refusal, end] =
+        [StmtKind::Expr(refusal), StmtKind::Return(Some(filler))].map(|kind| Stmt { kind, span });
+    Stmt { span: code.span, kind: StmtKind::Block(vec![code, refusal, end]) }
 }
 
 /// Declares `this` and the parameters.

@@ -53,7 +53,9 @@ pub(super) fn lambda(
     locals.insert(0, cx.new_local(Name::THIS, span, ty, None));
     let values = captures.iter().map(|&local| cx.local_value(local, span)).collect();
     let body = Body { params: locals, captures, code, runtime_input: None, callees: Vec::new() };
-    flow::check_flow(cx.db, method, &body);
+    if let Some(message) = flow::check_flow(cx.db, method, &body) {
+        cx.db.error(Code::MissingReturn, span, message);
+    }
     cx.db.decls[method].body = Query::Done(Some(Rc::new(body)));
     cx.push(ExprKind::Construct(values), ty, span)
 }
@@ -84,10 +86,7 @@ pub(super) fn lambda_as_function(
     let named =
         ty.as_kind(cx.db, Kind::Lambda).filter(|named| cx.db.fields(named.decl).is_empty())?;
     let signature = cx.db.signature(cx.db.index.declared(named.decl, Name::CALL_OPERATOR)[0]);
-    let params: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
-    let own = Type::Function(cx.db.types.list(&params), signature.result);
-    let own = cx.db.types.intern(own);
-    if types::subst(cx.db, own, named.args) != wanted
+    if types::lambda_type(cx.db, ty) != Some(wanted)
         || signature.params.iter().any(|param| param.mode != Mode::In)
     {
         return None;

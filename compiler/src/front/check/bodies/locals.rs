@@ -50,7 +50,7 @@ pub(super) fn local_declaration(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) ->
         (None, Some(ty)) => ty,
         (None, None) => decls::missing_type(cx.db, syntax.name),
     };
-    let ty = if decls::stores(cx.db, ty, &|db, ty| ty.lacks_length(db)) {
+    let ty = if decls::stores(cx.db, ty, &|db, ty| ty.is_unsized_data(db)) {
         cx.db.error(
             Code::InvalidType,
             span,
@@ -71,11 +71,8 @@ pub(super) fn local_declaration(cx: &mut BodyContext, syntax: &Rc<ast::Decl>) ->
     }
     let value = value.or_else(|| implicit_value(cx, ty, span));
     if is_const && value.is_none() && ty != Ty::ERROR {
-        cx.db.error(
-            Code::InvalidDeclaration,
-            span,
-            format!("the constant `{}` needs a value", cx.db.text(name)),
-        );
+        let code = if has(Keyword::Static) { Code::InvalidDeclaration } else { Code::NoEffect };
+        cx.db.error(code, span, format!("the constant `{}` needs a value", cx.db.text(name)));
     }
     let order = match (written, value) {
         (None, Some(value)) => types::order_of(cx.db, value),

@@ -12,6 +12,7 @@ mod exprs;
 mod flow;
 mod frame;
 mod functions;
+mod intrinsic_op;
 mod jumps;
 mod lambdas;
 mod locals;
@@ -21,7 +22,7 @@ mod synthesized;
 
 pub(super) use defaults::{declares_default, struct_defaults};
 pub(super) use evaluate::{
-    attribute_argument, attribute_literal, check_body, check_default_argument, constant,
+    attribute_argument, attribute_literals, check_body, check_default_argument, constant,
     functions_named, generic_argument, infer_from_initializer, integer, join_types, named_alias,
     namespace, option_argument, ordered_type, parameters, record_expression, requirement_term,
     stated_order, unsigned_argument, value_type, variable_type, workgroup_extent, written_type,

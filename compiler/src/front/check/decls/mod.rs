@@ -249,6 +249,21 @@ impl Decl {
         }
     }
 
+    /// Whether it is the variable of a `cbuffer`, or the struct of its fields.
+    pub fn is_constant_block(&self) -> bool {
+        self.block_variable.is_some() || matches!(self.syntax.kind, ast::DeclKind::ConstantBlock(_))
+    }
+
+    /// Whether it is a `__constraint` in an interface.
+    pub fn is_interface_clause(&self) -> bool {
+        self.kind == Kind::AssociatedType && self.name == Name::EMPTY
+    }
+
+    /// Whether a body has been checked or synthesized for it.
+    pub fn has_checked_body(&self) -> bool {
+        matches!(self.body, Query::Done(Some(_)))
+    }
+
     pub fn has_initializer(&self) -> bool {
         self.variable().is_some_and(|variable| variable.init.is_some())
     }

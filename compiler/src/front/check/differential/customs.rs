@@ -122,6 +122,14 @@ fn add_custom(
     span: Span,
 ) {
     let problem = made.and_then(|(original, made)| {
+        if db.decls.has_attribute(original, AttributeKind::Intrinsic) {
+            let message =
+                format!("`{}` is built in, and keeps its own derivative", db.name(original));
+            db.session
+                .report(Code::NoEffect, span, message)
+                .note("call it from a function of your own");
+            return Ok(());
+        }
         let original = decls::definition(db, original).unwrap_or(original);
         let customs = db.differentials.customs.entry(original).or_default();
         let slot = match role {
@@ -151,9 +159,6 @@ fn make_custom(
         return Err(format!(
             "`{name}` is a requirement; each type that meets it has its own derivative"
         ));
-    }
-    if db.decls.has_attribute(original, AttributeKind::Intrinsic) {
-        return Err(format!("`{name}` is built in; call it from a function of your own"));
     }
     let (signature, pairs) = match role {
         Some(direction) => functions::derivative_signature(db, original, direction, true),

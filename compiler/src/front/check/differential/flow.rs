@@ -99,7 +99,15 @@ pub(super) fn check_derivative_flow(db: &mut Database, decl: DeclId) {
     let carrying = reach(Node::Inputs, edges.iter().copied());
     let needed = reach(Node::Outputs, edges.iter().map(|&(from, to)| (to, from)));
     for Suspect { carrier, user, span, message } in suspects {
-        if carrying.contains(&carrier) && needed.contains(&user) {
+        if !carrying.contains(&carrier) || !needed.contains(&user) {
+            continue;
+        }
+        // slangc accepts a loss through an `out` parameter, so it waits for differentiation.
+        if let (Node::Value(argument), Node::Written(_)) = (carrier, user) {
+            let text = db.session.names.intern(&message);
+            db.differentials.underived_arguments.insert(argument, text);
+            db.session.report_once(Code::ErrorIfReached, span, message);
+        } else {
             db.session.report_once(Code::LostDerivative, span, message);
         }
     }

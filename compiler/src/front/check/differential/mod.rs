@@ -17,7 +17,7 @@ pub(super) use no_diff::{check_no_diff, excuse, is_differentiable_call};
 
 use super::{Database, DeclId, ExprId, Kind, ModuleId, Primitive, Ty, decls};
 use crate::base::diagnostic::Code;
-use crate::base::{Map, Set};
+use crate::base::{Map, Name, Set};
 use crate::front::syntax::ast::AttributeKind;
 use crate::ir::{BufferOp, Intrinsic, IntrinsicClass, Mode as Direction, StaticOp};
 
@@ -36,6 +36,9 @@ pub(crate) struct Differentials {
     synthesized: Set<DeclId>,
     /// The expressions under a `no_diff`.
     excused: Set<ExprId>,
+    /// The arguments whose derivatives a call would lose, each with the error to give if the function
+    /// around the call is differentiated.
+    pub(super) underived_arguments: Map<ExprId, Name>,
 }
 
 impl Differentials {

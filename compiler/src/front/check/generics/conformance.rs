@@ -78,7 +78,9 @@ pub fn witness(db: &mut Database, ty: Ty, interface: Ty) -> Option<Wit> {
     let is_builtin = match db.decls[wanted.decl].builtin {
         Some(Builtin::Class(class)) => {
             let element = if ty.is_pack(db) { db.types.each(ty) } else { ty };
-            return if types::is_in_class(db, element, class) {
+            let is_promised =
+                |db: &mut Database| bounds(db, ty).iter().any(|&(bound, _)| bound == interface);
+            return if types::is_in_class(db, element, class) || is_promised(db) {
                 Some(Rc::new(Witness::Builtin))
             } else {
                 None
@@ -243,6 +245,9 @@ pub fn bounds(db: &mut Database, ty: Ty) -> Evidence {
     while let Type::Member(member) = db.types[prefix] {
         promised_bounds(db, ty, member, &mut found);
         prefix = db.types.this_of(&db.decls, member);
+        for clause in clauses_about(db, prefix) {
+            promised_bounds(db, ty, clause, &mut found);
+        }
     }
     found.extend(constrained_bounds(db, ty));
     let mut at = 0;
@@ -304,6 +309,25 @@ fn promised_bounds(db: &mut Database, ty: Ty, member: DeclRef, found: &mut Evide
     }
 }
 
+/// The `__constraint`s in the interfaces that a type is promised to conform to. The parser makes each an
+/// associated type without a name, so that its witnesses have a place in the interface's table.
+fn clauses_about(db: &mut Database, ty: Ty) -> Vec<DeclRef> {
+    let mut clauses = Vec::new();
+    if !db.index.has_interface_clauses {
+        return clauses;
+    }
+    for (interface, _) in bounds(db, ty) {
+        let Type::Named(named) = db.types[interface] else { continue };
+        for decl in db.decls[named.decl].members.clone() {
+            // A clause is not in force in itself.
+            if db.decls[decl].is_interface_clause() && !db.is_inside(decl) {
+                clauses.push(DeclRef { decl, args: db.types.with_this(interface, ty) });
+            }
+        }
+    }
+    clauses
+}
+
 /// An associated type or constant, resolved as far as its conformance is known.
 pub fn associated(db: &mut Database, member: DeclRef) -> Ty {
     let term = db.types.intern(Type::Member(member));
@@ -329,6 +353,15 @@ pub fn associated(db: &mut Database, member: DeclRef) -> Ty {
             }
         }
         prefix = db.types.this_of(&db.decls, outer);
+        for clause in clauses_about(db, prefix) {
+            for &constraint in db.constraints(clause.decl).iter() {
+                if let Constraint::Equals(left, right) = constraint
+                    && spells(db, left, outer, term)
+                {
+                    return types::subst(db, right, clause.args);
+                }
+            }
+        }
     }
     term
 }

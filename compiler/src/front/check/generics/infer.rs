@@ -280,6 +280,9 @@ fn unify(db: &mut Database, solver: &mut Solver, pattern: Ty, actual: Ty, streng
                 unify(db, solver, unknown, value, Weak);
             }
         }
+        (Type::Function(..), _) if let Some(function) = types::lambda_type(db, actual) => {
+            unify_parts(db, solver, pattern, function)
+        }
         _ if strength != Joinable => {}
         _ if actual.transparent_contents(db).is_some() => {
             let contents = actual.transparent_contents(db).unwrap_or(Ty::ERROR);

@@ -108,6 +108,9 @@ pub fn witness_candidates(db: &mut Database, table: Table, name: Name) -> Vec<Fo
 
 /// An associated type or integer, in terms of the table's owner.
 pub fn table_term(db: &mut Database, id: TableId, requirement: DeclId) -> Ty {
+    if db.decls[requirement].is_interface_clause() {
+        return Ty::VOID;
+    }
     match db.conformances.terms.get(&(id, requirement)) {
         Some(&Query::Done(term)) => return term,
         Some(_) => {
@@ -279,12 +282,11 @@ fn stated_at(db: &mut Database, table: Table) -> Span {
 /// The associated type may be right as it is, and lack a conformance, so the error is not at it.
 fn report_unmet_bound(db: &mut Database, id: TableId, requirement: DeclId, reason: String) {
     let table = db.conformances.tables[id];
-    let message = format!(
-        "the `{}` of `{}` is not what `{}` asks for: {reason}",
-        db.name(requirement),
-        table.subject.show(db),
-        table.interface.show(db)
-    );
+    let (subject, interface) = (table.subject.show(db), table.interface.show(db));
+    let message = match db.name(requirement) {
+        "" => format!("`{subject}` is not what `{interface}` asks for: {reason}"),
+        name => format!("the `{name}` of `{subject}` is not what `{interface}` asks for: {reason}"),
+    };
     let (stated, place) = (stated_at(db, table), db.decls[requirement].span);
     db.session
         .report(Code::MissingRequirement, stated, message)

@@ -2,7 +2,9 @@
 
 use super::{Found, library};
 use crate::base::Name;
-use crate::front::check::{Database, DeclId, Kind, Ty, Type, decls, differential, generics};
+use crate::front::check::{
+    Database, DeclId, Kind, LibraryItem, Ty, Type, decls, differential, generics,
+};
 
 /// Each source of members is further than all of the one before it.
 const EXTENSION: u32 = 1;
@@ -16,6 +18,10 @@ pub fn members(db: &mut Database, ty: Ty, name: Name) -> Vec<Found> {
     library::load_library_member(db, name);
     if name == Name::DIFFERENTIAL {
         differential::supply_differential(db, ty);
+    }
+    // Every differentiable type has these two, so the interface must be loaded to supply them.
+    if matches!(name, Name::DZERO | Name::DADD) {
+        library::library_decl(db, LibraryItem::Differentiable);
     }
     if ty.is_abstract(db) || !db.types.is_closed(ty) {
         requirements_named(db, ty, name, &mut found);

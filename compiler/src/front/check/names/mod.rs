@@ -38,6 +38,8 @@ pub(super) struct Index {
     binaries: Vec<super::ModuleId>,
     has_binary_conformances: bool,
     pub has_user_operators: bool,
+    /// Whether some interface has a `__constraint`.
+    pub has_interface_clauses: bool,
 
     /// Whether an extension gives some type an implicit conversion.
     pub has_implicit_extensions: bool,
@@ -94,6 +96,7 @@ pub(super) fn declare(db: &mut Database, scope: DeclId, decl: DeclId) {
     let place = db.decls[scope].kind;
     match kind {
         Kind::Using => db.index.usings.push(decl),
+        Kind::AssociatedType if name == Name::EMPTY => db.index.has_interface_clauses = true,
         Kind::GlobalTypeParam => db.index.type_params.push(decl),
         _ => {}
     }
@@ -147,9 +150,19 @@ pub(super) fn lookup(db: &mut Database, name: Name) -> Vec<Found> {
         return found;
     }
     let (mut scope, mut distance) = (db.scope.decl, 0);
+    // A declaration is not in scope in its own type, so a field may be `Light Light;`.
+    let own = &db.decls[scope];
+    let is_own_heading = own.name == name && (own.ty.is_running() || own.signature.is_running());
+    let mut itself = None;
     loop {
         let before = found.len();
         lookup_in(db, scope, name, &mut found);
+        if is_own_heading
+            && let Some(at) = found.iter().position(|found| found.decl == db.scope.decl)
+        {
+            itself = Some(found[at]);
+            found.truncate(before);
+        }
         for candidate in &mut found[before..] {
             candidate.distance += distance;
         }
@@ -171,6 +184,9 @@ pub(super) fn lookup(db: &mut Database, name: Name) -> Vec<Found> {
         // Each declaration in a body has a scope of its own, but none is nearer than the others.
         distance += if db.decls[scope].kind == Kind::Block { 0 } else { SCOPE_DISTANCE };
         scope = db.decls[scope].parent;
+    }
+    if found.is_empty() && builtin_type(db, name).is_none() {
+        found.extend(itself);
     }
     link(db, &mut found);
     found
@@ -216,8 +232,15 @@ fn lookup_declared(db: &mut Database, scope: DeclId, name: Name, found: &mut Vec
     }
     let before = found.len();
     for &decl in db.index.declared(scope, name) {
-        if decls::is_imported(db, decl) && found[..before].iter().all(|known| known.decl != decl) {
-            found.push(Found { decl, outer: Args::EMPTY, distance: 0 });
+        // The name of a `cbuffer` is only for the host.
+        if decls::is_imported(db, decl)
+            && !db.decls[decl].is_constant_block()
+            && found[..before].iter().all(|known| known.decl != decl)
+        {
+            // A module's own names come before those that it imports.
+            let is_imported =
+                ![db.module(), super::ModuleId::LIBRARY].contains(&db.decls[decl].module);
+            found.push(Found { decl, outer: Args::EMPTY, distance: is_imported.into() });
         }
     }
     if found.len() > before && db.decls[scope].param_count() > 0 {
@@ -260,13 +283,20 @@ fn lookup_through_usings(db: &mut Database, scope: DeclId, name: Name, found: &m
             let declaration = &db.decls[using];
             let applies = declaration.module == db.module()
                 || scope != DeclId::ROOT && decls::is_imported(db, using);
+            let is_later = db.decls[db.scope.decl].kind == Kind::Using && using > db.scope.decl;
             if applies
+                && !is_later
                 && db.decls.declaring_scope(declaration.parent) == scope
                 && let Some(namespace) = used_namespace(db, using)
                 && !reached.contains(&namespace)
             {
                 reached.push(namespace);
+                // The scope's own names come before those that it borrows.
+                let before = found.len();
                 lookup_declared(db, namespace, name, found);
+                for borrowed in &mut found[before..] {
+                    borrowed.distance += 2;
+                }
             }
         }
         at += 1;

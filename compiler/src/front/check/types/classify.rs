@@ -1,6 +1,6 @@
 //! What kind of type a type is. These questions only read the tables, and start no query.
 
-use crate::front::check::{Builtin, Database, DeclRef, Kind, Ty, Type};
+use crate::front::check::{Builtin, Database, DeclRef, Kind, ModuleId, Ty, Type};
 use crate::ir::BufferKind;
 
 impl Ty {
@@ -103,6 +103,16 @@ impl Ty {
 
     pub fn is_atomic(self, db: &Database) -> bool {
         matches!(self.as_builtin(db), Some((Builtin::Atomic, _)))
+    }
+
+    /// Whether it is an array without a length that no variable can hold. An array of resources is
+    /// only a name for their binding, so it needs no length.
+    pub fn is_unsized_data(self, db: &Database) -> bool {
+        let Type::Array(element, Ty::UNSIZED) = db.types[self] else { return false };
+        let is_library_struct = element
+            .as_kind(db, Kind::Struct)
+            .is_some_and(|named| db.decls[named.decl].module == ModuleId::LIBRARY);
+        !is_library_struct
     }
 
     pub fn lacks_length(self, db: &Database) -> bool {

@@ -1,23 +1,24 @@
 //! Applies a generic declaration to the arguments that are written for it.
 
 use super::{Args, numeric, order, resources, substitute};
-use crate::base::ShortList;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
+use crate::base::{Name, ShortList};
 use crate::front::check::generics::{self, Obligation};
 use crate::front::check::names::Found;
 use crate::front::check::{
     Builtin, Database, DeclId, DeclRef, Kind, LibraryItem, ModuleId, Shape, Ty, Type, count, decls,
 };
 
-/// Refuses vectors, matrices and arrays that cannot exist.
-pub fn check_shape(db: &mut Database, ty: Ty, span: Span) -> Ty {
+/// Refuses the vectors and matrices that no value can have. They are still types, which generic code
+/// may match without making one.
+pub fn check_inhabited(db: &mut Database, ty: Ty, span: Span) -> Ty {
     let is_bad_size = |size| db.types.as_int(size).is_some_and(|len| !(1..=4).contains(&len));
     let is_bad_element = |element: Ty| {
         !matches!(db.types[element], Type::Scalar(_) | Type::ScalarOf(_))
             && !element.is_abstract(db)
     };
-    let problem = match db.types[db.types.unordered(ty)] {
+    let problem = match db.types[ty] {
         Type::Vector(element, _) | Type::Matrix(element, ..) if is_bad_element(element) => {
             "its elements must be scalars"
         }
@@ -25,6 +26,15 @@ pub fn check_shape(db: &mut Database, ty: Ty, span: Span) -> Ty {
         Type::Matrix(_, rows, columns) if is_bad_size(rows) || is_bad_size(columns) => {
             "a matrix has 1 to 4 rows and columns"
         }
+        _ => return ty,
+    };
+    db.error(Code::InvalidType, span, format!("no value can be a `{}`: {problem}", ty.show(db)));
+    Ty::ERROR
+}
+
+/// Refuses arrays and buffers that cannot exist.
+pub fn check_shape(db: &mut Database, ty: Ty, span: Span) -> Ty {
+    let problem = match db.types[db.types.unordered(ty)] {
         Type::Array(Ty::VOID, _) => "an array cannot hold `void`",
         Type::Array(element, _) if element.lacks_length(db) => {
             "the elements of an array need a fixed length"
@@ -114,6 +124,16 @@ pub fn type_of_reference(db: &mut Database, reference: DeclRef) -> Ty {
         Kind::AssociatedType => generics::associated(db, reference),
         _ => substitute::named(db, reference.decl, reference.args),
     }
+}
+
+/// The `functype` of a lambda.
+pub fn lambda_type(db: &mut Database, lambda: Ty) -> Option<Ty> {
+    let named = lambda.as_kind(db, Kind::Lambda)?;
+    let signature = db.signature(db.index.declared(named.decl, Name::CALL_OPERATOR)[0]);
+    let params: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
+    let own = Type::Function(db.types.list(&params), signature.result);
+    let own = db.types.intern(own);
+    Some(substitute::subst(db, own, named.args))
 }
 
 /// Matches written arguments with the first of a declaration's own parameters. Packs share

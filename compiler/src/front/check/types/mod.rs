@@ -15,7 +15,8 @@ mod substitute;
 pub(super) use arithmetic::apply;
 pub(super) use display::{show_arguments, show_declaration};
 pub(super) use instantiate::{
-    check_shape, default_argument_of, given_arguments, instantiate, type_of_reference,
+    check_inhabited, check_shape, default_argument_of, given_arguments, instantiate, lambda_type,
+    type_of_reference,
 };
 pub(super) use keywords::type_keywords;
 pub(super) use numeric::{LOSSY, scalar_cost};

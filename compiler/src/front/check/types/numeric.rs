@@ -109,8 +109,10 @@ impl Types {
         match (a, b) {
             _ if a == b => Some(a),
             (Shape::Scalar, other) | (other, Shape::Scalar) => Some(other),
-            (Shape::Vector(len), other @ Shape::Vector(_)) if self.is_one(len) => Some(other),
-            (other @ Shape::Vector(_), Shape::Vector(len)) if self.is_one(len) => Some(other),
+            (Shape::Like(_), _) | (_, Shape::Like(_)) => None,
+            (Shape::Vector(len), other) | (other, Shape::Vector(len)) if self.is_one(len) => {
+                Some(other)
+            }
             _ => None,
         }
     }

@@ -42,7 +42,7 @@ impl On {
 enum Rule {
     /// It stands on such things, with so many arguments.
     Applies(On, RangeInclusive<usize>),
-    /// It stands on the entry points or the types of a stage that is checked but never lowered.
+    /// It is for another target, or for a stage that is checked but never lowered.
     OtherStage,
     /// It has no meaning for users, unless a struct declares it.
     Undeclared,
@@ -101,9 +101,9 @@ fn rule(kind: AttributeKind) -> Rule {
         ShaderRecord => Rule::Applies(On::Data, 0..=0),
         CounterBinding => Rule::Applies(On::Data, 1..=1),
         QuadDerivatives | RequireFullQuads => Rule::Applies(On::Function, 0..=0),
-        TargetIntrinsic | IntrinsicOp => Rule::Applies(On::Function, 0..=1),
+        TargetIntrinsic | IntrinsicOp | SpecializedForTarget => Rule::Applies(On::Function, 0..=1),
         MaxVertexCount | Instance | Domain | Partitioning | OutputControlPoints
-        | PatchConstantFunc | MaxTessFactor | RayPayload => Rule::OtherStage,
+        | PatchConstantFunc | MaxTessFactor | RayPayload | HostTarget => Rule::OtherStage,
         Builtin | Intrinsic | Requires | PerPrimitive | Supplied | Underived | Scalars | Shapes
         | Elements | Structural | MeshOutput | Texel | User => Rule::Undeclared,
     }
@@ -120,7 +120,7 @@ pub(crate) struct UserAttribute {
     decl: DeclId,
     pub name: Name,
     pub span: Span,
-    /// The name of each field, and the literal that it is given.
+    /// The name of each field, and the literal that it is given. A vector `v` is `v_x`, `v_y` and so on.
     pub args: Vec<(Name, ExprId)>,
 }
 
@@ -321,9 +321,15 @@ pub fn user_attribute(db: &mut Database, attribute: &Attribute) -> Option<UserAt
     }
     let mut args = Vec::new();
     for (field, syntax) in fields.iter().zip(&given) {
-        let Some(literal) = bodies::attribute_literal(db, syntax, field.ty) else { continue };
-        if let FieldRole::Declared(decl) = field.role {
-            args.push((db.decls[decl].name, literal));
+        let literals = bodies::attribute_literals(db, syntax, field.ty);
+        let FieldRole::Declared(decl) = field.role else { continue };
+        if let [only] = literals[..] {
+            args.push((db.decls[decl].name, only));
+            continue;
+        }
+        for (literal, axis) in literals.into_iter().zip(['x', 'y', 'z', 'w']) {
+            let name = format!("{}_{axis}", db.name(decl));
+            args.push((db.session.names.intern(&name), literal));
         }
     }
     Some(UserAttribute { decl, name, span, args })

@@ -392,12 +392,8 @@ fn check_function(db: &mut Database, decl: DeclId) {
         && signature.receiver.is_none()
         && declaration.kind != Kind::Constructor
     {
-        reject(
-            db,
-            Code::InvalidAttribute,
-            decl,
-            "`[mutating]` is for methods that are not `static`",
-        );
+        let message = "`[mutating]` does nothing here, since this function has no `this`";
+        db.warn(Code::NoEffect, declaration.span, message);
     }
 }
 

@@ -9,6 +9,7 @@ use crate::front::check::{
     types,
 };
 use crate::front::syntax::ast::{AttributeKind, Keyword};
+use crate::front::syntax::parse_expression;
 use crate::ir::{Capability, Requirement, Stage};
 
 /// The size of a workgroup along one axis.
@@ -43,8 +44,17 @@ pub(crate) struct DynamicConformance {
     pub id: Option<u32>,
 }
 
+/// A function that is to be an entry point.
+struct Request {
+    function: DeclId,
+    stage: Option<Stage>,
+    /// The generic arguments that follow its name, as in `-entry "f<half>"`.
+    written: Vec<Ty>,
+}
+
 pub fn points(db: &mut Database) -> EntryPoints {
     let mut functions = decls::top_level(db, ModuleId::ROOT);
+    add_static_methods(db, &mut functions);
     functions.retain(|&decl| db.decls[decl].kind == Kind::Function && db.decls[decl].has_body());
     let options = &db.session.options;
     let mut wanted: Vec<(String, Option<Stage>)> =
@@ -59,20 +69,24 @@ pub fn points(db: &mut Database) -> EntryPoints {
     let mut chosen: Vec<_> = functions
         .iter()
         .filter(|function| is_everything && is_marked(function))
-        .map(|&function| (function, None))
+        .map(|&function| Request { function, stage: None, written: Vec::new() })
         .collect();
     if is_everything {
         wanted
             .extend(options.instances.iter().map(|instance| (instance.entry_point.clone(), None)));
     }
     for (name, stage) in wanted {
+        if name.contains(['.', ':', '<']) {
+            chosen.extend(request_by_expression(db, &name, stage));
+            continue;
+        }
         let named = || functions.iter().filter(|&&function| db.name(function) == name);
         match named()
             .find(|function| db.decls.has_attribute(**function, AttributeKind::Shader))
             .or(named().next())
         {
-            Some(&function) if chosen.iter().any(|&(earlier, _)| earlier == function) => {}
-            Some(&function) => chosen.push((function, stage)),
+            Some(&function) if chosen.iter().any(|earlier| earlier.function == function) => {}
+            Some(&function) => chosen.push(Request { function, stage, written: Vec::new() }),
             None if db.session.has_errors() => {}
             None => {
                 let known: Vec<&str> =
@@ -86,7 +100,7 @@ pub fn points(db: &mut Database) -> EntryPoints {
         }
     }
     let (mut entries, mut of_other_stages) = (Vec::new(), Vec::new());
-    for (function, stage) in chosen {
+    for Request { function, stage, written } in chosen {
         let marked = decls::attribute_text(db, function, AttributeKind::Shader);
         if let (Some(capability), None) = (marked.and_then(capability_of_stage), stage) {
             let Decl { name: subject, span, .. } = db.decls[function];
@@ -95,7 +109,7 @@ pub fn points(db: &mut Database) -> EntryPoints {
         }
         let Some(stage) = stage_of(db, function, stage) else { continue };
         let size = db.within(function, |db| workgroup_size(db, function, stage));
-        for (name, args) in instances_of(db, function, is_everything) {
+        for (name, args) in instances_of(db, function, &written, is_everything) {
             let workgroup_size = size.map(|extent| match extent {
                 Extent::Fixed(term) => Extent::Fixed(types::subst(db, term, args)),
                 Extent::Specialized(_) => extent,
@@ -109,6 +123,41 @@ pub fn points(db: &mut Database) -> EntryPoints {
         }
     }
     EntryPoints { entries, of_other_stages }
+}
+
+/// Adds the `static` members of the structs in the list that are not generic, at any depth.
+fn add_static_methods(db: &Database, all: &mut Vec<DeclId>) {
+    let mut at = 0;
+    while let Some(&decl) = all.get(at) {
+        let declaration = &db.decls[decl];
+        if declaration.kind == Kind::Struct && declaration.params.is_empty() {
+            all.extend(declaration.members.iter().filter(|&&member| {
+                db.decls[member].kind == Kind::Struct || db.decls[member].has(Keyword::Static)
+            }));
+        }
+        at += 1;
+    }
+}
+
+/// The function that a name with a path or with generic arguments stands for.
+fn request_by_expression(db: &mut Database, text: &str, stage: Option<Stage>) -> Option<Request> {
+    let syntax = parse_expression(db.session, "-entry", text);
+    let overloads = bodies::functions_named(db, &syntax)?;
+    let mut candidates = overloads.candidates.iter().map(|found| found.decl);
+    let function = candidates.find(|&function| {
+        let declaration = &db.decls[function];
+        declaration.has_body()
+            && declaration.module != ModuleId::LIBRARY
+            && declaration.first_param == 0
+            && (db.decls.owner(function).is_none() || declaration.has(Keyword::Static))
+    });
+    let Some(function) = function else {
+        let message = format!("`{text}` cannot be an entry point");
+        db.error(Code::InvalidEntryPoint, syntax.span, message)
+            .note("a method must be `static`, in a struct that is not generic");
+        return None;
+    };
+    Some(Request { function, stage, written: overloads.explicit.unwrap_or_default() })
 }
 
 /// What it takes to run a stage that is no [`Stage`].
@@ -190,7 +239,12 @@ fn workgroup_size(db: &mut Database, function: DeclId, stage: Stage) -> [Extent;
     size
 }
 
-fn instances_of(db: &mut Database, function: DeclId, is_optional: bool) -> Vec<(Name, Args)> {
+fn instances_of(
+    db: &mut Database,
+    function: DeclId,
+    first: &[Ty],
+    is_optional: bool,
+) -> Vec<(Name, Args)> {
     let (span, own) = (db.decls[function].span, db.decls[function].name);
     let mut requests = db.session.options.instances.clone();
     requests.retain(|request| request.entry_point == db.text(own));
@@ -210,8 +264,8 @@ fn instances_of(db: &mut Database, function: DeclId, is_optional: bool) -> Vec<(
     }
     let mut instances = Vec::new();
     for (name, texts) in texts {
-        let written: Vec<Ty> =
-            texts.iter().map(|text| bodies::option_argument(db, "-specialize", text)).collect();
+        let mut written = first.to_vec();
+        written.extend(texts.iter().map(|text| bodies::option_argument(db, "-specialize", text)));
         let found = Found { decl: function, outer: Args::EMPTY, distance: 0 };
         let mut given = Vec::new();
         let solved = types::given_arguments(db, found, Some(&written), &mut given).and_then(|()| {

@@ -83,7 +83,6 @@ fn is_allowed(keyword: Keyword, bearer: Bearer) -> bool {
         In | Out | InOut | Ref | ConstRef => bearer == Bearer::Parameter,
         Public | Internal | Private | Extern | Export => matches!(bearer, Bearer::Declaration(_)),
         Static | Const | Precise | Volatile if is_type => false,
-        Static => bearer != Bearer::Parameter,
         Inline => matches!(bearer, Bearer::Declaration(kind) if kind.has_signature()),
         Dyn => !is_type || bearer == Bearer::Declaration(Kind::Interface),
         NoInterpolation | NoPerspective | Linear | Centroid | Sample => {

@@ -3,7 +3,7 @@
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::front::check::{Database, DeclId, Kind, ModuleId, Ty, decls, types};
-use crate::front::syntax::ast::Keyword;
+use crate::front::syntax::ast::{AttributeKind, Keyword};
 
 pub(super) fn check_redefinition(db: &mut Database, decl: DeclId) {
     let declaration = &db.decls[decl];
@@ -20,6 +20,10 @@ pub(super) fn check_redefinition(db: &mut Database, decl: DeclId) {
         let is_ignored = matches!(b.kind, Kind::Error | Kind::GenericParam(_))
             || b.members.first() == Some(&decl) && b.kind != Kind::Enum;
         let is_exported_twice = a.has(Keyword::Export) && b.has(Keyword::Export);
+        // A `cbuffer` shares its name only with other `cbuffer`s.
+        if a.is_constant_block() != b.is_constant_block() {
+            continue;
+        }
         if other >= decl || b.module != module && !is_exported_twice || is_linked || is_ignored {
             continue;
         }
@@ -32,7 +36,11 @@ pub(super) fn check_redefinition(db: &mut Database, decl: DeclId) {
             check_redeclaration(db, decl, other);
             false
         } else {
-            !a.has(Keyword::Postfix)
+            let is_specialized =
+                |decl| db.decls.has_attribute(decl, AttributeKind::SpecializedForTarget);
+            !is_specialized(decl)
+                && !is_specialized(other)
+                && !a.has(Keyword::Postfix)
                 && !b.has(Keyword::Postfix)
                 && decls::has_same_parameters(db, decl, other)
         };

@@ -1,7 +1,8 @@
 //! What lowering asks about automatic differentiation.
 
+use crate::base::Name;
 use crate::front::check::differential::{self, Customs, Origin};
-use crate::front::check::{Database, DeclId, Table, Ty, names};
+use crate::front::check::{Database, DeclId, ExprId, Table, Ty, names};
 use crate::ir::Intrinsic;
 
 /// The questions about automatic differentiation.
@@ -13,6 +14,11 @@ impl Derivatives<'_, '_> {
     /// What a `fwd_diff` or `bwd_diff` is the derivative of.
     pub fn origin(&self, decl: DeclId) -> Option<Origin> {
         self.db.differentials.origin(decl).cloned()
+    }
+
+    /// The error to give if this argument of a call has a derivative.
+    pub fn loss_at(&self, argument: ExprId) -> Option<Name> {
+        self.db.differentials.underived_arguments.get(&argument).copied()
     }
 
     /// Whether the compiler synthesized the struct as a `Differential`.

@@ -160,6 +160,9 @@ attribute_kinds! {
     RayPayload "raypayload",
     TargetIntrinsic "__target_intrinsic",
     IntrinsicOp "__intrinsic_op",
+    SpecializedForTarget "__specialized_for_target",
+    HostTarget "CudaKernel" "CudaDevice" "CudaDeviceExport" "CudaHost" "AutoPyBindCUDA" "PyExport"
+        "TorchEntryPoint" "DllImport" "DllExport" "__requiresNVAPI",
 
     // The standard library uses these to ask for meanings that the compiler supplies.
     Builtin "__builtin",

@@ -2,7 +2,10 @@
 
 use super::{Parsed, Parser};
 use crate::base::source::Span;
-use crate::front::syntax::ast::{Attribute, Expr, ExprKind, StmtKind, TargetCode};
+use crate::base::{Name, Scalar};
+use crate::front::syntax::ast::{
+    Attribute, AttributeKind, Expr, ExprKind, Modifiers, StmtKind, TargetCode,
+};
 use crate::front::syntax::token::Kind;
 
 /// A statement that leaves the function with a value that the target's code gives.
@@ -58,7 +61,21 @@ impl Parser<'_> {
         Ok(return_target_code(TargetCode::Assembly, span))
     }
 
-    /// `__target_intrinsic(target, …)` or `__intrinsic_op(…)`, as an attribute. It keeps its first
+    /// `__specialized_for_target(target)`. The function for SPIR-V outranks the general one, and that
+    /// outranks those for other targets.
+    pub(super) fn specialized_for_target(&mut self, modifiers: &mut Modifiers) -> Parsed<()> {
+        let marker = self.target_intrinsic()?;
+        let span = marker.name.span;
+        let is_ours = matches!(marker.args[..], [Expr { kind: ExprKind::Name(Name::SPIRV), .. }]);
+        let mut rank =
+            Attribute::implied(&mut self.session().names, AttributeKind::OverloadRank, span);
+        let value: i64 = if is_ours { 1 } else { -1 };
+        rank.args.push(Expr { kind: ExprKind::Integer(value as u64, Scalar::I32), span });
+        modifiers.attributes.extend([marker, rank]);
+        Ok(())
+    }
+
+    /// A modifier such as `__target_intrinsic(target, …)`, as an attribute. It keeps its first
     /// argument if that is a name; the others need not be expressions.
     pub(super) fn target_intrinsic(&mut self) -> Parsed<Attribute> {
         let (name, mut args) = (self.name()?, Vec::new());

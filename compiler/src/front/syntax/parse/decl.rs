@@ -8,6 +8,7 @@ use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::syntax::ast::*;
+use crate::front::syntax::doc::Subject;
 use crate::front::syntax::token::{Kind, Token, Word};
 
 pub(super) type Decls = Vec<Rc<Decl>>;
@@ -115,7 +116,7 @@ impl Parser<'_> {
             Module => matches!(next.kind, Kind::Name | Kind::String | Kind::Semicolon),
             Implementing | Import | Include => matches!(next.kind, Kind::Name | Kind::String),
             Interface | Cbuffer | Typealias | AssociatedType | TypeParam | Namespace | Func
-            | Let | Var | Property => next.is(Kind::Name),
+            | Let | Var | Property | Constraint => next.is(Kind::Name),
             _ => false,
         }
     }
@@ -171,12 +172,7 @@ impl Parser<'_> {
                 Ok(())
             }
             Word::Enum => self.enumeration(decl, decls),
-            Word::Cbuffer => {
-                decl.name = self.name()?;
-                self.semantics(&mut decl.modifiers)?;
-                decl.kind = DeclKind::ConstantBlock(self.members()?);
-                Ok(())
-            }
+            Word::Cbuffer => self.constant_block(decl, decls),
             Word::Typedef => self.typedef(decl, decls),
             Word::Typealias => {
                 decl.name = self.name()?;
@@ -196,7 +192,13 @@ impl Parser<'_> {
                 };
                 self.expect_semicolon()
             }
-            Word::Namespace => self.namespace(decl),
+            // A clause about the associated types of an interface is one more of them, without a name.
+            Word::Constraint => {
+                self.constraint(&mut decl.generics.constraints)?;
+                decl.kind = DeclKind::AssociatedType { bounds: Vec::new() };
+                self.expect_semicolon()
+            }
+            Word::Namespace => self.namespace(decl, decls),
             Word::Using => {
                 self.eat_word(Word::Namespace);
                 decl.kind = DeclKind::Using(self.ty()?);
@@ -220,6 +222,36 @@ impl Parser<'_> {
             Word::RequireCapability => self.expression().and_then(|_| self.expect_semicolon()),
             _ => self.expected("`<`"),
         }
+    }
+
+    /// `cbuffer Name {…}`. With a name after it, it is a struct and a `ConstantBuffer` of that name.
+    fn constant_block(&mut self, decl: &mut Decl, decls: &mut Decls) -> Parsed<()> {
+        decl.name = self.name()?;
+        self.semantics(&mut decl.modifiers)?;
+        let fields = self.members()?;
+        if !self.token.is(Kind::Name) || !self.peek(1).is(Kind::Semicolon) {
+            decl.kind = DeclKind::ConstantBlock(fields);
+            return Ok(());
+        }
+        let mut contents = Decl { name: decl.name, ..self.blank() };
+        decl.name = self.name()?;
+        // The name of a `cbuffer` takes no name away from anything else.
+        if contents.name.name == decl.name.name || self.is_declared_here(contents.name.name) {
+            let names = &mut self.session().names;
+            contents.name.name = names.intern(&format!("{}Block", &names[contents.name.name]));
+        }
+        contents.modifiers.keywords = decl.modifiers.keywords.clone();
+        contents.modifiers.keywords.retain(|(keyword, _)| keyword.is_visibility());
+        contents.kind = DeclKind::Struct(Aggregate { bases: Vec::new(), members: Some(fields) });
+        let Ident { name, span } = contents.name;
+        self.add(contents, decls);
+
+        let buffer = self.session().names.intern("ConstantBuffer");
+        let [buffer, contents] =
+            [buffer, name].map(|name| Expr { kind: ExprKind::Name(name), span });
+        let ty = Expr { kind: ExprKind::Generic(Box::new(buffer), vec![contents]), span };
+        decl.kind = DeclKind::Variable(Variable { ty: Some(ty), init: None, bit_width: None });
+        self.expect_semicolon()
     }
 
     /// `: A, B`, if it stands here, and the `where` clauses after it.
@@ -276,11 +308,8 @@ impl Parser<'_> {
             return Ok(());
         }
         let mut ty = std::mem::replace(decl, self.blank());
-        let is_for_type = |(keyword, _): &(Keyword, Span)| {
-            matches!(keyword, Keyword::Public | Keyword::Internal | Keyword::Private)
-        };
         decl.modifiers.keywords = ty.modifiers.keywords.clone();
-        ty.modifiers.keywords.retain(is_for_type);
+        ty.modifiers.keywords.retain(|(keyword, _)| keyword.is_visibility());
         let name = Expr { kind: ExprKind::Name(ty.name.name), span: ty.name.span };
         self.add(ty, decls);
         self.declarators(name, decl, decls)
@@ -302,8 +331,8 @@ impl Parser<'_> {
         let bases = self.bases(decl)?;
         self.expect(Kind::OpenBrace)?;
         let mut cases = Vec::new();
-        let mut goes_on = true;
-        while goes_on && !self.eat(Kind::CloseBrace) {
+        let mut goes_on = !self.eat(Kind::CloseBrace);
+        while goes_on {
             let (mut case, start) = (self.blank(), self.at);
             while self.token.is(Kind::OpenBracket) {
                 self.attributes(&mut case.modifiers.attributes)?;
@@ -312,10 +341,10 @@ impl Parser<'_> {
             case.name = self.name()?;
             case.kind = DeclKind::EnumCase(self.initializer()?);
             case.doc = case.doc.or_else(|| self.doc_after());
-            goes_on = self.list_continues(Kind::CloseBrace)?;
-            if goes_on && case.doc.is_none() {
-                case.doc = self.doc_after();
+            if self.token.is(Kind::Comma) && case.doc.is_none() {
+                case.doc = self.doc(self.at + 1, self.at + 1, Subject::Previous);
             }
+            goes_on = self.list_continues(Kind::CloseBrace)?;
             cases.push(Rc::new(case));
         }
         decl.kind = DeclKind::Enum { bases, cases, is_class };
@@ -356,16 +385,20 @@ impl Parser<'_> {
         }
     }
 
-    fn namespace(&mut self, decl: &mut Decl) -> Parsed<()> {
+    /// An import concerns the whole module wherever it stands, so those in a namespace go to `outer`.
+    fn namespace(&mut self, decl: &mut Decl, outer: &mut Decls) -> Parsed<()> {
         decl.name = self.name()?;
         let members = if self.eat(Kind::Dot) || self.eat(Kind::Scope) {
             let mut inner = Decl { modifiers: decl.modifiers.clone(), ..self.blank() };
-            self.nested(|parser| parser.namespace(&mut inner))?;
+            self.nested(|parser| parser.namespace(&mut inner, outer))?;
             vec![Rc::new(inner)]
         } else {
             // What a namespace declares stays known, since `using` may bring it in.
             self.expect(Kind::OpenBrace)?;
-            let members = self.declarations();
+            let mut members = self.declarations();
+            outer.extend(
+                members.extract_if(.., |member| matches!(member.kind, DeclKind::Import(_))),
+            );
             self.expect(Kind::CloseBrace)?;
             members
         };
@@ -406,6 +439,13 @@ impl Parser<'_> {
         self.expect_semicolon()
     }
 
+    /// The `import glsl;` that a `#version` line stands for.
+    pub(super) fn glsl_import(&mut self, span: Span) -> Rc<Decl> {
+        let path = ModulePath::Dotted(vec![self.session().names.intern("glsl")]);
+        let name = Ident { name: Name::EMPTY, span };
+        Rc::new(Decl { name, kind: DeclKind::Import(path), ..self.blank() })
+    }
+
     pub(super) fn initializer(&mut self) -> Parsed<Option<Expr>> {
         if self.eat(Kind::Equal) { self.argument().map(Some) } else { Ok(None) }
     }
@@ -417,6 +457,7 @@ impl Parser<'_> {
         }
         let is_function = self.token.is_word(Word::Operator)
             || matches!(self.peek(1).kind, Kind::OpenParen | Kind::Less)
+            || self.at_parenthesized_name() && self.peek(3).is(Kind::OpenParen)
             || self.lacks_open_paren(self.at + 1);
         if is_function {
             return self.function(ty, decl);
@@ -476,7 +517,27 @@ impl Parser<'_> {
                 "only a function can be named `operator`",
             );
         }
-        self.name()
+        match self.parenthesized_name() {
+            Some(name) => Ok(name),
+            None => self.name(),
+        }
+    }
+
+    fn at_parenthesized_name(&self) -> bool {
+        self.token.is(Kind::OpenParen)
+            && self.peek(1).is_word(Word::Other)
+            && self.peek(1).is(Kind::Name)
+            && self.peek(2).is(Kind::CloseParen)
+    }
+
+    /// `(name)`, which C allows in a declaration so that no macro of that name expands.
+    pub(super) fn parenthesized_name(&mut self) -> Option<Ident> {
+        if !self.at_parenthesized_name() {
+            return None;
+        }
+        let token = self.peek(1);
+        self.move_to(self.at + 3);
+        Some(Ident { name: token.text, span: token.span })
     }
 
     pub(super) fn finish_variable(&mut self, ty: Option<Expr>, decl: &mut Decl) -> Parsed<()> {

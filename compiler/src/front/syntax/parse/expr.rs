@@ -150,9 +150,6 @@ impl Parser<'_> {
             while goes_on {
                 args.push(parser.argument()?);
                 goes_on = parser.list_continues(close)?;
-                if matches!(close, Kind::CloseBrace) && goes_on && parser.eat(close) {
-                    break;
-                }
             }
             Ok(args)
         })

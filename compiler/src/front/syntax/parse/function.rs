@@ -13,7 +13,10 @@ use crate::front::syntax::{Body, Unparsed};
 impl Parser<'_> {
     /// Parses a function in C's form, from after its result type.
     pub(super) fn function(&mut self, result: Expr, decl: &mut Decl) -> Parsed<()> {
-        decl.name = self.name_or_operator()?;
+        decl.name = match self.parenthesized_name() {
+            Some(name) => name,
+            None => self.name_or_operator()?,
+        };
         let (params, throws) = self.signature(decl)?;
         let body = self.function_tail(decl)?;
         decl.kind = DeclKind::Function(Function { params, result: Some(result), throws, body });
@@ -125,7 +128,7 @@ impl Parser<'_> {
         Ok(params)
     }
 
-    /// `type name` or `name : type`.
+    /// `type name`, `name : type`, or only a type.
     pub(super) fn param(&mut self) -> Parsed<Decl> {
         let (mut param, start) = (self.blank(), self.at);
         self.modifiers(&mut param.modifiers)?;
@@ -141,7 +144,12 @@ impl Parser<'_> {
             while self.peek(1).is(Kind::Name) && self.at_keyword() {
                 self.keyword(&mut param.modifiers);
             }
-            self.variable(ty, &mut param)?;
+            if matches!(self.token.kind, Kind::Comma | Kind::CloseParen | Kind::Equal) {
+                param.name.span = ty.span;
+                self.finish_variable(Some(ty), &mut param)?;
+            } else {
+                self.variable(ty, &mut param)?;
+            }
         }
         Ok(param)
     }

@@ -60,7 +60,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn constraint(&mut self, constraints: &mut Vec<Constraint>) -> Parsed<()> {
+    pub(super) fn constraint(&mut self, constraints: &mut Vec<Constraint>) -> Parsed<()> {
         let optional = self.eat_before_name(Word::Optional);
         if self.peek(1).is(Kind::OpenParen) {
             if self.eat_word(Word::NonEmpty) {

@@ -41,7 +41,9 @@ pub(super) fn file(session: &mut Session, mut tokens: Tokens, keeps_docs: bool) 
     let (tokens, mut scope) = (Rc::new(tokens), FileScope { session });
     let mut parser = Parser::new(&mut scope, &tokens, 0);
     parser.keeps_docs = keeps_docs;
-    File { decls: parser.declarations(), version: tokens.version }
+    let mut decls = Vec::from_iter(tokens.glsl_version.map(|span| parser.glsl_import(span)));
+    decls.append(&mut parser.declarations());
+    File { decls, version: tokens.version }
 }
 
 pub(super) fn body(scope: &mut dyn Scope, body: &Unparsed) -> Stmt {
@@ -170,10 +172,11 @@ impl<'a> Parser<'a> {
         self.missing(kind, &format!("`{}`", kind.symbol().unwrap_or_default()))
     }
 
-    /// Steps over a `,`, or over `close`. Returns whether the list goes on.
+    /// Steps over a `,`, or over `close`. Returns whether the list goes on. A list may end in a `,`,
+    /// unless it is in square brackets.
     fn list_continues(&mut self, close: Kind) -> Parsed<bool> {
         if self.eat(Kind::Comma) {
-            Ok(true)
+            Ok(matches!(close, Kind::CloseBracket) || !self.eat(close))
         } else if self.eat(close) {
             Ok(false)
         } else {

@@ -101,6 +101,10 @@ impl Parser<'_> {
                 }
                 Word::Conversion => modifiers.attributes.push(self.attribute()?),
                 Word::TargetIntrinsic => modifiers.attributes.push(self.target_intrinsic()?),
+                Word::TargetRequirement if self.peek(1).is(Kind::OpenParen) => {
+                    self.target_intrinsic()?;
+                }
+                Word::SpecializedForTarget => self.specialized_for_target(modifiers)?,
                 Word::TargetModifier => {
                     let name = token.describe(&self.session().names);
                     let message =
@@ -134,16 +138,26 @@ impl Parser<'_> {
         }
     }
 
-    /// One `[…]` or `[[…]]`.
+    /// One `[…]` or `[[…]]`. The commas between its attributes are optional.
     pub(super) fn attributes(&mut self, attributes: &mut Vec<Attribute>) -> Parsed<()> {
         self.advance();
         let is_double = self.eat(Kind::OpenBracket);
         loop {
             attributes.push(self.attribute()?);
-            if !self.list_continues(Kind::CloseBracket)? {
+            if !self.at_next_attribute() && !self.list_continues(Kind::CloseBracket)? {
                 return if is_double { self.expect(Kind::CloseBracket) } else { Ok(()) };
             }
         }
+    }
+
+    /// Whether another attribute stands here, and not a declaration after a missing `]`.
+    fn at_next_attribute(&self) -> bool {
+        self.token.is(Kind::Name)
+            && matches!(
+                self.peek(1).kind,
+                Kind::OpenParen | Kind::Scope | Kind::Comma | Kind::CloseBracket
+            )
+            && !self.token.word.starts_statement()
     }
 
     fn attribute(&mut self) -> Parsed<Attribute> {
@@ -239,8 +253,24 @@ impl Parser<'_> {
                 _ if self.token.is(Kind::Name) => modifiers.semantic = Some(self.name()?),
                 _ => return self.expected("a semantic"),
             }
+            self.skip_annotations();
         }
         Ok(bit_width)
+    }
+
+    /// Passes the `<string UIName = "x";>` of Direct3D's effect files, which is for tools alone.
+    fn skip_annotations(&mut self) {
+        if !self.token.is(Kind::Less) {
+            return;
+        }
+        while !matches!(self.token.kind, Kind::Greater | Kind::End) {
+            if self.token.is(Kind::OpenBrace) {
+                self.skip_braces();
+            } else {
+                self.advance();
+            }
+        }
+        self.eat(Kind::Greater);
     }
 
     /// `read(…)` or `write(…)`

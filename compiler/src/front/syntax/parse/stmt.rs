@@ -337,8 +337,11 @@ impl Parser<'_> {
         self.expect(Kind::OpenBrace)?;
         let (mut spirv, mut default) = (None, None);
         while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
+            let name = self.peek(1).text;
             match self.token.word {
-                Word::Case if self.peek(1).text == Name::SPIRV => spirv = Some(self.at),
+                Word::Case if self.scope.session().names[name].starts_with("spirv") => {
+                    spirv = spirv.or(Some(self.at));
+                }
                 Word::Default if self.peek(1).is(Kind::Colon) => default = Some(self.at),
                 _ if self.token.is(Kind::OpenBrace) => {
                     self.skip_braces();

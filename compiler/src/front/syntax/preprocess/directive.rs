@@ -69,8 +69,9 @@ impl Preprocessor<'_> {
             "line" => self.line_mark(line, span),
             "pragma" => self.pragma(line, span),
             "language" | "lang" => self.language(line, span),
-            // They ask a GLSL compiler for features, which Slang needs no asking for.
-            "version" | "extension" => {}
+            "version" => self.glsl_version = Some(span),
+            // It asks a GLSL compiler for features, which Slang needs no asking for.
+            "extension" => {}
             _ => {
                 let message =
                     format!("unknown directive `#{}`", name.spelling(&self.session.names));
@@ -219,7 +220,8 @@ impl Preprocessor<'_> {
         let mark = match line.as_slice() {
             [] => Some((from + 1, None)),
             [word] if text(word) == "default" => Some((from + 1, None)),
-            [number] => {
+            // The second number is GLSL's, and names one of the strings that a driver is given.
+            [number] | [number, Token { kind: Kind::Number, .. }] => {
                 let path = file.line_marks.last().and_then(|mark| mark.path.clone());
                 text(number).parse().ok().map(|number| (number, path))
             }

@@ -23,6 +23,8 @@ pub(super) struct Tokens {
     pub list: Vec<Token>,
     /// The year of `#language`.
     pub version: Option<u32>,
+    /// The place of a `#version` line.
+    pub glsl_version: Option<Span>,
     /// The text in which the parser has guessed at a missing or stray brace.
     pub repaired: Vec<Span>,
 }
@@ -50,6 +52,7 @@ pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Toke
         budget: limits::TOKENS,
         has_stopped: false,
         version: None,
+        glsl_version: None,
         muting: pragma::Muting::default(),
     };
     // First, so that these names get small numbers, and each file's `macros` stays short.
@@ -59,7 +62,8 @@ pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Toke
     if preprocessor.has_stopped {
         return None;
     }
-    Some(Tokens { list, version: preprocessor.version, repaired: Vec::new() })
+    let Preprocessor { version, glsl_version, .. } = preprocessor;
+    Some(Tokens { list, version, glsl_version, repaired: Vec::new() })
 }
 
 struct Preprocessor<'a> {
@@ -79,6 +83,7 @@ struct Preprocessor<'a> {
     budget: usize,
     has_stopped: bool,
     version: Option<u32>,
+    glsl_version: Option<Span>,
     muting: pragma::Muting,
 }
 

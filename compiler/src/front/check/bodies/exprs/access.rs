@@ -8,7 +8,7 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::{
-    Builtin, Database, ExprId, ExprKind, ModuleId, Numeric, Shape, Ty, Type, names, types,
+    Builtin, Expr, ExprId, ExprKind, ModuleId, Numeric, Shape, Ty, Type, names, types,
 };
 use crate::front::syntax::ast::Ident;
 use crate::ir::BufferKind;
@@ -195,7 +195,7 @@ fn tuple_swizzle(
 }
 
 /// An element at an index that is known to be in range.
-pub(super) fn part(cx: &mut BodyContext, whole: ExprId, at: u32, span: Span) -> ExprId {
+pub fn part(cx: &mut BodyContext, whole: ExprId, at: u32, span: Span) -> ExprId {
     let element = cx.db.types.elements_of(cx.ty(whole)).map_or(Ty::ERROR, |(element, _)| element);
     let index = cx.push(ExprKind::Int(at.into()), Ty::INT, span);
     cx.push(ExprKind::Element(whole, index), element, span)
@@ -215,7 +215,7 @@ pub fn index(cx: &mut BodyContext, object: ExprId, indices: &[ExprId], span: Spa
     if let (Some((element, len)), &[index]) = (elements, indices)
         && let Some(index) = as_index(cx, index)
     {
-        check_index(cx.db, index, len, ty);
+        let index = checked_index(cx, index, len, ty);
         return cx.push(ExprKind::Element(array, index), element, span);
     }
     let candidates = names::members(cx.db, ty, Name::SUBSCRIPT);
@@ -256,15 +256,17 @@ fn as_index(cx: &mut BodyContext, index: ExprId) -> Option<ExprId> {
     }
 }
 
-fn check_index(db: &mut Database, index: ExprId, len: Ty, ty: Ty) {
-    let (ExprKind::Int(at), Some(len)) = (&db.exprs[index].kind, db.types.as_int(len)) else {
-        return;
-    };
+/// Gives the index, after reporting it if it is a constant out of range.
+fn checked_index(cx: &mut BodyContext, index: ExprId, len: Ty, ty: Ty) -> ExprId {
+    let Expr { kind: ExprKind::Int(at), span, .. } = cx.db.exprs[index] else { return index };
     // A negative length is reported where the type is made.
-    if len >= 0 && !(0..len).contains(at) {
-        let message = format!("the index {at} is out of range for `{}`", ty.show(db));
-        db.error(Code::IndexOutOfRange, db.exprs[index].span, message);
+    if cx.db.types.as_int(len).is_none_or(|len| len < 0 || (0..len).contains(&at)) {
+        return index;
     }
+    let message = format!("the index {at} is out of range for `{}`", ty.show(cx.db));
+    let refusal = calls::refuse_if_reached(cx, Code::IndexOutOfRange, span, &message);
+    let first = cx.push(ExprKind::Int(0), Ty::INT, span);
+    cx.push(ExprKind::Sequence(refusal, first), Ty::INT, span)
 }
 
 fn vector_lanes(text: &str) -> Option<Vec<Lane>> {

@@ -89,6 +89,19 @@ pub(super) fn call_library(
     call(cx, Meaning::Functions(overloads), args, span)
 }
 
+/// Warns of a mistake, and gives an expression that makes it an error if an entry point reaches it.
+/// slangc lets such mistakes pass in code that nothing calls, and so real libraries have them.
+pub fn refuse_if_reached(cx: &mut BodyContext, code: Code, span: Span, message: &str) -> ExprId {
+    cx.db.warn(Code::ErrorIfReached, span, message);
+    let string = names::library_type(cx.db, LibraryItem::String, &[]);
+    let [message, code] = [message, code.text()].map(|text| {
+        let text = cx.db.session.names.intern(text);
+        cx.push(ExprKind::Text(text), string, span)
+    });
+    let never = cx.push(ExprKind::Int(0), Ty::BOOL, span);
+    call_library(cx, LibraryItem::Refuse, &[], &[never, message, code], span)
+}
+
 pub fn call_method(
     cx: &mut BodyContext,
     object: ExprId,
@@ -219,11 +232,15 @@ pub fn discarded(cx: &mut BodyContext, syntax: &ast::Expr) -> ExprId {
     let value = cx.value(syntax);
     check_discard(cx.db, value);
     match cx.db.exprs[value].kind {
-        ExprKind::List(_) | ExprKind::FunctionValue(_) => cx.fail(
+        ExprKind::List(_) => cx.fail(
             Code::WrongKindOfName,
             syntax.span,
-            "this does nothing; is a call or a type missing?",
+            "this list does nothing; is a type missing?",
         ),
+        ExprKind::FunctionValue(_) => {
+            cx.db.warn(Code::NoEffect, syntax.span, "this does not call the function; add `()`");
+            cx.push(ExprKind::Zero, Ty::VOID, syntax.span)
+        }
         _ => value,
     }
 }

@@ -11,8 +11,8 @@ use crate::front::check::generics::{self, Constraint, Unsolved};
 use crate::front::check::names::Found;
 use crate::front::check::types::{self, LOSSY};
 use crate::front::check::{
-    Database, DeclId, DeclRef, ExprId, ExprKind, Mode, ModuleId, Parameter, Parts, Signature, Ty,
-    Type,
+    Database, DeclId, DeclRef, ExprId, ExprKind, Mode, ModuleId, Parameter, Parts, Shape,
+    Signature, Ty, Type,
 };
 
 /// An overload that takes the arguments.
@@ -99,6 +99,9 @@ pub(super) fn try_candidate(
         }
     }
 
+    if explicit.is_some() {
+        spread_written_scalar(cx.db, found.decl, given, adapted);
+    }
     let decl = &cx.db.decls[found.decl];
     let generics =
         if given.len() == decl.param_count() && decl.syntax.generics.constraints.is_empty() {
@@ -124,6 +127,28 @@ pub(super) fn try_candidate(
     }
     let callee = DeclRef { decl: found.decl, args: generics };
     Ok(Candidate { found, callee, cost, defaults, steps: first_step..steps.len() })
+}
+
+/// Where our library has one function for all shapes, Slang's has `f<T, N>` for vectors, and so
+/// `f<float>(aFloat3)` names only the element.
+fn spread_written_scalar(db: &mut Database, callee: DeclId, given: &mut [Ty], args: &[ExprId]) {
+    let declaration = &db.decls[callee];
+    let [written] = given else { return };
+    if declaration.module != ModuleId::LIBRARY
+        || declaration.params.len() != 1
+        || types::numeric(db, *written).is_none_or(|numeric| numeric.shape != Shape::Scalar)
+    {
+        return;
+    }
+    for (param, &arg) in db.signature(callee).params.iter().zip(args) {
+        if let Type::Param(..) = db.types[param.ty]
+            && let Some(numeric) = types::numeric(db, db.ty(arg))
+            && numeric.shape != Shape::Scalar
+        {
+            *written = db.types.shaped(numeric.shape, *written);
+            return;
+        }
+    }
 }
 
 pub(super) fn build_arguments(
@@ -270,11 +295,8 @@ fn inference_pairs(
             continue;
         }
         let Some(actual) = types.next() else { continue };
-        match (db.types[param.ty], db.exprs[args[share.start]].kind.clone()) {
-            (Type::Array(element, len), ExprKind::List(items)) => {
-                pairs.extend(items.iter().map(|&item| (element, db.ty(item))));
-                pairs.push((len, db.types.int(items.len() as i64)));
-            }
+        match db.exprs[args[share.start]].kind {
+            ExprKind::List(_) => list_pairs(db, param.ty, args[share.start], pairs),
             // A place cannot be converted, so it settles the type: inside an array, nothing joins.
             _ if param.mode.writes() && matches!(db.types[param.ty], Type::Param(..)) => {
                 let [pattern, actual] =
@@ -286,6 +308,18 @@ fn inference_pairs(
             _ => pairs.push((param.ty, actual)),
         }
     }
+}
+
+/// The items of a list tell the elements and the length of an array, a vector or a matrix.
+fn list_pairs(db: &mut Database, pattern: Ty, value: ExprId, pairs: &mut Vec<(Ty, Ty)>) {
+    let ExprKind::List(items) = db.exprs[value].kind.clone() else {
+        return pairs.push((pattern, db.ty(value)));
+    };
+    let Some((element, len)) = db.types.elements_of(pattern) else { return };
+    for &item in items.iter() {
+        list_pairs(db, element, item, pairs);
+    }
+    pairs.push((len, db.types.int(items.len() as i64)));
 }
 
 /// Adds the step that passes one argument, and gives its cost.

@@ -29,6 +29,9 @@ pub fn construct(cx: &mut BodyContext, ty: Ty, args: &[ExprId], span: Span) -> E
         return cx.error_value(span);
     }
     let ty = types::canonical(cx.db, ty);
+    if types::check_inhabited(cx.db, ty, span) == Ty::ERROR {
+        return cx.error_value(span);
+    }
     if let Some(value) = construct_builtin(cx, ty, args, span) {
         return value;
     }
@@ -96,7 +99,9 @@ pub(super) fn construct_builtin(
         return Some(convert::convert_element(cx, value, ty, span));
     }
     match cx.db.exprs[arg].kind {
-        _ if has_constructors => convert::upcast(cx, arg, ty),
+        _ if has_constructors => {
+            convert::upcast(cx, arg, ty).or_else(|| pointers::described_resource(cx, arg, ty))
+        }
         ExprKind::List(_) if numeric.is_none() && ty.is_abstract(cx.db) => None,
         _ => Some(convert::try_convert(cx, arg, ty)?.value),
     }
@@ -199,6 +204,9 @@ fn assemble(
         let (rows, columns) = extent(cx.db, numeric)?;
         parts.push(Part { value, numeric, rows, columns });
     }
+    if matches!(to.shape, Shape::Vector(_)) && columns == 4 {
+        widen_lone_scalar(cx, &mut parts, span);
+    }
     if parts.iter().map(|part| part.rows * part.columns).sum::<usize>() != rows * columns {
         return None;
     }
@@ -234,6 +242,24 @@ fn assemble(
             cx.push(ExprKind::Let(local, value, body), ty, span)
         }),
     )
+}
+
+/// As in slangc, `float4(aFloat2, s)` takes the scalar for both of the components that are left.
+fn widen_lone_scalar(cx: &mut BodyContext, parts: &mut [Part], span: Span) {
+    let [first, second] = parts else { return };
+    let (scalar, pair) =
+        if first.numeric.shape == Shape::Scalar { (first, second) } else { (second, first) };
+    if scalar.numeric.shape != Shape::Scalar
+        || !matches!(pair.numeric.shape, Shape::Vector(_))
+        || pair.columns != 2
+    {
+        return;
+    }
+    let message = "this gives three of four components, so the scalar is used twice";
+    cx.db.warn(Code::Deprecated, span, message);
+    (scalar.numeric.shape, scalar.columns) = (pair.numeric.shape, 2);
+    let ty = cx.db.types.vector(scalar.numeric.element, 2);
+    scalar.value = cx.push(ExprKind::Splat(scalar.value), ty, span);
 }
 
 /// The scalars of a value, row by row. `value` must be cheap to mention many times.

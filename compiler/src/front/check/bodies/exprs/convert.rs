@@ -178,10 +178,21 @@ fn build_conversion(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option<Conve
             None
         };
     }
+    // A parameter `T name[]` has the length of its argument, which may have none either.
+    if let (Type::Array(element, len), Type::Array(wanted, Ty::UNSIZED)) =
+        (cx.db.types[from], cx.db.types[to])
+        && element == wanted
+        && matches!(cx.db.types[len], Type::Param(param, _) if cx.db.decls[param].name == Name::EMPTY)
+    {
+        return priced(cx.push(ExprKind::Convert(value), to, span), REORDER);
+    }
     if from.transparent_contents(cx.db).is_some() {
         let contents = access::contents(cx, value);
         let converted = try_convert(cx, contents, to)?;
         return priced(converted.value, converted.cost + DEREFERENCE);
+    }
+    if let Some(resource) = pointers::described_resource(cx, value, to) {
+        return priced(resource, DEREFERENCE);
     }
     if let Some(base) = upcast(cx, value, to) {
         return priced(base, TO_BASE);
@@ -190,7 +201,8 @@ fn build_conversion(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option<Conve
         let tag = Ty::scalar(decls::enum_scalar(cx.db, enumeration.decl));
         let is_unscoped = cx.db.decls.has_attribute(enumeration.decl, AttributeKind::UnscopedEnum)
             || cx.db.decls[enumeration.decl].name == Name::EMPTY;
-        if to == tag || to == Ty::BOOL || is_unscoped && types::numeric(cx.db, to).is_some() {
+        let takes_it = |to: Numeric| is_unscoped || to.element == tag;
+        if to == Ty::BOOL || types::numeric(cx.db, to).is_some_and(takes_it) {
             let value = convert_element(cx, value, tag, span);
             let converted = try_convert(cx, value, to)?;
             return priced(converted.value, converted.cost + FROM_ENUM);
@@ -228,7 +240,8 @@ fn numeric_cost(db: &mut Database, value: ExprId, from: Numeric, to: Numeric) ->
         (Type::Scalar(a), Type::Scalar(b), &ExprKind::Int(number))
             if a.is_integer() && b.is_integer() && b.wrap(number) == number =>
         {
-            LITERAL_IN_RANGE + scalar_cost(a, b) / 10
+            let changes_sign = a.is_signed_integer() != b.is_signed_integer();
+            LITERAL_IN_RANGE + scalar_cost(a, b) / 10 + u32::from(changes_sign)
         }
         (Type::Scalar(a), Type::Scalar(b), _) => scalar_cost(a, b),
         (Type::Scalar(a), ..) if !a.is_float() || to.scalars.is_within(ScalarSet::FLOATS) => {

@@ -19,14 +19,14 @@ mod reference;
 mod type_tests;
 mod written;
 
-pub(super) use access::index;
-pub(super) use calls::{call, call_method, discarded};
+pub(super) use access::{index, part};
+pub(super) use calls::{call, call_method, discarded, refuse_if_reached};
 pub(super) use candidate::Scratch;
 pub(super) use constructors::construct;
 pub(super) use convert::{coerce, convert_element, join_types, optional_parts};
 pub(super) use derivatives::functions_named;
 pub(super) use lists::{default_constructed, default_value, field_defaults};
-pub(super) use operators::assign;
+pub(super) use operators::{assign, builtin_binary, builtin_unary, conditional};
 pub(super) use packs::flatten_packs;
 pub(super) use places::expect_writable;
 pub(super) use reference::meaning_of;

@@ -42,7 +42,8 @@ pub(super) fn unary(
     })
 }
 
-/// A user's overload that fits exactly wins, then the built-in meaning, then any overload.
+/// A user's overload that fits exactly wins, then the built-in meaning, then any overload. A generic
+/// overload comes first only if it has an `[OverloadRank]` above zero.
 fn operator(
     cx: &mut BodyContext,
     symbol: &str,
@@ -54,7 +55,8 @@ fn operator(
         let mut overloads = operator_overloads(cx.db, symbol, span);
         overloads.candidates.retain(|found| {
             cx.db.decls[found.decl].module != ModuleId::LIBRARY
-                && cx.db.decls[found.decl].params.is_empty()
+                && (cx.db.decls[found.decl].params.is_empty()
+                    || overload::stated_rank(cx.db, found.decl) > 0)
         });
         if let Ok(chosen) = overload::resolve(cx, &overloads, args)
             && chosen.cost == 0
@@ -140,7 +142,7 @@ fn report_operands(
     cx.error_value(span)
 }
 
-fn builtin_binary(
+pub fn builtin_binary(
     cx: &mut BodyContext,
     op: BinaryOp,
     left: ExprId,
@@ -220,7 +222,7 @@ fn compare_with_none(
     }
 }
 
-fn builtin_unary(
+pub fn builtin_unary(
     cx: &mut BodyContext,
     op: Option<UnaryOp>,
     operand: ExprId,
@@ -236,10 +238,10 @@ fn builtin_unary(
         _ => promoted(numeric),
     };
     let operand = convert::convert_numeric(cx, operand, to, span);
-    let Some(op) = op else {
+    let Some(written) = op else {
         return Some(cx.push(ExprKind::Convert(operand), cx.ty(operand), span));
     };
-    let op = if to.element == Ty::BOOL { UnaryOp::Not } else { op };
+    let op = if to.element == Ty::BOOL { UnaryOp::Not } else { written };
     let kind = match (&cx.db.exprs[operand].kind, cx.db.types[to.element]) {
         (&ExprKind::Int(value), Type::Scalar(scalar)) => {
             ExprKind::Int(op.on_integer(scalar, value))
@@ -248,11 +250,18 @@ fn builtin_unary(
         _ => ExprKind::Unary(op, operand),
     };
     let value = cx.push(kind, cx.ty(operand), span);
-    let keeps_enum = op == UnaryOp::BitNot && original.as_kind(cx.db, Kind::Enum).is_some();
-    Some(if keeps_enum { convert::convert_element(cx, value, original, span) } else { value })
+    let keeps_type = match written {
+        UnaryOp::BitNot => original.as_kind(cx.db, Kind::Enum).is_some(),
+        // As in slangc, `!` of an integer is an integer.
+        UnaryOp::Not => {
+            numeric.scalars.is_within(ScalarSet::INTEGERS) && !original.is_abstract(cx.db)
+        }
+        UnaryOp::Negate => false,
+    };
+    Some(if keeps_type { convert::convert_element(cx, value, original, span) } else { value })
 }
 
-pub(super) fn conditional(
+pub fn conditional(
     cx: &mut BodyContext,
     condition: ExprId,
     then: ExprId,

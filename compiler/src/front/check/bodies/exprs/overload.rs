@@ -33,10 +33,10 @@ struct Rank {
     stated: Reverse<i64>,
     is_generic: bool,
     generic_defaults: usize,
-    default_arguments: usize,
     /// How many scopes away the declaration is.
     distance: u32,
     is_imported: bool,
+    default_arguments: usize,
 }
 
 pub(super) enum Failure {
@@ -120,7 +120,7 @@ fn is_same_function(db: &mut Database, a: DeclRef, b: DeclRef) -> bool {
             && decls::has_same_parameters(db, a.decl, b.decl)
 }
 
-fn stated_rank(db: &mut Database, decl: DeclId) -> i64 {
+pub(super) fn stated_rank(db: &mut Database, decl: DeclId) -> i64 {
     let Some(attribute) = db.decls.attribute(decl, AttributeKind::OverloadRank) else { return 0 };
     if let Some(rank) = db.decls[decl].overload_rank {
         return rank;

@@ -5,7 +5,7 @@ use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::bodies::BodyContext;
-use crate::front::check::{Database, ExprId, ExprKind, LibraryItem, Ty, Type, names};
+use crate::front::check::{Database, ExprId, ExprKind, LibraryItem, Ty, Type, decls, names};
 use crate::front::syntax::ast::{self, Ident};
 
 pub(super) fn pointer_type(cx: &mut BodyContext, pointee: &ast::Expr) -> Ty {
@@ -29,14 +29,32 @@ pub(super) fn is_indirect(db: &Database, ty: Ty) -> bool {
     )
 }
 
+/// The resource of type `to` that a `DescriptorHandle` or an element of a descriptor heap stands for.
+pub(super) fn described_resource(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option<ExprId> {
+    let (from, span) = (cx.ty(value), cx.db.exprs[value].span);
+    match library_item(cx.db, from)? {
+        LibraryItem::DescriptorHandle if cx.db.types.parts(from)[0] == to => {
+            Some(dereference(cx, value, span))
+        }
+        LibraryItem::HeapDescriptor if decls::stores(cx.db, to, &|db, ty| ty.is_resource(db)) => {
+            Some(calls::call_library(cx, LibraryItem::HeapResource, &[to], &[value], span))
+        }
+        _ => None,
+    }
+}
+
 /// `*pointer`
 pub(super) fn dereference(cx: &mut BodyContext, pointer: ExprId, span: Span) -> ExprId {
     if any_error(cx.db, &[pointer]) {
         return cx.error_value(span);
     }
+    let is_buffer = cx.ty(pointer).transparent_contents(cx.db).is_some();
     let pointer = access::dereference(cx, pointer);
     let ty = cx.ty(pointer);
     if !is_indirect(cx.db, ty) {
+        if is_buffer {
+            return pointer;
+        }
         let message = format!("a value of type `{}` is no pointer", ty.show(cx.db));
         return cx.fail(Code::InvalidOperands, span, message);
     }

@@ -8,7 +8,8 @@ use crate::front::check::bodies::BodyContext;
 use crate::front::check::names::{self, Found};
 use crate::front::check::record::Referent;
 use crate::front::check::{
-    Database, DeclId, DeclRef, ExprId, ExprKind, Kind, Storage, Ty, Type, decls, generics, types,
+    Args, Database, DeclId, DeclRef, ExprId, ExprKind, Kind, Storage, Ty, Type, decls, generics,
+    types,
 };
 use crate::front::syntax::ast::{self, AttributeKind, Ident};
 
@@ -251,12 +252,6 @@ fn is_being_defined(db: &Database, decl: DeclId) -> bool {
 
 fn field(cx: &mut BodyContext, target: DeclRef, object: Object, span: Span) -> ExprId {
     let parent = cx.db.decls[target.decl].parent;
-    let object = match (cx.db.decls[parent].block_variable, object) {
-        (Some(block), Object::Implicit | Object::Type) => {
-            Object::Value(variable(cx, DeclRef { decl: block, ..target }, Storage::Parameter, span))
-        }
-        _ => object,
-    };
     let owner = types::named(cx.db, parent, target.args);
     let whole = match instance(cx, target.decl, owner, object, span) {
         Ok(whole) => whole,
@@ -290,8 +285,13 @@ fn instance(
     object: Object,
     span: Span,
 ) -> Result<ExprId, ExprId> {
+    let block = cx.db.decls[cx.db.decls[member].parent].block_variable;
     let value = match object {
         Object::Value(value) => Some(value),
+        // The members of a `cbuffer` need nothing before them.
+        _ if let Some(decl) = block => {
+            Some(variable(cx, DeclRef { decl, args: Args::EMPTY }, Storage::Parameter, span))
+        }
         // `Base::method()` is about `this` too.
         Object::Implicit | Object::Type => {
             cx.use_local(Name::THIS).map(|this| cx.local_value(this, span))

@@ -31,6 +31,9 @@ pub fn value_type(cx: &mut BodyContext, syntax: &ast::Expr) -> Ty {
             "a conjunction of interfaces is a constraint, not the type of a value; \
                  declare an interface that inherits from both"
         }
+        Type::Vector(..) | Type::Matrix(..) => {
+            return types::check_inhabited(cx.db, ty, syntax.span);
+        }
         _ => return ty,
     };
     cx.db.error(Code::InvalidType, syntax.span, message);

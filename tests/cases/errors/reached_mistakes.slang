@@ -1,0 +1,11 @@
+// These are only warnings where no entry point reaches them.
+RWStructuredBuffer<float> x;
+
+float positive(float n) { if (n > 0) return 1; }            //~ E0313 without returning a `float`
+float fourth(float3 v) { return v[3]; }                     //~ E0308 out of range
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void main()
+{
+    x[0] = positive(x[1]) + fourth(x[2]);
+}
