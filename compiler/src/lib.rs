@@ -11,11 +11,15 @@ mod interface;
 mod ir;
 mod middle;
 
-pub use api::{Compilation, analyze, compile, compile_and_precompile, module_identity, precompile};
+pub use api::{
+    Compilation, analyze, compile, compile_and_precompile, complete, module_identity, precompile,
+    vocabulary,
+};
 pub use base::analysis;
 pub use base::diagnostic::{Diagnostic, Location, Related, Severity, explain};
 pub use base::options::{
-    EntryRequest, FloatMode, Instance, Optimization, Options, Profile, Provenance, Target,
+    EntryRequest, FloatMode, Instance, Optimization, Options, Profile, Provenance, SourceModule,
+    Target,
 };
 pub use base::source::{Disk, FileSystem, Origin, Source};
 pub use base::{MatrixOrder, Scalar, Stage, Topology, reflect};

@@ -9,5 +9,5 @@ mod generate;
 mod guard;
 mod passes;
 
-pub use analyze::analyze;
+pub use analyze::{analyze, complete, vocabulary};
 pub use driver::{Compilation, compile, compile_and_precompile, module_identity, precompile};

@@ -37,7 +37,9 @@ pub struct Options {
     pub include_dirs: Vec<PathBuf>,
     /// Binary modules from [`precompile`](crate::precompile), each with the name that imports it.
     pub modules: Vec<(String, Arc<[u8]>)>,
-    /// The [`block_layouts`](crate::reflect::Module::block_layouts) of those modules, all together.
+    /// Modules in source, each with the name that imports it.
+    pub source_modules: Vec<(String, Arc<SourceModule>)>,
+    /// The [`block_layouts`](crate::reflect::Module::block_layouts) of the binary modules, all together.
     /// Their parameter blocks then keep their layouts, or a use is an error.
     pub block_layouts: BlockLayouts,
     /// Further modules of the program, which nothing need import. They see the names of the main
@@ -103,6 +105,7 @@ setters! {
     with_defines(defines: Vec<(String, String)>);
     with_include_dirs(include_dirs: Vec<PathBuf>);
     with_modules(modules: Vec<(String, Arc<[u8]>)>);
+    with_source_modules(source_modules: Vec<(String, Arc<SourceModule>)>);
     with_block_layouts(block_layouts: BlockLayouts);
     with_linked(linked: Vec<Source>);
     with_strip_locations(strip_locations: bool);
@@ -126,6 +129,24 @@ setters! {
 impl Options {
     pub(crate) fn writes(&self, target: Target) -> bool {
         self.targets.contains(&target) || (self.targets.is_empty() && target == Target::Spirv)
+    }
+}
+
+/// A module to import, which is read under options of its own, as if it had been precompiled.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SourceModule {
+    /// The module's text. Sources with one path are one module.
+    pub source: Source,
+    /// Only the options that say how text is read count: [`Options::defines`],
+    /// [`Options::include_dirs`], [`Options::modules`] and [`Options::source_modules`].
+    pub options: Options,
+}
+
+impl SourceModule {
+    /// A module that is read under these options.
+    pub fn new(source: Source, options: Options) -> Self {
+        Self { source, options }
     }
 }
 

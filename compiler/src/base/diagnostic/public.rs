@@ -57,6 +57,8 @@ pub struct Location {
     pub origin: Origin,
     /// The file, or the name that `#line` gave it.
     pub file: PathBuf,
+    /// The path by which the file was read, where `#line` has given it another name.
+    pub renamed_from: Option<PathBuf>,
     /// The offsets of the first byte and of the byte after the last, in that text.
     pub range: Range<usize>,
     /// The line of the start, from 1.
@@ -85,6 +87,7 @@ impl Sources {
         Some(Location {
             origin: file.origin,
             file: position.path.into(),
+            renamed_from: if position.is_renamed { Some(file.path.clone()) } else { None },
             range: start..start + self.text(span).len(),
             line: position.line,
             column: position.column,

@@ -2,11 +2,13 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Session;
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
+use crate::base::options::{Options, SourceModule};
 use crate::base::source::{Origin, Source, SourceId, Span};
 
 /// The modules that come with the compiler, by their paths.
@@ -44,15 +46,15 @@ impl Session {
     /// source, else a binary module, else one that comes with the compiler. The same source always has the same id. Reports why if there is
     /// none.
     pub fn load_module(&mut self, path: &ModulePath, span: Span) -> Option<ModuleFile> {
-        let (written, file) = match path {
-            ModulePath::Quoted(text) => {
-                (self.names[*text].to_owned(), self.names[*text].to_owned())
-            }
-            ModulePath::Dotted(parts) => {
-                let parts: Vec<&str> = parts.iter().map(|&part| &self.names[part]).collect();
-                (parts.join("."), parts.join("/"))
-            }
-        };
+        let (written, file) = (self.spell_path(path, "."), self.spell_path(path, "/"));
+        if let Some(module) = self.source_module(path) {
+            return match &module.source {
+                Source::Text { path, text } => {
+                    self.load_text(path.clone(), text).map(ModuleFile::Source)
+                }
+                file => self.load_source(file, Origin::File),
+            };
+        }
         if let Some((_, bytes)) = self.options.modules.iter().find(|(name, _)| *name == written) {
             return Some(ModuleFile::Binary(bytes[..].into(), written));
         }
@@ -76,13 +78,45 @@ impl Session {
             }
         }
         if let Some(&(_, text)) = SHIPPED.iter().find(|&&(path, _)| path == stem) {
-            return self.load_shipped(format!("{stem}.slang").into(), text).map(ModuleFile::Source);
+            return self.load_text(format!("{stem}.slang").into(), text).map(ModuleFile::Source);
         }
         self.report_missing(Code::ModuleNotFound, span, &format!("module `{written}`"), &sources);
         None
     }
 
-    fn load_shipped(&mut self, path: PathBuf, text: &str) -> Option<SourceId> {
+    fn spell_path(&self, path: &ModulePath, separator: &str) -> String {
+        match path {
+            ModulePath::Quoted(text) => self.names[*text].to_owned(),
+            ModulePath::Dotted(parts) => {
+                parts.iter().map(|&part| &self.names[part]).collect::<Vec<_>>().join(separator)
+            }
+        }
+    }
+
+    fn source_module(&self, path: &ModulePath) -> Option<Arc<SourceModule>> {
+        let mut modules = self.options.source_modules.iter();
+        let (_, module) = modules.find(|(name, _)| *name == self.spell_path(path, "."))?;
+        Some(module.clone())
+    }
+
+    /// Puts the options of an imported module in force, if it has any of its own. It then gives the
+    /// importer's, which the caller must put back once the module is read.
+    pub fn enter_module(&mut self, path: &ModulePath) -> Option<Options> {
+        let Options { defines, include_dirs, modules, source_modules, .. } =
+            self.source_module(path)?.options.clone();
+        let own =
+            Options { defines, include_dirs, modules, source_modules, ..self.options.clone() };
+        Some(std::mem::replace(&mut self.options, own))
+    }
+
+    /// Notes for an analysis that the path at `span` names a file to include.
+    pub fn note_include(&mut self, span: Span, source: SourceId) {
+        if self.is_analyzing {
+            self.preprocessed.includes.push((span, source));
+        }
+    }
+
+    fn load_text(&mut self, path: PathBuf, text: &str) -> Option<SourceId> {
         let known = self.sources.loaded.get(&path).copied();
         let source = known.or_else(|| self.add_text(&path, Origin::File, text))?;
         self.sources.loaded.insert(path, source);

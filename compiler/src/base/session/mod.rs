@@ -2,10 +2,12 @@
 
 mod damage;
 mod load;
+mod preprocessed;
 mod publish;
 
 pub(crate) use damage::Damage;
 pub(crate) use load::{ModuleFile, ModulePath};
+pub(crate) use preprocessed::{MacroDefinition, MacroUse, Preprocessed};
 
 use std::sync::Arc;
 
@@ -30,6 +32,8 @@ pub(crate) struct Session {
     is_halted: bool,
     /// Set for `analyze`, which wants every doc comment, and all that can be known after an error.
     pub is_analyzing: bool,
+    /// It stays empty unless the session is analyzing.
+    pub preprocessed: Preprocessed,
     /// Where `#pragma warning` has turned a warning off, or into an error.
     pub warning_levels: Vec<WarningRange>,
     /// Who asked for the instance around a static assertion. Its last operand is an index here.
@@ -61,6 +65,7 @@ impl Session {
             trusted_reports: None,
             is_halted: false,
             is_analyzing: false,
+            preprocessed: Preprocessed::default(),
             warning_levels: Vec::new(),
             requesters: Vec::new(),
             ir_dump: String::new(),

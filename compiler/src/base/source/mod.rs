@@ -105,6 +105,8 @@ pub(crate) struct LineMark {
 pub(crate) struct Position<'a> {
     pub source: SourceId,
     pub path: &'a Path,
+    /// Whether `#line` gave the path.
+    pub is_renamed: bool,
     /// The line, counted from 1.
     pub line: u32,
     /// The column, counted from 1 in characters.
@@ -265,6 +267,7 @@ impl Sources {
         Some(Position {
             source,
             path: path.unwrap_or(&file.path),
+            is_renamed: path.is_some(),
             line,
             column: 1 + file.chars_between(start, at) as u32,
             line_text: if file.origin == Origin::Module {

@@ -31,8 +31,26 @@ pub(super) struct Typing {
     pub is_type: bool,
 }
 
+/// The place at which completion was asked for.
+pub(super) struct Cursor {
+    pub scope: DeclId,
+    pub sought: Sought,
+}
+
+/// Where the name at the cursor would be looked up.
+pub(super) enum Sought {
+    /// Among these locals, and then in the scopes around the cursor.
+    InScope(Vec<LocalId>),
+    InNamespace(DeclId),
+    /// Among the static members of a type.
+    OfType(Ty),
+    /// Among the members of a value's type, and of the types that it points to.
+    OfValue(Vec<Ty>),
+}
+
 #[derive(Default)]
 pub(super) struct Record {
+    pub cursor: Option<Cursor>,
     /// By the span and the name that was looked up.
     pub uses: Map<(Span, Name), Referent>,
     /// The constructor that a call runs, by the span of the type's name.

@@ -9,6 +9,8 @@ mod parse;
 mod preprocess;
 mod token;
 
+pub(crate) use token::keywords;
+
 use std::rc::Rc;
 
 use crate::base::Name;

@@ -141,6 +141,11 @@ words! {
     Unsigned "unsigned" PackPart "__first" "__last" "__trimFirst" "__trimLast"
 }
 
+/// The spelling of each word.
+pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
+    WORDS.iter().map(|&(text, _)| text)
+}
+
 impl Word {
     /// Interns every word, and gives each name's number for [`Self::numbered`], by the name's index.
     pub fn table(names: &mut Names) -> Vec<u8> {

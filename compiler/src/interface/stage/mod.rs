@@ -9,6 +9,7 @@ mod system_value;
 mod wrap;
 
 pub(crate) use check::check_reach;
+pub(crate) use system_value::system_values;
 pub(crate) use wrap::wrap_entry_points;
 
 use crate::base::reflect::{Mesh, Varying};

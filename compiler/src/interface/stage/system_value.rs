@@ -92,6 +92,11 @@ const OF_OTHER_STAGES: &[&str] = &[
     "SV_OutputControlPointID",
 ];
 
+/// The name of each system value, some more than once.
+pub(crate) fn system_values() -> impl Iterator<Item = &'static str> {
+    SYSTEM_VALUES.iter().map(|&(name, ..)| name).chain(OF_OTHER_STAGES.iter().copied())
+}
+
 /// Splits `TEXCOORD3` into its name and its index.
 pub(super) fn split_semantic(semantic: &str) -> (&str, u32) {
     let name = semantic.trim_end_matches(|c: char| c.is_ascii_digit());

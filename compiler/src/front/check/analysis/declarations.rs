@@ -61,7 +61,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn named(
+    pub(super) fn named(
         &mut self,
         name: Ident,
         kind: DeclarationKind,
@@ -94,7 +94,7 @@ impl Builder<'_, '_> {
         Some(self.db.text(doc?).to_owned())
     }
 
-    fn push(&mut self, declaration: Declaration) -> DeclarationId {
+    pub(super) fn push(&mut self, declaration: Declaration) -> DeclarationId {
         self.analysis.declarations.push(declaration);
         DeclarationId(self.analysis.declarations.len() as u32 - 1)
     }
@@ -115,7 +115,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn add_locals(&mut self, record: &Record) {
         for &NamedLocal { local, scope } in &record.locals {
-            let Local { name, span, ty, frozen, .. } = self.db.locals[local];
+            let Local { name, span, ty, .. } = self.db.locals[local];
             if [Name::EMPTY, Name::THIS].contains(&name)
                 || !self.files.is_source(&self.db.session.sources, span)
                 || self.variables.contains_key(&(span, name))
@@ -123,9 +123,8 @@ impl Builder<'_, '_> {
                 continue;
             }
             let (parent, ty) = (self.enclosing(scope), ty.show(self.db));
-            let keyword = if frozen.is_some() { "const " } else { "" };
             let declaration = Declaration {
-                signature: format!("{keyword}{ty} {}", self.db.text(name)),
+                signature: signature::local(self.db, local),
                 ty: Some(ty),
                 doc: self.doc(record.docs.get(&span).copied()),
                 ..self.named(Ident { name, span }, DeclarationKind::Local, parent)
@@ -187,7 +186,7 @@ fn definition_of(db: &mut Database, decl: DeclId) -> Option<DeclId> {
 }
 
 /// `None` for what the compiler has synthesized, and for what declares no name.
-fn kind_of(db: &Database, decl: DeclId) -> Option<DeclarationKind> {
+pub(super) fn kind_of(db: &Database, decl: DeclId) -> Option<DeclarationKind> {
     let declaration = &db.decls[decl];
     // The syntax of a synthesized declaration is a stub of this kind.
     let is_synthesized = matches!(declaration.syntax.kind, DeclKind::Module);

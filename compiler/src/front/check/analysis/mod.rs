@@ -1,8 +1,12 @@
 //! Turns the [`Record`] and the table of declarations into the plain data of an [`Analysis`].
 
+mod completion;
 mod declarations;
 mod places;
+mod preprocessed;
 mod signature;
+
+pub(super) use completion::{complete, library_candidates};
 
 use super::record::{Record, Referent};
 use super::{Database, DeclId, Kind, Local, ModuleId, Ty, bodies};
@@ -41,6 +45,7 @@ pub(super) fn build(db: &mut Database) -> Analysis {
     for &decl in &decls {
         builder.relate(decl, &mut record);
     }
+    builder.add_preprocessed();
     builder.add_uses(&record);
     builder.add_expressions(&record);
     builder.db.session.reports.truncate(reports);

@@ -1,6 +1,9 @@
 //! A declaration on one line, with its types resolved.
 
-use crate::front::check::{Constraint, Database, DeclId, Kind, Mode, Parameter, Storage, Ty};
+use crate::base::session::MacroDefinition;
+use crate::front::check::{
+    Constraint, Database, DeclId, Kind, Local, LocalId, Mode, Parameter, Storage, Ty,
+};
 use crate::front::syntax::ast::{DeclKind, Keyword};
 
 /// The type of a variable, the result of a function, or the target of an alias or an extension.
@@ -61,6 +64,19 @@ pub(super) fn parameter(db: &Database, param: &Parameter) -> String {
         Mode::ConstRef => "__constref ",
     };
     format!("{mode}{} {}", param.ty.show(db), db.text(param.name))
+}
+
+pub(super) fn local(db: &Database, local: LocalId) -> String {
+    let Local { name, ty, frozen, .. } = db.locals[local];
+    let keyword = if frozen.is_some() { "const " } else { "" };
+    format!("{keyword}{} {}", ty.show(db), db.text(name))
+}
+
+/// A definition of a macro, without its continued lines.
+pub(super) fn of_macro(db: &Database, definition: &MacroDefinition) -> String {
+    let lines = db.session.sources.text(definition.line).lines();
+    let lines: Vec<_> = lines.map(|line| line.trim_end_matches('\\').trim()).collect();
+    format!("#define {}", lines.join(" "))
 }
 
 fn parameters(db: &mut Database, function: DeclId) -> String {

@@ -75,7 +75,7 @@ impl Frame {
         self.declared.iter().rev().map(|binding| binding.name).collect()
     }
 
-    pub(super) fn visible_locals(&self) -> Vec<LocalId> {
+    pub fn visible_locals(&self) -> Vec<LocalId> {
         self.declared.iter().filter_map(|binding| self.local(binding.name)).collect()
     }
 

@@ -48,12 +48,17 @@ pub(super) fn load_binary(
         modules::add_import(db, id, imported, is_exported);
     }
     match id {
-        ModuleId::ROOT => {
-            (0..file.len(Section::Units)).for_each(|unit| _ = load_unit(db, id, unit))
-        }
+        ModuleId::ROOT => load_all_units(db, id),
         _ => file.head.eager.iter().for_each(|&unit| _ = load_unit(db, id, unit)),
     }
     Some(id)
+}
+
+pub fn load_all_units(db: &mut Database, module: ModuleId) {
+    let Some(binary) = &db.modules[module].binary else { return };
+    for unit in 0..binary.file.len(Section::Units) {
+        load_unit(db, module, unit);
+    }
 }
 
 fn load_unit(db: &mut Database, module: ModuleId, unit: u32) -> Option<DeclId> {

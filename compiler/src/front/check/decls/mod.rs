@@ -12,7 +12,7 @@ mod table;
 mod type_params;
 mod typing;
 
-pub(super) use binary::load_units;
+pub(super) use binary::{load_all_units, load_units};
 pub(crate) use builtin::{Builtin, LibraryItem, Opaque, Primitive};
 pub(super) use collect::{add_param, add_synthesized, add_twin, collect, declare_roots};
 pub(crate) use fields::{Bits, FieldInfo, FieldRole};

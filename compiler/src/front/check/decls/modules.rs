@@ -137,7 +137,14 @@ pub(super) fn collect_dependency(db: &mut Database, parent: DeclId, syntax: &ast
             );
             None
         }
-        (file, _) => file.and_then(|file| load_module(db, file, span)),
+        (file, _) => {
+            let importers_options = db.session.enter_module(path);
+            let imported = file.and_then(|file| load_module(db, file, span));
+            if let Some(options) = importers_options {
+                db.session.options = options;
+            }
+            imported
+        }
     };
     // Any name might have come from there.
     let Some(imported) = imported else { return db.session.lose_context() };
@@ -172,6 +179,7 @@ pub fn linked_modules(db: &Database, module: ModuleId) -> Vec<ModuleId> {
 }
 
 fn include(db: &mut Database, module: ModuleId, source: SourceId, span: Span) {
+    db.session.note_include(span, source);
     if db.modules[module].files.contains(&source) {
         return;
     }

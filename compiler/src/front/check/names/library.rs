@@ -190,6 +190,11 @@ fn chunks_for(key: &str) -> &'static [u16] {
     chunks
 }
 
+/// The names that the library's extensions declare.
+pub(super) fn extension_members() -> impl Iterator<Item = &'static str> {
+    INDEX.iter().filter_map(|&(key, _)| key.strip_prefix('.'))
+}
+
 /// The top-level names that are meant for users.
 pub(super) fn public_names() -> impl Iterator<Item = &'static str> {
     INDEX.iter().map(|&(key, _)| key).filter(|key| key.starts_with(char::is_alphabetic))

@@ -1,6 +1,7 @@
 //! From a name to the declarations that it can mean.
 
 mod library;
+mod listing;
 mod members;
 mod suggest;
 
@@ -10,6 +11,7 @@ pub(super) use library::{
     library_decl, library_function, library_overloads, library_text, library_type,
     load_conformances, load_library_key, note_binary,
 };
+pub(super) use listing::{all_in_library, all_in_namespace, all_in_scope, all_members};
 pub(super) use members::{extensions_declare, is_broken, members, prefer_members_of};
 pub(super) use suggest::hint;
 pub(super) use suggest::{

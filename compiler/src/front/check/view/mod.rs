@@ -23,7 +23,7 @@ use super::{
     Args, Body, Database, DeclId, DeclRef, Decls, Expr, ExprId, FieldInfo, Kind, Local, LocalId,
     Module, ModuleId, Signature, Ty, Types, decls, generics, types, validate,
 };
-use crate::base::analysis::Analysis;
+use crate::base::analysis::{Analysis, Candidate, Completion};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::session::{ModuleFile, Session};
 use crate::base::source::{Origin, Span};
@@ -72,6 +72,16 @@ impl<'s> Checked<'s> {
     /// What has been found out, without the diagnostics. The session must be analyzing.
     pub fn into_analysis(mut self) -> Analysis {
         super::analysis::build(&mut self.db)
+    }
+
+    /// What can stand at the cursor, if the checker has come across one.
+    pub fn into_completion(mut self) -> Option<Completion> {
+        super::analysis::complete(&mut self.db)
+    }
+
+    /// The top-level declarations of the standard library. The session must be analyzing.
+    pub fn library_candidates(session: &mut Session) -> Vec<Candidate> {
+        super::analysis::library_candidates(&mut Database::new(session))
     }
 
     pub fn conformances(&mut self) -> Conformances<'_, 's> {

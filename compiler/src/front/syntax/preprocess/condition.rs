@@ -61,6 +61,7 @@ impl Preprocessor<'_> {
                     return Err((token.span, "expected a file name".to_owned()));
                 }
                 (test, [name], _) if name.is(Kind::Name) => {
+                    self.note_use(*name);
                     test == "defined" && self.macro_named(name.text).is_some()
                 }
                 _ => return Err((token.span, format!("expected one name after `{test}`"))),

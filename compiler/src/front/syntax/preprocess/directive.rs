@@ -94,6 +94,7 @@ impl Preprocessor<'_> {
     fn lone_macro_name(&mut self, line: &[Token], directive: Span) -> Option<Token> {
         let name = self.macro_name(line, directive)?;
         self.expect_end_of_line(&line[1..]);
+        self.note_use(name);
         Some(name)
     }
 
@@ -149,6 +150,12 @@ impl Preprocessor<'_> {
             }
             at += 1;
         }
+        if self.session.is_analyzing && at > self.file.at {
+            self.session
+                .preprocessed
+                .skipped
+                .push(tokens[self.file.at].span.to(tokens[at - 1].span));
+        }
         self.file.at = at;
     }
 
@@ -194,6 +201,7 @@ impl Preprocessor<'_> {
         let Some(source) = self.session.load_include(&path, span) else {
             return self.lose_context();
         };
+        self.session.note_include(span, source);
         if self.once.contains(&source) {
             return;
         }

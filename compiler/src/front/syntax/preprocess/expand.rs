@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Preprocessor;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
+use crate::base::session::{MacroDefinition, MacroUse};
 use crate::base::source::Span;
 use crate::base::{Handle, Map, Name};
 use crate::front::syntax::lexer::lex;
@@ -56,6 +57,16 @@ impl Preprocessor<'_> {
         self.macros.get(name.index())?.as_ref()
     }
 
+    /// Notes for an analysis which macro a name means, if any.
+    pub(super) fn note_use(&mut self, name: Token) {
+        if self.session.is_analyzing
+            && let Some(definition) = self.macro_named(name.text).map(|named| named.span)
+        {
+            let used = MacroUse { name: name.text, span: name.span, definition };
+            self.session.preprocessed.uses.push(used);
+        }
+    }
+
     pub(super) fn define_position_macros(&mut self) {
         for (name, form) in [("__LINE__", Form::Line), ("__FILE__", Form::File)] {
             let name = self.session.names.intern(name);
@@ -80,6 +91,14 @@ impl Preprocessor<'_> {
                 .related(old.span, "this definition is replaced");
         }
         self.insert_macro(name.text, name.span, form, body);
+        if self.session.is_analyzing && name.span != Span::NONE {
+            self.session.preprocessed.definitions.push(MacroDefinition {
+                name: name.text,
+                span: name.span,
+                line: name.span.to(line[line.len() - 1].span),
+                main_file: self.includers.first().unwrap_or(&self.file).source,
+            });
+        }
     }
 
     fn insert_macro(&mut self, name: Name, span: Span, form: Form, body: Vec<Piece>) {
@@ -207,6 +226,11 @@ impl Preprocessor<'_> {
                 return name;
             }
             let Some(definition) = self.macro_named(name.text).cloned() else { return name };
+            if self.session.is_analyzing
+                && (definition.form == Form::Object || self.next_is_open_paren())
+            {
+                self.note_use(name);
+            }
             let invalid = Token { kind: Kind::Invalid, text: Name::EMPTY, ..name };
             let (args, span) = match definition.form {
                 Form::Object => (Vec::new(), name.span),

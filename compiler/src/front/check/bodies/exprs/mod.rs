@@ -140,7 +140,7 @@ impl BodyContext<'_, '_> {
     pub(super) fn ordered_meaning(&mut self, syntax: &ast::Expr) -> Meaning {
         let meaning = self.decide(syntax);
         if self.db.record.is_some() {
-            recording::note_meaning(self.db, syntax, &meaning);
+            recording::note_meaning(self, syntax, &meaning);
         }
         meaning
     }

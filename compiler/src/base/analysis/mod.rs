@@ -1,5 +1,9 @@
 //! What [`analyze`](crate::analyze) finds out about a module, as plain data.
 
+mod completion;
+
+pub use completion::{CURSOR, Candidate, Completion, Lookup, Vocabulary};
+
 use std::ops::{Index, Range};
 use std::path::{Path, PathBuf};
 
@@ -23,6 +27,10 @@ pub struct Analysis {
     pub uses: Vec<Use>,
     /// Each expression in the source whose type is known, ordered by file and offset.
     pub expressions: Vec<Expression>,
+    /// Each `#include` and `__include` whose file was found.
+    pub includes: Vec<Include>,
+    /// The text that `#if` and its like have skipped.
+    pub skipped: Vec<Place>,
 }
 
 /// Names one of [`Analysis::files`].
@@ -128,6 +136,10 @@ pub enum DeclarationKind {
     Parameter,
     /// A variable in a function's body, or a parameter of a lambda.
     Local,
+    /// A preprocessor macro.
+    Macro,
+    /// A component of a vector, a matrix or a tuple. Only a [`Candidate`] has this kind.
+    Component,
     /// A declaration that a mistake has left with nothing but its name.
     Broken,
 }
@@ -160,6 +172,16 @@ pub struct Expression {
     pub is_type: bool,
 }
 
+/// A file that another one includes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Include {
+    /// Where the path stands.
+    pub place: Place,
+    /// The file that the path names.
+    pub file: FileId,
+}
+
 impl Place {
     /// Whether a cursor at this offset is inside the range or at one of its ends.
     pub fn touches(&self, file: FileId, offset: usize) -> bool {
@@ -173,6 +195,11 @@ impl Analysis {
         let is_source = |file: &File| matches!(file.origin, Origin::Root | Origin::File);
         let at = self.files.iter().position(|file| is_source(file) && file.path == path.as_ref());
         Some(FileId(at? as u32))
+    }
+
+    /// Each of [`Self::files`], with its id.
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
+        (0..).map(FileId).zip(&self.files)
     }
 
     /// Each of [`Self::declarations`], with its id.
