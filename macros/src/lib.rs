@@ -16,11 +16,11 @@ mod provenance;
 mod recipe;
 mod report;
 
+use inslang_options::Options;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use input::inline::InlineSource;
-use input::options::Options;
 use input::{Invocation, ModuleInput};
 
 #[doc(hidden)]

@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Mutex, PoisonError};
 
+use inslang_options::Import;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use crate::input::imports::Import;
 use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput};
 

@@ -10,9 +10,9 @@ use quote::{format_ident, quote};
 use crate::cache::{Expansion, Recorder, Slot};
 use crate::code::{Code, code, tokenize};
 use crate::input::library::{Binary, Library};
-use crate::input::{Invocation, ModuleInput, in_crate};
+use crate::input::{Invocation, ModuleInput};
 use crate::model::Model;
-use crate::report::{NO_FORWARD_DERIVATIVE, Reporter};
+use crate::report::Reporter;
 use crate::{generate, link, recipe};
 
 /// The items of a module, with its errors and warnings.
@@ -98,8 +98,6 @@ fn compiler_options(
     reporter: &mut Reporter,
 ) -> Options {
     let mut options = input.options.compiler.clone();
-    options.source_root = Some(in_crate(""));
-    options.denied_warnings.push(NO_FORWARD_DERIVATIVE.into());
     for (import, library) in input.options.imports.iter().zip(&invocation.libraries) {
         options.block_layouts.extend(&library.block_layouts);
         match &library.binary {

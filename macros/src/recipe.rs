@@ -6,12 +6,12 @@ use inslang_compiler::reflect::BlockLayouts;
 use inslang_compiler::{
     EntryRequest, FloatMode, Instance, MatrixOrder, Options, Profile, Provenance, Source, Target,
 };
+use inslang_options::Import;
 use proc_macro2::Literal;
 
 use crate::code::{Code, code};
 use crate::generate::{import_alias, optional};
 use crate::input::ModuleInput;
-use crate::input::imports::Import;
 use crate::model::Model;
 use crate::model::names::ident;
 

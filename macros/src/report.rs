@@ -3,14 +3,11 @@
 use std::fmt::Write;
 
 use inslang_compiler::{Diagnostic, Location, Origin, Related, Severity};
+use inslang_options::NO_FORWARD_DERIVATIVE;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use crate::input::{ModuleInput, inline::InlineSource};
-
-/// The warning that `fwd_diff` takes a derivative as zero. That is a wrong result, so it is an
-/// error unless the module allows it by name.
-pub const NO_FORWARD_DERIVATIVE: &str = "W0700";
 
 /// Phrases in the compiler's messages, and the options that help, which it knows nothing of.
 const ADVICE: [(&str, &str); 3] = [

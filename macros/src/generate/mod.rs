@@ -18,10 +18,10 @@ mod values;
 mod varyings;
 
 use inslang_compiler::reflect::Declaration;
+use inslang_options::Options;
 use proc_macro2::Ident;
 
 use crate::code::{Code, ToCode, code};
-use crate::input::options::Options;
 use crate::model::Model;
 use derives::Derive;
 pub use derives::insert_derives;

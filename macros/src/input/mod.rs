@@ -1,13 +1,12 @@
 //! What the user wrote inside `shader!`.
 
-pub mod imports;
 pub mod inline;
 pub mod library;
-pub mod options;
 
 use std::path::PathBuf;
 
 use inslang_compiler::Source;
+use inslang_options::{Options, replace_uses};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::buffer::Cursor;
@@ -16,7 +15,6 @@ use syn::{Token, braced};
 
 use inline::InlineSource;
 use library::Library;
-use options::Options;
 
 /// `$crate; modules…` from the user, or `$crate; @ module libraries…` from inside an importer.
 pub struct Invocation {
@@ -65,8 +63,8 @@ impl Parse for Invocation {
 impl Parse for ModuleInput {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let start = input.cursor();
-        let (mut options, mut attributes, mut errors) =
-            (Options::default(), Vec::new(), Vec::new());
+        let mut options = Options::new(in_crate(""), InlineSource::fragment);
+        let (mut attributes, mut errors) = (Vec::new(), Vec::new());
         while input.parse::<Option<Token![#]>>()?.is_some() {
             let attribute = input.parse::<Group>()?;
             match options.read(attribute.stream()) {
@@ -86,7 +84,7 @@ impl Parse for ModuleInput {
         } else {
             let body;
             let braces = braced!(body in input).span.join();
-            let body = imports::replace_uses(body.parse()?, &mut options.imports, &mut errors);
+            let body = replace_uses(body.parse()?, &mut options.imports, &mut errors);
             Some(InlineSource::module(body, name.span(), braces).unwrap_or_else(|error| {
                 errors.push(error);
                 InlineSource::default()
@@ -115,8 +113,8 @@ impl ModuleInput {
 
     /// What to compile. Inline source includes files as if it lay beside `Cargo.toml`.
     pub fn source(&self) -> Source {
-        match &self.options.file {
-            Some(file) => Source::File(in_crate(&file.value())),
+        match self.options.file_path() {
+            Some(path) => Source::File(path),
             None => Source::Text {
                 path: in_crate(&format!("{}.inline", self.name)),
                 text: self.inline().map(|inline| inline.text().to_owned()).unwrap_or_default(),

@@ -7,11 +7,11 @@ use inslang_compiler::reflect::{
     self, Binding, BindingKind, Channel, Contents, Count, Declaration, Dimension, Role, SampleType,
     SamplerKind, Shape,
 };
+use inslang_options::Options;
 use proc_macro2::Ident;
 
 use super::names::{Scope, snake_case};
 use super::types::{HostType, Types};
-use crate::input::options::Options;
 use crate::report::Reporter;
 
 /// What a field of `Bindings` holds.

@@ -9,10 +9,10 @@ pub mod vertex;
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{self, Declaration, Shape};
+use inslang_options::Options;
 use proc_macro2::Ident;
 
 use crate::input::library::Library;
-use crate::input::options::Options;
 use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
 use names::{Qualifier, Scope, camel_case, screaming_case, snake_case};

@@ -2,12 +2,12 @@
 
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::{Declaration, EntryPoint, Varying};
+use inslang_options::VertexBufferOption;
 
 use inslang_types::{Channel, VertexFormat};
 
 use super::names::camel_case;
 use super::types::{HostField, HostType, Types};
-use crate::input::options::VertexBufferOption;
 use crate::report::Reporter;
 
 pub struct VertexBuffer {

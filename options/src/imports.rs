@@ -6,11 +6,13 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Token, braced};
 
+/// Another `shader!` module that a module imports.
 pub struct Import {
     /// The module's name in Slang's `import`.
     pub name: String,
     /// The module's Rust path, from inside the importing module.
     pub path: TokenStream,
+    /// The last name of the path.
     pub span: Span,
 }
 
@@ -58,7 +60,7 @@ impl Path {
 
 impl Import {
     /// The path in an attribute, which stands outside the module.
-    pub fn from_attribute(name: String, input: ParseStream) -> syn::Result<Self> {
+    pub(crate) fn from_attribute(name: String, input: ParseStream) -> syn::Result<Self> {
         let mut path = Path::default();
         if path.extend(input)? {
             return Err(input.error("expected the name of a module"));
@@ -91,9 +93,7 @@ pub fn replace_uses(
             kept.pop_if(|last| is_word(last, "pub") || is_word(last, "public")).is_some();
         let (first, tokens) =
             (imports.len(), trees.by_ref().take_while(|tree| !is_end(tree)).collect());
-        errors.extend(
-            (|input: ParseStream| read_tree(input, Path::default(), imports)).parse2(tokens).err(),
-        );
+        errors.extend(read_use(tokens, imports).err());
         for Import { name, span, .. } in &imports[first..] {
             let exported = if is_public { quote!(__exported) } else { quote!() };
             let mut name = Literal::string(name);
@@ -102,6 +102,11 @@ pub fn replace_uses(
         }
     }
     kept.into_iter().collect()
+}
+
+/// Adds the modules that the tokens between a `use` and its `;` name.
+pub fn read_use(tokens: TokenStream, imports: &mut Vec<Import>) -> syn::Result<()> {
+    (|input: ParseStream| read_tree(input, Path::default(), imports)).parse2(tokens)
 }
 
 /// `a::b`, `a::b::*` or `a::{b, c}`

@@ -1,4 +1,11 @@
-//! The attributes on a module.
+//! The attributes and `use` items of a `shader!` module.
+//!
+//! The macro and the language server both read them here, so that they agree. Nothing in this crate
+//! may need `proc_macro`, which exists only inside rustc.
+
+mod imports;
+
+use std::path::PathBuf;
 
 use inslang_compiler::{EntryRequest, FloatMode, Instance, MatrixOrder, Profile, Stage, Target};
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -6,29 +13,45 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{LitInt, LitStr, Token, braced, parenthesized};
 
-use super::imports::Import;
-use super::in_crate;
-use super::inline::InlineSource;
+pub use imports::{Import, read_use, replace_uses};
 
-#[derive(Default)]
+/// The warning that `fwd_diff` takes a derivative as zero. That is a wrong result, so it is an
+/// error unless the module allows it by name.
+pub const NO_FORWARD_DERIVATIVE: &str = "W0700";
+
+/// Gives the Slang text that some tokens of an option stand for.
+pub type Spell = fn(TokenStream) -> syn::Result<String>;
+
+/// All that the attributes of one module ask for.
 pub struct Options {
+    /// The folder of the user's `Cargo.toml`, where paths start.
+    crate_folder: PathBuf,
+    spell: Spell,
+    /// The options that the compiler takes.
     pub compiler: inslang_compiler::Options,
+    /// The path in `#[file]`.
     pub file: Option<LitStr>,
     /// The names in the options, for errors about them.
     pub words: Vec<Ident>,
     /// From `#[import]`, and from each `use` in the body.
     pub imports: Vec<Import>,
+    /// Whether the module has a doc comment.
     pub has_doc: bool,
     /// The paths of further traits to derive.
     pub derives: Vec<TokenStream>,
+    /// The name and the length of each array in `#[array_len]`.
     pub array_lens: Vec<(Ident, u32)>,
+    /// The buffers of `#[vertex_buffer]` and `#[instance_buffer]`.
     pub vertex_buffers: Vec<VertexBufferOption>,
 }
 
 /// `#[vertex_buffer(Name { input, input: Format, .. })]`, or the same with `instance_buffer`.
 pub struct VertexBufferOption {
+    /// The name of the buffer's struct.
     pub name: Ident,
+    /// Whether the option is `instance_buffer`.
     pub per_instance: bool,
+    /// The name of each input, and its format if one is given.
     pub inputs: Vec<(Ident, Option<Ident>)>,
     /// Whether the buffer is the shader's struct of this name, and `inputs` only gives formats.
     pub is_struct: bool,
@@ -42,6 +65,30 @@ const OPTIONS: &str = "file, import, entry_points, define, include_dir, derive, 
 const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
 
 impl Options {
+    /// The options of a module without attributes, in the crate whose `Cargo.toml` is in this folder.
+    pub fn new(crate_folder: PathBuf, spell: Spell) -> Self {
+        let compiler = inslang_compiler::Options::default()
+            .with_source_root(Some(crate_folder.clone()))
+            .with_denied_warnings(vec![NO_FORWARD_DERIVATIVE.into()]);
+        Self {
+            crate_folder,
+            spell,
+            compiler,
+            file: None,
+            words: Vec::new(),
+            imports: Vec::new(),
+            has_doc: false,
+            derives: Vec::new(),
+            array_lens: Vec::new(),
+            vertex_buffers: Vec::new(),
+        }
+    }
+
+    /// The file that `#[file]` names.
+    pub fn file_path(&self) -> Option<PathBuf> {
+        Some(self.crate_folder.join(self.file.as_ref()?.value()))
+    }
+
     /// Reads the inside of an attribute, and tells whether it is ours, and not one for rustc.
     pub fn read(&mut self, attribute: TokenStream) -> syn::Result<bool> {
         let is_ours = (|input: ParseStream| self.parse(input)).parse2(attribute.clone())?;
@@ -58,7 +105,9 @@ impl Options {
         let name = Ident::parse_any(input)?;
         match &*name.to_string() {
             "file" => self.file = Some(parse_path(input)?),
-            "include_dir" => self.compiler.include_dirs.push(in_crate(&parse_path(input)?.value())),
+            "include_dir" => {
+                self.compiler.include_dirs.push(self.crate_folder.join(parse_path(input)?.value()))
+            }
             "import" => list(input, |item| self.import(item))?,
             "entry_points" => list(input, |item| self.entry_point(item))?,
             "define" => list(input, |item| self.define(item))?,
@@ -68,13 +117,11 @@ impl Options {
             "fp_mode" => list(input, |item| self.fp_mode(item))?,
             "specialize" => list(input, |item| self.specialize(item))?,
             "type_arguments" => list(input, |item| {
-                self.compiler.type_arguments.push(InlineSource::fragment(argument(item)?)?);
+                self.compiler.type_arguments.push((self.spell)(argument(item)?)?);
                 Ok(())
             })?,
             "conformance" => list(input, |item| {
-                self.compiler
-                    .conformances
-                    .push(InlineSource::fragment(argument(item)?)?.replace(' ', ""));
+                self.compiler.conformances.push((self.spell)(argument(item)?)?.replace(' ', ""));
                 Ok(())
             })?,
             "allow_warnings" if input.is_empty() => {
@@ -122,7 +169,7 @@ impl Options {
                 value.extend([input.parse::<TokenTree>()?]);
             }
         }
-        let value = if value.is_empty() { "1".into() } else { InlineSource::fragment(value)? };
+        let value = if value.is_empty() { "1".into() } else { (self.spell)(value)? };
         self.compiler.defines.push((name, value));
         Ok(())
     }
@@ -193,9 +240,9 @@ impl Options {
         input.parse::<Token![=]>()?;
         let entry_point = Ident::parse_any(input)?.unraw().to_string();
         input.parse::<Token![<]>()?;
-        let mut arguments = vec![InlineSource::fragment(argument(input)?)?];
+        let mut arguments = vec![(self.spell)(argument(input)?)?];
         while input.parse::<Option<Token![,]>>()?.is_some() {
-            arguments.push(InlineSource::fragment(argument(input)?)?);
+            arguments.push((self.spell)(argument(input)?)?);
         }
         input.parse::<Token![>]>()?;
         self.compiler.instances.push(Instance::new(name, entry_point, arguments));
