@@ -12,6 +12,7 @@ use crate::target::Format;
 pub enum Command {
     Help,
     Version,
+    LanguageServer,
     Explain(String),
     Disassemble(PathBuf),
     Compile(Box<Job>),
@@ -65,6 +66,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
         match flag {
             "-h" | "-help" | "--help" => return Ok(Command::Help),
             "-v" | "-version" | "--version" => return Ok(Command::Version),
+            "--language-server" => return Ok(Command::LanguageServer),
             "--explain" | "-explain" => return text().map(Command::Explain),
             "--disassemble" | "-disassemble" => return path().map(Command::Disassemble),
             "--" => inputs.extend(args.by_ref().map(PathBuf::from)),

@@ -26,6 +26,7 @@ fn main() -> ExitCode {
 fn run() -> Result<ExitCode, String> {
     let text = match args::parse(std::env::args_os().skip(1))? {
         Command::Compile(job) => return run_job(&job),
+        Command::LanguageServer => return run_language_server(),
         Command::Help => include_str!("usage.txt").to_owned(),
         Command::Version => format!("inslangc {}\n", env!("CARGO_PKG_VERSION")),
         Command::Disassemble(path) => disassemble(&path)
@@ -36,6 +37,21 @@ fn run() -> Result<ExitCode, String> {
     };
     output::write_all(&[(Path::new("-"), text.into_bytes())])?;
     Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(feature = "language-server")]
+fn run_language_server() -> Result<ExitCode, String> {
+    use inslang_language_server::{Ending, serve};
+    match serve(io::stdin(), io::stdout()) {
+        Ok(Ending::Orderly) => Ok(ExitCode::SUCCESS),
+        Ok(Ending::Abrupt) => Ok(ExitCode::FAILURE),
+        Err(error) => Err(format!("the language server cannot go on: {error}")),
+    }
+}
+
+#[cfg(not(feature = "language-server"))]
+fn run_language_server() -> Result<ExitCode, String> {
+    Err("this inslangc was built without the feature `language-server`".into())
 }
 
 fn disassemble(path: &Path) -> Result<String, Box<dyn std::error::Error>> {

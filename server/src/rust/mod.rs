@@ -1,0 +1,12 @@
+//! As much of Rust as it takes to find `shader!` modules, and the crates that hold them.
+
+mod braces;
+mod cargo;
+mod excerpt;
+mod outline;
+mod shader;
+
+pub use cargo::{Packages, package_folder};
+pub use excerpt::Excerpt;
+pub use outline::{Outline, RustPath, Target};
+pub use shader::{Body, Shader};
