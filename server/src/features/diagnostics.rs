@@ -157,6 +157,13 @@ fn findings(workspace: &Workspace, program: &Program) -> Vec<Finding> {
 fn replacement(found: &inslang_compiler::Diagnostic, span: &Span) -> Option<Fix> {
     let (problem, suggestion) = found.message.split_once("; did you mean `")?;
     let (suggested, _) = suggestion.split_once('`')?;
+    let mut span = span.clone();
+    // The error about a stage is on the function's name, which follows the attribute.
+    if let Some(stage) = problem.strip_prefix("unknown stage ") {
+        let literal = stage.replace('`', "\"");
+        let start = span.document.text[..span.range.end].rfind(&literal)?;
+        span.range = start..start + literal.len();
+    }
     let written = span.text().trim_matches(|character| !is_in_word(character));
     // Where a macro has written the name, the span is that macro's use.
     if written.is_empty() || !problem.contains(&format!("`{}`", written.replace("::", "_"))) {
@@ -165,7 +172,7 @@ fn replacement(found: &inslang_compiler::Diagnostic, span: &Span) -> Option<Fix>
     let text =
         if written.contains("::") { suggested.replacen('_', "::", 1) } else { suggested.into() };
     let title = format!("Change to `{text}`");
-    Some(Fix { title, span: span.clone(), text: span.text().replacen(written, &text, 1) })
+    Some(Fix { title, text: span.text().replacen(written, &text, 1), span })
 }
 
 fn semicolon(program: &Program, found: &inslang_compiler::Diagnostic) -> Option<Fix> {

@@ -42,8 +42,8 @@ pub fn describe(program: &Program, declaration: &Declaration) -> Vec<String> {
     }
     // A library does not know which layouts its importers will use.
     let offered = module.public_structs.iter().map(|layout| Placed { layout, stride: layout.size });
-    let table = table(&in_buffers, &is_it).or_else(|| table(&Vec::from_iter(offered), &is_it));
-    paragraphs.extend(table);
+    let used = figures(&in_buffers, &is_it);
+    paragraphs.extend(used.or_else(|| figures(&Vec::from_iter(offered), &is_it)));
     paragraphs
 }
 
@@ -92,29 +92,30 @@ fn gather<'m>(ty: &'m Type, stride: u32, all: &mut Vec<Placed<'m>>) {
     }
 }
 
-/// A row for each layout of the field or struct.
-fn table(structs: &[Placed], is_it: &dyn Fn(&reflect::Declaration) -> bool) -> Option<String> {
-    let (mut rows, mut head) = (Vec::new(), "");
+/// A line for each layout of the field or struct. Editors in a terminal render no tables.
+fn figures(structs: &[Placed], is_it: &dyn Fn(&reflect::Declaration) -> bool) -> Option<String> {
+    let mut lines = Vec::new();
     for &Placed { layout, stride } in structs {
         let Struct { declaration, fields, size, .. } = layout;
         let figures = if is_it(declaration) {
-            head = "| Layout | Size | Padding |\n|---|---|---|";
             let data: u32 = fields.iter().map(|field| field.ty.size).sum();
-            format!("{size} | {}", size.saturating_sub(data))
+            format!("size {size}, of which padding {}", size.saturating_sub(data))
         } else if let Some(at) = fields.iter().position(|field| is_it(&field.declaration)) {
-            head = "| Layout | Offset | Size | Padding after |\n|---|---|---|---|";
             let (offset, size) = (fields[at].offset, fields[at].ty.size);
             let next = fields.get(at + 1).map_or(stride, |next| next.offset);
-            format!("{offset} | {size} | {}", next.saturating_sub(offset + size))
+            format!(
+                "offset {offset}, size {size}, then padding {}",
+                next.saturating_sub(offset + size)
+            )
         } else {
             continue;
         };
-        let row = format!("| {} | {figures} |", label(layout));
-        if !rows.contains(&row) {
-            rows.push(row);
+        let line = format!("- {}: {figures}", label(layout));
+        if !lines.contains(&line) {
+            lines.push(line);
         }
     }
-    if rows.is_empty() { None } else { Some(format!("{head}\n{}", rows.join("\n"))) }
+    if lines.is_empty() { None } else { Some(lines.join("\n")) }
 }
 
 fn label(placed: &Struct) -> String {

@@ -34,8 +34,9 @@ fn by_indentation(text: &str, tokens: &[Token]) -> Vec<usize> {
     let (mut line, mut indentation) = (0, 0);
     for (at, token) in tokens.iter().enumerate() {
         if token.starts_line {
-            let before = text[..token.start].bytes().rev().take_while(|&byte| byte != b'\n');
-            (line, indentation) = (at, before.map(|byte| if byte == b'\t' { 4 } else { 1 }).sum());
+            let before = text[..token.start].rsplit('\n').next().unwrap_or_default();
+            let spaces = before.bytes().take_while(u8::is_ascii_whitespace);
+            (line, indentation) = (at, spaces.map(|byte| if byte == b'\t' { 4 } else { 1 }).sum());
         }
         match token.text {
             "{" => open.push(Open { brace: at, line, indentation }),

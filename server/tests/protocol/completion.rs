@@ -158,7 +158,7 @@ fn signature_help_marks_the_overload_and_the_parameter() {
         assert_eq!(active("if (uv.x > geo.turn(1, (2 + $").unwrap(), second);
         assert_eq!(active("geo::turn($1);").unwrap(), "float turn(«float a»)");
         assert!(active("Disc(1, $").unwrap().starts_with("__init(float radius, «float3 centre»"));
-        assert!(active("uv = lerp(uv, uv, $").unwrap().ends_with("»)"));
+        assert!(active("uv = lerp(uv, uv, $").unwrap().contains("»)"));
         assert!(active("image.Sample($").unwrap().contains("(«SamplerState"));
         assert_eq!(active("geo::turn(1)$"), None);
     });

@@ -48,16 +48,21 @@ fn a_field_shows_each_layout_that_is_used() {
         let power = editor.hover(name, "sun.$power");
         assert!(power.contains("// In Light\nfloat power\n```\n\nIn watts."), "{power}");
         assert!(
-            power.ends_with("---|\n| std430 | 0 | 4 | 12 |\n| std140 | 0 | 4 | 12 |"),
+            power.ends_with("\n\n- std430: offset 0, size 4, then padding 12\n- std140: offset 0, size 4, then padding 12"),
             "{power}"
         );
         let falloff = editor.hover(name, "$falloff");
         assert!(
-            falloff.ends_with("| std430 | 28 | 8 | 12 |\n| std140 | 32 | 32 | 0 |"),
+            falloff.ends_with("- std430: offset 28, size 8, then padding 12\n- std140: offset 32, size 32, then padding 0"),
             "{falloff}"
         );
         let light = editor.hover(name, "struct $Light");
-        assert!(light.ends_with("| std430 | 48 | 24 |\n| std140 | 64 | 16 |"), "{light}");
+        assert!(
+            light.ends_with(
+                "- std430: size 48, of which padding 24\n- std140: size 64, of which padding 16"
+            ),
+            "{light}"
+        );
     });
 }
 
@@ -79,6 +84,10 @@ fn layouts_follow_the_options_of_the_module_and_rust_has_no_hover() {
         "inslang::shader! { #[layout(scalar)] #[file = \"scene.slang\"] mod scene; } fn main() {}";
     let mut editor = Editor::start(&[MANIFEST, ("src/main.rs", rust), ("scene.slang", SCENE)]);
     editor.open("scene.slang");
-    assert!(editor.hover("scene.slang", "$colour").ends_with("---|\n| scalar | 4 | 12 | 0 |"));
+    assert!(
+        editor
+            .hover("scene.slang", "$colour")
+            .ends_with("\n\n- scalar: offset 4, size 12, then padding 0")
+    );
     assert_eq!(editor.hover("src/main.rs", "fn $main"), "");
 }

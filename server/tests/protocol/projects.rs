@@ -26,7 +26,7 @@ inslang::shader! {
     #[file = \"shaders/blur.slang\"]
     #[define(TAPS = 5)]
     #[include_dir = \"shaders/common\"]
-    #[import(lights = render::lighting)]
+    #[import(lights = crate::render::lighting)]
     mod blur;
 }";
     let render = "pub mod post { inslang::shader! {

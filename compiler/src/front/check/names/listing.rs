@@ -4,7 +4,7 @@
 
 use super::{Found, library, lookup, lookup_in_namespace, members};
 use crate::base::Name;
-use crate::front::check::{Database, DeclId, ModuleId, Ty, decls};
+use crate::front::check::{Database, DeclId, Kind, ModuleId, Ty, decls};
 
 /// What an unqualified name can mean in the current scope, apart from the library's top level.
 pub fn all_in_scope(db: &mut Database) -> Vec<Found> {
@@ -23,7 +23,11 @@ pub fn all_in_namespace(db: &mut Database, namespace: DeclId) -> Vec<Found> {
 }
 
 pub fn all_members(db: &mut Database, ty: Ty) -> Vec<Found> {
-    let mut names = declared_names(db, |db, decl| db.decls.owner(decl).is_some());
+    let is_member = |db: &Database, decl: DeclId| {
+        let owner = db.decls[db.decls[decl].parent].kind;
+        owner.has_instances() || owner == Kind::Enum
+    };
+    let mut names = declared_names(db, is_member);
     names.extend(library::extension_members().map(|name| db.session.names.intern(name)));
     names.sort();
     names.dedup();
