@@ -18,6 +18,7 @@
 mod aggregate;
 mod call;
 mod control;
+mod demanded;
 mod evaluator;
 mod fold;
 mod fold_intrinsic;
@@ -141,6 +142,7 @@ fn analyze(
     effort: Effort,
 ) -> Program {
     let CallOrder { callees_first, mut callers, has_cycles } = module.call_order(roots);
+    demanded::unroll_for_constants(module, &callees_first);
     for &id in callees_first.iter().rev() {
         let function = &module.functions[id];
         if function.inlining == Inlining::Always && callers[id.index()] > 1 {
