@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{env, fs, io, process};
 
 use inslang_compiler::{Disk, FileSystem, Source};
@@ -15,6 +15,11 @@ use proc_macro2::TokenStream;
 use crate::code::{Code, tokenize};
 use crate::input::{Invocation, ModuleInput, in_crate};
 use crate::link::{Answer, fingerprint};
+
+/// The mark that `build.rs` has left. It is read only once, since an editor may keep this build of the
+/// macro loaded after cargo has made another.
+static BUILD: LazyLock<Option<String>> =
+    LazyLock::new(|| fs::read_to_string(concat!(env!("EXPANSIONS"), "/build")).ok());
 
 /// What a module expands to, without its errors and warnings.
 pub struct Expansion {
@@ -53,7 +58,7 @@ impl Slot {
         let received = invocation.received.to_string();
         // Printed tokens do not show the brackets around another macro's fragments; these texts do.
         let (text, options) = (text.unwrap_or_default(), format!("{:?}", input.options.compiler));
-        let key = [env!("BUILD"), &place, &tokens, &text, &options, &received].join("\0");
+        let key = [BUILD.as_deref()?, &place, &tokens, &text, &options, &received].join("\0");
         let name = format!("{:016x}", fingerprint(&place));
         Some(Self { path: Path::new(env!("EXPANSIONS")).join(name), key })
     }
