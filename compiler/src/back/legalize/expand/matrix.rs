@@ -1,8 +1,8 @@
 //! Products, transposes and determinants.
 
 use super::Expander;
-use crate::base::BinaryOp;
-use crate::ir::{GeometryOp, Operands, Term, Ty, Value};
+use crate::base::{BinaryOp, Name};
+use crate::ir::{Builder, GeometryOp, Op, Operands, Term, Ty, Value};
 
 impl Expander<'_, '_> {
     /// Whether shading languages have a type of this shape.
@@ -107,4 +107,28 @@ impl Expander<'_, '_> {
         let rows = self.builder.parts(matrix);
         rows.into_iter().map(|row| self.builder.parts(row)).collect()
     }
+}
+
+/// Replaces a `Field` that takes an array of matrices of two columns from a struct.
+///
+/// In HLSL, naga gives such a field a type of its own, and converts it only when it is loaded from a
+/// variable. Taken from a value it stays unconverted, which DXC refuses.
+pub(super) fn field_of_narrow_matrices(
+    builder: &mut Builder,
+    field: Value,
+    index: u32,
+) -> Option<Value> {
+    let Term::Array(mut element, _) = builder.module.terms[builder.ty(field)] else { return None };
+    while let Term::Array(inner, _) = builder.module.terms[element] {
+        element = inner;
+    }
+    let Term::Matrix(_, _, 2) = builder.module.terms[element] else { return None };
+    let whole = builder.inst(field).args[0];
+    if builder.inst(whole).op == Op::Construct {
+        return Some(builder.inst(whole).args[index as usize]);
+    }
+    let copy = builder.variable(Name::EMPTY, builder.ty(whole));
+    builder.store(copy, whole);
+    let address = builder.field_address(copy, index);
+    Some(builder.load(address))
 }

@@ -33,6 +33,10 @@ pub(super) fn expand_operations(
         match inst.op {
             Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select | Op::Splat => {}
             Op::Intrinsic(_) | Op::Element | Op::ElementAddress => {}
+            Op::Field(index) => {
+                let field = matrix::field_of_narrow_matrices(builder, value, index);
+                return field.map_or(Rewritten::Keep, Rewritten::Replace);
+            }
             Op::Switch(_) => {
                 narrow_selector(builder, value);
                 return Rewritten::Keep;
