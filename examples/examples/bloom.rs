@@ -61,7 +61,7 @@ inslang::shader! {
 use post::{blur, compose, cover, lamps};
 
 const HDR: TextureFormat = TextureFormat::Rgba16Float;
-/// The most mips that the chain has.
+/// The most images that the chain has, with the sharp one.
 const MIPS: u32 = 6;
 
 type Pass<F> = RenderPipeline<cover::Shader, F>;
@@ -74,7 +74,7 @@ struct Bloom {
     grow: Pass<blur::Shader>,
     compose: Pass<compose::Shader>,
     smooth: Sampler,
-    /// A view of each mip. The first holds the sharp image.
+    /// The sharp image, and then a view of each mip of the blurred one.
     mips: Vec<Texture2d>,
 }
 
@@ -94,9 +94,11 @@ fn fill<F: FragmentShader<cover::Shader>>(
 
 impl Scene for Bloom {
     fn new(ctx: &Context, size: [u32; 2], format: TextureFormat) -> Result<Self, Error> {
-        let chain =
-            Texture2d::builder(ctx, size.map(|side| side.max(2)), HDR).mipmapped().zeroed()?;
-        let mips = (0..chain.mip_count().min(MIPS)).map(|level| chain.mip(level));
+        let image = |size: [u32; 2]| Texture2d::builder(ctx, size.map(|side| side.max(1)), HDR);
+        // The sharp image is a texture of its own, since OpenGL cannot sample two mips' views at once.
+        let (sharp, chain) =
+            (image(size).zeroed(), image(size.map(|side| side / 2)).mipmapped().zeroed()?);
+        let blurred = (0..chain.mip_count().min(MIPS - 1)).map(|level| chain.mip(level));
         let blur = || Pass::builder(ctx, cover::Shader, blur::Shader).color(HDR);
         Ok(Self {
             ctx: ctx.clone(),
@@ -105,7 +107,7 @@ impl Scene for Bloom {
             grow: blur().blend(wgpu::BlendState::ADDITIVE).build()?,
             compose: Pass::builder(ctx, cover::Shader, compose::Shader).color(format).build()?,
             smooth: Sampler::linear(ctx, AddressMode::ClampToEdge)?,
-            mips: mips.collect::<Result<_, _>>()?,
+            mips: [sharp].into_iter().chain(blurred).collect::<Result<_, _>>()?,
         })
     }
 

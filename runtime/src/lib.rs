@@ -70,21 +70,18 @@ mod host;
 mod macros;
 #[cfg(feature = "compiler")]
 mod recompile;
+#[cfg(not(feature = "compiler"))]
+mod recompile {
+    /// Without the compiler, no module has a recipe.
+    #[derive(Debug, PartialEq)]
+    pub enum Recipe {}
+}
+mod sealed;
 #[cfg(feature = "runtime")]
 mod sync;
 pub mod table;
 #[cfg(feature = "runtime")]
 mod version;
-
-mod sealed {
-    /// Keeps other crates from implementing a trait, so that a later release can add to it.
-    pub trait Sealed {}
-
-    /// Seals a trait whose blanket implementations rule out a supertrait. No other crate can name
-    /// this type, so none can define a constant of it.
-    #[cfg(feature = "runtime")]
-    pub struct Seal;
-}
 
 #[doc(hidden)]
 #[path = "private.rs"]

@@ -12,16 +12,8 @@ pub use crate::cpu::function::{Frame, Function};
 #[cfg(feature = "runtime")]
 pub use crate::gpu::private::*;
 
-#[cfg(feature = "compiler")]
 pub use crate::recompile::Recipe;
-
-/// Without the compiler, no module has a recipe.
-#[cfg(not(feature = "compiler"))]
-#[derive(Debug, PartialEq)]
-pub enum Recipe {}
-
-/// Seals the traits that only `shader!` implements, so that a later release can add to them.
-pub trait Generated {}
+pub use crate::sealed::Generated;
 
 /// SPIR-V as a byte string, which rustc reads much faster than a list of words.
 #[repr(C, align(4))]

@@ -19,10 +19,21 @@ mod wgpu_31 {
     }
     pub(crate) use vertex_format;
 
+    /// The compiler's WGSL, as this version reads it.
+    pub fn adapt_wgsl(wgsl: String) -> String {
+        wgsl
+    }
+
+    /// Whether wgpu can hand this format to a browser.
+    pub fn is_in_browsers(format: wgpu::VertexFormat) -> bool {
+        use wgpu::VertexFormat::{Float64, Float64x2, Float64x3, Float64x4, Snorm10_10_10_2};
+        !matches!(format, Float64 | Float64x2 | Float64x3 | Float64x4 | Snorm10_10_10_2)
+    }
+
     /// A texture of one mip and one sample, without a label.
     pub fn texture_descriptor(
         size: wgpu::Extent3d,
-        dimension: wgpu::TextureDimension,
+        shape: wgpu::TextureViewDimension,
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureDescriptor<'static> {
@@ -31,11 +42,12 @@ mod wgpu_31 {
             size,
             mip_level_count: 1,
             sample_count: 1,
-            dimension,
+            dimension: shape.compatible_texture_dimension(),
             format,
             usage,
             view_formats: &[],
-            texture_binding_view_dimension: None,
+            // OpenGL must know which shape shaders will see.
+            texture_binding_view_dimension: Some(shape),
         }
     }
 
@@ -110,9 +122,19 @@ mod wgpu_30 {
     }
     pub(crate) use vertex_format;
 
+    /// It has doubles without a directive, and does not know the one for them.
+    pub fn adapt_wgsl(wgsl: String) -> String {
+        wgsl.replacen("enable wgpu_f64;", "", 1)
+    }
+
+    pub fn is_in_browsers(format: wgpu::VertexFormat) -> bool {
+        use wgpu::VertexFormat::{Float64, Float64x2, Float64x3, Float64x4};
+        !matches!(format, Float64 | Float64x2 | Float64x3 | Float64x4)
+    }
+
     pub fn texture_descriptor(
         size: wgpu::Extent3d,
-        dimension: wgpu::TextureDimension,
+        shape: wgpu::TextureViewDimension,
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureDescriptor<'static> {
@@ -121,7 +143,7 @@ mod wgpu_30 {
             size,
             mip_level_count: 1,
             sample_count: 1,
-            dimension,
+            dimension: shape.compatible_texture_dimension(),
             format,
             usage,
             view_formats: &[],

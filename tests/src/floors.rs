@@ -1,4 +1,5 @@
-//! The compiler's floors hold: no import runs upward, and the parts of a floor form no cycle.
+//! The compiler's floors hold: no import runs upward, and the parts of a floor form no cycle. Nor do
+//! the modules of the runtime, or those of the macro.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -15,7 +16,11 @@ fn sources() -> PathBuf {
 }
 
 fn module_of(file: &Path) -> ModulePath {
-    let relative = file.strip_prefix(sources()).unwrap().with_extension("");
+    module_below(&sources(), file)
+}
+
+fn module_below(root: &Path, file: &Path) -> ModulePath {
+    let relative = file.strip_prefix(root).unwrap().with_extension("");
     let names = relative.iter().map(|name| name.to_str().unwrap().to_owned());
     names.filter(|name| name != "mod" && name != "lib").collect()
 }
@@ -84,11 +89,11 @@ fn mentioned_paths(text: &str, module: &ModulePath) -> Vec<ModulePath> {
     paths
 }
 
-/// Each file with each path that it mentions.
-fn imports() -> Vec<(ModulePath, ModulePath)> {
+/// Each file of a crate with each path that it mentions.
+fn imports(root: &Path) -> Vec<(ModulePath, ModulePath)> {
     let mut imports = Vec::new();
-    for file in case_files(&sources(), "rs") {
-        let module = module_of(&file);
+    for file in case_files(root, "rs") {
+        let module = module_below(root, &file);
         let paths = mentioned_paths(&std::fs::read_to_string(&file).unwrap(), &module);
         imports.extend(paths.into_iter().map(|path| (module.clone(), path)));
     }
@@ -118,6 +123,13 @@ fn find_cycle(graph: &BTreeMap<String, BTreeSet<String>>, trail: &mut Vec<String
         trail.pop();
     }
     false
+}
+
+fn assert_no_cycle(graph: &BTreeMap<String, BTreeSet<String>>) {
+    for start in graph.keys() {
+        let mut trail = vec![start.clone()];
+        assert!(!find_cycle(graph, &mut trail), "{}", trail.join(" -> "));
+    }
 }
 
 /// The path of each type that the text gives an inherent `impl`.
@@ -188,7 +200,7 @@ fn paths_are_read_from_every_form_of_import() {
 
 #[test]
 fn no_import_runs_upward() {
-    let imports = imports();
+    let imports = imports(&sources());
     assert!(imports.len() > 1000);
     for (module, path) in imports {
         assert!(module.is_empty() || FLOORS.contains(&&*module[0]), "{module:?} is on no floor");
@@ -199,7 +211,7 @@ fn no_import_runs_upward() {
 #[test]
 fn the_parts_of_a_floor_form_no_cycle() {
     let mut graph = BTreeMap::<String, BTreeSet<String>>::new();
-    for (module, path) in imports() {
+    for (module, path) in imports(&sources()) {
         if let (Some(from), Some(to)) = (part_of(&module), part_of(&path))
             && from != to
             && module[0] == path[0]
@@ -208,9 +220,27 @@ fn the_parts_of_a_floor_form_no_cycle() {
         }
     }
     assert!(graph["front/lower"].contains("front/check"));
-    for start in graph.keys() {
-        let mut trail = vec![start.clone()];
-        assert!(!find_cycle(&graph, &mut trail), "{}", trail.join(" -> "));
+    assert_no_cycle(&graph);
+}
+
+#[test]
+fn the_modules_of_the_runtime_and_of_the_macro_form_no_cycle() {
+    for (folder, user, used) in [("runtime", "cpu", "gpu"), ("macros", "generate", "model")] {
+        let root = sources().join("../..").join(folder).join("src");
+        let mut graph = BTreeMap::<String, BTreeSet<String>>::new();
+        for (module, path) in imports(&root) {
+            let (Some(from), Some(to)) = (module.first(), path.first()) else { continue };
+            // A macro names its own crate as its users see it.
+            if from == to || (folder, from.as_str()) == ("runtime", "macros") {
+                continue;
+            }
+            // A name that the crate's root passes on would hide which module it is from.
+            let is_module = root.join(to).is_dir() || root.join(to).with_extension("rs").is_file();
+            assert!(is_module, "{module:?} imports {path:?} from the root of {folder}");
+            graph.entry(from.clone()).or_default().insert(to.clone());
+        }
+        assert!(graph[user].contains(used));
+        assert_no_cycle(&graph);
     }
 }
 

@@ -167,7 +167,7 @@ fn run(
     phases: impl FnOnce(&mut Session, &mut Clock) -> Option<Compilation> + Send,
 ) -> Compilation {
     let compilation = on_large_stack(|| {
-        let mut clock = Clock { last: Instant::now(), timings: Vec::new() };
+        let mut clock = Clock { last: Clock::now(), timings: Vec::new() };
         let mut session = Session::new(options.clone(), files);
         let mut product = guarded(&mut session, |session| phases(session, &mut clock));
         let diagnostics = session.take_diagnostics();
@@ -191,15 +191,21 @@ fn is_error(diagnostic: &Diagnostic) -> bool {
 }
 
 struct Clock {
-    last: Instant,
+    last: Option<Instant>,
     timings: Vec<(&'static str, Duration)>,
 }
 
 impl Clock {
+    /// In a browser the standard library has no clock, so there are no timings.
+    fn now() -> Option<Instant> {
+        if cfg!(target_family = "wasm") { None } else { Some(Instant::now()) }
+    }
+
     /// Notes the end of a phase.
     fn lap(&mut self, phase: &'static str) {
-        let now = Instant::now();
-        self.timings.push((phase, now - self.last));
-        self.last = now;
+        if let (Some(last), Some(now)) = (&mut self.last, Self::now()) {
+            self.timings.push((phase, now - *last));
+            *last = now;
+        }
     }
 }

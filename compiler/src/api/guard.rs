@@ -13,6 +13,10 @@ use crate::base::source::Span;
 pub(super) fn on_large_stack<T: Send>(
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Vec<Diagnostic>> {
+    // WebAssembly has no threads, so there the program's own stack must do.
+    if cfg!(target_family = "wasm") {
+        return Ok(work());
+    }
     let outcome = thread::scope(|scope| {
         let builder = thread::Builder::new().name("inslang".into()).stack_size(limits::STACK_BYTES);
         let started = builder.spawn_scoped(scope, || {

@@ -7,10 +7,11 @@ use std::collections::VecDeque;
 
 use super::profile::{Profile, Support, wording};
 use crate::base::diagnostic::{Code, Report};
-use crate::base::reflect::{self, Feature};
+use crate::base::reflect::{self, Access, BindingKind, Feature};
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Name, Set, limits};
+use crate::interface::bind::storage_features;
 use crate::ir::{
     CallSite, Capability, EntryPoint, Function, FunctionId, Inst, Intrinsic, Module, Op,
     Requirement, Rewritten, Term, rewrite,
@@ -212,7 +213,32 @@ pub(crate) fn warn_of_native_features(
                 session.report(Code::NotInWebGpu, source.span, message).note(wording.alternative);
             }
         }
+        if profile == Profile::WebGpu {
+            for &index in &entry.bindings {
+                warn_of_storage_format(session, &reflection.bindings[index], source.span);
+            }
+        }
     }
+}
+
+/// Browsers have fewer formats for storage textures than native devices, above all to read and write.
+fn warn_of_storage_format(session: &mut Session, binding: &reflect::Binding, span: Span) {
+    let BindingKind::StorageTexture { format, access, .. } = binding.kind else { return };
+    let is_lacking =
+        |access| storage_features(format, access).contains(&Feature::AdapterSpecificFormats);
+    if !is_lacking(access) {
+        return;
+    }
+    let (verb, alternative) = if is_lacking(Access::Write) {
+        ("uses", "give it another `[format]`, such as `rgba8`, `rgba16f` or `r32f`")
+    } else {
+        ("reads and writes", "read one texture and write another, or use `r32f`, `r32i` or `r32ui`")
+    };
+    let name = &binding.declaration.name;
+    let message = format!(
+        "this entry point {verb} `{name}` as a storage texture of {format:?}, which WebGPU does not allow"
+    );
+    session.report(Code::NotInWebGpu, span, message).note(alternative);
 }
 
 /// `None` for a feature that every profile has on some devices.

@@ -1,7 +1,7 @@
 //! `Bindings` structs and parameter blocks.
 
 use inslang_compiler::Scalar;
-use inslang_compiler::reflect::SampleType;
+use inslang_compiler::reflect::{SampleType, Stages};
 use proc_macro2::Ident;
 
 use super::{Generator, Place, doc, number};
@@ -22,7 +22,7 @@ impl Generator<'_> {
         let (rt, entry) = (self.rt, &self.model.entry_points[index]);
         let (fields, names) = (&entry.bindings.fields, &entry.field_names);
         let definition = self.field_struct(&ident("Bindings"), fields, names, Place::Inner);
-        let bind = self.bind(&entry.bindings, |field| &names[field]);
+        let bind = self.bind(&entry.bindings, self.stage_mask(index), |field| &names[field]);
         let lifetime = elided_lifetime(fields);
         let unit = if fields.is_empty() {
             code!(impl #rt::Bind<Shader> for () { #bind })
@@ -43,9 +43,9 @@ impl Generator<'_> {
         let definition =
             self.field_struct(name, &model.shared_fields, &model.shared_names, Place::Module);
         let lifetime = elided_lifetime(&model.shared_fields);
-        let impls = model.entry_points.iter().map(|entry| {
-            let bind =
-                self.bind(&entry.bindings, |field| &model.shared_names[entry.shared_places[field]]);
+        let impls = model.entry_points.iter().enumerate().map(|(index, entry)| {
+            let name_of = |field: usize| &model.shared_names[entry.shared_places[field]];
+            let bind = self.bind(&entry.bindings, self.stage_mask(index), name_of);
             let entry = &entry.name;
             code!(impl #rt::Bind<#entry::Shader> for #name #lifetime { #bind })
         });
@@ -85,8 +85,10 @@ impl Generator<'_> {
 
         let (fields, names) = (&block.members.fields, &block.member_names);
         let members = self.field_struct(&ident("Members"), fields, names, Place::Inner);
-        let (bind, lifetime) =
-            (self.bind(&block.members, |field| &names[field]), elided_lifetime(fields));
+        let (bind, lifetime) = (
+            self.bind(&block.members, Stages::default(), |field| &names[field]),
+            elided_lifetime(fields),
+        );
         module(
             name,
             code! {
@@ -105,6 +107,7 @@ impl Generator<'_> {
 
                 /// The block's resources.
                 #members
+                impl #rt::__private::Generated for Members #lifetime {}
                 impl #rt::__private::Members for Members #lifetime {
                     type Layout = Layout;
                     #bind
@@ -162,10 +165,14 @@ impl Generator<'_> {
         }
     }
 
+    fn stage_mask(&self, entry_point: usize) -> Stages {
+        self.model.module.entry_points[entry_point].stage.mask()
+    }
+
     /// The method that hands the fields of `set` to the runtime, from a struct that calls them
-    /// `name`.
-    fn bind<'n>(&self, set: &FieldSet, name: impl Fn(usize) -> &'n Ident) -> Code {
-        let (rt, fields) = (self.rt, &set.fields);
+    /// `name`. Any plain values among them are for `stage`.
+    fn bind<'n>(&self, set: &FieldSet, stage: Stages, name: impl Fn(usize) -> &'n Ident) -> Code {
+        let (rt, fields, stage) = (self.rt, &set.fields, stage.vulkan());
         let calls = set.steps.iter().map(|step| match *step {
             Step::Resource { set, binding, field, element: Some(element) } => {
                 let name = name(field);
@@ -197,8 +204,8 @@ impl Generator<'_> {
                 let size = number(size);
                 let bytes = code!(&#rt::__private::pack::<#size>(&[#(#parts),*]));
                 match slot {
-                    Some((set, binding)) => code!(arguments.value(#set, #binding, #bytes)),
-                    None => code!(arguments.push_constants(#bytes)),
+                    Some((set, binding)) => code!(arguments.values(#stage, #set, #binding, #bytes)),
+                    None => code!(arguments.push_constants(#stage, #bytes)),
                 }
             }
         });

@@ -81,7 +81,7 @@ impl Generator<'_> {
             None => self.fragment(entry),
         };
         code! {
-            /// The features that a device needs for this entry point.
+            /// The features that this entry point's code uses. Its pipelines do without `IMMEDIATES`.
             pub const FEATURES: #rt::wgpu::Features = ENTRY_POINT.wgpu_features();
             /// wgpu's downlevel limits, raised to what this entry point needs.
             pub const LIMITS: #rt::wgpu::Limits = ENTRY_POINT.wgpu_limits(#rt::wgpu::Limits::downlevel_defaults());

@@ -102,6 +102,10 @@ impl Generator<'_> {
             let size = push_constant_size(&push.ty);
             calls.push(code!(.with_push_constants(#rt::table::PushConstants::new(#name, #size))));
         }
+        let holds_values = |&index: &usize| self.model.bindings[index].holds_values();
+        if entry.push_constant.is_some() || entry.bindings.iter().any(holds_values) {
+            calls.push(code!(.with_path(::core::module_path!())));
+        }
         if !entry.specialization_constants.is_empty() {
             let constants = entry.specialization_constants.iter().map(|&index| {
                 let constant = &module.specialization_constants[index];
@@ -177,6 +181,9 @@ impl Generator<'_> {
         };
         if let Some(count) = host.count {
             table.push(code!(.with_count(#count)));
+        }
+        if host.holds_values() {
+            table.push(code!(.for_values()));
         }
         table
     }

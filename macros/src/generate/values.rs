@@ -96,6 +96,7 @@ impl Generator<'_> {
             scalar => self.literal(&constant.default, scalar),
         });
         let values = self.with_runtime(code! {
+            impl #rt::__private::Generated for #name {}
             impl #rt::__private::Constants for #name {
                 fn values(&self) -> ::std::vec::Vec<(u32, f64)> {
                     ::std::vec![#((#ids, ::core::convert::From::from(self.#fields))),*]

@@ -112,6 +112,10 @@ impl HostBinding {
         };
         Self { name, count, form }
     }
+
+    pub fn holds_values(&self) -> bool {
+        matches!(self.form, Form::Values(..))
+    }
 }
 
 fn chosen_len(binding: &Binding, options: &Options, reporter: &mut Reporter) -> u32 {

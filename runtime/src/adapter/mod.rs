@@ -13,7 +13,7 @@ use pollster::block_on;
 use crate::cpu::CpuSettings;
 use crate::gpu::backend::{BackendChoice, Gpu};
 use crate::gpu::requirements::{check_features, check_limits};
-use crate::gpu::{Context, Error, platform};
+use crate::gpu::{Context, Error, Platform, platform};
 use crate::version;
 #[cfg(not(feature = "cpu"))]
 use no_cpu::CpuSettings;
@@ -22,7 +22,8 @@ impl Context {
     /// Opens the best adapter, with its own limits and every stable feature that it has.
     ///
     /// Where there is none, it logs a warning and takes the CPU, given the `cpu` feature.
-    /// `INSLANG_BACKEND` can ask for `gpu`, `cpu` or `checked`. It also honours wgpu's environment
+    /// `INSLANG_BACKEND` can ask for `gpu`, `cpu` or `checked`, and `INSLANG_PLATFORM` for another
+    /// [`Platform`]'s features and limits. It also honours wgpu's environment
     /// variables, such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
     pub fn new() -> Result<Self, Error> {
         Self::builder().build()
@@ -35,14 +36,19 @@ impl Context {
 
     /// Adopts an application's device. Its error handler and its callback for loss stay in place.
     pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self::adopt(device, queue, &CpuSettings::default())
+        Self::adopt(device, queue, &CpuSettings::default(), None)
     }
 
     /// The interpreter takes over, with these settings, if the device is one that runs nothing
     /// itself.
-    fn adopt(device: wgpu::Device, queue: wgpu::Queue, cpu: &CpuSettings) -> Self {
+    fn adopt(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        cpu: &CpuSettings,
+        platform: Option<Platform>,
+    ) -> Self {
         let backend = cpu.backend(&device).unwrap_or_else(|| Box::new(Gpu));
-        Self::with_backend(device, queue, backend)
+        Self::with_backend(device, queue, backend, platform)
     }
 }
 
@@ -61,6 +67,8 @@ pub struct ContextBuilder {
     power_preference: wgpu::PowerPreference,
     features: Option<wgpu::Features>,
     limits: Option<wgpu::Limits>,
+    /// If this is set, it overrides `INSLANG_PLATFORM`.
+    platform: Option<Platform>,
     experimental: wgpu::ExperimentalFeatures,
     cpu: CpuSettings,
 }
@@ -74,6 +82,7 @@ impl ContextBuilder {
             power_preference: wgpu::PowerPreference::HighPerformance,
             features: None,
             limits: None,
+            platform: None,
             experimental: wgpu::ExperimentalFeatures::disabled(),
             cpu: CpuSettings::default(),
         }
@@ -110,6 +119,12 @@ impl ContextBuilder {
         Self { limits: Some(limits), ..self }
     }
 
+    /// Takes on the features and limits of another platform, as far as the adapter has them. What
+    /// would fail there for lack of one then fails here too. This overrides `INSLANG_PLATFORM`.
+    pub fn platform(self, platform: Platform) -> Self {
+        Self { platform: Some(platform), ..self }
+    }
+
     /// Opens the device.
     pub fn build(self) -> Result<Context, Error> {
         platform::check_may_block("Context::new", "Context::builder().build_async()")?;
@@ -119,6 +134,7 @@ impl ContextBuilder {
     /// Opens the device without blocking, as the web requires.
     pub async fn build_async(self) -> Result<Context, Error> {
         let choice = self.choice.unwrap_or(BackendChoice::from_environment()?);
+        let platform = self.platform.or(Platform::from_environment()?);
         let adapter = match &self.adapter {
             Some(adapter) => adapter.clone(),
             None => choose_adapter(choice, &self).await?,
@@ -136,12 +152,16 @@ impl ContextBuilder {
                     | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS,
             );
         }
-        let wanted = self.features.unwrap_or(adapter.features() - unwanted);
+        let (mut features, mut limits) = (adapter.features(), adapter.limits());
+        if let Some(platform) = platform {
+            (features, limits) = (features & platform.features(), platform.restrict(limits));
+        }
+        let wanted = self.features.unwrap_or(features - unwanted);
         let required_features = wanted - CpuSettings::features_of_its_own(&adapter);
-        check_features(what, required_features, adapter.features())?;
+        check_features(what, required_features, features)?;
 
-        let required_limits = self.limits.unwrap_or_else(|| adapter.limits());
-        check_limits(what, &required_limits, &adapter.limits())?;
+        let required_limits = self.limits.unwrap_or_else(|| limits.clone());
+        check_limits(what, &required_limits, &limits)?;
 
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("inslang"),
@@ -152,7 +172,7 @@ impl ContextBuilder {
         };
         let (device, queue) = (adapter.request_device(&descriptor).await)
             .map_err(|error| Error::Wgpu { what: what.into(), message: error.to_string() })?;
-        Ok(Context::adopt(device, queue, &self.cpu))
+        Ok(Context::adopt(device, queue, &self.cpu, platform))
     }
 }
 

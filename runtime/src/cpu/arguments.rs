@@ -6,8 +6,9 @@ use inslang_vm::run::{Bound, Sampler};
 use super::memory::Memory;
 use super::texture::{self, Image};
 use super::{own_data, wrapped};
-use crate::Error;
+use crate::gpu::Error;
 use crate::gpu::bind::arguments::{Arguments, Resource};
+use crate::gpu::relocate::{Location, Origin};
 
 #[derive(Clone, Default)]
 pub struct Resources {
@@ -25,13 +26,23 @@ enum Held {
 impl Resources {
     /// The resources of arguments that have been checked.
     pub fn new(arguments: &Arguments<'_>) -> Result<Self, Error> {
-        let push_constant = arguments.push_constants.last().cloned().unwrap_or_default();
-        let mut held = Vec::new();
+        let (mut held, mut push_constant) = (Vec::new(), Vec::new());
+        for (origin, bytes) in arguments.values.iter() {
+            match origin {
+                Origin::PushConstants => push_constant = bytes.to_vec(),
+                Origin::Binding(Location { set, binding }) => {
+                    held.push((
+                        Slot { set, binding },
+                        Held::Buffer(Memory::new(bytes.len(), bytes)),
+                    ));
+                }
+            }
+        }
         for argument in &arguments.resources {
             let slot = Slot { set: argument.slot.set, binding: argument.slot.binding };
             let next = match argument.resource {
                 Resource::Buffer(region) => Held::Buffer(Memory::of(region)?),
-                Resource::Value(ref bytes) => Held::Buffer(Memory::new(bytes.len(), bytes)),
+                Resource::Values { .. } => unreachable!("the interpreter has no ring"),
                 Resource::Texture(view) => Held::Textures(vec![Image::of(view)?]),
                 Resource::Scene(_) => return Err(wrapped("an acceleration structure")),
                 Resource::Sampler(sampler) => {

@@ -19,8 +19,8 @@ use crate::gpu::compute::LoadedKernel;
 use crate::gpu::error::Named;
 use crate::gpu::readback::Readback;
 use crate::gpu::texture::{Rows, View};
+use crate::gpu::{Context, Error};
 use crate::gpu::{platform, stack};
-use crate::{Context, Error};
 
 pub(super) struct Interpreter {
     queue: Arc<Queue>,

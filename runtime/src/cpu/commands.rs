@@ -15,8 +15,8 @@ use crate::gpu::buffer::Region;
 use crate::gpu::code::Code;
 use crate::gpu::compute::Kernel;
 use crate::gpu::texture::View;
+use crate::gpu::{Context, Error, Grid};
 use crate::sync::lock;
-use crate::{Context, Error, Grid};
 
 /// A compute entry point whose bytecode is loaded, with its specialization constants.
 pub(super) struct Runnable {
@@ -72,7 +72,7 @@ impl Recorder for Commands {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         // The interpreter needs no bind groups, but it refuses what a GPU would.
-        kernel.bind(&self.ctx, &mut arguments, grid)?;
+        kernel.bind(&self.ctx, &mut arguments, None, grid)?;
         let groups = match grid {
             Grid::Indirect(buffer) => Groups::Indirect(Memory::of(buffer.region())?),
             direct => Groups::Known(kernel.groups(direct).expect("a direct grid has its groups")),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use inslang_vm::run::{Bound, Buffer};
 
 use super::own_data;
-use crate::Error;
+use crate::gpu::Error;
 use crate::gpu::buffer::Region;
 
 /// A range of bytes in a buffer.

@@ -22,7 +22,7 @@ pub use inslang_vm::run::{Access, Checks, Fault, FaultKind, Site, Thread};
 
 pub(crate) use settings::CpuSettings;
 
-use crate::Error;
+use crate::gpu::Error;
 use crate::gpu::backend::BackendData;
 
 /// What this back end has kept with a resource. It has nothing for one that the application made.

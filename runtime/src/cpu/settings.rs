@@ -4,7 +4,7 @@ use wgpu::{Features, Limits};
 
 use super::backend::Interpreter;
 use super::{Checks, WaveSize};
-use crate::Error;
+use crate::gpu::Error;
 use crate::gpu::backend::{Backend, BackendChoice};
 use crate::gpu::platform::IS_WEB;
 

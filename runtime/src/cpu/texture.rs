@@ -7,7 +7,7 @@ use inslang_vm::run::{self as vm, AddressMode, Comparison, Filter, TexelFormat};
 use wgpu::{CompareFunction, FilterMode, MipmapFilterMode, SamplerBorderColor};
 
 use super::{failure, own_data};
-use crate::Error;
+use crate::gpu::Error;
 use crate::gpu::error::Named;
 use crate::gpu::texture::View;
 use crate::table::{Channel, StorageFormat, ToWgpu};

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use wgpu::Features;
 
+use super::bind::PipelineLayout;
 use super::error::Named;
-use super::{Context, Error};
+use super::{Context, Error, platform, relocate, spirv};
 use crate::table::{EntryPoint, PaddingConstant, Stage, WaveSizes};
+use crate::version;
 
 /// One version of an entry point: that of the build, of a variant, or of an edit.
 ///
@@ -123,12 +125,23 @@ impl Code {
         if self.wgsl.is_empty() { self.table.spirv_name } else { &self.wgsl_name }
     }
 
-    /// Loads the WGSL, or else `spirv`, which is this code's own or a patched copy. The caller must
+    /// Loads the WGSL, or else the SPIR-V, with its values where `layout` has them. The caller must
     /// have the [stack](super::stack) that a pipeline needs.
-    pub fn load(&self, ctx: &Context, spirv: Cow<'_, [u32]>) -> Result<wgpu::ShaderModule, Error> {
-        let source = match &*self.wgsl {
-            "" => super::platform::spirv_source(spirv),
-            wgsl => wgpu::ShaderSource::Wgsl(wgsl.into()),
+    pub fn load(
+        &self,
+        ctx: &Context,
+        layout: &PipelineLayout,
+    ) -> Result<wgpu::ShaderModule, Error> {
+        let moves = layout.values.moves(self.stage.mask());
+        let source = if self.wgsl.is_empty() {
+            let mut words = relocate::in_spirv(self.spirv_for(ctx).0, &moves);
+            if let Stage::Compute(workgroup) = self.stage {
+                spirv::set_local_size(&mut words, workgroup.size);
+            }
+            platform::spirv_source(words.into())
+        } else {
+            let wgsl = relocate::in_wgsl(&self.wgsl, &moves);
+            wgpu::ShaderSource::Wgsl(version::adapt_wgsl(wgsl).into())
         };
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(self.table.name), source };
         let mut module = None;

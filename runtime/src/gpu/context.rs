@@ -8,12 +8,15 @@ use bytemuck::Pod;
 use pollster::block_on;
 
 use super::backend::Backend;
-use super::bind::BindGroupCache;
+use super::bind::{BindGroupCache, Ring};
 use super::compute::KernelCache;
 use super::indirect::IndirectCheck;
+use super::platform::{self, Loss};
+use super::readback::Readback;
 use super::stack::DeepModules;
 use super::texture::MipmapPipelines;
-use super::{Batch, Buffer, Error, Uniform, platform};
+use super::verdicts::Verdicts;
+use super::{Batch, Buffer, Error, Platform, Uniform};
 use crate::sync::lock;
 
 /// How many bytes may wait in wgpu's queue before they are submitted without being asked for.
@@ -29,12 +32,19 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     limits: wgpu::Limits,
+    api: wgpu::Backend,
+    /// The platform that the context stands in for.
+    platform: Option<Platform>,
+    loss: Loss,
+    verdicts: Verdicts,
     backend: Box<dyn Backend>,
     /// The bytes that were created or written since the last [`Context::flush`].
     pending_bytes: AtomicU64,
     // Nothing in a cache may hold a `Context`, or the device would never be freed.
     kernels: Mutex<KernelCache>,
     bind_groups: Mutex<BindGroupCache>,
+    /// Whoever locks both this and `bind_groups` locks this first.
+    ring: Mutex<Ring>,
     mipmap_pipelines: Mutex<MipmapPipelines>,
     indirect_check: OnceLock<IndirectCheck>,
     /// This comes last, so that it outlives the pipelines in the queue and the caches.
@@ -47,15 +57,21 @@ impl Context {
         device: wgpu::Device,
         queue: wgpu::Queue,
         backend: Box<dyn Backend>,
+        platform: Option<Platform>,
     ) -> Self {
         Self(Arc::new(Shared {
             limits: device.limits(),
+            api: device.adapter_info().backend,
+            platform,
+            loss: Loss::watch(&device),
+            verdicts: Verdicts::default(),
             backend,
             device,
             queue,
             pending_bytes: AtomicU64::new(0),
             kernels: Mutex::default(),
             bind_groups: Mutex::default(),
+            ring: Mutex::default(),
             mipmap_pipelines: Mutex::default(),
             indirect_check: OnceLock::new(),
             deep_modules: DeepModules::default(),
@@ -77,6 +93,11 @@ impl Context {
     /// Whether the interpreter runs the shaders. Such a context cannot draw.
     pub fn is_cpu(&self) -> bool {
         self.backend().is_cpu()
+    }
+
+    /// The platform whose features and limits the context has taken on, if any.
+    pub fn platform(&self) -> Option<Platform> {
+        self.0.platform
     }
 
     /// Creates a buffer that holds `data`. [`Buffer::builder`] has more options.
@@ -104,7 +125,7 @@ impl Context {
     /// A wait or a read fails if an indirect command since the previous one went past the device's
     /// limits.
     pub fn wait(&self) -> Result<(), Error> {
-        platform::check_may_block("wait", "read_async")?;
+        platform::check_may_block("wait", "wait_async")?;
         let report = IndirectCheck::fetch(self)?;
         self.flush()?;
         self.wait_until_idle()?;
@@ -112,6 +133,21 @@ impl Context {
             Some(report) => block_on(report.arrival(|bytes| IndirectCheck::judge(self, bytes)))?,
             None => Ok(()),
         }
+    }
+
+    /// Like [`wait`](Self::wait), without blocking. The future works under any executor.
+    ///
+    /// On the web, this and [`Buffer::read_async`] fail if the browser has refused an earlier call.
+    pub fn wait_async(&self) -> impl Future<Output = Result<(), Error>> + Send + use<> {
+        let started = if self.is_cpu() {
+            self.wait().map(|()| Readback::Ready(Vec::new()))
+        } else {
+            // A buffer can be mapped only once the submissions up to its last use have run.
+            Readback::start(self, wgpu::COPY_BUFFER_ALIGNMENT, |encoder, buffer| {
+                encoder.clear_buffer(buffer, 0, None);
+            })
+        };
+        async { started?.wait_async(|_| ()).await }
     }
 
     pub(crate) fn wait_until_idle(&self) -> Result<(), Error> {
@@ -166,12 +202,19 @@ impl Context {
 
     /// The features that shaders may use.
     pub(crate) fn features(&self) -> wgpu::Features {
-        self.backend().features(self.device())
+        let features = self.backend().features(self.device());
+        // The interpreter has some features that its device does not.
+        self.platform().map_or(features, |platform| features & platform.features())
     }
 
     #[inline]
     pub(crate) fn limits(&self) -> &wgpu::Limits {
         &self.0.limits
+    }
+
+    /// The graphics API that wgpu uses.
+    pub(crate) fn api(&self) -> wgpu::Backend {
+        self.0.api
     }
 
     pub(crate) fn kernels(&self) -> MutexGuard<'_, KernelCache> {
@@ -180,6 +223,10 @@ impl Context {
 
     pub(crate) fn bind_groups(&self) -> MutexGuard<'_, BindGroupCache> {
         lock(&self.0.bind_groups)
+    }
+
+    pub(crate) fn ring(&self) -> MutexGuard<'_, Ring> {
+        lock(&self.0.ring)
     }
 
     pub(crate) fn mipmap_pipelines(&self) -> MutexGuard<'_, MipmapPipelines> {
@@ -194,7 +241,8 @@ impl Context {
         Ok(())
     }
 
-    /// Makes calls to wgpu, and returns the error that it would otherwise panic with.
+    /// Makes calls to wgpu, and returns the error that it would otherwise panic with. A browser tells
+    /// of an error only later, so there it goes to the [`Verdicts`].
     pub(crate) fn guard<T>(
         &self,
         what: impl Display,
@@ -202,31 +250,42 @@ impl Context {
     ) -> Result<T, Error> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let device = self.device();
-        // A browser tells of an error only later, and shows in its console what no scope catches.
-        if platform::IS_WEB {
-            return Ok(calls(device));
-        }
         let scopes = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
         let value = calls(device);
         // Scopes end in reverse order, which also puts the likeliest root cause first.
-        let errors = scopes.into_iter().rev().map(|scope| block_on(scope.pop()));
-        let error = errors.fold(None, Option::or);
+        let [validation, internal, memory] = scopes;
+        let outcomes = [memory.pop(), internal.pop(), validation.pop()];
+        let first_error = async {
+            let mut first = None;
+            for outcome in outcomes {
+                first = first.or(outcome.await);
+            }
+            first
+        };
 
         self.check_alive()?;
-        match error {
-            None => Ok(value),
-            Some(wgpu::Error::OutOfMemory { .. }) => {
-                Err(Error::OutOfMemory { what: what.to_string() })
-            }
-            Some(error) => {
-                let message = error.to_string().trim_end().to_owned();
-                Err(Error::Wgpu { what: what.to_string(), message })
-            }
+        if platform::IS_WEB {
+            let what = format!("{what} (in an earlier call)");
+            self.0.verdicts.expect(async move { Some(refusal(what, first_error.await?)) });
+        } else if let Some(error) = block_on(first_error) {
+            return Err(refusal(what.to_string(), error));
         }
+        Ok(value)
+    }
+
+    pub(crate) fn verdicts(&self) -> &Verdicts {
+        &self.0.verdicts
     }
 
     pub(crate) fn check_alive(&self) -> Result<(), Error> {
-        if platform::is_lost(self.device()) { Err(Error::DeviceLost) } else { Ok(()) }
+        if self.0.loss.has_happened(self.device()) { Err(Error::DeviceLost) } else { Ok(()) }
+    }
+}
+
+fn refusal(what: String, error: wgpu::Error) -> Error {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => Error::OutOfMemory { what },
+        other => Error::Wgpu { what, message: other.to_string().trim_end().to_owned() },
     }
 }
 

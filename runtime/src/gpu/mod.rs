@@ -12,19 +12,23 @@ pub(crate) mod buffer;
 pub(crate) mod code;
 pub(crate) mod compute;
 pub(crate) mod context;
+mod emulation;
 pub(crate) mod error;
 mod indirect;
 mod live;
 pub(crate) mod platform;
 pub(crate) mod readback;
+pub(crate) mod relocate;
 mod render;
 pub(crate) mod requirements;
 mod sampler;
 mod shader;
+mod spirv;
 pub(crate) mod stack;
 pub mod texture;
 #[cfg(feature = "compiler")]
 mod variant;
+mod verdicts;
 
 pub use acceleration::{AccelerationStructure, Geometry};
 pub use batch::Batch;
@@ -32,6 +36,7 @@ pub use bind::{Bind, Block, BlockLayout};
 pub use buffer::{Buffer, BufferBuilder, TailBuffer, Uniform};
 pub use compute::{ComputePipeline, Grid};
 pub use context::Context;
+pub use emulation::Platform;
 pub use error::Error;
 pub use render::{
     Draw, DrawBindings, Index, MeshShader, RenderPipeline, RenderPipelineBuilder, TaskShader,
@@ -42,7 +47,7 @@ pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
 
 pub(crate) mod private {
-    pub use super::bind::{Arguments, Members, pack};
-    pub use super::render::Payload;
-    pub use super::shader::{Constants, Output, Semantic};
+    pub use crate::gpu::bind::{Arguments, Members, pack};
+    pub use crate::gpu::render::Payload;
+    pub use crate::gpu::shader::{Constants, Output, Semantic};
 }

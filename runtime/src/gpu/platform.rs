@@ -19,10 +19,24 @@ mod native {
     use std::borrow::Cow;
 
     use crate::gpu::{Context, Error};
-    pub use crate::version::native::{SharedModule, is_lost, wait_until_idle};
+    pub use crate::version::native::{SharedModule, wait_until_idle};
 
     pub fn spirv_source(words: Cow<'_, [u32]>) -> wgpu::ShaderSource<'_> {
         wgpu::ShaderSource::SpirV(words)
+    }
+
+    /// Tells whether a device is lost.
+    pub struct Loss;
+
+    impl Loss {
+        /// A native device has only one callback for its loss, which is the application's.
+        pub fn watch(_: &wgpu::Device) -> Self {
+            Self
+        }
+
+        pub fn has_happened(&self, device: &wgpu::Device) -> bool {
+            crate::version::native::is_lost(device)
+        }
     }
 
     /// Works on a thread with so many bytes of stack. wgpu's error scopes belong to their thread,
@@ -60,6 +74,8 @@ mod native {
 #[cfg(target_family = "wasm")]
 mod web {
     use std::borrow::Cow;
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
     use crate::gpu::{Context, Error};
 
@@ -69,8 +85,20 @@ mod web {
 
     pub fn wait_until_idle(_: &wgpu::Device) {}
 
-    pub fn is_lost(_: &wgpu::Device) -> bool {
-        false
+    pub struct Loss(Arc<AtomicBool>);
+
+    impl Loss {
+        /// In a browser each callback waits for the same promise, so the application keeps its own.
+        pub fn watch(device: &wgpu::Device) -> Self {
+            let is_lost = Arc::<AtomicBool>::default();
+            let watched = Self(is_lost.clone());
+            device.set_device_lost_callback(move |_, _| is_lost.store(true, Relaxed));
+            watched
+        }
+
+        pub fn has_happened(&self, _: &wgpu::Device) -> bool {
+            self.0.load(Relaxed)
+        }
     }
 
     /// There are no threads, and the browser compiles shaders on its own.

@@ -122,7 +122,9 @@ impl Copying {
             if signal.done { Poll::Ready(()) } else { Poll::Pending }
         })
         .await;
+        let verdict = self.ctx.verdicts().check_all().await;
         self.ctx.check_alive()?;
+        verdict?;
         let bytes = self.staging.get_mapped_range(..);
         let refused = |error| Error::Wgpu { what: WHAT.into(), message: format!("{error}") };
         Ok(decode(&bytes.map_err(refused)?))

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 
 use super::code::Code;
-use super::{Context, Error};
+use super::{Context, Error, Platform};
 use crate::table::{BindingKind, EntryPoint, Stage, to_wgpu};
 use crate::version;
 
 impl EntryPoint {
-    /// The features that a device needs for this entry point.
+    /// The features that a device needs to load this entry point's code as it is. The runtime's own
+    /// pipelines do without `IMMEDIATES`.
     pub const fn wgpu_features(&self) -> wgpu::Features {
         let mut features = wgpu::Features::empty();
         let mut index = 0;
@@ -135,11 +136,16 @@ impl Code {
     /// Fails unless the context can run this code.
     pub fn check_supported(&self, ctx: &Context) -> Result<(), Error> {
         let (what, (_, features)) = (self.named(), self.spirv_for(ctx));
-        check_features(what, features, ctx.features())?;
+        // The pipeline's layout finds a place for push constants on every device.
+        let missing = features - wgpu::Features::IMMEDIATES - ctx.features();
+        if uses_fxc(ctx) && missing.intersects(Platform::features_of_dxc()) {
+            let what = format!("{what}, under FXC (inslang's feature `static-dxc` gives it DXC),");
+            return Err(Error::MissingFeatures { what, features: missing });
+        }
+        check_features(what, missing, ctx.features())?;
         self.check_wave_size(ctx)?;
-        let limits =
-            EntryPoint { stage: self.stage, ..*self.table }.wgpu_limits(ctx.limits().clone());
-        check_limits(what, &limits, ctx.limits())
+        let table = EntryPoint { stage: self.stage, push_constants: None, ..*self.table };
+        check_limits(what, &table.wgpu_limits(ctx.limits().clone()), ctx.limits())
     }
 
     /// wgpu cannot ask for a wave size, so the code must allow each one that the driver may pick.
@@ -159,6 +165,15 @@ impl Code {
         );
         Err(Error::incompatible(self.named(), problem))
     }
+}
+
+/// Whether Direct3D 12's old compiler takes the shaders. wgpu does not tell, but with that one the
+/// device has none of the newer features.
+fn uses_fxc(ctx: &Context) -> bool {
+    let may_be_fxc = ctx.api() == wgpu::Backend::Dx12
+        && !cfg!(feature = "static-dxc")
+        && !ctx.features().intersects(Platform::features_of_dxc());
+    may_be_fxc || ctx.platform() == Some(Platform::Direct3d12Fxc)
 }
 
 /// The longest side of a workgroup, and its threads.

@@ -7,6 +7,7 @@ use wgpu::{AddressMode, CompareFunction, FilterMode, MipmapFilterMode, SamplerDe
 
 use super::bind::Identity;
 use super::error::Named;
+use super::requirements::check_features;
 use super::{Context, Error};
 
 /// What a `SamplerState` takes. Clones share it.
@@ -92,6 +93,13 @@ impl ComparisonSampler {
 impl SamplerHandle {
     fn create(ctx: &Context, descriptor: &SamplerDescriptor<'_>) -> Result<Arc<Self>, Error> {
         let what = Named("sampler", descriptor.label);
+        // wgpu's back end for browsers would panic.
+        let modes =
+            [descriptor.address_mode_u, descriptor.address_mode_v, descriptor.address_mode_w];
+        if modes.contains(&AddressMode::ClampToBorder) {
+            let needed = wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER;
+            check_features(what, needed, ctx.device().features())?;
+        }
         let raw = ctx.guard(what, |device| device.create_sampler(descriptor))?;
         let descriptor = Some(descriptor.map_label(|_| None));
         Ok(Arc::new(Self { descriptor, ..Self::wrap(ctx, raw) }))

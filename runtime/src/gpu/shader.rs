@@ -1,7 +1,7 @@
 //! Entry points as types.
 
 use super::VertexBuffers;
-use crate::__private::Generated;
+use crate::sealed::Generated;
 use crate::table::{EntryPoint, Workgroup};
 
 /// An entry point as a type: the `Shader` of its generated module.
@@ -60,10 +60,12 @@ pub trait Output<const LOCATION: u32, T, const INTERPOLATION: u8>: Generated {}
 pub trait Semantic<const LOCATION: u32, const HASH: u64>: Generated {}
 
 /// A generated struct of specialization constants.
-pub trait Constants: Default {
+pub trait Constants: Default + Generated {
     /// Each constant's id and value.
     fn values(&self) -> Vec<(u32, f64)>;
 }
+
+impl Generated for () {}
 
 impl Constants for () {
     fn values(&self) -> Vec<(u32, f64)> {

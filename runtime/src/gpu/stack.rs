@@ -8,6 +8,7 @@ use std::sync::Mutex;
 
 use super::code::Code;
 use super::platform::{self, SharedModule};
+use super::spirv::{Instruction, OP_LABEL, OP_LOOP_MERGE, OP_SELECTION_MERGE, instructions};
 use crate::sync::lock;
 
 /// The bytes that suffice for all but nested blocks in SPIR-V. They cover the 127 nested blocks
@@ -60,20 +61,14 @@ impl Drop for DeepModules {
 
 /// The depth of the innermost block.
 fn nesting(spirv: &[u32]) -> usize {
-    const HEADER_WORDS: usize = 5;
-    const LOOP_MERGE: u32 = 246;
-    const SELECTION_MERGE: u32 = 247;
-    const LABEL: u32 = 248;
-
-    let (mut at, mut deepest, mut open_merges) = (HEADER_WORDS, 0, Vec::new());
-    while let Some(&[first, id, ..]) = spirv.get(at..) {
-        match first & 0xffff {
-            LOOP_MERGE | SELECTION_MERGE => open_merges.push(id),
-            LABEL => _ = open_merges.pop_if(|merge| *merge == id),
+    let (mut deepest, mut open_merges) = (0, Vec::new());
+    for Instruction { opcode, operands } in instructions(spirv) {
+        match (opcode, &spirv[operands]) {
+            (OP_LOOP_MERGE | OP_SELECTION_MERGE, &[merge, ..]) => open_merges.push(merge),
+            (OP_LABEL, &[label]) => _ = open_merges.pop_if(|merge| *merge == label),
             _ => {}
         }
         deepest = deepest.max(open_merges.len());
-        at += (first as usize >> 16).max(1);
     }
     deepest
 }

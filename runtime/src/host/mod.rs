@@ -10,8 +10,7 @@ mod padded;
 
 use bytemuck::Pod;
 
-use crate::__private::Generated;
-use crate::sealed;
+use crate::sealed::{self, Generated};
 
 pub use boolean::{Bool, BoolVector};
 pub use matrix::{ColumnMajor, RowMajor};

@@ -4,7 +4,7 @@ use super::{
     Binding, Constant, Feature, PaddingConstant, PushConstants, Stages, Topology, VertexBuffer,
     WaveSizes,
 };
-use crate::__private::Recipe;
+use crate::recompile::Recipe;
 
 /// One entry point: the `ENTRY_POINT` of its generated module.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +48,8 @@ pub struct EntryPoint {
     pub features: &'static [Feature],
     /// What it takes to compile the module again. Only the `compiler` feature gives one.
     pub(crate) recipe: Option<&'static Recipe>,
+    /// The path of the entry point's own Rust module, if the entry point takes plain values.
+    pub(crate) path: &'static str,
 }
 
 /// Generated code calls a method only for what the entry point has, which keeps it short.
@@ -71,6 +73,7 @@ impl EntryPoint {
             wave_sizes: None,
             features: &[],
             recipe: None,
+            path: "",
         }
     }
 
@@ -125,6 +128,17 @@ impl EntryPoint {
     /// Sets [`features`](Self::features).
     pub const fn with_features(self, features: &'static [Feature]) -> Self {
         Self { features, ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn with_path(self, path: &'static str) -> Self {
+        Self { path, ..self }
+    }
+
+    /// The path of the Rust module that holds this entry point and its siblings.
+    #[cfg(feature = "runtime")]
+    pub(crate) fn shader_module(&self) -> &'static str {
+        self.path.rsplit_once("::").map_or("", |(parent, _)| parent)
     }
 
     #[doc(hidden)]

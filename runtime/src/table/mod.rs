@@ -33,6 +33,9 @@ pub struct Binding {
     pub count: Option<u32>,
     /// The stages that can use the binding.
     pub visibility: Stages,
+    /// Whether this is the uniform buffer in which the compiler has gathered global `uniform`s, or
+    /// an entry point's `uniform` parameters. `Bindings` has those as plain values.
+    pub holds_values: bool,
 }
 
 impl Binding {
@@ -44,7 +47,12 @@ impl Binding {
         kind: BindingKind,
         visibility: Stages,
     ) -> Self {
-        Self { name, set, binding, kind, count: None, visibility }
+        Self { name, set, binding, kind, count: None, visibility, holds_values: false }
+    }
+
+    /// Sets [`holds_values`](Self::holds_values).
+    pub const fn for_values(self) -> Self {
+        Self { holds_values: true, ..self }
     }
 
     /// Makes the binding an array of this length.

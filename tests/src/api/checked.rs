@@ -155,6 +155,7 @@ fn an_index_out_of_range() -> Result {
 
 #[test]
 fn a_texel_out_of_range_or_raced_for() -> Result {
+    needs!(TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
     let paint = |size, groups| {
         let ctx = checked();
         let image = Texture2d::builder(&ctx, size, wgpu::TextureFormat::Rgba8Unorm);
@@ -254,6 +255,7 @@ fn an_assertion_fails_on_the_cpu_alone() -> Result {
 /// Atomics, a flag that many raise, neighbours within a word, and unset parts that are not used.
 #[test]
 fn sound_sharing_is_no_fault() -> Result {
+    needs!(SHADER_F16);
     let ctx = checked();
     let (data, small) = (ctx.buffer_zeroed(2)?, ctx.buffer_zeroed(128)?);
     let halves = ctx.buffer_zeroed(128)?;

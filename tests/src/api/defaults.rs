@@ -72,6 +72,7 @@ shader! {
 
 #[test]
 fn default_has_the_bytes_that_the_shader_stores() -> Result {
+    needs!(SHADER_F16);
     let stored = &ctx().buffer_zeroed(1)?;
     all::reset::pipeline(ctx())?.dispatch_groups(&all::reset::Bindings { stored }, [1; 3])?;
     let value = all::Everything::default();

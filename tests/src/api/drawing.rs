@@ -163,6 +163,7 @@ fn the_tables_give_layouts_and_visibility() {
 
 #[test]
 fn one_draw_fills_two_views() -> Result {
+    needs!(MULTIVIEW);
     let (both, mut batch) = (std::num::NonZeroU32::new(0b11).unwrap(), ctx().batch());
     let layers = inslang::Texture2dArray::builder(ctx(), [1, 1, 2], Format::R32Float).zeroed()?;
     let builder = RenderPipeline::builder(ctx(), eyes::vs_main::Shader, eyes::ps_main::Shader);

@@ -63,7 +63,7 @@ fn a_device_that_is_too_small() -> Result {
     let limits = wgpu::Limits {
         max_compute_workgroup_storage_size: 4096,
         max_storage_buffer_binding_size: 256,
-        ..Default::default()
+        ..wgpu::Limits::downlevel_defaults()
     };
     let ctx = Context::builder().features(wgpu::Features::empty()).limits(limits).build()?;
     assert_eq!(copy::widen::FEATURES, wgpu::Features::SHADER_F64);
@@ -82,10 +82,13 @@ fn a_device_that_is_too_small() -> Result {
 
 #[test]
 fn a_context_that_cannot_be_made() {
-    let limits = wgpu::Limits { max_bind_groups: 1000, ..Default::default() };
+    let limits = wgpu::Limits { max_bind_groups: 1000, ..wgpu::Limits::downlevel_defaults() };
     assert_fails(Context::builder().limits(limits).build(), "`max_bind_groups` to be 1000");
-    let none = Context::builder().backends(wgpu::Backends::empty());
-    assert_fails(none.build(), "no graphics adapter was found");
+    // The variable would take precedence.
+    if std::env::var_os("WGPU_BACKEND").is_none() {
+        let none = Context::builder().backends(wgpu::Backends::empty());
+        assert_fails(none.build(), "no graphics adapter was found");
+    }
 }
 
 #[test]

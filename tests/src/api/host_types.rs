@@ -127,6 +127,7 @@ inslang::shader! {
 
 #[test]
 fn one_struct_under_two_layouts() -> Result {
+    needs!(SHADER_F16);
     use types::{Blend, Span, Style, StyleStd140};
     assert_eq!((offset_of!(Style, span), offset_of!(StyleStd140, span)), (4, 16));
     let mut style = StyleStd140 {
@@ -243,6 +244,7 @@ fn user_attributes_are_constants() {
 
 #[test]
 fn interface_values_convert_from_and_to_their_types() -> Result {
+    needs!(SHADER_F16);
     use shapes::{IShape, Point, SkewedStd140, Square};
     let skewed = SkewedStd140::new(f16::from_f32(2.0), [[1.0, 2.0], [3.0, 4.0]]);
     let shapes =

@@ -77,6 +77,7 @@ fn contexts() -> Result<[Context; 2]> {
 
 #[test]
 fn the_mean_of_three_halves_is_right_also_in_a_slice() -> Result {
+    needs!(SHADER_F16);
     for ctx in contexts()? {
         let mut values = vec![f16::ONE; 128];
         values.extend([2.0, 4.0, 6.0].map(f16::from_f32));
@@ -92,6 +93,7 @@ fn the_mean_of_three_halves_is_right_also_in_a_slice() -> Result {
 
 #[test]
 fn every_stride_and_kind_of_binding_is_exact() -> Result {
+    needs!(SHADER_F16);
     for (ctx, len) in contexts()?.iter().flat_map(|ctx| (1..=5).map(move |len| (ctx, len))) {
         let shorts = &ctx.buffer_zeroed(len)?;
         let bindings = narrow::count::Bindings {
@@ -115,6 +117,7 @@ fn every_stride_and_kind_of_binding_is_exact() -> Result {
 
 #[test]
 fn repeated_split_and_indirect_dispatches_are_exact() -> Result {
+    needs!(SHADER_F16);
     for ctx in contexts()? {
         let (pipeline, results) = (narrow::tally::pipeline(&ctx)?, &ctx.buffer_zeroed(2)?);
         let (odd, even) = (ctx.buffer_zeroed(3)?, ctx.buffer_zeroed(10)?);
@@ -134,6 +137,7 @@ fn repeated_split_and_indirect_dispatches_are_exact() -> Result {
 
 #[test]
 fn both_stages_of_a_draw_are_exact() -> Result {
+    needs!(SHADER_F16);
     let format = TextureFormat::R32Sint;
     let builder = RenderPipeline::builder(ctx(), narrow::cover::Shader, narrow::paint::Shader);
     let pipeline = builder.color(format).build()?;
@@ -153,6 +157,7 @@ fn both_stages_of_a_draw_are_exact() -> Result {
 
 #[test]
 fn only_code_that_asks_has_a_constant() -> Result {
+    needs!(SHADER_F16);
     assert_eq!(narrow::first::ENTRY_POINT.padding_constants, []);
     let program = narrow::variant().define("COUNTS", 1).compile()?;
     for ctx in contexts()? {
@@ -167,6 +172,7 @@ fn only_code_that_asks_has_a_constant() -> Result {
 
 #[test]
 fn a_wrapped_pipeline_refuses_a_buffer_that_it_would_miscount() -> Result {
+    needs!(SHADER_F16);
     let raw = narrow::mean::pipeline(ctx())?.raw().clone();
     let (pipeline, results) =
         (narrow::mean::Pipeline::from_wgpu(ctx(), raw)?, &ctx().buffer_zeroed(1)?);

@@ -1,5 +1,21 @@
 //! The macro and the runtime, used as a user would.
 
+/// Ends a test early on a device that lacks these features, or this limit.
+macro_rules! needs {
+    ($limit:ident >= $least:literal) => {
+        needs!(@ super::ctx().device().limits().$limit >= $least, stringify!($limit))
+    };
+    ($($feature:ident),+) => {$(
+        let has_it = super::ctx().device().features().contains(inslang::wgpu::Features::$feature);
+        needs!(@ has_it, stringify!($feature));
+    )+};
+    (@ $is_met:expr, $what:expr) => {
+        if !$is_met {
+            return super::skip($what);
+        }
+    };
+}
+
 mod bindings;
 mod blocks;
 mod buffers;
@@ -20,6 +36,7 @@ mod lengths;
 mod matrix_order;
 mod names;
 mod outside;
+mod platforms;
 mod precise;
 mod profiles;
 mod recompile;
@@ -29,6 +46,7 @@ mod samples;
 mod small_stack;
 mod source;
 mod textures;
+mod values;
 mod wave_size;
 mod waves;
 mod wgsl;
@@ -44,6 +62,15 @@ type Result<T = ()> = std::result::Result<T, inslang::Error>;
 fn ctx() -> &'static Context {
     static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context::new().unwrap());
     &CONTEXT
+}
+
+/// The lavapipe of `scripts/test` has everything, so there no test may skip itself.
+fn skip(lacking: &str) -> Result {
+    let is_another_device =
+        ctx().platform().is_some() || std::env::var_os("INSLANG_OWN_GPU").is_some();
+    assert!(is_another_device, "the device lacks {lacking}");
+    println!("skipped, since the device lacks {lacking}");
+    Ok(())
 }
 
 #[track_caller]

@@ -25,6 +25,7 @@ shader! {
 
 #[test]
 fn the_chosen_entry_point_runs_beside_pointers_and_other_stages() -> Result {
+    needs!(SHADER_INT64);
     assert_eq!(size_of::<engine::Node>(), 24);
     let node = engine::Node { before: 3, after: 4, ..Zeroable::zeroed() };
     let (nodes, total) = (&ctx().buffer(&[node])?, &ctx().buffer_zeroed(1)?);

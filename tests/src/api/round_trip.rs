@@ -116,7 +116,8 @@ fn round_trip(
 }
 
 #[test]
-fn random_structs_survive_the_round_trip() {
+fn random_structs_survive_the_round_trip() -> super::Result {
+    needs!(SHADER_F16, SHADER_F64, SHADER_INT64);
     let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
     let (mut random, mut calls) = (fastrand::Rng::with_seed(seed), String::new());
     let mut program =
@@ -156,4 +157,5 @@ fn random_structs_survive_the_round_trip() {
         let message = errors(&user.run(&[(variable, "abacus")]));
         assert!(message.contains(&format!("{variable} is `abacus`")), "{message}");
     }
+    Ok(())
 }

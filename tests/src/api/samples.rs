@@ -235,6 +235,7 @@ fn skinning_from_packed_attributes() -> Result {
 
 #[test]
 fn a_threshold_is_a_specialization_constant() -> Result {
+    needs!(SHADER_F16);
     use bloom::{Constants, cover, shrink};
 
     let (grey, source_sampler) = (plain([51; 4])?, &smooth()?);
@@ -256,6 +257,7 @@ fn a_threshold_is_a_specialization_constant() -> Result {
 
 #[test]
 fn surviving_particles_are_drawn_indirectly() -> Result {
+    needs!(max_storage_buffers_per_shader_stage >= 5);
     use particles::{Particle, View, expand, shade, simulate};
 
     let spark = |x, life| Particle::new([x, 0.0, 0.5], life, [0.0; 3], 0xff00_33ff);

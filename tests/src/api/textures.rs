@@ -89,6 +89,7 @@ fn one_mip_is_read_while_the_next_is_written() -> Result {
 
 #[test]
 fn samples_images_cubes_and_arrays() -> Result {
+    needs!(TEXTURE_BINDING_ARRAY);
     let paint = Texture2d::builder(ctx(), [2, 1], Format::R8Unorm).data(&[0u8, 255])?;
     let sky = TextureCube::builder(ctx(), 1, Format::R8Unorm).data(&[0u8, 0, 0, 255, 0, 0])?;
     let (blend, picks) =

@@ -44,6 +44,7 @@ where
 
 #[test]
 fn a_device_with_other_waves_makes_no_pipeline() -> Result {
+    needs!(SUBGROUP);
     let info = ctx().device().adapter_info();
     let expected = format!(
         "needs waves of 128 lanes by its `[WaveSize]`, but the device's have {}",
@@ -59,6 +60,7 @@ fn a_device_with_other_waves_makes_no_pipeline() -> Result {
 
 #[test]
 fn a_variant_has_its_own_sizes() -> Result {
+    needs!(SUBGROUP);
     let with_least = |least| {
         let program = sized::variant().define("LEAST", least).compile()?;
         sized::ranged::Pipeline::from_program(ctx(), &program, &())
@@ -70,6 +72,7 @@ fn a_variant_has_its_own_sizes() -> Result {
 
 #[test]
 fn the_interpreter_takes_a_size_that_the_kernel_allows() -> Result {
+    needs!(SUBGROUP);
     for (size, expected) in WaveSize::ALL.into_iter().zip([64, 64, 16, 32, 64, 64]) {
         let ctx = &Context::builder().cpu().cpu_wave_size(size).build()?;
         assert_eq!(lanes_of(ctx, sized::widest::pipeline(ctx)?)?, 128);

@@ -147,6 +147,7 @@ fn inputs() -> [Vec<u32>; 4] {
 
 #[test]
 fn the_library_is_right_at_every_size() -> Result {
+    needs!(SHADER_INT64, SUBGROUP);
     for (size, input) in
         WaveSize::ALL.into_iter().flat_map(|size| inputs().map(|input| (size, input)))
     {
@@ -188,6 +189,7 @@ fn barriers_hold_and_are_checked_at_every_size() -> Result {
 
 #[test]
 fn a_context_on_the_cpu_has_the_size_of_the_environment() -> Result {
+    needs!(SHADER_INT64, SUBGROUP);
     let ctx = Context::cpu();
     let expected = match std::env::var("INSLANG_WAVE_SIZE").as_deref() {
         Ok("48") => {
@@ -208,10 +210,12 @@ fn a_context_on_the_cpu_has_the_size_of_the_environment() -> Result {
 }
 
 #[test]
-fn the_environment_chooses_the_size() {
+fn the_environment_chooses_the_size() -> Result {
+    needs!(SHADER_INT64, SUBGROUP);
     for size in ["8", "128", "48"] {
         rerun(&[("INSLANG_WAVE_SIZE", size)], &["waves::a_context_on_the_cpu"]);
     }
+    Ok(())
 }
 
 #[test]

@@ -56,6 +56,7 @@ fn a_module_can_carry_both() {
 
 #[test]
 fn only_an_entry_point_that_needs_wgsl_gets_it() -> Result<(), Error> {
+    needs!(TEXTURE_ATOMIC);
     assert_eq!(mixed::plain::ENTRY_POINT.wgsl, "");
     let texture = |usage| {
         Texture::<D2Array, u32>::builder(ctx(), [1, 1, 3], TextureFormat::R32Uint)

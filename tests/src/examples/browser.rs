@@ -1,7 +1,9 @@
-//! The examples' WGSL in headless Chromium, whose WebGPU runs on SwiftShader.
+//! The runtime, and the examples' WGSL, in headless Chromium, whose WebGPU runs on SwiftShader.
 
+use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
@@ -24,6 +26,14 @@ const FLAGS: [&str; 8] = [
 ];
 
 #[test]
+#[ignore = "needs Chromium, and `scripts/web build`"]
+fn the_runtime_works_in_chromium() {
+    let site = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/web/browser-checks");
+    assert!(site.exists(), "run `scripts/web build` first");
+    assert_eq!(open_page(&site), "passed");
+}
+
+#[test]
 #[ignore = "needs Chromium"]
 fn chromium_compiles_every_example_and_runs_two() {
     let mut entries = super::entry_points(inslang_compiler::Profile::WebGpu);
@@ -32,7 +42,10 @@ fn chromium_compiles_every_example_and_runs_two() {
     let shaders = entries.iter().map(|(name, entry)| {
         json!({ "name": name, "code": entry.wgsl, "isCompute": entry.stage == Stage::Compute })
     });
-    let outcome = open_page(Value::from_iter(shaders).to_string());
+    let site = tempfile::tempdir().unwrap();
+    fs::write(site.path().join("index.html"), PAGE).unwrap();
+    fs::write(site.path().join("shaders"), Value::from_iter(shaders).to_string()).unwrap();
+    let outcome: Value = serde_json::from_str(&open_page(site.path())).unwrap();
 
     let errors = outcome["errors"].as_array().unwrap().iter().map(|error| error.as_str().unwrap());
     assert_eq!(Vec::from_iter(errors).join("\n"), "");
@@ -54,15 +67,16 @@ fn chromium_compiles_every_example_and_runs_two() {
     println!("Chromium compiled {} entry points", entries.len());
 }
 
-/// Serves the page on localhost, opens it, and gives what it posts.
-fn open_page(shaders: String) -> Value {
+/// Serves a folder on localhost, opens its page, and gives what that posts.
+fn open_page(site: &Path) -> String {
+    let site = site.to_owned();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (address, (sender, outcome)) = (listener.local_addr().unwrap(), mpsc::channel());
     std::thread::spawn(move || {
         for stream in listener.incoming().flatten() {
             // The browser may open a connection and never use it.
-            let (shaders, sender) = (shaders.clone(), sender.clone());
-            std::thread::spawn(move || answer(&stream, &shaders, &sender));
+            let (site, sender) = (site.clone(), sender.clone());
+            std::thread::spawn(move || answer(&stream, &site, &sender));
         }
     });
 
@@ -78,29 +92,31 @@ fn open_page(shaders: String) -> Value {
     let mut browser = command.spawn().expect("install chromium, or set CHROMIUM to its path");
     let outcome = outcome.recv_timeout(Duration::from_secs(180));
     browser.kill().and_then(|()| browser.wait()).unwrap();
-    serde_json::from_slice(&outcome.expect("the page should post its outcome")).unwrap()
+    String::from_utf8(outcome.expect("the page should post its outcome")).unwrap()
 }
 
-fn answer(mut stream: &TcpStream, shaders: &str, outcome: &Sender<Vec<u8>>) -> io::Result<()> {
+fn answer(mut stream: &TcpStream, site: &Path, outcome: &Sender<Vec<u8>>) -> io::Result<()> {
     let mut reader = BufReader::new(stream);
     let head: Vec<_> =
         (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let (kind, body) = match head.first().and_then(|request| request.split(' ').nth(1)) {
-        Some("/") => ("text/html", PAGE),
-        Some("/shaders") => ("application/json", shaders),
-        Some("/outcome") => {
-            let length =
-                head.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok());
-            let mut posted = vec![0; length.unwrap_or(0)];
-            reader.read_exact(&mut posted)?;
-            _ = outcome.send(posted);
-            ("text/plain", "")
-        }
-        _ => ("text/plain", ""),
+    let path = head.first().and_then(|request| request.split(' ').nth(1)).unwrap_or_default();
+    if path == "/outcome" {
+        let length =
+            head.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok());
+        let mut posted = vec![0; length.unwrap_or(0)];
+        reader.read_exact(&mut posted)?;
+        _ = outcome.send(posted);
+    }
+    // The site is flat, so no request can reach a file outside it.
+    let file = site.join(Path::new(path).file_name().unwrap_or("index.html".as_ref()));
+    let kind = match file.extension().and_then(|extension| extension.to_str()) {
+        Some("html") => "text/html",
+        Some("js") => "text/javascript",
+        Some("wasm") => "application/wasm",
+        _ => "text/plain",
     };
-    write!(
-        stream,
-        "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\r\n{body}",
-        body.len()
-    )
+    let body = fs::read(file).unwrap_or_default();
+    let length = body.len();
+    write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n\r\n")?;
+    stream.write_all(&body)
 }

@@ -44,6 +44,9 @@ pub fn check_module(case: &Case, module: Module, optimization: Optimization) -> 
     }
     reflection::compare(&case.reflected, &module)?;
     for target in [Target::Spirv, Target::Wgsl] {
+        if !gpu::can_run(&module, case, target) {
+            continue;
+        }
         let outcome =
             gpu::run(&module, case, target).and_then(|buffers| compare_buffers(case, &buffers));
         outcome.map_err(|why| format!("through {target:?}: {why}"))?;
@@ -52,7 +55,9 @@ pub fn check_module(case: &Case, module: Module, optimization: Optimization) -> 
     let reread =
         reread::rewritten(module, case, &case.options.clone().with_optimization(optimization));
     let outcome = reread.and_then(|module| {
-        compare_buffers(case, &gpu::run(&module, case, Target::Spirv)?)?;
+        if gpu::can_run(&module, case, Target::Spirv) {
+            compare_buffers(case, &gpu::run(&module, case, Target::Spirv)?)?;
+        }
         let output = cpu::run(&module, case).map_err(|why| format!("on the CPU: {why}"))?;
         output.map_or(Ok(()), |output| compare_buffers(case, &output.buffers))
     });

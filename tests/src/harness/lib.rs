@@ -24,8 +24,10 @@ use std::path::{Path, PathBuf};
 /// An error says what went wrong, for a person to read.
 pub type Outcome = Result<(), String>;
 
+/// `INSLANG_CASES` says where the cases are once the tests have been packed for another machine.
 pub fn cases_folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")
+    let in_repository = || Path::new(env!("CARGO_MANIFEST_DIR")).join("cases");
+    std::env::var_os("INSLANG_CASES").map_or_else(in_repository, PathBuf::from)
 }
 
 /// The files with this extension in and below the folder, apart from those in `support` folders.

@@ -83,6 +83,7 @@ fn write_wgsl(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Er
 fn write_hlsl(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
     let (module, info) =
         pipeline_constants::process_overrides(module, info, None, &Default::default())?;
+    check_for_dxc(&module, &info)?;
     // Push constants become a constant buffer, which needs a register.
     let options = hlsl::Options {
         shader_model: hlsl::ShaderModel::V6_6,
@@ -92,6 +93,33 @@ fn write_hlsl(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Er
     let written = hlsl::Writer::new(String::new(), &options, &Default::default())
         .write(&module, &info, None)?;
     Ok(written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?)
+}
+
+/// naga writes an array of matrices with two rows as another type where it is a field, and does not
+/// convert it when it takes that field from a value. DXC refuses the result.
+fn check_for_dxc(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
+    use naga::TypeInner::{Array, Matrix, Struct};
+    for (handle, function) in module.functions.iter() {
+        let type_of = |expression| {
+            let function: &naga::valid::FunctionInfo = &info[handle];
+            let expression: naga::Handle<naga::Expression> = expression;
+            function[expression].ty.inner_with(&module.types)
+        };
+        for (field, expression) in function.expressions.iter() {
+            let &naga::Expression::AccessIndex { base, .. } = expression else { continue };
+            let (Struct { .. }, mut element @ Array { .. }) = (type_of(base), type_of(field))
+            else {
+                continue;
+            };
+            while let &Array { base, .. } = element {
+                element = &module.types[base].inner;
+            }
+            if let Matrix { rows: naga::VectorSize::Bi, .. } = element {
+                return Err("an array of narrow matrices is taken from a struct's value".into());
+            }
+        }
+    }
+    Ok(())
 }
 
 fn write_msl(module: &naga::Module, info: &ModuleInfo) -> Result<(), Box<dyn Error>> {
@@ -116,6 +144,9 @@ pub fn with_spirv_val(words: &[u32], environment: &str) -> Result<(), String> {
 
 pub fn with_flags(words: &[u32], flags: &[&str]) -> Result<(), String> {
     let program = std::env::var_os("SPIRV_VAL").unwrap_or("spirv-val".into());
+    if program == "none" {
+        return Ok(());
+    }
     let mut command = Command::new(program);
     command.args(flags).arg("-").stdin(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|error| {

@@ -48,6 +48,26 @@ fn what_only_browsers_lack_is_a_warning() {
 }
 
 #[test]
+fn a_storage_texture_that_browsers_lack_is_a_warning() {
+    let warnings = |format: &str, statement: &str| {
+        let text = format!(
+            "[format(\"{format}\")] RWTexture2D<float> image;
+             [numthreads(1, 1, 1)] void main() {{ {statement} }}"
+        );
+        let options =
+            Options::default().with_targets(vec![Target::Wgsl]).with_profile(Profile::WebGpu);
+        let all = compile_text(&text, options).diagnostics.into_iter();
+        String::from_iter(all.map(|warning| format!("{} {}", warning.code, warning.message)))
+    };
+    let (write, change) = ("image[uint2(0)] = 1;", "image[uint2(0)] += 1;");
+    assert_eq!(warnings("r32f", change) + &warnings("rgba8", write), "");
+    assert!(
+        warnings("rgba8", change).starts_with("W0801 this entry point reads and writes `image`")
+    );
+    assert!(warnings("r8", write).starts_with("W0801 this entry point uses `image`"));
+}
+
+#[test]
 fn the_chain_of_calls_does_not_depend_on_inlining() {
     let text = "RWStructuredBuffer<uint> sink;
 uint inner() { return getRealtimeClockLow(); }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wgpu::BufferUsages;
 
 use super::Recorder;
-use crate::gpu::bind::Arguments;
+use crate::gpu::bind::{Arguments, Deferral};
 use crate::gpu::buffer::Region;
 use crate::gpu::compute::{Kernel, Pass};
 use crate::gpu::indirect::PassDraws;
@@ -21,6 +21,8 @@ pub(crate) struct Encoder {
     staged: Vec<Staged>,
     /// The draws of the latest command, if that is a render pass.
     draws: Option<Arc<PassDraws>>,
+    /// This keeps the values of the latest render pass for the submission.
+    deferral: Option<Deferral>,
 }
 
 /// Data for ordered writes, which is uploaded before the submission and copied from during it.
@@ -35,7 +37,8 @@ impl Encoder {
 
     pub fn new(ctx: &Context) -> Self {
         let raw = ctx.device().create_command_encoder(&Default::default());
-        Self { ctx: ctx.clone(), pass: Pass::default(), raw, staged: Vec::new(), draws: None }
+        let (ctx, pass) = (ctx.clone(), Pass::default());
+        Self { ctx, pass, raw, staged: Vec::new(), draws: None, deferral: None }
     }
 
     #[inline]
@@ -57,11 +60,13 @@ impl Encoder {
     ) -> wgpu::RenderPass<'_> {
         self.raw();
         self.draws = PassDraws::open(&self.ctx);
-        self.raw.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let pass = self.raw.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &colors.iter().cloned().map(Some).collect::<Vec<_>>(),
             depth_stencil_attachment: depth,
             ..Default::default()
-        })
+        });
+        self.deferral = Some(Deferral::new(&self.ctx, &pass));
+        pass
     }
 
     /// Records a dispatch if an earlier one had the same kernel and resources, and tells whether it
@@ -70,7 +75,13 @@ impl Encoder {
     #[inline]
     pub fn repeat<S>(&mut self, kernel: &Kernel, bindings: &impl Bind<S>, grid: Grid<'_>) -> bool {
         self.check_draws();
-        self.pass.repeat(&mut self.raw, kernel, bindings, kernel.at_once(&self.ctx, grid))
+        self.pass.repeat(
+            &self.ctx,
+            &mut self.raw,
+            kernel,
+            bindings,
+            kernel.at_once(&self.ctx, grid),
+        )
     }
 
     /// Checks the counts of a pass's indirect draws, before a later command can change them.
@@ -140,8 +151,10 @@ impl Recorder for Encoder {
     fn lend_encoder(&mut self) {}
 
     fn submit(self: Box<Self>) -> Result<(), Error> {
-        let Self { ctx, pass, mut raw, staged, draws } = *self;
+        let Self { ctx, pass, mut raw, staged, draws, .. } = *self;
         let what = "the submitted commands";
+        // A page that only draws never awaits anything, and must still learn of its errors.
+        ctx.verdicts().check_arrived()?;
         // This takes two steps, so that nothing is submitted after an error.
         let commands = ctx.guard(what, |_| {
             drop(pass);
@@ -150,6 +163,7 @@ impl Recorder for Encoder {
             }
             raw.finish()
         })?;
+        ctx.ring().upload(&ctx)?;
         ctx.guard(what, |_| {
             for Staged { region, bytes } in &staged {
                 ctx.queue().write_buffer(region.raw(), 0, bytes);

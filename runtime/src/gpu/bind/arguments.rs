@@ -1,22 +1,27 @@
 //! The resources of one dispatch or draw, with their types erased.
 
+use std::sync::Arc;
+
 use super::block::BuiltBlock;
+use super::ring::Page;
+use super::values::Values;
 use super::{Bind, Block};
 use crate::gpu::buffer::Region;
+use crate::gpu::relocate::{Location, Origin};
 use crate::gpu::sampler::SamplerHandle;
 use crate::gpu::texture::View;
 use crate::gpu::{
     AccelerationStructure, Buffer, ComparisonSampler, Sampler, TailBuffer, Texture, Uniform,
 };
 use crate::sealed::Sealed;
+use crate::table::Stages;
 
 /// What generated code fills from a `Bindings` struct.
 #[derive(Default)]
 pub struct Arguments<'a> {
     pub(crate) resources: Vec<Argument<'a>>,
     pub(crate) blocks: Vec<(u32, &'a BuiltBlock)>,
-    /// The bytes of each stage that has push constants.
-    pub(crate) push_constants: Vec<Vec<u8>>,
+    pub(crate) values: Values,
     /// If this is set, it is filled in place of the other fields.
     signature: Option<&'a mut Signature>,
 }
@@ -25,7 +30,7 @@ pub struct Arguments<'a> {
 #[derive(Default)]
 pub(crate) struct Signature {
     pub resources: Vec<u64>,
-    pub push_constants: Vec<u8>,
+    pub values: Values,
 }
 
 pub(crate) struct Argument<'a> {
@@ -43,10 +48,13 @@ pub(crate) struct Slot {
 
 pub enum Resource<'a> {
     Buffer(&'a Region),
-    /// The contents of a uniform buffer that the runtime makes.
-    Value(Vec<u8>),
+    /// Plain values in the ring. A dynamic offset is added to `offset`.
+    Values {
+        page: Arc<Page>,
+        offset: u32,
+    },
     Texture(&'a View),
-    Sampler(&'a SamplerHandle),
+    Sampler(&'a Arc<SamplerHandle>),
     Scene(&'a AccelerationStructure),
 }
 
@@ -54,12 +62,11 @@ impl Resource<'_> {
     /// Appends words that are equal only for the same part of the same resource.
     #[inline(always)]
     pub(super) fn write_key(&self, key: &mut Vec<u64>) {
-        let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         match self {
             Self::Buffer(region) => {
                 key.extend([region.identity().id(), region.offset, region.size])
             }
-            Self::Value(bytes) => key.extend(bytes.chunks(8).map(word)),
+            Self::Values { page, offset } => key.extend([page.tag.id(), u64::from(*offset)]),
             Self::Texture(view) => key.extend(view.key()),
             Self::Sampler(sampler) => key.push(sampler.identity.id()),
             Self::Scene(scene) => key.push(scene.identity().id()),
@@ -79,7 +86,7 @@ impl<'a> Arguments<'a> {
     #[inline]
     pub(crate) fn signing(signature: &'a mut Signature) -> Self {
         signature.resources.clear();
-        signature.push_constants.clear();
+        signature.values.clear();
         Self { signature: Some(signature), ..Self::default() }
     }
 
@@ -104,9 +111,11 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    /// Binds a uniform buffer that holds these bytes.
-    pub fn value(&mut self, set: u32, binding: u32, bytes: &[u8]) {
-        self.add(Slot { set, binding, element: 0 }, Resource::Value(bytes.to_vec()));
+    /// Gives the contents of a binding that [holds values](crate::table::Binding::holds_values), to
+    /// the stage with this `VkShaderStageFlags`.
+    #[inline]
+    pub fn values(&mut self, stage: u32, set: u32, binding: u32, bytes: &[u8]) {
+        self.add_values(stage, Origin::Binding(Location { set, binding }), bytes);
     }
 
     /// Binds a whole group.
@@ -119,11 +128,17 @@ impl<'a> Arguments<'a> {
 
     /// Gives one stage's push constants.
     #[inline]
-    pub fn push_constants(&mut self, bytes: &[u8]) {
-        match &mut self.signature {
-            Some(signature) => signature.push_constants.extend_from_slice(bytes),
-            None => self.push_constants.push(bytes.to_vec()),
-        }
+    pub fn push_constants(&mut self, stage: u32, bytes: &[u8]) {
+        self.add_values(stage, Origin::PushConstants, bytes);
+    }
+
+    #[inline(always)]
+    fn add_values(&mut self, stage: u32, origin: Origin, bytes: &[u8]) {
+        let values = match &mut self.signature {
+            Some(signature) => &mut signature.values,
+            None => &mut self.values,
+        };
+        values.push(Stages::from_vulkan(stage), origin, bytes);
     }
 }
 

@@ -5,14 +5,16 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::Arguments;
-use super::arguments::Resource;
+use super::arguments::{Argument, Resource, Slot};
 use super::cache::unique_id;
-use super::group::{GroupLayout, Memory, Use};
-use crate::__private::Generated;
+use super::group::{GroupLayout, Offsets, Use};
 use crate::gpu::backend::BackendData;
+use crate::gpu::buffer::Region;
 use crate::gpu::error::Named;
+use crate::gpu::sampler::SamplerHandle;
 use crate::gpu::texture::View;
-use crate::gpu::{Context, Error};
+use crate::gpu::{AccelerationStructure, Context, Error};
+use crate::sealed::Generated;
 use crate::table::Binding;
 
 /// A `ParameterBlock` as a type: the `Layout` of its generated module.
@@ -26,7 +28,7 @@ pub trait BlockLayout: Generated + 'static {
 }
 
 /// A generated struct that names the resources of a block.
-pub trait Members {
+pub trait Members: Generated {
     /// The block that takes these resources.
     type Layout: BlockLayout;
 
@@ -47,36 +49,62 @@ pub(crate) struct BuiltBlock {
     pub ctx: Context,
     pub what: Named<'static>,
     pub raw: wgpu::BindGroup,
-    held: Vec<(Binding, Held)>,
-
+    /// This is empty for a group that the application has made.
+    members: Vec<Member>,
     pub backend_data: BackendData,
 }
 
+/// One resource of a block.
+struct Member {
+    binding: Binding,
+    /// The index within an array of resources.
+    element: usize,
+    held: Held,
+}
+
 enum Held {
-    Buffer { raw: wgpu::Buffer, padding: u32 },
+    Buffer(Region),
     Texture(View),
+    Sampler(Arc<SamplerHandle>),
+    Scene(AccelerationStructure),
+}
+
+impl Held {
+    fn new(resource: &Resource<'_>) -> Self {
+        match *resource {
+            Resource::Buffer(region) => Self::Buffer(region.clone()),
+            Resource::Texture(view) => Self::Texture(view.clone()),
+            Resource::Sampler(sampler) => Self::Sampler(sampler.clone()),
+            Resource::Scene(scene) => Self::Scene(scene.clone()),
+            Resource::Values { .. } => unreachable!("a block has its plain data as a `Uniform`"),
+        }
+    }
+
+    fn resource(&self) -> Resource<'_> {
+        match self {
+            Self::Buffer(region) => Resource::Buffer(region),
+            Self::Texture(view) => Resource::Texture(view),
+            Self::Sampler(sampler) => Resource::Sampler(sampler),
+            Self::Scene(scene) => Resource::Scene(scene),
+        }
+    }
 }
 
 impl<L: BlockLayout> Block<L> {
     /// Builds the group from the `Members` of the block's generated module.
     pub fn new(ctx: &Context, members: &impl Members<Layout = L>) -> Result<Self, Error> {
-        let layout = GroupLayout::new(ctx, L::GROUP, L::BINDINGS.to_vec())?;
+        let layout = GroupLayout::new(ctx, L::GROUP, L::BINDINGS.to_vec(), Offsets::Fixed)?;
         let mut arguments = Arguments::default();
         members.bind(&mut arguments);
         arguments.resources.sort_by_key(|argument| argument.slot);
 
         let mut held = Vec::new();
-        for (binding, arguments) in layout.pair(&arguments.resources) {
-            for argument in arguments {
-                let resource = match argument.resource {
-                    Resource::Buffer(region) => {
-                        Held::Buffer { raw: region.raw().clone(), padding: region.padding() }
-                    }
-                    Resource::Texture(view) => Held::Texture(view.clone()),
-                    Resource::Value(_) | Resource::Sampler(_) | Resource::Scene(_) => continue,
-                };
-                held.push((*binding, resource));
-            }
+        for (&binding, arguments) in layout.pair(&arguments.resources) {
+            held.extend(arguments.iter().map(|Argument { slot, resource }| Member {
+                binding,
+                element: slot.element,
+                held: Held::new(resource),
+            }));
         }
         let built = Self::build(ctx, layout.create(ctx, &arguments.resources)?, held);
         let built = BuiltBlock { backend_data: ctx.backend().keep_block(&arguments)?, ..built };
@@ -93,13 +121,13 @@ impl<L: BlockLayout> Block<L> {
         &self.built.raw
     }
 
-    fn build(ctx: &Context, raw: wgpu::BindGroup, held: Vec<(Binding, Held)>) -> BuiltBlock {
+    fn build(ctx: &Context, raw: wgpu::BindGroup, members: Vec<Member>) -> BuiltBlock {
         BuiltBlock {
             id: unique_id(),
             ctx: ctx.clone(),
             what: Named("block", Some(L::NAME)),
             raw,
-            held,
+            members,
             backend_data: None,
         }
     }
@@ -115,20 +143,28 @@ impl BuiltBlock {
     /// The bytes that only fill the last word of a member's buffer. A group from wgpu has none,
     /// since it binds whole words.
     pub(super) fn padding(&self, binding: u32) -> u32 {
-        match self.held.iter().find(|(member, _)| member.binding == binding) {
-            Some(&(_, Held::Buffer { padding, .. })) => padding,
+        match self.members.iter().find(|member| member.binding.binding == binding) {
+            Some(Member { held: Held::Buffer(region), .. }) => region.padding(),
             _ => 0,
         }
     }
 
     pub(super) fn uses(&self) -> impl Iterator<Item = Use<'_>> {
-        self.held.iter().map(|(binding, held)| {
-            let memory = match held {
-                Held::Buffer { raw, .. } => Memory::Buffer(raw),
-                Held::Texture(view) => Memory::Texture(view),
-            };
-            Use { what: binding.named(), memory, writes: binding.kind.is_writable() }
-        })
+        self.members.iter().filter_map(|member| Use::of(&member.binding, &member.held.resource()))
+    }
+
+    /// The members as arguments in this set, for a group that holds more than the block.
+    pub(super) fn arguments(&self, set: u32) -> Result<Vec<Argument<'_>>, Error> {
+        if self.members.is_empty() {
+            let problem = "wraps a wgpu group, which has no room for the shader's `uniform`s, and \
+                           the device has no further group for them";
+            return Err(Error::incompatible(self.what, problem));
+        }
+        let arguments = self.members.iter().map(|Member { binding, element, held }| Argument {
+            slot: Slot { set, binding: binding.binding, element: *element },
+            resource: held.resource(),
+        });
+        Ok(arguments.collect())
     }
 }
 

@@ -20,12 +20,32 @@ pub(super) struct GroupLayout {
     pub bindings: Vec<Binding>,
 }
 
+/// How the bindings of a group that hold values find them in the ring.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Offsets {
+    /// The offsets are part of the group.
+    Fixed,
+    /// The offsets are given each time that the group is set.
+    Dynamic,
+}
+
 impl GroupLayout {
-    pub fn new(ctx: &Context, set: u32, mut bindings: Vec<Binding>) -> Result<Self, Error> {
+    pub fn new(
+        ctx: &Context,
+        set: u32,
+        mut bindings: Vec<Binding>,
+        offsets: Offsets,
+    ) -> Result<Self, Error> {
         bindings.sort_by_key(|binding| binding.binding);
         let mut entries = Vec::new();
         if ctx.backend().uses_bind_groups() {
-            entries.extend(bindings.iter().map(Binding::to_wgpu));
+            for binding in &bindings {
+                let mut entry = binding.to_wgpu();
+                if let wgpu::BindingType::Buffer { has_dynamic_offset, .. } = &mut entry.ty {
+                    *has_dynamic_offset = binding.holds_values && offsets == Offsets::Dynamic;
+                }
+                entries.push(entry);
+            }
         }
         let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
         let raw = ctx.guard(format_args!("the layout of group {set}"), |device| {
@@ -53,8 +73,11 @@ impl GroupLayout {
             return Ok(group);
         }
         let group = self.create(ctx, arguments)?;
-        let identities = arguments.iter().filter_map(|argument| identity(&argument.resource));
-        ctx.bind_groups().insert(&key, group.clone(), identities);
+        let tags = arguments.iter().filter_map(|argument| match &argument.resource {
+            Resource::Values { page, .. } => Some(&page.tag),
+            other => identity(other).map(Identity::tag),
+        });
+        ctx.bind_groups().insert(&key, group.clone(), tags);
         Ok(group)
     }
 
@@ -78,7 +101,7 @@ impl GroupLayout {
 fn identity<'a>(resource: &Resource<'a>) -> Option<&'a Identity> {
     match *resource {
         Resource::Buffer(region) => Some(region.identity()),
-        Resource::Value(_) => None,
+        Resource::Values { .. } => None,
         Resource::Texture(view) => Some(view.identity()),
         Resource::Sampler(sampler) => Some(&sampler.identity),
         Resource::Scene(scene) => Some(scene.identity()),
@@ -88,14 +111,14 @@ fn identity<'a>(resource: &Resource<'a>) -> Option<&'a Identity> {
 /// The arguments of one binding, which suit it.
 #[derive(Default)]
 struct Checked<'a> {
-    buffer: Option<(Region, u64)>,
+    buffer: Option<wgpu::BufferBinding<'a>>,
     views: Vec<&'a wgpu::TextureView>,
     samplers: Vec<&'a wgpu::Sampler>,
     scene: Option<&'a wgpu::Tlas>,
 }
 
 impl<'a> Checked<'a> {
-    fn new(ctx: &Context, binding: &Binding, arguments: &[Argument<'a>]) -> Result<Self, Error> {
+    fn new(ctx: &Context, binding: &Binding, arguments: &'a [Argument<'_>]) -> Result<Self, Error> {
         let (what, mut checked) = (binding.named(), Self::default());
         for argument in arguments {
             if let Some(identity) = identity(&argument.resource) {
@@ -103,12 +126,16 @@ impl<'a> Checked<'a> {
             }
             match argument.resource {
                 Resource::Buffer(region) => {
-                    checked.buffer = Some((region.clone(), bound_size(ctx, binding, region)?));
+                    let (buffer, offset) = (region.raw(), region.offset);
+                    let size = NonZeroU64::new(bound_size(ctx, binding, region)?);
+                    checked.buffer = Some(wgpu::BufferBinding { buffer, offset, size });
                 }
-                Resource::Value(ref bytes) => {
-                    let (label, size) = (Some(binding.name), bytes.len() as u64);
-                    let region = Region::allocate(ctx, label, BufferUsages::UNIFORM, size, bytes)?;
-                    checked.buffer = Some((region, size));
+                Resource::Values { ref page, offset } => {
+                    let BindingKind::Uniform { size } = binding.kind else {
+                        unreachable!("the layout gives values a uniform binding")
+                    };
+                    let (buffer, offset, size) = (&page.raw, offset.into(), NonZeroU64::new(size));
+                    checked.buffer = Some(wgpu::BufferBinding { buffer, offset, size });
                 }
                 Resource::Texture(view) => {
                     view.check_suits(binding)?;
@@ -134,11 +161,7 @@ impl<'a> Checked<'a> {
     fn resource(&self, binding: &Binding) -> BindingResource<'_> {
         match (&self.buffer, &self.views[..], &self.samplers[..], binding.count) {
             _ if let Some(scene) = self.scene => scene.as_binding(),
-            (Some((region, size)), ..) => BindingResource::Buffer(wgpu::BufferBinding {
-                buffer: region.raw(),
-                offset: region.offset,
-                size: NonZeroU64::new(*size),
-            }),
+            (Some(buffer), ..) => BindingResource::Buffer(buffer.clone()),
             (None, [view], _, None) => BindingResource::TextureView(view),
             (None, _, [sampler], None) => BindingResource::Sampler(sampler),
             (None, [], samplers, _) => BindingResource::SamplerArray(samplers),
@@ -198,17 +221,42 @@ pub(super) struct Use<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Memory<'a> {
     Buffer(&'a wgpu::Buffer),
-    Texture(&'a View),
+    /// A texture that is not bound as storage.
+    Sampled(&'a View),
+    Storage(&'a View),
 }
 
 impl<'a> Use<'a> {
     pub fn of(binding: &Binding, resource: &Resource<'a>) -> Option<Self> {
         let memory = match *resource {
             Resource::Buffer(region) => Memory::Buffer(region.raw()),
-            Resource::Texture(view) => Memory::Texture(view),
-            Resource::Value(_) | Resource::Sampler(_) | Resource::Scene(_) => return None,
+            Resource::Texture(view) if let BindingKind::Texture { .. } = binding.kind => {
+                Memory::Sampled(view)
+            }
+            Resource::Texture(view) => Memory::Storage(view),
+            Resource::Values { .. } | Resource::Sampler(_) | Resource::Scene(_) => return None,
         };
         Some(Self { what: binding.named(), memory, writes: binding.kind.is_writable() })
+    }
+
+    /// Fails if a texture is sampled through views of different mips. OpenGL keeps the range of mips
+    /// with the texture, so both bindings would get the same.
+    pub fn check_for_opengl(uses: &[Self]) -> Result<(), Error> {
+        for (index, first) in uses.iter().enumerate() {
+            for second in &uses[index + 1..] {
+                if let (Memory::Sampled(a), Memory::Sampled(b)) = (first.memory, second.memory)
+                    && a.texture() == b.texture()
+                    && a.mips != b.mips
+                {
+                    let problem = format!(
+                        "has other mips of the texture of {}, which OpenGL cannot sample at once",
+                        first.what
+                    );
+                    return Err(Error::incompatible(second.what, problem));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Fails if anything is both read and written. wgpu tracks a buffer as a whole, so even
@@ -218,7 +266,7 @@ impl<'a> Use<'a> {
             let conflict = |read: &&Self| match (read.memory, written.memory) {
                 _ if read.writes => false,
                 (Memory::Buffer(a), Memory::Buffer(b)) => a == b,
-                (Memory::Texture(a), Memory::Texture(b)) => a.overlaps(b),
+                (Memory::Sampled(a) | Memory::Storage(a), Memory::Storage(b)) => a.overlaps(b),
                 _ => false,
             };
             if let Some(read) = uses.iter().find(conflict) {

@@ -2,53 +2,49 @@
 
 use std::collections::BTreeMap;
 
-use super::Arguments;
-use super::arguments::Argument;
-use super::group::{GroupLayout, Memory, Use};
+use super::arguments::{Argument, Resource, Slot};
+use super::group::{GroupLayout, Memory, Offsets, Use};
+use super::pass::AnyPass;
+use super::ring::Placed;
+use super::values::{Placement, Sent, ValueLayout};
+use super::{Arguments, GIVEN_DIFFERENTLY};
 use crate::gpu::buffer::Region;
 use crate::gpu::code::Code;
 use crate::gpu::error::Named;
 use crate::gpu::{Context, Error};
-use crate::table::{Binding, BindingKind, PushConstants, SampleType};
+use crate::table::{Binding, BindingKind, SampleType};
 
 pub(crate) struct PipelineLayout {
     pub raw: wgpu::PipelineLayout,
     /// The groups that have any binding, by ascending set.
     groups: Vec<GroupLayout>,
-    push_constants: Option<PushConstants>,
+    pub values: ValueLayout,
 }
 
-/// What a pass must set before a dispatch or draw.
-pub(crate) struct Bound {
-    pub groups: Vec<(u32, wgpu::BindGroup)>,
-    pub push_constants: Option<Vec<u8>>,
+/// A bind group that a pass must set before a dispatch or draw.
+pub(crate) struct Group {
+    set: u32,
+    raw: wgpu::BindGroup,
 }
 
 impl PipelineLayout {
     /// The layout that serves all of these stages.
-    pub fn new(ctx: &Context, stages: &[&Code]) -> Result<Self, Error> {
-        let mut sets = BTreeMap::<u32, Vec<Binding>>::new();
-        let mut push_constants = None::<PushConstants>;
+    pub fn new(ctx: &Context, stages: &[&Code], placement: Placement) -> Result<Self, Error> {
+        let mut sets = BTreeMap::new();
         for code in stages {
             code.check_supported(ctx)?;
-            let stage = code.table;
-            for binding in stage.bindings {
-                let set = sets.entry(binding.set).or_default();
-                match set.iter_mut().find(|other| other.binding == binding.binding) {
-                    Some(other) => merge(other, binding)?,
-                    None => set.push(*binding),
-                }
+            for binding in code.table.bindings.iter().filter(|binding| !binding.holds_values) {
+                add(&mut sets, binding)?;
             }
-            if let (Some(ours), Some(theirs)) = (stage.push_constants, push_constants)
-                && ours != theirs
-            {
-                let problem = format!("cannot share wgpu's one range with `{}`", theirs.name);
-                return Err(Error::incompatible(Named("push constant", Some(ours.name)), problem));
-            }
-            push_constants = push_constants.or(stage.push_constants);
+        }
+        let values = ValueLayout::new(ctx, stages, placement, &sets)?;
+        for binding in values.bindings() {
+            add(&mut sets, &binding)?;
         }
 
-        let groups = sets.into_iter().map(|(set, bindings)| GroupLayout::new(ctx, set, bindings));
+        let offsets = if values.dynamic_set.is_some() { Offsets::Dynamic } else { Offsets::Fixed };
+        let groups =
+            sets.into_iter().map(|(set, bindings)| GroupLayout::new(ctx, set, bindings, offsets));
         let groups = groups.collect::<Result<Vec<_>, _>>()?;
         let mut layouts = vec![None; groups.last().map_or(0, |last| last.set as usize + 1)];
         for group in &groups {
@@ -58,19 +54,24 @@ impl PipelineLayout {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: Some(stages[0].table.name),
                 bind_group_layouts: &layouts,
-                immediate_size: push_constants.map_or(0, |range| range.size),
+                immediate_size: values.immediate_size(),
             })
         })?;
-        Ok(Self { raw, groups, push_constants })
+        Ok(Self { raw, groups, values })
     }
 
-    /// Checks the arguments and finds their bind groups. The command also reads `inputs`.
+    /// Checks the resources and finds their bind groups. `placed` has the command's values, unless
+    /// none are in the ring, and the command also reads `inputs`.
     pub fn bind(
         &self,
         ctx: &Context,
         arguments: &mut Arguments,
+        placed: Option<&Placed>,
         inputs: &[(Named<'static>, &Region)],
-    ) -> Result<Bound, Error> {
+    ) -> Result<Vec<Group>, Error> {
+        if let Some(placed) = placed {
+            self.add_values(ctx, arguments, placed)?;
+        }
         self.unite_stages(arguments)?;
         let mut groups = Vec::with_capacity(self.groups.len());
         let mut uses = Vec::with_capacity(arguments.resources.len() + inputs.len());
@@ -100,18 +101,67 @@ impl PipelineLayout {
                     layout.cached(ctx, own)?
                 }
             };
-            groups.push((layout.set, group));
+            groups.push(Group { set: layout.set, raw: group });
         }
         for &(what, region) in inputs {
             uses.push(Use { what, memory: Memory::Buffer(region.raw()), writes: false });
         }
         Use::check_all(&uses)?;
-        Ok(Bound { groups, push_constants: arguments.push_constants.last().cloned() })
+        if ctx.api() == wgpu::Backend::Gl {
+            Use::check_for_opengl(&uses)?;
+        }
+        Ok(groups)
+    }
+
+    /// Sets the groups that hold only resources.
+    #[inline]
+    pub fn set_resources(&self, pass: &mut impl AnyPass, groups: &[Group]) {
+        for group in groups {
+            if Some(group.set) != self.values.dynamic_set {
+                pass.set_group(group.set, &group.raw, &[]);
+            }
+        }
+    }
+
+    /// Sets the rest. The pipeline must be set already.
+    #[inline]
+    pub fn set_values(&self, pass: &mut impl AnyPass, groups: &[Group], sent: &Sent<'_>) {
+        if !sent.immediates.is_empty() {
+            pass.set_push_constants(sent.immediates);
+        }
+        if let Some(placed) = &sent.placed
+            && let Some(group) =
+                groups.iter().find(|group| Some(group.set) == self.values.dynamic_set)
+        {
+            pass.set_group(group.set, &group.raw, &placed.offsets);
+        }
+    }
+
+    /// Adds the ring's page to the resources, once for each value in it.
+    fn add_values(
+        &self,
+        ctx: &Context,
+        arguments: &mut Arguments,
+        placed: &Placed,
+    ) -> Result<(), Error> {
+        for (Binding { set, binding, .. }, &offset) in self.values.bindings().zip(&placed.offsets) {
+            // If the device has no group to spare, the values may have joined a block.
+            for (_, block) in arguments.blocks.extract_if(.., |&mut (other, _)| other == set) {
+                ctx.check_owns(block.what, &block.ctx)?;
+                arguments.resources.extend(block.arguments(set)?);
+            }
+            let offset = if self.values.dynamic_set.is_some() { 0 } else { offset };
+            arguments.resources.push(Argument {
+                slot: Slot { set, binding, element: 0 },
+                resource: Resource::Values { page: placed.page.clone(), offset },
+            });
+        }
+        Ok(())
     }
 
     /// Sorts the arguments, and keeps one of those that two stages share, which must be equal.
     fn unite_stages(&self, arguments: &mut Arguments) -> Result<(), Error> {
-        let differs = |what| Err(Error::incompatible(what, "is given differently for each stage"));
+        let differs = |what| Err(Error::incompatible(what, GIVEN_DIFFERENTLY));
         let key = |argument: &Argument| {
             let mut key = Vec::new();
             argument.resource.write_key(&mut key);
@@ -134,13 +184,18 @@ impl PipelineLayout {
                 return differs(a.what);
             }
         }
-        match &arguments.push_constants[..] {
-            [first, rest @ ..] if rest.iter().any(|other| other != first) => {
-                differs(Named("push constant", self.push_constants.map(|range| range.name)))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
+}
+
+/// Adds a stage's binding to its set.
+fn add(sets: &mut BTreeMap<u32, Vec<Binding>>, binding: &Binding) -> Result<(), Error> {
+    let set = sets.entry(binding.set).or_default();
+    match set.iter_mut().find(|other| other.binding == binding.binding) {
+        Some(other) => merge(other, binding)?,
+        None => set.push(*binding),
+    }
+    Ok(())
 }
 
 /// Makes `ours` serve another stage too, which may come from another module.
@@ -153,7 +208,7 @@ fn merge(ours: &mut Binding, theirs: &Binding) -> Result<(), Error> {
         other => other,
     };
     let kind = match (ours.kind, theirs.kind) {
-        _ if ours.count != theirs.count => None,
+        _ if ours.count != theirs.count || ours.holds_values || theirs.holds_values => None,
         (a, b) if a == b => Some(a),
         (Uniform { size: a }, Uniform { size: b }) => Some(Uniform { size: a.max(b) }),
         (Storage { min_size: a, writable }, Storage { min_size: b, writable: also })

@@ -6,26 +6,32 @@ mod cache;
 mod group;
 mod layout;
 mod padding;
+mod pass;
+mod ring;
+mod values;
 
 pub(crate) use arguments::Signature;
 pub use arguments::{Arguments, pack};
 pub use block::{Block, BlockLayout, Members};
 pub(crate) use cache::{BindGroupCache, Identity, unique_id};
-pub(crate) use layout::{Bound, PipelineLayout};
+pub(crate) use layout::{Group, PipelineLayout};
 pub(crate) use padding::Paddings;
+pub(crate) use ring::{Deferral, Placed, Ring};
+pub(crate) use values::Placement;
 
 use super::NoFragment;
 
+const GIVEN_DIFFERENTLY: &str = "is given differently for each stage";
+
 /// The resources for the entry point `S`: its own `Bindings`, or those of its whole module.
 ///
-/// Only [`shader!`](crate::shader) implements this trait.
+/// Only [`shader!`](crate::shader) implements this trait. It has no seal, since the macro's output is
+/// part of your crate and could not pass one. Its method is hidden, and may change in any release.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not hold the bindings of `{S}`",
     label = "expected the `Bindings` of this entry point, or of its module"
 )]
 pub trait Bind<S> {
-    // The blanket implementations rule out a supertrait. What seals the trait is that `Arguments`
-    // can only be named through `__private`.
     #[doc(hidden)]
     fn bind<'a>(&'a self, arguments: &mut Arguments<'a>);
 }

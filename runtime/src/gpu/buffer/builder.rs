@@ -6,8 +6,8 @@ use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use super::{Buffer, Region, TailBuffer, Uniform};
-use crate::Header;
 use crate::gpu::{Context, Error};
+use crate::host::Header;
 
 /// Options for a new [`Buffer`], [`Uniform`] or [`TailBuffer`], from its `builder` function.
 #[derive(Debug)]

@@ -4,8 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::{Buffer, BufferBuilder, Region};
-use crate::Header;
 use crate::gpu::{Context, Error};
+use crate::host::Header;
 
 /// A struct whose last field is an array of no fixed length, such as
 /// `struct Queue { uint count; float items[]; }`. Clones share its memory.

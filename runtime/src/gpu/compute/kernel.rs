@@ -1,12 +1,11 @@
 //! A compute pipeline with its type erased.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::grid::{Grid, Piece, split};
 use crate::gpu::backend::BackendData;
-use crate::gpu::bind::{Arguments, Bound, Paddings, PipelineLayout, unique_id};
+use crate::gpu::bind::{Arguments, Group, Paddings, PipelineLayout, Placed, Placement, unique_id};
 use crate::gpu::code::{Code, Overrides};
 use crate::gpu::error::Named;
 use crate::gpu::{Context, Error, platform, stack};
@@ -23,6 +22,16 @@ pub(crate) struct Kernel {
     /// The pipelines besides the loaded one: for the later pieces of split dispatches, by their
     /// base group, and for buffers that end within a word.
     others: Mutex<HashMap<([u32; 3], Paddings), wgpu::ComputePipeline>>,
+    /// The kernel with its values where the tables say, once it has been asked for.
+    declared: OnceLock<Option<Box<Kernel>>>,
+}
+
+/// What a dispatch has set first in its pass.
+pub(crate) struct Recorded {
+    pub pipeline: wgpu::ComputePipeline,
+    pub groups: Vec<Group>,
+    /// The page of the ring that the groups hold, if any.
+    pub page: Option<u64>,
 }
 
 /// What a back end has made of a kernel's code.
@@ -58,10 +67,29 @@ impl Kernel {
             }
         }
         code.stage = Stage::Compute(workgroup);
-        let code = Arc::new(code);
-        let layout = PipelineLayout::new(ctx, &[&code])?;
+        Self::load(ctx, Arc::new(code), workgroup, constants, Placement::Chosen)
+    }
+
+    fn load(
+        ctx: &Context,
+        code: Arc<Code>,
+        workgroup: Workgroup,
+        constants: Vec<(u32, f64)>,
+        placement: Placement,
+    ) -> Result<Self, Error> {
+        let layout = PipelineLayout::new(ctx, &[&code], placement)?;
         let loaded = ctx.backend().load_kernel(ctx, &code, constants, &layout)?;
-        Ok(Self { id: unique_id(), code, workgroup, layout, loaded, others: Mutex::default() })
+        Ok(Self::assemble(code, workgroup, layout, loaded))
+    }
+
+    fn assemble(
+        code: Arc<Code>,
+        workgroup: Workgroup,
+        layout: PipelineLayout,
+        loaded: LoadedKernel,
+    ) -> Self {
+        let (others, declared) = Default::default();
+        Self { id: unique_id(), code, workgroup, layout, loaded, others, declared }
     }
 
     /// A kernel around a pipeline that the user has made.
@@ -71,9 +99,22 @@ impl Kernel {
         workgroup: Workgroup,
         raw: wgpu::ComputePipeline,
     ) -> Result<Self, Error> {
-        let layout = PipelineLayout::new(ctx, &[&code])?;
-        let (code, loaded) = (Arc::new(code), LoadedKernel::from_pipeline(raw, None));
-        Ok(Self { id: unique_id(), code, workgroup, layout, loaded, others: Mutex::default() })
+        let layout = PipelineLayout::new(ctx, &[&code], Placement::Declared)?;
+        let loaded = LoadedKernel::from_pipeline(raw, None);
+        Ok(Self::assemble(Arc::new(code), workgroup, layout, loaded))
+    }
+
+    /// The kernel with the layout that the tables describe, if the device allows that.
+    pub fn as_declared(&self, ctx: &Context) -> &Self {
+        let Some(source) = &self.loaded.source else { return self };
+        if self.layout.values.has_only_immediates() {
+            return self;
+        }
+        let load = || {
+            let (code, constants) = (self.code.clone(), source.constants.clone());
+            Self::load(ctx, code, self.workgroup, constants, Placement::Declared)
+        };
+        self.declared.get_or_init(|| load().ok().map(Box::new)).as_deref().unwrap_or(self)
     }
 
     /// Checks the arguments and the grid of a dispatch, and finds its bind groups.
@@ -81,14 +122,15 @@ impl Kernel {
         &self,
         ctx: &Context,
         arguments: &mut Arguments<'_>,
+        placed: Option<&Placed>,
         grid: Grid<'_>,
-    ) -> Result<Bound, Error> {
+    ) -> Result<Vec<Group>, Error> {
         if let Grid::Indirect(buffer) = grid {
             let (what, region) = (Named("indirect dispatch", None), buffer.region());
             region.check_counts(ctx, what)?;
-            return self.layout.bind(ctx, arguments, &[(what, region)]);
+            return self.layout.bind(ctx, arguments, placed, &[(what, region)]);
         }
-        let bound = self.layout.bind(ctx, arguments, &[])?;
+        let bound = self.layout.bind(ctx, arguments, placed, &[])?;
         if let Some(groups) = self.groups(grid)
             && self.at_once(ctx, grid).is_none()
             && !groups.contains(&0)
@@ -99,36 +141,43 @@ impl Kernel {
         Ok(bound)
     }
 
-    /// Checks a dispatch and records it. It gives the pipeline of the first group, and what it has
-    /// bound.
+    /// Checks a dispatch and records it.
     pub fn record(
         &self,
         ctx: &Context,
         pass: &mut wgpu::ComputePass<'_>,
         mut arguments: Arguments<'_>,
         grid: Grid<'_>,
-    ) -> Result<(wgpu::ComputePipeline, Bound), Error> {
+    ) -> Result<Recorded, Error> {
         let paddings = Paddings::new([&*self.code], &arguments);
         let first = self.pipeline(ctx, [0; 3], &paddings)?;
-        let bound = self.bind(ctx, &mut arguments, grid)?;
+        let values = std::mem::take(&mut arguments.values);
+        let sent = self.layout.values.place(ctx, pass, &values)?;
+        let bound = self.bind(ctx, &mut arguments, sent.placed.as_ref(), grid)?;
+        let set_state = |pass: &mut wgpu::ComputePass<'_>, pipeline: &wgpu::ComputePipeline| {
+            pass.set_pipeline(pipeline);
+            self.layout.set_resources(pass, &bound);
+            self.layout.set_values(pass, &bound, &sent);
+        };
         if let Grid::Indirect(buffer) = grid {
             let (check, region) = (ctx.indirect_check()?, buffer.region());
             let counts = region.part(0..size_of::<[u32; 3]>() as u64);
             check.record(pass, &check.request(ctx, self.code.table, &counts)?);
-            set_state(pass, &first, &bound);
+            set_state(pass, &first);
             pass.dispatch_workgroups_indirect(region.raw(), region.offset);
         } else if let Some([x, y, z]) = self.at_once(ctx, grid) {
-            set_state(pass, &first, &bound);
+            set_state(pass, &first);
             pass.dispatch_workgroups(x, y, z);
         } else if let Some(groups) = self.groups(grid)
             && !groups.contains(&0)
         {
             for (pipeline, [x, y, z]) in self.pieces(ctx, groups, &paddings)? {
-                set_state(pass, &pipeline, &bound);
+                set_state(pass, &pipeline);
                 pass.dispatch_workgroups(x, y, z);
             }
         }
-        Ok((first, bound))
+        let page = sent.placed.as_ref().map(Placed::page_id);
+        Ok(Recorded { pipeline: first, groups: bound, page })
     }
 
     /// The groups of a grid, unless it is indirect.
@@ -224,15 +273,9 @@ impl LoadedKernel {
         mut constants: Vec<(u32, f64)>,
         layout: &PipelineLayout,
     ) -> Result<Self, Error> {
-        let mut spirv = Cow::Borrowed(code.spirv_for(ctx).0);
-        if let Stage::Compute(workgroup) = code.stage
-            && workgroup.size_constants != [None; 3]
-        {
-            set_local_size(spirv.to_mut(), workgroup.size);
-        }
         constants.retain(|&(id, _)| code.constant(id).is_some());
         platform::with_stack(stack::needed([code]), || {
-            let source = Source { module: code.load(ctx, spirv)?, constants };
+            let source = Source { module: code.load(ctx, layout)?, constants };
             let raw = source.build(ctx, code, layout, &[])?;
             Ok(Self { raw, source: Some(source), backend_data: None })
         })
@@ -262,35 +305,5 @@ impl Source {
                 cache: None,
             })
         })
-    }
-}
-
-fn set_state(pass: &mut wgpu::ComputePass<'_>, pipeline: &wgpu::ComputePipeline, bound: &Bound) {
-    pass.set_pipeline(pipeline);
-    set_groups(pass, &bound.groups);
-    if let Some(bytes) = &bound.push_constants {
-        pass.set_immediates(0, bytes);
-    }
-}
-
-#[inline]
-pub(super) fn set_groups(pass: &mut wgpu::ComputePass<'_>, groups: &[(u32, wgpu::BindGroup)]) {
-    for (set, group) in groups {
-        pass.set_bind_group(*set, group, &[]);
-    }
-}
-
-/// Rewrites `OpExecutionMode %entry LocalSize x y z`, since naga takes only literal sizes.
-fn set_local_size(spirv: &mut [u32], size: [u32; 3]) {
-    const HEADER_WORDS: usize = 5;
-    const EXECUTION_MODE_OF_SIX_WORDS: u32 = 6 << 16 | 16;
-    const LOCAL_SIZE: u32 = 17;
-
-    let mut at = HEADER_WORDS;
-    while let Some(rest @ &mut [first, ..]) = spirv.get_mut(at..) {
-        if let [EXECUTION_MODE_OF_SIX_WORDS, _, LOCAL_SIZE, x, y, z, ..] = rest {
-            [*x, *y, *z] = size;
-        }
-        at += (first as usize >> 16).max(1);
     }
 }

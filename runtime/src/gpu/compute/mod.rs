@@ -61,7 +61,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
     #[cfg(feature = "compiler")]
     pub fn from_program(
         ctx: &Context,
-        program: &crate::Program,
+        program: &crate::recompile::Program,
         constants: &S::Constants,
     ) -> Result<Self, Error> {
         let kernel = Kernel::new(ctx, program.code_for(S::ENTRY_POINT)?, &constants.values())?;
@@ -77,14 +77,18 @@ impl<S: ComputeShader> ComputePipeline<S> {
         Ok(Self::around(ctx, Arc::new(Live::Fixed(kernel))))
     }
 
-    /// The wgpu pipeline. If you dispatch it yourself, the shader sees each buffer as whole words.
+    /// A wgpu pipeline with the layout that [`Shader::ENTRY_POINT`](super::Shader::ENTRY_POINT)
+    /// describes. If you dispatch it yourself, the shader sees each buffer as whole words.
+    ///
+    /// If the device has no room for the push constants, those and any other plain values are
+    /// uniforms with dynamic offsets, in the first group that is free.
     pub fn raw(&self) -> &wgpu::ComputePipeline {
-        &self.kernel.lend(&self.ctx, &self.loans).loaded.raw
+        &self.kernel.lend(&self.ctx, &self.loans).as_declared(&self.ctx).loaded.raw
     }
 
-    /// The wgpu pipeline's layout.
+    /// The layout of [`raw`](Self::raw).
     pub fn raw_layout(&self) -> &wgpu::PipelineLayout {
-        &self.kernel.lend(&self.ctx, &self.loans).layout.raw
+        &self.kernel.lend(&self.ctx, &self.loans).as_declared(&self.ctx).layout.raw
     }
 
     /// The threads in one group, with this pipeline's specialization constants.

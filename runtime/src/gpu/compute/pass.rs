@@ -1,14 +1,14 @@
 //! The compute pass of a batch, which remembers what it has checked and what it has set.
 
 use super::Grid;
-use super::kernel::{Kernel, set_groups};
-use crate::gpu::bind::{Arguments, Signature};
+use super::kernel::{Kernel, Recorded};
+use crate::gpu::bind::{Arguments, Deferral, Group, Placed, Signature};
 use crate::gpu::{Bind, Context, Error};
 
 /// Consecutive dispatches share one wgpu pass. It must end before its encoder is used or dropped.
 #[derive(Default)]
 pub(crate) struct Pass {
-    raw: Option<wgpu::ComputePass<'static>>,
+    open: Option<Open>,
     /// The signature of the latest dispatch. It is a field so that its memory is reused.
     signature: Signature,
     known: Vec<Known>,
@@ -16,12 +16,19 @@ pub(crate) struct Pass {
     current: Option<usize>,
 }
 
+struct Open {
+    raw: wgpu::ComputePass<'static>,
+    _deferral: Deferral,
+}
+
 /// A kernel with resources that have been found to suit it.
 struct Known {
     kernel: u64,
     resources: Vec<u64>,
+    /// The page of the ring that its groups hold, if any.
+    page: Option<u64>,
     pipeline: wgpu::ComputePipeline,
-    groups: Vec<(u32, wgpu::BindGroup)>,
+    groups: Vec<Group>,
 }
 
 impl Pass {
@@ -29,7 +36,7 @@ impl Pass {
     const REMEMBERED: usize = 32;
 
     pub fn end(&mut self) {
-        (self.raw, self.current) = (None, None);
+        (self.open, self.current) = (None, None);
     }
 
     /// Records a dispatch if it has the kernel and resources of an earlier one, and tells whether
@@ -37,30 +44,33 @@ impl Pass {
     #[inline]
     pub fn repeat<S>(
         &mut self,
+        ctx: &Context,
         encoder: &mut wgpu::CommandEncoder,
         kernel: &Kernel,
         bindings: &impl Bind<S>,
         groups: Option<[u32; 3]>,
     ) -> bool {
         bindings.bind(&mut Arguments::signing(&mut self.signature));
-        let Signature { resources, push_constants } = &self.signature;
+        let Signature { resources, values } = &self.signature;
         let is_same =
             |known: &Known| known.kernel == kernel.id && known.resources.iter().eq(resources);
-        let (Some(at), Some([x, y, z])) = (self.known.iter().position(is_same), groups) else {
+        let (Some(at), Some([x, y, z])) = (self.known.iter().rposition(is_same), groups) else {
             return false;
         };
-        let pass = begun(&mut self.raw, encoder);
+        let (pass, known) = (begun(&mut self.open, ctx, encoder), &self.known[at]);
+        // The slower path reports any error.
+        let Ok(sent) = kernel.layout.values.place(ctx, pass, values) else { return false };
+        if sent.placed.as_ref().map(Placed::page_id) != known.page {
+            return false;
+        }
         let before = self.current.replace(at);
         if before != Some(at) {
-            let Known { pipeline, groups, .. } = &self.known[at];
-            if before.is_none_or(|before| self.known[before].pipeline != *pipeline) {
-                pass.set_pipeline(pipeline);
+            if before.is_none_or(|before| self.known[before].pipeline != known.pipeline) {
+                pass.set_pipeline(&known.pipeline);
             }
-            set_groups(pass, groups);
+            kernel.layout.set_resources(pass, &known.groups);
         }
-        if !push_constants.is_empty() {
-            pass.set_immediates(0, push_constants);
-        }
+        kernel.layout.set_values(pass, &known.groups, &sent);
         pass.dispatch_workgroups(x, y, z);
         true
     }
@@ -77,15 +87,17 @@ impl Pass {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.current = None;
-        let (pipeline, bound) =
-            kernel.record(ctx, begun(&mut self.raw, encoder), arguments, grid)?;
-        if kernel.at_once(ctx, grid).is_some() {
+        let Recorded { pipeline, groups, page } =
+            kernel.record(ctx, begun(&mut self.open, ctx, encoder), arguments, grid)?;
+        // A group with fixed offsets into the ring serves only the values that it was made for.
+        let can_repeat = page.is_none() || kernel.layout.values.dynamic_set.is_some();
+        if can_repeat && kernel.at_once(ctx, grid).is_some() {
             if self.known.len() == Self::REMEMBERED {
                 self.known.clear();
             }
             self.current = Some(self.known.len());
             let resources = self.signature.resources.clone();
-            self.known.push(Known { kernel: kernel.id, resources, pipeline, groups: bound.groups });
+            self.known.push(Known { kernel: kernel.id, resources, page, pipeline, groups });
         }
         Ok(())
     }
@@ -93,8 +105,13 @@ impl Pass {
 
 #[inline]
 fn begun<'p>(
-    pass: &'p mut Option<wgpu::ComputePass<'static>>,
+    open: &'p mut Option<Open>,
+    ctx: &Context,
     encoder: &mut wgpu::CommandEncoder,
 ) -> &'p mut wgpu::ComputePass<'static> {
-    pass.get_or_insert_with(|| encoder.begin_compute_pass(&Default::default()).forget_lifetime())
+    let open = open.get_or_insert_with(|| {
+        let raw = encoder.begin_compute_pass(&Default::default()).forget_lifetime();
+        Open { _deferral: Deferral::new(ctx, &raw), raw }
+    });
+    &mut open.raw
 }

@@ -136,7 +136,7 @@ impl IndirectCheck {
                 entries: &Vec::from_iter(entries),
             })
         })?;
-        ctx.bind_groups().insert(&key, group.clone(), [counts.identity()].into_iter());
+        ctx.bind_groups().insert(&key, group.clone(), [counts.identity().tag()].into_iter());
         Ok(group)
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::RenderPipeline;
 use super::compiled::Compiled;
 use super::state::State;
-use crate::gpu::bind::PipelineLayout;
+use crate::gpu::bind::{PipelineLayout, Placement};
 use crate::gpu::code::Code;
 use crate::gpu::live::Live;
 use crate::gpu::shader::Constants;
@@ -157,7 +157,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
 
     /// Takes the code of a variant, for each stage that is from its module.
     #[cfg(feature = "compiler")]
-    pub fn program(mut self, program: &'a crate::Program) -> Self {
+    pub fn program(mut self, program: &'a crate::recompile::Program) -> Self {
         let stages = self.variant_stages.unwrap_or_else(|| Ok(RenderPipeline::<V, F>::stages()));
         self.variant_stages = Some(stages.and_then(|stages| program.replace_stages(stages)));
         self
@@ -166,7 +166,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
     /// Creates the pipeline.
     pub fn build(mut self) -> Result<RenderPipeline<V, F>, Error> {
         let (ctx, tables) = (self.ctx, RenderPipeline::<V, F>::tables());
-        let layout = RenderPipeline::<V, F>::layout(ctx)?;
+        let layout = RenderPipeline::<V, F>::layout(ctx, Placement::Chosen)?;
         for target in self.targets.iter_mut().flatten() {
             target.blend = target.blend.or(self.blend);
         }
@@ -202,7 +202,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
         let stages = RenderPipeline::<V, F>::stages();
         let first = Compiled::new(ctx, state.clone(), stages, &layout, self.cache)?;
         let rebuild = move |ctx: &Context, stages: Vec<Code>| {
-            let layout = PipelineLayout::new(ctx, &Vec::from_iter(&stages))?;
+            let layout = PipelineLayout::new(ctx, &Vec::from_iter(&stages), Placement::Chosen)?;
             Compiled::new(ctx, state.clone(), stages, &layout, None)
         };
         Ok(RenderPipeline::new(ctx, layout, Live::new(first, &tables, Box::new(rebuild))))

@@ -1,10 +1,10 @@
 //! One version of a render pipeline's code, as wgpu pipelines.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::state::State;
-use crate::gpu::bind::{Arguments, Paddings, PipelineLayout};
+use crate::gpu::bind::{Arguments, Paddings, PipelineLayout, Placement};
 use crate::gpu::code::Code;
 use crate::gpu::{Context, Error};
 use crate::sync::lock;
@@ -16,6 +16,8 @@ pub(super) struct Compiled {
     state: Option<Arc<State>>,
     /// The pipelines for buffers that end within a word.
     padded: Mutex<HashMap<Paddings, wgpu::RenderPipeline>>,
+    /// The pipeline with its values where the tables say, once it has been asked for.
+    declared: OnceLock<Option<(wgpu::RenderPipeline, wgpu::PipelineLayout)>>,
 }
 
 impl Compiled {
@@ -31,7 +33,28 @@ impl Compiled {
     }
 
     pub fn wrap(raw: wgpu::RenderPipeline, stages: Vec<Code>) -> Self {
-        Self { raw, stages, state: None, padded: Mutex::default() }
+        Self { raw, stages, state: None, padded: Mutex::default(), declared: OnceLock::new() }
+    }
+
+    /// The pipeline and the layout that the tables describe, if the device allows that. `layout` is
+    /// this pipeline's own.
+    pub fn as_declared<'a>(
+        &'a self,
+        ctx: &Context,
+        layout: &'a PipelineLayout,
+    ) -> (&'a wgpu::RenderPipeline, &'a wgpu::PipelineLayout) {
+        let create = |state: &State| -> Result<_, Error> {
+            let stages = Vec::from_iter(&self.stages);
+            let layout = PipelineLayout::new(ctx, &stages, Placement::Declared)?;
+            Ok((state.create(ctx, &self.stages, &layout, &Paddings::default(), None)?, layout.raw))
+        };
+        if let Some(state) = &self.state
+            && !layout.values.has_only_immediates()
+            && let Some((pipeline, layout)) = self.declared.get_or_init(|| create(state).ok())
+        {
+            return (pipeline, layout);
+        }
+        (&self.raw, &layout.raw)
     }
 
     /// The pipeline that knows the exact lengths of these buffers.

@@ -8,11 +8,11 @@ use wgpu::BufferUsages;
 use wgpu::util::{DispatchIndirectArgs, DrawIndexedIndirectArgs, DrawIndirectArgs};
 
 use super::Program;
-use crate::Scalar;
 use crate::gpu::bind::Arguments;
 use crate::gpu::buffer::Region;
 use crate::gpu::error::Named;
 use crate::gpu::{Buffer, Error};
+use crate::host::Scalar;
 use crate::table::{Stage, VertexBuffer};
 
 /// The element of an index buffer: `u16` or `u32`.
@@ -111,22 +111,21 @@ impl<'a> Draw<'a> {
         let pipeline = program.compiled.with(&program.ctx, |compiled| {
             compiled.for_arguments(&program.ctx, &program.layout, &arguments)
         })?;
-        let bound = program.layout.bind(&program.ctx, &mut arguments, &inputs)?;
+        let (ctx, layout) = (&program.ctx, &program.layout);
+        let values = std::mem::take(&mut arguments.values);
+        let sent = layout.values.place(ctx, pass, &values)?;
+        let groups = layout.bind(ctx, &mut arguments, sent.placed.as_ref(), &inputs)?;
         if self.is_empty() {
             return Ok(());
         }
 
         if let (Some(counts), Some(_)) = (self.indirect, self.groups) {
-            let (ctx, check) = (&program.ctx, program.ctx.indirect_check()?);
+            let check = ctx.indirect_check()?;
             check.defer(ctx, check.request(ctx, program.vertex, counts)?);
         }
         pass.set_pipeline(&pipeline);
-        for (set, group) in &bound.groups {
-            pass.set_bind_group(*set, group, &[]);
-        }
-        if let Some(bytes) = &bound.push_constants {
-            pass.set_immediates(0, bytes);
-        }
+        layout.set_resources(pass, &groups);
+        layout.set_values(pass, &groups, &sent);
         for (slot, region) in (0..).zip(buffers) {
             pass.set_vertex_buffer(slot, region.raw_slice());
         }

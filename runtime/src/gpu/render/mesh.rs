@@ -1,12 +1,11 @@
 //! Mesh and task shaders, which stand in a pipeline where a vertex shader does.
 
 use super::DrawBindings;
-use crate::__private::Generated;
 use crate::gpu::bind::Arguments;
 use crate::gpu::indirect::GroupLimits;
 use crate::gpu::shader::{Output, Semantic};
 use crate::gpu::{Bind, Context, Error, Shader, VertexShader};
-use crate::sealed::Seal;
+use crate::sealed::{Generated, Seal};
 use crate::table::{EntryPoint, Stage, Topology};
 
 /// A task entry point. A render pipeline takes the pair of it and its mesh shader.

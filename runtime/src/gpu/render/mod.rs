@@ -17,7 +17,7 @@ pub use draw::{Draw, Index};
 pub use inputs::{DrawBindings, VertexBuffers};
 pub use mesh::{MeshShader, Payload, TaskShader};
 
-use super::bind::{Arguments, PipelineLayout};
+use super::bind::{Arguments, PipelineLayout, Placement};
 use super::code::Code;
 use super::live::{Live, Loans};
 use super::{Context, Error, FragmentShader, VertexShader};
@@ -39,6 +39,12 @@ struct Program {
     loans: Loans<Compiled>,
 }
 
+impl Program {
+    fn as_declared(&self) -> (&wgpu::RenderPipeline, &wgpu::PipelineLayout) {
+        self.compiled.lend(&self.ctx, &self.loans).as_declared(&self.ctx, &self.layout)
+    }
+}
+
 impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
     /// Starts a pipeline from the `Shader` of two entry points' generated modules.
     ///
@@ -52,19 +58,23 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
     pub fn from_wgpu(ctx: &Context, pipeline: wgpu::RenderPipeline) -> Result<Self, Error> {
         Ok(Self::new(
             ctx,
-            Self::layout(ctx)?,
+            Self::layout(ctx, Placement::Declared)?,
             Live::Fixed(Compiled::wrap(pipeline, Self::stages())),
         ))
     }
 
-    /// The wgpu pipeline. If you draw with it yourself, the shaders see each buffer as whole words.
+    /// A wgpu pipeline with the layout that the entry points' tables describe. If you draw with it
+    /// yourself, the shaders see each buffer as whole words.
+    ///
+    /// If the device has no room for the push constants, or the plain values of two modules clash,
+    /// the values are uniforms with dynamic offsets, in the first group that is free.
     pub fn raw(&self) -> &wgpu::RenderPipeline {
-        &self.program.compiled.lend(&self.program.ctx, &self.program.loans).raw
+        self.program.as_declared().0
     }
 
-    /// The wgpu pipeline's layout.
+    /// The layout of [`raw`](Self::raw).
     pub fn raw_layout(&self) -> &wgpu::PipelineLayout {
-        &self.program.layout.raw
+        self.program.as_declared().1
     }
 
     /// Records a draw into a pass, from [`Batch::render_pass`](super::Batch::render_pass) or of
@@ -84,9 +94,9 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
         draw.record(&self.program, pass, arguments, &buffers.regions())
     }
 
-    fn layout(ctx: &Context) -> Result<PipelineLayout, Error> {
+    fn layout(ctx: &Context, placement: Placement) -> Result<PipelineLayout, Error> {
         ctx.check_is_gpu("drawing")?;
-        PipelineLayout::new(ctx, &Vec::from_iter(&Self::stages()))
+        PipelineLayout::new(ctx, &Vec::from_iter(&Self::stages()), placement)
     }
 
     /// The code that the macro has generated for each stage.

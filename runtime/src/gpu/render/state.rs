@@ -2,10 +2,15 @@
 
 use std::num::NonZeroU32;
 
+use wgpu::Features;
+
 use crate::gpu::bind::{Paddings, PipelineLayout};
 use crate::gpu::code::{Code, Overrides};
+use crate::gpu::error::Named;
+use crate::gpu::requirements::check_features;
 use crate::gpu::{Context, Error, platform, stack};
 use crate::table::Stage;
+use crate::version;
 
 pub(super) struct State {
     pub label: String,
@@ -30,9 +35,34 @@ impl State {
         paddings: &Paddings,
         cache: Option<&wgpu::PipelineCache>,
     ) -> Result<wgpu::RenderPipeline, Error> {
+        self.check_supported(ctx)?;
         platform::with_stack(stack::needed(stages), || {
             self.compile(ctx, stages, layout, paddings, cache)
         })
+    }
+
+    /// Checks what wgpu's back end for browsers would panic at, or ignore.
+    fn check_supported(&self, ctx: &Context) -> Result<(), Error> {
+        let mut needed = match self.primitive.polygon_mode {
+            wgpu::PolygonMode::Fill => Features::empty(),
+            wgpu::PolygonMode::Line => Features::POLYGON_MODE_LINE,
+            wgpu::PolygonMode::Point => Features::POLYGON_MODE_POINT,
+        };
+        needed.set(Features::CONSERVATIVE_RASTERIZATION, self.primitive.conservative);
+        needed.set(Features::MULTIVIEW, self.multiview_mask.is_some());
+        let colors = self.targets.iter().flatten().map(|target| target.format);
+        for format in colors.chain(self.depth_stencil.as_ref().map(|depth| depth.format)) {
+            needed |= format.required_features();
+        }
+        let what = Named("render pipeline", Some(&self.label));
+        for attribute in self.buffers.iter().flat_map(|buffer| buffer.attributes) {
+            if platform::IS_WEB && !version::is_in_browsers(attribute.format) {
+                let problem =
+                    format!("has the vertex format {:?}, which browsers lack", attribute.format);
+                return Err(Error::incompatible(what, problem));
+            }
+        }
+        check_features(what, needed, ctx.device().features())
     }
 
     fn compile(
@@ -45,9 +75,9 @@ impl State {
     ) -> Result<wgpu::RenderPipeline, Error> {
         let load = |is_wanted: fn(&Stage) -> bool, constants| {
             let code = stages.iter().find(|code| is_wanted(&code.stage));
-            code.map(|code| Loaded::new(ctx, code, constants, paddings)).transpose()
+            code.map(|code| Loaded::new(ctx, code, layout, constants, paddings)).transpose()
         };
-        let vertex = Loaded::new(ctx, &stages[0], &self.vertex_constants, paddings)?;
+        let vertex = Loaded::new(ctx, &stages[0], layout, &self.vertex_constants, paddings)?;
         let fragment = load(|stage| *stage == Stage::Fragment, &self.fragment_constants)?;
         let task = load(|stage| matches!(stage, Stage::Task { .. }), &self.vertex_constants)?;
 
@@ -103,11 +133,12 @@ impl<'a> Loaded<'a> {
     fn new(
         ctx: &Context,
         code: &'a Code,
+        layout: &PipelineLayout,
         constants: &[(u32, f64)],
         paddings: &Paddings,
     ) -> Result<Self, Error> {
         let values = code.used_values(constants)?.into_iter().chain(paddings.values(code));
-        let module = code.load(ctx, code.spirv_for(ctx).0.into())?;
+        let module = code.load(ctx, layout)?;
         Ok(Self { module, name: code.loaded_name(), overrides: Overrides::new(values) })
     }
 }

@@ -7,6 +7,7 @@ use wgpu::TextureUsages;
 
 use super::view::check_sample_type;
 use super::{Sample, Shape, Texture, View};
+use crate::gpu::backend::BackendData;
 use crate::gpu::error::Named;
 use crate::gpu::requirements::check_features;
 use crate::gpu::{Context, Error};
@@ -19,22 +20,24 @@ use crate::version;
 pub struct TextureBuilder<'a, D, S> {
     ctx: &'a Context,
     descriptor: wgpu::TextureDescriptor<'a>,
+    /// The usages that the user has asked for. The descriptor has those that come unasked.
+    usage: TextureUsages,
     product: PhantomData<fn() -> (D, S)>,
 }
 
 impl<'a, D: Shape, S: Sample> TextureBuilder<'a, D, S> {
     pub(super) fn new(ctx: &'a Context, size: D::Size, format: wgpu::TextureFormat) -> Self {
         let [width, height, depth_or_array_layers] = D::extent(size);
-        let dimension = D::DIMENSION.to_wgpu().compatible_texture_dimension();
+        let shape = D::DIMENSION.to_wgpu();
         let mut usage =
             TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        if dimension == wgpu::TextureDimension::D2 {
+        if shape.compatible_texture_dimension() == wgpu::TextureDimension::D2 {
             usage |= TextureUsages::RENDER_ATTACHMENT;
         }
         usage &= format.guaranteed_format_features(ctx.device().features()).allowed_usages;
         let size = wgpu::Extent3d { width, height, depth_or_array_layers };
-        let descriptor = version::texture_descriptor(size, dimension, format, usage);
-        Self { ctx, descriptor, product: PhantomData }
+        let descriptor = version::texture_descriptor(size, shape, format, usage);
+        Self { ctx, descriptor, usage: TextureUsages::empty(), product: PhantomData }
     }
 
     /// Names the texture in errors and in graphics debuggers.
@@ -47,7 +50,7 @@ impl<'a, D: Shape, S: Sample> TextureBuilder<'a, D, S> {
     ///
     /// A texture can be sampled, copied and rendered to without this, where its format allows.
     pub fn usage(mut self, usage: TextureUsages) -> Self {
-        self.descriptor.usage |= usage;
+        self.usage |= usage;
         self
     }
 
@@ -71,12 +74,17 @@ impl<'a, D: Shape, S: Sample> TextureBuilder<'a, D, S> {
 
     /// Creates the texture with all texels zero.
     pub fn zeroed(self) -> Result<Texture<D, S>, Error> {
-        let Self { ctx, descriptor, .. } = self;
+        let Self { ctx, mut descriptor, usage, .. } = self;
         let (what, format) = (Named("texture", descriptor.label), descriptor.format);
         check_features(what, format.required_features(), ctx.device().features())?;
         check_sample_type(ctx, what, format, S::SAMPLE_TYPE)?;
         check_size(ctx, what, D::DIMENSION, descriptor.size)?;
-        let (raw, backend_data) = ctx.backend().create_texture(ctx, &descriptor)?;
+        let (raw, backend_data) = if ctx.api() == wgpu::Backend::Gl {
+            create_on_opengl(ctx, &descriptor, usage)?
+        } else {
+            descriptor.usage |= usage;
+            ctx.backend().create_texture(ctx, &descriptor)?
+        };
         View::whole(ctx, &raw, descriptor.label, D::DIMENSION, backend_data).map(Texture::new)
     }
 
@@ -90,6 +98,29 @@ impl<'a, D: Shape, S: Sample> TextureBuilder<'a, D, S> {
         }
         Ok(texture)
     }
+}
+
+/// Creates a texture with the usages that are asked for, and as many of the descriptor's as work.
+fn create_on_opengl(
+    ctx: &Context,
+    descriptor: &wgpu::TextureDescriptor<'_>,
+    asked: TextureUsages,
+) -> Result<(wgpu::Texture, BackendData), Error> {
+    let create = |unasked: TextureUsages| {
+        let usage = asked | unasked;
+        ctx.backend().create_texture(ctx, &wgpu::TextureDescriptor { usage, ..*descriptor })
+    };
+    let drawing = TextureUsages::RENDER_ATTACHMENT;
+    if descriptor.sample_count > 1 {
+        // With any other usage wgpu makes a texture of the wrong kind, and draws to it are lost.
+        if !drawing.contains(asked) {
+            let problem = "has several samples, so on OpenGL it can only be drawn to and resolved";
+            return Err(Error::incompatible(Named("texture", descriptor.label), problem));
+        }
+        return create(drawing);
+    }
+    // Some drivers cannot draw to floats, and only the adapter, which we may not have, tells which.
+    create(descriptor.usage).or_else(|_| create(descriptor.usage - drawing))
 }
 
 fn check_size(

@@ -166,6 +166,10 @@ impl View {
                     let needed = if multisampled { "several samples" } else { "one sample" };
                     return fail(format!("needs a texture with {needed} for each texel"));
                 }
+                // wgpu would only log this, and show the first layer.
+                if self.layers.start > 0 && self.context().api() == wgpu::Backend::Gl {
+                    return fail("is a view that skips layers, which OpenGL cannot sample".into());
+                }
                 if texture.format().has_depth_aspect() && sample_type == FILTERABLE {
                     let advice = "mark it `[wgpu::sample_type(\"depth\")]` in the shader";
                     return fail(format!("is filtered as colour; to bind depths, {advice}"));

@@ -11,7 +11,7 @@ pub use bind::{buffer_type, elements, name_of, push_constant};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use inslang_compiler::reflect::{EntryPoint, Module};
+use inslang_compiler::reflect::{EntryPoint, Feature, Module};
 use inslang_compiler::{Stage, Target};
 use wgpu::BufferUsages;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
@@ -45,6 +45,34 @@ struct Run<'a> {
     buffers: BTreeMap<String, wgpu::Buffer>,
     textures: BTreeMap<String, wgpu::TextureView>,
     encoder: wgpu::CommandEncoder,
+}
+
+/// Whether the device can take the module. The lavapipe of `scripts/test` must take every one.
+pub fn can_run(module: &Module, case: &Case, target: Target) -> bool {
+    if std::env::var_os("INSLANG_OWN_GPU").is_none() {
+        return true;
+    }
+    let is_vulkan = GPU.0.adapter_info().backend == wgpu::Backend::Vulkan;
+    module.entry_points.iter().all(|entry| {
+        let has_features = entry.features.iter().all(|&each| GPU.0.features().contains(flag(each)));
+        has_features && (is_vulkan || !passes_through(entry, case, target))
+    })
+}
+
+macro_rules! flags {
+    ($($case:ident = $wgpu:ident,)*) => {
+        fn flag(feature: Feature) -> wgpu::Features {
+            match feature {
+                $(Feature::$case => wgpu::Features::$wgpu,)*
+                _ => unreachable!("the enum is made from the same list"),
+            }
+        }
+    };
+}
+inslang_types::with_features!(flags);
+
+fn passes_through(entry: &EntryPoint, case: &Case, target: Target) -> bool {
+    target == Target::Spirv && (entry.needs_wgsl || case.bypasses_naga)
 }
 
 /// Makes every pipeline. If the case expects values, runs them and returns the final bytes of each
@@ -124,6 +152,9 @@ impl Run<'_> {
     /// A module that holds just the entry point.
     fn shader(&self, entry: &EntryPoint) -> wgpu::ShaderModule {
         let source = match self.target {
+            Target::Wgsl if cfg!(feature = "wgpu-30") => {
+                wgpu::ShaderSource::Wgsl(entry.wgsl.replacen("enable wgpu_f64;", "", 1).into())
+            }
             Target::Wgsl => wgpu::ShaderSource::Wgsl(entry.wgsl.as_str().into()),
             _ if self.passes_through(entry) => return pass_through(entry),
             _ => wgpu::ShaderSource::SpirV(entry.spirv.as_slice().into()),
@@ -132,7 +163,7 @@ impl Run<'_> {
     }
 
     fn passes_through(&self, entry: &EntryPoint) -> bool {
-        self.target == Target::Spirv && (entry.needs_wgsl || self.case.bypasses_naga)
+        passes_through(entry, self.case, self.target)
     }
 
     /// wgpu finds the entry point by itself in what it reads.

@@ -18,10 +18,17 @@ const MAX_SPREAD: u32 = 1024;
 pub(super) enum Space {
     /// Arrays and structs lie at multiples of 16.
     Uniform,
-    /// It has no arrays and no halves.
+    /// It has no arrays and no halves. It also keeps the rules of a uniform, which the runtime makes
+    /// of it on a device without push constants.
     PushConstant,
     ReadOnly,
     Writable,
+}
+
+impl Space {
+    fn has_uniform_rules(self) -> bool {
+        matches!(self, Self::Uniform | Self::PushConstant)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -94,7 +101,7 @@ impl<'a> Storages<'a> {
                 if style.has_vectors
                     && held(scalar)?.is_float()
                     && stride == scalar.size() * columns.next_power_of_two()
-                    && (style.space != Space::Uniform || stride % 16 == 0) =>
+                    && (!style.space.has_uniform_rules() || stride % 16 == 0) =>
             {
                 Some(self.layouts[laid].ty)
             }
@@ -171,7 +178,7 @@ impl<'a> Storages<'a> {
         let (mut whole, mut fields) = (Footprint::EMPTY, Vec::new());
         for member in &members {
             let footprint = self.footprint(module, member.ty);
-            let needs_16 = style.space == Space::Uniform
+            let needs_16 = style.space.has_uniform_rules()
                 && matches!(
                     module.terms[member.ty],
                     Term::Struct(..) | Term::Array(..) | Term::Matrix(..)

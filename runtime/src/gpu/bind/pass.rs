@@ -1,0 +1,64 @@
+//! What compute passes and render passes have in common.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// A wgpu pass of either kind.
+pub(crate) trait AnyPass: Hash {
+    fn set_group(&mut self, set: u32, group: &wgpu::BindGroup, offsets: &[u32]);
+
+    fn set_push_constants(&mut self, bytes: &[u8]);
+
+    /// Drops `token` once the pass's commands have run, or have been dropped without running.
+    fn hold(&self, token: Arc<()>);
+}
+
+macro_rules! passes {
+    ($($pass:ty),*) => {$(
+        impl AnyPass for $pass {
+            #[inline]
+            fn set_group(&mut self, set: u32, group: &wgpu::BindGroup, offsets: &[u32]) {
+                self.set_bind_group(set, group, offsets);
+            }
+
+            #[inline]
+            fn set_push_constants(&mut self, bytes: &[u8]) {
+                self.set_immediates(0, bytes);
+            }
+
+            fn hold(&self, token: Arc<()>) {
+                self.on_submitted_work_done(move || drop(token));
+            }
+        }
+    )*};
+}
+passes!(wgpu::ComputePass<'_>, wgpu::RenderPass<'_>);
+
+/// The serial number that wgpu gives a pass, and never gives again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PassId(u64);
+
+impl PassId {
+    /// wgpu shows the number only by hashing it. A pass of a custom back end hashes its address
+    /// instead, which a later pass may have too, and so it has no id.
+    #[inline]
+    pub fn of(pass: &impl AnyPass) -> Option<Self> {
+        let mut reader = IdReader(None);
+        pass.hash(&mut reader);
+        reader.0
+    }
+}
+
+struct IdReader(Option<PassId>);
+
+impl Hasher for IdReader {
+    fn write_u64(&mut self, id: u64) {
+        self.0 = Some(PassId(id));
+    }
+
+    fn write(&mut self, _: &[u8]) {}
+
+    fn finish(&self) -> u64 {
+        unreachable!("`Hash::hash` only writes")
+    }
+}

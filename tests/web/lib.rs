@@ -1,0 +1,195 @@
+//! The runtime's tests that only a browser can run. `tests/src/examples/browser.rs` opens them.
+
+#![cfg(target_family = "wasm")]
+
+use inslang::wgpu::{self, TextureFormat};
+use inslang::{Buffer, Context, Draw, Error, Grid, RenderPipeline, Sampler, Texture2d};
+use wasm_bindgen::prelude::*;
+
+type Result<T = ()> = std::result::Result<T, Error>;
+
+inslang::shader! {
+    mod brighten {
+        struct Light { float3 color; float power; }
+
+        RWStructuredBuffer<Light> lights;
+
+        [shader("compute")] [numthreads(64, 1, 1)]
+        void scaleAll(uint3 id : SV_DispatchThreadID, uniform float factor) {
+            if (id.x < lights.getCount())
+                lights[id.x].power *= factor;
+        }
+    }
+
+    #[define(TERM = 0)]
+    mod cells {
+        struct Inner { uint a; uint b; }
+        struct Odd { uint first; Inner inner; uint list[3]; }
+        [[vk::push_constant]] ConstantBuffer<Odd> odd;
+        uniform uint gain;
+        RWStructuredBuffer<uint> cells;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void store(uniform uint at) { cells[at] = gain * at + TERM; }
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void unpack(uniform uint at) { cells[0] = odd.first + odd.inner.b + odd.list[at]; }
+    }
+
+    mod points {
+        [shader("vertex")]
+        float4 place(uniform float4x4 model, uniform float4x4 view, uniform float4x4 projection) : SV_Position {
+            return mul(projection, mul(view, mul(model, float4(0, 0, 0, 1))));
+        }
+    }
+
+    mod paint {
+        [shader("fragment")]
+        float4 shade(uniform float4 color) : SV_Target { return color; }
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    fn report(outcome: &str);
+}
+
+/// Reports "passed", or else the first failure.
+#[wasm_bindgen]
+pub async fn run() {
+    std::panic::set_hook(Box::new(|panic| report(&panic.to_string())));
+    let ctx = &open().await;
+    first_shader(ctx).await.expect("the first shader");
+    values(ctx).await.expect("values");
+    drawing(ctx).await.expect("drawing");
+    variants(ctx).await.expect("variants");
+    lacking(ctx).expect("what browsers lack");
+    refusals(ctx).await.expect("refusals");
+    loss(&open().await).await.expect("a lost device");
+    report("passed");
+}
+
+async fn open() -> Context {
+    Context::builder().build_async().await.expect("a context")
+}
+
+#[track_caller]
+fn assert_fails<T>(result: Result<T>, expected: &str) {
+    let message = result.err().expect("the call should fail").to_string();
+    assert!(message.contains(expected), "expected `{expected}` in: {message}");
+}
+
+async fn first_shader(ctx: &Context) -> Result {
+    use brighten::{Light, scale_all};
+    let lights = ctx.buffer(&[Light::new([1.0, 0.5, 0.0], 10.0), Light::default()])?;
+    let bindings = scale_all::Bindings { lights: &lights, factor: 3.0 };
+    scale_all::pipeline(ctx)?.dispatch_threads(&bindings, [2, 1, 1])?;
+    assert_eq!(lights.read_async().await?[0].power, 30.0);
+    Ok(())
+}
+
+/// Half of the values go through a batch, and half through a pass that is submitted later.
+async fn values(ctx: &Context) -> Result {
+    let (store, cells) = (cells::store::pipeline(ctx)?, &ctx.buffer_zeroed(200)?);
+    let (mut batch, mut encoder) =
+        (ctx.batch(), ctx.device().create_command_encoder(&Default::default()));
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    for at in 0..100 {
+        batch.dispatch_groups(&store, &cells::store::Bindings { gain: 3, cells, at }, [1; 3])?;
+        let later = cells::store::Bindings { gain: 3, cells, at: 100 + at };
+        store.record(&mut pass, &later, Grid::Groups([1; 3]))?;
+    }
+    drop(pass);
+    batch.submit()?;
+    ctx.wait_async().await?;
+    ctx.queue().submit([encoder.finish()]);
+    assert!(cells.read_async().await?.into_iter().eq((0..200).map(|at| 3 * at)));
+
+    let odd = cells::Odd::new(1, cells::Inner::new(0, 20), [0, 0, 300]);
+    let groups = Buffer::builder(ctx).usage(wgpu::BufferUsages::INDIRECT).data(&[1, 1, 1])?;
+    let bindings = cells::unpack::Bindings { odd, cells, at: 2 };
+    cells::unpack::pipeline(ctx)?.dispatch_indirect(&bindings, &groups)?;
+    assert_eq!(cells.read_async().await?[0], 321);
+    Ok(())
+}
+
+fn point_pipeline(
+    ctx: &Context,
+) -> inslang::RenderPipelineBuilder<'_, points::place::Shader, paint::shade::Shader> {
+    RenderPipeline::builder(ctx, points::place::Shader, paint::shade::Shader)
+        .topology(wgpu::PrimitiveTopology::PointList)
+}
+
+/// Draws a red and a green pixel.
+fn draw(ctx: &Context, format: TextureFormat, target: &Texture2d) -> Result {
+    let shift = |x| {
+        let columns = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0; 4], [x, 0.0, 0.0, 1.0]];
+        inslang::ColumnMajor::from_columns(columns)
+    };
+    let (pipeline, mut batch) = (point_pipeline(ctx).color(format).build()?, ctx.batch());
+    let mut pass = batch.render_pass(&[target.mip(0)?.cleared(wgpu::Color::BLACK)], None);
+    for (x, color) in [(-1.0, [1.0, 0.0, 0.0, 1.0]), (0.0, [0.0, 1.0, 0.0, 1.0])] {
+        let place =
+            points::Bindings { model: shift(x), view: shift(0.25), projection: shift(0.25) };
+        pipeline.draw(&mut pass, &(place, paint::Bindings { color }), (), Draw::vertices(0..1))?;
+    }
+    drop(pass);
+    batch.submit()
+}
+
+async fn drawing(ctx: &Context) -> Result {
+    let format = TextureFormat::Rgba8Unorm;
+    let target = Texture2d::builder(ctx, [2, 1], format).mipmapped().zeroed()?;
+    draw(ctx, format, &target)?;
+    assert_eq!(target.read_async::<[u8; 4]>().await?, [[255, 0, 0, 255], [0, 255, 0, 255]]);
+    target.generate_mipmaps()?;
+    let mean = target.mip(1)?.read_async::<u8>().await?;
+    assert!(matches!(mean[..], [127 | 128, 127 | 128, 0, 255]), "{mean:?}");
+    Ok(())
+}
+
+async fn variants(ctx: &Context) -> Result {
+    let program = cells::variant().define("TERM", "countbits(at + 6)").compile()?;
+    let (pipeline, cells) =
+        (cells::store::Pipeline::from_program(ctx, &program, &())?, &ctx.buffer_zeroed(2)?);
+    pipeline.dispatch_groups(&cells::store::Bindings { gain: 10, cells, at: 1 }, [1; 3])?;
+    assert_eq!(cells.read_async().await?, [0, 13]);
+    assert_fails(cells::variant().define("TERM", "gian").compile().map_err(Error::from), "`gain`");
+    Ok(())
+}
+
+fn lacking(ctx: &Context) -> Result {
+    assert_fails(Context::new(), "build_async");
+    assert_fails(ctx.buffer(&[1])?.read(), "read_async");
+    assert_fails(ctx.wait(), "wait_async");
+    assert_fails(Sampler::linear(ctx, wgpu::AddressMode::ClampToBorder), "CLAMP_TO_BORDER");
+    let lines =
+        wgpu::PrimitiveState { polygon_mode: wgpu::PolygonMode::Line, ..Default::default() };
+    assert_fails(point_pipeline(ctx).primitive(lines).build(), "POLYGON_MODE_LINE");
+    assert_fails(point_pipeline(ctx).color(TextureFormat::R16Unorm).build(), "16BIT_NORM");
+    Ok(())
+}
+
+/// Only the browser sees that a pipeline does not suit its target.
+async fn refusals(ctx: &Context) -> Result {
+    let target = Texture2d::builder(ctx, [2, 1], TextureFormat::Rgba8Unorm).zeroed()?;
+    draw(ctx, TextureFormat::Rgba16Float, &target)?;
+    assert_fails(target.read_async::<u8>().await, "the submitted commands (in an earlier call)");
+    draw(ctx, TextureFormat::Rgba16Float, &target)?;
+    assert_fails(ctx.wait_async().await, "RGBA16Float");
+
+    // A program that awaits nothing of ours learns of it when it next submits.
+    draw(ctx, TextureFormat::Rgba16Float, &target)?;
+    ctx.device().push_error_scope(wgpu::ErrorFilter::Validation).pop().await;
+    assert_fails(ctx.batch().submit(), "RGBA16Float");
+    first_shader(ctx).await
+}
+
+async fn loss(ctx: &Context) -> Result {
+    let cells = ctx.buffer(&[1])?;
+    ctx.device().destroy();
+    assert_eq!(cells.read_async().await, Err(Error::DeviceLost));
+    assert_eq!(cells.write(&[2]), Err(Error::DeviceLost));
+    assert_eq!(ctx.wait_async().await, Err(Error::DeviceLost));
+    Ok(())
+}
