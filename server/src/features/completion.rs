@@ -59,6 +59,8 @@ pub fn complete(workspace: &mut Workspace, asked: &CompletionParams) -> Option<C
         Context::Name => {
             let found = probe(&site, tokens, &word, "");
             list.add_candidates(found.iter().flat_map(|found| &found.candidates), Rank::Declared);
+            let parameters = generic_parameters(statement(before));
+            list.add_words(parameters, CompletionItemKind::TYPE_PARAMETER, Rank::Local);
             list.add_candidates(&VOCABULARY.library, Rank::Library);
             list.add_words(&VOCABULARY.types, CompletionItemKind::STRUCT, Rank::Library);
             list.add_words(&VOCABULARY.keywords, CompletionItemKind::KEYWORD, Rank::Keyword);
@@ -136,8 +138,7 @@ fn context(before: &[Token], starts_line: bool) -> Option<Context> {
             _ => None,
         };
     }
-    let start = before.iter().rposition(Token::ends_statement).map_or(0, |end| end + 1);
-    let statement = &before[start..];
+    let statement = statement(before);
     Some(match statement {
         [rest @ .., scope, Token { text: "::", .. }] if starts_attribute(rest) => {
             Context::Attribute(format!("{}::", scope.text))
@@ -152,6 +153,35 @@ fn context(before: &[Token], starts_line: bool) -> Option<Context> {
         [.., last] if last.is_word() && !starts_line && declares_name(last.text) => return None,
         _ => Context::Name,
     })
+}
+
+/// The tokens of the last statement or declaration, as far as it is typed.
+fn statement<'a, 't>(before: &'a [Token<'t>]) -> &'a [Token<'t>] {
+    &before[before.iter().rposition(Token::ends_statement).map_or(0, |end| end + 1)..]
+}
+
+/// The `T` and `N` of `void f<T, let N : int>(`. The parser drops a header that is unfinished.
+fn generic_parameters<'t>(statement: &[Token<'t>]) -> Vec<&'t str> {
+    let opens_list = |[before, name, open]: &[Token; 3]| {
+        open.text == "<" && name.is_word() && (before.is_word() || before.text == ">")
+    };
+    let list = match statement {
+        [Token { text: "extension" | "__generic", .. }, Token { text: "<", .. }, ..] => Some(1),
+        _ => statement.array_windows().position(opens_list).map(|before| before + 2),
+    };
+    let (mut names, mut depth) = (Vec::new(), 1);
+    for [before, name, after] in statement[list.unwrap_or(statement.len())..].array_windows() {
+        depth += i32::from(name.text == "<") - i32::from(name.text == ">");
+        if depth == 0 {
+            break;
+        }
+        let is_declared =
+            !matches!(before.text, ":" | "=") && matches!(after.text, "," | ":" | "=" | ">");
+        if depth == 1 && name.is_word() && is_declared {
+            names.push(name.text);
+        }
+    }
+    names
 }
 
 /// Whether a name after this word is a new one.

@@ -41,7 +41,8 @@ pub struct Workspace {
 
     packages: Packages,
     index: Option<Arc<Index>>,
-    owners: HashMap<PathBuf, Vec<Unit>>,
+    /// The program of each file that no `#[file]` names.
+    owners: HashMap<PathBuf, Unit>,
     programs: HashMap<Unit, Arc<Program>>,
 }
 
@@ -182,18 +183,27 @@ impl Workspace {
         if document.is_rust() || self.library.holds(&document.path) {
             return document.shaders().map(|shader| Unit::of(&shader)).collect();
         }
-        if let Some(known) = self.owners.get(&document.path) {
-            return known.clone();
+        let naming = self.index().modules_naming(&document.path).to_vec();
+        if !naming.is_empty() {
+            return naming;
+        }
+        let alone = Unit::File(document.path.clone());
+        // An edit may have removed the line that led here.
+        if let Some(known) = self.owners.get(&document.path).cloned()
+            && (known == alone || self.reaches(&known, document))
+        {
+            return vec![known];
         }
         // While the search runs, a file that includes itself stands alone.
-        let alone = Unit::File(document.path.clone());
-        self.owners.insert(document.path.clone(), vec![alone.clone()]);
-        let mut units = self.index().modules_naming(&document.path).to_vec();
-        if units.is_empty() {
-            units.push(self.includer(document).unwrap_or(alone));
-        }
-        self.owners.insert(document.path.clone(), units.clone());
-        units
+        self.owners.insert(document.path.clone(), alone.clone());
+        let owner = self.includer(document).unwrap_or(alone);
+        self.owners.insert(document.path.clone(), owner.clone());
+        vec![owner]
+    }
+
+    fn reaches(&mut self, unit: &Unit, document: &Arc<Document>) -> bool {
+        let view = View::of_file(document.clone());
+        self.program(unit).is_some_and(|program| program.file_of(&view).is_some())
     }
 
     /// A `shader!` module that reaches the file, or else a file that includes it. A header may rely
@@ -209,10 +219,7 @@ impl Workspace {
             candidates.extend(units.into_iter().filter(is_wanted));
         }
         candidates.sort_by_key(|unit| matches!(unit, Unit::File(_)));
-        let view = View::of_file(document.clone());
-        candidates
-            .into_iter()
-            .find(|unit| self.program(unit).is_some_and(|program| program.file_of(&view).is_some()))
+        candidates.into_iter().find(|unit| self.reaches(unit, document))
     }
 
     /// Each stretch of Slang in a document, with a cursor at its start.

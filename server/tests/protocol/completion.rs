@@ -118,6 +118,8 @@ fn names_in_scope_are_offered() {
             println!("{line}");
             assert_offers(&labels(editor, name, "// TOP", line), "Disc Side float4", "uv");
         }
+        let header = labels(editor, name, "// TOP", "void f<A : IShape, let N : int>(vector<A, $");
+        assert_offers(&header, "A N", "T");
         for line in ["float na$", "// disc.$", "printf(\"disc.$\");", "float a = 1.$"] {
             assert_eq!(labels(editor, name, "// BODY", line), [""; 0], "{line}");
         }

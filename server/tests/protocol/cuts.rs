@@ -1,11 +1,15 @@
 //! The project's own shaders, cut off at seeded places.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{panic, thread};
 
 use serde_json::json;
 use walkdir::WalkDir;
 
-use crate::editor::{Editor, list};
+use crate::editor::Editor;
 
 fn repository() -> PathBuf {
     dunce::canonicalize(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap()
@@ -28,9 +32,22 @@ fn shaders(folder: &str) -> Vec<String> {
     paths.filter(is_shader).collect()
 }
 
-/// A panic in the server is an error reply, which fails the request. One in the compiler is E0001.
+/// The compiler hides a panic that follows a mistake in the source, so only the hook sees it.
+static HAS_PANICKED: LazyLock<&AtomicBool> = LazyLock::new(|| {
+    static FLAG: AtomicBool = AtomicBool::new(false);
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        FLAG.fetch_or(thread::current().name() == Some("inslang"), Relaxed);
+        print(info);
+    }));
+    &FLAG
+});
+
+/// A panic in the server is an error reply, which fails the request.
 fn cut(files: impl Iterator<Item = String>, cuts: usize) {
     let mut editor = Editor::start(&[]);
+    LazyLock::force(&HAS_PANICKED);
+    let mut faults = Vec::new();
     let (mut asked, mut hovers, mut completions) = (0, 0, 0);
     for name in files {
         let text = editor.text(&name);
@@ -41,11 +58,7 @@ fn cut(files: impl Iterator<Item = String>, cuts: usize) {
             let line_end = text[offset..].find('\n').filter(|_| count % 2 == 1);
             let rest = line_end.map_or("", |end| &text[offset + end..]);
             editor.set_text(&name, &[&text[..offset], rest].concat());
-            let found = editor.diagnostics_of_last_edit(&name);
-            assert!(
-                found.iter().all(|found| found["code"] != "E0001"),
-                "{name} at {offset}: {found:?}"
-            );
+            editor.diagnostics_of_last_edit(&name);
 
             let mut ask = |feature: &str| {
                 let params = editor.at_offset(&name, offset);
@@ -58,11 +71,15 @@ fn cut(files: impl Iterator<Item = String>, cuts: usize) {
             {
                 ask(feature);
             }
+            if HAS_PANICKED.swap(false, Relaxed) {
+                faults.push(format!("{name} at {offset}"));
+            }
             asked += 1;
         }
         editor.close(&name);
     }
     println!("{asked} cuts, {hovers} hovers, {completions} completions");
+    assert!(faults.is_empty(), "the compiler panics in {faults:#?}");
     assert!(hovers > 0 && completions > asked / 10);
 }
 
@@ -88,7 +105,7 @@ fn the_examples_have_no_false_errors() {
     let event = json!({ "event": { "added": [folder], "removed": [] } });
     editor.notify("workspace/didChangeWorkspaceFolders", event);
     for name in shaders("examples") {
-        assert_eq!(editor.diagnostics(&name), list(&json!([])), "{name}");
+        assert_eq!(editor.problems(&name), [""; 0], "{name}");
         editor.close(&name);
     }
 }

@@ -83,6 +83,9 @@ fn a_file_is_checked_under_the_options_of_its_module() {
     editor.close("src/main.rs");
     editor.replace("src/render/mod.rs", "REAL power", "REAL watts");
     assert_eq!(editor.problems("shaders/blur.slang"), ["E0201 power"]);
+
+    editor.replace("shaders/blur.slang", "#include", "//");
+    assert_eq!(editor.problems("shaders/common/kernel.slangh"), ["E0200 Weight", "E0200 TAPS"]);
 }
 
 #[test]
