@@ -172,6 +172,12 @@ void InterlockedCompareStore<T : IBitAtomicable, E : __BuiltinType, V : __Builti
     __relaxed_compare_exchange(place, T(expected), T(value));
 }
 
+/// `InterlockedCompareExchange` on the bits of a `float`.
+void InterlockedCompareExchangeFloatBitwise(__ref float place, float expected, float value, out float original) { original = __relaxed_compare_exchange(place, expected, value); }
+void InterlockedCompareExchangeFloatBitwise(__ref float place, float expected, float value) { __relaxed_compare_exchange(place, expected, value); }
+/// The same, without a result.
+void InterlockedCompareStoreFloatBitwise(__ref float place, float expected, float value) { __relaxed_compare_exchange(place, expected, value); }
+
 /// Waits for all threads of the group, and for their writes to group memory. All must reach it together.
 [__intrinsic("group_barrier")] void GroupMemoryBarrierWithGroupSync();
 
@@ -189,6 +195,23 @@ void InterlockedCompareStore<T : IBitAtomicable, E : __BuiltinType, V : __Builti
 
 /// Orders this thread's accesses to all memory. On Metal and the web it also waits for the group.
 [__intrinsic("all_fence")] void AllMemoryBarrier();
+
+/// Waits for the active lanes of the wave, and for their writes to group memory. On Metal it waits for the group.
+[__intrinsic("group_wave_barrier")] void GroupMemoryBarrierWithWaveSync();
+void GroupMemoryBarrierWithWaveMaskSync(uint mask) { GroupMemoryBarrierWithWaveSync(); }
+
+/// The same, for their writes to all memory.
+[__intrinsic("all_wave_barrier")] void AllMemoryBarrierWithWaveSync();
+void AllMemoryBarrierWithWaveMaskSync(uint mask) { AllMemoryBarrierWithWaveSync(); }
+
+/// Reads group memory between two barriers, so that all threads get the same value. All must reach it together.
+T workgroupUniformLoad<T>(__constref T place)
+{
+    GroupMemoryBarrierWithGroupSync();
+    T value = place;
+    GroupMemoryBarrierWithGroupSync();
+    return value;
+}
 
 /// The `[numthreads]` of the entry point.
 [__intrinsic("workgroup_size")] uint3 WorkgroupSize();

@@ -7,14 +7,6 @@
 [__requires("clock")] uint getRealtimeClockLow();
 [__requires("clock")] uint2 clock2x32ARB();
 
-[__requires("wave_barriers")] void AllMemoryBarrierWithWaveSync();
-[__requires("wave_barriers")] void GroupMemoryBarrierWithWaveSync();
-[__requires("wave_barriers")] void AllMemoryBarrierWithWaveMaskSync(uint mask);
-[__requires("wave_barriers")] void GroupMemoryBarrierWithWaveMaskSync(uint mask);
-
-[__requires("float_compare_exchange")] void InterlockedCompareExchangeFloatBitwise(__ref float destination, float expected, float value);
-[__requires("float_compare_exchange")] void InterlockedCompareExchangeFloatBitwise(__ref float destination, float expected, float value, out float original);
-[__requires("float_compare_exchange")] void InterlockedCompareStoreFloatBitwise(__ref float destination, float expected, float value);
 [__requires("half_atomics")] void InterlockedAddF16Emulated(Ptr<half> destination, half value, out half original);
 
 [__requires("sparse_resources")] bool CheckAccessFullyMapped(uint status);

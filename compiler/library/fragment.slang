@@ -23,6 +23,9 @@ T fwidth_fine<T : __Floats>(T x) { return abs(ddx_fine(x)) + abs(ddy_fine(x)); }
 /// Discards the fragment if any component is negative.
 [ForceInline] void clip<T : __Floats>(T x) { if (any(x < T(0))) discard; }
 
+/// What one corner of the triangle, from 0 to 2, gives for a `nointerpolation` input.
+[__intrinsic("input_at_vertex")] T GetAttributeAtVertex<T : __Shapes>(T input, uint vertex);
+
 [__intrinsic("non_uniform")] internal void __non_uniform<T>(T index);
 
 /// The index itself. It allows the threads of a wave to pick different elements of an array of resources.
@@ -35,7 +38,7 @@ T asDynamicUniform<T>(T value) { return value; }
 [__requires("interpolation_functions")] T EvaluateAttributeAtCentroid<T : __Numbers>(T input);
 [__requires("interpolation_functions")] T EvaluateAttributeAtSample<T : __Numbers>(T input, uint sampleIndex);
 [__requires("interpolation_functions")] T EvaluateAttributeSnapped<T : __Numbers>(T input, int2 offset);
-[__requires("per_vertex_inputs")] T GetAttributeAtVertex<T : __Shapes>(T input, uint vertex);
+
 [__requires("sample_queries")] uint GetRenderTargetSampleCount();
 [__requires("sample_queries")] float2 GetRenderTargetSamplePosition(int sampleIndex);
 [__requires("helper_lanes")] bool IsHelperLane();

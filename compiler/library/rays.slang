@@ -1,7 +1,10 @@
 // Ray queries.
 
 /// A scene that rays are traced through: wgpu's `Tlas`.
-[__builtin("acceleration_structure")] struct RaytracingAccelerationStructure {}
+[__builtin("acceleration_structure")] struct RaytracingAccelerationStructure
+{
+    [__requires("pointers")] __init(uint64_t address);
+}
 
 /// The points `Origin + t * Direction` for `t` from `TMin` to `TMax`.
 struct RayDesc { float3 Origin; float TMin; float3 Direction; float TMax; }

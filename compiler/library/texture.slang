@@ -288,6 +288,8 @@ struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.Re
 {
     T Load(vector<int, N> at) { return __texel_load<T>(__image, at, 0); }
     T Load(vector<int, N> at, out uint status) { status = 0; return Load(at); }
+    [__requires("float_texture_atomics")] void InterlockedAddF32(vector<uint, N> at, float value, out float original);
+    [__requires("float_texture_atomics")] float InterlockedAddF32(vector<uint, N> at, float value);
     void Store(vector<uint, N> at, T value) { __texel_store(__image, at, value); }
     [__texel] __subscript(vector<uint, N> at) -> T
     {

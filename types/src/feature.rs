@@ -36,6 +36,10 @@ macro_rules! with_features {
             MeshShaderPoints = EXPERIMENTAL_MESH_SHADER_POINTS,
             CoherentMemory = MEMORY_DECORATION_COHERENT,
             VolatileMemory = MEMORY_DECORATION_VOLATILE,
+            SubgroupBarrier = SUBGROUP_BARRIER,
+            DrawIndex = SHADER_DRAW_INDEX,
+            PerVertexInputs = SHADER_PER_VERTEX,
+            BufferBindingArray = BUFFER_BINDING_ARRAY,
         }
     };
 }

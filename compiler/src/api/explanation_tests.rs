@@ -12,8 +12,12 @@ fn diagnostics(text: &str, code: Code) -> Vec<Diagnostic> {
     let profile = if code == Code::NotInWebGpu { Profile::WebGpu } else { Profile::Wgpu };
     let path = PathBuf::from("example.slang");
     let files = HashMap::from([(path.clone(), text.to_owned())]);
-    let options =
-        Options { targets: vec![Target::Spirv, Target::Wgsl], profile, ..Options::default() };
+    let options = Options {
+        targets: vec![Target::Spirv, Target::Wgsl],
+        profile,
+        single_module: code == Code::FixedConstant,
+        ..Options::default()
+    };
     compile(&Source::File(path), &options, Arc::new(files)).diagnostics
 }
 

@@ -36,6 +36,7 @@ fn passes(profile: Profile) -> &'static [Pass] {
             BIND,
             SIMPLIFY,
             JUDGE_CAPABILITIES,
+            FLATTEN_GROUP_ARRAYS,
             RESOLVE_HANDLES,
             LOWER_MEMORY,
             EXPAND_OPERATIONS,
@@ -48,6 +49,7 @@ fn passes(profile: Profile) -> &'static [Pass] {
             BIND,
             SIMPLIFY,
             JUDGE_CAPABILITIES,
+            FLATTEN_GROUP_ARRAYS,
             RESOLVE_HANDLES,
             LOWER_MEMORY,
             EXPAND_OPERATIONS,
@@ -62,6 +64,7 @@ fn passes(profile: Profile) -> &'static [Pass] {
             BIND,
             SIMPLIFY,
             JUDGE_CAPABILITIES,
+            FLATTEN_GROUP_ARRAYS,
             RESOLVE_HANDLES,
             LOWER_MEMORY,
             EXPAND_OPERATIONS,
@@ -138,6 +141,14 @@ const JUDGE_CAPABILITIES: Pass = Pass {
     name: "judge capabilities",
     leaves: Some(IrForm::Simplified),
     run: |session, unit| capabilities::judge(session, &mut unit.program.module, unit.profile),
+};
+
+const FLATTEN_GROUP_ARRAYS: Pass = Pass {
+    name: "flatten group arrays",
+    leaves: Some(IrForm::Simplified),
+    run: |session, unit| {
+        legalize::flatten_group_arrays(session, &mut unit.program.module, &mut unit.layouts)
+    },
 };
 
 /// Makes each access to a resource name its binding.

@@ -14,7 +14,7 @@ use crate::base::{Map, Name, Set, limits};
 use crate::interface::bind::storage_features;
 use crate::ir::{
     CallSite, Capability, EntryPoint, Function, FunctionId, Inst, Intrinsic, Module, Op,
-    Requirement, Rewritten, Term, rewrite,
+    Requirement, Rewritten, Symbol, Term, rewrite,
 };
 
 /// Reports each capability that an entry point needs and the profile lacks.
@@ -37,6 +37,20 @@ pub(crate) fn judge(session: &mut Session, module: &mut Module, profile: Profile
     if may_have_needs {
         remove_markers(module);
     }
+}
+
+/// Reports what the interpreter lacks, where that only shows once resources have their bindings.
+pub(crate) fn report_missing(
+    session: &mut Session,
+    module: &Module,
+    capability: Capability,
+    symbol: Symbol,
+) {
+    Judge { session, module, profile: Profile::Interpreter, can_choose: false }.report(
+        capability,
+        symbol.name,
+        symbol.span,
+    );
 }
 
 /// Initializers and constants that no entry point uses may hold some too.
@@ -184,7 +198,11 @@ impl Judge<'_> {
             name => format!("`{name}`"),
         };
         let (wording, profile) = (wording(capability), self.profile.name());
-        let message = format!("{subject} needs {}, which {profile} does not have", wording.what);
+        let message = if self.profile.is_experimental(capability) {
+            format!("{subject} needs {}, which inslang does not write for {profile}", wording.what)
+        } else {
+            format!("{subject} needs {}, which {profile} does not have", wording.what)
+        };
         let report = self.session.report_once(Code::Unsupported, span, message)?;
         let serves = |other: &Profile| other.support(capability) == Support::Native;
         if let Some(other) = Profile::ALL.into_iter().find(serves) {
@@ -252,6 +270,10 @@ fn capability_of(feature: Feature) -> Option<Capability> {
         Feature::EarlyDepthTest => Capability::EarlyDepthTest,
         Feature::TextureBindingArray => Capability::BindingArrays,
         Feature::RayQuery => Capability::RayQueries,
+        Feature::BufferBindingArray => Capability::BufferArrays,
+        Feature::SubgroupBarrier => Capability::WaveBarriers,
+        Feature::DrawIndex => Capability::DrawIndex,
+        Feature::PerVertexInputs => Capability::PerVertexInputs,
         Feature::MeshShader => Capability::MeshShading,
         Feature::TextureAtomics => Capability::TextureAtomics,
         Feature::VertexWritableStorage => Capability::VertexWrites,

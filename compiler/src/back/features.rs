@@ -111,6 +111,8 @@ impl Finder<'_> {
         let terms = &self.module.terms;
         if intrinsic.is_wave_operation() {
             self.found.push(Feature::Subgroup);
+        } else if intrinsic.is_wave_barrier() {
+            self.found.extend([Feature::Subgroup, Feature::SubgroupBarrier]);
         } else if intrinsic.is_ray_query() {
             self.found.push(Feature::RayQuery);
         } else if intrinsic.is_atomic() {
@@ -149,7 +151,14 @@ impl Finder<'_> {
     }
 
     fn binding(&mut self, slot: &Slot, stage: Stage) {
-        if slot.count != Count::One {
+        if slot.is_buffer_array() {
+            // Whether the threads of a wave agree on an index is not known, so they may always differ.
+            self.found.extend([
+                Feature::BufferBindingArray,
+                Feature::StorageResourceBindingArray,
+                Feature::NonUniformTextureIndexing,
+            ]);
+        } else if slot.count != Count::One {
             self.found.push(Feature::TextureBindingArray);
         }
         self.found.extend(match declared_coherence(self.options, self.bindings, slot) {
@@ -180,6 +189,8 @@ fn of_port(port: Port) -> Option<Feature> {
         Port::BuiltIn(Corners(Topology::Points)) => Feature::MeshShaderPoints,
         Port::Location { .. } if port.is_per_primitive() => Feature::MeshShader,
         Port::BuiltIn(ViewIndex) => Feature::Multiview,
+        Port::BuiltIn(DrawIndex) => Feature::DrawIndex,
+        Port::Location { is_per_vertex: true, .. } => Feature::PerVertexInputs,
         Port::BuiltIn(ClipDistances) => Feature::ClipDistances,
         Port::BuiltIn(PrimitiveIndex) => Feature::PrimitiveIndex,
         Port::BuiltIn(Barycentrics { .. }) => Feature::Barycentrics,

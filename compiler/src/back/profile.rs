@@ -76,18 +76,28 @@ impl Profile {
                 | EarlyDepthTest
                 | Multiview
                 | Barycentrics
+                | BufferArrays
+                | WaveBarriers
+                | DrawIndex
+                | PerVertexInputs
         );
         match (self, capability) {
             _ if !is_in_wgpu => Support::Missing,
             (Self::WebGpu, FloatAtomics | CoherentMemory) => Support::Emulated,
             (Self::WebGpu, _) => Support::NativeWgpuOnly,
-            (Self::Interpreter, RayQueries | TextureAtomics) => Support::Missing,
+            (Self::Interpreter, RayQueries | TextureAtomics | BufferArrays) => Support::Missing,
             (Self::Wgpu | Self::Interpreter, _) => Support::Native,
         }
     }
 
     pub fn lacks(self, capability: Capability) -> bool {
         self.support(capability) == Support::Missing
+    }
+
+    /// Whether wgpu has it among its experimental features, though no writer here uses that.
+    pub fn is_experimental(self, capability: Capability) -> bool {
+        use Capability::{CooperativeTypes, HitGeometry, RayPipelines};
+        self == Self::Wgpu && matches!(capability, RayPipelines | CooperativeTypes | HitGeometry)
     }
 
     /// Whether its WGSL has the directives for waves, which browsers need and wgpu refuses.
@@ -132,6 +142,10 @@ pub(crate) fn wording(capability: Capability) -> Wording {
             ("a binding that holds an array of textures or samplers", "use a texture with layers")
         }
 
+        BufferArrays => (
+            "a binding that holds an array of buffers",
+            "give the array a length of at most 64, and each element gets a binding",
+        ),
         TextureBuffers => ("texture buffers", "use a `ConstantBuffer`"),
         ShaderRecords => ("shader records", "use a `ConstantBuffer`"),
         CounterBindings => (
@@ -164,7 +178,7 @@ pub(crate) fn wording(capability: Capability) -> Wording {
             ("cooperative vectors and matrices", "use arrays, vectors and matrices")
         }
         FloatAtomics => ("atomics on floats", "keep its bits in a `uint`"),
-        FloatCompareExchange => ("a compare-exchange on a `float`", "keep its bits in a `uint`"),
+        FloatTextureAtomics => ("atomics on a texture of floats", "use a buffer"),
         HalfAtomics => ("16-bit atomics", "use `Atomic<float>` or `InterlockedAddF32`"),
         WideByteAtomics => (
             "64-bit atomics on a byte-address buffer",
@@ -197,7 +211,8 @@ pub(crate) fn wording(capability: Capability) -> Wording {
             "the writes of a helper lane have no effect, so leave the test out",
         ),
         FragmentInterlock => ("ordered fragments", "use atomics on a buffer"),
-        DrawParameters => ("the parameters of the draw", "pass the value in a uniform"),
+        DrawParameters => ("the start of the draw", "pass the value in a uniform"),
+        DrawIndex => ("`SV_DrawIndex`", "pass the value in a uniform"),
         LayeredRendering => {
             ("layered rendering", "render to a view of one layer, or use `SV_ViewID`")
         }

@@ -40,6 +40,7 @@ capabilities! {
     Pointers "pointers",
     DescriptorHeap "descriptor_heap",
     BindingArrays "binding_arrays",
+    BufferArrays "buffer_arrays",
 
     TextureBuffers "texture_buffers",
     ShaderRecords "shader_records",
@@ -65,10 +66,11 @@ capabilities! {
     SmallFloats "small_floats",
     CooperativeTypes "cooperative_types",
     FloatAtomics "float_atomics",
-    FloatCompareExchange "float_compare_exchange",
+
     HalfAtomics "half_atomics",
     WideByteAtomics "wide_byte_atomics",
     TextureAtomics "texture_atomics",
+    FloatTextureAtomics "float_texture_atomics",
 
     // Waves and rays.
     WaveBarriers "wave_barriers",
@@ -88,6 +90,7 @@ capabilities! {
     HelperLanes "helper_lanes",
     FragmentInterlock "fragment_interlock",
     DrawParameters "draw_parameters",
+    DrawIndex "draw_index",
     LayeredRendering "layered_rendering",
     ViewportArrays "viewport_arrays",
     CullDistances "cull_distances",

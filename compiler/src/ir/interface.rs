@@ -2,6 +2,7 @@
 
 use super::{EnumId, FunctionId, GlobalId, List, Ty};
 use crate::base::reflect::{Access, StorageFormat, WaveSizes};
+pub(crate) use crate::base::reflect::{Interpolation, Sampling};
 use crate::base::source::Span;
 use crate::base::{MatrixOrder, Name, Stage, Topology};
 
@@ -127,20 +128,6 @@ pub(crate) struct ExplicitBinding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Interpolation {
-    Flat,
-    NoPerspective,
-    /// A mesh shader gives it for a whole primitive.
-    PerPrimitive,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sampling {
-    Centroid,
-    Sample,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Normalized {
     Unsigned,
     Signed,
@@ -172,8 +159,10 @@ pub(crate) enum Port {
     Location {
         location: u32,
         blend_source: Option<u32>,
-        interpolation: Option<Interpolation>,
-        sampling: Option<Sampling>,
+        interpolation: Interpolation,
+        sampling: Sampling,
+        /// The input is an array, with the value of each corner of the triangle.
+        is_per_vertex: bool,
     },
 }
 
@@ -183,7 +172,7 @@ impl Port {
         use BuiltIn::*;
         matches!(
             self,
-            Self::Location { interpolation: Some(Interpolation::PerPrimitive), .. }
+            Self::Location { interpolation: Interpolation::PerPrimitive, .. }
                 | Self::BuiltIn(CullPrimitive | Corners(_) | PrimitiveIndex)
         )
     }
@@ -203,6 +192,7 @@ pub(crate) enum BuiltIn {
     WaveCount,
     VertexIndex,
     InstanceIndex,
+    DrawIndex,
     ViewIndex,
     Position,
     ClipDistances,

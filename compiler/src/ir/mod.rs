@@ -15,6 +15,7 @@ mod function;
 mod interface;
 mod intrinsic;
 pub(crate) mod layout;
+mod length;
 mod ray;
 mod reach;
 mod term;
@@ -31,6 +32,7 @@ pub(crate) use derivative::*;
 pub(crate) use function::*;
 pub(crate) use interface::*;
 pub(crate) use intrinsic::*;
+pub(crate) use length::{Length, SpecializedSize};
 pub(crate) use ray::HitField;
 pub(crate) use reach::{Reach, Summaries};
 pub(crate) use term::*;
@@ -103,13 +105,15 @@ pub(crate) struct Struct {
     pub notes: Notes,
 }
 
-/// Marks a struct of the library that later passes treat in a way of its own.
+/// Marks a struct that later passes treat in a way of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StructTag {
     Optional,
     RayQuery,
     /// Users see it as one resource, such as a `Texture2D`. That resource is its first field.
     ResourceWrapper,
+    /// Legalization has made it around contents that are no struct, since SPIR-V wants one.
+    BufferWrapper,
 }
 
 /// What is known of the value of `S s = {};`.
@@ -168,7 +172,14 @@ pub(crate) enum FieldTag {
 
 impl Global {
     pub fn new(symbol: Symbol, ty: Ty, storage: Storage) -> Self {
-        Self { symbol, ty, storage, initializer: None, decorations: Decorations::default() }
+        Self {
+            symbol,
+            ty,
+            storage,
+            initializer: None,
+            specialized_size: None,
+            decorations: Decorations::default(),
+        }
     }
 }
 
@@ -212,6 +223,8 @@ pub(crate) struct Global {
     /// per thread, after those of the globals that it reads. For a specialization constant it
     /// folds to the default.
     pub initializer: Option<FunctionId>,
+    /// For a `groupshared` array whose length depends on specialization constants.
+    pub specialized_size: Option<Box<SpecializedSize>>,
     pub decorations: Decorations,
 }
 

@@ -4,6 +4,7 @@ use std::ops::Index;
 use std::rc::Rc;
 
 use super::{AddressSpace, EnumId, FunctionId, StructId, TableId};
+use crate::base::reflect::Dimension;
 use crate::base::{BinaryOp, Interner, Name, Scalar, UnaryOp, handle};
 
 handle! {
@@ -92,6 +93,7 @@ pub(crate) enum Resource {
     Bound,
 }
 
+/// The shape as Slang has it. The host binds a view of a [`Dimension`], of which there are fewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TextureShape {
     D1,
@@ -105,6 +107,17 @@ pub(crate) enum TextureShape {
 }
 
 impl TextureShape {
+    pub fn dimension(self) -> Dimension {
+        match self {
+            Self::D1 => Dimension::D1,
+            Self::D2 | Self::D2Multisampled => Dimension::D2,
+            Self::D1Array | Self::D2Array => Dimension::D2Array,
+            Self::D3 => Dimension::D3,
+            Self::Cube => Dimension::Cube,
+            Self::CubeArray => Dimension::CubeArray,
+        }
+    }
+
     pub fn is_array(self) -> bool {
         matches!(self, Self::D1Array | Self::D2Array | Self::CubeArray)
     }

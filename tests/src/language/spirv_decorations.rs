@@ -155,9 +155,9 @@ fn the_base_vertex_can_only_be_subtracted_from_the_index() {
     for operation in ["OpISub %int %first %i", "OpISub %int %one %first", "OpIAdd %int %i %first"] {
         assert!(error(VERTEX, "", &code(operation)).contains("where a draw starts"), "{operation}");
     }
-    let draw_index =
-        error(VERTEX, "OpDecorate %base BuiltIn DrawIndex", &code("OpCopyObject %int %first"));
-    assert!(draw_index.contains("`DrawIndex`"));
+    let device =
+        error(VERTEX, "OpDecorate %base BuiltIn DeviceIndex", &code("OpCopyObject %int %first"));
+    assert!(device.contains("`DeviceIndex`"));
 }
 
 #[test]

@@ -140,6 +140,7 @@ impl<'a> Reader<'a> {
                 stride: self.number()?,
             },
             3 => Preset::System(self.case(System::ALL)?, self.case(&[0, 1, 2])?),
+            4 => Preset::HighWord { id: self.number()?, default: self.number()? },
             _ => return Err(damaged("a preset is unknown")),
         })
     }

@@ -83,6 +83,7 @@ impl Kernel {
                 _ if bits < 1 << 16 => bits.to_string(),
                 _ => format!("{bits:#x}"),
             },
+            Some(Preset::HighWord { id, .. }) => format!("high(constant({id}))"),
             Some(Preset::Specialization { id, .. }) => format!("constant({id})"),
             Some(&Preset::Length { resource, .. }) => {
                 format!("length({})", self.resource(resource))

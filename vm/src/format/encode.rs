@@ -103,6 +103,7 @@ impl Writer {
             Preset::Length { resource, offset, stride } => {
                 self.numbers(&[2, resource, offset, stride])
             }
+            Preset::HighWord { id, default } => self.numbers(&[4, id, default]),
             Preset::System(value, axis) => self.numbers(&[3, value as u32, axis as u32]),
         }
     }

@@ -72,7 +72,7 @@ pub enum Preset {
     Specialization {
         /// The constant's `SpecId`.
         id: u32,
-        /// The constant's type, which has 32 bits.
+        /// The constant's type. It has 32 bits, or else is `F64`, and this is its low word.
         ty: Type,
         /// The constant's bits, unless the host sets it.
         default: u32,
@@ -88,6 +88,13 @@ pub enum Preset {
     },
     /// A system value, and its axis if it has three.
     System(System, u8),
+    /// The high word of a specialization constant that is a `double`.
+    HighWord {
+        /// The constant's `SpecId`.
+        id: u32,
+        /// The word, unless the host sets the constant.
+        default: u32,
+    },
 }
 
 op::numbered! {

@@ -103,6 +103,7 @@ pub(crate) enum OpKind {
     Control,
     Print,
     Assert,
+    WaveBarrier,
 }
 
 macro_rules! operations {
@@ -249,4 +250,5 @@ operations! {
     }
     Print: Untyped "p" "" "*" { Print "Prints for each active lane." }
     Assert: Untyped "" "" "w" { Assert "Stops the dispatch if the input is false in an active lane." }
+    WaveBarrier: Untyped "" "" "" { WaveBarrier "Orders memory among the lanes of a wave, which run in step anyway." }
 }

@@ -44,8 +44,8 @@ impl Kernel {
         }
         for preset in &self.presets {
             let is_sound = match *preset {
-                Preset::Constant(_) => true,
-                Preset::Specialization { ty, .. } => ty.words() == 1,
+                Preset::Constant(_) | Preset::HighWord { .. } => true,
+                Preset::Specialization { ty, .. } => ty.words() == 1 || ty == Type::F64,
                 Preset::Length { resource, stride, .. } => stride > 0 && self.names('m', resource),
                 Preset::System(_, axis) => axis < 3,
             };

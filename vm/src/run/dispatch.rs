@@ -219,17 +219,19 @@ fn bind<'a>(kind: &ResourceKind, bound: Option<&'a Bound<'a>>) -> Result<Space<'
 }
 
 fn value(preset: &Preset, dispatch: &Dispatch, spaces: &[Space]) -> u32 {
+    let given =
+        |id| dispatch.constants.iter().find(|&&(given, _)| given == id).map(|&(_, value)| value);
     match *preset {
         Preset::Constant(bits) => bits,
-        Preset::Specialization { id, ty, default } => dispatch
-            .constants
-            .iter()
-            .find(|&&(given, _)| given == id)
-            .map_or(default, |&(_, value)| match ty {
-                Type::F32 => (value as f32).to_bits(),
-                Type::I32 => value as i32 as u32,
-                _ => value as u32,
-            }),
+        Preset::Specialization { id, ty, default } => given(id).map_or(default, |value| match ty {
+            Type::F32 => (value as f32).to_bits(),
+            Type::F64 => value.to_bits() as u32,
+            Type::I32 => value as i32 as u32,
+            _ => value as u32,
+        }),
+        Preset::HighWord { id, default } => {
+            given(id).map_or(default, |value| (value.to_bits() >> 32) as u32)
+        }
         Preset::Length { resource, offset, stride } => {
             (spaces[resource as usize].words().len() as u32 * 4).saturating_sub(offset) / stride
         }

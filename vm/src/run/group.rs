@@ -27,6 +27,8 @@ pub struct Wave {
     local_ids: [Lanes; 3],
     /// The loop iterations so far, which only checked mode counts.
     pub iterations: u64,
+    /// How many barriers for the wave it has passed, which only checked mode asks.
+    pub barriers: u32,
 }
 
 /// What the waves of a workgroup share.
@@ -166,6 +168,7 @@ impl Wave {
             threads: Mask::MAX >> (LANES as u32).saturating_sub(threads),
             local_ids,
             iterations: 0,
+            barriers: 0,
         }
     }
 
@@ -250,6 +253,7 @@ impl<'a> Group<'a> {
             OpKind::Clear => self.clear(wave),
             OpKind::StoreBits => return self.store_bits(wave),
             OpKind::Print => self.print(wave),
+            OpKind::WaveBarrier => wave.barriers = wave.barriers.wrapping_add(1),
             OpKind::Assert => {
                 let [_, _, inputs] = self.operands(wave);
                 let failed = wave.control.active & !wave.registers[inputs[0] as usize].mask();

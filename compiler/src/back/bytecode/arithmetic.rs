@@ -241,6 +241,7 @@ impl Body<'_, '_> {
             | Intrinsic::Generic(_)
             | Intrinsic::Static(_)
             | Intrinsic::Requires(_)
+            | Intrinsic::Input(_)
             | Intrinsic::Thread(_)
             | Intrinsic::Handle(_)
             | Intrinsic::Cast(CastOp::Reinterpret)

@@ -14,6 +14,7 @@ mod values;
 
 use inslang_vm::format::{Kernel, Op, Place, Preset, Type};
 
+use super::capabilities;
 use super::profile::Profile;
 use crate::base::session::Session;
 use crate::base::source::Span;
@@ -22,7 +23,8 @@ use crate::interface::Program;
 use crate::interface::bind::Bindings;
 use crate::ir::layout::Layouts;
 use crate::ir::{
-    EntryPoint, Extent, Function, FunctionId, GlobalId, Module, Reach, Stage, Summaries, Ty, Value,
+    Capability, EntryPoint, Extent, Function, FunctionId, GlobalId, Module, Reach, Stage,
+    Summaries, Ty, Value,
 };
 use values::Held;
 
@@ -48,6 +50,18 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         let reach = summaries.reach(entry.function);
         let mut needs = reach.intrinsics.iter().filter_map(|(intrinsic, _)| intrinsic.capability());
         if needs.any(|capability| Profile::Interpreter.lacks(capability)) {
+            continue;
+        }
+        if let Some(slot) = reach.slots(module).find(|&slot| bindings.slots[slot].is_buffer_array())
+        {
+            if Profile::of(&session.options) == Profile::Interpreter {
+                capabilities::report_missing(
+                    session,
+                    module,
+                    Capability::BufferArrays,
+                    module.globals[bindings.slots[slot].global].symbol,
+                );
+            }
             continue;
         }
         let mut writer = Writer {

@@ -33,9 +33,15 @@ impl Writer<'_> {
                     .initial_value(id)
                     .inspect(|&constant| self.flatten(constant, &mut default));
                 let scalar = self.module.terms.scalar_of(global.ty).expect("it has been checked");
-                let (ty, default) = (type_of(scalar), default.pop().unwrap_or(0));
-                let preset = Preset::Specialization { id: number, ty, default };
-                return Held::Registers(vec![self.preset(preset)]);
+                let (ty, word) =
+                    (type_of(scalar), |index| default.get(index).copied().unwrap_or(0));
+                let words = [
+                    Preset::Specialization { id: number, ty, default: word(0) },
+                    Preset::HighWord { id: number, default: word(1) },
+                ];
+                return Held::Registers(
+                    words[..ty.words()].iter().map(|&word| self.preset(word)).collect(),
+                );
             }
             Storage::Input(Port::BuiltIn(built_in)) => return self.input(built_in, global.ty),
             Storage::Private => ResourceKind::Private(self.words(global.ty)),

@@ -14,6 +14,9 @@ impl Body<'_, '_> {
             Barrier::Device | Barrier::All => {
                 self.emit(Op::DeviceBarrier, Type::U32, [&[], &[], &[]])
             }
+            Barrier::GroupInWave | Barrier::AllInWave => {
+                self.emit(Op::WaveBarrier, Type::U32, [&[], &[], &[]])
+            }
             // A workgroup's accesses happen in order anyway.
             Barrier::GroupFence | Barrier::DeviceFence | Barrier::AllFence => {}
         }

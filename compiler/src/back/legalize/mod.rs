@@ -16,6 +16,7 @@ mod bits;
 mod coherence;
 mod expand;
 mod flow;
+mod group_arrays;
 mod handles;
 mod interpreted;
 mod memory;
@@ -28,6 +29,7 @@ mod trace;
 
 pub(crate) use annotations::apply_annotations;
 pub(crate) use coherence::{declared_coherence, refuse_coherent_textures};
+pub(crate) use group_arrays::flatten_group_arrays;
 pub(crate) use handles::introduce_handles;
 pub(crate) use memory::lower_memory;
 pub(crate) use ray_queries::refuse_arrays_of_queries;

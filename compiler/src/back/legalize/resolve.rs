@@ -149,7 +149,7 @@ impl Resolver<'_> {
         };
         Rewritten::Replace(match inst.op {
             Op::Contents => match self.known_slot(builder, handle) {
-                Some(slot) => builder.global(self.bindings.slots[slot].global),
+                Some(slot) => self.address(builder, handle, slot),
                 None => return Rewritten::Keep,
             },
             Op::Intrinsic(Intrinsic::Buffer(BufferOp::Stride)) => {
@@ -172,7 +172,7 @@ impl Resolver<'_> {
     }
 
     fn stride(&self, builder: &Builder, buffer: Value) -> u32 {
-        if let Op::Global(id, _) = builder.inst(buffer).op
+        if let Op::Global(id, _) = builder.inst(builder.function.base_of(buffer)).op
             && let Storage::Bound(slot, _) = builder.module.globals[id].storage
             && let Slot { kind: BindingKind::Storage { .. }, contents: Some(contents), .. } =
                 self.bindings.slots[slot]
@@ -195,14 +195,20 @@ impl Resolver<'_> {
         }
     }
 
+    /// The address of the resource that a handle names, given its slot.
+    fn address(&self, builder: &mut Builder, handle: Value, slot: SlotId) -> Value {
+        let slot = &self.bindings.slots[slot];
+        let address = builder.global(slot.global);
+        if slot.count == Count::One {
+            return address;
+        }
+        let element = element_of(builder, handle);
+        builder.element_address(address, element)
+    }
+
     fn dispatch(&self, builder: &mut Builder, handle: Value, ty: Ty, access: Access) -> Value {
         let at_slot = |builder: &mut Builder, slot: SlotId| {
-            let slot = &self.bindings.slots[slot];
-            let mut address = builder.global(slot.global);
-            if slot.count != Count::One {
-                let element = element_of(builder, handle);
-                address = builder.element_address(address, element);
-            }
+            let address = self.address(builder, handle, slot);
             access(builder, address)
         };
         if let Some(slot) = self.known_slot(builder, handle) {

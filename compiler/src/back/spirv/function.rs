@@ -437,7 +437,39 @@ impl Body<'_, '_> {
         }
         let pointee = self.writer.ty(self.pointee(address));
         let pointer = self.writer.pointer(storage_class(self.address_space(address)), pointee);
-        self.apply(spirv::Op::AccessChain, pointer, &chain)
+        self.access_chain(address, pointer, &chain)
+    }
+
+    /// A pointer to a storage buffer, which is a variable or an element of an array of buffers.
+    pub(super) fn buffer(&mut self, address: Value) -> Word {
+        let inst = &self.function.insts[address];
+        let Op::ElementAddress = inst.op else { return self.address(address) };
+        let Op::Global(array, _) = self.function.insts[inst.args[0]].op else {
+            return self.address(address);
+        };
+        let chain = self.chain(address);
+        let pointer =
+            self.writer.pointer(spirv::StorageClass::StorageBuffer, self.writer.blocks[&array]);
+        self.access_chain(address, pointer, &chain)
+    }
+
+    /// An access chain into the variable that `address` leads into.
+    pub fn access_chain(&mut self, address: Value, pointer: Word, chain: &[Word]) -> Word {
+        let id = self.apply(spirv::Op::AccessChain, pointer, chain);
+        if self.address_space(address) == AddressSpace::Storage
+            && self
+                .writer
+                .bindings
+                .slot_at(self.writer.module, self.function, address)
+                .is_buffer_array()
+        {
+            // naga would take the array for one buffer. It refuses this capability, so it cannot.
+            self.writer.extension("SPV_EXT_descriptor_indexing");
+            self.writer.capability(spirv::Capability::ShaderNonUniform);
+            self.writer.capability(spirv::Capability::StorageBufferArrayNonUniformIndexing);
+            self.writer.decorate(id, spirv::Decoration::NonUniform, None);
+        }
+        id
     }
 
     fn arm(&mut self, label: Word, region: RegionId, next: Word) {

@@ -53,7 +53,9 @@ impl Writer<'_> {
     pub(super) fn global(&mut self, global: GlobalId) -> Word {
         if self.globals[global.index()] == 0 {
             let id = self.declare_global(global);
-            self.name(id, &self.session.names[self.module.globals[global].symbol.name]);
+            if !self.fixed.contains(&global) {
+                self.name(id, &self.session.names[self.module.globals[global].symbol.name]);
+            }
             self.globals[global.index()] = id;
         }
         self.globals[global.index()]
@@ -62,8 +64,11 @@ impl Writer<'_> {
     fn declare_global(&mut self, global: GlobalId) -> Word {
         let (source, initial) = (&self.module.globals[global], self.module.initial_value(global));
         if let Storage::SpecializationConstant { id } = source.storage {
-            let constant = self.specialization_constant(source.ty, initial);
-            self.decorate(constant, Decoration::SpecId, id.map(literal));
+            let constant =
+                self.specialization_constant(source.ty, initial, self.fixed.contains(&global));
+            if !self.fixed.contains(&global) {
+                self.decorate(constant, Decoration::SpecId, id.map(literal));
+            }
             return constant;
         }
         let class = storage_class(source.storage.address_space());
@@ -90,7 +95,7 @@ impl Writer<'_> {
         id
     }
 
-    fn specialization_constant(&mut self, ty: Ty, default: Option<Ty>) -> Word {
+    fn specialization_constant(&mut self, ty: Ty, default: Option<Ty>, is_fixed: bool) -> Word {
         let bits = match default.map(|constant| self.module.terms[constant]) {
             Some(Term::Number(_, bits)) => bits,
             _ => 0,
@@ -98,6 +103,7 @@ impl Writer<'_> {
         let scalar = self.module.terms.scalar_of(ty).expect("the type has been checked");
         let ty = Some(self.ty(ty));
         match scalar {
+            _ if is_fixed => self.number(scalar, bits),
             Scalar::Bool if bits == 0 => self.declare(Op::SpecConstantFalse, ty, &[]),
             Scalar::Bool => self.declare(Op::SpecConstantTrue, ty, &[]),
             _ => self.declare(Op::SpecConstant, ty, &[number_literal(scalar, bits)]),
@@ -105,10 +111,17 @@ impl Writer<'_> {
     }
 
     fn binding(&mut self, slot: &Slot, ty: Ty, class: StorageClass) -> Word {
+        let ty = match self.module.terms[ty] {
+            Term::Array(one, _) | Term::RuntimeArray(one) => one,
+            _ => ty,
+        };
         let mut ty = match slot.kind {
             BindingKind::Uniform { .. } | BindingKind::Storage { .. } => self.block(ty, class),
             _ => self.handle_type(slot),
         };
+        if slot.is_buffer_array() {
+            self.blocks.insert(slot.global, ty);
+        }
         if slot.count != Count::One {
             ty = if let Count::Fixed(len) = slot.count {
                 self.array(ty, Some(len))
@@ -145,7 +158,9 @@ impl Writer<'_> {
     }
 
     fn location(&mut self, id: Word, port: Port) {
-        let Port::Location { location, blend_source, interpolation, sampling } = port else {
+        let Port::Location { location, blend_source, interpolation, sampling, is_per_vertex } =
+            port
+        else {
             return;
         };
         self.decorate(id, Decoration::Location, Some(literal(location)));
@@ -153,24 +168,27 @@ impl Writer<'_> {
             self.decorate(id, Decoration::Index, Some(literal(index)));
         }
         match interpolation {
-            Some(Interpolation::Flat) => self.decorate(id, Decoration::Flat, None),
-            Some(Interpolation::NoPerspective) => {
-                self.decorate(id, Decoration::NoPerspective, None)
+            _ if is_per_vertex => {
+                self.extension("SPV_KHR_fragment_shader_barycentric");
+                self.capability(Capability::FragmentBarycentricKHR);
+                self.decorate(id, Decoration::PerVertexKHR, None);
             }
-            Some(Interpolation::PerPrimitive) => {
+            Interpolation::Flat => self.decorate(id, Decoration::Flat, None),
+            Interpolation::Linear => self.decorate(id, Decoration::NoPerspective, None),
+            Interpolation::PerPrimitive => {
                 self.enable_meshes();
                 self.decorate(id, Decoration::Flat, None);
                 self.decorate(id, Decoration::PerPrimitiveEXT, None);
             }
-            None => {}
+            Interpolation::Perspective => {}
         }
         match sampling {
-            Some(Sampling::Centroid) => self.decorate(id, Decoration::Centroid, None),
-            Some(Sampling::Sample) => {
+            Sampling::Centroid => self.decorate(id, Decoration::Centroid, None),
+            Sampling::Sample => {
                 self.capability(Capability::SampleRateShading);
                 self.decorate(id, Decoration::Sample, None);
             }
-            None => {}
+            Sampling::Center => {}
         }
     }
 
@@ -189,6 +207,7 @@ impl Writer<'_> {
             BuiltIn::WaveCount => (NumSubgroups, wave),
             BuiltIn::VertexIndex => (VertexIndex, None),
             BuiltIn::InstanceIndex => (InstanceIndex, None),
+            BuiltIn::DrawIndex => (DrawIndex, Some(Capability::DrawParameters)),
             BuiltIn::ViewIndex => (ViewIndex, Some(Capability::MultiView)),
             BuiltIn::Position => (Position, None),
             BuiltIn::ClipDistances => (ClipDistance, Some(Capability::ClipDistance)),

@@ -80,6 +80,7 @@ impl Body<'_, '_> {
             | Intrinsic::Generic(_)
             | Intrinsic::Static(_)
             | Intrinsic::Requires(_)
+            | Intrinsic::Input(_)
             | Intrinsic::Thread(_)
             | Intrinsic::Handle(_)
             | Intrinsic::Cast(CastOp::Reinterpret)
@@ -175,7 +176,7 @@ impl Body<'_, '_> {
         let ir::Op::FieldAddress(member) = array.op else {
             unreachable!("the array is in a buffer")
         };
-        let (buffer, ty) = (self.address(array.args[0]), self.writer.ty(Ty::UINT));
+        let (buffer, ty) = (self.buffer(array.args[0]), self.writer.ty(Ty::UINT));
         self.emit(Op::ArrayLength, ty, &[Operand::IdRef(buffer), literal(member)])
     }
 
@@ -225,7 +226,14 @@ impl Body<'_, '_> {
             semantics |= MemorySemantics::WORKGROUP_MEMORY;
         }
         let mut scope = Scope::Workgroup;
-        if !matches!(intrinsic, Barrier::Group | Barrier::GroupFence) {
+        let mut waiting = Scope::Workgroup;
+        if let Barrier::GroupInWave | Barrier::AllInWave = intrinsic {
+            self.writer.capability(Capability::GroupNonUniform);
+            // naga tells a barrier for one wave by this bit, and not by its scope.
+            semantics |= MemorySemantics::SUBGROUP_MEMORY;
+            waiting = Scope::Subgroup;
+        }
+        if !matches!(intrinsic, Barrier::Group | Barrier::GroupFence | Barrier::GroupInWave) {
             scope = Scope::Device;
             semantics |= MemorySemantics::UNIFORM_MEMORY;
             let mut slots = self.writer.bindings.slots.iter();
@@ -233,15 +241,17 @@ impl Body<'_, '_> {
                 semantics |= MemorySemantics::IMAGE_MEMORY;
             }
         }
-        let args = [Scope::Workgroup as u32, scope as u32, semantics.bits()]
-            .map(|number| self.writer.uint(number));
+        let args =
+            [waiting as u32, scope as u32, semantics.bits()].map(|number| self.writer.uint(number));
         match intrinsic {
             Barrier::GroupFence | Barrier::DeviceFence | Barrier::AllFence => {
                 self.statement(Op::MemoryBarrier, &args[1..])
             }
-            Barrier::Group | Barrier::Device | Barrier::All => {
-                self.statement(Op::ControlBarrier, &args)
-            }
+            Barrier::Group
+            | Barrier::Device
+            | Barrier::All
+            | Barrier::GroupInWave
+            | Barrier::AllInWave => self.statement(Op::ControlBarrier, &args),
         }
         0
     }

@@ -7,6 +7,7 @@ mod function;
 mod globals;
 mod images;
 mod intrinsics;
+mod lengths;
 mod mesh;
 mod operators;
 mod rays;
@@ -25,19 +26,23 @@ use crate::interface::Program;
 use crate::interface::bind::Bindings;
 use crate::interface::stage::Entry;
 use crate::ir::layout::Layouts;
-use crate::ir::{BuiltIn, FunctionId, Module, Port, Reach, Stage, Storage, Summaries, Ty};
+use crate::ir::{
+    BuiltIn, FunctionId, GlobalId, Module, Port, Reach, Stage, Storage, Summaries, Ty,
+};
 use section::Sections;
 
 /// Fills in the SPIR-V of the program's reflection.
-pub(crate) fn write(session: &Session, program: &mut Program) {
+pub(crate) fn write(session: &mut Session, program: &mut Program) {
     assert_fit_for_shading_languages(program);
     let Program { module, bindings, entries, reflection } = program;
+    let fixed = lengths::fix_lengths(session, module);
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
     let count = entries.len();
     let per_module = if session.options.single_module { count.max(1) } else { 1 };
     let keeps_names = session.options.keep_entry_names || per_module > 1;
     for first in (0..count).step_by(per_module) {
         let mut writer = Writer::new(session, module, bindings, &mut layouts);
+        writer.fixed.clone_from(&fixed);
         let reflected = &mut reflection.entry_points[first..first + per_module];
         writer.has_meshes =
             reflected.iter().any(|entry| entry.features.contains(&Feature::MeshShader));
@@ -75,6 +80,10 @@ struct Writer<'a> {
     declared: Map<Vec<Word>, Word>,
     /// Room for a key of `declared`, so that finding one allocates nothing.
     key: Vec<Word>,
+    /// The type of the buffers in each array of them.
+    blocks: Map<GlobalId, Word>,
+    /// The specialization constants that give the length of an array, and so keep their defaults.
+    fixed: Set<GlobalId>,
     /// Arrays and structs with offsets and strides.
     buffer_types: Map<Ty, Word>,
     /// Variables that hold the constants which are indexed at run time.
@@ -110,6 +119,8 @@ impl<'a> Writer<'a> {
             functions: vec![0; module.functions.len()],
             declared: Map::default(),
             key: Vec::new(),
+            blocks: Map::default(),
+            fixed: Set::default(),
             buffer_types: Map::default(),
             tables: Map::default(),
             files: Map::default(),

@@ -108,21 +108,26 @@ fn attributes(port: Port, is_interpolated: bool) -> String {
         Port::Location { location, blend_source: Some(index), .. } => {
             format!("@location({location}) @blend_src({index})")
         }
+        Port::Location { location, is_per_vertex: true, .. } => {
+            format!("@location({location}) @interpolate(per_vertex)")
+        }
         Port::Location { location, interpolation, sampling, .. } => {
             let sampling = match sampling {
-                None => "",
-                Some(Sampling::Centroid) => ", centroid",
-                Some(Sampling::Sample) => ", sample",
+                Sampling::Center => "",
+                Sampling::Centroid => ", centroid",
+                Sampling::Sample => ", sample",
             };
             let interpolation = match interpolation {
                 _ if !is_interpolated => return format!("@location({location})"),
-                None if sampling.is_empty() => return format!("@location({location})"),
-                None => format!("perspective{sampling}"),
-                Some(Interpolation::NoPerspective) => format!("linear{sampling}"),
-                Some(Interpolation::PerPrimitive) => {
+                Interpolation::Perspective if sampling.is_empty() => {
+                    return format!("@location({location})");
+                }
+                Interpolation::Perspective => format!("perspective{sampling}"),
+                Interpolation::Linear => format!("linear{sampling}"),
+                Interpolation::PerPrimitive => {
                     return format!("@location({location}) @interpolate(flat) @per_primitive");
                 }
-                Some(Interpolation::Flat) => "flat".to_owned(),
+                Interpolation::Flat => "flat".to_owned(),
             };
             format!("@location({location}) @interpolate({interpolation})")
         }
@@ -142,6 +147,7 @@ fn built_in_name(built_in: BuiltIn) -> &'static str {
         BuiltIn::WaveCount => "num_subgroups",
         BuiltIn::VertexIndex => "vertex_index",
         BuiltIn::InstanceIndex => "instance_index",
+        BuiltIn::DrawIndex => "draw_index",
         BuiltIn::ViewIndex => "view_index",
         BuiltIn::Position | BuiltIn::FragmentPosition => "position",
         BuiltIn::ClipDistances => "clip_distances",

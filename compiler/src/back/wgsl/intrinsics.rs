@@ -138,6 +138,7 @@ impl Body<'_, '_> {
             | Intrinsic::Generic(_)
             | Intrinsic::Static(_)
             | Intrinsic::Requires(_)
+            | Intrinsic::Input(_)
             | Intrinsic::Thread(_)
             | Intrinsic::Handle(_)
             | Intrinsic::Cast(CastOp::Reinterpret)
@@ -218,6 +219,7 @@ impl Body<'_, '_> {
             Barrier::Group | Barrier::GroupFence => return call("workgroupBarrier", []),
             Barrier::All | Barrier::AllFence => self.line(format_args!("workgroupBarrier();")),
             Barrier::Device | Barrier::DeviceFence => {}
+            Barrier::GroupInWave | Barrier::AllInWave => return call("subgroupBarrier", []),
         }
         if self.writer.bindings.slots.iter().any(|(_, slot)| {
             matches!(

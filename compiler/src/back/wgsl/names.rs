@@ -30,7 +30,8 @@ const BUILT_IN: &str = "\
     dot exp exp2 extractBits firstLeadingBit firstTrailingBit floor fma fract insertBits \
     inverseSqrt length log log2 max min mix normalize pow reverseBits round sin sinh sqrt tan tanh \
     transpose trunc dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine pack2x16float \
-    unpack2x16float storageBarrier workgroupBarrier workgroupUniformLoad texture_1d texture_2d \
+    unpack2x16float storageBarrier subgroupBarrier \
+    workgroupBarrier workgroupUniformLoad texture_1d texture_2d \
     texture_2d_array texture_3d texture_cube texture_cube_array texture_multisampled_2d \
     texture_depth_2d texture_depth_2d_array texture_depth_cube texture_depth_cube_array \
     texture_depth_multisampled_2d texture_storage_1d texture_storage_2d texture_storage_2d_array \

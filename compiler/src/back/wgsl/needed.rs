@@ -22,13 +22,16 @@ pub(crate) fn is_needed(
         Feature::TextureAtomics
         | Feature::Bgra8Storage
         | Feature::RayQuery
-        | Feature::MeshShader => true,
+        | Feature::MeshShader
+        | Feature::DrawIndex
+        | Feature::BufferBindingArray => true,
         // The reader refuses the capability `ShaderNonUniform`. naga finds such indices by itself.
         Feature::NonUniformTextureIndexing | Feature::NonUniformStorageTextureIndexing => {
             entry.has_non_uniform_indices
         }
         _ => false,
-    }) || globals.any(|storage| matches!(storage, Storage::Input(MASK) | Storage::Output(MASK)))
+    }) || reach.globals.iter().any(|&(id, _)| module.globals[id].specialized_size.is_some())
+        || globals.any(|storage| matches!(storage, Storage::Input(MASK) | Storage::Output(MASK)))
         || reach.intrinsics.iter().any(|(intrinsic, _)| intrinsic.is_texture_access())
             && reach
                 .functions

@@ -119,6 +119,7 @@ codes! {
     NoForwardDerivative "W0700"
     DivergentBarrier "W0800"
     NotInWebGpu "W0801"
+    FixedConstant "W0802"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"
     LiteralRange "W0102"

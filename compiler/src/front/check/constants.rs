@@ -1,8 +1,8 @@
 //! Constant folding, for the expressions that must be known while compiling.
 
 use super::{
-    Args, Database, DeclRef, ExprId, ExprKind, LibraryItem, ModuleId, Operation, Primitive,
-    StmtKind, Ty, Type, decls, types,
+    Args, Database, DeclRef, ExprId, ExprKind, Kind, LibraryItem, ModuleId, Operation, Primitive,
+    StmtKind, Storage, Ty, Type, decls, types,
 };
 use crate::base::diagnostic::Code;
 use crate::base::{BinaryOp, Scalar, UnaryOp};
@@ -51,11 +51,39 @@ pub(super) fn fold_to_int(db: &mut Database, value: ExprId) -> Option<i64> {
     db.types.as_int(term)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    Constant,
+    /// The length of an array, which may depend on specialization constants.
+    Length,
+}
+
 pub(super) fn fold(db: &mut Database, value: ExprId) -> Option<Ty> {
+    fold_as(db, value, Goal::Constant)
+}
+
+/// The length of an array as a term.
+pub(super) fn expect_length(db: &mut Database, value: ExprId) -> Ty {
+    if types::integer_scalar(db, db.ty(value)).is_some()
+        && let Some(term) = fold_as(db, value, Goal::Length)
+    {
+        return term;
+    }
+    expect_constant(db, value, "the length of an array")
+}
+
+fn fold_as(db: &mut Database, value: ExprId, goal: Goal) -> Option<Ty> {
     let ty = db.ty(value);
     let (operation, operands) = match db.exprs[value].kind.clone() {
         ExprKind::Error => return Some(Ty::ERROR),
         ExprKind::Int(value) => return Some(db.types.int(value)),
+        ExprKind::Global(global)
+            if goal == Goal::Length
+                && db.decls[global.decl].kind == Kind::Variable(Storage::Specialization) =>
+        {
+            types::integer_scalar(db, ty)?;
+            return Some(db.types.intern(Type::Deferred(global)));
+        }
         ExprKind::Term(term) => return Some(term),
         ExprKind::Zero => return types::integer_scalar(db, ty).map(|_| db.types.int(0)),
         ExprKind::Convert(inner) => match fold_float(db, inner) {
@@ -76,26 +104,34 @@ pub(super) fn fold(db: &mut Database, value: ExprId) -> Option<Ty> {
             (Operation::Binary(op, types::integer_scalar(db, db.ty(a))?), vec![a, b])
         }
         ExprKind::Conditional(condition, a, b) => match fold_to_int(db, condition) {
-            Some(known) => return fold(db, if known != 0 { a } else { b }),
+            Some(known) => return fold_as(db, if known != 0 { a } else { b }, goal),
             None => (Operation::Select, vec![condition, a, b]),
         },
-        ExprKind::Call(call) => return fold_call(db, call.callee, &call.args, ty),
-        ExprKind::Each(pack) => return fold(db, pack).map(|pack| db.types.each(pack)),
+        ExprKind::Call(call) => return fold_call(db, call.callee, &call.args, ty, goal),
+        ExprKind::Each(pack) => return fold_as(db, pack, goal).map(|pack| db.types.each(pack)),
         ExprKind::Expand(pattern, over) => {
-            return fold(db, pattern).map(|pattern| db.types.expand(pattern, over));
+            return fold_as(db, pattern, goal).map(|pattern| db.types.expand(pattern, over));
         }
         _ => {
             let (source, args) = see_through(db, value).filter(|&(source, _)| source != value)?;
-            let term = fold(db, source)?;
+            let term = fold_as(db, source, goal)?;
             return Some(args.into_iter().fold(term, |term, args| types::subst(db, term, args)));
         }
     };
-    let operands =
-        operands.into_iter().map(|operand| fold(db, operand)).collect::<Option<Vec<_>>>()?;
+    let operands = operands
+        .into_iter()
+        .map(|operand| fold_as(db, operand, goal))
+        .collect::<Option<Vec<_>>>()?;
     Some(types::apply(db, operation, &operands))
 }
 
-fn fold_call(db: &mut Database, callee: DeclRef, args: &[ExprId], ty: Ty) -> Option<Ty> {
+fn fold_call(
+    db: &mut Database,
+    callee: DeclRef,
+    args: &[ExprId],
+    ty: Ty,
+    goal: Goal,
+) -> Option<Ty> {
     let scalar = types::integer_scalar(db, ty)?;
     if db.decls[callee.decl].module != ModuleId::LIBRARY {
         return None;
@@ -103,7 +139,7 @@ fn fold_call(db: &mut Database, callee: DeclRef, args: &[ExprId], ty: Ty) -> Opt
     if db.decls[callee.decl].primitive == Some(Primitive::ElementCount) {
         return Some(db.types.elements_of(db.ty(args[0]))?.1).filter(|&len| len != Ty::UNSIZED);
     }
-    let terms = args.iter().map(|&arg| fold(db, arg)).collect::<Option<Vec<_>>>()?;
+    let terms = args.iter().map(|&arg| fold_as(db, arg, goal)).collect::<Option<Vec<_>>>()?;
     let (a, b, keeps_less) = match (db.decls[callee.decl].item?, &terms[..]) {
         (LibraryItem::Min, &[a, b]) => (a, b, true),
         (LibraryItem::Max, &[a, b]) => (a, b, false),

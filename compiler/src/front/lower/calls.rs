@@ -199,7 +199,7 @@ impl Emitter<'_, '_, '_> {
         let array = call.args[0];
         let (_, len) = self.lowerer.checked.elements_of(self.lowerer.checked.ty(array))?;
         let place = self.place(array, Access::Read);
-        if len != Ty::UNSIZED {
+        if len != Ty::UNSIZED && !self.lowerer.is_specialized(len) {
             return Some(self.term_value(len, Ty::INT));
         }
         let address = self.readable_address(&place);

@@ -275,9 +275,7 @@ impl Lowerer<'_, '_> {
                 Keyword::Unorm => decorations.normalized = Some(Normalized::Unsigned),
                 Keyword::Snorm => decorations.normalized = Some(Normalized::Signed),
                 Keyword::NoInterpolation => decorations.interpolation = Some(Interpolation::Flat),
-                Keyword::NoPerspective => {
-                    decorations.interpolation = Some(Interpolation::NoPerspective)
-                }
+                Keyword::NoPerspective => decorations.interpolation = Some(Interpolation::Linear),
                 Keyword::Centroid => decorations.sampling = Some(Sampling::Centroid),
                 Keyword::Coherent => {
                     decorations.coherence = decorations.coherence.max(Coherence::Coherent)

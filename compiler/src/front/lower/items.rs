@@ -223,6 +223,7 @@ impl Lowerer<'_, '_> {
             ty,
             storage,
             initializer: None,
+            specialized_size: None,
             decorations: Decorations::default(),
         })
     }
@@ -270,10 +271,18 @@ impl Lowerer<'_, '_> {
             storage != ir::Storage::Parameter && self.checked.body(decl).is_some();
         let initializer =
             if has_initializer { Some(self.function_id(Code::Body(decl))) } else { None };
+        let specialized_size =
+            if storage == ir::Storage::Workgroup { self.specialized_size(ty) } else { None };
         let (ty, mut decorations) = (self.term(ty), self.decorations(&syntax, ty));
         decorations.notes.binary = self.binary_of(decl);
-        self.module.globals[id] =
-            ir::Global { ty, storage, initializer, decorations, ..self.module.globals[id] };
+        self.module.globals[id] = ir::Global {
+            ty,
+            storage,
+            initializer,
+            specialized_size,
+            decorations,
+            ..self.module.globals[id]
+        };
     }
 
     pub(super) fn function_id(&mut self, code: Code) -> ir::FunctionId {

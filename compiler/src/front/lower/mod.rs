@@ -15,6 +15,7 @@ mod exprs;
 mod import;
 mod interface;
 mod items;
+mod lengths;
 mod places;
 mod precise;
 mod stmts;

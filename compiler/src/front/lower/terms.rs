@@ -76,7 +76,7 @@ impl Lowerer<'_, '_> {
                     _ => TypeConstructor::Matrix,
                 }
             }
-            Type::Array(element, Ty::UNSIZED) => {
+            Type::Array(element, len) if len == Ty::UNSIZED || self.is_specialized(len) => {
                 let element = self.term(element);
                 return self.module.terms.intern(Term::RuntimeArray(element));
             }
@@ -198,6 +198,16 @@ impl Lowerer<'_, '_> {
             Type::Sum(_) => return chain(self, BinaryOp::Add, 0),
             Type::Product(coefficient, _) => return chain(self, BinaryOp::Multiply, coefficient),
             Type::Apply(operation, _) => operation,
+            Type::Deferred(constant) if self.is_specialized(term) => {
+                let message = format!(
+                    "`{}` is a specialization constant, so it cannot be a generic argument",
+                    self.checked.name(constant.decl)
+                );
+                self.checked
+                    .error(Code::NotConstant, self.span, message)
+                    .note("`getCount()` gives the length of an array at run time");
+                return ir::Ty::VOID;
+            }
             _ => {
                 let message = format!(
                     "the recursive constant `{}` needs arguments that are not generic",

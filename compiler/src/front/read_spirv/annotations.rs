@@ -97,7 +97,7 @@ impl<'a> Annotations<'a> {
             ColMajor => own.matrix_order = Some(MatrixOrder::RowMajor),
             RowMajor => own.matrix_order = Some(MatrixOrder::ColumnMajor),
             Flat => own.interpolation = Some(Interpolation::Flat),
-            NoPerspective => drop(own.interpolation.get_or_insert(Interpolation::NoPerspective)),
+            NoPerspective => drop(own.interpolation.get_or_insert(Interpolation::Linear)),
             Centroid => own.sampling = Some(Sampling::Centroid),
             Sample => own.sampling = Some(Sampling::Sample),
             NonWritable => own.access = Some(Access::Read),

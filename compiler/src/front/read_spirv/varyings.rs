@@ -42,6 +42,7 @@ fn source(built_in: BuiltIn) -> Result<Source> {
         LocalInvocationIndex => "SV_GroupIndex",
         VertexIndex => "SV_VertexID",
         InstanceIndex => "SV_InstanceID",
+        DrawIndex => "SV_DrawIndex",
         ViewIndex => "SV_ViewID",
         Position | FragCoord => "SV_Position",
         PointSize => "SV_PointSize",
@@ -179,7 +180,7 @@ impl<'a> Reader<'a> {
                 }
             }
             if built_in == BuiltIn::BaryCoordNoPerspKHR {
-                decorations.interpolation = Some(Interpolation::NoPerspective);
+                decorations.interpolation = Some(Interpolation::Linear);
             }
         } else {
             require(

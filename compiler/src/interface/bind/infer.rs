@@ -146,14 +146,7 @@ impl Inference<'_> {
             self.session.report(Code::InvalidType, leaf.span, message);
             return BindingKind::Sampler(SamplerKind::Filtering);
         }
-        let dimension = match shape {
-            TextureShape::D1 => Dimension::D1,
-            TextureShape::D2 | TextureShape::D2Multisampled => Dimension::D2,
-            TextureShape::D1Array | TextureShape::D2Array => Dimension::D2Array,
-            TextureShape::D3 => Dimension::D3,
-            TextureShape::Cube => Dimension::Cube,
-            TextureShape::CubeArray => Dimension::CubeArray,
-        };
+        let dimension = shape.dimension();
         if let TextureClass::Sampled | TextureClass::Depth = class {
             let multisampled = shape == TextureShape::D2Multisampled;
             let sample_type = self.sample_type(index, shape);

@@ -18,7 +18,7 @@ pub(crate) use collect::{collect, leaf_count};
 pub(crate) use conflicts::check_conflicts;
 pub(crate) use infer::Usage;
 pub(crate) use optional::check_optionals;
-pub(crate) use slots::make_slots;
+pub(crate) use slots::{array_of, make_slots};
 pub(crate) use texel::{storage_features, texel_scalar};
 
 use crate::base::reflect::{BindingKind, BlockLayouts, Count, Role, Stages};

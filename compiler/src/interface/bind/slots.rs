@@ -10,7 +10,7 @@ use crate::base::reflect::{BindingKind, Count, SampleType, SamplerKind};
 use crate::base::session::Session;
 use crate::base::{Map, Set};
 use crate::ir::layout::Layouts;
-use crate::ir::{AddressSpace, Global, Module, Resource, SlotId, Storage, Symbol, Term};
+use crate::ir::{AddressSpace, Global, Module, Resource, SlotId, Storage, Symbol, Term, Ty};
 
 /// Makes the slots of every leaf, and a global for each.
 pub(crate) fn make_slots(
@@ -55,19 +55,22 @@ pub(crate) fn make_slots(
                 (Some(len), Count::One)
             }
             (count, None) => (None, count),
+            // What nothing uses only has to take its number.
+            _ if usages[index].entry_points.is_empty()
+                && (contents[index].is_some() || kind == BindingKind::AccelerationStructure) =>
+            {
+                (None, Count::One)
+            }
             // WGSL has what the SPIR-V reader lacks.
             (count, _)
                 if !matches!(
                     kind,
-                    BindingKind::Uniform { .. }
-                        | BindingKind::Storage { .. }
-                        | BindingKind::AccelerationStructure
+                    BindingKind::Uniform { .. } | BindingKind::AccelerationStructure
                 ) =>
             {
                 (None, count)
             }
-            // What nothing uses only has to take its number.
-            _ if usages[index].entry_points.is_empty() => (None, Count::One),
+
             (count, Some(obstacle)) => {
                 let name = &session.names[leaf.name];
                 let message =
@@ -96,17 +99,11 @@ pub(crate) fn make_slots(
             let id = SlotId(bindings.slots.len() as u32);
             let element = elements.map(|_| element);
             let contents = contents[index];
-            let ty = match contents {
+            let one = match contents {
                 Some(contents) => layouts[contents].ty,
-                None => {
-                    let bound = module.terms.intern(Term::Resource(Resource::Bound));
-                    match count {
-                        Count::One => bound,
-                        Count::Fixed(len) => module.terms.array(bound, len),
-                        Count::Unbounded => module.terms.intern(Term::RuntimeArray(bound)),
-                    }
-                }
+                None => module.terms.intern(Term::Resource(Resource::Bound)),
             };
+            let ty = array_of(module, one, count);
             let path = leaf.path_to(session, element).join("_");
             let name = if path.is_empty() { leaf.name } else { session.names.intern(&path) };
             let symbol = Symbol { name, mangled: name, span: leaf.span };
@@ -132,12 +129,20 @@ pub(crate) fn make_slots(
     }
 }
 
+/// The type of a binding with so many resources of one type.
+pub(crate) fn array_of(module: &mut Module, ty: Ty, count: Count) -> Ty {
+    match count {
+        Count::One => ty,
+        Count::Fixed(len) => module.terms.array(ty, len),
+        Count::Unbounded => module.terms.intern(Term::RuntimeArray(ty)),
+    }
+}
+
 /// Why an array of these cannot be one binding.
 fn obstacle_to_array(kind: BindingKind, usage: &Usage) -> Option<&'static str> {
     match kind {
-        BindingKind::Uniform { .. } | BindingKind::Storage { .. } => {
-            Some("reads no buffer arrays from SPIR-V")
-        }
+        BindingKind::Uniform { .. } => Some("allows no uniform buffer in a set that has an array"),
+        BindingKind::Storage { .. } => Some("reads no buffer arrays from SPIR-V"),
         BindingKind::AccelerationStructure => Some("has arrays of these on few devices"),
         BindingKind::Sampler(SamplerKind::Comparison)
         | BindingKind::Texture { sample_type: SampleType::Depth, .. } => {
@@ -147,6 +152,13 @@ fn obstacle_to_array(kind: BindingKind, usage: &Usage) -> Option<&'static str> {
             Some("cannot load or store through an array that it reads from SPIR-V")
         }
         _ => None,
+    }
+}
+
+impl Slot {
+    /// Whether it is one binding that holds several storage buffers.
+    pub fn is_buffer_array(&self) -> bool {
+        self.count != Count::One && self.contents.is_some()
     }
 }
 

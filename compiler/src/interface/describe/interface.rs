@@ -11,7 +11,7 @@ use crate::base::source::Span;
 use crate::base::{Handle, Map};
 use crate::interface::bind::{Bindings, Leaf, Site};
 use crate::interface::declare::{declare, declare_scoped, number, value};
-use crate::interface::stage::Entry;
+use crate::interface::stage::{Entry, can_be_specialized};
 use crate::ir::layout::{Form, LaidId, Layouts, round_up};
 use crate::ir::{
     self, BufferKind, BuiltIn, Extent, GlobalId, Port, Reach, Resource, SlotId, Stage, Storage,
@@ -60,7 +60,7 @@ impl Interface<'_> {
             let Storage::SpecializationConstant { id: Some(id) } = global.storage else { continue };
             let ir::Symbol { name, span, .. } = global.symbol;
             // A constant without a span is one that the compiler has synthesized.
-            if span == Span::NONE {
+            if span == Span::NONE || !can_be_specialized(module, global.ty) {
                 continue;
             }
             let Some(scalar) = module.terms.scalar_of(global.ty) else { continue };
@@ -163,7 +163,11 @@ impl Interface<'_> {
             .filter(|global| global.storage == Storage::Workgroup);
         let memory = shared
             .map(|global| {
-                round_up(layouts.measure(module, global.ty, ir::LayoutRule::Std430).size, 16)
+                let mut size = layouts.measure(module, global.ty, ir::LayoutRule::Std430).size;
+                if let Some(specialized) = &global.specialized_size {
+                    size = size / specialized.capacity * specialized.default;
+                }
+                round_up(size, 16)
             })
             .fold(0, u32::saturating_add);
         let workgroup = Workgroup {

@@ -1,5 +1,6 @@
 //! What an entry point reaches, but its stage cannot do.
 
+use super::constants::can_be_specialized;
 use super::system_value::stage_name;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
@@ -35,6 +36,16 @@ pub(crate) fn check_reach(
             if global.storage == Storage::Workgroup && !entry.stage.has_workgroups() {
                 wrong_stage(session, entry, span, "use `groupshared` memory");
             }
+            if matches!(global.storage, Storage::SpecializationConstant { .. })
+                && !can_be_specialized(module, global.ty)
+            {
+                let message = "wgpu specializes a `bool`, an `int`, a `uint` or a float of any width; pass this in a uniform";
+                session.report_once(
+                    Code::InvalidSpecializationConstant,
+                    global.symbol.span,
+                    message.into(),
+                );
+            }
             if let Storage::Workgroup | Storage::Private = global.storage {
                 arrays.push((global.ty, global.symbol.span));
             }
@@ -42,7 +53,7 @@ pub(crate) fn check_reach(
         for (ty, span) in arrays {
             let laid = layouts.lay_out(module, ty, Layout::Std430, None);
             let (code, problem) = if layouts.tail(laid).is_some() {
-                (Code::InvalidType, "has an array without a length".to_owned())
+                (Code::InvalidType, "has an array without a fixed length; only a `groupshared` array can have that of a specialization constant".to_owned())
             } else if layouts[laid].footprint.size > limits::VARIABLE_BYTES {
                 (Code::LimitExceeded, format!("takes more than {} bytes", limits::VARIABLE_BYTES))
             } else {
@@ -99,6 +110,7 @@ fn forbidden_in(stage: Stage, intrinsic: Intrinsic) -> Option<&'static str> {
         | Intrinsic::Debug(_)
         | Intrinsic::Buffer(_)
         | Intrinsic::Atomic(_)
+        | Intrinsic::Input(_)
         | Intrinsic::Thread(_)
         | Intrinsic::Wave(_)
         | Intrinsic::Ray(_)

@@ -1,9 +1,9 @@
 //! The ids and defaults of specialization constants.
 
 use super::add_global;
+use crate::base::Map;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
-use crate::base::{Map, Scalar};
 use crate::ir::{BASE_CONSTANTS, FIRST_RESERVED_ID, GlobalId, Module, Storage, Term, Ty};
 
 pub(super) fn base_constants(session: &mut Session, module: &mut Module) -> [GlobalId; 3] {
@@ -22,12 +22,8 @@ pub(super) fn assign_ids(session: &mut Session, module: &mut Module) {
         let Storage::SpecializationConstant { id } = global.storage else { continue };
         let span = global.symbol.span;
         let code = Code::InvalidSpecializationConstant;
-        if !matches!(
-            module.terms[global.ty],
-            Term::Scalar(Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32)
-        ) {
-            let message = "a specialization constant is a `bool`, an `int`, a `uint` or a `float`";
-            session.report(code, span, message);
+        if !matches!(module.terms[global.ty], Term::Scalar(_)) {
+            session.report(code, span, "a specialization constant is a scalar");
         }
         match id {
             None => automatic.push((span, handle)),
@@ -47,4 +43,9 @@ pub(super) fn assign_ids(session: &mut Session, module: &mut Module) {
     for ((_, handle), id) in automatic.into_iter().zip(free) {
         module.globals[handle].storage = Storage::SpecializationConstant { id: Some(id) };
     }
+}
+
+/// Whether wgpu lets the host set a constant of this type. It passes each value as a `double`.
+pub(crate) fn can_be_specialized(module: &Module, ty: Ty) -> bool {
+    matches!(module.terms[ty], Term::Scalar(scalar) if scalar.is_float() || scalar.size() == 4)
 }

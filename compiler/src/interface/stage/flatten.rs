@@ -6,7 +6,7 @@ use super::system_value::{
 };
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::base::reflect::{self, Part, Varying};
+use crate::base::reflect::{Part, Varying};
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Name, Scalar};
@@ -223,7 +223,7 @@ impl<'a> Flattener<'a> {
             }
             Ok(Meaning::BuiltIn(mut built_in)) => {
                 if let BuiltIn::Barycentrics { perspective } = &mut built_in {
-                    *perspective = context.interpolation != Some(Interpolation::NoPerspective);
+                    *perspective = context.interpolation != Some(Interpolation::Linear);
                 }
                 if system_value::accepts(built_in, &mut self.module.terms, ty) {
                     return Some(Kind::BuiltIn(built_in, index));
@@ -276,30 +276,21 @@ impl<'a> Flattener<'a> {
             location.saturating_add(self.pieces[start..].iter().map(Piece::width).sum())
         });
         let interpolation = match context.interpolation {
-            _ if !is_interpolated => reflect::Interpolation::Perspective,
+            _ if !is_interpolated => Interpolation::Perspective,
             Some(Interpolation::PerPrimitive) if self.stage == Stage::Vertex => {
                 let message = "only a mesh shader gives values for each primitive";
                 self.session.report(Code::InvalidVarying, context.span, message);
                 return None;
             }
-            Some(Interpolation::PerPrimitive) => reflect::Interpolation::PerPrimitive,
-            _ if !scalar.is_float() => reflect::Interpolation::Flat,
-            Some(Interpolation::Flat) => reflect::Interpolation::Flat,
-            Some(Interpolation::NoPerspective) => reflect::Interpolation::Linear,
-            None => reflect::Interpolation::Perspective,
+            Some(Interpolation::PerPrimitive) => Interpolation::PerPrimitive,
+            _ if !scalar.is_float() => Interpolation::Flat,
+            declared => declared.unwrap_or(Interpolation::Perspective),
         };
-        let sampling = match context.sampling {
-            _ if !is_interpolated
-                || matches!(
-                    interpolation,
-                    reflect::Interpolation::Flat | reflect::Interpolation::PerPrimitive
-                ) =>
-            {
-                reflect::Sampling::Center
+        let sampling = match interpolation {
+            Interpolation::Perspective | Interpolation::Linear if is_interpolated => {
+                context.sampling.unwrap_or(Sampling::Center)
             }
-            Some(Sampling::Centroid) => reflect::Sampling::Centroid,
-            Some(Sampling::Sample) => reflect::Sampling::Sample,
-            None => reflect::Sampling::Center,
+            _ => Sampling::Center,
         };
         let notes = &context.decorations.notes;
         let varying = Box::new(Varying {
@@ -411,9 +402,7 @@ impl<'a> Flattener<'a> {
                 }
                 &Kind::BuiltIn(built_in, index) => {
                     let index = if built_in == BuiltIn::ClipDistances { index } else { 0 };
-                    let Some(other) = built_ins
-                        .insert((system_value::variable_name(built_in), index), piece.span)
-                    else {
+                    let Some(other) = built_ins.insert((built_in, index), piece.span) else {
                         continue;
                     };
                     if built_in == BuiltIn::ClipDistances && other == piece.span {
@@ -446,16 +435,8 @@ pub(super) fn port_of(varying: &Varying) -> Port {
     Port::Location {
         location: varying.location,
         blend_source: varying.blend_source,
-        interpolation: match varying.interpolation {
-            reflect::Interpolation::Perspective => None,
-            reflect::Interpolation::Linear => Some(Interpolation::NoPerspective),
-            reflect::Interpolation::Flat => Some(Interpolation::Flat),
-            reflect::Interpolation::PerPrimitive => Some(Interpolation::PerPrimitive),
-        },
-        sampling: match varying.sampling {
-            reflect::Sampling::Center => None,
-            reflect::Sampling::Centroid => Some(Sampling::Centroid),
-            reflect::Sampling::Sample => Some(Sampling::Sample),
-        },
+        interpolation: varying.interpolation,
+        sampling: varying.sampling,
+        is_per_vertex: false,
     }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod constants;
+mod corners;
 mod flatten;
 mod mesh;
 mod prologue;
@@ -9,6 +10,7 @@ mod system_value;
 mod wrap;
 
 pub(crate) use check::check_reach;
+pub(crate) use constants::can_be_specialized;
 pub(crate) use system_value::system_values;
 pub(crate) use wrap::wrap_entry_points;
 

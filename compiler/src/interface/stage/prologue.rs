@@ -30,6 +30,7 @@ impl Stages {
     /// Also empties the functions that no entry point needs.
     pub fn add_prologues(&mut self, session: &mut Session, module: &mut Module) {
         self.connect_meshes(session, module);
+        super::corners::read_corners(session, module);
         check_defaults(session, module);
         run_initializers(module, |module, id| !is_constant(module, id));
         let mut facts: Map<ThreadQuery, GlobalId> = Map::default();

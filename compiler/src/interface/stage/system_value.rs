@@ -78,7 +78,7 @@ const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
     ("SV_ViewportArrayIndex", Fragment, In, Meaning::Requires(Capability::ViewportArrays)),
     ("SV_StartVertexLocation", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
     ("SV_StartInstanceLocation", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
-    ("SV_DrawIndex", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
+    ("SV_DrawIndex", Vertex, In, Meaning::BuiltIn(DrawIndex)),
     ("SV_VulkanSamplePosition", Fragment, In, Meaning::Requires(Capability::SampleQueries)),
     ("SV_FragSize", Fragment, In, Meaning::Requires(Capability::FragmentDensity)),
     ("SV_FragInvocationCount", Fragment, In, Meaning::Requires(Capability::FragmentDensity)),

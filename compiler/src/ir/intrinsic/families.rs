@@ -206,6 +206,9 @@ families! {
         GroupFence = "group_fence" () -> Void;
         DeviceFence = "device_fence" () -> Void;
         AllFence = "all_fence" () -> Void;
+        /// Waits only for the active lanes of the wave.
+        GroupInWave = "group_wave_barrier" () -> Void;
+        AllInWave = "all_wave_barrier" () -> Void;
     }
 
     /// Where the thread stands in its dispatch. The entry point's prologue computes these.
@@ -249,6 +252,12 @@ families! {
         CoarseY = "ddy_coarse" (value: Floats) -> Same;
         FineX = "ddx_fine" (value: Floats) -> Same;
         FineY = "ddy_fine" (value: Floats) -> Same;
+    }
+
+    /// A read of an input of a fragment shader. It is inlined into its entry point.
+    InputOp {
+        /// What one corner of the triangle gives for the input that the value comes from.
+        AtVertex = "input_at_vertex" (value: Numbers, vertex: Uint) -> Same;
     }
 
     /// A read through a sampler. The coordinates end with the layer, and a cube's offset is zero.

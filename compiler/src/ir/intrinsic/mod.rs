@@ -68,6 +68,7 @@ group! {
         Thread(ThreadQuery),
         Wave(WaveOp),
         Derivative(DerivativeOp),
+        Input(InputOp),
         Texture(TextureOp),
         Ray(RayOp),
         Mesh(MeshOp),
@@ -110,7 +111,7 @@ impl Intrinsic {
                 BitOp::Extract | BitOp::Insert => Pure,
             },
             Self::Geometry(_) | Self::Cast(_) | Self::Generic(_) => Pure,
-            Self::Thread(_) | Self::Handle(_) => Pure,
+            Self::Thread(_) | Self::Input(_) | Self::Handle(_) => Pure,
             Self::Annotation(_) => IntrinsicClass::Annotation,
             Self::Autodiff(op) => match op {
                 AutodiffOp::Detach | AutodiffOp::Underived => Pure,
@@ -157,8 +158,13 @@ impl Intrinsic {
         matches!(self, Self::Atomic(_))
     }
 
+    /// Whether it is a barrier or a fence for the whole workgroup.
     pub fn is_barrier(self) -> bool {
-        matches!(self, Self::Barrier(_))
+        matches!(self, Self::Barrier(_)) && !self.is_wave_barrier()
+    }
+
+    pub fn is_wave_barrier(self) -> bool {
+        matches!(self, Self::Barrier(Barrier::GroupInWave | Barrier::AllInWave))
     }
 
     /// Whether it is a barrier that orders memory and does not wait.

@@ -51,6 +51,7 @@ fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
         | Intrinsic::Autodiff(_)
         | Intrinsic::Static(_)
         | Intrinsic::Requires(_)
+        | Intrinsic::Input(_)
         | Intrinsic::Thread(_) => until_legalization,
         Intrinsic::Generic(_) => Generic..=Generic,
         Intrinsic::Handle(_) => Concrete..=Simplified,

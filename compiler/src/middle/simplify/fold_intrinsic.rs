@@ -231,6 +231,7 @@ impl Evaluator<'_> {
             | Intrinsic::Thread(_)
             | Intrinsic::Wave(_)
             | Intrinsic::Derivative(_)
+            | Intrinsic::Input(_)
             | Intrinsic::Texture(_)
             | Intrinsic::Ray(_)
             | Intrinsic::Mesh(_)

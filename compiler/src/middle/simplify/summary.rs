@@ -324,6 +324,8 @@ impl Walk<'_> {
             Intrinsic::Buffer(BufferOp::ByteLoad) => {
                 self.summary.writes.shared |= self.program.has_coherent_memory
             }
+            // Only the entry point knows which input a value comes from.
+            Intrinsic::Input(_) => self.summary.uses_promoted_globals = true,
             Intrinsic::Handle(HandleOp::New) => self.summary.uses_globals = true,
             _ if intrinsic.class() == IntrinsicClass::Effect => {
                 // The outputs of a mesh belong to the entry point, as promoted globals do.

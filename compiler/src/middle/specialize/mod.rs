@@ -28,7 +28,7 @@ use crate::base::{Arena, Map, Name};
 use crate::ir::layout::Layouts;
 use crate::ir::{
     Builder, EntryParam, EntryPoint, ExportedConstant, Extent, Function, FunctionId, GlobalId,
-    IrForm, List, Module, Param, Storage, Symbol, Symbolic, Term, Ty,
+    IrForm, Length, List, Module, Param, Storage, Symbol, Symbolic, Term, Ty,
 };
 use request::{Request, RequestId, Site};
 
@@ -245,6 +245,13 @@ impl Specializer<'_> {
         self.concretize_decorations(&mut global.decorations, global.ty, &scope);
         global.ty = self.resolve(global.ty, &scope);
         global.initializer = global.initializer.map(|id| self.function(id, args));
+        for length in global.specialized_size.iter_mut().flat_map(|size| &mut size.dimensions) {
+            length.for_each_leaf(&mut |leaf| match leaf {
+                Length::Number(number) => *number = self.resolve(*number, &scope),
+                Length::Constant(id) => *id = self.global(*id, List::EMPTY),
+                _ => unreachable!("an operation is no leaf"),
+            });
+        }
         let id = self.b.module.globals.push(global);
         self.globals.insert(key, id);
         id

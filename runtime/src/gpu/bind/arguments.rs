@@ -104,7 +104,7 @@ impl<'a> Arguments<'a> {
         self.add(Slot { set, binding, element: 0 }, resource.erase());
     }
 
-    /// Binds an array of textures or samplers.
+    /// Binds an array of buffers, textures or samplers.
     pub fn array(&mut self, set: u32, binding: u32, resources: &[&'a impl Bindable]) {
         for (element, resource) in resources.iter().enumerate() {
             self.add(Slot { set, binding, element }, resource.erase());

@@ -111,7 +111,7 @@ fn identity<'a>(resource: &Resource<'a>) -> Option<&'a Identity> {
 /// The arguments of one binding, which suit it.
 #[derive(Default)]
 struct Checked<'a> {
-    buffer: Option<wgpu::BufferBinding<'a>>,
+    buffers: Vec<wgpu::BufferBinding<'a>>,
     views: Vec<&'a wgpu::TextureView>,
     samplers: Vec<&'a wgpu::Sampler>,
     scene: Option<&'a wgpu::Tlas>,
@@ -128,14 +128,14 @@ impl<'a> Checked<'a> {
                 Resource::Buffer(region) => {
                     let (buffer, offset) = (region.raw(), region.offset);
                     let size = NonZeroU64::new(bound_size(ctx, binding, region)?);
-                    checked.buffer = Some(wgpu::BufferBinding { buffer, offset, size });
+                    checked.buffers.push(wgpu::BufferBinding { buffer, offset, size });
                 }
                 Resource::Values { ref page, offset } => {
                     let BindingKind::Uniform { size } = binding.kind else {
                         unreachable!("the layout gives values a uniform binding")
                     };
                     let (buffer, offset, size) = (&page.raw, offset.into(), NonZeroU64::new(size));
-                    checked.buffer = Some(wgpu::BufferBinding { buffer, offset, size });
+                    checked.buffers.push(wgpu::BufferBinding { buffer, offset, size });
                 }
                 Resource::Texture(view) => {
                     view.check_suits(binding)?;
@@ -159,9 +159,10 @@ impl<'a> Checked<'a> {
     }
 
     fn resource(&self, binding: &Binding) -> BindingResource<'_> {
-        match (&self.buffer, &self.views[..], &self.samplers[..], binding.count) {
+        match (self.buffers.first(), &self.views[..], &self.samplers[..], binding.count) {
             _ if let Some(scene) = self.scene => scene.as_binding(),
-            (Some(buffer), ..) => BindingResource::Buffer(buffer.clone()),
+            (Some(buffer), .., None) => BindingResource::Buffer(buffer.clone()),
+            (Some(_), ..) => BindingResource::BufferArray(&self.buffers),
             (None, [view], _, None) => BindingResource::TextureView(view),
             (None, _, [sampler], None) => BindingResource::Sampler(sampler),
             (None, [], samplers, _) => BindingResource::SamplerArray(samplers),

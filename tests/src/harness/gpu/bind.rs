@@ -87,7 +87,7 @@ fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
 }
 
 enum Resource {
-    Buffer(wgpu::Buffer),
+    Buffers(Vec<wgpu::Buffer>),
     Samplers(Vec<wgpu::Sampler>),
     Scene(wgpu::Tlas),
     Textures(Vec<wgpu::TextureView>),
@@ -138,10 +138,17 @@ impl<'a> Run<'a> {
             Resource::Samplers(samplers) => samplers.iter().collect(),
             _ => Vec::new(),
         }));
+        let buffers = Vec::from_iter(resources.iter().map(|resource| match resource {
+            Resource::Buffers(buffers) => {
+                buffers.iter().map(wgpu::Buffer::as_entire_buffer_binding).collect()
+            }
+            _ => Vec::new(),
+        }));
         let entries = set.iter().enumerate().map(|(index, binding)| {
             let (views, samplers) = (&views[index], &samplers[index]);
             let resource = match &resources[index] {
-                Resource::Buffer(buffer) => buffer.as_entire_binding(),
+                Resource::Buffers(all) if binding.count == Count::One => all[0].as_entire_binding(),
+                Resource::Buffers(_) => BindingResource::BufferArray(&buffers[index]),
                 Resource::Scene(scene) => scene.as_binding(),
                 Resource::Samplers(_) if binding.count == Count::One => {
                     BindingResource::Sampler(samplers[0])
@@ -160,10 +167,15 @@ impl<'a> Run<'a> {
         let name = name_of(binding.role, binding.path.join("."));
         if let Some((_, size)) = buffer_type(binding) {
             let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            let bytes = self.case.initial_bytes(&name, size);
-            return Resource::Buffer(
-                self.buffers.entry(name).or_insert_with(|| create_buffer(&bytes, usage)).clone(),
-            );
+            let names = match count(binding) {
+                None => vec![name],
+                Some(count) => (0..count).map(|element| format!("{name}.{element}")).collect(),
+            };
+            let buffers = names.into_iter().map(|name| {
+                let bytes = self.case.initial_bytes(&name, size);
+                self.buffers.entry(name).or_insert_with(|| create_buffer(&bytes, usage)).clone()
+            });
+            return Resource::Buffers(buffers.collect());
         }
         #[cfg(feature = "api")]
         if binding.kind == BindingKind::AccelerationStructure {

@@ -142,7 +142,9 @@ impl Group<'_> {
         let Placement { shadow, first_cell } = checker.placements[resource as usize];
         let Some(shadow) = &mut checker.shadows[shadow] else { return Ok(()) };
         let (thread, instruction) = (wave.first_thread + lane as u32, wave.current() as u32);
-        let event = Event { group: self.index, thread, instruction, touch };
+        let (wave_index, wave_barriers) = (thread / self.plan.wave_size, wave.barriers);
+        let event =
+            Event { group: self.index, thread, wave_index, wave_barriers, instruction, touch };
         let Err(problem) = shadow.record(first_cell + cell, event) else { return Ok(()) };
         let location = self.name_of(resource) + &suffix();
         let kind = match problem {

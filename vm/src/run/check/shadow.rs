@@ -1,7 +1,8 @@
 //! Shadow memory for happens-before race detection: the history of each word, as far as a race can
 //! show in it.
 //!
-//! Two accesses are ordered if one thread makes both, or one workgroup with a barrier between them.
+//! Two accesses are ordered if one thread makes both, or one workgroup or wave with its barrier
+//! between them.
 //! So of any number of readers two suffice: if a later writer races with one, it races with one of
 //! these. The same holds for atomics.
 
@@ -54,6 +55,9 @@ impl Touch {
 pub struct Event {
     pub group: u64,
     pub thread: u32,
+    pub wave_index: u32,
+    /// How many barriers for its wave the thread had passed.
+    pub wave_barriers: u32,
     pub instruction: u32,
     pub touch: Touch,
 }
@@ -93,7 +97,10 @@ impl Shadow {
         let page = page.or_insert_with(|| vec![History::default(); PAGE as usize].into());
         let (history, now) = (&mut page[(cell % PAGE) as usize], self.barriers);
         let is_ordered = |&(earlier, then): &(Event, u32)| {
-            earlier.group == event.group && (earlier.thread == event.thread || then != now)
+            let is_in_wave = earlier.wave_index == event.wave_index
+                && earlier.wave_barriers != event.wave_barriers;
+            earlier.group == event.group
+                && (earlier.thread == event.thread || then != now || is_in_wave)
         };
         for earlier @ &(other, _) in
             [&history.writes, &history.atomics, &history.reads].into_iter().flatten().flatten()

@@ -19,7 +19,7 @@ use crate::base::limits;
 use crate::base::reflect::{BindingKind, Layout};
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Handle, Map, Scalar};
-use crate::interface::bind::{Bindings, Site};
+use crate::interface::bind::{Bindings, Site, array_of};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{
     BufferOp, Builder, GlobalId, Intrinsic, Module, Op, Rewritten, Storage, Term, Ty, Value,
@@ -73,6 +73,8 @@ struct Buffer {
 #[derive(Clone, Copy)]
 enum Pending {
     Nothing,
+    /// The address of an array of buffers.
+    Buffers(GlobalId),
     Address(Place),
     /// An array or a struct from read-only memory, of which only the parts that are used are loaded.
     Loaded(Place),
@@ -91,7 +93,12 @@ impl Lowering<'_> {
     fn visit(&mut self, builder: &mut Builder, value: Value) -> Rewritten {
         let inst = builder.inst(value);
         if let Op::Global(id, _) = inst.op {
-            return match self.root(builder, id) {
+            if let Storage::Bound(slot, _) = builder.module.globals[id].storage
+                && self.bindings.slots[slot].is_buffer_array()
+            {
+                return self.defer(value, Pending::Buffers(id));
+            }
+            return match self.root(builder, id, None) {
                 Some(place) => self.defer(value, Pending::Address(place)),
                 None => Rewritten::Keep,
             };
@@ -101,6 +108,10 @@ impl Lowering<'_> {
         }
         let first = self.pending(inst.args[0]);
         match (&inst.op, first) {
+            (Op::ElementAddress, Pending::Buffers(id)) => {
+                let place = self.root(builder, id, Some(inst.args[1]));
+                return self.defer(value, Pending::Address(place.expect("a buffer has a place")));
+            }
             (&Op::FieldAddress(index), Pending::Address(place)) => {
                 let place = self.storages.part(builder, place, Index::Known(index));
                 return self.defer(value, Pending::Address(place));
@@ -285,7 +296,13 @@ impl Lowering<'_> {
         Place { laid, at: At::Words(words), ..buffer }
     }
 
-    fn root(&mut self, builder: &mut Builder, id: GlobalId) -> Option<Place> {
+    /// The contents of a global, or those of one element if it is an array of buffers.
+    fn root(
+        &mut self,
+        builder: &mut Builder,
+        id: GlobalId,
+        element: Option<Value>,
+    ) -> Option<Place> {
         let buffer = match self.buffers.get(&id) {
             Some(&known) => known,
             None => {
@@ -296,6 +313,9 @@ impl Lowering<'_> {
         };
         let Buffer { laid, space, has_words, is_wrapped } = buffer?;
         let mut address = builder.global(id);
+        if let Some(element) = element {
+            address = builder.element_address(address, element);
+        }
         if is_wrapped {
             address = builder.field_address(address, 0);
         }
@@ -360,11 +380,15 @@ impl Lowering<'_> {
             (None, _) => module.terms.array(Ty::UINT, size.div_ceil(4)),
         };
         let is_wrapped = !matches!(module.terms[contents], Term::Struct(..));
-        module.globals[id].ty = if is_wrapped {
+        let mut ty = if is_wrapped {
             self.storages.wrap(module, symbol.name, &[contents])
         } else {
             contents
         };
+        if let Storage::Bound(slot, _) = module.globals[id].storage {
+            ty = array_of(module, ty, self.bindings.slots[slot].count);
+        }
+        module.globals[id].ty = ty;
         Some(Buffer { laid, space, has_words: typed.is_none(), is_wrapped })
     }
 }

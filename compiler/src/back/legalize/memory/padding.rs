@@ -41,8 +41,13 @@ impl Paddings {
         stride: u32,
     ) -> Option<Value> {
         let root = builder.inst(builder.function.base_of(array));
-        let (Op::Global(buffer, _), 1..4) = (&root.op, stride) else { return None };
-        let Storage::Bound(slot, _) = builder.module.globals[*buffer].storage else { return None };
+        let (&Op::Global(buffer, _), 1..4) = (&root.op, stride) else { return None };
+        let Storage::Bound(slot, _) = builder.module.globals[buffer].storage else { return None };
+        if builder.module.terms.element_type(builder.module.globals[buffer].ty).is_some() {
+            let message = "wgpu binds whole words, so in an array of buffers only elements of 4 bytes or more can be counted";
+            session.report_once(Code::Unsupported, builder.span, message.into());
+            return None;
+        }
         if !self.constants.contains_key(&slot) {
             // The id depends on the buffer alone, so an entry point's stand-ins have the same.
             let mut free = (0..FIRST_RESERVED_ID).rev().filter(|id| !self.taken.contains(id));

@@ -7,7 +7,9 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Name, Scalar, Set};
 use crate::ir::layout::{Footprint, Form, LaidId, Layouts, round_up};
-use crate::ir::{Decorations, Field, List, MatrixOrder, Module, Struct, Symbol, Term, Ty};
+use crate::ir::{
+    Decorations, Field, List, MatrixOrder, Module, Struct, StructTag, Symbol, Term, Ty,
+};
 
 /// A longer gap would take too many members.
 const MAX_PADDING: u32 = 256;
@@ -69,7 +71,11 @@ impl<'a> Storages<'a> {
         });
         let fields = fields.collect();
         let name = format!("{}_buffer", &self.session.names[name]);
-        self.declare(module, &name, fields)
+        let ty = self.declare(module, &name, fields);
+        if let Term::Struct(id, _) = module.terms[ty] {
+            module.structs[id].tag = Some(StructTag::BufferWrapper);
+        }
+        ty
     }
 
     pub fn storage(&mut self, module: &mut Module, laid: LaidId, style: Style) -> Option<Ty> {

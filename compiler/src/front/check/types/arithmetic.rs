@@ -4,6 +4,7 @@ use super::{DeclRef, Operation, Ty, Type, substitute};
 use crate::base::diagnostic::Code;
 use crate::base::reflect::Layout;
 use crate::base::{BinaryOp, Map, Scalar, UnaryOp, limits};
+use crate::front::check::decls::Storage;
 use crate::front::check::{Builtin, Database, Kind, Types, decls, generics};
 use crate::ir::LayoutRule;
 use crate::ir::layout::Footprint;
@@ -184,7 +185,8 @@ fn footprint(
 /// The value of a recursive constant, which unfolds once its arguments are known.
 pub(super) fn deferred(db: &mut Database, constant: DeclRef) -> Ty {
     let term = db.types.intern(Type::Deferred(constant));
-    if !db.types.is_closed(term) || db.decls[constant.decl].value.is_running() {
+    let is_specialized = db.decls[constant.decl].kind == Kind::Variable(Storage::Specialization);
+    if is_specialized || !db.types.is_closed(term) || db.decls[constant.decl].value.is_running() {
         return term;
     }
     if let Some(&known) = db.unfolded.get(&constant) {

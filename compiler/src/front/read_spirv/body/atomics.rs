@@ -110,10 +110,12 @@ impl Body<'_, '_> {
 
     pub(super) fn barrier(&mut self, instruction: &Instruction) -> Result<()> {
         let waits = instruction.op == Op::ControlBarrier;
-        if let Some(Scope::Subgroup | Scope::Invocation) =
-            Scope::from_u32(self.constant(instruction, 0)?)
-        {
-            return unsupported("wgpu takes no barrier for less than a workgroup from SPIR-V");
+        let scope = Scope::from_u32(self.constant(instruction, 0)?);
+        let is_in_wave = waits && scope == Some(Scope::Subgroup);
+        if !is_in_wave && matches!(scope, Some(Scope::Subgroup | Scope::Invocation)) {
+            return unsupported(
+                "the only barrier for less than a workgroup is one that waits for a wave",
+            );
         }
         let semantics =
             MemorySemantics::from_bits_truncate(self.constant(instruction, 1 + waits as usize)?);
@@ -121,6 +123,8 @@ impl Body<'_, '_> {
             semantics.intersects(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY);
         let (barrier, fence) =
             match (orders_device, semantics.contains(MemorySemantics::WORKGROUP_MEMORY)) {
+                (false, _) if is_in_wave => (Barrier::GroupInWave, Barrier::GroupFence),
+                (true, _) if is_in_wave => (Barrier::AllInWave, Barrier::AllFence),
                 (false, _) => (Barrier::Group, Barrier::GroupFence),
                 (true, false) => (Barrier::Device, Barrier::DeviceFence),
                 (true, true) => (Barrier::All, Barrier::AllFence),

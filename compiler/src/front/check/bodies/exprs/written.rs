@@ -111,7 +111,7 @@ pub(super) fn array_type(cx: &mut BodyContext, element: Ty, sizes: &[ast::Expr],
         [] => Ty::UNSIZED,
         [size] => {
             let value = cx.value(size);
-            constants::expect_constant(cx.db, value, "the length of an array")
+            constants::expect_length(cx.db, value)
         }
         _ => {
             cx.db.error(Code::InvalidType, span, "an array has one length; write `T[2][3]`");
