@@ -13,7 +13,9 @@ void main(uint z : SV_DispatchThreadID)                 //# main: RayQuery
     put(query.CommittedStatus() == COMMITTED_TRIANGLE_HIT);                 //= true
     put(query.CommittedRayT());                                             //= 2.5
     put(query.CommittedInstanceIndex()); put(query.CommittedInstanceID());  //= 0 10
-    put(query.CommittedInstanceContributionToHitGroupIndex());              //= 0
+        put(query.CommittedRayInstanceId()); put(query.CommittedRayInstanceCustomIndex());  //= 0 10
+    put(query.CommittedRayPrimitiveIndex());                                //= 1
+put(query.CommittedInstanceContributionToHitGroupIndex());              //= 0
     put(query.CommittedGeometryIndex()); put(query.CommittedPrimitiveIndex());  //= 0 1
     put(query.CommittedTriangleBarycentrics());                             //= 0.25 0.5
     put(query.CommittedTriangleFrontFace());                                //= false

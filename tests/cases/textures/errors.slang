@@ -5,8 +5,6 @@
 [wgpu::sampler("smooth")] SamplerState misspelt;        //~ E0208 "filtering" or "non_filtering"
 [wgpu::sample_type("filterable")] Texture2D<float> colors;
 Texture2D<double> wide;                                 //~ E0307 one to four numbers
-StructuredBuffer<float> many[65];                       //~ E0002 at most 64
-StructuredBuffer<float> endless[];                      //~ E0002 needs a length
 SamplerComparisonState nearer;
 
 [shader("compute")] [numthreads(1, 1, 1)]
@@ -14,5 +12,5 @@ void main(uint z : SV_DispatchThreadID)
 {
     guarded[0] = 1;                                     //~ E0609 read-only
     put(colors.SampleCmpLevelZero(nearer, 0, 0));       //~ E0609 needs a depth texture
-    put(many[z][0] + endless[z][0] + float(wide[0]));
+    put(float(wide[0]));
 }

@@ -22,6 +22,7 @@ mod buffers;
 mod callable;
 mod checked;
 mod coherence;
+mod constants;
 mod cpu;
 mod defaults;
 mod dispatch;
