@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use inslang_compiler::{
-    EntryRequest, FloatMode, Instance, MatrixOrder, Optimization, Options, Profile, Source, Stage,
+    BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
+    MatrixOrder, Optimization, Options, Profile, RegisterClass, Source, Stage,
 };
 
+use crate::embed::Style;
 use crate::target::Format;
 
 pub enum Command {
@@ -23,7 +25,12 @@ pub struct Job {
     pub input: PathBuf,
     pub options: Options,
     pub format: Format,
-    pub output: Option<PathBuf>,
+    /// One file for all entry points, or one for each.
+    pub outputs: Vec<Output>,
+    pub embed_style: Option<Style>,
+    pub embed_name: Option<String>,
+    pub only_preprocesses: bool,
+    pub skips_code: bool,
     pub reflection: Option<PathBuf>,
     pub depfile: Option<PathBuf>,
     pub error_format: ErrorFormat,
@@ -31,9 +38,15 @@ pub struct Job {
     pub dumps_module: bool,
 }
 
+pub struct Output {
+    pub path: PathBuf,
+    /// The index of the last `-entry` before the `-o`.
+    pub entry: Option<usize>,
+}
+
 impl Job {
     pub fn writes_module(&self) -> bool {
-        self.output.as_ref().is_some_and(|path| is_module(path))
+        self.outputs.iter().any(|output| is_module(&output.path))
     }
 }
 
@@ -50,7 +63,6 @@ pub enum ErrorFormat {
 
 pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String> {
     let mut job = Job::default();
-    job.options.single_module = true;
     let (mut inputs, mut default_stage, mut format) = (Vec::new(), None, None);
     while let Some(arg) = args.next() {
         let Some(flag) = arg.to_str().filter(|arg| arg.starts_with('-') && *arg != "-") else {
@@ -90,6 +102,25 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-I" => options.include_dirs.push(path()?),
             "-D" => options.defines.push(define(&text()?)),
 
+            "-lang" => {
+                options.language = Some(match text()?.as_str() {
+                    "slang" => Language::Slang,
+                    "hlsl" => Language::Hlsl,
+                    other => {
+                        return Err(format!(
+                            "unsupported language `{other}`; use `slang` or `hlsl`"
+                        ));
+                    }
+                })
+            }
+            "-std" => {
+                let name = text()?;
+                let message =
+                    format!("unknown version `{name}`; use `2018`, `2025`, `2026` or `latest`");
+                options.language_version = Some(LanguageVersion::named(&name).ok_or(message)?);
+            }
+            "-disable-short-circuit" => options.disable_short_circuit = true,
+
             "-target" => format = Some(Format::named(&text()?)?),
             "-O0" => options.optimization = Optimization::None,
             "-O" | "-O1" | "-O2" | "-O3" => options.optimization = Optimization::Full,
@@ -109,11 +140,34 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-matrix-layout-row-major" => options.matrix_order = MatrixOrder::RowMajor,
             "-matrix-layout-column-major" => options.matrix_order = MatrixOrder::ColumnMajor,
             "-fvk-use-scalar-layout" | "-force-glsl-scalar-layout" => options.scalar_layout = true,
+            "-fvk-use-dx-layout" => options.buffer_layout = BufferLayout::Direct3d,
+            "-fvk-use-gl-layout" => options.buffer_layout = BufferLayout::OpenGl,
+            "-fvk-use-c-layout" => options.buffer_layout = BufferLayout::C,
+            "-fvk-b-shift" | "-fvk-s-shift" | "-fvk-t-shift" | "-fvk-u-shift" => {
+                options.binding_shifts.push(shift(flag, &text()?, &text()?)?)
+            }
+            "-fvk-invert-y" => options.invert_y = true,
+            // The code gets the capabilities that it needs, and what wgpu lacks is always an error.
+            "-capability" => drop(text()?),
+            "-ignore-capabilities" | "-restrictive-capability-check" => {}
             // inslang always writes SPIR-V directly.
             "-emit-spirv-directly" => {}
 
-            "-o" if job.output.is_some() => return Err("`-o` is given twice".to_owned()),
-            "-o" => job.output = Some(path()?),
+            "-o" => {
+                let entry = options.entry_points.len().checked_sub(1);
+                if job
+                    .outputs
+                    .last()
+                    .is_some_and(|last| last.entry.is_none() || last.entry == entry)
+                {
+                    return Err("`-o` is given twice; for several outputs, give each after an `-entry` of its own".to_owned());
+                }
+                job.outputs.push(Output { path: path()?, entry });
+            }
+            "-E" | "-output-preprocessor" => job.only_preprocesses = true,
+            "-no-codegen" => job.skips_code = true,
+            "-source-embed-style" => job.embed_style = Style::named(&text()?)?,
+            "-source-embed-name" => job.embed_name = Some(text()?),
             "-reflection-json" => job.reflection = Some(path()?),
             "-depfile" => job.depfile = Some(path()?),
             "-dump-ir" => options.dump_ir = true,
@@ -148,10 +202,12 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
         }
     }
 
-    job.format = match (format, job.output.as_ref().and_then(|path| path.extension()?.to_str())) {
-        (None, Some(ending @ ("wgsl" | "hlsl" | "glsl" | "metal"))) => Format::named(ending)?,
-        _ => format.unwrap_or_default(),
-    };
+    job.format =
+        match (format, job.outputs.first().and_then(|first| first.path.extension()?.to_str())) {
+            (None, Some("spv-asm")) => Format::SpirvText,
+            (None, Some(ending @ ("wgsl" | "hlsl" | "glsl" | "metal"))) => Format::named(ending)?,
+            _ => format.unwrap_or_default(),
+        };
     job.options.targets = vec![job.format.target()];
     if job.options.profile == Profile::WebGpu && job.format != Format::Wgsl {
         return Err("`-profile webgpu` needs `-target wgsl`".to_owned());
@@ -162,12 +218,19 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
     for entry in &mut job.options.entry_points {
         entry.stage = entry.stage.or(default_stage);
     }
-    if job.depfile.is_some() && job.output.is_none() {
+    if job.depfile.is_some() && job.outputs.is_empty() {
         return Err("`-depfile` needs `-o`, which is the target of its rule".to_owned());
     }
     let mut inputs = inputs.into_iter();
     job.input = inputs.next().ok_or("no input file; see `inslangc --help`")?;
     job.options.linked = inputs.map(Source::File).collect();
+    job.options.single_module = job.outputs.len() < 2;
+    if job.outputs.len() > 1 && job.writes_module() {
+        return Err("a binary module must be the only output".to_owned());
+    }
+    if job.outputs.is_empty() && (job.format == Format::SpirvText || job.embed_style.is_some()) {
+        job.outputs.push(Output { path: "-".into(), entry: None });
+    }
     if job.dumps_module && !is_module(&job.input) {
         return Err("`-dump-module` needs a `.inslang-module` file".to_owned());
     }
@@ -194,6 +257,16 @@ fn profile(name: &str) -> Result<Option<Stage>, String> {
         Some("ps") => Ok(Some(Stage::Fragment)),
         Some("sm" | "lib" | "glsl" | "spirv" | "metal" | "webgpu") => Ok(None),
         _ => Err(format!("unsupported profile `{name}`")),
+    }
+}
+
+/// `-fvk-t-shift SHIFT SPACE`
+fn shift(flag: &str, shift: &str, space: &str) -> Result<BindingShift, String> {
+    let class = flag.chars().nth("-fvk-".len()).and_then(RegisterClass::from_letter);
+    let space = if space == "all" { Ok(None) } else { space.parse().map(Some) };
+    match (class, shift.parse(), space) {
+        (Some(class), Ok(shift), Ok(space)) => Ok(BindingShift::new(class, shift, space)),
+        _ => Err(format!("`{flag}` takes a number, and then a space or `all`")),
     }
 }
 

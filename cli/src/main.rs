@@ -2,6 +2,7 @@
 
 mod args;
 mod diagnostics;
+mod embed;
 mod output;
 mod reflection;
 mod target;
@@ -13,8 +14,10 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use args::{Command, Job};
-use inslang_compiler::{Disk, Source, compile, precompile};
+use args::{Command, Job, Output};
+use inslang_compiler::{
+    Compilation, Disk, EntryRequest, Language, Source, compile, precompile, preprocess,
+};
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|message| {
@@ -66,12 +69,24 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
     } else {
         Source::File(job.input.clone())
     };
-    let run = if job.writes_module() || job.dumps_module { precompile } else { compile };
-    let mut compilation = run(&source, &job.options, Arc::new(Disk));
+    let run = match job {
+        Job { only_preprocesses: true, .. } => preprocess,
+        _ if job.writes_module() || job.dumps_module => precompile,
+        _ => compile,
+    };
+    let mut options = job.options.clone();
+    let mut compilation = run(&source, &options, Arc::new(Disk));
+    // In HLSL, `main` is the entry point where nothing else is.
+    if options.language_of(&job.input, true) == Language::Hlsl
+        && !job.outputs.is_empty()
+        && compilation.module.as_ref().is_some_and(|module| module.entry_points.is_empty())
+    {
+        options.entry_points.push(EntryRequest::new("main", None));
+        compilation = compile(&source, &options, Arc::new(Disk));
+    }
     #[cfg(feature = "naga")]
     if compilation.module.as_ref().is_some_and(|module| job.format.must_emulate_coherence(module)) {
-        let options = job.options.clone().with_emulate_coherence(true);
-        compilation = compile(&source, &options, Arc::new(Disk));
+        compilation = compile(&source, &options.with_emulate_coherence(true), Arc::new(Disk));
     }
 
     let (mut outputs, mut log) = (Vec::new(), std::mem::take(&mut compilation.ir));
@@ -83,25 +98,26 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
         log += &format!("{:9.3} ms  {phase}\n", time.as_secs_f64() * 1e3);
     }
     print_to_stderr(&log);
-    if compilation.module.is_none() && compilation.binary.is_none() {
+    if let Some(text) = compilation.preprocessed.take() {
+        outputs.push((Path::new("-"), text.into_bytes()));
+    } else if compilation.module.is_none() && compilation.binary.is_none() {
         return Ok(ExitCode::FAILURE);
     }
 
-    if let Some(path) = &job.output {
-        let bytes = match (compilation.binary, &compilation.module) {
-            (Some(binary), _) => binary,
-            (None, Some(module)) if !module.entry_points.is_empty() => job.format.bytes(module)?,
-            _ => {
-                return Err(
-                    "there is no entry point; mark a function `[shader(…)]`, or pass `-entry`"
-                        .into(),
-                );
-            }
-        };
-        outputs.push((path, bytes));
-        if let Some(depfile) = &job.depfile {
-            outputs.push((depfile, output::make_rule(path, &compilation.files)?));
+    let wanted = if job.skips_code || job.only_preprocesses { &[] } else { &*job.outputs };
+    let paths = Vec::from_iter(wanted.iter().map(|Output { path, .. }| match job.embed_style {
+        Some(_) => embed::header_path(path),
+        None => path.clone(),
+    }));
+    let mut rules = Vec::new();
+    for (output, path) in wanted.iter().zip(&paths) {
+        outputs.push((path, contents(job, &compilation, output)?));
+        if job.depfile.is_some() {
+            rules.extend(output::make_rule(path, &compilation.files)?);
         }
+    }
+    if let Some(depfile) = &job.depfile {
+        outputs.push((depfile, rules));
     }
     if let (Some(path), Some(module)) = (&job.reflection, &compilation.module) {
         outputs.push((path, format!("{:#}\n", reflection::module(module)).into_bytes()));
@@ -111,6 +127,32 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
     }
     output::write_all(&outputs)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// What one `-o` gets.
+fn contents(job: &Job, compilation: &Compilation, output: &Output) -> Result<Vec<u8>, String> {
+    let (code, unit) = match (&compilation.binary, &compilation.module) {
+        (Some(binary), _) => (binary.clone(), Some(1)),
+        (None, Some(module)) if job.outputs.len() > 1 => {
+            if module.entry_points.len() != job.options.entry_points.len() {
+                return Err("with several outputs, no `-entry` may be repeated".into());
+            }
+            let entry = output.entry.map(|index| &module.entry_points[index]);
+            (job.format.bytes(module, entry)?, job.format.unit())
+        }
+        (None, Some(module)) if !module.entry_points.is_empty() => {
+            (job.format.bytes(module, None)?, job.format.unit())
+        }
+        _ => {
+            return Err(
+                "there is no entry point; mark a function `[shader(…)]`, or pass `-entry`".into()
+            );
+        }
+    };
+    Ok(match job.embed_style {
+        Some(style) => style.embed(job.embed_name.as_deref().unwrap_or("data"), &code, unit),
+        None => code,
+    })
 }
 
 /// Unlike `eprint!`, this does not panic when the reader has gone.

@@ -1,12 +1,14 @@
 //! The kinds of code that `-target` names.
 
 use inslang_compiler::Target;
-use inslang_compiler::reflect::Module;
+use inslang_compiler::reflect::{EntryPoint, Module};
+use rspirv::binary::Disassemble;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Format {
     #[default]
     Spirv,
+    SpirvText,
     Wgsl,
     Bytecode,
     BytecodeText,
@@ -22,6 +24,7 @@ impl Format {
         }
         match name {
             "spirv" => Ok(Self::Spirv),
+            "spirv-asm" | "spirv-assembly" => Ok(Self::SpirvText),
             "wgsl" => Ok(Self::Wgsl),
             "bytecode" => Ok(Self::Bytecode),
             "bytecode-asm" => Ok(Self::BytecodeText),
@@ -35,7 +38,7 @@ impl Format {
     /// What the compiler must write for it.
     pub fn target(self) -> Target {
         match self {
-            Self::Spirv => Target::Spirv,
+            Self::Spirv | Self::SpirvText => Target::Spirv,
             Self::Bytecode | Self::BytecodeText => Target::Bytecode,
             _ => Target::Wgsl,
         }
@@ -55,21 +58,39 @@ impl Format {
         module.entry_points.iter().any(|entry| entry.features.contains(&lacked))
     }
 
-    pub fn bytes(self, module: &Module) -> Result<Vec<u8>, String> {
+    /// The size of the code's words, unless it is text.
+    pub fn unit(self) -> Option<usize> {
+        match self {
+            Self::Spirv => Some(4),
+            Self::Bytecode => Some(1),
+            _ => None,
+        }
+    }
+
+    /// The code of one entry point, or else of all.
+    pub fn bytes(self, module: &Module, entry: Option<&EntryPoint>) -> Result<Vec<u8>, String> {
+        let (spirv, wgsl, entries) = match entry {
+            Some(entry) => (&entry.spirv, &entry.wgsl, std::slice::from_ref(entry)),
+            None => (&module.spirv, &module.wgsl, &*module.entry_points),
+        };
         Ok(match self {
-            Self::Spirv => module.spirv.iter().flat_map(|word| word.to_le_bytes()).collect(),
-            Self::Wgsl => module.wgsl.clone().into_bytes(),
-            Self::Bytecode => bytecode(module)?.encode(),
-            Self::BytecodeText => bytecode(module)?.to_string().into_bytes(),
+            Self::Spirv => spirv.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Self::SpirvText => {
+                let read = rspirv::dr::load_words(spirv).map_err(|error| error.to_string())?;
+                (read.disassemble() + "\n").into_bytes()
+            }
+            Self::Wgsl => wgsl.clone().into_bytes(),
+            Self::Bytecode => bytecode(entries)?.encode(),
+            Self::BytecodeText => bytecode(entries)?.to_string().into_bytes(),
             #[cfg(feature = "naga")]
-            Self::Translated(language) => language.translate(&module.wgsl)?.into_bytes(),
+            Self::Translated(language) => language.translate(wgsl)?.into_bytes(),
         })
     }
 }
 
-fn bytecode(module: &Module) -> Result<inslang_vm::format::Module, String> {
+fn bytecode(entries: &[EntryPoint]) -> Result<inslang_vm::format::Module, String> {
     let mut kernels = Vec::new();
-    for entry in module.entry_points.iter().filter(|entry| !entry.bytecode.is_empty()) {
+    for entry in entries.iter().filter(|entry| !entry.bytecode.is_empty()) {
         let file = inslang_vm::format::Module::decode(&entry.bytecode);
         kernels.extend(file.map_err(|error| error.to_string())?.kernels);
     }

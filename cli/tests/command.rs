@@ -279,3 +279,65 @@ fn colours_are_for_terminals() {
     };
     assert!(has_colour("1") && !has_colour(""));
 }
+
+#[test]
+fn each_entry_point_may_have_an_output() {
+    let folder = Folder::with(KERNEL);
+    let entries = "-entry fill -specialize 3 -o f.spv -entry scale -o s.spv";
+    folder.succeed(&format!("{BUILD} -DFILL -fvk-use-entrypoint-name {entries}"));
+    assert_eq!(entry_names(&folder.read("f.spv")), ["fill"]);
+    assert_eq!(entry_names(&folder.read("s.spv")), ["scale"]);
+}
+
+#[test]
+fn code_comes_as_assembly_as_a_header_or_not_at_all() {
+    let folder = Folder::with(KERNEL);
+    let run = |flags: &str| folder.succeed(&format!("{BUILD} {flags}"));
+    assert!(
+        run("-target spirv-asm -capability spirv_1_5 -ignore-capabilities")
+            .contains("OpEntryPoint GLCompute")
+    );
+    assert!(run("-E").contains("[ numthreads ( 8 , 2 , 1 ) ]"));
+    assert!(
+        run("-target wgsl -source-embed-style text").starts_with("const char data[] = \n    \"")
+    );
+
+    let before = folder.file_count();
+    run("-no-codegen -o a.spv");
+    assert_eq!(folder.file_count(), before);
+
+    run("-source-embed-style u32 -source-embed-name scale -o a");
+    assert!(folder.read("a.h").starts_with(b"const uint32_t scale[] = \n{\n    0x07230203, "));
+}
+
+#[test]
+fn shifts_number_each_class_as_slangc_does() {
+    let folder = Folder::with(
+        "struct Pair { Texture2D image; SamplerState smooth; }
+        cbuffer C : register(b1, space1) { float x; }
+        Texture2D first; Texture2D fixed : register(t1); Pair pair;
+        RWStructuredBuffer<float> sink; [[vk::binding(7)]] Texture2D stated;
+        [numthreads(1, 1, 1)] void main() {}",
+    );
+    let shifts = "-fvk-t-shift 100 all -fvk-s-shift 200 0 -fvk-b-shift 9 all -fvk-b-shift 300 1";
+    let json = folder.succeed(&format!("a.slang {shifts} -reflection-json -"));
+    let json: Value = serde_json::from_str(&json).unwrap();
+    let numbers =
+        json["parameters"].as_array().unwrap().iter().map(|it| it["binding"]["index"].clone());
+    assert_eq!(Value::from_iter(numbers), json!([301, 100, 101, 102, 200, 0, 7]));
+}
+
+#[test]
+fn the_language_follows_the_ending_and_the_flags() {
+    let source = "RWStructuredBuffer<int> sink;
+        [numthreads(1, 1, 1)] void main() { for (int i = 0; i < 3; i++) {} sink[0] = i; }";
+    let folder = Folder::with(source);
+    fs::write(folder.0.path().join("a.hlsl"), source).unwrap();
+    folder.succeed("a.hlsl -o a.spv");
+    folder.succeed("a.slang -lang hlsl");
+    assert!(folder.run("a.hlsl -lang slang").stderr.contains("unknown name `i`"));
+
+    let folder = Folder::with("module a; int second() { return (1, 2)._1; }");
+    folder.succeed("a.slang -std 2026");
+    assert_eq!(folder.run("a.slang -std 2025").status, 1);
+}

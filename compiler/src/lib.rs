@@ -13,13 +13,13 @@ mod middle;
 
 pub use api::{
     Compilation, analyze, compile, compile_and_precompile, complete, module_identity, precompile,
-    vocabulary,
+    preprocess, vocabulary,
 };
 pub use base::analysis;
 pub use base::diagnostic::{Diagnostic, Location, Related, Severity, explain};
 pub use base::options::{
-    EntryRequest, FloatMode, Instance, Optimization, Options, Profile, Provenance, SourceModule,
-    Target,
+    BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
+    Optimization, Options, Profile, Provenance, SourceModule, Target,
 };
 pub use base::source::{Disk, FileSystem, Origin, Source};
-pub use base::{MatrixOrder, Scalar, Stage, Topology, reflect};
+pub use base::{MatrixOrder, RegisterClass, Scalar, Stage, Topology, reflect};

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use inslang_compiler::reflect::BlockLayouts;
 use inslang_compiler::{
-    EntryRequest, FloatMode, Instance, MatrixOrder, Options, Profile, Provenance, Source, Target,
+    BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, MatrixOrder, Options, Profile,
+    Provenance, Source, Target,
 };
 use inslang_options::Import;
 use proc_macro2::Literal;
@@ -60,6 +61,12 @@ fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
+/// The name of a variant without fields.
+fn variant(value: impl std::fmt::Debug) -> Code {
+    let name = ident(&format!("{value:?}"));
+    code!(#name)
+}
+
 /// An expression for the options. It sets those that attributes and imports have changed.
 fn options(rt: &Code, options: &Options) -> Code {
     let compiler = code!(#rt::compiler);
@@ -85,7 +92,13 @@ fn options(rt: &Code, options: &Options) -> Code {
         });
     let defines = options.defines.iter().map(|(name, value)| code!((#name.into(), #value.into())));
     let include_dirs = Vec::from_iter(options.include_dirs.iter().map(|folder| text(folder)));
+    let shifts =
+        options.binding_shifts.iter().map(|&BindingShift { class, shift, space, .. }| {
+            let (class, space) = (variant(class), optional(space.map(|space| code!(#space))));
+            code!(#compiler::BindingShift::new(#compiler::RegisterClass::#class, #shift, #space))
+        });
     let lists = [
+        (code!(with_binding_shifts), shifts.collect()),
         (code!(with_targets), targets.collect()),
         (code!(with_entry_points), entry_points.collect()),
         (code!(with_instances), instances.collect()),
@@ -107,6 +120,25 @@ fn options(rt: &Code, options: &Options) -> Code {
     }
     if options.scalar_layout {
         built.push(code!(.with_scalar_layout(true)));
+    }
+    if options.buffer_layout != BufferLayout::default() {
+        let layout = variant(options.buffer_layout);
+        built.push(code!(.with_buffer_layout(#compiler::BufferLayout::#layout)));
+    }
+    if options.invert_y {
+        built.push(code!(.with_invert_y(true)));
+    }
+    if options.disable_short_circuit {
+        built.push(code!(.with_disable_short_circuit(true)));
+    }
+    if let Some(language) = options.language.map(variant) {
+        built.push(
+            code!(.with_language(::core::option::Option::Some(#compiler::Language::#language))),
+        );
+    }
+    if let Some(version) = options.language_version.map(variant) {
+        let version = code!(#compiler::LanguageVersion::#version);
+        built.push(code!(.with_language_version(::core::option::Option::Some(#version))));
     }
     if options.float_mode == FloatMode::Precise {
         built.push(code!(.with_float_mode(#compiler::FloatMode::Precise)));

@@ -7,7 +7,10 @@ mod imports;
 
 use std::path::PathBuf;
 
-use inslang_compiler::{EntryRequest, FloatMode, Instance, MatrixOrder, Profile, Stage, Target};
+use inslang_compiler::{
+    BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
+    MatrixOrder, Profile, RegisterClass, Stage, Target,
+};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -59,7 +62,7 @@ pub struct VertexBufferOption {
 
 const OPTIONS: &str = "file, import, entry_points, define, include_dir, derive, layout, specialize, \
     type_arguments, conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target, \
-    fp_mode";
+    fp_mode, binding_shift, invert_y, disable_short_circuit, language";
 
 /// What every generated struct already has.
 const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
@@ -115,6 +118,10 @@ impl Options {
             "layout" => list(input, |item| self.layout(item))?,
             "target" => list(input, |item| self.target(item))?,
             "fp_mode" => list(input, |item| self.fp_mode(item))?,
+            "binding_shift" => list(input, |item| self.binding_shift(item))?,
+            "invert_y" => self.compiler.invert_y = true,
+            "disable_short_circuit" => self.compiler.disable_short_circuit = true,
+            "language" => list(input, |item| self.language(item))?,
             "specialize" => list(input, |item| self.specialize(item))?,
             "type_arguments" => list(input, |item| {
                 self.compiler.type_arguments.push((self.spell)(argument(item)?)?);
@@ -200,8 +207,11 @@ impl Options {
             "row_major" => self.compiler.matrix_order = MatrixOrder::RowMajor,
             "column_major" => self.compiler.matrix_order = MatrixOrder::ColumnMajor,
             "scalar" => self.compiler.scalar_layout = true,
+            "dx" => self.compiler.buffer_layout = BufferLayout::Direct3d,
+            "gl" => self.compiler.buffer_layout = BufferLayout::OpenGl,
+            "c" => self.compiler.buffer_layout = BufferLayout::C,
             _ => {
-                let message = "expected `row_major`, `column_major` or `scalar`";
+                let message = "expected `row_major`, `column_major`, `scalar`, `dx`, `gl` or `c`";
                 return Err(syn::Error::new(name.span(), message));
             }
         }
@@ -225,6 +235,35 @@ impl Options {
             "precise" => FloatMode::Precise,
             _ => return Err(syn::Error::new(name.span(), "expected `fast` or `precise`")),
         };
+        Ok(())
+    }
+
+    /// `t = shift` or `t = shift in space`
+    fn binding_shift(&mut self, input: ParseStream) -> syn::Result<()> {
+        let name = input.parse::<Ident>()?;
+        let class = (name.to_string().parse().ok().and_then(RegisterClass::from_letter))
+            .filter(|&class| class != RegisterClass::Constant)
+            .ok_or_else(|| syn::Error::new(name.span(), "expected `b`, `s`, `t` or `u`"))?;
+        input.parse::<Token![=]>()?;
+        let number = || input.parse::<LitInt>()?.base10_parse();
+        let shift = number()?;
+        let space = input.parse::<Option<Token![in]>>()?.map(|_| number()).transpose()?;
+        self.compiler.binding_shifts.push(BindingShift::new(class, shift, space));
+        Ok(())
+    }
+
+    fn language(&mut self, input: ParseStream) -> syn::Result<()> {
+        let word = input.parse::<TokenTree>()?;
+        match &*word.to_string() {
+            "slang" => self.compiler.language = Some(Language::Slang),
+            "hlsl" => self.compiler.language = Some(Language::Hlsl),
+            name => {
+                let message = "expected `slang`, `hlsl`, `2018`, `2025`, `2026` or `latest`";
+                let version = LanguageVersion::named(name)
+                    .ok_or_else(|| syn::Error::new(word.span(), message))?;
+                self.compiler.language_version = Some(version);
+            }
+        }
         Ok(())
     }
 

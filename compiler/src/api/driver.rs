@@ -10,10 +10,10 @@ use super::guard::{guarded, on_large_stack};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::options::Options;
 use crate::base::reflect;
-use crate::base::session::Session;
+use crate::base::session::{ModuleFile, Session};
 use crate::base::source::{FileSystem, Origin, Source, Span};
 use crate::front::check::{Checked, Goal};
-use crate::front::{lower, read_spirv};
+use crate::front::{lower, read_spirv, syntax};
 use crate::ir;
 use crate::middle::differentiate::differentiate;
 use crate::middle::specialize::specialize;
@@ -33,6 +33,8 @@ pub struct Compilation {
     /// From [`compile_and_precompile`]: the error that keeps a valid program from being a binary
     /// module too.
     pub binary_error: Option<Diagnostic>,
+    /// The text that [`preprocess`] gives.
+    pub preprocessed: Option<String>,
     /// The IR as text, if [`Options::dump_ir`] is set.
     pub ir: String,
     /// How long each phase took.
@@ -81,6 +83,18 @@ pub fn precompile(source: &Source, options: &Options, files: Arc<dyn FileSystem>
         let binary = lower::write_binary_module(&mut checked)?;
         clock.lap("lower and write");
         Some(Compilation { binary: Some(binary), ..Compilation::default() })
+    })
+}
+
+/// Runs only the preprocessor, and fills [`Compilation::preprocessed`] unless there is an error.
+pub fn preprocess(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
+    run(options, files, |session, _| {
+        let ModuleFile::Source(root) = session.load_source(source, Origin::Root)? else {
+            session.report(Code::Unsupported, Span::NONE, "a binary module has no text");
+            return None;
+        };
+        let preprocessed = syntax::preprocessed_text(session, root);
+        Some(Compilation { preprocessed, ..Compilation::default() })
     })
 }
 

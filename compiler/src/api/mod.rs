@@ -10,4 +10,6 @@ mod guard;
 mod passes;
 
 pub use analyze::{analyze, complete, vocabulary};
-pub use driver::{Compilation, compile, compile_and_precompile, module_identity, precompile};
+pub use driver::{
+    Compilation, compile, compile_and_precompile, module_identity, precompile, preprocess,
+};

@@ -20,6 +20,7 @@ pub(crate) mod options;
 pub mod reflect;
 pub(crate) mod session;
 pub(crate) mod source;
+pub(crate) mod spelling;
 
 pub(crate) use arena::{Arena, Handle, Interner, handle};
 pub(crate) use map::{Map, Set};
@@ -27,4 +28,4 @@ pub(crate) use name::{Name, Names};
 pub(crate) use operator::{BinaryOp, UnaryOp};
 pub use scalar::Scalar;
 pub(crate) use short_list::ShortList;
-pub use vocabulary::{MatrixOrder, Stage, Topology};
+pub use vocabulary::{MatrixOrder, RegisterClass, Stage, Topology};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::base::reflect::BlockLayouts;
 use crate::base::source::{Source, normalize};
-use crate::base::{MatrixOrder, Stage};
+use crate::base::{MatrixOrder, RegisterClass, Stage};
 
 /// The settings of one compilation. The defaults are slangc's.
 ///
@@ -57,6 +57,19 @@ pub struct Options {
     pub matrix_order: MatrixOrder,
     /// Whether buffers that name no layout use scalar layout, and not std140 or std430.
     pub scalar_layout: bool,
+    /// The rules for buffers that name no layout, unless [`scalar_layout`](Self::scalar_layout) is set.
+    pub buffer_layout: BufferLayout,
+    /// What is added to the numbers of each class of `register`. Of two for one class and space, the last holds.
+    pub binding_shifts: Vec<BindingShift>,
+    /// Whether vertex and mesh shaders negate the `y` of the position that they give.
+    pub invert_y: bool,
+    /// Whether `&&` and `||` evaluate both operands.
+    pub disable_short_circuit: bool,
+    /// The language of the main module, and of others whose files do not end in `.slang`. By default,
+    /// files that end in `.hlsl` or `.fx` are HLSL.
+    pub language: Option<Language>,
+    /// The year of the language in files without a `#language` line.
+    pub language_version: Option<LanguageVersion>,
     /// How much the code is simplified.
     pub optimization: Optimization,
     /// Whether the SPIR-V holds source lines and the names of variables.
@@ -113,6 +126,12 @@ setters! {
     with_provenance(provenance: Option<Provenance>);
     with_matrix_order(matrix_order: MatrixOrder);
     with_scalar_layout(scalar_layout: bool);
+    with_buffer_layout(buffer_layout: BufferLayout);
+    with_binding_shifts(binding_shifts: Vec<BindingShift>);
+    with_invert_y(invert_y: bool);
+    with_disable_short_circuit(disable_short_circuit: bool);
+    with_language(language: Option<Language>);
+    with_language_version(language_version: Option<LanguageVersion>);
     with_optimization(optimization: Optimization);
     with_debug_info(debug_info: bool);
     with_keep_entry_names(keep_entry_names: bool);
@@ -130,6 +149,16 @@ impl Options {
     pub(crate) fn writes(&self, target: Target) -> bool {
         self.targets.contains(&target) || (self.targets.is_empty() && target == Target::Spirv)
     }
+
+    /// The language of the module in this file.
+    pub fn language_of(&self, path: &Path, is_main: bool) -> Language {
+        match (self.language, path.extension().and_then(|ending| ending.to_str())) {
+            (_, Some("slang")) if !is_main => Language::Slang,
+            (Some(language), _) => language,
+            (None, Some("hlsl" | "fx")) => Language::Hlsl,
+            (None, _) => Language::Slang,
+        }
+    }
 }
 
 /// A module to import, which is read under options of its own, as if it had been precompiled.
@@ -139,7 +168,8 @@ pub struct SourceModule {
     /// The module's text. Sources with one path are one module.
     pub source: Source,
     /// Only the options that say how text is read count: [`Options::defines`],
-    /// [`Options::include_dirs`], [`Options::modules`] and [`Options::source_modules`].
+    /// [`Options::include_dirs`], [`Options::modules`], [`Options::source_modules`], [`Options::language`],
+    /// [`Options::language_version`] and [`Options::disable_short_circuit`].
     pub options: Options,
 }
 
@@ -263,4 +293,77 @@ pub enum FloatMode {
     Fast,
     /// Every operation keeps its own rounding, and positions are invariant.
     Precise,
+}
+
+/// Whose rules place the data in buffers that name no layout.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BufferLayout {
+    /// std140 in constant buffers, and std430 in others. Byte-address buffers have scalar layout.
+    #[default]
+    Vulkan,
+    /// The same, with std430 in byte-address buffers too.
+    OpenGl,
+    /// Direct3D's packing in constant buffers and push constants, and scalar layout in others.
+    Direct3d,
+    /// C's layout everywhere.
+    C,
+}
+
+/// Moves the bindings of one class of `register`, which is then numbered apart from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BindingShift {
+    /// The resources that move, whether or not they have a `register`.
+    pub class: RegisterClass,
+    /// What is added to their numbers.
+    pub shift: u32,
+    /// The set in which it holds. `None` stands for all that have no shift of their own.
+    pub space: Option<u32>,
+}
+
+impl BindingShift {
+    /// A shift in one space, or in all.
+    pub fn new(class: RegisterClass, shift: u32, space: Option<u32>) -> Self {
+        Self { class, shift, space }
+    }
+}
+
+/// The language of a source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// Slang.
+    Slang,
+    /// Slang with `__HLSL__` set, in which the variable of a `for` lives on after the loop.
+    Hlsl,
+}
+
+/// A version of Slang.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LanguageVersion {
+    /// What a file is by default.
+    Slang2018 = 2018,
+    /// `#language slang 2025`
+    Slang2025 = 2025,
+    /// `#language slang 2026`
+    Slang2026 = 2026,
+}
+
+impl LanguageVersion {
+    /// The version that `#language` gives this name: a year, `legacy`, `default` or `latest`.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "2018" | "legacy" | "default" => Some(Self::Slang2018),
+            "2025" => Some(Self::Slang2025),
+            "2026" | "latest" => Some(Self::Slang2026),
+            _ => None,
+        }
+    }
+
+    /// The year, unless it is the default.
+    pub(crate) fn stated_year(self) -> Option<u32> {
+        (self != Self::Slang2018).then_some(self as u32)
+    }
 }

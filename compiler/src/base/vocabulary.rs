@@ -20,3 +20,39 @@ impl MatrixOrder {
         }
     }
 }
+
+/// Direct3D's kinds of register. Where resources share a number, the earliest kind keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum RegisterClass {
+    /// `u`: buffers and textures that can be written.
+    Writable,
+    /// `b`: constant buffers.
+    ConstantBuffer,
+    /// `t`: all other buffers and textures, and acceleration structures.
+    ReadOnly,
+    /// `s`: samplers.
+    Sampler,
+    /// `c`: a place among the loose uniforms.
+    Constant,
+}
+
+impl RegisterClass {
+    /// The class that `register` names by this letter.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        [Self::ConstantBuffer, Self::ReadOnly, Self::Writable, Self::Sampler, Self::Constant]
+            .into_iter()
+            .find(|class| class.letter() == letter)
+    }
+
+    /// The letter that `register` names it by.
+    pub fn letter(self) -> char {
+        match self {
+            Self::ConstantBuffer => 'b',
+            Self::ReadOnly => 't',
+            Self::Writable => 'u',
+            Self::Sampler => 's',
+            Self::Constant => 'c',
+        }
+    }
+}

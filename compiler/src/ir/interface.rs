@@ -4,7 +4,7 @@ use super::{EnumId, FunctionId, GlobalId, List, Ty};
 use crate::base::reflect::{Access, StorageFormat, WaveSizes};
 pub(crate) use crate::base::reflect::{Interpolation, Sampling};
 use crate::base::source::Span;
-use crate::base::{MatrixOrder, Name, Stage, Topology};
+use crate::base::{MatrixOrder, Name, RegisterClass, Stage, Topology};
 
 #[derive(Clone, Debug)]
 pub(crate) struct EntryPoint {
@@ -122,8 +122,8 @@ pub(crate) enum Coherence {
 pub(crate) struct ExplicitBinding {
     pub set: u32,
     pub binding: u32,
-    /// The letter of a `register`.
-    pub register_class: Option<char>,
+    /// Set for a `register`.
+    pub register_class: Option<RegisterClass>,
     pub span: Span,
 }
 

@@ -55,6 +55,7 @@ impl Packing {
                 Layout::Std140 => "Std140",
                 Layout::Scalar => "Scalar",
                 Layout::C => "C",
+                Layout::Direct3d => "Dx",
                 _ => unreachable!("every layout is listed"),
             },
             Self::Payload => "Payload",

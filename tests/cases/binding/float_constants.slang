@@ -1,3 +1,4 @@
+//@ skip naga-msl: Metal has no `double`
 //@ constant 1=2.5
 //@ constant 2=0.1
 #include "put.slangh"

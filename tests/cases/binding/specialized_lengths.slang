@@ -1,3 +1,4 @@
+//@ skip naga: it reads only literal lengths, so wgpu gets WGSL
 #include "put.slangh"
 [[vk::constant_id(0)]] const int TILE = 4;
 groupshared float tile[TILE];

@@ -1,3 +1,4 @@
+//@ skip naga: it refuses the capability, so wgpu gets WGSL
 //@ skip interpreter: it draws
 [shader("vertex")]
 float4 place(uint corner : SV_VertexID, uint draw : SV_DrawIndex, out float tint : TINT) : SV_Position  //# place: DrawIndex

@@ -36,6 +36,7 @@ mod inline_cases;
 mod lengths;
 mod matrix_order;
 mod names;
+mod options;
 mod outside;
 mod platforms;
 mod precise;

@@ -61,6 +61,13 @@ fn capabilities(feature: Feature) -> Capabilities {
         Feature::PrimitiveIndex => Capabilities::PRIMITIVE_INDEX,
         Feature::Multiview => Capabilities::MULTIVIEW,
         Feature::Barycentrics => Capabilities::SHADER_BARYCENTRICS,
+        Feature::SubgroupBarrier => Capabilities::SUBGROUP_BARRIER,
+        Feature::DrawIndex => Capabilities::DRAW_INDEX,
+        Feature::PerVertexInputs => Capabilities::PER_VERTEX,
+        Feature::BufferBindingArray => {
+            Capabilities::STORAGE_BUFFER_BINDING_ARRAY
+                | Capabilities::STORAGE_BUFFER_BINDING_ARRAY_NON_UNIFORM_INDEXING
+        }
         Feature::EarlyDepthTest => Capabilities::EARLY_DEPTH_TEST,
         Feature::TextureBindingArray => Capabilities::TEXTURE_AND_SAMPLER_BINDING_ARRAY,
         Feature::NonUniformTextureIndexing => {

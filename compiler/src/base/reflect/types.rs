@@ -16,6 +16,9 @@ pub enum Layout {
     Scalar,
     /// Like `Scalar`, with a struct's size rounded up to its alignment.
     C,
+    /// Direct3D's packing of constant buffers: like `Scalar`, but no vector crosses a multiple of 16,
+    /// and arrays, matrix vectors and structs start at one.
+    Direct3d,
 }
 
 /// A type under one layout.

@@ -102,11 +102,24 @@ impl Session {
     /// Puts the options of an imported module in force, if it has any of its own. It then gives the
     /// importer's, which the caller must put back once the module is read.
     pub fn enter_module(&mut self, path: &ModulePath) -> Option<Options> {
-        let Options { defines, include_dirs, modules, source_modules, .. } =
-            self.source_module(path)?.options.clone();
-        let own =
-            Options { defines, include_dirs, modules, source_modules, ..self.options.clone() };
+        let stated = self.source_module(path)?.options.clone();
+        let own = Options {
+            defines: stated.defines,
+            include_dirs: stated.include_dirs,
+            modules: stated.modules,
+            source_modules: stated.source_modules,
+            language: stated.language,
+            language_version: stated.language_version,
+            disable_short_circuit: stated.disable_short_circuit,
+            ..self.options.clone()
+        };
         Some(std::mem::replace(&mut self.options, own))
+    }
+
+    /// Whether the module in this file has HLSL's rules.
+    pub fn is_hlsl(&self, source: SourceId) -> bool {
+        let file = &self.sources[source];
+        self.options.language_of(&file.path, file.origin == Origin::Root) == crate::Language::Hlsl
     }
 
     /// Notes for an analysis that the path at `span` names a file to include.

@@ -244,7 +244,7 @@ impl Lowerer<'_, '_> {
             binding: modifiers.register.map(|register| ir::ExplicitBinding {
                 set: register.space,
                 binding: register.index,
-                register_class: Some(register.class.letter()),
+                register_class: Some(register.class),
                 span: register.span,
             }),
             enumeration: self.enumeration(ty),

@@ -2,6 +2,7 @@
 
 use super::codec::{codec_enum, codec_struct};
 use super::{Codec, Damaged, Decoded, Reader, Writer};
+use crate::base::RegisterClass;
 use crate::base::{BinaryOp, Name, Scalar, UnaryOp};
 use crate::front::syntax::Body;
 use crate::front::syntax::ast::*;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::Body;
 use crate::base::source::Span;
-use crate::base::{BinaryOp, Name, Scalar, UnaryOp};
+use crate::base::{BinaryOp, Name, RegisterClass, Scalar, UnaryOp};
 
 pub(crate) use attribute::{Attribute, AttributeKind};
 
@@ -326,34 +326,6 @@ pub(crate) struct Register {
     pub index: u32,
     pub space: u32,
     pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum RegisterClass {
-    ConstantBuffer,
-    ReadOnly,
-    Writable,
-    Sampler,
-    /// A place among the loose uniforms.
-    Constant,
-}
-
-impl RegisterClass {
-    pub fn from_letter(letter: char) -> Option<Self> {
-        [Self::ConstantBuffer, Self::ReadOnly, Self::Writable, Self::Sampler, Self::Constant]
-            .into_iter()
-            .find(|class| class.letter() == letter)
-    }
-
-    pub fn letter(self) -> char {
-        match self {
-            Self::ConstantBuffer => 'b',
-            Self::ReadOnly => 't',
-            Self::Writable => 'u',
-            Self::Sampler => 's',
-            Self::Constant => 'c',
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -72,6 +72,20 @@ pub(crate) fn parse_file(session: &mut Session, source: SourceId) -> ast::File {
     }
 }
 
+/// The tokens of a file after preprocessing, with a space after each.
+pub(crate) fn preprocessed_text(session: &mut Session, source: SourceId) -> Option<String> {
+    let mut text = String::new();
+    for token in
+        preprocess(session, source)?.list.iter().filter(|token| !token.is(token::Kind::End))
+    {
+        text += token.spelling(&session.names);
+        if !token.has(token::Token::JOINT) {
+            text.push(' ');
+        }
+    }
+    Some(text + "\n")
+}
+
 /// Parses a piece of the standard library as [`parse_file`] does. The library has no directives
 /// and no macros, so it skips the preprocessor.
 pub(crate) fn parse_library(session: &mut Session, name: &str, text: &'static str) -> ast::File {

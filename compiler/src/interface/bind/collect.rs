@@ -60,7 +60,7 @@ pub(crate) fn collect(
         collector.parameters(&entry.uniforms);
     }
     let Collector { mut bindings, groups, .. } = collector;
-    assign_numbers(&mut bindings, &groups);
+    assign_numbers(&mut bindings, groups, &session.options.binding_shifts);
     bindings
 }
 

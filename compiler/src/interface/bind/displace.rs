@@ -4,7 +4,7 @@ use super::{Bindings, Leaf, Site, Usage};
 use crate::base::limits;
 use crate::base::reflect::{BindingKind, Role};
 use crate::base::session::Session;
-use crate::base::{Map, Set};
+use crate::base::{Map, RegisterClass, Set};
 use crate::ir::layout::Layouts;
 use crate::ir::{Module, Stage};
 
@@ -44,25 +44,14 @@ pub(super) fn move_entry_uniforms(
     }
 }
 
-/// Direct3D's kinds of register, in the order in which they keep a number that they share.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
-    Writable,
-    Uniform,
-    ReadOnly,
-    Sampler,
-}
-
-impl Class {
-    fn of(kind: BindingKind) -> Self {
-        match kind {
-            BindingKind::Storage { writable: true, .. } | BindingKind::StorageTexture { .. } => {
-                Self::Writable
-            }
-            BindingKind::Uniform { .. } => Self::Uniform,
-            BindingKind::Sampler(_) => Self::Sampler,
-            _ => Self::ReadOnly,
+fn class_of(kind: BindingKind) -> RegisterClass {
+    match kind {
+        BindingKind::Storage { writable: true, .. } | BindingKind::StorageTexture { .. } => {
+            RegisterClass::Writable
         }
+        BindingKind::Uniform { .. } => RegisterClass::ConstantBuffer,
+        BindingKind::Sampler(_) => RegisterClass::Sampler,
+        _ => RegisterClass::ReadOnly,
     }
 }
 
@@ -72,17 +61,17 @@ pub(super) fn separate_classes(leaves: &mut [Leaf], kinds: &[BindingKind]) {
     let is_register = |leaf: &Leaf| {
         leaf.decorations.binding.is_some_and(|binding| binding.register_class.is_some())
     };
-    let mut keepers: Map<Site, (Class, bool)> = Map::default();
+    let mut keepers: Map<Site, (RegisterClass, bool)> = Map::default();
     for (leaf, &kind) in leaves.iter().zip(kinds) {
-        let claim = (Class::of(kind), is_register(leaf));
+        let claim = (class_of(kind), is_register(leaf));
         let keeper = keepers.entry(leaf.site).or_insert(claim);
         *keeper = claim.min(*keeper);
     }
     for (leaf, &kind) in leaves.iter_mut().zip(kinds) {
-        let (class, (keeper, keeper_is_register)) = (Class::of(kind), keepers[&leaf.site]);
+        let (class, (keeper, keeper_is_register)) = (class_of(kind), keepers[&leaf.site]);
         if let Site::Binding { set, .. } = leaf.site
             && class != keeper
-            && (class == Class::Sampler || keeper_is_register || is_register(leaf))
+            && (class == RegisterClass::Sampler || keeper_is_register || is_register(leaf))
         {
             leaf.site = Site::Extra { set };
         }

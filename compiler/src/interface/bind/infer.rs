@@ -5,6 +5,7 @@ use super::texel::{check_unconverted, format_of};
 use super::{Leaf, Site};
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
+use crate::base::options::BufferLayout;
 use crate::base::reflect::{
     Access, BindingKind, Dimension, Layout, SampleType, SamplerKind, StorageFormat,
 };
@@ -58,10 +59,13 @@ impl Leaf {
         let Resource::Buffer { kind, contents, layout } = self.resource else {
             unreachable!("the leaf is a buffer");
         };
-        let default = match kind {
+        let is_constant = matches!(kind, BufferKind::Constant | BufferKind::ParameterBlock);
+        let default = match session.options.buffer_layout {
             _ if session.options.scalar_layout => Layout::Scalar,
-            _ if self.site == Site::PushConstant => Layout::Std430,
-            BufferKind::Constant | BufferKind::ParameterBlock => Layout::Std140,
+            BufferLayout::C => Layout::C,
+            BufferLayout::Direct3d if is_constant => Layout::Direct3d,
+            BufferLayout::Direct3d => Layout::Scalar,
+            _ if is_constant && self.site != Site::PushConstant => Layout::Std140,
             _ => Layout::Std430,
         };
         let layout = match module.terms[layout] {

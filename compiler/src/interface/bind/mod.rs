@@ -10,6 +10,7 @@ mod displace;
 mod infer;
 mod number;
 mod optional;
+mod shift;
 mod size;
 mod slots;
 mod texel;

@@ -1,7 +1,9 @@
 //! Slangc's numbering of sets and bindings.
 
+use super::shift::{shift_of, split_by_class};
 use super::{Bindings, Site};
-use crate::base::Set;
+use crate::base::options::BindingShift;
+use crate::base::{Map, RegisterClass, Set};
 use crate::ir::ExplicitBinding;
 
 /// Leaves that take consecutive bindings: those of a global, of an entry point or of a block.
@@ -10,6 +12,8 @@ pub(super) struct Group {
     pub explicit: Option<ExplicitBinding>,
     /// A block takes a set of its own.
     pub block: Option<usize>,
+    /// The shifted class whose numbers they take.
+    pub class: Option<RegisterClass>,
     pub leaves: Vec<usize>,
     /// How many bindings they take.
     pub len: u32,
@@ -40,7 +44,8 @@ impl Numbers {
     }
 }
 
-pub(super) fn assign_numbers(bindings: &mut Bindings, groups: &[Group]) {
+pub(super) fn assign_numbers(bindings: &mut Bindings, groups: Vec<Group>, shifts: &[BindingShift]) {
+    let groups = &split_by_class(shifts, &mut bindings.leaves, groups);
     let explicit = || groups.iter().filter_map(|group| Some((group, group.explicit?)));
     let mut sets = Numbers::default();
     for (_, explicit) in explicit().filter(|(group, _)| group.block.is_some()) {
@@ -49,11 +54,11 @@ pub(super) fn assign_numbers(bindings: &mut Bindings, groups: &[Group]) {
     let needs_default = |group: &Group| group.block.is_none() && group.explicit.is_none();
     let has_default = groups.iter().any(|group| group.len > 0 && needs_default(group));
     let default_set = if has_default { sets.take(1) } else { 0 };
-    let mut numbers = Numbers::default();
+    let mut numbers: Map<Option<RegisterClass>, Numbers> = Map::default();
     for (group, explicit) in explicit().filter(|(group, _)| group.len > 0) {
         sets.reserve(explicit.set, 1);
         if explicit.set == default_set {
-            numbers.reserve(explicit.binding, group.len);
+            numbers.entry(group.class).or_default().reserve(explicit.binding, group.len);
         }
     }
 
@@ -62,8 +67,9 @@ pub(super) fn assign_numbers(bindings: &mut Bindings, groups: &[Group]) {
             Some(explicit) => (explicit.set, explicit.binding),
             None if group.len == 0 => (default_set, 0),
             None if group.block.is_some() => (sets.take(1), 0),
-            None => (default_set, numbers.take(group.len)),
+            None => (default_set, numbers.entry(group.class).or_default().take(group.len)),
         };
+        let start = start.saturating_add(shift_of(shifts, group.class, set));
         if let Some(block) = group.block {
             bindings.blocks[block].set = set;
         }

@@ -3,6 +3,7 @@
 use super::defaults::{default_bytes, note_default};
 use crate::base::Handle;
 use crate::base::limits;
+use crate::base::options::BufferLayout;
 use crate::base::reflect::{
     self, Constant, Enum, Field, InterfaceValue, Layout, Shape, Struct, Type,
 };
@@ -160,8 +161,13 @@ pub(crate) fn describe_declarations(
             value: value(session, module, constant),
         });
     }
+    let chosen = match session.options.buffer_layout {
+        BufferLayout::Direct3d => Some(Layout::Direct3d),
+        BufferLayout::C => Some(Layout::C),
+        _ => None,
+    };
     for &ty in module.public_structs.iter().filter(|&&ty| module.is_plain_data(ty)) {
-        for layout in [Layout::Std430, Layout::Std140, Layout::Scalar] {
+        for layout in [Layout::Std430, Layout::Std140, Layout::Scalar].into_iter().chain(chosen) {
             let laid = layouts.lay_out(module, ty, layout, None);
             let described = Describer { session, module, layouts }.ty(laid, None);
             if let (Shape::Struct(structure), 1..) = (described.shape, described.size) {

@@ -1,6 +1,9 @@
 //! The `SV_` semantics: where each may stand, and what it is in wgpu.
 
+use crate::base::BinaryOp;
 use crate::base::Scalar;
+use crate::base::spelling::hint;
+use crate::ir::{Builder, Value};
 use crate::ir::{BuiltIn, Capability, Stage, Term, Terms, Topology, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +129,7 @@ pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<
     } else if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
         format!("`{name}` belongs to the geometry or tessellation stages")
     } else {
-        format!("there is no system value `{name}`")
+        format!("there is no system value `{name}`{}", hint(name, &Vec::from_iter(system_values())))
     })
 }
 
@@ -186,4 +189,18 @@ pub(super) fn variable_name(built_in: BuiltIn) -> &'static str {
             found.map_or("SV_Barycentrics", |&(semantic, ..)| semantic)
         }
     }
+}
+
+/// Negates the `y` of a position. With a `lane`, the value is only that component of the position.
+pub(super) fn invert_y(builder: &mut Builder, value: Value, lane: Option<Value>) -> Value {
+    let [plus, minus] = [1.0, -1.0].map(|sign| builder.number(Ty::FLOAT, sign));
+    let sign = match lane {
+        Some(lane) => {
+            let (lane, y) = (builder.convert(lane, Scalar::U32), builder.uint(1));
+            let is_y = builder.binary(BinaryOp::Equal, lane, y);
+            builder.select(is_y, minus, plus)
+        }
+        None => builder.construct(builder.ty(value), &[plus, minus, plus, plus]),
+    };
+    builder.binary(BinaryOp::Multiply, value, sign)
 }

@@ -285,6 +285,11 @@ impl Wrapper<'_> {
                 }
                 Kind::BuiltIn(built_in, _) => {
                     let ty = system_value::type_of(built_in, &mut builder.module.terms);
+                    let mut value = value;
+                    if built_in == BuiltIn::Position && self.session.options.invert_y {
+                        value = builder.resize(value, ty);
+                        value = system_value::invert_y(builder, value, None);
+                    }
                     self.write_built_in(built_in, ty, value);
                 }
                 Kind::Varying { varying, .. } => {

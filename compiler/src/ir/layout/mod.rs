@@ -194,7 +194,7 @@ impl Layouts {
                     whole.place(offset, footprint);
                     offset
                 }
-                None => whole.push(footprint),
+                None => whole.push_under(layout, footprint),
             };
             fields.push((offset, laid));
         }

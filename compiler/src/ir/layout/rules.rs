@@ -25,7 +25,7 @@ impl Footprint {
     pub fn vector(layout: Layout, scalar: Scalar, len: u32) -> Self {
         let lanes = match layout {
             Layout::Std140 | Layout::Std430 => len.next_power_of_two(),
-            Layout::Scalar | Layout::C => 1,
+            Layout::Scalar | Layout::C | Layout::Direct3d => 1,
         };
         Self { size: scalar.size() * len, alignment: scalar.size() * lanes }
     }
@@ -43,7 +43,9 @@ impl Footprint {
 
     pub fn array_size(self, layout: Layout, len: u32, stride: u32) -> u32 {
         match (layout, len) {
-            (Layout::Scalar, 1..) => stride.saturating_mul(len - 1).saturating_add(self.size),
+            (Layout::Scalar | Layout::Direct3d, 1..) => {
+                stride.saturating_mul(len - 1).saturating_add(self.size)
+            }
             _ => stride.saturating_mul(len),
         }
     }
@@ -53,6 +55,15 @@ impl Footprint {
         let offset = round_up(self.size, field.alignment);
         self.place(offset, field);
         offset
+    }
+
+    /// Like [`push`](Self::push), with Direct3D's rule against crossing a multiple of 16.
+    pub fn push_under(&mut self, layout: Layout, mut field: Footprint) -> u32 {
+        let start = round_up(self.size, field.alignment) % 16;
+        if layout == Layout::Direct3d && start.saturating_add(field.size) > 16 {
+            field.alignment = 16;
+        }
+        self.push(field)
     }
 
     /// Adds a field at a given offset.
@@ -66,11 +77,16 @@ impl Footprint {
         let alignment = self.aggregate_alignment(layout);
         match layout {
             Layout::Scalar => self,
+            Layout::Direct3d => Self { alignment, ..self },
             _ => Self { size: round_up(self.size, alignment), alignment },
         }
     }
 
     fn aggregate_alignment(self, layout: Layout) -> u32 {
-        if layout == Layout::Std140 { self.alignment.max(16) } else { self.alignment }
+        if matches!(layout, Layout::Std140 | Layout::Direct3d) {
+            self.alignment.max(16)
+        } else {
+            self.alignment
+        }
     }
 }

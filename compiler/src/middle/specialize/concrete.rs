@@ -53,7 +53,7 @@ impl Specializer<'_> {
         match *state {
             State::Done(concrete) => return concrete,
             State::InProgress => {
-                self.error(Code::Cycle, format!("`{}` contains itself", self.show(ty)));
+                self.error_about(Code::Cycle, ty, format!("`{}` contains itself", self.show(ty)));
                 return Ty::UINT;
             }
             State::Unseen => *state = State::InProgress,

@@ -114,7 +114,11 @@ impl Specializer<'_> {
             Term::Number(scalar, bits) => (scalar, bits),
             Term::Zero(of) => (self.component(of), 0),
             _ => {
-                self.error(Code::NotConstant, format!("`{}` is not a number", self.show(ty)));
+                self.error_about(
+                    Code::NotConstant,
+                    ty,
+                    format!("`{}` is not a number", self.show(ty)),
+                );
                 (Scalar::I32, 1)
             }
         }
@@ -126,7 +130,7 @@ impl Specializer<'_> {
             Term::Symbolic(Symbolic::Enum(id)) => self.generic.enums[id].scalar,
             _ => {
                 let message = format!("a vector or matrix holds scalars, not `{}`", self.show(ty));
-                self.error(Code::InvalidType, message);
+                self.error_about(Code::InvalidType, ty, message);
                 Scalar::F32
             }
         }
@@ -136,7 +140,7 @@ impl Specializer<'_> {
         let extent = self.bits(ty) as i64;
         if !(1..=4).contains(&extent) {
             let message = format!("the size of a vector or matrix is 1 to 4, not {extent}");
-            self.error(Code::InvalidType, message);
+            self.error_about(Code::InvalidType, ty, message);
         }
         extent.clamp(1, 4) as u32
     }
@@ -144,11 +148,11 @@ impl Specializer<'_> {
     fn array_length(&mut self, ty: Ty) -> u32 {
         let len = self.bits(ty) as i64;
         if len < 0 {
-            self.error(Code::InvalidType, format!("an array cannot have {len} elements"));
+            self.error_about(Code::InvalidType, ty, format!("an array cannot have {len} elements"));
         } else if len as u64 > limits::SCALARS {
             let limit = limits::SCALARS;
             let message = format!("an array of {len} elements is over the limit of {limit}");
-            self.error(Code::LimitExceeded, message);
+            self.error_about(Code::LimitExceeded, ty, message);
         } else {
             return len as u32;
         }
@@ -165,7 +169,11 @@ impl Specializer<'_> {
             return 1;
         }
         if !self.b.module.is_plain_data(concrete) {
-            self.error(Code::InvalidType, format!("`{}` has no size in bytes", self.show(ty)));
+            self.error_about(
+                Code::InvalidType,
+                ty,
+                format!("`{}` has no size in bytes", self.show(ty)),
+            );
             return 1;
         }
         if !self.payloads.have_fixed_size(self.b.module, concrete) {
@@ -173,7 +181,7 @@ impl Specializer<'_> {
                 "`{}` has no size until each interface in it is given `[anyValueSize]`",
                 self.show(ty)
             );
-            self.error(Code::InvalidType, message);
+            self.error_about(Code::InvalidType, ty, message);
             return 1;
         }
         let footprint = self.layouts.measure(self.b.module, concrete, rule);

@@ -24,7 +24,7 @@ use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::session::Session;
 use crate::base::source::Span;
-use crate::base::{Arena, Map, Name};
+use crate::base::{Arena, Map, Name, Set};
 use crate::ir::layout::Layouts;
 use crate::ir::{
     Builder, EntryParam, EntryPoint, ExportedConstant, Extent, Function, FunctionId, GlobalId,
@@ -61,6 +61,7 @@ pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<M
         instances: 0,
         failed: false,
         stopped: false,
+        refused: Set::default(),
     };
     specializer.add_roots();
     specializer.run();
@@ -102,6 +103,8 @@ struct Specializer<'a> {
     failed: bool,
     /// A limit was passed.
     stopped: bool,
+    /// The terms that errors have been reported about.
+    refused: Set<(Code, Ty)>,
 }
 
 /// A function that is declared and has no body yet.

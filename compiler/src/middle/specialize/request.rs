@@ -1,7 +1,7 @@
 //! Who asked for an instance, for errors and limits.
 
 use super::Specializer;
-use crate::base::diagnostic::{Code, Report};
+use crate::base::diagnostic::Code;
 use crate::base::handle;
 use crate::base::limits;
 use crate::base::source::Span;
@@ -69,19 +69,23 @@ impl Specializer<'_> {
         site
     }
 
-    /// Reports an error at the current site, once for all instances and uses that share it.
+    /// Reports an error at the current site, once for all instances that share the place.
     pub(super) fn error(&mut self, code: Code, message: String) {
         self.failed = true;
-        let span = self.user_site().span;
-        // Instances of one place differ in their messages, and uses of one bad instance differ in
-        // their places. Either is one mistake to the user.
-        let is_repeated = |report: &Report| {
-            report.code == code && (report.span == span || report.message == message)
-        };
-        if self.stopped || self.session.reports.iter().any(is_repeated) {
-            return;
+        if !self.stopped {
+            let (span, related) = (self.user_site().span, self.requesters());
+            if let Some(report) = self.session.report_once(code, span, message) {
+                report.related = related;
+            }
         }
-        self.session.report(code, span, message).related = self.requesters();
+    }
+
+    /// Reports what is wrong with a term, once for all the places that use it.
+    pub(super) fn error_about(&mut self, code: Code, subject: Ty, message: String) {
+        self.failed = true;
+        if self.refused.insert((code, subject)) {
+            self.error(code, message);
+        }
     }
 
     /// The places that asked for the instances around the current site, innermost first.

@@ -16,6 +16,7 @@ use super::bits::with_uint;
 use super::coherence;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
+use crate::base::options::BufferLayout;
 use crate::base::reflect::{BindingKind, Layout};
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Handle, Map, Scalar};
@@ -275,7 +276,12 @@ impl Lowering<'_> {
     /// A value at an offset in a byte-address buffer.
     fn bytes(&mut self, builder: &mut Builder, buffer: Place, offset: Value, ty: Ty) -> Place {
         let Storages { session, layouts, .. } = &mut self.storages;
-        let laid = layouts.lay_out(builder.module, ty, Layout::Scalar, None);
+        let layout = match session.options.buffer_layout {
+            BufferLayout::OpenGl => Layout::Std430,
+            BufferLayout::C => Layout::C,
+            _ => Layout::Scalar,
+        };
+        let laid = layouts.lay_out(builder.module, ty, layout, None);
         if ty == Ty::VOID || !builder.module.is_plain_data(ty) {
             let ty = builder.module.display(&session.names, ty);
             let message = format!("a byte-address buffer holds plain data, which `{ty}` is not");

@@ -43,6 +43,8 @@ struct Binding {
     span: Span,
     /// What the name meant before, and means again after the block.
     hidden: Option<LocalId>,
+    /// Whether it is the variable of a `for` that has ended, which a declaration may replace.
+    is_leaked: bool,
 }
 
 /// A lambda whose body is being checked.
@@ -117,10 +119,12 @@ impl BodyContext<'_, '_> {
         let hidden = frame.names.insert(name, local).flatten();
         let earlier = hidden
             .and_then(|_| {
-                frame.declared[frame.block_start..].iter().find(|other| other.name == name)
+                frame.declared[frame.block_start..]
+                    .iter()
+                    .find(|other| other.name == name && !other.is_leaked)
             })
             .map(|other| other.span);
-        frame.declared.push(Binding { name, span, hidden });
+        frame.declared.push(Binding { name, span, hidden, is_leaked: false });
         if let Some(earlier) = earlier
             && name != Name::EMPTY
             && !self.db.scope.is_witness
@@ -133,6 +137,27 @@ impl BodyContext<'_, '_> {
                 )
                 .related(earlier, "the first is here");
         }
+    }
+
+    /// In HLSL, the variables of a `for` stay in the block around it, unless that declares their names.
+    pub(super) fn in_block_of_for<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.db.modules[self.db.module()].is_hlsl {
+            return self.in_block(check);
+        }
+        let (result, leaked) = self.in_block(|cx| {
+            let (result, frame) = (check(cx), &cx.frame);
+            let own = frame.declared[frame.block_start..].iter();
+            (result, Vec::from_iter(own.map(|own| (own.name, own.span, frame.local(own.name)))))
+        });
+        let frame = &mut self.frame;
+        for (name, span, local) in leaked {
+            let mut others = frame.declared[frame.block_start..].iter();
+            if local.is_some() && !others.any(|other| other.name == name && !other.is_leaked) {
+                let hidden = frame.names.insert(name, local).flatten();
+                frame.declared.push(Binding { name, span, hidden, is_leaked: true });
+            }
+        }
+        result
     }
 
     pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {

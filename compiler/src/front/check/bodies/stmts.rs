@@ -45,7 +45,7 @@ fn labelled(cx: &mut BodyContext, syntax: &ast::Stmt, name: Option<Name>) -> Stm
         Syntax::IfLet(name, value, then, otherwise) => {
             if_let(cx, *name, value, then, otherwise.as_deref())
         }
-        Syntax::For { init, condition, step, body } => cx.in_block(|cx| {
+        Syntax::For { init, condition, step, body } => cx.in_block_of_for(|cx| {
             let mut all = statements(cx, init.as_deref().map_or(&[], std::slice::from_ref));
             let kind = loop_statement(cx, syntax, name, condition.as_ref(), step.as_ref(), body);
             all.push(Stmt { kind, span });

@@ -28,6 +28,10 @@ pub(crate) struct Module {
     pub scope: DeclId,
     /// The year of `#language slang`.
     pub version: u32,
+    /// Whether the variable of a `for` lives on after the loop.
+    pub is_hlsl: bool,
+    /// Whether `&&` and `||` may leave out their second operand.
+    pub short_circuits: bool,
     pub default_visibility: Visibility,
     pub files: Vec<SourceId>,
     /// The declarations of all its files.
@@ -48,6 +52,8 @@ pub(super) fn add_module(db: &mut Database, scope: DeclId) -> ModuleId {
         name: Name::EMPTY,
         scope,
         version: DEFAULT_VERSION,
+        is_hlsl: false,
+        short_circuits: true,
         default_visibility: Visibility::Public,
         files: Vec::new(),
         syntax: Vec::new(),
@@ -99,6 +105,8 @@ fn load_source(db: &mut Database, source: SourceId, import: Span) -> Option<Modu
     db.modules_by_source.insert(source, id);
     let module = &mut db.modules[id];
     let scope = module.scope;
+    module.is_hlsl = db.session.is_hlsl(source);
+    module.short_circuits = !db.session.options.disable_short_circuit;
     module.files.push(source);
     module.syntax.clone_from(&file.decls);
     if uses_visibility(&file.decls) {

@@ -1,10 +1,12 @@
 //! From a name to the declarations that it can mean.
 
+mod foreign;
 mod library;
 mod listing;
 mod members;
 mod suggest;
 
+pub(super) use crate::base::spelling::hint;
 #[cfg(test)]
 pub(super) use library::load_whole_library;
 pub(super) use library::{
@@ -13,7 +15,6 @@ pub(super) use library::{
 };
 pub(super) use listing::{all_in_library, all_in_namespace, all_in_scope, all_members};
 pub(super) use members::{extensions_declare, is_broken, members, prefer_members_of};
-pub(super) use suggest::hint;
 pub(super) use suggest::{
     report_inaccessible, report_unknown_in_namespace, report_unknown_member, report_unknown_name,
 };

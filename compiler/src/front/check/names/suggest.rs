@@ -1,9 +1,10 @@
 //! Errors for names that mean nothing, with the nearest name that does.
 
-use super::{library, members};
+use super::{foreign, library, members};
 use crate::base::diagnostic::Code;
 use crate::base::limits::SUGGESTIONS;
 use crate::base::source::Span;
+use crate::base::spelling::hint;
 use crate::base::{Name, Scalar};
 use crate::front::check::{
     Database, DeclId, Kind, ModuleId, Ty, Type, Visibility, decls, generics,
@@ -20,6 +21,9 @@ pub fn report_unknown_name(db: &mut Database, name: Ident, locals: Vec<Name>) {
     }
     let mut errors = db.session.reports.iter().filter(|report| !report.code.is_warning());
     let hint = match errors.nth(SUGGESTIONS) {
+        _ if let Some(own) = foreign::in_slang(db.text(name.name)) => {
+            format!("; in Slang, write {own}")
+        }
         None => suggest_name(db, name, locals, &scopes),
         Some(_) => String::new(),
     };
@@ -134,38 +138,4 @@ fn member_names(db: &mut Database, ty: Ty) -> Vec<Name> {
     shared.sort();
     shared.retain(|&name| !members::members(db, ty, name).is_empty());
     [names, shared].concat()
-}
-
-/// "; did you mean `x`?", or nothing. The first of equally near names wins.
-pub fn hint(wrong: &str, known: &[&str]) -> String {
-    let wrong: Vec<char> = wrong.to_lowercase().chars().collect();
-    let allowed = wrong.len() / 3;
-    let near = known
-        .iter()
-        .filter(|name| name.len().abs_diff(wrong.len()) <= allowed && !name.starts_with("__"));
-    let best = near
-        .map(|name| (distance(&wrong, &name.to_lowercase().chars().collect::<Vec<_>>()), name))
-        .min_by_key(|&(distance, _)| distance);
-    match best {
-        Some((distance, name)) if distance <= allowed => format!("; did you mean `{name}`?"),
-        _ => String::new(),
-    }
-}
-
-/// The Damerau–Levenshtein distance, in its optimal string alignment form: how many insertions,
-/// deletions, replacements and swaps of neighbours turn one text into the other.
-fn distance(a: &[char], b: &[char]) -> usize {
-    let (mut older, mut old) = (Vec::new(), (0..=b.len()).collect::<Vec<_>>());
-    for i in 0..a.len() {
-        let mut row = vec![i + 1];
-        for j in 0..b.len() {
-            let mut cost = (old[j] + usize::from(a[i] != b[j])).min(old[j + 1] + 1).min(row[j] + 1);
-            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
-                cost = cost.min(older[j - 1] + 1usize);
-            }
-            row.push(cost);
-        }
-        older = std::mem::replace(&mut old, row);
-    }
-    old[b.len()]
 }

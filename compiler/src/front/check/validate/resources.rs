@@ -1,9 +1,10 @@
 //! The rules on declarations of resources.
 
+use crate::base::RegisterClass;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::front::check::{Builtin, Database, DeclId, Opaque, Ty, Type, decls, types};
-use crate::front::syntax::ast::{AttributeKind, RegisterClass};
+use crate::front::syntax::ast::AttributeKind;
 use crate::ir::BufferKind;
 
 /// Checks the register, the attributes and the texel of a variable or a field that is a resource.

@@ -1,10 +1,11 @@
 //! What stands around a declaration: keywords, attributes and semantics.
 
 use super::{Parsed, Parser};
+use crate::base::RegisterClass;
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::front::syntax::ast::{
-    Attribute, Expr, ExprKind, Ident, Keyword, Modifiers, Register, RegisterClass, StageKeyword,
+    Attribute, Expr, ExprKind, Ident, Keyword, Modifiers, Register, StageKeyword,
 };
 use crate::front::syntax::token::{Kind, Token, Word};
 

@@ -4,6 +4,7 @@ use super::{OpenFile, Preprocessor};
 use crate::base::Handle;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
+use crate::base::options::LanguageVersion;
 use crate::base::source::{LineMark, Span};
 use crate::front::syntax::literal::unquote;
 use crate::front::syntax::token::{Kind, Token};
@@ -14,9 +15,6 @@ pub(super) struct Conditional {
     has_taken_branch: bool,
     has_else: bool,
 }
-
-const LATEST_VERSION: u32 = 2026;
-const LEGACY_VERSION: u32 = 2018;
 
 impl Preprocessor<'_> {
     /// Runs the directive whose `#` is the file's next token.
@@ -253,20 +251,11 @@ impl Preprocessor<'_> {
 
     fn language(&mut self, line: &[Token], span: Span) {
         let text = self.spell(line);
-        self.version = Some(match text.strip_prefix("slang ").unwrap_or(&text) {
-            "2018" | "legacy" | "default" => LEGACY_VERSION,
-            "2025" => 2025,
-            "2026" | "latest" => LATEST_VERSION,
-            _ => {
-                self.report(
-                    Code::InvalidDirective,
-                    span,
-                    format!("unknown language version `{text}`"),
-                )
+        let version = LanguageVersion::named(text.strip_prefix("slang ").unwrap_or(&text));
+        if version.is_none() {
+            self.report(Code::InvalidDirective, span, format!("unknown language version `{text}`"))
                 .note("the versions are `slang 2018`, `slang 2025` and `slang 2026`");
-                LATEST_VERSION
-            }
-        })
-        .filter(|&year| year != LEGACY_VERSION);
+        }
+        self.version = version.unwrap_or(LanguageVersion::Slang2026).stated_year();
     }
 }

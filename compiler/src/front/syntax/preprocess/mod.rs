@@ -29,17 +29,13 @@ pub(super) struct Tokens {
     pub repaired: Vec<Span>,
 }
 
-const PREDEFINED: [(&str, &str); 5] = [
-    ("__INSLANG__", "1"),
-    ("__SLANG__", "1"),
-    ("__SLANG_COMPILER__", "1"),
-    ("__HLSL__", "0"),
-    ("__HLSL_VERSION", "2018"),
-];
+const PREDEFINED: [(&str, &str); 3] =
+    [("__INSLANG__", "1"), ("__SLANG_COMPILER__", "1"), ("__HLSL_VERSION", "2018")];
 
 /// Gives the tokens of a file. After an error that makes the rest senseless, the result is `None`
 /// and the session is halted.
 pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Tokens> {
+    let version = session.options.language_version.and_then(|version| version.stated_year());
     let mut preprocessor = Preprocessor {
         session,
         file: OpenFile { source, tokens: Rc::default(), at: 0, conditions: Vec::new() },
@@ -51,7 +47,7 @@ pub(super) fn preprocess(session: &mut Session, source: SourceId) -> Option<Toke
         depth: 0,
         budget: limits::TOKENS,
         has_stopped: false,
-        version: None,
+        version,
         glsl_version: None,
         muting: pragma::Muting::default(),
     };
@@ -173,7 +169,11 @@ impl Preprocessor<'_> {
 
     fn predefine(&mut self) {
         self.define_position_macros();
-        for (name, value) in PREDEFINED {
+        let (slang, hlsl) =
+            if self.session.is_hlsl(self.file.source) { ("0", "1") } else { ("1", "0") };
+        for (name, value) in
+            PREDEFINED.into_iter().chain([("__SLANG__", slang), ("__HLSL__", hlsl)])
+        {
             let value = Token::new(Kind::Number, self.session.names.intern(value), Span::NONE);
             let name = Token::new(Kind::Name, self.session.names.intern(name), Span::NONE);
             self.define(&[name, value], Span::NONE);

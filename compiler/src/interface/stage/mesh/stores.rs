@@ -4,7 +4,10 @@ use super::Output;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Scalar};
-use crate::ir::{Builder, FunctionId, Module, Op, Rewritten, Term, Ty, Value, rewrite};
+use crate::interface::stage::system_value::invert_y;
+use crate::ir::{
+    Builder, BuiltIn, FunctionId, Module, Op, Port, Rewritten, Storage, Term, Ty, Value, rewrite,
+};
 
 pub(super) fn move_to_ports(
     session: &mut Session,
@@ -28,8 +31,8 @@ pub(super) fn move_to_ports(
             Op::Global(..) | Op::FieldAddress(_) | Op::ElementAddress => {}
             Op::Store => {
                 let (steps, value) = (steps_to(builder, address), inst.args[1]);
-                let start =
-                    Cursor { output, ty: builder.pointee(root), element: None, route: Vec::new() };
+                let (ty, inverts_y) = (builder.pointee(root), session.options.invert_y);
+                let start = Cursor { output, inverts_y, ty, element: None, route: Vec::new() };
                 start.store(builder, &steps, value);
             }
             _ => {
@@ -66,6 +69,7 @@ fn steps_to(builder: &Builder, address: Value) -> Vec<Step> {
 #[derive(Clone)]
 struct Cursor<'a> {
     output: &'a Output,
+    inverts_y: bool,
     ty: Ty,
     /// The index of the vertex or primitive, once the place is inside one.
     element: Option<Value>,
@@ -77,15 +81,20 @@ impl Cursor<'_> {
     fn store(&self, builder: &mut Builder, steps: &[Step], value: Value) {
         let port = self.output.ports.iter().find(|(route, _)| *route == self.route);
         if let (Some(element), Some(&(_, port))) = (self.element, port) {
+            let is_position = builder.module.globals[port].storage
+                == Storage::Output(Port::BuiltIn(BuiltIn::Position));
             let port = builder.global(port);
-            let mut address = builder.element_address(port, element);
+            let (mut address, mut chosen) = (builder.element_address(port, element), None);
             if let ([lane], Term::Vector(..)) =
                 (steps, builder.module.terms[builder.pointee(address)])
             {
                 let lane = index_of(builder, *lane);
-                address = builder.element_address(address, lane);
+                (address, chosen) = (builder.element_address(address, lane), Some(lane));
             }
-            let value = builder.resize(value, builder.pointee(address));
+            let mut value = builder.resize(value, builder.pointee(address));
+            if is_position && self.inverts_y {
+                value = invert_y(builder, value, chosen);
+            }
             return builder.store(address, value);
         }
         // What has no parts and no port is dropped.

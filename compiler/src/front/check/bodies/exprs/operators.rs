@@ -191,7 +191,10 @@ pub fn builtin_binary(
         matches!((op, &cx.db.exprs[right].kind), (Divide | Remainder, ExprKind::Int(0)));
     let kind = match folded {
         Some(value) => ExprKind::Int(value),
-        None if matches!(op, And | Or) && shape == Shape::Scalar => {
+        None if matches!(op, And | Or)
+            && shape == Shape::Scalar
+            && cx.db.modules[cx.db.module()].short_circuits =>
+        {
             let settled = cx.push(ExprKind::Int((op == Or).into()), Ty::BOOL, span);
             if op == And {
                 ExprKind::Conditional(left, right, settled)
