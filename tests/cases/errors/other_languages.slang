@@ -4,7 +4,7 @@ float4 shade(Texture2D picture, float2 at)
     mat2x3 turn;                            //~ E0200 write `float2x3`
     vec2u size;                             //~ E0200 write `uint2`
     let blend = mix(0.0, 1.0, 0.5);         //~ E0200 write `lerp`
-    let part = fract(at);                   //~ E0200 write `frac`
+    let slope = dFdx(at);                   //~ E0200 write `ddx`
     gl_Position = 0;                        //~ E0200 `SV_Position`
     return texture(picture, at);            //~ E0200 method `Sample`
 }

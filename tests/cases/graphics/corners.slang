@@ -6,10 +6,10 @@ struct Corner { float4 position : SV_Position; nointerpolation float3 color : CO
 float4 shade(                                                   //# shade: PerVertexInputs Barycentrics
     Corner it,
     float3 weights : SV_Barycentrics,
-    noperspective float3 flat_weights : SV_Barycentrics1) : SV_Target
+    pervertex float shine : SHINE) : SV_Target
 {
     float3 sum = it.color;
     for (uint corner = 0; corner < 3; corner++)
-        sum += GetAttributeAtVertex(it.color, corner) * (weights[corner] + flat_weights[corner]);
+        sum += GetAttributeAtVertex(it.color, corner) * weights[corner] * GetAttributeAtVertex(shine, corner);
     return float4(sum, 1);
 }

@@ -12,7 +12,7 @@ shader! {
     #[layout(dx)]
     #[binding_shift(b = 10, t = 20 in 0, u = 30)]
     mod packed {
-        struct Settings { float a; float3 b; float c[2]; float d; float3 e; float2x2 f; float g; }
+        struct Settings { float a; float3 b; float d; float2 c; float3 e; float g; float f[2]; }
         struct Item { float a; float3 b; }
         ConstantBuffer<Settings> settings;
         StructuredBuffer<Item> items : register(t2);
@@ -77,7 +77,7 @@ fn direct3d_packs_constants_and_shifts_move_bindings() -> Result {
         offset_of!(packed::Settings, e),
         offset_of!(packed::Settings, g),
     ];
-    assert_eq!(offsets, [4, 36, 48, 88]);
+    assert_eq!(offsets, [4, 16, 32, 44]);
     let numbers = packed::pick::ENTRY_POINT.bindings.iter().map(|binding| binding.binding);
     assert_eq!(Vec::from_iter(numbers), [10, 22, 30]);
 

@@ -76,7 +76,7 @@ impl Texture {
             ("SampleCmpLevelZero", ", p.z", cannot_compare),
             ("SampleCmpLevel", ", p.z, 1.0", true),
             ("Gather", "", self.ty.contains("Shadow") || !is_flat),
-            ("GatherBlue", "", is_depth || !is_flat),
+            ("GatherBlue", "", self.ty.contains("Shadow") || !is_flat),
             ("GatherCmp", ", p.z", cannot_compare || !is_flat),
         ] {
             let sampler = if self.ty.starts_with("Sampler") {

@@ -274,7 +274,9 @@ impl Lowerer<'_, '_> {
                 }
                 Keyword::Unorm => decorations.normalized = Some(Normalized::Unsigned),
                 Keyword::Snorm => decorations.normalized = Some(Normalized::Signed),
-                Keyword::NoInterpolation => decorations.interpolation = Some(Interpolation::Flat),
+                Keyword::NoInterpolation | Keyword::Stage(ast::StageKeyword::PerVertex) => {
+                    decorations.interpolation = Some(Interpolation::Flat)
+                }
                 Keyword::NoPerspective => decorations.interpolation = Some(Interpolation::Linear),
                 Keyword::Centroid => decorations.sampling = Some(Sampling::Centroid),
                 Keyword::Coherent => {

@@ -9,7 +9,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::ir::layout::Layouts;
 use crate::ir::{
-    EntryPoint, Intrinsic, MeshOp, Module, Reach, SampleOp, Stage, Storage, TextureOp,
+    BuiltIn, EntryPoint, Intrinsic, MeshOp, Module, Port, Reach, SampleOp, Stage, Storage,
+    TextureOp,
 };
 
 pub(crate) fn check_reach(
@@ -30,6 +31,7 @@ pub(crate) fn check_reach(
         {
             wrong_stage(session, entry, span, "discard");
         }
+        let mut has_barycentrics = false;
         let mut arrays = reach.local_aggregates.clone();
         for &(id, span) in &reach.globals {
             let global = &module.globals[id];
@@ -45,6 +47,13 @@ pub(crate) fn check_reach(
                     global.symbol.span,
                     message.into(),
                 );
+            }
+            if let Storage::Input(Port::BuiltIn(BuiltIn::Barycentrics { .. })) = global.storage
+                && std::mem::replace(&mut has_barycentrics, true)
+            {
+                let message =
+                    "wgpu gives `SV_Barycentrics` with perspective or without, but not both";
+                session.report_once(Code::InvalidSystemValue, entry.span, message.into());
             }
             if let Storage::Workgroup | Storage::Private = global.storage {
                 arrays.push((global.ty, global.symbol.span));

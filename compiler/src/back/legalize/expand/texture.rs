@@ -197,8 +197,13 @@ impl Expander<'_, '_> {
                     "wgpu compares only at level 0; bind a view of the level",
                 ));
             }
-            SampleOp::Gather if texture.is_depth && !matches!(last, Some(Term::Number(_, 0))) => {
-                return Err((Code::InvalidTextureUse, "a depth texture has only a red channel"));
+            // A depth has only a red channel, and the others are as in any format that lacks them.
+            SampleOp::Gather
+                if texture.is_depth
+                    && let Some(Term::Number(_, channel @ 1..4)) = last =>
+            {
+                let ty = self.shaped(texture.channel, 4);
+                return Ok(self.builder.number(ty, f64::from(channel == 3)));
             }
             SampleOp::Gather if !matches!(last, Some(Term::Number(_, 0..4))) => {
                 return Err((Code::NotConstant, "the component must be a constant from 0 to 3"));

@@ -3,7 +3,6 @@
 /// Names, and what to write in their place.
 const NAMES: &[(&str, &str)] = &[
     ("mix", "`lerp`"),
-    ("fract", "`frac`"),
     ("mod", "`x - y * floor(x / y)`, or `fmod` if the sign is to be that of `x`"),
     ("inversesqrt inverseSqrt", "`rsqrt`"),
     ("dFdx dpdx", "`ddx`"),
