@@ -1,3 +1,4 @@
+//@ skip naga: it cannot read a gather from depths
 #include "put.slangh"
 DepthTexture2D depths;
 SamplerState point;

@@ -26,6 +26,8 @@ pub struct Case {
     pub constants: Vec<(String, f64)>,
     /// Whether the SPIR-V goes to the driver as it is.
     pub bypasses_naga: bool,
+    /// Whether it needs features that lavapipe lacks.
+    pub has_rare_features: bool,
     /// Whether the interpreter runs in checked mode.
     pub is_checked: bool,
     only_validates: bool,
@@ -169,6 +171,7 @@ impl Case {
         let options = &mut self.options;
         match setting {
             "valid" => self.only_validates = true,
+            "rare-features" => self.has_rare_features = true,
             "skip" => {
                 let (target, _reason) = value.split_once(": ")?;
                 self.skips.push(Skip::NAMES.iter().find(|(_, name)| *name == target)?.0);

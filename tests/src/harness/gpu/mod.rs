@@ -47,9 +47,10 @@ struct Run<'a> {
     encoder: wgpu::CommandEncoder,
 }
 
-/// Whether the device can take the module. The lavapipe of `scripts/test` must take every one.
+/// Whether the device can take the module. The lavapipe of `scripts/test` must take every one,
+/// unless the case says otherwise.
 pub fn can_run(module: &Module, case: &Case, target: Target) -> bool {
-    if std::env::var_os("INSLANG_OWN_GPU").is_none() {
+    if std::env::var_os("INSLANG_OWN_GPU").is_none() && !case.has_rare_features {
         return true;
     }
     let is_vulkan = GPU.0.adapter_info().backend == wgpu::Backend::Vulkan;
