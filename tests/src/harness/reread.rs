@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use inslang_compiler::reflect::{Binding, BindingKind, Module};
+use inslang_compiler::reflect::{Binding, BindingKind, Feature, Module};
 use inslang_compiler::{Compilation, Options, Source, Target, compile};
 
 use crate::case::Case;
@@ -22,7 +22,10 @@ pub fn rewritten(mut module: Module, case: &Case, options: &Options) -> Result<M
         .with_targets(vec![Target::Spirv, Target::Bytecode])
         .with_optimization(optimization)
         .with_verify_ir(verify_ir);
-    for entry in module.entry_points.iter_mut().filter(|entry| !entry.needs_wgsl) {
+    for entry in &mut module.entry_points {
+        if entry.needs_wgsl || entry.features.contains(&Feature::PerVertexInputs) {
+            continue;
+        }
         let compilation = compile_spirv(bytemuck::cast_slice(&entry.spirv), &options);
         let Some(mut read) = compilation.module else {
             return Err(compilation

@@ -123,6 +123,7 @@ impl<'a> Annotations<'a> {
             RestrictPointer | AliasedPointer => {}
             // These are for tools. A block gives its offsets whatever its packing is called.
             GLSLShared | GLSLPacked | CounterBuffer | UserSemantic | UserTypeGOOGLE => {}
+            PerVertexKHR => return unsupported("inputs for each vertex need Slang source"),
             other => {
                 return unsupported(format!("wgpu has nothing like the decoration `{other:?}`"));
             }
