@@ -15,6 +15,12 @@ void write(OutputVertices<Vertex, 6> vertices, uint i, uint pixel)
     vertices[i].fine.y = half(pixel);
 }
 
+void count(out Face face, uint pixel)
+{
+    face.number = 0;
+    for (uint i = 0; i < pixel; i++) face.number += 7;
+}
+
 [shader("mesh")] [numthreads(6, 1, 1)] [outputtopology("triangle")]
 void build(                                             //# build: MeshShader
     uint i : SV_GroupIndex,
@@ -28,7 +34,7 @@ void build(                                             //# build: MeshShader
     if (i >= 2)
         return;
     triangles[i] = 3 * i + uint3(0, 1, 2);
-    faces[i] = { 7 * (2 * group + i) };
+    count(faces[i], 2 * group + i);
 }
 
 [shader("fragment")]

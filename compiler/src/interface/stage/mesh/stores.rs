@@ -3,10 +3,11 @@
 use super::Output;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
-use crate::base::{BinaryOp, Scalar};
+use crate::base::{BinaryOp, Scalar, Set};
 use crate::interface::stage::system_value::invert_y;
 use crate::ir::{
-    Builder, BuiltIn, FunctionId, Module, Op, Port, Rewritten, Storage, Term, Ty, Value, rewrite,
+    Builder, BuiltIn, Function, FunctionId, GlobalId, Module, Op, Port, Rewritten, Storage, Term,
+    Ty, Value, rewrite,
 };
 
 pub(super) fn move_to_ports(
@@ -15,6 +16,7 @@ pub(super) fn move_to_ports(
     function: FunctionId,
     outputs: &[Output],
 ) {
+    let read_back = outputs_read_back(&module.functions[function]);
     rewrite(module, function, |builder, value| {
         let inst = builder.inst(value);
         let address = match inst.op {
@@ -27,7 +29,9 @@ pub(super) fn move_to_ports(
         let Some(output) = outputs.iter().find(|output| output.stand_in == id) else {
             return Rewritten::Keep;
         };
+        let is_kept = read_back.contains(&id);
         match inst.op {
+            Op::Load if is_kept => {}
             Op::Global(..) | Op::FieldAddress(_) | Op::ElementAddress => {}
             Op::Store => {
                 let (steps, value) = (steps_to(builder, address), inst.args[1]);
@@ -41,8 +45,42 @@ pub(super) fn move_to_ports(
                 return Rewritten::Replace(builder.zero(inst.ty));
             }
         }
-        Rewritten::Remove
+        if is_kept { Rewritten::Keep } else { Rewritten::Remove }
     });
+}
+
+/// The globals that are read at a place that was stored to, as a callee may do with an `out`
+/// parameter. A stand-in among them stays, as a copy in group memory.
+fn outputs_read_back(function: &Function) -> Set<GlobalId> {
+    let (mut stored, mut found) = (Vec::new(), Set::default());
+    function.walk(Function::BODY, &mut |_, inst| {
+        let (Op::Load | Op::Store) = inst.op else { return };
+        let address = inst.args[0];
+        let Op::Global(id, _) = function.insts[function.base_of(address)].op else { return };
+        if inst.op == Op::Store {
+            stored.push(address);
+        } else if stored.iter().any(|&whole| lies_in(function, address, whole)) {
+            found.insert(id);
+        }
+    });
+    found
+}
+
+/// Whether an address is another, or leads into it.
+fn lies_in(function: &Function, part: Value, whole: Value) -> bool {
+    let inst = &function.insts[part];
+    is_same(function, part, whole)
+        || (matches!(inst.op, Op::FieldAddress(_) | Op::ElementAddress)
+            && lies_in(function, inst.args[0], whole))
+}
+
+fn is_same(function: &Function, first: Value, second: Value) -> bool {
+    let [a, b] = [first, second].map(|value| &function.insts[value]);
+    let is_step = matches!(a.op, Op::Global(..) | Op::FieldAddress(_) | Op::ElementAddress);
+    first == second
+        || (a.op == b.op
+            && (is_step || function.constant(first).is_some())
+            && a.args.iter().zip(b.args.iter()).all(|(&a, &b)| is_same(function, a, b)))
 }
 
 #[derive(Clone, Copy)]
