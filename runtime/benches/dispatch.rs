@@ -28,6 +28,8 @@ inslang::shader! {
 }
 
 const DISPATCHES: u32 = 1000;
+/// Every device takes uniforms at multiples of this offset.
+const STRIDE: u32 = 256;
 const ROUNDS: usize = 200;
 
 fn main() -> Result<(), Error> {
@@ -56,7 +58,7 @@ fn time(ctx: &Context) -> Result<(), Error> {
             entries: &entries,
         })
     };
-    let submit = |record: &dyn Fn(&mut wgpu::ComputePass)| {
+    let submit = |record: &mut dyn FnMut(&mut wgpu::ComputePass)| {
         let mut encoder = device.create_command_encoder(&Default::default());
         record(&mut encoder.begin_compute_pass(&Default::default()));
         queue.submit([encoder.finish()]);
@@ -74,7 +76,7 @@ fn time(ctx: &Context) -> Result<(), Error> {
         (0..count).for_each(|_| pass.dispatch_workgroups(1, 1, 1));
     };
     compare(ctx, "One batch, the same bindings", ours, || {
-        submit(&|pass| copy_by_hand(pass, DISPATCHES))
+        submit(&mut |pass| copy_by_hand(pass, DISPATCHES))
     })?;
 
     let groups = [group(add.raw(), a, b), group(add.raw(), b, a)];
@@ -87,7 +89,7 @@ fn time(ctx: &Context) -> Result<(), Error> {
         batch.submit()
     };
     compare(ctx, "One batch, swapped buffers and a push constant", ours, || {
-        submit(&|pass| {
+        submit(&mut |pass| {
             pass.set_pipeline(add.raw());
             for amount in 0..DISPATCHES {
                 pass.set_bind_group(0, &groups[amount as usize % 2], &[]);
@@ -97,10 +99,81 @@ fn time(ctx: &Context) -> Result<(), Error> {
         })
     })?;
 
+    let add_bias = small::add_bias::pipeline(ctx)?;
+    let ours = || {
+        let mut batch = ctx.batch();
+        for bias in 0..DISPATCHES {
+            let bindings = small::add_bias::Bindings { bias, from: a, to: b };
+            batch.dispatch_groups(&add_bias, &bindings, [1, 1, 1])?;
+        }
+        batch.submit()
+    };
+    let (pipeline, group, biases) = with_dynamic_offset(ctx, a, b);
+    compare(ctx, "One batch, a new value of a global uniform for each", ours, || {
+        let mut bytes = vec![0; biases.size() as usize];
+        submit(&mut |pass| {
+            pass.set_pipeline(&pipeline);
+            for bias in 0..DISPATCHES {
+                bytes[(bias * STRIDE) as usize..][..4].copy_from_slice(&bias.to_le_bytes());
+                pass.set_bind_group(0, &group, &[bias * STRIDE]);
+                pass.dispatch_workgroups(1, 1, 1);
+            }
+            queue.write_buffer(&biases, 0, &bytes);
+        })
+    })?;
+
     let ours = || (0..DISPATCHES).try_for_each(|_| copy.dispatch_groups(&bindings, [1, 1, 1]));
     compare(ctx, "A submission for each", ours, || {
-        (0..DISPATCHES).for_each(|_| submit(&|pass| copy_by_hand(pass, 1)))
+        (0..DISPATCHES).for_each(|_| submit(&mut |pass| copy_by_hand(pass, 1)))
     })
+}
+
+/// `addBias` as one would bind it by hand, and the buffer that holds the bias of each dispatch.
+fn with_dynamic_offset(
+    ctx: &Context,
+    from: &Buffer<u32>,
+    to: &Buffer<u32>,
+) -> (wgpu::ComputePipeline, wgpu::BindGroup, wgpu::Buffer) {
+    let (device, table) = (ctx.device(), small::add_bias::ENTRY_POINT);
+    let mut entries = Vec::from_iter(table.bindings.iter().map(|binding| binding.to_wgpu()));
+    if let wgpu::BindingType::Buffer { has_dynamic_offset, .. } = &mut entries[0].ty {
+        *has_dynamic_offset = true;
+    }
+    let layout = &device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    });
+    let source = wgpu::ShaderSource::SpirV(table.spirv.into());
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(layout)],
+            ..Default::default()
+        })),
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    let biases = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: (DISPATCHES * STRIDE).into(),
+        usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    });
+    let buffers = [biases.slice(..16), from.raw().slice(..), to.raw().slice(..)];
+    let entries = Vec::from_iter((0..).zip(buffers).map(|(binding, slice)| {
+        let (buffer, size) = (slice.buffer(), wgpu::BufferSize::new(slice.size()));
+        let resource =
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
+        wgpu::BindGroupEntry { binding, resource }
+    }));
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &entries,
+    });
+    (pipeline, group, biases)
 }
 
 /// Runs the two in turns on an idle device, and prints the least time of each.
