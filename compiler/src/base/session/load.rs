@@ -8,7 +8,7 @@ use super::Session;
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::base::options::{Options, SourceModule};
+use crate::base::options::{Language, Options, SourceModule};
 use crate::base::source::{Origin, Source, SourceId, Span};
 
 /// The modules that come with the compiler, by their paths.
@@ -119,7 +119,7 @@ impl Session {
     /// Whether the module in this file has HLSL's rules.
     pub fn is_hlsl(&self, source: SourceId) -> bool {
         let file = &self.sources[source];
-        self.options.language_of(&file.path, file.origin == Origin::Root) == crate::Language::Hlsl
+        self.options.language_of(&file.path, file.origin == Origin::Root) == Language::Hlsl
     }
 
     /// Notes for an analysis that the path at `span` names a file to include.
