@@ -162,6 +162,14 @@ fn take(cx: &mut BodyContext, ty: Ty, items: &mut Items) -> ExprId {
     let Some((&item, rest)) = items.rest.split_first() else {
         return default_value(cx, ty, items.span);
     };
+    if matches!(cx.db.types[ty], Type::Array(_, Ty::UNSIZED)) && cx.ty(item) == Ty::LIST {
+        items.rest = rest;
+        let message = format!(
+            "a list cannot fill a part of the type `{}`, which has no length",
+            ty.show(cx.db)
+        );
+        return cx.fail(Code::InvalidInitializer, cx.db.exprs[item].span, message);
+    }
     let is_spread = !items.is_memberwise
         && has_parts(cx.db, ty)
         && cx.ty(item) != Ty::LIST
