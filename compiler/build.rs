@@ -2,7 +2,8 @@
 //!
 //! Each top-level declaration is a chunk, indexed by its name. An extension is indexed by
 //! `.member` for each of its members, and by `:` if it declares a conformance. The methods of a
-//! struct are set apart by their names, since a shader calls few of them.
+//! struct are set apart by their names, since a shader calls few of them. Each text is also cut into
+//! numbered pieces, so that a compilation lexes every word of the library at most once.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -15,41 +16,100 @@ fn main() {
         fs::read_dir("library").unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
 
-    let mut chunks = String::new();
+    let files: Vec<(&str, String)> = paths
+        .iter()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "slang"))
+        .map(|path| {
+            (path.file_name().unwrap().to_str().unwrap(), fs::read_to_string(path).unwrap())
+        })
+        .collect();
+
+    let (mut chunks, mut pieces) = (Vec::new(), Pieces::default());
     let mut index: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    let mut count = 0;
-    for path in paths.iter().filter(|path| path.extension().is_some_and(|ending| ending == "slang"))
-    {
-        let file = path.file_name().unwrap().to_str().unwrap();
-        let text = fs::read_to_string(path).unwrap();
-        let tokens = tokens(&text);
+    let mut structs = BTreeMap::new();
+    for (file, text) in &files {
+        let tokens = tokens(text);
         let mut start = 0;
         for declaration in declarations(&tokens) {
             let end = declaration[declaration.len() - 1].end;
             let whole = text[start..end].trim_start();
-            let (outline, methods) = split_methods(&text, declaration);
+            let (outline, methods) = split_methods(text, declaration);
             let methods: String = methods
                 .iter()
-                .map(|(name, text)| format!("Method {{ name: {name:?}, text: {text:?} }},"))
+                .map(|(name, text)| {
+                    format!("Method {{ name: {name:?}, text: {} }},", pieces.cut(text))
+                })
                 .collect();
-            let fields = format!("file: {file:?}, whole: {whole:?}, outline: {outline:?}");
-            writeln!(chunks, "Chunk {{ {fields}, methods: &[{methods}] }},").unwrap();
+            let outline = pieces.cut(&outline);
             for key in keys(declaration) {
                 let positions = index.entry(key).or_default();
-                if positions.last() != Some(&count) {
-                    positions.push(count);
+                if positions.last() != Some(&chunks.len()) {
+                    positions.push(chunks.len());
                 }
             }
-            (start, count) = (end, count + 1);
+            let words = head(declaration, &["{", ";", "(", ":", "where"]);
+            if words.contains(&"struct") {
+                structs.insert(name(declaration), chunks.len());
+            }
+            let extended = if words[0] == "extension" { words[1] } else { "" };
+            let fields = format!(
+                "file: {file:?}, whole: {whole:?}, outline: {outline}, methods: &[{methods}]"
+            );
+            chunks.push((fields, extended));
+            start = end;
         }
     }
+    // Values of these types exist without their declarations.
+    structs.retain(|name, _| !matches!(&**name, "vector" | "matrix" | "Array" | "Tuple"));
 
-    let rows: String =
-        index.iter().map(|(key, positions)| format!("({key:?}, &{positions:?}),\n")).collect();
-    let code = format!(
-        "static CHUNKS: &[Chunk] = &[\n{chunks}];\nstatic INDEX: &[(&str, &[u16])] = &[\n{rows}];\n"
-    );
+    let mut code = String::from("static CHUNKS: &[Chunk] = &[\n");
+    for (fields, extended) in chunks {
+        writeln!(code, "Chunk {{ {fields}, extends: {:?} }},", structs.get(extended)).unwrap();
+    }
+    code += "];\nstatic INDEX: &[(&str, &[u16])] = &[\n";
+    for (key, positions) in index {
+        writeln!(code, "({key:?}, &{positions:?}),").unwrap();
+    }
+    writeln!(code, "];\nconst PIECES: usize = {};", pieces.numbers.len()).unwrap();
     fs::write(Path::new(&env::var("OUT_DIR").unwrap()).join("library.rs"), code).unwrap();
+}
+
+/// Numbers the words, the strings and the runs of marks.
+#[derive(Default)]
+struct Pieces {
+    numbers: BTreeMap<String, u16>,
+}
+
+impl Pieces {
+    /// The Rust expression for the `CutText` of some Slang, which leaves out comments and indentation.
+    fn cut(&mut self, source: &str) -> String {
+        let (mut text, mut codes, mut at) = (String::new(), Vec::new(), 0);
+        let tokens = tokens(source);
+        let is_mark =
+            |token: &Token| !token.text.starts_with(|first| is_word(first) || first == '"');
+        let are_joined = |first: &Token, second: &Token| {
+            // A number such as `1.5e-3` or `1#INF` has both words and marks.
+            let is_in_number = |token: &Token| {
+                token.text.starts_with(|first: char| first.is_ascii_digit() || ".#".contains(first))
+            };
+            second.end - second.text.len() == first.end
+                && (is_mark(first) == is_mark(second)
+                    || is_in_number(first)
+                    || is_in_number(second))
+        };
+        for run in tokens.chunk_by(are_joined) {
+            let (piece, end) = (text_of(source, run), run[run.len() - 1].end);
+            let gap = &source[at..end - piece.len()];
+            let gap = if gap.contains('\n') { "\n" } else { &" "[..gap.len().min(1)] };
+            let next = self.numbers.len().try_into().unwrap();
+            let number = *self.numbers.entry(piece.to_owned()).or_insert(next);
+            codes.extend(number.to_le_bytes());
+            codes.push(u8::try_from(piece.len()).expect("a piece of the library is too long"));
+            text.extend([gap, piece]);
+            at = end;
+        }
+        format!("CutText {{ text: {text:?}, pieces: b\"{}\" }}", codes.escape_ascii())
+    }
 }
 
 struct Token<'a> {

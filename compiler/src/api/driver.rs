@@ -43,7 +43,7 @@ pub struct Compilation {
 
 /// Compiles a module to SPIR-V.
 ///
-/// The work is done on a thread with a large stack. This never panics: a fault in the compiler
+/// The work is done on a large stack of its own. This never panics: a fault in the compiler
 /// becomes an error among the diagnostics.
 pub fn compile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -> Compilation {
     run(options, files, |session, clock| {

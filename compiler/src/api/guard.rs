@@ -1,35 +1,45 @@
 //! Gives the phases the stack that they need, and turns their panics into errors.
 
 use std::any::Any;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::thread;
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::limits;
 use crate::base::session::Session;
 use crate::base::source::Span;
 
-/// Runs `work` on a thread whose stack holds the deepest input that the limits allow.
+/// Runs `work` on a stack that holds the deepest input that the limits allow.
 pub(super) fn on_large_stack<T: Send>(
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Vec<Diagnostic>> {
-    // WebAssembly has no threads, so there the program's own stack must do.
-    if cfg!(target_family = "wasm") {
-        return Ok(work());
-    }
-    let outcome = thread::scope(|scope| {
-        let builder = thread::Builder::new().name("inslang".into()).stack_size(limits::STACK_BYTES);
-        let started = builder.spawn_scoped(scope, || {
-            reserve_heap();
-            work()
-        });
-        let thread = started.map_err(|error| format!("cannot start a thread: {error}"))?;
-        thread.join().map_err(|panic| panic_message(&*panic))
+    let outcome = with_stack(|| {
+        reserve_heap();
+        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| panic_message(&*panic))
     });
+    let outcome = outcome.unwrap_or_else(|error| Err(format!("cannot get a stack: {error}")));
     outcome.map_err(|failure| {
         let mut session = Session::default();
         report_fault(&mut session, &failure);
         session.take_diagnostics()
+    })
+}
+
+/// To start a thread takes as long as a third of a small shader does, so the caller's changes stacks.
+#[cfg(all(unix, any(target_arch = "x86_64", target_arch = "aarch64")))]
+fn with_stack<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    Ok(corosensei::on_stack(corosensei::stack::DefaultStack::new(limits::STACK_BYTES)?, work))
+}
+
+/// Elsewhere a thread supplies the stack. WebAssembly has none, so there the program's own must do.
+#[cfg(not(all(unix, any(target_arch = "x86_64", target_arch = "aarch64"))))]
+fn with_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+    if cfg!(target_family = "wasm") {
+        return Ok(work());
+    }
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+        Ok(builder.spawn_scoped(scope, work)?.join().expect("the work catches its panics"))
     })
 }
 
@@ -52,7 +62,7 @@ pub(super) fn guarded<T>(
     product
 }
 
-/// glibc grows a new thread's heap by a system call for each page, unless it has once been larger.
+/// glibc grows and trims its heap by many small system calls, unless the heap has once been larger.
 /// The first block only makes it take the second from that heap. Neither is touched.
 fn reserve_heap() {
     for bytes in [4 << 20, 3 << 20] {

@@ -33,6 +33,16 @@ impl Hasher for WordHasher {
     }
 
     #[inline(always)]
+    fn write_u16(&mut self, word: u16) {
+        self.write_u64(word as u64);
+    }
+
+    #[inline(always)]
+    fn write_isize(&mut self, word: isize) {
+        self.write_u64(word as u64);
+    }
+
+    #[inline(always)]
     fn write_u32(&mut self, word: u32) {
         self.write_u64(word as u64);
     }

@@ -20,7 +20,7 @@ pub(crate) const ERRORS: usize = 200;
 pub(crate) const REPORTS: usize = 8 * ERRORS;
 /// After so many errors, unknown names get no suggestion: each takes a look at every known name.
 pub(crate) const SUGGESTIONS: usize = 50;
-/// The stack of the compiler's thread, which must hold every phase at [`NESTING`] levels. Only the
+/// The compiler's own stack, which must hold every phase at [`NESTING`] levels. Only the
 /// pages that are used cost memory, but all of it counts against a limit on address space.
 pub(crate) const STACK_BYTES: usize = 96 << 20;
 /// The part of it that definitions may take which each need the next, deep inside an expression.

@@ -89,8 +89,8 @@ impl<K, V> Map<K, V> {
     /// Adds a key that the map does not have.
     fn add(&mut self, key: K, value: V, hash: u32) -> &mut V {
         let index = self.nodes.len();
-        if index == 0 {
-            self.nodes.reserve(SMALL);
+        if self.nodes.capacity() == 0 {
+            self.nodes = Vec::with_capacity(SMALL);
         } else if index >= SMALL && index >= self.chains.len() {
             self.rebuild_chains();
         }
@@ -104,7 +104,7 @@ impl<K, V> Map<K, V> {
     fn rebuild_chains(&mut self) {
         let len = self.nodes.len();
         self.chains = vec![END; (4 * len).next_power_of_two()];
-        self.nodes.reserve(len);
+        self.nodes.reserve(3 * len);
         let (chains, nodes) = (self.chains.as_mut_slice(), self.nodes.as_mut_slice());
         let mut index = 0;
         while index < len {

@@ -30,6 +30,7 @@ impl<T: Copy> ShortList<T> {
         }
     }
 
+    #[inline]
     pub fn push(&mut self, item: T) {
         match *self {
             Self::Empty => *self = Self::One([item]),

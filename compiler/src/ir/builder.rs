@@ -60,10 +60,10 @@ impl<'m> Builder<'m> {
         &mut self,
         region: RegionId,
         replacements: &mut [Option<Value>],
-        visit: &mut dyn FnMut(&mut Builder, Value) -> Rewritten,
+        visit: &mut impl FnMut(&mut Builder, Value) -> Rewritten,
     ) {
         let values = mem::take(&mut self.function.regions[region]);
-        self.function.regions[region].reserve(values.len());
+        self.function.regions[region].reserve(values.len() + values.len() / 2);
         for value in values {
             let inst = &mut self.function.insts[value];
             for arg in &mut inst.args {

@@ -74,9 +74,12 @@ impl Function {
 
     /// Adds an instruction at the end of a region.
     pub fn append(&mut self, region: RegionId, inst: Inst) -> Value {
-        // Growing from nothing, in steps that double, took more time than all the pushes.
-        if self.insts.len() == 0 {
-            self.insts.reserve(48);
+        // Growing in steps that double took more time than all the pushes. Most functions are tiny,
+        // and the first size is the largest that glibc serves from its fast cache.
+        match self.insts.len() {
+            0 => self.insts.reserve(14),
+            14 => self.insts.reserve(114),
+            _ => {}
         }
         let (value, values) = (self.insts.push(inst), &mut self.regions[region]);
         if values.capacity() == 0 {
@@ -103,7 +106,7 @@ impl Function {
     }
 
     /// Visits what [`Self::values_in`] gives.
-    pub fn walk(&self, region: RegionId, visit: &mut dyn FnMut(Value, &Inst)) {
+    pub fn walk(&self, region: RegionId, visit: &mut impl FnMut(Value, &Inst)) {
         for &value in &self.regions[region] {
             let inst = &self.insts[value];
             visit(value, inst);

@@ -112,7 +112,9 @@ impl Summaries {
 }
 
 fn summarize(module: &Module, function: &Function) -> Reach {
-    let mut own = Reach::default();
+    let room = function.insts.len() / 8;
+    let (globals, intrinsics) = (Vec::with_capacity(room), Vec::with_capacity(room));
+    let mut own = Reach { globals, intrinsics, ..Reach::default() };
     function.walk(Function::BODY, &mut |_, inst| match inst.op {
         Op::Call(callee) => own.functions.push(callee),
         Op::Global(id, _) => own.globals.push((id, inst.span)),

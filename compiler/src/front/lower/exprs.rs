@@ -6,7 +6,7 @@ use super::stmts::LONGEST_NESTED_CHAIN;
 use super::{Code, Lowerer};
 use crate::base::{Name, Scalar};
 use crate::front::check::{ExprId, ExprKind, StmtKind, Ty, Type, Update};
-use crate::ir::{self, Op, Symbolic, Term, Value};
+use crate::ir::{self, Op, Operands, Symbolic, Term, Value};
 
 impl Lowerer<'_, '_> {
     pub(super) fn literal(&mut self, value: ExprId) -> Option<ir::Ty> {
@@ -32,8 +32,8 @@ impl Emitter<'_, '_, '_> {
         value
     }
 
-    pub(super) fn values(&mut self, all: &[ExprId]) -> Vec<Value> {
-        let mut values = Vec::with_capacity(all.len());
+    pub(super) fn values(&mut self, all: &[ExprId]) -> Operands {
+        let mut values = Operands::Empty;
         for &expr in all {
             values.push(self.value(expr));
         }
@@ -45,11 +45,11 @@ impl Emitter<'_, '_, '_> {
         let (op, args) = match kind {
             ExprKind::Error | ExprKind::List(_) | ExprKind::Zero => return self.zero(ty),
             ExprKind::Int(_) | ExprKind::Float(_) => match self.lowerer.literal(expr) {
-                Some(constant) => (Op::Constant(constant), Vec::new()),
+                Some(constant) => (Op::Constant(constant), Operands::Empty),
                 None => return self.zero(ty),
             },
             ExprKind::Text(text) => {
-                (Op::Constant(self.lowerer.module.terms.intern(Term::Text(text))), Vec::new())
+                (Op::Constant(self.lowerer.module.terms.intern(Term::Text(text))), Operands::Empty)
             }
             ExprKind::Term(term) => return self.term_value(term, self.lowerer.checked.ty(expr)),
             ExprKind::Initializer(target, this) => {
@@ -70,7 +70,7 @@ impl Emitter<'_, '_, '_> {
                     Op::GenericCall(
                         self.lowerer.function_term(Code::DefaultArgument(target.decl, at), target),
                     ),
-                    Vec::new(),
+                    Operands::Empty,
                 ),
             },
             ExprKind::Swizzle(vector, lanes)
@@ -97,7 +97,7 @@ impl Emitter<'_, '_, '_> {
             }
             ExprKind::Call(call) => return self.call(&call, ty),
             ExprKind::FunctionValue(target) => {
-                (Op::Constant(self.lowerer.callee(target, false)), Vec::new())
+                (Op::Constant(self.lowerer.callee(target, false)), Operands::Empty)
             }
             ExprKind::CallValue(callee, args) => {
                 (Op::CallValue, self.values(&[&[callee], &args[..]].concat()))

@@ -235,7 +235,7 @@ impl Emitter<'_, '_, '_> {
                 self.place(args[0], if mode.writes() { Access::Write } else { Access::Read });
             Box::new(place)
         });
-        let indices = self.values(&args[receiver.is_some().into()..]);
+        let indices = self.values(&args[receiver.is_some().into()..]).to_vec();
         let Some(decl) = reference else {
             return Place::Accessed { target, receiver, indices, ty };
         };

@@ -9,11 +9,10 @@ use crate::base::source::Span;
 
 /// The tokens of `text`, whose first byte has the offset `base`. The last one is [`Kind::End`].
 pub(super) fn lex(session: &mut Session, text: &str, base: u32) -> Vec<Token> {
-    if session.words.is_empty() {
-        session.words = Word::table(&mut session.names);
+    let mut lexer = Lexer::new(session, text, base);
+    if text.starts_with('\u{feff}') {
+        lexer.at = 3;
     }
-    let at = if text.starts_with('\u{feff}') { 3 } else { 0 };
-    let mut lexer = Lexer { session, text, bytes: text.as_bytes(), base, at };
     let mut tokens = Vec::with_capacity(text.len().min(1 << 20) / 3 + 8);
     let mut flags = Token::STARTS_LINE;
     // The preprocessor reports a list that is cut short here.
@@ -29,6 +28,15 @@ pub(super) fn lex(session: &mut Session, text: &str, base: u32) -> Vec<Token> {
         flags = 0;
         room -= 1;
     }
+}
+
+/// Appends the tokens of a text that has no space or comment, and a [`Kind::End`].
+pub(super) fn lex_piece(session: &mut Session, text: &str, tokens: &mut Vec<Token>) {
+    let mut lexer = Lexer::new(session, text, 0);
+    while lexer.at < lexer.bytes.len() {
+        tokens.push(lexer.token(0));
+    }
+    tokens.push(Token::new(Kind::End, Name::EMPTY, Span::NONE));
 }
 
 /// What decoding has left for bytes that are not UTF-8.
@@ -56,7 +64,14 @@ fn is_word_byte(byte: u8) -> bool {
     WORD_BYTES[byte as usize]
 }
 
-impl Lexer<'_> {
+impl<'a> Lexer<'a> {
+    fn new(session: &'a mut Session, text: &'a str, base: u32) -> Self {
+        if session.words.is_empty() {
+            session.words = Word::table(&mut session.names);
+        }
+        Self { session, text, bytes: text.as_bytes(), base, at: 0 }
+    }
+
     /// Zero past the end.
     #[inline(always)]
     fn byte(&self, ahead: usize) -> u8 {

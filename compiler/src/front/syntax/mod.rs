@@ -6,6 +6,7 @@ mod lexer;
 mod literal;
 mod operator;
 mod parse;
+mod pieces;
 mod preprocess;
 mod token;
 
@@ -16,6 +17,7 @@ use std::rc::Rc;
 use crate::base::Name;
 use crate::base::session::Session;
 use crate::base::source::{Origin, SourceId, Span};
+pub(crate) use pieces::{CutText, LexedPieces};
 use preprocess::{Tokens, preprocess};
 
 /// The body of a function.
@@ -67,7 +69,7 @@ pub(crate) trait Scope {
 /// Preprocesses and parses a file, all but the bodies of its functions.
 pub(crate) fn parse_file(session: &mut Session, source: SourceId) -> ast::File {
     match preprocess(session, source) {
-        Some(tokens) => parse::file(session, tokens, true),
+        Some(tokens) => parse::file(session, tokens),
         None => ast::File { decls: Vec::new(), version: None },
     }
 }
@@ -86,13 +88,24 @@ pub(crate) fn preprocessed_text(session: &mut Session, source: SourceId) -> Opti
     Some(text + "\n")
 }
 
-/// Parses a piece of the standard library as [`parse_file`] does. The library has no directives
+/// Parses a part of the standard library as [`parse_file`] does. The library has no directives
 /// and no macros, so it skips the preprocessor.
 pub(crate) fn parse_library(session: &mut Session, name: &str, text: &'static str) -> ast::File {
     let source = session.sources.add(name.into(), Origin::Library, text.into());
     let list = lexer::lex(session, text, session.sources[source].base);
-    let tokens = Tokens { list, version: None, glsl_version: None, repaired: Vec::new() };
-    parse::file(session, tokens, session.is_analyzing)
+    parse::library(session, list)
+}
+
+/// Does the same for text that has been cut into pieces, and so has no comments.
+pub(crate) fn parse_library_pieces(
+    session: &mut Session,
+    lexed: &mut LexedPieces,
+    name: &str,
+    cut: CutText,
+) -> ast::File {
+    let source = session.sources.add(name.into(), Origin::Library, cut.text.into());
+    let list = lexed.lex(session, cut, session.sources[source].base);
+    parse::library(session, list)
 }
 
 /// Parses the body of a function, now that the names around it are known.

@@ -5,6 +5,9 @@ use crate::base::session::Session;
 use crate::ir::{Function, Module, Op, StructTag};
 
 pub(crate) fn check_optionals(session: &mut Session, module: &Module) {
+    if module.structs.values().all(|declared| declared.tag != Some(StructTag::Optional)) {
+        return;
+    }
     let is_refused = |ty| module.has_tag(ty, StructTag::Optional) && module.holds_resource(ty);
     let mut found = Vec::new();
     for (_, function) in module.functions.iter() {

@@ -85,7 +85,7 @@ impl Evaluator<'_> {
 
     pub fn new_region(&mut self) -> RegionId {
         self.is_open.push(false);
-        self.b.new_region()
+        self.b.function.regions.push(Vec::with_capacity(16))
     }
 
     /// Gives the region to come back to.

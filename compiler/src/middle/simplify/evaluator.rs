@@ -164,8 +164,11 @@ pub(super) fn evaluate(
 ) -> Outcome {
     let mut function = Function::new(source.symbol, source.params.clone(), source.result);
     function.inlining = source.inlining;
-    function.regions.push(Vec::new());
-    function.insts.reserve(source.insts.len());
+    // Inlining makes a function grow, and growing in steps takes longer than all the pushes.
+    let room = 2 * source.insts.len() + 32;
+    function.regions.push(Vec::with_capacity(room / 4));
+    function.regions[Function::BODY].reserve(room / 4);
+    function.insts.reserve(room);
     tables.serial += 1;
     let step_limit = match goal {
         Goal::Code => limits::INSTRUCTIONS,
@@ -178,7 +181,7 @@ pub(super) fn evaluate(
         goal,
         original: summary.original,
         b: Builder::new(module, function),
-        facts: Vec::with_capacity(source.insts.len()),
+        facts: Vec::with_capacity(room),
         is_open: vec![true; 2],
         labels: Vec::new(),
         cells: Vec::new(),

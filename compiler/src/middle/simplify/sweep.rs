@@ -64,10 +64,15 @@ pub(super) fn sweep(draft: Draft, program: &Program) -> Function {
         nodes[value.index()].has_followers = true;
     }
     // A follower in the prologue may use a constant that was made after its anchor.
-    let prologue = std::mem::take(&mut old.regions[PROLOGUE]).into_iter();
-    let (constants, others): (Vec<_>, Vec<_>) =
-        prologue.partition(|&value| old.constant(value).is_some());
-    old.regions[Function::BODY].splice(0..0, [constants, others].concat());
+    let prologue = std::mem::take(&mut old.regions[PROLOGUE]);
+    let mut body = Vec::with_capacity(prologue.len() + old.regions[Function::BODY].len());
+    for are_constants in [true, false] {
+        body.extend(
+            prologue.iter().filter(|&&value| old.constant(value).is_some() == are_constants),
+        );
+    }
+    body.append(&mut old.regions[Function::BODY]);
+    old.regions[Function::BODY] = body;
     let (results, params) = (Map::default(), Map::default());
     let mut sweep = Sweep {
         old,

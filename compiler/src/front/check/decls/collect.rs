@@ -61,7 +61,10 @@ pub fn add_twin(db: &mut Database, original: DeclId) -> DeclId {
 
 pub fn add_param(db: &mut Database, owner: DeclId, name: Ident, kind: ParamKind) -> DeclId {
     // A parameter's `first_param` is its own place among the arguments.
-    let param = add_synthesized(db, Kind::GenericParam(kind), owner, name.name, name.span);
+    // Parameters are the most common declarations, so they share the empty syntax of the roots.
+    let (module, stub) = (db.decls[owner].module, db.decls[DeclId::ROOT].syntax.clone());
+    let param = Decl::new(Kind::GenericParam(kind), owner, module, stub);
+    let param = db.decls.add(Decl { name: name.name, span: name.span, ..param });
     db.decls[owner].params.push(param);
     db.decls[owner].written_params += u32::from(!kind.is_implicit);
     param

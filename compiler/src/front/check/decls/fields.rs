@@ -93,7 +93,10 @@ pub fn field_position(db: &mut Database, field: DeclId) -> Option<(u32, Option<B
 
 /// Whether the test holds for the type, or for one that it stores.
 pub fn stores(db: &mut Database, ty: Ty, test: &dyn Fn(&Database, Ty) -> bool) -> bool {
-    if let Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) = db.types[ty] {
+    let is_leaf = |db: &Database, ty| {
+        !matches!(db.types[ty], Type::Named(_) | Type::Array(..) | Type::Tuple(_) | Type::Pack(_))
+    };
+    if is_leaf(db, ty) {
         return test(db, ty);
     }
     let (mut seen, mut pending) = (Set::default(), vec![(ty, 0)]);
@@ -116,7 +119,12 @@ pub fn stores(db: &mut Database, ty: Ty, test: &dyn Fn(&Database, Ty) -> bool) -
                     return false;
                 }
                 for field in db.fields(named.decl).iter() {
-                    pending.push((types::subst(db, field.ty, named.args), depth + 1));
+                    let stored = types::subst(db, field.ty, named.args);
+                    if !is_leaf(db, stored) {
+                        pending.push((stored, depth + 1));
+                    } else if test(db, stored) {
+                        return true;
+                    }
                 }
             }
             _ => {}

@@ -118,7 +118,7 @@ pub(crate) struct Decl {
     pub kind: Kind,
     pub parent: DeclId,
     pub module: ModuleId,
-    /// A synthesized declaration has a stub here, with its name and place.
+    /// A synthesized declaration has a stub here.
     pub syntax: Rc<ast::Decl>,
     pub visibility: Visibility,
     /// What the compiler supplies for one of the library's structs or interfaces.

@@ -4,7 +4,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::{Decl, DeclId, Kind};
-use crate::base::{Arena, Map, Name};
+use crate::base::{Arena, Map, Name, ShortList};
 use crate::front::syntax::ast::{self, AccessorKind, AttributeKind, DeclKind, Keyword};
 
 #[derive(Default)]
@@ -79,9 +79,15 @@ impl Decls {
     }
 
     /// The declarations that have generic parameters, from the outermost down to `decl`.
-    pub fn generic_levels(&self, mut decl: DeclId) -> Vec<DeclId> {
-        let mut levels = Vec::new();
-        while self[decl].param_count() > 0 {
+    pub fn generic_levels(&self, decl: DeclId) -> ShortList<DeclId> {
+        let mut levels = ShortList::Empty;
+        self.add_generic_levels(decl, &mut levels);
+        levels
+    }
+
+    fn add_generic_levels(&self, decl: DeclId, levels: &mut ShortList<DeclId>) {
+        if self[decl].param_count() > 0 {
+            self.add_generic_levels(self[decl].parent, levels);
             let declaration = &self[decl];
             if !declaration.params.is_empty()
                 || !declaration.syntax.generics.constraints.is_empty()
@@ -90,13 +96,9 @@ impl Decls {
                     .as_ref()
                     .is_some_and(|constraints| !constraints.is_empty())
             {
-                // There are few, and `reverse` is slow at opt-level 0, where the macro runs.
-                levels.insert(0, decl);
+                levels.push(decl);
             }
-            decl = declaration.parent;
         }
-
-        levels
     }
 
     pub fn attribute(&self, decl: DeclId, kind: AttributeKind) -> Option<&ast::Attribute> {

@@ -31,11 +31,11 @@ enum Strength {
 
 struct Solver {
     /// The generic declarations that `params` belong to, the outermost first.
-    levels: Vec<DeclId>,
-    params: Vec<DeclId>,
+    levels: ShortList<DeclId>,
+    params: ShortList<DeclId>,
     /// Arguments before this one were given.
     first: usize,
-    values: Vec<Option<(Ty, Strength)>>,
+    values: ShortList<Option<(Ty, Strength)>>,
     conflict: Option<Unsolved>,
     /// What each `each P` matched in the current element of an expansion.
     elements: Vec<(usize, Ty)>,
@@ -76,23 +76,27 @@ pub fn infer(
 }
 
 fn solver(db: &Database, decl: DeclId, given: &[Ty]) -> Solver {
-    let (levels, mut params) = (db.decls.generic_levels(decl), Vec::new());
+    let levels = db.decls.generic_levels(decl);
+    let (mut params, mut values) = (ShortList::Empty, ShortList::Empty);
     for &level in &levels {
-        params.extend_from_slice(&db.decls[level].params);
-    }
-    let mut values = vec![None; params.len()];
-    for (value, &ty) in values.iter_mut().zip(given) {
-        *value = Some((ty, Strength::Exact));
+        for &param in &db.decls[level].params {
+            let at = params.len();
+            params.push(param);
+            values.push(if at < given.len() { Some((given[at], Strength::Exact)) } else { None });
+        }
     }
     Solver { levels, params, first: given.len(), values, conflict: None, elements: Vec::new() }
 }
 
 fn solve(db: &mut Database, mut solver: Solver, decl: DeclId) -> Result<Args, Unsolved> {
-    let mut levels = std::mem::take(&mut solver.levels);
-    levels.retain(|&level| level == decl || db.decls[level].param_count() > solver.first);
-    let mut constraints = Vec::new();
-    for &level in &levels {
-        constraints.extend_from_slice(&db.constraints(level));
+    let (mut levels, mut constraints) = (ShortList::Empty, ShortList::Empty);
+    for &level in &solver.levels {
+        if level == decl || db.decls[level].param_count() > solver.first {
+            levels.push(level);
+            for &constraint in db.constraints(level).iter() {
+                constraints.push(constraint);
+            }
+        }
     }
     let unknown = |solver: &Solver| solver.values.iter().filter(|value| value.is_none()).count();
     let mut left = unknown(&solver);

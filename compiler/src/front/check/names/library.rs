@@ -6,7 +6,7 @@ use crate::base::source::Span;
 use crate::front::check::{
     Args, Database, DeclId, LibraryItem, ModuleId, Ty, decls, differential, types,
 };
-use crate::front::syntax::parse_library;
+use crate::front::syntax::{self, CutText, ast};
 
 /// A top-level declaration of the library. `build.rs` lists them.
 struct Chunk {
@@ -14,22 +14,24 @@ struct Chunk {
     /// The text as it is written, with its comments.
     whole: &'static str,
     /// The text without the methods of a struct.
-    outline: &'static str,
+    outline: CutText,
     methods: &'static [Method],
+    /// For an extension of a struct, the chunk of that struct.
+    extends: Option<u16>,
 }
 
 /// All overloads of one name in a struct.
 struct Method {
     name: &'static str,
-    text: &'static str,
+    text: CutText,
 }
 
-/// A method of a loaded struct, which is parsed only when lookup asks for its name.
+/// A method of a loaded struct, which is parsed only when lookup asks that struct for its name.
 pub(super) struct DeferredMethod {
     owner: DeclId,
     name: Name,
     file: &'static str,
-    text: &'static str,
+    text: CutText,
 }
 
 include!(concat!(env!("OUT_DIR"), "/library.rs"));
@@ -40,14 +42,36 @@ pub(super) fn load_library_name(db: &mut Database, name: Name) {
     }
 }
 
+/// Loads the extensions that have a member of this name. Those of a struct wait until it is loaded.
 pub(super) fn load_library_member(db: &mut Database, name: Name) {
     if !std::mem::replace(&mut db.index.facts(name).is_loaded_as_member, true) {
-        if db.index.facts(name).names_deferred_method {
-            load_methods(db, |method| method.name == name);
-        }
         let key = [".", db.text(name)].concat();
-        load_chunks(db, chunks_for(&key));
+        for &chunk in chunks_for(&key) {
+            match CHUNKS[usize::from(chunk)].extends {
+                Some(extended) if !db.index.loaded_chunks.contains_key(&extended) => {
+                    db.index.waiting_extensions.push(chunk);
+                }
+                _ => load_chunks(db, &[chunk]),
+            }
+        }
         load_imported(db, &key);
+    }
+}
+
+/// Loads the members of this name of all types, for the parser, which knows no type yet.
+pub(super) fn load_any_member(db: &mut Database, name: Name) {
+    load_library_member(db, name);
+    if !db.index.waiting_extensions.is_empty() {
+        load_chunks(db, chunks_for(&[".", db.text(name)].concat()));
+    }
+    if db.index.facts(name).names_deferred_method {
+        load_methods(db, |method| method.name == name);
+    }
+}
+
+pub(super) fn load_method(db: &mut Database, owner: DeclId, name: Name) {
+    if db.index.facts(name).names_deferred_method {
+        load_methods(db, |method| method.owner.0 == owner.0 && method.name == name);
     }
 }
 
@@ -73,6 +97,13 @@ fn load_chunks(db: &mut Database, chunks: &[u16]) {
         if !db.index.loaded_chunks.contains_key(&chunk) {
             let decls = load_chunk(db, &CHUNKS[usize::from(chunk)]);
             db.index.loaded_chunks.insert(chunk, decls);
+            if !db.index.waiting_extensions.is_empty() {
+                let extends_it =
+                    |other: &mut u16| CHUNKS[usize::from(*other)].extends == Some(chunk);
+                let ready: Vec<u16> =
+                    db.index.waiting_extensions.extract_if(.., extends_it).collect();
+                load_chunks(db, &ready);
+            }
         }
     }
 }
@@ -80,25 +111,34 @@ fn load_chunks(db: &mut Database, chunks: &[u16]) {
 fn load_chunk(db: &mut Database, chunk: &Chunk) -> Vec<DeclId> {
     // An editor lists all members, and shows their comments.
     if db.session.is_analyzing {
-        return load_text(db, DeclId::LIBRARY, chunk.file, chunk.whole);
+        let file = syntax::parse_library(db.session, chunk.file, chunk.whole);
+        return collect(db, DeclId::LIBRARY, file);
     }
     let decls = load_text(db, DeclId::LIBRARY, chunk.file, chunk.outline);
     for &Method { name, text } in chunk.methods {
         let (owner, name) = (decls[0], db.session.names.intern(name));
         let facts = db.index.facts(name);
-        if facts.is_loaded_as_member {
-            load_text(db, owner, chunk.file, text);
-        } else {
-            facts.names_deferred_method = true;
-            db.index.deferred_methods.push(DeferredMethod { owner, name, file: chunk.file, text });
-        }
+        (facts.is_member, facts.names_deferred_method) = (true, true);
+        db.index.deferred_methods.push(DeferredMethod { owner, name, file: chunk.file, text });
     }
     decls
 }
 
-fn load_text(db: &mut Database, parent: DeclId, file: &str, text: &'static str) -> Vec<DeclId> {
-    let file = parse_library(db.session, file, text);
-    file.decls.iter().filter_map(|syntax| decls::collect(db, parent, syntax)).collect()
+fn load_text(db: &mut Database, parent: DeclId, file: &str, text: CutText) -> Vec<DeclId> {
+    let lexed = &mut db.index.lexed_pieces;
+    lexed.prepare(PIECES);
+    let file = syntax::parse_library_pieces(db.session, lexed, file, text);
+    collect(db, parent, file)
+}
+
+fn collect(db: &mut Database, parent: DeclId, file: ast::File) -> Vec<DeclId> {
+    let mut decls = Vec::with_capacity(file.decls.len());
+    for syntax in &file.decls {
+        if let Some(decl) = decls::collect(db, parent, syntax) {
+            decls.push(decl);
+        }
+    }
+    decls
 }
 
 /// Completes the list of a struct's members, for whatever reads that and looks up no name.
@@ -202,9 +242,21 @@ pub(super) fn public_names() -> impl Iterator<Item = &'static str> {
 
 #[cfg(test)]
 mod tests {
-    use super::load_whole_library;
+    use super::{CHUNKS, PIECES, load_whole_library};
     use crate::base::session::Session;
     use crate::front::check::{Database, DeclId, validate};
+    use crate::front::syntax::LexedPieces;
+
+    #[test]
+    fn the_pieces_give_the_tokens_of_the_whole_text() {
+        let (mut session, mut lexed) = (Session::default(), LexedPieces::default());
+        lexed.prepare(PIECES);
+        for chunk in CHUNKS {
+            for cut in chunk.methods.iter().map(|method| method.text).chain([chunk.outline]) {
+                assert!(lexed.agrees_with_lexer(&mut session, cut), "{}", cut.text);
+            }
+        }
+    }
 
     #[test]
     fn the_whole_library_is_valid() {

@@ -31,6 +31,7 @@ pub fn members(db: &mut Database, ty: Ty, name: Name) -> Vec<Found> {
         if let Type::Named(named) = db.types[ty]
             && db.decls[named.decl].kind != Kind::Interface
         {
+            library::load_method(db, named.decl, name);
             let own = db.index.declared(named.decl, name).iter();
             let own = own.filter(|&&decl| !matches!(db.decls[decl].kind, Kind::GenericParam(_)));
             found.extend(own.map(|&decl| Found { decl, outer: named.args, distance }));

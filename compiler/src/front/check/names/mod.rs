@@ -21,6 +21,7 @@ pub(super) use suggest::{
 
 use super::{Args, Database, Decl, DeclId, Kind, LibraryItem, Query, Ty, bodies, decls, types};
 use crate::base::{Handle, Map, Name, ShortList};
+use crate::front::syntax::LexedPieces;
 use crate::front::syntax::ast::{AttributeKind, DeclKind};
 
 #[derive(Default)]
@@ -35,6 +36,11 @@ pub(super) struct Index {
     facts: Vec<NameFacts>,
     loaded_chunks: Map<u16, Vec<DeclId>>,
     deferred_methods: Vec<library::DeferredMethod>,
+    /// The chunks of extensions that lookup has asked for, but whose structs are not loaded.
+    waiting_extensions: Vec<u16>,
+    /// An empty list that has room, which spares the next lookup an allocation.
+    spare_list: Vec<Found>,
+    lexed_pieces: LexedPieces,
     items: Map<LibraryItem, DeclId>,
     has_library_conformances: bool,
 
@@ -77,6 +83,12 @@ pub(super) struct Found {
 const SCOPE_DISTANCE: u32 = 1 << 10;
 
 impl Index {
+    /// Takes back the result of a lookup.
+    pub(super) fn recycle(&mut self, mut list: Vec<Found>) {
+        list.clear();
+        self.spare_list = list;
+    }
+
     fn facts(&mut self, name: Name) -> &mut NameFacts {
         if name.index() >= self.facts.len() {
             self.facts.resize(name.index() + 256, NameFacts::default());
@@ -147,11 +159,11 @@ pub(super) fn builtin_type(db: &mut Database, name: Name) -> Option<Ty> {
 /// What an unqualified name means outside the locals. Functions of all scopes are gathered;
 /// anything else hides what lies further out.
 pub(super) fn lookup(db: &mut Database, name: Name) -> Vec<Found> {
-    let mut found = Vec::new();
     library::load_imported_name(db, name);
     if !db.index.facts(name).is_declared && builtin_type(db, name).is_some() {
-        return found;
+        return Vec::new();
     }
+    let mut found = std::mem::take(&mut db.index.spare_list);
     let (mut scope, mut distance) = (db.scope.decl, 0);
     // A declaration is not in scope in its own type, so a field may be `Light Light;`.
     let own = &db.decls[scope];
@@ -333,14 +345,14 @@ pub(super) fn is_builtin_type(db: &mut Database, name: Name) -> bool {
 
 /// Whether a member of this name, of any type or namespace, is a type.
 pub(super) fn may_be_member_type(db: &mut Database, name: Name) -> bool {
-    library::load_library_member(db, name);
+    library::load_any_member(db, name);
     library::load_imported_name(db, name);
     db.index.facts(name).is_type
 }
 
 /// Whether a member of this name, of any type or namespace, takes generic arguments.
 pub(super) fn may_be_generic_member(db: &mut Database, name: Name) -> bool {
-    library::load_library_member(db, name);
+    library::load_any_member(db, name);
     library::load_imported_name(db, name);
     db.index.facts(name).is_generic
 }

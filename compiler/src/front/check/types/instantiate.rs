@@ -78,7 +78,7 @@ pub fn instantiate(db: &mut Database, found: Found, written: &[Ty], span: Span) 
     {
         return named;
     }
-    let mut args = db.types[found.outer].to_vec();
+    let mut args = ShortList::new(&db.types[found.outer]);
     match assign_arguments(db, decl, written, true) {
         Ok(own) => args.extend(own),
         Err(problem) => {
@@ -86,7 +86,7 @@ pub fn instantiate(db: &mut Database, found: Found, written: &[Ty], span: Span) 
             return Ty::ERROR;
         }
     }
-    let params = db.decls[decl].written_params().to_vec();
+    let params = ShortList::new(db.decls[decl].written_params());
     for &param in &params[args.len() - db.types[found.outer].len()..] {
         let known = db.types.list(&args);
         match default_argument_of(db, param, known) {
@@ -143,7 +143,7 @@ fn assign_arguments(
     decl: DeclId,
     written: &[Ty],
     is_complete: bool,
-) -> Result<Vec<Ty>, String> {
+) -> Result<ShortList<Ty>, String> {
     let params = ShortList::new(db.decls[decl].written_params());
     let mut flat = ShortList::Empty;
     for &argument in written {
@@ -161,7 +161,7 @@ fn assign_arguments(
     if packs > 0 && spare % packs != 0 {
         return Err(format!("{spare} generic arguments cannot be shared by {packs} packs"));
     }
-    let (mut assigned, mut rest) = (Vec::new(), &flat[..]);
+    let (mut assigned, mut rest) = (ShortList::Empty, &flat[..]);
     for param in params {
         let is_pack = db.decls[param].is_pack();
         if rest.is_empty() && !(is_pack && is_complete) {

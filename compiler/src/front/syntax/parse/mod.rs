@@ -36,14 +36,23 @@ use lookahead::{Declared, FileScope};
 struct Failed;
 type Parsed<T> = Result<T, Failed>;
 
-pub(super) fn file(session: &mut Session, mut tokens: Tokens, keeps_docs: bool) -> File {
+pub(super) fn file(session: &mut Session, mut tokens: Tokens) -> File {
     tokens.repaired = braces::balance(session, &mut tokens.list);
     let (tokens, mut scope) = (Rc::new(tokens), FileScope { session });
     let mut parser = Parser::new(&mut scope, &tokens, 0);
-    parser.keeps_docs = keeps_docs;
+    parser.keeps_docs = true;
     let mut decls = Vec::from_iter(tokens.glsl_version.map(|span| parser.glsl_import(span)));
     decls.append(&mut parser.declarations());
     File { decls, version: tokens.version }
+}
+
+/// The library's braces need no repair, and its comments matter only to an editor.
+pub(super) fn library(session: &mut Session, list: Vec<Token>) -> File {
+    let tokens = Rc::new(Tokens { list, ..Tokens::default() });
+    let mut scope = FileScope { session };
+    let mut parser = Parser::new(&mut scope, &tokens, 0);
+    parser.keeps_docs = parser.session().is_analyzing;
+    File { decls: parser.declarations(), version: None }
 }
 
 pub(super) fn body(scope: &mut dyn Scope, body: &Unparsed) -> Stmt {
@@ -299,10 +308,13 @@ impl<'a> Parser<'a> {
     }
 
     fn doc(&mut self, mut at: usize, last: usize, subject: Subject) -> Option<Name> {
+        if !self.keeps_docs {
+            return None;
+        }
         while at <= last && !self.tokens[at].has(Token::AFTER_DOC) {
             at += 1;
         }
-        if at > last || !self.keeps_docs {
+        if at > last {
             return None;
         }
         let (session, mut lines) = (self.scope.session(), Vec::new());

@@ -17,7 +17,7 @@ use crate::base::{Map, Name, Set};
 use expand::{Expansion, Macro};
 
 /// What the parser reads.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Tokens {
     /// Ends with [`Kind::End`].
     pub list: Vec<Token>,

@@ -1,9 +1,9 @@
 //! From the declarations that a name leads to, to what it means.
 
 use super::{Meaning, Object, Overloads, calls, convert, describe, overload, written};
-use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
+use crate::base::{Name, ShortList};
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::names::{self, Found};
 use crate::front::check::record::Referent;
@@ -72,11 +72,11 @@ pub(super) fn with_generic_arguments(
 ) -> Meaning {
     let meaning = cx.meaning(generic);
     let params = match &meaning {
-        Meaning::Generic(found) => cx.db.decls[found.decl].written_params().to_vec(),
+        Meaning::Generic(found) => ShortList::new(cx.db.decls[found.decl].written_params()),
         Meaning::Functions(overloads) if let [only] = overloads.candidates[..] => {
-            cx.db.decls[only.decl].written_params().to_vec()
+            ShortList::new(cx.db.decls[only.decl].written_params())
         }
-        _ => Vec::new(),
+        _ => ShortList::Empty,
     };
     let args: Vec<Ty> = args
         .iter()
@@ -108,7 +108,9 @@ pub fn meaning_of(
 ) -> Meaning {
     let span = name.span;
     assert!(!found.is_empty(), "an unknown name is reported before it gets here");
-    found.sort_by_key(|found| found.distance);
+    if found.len() > 1 {
+        found.sort_by_key(|found| found.distance);
+    }
     if let Some(broken) = found.iter().find(|found| cx.db.decls[found.decl].kind == Kind::Error) {
         cx.db.note_use(name, broken.decl);
         return Meaning::Value(cx.error_value(span));
@@ -122,6 +124,7 @@ pub fn meaning_of(
         return Meaning::Functions(Overloads { name, candidates: found, object, explicit: None });
     }
     let Found { decl, outer, .. } = choose_among(cx.db, &found, name);
+    cx.db.index.recycle(found);
     cx.db.note_use(name, decl);
     check_use(cx.db, decl, span);
     let target = DeclRef { decl, args: outer };
