@@ -74,6 +74,9 @@ struct DescriptorHandle<T>
     property T __pointee { get; }
 }
 [__requires("descriptor_heap")] T getDescriptorFromHandle<T>(DescriptorHandle<T> handle);
+enum BindlessDescriptorOptions { None, VkMutable }
+[__requires("descriptor_heap")]
+T defaultGetDescriptorFromHandle<T>(DescriptorHandle<T> handle, BindlessDescriptorOptions options = BindlessDescriptorOptions.VkMutable);
 
 // `ResourceDescriptorHeap[i]` converts to a resource of any type.
 [__requires("descriptor_heap")]

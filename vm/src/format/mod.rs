@@ -211,7 +211,10 @@ impl Kernel {
             outputs: outputs.len() as u32,
             inputs: inputs.len() as u32,
         });
-        self.operands.extend_from_slice(literals);
+        // Few instructions have literals, and the macro runs this at opt-level 0.
+        if !literals.is_empty() {
+            self.operands.extend_from_slice(literals);
+        }
         self.operands.extend_from_slice(outputs);
         self.operands.extend_from_slice(inputs);
     }

@@ -221,6 +221,7 @@ impl<'a> Flattener<'a> {
                 let offset = (self.pieces.len() - context.semantic_start) as u32;
                 return self.varying(ty, Some(index.saturating_add(offset)), context);
             }
+            Ok(Meaning::Varying) => return self.varying(ty, None, context),
             Ok(Meaning::BuiltIn(mut built_in)) => {
                 if let BuiltIn::Barycentrics { perspective } = &mut built_in {
                     *perspective = context.interpolation != Some(Interpolation::Linear);
@@ -400,6 +401,8 @@ impl<'a> Flattener<'a> {
                     let Some(other) = locations.insert(key, piece.span) else { continue };
                     (Code::InvalidVarying, format!("location {} is used twice", key.0), other)
                 }
+                // Several parameters may read one system value.
+                Kind::BuiltIn(..) if self.direction == Direction::In => continue,
                 &Kind::BuiltIn(built_in, index) => {
                     let index = if built_in == BuiltIn::ClipDistances { index } else { 0 };
                     let Some(other) = built_ins.insert((built_in, index), piece.span) else {

@@ -16,6 +16,8 @@ pub(super) enum Direction {
 pub(super) enum Meaning {
     BuiltIn(BuiltIn),
     RenderTarget,
+    /// Outside the stage that it belongs to, it is an ordinary value with a location.
+    Varying,
     /// An output that nothing in wgpu reads.
     Dropped,
     /// An input that may be declared, since it shares a struct with an output, but not read.
@@ -41,6 +43,8 @@ const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
     ("SV_VertexID", Vertex, In, Meaning::BuiltIn(VertexIndex)),
     ("SV_VulkanVertexID", Vertex, In, Meaning::BuiltIn(VertexIndex)),
     ("SV_InstanceID", Vertex, In, Meaning::BuiltIn(InstanceIndex)),
+    ("SV_InstanceID", Vertex, Out, Meaning::Varying),
+    ("SV_InstanceID", Fragment, In, Meaning::Varying),
     ("SV_VulkanInstanceID", Vertex, In, Meaning::BuiltIn(InstanceIndex)),
     ("SV_ViewID", Vertex, In, Meaning::BuiltIn(ViewIndex)),
     ("SV_ViewID", Fragment, In, Meaning::BuiltIn(ViewIndex)),
@@ -76,9 +80,9 @@ const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
     ("SV_StencilRef", Fragment, Out, Meaning::Requires(Capability::StencilExport)),
     ("SV_PointCoord", Fragment, In, Meaning::Requires(Capability::PointSprites)),
     ("SV_RenderTargetArrayIndex", Vertex, Out, Meaning::Requires(Capability::LayeredRendering)),
-    ("SV_RenderTargetArrayIndex", Fragment, In, Meaning::Requires(Capability::LayeredRendering)),
+    ("SV_RenderTargetArrayIndex", Fragment, In, Meaning::Unreadable),
     ("SV_ViewportArrayIndex", Vertex, Out, Meaning::Requires(Capability::ViewportArrays)),
-    ("SV_ViewportArrayIndex", Fragment, In, Meaning::Requires(Capability::ViewportArrays)),
+    ("SV_ViewportArrayIndex", Fragment, In, Meaning::Unreadable),
     ("SV_StartVertexLocation", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
     ("SV_StartInstanceLocation", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
     ("SV_DrawIndex", Vertex, In, Meaning::BuiltIn(DrawIndex)),

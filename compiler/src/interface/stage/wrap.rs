@@ -222,7 +222,9 @@ impl Wrapper<'_> {
         // Declaring the first makes the shader run for each sample. wgpu wants the second to be
         // declared where a mesh shader gives it.
         let has_mesh = builder.module.entry_points.iter().any(|entry| entry.stage == Stage::Mesh);
-        if built_in == BuiltIn::SampleIndex || built_in == BuiltIn::PrimitiveIndex && has_mesh {
+        let is_declared =
+            built_in == BuiltIn::SampleIndex || built_in == BuiltIn::PrimitiveIndex && has_mesh;
+        if is_declared && !self.entry.declared.contains(&id) {
             self.entry.declared.push(id);
         }
         if self.source.stage != Stage::Compute
