@@ -10,9 +10,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{env, fs, io, process};
 
 use inslang_compiler::{Disk, FileSystem, Source};
-use proc_macro2::TokenStream;
 
-use crate::code::{Code, tokenize};
+use crate::code::Code;
 use crate::input::{Invocation, ModuleInput, in_crate};
 use crate::link::{Answer, fingerprint};
 
@@ -23,7 +22,7 @@ static BUILD: LazyLock<Option<String>> =
 
 /// What a module expands to, without its errors and warnings.
 pub struct Expansion {
-    pub items: TokenStream,
+    pub items: Code,
     pub answer: Answer,
 }
 
@@ -75,15 +74,15 @@ impl Slot {
         if *key != self.key.as_bytes() || !files.as_chunks().0.iter().all(is_current) {
             return None;
         }
-        let tokens = |text| tokenize(str::from_utf8(text).ok()?);
+        let code = |text| Some(Code::token(str::from_utf8(text).ok()?));
         let hash = u64::from_le_bytes((*hash).try_into().ok()?);
-        Some(Expansion { items: tokens(items)?, answer: Answer { tokens: tokens(answer)?, hash } })
+        Some(Expansion { items: code(items)?, answer: Answer { code: code(answer)?, hash } })
     }
 
-    pub fn store(&self, items: &Code, answer: &Answer, files: &Recorder) -> Option<()> {
-        let (items, tokens, hash) =
-            (items.as_str(), answer.tokens.to_string(), answer.hash.to_le_bytes());
-        let mut fields = vec![self.key.as_bytes(), items.as_bytes(), tokens.as_bytes(), &hash];
+    pub fn store(&self, Expansion { items, answer }: &Expansion, files: &Recorder) -> Option<()> {
+        let (items, hash, answer) =
+            (items.as_str(), answer.hash.to_le_bytes(), answer.code.as_str());
+        let mut fields = vec![self.key.as_bytes(), items.as_bytes(), answer.as_bytes(), &hash];
         let files = files.0.lock().unwrap_or_else(PoisonError::into_inner);
         for (path, answers) in files.iter() {
             fields.extend([path.to_str()?.as_bytes(), answers.as_deref()?]);

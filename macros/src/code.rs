@@ -5,8 +5,10 @@
 //! has no spans, so the user's own tokens never become [`Code`].
 
 use std::fmt::{Display, Write};
+use std::ops::Range;
+use std::sync::OnceLock;
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
 
 /// A piece of Rust source. It ends with a space, so pieces can be joined.
 #[derive(Clone, Default, PartialEq)]
@@ -31,6 +33,29 @@ impl Code {
 pub fn tokenize(text: &str) -> Option<TokenStream> {
     // proc-macro2 would first read it with a lexer of its own, which is slower than compiling.
     Some(text.parse::<proc_macro::TokenStream>().ok()?.into())
+}
+
+/// Replaces each word for which `replacement` has tokens. It visits every token, which is too slow
+/// for an ordinary expansion.
+pub fn substitute(
+    tokens: TokenStream,
+    replacement: &dyn Fn(&str) -> Option<TokenStream>,
+) -> TokenStream {
+    let mut trees = Vec::new();
+    for tree in tokens {
+        match tree {
+            TokenTree::Group(old) => {
+                let mut new = Group::new(old.delimiter(), substitute(old.stream(), replacement));
+                new.set_span(old.span());
+                trees.push(new.into());
+            }
+            TokenTree::Ident(ref word) if let Some(new) = replacement(&word.to_string()) => {
+                trees.extend(new)
+            }
+            other => trees.push(other),
+        }
+    }
+    trees.into_iter().collect()
 }
 
 impl Extend<Code> for Code {
@@ -95,9 +120,11 @@ write_by_format! {
 /// iterators and lists that they name, and do not nest.
 macro_rules! code {
     ($($token:tt)*) => {{
+        static TEMPLATE: $crate::code::Template =
+            $crate::code::Template::new(stringify!($($token)*));
         let holes = &mut Vec::new();
         $crate::code::find_holes!(holes once $($token)*);
-        $crate::code::fill(stringify!($($token)*), holes)
+        TEMPLATE.fill(holes)
     }};
 }
 
@@ -173,63 +200,113 @@ pub trait RepeatOne: ToCode + Sized {
 
 impl<T: ToCode> RepeatOne for T {}
 
-/// Puts the holes, in order, in the text of a template.
-pub fn fill(template: &str, holes: &[Hole]) -> Code {
-    let mut text = String::with_capacity(2 * template.len() + 32);
-    write_round(&mut text, template, holes, 0);
-    Code(text)
+/// The text of a [`code!`], which is cut into pieces when it is first used.
+pub struct Template {
+    text: &'static str,
+    pieces: OnceLock<Vec<Piece>>,
 }
+
+enum Piece {
+    /// It ends with a space.
+    Text(String),
+    /// The index of a hole.
+    Hole(usize),
+    Repetition {
+        inside: Vec<Piece>,
+        separator: &'static str,
+        holes: Range<usize>,
+    },
+}
+
+impl Template {
+    pub const fn new(text: &'static str) -> Self {
+        Self { text, pieces: OnceLock::new() }
+    }
+
+    /// Puts the holes, in order, in the text.
+    pub fn fill(&self, holes: &[Hole]) -> Code {
+        let mut text = String::with_capacity(2 * self.text.len() + 32);
+        if holes.is_empty() {
+            text.push_str(self.text);
+            text.push_str(SPACE);
+        } else {
+            write_round(&mut text, self.pieces.get_or_init(|| cut(self.text, &mut 0)), holes, 0);
+        }
+        Code(text)
+    }
+}
+
+/// At opt-level 0, a `char` is dearer to push than a `str`.
+const SPACE: &str = " ";
 
 /// Writes a template, or one round of the inside of a repetition.
-fn write_round(text: &mut String, mut template: &str, mut holes: &[Hole], round: usize) {
-    while let Some((before, marked)) = split_at_mark(template) {
-        text.push_str(before);
-        text.push(' ');
-        if marked.as_bytes()[0] == b'(' {
-            (template, holes) = write_repetition(text, marked, holes);
-            continue;
+fn write_round(text: &mut String, mut pieces: &[Piece], holes: &[Hole], round: usize) {
+    while let [piece, rest @ ..] = pieces {
+        pieces = rest;
+        match piece {
+            Piece::Text(piece) => text.push_str(piece),
+            Piece::Hole(index) => match &holes[*index] {
+                Hole::One(value) => value.write(text),
+                Hole::Many(values) => text.push_str(&values[round]),
+            },
+            Piece::Repetition { inside, separator, holes: own } => {
+                for round in 0..count_rounds(&holes[own.clone()]) {
+                    if round > 0 {
+                        text.push_str(separator);
+                        text.push_str(SPACE);
+                    }
+                    write_round(text, inside, holes, round);
+                }
+            }
         }
-        match &holes[0] {
-            Hole::One(value) => value.write(text),
-            Hole::Many(pieces) => text.push_str(&pieces[round]),
-        }
-        (template, holes) = (skip_name(marked), &holes[1..]);
     }
-    text.push_str(template);
-    text.push(' ');
 }
 
-/// Writes the `(…),*` that starts a template, and gives the text and the holes that follow it.
-fn write_repetition<'t, 'h, 'v>(
-    text: &mut String,
-    template: &'t str,
-    holes: &'h [Hole<'v>],
-) -> (&'t str, &'h [Hole<'v>]) {
-    let close = closing_parenthesis(template);
-    let inside = &template[1..close];
-    let (separator, rest) =
-        template[close + 1..].split_once('*').expect("a repetition ends in `*`");
-    let (mut unread, mut count, mut rounds) = (inside, 0, None);
-    while let Some((_, marked)) = split_at_mark(unread) {
-        if let Hole::Many(pieces) = &holes[count] {
-            let expected = *rounds.get_or_insert(pieces.len());
-            assert_eq!(pieces.len(), expected, "the lists of a repetition are equally long");
+fn count_rounds(holes: &[Hole]) -> usize {
+    let mut rounds = None;
+    for hole in holes {
+        if let Hole::Many(values) = hole {
+            let expected = *rounds.get_or_insert(values.len());
+            assert_eq!(values.len(), expected, "the lists of a repetition are equally long");
         }
-        (unread, count) = (marked, count + 1);
     }
-    for round in 0..rounds.expect("a repetition names a list") {
-        if round > 0 {
-            text.push_str(separator);
+    rounds.expect("a repetition names a list")
+}
+
+/// Cuts a template at its marks. `holes` counts those that came before.
+fn cut(mut template: &'static str, holes: &mut usize) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    while let Some((before, marked)) = split_at_mark(template) {
+        push_text(&mut pieces, before);
+        if marked.as_bytes()[0] != b'(' {
+            pieces.push(Piece::Hole(*holes));
+            (template, *holes) = (skip_name(marked), *holes + 1);
+            continue;
         }
-        write_round(text, inside, holes, round);
+        let (close, first_hole) = (closing_parenthesis(marked), *holes);
+        let inside = cut(&marked[1..close], holes);
+        let (separator, rest) =
+            marked[close + 1..].split_once('*').expect("a repetition ends in `*`");
+        pieces.push(Piece::Repetition { inside, separator, holes: first_hole..*holes });
+        template = rest;
     }
-    (rest, &holes[count..])
+    push_text(&mut pieces, template);
+    pieces
+}
+
+fn push_text(pieces: &mut Vec<Piece>, text: &str) {
+    if !matches!(text.as_bytes(), [] | [b' ']) {
+        let mut piece = String::with_capacity(text.len() + 1);
+        piece.push_str(text);
+        piece.push_str(SPACE);
+        pieces.push(Piece::Text(piece));
+    }
 }
 
 /// The text before the next `#` that marks a variable or a repetition, and the text after it.
 fn split_at_mark(template: &str) -> Option<(&str, &str)> {
-    let (bytes, mut at, mut in_string) = (template.as_bytes(), 0, false);
-    while at < bytes.len() {
+    let (bytes, len, mut at, mut in_string) = (template.as_bytes(), template.len(), 0, false);
+    while at < len {
         match bytes[at] {
             b'"' => in_string = !in_string,
             b'#' if !in_string => {

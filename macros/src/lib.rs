@@ -3,20 +3,23 @@
 //! For each module: `input` reads the options and turns Rust tokens back into Slang text, the
 //! compiler gives reflection, `model` decides on Rust types and names, and `generate` writes
 //! the items. `report` puts every mistake on the user's tokens, `link` connects modules, and
-//! `cache` spares all of that for a module that has not changed.
+//! `cache` spares all of that for a module that has not changed. `outline` keeps the items of a module
+//! with a mistake, and `editor` has what differs under rust-analyzer.
 
 mod cache;
 mod code;
+mod editor;
 mod generate;
 mod input;
 mod link;
 mod model;
 mod module;
+mod outline;
 mod provenance;
 mod recipe;
 mod report;
 
-use inslang_options::Options;
+use inslang_options::{Conditional, Options};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -45,7 +48,9 @@ fn expand_with(
             for module in &mut invocation.modules {
                 adjust(&mut module.options);
                 // An importer is expanded once for each import, and compiled only the last time.
-                if module.options.imports.len() == invocation.libraries.len() {
+                if module.conditional.is_none()
+                    && module.options.imports.len() == invocation.libraries.len()
+                {
                     module.options.compiler.provenance = Some(provenance::provenance(module));
                 }
             }
@@ -57,6 +62,9 @@ fn expand_with(
 }
 
 fn expand_module(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
+    if let Some((index, conditional)) = &input.conditional {
+        return expand_both_ways(invocation, input, *index, conditional);
+    }
     let items = match input.options.imports.get(invocation.libraries.len()) {
         Some(import) if input.errors.is_empty() => link::request(invocation, input, import),
         _ => module::items(invocation, input),
@@ -73,6 +81,28 @@ fn expand_module(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
         #(#[doc = #doc])*
         #visibility mod #name { #items }
     }
+}
+
+/// A macro cannot evaluate a `cfg`. So it calls itself with and without the attributes of a
+/// `#[cfg_attr]`, and rustc keeps one of the calls.
+fn expand_both_ways(
+    Invocation { runtime, siblings, .. }: &Invocation,
+    input: &ModuleInput,
+    index: usize,
+    Conditional { predicate, attributes }: &Conditional,
+) -> TokenStream {
+    // Each attribute is a `#` and its brackets.
+    let trees = Vec::from_iter(input.tokens.clone());
+    let (before, after) = (&trees[..2 * index], &trees[2 * index + 2..]);
+    let call = |attributes: &[TokenStream]| {
+        quote! {
+            #runtime::__private::expand! {
+                #runtime; [#(#siblings)*] #(#before)* #(#[#attributes])* #(#after)*
+            }
+        }
+    };
+    let (with, without) = (call(attributes), call(&[]));
+    quote!(#[cfg(#predicate)] #with #[cfg(not(#predicate))] #without)
 }
 
 /// The body's `//!` comments, or a stand-in if the module has no documentation.

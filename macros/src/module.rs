@@ -12,69 +12,91 @@ use crate::code::{Code, code, tokenize};
 use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput};
 use crate::model::Model;
+use crate::provenance::twin_number;
 use crate::report::Reporter;
-use crate::{generate, link, recipe};
+use crate::{generate, link, outline, recipe};
 
 /// The items of a module, with its errors and warnings.
 ///
-/// rustc reports no unresolved path into a module that holds a `compile_error!`, so after an error
-/// there need be no generated item.
+/// After an error the items are those of the module's [`outline`]. Without one there are none, and
+/// rustc reports no unresolved path into a module that holds a `compile_error!`.
 pub fn items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     let mut reporter = Reporter::new(input);
-    let Expansion { items, answer } = expand_or_reuse(invocation, input, &mut reporter);
-    let items = generate::insert_derives(items, &input.options.derives);
+    let Expansion { mut items, answer } = expand_or_reuse(invocation, input, &mut reporter);
+    items.push(link::offer(&answer, twin_number(input, answer.hash), input.is_public()));
+    let mut items = tokenize(items.as_str()).expect("the generated text is Rust");
+    items = generate::place_names(items, input);
+    items = generate::insert_derives(items, &input.options.derives);
+    if let Some(error) = reporter.first_error() {
+        items = link::insert_error(items, error);
+    }
+
     let (runtime, alias) = (&invocation.runtime, format_ident!("{}", generate::RUNTIME));
     let answered = input.options.imports.iter().take(invocation.libraries.len());
     let imports = answered.enumerate().map(|(index, import)| {
         let (path, alias) = (&import.path, generate::import_alias(index));
         quote!(#[allow(unused_imports)] use #path as #alias;)
     });
-    let (offer, messages) = (link::offer(&answer, input.is_public()), reporter.finish());
-    quote!(use #runtime as #alias; #(#imports)* #items #offer #messages)
+    let messages = reporter.finish();
+    quote!(use #runtime as #alias; #(#imports)* #items #messages)
 }
 
-fn expand_or_reuse(
+fn expand_or_reuse<'a>(
     invocation: &Invocation,
-    input: &ModuleInput,
-    reporter: &mut Reporter,
+    input: &'a ModuleInput,
+    reporter: &mut Reporter<'a>,
 ) -> Expansion {
     let slot = Slot::of(invocation, input);
     if let Some(kept) = slot.as_ref().and_then(Slot::load) {
         return kept;
     }
     let (files, mut items) = (Arc::default(), Code::default());
-    let library = expand(invocation, input, &files, &mut items, reporter).unwrap_or_else(|| {
-        let binary = Binary::Broken(reporter.first_error());
-        Library { binary, block_layouts: Default::default(), types: Vec::new() }
+    let mut library = expand(invocation, input, &files, &mut items, reporter).unwrap_or(Library {
+        binary: Binary::Refused(String::new()),
+        error: None,
+        block_layouts: Default::default(),
+        types: Vec::new(),
     });
-    let answer = library.answer();
+    library.error = reporter.first_error().cloned();
+    let expansion = Expansion { items, answer: library.answer() };
     // The cache has no spans, so it cannot hold errors or warnings.
     if let Some(slot) = slot
         && reporter.is_silent()
     {
-        slot.store(&items, &answer, &files);
+        slot.store(&expansion, &files);
     }
-    Expansion { items: tokenize(items.as_str()).expect("the generated text is Rust"), answer }
+    expansion
 }
 
-/// Compiles a module and adds its items. It gives what importers get, or `None` after an error.
-fn expand(
+/// Compiles a module and adds its items. It gives what importers get, or `None` if an error leaves
+/// the module without items.
+fn expand<'a>(
     invocation: &Invocation,
-    input: &ModuleInput,
+    input: &'a ModuleInput,
     files: &Arc<Recorder>,
     items: &mut Code,
-    reporter: &mut Reporter,
+    reporter: &mut Reporter<'a>,
 ) -> Option<Library> {
-    let options = compiler_options(invocation, input, reporter);
     // A wrong option could make the compiler see mistakes that are not there.
-    if reporter.has_errors() {
-        return None;
-    }
-    let mut compilation = compile_and_precompile(&input.source(), &options, files.clone());
-    for diagnostic in &compilation.diagnostics {
-        reporter.diagnostic(diagnostic);
+    let options = compiler_options(invocation, input, reporter)?;
+    let (source, imports_outline) = (input.source(), reporter.has_errors());
+    let mut compilation = compile_and_precompile(&source, &options, files.clone());
+    // So could the outline of a library.
+    if !imports_outline {
+        for diagnostic in &compilation.diagnostics {
+            reporter.diagnostic(diagnostic);
+        }
     }
     items.push(watch(&compilation.files));
+    // Nothing is reported about an outline, which is not what the user wrote.
+    let mut unheard = Reporter::new(input);
+    let reporter = if reporter.has_errors() {
+        compilation = outline::compile(&source, &options, compilation, imports_outline)?;
+        &mut unheard
+    } else {
+        reporter
+    };
+
     let identity = compilation.binary.as_deref().and_then(inslang_compiler::module_identity);
     let binary = take_binary(&mut compilation);
     let module = compilation.module.as_ref()?;
@@ -89,24 +111,34 @@ fn expand(
     }
     let (generated, types) = generate::module(&rt, model, &input.options);
     items.push(generated);
-    Some(Library { binary, block_layouts: module.block_layouts.clone(), types })
+    Some(Library { binary, error: None, block_layouts: module.block_layouts.clone(), types })
 }
 
+/// `None` if an option is wrong, or an import has not even an outline.
 fn compiler_options(
     invocation: &Invocation,
     input: &ModuleInput,
     reporter: &mut Reporter,
-) -> Options {
-    let mut options = input.options.compiler.clone();
+) -> Option<Options> {
+    let (mut options, mut is_complete) = (input.options.compiler.clone(), !reporter.has_errors());
     for (import, library) in input.options.imports.iter().zip(&invocation.libraries) {
         options.block_layouts.extend(&library.block_layouts);
+        if let Some(error) = &library.error {
+            reporter.repeat(error.clone());
+        }
         match &library.binary {
             Binary::Bytes(bytes) => options.modules.push((import.name.clone(), bytes.clone())),
             Binary::Refused(reason) => {
-                reporter.error_at(import.span, format!("this module cannot be imported: {reason}"))
+                is_complete = false;
+                if library.error.is_none() {
+                    let message = format!("this module cannot be imported: {reason}");
+                    reporter.error_at(import.span, message);
+                }
             }
-            Binary::Broken(error) => reporter.repeat(error.clone()),
         }
+    }
+    if !is_complete {
+        return None;
     }
     // The web has no CPU back end.
     if cfg!(feature = "cpu") && options.profile != Profile::WebGpu {
@@ -115,7 +147,7 @@ fn compiler_options(
         }
         options.targets.push(Target::Bytecode);
     }
-    options
+    Some(options)
 }
 
 /// What importers get of a module that has compiled.

@@ -7,7 +7,8 @@ use inslang_options::NO_FORWARD_DERIVATIVE;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
-use crate::input::{ModuleInput, inline::InlineSource};
+use crate::editor::is_editor;
+use crate::input::ModuleInput;
 
 /// Phrases in the compiler's messages, and the options that help, which it knows nothing of.
 const ADVICE: [(&str, &str); 3] = [
@@ -19,7 +20,7 @@ const ADVICE: [(&str, &str); 3] = [
 pub struct Reporter<'a> {
     input: &'a ModuleInput,
     messages: TokenStream,
-    /// The first error, for importers to repeat. It has no tokens if errors are not shown.
+    /// The first error, for importers to repeat.
     first_error: Option<TokenStream>,
 }
 
@@ -41,11 +42,12 @@ impl<'a> Reporter<'a> {
         self.messages.is_empty() && !self.has_errors()
     }
 
-    pub fn first_error(&self) -> TokenStream {
-        self.first_error.clone().unwrap_or_default()
+    pub fn first_error(&self) -> Option<&TokenStream> {
+        self.first_error.as_ref()
     }
 
-    /// Takes on the error of an imported module. rustc shows equal errors once.
+    /// Takes on the error of an imported module. rustc shows equal errors once, but an editor
+    /// would show each.
     pub fn repeat(&mut self, error: TokenStream) {
         // Passing through a `macro_rules!` has marked the spans.
         let unmark = |mut tree: TokenTree| {
@@ -53,7 +55,9 @@ impl<'a> Reporter<'a> {
             tree
         };
         let error: TokenStream = error.into_iter().map(unmark).collect();
-        self.messages.extend(error.clone());
+        if !is_editor() {
+            self.messages.extend(error.clone());
+        }
         self.first_error.get_or_insert(error);
     }
 
@@ -105,6 +109,7 @@ impl<'a> Reporter<'a> {
         for Related { message, location, .. } in related {
             _ = write!(text, "\nnote: {message}");
             match self.spans(location).map(|(first, _)| first.unwrap()) {
+                Some(at) if at.file().is_empty() => {}
                 Some(at) => _ = write!(text, " ({}:{}:{})", at.file(), at.line(), at.column()),
                 None => write_snippet(&mut text, location),
             }
@@ -131,20 +136,13 @@ impl<'a> Reporter<'a> {
     }
 
     fn emit(&mut self, severity: Severity, (first, last): (Span, Span), text: &str) {
-        let is_shown = !self.input.inline().is_some_and(InlineSource::is_guessed);
         match severity {
             Severity::Error => {
-                let mut error = TokenStream::new();
-                if is_shown {
-                    error.extend([
-                        quote_spanned!(first=> ::core::compile_error!),
-                        quote_spanned!(last=> { #text }),
-                    ]);
-                }
+                let mut error = quote_spanned!(first=> ::core::compile_error!);
+                error.extend(quote_spanned!(last=> { #text }));
                 self.messages.extend(error.clone());
                 self.first_error.get_or_insert(error);
             }
-            Severity::Warning if !is_shown => {}
             // Stable Rust lets a macro warn only by using something deprecated.
             Severity::Warning => {
                 let call = quote_spanned!(first=> shader_warning! {});

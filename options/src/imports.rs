@@ -14,6 +14,8 @@ pub struct Import {
     pub path: TokenStream,
     /// The last name of the path.
     pub span: Span,
+    /// For `super::name` in an attribute: that name, and the path that it would be in a `use`.
+    sibling: Option<(String, TokenStream)>,
 }
 
 #[derive(Clone, Default)]
@@ -46,6 +48,12 @@ impl Path {
         let name = name.unwrap_or_else(|| {
             self.segments.iter().map(Ident::to_string).collect::<Vec<_>>().join("::")
         });
+        let sibling = match &self.segments[..] {
+            [_, last] if is_attribute && first == "super" => {
+                Some((last.to_string(), quote_spanned!(span=> #first::#last)))
+            }
+            _ => None,
+        };
         if first == "self" {
             self.segments[0] = parent;
         } else if !self.is_global && (self.segments.len() == 1 || is_attribute && first == "super")
@@ -54,11 +62,27 @@ impl Path {
         }
         let root = if self.is_global { quote_spanned!(first.span()=> ::) } else { quote!() };
         let segments = self.segments;
-        Import { name, path: quote_spanned!(span=> #root #(#segments)::*), span }
+        Import { name, path: quote_spanned!(span=> #root #(#segments)::*), span, sibling }
     }
 }
 
 impl Import {
+    /// Whether [`prefer_sibling`](Self::prefer_sibling) can change the path.
+    pub fn may_be_sibling(&self) -> bool {
+        self.sibling.is_some()
+    }
+
+    /// Makes `super::name` in an attribute mean what it does in a `use`, if the same `shader!` holds
+    /// another module of that name. Otherwise the path starts outside the module, where the attribute
+    /// stands. A macro cannot try both, since one `super` too many is an error.
+    pub fn prefer_sibling(&mut self, is_sibling: impl FnOnce(&str) -> bool) {
+        if let Some((name, path)) = &self.sibling
+            && is_sibling(name)
+        {
+            self.path = path.clone();
+        }
+    }
+
     /// The path in an attribute, which stands outside the module.
     pub(crate) fn from_attribute(name: String, input: ParseStream) -> syn::Result<Self> {
         let mut path = Path::default();

@@ -3,6 +3,7 @@
 //! The macro and the language server both read them here, so that they agree. Nothing in this crate
 //! may need `proc_macro`, which exists only inside rustc.
 
+mod conditional;
 mod imports;
 
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{LitInt, LitStr, Token, braced, parenthesized};
 
+pub use conditional::Conditional;
 pub use imports::{Import, read_use, replace_uses};
 
 /// The warning that `fwd_diff` takes a derivative as zero. That is a wrong result, so it is an
@@ -93,7 +95,14 @@ impl Options {
     }
 
     /// Reads the inside of an attribute, and tells whether it is ours, and not one for rustc.
+    /// The condition of a `cfg_attr` counts as true.
     pub fn read(&mut self, attribute: TokenStream) -> syn::Result<bool> {
+        if let Some(Conditional { attributes, .. }) = Conditional::of(attribute.clone()) {
+            for attribute in attributes {
+                self.read(attribute)?;
+            }
+            return Ok(true);
+        }
         let is_ours = (|input: ParseStream| self.parse(input)).parse2(attribute.clone())?;
         if let (true, Some(TokenTree::Group(arguments))) = (is_ours, attribute.into_iter().nth(1)) {
             self.words.extend(arguments.stream().into_iter().filter_map(|tree| match tree {
@@ -172,9 +181,7 @@ impl Options {
         let name = Ident::parse_any(input)?.to_string();
         let mut value = TokenStream::new();
         if input.parse::<Option<Token![=]>>()?.is_some() {
-            while !input.is_empty() && !input.peek(Token![,]) {
-                value.extend([input.parse::<TokenTree>()?]);
-            }
+            value = until_comma(input)?;
         }
         let value = if value.is_empty() { "1".into() } else { (self.spell)(value)? };
         self.compiler.defines.push((name, value));
@@ -353,6 +360,14 @@ fn separated(
         }
     }
     Ok(())
+}
+
+fn until_comma(input: ParseStream) -> syn::Result<TokenStream> {
+    let mut tokens = TokenStream::new();
+    while !input.is_empty() && !input.peek(Token![,]) {
+        tokens.extend([input.parse::<TokenTree>()?]);
+    }
+    Ok(tokens)
 }
 
 /// The tokens up to a `,` or `>` that is outside angle brackets.

@@ -4,6 +4,7 @@ use inslang_compiler::Scalar;
 use inslang_compiler::reflect::{SampleType, Stages};
 use proc_macro2::Ident;
 
+use super::definitions::defined_name;
 use super::{Generator, Place, doc, number};
 use crate::code::{Code, code};
 use crate::model::bindings::{Field, FieldSet, FieldType, Step};
@@ -59,12 +60,13 @@ impl Generator<'_> {
     pub fn block(&self, index: usize) -> Code {
         let (rt, source, block) =
             (self.rt, &self.model.module.blocks[index], &self.model.blocks[index]);
-        let (name, label, group) = (&block.name, source.path.join("."), source.set);
+        let name = defined_name(&block.name.ident, &source.declaration);
+        let (label, group) = (source.path.join("."), source.set);
         let doc = doc(&source.declaration, || {
             format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)
         });
         let bindings = source.bindings.iter().map(|&binding| self.binding(binding));
-        let module = |name: &Ident, runtime: Code| {
+        let module = |runtime: Code| {
             let runtime = self.with_runtime(runtime);
             code! {
                 #doc
@@ -78,9 +80,8 @@ impl Generator<'_> {
                 }
             }
         };
-        if self.model.sharing.is_imported(name) {
-            let shared = code!(pub use super::#name::{Block, Layout, Members};);
-            return block.alias.as_ref().map(|alias| module(alias, shared)).unwrap_or_default();
+        if let Some(hidden) = &block.name.imported {
+            return module(code!(#[doc(inline)] pub use super::#hidden::{Block, Layout, Members};));
         }
 
         let (fields, names) = (&block.members.fields, &block.member_names);
@@ -89,31 +90,28 @@ impl Generator<'_> {
             self.bind(&block.members, Stages::default(), |field| &names[field]),
             elided_lifetime(fields),
         );
-        module(
-            name,
-            code! {
-                /// The block as a type.
-                #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
-                pub enum Layout {}
-                impl #rt::__private::Generated for Layout {}
-                impl #rt::BlockLayout for Layout {
-                    const NAME: &'static str = #label;
-                    const GROUP: u32 = GROUP;
-                    const BINDINGS: &'static [#rt::table::Binding] = BINDINGS;
-                }
+        module(code! {
+            /// The block as a type.
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            pub enum Layout {}
+            impl #rt::__private::Generated for Layout {}
+            impl #rt::BlockLayout for Layout {
+                const NAME: &'static str = #label;
+                const GROUP: u32 = GROUP;
+                const BINDINGS: &'static [#rt::table::Binding] = BINDINGS;
+            }
 
-                /// The bind group, which `Block::new` builds from [`Members`].
-                pub type Block = #rt::Block<Layout>;
+            /// The bind group, which `Block::new` builds from [`Members`].
+            pub type Block = #rt::Block<Layout>;
 
-                /// The block's resources.
-                #members
-                impl #rt::__private::Generated for Members #lifetime {}
-                impl #rt::__private::Members for Members #lifetime {
-                    type Layout = Layout;
-                    #bind
-                }
-            },
-        )
+            /// The block's resources.
+            #members
+            impl #rt::__private::Generated for Members #lifetime {}
+            impl #rt::__private::Members for Members #lifetime {
+                type Layout = Layout;
+                #bind
+            }
+        })
     }
 
     fn field_struct(&self, name: &Ident, fields: &[Field], names: &[Ident], place: Place) -> Code {
@@ -121,6 +119,8 @@ impl Generator<'_> {
         let docs = fields.iter().map(|field| {
             doc(&field.declaration, || format!("The shader's `{}`.", field.declaration.name))
         });
+        let names =
+            names.iter().zip(fields).map(|(name, field)| defined_name(name, &field.declaration));
         let types = fields.iter().map(|field| self.field_type(&field.ty, place));
         code! {
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]

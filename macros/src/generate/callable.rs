@@ -4,6 +4,7 @@ use inslang_compiler::Scalar;
 use proc_macro2::{Ident, Literal};
 use quote::format_ident;
 
+use super::definitions::defined_name;
 use super::{Generator, Place, doc, number};
 use crate::code::{Code, code};
 use crate::model::types::HostType;
@@ -41,7 +42,8 @@ impl Generator<'_> {
         let returned = result.map(|(field, ty)| self.unpack(&frame, field.offset, ty));
         let result = result.map(|(_, ty)| self.value_type(ty, Place::Module)).into_iter();
 
-        let (name, label, size) = (&host.name, &source.declaration.name, number(source.size));
+        let name = defined_name(&host.name, &source.declaration);
+        let (label, size) = (&source.declaration.name, number(source.size));
         let doc = doc(&source.declaration, || format!("The shader's `{label}`, run on the CPU."));
         let bytecode = Literal::byte_string(&source.bytecode);
         code! {

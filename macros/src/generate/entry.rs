@@ -4,6 +4,7 @@ use inslang_compiler::Stage;
 use inslang_compiler::reflect;
 use proc_macro2::Literal;
 
+use super::definitions::defined_name;
 use super::{Generator, Place, doc, number};
 use crate::code::{Code, code};
 use crate::model::names::{Scope, ident};
@@ -23,7 +24,7 @@ impl Generator<'_> {
 
         let doc =
             doc(&entry.declaration, || format!("The entry point `{}`.", entry.declaration.name));
-        let name = &self.model.entry_points[index].name;
+        let name = defined_name(&self.model.entry_points[index].name, &entry.declaration);
         let mut code = Code::default();
         if !entry.spirv.is_empty() {
             let spirv = self.words(&entry.spirv);
@@ -175,12 +176,15 @@ impl Generator<'_> {
 
 /// The bytes of some words, in little-endian order. It runs over every word at opt-level 0, where
 /// this loop makes no call.
-fn bytes(words: &[u32]) -> Vec<u8> {
+fn bytes(mut words: &[u32]) -> Vec<u8> {
     let mut bytes = vec![0; 4 * words.len()];
-    let (slice, mut at) = (bytes.as_mut_slice(), 0);
-    while at < slice.len() {
-        slice[at] = (words[at >> 2] >> ((at & 3) << 3)) as u8;
-        at += 1;
+    let mut unwritten = bytes.as_mut_slice();
+    while let ([word, later @ ..], [first, second, third, fourth, rest @ ..]) = (words, unwritten) {
+        *first = *word as u8;
+        *second = (*word >> 8) as u8;
+        *third = (*word >> 16) as u8;
+        *fourth = (*word >> 24) as u8;
+        (words, unwritten) = (later, rest);
     }
     bytes
 }

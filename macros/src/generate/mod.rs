@@ -6,6 +6,7 @@
 mod attributes;
 mod bindings;
 mod callable;
+mod definitions;
 mod derives;
 mod entry;
 mod mesh;
@@ -23,6 +24,7 @@ use proc_macro2::Ident;
 
 use crate::code::{Code, ToCode, code};
 use crate::model::Model;
+pub use definitions::place_names;
 use derives::Derive;
 pub use derives::insert_derives;
 pub use prose::as_prose;
@@ -65,6 +67,7 @@ pub fn module<'a>(
         Some(model.type_scope.invent("Constants", "SpecializationConstants"))
     };
     let table_name = model.value_scope.invent("BINDINGS", "MODULE_BINDINGS");
+    model.name_imported_types();
     let derives = Derive::all(&options.derives);
     let mut generator =
         Generator { rt, model, derives, shared_bindings, constants, attribute_types: Vec::new() };

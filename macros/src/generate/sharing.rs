@@ -13,20 +13,20 @@ pub fn import_alias(index: usize) -> Ident {
 }
 
 impl Generator<'_> {
-    /// An imported type that is used here also gets its ordinary name, if that is free.
-    pub fn shared_types(&mut self) -> (Code, Vec<(Ident, Ident)>) {
-        let (types, mut items) = (&self.model.sharing.types, Code::default());
-        for (hidden, SharedType { name, import, is_used }) in types {
-            let Some(alias) = import.map(import_alias) else {
-                items.push(code!(#[doc(hidden)] pub use self::#name as #hidden;));
-                continue;
-            };
-            items.push(code!(#[doc(hidden)] pub use self::#alias::#hidden;));
-            if *is_used
-                && self.model.type_scope.try_take(name)
-                && self.model.value_scope.try_take(name)
-            {
-                items.push(code!(pub use self::#alias::#hidden as #name;));
+    /// Passes every type on under its hidden name, and names those of imports that are used here.
+    pub fn shared_types(&self) -> (Code, Vec<(Ident, Ident)>) {
+        let (model, mut items) = (&self.model, Code::default());
+        let types = &model.sharing.types;
+        for (hidden, SharedType { name, import }) in types {
+            items.push(match import.map(import_alias) {
+                Some(alias) => code!(#[doc(hidden)] pub use self::#alias::#hidden;),
+                None => code!(#[doc(hidden)] pub use self::#name as #hidden;),
+            });
+        }
+        let structs = model.structs.iter().map(|structure| &structure.name);
+        for name in structs.chain(model.enums.iter().map(|enumeration| &enumeration.name)) {
+            if let Some(hidden) = &name.imported {
+                items.push(code!(#[doc(inline)] pub use self::#hidden as #name;));
             }
         }
         (

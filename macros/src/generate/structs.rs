@@ -4,6 +4,7 @@ use inslang_compiler::Scalar;
 use proc_macro2::{Ident, Literal};
 use quote::format_ident;
 
+use super::definitions::defined_name;
 use super::{Derive, Generator, Place, doc, number};
 use crate::code::{Code, code};
 use crate::model::names::Scope;
@@ -18,8 +19,7 @@ struct Gap {
 
 impl Generator<'_> {
     pub fn structure(&mut self, index: usize) -> Code {
-        let is_imported =
-            |index: usize| self.model.sharing.is_imported(&self.model.structs[index].name);
+        let is_imported = |index: usize| self.model.structs[index].name.imported.is_some();
         let siblings = self
             .model
             .types
@@ -35,7 +35,7 @@ impl Generator<'_> {
         let (size, offsets) =
             (number(structure.size), structure.fields.iter().map(|field| number(field.offset)));
         let labels = fields.iter().map(|field| field.to_string().replace("r#", ""));
-        let label = name.to_string();
+        let label = name.ident.to_string();
 
         let (definition, constructor) = (self.definition(index), self.constructor(index));
         let alternatives = structure.alternatives.iter().flatten();
@@ -106,7 +106,8 @@ impl Generator<'_> {
             }
             if let Some(field) = structure.fields.get(at) {
                 let doc = doc(&field.declaration, || format!("At byte {}.", field.offset));
-                let (name, ty) = (&names.fields[at], self.host_type(&field.ty, Place::Module));
+                let name = defined_name(&names.fields[at], &field.declaration);
+                let ty = self.host_type(&field.ty, Place::Module);
                 members.push(code!(#doc pub #name: #ty,));
             }
         }
@@ -118,7 +119,7 @@ impl Generator<'_> {
         } else {
             Code::default()
         };
-        let name = &names.name;
+        let name = defined_name(&names.name.ident, &structure.declaration);
         code! {
             #doc
             #lacks_default

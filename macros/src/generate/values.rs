@@ -4,6 +4,7 @@ use inslang_compiler::Scalar;
 use inslang_compiler::reflect::Value;
 use proc_macro2::{Ident, Literal};
 
+use super::definitions::defined_name;
 use super::{Derive, Generator, Place, doc};
 use crate::code::{Code, code};
 use crate::model::Constant;
@@ -14,9 +15,12 @@ impl Generator<'_> {
     pub fn enumeration(&self, index: usize) -> Code {
         let (rt, source) = (self.rt, &self.model.module.enums[index]);
         let (name, cases) = (&self.model.enums[index].name, &self.model.enums[index].cases);
-        if self.model.sharing.is_imported(name) {
+        if name.imported.is_some() {
             return Code::default();
         }
+        let (name, defined) = (&name.ident, defined_name(&name.ident, &source.declaration));
+        let defined_cases =
+            cases.iter().zip(&source.cases).map(|(name, (case, _))| defined_name(name, case));
         let (scalar, derives) = (self.scalar(source.scalar), &self.derives);
         let derives = derives
             .iter()
@@ -44,12 +48,12 @@ impl Generator<'_> {
                 ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash #(, #derives)*
             )]
             #[repr(transparent)]
-            pub struct #name(#[doc = "The number that the shader sees."] pub #scalar);
+            pub struct #defined(#[doc = "The number that the shader sees."] pub #scalar);
             unsafe impl #rt::bytemuck::Zeroable for #name {}
             unsafe impl #rt::bytemuck::Pod for #name {}
 
             impl #name {
-                #(#docs pub const #cases: Self = Self(#values);)*
+                #(#docs pub const #defined_cases: Self = Self(#values);)*
             }
             impl ::core::fmt::Debug for #name {
                 fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -74,6 +78,7 @@ impl Generator<'_> {
         let Some((ty, value)) = typed else { return Code::default() };
         let doc =
             doc(&source.declaration, || format!("The shader's `{}`.", source.declaration.name));
+        let name = defined_name(name, &source.declaration);
         code!(#doc pub const #name: #ty = #value;)
     }
 
@@ -85,6 +90,10 @@ impl Generator<'_> {
         let docs = constants
             .iter()
             .map(|constant| doc(&constant.declaration, || format!("Constant {}.", constant.id)));
+        let defined = fields
+            .iter()
+            .zip(constants)
+            .map(|(name, constant)| defined_name(name, &constant.declaration));
         let types = constants
             .iter()
             .map(|constant| self.value_type(&HostType::Scalar(constant.scalar), Place::Module));
@@ -107,7 +116,7 @@ impl Generator<'_> {
             /// The module's specialization constants. `Default` gives the shader's values.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
             pub struct #name {
-                #(#docs pub #fields: #types,)*
+                #(#docs pub #defined: #types,)*
             }
             impl ::core::default::Default for #name {
                 fn default() -> Self {

@@ -6,22 +6,23 @@ pub mod library;
 use std::path::PathBuf;
 
 use inslang_compiler::Source;
-use inslang_options::{Options, replace_uses};
+use inslang_options::{Conditional, Options, replace_uses};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::buffer::Cursor;
 use syn::parse::{Parse, ParseStream};
-use syn::{Token, braced};
+use syn::{Token, braced, bracketed};
 
 use inline::InlineSource;
 use library::Library;
 
-/// `$crate; modules…` from the user, or `$crate; @ module libraries…` from inside an importer.
+/// `$crate; modules…` from the user, `$crate; [siblings] module` from under a `#[cfg]`, or
+/// `$crate; [siblings] @ module libraries…` from inside an importer.
 pub struct Invocation {
     /// The path of the `inslang` crate.
     pub runtime: TokenStream,
-    /// The tokens that come before the modules.
-    pub header: TokenStream,
+    /// The names of the modules in the user's `shader!`.
+    pub siblings: Vec<Ident>,
     pub modules: Vec<ModuleInput>,
     /// What the first imports of the one module have answered, and the same as tokens.
     pub libraries: Vec<Library>,
@@ -36,6 +37,9 @@ pub struct ModuleInput {
     pub options: Options,
     /// Mistakes that leave the other modules readable.
     pub errors: Vec<syn::Error>,
+    /// The first `#[cfg_attr]` that holds an option, and its index among the attributes. While there
+    /// is one, the options are incomplete.
+    pub conditional: Option<(usize, Conditional)>,
     /// The whole module, as it was written.
     pub tokens: TokenStream,
     inline: Option<InlineSource>,
@@ -43,20 +47,36 @@ pub struct ModuleInput {
 
 impl Parse for Invocation {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        let start = input.cursor();
         let runtime = TokenStream::from(input.parse::<TokenTree>()?);
         input.parse::<Token![;]>()?;
-        let header = tokens_since(start, input);
+        let mut siblings = Vec::new();
+        if input.peek(syn::token::Bracket) {
+            let names;
+            bracketed!(names in input);
+            while !names.is_empty() {
+                siblings.push(names.parse()?);
+            }
+        }
         let is_importer = input.parse::<Option<Token![@]>>()?.is_some();
-        let (mut modules, mut libraries) = (Vec::new(), Vec::new());
+        let (mut modules, mut libraries) = (Vec::<ModuleInput>::new(), Vec::new());
         while !input.is_empty() && (modules.is_empty() || !is_importer) {
             modules.push(input.parse()?);
+        }
+        if siblings.is_empty() {
+            siblings.extend(modules.iter().map(|module| module.name.clone()));
+        }
+        for ModuleInput { name, options, .. } in &mut modules {
+            for import in &mut options.imports {
+                import.prefer_sibling(|wanted| {
+                    *name != wanted && siblings.iter().any(|sibling| sibling == wanted)
+                });
+            }
         }
         let start = input.cursor();
         while !input.is_empty() {
             libraries.push(input.parse()?);
         }
-        Ok(Self { runtime, header, modules, libraries, received: tokens_since(start, input) })
+        Ok(Self { runtime, siblings, modules, libraries, received: tokens_since(start, input) })
     }
 }
 
@@ -65,8 +85,13 @@ impl Parse for ModuleInput {
         let start = input.cursor();
         let mut options = Options::new(in_crate(""), InlineSource::fragment);
         let (mut attributes, mut errors) = (Vec::new(), Vec::new());
+        let (mut conditional, mut index) = (None, 0);
         while input.parse::<Option<Token![#]>>()?.is_some() {
             let attribute = input.parse::<Group>()?;
+            if conditional.is_none() {
+                conditional = Conditional::of(attribute.stream()).map(|found| (index, found));
+            }
+            index += 1;
             match options.read(attribute.stream()) {
                 Ok(true) => {}
                 Ok(false) => attributes.push(quote!(# #attribute)),
@@ -102,7 +127,7 @@ impl Parse for ModuleInput {
             _ => {}
         }
         let tokens = tokens_since(start, input);
-        Ok(Self { attributes, visibility, name, options, errors, tokens, inline })
+        Ok(Self { attributes, visibility, name, options, errors, conditional, tokens, inline })
     }
 }
 

@@ -11,12 +11,13 @@ use inslang_compiler::Stage;
 use inslang_compiler::reflect::{self, Declaration, Shape};
 use inslang_options::Options;
 use proc_macro2::Ident;
+use syn::ext::IdentExt;
 
 use crate::input::library::Library;
 use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
 use names::{Qualifier, Scope, camel_case, screaming_case, snake_case};
-use sharing::{Shapes, Sharing};
+use sharing::{Shapes, Sharing, TypeName};
 use types::{HostType, StructNames, Types};
 use vertex::VertexBuffer;
 
@@ -43,7 +44,7 @@ pub struct Model<'a> {
 }
 
 pub struct Enum {
-    pub name: Ident,
+    pub name: TypeName,
     pub cases: Vec<Ident>,
 }
 
@@ -60,9 +61,8 @@ pub struct Callable {
 }
 
 pub struct Block {
-    pub name: Ident,
-    /// For an imported block, a module of this one's own, since the group index may differ.
-    pub alias: Option<Ident>,
+    /// An imported block too has a module of its own here, since the group index may differ.
+    pub name: TypeName,
     pub members: FieldSet,
     pub member_names: Vec<Ident>,
 }
@@ -200,9 +200,7 @@ impl<'a> Model<'a> {
                 declare(&mut self.type_scope, snake_case, &declaration, reporter)
             });
             let member_names = name_fields(&members.fields, reporter);
-            let alias = (self.sharing.types.get(&name).map(|shared| shared.name.clone()))
-                .filter(|alias| self.type_scope.try_take(alias));
-            self.blocks.push(Block { name, alias, members, member_names });
+            self.blocks.push(Block { name, members, member_names });
         }
     }
 
@@ -231,6 +229,28 @@ impl<'a> Model<'a> {
             (&mut self.sharing, shapes.structs),
             reporter,
         );
+    }
+
+    /// Takes a name for each type of an import that the items mention, once all others are taken. It
+    /// is the type's own if that is free.
+    pub fn name_imported_types(&mut self) {
+        let (types, values) = (&mut self.type_scope, &mut self.value_scope);
+        for TypeName { ident, imported } in self.blocks.iter_mut().map(|block| &mut block.name) {
+            if imported.is_some() {
+                let name = ident.unraw().to_string();
+                *ident = types.invent(&name, &format!("imported_{name}"));
+            }
+        }
+        let structs = self.structs.iter_mut().map(|structure| (&mut structure.name, false));
+        let enums = self.enums.iter_mut().map(|enumeration| (&mut enumeration.name, true));
+        let mut all =
+            Vec::from_iter(structs.chain(enums).filter(|(name, _)| name.imported.is_some()));
+        all.sort_by_key(|(name, _)| name.imported.clone());
+        for (TypeName { ident, .. }, has_constructor) in all {
+            let (name, otherwise) = (ident.to_string(), format!("Imported{ident}"));
+            let is_free = !has_constructor || values.try_take(ident);
+            *ident = types.invent(if is_free { &name } else { &otherwise }, &otherwise);
+        }
     }
 
     fn add_constants(&mut self, reporter: &mut Reporter) {

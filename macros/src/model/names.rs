@@ -1,6 +1,7 @@
 //! Slang names as Rust names.
 
-use std::collections::HashMap;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 
 use inslang_compiler::reflect::Declaration;
 use inslang_compiler::{Location, Related};
@@ -8,6 +9,7 @@ use proc_macro2::{Ident, Span};
 
 use crate::report::Reporter;
 
+/// In ascending order.
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
     "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
@@ -21,6 +23,9 @@ const RESERVED: &[&str] = &["crate", "self", "Self", "super", "_"];
 
 /// `computeMain` and `MVPMatrix` become `compute_main` and `mvp_matrix`.
 pub fn snake_case(name: &str) -> String {
+    if is_snake_case(name) {
+        return name.into();
+    }
     let (chars, mut snake) = (name.chars().collect::<Vec<_>>(), String::new());
     for (at, &char) in chars.iter().enumerate() {
         let starts_word = char.is_uppercase() && at > 0 && {
@@ -37,6 +42,15 @@ pub fn snake_case(name: &str) -> String {
         }
     }
     snake
+}
+
+/// Most names need no change, and at opt-level 0 this loop makes no call.
+fn is_snake_case(name: &str) -> bool {
+    let mut bytes = name.as_bytes();
+    while let [b'a'..=b'z' | b'0'..=b'9' | b'_', rest @ ..] = bytes {
+        bytes = rest;
+    }
+    bytes.is_empty()
 }
 
 pub fn screaming_case(name: &str) -> String {
@@ -56,7 +70,7 @@ pub fn camel_case(name: &str) -> String {
 /// Makes any name an identifier.
 pub fn ident(name: &str) -> Ident {
     let span = Span::call_site();
-    if KEYWORDS.contains(&name) {
+    if KEYWORDS.binary_search(&name).is_ok() {
         Ident::new_raw(name, span)
     } else if RESERVED.contains(&name) {
         Ident::new(&format!("{name}_"), span)
@@ -106,7 +120,7 @@ impl<'a> Qualifier<'a> {
 #[derive(Default)]
 pub struct Scope {
     /// For each Rust name, the Slang name that took it, and where that stands.
-    taken: HashMap<String, (String, Option<Location>)>,
+    taken: BTreeMap<String, (String, Option<Location>)>,
 }
 
 impl Scope {
@@ -131,18 +145,19 @@ impl Scope {
 
     /// Takes a name if it is free, and tells whether it was.
     pub fn try_take(&mut self, name: &Ident) -> bool {
-        let is_free = !self.taken.contains_key(&name.to_string());
-        self.taken.entry(name.to_string()).or_insert((name.to_string(), None));
-        is_free
+        let Entry::Vacant(free) = self.taken.entry(name.to_string()) else { return false };
+        free.insert((name.to_string(), None));
+        true
     }
 
     /// Takes a name for something generated, which gives way to the user's names.
     pub fn invent(&mut self, preferred: &str, otherwise: &str) -> Ident {
-        let numbered = (2..).map(|number| format!("{otherwise}{number}"));
-        let mut names = [preferred.into(), otherwise.into()].into_iter().chain(numbered);
-        let free = names.find(|name| !self.taken.contains_key(&ident(name).to_string()));
-        let ident = ident(&free.unwrap_or_default());
-        self.taken.insert(ident.to_string(), (ident.to_string(), None));
-        ident
+        let (mut name, mut number) = (ident(preferred), 1);
+        while !self.try_take(&name) {
+            name =
+                if number == 1 { ident(otherwise) } else { ident(&format!("{otherwise}{number}")) };
+            number += 1;
+        }
+        name
     }
 }

@@ -14,6 +14,7 @@ use quote::format_ident;
 
 use super::bindings::{FieldSet, FieldType, HostBinding};
 use super::types::{HostType, Types};
+use crate::code::ToCode;
 use crate::input::library::Library;
 use crate::link::fingerprint;
 
@@ -29,8 +30,19 @@ pub struct SharedType {
     pub name: Ident,
     /// The index of the import that has it; `None` if it is generated here.
     pub import: Option<usize>,
-    /// Whether this module's own items mention it.
-    pub is_used: bool,
+}
+
+/// What a module calls a struct, an enum or a block.
+pub struct TypeName {
+    pub ident: Ident,
+    /// The hidden name, if the type is an import's.
+    pub imported: Option<Ident>,
+}
+
+impl ToCode for TypeName {
+    fn write(&self, text: &mut String) {
+        self.ident.write(text);
+    }
 }
 
 /// What tells a type from all others.
@@ -50,40 +62,30 @@ impl Sharing {
         let mut types = BTreeMap::new();
         for (import, library) in libraries.iter().enumerate() {
             for (hidden, name) in library.types.iter().cloned() {
-                types.entry(hidden).or_insert(SharedType {
-                    name,
-                    import: Some(import),
-                    is_used: false,
-                });
+                types.entry(hidden).or_insert(SharedType { name, import: Some(import) });
             }
         }
         Self { types }
     }
 
-    /// The hidden name of an import's type, or else the one that `declare` gives to a new one.
-    pub fn name(&mut self, identity: Identity, declare: impl FnOnce() -> Ident) -> Ident {
+    /// The name of an import's type, or else the one that `declare` gives to a new one.
+    pub fn name(&mut self, identity: Identity, declare: impl FnOnce() -> Ident) -> TypeName {
         let Identity { hidden, unbound, has_other_file, may_be_imported } = identity;
         for candidate in [&hidden, &unbound] {
-            if let Some(known) = self.types.get_mut(candidate)
+            if let Some(known) = self.types.get(candidate)
                 && may_be_imported
                 && known.import.is_some()
             {
-                known.is_used = true;
-                return candidate.clone();
+                return TypeName { ident: known.name.clone(), imported: Some(candidate.clone()) };
             }
         }
         let name = declare();
         let hidden_names = if has_other_file { vec![hidden, unbound] } else { vec![hidden] };
         for hidden in hidden_names {
-            let own = SharedType { name: name.clone(), import: None, is_used: true };
+            let own = SharedType { name: name.clone(), import: None };
             self.types.entry(hidden).or_insert(own);
         }
-        name
-    }
-
-    /// Whether a name from [`Self::name`] is that of an import's type.
-    pub fn is_imported(&self, name: &Ident) -> bool {
-        self.types.contains_key(name)
+        TypeName { ident: name, imported: None }
     }
 }
 

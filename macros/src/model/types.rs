@@ -5,7 +5,7 @@ use inslang_compiler::{MatrixOrder, Scalar};
 use proc_macro2::Ident;
 
 use super::names::{Qualifier, Scope, camel_case, snake_case};
-use super::sharing::{Identity, Sharing};
+use super::sharing::{Identity, Sharing, TypeName};
 use crate::report::Reporter;
 
 /// A `Pod` type. Padding is counted in scalars.
@@ -94,7 +94,7 @@ pub struct HostField {
 
 /// The Rust names of a struct and its fields.
 pub struct StructNames {
-    pub name: Ident,
+    pub name: TypeName,
     pub fields: Vec<Ident>,
 }
 

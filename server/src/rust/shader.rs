@@ -42,6 +42,8 @@ pub struct Import {
     pub path: RustPath,
     /// The last name of the path.
     pub range: Range<usize>,
+    /// Whether the path has one `super` too many, if it names a module of the same `shader!`.
+    may_be_sibling: bool,
 }
 
 /// A mistake in an option or a `use`.
@@ -95,8 +97,9 @@ impl<'t> Header<'t> {
                 .push(Mistake { range: in_file(error.span()), message: error.to_string() });
         }
         for import in self.options.imports.drain(..) {
+            let may_be_sibling = import.may_be_sibling();
             let (path, range) = (rust_path(import.path), in_file(import.span));
-            self.imports.push(Import { name: import.name, path, range });
+            self.imports.push(Import { name: import.name, path, range, may_be_sibling });
         }
     }
 }
@@ -138,7 +141,20 @@ pub(super) fn read_all(
     // proc-macro2 keeps every text that it has parsed, until it is told that no span is left.
     drop(header);
     proc_macro2::extra::invalidate_current_thread_spans();
+    prefer_siblings(&mut shaders);
     (shaders, at.min(tokens.len()))
+}
+
+/// Does for the modules of one `shader!` what [`inslang_options::Import::prefer_sibling`] does.
+fn prefer_siblings(shaders: &mut [Shader]) {
+    let names = Vec::from_iter(shaders.iter().map(|shader| shader.name.clone()));
+    for Shader { name, imports, .. } in shaders {
+        for Import { path, .. } in imports.iter_mut().filter(|import| import.may_be_sibling) {
+            if path.segments.last().is_some_and(|last| last != name && names.contains(last)) {
+                path.segments.remove(0);
+            }
+        }
+    }
 }
 
 /// `module` runs from the name to the `;` or `}`, and `start` is the first attribute.

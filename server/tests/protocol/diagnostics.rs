@@ -19,6 +19,19 @@ fn errors_come_and_go_with_unsaved_edits() {
 }
 
 #[test]
+fn options_are_read_as_the_macro_reads_them() {
+    let main = "inslang::shader! {
+        mod lib { static const int N = 2; }
+        #[import(lib = super::lib)]
+        #[cfg_attr(feature = \"wide\", define(WIDTH = 4))]
+        mod user { import lib; static const int A = N * WIDTH + typo; }
+    }";
+    let mut editor = Editor::start(&[MANIFEST, ("src/main.rs", main)]);
+    editor.open("src/main.rs");
+    assert_eq!(editor.problems("src/main.rs"), ["E0200 typo"]);
+}
+
+#[test]
 fn columns_can_count_bytes_and_lines_can_end_in_any_way() {
     let text = "\u{feff}int a = /* 🦀 */ b;\r\n#line 70 \"other.slang\"\r\nint c = /* é */ d;";
     let text = text.replace("int", "static int");

@@ -10,7 +10,7 @@ pub struct Extent {
     pub has_parameters: bool,
 }
 
-const NAMES: [&str; 9] =
+pub const NAMES: [&str; 9] =
     ["define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif"];
 
 /// Finds the directive at the start of `tokens`. `enclosing` is the range of the brackets around
@@ -61,32 +61,4 @@ fn by_positions(tokens: &[Token], enclosing: &Place) -> Option<Extent> {
         extent.len += len;
     }
     Some(extent)
-}
-
-/// Without positions, takes a directive to end where an operand follows an operand.
-pub fn guess(tokens: &[Token]) -> Extent {
-    let mut operands = match &*tokens[1].text {
-        "else" | "endif" => 0,
-        "define" => 2,
-        _ => 1,
-    };
-    let is_operator = |token: &Token| matches!(token.kind, Kind::Punct(_)) && token.text != "#";
-    let mut at = 2;
-    while let Some(token) = tokens.get(at) {
-        if matches!(token.kind, Kind::Close | Kind::Doc) || token.text == "#" || token.text == "[" {
-            break;
-        }
-        if is_operator(token)
-            || token.text == "(" && at == 3
-            || at > 2 && is_operator(&tokens[at - 1])
-        {
-            operands -= i32::from(at == 2);
-        } else if operands <= 0 {
-            break;
-        } else {
-            operands -= 1;
-        }
-        at += tree_len(&tokens[at..]);
-    }
-    Extent { len: at, has_parameters: at > 3 && tokens[3].text == "(" }
 }

@@ -26,7 +26,9 @@ pub fn is_one_operator(first: &Token, second: &Token, is_on_long_line: bool) -> 
     if is_joint && !is_step && is_on_long_line {
         return Ok(true);
     }
-    let (Some(place), Some(next)) = (first.place(), second.place()) else { return Ok(is_joint) };
+    let (Some(place), Some(next)) = (first.place(), second.place()) else {
+        return Ok(first.gap(second).map_or(is_joint, |gap| gap == 0));
+    };
     let as_typed = [first.is_as_typed(&place), second.is_as_typed(&next)];
     if as_typed == [true; 2] {
         return Ok(place.touches(&next));

@@ -8,14 +8,17 @@
 
 mod directive;
 mod fragment;
+mod guess;
 mod joining;
 mod template;
 mod tokens;
 
 use std::ops::Range;
 
-use proc_macro2::{Spacing, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 
+use crate::editor::Offsets;
+use directive::Extent;
 use tokens::{Kind, LongLine, Place, Token};
 
 #[derive(Default)]
@@ -24,7 +27,6 @@ pub struct InlineSource {
     /// The range and the span of each token of the text, in ascending order.
     spans: Vec<(Range<usize>, Span)>,
     doc: Vec<String>,
-    is_guessed: bool,
 }
 
 impl InlineSource {
@@ -65,11 +67,6 @@ impl InlineSource {
     /// The `//!` comments.
     pub fn doc(&self) -> &[String] {
         &self.doc
-    }
-
-    /// Whether the end of a directive had to be guessed, so that errors may not be the user's.
-    pub fn is_guessed(&self) -> bool {
-        self.is_guessed
     }
 
     /// The first and last token of a range. An empty range belongs to the token that it touches.
@@ -115,7 +112,19 @@ impl Writer {
                     Some(&open) => bracketed_place(&tokens[open..]),
                     None => Place::of(braces),
                 };
-                self.write_directive(rest, enclosing)?
+                let indent = || match tokens[..at].last() {
+                    Some(last) => last.gap(first),
+                    None => Offsets::of(first.span)?
+                        .range
+                        .start
+                        .checked_sub(Offsets::of(braces)?.range.start + 1),
+                };
+                let extent = match rest[1].place() {
+                    Some(_) => directive::measure(rest, enclosing())?,
+                    None => guess::guess(rest, indent()),
+                };
+                self.write_directive(rest, &extent)?;
+                extent.len
             } else if first.text == "__LINE__" && first.span.unwrap().line() != self.line {
                 self.write(&format!("{} ", first.span.unwrap().line()), first.span);
                 1
@@ -185,25 +194,14 @@ impl Writer {
         taken
     }
 
-    /// Writes a directive on a line of its own, and tells how many tokens it took.
-    fn write_directive(
-        &mut self,
-        tokens: &[Token],
-        enclosing: impl FnOnce() -> Option<Place>,
-    ) -> syn::Result<usize> {
+    /// Writes a directive on a line of its own.
+    fn write_directive(&mut self, tokens: &[Token], extent: &Extent) -> syn::Result<()> {
         /// Past so many tokens, positions cost more than the spaces of a directive are worth.
         const SPACED_TOKENS: usize = 256;
 
         if !self.source.text.trim_end_matches(' ').ends_with('\n') {
             self.end_line();
         }
-        let is_guessed = tokens[1].place().is_none();
-        self.source.is_guessed |= is_guessed;
-        let extent = if is_guessed {
-            directive::guess(tokens)
-        } else {
-            directive::measure(tokens, enclosing())?
-        };
         let line = &tokens[..extent.len];
         // The lines to go back to are those of the Rust file, not those of this text.
         if let [hash, name, value @ ..] = line
@@ -212,10 +210,10 @@ impl Writer {
         {
             self.line += 1;
             self.write(&line_directive(self.line, hash.span), hash.span);
-            return Ok(extent.len);
+            return Ok(());
         }
         let shows_layout = |token: &Token| matches!(&*token.text, "#" | "__LINE__" | "include");
-        self.keeps_layout |= !is_guessed && line[1..].iter().any(shows_layout);
+        self.keeps_layout |= line[1..].iter().any(shows_layout);
 
         let mut at = 0;
         while let rest @ [first, ..] = &line[at..] {
@@ -229,7 +227,6 @@ impl Writer {
             // Rust 2024 reserves `##`, so pasting is written `# #`.
             let is_joined = (last.text == "#" && next.text == "#")
                 || (at == 3 && extent.has_parameters)
-                || (is_guessed && last.kind == Kind::Punct(Spacing::Joint))
                 || (!is_long && last.touches(next))
                 || joining::is_one_operator(last, next, is_long)?;
             if !is_joined {
@@ -237,7 +234,7 @@ impl Writer {
             }
         }
         self.end_line();
-        Ok(extent.len)
+        Ok(())
     }
 }
 
@@ -249,5 +246,9 @@ fn bracketed_place(tokens: &[Token]) -> Option<Place> {
 
 /// Gives the next line this number, in the file of the span.
 fn line_directive(line: usize, span: Span) -> String {
-    format!("#line {line} {:?}\n", span.unwrap().file().replace('\\', "/"))
+    match span.unwrap().file() {
+        // Some editors name no files.
+        file if file.is_empty() => format!("#line {line}\n"),
+        file => format!("#line {line} {:?}\n", file.replace('\\', "/")),
+    }
 }

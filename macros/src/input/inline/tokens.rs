@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 
 use super::fragment;
+use crate::editor::Offsets;
 
 pub struct Token {
     pub kind: Kind,
@@ -78,8 +79,19 @@ impl Token {
 
     /// Whether the two were typed with nothing between them.
     pub fn touches(&self, next: &Self) -> bool {
-        let (Some(place), Some(next_place)) = (self.place(), next.place()) else { return false };
+        let (Some(place), Some(next_place)) = (self.place(), next.place()) else {
+            return self.gap(next) == Some(0);
+        };
         place.touches(&next_place) && self.is_as_typed(&place) && next.is_as_typed(&next_place)
+    }
+
+    /// How many bytes lie between the two, in an editor that tells this and no [`Place`].
+    pub fn gap(&self, next: &Self) -> Option<usize> {
+        let (first, second) = (Offsets::of(self.span)?, Offsets::of(next.span)?);
+        if first.anchor != second.anchor {
+            return None;
+        }
+        second.range.start.checked_sub(first.range.end)
     }
 }
 
