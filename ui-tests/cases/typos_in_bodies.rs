@@ -57,6 +57,14 @@ inslang::shader! {
         void run() { static_assert(false, "not yet"); out[0] = 1; }
     }
 
+    mod learning {
+        import inslang.training;
+        GradientBuffer<float> weights;
+        [Differentiable] float predict(float x) { return weights.load(0) * z; }
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run() { var x = diffPair(1.0); bwd_diff(predict)(x, 1); }
+    }
+
     mod library {
         public struct Light { public float power; }
         public StructuredBuffer<float> table;
@@ -82,6 +90,7 @@ fn bindings(all: Bindings, light: library::Light) {
     let sound::Bindings { other: _ } = todo!();
     let kinds::Bindings { image: _, out: _ } = todo!();
     let later_phase::run::Bindings { out: _ } = todo!();
+    let learning::run::Bindings { weights_values: _, weights_gradients: _ } = todo!();
     let importing::Bindings { table: _, lights: _ } = todo!();
     let _: (Params, Counter, importer::Light) = (all.push, Counter::new(1), light);
 }

@@ -80,6 +80,15 @@ impl<'a> Functions<'a> {
                 self.open_blocks.insert(&text[name.range.clone()]);
             }
         }
+        // No body names a custom derivative, so whatever differentiates is taken to reach it.
+        for [attribute, _, derivative] in tokens.array_windows() {
+            let operator = match &text[attribute.range.clone()] {
+                "BackwardDerivative" => "bwd_diff",
+                "ForwardDerivative" => "fwd_diff",
+                _ => continue,
+            };
+            self.mentions.entry(operator).or_default().insert(&text[derivative.range.clone()]);
+        }
         for (_, declaration) in analysis.declarations() {
             if let Some(place) = declaration.place.as_ref().filter(|place| place.file == file) {
                 let name = tokens.partition_point(|token| token.range.start < place.range.start);
