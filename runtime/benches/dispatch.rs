@@ -34,11 +34,13 @@ const ROUNDS: usize = 200;
 
 fn main() -> Result<(), Error> {
     let ctx = &Context::new()?;
-    println!(
-        "{ctx:?}\n\n| Recording and submitting {DISPATCHES} dispatches | inslang | wgpu | Ratio |"
-    );
+    println!("{ctx:?}\n");
+    println!("| Recording and submitting {DISPATCHES} dispatches | inslang | wgpu | Ratio |");
+    println!("|---|---|---|---|");
     time(ctx)?;
-    println!("\n| Dispatches with new bindings | Rust's heap | Device allocations |");
+    println!(
+        "\n| Dispatches with new bindings | Rust's heap | Device allocations |\n|---|---|---|"
+    );
     memory(ctx)
 }
 
