@@ -38,9 +38,10 @@ impl Generator<'_> {
                 &mut scope,
                 Place::Module,
             ));
+            let field_type = self.host_type(&field.ty, Place::Module);
             for attribute in &field.declaration.attributes {
                 let (ty, value) = self.attribute_value(attribute, Place::Module);
-                let element = code!(#rt::table::Annotated::new(#name, #offset, #value));
+                let element = code!(#rt::table::Annotated::new(#name, #offset, #value).with_types::<Self, #field_type>());
                 match tables.iter_mut().find(|(name, ..)| *name == attribute.name) {
                     Some((.., elements)) => elements.push(element),
                     None => tables.push((&attribute.name, ty, vec![element])),

@@ -9,6 +9,9 @@ mod entry_point;
 #[cfg(feature = "runtime")]
 pub(crate) mod to_wgpu;
 
+use std::any::{Any, TypeId};
+
+use bytemuck::Pod;
 pub use entry_point::{EntryPoint, Stage, Workgroup};
 pub use inslang_types::{
     Access, BindingKind, Channel, Dimension, Feature, PaddingConstant, SampleType, SamplerKind,
@@ -105,12 +108,29 @@ pub struct Annotated<A> {
     pub offset: usize,
     /// The attribute's arguments.
     pub attribute: A,
+    /// The Rust types of the struct and of the field.
+    types: Option<[TypeId; 2]>,
 }
 
 impl<A> Annotated<A> {
     /// The field with this name and offset, and its attribute.
     pub const fn new(name: &'static str, offset: usize, attribute: A) -> Self {
-        Self { name, offset, attribute }
+        Self { name, offset, attribute, types: None }
+    }
+
+    #[doc(hidden)]
+    pub const fn with_types<Owner: Pod, Field: Pod>(mut self) -> Self {
+        self.types = Some([TypeId::of::<Owner>(), TypeId::of::<Field>()]);
+        self
+    }
+
+    /// This field of `owner`, or `None` if the field is no `T` or belongs to another struct.
+    pub fn get_mut<'a, T: Pod>(&self, owner: &'a mut impl Pod) -> Option<&'a mut T> {
+        if self.types != Some([Any::type_id(owner), TypeId::of::<T>()]) {
+            return None;
+        }
+        let bytes = bytemuck::bytes_of_mut(owner).get_mut(self.offset..)?;
+        bytemuck::try_from_bytes_mut(bytes.get_mut(..size_of::<T>())?).ok()
     }
 }
 

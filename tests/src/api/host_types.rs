@@ -97,7 +97,9 @@ inslang::shader! {
         [__AttributeUsage(_AttributeTargets.Function)]
         struct TitleAttribute { String text; }
         struct Look { [Range(0, 1)] float gain; float fixed; [Range(-2, 2)] float bias; }
+        struct Shape { [Range(0, 1)] float size; [Range(3, 9)] int sides; [Range(0, 1)] float3 tint; }
         ConstantBuffer<Look> look;
+        ConstantBuffer<Shape> shape;
 
         [Title("Grade")] [shader("compute")] [numthreads(1, 1, 1)]
         void run() {}
@@ -240,6 +242,18 @@ fn user_attributes_are_constants() {
         .map(|field| (field.name, field.offset, field.attribute.min));
     assert_eq!(rows.collect::<Vec<_>>(), [("gain", 0, 0.0), ("bias", 8, -2.0)]);
     assert_eq!(sliders::run::TITLE.text, "Grade");
+}
+
+#[test]
+fn an_annotated_field_is_lent_only_as_its_own_type() {
+    let [size, sides, tint] = sliders::Shape::RANGE_FIELDS else { panic!("three fields") };
+    let mut shape = sliders::Shape::default();
+    *size.get_mut::<f32>(&mut shape).unwrap() = 0.5;
+    *sides.get_mut::<i32>(&mut shape).unwrap() = 7;
+    *tint.get_mut::<[f32; 3]>(&mut shape).unwrap() = [1.0, 2.0, 3.0];
+    assert_eq!(shape, sliders::Shape::new(0.5, 7, [1.0, 2.0, 3.0]));
+    assert_eq!(sides.get_mut::<f32>(&mut shape), None);
+    assert_eq!(size.get_mut::<f32>(&mut sliders::Look::default()), None);
 }
 
 #[test]
