@@ -2,9 +2,7 @@
 
 use super::{Args, DeclRef, Operation, Ty, Type};
 use crate::base::Names;
-use crate::front::check::Builtin;
 use crate::front::check::{Database, DeclId, Decls, ExprId, Kind, Mode, Types};
-use crate::ir::LayoutRule;
 
 /// Shared parts can make a type's text exponentially long.
 const SHOWN_DEPTH: u32 = 6;
@@ -116,9 +114,10 @@ impl<'a> Printer<'a> {
         let args = &self.types[target.args];
         let end = args.len().min(decl.param_count() - usize::from(decl.kind == Kind::Interface));
         let mut own = args.get(decl.first_param as usize..end).unwrap_or_default();
+        // This goes by the text, and so also drops a user's type of that name. It must stay so,
+        // because the links of format version 1 hold a hash of the result.
         if let [rest @ .., last] = own
-            && let Type::Named(named) = self.types[*last]
-            && self.decls[named.decl].builtin == Some(Builtin::Layout(LayoutRule::Default))
+            && self.show_at(*last, SHOWN_DEPTH) == "DefaultDataLayout"
         {
             own = rest;
         }
