@@ -88,7 +88,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
                 let value = text()?;
                 if value == "webgpu" {
                     options.profile = Profile::WebGpu;
-                    options.denied_warnings.push("W0801".to_owned());
+                    options.denied_warnings.push(inslang_compiler::Code::NotInWebGpu.text().into());
                 }
                 let stage = if flag == "-stage" { Some(stage(&value)?) } else { profile(&value)? };
                 let last = options.entry_points.last_mut();
@@ -225,6 +225,7 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
     job.input = inputs.next().ok_or("no input file; see `inslangc --help`")?;
     job.options.linked = inputs.map(Source::File).collect();
     job.options.single_module = job.outputs.len() < 2;
+    job.options.spirv_stands_alone = true;
     if job.outputs.len() > 1 && job.writes_module() {
         return Err("a binary module must be the only output".to_owned());
     }

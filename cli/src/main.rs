@@ -94,8 +94,10 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
         outputs.push((Path::new("-"), std::mem::take(&mut log).into_bytes()));
     }
     log += &diagnostics::render(&compilation.diagnostics, job.error_format);
-    for (phase, time) in compilation.timings.iter().filter(|_| job.reports_timings) {
-        log += &format!("{:9.3} ms  {phase}\n", time.as_secs_f64() * 1e3);
+    if job.reports_timings {
+        for (phase, time) in &compilation.timings {
+            log += &format!("{:9.3} ms  {phase}\n", time.as_secs_f64() * 1e3);
+        }
     }
     print_to_stderr(&log);
     if let Some(text) = compilation.preprocessed.take() {
@@ -122,7 +124,9 @@ fn run_job(job: &Job) -> Result<ExitCode, String> {
     if let (Some(path), Some(module)) = (&job.reflection, &compilation.module) {
         outputs.push((path, format!("{:#}\n", reflection::module(module)).into_bytes()));
     }
-    if let Some((path, _)) = outputs.iter().find(|it| output::is_one_of(it.0, &compilation.files)) {
+    if let Some((path, _)) =
+        outputs.iter().find(|(path, _)| output::is_one_of(path, &compilation.files))
+    {
         return Err(format!("`{}` is a source file, and is not overwritten", path.display()));
     }
     output::write_all(&outputs)?;

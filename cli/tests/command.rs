@@ -328,6 +328,27 @@ fn shifts_number_each_class_as_slangc_does() {
 }
 
 #[test]
+fn a_register_that_a_shift_makes_void_gets_a_warning() {
+    let folder =
+        Folder::with("SamplerState s : register(s4); [numthreads(1, 1, 1)] void main() {}");
+    assert!(folder.run("a.slang -fvk-t-shift 100 all").stderr.starts_with("warning[W0010]"));
+    folder.succeed("a.slang -fvk-t-shift 100 all -fvk-s-shift 0 all");
+}
+
+#[test]
+fn spirv_that_wgpu_cannot_load_gets_a_warning() {
+    let folder = Folder::with(
+        r#"[shader("fragment")] float4 masked(uint mask : SV_Coverage) : SV_Target { return mask; }
+        [shader("fragment")] float4 plain() : SV_Target { return 1; }"#,
+    );
+    for outputs in ["-o a.spv", "-entry masked -o a.spv -entry plain -o b.spv"] {
+        let run = folder.run(&format!("a.slang {outputs}"));
+        assert_eq!((run.status, run.stderr.matches("warning[W0803]").count()), (0, 1));
+    }
+    folder.succeed("a.slang -o a.wgsl");
+}
+
+#[test]
 fn the_language_follows_the_ending_and_the_flags() {
     let source = "RWStructuredBuffer<int> sink;
         [numthreads(1, 1, 1)] void main() { for (int i = 0; i < 3; i++) {} sink[0] = i; }";

@@ -16,7 +16,7 @@ pub use api::{
     preprocess, vocabulary,
 };
 pub use base::analysis;
-pub use base::diagnostic::{Diagnostic, Location, Related, Severity, explain};
+pub use base::diagnostic::{Code, Diagnostic, Location, Related, Severity, Suggestion, explain};
 pub use base::options::{
     BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
     Optimization, Options, Profile, Provenance, SourceModule, Target,

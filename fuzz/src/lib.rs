@@ -39,7 +39,7 @@ fn compile_to_all(name: &'static str, bytes: &[u8]) {
         compile(&Source::File(name.into()), &options, Arc::new(Files(name, bytes.into())));
     for diagnostic in &compilation.diagnostics {
         let text = diagnostic.to_string();
-        assert!(diagnostic.code != "E0001", "{text}");
+        assert!(!diagnostic.is(inslang_compiler::Code::Internal), "{text}");
     }
     for entry in compilation.module.iter().flat_map(|module| &module.entry_points) {
         if !entry.bytecode.is_empty() {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use inslang_compiler::reflect::BlockLayouts;
 use inslang_compiler::{
-    BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, MatrixOrder, Options, Profile,
-    Provenance, Source, Target,
+    BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
+    MatrixOrder, Options, Profile, Provenance, RegisterClass, Source, Target,
 };
 use inslang_options::Import;
 use proc_macro2::Literal;
@@ -61,10 +61,17 @@ fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-/// The name of a variant without fields.
-fn variant(value: impl std::fmt::Debug) -> Code {
-    let name = ident(&format!("{value:?}"));
-    code!(#name)
+/// An expression for a variant of one of the compiler's enums. Clippy reports one that is not listed.
+macro_rules! variant {
+    ($compiler:ident, $value:expr, $kind:ident::{$($variant:ident),*}) => {{
+        #[warn(clippy::wildcard_enum_match_arm)]
+        let name = match $value {
+            $($kind::$variant => stringify!($variant),)*
+            _ => unreachable!("every variant is listed"),
+        };
+        let (compiler, kind, name) = (&$compiler, ident(stringify!($kind)), ident(name));
+        code!(#compiler::#kind::#name)
+    }};
 }
 
 /// An expression for the options. It sets those that attributes and imports have changed.
@@ -73,13 +80,8 @@ fn options(rt: &Code, options: &Options) -> Code {
     let mut built = code!(<#compiler::Options as ::core::default::Default>::default());
 
     let strings = |all: &[String]| Vec::from_iter(all.iter().map(|text| code!(#text.into())));
-    #[warn(clippy::wildcard_enum_match_arm)]
-    let targets = options.targets.iter().map(|target| match target {
-        Target::Spirv => code!(#compiler::Target::Spirv),
-        Target::Wgsl => code!(#compiler::Target::Wgsl),
-        Target::Bytecode => code!(#compiler::Target::Bytecode),
-        _ => unreachable!("every target is listed"),
-    });
+    let targets = options.targets.iter();
+    let targets = targets.map(|target| variant!(compiler, target, Target::{Spirv, Wgsl, Bytecode}));
     let entry_points = options.entry_points.iter().map(|EntryRequest { name, stage, .. }| {
         let stage = stage.map(|stage| ident(stage.identifier()));
         let stage = optional(stage.map(|stage| code!(#compiler::Stage::#stage)));
@@ -94,8 +96,9 @@ fn options(rt: &Code, options: &Options) -> Code {
     let include_dirs = Vec::from_iter(options.include_dirs.iter().map(|folder| text(folder)));
     let shifts =
         options.binding_shifts.iter().map(|&BindingShift { class, shift, space, .. }| {
-            let (class, space) = (variant(class), optional(space.map(|space| code!(#space))));
-            code!(#compiler::BindingShift::new(#compiler::RegisterClass::#class, #shift, #space))
+            let class = variant!(compiler, class, RegisterClass::{Writable, ConstantBuffer, ReadOnly, Sampler, Constant});
+            let space = optional(space.map(|space| code!(#space)));
+            code!(#compiler::BindingShift::new(#class, #shift, #space))
         });
     let lists = [
         (code!(with_binding_shifts), shifts.collect()),
@@ -122,8 +125,9 @@ fn options(rt: &Code, options: &Options) -> Code {
         built.push(code!(.with_scalar_layout(true)));
     }
     if options.buffer_layout != BufferLayout::default() {
-        let layout = variant(options.buffer_layout);
-        built.push(code!(.with_buffer_layout(#compiler::BufferLayout::#layout)));
+        let layout =
+            variant!(compiler, options.buffer_layout, BufferLayout::{Vulkan, OpenGl, Direct3d, C});
+        built.push(code!(.with_buffer_layout(#layout)));
     }
     if options.invert_y {
         built.push(code!(.with_invert_y(true)));
@@ -131,13 +135,13 @@ fn options(rt: &Code, options: &Options) -> Code {
     if options.disable_short_circuit {
         built.push(code!(.with_disable_short_circuit(true)));
     }
-    if let Some(language) = options.language.map(variant) {
-        built.push(
-            code!(.with_language(::core::option::Option::Some(#compiler::Language::#language))),
-        );
+    if let Some(language) = options.language {
+        let language = variant!(compiler, language, Language::{Slang, Hlsl});
+        built.push(code!(.with_language(::core::option::Option::Some(#language))));
     }
-    if let Some(version) = options.language_version.map(variant) {
-        let version = code!(#compiler::LanguageVersion::#version);
+    if let Some(version) = options.language_version {
+        let version =
+            variant!(compiler, version, LanguageVersion::{Slang2018, Slang2025, Slang2026});
         built.push(code!(.with_language_version(::core::option::Option::Some(#version))));
     }
     if options.float_mode == FloatMode::Precise {

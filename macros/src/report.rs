@@ -2,20 +2,19 @@
 
 use std::fmt::Write;
 
-use inslang_compiler::{Diagnostic, Location, Origin, Related, Severity};
-use inslang_options::NO_FORWARD_DERIVATIVE;
+use inslang_compiler::{Code, Diagnostic, Location, Origin, Related, Severity};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use crate::editor::is_editor;
 use crate::input::ModuleInput;
 
-/// Phrases in the compiler's messages, and the options that help, which it knows nothing of.
-const ADVICE: [(&str, &str); 3] = [
-    ("nothing gives its arguments", "#[specialize(name = entryPoint<arguments>)]"),
-    ("nothing says what the `type_param`", "#[type_arguments(Type)]"),
-    ("no type is ever stored", "#[conformance(Type: IInterface)]"),
-];
+/// Where a mistake is: in the source, or at a name in the module's options.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    location: Option<&'a Location>,
+    subject: Option<&'a str>,
+}
 
 pub struct Reporter<'a> {
     input: &'a ModuleInput,
@@ -67,19 +66,22 @@ impl<'a> Reporter<'a> {
 
     /// Reports what the compiler found.
     pub fn diagnostic(&mut self, diagnostic: &Diagnostic) {
-        let Diagnostic { severity, code, message, location, related, notes, .. } = diagnostic;
-        let advice = ADVICE.iter().filter(|(phrase, _)| message.contains(phrase));
-        let advice = advice.map(|(_, option)| format!("put `{option}` on the module"));
-        let mut notes: Vec<_> = notes.iter().cloned().chain(advice).collect();
-        if *code == NO_FORWARD_DERIVATIVE {
-            notes.push(format!("if zero is meant, put `#[allow_warnings({code})]` on the module"));
-        }
-        self.report(*severity, format!("{message} [{code}]"), location.as_ref(), related, &notes);
+        let Diagnostic { severity, code, message, location, related, notes, subject, .. } =
+            diagnostic;
+        let notes = Vec::from_iter(notes.iter().cloned().chain(advice(diagnostic)));
+        let place = Place { location: location.as_ref(), subject: subject.as_deref() };
+        self.report(*severity, format!("{message} [{code}]"), place, related, &notes);
     }
 
     /// Reports a mistake in the shader that only shows in Rust.
     pub fn error(&mut self, at: Option<&Location>, message: String, related: Option<Related>) {
-        self.report(Severity::Error, message, at, related.as_slice(), &[]);
+        self.report(
+            Severity::Error,
+            message,
+            Place { location: at, subject: None },
+            related.as_slice(),
+            &[],
+        );
     }
 
     /// Reports a mistake in an option.
@@ -91,13 +93,14 @@ impl<'a> Reporter<'a> {
         &mut self,
         severity: Severity,
         mut text: String,
-        location: Option<&Location>,
+        place: Place,
         related: &[Related],
         notes: &[String],
     ) {
+        let location = place.location;
         let spans = match location {
             Some(location) if location.origin != Origin::Option => self.spans(location),
-            _ => self.in_options(&text, location).map(|span| (span, span)),
+            _ => self.in_options(place).map(|span| (span, span)),
         };
         if let (Some(location), None) = (location, spans) {
             write_snippet(&mut text, location);
@@ -125,13 +128,12 @@ impl<'a> Reporter<'a> {
         self.input.inline()?.spans(&location.range)
     }
 
-    /// The name in the module's options that stands at the location, or that the message quotes.
-    fn in_options(&self, message: &str, location: Option<&Location>) -> Option<Span> {
+    /// The name in the module's options that stands at the location, or that is the subject.
+    fn in_options(&self, place: Place) -> Option<Span> {
         let located =
-            location.and_then(|location| location.source_line.get(location.range.clone()));
-        let quoted = message.split('`').skip(1).step_by(2);
+            place.location.and_then(|location| location.source_line.get(location.range.clone()));
         let words = &self.input.options.words;
-        let mut names = located.into_iter().chain(quoted);
+        let mut names = located.into_iter().chain(place.subject);
         names.find_map(|name| words.iter().find(|word| *word == name)).map(Ident::span)
     }
 
@@ -157,6 +159,23 @@ impl<'a> Reporter<'a> {
             }
         }
     }
+}
+
+/// Names the attribute that helps, which the compiler knows nothing of.
+fn advice(diagnostic: &Diagnostic) -> Option<String> {
+    let attribute = if diagnostic.is(Code::UnspecializedEntryPoint) {
+        "#[specialize(name = entryPoint<arguments>)]"
+    } else if diagnostic.is(Code::UnboundTypeParam) {
+        "#[type_arguments(Type)]"
+    } else if diagnostic.is(Code::NoConformingType) {
+        "#[conformance(Type: IInterface)]"
+    } else if diagnostic.is(Code::NoForwardDerivative) {
+        let code = diagnostic.code;
+        return Some(format!("if zero is meant, put `#[allow_warnings({code})]` on the module"));
+    } else {
+        return None;
+    };
+    Some(format!("put `{attribute}` on the module"))
 }
 
 /// Shows a place that no span can reach.

@@ -9,7 +9,7 @@ mod imports;
 use std::path::PathBuf;
 
 use inslang_compiler::{
-    BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
+    BindingShift, BufferLayout, Code, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
     MatrixOrder, Profile, RegisterClass, Stage, Target,
 };
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -19,10 +19,6 @@ use syn::{LitInt, LitStr, Token, braced, parenthesized};
 
 pub use conditional::Conditional;
 pub use imports::{Import, read_use, replace_uses};
-
-/// The warning that `fwd_diff` takes a derivative as zero. That is a wrong result, so it is an
-/// error unless the module allows it by name.
-pub const NO_FORWARD_DERIVATIVE: &str = "W0700";
 
 /// Gives the Slang text that some tokens of an option stand for.
 pub type Spell = fn(TokenStream) -> syn::Result<String>;
@@ -51,6 +47,7 @@ pub struct Options {
 }
 
 /// `#[vertex_buffer(Name { input, input: Format, .. })]`, or the same with `instance_buffer`.
+#[non_exhaustive]
 pub struct VertexBufferOption {
     /// The name of the buffer's struct.
     pub name: Ident,
@@ -74,7 +71,8 @@ impl Options {
     pub fn new(crate_folder: PathBuf, spell: Spell) -> Self {
         let compiler = inslang_compiler::Options::default()
             .with_source_root(Some(crate_folder.clone()))
-            .with_denied_warnings(vec![NO_FORWARD_DERIVATIVE.into()]);
+            // A derivative that is taken as zero is a wrong result, unless the module allows it by name.
+            .with_denied_warnings(vec![Code::NoForwardDerivative.text().into()]);
         Self {
             crate_folder,
             spell,

@@ -1,5 +1,5 @@
 //! The compiler's floors hold: no import runs upward, and the parts of a floor form no cycle. Nor do
-//! the modules of the runtime, or those of the macro.
+//! the modules of the runtime, the macro or the language server.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -224,8 +224,12 @@ fn the_parts_of_a_floor_form_no_cycle() {
 }
 
 #[test]
-fn the_modules_of_the_runtime_and_of_the_macro_form_no_cycle() {
-    for (folder, user, used) in [("runtime", "cpu", "gpu"), ("macros", "generate", "model")] {
+fn the_modules_of_the_runtime_the_macro_and_the_server_form_no_cycle() {
+    for (folder, user, used) in [
+        ("runtime", "cpu", "gpu"),
+        ("macros", "generate", "model"),
+        ("server", "features", "workspace"),
+    ] {
         let root = sources().join("../..").join(folder).join("src");
         let mut graph = BTreeMap::<String, BTreeSet<String>>::new();
         for (module, path) in imports(&root) {

@@ -15,7 +15,7 @@ fn diagnostics(text: &str, code: Code) -> Vec<Diagnostic> {
     let options = Options {
         targets: vec![Target::Spirv, Target::Wgsl],
         profile,
-        single_module: code == Code::FixedConstant,
+        spirv_stands_alone: matches!(code, Code::FixedConstant | Code::NeedsWgsl),
         ..Options::default()
     };
     compile(&Source::File(path), &options, Arc::new(files)).diagnostics

@@ -108,6 +108,18 @@ pub(crate) const CONDITION_DEPTH: u32 = 8;
 pub(crate) const SEARCHED_USERS: u32 = 24;
 /// The steps after which the simplifier gives up folding a function to a constant.
 pub(crate) const CONSTANT_STEPS: usize = 1 << 18;
+/// The parameters of a function that several calls share. WGSL allows 255.
+pub(crate) const SHARED_PARAMETERS: usize = 200;
+/// The parts of the arguments by which such calls are compared. A value can hold another many times.
+pub(crate) const SHARED_PATTERN_NODES: usize = 1 << 13;
+/// The longest array that is copied into a shared function at each call.
+pub(crate) const COPIED_ARRAY_LENGTH: u32 = 16;
+/// The depth of an expression in WGSL. Deeper ones are hard to read, and parsers limit their depth.
+pub(crate) const WGSL_EXPRESSION_DEPTH: u8 = 6;
+/// The room for a `groupshared` array whose length is specialized. No device has more.
+pub(crate) const GROUP_ARRAY_BYTES: u32 = 1 << 16;
+/// The depth of the expressions that naga would build from our SPIR-V.
+pub(crate) const SPIRV_EXPRESSION_DEPTH: u8 = 60;
 /// The calls that an error shows on the way from an entry point.
 pub(crate) const SHOWN_CALLS: usize = 8;
 /// The generic instances that an error shows around its place.

@@ -43,7 +43,10 @@ known_names! {
     CONTENTS "__contents"
     VOID "void"
     RANGE "Range"
-    SPIRV "spirv"
+    GET "get"
+    STORE "store"
+    POINTEE "__pointee"
+    DESCRIPTOR_ACCESS "descriptorAccess"
 }
 
 /// An open-addressed table, since every identifier of the source passes through it.
@@ -106,6 +109,18 @@ impl Names {
             slots[index] = slot;
         }
         self.slots = slots;
+    }
+
+    /// Whether the name is one such as `operator+`, and not merely one such as `operators`.
+    pub fn is_operator(&self, name: Name) -> bool {
+        let symbol = self[name].strip_prefix("operator").and_then(|rest| rest.chars().next());
+        symbol.is_some_and(|first| !first.is_alphanumeric() && first != '_')
+    }
+
+    /// Whether a target in `__target_switch` or in a modifier is SPIR-V, of any version. The code
+    /// for that target is ours.
+    pub fn is_spirv_target(&self, target: Name) -> bool {
+        self[target].starts_with("spirv")
     }
 
     /// A copy of the text, which does not borrow the table.

@@ -78,6 +78,9 @@ pub struct Options {
     pub keep_entry_names: bool,
     /// Whether all entry points go into one module, and not each into its own.
     pub single_module: bool,
+    /// Whether an entry point whose SPIR-V wgpu cannot load gets a warning, and not WGSL beside it.
+    /// [`Self::single_module`] implies this.
+    pub spirv_stands_alone: bool,
     /// The types that interface values from the host can hold, each as `Type:IFace` or
     /// `Type:IFace=id`.
     pub conformances: Vec<String>,
@@ -136,6 +139,7 @@ setters! {
     with_debug_info(debug_info: bool);
     with_keep_entry_names(keep_entry_names: bool);
     with_single_module(single_module: bool);
+    with_spirv_stands_alone(spirv_stands_alone: bool);
     with_conformances(conformances: Vec<String>);
     with_type_arguments(type_arguments: Vec<String>);
     with_instances(instances: Vec<Instance>);
@@ -148,6 +152,11 @@ setters! {
 impl Options {
     pub(crate) fn writes(&self, target: Target) -> bool {
         self.targets.contains(&target) || (self.targets.is_empty() && target == Target::Spirv)
+    }
+
+    /// Whether an entry point whose SPIR-V wgpu cannot load also gets WGSL.
+    pub(crate) fn adds_needed_wgsl(&self) -> bool {
+        !self.single_module && !self.spirv_stands_alone
     }
 
     /// The language of the module in this file.
@@ -287,6 +296,7 @@ pub enum Optimization {
 
 /// How much freedom a driver has with arithmetic on floats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FloatMode {
     /// It may fuse and reorder operations, except those that a `precise` value is computed from.
     #[default]
@@ -364,6 +374,6 @@ impl LanguageVersion {
 
     /// The year, unless it is the default.
     pub(crate) fn stated_year(self) -> Option<u32> {
-        (self != Self::Slang2018).then_some(self as u32)
+        if self == Self::Slang2018 { None } else { Some(self as u32) }
     }
 }

@@ -1,19 +1,16 @@
 //! Finds the name that a misspelt one stands for.
 
-/// "; did you mean `x`?", or nothing. The first of equally near names wins.
-pub fn hint(wrong: &str, known: &[&str]) -> String {
+/// The known name that is nearest, if it is near enough to be meant. The first of equals wins.
+pub fn nearest(wrong: &str, known: &[&str]) -> Option<String> {
     let wrong: Vec<char> = wrong.to_lowercase().chars().collect();
     let allowed = wrong.len() / 3;
     let near = known
         .iter()
         .filter(|name| name.len().abs_diff(wrong.len()) <= allowed && !name.starts_with("__"));
-    let best = near
+    let (distance, name) = near
         .map(|name| (distance(&wrong, &name.to_lowercase().chars().collect::<Vec<_>>()), name))
-        .min_by_key(|&(distance, _)| distance);
-    match best {
-        Some((distance, name)) if distance <= allowed => format!("; did you mean `{name}`?"),
-        _ => String::new(),
-    }
+        .min_by_key(|&(distance, _)| distance)?;
+    if distance <= allowed { Some((*name).to_owned()) } else { None }
 }
 
 /// The Damerau–Levenshtein distance, in its optimal string alignment form: how many insertions,

@@ -4,7 +4,7 @@ use super::{EnumId, FunctionId, GlobalId, List, Ty};
 use crate::base::reflect::{Access, StorageFormat, WaveSizes};
 pub(crate) use crate::base::reflect::{Interpolation, Sampling};
 use crate::base::source::Span;
-use crate::base::{MatrixOrder, Name, RegisterClass, Stage, Topology};
+use crate::base::{MatrixOrder, Name, Names, RegisterClass, Stage, Topology};
 
 #[derive(Clone, Debug)]
 pub(crate) struct EntryPoint {
@@ -96,12 +96,44 @@ pub(crate) struct Decorations {
     pub notes: Notes,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// The format in `[format("rgba8")]`, in `[[vk::image_format]]`, or in an image type of SPIR-V.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DeclaredFormat {
-    /// The text in `[format("rgba8")]` or `[[vk::image_format]]`, which may name no format.
-    Named(Name),
-    /// The format of an image type in SPIR-V.
     Known(StorageFormat),
+    /// `unknown`, which leaves the format to the element type.
+    Unspecified,
+    R64Uint,
+    R64Sint,
+    /// The text names no format that we know.
+    Unrecognized(Name),
+}
+
+impl DeclaredFormat {
+    pub fn named(names: &Names, name: Name) -> Self {
+        // `[[vk::image_format]]` writes names without underscores.
+        let bare = names[name].replace('_', "");
+        let is_named = |format: &&StorageFormat| format.name().replace('_', "") == bare;
+        match &*bare {
+            "unknown" => Self::Unspecified,
+            "r64ui" => Self::R64Uint,
+            "r64i" => Self::R64Sint,
+            "r11g11b10f" => Self::Known(StorageFormat::Rg11b10Ufloat),
+            _ => match StorageFormat::ALL.iter().find(is_named) {
+                Some(&format) => Self::Known(format),
+                None => Self::Unrecognized(name),
+            },
+        }
+    }
+
+    pub fn name(self, names: &Names) -> &str {
+        match self {
+            Self::Known(format) => format.name(),
+            Self::Unspecified => "unknown",
+            Self::R64Uint => "r64ui",
+            Self::R64Sint => "r64i",
+            Self::Unrecognized(name) => &names[name],
+        }
+    }
 }
 
 /// What a thread must see of the writes that others make to some memory. Each promises all that the

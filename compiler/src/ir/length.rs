@@ -10,9 +10,9 @@ pub(crate) struct SpecializedSize {
     /// The length of each array in the type, from the outermost to the last one that is specialized.
     /// Legalization flattens those into one.
     pub dimensions: Vec<Length>,
-    /// Once it is flat: the length in its type, which is more than any device has memory for.
+    /// The length in the type of the flattened array, which is more than any device has memory for.
     pub capacity: u32,
-    /// Once it is flat: its length while the constants have their defaults.
+    /// The length of the flattened array while the constants have their defaults.
     pub default: u32,
 }
 
@@ -23,7 +23,7 @@ pub(crate) enum Length {
     Constant(GlobalId),
     Unary(UnaryOp, Scalar, Box<Length>),
     Binary(BinaryOp, Scalar, Box<[Length; 2]>),
-    /// Condition, then, else.
+    /// The operands are the condition, and the values for true and for false.
     Select(Box<[Length; 3]>),
 }
 

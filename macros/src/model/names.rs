@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Span};
 
 use crate::report::Reporter;
 
-/// In ascending order.
+/// Rust's keywords, in ascending order for a binary search.
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
     "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",

@@ -47,12 +47,12 @@ impl<'a> Functions<'a> {
             }
         }
         // A misspelled resource is used too.
-        for Diagnostic { message, location, .. } in &analysis.diagnostics {
-            if let Some((_, suggestion)) = message.split_once("did you mean `")
+        for Diagnostic { suggestion, location, .. } in &analysis.diagnostics {
+            if let Some(suggestion) = suggestion
                 && let Some(index) = location.as_ref().and_then(|location| functions.at(location))
             {
                 let mentions = functions.mentions.entry(functions.all[index].name).or_default();
-                mentions.extend(text::words(suggestion).next());
+                mentions.extend(text::words(&suggestion.text));
             }
         }
         functions
@@ -107,8 +107,7 @@ impl<'a> Functions<'a> {
         };
         let Some(braces) = text::next_braces(tokens) else { return };
         if !matches!(declaration.kind, Property | Subscript) {
-            let is_void =
-                declaration.kind == Constructor || declaration.ty.as_deref() == Some("void");
+            let is_void = declaration.kind == Constructor || declaration.ty.is_none();
             return self.add(name, file, tokens, braces, !is_void);
         }
         let mut accessors = &tokens[braces.start + 1..];

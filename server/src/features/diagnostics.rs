@@ -4,17 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inslang_compiler::Severity;
+use inslang_compiler::{Code, Severity, Suggestion};
 use lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Diagnostic,
     DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, TextEdit, WorkspaceEdit,
 };
 
-use crate::text::lexer::is_in_word;
 use crate::text::uri;
 use crate::workspace::{Program, Span, Workspace};
-
-const MODULE_NOT_FOUND: &str = "E0211";
 
 #[derive(Default)]
 pub struct Report {
@@ -131,9 +128,9 @@ fn findings(workspace: &Workspace, program: &Program) -> Vec<Finding> {
             diagnostic.severity = Some(DiagnosticSeverity::WARNING);
         }
         // rustc may well find a module that another macro has written.
-        let is_named = |name: &&String| found.message.contains(&format!("`{name}`"));
-        if found.code == MODULE_NOT_FOUND
-            && let Some(name) = program.lost_imports.iter().find(is_named)
+        if found.is(Code::ModuleNotFound)
+            && let Some(name) = &found.subject
+            && program.lost_imports.contains(name)
         {
             diagnostic.severity = Some(DiagnosticSeverity::WARNING);
             diagnostic.message = format!(
@@ -147,37 +144,15 @@ fn findings(workspace: &Workspace, program: &Program) -> Vec<Finding> {
                 all.push(DiagnosticRelatedInformation { location, message });
             }
         }
-        finding.fix = replacement(found, &finding.span).or_else(|| semicolon(program, found));
+        finding.fix = found.suggestion.as_ref().and_then(|suggestion| fix(program, suggestion));
         Some(finding)
     };
     reported.iter().filter_map(finding).collect()
 }
 
-/// Takes the name in "unknown name `a`; did you mean `b`?".
-fn replacement(found: &inslang_compiler::Diagnostic, span: &Span) -> Option<Fix> {
-    let (problem, suggestion) = found.message.split_once("; did you mean `")?;
-    let (suggested, _) = suggestion.split_once('`')?;
-    let mut span = span.clone();
-    // The error about a stage is on the function's name, which follows the attribute.
-    if let Some(stage) = problem.strip_prefix("unknown stage ") {
-        let literal = stage.replace('`', "\"");
-        let start = span.document.text[..span.range.end].rfind(&literal)?;
-        span.range = start..start + literal.len();
-    }
-    let written = span.text().trim_matches(|character| !is_in_word(character));
-    // Where a macro has written the name, the span is that macro's use.
-    if written.is_empty() || !problem.contains(&format!("`{}`", written.replace("::", "_"))) {
-        return None;
-    }
-    let text =
-        if written.contains("::") { suggested.replacen('_', "::", 1) } else { suggested.into() };
-    let title = format!("Change to `{text}`");
-    Some(Fix { title, text: span.text().replacen(written, &text, 1), span })
-}
-
-fn semicolon(program: &Program, found: &inslang_compiler::Diagnostic) -> Option<Fix> {
-    let hint = found.related.iter().find(|related| related.message.starts_with("a `;` may be"))?;
-    let mut span = program.locate(&hint.location)?;
-    span.range.start = span.range.end;
-    Some(Fix { title: "Insert `;`".into(), span, text: ";".into() })
+fn fix(program: &Program, suggestion: &Suggestion) -> Option<Fix> {
+    let span = program.locate(suggestion.location.as_ref()?)?;
+    let text = suggestion.text.clone();
+    let verb = if span.range.is_empty() { "Insert" } else { "Change to" };
+    Some(Fix { title: format!("{verb} `{text}`"), span, text })
 }

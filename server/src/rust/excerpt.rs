@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::outline::Source;
-use super::shader::Header;
+use super::header::Header;
+use super::source::Source;
 use crate::text::lexer::Token;
 
 pub struct Excerpt {

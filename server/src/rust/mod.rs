@@ -3,10 +3,13 @@
 mod braces;
 mod cargo;
 mod excerpt;
+mod header;
 mod outline;
 mod shader;
+mod source;
 
 pub use cargo::{Packages, package_folder};
 pub use excerpt::Excerpt;
-pub use outline::{Outline, RustPath, Target};
+pub use outline::{Outline, Target};
 pub use shader::{Body, Shader};
+pub use source::RustPath;

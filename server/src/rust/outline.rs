@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::braces;
 use super::shader::{self, Shader};
-use crate::text::lexer::{Language, Lexed, Token, lex};
+use super::source::{RustPath, Source, unraw};
+use crate::text::lexer::{Language, Token, lex};
 
 #[derive(Default)]
 pub struct Outline {
@@ -36,20 +37,6 @@ pub enum Target {
     Scope(usize),
     Shader(usize),
     Path(RustPath),
-}
-
-#[derive(Clone, Default)]
-pub struct RustPath {
-    /// Whether it starts with `::`.
-    pub is_global: bool,
-    pub segments: Vec<String>,
-}
-
-/// A file's text and tokens, with the end of each block as [`braces::pair`] gives it.
-pub(super) struct Source<'t> {
-    pub text: &'t str,
-    pub lexed: Lexed<'t>,
-    pub ends: Vec<usize>,
 }
 
 struct Block {
@@ -156,8 +143,4 @@ fn read_use_tree(tokens: &[Token], mut path: RustPath, items: &mut Vec<(Option<S
         }
         previous = token.text;
     }
-}
-
-pub(super) fn unraw(name: &str) -> String {
-    name.trim_start_matches("r#").to_owned()
 }

@@ -17,9 +17,16 @@ pub struct Resolver<'a> {
     /// The folder of the package whose module is being checked.
     start: PathBuf,
     /// The lookups in progress, since `use` items may lead in a circle.
-    open: HashSet<(PathBuf, usize, String)>,
+    open: HashSet<NameInModule>,
     /// Globs can lead to one module in exponentially many ways.
     budget: usize,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct NameInModule {
+    file: PathBuf,
+    scope: usize,
+    name: String,
 }
 
 /// A Rust module.
@@ -146,7 +153,11 @@ impl<'a> Resolver<'a> {
             _ => {}
         }
         self.budget = self.budget.checked_sub(1)?;
-        let key = (module.document.path.clone(), module.scope, name.to_owned());
+        let key = NameInModule {
+            file: module.document.path.clone(),
+            scope: module.scope,
+            name: name.into(),
+        };
         if !self.open.insert(key.clone()) {
             return None;
         }

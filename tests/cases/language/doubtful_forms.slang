@@ -7,6 +7,7 @@ struct Tools { [mutating] static void nothing() {} }            //~ W0010
 int sign<let N : int>() { if (N < 0) return -1; else if (N > 0) return 1; }     //~ W0009 without returning
 int unused(int n) { if (n > 0) return 1; }                      //~ W0009
 float fourth(float3 v) { return v[3]; }                         //~ W0009 out of range
+float4x4 grown(float3x4 m) { return float4x4(m, 1); }           //~ W0009 too few components
 
 [shader("compute")] [numthreads(1, 1, 1)]
 void main()

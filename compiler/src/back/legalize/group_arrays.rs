@@ -5,6 +5,7 @@
 //! with that, and the writers put the real length in its place.
 
 use crate::base::diagnostic::Code;
+use crate::base::limits;
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Map, Scalar};
 use crate::ir::layout::Layouts;
@@ -12,9 +13,6 @@ use crate::ir::{
     BufferOp, Builder, DebugOp, GlobalId, LayoutRule, Length, MathOp, Module, Op, Rewritten,
     SpecializedSize, Ty, Value, rewrite,
 };
-
-/// No device has more group memory.
-const CAPACITY_BYTES: u32 = 1 << 16;
 
 /// The address of an array that is gone after flattening.
 #[derive(Clone, Copy)]
@@ -70,7 +68,7 @@ fn flatten(
         default = default.saturating_mul(len as u32);
     }
     let size = layouts.measure(module, element, LayoutRule::Std430).size;
-    let capacity = default.max(CAPACITY_BYTES / size.max(1));
+    let capacity = default.max(limits::GROUP_ARRAY_BYTES / size.max(1));
     let product =
         |left, right| Length::Binary(BinaryOp::Multiply, Scalar::I32, Box::new([left, right]));
     let dimensions = Vec::from_iter(dimensions.iter().cloned().reduce(product));

@@ -6,13 +6,12 @@ use rspirv::spirv::{self, FunctionControl, LoopControl, SelectionControl, Storag
 use super::globals::storage_class;
 use super::section::Section;
 use super::{Writer, ids, literal};
+use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::{Handle, Name, Scalar, ShortList};
 use crate::ir::{
     AddressSpace, Function, FunctionId, Inst, Op, RegionId, Storage, Switch, Term, Ty, Value,
 };
-
-const MAX_DEPTH: u8 = 60;
 
 pub(super) fn write(writer: &mut Writer, id: FunctionId) -> Word {
     let function = &writer.module.functions[id];
@@ -247,7 +246,7 @@ impl Body<'_, '_> {
         for arg in &inst.args {
             depth = depth.max(self.states[arg.index()].depth + 1);
         }
-        if depth > MAX_DEPTH {
+        if depth > limits::SPIRV_EXPRESSION_DEPTH {
             return self.hide(id, inst.ty);
         }
         self.states[value.index()].depth = depth;

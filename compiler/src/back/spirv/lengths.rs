@@ -27,8 +27,7 @@ pub(super) fn fix_lengths(session: &mut Session, module: &mut Module) -> Set<Glo
                 fixed.insert(constant);
             }
         });
-        // With a module for each entry point, wgpu gets WGSL in the place of this SPIR-V.
-        if session.options.single_module {
+        if !session.options.adds_needed_wgsl() {
             let message = format!(
                 "in SPIR-V, the specialization constants that size `{}` keep their defaults",
                 &session.names[symbol.name]

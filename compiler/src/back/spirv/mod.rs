@@ -19,7 +19,8 @@ use rspirv::dr::{self, Operand};
 use rspirv::spirv::{self, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Word};
 
 use crate::back::legalize::assert_fit_for_shading_languages;
-use crate::base::reflect::Feature;
+use crate::base::diagnostic::Code;
+use crate::base::reflect::{EntryPoint, Feature};
 use crate::base::session::Session;
 use crate::base::{Handle, Map, Scalar, Set};
 use crate::interface::Program;
@@ -36,6 +37,10 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
     assert_fit_for_shading_languages(program);
     let Program { module, bindings, entries, reflection } = program;
     let fixed = lengths::fix_lengths(session, module);
+    // Fixed lengths have a warning of their own.
+    if fixed.is_empty() && !session.options.adds_needed_wgsl() {
+        warn_of_unloadable(session, module, &reflection.entry_points);
+    }
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
     let count = entries.len();
     let per_module = if session.options.single_module { count.max(1) } else { 1 };
@@ -58,6 +63,18 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
             reflection.spirv = words;
         } else {
             reflected[0].spirv = words;
+        }
+    }
+}
+
+fn warn_of_unloadable(session: &mut Session, module: &Module, reflected: &[EntryPoint]) {
+    for (source, entry) in module.entry_points.iter().zip(reflected) {
+        if entry.needs_wgsl {
+            let name = &entry.declaration.name;
+            let message =
+                format!("the SPIR-V of `{name}` is valid for Vulkan, but wgpu cannot load it");
+            let span = module.functions[source.function].symbol.span;
+            session.report(Code::NeedsWgsl, span, message).note("for wgpu, choose `-target wgsl`");
         }
     }
 }

@@ -1,10 +1,8 @@
 //! Decides which values are written inside the expression that uses them, and which get a name.
 
 use crate::base::Handle;
+use crate::base::limits;
 use crate::ir::{Function, Inst, IntrinsicClass, Module, Op, RegionId, Storage, Term, Value};
-
-/// Deeper expressions are hard to read, and parsers limit their depth.
-const MAX_DEPTH: u8 = 6;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Plan {
@@ -105,7 +103,7 @@ impl Planner<'_> {
         let Some(user) = plan.first_user else { return };
         let (user_inst, user) = (&self.function.insts[user], self.plans[user.index()]);
         let is_single = plan.uses == 1 && user.region_end == plan.region_end && !user.is_repeated;
-        let fits = is_single && user.depth < MAX_DEPTH;
+        let fits = is_single && user.depth < limits::WGSL_EXPRESSION_DEPTH;
         plan.is_inline = match inst.op {
             Op::Variable(_) => user_inst.op == Op::Store && plan.last_use < user.region_end,
             Op::Param(_) | Op::Global(..) => true,

@@ -17,6 +17,7 @@ pub struct Completion {
 
 /// How a name is looked up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Lookup {
     /// The name stands alone. It can also be a word of the [`Vocabulary`], which the candidates
     /// leave out.

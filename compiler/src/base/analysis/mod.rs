@@ -80,6 +80,7 @@ pub struct Declaration {
     /// A type that has an error shows as `?`.
     pub signature: String,
     /// The type of a variable, the result of a function, or the target of an alias or extension.
+    /// It is `None` in the place of `void`.
     pub ty: Option<String>,
     /// The text of the doc comment.
     pub doc: Option<String>,

@@ -4,11 +4,13 @@ macro_rules! codes {
     ($($variant:ident $text:literal)*) => {
         /// A kind of mistake. The text of a code never changes its meaning.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) enum Code { $($variant,)* }
+        #[non_exhaustive]
+        pub enum Code { $(#[doc = $text] $variant,)* }
 
         impl Code {
-            pub const ALL: &[Code] = &[$(Self::$variant,)*];
+            pub(crate) const ALL: &[Code] = &[$(Self::$variant,)*];
 
+            /// The code as diagnostics show it, such as `E0200`.
             pub fn text(self) -> &'static str {
                 match self { $(Self::$variant => $text,)* }
             }
@@ -75,6 +77,8 @@ codes! {
     InvalidBase "E0403"
     InvalidPack "E0404"
     InvalidDynamicType "E0405"
+    UnboundTypeParam "E0406"
+    NoConformingType "E0407"
 
     // Specialization and simplification: E05xx.
     CannotUnroll "E0500"
@@ -120,6 +124,7 @@ codes! {
     DivergentBarrier "W0800"
     NotInWebGpu "W0801"
     FixedConstant "W0802"
+    NeedsWgsl "W0803"
     WarningDirective "W0100"
     SuspiciousDirective "W0101"
     LiteralRange "W0102"
@@ -127,12 +132,12 @@ codes! {
 }
 
 impl Code {
-    pub fn from_text(text: &str) -> Option<Code> {
+    pub(crate) fn from_text(text: &str) -> Option<Code> {
         Code::ALL.iter().copied().find(|code| code.text() == text)
     }
 
     /// The warning with this code, or with this number of slangc's.
-    pub fn warning(text: &str) -> Option<Code> {
+    pub(crate) fn warning(text: &str) -> Option<Code> {
         Some(match text {
             "30081" => Code::LossyConversion,
             "41010" => Code::ErrorIfReached,
@@ -150,11 +155,11 @@ impl Code {
         })
     }
 
-    pub fn is_about_syntax(self) -> bool {
+    pub(crate) fn is_about_syntax(self) -> bool {
         self.text()[1..].starts_with("01")
     }
 
-    pub fn is_warning(self) -> bool {
+    pub(crate) fn is_warning(self) -> bool {
         self.text().starts_with('W')
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::Code;
 use crate::base::source::{Origin, Sources, Span};
 
 /// An error or a warning. `Display` writes it in rustc's format.
@@ -21,6 +22,27 @@ pub struct Diagnostic {
     pub related: Vec<Related>,
     /// Further explanation and advice.
     pub notes: Vec<String>,
+    /// The name that the diagnostic is about, where an option or an `import` gave that name.
+    pub subject: Option<String>,
+    /// What was probably meant.
+    pub suggestion: Option<Suggestion>,
+}
+
+impl Diagnostic {
+    /// Whether the diagnostic has this code.
+    pub fn is(&self, code: Code) -> bool {
+        self.code == code.text()
+    }
+}
+
+/// Text that would probably fix a mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// What to write.
+    pub text: String,
+    /// The text to replace, which is empty for an insertion. What a macro has written has no place.
+    pub location: Option<Location>,
 }
 
 /// Whether a diagnostic stops the compilation.

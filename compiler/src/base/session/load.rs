@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Session;
 use crate::base::Name;
-use crate::base::diagnostic::Code;
+use crate::base::diagnostic::{Code, Report};
 use crate::base::limits;
 use crate::base::options::{Language, Options, SourceModule};
 use crate::base::source::{Origin, Source, SourceId, Span};
@@ -80,7 +80,8 @@ impl Session {
         if let Some(&(_, text)) = SHIPPED.iter().find(|&&(path, _)| path == stem) {
             return self.load_text(format!("{stem}.slang").into(), text).map(ModuleFile::Source);
         }
-        self.report_missing(Code::ModuleNotFound, span, &format!("module `{written}`"), &sources);
+        self.report_missing(Code::ModuleNotFound, span, &format!("module `{written}`"), &sources)
+            .about(written);
         None
     }
 
@@ -211,10 +212,16 @@ impl Session {
         Err(Failure::Missing)
     }
 
-    fn report_missing(&mut self, code: Code, span: Span, what: &str, candidates: &[PathBuf]) {
+    fn report_missing(
+        &mut self,
+        code: Code,
+        span: Span,
+        what: &str,
+        candidates: &[PathBuf],
+    ) -> &mut Report {
         let tried: Vec<_> = candidates.iter().map(|path| format!("`{}`", path.display())).collect();
         self.report(code, span, format!("cannot find {what}"))
-            .note(format!("looked for {}", tried.join(", ")));
+            .note(format!("looked for {}", tried.join(", ")))
     }
 
     fn load(&mut self, path: &Path, origin: Origin, span: Span) -> Result<SourceId, Failure> {

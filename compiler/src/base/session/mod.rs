@@ -76,13 +76,7 @@ impl Session {
 
     /// Records an error or a warning; the code says which.
     pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Report {
-        self.reports.push_mut(Report {
-            code,
-            span,
-            message: message.into(),
-            related: Vec::new(),
-            notes: Vec::new(),
-        })
+        self.reports.push_mut(Report::new(code, span, message.into()))
     }
 
     /// Reports IR that no checked source gives. A binary module with right checksums can hold any.

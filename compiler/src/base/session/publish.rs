@@ -2,7 +2,9 @@
 
 use super::Session;
 use crate::base::Set;
-use crate::base::diagnostic::{Code, Diagnostic, Related, Report, Severity, WarningLevel};
+use crate::base::diagnostic::{
+    Code, Diagnostic, Related, Report, Severity, Suggestion, WarningLevel,
+};
 use crate::base::limits;
 use crate::base::options::Options;
 use crate::base::source::{Origin, Span};
@@ -53,11 +55,8 @@ impl Session {
         let mut unknown: Vec<String> = named.filter(|text| *text != "all").cloned().collect();
         unknown.retain(|text| Code::warning(text).is_none() && text.parse::<u32>().is_err());
         for text in unknown {
-            self.report(
-                Code::Unsupported,
-                Span::NONE,
-                format!("`{text}` is not the code of a warning"),
-            );
+            let message = format!("`{text}` is not the code of a warning");
+            self.report(Code::Unsupported, Span::NONE, message).about(text);
         }
     }
 
@@ -116,6 +115,12 @@ impl Session {
         notes.extend_from_slice(&report.notes);
         let (code, message) = (report.code.text(), report.message.clone());
         let location = self.sources.locate_with_line(report.span, usize::MAX);
-        Diagnostic { severity, code, message, location, related, notes }
+        let suggestion = report.edit.as_ref().map(|edit| {
+            let is_written_there = self.sources.text(edit.span) == edit.old;
+            let location = if is_written_there { self.sources.locate(edit.span) } else { None };
+            Suggestion { text: edit.new.clone(), location }
+        });
+        let subject = report.subject.clone();
+        Diagnostic { severity, code, message, location, related, notes, subject, suggestion }
     }
 }

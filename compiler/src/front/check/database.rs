@@ -171,13 +171,7 @@ impl<'s> Database<'s> {
 
     pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Report {
         match &mut self.scope.muted {
-            Some(reports) => reports.push_mut(Report {
-                code,
-                span,
-                message: message.into(),
-                related: Vec::new(),
-                notes: Vec::new(),
-            }),
+            Some(reports) => reports.push_mut(Report::new(code, span, message.into())),
             None => self.session.report(code, span, message),
         }
     }

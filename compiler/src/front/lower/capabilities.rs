@@ -41,10 +41,9 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    /// As in `__target_switch`, the code for SPIR-V is ours.
     fn is_for_other_target(&self, attribute: &Attribute) -> bool {
         match attribute.args.first().map(|target| &target.kind) {
-            Some(&ExprKind::Name(target)) => self.checked.text(target) != "spirv",
+            Some(&ExprKind::Name(target)) => !self.checked.names().is_spirv_target(target),
             _ => false,
         }
     }
@@ -57,7 +56,7 @@ impl Lowerer<'_, '_> {
             let name = self.checked.name(scope);
             matches!(decls[scope].kind, Kind::Function | Kind::Struct | Kind::Variable(_))
                 && !name.starts_with("__")
-                && !name.starts_with("operator")
+                && !self.checked.names().is_operator(decls[scope].name)
         };
         decls.ancestors(decl).find(is_known).map_or(Name::EMPTY, |scope| decls[scope].name)
     }

@@ -313,7 +313,8 @@ impl Lowerer<'_, '_> {
                     decorations.semantic = Some((names.intern(&semantic), span));
                 }
                 (AttributeKind::Format, Some((&ast::ExprKind::String(text), span))) => {
-                    decorations.format = Some((ir::DeclaredFormat::Named(text), span))
+                    decorations.format =
+                        Some((ir::DeclaredFormat::named(self.checked.names(), text), span))
                 }
                 _ => {}
             }

@@ -8,7 +8,7 @@ use crate::front::check::{Builtin, DeclId, FieldRole, Kind, LibraryItem, ModuleI
 use crate::front::serialize::Entity;
 use crate::front::syntax::Body;
 use crate::front::syntax::ast::{AttributeKind, Keyword};
-use crate::ir::{self, Decorations, FieldTag, Notes, StructTag, Symbol};
+use crate::ir::{self, FieldTag, Notes, StructTag, Symbol};
 
 impl Lowerer<'_, '_> {
     /// The path of an interface as the user would write it, with a prime for each other interface
@@ -218,14 +218,7 @@ impl Lowerer<'_, '_> {
         ty: ir::Ty,
         storage: ir::Storage,
     ) -> ir::GlobalId {
-        self.module.globals.push(ir::Global {
-            symbol,
-            ty,
-            storage,
-            initializer: None,
-            specialized_size: None,
-            decorations: Decorations::default(),
-        })
+        self.module.globals.push(ir::Global::new(symbol, ty, storage))
     }
 
     pub(super) fn global_id(&mut self, decl: DeclId) -> ir::GlobalId {

@@ -128,7 +128,7 @@ impl Lowerer<'_, '_> {
                     self.checked.name(member.decl)
                 );
                 self.checked
-                    .error(Code::GenericArguments, self.checked.decls()[member.decl].span, message)
+                    .error(Code::UnboundTypeParam, self.checked.decls()[member.decl].span, message)
                     .note("specialize the module for a type");
                 return ir::Ty::VOID;
             }

@@ -131,8 +131,7 @@ impl Reader<'_> {
         if image.literal(5)? == 2 {
             // Without a format it gets one as in Slang, and wgpu refuses a texture of any other.
             if let Some(&Operand::ImageFormat(format)) = image.operands.get(6) {
-                decorations.format =
-                    self.declared_format(format).map(|format| (format, image.span));
+                decorations.format = declared_format(format).map(|format| (format, image.span));
             }
             decorations.coherence = variable.coherence;
             decorations.access = variable.access;
@@ -141,14 +140,12 @@ impl Reader<'_> {
         }
         Ok(decorations)
     }
+}
 
-    fn declared_format(&mut self, format: ImageFormat) -> Option<DeclaredFormat> {
-        // Binding refuses the formats that wgpu lacks, by their names in Slang.
-        let name = match format {
-            ImageFormat::R64ui => "r64ui",
-            ImageFormat::R64i => "r64i",
-            _ => return image_format::from_spirv(format).map(DeclaredFormat::Known),
-        };
-        Some(DeclaredFormat::Named(self.session.names.intern(name)))
+fn declared_format(format: ImageFormat) -> Option<DeclaredFormat> {
+    match format {
+        ImageFormat::R64ui => Some(DeclaredFormat::R64Uint),
+        ImageFormat::R64i => Some(DeclaredFormat::R64Sint),
+        _ => image_format::from_spirv(format).map(DeclaredFormat::Known),
     }
 }

@@ -1,6 +1,7 @@
 //! Walks the types of the shader parameters, and makes a leaf of each resource.
 
 use super::number::{Group, assign_numbers};
+use super::shift::warn_of_unshifted_registers;
 use super::{Bindings, Block, Data, Leaf, Root, Site, Step};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
@@ -60,6 +61,7 @@ pub(crate) fn collect(
         collector.parameters(&entry.uniforms);
     }
     let Collector { mut bindings, groups, .. } = collector;
+    warn_of_unshifted_registers(session, &groups);
     assign_numbers(&mut bindings, groups, &session.options.binding_shifts);
     bindings
 }

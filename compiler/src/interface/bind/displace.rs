@@ -61,17 +61,23 @@ pub(super) fn separate_classes(leaves: &mut [Leaf], kinds: &[BindingKind]) {
     let is_register = |leaf: &Leaf| {
         leaf.decorations.binding.is_some_and(|binding| binding.register_class.is_some())
     };
-    let mut keepers: Map<Site, (RegisterClass, bool)> = Map::default();
+    /// The least of the claims to a site keeps it.
+    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+    struct Claim {
+        class: RegisterClass,
+        is_register: bool,
+    }
+    let mut keepers: Map<Site, Claim> = Map::default();
     for (leaf, &kind) in leaves.iter().zip(kinds) {
-        let claim = (class_of(kind), is_register(leaf));
+        let claim = Claim { class: class_of(kind), is_register: is_register(leaf) };
         let keeper = keepers.entry(leaf.site).or_insert(claim);
         *keeper = claim.min(*keeper);
     }
     for (leaf, &kind) in leaves.iter_mut().zip(kinds) {
-        let (class, (keeper, keeper_is_register)) = (class_of(kind), keepers[&leaf.site]);
+        let (class, keeper) = (class_of(kind), keepers[&leaf.site]);
         if let Site::Binding { set, .. } = leaf.site
-            && class != keeper
-            && (class == RegisterClass::Sampler || keeper_is_register || is_register(leaf))
+            && class != keeper.class
+            && (class == RegisterClass::Sampler || keeper.is_register || is_register(leaf))
         {
             leaf.site = Site::Extra { set };
         }

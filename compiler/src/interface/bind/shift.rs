@@ -3,15 +3,34 @@
 use super::number::Group;
 use super::{Leaf, Site};
 use crate::base::RegisterClass;
+use crate::base::diagnostic::Code;
 use crate::base::options::BindingShift;
 use crate::base::reflect::Role;
-use crate::ir::{BufferKind, Resource, TextureClass};
+use crate::base::session::Session;
+use crate::ir::{BufferKind, ExplicitBinding, Resource, TextureClass};
 
 /// What is added to the numbers of a class in a set.
 pub(super) fn shift_of(shifts: &[BindingShift], class: Option<RegisterClass>, set: u32) -> u32 {
     let of =
         |space| shifts.iter().rfind(|shift| Some(shift.class) == class && shift.space == space);
     of(Some(set)).or(of(None)).map_or(0, |found| found.shift)
+}
+
+/// Warns of each `register` that [`split_by_class`] drops.
+pub(super) fn warn_of_unshifted_registers(session: &mut Session, groups: &[Group]) {
+    if session.options.binding_shifts.is_empty() {
+        return;
+    }
+    for group in groups.iter().filter(|group| group.block.is_none()) {
+        if let Some(ExplicitBinding { register_class: Some(class), span, .. }) = group.explicit
+            && session.options.binding_shifts.iter().all(|shift| shift.class != class)
+        {
+            let message = "this `register` is ignored, since only other classes have a shift";
+            session
+                .report(Code::NoEffect, span, message)
+                .note("give its class a shift, which may be 0");
+        }
+    }
 }
 
 /// Gives the leaves of each shifted class a group of their own. Blocks and `[[vk::binding]]` stay whole.

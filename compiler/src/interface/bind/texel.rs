@@ -51,36 +51,19 @@ pub(super) fn format_of(
     let default =
         default_formats(scalar, leaf.decorations.normalized)[channels.min(3) as usize - 1];
     let Some((declared, span)) = leaf.decorations.format else { return default };
-    let (format, name) = match declared {
-        DeclaredFormat::Known(format) => (Some(format), bare(format.name())),
-        DeclaredFormat::Named(name) => {
-            (format_named(&session.names[name]), session.names[name].to_owned())
-        }
-    };
-    let message = match format {
-        Some(format) if texel_scalar(format) == scalar.channel() => return format,
-        None if name == "unknown" => return default,
-        None if !is_used && matches!(&*name, "r64ui" | "r64i") => return default,
-        Some(format) => {
+    let name = declared.name(&session.names);
+    let message = match declared {
+        DeclaredFormat::Known(format) if texel_scalar(format) == scalar.channel() => return format,
+        DeclaredFormat::Unspecified => return default,
+        DeclaredFormat::R64Uint | DeclaredFormat::R64Sint if !is_used => return default,
+        DeclaredFormat::Known(format) => {
             let (read_as, declared) = (texel_scalar(format).name(), scalar.name());
             format!("texels of the format `{name}` are read as `{read_as}`, not `{declared}`")
         }
-        None => format!("wgpu has no storage texture format `{name}`"),
+        _ => format!("wgpu has no storage texture format `{name}`"),
     };
     session.report(Code::InvalidBinding, span, message);
     Rgba32Float
-}
-
-/// `[[vk::image_format]]` writes names without underscores.
-fn bare(name: &str) -> String {
-    name.replace('_', "")
-}
-
-fn format_named(name: &str) -> Option<StorageFormat> {
-    if name == "r11g11b10f" {
-        return Some(Rg11b10Ufloat);
-    }
-    StorageFormat::ALL.iter().copied().find(|format| bare(format.name()) == bare(name))
 }
 
 /// A storage buffer stands in for a texel buffer only where the bytes are those of the element type.
@@ -93,10 +76,8 @@ pub(super) fn check_unconverted(session: &mut Session, module: &Module, leaf: &L
     let converts = match leaf.decorations.format {
         None => leaf.decorations.normalized.is_some(),
         Some((DeclaredFormat::Known(format), _)) => own != Some(format),
-        Some((DeclaredFormat::Named(name), _)) => {
-            let name = &session.names[name];
-            name != "unknown" && (own.is_none() || own != format_named(name))
-        }
+        Some((DeclaredFormat::Unspecified, _)) => false,
+        Some(_) => true,
     };
     if converts {
         let message = format!(

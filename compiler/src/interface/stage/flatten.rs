@@ -246,7 +246,11 @@ impl<'a> Flattener<'a> {
                 self.module.requirements.push(Requirement { capability, subject, span });
                 return None;
             }
-            Err(message) => (Code::InvalidSystemValue, message),
+            Err(message) => {
+                let report = self.session.report(Code::InvalidSystemValue, span, message);
+                report.did_you_mean(text, system_value::nearest_semantic(text));
+                return None;
+            }
         };
         self.session.report(code, span, message);
         None

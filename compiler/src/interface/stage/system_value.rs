@@ -2,7 +2,7 @@
 
 use crate::base::BinaryOp;
 use crate::base::Scalar;
-use crate::base::spelling::hint;
+use crate::base::spelling::nearest;
 use crate::ir::{Builder, Value};
 use crate::ir::{BuiltIn, Capability, Stage, Term, Terms, Topology, Ty};
 
@@ -133,8 +133,18 @@ pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<
     } else if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
         format!("`{name}` belongs to the geometry or tessellation stages")
     } else {
-        format!("there is no system value `{name}`{}", hint(name, &Vec::from_iter(system_values())))
+        format!("there is no system value `{name}`")
     })
+}
+
+/// The semantic that was probably meant by one that names no system value. It keeps the index.
+pub(super) fn nearest_semantic(semantic: &str) -> Option<String> {
+    let (name, _) = split_semantic(semantic);
+    if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
+        return None;
+    }
+    let meant = nearest(name, &Vec::from_iter(system_values()))?;
+    if meant.eq_ignore_ascii_case(name) { None } else { Some(meant + &semantic[name.len()..]) }
 }
 
 pub(super) fn stage_name(stage: Stage) -> &'static str {

@@ -7,6 +7,7 @@
 use super::replay::Accesses;
 use super::signature::Signature;
 use super::{Custom, Differentiator};
+use crate::base::limits;
 use crate::base::{Handle, Name};
 use crate::ir::{
     Builder, FunctionId, Inlining, Intrinsic, Mode, Module, Op, Preference, StaticOp, Term, Ty,
@@ -17,8 +18,6 @@ use crate::ir::{
 const MOST_REPEATED: usize = 150;
 /// A smaller function costs less than passing its inputs and their derivatives does.
 const LEAST_SIZE: usize = 32;
-/// A longer array costs too much to copy at each call.
-const LONGEST_COPIED: u32 = 16;
 
 impl Differentiator<'_> {
     /// What differentiated code calls for a function whose derivative comes from its body.
@@ -92,7 +91,9 @@ impl Differentiator<'_> {
             Term::Array(element, _) if module.holds_resource(element) => {
                 module.carries_derivative(element)
             }
-            Term::Array(element, len) => len > LONGEST_COPIED && module.carries_derivative(element),
+            Term::Array(element, len) => {
+                len > limits::COPIED_ARRAY_LENGTH && module.carries_derivative(element)
+            }
             Term::Pointer(..) => true,
             _ => false,
         };

@@ -21,7 +21,7 @@ pub(super) enum Keep {
 
 #[derive(Clone)]
 pub(super) struct Needs {
-    /// By parameter.
+    /// There is one for each parameter.
     pub params: Vec<Keep>,
     /// It has code that is an error unless it folds away, so every condition matters.
     is_fragile: bool,

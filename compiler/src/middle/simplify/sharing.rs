@@ -10,18 +10,12 @@ use super::evaluator::Evaluator;
 use super::memory::Root;
 use super::needs::{Keep, Needs, needs_of};
 use super::summary::{Base, MODERATE, Place, Summary};
+use crate::base::limits;
 use crate::base::{Handle, Map, Name, Set};
 use crate::ir::{
     Builder, Field, Function, FunctionId, HandleOp, Intrinsic, List, Module, Op, Param, StaticOp,
     Storage, Struct, StructTag, Symbol, Term, Ty, Value,
 };
-
-/// WGSL allows a function 255 parameters.
-const MOST_HOLES: usize = 200;
-/// A value can hold another many times, so a pattern can be exponentially long.
-const MOST_NODES: usize = 1 << 13;
-/// A longer array costs too much to copy at each call.
-const LONGEST_COPIED: u32 = 16;
 
 /// A step of a pattern, which lists its arguments in prefix order.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -135,7 +129,7 @@ impl Evaluator<'_> {
             let ty =
                 place.fields().iter().fold(whole, |ty, &field| self.b.module.part_type(ty, field));
             let contents = self.contents(ty);
-            if contents.opaque || contents.elements > LONGEST_COPIED {
+            if contents.opaque || contents.elements > limits::COPIED_ARRAY_LENGTH {
                 return None;
             }
             outputs.push(Output { param, place, ty });
@@ -164,14 +158,16 @@ impl Evaluator<'_> {
             self.describe(&mut pattern, value, keep)?;
         }
         self.spend(pattern.nodes.len() / 4);
-        if pattern.fillings.len() <= MOST_HOLES { Some(pattern) } else { None }
+        if pattern.fillings.len() <= limits::SHARED_PARAMETERS { Some(pattern) } else { None }
     }
 
     /// Adds a value to the pattern. `None` if a copy can neither take it nor build it again.
     fn describe(&mut self, pattern: &mut Pattern, value: Value, keep: Keep) -> Option<()> {
         let (ty, term) = (self.b.ty(value), self.term_of_type(value));
         let (contents, inst) = (self.contents(ty), self.b.inst(value).clone());
-        if pattern.nodes.len() > MOST_NODES || self.b.module.has_tag(ty, StructTag::RayQuery) {
+        if pattern.nodes.len() > limits::SHARED_PATTERN_NODES
+            || self.b.module.has_tag(ty, StructTag::RayQuery)
+        {
             return None;
         }
         let must_rebuild = contents.opaque || matches!(term, Term::Pointer(..));
@@ -223,7 +219,7 @@ impl Evaluator<'_> {
             pattern.has_interface_value |= contents.interface_value;
             pattern.nodes.push(Node::Hole(ty));
             pattern.fillings.push(value);
-            return if contents.elements <= LONGEST_COPIED { Some(()) } else { None };
+            return if contents.elements <= limits::COPIED_ARRAY_LENGTH { Some(()) } else { None };
         };
         pattern.has_interface_value |= contents.interface_value && contents.opaque;
         pattern.nodes.push(Node::Computed { op: inst.op, ty, operands: inst.args.len() });

@@ -280,7 +280,8 @@ impl Specializer<'_> {
             Op::GenericCall(callee) => match self.callee(callee) {
                 Some(callee) => Op::Call(callee),
                 None => {
-                    return self.fail_if_reached("the type does not meet this optional bound", ty);
+                    let message = "the type does not meet this optional bound";
+                    return self.fail_if_reached(Code::StaticAssertion, message, ty);
                 }
             },
             Op::Convert
@@ -308,9 +309,12 @@ impl Specializer<'_> {
     }
 
     /// Stands for a value that cannot be had. It is an error unless simplification removes it.
-    pub(super) fn fail_if_reached(&mut self, message: &str, ty: Ty) -> Value {
-        let message = self.b.module.terms.intern(Term::Text(self.session.names.intern(message)));
-        let args = [self.b.integer(Scalar::Bool, 0), self.b.constant(message)];
+    pub(super) fn fail_if_reached(&mut self, code: Code, message: &str, ty: Ty) -> Value {
+        let [message, code] = [message, code.text()].map(|text| {
+            let text = self.b.module.terms.intern(Term::Text(self.session.names.intern(text)));
+            self.b.constant(text)
+        });
+        let args = [self.b.integer(Scalar::Bool, 0), message, code];
         self.b.intrinsic(StaticOp::Assert, &args, Ty::VOID);
         self.b.zero(ty)
     }

@@ -235,7 +235,8 @@ impl Specializer<'_> {
                 let interface = self.interface_of_opened(opened);
                 let name = self.show(self.interfaces[interface].existential);
                 let message = format!("no type is ever stored in a value of `{name}`");
-                let nothing = self.fail_if_reached(&message, self.b.function.result);
+                let nothing =
+                    self.fail_if_reached(Code::NoConformingType, &message, self.b.function.result);
                 return self.b.return_value(nothing);
             }
             Some((_, [])) => ShortList::One([self.b.region]),

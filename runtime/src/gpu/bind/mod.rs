@@ -25,8 +25,8 @@ const GIVEN_DIFFERENTLY: &str = "is given differently for each stage";
 
 /// The resources for the entry point `S`: its own `Bindings`, or those of its whole module.
 ///
-/// Only [`shader!`](crate::shader) implements this trait. It has no seal, since the macro's output is
-/// part of your crate and could not pass one. Its method is hidden, and may change in any release.
+/// Only [`shader!`](crate::shader) implements this trait. Do not implement it yourself: its
+/// method is hidden, and may change in any release.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not hold the bindings of `{S}`",
     label = "expected the `Bindings` of this entry point, or of its module"

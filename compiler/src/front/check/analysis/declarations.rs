@@ -6,7 +6,7 @@ use crate::base::analysis::{Declaration, DeclarationId, DeclarationKind};
 use crate::base::source::Span;
 use crate::front::check::record::{NamedLocal, Record, Referent};
 use crate::front::check::{
-    Database, Decl, DeclId, Kind, Local, ModuleId, Storage, decls, generics, names,
+    Database, Decl, DeclId, Kind, Local, ModuleId, Storage, Ty, decls, generics, names,
 };
 use crate::front::syntax::ast::{DeclKind, Ident};
 
@@ -33,7 +33,7 @@ impl Builder<'_, '_> {
         if kind != DeclarationKind::Module {
             let ty = self.db.within(decl, |db| signature::type_of(db, decl));
             declaration.signature = self.db.within(decl, |db| signature::of(db, decl, ty));
-            declaration.ty = ty.map(|ty| ty.show(self.db));
+            declaration.ty = ty.filter(|&ty| ty != Ty::VOID).map(|ty| ty.show(self.db));
             declaration.doc = self.doc(self.db.decls[decl].syntax.doc);
         }
         let id = self.push(declaration);

@@ -98,7 +98,7 @@ pub(super) fn lambda_as_function(
         synthesized::synthesized_body(db, decl, |cx, _, args| {
             let ty = cx.db.declared_type(named.decl);
             let object = cx.push(ExprKind::Construct([].into()), ty, span);
-            exprs::call_method(cx, object, "operator()", args, span)
+            exprs::call_method(cx, object, Name::CALL_OPERATOR, args, span)
         })
     });
     cx.db.decls[decl].body = Query::Done(Some(Rc::new(body)));

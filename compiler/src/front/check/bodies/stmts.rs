@@ -116,7 +116,7 @@ fn if_let(
     let (mut value, span) = (cx.value(syntax), syntax.span);
     if matches!(cx.db.types[cx.ty(value)], Type::Named(named) if cx.db.decls[named.decl].item == Some(LibraryItem::Conditional))
     {
-        value = exprs::call_method(cx, value, "get", &[], span);
+        value = exprs::call_method(cx, value, Name::GET, &[], span);
     }
     if cx.ty(value).optional_of(cx.db).is_none() && cx.ty(value) != Ty::ERROR {
         let message =

@@ -77,7 +77,8 @@ const COMPONENTS: [(&str, &str, &str); 9] = [
 
 /// What to write for a name of GLSL or WGSL, as the end of a sentence.
 pub(super) fn in_slang(name: &str) -> Option<String> {
-    if let Some((_, own)) = NAMES.iter().find(|(names, _)| names.split(' ').any(|it| it == name)) {
+    let lists_it = |(names, _): &&(&str, &str)| names.split(' ').any(|listed| listed == name);
+    if let Some((_, own)) = NAMES.iter().find(lists_it) {
         return Some((*own).into());
     }
     COMPONENTS.iter().find_map(|(prefix, suffix, scalar)| {
@@ -86,7 +87,10 @@ pub(super) fn in_slang(name: &str) -> Option<String> {
         let sizes = match shape.as_bytes() {
             [b'v', b'e', b'c', len] if is_size(len) => shape[3..].to_owned(),
             [b'm', b'a', b't', len] if is_size(len) => format!("{0}x{0}", &shape[3..]),
-            [b'm', b'a', b't', a, b'x', b] if is_size(a) && is_size(b) => shape[3..].to_owned(),
+            // Slang gives the rows first.
+            &[b'm', b'a', b't', columns, b'x', rows] if is_size(&columns) && is_size(&rows) => {
+                format!("{}x{}", char::from(rows), char::from(columns))
+            }
             _ => return None,
         };
         Some(format!("`{scalar}{sizes}`"))

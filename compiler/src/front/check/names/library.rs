@@ -82,8 +82,7 @@ pub fn load_conformances(db: &mut Database, interface: DeclId) {
     if differential::is_differentiable_interface(db, interface) {
         load_library_member(db, Name::DIFFERENTIAL);
     } else if db.decls[interface].item == Some(LibraryItem::OpaqueDescriptor) {
-        let requirement = db.session.names.intern("descriptorAccess");
-        load_library_member(db, requirement);
+        load_library_member(db, Name::DESCRIPTOR_ACCESS);
     } else if is_library && !std::mem::replace(&mut db.index.has_library_conformances, true) {
         load_chunks(db, chunks_for(":"));
     }

@@ -6,7 +6,6 @@ mod listing;
 mod members;
 mod suggest;
 
-pub(super) use crate::base::spelling::hint;
 #[cfg(test)]
 pub(super) use library::load_whole_library;
 pub(super) use library::{
@@ -122,7 +121,7 @@ pub(super) fn declare(db: &mut Database, scope: DeclId, decl: DeclId) {
         return;
     }
     if module != super::ModuleId::LIBRARY && kind == Kind::Function {
-        db.index.has_user_operators |= db.text(name).starts_with("operator");
+        db.index.has_user_operators |= db.session.names.is_operator(name);
     }
     if kind == Kind::Constructor && place == Kind::Extension {
         db.index.has_implicit_extensions |=

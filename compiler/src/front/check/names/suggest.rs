@@ -4,7 +4,7 @@ use super::{foreign, library, members};
 use crate::base::diagnostic::Code;
 use crate::base::limits::SUGGESTIONS;
 use crate::base::source::Span;
-use crate::base::spelling::hint;
+use crate::base::spelling::nearest;
 use crate::base::{Name, Scalar};
 use crate::front::check::{
     Database, DeclId, Kind, ModuleId, Ty, Type, Visibility, decls, generics,
@@ -19,19 +19,24 @@ pub fn report_unknown_name(db: &mut Database, name: Ident, locals: Vec<Name>) {
     if scopes.iter().any(|&scope| report_hidden(db, db.decls.declaring_scope(scope), name)) {
         return;
     }
-    let mut errors = db.session.reports.iter().filter(|report| !report.code.is_warning());
-    let hint = match errors.nth(SUGGESTIONS) {
-        _ if let Some(own) = foreign::in_slang(db.text(name.name)) => {
-            format!("; in Slang, write {own}")
-        }
-        None => suggest_name(db, name, locals, &scopes),
-        Some(_) => String::new(),
-    };
-    let message = format!("unknown name `{}`{hint}", db.text(name.name));
-    db.error(Code::UnknownName, name.span, message);
+    let written = db.session.names.shared(name.name);
+    if let Some(own) = foreign::in_slang(&written) {
+        let message = format!("unknown name `{written}`; in Slang, write {own}");
+        db.error(Code::UnknownName, name.span, message);
+        return;
+    }
+    let errors = db.session.reports.iter().filter(|report| !report.code.is_warning()).count();
+    let meant = if errors <= SUGGESTIONS { nearest_name(db, name, locals, &scopes) } else { None };
+    let message = format!("unknown name `{written}`");
+    db.error(Code::UnknownName, name.span, message).did_you_mean(&written, meant);
 }
 
-fn suggest_name(db: &mut Database, name: Ident, locals: Vec<Name>, scopes: &[DeclId]) -> String {
+fn nearest_name(
+    db: &mut Database,
+    name: Ident,
+    locals: Vec<Name>,
+    scopes: &[DeclId],
+) -> Option<String> {
     let mut known = locals;
     for &scope in scopes {
         let whole = db.decls.declaring_scope(scope);
@@ -51,7 +56,7 @@ fn suggest_name(db: &mut Database, name: Ident, locals: Vec<Name>, scopes: &[Dec
     for name in library::public_names() {
         texts.push(name);
     }
-    hint(db.text(name.name), &texts)
+    nearest(db.text(name.name), &texts)
 }
 
 /// Explains a name that exists, but not for this module.
@@ -86,11 +91,12 @@ pub fn report_unknown_member(db: &mut Database, ty: Ty, name: Ident) {
     }
     let known = member_names(db, ty);
     let texts: Vec<&str> = known.iter().map(|&name| db.text(name)).collect();
-    let hint = hint(db.text(name.name), &texts);
+    let written = db.session.names.shared(name.name);
+    let meant = nearest(&written, &texts);
     let shown = if let Type::Opened(_, interface) = db.types[ty] { interface } else { ty };
-    let message = format!("`{}` has no member `{}`{hint}", shown.show(db), db.text(name.name));
-    let is_param = matches!(db.types[ty], Type::Param(..)) && hint.is_empty();
-    let report = db.error(Code::UnknownMember, name.span, message);
+    let message = format!("`{}` has no member `{written}`", shown.show(db));
+    let is_param = matches!(db.types[ty], Type::Param(..)) && meant.is_none();
+    let report = db.error(Code::UnknownMember, name.span, message).did_you_mean(&written, meant);
     if is_param {
         report.note("a generic type has only the members that its constraints promise");
     }
@@ -102,9 +108,10 @@ pub fn report_unknown_in_namespace(db: &mut Database, namespace: DeclId, name: I
     }
     let known = names_in(db, namespace);
     let texts: Vec<&str> = known.iter().map(|&name| db.text(name)).collect();
-    let (text, scope) = (db.text(name.name), db.name(namespace));
-    let message = format!("there is no `{text}` in `{scope}::`{}", hint(text, &texts));
-    db.error(Code::UnknownMember, name.span, message);
+    let written = db.session.names.shared(name.name);
+    let meant = nearest(&written, &texts);
+    let message = format!("there is no `{written}` in `{}::`", db.name(namespace));
+    db.error(Code::UnknownMember, name.span, message).did_you_mean(&written, meant);
 }
 
 fn names_in(db: &Database, scope: DeclId) -> Vec<Name> {

@@ -11,6 +11,7 @@ mod numeric;
 mod order;
 mod resources;
 mod substitute;
+mod texture_form;
 
 pub(super) use arithmetic::apply;
 pub(super) use display::{show_arguments, show_declaration};

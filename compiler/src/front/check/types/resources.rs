@@ -1,5 +1,6 @@
 //! The library's structs that stand for a resource, and the longer ways to write a texture type.
 
+use super::texture_form::{TextureAccess, TextureForm, TextureShape};
 use super::{instantiate, subst};
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
@@ -104,32 +105,20 @@ pub(super) fn named_texture(db: &mut Database, written: &[Ty], span: Span) -> Op
         return None;
     };
     let flag = |term| Some(db.types.as_int(term)? != 0);
-    let (is_shadow, is_combined) = (flag(is_shadow)?, flag(is_combined)?);
     let Type::Named(shape) = db.types[shape] else { return None };
-    let shape = db.name(shape.decl).strip_prefix("__Shape")?;
-    let prefixes = ["", "RW", "W", "RasterizerOrdered", "Feedback"];
-    let mut name = prefixes.get(usize::try_from(db.types.as_int(access)?).ok()?)?.to_string();
-    name += match (shape, is_combined, is_shadow) {
-        ("Buffer", ..) => "",
-        (_, true, _) => "Sampler",
-        (_, false, true) => "DepthTexture",
-        (_, false, false) => "Texture",
+    let form = TextureForm {
+        shape: TextureShape::of(db.decls[shape.decl].item?)?,
+        access: TextureAccess::numbered(db.types.as_int(access)?)?,
+        is_array: flag(is_array)?,
+        is_multisampled: flag(is_multisampled)?,
+        is_shadow: flag(is_shadow)?,
+        is_combined: flag(is_combined)?,
     };
-    name += shape;
-    for (is_set, suffix) in [
-        (flag(is_multisampled)?, "MS"),
-        (flag(is_array)?, "Array"),
-        (is_shadow && is_combined, "Shadow"),
-    ] {
-        if is_set {
-            name += suffix;
-        }
-    }
-    let args = match shape {
-        _ if is_shadow => vec![format],
-        "Buffer" => vec![texel, format],
+    let args = match form.shape {
+        _ if form.is_shadow => vec![format],
+        TextureShape::Buffer => vec![texel, format],
         _ => vec![texel, samples, format],
     };
-    let decl = names::library_function(db, &name)?;
+    let decl = names::library_function(db, &form.type_name())?;
     Some(instantiate(db, Found { decl, outer: Args::EMPTY, distance: 0 }, &args, span))
 }

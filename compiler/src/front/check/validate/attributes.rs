@@ -6,7 +6,8 @@ use super::{Bearer, entry_points, placement};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::check::names::{self, hint};
+use crate::base::spelling::nearest;
+use crate::front::check::names;
 use crate::front::check::{Database, DeclId, ExprId, FieldRole, Kind, ModuleId, bodies, count};
 use crate::front::syntax::ast::{self, Attribute, AttributeKind, DeclKind, Expr, Stmt, StmtKind};
 
@@ -271,9 +272,15 @@ fn check_attribute(db: &mut Database, attribute: &Attribute, on: On) {
                 .iter()
                 .filter(|&&kind| matches!(rule(kind), Rule::Applies(..)));
             let known: Vec<&str> = usable.flat_map(|kind| kind.spellings()).copied().collect();
-            let message =
-                format!("the attribute `{name}` is unknown, and ignored{}", hint(&name, &known));
-            return db.warn(Code::UnknownAttribute, span, message);
+            let (mut written, mut meant) = (name.to_string(), nearest(&name, &known));
+            // The parser has turned `vk::binding` into `vk_binding`.
+            if db.session.sources.text(span).contains("::") {
+                written = written.replacen('_', "::", 1);
+                meant = meant.map(|meant| meant.replacen('_', "::", 1));
+            }
+            let message = format!("the attribute `{written}` is unknown, and ignored");
+            db.error(Code::UnknownAttribute, span, message).did_you_mean(&written, meant);
+            return;
         }
     };
     db.error(Code::InvalidAttribute, span, format!("`[{name}]` {problem}"));

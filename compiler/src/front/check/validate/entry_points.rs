@@ -3,7 +3,8 @@
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::front::check::names::{Found, hint};
+use crate::base::spelling::nearest;
+use crate::front::check::names::Found;
 use crate::front::check::{
     Args, Constraint, Database, Decl, DeclId, DeclRef, Kind, ModuleId, Ty, bodies, decls, generics,
     types,
@@ -91,11 +92,11 @@ pub fn points(db: &mut Database) -> EntryPoints {
             None => {
                 let known: Vec<&str> =
                     functions.iter().map(|&function| db.name(function)).collect();
-                let message = format!(
-                    "there is no function `{name}` to be an entry point{}",
-                    hint(&name, &known)
-                );
-                db.error(Code::InvalidEntryPoint, Span::NONE, message);
+                let meant = nearest(&name, &known);
+                let message = format!("there is no function `{name}` to be an entry point");
+                db.error(Code::InvalidEntryPoint, Span::NONE, message)
+                    .did_you_mean(&name, meant)
+                    .about(name);
             }
         }
     }
@@ -202,8 +203,8 @@ fn stage_of(db: &mut Database, function: DeclId, requested: Option<Stage>) -> Op
         Some(written) => {
             let marked = Stage::named(written);
             if marked.is_none() && capability_of_stage(written).is_none() {
-                let known = ["compute", "vertex", "fragment", "amplification", "mesh"];
-                format!("unknown stage `{written}`{}", hint(written, &known))
+                report_unknown_stage(db, function, written.to_owned());
+                return None;
             } else if requested.is_none() || requested == marked {
                 return marked;
             } else {
@@ -215,6 +216,15 @@ fn stage_of(db: &mut Database, function: DeclId, requested: Option<Stage>) -> Op
     };
     db.error(Code::InvalidEntryPoint, span, message);
     None
+}
+
+fn report_unknown_stage(db: &mut Database, function: DeclId, written: String) {
+    let attribute = db.decls.attribute(function, AttributeKind::Shader);
+    let literal = attribute.expect("the attribute names the stage").args[0].span;
+    let known = ["compute", "vertex", "fragment", "amplification", "mesh"];
+    let meant = nearest(&written, &known).map(|stage| format!("\"{stage}\""));
+    db.error(Code::InvalidEntryPoint, literal, format!("unknown stage `\"{written}\"`"))
+        .did_you_mean(&format!("\"{written}\""), meant);
 }
 
 fn workgroup_size(db: &mut Database, function: DeclId, stage: Stage) -> [Extent; 3] {
@@ -339,7 +349,8 @@ pub fn requested_conformances(db: &mut Database) -> Vec<DynamicConformance> {
                 Code::UnmetConstraint,
                 Span::NONE,
                 format!("in the conformance `{text}`: {message}"),
-            );
+            )
+            .about(pair[..colon].trim());
         }
     }
     all

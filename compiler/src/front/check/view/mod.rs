@@ -27,7 +27,7 @@ use crate::base::analysis::{Analysis, Candidate, Completion};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::session::{ModuleFile, Session};
 use crate::base::source::{Origin, Span};
-use crate::base::{Arena, Name, Scalar};
+use crate::base::{Arena, Name, Names, Scalar};
 use crate::front::syntax::ast::Keyword;
 
 /// What a program is checked for.
@@ -145,6 +145,10 @@ impl Checked<'_> {
     }
 
     /// The text of a name.
+    pub fn names(&self) -> &Names {
+        &self.db.session.names
+    }
+
     pub fn text(&self, name: Name) -> &str {
         self.db.text(name)
     }

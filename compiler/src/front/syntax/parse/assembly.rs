@@ -1,8 +1,8 @@
 //! Code and modifiers for one target. The parser keeps only what the checker needs of them.
 
 use super::{Parsed, Parser};
+use crate::base::Scalar;
 use crate::base::source::Span;
-use crate::base::{Name, Scalar};
 use crate::front::syntax::ast::{
     Attribute, AttributeKind, Expr, ExprKind, Modifiers, StmtKind, TargetCode,
 };
@@ -66,7 +66,12 @@ impl Parser<'_> {
     pub(super) fn specialized_for_target(&mut self, modifiers: &mut Modifiers) -> Parsed<()> {
         let marker = self.target_intrinsic()?;
         let span = marker.name.span;
-        let is_ours = matches!(marker.args[..], [Expr { kind: ExprKind::Name(Name::SPIRV), .. }]);
+        let is_ours = match marker.args[..] {
+            [Expr { kind: ExprKind::Name(target), .. }] => {
+                self.session().names.is_spirv_target(target)
+            }
+            _ => false,
+        };
         let mut rank =
             Attribute::implied(&mut self.session().names, AttributeKind::OverloadRank, span);
         let value: i64 = if is_ours { 1 } else { -1 };

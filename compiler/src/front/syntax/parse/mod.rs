@@ -17,6 +17,7 @@ mod overlook;
 mod recovery;
 mod stmt;
 mod types;
+mod variable;
 
 use std::rc::Rc;
 
@@ -208,7 +209,7 @@ impl<'a> Parser<'a> {
         if self.token.has(Token::STARTS_LINE)
             && let Some(report) = self.session().reports.get_mut(reports)
         {
-            report.related(previous, "a `;` may be missing after this");
+            report.related(previous, "a `;` may be missing after this").insert_after(previous, ";");
         }
         let starts_item = matches!(self.token.kind, Kind::Name | Kind::OpenBracket)
             && self.token.has(Token::STARTS_LINE);

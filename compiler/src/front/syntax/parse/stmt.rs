@@ -339,7 +339,7 @@ impl Parser<'_> {
         while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
             let name = self.peek(1).text;
             match self.token.word {
-                Word::Case if self.scope.session().names[name].starts_with("spirv") => {
+                Word::Case if self.scope.session().names.is_spirv_target(name) => {
                     spirv = spirv.or(Some(self.at));
                 }
                 Word::Default if self.peek(1).is(Kind::Colon) => default = Some(self.at),

@@ -105,11 +105,11 @@ pub fn refuse_if_reached(cx: &mut BodyContext, code: Code, span: Span, message: 
 pub fn call_method(
     cx: &mut BodyContext,
     object: ExprId,
-    name: &str,
+    name: Name,
     args: &[ExprId],
     span: Span,
 ) -> ExprId {
-    let name = Ident { name: cx.db.session.names.intern(name), span };
+    let name = Ident { name, span };
     let method = access::member(cx, Meaning::Value(object), name, span);
     call(cx, method, args, span)
 }

@@ -44,6 +44,13 @@ pub fn construct(cx: &mut BodyContext, ty: Ty, args: &[ExprId], span: Span) -> E
         _ if is_aggregate => lists::list_as(cx, ty, args, span),
         [] if !ty.is_interface(cx.db) => cx.push(ExprKind::Zero, ty, span),
         _ if names::is_broken(cx.db, ty) => cx.error_value(span),
+        _ if is_partial_matrix(cx, ty, args) => {
+            let (shown, given) = (ty.show(cx.db), types::show_arguments(cx.db, args));
+            let message = format!("`{given}` has too few components for a `{shown}`");
+            let refusal = calls::refuse_if_reached(cx, Code::NoMatchingCall, span, &message);
+            let filler = cx.push(ExprKind::Zero, ty, span);
+            cx.push(ExprKind::Sequence(refusal, filler), ty, span)
+        }
         &[arg] => {
             let message =
                 format!("cannot convert `{}` to `{}`", cx.ty(arg).show(cx.db), ty.show(cx.db));
@@ -57,6 +64,21 @@ pub fn construct(cx: &mut BodyContext, ty: Ty, args: &[ExprId], span: Span) -> E
             );
             cx.fail(Code::NoMatchingCall, span, message)
         }
+    }
+}
+
+/// Whether these are the first rows of a matrix, in a form whose rest slangc fills in silence.
+fn is_partial_matrix(cx: &mut BodyContext, ty: Ty, args: &[ExprId]) -> bool {
+    let Some(Numeric { shape: Shape::Matrix(_, columns), .. }) = types::numeric(cx.db, ty) else {
+        return false;
+    };
+    let shape_of = |&arg: &ExprId| Some(types::numeric(cx.db, cx.ty(arg))?.shape);
+    let shapes = Vec::from_iter(args.iter().map(shape_of));
+    match shapes[..] {
+        [Some(Shape::Vector(len))] | [Some(Shape::Matrix(_, len)), Some(Shape::Scalar)] => {
+            len == columns
+        }
+        _ => false,
     }
 }
 

@@ -302,7 +302,7 @@ pub fn conditional(
 
 pub fn assign(cx: &mut BodyContext, place: ExprId, value: ExprId, span: Span) -> ExprId {
     if cx.ty(place).is_atomic(cx.db) {
-        return calls::call_method(cx, place, "store", &[value], span);
+        return calls::call_method(cx, place, Name::STORE, &[value], span);
     }
     let value = convert::coerce(cx, value, cx.ty(place));
     places::expect_writable(cx, place, "assign to", cx.db.exprs[place].span);

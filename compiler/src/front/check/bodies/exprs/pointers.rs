@@ -1,9 +1,9 @@
 //! `T*`, `*p` and `&x`. A pointer is the library's `Ptr`, whose members do the rest.
 
 use super::{Meaning, access, any_error, calls, places, written};
-use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
+use crate::base::{Name, Scalar};
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::{Database, ExprId, ExprKind, LibraryItem, Ty, Type, decls, names};
 use crate::front::syntax::ast::{self, Ident};
@@ -58,7 +58,7 @@ pub(super) fn dereference(cx: &mut BodyContext, pointer: ExprId, span: Span) -> 
         let message = format!("a value of type `{}` is no pointer", ty.show(cx.db));
         return cx.fail(Code::InvalidOperands, span, message);
     }
-    let name = Ident { name: cx.db.session.names.intern("__pointee"), span };
+    let name = Ident { name: Name::POINTEE, span };
     let pointee = access::member(cx, Meaning::Value(pointer), name, span);
     cx.expect_value(pointee, span)
 }
