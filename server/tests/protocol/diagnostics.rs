@@ -67,7 +67,7 @@ void run() {
             editor.apply(&action["edit"]);
         }
         titles.sort();
-        let changes = ["compute", "normalize", "origin", "vk::binding"];
+        let changes = ["\"compute\"", "normalize", "origin", "vk::binding"];
         assert_eq!(titles[..4], changes.map(|word| format!("Change to `{word}`")));
         assert_eq!(titles[4..], ["Insert `;`"]);
     });

@@ -19,6 +19,13 @@ pub(super) struct Tables {
 
 impl Lowerer<'_, '_> {
     pub(super) fn witness(&mut self, subject: Ty, interface: Ty) -> ir::Ty {
+        // A `type_param` or an `extern` type that is left open has no table. Lowering it says so.
+        if let Type::Member(member) = self.checked.types()[subject]
+            && self.checked.decls().requirement_of(member.decl).is_none()
+            && !self.checked.is_precompiling()
+        {
+            self.term(subject);
+        }
         match self.checked.conformances().witness(subject, interface) {
             Some(witness) => self.witness_term(&witness),
             None => self.symbolic(Symbolic::Absent),
