@@ -80,3 +80,22 @@ fn letters_beyond_ascii() {
     let size = letters::Größe::new(1.0, 2.0);
     assert_eq!((size.höhe, size.mub2), (1.0, 2.0));
 }
+
+inslang::shader! {
+    mod ordered {
+        struct Step { MemoryOrder order; }
+        struct Memory_Order { uint count; }
+        RWStructuredBuffer<Atomic<uint>> counter;
+        StructuredBuffer<Step> steps;
+        StructuredBuffer<Memory_Order> orders;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void count() { counter[0].add(orders[0].count + uint(steps[0].order)); }
+    }
+}
+
+#[test]
+fn an_enum_of_the_standard_library_is_a_number_and_takes_no_name() {
+    assert_eq!(ordered::Step::new(3).order, 3i32);
+    assert_eq!(ordered::MemoryOrder::new(2).count, 2);
+}

@@ -1,7 +1,6 @@
 //! Turns the types and the declarations of the IR into their public forms.
 
 use super::defaults::{default_bytes, note_default};
-use crate::base::Handle;
 use crate::base::limits;
 use crate::base::options::BufferLayout;
 use crate::base::reflect::{
@@ -20,8 +19,11 @@ pub(super) struct Describer<'a> {
 
 impl Describer<'_> {
     pub fn ty(&self, laid: LaidId, enumeration: Option<EnumId>) -> Type {
-        let shape = match (&self.layouts[laid].form, enumeration) {
-            (&Form::Scalar(scalar), Some(id)) => Shape::Enum { scalar, index: id.index() },
+        let index = enumeration.and_then(|wanted| {
+            own_enums(self.session, self.module).position(|(id, _)| id == wanted)
+        });
+        let shape = match (&self.layouts[laid].form, index) {
+            (&Form::Scalar(scalar), Some(index)) => Shape::Enum { scalar, index },
             (&Form::Scalar(scalar), None) => Shape::Scalar(scalar),
             (&Form::Vector(scalar, len), _) => Shape::Vector(scalar, len),
             (&Form::Matrix { scalar, rows, columns, order, stride }, _)
@@ -128,7 +130,7 @@ pub(crate) fn describe_declarations(
     }
     let module = &*module;
     let mut reflection = reflect::Module::default();
-    for (_, source) in module.enums.iter() {
+    for (_, source) in own_enums(session, module) {
         let cases = source.cases.iter().map(|case| {
             (
                 declare(session, module, case.name, case.span, &case.notes),
@@ -176,4 +178,12 @@ pub(crate) fn describe_declarations(
         }
     }
     reflection
+}
+
+/// The enums that the host sees. One of the standard library's crosses to it as a plain integer.
+fn own_enums<'a>(
+    session: &'a Session,
+    module: &'a ir::Module,
+) -> impl Iterator<Item = (EnumId, &'a ir::Enum)> {
+    module.enums.iter().filter(|(_, source)| !session.sources.is_library(source.symbol.span))
 }
