@@ -11,9 +11,12 @@ use std::{env, fs, io, process};
 
 use inslang_compiler::{Disk, FileSystem, Source};
 
+use crate::blobs::Blobs;
 use crate::code::Code;
+use crate::fingerprint::fingerprint;
+use crate::input::library::Binary;
 use crate::input::{Invocation, ModuleInput, in_crate};
-use crate::link::{Answer, fingerprint};
+use crate::link::Answer;
 
 /// The mark that `build.rs` has left. It is read only once, since an editor may keep this build of the
 /// macro loaded after cargo has made another.
@@ -23,6 +26,7 @@ static BUILD: LazyLock<Option<String>> =
 /// What a module expands to, without its errors and warnings.
 pub struct Expansion {
     pub items: Code,
+    pub blobs: Blobs,
     pub answer: Answer,
 }
 
@@ -50,7 +54,7 @@ impl Slot {
             "{:?}",
             (
                 (env::current_exe().ok(), env::current_dir().ok(), in_crate("")),
-                (input.name.span().unwrap().file(), path, input.options.compiler.profile),
+                (input.name.span().unwrap().file(), path, invocation.host),
                 if text.is_none() { Some(&tokens) } else { None },
             )
         );
@@ -65,7 +69,7 @@ impl Slot {
     pub fn load(&self) -> Option<Expansion> {
         let bytes = fs::read(&self.path).ok()?;
         let fields = split(&bytes)?;
-        let ([key, items, answer, hash], files) = fields.split_first_chunk()?;
+        let ([key, items, blobs, types, binary, refusal], files) = fields.split_first_chunk()?;
         let is_current = |[path, answers]: &[&[u8]; 2]| {
             str::from_utf8(path).is_ok_and(|path| {
                 Recorder::answers(Path::new(path), &Disk.read(Path::new(path))) == *answers
@@ -75,14 +79,28 @@ impl Slot {
             return None;
         }
         let code = |text| Some(Code::token(str::from_utf8(text).ok()?));
-        let hash = u64::from_le_bytes((*hash).try_into().ok()?);
-        Some(Expansion { items: code(items)?, answer: Answer { code: code(answer)?, hash } })
+        let blobs = Blobs::new(split(blobs)?.into_iter().map(<[u8]>::to_vec).collect());
+        let binary = match *binary {
+            [] => Binary::Refused(str::from_utf8(refusal).ok()?.into()),
+            bytes => Binary::Bytes(bytes.into()),
+        };
+        Some(Expansion {
+            items: code(items)?,
+            blobs,
+            answer: Answer { binary, types: code(types)? },
+        })
     }
 
-    pub fn store(&self, Expansion { items, answer }: &Expansion, files: &Recorder) -> Option<()> {
-        let (items, hash, answer) =
-            (items.as_str(), answer.hash.to_le_bytes(), answer.code.as_str());
-        let mut fields = vec![self.key.as_bytes(), items.as_bytes(), answer.as_bytes(), &hash];
+    pub fn store(&self, expansion: &mut Expansion, files: &Recorder) -> Option<()> {
+        let Expansion { items, blobs, answer: Answer { binary, types } } = expansion;
+        let blobs = join(&Vec::from_iter(blobs.all().iter().map(Vec::as_slice)));
+        let (binary, refusal) = match binary {
+            Binary::Bytes(bytes) => (&bytes[..], ""),
+            Binary::Refused(reason) => (&[][..], reason.as_str()),
+        };
+        let [key, items, types, refusal] =
+            [&self.key, items.as_str(), types.as_str(), refusal].map(str::as_bytes);
+        let mut fields = vec![key, items, &blobs, types, binary, refusal];
         let files = files.0.lock().unwrap_or_else(PoisonError::into_inner);
         for (path, answers) in files.iter() {
             fields.extend([path.to_str()?.as_bytes(), answers.as_deref()?]);

@@ -27,12 +27,12 @@ impl Code {
     pub fn as_str(&self) -> &str {
         &self.0
     }
-}
 
-/// The tokens of Rust source, with the span of the macro's call.
-pub fn tokenize(text: &str) -> Option<TokenStream> {
-    // proc-macro2 would first read it with a lexer of its own, which is slower than compiling.
-    Some(text.parse::<proc_macro::TokenStream>().ok()?.into())
+    /// The tokens, with the span of the macro's call.
+    pub fn tokenize(&self) -> TokenStream {
+        // proc-macro2 would first read it with a lexer of its own, which is slower than compiling.
+        self.0.parse::<proc_macro::TokenStream>().expect("the generated text is Rust").into()
+    }
 }
 
 /// Replaces each word for which `replacement` has tokens. It visits every token, which is too slow

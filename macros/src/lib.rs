@@ -6,10 +6,13 @@
 //! `cache` spares all of that for a module that has not changed. `outline` keeps the items of a module
 //! with a mistake, and `editor` has what differs under rust-analyzer.
 
+mod blobs;
 mod cache;
 mod code;
 mod editor;
+mod fingerprint;
 mod generate;
+mod host;
 mod input;
 mod link;
 mod model;
@@ -19,34 +22,46 @@ mod provenance;
 mod recipe;
 mod report;
 
-use inslang_options::{Conditional, Options};
+use inslang_options::Conditional;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use host::Host;
 use input::inline::InlineSource;
 use input::{Invocation, ModuleInput};
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    expand_with(input, |_| {})
+    expand_for(Host { is_web: false, has_runtime: true }, input)
 }
 
-/// A macro cannot tell what its output is built for, so the runtime chooses between these two.
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_without_runtime(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand_for(Host { is_web: false, has_runtime: false }, input)
+}
+
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand_for_web(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    expand_with(input, Options::build_for_web)
+    expand_for(Host { is_web: true, has_runtime: true }, input)
 }
 
-fn expand_with(
-    input: proc_macro::TokenStream,
-    adjust: fn(&mut Options),
-) -> proc_macro::TokenStream {
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_for_web_without_runtime(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand_for(Host { is_web: true, has_runtime: false }, input)
+}
+
+fn expand_for(host: Host, input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     match syn::parse::<Invocation>(input) {
         Ok(mut invocation) => {
+            invocation.host = host;
             for module in &mut invocation.modules {
-                adjust(&mut module.options);
+                if host.is_web {
+                    module.options.build_for_web();
+                }
                 // An importer is expanded once for each import, and compiled only the last time.
                 if module.conditional.is_none()
                     && module.options.imports.len() == invocation.libraries.len()

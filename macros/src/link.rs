@@ -4,15 +4,15 @@
 //! the macro that it is given, with the module's binary and the list of its Rust types appended.
 //! An importer expands to a call of it, once for each import.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-
 use inslang_options::Import;
 use proc_macro2::{Literal, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
-use crate::code::{Code, code, substitute};
+use crate::code::{Code, code};
+use crate::fingerprint::fingerprint;
 use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput};
+use crate::provenance::twin_number;
 
 /// Asks for the next import, from inside the importer. `received` are the answers so far.
 pub fn request(invocation: &Invocation, module: &ModuleInput, import: &Import) -> TokenStream {
@@ -26,55 +26,45 @@ pub fn request(invocation: &Invocation, module: &ModuleInput, import: &Import) -
     }
 }
 
-/// A [`Library`] as Rust source.
+/// A [`Library`] without its error, in a form that the cache can keep.
 pub struct Answer {
-    pub code: Code,
-    /// The fingerprint of the module's binary.
-    pub hash: u64,
+    pub binary: Binary,
+    /// The layouts of its blocks and the names of its types, as Rust source.
+    pub types: Code,
 }
 
-/// Stands in an [`Answer`] for the library's error, whose spans would not survive as text.
-const ERROR: &str = "__shader_error";
-
 impl Library {
-    pub fn answer(&self) -> Answer {
-        let (binary, hash) = match &self.binary {
-            Binary::Bytes(bytes) => (Code::token(Literal::byte_string(bytes)), fingerprint(bytes)),
-            Binary::Refused(reason) => (code!(#reason), 0),
-        };
+    pub fn into_answer(self) -> Answer {
         let block_layouts = Literal::byte_string(&self.block_layouts.encode());
         let types = self.types.iter().map(|(hidden, name)| code!(#hidden #name));
-        let error = self.error.as_ref().map(|_| Code::token(format!("{{ {ERROR} }}")));
-        Answer { code: code!((#block_layouts #binary #error #(#types)*)), hash }
+        Answer { types: code!(#block_layouts #(#types)*), binary: self.binary }
     }
 }
 
-/// The macro that answers a [`request`]. Exported macros share one namespace in a crate, which may
-/// hold equal modules, so `twin` tells those apart.
-pub fn offer(Answer { code: answer, hash }: &Answer, twin: u64, is_public: bool) -> Code {
-    let name = Code::token(format!("__shader_{hash:016x}_{twin}"));
-    let (export, visibility) = if is_public {
-        (code!(#[allow(non_local_definitions)] #[macro_export]), code!(pub))
-    } else {
-        (Code::default(), code!(pub(crate)))
+/// The macro that answers a [`request`]. `error` is the module's first.
+pub fn offer(module: &ModuleInput, answer: &Answer, error: Option<&TokenStream>) -> TokenStream {
+    let (binary, hash) = match &answer.binary {
+        Binary::Bytes(bytes) => (Literal::byte_string(bytes), fingerprint(bytes)),
+        Binary::Refused(reason) => (Literal::string(reason), 0),
     };
-    code! {
+    // Exported macros share one namespace in a crate, which may hold equal modules.
+    let twin = twin_number(module, hash);
+    let name = format_ident!("__shader_{hash:016x}_{twin}");
+    let (export, visibility) = if module.is_public() {
+        (quote!(#[allow(non_local_definitions)] #[macro_export]), quote!(pub))
+    } else {
+        (TokenStream::new(), quote!(pub(crate)))
+    };
+    let (error, types) = (error.map(|error| quote!({ #error })), answer.types.tokenize());
+    quote! {
         #[doc(hidden)]
         #export
         macro_rules! #name {
-            ([$($callback:tt)*] $($state:tt)*) => { $($callback)*! { $($state)* #answer } };
+            ([$($callback:tt)*] $($state:tt)*) => {
+                $($callback)*! { $($state)* (#binary #error #types) }
+            };
         }
         #[doc(hidden)]
         #visibility use #name as __shader_module;
     }
-}
-
-/// Completes the [`offer`] of a library that has an error.
-pub fn insert_error(items: TokenStream, error: &TokenStream) -> TokenStream {
-    substitute(items, &|word| if word == ERROR { Some(error.clone()) } else { None })
-}
-
-/// A hash that is the same in every crate of a build.
-pub fn fingerprint(value: &impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -7,12 +7,12 @@ use inslang_compiler::{Compilation, Options, Profile, Target, compile_and_precom
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use crate::blobs::Blobs;
 use crate::cache::{Expansion, Recorder, Slot};
-use crate::code::{Code, code, tokenize};
+use crate::code::{Code, code};
 use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput};
 use crate::model::Model;
-use crate::provenance::twin_number;
 use crate::report::Reporter;
 use crate::{generate, link, outline, recipe};
 
@@ -22,14 +22,10 @@ use crate::{generate, link, outline, recipe};
 /// rustc reports no unresolved path into a module that holds a `compile_error!`.
 pub fn items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     let mut reporter = Reporter::new(input);
-    let Expansion { mut items, answer } = expand_or_reuse(invocation, input, &mut reporter);
-    items.push(link::offer(&answer, twin_number(input, answer.hash), input.is_public()));
-    let mut items = tokenize(items.as_str()).expect("the generated text is Rust");
-    items = generate::place_names(items, input);
-    items = generate::insert_derives(items, &input.options.derives);
-    if let Some(error) = reporter.first_error() {
-        items = link::insert_error(items, error);
-    }
+    let Expansion { items, mut blobs, answer } = expand_or_reuse(invocation, input, &mut reporter);
+    let items = generate::place_names(items.tokenize(), input);
+    let items = generate::insert_derives(items, &input.options.derives);
+    let (blobs, offer) = (blobs.constant(), link::offer(input, &answer, reporter.first_error()));
 
     let (runtime, alias) = (&invocation.runtime, format_ident!("{}", generate::RUNTIME));
     let answered = input.options.imports.iter().take(invocation.libraries.len());
@@ -38,7 +34,7 @@ pub fn items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
         quote!(#[allow(unused_imports)] use #path as #alias;)
     });
     let messages = reporter.finish();
-    quote!(use #runtime as #alias; #(#imports)* #items #messages)
+    quote!(use #runtime as #alias; #(#imports)* #items #blobs #offer #messages)
 }
 
 fn expand_or_reuse<'a>(
@@ -50,20 +46,20 @@ fn expand_or_reuse<'a>(
     if let Some(kept) = slot.as_ref().and_then(Slot::load) {
         return kept;
     }
-    let (files, mut items) = (Arc::default(), Code::default());
-    let mut library = expand(invocation, input, &files, &mut items, reporter).unwrap_or(Library {
+    let (files, mut items, blobs) = (Arc::default(), Code::default(), Blobs::default());
+    let library = expand(invocation, input, &files, &mut items, &blobs, reporter);
+    let library = library.unwrap_or(Library {
         binary: Binary::Refused(String::new()),
         error: None,
         block_layouts: Default::default(),
         types: Vec::new(),
     });
-    library.error = reporter.first_error().cloned();
-    let expansion = Expansion { items, answer: library.answer() };
+    let mut expansion = Expansion { items, blobs, answer: library.into_answer() };
     // The cache has no spans, so it cannot hold errors or warnings.
     if let Some(slot) = slot
         && reporter.is_silent()
     {
-        slot.store(&expansion, &files);
+        slot.store(&mut expansion, &files);
     }
     expansion
 }
@@ -75,6 +71,7 @@ fn expand<'a>(
     input: &'a ModuleInput,
     files: &Arc<Recorder>,
     items: &mut Code,
+    blobs: &Blobs,
     reporter: &mut Reporter<'a>,
 ) -> Option<Library> {
     // A wrong option could make the compiler see mistakes that are not there.
@@ -109,7 +106,7 @@ fn expand<'a>(
     if cfg!(feature = "compiler") {
         items.push(recipe::items(&rt, input, &options, &mut model, &compilation.files));
     }
-    let (generated, types) = generate::module(&rt, model, &input.options);
+    let (generated, types) = generate::module(&rt, invocation.host, blobs, model, &input.options);
     items.push(generated);
     Some(Library { binary, error: None, block_layouts: module.block_layouts.clone(), types })
 }

@@ -8,8 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use inslang_compiler::Provenance;
 
 use crate::editor::{Offsets, is_editor};
+use crate::fingerprint::fingerprint;
 use crate::input::ModuleInput;
-use crate::link::fingerprint;
 
 /// Call it once for each expansion of a module. No absolute path enters the module's identity.
 pub fn provenance(input: &ModuleInput) -> Provenance {

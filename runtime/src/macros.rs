@@ -47,21 +47,6 @@ macro_rules! shader {
     };
 }
 
-/// Keeps generated items that need the runtime, which only this crate knows to be enabled.
-#[cfg(feature = "runtime")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __with_runtime {
-    ($($items:tt)*) => { $($items)* };
-}
-
-#[cfg(not(feature = "runtime"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __with_runtime {
-    ($($items:tt)*) => {};
-}
-
 /// Keeps generated items that need the interpreter, if the feature `cpu` is on.
 #[cfg(feature = "cpu")]
 #[doc(hidden)]

@@ -2,10 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(all(not(target_family = "wasm"), feature = "runtime"))]
 pub use inslang_macros::expand;
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", feature = "runtime"))]
 pub use inslang_macros::expand_for_web as expand;
+#[cfg(all(target_family = "wasm", not(feature = "runtime")))]
+pub use inslang_macros::expand_for_web_without_runtime as expand;
+#[cfg(all(not(target_family = "wasm"), not(feature = "runtime")))]
+pub use inslang_macros::expand_without_runtime as expand;
 
 #[cfg(feature = "cpu")]
 pub use crate::cpu::function::{Frame, Function};

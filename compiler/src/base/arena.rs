@@ -75,6 +75,11 @@ impl<H: Handle, T> Arena<H, T> {
         self.handles().zip(&self.items)
     }
 
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[T] {
+        self.items.as_slice()
+    }
+
     pub fn values(&self) -> std::slice::Iter<'_, T> {
         self.items.iter()
     }

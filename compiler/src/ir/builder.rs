@@ -64,12 +64,17 @@ impl<'m> Builder<'m> {
     ) {
         let values = mem::take(&mut self.function.regions[region]);
         self.function.regions[region].reserve(values.len() + values.len() / 2);
-        for value in values {
+        // At opt-level 0, where the macro runs, a pattern is several times cheaper than an iterator.
+        let mut values = values.as_slice();
+        while let &[value, ref rest @ ..] = values {
+            values = rest;
             let inst = &mut self.function.insts[value];
-            for arg in &mut inst.args {
+            let mut args = &mut *inst.args;
+            while let [arg, rest @ ..] = args {
                 if let Some(new) = replacements[arg.index()] {
                     *arg = new;
                 }
+                args = rest;
             }
             self.span = inst.span;
             if let Op::FieldAddress(_) | Op::ElementAddress = inst.op {

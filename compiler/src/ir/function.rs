@@ -107,9 +107,12 @@ impl Function {
 
     /// Visits what [`Self::values_in`] gives.
     pub fn walk(&self, region: RegionId, visit: &mut impl FnMut(Value, &Inst)) {
-        for &value in &self.regions[region] {
-            let inst = &self.insts[value];
-            visit(value, inst);
+        // At opt-level 0, where the macro runs, a pattern is several times cheaper than an iterator.
+        let (mut values, insts) = (self.regions[region].as_slice(), self.insts.as_slice());
+        while let [value, rest @ ..] = values {
+            values = rest;
+            let inst = &insts[value.0 as usize];
+            visit(*value, inst);
             if inst.op.is_construct() {
                 for inner in inst.op.regions() {
                     self.walk(inner, visit);

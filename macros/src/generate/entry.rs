@@ -2,7 +2,6 @@
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect;
-use proc_macro2::Literal;
 
 use super::definitions::defined_name;
 use super::{Generator, Place, doc, number};
@@ -65,10 +64,10 @@ impl Generator<'_> {
         }
     }
 
-    /// A constant `&[u32]`.
+    /// A constant `&[u32]`, in the module of an entry point.
     pub fn words(&self, words: &[u32]) -> Code {
-        let (rt, bytes) = (self.rt, Literal::byte_string(&bytes(words)));
-        code!(const { &#rt::__private::Spirv(*#bytes) }.words())
+        let (rt, blob) = (self.rt, self.blobs.add(bytes(words)));
+        code!(const { &#rt::__private::Spirv(*super::#blob) }.words())
     }
 
     /// The items that need the runtime.

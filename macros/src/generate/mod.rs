@@ -22,7 +22,9 @@ use inslang_compiler::reflect::Declaration;
 use inslang_options::Options;
 use proc_macro2::Ident;
 
+use crate::blobs::Blobs;
 use crate::code::{Code, ToCode, code};
+use crate::host::Host;
 use crate::model::Model;
 pub use definitions::place_names;
 use derives::Derive;
@@ -33,6 +35,8 @@ pub use sharing::import_alias;
 struct Generator<'a> {
     /// The path of the `inslang` crate.
     rt: &'a Code,
+    host: Host,
+    blobs: &'a Blobs,
     model: Model<'a>,
     derives: Vec<Derive>,
     /// The name of the module's own `Bindings`.
@@ -57,6 +61,8 @@ pub const RUNTIME: &str = "__inslang";
 /// importers reuse.
 pub fn module<'a>(
     rt: &'a Code,
+    host: Host,
+    blobs: &'a Blobs,
     mut model: Model<'a>,
     options: &'a Options,
 ) -> (Code, Vec<(Ident, Ident)>) {
@@ -69,8 +75,16 @@ pub fn module<'a>(
     let table_name = model.value_scope.invent("BINDINGS", "MODULE_BINDINGS");
     model.name_imported_types();
     let derives = Derive::all(&options.derives);
-    let mut generator =
-        Generator { rt, model, derives, shared_bindings, constants, attribute_types: Vec::new() };
+    let mut generator = Generator {
+        rt,
+        host,
+        blobs,
+        model,
+        derives,
+        shared_bindings,
+        constants,
+        attribute_types: Vec::new(),
+    };
 
     let module = generator.model.module;
     let mut items = Code::default();
@@ -102,8 +116,7 @@ pub fn module<'a>(
 impl Generator<'_> {
     /// Keeps these items only if `inslang` has its runtime.
     fn with_runtime(&self, items: Code) -> Code {
-        let rt = self.rt;
-        code!(#rt::__with_runtime! { #items })
+        if self.host.has_runtime { items } else { Code::default() }
     }
 }
 

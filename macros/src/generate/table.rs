@@ -6,7 +6,6 @@ use inslang_compiler::Stage;
 use inslang_compiler::reflect::{
     BindingKind, EntryPoint, PaddingConstant, Role, SampleType, Stages, WaveSize, Workgroup,
 };
-use proc_macro2::Literal;
 
 use super::{Generator, number, optional};
 use crate::code::{Code, code};
@@ -81,8 +80,8 @@ impl Generator<'_> {
             calls.push(code!(.with_wgsl(WGSL, #wgsl_name)));
         }
         if !entry.bytecode.is_empty() {
-            let bytecode = Literal::byte_string(&entry.bytecode);
-            calls.push(code!(.with_bytecode(#bytecode)));
+            let bytecode = self.blobs.add(entry.bytecode.clone());
+            calls.push(code!(.with_bytecode(super::#bytecode)));
         }
         if cfg!(feature = "compiler") {
             calls.push(code!(.with_recipe(&super::__RECIPE)));

@@ -13,6 +13,7 @@ use syn::buffer::Cursor;
 use syn::parse::{Parse, ParseStream};
 use syn::{Token, braced, bracketed};
 
+use crate::host::Host;
 use inline::InlineSource;
 use library::Library;
 
@@ -21,6 +22,7 @@ use library::Library;
 pub struct Invocation {
     /// The path of the `inslang` crate.
     pub runtime: TokenStream,
+    pub host: Host,
     /// The names of the modules in the user's `shader!`.
     pub siblings: Vec<Ident>,
     pub modules: Vec<ModuleInput>,
@@ -76,7 +78,8 @@ impl Parse for Invocation {
         while !input.is_empty() {
             libraries.push(input.parse()?);
         }
-        Ok(Self { runtime, siblings, modules, libraries, received: tokens_since(start, input) })
+        let received = tokens_since(start, input);
+        Ok(Self { runtime, host: Host::default(), siblings, modules, libraries, received })
     }
 }
 

@@ -15,8 +15,8 @@ use quote::format_ident;
 use super::bindings::{FieldSet, FieldType, HostBinding};
 use super::types::{HostType, Types};
 use crate::code::ToCode;
+use crate::fingerprint::fingerprint;
 use crate::input::library::Library;
-use crate::link::fingerprint;
 
 #[derive(Default)]
 pub struct Sharing {

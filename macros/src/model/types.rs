@@ -111,6 +111,8 @@ struct Family {
     /// The compiler's identity of the struct, or `None` if it only holds vertex inputs.
     identity: Option<u32>,
     name: String,
+    /// The indices of its structs.
+    forms: Vec<usize>,
 }
 
 impl Types {
@@ -284,7 +286,7 @@ impl Types {
             _ => name == known.name,
         });
         found.unwrap_or_else(|| {
-            self.families.push(Family { identity, name: name.into() });
+            self.families.push(Family { identity, name: name.into(), forms: Vec::new() });
             self.families.len() - 1
         })
     }
@@ -297,8 +299,10 @@ impl Types {
         fn shape(structure: &HostStruct) -> impl Iterator<Item = (&str, u32, &HostType)> {
             structure.fields.iter().map(|field| (&*field.declaration.name, field.offset, &field.ty))
         }
-        let same = self.structs.iter().position(|old| {
-            (old.family, old.size, &old.tail) == (new.family, new.size, &new.tail)
+        let forms = &mut self.families[new.family].forms;
+        let same = forms.iter().copied().find(|&index| {
+            let old = &self.structs[index];
+            (old.size, &old.tail) == (new.size, &new.tail)
                 && old.default == new.default
                 && shape(old).eq(shape(&new))
         });
@@ -306,7 +310,10 @@ impl Types {
             Some(index) => {
                 self.structs[index].packing = self.structs[index].packing.min(new.packing)
             }
-            None => self.structs.push(new),
+            None => {
+                forms.push(self.structs.len());
+                self.structs.push(new);
+            }
         }
         HostType::Struct(same.unwrap_or(self.structs.len() - 1))
     }
@@ -346,9 +353,8 @@ impl Types {
 
     /// The other forms of the same struct.
     pub fn siblings(&self, index: usize) -> impl Iterator<Item = usize> {
-        let family = self.structs[index].family;
-        (0..self.structs.len())
-            .filter(move |&other| other != index && self.structs[other].family == family)
+        let forms = &self.families[self.structs[index].family].forms;
+        forms.iter().copied().filter(move |&other| other != index)
     }
 
     /// Names every struct, once all are known, and checks that Rust can lay each out.

@@ -20,15 +20,16 @@ pub(super) fn write<'a>(
 ) -> TableWriter {
     let mut locator = Locator { sources, files: Vec::new(), current: None };
     let mut encoded = Vec::new();
-    for spans in records {
+    for mut spans in records {
         let (mut bytes, mut previous) = (Vec::new(), 0);
-        for run in spans.chunk_by(Span::eq) {
-            let (start, length) = locator.locate(run[0]).unwrap_or((0, 0));
+        while let [span, ..] = spans {
+            let run = skip_run(*span, &mut spans);
+            let (start, length) = locator.locate(*span).unwrap_or((0, 0));
             // The step is zigzag-encoded, so that a small negative one stays short.
             let step = start - std::mem::replace(&mut previous, start);
-            for number in [run.len() as u64, (step << 1 ^ step >> 63) as u64, length] {
-                write_number(&mut bytes, number);
-            }
+            write_number(&mut bytes, run);
+            write_number(&mut bytes, (step << 1 ^ step >> 63) as u64);
+            write_number(&mut bytes, length);
         }
         encoded.push(bytes);
     }
@@ -55,6 +56,19 @@ pub(super) fn write<'a>(
         }
     }
     [&list].into_iter().chain(&encoded).map(Vec::as_slice).collect()
+}
+
+/// Skips the copies of `span` that start a list, and counts them. At opt-level 0, where the macro
+/// runs, `chunk_by` takes several times as long.
+fn skip_run(span: Span, spans: &mut &[Span]) -> u64 {
+    let mut count = 0;
+    while let [next, rest @ ..] = *spans
+        && next.start == span.start
+        && next.end == span.end
+    {
+        (*spans, count) = (rest, count + 1);
+    }
+    count
 }
 
 /// Turns spans into the offsets of the format, which count through all files with a gap of one
