@@ -19,6 +19,12 @@ mod wgpu_31 {
     }
     pub(crate) use vertex_format;
 
+    /// Keeps these items if the encoder of a bundle holds on to what its commands name.
+    macro_rules! if_bundles_keep_resources {
+        ($($item:item)*) => { $($item)* };
+    }
+    pub(crate) use if_bundles_keep_resources;
+
     /// The compiler's WGSL, as this version reads it.
     pub fn adapt_wgsl(wgsl: String) -> String {
         wgsl
@@ -121,6 +127,12 @@ mod wgpu_30 {
         };
     }
     pub(crate) use vertex_format;
+
+    /// The encoder only borrows them, for longer than a draw can promise.
+    macro_rules! if_bundles_keep_resources {
+        ($($item:item)*) => {};
+    }
+    pub(crate) use if_bundles_keep_resources;
 
     /// It has doubles without a directive, and does not know the one for them.
     pub fn adapt_wgsl(wgsl: String) -> String {

@@ -66,6 +66,10 @@ impl Generator<'_> {
             format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)
         });
         let bindings = source.bindings.iter().map(|&binding| self.binding(binding));
+        let id = match &block.name.imported {
+            Some(hidden) => code!(super::#hidden::__ID),
+            None => Code::token(block.id),
+        };
         let module = |runtime: Code| {
             let runtime = self.with_runtime(runtime);
             code! {
@@ -76,6 +80,8 @@ impl Generator<'_> {
                     pub const GROUP: u32 = #group;
                     /// All members, whether or not an entry point uses them.
                     pub const BINDINGS: &[#rt::table::Binding] = &[#(#bindings),*];
+                    #[doc(hidden)]
+                    pub const __ID: u64 = #id;
                     #runtime
                 }
             }
@@ -99,6 +105,7 @@ impl Generator<'_> {
                 const NAME: &'static str = #label;
                 const GROUP: u32 = GROUP;
                 const BINDINGS: &'static [#rt::table::Binding] = BINDINGS;
+                const ID: u64 = __ID;
             }
 
             /// The bind group, which `Block::new` builds from [`Members`].
@@ -211,7 +218,8 @@ impl Generator<'_> {
         });
         let arguments = if set.steps.is_empty() { code!(_) } else { code!(arguments) };
         code! {
-            fn bind<'b>(&'b self, #arguments: &mut #rt::__private::Arguments<'b>) {
+            #[inline(always)]
+            fn bind<'b>(&'b self, #arguments: &mut impl #rt::__private::Sink<'b>) {
                 #(#calls;)*
             }
         }

@@ -2,6 +2,8 @@
 //!
 //! Each is a constructor, followed by a call for each thing that differs from the default.
 
+use std::collections::BTreeSet;
+
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{
     BindingKind, EntryPoint, PaddingConstant, Role, SampleType, Stages, WaveSize, Workgroup,
@@ -100,6 +102,19 @@ impl Generator<'_> {
             };
             let size = push_constant_size(&push.ty);
             calls.push(code!(.with_push_constants(#rt::table::PushConstants::new(#name, #size))));
+        }
+        let blocks = entry.bindings.iter().filter_map(|&index| {
+            let binding = &module.bindings[index];
+            Some((binding.set, binding.block?))
+        });
+        let blocks = BTreeSet::from_iter(blocks);
+        if !blocks.is_empty() {
+            let blocks = blocks.into_iter().map(|(set, index)| {
+                let (source, name) = (&module.blocks[index], &self.model.blocks[index].name);
+                let (label, count) = (source.path.join("."), source.bindings.len() as u32);
+                code!(#rt::table::BlockUse { name: #label, id: super::#name::__ID, set: #set, member_count: #count })
+            });
+            calls.push(code!(.with_blocks(&[#(#blocks),*])));
         }
         let holds_values = |&index: &usize| self.model.bindings[index].holds_values();
         if entry.push_constant.is_some() || entry.bindings.iter().any(holds_values) {

@@ -235,6 +235,12 @@ impl FieldSet {
             };
             set.add_values(None, push_constant_size(&push.ty), &fields);
         }
+        // The runtime expects the order of the entry point's table.
+        set.steps.sort_by_key(|step| match *step {
+            Step::Resource { set, binding, .. } => (set, binding),
+            Step::Block { set, .. } => (set, 0),
+            Step::Values { slot, .. } => slot.unwrap_or((u32::MAX, 0)),
+        });
         set
     }
 

@@ -13,6 +13,7 @@ use inslang_options::Options;
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 
+use crate::fingerprint::fingerprint;
 use crate::input::library::Library;
 use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
@@ -63,6 +64,8 @@ pub struct Callable {
 pub struct Block {
     /// An imported block too has a module of its own here, since the group index may differ.
     pub name: TypeName,
+    /// What tells the block from all others at run time, unless it is imported.
+    pub id: u64,
     pub members: FieldSet,
     pub member_names: Vec<Ident>,
 }
@@ -196,11 +199,12 @@ impl<'a> Model<'a> {
             }
             let declaration = block.declaration.renamed(path.join("."));
             let identity = shapes.of_block(block, &members, &self.bindings);
+            let id = fingerprint(&(&identity.hidden, &declaration.name));
             let name = self.sharing.name(identity, || {
                 declare(&mut self.type_scope, snake_case, &declaration, reporter)
             });
             let member_names = name_fields(&members.fields, reporter);
-            self.blocks.push(Block { name, members, member_names });
+            self.blocks.push(Block { name, id, members, member_names });
         }
     }
 

@@ -48,7 +48,7 @@ impl ToCode for TypeName {
 /// What tells a type from all others.
 #[derive(Clone)]
 pub struct Identity {
-    hidden: Ident,
+    pub hidden: Ident,
     /// The hidden name, made without the identities of binary modules.
     unbound: Ident,
     /// Whether a part comes from a further file. That may be a module of its own, whose identity

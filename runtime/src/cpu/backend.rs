@@ -121,6 +121,7 @@ impl Backend for Interpreter {
         code: &Arc<Code>,
         constants: Vec<(u32, f64)>,
         layout: &PipelineLayout,
+        _: Option<&wgpu::PipelineCache>,
     ) -> Result<LoadedKernel, Error> {
         let runnable = Arc::new(Runnable::new(code, constants)?);
         let raw = empty_pipeline(ctx, code, layout)?;

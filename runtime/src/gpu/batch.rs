@@ -7,7 +7,10 @@ use wgpu::BufferUsages;
 
 use super::backend::{Encoder, Recorder};
 use super::bind::Arguments;
-use super::{Bind, Buffer, ComputePipeline, ComputeShader, Context, Error, Grid, Uniform};
+use super::{
+    Bind, Buffer, ComputePipeline, ComputeShader, Context, DrawRecorder, Error, Grid, Timer,
+    Uniform,
+};
 
 /// Commands that run in order, and reach the device in one submission. See [`Context::batch`].
 ///
@@ -66,7 +69,7 @@ impl Batch {
             if self.encoder.repeat(kernel, bindings, grid) {
                 return Ok(());
             }
-            self.recorder().dispatch(kernel, Arguments::of(bindings), grid)
+            self.recorder().dispatch(kernel, Arguments::of(&kernel.code.table, bindings)?, grid)
         })
     }
 
@@ -112,9 +115,23 @@ impl Batch {
         &mut self,
         colors: &[wgpu::RenderPassColorAttachment<'_>],
         depth: Option<wgpu::RenderPassDepthStencilAttachment<'_>>,
-    ) -> wgpu::RenderPass<'_> {
+    ) -> DrawRecorder<'_> {
         self.recorder().lend_encoder();
-        self.encoder.render_pass(colors, depth)
+        DrawRecorder::of_batch(self.encoder.render_pass(colors, depth))
+    }
+
+    /// Names the next pass, in graphics debuggers and for a [`timer`](Self::timer). That is a render
+    /// pass, or all dispatches up to the next label or other command.
+    pub fn label(&mut self, label: &str) -> &mut Self {
+        self.encoder.notes().next_label = Some(label.into());
+        self
+    }
+
+    /// Measures each pass from here on, for the timer to give once the batch is submitted. The device
+    /// needs `TIMESTAMP_QUERY`.
+    pub fn timer(&mut self) -> Result<Timer, Error> {
+        let ctx = self.context().clone();
+        self.encoder.notes().timer(&ctx)
     }
 
     /// The wgpu encoder, to record anything else at this point. That needs a GPU.

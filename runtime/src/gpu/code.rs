@@ -6,7 +6,7 @@ use wgpu::Features;
 
 use super::bind::PipelineLayout;
 use super::error::Named;
-use super::{Context, Error, platform, relocate, spirv};
+use super::{Context, Error, platform, relocate, shift, spirv};
 use crate::table::{EntryPoint, PaddingConstant, Stage, WaveSizes};
 use crate::version;
 
@@ -125,16 +125,23 @@ impl Code {
         if self.wgsl.is_empty() { self.table.spirv_name } else { &self.wgsl_name }
     }
 
-    /// Loads the WGSL, or else the SPIR-V, with its values where `layout` has them. The caller must
-    /// have the [stack](super::stack) that a pipeline needs.
+    /// Loads the WGSL, or else the SPIR-V, with its values and blocks where `layout` has them. The
+    /// caller must have the [stack](super::stack) that a pipeline needs.
     pub fn load(
         &self,
         ctx: &Context,
         layout: &PipelineLayout,
     ) -> Result<wgpu::ShaderModule, Error> {
-        let moves = layout.values.moves(self.stage.mask());
+        let moves = layout.moves(self.table);
         let source = if self.wgsl.is_empty() {
-            let mut words = relocate::in_spirv(self.spirv_for(ctx).0, &moves);
+            let mut words = Cow::from(self.spirv_for(ctx).0);
+            if let Some((origin, offset)) = layout.values.shift(self.stage.mask()) {
+                // The layout has tried this with the code that the pipeline was built from.
+                let problem = "cannot find its values after this edit; build the program again";
+                words = (shift::to_immediates(&words, origin, offset).map(Cow::from))
+                    .ok_or_else(|| Error::incompatible(self.named(), problem))?;
+            }
+            let mut words = relocate::in_spirv(&words, &moves);
             if let Stage::Compute(workgroup) = self.stage {
                 spirv::set_local_size(&mut words, workgroup.size);
             }

@@ -45,6 +45,8 @@ struct Shared {
     bind_groups: Mutex<BindGroupCache>,
     /// Whoever locks both this and `bind_groups` locks this first.
     ring: Mutex<Ring>,
+    /// The values of bundles. The same order holds for its lock.
+    lasting_ring: Mutex<Ring>,
     mipmap_pipelines: Mutex<MipmapPipelines>,
     indirect_check: OnceLock<IndirectCheck>,
     /// This comes last, so that it outlives the pipelines in the queue and the caches.
@@ -72,6 +74,7 @@ impl Context {
             kernels: Mutex::default(),
             bind_groups: Mutex::default(),
             ring: Mutex::default(),
+            lasting_ring: Mutex::new(Ring::lasting()),
             mipmap_pipelines: Mutex::default(),
             indirect_check: OnceLock::new(),
             deep_modules: DeepModules::default(),
@@ -188,6 +191,7 @@ impl Context {
         &self.0.deep_modules
     }
 
+    #[inline]
     pub(crate) fn is(&self, other: &Context) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -221,12 +225,18 @@ impl Context {
         lock(&self.0.kernels)
     }
 
+    #[inline]
     pub(crate) fn bind_groups(&self) -> MutexGuard<'_, BindGroupCache> {
         lock(&self.0.bind_groups)
     }
 
+    #[inline]
     pub(crate) fn ring(&self) -> MutexGuard<'_, Ring> {
         lock(&self.0.ring)
+    }
+
+    pub(crate) fn lasting_ring(&self) -> MutexGuard<'_, Ring> {
+        lock(&self.0.lasting_ring)
     }
 
     pub(crate) fn mipmap_pipelines(&self) -> MutexGuard<'_, MipmapPipelines> {

@@ -32,17 +32,13 @@ impl<T: Send + Sync + 'static> Live<T> {
         Self::Fixed(first)
     }
 
-    /// Calls `work` with the current version.
-    #[inline]
-    pub fn with<R>(&self, ctx: &Context, work: impl FnOnce(&T) -> R) -> R {
-        let latest;
-        work(match self {
+    /// The current version, which `holder` keeps alive.
+    #[inline(always)]
+    pub fn get<'a>(&'a self, ctx: &Context, holder: &'a mut Option<Arc<T>>) -> &'a T {
+        match self {
             Self::Fixed(only) => only,
-            Self::Watched(versions) => {
-                latest = versions.latest(ctx);
-                &latest
-            }
-        })
+            Self::Watched(versions) => holder.insert(versions.latest(ctx)),
+        }
     }
 
     /// The current version, which then stays alive for as long as `loans` does.

@@ -1,7 +1,7 @@
 //! The runtime: typed resources and pipelines over wgpu.
 //!
 //! Generated code describes a shader with a [`table`](crate::table) and hands over its resources
-//! as [`Arguments`](bind::Arguments). Neither fixes how a shader is run: that is up to the
+//! to a [`Sink`](bind::Sink). Neither fixes how a shader is run: that is up to the
 //! context's [`backend`].
 
 mod acceleration;
@@ -23,9 +23,11 @@ mod render;
 pub(crate) mod requirements;
 mod sampler;
 mod shader;
+mod shift;
 mod spirv;
 pub(crate) mod stack;
 pub mod texture;
+mod timer;
 #[cfg(feature = "compiler")]
 mod variant;
 mod verdicts;
@@ -33,21 +35,22 @@ mod verdicts;
 pub use acceleration::{AccelerationStructure, Geometry};
 pub use batch::Batch;
 pub use bind::{Bind, Block, BlockLayout};
-pub use buffer::{Buffer, BufferBuilder, TailBuffer, Uniform};
-pub use compute::{ComputePipeline, Grid};
+pub use buffer::{Buffer, BufferBuilder, TailBuffer, Uniform, UniformArray};
+pub use compute::{ComputePipeline, ComputePipelineBuilder, Grid};
 pub use context::Context;
 pub use emulation::Platform;
 pub use error::Error;
 pub use render::{
-    Draw, DrawBindings, Index, MeshShader, RenderPipeline, RenderPipelineBuilder, TaskShader,
-    VertexBuffers,
+    BundleRecorder, Draw, DrawBindings, DrawRecorder, DrawTarget, Index, MeshShader,
+    PreparedBindings, RenderPipeline, RenderPipelineBuilder, TaskShader, VertexBuffers,
 };
 pub use sampler::{ComparisonSampler, Sampler};
 pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
+pub use timer::{PassTime, Timer};
 
 pub(crate) mod private {
-    pub use crate::gpu::bind::{Arguments, Members, pack};
+    pub use crate::gpu::bind::{Members, Sink, pack};
     pub use crate::gpu::render::Payload;
-    pub use crate::gpu::shader::{Constants, Output, Semantic};
+    pub use crate::gpu::shader::{Constants, Output, Semantic, left_out};
 }

@@ -1,4 +1,4 @@
-//! Moves a shader's push constants and uniforms to other bindings, by patching its code.
+//! Moves a shader's push constants and resources to other bindings, by patching its code.
 //!
 //! The compiler gives push constants a type that is also valid for a uniform, so only the
 //! declaration of the variable changes.
@@ -6,14 +6,14 @@
 use super::spirv::{Instruction, OP_DECORATE, OP_TYPE_POINTER, OP_VARIABLE, instructions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Location {
+pub struct Location {
     pub set: u32,
     pub binding: u32,
 }
 
 /// Where the compiler has put some values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub enum Origin {
     PushConstants,
     Binding(Location),
 }
@@ -25,9 +25,9 @@ pub(crate) struct Move {
 }
 
 const STORAGE_CLASS_UNIFORM: u32 = 2;
-const STORAGE_CLASS_PUSH_CONSTANT: u32 = 9;
-const DECORATION_BINDING: u32 = 33;
-const DECORATION_SET: u32 = 34;
+pub(super) const STORAGE_CLASS_PUSH_CONSTANT: u32 = 9;
+pub(super) const DECORATION_BINDING: u32 = 33;
+pub(super) const DECORATION_SET: u32 = 34;
 
 /// The module with all of the moves made at once, so that one may take the place of another.
 pub(super) fn in_spirv(original: &[u32], moves: &[Move]) -> Vec<u32> {
@@ -79,11 +79,10 @@ pub(super) fn in_spirv(original: &[u32], moves: &[Move]) -> Vec<u32> {
 
 /// The same for WGSL. The compiler starts a line with each declaration, and writes no comments.
 pub(super) fn in_wgsl(original: &str, moves: &[Move]) -> String {
-    let uniform =
-        |Location { set, binding }| format!("@group({set}) @binding({binding}) var<uniform>");
+    let place = |Location { set, binding }| format!("@group({set}) @binding({binding}) ");
     let replacements = Vec::from_iter(moves.iter().map(|each| match each.from {
-        Origin::PushConstants => ("var<immediate>".to_owned(), uniform(each.to)),
-        Origin::Binding(location) => (uniform(location), uniform(each.to)),
+        Origin::PushConstants => ("var<immediate>".to_owned(), place(each.to) + "var<uniform>"),
+        Origin::Binding(location) => (place(location), place(each.to)),
     }));
     let mut patched = String::with_capacity(original.len());
     for line in original.split_inclusive('\n') {

@@ -1,6 +1,8 @@
 //! Entry points as types.
 
-use super::VertexBuffers;
+use std::fmt::Debug;
+
+use super::{Error, VertexBuffers};
 use crate::sealed::Generated;
 use crate::table::{EntryPoint, Workgroup};
 
@@ -8,10 +10,26 @@ use crate::table::{EntryPoint, Workgroup};
 ///
 /// Only [`shader!`](crate::shader) implements this trait, and those for the stages.
 pub trait Shader: Generated + 'static {
-    /// What the entry point needs from its host.
+    /// What the entry point needs from its host. If it has permutations, this is for the first.
     const ENTRY_POINT: &'static EntryPoint;
     /// The module's specialization constants, or `()` if it has none.
     type Constants: Constants;
+
+    /// The table of each permutation, if there are any.
+    #[doc(hidden)]
+    const TABLES: &'static [EntryPoint] = &[];
+
+    /// The table of the permutation that this value stands for.
+    #[doc(hidden)]
+    fn table(&self) -> Result<&'static EntryPoint, Error> {
+        Ok(Self::ENTRY_POINT)
+    }
+}
+
+/// The error for a permutation that its module leaves out.
+pub fn left_out(table: &EntryPoint, permutation: &dyn Debug) -> Error {
+    let problem = format!("has no {permutation:?}, since `except` leaves that out");
+    Error::incompatible(table.named(), problem)
 }
 
 /// A compute entry point.
@@ -31,6 +49,11 @@ pub trait VertexShader: Shader {
     const LAYOUTS: &'static [wgpu::VertexBufferLayout<'static>];
     /// The task shader, if this is the pair of one and its mesh shader.
     const TASK: Option<&'static EntryPoint> = None;
+
+    #[doc(hidden)]
+    fn task_table(&self) -> Result<Option<&'static EntryPoint>, Error> {
+        Ok(None)
+    }
 }
 
 /// A fragment entry point whose inputs the vertex shader `V` supplies, or [`NoFragment`].
@@ -40,6 +63,11 @@ pub trait FragmentShader<V>: Generated {
     type Constants: Constants;
     /// What the entry point needs from its host, if there is one.
     const ENTRY_POINT: Option<&'static EntryPoint>;
+
+    #[doc(hidden)]
+    fn fragment_table(&self) -> Result<Option<&'static EntryPoint>, Error> {
+        Ok(Self::ENTRY_POINT)
+    }
 }
 
 /// Stands in for the fragment shader of a pipeline that only writes depth.

@@ -46,6 +46,10 @@ pub struct EntryPoint {
     pub wave_sizes: Option<WaveSizes>,
     /// The optional device features that the entry point needs.
     pub features: &'static [Feature],
+    /// Which of its module's permutations this is, if the module has any.
+    pub permutation: Option<Permutation>,
+    /// The parameter blocks that the entry point uses.
+    pub(crate) blocks: &'static [BlockUse],
     /// What it takes to compile the module again. Only the `compiler` feature gives one.
     pub(crate) recipe: Option<&'static Recipe>,
     /// The path of the entry point's own Rust module, if the entry point takes plain values.
@@ -72,6 +76,8 @@ impl EntryPoint {
             padding_constants: &[],
             wave_sizes: None,
             features: &[],
+            permutation: None,
+            blocks: &[],
             recipe: None,
             path: "",
         }
@@ -130,6 +136,16 @@ impl EntryPoint {
         Self { features, ..self }
     }
 
+    /// Sets [`permutation`](Self::permutation).
+    pub const fn with_permutation(self, index: u32, label: &'static str) -> Self {
+        Self { permutation: Some(Permutation { index, label }), ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn with_blocks(self, blocks: &'static [BlockUse]) -> Self {
+        Self { blocks, ..self }
+    }
+
     #[doc(hidden)]
     pub const fn with_path(self, path: &'static str) -> Self {
         Self { path, ..self }
@@ -145,6 +161,27 @@ impl EntryPoint {
     pub const fn with_recipe(self, recipe: &'static Recipe) -> Self {
         Self { recipe: Some(recipe), ..self }
     }
+}
+
+/// One combination of the switches of a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Permutation {
+    /// Its place in the generated `Permutation::ALL`.
+    pub index: u32,
+    /// The value of each switch, for messages: `(SKINNED = true, LIGHTS = Four)`.
+    pub label: &'static str,
+}
+
+/// A parameter block that an entry point uses.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockUse {
+    pub name: &'static str,
+    /// The same in every module that imports the block.
+    pub id: u64,
+    pub set: u32,
+    pub member_count: u32,
 }
 
 /// The stage of an entry point, with the facts that only that stage has.

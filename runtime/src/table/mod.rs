@@ -12,7 +12,7 @@ pub(crate) mod to_wgpu;
 use std::any::{Any, TypeId};
 
 use bytemuck::Pod;
-pub use entry_point::{EntryPoint, Stage, Workgroup};
+pub use entry_point::{BlockUse, EntryPoint, Permutation, Stage, Workgroup};
 pub use inslang_types::{
     Access, BindingKind, Channel, Dimension, Feature, PaddingConstant, SampleType, SamplerKind,
     Stages, StorageFormat, Topology, VertexFormat, WaveSize, WaveSizes,

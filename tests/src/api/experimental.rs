@@ -129,7 +129,7 @@ fn an_indirect_draw_past_the_limits_is_reported() -> Result<(), Error> {
     };
 
     let mut batch = ctx.batch();
-    draw(batch.render_pass(&[target.cleared(Color::BLACK)], None))?;
+    draw(batch.render_pass(&[target.cleared(Color::BLACK)], None).into_raw())?;
     batch.write(&draws, &counts(2, 2))?;
     batch.submit()?;
     assert_fails(target.read::<u32>(), "indirect draw of [3, 2, 1] groups of shader `place`");

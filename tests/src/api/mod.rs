@@ -42,6 +42,7 @@ mod platforms;
 mod precise;
 mod profiles;
 mod recompile;
+mod recording;
 mod round_trip;
 mod same_names;
 mod samples;

@@ -10,6 +10,7 @@ use crate::gpu::buffer::Region;
 use crate::gpu::compute::{Kernel, Pass};
 use crate::gpu::indirect::PassDraws;
 use crate::gpu::texture::View;
+use crate::gpu::timer::{PassNote, PassNotes};
 use crate::gpu::{Bind, Context, Error, Grid};
 
 /// wgpu's command encoder, with the pass that is open in it and the data that it will copy.
@@ -53,6 +54,12 @@ impl Encoder {
         &mut self.raw
     }
 
+    /// Ends any open pass, and gives what the later ones begin with.
+    pub fn notes(&mut self) -> &mut PassNotes {
+        self.pass.end();
+        &mut self.pass.notes
+    }
+
     pub fn render_pass(
         &mut self,
         colors: &[wgpu::RenderPassColorAttachment<'_>],
@@ -60,7 +67,14 @@ impl Encoder {
     ) -> wgpu::RenderPass<'_> {
         self.raw();
         self.draws = PassDraws::open(&self.ctx);
+        let PassNote { label, queries } = self.pass.notes.begin_pass(&self.ctx);
         let pass = self.raw.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: label.as_deref(),
+            timestamp_writes: queries.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            }),
             color_attachments: &colors.iter().cloned().map(Some).collect::<Vec<_>>(),
             depth_stencil_attachment: depth,
             ..Default::default()
@@ -151,24 +165,31 @@ impl Recorder for Encoder {
     fn lend_encoder(&mut self) {}
 
     fn submit(self: Box<Self>) -> Result<(), Error> {
-        let Self { ctx, pass, mut raw, staged, draws, .. } = *self;
+        let Self { ctx, mut pass, mut raw, staged, draws, .. } = *self;
         let what = "the submitted commands";
         // A page that only draws never awaits anything, and must still learn of its errors.
         ctx.verdicts().check_arrived()?;
         // This takes two steps, so that nothing is submitted after an error.
-        let commands = ctx.guard(what, |_| {
+        let notes = std::mem::take(&mut pass.notes);
+        let (commands, timestamps) = ctx.guard(what, |_| {
             drop(pass);
             if let Some(draws) = draws {
                 draws.record(&mut raw);
             }
-            raw.finish()
+            let timestamps = notes.resolve(&ctx, &mut raw);
+            (raw.finish(), timestamps)
         })?;
+        let timestamps = timestamps?;
         ctx.ring().upload(&ctx)?;
         ctx.guard(what, |_| {
             for Staged { region, bytes } in &staged {
                 ctx.queue().write_buffer(region.raw(), 0, bytes);
             }
             ctx.queue().submit([commands]);
-        })
+        })?;
+        if let Some(timestamps) = timestamps {
+            timestamps.hand_over();
+        }
+        Ok(())
     }
 }

@@ -125,8 +125,9 @@ impl Backend for Gpu {
         code: &Arc<Code>,
         constants: Vec<(u32, f64)>,
         layout: &PipelineLayout,
+        cache: Option<&wgpu::PipelineCache>,
     ) -> Result<LoadedKernel, Error> {
-        LoadedKernel::compile(ctx, code, constants, layout)
+        LoadedKernel::compile(ctx, code, constants, layout, cache)
     }
 
     fn own_recorder(&self, _: &Context) -> Option<Box<dyn Recorder + Send + Sync>> {

@@ -88,6 +88,7 @@ pub(crate) trait Backend: Send + Sync {
         code: &Arc<Code>,
         constants: Vec<(u32, f64)>,
         layout: &PipelineLayout,
+        cache: Option<&wgpu::PipelineCache>,
     ) -> Result<LoadedKernel, Error>;
 
     /// What records a new batch's commands, unless that is wgpu's [`Encoder`].

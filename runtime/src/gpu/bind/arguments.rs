@@ -2,35 +2,37 @@
 
 use std::sync::Arc;
 
+use super::Bind;
 use super::block::BuiltBlock;
 use super::ring::Page;
+use super::sink::Sink;
 use super::values::Values;
-use super::{Bind, Block};
 use crate::gpu::buffer::Region;
-use crate::gpu::relocate::{Location, Origin};
+use crate::gpu::relocate::Origin;
 use crate::gpu::sampler::SamplerHandle;
 use crate::gpu::texture::View;
 use crate::gpu::{
-    AccelerationStructure, Buffer, ComparisonSampler, Sampler, TailBuffer, Texture, Uniform,
+    AccelerationStructure, Buffer, ComparisonSampler, Error, Sampler, TailBuffer, Texture, Uniform,
 };
 use crate::sealed::Sealed;
-use crate::table::Stages;
+use crate::table::{EntryPoint, Stages};
 
-/// What generated code fills from a `Bindings` struct.
+/// All that a `Bindings` struct gives, as lists.
 #[derive(Default)]
-pub struct Arguments<'a> {
-    pub(crate) resources: Vec<Argument<'a>>,
-    pub(crate) blocks: Vec<(u32, &'a BuiltBlock)>,
-    pub(crate) values: Values,
-    /// If this is set, it is filled in place of the other fields.
-    signature: Option<&'a mut Signature>,
+pub(crate) struct Arguments<'a> {
+    pub resources: Vec<Argument<'a>>,
+    pub blocks: Vec<(u32, &'a BuiltBlock)>,
+    pub values: Values,
+    tables: &'a [&'static EntryPoint],
+    error: Option<Error>,
 }
 
 /// Enough to tell whether a dispatch has the resources of an earlier one, and to repeat it.
 #[derive(Default)]
 pub(crate) struct Signature {
-    pub resources: Vec<u64>,
+    pub resources: Vec<Key>,
     pub values: Values,
+    table: Option<&'static EntryPoint>,
 }
 
 pub(crate) struct Argument<'a> {
@@ -39,7 +41,7 @@ pub(crate) struct Argument<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Slot {
+pub struct Slot {
     pub set: u32,
     pub binding: u32,
     /// The index within an array of resources.
@@ -50,7 +52,7 @@ pub enum Resource<'a> {
     Buffer(&'a Region),
     /// Plain values in the ring. A dynamic offset is added to `offset`.
     Values {
-        page: Arc<Page>,
+        page: &'a Page,
         offset: u32,
     },
     Texture(&'a View),
@@ -58,97 +60,114 @@ pub enum Resource<'a> {
     Scene(&'a AccelerationStructure),
 }
 
+/// Words that are equal only for the same part of the same resource. The first is a unique id.
+pub(crate) type Key = [u64; 3];
+
+/// A key that no resource has.
+pub(crate) const NO_KEY: Key = [u64::MAX; 3];
+
 impl Resource<'_> {
-    /// Appends words that are equal only for the same part of the same resource.
     #[inline(always)]
-    pub(super) fn write_key(&self, key: &mut Vec<u64>) {
+    pub(super) fn key(&self) -> Key {
         match self {
-            Self::Buffer(region) => {
-                key.extend([region.identity().id(), region.offset, region.size])
-            }
-            Self::Values { page, offset } => key.extend([page.tag.id(), u64::from(*offset)]),
-            Self::Texture(view) => key.extend(view.key()),
-            Self::Sampler(sampler) => key.push(sampler.identity.id()),
-            Self::Scene(scene) => key.push(scene.identity().id()),
+            Self::Buffer(region) => region.key(),
+            Self::Values { page, offset } => [page.tag.id(), *offset as u64, 0],
+            Self::Texture(view) => view.key(),
+            Self::Sampler(sampler) => [sampler.identity.id(), 0, 0],
+            Self::Scene(scene) => [scene.identity().id(), 0, 0],
         }
     }
 }
 
 impl<'a> Arguments<'a> {
-    /// The resources that a `Bindings` struct gives to the entry point `S`.
-    pub(crate) fn of<S>(bindings: &'a impl Bind<S>) -> Self {
-        let mut arguments = Self::default();
-        bindings.bind(&mut arguments);
-        arguments
+    /// What `bind` gives to the stages with these tables.
+    pub fn collect(
+        tables: &'a [&'static EntryPoint],
+        bind: impl FnOnce(&mut Self),
+    ) -> Result<Self, Error> {
+        let mut arguments = Self { tables, ..Self::default() };
+        bind(&mut arguments);
+        arguments.error.take().map_or(Ok(arguments), Err)
     }
 
-    /// Arguments that only fill a signature.
+    /// What a `Bindings` struct gives to the entry point `S`, which has this table.
+    pub fn of<S>(
+        table: &'a &'static EntryPoint,
+        bindings: &'a impl Bind<S>,
+    ) -> Result<Self, Error> {
+        Self::collect(std::slice::from_ref(table), |arguments| bindings.bind(arguments))
+    }
+}
+
+impl<'a> Sink<'a> for Arguments<'a> {
+    fn tables(&self) -> &[&'static EntryPoint] {
+        self.tables
+    }
+
+    fn add_resource(&mut self, slot: Slot, resource: Resource<'a>) {
+        self.resources.push(Argument { slot, resource });
+    }
+
+    fn add_block(&mut self, set: u32, block: &'a Arc<BuiltBlock>) {
+        self.blocks.push((set, block));
+    }
+
+    fn add_values(&mut self, stage: Stages, origin: Origin, bytes: &[u8]) {
+        self.values.push(stage, origin, bytes);
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+}
+
+impl Signature {
+    /// Becomes the signature of what `bindings` gives to the entry point with this table.
     #[inline]
-    pub(crate) fn signing(signature: &'a mut Signature) -> Self {
-        signature.resources.clear();
-        signature.values.clear();
-        Self { signature: Some(signature), ..Self::default() }
+    pub fn take<S>(&mut self, table: &'static EntryPoint, bindings: &impl Bind<S>) {
+        self.resources.clear();
+        self.values.clear();
+        self.table = Some(table);
+        bindings.bind(self);
+    }
+}
+
+impl<'a> Sink<'a> for Signature {
+    fn tables(&self) -> &[&'static EntryPoint] {
+        self.table.as_slice()
     }
 
     #[inline(always)]
-    fn add(&mut self, slot: Slot, resource: Resource<'a>) {
-        match &mut self.signature {
-            Some(signature) => resource.write_key(&mut signature.resources),
-            None => self.resources.push(Argument { slot, resource }),
-        }
-    }
-
-    /// Binds a buffer, texture or sampler.
-    #[inline]
-    pub fn resource(&mut self, set: u32, binding: u32, resource: &'a impl Bindable) {
-        self.add(Slot { set, binding, element: 0 }, resource.erase());
-    }
-
-    /// Binds an array of buffers, textures or samplers.
-    pub fn array(&mut self, set: u32, binding: u32, resources: &[&'a impl Bindable]) {
-        for (element, resource) in resources.iter().enumerate() {
-            self.add(Slot { set, binding, element }, resource.erase());
-        }
-    }
-
-    /// Gives the contents of a binding that [holds values](crate::table::Binding::holds_values), to
-    /// the stage with this `VkShaderStageFlags`.
-    #[inline]
-    pub fn values(&mut self, stage: u32, set: u32, binding: u32, bytes: &[u8]) {
-        self.add_values(stage, Origin::Binding(Location { set, binding }), bytes);
-    }
-
-    /// Binds a whole group.
-    pub fn block<L>(&mut self, set: u32, block: &'a Block<L>) {
-        match &mut self.signature {
-            Some(signature) => signature.resources.push(block.built().id),
-            None => self.blocks.push((set, block.built())),
-        }
-    }
-
-    /// Gives one stage's push constants.
-    #[inline]
-    pub fn push_constants(&mut self, stage: u32, bytes: &[u8]) {
-        self.add_values(stage, Origin::PushConstants, bytes);
+    fn add_resource(&mut self, _: Slot, resource: Resource<'a>) {
+        self.resources.push(resource.key());
     }
 
     #[inline(always)]
-    fn add_values(&mut self, stage: u32, origin: Origin, bytes: &[u8]) {
-        let values = match &mut self.signature {
-            Some(signature) => &mut signature.values,
-            None => &mut self.values,
-        };
-        values.push(Stages::from_vulkan(stage), origin, bytes);
+    fn add_block(&mut self, _: u32, block: &'a Arc<BuiltBlock>) {
+        self.resources.push([block.id, 0, 0]);
+    }
+
+    #[inline(always)]
+    fn add_values(&mut self, stage: Stages, origin: Origin, bytes: &[u8]) {
+        self.values.push(stage, origin, bytes);
+    }
+
+    /// No earlier dispatch has this key, so the slower path reports the error.
+    fn fail(&mut self, _: Error) {
+        self.resources.push(NO_KEY);
     }
 }
 
 /// Lays out fields, each given by its offset and bytes, in `SIZE` bytes.
-pub fn pack<const SIZE: usize>(fields: &[(usize, &[u8])]) -> [u8; SIZE] {
+#[inline(always)]
+pub fn pack<const SIZE: usize>(mut fields: &[(usize, &[u8])]) -> [u8; SIZE] {
     let mut bytes = [0; SIZE];
-    for &(offset, field) in fields {
+    // This runs for every draw, and a debug build would call an iterator.
+    while let [(offset, field), rest @ ..] = fields {
         // A Rust struct's final padding may reach past the shader's.
-        let len = field.len().min(SIZE - offset);
-        bytes[offset..offset + len].copy_from_slice(&field[..len]);
+        let len = if *offset + field.len() > SIZE { SIZE - *offset } else { field.len() };
+        bytes[*offset..*offset + len].copy_from_slice(&field[..len]);
+        fields = rest;
     }
     bytes
 }
@@ -160,20 +179,23 @@ pub trait Bindable: Sealed {
 
 impl<T> Sealed for Buffer<T> {}
 impl<T> Bindable for Buffer<T> {
+    #[inline(always)]
     fn erase(&self) -> Resource<'_> {
         Resource::Buffer(self.region())
     }
 }
 
 impl<T> Sealed for Uniform<T> {}
-impl<T: bytemuck::Pod> Bindable for Uniform<T> {
+impl<T> Bindable for Uniform<T> {
+    #[inline(always)]
     fn erase(&self) -> Resource<'_> {
-        self.as_buffer().erase()
+        Resource::Buffer(self.region())
     }
 }
 
 impl<H> Sealed for TailBuffer<H> {}
 impl<H> Bindable for TailBuffer<H> {
+    #[inline(always)]
     fn erase(&self) -> Resource<'_> {
         Resource::Buffer(self.region())
     }
@@ -181,6 +203,7 @@ impl<H> Bindable for TailBuffer<H> {
 
 impl<D, S> Sealed for Texture<D, S> {}
 impl<D, S> Bindable for Texture<D, S> {
+    #[inline(always)]
     fn erase(&self) -> Resource<'_> {
         Resource::Texture(self.untyped())
     }
@@ -188,6 +211,7 @@ impl<D, S> Bindable for Texture<D, S> {
 
 impl Sealed for AccelerationStructure {}
 impl Bindable for AccelerationStructure {
+    #[inline(always)]
     fn erase(&self) -> Resource<'_> {
         Resource::Scene(self)
     }
@@ -195,6 +219,7 @@ impl Bindable for AccelerationStructure {
 
 impl Sealed for Sampler {}
 impl Bindable for Sampler {
+    #[inline(always)]
     fn erase(&self) -> Resource<'_> {
         Resource::Sampler(&self.0)
     }
@@ -202,6 +227,7 @@ impl Bindable for Sampler {
 
 impl Sealed for ComparisonSampler {}
 impl Bindable for ComparisonSampler {
+    #[inline(always)]
     fn erase(&self) -> Resource<'_> {
         Resource::Sampler(&self.0)
     }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::Arguments;
 use super::arguments::{Argument, Resource, Slot};
 use super::cache::unique_id;
-use super::group::{GroupLayout, Offsets, Use};
+use super::group::{GroupLayout, Use};
+use super::sink::Sink;
 use crate::gpu::backend::BackendData;
 use crate::gpu::buffer::Region;
 use crate::gpu::error::Named;
@@ -25,6 +26,8 @@ pub trait BlockLayout: Generated + 'static {
     const GROUP: u32;
     /// All of the block's members, whether or not an entry point uses them.
     const BINDINGS: &'static [Binding];
+    #[doc(hidden)]
+    const ID: u64;
 }
 
 /// A generated struct that names the resources of a block.
@@ -33,7 +36,7 @@ pub trait Members: Generated {
     type Layout: BlockLayout;
 
     /// Lists the resources.
-    fn bind<'a>(&'a self, arguments: &mut Arguments<'a>);
+    fn bind<'a>(&'a self, sink: &mut impl Sink<'a>);
 }
 
 /// The resources of a `ParameterBlock` as one bind group, for every pipeline that uses the block.
@@ -44,14 +47,16 @@ pub struct Block<L> {
     layout: PhantomData<fn() -> L>,
 }
 
-pub(crate) struct BuiltBlock {
-    pub id: u64,
-    pub ctx: Context,
-    pub what: Named<'static>,
-    pub raw: wgpu::BindGroup,
+pub struct BuiltBlock {
+    pub(crate) id: u64,
+    /// The id of the block in the shader, which all of its groups share.
+    pub(crate) layout_id: u64,
+    pub(crate) ctx: Context,
+    pub(crate) what: Named<'static>,
+    pub(crate) raw: wgpu::BindGroup,
     /// This is empty for a group that the application has made.
     members: Vec<Member>,
-    pub backend_data: BackendData,
+    pub(crate) backend_data: BackendData,
 }
 
 /// One resource of a block.
@@ -62,7 +67,8 @@ struct Member {
     held: Held,
 }
 
-enum Held {
+/// A resource that is owned.
+pub(super) enum Held {
     Buffer(Region),
     Texture(View),
     Sampler(Arc<SamplerHandle>),
@@ -70,17 +76,18 @@ enum Held {
 }
 
 impl Held {
-    fn new(resource: &Resource<'_>) -> Self {
+    pub fn new(resource: &Resource<'_>) -> Self {
         match *resource {
             Resource::Buffer(region) => Self::Buffer(region.clone()),
             Resource::Texture(view) => Self::Texture(view.clone()),
             Resource::Sampler(sampler) => Self::Sampler(sampler.clone()),
             Resource::Scene(scene) => Self::Scene(scene.clone()),
-            Resource::Values { .. } => unreachable!("a block has its plain data as a `Uniform`"),
+            Resource::Values { .. } => unreachable!("only a layout makes values a resource"),
         }
     }
 
-    fn resource(&self) -> Resource<'_> {
+    #[inline]
+    pub fn resource(&self) -> Resource<'_> {
         match self {
             Self::Buffer(region) => Resource::Buffer(region),
             Self::Texture(view) => Resource::Texture(view),
@@ -93,7 +100,7 @@ impl Held {
 impl<L: BlockLayout> Block<L> {
     /// Builds the group from the `Members` of the block's generated module.
     pub fn new(ctx: &Context, members: &impl Members<Layout = L>) -> Result<Self, Error> {
-        let layout = GroupLayout::new(ctx, L::GROUP, L::BINDINGS.to_vec(), Offsets::Fixed)?;
+        let layout = GroupLayout::new(ctx, L::GROUP, L::BINDINGS.to_vec(), Vec::new())?;
         let mut arguments = Arguments::default();
         members.bind(&mut arguments);
         arguments.resources.sort_by_key(|argument| argument.slot);
@@ -124,6 +131,7 @@ impl<L: BlockLayout> Block<L> {
     fn build(ctx: &Context, raw: wgpu::BindGroup, members: Vec<Member>) -> BuiltBlock {
         BuiltBlock {
             id: unique_id(),
+            layout_id: L::ID,
             ctx: ctx.clone(),
             what: Named("block", Some(L::NAME)),
             raw,
@@ -134,7 +142,8 @@ impl<L: BlockLayout> Block<L> {
 }
 
 impl<L> Block<L> {
-    pub(super) fn built(&self) -> &BuiltBlock {
+    #[inline(always)]
+    pub(super) fn built(&self) -> &Arc<BuiltBlock> {
         &self.built
     }
 }

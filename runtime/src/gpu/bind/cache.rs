@@ -1,7 +1,7 @@
 //! Reuse of bind groups, without keeping dropped resources alive.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hasher};
 use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -25,7 +25,7 @@ impl Tag {
         Self { id: unique_id(), was_cached: AtomicBool::new(false) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn id(&self) -> u64 {
         self.id
     }
@@ -51,7 +51,7 @@ impl Identity {
         &self.tag
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn id(&self) -> u64 {
         self.tag.id
     }
@@ -72,7 +72,9 @@ impl Drop for Identity {
 /// asked for again, as with the ghost lists of an adaptive replacement cache, and so it comes to
 /// cover all the groups of a frame.
 pub(crate) struct BindGroupCache<G = wgpu::BindGroup> {
-    groups: HashMap<Key, Entry<G>>,
+    groups: HashMap<Key, Entry<G>, BuildHasherDefault<WordHasher>>,
+    /// The id of each layout that any shader has had.
+    layouts: HashMap<Vec<wgpu::BindGroupLayoutEntry>, u64>,
     /// The groups that hold each resource, and until the next sweep, some that are gone.
     holders: HashMap<u64, Vec<Key>>,
     added_since_sweep: usize,
@@ -98,12 +100,17 @@ const MOST_GHOSTS: usize = (1 << 20) / GHOST_WEIGHT;
 
 impl<G> Default for BindGroupCache<G> {
     fn default() -> Self {
-        let (groups, holders, ghosts) = Default::default();
-        Self { groups, holders, added_since_sweep: 0, extension: 0, ghosts }
+        let (groups, layouts, holders, ghosts) = Default::default();
+        Self { groups, layouts, holders, added_since_sweep: 0, extension: 0, ghosts }
     }
 }
 
 impl<G: Clone> BindGroupCache<G> {
+    pub fn layout_id(&mut self, entries: &[wgpu::BindGroupLayoutEntry]) -> u64 {
+        *self.layouts.entry(entries.into()).or_insert_with(unique_id)
+    }
+
+    #[inline]
     pub fn get(&mut self, key: &[u64]) -> Option<G> {
         let entry = self.groups.get_mut(key)?;
         entry.was_used = true;
@@ -152,6 +159,28 @@ impl<G: Clone> BindGroupCache<G> {
             keys.retain(|key| self.groups.contains_key(key));
             !keys.is_empty()
         });
+    }
+}
+
+/// A folded multiply for each word, which is several times as fast as the standard hash. No one
+/// chooses the keys.
+#[derive(Default)]
+struct WordHasher(u64);
+
+impl Hasher for WordHasher {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
+        let mut words = bytes.as_chunks().0;
+        while let [word, rest @ ..] = words {
+            let product = (self.0 ^ u64::from_ne_bytes(*word)) as u128 * GOLDEN_RATIO;
+            (self.0, words) = (product as u64 ^ (product >> 64) as u64, rest);
+        }
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 

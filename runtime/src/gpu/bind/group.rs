@@ -4,8 +4,8 @@ use std::num::NonZeroU64;
 
 use wgpu::{BindingResource, BufferUsages};
 
-use super::arguments::{Argument, Resource};
-use super::cache::{Identity, unique_id};
+use super::arguments::{Argument, Key, Resource};
+use super::cache::Identity;
 use crate::gpu::buffer::Region;
 use crate::gpu::error::Named;
 use crate::gpu::texture::View;
@@ -13,20 +13,14 @@ use crate::gpu::{Context, Error};
 use crate::table::{Binding, BindingKind, SamplerKind};
 
 pub(super) struct GroupLayout {
+    /// Layouts with the same entries have the same id, and share their groups.
     id: u64,
     pub set: u32,
     pub raw: wgpu::BindGroupLayout,
     /// The bindings, by ascending number.
     pub bindings: Vec<Binding>,
-}
-
-/// How the bindings of a group that hold values find them in the ring.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Offsets {
-    /// The offsets are part of the group.
-    Fixed,
-    /// The offsets are given each time that the group is set.
-    Dynamic,
+    /// The ascending numbers of the uniforms whose offsets are given each time that the group is set.
+    pub dynamic: Vec<u32>,
 }
 
 impl GroupLayout {
@@ -34,24 +28,40 @@ impl GroupLayout {
         ctx: &Context,
         set: u32,
         mut bindings: Vec<Binding>,
-        offsets: Offsets,
+        mut dynamic: Vec<u32>,
     ) -> Result<Self, Error> {
         bindings.sort_by_key(|binding| binding.binding);
-        let mut entries = Vec::new();
-        if ctx.backend().uses_bind_groups() {
-            for binding in &bindings {
-                let mut entry = binding.to_wgpu();
-                if let wgpu::BindingType::Buffer { has_dynamic_offset, .. } = &mut entry.ty {
-                    *has_dynamic_offset = binding.holds_values && offsets == Offsets::Dynamic;
-                }
-                entries.push(entry);
+        dynamic.sort_unstable();
+        let mut entries = Vec::from_iter(bindings.iter().map(Binding::to_wgpu));
+        for entry in &mut entries {
+            if let wgpu::BindingType::Buffer { has_dynamic_offset, .. } = &mut entry.ty {
+                *has_dynamic_offset = dynamic.contains(&entry.binding);
             }
         }
-        let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
+        let id = ctx.bind_groups().layout_id(&entries);
+        let entries = if ctx.backend().uses_bind_groups() { &entries[..] } else { &[] };
+        let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries };
         let raw = ctx.guard(format_args!("the layout of group {set}"), |device| {
             device.create_bind_group_layout(&descriptor)
         })?;
-        Ok(Self { id: unique_id(), set, raw, bindings })
+        Ok(Self { id, set, raw, bindings, dynamic })
+    }
+
+    /// What the key of each of its groups starts with.
+    pub fn key(&self) -> Key {
+        [self.id, 0, 0]
+    }
+
+    /// The key of a resource for this binding, and the part of its offset that is dynamic.
+    fn split_offset(&self, ctx: &Context, binding: &Binding, resource: &Resource) -> (Key, u32) {
+        match (binding.kind, resource) {
+            (BindingKind::Uniform { size }, Resource::Buffer(region))
+                if self.dynamic.contains(&binding.binding) =>
+            {
+                region.split_offset(size, ctx.limits().min_uniform_buffer_offset_alignment.into())
+            }
+            _ => (resource.key(), 0),
+        }
     }
 
     /// Pairs each binding with its arguments, which are in ascending order too.
@@ -64,12 +74,15 @@ impl GroupLayout {
 
     /// The group that holds these arguments, made only if the context has none yet.
     pub fn cached(&self, ctx: &Context, arguments: &[Argument]) -> Result<wgpu::BindGroup, Error> {
-        let mut key = Vec::with_capacity(1 + 3 * arguments.len());
-        key.push(self.id);
-        for argument in arguments {
-            argument.resource.write_key(&mut key);
+        let mut keys = Vec::with_capacity(1 + arguments.len());
+        keys.push(self.key());
+        for (binding, arguments) in self.pair(arguments) {
+            for argument in arguments {
+                keys.push(self.split_offset(ctx, binding, &argument.resource).0);
+            }
         }
-        if let Some(group) = ctx.bind_groups().get(&key) {
+        let key = keys.as_flattened();
+        if let Some(group) = ctx.bind_groups().get(key) {
             return Ok(group);
         }
         let group = self.create(ctx, arguments)?;
@@ -77,14 +90,18 @@ impl GroupLayout {
             Resource::Values { page, .. } => Some(&page.tag),
             other => identity(other).map(Identity::tag),
         });
-        ctx.bind_groups().insert(&key, group.clone(), tags);
+        ctx.bind_groups().insert(key, group.clone(), tags);
         Ok(group)
     }
 
     pub fn create(&self, ctx: &Context, arguments: &[Argument]) -> Result<wgpu::BindGroup, Error> {
         let mut checked = Vec::with_capacity(self.bindings.len());
         for (binding, arguments) in self.pair(arguments) {
-            checked.push(Checked::new(ctx, binding, arguments)?);
+            let new = checked.push_mut(Checked::new(ctx, binding, arguments)?);
+            if let [buffer] = &mut new.buffers[..] {
+                let (_, dynamic) = self.split_offset(ctx, binding, &arguments[0].resource);
+                buffer.offset -= u64::from(dynamic);
+            }
         }
         let entries = self.bindings.iter().zip(&checked).map(|(binding, checked)| {
             wgpu::BindGroupEntry { binding: binding.binding, resource: checked.resource(binding) }
@@ -130,7 +147,7 @@ impl<'a> Checked<'a> {
                     let size = NonZeroU64::new(bound_size(ctx, binding, region)?);
                     checked.buffers.push(wgpu::BufferBinding { buffer, offset, size });
                 }
-                Resource::Values { ref page, offset } => {
+                Resource::Values { page, offset } => {
                     let BindingKind::Uniform { size } = binding.kind else {
                         unreachable!("the layout gives values a uniform binding")
                     };

@@ -2,49 +2,100 @@
 
 use std::collections::BTreeMap;
 
-use super::arguments::{Argument, Resource, Slot};
-use super::group::{GroupLayout, Memory, Offsets, Use};
+use super::arguments::{Argument, Key, Resource, Slot};
+use super::group::{GroupLayout, Memory, Use};
 use super::pass::AnyPass;
 use super::ring::Placed;
+use super::sets::BlockSets;
 use super::values::{Placement, Sent, ValueLayout};
 use super::{Arguments, GIVEN_DIFFERENTLY};
 use crate::gpu::buffer::Region;
 use crate::gpu::code::Code;
 use crate::gpu::error::Named;
+use crate::gpu::relocate::Move;
 use crate::gpu::{Context, Error};
-use crate::table::{Binding, BindingKind, SampleType};
+use crate::table::{Binding, BindingKind, EntryPoint, SampleType};
 
 pub(crate) struct PipelineLayout {
     pub raw: wgpu::PipelineLayout,
     /// The groups that have any binding, by ascending set.
-    groups: Vec<GroupLayout>,
+    pub(super) groups: Vec<GroupLayout>,
     pub values: ValueLayout,
+    pub blocks: BlockSets,
+    /// Whether all lies where and as the tables say.
+    pub is_as_declared: bool,
+    /// Whether a command must be checked as a whole, and not only group by group.
+    pub needs_full_check: bool,
 }
 
 /// A bind group that a pass must set before a dispatch or draw.
-pub(crate) struct Group {
-    set: u32,
-    raw: wgpu::BindGroup,
+pub struct Group {
+    pub(super) set: u32,
+    /// The key of its layout.
+    pub(super) layout: Key,
+    pub(super) raw: wgpu::BindGroup,
 }
 
 impl PipelineLayout {
     /// The layout that serves all of these stages.
     pub fn new(ctx: &Context, stages: &[&Code], placement: Placement) -> Result<Self, Error> {
-        let mut sets = BTreeMap::new();
-        for code in stages {
+        let blocks = match placement {
+            Placement::Declared => BlockSets::default(),
+            Placement::Chosen | Placement::Tuned => BlockSets::choose(stages),
+        };
+        let mut sets = BTreeMap::<u32, Vec<Binding>>::new();
+        for (index, code) in stages.iter().enumerate() {
             code.check_supported(ctx)?;
+            code.table.check_blocks()?;
             for binding in code.table.bindings.iter().filter(|binding| !binding.holds_values) {
-                add(&mut sets, binding)?;
+                let binding =
+                    Binding { set: blocks.translate(code.table, binding.set), ..*binding };
+                let set = sets.entry(binding.set).or_default();
+                let Some(other) = set.iter_mut().find(|other| other.binding == binding.binding)
+                else {
+                    set.push(binding);
+                    continue;
+                };
+                *other = merge(other, &binding)
+                    .ok_or_else(|| clash(&stages[..index], other, code.table, &binding))?;
             }
+        }
+        if let Some(last) = sets.keys().last() {
+            let limit = ctx.limits().max_bind_groups;
+            Error::check_limit(stages[0].named(), "max_bind_groups", last + 1, limit)?;
         }
         let values = ValueLayout::new(ctx, stages, placement, &sets)?;
         for binding in values.bindings() {
-            add(&mut sets, &binding)?;
+            let set = sets.entry(binding.set).or_default();
+            if let Some(other) = set.iter().find(|other| other.binding == binding.binding) {
+                let Binding { name, set, binding: number, .. } = other;
+                let problem = format!("and `{name}` are both at ({set}, {number})");
+                return Err(Error::incompatible(binding.named(), problem));
+            }
+            set.push(binding);
         }
 
-        let offsets = if values.dynamic_set.is_some() { Offsets::Dynamic } else { Offsets::Fixed };
-        let groups =
-            sets.into_iter().map(|(set, bindings)| GroupLayout::new(ctx, set, bindings, offsets));
+        let mut dynamic = Vec::new();
+        if values.dynamic_set.is_some() {
+            dynamic.extend(values.bindings());
+        }
+        if placement == Placement::Tuned {
+            let limit = ctx.limits().max_dynamic_uniform_buffers_per_pipeline_layout as usize;
+            let room = limit.saturating_sub(dynamic.len());
+            dynamic.extend(loose_uniforms(&blocks, &sets).take(room));
+        }
+        let is_as_declared = dynamic.is_empty()
+            && values.is_as_declared()
+            && stages.iter().all(|code| blocks.moves(code.table).next().is_none());
+
+        let has_joined_block = values.bindings().any(|value| blocks.holds(value.set));
+        let may_alias = sets.values().flatten().any(|binding| binding.kind.is_writable());
+        let needs_full_check = has_joined_block || may_alias || ctx.api() == wgpu::Backend::Gl;
+
+        let groups = sets.into_iter().map(|(set, bindings)| {
+            let own = dynamic.iter().filter(|binding| binding.set == set);
+            GroupLayout::new(ctx, set, bindings, own.map(|binding| binding.binding).collect())
+        });
         let groups = groups.collect::<Result<Vec<_>, _>>()?;
         let mut layouts = vec![None; groups.last().map_or(0, |last| last.set as usize + 1)];
         for group in &groups {
@@ -57,16 +108,28 @@ impl PipelineLayout {
                 immediate_size: values.immediate_size(),
             })
         })?;
-        Ok(Self { raw, groups, values })
+        Ok(Self { raw, groups, values, blocks, is_as_declared, needs_full_check })
     }
 
-    /// Checks the resources and finds their bind groups. `placed` has the command's values, unless
-    /// none are in the ring, and the command also reads `inputs`.
-    pub fn bind(
+    /// How the code of a stage must change, to find its uniforms and blocks.
+    pub fn moves(&self, table: &EntryPoint) -> Vec<Move> {
+        self.values.moves(table.stage.mask()).chain(self.blocks.moves(table)).collect()
+    }
+
+    /// Gives each block among the arguments the set that it has here.
+    pub fn place_blocks(&self, arguments: &mut Arguments) {
+        for (set, block) in &mut arguments.blocks {
+            *set = self.blocks.find(block.layout_id).unwrap_or(*set);
+        }
+    }
+
+    /// Checks the resources and finds their bind groups. `placed` has the command's values that are
+    /// in the ring; without it, their groups are left out. The command also reads `inputs`.
+    pub fn groups_for<'a>(
         &self,
         ctx: &Context,
-        arguments: &mut Arguments,
-        placed: Option<&Placed>,
+        arguments: &mut Arguments<'a>,
+        placed: Option<&'a Placed>,
         inputs: &[(Named<'static>, &Region)],
     ) -> Result<Vec<Group>, Error> {
         if let Some(placed) = placed {
@@ -80,13 +143,12 @@ impl PipelineLayout {
             let own;
             (own, rest) =
                 rest.split_at(rest.partition_point(|argument| argument.slot.set <= layout.set));
+            if placed.is_none() && layout.bindings.iter().any(|binding| binding.holds_values) {
+                continue;
+            }
             let group = match arguments.blocks.iter().find(|&&(set, _)| set == layout.set) {
                 Some((_, block)) => {
                     ctx.check_owns(block.what, &block.ctx)?;
-                    if !own.is_empty() {
-                        let problem = "shares its group with a binding that is not its member";
-                        return Err(Error::incompatible(block.what, problem));
-                    }
                     uses.extend(block.uses());
                     block.raw.clone()
                 }
@@ -101,7 +163,7 @@ impl PipelineLayout {
                     layout.cached(ctx, own)?
                 }
             };
-            groups.push(Group { set: layout.set, raw: group });
+            groups.push(Group { set: layout.set, layout: layout.key(), raw: group });
         }
         for &(what, region) in inputs {
             uses.push(Use { what, memory: Memory::Buffer(region.raw()), writes: false });
@@ -138,11 +200,11 @@ impl PipelineLayout {
     }
 
     /// Adds the ring's page to the resources, once for each value in it.
-    fn add_values(
+    fn add_values<'a>(
         &self,
         ctx: &Context,
-        arguments: &mut Arguments,
-        placed: &Placed,
+        arguments: &mut Arguments<'a>,
+        placed: &'a Placed,
     ) -> Result<(), Error> {
         for (Binding { set, binding, .. }, &offset) in self.values.bindings().zip(&placed.offsets) {
             // If the device has no group to spare, the values may have joined a block.
@@ -153,7 +215,7 @@ impl PipelineLayout {
             let offset = if self.values.dynamic_set.is_some() { 0 } else { offset };
             arguments.resources.push(Argument {
                 slot: Slot { set, binding, element: 0 },
-                resource: Resource::Values { page: placed.page.clone(), offset },
+                resource: Resource::Values { page: &placed.page, offset },
             });
         }
         Ok(())
@@ -162,14 +224,9 @@ impl PipelineLayout {
     /// Sorts the arguments, and keeps one of those that two stages share, which must be equal.
     fn unite_stages(&self, arguments: &mut Arguments) -> Result<(), Error> {
         let differs = |what| Err(Error::incompatible(what, GIVEN_DIFFERENTLY));
-        let key = |argument: &Argument| {
-            let mut key = Vec::new();
-            argument.resource.write_key(&mut key);
-            key
-        };
         arguments.resources.sort_by_key(|argument| argument.slot);
         for [a, b] in arguments.resources.array_windows() {
-            if a.slot == b.slot && key(a) != key(b) {
+            if a.slot == b.slot && a.resource.key() != b.resource.key() {
                 let mut bindings = self.groups.iter().flat_map(|group| &group.bindings);
                 let binding = bindings
                     .find(|known| (known.set, known.binding) == (a.slot.set, a.slot.binding));
@@ -188,19 +245,23 @@ impl PipelineLayout {
     }
 }
 
-/// Adds a stage's binding to its set.
-fn add(sets: &mut BTreeMap<u32, Vec<Binding>>, binding: &Binding) -> Result<(), Error> {
-    let set = sets.entry(binding.set).or_default();
-    match set.iter_mut().find(|other| other.binding == binding.binding) {
-        Some(other) => merge(other, binding)?,
-        None => set.push(*binding),
-    }
-    Ok(())
+/// The uniforms that are in no block, and whose groups allow dynamic offsets.
+fn loose_uniforms(
+    blocks: &BlockSets,
+    sets: &BTreeMap<u32, Vec<Binding>>,
+) -> impl Iterator<Item = Binding> {
+    let allowed = sets.iter().filter(move |&(&set, bindings)| {
+        !blocks.holds(set) && bindings.iter().all(|binding| binding.count.is_none())
+    });
+    let all = allowed.flat_map(|(_, bindings)| bindings).copied();
+    all.filter(|binding| {
+        matches!(binding.kind, BindingKind::Uniform { .. }) && !binding.holds_values
+    })
 }
 
-/// Makes `ours` serve another stage too, which may come from another module.
-fn merge(ours: &mut Binding, theirs: &Binding) -> Result<(), Error> {
-    use BindingKind::{Storage, Texture, Uniform};
+/// The binding that serves two stages, unless they mean different things by its place.
+fn merge(ours: &Binding, theirs: &Binding) -> Option<Binding> {
+    use BindingKind::Texture;
     let filtering = |kind| match kind {
         Texture { dimension, sample_type: SampleType::Float { .. }, multisampled } => {
             Texture { dimension, sample_type: SampleType::Float { filterable: true }, multisampled }
@@ -208,22 +269,25 @@ fn merge(ours: &mut Binding, theirs: &Binding) -> Result<(), Error> {
         other => other,
     };
     let kind = match (ours.kind, theirs.kind) {
-        _ if ours.count != theirs.count || ours.holds_values || theirs.holds_values => None,
-        (a, b) if a == b => Some(a),
-        (Uniform { size: a }, Uniform { size: b }) => Some(Uniform { size: a.max(b) }),
-        (Storage { min_size: a, writable }, Storage { min_size: b, writable: also })
-            if writable == also =>
-        {
-            Some(Storage { min_size: a.max(b), writable })
-        }
-        (a, b) if filtering(a) == filtering(b) => Some(filtering(a)),
-        _ => None,
+        _ if (ours.name, ours.count) != (theirs.name, theirs.count) => return None,
+        (a, b) if a == b => a,
+        (a, b) if filtering(a) == filtering(b) => filtering(a),
+        _ => return None,
     };
-    let Some(kind) = kind else {
-        let (name, set, binding) = (ours.name, ours.set, ours.binding);
-        let problem = format!("has another type than `{name}`, but both are at ({set}, {binding})");
-        return Err(Error::incompatible(theirs.named(), problem));
-    };
-    *ours = Binding { kind, visibility: ours.visibility.union(theirs.visibility), ..*ours };
-    Ok(())
+    Some(Binding { kind, visibility: ours.visibility.union(theirs.visibility), ..*ours })
+}
+
+/// The error for a binding of `table` that has the place of one of an earlier stage.
+fn clash(earlier: &[&Code], first: &Binding, table: &EntryPoint, second: &Binding) -> Error {
+    let has_first = |table: &&EntryPoint| table.bindings.iter().any(|own| own.name == first.name);
+    let owner = earlier.iter().map(|code| code.table).find(has_first).unwrap_or(table);
+    let (set, binding) = (first.set, first.binding);
+    let problem = if first.name == second.name { " but differ in type" } else { "" };
+    let problem = format!(
+        "and {} of {} are both at ({set}, {binding}){problem}; give them different places with \
+         `[[vk::binding]]`, or declare them in one module that both import",
+        second.named(),
+        table.named(),
+    );
+    Error::incompatible(format_args!("{} of {}", first.named(), owner.named()), problem)
 }

@@ -3,20 +3,30 @@
 pub(crate) mod arguments;
 mod block;
 mod cache;
+mod calls;
 mod group;
 mod layout;
 mod padding;
 mod pass;
+mod plan;
 mod ring;
+mod sets;
+mod sink;
+mod tracker;
 mod values;
 
-pub(crate) use arguments::Signature;
-pub use arguments::{Arguments, pack};
+pub use arguments::pack;
+pub(crate) use arguments::{Arguments, Key, NO_KEY, Signature};
 pub use block::{Block, BlockLayout, Members};
 pub(crate) use cache::{BindGroupCache, Identity, unique_id};
+pub(crate) use calls::Calls;
 pub(crate) use layout::{Group, PipelineLayout};
 pub(crate) use padding::Paddings;
-pub(crate) use ring::{Deferral, Placed, Ring};
+pub(crate) use pass::AnyPass;
+pub(crate) use plan::Plan;
+pub(crate) use ring::{Contents, Deferral, Placed, Ring};
+pub use sink::Sink;
+pub(crate) use tracker::Tracker;
 pub(crate) use values::Placement;
 
 use super::NoFragment;
@@ -33,9 +43,10 @@ const GIVEN_DIFFERENTLY: &str = "is given differently for each stage";
 )]
 pub trait Bind<S> {
     #[doc(hidden)]
-    fn bind<'a>(&'a self, arguments: &mut Arguments<'a>);
+    fn bind<'a>(&'a self, sink: &mut impl Sink<'a>);
 }
 
 impl<B> Bind<NoFragment> for B {
-    fn bind<'a>(&'a self, _: &mut Arguments<'a>) {}
+    #[inline(always)]
+    fn bind<'a>(&'a self, _: &mut impl Sink<'a>) {}
 }

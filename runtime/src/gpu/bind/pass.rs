@@ -3,31 +3,50 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// A wgpu pass of either kind.
-pub(crate) trait AnyPass: Hash {
+use super::ring::{Contents, Placed, Ring};
+use crate::gpu::{Context, Error};
+
+/// A wgpu pass of either kind, or the encoder of a bundle.
+pub trait AnyPass {
     fn set_group(&mut self, set: u32, group: &wgpu::BindGroup, offsets: &[u32]);
 
     fn set_push_constants(&mut self, bytes: &[u8]);
 
-    /// Drops `token` once the pass's commands have run, or have been dropped without running.
-    fn hold(&self, token: Arc<()>);
+    /// Stores so many values for a command, for as long as that may run. The result reuses the
+    /// memory of `last`, and stays there.
+    fn place<'p, 'v>(
+        &self,
+        ctx: &Context,
+        count: usize,
+        value: impl Fn(usize) -> Contents<'v>,
+        last: &'p mut Option<Placed>,
+    ) -> Result<&'p Placed, Error>;
 }
 
 macro_rules! passes {
     ($($pass:ty),*) => {$(
         impl AnyPass for $pass {
-            #[inline]
+            #[inline(always)]
             fn set_group(&mut self, set: u32, group: &wgpu::BindGroup, offsets: &[u32]) {
                 self.set_bind_group(set, group, offsets);
             }
 
-            #[inline]
+            #[inline(always)]
             fn set_push_constants(&mut self, bytes: &[u8]) {
                 self.set_immediates(0, bytes);
             }
 
-            fn hold(&self, token: Arc<()>) {
-                self.on_submitted_work_done(move || drop(token));
+            #[inline]
+            fn place<'p, 'v>(
+                &self,
+                ctx: &Context,
+                count: usize,
+                value: impl Fn(usize) -> Contents<'v>,
+                last: &'p mut Option<Placed>,
+            ) -> Result<&'p Placed, Error> {
+                // wgpu drops the lease once the commands have run, or are dropped without running.
+                let hold = |lease: Arc<()>| self.on_submitted_work_done(move || drop(lease));
+                Ring::place(ctx, PassId::of(self), hold, count, value, last)
             }
         }
     )*};
@@ -42,7 +61,7 @@ impl PassId {
     /// wgpu shows the number only by hashing it. A pass of a custom back end hashes its address
     /// instead, which a later pass may have too, and so it has no id.
     #[inline]
-    pub fn of(pass: &impl AnyPass) -> Option<Self> {
+    pub fn of(pass: &impl Hash) -> Option<Self> {
         let mut reader = IdReader(None);
         pass.hash(&mut reader);
         reader.0

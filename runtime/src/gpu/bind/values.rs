@@ -1,6 +1,7 @@
 //! How plain values reach a shader: `uniform` parameters, global `uniform`s and push constants.
 //!
-//! One range of push constants is sent as wgpu's immediates, if the device has room for it. All other
+//! One range of push constants is sent as wgpu's immediates, if the device has room for it. On Vulkan,
+//! each further stage of a render pipeline may have a value behind that range. All other
 //! values lie in the [ring](super::ring), and the runtime moves their bindings to a group of their own.
 //! So the groups of resources never depend on values, and two modules' values never clash.
 
@@ -8,12 +9,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::pass::AnyPass;
-use super::ring::{Contents, Placed, Ring, SIZE_UNIT};
+use super::ring::{Contents, Placed, SIZE_UNIT};
 use crate::gpu::code::Code;
 use crate::gpu::error::Named;
 use crate::gpu::relocate::{Location, Move, Origin};
 use crate::gpu::requirements::check_features;
-use crate::gpu::{Context, Error};
+use crate::gpu::{Context, Error, shift};
 use crate::table::{Binding, BindingKind, EntryPoint, Stages};
 
 /// The values that one command is given.
@@ -48,16 +49,20 @@ impl Values {
     }
 }
 
-/// Who decides where a pipeline's values go.
+/// Who decides where a pipeline's values and blocks go.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Placement {
     /// The runtime does, to suit the device.
     Chosen,
+    /// The runtime does, and alone draws with the pipeline. So it also gives uniform buffers dynamic
+    /// offsets, and shares the immediates between stages.
+    Tuned,
     /// They stay where the tables say, since the application makes the pipeline or its bind groups.
     Declared,
 }
 
 /// A value of a pipeline, which one or more stages read.
+#[derive(Clone, Copy)]
 struct Value {
     name: &'static str,
     /// The Rust module whose stages share the value.
@@ -103,10 +108,18 @@ impl Uniform {
     }
 }
 
+/// Where one value goes.
+pub(super) enum Spot {
+    Immediates { offset: u32 },
+    Ring { index: usize },
+}
+
 /// Where each value of a pipeline goes.
 #[derive(Default)]
 pub(crate) struct ValueLayout {
     immediates: Option<Value>,
+    /// The values that are moved into the immediates, each with its offset there.
+    shifted: Vec<(Value, u32)>,
     /// If they have dynamic offsets, these ascend by binding, as wgpu wants the offsets.
     uniforms: Vec<Uniform>,
     /// The set that holds all of the uniforms, if they have dynamic offsets. Otherwise each offset
@@ -128,20 +141,28 @@ impl ValueLayout {
         }
         let values = collect(stages, placement);
         match placement {
-            Placement::Chosen => Self::choose(ctx, values, sets),
+            Placement::Chosen => Self::choose(ctx, &[], values, sets),
+            Placement::Tuned => Self::choose(ctx, stages, values, sets),
             Placement::Declared => Self::as_declared(ctx, values),
         }
     }
 
+    /// The values of the `shiftable` stages may be moved into the immediates.
     fn choose(
         ctx: &Context,
+        shiftable: &[&Code],
         mut values: Vec<Value>,
         sets: &BTreeMap<u32, Vec<Binding>>,
     ) -> Result<Self, Error> {
         let room = room_for_immediates(ctx);
         let fits = |value: &Value| value.origin == Origin::PushConstants && value.size <= room;
         let immediates = values.iter().position(fits).map(|at| values.remove(at));
-        let Some(first) = values.first() else { return Ok(Self { immediates, ..Self::default() }) };
+        let mut layout = Self { immediates, ..Self::default() };
+        // Other back ends translate the gap before a shifted value, which no test has seen work.
+        if !shiftable.is_empty() && ctx.api() == wgpu::Backend::Vulkan {
+            values.retain(|value| !layout.try_shift(ctx, shiftable, value, room));
+        }
+        let Some(first) = values.first() else { return Ok(layout) };
 
         let Location { set, binding } = free_location(ctx, first, sets)?;
         let limit = ctx.limits().max_dynamic_uniform_buffers_per_pipeline_layout;
@@ -149,7 +170,26 @@ impl ValueLayout {
         let uniforms = (binding..)
             .zip(values)
             .map(|(binding, value)| Uniform { value, location: Location { set, binding } });
-        Ok(Self { immediates, uniforms: uniforms.collect(), dynamic_set })
+        Ok(Self { uniforms: uniforms.collect(), dynamic_set, ..layout })
+    }
+
+    /// Puts a value behind the others in the immediates, and tells whether that was possible.
+    fn try_shift(&mut self, ctx: &Context, stages: &[&Code], value: &Value, room: u32) -> bool {
+        let offset = self.immediate_size().next_multiple_of(SIZE_UNIT);
+        let can_shift = |code: &&Code| {
+            let mut taken = self.immediates.iter().chain(self.shifted.iter().map(|(own, _)| own));
+            // A stage has one push constant.
+            !taken.any(|other| other.stages.contains(code.stage.mask()))
+                && (code.table.push_constants.is_none() || value.origin == Origin::PushConstants)
+                && code.wgsl.is_empty()
+                && shift::to_immediates(code.spirv_for(ctx).0, value.origin, offset).is_some()
+        };
+        let mut users = stages.iter().filter(|code| value.stages.contains(code.stage.mask()));
+        if offset + value.size > room || !value.size.is_multiple_of(4) || !users.all(can_shift) {
+            return false;
+        }
+        self.shifted.push((*value, offset));
+        true
     }
 
     fn as_declared(ctx: &Context, values: Vec<Value>) -> Result<Self, Error> {
@@ -171,13 +211,41 @@ impl ValueLayout {
         Ok(layout)
     }
 
-    /// Whether no value needs the ring, so that every placement gives the same layout.
-    pub fn has_only_immediates(&self) -> bool {
-        self.uniforms.is_empty()
+    /// Whether there are only push constants, so that every placement gives the same layout.
+    pub(super) fn is_as_declared(&self) -> bool {
+        self.uniforms.is_empty() && self.shifted.is_empty()
     }
 
     pub(super) fn immediate_size(&self) -> u32 {
-        self.immediates.as_ref().map_or(0, |value| value.size)
+        match self.shifted.last() {
+            Some((value, offset)) => offset + value.size,
+            None => self.immediates.as_ref().map_or(0, |value| value.size),
+        }
+    }
+
+    /// The name and the place of a value of this stage.
+    pub(super) fn find(&self, stage: Stages, origin: Origin) -> (Named<'static>, Spot) {
+        let first = self.immediates.iter().map(|value| (value, Spot::Immediates { offset: 0 }));
+        let shifted =
+            self.shifted.iter().map(|&(ref value, offset)| (value, Spot::Immediates { offset }));
+        let uniforms = self.uniforms.iter().enumerate();
+        let uniforms = uniforms.map(|(index, uniform)| (&uniform.value, Spot::Ring { index }));
+        let (value, spot) = (first.chain(shifted).chain(uniforms))
+            .find(|(value, _)| value.origin == origin && value.stages.contains(stage))
+            .expect("the layout has each value of its stages");
+        (value.named(), spot)
+    }
+
+    /// The value that a stage has behind others in the immediates, and its offset there.
+    pub fn shift(&self, stage: Stages) -> Option<(Origin, u32)> {
+        let (value, offset) =
+            self.shifted.iter().find(|(value, _)| value.stages.contains(stage))?;
+        Some((value.origin, *offset))
+    }
+
+    /// How many bytes are given for each value that lies in the ring.
+    pub(super) fn ring_lens(&self) -> impl Iterator<Item = usize> {
+        self.uniforms.iter().map(|uniform| uniform.value.size as usize)
     }
 
     /// The bindings of the values that lie in the ring, in the order of [`Placed::offsets`].
@@ -191,13 +259,13 @@ impl ValueLayout {
     }
 
     /// How the code of a stage must change, to find its values.
-    pub fn moves(&self, stage: Stages) -> Vec<Move> {
-        let own = self.uniforms.iter().filter(|uniform| uniform.value.stages.contains(stage));
+    pub(super) fn moves(&self, stage: Stages) -> impl Iterator<Item = Move> {
+        let own = self.uniforms.iter().filter(move |uniform| uniform.value.stages.contains(stage));
         let moves = own.map(|uniform| Move { from: uniform.value.origin, to: uniform.location });
-        moves.filter(|each| each.from != Origin::Binding(each.to)).collect()
+        moves.filter(|each| each.from != Origin::Binding(each.to))
     }
 
-    /// Checks the values of a command of `pass`, and stores those that go into the ring.
+    /// Checks the values of a dispatch in `pass`, and stores those that go into the ring.
     #[inline]
     pub fn place<'v>(
         &self,
@@ -217,7 +285,9 @@ impl ValueLayout {
             let (bytes, size) = (uniform.value.bytes(values)?, uniform.size() as usize);
             contents.push(Contents { bytes, size });
         }
-        Ok(Sent { immediates, placed: Some(Ring::place(ctx, pass, &contents)?) })
+        let mut placed = None;
+        pass.place(ctx, contents.len(), |index| contents[index], &mut placed)?;
+        Ok(Sent { immediates, placed })
     }
 }
 

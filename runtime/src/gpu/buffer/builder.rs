@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 use wgpu::BufferUsages;
 
-use super::{Buffer, Region, TailBuffer, Uniform};
+use super::{Buffer, Region, TailBuffer, Uniform, UniformArray};
 use crate::gpu::{Context, Error};
 use crate::host::Header;
 
-/// Options for a new [`Buffer`], [`Uniform`] or [`TailBuffer`], from its `builder` function.
+/// Options for a new [`Buffer`], [`Uniform`], [`UniformArray`] or [`TailBuffer`], from its `builder` function.
 #[derive(Debug)]
 #[must_use]
 pub struct BufferBuilder<'a, B> {
@@ -33,7 +33,7 @@ impl<'a, B> BufferBuilder<'a, B> {
     /// Adds usages, such as `INDIRECT`.
     ///
     /// Every buffer can be copied to and from. A [`Buffer`] also has `STORAGE`, `VERTEX` and
-    /// `INDEX`, a [`Uniform`] has `UNIFORM`, and a [`TailBuffer`] has `STORAGE`.
+    /// `INDEX`, a [`Uniform`] or [`UniformArray`] has `UNIFORM`, and a [`TailBuffer`] has `STORAGE`.
     pub fn usage(self, usage: BufferUsages) -> Self {
         Self { usage: self.usage | usage, ..self }
     }
@@ -65,6 +65,22 @@ impl<T: Pod> BufferBuilder<'_, Uniform<T>> {
     /// Creates the uniform buffer with all bytes zero.
     pub fn zeroed(self) -> Result<Uniform<T>, Error> {
         self.data(&T::zeroed())
+    }
+}
+
+impl<T: Pod> BufferBuilder<'_, UniformArray<T>> {
+    /// Creates the array with these values.
+    pub fn data(self, values: &[T]) -> Result<UniformArray<T>, Error> {
+        let array = self.zeroed(values.len())?;
+        array.write(values)?;
+        Ok(array)
+    }
+
+    /// Creates the array with `len` values whose bytes are all zero.
+    pub fn zeroed(self, len: usize) -> Result<UniformArray<T>, Error> {
+        let alignment = self.ctx.limits().min_uniform_buffer_offset_alignment;
+        let stride = Buffer::<T>::STRIDE.next_multiple_of(u64::from(alignment).max(16));
+        UniformArray::from_region(self.allocate((len as u64).saturating_mul(stride), &[])?, stride)
     }
 }
 

@@ -4,6 +4,7 @@ mod builder;
 mod region;
 mod tail;
 mod uniform;
+mod uniform_array;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -15,6 +16,7 @@ pub use builder::BufferBuilder;
 pub use region::Region;
 pub use tail::TailBuffer;
 pub use uniform::Uniform;
+pub use uniform_array::UniformArray;
 
 use super::{Context, Error};
 
@@ -130,6 +132,7 @@ impl<T> Buffer<T> {
         Self { region, element: PhantomData }
     }
 
+    #[inline(always)]
     pub(crate) fn region(&self) -> &Region {
         &self.region
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use wgpu::{BufferUsages, COPY_BUFFER_ALIGNMENT};
 
 use crate::gpu::backend::BackendData;
-use crate::gpu::bind::Identity;
+use crate::gpu::bind::{Identity, Key};
 use crate::gpu::error::Named;
 use crate::gpu::readback::Readback;
 use crate::gpu::{Context, Error};
@@ -26,6 +26,8 @@ struct Allocation {
     label: Option<String>,
     /// Where the user's bytes end. wgpu works in whole words, so spare ones may follow.
     end: u64,
+    /// The size of `raw`.
+    capacity: u64,
     backend_data: BackendData,
 }
 
@@ -68,7 +70,8 @@ impl Region {
         backend_data: BackendData,
     ) -> Self {
         let (identity, label) = (Identity::new(ctx), label.map(String::from));
-        let allocation = Allocation { identity, raw, label, end: size, backend_data };
+        let capacity = raw.size();
+        let allocation = Allocation { identity, raw, label, end: size, capacity, backend_data };
         Self { allocation: Arc::new(allocation), offset: 0, size }
     }
 
@@ -83,10 +86,35 @@ impl Region {
         &self.allocation.identity
     }
 
+    #[inline(always)]
+    pub(crate) fn key(&self) -> Key {
+        [self.allocation.identity.id(), self.offset, self.size]
+    }
+
+    /// Compares word by word, which a debug build does without a call.
+    #[inline(always)]
+    pub(crate) fn has_key(&self, key: &Key) -> bool {
+        key[0] == self.allocation.identity.id() && key[1] == self.offset && key[2] == self.size
+    }
+
+    /// The key and the dynamic offset with which to bind `size` bytes as a uniform. Every valid
+    /// slice of a buffer has the same key. Any other keeps its own, and is checked when it is bound.
+    #[inline(always)]
+    pub(crate) fn split_offset(&self, size: u64, alignment: u64) -> (Key, u32) {
+        let Allocation { identity, capacity, .. } = &*self.allocation;
+        let is_aligned = self.offset & (alignment - 1) == 0;
+        if is_aligned && self.offset + size <= *capacity && self.offset <= u32::MAX as u64 {
+            ([identity.id(), 0, 0], self.offset as u32)
+        } else {
+            (self.key(), 0)
+        }
+    }
+
     pub(crate) fn context(&self) -> &Context {
         self.identity().context()
     }
 
+    #[inline]
     pub(crate) fn raw(&self) -> &wgpu::Buffer {
         &self.allocation.raw
     }

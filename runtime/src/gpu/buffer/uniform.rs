@@ -4,7 +4,7 @@ use std::fmt;
 
 use bytemuck::Pod;
 
-use super::{Buffer, BufferBuilder};
+use super::{Buffer, BufferBuilder, Region};
 use crate::gpu::{Context, Error};
 
 /// One `T` on the device: what a `ConstantBuffer<T>` or a `cbuffer` takes. Clones share it.
@@ -50,6 +50,13 @@ impl<T: Pod> Uniform<T> {
     /// Waits for the work submitted so far, and returns the value.
     pub fn read(&self) -> Result<T, Error> {
         Ok(self.0.read()?[0])
+    }
+}
+
+impl<T> Uniform<T> {
+    #[inline(always)]
+    pub(crate) fn region(&self) -> &Region {
+        &self.0.region
     }
 }
 

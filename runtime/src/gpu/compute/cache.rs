@@ -12,9 +12,12 @@ use crate::gpu::live::Live;
 #[derive(Default)]
 pub(crate) struct KernelCache {
     /// The kernels by shader, and then by the bits of the constants.
-    shaders: HashMap<TypeId, HashMap<Vec<u64>, Entry>>,
+    shaders: HashMap<ShaderKey, HashMap<Vec<u64>, Entry>>,
     clock: u64,
 }
+
+/// The type of a shader, and the index of its permutation.
+type ShaderKey = (TypeId, Option<u32>);
 
 struct Entry {
     kernel: Arc<Live<Kernel>>,
@@ -25,7 +28,7 @@ impl KernelCache {
     /// This many small kernels take about 10 MB.
     const MOST_UNUSED: usize = 64;
 
-    pub(super) fn get(&mut self, shader: TypeId, values: &[u64]) -> Option<Arc<Live<Kernel>>> {
+    pub(super) fn get(&mut self, shader: ShaderKey, values: &[u64]) -> Option<Arc<Live<Kernel>>> {
         let entry = self.shaders.get_mut(&shader)?.get_mut(values)?;
         self.clock += 1;
         entry.last_asked = self.clock;
@@ -35,7 +38,7 @@ impl KernelCache {
     /// Adds a kernel and gives it back, unless another thread has added the same one meanwhile.
     pub(super) fn insert(
         &mut self,
-        shader: TypeId,
+        shader: ShaderKey,
         values: Vec<u64>,
         kernel: Live<Kernel>,
     ) -> Arc<Live<Kernel>> {

@@ -46,13 +46,19 @@ pub(crate) struct LoadedKernel {
 struct Source {
     module: wgpu::ShaderModule,
     constants: Vec<(u32, f64)>,
+    cache: Option<wgpu::PipelineCache>,
 }
 
 /// Enough pieces for 2³² groups along one axis. Each needs a pipeline of its own.
 const MAX_PIECES: u64 = 65_538;
 
 impl Kernel {
-    pub fn new(ctx: &Context, mut code: Code, constants: &[(u32, f64)]) -> Result<Self, Error> {
+    pub fn new(
+        ctx: &Context,
+        mut code: Code,
+        constants: &[(u32, f64)],
+        cache: Option<&wgpu::PipelineCache>,
+    ) -> Result<Self, Error> {
         let Stage::Compute(mut workgroup) = code.stage else {
             return Err(Error::incompatible(code.named(), "is not a compute shader"));
         };
@@ -67,7 +73,7 @@ impl Kernel {
             }
         }
         code.stage = Stage::Compute(workgroup);
-        Self::load(ctx, Arc::new(code), workgroup, constants, Placement::Chosen)
+        Self::load(ctx, Arc::new(code), workgroup, constants, Placement::Chosen, cache)
     }
 
     fn load(
@@ -76,9 +82,10 @@ impl Kernel {
         workgroup: Workgroup,
         constants: Vec<(u32, f64)>,
         placement: Placement,
+        cache: Option<&wgpu::PipelineCache>,
     ) -> Result<Self, Error> {
         let layout = PipelineLayout::new(ctx, &[&code], placement)?;
-        let loaded = ctx.backend().load_kernel(ctx, &code, constants, &layout)?;
+        let loaded = ctx.backend().load_kernel(ctx, &code, constants, &layout, cache)?;
         Ok(Self::assemble(code, workgroup, layout, loaded))
     }
 
@@ -107,30 +114,37 @@ impl Kernel {
     /// The kernel with the layout that the tables describe, if the device allows that.
     pub fn as_declared(&self, ctx: &Context) -> &Self {
         let Some(source) = &self.loaded.source else { return self };
-        if self.layout.values.has_only_immediates() {
+        if self.layout.is_as_declared {
             return self;
         }
         let load = || {
             let (code, constants) = (self.code.clone(), source.constants.clone());
-            Self::load(ctx, code, self.workgroup, constants, Placement::Declared)
+            Self::load(
+                ctx,
+                code,
+                self.workgroup,
+                constants,
+                Placement::Declared,
+                source.cache.as_ref(),
+            )
         };
         self.declared.get_or_init(|| load().ok().map(Box::new)).as_deref().unwrap_or(self)
     }
 
     /// Checks the arguments and the grid of a dispatch, and finds its bind groups.
-    pub fn bind(
+    pub fn bind<'a>(
         &self,
         ctx: &Context,
-        arguments: &mut Arguments<'_>,
-        placed: Option<&Placed>,
+        arguments: &mut Arguments<'a>,
+        placed: Option<&'a Placed>,
         grid: Grid<'_>,
     ) -> Result<Vec<Group>, Error> {
         if let Grid::Indirect(buffer) = grid {
             let (what, region) = (Named("indirect dispatch", None), buffer.region());
             region.check_counts(ctx, what)?;
-            return self.layout.bind(ctx, arguments, placed, &[(what, region)]);
+            return self.layout.groups_for(ctx, arguments, placed, &[(what, region)]);
         }
-        let bound = self.layout.bind(ctx, arguments, placed, &[])?;
+        let bound = self.layout.groups_for(ctx, arguments, placed, &[])?;
         if let Some(groups) = self.groups(grid)
             && self.at_once(ctx, grid).is_none()
             && !groups.contains(&0)
@@ -146,13 +160,15 @@ impl Kernel {
         &self,
         ctx: &Context,
         pass: &mut wgpu::ComputePass<'_>,
-        mut arguments: Arguments<'_>,
+        arguments: Arguments<'_>,
         grid: Grid<'_>,
     ) -> Result<Recorded, Error> {
+        let (values, sent);
+        let mut arguments = arguments;
         let paddings = Paddings::new([&*self.code], &arguments);
         let first = self.pipeline(ctx, [0; 3], &paddings)?;
-        let values = std::mem::take(&mut arguments.values);
-        let sent = self.layout.values.place(ctx, pass, &values)?;
+        values = std::mem::take(&mut arguments.values);
+        sent = self.layout.values.place(ctx, pass, &values)?;
         let bound = self.bind(ctx, &mut arguments, sent.placed.as_ref(), grid)?;
         let set_state = |pass: &mut wgpu::ComputePass<'_>, pipeline: &wgpu::ComputePipeline| {
             pass.set_pipeline(pipeline);
@@ -272,10 +288,12 @@ impl LoadedKernel {
         code: &Code,
         mut constants: Vec<(u32, f64)>,
         layout: &PipelineLayout,
+        cache: Option<&wgpu::PipelineCache>,
     ) -> Result<Self, Error> {
         constants.retain(|&(id, _)| code.constant(id).is_some());
         platform::with_stack(stack::needed([code]), || {
-            let source = Source { module: code.load(ctx, layout)?, constants };
+            let source =
+                Source { module: code.load(ctx, layout)?, constants, cache: cache.cloned() };
             let raw = source.build(ctx, code, layout, &[])?;
             Ok(Self { raw, source: Some(source), backend_data: None })
         })
@@ -302,7 +320,7 @@ impl Source {
                     constants: &overrides.entries(),
                     ..Default::default()
                 },
-                cache: None,
+                cache: self.cache.as_ref(),
             })
         })
     }

@@ -1,15 +1,16 @@
 //! Compute pipelines.
 
+mod builder;
 mod cache;
 mod grid;
 mod kernel;
 mod pass;
 
-use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub use builder::ComputePipelineBuilder;
 pub(crate) use cache::KernelCache;
 pub use grid::Grid;
 pub(crate) use kernel::{Kernel, LoadedKernel};
@@ -33,25 +34,12 @@ impl<S: ComputeShader> ComputePipeline<S> {
     /// The pipeline for these specialization constants. The context keeps it while it is in use,
     /// and after that until 64 others of this shader have been asked for.
     pub fn new(ctx: &Context, constants: &S::Constants) -> Result<Self, Error> {
-        let values = constants.values();
-        // An edit may start to use any of the constants.
-        let matters = |id| cfg!(feature = "hot-reload") || S::ENTRY_POINT.depends_on_constant(id);
-        let used = values.iter().filter(|&&(id, _)| matters(id));
-        let bits = Vec::from_iter(used.map(|(_, value)| value.to_bits()));
-        let cached = ctx.kernels().get(TypeId::of::<S>(), &bits);
-        let kernel = match cached {
-            Some(kernel) => kernel,
-            // The lock is not held meanwhile, so that threads can make pipelines side by side.
-            None => {
-                let first = Kernel::new(ctx, Code::of(S::ENTRY_POINT), &values)?;
-                let rebuild = move |ctx: &Context, mut stages: Vec<Code>| {
-                    Kernel::new(ctx, stages.remove(0), &values)
-                };
-                let kernel = Live::new(first, &[S::ENTRY_POINT], Box::new(rebuild));
-                ctx.kernels().insert(TypeId::of::<S>(), bits, kernel)
-            }
-        };
-        Ok(Self::around(ctx, kernel))
+        Self::of_table(ctx, S::ENTRY_POINT, constants.values(), None)
+    }
+
+    /// Starts a pipeline from the `Shader` of an entry point's generated module, to give it a cache.
+    pub fn builder(ctx: &Context, shader: S) -> ComputePipelineBuilder<'_, S> {
+        ComputePipelineBuilder::new(ctx, shader)
     }
 
     /// A pipeline with the code of a variant of its module.
@@ -64,7 +52,9 @@ impl<S: ComputeShader> ComputePipeline<S> {
         program: &crate::recompile::Program,
         constants: &S::Constants,
     ) -> Result<Self, Error> {
-        let kernel = Kernel::new(ctx, program.code_for(S::ENTRY_POINT)?, &constants.values())?;
+        let table = S::TABLES.iter().find(|table| program.has(table));
+        let code = program.code_for(table.unwrap_or(S::ENTRY_POINT))?;
+        let kernel = Kernel::new(ctx, code, &constants.values(), None)?;
         Ok(Self::around(ctx, Arc::new(Live::Fixed(kernel))))
     }
 
@@ -130,13 +120,15 @@ impl<S: ComputeShader> ComputePipeline<S> {
     ) -> Result<(), Error> {
         self.ctx.check_is_gpu("recording into a wgpu pass")?;
         self.with_kernel(|kernel| {
-            kernel.record(&self.ctx, pass, Arguments::of(bindings), grid).map(drop)
+            kernel
+                .record(&self.ctx, pass, Arguments::of(&kernel.code.table, bindings)?, grid)
+                .map(drop)
         })
     }
 
     #[inline]
     pub(super) fn with_kernel<R>(&self, work: impl FnOnce(&Kernel) -> R) -> R {
-        self.kernel.with(&self.ctx, work)
+        work(self.kernel.get(&self.ctx, &mut None))
     }
 
     pub(crate) fn context(&self) -> &Context {

@@ -2,7 +2,8 @@
 
 use super::Grid;
 use super::kernel::{Kernel, Recorded};
-use crate::gpu::bind::{Arguments, Deferral, Group, Placed, Signature};
+use crate::gpu::bind::{Arguments, Deferral, Group, Key, Placed, Signature};
+use crate::gpu::timer::{PassNote, PassNotes};
 use crate::gpu::{Bind, Context, Error};
 
 /// Consecutive dispatches share one wgpu pass. It must end before its encoder is used or dropped.
@@ -14,6 +15,8 @@ pub(crate) struct Pass {
     known: Vec<Known>,
     /// Which of `known` the wgpu pass has now.
     current: Option<usize>,
+    /// These serve the batch's render passes too.
+    pub notes: PassNotes,
 }
 
 struct Open {
@@ -24,7 +27,7 @@ struct Open {
 /// A kernel with resources that have been found to suit it.
 struct Known {
     kernel: u64,
-    resources: Vec<u64>,
+    resources: Vec<Key>,
     /// The page of the ring that its groups hold, if any.
     page: Option<u64>,
     pipeline: wgpu::ComputePipeline,
@@ -50,14 +53,13 @@ impl Pass {
         bindings: &impl Bind<S>,
         groups: Option<[u32; 3]>,
     ) -> bool {
-        bindings.bind(&mut Arguments::signing(&mut self.signature));
-        let Signature { resources, values } = &self.signature;
-        let is_same =
-            |known: &Known| known.kernel == kernel.id && known.resources.iter().eq(resources);
+        self.signature.take(kernel.code.table, bindings);
+        let Signature { resources, values, .. } = &self.signature;
+        let is_same = |known: &Known| known.kernel == kernel.id && known.resources == *resources;
         let (Some(at), Some([x, y, z])) = (self.known.iter().rposition(is_same), groups) else {
             return false;
         };
-        let (pass, known) = (begun(&mut self.open, ctx, encoder), &self.known[at]);
+        let (pass, known) = (begun(&mut self.open, &mut self.notes, ctx, encoder), &self.known[at]);
         // The slower path reports any error.
         let Ok(sent) = kernel.layout.values.place(ctx, pass, values) else { return false };
         if sent.placed.as_ref().map(Placed::page_id) != known.page {
@@ -87,8 +89,12 @@ impl Pass {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.current = None;
-        let Recorded { pipeline, groups, page } =
-            kernel.record(ctx, begun(&mut self.open, ctx, encoder), arguments, grid)?;
+        let Recorded { pipeline, groups, page } = kernel.record(
+            ctx,
+            begun(&mut self.open, &mut self.notes, ctx, encoder),
+            arguments,
+            grid,
+        )?;
         // A group with fixed offsets into the ring serves only the values that it was made for.
         let can_repeat = page.is_none() || kernel.layout.values.dynamic_set.is_some();
         if can_repeat && kernel.at_once(ctx, grid).is_some() {
@@ -106,11 +112,19 @@ impl Pass {
 #[inline]
 fn begun<'p>(
     open: &'p mut Option<Open>,
+    notes: &mut PassNotes,
     ctx: &Context,
     encoder: &mut wgpu::CommandEncoder,
 ) -> &'p mut wgpu::ComputePass<'static> {
     let open = open.get_or_insert_with(|| {
-        let raw = encoder.begin_compute_pass(&Default::default()).forget_lifetime();
+        let PassNote { label, queries } = notes.begin_pass(ctx);
+        let timestamp_writes = queries.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        });
+        let descriptor = wgpu::ComputePassDescriptor { label: label.as_deref(), timestamp_writes };
+        let raw = encoder.begin_compute_pass(&descriptor).forget_lifetime();
         Open { _deferral: Deferral::new(ctx, &raw), raw }
     });
     &mut open.raw

@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::RenderPipeline;
 use super::compiled::Compiled;
 use super::state::State;
-use crate::gpu::bind::{PipelineLayout, Placement};
+use super::{RenderPipeline, layout_of};
+use crate::gpu::bind::Placement;
 use crate::gpu::code::Code;
 use crate::gpu::live::Live;
 use crate::gpu::shader::Constants;
@@ -31,12 +31,17 @@ pub struct RenderPipelineBuilder<'a, V, F> {
     multisample: wgpu::MultisampleState,
     multiview_mask: Option<NonZeroU32>,
     cache: Option<&'a wgpu::PipelineCache>,
-    /// The code of each stage once a variant has been given, or why a variant does not fit.
-    variant_stages: Option<Result<Vec<Code>, Error>>,
+    /// The code of each stage, or why a permutation or a variant does not fit.
+    stages: Result<Vec<Code>, Error>,
+    has_variant: bool,
 }
 
 impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> {
-    pub(super) fn new(ctx: &'a Context) -> Self {
+    pub(super) fn new(ctx: &'a Context, vertex: &V, fragment: &F) -> Self {
+        let stages = || {
+            let tables = [Some(vertex.table()?), vertex.task_table()?, fragment.fragment_table()?];
+            Ok(tables.into_iter().flatten().map(Code::of).collect())
+        };
         Self {
             ctx,
             shaders: PhantomData,
@@ -51,7 +56,8 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
-            variant_stages: None,
+            stages: stages(),
+            has_variant: false,
         }
     }
 
@@ -158,15 +164,16 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
     /// Takes the code of a variant, for each stage that is from its module.
     #[cfg(feature = "compiler")]
     pub fn program(mut self, program: &'a crate::recompile::Program) -> Self {
-        let stages = self.variant_stages.unwrap_or_else(|| Ok(RenderPipeline::<V, F>::stages()));
-        self.variant_stages = Some(stages.and_then(|stages| program.replace_stages(stages)));
+        self.stages = self.stages.and_then(|stages| program.replace_stages(stages));
+        self.has_variant = true;
         self
     }
 
     /// Creates the pipeline.
     pub fn build(mut self) -> Result<RenderPipeline<V, F>, Error> {
-        let (ctx, tables) = (self.ctx, RenderPipeline::<V, F>::tables());
-        let layout = RenderPipeline::<V, F>::layout(ctx, Placement::Chosen)?;
+        let (ctx, stages) = (self.ctx, self.stages?);
+        let tables = Vec::from_iter(stages.iter().map(|code| code.table));
+        let layout = layout_of(ctx, &stages, Placement::Tuned)?;
         for target in self.targets.iter_mut().flatten() {
             target.blend = target.blend.or(self.blend);
         }
@@ -184,7 +191,6 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             label: self.label.unwrap_or(V::ENTRY_POINT.name).into(),
             vertex_constants: self.vertex_constants,
             fragment_constants: self.fragment_constants,
-            buffers: V::LAYOUTS,
             targets: self.targets,
             primitive: self.primitive,
             depth_stencil: self.depth_stencil,
@@ -192,19 +198,16 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             multiview_mask: self.multiview_mask,
         });
 
-        if let Some(stages) = self.variant_stages.transpose()? {
-            for stage in &stages {
-                stage.check_supported(ctx)?;
-            }
-            let compiled = Compiled::new(ctx, state, stages, &layout, self.cache)?;
-            return Ok(RenderPipeline::new(ctx, layout, Live::Fixed(compiled)));
-        }
-        let stages = RenderPipeline::<V, F>::stages();
         let first = Compiled::new(ctx, state.clone(), stages, &layout, self.cache)?;
+        if self.has_variant {
+            return Ok(RenderPipeline::new(ctx, tables, layout, Live::Fixed(first)));
+        }
+        let shared_layout = layout.clone();
         let rebuild = move |ctx: &Context, stages: Vec<Code>| {
-            let layout = PipelineLayout::new(ctx, &Vec::from_iter(&stages), Placement::Chosen)?;
-            Compiled::new(ctx, state.clone(), stages, &layout, None)
+            stages.iter().try_for_each(|stage| stage.check_supported(ctx))?;
+            Compiled::new(ctx, state.clone(), stages, &shared_layout, None)
         };
-        Ok(RenderPipeline::new(ctx, layout, Live::new(first, &tables, Box::new(rebuild))))
+        let compiled = Live::new(first, &tables, Box::new(rebuild));
+        Ok(RenderPipeline::new(ctx, tables, layout, compiled))
     }
 }

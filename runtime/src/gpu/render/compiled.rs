@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::state::State;
-use crate::gpu::bind::{Arguments, Paddings, PipelineLayout, Placement};
+use crate::gpu::bind::{Arguments, Paddings, PipelineLayout, Placement, unique_id};
 use crate::gpu::code::Code;
 use crate::gpu::{Context, Error};
 use crate::sync::lock;
 
 pub(super) struct Compiled {
+    pub id: u64,
+    /// Whether a draw with other resources must take the slower path, which sees them all.
+    pub needs_full_check: bool,
     pub raw: wgpu::RenderPipeline,
     stages: Vec<Code>,
     /// What it takes to make further pipelines. It is `None` for a pipeline that the user made.
@@ -29,11 +32,19 @@ impl Compiled {
         cache: Option<&wgpu::PipelineCache>,
     ) -> Result<Self, Error> {
         let raw = state.create(ctx, &stages, layout, &Paddings::default(), cache)?;
-        Ok(Self { state: Some(state), ..Self::wrap(raw, stages) })
+        Ok(Self { state: Some(state), ..Self::wrap(raw, stages, layout) })
     }
 
-    pub fn wrap(raw: wgpu::RenderPipeline, stages: Vec<Code>) -> Self {
-        Self { raw, stages, state: None, padded: Mutex::default(), declared: OnceLock::new() }
+    pub fn wrap(raw: wgpu::RenderPipeline, mut stages: Vec<Code>, layout: &PipelineLayout) -> Self {
+        for Code { table, padding_constants, .. } in &mut stages {
+            for constant in padding_constants.to_mut() {
+                constant.set = layout.blocks.translate(table, constant.set);
+            }
+        }
+        let has_padding = stages.iter().any(|code| !code.padding_constants.is_empty());
+        let (padded, declared) = Default::default();
+        let needs_full_check = has_padding || layout.needs_full_check;
+        Self { id: unique_id(), needs_full_check, raw, stages, state: None, padded, declared }
     }
 
     /// The pipeline and the layout that the tables describe, if the device allows that. `layout` is
@@ -43,36 +54,39 @@ impl Compiled {
         ctx: &Context,
         layout: &'a PipelineLayout,
     ) -> (&'a wgpu::RenderPipeline, &'a wgpu::PipelineLayout) {
-        let create = |state: &State| -> Result<_, Error> {
+        let create = |state: &State, placement| -> Result<_, Error> {
             let stages = Vec::from_iter(&self.stages);
-            let layout = PipelineLayout::new(ctx, &stages, Placement::Declared)?;
+            let layout = PipelineLayout::new(ctx, &stages, placement)?;
             Ok((state.create(ctx, &self.stages, &layout, &Paddings::default(), None)?, layout.raw))
         };
+        let nearest = |state| {
+            create(state, Placement::Declared).or_else(|_| create(state, Placement::Chosen)).ok()
+        };
         if let Some(state) = &self.state
-            && !layout.values.has_only_immediates()
-            && let Some((pipeline, layout)) = self.declared.get_or_init(|| create(state).ok())
+            && !layout.is_as_declared
+            && let Some((pipeline, layout)) = self.declared.get_or_init(|| nearest(state))
         {
             return (pipeline, layout);
         }
         (&self.raw, &layout.raw)
     }
 
-    /// The pipeline that knows the exact lengths of these buffers.
+    /// The pipeline that knows the exact lengths of these buffers, unless that is the usual one.
     pub fn for_arguments(
         &self,
         ctx: &Context,
         layout: &PipelineLayout,
         arguments: &Arguments<'_>,
-    ) -> Result<wgpu::RenderPipeline, Error> {
+    ) -> Result<Option<wgpu::RenderPipeline>, Error> {
         let paddings = Paddings::new(&self.stages, arguments);
         let is_told = |stage: &&Code| paddings.values(stage).next().is_some();
-        let Some(stage) = self.stages.iter().find(is_told) else { return Ok(self.raw.clone()) };
+        let Some(stage) = self.stages.iter().find(is_told) else { return Ok(None) };
         let Some(state) = &self.state else { return Err(Paddings::refusal(stage)) };
         let mut padded = lock(&self.padded);
         if let Some(pipeline) = padded.get(&paddings) {
-            return Ok(pipeline.clone());
+            return Ok(Some(pipeline.clone()));
         }
         let pipeline = state.create(ctx, &self.stages, layout, &paddings, None)?;
-        Ok(padded.entry(paddings).or_insert(pipeline).clone())
+        Ok(Some(padded.entry(paddings).or_insert(pipeline).clone()))
     }
 }

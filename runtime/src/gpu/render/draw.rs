@@ -4,16 +4,16 @@ use std::fmt;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use wgpu::BufferUsages;
 use wgpu::util::{DispatchIndirectArgs, DrawIndexedIndirectArgs, DrawIndirectArgs};
 
 use super::Program;
-use crate::gpu::bind::Arguments;
+use super::target::Encode;
 use crate::gpu::buffer::Region;
 use crate::gpu::error::Named;
+use crate::gpu::requirements::check_features;
 use crate::gpu::{Buffer, Error};
 use crate::host::Scalar;
-use crate::table::{Stage, VertexBuffer};
+use crate::table::VertexBuffer;
 
 /// The element of an index buffer: `u16` or `u32`.
 pub trait Index: Pod + Scalar {
@@ -33,18 +33,21 @@ impl Index for u32 {
 #[derive(Clone)]
 #[must_use]
 pub struct Draw<'a> {
-    indices: Option<(&'a Region, wgpu::IndexFormat)>,
+    pub(super) indices: Option<(&'a Region, wgpu::IndexFormat)>,
     /// The vertices to draw, or the elements of the index buffer.
     elements: Range<u32>,
     instances: Option<Range<u32>>,
     base_vertex: Option<i32>,
     indirect: Option<&'a Region>,
+    /// The number of indirect draws to make.
+    count: Option<&'a Region>,
     /// The groups of a task or a mesh shader. An indirect draw ignores the numbers.
     groups: Option<[u32; 3]>,
 }
 
 impl<'a> Draw<'a> {
     /// Draws these vertices, once.
+    #[inline(always)]
     pub fn vertices(vertices: Range<u32>) -> Self {
         Self {
             indices: None,
@@ -52,13 +55,16 @@ impl<'a> Draw<'a> {
             instances: None,
             base_vertex: None,
             indirect: None,
+            count: None,
             groups: None,
         }
     }
 
     /// Draws the vertices that a buffer, or a slice of one, lists.
+    #[inline(always)]
     pub fn indexed<I: Index>(indices: &'a Buffer<I>) -> Self {
-        let count = u32::try_from(indices.len()).unwrap_or(u32::MAX);
+        let len = indices.region().size / size_of::<I>() as u64;
+        let count = if len > u32::MAX as u64 { u32::MAX } else { len as u32 };
         Self { indices: Some((indices.region(), I::FORMAT)), ..Self::vertices(0..count) }
     }
 
@@ -91,82 +97,48 @@ impl<'a> Draw<'a> {
     }
 
     /// Repeats a direct draw for these instances.
+    #[inline(always)]
     pub fn instances(self, instances: Range<u32>) -> Self {
         Self { instances: Some(instances), ..self }
     }
 
     /// Adds a number to each index of a direct, indexed draw.
+    #[inline(always)]
     pub fn base_vertex(self, base: i32) -> Self {
         Self { base_vertex: Some(base), ..self }
     }
 
-    pub(super) fn record(
-        self,
-        program: &Program,
-        pass: &mut wgpu::RenderPass<'_>,
-        mut arguments: Arguments<'_>,
-        buffers: &[&Region],
-    ) -> Result<(), Error> {
-        let inputs = self.check_inputs(program, buffers)?;
-        let pipeline = program.compiled.with(&program.ctx, |compiled| {
-            compiled.for_arguments(&program.ctx, &program.layout, &arguments)
-        })?;
-        let (ctx, layout) = (&program.ctx, &program.layout);
-        let values = std::mem::take(&mut arguments.values);
-        let sent = layout.values.place(ctx, pass, &values)?;
-        let groups = layout.bind(ctx, &mut arguments, sent.placed.as_ref(), &inputs)?;
-        if self.is_empty() {
-            return Ok(());
-        }
-
-        if let (Some(counts), Some(_)) = (self.indirect, self.groups) {
-            let check = ctx.indirect_check()?;
-            check.defer(ctx, check.request(ctx, program.vertex, counts)?);
-        }
-        pass.set_pipeline(&pipeline);
-        layout.set_resources(pass, &groups);
-        layout.set_values(pass, &groups, &sent);
-        for (slot, region) in (0..).zip(buffers) {
-            pass.set_vertex_buffer(slot, region.raw_slice());
-        }
-        if let Some((region, format)) = self.indices {
-            pass.set_index_buffer(region.raw_slice(), format);
-        }
-
-        let (instances, size) = (self.instance_range(), self.indirect_size() as u64);
-        match (self.indices, self.indirect) {
-            (_, None) if let Some([x, y, z]) = self.groups => pass.draw_mesh_tasks(x, y, z),
-            (_, Some(draws)) if self.groups.is_some() => {
-                pass.multi_draw_mesh_tasks_indirect(
-                    draws.raw(),
-                    draws.offset,
-                    (draws.size / size) as u32,
-                );
-            }
-            (None, None) => pass.draw(self.elements, instances),
-            (Some(_), None) => {
-                pass.draw_indexed(self.elements, self.base_vertex.unwrap_or(0), instances);
-            }
-            (None, Some(draws)) => {
-                pass.multi_draw_indirect(draws.raw(), draws.offset, (draws.size / size) as u32);
-            }
-            (Some(_), Some(draws)) => {
-                let count = (draws.size / size) as u32;
-                pass.multi_draw_indexed_indirect(draws.raw(), draws.offset, count);
-            }
-        }
-        Ok(())
+    /// Makes only as many of the indirect draws as the first element of `count` says by then. That
+    /// buffer needs the `INDIRECT` usage, and the device `MULTI_DRAW_INDIRECT_COUNT`.
+    pub fn count(self, count: &'a Buffer<u32>) -> Self {
+        Self { count: Some(count.region()), ..self }
     }
 
+    /// Whether this is a direct draw of vertices, which [`check`](Self::check) need not see.
+    #[inline(always)]
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(
+            self,
+            Self { indirect: None, count: None, groups: None, base_vertex: None, .. }
+                | Self { indirect: None, count: None, groups: None, indices: Some(_), .. }
+        )
+    }
+
+    #[inline(always)]
     fn instance_range(&self) -> Range<u32> {
-        self.instances.clone().unwrap_or(0..1)
+        match &self.instances {
+            Some(range) => range.start..range.end,
+            None => 0..1,
+        }
     }
 
-    fn is_empty(&self) -> bool {
-        match (self.indirect, self.indices) {
-            (Some(_), None) => false,
-            _ if let Some(groups) = self.groups => groups.contains(&0),
-            _ => self.elements.is_empty() || self.instance_range().is_empty(),
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        match (self.indirect, self.indices, &self.instances) {
+            (Some(_), None, _) => false,
+            _ if let Some(groups) = &self.groups => groups.contains(&0),
+            (.., Some(instances)) if instances.start >= instances.end => true,
+            _ => self.elements.start >= self.elements.end,
         }
     }
 
@@ -178,13 +150,9 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// Checks every buffer that the draw reads without a binding, and lists them.
-    fn check_inputs<'r>(
-        &'r self,
-        program: &Program,
-        buffers: &[&'r Region],
-    ) -> Result<Vec<(Named<'static>, &'r Region)>, Error> {
-        let (ctx, mut inputs) = (&program.ctx, Vec::new());
+    /// Checks that the parts of the draw suit each other, the pipeline and the device.
+    pub(super) fn check(&self, program: &Program, is_in_bundle: bool) -> Result<(), Error> {
+        let ctx = &program.ctx;
         super::mesh::check_groups(ctx, program.vertex, self.groups)?;
         if self.groups.is_some() && self.instances.is_some() {
             return Err(Error::incompatible("a draw of groups", "has no instances"));
@@ -192,39 +160,55 @@ impl<'a> Draw<'a> {
         if self.base_vertex.is_some() && self.indices.is_none() {
             return Err(Error::incompatible("a draw without indices", "has no base vertex"));
         }
+        if is_in_bundle && (self.groups.is_some() || self.count.is_some()) {
+            return Err(Error::incompatible(
+                "a bundle",
+                "cannot draw groups, or take a count from a buffer",
+            ));
+        }
         if let Some(region) = self.indirect {
-            let what = Named("indirect draw", None);
             if self.instances.is_some() || self.base_vertex.is_some() {
                 let problem = "takes its instances and base vertex from its buffer";
-                return Err(Error::incompatible(what, problem));
+                return Err(Error::incompatible(INDIRECT, problem));
             }
             match self.groups {
-                Some(_) => region.check_counts(ctx, what)?,
-                None => region.check_indirect(ctx, what, self.indirect_size())?,
-            }
-            inputs.push((what, region));
-        }
-        if let Some((region, format)) = self.indices {
-            let what = Named("index buffer", None);
-            region.check_usage(ctx, what, BufferUsages::INDEX)?;
-            Error::check_aligned(what, region.offset, format.byte_size() as u64)?;
-            inputs.push((what, region));
-        }
-        if let Stage::Vertex(layouts) = program.vertex.stage {
-            for (layout, &region) in layouts.iter().zip(buffers) {
-                let what = Named("vertex buffer", Some(layout.name));
-                region.check_usage(ctx, what, BufferUsages::VERTEX)?;
-                Error::check_aligned(what, region.offset, wgpu::VERTEX_ALIGNMENT)?;
-                region
-                    .check_holds(what, u64::from(self.needed(layout)) * u64::from(layout.stride))?;
-                inputs.push((what, region));
+                Some(_) => region.check_counts(ctx, INDIRECT)?,
+                None => region.check_indirect(ctx, INDIRECT, self.indirect_size())?,
             }
         }
-        Ok(inputs)
+        if let Some(count) = self.count {
+            if self.indirect.is_none() {
+                return Err(Error::incompatible("a direct draw", "has no count"));
+            }
+            check_features(COUNT, wgpu::Features::MULTI_DRAW_INDIRECT_COUNT, ctx.features())?;
+            count.check_indirect(ctx, COUNT, size_of::<u32>())?;
+        }
+        Ok(())
+    }
+
+    /// Has the counts of an indirect draw of groups checked on the device.
+    pub(super) fn watch_counts(&self, program: &Program) -> Result<(), Error> {
+        if let (Some(counts), Some(_)) = (self.indirect, self.groups) {
+            let (ctx, check) = (&program.ctx, program.ctx.indirect_check()?);
+            check.defer(ctx, check.request(ctx, program.vertex, counts)?);
+        }
+        Ok(())
+    }
+
+    /// The buffers that the draw itself names.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = (Named<'static>, &'a Region)> {
+        let indices = self.indices.map(|(region, _)| region);
+        let all = [
+            (INDIRECT, self.indirect),
+            (COUNT, self.count),
+            (Named("index buffer", None), indices),
+        ];
+        all.into_iter().filter_map(|(what, region)| Some((what, region?)))
     }
 
     /// How many elements of a vertex buffer the draw is known to reach.
-    fn needed(&self, buffer: &VertexBuffer) -> u32 {
+    #[inline(always)]
+    pub(super) fn needed(&self, buffer: &VertexBuffer) -> u32 {
         match (self.indirect, self.indices) {
             _ if self.is_empty() => 0,
             (None, _) if buffer.per_instance => self.instance_range().end,
@@ -232,7 +216,42 @@ impl<'a> Draw<'a> {
             _ => 1,
         }
     }
+
+    /// Records the command that draws, once the pass has all of its state.
+    #[inline(always)]
+    pub(super) fn encode(&self, pass: &mut impl Encode) {
+        let elements = self.elements.start..self.elements.end;
+        match (self.indirect, self.groups, self.indices, self.base_vertex) {
+            (None, None, None, _) => pass.draw_vertices(elements, self.instance_range()),
+            (None, None, _, None) => pass.draw_indices(elements, 0, self.instance_range()),
+            (None, None, _, Some(base)) => pass.draw_indices(elements, base, self.instance_range()),
+            (None, Some([x, y, z]), ..) => pass.in_pass(|pass| pass.draw_mesh_tasks(x, y, z)),
+            (Some(draws), ..) => self.encode_indirect(pass, draws),
+        }
+    }
+
+    fn encode_indirect(&self, pass: &mut impl Encode, draws: &Region) {
+        let (raw, at) = (draws.raw(), draws.offset);
+        let most = (draws.size / self.indirect_size() as u64) as u32;
+        let Some(count) = self.count else {
+            return match self.groups {
+                Some(_) => pass.in_pass(|pass| pass.multi_draw_mesh_tasks_indirect(raw, at, most)),
+                None => pass.draw_from(draws, most, self.indices.is_some()),
+            };
+        };
+        let (count, count_at) = (count.raw(), count.offset);
+        pass.in_pass(|pass| match (self.groups, self.indices) {
+            (Some(_), _) => {
+                pass.multi_draw_mesh_tasks_indirect_count(raw, at, count, count_at, most)
+            }
+            (_, Some(_)) => pass.multi_draw_indexed_indirect_count(raw, at, count, count_at, most),
+            (None, None) => pass.multi_draw_indirect_count(raw, at, count, count_at, most),
+        });
+    }
 }
+
+const INDIRECT: Named<'static> = Named("indirect draw", None);
+const COUNT: Named<'static> = Named("count of indirect draws", None);
 
 impl fmt::Debug for Draw<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,7 +1,7 @@
 //! Mesh and task shaders, which stand in a pipeline where a vertex shader does.
 
 use super::DrawBindings;
-use crate::gpu::bind::Arguments;
+use crate::gpu::bind::Sink;
 use crate::gpu::indirect::GroupLimits;
 use crate::gpu::shader::{Output, Semantic};
 use crate::gpu::{Bind, Context, Error, Shader, VertexShader};
@@ -30,6 +30,10 @@ impl<T: TaskShader, M: Shader> Generated for (T, M) {}
 impl<T: TaskShader, M: Shader> Shader for (T, M) {
     const ENTRY_POINT: &'static EntryPoint = M::ENTRY_POINT;
     type Constants = M::Constants;
+
+    fn table(&self) -> Result<&'static EntryPoint, Error> {
+        self.1.table()
+    }
 }
 
 impl<T, M> VertexShader for (T, M)
@@ -40,6 +44,10 @@ where
     type Buffers<'a> = ();
     const LAYOUTS: &'static [wgpu::VertexBufferLayout<'static>] = &[];
     const TASK: Option<&'static EntryPoint> = Some(T::ENTRY_POINT);
+
+    fn task_table(&self) -> Result<Option<&'static EntryPoint>, Error> {
+        self.0.table().map(Some)
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -58,9 +66,9 @@ impl<T: TaskShader, M: Shader + Semantic<LOCATION, HASH>, const LOCATION: u32, c
 
 #[diagnostic::do_not_recommend]
 impl<T, M, B: Bind<T> + Bind<M>> Bind<(T, M)> for B {
-    fn bind<'a>(&'a self, arguments: &mut Arguments<'a>) {
-        Bind::<T>::bind(self, arguments);
-        Bind::<M>::bind(self, arguments);
+    fn bind<'a>(&'a self, sink: &mut impl Sink<'a>) {
+        Bind::<M>::bind(self, sink);
+        Bind::<T>::bind(self, sink);
     }
 }
 
@@ -70,10 +78,10 @@ pub enum Triple {}
 impl<T, M, F, A: Bind<T>, B: Bind<M>, C: Bind<F>> DrawBindings<(T, M), F, Triple> for (A, B, C) {
     const SEAL: Seal = Seal;
 
-    fn bind<'a>(&'a self, arguments: &mut Arguments<'a>) {
-        Bind::<T>::bind(&self.0, arguments);
-        Bind::<M>::bind(&self.1, arguments);
-        Bind::<F>::bind(&self.2, arguments);
+    fn bind<'a>(&'a self, sink: &mut impl Sink<'a>) {
+        Bind::<M>::bind(&self.1, sink);
+        Bind::<T>::bind(&self.0, sink);
+        Bind::<F>::bind(&self.2, sink);
     }
 }
 

@@ -4,12 +4,13 @@ use std::num::NonZeroU32;
 
 use wgpu::Features;
 
+use super::vertex_buffers;
 use crate::gpu::bind::{Paddings, PipelineLayout};
 use crate::gpu::code::{Code, Overrides};
 use crate::gpu::error::Named;
 use crate::gpu::requirements::check_features;
 use crate::gpu::{Context, Error, platform, stack};
-use crate::table::Stage;
+use crate::table::{Stage, ToWgpu, VertexAttribute, VertexBuffer};
 use crate::version;
 
 pub(super) struct State {
@@ -17,7 +18,6 @@ pub(super) struct State {
     /// The constants of every stage before the fragment shader.
     pub vertex_constants: Vec<(u32, f64)>,
     pub fragment_constants: Vec<(u32, f64)>,
-    pub buffers: &'static [wgpu::VertexBufferLayout<'static>],
     pub targets: Vec<Option<wgpu::ColorTargetState>>,
     pub primitive: wgpu::PrimitiveState,
     pub depth_stencil: Option<wgpu::DepthStencilState>,
@@ -35,14 +35,14 @@ impl State {
         paddings: &Paddings,
         cache: Option<&wgpu::PipelineCache>,
     ) -> Result<wgpu::RenderPipeline, Error> {
-        self.check_supported(ctx)?;
+        self.check_supported(ctx, &stages[0])?;
         platform::with_stack(stack::needed(stages), || {
             self.compile(ctx, stages, layout, paddings, cache)
         })
     }
 
     /// Checks what wgpu's back end for browsers would panic at, or ignore.
-    fn check_supported(&self, ctx: &Context) -> Result<(), Error> {
+    fn check_supported(&self, ctx: &Context, vertex: &Code) -> Result<(), Error> {
         let mut needed = match self.primitive.polygon_mode {
             wgpu::PolygonMode::Fill => Features::empty(),
             wgpu::PolygonMode::Line => Features::POLYGON_MODE_LINE,
@@ -55,8 +55,10 @@ impl State {
             needed |= format.required_features();
         }
         let what = Named("render pipeline", Some(&self.label));
-        for attribute in self.buffers.iter().flat_map(|buffer| buffer.attributes) {
-            if platform::IS_WEB && !version::is_in_browsers(attribute.format) {
+        for attribute in
+            vertex_buffers(vertex.table).into_iter().flatten().flat_map(|buffer| buffer.attributes)
+        {
+            if platform::IS_WEB && !version::is_in_browsers(attribute.format.to_wgpu()) {
                 let problem =
                     format!("has the vertex format {:?}, which browsers lack", attribute.format);
                 return Err(Error::incompatible(what, problem));
@@ -87,6 +89,12 @@ impl State {
             fragment.as_ref().map_or(Vec::new(), |fragment| fragment.overrides.entries());
         let options =
             |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let buffers = vertex_buffers(stages[0].table);
+        let attributes = buffers.iter().map(|buffer| buffer.map_or(Vec::new(), attributes));
+        let attributes = Vec::from_iter(attributes);
+        let layouts = buffers.iter().zip(&attributes);
+        let layouts =
+            layouts.map(|(buffer, attributes)| Some(buffer_layout((*buffer)?, attributes)));
         let descriptor = wgpu::RenderPipelineDescriptor {
             label: Some(&self.label),
             layout: Some(&layout.raw),
@@ -94,7 +102,7 @@ impl State {
                 module: &vertex.module,
                 entry_point: Some(vertex.name),
                 compilation_options: options(&vertex_constants),
-                buffers: &self.buffers.iter().cloned().map(Some).collect::<Vec<_>>(),
+                buffers: &Vec::from_iter(layouts),
             },
             fragment: fragment.as_ref().map(|fragment| wgpu::FragmentState {
                 module: &fragment.module,
@@ -120,6 +128,24 @@ impl State {
             super::mesh::create_pipeline(device, descriptor, task, topology)
         })
     }
+}
+
+fn attributes(buffer: &VertexBuffer) -> Vec<wgpu::VertexAttribute> {
+    let convert = |attribute: &VertexAttribute| wgpu::VertexAttribute {
+        format: attribute.format.to_wgpu(),
+        offset: attribute.offset.into(),
+        shader_location: attribute.location,
+    };
+    buffer.attributes.iter().map(convert).collect()
+}
+
+fn buffer_layout<'a>(
+    buffer: &VertexBuffer,
+    attributes: &'a [wgpu::VertexAttribute],
+) -> wgpu::VertexBufferLayout<'a> {
+    use wgpu::VertexStepMode::{Instance, Vertex};
+    let step_mode = if buffer.per_instance { Instance } else { Vertex };
+    wgpu::VertexBufferLayout { array_stride: buffer.stride.into(), step_mode, attributes }
 }
 
 /// One stage of a pipeline, in wgpu's terms.

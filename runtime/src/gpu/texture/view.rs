@@ -120,6 +120,7 @@ impl View {
     }
 
     /// A key that is equal for views of the same part, however often they are made.
+    #[inline]
     pub(crate) fn key(&self) -> [u64; 3] {
         let word = |range: &Range<u32>| u64::from(range.start) << 32 | u64::from(range.end);
         [self.identity().id(), word(&self.mips), word(&self.layers)]
