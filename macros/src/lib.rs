@@ -18,6 +18,7 @@ mod link;
 mod model;
 mod module;
 mod outline;
+mod permute;
 mod provenance;
 mod recipe;
 mod report;

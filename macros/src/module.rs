@@ -1,5 +1,6 @@
 //! The inside of one module, once its imports have answered.
 
+use std::mem;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput};
 use crate::model::Model;
 use crate::report::Reporter;
-use crate::{generate, link, outline, recipe};
+use crate::{generate, link, outline, permute, recipe};
 
 /// The items of a module, with its errors and warnings.
 ///
@@ -77,38 +78,58 @@ fn expand<'a>(
     // A wrong option could make the compiler see mistakes that are not there.
     let options = compiler_options(invocation, input, reporter)?;
     let (source, imports_outline) = (input.source(), reporter.has_errors());
-    let mut compilation = compile_and_precompile(&source, &options, files.clone());
+    let permutations = input.options.permutations.as_ref();
+    let mut compilations = match permutations {
+        Some(permutations) => permute::compile(permutations, &source, &options, files.clone()),
+        None => vec![compile_and_precompile(&source, &options, files.clone())],
+    };
     // So could the outline of a library.
     if !imports_outline {
-        for diagnostic in &compilation.diagnostics {
-            reporter.diagnostic(diagnostic);
+        for diagnostic in permute::diagnostics(permutations, &compilations) {
+            reporter.diagnostic(&diagnostic);
         }
     }
-    items.push(watch(&compilation.files));
+    let files = permute::files(&compilations);
+    items.push(watch(&files));
     // Nothing is reported about an outline, which is not what the user wrote.
-    let mut unheard = Reporter::new(input);
-    let reporter = if reporter.has_errors() {
-        compilation = outline::compile(&source, &options, compilation, imports_outline)?;
-        &mut unheard
-    } else {
-        reporter
-    };
+    let (mut unheard, is_outline) = (Reporter::new(input), reporter.has_errors());
+    let reporter = if is_outline { &mut unheard } else { reporter };
+    for (index, compilation) in compilations.iter_mut().enumerate() {
+        if is_outline && (compilation.module.is_none() || imports_outline) {
+            let own = permutations.map(|permutations| permutations.all[index].apply(&options));
+            let (options, failed) = (own.as_ref().unwrap_or(&options), mem::take(compilation));
+            *compilation = outline::compile(&source, options, failed, imports_outline)?;
+        }
+    }
 
-    let identity = compilation.binary.as_deref().and_then(inslang_compiler::module_identity);
-    let binary = take_binary(&mut compilation);
-    let module = compilation.module.as_ref()?;
-    let mut model = Model::new(module, identity, &input.options, &invocation.libraries, reporter);
+    let (module, permuted, binary) = match permutations {
+        Some(permutations) => {
+            let (module, permuted) = permute::merge(permutations, compilations, reporter)?;
+            if !options.disabled_warnings.iter().any(|code| code == "all") {
+                permuted.warn_of_idle_switches(reporter);
+            }
+            let reason = "it has permutations; move what it shares to a module that has none";
+            (module, Some(permuted), Binary::Refused(reason.into()))
+        }
+        None => (compilations[0].module.take()?, None, take_binary(&mut compilations[0])),
+    };
+    let identity = match &binary {
+        Binary::Bytes(bytes) => inslang_compiler::module_identity(bytes),
+        Binary::Refused(_) => None,
+    };
+    let libraries = &invocation.libraries;
+    let mut model = Model::new(&module, permuted, identity, &input.options, libraries, reporter);
     if reporter.has_errors() {
         return None;
     }
 
     let rt = Code::token(generate::RUNTIME);
     if cfg!(feature = "compiler") {
-        items.push(recipe::items(&rt, input, &options, &mut model, &compilation.files));
+        items.push(recipe::items(&rt, input, &options, &mut model, &files));
     }
     let (generated, types) = generate::module(&rt, invocation.host, blobs, model, &input.options);
     items.push(generated);
-    Some(Library { binary, error: None, block_layouts: module.block_layouts.clone(), types })
+    Some(Library { binary, error: None, block_layouts: module.block_layouts, types })
 }
 
 /// `None` if an option is wrong, or an import has not even an outline.

@@ -7,8 +7,8 @@ use inslang_compiler::{
     BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
     MatrixOrder, Options, Profile, Provenance, RegisterClass, Source, Target,
 };
-use inslang_options::Import;
-use proc_macro2::Literal;
+use inslang_options::{Import, Permutation, Permutations};
+use proc_macro2::{Ident, Literal};
 
 use crate::code::{Code, code};
 use crate::generate::{import_alias, optional};
@@ -39,6 +39,15 @@ pub fn items(
         let alias = import_alias(index);
         code!((#name, &#alias::__RECIPE))
     });
+    let variant = match (&input.options.permutations, &model.key) {
+        (Some(permutations), Some(key)) => permuted(rt, permutations, &key.name, &variant),
+        _ => code! {
+            /// Starts to compile this module again, with other macros or further modules.
+            pub fn #variant() -> #rt::Variant {
+                __RECIPE.variant()
+            }
+        },
+    };
     code! {
         #[doc(hidden)]
         pub static __RECIPE: #rt::__private::Recipe = #rt::__private::Recipe {
@@ -48,11 +57,26 @@ pub fn items(
             files: &[#((#files, ::core::include_bytes!(#files))),*],
             imports: &[#(#imports),*],
             options: || #options,
+            switches: #rt::__private::Switches::NONE,
         };
+        #variant
+    }
+}
 
-        /// Starts to compile this module again, with other macros or further modules.
-        pub fn #variant() -> #rt::Variant {
-            __RECIPE.variant()
+/// A recipe for each permutation, so that hot reload compiles only those in use.
+fn permuted(rt: &Code, permutations: &Permutations, key: &Ident, variant: &Ident) -> Code {
+    let recipes = permutations.all.iter().map(|Permutation { label, defines, exports, .. }| {
+        let defines = defines.iter().map(|(name, value)| code!((#name, #value)));
+        code!(__RECIPE.permuted(#label, &[#(#defines),*], #exports))
+    });
+    let count = permutations.all.len();
+    code! {
+        static __RECIPES: [#rt::__private::Recipe; #count] = [#(#recipes),*];
+
+        /// Starts to compile a permutation again, with other macros or further modules. It gives
+        /// `None` for one that the module leaves out.
+        pub fn #variant(permutation: #key) -> ::core::option::Option<#rt::Variant> {
+            permutation.index().map(|index| __RECIPES[index].variant())
         }
     }
 }
@@ -106,6 +130,7 @@ fn options(rt: &Code, options: &Options) -> Code {
         (code!(with_entry_points), entry_points.collect()),
         (code!(with_instances), instances.collect()),
         (code!(with_defines), defines.collect()),
+        (code!(with_optional_macros), strings(&options.optional_macros)),
         (code!(with_include_dirs), strings(&include_dirs)),
         (code!(with_conformances), strings(&options.conformances)),
         (code!(with_type_arguments), strings(&options.type_arguments)),

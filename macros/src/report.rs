@@ -89,6 +89,11 @@ impl<'a> Reporter<'a> {
         self.emit(Severity::Error, (span, span), &message);
     }
 
+    /// Reports a doubt about an option.
+    pub fn warning_at(&mut self, span: Span, message: String) {
+        self.emit(Severity::Warning, (span, span), &message);
+    }
+
     fn report(
         &mut self,
         severity: Severity,

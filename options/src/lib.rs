@@ -5,6 +5,8 @@
 
 mod conditional;
 mod imports;
+mod limits;
+mod permutations;
 
 use std::path::PathBuf;
 
@@ -19,6 +21,7 @@ use syn::{LitInt, LitStr, Token, braced, parenthesized};
 
 pub use conditional::Conditional;
 pub use imports::{Import, read_use, replace_uses};
+pub use permutations::{Permutation, Permutations, Supply, Switch};
 
 /// Gives the Slang text that some tokens of an option stand for.
 pub type Spell = fn(TokenStream) -> syn::Result<String>;
@@ -44,6 +47,8 @@ pub struct Options {
     pub array_lens: Vec<(Ident, u32)>,
     /// The buffers of `#[vertex_buffer]` and `#[instance_buffer]`.
     pub vertex_buffers: Vec<VertexBufferOption>,
+    /// The switches of `#[permutations]`, which [`compiler`](Self::compiler) does not set.
+    pub permutations: Option<Permutations>,
 }
 
 /// `#[vertex_buffer(Name { input, input: Format, .. })]`, or the same with `instance_buffer`.
@@ -61,7 +66,7 @@ pub struct VertexBufferOption {
 
 const OPTIONS: &str = "file, import, entry_points, define, include_dir, derive, layout, specialize, \
     type_arguments, conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target, \
-    fp_mode, binding_shift, invert_y, disable_short_circuit, language";
+    fp_mode, binding_shift, invert_y, disable_short_circuit, language, permutations";
 
 /// What every generated struct already has.
 const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
@@ -84,12 +89,21 @@ impl Options {
             derives: Vec::new(),
             array_lens: Vec::new(),
             vertex_buffers: Vec::new(),
+            permutations: None,
         }
     }
 
     /// The file that `#[file]` names.
     pub fn file_path(&self) -> Option<PathBuf> {
         Some(self.crate_folder.join(self.file.as_ref()?.value()))
+    }
+
+    /// The options that the compiler takes for the module, or for its first permutation.
+    pub fn for_first_permutation(&self) -> inslang_compiler::Options {
+        match &self.permutations {
+            Some(permutations) => permutations.all[0].apply(&self.compiler),
+            None => self.compiler.clone(),
+        }
     }
 
     /// Reads the inside of an attribute, and tells whether it is ours, and not one for rustc.
@@ -145,6 +159,14 @@ impl Options {
             "array_len" => list(input, |item| self.array_len(item))?,
             "vertex_buffer" => list(input, |item| self.vertex_buffer(item, false))?,
             "instance_buffer" => list(input, |item| self.vertex_buffer(item, true))?,
+            "permutations" if self.permutations.is_some() => {
+                let message = "a module has one `#[permutations]`, which lists all its switches";
+                return Err(syn::Error::new(name.span(), message));
+            }
+            "permutations" => {
+                let all = self.permutations.insert(Permutations::parse(input, name.span())?);
+                self.compiler.optional_macros = all.boolean_macros();
+            }
             "doc" | "cfg" | "cfg_attr" | "allow" | "expect" | "warn" | "deny" | "forbid"
             | "deprecated" | "rustfmt" => {
                 self.has_doc |= name == "doc";

@@ -15,6 +15,7 @@
 /// |---|---|
 /// | `#[entry_points(VSMain: vertex, shade)]` | Compiles just these functions. One without `[shader]` needs its stage. |
 /// | `#[define(TAPS = 5, FAST)]` | Defines preprocessor macros. |
+/// | `#[permutations(SKINNED, extern LIGHTS { One = 1, Four = 4 })]` | Compiles every combination of these switches, and generates the key `Permutation`. |
 /// | `#[import(noise = noise_lib::simplex)]` | Makes Slang's `import noise;` mean that module. |
 /// | `#[include_dir = "shaders/common"]` | Adds a folder in which to look for files. |
 /// | `#[derive(Hash)]` | Derives more traits for the generated structs. |

@@ -17,7 +17,10 @@ pub use crate::cpu::function::{Frame, Function};
 pub use crate::gpu::private::*;
 
 pub use crate::recompile::Recipe;
+#[cfg(feature = "compiler")]
+pub use crate::recompile::Switches;
 pub use crate::sealed::Generated;
+use crate::table::EntryPoint;
 
 /// SPIR-V as a byte string, which rustc reads much faster than a list of words.
 #[repr(C, align(4))]
@@ -28,6 +31,25 @@ impl<const BYTES: usize> Spirv<BYTES> {
         // SAFETY: the bytes are aligned for `u32`, and every bit pattern is a `u32`.
         unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), BYTES / 4) }
     }
+}
+
+/// A table for each permutation, from the distinct versions of an entry point and the place of each
+/// permutation among them. There are no recipes without the compiler.
+pub const fn permute<const N: usize>(
+    versions: &[EntryPoint],
+    places: [usize; N],
+    labels: &[&'static str],
+    recipes: &'static [Recipe],
+) -> [EntryPoint; N] {
+    let (mut tables, mut index) = ([versions[0]; N], 0);
+    while index < N {
+        tables[index] = versions[places[index]].with_permutation(index as u32, labels[index]);
+        if index < recipes.len() {
+            tables[index].recipe = Some(&recipes[index]);
+        }
+        index += 1;
+    }
+    tables
 }
 
 /// The bytes of `value` as a `U`, cut off or filled up with zeros.

@@ -33,6 +33,8 @@ pub struct Options {
     pub entry_points: Vec<EntryRequest>,
     /// Macros, as name and replacement text.
     pub defines: Vec<(String, String)>,
+    /// Macros that are undefined on purpose at times, so that `#if` takes them as 0 without a warning.
+    pub optional_macros: Vec<String>,
     /// Where `#include` and `import` look after the folder of the file that holds them.
     pub include_dirs: Vec<PathBuf>,
     /// Binary modules from [`precompile`](crate::precompile), each with the name that imports it.
@@ -119,6 +121,7 @@ setters! {
     with_float_mode(float_mode: FloatMode);
     with_entry_points(entry_points: Vec<EntryRequest>);
     with_defines(defines: Vec<(String, String)>);
+    with_optional_macros(optional_macros: Vec<String>);
     with_include_dirs(include_dirs: Vec<PathBuf>);
     with_modules(modules: Vec<(String, Arc<[u8]>)>);
     with_source_modules(source_modules: Vec<(String, Arc<SourceModule>)>);

@@ -72,7 +72,13 @@ impl Generator<'_> {
         .chain(module.specialization_constants.iter().map(|constant| &constant.declaration))
         .chain(module.constants.iter().map(|constant| &constant.declaration))
         .chain(module.enums.iter().map(|enumeration| &enumeration.declaration));
-        let owners: Vec<_> = owners.filter(|owner| !owner.attributes.is_empty()).cloned().collect();
+        let (all, mut owners) = (owners.filter(|owner| !owner.attributes.is_empty()), Vec::new());
+        // Permutations may give one variable several bindings.
+        for owner in all {
+            if !owners.contains(owner) {
+                owners.push(owner.clone());
+            }
+        }
         let mut scope = mem::take(&mut self.model.value_scope);
         owners
             .iter()

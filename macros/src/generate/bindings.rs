@@ -3,9 +3,11 @@
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::{SampleType, Stages};
 use proc_macro2::Ident;
+use quote::format_ident;
+use syn::ext::IdentExt;
 
 use super::definitions::defined_name;
-use super::{Generator, Place, doc, number};
+use super::{Generator, Place, doc, number, optional_type};
 use crate::code::{Code, code};
 use crate::model::bindings::{Field, FieldSet, FieldType, Step};
 use crate::model::names::ident;
@@ -21,9 +23,9 @@ impl Generator<'_> {
     /// An entry point's `Bindings`, in its own module.
     pub fn entry_bindings(&self, index: usize) -> Code {
         let (rt, entry) = (self.rt, &self.model.entry_points[index]);
-        let (fields, names) = (&entry.bindings.fields, &entry.field_names);
+        let (fields, names) = (&self.model.versions[index].bindings.fields, &entry.field_names);
         let definition = self.field_struct(&ident("Bindings"), fields, names, Place::Inner);
-        let bind = self.bind(&entry.bindings, self.stage_mask(index), |field| &names[field]);
+        let bind = self.entry_bind(index, |field| (&names[field], fields[field].is_optional));
         let lifetime = elided_lifetime(fields);
         let unit = if fields.is_empty() {
             code!(impl #rt::Bind<Shader> for () { #bind })
@@ -40,13 +42,15 @@ impl Generator<'_> {
 
     /// The `Bindings` that every entry point accepts.
     pub fn module_bindings(&self) -> Code {
-        let (rt, model, name) = (self.rt, &self.model, &self.shared_bindings);
+        let (rt, model, name) = (self.rt, &self.model, &self.model.shared_bindings);
         let definition =
             self.field_struct(name, &model.shared_fields, &model.shared_names, Place::Module);
         let lifetime = elided_lifetime(&model.shared_fields);
         let impls = model.entry_points.iter().enumerate().map(|(index, entry)| {
-            let name_of = |field: usize| &model.shared_names[entry.shared_places[field]];
-            let bind = self.bind(&entry.bindings, self.stage_mask(index), name_of);
+            let bind = self.entry_bind(index, |field| {
+                let place = entry.shared_places[field];
+                (&model.shared_names[place], model.shared_fields[place].is_optional)
+            });
             let entry = &entry.name;
             code!(impl #rt::Bind<#entry::Shader> for #name #lifetime { #bind })
         });
@@ -92,10 +96,8 @@ impl Generator<'_> {
 
         let (fields, names) = (&block.members.fields, &block.member_names);
         let members = self.field_struct(&ident("Members"), fields, names, Place::Inner);
-        let (bind, lifetime) = (
-            self.bind(&block.members, Stages::default(), |field| &names[field]),
-            elided_lifetime(fields),
-        );
+        let calls = self.calls(&block.members, Stages::default(), |field| (&names[field], false));
+        let (bind, lifetime) = (self.bind(calls), elided_lifetime(fields));
         module(code! {
             /// The block as a type.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
@@ -128,7 +130,9 @@ impl Generator<'_> {
         });
         let names =
             names.iter().zip(fields).map(|(name, field)| defined_name(name, &field.declaration));
-        let types = fields.iter().map(|field| self.field_type(&field.ty, place));
+        let types = fields
+            .iter()
+            .map(|field| optional_type(self.field_type(&field.ty, place), field.is_optional));
         code! {
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             pub struct #name #lifetime {
@@ -172,56 +176,85 @@ impl Generator<'_> {
         }
     }
 
-    fn stage_mask(&self, entry_point: usize) -> Stages {
-        self.model.module.entry_points[entry_point].stage.mask()
+    /// The `bind` of an entry point. `field` gives the name of each of its fields in the struct,
+    /// and whether that is an `Option` there.
+    fn entry_bind<'n>(&self, index: usize, field: impl Fn(usize) -> (&'n Ident, bool)) -> Code {
+        let stage = self.model.module.entry_points[index].stage.mask();
+        let calls =
+            |version: usize| self.calls(&self.model.versions[version].bindings, stage, &field);
+        self.bind(self.by_permutation(index, calls))
     }
 
-    /// The method that hands the fields of `set` to the runtime, from a struct that calls them
-    /// `name`. Any plain values among them are for `stage`.
-    fn bind<'n>(&self, set: &FieldSet, stage: Stages, name: impl Fn(usize) -> &'n Ident) -> Code {
+    /// The method that hands the fields of a struct to the runtime.
+    fn bind(&self, calls: Code) -> Code {
+        let rt = self.rt;
+        let arguments = if calls == Code::default() { code!(_) } else { code!(arguments) };
+        code! {
+            #[inline(always)]
+            fn bind<'b>(&'b self, #arguments: &mut impl #rt::__private::Sink<'b>) { #calls }
+        }
+    }
+
+    /// The statements of a `bind`. Any plain values among the fields are for `stage`.
+    fn calls<'n>(
+        &self,
+        set: &FieldSet,
+        stage: Stages,
+        describe: impl Fn(usize) -> (&'n Ident, bool),
+    ) -> Code {
         let (rt, fields, stage) = (self.rt, &set.fields, stage.vulkan());
-        let calls = set.steps.iter().map(|step| match *step {
-            Step::Resource { set, binding, field, element: Some(element) } => {
-                let name = name(field);
-                code!(arguments.resource(#set, #binding, self.#name[#element]))
+        let mut unwrapping = Code::default();
+        let mut value = |field: usize| {
+            let (name, is_optional) = describe(field);
+            if !is_optional {
+                return code!(self.#name);
             }
-            Step::Resource { set, binding, field, element: None } => {
-                match (&fields[field].ty, name(field)) {
-                    (FieldType::Array(..), name) => {
-                        code!(arguments.array(#set, #binding, &self.#name))
+            let (local, label) = (format_ident!("__field{field}"), name.unraw().to_string());
+            unwrapping.push(code! {
+                let ::core::option::Option::Some(#local) = self.#name else {
+                    return arguments.missing(#stage, #label);
+                };
+            });
+            code!(#local)
+        };
+        let calls = set.steps.iter().map(|step| match *step {
+            Step::Resource { set, binding, field, element } => {
+                match (element, &fields[field].ty, value(field)) {
+                    (Some(element), _, array) => {
+                        code!(arguments.resource(#set, #binding, #array[#element]);)
                     }
-                    (_, name) => code!(arguments.resource(#set, #binding, self.#name)),
+                    (None, FieldType::Array(..), array) => {
+                        code!(arguments.array(#set, #binding, &#array);)
+                    }
+                    (None, _, resource) => code!(arguments.resource(#set, #binding, #resource);),
                 }
             }
             Step::Block { set, field } => {
-                let name = name(field);
-                code!(arguments.block(#set, self.#name))
+                let block = value(field);
+                code!(arguments.block(#set, #block);)
             }
             Step::Values { slot, size, fields: ref parts } => {
-                let parts = parts.iter().map(|&(offset, field)| {
-                    let (offset, name) = (number(offset), name(field));
-                    let value = match fields[field].ty {
+                let parts = Vec::from_iter(parts.iter().map(|&(offset, field)| {
+                    let (offset, value) = (number(offset), value(field));
+                    let value = match &fields[field].ty {
                         FieldType::Value(HostType::Scalar(Scalar::Bool)) => {
-                            code!(#rt::Bool::new(self.#name))
+                            code!(#rt::Bool::new(#value))
                         }
-                        _ => code!(self.#name),
+                        _ => value,
                     };
                     code!((#offset, #rt::bytemuck::bytes_of(&#value)))
-                });
+                }));
                 let size = number(size);
                 let bytes = code!(&#rt::__private::pack::<#size>(&[#(#parts),*]));
                 match slot {
-                    Some((set, binding)) => code!(arguments.values(#stage, #set, #binding, #bytes)),
-                    None => code!(arguments.push_constants(#stage, #bytes)),
+                    Some((set, binding)) => {
+                        code!(arguments.values(#stage, #set, #binding, #bytes);)
+                    }
+                    None => code!(arguments.push_constants(#stage, #bytes);),
                 }
             }
         });
-        let arguments = if set.steps.is_empty() { code!(_) } else { code!(arguments) };
-        code! {
-            #[inline(always)]
-            fn bind<'b>(&'b self, #arguments: &mut impl #rt::__private::Sink<'b>) {
-                #(#calls;)*
-            }
-        }
+        let calls = Code::from_iter(calls);
+        code!(#unwrapping #calls)
     }
 }

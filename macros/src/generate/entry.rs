@@ -4,13 +4,21 @@ use inslang_compiler::Stage;
 use inslang_compiler::reflect;
 
 use super::definitions::defined_name;
-use super::{Generator, Place, doc, number};
+use super::{Generator, Place, doc, number, optional_type};
 use crate::code::{Code, code};
 use crate::model::names::{Scope, ident};
 
 /// The constants that an entry point's module may have of its own.
-const CONSTANTS: [&str; 7] =
-    ["SPIRV", "WGSL", "ENTRY_POINT", "WORKGROUP_SIZE", "FEATURES", "LIMITS", "VERTEX_BUFFERS"];
+const CONSTANTS: [&str; 8] = [
+    "SPIRV",
+    "WGSL",
+    "ENTRY_POINT",
+    "WORKGROUP_SIZE",
+    "FEATURES",
+    "LIMITS",
+    "VERTEX_BUFFERS",
+    "PERMUTATIONS",
+];
 
 impl Generator<'_> {
     pub fn entry_point(&mut self, index: usize) -> Code {
@@ -24,6 +32,38 @@ impl Generator<'_> {
         let doc =
             doc(&entry.declaration, || format!("The entry point `{}`.", entry.declaration.name));
         let name = defined_name(&self.model.entry_points[index].name, &entry.declaration);
+        let tables = match &self.model.key {
+            Some(key) => self.permuted_tables(index, &key.name),
+            None => self.tables(index),
+        };
+        let workgroup_size = entry.workgroup.as_ref().map(|reflect::Workgroup { size, .. }| {
+            code! {
+                /// The threads in one group, where specialization constants have their defaults.
+                pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
+            }
+        });
+        let constants = self
+            .model
+            .constants_struct
+            .as_ref()
+            .map(|name| code!(pub use super::#name as Constants;));
+        let runtime = self.with_runtime(self.shader(index));
+        code! {
+            #doc
+            pub mod #name {
+                use super::#rt;
+                #tables
+                #workgroup_size
+                #constants
+                #attributes
+                #runtime
+            }
+        }
+    }
+
+    /// The code and the table of an entry point that has no permutations.
+    fn tables(&self, index: usize) -> Code {
+        let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let mut code = Code::default();
         if !entry.spirv.is_empty() {
             let spirv = self.words(&entry.spirv);
@@ -39,28 +79,11 @@ impl Generator<'_> {
                 pub const WGSL: &str = #wgsl;
             });
         }
-        let table = self.entry_point_table(index);
-        let workgroup_size = entry.workgroup.as_ref().map(|reflect::Workgroup { size, .. }| {
-            code! {
-                /// The threads in one group, where specialization constants have their defaults.
-                pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
-            }
-        });
-        let constants =
-            self.constants.as_ref().map(|name| code!(pub use super::#name as Constants;));
-        let runtime = self.with_runtime(self.shader(index));
+        let table = self.entry_point_table(index, index);
         code! {
-            #doc
-            pub mod #name {
-                use super::#rt;
-                #code
-                /// What this entry point needs from its host.
-                pub const ENTRY_POINT: #rt::table::EntryPoint = #table;
-                #workgroup_size
-                #constants
-                #attributes
-                #runtime
-            }
+            #code
+            /// What this entry point needs from its host.
+            pub const ENTRY_POINT: #rt::table::EntryPoint = #table;
         }
     }
 
@@ -75,11 +98,25 @@ impl Generator<'_> {
         let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let (bindings, constants) = (self.entry_bindings(index), self.constants_type());
         let stage = match &entry.workgroup {
-            Some(_) if entry.stage != Stage::Compute => self.mesh_traits(entry),
+            Some(_) if entry.stage != Stage::Compute => self.mesh_traits(index),
             Some(workgroup) => self.compute(workgroup),
             None if entry.stage == Stage::Vertex => self.vertex(index),
-            None => self.fragment(entry),
+            None => self.fragment(index),
         };
+        let shader = match &self.model.key {
+            Some(key) => self.permuted_shader(&key.name, &constants),
+            None => self.plain_shader(&constants),
+        };
+        code! {
+            #shader
+            impl #rt::__private::Generated for Shader {}
+            #bindings
+            #stage
+        }
+    }
+
+    fn plain_shader(&self, constants: &Code) -> Code {
+        let rt = self.rt;
         code! {
             /// The features that this entry point's code uses. Its pipelines do without `IMMEDIATES`.
             pub const FEATURES: #rt::wgpu::Features = ENTRY_POINT.wgpu_features();
@@ -89,28 +126,35 @@ impl Generator<'_> {
             /// This entry point as a type.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             pub struct Shader;
-            impl #rt::__private::Generated for Shader {}
             impl #rt::Shader for Shader {
                 const ENTRY_POINT: &'static #rt::table::EntryPoint = &ENTRY_POINT;
                 type Constants = #constants;
             }
-            #bindings
-            #stage
         }
     }
 
     fn constants_type(&self) -> Code {
-        if self.constants.is_some() { code!(Constants) } else { code!(()) }
+        if self.model.constants_struct.is_some() { code!(Constants) } else { code!(()) }
     }
 
     fn compute(&self, workgroup: &reflect::Workgroup) -> Code {
         let (rt, workgroup) = (self.rt, self.workgroup(workgroup));
         let result = code!(::core::result::Result<Pipeline, #rt::Error>);
-        let with_constants = self.constants.as_ref().map(|_| {
+        let key = self.model.key.as_ref().map(|key| &key.name);
+        let permutation = key.map(|key| code!(permutation: super::#key,));
+        let pipeline = |constants: Code| match key {
+            Some(_) => {
+                code!(Pipeline::builder(ctx, Shader(permutation)).constants(#constants).build())
+            }
+            None => code!(Pipeline::new(ctx, &#constants)),
+        };
+        let with_defaults = pipeline(code!(::core::default::Default::default()));
+        let with_constants = self.model.constants_struct.as_ref().map(|_| {
+            let pipeline = pipeline(code!(constants));
             code! {
                 /// The pipeline with these specialization constants, made once for each value.
-                pub fn pipeline_with(ctx: &#rt::Context, constants: Constants) -> #result {
-                    Pipeline::new(ctx, &constants)
+                pub fn pipeline_with(ctx: &#rt::Context, #permutation constants: Constants) -> #result {
+                    #pipeline
                 }
             }
         });
@@ -121,15 +165,15 @@ impl Generator<'_> {
             /// This entry point, ready to run.
             pub type Pipeline = #rt::ComputePipeline<Shader>;
             /// The pipeline, which is made once for each context.
-            pub fn pipeline(ctx: &#rt::Context) -> #result {
-                Pipeline::new(ctx, &::core::default::Default::default())
+            pub fn pipeline(ctx: &#rt::Context, #permutation) -> #result {
+                #with_defaults
             }
             #with_constants
         }
     }
 
     fn vertex(&self, index: usize) -> Code {
-        let (rt, buffers) = (self.rt, &self.model.entry_points[index].vertex_buffers);
+        let (rt, buffers) = (self.rt, &self.model.versions[index].vertex_buffers);
         let layouts = buffers.iter().map(|buffer| {
             let stride = number(self.model.types.size(&buffer.element));
             let step = ident(if buffer.per_instance { "Instance" } else { "Vertex" });
@@ -146,28 +190,43 @@ impl Generator<'_> {
                 }
             }
         });
-        let elements = buffers.iter().map(|buffer| self.host_type(&buffer.element, Place::Inner));
-        let outputs = self.supplies(&self.model.module.entry_points[index].outputs);
+        let versions = self.model.versions_of(index);
+        let types = buffers.iter().enumerate().map(|(slot, buffer)| {
+            let element = self.host_type(&buffer.element, Place::Inner);
+            let lacks = |&version: &usize| {
+                self.model.versions[version].vertex_buffers[slot].attributes.is_empty()
+            };
+            optional_type(code!(&'a #rt::Buffer<#element>), versions.iter().any(lacks))
+        });
+        let outputs = self.supplies(index);
         code! {
             /// The layouts of the vertex buffers, in the order of their slots.
             pub const VERTEX_BUFFERS: &[#rt::wgpu::VertexBufferLayout<'static>] = &[#(#layouts),*];
             impl #rt::VertexShader for Shader {
-                type Buffers<'a> = (#(&'a #rt::Buffer<#elements>),*);
+                type Buffers<'a> = (#(#types),*);
                 const LAYOUTS: &'static [#rt::wgpu::VertexBufferLayout<'static>] = VERTEX_BUFFERS;
             }
             #outputs
         }
     }
 
-    fn fragment(&self, entry: &reflect::EntryPoint) -> Code {
+    fn fragment(&self, index: usize) -> Code {
         let (rt, constants) = (self.rt, self.constants_type());
-        let (traits, definitions) = self.demands(entry);
+        let (traits, definitions) = self.demands(index);
+        let table = self.model.key.as_ref().map(|_| {
+            code! {
+                fn fragment_table(&self) -> ::core::result::Result<::core::option::Option<&'static #rt::table::EntryPoint>, #rt::Error> {
+                    #rt::Shader::table(self).map(::core::option::Option::Some)
+                }
+            }
+        });
         code! {
             #definitions
             impl<V: #(#traits +)*> #rt::FragmentShader<V> for Shader {
                 type Constants = #constants;
                 const ENTRY_POINT: ::core::option::Option<&'static #rt::table::EntryPoint> =
                     ::core::option::Option::Some(&ENTRY_POINT);
+                #table
             }
         }
     }

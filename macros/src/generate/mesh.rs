@@ -28,8 +28,8 @@ impl Generator<'_> {
     }
 
     /// A mesh shader stands where a vertex shader does: alone, or if it has a payload, in a pair.
-    pub fn mesh_traits(&self, entry: &EntryPoint) -> Code {
-        let rt = self.rt;
+    pub fn mesh_traits(&self, index: usize) -> Code {
+        let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let payload = entry.payload.as_ref().map(|payload| {
             let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(payload);
             code!(#rt::__private::Payload<#hash>)
@@ -44,7 +44,7 @@ impl Generator<'_> {
                 }
             },
         };
-        let outputs = self.supplies(&entry.outputs);
+        let outputs = self.supplies(index);
         code! {
             #role
             #outputs

@@ -10,6 +10,7 @@ mod definitions;
 mod derives;
 mod entry;
 mod mesh;
+mod permutations;
 mod prose;
 mod sharing;
 mod structs;
@@ -39,10 +40,6 @@ struct Generator<'a> {
     blobs: &'a Blobs,
     model: Model<'a>,
     derives: Vec<Derive>,
-    /// The name of the module's own `Bindings`.
-    shared_bindings: Ident,
-    /// The name of the struct of specialization constants, if there are any.
-    constants: Option<Ident>,
     attribute_types: Vec<attributes::AttributeType>,
 }
 
@@ -66,25 +63,9 @@ pub fn module<'a>(
     mut model: Model<'a>,
     options: &'a Options,
 ) -> (Code, Vec<(Ident, Ident)>) {
-    let shared_bindings = model.type_scope.invent("Bindings", "ModuleBindings");
-    let constants = if model.specialization_constants.is_empty() {
-        None
-    } else {
-        Some(model.type_scope.invent("Constants", "SpecializationConstants"))
-    };
     let table_name = model.value_scope.invent("BINDINGS", "MODULE_BINDINGS");
-    model.name_imported_types();
     let derives = Derive::all(&options.derives);
-    let mut generator = Generator {
-        rt,
-        host,
-        blobs,
-        model,
-        derives,
-        shared_bindings,
-        constants,
-        attribute_types: Vec::new(),
-    };
+    let mut generator = Generator { rt, host, blobs, model, derives, attribute_types: Vec::new() };
 
     let module = generator.model.module;
     let mut items = Code::default();
@@ -92,7 +73,8 @@ pub fn module<'a>(
     items.extend((0..generator.model.structs.len()).map(|index| generator.structure(index)));
     items.extend((0..module.constants.len()).map(|index| generator.constant(index)));
     items.extend((0..module.blocks.len()).map(|index| generator.block(index)));
-    items.extend((0..module.entry_points.len()).map(|index| generator.entry_point(index)));
+    items.extend((0..generator.model.entry_points.len()).map(|index| generator.entry_point(index)));
+    items.push(generator.key());
     if cfg!(feature = "cpu") {
         items.extend((0..module.callables.len()).map(|index| generator.callable(index)));
     }
@@ -105,11 +87,14 @@ pub fn module<'a>(
     let globals =
         (0..module.bindings.len()).filter(|&index| module.bindings[index].entry_point.is_none());
     let table = globals.map(|index| generator.binding(index));
-    items.push(code! {
-        #shared
-        /// Every global binding, visible to the stages that use it.
-        pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];
-    });
+    items.push(shared);
+    // Each permutation numbers the bindings in its own way.
+    if generator.model.permuted.is_none() {
+        items.push(code! {
+            /// Every global binding, visible to the stages that use it.
+            pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];
+        });
+    }
     (items, types)
 }
 
@@ -137,4 +122,9 @@ pub fn optional(value: Option<impl ToCode>) -> Code {
         Some(value) => code!(::core::option::Option::Some(#value)),
         None => code!(::core::option::Option::None),
     }
+}
+
+/// A type, or an `Option` of it.
+fn optional_type(ty: Code, is_optional: bool) -> Code {
+    if is_optional { code!(::core::option::Option<#ty>) } else { ty }
 }

@@ -16,12 +16,12 @@ use crate::model::names::ident;
 use crate::model::vertex::{Attribute, VertexBuffer};
 
 impl Generator<'_> {
-    /// An entry point's `table::EntryPoint`, in its own module.
-    pub fn entry_point_table(&self, index: usize) -> Code {
+    /// An entry point's `table::EntryPoint`, in its own module. `first` is its first version.
+    pub fn entry_point_table(&self, index: usize, first: usize) -> Code {
         let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
         let name = &entry.declaration.name;
         let (stage, bindings) = (self.stage(index), self.entry_point_bindings(entry));
-        let (code, needs) = (self.code_calls(entry), self.need_calls(entry));
+        let (code, needs) = (self.code_calls(entry, first), self.need_calls(entry));
         code!(#rt::table::EntryPoint::new(#name, #rt::table::Stage::#stage, &[#(#bindings),*]) #code #needs)
     }
 
@@ -35,7 +35,7 @@ impl Generator<'_> {
                 code!(Compute(#workgroup))
             }
             None if entry.stage == Stage::Vertex => {
-                let buffers = self.model.entry_points[index].vertex_buffers.iter();
+                let buffers = self.model.versions[index].vertex_buffers.iter();
                 let buffers = buffers.map(|buffer| self.vertex_buffer(buffer));
                 code!(Vertex(&[#(#buffers),*]))
             }
@@ -49,7 +49,11 @@ impl Generator<'_> {
         let mut indices = Vec::new();
         for &index in &entry.bindings {
             match module.bindings[index].block {
-                Some(block) => indices.extend(&module.blocks[block].bindings),
+                // Another permutation may have the block in another set.
+                block @ Some(_) => indices.extend((0..module.bindings.len()).filter(|&member| {
+                    let member = &module.bindings[member];
+                    member.block == block && member.set == module.bindings[index].set
+                })),
                 None => indices.push(index),
             }
         }
@@ -64,11 +68,12 @@ impl Generator<'_> {
     }
 
     /// The calls that give an entry point its code.
-    fn code_calls(&self, entry: &EntryPoint) -> Code {
+    fn code_calls(&self, entry: &EntryPoint, first: usize) -> Code {
         let EntryPoint { spirv_name, wgsl_name, .. } = entry;
         let mut calls = Code::default();
         if !entry.spirv.is_empty() {
-            calls.push(code!(.with_spirv(SPIRV, #spirv_name)));
+            let spirv = self.code_name("SPIRV", first, |other| other.spirv == entry.spirv);
+            calls.push(code!(.with_spirv(#spirv, #spirv_name)));
         }
         if !entry.spirv_without_float_atomics.is_empty() {
             let words = self.words(&entry.spirv_without_float_atomics);
@@ -79,13 +84,14 @@ impl Generator<'_> {
             calls.push(code!(.with_spirv_without_coherence(#words)));
         }
         if !entry.wgsl.is_empty() {
-            calls.push(code!(.with_wgsl(WGSL, #wgsl_name)));
+            let wgsl = self.code_name("WGSL", first, |other| other.wgsl == entry.wgsl);
+            calls.push(code!(.with_wgsl(#wgsl, #wgsl_name)));
         }
         if !entry.bytecode.is_empty() {
             let bytecode = self.blobs.add(entry.bytecode.clone());
             calls.push(code!(.with_bytecode(super::#bytecode)));
         }
-        if cfg!(feature = "compiler") {
+        if cfg!(feature = "compiler") && self.model.permuted.is_none() {
             calls.push(code!(.with_recipe(&super::__RECIPE)));
         }
         calls
@@ -149,7 +155,8 @@ impl Generator<'_> {
 
     pub fn workgroup(&self, workgroup: &Workgroup) -> Code {
         let (rt, memory) = (self.rt, workgroup.memory);
-        let mut table = code!(#rt::table::Workgroup::new(WORKGROUP_SIZE, #memory));
+        let size = workgroup.size;
+        let mut table = code!(#rt::table::Workgroup::new([#(#size),*], #memory));
         if workgroup.size_constants != [None; 3] {
             let id = |index: usize| self.model.module.specialization_constants[index].id;
             let ids = workgroup.size_constants.map(|constant| optional(constant.map(id)));

@@ -83,7 +83,7 @@ impl Generator<'_> {
     }
 
     pub fn specialization_constants(&self) -> Code {
-        let Some(name) = &self.constants else { return Code::default() };
+        let Some(name) = &self.model.constants_struct else { return Code::default() };
         let (rt, constants) = (self.rt, &self.model.module.specialization_constants);
         let (fields, ids) =
             (&self.model.specialization_constants, constants.iter().map(|constant| constant.id));

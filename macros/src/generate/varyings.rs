@@ -2,10 +2,13 @@
 //!
 //! Stages meet by location. Where both sides have a semantic and neither chose its location, the
 //! semantics must agree too: HLSL would have paired them by that.
+//!
+//! Of an entry point with permutations, rustc sees the outputs of any and the inputs of all. wgpu
+//! checks the rest when it makes a pipeline.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use inslang_compiler::reflect::{EntryPoint, Interpolation, Sampling, Varying};
+use inslang_compiler::reflect::{Interpolation, Sampling, Varying};
 use proc_macro2::Ident;
 use quote::format_ident;
 
@@ -13,24 +16,43 @@ use super::{Generator, number};
 use crate::code::{Code, code};
 
 impl Generator<'_> {
-    /// The impls of a vertex shader with these outputs.
-    pub fn supplies(&self, outputs: &[Varying]) -> Code {
-        let rt = self.rt;
-        let impls = outputs.iter().zip(semantics(outputs)).map(|(output, semantic)| {
+    /// The impls for the outputs of a vertex or mesh shader.
+    pub fn supplies(&self, index: usize) -> Code {
+        let (rt, mut outputs, mut impls) = (self.rt, Vec::new(), Vec::new());
+        for version in self.model.versions_of(index) {
+            let own = &self.model.module.entry_points[version].outputs;
+            outputs.extend(own.iter().zip(semantics(own).map(|semantic| semantic.map(hash))));
+        }
+        for &(output, semantic) in &outputs {
             let (location, ty) = (output.location, self.output(output));
-            let named = match semantic.map(hash) {
-                Some(hash) => code!(impl #rt::__private::Semantic<#location, #hash>),
-                None => code!(impl<const ANY: u64> #rt::__private::Semantic<#location, ANY>),
+            let takes_any = |(other, semantic): &(&Varying, Option<u64>)| {
+                other.location == location && semantic.is_none()
             };
-            code!(impl #ty for Shader {} #named for Shader {})
-        });
-        impls.collect()
+            let named = match semantic {
+                Some(hash) if !outputs.iter().any(takes_any) => {
+                    code!(impl #rt::__private::Semantic<#location, #hash>)
+                }
+                _ => code!(impl<const ANY: u64> #rt::__private::Semantic<#location, ANY>),
+            };
+            for head in [code!(impl #ty), named] {
+                if !impls.contains(&head) {
+                    impls.push(head);
+                }
+            }
+        }
+        code!(#(#impls for Shader {})*)
     }
 
     /// A trait for each input of a fragment shader, so that rustc's error can name it.
-    pub fn demands(&self, entry: &EntryPoint) -> (Vec<Ident>, Code) {
-        let (rt, fragment) = (self.rt, &entry.declaration.name);
-        let traits = entry.inputs.iter().zip(semantics(&entry.inputs)).map(|(input, semantic)| {
+    pub fn demands(&self, index: usize) -> (Vec<Ident>, Code) {
+        let (all, versions) = (&self.model.module.entry_points, self.model.versions_of(index));
+        let (rt, fragment) = (self.rt, &all[index].declaration.name);
+        let inputs =
+            |version: usize| all[version].inputs.iter().zip(semantics(&all[version].inputs));
+        let is_in_all = |input: &(&Varying, Option<String>)| {
+            versions[1..].iter().all(|&version| inputs(version).any(|other| other == *input))
+        };
+        let traits = inputs(index).filter(is_in_all).map(|(input, semantic)| {
             let (name, location) = (&input.declaration.name, input.location);
             let message =
                 format!("the vertex shader `{{Self}}` does not supply `{name}` to `{fragment}`");

@@ -38,6 +38,14 @@ pub struct Field {
     pub ty: FieldType,
     /// Whether it is a parameter of an entry point, and not global.
     pub is_parameter: bool,
+    /// Whether only some permutations use it.
+    pub is_optional: bool,
+}
+
+impl Field {
+    fn new(declaration: Declaration, ty: FieldType, is_parameter: bool) -> Self {
+        Self { declaration, ty, is_parameter, is_optional: false }
+    }
 }
 
 /// One call that a generated `bind` makes. Fields are indices into [`FieldSet::fields`].
@@ -190,7 +198,7 @@ fn loose_fields(
     let Shape::Struct(gathered) = &ty.shape else { return Vec::new() };
     let fields = gathered.fields.iter().map(|field| {
         let ty = FieldType::Value(types.host_type(&field.ty, reporter));
-        (field.offset, Field { declaration: field.declaration.clone(), ty, is_parameter })
+        (field.offset, Field::new(field.declaration.clone(), ty, is_parameter))
     });
     fields.collect()
 }
@@ -220,9 +228,7 @@ impl FieldSet {
         for &index in &entry.bindings {
             let binding = &module.bindings[index];
             match binding.block {
-                Some(block) => {
-                    set.add_block(block, &module.blocks[block], binding.entry_point.is_some())
-                }
+                Some(block) => set.add_block(block, &module.blocks[block], binding),
                 None => set.add_binding(module, index, &hosts[index], names(&binding.path)),
             }
         }
@@ -231,7 +237,7 @@ impl FieldSet {
                 loose_fields(&push.ty, true, types, reporter)
             } else {
                 let ty = FieldType::Value(types.host_type(&push.ty, reporter));
-                vec![(0, Field { declaration: push.declaration.clone(), ty, is_parameter: false })]
+                vec![(0, Field::new(push.declaration.clone(), ty, false))]
             };
             set.add_values(None, push_constant_size(&push.ty), &fields);
         }
@@ -288,18 +294,18 @@ impl FieldSet {
                 };
                 let known = element.and_then(|_| self.fields.iter().position(is_same));
                 let field =
-                    known.unwrap_or_else(|| self.add(Field { declaration, ty, is_parameter }));
+                    known.unwrap_or_else(|| self.add(Field::new(declaration, ty, is_parameter)));
                 self.steps.push(Step::Resource { set, binding, field, element });
             }
         }
     }
 
-    fn add_block(&mut self, index: usize, block: &reflect::Block, is_parameter: bool) {
-        let ty = FieldType::Block(index);
+    fn add_block(&mut self, index: usize, block: &reflect::Block, member: &Binding) {
+        let (ty, is_parameter) = (FieldType::Block(index), member.entry_point.is_some());
         if !self.fields.iter().any(|field| field.ty == ty) {
             let declaration = block.declaration.renamed(block.path.join("."));
-            let field = self.add(Field { declaration, ty, is_parameter });
-            self.steps.push(Step::Block { set: block.set, field });
+            let field = self.add(Field::new(declaration, ty, is_parameter));
+            self.steps.push(Step::Block { set: member.set, field });
         }
     }
 
@@ -332,8 +338,14 @@ fn place_in_split_array(module: &reflect::Module, index: usize) -> Option<(usize
     let name = names(&own.path);
     let is_element =
         |other: &&Binding| other.entry_point == own.entry_point && names(&other.path) == name;
-    let count = |bindings: &[Binding]| bindings.iter().filter(is_element).count();
-    Some((count(&module.bindings[..index]), count(&module.bindings) as u32))
+    // Permutations may give one element several numbers.
+    let mut paths = Vec::new();
+    for element in module.bindings.iter().filter(is_element) {
+        if !paths.contains(&&element.path) {
+            paths.push(&element.path);
+        }
+    }
+    Some((paths.iter().position(|path| **path == own.path)?, paths.len() as u32))
 }
 
 /// The Rust names of these fields.
@@ -370,6 +382,9 @@ pub fn unite(entries: &[(&str, &FieldSet)]) -> (Vec<Field>, Vec<Vec<usize>>) {
             }
             let same =
                 united.iter().position(|known| known.declaration.name == field.declaration.name);
+            if let Some(place) = same {
+                united[place].is_optional &= field.is_optional;
+            }
             same.unwrap_or_else(|| {
                 united.push(field);
                 united.len() - 1

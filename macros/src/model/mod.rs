@@ -2,9 +2,11 @@
 //! generating the items cannot fail.
 
 pub mod bindings;
+pub mod key;
 pub mod names;
 pub mod sharing;
 pub mod types;
+mod versions;
 pub mod vertex;
 
 use inslang_compiler::Stage;
@@ -15,8 +17,10 @@ use syn::ext::IdentExt;
 
 use crate::fingerprint::fingerprint;
 use crate::input::library::Library;
+use crate::permute::Permuted;
 use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
+use key::Key;
 use names::{Qualifier, Scope, camel_case, screaming_case, snake_case};
 use sharing::{Shapes, Sharing, TypeName};
 use types::{HostType, StructNames, Types};
@@ -25,12 +29,18 @@ use vertex::VertexBuffer;
 /// A module in Rust's terms. Each list is parallel to the reflection's list of that name.
 pub struct Model<'a> {
     pub module: &'a reflect::Module,
+    /// With permutations, the reflection has every version of each entry point.
+    pub permuted: Option<Permuted<'a>>,
+    pub key: Option<Key>,
     pub types: Types,
     pub structs: Vec<StructNames>,
     pub enums: Vec<Enum>,
     pub bindings: Vec<HostBinding>,
     pub blocks: Vec<Block>,
+    /// One for each Rust module, which the first entry points of the reflection have.
     pub entry_points: Vec<EntryPoint>,
+    /// One for each entry point of the reflection.
+    pub versions: Vec<Version>,
     pub callables: Vec<Callable>,
     /// The fields of the `Constants` struct.
     pub specialization_constants: Vec<Ident>,
@@ -38,6 +48,10 @@ pub struct Model<'a> {
     /// The fields of the module's own `Bindings`.
     pub shared_fields: Vec<Field>,
     pub shared_names: Vec<Ident>,
+    /// The name of that struct.
+    pub shared_bindings: Ident,
+    /// The name of the struct of specialization constants, if there are any.
+    pub constants_struct: Option<Ident>,
     /// Types and modules share one namespace in Rust, and constants have another.
     pub type_scope: Scope,
     pub value_scope: Scope,
@@ -72,10 +86,14 @@ pub struct Block {
 
 pub struct EntryPoint {
     pub name: Ident,
-    pub bindings: FieldSet,
     pub field_names: Vec<Ident>,
     /// For each field, its index in [`Model::shared_fields`].
     pub shared_places: Vec<usize>,
+}
+
+/// What an entry point is given. All of its versions have the same fields and slots.
+pub struct Version {
+    pub bindings: FieldSet,
     pub vertex_buffers: Vec<VertexBuffer>,
 }
 
@@ -84,6 +102,7 @@ impl<'a> Model<'a> {
     /// binary form.
     pub fn new(
         module: &'a reflect::Module,
+        permuted: Option<Permuted<'a>>,
         binary: Option<u64>,
         options: &Options,
         libraries: &[Library],
@@ -96,17 +115,22 @@ impl<'a> Model<'a> {
             .map(|binding| HostBinding::new(binding, options, &mut types, reporter));
         let mut model = Self {
             module,
+            permuted,
+            key: None,
             bindings: bindings.collect(),
             types,
             structs: Vec::new(),
             enums: Vec::new(),
             blocks: Vec::new(),
             entry_points: Vec::new(),
+            versions: Vec::new(),
             callables: Vec::new(),
             specialization_constants: Vec::new(),
             constants: Vec::new(),
             shared_fields: Vec::new(),
             shared_names: Vec::new(),
+            shared_bindings: names::ident("Bindings"),
+            constants_struct: None,
             type_scope: Scope::default(),
             value_scope: Scope::default(),
             sharing: Sharing::new(libraries),
@@ -115,42 +139,69 @@ impl<'a> Model<'a> {
             model.types.structure(public, reporter);
         }
         model.add_entry_points(options, reporter);
+        // Types that differ between permutations would also clash by name.
+        if model.permuted.is_some() && reporter.has_errors() {
+            return model;
+        }
         model.add_callables(reporter);
         model.add_constants(reporter);
         let shapes = Shapes::new(module, binary, &model.types);
         model.add_blocks(&shapes, reporter);
         model.name_types(shapes, reporter);
+        model.shared_bindings = model.type_scope.invent("Bindings", "ModuleBindings");
+        if !model.specialization_constants.is_empty() {
+            let name = model.type_scope.invent("Constants", "SpecializationConstants");
+            model.constants_struct = Some(name);
+        }
+        model.name_imported_types();
+        if let Some(permutations) = &options.permutations {
+            model.key = Some(model.name_key(&permutations.switches, reporter));
+        }
         check_array_lens(module, options, reporter);
         model
     }
 
+    /// The number of entry points that have a Rust module. Any others are further versions of them.
+    fn entry_point_count(&self) -> usize {
+        self.permuted.as_ref().map_or(self.module.entry_points.len(), |all| all.versions.len())
+    }
+
+    /// The distinct versions of an entry point, of which it is the first itself.
+    pub fn versions_of(&self, entry: usize) -> Vec<usize> {
+        self.permuted.as_ref().map_or(vec![entry], |permuted| permuted.distinct_versions(entry))
+    }
+
     fn add_entry_points(&mut self, options: &Options, reporter: &mut Reporter) {
+        let count = self.entry_point_count();
         let (module, types) = (self.module, &mut self.types);
         let sets = module.entry_points.iter();
-        let sets: Vec<_> = sets
+        let mut sets: Vec<_> = sets
             .map(|entry| FieldSet::of_entry(entry, module, &self.bindings, types, reporter))
             .collect();
-        let names = module.entry_points.iter().map(|entry| &*entry.declaration.name);
-        let (shared_fields, places) = bindings::unite(&names.zip(&sets).collect::<Vec<_>>());
-
         let mut applied = vec![false; options.vertex_buffers.len()];
-        for ((entry, bindings), shared_places) in module.entry_points.iter().zip(sets).zip(places) {
-            let vertex_buffers = match entry.stage {
+        let mut buffers =
+            Vec::from_iter(module.entry_points.iter().map(|entry| match entry.stage {
                 Stage::Vertex => {
                     vertex::buffers(entry, &options.vertex_buffers, &mut applied, types, reporter)
                 }
                 _ => Vec::new(),
-            };
+            }));
+        if let Some(permuted) = &self.permuted {
+            versions::unite_fields(permuted, &mut sets, reporter);
+            versions::unite_buffers(permuted, &mut buffers, reporter);
+        }
+        let names = module.entry_points[..count].iter().map(|entry| &*entry.declaration.name);
+        let (shared_fields, places) = bindings::unite(&names.zip(&sets).collect::<Vec<_>>());
+
+        for ((entry, bindings), shared_places) in module.entry_points.iter().zip(&sets).zip(places)
+        {
             let name = declare(&mut self.type_scope, snake_case, &entry.declaration, reporter);
             let field_names = name_fields(&bindings.fields, reporter);
-            self.entry_points.push(EntryPoint {
-                name,
-                bindings,
-                field_names,
-                shared_places,
-                vertex_buffers,
-            });
+            self.entry_points.push(EntryPoint { name, field_names, shared_places });
         }
+        let inputs = sets.into_iter().zip(buffers);
+        self.versions
+            .extend(inputs.map(|(bindings, vertex_buffers)| Version { bindings, vertex_buffers }));
         for (option, _) in
             options.vertex_buffers.iter().zip(applied).filter(|(_, applied)| !applied)
         {
@@ -237,7 +288,7 @@ impl<'a> Model<'a> {
 
     /// Takes a name for each type of an import that the items mention, once all others are taken. It
     /// is the type's own if that is free.
-    pub fn name_imported_types(&mut self) {
+    fn name_imported_types(&mut self) {
         let (types, values) = (&mut self.type_scope, &mut self.value_scope);
         for TypeName { ident, imported } in self.blocks.iter_mut().map(|block| &mut block.name) {
             if imported.is_some() {

@@ -10,13 +10,18 @@ use super::names::camel_case;
 use super::types::{HostField, HostType, Types};
 use crate::report::Reporter;
 
+#[derive(Clone)]
 pub struct VertexBuffer {
     pub name: String,
+    /// The parameter that it fills, if it is a struct of the shader.
+    pub parameter: Option<String>,
     pub element: HostType,
     pub per_instance: bool,
+    /// A permutation that does not read the buffer has none.
     pub attributes: Vec<Attribute>,
 }
 
+#[derive(Clone)]
 pub struct Attribute {
     pub location: u32,
     pub offset: u32,
@@ -102,6 +107,7 @@ fn pack(name: String, members: Vec<Input>, per_instance: bool, types: &mut Types
     let (first, mut default) = (&members[0].parts[0], Some(Vec::new()));
     let is_declared = first.struct_name.as_ref() == Some(&name);
     let scopes = if is_declared { first.struct_scopes.clone() } else { Vec::new() };
+    let parameter = if is_declared { first.path.first().cloned() } else { None };
     for Input { name, parts, format } in members {
         let (scalar, len) = (stored_scalar(format), format.scalar_count());
         let size = scalar.size() * len;
@@ -124,7 +130,7 @@ fn pack(name: String, members: Vec<Input>, per_instance: bool, types: &mut Types
     }
     let declaration = Declaration::named(&name);
     let element = types.vertex(declaration, scopes, fields, end.next_multiple_of(4), default);
-    VertexBuffer { name, element, per_instance, attributes }
+    VertexBuffer { name, parameter, element, per_instance, attributes }
 }
 
 /// Adds an input's default to those before it. Only zero means the same in every format.

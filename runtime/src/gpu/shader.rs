@@ -26,10 +26,34 @@ pub trait Shader: Generated + 'static {
     }
 }
 
-/// The error for a permutation that its module leaves out.
-pub fn left_out(table: &EntryPoint, permutation: &dyn Debug) -> Error {
-    let problem = format!("has no {permutation:?}, since `except` leaves that out");
-    Error::incompatible(table.named(), problem)
+/// The table of a permutation, which has no index if its module leaves it out.
+pub fn pick(
+    tables: &'static [EntryPoint],
+    index: Option<usize>,
+    permutation: &dyn Debug,
+) -> Result<&'static EntryPoint, Error> {
+    index.map(|index| &tables[index]).ok_or_else(|| {
+        let problem = format!("has no {permutation:?}, since `#[permutations]` leaves that out");
+        Error::incompatible(tables[0].named(), problem)
+    })
+}
+
+/// The features that any of these permutations needs.
+pub const fn features_of(tables: &[EntryPoint]) -> wgpu::Features {
+    let (mut features, mut rest) = (wgpu::Features::empty(), tables);
+    while let [table, later @ ..] = rest {
+        (features, rest) = (features.union(table.wgpu_features()), later);
+    }
+    features
+}
+
+/// wgpu's downlevel limits, raised to what any of these permutations needs.
+pub const fn limits_of(tables: &[EntryPoint]) -> wgpu::Limits {
+    let (mut limits, mut rest) = (wgpu::Limits::downlevel_defaults(), tables);
+    while let [table, later @ ..] = rest {
+        (limits, rest) = (table.wgpu_limits(limits), later);
+    }
+    limits
 }
 
 /// A compute entry point.

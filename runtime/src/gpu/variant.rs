@@ -69,6 +69,6 @@ impl Program {
     }
 
     fn refusal(&self, problem: String) -> Error {
-        Error::incompatible(format_args!("the variant of `{}`", self.recipe.name), problem)
+        Error::incompatible(format_args!("the variant of {}", self.recipe), problem)
     }
 }

@@ -40,7 +40,7 @@ impl Recipe {
         if let Some((_, contracts)) = known.iter().find(|(recipe, _)| *recipe == self) {
             return Ok(contracts.clone());
         }
-        let module = self.compile((self.options)(), Arc::new(Embedded(self)))?.module;
+        let module = self.compile(self.all_options(), Arc::new(Embedded(self)))?.module;
         let contracts: Contracts =
             module.entry_points.iter().map(|entry| module.contract(entry)).collect();
         known.push((self, contracts.clone()));

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use inslang_compiler::{Diagnostic, Options, Source, reflect};
 
-pub use recipe::Recipe;
+pub use recipe::{Recipe, Switches};
 
 /// Changes to a module, from the `variant()` that is generated for it.
 ///

@@ -20,14 +20,50 @@ pub struct Recipe {
     pub files: &'static [(&'static str, &'static [u8])],
     /// The imported modules, each with the name that the shader knows it by.
     pub imports: &'static [(&'static str, &'static Recipe)],
-    /// Gives the options of the build.
+    /// Gives the options of the build, without the switches.
     pub options: fn() -> Options,
+    /// What a permutation adds to those.
+    pub switches: Switches,
+}
+
+/// How the switches of one permutation are set.
+#[derive(Clone, Copy)]
+pub struct Switches {
+    label: &'static str,
+    defines: &'static [(&'static str, &'static str)],
+    exports: &'static str,
+}
+
+impl Switches {
+    /// For a module without permutations.
+    pub const NONE: Self = Self { label: "", defines: &[], exports: "" };
 }
 
 impl Recipe {
+    /// The recipe of a permutation, which has these macros, and this Slang linked in.
+    pub const fn permuted(
+        &self,
+        label: &'static str,
+        defines: &'static [(&'static str, &'static str)],
+        exports: &'static str,
+    ) -> Self {
+        Self { switches: Switches { label, defines, exports }, ..*self }
+    }
+
+    /// The options of the build.
+    pub(super) fn all_options(&self) -> Options {
+        let (mut options, Switches { defines, exports, .. }) = ((self.options)(), self.switches);
+        options.defines.extend(defines.iter().map(|&(name, value)| (name.into(), value.into())));
+        if !exports.is_empty() {
+            let path = "permutation.slang".into();
+            options.linked.push(Source::Text { path, text: exports.into() });
+        }
+        options
+    }
+
     /// The module as it was built, to be changed.
     pub fn variant(&'static self) -> Variant {
-        Variant { recipe: self, options: (self.options)() }
+        Variant { recipe: self, options: self.all_options() }
     }
 
     pub(super) fn compile(
@@ -95,6 +131,15 @@ impl Recipe {
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
+    }
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.switches.label {
+            "" => write!(f, "`{}`", self.name),
+            label => write!(f, "`{}` {label}", self.name),
+        }
     }
 }
 

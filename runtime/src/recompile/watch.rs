@@ -126,7 +126,7 @@ impl Module {
             .all(|(path, old)| Disk.read(path).ok().is_none_or(|new| Some(new) == *old));
         let (recipe, files) = (self.recipe, Arc::new(Recorder::default()));
         let program =
-            recipe.compile((recipe.options)(), files.clone()).map_err(|error| error.to_string());
+            recipe.compile(recipe.all_options(), files.clone()).map_err(|error| error.to_string());
         let snapshot = std::mem::take(&mut *lock(&files.0));
         // An error may have kept the compiler from reaching files that still matter.
         if program.is_ok() {
@@ -155,11 +155,11 @@ impl Module {
                 programs.retain(|old| old.recipe != recipe);
                 programs.push(program);
                 EDITS.fetch_add(1, Ordering::Release);
-                eprintln!("{warnings}inslang: reloaded `{}`", recipe.name);
+                eprintln!("{warnings}inslang: reloaded {recipe}");
             }
             Err(_) if is_only_lacking => {}
             Err(error) => {
-                eprintln!("{error}\ninslang: kept the last good version of `{}`", recipe.name)
+                eprintln!("{error}\ninslang: kept the last good version of {recipe}")
             }
         }
     }

@@ -106,7 +106,7 @@ fn finish(
         name_range: name.range(),
         range: tokens[start].start..close.map_or(source.text.len(), Token::end),
         scope,
-        options: header.options.compiler,
+        options: header.options.for_first_permutation(),
         body,
         imports: header.imports,
         mistakes: header.mistakes,

@@ -38,6 +38,7 @@ mod matrix_order;
 mod names;
 mod options;
 mod outside;
+mod permutations;
 mod platforms;
 mod precise;
 mod profiles;

@@ -281,3 +281,44 @@ fn the_code_of_variants_and_edits_is_freed_with_their_pipelines() {
     let [code_size, for_each_variant, for_each_edit] = numbers[..] else { panic!("{printed}") };
     assert!(for_each_variant < code_size / 10 && for_each_edit < code_size / 10, "{printed}");
 }
+
+const PERMUTED_PROGRAM: &str = r#"
+gpu::shader! { #[file = "main.slang"] #[permutations(NEGATED, extern TWICE)] mod main; }
+
+fn main() -> Result<(), gpu::Error> {
+    let ctx = gpu::Context::new()?;
+    let out = &ctx.buffer(&[0])?;
+    let pipelines = Vec::from_iter(main::Permutation::ALL.iter().map(|&key| main::run::pipeline(&ctx, key).unwrap()));
+    let results = || Vec::from_iter(pipelines.iter().map(|pipeline| {
+        pipeline.dispatch_groups(&main::Bindings { out }, [1; 3]).unwrap();
+        out.read().unwrap()[0]
+    }));
+    assert_eq!(results(), [3, -3, 6, -6]);
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/main.slang");
+    std::fs::write(path, std::fs::read_to_string(path).unwrap().replace("= 3", "= 5")).unwrap();
+    let is_reloaded = |_| { std::thread::sleep(std::time::Duration::from_millis(20)); results() == [5, -5, 10, -10] };
+    assert!((0..6000).any(is_reloaded), "{:?}", results());
+    Ok(())
+}"#;
+
+const PERMUTED_SHADER: &str = r#"
+extern static const bool TWICE;
+RWStructuredBuffer<int> out;
+[shader("compute")] [numthreads(1, 1, 1)] void run() {
+    int value = 3;
+#if NEGATED
+    value = -value;
+#endif
+    out[0] = TWICE ? 2 * value : value;
+}"#;
+
+#[test]
+fn each_permutation_follows_an_edit() {
+    let user = Crate::new("permuted-reload");
+    user.write("main.rs", PERMUTED_PROGRAM);
+    user.write("main.slang", PERMUTED_SHADER);
+    let built = user.build("link");
+    assert!(built.status.success(), "{}", errors(&built));
+    let output = user.program().output().unwrap();
+    assert!(output.status.success(), "{}", errors(&output));
+}

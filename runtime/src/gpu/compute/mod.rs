@@ -37,7 +37,8 @@ impl<S: ComputeShader> ComputePipeline<S> {
         Self::of_table(ctx, S::ENTRY_POINT, constants.values(), None)
     }
 
-    /// Starts a pipeline from the `Shader` of an entry point's generated module, to give it a cache.
+    /// Starts a pipeline from the `Shader` of an entry point's generated module, to give it a cache
+    /// or a permutation.
     pub fn builder(ctx: &Context, shader: S) -> ComputePipelineBuilder<'_, S> {
         ComputePipelineBuilder::new(ctx, shader)
     }

@@ -12,6 +12,7 @@ use crate::gpu::code::Code;
 use crate::gpu::live::Live;
 use crate::gpu::shader::Constants;
 use crate::gpu::{Context, Error, FragmentShader, VertexShader};
+use crate::table::EntryPoint;
 
 /// Options for a new render pipeline, from [`RenderPipeline::builder`].
 ///
@@ -188,7 +189,7 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             self.depth_stencil.as_mut().ok_or_else(missing)?.bias = bias;
         }
         let state = Arc::new(State {
-            label: self.label.unwrap_or(V::ENTRY_POINT.name).into(),
+            label: self.label.map_or_else(|| default_label(tables[0]), String::from),
             vertex_constants: self.vertex_constants,
             fragment_constants: self.fragment_constants,
             targets: self.targets,
@@ -209,5 +210,12 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
         };
         let compiled = Live::new(first, &tables, Box::new(rebuild));
         Ok(RenderPipeline::new(ctx, tables, layout, compiled))
+    }
+}
+
+fn default_label(vertex: &EntryPoint) -> String {
+    match vertex.permutation {
+        Some(permutation) => format!("{} {}", vertex.name, permutation.label),
+        None => vertex.name.into(),
     }
 }

@@ -161,7 +161,8 @@ impl Evaluator<'_, '_> {
             },
             Kind::Character => literal::character(&text).map_err(invalid)? as i64,
             Kind::Name => {
-                if is_used {
+                let optional = &self.preprocessor.session.options.optional_macros;
+                if is_used && !optional.iter().any(|name| *name == *text) {
                     let message = format!("`{text}` is not a macro, so it counts as 0");
                     self.preprocessor.report(Code::SuspiciousDirective, token.span, message);
                 }
