@@ -43,12 +43,23 @@ pub struct Options {
     pub has_doc: bool,
     /// The paths of further traits to derive.
     pub derives: Vec<TokenStream>,
+    /// The version of glam whose types `#[fields]` asks for.
+    pub glam: Option<Glam>,
     /// The name and the length of each array in `#[array_len]`.
     pub array_lens: Vec<(Ident, u32)>,
     /// The buffers of `#[vertex_buffer]` and `#[instance_buffer]`.
     pub vertex_buffers: Vec<VertexBufferOption>,
     /// The switches of `#[permutations]`, which [`compiler`](Self::compiler) does not set.
     pub permutations: Option<Permutations>,
+}
+
+/// A version of glam.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Glam {
+    /// That of the feature `glam`.
+    Current,
+    /// That of the feature `glam-033`.
+    V033,
 }
 
 /// `#[vertex_buffer(Name { input, input: Format, .. })]`, or the same with `instance_buffer`.
@@ -66,7 +77,7 @@ pub struct VertexBufferOption {
 
 const OPTIONS: &str = "file, import, entry_points, define, include_dir, derive, layout, specialize, \
     type_arguments, conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target, \
-    fp_mode, binding_shift, invert_y, disable_short_circuit, language, permutations";
+    fp_mode, binding_shift, invert_y, disable_short_circuit, language, permutations, fields";
 
 /// What every generated struct already has.
 const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
@@ -87,6 +98,7 @@ impl Options {
             imports: Vec::new(),
             has_doc: false,
             derives: Vec::new(),
+            glam: None,
             array_lens: Vec::new(),
             vertex_buffers: Vec::new(),
             permutations: None,
@@ -136,6 +148,7 @@ impl Options {
             "entry_points" => list(input, |item| self.entry_point(item))?,
             "define" => list(input, |item| self.define(item))?,
             "derive" => list(input, |item| self.derive(item))?,
+            "fields" => list(input, |item| self.fields(item))?,
             "layout" => list(input, |item| self.layout(item))?,
             "target" => list(input, |item| self.target(item))?,
             "fp_mode" => list(input, |item| self.fp_mode(item))?,
@@ -225,6 +238,16 @@ impl Options {
         if !DERIVED.contains(&&*name) {
             self.derives.push(path);
         }
+        Ok(())
+    }
+
+    fn fields(&mut self, input: ParseStream) -> syn::Result<()> {
+        let name = input.parse::<Ident>()?;
+        self.glam = Some(match &*name.to_string() {
+            "glam" => Glam::Current,
+            "glam033" => Glam::V033,
+            _ => return Err(syn::Error::new(name.span(), "expected `glam` or `glam033`")),
+        });
         Ok(())
     }
 

@@ -45,7 +45,8 @@
 //! | `hot-reload` | Pipelines follow edits to their shaders' files. |
 //! | `gles` | wgpu's OpenGL back end, besides Vulkan, Metal and Direct3D 12. |
 //! | `static-dxc` | DXC in the program, without which Direct3D 12 lacks waves, `half` and 64-bit integers. |
-//! | `glam`, `glam-033`, `mint` | Conversions between those crates' types and the shader's. |
+//! | `glam`, `glam-033`, `mint` | Conversions between those crates' types and the shader's, and glam's types as fields. |
+//! | `serde` | `Serialize` and `Deserialize` for every type that a generated struct can hold. |
 
 #[cfg(target_endian = "big")]
 compile_error!("inslang shares memory layouts with the GPU, and needs a little-endian target");
@@ -88,6 +89,10 @@ mod version;
 pub mod __private;
 
 pub use bytemuck;
+#[cfg(feature = "glam")]
+pub use glam;
+#[cfg(feature = "glam-033")]
+pub use glam033;
 pub use half;
 #[cfg(feature = "compiler")]
 pub use inslang_compiler as compiler;

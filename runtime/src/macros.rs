@@ -19,6 +19,7 @@
 /// | `#[import(noise = noise_lib::simplex)]` | Makes Slang's `import noise;` mean that module. |
 /// | `#[include_dir = "shaders/common"]` | Adds a folder in which to look for files. |
 /// | `#[derive(Hash)]` | Derives more traits for the generated structs. |
+/// | `#[fields(glam)]` | Gives the generated structs glam's vectors and matrices as their fields. |
 /// | `#[layout(row_major, scalar)]` | Changes the default layout of matrices, or of all buffers. |
 /// | `#[specialize(sum = reduce<Add, float>)]` | Names an instance of a generic entry point. |
 /// | `#[type_arguments(Glass)]` | Gives the module's `type_param`s their arguments. |

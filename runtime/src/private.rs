@@ -16,6 +16,9 @@ pub use crate::cpu::function::{Frame, Function};
 #[cfg(feature = "runtime")]
 pub use crate::gpu::private::*;
 
+pub use crate::host::field::{Words, from_plain, to_plain};
+#[cfg(feature = "serde")]
+pub use crate::host::serde::{As, Each, Numbers, Plain, Widened};
 pub use crate::recompile::Recipe;
 #[cfg(feature = "compiler")]
 pub use crate::recompile::Switches;

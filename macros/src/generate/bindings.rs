@@ -172,7 +172,9 @@ impl Generator<'_> {
                 let (prefix, name) = (place.prefix(), &self.model.blocks[*index].name);
                 code!(&'a #prefix #name::Block)
             }
-            FieldType::Value(ty) => self.value_type(ty, place),
+            FieldType::Value(ty) => {
+                self.glam_value(ty).unwrap_or_else(|| self.value_type(ty, place))
+            }
         }
     }
 
@@ -239,6 +241,9 @@ impl Generator<'_> {
                     let value = match &fields[field].ty {
                         FieldType::Value(HostType::Scalar(Scalar::Bool)) => {
                             code!(#rt::Bool::new(#value))
+                        }
+                        FieldType::Value(ty) if self.glam_value(ty).is_some() => {
+                            code!(#rt::__private::to_plain(#value))
                         }
                         _ => value,
                     };

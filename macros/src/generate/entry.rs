@@ -175,7 +175,7 @@ impl Generator<'_> {
     fn vertex(&self, index: usize) -> Code {
         let (rt, buffers) = (self.rt, &self.model.versions[index].vertex_buffers);
         let layouts = buffers.iter().map(|buffer| {
-            let stride = number(self.model.types.size(&buffer.element));
+            let stride = number(buffer.stride);
             let step = ident(if buffer.per_instance { "Instance" } else { "Vertex" });
             let attributes = buffer.attributes.iter().map(|attribute| {
                 let (location, offset, format) = (attribute.location, number(attribute.offset), ident(attribute.format.identifier()));
@@ -192,7 +192,7 @@ impl Generator<'_> {
         });
         let versions = self.model.versions_of(index);
         let types = buffers.iter().enumerate().map(|(slot, buffer)| {
-            let element = self.host_type(&buffer.element, Place::Inner);
+            let element = self.element_type(&buffer.element);
             let lacks = |&version: &usize| {
                 self.model.versions[version].vertex_buffers[slot].attributes.is_empty()
             };

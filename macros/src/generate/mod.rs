@@ -9,9 +9,11 @@ mod callable;
 mod definitions;
 mod derives;
 mod entry;
+mod fields;
 mod mesh;
 mod permutations;
 mod prose;
+mod shared_vertex;
 mod sharing;
 mod structs;
 mod table;
@@ -75,6 +77,7 @@ pub fn module<'a>(
     items.extend((0..module.blocks.len()).map(|index| generator.block(index)));
     items.extend((0..generator.model.entry_points.len()).map(|index| generator.entry_point(index)));
     items.push(generator.key());
+    items.push(generator.shared_vertices());
     if cfg!(feature = "cpu") {
         items.extend((0..module.callables.len()).map(|index| generator.callable(index)));
     }

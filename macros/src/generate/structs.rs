@@ -5,7 +5,7 @@ use proc_macro2::{Ident, Literal};
 use quote::format_ident;
 
 use super::definitions::defined_name;
-use super::{Derive, Generator, Place, doc, number};
+use super::{Generator, Place, doc, number};
 use crate::code::{Code, code};
 use crate::model::names::Scope;
 use crate::model::types::HostType;
@@ -91,10 +91,7 @@ impl Generator<'_> {
     fn definition(&self, index: usize) -> Code {
         let (rt, derives) = (self.rt, &self.derives);
         let (structure, names) = (&self.model.types.structs[index], &self.model.structs[index]);
-        let uses_serde = derives.iter().any(|Derive { path, .. }| {
-            path.ends_with("Serialize") || path.ends_with("Deserialize")
-        });
-        let skip = if uses_serde { code!(#[serde(skip)]) } else { Code::default() };
+        let skip = if self.uses_serde() { code!(#[serde(skip)]) } else { Code::default() };
 
         let (mut gaps, mut members) = (self.gaps(index).into_iter().peekable(), Code::default());
         for at in 0..=structure.fields.len() {
@@ -107,8 +104,8 @@ impl Generator<'_> {
             if let Some(field) = structure.fields.get(at) {
                 let doc = doc(&field.declaration, || format!("At byte {}.", field.offset));
                 let name = defined_name(&names.fields[at], &field.declaration);
-                let ty = self.host_type(&field.ty, Place::Module);
-                members.push(code!(#doc pub #name: #ty,));
+                let (ty, form) = (self.type_of_field(index, at), self.serde_attribute(&field.ty));
+                members.push(code!(#doc #form pub #name: #ty,));
             }
         }
         let doc =
@@ -133,14 +130,8 @@ impl Generator<'_> {
         let (structure, names) =
             (&self.model.types.structs[index], &self.model.structs[index].fields);
         let (mut parameters, mut values) = (Vec::new(), Vec::new());
-        for (field, name) in structure.fields.iter().zip(names) {
-            let ty = self.host_type(&field.ty, Place::Module);
-            // Without a small letter, the name could be a constant's, and so a pattern.
-            let name = if name.to_string().contains(char::is_lowercase) {
-                name.clone()
-            } else {
-                format_ident!("{}_value", name)
-            };
+        for (at, (field, name)) in structure.fields.iter().zip(names).enumerate() {
+            let (ty, name) = (self.type_of_field(index, at), parameter_name(name));
             // A number is taken as its own type, so that a literal infers it.
             let converts = match field.ty {
                 HostType::Scalar(scalar) => scalar == Scalar::Bool,
@@ -239,5 +230,15 @@ impl Generator<'_> {
             end = offset + size;
         }
         gaps
+    }
+}
+
+/// The parameter of `new` for a field. Without a small letter, the field's own name could be a
+/// constant's, and so a pattern.
+pub fn parameter_name(field: &Ident) -> Ident {
+    if field.to_string().contains(char::is_lowercase) {
+        field.clone()
+    } else {
+        format_ident!("{}_value", field)
     }
 }

@@ -173,7 +173,7 @@ impl Generator<'_> {
 
     fn vertex_buffer(&self, buffer: &VertexBuffer) -> Code {
         let (rt, name) = (self.rt, &buffer.name);
-        let stride = self.model.types.size(&buffer.element);
+        let stride = buffer.stride;
         let attributes = buffer.attributes.iter().map(|Attribute { location, offset, format }| {
             let format = ident(format.identifier());
             code!(#rt::table::VertexAttribute::new(#location, #offset, #rt::table::VertexFormat::#format))

@@ -135,9 +135,12 @@ impl Generator<'_> {
     /// The fields of the struct `to`, each from the field of that name in `value`.
     pub fn convert_fields(&self, from: usize, to: usize) -> Option<Vec<Code>> {
         let (structs, names) = (&self.model.types.structs, &self.model.structs);
-        let fields = names[to].fields.iter().zip(&structs[to].fields).map(|(name, field)| {
+        let fields = names[to].fields.iter().enumerate().map(|(at, name)| {
             let source = names[from].fields.iter().position(|other| other == name)?;
-            self.convert(code!(value.#name), &structs[from].fields[source].ty, &field.ty)
+            let (old, new) = (&structs[from].fields[source].ty, &structs[to].fields[at].ty);
+            let value =
+                self.convert(self.read_field(from, source, code!(value.#name)), old, new)?;
+            Some(self.store_field(to, at, value))
         });
         fields.collect()
     }

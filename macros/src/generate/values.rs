@@ -165,8 +165,9 @@ impl Generator<'_> {
                 if parts.len() != fields.len() {
                     return None;
                 }
-                let values =
-                    parts.iter().zip(fields).map(|(part, field)| self.typed(part, &field.ty));
+                let values = parts.iter().zip(fields).enumerate().map(|(at, (part, field))| {
+                    Some(self.store_field(index, at, self.typed(part, &field.ty)?))
+                });
                 let values = values.collect::<Option<Vec<_>>>()?;
                 Some(self.struct_literal(index, &values))
             }

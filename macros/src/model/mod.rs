@@ -2,15 +2,17 @@
 //! generating the items cannot fail.
 
 pub mod bindings;
+pub mod glam;
 pub mod key;
 pub mod names;
+pub mod shared_vertex;
 pub mod sharing;
 pub mod types;
 mod versions;
 pub mod vertex;
 
 use inslang_compiler::Stage;
-use inslang_compiler::reflect::{self, Declaration, Shape};
+use inslang_compiler::reflect::{self, Declaration, Layout, Shape};
 use inslang_options::Options;
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
@@ -22,6 +24,7 @@ use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
 use key::Key;
 use names::{Qualifier, Scope, camel_case, screaming_case, snake_case};
+use shared_vertex::SharedVertices;
 use sharing::{Shapes, Sharing, TypeName};
 use types::{HostType, StructNames, Types};
 use vertex::VertexBuffer;
@@ -56,6 +59,7 @@ pub struct Model<'a> {
     pub type_scope: Scope,
     pub value_scope: Scope,
     pub sharing: Sharing,
+    pub vertices: SharedVertices<'a>,
 }
 
 pub struct Enum {
@@ -108,7 +112,9 @@ impl<'a> Model<'a> {
         libraries: &[Library],
         reporter: &mut Reporter,
     ) -> Self {
-        let mut types = Types::default();
+        let mut types = Types::new(options.glam);
+        let vertices =
+            SharedVertices::new(Shapes::new(module, binary, &types), options.compiler.matrix_order);
         let bindings = module
             .bindings
             .iter()
@@ -134,9 +140,14 @@ impl<'a> Model<'a> {
             type_scope: Scope::default(),
             value_scope: Scope::default(),
             sharing: Sharing::new(libraries),
+            vertices,
         };
         for public in &module.public_structs {
-            model.types.structure(public, reporter);
+            if let HostType::Struct(index) = model.types.structure(public, reporter)
+                && public.layout == Layout::Std430
+            {
+                model.vertices.offer(index, &model.types.structs[index]);
+            }
         }
         model.add_entry_points(options, reporter);
         // Types that differ between permutations would also clash by name.
@@ -154,6 +165,7 @@ impl<'a> Model<'a> {
             model.constants_struct = Some(name);
         }
         model.name_imported_types();
+        model.name_shared_vertices();
         if let Some(permutations) = &options.permutations {
             model.key = Some(model.name_key(&permutations.switches, reporter));
         }
@@ -179,10 +191,12 @@ impl<'a> Model<'a> {
             .map(|entry| FieldSet::of_entry(entry, module, &self.bindings, types, reporter))
             .collect();
         let mut applied = vec![false; options.vertex_buffers.len()];
+        let from =
+            &mut vertex::Sources { types, shared: &mut self.vertices, sharing: &self.sharing };
         let mut buffers =
             Vec::from_iter(module.entry_points.iter().map(|entry| match entry.stage {
                 Stage::Vertex => {
-                    vertex::buffers(entry, &options.vertex_buffers, &mut applied, types, reporter)
+                    vertex::buffers(entry, &options.vertex_buffers, &mut applied, from, reporter)
                 }
                 _ => Vec::new(),
             }));

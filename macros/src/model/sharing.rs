@@ -57,6 +57,14 @@ pub struct Identity {
     may_be_imported: bool,
 }
 
+impl Identity {
+    /// The identity of the same struct, where it is aligned for glam's SIMD types.
+    pub fn aligned(&self) -> Self {
+        let [hidden, unbound] = [&self.hidden, &self.unbound].map(|name| format_ident!("{name}A"));
+        Self { hidden, unbound, ..*self }
+    }
+}
+
 impl Sharing {
     pub fn new(libraries: &[Library]) -> Self {
         let mut types = BTreeMap::new();
@@ -68,18 +76,26 @@ impl Sharing {
         Self { types }
     }
 
-    /// The name of an import's type, or else the one that `declare` gives to a new one.
-    pub fn name(&mut self, identity: Identity, declare: impl FnOnce() -> Ident) -> TypeName {
-        let Identity { hidden, unbound, has_other_file, may_be_imported } = identity;
-        for candidate in [&hidden, &unbound] {
+    /// The name of the type, if an import has it.
+    pub fn find(&self, identity: &Identity) -> Option<TypeName> {
+        for candidate in [&identity.hidden, &identity.unbound] {
             if let Some(known) = self.types.get(candidate)
-                && may_be_imported
+                && identity.may_be_imported
                 && known.import.is_some()
             {
-                return TypeName { ident: known.name.clone(), imported: Some(candidate.clone()) };
+                let imported = Some(candidate.clone());
+                return Some(TypeName { ident: known.name.clone(), imported });
             }
         }
-        let name = declare();
+        None
+    }
+
+    /// The name of an import's type, or else the one that `declare` gives to a new one.
+    pub fn name(&mut self, identity: Identity, declare: impl FnOnce() -> Ident) -> TypeName {
+        if let Some(imported) = self.find(&identity) {
+            return imported;
+        }
+        let (name, Identity { hidden, unbound, has_other_file, .. }) = (declare(), identity);
         let hidden_names = if has_other_file { vec![hidden, unbound] } else { vec![hidden] };
         for hidden in hidden_names {
             let own = SharedType { name: name.clone(), import: None };
@@ -165,6 +181,13 @@ impl<'a> Shapes<'a> {
                 || parts.iter().any(|part| part.has_other_file),
             may_be_imported: matches!(origin, None | Some(Origin::Module)),
         }
+    }
+
+    /// The identity of a struct of vertex inputs, from its first field and all that tells its form.
+    pub fn of_vertex(&self, first: &Declaration, form: impl Hash) -> Identity {
+        let mut shape = Description::default();
+        shape.add(form);
+        self.identity(first, shape)
     }
 
     pub fn of_enum(&self, enumeration: &reflect::Enum) -> Identity {

@@ -2,8 +2,10 @@
 
 use inslang_compiler::reflect::{self, Declaration, Layout, Shape};
 use inslang_compiler::{MatrixOrder, Scalar};
+use inslang_options::Glam;
 use proc_macro2::Ident;
 
+use super::glam::SIMD_ALIGNMENT;
 use super::names::{Qualifier, Scope, camel_case, snake_case};
 use super::sharing::{Identity, Sharing, TypeName};
 use crate::report::Reporter;
@@ -79,6 +81,8 @@ pub struct HostStruct {
     pub fields: Vec<HostField>,
     pub size: u32,
     pub alignment: u32,
+    /// Whether the struct could be aligned for SIMD wherever it lies.
+    pub may_align: bool,
     /// The element and offset of a final array of no fixed length.
     pub tail: Option<(HostType, u32)>,
     /// For an interface value: the types that it can be made from, with their ids.
@@ -101,7 +105,7 @@ pub struct StructNames {
 #[derive(Default)]
 pub struct Types {
     pub structs: Vec<HostStruct>,
-
+    pub glam: Option<Glam>,
     families: Vec<Family>,
     is_in_payload: bool,
 }
@@ -116,6 +120,10 @@ struct Family {
 }
 
 impl Types {
+    pub fn new(glam: Option<Glam>) -> Self {
+        Self { glam, ..Self::default() }
+    }
+
     #[warn(clippy::wildcard_enum_match_arm)]
     pub fn host_type(&mut self, ty: &reflect::Type, reporter: &mut Reporter) -> HostType {
         match ty.shape {
@@ -194,6 +202,7 @@ impl Types {
             fields,
             size,
             alignment: 1,
+            may_align: false,
             tail,
             alternatives: None,
         })
@@ -236,6 +245,7 @@ impl Types {
             ],
             size,
             alignment: 1,
+            may_align: false,
             tail: None,
             alternatives,
         })
@@ -266,6 +276,7 @@ impl Types {
             fields,
             size,
             alignment: 1,
+            may_align: false,
             tail: None,
             alternatives: None,
         })
@@ -294,6 +305,16 @@ impl Types {
     fn add(&mut self, mut new: HostStruct) -> HostType {
         new.alignment = new.fields.iter().map(|field| self.alignment(&field.ty)).fold(1, u32::max);
         let end = new.fields.last().map_or(0, |last| last.offset + self.size(&last.ty));
+        // These layouts align a struct as its `float4`s, and no other struct holds a vertex.
+        new.may_align = new.size.is_multiple_of(SIMD_ALIGNMENT)
+            && matches!(
+                new.packing,
+                Packing::Buffer(Layout::Std430 | Layout::Std140) | Packing::Vertex
+            );
+        let is_simd = |field| new.glam_type(field).is_some_and(|ty| ty.is_simd);
+        if self.glam.is_some() && new.fields.iter().any(is_simd) {
+            new.alignment = SIMD_ALIGNMENT;
+        }
         new.size = new.size.max(end).next_multiple_of(new.alignment);
 
         fn shape(structure: &HostStruct) -> impl Iterator<Item = (&str, u32, &HostType)> {
@@ -303,12 +324,14 @@ impl Types {
         let same = forms.iter().copied().find(|&index| {
             let old = &self.structs[index];
             (old.size, &old.tail) == (new.size, &new.tail)
-                && old.default == new.default
+                && (old.alignment, &old.default) == (new.alignment, &new.default)
                 && shape(old).eq(shape(&new))
         });
         match same {
             Some(index) => {
-                self.structs[index].packing = self.structs[index].packing.min(new.packing)
+                let old = &mut self.structs[index];
+                old.packing = old.packing.min(new.packing);
+                old.may_align &= new.may_align;
             }
             None => {
                 forms.push(self.structs.len());
@@ -337,7 +360,7 @@ impl Types {
         }
     }
 
-    /// Rust's alignment, which is that of the largest scalar.
+    /// Rust's alignment, which is that of the largest scalar unless a struct holds glam's SIMD types.
     pub fn alignment(&self, ty: &HostType) -> u32 {
         match ty {
             HostType::Scalar(scalar)
@@ -372,7 +395,14 @@ impl Types {
                 let slang = qualifier.prefix(&structure.declaration) + &structure.full_name;
                 let (rust, at) =
                     (camel_case(&slang) + suffix, structure.declaration.location.as_ref());
-                let name = sharing.name(identity, || scope.declare(&rust, &slang, at, reporter));
+                // A library that uses glam may have aligned its struct more than this place allows.
+                let aligned = identity.aligned();
+                let imported = if structure.may_align { sharing.find(&aligned) } else { None };
+                let name = imported.or_else(|| sharing.find(&identity)).unwrap_or_else(|| {
+                    let own =
+                        if structure.alignment == SIMD_ALIGNMENT { aligned } else { identity };
+                    sharing.name(own, || scope.declare(&rust, &slang, at, reporter))
+                });
                 self.check_overlap(structure, reporter);
 
                 let mut own = Scope::default();

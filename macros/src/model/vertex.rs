@@ -1,4 +1,4 @@
-//! Groups a vertex shader's inputs into tightly packed buffers.
+//! Groups a vertex shader's inputs into buffers.
 
 use inslang_compiler::Scalar;
 use inslang_compiler::reflect::{Declaration, EntryPoint, Varying};
@@ -7,6 +7,8 @@ use inslang_options::VertexBufferOption;
 use inslang_types::{Channel, VertexFormat};
 
 use super::names::camel_case;
+use super::shared_vertex::{Form, SharedVertices};
+use super::sharing::Sharing;
 use super::types::{HostField, HostType, Types};
 use crate::report::Reporter;
 
@@ -15,10 +17,19 @@ pub struct VertexBuffer {
     pub name: String,
     /// The parameter that it fills, if it is a struct of the shader.
     pub parameter: Option<String>,
-    pub element: HostType,
+    pub element: Element,
+    pub stride: u32,
     pub per_instance: bool,
     /// A permutation that does not read the buffer has none.
     pub attributes: Vec<Attribute>,
+}
+
+/// The Rust type of a buffer's elements.
+#[derive(Clone, PartialEq)]
+pub enum Element {
+    Own(HostType),
+    /// An index into [`SharedVertices::aliases`].
+    Shared(usize),
 }
 
 #[derive(Clone)]
@@ -33,6 +44,8 @@ struct Input<'a> {
     name: String,
     parts: &'a [Varying],
     format: VertexFormat,
+    /// Whether an attribute has named the format.
+    is_chosen: bool,
 }
 
 /// The buffers of an entry point, by their first location. `applied` notes the options that it
@@ -41,7 +54,7 @@ pub fn buffers(
     entry: &EntryPoint,
     options: &[VertexBufferOption],
     applied: &mut [bool],
-    types: &mut Types,
+    from: &mut Sources,
     reporter: &mut Reporter,
 ) -> Vec<VertexBuffer> {
     let mut inputs: Vec<_> =
@@ -50,7 +63,7 @@ pub fn buffers(
     for (option, applied) in options.iter().zip(applied) {
         if let Some(members) = take_declared(&mut inputs, option, reporter) {
             *applied = true;
-            buffers.push(pack(option.name.to_string(), members, option.per_instance, types));
+            buffers.push(pack(option.name.to_string(), members, option.per_instance, from));
         }
     }
     // The rest: one buffer for each struct parameter, and one for all other parameters.
@@ -61,7 +74,7 @@ pub fn buffers(
             None => input.parts[0].struct_name.is_none(),
         };
         let name = struct_name.clone().unwrap_or(camel_case(&entry.declaration.name) + "Input");
-        buffers.push(pack(name, inputs.extract_if(.., belongs).collect(), false, types));
+        buffers.push(pack(name, inputs.extract_if(.., belongs).collect(), false, from));
     }
     buffers
         .sort_by_key(|buffer| buffer.attributes.iter().map(|attribute| attribute.location).min());
@@ -95,27 +108,88 @@ fn take_declared<'a>(
             continue;
         };
         match named_format(&format.to_string(), member.parts[0].scalar) {
-            Ok(named) => member.format = named,
+            Ok(named) => (member.format, member.is_chosen) = (named, true),
             Err(problem) => reporter.error_at(format.span(), problem),
         }
     }
     Some(members)
 }
 
-fn pack(name: String, members: Vec<Input>, per_instance: bool, types: &mut Types) -> VertexBuffer {
-    let (mut fields, mut attributes, mut end) = (Vec::new(), Vec::new(), 0u32);
-    let (first, mut default) = (&members[0].parts[0], Some(Vec::new()));
+/// Where the types of vertex buffers come from.
+pub struct Sources<'s, 'a> {
+    pub types: &'s mut Types,
+    pub shared: &'s mut SharedVertices<'a>,
+    pub sharing: &'s Sharing,
+}
+
+/// The places of a buffer's inputs.
+struct Arrangement {
+    fields: Vec<HostField>,
+    attributes: Vec<Attribute>,
+    stride: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Spacing {
+    Tight,
+    Std430,
+}
+
+fn pack(name: String, members: Vec<Input>, per_instance: bool, from: &mut Sources) -> VertexBuffer {
+    let first = &members[0].parts[0];
     let is_declared = first.struct_name.as_ref() == Some(&name);
-    let scopes = if is_declared { first.struct_scopes.clone() } else { Vec::new() };
+    let scopes = if is_declared { &first.struct_scopes[..] } else { &[] };
     let parameter = if is_declared { first.path.first().cloned() } else { None };
-    for Input { name, parts, format } in members {
+    let finish = |Arrangement { attributes, stride, .. }, element| {
+        let (name, parameter) = (name.clone(), parameter.clone());
+        VertexBuffer { name, parameter, element, stride, per_instance, attributes }
+    };
+
+    if is_declared && members.iter().all(Input::is_stored_as_declared) {
+        let spaced = arrange(&members, Spacing::Std430);
+        let form = Form { name: &name, scopes, fields: &spaced.fields, size: spaced.stride };
+        if let Some(alias) = from.shared.plain(&form, from.sharing) {
+            return finish(spaced, Element::Shared(alias));
+        }
+    }
+    let tight = arrange(&members, Spacing::Tight);
+    let form = Form { name: &name, scopes, fields: &tight.fields, size: tight.stride };
+    if is_declared
+        && members.iter().all(Input::is_whole_words)
+        && let Some(alias) = from.shared.packed(&form, from.sharing)
+    {
+        return finish(tight, Element::Shared(alias));
+    }
+    let mut inputs = members.iter().flat_map(|member| member.parts).zip(&tight.attributes);
+    let default = inputs.try_fold(Vec::new(), |bytes, (input, attribute)| {
+        with_default(bytes, attribute.offset, input, attribute.format)
+    });
+    let (declaration, fields) = (Declaration::named(&name), tight.fields.clone());
+    let element = from.types.vertex(declaration, scopes.into(), fields, tight.stride, default);
+    finish(tight, Element::Own(element))
+}
+
+fn arrange(members: &[Input], spacing: Spacing) -> Arrangement {
+    let (mut fields, mut attributes) = (Vec::new(), Vec::new());
+    let (mut end, mut most_alignment) = (0u32, 4);
+    for &Input { ref name, parts, format, .. } in members {
         let (scalar, len) = (stored_scalar(format), format.scalar_count());
-        let size = scalar.size() * len;
-        let offset = end.next_multiple_of(size.min(4).max(scalar.size()));
+        let mut size = scalar.size() * len;
+        let mut alignment = size.min(4).max(scalar.size());
+        if spacing == Spacing::Std430 {
+            alignment = size.next_power_of_two();
+            most_alignment = most_alignment.max(alignment);
+            // No format has three halves, and the next field may lie where the fourth is read.
+            size = if parts[0].part.is_some() {
+                alignment
+            } else {
+                scalar.size() * parts[0].components
+            };
+        }
+        let offset = end.next_multiple_of(alignment);
         end = offset;
         for part in parts {
             attributes.push(Attribute { location: part.location, offset: end, format });
-            default = default.and_then(|bytes| with_default(bytes, end, part, format));
             end += size;
         }
         let mut ty = match len {
@@ -125,12 +199,9 @@ fn pack(name: String, members: Vec<Input>, per_instance: bool, types: &mut Types
         if parts[0].part.is_some() {
             ty = HostType::Array(Box::new(ty), parts.len() as u32);
         }
-        let declaration = parts[0].declaration.renamed(name);
-        fields.push(HostField { declaration, offset, ty });
+        fields.push(HostField { declaration: parts[0].declaration.renamed(name), offset, ty });
     }
-    let declaration = Declaration::named(&name);
-    let element = types.vertex(declaration, scopes, fields, end.next_multiple_of(4), default);
-    VertexBuffer { name, parameter, element, per_instance, attributes }
+    Arrangement { fields, attributes, stride: end.next_multiple_of(most_alignment) }
 }
 
 /// Adds an input's default to those before it. Only zero means the same in every format.
@@ -158,7 +229,19 @@ impl<'a> Input<'a> {
     fn new(parts: &'a [Varying]) -> Self {
         let Varying { path, struct_name, scalar, components, .. } = &parts[0];
         let name = path[usize::from(struct_name.is_some())..].join("_");
-        Self { name, parts, format: natural_format(*scalar, *components) }
+        Self { name, parts, format: natural_format(*scalar, *components), is_chosen: false }
+    }
+
+    /// Whether a storage buffer holds the input in the same scalars.
+    fn is_stored_as_declared(&self) -> bool {
+        let scalar = self.parts[0].scalar;
+        !self.is_chosen && (stored_scalar(self.format) == scalar || scalar == Scalar::Bool)
+    }
+
+    /// Whether the input leaves no gap in a packed struct, whatever stands around it.
+    fn is_whole_words(&self) -> bool {
+        let size = stored_scalar(self.format).size();
+        size <= 4 && (size * self.format.scalar_count()).is_multiple_of(4)
     }
 }
 

@@ -1,5 +1,6 @@
-//! Conversions for glam. Its vectors already convert to and from arrays.
+//! glam's types as fields, and conversions for it. Its vectors already convert to and from arrays.
 
+use super::field::Field;
 use super::{ColumnMajor, Padded, RowMajor};
 
 macro_rules! matrices {
@@ -38,12 +39,30 @@ macro_rules! padded_vectors {
     )*};
 }
 
+macro_rules! fields {
+    ($($glam:ty: $plain:ty;)*) => {$(
+        // SAFETY: glam makes each of these `Pod` under its feature `bytemuck`, with these scalars.
+        unsafe impl Field for $glam {
+            type Plain = $plain;
+        }
+    )*};
+}
+
 /// The conversions for one version of glam.
 macro_rules! conversions {
     ($glam:ident) => {
         matrices! {
             $glam::Mat2: f32, 2; $glam::Mat3: f32, 3; $glam::Mat3A: f32, 3; $glam::Mat4: f32, 4;
             $glam::DMat2: f64, 2; $glam::DMat3: f64, 3; $glam::DMat4: f64, 4;
+        }
+        fields! {
+            $glam::Vec2: [f32; 2]; $glam::Vec3: [f32; 3]; $glam::Vec4: [f32; 4];
+            $glam::DVec2: [f64; 2]; $glam::DVec3: [f64; 3]; $glam::DVec4: [f64; 4];
+            $glam::IVec2: [i32; 2]; $glam::IVec3: [i32; 3]; $glam::IVec4: [i32; 4];
+            $glam::UVec2: [u32; 2]; $glam::UVec3: [u32; 3]; $glam::UVec4: [u32; 4];
+            $glam::Mat3: ColumnMajor<f32, 3, 3>; $glam::Mat3A: ColumnMajor<f32, 3, 3, 1>;
+            $glam::Mat4: ColumnMajor<f32, 4, 4>; $glam::DMat2: ColumnMajor<f64, 2, 2>;
+            $glam::DMat3: ColumnMajor<f64, 3, 3>; $glam::DMat4: ColumnMajor<f64, 4, 4>;
         }
         padded_vectors! {
             $glam::Vec3: f32; $glam::Vec3A: f32; $glam::DVec3: f64;

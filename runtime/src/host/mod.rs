@@ -1,12 +1,15 @@
 //! Host forms of the shader types that have no plain Rust equivalent.
 
 mod boolean;
+pub(crate) mod field;
 #[cfg(any(feature = "glam", feature = "glam-033"))]
 mod glam;
 mod matrix;
 #[cfg(feature = "mint")]
 mod mint;
 mod padded;
+#[cfg(feature = "serde")]
+pub(crate) mod serde;
 
 use bytemuck::Pod;
 

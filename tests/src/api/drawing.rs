@@ -179,3 +179,20 @@ fn one_draw_fills_two_views() -> Result {
     assert_eq!(layers.read::<f32>()?, [10.0, 11.0]);
     Ok(())
 }
+
+#[test]
+fn a_compressed_texture_takes_all_its_mips_in_either_order() -> Result {
+    use inslang::wgpu::util::TextureDataOrder::{LayerMajor, MipMajor};
+    needs!(TEXTURE_COMPRESSION_BC);
+    let format = inslang::wgpu::TextureFormat::Bc1RgbaUnorm;
+    let builder = || inslang::Texture2dArray::builder(ctx(), [8, 8, 2], format).mipmapped();
+    // Each layer has four blocks, and then one for each of three mips.
+    let blocks = Vec::from_iter(0..14u64);
+    for (order, expected) in [(LayerMajor, [12, 7]), (MipMajor, [11, 4])] {
+        let texture = builder().data_with_mips(order, &blocks)?;
+        let first = |mip| Ok(texture.mip(mip)?.layer(1)?.read::<u64>()?[0]);
+        assert_eq!([2, 0].map(first).into_iter().collect::<Result<Vec<_>>>()?, expected);
+    }
+    assert_fails(builder().data_with_mips(MipMajor, &blocks[1..]), "takes 112 bytes");
+    Ok(())
+}

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 use wgpu::TextureUsages;
+use wgpu::util::TextureDataOrder;
 
 use super::view::check_sample_type;
 use super::{Sample, Shape, Texture, View};
@@ -96,6 +97,18 @@ impl<'a, D: Shape, S: Sample> TextureBuilder<'a, D, S> {
         if texture.mip_count() > 1 {
             texture.generate_mipmaps()?;
         }
+        Ok(texture)
+    }
+
+    /// Creates the texture with the texels of all its mips, as [`Texture::write_mips`] takes them.
+    /// A compressed texture needs this, since its mips cannot be generated.
+    pub fn data_with_mips<T: Pod>(
+        self,
+        order: TextureDataOrder,
+        texels: &[T],
+    ) -> Result<Texture<D, S>, Error> {
+        let texture = self.zeroed()?;
+        texture.write_mips(order, texels)?;
         Ok(texture)
     }
 }

@@ -12,6 +12,7 @@ use std::marker::PhantomData;
 use std::ops::{Range, RangeBounds};
 
 use bytemuck::Pod;
+use wgpu::util::TextureDataOrder;
 
 pub use builder::TextureBuilder;
 pub use kind::{Color, Cube, CubeArray, D1, D2, D2Array, D3, Depth, Sample, Shape};
@@ -116,6 +117,14 @@ impl<D: Shape, S: Sample> Texture<D, S> {
     /// `T` is any type that the bytes can be given as, such as `u8`, `[u8; 4]` or `f32`.
     pub fn write<T: Pod>(&self, texels: &[T]) -> Result<(), Error> {
         self.view.write(bytemuck::cast_slice(texels))
+    }
+
+    /// Replaces all mips, each packed as for [`write`](Self::write). A compressed one is rows of
+    /// whole blocks.
+    ///
+    /// `order` matters where there are layers: KTX2 files are `MipMajor`, and DDS files `LayerMajor`.
+    pub fn write_mips<T: Pod>(&self, order: TextureDataOrder, texels: &[T]) -> Result<(), Error> {
+        self.view.write_mips(order, bytemuck::cast_slice(texels))
     }
 
     /// Waits for the work submitted so far, and returns the first mip, packed as for

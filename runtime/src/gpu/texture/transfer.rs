@@ -1,8 +1,11 @@
-//! Moving texels between the host and the first mip of a view.
+//! Moving texels between the host and the mips of a view.
+
+use wgpu::util::TextureDataOrder;
 
 use super::View;
 use crate::gpu::Error;
 use crate::gpu::readback::Readback;
+use crate::table::Dimension;
 
 /// How texels lie in host memory: in rows of blocks, which are single texels unless compressed.
 pub(crate) struct Rows {
@@ -51,6 +54,37 @@ impl View {
             return Err(Error::SizeMismatch { what: what.to_string(), expected, found });
         }
         ctx.backend().write_texture(self, &rows, bytes)
+    }
+
+    /// Writes nothing unless there are bytes for exactly all mips and layers.
+    pub(super) fn write_mips(
+        &self,
+        order: TextureDataOrder,
+        mut bytes: &[u8],
+    ) -> Result<(), Error> {
+        let (mut parts, mut expected) = (Vec::new(), 0);
+        // A volume has one layer, so both orders are the same for it.
+        let layers_apart = order == TextureDataOrder::LayerMajor && self.layers.len() > 1;
+        let dimension = if layers_apart { Dimension::D2 } else { self.dimension };
+        let step = if layers_apart { 1 } else { self.layers.len() as u32 };
+        for layer in self.layers.clone().step_by(step as usize) {
+            for mip in self.mips.clone() {
+                let part = self.part(dimension, mip..mip + 1, layer..layer + step)?;
+                let size = part.rows()?.size();
+                expected += size;
+                parts.push((part, size as usize));
+            }
+        }
+        if expected != bytes.len() as u64 {
+            let (what, found) = (self.named().to_string(), bytes.len() as u64);
+            return Err(Error::SizeMismatch { what, expected, found });
+        }
+        for (part, size) in parts {
+            let own;
+            (own, bytes) = bytes.split_at(size);
+            part.write(own)?;
+        }
+        Ok(())
     }
 
     /// Starts to read the texels, for a vector whose elements have `element_size` bytes.

@@ -18,7 +18,7 @@ const FILTERABLE: SampleType = SampleType::Float { filterable: true };
 #[derive(Clone)]
 pub struct View {
     image: Arc<Image>,
-    dimension: Dimension,
+    pub(super) dimension: Dimension,
     pub(crate) mips: Range<u32>,
     pub(crate) layers: Range<u32>,
     pub(super) raw: wgpu::TextureView,
