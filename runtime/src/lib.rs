@@ -51,6 +51,7 @@
 #[cfg(target_endian = "big")]
 compile_error!("inslang shares memory layouts with the GPU, and needs a little-endian target");
 
+// The runtime's modules ask for a wgpu, and not for `runtime`, so that this error stays alone.
 #[cfg(all(feature = "runtime", not(any(feature = "wgpu", feature = "wgpu-30"))))]
 compile_error!("inslang's runtime needs a version of wgpu: add the feature `wgpu` or `wgpu-30`");
 
@@ -59,11 +60,11 @@ pub extern crate wgpu30 as wgpu;
 #[cfg(all(feature = "wgpu", not(feature = "wgpu-30")))]
 pub extern crate wgpu31 as wgpu;
 
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 mod adapter;
-#[cfg(feature = "cpu")]
+#[cfg(all(feature = "cpu", any(feature = "wgpu", feature = "wgpu-30")))]
 pub mod cpu;
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 // Some of what a back end is offered only serves the interpreter.
 #[cfg_attr(not(feature = "cpu"), allow(dead_code))]
 mod gpu;
@@ -78,10 +79,10 @@ mod recompile {
     pub enum Recipe {}
 }
 mod sealed;
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 mod sync;
 pub mod table;
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 mod version;
 
 #[doc(hidden)]
@@ -97,9 +98,9 @@ pub use half;
 #[cfg(feature = "compiler")]
 pub use inslang_compiler as compiler;
 
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 pub use adapter::ContextBuilder;
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 pub use gpu::*;
 pub use host::*;
 #[cfg(feature = "compiler")]

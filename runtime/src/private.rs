@@ -11,9 +11,9 @@ pub use inslang_macros::expand_for_web_without_runtime as expand;
 #[cfg(all(not(target_family = "wasm"), not(feature = "runtime")))]
 pub use inslang_macros::expand_without_runtime as expand;
 
-#[cfg(feature = "cpu")]
+#[cfg(all(feature = "cpu", any(feature = "wgpu", feature = "wgpu-30")))]
 pub use crate::cpu::function::{Frame, Function};
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 pub use crate::gpu::private::*;
 
 pub use crate::host::field::{Words, from_plain, to_plain};

@@ -1,9 +1,9 @@
 //! Compiling a generated module again while the program runs.
 
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 mod contract;
 mod recipe;
-#[cfg(feature = "hot-reload")]
+#[cfg(all(feature = "hot-reload", any(feature = "wgpu", feature = "wgpu-30")))]
 pub(crate) mod watch;
 
 use std::fmt::{self, Display};

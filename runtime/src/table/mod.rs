@@ -6,7 +6,7 @@
 //! The macro makes the tables. A later release may add fields, so read them by name.
 
 mod entry_point;
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 pub(crate) mod to_wgpu;
 
 use std::any::{Any, TypeId};
@@ -17,7 +17,7 @@ pub use inslang_types::{
     Access, BindingKind, Channel, Dimension, Feature, PaddingConstant, SampleType, SamplerKind,
     Stages, StorageFormat, Topology, VertexFormat, WaveSize, WaveSizes,
 };
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 pub use to_wgpu::ToWgpu;
 
 /// A resource that a shader reaches through a descriptor set.
