@@ -63,8 +63,14 @@ impl Report {
     pub fn did_you_mean(&mut self, written: &str, meant: Option<String>) -> &mut Self {
         if let Some(meant) = meant {
             self.message += &format!("; did you mean `{meant}`?");
-            self.edit = Some(Edit { span: self.span, old: written.into(), new: meant });
+            self.replace(written, meant);
         }
+        self
+    }
+
+    /// Offers other text in the place of what is reported.
+    pub fn replace(&mut self, written: &str, new: String) -> &mut Self {
+        self.edit = Some(Edit { span: self.span, old: written.into(), new });
         self
     }
 

@@ -96,3 +96,9 @@ pub(super) fn in_slang(name: &str) -> Option<String> {
         Some(format!("`{scalar}{sizes}`"))
     })
 }
+
+/// The text that can stand in the foreign name's place, if the advice of [`in_slang`] is only that.
+pub(super) fn replacement(advice: &str) -> Option<&str> {
+    let text = advice.strip_prefix('`')?.strip_suffix('`')?;
+    if text.contains(' ') { None } else { Some(text) }
+}

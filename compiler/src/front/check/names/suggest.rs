@@ -22,7 +22,10 @@ pub fn report_unknown_name(db: &mut Database, name: Ident, locals: Vec<Name>) {
     let written = db.session.names.shared(name.name);
     if let Some(own) = foreign::in_slang(&written) {
         let message = format!("unknown name `{written}`; in Slang, write {own}");
-        db.error(Code::UnknownName, name.span, message);
+        let report = db.error(Code::UnknownName, name.span, message);
+        if let Some(own) = foreign::replacement(&own) {
+            report.replace(&written, own.into());
+        }
         return;
     }
     let errors = db.session.reports.iter().filter(|report| !report.code.is_warning()).count();
