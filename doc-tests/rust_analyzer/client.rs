@@ -117,12 +117,24 @@ impl Editor {
         hover["contents"]["value"].as_str().unwrap_or_default().into()
     }
 
-    /// The offset of the one definition of what stands at an offset.
+    /// The offset of the one definition of what stands at an offset. The call of the macro that has
+    /// generated it may follow.
     pub fn definition(&mut self, offset: usize) -> usize {
         let places = self.request_at("textDocument/definition", offset);
-        let [place] = &places.as_array().unwrap()[..] else { panic!("not one place: {places}") };
-        assert_eq!(place["uri"], self.uri);
-        self.offset(&place["range"]["start"])
+        let starts = places.as_array().unwrap().iter().map(|place| {
+            assert_eq!(place["uri"], self.uri);
+            self.offset(&place["range"]["start"])
+        });
+        match Vec::from_iter(starts)[..] {
+            [start] => start,
+            [start, call] if self.text[call..].starts_with("inslang::shader!") => start,
+            _ => panic!("not one place: {places}"),
+        }
+    }
+
+    /// Whether the server declines to start a rename at an offset.
+    pub fn refuses_rename(&mut self, offset: usize) -> bool {
+        self.try_request("textDocument/prepareRename", self.position(offset)).is_err()
     }
 
     pub fn completions(&mut self, offset: usize) -> Vec<String> {
@@ -137,14 +149,22 @@ impl Editor {
         self.text.split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column
     }
 
-    fn request_at(&mut self, method: &str, offset: usize) -> Value {
+    fn position(&self, offset: usize) -> Value {
         let lines = Vec::from_iter(self.text[..offset].split('\n'));
         let position =
             json!({ "line": lines.len() - 1, "character": lines[lines.len() - 1].len() });
-        self.request(method, json!({ "textDocument": { "uri": self.uri }, "position": position }))
+        json!({ "textDocument": { "uri": self.uri }, "position": position })
+    }
+
+    fn request_at(&mut self, method: &str, offset: usize) -> Value {
+        self.request(method, self.position(offset))
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
+        self.try_request(method, params).unwrap_or_else(|error| panic!("{method}: {error}"))
+    }
+
+    fn try_request(&mut self, method: &str, params: Value) -> Result<Value, Value> {
         /// The errors that ask for another try: `ContentModified` and `ServerCancelled`.
         const RETRY: [i64; 2] = [-32801, -32802];
 
@@ -154,9 +174,9 @@ impl Editor {
             let Message::Response(response) = self.receive() else { continue };
             let mut response = serde_json::to_value(response).unwrap();
             return match response["error"]["code"].as_i64() {
-                None => response["result"].take(),
-                Some(code) if RETRY.contains(&code) => self.request(method, params),
-                Some(_) => panic!("{method}: {response}"),
+                None => Ok(response["result"].take()),
+                Some(code) if RETRY.contains(&code) => self.try_request(method, params),
+                Some(_) => Err(response["error"].take()),
             };
         }
     }

@@ -123,6 +123,12 @@ impl Session {
             ("lighting::|sky::GROUP", "<Sky> |sky"),
             ("scene::|twice(", "int |twice"),
             ("constants.|quality", "int |quality"),
+            ("scene::Lamp::|new", "struct |Lamp"),
+            ("dim_all::|pipeline(", "void |dimAll"),
+            ("scene::dim_all::|WORKGROUP_SIZE", "void |dimAll"),
+            ("dim_all::|Bindings {", "void |dimAll"),
+            ("lighting::sky::|GROUP", "<Sky> |sky"),
+            ("scene::|Bindings {", "mod |scene"),
             ("|blur::RADIUS", "mod |blur"),
             ("blur::|RADIUS", "file = |\"shaders"),
         ];
@@ -130,7 +136,16 @@ impl Session {
             let found = self.editor.definition(self.find(used));
             let line = NAMES[found..].lines().next().unwrap();
             self.expect(found == self.find(declared), format!("`{used}` leads to `{line}`"));
+            // Only the module's own name is Rust's to rename.
+            for piece in [used, declared].into_iter().filter(|&piece| piece != "mod |scene") {
+                let is_refused = self.editor.refuses_rename(self.find(piece));
+                self.expect(is_refused != piece.contains("|blur"), format!("renaming `{piece}`"));
+            }
         }
+        let names = self.editor.completions(self.find("scene::|Lamp::new"));
+        let is_tidy =
+            names.contains(&"Lamp".into()) && !names.iter().any(|name| name.starts_with("__"));
+        self.expect(is_tidy, format!("completes {names:?}"));
         let hovers = [
             ("scene::|Lamp::new", "pub light: Light"),
             ("scene::Lamp::|new", "light: Light"),

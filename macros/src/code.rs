@@ -8,7 +8,7 @@ use std::fmt::{Display, Write};
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Ident, Literal, TokenStream};
 
 /// A piece of Rust source. It ends with a space, so pieces can be joined.
 #[derive(Clone, Default, PartialEq)]
@@ -33,29 +33,6 @@ impl Code {
         // proc-macro2 would first read it with a lexer of its own, which is slower than compiling.
         self.0.parse::<proc_macro::TokenStream>().expect("the generated text is Rust").into()
     }
-}
-
-/// Replaces each word for which `replacement` has tokens. It visits every token, which is too slow
-/// for an ordinary expansion.
-pub fn substitute(
-    tokens: TokenStream,
-    replacement: &dyn Fn(&str) -> Option<TokenStream>,
-) -> TokenStream {
-    let mut trees = Vec::new();
-    for tree in tokens {
-        match tree {
-            TokenTree::Group(old) => {
-                let mut new = Group::new(old.delimiter(), substitute(old.stream(), replacement));
-                new.set_span(old.span());
-                trees.push(new.into());
-            }
-            TokenTree::Ident(ref word) if let Some(new) = replacement(&word.to_string()) => {
-                trees.extend(new)
-            }
-            other => trees.push(other),
-        }
-    }
-    trees.into_iter().collect()
 }
 
 impl Extend<Code> for Code {

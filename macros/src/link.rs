@@ -10,6 +10,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use crate::code::{Code, code};
 use crate::fingerprint::fingerprint;
+use crate::generate::unlisted;
 use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput};
 use crate::provenance::twin_number;
@@ -56,8 +57,9 @@ pub fn offer(module: &ModuleInput, answer: &Answer, error: Option<&TokenStream>)
         (TokenStream::new(), quote!(pub(crate)))
     };
     let (error, types) = (error.map(|error| quote!({ #error })), answer.types.tokenize());
+    let unlisted = unlisted().tokenize();
     quote! {
-        #[doc(hidden)]
+        #unlisted
         #export
         macro_rules! #name {
             ([$($callback:tt)*] $($state:tt)*) => {

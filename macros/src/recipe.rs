@@ -11,7 +11,7 @@ use inslang_options::{Import, Permutation, Permutations};
 use proc_macro2::{Ident, Literal};
 
 use crate::code::{Code, code};
-use crate::generate::{import_alias, optional};
+use crate::generate::{import_alias, optional, unlisted};
 use crate::input::ModuleInput;
 use crate::model::Model;
 use crate::model::names::ident;
@@ -48,8 +48,9 @@ pub fn items(
             }
         },
     };
+    let unlisted = unlisted();
     code! {
-        #[doc(hidden)]
+        #unlisted
         pub static __RECIPE: #rt::__private::Recipe = #rt::__private::Recipe {
             name: #name,
             path: #path,

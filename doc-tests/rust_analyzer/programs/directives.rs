@@ -105,6 +105,19 @@ inslang::shader! {
         static const int A = two() - one();
     }
 
+    pub mod comments_inside {
+        #define W 2 /* a wide one */ * 3
+        #define V W /* another one */ - 5
+        #if 0 /* turned off */ || V == 1
+        static const int A = V;
+        #endif
+        static const int LIST[] = {
+        #if 1
+            -1
+        #endif
+        };
+    }
+
     pub mod in_an_expression {
         static const int A = 0
         #if 1
@@ -137,8 +150,10 @@ pub fn main() {
         aligned::A,
         statements::A,
         comments::A,
+        comments_inside::A,
+        -comments_inside::LIST[0],
         in_an_expression::A,
         pasting::A,
     ];
-    assert_eq!(all, [1; 15]);
+    assert_eq!(all, [1; 17]);
 }

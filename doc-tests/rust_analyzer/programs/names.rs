@@ -48,6 +48,11 @@ fn bindings<'a>(
     )
 }
 
+#[allow(dead_code)]
+fn has_pipeline(context: &inslang::Context) -> bool {
+    scene::dim_all::pipeline(context).is_ok()
+}
+
 pub fn main() {
     let light: scene::Light = lighting::Light::new([1.0; 3], 8.0);
     let lamp = scene::Lamp::new(light, lighting::Kind::SPOT);

@@ -6,7 +6,7 @@ use proc_macro2::Ident;
 use quote::format_ident;
 use syn::ext::IdentExt;
 
-use super::definitions::defined_name;
+use super::definitions::{defined_name, unlisted};
 use super::{Generator, Place, doc, number, optional_type};
 use crate::code::{Code, code};
 use crate::model::bindings::{Field, FieldSet, FieldType, Step};
@@ -75,7 +75,7 @@ impl Generator<'_> {
             None => Code::token(block.id),
         };
         let module = |runtime: Code| {
-            let runtime = self.with_runtime(runtime);
+            let (runtime, unlisted) = (self.with_runtime(runtime), unlisted());
             code! {
                 #doc
                 pub mod #name {
@@ -84,7 +84,7 @@ impl Generator<'_> {
                     pub const GROUP: u32 = #group;
                     /// All members, whether or not an entry point uses them.
                     pub const BINDINGS: &[#rt::table::Binding] = &[#(#bindings),*];
-                    #[doc(hidden)]
+                    #unlisted
                     pub const __ID: u64 = #id;
                     #runtime
                 }

@@ -29,7 +29,7 @@ use crate::blobs::Blobs;
 use crate::code::{Code, ToCode, code};
 use crate::host::Host;
 use crate::model::Model;
-pub use definitions::place_names;
+pub use definitions::{place_names, unlisted};
 use derives::Derive;
 pub use derives::insert_derives;
 pub use prose::as_prose;

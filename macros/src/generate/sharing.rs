@@ -3,7 +3,7 @@
 use proc_macro2::Ident;
 use quote::format_ident;
 
-use super::Generator;
+use super::{Generator, unlisted};
 use crate::code::{Code, code};
 use crate::model::sharing::SharedType;
 
@@ -17,16 +17,25 @@ impl Generator<'_> {
     pub fn shared_types(&self) -> (Code, Vec<(Ident, Ident)>) {
         let (model, mut items) = (&self.model, Code::default());
         let types = &model.sharing.types;
-        for (hidden, SharedType { name, import }) in types {
-            items.push(match import.map(import_alias) {
-                Some(alias) => code!(#[doc(hidden)] pub use self::#alias::#hidden;),
-                None => code!(#[doc(hidden)] pub use self::#name as #hidden;),
+        if !types.is_empty() {
+            let uses = types.iter().map(|(hidden, SharedType { name, import })| {
+                match import.map(import_alias) {
+                    Some(alias) => code!(pub use super::#alias::__types::#hidden;),
+                    None => code!(pub use super::#name as #hidden;),
+                }
+            });
+            let unlisted = unlisted();
+            items.push(code! {
+                #unlisted
+                pub mod __types { #(#uses)* }
+                #[allow(unused_imports)]
+                use self::__types::*;
             });
         }
         let structs = model.structs.iter().map(|structure| &structure.name);
         for name in structs.chain(model.enums.iter().map(|enumeration| &enumeration.name)) {
             if let Some(hidden) = &name.imported {
-                items.push(code!(#[doc(inline)] pub use self::#hidden as #name;));
+                items.push(code!(#[doc(inline)] pub use self::__types::#hidden as #name;));
             }
         }
         (

@@ -29,7 +29,7 @@ const DECLARATIONS: [&str; 12] = [
 ];
 
 /// The directive at the start of `tokens`. `indent` is the gap before its `#`.
-pub fn guess(tokens: &[Token], indent: Option<usize>) -> Extent {
+pub fn guess(tokens: &[Token], indent: Option<usize>, is_between_statements: bool) -> Extent {
     let has_parameters = match tokens {
         [_, _, name, open, ..] if open.text == "(" => match name.gap(open) {
             Some(gap) => gap == 0,
@@ -37,7 +37,7 @@ pub fn guess(tokens: &[Token], indent: Option<usize>) -> Extent {
         },
         _ => false,
     };
-    let directive = Directive { tokens, indent, has_parameters };
+    let directive = Directive { tokens, indent, has_parameters, is_between_statements };
     let mut len = 2;
     while len < tokens.len() && directive.takes(len) {
         len += tree_len(&tokens[len..]);
@@ -50,6 +50,8 @@ struct Directive<'a> {
     tokens: &'a [Token],
     indent: Option<usize>,
     has_parameters: bool,
+    /// Whether the code after the directive cannot go on with an expression from before it.
+    is_between_statements: bool,
 }
 
 /// What lies between two tokens.
@@ -116,8 +118,20 @@ impl Directive<'_> {
         let is_unequal = next.text == "!" && next.kind == Kind::Punct(Spacing::Joint);
         let is_operator = (is_infix(next) || is_unequal) && !is_step(&self.tokens[at..]);
         match gap {
-            Gap::Wide(_) => is_operator && !self.is_as_wide_as_indent(at),
+            Gap::Wide(_) if !self.is_as_wide_as_indent(at) => is_operator,
+            // The gap may hold a comment.
+            Gap::Wide(_) => is_operator && self.is_between_statements && !self.may_start_code(at),
             Gap::SameLine | Gap::Unknown => is_operator || next.text == "(",
+        }
+    }
+
+    /// Whether the operator at this index reads as in `*p = 1;`, or as in a list's `-1` or `, 2`.
+    fn may_start_code(&self, at: usize) -> bool {
+        let touches_next =
+            at + 1 < self.tokens.len() && self.tokens[at].gap(&self.tokens[at + 1]) == Some(0);
+        match &*self.tokens[at].text {
+            "+" | "-" | "*" | "." | ":" => touches_next,
+            text => text == ",",
         }
     }
 

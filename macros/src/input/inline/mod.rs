@@ -93,7 +93,7 @@ impl Writer {
 
     fn write_module(&mut self, tokens: &[Token], braces: Span) -> syn::Result<()> {
         let (mut at, mut starts_statement) = (0, true);
-        let mut open_brackets = Vec::new();
+        let (mut open_brackets, mut last_code) = (Vec::new(), "{");
         while let rest @ [first, ..] = &tokens[at..] {
             let is_directive =
                 matches!(rest, [_, name, ..] if first.text == "#" && name.kind == Kind::Word);
@@ -121,7 +121,7 @@ impl Writer {
                 };
                 let extent = match rest[1].place() {
                     Some(_) => directive::measure(rest, enclosing())?,
-                    None => guess::guess(rest, indent()),
+                    None => guess::guess(rest, indent(), matches!(last_code, ";" | "{" | "}")),
                 };
                 self.write_directive(rest, &extent)?;
                 extent.len
@@ -131,6 +131,9 @@ impl Writer {
             } else {
                 self.write_code(rest)?
             };
+            if !is_directive && first.kind != Kind::Doc {
+                last_code = &first.text;
+            }
             starts_statement = is_directive
                 || first.kind == Kind::Doc
                 || matches!(&*first.text, ";" | "{" | "}" | "]" | ")");
