@@ -105,13 +105,16 @@ fn declared(site: &Site, kind: DeclarationKind) -> impl Iterator<Item = &str> {
     declarations.filter(move |found| found.kind == kind).map(|found| &*found.name)
 }
 
-/// The word that is being typed, which may be empty. `None` in a comment or a literal.
+/// The word that is being typed, which may be empty. `None` in a comment, a literal or a `::`.
 fn word_at(site: &Site, lexed: &Lexed) -> Option<Range<usize>> {
     let offset = site.offset;
     let is_typed_in = |range: &Range<usize>| range.start < offset && offset <= range.end;
     if let Some(comment) = lexed.comments.iter().find(|comment| is_typed_in(comment))
         && (offset < comment.end || site.view.text()[comment.start..].starts_with("//"))
     {
+        return None;
+    }
+    if lexed.tokens.iter().any(|token| token.text == "::" && token.start + 1 == offset) {
         return None;
     }
     let mut touching =

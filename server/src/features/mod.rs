@@ -11,6 +11,7 @@ mod references;
 mod rename;
 mod signature_help;
 mod symbols;
+mod unseen;
 
 use std::sync::LazyLock;
 

@@ -12,7 +12,7 @@ use lsp_types::{
 };
 
 use super::references::{Key, Occurrence, Search, search};
-use super::{Failure, symbols};
+use super::{Failure, symbols, unseen};
 use crate::text::lexer::{Language, Token, is_in_word, lex};
 use crate::text::uri::canonical;
 use crate::workspace::{ENTRIES, Program, Site, Span, Workspace};
@@ -35,6 +35,8 @@ pub fn rename(
     workspace: &mut Workspace,
     asked: &RenameParams,
 ) -> Result<Option<WorkspaceEdit>, Failure> {
+    // The index does not follow every edit, and here no `#include` may be missed.
+    workspace.forget_index();
     let Some(site) = workspace.site(&asked.text_document_position) else { return Ok(None) };
     let (Some(written), Some(mut found)) = (name_at(&site)?, search(workspace, &site)) else {
         return Ok(None);
@@ -57,6 +59,7 @@ pub fn rename(
         let edit = edit(workspace, occurrence, &found.declaration.name, &new_name)?;
         edits.entry(key.path.clone()).or_default().push(edit);
     }
+    unseen::refuse(workspace, &found)?;
     verify(workspace, &found, &edits)?;
 
     let to_protocol =

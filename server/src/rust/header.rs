@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
-use inslang_options::Options;
+use inslang_options::{Conditional, Options};
 use proc_macro2::{TokenStream, TokenTree};
 
+use super::conditions::Conditions;
 use super::source::{RustPath, unraw};
 use crate::text::lexer::Token;
 
@@ -34,6 +35,7 @@ pub(super) struct Header<'t> {
     text: &'t str,
     pub options: Options,
     pub written_file: Range<usize>,
+    pub option_words: Vec<Range<usize>>,
     pub imports: Vec<Import>,
     pub mistakes: Vec<Mistake>,
 }
@@ -41,7 +43,14 @@ pub(super) struct Header<'t> {
 impl<'t> Header<'t> {
     pub fn new(text: &'t str, crate_folder: &Path) -> Self {
         let options = Options::new(crate_folder.into(), spell);
-        Self { text, options, written_file: 0..0, imports: Vec::new(), mistakes: Vec::new() }
+        Self {
+            text,
+            options,
+            written_file: 0..0,
+            option_words: Vec::new(),
+            imports: Vec::new(),
+            mistakes: Vec::new(),
+        }
     }
 
     /// Reads the tokens between a `use` and its `;`.
@@ -51,14 +60,26 @@ impl<'t> Header<'t> {
         });
     }
 
-    pub fn read_attribute(&mut self, tokens: &[Token]) {
-        self.read(tokens, |options, stream| options.read(stream).map(drop));
+    pub fn read_attribute(&mut self, tokens: &[Token], conditions: &mut Conditions) {
+        let mut is_option = true;
+        self.read(tokens, |options, stream| {
+            is_option = read_option(options, stream, conditions)?;
+            Ok(())
+        });
+        if is_option {
+            let words = tokens.iter().skip(1).filter(|token| token.is_word());
+            self.option_words.extend(words.map(Token::range));
+        }
         if let [Token { text: "file", .. }, .., path] = tokens {
             self.written_file = path.range();
         }
     }
 
-    fn read(&mut self, tokens: &[Token], parse: fn(&mut Options, TokenStream) -> syn::Result<()>) {
+    fn read(
+        &mut self,
+        tokens: &[Token],
+        parse: impl FnOnce(&mut Options, TokenStream) -> syn::Result<()>,
+    ) {
         let ([first, .., last] | [first @ last]) = tokens else { return };
         if tokens.iter().filter(|token| token.nesting() > 0).count() > BRACKETS {
             let message = format!("the language server reads at most {BRACKETS} brackets here");
@@ -79,6 +100,23 @@ impl<'t> Header<'t> {
             self.imports.push(Import { name: import.name, path, range, may_be_sibling });
         }
     }
+}
+
+/// Tells whether the attribute is an option, or holds one under any condition.
+fn read_option(
+    options: &mut Options,
+    attribute: TokenStream,
+    conditions: &mut Conditions,
+) -> syn::Result<bool> {
+    let Some(Conditional { predicate, attributes }) = Conditional::of(attribute.clone()) else {
+        return options.read(attribute);
+    };
+    if conditions.holds(predicate) {
+        for attribute in attributes {
+            read_option(options, attribute, conditions)?;
+        }
+    }
+    Ok(true)
 }
 
 /// The tokens come from the text itself, so no spaces need be guessed at.

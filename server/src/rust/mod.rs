@@ -2,6 +2,7 @@
 
 mod braces;
 mod cargo;
+mod conditions;
 mod excerpt;
 mod header;
 mod outline;

@@ -1,17 +1,35 @@
 //! The modules and `use` items of one Rust file.
 
+use std::ops::Range;
 use std::path::Path;
 
 use super::braces;
 use super::shader::{self, Shader};
 use super::source::{RustPath, Source, unraw};
-use crate::text::lexer::{Language, Token, lex};
+use crate::text::lexer::{Language, Token, lex_with_open_strings};
+
+/// Each string that lacks its closing quote costs another pass over the file.
+const OPEN_STRINGS: usize = 8;
 
 #[derive(Default)]
 pub struct Outline {
     /// The file itself comes first, and then each `mod` in it.
     pub scopes: Vec<Scope>,
     pub shaders: Vec<Shader>,
+    /// The other names under which the file imports `shader!`.
+    pub aliases: Vec<String>,
+    /// Every other macro that the file defines or calls.
+    pub macros: Vec<Macro>,
+    /// The attributes of each module whose `#[file]` depends on a condition.
+    pub conditional_files: Vec<Range<usize>>,
+}
+
+/// A `macro_rules!`, or a call of a macro.
+pub struct Macro {
+    pub name: String,
+    pub is_definition: bool,
+    /// Its brackets, with all between them.
+    pub range: Range<usize>,
 }
 
 #[derive(Default)]
@@ -48,10 +66,23 @@ struct Block {
 impl Outline {
     /// The paths in options start at `crate_folder`.
     pub fn new(text: &str, crate_folder: &Path) -> Self {
-        let lexed = lex(text, Language::Rust);
-        let source = Source { text, ends: braces::pair(text, &lexed.tokens), lexed };
+        let mut open_strings = Vec::new();
+        loop {
+            let lexed = lex_with_open_strings(text, Language::Rust, &open_strings);
+            let ends = braces::pair(text, &lexed.tokens);
+            let source = Source { text, ends, lexed, conditions: Default::default() };
+            match Self::read(&source, crate_folder) {
+                (_, Some(open)) if open_strings.len() < OPEN_STRINGS => open_strings.push(open),
+                (outline, _) => return outline,
+            }
+        }
+    }
+
+    /// It also gives the start of the first string in a `shader!` that lacks its closing quote.
+    fn read(source: &Source, crate_folder: &Path) -> (Self, Option<usize>) {
         let tokens = &source.lexed.tokens[..];
-        let mut outline = Self { scopes: vec![Scope::default()], shaders: Vec::new() };
+        let (scopes, aliases) = (vec![Scope::default()], aliases(tokens));
+        let (mut outline, mut open_string) = (Self { scopes, aliases, ..Self::default() }, None);
         let mut blocks = vec![Block { end: tokens.len(), scope: 0, is_module: true }];
         let (mut at, mut path) = (0, None);
         while at < tokens.len() {
@@ -87,14 +118,26 @@ impl Outline {
                     read_use_tree(tree, RustPath { is_global, segments: Vec::new() }, &mut items);
                     at + 1
                 }
-                ["shader", "!", "{" | "(" | "["] => {
-                    let (shaders, end) = shader::read_all(&source, at + 2, scope, crate_folder);
-                    for shader in shaders {
+                [name, "!", "{" | "(" | "["]
+                    if name == "shader" || outline.aliases.iter().any(|alias| alias == name) =>
+                {
+                    let call = shader::read_all(source, at + 2, scope, crate_folder);
+                    for shader in call.shaders {
                         let target = Target::Shader(outline.shaders.len());
                         items.push((Some(shader.name.clone()), target));
                         outline.shaders.push(shader);
                     }
-                    end
+                    outline.conditional_files.extend(call.conditional_files);
+                    open_string = open_string.or(first_open_string(&tokens[at..call.end]));
+                    call.end
+                }
+                ["macro_rules", "!", name] | [name, "!", "{" | "(" | "["]
+                    if tokens[at].is_word() =>
+                {
+                    let is_definition = word(0) == "macro_rules";
+                    let range = bracketed(source, at + 2 + usize::from(is_definition));
+                    outline.macros.push(Macro { name: unraw(name), is_definition, range });
+                    at + 1
                 }
                 ["{", ..] => {
                     blocks.push(Block { end: source.ends[at], scope, is_module: false });
@@ -109,8 +152,41 @@ impl Outline {
             // Lookup takes the first item that fits.
             scope.items.sort_by_key(|item| (item.name.is_none(), item.is_in_block));
         }
-        outline
+        (outline, open_string)
     }
+}
+
+/// Each `name` of a `shader as name`.
+fn aliases(tokens: &[Token]) -> Vec<String> {
+    let renamings = tokens.array_windows().filter(|[before, old, keyword, _]| {
+        matches!(before.text, "::" | "{" | ",") && [old.text, keyword.text] == ["shader", "as"]
+    });
+    renamings.map(|[.., new]| unraw(new.text)).collect()
+}
+
+/// In Slang no string spans lines. In an attribute one may, and then the argument ends with it.
+fn first_open_string(tokens: &[Token]) -> Option<usize> {
+    tokens.iter().enumerate().find_map(|(at, token)| {
+        let mut lines = token.text.lines();
+        let spans_lines = token.text.starts_with('"')
+            && lines.next().is_some_and(|line| !line.ends_with('\\'))
+            && lines.next().is_some();
+        let ends_argument =
+            tokens.get(at + 1).is_some_and(|next| matches!(next.text, "]" | ")" | ","));
+        if spans_lines && !ends_argument { Some(token.start) } else { None }
+    })
+}
+
+/// From the bracket with this index to the one that closes it.
+fn bracketed(source: &Source, open: usize) -> Range<usize> {
+    let (tokens, text_end) =
+        (&source.lexed.tokens[open.min(source.ends.len())..], source.text.len());
+    let mut depth = 0;
+    let close = tokens.iter().find(|token| {
+        depth += token.nesting();
+        depth <= 0
+    });
+    tokens.first().map_or(text_end, |open| open.start)..close.map_or(text_end, Token::end)
 }
 
 /// Adds each name that the use tree at the start of `tokens` brings in.

@@ -16,6 +16,8 @@ pub struct Shader {
     /// The Rust module that holds it, in the file's outline.
     pub scope: usize,
     pub options: inslang_compiler::Options,
+    /// Each word in the arguments of its options, under any condition.
+    pub option_words: Vec<Range<usize>>,
     pub body: Body,
     pub imports: Vec<Import>,
     pub mistakes: Vec<Mistake>,
@@ -30,22 +32,28 @@ pub enum Body {
     },
 }
 
-/// Reads the modules after the bracket at `open`, and tells at which token the macro's call ends.
-pub(super) fn read_all(
-    source: &Source,
-    open: usize,
-    scope: usize,
-    crate_folder: &Path,
-) -> (Vec<Shader>, usize) {
+/// One call of the macro.
+pub(super) struct Call {
+    pub shaders: Vec<Shader>,
+    /// The attributes of each module whose `#[file]` depends on a condition.
+    pub conditional_files: Vec<Range<usize>>,
+    /// The index of the token at which the call ends.
+    pub end: usize,
+}
+
+/// Reads the modules after the bracket at `open`.
+pub(super) fn read_all(source: &Source, open: usize, scope: usize, crate_folder: &Path) -> Call {
     let tokens = &source.lexed.tokens[..source.ends[open]];
     let (mut shaders, mut header) = (Vec::new(), Header::new(source.text, crate_folder));
     let (mut at, mut start) = (open + 1, open + 1);
+    let mut conditional_files = Vec::new();
     while at < tokens.len() {
         let word = |ahead: usize| tokens.get(at + ahead).map_or("", |token| token.text);
         match [word(0), word(1), word(2)] {
             ["#", "[", _] => {
                 let len = attribute_len(&tokens[at + 2..]);
-                header.read_attribute(&tokens[at + 2..at + 2 + len]);
+                let conditions = &mut source.conditions.borrow_mut();
+                header.read_attribute(&tokens[at + 2..at + 2 + len], conditions);
                 at += 2 + len + usize::from(word(2 + len) == "]");
             }
             ["pub", "(", _] => at += attribute_len(&tokens[at + 2..]) + 3,
@@ -53,6 +61,9 @@ pub(super) fn read_all(
                 let end = if after == "{" { source.ends[at + 2] } else { at + 2 };
                 let end = end.min(tokens.len());
                 let header = std::mem::replace(&mut header, Header::new(source.text, crate_folder));
+                if header.option_words.iter().any(|word| &source.text[word.clone()] == "file") {
+                    conditional_files.push(tokens[start].start..tokens[at].start);
+                }
                 // In a `macro_rules!` wrapper the text is not known until the call.
                 if tokens[start..end].iter().all(|token| token.text != "$") {
                     shaders.extend(finish(source, header, start, at + 1..end, scope));
@@ -68,7 +79,7 @@ pub(super) fn read_all(
     drop(header);
     proc_macro2::extra::invalidate_current_thread_spans();
     prefer_siblings(&mut shaders);
-    (shaders, at.min(tokens.len()))
+    Call { shaders, conditional_files, end: at.min(tokens.len()) }
 }
 
 /// Does for the modules of one `shader!` what [`inslang_options::Import::prefer_sibling`] does.
@@ -107,6 +118,7 @@ fn finish(
         range: tokens[start].start..close.map_or(source.text.len(), Token::end),
         scope,
         options: header.options.for_first_permutation(),
+        option_words: header.option_words,
         body,
         imports: header.imports,
         mistakes: header.mistakes,

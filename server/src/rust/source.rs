@@ -1,5 +1,8 @@
 //! The tokens of a Rust file, and the paths in it.
 
+use std::cell::RefCell;
+
+use super::conditions::Conditions;
 use crate::text::lexer::Lexed;
 
 /// A file's text and tokens, with the end of each block as [`super::braces::pair`] gives it.
@@ -7,6 +10,8 @@ pub(super) struct Source<'t> {
     pub text: &'t str,
     pub lexed: Lexed<'t>,
     pub ends: Vec<usize>,
+    /// All modules of a file see one configuration.
+    pub conditions: RefCell<Conditions>,
 }
 
 #[derive(Clone, Default)]

@@ -63,6 +63,11 @@ pub struct Lexed<'t> {
 }
 
 pub fn lex(text: &str, language: Language) -> Lexed<'_> {
+    lex_with_open_strings(text, language, &[])
+}
+
+/// A string that starts at one of these offsets ends with its line, also in Rust.
+pub fn lex_with_open_strings<'t>(text: &'t str, language: Language, open: &[usize]) -> Lexed<'t> {
     let mut lexed = Lexed { tokens: Vec::new(), comments: Vec::new() };
     let (mut at, mut starts_line, mut is_in_directive) = (0, true, false);
     while let Some(first) = text[at..].chars().next() {
@@ -76,7 +81,8 @@ pub fn lex(text: &str, language: Language) -> Lexed<'_> {
             lexed.comments.push(at..at + len);
             at += len;
         } else {
-            let (kind, len) = token(rest, first, language);
+            let rules = if open.contains(&at) { Language::Slang } else { language };
+            let (kind, len) = token(rest, first, rules);
             if starts_line {
                 is_in_directive = language == Language::Slang && first == '#';
             }

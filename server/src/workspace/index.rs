@@ -21,6 +21,7 @@ pub const ENTRIES: usize = 200_000;
 pub struct Index {
     /// The shader files, and the Rust files that have a `shader!`.
     pub paths: Vec<PathBuf>,
+    pub rust_paths: Vec<PathBuf>,
     /// Whether the search gave up after [`ENTRIES`].
     pub is_partial: bool,
     folders: Vec<PathBuf>,
@@ -35,6 +36,8 @@ pub struct Mention {
     /// The file or the inline module that has the line.
     pub by: Unit,
     pub is_include: bool,
+    /// Where the keyword stood in that Slang text, when the index was made.
+    pub offset: usize,
 }
 
 /// A folder to search.
@@ -69,7 +72,9 @@ impl Index {
                     index.add_mentions(view.text(), &Unit::of(&shader));
                 }
             }
-            if !document.is_rust() {
+            if document.is_rust() {
+                index.rust_paths.push(document.path.clone());
+            } else {
                 index.add_mentions(&document.text, &Unit::File(document.path.clone()));
             }
             if !document.is_rust() || document.shaders().next().is_some() {
@@ -89,7 +94,7 @@ impl Index {
                 let name = written.rsplit(['/', '\\']).next().unwrap_or_default();
                 // In `a.b`, the stem may be either part.
                 for part in name.split('.') {
-                    let mention = Mention { by: by.clone(), is_include };
+                    let mention = Mention { by: by.clone(), is_include, offset: at };
                     self.mentions.entry(stem(part)).or_default().push(mention);
                 }
             }
@@ -107,9 +112,13 @@ impl Index {
     }
 
     pub fn mentions_of(&self, document: &Document) -> &[Mention] {
-        let name = document.path.file_prefix().unwrap_or_default().to_string_lossy();
-        self.mentions.get(&stem(&name)).map_or(&[], Vec::as_slice)
+        self.mentions.get(&file_stem(&document.path)).map_or(&[], Vec::as_slice)
     }
+}
+
+/// What every way to name a file has in common.
+pub fn file_stem(path: &Path) -> String {
+    stem(&path.file_prefix().unwrap_or_default().to_string_lossy())
 }
 
 /// `import a_b` finds `a-b.slang` too.

@@ -8,7 +8,7 @@ mod program;
 mod resolve;
 
 pub use document::{Document, Span, View};
-pub use index::ENTRIES;
+pub use index::{ENTRIES, Mention, file_stem};
 pub use program::{Program, Unit};
 
 use std::collections::{BTreeMap, HashMap};
@@ -22,7 +22,7 @@ use lsp_types::{Location, TextDocumentPositionParams, Uri};
 use crate::rust::{Body, Packages, package_folder};
 use crate::text::{Encoding, uri};
 use files::Files;
-use index::{Index, Mention, Root};
+use index::{Index, Root};
 use library::LibraryFolder;
 
 /// A search for references checks many programs, which are not worth their memory afterwards.
@@ -210,7 +210,7 @@ impl Workspace {
     /// on the text before it, and any file on a module's options.
     fn includer(&mut self, document: &Arc<Document>) -> Option<Unit> {
         let mut candidates = Vec::new();
-        for Mention { by, is_include } in self.index().mentions_of(document) {
+        for Mention { by, is_include, .. } in self.index().mentions_of(document) {
             let units = match by {
                 Unit::File(path) => self.document(path).map_or(vec![], |by| self.units_of(&by)),
                 Unit::Shader { .. } => vec![by.clone()],
@@ -243,10 +243,19 @@ impl Workspace {
         })
     }
 
-    fn views(&mut self, document: &Arc<Document>) -> Vec<(Unit, View)> {
+    /// The inline modules of a Rust file, or the whole of any other file.
+    pub fn texts(document: &Arc<Document>) -> Vec<(Unit, View)> {
         if document.is_rust() {
             let view = |shader| Some((Unit::of(&shader), View::of_body(&shader)?));
             return document.shaders().filter_map(view).collect();
+        }
+        vec![(Unit::File(document.path.clone()), View::of_file(document.clone()))]
+    }
+
+    /// Each text of a document, with the program that answers for it.
+    fn views(&mut self, document: &Arc<Document>) -> Vec<(Unit, View)> {
+        if document.is_rust() {
+            return Self::texts(document);
         }
         let first = self.units_of(document).into_iter().next();
         Vec::from_iter(first.map(|unit| (unit, View::of_file(document.clone()))))

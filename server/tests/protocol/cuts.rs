@@ -88,6 +88,19 @@ fn a_sample_of_cuts_gets_answers() {
     cut(shaders("examples").into_iter().step_by(3), 6);
 }
 
+#[test]
+fn the_cursor_may_stand_inside_any_token() {
+    let text = "namespace n { int g(); } int f() { return n::g() << 1.5e3 /* é */ + '\\n'; } //";
+    let mut editor = Editor::start(&[("a.slang", text)]);
+    for (offset, _) in text.char_indices() {
+        for feature in ["completion", "signatureHelp", "hover", "definition"] {
+            let params = editor.at_offset("a.slang", offset);
+            let answer = editor.try_request(&format!("textDocument/{feature}"), params);
+            assert!(answer.is_ok(), "{feature} at {offset}: {answer:?}");
+        }
+    }
+}
+
 /// `SHARE=1/4` runs the second quarter of the files.
 #[test]
 #[ignore = "it is slow; see docs/testing.md"]

@@ -32,6 +32,48 @@ fn options_are_read_as_the_macro_reads_them() {
 }
 
 #[test]
+fn conditions_are_settled_in_one_way() {
+    let main = "inslang::shader! {
+        #[cfg_attr(not(feature = \"fast\"), define(A = 1))]
+        #[cfg_attr(feature = \"fast\", define(A = wrong))]
+        #[cfg_attr(all(unix, feature = \"wide\"), cfg_attr(not(any()), define(B = 1)))]
+        #[cfg_attr(any(windows, feature = \"fast\"), define(B = wrong))]
+        mod a { static const int X = A + B + typo; }
+        #[cfg_attr(feature = \"fast\", file = \"missing.slang\")]
+        #[cfg_attr(not(feature = \"fast\"), file = \"b.slang\")]
+        mod b;
+    }";
+    let mut editor = Editor::start(&[MANIFEST, ("src/main.rs", main), ("b.slang", "")]);
+    assert_eq!(editor.problems("src/main.rs"), ["E0200 typo"]);
+}
+
+#[test]
+fn the_macro_may_have_another_name() {
+    let main = "slang! { mod a { static const int X = typo; } }\nuse inslang::{shader as slang};";
+    let mut editor = Editor::start(&[MANIFEST, ("src/main.rs", main)]);
+    assert_eq!(editor.problems("src/main.rs"), ["E0200 typo"]);
+}
+
+#[test]
+fn an_open_string_ends_with_its_line() {
+    let main = "const TEXT: &str = \"two\nlines\";
+inslang::shader! {
+    #[doc = \"two\nlines\"]
+    mod a {
+        void f() {
+            printf(\"hi
+        }
+    }
+    #[file = \"b.slang\"] #[define(Z)] mod b;
+}";
+    let slang = "int f() { return Z + typo; }";
+    let mut editor = Editor::start(&[MANIFEST, ("src/main.rs", main), ("b.slang", slang)]);
+    assert_eq!(editor.problems("b.slang"), ["E0200 typo"]);
+    let problems = editor.problems("src/main.rs");
+    assert!(matches!(&problems[..], [only] if only.ends_with("\"hi")), "{problems:?}");
+}
+
+#[test]
 fn columns_can_count_bytes_and_lines_can_end_in_any_way() {
     let text = "\u{feff}int a = /* 🦀 */ b;\r\n#line 70 \"other.slang\"\r\nint c = /* é */ d;";
     let text = text.replace("int", "static int");
@@ -53,7 +95,8 @@ fn each_suggestion_is_a_quick_fix() {
 void run() {
     Ray ray = {};
     float3 unit = normalise(ray.orign)
-    result[0] = unit.x;
+    vec3 half_way = mix(unit, ray.origin, 0.5);
+    result[0] = half_way.x;
 }";
     inline_and_in_a_file(slang, |editor, name| {
         let mut titles = Vec::new();
@@ -67,9 +110,9 @@ void run() {
             editor.apply(&action["edit"]);
         }
         titles.sort();
-        let changes = ["\"compute\"", "normalize", "origin", "vk::binding"];
-        assert_eq!(titles[..4], changes.map(|word| format!("Change to `{word}`")));
-        assert_eq!(titles[4..], ["Insert `;`"]);
+        let changes = ["\"compute\"", "float3", "lerp", "normalize", "origin", "vk::binding"];
+        assert_eq!(titles[..6], changes.map(|word| format!("Change to `{word}`")));
+        assert_eq!(titles[6..], ["Insert `;`"]);
     });
 }
 

@@ -83,3 +83,96 @@ fn a_name_in_an_option_is_not_left_behind_and_rust_is_left_alone() {
     assert!(rename(&mut editor, "a.slang", "$run", "go").unwrap_err().contains("`run`"));
     assert_eq!(editor.ask("prepareRename", "src/main.rs", "fn $main"), Value::Null);
 }
+
+#[test]
+fn a_name_in_any_option_is_refused() {
+    let rust = "inslang::shader! {
+        mod lib { public interface IMaterial {} public struct Glass : IMaterial {} }
+        #[specialize(twice = scale<Two>)] #[entry_points(fill: compute)] #[array_len(maps = 4)]
+        #[conformance(Glass: IMaterial = 2)] #[type_arguments(Metal)]
+        #[cfg_attr(any(), vertex_buffer(Vertex { tint }))]
+        #[allow(unused)]
+        mod a {
+            use super::lib;
+            struct Two {} struct Metal {} struct Vertex { float4 tint; }
+            Texture2D maps[];
+            static const int unused = 0;
+            [numthreads(1, 1, 1)] void fill() { int compute; }
+            [shader(\"compute\")] [numthreads(1, 1, 1)] void scale<T>() {}
+        }
+        mod b { Texture2D<float> maps[2]; }
+    }";
+    let mut editor = Editor::start(&[MANIFEST, ("src/main.rs", rust)]);
+    let mut rename = |cursor| rename(&mut editor, "src/main.rs", cursor, "other");
+    for cursor in [
+        "struct $Two",
+        "void $scale",
+        "$maps[]",
+        "struct $Glass",
+        "$IMaterial {",
+        "$Metal {",
+        "$tint;",
+    ] {
+        assert!(rename(cursor).unwrap_err().contains("in an option"), "{cursor}");
+    }
+    for cursor in ["int $unused", "int $compute", "$maps[2]"] {
+        rename(cursor).unwrap();
+    }
+}
+
+#[test]
+fn a_use_that_only_another_build_reads_is_not_left_behind() {
+    let main = "inslang::shader! {
+        pub mod lib {
+            public int wrapped(); public int passed(); public int named(); public int aliased();
+            public int slow(); public int chosen(); public int free();
+        }
+        mod user {
+            use crate::lib;
+            #ifdef SLOW
+            #include \"outer.slang\"
+            #else
+            #include \"quick.slang\"
+            #endif
+            int f() { return either(); }
+        }
+        #[cfg_attr(unix, file = \"quick.slang\")] #[cfg_attr(windows, file = \"windows.slang\")]
+        mod per_system;
+    }
+    use inslang::shader as slang;
+    macro_rules! make {
+        ($name:ident, $($code:tt)*) => {
+            inslang::shader! { mod $name { use crate::lib; int f() { return wrapped(); } $($code)* } }
+        };
+    }
+    macro_rules! make_a { ($($code:tt)*) => { make!(a, $($code)*); }; }
+    macro_rules! alone { ($name:ident) => { inslang::shader! { mod $name { int free(); } } }; }
+    fn free() {}";
+    let other = "make_a!(int g() { return passed(); } #include \"named.slang\");
+    crate::slang! { mod c { use crate::lib; int f() { return aliased(); } } }";
+    let mut editor = Editor::start(&[
+        MANIFEST,
+        ("src/main.rs", main),
+        ("src/other.rs", other),
+        ("named.slang", "int h() { return named(); }"),
+        ("outer.slang", "#include \"inner.slang\""),
+        ("inner.slang", "int either() { return slow(); }"),
+        ("quick.slang", "int either() { return 1; }"),
+        ("windows.slang", "int f() { return chosen(); }"),
+        ("apart.slang", "int free();"),
+    ]);
+    for (name, cursor, place) in [
+        ("src/main.rs", "int $wrapped", "main.rs:21"),
+        ("src/main.rs", "int $passed", "other.rs:1"),
+        ("src/main.rs", "int $named", "named.slang:1"),
+        ("src/main.rs", "int $aliased", "other.rs:2"),
+        ("src/main.rs", "int $slow", "inner.slang:1"),
+        ("src/main.rs", "int $chosen", "windows.slang:1"),
+        ("quick.slang", "$either", "inner.slang:1"),
+        ("inner.slang", "$either", "also stands"),
+    ] {
+        let refusal = rename(&mut editor, name, cursor, "other").unwrap_err();
+        assert!(refusal.contains(place), "{cursor}: {refusal}");
+    }
+    rename(&mut editor, "src/main.rs", "public int $free", "other").unwrap();
+}
