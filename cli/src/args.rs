@@ -90,6 +90,17 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
                     options.profile = Profile::WebGpu;
                     options.denied_warnings.push(inslang_compiler::Code::NotInWebGpu.text().into());
                 }
+                if value == "vulkan" {
+                    options.profile = Profile::Vulkan;
+                }
+                if let Some(version) = value.strip_prefix("spirv_1_") {
+                    let digits = version.split('+').next().and_then(|digits| digits.parse().ok());
+                    options.spirv_minor_version = Some(
+                        digits
+                            .filter(|minor| *minor <= 6)
+                            .ok_or(format!("unsupported profile `{value}`"))?,
+                    );
+                }
                 let stage = if flag == "-stage" { Some(stage(&value)?) } else { profile(&value)? };
                 let last = options.entry_points.last_mut();
                 let slot = last.map_or(&mut default_stage, |entry| &mut entry.stage);
@@ -146,8 +157,12 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
             "-fvk-b-shift" | "-fvk-s-shift" | "-fvk-t-shift" | "-fvk-u-shift" => {
                 options.binding_shifts.push(shift(flag, &text()?, &text()?)?)
             }
+            "-bindless-space-index" => {
+                options.bindless_set =
+                    Some(text()?.parse().map_err(|_| format!("`{flag}` takes a number"))?)
+            }
             "-fvk-invert-y" => options.invert_y = true,
-            // The code gets the capabilities that it needs, and what wgpu lacks is always an error.
+            // The code gets the capabilities that it needs, and what the profile lacks is always an error.
             "-capability" => drop(text()?),
             "-ignore-capabilities" | "-restrictive-capability-check" => {}
             // inslang always writes SPIR-V directly.
@@ -212,6 +227,11 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
     if job.options.profile == Profile::WebGpu && job.format != Format::Wgsl {
         return Err("`-profile webgpu` needs `-target wgsl`".to_owned());
     }
+    if job.options.profile == Profile::Vulkan
+        && !matches!(job.format, Format::Spirv | Format::SpirvText)
+    {
+        return Err("`-profile vulkan` needs `-target spirv` or `-target spirv-asm`".to_owned());
+    }
     if let (Some(stage), []) = (default_stage, job.options.entry_points.as_slice()) {
         job.options.entry_points.push(EntryRequest::new("main", Some(stage)));
     }
@@ -243,8 +263,8 @@ pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Command, String
 
 fn stage(name: &str) -> Result<Stage, String> {
     Stage::named(name).ok_or_else(|| {
-        let known = "`compute`, `vertex`, `fragment`, `amplification` and `mesh`";
-        format!("unsupported stage `{name}`; wgpu runs {known}")
+        let known = Vec::from_iter(Stage::ALL.iter().map(|stage| format!("`{}`", stage.name())));
+        format!("unknown stage `{name}`; there are {}", known.join(", "))
     })
 }
 
@@ -256,7 +276,10 @@ fn profile(name: &str) -> Result<Option<Stage>, String> {
         Some("as") => Ok(Some(Stage::Task)),
         Some("ms") => Ok(Some(Stage::Mesh)),
         Some("ps") => Ok(Some(Stage::Fragment)),
-        Some("sm" | "lib" | "glsl" | "spirv" | "metal" | "webgpu") => Ok(None),
+        Some("gs") => Ok(Some(Stage::Geometry)),
+        Some("hs") => Ok(Some(Stage::Hull)),
+        Some("ds") => Ok(Some(Stage::Domain)),
+        Some("sm" | "lib" | "glsl" | "spirv" | "metal" | "webgpu" | "vulkan") => Ok(None),
         _ => Err(format!("unsupported profile `{name}`")),
     }
 }

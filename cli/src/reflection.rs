@@ -1,5 +1,7 @@
 //! `-reflection-json`. Where slangc's output has the same fact, it has the same key.
 
+use std::collections::BTreeSet;
+
 use inslang_compiler::reflect::*;
 use inslang_compiler::{MatrixOrder, Scalar};
 use serde_json::{Value as Json, json};
@@ -8,6 +10,7 @@ pub fn module(module: &Module) -> Json {
     let globals = module.bindings.iter().filter(|binding| binding.entry_point.is_none());
     let parameters = (globals.map(binding))
         .chain(module.push_constants.iter().map(push_constant))
+        .chain(module.shader_records.iter().map(shader_record))
         .chain(module.specialization_constants.iter().map(specialization_constant));
     let entry_points = module.entry_points.iter().map(|entry| entry_point(module, entry));
     json!({ "parameters": Json::from_iter(parameters), "entryPoints": Json::from_iter(entry_points) })
@@ -43,12 +46,19 @@ fn value(constant: &Value) -> Json {
 fn entry_point(module: &Module, entry: &EntryPoint) -> Json {
     let bindings = entry.bindings.iter().map(|&index| binding(&module.bindings[index]));
     let pushed = entry.push_constant.map(|index| push_constant(&module.push_constants[index]));
-    let mut object = json!({
-        "stage": entry.stage.name(),
+    let record = entry.shader_record.map(|index| shader_record(&module.shader_records[index]));
+    let mut object = json!({ "stage": entry.stage.name(),
         "spirvName": entry.spirv_name,
-        "bindings": Json::from_iter(bindings.chain(pushed)),
+        "bindings": Json::from_iter(bindings.chain(pushed).chain(record)),
         "features": Json::from_iter(entry.features.iter().map(|feature| feature.identifier())),
     });
+    if !entry.vulkan_features.is_empty() {
+        let extensions = entry.vulkan_features.iter().flat_map(|feature| feature.extensions());
+        let extensions = BTreeSet::from_iter(extensions.map(|name| name.to_string_lossy()));
+        object["vulkanFeatures"] =
+            entry.vulkan_features.iter().map(|feature| feature.identifier()).collect();
+        object["vulkanExtensions"] = extensions.into_iter().collect();
+    }
     if let Some(sizes) = entry.wave_sizes {
         let (min, max) = (sizes.min().lanes(), sizes.max().lanes());
         let preferred = sizes.preferred().map(WaveSize::lanes);
@@ -93,7 +103,10 @@ fn binding(binding: &Binding) -> Json {
     };
     let slot =
         json!({ "kind": "descriptorTableSlot", "space": binding.set, "index": binding.binding });
-    declared(&binding.declaration, json!({ "name": name, "binding": slot, "type": ty }))
+    declared(
+        &binding.declaration,
+        json!({ "name": name, "binding": slot, "descriptorType": binding.descriptor.identifier(), "type": ty }),
+    )
 }
 
 fn push_constant(constant: &PushConstant) -> Json {
@@ -102,6 +115,12 @@ fn push_constant(constant: &PushConstant) -> Json {
         "type": { "kind": "constantBuffer", "elementType": data(&constant.ty) },
     });
     declared(&constant.declaration, object)
+}
+
+fn shader_record(record: &PushConstant) -> Json {
+    let mut object = push_constant(record);
+    object["binding"]["kind"] = json!("shaderRecord");
+    object
 }
 
 fn specialization_constant(constant: &SpecializationConstant) -> Json {
@@ -198,6 +217,8 @@ fn data(ty: &Type) -> Json {
             declared(&source.declaration, json!({ "kind": "struct", "fields": fields }))
         }
         Shape::Interface(ref source) => json!({ "kind": "interface", "name": source.name }),
+        Shape::Pointer(_) => json!({ "kind": "pointer" }),
+        Shape::Handle(_) => json!({ "kind": "descriptorHandle" }),
         _ => unreachable!("every shape is listed"),
     };
     object["sizes"] = json!([{ "kind": "uniform", "value": ty.size, "alignment": ty.alignment }]);

@@ -44,7 +44,7 @@ struct RWStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout> : IRWArr
     [__intrinsic("buffer_stride")] internal uint __stride();
 }
 
-/// A texel buffer. wgpu has none, so it is a storage buffer of tightly packed `T`s, and converts no format.
+/// A texel buffer. wgpu has none, so there it is a storage buffer of tightly packed `T`s, and converts no format.
 struct Buffer<T : ITexelElement>
 {
     StructuredBuffer<T, ScalarDataLayout> __texels;

@@ -146,33 +146,34 @@ extension RWByteAddressBuffer
 
 extension RWByteAddressBuffer
 {
-    [__requires("wide_byte_atomics")] void InterlockedAdd64<T : __BuiltinInt64Type>(uint offset, T value);
-    [__requires("wide_byte_atomics")] void InterlockedAdd64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
-    [__requires("wide_byte_atomics")] uint64_t InterlockedAddU64(uint offset, uint64_t value);
-    [__requires("wide_byte_atomics")] void InterlockedMin64<T : __BuiltinInt64Type>(uint offset, T value);
-    [__requires("wide_byte_atomics")] void InterlockedMin64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
-    [__requires("wide_byte_atomics")] uint64_t InterlockedMinU64(uint offset, uint64_t value);
-    [__requires("wide_byte_atomics")] void InterlockedMax64<T : __BuiltinInt64Type>(uint offset, T value);
-    [__requires("wide_byte_atomics")] void InterlockedMax64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
-    [__requires("wide_byte_atomics")] uint64_t InterlockedMaxU64(uint offset, uint64_t value);
-    [__requires("wide_byte_atomics")] void InterlockedAnd64<T : __BuiltinInt64Type>(uint offset, T value);
-    [__requires("wide_byte_atomics")] void InterlockedAnd64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
-    [__requires("wide_byte_atomics")] uint64_t InterlockedAndU64(uint offset, uint64_t value);
-    [__requires("wide_byte_atomics")] void InterlockedOr64<T : __BuiltinInt64Type>(uint offset, T value);
-    [__requires("wide_byte_atomics")] void InterlockedOr64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
-    [__requires("wide_byte_atomics")] uint64_t InterlockedOrU64(uint offset, uint64_t value);
-    [__requires("wide_byte_atomics")] void InterlockedXor64<T : __BuiltinInt64Type>(uint offset, T value);
-    [__requires("wide_byte_atomics")] void InterlockedXor64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
-    [__requires("wide_byte_atomics")] uint64_t InterlockedXorU64(uint offset, uint64_t value);
-    [__requires("wide_byte_atomics")] void InterlockedExchange64<T : __BuiltinInt64Type>(uint offset, T value);
-    [__requires("wide_byte_atomics")] void InterlockedExchange64<T : __BuiltinInt64Type>(uint offset, T value, out T original);
-    [__requires("wide_byte_atomics")] uint64_t InterlockedExchangeU64(uint offset, uint64_t value);
-    [__requires("wide_byte_atomics")] void InterlockedAddI64(uint offset, int64_t value);
-    [__requires("wide_byte_atomics")] void InterlockedAddI64(uint offset, int64_t value, out int64_t original);
-    [__requires("wide_byte_atomics")] void InterlockedCompareExchange64<T : __BuiltinInt64Type>(uint offset, T expected, T value, out T original);
-    [__requires("wide_byte_atomics")] void InterlockedCompareExchangeU64(uint offset, uint64_t expected, uint64_t value, out uint64_t original);
-    [__requires("wide_byte_atomics")] void InterlockedCompareStore64<T : __BuiltinInt64Type>(uint offset, T expected, T value);
-    [__requires("half_atomics")] void InterlockedAddF16(uint offset, half value, out half original);
-    [__requires("half_atomics")] void InterlockedAddF16Emulated(uint offset, half value, out half original);
-    [__requires("half_atomics")] uint _NvInterlockedAddFp16x2(uint offset, uint halves);
+    [__requires("wide_byte_atomics")] void InterlockedAdd64<T : __BuiltinInt64Type>(uint offset, T value) { __relaxed_add(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedAdd64<T : __BuiltinInt64Type>(uint offset, T value, out T original) { original = __relaxed_add(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] uint64_t InterlockedAddU64(uint offset, uint64_t value) { return __relaxed_add(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedMin64<T : __BuiltinInt64Type>(uint offset, T value) { __relaxed_min(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedMin64<T : __BuiltinInt64Type>(uint offset, T value, out T original) { original = __relaxed_min(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] uint64_t InterlockedMinU64(uint offset, uint64_t value) { return __relaxed_min(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedMax64<T : __BuiltinInt64Type>(uint offset, T value) { __relaxed_max(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedMax64<T : __BuiltinInt64Type>(uint offset, T value, out T original) { original = __relaxed_max(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] uint64_t InterlockedMaxU64(uint offset, uint64_t value) { return __relaxed_max(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedAnd64<T : __BuiltinInt64Type>(uint offset, T value) { __relaxed_and(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedAnd64<T : __BuiltinInt64Type>(uint offset, T value, out T original) { original = __relaxed_and(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] uint64_t InterlockedAndU64(uint offset, uint64_t value) { return __relaxed_and(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedOr64<T : __BuiltinInt64Type>(uint offset, T value) { __relaxed_or(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedOr64<T : __BuiltinInt64Type>(uint offset, T value, out T original) { original = __relaxed_or(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] uint64_t InterlockedOrU64(uint offset, uint64_t value) { return __relaxed_or(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedXor64<T : __BuiltinInt64Type>(uint offset, T value) { __relaxed_xor(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedXor64<T : __BuiltinInt64Type>(uint offset, T value, out T original) { original = __relaxed_xor(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] uint64_t InterlockedXorU64(uint offset, uint64_t value) { return __relaxed_xor(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedExchange64<T : __BuiltinInt64Type>(uint offset, T value) { __relaxed_exchange(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedExchange64<T : __BuiltinInt64Type>(uint offset, T value, out T original) { original = __relaxed_exchange(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] uint64_t InterlockedExchangeU64(uint offset, uint64_t value) { return __relaxed_exchange(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedAddI64(uint offset, int64_t value) { __relaxed_add(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedAddI64(uint offset, int64_t value, out int64_t original) { original = __relaxed_add(this.__contents[offset >> 2], value); }
+    [__requires("wide_byte_atomics")] void InterlockedCompareExchange64<T : __BuiltinInt64Type>(uint offset, T expected, T value, out T original) { original = __relaxed_compare_exchange(this.__contents[offset >> 2], expected, value); }
+    [__requires("wide_byte_atomics")] void InterlockedCompareExchangeU64(uint offset, uint64_t expected, uint64_t value, out uint64_t original) { original = __relaxed_compare_exchange(this.__contents[offset >> 2], expected, value); }
+    [__requires("wide_byte_atomics")] void InterlockedCompareStore64<T : __BuiltinInt64Type>(uint offset, T expected, T value) { __relaxed_compare_exchange(this.__contents[offset >> 2], expected, value); }
+    [__requires("half_atomics")] void InterlockedAddF16(uint offset, half value, out half original) { original = __add_to_half(this.__contents[offset >> 2], offset & 2, value); }
+    [__requires("half_atomics")] void InterlockedAddF16Emulated(uint offset, half value, out half original) { InterlockedAddF16(offset, value, original); }
+    [__requires("wide_byte_atomics")] void InterlockedAddF64(uint offset, double value, out double original) { original = __relaxed_add(this.__contents[offset >> 2], value); }
+    [__requires("vendor_extensions")] uint _NvInterlockedAddFp16x2(uint offset, uint halves);
 }

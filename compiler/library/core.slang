@@ -2,8 +2,10 @@
 //
 //   [__builtin("kind")]      a struct whose meaning the compiler supplies
 //   [__intrinsic("name")]    a function without a body that is an intrinsic of `ir/intrinsic`
-//   [__requires("name")]     a function without a body, or a struct with such members, that needs a capability
+//   [__requires("name")]     a function, or a struct with such members, that needs a capability
 //                            of `ir/capability.rs`; an entry point that reaches it is judged by its profile
+//   [__indirect]             a `ref` accessor whose place is no part of `this`, which it takes by value
+//   [__ray_data("kind")]     a variable that passes between the stages of a ray-tracing pipeline
 //   [__supplied]             a default method that a type replaces without `override`
 //   [__underived]            a function from floats to floats through which no derivative passes
 //   [__scalars("types")]     an interface that just these scalar types meet
@@ -74,6 +76,10 @@ typealias __BuiltinRealType = __BuiltinFloatingPointType;
 
 /// An error, with the message, unless the condition is true while compiling.
 [__intrinsic("static_assert")] void static_assert(bool condition, String message);
+// Whether the profile has the capability.
+[__intrinsic("has_capability")] internal bool __has(String capability);
+// It is an error if a stage outside the mask, which is a `VkShaderStageFlags`, reaches this.
+[__intrinsic("only_in")] internal void __only_in(String name, uint stages);
 // The checker calls this for a mistake that is an error only where it is reached.
 [__intrinsic("static_assert")] void __refuse(bool condition, String message, String code);
 

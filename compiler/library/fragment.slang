@@ -35,12 +35,29 @@ T nonuniform<T>(T index) { return NonUniformResourceIndex(index); }
 /// The value itself. It promises that all threads have the same.
 T asDynamicUniform<T>(T value) { return value; }
 
-[__requires("interpolation_functions")] T EvaluateAttributeAtCentroid<T : __Numbers>(T input);
-[__requires("interpolation_functions")] T EvaluateAttributeAtSample<T : __Numbers>(T input, uint sampleIndex);
-[__requires("interpolation_functions")] T EvaluateAttributeSnapped<T : __Numbers>(T input, int2 offset);
-
+[__intrinsic("input_interpolated")] internal T __interpolated<T, O>(T input, uint place, O operand);
+/// An input at the centroid of the part of the pixel that the primitive covers.
+[__requires("interpolation_functions")] T EvaluateAttributeAtCentroid<T : __Numbers>(T input) { return __interpolated(input, 0, 0); }
+/// An input at one sample of the pixel.
+[__requires("interpolation_functions")] T EvaluateAttributeAtSample<T : __Numbers>(T input, uint sampleIndex) { return __interpolated(input, 1, sampleIndex); }
+/// An input at so many sixteenths of a pixel from its centre.
+[__requires("interpolation_functions")] T EvaluateAttributeSnapped<T : __Numbers>(T input, int2 offset) { return __interpolated(input, 2, float2(offset) / 16); }
 [__requires("sample_queries")] uint GetRenderTargetSampleCount();
 [__requires("sample_queries")] float2 GetRenderTargetSamplePosition(int sampleIndex);
-[__requires("helper_lanes")] bool IsHelperLane();
-[__requires("fragment_interlock")] void beginInvocationInterlock();
-[__requires("fragment_interlock")] void endInvocationInterlock();
+/// Whether this thread only runs to give its neighbours derivatives.
+[__requires("helper_lanes")] bool IsHelperLane()
+{
+    __only_in("IsHelperLane", __FRAGMENT);
+    return spirv_asm { OpCapability DemoteToHelperInvocation; result:$$bool = OpIsHelperInvocationEXT };
+}
+
+// Without `beginInvocationInterlock`, all of the shader is then in the order of the primitives.
+void __order_fragments(String name)
+{
+    __only_in(name, __FRAGMENT);
+    spirv_asm { OpCapability FragmentShaderPixelInterlockEXT; OpExecutionMode __entryPoint PixelInterlockOrderedEXT };
+}
+/// Starts code that the fragments of one pixel run one at a time, in the order of their primitives.
+[__requires("fragment_interlock")] void beginInvocationInterlock() { __order_fragments("beginInvocationInterlock"); spirv_asm { OpBeginInvocationInterlockEXT }; }
+/// Ends it.
+[__requires("fragment_interlock")] void endInvocationInterlock() { __order_fragments("endInvocationInterlock"); spirv_asm { OpEndInvocationInterlockEXT }; }

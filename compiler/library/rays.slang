@@ -3,7 +3,7 @@
 /// A scene that rays are traced through: wgpu's `Tlas`.
 [__builtin("acceleration_structure")] struct RaytracingAccelerationStructure
 {
-    [__requires("pointers")] __init(uint64_t address);
+    [__requires("pointers")] __init(uint64_t address) { return __scene_at<This>(address); }
 }
 
 /// The points `Origin + t * Direction` for `t` from `TMin` to `TMax`.
@@ -168,7 +168,7 @@ struct RayQuery<let flags : uint = 0>
     /// The ray in the space of the instance.
     float3 CandidateObjectRayOrigin() { return mul(float4(__ray.Origin, 1), __candidate().worldToObject); }
     float3 CandidateObjectRayDirection() { return mul(float4(__ray.Direction, 0), __candidate().worldToObject); }
-    [__requires("box_opacity")] bool CandidateProceduralPrimitiveNonOpaque();
+    [__requires("box_opacity")] bool CandidateProceduralPrimitiveNonOpaque() { return !__ray_hit<bool>(__query, false, 12); }
 
     /// A `COMMITTED_` value.
     uint CommittedStatus() { return __committed().kind; }
@@ -222,8 +222,8 @@ struct RayQuery<let flags : uint = 0>
     float4x3 CommittedRayObjectToWorld() { return CommittedObjectToWorld4x3(); }
     float4x3 CommittedRayWorldToObject() { return CommittedWorldToObject4x3(); }
 
-    [__requires("hit_geometry")] Array<float3, 3> CandidateGetIntersectionTriangleVertexPositions();
-    [__requires("hit_geometry")] int CandidateClusterID();
-    [__requires("hit_geometry")] Array<float3, 3> CommittedGetIntersectionTriangleVertexPositions();
-    [__requires("hit_geometry")] int CommittedClusterID();
+    [__requires("hit_geometry")] Array<float3, 3> CandidateGetIntersectionTriangleVertexPositions() { return __ray_hit<Array<float3, 3>>(__query, false, 11); }
+    [__requires("vendor_extensions")] int CandidateClusterID();
+    [__requires("hit_geometry")] Array<float3, 3> CommittedGetIntersectionTriangleVertexPositions() { return __ray_hit<Array<float3, 3>>(__query, true, 11); }
+    [__requires("vendor_extensions")] int CommittedClusterID();
 }

@@ -20,7 +20,7 @@ extension<T : ITexelElement> T
 [__builtin("comparison_sampler")] struct SamplerComparisonState {}
 
 // In the order of `TextureShape` and `TextureClass` in the IR.
-enum __Shape { D1, D1Array, D2, D2Array, D2Multisampled, D3, Cube, CubeArray }
+enum __Shape { D1, D1Array, D2, D2Array, D2Multisampled, D3, Cube, CubeArray, D2MultisampledArray }
 enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 
 [__builtin("texture")] struct __Image<T, let S : __Shape, let C : __Class> {}
@@ -41,6 +41,25 @@ enum __Class { Sampled, Depth, ReadWrite, WriteOnly }
 [__intrinsic("texture_samples")] internal uint __texture_samples<I>(I image);
 [__requires("level_clamp")] internal void __clamp_level();
 [__intrinsic("unavailable")] internal T __unavailable<T>(String why);
+
+// The accesses that only Vulkan has. `R` is a texel, or a `__Resident` one.
+struct __Resident<T> { uint status; T texel; }
+T __unwrap<T>(__Resident<T> read, out uint status) { status = read.status; return read.texel; }
+// As `SampleForm` in the IR reads it.
+enum __Form : uint { Implicit, Bias, Level, Gradient, Compare, CompareBias, CompareLevel, CompareGradient }
+[__intrinsic("sample_with")] internal R __sample_with<R, I, M, P, O>(I image, M sampler, P at, O offset, __Form form, float depth, float bias, float unused, float lowestLevel);
+[__intrinsic("sample_at_level_with")] internal R __sample_at_level_with<R, I, M, P, O, G>(I image, M sampler, P at, O offset, __Form form, float depth, G x, G y, float lowestLevel);
+[__intrinsic("texel_load_with_status")] internal __Resident<T> __texel_load_with_status<T, I, P>(I image, P at, int levelOrSample);
+[__intrinsic("sampled_level")] internal float2 __sampled_level<I, M, P>(I image, M sampler, P at);
+
+// Where a profile has no sparse resources, all of a texture is resident.
+T __load_resident<T, I, P>(I image, P at, int levelOrSample, out uint status)
+{
+    if (__has("sparse_resources"))
+        return __unwrap(__texel_load_with_status<T>(image, at, levelOrSample), status);
+    status = 0;
+    return __texel_load<T>(image, at, levelOrSample);
+}
 
 // One offset for each of the four texels.
 vector<T, 4> __gather_each<T, I, M, P>(I image, M sampler, P at, int2 a, int2 b, int2 c, int2 d, int component)
@@ -122,7 +141,7 @@ struct __Mipmapped<T, let S : __Shape, let C : __Class, let N : int, let D : int
     /// One texel, unfiltered. The last coordinate is the level.
     T Load(vector<int, L> at) { return __texel_load<T>(__image, reinterpret<vector<int, N>>(at), at[L - 1]); }
     T Load(vector<int, L> at, constexpr vector<int, D> offset) { return Load(at + reinterpret<vector<int, L>>(offset)); }
-    T Load(vector<int, L> at, constexpr vector<int, D> offset, out uint status) { status = 0; return Load(at, offset); }
+    T Load(vector<int, L> at, constexpr vector<int, D> offset, out uint status) { return __load_resident<T>(__image, reinterpret<vector<int, N>>(at) + reinterpret<vector<int, N>>(offset), at[L - 1], status); }
     /// One texel of the first level.
     __subscript(vector<uint, N> at) -> T { get { return __texel_load<T>(__image, at, 0); } }
     /// `mips[level][at]` is one texel of a level.
@@ -133,7 +152,14 @@ struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int,
 {
     /// Filters texels, at the level that the derivatives of the coordinates give.
     T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
-    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel) { if (lowestLevel > 0) __clamp_level(); return Sample(sampler, at, offset); }
+    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel)
+    {
+        if (__has("level_clamp"))
+            return __sample_with<T>(__image, sampler, at, offset, __Form.Implicit, 0.0, 0.0, 0.0, lowestLevel);
+        if (lowestLevel > 0)
+            __clamp_level();
+        return Sample(sampler, at, offset);
+    }
     /// The same, with a number added to the level.
     T SampleBias(SamplerState sampler, vector<float, N> at, float bias, vector<int, D> offset = 0) { return __sample_bias<T>(__image, sampler, at, offset, bias); }
     /// Filters texels at a level. Any stage can do this.
@@ -161,23 +187,70 @@ struct __Separate<T, let S : __Shape, let C : __Class, let N : int, let D : int,
     float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
     float4 GatherCmpRed(SamplerComparisonState sampler, vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
 
-    // All of a texture is resident, so a status is always zero.
-    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; return Sample(sampler, at, offset, lowestLevel); }
-    T SampleBias(SamplerState sampler, vector<float, N> at, float bias, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; if (lowestLevel > 0) __clamp_level(); return SampleBias(sampler, at, bias, offset); }
-    T SampleLevel(SamplerState sampler, vector<float, N> at, float level, vector<int, D> offset, out uint status) { status = 0; return SampleLevel(sampler, at, level, offset); }
-    T SampleGrad(SamplerState sampler, vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel) { if (lowestLevel > 0) __clamp_level(); return SampleGrad(sampler, at, x, y, offset); }
-    T SampleGrad(SamplerState sampler, vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; return SampleGrad(sampler, at, x, y, offset, lowestLevel); }
-    float SampleCmp(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; if (lowestLevel > 0) __clamp_level(); return SampleCmp(sampler, at, depth, offset); }
-    float SampleCmpLevelZero(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset, out uint status) { status = 0; return SampleCmpLevelZero(sampler, at, depth, offset); }
+    // Where a profile has no sparse resources, a status is always zero.
+    T Sample(SamplerState sampler, vector<float, N> at, vector<int, D> offset, float lowestLevel, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_with<__Resident<T>>(__image, sampler, at, offset, __Form.Implicit, 0.0, 0.0, 0.0, lowestLevel), status);
+        status = 0;
+        return Sample(sampler, at, offset, lowestLevel);
+    }
+    T SampleBias(SamplerState sampler, vector<float, N> at, float bias, vector<int, D> offset, float lowestLevel, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_with<__Resident<T>>(__image, sampler, at, offset, __Form.Bias, 0.0, bias, 0.0, lowestLevel), status);
+        status = 0;
+        if (lowestLevel > 0)
+            __clamp_level();
+        return SampleBias(sampler, at, bias, offset);
+    }
+    T SampleLevel(SamplerState sampler, vector<float, N> at, float level, vector<int, D> offset, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_at_level_with<__Resident<T>>(__image, sampler, at, offset, __Form.Level, 0.0, level, 0.0, 0.0), status);
+        status = 0;
+        return SampleLevel(sampler, at, level, offset);
+    }
+    T SampleGrad(SamplerState sampler, vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel)
+    {
+        if (__has("level_clamp"))
+            return __sample_at_level_with<T>(__image, sampler, at, offset, __Form.Gradient, 0.0, x, y, lowestLevel);
+        if (lowestLevel > 0)
+            __clamp_level();
+        return SampleGrad(sampler, at, x, y, offset);
+    }
+    T SampleGrad(SamplerState sampler, vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_at_level_with<__Resident<T>>(__image, sampler, at, offset, __Form.Gradient, 0.0, x, y, lowestLevel), status);
+        status = 0;
+        return SampleGrad(sampler, at, x, y, offset, lowestLevel);
+    }
+    float SampleCmp(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset, float lowestLevel, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_with<__Resident<float>>(__image, sampler, at, offset, __Form.Compare, depth, 0.0, 0.0, lowestLevel), status);
+        status = 0;
+        if (lowestLevel > 0)
+            __clamp_level();
+        return SampleCmp(sampler, at, depth, offset);
+    }
+    float SampleCmpLevelZero(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<int, D> offset, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_at_level_with<__Resident<float>>(__image, sampler, at, offset, __Form.CompareLevel, depth, 0.0, 0.0, 0.0), status);
+        status = 0;
+        return SampleCmpLevelZero(sampler, at, depth, offset);
+    }
 
-    [__requires("level_queries")] float CalculateLevelOfDetail(SamplerState sampler, vector<float, D> at);
-    [__requires("level_queries")] float CalculateLevelOfDetail(SamplerComparisonState sampler, vector<float, D> at);
-    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(SamplerState sampler, vector<float, D> at);
-    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(SamplerComparisonState sampler, vector<float, D> at);
-    [__requires("biased_comparisons")] float SampleCmpBias(SamplerComparisonState sampler, vector<float, N> at, float depth, float bias, vector<int, D> offset = 0);
-    [__requires("biased_comparisons")] float SampleCmpBias(SamplerComparisonState sampler, vector<float, N> at, float depth, float bias, vector<int, D> offset, out uint status);
-    [__requires("biased_comparisons")] float SampleCmpGrad(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset = 0);
-    [__requires("biased_comparisons")] float SampleCmpGrad(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset, out uint status);
+    [__requires("level_queries")] float CalculateLevelOfDetail(SamplerState sampler, vector<float, D> at) { return __sampled_level(__image, sampler, at).x; }
+    [__requires("level_queries")] float CalculateLevelOfDetail(SamplerComparisonState sampler, vector<float, D> at) { return __sampled_level(__image, sampler, at).x; }
+    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(SamplerState sampler, vector<float, D> at) { return __sampled_level(__image, sampler, at).y; }
+    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(SamplerComparisonState sampler, vector<float, D> at) { return __sampled_level(__image, sampler, at).y; }
+    [__requires("biased_comparisons")] float SampleCmpBias(SamplerComparisonState sampler, vector<float, N> at, float depth, float bias, vector<int, D> offset = 0) { return __sample_with<float>(__image, sampler, at, offset, __Form.CompareBias, depth, bias, 0.0, 0.0); }
+    [__requires("biased_comparisons")] float SampleCmpBias(SamplerComparisonState sampler, vector<float, N> at, float depth, float bias, vector<int, D> offset, out uint status) { return __unwrap(__sample_with<__Resident<float>>(__image, sampler, at, offset, __Form.CompareBias, depth, bias, 0.0, 0.0), status); }
+    [__requires("biased_comparisons")] float SampleCmpGrad(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset = 0) { return __sample_at_level_with<float>(__image, sampler, at, offset, __Form.CompareGradient, depth, x, y, 0.0); }
+    [__requires("biased_comparisons")] float SampleCmpGrad(SamplerComparisonState sampler, vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset, out uint status) { return __unwrap(__sample_at_level_with<__Resident<float>>(__image, sampler, at, offset, __Form.CompareGradient, depth, x, y, 0.0), status); }
 }
 
 // The methods of `__Separate`, with a sampler of its own.
@@ -187,7 +260,14 @@ struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : i
 
     /// Filters texels, at the level that the derivatives of the coordinates give.
     T Sample(vector<float, N> at, vector<int, D> offset = 0) { return __sample<T>(__image, sampler, at, offset); }
-    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel) { if (lowestLevel > 0) __clamp_level(); return Sample(at, offset); }
+    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel)
+    {
+        if (__has("level_clamp"))
+            return __sample_with<T>(__image, sampler, at, offset, __Form.Implicit, 0.0, 0.0, 0.0, lowestLevel);
+        if (lowestLevel > 0)
+            __clamp_level();
+        return Sample(at, offset);
+    }
     /// The same, with a number added to the level.
     T SampleBias(vector<float, N> at, float bias, vector<int, D> offset = 0) { return __sample_bias<T>(__image, sampler, at, offset, bias); }
     /// Filters texels at a level. Any stage can do this.
@@ -215,21 +295,68 @@ struct __Combined<T, M, let S : __Shape, let C : __Class, let N : int, let D : i
     float4 GatherCmpRed(vector<float, N> at, float depth, vector<int, D> offset = 0) { return __gather_compare(__image, sampler, at, offset, depth); }
     float4 GatherCmpRed(vector<float, N> at, float depth, int2 a, int2 b, int2 c, int2 d) { return __gather_compare_each(__image, sampler, at, depth, a, b, c, d); }
 
-    // All of a texture is resident, so a status is always zero.
-    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; return Sample(at, offset, lowestLevel); }
-    T SampleBias(vector<float, N> at, float bias, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; if (lowestLevel > 0) __clamp_level(); return SampleBias(at, bias, offset); }
-    T SampleLevel(vector<float, N> at, float level, vector<int, D> offset, out uint status) { status = 0; return SampleLevel(at, level, offset); }
-    T SampleGrad(vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel) { if (lowestLevel > 0) __clamp_level(); return SampleGrad(at, x, y, offset); }
-    T SampleGrad(vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; return SampleGrad(at, x, y, offset, lowestLevel); }
-    float SampleCmp(vector<float, N> at, float depth, vector<int, D> offset, float lowestLevel, out uint status) { status = 0; if (lowestLevel > 0) __clamp_level(); return SampleCmp(at, depth, offset); }
-    float SampleCmpLevelZero(vector<float, N> at, float depth, vector<int, D> offset, out uint status) { status = 0; return SampleCmpLevelZero(at, depth, offset); }
+    // Where a profile has no sparse resources, a status is always zero.
+    T Sample(vector<float, N> at, vector<int, D> offset, float lowestLevel, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_with<__Resident<T>>(__image, sampler, at, offset, __Form.Implicit, 0.0, 0.0, 0.0, lowestLevel), status);
+        status = 0;
+        return Sample(at, offset, lowestLevel);
+    }
+    T SampleBias(vector<float, N> at, float bias, vector<int, D> offset, float lowestLevel, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_with<__Resident<T>>(__image, sampler, at, offset, __Form.Bias, 0.0, bias, 0.0, lowestLevel), status);
+        status = 0;
+        if (lowestLevel > 0)
+            __clamp_level();
+        return SampleBias(at, bias, offset);
+    }
+    T SampleLevel(vector<float, N> at, float level, vector<int, D> offset, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_at_level_with<__Resident<T>>(__image, sampler, at, offset, __Form.Level, 0.0, level, 0.0, 0.0), status);
+        status = 0;
+        return SampleLevel(at, level, offset);
+    }
+    T SampleGrad(vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel)
+    {
+        if (__has("level_clamp"))
+            return __sample_at_level_with<T>(__image, sampler, at, offset, __Form.Gradient, 0.0, x, y, lowestLevel);
+        if (lowestLevel > 0)
+            __clamp_level();
+        return SampleGrad(at, x, y, offset);
+    }
+    T SampleGrad(vector<float, N> at, vector<float, D> x, vector<float, D> y, vector<int, D> offset, float lowestLevel, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_at_level_with<__Resident<T>>(__image, sampler, at, offset, __Form.Gradient, 0.0, x, y, lowestLevel), status);
+        status = 0;
+        return SampleGrad(at, x, y, offset, lowestLevel);
+    }
+    float SampleCmp(vector<float, N> at, float depth, vector<int, D> offset, float lowestLevel, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_with<__Resident<float>>(__image, sampler, at, offset, __Form.Compare, depth, 0.0, 0.0, lowestLevel), status);
+        status = 0;
+        if (lowestLevel > 0)
+            __clamp_level();
+        return SampleCmp(at, depth, offset);
+    }
+    float SampleCmpLevelZero(vector<float, N> at, float depth, vector<int, D> offset, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __unwrap(__sample_at_level_with<__Resident<float>>(__image, sampler, at, offset, __Form.CompareLevel, depth, 0.0, 0.0, 0.0), status);
+        status = 0;
+        return SampleCmpLevelZero(at, depth, offset);
+    }
 
-    [__requires("level_queries")] float CalculateLevelOfDetail(vector<float, D> at);
-    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(vector<float, D> at);
-    [__requires("biased_comparisons")] float SampleCmpBias(vector<float, N> at, float depth, float bias, vector<int, D> offset = 0);
-    [__requires("biased_comparisons")] float SampleCmpBias(vector<float, N> at, float depth, float bias, vector<int, D> offset, out uint status);
-    [__requires("biased_comparisons")] float SampleCmpGrad(vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset = 0);
-    [__requires("biased_comparisons")] float SampleCmpGrad(vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset, out uint status);
+    [__requires("level_queries")] float CalculateLevelOfDetail(vector<float, D> at) { return __sampled_level(__image, sampler, at).x; }
+    [__requires("level_queries")] float CalculateLevelOfDetailUnclamped(vector<float, D> at) { return __sampled_level(__image, sampler, at).y; }
+    [__requires("biased_comparisons")] float SampleCmpBias(vector<float, N> at, float depth, float bias, vector<int, D> offset = 0) { return __sample_with<float>(__image, sampler, at, offset, __Form.CompareBias, depth, bias, 0.0, 0.0); }
+    [__requires("biased_comparisons")] float SampleCmpBias(vector<float, N> at, float depth, float bias, vector<int, D> offset, out uint status) { return __unwrap(__sample_with<__Resident<float>>(__image, sampler, at, offset, __Form.CompareBias, depth, bias, 0.0, 0.0), status); }
+    [__requires("biased_comparisons")] float SampleCmpGrad(vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset = 0) { return __sample_at_level_with<float>(__image, sampler, at, offset, __Form.CompareGradient, depth, x, y, 0.0); }
+    [__requires("biased_comparisons")] float SampleCmpGrad(vector<float, N> at, float depth, vector<float, D> x, vector<float, D> y, vector<int, D> offset, out uint status) { return __unwrap(__sample_at_level_with<__Resident<float>>(__image, sampler, at, offset, __Form.CompareGradient, depth, x, y, 0.0), status); }
 }
 
 struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled, C>, IOpaqueDescriptor
@@ -241,27 +368,47 @@ struct __Multisampled<T, let C : __Class> : __Texture<T, __Shape.D2Multisampled,
     __subscript(uint2 at, int sampleIndex) -> T { get { return __texel_load<T>(__image, at, sampleIndex); } }
     /// `sample[index][at]` is the same.
     property __Levels<T, __Shape.D2Multisampled, C, 2> sample { get { return { __image }; } }
-    // All of a texture is resident.
-    T Load(int2 at, int sampleIndex, int2 offset, out uint status) { status = 0; return Load(at, sampleIndex, offset); }
+    T Load(int2 at, int sampleIndex, int2 offset, out uint status) { return __load_resident<T>(__image, at + offset, sampleIndex, status); }
     [__requires("sample_queries")] float2 GetSamplePosition(int sampleIndex);
 }
 
-// wgpu binds no view of several multisampled layers, so the host gives a view of each.
+// wgpu binds no view of several multisampled layers, so the host gives a view of each. In Vulkan the array is
+// one texture.
 struct __MultisampledLayers<T, let C : __Class> : IOpaqueDescriptor
 {
     __Image<T, __Shape.D2Multisampled, C> __image[];
 
     /// One sample of one texel. The last coordinate is the layer.
-    T Load(int3 at, int sampleIndex, int2 offset = 0) { return __texel_load<T>(__image[NonUniformResourceIndex(at.z)], at.xy + offset, sampleIndex); }
-    T Load(int3 at, int sampleIndex, int2 offset, out uint status) { status = 0; return Load(at, sampleIndex, offset); }
+    T Load(int3 at, int sampleIndex, int2 offset = 0)
+    {
+        if (__has("multisampled_layers"))
+            return __texel_load<T>(__image, at + int3(offset, 0), sampleIndex);
+        return __texel_load<T>(__image[NonUniformResourceIndex(at.z)], at.xy + offset, sampleIndex);
+    }
+    T Load(int3 at, int sampleIndex, int2 offset, out uint status)
+    {
+        if (__has("sparse_resources"))
+            return __load_resident<T>(__image, at + int3(offset, 0), sampleIndex, status);
+        status = 0;
+        return Load(at, sampleIndex, offset);
+    }
     T Load(int4 atAndSample) { return Load(atAndSample.xyz, atAndSample.w); }
     __subscript(uint3 at) -> T { get { return Load(int3(at), 0); } }
     __subscript(uint3 at, int sampleIndex) -> T { get { return Load(int3(at), sampleIndex); } }
     /// `sample[index][at]` is the same.
     property __LayerSamples<T, C> sample { get { return { this }; } }
-    /// The size and the number of samples. It is an error to use `layers`, which wgpu does not tell.
+    /// The size and the number of samples. In wgpu, which does not tell `layers`, it is an error to use that.
     [ForceInline] void GetDimensions<U : __BuiltinArithmeticType, V : __BuiltinArithmeticType, W : __BuiltinArithmeticType>(out U width, out U height, out V layers, out W samples)
     {
+        if (__has("multisampled_layers"))
+        {
+            let size = __texture_size(__image, 0);
+            width = U(size.x);
+            height = U(size.y);
+            layers = V(size.z);
+            samples = W(__texture_samples(__image));
+            return;
+        }
         let size = __texture_size(__image[0], 0);
         width = U(size.x);
         height = U(size.y);
@@ -284,12 +431,14 @@ struct __LayerSamples<T, let C : __Class>
     __subscript(uint index) -> __LayerSample<T, C> { get { return { texture, int(index) }; } }
 }
 
+[__intrinsic("atomic_add")] internal float __add_to_texel<T>(__ref T texel, float amount);
+
 struct __ReadWrite<T, let S : __Shape, let N : int> : __Texture<T, S, __Class.ReadWrite>, IOpaqueDescriptor
 {
     T Load(vector<int, N> at) { return __texel_load<T>(__image, at, 0); }
-    T Load(vector<int, N> at, out uint status) { status = 0; return Load(at); }
-    [__requires("float_texture_atomics")] void InterlockedAddF32(vector<uint, N> at, float value, out float original);
-    [__requires("float_texture_atomics")] float InterlockedAddF32(vector<uint, N> at, float value);
+    T Load(vector<int, N> at, out uint status) { return __load_resident<T>(__image, at, 0, status); }
+    [__requires("float_texture_atomics")] void InterlockedAddF32(vector<uint, N> at, float value, out float original) { original = InterlockedAddF32(at, value); }
+    [__requires("float_texture_atomics")] float InterlockedAddF32(vector<uint, N> at, float value) { return __add_to_texel(this[at], value); }
     void Store(vector<uint, N> at, T value) { __texel_store(__image, at, value); }
     [__texel] __subscript(vector<uint, N> at) -> T
     {
@@ -449,13 +598,17 @@ struct _Texture<T, Shape : __ITextureShape, let isArray : int, let isMS : int, l
         access == 2 ? __Class.WriteOnly : access != 0 ? __Class.ReadWrite : isShadow != 0 ? __Class.Depth : __Class.Sampled,
         Shape.dimensions + isArray, Shape.dimensions, Shape.dimensions + isArray + 1> {}
 
-struct SubpassInput<T = float4> : __Texture<T, __Shape.D2, __Class.Sampled>
+/// What an earlier subpass has left at this fragment's pixel.
+struct SubpassInput<T = float4>
 {
-    [__requires("subpass_inputs")] T SubpassLoad();
+    __Image<T, __Shape.D2, __Class.Sampled> __attachment;
+    [__requires("subpass_inputs")] T SubpassLoad() { __only_in("SubpassLoad", __FRAGMENT); return __texel_load<T>(__attachment, int2(0), 0); }
 }
-struct SubpassInputMS<T = float4> : __Texture<T, __Shape.D2Multisampled, __Class.Sampled>
+/// The same, with several samples.
+struct SubpassInputMS<T = float4>
 {
-    [__requires("subpass_inputs")] T SubpassLoad(int sampleIndex);
+    __Image<T, __Shape.D2Multisampled, __Class.Sampled> __attachment;
+    [__requires("subpass_inputs")] T SubpassLoad(int sampleIndex) { __only_in("SubpassLoad", __FRAGMENT); return __texel_load<T>(__attachment, int2(0), sampleIndex); }
 }
 
 /// `[wgpu::sample_type("filterable")]`, `"unfilterable"` or `"depth"` on a float texture.

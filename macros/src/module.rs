@@ -124,7 +124,7 @@ fn expand<'a>(
     }
 
     let rt = Code::token(generate::RUNTIME);
-    if cfg!(feature = "compiler") {
+    if cfg!(feature = "compiler") && !input.options.is_for_vulkan() {
         items.push(recipe::items(&rt, input, &options, &mut model, &files));
     }
     let (generated, types) = generate::module(&rt, invocation.host, blobs, model, &input.options);

@@ -128,6 +128,14 @@ impl Options {
             return Ok(true);
         }
         let is_ours = (|input: ParseStream| self.parse(input)).parse2(attribute.clone())?;
+        if self.is_for_vulkan() && self.permutations.take().is_some() {
+            let message = "a module for Vulkan has no `#[permutations]`; use specialization constants, or a module for each `#[define]`";
+            let at = attribute
+                .into_iter()
+                .next()
+                .map_or_else(proc_macro2::Span::call_site, |name| name.span());
+            return Err(syn::Error::new(at, message));
+        }
         if let (true, Some(TokenTree::Group(arguments))) = (is_ours, attribute.into_iter().nth(1)) {
             self.words.extend(arguments.stream().into_iter().filter_map(|tree| match tree {
                 TokenTree::Ident(word) => Some(word),
@@ -270,10 +278,29 @@ impl Options {
 
     fn target(&mut self, input: ParseStream) -> syn::Result<()> {
         let name = input.parse::<Ident>()?;
+        let options = &mut self.compiler;
+        let is_for_vulkan = options.profile == Profile::Vulkan;
         match &*name.to_string() {
-            "spirv" => self.compiler.targets.push(Target::Spirv),
-            "wgsl" => self.compiler.targets.push(Target::Wgsl),
-            _ => return Err(syn::Error::new(name.span(), "expected `spirv` or `wgsl`")),
+            "spirv" => options.targets.push(Target::Spirv),
+            "wgsl" => options.targets.push(Target::Wgsl),
+            "vulkan" => options.profile = Profile::Vulkan,
+            version @ ("spirv_1_3" | "spirv_1_4" | "spirv_1_5" | "spirv_1_6") if is_for_vulkan => {
+                options.spirv_minor_version = version["spirv_1_".len()..].parse().ok();
+            }
+            "bindless_set" if is_for_vulkan => {
+                input.parse::<Token![=]>()?;
+                options.bindless_set = Some(input.parse::<LitInt>()?.base10_parse()?);
+            }
+            _ => {
+                let message = match is_for_vulkan {
+                    true => "expected `spirv_1_3` to `spirv_1_6`, or `bindless_set = …`",
+                    false => "expected `spirv`, `wgsl` or `vulkan`",
+                };
+                return Err(syn::Error::new(name.span(), message));
+            }
+        }
+        if options.profile == Profile::Vulkan && options.targets.contains(&Target::Wgsl) {
+            return Err(syn::Error::new(name.span(), "a module for Vulkan has no WGSL"));
         }
         Ok(())
     }
@@ -317,8 +344,16 @@ impl Options {
         Ok(())
     }
 
-    /// Browsers take only WGSL.
+    /// Whether the module has `#[target(vulkan)]`.
+    pub fn is_for_vulkan(&self) -> bool {
+        self.compiler.profile == Profile::Vulkan
+    }
+
+    /// Browsers take only WGSL. A module for Vulkan is not for them, and stays as it is.
     pub fn build_for_web(&mut self) {
+        if self.is_for_vulkan() {
+            return;
+        }
         self.compiler.targets.push(Target::Wgsl);
         self.compiler.profile = Profile::WebGpu;
     }

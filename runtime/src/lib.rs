@@ -45,6 +45,7 @@
 //! | `hot-reload` | Pipelines follow edits to their shaders' files. |
 //! | `gles` | wgpu's OpenGL back end, besides Vulkan, Metal and Direct3D 12. |
 //! | `static-dxc` | DXC in the program, without which Direct3D 12 lacks waves, `half` and 64-bit integers. |
+//! | `ash` | Set layouts, push ranges, vertex input and device features from the tables of [`vulkan`]. |
 //! | `glam`, `glam-033`, `mint` | Conversions between those crates' types and the shader's, and glam's types as fields. |
 //! | `serde` | `Serialize` and `Deserialize` for every type that a generated struct can hold. |
 
@@ -84,10 +85,14 @@ mod sync;
 pub mod table;
 #[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 mod version;
+pub mod vulkan;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+
+#[cfg(feature = "ash")]
+pub use ash;
 
 pub use bytemuck;
 #[cfg(feature = "glam")]

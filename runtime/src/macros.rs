@@ -24,6 +24,7 @@
 /// | `#[specialize(sum = reduce<Add, float>)]` | Names an instance of a generic entry point. |
 /// | `#[type_arguments(Glass)]` | Gives the module's `type_param`s their arguments. |
 /// | `#[conformance(Glass: IMaterial = 2)]` | Gives a type its id for dynamic dispatch. |
+/// | `#[target(vulkan)]` | Compiles for [Vulkan itself](crate::vulkan), with pointers, bindless resources and every stage. |
 /// | `#[target(spirv, wgsl)]` | Generates these kinds of code. The default is SPIR-V, and WGSL for the web. |
 /// | `#[allow_warnings(W0001)]` | Turns off these warnings. Without a list, it turns off all but W0700. |
 /// | `#[array_len(textures = 64)]` | Gives an unbounded array of textures a length. |

@@ -22,8 +22,8 @@ Every shader sees these names. In the signatures:
 const NEEDING_CAPABILITIES: &str = "
 ## What needs a capability
 
-No [profile](targets.md#profiles) has these capabilities. A shader may mention the names, and it is an error if an entry point reaches
-a use of one.
+wgpu lacks these capabilities, and the [Vulkan profile](vulkan.md#what-it-lacks) has most of them. A shader may mention the names under
+any [profile](targets.md#profiles), and it is an error if an entry point reaches a use of one that its profile lacks.
 
 | Capability | Names |
 |---|---|
@@ -118,16 +118,19 @@ fn items(text: &str, needs: &mut Needs) -> Vec<Item> {
             shown = shown.replace(&format!("__{set}"), set);
         }
 
-        if let Some(capability) = capability.take() {
+        let capability = capability.take();
+        if let Some(capability) = capability {
             // A texture's methods are declared in bases whose names are internal.
             let public = name.split('.').filter(|part| !part.starts_with("__"));
             let name = public.collect::<Vec<_>>().join(".");
             if !name.is_empty() {
                 needs.entry(capability.to_owned()).or_default().insert(name);
             }
-        } else if !doc.is_empty() {
+        }
+        if !doc.is_empty() {
             items.push(Item { name, signatures: vec![shown], doc });
         } else if let Some(last) = items.last_mut()
+            && capability.is_none()
             && !line.starts_with("[__supplied]")
             && (last.name == name
                 || indent > 0

@@ -36,10 +36,12 @@ mod binding;
 mod feature;
 mod format;
 mod stage;
+mod vulkan;
 mod wave_size;
 
 pub use binding::{Access, BindingKind, Dimension, PaddingConstant, SampleType, SamplerKind};
 pub use feature::Feature;
 pub use format::{Channel, StorageFormat, VertexFormat};
 pub use stage::{Stage, Stages, Topology};
+pub use vulkan::{DescriptorType, VulkanFeature};
 pub use wave_size::{WaveSize, WaveSizes};

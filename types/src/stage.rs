@@ -14,6 +14,24 @@ listed_enum! {
         Task,
         /// `[shader("mesh")]`
         Mesh,
+        /// `[shader("geometry")]`, in the Vulkan profile
+        Geometry,
+        /// `[shader("hull")]`, in the Vulkan profile
+        Hull,
+        /// `[shader("domain")]`, in the Vulkan profile
+        Domain,
+        /// `[shader("raygeneration")]`, in the Vulkan profile
+        RayGeneration,
+        /// `[shader("intersection")]`, in the Vulkan profile
+        Intersection,
+        /// `[shader("anyhit")]`, in the Vulkan profile
+        AnyHit,
+        /// `[shader("closesthit")]`, in the Vulkan profile
+        ClosestHit,
+        /// `[shader("miss")]`, in the Vulkan profile
+        Miss,
+        /// `[shader("callable")]`, in the Vulkan profile
+        Callable,
     }
 }
 
@@ -26,6 +44,15 @@ impl Stage {
             "fragment" | "pixel" => Self::Fragment,
             "amplification" | "task" => Self::Task,
             "mesh" => Self::Mesh,
+            "geometry" => Self::Geometry,
+            "hull" => Self::Hull,
+            "domain" => Self::Domain,
+            "raygeneration" => Self::RayGeneration,
+            "intersection" => Self::Intersection,
+            "anyhit" => Self::AnyHit,
+            "closesthit" => Self::ClosestHit,
+            "miss" => Self::Miss,
+            "callable" => Self::Callable,
             _ => return None,
         })
     }
@@ -38,12 +65,34 @@ impl Stage {
             Self::Fragment => "fragment",
             Self::Task => "amplification",
             Self::Mesh => "mesh",
+            Self::Geometry => "geometry",
+            Self::Hull => "hull",
+            Self::Domain => "domain",
+            Self::RayGeneration => "raygeneration",
+            Self::Intersection => "intersection",
+            Self::AnyHit => "anyhit",
+            Self::ClosestHit => "closesthit",
+            Self::Miss => "miss",
+            Self::Callable => "callable",
         }
     }
 
     /// Whether the stage's threads run in groups, as a compute shader's do.
     pub const fn has_workgroups(self) -> bool {
         matches!(self, Self::Compute | Self::Task | Self::Mesh)
+    }
+
+    /// Whether the stage belongs to a ray-tracing pipeline.
+    pub const fn traces_rays(self) -> bool {
+        matches!(
+            self,
+            Self::RayGeneration
+                | Self::Intersection
+                | Self::AnyHit
+                | Self::ClosestHit
+                | Self::Miss
+                | Self::Callable
+        )
     }
 
     /// The set that holds just this stage.
@@ -54,6 +103,15 @@ impl Stage {
             Self::Fragment => Stages::FRAGMENT,
             Self::Task => Stages::TASK,
             Self::Mesh => Stages::MESH,
+            Self::Geometry => Stages::GEOMETRY,
+            Self::Hull => Stages::HULL,
+            Self::Domain => Stages::DOMAIN,
+            Self::RayGeneration => Stages::RAY_GENERATION,
+            Self::Intersection => Stages::INTERSECTION,
+            Self::AnyHit => Stages::ANY_HIT,
+            Self::ClosestHit => Stages::CLOSEST_HIT,
+            Self::Miss => Stages::MISS,
+            Self::Callable => Stages::CALLABLE,
         }
     }
 }
@@ -75,6 +133,24 @@ impl Stages {
     pub const TASK: Self = Self(0x40);
     /// The mesh stage.
     pub const MESH: Self = Self(0x80);
+    /// The geometry stage.
+    pub const GEOMETRY: Self = Self(0x08);
+    /// The hull, or tessellation control, stage.
+    pub const HULL: Self = Self(0x02);
+    /// The domain, or tessellation evaluation, stage.
+    pub const DOMAIN: Self = Self(0x04);
+    /// The ray generation stage.
+    pub const RAY_GENERATION: Self = Self(0x100);
+    /// The intersection stage.
+    pub const INTERSECTION: Self = Self(0x1000);
+    /// The any-hit stage.
+    pub const ANY_HIT: Self = Self(0x200);
+    /// The closest-hit stage.
+    pub const CLOSEST_HIT: Self = Self(0x400);
+    /// The miss stage.
+    pub const MISS: Self = Self(0x800);
+    /// The callable stage.
+    pub const CALLABLE: Self = Self(0x2000);
 
     /// The stages that are in either set.
     pub const fn union(self, other: Self) -> Self {

@@ -9,11 +9,15 @@ use crate::explain;
 use crate::{Diagnostic, Options, Profile, Source, Target, compile};
 
 fn diagnostics(text: &str, code: Code) -> Vec<Diagnostic> {
-    let profile = if code == Code::NotInWebGpu { Profile::WebGpu } else { Profile::Wgpu };
+    let (profile, targets) = match code {
+        Code::NotInWebGpu => (Profile::WebGpu, vec![Target::Spirv, Target::Wgsl]),
+        Code::InvalidAssembly => (Profile::Vulkan, vec![Target::Spirv]),
+        _ => (Profile::Wgpu, vec![Target::Spirv, Target::Wgsl]),
+    };
     let path = PathBuf::from("example.slang");
     let files = HashMap::from([(path.clone(), text.to_owned())]);
     let options = Options {
-        targets: vec![Target::Spirv, Target::Wgsl],
+        targets,
         profile,
         spirv_stands_alone: matches!(code, Code::FixedConstant | Code::NeedsWgsl),
         ..Options::default()

@@ -3,7 +3,7 @@
 
 use super::{callable, passes};
 use crate::back::profile::Profile;
-use crate::base::options::{Options, Target};
+use crate::base::options::{self, Options, Target};
 use crate::base::reflect::{self, EntryPoint, Feature};
 use crate::base::session::Session;
 use crate::ir::{Intrinsic, Module, Op, Ty, Value};
@@ -15,7 +15,8 @@ pub(crate) fn generate(
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
     let for_rust = if module.callables.is_empty() { None } else { Some(module.clone()) };
-    let may_need_stand_ins = has_float_atomics(&module) || module.has_coherent_memory();
+    let may_need_stand_ins = !session.options.is_for_vulkan()
+        && (has_float_atomics(&module) || module.has_coherent_memory());
     let spare = if may_need_stand_ins { Some(module.clone()) } else { None };
     let mut reflection = passes::run(session, module, Profile::of(&session.options), lap)?;
     if let Some(spare) = spare {
@@ -24,7 +25,14 @@ pub(crate) fn generate(
         lap("write stand-ins");
     }
     if let Some(module) = for_rust {
-        reflection.callables = callable::compile(session, module)?;
+        // The interpreter runs these, whatever the entry points are for.
+        let profile = session.options.profile;
+        if session.options.is_for_vulkan() {
+            session.options.profile = options::Profile::Wgpu;
+        }
+        let callables = callable::compile(session, module);
+        session.options.profile = profile;
+        reflection.callables = callables?;
         lap("write callable functions");
     }
     Some(reflection)

@@ -59,6 +59,18 @@ fn passes(profile: Profile) -> &'static [Pass] {
             WRITE_WGSL,
             WRITE_SPIRV,
         ],
+        Profile::Vulkan => &[
+            DECLARE_HEAPS,
+            BIND,
+            SIMPLIFY,
+            JUDGE_CAPABILITIES,
+            FLATTEN_GROUP_ARRAYS,
+            RESOLVE_HANDLES,
+            LAY_OUT_MEMORY,
+            EXPAND_OPERATIONS,
+            RESTRUCTURE_FOR_VULKAN,
+            WRITE_SPIRV,
+        ],
         // Reflection lists the features that a device would need, which restructuring finds.
         Profile::Interpreter => &[
             BIND,
@@ -100,11 +112,23 @@ pub(super) fn run(
     Some(unit.program.reflection)
 }
 
+/// Makes globals of the arrays that descriptor handles index, and of the variables that pointers lead to.
+const DECLARE_HEAPS: Pass = Pass {
+    name: "declare heaps",
+    leaves: Some(IrForm::Concrete),
+    run: |session, Unit { program: Program { module, .. }, .. }| {
+        module.keeps_narrow_integers = true;
+        bind::declare_heaps(session, module);
+        legalize::vulkan::prepare_pointees(session, module);
+    },
+};
+
 /// Gives the entry points their inputs and outputs, and the resources their numbers.
 const BIND: Pass = Pass {
     name: "bind",
     leaves: Some(IrForm::Concrete),
-    run: |session, Unit { program: Program { module, bindings, .. }, layouts, stages, .. }| {
+    run: |session, Unit { profile, program: Program { module, bindings, .. }, layouts, stages }| {
+        capabilities::apply_profile(session, module, *profile);
         bind::check_optionals(session, module);
         legalize::refuse_arrays_of_queries(session, module);
         *stages = stage::wrap_entry_points(session, module);
@@ -156,7 +180,10 @@ const RESOLVE_HANDLES: Pass = Pass {
     name: "resolve handles",
     leaves: Some(IrForm::Simplified),
     run: |session, Unit { program: Program { module, bindings, entries, .. }, layouts, .. }| {
-        legalize::apply_annotations(module, entries, session.options.float_mode);
+        if session.options.is_for_vulkan() {
+            legalize::vulkan::mark_non_uniform_leaves(module, bindings);
+        }
+        legalize::apply_annotations(module, entries, &session.options);
         module.verify_after(session, IrForm::Simplified, "applying annotations");
         legalize::resolve_handles(session, module, layouts, bindings);
     },
@@ -184,6 +211,26 @@ const LOWER_MEMORY: Pass = Pass {
     },
 };
 
+/// What [`LOWER_MEMORY`] is to wgpu. Each buffer keeps its shape.
+const LAY_OUT_MEMORY: Pass = Pass {
+    name: "lay out memory",
+    leaves: Some(IrForm::Simplified),
+    run: |session, Unit { program, layouts, .. }| {
+        let Program { module, bindings, entries, reflection } = program;
+        let reaches = Reach::of_entry_points(module);
+        stage::check_reach(session, module, layouts, &reaches);
+        stage::check_vulkan_stages(session, module, entries, &reaches);
+        bind::check_conflicts(session, module, bindings, &reaches);
+        if session.has_errors() {
+            return;
+        }
+        describe::Interface { bindings, entries, reaches: &reaches }
+            .describe(session, module, layouts, reflection);
+        describe::describe_referents(session, module, layouts, reflection);
+        legalize::vulkan::lay_out_memory(session, module, layouts, bindings);
+    },
+};
+
 const EXPAND_OPERATIONS: Pass = Pass {
     name: "expand operations",
     leaves: Some(IrForm::Legalized),
@@ -208,6 +255,13 @@ const RESTRUCTURE: Pass = Pass {
         legalize::for_shading_languages(&mut unit.program);
         features::describe_features(&session.options, &mut unit.program);
     },
+};
+
+/// The writer finds the features that Vulkan needs.
+const RESTRUCTURE_FOR_VULKAN: Pass = Pass {
+    name: "restructure",
+    leaves: Some(IrForm::Legalized),
+    run: |_, unit| legalize::for_shading_languages(&mut unit.program),
 };
 
 const WARN_OF_NATIVE_FEATURES: Pass = Pass {

@@ -14,8 +14,48 @@ use crate::base::{Map, Name, Set, limits};
 use crate::interface::bind::storage_features;
 use crate::ir::{
     CallSite, Capability, EntryPoint, Function, FunctionId, Inst, Intrinsic, Module, Op,
-    Requirement, Rewritten, Symbol, Term, rewrite,
+    Requirement, Rewritten, StaticOp, Symbol, Term, rewrite,
 };
+
+/// Answers the library's questions about the profile, and sets aside the entry points whose stages
+/// it lacks, for [`judge`] to report.
+pub(crate) fn apply_profile(session: &Session, module: &mut Module, profile: Profile) {
+    let Module { entry_points, requirements, .. } = module;
+    entry_points.retain(|entry| {
+        let Some(capability) =
+            Capability::of_stage(entry.stage).filter(|&needed| profile.lacks(needed))
+        else {
+            return true;
+        };
+        if !entry.modes.is_patch_function {
+            requirements.push(Requirement { capability, subject: entry.name, span: entry.span });
+        }
+        false
+    });
+    for id in module.functions.handles() {
+        if !module.functions[id]
+            .uses(|intrinsic| matches!(intrinsic, Intrinsic::Static(StaticOp::Has)))
+        {
+            continue;
+        }
+        rewrite(module, id, |builder, value| {
+            let inst = builder.inst(value);
+            if !inst.op.is(StaticOp::Has) {
+                return Rewritten::Keep;
+            }
+            let has = match builder
+                .function
+                .constant(inst.args[0])
+                .map(|name| builder.module.terms[name])
+            {
+                Some(Term::Text(name)) => Capability::spelled(&session.names[name])
+                    .is_some_and(|wanted| !profile.lacks(wanted)),
+                _ => false,
+            };
+            Rewritten::Replace(builder.bool(has))
+        });
+    }
+}
 
 /// Reports each capability that an entry point needs and the profile lacks.
 pub(crate) fn judge(session: &mut Session, module: &mut Module, profile: Profile) {
@@ -198,7 +238,7 @@ impl Judge<'_> {
             name => format!("`{name}`"),
         };
         let (wording, profile) = (wording(capability), self.profile.name());
-        let message = if self.profile.is_experimental(capability) {
+        let message = if self.profile.is_unwritten(capability) {
             format!("{subject} needs {}, which inslang does not write for {profile}", wording.what)
         } else {
             format!("{subject} needs {}, which {profile} does not have", wording.what)

@@ -14,6 +14,8 @@ pub(crate) enum Profile {
     WebGpu,
     /// Bytecode.
     Interpreter,
+    /// SPIR-V with slangc's interface.
+    Vulkan,
 }
 
 /// What a profile makes of code that needs a capability.
@@ -30,12 +32,13 @@ pub(crate) enum Support {
 }
 
 impl Profile {
-    pub const ALL: [Self; 3] = [Self::Wgpu, Self::WebGpu, Self::Interpreter];
+    pub const ALL: [Self; 4] = [Self::Wgpu, Self::WebGpu, Self::Interpreter, Self::Vulkan];
 
     /// Bytecode beside another target is a bonus, so the other target decides.
     pub fn of(options: &Options) -> Self {
         match options.profile {
             options::Profile::WebGpu => Self::WebGpu,
+            options::Profile::Vulkan => Self::Vulkan,
             options::Profile::Wgpu if options.targets == [Target::Bytecode] => Self::Interpreter,
             options::Profile::Wgpu => Self::Wgpu,
         }
@@ -47,6 +50,7 @@ impl Profile {
             Self::Wgpu => "wgpu",
             Self::WebGpu => "WebGPU",
             Self::Interpreter => "the interpreter",
+            Self::Vulkan => "Vulkan",
         }
     }
 
@@ -56,6 +60,7 @@ impl Profile {
             Self::Wgpu => "`-target spirv` or `-target wgsl`",
             Self::WebGpu => "`-profile webgpu`",
             Self::Interpreter => "`-target bytecode`",
+            Self::Vulkan => "`#[target(vulkan)]` or `-profile vulkan`",
         }
     }
 
@@ -81,7 +86,23 @@ impl Profile {
                 | DrawIndex
                 | PerVertexInputs
         );
+        let is_beyond_vulkan = matches!(
+            capability,
+            WorkGraphs
+                | TextureBuffers
+                | CounterBindings
+                | Tensors
+                | SamplerFeedback
+                | SampleQueries
+                | SmallFloats
+                | MeshClipDistances
+                | TargetIntrinsics
+                | OtherTargets
+                | VendorExtensions
+        );
         match (self, capability) {
+            (Self::Vulkan, _) if is_beyond_vulkan => Support::Missing,
+            (Self::Vulkan, _) => Support::Native,
             _ if !is_in_wgpu => Support::Missing,
             (Self::WebGpu, FloatAtomics | CoherentMemory) => Support::Emulated,
             (Self::WebGpu, _) => Support::NativeWgpuOnly,
@@ -94,10 +115,22 @@ impl Profile {
         self.support(capability) == Support::Missing
     }
 
-    /// Whether wgpu has it among its experimental features, though no writer here uses that.
-    pub fn is_experimental(self, capability: Capability) -> bool {
-        use Capability::{CooperativeTypes, HitGeometry, RayPipelines};
-        self == Self::Wgpu && matches!(capability, RayPipelines | CooperativeTypes | HitGeometry)
+    /// Whether the target has it in some form, though no writer here uses that.
+    pub fn is_unwritten(self, capability: Capability) -> bool {
+        use Capability::*;
+        match self {
+            Self::Wgpu => matches!(capability, RayPipelines | CooperativeTypes | HitGeometry),
+            Self::Vulkan => matches!(
+                capability,
+                WorkGraphs
+                    | TextureBuffers
+                    | CounterBindings
+                    | SmallFloats
+                    | MeshClipDistances
+                    | VendorExtensions
+            ),
+            Self::WebGpu | Self::Interpreter => false,
+        }
     }
 
     /// Whether its WGSL has the directives for waves, which browsers need and wgpu refuses.
@@ -169,14 +202,15 @@ pub(crate) fn wording(capability: Capability) -> Wording {
             ("comparisons with a bias or gradients", "use `SampleCmp` or `SampleCmpLevelZero`")
         }
         SampleQueries => ("the number or the positions of samples", "pass them in a uniform"),
+        MultisampledLayers => {
+            ("one view of several multisampled layers", "bind a view of each layer")
+        }
         Doubles => ("`double`", "use `float`"),
         WideIntegers => ("64-bit integers", "use a `uint2`"),
         SmallFloats => {
             ("floating-point types other than `half`, `float` and `double`", "use `half`")
         }
-        CooperativeTypes => {
-            ("cooperative vectors and matrices", "use arrays, vectors and matrices")
-        }
+        CooperativeTypes => ("cooperative matrices", "use arrays, vectors and matrices"),
         FloatAtomics => ("atomics on floats", "keep its bits in a `uint`"),
         FloatTextureAtomics => ("atomics on a texture of floats", "use a buffer"),
         HalfAtomics => ("16-bit atomics", "use `Atomic<float>` or `InterlockedAddF32`"),
@@ -194,10 +228,9 @@ pub(crate) fn wording(capability: Capability) -> Wording {
         QuadControl => ("control over quads", "take derivatives before any branch or `discard`"),
         RayQueries => ("ray queries", "traverse a hierarchy that lies in a buffer"),
         BoxOpacity => ("the opacity of a box", "keep that in the instance's custom data"),
-        HitGeometry => (
-            "the corners or the cluster of a hit",
-            "look them up in a buffer, by the index of the primitive",
-        ),
+        HitGeometry => {
+            ("the corners of a hit", "look them up in a buffer, by the index of the primitive")
+        }
         EarlyDepthTest => ("`[earlydepthstencil]`", "draw the depth in an earlier pass"),
         Multiview => ("`SV_ViewID`", "draw once for each view"),
         Barycentrics => ("`SV_Barycentrics`", "pass them from the vertex shader"),
@@ -232,6 +265,7 @@ pub(crate) fn wording(capability: Capability) -> Wording {
             "another compiler's intrinsics",
             "remove the modifier, and give the function a body in Slang",
         ),
+        VendorExtensions => ("an extension of one vendor", "use what devices of all vendors have"),
         OtherTargets => (
             "the code of another target",
             "give the `__target_switch` a `case spirv:` or a `default:`",

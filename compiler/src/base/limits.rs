@@ -74,6 +74,9 @@ pub(crate) const PUSH_CONSTANT_BYTES: u32 = 256;
 /// The vertices, or the primitives, that one group of a mesh shader gives. Devices have 256.
 pub(crate) const MESH_ELEMENTS: u32 = 1024;
 
+/// The vertices that a geometry or hull shader gives, and the instances of a geometry shader.
+pub(crate) const STAGE_VERTICES: u32 = 1024;
+
 /// The bytes of a type in a buffer. Offsets are `uint`s, and must survive being added to.
 pub(crate) const TYPE_BYTES: u32 = 1 << 31;
 /// Conformances that each need the next. Extensions whose constraints ask for ever larger types

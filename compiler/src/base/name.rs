@@ -123,6 +123,11 @@ impl Names {
         self[target].starts_with("spirv")
     }
 
+    /// The text of the name with this index, if there is one.
+    pub fn get(&self, index: usize) -> Option<&str> {
+        (index < self.ranges.len()).then(|| &self[Name(index as u32)])
+    }
+
     /// A copy of the text, which does not borrow the table.
     pub fn shared(&self, name: Name) -> Rc<str> {
         self[name].into()

@@ -21,6 +21,11 @@ pub struct Options {
     pub targets: Vec<Target>,
     /// What will run the SPIR-V and the WGSL.
     pub profile: Profile,
+    /// The `x` of SPIR-V 1.x under [`Profile::Vulkan`], from 3 to 6. The default is 5. Mesh shaders and
+    /// rays raise it to 4.
+    pub spirv_minor_version: Option<u8>,
+    /// Under [`Profile::Vulkan`], the descriptor heap takes the lowest free set from this one on.
+    pub bindless_set: Option<u32>,
     /// Whether atomics on floats become compare-and-swap loops, which need no feature of the
     /// device. [`Profile::WebGpu`] implies it.
     pub emulate_float_atomics: bool,
@@ -116,6 +121,8 @@ macro_rules! setters {
 setters! {
     with_targets(targets: Vec<Target>);
     with_profile(profile: Profile);
+    with_spirv_minor_version(spirv_minor_version: Option<u8>);
+    with_bindless_set(bindless_set: Option<u32>);
     with_emulate_float_atomics(emulate_float_atomics: bool);
     with_emulate_coherence(emulate_coherence: bool);
     with_float_mode(float_mode: FloatMode);
@@ -155,6 +162,16 @@ setters! {
 impl Options {
     pub(crate) fn writes(&self, target: Target) -> bool {
         self.targets.contains(&target) || (self.targets.is_empty() && target == Target::Spirv)
+    }
+
+    /// Whether the interface stays as it is declared, with none of the changes that wgpu needs.
+    pub(crate) fn is_for_vulkan(&self) -> bool {
+        self.profile == Profile::Vulkan
+    }
+
+    /// Whether the host must know what each pointer and descriptor handle leads to.
+    pub(crate) fn reflects_referents(&self) -> bool {
+        self.is_for_vulkan()
     }
 
     /// Whether an entry point whose SPIR-V wgpu cannot load also gets WGSL.
@@ -224,7 +241,7 @@ impl Provenance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Target {
-    /// SPIR-V 1.3, for wgpu or Vulkan.
+    /// SPIR-V, for wgpu or Vulkan.
     Spirv,
     /// WGSL, for wgpu or a browser.
     Wgsl,
@@ -242,6 +259,9 @@ pub enum Profile {
     /// A browser alone: what WebGPU lacks is a warning, and waves get the directives that browsers
     /// need and wgpu refuses.
     WebGpu,
+    /// Vulkan itself: SPIR-V with slangc's interface, which may have pointers, descriptor handles and
+    /// every stage. wgpu cannot load it.
+    Vulkan,
 }
 
 /// A function to use as an entry point.

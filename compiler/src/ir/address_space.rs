@@ -1,6 +1,6 @@
 //! The kinds of memory that a pointer can lead into.
 
-use super::{BuiltIn, Port, Storage, Term, Terms, Ty};
+use super::{BuiltIn, Port, RayStorage, Storage, Term, Terms, Ty};
 
 /// A pointer keeps its space through fields and elements. A pointer in any space can stand where a
 /// [`Generic`](Self::Generic) one is expected.
@@ -27,6 +27,18 @@ pub(crate) enum AddressSpace {
     Output,
     /// What a task shader hands to its mesh shader.
     Payload,
+    /// What a device address leads to.
+    Physical,
+    /// The data of a shader in the table of a ray-tracing pipeline.
+    ShaderRecord,
+    Ray(RayStorage),
+}
+
+impl AddressSpace {
+    /// Whether each thread has its own copy.
+    pub fn is_of_one_thread(self) -> bool {
+        matches!(self, Self::Function | Self::Private | Self::Ray(_))
+    }
 }
 
 impl Storage {
@@ -41,6 +53,7 @@ impl Storage {
             Self::Input(_) => AddressSpace::Input,
             Self::Output(_) => AddressSpace::Output,
             Self::Payload => AddressSpace::Payload,
+            Self::Ray(storage) => AddressSpace::Ray(storage),
         }
     }
 }

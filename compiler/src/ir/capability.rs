@@ -3,7 +3,7 @@
 //! The front half only records such needs. `back/profile.rs` says who meets them, and
 //! `back/capabilities.rs` judges those that an entry point reaches.
 
-use super::{BufferOp, Intrinsic, Signature, TextureOp, TypeRule};
+use super::{BufferOp, Intrinsic, Signature, Stage, TextureOp, TypeRule, VulkanOp};
 use crate::base::source::Span;
 use crate::base::{Map, Name};
 
@@ -59,6 +59,7 @@ capabilities! {
     LevelClamp "level_clamp",
     BiasedComparisons "biased_comparisons",
     SampleQueries "sample_queries",
+    MultisampledLayers "multisampled_layers",
 
     // Numbers and atomics.
     Doubles "doubles",
@@ -106,11 +107,22 @@ capabilities! {
     InlineAssembly "inline_assembly",
     TargetIntrinsics "target_intrinsics",
     OtherTargets "other_targets",
+    VendorExtensions "vendor_extensions",
 }
 
 impl Capability {
     pub fn named(name: &str) -> Option<Self> {
         Self::spelled(name.strip_prefix("requires_")?)
+    }
+
+    /// What it takes to run the stage, if not every target has that.
+    pub fn of_stage(stage: Stage) -> Option<Self> {
+        match stage {
+            Stage::Geometry => Some(Self::GeometryStage),
+            Stage::Hull | Stage::Domain => Some(Self::Tessellation),
+            _ if stage.traces_rays() => Some(Self::RayPipelines),
+            _ => None,
+        }
     }
 
     pub fn signature(self) -> Signature {
@@ -125,6 +137,8 @@ impl Intrinsic {
         match self {
             Self::Requires(capability) => Some(capability),
             Self::Ray(_) => Some(Capability::RayQueries),
+            Self::Vulkan(VulkanOp::AddressOf | VulkanOp::SceneAt) => Some(Capability::Pointers),
+            Self::Vulkan(VulkanOp::Alias) => Some(Capability::DescriptorHeap),
             Self::Buffer(BufferOp::TexelAddress) | Self::Texture(TextureOp::Atomic(_)) => {
                 Some(Capability::TextureAtomics)
             }

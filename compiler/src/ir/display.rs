@@ -23,6 +23,9 @@ impl Module {
             Term::Atomic(inner) => format!("Atomic<{}>", show(inner)),
             Term::Resource(resource) => self.display_resource(names, resource),
             Term::String => "String".into(),
+            Term::CooperativeMatrix(matrix) => {
+                format!("CoopMat<{}, {}, {}>", matrix.scalar.name(), matrix.rows, matrix.columns)
+            }
             Term::Number(Scalar::Bool, bits) => (bits != 0).to_string(),
             Term::Number(Scalar::U64, bits) => bits.to_string(),
             Term::Number(Scalar::F64, bits) => format!("{:?}", f64::from_bits(bits)),
@@ -95,6 +98,7 @@ impl Module {
                     TextureShape::D2 => "2D",
                     TextureShape::D2Array => "2DArray",
                     TextureShape::D2Multisampled => "2DMS",
+                    TextureShape::D2MultisampledArray => "2DMSArray",
                     TextureShape::D3 => "3D",
                     TextureShape::Cube => "Cube",
                     TextureShape::CubeArray => "CubeArray",

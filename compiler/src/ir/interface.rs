@@ -1,6 +1,6 @@
 //! What a shader shows to the host: entry points, and the decorations of parameters and fields.
 
-use super::{EnumId, FunctionId, GlobalId, List, Ty};
+use super::{EnumId, FunctionId, GlobalId, Heap, List, StageModes, Ty};
 use crate::base::reflect::{Access, StorageFormat, WaveSizes};
 pub(crate) use crate::base::reflect::{Interpolation, Sampling};
 use crate::base::source::Span;
@@ -25,6 +25,7 @@ pub(crate) struct EntryPoint {
     pub wave_sizes: Option<WaveSizes>,
     /// Where `[MaximallyReconverges]` stands.
     pub reconverges: Option<Span>,
+    pub modes: StageModes,
     pub notes: Notes,
 }
 
@@ -65,6 +66,10 @@ pub(crate) enum Flow {
 pub(crate) struct Decorations {
     pub binding: Option<ExplicitBinding>,
     pub push_constant: bool,
+    pub shader_record: bool,
+    pub heap: Option<Heap>,
+    /// `[[vk::input_attachment_index]]`
+    pub input_attachment: Option<u32>,
     /// `[[vk::offset]]` or `packoffset`, in bytes.
     pub offset: Option<u32>,
     /// Whether the offset comes from `packoffset`, which aligns vectors less strictly.
@@ -94,6 +99,13 @@ pub(crate) struct Decorations {
     /// The enum that the type's scalar stands for, through arrays and buffers.
     pub enumeration: Option<EnumId>,
     pub notes: Notes,
+}
+
+impl Decorations {
+    /// Whether the data lies in a push constant or in a shader record.
+    pub fn has_no_descriptor(&self) -> bool {
+        self.push_constant || self.shader_record
+    }
 }
 
 /// The format in `[format("rgba8")]`, in `[[vk::image_format]]`, or in an image type of SPIR-V.
@@ -195,6 +207,7 @@ pub(crate) enum Port {
         sampling: Sampling,
         /// The input is an array, with the value of each corner of the triangle.
         is_per_vertex: bool,
+        is_per_patch: bool,
     },
 }
 
@@ -205,7 +218,16 @@ impl Port {
         matches!(
             self,
             Self::Location { interpolation: Interpolation::PerPrimitive, .. }
-                | Self::BuiltIn(CullPrimitive | Corners(_) | PrimitiveIndex)
+                | Self::BuiltIn(
+                    CullPrimitive
+                        | Corners(_)
+                        | PrimitiveIndex
+                        | Vulkan(
+                            VulkanBuiltIn::Layer
+                                | VulkanBuiltIn::Viewport
+                                | VulkanBuiltIn::PrimitiveShadingRate
+                        )
+                )
         )
     }
 }
@@ -241,6 +263,48 @@ pub(crate) enum BuiltIn {
     Corners(Topology),
     /// How many groups of the mesh shader a task shader starts.
     MeshGrid,
+    Vulkan(VulkanBuiltIn),
+}
+
+/// The system values that only the Vulkan profile has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum VulkanBuiltIn {
+    /// The index of the vertex without the draw's base.
+    VertexInDraw,
+    InstanceInDraw,
+    BaseVertex,
+    BaseInstance,
+    DeviceIndex,
+    PointSize,
+    CullDistances,
+    Layer,
+    Viewport,
+    ShadingRate,
+    PrimitiveShadingRate,
+    StencilReference,
+    PointCoordinates,
+    FullyCovered,
+    SamplePosition,
+    FragmentSize,
+    FragmentInvocations,
+    /// The instance of a geometry shader, or the control point of a hull shader.
+    Invocation,
+    DomainLocation,
+    OuterFactors,
+    InnerFactors,
+    DepthAtLeast,
+    DepthAtMost,
+}
+
+impl BuiltIn {
+    /// Whether it is an array of floats, which several declarations may fill together.
+    pub fn is_list(self) -> bool {
+        use VulkanBuiltIn::{CullDistances, InnerFactors, OuterFactors};
+        matches!(
+            self,
+            Self::ClipDistances | Self::Vulkan(CullDistances | OuterFactors | InnerFactors)
+        )
+    }
 }
 
 /// The system value that `[[vk::builtin("name")]]` stands for.

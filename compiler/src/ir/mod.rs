@@ -12,17 +12,20 @@ mod derivative;
 mod display;
 mod dump;
 mod function;
+mod indirection;
 mod interface;
 mod intrinsic;
 pub(crate) mod layout;
 mod length;
 mod ray;
 mod reach;
+mod stage_modes;
 mod term;
 mod types;
 mod verify;
 
 pub(crate) use crate::base::number::*;
+pub(crate) use crate::base::reflect::RayStorage;
 pub(crate) use crate::base::{MatrixOrder, ShortList, Stage, Topology};
 pub(crate) use address_space::AddressSpace;
 pub(crate) use builder::*;
@@ -30,11 +33,13 @@ pub(crate) use call_graph::CallOrder;
 pub(crate) use capability::{CallSite, Capability, InlinedCalls, Requirement};
 pub(crate) use derivative::*;
 pub(crate) use function::*;
+pub(crate) use indirection::{Dereference, Heap, Indirection};
 pub(crate) use interface::*;
 pub(crate) use intrinsic::*;
 pub(crate) use length::{Length, SpecializedSize};
 pub(crate) use ray::HitField;
 pub(crate) use reach::{Reach, Summaries};
+pub(crate) use stage_modes::*;
 pub(crate) use term::*;
 pub(crate) use verify::IrForm;
 
@@ -59,7 +64,7 @@ pub(crate) struct Module {
     pub functions: Arena<FunctionId, Function>,
     pub tables: Arena<TableId, WitnessTable>,
     pub entry_points: Vec<EntryPoint>,
-    /// What the entry points need for their declarations. One whose stage is no [`Stage`] is here
+    /// What the entry points need for their declarations. One whose stage the profile lacks is here
     /// alone, and not among the `entry_points`.
     pub requirements: Vec<Requirement>,
     pub inlined_calls: InlinedCalls,
@@ -80,6 +85,10 @@ pub(crate) struct Module {
     pub has_transposed_matrices: bool,
     /// The bindings that the back end adds start no lower than this.
     pub first_extra_binding: u32,
+    /// In a concrete module whose host must know it: what each type of pointer or handle leads to.
+    pub indirections: Vec<Indirection>,
+    /// Whether integers of 8 and 16 bits stay after legalization.
+    pub keeps_narrow_integers: bool,
 }
 
 /// How a definition is named: for people, and for linking.
@@ -114,6 +123,17 @@ pub(crate) enum StructTag {
     ResourceWrapper,
     /// Legalization has made it around contents that are no struct, since SPIR-V wants one.
     BufferWrapper,
+    /// `Ptr`. Its first argument is what lies at the address.
+    Pointer,
+    /// Like `Pointer`, but a struct to users too, and aligned as one.
+    PointerWrapper,
+    DescriptorHandle,
+    /// A `__DynamicResource`, which stands for a descriptor of any type.
+    DynamicResource,
+    InputPatch,
+    OutputPatch,
+    /// The output of a geometry shader.
+    Stream(Topology),
 }
 
 /// What is known of the value of `S s = {};`.
@@ -168,6 +188,10 @@ pub(crate) enum FieldTag {
     CombinedSampler,
     /// The storage buffer that stands in for a `Buffer` or an `RWBuffer`.
     Texels,
+    /// The texture that stands for a `SubpassInput`.
+    Attachment,
+    /// The layers of a `Texture2DMSArray`, which only some profiles bind as one texture.
+    Layers,
 }
 
 impl Global {
@@ -223,7 +247,7 @@ pub(crate) struct Global {
     /// per thread, after those of the globals that it reads. For a specialization constant it
     /// folds to the default.
     pub initializer: Option<FunctionId>,
-    /// For a `groupshared` array whose length depends on specialization constants.
+    /// For an array whose length depends on specialization constants.
     pub specialized_size: Option<Box<SpecializedSize>>,
     pub decorations: Decorations,
 }
@@ -246,6 +270,7 @@ pub(crate) enum Storage {
     Output(Port),
     /// What a task shader writes, and its mesh shader reads.
     Payload,
+    Ray(RayStorage),
 }
 
 /// Shows how a type meets an interface. Its terms may use the generic parameters of the struct or

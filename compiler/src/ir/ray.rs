@@ -17,6 +17,9 @@ pub(crate) enum HitField {
     IsFrontFace,
     ObjectToWorld,
     WorldToObject,
+    /// The library's struct lacks this and the next, which only Vulkan tells.
+    Corners,
+    IsBoxOpaque,
 }
 
 impl HitField {
@@ -39,6 +42,8 @@ impl HitField {
             IsFrontFace,
             ObjectToWorld,
             WorldToObject,
+            Corners,
+            IsBoxOpaque,
         ];
         (fields[field], is_committed != 0)
     }

@@ -51,6 +51,8 @@ pub(crate) enum Term {
     Atomic(Ty),
     /// A handle, which may be copied, stored in variables and structs, and passed around.
     Resource(Resource),
+    /// A matrix that the threads of a wave hold together. Only assembly can look into it.
+    CooperativeMatrix(CooperativeMatrix),
     /// The type of [`Term::Text`].
     String,
 
@@ -93,6 +95,16 @@ pub(crate) enum Resource {
     Bound,
 }
 
+/// The scope and the usage have SPIR-V's numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CooperativeMatrix {
+    pub scalar: Scalar,
+    pub scope: u8,
+    pub rows: u16,
+    pub columns: u16,
+    pub usage: u8,
+}
+
 /// The shape as Slang has it. The host binds a view of a [`Dimension`], of which there are fewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TextureShape {
@@ -104,6 +116,7 @@ pub(crate) enum TextureShape {
     D3,
     Cube,
     CubeArray,
+    D2MultisampledArray,
 }
 
 impl TextureShape {
@@ -111,7 +124,7 @@ impl TextureShape {
         match self {
             Self::D1 => Dimension::D1,
             Self::D2 | Self::D2Multisampled => Dimension::D2,
-            Self::D1Array | Self::D2Array => Dimension::D2Array,
+            Self::D1Array | Self::D2Array | Self::D2MultisampledArray => Dimension::D2Array,
             Self::D3 => Dimension::D3,
             Self::Cube => Dimension::Cube,
             Self::CubeArray => Dimension::CubeArray,
@@ -119,7 +132,11 @@ impl TextureShape {
     }
 
     pub fn is_array(self) -> bool {
-        matches!(self, Self::D1Array | Self::D2Array | Self::CubeArray)
+        matches!(self, Self::D1Array | Self::D2Array | Self::CubeArray | Self::D2MultisampledArray)
+    }
+
+    pub fn is_multisampled(self) -> bool {
+        matches!(self, Self::D2Multisampled | Self::D2MultisampledArray)
     }
 
     pub fn is_cube(self) -> bool {
@@ -139,7 +156,8 @@ impl Resource {
     /// The library numbers shapes and classes in the order of their enums.
     pub fn texture(element: Ty, shape: u64, class: u64) -> Self {
         use {TextureClass::*, TextureShape::*};
-        let shapes = [D1, D1Array, D2, D2Array, D2Multisampled, D3, Cube, CubeArray];
+        let shapes =
+            [D1, D1Array, D2, D2Array, D2Multisampled, D3, Cube, CubeArray, D2MultisampledArray];
         let class = [Sampled, Depth, ReadWrite, WriteOnly][class as usize % 4];
         Self::Texture { shape: shapes[shape as usize % shapes.len()], class, element }
     }
@@ -255,6 +273,8 @@ pub(crate) enum TypeConstructor {
     Array,
     /// Element type, then the numbers of a [`TextureShape`] and a [`TextureClass`].
     Texture,
+    /// Element type, scope, rows, columns, usage.
+    CooperativeMatrix,
     /// A scalar, vector or matrix type, and the scalar type to put in its shape.
     WithScalar,
     /// The scalar type of a scalar, vector or matrix.
@@ -322,6 +342,7 @@ impl TypeConstructor {
             ScalarOf | Unary(_) | Convert(_) | CountOf | IsPresent | Pick(_) => Some(1),
             Vector | Array | WithScalar | Binary(_) | SizeOf | AlignOf | SameType => Some(2),
             Matrix | Texture | Select => Some(3),
+            CooperativeMatrix => Some(5),
         }
     }
 }

@@ -209,7 +209,11 @@ impl Module {
         !self.contains(ty, &|term| {
             matches!(
                 term,
-                Term::Resource(_) | Term::String | Term::Pointer(..) | Term::RuntimeArray(_)
+                Term::Resource(_)
+                    | Term::String
+                    | Term::Pointer(..)
+                    | Term::RuntimeArray(_)
+                    | Term::CooperativeMatrix(_)
             )
         })
     }

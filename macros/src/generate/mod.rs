@@ -20,6 +20,7 @@ mod table;
 mod types;
 mod values;
 mod varyings;
+mod vulkan;
 
 use inslang_compiler::reflect::Declaration;
 use inslang_options::Options;
@@ -74,34 +75,45 @@ pub fn module<'a>(
     items.extend((0..module.enums.len()).map(|index| generator.enumeration(index)));
     items.extend((0..generator.model.structs.len()).map(|index| generator.structure(index)));
     items.extend((0..module.constants.len()).map(|index| generator.constant(index)));
-    items.extend((0..module.blocks.len()).map(|index| generator.block(index)));
-    items.extend((0..generator.model.entry_points.len()).map(|index| generator.entry_point(index)));
-    items.push(generator.key());
+    if options.is_for_vulkan() {
+        items.push(generator.vulkan_items(&table_name));
+    } else {
+        items.push(generator.wgpu_items(&table_name));
+    }
     items.push(generator.shared_vertices());
     if cfg!(feature = "cpu") {
         items.extend((0..module.callables.len()).map(|index| generator.callable(index)));
     }
     items.push(generator.specialization_constants());
-    items.push(generator.module_bindings());
     items.push(generator.module_attributes());
     items.push(generator.attribute_structs());
 
     let (shared, types) = generator.shared_types();
-    let globals =
-        (0..module.bindings.len()).filter(|&index| module.bindings[index].entry_point.is_none());
-    let table = globals.map(|index| generator.binding(index));
     items.push(shared);
-    // Each permutation numbers the bindings in its own way.
-    if generator.model.permuted.is_none() {
-        items.push(code! {
-            /// Every global binding, visible to the stages that use it.
-            pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];
-        });
-    }
     (items, types)
 }
 
 impl Generator<'_> {
+    /// The blocks, the entry points and their bindings. `table_name` is that of the global ones.
+    fn wgpu_items(&mut self, table_name: &Ident) -> Code {
+        let (rt, module, mut items) = (self.rt, self.model.module, Code::default());
+        items.extend((0..module.blocks.len()).map(|index| self.block(index)));
+        items.extend((0..self.model.entry_points.len()).map(|index| self.entry_point(index)));
+        items.push(self.key());
+        items.push(self.module_bindings());
+        // Each permutation numbers the bindings in its own way.
+        if self.model.permuted.is_none() {
+            let globals = (0..module.bindings.len())
+                .filter(|&index| module.bindings[index].entry_point.is_none());
+            let table = globals.map(|index| self.binding(index));
+            items.push(code! {
+                /// Every global binding, visible to the stages that use it.
+                pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];
+            });
+        }
+        items
+    }
+
     /// Keeps these items only if `inslang` has its runtime.
     fn with_runtime(&self, items: Code) -> Code {
         if self.host.has_runtime { items } else { Code::default() }

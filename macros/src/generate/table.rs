@@ -171,7 +171,7 @@ impl Generator<'_> {
         table
     }
 
-    fn vertex_buffer(&self, buffer: &VertexBuffer) -> Code {
+    pub fn vertex_buffer(&self, buffer: &VertexBuffer) -> Code {
         let (rt, name) = (self.rt, &buffer.name);
         let stride = buffer.stride;
         let attributes = buffer.attributes.iter().map(|Attribute { location, offset, format }| {

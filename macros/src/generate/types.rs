@@ -83,6 +83,8 @@ impl Generator<'_> {
                 let name = &self.model.structs[index].name;
                 code!(#prefix #name)
             }
+            HostType::Pointer(index) => self.pointer_type(index, place),
+            HostType::Handle(index) => self.handle_type(index, place),
         }
     }
 

@@ -104,13 +104,15 @@ impl Generator<'_> {
             }
             scalar => self.literal(&constant.default, scalar),
         });
-        let values = self.with_runtime(code! {
-            impl #rt::__private::Generated for #name {}
-            impl #rt::__private::Constants for #name {
-                fn values(&self) -> ::std::vec::Vec<(u32, f64)> {
-                    ::std::vec![#((#ids, ::core::convert::From::from(self.#fields))),*]
+        let values = self.vulkan_specialization(name).unwrap_or_else(|| {
+            self.with_runtime(code! {
+                impl #rt::__private::Generated for #name {}
+                impl #rt::__private::Constants for #name {
+                    fn values(&self) -> ::std::vec::Vec<(u32, f64)> {
+                        ::std::vec![#((#ids, ::core::convert::From::from(self.#fields))),*]
+                    }
                 }
-            }
+            })
         });
         code! {
             /// The module's specialization constants. `Default` gives the shader's values.
@@ -171,7 +173,7 @@ impl Generator<'_> {
                 let values = values.collect::<Option<Vec<_>>>()?;
                 Some(self.struct_literal(index, &values))
             }
-            HostType::Padded { .. } => None,
+            HostType::Padded { .. } | HostType::Pointer(_) | HostType::Handle(_) => None,
         }
     }
 

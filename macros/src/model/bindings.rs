@@ -169,7 +169,7 @@ fn resource_type(binding: &Binding, types: &mut Types, reporter: &mut Reporter) 
     }
 }
 
-fn storage_type(contents: &Contents, types: &mut Types, reporter: &mut Reporter) -> FieldType {
+pub fn storage_type(contents: &Contents, types: &mut Types, reporter: &mut Reporter) -> FieldType {
     #[warn(clippy::wildcard_enum_match_arm)]
     let (element, stride) = match contents {
         Contents::Bytes => return FieldType::Buffer(HostType::Scalar(Scalar::U32)),
@@ -204,7 +204,7 @@ fn loose_fields(
 }
 
 /// Whether a type ends in an array of no fixed length.
-fn has_tail(ty: &reflect::Type) -> bool {
+pub fn has_tail(ty: &reflect::Type) -> bool {
     match &ty.shape {
         Shape::Array { len, .. } => len.is_none(),
         Shape::Struct(structure) => structure.fields.last().is_some_and(|last| has_tail(&last.ty)),

@@ -10,6 +10,7 @@ pub mod sharing;
 pub mod types;
 mod versions;
 pub mod vertex;
+pub mod vulkan;
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{self, Declaration, Layout, Shape};
@@ -60,6 +61,8 @@ pub struct Model<'a> {
     pub value_scope: Scope,
     pub sharing: Sharing,
     pub vertices: SharedVertices<'a>,
+    /// Under the Vulkan profile, this takes the place of `bindings` and `blocks`.
+    pub vulkan: Option<vulkan::Interface>,
 }
 
 pub struct Enum {
@@ -115,9 +118,11 @@ impl<'a> Model<'a> {
         let mut types = Types::new(options.glam);
         let vertices =
             SharedVertices::new(Shapes::new(module, binary, &types), options.compiler.matrix_order);
+        let is_for_wgpu = !options.is_for_vulkan();
         let bindings = module
             .bindings
             .iter()
+            .filter(|_| is_for_wgpu)
             .map(|binding| HostBinding::new(binding, options, &mut types, reporter));
         let mut model = Self {
             module,
@@ -141,6 +146,7 @@ impl<'a> Model<'a> {
             value_scope: Scope::default(),
             sharing: Sharing::new(libraries),
             vertices,
+            vulkan: None,
         };
         for public in &module.public_structs {
             if let HostType::Struct(index) = model.types.structure(public, reporter)
@@ -156,8 +162,14 @@ impl<'a> Model<'a> {
         }
         model.add_callables(reporter);
         model.add_constants(reporter);
+        if !is_for_wgpu {
+            model.vulkan =
+                Some(vulkan::Interface::new(module, options, &mut model.types, reporter));
+        }
         let shapes = Shapes::new(module, binary, &model.types);
-        model.add_blocks(&shapes, reporter);
+        if is_for_wgpu {
+            model.add_blocks(&shapes, reporter);
+        }
         model.name_types(shapes, reporter);
         model.shared_bindings = model.type_scope.invent("Bindings", "ModuleBindings");
         if !model.specialization_constants.is_empty() {
@@ -188,7 +200,10 @@ impl<'a> Model<'a> {
         let (module, types) = (self.module, &mut self.types);
         let sets = module.entry_points.iter();
         let mut sets: Vec<_> = sets
-            .map(|entry| FieldSet::of_entry(entry, module, &self.bindings, types, reporter))
+            .map(|entry| match options.is_for_vulkan() {
+                true => FieldSet::default(),
+                false => FieldSet::of_entry(entry, module, &self.bindings, types, reporter),
+            })
             .collect();
         let mut applied = vec![false; options.vertex_buffers.len()];
         let from =

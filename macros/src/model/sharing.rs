@@ -241,6 +241,8 @@ impl<'a> Shapes<'a> {
                 shape.add((len, padding));
                 return self.describe(element, shape);
             }
+            // What it leads to may be the struct that holds it.
+            HostType::Pointer(_) | HostType::Handle(_) => return,
             plain => return shape.add(plain),
         };
         shape.add(&part.unbound);

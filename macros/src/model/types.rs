@@ -1,5 +1,7 @@
 //! The Rust types that have the bytes of the shader's types.
 
+use std::collections::BTreeSet;
+
 use inslang_compiler::reflect::{self, Declaration, Layout, Shape};
 use inslang_compiler::{MatrixOrder, Scalar};
 use inslang_options::Glam;
@@ -36,6 +38,10 @@ pub enum HostType {
     },
     /// An index into [`Types::structs`].
     Struct(usize),
+    /// A `DevicePtr`, with an index into the module's referents.
+    Pointer(usize),
+    /// A `Handle`, likewise.
+    Handle(usize),
 }
 
 /// What decided the offsets of a struct. The first in this order keeps the plain name.
@@ -106,6 +112,8 @@ pub struct StructNames {
 pub struct Types {
     pub structs: Vec<HostStruct>,
     pub glam: Option<Glam>,
+    /// The referents of the pointers and handles so far.
+    pub referents: BTreeSet<usize>,
     families: Vec<Family>,
     is_in_payload: bool,
 }
@@ -145,6 +153,14 @@ impl Types {
             }
             Shape::Struct(ref source) => self.structure(source, reporter),
             Shape::Interface(ref source) => self.interface_value(source, ty.size, reporter),
+            Shape::Pointer(index) => {
+                self.referents.insert(index);
+                HostType::Pointer(index)
+            }
+            Shape::Handle(index) => {
+                self.referents.insert(index);
+                HostType::Handle(index)
+            }
             _ => unreachable!("every shape is listed"),
         }
     }
@@ -163,6 +179,9 @@ impl Types {
                 (HostType::Scalar(scalar), scalar)
             }
             HostType::Vector(scalar, _) => (element, scalar),
+            // `Padded` holds only numbers.
+            HostType::Pointer(_) => (HostType::Scalar(Scalar::U64), Scalar::U64),
+            HostType::Handle(_) => (HostType::Vector(Scalar::U32, 2), Scalar::U32),
             _ => {
                 let size = self.size(&element);
                 let message =
@@ -357,6 +376,7 @@ impl Types {
                 (self.size(element) + self.alignment(element) * padding) * len
             }
             HostType::Struct(index) => self.structs[index].size,
+            HostType::Pointer(_) | HostType::Handle(_) => 8,
         }
     }
 
@@ -371,6 +391,8 @@ impl Types {
             | HostType::Padded { value: element, .. }
             | HostType::PaddedArray { element, .. } => self.alignment(element),
             HostType::Struct(index) => self.structs[*index].alignment,
+            HostType::Pointer(_) => 8,
+            HostType::Handle(_) => 4,
         }
     }
 

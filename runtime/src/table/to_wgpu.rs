@@ -57,7 +57,7 @@ impl Binding {
 }
 
 const fn stages(stages: Stages) -> wgpu::ShaderStages {
-    const PAIRS: [(Stages, wgpu::ShaderStages); inslang_types::Stage::ALL.len()] = [
+    const PAIRS: [(Stages, wgpu::ShaderStages); 5] = [
         (Stages::VERTEX, wgpu::ShaderStages::VERTEX),
         (Stages::FRAGMENT, wgpu::ShaderStages::FRAGMENT),
         (Stages::COMPUTE, wgpu::ShaderStages::COMPUTE),

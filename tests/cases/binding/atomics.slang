@@ -27,3 +27,4 @@ void main(int id : SV_GroupIndex)
     }
 }
 //# main: memory=32 ShaderFloat32Atomics ShaderInt64Atomics
+//@ skip vulkan: `groupshared` memory does not start as zero

@@ -32,3 +32,4 @@ void main(uint z : SV_DispatchThreadID)
     InterlockedAdd(counts[z + 1][0], 5);
 }
 //# main: bindings=12
+//@ skip vulkan: its buffers are named as the pieces of a split array

@@ -16,3 +16,4 @@ void main()
     y[0] = scale * x[0] + bias;
     y[1] = image.SampleLevel(smooth, 0.5, 0).x + partner.SampleLevel(paired, 0.5, 0).x;
 }
+//@ skip vulkan: resources with one number keep it

@@ -17,3 +17,4 @@ void main(uint3 group : SV_GroupID, int2 id : SV_DispatchThreadID)
     put(divisor == 0 ? 7 : 12 / divisor);       //= 7
     put(group); put(id); put(WorkgroupSize());  //= 5 0 0 5 0 1 1 1
 }
+//@ skip vulkan: no constant offsets the group id

@@ -6,3 +6,4 @@ void main(uniform float own)                //< uniforms: 3.0  //# uniforms: 0.1
 {
     put(pushed * own);                      //= 6.0
 }
+//@ skip vulkan: the uniforms stay a push constant

@@ -47,3 +47,4 @@ float2 shade([wgpu::per_primitive] float value, uint id : SV_PrimitiveID) : SV_T
 {
     return float2(value, id);   //= shade.0: 0.5 40.0 0.0 1.0  1.5 41.0 0.0 1.0  0.0 0.0 0.0 0.0  3.5 43.0 0.0 1.0
 }
+//@ skip vulkan: missing channels are not filled in

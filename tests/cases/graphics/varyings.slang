@@ -37,3 +37,4 @@ Targets shade(uint kind : KIND, Passed passed, bool isFront : SV_IsFrontFace, ou
 }
 //= shade.0: -0.75 4.0 6.0 20.0  -0.25 4.0 6.0 20.0  0.25 4.0 6.0 20.0  0.75 4.0 6.0 20.0
 //= shade.2: 7 1 0 1
+//@ skip vulkan: missing channels are not filled in

@@ -24,3 +24,4 @@ void main(uint thread : SV_GroupIndex)
     assert(x[0] == 1.5);
     put(1);                                                     //= 1
 }
+//@ skip vulkan: the validation layer has fewer formats

@@ -32,3 +32,4 @@ void main()
     put(int2(int(half(-1e30)), int(half(-x[3]))));                        //= -65504 -65504
     put(uint2(uint(int64_t(1e30) >> 32), uint(int64_t(x[3]) >> 32)));     //= 2*0x7fffff80
 }
+//@ skip vulkan: these results are up to the device

@@ -20,3 +20,4 @@ void main(uint z : SV_DispatchThreadID)
     put(fetched[z + 1][z].Load(0).w); put(look(besideUniform[which]));  //= 10.0 10.0
     put(shadows[which].SampleCmpLevelZero(nearer, 0.875, 0.5));         //= 1.0
 }
+//@ skip vulkan: its textures are numbered as the pieces of a split array

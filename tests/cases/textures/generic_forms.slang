@@ -55,3 +55,4 @@ void main()
     put(kindOf<RWTexture2D>());                         //= 11
     put(kindOf<Sampler2D>());                           //= 20
 }
+//@ skip vulkan: lavapipe crashes on the status of a texture that is not sparse

@@ -22,3 +22,4 @@ void main()
     packed[uint2(1)] = float3(at[0], 0.5, 2);
     put(packed[uint2(1)]);                              //= 3.0 0.5 2.0
 }
+//@ skip vulkan: its 1D textures are not 2D ones there

@@ -16,3 +16,4 @@ void main(uint thread : SV_GroupIndex)
     points.GetDimensions(count);
     counts[0] = min(count, 2);
 }
+//@ skip vulkan: lavapipe has no writable texels of three channels

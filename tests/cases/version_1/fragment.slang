@@ -31,3 +31,4 @@ float4 shade(Cover it) : SV_Target
     clip(ramp);
     return 1;
 }
+//@ skip vulkan: lavapipe crashes on the status of a texture that is not sparse

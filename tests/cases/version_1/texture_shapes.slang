@@ -55,3 +55,4 @@ void main()
     see(depthCubeArray.SampleCmpLevelZero(nearer, at.xyzw, 0.01));  //= 0.916667
     see(shadowCubeArray.SampleCmpLevelZero(at.xyzw, 0.01)); see(pass(at));  //= 0.916667 7.625
 }
+//@ skip vulkan: its 1D arrays are not 2D ones there

@@ -9,3 +9,4 @@ uint shade(float4 at : SV_Position, uint covered : SV_Coverage, out uint kept : 
     kept = uint(at.x) % 2;
     return covered + 4;                                 //= shade.0: 0 0 0 0  5 0 0 1  0 0 0 0  5 0 0 1
 }
+//@ skip vulkan: missing channels are not filled in

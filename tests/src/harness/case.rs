@@ -43,15 +43,18 @@ pub enum Skip {
     NagaWgsl,
     NagaHlsl,
     NagaMsl,
+    /// The Vulkan profile.
+    Vulkan,
 }
 
 impl Skip {
-    const NAMES: [(Skip, &str); 5] = [
+    const NAMES: [(Skip, &str); 6] = [
         (Skip::Interpreter, "interpreter"),
         (Skip::Naga, "naga"),
         (Skip::NagaWgsl, "naga-wgsl"),
         (Skip::NagaHlsl, "naga-hlsl"),
         (Skip::NagaMsl, "naga-msl"),
+        (Skip::Vulkan, "vulkan"),
     ];
 }
 
@@ -94,9 +97,14 @@ impl Case {
         !self.outputs.is_empty() || !self.printed.is_empty()
     }
 
+    /// Whether the case says that it leaves out the target.
+    pub fn skips(&self, target: Skip) -> bool {
+        self.skips.contains(&target)
+    }
+
     /// Fails unless the case says that it leaves out the target. `why` is what stands in the way.
     pub fn skip(&self, target: Skip, why: &str) -> Outcome {
-        if self.skips.contains(&target) {
+        if self.skips(target) {
             return Ok(());
         }
         let (_, name) = Skip::NAMES.iter().find(|(skip, _)| *skip == target).unwrap();

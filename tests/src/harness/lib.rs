@@ -13,7 +13,7 @@ pub mod cpu;
 pub mod files;
 pub mod foreign;
 pub mod gpu;
-mod reflection;
+pub mod reflection;
 pub mod reread;
 pub mod stored;
 pub mod validate;

@@ -10,6 +10,7 @@ impl Body<'_, '_> {
     pub fn texture(&mut self, intrinsic: TextureOp, inst: &Inst) -> Held {
         // The registers that each argument after the texture and the sampler is padded to.
         let (op, widths): (_, &[usize]) = match intrinsic {
+            TextureOp::Extended(_) => unreachable!("only Vulkan has the capabilities for it"),
             TextureOp::Query(_) => (Op::TextureInfo, &[1]),
             TextureOp::Texel(TexelOp::Load) => (Op::TexelLoad, &[3, 1]),
             TextureOp::Texel(TexelOp::Store) => (Op::TexelStore, &[3, 4]),

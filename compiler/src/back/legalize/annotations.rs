@@ -2,21 +2,22 @@
 //!
 //! naga has no `NoContraction`, so a precise result is kept from the driver's optimizer by a
 //! *rounding fence*: an integer operation on its bits that changes one NaN and nothing else. No
-//! compiler may remove that, and none can fuse or reassociate across it.
+//! compiler may remove that, and none can fuse or reassociate across it. The Vulkan profile has the
+//! decoration itself, but SPIR-V does not give it to conversions.
 
 use super::bits::{from_word, to_word};
-use crate::base::options::FloatMode;
+use crate::base::options::{FloatMode, Options};
 use crate::base::{Map, Scalar, Set};
 use crate::interface::stage::Entry;
 use crate::ir::{
     AnnotationOp, BufferOp, Builder, Function, FunctionId, GeometryOp, GlobalId, Inst, Intrinsic,
     IntrinsicClass, MathOp, Module, Op, Reach, Rewritten, Term, TexelOp, TextureOp, Ty, Value,
-    rewrite,
+    VulkanOp, rewrite,
 };
 
-pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], mode: FloatMode) {
+pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], options: &Options) {
     let is_annotation = |intrinsic: Intrinsic| intrinsic.class() == IntrinsicClass::Annotation;
-    let is_all_precise = mode == FloatMode::Precise;
+    let is_all_precise = options.float_mode == FloatMode::Precise;
     if !is_all_precise && !module.functions.iter().any(|(_, body)| body.uses(is_annotation)) {
         return;
     }
@@ -38,8 +39,13 @@ pub(crate) fn apply_annotations(module: &mut Module, entries: &mut [Entry], mode
                 return Rewritten::Keep;
             }
             let Inst { op, args, ty, .. } = inst.clone();
+            let has_decoration = options.is_for_vulkan() && op != Op::Convert;
             let result = builder.emit(op, &args, ty);
-            Rewritten::Replace(fence(builder, result))
+            Rewritten::Replace(if has_decoration {
+                builder.intrinsic(VulkanOp::Exact, &[result], ty)
+            } else {
+                fence(builder, result)
+            })
         });
     }
 }

@@ -97,7 +97,7 @@ pub(crate) fn refuse_coherent_textures(
                     TextureOp::Texel(TexelOp::Store) | TextureOp::Atomic(_) => {
                         writes.entry(leaf()).or_insert(inst.span);
                     }
-                    TextureOp::Sample(_) | TextureOp::Query(_) => {}
+                    TextureOp::Sample(_) | TextureOp::Query(_) | TextureOp::Extended(_) => {}
                 }
             });
         }

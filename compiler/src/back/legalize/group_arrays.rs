@@ -1,4 +1,5 @@
-//! `groupshared` arrays whose lengths depend on specialization constants.
+//! Arrays whose lengths depend on specialization constants: `groupshared` ones, and in Vulkan those of
+//! one thread too.
 //!
 //! WGSL allows that only for the outermost array of a variable, so nested arrays are flattened. The
 //! flat array gets a length that no device has memory for. Later passes and the interpreter work
@@ -11,7 +12,7 @@ use crate::base::{BinaryOp, Map, Scalar};
 use crate::ir::layout::Layouts;
 use crate::ir::{
     BufferOp, Builder, DebugOp, GlobalId, LayoutRule, Length, MathOp, Module, Op, Rewritten,
-    SpecializedSize, Ty, Value, rewrite,
+    SpecializedSize, Storage, Ty, Value, rewrite,
 };
 
 /// The address of an array that is gone after flattening.
@@ -30,7 +31,10 @@ pub(crate) fn flatten_group_arrays(
 ) {
     let mut dimensions = Map::default();
     for id in module.globals.handles() {
-        if let Some(size) = module.globals[id].specialized_size.take() {
+        // In wgpu any other stays without a length, which is an error where it is reached.
+        if let Some(size) = module.globals[id].specialized_size.take()
+            && (module.globals[id].storage == Storage::Workgroup || session.options.is_for_vulkan())
+        {
             flatten(session, module, layouts, id, &size.dimensions);
             dimensions.insert(id, size.dimensions);
         }

@@ -26,6 +26,7 @@ mod retype;
 mod sweep;
 mod texel_atomics;
 mod trace;
+pub(crate) mod vulkan;
 
 pub(crate) use annotations::apply_annotations;
 pub(crate) use coherence::{declared_coherence, refuse_coherent_textures};

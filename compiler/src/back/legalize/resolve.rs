@@ -24,7 +24,12 @@ pub(crate) fn resolve_handles(
     bindings: &mut Bindings,
 ) {
     debug_assert!(!super::mentions_parameters(module), "handles have been introduced");
-    super::texel_atomics::name_atomic_textures(session, module);
+    if session.options.is_for_vulkan() {
+        super::vulkan::update_texels_in_place(module);
+        super::vulkan::name_assembly_resources(module);
+    } else {
+        super::texel_atomics::name_atomic_textures(session, module);
+    }
     super::ray_queries::allocate_queries(session, module);
     let mut usages = vec![Usage::default(); bindings.leaves.len()];
     let candidates = trace_accesses(session, module, bindings, &mut usages);
@@ -64,7 +69,7 @@ fn trace_accesses(
         let mut candidates = Candidates::default();
         for &value in &values {
             let inst = &tracer.function.insts[value];
-            let count = accessed_handles(&inst.op);
+            let count = accessed_handles(function, inst);
             if count == 0 {
                 continue;
             }
@@ -136,7 +141,7 @@ impl Resolver<'_> {
             return Rewritten::Keep;
         }
         let Some(&first) = inst.args.first() else { return Rewritten::Keep };
-        let count = accessed_handles(&inst.op);
+        let count = accessed_handles(&builder.function, inst);
         let root = builder.inst(builder.function.base_of(first));
         if count == 0 && root.op != Op::Contents {
             return Rewritten::Keep;

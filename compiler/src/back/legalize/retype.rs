@@ -2,7 +2,7 @@
 //!
 //! | Type | Becomes |
 //! |---|---|
-//! | An integer of 8 or 16 bits | One of 32, which is wrapped after each operation |
+//! | An integer of 8 or 16 bits | One of 32, which is wrapped after each operation, except in Vulkan |
 //! | A vector of one component | Its scalar |
 //! | A matrix of integers or bools, or with one row or column | An array of rows |
 //! | An empty array or struct | One with a part that nothing uses |
@@ -57,8 +57,12 @@ struct Types {
     replacements: Vec<Option<Ty>>,
 }
 
-fn widen(scalar: Scalar) -> Scalar {
-    if scalar.is_integer() && scalar.size() < 4 { scalar.channel() } else { scalar }
+fn widen(module: &Module, scalar: Scalar) -> Scalar {
+    if scalar.is_integer() && scalar.size() < 4 && !module.keeps_narrow_integers {
+        scalar.channel()
+    } else {
+        scalar
+    }
 }
 
 impl Types {
@@ -76,8 +80,8 @@ impl Types {
             return known;
         }
         let term = match module.terms[ty] {
-            Term::Scalar(scalar) | Term::Vector(scalar, 1) => Term::Scalar(widen(scalar)),
-            Term::Vector(scalar, len) => Term::Vector(widen(scalar), len),
+            Term::Scalar(scalar) | Term::Vector(scalar, 1) => Term::Scalar(widen(module, scalar)),
+            Term::Vector(scalar, len) => Term::Vector(widen(module, scalar), len),
             Term::Matrix(scalar, rows, columns) if !scalar.is_float() || rows.min(columns) == 1 => {
                 let row = module.terms.vector(scalar, columns);
                 Term::Array(self.replace(module, row), rows)
@@ -95,7 +99,7 @@ impl Types {
             }
             Term::String => Term::Scalar(Scalar::U32),
             Term::Text(_) => Term::Number(Scalar::U32, 0),
-            Term::Number(scalar, bits) => Term::Number(widen(scalar), bits),
+            Term::Number(scalar, bits) => Term::Number(widen(module, scalar), bits),
             Term::Zero(of) => {
                 let of = self.part(module, of);
                 let zero = module.terms.zero(of);
@@ -152,7 +156,11 @@ impl Types {
             Op::Intrinsic(Intrinsic::Handle(HandleOp::Leaf)) => builder.part(first, 0),
             Op::Intrinsic(Intrinsic::Handle(HandleOp::Element)) => builder.part(first, 1),
             Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Intrinsic(_) => {
-                match builder.module.terms.scalar_of(old).filter(|&narrow| widen(narrow) != narrow)
+                match builder
+                    .module
+                    .terms
+                    .scalar_of(old)
+                    .filter(|&narrow| widen(builder.module, narrow) != narrow)
                 {
                     Some(narrow) => {
                         let inst = inst.clone();

@@ -29,14 +29,8 @@ fn visit(session: &mut Session, builder: &mut Builder, value: Value) -> Rewritte
     if !address.op.is(BufferOp::TexelAddress) {
         return Rewritten::Keep;
     }
-    let (mut texture, at) = (address.args[0], address.args[1]);
-    // The library's structs hold the image in their first field.
-    while let Term::Struct(..) = builder.module.terms[builder.ty(texture)] {
-        texture = match builder.inst(texture) {
-            whole if whole.op == Op::Construct => whole.args[0],
-            _ => builder.field(texture, 0),
-        };
-    }
+    let (texture, at) = (address.args[0], address.args[1]);
+    let texture = wrapped_resource(builder, texture);
     let (update, operand) = match atomic {
         AtomicOp::Add => (TexelAtomic::Add, operand),
         AtomicOp::Subtract => (TexelAtomic::Add, builder.unary(UnaryOp::Negate, operand)),
@@ -56,4 +50,15 @@ fn visit(session: &mut Session, builder: &mut Builder, value: Value) -> Rewritte
     let why = builder.module.terms.intern(Term::Text(session.names.intern(why)));
     let why = builder.constant(why);
     Rewritten::Replace(builder.intrinsic(StaticOp::Unavailable, &[why], ty))
+}
+
+/// The library's structs hold their resource in their first field.
+pub(super) fn wrapped_resource(builder: &mut Builder, mut value: Value) -> Value {
+    while let Term::Struct(..) = builder.module.terms[builder.ty(value)] {
+        value = match builder.inst(value) {
+            whole if whole.op == Op::Construct => whole.args[0],
+            _ => builder.field(value, 0),
+        };
+    }
+    value
 }

@@ -3,7 +3,7 @@
 use crate::base::{BinaryOp, Set};
 use crate::interface::bind::Bindings;
 use crate::ir::{
-    BufferOp, Function, HandleOp, Inst, Intrinsic, Module, Op, RayOp, Term, Terms, Value,
+    BufferOp, Function, HandleOp, Inst, Intrinsic, Module, Op, RayOp, Term, Terms, Value, VulkanOp,
 };
 
 /// Simplification has inlined whatever passes handles between functions.
@@ -17,12 +17,13 @@ pub(super) struct Tracer<'a> {
 }
 
 /// How many of the first arguments are handles that the instruction accesses.
-pub(super) fn accessed_handles(op: &Op) -> usize {
-    match *op {
-        Op::Contents
-        | Op::Intrinsic(
-            Intrinsic::Buffer(BufferOp::Stride) | Intrinsic::Ray(RayOp::Start | RayOp::Initialize),
-        ) => 1,
+pub(super) fn accessed_handles(function: &Function, inst: &Inst) -> usize {
+    match inst.op {
+        Op::Contents | Op::Intrinsic(Intrinsic::Buffer(BufferOp::Stride)) => 1,
+        // A scene that is given by its address has no binding.
+        Op::Intrinsic(Intrinsic::Ray(RayOp::Start | RayOp::Initialize)) => {
+            usize::from(!function.insts[inst.args[0]].op.is(VulkanOp::SceneAt))
+        }
         Op::Intrinsic(Intrinsic::Texture(op)) => op.handle_count(),
         _ => 0,
     }

@@ -77,6 +77,7 @@ impl Writer<'_> {
 }
 
 pub(super) fn number_literal(scalar: Scalar, bits: u64) -> Operand {
-    let bits = number_to_memory(scalar, bits);
+    // A narrow signed integer fills its word with its sign.
+    let bits = if scalar.is_signed_integer() { bits } else { number_to_memory(scalar, bits) };
     if scalar.size() == 8 { Operand::LiteralBit64(bits) } else { literal(bits as u32) }
 }

@@ -86,8 +86,8 @@ pub(super) struct Body<'a, 'w> {
     pub function: &'w Function,
     params: Vec<Word>,
     /// All that follows the label and the variables of the first block.
-    blocks: Section,
-    variables: Section,
+    pub blocks: Section,
+    pub variables: Section,
     states: Vec<State>,
     loop_depth: u32,
     /// The last place that `OpLine` gave in this block.
@@ -113,6 +113,13 @@ impl Body<'_, '_> {
 
     fn start_block(&mut self, label: Word) {
         self.blocks.add(spirv::Op::Label, None, Some(label), &[]);
+    }
+
+    /// Goes on after an instruction of assembly that has ended its block.
+    pub fn start_unreachable_block(&mut self) {
+        let label = self.writer.id();
+        self.line = Span::NONE;
+        self.start_block(label);
     }
 
     fn end_block(&mut self, op: spirv::Op, operands: &[Word]) {
@@ -170,6 +177,7 @@ impl Body<'_, '_> {
     fn constant(&mut self, constant: Ty) -> Word {
         let terms = &self.writer.module.terms;
         match terms[constant] {
+            _ if self.writer.is_for_vulkan => self.writer.constant(constant),
             Term::Number(scalar, bits) if !terms.is_finite(constant) => {
                 let bits = self.writer.uint((f64::from_bits(bits) as f32).to_bits());
                 let (bits, float) = (self.hide(bits, Ty::UINT), self.writer.shape(Scalar::F32, 1));
@@ -202,6 +210,9 @@ impl Body<'_, '_> {
 
     /// The same value, out of the sight of naga's constant evaluator. Drivers still fold it.
     pub fn hide(&mut self, value: Word, ty: Ty) -> Word {
+        if self.writer.is_for_vulkan {
+            return value;
+        }
         let (variable, ty) = (self.spill(value, ty), self.writer.ty(ty));
         self.apply(spirv::Op::Load, ty, &[variable])
     }
@@ -312,7 +323,11 @@ impl Body<'_, '_> {
             Op::Global(..) | Op::FieldAddress(_) | Op::ElementAddress => {}
             Op::Load => return self.load(inst),
             Op::Store => {
-                let operands = [self.address(inst.args[0]), self.value(inst.args[1])];
+                let mut operands =
+                    ShortList::Two([self.address(inst.args[0]), self.value(inst.args[1])]);
+                if self.writer.is_for_vulkan {
+                    self.add_memory_operands(inst.args[0], true, &mut operands);
+                }
                 self.statement(spirv::Op::Store, &operands);
             }
             &Op::If(then, otherwise) => self.selection(inst.args[0], [then, otherwise]),
@@ -402,8 +417,12 @@ impl Body<'_, '_> {
             let constant = self.writer.global(id);
             return self.hide(constant, inst.ty);
         }
-        let (address, ty) = (self.address(inst.args[0]), self.writer.ty(inst.ty));
-        self.apply(spirv::Op::Load, ty, &[address])
+        let (mut operands, ty) =
+            (ShortList::One([self.address(inst.args[0])]), self.writer.ty(inst.ty));
+        if self.writer.is_for_vulkan {
+            self.add_memory_operands(inst.args[0], false, &mut operands);
+        }
+        self.apply(spirv::Op::Load, ty, &operands)
     }
 
     pub fn address_space(&self, address: Value) -> AddressSpace {
@@ -455,7 +474,9 @@ impl Body<'_, '_> {
     /// An access chain into the variable that `address` leads into.
     pub fn access_chain(&mut self, address: Value, pointer: Word, chain: &[Word]) -> Word {
         let id = self.apply(spirv::Op::AccessChain, pointer, chain);
-        if self.address_space(address) == AddressSpace::Storage
+        if self.writer.is_for_vulkan {
+            self.note_descriptor_index(address, id);
+        } else if self.address_space(address) == AddressSpace::Storage
             && self
                 .writer
                 .bindings

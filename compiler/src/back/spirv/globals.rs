@@ -10,8 +10,8 @@ use crate::base::reflect::{Access, BindingKind, Count};
 use crate::base::{Handle, Scalar};
 use crate::interface::bind::{Site, Slot};
 use crate::ir::{
-    AddressSpace, BuiltIn, Coherence, GlobalId, Interpolation, Port, Sampling, Stage, Storage,
-    Term, Topology, Ty,
+    AddressSpace, BuiltIn, Coherence, Global, GlobalId, Interpolation, Port, RayStorage, Sampling,
+    Stage, Storage, Term, Topology, Ty,
 };
 
 pub(super) fn storage_class(space: AddressSpace) -> StorageClass {
@@ -26,6 +26,15 @@ pub(super) fn storage_class(space: AddressSpace) -> StorageClass {
         AddressSpace::Input => StorageClass::Input,
         AddressSpace::Output => StorageClass::Output,
         AddressSpace::Payload => StorageClass::TaskPayloadWorkgroupEXT,
+        AddressSpace::Physical => StorageClass::PhysicalStorageBuffer,
+        AddressSpace::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
+        AddressSpace::Ray(storage) => match storage {
+            RayStorage::Payload => StorageClass::RayPayloadKHR,
+            RayStorage::IncomingPayload => StorageClass::IncomingRayPayloadKHR,
+            RayStorage::Callable => StorageClass::CallableDataKHR,
+            RayStorage::IncomingCallable => StorageClass::IncomingCallableDataKHR,
+            RayStorage::Attributes => StorageClass::HitAttributeKHR,
+        },
         AddressSpace::Constant => unreachable!("a specialization constant is no variable"),
         AddressSpace::Generic => unreachable!("every address has a space after legalization"),
     }
@@ -73,21 +82,29 @@ impl Writer<'_> {
         }
         let class = storage_class(source.storage.address_space());
         if let Storage::Bound(slot, _) = source.storage {
-            return self.binding(&self.bindings.slots[slot], source.ty, class);
+            let slot = &self.bindings.slots[slot];
+            return if self.is_for_vulkan {
+                self.vulkan_binding(global, slot, class)
+            } else {
+                self.binding(slot, source.ty, class)
+            };
         }
         let initial = match initial {
-            _ if class != StorageClass::Private => None,
+            _ if class != StorageClass::Private || source.specialized_size.is_some() => None,
             Some(constant) => Some(self.constant(constant)),
             None => Some(self.null(source.ty)),
         };
-        let mut ty = self.ty(source.ty);
+        let mut ty = match &source.specialized_size {
+            Some(size) => self.specialized_array(source.ty, &size.dimensions[0]),
+            None => self.ty(source.ty),
+        };
         if self.is_sample_mask(global) {
             ty = self.array(ty, Some(1));
         }
         let id = self.variable(class, ty, initial);
         match source.storage {
             Storage::Input(Port::BuiltIn(built_in)) | Storage::Output(Port::BuiltIn(built_in)) => {
-                self.built_in(id, built_in, source.ty);
+                self.built_in(id, built_in, source);
             }
             Storage::Input(port) | Storage::Output(port) => self.location(id, port),
             _ => {}
@@ -158,11 +175,20 @@ impl Writer<'_> {
     }
 
     fn location(&mut self, id: Word, port: Port) {
-        let Port::Location { location, blend_source, interpolation, sampling, is_per_vertex } =
-            port
+        let Port::Location {
+            location,
+            blend_source,
+            interpolation,
+            sampling,
+            is_per_vertex,
+            is_per_patch,
+        } = port
         else {
             return;
         };
+        if is_per_patch {
+            self.decorate(id, Decoration::Patch, None);
+        }
         self.decorate(id, Decoration::Location, Some(literal(location)));
         if let Some(index) = blend_source {
             self.decorate(id, Decoration::Index, Some(literal(index)));
@@ -192,7 +218,7 @@ impl Writer<'_> {
         }
     }
 
-    fn built_in(&mut self, id: Word, built_in: BuiltIn, ty: Ty) {
+    fn built_in(&mut self, id: Word, built_in: BuiltIn, global: &Global) {
         use spirv::BuiltIn::*;
         let wave = Some(Capability::GroupNonUniform);
         let (name, need) = match built_in {
@@ -213,7 +239,11 @@ impl Writer<'_> {
             BuiltIn::ClipDistances => (ClipDistance, Some(Capability::ClipDistance)),
             BuiltIn::FragmentPosition => (FragCoord, None),
             BuiltIn::FrontFacing => (FrontFacing, None),
+            BuiltIn::PrimitiveIndex if self.is_for_vulkan && self.stage != Stage::Fragment => {
+                (PrimitiveId, None)
+            }
             BuiltIn::PrimitiveIndex => (PrimitiveId, Some(Capability::Geometry)),
+            BuiltIn::Vulkan(built_in) => self.vulkan_built_in(built_in),
             BuiltIn::SampleIndex => {
                 self.capability(Capability::SampleRateShading);
                 (SampleId, None)
@@ -235,10 +265,18 @@ impl Writer<'_> {
             self.capability(capability);
         }
         self.decorate(id, Decoration::BuiltIn, Some(name.into()));
+        if self.is_for_vulkan {
+            let is_integer = self.module.terms.scalar_of(global.ty).is_some_and(Scalar::is_integer);
+            return self.qualify_built_in(
+                id,
+                name,
+                is_integer && matches!(global.storage, Storage::Input(_)),
+            );
+        }
         if self.stage == Stage::Mesh && matches!(name, CullPrimitiveEXT | PrimitiveId) {
             self.decorate(id, Decoration::PerPrimitiveEXT, None);
         }
-        if self.stage == Stage::Fragment && ty == Ty::UINT && name != SampleMask {
+        if self.stage == Stage::Fragment && global.ty == Ty::UINT && name != SampleMask {
             self.decorate(id, Decoration::Flat, None);
         }
     }

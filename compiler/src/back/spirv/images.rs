@@ -124,7 +124,7 @@ impl<'w> Body<'_, 'w> {
         (handle, ty, slot)
     }
 
-    fn mark_non_uniform(&mut self, id: Word) {
+    pub fn mark_non_uniform(&mut self, id: Word) {
         self.writer.non_uniform.insert(id);
         self.writer.decorate(id, Decoration::NonUniform, None);
     }
@@ -135,6 +135,7 @@ impl<'w> Body<'_, 'w> {
             TextureOp::Texel(op) => self.texel(op, inst),
             TextureOp::Atomic(op) => self.texel_atomic(op, inst),
             TextureOp::Query(query) => self.query(query, inst),
+            TextureOp::Extended(_) => unreachable!("only Vulkan has the capabilities for it"),
         }
     }
 

@@ -9,7 +9,7 @@ use super::function::Body;
 use super::operators::by_kind;
 use super::{ids, literal};
 use crate::base::Scalar;
-use crate::base::reflect::BindingKind;
+use crate::base::reflect::{BindingKind, VulkanFeature};
 use crate::ir::{
     self, AddressSpace, AtomicOp, Barrier, BitOp, BufferOp, CastOp, DerivativeOp, GeometryOp, Inst,
     Intrinsic, MathOp, MeshOp, Term, Ty, WaveOp,
@@ -64,6 +64,12 @@ impl Body<'_, '_> {
             Intrinsic::Cast(CastOp::UnpackHalf2) => self.extended(Glsl::UnpackHalf2x16, inst),
             Intrinsic::Cast(CastOp::BitCast) => self.core(Op::Bitcast, inst),
             Intrinsic::Buffer(BufferOp::ArrayLength) => self.array_length(inst),
+            Intrinsic::Atomic(op) if self.writer.is_for_vulkan => self.vulkan_atomic(op, inst),
+            Intrinsic::Barrier(barrier) if self.writer.is_for_vulkan => {
+                self.vulkan_barrier(barrier)
+            }
+            Intrinsic::Texture(op) if self.writer.is_for_vulkan => self.vulkan_image(op, inst),
+            Intrinsic::Vulkan(op) => self.vulkan_intrinsic(op, inst),
             Intrinsic::Atomic(op) => self.atomic(op, inst),
             Intrinsic::Barrier(barrier) => self.barrier(barrier),
             Intrinsic::Wave(op) => self.wave(op, inst),
@@ -310,6 +316,9 @@ impl Body<'_, '_> {
             | WaveOp::Xor => (Capability::GroupNonUniformArithmetic, Some(GroupOperation::Reduce)),
         };
         self.writer.capability(capability);
+        if scalar.size() != 4 {
+            self.writer.need(VulkanFeature::ShaderSubgroupExtendedTypes);
+        }
         let mut args = self.values(&inst.args);
         if let Some(lane) = args.get_mut(1) {
             *lane =

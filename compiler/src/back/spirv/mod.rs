@@ -1,4 +1,5 @@
-//! Writes a legalized program as SPIR-V 1.3, in the forms that naga reads rightly.
+//! Writes a legalized program as SPIR-V: for wgpu, version 1.3 in the forms that naga reads rightly.
+//! [`vulkan`] has what the Vulkan profile writes in another way.
 //!
 //! A row of a Slang matrix is a column in SPIR-V, so products swap their operands.
 
@@ -13,10 +14,13 @@ mod operators;
 mod rays;
 mod section;
 mod types;
+mod vulkan;
 
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Operand};
-use rspirv::spirv::{self, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Word};
+use rspirv::spirv::{
+    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel, Op, Word,
+};
 
 use crate::back::legalize::assert_fit_for_shading_languages;
 use crate::base::diagnostic::Code;
@@ -36,7 +40,8 @@ use section::Sections;
 pub(crate) fn write(session: &mut Session, program: &mut Program) {
     assert_fit_for_shading_languages(program);
     let Program { module, bindings, entries, reflection } = program;
-    let fixed = lengths::fix_lengths(session, module);
+    let is_for_vulkan = session.options.is_for_vulkan();
+    let fixed = if is_for_vulkan { Set::default() } else { lengths::fix_lengths(session, module) };
     // Fixed lengths have a warning of their own.
     if fixed.is_empty() && !session.options.adds_needed_wgsl() {
         warn_of_unloadable(session, module, &reflection.entry_points);
@@ -51,14 +56,33 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         let reflected = &mut reflection.entry_points[first..first + per_module];
         writer.has_meshes =
             reflected.iter().any(|entry| entry.features.contains(&Feature::MeshShader));
+        let reaches = Vec::from_iter(
+            module.entry_points[first..first + per_module]
+                .iter()
+                .map(|source| summaries.reach(source.function)),
+        );
+        if is_for_vulkan {
+            writer.start_for_vulkan(reflected, &reaches);
+        } else if writer.has_meshes {
+            writer.minor_version = 4;
+        }
         let written = &entries[first..first + per_module];
         writer.has_non_uniform_indices = written.iter().any(|entry| entry.has_non_uniform_indices);
         for (index, out) in (first..).zip(reflected.iter_mut()) {
             out.spirv_name = if keeps_names { &out.declaration.name } else { "main" }.to_owned();
-            let reach = summaries.reach(module.entry_points[index].function);
-            writer.entry_point(index, &entries[index], &reach, &out.spirv_name);
+            writer.entry_point(index, &entries[index], &reaches[index - first], &out.spirv_name);
         }
+        if is_for_vulkan {
+            let features = writer.finish_for_vulkan();
+            for out in reflected.iter_mut() {
+                out.vulkan_features.clone_from(&features);
+            }
+        }
+        let errors = std::mem::take(&mut writer.vulkan.errors);
         let words = writer.finish();
+        for (code, span, message) in errors {
+            session.report_once(code, span, message);
+        }
         if session.options.single_module {
             reflection.spirv = words;
         } else {
@@ -107,8 +131,11 @@ struct Writer<'a> {
     tables: Map<Ty, Word>,
     files: Map<std::path::PathBuf, Word>,
     glsl: Word,
-    /// Those need SPIR-V 1.4, where an entry point lists every variable that it uses.
     has_meshes: bool,
+    /// From SPIR-V 1.4 on, an entry point lists every variable that it uses.
+    minor_version: u8,
+    is_for_vulkan: bool,
+    vulkan: vulkan::Vulkan,
     /// Whether each resource that a run-time index selects is decorated `NonUniform`.
     has_non_uniform_indices: bool,
     /// The ids that have that decoration.
@@ -143,20 +170,37 @@ impl<'a> Writer<'a> {
             files: Map::default(),
             glsl: 1,
             has_meshes: false,
+            minor_version: 3,
+            is_for_vulkan: session.options.is_for_vulkan(),
+            vulkan: vulkan::Vulkan::default(),
             has_non_uniform_indices: false,
             non_uniform: Set::default(),
         };
         writer.capability(Capability::Shader);
-        let preamble = &mut writer.out.preamble;
-        preamble.encode(Op::ExtInstImport, None, Some(writer.glsl), &["GLSL.std.450".into()]);
-        let model = [spirv::AddressingModel::Logical.into(), spirv::MemoryModel::GLSL450.into()];
-        preamble.statement(Op::MemoryModel, &model);
+        writer.out.imports.encode(
+            Op::ExtInstImport,
+            None,
+            Some(writer.glsl),
+            &["GLSL.std.450".into()],
+        );
         writer
     }
 
-    fn finish(self) -> Vec<Word> {
+    fn finish(mut self) -> Vec<Word> {
+        let has = |capability: Capability| self.out.capabilities.contains(&(capability as Word));
+        let addressing = if has(Capability::PhysicalStorageBufferAddresses) {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        let model = if has(Capability::VulkanMemoryModel) {
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
+        self.out.memory_model.statement(Op::MemoryModel, &[addressing.into(), model.into()]);
         let mut header = dr::ModuleHeader::new(self.last_id + 1);
-        header.set_version(1, if self.has_meshes { 4 } else { 3 });
+        header.set_version(1, self.minor_version);
         self.out.assemble(&header)
     }
 
@@ -165,18 +209,23 @@ impl<'a> Writer<'a> {
         let source = &module.entry_points[index];
         self.stage = source.stage;
         let mut globals = entry.declared.clone();
+        // As with slangc, the stage before need not give an input that nothing reads. One that is
+        // evaluated for each sample has an effect all the same.
+        globals.retain(|&global| {
+    !self.is_for_vulkan || !matches!(module.globals[global].storage, Storage::Input(Port::Location { sampling, .. }) if sampling != crate::ir::Sampling::Sample)
+});
         globals.extend(reach.globals.iter().map(|&(global, _)| global));
         globals.sort();
         globals.dedup();
         let (mut interface, mut modes) = (Vec::new(), Vec::new());
         let mut grid = None;
-        for global in globals {
+        for &global in &globals {
             let id = self.global(global);
             let storage = module.globals[global].storage;
             match storage {
                 Storage::SpecializationConstant { .. } => {}
                 Storage::Input(_) | Storage::Output(_) => interface.push(Operand::IdRef(id)),
-                _ if self.has_meshes => interface.push(Operand::IdRef(id)),
+                _ if self.minor_version >= 4 => interface.push(Operand::IdRef(id)),
                 _ => {}
             }
             if storage == Storage::Output(Port::BuiltIn(BuiltIn::MeshGrid)) {
@@ -200,12 +249,17 @@ impl<'a> Writer<'a> {
         let mut function = self.function_id(source.function);
         if self.has_meshes {
             self.enable_meshes();
+        }
+        if self.minor_version >= 4 {
             interface.extend(self.tables.values().copied().map(Operand::IdRef));
         }
         if let (Some(grid), Some(payload)) = (grid, entry.payload) {
             function = self.task_function(function, grid, self.globals[payload.index()]);
         }
-        if source.stage.has_workgroups() {
+        if self.is_for_vulkan {
+            function =
+                self.declare_stage((source, entry), reach, &globals, function, &mut interface);
+        } else if source.stage.has_workgroups() {
             let [x, y, z] = entry.size.map(Operand::LiteralBit32);
             modes.push(vec![ExecutionMode::LocalSize.into(), x, y, z]);
         }
@@ -224,6 +278,15 @@ impl<'a> Writer<'a> {
                 }
                 ExecutionModel::Fragment
             }
+            Stage::Geometry => ExecutionModel::Geometry,
+            Stage::Hull => ExecutionModel::TessellationControl,
+            Stage::Domain => ExecutionModel::TessellationEvaluation,
+            Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+            Stage::Intersection => ExecutionModel::IntersectionKHR,
+            Stage::AnyHit => ExecutionModel::AnyHitKHR,
+            Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+            Stage::Miss => ExecutionModel::MissKHR,
+            Stage::Callable => ExecutionModel::CallableKHR,
             _ => unreachable!("every stage is listed"),
         };
         let function = Operand::IdRef(function);
@@ -269,14 +332,14 @@ impl<'a> Writer<'a> {
     }
 
     fn capability(&mut self, capability: Capability) {
-        if !self.out.capabilities.contains(&capability) {
-            self.out.capabilities.push(capability);
+        if !self.out.capabilities.contains(&(capability as Word)) {
+            self.out.capabilities.push(capability as Word);
         }
     }
 
-    fn extension(&mut self, name: &'static str) {
-        if !self.out.extensions.contains(&name) {
-            self.out.extensions.push(name);
+    fn extension(&mut self, name: &str) {
+        if !self.out.extensions.iter().any(|own| own == name) {
+            self.out.extensions.push(name.to_owned());
         }
     }
 

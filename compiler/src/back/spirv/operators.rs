@@ -15,6 +15,29 @@ pub(super) fn by_kind<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> T 
     }
 }
 
+/// The instruction of an operator on numbers.
+pub(super) fn arithmetic_instruction(op: BinaryOp, scalar: Scalar) -> rspirv::spirv::Op {
+    let (float, signed, unsigned) = match op {
+        BinaryOp::Add => (FAdd, IAdd, IAdd),
+        BinaryOp::Subtract => (FSub, ISub, ISub),
+        BinaryOp::Multiply => (FMul, IMul, IMul),
+        BinaryOp::Divide => (FDiv, SDiv, UDiv),
+        BinaryOp::Remainder => (FRem, SRem, UMod),
+        BinaryOp::ShiftLeft => return ShiftLeftLogical,
+        BinaryOp::ShiftRight => (ShiftRightArithmetic, ShiftRightArithmetic, ShiftRightLogical),
+        BinaryOp::BitAnd | BinaryOp::And => return BitwiseAnd,
+        BinaryOp::BitOr | BinaryOp::Or => return BitwiseOr,
+        BinaryOp::BitXor => return BitwiseXor,
+        BinaryOp::Equal => (FOrdEqual, IEqual, IEqual),
+        BinaryOp::NotEqual => (FUnordNotEqual, INotEqual, INotEqual),
+        BinaryOp::Less => (FOrdLessThan, SLessThan, ULessThan),
+        BinaryOp::LessEqual => (FOrdLessThanEqual, SLessThanEqual, ULessThanEqual),
+        BinaryOp::Greater => (FOrdGreaterThan, SGreaterThan, UGreaterThan),
+        BinaryOp::GreaterEqual => (FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual),
+    };
+    by_kind(scalar, float, signed, unsigned)
+}
+
 impl Body<'_, '_> {
     /// The arguments of a computation, of which at least one is no constant to naga.
     pub fn operands(&mut self, inst: &Inst) -> ShortList<Word> {
@@ -84,30 +107,12 @@ impl Body<'_, '_> {
     }
 
     fn arithmetic(&mut self, op: BinaryOp, scalar: Scalar, ty: Word, args: &[Word]) -> Word {
-        let (float, signed, unsigned) = match op {
-            BinaryOp::Add => (FAdd, IAdd, IAdd),
-            BinaryOp::Subtract => (FSub, ISub, ISub),
-            BinaryOp::Multiply => (FMul, IMul, IMul),
-            BinaryOp::Divide => (FDiv, SDiv, UDiv),
-            BinaryOp::Remainder => (FRem, SRem, UMod),
-            BinaryOp::ShiftLeft => return self.apply(ShiftLeftLogical, ty, args),
-            BinaryOp::ShiftRight => (ShiftRightArithmetic, ShiftRightArithmetic, ShiftRightLogical),
-            BinaryOp::BitAnd | BinaryOp::And => return self.apply(BitwiseAnd, ty, args),
-            BinaryOp::BitOr | BinaryOp::Or => return self.apply(BitwiseOr, ty, args),
-            BinaryOp::BitXor => return self.apply(BitwiseXor, ty, args),
-            BinaryOp::Equal => (FOrdEqual, IEqual, IEqual),
-            // Naga's own `!=` is false for a NaN.
-            BinaryOp::NotEqual if scalar.is_float() => {
-                let is_equal = self.apply(FOrdEqual, ty, args);
-                return self.apply(LogicalNot, ty, &[is_equal]);
-            }
-            BinaryOp::NotEqual => return self.apply(INotEqual, ty, args),
-            BinaryOp::Less => (FOrdLessThan, SLessThan, ULessThan),
-            BinaryOp::LessEqual => (FOrdLessThanEqual, SLessThanEqual, ULessThanEqual),
-            BinaryOp::Greater => (FOrdGreaterThan, SGreaterThan, UGreaterThan),
-            BinaryOp::GreaterEqual => (FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual),
-        };
-        self.apply(by_kind(scalar, float, signed, unsigned), ty, args)
+        // Naga's own `!=` is false for a NaN.
+        if op == BinaryOp::NotEqual && scalar.is_float() && !self.writer.is_for_vulkan {
+            let is_equal = self.apply(FOrdEqual, ty, args);
+            return self.apply(LogicalNot, ty, &[is_equal]);
+        }
+        self.apply(arithmetic_instruction(op, scalar), ty, args)
     }
 
     /// Naga's writers have `&&` and `||` only for scalars.
@@ -140,12 +145,15 @@ impl Body<'_, '_> {
             _ if from.size() == to.size() => Bitcast,
             // The width changes first, with the sign of the source.
             _ => {
-                let (op, resized) = match (from.is_signed_integer(), to.size()) {
-                    (true, 8) => (SConvert, Scalar::I64),
-                    (true, _) => (SConvert, Scalar::I32),
-                    (false, 8) => (UConvert, Scalar::U64),
-                    (false, _) => (UConvert, Scalar::U32),
+                let is_signed = from.is_signed_integer();
+                let op = if is_signed { SConvert } else { UConvert };
+                let is_wanted = |scalar: &Scalar| {
+                    scalar.is_integer()
+                        && scalar.size() == to.size()
+                        && scalar.is_signed_integer() == is_signed
                 };
+                let resized =
+                    Scalar::ALL.into_iter().find(is_wanted).expect("each width has both signs");
                 let resized_ty = self.writer.shape(resized, len);
                 let value = self.apply(op, resized_ty, &[value]);
                 return self.convert(value, resized, to, len);

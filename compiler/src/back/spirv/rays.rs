@@ -31,7 +31,11 @@ impl Body<'_, '_> {
                 return self.apply(Op::RayQueryProceedKHR, ty, &args);
             }
             RayOp::Initialize => {
-                args.push(self.handle(inst.args[0]).0);
+                args.push(if self.writer.is_for_vulkan {
+                    self.descriptor(inst.args[0])
+                } else {
+                    self.handle(inst.args[0]).0
+                });
                 Op::RayQueryInitializeKHR
             }
             RayOp::Confirm => Op::RayQueryConfirmIntersectionKHR,
@@ -61,6 +65,14 @@ impl Body<'_, '_> {
             HitField::IsFrontFace => Op::RayQueryGetIntersectionFrontFaceKHR,
             HitField::ObjectToWorld => Op::RayQueryGetIntersectionObjectToWorldKHR,
             HitField::WorldToObject => Op::RayQueryGetIntersectionWorldToObjectKHR,
+            HitField::Corners => {
+                self.writer.capability(Capability::RayQueryPositionFetchKHR);
+                Op::RayQueryGetIntersectionTriangleVertexPositionsKHR
+            }
+            HitField::IsBoxOpaque => {
+                let ty = self.writer.ty(inst.ty);
+                return self.apply(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR, ty, &[query]);
+            }
         };
         let (ty, which) = (self.writer.ty(inst.ty), self.writer.uint(is_committed.into()));
         self.apply(op, ty, &[query, which])

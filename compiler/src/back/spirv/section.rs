@@ -5,7 +5,7 @@
 
 use rspirv::binary::Assemble;
 use rspirv::dr::{ModuleHeader, Operand};
-use rspirv::spirv::{Capability, Op, Word};
+use rspirv::spirv::{Op, Word};
 
 /// A run of encoded instructions.
 #[derive(Default)]
@@ -19,6 +19,19 @@ impl Section {
         let start = self.begin(op, ty, id);
         self.words.extend_from_slice(operands);
         self.end(start);
+    }
+
+    /// Adds such an instruction without a result, unless the section has it.
+    pub fn add_once(&mut self, op: Op, operands: &[Word]) {
+        let (first, mut rest) = ((operands.len() as Word + 1) << 16 | op as Word, &self.words[..]);
+        while let Some(&head) = rest.first() {
+            let (instruction, after) = rest.split_at(((head >> 16) as usize).clamp(1, rest.len()));
+            if head == first && instruction[1..] == *operands {
+                return;
+            }
+            rest = after;
+        }
+        self.add(op, None, None, operands);
     }
 
     /// Adds an instruction with operands of any kind.
@@ -57,10 +70,11 @@ impl Section {
 /// The parts of a module, in the order of its logical layout.
 #[derive(Default)]
 pub(super) struct Sections {
-    pub capabilities: Vec<Capability>,
-    pub extensions: Vec<&'static str>,
-    /// The imports of extended instructions, and the memory model.
-    pub preamble: Section,
+    /// Assembly may name one that rspirv does not know.
+    pub capabilities: Vec<Word>,
+    pub extensions: Vec<String>,
+    pub imports: Section,
+    pub memory_model: Section,
     pub entry_points: Section,
     pub execution_modes: Section,
     pub strings: Section,
@@ -75,14 +89,15 @@ impl Sections {
     pub fn assemble(self, header: &ModuleHeader) -> Vec<Word> {
         let mut start = Section { words: header.assemble() };
         for capability in self.capabilities {
-            start.add(Op::Capability, None, None, &[capability as Word]);
+            start.add(Op::Capability, None, None, &[capability]);
         }
         for extension in self.extensions {
             start.statement(Op::Extension, &[extension.into()]);
         }
         [
             start.words,
-            self.preamble.words,
+            self.imports.words,
+            self.memory_model.words,
             self.entry_points.words,
             self.execution_modes.words,
             self.strings.words,

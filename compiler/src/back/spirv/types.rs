@@ -30,6 +30,8 @@ impl Writer<'_> {
             Scalar::F16 => self.capability(Capability::Float16),
             Scalar::F64 => self.capability(Capability::Float64),
             Scalar::I64 | Scalar::U64 => self.capability(Capability::Int64),
+            Scalar::I16 | Scalar::U16 => self.capability(Capability::Int16),
+            Scalar::I8 | Scalar::U8 => self.capability(Capability::Int8),
             _ => {}
         }
         let width = literal(8 * scalar.size());
@@ -72,6 +74,7 @@ impl Writer<'_> {
                 self.structure(id, &members)
             }
             Term::Resource(Resource::RayQuery) => self.ray_type(Op::TypeRayQueryKHR),
+            Term::CooperativeMatrix(matrix) => self.cooperative_matrix(matrix),
             other => unreachable!("{other:?} is no type of a value after legalization"),
         }
     }
@@ -83,7 +86,7 @@ impl Writer<'_> {
         }
     }
 
-    fn structure(&mut self, id: StructId, members: &[Word]) -> Word {
+    pub(super) fn structure(&mut self, id: StructId, members: &[Word]) -> Word {
         let (source, names) = (&self.module.structs[id], &self.session.names);
         let word = self.declare(Op::TypeStruct, None, &ids(members));
         self.name(word, &names[source.symbol.name]);
@@ -151,7 +154,7 @@ impl Writer<'_> {
         }
     }
 
-    fn decorate_member(
+    pub(super) fn decorate_member(
         &mut self,
         id: Word,
         index: u32,

@@ -66,7 +66,6 @@ impl Writer<'_> {
         }
         let payload =
             entry.payload.map_or(String::new(), |id| format!(" @payload({})", self.globals[&id]));
-        #[warn(clippy::wildcard_enum_match_arm)]
         let attributes = match source.stage {
             Stage::Compute => format!("@compute {}\n", self.workgroup_size(source, entry)),
             Stage::Task => format!("@task{payload} {}\n", self.workgroup_size(source, entry)),
@@ -78,7 +77,7 @@ impl Writer<'_> {
                 "@fragment @early_depth_test(force)\n".to_owned()
             }
             Stage::Fragment => "@fragment\n".to_owned(),
-            _ => unreachable!("every stage is listed"),
+            _ => unreachable!("the profile has refused the other stages"),
         };
         signature.attributes = attributes;
         function::write_as(self, source.function, signature);
@@ -136,6 +135,7 @@ fn attributes(port: Port, is_interpolated: bool) -> String {
 
 fn built_in_name(built_in: BuiltIn) -> &'static str {
     match built_in {
+        BuiltIn::Vulkan(_) => unreachable!("only the Vulkan profile has these system values"),
         BuiltIn::DispatchThreadId => "global_invocation_id",
         BuiltIn::GroupId => "workgroup_id",
         BuiltIn::GroupThreadId => "local_invocation_id",

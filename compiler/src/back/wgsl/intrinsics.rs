@@ -141,6 +141,7 @@ impl Body<'_, '_> {
             | Intrinsic::Input(_)
             | Intrinsic::Thread(_)
             | Intrinsic::Handle(_)
+            | Intrinsic::Vulkan(_)
             | Intrinsic::Cast(CastOp::Reinterpret)
             | Intrinsic::Buffer(
                 BufferOp::Stride

@@ -36,6 +36,9 @@ impl Body<'_, '_> {
             "rayQueryGetCandidateIntersection"
         };
         let value = call(function, [self.pointer(inst.args[0])]).member(match field {
+            HitField::Corners | HitField::IsBoxOpaque => {
+                unreachable!("only Vulkan has the capabilities for it")
+            }
             HitField::Kind => "kind",
             HitField::Distance => "t",
             HitField::InstanceId => "instance_custom_data",

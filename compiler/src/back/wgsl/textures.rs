@@ -148,6 +148,7 @@ impl Body<'_, '_> {
             call(function, texts)
         };
         let result = match op {
+            TextureOp::Extended(_) => unreachable!("only Vulkan has the capabilities for it"),
             TextureOp::Query(TextureQuery::Levels) => call("textureNumLevels", [name]),
             TextureOp::Query(TextureQuery::Layers) => call("textureNumLayers", [name]),
             TextureOp::Query(TextureQuery::Samples) => call("textureNumSamples", [name]),

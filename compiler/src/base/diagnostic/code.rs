@@ -105,6 +105,7 @@ codes! {
 
     // Reading SPIR-V: E09xx.
     InvalidSpirv "E0900"
+    InvalidAssembly "E0901"
 
     // Warnings.
     LossyConversion "W0001"

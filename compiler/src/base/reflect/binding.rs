@@ -1,7 +1,8 @@
 //! Bindings, parameter blocks and push constants.
 
 pub use inslang_types::{
-    Access, BindingKind, Channel, Dimension, SampleType, SamplerKind, Stages, StorageFormat,
+    Access, BindingKind, Channel, DescriptorType, Dimension, SampleType, SamplerKind, Stages,
+    StorageFormat,
 };
 
 use super::{Declaration, Type};
@@ -25,6 +26,9 @@ pub struct Binding {
     pub count: Count,
     /// The binding's type, inferred from its uses in the whole module.
     pub kind: BindingKind,
+    /// The binding's type in Vulkan. Only the Vulkan profile has combined samplers, texel buffers and
+    /// input attachments.
+    pub descriptor: DescriptorType,
     /// What a uniform or storage buffer holds. Other kinds have `None`.
     pub contents: Option<Contents>,
     /// The stages of the entry points that use the binding.
@@ -52,6 +56,8 @@ pub enum Role {
     Counter,
     /// The sampler of a combined texture and sampler: the texture's path, then `sampler`.
     CombinedSampler,
+    /// The descriptors of one type that handles index. Several such arrays may have one number.
+    Heap,
 }
 
 /// How many resources one binding holds.
@@ -109,7 +115,7 @@ pub struct Block {
     pub bindings: Vec<usize>,
 }
 
-/// A push constant, which wgpu calls immediate data. It starts at offset 0.
+/// A push constant, which wgpu calls immediate data, or a shader record. It starts at offset 0.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PushConstant {
@@ -121,4 +127,16 @@ pub struct PushConstant {
     pub ty: Type,
     /// The stages of the entry points that use the push constant.
     pub visibility: Stages,
+}
+
+/// What a pointer or a descriptor handle leads to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Referent {
+    /// For a handle, the type of its descriptor.
+    pub descriptor: Option<DescriptorType>,
+    /// For the handle of a texture, the shape of its view.
+    pub dimension: Option<Dimension>,
+    /// The memory behind a pointer, or in a buffer. A `void*` has none.
+    pub contents: Option<Contents>,
 }

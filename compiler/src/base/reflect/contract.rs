@@ -232,6 +232,8 @@ impl Collector<'_> {
     fn add_data(&mut self, path: &str, ty: &Type, offset: u32) {
         let form = match ty.shape {
             Shape::Scalar(scalar) => Form::Scalar(scalar),
+            Shape::Pointer(_) => Form::Scalar(Scalar::U64),
+            Shape::Handle(_) => Form::Vector(Scalar::U32, 2),
             Shape::Vector(scalar, len) => Form::Vector(scalar, len),
             Shape::Matrix { scalar, rows, columns, order, stride } => {
                 Form::Matrix { scalar, rows, columns, order, stride }

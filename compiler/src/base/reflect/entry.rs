@@ -1,6 +1,6 @@
 //! Entry points.
 
-pub use inslang_types::{Feature, PaddingConstant, WaveSize, WaveSizes};
+pub use inslang_types::{Feature, PaddingConstant, VulkanFeature, WaveSize, WaveSizes};
 
 use super::Declaration;
 use crate::base::{Scalar, Stage, Topology};
@@ -41,6 +41,11 @@ pub struct EntryPoint {
     /// The push constant that the entry point uses: an index into
     /// [`Module::push_constants`](super::Module::push_constants).
     pub push_constant: Option<usize>,
+    /// The shader record that the entry point uses: an index into
+    /// [`Module::shader_records`](super::Module::shader_records).
+    pub shader_record: Option<usize>,
+    /// What the entry point exchanges with the other stages of a ray-tracing pipeline.
+    pub ray_data: Vec<RayData>,
     /// The specialization constants that the code reads, which are the only ones that wgpu accepts
     /// for it: indices into
     /// [`Module::specialization_constants`](super::Module::specialization_constants).
@@ -51,6 +56,8 @@ pub struct EntryPoint {
     pub wave_sizes: Option<WaveSizes>,
     /// What the entry point needs of the device.
     pub features: Vec<Feature>,
+    /// What it needs under the Vulkan profile, where [`features`](Self::features) is empty.
+    pub vulkan_features: Vec<VulkanFeature>,
     /// The workgroup, if the entry point is a compute, task or mesh shader.
     pub workgroup: Option<Workgroup>,
     /// What each group gives, if the entry point is a mesh shader.
@@ -85,6 +92,33 @@ pub struct Payload {
     pub type_name: String,
     /// The payload's size in bytes.
     pub size: u32,
+}
+
+/// A value that passes between the stages of a ray-tracing pipeline.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayData {
+    /// Who gives the value and who takes it.
+    pub storage: RayStorage,
+    /// The value's type, as Slang names it.
+    pub type_name: String,
+    /// The value's type under scalar layout, unless it takes no bytes.
+    pub ty: Option<super::Type>,
+}
+
+/// The kinds of [`RayData`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RayStorage {
+    /// What `TraceRay` passes.
+    Payload,
+    /// What a hit or miss shader gets of that.
+    IncomingPayload,
+    /// What `CallShader` passes.
+    Callable,
+    /// What a callable shader gets of that.
+    IncomingCallable,
+    /// What `ReportHit` gives, and a hit shader reads.
+    Attributes,
 }
 
 /// The workgroups of a compute shader.
@@ -142,6 +176,8 @@ pub struct Varying {
     pub interpolation: Interpolation,
     /// Where in a pixel the varying is evaluated.
     pub sampling: Sampling,
+    /// Whether a hull shader gives it once for the patch, and not for each control point.
+    pub is_per_patch: bool,
 }
 
 /// One of the consecutive locations that a field takes.

@@ -30,6 +30,11 @@ pub struct Module {
     pub block_layouts: BlockLayouts,
     /// Every push constant, used or not.
     pub push_constants: Vec<PushConstant>,
+    /// Every shader record of the Vulkan profile, used or not.
+    pub shader_records: Vec<PushConstant>,
+    /// What the pointers and descriptor handles of the Vulkan profile lead to. It is a table, since a
+    /// struct may point to itself.
+    pub referents: Vec<Referent>,
     /// Every specialization constant that the user declares.
     pub specialization_constants: Vec<SpecializationConstant>,
     /// The entry points, in the order of declaration.

@@ -76,6 +76,10 @@ pub enum Shape {
     Struct(Box<Struct>),
     /// An interface value: 16 bytes of header, with the type's id at offset 8, then the payload.
     Interface(Box<InterfaceValue>),
+    /// A device address of eight bytes, with an index into [`Module::referents`](super::Module::referents).
+    Pointer(usize),
+    /// A descriptor handle of two `uint`s, with an index into [`Module::referents`](super::Module::referents).
+    Handle(usize),
 }
 
 /// An interface as the type of data in a buffer.

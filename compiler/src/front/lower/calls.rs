@@ -4,8 +4,10 @@ use super::emitter::Emitter;
 use super::places::{Access, Place};
 use super::{Code, Lowerer};
 use crate::base::{BinaryOp, Name};
-use crate::front::check::{Call, DeclId, DeclRef, Mode, ModuleId, Primitive, Ty, Type};
-use crate::front::syntax::ast::AttributeKind;
+use crate::front::check::{
+    Call, DeclId, DeclRef, Kind, LibraryItem, Mode, ModuleId, Primitive, Ty, Type,
+};
+use crate::front::syntax::ast::{AttributeKind, Keyword};
 use crate::ir::{self, Intrinsic, Op, Symbolic, Value};
 
 impl Lowerer<'_, '_> {
@@ -14,7 +16,24 @@ impl Lowerer<'_, '_> {
         self.symbolic(Symbolic::Function(function, args))
     }
 
-    pub(super) fn callee(&mut self, target: DeclRef, is_default: bool) -> ir::Ty {
+    /// The user's `export` that takes the place of the library's `getDescriptorFromHandle`.
+    fn exported_in_place_of(&mut self, own: DeclId) -> Option<DeclId> {
+        let modules =
+            self.checked.modules().handles().filter(|&module| module != ModuleId::LIBRARY);
+        let all = Vec::from_iter(modules.flat_map(|module| self.checked.host().top_level(module)));
+        let decls = self.checked.decls();
+        all.into_iter().find(|&decl| {
+            let other = &decls[decl];
+            (other.name, other.kind, other.param_count()) == (decls[own].name, Kind::Function, 1)
+                && other.has(Keyword::Export)
+                && other.has_body()
+        })
+    }
+
+    pub(super) fn callee(&mut self, mut target: DeclRef, is_default: bool) -> ir::Ty {
+        if self.checked.decls()[target.decl].item == Some(LibraryItem::DescriptorFromHandle) {
+            target.decl = self.exported_in_place_of(target.decl).unwrap_or(target.decl);
+        }
         if let Some(derivative) = self.derivative_term(target) {
             return derivative;
         }
@@ -52,6 +71,9 @@ impl Lowerer<'_, '_> {
 impl Emitter<'_, '_, '_> {
     pub(super) fn call(&mut self, call: &Call, ty: ir::Ty) -> Value {
         let decl = call.callee.decl;
+        if self.lowerer.checked.decls()[decl].item == Some(LibraryItem::SpirvAssembly) {
+            return self.assembly(call, ty);
+        }
         if let Some(count) = self.element_count(call) {
             return count;
         }

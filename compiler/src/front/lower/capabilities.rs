@@ -13,10 +13,13 @@ impl Lowerer<'_, '_> {
         let decls = self.checked.decls();
         let has_body = decls[decl].has_body();
         if decls[decl].module == ModuleId::LIBRARY {
-            if has_body || !decls[decl].kind.has_signature() {
+            if !decls[decl].kind.has_signature() {
                 return None;
             }
-            let mut scopes = decls.ancestors(decl);
+            // To make a value needs nothing, unless the constructor itself says so.
+            let depth =
+                if has_body && decls[decl].kind == Kind::Constructor { 1 } else { usize::MAX };
+            let mut scopes = decls.ancestors(decl).take(depth);
             let marker =
                 scopes.find_map(|scope| decls.attribute(scope, AttributeKind::Requires))?;
             let capability = Capability::spelled(self.checked.text(marker.text()?));
@@ -77,8 +80,8 @@ impl Emitter<'_, '_, '_> {
         self.emit(Op::Intrinsic(Intrinsic::Requires(capability)), &[name], ir::Ty::VOID);
     }
 
-    /// Makes a function that has a capability in place of a body. Its result is zero, which no
-    /// program can observe: to reach the function is an error.
+    /// Makes a function that has a capability in place of a body. Unless it is an instruction of SPIR-V,
+    /// its result is zero, which no program can observe: to reach the function is an error.
     pub(super) fn function_without_body(&mut self, decl: DeclId) {
         let signature = self.lowerer.checked.signature(decl);
         let receiver = signature.receiver.iter().map(|receiver| receiver.ty);
@@ -92,7 +95,10 @@ impl Emitter<'_, '_, '_> {
         self.finish_signature(decl);
         self.require_capability_of(decl);
         let result = self.term(signature.result);
-        if self.returns_place {
+        if let Some(value) = self.spirv_instruction(decl, result) {
+            let returned: &[_] = if result == ir::Ty::VOID { &[] } else { &[value] };
+            self.emit(Op::Return, returned, ir::Ty::VOID);
+        } else if self.returns_place {
             let place = self.variable(Name::EMPTY, result);
             self.emit(Op::Return, &[place], ir::Ty::VOID);
         } else if result != ir::Ty::VOID {

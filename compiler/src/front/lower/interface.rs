@@ -150,7 +150,8 @@ impl Lowerer<'_, '_> {
         let wave_sizes = self.wave_sizes(&syntax);
         let reconverges = self.checked.decls().attribute(decl, AttributeKind::MaximallyReconverges);
         let reconverges = reconverges.map(|attribute| attribute.name.span);
-        let Entry { name, stage, .. } = entry;
+        let Entry { name, stage, is_patch_function, .. } = entry;
+        let modes = ir::StageModes { is_patch_function, ..self.stage_modes(decl, stage) };
         let span = syntax.name.span;
         ir::EntryPoint {
             name,
@@ -164,6 +165,7 @@ impl Lowerer<'_, '_> {
             early_depth_test,
             wave_sizes,
             reconverges,
+            modes,
             notes,
         }
     }
@@ -301,6 +303,10 @@ impl Lowerer<'_, '_> {
                     });
                 }
                 (AttributeKind::PushConstant, _) => decorations.push_constant = true,
+                (AttributeKind::ShaderRecord, _) => decorations.shader_record = true,
+                (AttributeKind::InputAttachmentIndex, _) => {
+                    decorations.input_attachment = number(0)
+                }
                 (AttributeKind::Offset, _) => decorations.offset = number(0),
                 (AttributeKind::Location, _) => decorations.location = number(0),
                 (AttributeKind::PerPrimitive, _) => {

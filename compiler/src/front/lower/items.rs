@@ -122,6 +122,12 @@ impl Lowerer<'_, '_> {
                         Some(LibraryItem::CounterField) => Some(FieldTag::Counter),
                         Some(LibraryItem::TexelsField) => Some(FieldTag::Texels),
                         Some(LibraryItem::SamplerField) => Some(FieldTag::CombinedSampler),
+                        Some(LibraryItem::AttachmentField) => Some(FieldTag::Attachment),
+                        Some(LibraryItem::ImageField)
+                            if matches!(self.module.terms[ty], ir::Term::RuntimeArray(_)) =>
+                        {
+                            Some(FieldTag::Layers)
+                        }
                         _ => None,
                     };
                     let mut field = ir::Field::new(syntax.name.name, syntax.name.span, ty);
@@ -143,16 +149,26 @@ impl Lowerer<'_, '_> {
     fn struct_tag(&mut self, decl: DeclId) -> Option<StructTag> {
         let declaration = &self.checked.decls()[decl];
         if declaration.module != ModuleId::LIBRARY {
-            None
-        } else if declaration.builtin == Some(Builtin::Optional) {
-            Some(StructTag::Optional)
-        } else if declaration.item == Some(LibraryItem::RayQuery) {
-            Some(StructTag::RayQuery)
-        } else if self.wraps_resource(decl) {
-            Some(StructTag::ResourceWrapper)
-        } else {
-            None
+            return None;
         }
+        let (item, builtin) = (declaration.item, declaration.builtin);
+        Some(match item {
+            _ if builtin == Some(Builtin::Optional) => StructTag::Optional,
+            Some(LibraryItem::RayQuery) => StructTag::RayQuery,
+            Some(LibraryItem::Pointer) => StructTag::Pointer,
+            Some(
+                LibraryItem::ConstBufferPointer | LibraryItem::BufferPointer | LibraryItem::Memory,
+            ) => StructTag::PointerWrapper,
+            Some(LibraryItem::DescriptorHandle) => StructTag::DescriptorHandle,
+            Some(LibraryItem::DynamicResource) => StructTag::DynamicResource,
+            Some(LibraryItem::InputPatch) => StructTag::InputPatch,
+            Some(LibraryItem::OutputPatch) => StructTag::OutputPatch,
+            Some(LibraryItem::PointStream) => StructTag::Stream(ir::Topology::Points),
+            Some(LibraryItem::LineStream) => StructTag::Stream(ir::Topology::Lines),
+            Some(LibraryItem::TriangleStream) => StructTag::Stream(ir::Topology::Triangles),
+            _ if self.wraps_resource(decl) => StructTag::ResourceWrapper,
+            _ => return None,
+        })
     }
 
     /// Whether a struct of the library, or its base, starts with the resource that it stands for.
@@ -167,7 +183,10 @@ impl Lowerer<'_, '_> {
             FieldRole::Declared(field) => matches!(
                 self.checked.decls()[field].item,
                 Some(
-                    LibraryItem::ImageField | LibraryItem::ElementsField | LibraryItem::TexelsField
+                    LibraryItem::ImageField
+                        | LibraryItem::ElementsField
+                        | LibraryItem::TexelsField
+                        | LibraryItem::AttachmentField
                 )
             ),
             FieldRole::BitFields(_) | FieldRole::Capture => false,
@@ -249,9 +268,12 @@ impl Lowerer<'_, '_> {
         let (ty, declaration) = (self.checked.type_of(decl), &self.checked.decls()[decl]);
         let syntax = declaration.syntax.clone();
         let storage = match declaration.kind {
-            // A shader record takes no binding number.
-            _ if syntax.modifiers.attribute(AttributeKind::ShaderRecord).is_some() => {
-                ir::Storage::Private
+            _ if let Some(marker) = syntax.modifiers.attribute(AttributeKind::RayData) => {
+                ir::Storage::Ray(match marker.text().map(|kind| self.checked.text(kind)) {
+                    Some("payload") => ir::RayStorage::Payload,
+                    Some("callable") => ir::RayStorage::Callable,
+                    _ => ir::RayStorage::Attributes,
+                })
             }
             Kind::Variable(Storage::Parameter) => ir::Storage::Parameter,
             Kind::Variable(Storage::Groupshared) => ir::Storage::Workgroup,
@@ -260,12 +282,15 @@ impl Lowerer<'_, '_> {
             },
             _ => ir::Storage::Private,
         };
-        let has_initializer =
-            storage != ir::Storage::Parameter && self.checked.body(decl).is_some();
+        let has_initializer = !matches!(storage, ir::Storage::Parameter | ir::Storage::Ray(_))
+            && self.checked.body(decl).is_some();
         let initializer =
             if has_initializer { Some(self.function_id(Code::Body(decl))) } else { None };
-        let specialized_size =
-            if storage == ir::Storage::Workgroup { self.specialized_size(ty) } else { None };
+        let specialized_size = if matches!(storage, ir::Storage::Workgroup | ir::Storage::Private) {
+            self.specialized_size(ty)
+        } else {
+            None
+        };
         let (ty, mut decorations) = (self.term(ty), self.decorations(&syntax, ty));
         decorations.notes.binary = self.binary_of(decl);
         self.module.globals[id] = ir::Global {

@@ -1,9 +1,9 @@
 //! The lengths of arrays that depend on specialization constants.
 
 use super::Lowerer;
-use crate::base::{BinaryOp, Scalar};
+use crate::base::{BinaryOp, Name, Scalar};
 use crate::front::check::{Kind, Operation, Storage, Ty, Type};
-use crate::ir::{Length, SpecializedSize};
+use crate::ir::{self, Length, SpecializedSize};
 
 impl Lowerer<'_, '_> {
     /// Whether a value term depends on a specialization constant.
@@ -20,7 +20,31 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// What a `groupshared` variable of this type needs to know of its size, if that is not fixed.
+    /// The global that stands for a local array whose size is not fixed, since only a global has a place
+    /// for its length. No function calls itself, so one serves all calls.
+    pub(super) fn specialized_variable(
+        &mut self,
+        name: Name,
+        declared: Ty,
+        ty: ir::Ty,
+    ) -> Option<ir::GlobalId> {
+        if !matches!(self.checked.types()[declared], Type::Array(..))
+            || self.checked.is_precompiling()
+            || !self.checked.types().is_closed(declared)
+        {
+            return None;
+        }
+        let size = self.specialized_size(declared)?;
+        let id = self.new_global(
+            ir::Symbol { name, mangled: name, span: self.span },
+            ty,
+            ir::Storage::Private,
+        );
+        self.module.globals[id].specialized_size = Some(size);
+        Some(id)
+    }
+
+    /// What a variable of this type needs to know of its size, if that is not fixed.
     pub(super) fn specialized_size(&mut self, mut ty: Ty) -> Option<Box<SpecializedSize>> {
         let mut lengths = Vec::new();
         while let Type::Array(element, len) =

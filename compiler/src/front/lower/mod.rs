@@ -4,6 +4,7 @@
 //! An item gets its handle when it is first mentioned, and its contents from a worklist later, so
 //! that items can refer to each other in cycles.
 
+mod assembly;
 mod calls;
 mod capabilities;
 mod defaults;
@@ -18,6 +19,7 @@ mod items;
 mod lengths;
 mod places;
 mod precise;
+mod stage_modes;
 mod stmts;
 mod terms;
 mod witnesses;

@@ -168,8 +168,15 @@ impl<'l> Emitter<'l, '_, '_> {
 
     fn declare_variable(&mut self, local: LocalId) -> Value {
         let variable = self.lowerer.checked.local(local);
-        let (name, ty) = (variable.name, self.term(variable.ty));
-        let address = self.variable(name, ty);
+        let (name, declared) = (variable.name, variable.ty);
+        let ty = self.term(declared);
+        let address = match self.lowerer.specialized_variable(name, declared, ty) {
+            Some(global) => {
+                let pointer = self.pointer(ty);
+                self.emit(Op::Global(global, ir::List::EMPTY), &[], pointer)
+            }
+            None => self.variable(name, ty),
+        };
         self.locals.insert(local, Place::Address(address));
         address
     }

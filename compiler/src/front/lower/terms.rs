@@ -293,6 +293,10 @@ impl Lowerer<'_, '_> {
                     layout,
                 })
             }
+            (_, Some(Builtin::CooperativeMatrix)) => {
+                let args = arguments(self);
+                return self.constructor(TypeConstructor::CooperativeMatrix, &args);
+            }
             (_, Some(Builtin::Opaque(Opaque::Texture))) => {
                 let args = arguments(self);
                 return self.constructor(TypeConstructor::Texture, &args);

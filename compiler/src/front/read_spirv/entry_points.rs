@@ -162,6 +162,7 @@ impl Reader<'_> {
         };
         let (function, params) = self.connect_varyings(module, instruction, symbol, stage)?;
         Ok(EntryPoint {
+            modes: Default::default(),
             name: symbol.name,
             span: symbol.span,
             stage,

@@ -169,7 +169,7 @@ codec_enum!(Term {
     0 Void, 1 Scalar(a), 2 Vector(a, b), 3 Matrix(a, b, c), 4 Array(a, b), 5 RuntimeArray(a), 6 Struct(a, b),
     7 Pointer(a, b), 8 Atomic(a), 9 Resource(a), 10 String, 11 Number(a, b), 12 Composite(a, b), 13 Zero(a),
     14 Text(a), 15 Layout(a), 16 Symbolic(a)
-});
+} else Self::CooperativeMatrix(_));
 codec_enum!(Symbolic {
     0 Param(a), 1 Apply(a, b), 2 Enum(a), 3 Function(a, b), 4 Table(a, b), 5 Absent, 6 Pack(a),
     7 Expand { pattern, over }, 8 Each(a), 9 Opened { slot, existential }, 10 OpenedWitness(a), 11 FunctionType,
@@ -177,7 +177,7 @@ codec_enum!(Symbolic {
 } else Self::Lookup { .. } | Self::Existential { .. });
 codec_enum!(TypeConstructor {
     0 Vector, 1 Matrix, 2 Array, 3 WithScalar, 4 ScalarOf, 5 Unary(a), 6 Binary(a), 7 Convert(a), 8 Select,
-    9 SizeOf, 10 AlignOf, 11 CountOf, 12 Concat, 13 SameType, 14 IsPresent, 15 Texture, 16 Pick(a)
+    9 SizeOf, 10 AlignOf, 11 CountOf, 12 Concat, 13 SameType, 14 IsPresent, 15 Texture, 16 Pick(a), 17 CooperativeMatrix
 });
 codec_enum!(MatrixOrder { 0 ColumnMajor, 1 RowMajor });
 codec_enum!(PackPart { 0 First, 1 Last, 2 TrimFirst, 3 TrimLast });
@@ -186,7 +186,7 @@ codec_enum!(Resource {
     3 AccelerationStructure
 } else Self::Bound | Self::RayQuery);
 codec_enum!(BufferKind { 0 Constant, 1 ParameterBlock, 2 Structured { writable }, 3 ByteAddress { writable }, 4 Storage { writable } });
-codec_enum!(TextureShape { 0 D1, 1 D1Array, 2 D2, 3 D2Array, 4 D2Multisampled, 5 D3, 6 Cube, 7 CubeArray });
+codec_enum!(TextureShape { 0 D1, 1 D1Array, 2 D2, 3 D2Array, 4 D2Multisampled, 5 D3, 6 Cube, 7 CubeArray, 8 D2MultisampledArray });
 codec_enum!(TextureClass { 0 Sampled, 1 Depth, 2 ReadWrite, 3 WriteOnly });
 codec_enum!(LayoutRule { 0 Default, 1 Std140, 2 Std430, 3 Scalar, 4 C });
 codec_enum!(Mode { 0 Forward, 1 Reverse });

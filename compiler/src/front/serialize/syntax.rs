@@ -48,7 +48,7 @@ codec_enum!(ExprKind {
     14 Assign(a, b, c), 15 Step { op, prefix, operand }, 16 Conditional(a, b, c), 17 Comma(a, b), 18 Tuple(a),
     19 Cast(a, b), 20 List(a), 21 Is(a, b), 22 As(a, b), 23 Measure(a, b), 24 Try(a), 25 Expand(a), 26 Each(a),
     27 FunctionType(a, b), 28 Modified(a, b), 29 Derivative { backward, function }, 30 PointerTo(a),
-    31 Dereference(a), 32 AddressOf(a), 33 Null, 34 TargetCode(a, b)
+    31 Dereference(a), 32 AddressOf(a), 33 Null, 34 TargetCode(a, b), 35 Assembly(a, b)
 } else Self::Lambda(..) | Self::Error);
 codec_enum!(TargetCode { 0 Assembly, 1 MissingCase });
 codec_enum!(Measure { 0 Size, 1 Align, 2 Count });

@@ -402,13 +402,15 @@ pub(crate) enum ExprKind {
     Null,
     /// Code that is not Slang, with the type of its value. Without one, it has the function's.
     TargetCode(TargetCode, Option<Box<Expr>>),
+    /// `spirv_asm {…}`: words in which numbers stand for the operands, counting from 1.
+    Assembly(Name, Vec<Expr>),
     /// The parser has reported it.
     Error,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TargetCode {
-    /// `spirv_asm {…}` or `__intrinsic_asm "…"`
+    /// `__intrinsic_asm "…"`
     Assembly,
     /// A `__target_switch` whose cases are all for other targets.
     MissingCase,

@@ -2,11 +2,11 @@
 
 use super::number::{Group, assign_numbers};
 use super::shift::warn_of_unshifted_registers;
-use super::{Bindings, Block, Data, Leaf, Root, Site, Step};
+use super::{Bindings, Block, Data, Leaf, Root, Site, Step, descriptor_type};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::base::reflect::{Count, Layout, Role};
+use crate::base::reflect::{Count, DescriptorType, Layout, Role};
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::interface::attributes::BindingAttributes;
@@ -14,7 +14,7 @@ use crate::interface::stage::Entry;
 use crate::ir::layout::Layouts;
 use crate::ir::{
     BufferKind, Decorations, Field, FieldTag, GlobalId, LayoutRule, List, Module, Resource,
-    Storage, Struct, StructTag, Symbol, Term, Ty,
+    Storage, Struct, StructTag, Symbol, Term, TextureShape, Ty,
 };
 
 /// How many leaves a value of the type has.
@@ -88,7 +88,8 @@ struct Holder<'a> {
     count: Count,
     group: usize,
     block: Option<usize>,
-    holds_texels: bool,
+    /// The library's struct that the resource is the first in, and what it is for there.
+    wrapper: Option<(Ty, Option<FieldTag>)>,
 }
 
 impl Collector<'_> {
@@ -103,18 +104,18 @@ impl Collector<'_> {
                 name: global.symbol.name,
                 span: global.symbol.span,
                 decorations: &global.decorations,
-                role: Role::Declared,
+                role: if global.decorations.heap.is_some() { Role::Heap } else { Role::Declared },
                 count: Count::One,
                 group: self.group_for(&global.decorations),
                 block: None,
-                holds_texels: false,
+                wrapper: None,
             };
             self.path = vec![Step::Name(holder.name)];
             let mut first_leaf = self.bindings.leaves.len() as u32;
             let mut data = (container.zip(loose.next_if(|&(next, _)| next == id)))
                 .map(|(leaf, (_, field))| Data { leaf, field: Some(field) });
             let mut ty = global.ty;
-            if global.decorations.push_constant && !self.is_constant_buffer(ty) {
+            if global.decorations.has_no_descriptor() && !self.is_constant_buffer(ty) {
                 data = Some(Data { leaf: first_leaf, field: None });
                 first_leaf += 1;
                 ty = self.constant_buffer(ty);
@@ -137,7 +138,7 @@ impl Collector<'_> {
 
     fn is_loose(&mut self, id: GlobalId) -> bool {
         let global = &self.module.globals[id];
-        !global.decorations.push_constant && self.holds_data(global.ty)
+        !global.decorations.has_no_descriptor() && self.holds_data(global.ty)
     }
 
     fn holds_data(&mut self, ty: Ty) -> bool {
@@ -177,8 +178,13 @@ impl Collector<'_> {
             .push(Struct { fields, ..Struct::new(Symbol { name, mangled: name, span }) });
         let contents = self.module.terms.intern(Term::Struct(id, List::EMPTY));
         let ty = self.constant_buffer(contents);
-        let decorations =
-            &Decorations { push_constant: role == Role::EntryUniforms, ..Decorations::default() };
+        let stage = self.entry_point.map(|index| self.module.entry_points[index].stage);
+        let shader_record = stage.is_some_and(|stage| stage.traces_rays());
+        let decorations = &Decorations {
+            push_constant: stage.is_some() && !shader_record,
+            shader_record,
+            ..Decorations::default()
+        };
         let group = self.group_for(decorations);
         self.path.clear();
         let holder = Holder {
@@ -189,7 +195,7 @@ impl Collector<'_> {
             count: Count::One,
             group,
             block: None,
-            holds_texels: false,
+            wrapper: None,
         };
         self.leaf(ty, holder, true);
         self.bindings.leaves.len() as u32 - 1
@@ -209,6 +215,7 @@ impl Collector<'_> {
             Term::Resource(resource) => self.resource(ty, resource, holder),
             _ if !self.module.holds_resource(ty) => {}
             Term::Array(element, len) => self.array(element, Some(len), holder),
+            Term::RuntimeArray(layer) if self.joins_layers(holder) => self.walk(layer, holder),
             Term::RuntimeArray(element) => self.array(element, None, holder),
             Term::Struct(id, _) => {
                 let Struct { fields, has_base, .. } = self.module.structs[id].clone();
@@ -225,9 +232,15 @@ impl Collector<'_> {
                         let role = match field.tag {
                             Some(FieldTag::Counter) => Role::Counter,
                             Some(FieldTag::CombinedSampler) => Role::CombinedSampler,
-                            Some(FieldTag::Texels) | None => holder.role,
+                            Some(FieldTag::Texels | FieldTag::Attachment | FieldTag::Layers)
+                            | None => holder.role,
                         };
-                        Holder { role, holds_texels: field.tag == Some(FieldTag::Texels), ..holder }
+                        let outermost = holder.wrapper.map_or(ty, |(outer, _)| outer);
+                        Holder {
+                            role,
+                            wrapper: (index == 0).then_some((outermost, field.tag)),
+                            ..holder
+                        }
                     } else {
                         Holder { name, span, decorations, ..holder }
                     };
@@ -237,6 +250,12 @@ impl Collector<'_> {
             }
             _ => {}
         }
+    }
+
+    /// Whether the layers of a multisampled texture are one resource, and not an array.
+    fn joins_layers(&self, holder: Holder) -> bool {
+        matches!(holder.wrapper, Some((_, Some(FieldTag::Layers))))
+            && self.session.options.is_for_vulkan()
     }
 
     fn array(&mut self, element: Ty, len: Option<u32>, holder: Holder) {
@@ -279,7 +298,11 @@ impl Collector<'_> {
         if matches!(kind, BufferKind::Constant | BufferKind::ParameterBlock) {
             let holds_data = self.holds_data(contents);
             self.leaf(ty, holder, holds_data);
-            let decorations = &Decorations { push_constant: false, ..holder.decorations.clone() };
+            let decorations = &Decorations {
+                push_constant: false,
+                shader_record: false,
+                ..holder.decorations.clone()
+            };
             self.walk(contents, Holder { decorations, ..holder });
         } else {
             if self.module.holds_resource(contents) {
@@ -299,11 +322,26 @@ impl Collector<'_> {
     }
 
     fn leaf(&mut self, ty: Ty, holder: Holder, is_bound: bool) {
-        let Term::Resource(resource) = self.module.terms[ty] else { return };
+        let Term::Resource(mut resource) = self.module.terms[ty] else { return };
+        if let Resource::Texture { shape, .. } = &mut resource
+            && self.joins_layers(holder)
+        {
+            *shape = TextureShape::D2MultisampledArray;
+        }
+        let declared = holder
+            .wrapper
+            .filter(|_| self.session.options.is_for_vulkan())
+            .map_or(ty, |(whole, _)| whole);
+        let descriptor = descriptor_type(self.module, declared).unwrap_or(DescriptorType::Sampler);
         let group = &mut self.groups[holder.group];
         // The numbers count from the start of the group for now.
         let site = if !is_bound || holder.count == Count::Fixed(0) {
             Site::Nowhere
+        } else if holder.role == Role::Heap {
+            // It gets its place once it is known to be used.
+            Site::Nowhere
+        } else if holder.decorations.shader_record {
+            Site::ShaderRecord
         } else if holder.decorations.push_constant {
             Site::PushConstant
         } else if holder.role == Role::CombinedSampler {
@@ -327,7 +365,9 @@ impl Collector<'_> {
             decorations,
             path: self.path.clone(),
             role: holder.role,
-            holds_texels: holder.holds_texels,
+            holds_texels: matches!(holder.wrapper, Some((_, Some(FieldTag::Texels)))),
+            descriptor,
+            is_non_uniform: false,
             count: holder.count,
             site,
             block: holder.block,

@@ -14,6 +14,7 @@ pub(crate) fn check_conflicts(
     reaches: &[Reach],
 ) {
     assert_eq!(reaches.len(), module.entry_points.len(), "each entry point has its reach");
+    let is_for_vulkan = session.options.is_for_vulkan();
     for (entry, reach) in module.entry_points.iter().zip(reaches) {
         let slots: Vec<_> = reach.slots(module).map(|id| &bindings.slots[id]).collect();
         let mut report = |first: &Slot, second: &Slot, problem: &str| {
@@ -30,6 +31,11 @@ pub(crate) fn check_conflicts(
         let mut taken: Map<Site, &Slot> = Map::default();
         for &slot in &slots {
             match (slot.site, taken.insert(slot.site, slot)) {
+                // In Vulkan, they are views of one descriptor.
+                (Site::Binding { .. }, _) if is_for_vulkan => {}
+                (Site::ShaderRecord, Some(other)) => {
+                    report(other, slot, "but a shader has only one record")
+                }
                 (Site::Binding { set, binding }, Some(other)) => {
                     report(other, slot, &format!("which share binding {binding} of set {set}"));
                 }
@@ -39,7 +45,7 @@ pub(crate) fn check_conflicts(
                 _ => {}
             }
         }
-        for array in slots.iter().filter(|slot| slot.count != Count::One) {
+        for array in slots.iter().filter(|slot| slot.count != Count::One && !is_for_vulkan) {
             let is_neighbour = |slot: &&&Slot| {
                 matches!(slot.kind, BindingKind::Uniform { .. })
                     && slot.site.set() == array.site.set()

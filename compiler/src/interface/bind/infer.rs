@@ -5,7 +5,7 @@ use super::texel::{check_unconverted, format_of};
 use super::{Leaf, Site};
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
-use crate::base::options::BufferLayout;
+use crate::base::options::{BufferLayout, Options};
 use crate::base::reflect::{
     Access, BindingKind, Dimension, Layout, SampleType, SamplerKind, StorageFormat,
 };
@@ -14,8 +14,8 @@ use crate::base::source::Span;
 use crate::interface::attributes::{FILTERABLE, UNFILTERABLE};
 use crate::ir::layout::{LaidId, Layouts};
 use crate::ir::{
-    BufferKind, Module, Resource, SampleOp, Term, TexelOp, TextureClass, TextureOp, TextureShape,
-    Ty,
+    BufferKind, ExtendedTextureOp, Module, Resource, SampleOp, Term, TexelOp, TextureClass,
+    TextureOp, TextureShape, Ty,
 };
 
 /// What the module does with a leaf, and where it first does so.
@@ -42,7 +42,8 @@ impl Usage {
             TextureOp::Texel(TexelOp::Load) => &mut self.fetched,
             TextureOp::Texel(TexelOp::Store) => &mut self.written,
             TextureOp::Atomic(_) => &mut self.updated_atomically,
-            TextureOp::Query(_) => return,
+            TextureOp::Extended(ExtendedTextureOp::Update) => &mut self.updated_atomically,
+            TextureOp::Query(_) | TextureOp::Extended(_) => return,
         };
         first.get_or_insert(span);
         for &partner in partners {
@@ -59,15 +60,7 @@ impl Leaf {
         let Resource::Buffer { kind, contents, layout } = self.resource else {
             unreachable!("the leaf is a buffer");
         };
-        let is_constant = matches!(kind, BufferKind::Constant | BufferKind::ParameterBlock);
-        let default = match session.options.buffer_layout {
-            _ if session.options.scalar_layout => Layout::Scalar,
-            BufferLayout::C => Layout::C,
-            BufferLayout::Direct3d if is_constant => Layout::Direct3d,
-            BufferLayout::Direct3d => Layout::Scalar,
-            _ if is_constant && self.site != Site::PushConstant => Layout::Std140,
-            _ => Layout::Std430,
-        };
+        let default = default_layout(&session.options, kind, self.site);
         let layout = match module.terms[layout] {
             Term::Layout(rule) => rule.or(default),
             _ => default,
@@ -78,6 +71,44 @@ impl Leaf {
             _ => contents,
         };
         layouts.lay_out_declared(module, ty, layout, &self.decorations)
+    }
+}
+
+/// The layout of a buffer whose type names none.
+pub(crate) fn default_layout(options: &Options, kind: BufferKind, site: Site) -> Layout {
+    let is_constant = matches!(kind, BufferKind::Constant | BufferKind::ParameterBlock);
+    match options.buffer_layout {
+        _ if options.scalar_layout => Layout::Scalar,
+        BufferLayout::C => Layout::C,
+        BufferLayout::Direct3d if is_constant => Layout::Direct3d,
+        BufferLayout::Direct3d => Layout::Scalar,
+        _ if is_constant && !matches!(site, Site::PushConstant | Site::ShaderRecord) => {
+            Layout::Std140
+        }
+        _ => Layout::Std430,
+    }
+}
+
+/// The layout of what is loaded from a byte-address buffer.
+pub(crate) fn byte_layout(options: &Options) -> Layout {
+    match options.buffer_layout {
+        BufferLayout::OpenGl => Layout::Std430,
+        BufferLayout::C => Layout::C,
+        _ => Layout::Scalar,
+    }
+}
+
+pub(super) fn buffer_kind(layouts: &Layouts, kind: BufferKind, contents: LaidId) -> BindingKind {
+    match kind {
+        BufferKind::Constant | BufferKind::ParameterBlock => {
+            BindingKind::Uniform { size: uniform_size(layouts, contents) }
+        }
+        BufferKind::Storage { writable } => {
+            BindingKind::Storage { min_size: whole_size(layouts, contents), writable }
+        }
+        BufferKind::Structured { writable } | BufferKind::ByteAddress { writable } => {
+            BindingKind::Storage { min_size: structured_size(layouts, contents), writable }
+        }
     }
 }
 
@@ -99,21 +130,7 @@ impl Inference<'_> {
                     check_unconverted(self.session, self.module, leaf, element);
                 }
                 let contents = leaf.lay_out(self.session, self.module, self.layouts);
-                let kind = match kind {
-                    BufferKind::Constant | BufferKind::ParameterBlock => {
-                        BindingKind::Uniform { size: uniform_size(self.layouts, contents) }
-                    }
-                    BufferKind::Storage { writable } => BindingKind::Storage {
-                        min_size: whole_size(self.layouts, contents),
-                        writable,
-                    },
-                    BufferKind::Structured { writable } | BufferKind::ByteAddress { writable } => {
-                        BindingKind::Storage {
-                            min_size: structured_size(self.layouts, contents),
-                            writable,
-                        }
-                    }
-                };
+                let kind = buffer_kind(self.layouts, kind, contents);
                 return (kind, Some(contents));
             }
             Resource::Texture { shape, class, element } => {

@@ -7,6 +7,7 @@ mod blocks;
 mod collect;
 mod conflicts;
 mod displace;
+mod heap;
 mod infer;
 mod number;
 mod optional;
@@ -14,15 +15,20 @@ mod shift;
 mod size;
 mod slots;
 mod texel;
+mod vulkan;
 
 pub(crate) use collect::{collect, leaf_count};
 pub(crate) use conflicts::check_conflicts;
-pub(crate) use infer::Usage;
+pub(crate) use heap::declare_heaps;
+pub(crate) use infer::{Usage, byte_layout, default_layout};
 pub(crate) use optional::check_optionals;
 pub(crate) use slots::{array_of, make_slots};
 pub(crate) use texel::{storage_features, texel_scalar};
+pub(crate) use vulkan::descriptor_type;
 
-use crate::base::reflect::{BindingKind, BlockLayouts, Count, Role, Stages};
+use crate::base::reflect::{
+    BindingKind, BlockLayouts, Count, DescriptorType, Layout, Role, Stages, StorageFormat,
+};
 use crate::base::source::Span;
 use crate::base::{Arena, Map, Name};
 use crate::interface::attributes::BindingAttributes;
@@ -84,6 +90,9 @@ pub(crate) struct Leaf {
     pub role: Role,
     /// Whether it stands in for a texel buffer.
     pub holds_texels: bool,
+    pub descriptor: DescriptorType,
+    /// Whether the threads of a wave may pick different elements. Only the Vulkan profile finds out.
+    pub is_non_uniform: bool,
     pub count: Count,
     pub site: Site,
     pub block: Option<usize>,
@@ -112,6 +121,7 @@ pub(crate) enum Site {
         set: u32,
     },
     PushConstant,
+    ShaderRecord,
     /// It holds nothing.
     Nowhere,
 }
@@ -133,4 +143,19 @@ pub(crate) struct Slot {
     /// What a buffer holds. For a structured or byte-address buffer, that is a runtime-sized array.
     pub contents: Option<LaidId>,
     pub global: GlobalId,
+    pub descriptor: DescriptorType,
+    pub format: ImageFormatChoice,
+    /// That of the contents.
+    pub layout: Option<Layout>,
+    /// Whether descriptors of other types lie in the same binding of a heap.
+    pub is_mutable: bool,
+}
+
+/// The format that the type of a storage image or a texel buffer states in the Vulkan profile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ImageFormatChoice {
+    Unknown,
+    Known(StorageFormat),
+    /// One integer of 64 bits.
+    Wide,
 }

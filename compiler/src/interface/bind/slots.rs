@@ -3,7 +3,7 @@
 use super::blocks::settle_blocks;
 use super::displace::{move_entry_uniforms, separate_classes, spare_set};
 use super::infer::Inference;
-use super::{Bindings, Leaf, Site, Slot, Step, Usage};
+use super::{Bindings, ImageFormatChoice, Leaf, Site, Slot, Step, Usage};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::reflect::{BindingKind, Count, SampleType, SamplerKind};
@@ -22,6 +22,9 @@ pub(crate) fn make_slots(
 ) {
     assert_eq!(usages.len(), bindings.leaves.len(), "each leaf has its usage");
     assert_eq!(bindings.slots.len(), 0, "slots are made once");
+    if session.options.is_for_vulkan() {
+        return super::vulkan::make_slots(session, module, layouts, bindings, usages);
+    }
     move_entry_uniforms(session, module, layouts, bindings, usages);
     let leaves = &bindings.leaves;
     let mut inference = Inference { session, module, layouts, leaves, usages };
@@ -124,6 +127,10 @@ pub(crate) fn make_slots(
                 kind,
                 contents,
                 global,
+                descriptor: leaf.descriptor,
+                format: ImageFormatChoice::Unknown,
+                layout: None,
+                is_mutable: false,
             }));
         }
     }
@@ -166,7 +173,7 @@ impl Site {
     pub fn set(self) -> Option<u32> {
         match self {
             Site::Binding { set, .. } | Site::Extra { set } => Some(set),
-            Site::PushConstant | Site::Nowhere => None,
+            Site::PushConstant | Site::ShaderRecord | Site::Nowhere => None,
         }
     }
 }

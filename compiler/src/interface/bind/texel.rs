@@ -47,9 +47,7 @@ pub(super) fn format_of(
     is_used: bool,
 ) -> StorageFormat {
     let scalar = module.terms.scalar_of(element).unwrap_or(Scalar::F32);
-    let channels = module.terms.element_count(element).unwrap_or(1);
-    let default =
-        default_formats(scalar, leaf.decorations.normalized)[channels.min(3) as usize - 1];
+    let default = default_format(module, leaf, element);
     let Some((declared, span)) = leaf.decorations.format else { return default };
     let name = declared.name(&session.names);
     let message = match declared {
@@ -88,6 +86,13 @@ pub(super) fn check_unconverted(session: &mut Session, module: &Module, leaf: &L
             .report(Code::Unsupported, leaf.span, message)
             .note("hold `uint`s, and unpack them in the shader");
     }
+}
+
+/// The format that fits the element type.
+pub(super) fn default_format(module: &Module, leaf: &Leaf, element: Ty) -> StorageFormat {
+    let scalar = module.terms.scalar_of(element).unwrap_or(Scalar::F32);
+    let channels = module.terms.element_count(element).unwrap_or(1);
+    default_formats(scalar, leaf.decorations.normalized)[channels.clamp(1, 3) as usize - 1]
 }
 
 /// For one, two and four channels.

@@ -41,6 +41,16 @@ impl Describer<'_> {
             (&Form::Array { element, len, stride }, _) => {
                 Shape::Array { element: Box::new(self.ty(element, enumeration)), len, stride }
             }
+            (&Form::Struct(id, _), _)
+                if let Some(index) =
+                    self.module.indirections.iter().position(|known| known.owner == id) =>
+            {
+                if self.module.structs[id].is_pointer() {
+                    Shape::Pointer(index)
+                } else {
+                    Shape::Handle(index)
+                }
+            }
             (&Form::Struct(id, _), _) if self.module.structs[id].is_interface_value => {
                 Shape::Interface(Box::new(self.interface_value(laid, id)))
             }

@@ -3,8 +3,8 @@
 use super::declarations::Describer;
 use super::defaults::input_default;
 use crate::base::reflect::{
-    self, Binding, Block, Contents, EntryPoint, Payload, PushConstant, SpecializationConstant,
-    Stages, Varying, Workgroup,
+    self, Binding, Block, Contents, EntryPoint, Layout, Payload, PushConstant, RayData,
+    SpecializationConstant, Stages, Varying, Workgroup,
 };
 use crate::base::session::Session;
 use crate::base::source::Span;
@@ -15,7 +15,7 @@ use crate::interface::stage::{Entry, can_be_specialized};
 use crate::ir::layout::{Form, LaidId, Layouts, round_up};
 use crate::ir::{
     self, BufferKind, BuiltIn, Extent, GlobalId, Port, Reach, Resource, SlotId, Stage, Storage,
-    Term,
+    Term, VulkanBuiltIn,
 };
 
 pub(crate) struct Interface<'a> {
@@ -29,6 +29,7 @@ pub(crate) struct Interface<'a> {
 struct Indices {
     bindings: Map<SlotId, usize>,
     push_constants: Map<SlotId, usize>,
+    shader_records: Map<SlotId, usize>,
     constants: Map<GlobalId, usize>,
 }
 
@@ -60,7 +61,7 @@ impl Interface<'_> {
             let Storage::SpecializationConstant { id: Some(id) } = global.storage else { continue };
             let ir::Symbol { name, span, .. } = global.symbol;
             // A constant without a span is one that the compiler has synthesized.
-            if span == Span::NONE || !can_be_specialized(module, global.ty) {
+            if span == Span::NONE || !can_be_specialized(session, module, global.ty) {
                 continue;
             }
             let Some(scalar) = module.terms.scalar_of(global.ty) else { continue };
@@ -97,14 +98,13 @@ impl Interface<'_> {
             let visibility = visibility[id.index()];
             let Site::Binding { set, binding } = slot.site else {
                 let Some(Contents::Whole(ty)) = contents else { continue };
-                indices.push_constants.insert(id, out.push_constants.len());
+                let (places, list) = match slot.site {
+                    Site::ShaderRecord => (&mut indices.shader_records, &mut out.shader_records),
+                    _ => (&mut indices.push_constants, &mut out.push_constants),
+                };
+                places.insert(id, list.len());
                 let declaration = declaration(leaf);
-                out.push_constants.push(PushConstant {
-                    declaration,
-                    role: leaf.role,
-                    ty,
-                    visibility,
-                });
+                list.push(PushConstant { declaration, role: leaf.role, ty, visibility });
                 continue;
             };
             let block = leaf.block.map(|index| {
@@ -133,6 +133,7 @@ impl Interface<'_> {
                 binding,
                 count: slot.count,
                 kind: slot.kind,
+                descriptor: slot.descriptor,
                 contents,
                 visibility,
                 block,
@@ -208,6 +209,11 @@ impl Interface<'_> {
             push_constant: reach
                 .slots(module)
                 .find_map(|id| indices.push_constants.get(&id).copied()),
+            shader_record: reach
+                .slots(module)
+                .find_map(|id| indices.shader_records.get(&id).copied()),
+            ray_data: ray_data(session, module, layouts, globals()),
+            vulkan_features: Vec::new(),
             specialization_constants: constants,
             padding_constants: Vec::new(),
             wave_sizes: if uses_waves { source.wave_sizes } else { None },
@@ -223,9 +229,38 @@ impl Interface<'_> {
                 _ => entry.inputs.clone(),
             },
             outputs: entry.outputs.clone(),
-            writes_depth: has(Storage::Output(Port::BuiltIn(BuiltIn::Depth))),
+            writes_depth: [
+                BuiltIn::Depth,
+                BuiltIn::Vulkan(VulkanBuiltIn::DepthAtLeast),
+                BuiltIn::Vulkan(VulkanBuiltIn::DepthAtMost),
+            ]
+            .into_iter()
+            .any(|depth| has(Storage::Output(Port::BuiltIn(depth)))),
         }
     }
+}
+
+fn ray_data(
+    session: &Session,
+    module: &ir::Module,
+    layouts: &mut Layouts,
+    globals: impl Iterator<Item = GlobalId>,
+) -> Vec<RayData> {
+    let mut all = Vec::new();
+    for global in globals.map(|id| &module.globals[id]) {
+        let Storage::Ray(storage) = global.storage else { continue };
+        let laid = layouts.lay_out(module, global.ty, Layout::Scalar, None);
+        let ty = if layouts.is_empty(laid) {
+            None
+        } else {
+            Some(Describer { session, module, layouts }.ty(laid, None))
+        };
+        let data = RayData { storage, type_name: module.display(&session.names, global.ty), ty };
+        if !all.contains(&data) {
+            all.push(data);
+        }
+    }
+    all
 }
 
 /// The host makes structs of these, so it must know more of them than of other varyings.

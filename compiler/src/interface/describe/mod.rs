@@ -3,6 +3,8 @@
 mod declarations;
 mod defaults;
 mod interface;
+mod referents;
 
 pub(crate) use declarations::describe_declarations;
 pub(crate) use interface::Interface;
+pub(crate) use referents::describe_referents;

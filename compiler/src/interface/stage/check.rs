@@ -9,8 +9,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::ir::layout::Layouts;
 use crate::ir::{
-    BuiltIn, EntryPoint, Intrinsic, MeshOp, Module, Port, Reach, SampleOp, Stage, Storage,
-    TextureOp,
+    Barrier, BuiltIn, EntryPoint, Intrinsic, MeshOp, Module, Port, Reach, SampleOp, Stage, Storage,
+    TextureOp, VulkanOp,
 };
 
 pub(crate) fn check_reach(
@@ -22,7 +22,9 @@ pub(crate) fn check_reach(
     assert_eq!(reaches.len(), module.entry_points.len(), "each entry point has its reach");
     for (entry, reach) in module.entry_points.iter().zip(reaches) {
         for &(intrinsic, span) in &reach.intrinsics {
-            if let Some(what) = forbidden_in(entry.stage, intrinsic) {
+            if let Some(what) =
+                forbidden_in(entry.stage, intrinsic, session.options.is_for_vulkan())
+            {
                 wrong_stage(session, entry, span, what);
             }
         }
@@ -39,7 +41,7 @@ pub(crate) fn check_reach(
                 wrong_stage(session, entry, span, "use `groupshared` memory");
             }
             if matches!(global.storage, Storage::SpecializationConstant { .. })
-                && !can_be_specialized(module, global.ty)
+                && !can_be_specialized(session, module, global.ty)
             {
                 let message = "wgpu specializes a `bool`, an `int`, a `uint` or a float of any width; pass this in a uniform";
                 session.report_once(
@@ -50,6 +52,7 @@ pub(crate) fn check_reach(
             }
             if let Storage::Input(Port::BuiltIn(BuiltIn::Barycentrics { .. })) = global.storage
                 && std::mem::replace(&mut has_barycentrics, true)
+                && !session.options.is_for_vulkan()
             {
                 let message =
                     "wgpu gives `SV_Barycentrics` with perspective or without, but not both";
@@ -62,7 +65,17 @@ pub(crate) fn check_reach(
         for (ty, span) in arrays {
             let laid = layouts.lay_out(module, ty, Layout::Std430, None);
             let (code, problem) = if layouts.tail(laid).is_some() {
-                (Code::InvalidType, "has an array without a fixed length; only a `groupshared` array can have that of a specialization constant".to_owned())
+                (
+                    Code::InvalidType,
+                    format!(
+                        "has an array without a fixed length; only {} can have that of a specialization constant",
+                        if session.options.is_for_vulkan() {
+                            "a variable that is itself an array"
+                        } else {
+                            "a `groupshared` array"
+                        }
+                    ),
+                )
             } else if layouts[laid].footprint.size > limits::VARIABLE_BYTES {
                 (Code::LimitExceeded, format!("takes more than {} bytes", limits::VARIABLE_BYTES))
             } else {
@@ -82,17 +95,26 @@ pub(super) fn wrong_stage(session: &mut Session, entry: &EntryPoint, span: Span,
 
 /// What the intrinsic does, if the stage cannot do that. It has no wildcard, so that whoever adds
 /// an intrinsic must say which stages have it.
-fn forbidden_in(stage: Stage, intrinsic: Intrinsic) -> Option<&'static str> {
-    let is_fragment = stage == Stage::Fragment;
+fn forbidden_in(stage: Stage, intrinsic: Intrinsic, is_for_vulkan: bool) -> Option<&'static str> {
+    let has_quads = stage == Stage::Fragment || stage == Stage::Compute && is_for_vulkan;
     let (is_allowed, what) = match intrinsic {
-        Intrinsic::Barrier(_) => (stage.has_workgroups(), "use a barrier"),
-        Intrinsic::Derivative(_) => (is_fragment, "take derivatives"),
+        Intrinsic::Barrier(Barrier::DeviceFence | Barrier::AllFence | Barrier::AllInWave)
+            if is_for_vulkan =>
+        {
+            return None;
+        }
+        Intrinsic::Barrier(_) => (stage.has_workgroups() || stage == Stage::Hull, "use a barrier"),
+        Intrinsic::Texture(TextureOp::Extended(_)) => {
+            (has_quads || !intrinsic.takes_derivatives(), "choose a mip level from derivatives")
+        }
+        Intrinsic::Vulkan(VulkanOp::EmitVertex) => (stage == Stage::Geometry, "add to a stream"),
+        Intrinsic::Derivative(_) => (has_quads, "take derivatives"),
         Intrinsic::Texture(TextureOp::Sample(op)) => match op {
             SampleOp::Implicit | SampleOp::Bias => {
-                (is_fragment, "choose a mip level from derivatives; use `SampleLevel`")
+                (has_quads, "choose a mip level from derivatives; use `SampleLevel`")
             }
             SampleOp::Compare => {
-                (is_fragment, "choose a mip level from derivatives; use `SampleCmpLevelZero`")
+                (has_quads, "choose a mip level from derivatives; use `SampleCmpLevelZero`")
             }
             SampleOp::Level
             | SampleOp::Gradient
@@ -123,6 +145,7 @@ fn forbidden_in(stage: Stage, intrinsic: Intrinsic) -> Option<&'static str> {
         | Intrinsic::Thread(_)
         | Intrinsic::Wave(_)
         | Intrinsic::Ray(_)
+        | Intrinsic::Vulkan(_)
         | Intrinsic::Handle(_) => return None,
     };
     if is_allowed { None } else { Some(what) }

@@ -27,7 +27,7 @@ pub(super) fn assign_ids(session: &mut Session, module: &mut Module) {
         }
         match id {
             None => automatic.push((span, handle)),
-            Some(FIRST_RESERVED_ID..) => {
+            Some(FIRST_RESERVED_ID..) if !session.options.is_for_vulkan() => {
                 session.report(code, span, format!("the id must be below {FIRST_RESERVED_ID}"));
             }
             Some(id) => {
@@ -45,7 +45,8 @@ pub(super) fn assign_ids(session: &mut Session, module: &mut Module) {
     }
 }
 
-/// Whether wgpu lets the host set a constant of this type. It passes each value as a `double`.
-pub(crate) fn can_be_specialized(module: &Module, ty: Ty) -> bool {
-    matches!(module.terms[ty], Term::Scalar(scalar) if scalar.is_float() || scalar.size() == 4)
+/// Whether the host can set a constant of this type. wgpu passes each value as a `double`.
+pub(crate) fn can_be_specialized(session: &Session, module: &Module, ty: Ty) -> bool {
+    session.options.is_for_vulkan()
+        || matches!(module.terms[ty], Term::Scalar(scalar) if scalar.is_float() || scalar.size() == 4)
 }

@@ -4,8 +4,8 @@ use crate::base::Set;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::ir::{
-    Builder, GlobalId, InputOp, Interpolation, Module, Op, Port, Rewritten, Stage, Storage, Value,
-    rewrite,
+    Builder, GlobalId, InputOp, Interpolation, Module, Op, Port, Rewritten, Stage, StaticOp,
+    Storage, Term, Value, rewrite,
 };
 
 /// Simplification has inlined each such read into its entry point.
@@ -23,7 +23,7 @@ pub(super) fn read_corners(session: &mut Session, module: &mut Module) {
             }
             let (input, corner) = (inst.args[0], inst.args[1]);
             let read = if stage == Stage::Fragment {
-                at_corner(builder, input, corner, &mut arrays)
+                at_corner(builder, input, corner, session.options.is_for_vulkan(), &mut arrays)
             } else {
                 None
             };
@@ -44,7 +44,21 @@ pub(super) fn read_corners(session: &mut Session, module: &mut Module) {
                     if let Op::Global(global, _) = builder.inst(inst.args[0]).op
                         && arrays.contains(&global) =>
                 {
-                    let first = builder.part_address(inst.args[0], 0);
+                    let (array, ty) = (inst.args[0], inst.ty);
+                    if !matches!(
+                        builder.module.globals[global].storage,
+                        Storage::Input(Port::Location { interpolation: Interpolation::Flat, .. })
+                    ) {
+                        let why = session.names.intern("an input is either interpolated or read by `GetAttributeAtVertex`, and not both");
+                        let why = builder.module.terms.intern(Term::Text(why));
+                        let why = builder.constant(why);
+                        return Rewritten::Replace(builder.intrinsic(
+                            StaticOp::Unavailable,
+                            &[why],
+                            ty,
+                        ));
+                    }
+                    let first = builder.part_address(array, 0);
                     Rewritten::Replace(builder.load(first))
                 }
                 _ => Rewritten::Keep,
@@ -53,34 +67,47 @@ pub(super) fn read_corners(session: &mut Session, module: &mut Module) {
     }
 }
 
-/// Takes a value apart as far as the inputs that it is made of, and builds it again from one corner's.
+/// The value as one corner of the triangle gives it. With `takes_any`, its input need not be flat.
 fn at_corner(
     builder: &mut Builder,
     value: Value,
     corner: Value,
+    takes_any: bool,
     arrays: &mut Set<GlobalId>,
+) -> Option<Value> {
+    rebuild(builder, value, &mut |builder, id| {
+        let module = &mut *builder.module;
+        let global = &mut module.globals[id];
+        let Storage::Input(Port::Location { interpolation, is_per_vertex, .. }) =
+            &mut global.storage
+        else {
+            return None;
+        };
+        if *interpolation != Interpolation::Flat && !takes_any {
+            return None;
+        }
+        if arrays.insert(id) {
+            *is_per_vertex = true;
+            global.ty = module.terms.array(global.ty, 3);
+        }
+        let array = builder.global(id);
+        let address = builder.element_address(array, corner);
+        Some(builder.load(address))
+    })
+}
+
+/// Takes a value apart as far as the globals that it is made of, and builds it again from what `read`
+/// gives for those.
+pub(super) fn rebuild(
+    builder: &mut Builder,
+    value: Value,
+    read: &mut dyn FnMut(&mut Builder, GlobalId) -> Option<Value>,
 ) -> Option<Value> {
     let mut inst = builder.inst(value).clone();
     let parts = match inst.op {
         Op::Load => {
             let Op::Global(id, _) = builder.inst(inst.args[0]).op else { return None };
-            let module = &mut *builder.module;
-            let global = &mut module.globals[id];
-            let Storage::Input(Port::Location {
-                interpolation: Interpolation::Flat,
-                is_per_vertex,
-                ..
-            }) = &mut global.storage
-            else {
-                return None;
-            };
-            if arrays.insert(id) {
-                *is_per_vertex = true;
-                global.ty = module.terms.array(global.ty, 3);
-            }
-            let array = builder.global(id);
-            let address = builder.element_address(array, corner);
-            return Some(builder.load(address));
+            return read(builder, id);
         }
         Op::Construct | Op::Splat | Op::Swizzle { .. } | Op::Convert | Op::Field(_) => {
             inst.args.len()
@@ -89,7 +116,7 @@ fn at_corner(
         _ => return None,
     };
     for part in &mut inst.args[..parts] {
-        *part = at_corner(builder, *part, corner, arrays)?;
+        *part = rebuild(builder, *part, read)?;
     }
     Some(builder.emit(inst.op, &inst.args, inst.ty))
 }

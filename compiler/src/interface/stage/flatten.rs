@@ -80,9 +80,11 @@ impl<'a> Context<'a> {
 
 pub(super) struct Flattener<'a> {
     session: &'a mut Session,
-    module: &'a mut Module,
+    pub module: &'a mut Module,
     stage: Stage,
     direction: Direction,
+    /// Whether what is added now can have no location.
+    pub has_only_system_values: bool,
     /// The structs that the module's mesh shaders give for each primitive.
     pub primitives: &'a [Ty],
     pieces: Vec<Piece>,
@@ -105,6 +107,7 @@ impl<'a> Flattener<'a> {
             module,
             stage,
             direction,
+            has_only_system_values: false,
             primitives: &[],
             pieces,
             root: 0,
@@ -216,42 +219,47 @@ impl<'a> Flattener<'a> {
 
     fn system_value(&mut self, ty: Ty, text: &str, span: Span, context: Context) -> Option<Kind> {
         let (name, index) = split_semantic(text);
-        let (code, message) = match look_up(name, self.stage, self.direction) {
-            Ok(Meaning::RenderTarget) => {
-                let offset = (self.pieces.len() - context.semantic_start) as u32;
-                return self.varying(ty, Some(index.saturating_add(offset)), context);
-            }
-            Ok(Meaning::Varying) => return self.varying(ty, None, context),
-            Ok(Meaning::BuiltIn(mut built_in)) => {
-                if let BuiltIn::Barycentrics { perspective } = &mut built_in {
-                    *perspective = context.interpolation != Some(Interpolation::Linear);
+        let (code, message) =
+            match look_up(name, self.stage, self.direction, self.session.options.is_for_vulkan()) {
+                Ok(Meaning::RenderTarget) => {
+                    let offset = (self.pieces.len() - context.semantic_start) as u32;
+                    return self.varying(ty, Some(index.saturating_add(offset)), context);
                 }
-                if system_value::accepts(built_in, &mut self.module.terms, ty) {
-                    return Some(Kind::BuiltIn(built_in, index));
+                Ok(Meaning::Varying) => return self.varying(ty, None, context),
+                Ok(Meaning::BuiltIn(mut built_in)) => {
+                    if let BuiltIn::Barycentrics { perspective } = &mut built_in {
+                        *perspective = context.interpolation != Some(Interpolation::Linear);
+                    }
+                    if system_value::accepts(built_in, &mut self.module.terms, ty) {
+                        return Some(Kind::BuiltIn(built_in, index));
+                    }
+                    let wanted = system_value::type_of(built_in, &mut self.module.terms);
+                    let [wanted, found] =
+                        [wanted, ty].map(|ty| self.module.display(&self.session.names, ty));
+                    (Code::InvalidSystemValue, format!("`{name}` is a `{wanted}`, not a `{found}`"))
                 }
-                let wanted = system_value::type_of(built_in, &mut self.module.terms);
-                let [wanted, found] =
-                    [wanted, ty].map(|ty| self.module.display(&self.session.names, ty));
-                (Code::InvalidSystemValue, format!("`{name}` is a `{wanted}`, not a `{found}`"))
-            }
-            Ok(Meaning::Unreadable) => {
-                let message = format!("a fragment shader cannot read `{name}` in wgpu");
-                return Some(Kind::Unreadable(self.session.names.intern(&message)));
-            }
-            Ok(Meaning::Dropped) => {
-                (Code::DroppedOutput, format!("wgpu has no use for `{name}`, so it is dropped"))
-            }
-            Ok(Meaning::Requires(capability)) => {
-                let subject = self.session.names.intern(name);
-                self.module.requirements.push(Requirement { capability, subject, span });
-                return None;
-            }
-            Err(message) => {
-                let report = self.session.report(Code::InvalidSystemValue, span, message);
-                report.did_you_mean(text, system_value::nearest_semantic(text));
-                return None;
-            }
-        };
+                Ok(Meaning::Unreadable) => {
+                    let message = format!(
+                        "a {} shader cannot read `{name}`{}",
+                        stage_name(self.stage),
+                        if self.session.options.is_for_vulkan() { "" } else { " in wgpu" }
+                    );
+                    return Some(Kind::Unreadable(self.session.names.intern(&message)));
+                }
+                Ok(Meaning::Dropped) => {
+                    (Code::DroppedOutput, format!("wgpu has no use for `{name}`, so it is dropped"))
+                }
+                Ok(Meaning::Requires(capability)) => {
+                    let subject = self.session.names.intern(name);
+                    self.module.requirements.push(Requirement { capability, subject, span });
+                    return None;
+                }
+                Err(message) => {
+                    let report = self.session.report(Code::InvalidSystemValue, span, message);
+                    report.did_you_mean(text, system_value::nearest_semantic(text));
+                    return None;
+                }
+            };
         self.session.report(code, span, message);
         None
     }
@@ -260,7 +268,8 @@ impl<'a> Flattener<'a> {
         let scalar = self.module.terms.scalar_of(ty)?;
         let is_interpolated = matches!(
             (self.stage, self.direction),
-            (Stage::Vertex | Stage::Mesh, Direction::Out) | (Stage::Fragment, Direction::In)
+            (Stage::Vertex | Stage::Mesh | Stage::Domain | Stage::Geometry, Direction::Out)
+                | (Stage::Fragment, Direction::In)
         );
         if self.stage.has_workgroups() && !is_interpolated {
             let stage = stage_name(self.stage);
@@ -273,7 +282,14 @@ impl<'a> Flattener<'a> {
             self.session.report(Code::InvalidVarying, context.span, message);
             return None;
         }
-        if scalar.size() > 4 {
+        if self.has_only_system_values {
+            let message =
+                format!("in a {} shader, this must be a system value", stage_name(self.stage));
+            self.session.report(Code::InvalidVarying, context.span, message);
+            return None;
+        }
+        let is_wide = scalar.size() > 4;
+        if is_wide && !self.session.options.is_for_vulkan() {
             self.refuse_type(ty, context);
             return None;
         }
@@ -288,7 +304,7 @@ impl<'a> Flattener<'a> {
                 return None;
             }
             Some(Interpolation::PerPrimitive) => Interpolation::PerPrimitive,
-            _ if !scalar.is_float() => Interpolation::Flat,
+            _ if !scalar.is_float() || is_wide => Interpolation::Flat,
             declared => declared.unwrap_or(Interpolation::Perspective),
         };
         let sampling = match interpolation {
@@ -314,13 +330,16 @@ impl<'a> Flattener<'a> {
             location: explicit.or(target).unwrap_or(0),
             has_explicit_location: explicit.or(target).is_some(),
             blend_source: context.blend_source,
-            scalar: scalar.channel(),
+            scalar: if is_wide { scalar } else { scalar.channel() },
+            is_per_patch: false,
             components: self.module.terms.element_count(ty).unwrap_or(1),
             semantic: context.semantic.map(|(name, _)| self.session.names[name].to_owned()),
             interpolation,
             sampling,
         });
-        Some(Kind::Varying { varying, gap: 0 })
+        // A location has 16 bytes.
+        let gap = u32::from(is_wide && varying.components > 2);
+        Some(Kind::Varying { varying, gap })
     }
 
     /// Numbers the varyings that have no location, and reports any place that is taken twice.
@@ -408,11 +427,11 @@ impl<'a> Flattener<'a> {
                 // Several parameters may read one system value.
                 Kind::BuiltIn(..) if self.direction == Direction::In => continue,
                 &Kind::BuiltIn(built_in, index) => {
-                    let index = if built_in == BuiltIn::ClipDistances { index } else { 0 };
+                    let index = if built_in.is_list() { index } else { 0 };
                     let Some(other) = built_ins.insert((built_in, index), piece.span) else {
                         continue;
                     };
-                    if built_in == BuiltIn::ClipDistances && other == piece.span {
+                    if built_in.is_list() && other == piece.span {
                         continue;
                     }
                     (
@@ -445,5 +464,6 @@ pub(super) fn port_of(varying: &Varying) -> Port {
         interpolation: varying.interpolation,
         sampling: varying.sampling,
         is_per_vertex: false,
+        is_per_patch: varying.is_per_patch,
     }
 }

@@ -7,18 +7,20 @@ mod flatten;
 mod mesh;
 mod prologue;
 mod system_value;
+mod vulkan;
 mod wrap;
 
 pub(crate) use check::check_reach;
 pub(crate) use constants::can_be_specialized;
 pub(crate) use system_value::system_values;
+pub(crate) use vulkan::check_stages as check_vulkan_stages;
 pub(crate) use wrap::wrap_entry_points;
 
 use crate::base::reflect::{Mesh, Varying};
 use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Name};
-use crate::ir::{BuiltIn, Global, GlobalId, Module, Port, Stage, Storage, Symbol, Ty};
+use crate::ir::{BuiltIn, Global, GlobalId, Module, Port, Stage, Storage, Symbol, Topology, Ty};
 
 /// The interface of the entry point with the same index in the module.
 #[derive(Default)]
@@ -36,6 +38,8 @@ pub(crate) struct Entry {
     /// The specialization constants for the first workgroup, if it reads them.
     pub base: Option<[GlobalId; 3]>,
     pub mesh: Option<Mesh>,
+    /// For a geometry shader: how many vertices it takes, and what it gives.
+    pub primitives: Option<(u32, Topology)>,
     /// Of a task shader or a mesh shader.
     pub payload: Option<GlobalId>,
     /// Whether its position must come out the same in every pipeline that computes it alike.
@@ -58,6 +62,7 @@ pub(crate) struct Stages {
     pub entries: Vec<Entry>,
     built_in_inputs: Map<(BuiltIn, Stage), GlobalId>,
     base: Option<[GlobalId; 3]>,
+    streams: vulkan::Streams,
 }
 
 impl Stages {

@@ -31,6 +31,7 @@ impl Stages {
     pub fn add_prologues(&mut self, session: &mut Session, module: &mut Module) {
         self.connect_meshes(session, module);
         super::corners::read_corners(session, module);
+        super::vulkan::interpolate_inputs(session, module);
         check_defaults(session, module);
         run_initializers(module, |module, id| !is_constant(module, id));
         let mut facts: Map<ThreadQuery, GlobalId> = Map::default();
@@ -87,6 +88,13 @@ impl Stages {
             };
             match number.and_then(|number| module.terms.as_integer(number)) {
                 Some(len @ 1..=limits::WORKGROUP_EXTENT) => len as u32,
+                // The host must set such a constant.
+                None | Some(0)
+                    if matches!(extent, Extent::SpecializationConstant(_))
+                        && session.options.is_for_vulkan() =>
+                {
+                    0
+                }
                 _ => {
                     let message = format!(
                         "a workgroup has 1 to {} threads along each axis",
@@ -107,7 +115,9 @@ impl Stages {
         fact: ThreadQuery,
     ) -> Value {
         let is_allowed = match fact {
-            ThreadQuery::LaneIndex | ThreadQuery::LaneCount => entry.stage != Stage::Vertex,
+            ThreadQuery::LaneIndex | ThreadQuery::LaneCount => {
+                entry.stage != Stage::Vertex || session.options.is_for_vulkan()
+            }
             // Only `DispatchMesh` asks, which has an error of its own.
             ThreadQuery::ThreadIndex => true,
             _ => entry.stage.has_workgroups(),
@@ -125,8 +135,9 @@ impl Stages {
             Extent::SpecializationConstant(_) => false,
         };
         // wgpu has the indices of lanes and waves only in workgroups of one dimension.
-        let is_linear =
-            !entry.stage.has_workgroups() || entry.workgroup_size[1..].iter().all(is_one);
+        let is_linear = session.options.is_for_vulkan()
+            || !entry.stage.has_workgroups()
+            || entry.workgroup_size[1..].iter().all(is_one);
         let mut read = |builder: &mut Builder, built_in| {
             let id = self.built_in_input(session, builder.module, built_in, entry.stage);
             load_global(builder, id)

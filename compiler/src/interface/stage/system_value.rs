@@ -1,5 +1,6 @@
 //! The `SV_` semantics: where each may stand, and what it is in wgpu.
 
+use super::vulkan::system_values as vulkan;
 use crate::base::BinaryOp;
 use crate::base::Scalar;
 use crate::base::spelling::nearest;
@@ -115,7 +116,21 @@ pub(super) fn is_system_value(name: &str) -> bool {
 }
 
 /// What the system value means in this place, or why it cannot stand there.
-pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<Meaning, String> {
+pub(super) fn look_up(
+    name: &str,
+    stage: Stage,
+    direction: Direction,
+    is_for_vulkan: bool,
+) -> Result<Meaning, String> {
+    let in_vulkan = if is_for_vulkan { vulkan::SYSTEM_VALUES } else { &[] };
+    let in_vulkan =
+        || in_vulkan.iter().filter(|(semantic, ..)| semantic.eq_ignore_ascii_case(name));
+    if let Some(&(.., meaning)) =
+        in_vulkan().find(|(_, stages, way, _)| stages.contains(&stage) && *way == direction)
+    {
+        return Ok(meaning);
+    }
+
     let uses = || SYSTEM_VALUES.iter().filter(|(semantic, ..)| semantic.eq_ignore_ascii_case(name));
     let like = if stage.has_workgroups() && direction == In { Compute } else { stage };
     if let Some(&(.., meaning)) =
@@ -127,7 +142,14 @@ pub(super) fn look_up(name: &str, stage: Stage, direction: Direction) -> Result<
         In => format!("an input of a {} shader", stage_name(stage)),
         Out => format!("an output of a {} shader", stage_name(stage)),
     };
-    let places: Vec<_> = uses().map(|&(_, stage, way, _)| place(stage, way)).collect();
+    let mut places: Vec<_> = uses().map(|&(_, stage, way, _)| place(stage, way)).collect();
+    for &(_, stages, way, _) in in_vulkan() {
+        for text in stages.iter().map(|&stage| place(stage, way)) {
+            if !places.contains(&text) {
+                places.push(text);
+            }
+        }
+    }
     Err(if !places.is_empty() {
         format!("`{name}` is {}, not {}", places.join(" or "), place(stage, direction))
     } else if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
@@ -161,6 +183,7 @@ pub(super) fn type_of(built_in: BuiltIn, terms: &mut Terms) -> Ty {
         Barycentrics { .. } => terms.vector(Scalar::F32, 3),
         ClipDistances | Depth => Ty::FLOAT,
         FrontFacing | CullPrimitive => Ty::BOOL,
+        Vulkan(built_in) => vulkan::type_of(built_in, terms),
         Corners(Topology::Points) => Ty::UINT,
         Corners(topology) => terms.vector(Scalar::U32, topology as u32),
         _ => Ty::UINT,
@@ -178,7 +201,7 @@ pub(super) fn accepts(built_in: BuiltIn, terms: &mut Terms, ty: Ty) -> bool {
     };
     let lens = match built_in {
         Position | FragmentPosition => 2..=4,
-        ClipDistances => 1..=4,
+        _ if built_in.is_list() => 1..=4,
         _ => 1..=terms.element_count(own).unwrap_or(1),
     };
     lens.contains(&len)
@@ -197,6 +220,12 @@ pub(super) fn variable_name(built_in: BuiltIn) -> &'static str {
         MeshGrid => "mesh_grid",
         WaveIndex => "WaveIndex",
         WaveCount => "WaveCount",
+        Vulkan(_) => {
+            let found = vulkan::SYSTEM_VALUES
+                .iter()
+                .find(|(.., meaning)| *meaning == Meaning::BuiltIn(built_in));
+            found.expect("each has a semantic").0
+        }
         _ => {
             let found =
                 SYSTEM_VALUES.iter().find(|(.., meaning)| *meaning == Meaning::BuiltIn(built_in));

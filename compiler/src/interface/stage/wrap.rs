@@ -4,7 +4,7 @@
 use super::constants::{assign_ids, base_constants};
 use super::flatten::{Flattener, Kind, Piece, port_of};
 use super::system_value::{self, Direction, is_system_value};
-use super::{Entry, Stages, add_global};
+use super::{Entry, Stages, add_global, vulkan};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::reflect::Varying;
@@ -12,16 +12,16 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{BinaryOp, Name, Scalar};
 use crate::ir::{
-    Builder, BuiltIn, Decorations, EntryPoint, Extent, Flow, Function, Global, GlobalId, Inlining,
-    Intrinsic, Module, Op, Param, Port, Stage, StaticOp, Storage, Symbol, Term, ThreadQuery, Ty,
-    Value,
+    Builder, BuiltIn, Decorations, EntryParam, EntryPoint, Extent, Flow, Function, Global,
+    GlobalId, Inlining, Intrinsic, Module, Op, Param, Port, Stage, StaticOp, Storage, Symbol, Term,
+    ThreadQuery, Ty, Value,
 };
 
 pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> Stages {
     assign_ids(session, module);
     fold_workgroup_size(module);
     let (mut stages, primitives) = (Stages::default(), super::mesh::primitive_structs(module));
-    for index in 0..module.entry_points.len() {
+    for (index, patch_function) in vulkan::take_patch_functions(module).iter().enumerate() {
         let entry = module.entry_points[index].clone();
         let symbol = Symbol { name: entry.name, mangled: entry.name, span: entry.span };
         let builder = Builder::new(module, Function::new(symbol, Vec::new(), Ty::VOID));
@@ -32,11 +32,18 @@ pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> S
             source: &entry,
             entry: Entry::default(),
         };
-        wrapper.build(&primitives);
+        if wrapper.session.options.is_for_vulkan() && !entry.stage.has_workgroups() {
+            wrapper.build_for_vulkan(&primitives, patch_function.as_ref());
+        } else {
+            wrapper.build(&primitives);
+        }
         let Wrapper { builder, entry, .. } = wrapper;
         module.entry_points[index].function = builder.finish();
         module.entry_points[index].params.clear();
         stages.entries.push(entry);
+    }
+    if session.options.is_for_vulkan() {
+        vulkan::connect_streams(session, module, &stages.streams);
     }
     super::prologue::initialize_early(module);
     stages
@@ -87,7 +94,7 @@ pub(super) fn load_global(builder: &mut Builder, id: GlobalId) -> Value {
 
 pub(super) struct Wrapper<'a> {
     pub session: &'a mut Session,
-    stages: &'a mut Stages,
+    pub stages: &'a mut Stages,
     pub builder: Builder<'a>,
     pub source: &'a EntryPoint,
     pub entry: Entry,
@@ -130,7 +137,7 @@ impl Wrapper<'_> {
         let places: Vec<_> = (0..params.len())
             .map(|index| match flows[index] {
                 _ if let Some(id) = of_mesh[index] => self.builder.global(id),
-                Flow::Uniform => self.uniform(index, params[index], types[index]),
+                Flow::Uniform => self.uniform(&source.params[index], params[index], types[index]),
                 _ => self.builder.variable(params[index].name, types[index]),
             })
             .collect();
@@ -158,14 +165,13 @@ impl Wrapper<'_> {
         if flow == Flow::In && is_uniform { Flow::Uniform } else { flow }
     }
 
-    fn has_system_value(&self, ty: Ty, decorations: &Decorations) -> bool {
+    pub fn has_system_value(&self, ty: Ty, decorations: &Decorations) -> bool {
         let fields = self.builder.module.fields(ty);
         decorations.semantic.is_some_and(|(name, _)| is_system_value(&self.session.names[name]))
             || fields.iter().any(|field| self.has_system_value(field.ty, &field.decorations))
     }
 
-    fn uniform(&mut self, index: usize, param: Param, ty: Ty) -> Value {
-        let declared = &self.source.params[index];
+    pub fn uniform(&mut self, declared: &EntryParam, param: Param, ty: Ty) -> Value {
         let symbol = Symbol { name: param.name, mangled: param.name, span: declared.span };
         let mut global = Global::new(symbol, ty, Storage::Parameter);
         global.decorations = declared.decorations.clone();
@@ -205,7 +211,7 @@ impl Wrapper<'_> {
         }
     }
 
-    fn built_in(&mut self, built_in: BuiltIn) -> Value {
+    pub fn built_in(&mut self, built_in: BuiltIn) -> Value {
         let builder = &mut self.builder;
         match built_in {
             BuiltIn::LaneIndex => {
@@ -228,6 +234,7 @@ impl Wrapper<'_> {
             self.entry.declared.push(id);
         }
         if self.source.stage != Stage::Compute
+            || self.session.options.is_for_vulkan()
             || !matches!(built_in, BuiltIn::GroupId | BuiltIn::DispatchThreadId)
         {
             return value;

@@ -16,8 +16,7 @@ macro_rules! families {
         pub(crate) enum $family { $($(#[$meta])* $case,)* }
 
         impl $family {
-            #[cfg(test)]
-            #[allow(dead_code, reason = "tests list only some of the families")]
+            #[allow(dead_code, reason = "only some of the families are listed")]
             pub const ALL: &[Self] = &[$(Self::$case),*];
 
             pub fn named(name: &str) -> Option<Self> {
@@ -152,6 +151,8 @@ families! {
         Assert = "static_assert" (condition: Bool, message: String, details: Rest) -> Void;
         /// A value that the target cannot supply. It is an error if anything uses it.
         Unavailable = "unavailable" (message: String) -> Any;
+        /// Whether the profile has the capability of this name. It is settled before simplification.
+        Has = "has_capability" (name: String) -> Bool;
     }
 
     /// An aid to debugging, which acts only in the interpreter.
@@ -258,6 +259,8 @@ families! {
     InputOp {
         /// What one corner of the triangle gives for the input that the value comes from.
         AtVertex = "input_at_vertex" (value: Numbers, vertex: Uint) -> Same;
+        /// That input at the centroid, at a sample or at an offset, for the constant 0, 1 or 2.
+        Interpolated = "input_interpolated" (value: Numbers, place: Uint, operand: Numbers) -> Same;
     }
 
     /// A read through a sampler. The coordinates end with the layer, and a cube's offset is zero.
@@ -298,6 +301,52 @@ families! {
         And = "texel_and" (texture: Texture, at: Numbers, value: Numbers) -> Void;
         Or = "texel_or" (texture: Texture, at: Numbers, value: Numbers) -> Void;
         Xor = "texel_xor" (texture: Texture, at: Numbers, value: Numbers) -> Void;
+    }
+
+    /// An access to a texture that only the Vulkan profile has. A result that is a struct has the
+    /// status of residency, and then the texel.
+    ExtendedTextureOp {
+        /// Any read through a sampler that takes derivatives. `form` is a constant [`SampleForm`](super::SampleForm).
+        Sample = "sample_with" (texture: Texture, sampler: Any, at: Numbers, offset: Numbers, form: Uint, depth: Numbers, x: Numbers, y: Numbers, lowest_level: Numbers) -> Data;
+        /// The same, with a level or gradients.
+        SampleAtLevel = "sample_at_level_with" (texture: Texture, sampler: Any, at: Numbers, offset: Numbers, form: Uint, depth: Numbers, x: Numbers, y: Numbers, lowest_level: Numbers) -> Data;
+        LoadWithStatus = "texel_load_with_status" (texture: Texture, at: Numbers, level_or_sample: Numbers) -> Struct;
+        /// The level that sampling would take, with and without the clamp.
+        Level = "sampled_level" (texture: Texture, sampler: Any, at: Numbers) -> Float2;
+        /// What legalization makes of an atomic on a texel. `op` is its place among the [`AtomicOp`]s.
+        Update = "texel_update" (texture: Texture, at: Numbers, op: Uint, operands: Rest) -> Data;
+    }
+
+    /// An operation that only the Vulkan profile has.
+    VulkanOp {
+        /// The place that lies `count` elements after a device address. The last three arguments are
+        /// the constants of a [`Dereference`](crate::ir::Dereference).
+        Dereference = "dereference" (pointer: Struct, count: Integer, layout: Integer, is_writable: Bool, alignment: Integer) -> Address;
+        /// A pointer to the place.
+        AddressOf = "address_of" (place: Address) -> Struct;
+        /// What legalization makes of a device address, for one load or store.
+        Physical = "physical" (bits: Integer, alignment: Uint) -> Address;
+        /// The resource that a descriptor handle stands for. `is_mutable` is a constant.
+        Heap = "heap" (index: Uint, is_mutable: Bool) -> Any;
+        /// The resource of the result's type that a `__DynamicResource` stands for.
+        Alias = "alias" (resource: Struct) -> Any;
+        /// The acceleration structure at a device address.
+        SceneAt = "scene_at" (address: Integer) -> Any;
+        /// A `spirv_asm` block. Legalization turns its strings into their numbers.
+        Assembly = "assembly" (text: Any, operands: Operands) -> Any;
+        Abort = "abort" (pattern: Any, values: Rest) -> Void;
+        /// What legalization makes of a `printf`. The pattern is the number of its interned text.
+        Print = "debug_print" (pattern: Uint, values: Rest) -> Void;
+        /// Says which stages have the function of this name, as `VkShaderStageFlags`.
+        OnlyIn = "only_in" (name: Any, stages: Uint) -> Void;
+        /// Adds a vertex to the stream of a geometry shader.
+        Append = "append" (vertex: Data) -> Void;
+        /// Ends the vertex that the outputs hold.
+        EmitVertex = "emit_vertex" () -> Void;
+        /// What an [`InputOp::Interpolated`] becomes, for one input.
+        Interpolate = "interpolate" (input: Address, place: Uint, operand: Numbers) -> Numbers;
+        /// The value, whose operation must keep its own rounding.
+        Exact = "exact" (value: Numbers) -> Same;
     }
 
     /// A question about a texture's extent.

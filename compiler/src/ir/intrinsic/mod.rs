@@ -73,6 +73,7 @@ group! {
         Ray(RayOp),
         Mesh(MeshOp),
         Handle(HandleOp),
+        Vulkan(VulkanOp),
     }
 }
 
@@ -83,6 +84,7 @@ group! {
         Texel(TexelOp),
         Atomic(TexelAtomic),
         Query(TextureQuery),
+        Extended(ExtendedTextureOp),
     }
 }
 
@@ -119,7 +121,10 @@ impl Intrinsic {
                 AutodiffOp::EndPreference => Effect,
             },
             Self::Static(op) => match op {
-                StaticOp::HoldsOnlyFloats | StaticOp::StringHash | StaticOp::Unavailable => Pure,
+                StaticOp::HoldsOnlyFloats
+                | StaticOp::StringHash
+                | StaticOp::Unavailable
+                | StaticOp::Has => Pure,
                 StaticOp::Assert => Effect,
             },
             Self::Requires(_) => Effect,
@@ -133,11 +138,29 @@ impl Intrinsic {
             Self::Wave(_) | Self::Derivative(_) => Observing,
             Self::Texture(op) => match op {
                 TextureOp::Query(_) => Pure,
+                TextureOp::Extended(ExtendedTextureOp::Update) => Effect,
+                TextureOp::Extended(_) => Observing,
                 TextureOp::Sample(_) | TextureOp::Texel(TexelOp::Load) => Observing,
                 TextureOp::Atomic(_) | TextureOp::Texel(TexelOp::Store) => Effect,
             },
             Self::Ray(RayOp::Hit) => Observing,
             Self::Ray(_) => Effect,
+            Self::Vulkan(op) => match op {
+                VulkanOp::Dereference
+                | VulkanOp::AddressOf
+                | VulkanOp::Physical
+                | VulkanOp::Heap
+                | VulkanOp::Alias
+                | VulkanOp::SceneAt
+                | VulkanOp::Interpolate
+                | VulkanOp::Exact => Pure,
+                VulkanOp::Assembly
+                | VulkanOp::Abort
+                | VulkanOp::Print
+                | VulkanOp::OnlyIn
+                | VulkanOp::Append
+                | VulkanOp::EmitVertex => Effect,
+            },
         }
     }
 
@@ -150,7 +173,11 @@ impl Intrinsic {
         use SampleOp::{Bias, Compare, Implicit};
         matches!(
             self,
-            Self::Derivative(_) | Self::Texture(TextureOp::Sample(Implicit | Bias | Compare))
+            Self::Derivative(_)
+                | Self::Texture(
+                    TextureOp::Sample(Implicit | Bias | Compare)
+                        | TextureOp::Extended(ExtendedTextureOp::Sample | ExtendedTextureOp::Level)
+                )
         )
     }
 
@@ -189,6 +216,36 @@ impl Intrinsic {
 impl TextureOp {
     /// How many of the first arguments are handles: the texture, and perhaps a sampler.
     pub fn handle_count(self) -> usize {
-        if let Self::Sample(_) = self { 2 } else { 1 }
+        use ExtendedTextureOp::{Level, Sample, SampleAtLevel};
+        if let Self::Sample(_) | Self::Extended(Sample | SampleAtLevel | Level) = self {
+            2
+        } else {
+            1
+        }
+    }
+}
+
+/// How an [`ExtendedTextureOp`] samples. The library's `__Form` has the same bits.
+#[derive(Clone, Copy)]
+pub(crate) struct SampleForm {
+    pub level: SampleLevel,
+    pub compares: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum SampleLevel {
+    Implicit,
+    Bias,
+    Given,
+    Gradient,
+}
+
+impl SampleForm {
+    pub fn from_bits(bits: u32) -> Self {
+        use SampleLevel::{Bias, Given, Gradient, Implicit};
+        Self {
+            level: [Implicit, Bias, Given, Gradient][bits as usize & 3],
+            compares: bits & 4 != 0,
+        }
     }
 }

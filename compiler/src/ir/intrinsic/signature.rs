@@ -58,13 +58,15 @@ pub(crate) enum TypeRule {
     Optional,
     /// Any number of last arguments, none of which is an address.
     Rest,
+    /// Any number of last arguments of any type.
+    Operands,
 }
 
 impl Signature {
     pub fn takes(self, count: usize) -> bool {
         match self.params.last() {
             Some(TypeRule::Optional) => (count..=count + 1).contains(&self.params.len()),
-            Some(TypeRule::Rest) => count + 1 >= self.params.len(),
+            Some(TypeRule::Rest | TypeRule::Operands) => count + 1 >= self.params.len(),
             _ => count == self.params.len(),
         }
     }
@@ -103,10 +105,14 @@ impl TypeRule {
             Self::Struct => matches!(term, Term::Struct(..)),
             Self::Address => is_address,
             Self::Data | Self::Rest => !is_address,
-            Self::Any | Self::Optional => true,
+            Self::Any | Self::Optional | Self::Operands => true,
             Self::Buffer => is_buffer,
             Self::Bytes => is_buffer || is_address,
-            Self::Texture => matches!(term, Term::Resource(Resource::Texture { .. })) || is_address,
+            Self::Texture => match term {
+                // Multisampled layers have the handle of their array.
+                Term::RuntimeArray(layer) => self.allows(module, layer, args),
+                _ => matches!(term, Term::Resource(Resource::Texture { .. })) || is_address,
+            },
             Self::WrappedTexture => match module.fields(ty) {
                 [first, ..] => self.allows(module, first.ty, args),
                 [] => Self::Texture.allows(module, ty, args),

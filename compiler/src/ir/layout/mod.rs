@@ -9,7 +9,7 @@ pub(crate) use rules::{Footprint, round_up};
 
 use crate::base::reflect::Layout;
 use crate::base::{Arena, Map, Scalar, Set, handle};
-use crate::ir::{LayoutRule, MatrixOrder, Module, StructId, Term, Ty};
+use crate::ir::{LayoutRule, MatrixOrder, Module, StructId, StructTag, Term, Ty};
 
 handle! {
     /// A type under one layout.
@@ -197,6 +197,12 @@ impl Layouts {
                 None => whole.push_under(layout, footprint),
             };
             fields.push((offset, laid));
+        }
+        // To users these are no structs, so they are not rounded up as structs are.
+        if let (Some(StructTag::Pointer | StructTag::DescriptorHandle), &[(_, only)]) =
+            (module.structs[id].tag, &fields[..])
+        {
+            return (self[only].footprint, Form::Struct(id, fields));
         }
         (whole.finish(layout), Form::Struct(id, fields))
     }

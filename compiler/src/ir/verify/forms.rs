@@ -3,7 +3,7 @@
 use super::{Checked, IrForm, require};
 use crate::ir::{
     AddressSpace, BufferOp, CastOp, DebugOp, Function, Inst, Intrinsic, MeshOp, Module, Op, RayOp,
-    Resource, Term,
+    Resource, Term, VulkanOp,
 };
 
 pub(super) fn check_instruction(
@@ -29,7 +29,7 @@ pub(super) fn check_instruction(
         check_address_space(module, function, inst, form)?;
     }
     if form == IrForm::Legalized {
-        require(is_legal_type(module.terms[inst.ty]), "legalization replaces its type")?;
+        require(is_legal_type(module, module.terms[inst.ty]), "legalization replaces its type")?;
     }
     Ok(())
 }
@@ -79,6 +79,18 @@ fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
             RayOp::Start => until_legalization,
             RayOp::Initialize => Simplified..=Legalized,
         },
+        Intrinsic::Vulkan(op) => match op {
+            VulkanOp::Assembly | VulkanOp::Abort | VulkanOp::OnlyIn | VulkanOp::SceneAt => anywhere,
+            VulkanOp::Dereference
+            | VulkanOp::AddressOf
+            | VulkanOp::Heap
+            | VulkanOp::Alias
+            | VulkanOp::Append => until_legalization,
+            VulkanOp::EmitVertex => Concrete..=Legalized,
+            VulkanOp::Physical | VulkanOp::Print | VulkanOp::Interpolate | VulkanOp::Exact => {
+                Simplified..=Legalized
+            }
+        },
         Intrinsic::Mesh(op) => match op {
             MeshOp::Counts => anywhere,
             MeshOp::Payload | MeshOp::Grid => until_legalization,
@@ -87,10 +99,10 @@ fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
     forms.contains(&form)
 }
 
-fn is_legal_type(ty: Term) -> bool {
+fn is_legal_type(module: &Module, ty: Term) -> bool {
     match ty {
         Term::Scalar(scalar) | Term::Vector(scalar, _) => {
-            !scalar.is_integer() || scalar.size() >= 4
+            !scalar.is_integer() || scalar.size() >= 4 || module.keeps_narrow_integers
         }
         Term::Resource(resource) => matches!(resource, Resource::Bound | Resource::RayQuery),
         Term::String | Term::Atomic(_) => false,
@@ -106,9 +118,11 @@ fn check_address_space(module: &Module, function: &Function, inst: &Inst, form: 
         Op::FieldAddress(_) | Op::ElementAddress => {
             module.terms.address_space(function.insts[inst.args[0]].ty)
         }
-        Op::Contents | Op::Intrinsic(Intrinsic::Buffer(BufferOp::TexelAddress)) => {
-            Some(AddressSpace::Generic)
-        }
+        Op::Intrinsic(Intrinsic::Vulkan(VulkanOp::Physical)) => Some(AddressSpace::Physical),
+        Op::Contents
+        | Op::Intrinsic(
+            Intrinsic::Buffer(BufferOp::TexelAddress) | Intrinsic::Vulkan(VulkanOp::Dereference),
+        ) => Some(AddressSpace::Generic),
         _ => None,
     };
     if form == IrForm::Concrete {

@@ -23,14 +23,14 @@
 //! - A pointer has the address space of the memory that it leads into, or the generic one.
 //!
 //! **Simplified**, after inlining and folding:
-//! - Every address is a variable, a global or the contents of a buffer, or a part of one of these.
+//! - Every address is a variable, a global, the contents of a buffer or a pointee, or a part of one.
 //!   So no function takes or gives a pointer, and no construct carries one.
 //! - A pointer has the generic space only if it leads into a resource that is not resolved yet.
 //! - A specialization constant is only loaded.
 //!
 //! **Legalized**, as the writers take it:
 //! - No pointer has the generic space.
-//! - No value is a handle, a string, an `Atomic`, or an integer of less than 32 bits.
+//! - No value is a handle, a string, or an `Atomic`. Only Vulkan keeps integers of 8 or 16 bits.
 //! - No intrinsic is one that legalization replaces.
 //!
 //! With `Options::verify_ir`, which the tests set, the module is verified after every pass.

@@ -6,7 +6,8 @@ use super::numerics::{float_lane, geometry, math_on_floats, math_on_integers, on
 use crate::base::{BinaryOp, Scalar};
 use crate::ir::{
     AddressSpace, AutodiffOp, BufferOp, CastOp, DebugOp, GeometryOp, HandleOp, Intrinsic,
-    IntrinsicClass, MathOp, Op, Operands, StaticOp, Term, Ty, Value, half_from_bits, half_to_bits,
+    IntrinsicClass, MathOp, Op, Operands, StaticOp, Term, Ty, Value, VulkanOp, half_from_bits,
+    half_to_bits,
 };
 
 impl Evaluator<'_> {
@@ -114,6 +115,18 @@ impl Evaluator<'_> {
             }
             Intrinsic::Geometry(GeometryOp::Transpose) => {
                 inner(Intrinsic::Geometry(GeometryOp::Transpose))
+            }
+            Intrinsic::Vulkan(VulkanOp::AddressOf)
+                if matches!(self.facts(first).root, Root::Cell(_) | Root::Split) =>
+            {
+                let why = self
+                    .session
+                    .names
+                    .intern("only the function that declares a variable can take its address");
+                let why = self.b.module.terms.intern(Term::Text(why));
+                let string = self.b.module.terms.intern(Term::String);
+                let why = self.constant(why, string);
+                Some(self.pure(Op::Intrinsic(StaticOp::Unavailable.into()), &[why], ty))
             }
             Intrinsic::Handle(HandleOp::Leaf) => inner(Intrinsic::Handle(HandleOp::New)),
             Intrinsic::Handle(HandleOp::Element) => {
@@ -235,6 +248,7 @@ impl Evaluator<'_> {
             | Intrinsic::Texture(_)
             | Intrinsic::Ray(_)
             | Intrinsic::Mesh(_)
+            | Intrinsic::Vulkan(_)
             | Intrinsic::Handle(_) => None,
         }
     }

@@ -321,6 +321,15 @@ impl Walk<'_> {
             Intrinsic::Static(StaticOp::Unavailable) => {
                 self.summary.must_inline |= self.summary.is_library
             }
+            // The library's calls give these their constants, and errors their places.
+            Intrinsic::Vulkan(_) => {
+                self.summary.must_inline |= self.summary.is_library;
+                self.summary.uses_globals = true;
+                if intrinsic.class() == IntrinsicClass::Effect {
+                    self.summary.writes.shared = true;
+                    self.write_addresses(&inst.args);
+                }
+            }
             Intrinsic::Buffer(BufferOp::ByteLoad) => {
                 self.summary.writes.shared |= self.program.has_coherent_memory
             }

@@ -8,8 +8,8 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::{Handle, Map, Name};
 use crate::ir::{
-    Decorations, Field, List, MatrixOrder, Notes, Resource, ShortList, Struct, StructId, Symbol,
-    Symbolic, Term, Ty,
+    Decorations, Field, Indirection, LayoutRule, List, MatrixOrder, Notes, Resource, ShortList,
+    Struct, StructId, Symbol, Symbolic, Term, Ty,
 };
 
 #[derive(Default)]
@@ -21,6 +21,9 @@ pub(super) struct Representations {
     /// By the list of their concrete fields, and the matrix orders of those.
     tuples: Map<(List, Vec<Option<MatrixOrder>>), Ty>,
     depth: u32,
+    /// Pointers and handles whose targets wait, since a struct may point to itself. Each has its closed
+    /// arguments, and the place that asked for it.
+    indirect: Vec<(StructId, List, Site)>,
 }
 
 #[derive(Clone, Copy)]
@@ -180,9 +183,33 @@ impl Specializer<'_> {
         }
         self.site = Site { request, span: instance.symbol.span };
         let concrete = self.add_struct(instance);
+        if self.session.options.reflects_referents()
+            && self.b.module.is_indirect(concrete)
+            && let Term::Struct(owner, _) = self.b.module.terms[concrete]
+        {
+            self.representations.indirect.push((owner, args, self.site));
+        }
         let concrete = self.within_limits(concrete, ty);
         self.site = outer;
         concrete
+    }
+
+    /// Records what the waiting pointers and handles lead to, and gives whether there were any.
+    pub(super) fn follow_indirections(&mut self) -> bool {
+        let waiting = std::mem::take(&mut self.representations.indirect);
+        for &(owner, args, site) in &waiting {
+            self.site = site;
+            let args = self.generic.terms[args].clone();
+            let layout = args[1..].iter().find_map(|&arg| match self.generic.terms[arg] {
+                Term::Layout(rule) => Some(rule),
+                _ => None,
+            });
+            let (target, layout) =
+                (self.concretize(args[0]), layout.unwrap_or(LayoutRule::Default));
+            let order = self.order_in(args[0]);
+            self.b.module.indirections.push(Indirection { owner, target, layout, order });
+        }
+        !waiting.is_empty()
     }
 
     fn tuple(&mut self, ty: Ty, items: List) -> Ty {

@@ -4,7 +4,9 @@ use super::Specializer;
 use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::ir::{LayoutRule, List, Resource, Symbolic, Term, Ty, TypeConstructor};
+use crate::ir::{
+    CooperativeMatrix, LayoutRule, List, Resource, Symbolic, Term, Ty, TypeConstructor,
+};
 
 impl Specializer<'_> {
     /// The operands are closed. After an error the result is some valid term of the right kind.
@@ -39,6 +41,19 @@ impl Specializer<'_> {
             TypeConstructor::Texture => {
                 let (shape, class) = (self.bits(operands[1]), self.bits(operands[2]));
                 Term::Resource(Resource::texture(operands[0], shape, class))
+            }
+            TypeConstructor::CooperativeMatrix => {
+                let [scope, rows, columns, usage] = [1, 2, 3, 4].map(|at| self.bits(operands[at]));
+                let [rows, columns] = [rows, columns].map(|len| u16::try_from(len).unwrap_or(0));
+                if rows == 0 || columns == 0 {
+                    self.error(
+                        Code::InvalidType,
+                        "a `CoopMat` has 1 to 65535 rows and columns".into(),
+                    );
+                }
+                let (scalar, scope, usage) =
+                    (self.component(operands[0]), scope as u8, usage as u8);
+                Term::CooperativeMatrix(CooperativeMatrix { scalar, scope, rows, columns, usage })
             }
             TypeConstructor::WithScalar => {
                 let scalar = self.component(operands[1]);

@@ -135,7 +135,7 @@ impl Specializer<'_> {
         }
         for id in self.generic.globals.handles() {
             let global = &self.generic.globals[id];
-            if !matches!(global.storage, Storage::Private | Storage::Workgroup) {
+            if !matches!(global.storage, Storage::Private | Storage::Workgroup | Storage::Ray(_)) {
                 self.site = Site::at(global.symbol.span);
                 self.global(id, List::EMPTY);
             }
@@ -193,7 +193,11 @@ impl Specializer<'_> {
                     return;
                 }
             }
-            if !(self.build_stale_dispatchers() | self.instantiate_rules()) || self.stopped {
+            if !(self.build_stale_dispatchers()
+                | self.instantiate_rules()
+                | self.follow_indirections())
+                || self.stopped
+            {
                 break;
             }
         }

@@ -16,7 +16,7 @@ use crate::base::{BinaryOp, Name, Scalar, UnaryOp};
 use crate::interface::bind::Bindings;
 use crate::ir::{
     BufferOp, Builder, CastOp, DebugOp, FunctionId, Intrinsic, IntrinsicClass, MathOp, Module, Op,
-    Rewritten, StaticOp, Term, Ty, Value, WaveOp, rewrite,
+    Rewritten, StaticOp, Term, Ty, Value, VulkanOp, WaveOp, rewrite,
 };
 
 /// A longer array is filled by a loop.
@@ -232,6 +232,19 @@ impl Expander<'_, '_> {
                 let len = self.builder.module.part_count(self.builder.pointee(args[0]))?;
                 Some(self.builder.uint(len))
             }
+            Intrinsic::Debug(DebugOp::Print)
+            | Intrinsic::Vulkan(VulkanOp::Assembly | VulkanOp::Abort)
+                if self.session.options.is_for_vulkan() =>
+            {
+                Some(super::vulkan::expand_text_operands(
+                    self.session,
+                    self.builder,
+                    intrinsic,
+                    args,
+                    ty,
+                ))
+            }
+            Intrinsic::Texture(_) if self.session.options.is_for_vulkan() => None,
             Intrinsic::Debug(DebugOp::Print) => {
                 Some(super::interpreted::expand_print(self.session, self.builder, args))
             }

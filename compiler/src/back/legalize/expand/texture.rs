@@ -32,7 +32,7 @@ impl Texture {
         use TextureShape::*;
         match self.shape {
             D1 if !self.is_raised() => 1,
-            D1 | D1Array | D2 | D2Array | D2Multisampled => 2,
+            D1 | D1Array | D2 | D2Array | D2Multisampled | D2MultisampledArray => 2,
             D3 | Cube | CubeArray => 3,
         }
     }
@@ -74,6 +74,7 @@ impl Expander<'_, '_> {
                 Ok(self.builder.intrinsic(intrinsic, &[args[0], at, args[2]], Ty::VOID))
             }
             TextureOp::Sample(op) => self.sample(texture, op, args),
+            TextureOp::Extended(_) => unreachable!("only Vulkan has the capabilities for it"),
         };
         match result {
             Ok(value) if ty == Ty::VOID => value,

@@ -111,7 +111,7 @@ pub(super) fn on_scalar(
 }
 
 /// The operation on a scalar that is held as a `uint`.
-pub(super) fn on_word(
+pub(in crate::back::legalize) fn on_word(
     builder: &mut Builder,
     intrinsic: AtomicOp,
     args: &mut [Value],

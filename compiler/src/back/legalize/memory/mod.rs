@@ -6,6 +6,8 @@ mod place;
 mod storage;
 mod words;
 
+pub(super) use atomic::on_word;
+
 use atomic::Need;
 use padding::Paddings;
 use place::{At, Index, Place};
@@ -16,8 +18,8 @@ use super::bits::with_uint;
 use super::coherence;
 use crate::base::diagnostic::Code;
 use crate::base::limits;
-use crate::base::options::BufferLayout;
-use crate::base::reflect::{BindingKind, Layout};
+
+use crate::base::reflect::BindingKind;
 use crate::base::session::Session;
 use crate::base::{BinaryOp, Handle, Map, Scalar};
 use crate::interface::bind::{Bindings, Site, array_of};
@@ -276,11 +278,7 @@ impl Lowering<'_> {
     /// A value at an offset in a byte-address buffer.
     fn bytes(&mut self, builder: &mut Builder, buffer: Place, offset: Value, ty: Ty) -> Place {
         let Storages { session, layouts, .. } = &mut self.storages;
-        let layout = match session.options.buffer_layout {
-            BufferLayout::OpenGl => Layout::Std430,
-            BufferLayout::C => Layout::C,
-            _ => Layout::Scalar,
-        };
+        let layout = crate::interface::bind::byte_layout(&session.options);
         let laid = layouts.lay_out(builder.module, ty, layout, None);
         if ty == Ty::VOID || !builder.module.is_plain_data(ty) {
             let ty = builder.module.display(&session.names, ty);

@@ -279,6 +279,10 @@ fn collect_accessors(db: &mut Database, decl: DeclId, accessed: &ast::Accessed) 
         syntax.modifiers = accessor.modifiers.clone();
         let member = add_decl(db, Kind::Accessor(accessor.kind), decl, Rc::new(syntax));
         db.decls[decl].members.push(member);
+        if db.decls[member].module == ModuleId::LIBRARY && !accessor.modifiers.attributes.is_empty()
+        {
+            builtin::recognize(db, member);
+        }
     }
 }
 

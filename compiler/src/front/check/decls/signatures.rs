@@ -114,6 +114,7 @@ fn receiver(db: &mut Database, decl: DeclId) -> Option<Receiver> {
     let mode = match declaration.kind {
         _ if has(AttributeKind::Mutating) => Mode::InOut,
         _ if has(AttributeKind::Ref) => Mode::Ref,
+        _ if has(AttributeKind::Indirect) => Mode::In,
         _ if has(AttributeKind::ConstRef) => Mode::ConstRef,
         Kind::Accessor(AccessorKind::Set) if !has(AttributeKind::NonMutating) => Mode::InOut,
         Kind::Accessor(AccessorKind::Ref) => Mode::Ref,

@@ -106,7 +106,9 @@ fn rule(kind: AttributeKind) -> Rule {
         MaxVertexCount | Instance | Domain | Partitioning | OutputControlPoints
         | PatchConstantFunc | MaxTessFactor | RayPayload | HostTarget => Rule::OtherStage,
         Builtin | Intrinsic | Requires | PerPrimitive | Supplied | Underived | Scalars | Shapes
-        | Elements | Structural | MeshOutput | Texel | User => Rule::Undeclared,
+        | Elements | Structural | MeshOutput | Texel | Indirect | RayData | User => {
+            Rule::Undeclared
+        }
     }
 }
 

@@ -28,12 +28,14 @@ pub(crate) struct Entry {
     pub stage: Stage,
 
     pub workgroup_size: [Extent; 3],
+    /// It is no entry point, but the `[patchconstantfunc]` of the hull shader before it.
+    pub is_patch_function: bool,
 }
 
 /// The entry points that are wanted.
 pub(crate) struct EntryPoints {
     pub entries: Vec<Entry>,
-    /// Those whose stages need a capability. They are checked, and left to the profile to judge.
+    /// The nodes of work graphs, which no profile has. They are checked, and left to the profile to refuse.
     pub of_other_stages: Vec<Requirement>,
 }
 
@@ -120,7 +122,19 @@ pub fn points(db: &mut Database) -> EntryPoints {
                 function: DeclRef { decl: function, args },
                 stage,
                 workgroup_size,
+                is_patch_function: false,
             });
+            if stage == Stage::Hull
+                && let Some(function) = patch_function(db, &functions, function)
+            {
+                entries.push(Entry {
+                    name,
+                    function,
+                    stage,
+                    workgroup_size,
+                    is_patch_function: true,
+                });
+            }
         }
     }
     EntryPoints { entries, of_other_stages }
@@ -163,15 +177,22 @@ fn request_by_expression(db: &mut Database, text: &str, stage: Option<Stage>) ->
 
 /// What it takes to run a stage that is no [`Stage`].
 fn capability_of_stage(name: &str) -> Option<Capability> {
-    Some(match name {
-        "geometry" => Capability::GeometryStage,
-        "hull" | "domain" => Capability::Tessellation,
-        "raygeneration" | "intersection" | "anyhit" | "closesthit" | "miss" | "callable" => {
-            Capability::RayPipelines
-        }
-        "node" => Capability::WorkGraphs,
-        _ => return None,
-    })
+    if name == "node" { Some(Capability::WorkGraphs) } else { None }
+}
+
+/// The one among the functions that a hull shader's `[patchconstantfunc]` names.
+fn patch_function(db: &mut Database, functions: &[DeclId], hull: DeclId) -> Option<DeclRef> {
+    let attribute = db.decls.attribute(hull, AttributeKind::PatchConstantFunc)?;
+    let (span, name) = (attribute.name.span, attribute.text()?);
+    let found = functions
+        .iter()
+        .find(|&&decl| db.decls[decl].name == name && db.decls[decl].param_count() == 0);
+    if found.is_none() {
+        let message =
+            format!("this module has no function `{}` without generic parameters", db.text(name));
+        db.error(Code::InvalidEntryPoint, span, message);
+    }
+    Some(DeclRef { decl: *found?, args: Args::EMPTY })
 }
 
 pub(super) fn check_callable(db: &mut Database, decl: DeclId) {
@@ -221,7 +242,7 @@ fn stage_of(db: &mut Database, function: DeclId, requested: Option<Stage>) -> Op
 fn report_unknown_stage(db: &mut Database, function: DeclId, written: String) {
     let attribute = db.decls.attribute(function, AttributeKind::Shader);
     let literal = attribute.expect("the attribute names the stage").args[0].span;
-    let known = ["compute", "vertex", "fragment", "amplification", "mesh"];
+    let known = Vec::from_iter(Stage::ALL.iter().map(|stage| stage.name()));
     let meant = nearest(&written, &known).map(|stage| format!("\"{stage}\""));
     db.error(Code::InvalidEntryPoint, literal, format!("unknown stage `\"{written}\"`"))
         .did_you_mean(&format!("\"{written}\""), meant);

@@ -42,6 +42,7 @@ impl Host<'_, '_> {
             name: self.db.decls[decl].name,
             function: DeclRef { decl, args: Args::EMPTY },
             stage: Stage::Compute,
+            is_patch_function: false,
             workgroup_size: [Extent::Fixed(self.db.types.int(1)); 3],
         }
     }

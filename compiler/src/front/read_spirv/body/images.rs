@@ -29,7 +29,7 @@ impl Image {
     fn axes(self) -> u32 {
         match self.shape {
             D1 | D1Array => 1,
-            D2 | D2Array | D2Multisampled => 2,
+            D2 | D2Array | D2Multisampled | D2MultisampledArray => 2,
             D3 | Cube | CubeArray => 3,
         }
     }

@@ -177,6 +177,8 @@ attribute_kinds! {
     Structural "__structural",
     MeshOutput "__mesh_output",
     Texel "__texel",
+    Indirect "__indirect",
+    RayData "__ray_data",
 }
 
 impl AttributeKind {

@@ -14,45 +14,51 @@ pub(super) fn return_target_code(code: TargetCode, span: Span) -> StmtKind {
 }
 
 impl Parser<'_> {
-    /// `spirv_asm {…}`. Its type is that of the instruction whose id is `result`, which is written
-    /// as `result : $$T = Op…` or as `Op… $$T result`.
+    /// `spirv_asm {…}`. Each piece of Slang in it becomes an operand, and leaves its number among the
+    /// words. `back/spirv/vulkan/assembly` lists the forms of those.
     pub(super) fn spirv_assembly(&mut self) -> Parsed<ExprKind> {
-        let span = self.advance();
-        let start = self.at;
-        self.skip_braces();
-        let end = self.at;
-        let ty = match (start..end).find(|&at| self.is_assembly_result(at)) {
-            None => Some(Expr { kind: ExprKind::Name(self.session().names.intern("void")), span }),
-            Some(result) => self.type_of_assembly_result(start, result)?,
-        };
-        self.move_to(end);
-        Ok(ExprKind::TargetCode(TargetCode::Assembly, ty.map(Box::new)))
+        self.advance();
+        self.expect(Kind::OpenBrace)?;
+        let (mut text, mut operands) = (String::new(), Vec::new());
+        while !matches!(self.token.kind, Kind::CloseBrace | Kind::End) {
+            let (mut word, operand) = self.assembly_word()?;
+            if let Some(operand) = operand {
+                operands.push(operand);
+                word += &operands.len().to_string();
+            }
+            if word != "|" && !text.ends_with(['|', '%', '-']) {
+                text.push(' ');
+            }
+            text += &word;
+        }
+        self.expect(Kind::CloseBrace)?;
+        Ok(ExprKind::Assembly(self.session().names.intern(&text), operands))
     }
 
-    /// `$result` and `%result` are a variable and an id that only have the same name.
-    fn is_assembly_result(&mut self, at: usize) -> bool {
-        let token = self.tokens[at];
-        token.is(Kind::Name)
-            && &self.session().names[token.text] == "result"
-            && (!matches!(self.tokens[at - 1].kind, Kind::Dollar | Kind::Percent | Kind::Amp))
-    }
-
-    /// `None` if the instruction does not name a Slang type.
-    fn type_of_assembly_result(&mut self, start: usize, result: usize) -> Parsed<Option<Expr>> {
-        let tokens = self.tokens;
-        let starts_type =
-            |&at: &usize| tokens[at].is(Kind::Dollar) && tokens[at + 1].is(Kind::Dollar);
-        let marker = if tokens[result + 1].is(Kind::Colon) {
-            Some(result + 2).filter(starts_type)
-        } else {
-            (start..result)
-                .rev()
-                .take_while(|&at| !tokens[at].is(Kind::Semicolon))
-                .find(starts_type)
-        };
-        let Some(marker) = marker else { return Ok(None) };
-        self.move_to(marker + 2);
-        self.ty().map(Some)
+    /// The start of a word, and the operand whose number ends it.
+    fn assembly_word(&mut self) -> Parsed<(String, Option<Expr>)> {
+        let token = *self.peek(0);
+        let spelling = token.spelling(&self.session().names).to_owned();
+        if token.is(Kind::String) {
+            return Ok(("\"".into(), Some(self.primary()?)));
+        }
+        self.advance();
+        Ok(match (token.kind, &*spelling) {
+            (Kind::Dollar, _) if self.eat(Kind::Dollar) => ("$$".into(), Some(self.ty()?)),
+            (Kind::Dollar | Kind::Amp | Kind::Bang, _) => (spelling, Some(self.suffixed()?)),
+            (Kind::Name, "builtin" | "__sampledType") if self.eat(Kind::OpenParen) => {
+                let mut word = "~".to_owned();
+                if spelling == "builtin" {
+                    let name = self.name()?.name;
+                    word = format!("builtin:{}:", &self.session().names[name]);
+                    self.expect(Kind::Colon)?;
+                }
+                let ty = self.ty()?;
+                self.expect(Kind::CloseParen)?;
+                (word, Some(ty))
+            }
+            _ => (spelling, None),
+        })
     }
 
     /// After `__intrinsic_asm`: its text and its arguments, up to the `;`.

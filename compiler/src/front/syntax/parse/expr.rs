@@ -155,7 +155,7 @@ impl Parser<'_> {
         })
     }
 
-    fn suffixed(&mut self) -> Parsed<Expr> {
+    pub(super) fn suffixed(&mut self) -> Parsed<Expr> {
         let start = self.token.span;
         let mut expr = self.primary()?;
         loop {
@@ -209,7 +209,7 @@ impl Parser<'_> {
         }
     }
 
-    fn primary(&mut self) -> Parsed<Expr> {
+    pub(super) fn primary(&mut self) -> Parsed<Expr> {
         let token = self.token;
         let kind = match token.kind {
             Kind::Name if token.is_word(Word::Other) => {

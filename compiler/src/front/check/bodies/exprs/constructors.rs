@@ -107,6 +107,7 @@ pub(super) fn construct_builtin(
     {
         return Some(convert::convert_element(cx, address, ty, span));
     }
+    let arg = pointers::handle_bits(cx, arg, ty).unwrap_or(arg);
     if let (Some(to), Some(value)) = (numeric, as_number(cx, arg))
         && let Some(converted) = cast_numeric(cx, value, to, ty, span)
     {

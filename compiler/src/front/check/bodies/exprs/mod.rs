@@ -1,6 +1,7 @@
 //! Expressions.
 
 mod access;
+mod assembly;
 mod calls;
 mod candidate;
 mod constructors;
@@ -325,6 +326,7 @@ impl BodyContext<'_, '_> {
                 let ty = names::library_type(self.db, LibraryItem::NullPointer, &[]);
                 self.push(ExprKind::Zero, ty, span)
             }
+            Syntax::Assembly(text, operands) => assembly::block(self, *text, operands, span),
             Syntax::TargetCode(code, ty) => {
                 let ty = match ty {
                     Some(ty) => written::written_type(self, ty),

@@ -5,7 +5,9 @@ use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::{Name, Scalar};
 use crate::front::check::bodies::BodyContext;
-use crate::front::check::{Database, ExprId, ExprKind, LibraryItem, Ty, Type, decls, names};
+use crate::front::check::{
+    Database, ExprId, ExprKind, LibraryItem, Shape, Ty, Type, decls, names, types,
+};
 use crate::front::syntax::ast::{self, Ident};
 
 pub(super) fn pointer_type(cx: &mut BodyContext, pointee: &ast::Expr) -> Ty {
@@ -38,6 +40,9 @@ pub(super) fn described_resource(cx: &mut BodyContext, value: ExprId, to: Ty) ->
         }
         LibraryItem::HeapDescriptor if decls::stores(cx.db, to, &|db, ty| ty.is_resource(db)) => {
             Some(calls::call_library(cx, LibraryItem::HeapResource, &[to], &[value], span))
+        }
+        LibraryItem::DynamicResource if decls::stores(cx.db, to, &|db, ty| ty.is_resource(db)) => {
+            Some(calls::call_library(cx, LibraryItem::AliasedResource, &[to], &[value], span))
         }
         _ => None,
     }
@@ -84,4 +89,17 @@ pub(super) fn address_bits(cx: &mut BodyContext, value: ExprId) -> Option<ExprId
         return None;
     }
     Some(cx.push(ExprKind::Field(value, 0), Ty::scalar(Scalar::U64), cx.db.exprs[value].span))
+}
+
+/// A `DescriptorHandle` as a `uint2` or a `uint64_t`. `None` for any other value or type.
+pub(super) fn handle_bits(cx: &mut BodyContext, value: ExprId, to: Ty) -> Option<ExprId> {
+    if library_item(cx.db, cx.ty(value)) != Some(LibraryItem::DescriptorHandle) {
+        return None;
+    }
+    let (span, numeric) = (cx.db.exprs[value].span, types::numeric(cx.db, to)?);
+    let item = match numeric.shape {
+        Shape::Scalar => LibraryItem::HandleNumber,
+        _ => LibraryItem::HandleWords,
+    };
+    Some(calls::call_library(cx, item, &[], &[value], span))
 }

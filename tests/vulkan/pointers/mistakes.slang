@@ -1,0 +1,5 @@
+[shader("compute")] [numthreads(1, 1, 1)]
+void main(uniform ImmutablePtr<uint> fixed)
+{
+    *fixed = 1;                 //~ E0304
+}

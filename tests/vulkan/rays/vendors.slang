@@ -1,0 +1,2 @@
+[shader("raygeneration")]
+void generate() { ReorderThread(1, 2); }      //~ E0002 vendor
