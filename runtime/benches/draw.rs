@@ -36,7 +36,8 @@ const BY_HAND: &str = "
 ";
 
 const DRAWS: usize = 10_000;
-const ROUNDS: usize = if cfg!(debug_assertions) { 30 } else { 300 };
+/// The time for each comparison. A software driver takes far longer to run a frame than we to record it.
+const DURATION: Duration = Duration::from_secs(15);
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 fn main() -> Result<(), Error> {
@@ -187,7 +188,8 @@ fn compare(
 ) -> Result<(), Error> {
     let target = Texture2d::builder(ctx, [1, 1], FORMAT).zeroed()?;
     let mut least = [Duration::MAX; 2];
-    for turn in (0..2).cycle().take(2 * ROUNDS) {
+    let end = Instant::now() + DURATION;
+    for turn in (0..2).cycle().take_while(|&turn| turn == 1 || Instant::now() < end) {
         let start = Instant::now();
         if turn == 0 {
             let mut batch = ctx.batch();

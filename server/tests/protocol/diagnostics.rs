@@ -74,6 +74,23 @@ inslang::shader! {
 }
 
 #[test]
+fn a_module_with_switches_is_read_as_its_first_permutation() {
+    let main = "inslang::shader! {
+        #[permutations(FOG, QUALITY { Low = 2, High }, extern TAPS { Few = 3, Many })]
+        mod user {
+            extern static const int TAPS;
+            #if FOG
+            static const int A = hidden;
+            #endif
+            static const int B[TAPS] = { QUALITY, QUALITY_HIGH, typo };
+        }
+    }";
+    let mut editor = Editor::start(&[MANIFEST, ("src/main.rs", main)]);
+    editor.open("src/main.rs");
+    assert_eq!(editor.problems("src/main.rs"), ["E0200 typo"]);
+}
+
+#[test]
 fn columns_can_count_bytes_and_lines_can_end_in_any_way() {
     let text = "\u{feff}int a = /* 🦀 */ b;\r\n#line 70 \"other.slang\"\r\nint c = /* é */ d;";
     let text = text.replace("int", "static int");

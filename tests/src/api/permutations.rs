@@ -8,7 +8,11 @@ use inslang::{Draw, RenderPipeline, Sampler, Texture2d};
 use super::{Result, assert_fails, ctx};
 
 inslang::shader! {
-    mod scales { public enum Scale { Half, Whole, Double } }
+    mod scales {
+        public enum Scale { Half, Whole, Double }
+        public extern static const Scale SCALE = Scale.Whole;
+        public float factor() { return SCALE == Scale.Half ? 0.5 : int(SCALE); }
+    }
 
     #[permutations(SKINNED, extern TEXTURED, QUALITY { Low, High = 4 }, except(SKINNED = true, QUALITY = Low))]
     #[vertex_buffer(Skin { shift })]
@@ -52,7 +56,6 @@ inslang::shader! {
     #[permutations(extern SCALE: super::scales::Scale { Half, Double }, extern THREADS: uint { One = 1, Four = 4 }, BIASED)]
     mod fill {
         use super::scales;
-        extern static const Scale SCALE;
         extern static const uint THREADS;
         [SpecializationConstant] const float base = 2;
         RWStructuredBuffer<float> out;
@@ -63,7 +66,7 @@ inslang::shader! {
         #endif
 
         [shader("compute")] [numthreads(THREADS, 1, 1)]
-        void run(uint id : SV_DispatchThreadID) { out[id] = base * (SCALE == Scale.Half ? 0.5 : 2) + bias; }
+        void run(uint id : SV_DispatchThreadID) { out[id] = base * factor() + bias; }
     }
 
     #[permutations(extern MODE: Mode { Opaque, Masked }, extern SKINNED)]
