@@ -47,7 +47,7 @@
 //! | `static-dxc` | DXC in the program, without which Direct3D 12 lacks waves, `half` and 64-bit integers. |
 //! | `ash` | Set layouts, push ranges, vertex input and device features from the tables of [`vulkan`]. |
 //! | `glam`, `glam-033`, `mint` | Conversions between those crates' types and the shader's, and glam's types as fields. |
-//! | `serde` | `Serialize` and `Deserialize` for every type that a generated struct can hold. |
+//! | `serde` | `Serialize` and `Deserialize` for the data that generated structs hold. |
 
 #[cfg(target_endian = "big")]
 compile_error!("inslang shares memory layouts with the GPU, and needs a little-endian target");

@@ -12,7 +12,8 @@ use inslang::bytemuck;
 use inslang::table::EntryPoint;
 
 struct Named {
-    id: TypeId,
+    /// The type of the entry point, and the index of its permutation.
+    id: (TypeId, Option<u32>),
     entry_point: &'static EntryPoint,
     uuid: Uuid,
 }
@@ -31,25 +32,42 @@ pub(crate) fn serve(app: &mut App) {
 
 /// The shader of an entry point, for `Material::fragment_shader` and its like. Bevy finds it only
 /// in an app that has the [`InslangPlugin`](crate::InslangPlugin).
-pub fn shader_ref<S: inslang::Shader>(_: S) -> ShaderRef {
+pub fn shader_ref<S: inslang::Shader>(shader: S) -> ShaderRef {
     const {
         assert!(
-            S::ENTRY_POINT.push_constants.is_none(),
+            S::ENTRY_POINT.push_constants.is_none() && !has_push_constants(S::TABLES),
             "Bevy sets no `uniform` parameters or push constants: put them in a `ConstantBuffer`"
         );
     }
+    let entry_point = match shader.table() {
+        Ok(table) => table,
+        Err(left_out) => {
+            error!("{left_out}");
+            return ShaderRef::Default;
+        }
+    };
     // Bevy itself would wait for the shader forever, and say nothing.
     if !IS_SERVED.load(Relaxed) {
         let name = S::ENTRY_POINT.name;
         error!("add `InslangPlugin` before the plugin that uses the shader `{name}`");
     }
     let mut all = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
-    let id = TypeId::of::<S>();
+    let id = (TypeId::of::<S>(), entry_point.permutation.map(|permutation| permutation.index));
     let index = all.iter().position(|named| named.id == id).unwrap_or_else(|| {
-        all.push(Named { id, entry_point: S::ENTRY_POINT, uuid: Uuid::new_v4() });
+        all.push(Named { id, entry_point, uuid: Uuid::new_v4() });
         all.len() - 1
     });
     Handle::Uuid(all[index].uuid, PhantomData).into()
+}
+
+const fn has_push_constants(mut permutations: &[EntryPoint]) -> bool {
+    while let [first, rest @ ..] = permutations {
+        if first.push_constants.is_some() {
+            return true;
+        }
+        permutations = rest;
+    }
+    false
 }
 
 /// Adds the entry points that have been named since the last frame.

@@ -63,7 +63,7 @@ impl<'a> SharedVertices<'a> {
         let HostStruct { full_name, scopes, fields, size, tail, default, .. } = structure;
         if !(1..=MOST_FIELDS).contains(&fields.len())
             || tail.is_some()
-            || fields.iter().any(|field| holds_struct(&field.ty))
+            || fields.iter().any(|field| !can_be_input(&field.ty))
         {
             return;
         }
@@ -129,10 +129,10 @@ impl<'a> SharedVertices<'a> {
     }
 }
 
-fn holds_struct(ty: &HostType) -> bool {
+fn can_be_input(ty: &HostType) -> bool {
     match ty {
-        HostType::Array(element, _) => holds_struct(element),
-        other => matches!(other, HostType::Struct(_)),
+        HostType::Array(element, _) => can_be_input(element),
+        other => !matches!(other, HostType::Struct(_) | HostType::Pointer(_) | HostType::Handle(_)),
     }
 }
 
