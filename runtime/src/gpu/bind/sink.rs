@@ -12,7 +12,7 @@ use crate::table::{EntryPoint, Stages};
 /// Takes the resources and values of one dispatch or draw, stage by stage.
 ///
 /// The calls for a stage follow the order of its table's bindings, and push constants come last.
-/// A [`Plan`](super::plan::Plan) relies on that.
+/// A pipeline's `Plan` relies on that.
 pub trait Sink<'a> {
     /// The tables of the pipeline's stages.
     fn tables(&self) -> &[&'static EntryPoint];
