@@ -2,6 +2,9 @@
 //!
 //! [`mod@format`] describes, writes, reads and verifies the bytecode. With the `interpreter`
 //! feature, `run` executes it.
+//!
+//! This crate is a part of inslang, and its types change with each release. Only the encoded
+//! bytecode is stable.
 #![forbid(unsafe_code)]
 
 pub mod format;

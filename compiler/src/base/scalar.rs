@@ -2,6 +2,7 @@
 
 /// A built-in scalar type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Scalar {
     /// `bool`
     Bool,

@@ -25,7 +25,7 @@ pub(super) fn declare(
         });
     Declaration {
         name: text(name),
-        scopes: Vec::new(),
+        scopes: notes.scopes.iter().map(|&scope| text(scope)).collect(),
         binary: notes.binary,
         location: session
             .sources
@@ -34,20 +34,6 @@ pub(super) fn declare(
         doc: notes.doc.map(text),
         attributes: attributes.collect(),
     }
-}
-
-pub(super) fn declare_scoped(
-    session: &Session,
-    module: &ir::Module,
-    symbol: ir::Symbol,
-    notes: &Notes,
-) -> Declaration {
-    let path = session.names[symbol.mangled].split(['.', '#']);
-    // What follows a `#` only numbers declarations of one name.
-    let path = path.filter(|part| !part.bytes().all(|byte| byte.is_ascii_digit()));
-    let mut scopes: Vec<_> = path.map(String::from).collect();
-    scopes.pop();
-    Declaration { scopes, ..declare(session, module, symbol.name, symbol.span, notes) }
 }
 
 pub(super) fn value(session: &Session, module: &ir::Module, constant: Ty) -> Value {

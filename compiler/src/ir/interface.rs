@@ -184,6 +184,8 @@ pub(crate) struct Notes {
     pub attributes: Vec<UserAttribute>,
     /// The identity of the binary module that has the declaration.
     pub binary: Option<u64>,
+    /// The module, namespaces and types around a struct, an enum or a constant, outermost first.
+    pub scopes: Vec<Name>,
 }
 
 /// An attribute that a struct marked `[__AttributeUsage]` declares, in user code or in the library.

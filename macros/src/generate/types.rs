@@ -17,6 +17,7 @@ impl Place {
 }
 
 impl Generator<'_> {
+    #[warn(clippy::wildcard_enum_match_arm)]
     pub fn scalar(&self, scalar: Scalar) -> Code {
         let rt = self.rt;
         match scalar {
@@ -32,6 +33,7 @@ impl Generator<'_> {
             Scalar::F16 => code!(#rt::half::f16),
             Scalar::F32 => code!(f32),
             Scalar::F64 => code!(f64),
+            _ => unreachable!("every scalar is listed"),
         }
     }
 

@@ -107,17 +107,20 @@ fn hash(semantic: String) -> u64 {
 }
 
 /// A varying's type as Slang declares it.
+#[warn(clippy::wildcard_enum_match_arm)]
 fn describe(varying: &Varying) -> String {
     let interpolation = match varying.interpolation {
         Interpolation::Perspective => "",
         Interpolation::Linear => "noperspective ",
         Interpolation::Flat => "nointerpolation ",
         Interpolation::PerPrimitive => "[wgpu::per_primitive] ",
+        _ => unreachable!("every interpolation is listed"),
     };
     let sampling = match varying.sampling {
         Sampling::Center => "",
         Sampling::Centroid => "centroid ",
         Sampling::Sample => "sample ",
+        _ => unreachable!("every sampling is listed"),
     };
     let len = if varying.components > 1 { varying.components.to_string() } else { String::new() };
     format!("{interpolation}{sampling}{}{len}", varying.scalar.name())

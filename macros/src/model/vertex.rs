@@ -246,11 +246,13 @@ impl<'a> Input<'a> {
 }
 
 /// The channel that a shader sees an input of this type as.
+#[warn(clippy::wildcard_enum_match_arm)]
 fn channel_of(scalar: Scalar) -> Channel {
     match scalar {
         Scalar::F16 | Scalar::F32 | Scalar::F64 => Channel::Float,
         Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 => Channel::Sint,
         Scalar::Bool | Scalar::U8 | Scalar::U16 | Scalar::U32 | Scalar::U64 => Channel::Uint,
+        _ => unreachable!("every scalar is listed"),
     }
 }
 

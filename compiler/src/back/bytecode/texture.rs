@@ -42,9 +42,12 @@ impl Body<'_, '_> {
         });
         self.emit(op, Type::U32, [&literals, &outputs, &inputs]);
         let first = match intrinsic {
-            TextureOp::Query(TextureQuery::Layers) => 2,
-            TextureOp::Query(TextureQuery::Levels) => 3,
-            TextureOp::Query(TextureQuery::Samples) => 4,
+            TextureOp::Query(query) => match query {
+                TextureQuery::Size => 0,
+                TextureQuery::Layers => 2,
+                TextureQuery::Levels => 3,
+                TextureQuery::Samples => 4,
+            },
             _ => 0,
         };
         Held::Registers(outputs[first..][..self.writer.words(inst.ty) as usize].to_vec())

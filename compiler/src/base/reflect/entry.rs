@@ -191,6 +191,7 @@ pub struct Part {
 
 /// How a [`Varying`] varies over a primitive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Interpolation {
     /// Perspective-correct interpolation, which is the default for floats.
     Perspective,
@@ -204,6 +205,7 @@ pub enum Interpolation {
 
 /// Where in a pixel a [`Varying`] is evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Sampling {
     /// At the pixel's centre, which is the default.
     Center,

@@ -3,7 +3,7 @@
 use super::{Code, Lowerer};
 use crate::base::reflect::WaveSizes;
 use crate::base::source::Span;
-use crate::base::{Map, Scalar, Set};
+use crate::base::{Map, Name, Scalar, Set};
 use crate::front::check::{
     self, Builtin, DeclId, DynamicConformance, Entry, EntryPoints, ExprKind, Kind, Mode, ModuleId,
     Storage, Ty, Type, Visibility,
@@ -79,7 +79,8 @@ impl Lowerer<'_, '_> {
                 let (syntax, ty) = (declaration.syntax.clone(), self.checked.type_of(decl));
                 let symbol = self.symbol(decl);
                 let value = self.function_id(Code::Body(decl));
-                let decorations = self.decorations(&syntax, ty);
+                let mut decorations = self.decorations(&syntax, ty);
+                decorations.notes.scopes = self.scopes_around(decl);
                 let role = ir::ConstantRole::Declared;
                 self.module.constants.push(ir::ExportedConstant {
                     symbol,
@@ -344,7 +345,20 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn notes_of(&mut self, decl: DeclId) -> Notes {
         let notes = self.notes(&self.checked.decls()[decl].syntax.clone());
-        Notes { binary: self.binary_of(decl), ..notes }
+        Notes { binary: self.binary_of(decl), scopes: self.scopes_around(decl), ..notes }
+    }
+
+    fn scopes_around(&self, decl: DeclId) -> Vec<Name> {
+        let (decls, mut scopes) = (self.checked.decls(), Vec::new());
+        let mut scope = &decls[decls[decl].parent];
+        while scope.kind != Kind::Root && scope.kind != Kind::Section(DeclId::ROOT) {
+            scopes.push(scope.name);
+            scope = &decls[scope.parent];
+        }
+        scopes.push(self.checked.modules()[scope.module].name);
+        scopes.retain(|&name| name != Name::EMPTY);
+        scopes.reverse();
+        scopes
     }
 
     /// The identity of the binary module that has the declaration.
@@ -371,6 +385,6 @@ impl Lowerer<'_, '_> {
                 args: args.collect(),
             });
         }
-        Notes { doc: syntax.doc, attributes, binary: None }
+        Notes { doc: syntax.doc, attributes, ..Notes::default() }
     }
 }

@@ -73,7 +73,8 @@ impl Reader<'_> {
                 let (stage, written) = (stage(instruction)?, instruction.text(2)?);
                 let mut name = identifier(written).unwrap_or("main".into());
                 if namesakes[&written] > 1 {
-                    name += &format!("_{stage:?}").to_lowercase();
+                    let suffix = if stage == Stage::Task { "task" } else { stage.name() };
+                    name = format!("{name}_{suffix}");
                 }
                 let name = names.unique(&name, String::new);
                 let requests = &self.session.options.entry_points;

@@ -7,7 +7,7 @@ use crate::base::reflect::{
     self, Constant, Enum, Field, InterfaceValue, Layout, Shape, Struct, Type,
 };
 use crate::base::session::Session;
-use crate::interface::declare::{declare, declare_scoped, value, widen};
+use crate::interface::declare::{declare, value, widen};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{self, ConstantRole, EnumId, StructId, Term, Ty};
 
@@ -106,7 +106,8 @@ impl Describer<'_> {
             })
             .collect();
         fields.sort_by_key(|field| field.offset);
-        let mut declaration = declare_scoped(session, module, source.symbol, &source.notes);
+        let mut declaration =
+            declare(session, module, source.symbol.name, source.symbol.span, &source.notes);
         let arguments = split_arguments(&mut declaration.name);
         let (layout, size) = (layouts[laid].layout, layouts[laid].footprint.size);
         let default = default_bytes(module, layouts, laid);
@@ -148,7 +149,13 @@ pub(crate) fn describe_declarations(
             )
         });
         reflection.enums.push(Enum {
-            declaration: declare_scoped(session, module, source.symbol, &source.notes),
+            declaration: declare(
+                session,
+                module,
+                source.symbol.name,
+                source.symbol.span,
+                &source.notes,
+            ),
             scalar: source.scalar,
             is_flags: source.is_flags,
             cases: cases.collect(),
@@ -166,7 +173,7 @@ pub(crate) fn describe_declarations(
             }
             _ => Some(Describer { session, module, layouts }.ty(laid, decorations.enumeration)),
         };
-        let declaration = declare_scoped(session, module, symbol, &decorations.notes);
+        let declaration = declare(session, module, symbol.name, symbol.span, &decorations.notes);
         reflection.constants.push(Constant {
             declaration,
             ty,

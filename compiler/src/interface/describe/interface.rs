@@ -10,7 +10,7 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Handle, Map};
 use crate::interface::bind::{Bindings, Leaf, Site};
-use crate::interface::declare::{declare, declare_scoped, number, value};
+use crate::interface::declare::{declare, number, value};
 use crate::interface::stage::{Entry, can_be_specialized};
 use crate::ir::layout::{Form, LaidId, Layouts, round_up};
 use crate::ir::{
@@ -275,7 +275,7 @@ fn vertex_inputs(
         input.default = input_default(module, layouts, input, source);
         if let Term::Struct(id, _) = module.terms[source.ty] {
             let ir::Struct { symbol, notes, .. } = &module.structs[id];
-            input.struct_scopes = declare_scoped(session, module, *symbol, notes).scopes;
+            input.struct_scopes = declare(session, module, symbol.name, symbol.span, notes).scopes;
         }
     }
     inputs
