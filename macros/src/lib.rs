@@ -60,6 +60,7 @@ fn expand_for(host: Host, input: proc_macro::TokenStream) -> proc_macro::TokenSt
         Ok(mut invocation) => {
             invocation.host = host;
             for module in &mut invocation.modules {
+                module.options.compiler.add_logging_code = host.has_runtime;
                 if host.is_web {
                     module.options.build_for_web();
                 }

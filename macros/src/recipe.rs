@@ -133,6 +133,7 @@ fn options(rt: &Code, options: &Options) -> Code {
         (code!(with_defines), defines.collect()),
         (code!(with_optional_macros), strings(&options.optional_macros)),
         (code!(with_include_dirs), strings(&include_dirs)),
+        (code!(with_listed_types), strings(&options.listed_types)),
         (code!(with_conformances), strings(&options.conformances)),
         (code!(with_type_arguments), strings(&options.type_arguments)),
         (code!(with_disabled_warnings), strings(&options.disabled_warnings)),
@@ -154,6 +155,9 @@ fn options(rt: &Code, options: &Options) -> Code {
         let layout =
             variant!(compiler, options.buffer_layout, BufferLayout::{Vulkan, OpenGl, Direct3d, C});
         built.push(code!(.with_buffer_layout(#layout)));
+    }
+    if options.add_logging_code {
+        built.push(code!(.with_add_logging_code(true)));
     }
     if options.invert_y {
         built.push(code!(.with_invert_y(true)));

@@ -14,7 +14,7 @@ use inslang_compiler::{
     BindingShift, BufferLayout, Code, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
     MatrixOrder, Profile, RegisterClass, Stage, Target,
 };
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{LitInt, LitStr, Token, braced, parenthesized};
@@ -49,6 +49,8 @@ pub struct Options {
     pub array_lens: Vec<(Ident, u32)>,
     /// The buffers of `#[vertex_buffer]` and `#[instance_buffer]`.
     pub vertex_buffers: Vec<VertexBufferOption>,
+    /// Where each type of `#[types]` stands.
+    pub listed_spans: Vec<Span>,
     /// The switches of `#[permutations]`, which [`compiler`](Self::compiler) does not set.
     pub permutations: Option<Permutations>,
 }
@@ -77,7 +79,8 @@ pub struct VertexBufferOption {
 
 const OPTIONS: &str = "file, import, entry_points, define, include_dir, derive, layout, specialize, \
     type_arguments, conformance, allow_warnings, array_len, vertex_buffer, instance_buffer, target, \
-    fp_mode, binding_shift, invert_y, disable_short_circuit, language, permutations, fields";
+    fp_mode, binding_shift, invert_y, disable_short_circuit, language, permutations, fields, \
+    types";
 
 /// What every generated struct already has.
 const DERIVED: [&str; 7] = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Pod", "Zeroable"];
@@ -100,6 +103,7 @@ impl Options {
             derives: Vec::new(),
             glam: None,
             array_lens: Vec::new(),
+            listed_spans: Vec::new(),
             vertex_buffers: Vec::new(),
             permutations: None,
         }
@@ -165,6 +169,7 @@ impl Options {
             "disable_short_circuit" => self.compiler.disable_short_circuit = true,
             "language" => list(input, |item| self.language(item))?,
             "specialize" => list(input, |item| self.specialize(item))?,
+            "types" => list(input, |item| self.listed_type(item))?,
             "type_arguments" => list(input, |item| {
                 self.compiler.type_arguments.push((self.spell)(argument(item)?)?);
                 Ok(())
@@ -370,6 +375,13 @@ impl Options {
         }
         input.parse::<Token![>]>()?;
         self.compiler.instances.push(Instance::new(name, entry_point, arguments));
+        Ok(())
+    }
+
+    fn listed_type(&mut self, input: ParseStream) -> syn::Result<()> {
+        let span = input.span();
+        self.compiler.listed_types.push((self.spell)(argument(input)?)?.replace(' ', ""));
+        self.listed_spans.push(span);
         Ok(())
     }
 

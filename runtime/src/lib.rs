@@ -41,6 +41,7 @@
 //! | `wgpu-30` | The runtime on wgpu 30, for Bevy and egui. It wins over `wgpu`. |
 //! | `runtime` | The runtime on whichever wgpu the application has chosen, for libraries. |
 //! | `cpu` (default) | An interpreter for compute shaders, and their bytecode. See [`Context::cpu`]. |
+//! | `algorithms` | Reductions, scans, sorting, matrix products and the like, in `inslang::algorithms`. |
 //! | `compiler` | The compiler at run time, and `variant()` in each generated module. |
 //! | `hot-reload` | Pipelines follow edits to their shaders' files. |
 //! | `gles` | wgpu's OpenGL back end, besides Vulkan, Metal and Direct3D 12. |
@@ -63,6 +64,8 @@ pub extern crate wgpu31 as wgpu;
 
 #[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 mod adapter;
+#[cfg(all(feature = "algorithms", any(feature = "wgpu", feature = "wgpu-30")))]
+pub mod algorithms;
 #[cfg(all(feature = "cpu", any(feature = "wgpu", feature = "wgpu-30")))]
 pub mod cpu;
 #[cfg(any(feature = "wgpu", feature = "wgpu-30"))]

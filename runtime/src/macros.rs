@@ -22,6 +22,7 @@
 /// | `#[fields(glam)]` | Gives the generated structs glam's vectors and matrices as their fields. |
 /// | `#[layout(row_major, scalar)]` | Changes the default layout of matrices, or of all buffers. |
 /// | `#[specialize(sum = reduce<Add, float>)]` | Names an instance of a generic entry point. |
+/// | `#[types(float, int)]` | Lists the types for entry points that stay generic in Rust. |
 /// | `#[type_arguments(Glass)]` | Gives the module's `type_param`s their arguments. |
 /// | `#[conformance(Glass: IMaterial = 2)]` | Gives a type its id for dynamic dispatch. |
 /// | `#[target(vulkan)]` | Compiles for [Vulkan itself](crate::vulkan), with pointers, bindless resources and every stage. |

@@ -234,8 +234,8 @@ fn the_modules_of_the_runtime_the_macro_and_the_server_form_no_cycle() {
         let mut graph = BTreeMap::<String, BTreeSet<String>>::new();
         for (module, path) in imports(&root) {
             let (Some(from), Some(to)) = (module.first(), path.first()) else { continue };
-            // A macro names its own crate as its users see it.
-            if from == to || (folder, from.as_str()) == ("runtime", "macros") {
+            // A macro names its own crate as its users see it, and is itself named from the root.
+            if from == to || (folder, from.as_str()) == ("runtime", "macros") || to == "shader" {
                 continue;
             }
             // A name that the crate's root passes on would hide which module it is from.

@@ -43,6 +43,11 @@ inslang::shader! {
         }
     }
 
+    mod guarded {
+        [shader("compute")] [numthreads(4, 1, 1)]
+        void check(uint3 id : SV_DispatchThreadID, StructuredBuffer<uint> none) { assert(id.x != 6 + none.getCount()); }
+    }
+
     mod paint {
         [shader("fragment")]
         float4 shade(uniform float4 color) : SV_Target { return color; }
@@ -62,6 +67,8 @@ pub async fn run() {
     first_shader(ctx).await.expect("the first shader");
     values(ctx).await.expect("values");
     drawing(ctx).await.expect("drawing");
+    algorithms(ctx).await.expect("algorithms");
+    asserts(&open().await).await.expect("asserts");
     variants(ctx).await.expect("variants");
     lacking(ctx).expect("what browsers lack");
     refusals(ctx).await.expect("refusals");
@@ -192,4 +199,39 @@ async fn loss(ctx: &Context) -> Result {
     assert_eq!(cells.write(&[2]), Err(Error::DeviceLost));
     assert_eq!(ctx.wait_async().await, Err(Error::DeviceLost));
     Ok(())
+}
+
+/// Compacts, sorts and scans seeded random numbers, beside plain Rust.
+async fn algorithms(ctx: &Context) -> Result {
+    for (seed, len) in [(1, 0), (2, 1), (3, 2049), (4, 30_000)] {
+        let (numbers, kept) = (ctx.buffer_zeroed::<u32>(len)?, ctx.buffer_zeroed(len)?);
+        inslang::algorithms::fill_random(&numbers, seed)?;
+        let mut expected = numbers.read_async().await?;
+        let keep = ctx.buffer(&Vec::from_iter(expected.iter().map(|number| number % 3)))?;
+        let (count, mut batch) = (ctx.buffer(&[0])?, ctx.batch());
+        batch.compact(&numbers, &keep, &kept, &count)?;
+        batch.sort(kept.counted_by(&count))?;
+        batch.inclusive_scan(kept.counted_by(&count))?;
+        batch.submit()?;
+
+        expected.retain(|number| number % 3 != 0);
+        expected.sort();
+        for at in 1..expected.len() {
+            expected[at] = expected[at].wrapping_add(expected[at - 1]);
+        }
+        expected.resize(len, 0);
+        assert_eq!(kept.read_async().await?, expected);
+    }
+    let square = ctx.array([2, 2], &[1.0f32, 2.0, 3.0, 4.0])?;
+    let product = inslang::algorithms::matmul(&square, &square.transposed()?)?;
+    assert_eq!(product.read_async().await?, [5.0, 11.0, 11.0, 25.0]);
+    Ok(())
+}
+
+async fn asserts(ctx: &Context) -> Result {
+    let bindings = guarded::Bindings { none: &ctx.buffer(&[])? };
+    guarded::check::pipeline(ctx)?.dispatch_groups(&bindings, [2, 1, 1])?;
+    let Err(Error::Fault(fault)) = ctx.wait_async().await else { panic!("the assert has failed") };
+    assert_eq!(fault.site.thread.id, [6, 0, 0]);
+    ctx.wait_async().await
 }

@@ -7,6 +7,7 @@
 //! bytecode is stable.
 #![forbid(unsafe_code)]
 
+pub mod fault;
 pub mod format;
 #[cfg(feature = "interpreter")]
 pub mod run;

@@ -1,10 +1,13 @@
 //! All the code of a concrete module: its targets, the stand-ins for devices that lack a feature,
-//! and the functions that Rust calls.
+//! the versions that log, and the functions that Rust calls.
+
+use inslang_vm::format::log;
 
 use super::{callable, passes};
+use crate::back::legalize;
 use crate::back::profile::Profile;
 use crate::base::options::{self, Options, Target};
-use crate::base::reflect::{self, EntryPoint, Feature};
+use crate::base::reflect::{self, EntryPoint, Feature, LoggingCode};
 use crate::base::session::Session;
 use crate::ir::{Intrinsic, Module, Op, Ty, Value};
 
@@ -17,11 +20,17 @@ pub(crate) fn generate(
     let for_rust = if module.callables.is_empty() { None } else { Some(module.clone()) };
     let may_need_stand_ins = !session.options.is_for_vulkan()
         && (has_float_atomics(&module) || module.has_coherent_memory());
-    let spare = if may_need_stand_ins { Some(module.clone()) } else { None };
+    let needs_log = session.options.add_logging_code
+        && !session.options.is_for_vulkan()
+        && module.functions.values().any(legalize::needs_log);
+    let spare = if may_need_stand_ins || needs_log { Some(module.clone()) } else { None };
     let mut reflection = passes::run(session, module, Profile::of(&session.options), lap)?;
     if let Some(spare) = spare {
         add_float_atomics_stand_ins(session, &spare, &mut reflection);
         add_coherence_stand_ins(session, &spare, &mut reflection);
+        if needs_log {
+            add_logging_code(session, spare, &mut reflection);
+        }
         lap("write stand-ins");
     }
     if let Some(module) = for_rust {
@@ -61,7 +70,7 @@ fn add_float_atomics_stand_ins(
     }
     let targets = vec![Target::Spirv];
     let options = Options { emulate_float_atomics: true, targets, ..session.options.clone() };
-    let emulated = compile_again(session, module, options);
+    let emulated = compile_again(session, module, options).entry_points;
     for (entry, emulated) in reflection.entry_points.iter_mut().zip(emulated) {
         if needs_one(entry) {
             entry.spirv_without_float_atomics = emulated.spirv;
@@ -81,7 +90,7 @@ fn add_coherence_stand_ins(
     }
     let options =
         Options { emulate_coherence: true, emulate_float_atomics: true, ..session.options.clone() };
-    let emulated = compile_again(session, module, options);
+    let emulated = compile_again(session, module, options).entry_points;
     for (entry, emulated) in reflection.entry_points.iter_mut().zip(emulated) {
         if needs_one(entry) {
             entry.spirv_without_coherence = emulated.spirv;
@@ -90,13 +99,33 @@ fn add_coherence_stand_ins(
     }
 }
 
+/// There is one version with a log, so it does without every feature that has a stand-in.
+fn add_logging_code(session: &mut Session, mut module: Module, reflection: &mut reflect::Module) {
+    let mut options =
+        Options { emulate_coherence: true, emulate_float_atomics: true, ..session.options.clone() };
+    options.targets.retain(|&target| target != Target::Bytecode);
+    legalize::write_to_log(session, &mut module);
+    let logging = compile_again(session, &module, options);
+    let is_log = |&index: &usize| logging.bindings[index].set == log::SLOT.set;
+    for (entry, own) in reflection.entry_points.iter_mut().zip(&logging.entry_points) {
+        if own.bindings.iter().any(is_log) {
+            debug_assert_eq!(entry.padding_constants, own.padding_constants);
+            entry.logging = Some(LoggingCode {
+                spirv: own.spirv.clone(),
+                wgsl: own.wgsl.clone(),
+                messages: logging.messages.clone(),
+            });
+        }
+    }
+}
+
 /// What this reports is either known already, or only means that there are no stand-ins.
-fn compile_again(session: &mut Session, module: &Module, options: Options) -> Vec<EntryPoint> {
+fn compile_again(session: &mut Session, module: &Module, options: Options) -> reflect::Module {
     let reports = session.reports.len();
     let options = std::mem::replace(&mut session.options, Options { dump_ir: false, ..options });
     let reflection =
         passes::run(session, module.clone(), Profile::of(&session.options), &mut |_| {});
     session.options = options;
     session.reports.truncate(reports);
-    reflection.map(|reflection| reflection.entry_points).unwrap_or_default()
+    reflection.unwrap_or_default()
 }

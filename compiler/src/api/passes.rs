@@ -1,5 +1,7 @@
 //! The list of passes of each profile, which take a concrete module to code and reflection.
 
+use inslang_vm::format::log::Message;
+
 use crate::back::profile::Profile;
 use crate::back::{bytecode, capabilities, features, legalize, spirv, wgsl};
 use crate::base::options::{Optimization, Target};
@@ -156,6 +158,10 @@ const SIMPLIFY: Pass = Pass {
             return;
         }
         program.reflection = describe::describe_declarations(session, module, layouts);
+        if session.options.add_logging_code {
+            let messages = legalize::number_messages(session, module);
+            program.reflection.messages = Message::encode_all(&messages);
+        }
         stages.add_prologues(session, module);
         program.entries = std::mem::take(&mut stages.entries);
     },

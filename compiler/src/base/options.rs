@@ -32,6 +32,9 @@ pub struct Options {
     /// Whether each access to a `globallycoherent` or `volatile` buffer becomes an atomic one,
     /// which needs no feature of the device. [`Profile::WebGpu`] implies it.
     pub emulate_coherence: bool,
+    /// Whether an entry point that calls `assert` or `printf` gets its
+    /// [`logging`](crate::reflect::EntryPoint::logging) code, which only inslang's runtime can use.
+    pub add_logging_code: bool,
     /// Whether drivers may fuse and reorder arithmetic on floats.
     pub float_mode: FloatMode,
     /// The entry points to emit. If there are none, every function marked `[shader]` is one.
@@ -95,6 +98,9 @@ pub struct Options {
     pub type_arguments: Vec<String>,
     /// The instances of generic entry points. An entry point may have several.
     pub instances: Vec<Instance>,
+    /// Slang text for some types. A generic entry point that takes just one type, and that no
+    /// instance names, is compiled for each. So is an instance with `_` in its arguments.
+    pub listed_types: Vec<String>,
     /// The codes of warnings that are not reported, such as `W0001`, or `all`.
     pub disabled_warnings: Vec<String>,
     /// The codes of warnings that are errors. `all` stands for every one.
@@ -125,6 +131,7 @@ setters! {
     with_bindless_set(bindless_set: Option<u32>);
     with_emulate_float_atomics(emulate_float_atomics: bool);
     with_emulate_coherence(emulate_coherence: bool);
+    with_add_logging_code(add_logging_code: bool);
     with_float_mode(float_mode: FloatMode);
     with_entry_points(entry_points: Vec<EntryRequest>);
     with_defines(defines: Vec<(String, String)>);
@@ -153,6 +160,7 @@ setters! {
     with_conformances(conformances: Vec<String>);
     with_type_arguments(type_arguments: Vec<String>);
     with_instances(instances: Vec<Instance>);
+    with_listed_types(listed_types: Vec<String>);
     with_disabled_warnings(disabled_warnings: Vec<String>);
     with_denied_warnings(denied_warnings: Vec<String>);
     with_dump_ir(dump_ir: bool);

@@ -33,6 +33,25 @@ pub enum Scalar {
 use Scalar::*;
 
 impl Scalar {
+    /// The scalar that has this name in Slang.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "float" | "float32_t" => Self::F32,
+            "uint" | "uint32_t" | "dword" => Self::U32,
+            "int" | "int32_t" => Self::I32,
+            "bool" => Self::Bool,
+            "half" | "float16_t" => Self::F16,
+            "double" | "float64_t" => Self::F64,
+            "int8_t" => Self::I8,
+            "uint8_t" => Self::U8,
+            "int16_t" => Self::I16,
+            "uint16_t" => Self::U16,
+            "int64_t" | "intptr_t" | "ssize_t" => Self::I64,
+            "uint64_t" | "uintptr_t" | "size_t" | "usize_t" => Self::U64,
+            _ => return None,
+        })
+    }
+
     pub(crate) const ALL: [Scalar; 12] =
         [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64];
 

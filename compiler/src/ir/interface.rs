@@ -186,6 +186,16 @@ pub(crate) struct Notes {
     pub binary: Option<u64>,
     /// The module, namespaces and types around a struct, an enum or a constant, outermost first.
     pub scopes: Vec<Name>,
+    pub listed: Option<Listed>,
+}
+
+/// Marks an entry point as the instance of a generic one for one of the listed types.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Listed {
+    /// The name that all those instances share.
+    pub generic: Name,
+    /// The place of the type in the list.
+    pub index: usize,
 }
 
 /// An attribute that a struct marked `[__AttributeUsage]` declares, in user code or in the library.

@@ -192,6 +192,8 @@ pub(crate) enum FieldTag {
     Attachment,
     /// The layers of a `Texture2DMSArray`, which only some profiles bind as one texture.
     Layers,
+    /// The counts and strides of an `Array2D` or the like.
+    ArrayShape { axes: u32 },
 }
 
 impl Global {

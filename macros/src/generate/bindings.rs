@@ -46,7 +46,9 @@ impl Generator<'_> {
         let definition =
             self.field_struct(name, &model.shared_fields, &model.shared_names, Place::Module);
         let lifetime = elided_lifetime(&model.shared_fields);
-        let impls = model.entry_points.iter().enumerate().map(|(index, entry)| {
+        let impls = model.entry_points.iter().enumerate();
+        let impls = impls.filter(|&(index, _)| model.module.entry_points[index].listed.is_none());
+        let impls = impls.map(|(index, entry)| {
             let bind = self.entry_bind(index, |field| {
                 let place = entry.shared_places[field];
                 (&model.shared_names[place], model.shared_fields[place].is_optional)
@@ -141,7 +143,7 @@ impl Generator<'_> {
         }
     }
 
-    fn field_type(&self, ty: &FieldType, place: Place) -> Code {
+    pub fn field_type(&self, ty: &FieldType, place: Place) -> Code {
         let rt = self.rt;
         let holding = |container: Code, element| {
             let element = self.host_type(element, place);
@@ -151,6 +153,10 @@ impl Generator<'_> {
             FieldType::Uniform(ty) => holding(code!(Uniform), ty),
             FieldType::Buffer(ty) => holding(code!(Buffer), ty),
             FieldType::TailBuffer(ty) => holding(code!(TailBuffer), ty),
+            FieldType::Shaped(ty, axes) => {
+                let (ty, axes) = (self.host_type(ty, place), number(*axes));
+                code!(&'a #rt::Array<#ty, #axes>)
+            }
             FieldType::Texture(dimension, sample_type) => {
                 let dimension = ident(dimension.identifier());
                 let sample = match sample_type {
@@ -180,7 +186,7 @@ impl Generator<'_> {
 
     /// The `bind` of an entry point. `field` gives the name of each of its fields in the struct,
     /// and whether that is an `Option` there.
-    fn entry_bind<'n>(&self, index: usize, field: impl Fn(usize) -> (&'n Ident, bool)) -> Code {
+    pub fn entry_bind<'n>(&self, index: usize, field: impl Fn(usize) -> (&'n Ident, bool)) -> Code {
         let stage = self.model.module.entry_points[index].stage.mask();
         let calls =
             |version: usize| self.calls(&self.model.versions[version].bindings, stage, &field);
@@ -230,6 +236,10 @@ impl Generator<'_> {
                     }
                     (None, _, resource) => code!(arguments.resource(#set, #binding, #resource);),
                 }
+            }
+            Step::Shape { set, binding, field } => {
+                let array = value(field);
+                code!(arguments.shape(#set, #binding, #array);)
             }
             Step::Block { set, field } => {
                 let block = value(field);

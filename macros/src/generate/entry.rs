@@ -29,9 +29,13 @@ impl Generator<'_> {
         }
         let attributes = self.attribute_constants(&entry.declaration, "", &mut scope, Place::Inner);
 
-        let doc =
-            doc(&entry.declaration, || format!("The entry point `{}`.", entry.declaration.name));
-        let name = defined_name(&self.model.entry_points[index].name, &entry.declaration);
+        let (declaration, name) = (&entry.declaration, &self.model.entry_points[index].name);
+        let (doc, name) = if entry.listed.is_some() {
+            (code!(#[doc(hidden)]), code!(#name))
+        } else {
+            let doc = doc(declaration, || format!("The entry point `{}`.", declaration.name));
+            (doc, defined_name(name, declaration))
+        };
         let tables = match &self.model.key {
             Some(key) => self.permuted_tables(index, &key.name),
             None => self.tables(index),
@@ -96,7 +100,8 @@ impl Generator<'_> {
     /// The items that need the runtime.
     fn shader(&self, index: usize) -> Code {
         let (rt, entry) = (self.rt, &self.model.module.entry_points[index]);
-        let (bindings, constants) = (self.entry_bindings(index), self.constants_type());
+        let bindings = if entry.listed.is_some() { None } else { Some(self.entry_bindings(index)) };
+        let constants = self.constants_type();
         let stage = match &entry.workgroup {
             Some(_) if entry.stage != Stage::Compute => self.mesh_traits(index),
             Some(workgroup) => self.compute(workgroup),
@@ -133,7 +138,7 @@ impl Generator<'_> {
         }
     }
 
-    fn constants_type(&self) -> Code {
+    pub fn constants_type(&self) -> Code {
         if self.model.constants_struct.is_some() { code!(Constants) } else { code!(()) }
     }
 

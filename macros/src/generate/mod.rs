@@ -10,6 +10,7 @@ mod definitions;
 mod derives;
 mod entry;
 mod fields;
+mod generic;
 mod mesh;
 mod permutations;
 mod prose;
@@ -81,6 +82,7 @@ pub fn module<'a>(
         items.push(generator.wgpu_items(&table_name));
     }
     items.push(generator.shared_vertices());
+    items.push(generator.generics());
     if cfg!(feature = "cpu") {
         items.extend((0..module.callables.len()).map(|index| generator.callable(index)));
     }

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{
-    BindingKind, EntryPoint, PaddingConstant, Role, SampleType, Stages, WaveSize, Workgroup,
+    BindingKind, EntryPoint, LoggingCode, PaddingConstant, Role, SampleType, Stages, WaveSize,
+    Workgroup,
 };
 
 use super::{Generator, number, optional};
@@ -86,6 +87,10 @@ impl Generator<'_> {
         if !entry.wgsl.is_empty() {
             let wgsl = self.code_name("WGSL", first, |other| other.wgsl == entry.wgsl);
             calls.push(code!(.with_wgsl(#wgsl, #wgsl_name)));
+        }
+        if let Some(LoggingCode { spirv, wgsl, messages, .. }) = &entry.logging {
+            let (spirv, messages) = (self.words(spirv), self.blobs.add(messages.clone()));
+            calls.push(code!(.with_logging(#spirv, #wgsl, super::#messages)));
         }
         if !entry.bytecode.is_empty() {
             let bytecode = self.blobs.add(entry.bytecode.clone());

@@ -11,6 +11,7 @@ use inslang_options::Options;
 use proc_macro2::Ident;
 
 use super::names::{Scope, snake_case};
+use super::shaped::{self, ShapedArray};
 use super::types::{HostType, Types};
 use crate::report::Reporter;
 
@@ -20,6 +21,8 @@ pub enum FieldType {
     Uniform(HostType),
     Buffer(HostType),
     TailBuffer(HostType),
+    /// An `Array2D` or the like, with its number of axes.
+    Shaped(HostType, u32),
     /// Any float texture is `SampleType::Float { filterable: true }` here.
     Texture(Dimension, SampleType),
     Sampler,
@@ -56,6 +59,12 @@ pub enum Step {
         field: usize,
         /// For an array whose elements have a binding each.
         element: Option<usize>,
+    },
+    /// The counts and strides of a shaped array, whose elements are a `Resource`.
+    Shape {
+        set: u32,
+        binding: u32,
+        field: usize,
     },
     Block {
         set: u32,
@@ -106,6 +115,7 @@ impl HostBinding {
             Count::Fixed(len) => Some(len),
             Count::Unbounded => Some(chosen_len(binding, options, reporter)),
         };
+        shaped::refuse_arrays(binding, reporter);
         let form = match (binding.kind, &binding.contents) {
             (BindingKind::Uniform { size }, Some(Contents::Whole(ty)))
                 if binding.path.is_empty() =>
@@ -229,7 +239,7 @@ impl FieldSet {
             let binding = &module.bindings[index];
             match binding.block {
                 Some(block) => set.add_block(block, &module.blocks[block], binding),
-                None => set.add_binding(module, index, &hosts[index], names(&binding.path)),
+                None => set.add_binding(module, index, hosts, names(&binding.path)),
             }
         }
         if let Some(push) = entry.push_constant.map(|index| &module.push_constants[index]) {
@@ -243,7 +253,9 @@ impl FieldSet {
         }
         // The runtime expects the order of the entry point's table.
         set.steps.sort_by_key(|step| match *step {
-            Step::Resource { set, binding, .. } => (set, binding),
+            Step::Resource { set, binding, .. } | Step::Shape { set, binding, .. } => {
+                (set, binding)
+            }
             Step::Block { set, .. } => (set, 0),
             Step::Values { slot, .. } => slot.unwrap_or((u32::MAX, 0)),
         });
@@ -267,7 +279,7 @@ impl FieldSet {
                 }
                 Some(within) => names(within),
             };
-            set.add_binding(module, index, &hosts[index], name);
+            set.add_binding(module, index, hosts, name);
         }
         set
     }
@@ -276,12 +288,33 @@ impl FieldSet {
         &mut self,
         module: &reflect::Module,
         index: usize,
-        host: &HostBinding,
+        hosts: &[HostBinding],
         name: String,
     ) {
         let source = &module.bindings[index];
         let (set, binding) = (source.set, source.binding);
-        match &host.form {
+        match &hosts[index].form {
+            _ if let Some(array) = ShapedArray::around(module, index) => {
+                let Form::Resource(FieldType::Buffer(element)) = &hosts[array.elements].form else {
+                    return;
+                };
+                let is_shape = index != array.elements;
+                let name = if is_shape {
+                    name.rsplit_once('.').map_or("data", |(own, _)| own)
+                } else {
+                    &name
+                };
+                let field = self.shaped_field(Field::new(
+                    source.declaration.renamed(name),
+                    FieldType::Shaped(element.clone(), array.axes),
+                    source.entry_point.is_some(),
+                ));
+                self.steps.push(if is_shape {
+                    Step::Shape { set, binding, field }
+                } else {
+                    Step::Resource { set, binding, field, element: None }
+                });
+            }
             Form::Values(fields, size) => self.add_values(Some((set, binding)), *size, fields),
             Form::Resource(ty) => {
                 let declaration = source.declaration.renamed(name);
@@ -298,6 +331,15 @@ impl FieldSet {
                 self.steps.push(Step::Resource { set, binding, field, element });
             }
         }
+    }
+
+    /// The one field that both bindings of a shaped array have.
+    fn shaped_field(&mut self, field: Field) -> usize {
+        let known = self.fields.iter().position(|known| {
+            (&known.declaration.name, &known.ty, known.is_parameter)
+                == (&field.declaration.name, &field.ty, field.is_parameter)
+        });
+        known.unwrap_or_else(|| self.add(field))
     }
 
     fn add_block(&mut self, index: usize, block: &reflect::Block, member: &Binding) {

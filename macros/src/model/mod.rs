@@ -2,9 +2,11 @@
 //! generating the items cannot fail.
 
 pub mod bindings;
+pub mod generic;
 pub mod glam;
 pub mod key;
 pub mod names;
+mod shaped;
 pub mod shared_vertex;
 pub mod sharing;
 pub mod types;
@@ -16,6 +18,7 @@ use inslang_compiler::Stage;
 use inslang_compiler::reflect::{self, Declaration, Layout, Shape};
 use inslang_options::Options;
 use proc_macro2::Ident;
+use quote::format_ident;
 use syn::ext::IdentExt;
 
 use crate::fingerprint::fingerprint;
@@ -23,6 +26,7 @@ use crate::input::library::Library;
 use crate::permute::Permuted;
 use crate::report::Reporter;
 use bindings::{Field, FieldSet, HostBinding, name_fields};
+use generic::Generics;
 use key::Key;
 use names::{Qualifier, Scope, camel_case, screaming_case, snake_case};
 use shared_vertex::SharedVertices;
@@ -45,6 +49,8 @@ pub struct Model<'a> {
     pub entry_points: Vec<EntryPoint>,
     /// One for each entry point of the reflection.
     pub versions: Vec<Version>,
+    /// The entry points that stay generic in Rust, if `#[types]` lists any types.
+    pub generics: Option<Generics>,
     pub callables: Vec<Callable>,
     /// The fields of the `Constants` struct.
     pub specialization_constants: Vec<Ident>,
@@ -135,6 +141,7 @@ impl<'a> Model<'a> {
             blocks: Vec::new(),
             entry_points: Vec::new(),
             versions: Vec::new(),
+            generics: None,
             callables: Vec::new(),
             specialization_constants: Vec::new(),
             constants: Vec::new(),
@@ -176,6 +183,7 @@ impl<'a> Model<'a> {
             let name = model.type_scope.invent("Constants", "SpecializationConstants");
             model.constants_struct = Some(name);
         }
+        model.generics = Generics::new(&mut model, options, reporter);
         model.name_imported_types();
         model.name_shared_vertices();
         if let Some(permutations) = &options.permutations {
@@ -219,12 +227,19 @@ impl<'a> Model<'a> {
             versions::unite_fields(permuted, &mut sets, reporter);
             versions::unite_buffers(permuted, &mut buffers, reporter);
         }
-        let names = module.entry_points[..count].iter().map(|entry| &*entry.declaration.name);
-        let (shared_fields, places) = bindings::unite(&names.zip(&sets).collect::<Vec<_>>());
+        // The instances for listed types take only their generic `Bindings`.
+        let (first, nothing) = (module.entry_points[..count].iter(), FieldSet::default());
+        let shared = first.zip(&sets).map(|(entry, set)| {
+            (&*entry.declaration.name, if entry.listed.is_some() { &nothing } else { set })
+        });
+        let (shared_fields, places) = bindings::unite(&shared.collect::<Vec<_>>());
 
         for ((entry, bindings), shared_places) in module.entry_points.iter().zip(&sets).zip(places)
         {
-            let name = declare(&mut self.type_scope, snake_case, &entry.declaration, reporter);
+            let name = match entry.listed {
+                Some(_) => format_ident!("__instance{}", self.entry_points.len()),
+                None => declare(&mut self.type_scope, snake_case, &entry.declaration, reporter),
+            };
             let field_names = name_fields(&bindings.fields, reporter);
             self.entry_points.push(EntryPoint { name, field_names, shared_places });
         }

@@ -219,8 +219,10 @@ impl<'a> Shapes<'a> {
             }
         }
         for member in &members.fields {
-            use FieldType::{Buffer, TailBuffer, Uniform, Value};
-            if let Uniform(ty) | Buffer(ty) | TailBuffer(ty) | Value(ty) = &member.ty {
+            use FieldType::{Buffer, Shaped, TailBuffer, Uniform, Value};
+            if let Uniform(ty) | Buffer(ty) | TailBuffer(ty) | Shaped(ty, _) | Value(ty) =
+                &member.ty
+            {
                 self.describe(ty, &mut shape);
             }
         }

@@ -31,9 +31,9 @@ pub fn unite_fields(permuted: &Permuted, sets: &mut [FieldSet], reporter: &mut R
             }));
             for step in &mut sets[version].steps {
                 match step {
-                    Step::Resource { field, .. } | Step::Block { field, .. } => {
-                        *field = places[*field]
-                    }
+                    Step::Resource { field, .. }
+                    | Step::Shape { field, .. }
+                    | Step::Block { field, .. } => *field = places[*field],
                     Step::Values { fields, .. } => {
                         fields.iter_mut().for_each(|(_, field)| *field = places[*field])
                     }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use inslang_vm::run::{Dispatch, Program};
 
@@ -14,8 +15,9 @@ use crate::gpu::bind::{Arguments, Paddings};
 use crate::gpu::buffer::Region;
 use crate::gpu::code::Code;
 use crate::gpu::compute::Kernel;
+use crate::gpu::profile::Submission;
 use crate::gpu::texture::View;
-use crate::gpu::{Context, Error, Grid};
+use crate::gpu::{Context, Error, Grid, PassTime};
 use crate::sync::lock;
 
 /// A compute entry point whose bytecode is loaded, with its specialization constants.
@@ -53,14 +55,22 @@ enum Groups {
 pub(super) struct Commands {
     ctx: Context,
     queue: Arc<Queue>,
-    commands: Vec<Command>,
+    /// Each with its label, if it is to be timed.
+    commands: Vec<(Command, Option<String>)>,
+    next_label: Option<String>,
     /// Whatever the user records into wgpu's encoder would be lost, so the batch must then fail.
     has_lent_encoder: bool,
 }
 
 impl Commands {
     pub fn new(ctx: &Context, queue: Arc<Queue>) -> Self {
-        Self { ctx: ctx.clone(), queue, commands: Vec::new(), has_lent_encoder: false }
+        Self {
+            ctx: ctx.clone(),
+            queue,
+            commands: Vec::new(),
+            next_label: None,
+            has_lent_encoder: false,
+        }
     }
 }
 
@@ -71,6 +81,7 @@ impl Recorder for Commands {
         mut arguments: Arguments<'_>,
         grid: Grid<'_>,
     ) -> Result<(), Error> {
+        let label = self.next_label.take();
         // The interpreter needs no bind groups, but it refuses what a GPU would.
         kernel.bind(&self.ctx, &mut arguments, None, grid)?;
         let groups = match grid {
@@ -78,32 +89,33 @@ impl Recorder for Commands {
             direct => Groups::Known(kernel.groups(direct).expect("a direct grid has its groups")),
         };
         let runnable: &Arc<Runnable> = own_data(&kernel.loaded.backend_data, kernel.code.named())?;
-        self.commands.push(Command::Dispatch {
+        let dispatch = Command::Dispatch {
             runnable: runnable.clone(),
             resources: Resources::new(&arguments)?,
             paddings: Paddings::new([&*kernel.code], &arguments),
             groups,
-        });
+        };
+        self.commands.push((dispatch, label));
         Ok(())
     }
 
     fn write(&mut self, target: &Region, bytes: &[u8]) -> Result<(), Error> {
-        self.commands.push(Command::Write(Memory::of(target)?, bytes.to_vec()));
+        self.commands.push((Command::Write(Memory::of(target)?, bytes.to_vec()), None));
         Ok(())
     }
 
     fn clear(&mut self, target: &Region) -> Result<(), Error> {
-        self.commands.push(Command::Clear(Memory::of(target)?));
+        self.commands.push((Command::Clear(Memory::of(target)?), None));
         Ok(())
     }
 
     fn copy(&mut self, from: &Region, to: &Region) -> Result<(), Error> {
-        self.commands.push(Command::Copy { from: Memory::of(from)?, to: Memory::of(to)? });
+        self.commands.push((Command::Copy { from: Memory::of(from)?, to: Memory::of(to)? }, None));
         Ok(())
     }
 
     fn generate_mipmaps(&mut self, view: &View) -> Result<(), Error> {
-        self.commands.push(Command::Mipmaps(Image::of(view)?));
+        self.commands.push((Command::Mipmaps(Image::of(view)?), None));
         Ok(())
     }
 
@@ -111,21 +123,40 @@ impl Recorder for Commands {
         self.has_lent_encoder = true;
     }
 
+    fn time_next(&mut self, label: String) {
+        self.next_label = Some(label);
+    }
+
     /// Runs the commands, up to the first that fails.
-    fn submit(self: Box<Self>) -> Result<(), Error> {
+    fn submit(self: Box<Self>) -> Result<Option<Submission>, Error> {
         if self.has_lent_encoder {
             let what = "a render pass, or any other use of `Batch::encoder`,".into();
             return Err(Error::NeedsGpu { what });
         }
         self.ctx.check_alive()?;
-        let run_all = || self.commands.iter().try_for_each(|command| self.queue.run(command));
-        self.queue.take_turn(run_all)?
+        self.queue.take_turn(|| {
+            let mut times = Vec::new();
+            for (command, label) in &self.commands {
+                let started = label.clone().map(|label| (label, self.queue.created.elapsed()));
+                self.queue.run(command)?;
+                if let Some((label, start)) = started {
+                    times.push(PassTime {
+                        label,
+                        start,
+                        duration: self.queue.created.elapsed() - start,
+                    });
+                }
+            }
+            Ok(Some(Submission::Known(times)))
+        })?
     }
 }
 
 /// Runs the submissions, reads and writes of one context, one at a time.
 pub(super) struct Queue {
     turn: Mutex<()>,
+    /// The origin of the times that a profiler gets.
+    created: Instant,
     wave_size: WaveSize,
     checks: Option<Checks>,
     /// Whatever the user gives to wgpu's queue is lost, so no later result can be trusted.
@@ -136,6 +167,7 @@ impl Queue {
     pub fn new(wave_size: WaveSize, checks: Option<Checks>) -> Self {
         Self {
             turn: Mutex::new(()),
+            created: Instant::now(),
             wave_size,
             checks,
             has_lent_wgpu_queue: AtomicBool::new(false),

@@ -8,8 +8,8 @@ use wgpu::BufferUsages;
 use super::backend::{Encoder, Recorder};
 use super::bind::Arguments;
 use super::{
-    Bind, Buffer, ComputePipeline, ComputeShader, Context, DrawRecorder, Error, Grid, Timer,
-    Uniform,
+    Bind, Buffer, ComputePipeline, ComputeShader, Context, DrawRecorder, Error, Grid, Profiler,
+    Timer, Uniform,
 };
 
 /// Commands that run in order, and reach the device in one submission. See [`Context::batch`].
@@ -21,11 +21,13 @@ pub struct Batch {
     encoder: Encoder,
     /// If the back end has a recorder of its own, that takes the commands in place of the encoder.
     own_recorder: Option<Box<dyn Recorder + Send + Sync>>,
+    profiler: Option<Profiler>,
 }
 
 impl Batch {
     pub(super) fn new(ctx: &Context) -> Self {
-        Self { encoder: Encoder::new(ctx), own_recorder: ctx.backend().own_recorder(ctx) }
+        let (encoder, own_recorder) = (Encoder::new(ctx), ctx.backend().own_recorder(ctx));
+        Self { encoder, own_recorder, profiler: Profiler::running(ctx) }
     }
 
     /// Dispatches this many workgroups. See [`Grid::Groups`].
@@ -65,6 +67,9 @@ impl Batch {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.context().check_owns(S::ENTRY_POINT.named(), pipeline.context())?;
+        if self.profiler.is_some() {
+            self.time_next(S::ENTRY_POINT.name);
+        }
         pipeline.with_kernel(|kernel| {
             if self.encoder.repeat(kernel, bindings, grid) {
                 return Ok(());
@@ -117,6 +122,9 @@ impl Batch {
         depth: Option<wgpu::RenderPassDepthStencilAttachment<'_>>,
     ) -> DrawRecorder<'_> {
         self.recorder().lend_encoder();
+        if self.profiler.is_some() {
+            self.time_next("render pass");
+        }
         DrawRecorder::of_batch(self.encoder.render_pass(colors, depth))
     }
 
@@ -134,6 +142,19 @@ impl Batch {
         self.encoder.notes().timer(&ctx)
     }
 
+    /// Has a profiler time each dispatch and pass from here on.
+    pub fn profile(&mut self, profiler: &Profiler) -> Result<(), Error> {
+        self.context().check_owns("the profiler", profiler.context())?;
+        self.profiler = Some(profiler.clone());
+        Ok(())
+    }
+
+    #[cold]
+    fn time_next(&mut self, default_label: &str) {
+        let label = self.encoder.notes().next_label.take();
+        self.recorder().time_next(label.unwrap_or_else(|| default_label.into()));
+    }
+
     /// The wgpu encoder, to record anything else at this point. That needs a GPU.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.recorder().lend_encoder();
@@ -142,14 +163,18 @@ impl Batch {
 
     /// Sends the commands to the device. It does not wait for them, except on the CPU.
     pub fn submit(self) -> Result<(), Error> {
-        match self.own_recorder {
-            Some(recorder) => recorder.submit(),
-            None => Box::new(self.encoder).submit(),
+        let times = match self.own_recorder {
+            Some(recorder) => recorder.submit()?,
+            None => Box::new(self.encoder).submit()?,
+        };
+        if let (Some(profiler), Some(times)) = (self.profiler, times) {
+            profiler.add(times);
         }
+        Ok(())
     }
 
     #[inline]
-    pub(super) fn context(&self) -> &Context {
+    pub(crate) fn context(&self) -> &Context {
         self.encoder.context()
     }
 

@@ -25,10 +25,19 @@ pub(crate) struct Code {
     pub wgsl: Cow<'static, str>,
     pub wgsl_name: Cow<'static, str>,
     pub bytecode: Cow<'static, [u8]>,
+    pub logging: Option<Logging>,
     pub constants: Vec<UsedConstant>,
     pub padding_constants: Cow<'static, [PaddingConstant]>,
     pub wave_sizes: Option<WaveSizes>,
     pub features: Features,
+}
+
+/// The code in which `assert` and `printf` write to the [log](super::log).
+#[derive(Clone, PartialEq)]
+pub(crate) struct Logging {
+    pub spirv: Cow<'static, [u32]>,
+    pub wgsl: Cow<'static, str>,
+    pub messages: Cow<'static, [u8]>,
 }
 
 /// A specialization constant that some code reads.
@@ -67,6 +76,11 @@ impl Code {
             wgsl: table.wgsl.into(),
             wgsl_name: table.wgsl_name.into(),
             bytecode: table.bytecode.into(),
+            logging: table.logging.map(|code| Logging {
+                spirv: code.spirv.into(),
+                wgsl: code.wgsl.into(),
+                messages: code.messages.into(),
+            }),
             constants: constants
                 .map(|constant| UsedConstant { id: constant.id, name: constant.name.into() })
                 .collect(),
@@ -133,8 +147,15 @@ impl Code {
         layout: &PipelineLayout,
     ) -> Result<wgpu::ShaderModule, Error> {
         let moves = layout.moves(self.table);
+        let (spirv, wgsl) = match &self.logging {
+            Some(logging) if layout.has_log_for(self.table) => {
+                ctx.log()?.learn(&logging.messages);
+                (&*logging.spirv, &*logging.wgsl)
+            }
+            _ => (self.spirv_for(ctx).0, &*self.wgsl),
+        };
         let source = if self.wgsl.is_empty() {
-            let mut words = Cow::from(self.spirv_for(ctx).0);
+            let mut words = Cow::from(spirv);
             if let Some((origin, offset)) = layout.values.shift(self.stage.mask()) {
                 // The layout has tried this with the code that the pipeline was built from.
                 let problem = "cannot find its values after this edit; build the program again";
@@ -147,7 +168,7 @@ impl Code {
             }
             platform::spirv_source(words.into())
         } else {
-            let wgsl = relocate::in_wgsl(&self.wgsl, &moves);
+            let wgsl = relocate::in_wgsl(wgsl, &moves);
             wgpu::ShaderSource::Wgsl(version::adapt_wgsl(wgsl).into())
         };
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(self.table.name), source };

@@ -1,7 +1,7 @@
 //! A device, and what is cached for it.
 
 use std::fmt::{self, Display};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use bytemuck::Pod;
@@ -11,8 +11,10 @@ use super::backend::Backend;
 use super::bind::{BindGroupCache, Ring};
 use super::compute::KernelCache;
 use super::indirect::IndirectCheck;
+use super::log::{Log, Silenced};
 use super::platform::{self, Loss};
-use super::readback::Readback;
+use super::readback::{Readback, Reports};
+use super::spares::Spares;
 use super::stack::DeepModules;
 use super::texture::MipmapPipelines;
 use super::verdicts::Verdicts;
@@ -49,6 +51,15 @@ struct Shared {
     lasting_ring: Mutex<Ring>,
     mipmap_pipelines: Mutex<MipmapPipelines>,
     indirect_check: OnceLock<IndirectCheck>,
+    log: OnceLock<Log>,
+    silenced: Silenced,
+    has_gpu_debugging: AtomicBool,
+    spares: Mutex<Spares>,
+    /// For each kernel that has been timed, which of its variants was the fastest.
+    #[cfg(feature = "algorithms")]
+    tunings: Mutex<std::collections::HashMap<std::any::TypeId, usize>>,
+    /// Whether any buffer has been empty, or has ended within a word.
+    has_padded_buffers: AtomicBool,
     /// This comes last, so that it outlives the pipelines in the queue and the caches.
     deep_modules: DeepModules,
 }
@@ -77,6 +88,13 @@ impl Context {
             lasting_ring: Mutex::new(Ring::lasting()),
             mipmap_pipelines: Mutex::default(),
             indirect_check: OnceLock::new(),
+            log: OnceLock::new(),
+            silenced: Silenced::default(),
+            has_gpu_debugging: AtomicBool::new(true),
+            spares: Mutex::default(),
+            #[cfg(feature = "algorithms")]
+            tunings: Mutex::default(),
+            has_padded_buffers: AtomicBool::new(false),
             deep_modules: DeepModules::default(),
         }))
     }
@@ -125,17 +143,14 @@ impl Context {
 
     /// Blocks until all submitted work is done. Reading a resource does so by itself.
     ///
-    /// A wait or a read fails if an indirect command since the previous one went past the device's
-    /// limits.
+    /// A wait or a read shows what shaders have printed since the previous one. It fails if an
+    /// `assert` has failed since then, or an indirect command went past the device's limits.
     pub fn wait(&self) -> Result<(), Error> {
         platform::check_may_block("wait", "wait_async")?;
-        let report = IndirectCheck::fetch(self)?;
+        let reports = Reports::fetch(self)?;
         self.flush()?;
         self.wait_until_idle()?;
-        match report {
-            Some(report) => block_on(report.arrival(|bytes| IndirectCheck::judge(self, bytes)))?,
-            None => Ok(()),
-        }
+        block_on(reports.judge(self))
     }
 
     /// Like [`wait`](Self::wait), without blocking. The future works under any executor.
@@ -147,10 +162,64 @@ impl Context {
         } else {
             // A buffer can be mapped only once the submissions up to its last use have run.
             Readback::start(self, wgpu::COPY_BUFFER_ALIGNMENT, |encoder, buffer| {
-                encoder.clear_buffer(buffer, 0, None);
+                encoder.clear_buffer(buffer, 0, Some(wgpu::COPY_BUFFER_ALIGNMENT));
             })
         };
         async { started?.wait_async(|_| ()).await }
+    }
+
+    /// Makes `assert` and `printf` do nothing on the GPU, and cost nothing, in the pipelines that are
+    /// made from now on. The interpreter still runs them.
+    pub fn disable_gpu_debugging(&self) {
+        if self.0.has_gpu_debugging.swap(false, Ordering::Relaxed) {
+            *self.kernels() = KernelCache::default();
+        }
+    }
+
+    pub(crate) fn has_gpu_debugging(&self) -> bool {
+        self.0.has_gpu_debugging.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn log(&self) -> Result<&Log, Error> {
+        if let Some(log) = self.existing_log() {
+            return Ok(log);
+        }
+        let log = Log::new(self)?;
+        Ok(self.0.log.get_or_init(|| log))
+    }
+
+    pub(crate) fn existing_log(&self) -> Option<&Log> {
+        self.0.log.get()
+    }
+
+    pub(crate) fn silenced(&self) -> &Silenced {
+        &self.0.silenced
+    }
+
+    /// Frees the memory that the context keeps for later reads and algorithms.
+    pub fn free_spare_memory(&self) {
+        *self.spares() = Spares::default();
+    }
+
+    pub(crate) fn spares(&self) -> MutexGuard<'_, Spares> {
+        lock(&self.0.spares)
+    }
+
+    #[cfg(feature = "algorithms")]
+    pub(crate) fn tunings(
+        &self,
+    ) -> MutexGuard<'_, std::collections::HashMap<std::any::TypeId, usize>> {
+        lock(&self.0.tunings)
+    }
+
+    pub(crate) fn note_padded_buffer(&self) {
+        self.0.has_padded_buffers.store(true, Ordering::Relaxed);
+    }
+
+    /// Until this is true, no draw needs to look for padding.
+    #[inline(always)]
+    pub(crate) fn has_padded_buffers(&self) -> bool {
+        self.0.has_padded_buffers.load(Ordering::Relaxed)
     }
 
     pub(crate) fn wait_until_idle(&self) -> Result<(), Error> {

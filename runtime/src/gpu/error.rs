@@ -2,15 +2,12 @@
 
 use std::fmt;
 
-#[cfg(feature = "cpu")]
-use inslang_vm::run::Fault;
+use inslang_vm::fault::Fault;
 
 #[cfg(feature = "compiler")]
 use crate::recompile::CompileError;
 #[cfg(not(feature = "compiler"))]
 use absent::Absent as CompileError;
-#[cfg(not(feature = "cpu"))]
-use absent::Absent as Fault;
 
 /// Why a call failed. Each message names the binding, buffer or limit at fault.
 ///
@@ -35,7 +32,7 @@ pub enum Error {
     #[error("{what} needs `{limit}` to be {needed}, but the device's is {available}")]
     LimitExceeded { what: String, limit: &'static str, needed: u64, available: u64 },
 
-    /// A buffer holds less than its use needs. An empty buffer cannot be bound at all.
+    /// A buffer holds less than its use needs.
     #[error("{what} needs at least {needed} bytes, but its buffer {}", Holds(*.size))]
     BufferTooSmall { what: String, needed: u64, size: u64 },
 
@@ -73,8 +70,7 @@ pub enum Error {
     )]
     NeedsGpu { what: String },
 
-    /// On the CPU, an `assert` has failed, or checked mode has found a mistake in a shader. It
-    /// only occurs with the feature `cpu`.
+    /// An `assert` has failed, or checked mode has found a mistake in a shader.
     #[error("{0}")]
     Fault(Box<Fault>),
 
@@ -91,7 +87,7 @@ pub enum Error {
     Wgpu { what: String, message: String },
 }
 
-#[cfg(not(all(feature = "compiler", feature = "cpu")))]
+#[cfg(not(feature = "compiler"))]
 mod absent {
     /// Stands for the cause of an error that cannot occur with this build's features, so that
     /// `Error` has the same variants in every build. The field is private so that no `match` can

@@ -16,7 +16,9 @@ mod emulation;
 pub(crate) mod error;
 mod indirect;
 mod live;
+mod log;
 pub(crate) mod platform;
+pub(crate) mod profile;
 pub(crate) mod readback;
 pub(crate) mod relocate;
 mod render;
@@ -24,6 +26,7 @@ pub(crate) mod requirements;
 mod sampler;
 mod shader;
 mod shift;
+mod spares;
 mod spirv;
 pub(crate) mod stack;
 pub mod texture;
@@ -35,11 +38,13 @@ mod verdicts;
 pub use acceleration::{AccelerationStructure, Geometry};
 pub use batch::Batch;
 pub use bind::{Bind, Block, BlockLayout};
-pub use buffer::{Buffer, BufferBuilder, TailBuffer, Uniform, UniformArray};
+pub use buffer::{Array, Array2, Array3, Buffer, BufferBuilder, TailBuffer, Uniform, UniformArray};
 pub use compute::{ComputePipeline, ComputePipelineBuilder, Grid};
 pub use context::Context;
 pub use emulation::Platform;
 pub use error::Error;
+pub use inslang_vm::fault::{Fault, FaultKind, Site, Thread};
+pub use profile::{Profile, Profiler};
 pub use render::{
     BundleRecorder, Draw, DrawBindings, DrawRecorder, DrawTarget, Index, MeshShader,
     PreparedBindings, RenderPipeline, RenderPipelineBuilder, TaskShader, VertexBuffers,

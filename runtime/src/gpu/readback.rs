@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::task::{Poll, Waker};
 
 use super::indirect::IndirectCheck;
+use super::log::Log;
 use super::{Context, Error, platform};
 use crate::sync::lock;
 
@@ -12,16 +13,24 @@ use crate::sync::lock;
 pub(crate) enum Readback {
     Copying {
         data: Copying,
-        indirect_report: Option<Copying>,
+        reports: Reports,
     },
     /// The interpreter has the bytes at once.
     Ready(Vec<u8>),
+}
+
+/// What the device has noted about the work that came before a read or a wait.
+pub(crate) struct Reports {
+    log: Option<Copying>,
+    indirect: Option<Copying>,
 }
 
 /// A submitted copy into memory that the host can read.
 pub(crate) struct Copying {
     ctx: Context,
     staging: wgpu::Buffer,
+    /// How much of it is mapped.
+    size: u64,
     signal: Arc<Mutex<Signal>>,
 }
 
@@ -34,14 +43,14 @@ struct Signal {
 const WHAT: &str = "a read from the device";
 
 impl Readback {
-    /// Submits `copy`, which must fill a new buffer of `size` bytes.
+    /// Submits `copy`, which must fill the first `size` bytes of the buffer that it is given.
     pub fn start(
         ctx: &Context,
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Self, Error> {
         let data = Copying::start(ctx, size, copy)?;
-        Ok(Self::Copying { data, indirect_report: IndirectCheck::fetch(ctx)? })
+        Ok(Self::Copying { data, reports: Reports::fetch(ctx)? })
     }
 
     /// Blocks until the bytes have arrived, and decodes them.
@@ -69,18 +78,18 @@ impl Readback {
 
     fn copies(&self) -> impl Iterator<Item = &Copying> {
         let copies = match self {
-            Self::Copying { data, indirect_report } => [Some(data), indirect_report.as_ref()],
-            Self::Ready(_) => [None, None],
+            Self::Copying { data, reports } => {
+                [Some(data), reports.log.as_ref(), reports.indirect.as_ref()]
+            }
+            Self::Ready(_) => [None; 3],
         };
         copies.into_iter().flatten()
     }
 
     async fn arrival<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
         match self {
-            Self::Copying { data, indirect_report } => {
-                if let Some(report) = indirect_report {
-                    report.arrival(|bytes| IndirectCheck::judge(&data.ctx, bytes)).await??;
-                }
+            Self::Copying { data, reports } => {
+                reports.judge(&data.ctx).await?;
                 data.arrival(decode).await
             }
             Self::Ready(bytes) => Ok(decode(&bytes)),
@@ -88,8 +97,25 @@ impl Readback {
     }
 }
 
+impl Reports {
+    pub fn fetch(ctx: &Context) -> Result<Self, Error> {
+        Ok(Self { log: Log::fetch(ctx)?, indirect: IndirectCheck::fetch(ctx)? })
+    }
+
+    /// Fails with the first mistake that they tell of. Any other comes up at the next read.
+    pub async fn judge(self, ctx: &Context) -> Result<(), Error> {
+        if let Some(log) = self.log {
+            log.arrival(|bytes| Log::judge(ctx, bytes)).await??;
+        }
+        if let Some(report) = self.indirect {
+            report.arrival(|bytes| IndirectCheck::judge(ctx, bytes)).await??;
+        }
+        Ok(())
+    }
+}
+
 impl Copying {
-    /// Submits `copy`, which must fill a new buffer of `size` bytes.
+    /// Submits `copy`, which must fill the first `size` bytes of the buffer that it is given.
     pub fn start(
         ctx: &Context,
         size: u64,
@@ -97,21 +123,24 @@ impl Copying {
     ) -> Result<Self, Error> {
         Error::check_limit(WHAT, "max_buffer_size", size, ctx.limits().max_buffer_size)?;
         let signal = Arc::<Mutex<Signal>>::default();
+        let spare = ctx.spares().staging.take(size);
         let staging = ctx.guard(WHAT, |device| {
-            let staging = device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("inslang readback"),
-                size,
-                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
+            let staging = spare.unwrap_or_else(|| {
+                device.create_buffer(&wgpu::BufferDescriptor {
+                    label: Some("inslang readback"),
+                    size,
+                    usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+                    mapped_at_creation: false,
+                })
             });
             let mut encoder = device.create_command_encoder(&Default::default());
             copy(&mut encoder, &staging);
             ctx.queue().submit([encoder.finish()]);
             let signal = signal.clone();
-            staging.map_async(wgpu::MapMode::Read, .., move |_| raise(&signal));
+            staging.map_async(wgpu::MapMode::Read, ..size, move |_| raise(&signal));
             staging
         })?;
-        Ok(Self { ctx: ctx.clone(), staging, signal })
+        Ok(Self { ctx: ctx.clone(), staging, size, signal })
     }
 
     /// Decodes the bytes once they have arrived. Someone else must poll the device meanwhile.
@@ -125,9 +154,12 @@ impl Copying {
         let verdict = self.ctx.verdicts().check_all().await;
         self.ctx.check_alive()?;
         verdict?;
-        let bytes = self.staging.get_mapped_range(..);
+        let bytes = self.staging.get_mapped_range(..self.size);
         let refused = |error| Error::Wgpu { what: WHAT.into(), message: format!("{error}") };
-        Ok(decode(&bytes.map_err(refused)?))
+        let value = decode(&bytes.map_err(refused)?);
+        self.staging.unmap();
+        self.ctx.spares().staging.give(self.staging.size(), self.staging);
+        Ok(value)
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Timer(Arc<OnceLock<Submitted>>);
 pub struct PassTime {
     /// What [`Batch::label`](super::Batch::label) has called the pass, or an empty string.
     pub label: String,
+    /// When the pass started, on a clock whose origin means nothing.
+    pub start: Duration,
     /// The time from the start of the pass to its end.
     pub duration: Duration,
 }
@@ -48,6 +50,11 @@ impl Timer {
         }
     }
 
+    pub(crate) fn check_supported(ctx: &Context, what: &str) -> Result<(), Error> {
+        ctx.check_is_gpu(what)?;
+        check_features(what, Features::TIMESTAMP_QUERY, ctx.features())
+    }
+
     fn submitted(&self) -> Result<&Submitted, Error> {
         self.0
             .get()
@@ -57,10 +64,13 @@ impl Timer {
 
 impl Submitted {
     fn times(&self, ticks: &[[u64; 2]]) -> Vec<PassTime> {
-        let times = self.labels.iter().zip(ticks).map(|(label, &[start, end])| {
-            let nanoseconds =
-                end.saturating_sub(start) as f64 * f64::from(self.nanoseconds_per_tick);
-            PassTime { label: label.clone(), duration: Duration::from_nanos(nanoseconds as u64) }
+        let time = |ticks: u64| {
+            Duration::from_nanos((ticks as f64 * f64::from(self.nanoseconds_per_tick)) as u64)
+        };
+        let times = self.labels.iter().zip(ticks).map(|(label, &[start, end])| PassTime {
+            label: label.clone(),
+            start: time(start),
+            duration: time(end.saturating_sub(start)),
         });
         times.collect()
     }
@@ -99,9 +109,13 @@ impl PassNotes {
 
     /// Times the passes from here on.
     pub fn timer(&mut self, ctx: &Context) -> Result<Timer, Error> {
-        ctx.check_is_gpu(WHAT)?;
-        check_features(WHAT, Features::TIMESTAMP_QUERY, ctx.features())?;
-        Ok(self.timer.get_or_insert_with(|| Timer(Arc::default())).clone())
+        Timer::check_supported(ctx, WHAT)?;
+        Ok(self.start_timing())
+    }
+
+    /// Like [`timer`](Self::timer), for a device that is known to support that.
+    pub fn start_timing(&mut self) -> Timer {
+        self.timer.get_or_insert_with(|| Timer(Arc::default())).clone()
     }
 
     pub fn begin_pass(&mut self, ctx: &Context) -> PassNote<'_> {
@@ -145,8 +159,9 @@ impl PassNotes {
 }
 
 impl Resolved {
-    pub fn hand_over(self) {
-        let Self(Timer(cell), submitted) = self;
-        cell.get_or_init(|| submitted);
+    pub fn hand_over(self) -> Timer {
+        let Self(timer, submitted) = self;
+        timer.0.get_or_init(|| submitted);
+        timer
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Error;
-use super::code::{Code, UsedConstant};
+use super::code::{Code, Logging, UsedConstant};
 use crate::recompile::Program;
 use crate::table::{EntryPoint, Stage, ToWgpu};
 
@@ -57,6 +57,11 @@ impl Program {
             wgsl: entry.wgsl.clone().into(),
             wgsl_name: entry.wgsl_name.clone().into(),
             bytecode: entry.bytecode.clone().into(),
+            logging: entry.logging.clone().map(|code| Logging {
+                spirv: code.spirv.into(),
+                wgsl: code.wgsl.into(),
+                messages: code.messages.into(),
+            }),
             constants: constants.collect(),
             padding_constants: entry.padding_constants.clone().into(),
             wave_sizes: entry.wave_sizes,

@@ -48,12 +48,21 @@ pub struct EntryPoint {
     pub features: &'static [Feature],
     /// Which of its module's permutations this is, if the module has any.
     pub permutation: Option<Permutation>,
+    pub(crate) logging: Option<LoggingCode>,
     /// The parameter blocks that the entry point uses.
     pub(crate) blocks: &'static [BlockUse],
     /// What it takes to compile the module again. Only the `compiler` feature gives one.
     pub(crate) recipe: Option<&'static Recipe>,
     /// The path of the entry point's own Rust module, if the entry point takes plain values.
     pub(crate) path: &'static str,
+}
+
+/// The version of an entry point in which `assert` and `printf` write to the runtime's log.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct LoggingCode {
+    pub spirv: &'static [u32],
+    pub wgsl: &'static str,
+    pub messages: &'static [u8],
 }
 
 /// Generated code calls a method only for what the entry point has, which keeps it short.
@@ -77,6 +86,7 @@ impl EntryPoint {
             wave_sizes: None,
             features: &[],
             permutation: None,
+            logging: None,
             blocks: &[],
             recipe: None,
             path: "",
@@ -101,6 +111,16 @@ impl EntryPoint {
     /// Sets [`spirv_without_coherence`](Self::spirv_without_coherence).
     pub const fn with_spirv_without_coherence(self, spirv: &'static [u32]) -> Self {
         Self { spirv_without_coherence: Some(spirv), ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn with_logging(
+        self,
+        spirv: &'static [u32],
+        wgsl: &'static str,
+        messages: &'static [u8],
+    ) -> Self {
+        Self { logging: Some(LoggingCode { spirv, wgsl, messages }), ..self }
     }
 
     /// Sets [`bytecode`](Self::bytecode).

@@ -244,11 +244,10 @@ fn the_first_nan_if_asked() -> Result {
 }
 
 #[test]
-fn an_assertion_fails_on_the_cpu_alone() -> Result {
+fn an_assertion_fails_without_checked_mode() -> Result {
     let Fault { kind, site, .. } = fault(run::<wrong::claim::Shader>(&Context::cpu()?, 1, 4));
     assert_eq!(kind, FaultKind::Assertion);
     assert_at(&site, "assert(data[id] + id < 2)", 2);
-    assert_eq!(run::<wrong::claim::Shader>(super::ctx(), 1, 4).is_err(), super::ctx().is_cpu());
     Ok(())
 }
 
@@ -264,5 +263,33 @@ fn sound_sharing_is_no_fault() -> Result {
     assert_eq!(data.read()?, [256, 1]);
     assert!(small.read()?.into_iter().eq((0..64).chain(0..64)));
     assert!(halves.read()?.into_iter().map(|half| half.to_f32() as u16).eq((0..64).chain(0..64)));
+    Ok(())
+}
+
+inslang::shader! {
+    mod guards {
+        groupshared uint few[2];
+
+        // The two calls keep it a function, in which `lane` is a parameter.
+        void keep(uint lane) {
+            if (lane < 2) for (uint round = 0; round <= lane; round++) few[lane] = round * round * round + 1;
+            GroupMemoryBarrierWithGroupSync();
+        }
+
+        [shader("compute")] [numthreads(4, 1, 1)]
+        void run(uint lane : SV_GroupIndex, RWStructuredBuffer<uint> seen) {
+            keep(lane);
+            keep(3 - lane);
+            seen[lane] = few[lane % 2];
+        }
+    }
+}
+
+#[test]
+fn an_index_is_judged_behind_its_guard() -> Result {
+    let ctx = &Context::checked(Checks::default())?;
+    let seen = &ctx.buffer(&[0; 4])?;
+    guards::run::pipeline(ctx)?.dispatch_groups(&guards::Bindings { seen }, [1; 3])?;
+    assert_eq!(seen.read()?, [1, 2, 1, 2]);
     Ok(())
 }

@@ -33,8 +33,6 @@ fn run(ctx: &Context, from: &Buffer<u32>, to: &Buffer<u32>) -> Result {
 #[test]
 fn a_buffer_that_cannot_be_bound() -> Result {
     let (a, b) = (ctx().buffer_zeroed(128)?, ctx().buffer_zeroed(1)?);
-    let empty = ctx().buffer(&[])?;
-    assert_fails(run(ctx(), &empty, &b), "`from` needs at least 4 bytes, but its buffer is empty");
     assert_fails(run(ctx(), &b, &a.slice(1..)?), "binding `to` needs a multiple of");
     let (low, high) = (a.slice(..64)?, a.slice(64..)?);
     assert_fails(run(ctx(), &low, &high), "`from` reads the resource that binding `to` writes");

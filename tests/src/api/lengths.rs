@@ -158,7 +158,8 @@ fn both_stages_of_a_draw_are_exact() -> Result {
 #[test]
 fn only_code_that_asks_has_a_constant() -> Result {
     needs!(SHADER_F16);
-    assert_eq!(narrow::first::ENTRY_POINT.padding_constants, []);
+    // Only the buffer of sixes is counted, and not that of halves.
+    assert_eq!(narrow::first::ENTRY_POINT.padding_constants.len(), 1);
     let program = narrow::variant().define("COUNTS", 1).compile()?;
     for ctx in contexts()? {
         let pipeline = narrow::first::Pipeline::from_program(&ctx, &program, &Default::default())?;

@@ -16,6 +16,8 @@ macro_rules! needs {
     };
 }
 
+mod algorithms;
+mod arrays;
 mod bindings;
 mod blocks;
 mod buffers;
@@ -30,11 +32,13 @@ mod drawing;
 mod errors;
 mod experimental;
 mod fields;
+mod generic;
 mod gradients;
 mod host_types;
 mod imports;
 mod inline_cases;
 mod lengths;
+mod log;
 mod matrix_order;
 mod names;
 mod options;
@@ -42,6 +46,7 @@ mod outside;
 mod permutations;
 mod platforms;
 mod precise;
+mod profiler;
 mod profiles;
 mod recompile;
 mod recording;

@@ -31,7 +31,7 @@ fn damaged(why: &str) -> LoadError {
     LoadError::Damaged(why.to_owned())
 }
 
-struct Reader<'a>(&'a [u8]);
+pub(super) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
         Ok(self.bytes(4)?.iter().rev().fold(0, |word, &byte| word << 8 | byte as u32))
     }
 
-    fn number(&mut self) -> Result<u32> {
+    pub fn number(&mut self) -> Result<u32> {
         let mut number = 0;
         for shift in [0, 7, 14, 21, 28] {
             let byte = self.bytes(1)?[0];
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
         (0..count).map(|_| read(self)).collect()
     }
 
-    fn list<T>(&mut self, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub fn list<T>(&mut self, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let count = self.number()?;
         self.repeat(count, read)
     }
@@ -68,7 +68,13 @@ impl<'a> Reader<'a> {
         all.get(self.number()? as usize).copied().ok_or_else(|| damaged("a code is unknown"))
     }
 
-    fn text(&mut self) -> Result<String> {
+    pub fn print(&mut self) -> Result<Print> {
+        let pattern = self.text()?;
+        let arguments = self.list(|reader| reader.list(|reader| reader.case(Type::ALL)))?;
+        Ok(Print { pattern, arguments })
+    }
+
+    pub fn text(&mut self) -> Result<String> {
         let len = self.number()? as usize;
         let text = str::from_utf8(self.bytes(len)?);
         text.map(str::to_owned).map_err(|_| damaged("a name is not UTF-8"))
@@ -102,14 +108,7 @@ impl<'a> Reader<'a> {
                     kind: reader.resource_kind()?,
                 })
             })?,
-            prints: self.list(|reader| {
-                let pattern = reader.text()?;
-                Ok(Print {
-                    pattern,
-                    arguments: reader
-                        .list(|reader| reader.list(|reader| reader.case(Type::ALL)))?,
-                })
-            })?,
+            prints: self.list(Self::print)?,
             files: self.list(Self::text)?,
             places: self
                 .list(|reader| Ok(Place { file: reader.number()?, line: reader.number()? }))?,

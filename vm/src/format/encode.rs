@@ -1,6 +1,8 @@
 //! Writes a file: the magic, the version, a checksum of the rest, and then LEB128 numbers.
 
-use super::{Kernel, MAGIC, Module, Preset, ResourceKind, Slot, VERSION, WaveSize, checksum};
+use super::{
+    Kernel, MAGIC, Module, Preset, Print, ResourceKind, Slot, VERSION, WaveSize, checksum,
+};
 
 impl Module {
     /// The bytes of the file.
@@ -22,11 +24,11 @@ fn encode(kernels: &[Kernel]) -> Vec<u8> {
     [&MAGIC[..], &VERSION.to_le_bytes(), &checksum(&body.0).to_le_bytes(), &body.0].concat()
 }
 
-struct Writer(Vec<u8>);
+pub(super) struct Writer(pub Vec<u8>);
 
 impl Writer {
     #[inline(always)]
-    fn number(&mut self, mut number: u32) {
+    pub fn number(&mut self, mut number: u32) {
         while number >= 0x80 {
             self.0.push(number as u8 | 0x80);
             number >>= 7;
@@ -42,16 +44,21 @@ impl Writer {
         }
     }
 
-    fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
+    pub fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
         self.number(items.len() as u32);
         for item in items {
             write(self, item);
         }
     }
 
-    fn text(&mut self, text: &str) {
+    pub fn text(&mut self, text: &str) {
         self.number(text.len() as u32);
         self.0.extend_from_slice(text.as_bytes());
+    }
+
+    pub fn print(&mut self, print: &Print) {
+        self.text(&print.pattern);
+        self.list(&print.arguments, |out, types| out.list(types, |out, &ty| out.number(ty as u32)));
     }
 
     fn kernel(&mut self, kernel: &Kernel) {
@@ -71,12 +78,7 @@ impl Writer {
             out.number(resource.stride);
             out.resource_kind(&resource.kind);
         });
-        self.list(&kernel.prints, |out, print| {
-            out.text(&print.pattern);
-            out.list(&print.arguments, |out, types| {
-                out.list(types, |out, &ty| out.number(ty as u32))
-            });
-        });
+        self.list(&kernel.prints, Self::print);
         self.list(&kernel.files, |out, file| out.text(file));
         self.list(&kernel.places, |out, place| out.numbers(&[place.file, place.line]));
         self.list(&kernel.functions, |out, &start| out.number(start));

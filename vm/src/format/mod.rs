@@ -10,8 +10,10 @@
 mod decode;
 mod disassemble;
 mod encode;
+pub mod log;
 mod op;
 mod pattern;
+pub(crate) mod print;
 mod verify;
 
 pub use inslang_types::{Dimension, WaveSize, WaveSizes};

@@ -2,6 +2,7 @@
 //!
 //! Loops over lanes have a fixed length and no exit, so that rustc vectorizes them.
 
+pub(super) use crate::format::print::{to_float, to_integer};
 use crate::format::{LANES, Type};
 
 /// One register of a wave.
@@ -123,25 +124,6 @@ pub fn read_bits(registers: &[Lanes], at: &[u32], ty: Type, lane: usize) -> u64 
 pub fn write_bits(registers: &mut [Lanes], at: &[u32], lane: usize, bits: u64) {
     for (&register, shift) in at.iter().zip([0, 32]) {
         registers[register as usize].0[lane] = (bits >> shift) as u32;
-    }
-}
-
-/// The value of a number, to the nearest `f64`.
-pub fn to_float(ty: Type, bits: u64) -> f64 {
-    match ty {
-        Type::F32 => f32::from_bits(bits as u32) as f64,
-        Type::F64 => f64::from_bits(bits),
-        _ => to_integer(ty, bits) as f64,
-    }
-}
-
-/// The value of a number, without its fraction.
-pub fn to_integer(ty: Type, bits: u64) -> i128 {
-    match ty {
-        Type::U32 | Type::U64 => bits as i128,
-        Type::I32 => bits as i32 as i128,
-        Type::I64 => bits as i64 as i128,
-        Type::F32 | Type::F64 => to_float(ty, bits) as i128,
     }
 }
 

@@ -10,7 +10,6 @@ mod buffer;
 mod check;
 mod control;
 mod dispatch;
-mod fault;
 mod group;
 mod lanes;
 mod memory;
@@ -22,8 +21,8 @@ mod wide;
 use std::fmt;
 use std::sync::atomic::AtomicU32;
 
+pub use crate::fault::{Access, Fault, FaultKind, Site, Thread};
 pub use buffer::Buffer;
-pub use fault::{Access, Fault, FaultKind, Site, Thread};
 pub use inslang_types::{Channel, StorageFormat};
 pub use texture::{AddressMode, Comparison, Filter, Image, Sampler, TexelFormat, TextureView};
 

@@ -39,6 +39,7 @@ impl Body<'_, '_> {
             }
             DebugOp::CheckIterations => self.check_iterations(inst),
             DebugOp::PrintValues => self.print(inst),
+            DebugOp::Message => unreachable!("only code for a GPU has a log"),
             DebugOp::Print => unreachable!("legalization has unpacked the values"),
         }
         Held::NOTHING

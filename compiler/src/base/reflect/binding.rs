@@ -58,6 +58,11 @@ pub enum Role {
     CombinedSampler,
     /// The descriptors of one type that handles index. Several such arrays may have one number.
     Heap,
+    /// The counts and strides of an `Array2D` or the like: the path of its elements, and one more name.
+    ArrayShape {
+        /// 2 or 3.
+        axes: u32,
+    },
 }
 
 /// How many resources one binding holds.

@@ -11,6 +11,8 @@ use crate::base::{Scalar, Stage, Topology};
 pub struct EntryPoint {
     /// The entry point's name, doc comment and attributes.
     pub declaration: Declaration,
+    /// For an instance that is made for a listed type: which, and of what.
+    pub listed: Option<ListedInstance>,
     /// The entry point's stage.
     pub stage: Stage,
     /// A SPIR-V module that holds the entry point alone.
@@ -22,6 +24,8 @@ pub struct EntryPoint {
     /// instead. Otherwise it is empty. That module needs neither this feature,
     /// [`Feature::VolatileMemory`] nor float atomics.
     pub spirv_without_coherence: Vec<u32>,
+    /// The code in which `assert` and `printf` work, if it is asked for and the entry point calls any.
+    pub logging: Option<LoggingCode>,
     /// The entry point's name within [`spirv`](Self::spirv).
     pub spirv_name: String,
     /// A WGSL module that holds the entry point alone, or an empty string.
@@ -187,6 +191,28 @@ pub struct Part {
     pub index: u32,
     /// How many locations the field takes.
     pub count: u32,
+}
+
+/// An entry point with one more binding, to which its `assert`s and `printf`s write.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoggingCode {
+    /// What takes the place of [`EntryPoint::spirv`].
+    pub spirv: Vec<u32>,
+    /// What takes the place of [`EntryPoint::wgsl`].
+    pub wgsl: String,
+    /// The patterns and source lines that the log refers to, in a form that only this release reads.
+    pub messages: Vec<u8>,
+}
+
+/// The instance of a generic entry point for one of [`Options::listed_types`](crate::Options).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListedInstance {
+    /// The name that the instances for all those types share.
+    pub generic: String,
+    /// The place of the type in the list.
+    pub index: usize,
 }
 
 /// How a [`Varying`] varies over a primitive.

@@ -48,6 +48,8 @@ pub struct Module {
     pub wgsl: String,
     /// The module's enums.
     pub enums: Vec<Enum>,
+    /// While [`LoggingCode`] is made, its messages.
+    pub(crate) messages: Vec<u8>,
     /// The module's `static const` values.
     pub constants: Vec<Constant>,
     /// The module's `public` plain-data structs, under std430, std140 and scalar layout.

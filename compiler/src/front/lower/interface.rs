@@ -145,7 +145,7 @@ impl Lowerer<'_, '_> {
             params.push(ir::EntryParam { span: param.span, flow, decorations });
         }
         let mut result = self.decorations(&syntax, signature.result);
-        let notes = std::mem::take(&mut result.notes);
+        let notes = Notes { listed: entry.listed, ..std::mem::take(&mut result.notes) };
         let early_depth_test =
             self.checked.decls().has_attribute(decl, AttributeKind::EarlyDepthStencil);
         let wave_sizes = self.wave_sizes(&syntax);

@@ -120,6 +120,8 @@ impl Lowerer<'_, '_> {
                     let syntax = self.checked.decls()[field].syntax.clone();
                     let tag = match self.checked.decls()[field].item {
                         Some(LibraryItem::CounterField) => Some(FieldTag::Counter),
+                        Some(LibraryItem::Shape2Field) => Some(FieldTag::ArrayShape { axes: 2 }),
+                        Some(LibraryItem::Shape3Field) => Some(FieldTag::ArrayShape { axes: 3 }),
                         Some(LibraryItem::TexelsField) => Some(FieldTag::Texels),
                         Some(LibraryItem::SamplerField) => Some(FieldTag::CombinedSampler),
                         Some(LibraryItem::AttachmentField) => Some(FieldTag::Attachment),
@@ -187,6 +189,7 @@ impl Lowerer<'_, '_> {
                         | LibraryItem::ElementsField
                         | LibraryItem::TexelsField
                         | LibraryItem::AttachmentField
+                        | LibraryItem::CellsField
                 )
             ),
             FieldRole::BitFields(_) | FieldRole::Capture => false,

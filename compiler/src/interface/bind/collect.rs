@@ -232,6 +232,7 @@ impl Collector<'_> {
                         let role = match field.tag {
                             Some(FieldTag::Counter) => Role::Counter,
                             Some(FieldTag::CombinedSampler) => Role::CombinedSampler,
+                            Some(FieldTag::ArrayShape { axes }) => Role::ArrayShape { axes },
                             Some(FieldTag::Texels | FieldTag::Attachment | FieldTag::Layers)
                             | None => holder.role,
                         };

@@ -193,10 +193,14 @@ impl Interface<'_> {
                 || wave_facts.into_iter().any(|fact| has(Storage::Input(Port::BuiltIn(fact))));
         EntryPoint {
             declaration: declare(session, module, source.name, source.span, &source.notes),
+            listed: source.notes.listed.map(|ir::Listed { generic, index }| {
+                reflect::ListedInstance { generic: session.names[generic].to_owned(), index }
+            }),
             stage: source.stage,
             spirv: Vec::new(),
             spirv_without_float_atomics: Vec::new(),
             spirv_without_coherence: Vec::new(),
+            logging: None,
             spirv_name: String::new(),
             wgsl: String::new(),
             bytecode: Vec::new(),

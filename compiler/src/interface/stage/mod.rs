@@ -4,6 +4,7 @@ mod check;
 mod constants;
 mod corners;
 mod flatten;
+mod identity;
 mod mesh;
 mod prologue;
 mod system_value;

@@ -1,6 +1,7 @@
 //! What a thread does before its entry point: it notes facts about itself that any function may
 //! ask for, and runs the initializers of `static` variables.
 
+use super::identity::thread_identity;
 use super::wrap::{load_global, workgroup_size};
 use super::{Stages, add_global};
 use crate::base::diagnostic::Code;
@@ -43,7 +44,7 @@ impl Stages {
                 for &(intrinsic, span) in &reach.intrinsics {
                     let Intrinsic::Thread(fact) = intrinsic else { continue };
                     builder.span = span;
-                    let value = self.compute_fact(session, builder, &entry, fact);
+                    let value = self.compute_fact(session, builder, (index, &entry), fact);
                     let (name, ty) = (session.names.intern(fact.name()), builder.ty(value));
                     let id = facts
                         .entry(fact)
@@ -111,7 +112,7 @@ impl Stages {
         &mut self,
         session: &mut Session,
         builder: &mut Builder,
-        entry: &EntryPoint,
+        (index, entry): (usize, &EntryPoint),
         fact: ThreadQuery,
     ) -> Value {
         let is_allowed = match fact {
@@ -120,6 +121,7 @@ impl Stages {
             }
             // Only `DispatchMesh` asks, which has an error of its own.
             ThreadQuery::ThreadIndex => true,
+            ThreadQuery::Identity => true,
             _ => entry.stage.has_workgroups(),
         };
         if !is_allowed {
@@ -138,11 +140,13 @@ impl Stages {
         let is_linear = session.options.is_for_vulkan()
             || !entry.stage.has_workgroups()
             || entry.workgroup_size[1..].iter().all(is_one);
+        let base = self.entries[index].base;
         let mut read = |builder: &mut Builder, built_in| {
             let id = self.built_in_input(session, builder.module, built_in, entry.stage);
             load_global(builder, id)
         };
         match fact {
+            ThreadQuery::Identity => thread_identity(builder, entry, base, read),
             ThreadQuery::WorkgroupSize => workgroup_size(builder, entry),
             ThreadQuery::WorkgroupCount => read(builder, BuiltIn::GroupCount),
             ThreadQuery::ThreadIndex => read(builder, BuiltIn::GroupIndex),

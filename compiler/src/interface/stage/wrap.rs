@@ -76,15 +76,19 @@ fn fold_workgroup_size(module: &mut Module) {
 }
 
 pub(super) fn workgroup_size(builder: &mut Builder, entry: &EntryPoint) -> Value {
-    let parts = entry.workgroup_size.map(|extent| {
+    let parts = workgroup_extents(builder, entry);
+    let ty = builder.module.terms.vector(Scalar::U32, 3);
+    builder.construct(ty, &parts)
+}
+
+pub(super) fn workgroup_extents(builder: &mut Builder, entry: &EntryPoint) -> [Value; 3] {
+    entry.workgroup_size.map(|extent| {
         let value = match extent {
             Extent::Fixed(number) => builder.constant(number),
             Extent::SpecializationConstant(id) => load_global(builder, id),
         };
         builder.convert(value, Scalar::U32)
-    });
-    let ty = builder.module.terms.vector(Scalar::U32, 3);
-    builder.construct(ty, &parts)
+    })
 }
 
 pub(super) fn load_global(builder: &mut Builder, id: GlobalId) -> Value {

@@ -164,6 +164,8 @@ families! {
         CheckIterations = "check_iterations" (iterations: Uint, bound: Uint) -> Void;
         /// `printf`, with its values in one pack.
         Print = "print" (pattern: String, values: Struct) -> Void;
+        /// The id by which the log names a call of `printf` with these values, or of `assert`.
+        Message = "message" (pattern: String, values: Rest) -> Uint;
         /// What legalization makes of `Print`. The pattern is the number of its interned text.
         PrintValues = "print_values" (pattern: Uint, values: Rest) -> Void;
     }
@@ -218,6 +220,8 @@ families! {
         WorkgroupCount = "workgroup_count" () -> Uint3;
         /// `SV_GroupIndex`
         ThreadIndex = "thread_index" () -> Uint;
+        /// What the log says of a thread whose `assert` has failed.
+        Identity = "thread_identity" () -> Uint4;
         LaneIndex = "wave_lane_index" () -> Uint;
         LaneCount = "wave_lane_count" () -> Uint;
         WaveIndex = "wave_index" () -> Uint;

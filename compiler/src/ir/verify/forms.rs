@@ -61,7 +61,7 @@ fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
         },
         Intrinsic::Debug(op) => match op {
             DebugOp::Assert | DebugOp::CheckIterations => anywhere,
-            DebugOp::Print => until_legalization,
+            DebugOp::Print | DebugOp::Message => until_legalization,
             DebugOp::PrintValues => Legalized..=Legalized,
         },
         Intrinsic::Buffer(op) => match op {

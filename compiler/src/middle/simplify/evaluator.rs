@@ -461,6 +461,15 @@ impl Evaluator<'_> {
         self.reuse_or_emit(op, args, ty, 0, true)
     }
 
+    /// Whether this is the address of plain data at an index that is not known. A condition may keep
+    /// that in range, and checked mode judges it where it stands.
+    fn may_be_guarded(&mut self, op: &Op, args: &[Value], ty: Ty) -> bool {
+        let (Op::ElementAddress, Some(element)) = (op, self.b.module.terms.pointee(ty)) else {
+            return false;
+        };
+        self.as_constant(args[1]).is_none() && !self.contents(element).opaque
+    }
+
     /// Handles and addresses that never change go to the prologue, if they may: there they are
     /// visible wherever control flow takes them.
     pub fn reuse_or_emit(
@@ -477,7 +486,8 @@ impl Evaluator<'_> {
             is_invariant &= self.region_of(arg).0 == PROLOGUE.0;
         }
         let hoists = is_invariant
-            && (matches!(self.b.module.terms[ty], Term::Pointer(..)) || self.contents(ty).opaque);
+            && (matches!(self.b.module.terms[ty], Term::Pointer(..)) || self.contents(ty).opaque)
+            && !self.may_be_guarded(&op, args, ty);
         let first = if args.is_empty() { NONE } else { self.facts(Value(newest)).first_user };
         let (mut user, mut tries) = (first, 0);
         while user.0 != NONE.0 && (hoists || tries < limits::SEARCHED_USERS) {

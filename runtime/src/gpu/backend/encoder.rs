@@ -9,6 +9,7 @@ use crate::gpu::bind::{Arguments, Deferral};
 use crate::gpu::buffer::Region;
 use crate::gpu::compute::{Kernel, Pass};
 use crate::gpu::indirect::PassDraws;
+use crate::gpu::profile::Submission;
 use crate::gpu::texture::View;
 use crate::gpu::timer::{PassNote, PassNotes};
 use crate::gpu::{Bind, Context, Error, Grid};
@@ -164,7 +165,13 @@ impl Recorder for Encoder {
 
     fn lend_encoder(&mut self) {}
 
-    fn submit(self: Box<Self>) -> Result<(), Error> {
+    fn time_next(&mut self, label: String) {
+        let notes = self.notes();
+        notes.start_timing();
+        notes.next_label = Some(label);
+    }
+
+    fn submit(self: Box<Self>) -> Result<Option<Submission>, Error> {
         let Self { ctx, mut pass, mut raw, staged, draws, .. } = *self;
         let what = "the submitted commands";
         // A page that only draws never awaits anything, and must still learn of its errors.
@@ -187,9 +194,6 @@ impl Recorder for Encoder {
             }
             ctx.queue().submit([commands]);
         })?;
-        if let Some(timestamps) = timestamps {
-            timestamps.hand_over();
-        }
-        Ok(())
+        Ok(timestamps.map(|timestamps| Submission::OnDevice(timestamps.hand_over())))
     }
 }

@@ -20,6 +20,7 @@ use super::bind::{Arguments, PipelineLayout};
 use super::buffer::Region;
 use super::code::Code;
 use super::compute::{Kernel, LoadedKernel};
+use super::profile::Submission;
 use super::readback::Readback;
 use super::texture::{Rows, View};
 use super::{Context, Error, Grid};
@@ -120,6 +121,9 @@ pub(crate) trait Recorder {
     /// Learns that the application is about to record into wgpu's encoder.
     fn lend_encoder(&mut self);
 
-    /// Starts the commands.
-    fn submit(self: Box<Self>) -> Result<(), Error>;
+    /// Names the next dispatch or pass, which a profiler is to time by itself.
+    fn time_next(&mut self, label: String);
+
+    /// Starts the commands. It gives their times, if any were timed.
+    fn submit(self: Box<Self>) -> Result<Option<Submission>, Error>;
 }

@@ -12,7 +12,8 @@ use crate::gpu::relocate::Origin;
 use crate::gpu::sampler::SamplerHandle;
 use crate::gpu::texture::View;
 use crate::gpu::{
-    AccelerationStructure, Buffer, ComparisonSampler, Error, Sampler, TailBuffer, Texture, Uniform,
+    AccelerationStructure, Array, Buffer, ComparisonSampler, Error, Sampler, TailBuffer, Texture,
+    Uniform,
 };
 use crate::sealed::Sealed;
 use crate::table::{EntryPoint, Stages};
@@ -190,6 +191,14 @@ impl<T> Bindable for Uniform<T> {
     #[inline(always)]
     fn erase(&self) -> Resource<'_> {
         Resource::Buffer(self.region())
+    }
+}
+
+impl<T, const AXES: usize> Sealed for Array<T, AXES> {}
+impl<T, const AXES: usize> Bindable for Array<T, AXES> {
+    #[inline(always)]
+    fn erase(&self) -> Resource<'_> {
+        self.bindings().0.erase()
     }
 }
 

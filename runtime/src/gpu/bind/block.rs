@@ -100,7 +100,7 @@ impl Held {
 impl<L: BlockLayout> Block<L> {
     /// Builds the group from the `Members` of the block's generated module.
     pub fn new(ctx: &Context, members: &impl Members<Layout = L>) -> Result<Self, Error> {
-        let layout = GroupLayout::new(ctx, L::GROUP, L::BINDINGS.to_vec(), Vec::new())?;
+        let layout = GroupLayout::new(ctx, L::GROUP, L::BINDINGS.to_vec(), Vec::new(), None)?;
         let mut arguments = Arguments::default();
         members.bind(&mut arguments);
         arguments.resources.sort_by_key(|argument| argument.slot);
@@ -149,7 +149,7 @@ impl<L> Block<L> {
 }
 
 impl BuiltBlock {
-    /// The bytes that only fill the last word of a member's buffer. A group from wgpu has none,
+    /// The [padding](Region::padding) of a member's buffer. A group from wgpu has none,
     /// since it binds whole words.
     pub(super) fn padding(&self, binding: u32) -> u32 {
         match self.members.iter().find(|member| member.binding.binding == binding) {

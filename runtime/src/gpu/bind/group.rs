@@ -21,6 +21,8 @@ pub(super) struct GroupLayout {
     pub bindings: Vec<Binding>,
     /// The ascending numbers of the uniforms whose offsets are given each time that the group is set.
     pub dynamic: Vec<u32>,
+    /// The number of one more binding, which is always the context's log.
+    log: Option<u32>,
 }
 
 impl GroupLayout {
@@ -29,10 +31,11 @@ impl GroupLayout {
         set: u32,
         mut bindings: Vec<Binding>,
         mut dynamic: Vec<u32>,
+        log: Option<Binding>,
     ) -> Result<Self, Error> {
         bindings.sort_by_key(|binding| binding.binding);
         dynamic.sort_unstable();
-        let mut entries = Vec::from_iter(bindings.iter().map(Binding::to_wgpu));
+        let mut entries = Vec::from_iter(bindings.iter().chain(&log).map(Binding::to_wgpu));
         for entry in &mut entries {
             if let wgpu::BindingType::Buffer { has_dynamic_offset, .. } = &mut entry.ty {
                 *has_dynamic_offset = dynamic.contains(&entry.binding);
@@ -44,7 +47,7 @@ impl GroupLayout {
         let raw = ctx.guard(format_args!("the layout of group {set}"), |device| {
             device.create_bind_group_layout(&descriptor)
         })?;
-        Ok(Self { id, set, raw, bindings, dynamic })
+        Ok(Self { id, set, raw, bindings, dynamic, log: log.map(|log| log.binding) })
     }
 
     /// What the key of each of its groups starts with.
@@ -106,9 +109,16 @@ impl GroupLayout {
         let entries = self.bindings.iter().zip(&checked).map(|(binding, checked)| {
             wgpu::BindGroupEntry { binding: binding.binding, resource: checked.resource(binding) }
         });
-        let entries =
-            &if ctx.backend().uses_bind_groups() { entries.collect() } else { Vec::new() };
-        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.raw, entries };
+        let mut entries =
+            if ctx.backend().uses_bind_groups() { entries.collect() } else { Vec::new() };
+        if let Some(binding) = self.log {
+            entries.push(wgpu::BindGroupEntry {
+                binding,
+                resource: ctx.log()?.buffer.as_entire_binding(),
+            });
+        }
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: None, layout: &self.raw, entries: &entries };
         ctx.guard(format_args!("the bindings of group {}", self.set), |device| {
             device.create_bind_group(&descriptor)
         })
@@ -132,6 +142,7 @@ struct Checked<'a> {
     views: Vec<&'a wgpu::TextureView>,
     samplers: Vec<&'a wgpu::Sampler>,
     scene: Option<&'a wgpu::Tlas>,
+    stand_in: Option<wgpu::Buffer>,
 }
 
 impl<'a> Checked<'a> {
@@ -142,6 +153,12 @@ impl<'a> Checked<'a> {
                 ctx.check_owns(what, identity.context())?;
             }
             match argument.resource {
+                Resource::Buffer(region)
+                    if let (BindingKind::Storage { min_size, .. }, 0, None) =
+                        (binding.kind, region.size, binding.count) =>
+                {
+                    checked.stand_in = Some(stand_in(ctx, binding, min_size)?);
+                }
                 Resource::Buffer(region) => {
                     let (buffer, offset) = (region.raw(), region.offset);
                     let size = NonZeroU64::new(bound_size(ctx, binding, region)?);
@@ -178,6 +195,7 @@ impl<'a> Checked<'a> {
     fn resource(&self, binding: &Binding) -> BindingResource<'_> {
         match (self.buffers.first(), &self.views[..], &self.samplers[..], binding.count) {
             _ if let Some(scene) = self.scene => scene.as_binding(),
+            _ if let Some(buffer) = &self.stand_in => buffer.as_entire_binding(),
             (Some(buffer), .., None) => BindingResource::Buffer(buffer.clone()),
             (Some(_), ..) => BindingResource::BufferArray(&self.buffers),
             (None, [view], _, None) => BindingResource::TextureView(view),
@@ -186,6 +204,18 @@ impl<'a> Checked<'a> {
             (None, views, ..) => BindingResource::TextureViewArray(views),
         }
     }
+}
+
+/// What is bound for an empty buffer, since wgpu wants at least one element. It is new, so that a
+/// stray write reaches nothing of the user's.
+fn stand_in(ctx: &Context, binding: &Binding, min_size: u64) -> Result<wgpu::Buffer, Error> {
+    let descriptor = wgpu::BufferDescriptor {
+        label: Some("inslang stand-in for an empty buffer"),
+        size: min_size.max(1).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
+        usage: BufferUsages::STORAGE,
+        mapped_at_creation: false,
+    };
+    ctx.guard(binding.named(), |device| device.create_buffer(&descriptor))
 }
 
 /// Checks that a region can be bound, and gives the size to bind.
@@ -247,6 +277,7 @@ pub(super) enum Memory<'a> {
 impl<'a> Use<'a> {
     pub fn of(binding: &Binding, resource: &Resource<'a>) -> Option<Self> {
         let memory = match *resource {
+            Resource::Buffer(region) if region.size == 0 => return None,
             Resource::Buffer(region) => Memory::Buffer(region.raw()),
             Resource::Texture(view) if let BindingKind::Texture { .. } = binding.kind => {
                 Memory::Sampled(view)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::arguments::{Argument, Key, Resource, Slot};
 use super::group::{GroupLayout, Memory, Use};
+use super::log_place::LogPlace;
 use super::pass::AnyPass;
 use super::ring::Placed;
 use super::sets::BlockSets;
@@ -22,6 +23,7 @@ pub(crate) struct PipelineLayout {
     pub(super) groups: Vec<GroupLayout>,
     pub values: ValueLayout,
     pub blocks: BlockSets,
+    log: Option<LogPlace>,
     /// Whether all lies where and as the tables say.
     pub is_as_declared: bool,
     /// Whether a command must be checked as a whole, and not only group by group.
@@ -41,7 +43,7 @@ impl PipelineLayout {
     pub fn new(ctx: &Context, stages: &[&Code], placement: Placement) -> Result<Self, Error> {
         let blocks = match placement {
             Placement::Declared => BlockSets::default(),
-            Placement::Chosen | Placement::Tuned => BlockSets::choose(stages),
+            Placement::Chosen | Placement::Tuned | Placement::Lent => BlockSets::choose(stages),
         };
         let mut sets = BTreeMap::<u32, Vec<Binding>>::new();
         for (index, code) in stages.iter().enumerate() {
@@ -84,7 +86,15 @@ impl PipelineLayout {
             let room = limit.saturating_sub(dynamic.len());
             dynamic.extend(loose_uniforms(&blocks, &sets).take(room));
         }
+        let log = match placement {
+            Placement::Chosen | Placement::Tuned => LogPlace::choose(ctx, stages, &blocks, &sets),
+            Placement::Declared | Placement::Lent => None,
+        };
+        if let Some(log) = log {
+            sets.entry(log.location.set).or_default();
+        }
         let is_as_declared = dynamic.is_empty()
+            && log.is_none()
             && values.is_as_declared()
             && stages.iter().all(|code| blocks.moves(code.table).next().is_none());
 
@@ -94,7 +104,8 @@ impl PipelineLayout {
 
         let groups = sets.into_iter().map(|(set, bindings)| {
             let own = dynamic.iter().filter(|binding| binding.set == set);
-            GroupLayout::new(ctx, set, bindings, own.map(|binding| binding.binding).collect())
+            let log = log.filter(|log| log.location.set == set).map(LogPlace::binding);
+            GroupLayout::new(ctx, set, bindings, own.map(|binding| binding.binding).collect(), log)
         });
         let groups = groups.collect::<Result<Vec<_>, _>>()?;
         let mut layouts = vec![None; groups.last().map_or(0, |last| last.set as usize + 1)];
@@ -108,12 +119,18 @@ impl PipelineLayout {
                 immediate_size: values.immediate_size(),
             })
         })?;
-        Ok(Self { raw, groups, values, blocks, is_as_declared, needs_full_check })
+        Ok(Self { raw, groups, values, blocks, log, is_as_declared, needs_full_check })
     }
 
     /// How the code of a stage must change, to find its uniforms and blocks.
     pub fn moves(&self, table: &EntryPoint) -> Vec<Move> {
-        self.values.moves(table.stage.mask()).chain(self.blocks.moves(table)).collect()
+        let moves = self.values.moves(table.stage.mask()).chain(self.blocks.moves(table));
+        moves.chain(self.log.map(LogPlace::relocation)).collect()
+    }
+
+    /// Whether a stage is to run the code in which `assert` and `printf` work.
+    pub fn has_log_for(&self, table: &EntryPoint) -> bool {
+        self.log.is_some_and(|log| log.stages.contains(table.stage.mask()))
     }
 
     /// Gives each block among the arguments the set that it has here.

@@ -6,6 +6,7 @@ mod cache;
 mod calls;
 mod group;
 mod layout;
+mod log_place;
 mod padding;
 mod pass;
 mod plan;

@@ -5,7 +5,7 @@ use crate::gpu::Error;
 use crate::gpu::code::Code;
 use crate::table::PaddingConstant;
 
-/// The buffers that end within a word, and whose length some stage asks for. Each value needs a
+/// The buffers that are empty or end within a word, and whose length some stage asks for. Each value needs a
 /// pipeline of its own, but the list is nearly always empty.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Paddings(Vec<Padding>);
@@ -14,7 +14,7 @@ pub(crate) struct Paddings(Vec<Padding>);
 struct Padding {
     set: u32,
     binding: u32,
-    /// The bytes that only fill the buffer's last word.
+    /// The bytes that are bound, but are not the buffer's.
     bytes: u32,
 }
 
@@ -44,8 +44,8 @@ impl Paddings {
 
     /// The error for a pipeline that the user made, whose constants are settled.
     pub fn refusal(code: &Code) -> Error {
-        let problem = "asks for the length of a buffer that ends within a word, which a wrapped \
-                       wgpu pipeline cannot be told; give the buffer a multiple of 4 bytes";
+        let problem = "asks for the length of a buffer that is empty or ends within a word, which a \
+                       wrapped wgpu pipeline cannot be told; give the buffer whole words";
         Error::incompatible(code.named(), problem)
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::arguments::{Bindable, Resource, Slot};
 use super::block::{Block, BuiltBlock};
-use crate::gpu::Error;
 use crate::gpu::error::Named;
 use crate::gpu::relocate::{Location, Origin};
+use crate::gpu::{Array, Error};
 use crate::table::{EntryPoint, Stages};
 
 /// Takes the resources and values of one dispatch or draw, stage by stage.
@@ -40,6 +40,12 @@ pub trait Sink<'a> {
         for (element, resource) in resources.iter().enumerate() {
             self.add_resource(Slot { set, binding, element }, resource.erase());
         }
+    }
+
+    /// Binds the counts and strides of a shaped array.
+    #[inline(always)]
+    fn shape<T, const AXES: usize>(&mut self, set: u32, binding: u32, array: &'a Array<T, AXES>) {
+        self.resource(set, binding, array.bindings().1);
     }
 
     /// Binds a whole group.

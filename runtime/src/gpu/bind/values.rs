@@ -57,6 +57,8 @@ pub(crate) enum Placement {
     /// The runtime does, and alone draws with the pipeline. So it also gives uniform buffers dynamic
     /// offsets, and shares the immediates between stages.
     Tuned,
+    /// The runtime does, for a pipeline that it lends to the application, which has no log.
+    Lent,
     /// They stay where the tables say, since the application makes the pipeline or its bind groups.
     Declared,
 }
@@ -141,7 +143,7 @@ impl ValueLayout {
         }
         let values = collect(stages, placement);
         match placement {
-            Placement::Chosen => Self::choose(ctx, &[], values, sets),
+            Placement::Chosen | Placement::Lent => Self::choose(ctx, &[], values, sets),
             Placement::Tuned => Self::choose(ctx, stages, values, sets),
             Placement::Declared => Self::as_declared(ctx, values),
         }

@@ -1,5 +1,6 @@
 //! Typed buffers.
 
+mod array;
 mod builder;
 mod region;
 mod tail;
@@ -12,8 +13,10 @@ use std::ops::{Bound, Range, RangeBounds};
 
 use bytemuck::Pod;
 
+pub use array::{Array, Array2, Array3};
 pub use builder::BufferBuilder;
 pub use region::Region;
+pub(crate) use region::Retired;
 pub use tail::TailBuffer;
 pub use uniform::Uniform;
 pub use uniform_array::UniformArray;
@@ -57,7 +60,7 @@ impl<T: Pod> Buffer<T> {
         (self.region.size / Self::STRIDE) as usize
     }
 
-    /// Whether there are no elements. An empty buffer cannot be bound.
+    /// Whether there are no elements.
     pub fn is_empty(&self) -> bool {
         self.region.size == 0
     }
@@ -109,6 +112,32 @@ impl<T: Pod> Buffer<T> {
         readback.wait(|bytes| bytemuck::pod_collect_to_vec(&bytes[range]))
     }
 
+    /// Like [`read`](Self::read), into memory that you have. It must be as long as the buffer.
+    pub fn read_into(&self, target: &mut [T]) -> Result<(), Error> {
+        let target: &mut [u8] = bytemuck::cast_slice_mut(target);
+        self.region.check_filled_by(target.len() as u64)?;
+        let (readback, range) = self.region.read()?;
+        readback.wait(|bytes| target.copy_from_slice(&bytes[range]))
+    }
+
+    /// Waits for the work submitted so far, and lends the elements to `look` where they have arrived.
+    pub fn read_with<R>(&self, look: impl FnOnce(&[T]) -> R) -> Result<R, Error> {
+        let (readback, range) = self.region.read()?;
+        readback.wait(|bytes| lend(&bytes[range], look))
+    }
+
+    /// Like [`read_with`](Self::read_with), without blocking. The future works under any executor.
+    pub fn read_with_async<R, F: FnOnce(&[T]) -> R>(
+        &self,
+        look: F,
+    ) -> impl Future<Output = Result<R, Error>> + use<T, R, F> {
+        let started = self.region.read();
+        async move {
+            let (readback, range) = started?;
+            readback.wait_async(|bytes| lend(&bytes[range], look)).await
+        }
+    }
+
     /// Returns the elements as they are after the work submitted before this call, without
     /// blocking.
     ///
@@ -128,7 +157,10 @@ impl<T> Buffer<T> {
         size_of::<T>() as u64
     };
 
-    fn new(region: Region) -> Self {
+    pub(crate) fn new(region: Region) -> Self {
+        if region.padding() > 0 {
+            region.context().note_padded_buffer();
+        }
         Self { region, element: PhantomData }
     }
 
@@ -148,6 +180,14 @@ impl<T: Pod> fmt::Debug for Buffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (label, len) = (self.region.label(), self.len());
         f.debug_struct("Buffer").field("label", &label).field("len", &len).finish_non_exhaustive()
+    }
+}
+
+/// Lends bytes as elements. They are copied only if they are not aligned for `T`.
+fn lend<T: Pod, R>(bytes: &[u8], look: impl FnOnce(&[T]) -> R) -> R {
+    match bytemuck::try_cast_slice(bytes) {
+        Ok(elements) => look(elements),
+        Err(_) => look(&bytemuck::pod_collect_to_vec(bytes)),
     }
 }
 

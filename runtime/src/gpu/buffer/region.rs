@@ -31,6 +31,15 @@ struct Allocation {
     backend_data: BackendData,
 }
 
+/// A buffer without its context, which can therefore keep it.
+#[cfg_attr(not(feature = "algorithms"), allow(dead_code))]
+pub(crate) struct Retired {
+    raw: wgpu::Buffer,
+    backend_data: BackendData,
+    /// The size that it was allocated with.
+    pub size: u64,
+}
+
 /// A shader may see a uniform as larger than its Rust type, up to a multiple of this.
 const UNIFORM_UNIT: u64 = 16;
 
@@ -73,6 +82,18 @@ impl Region {
         let capacity = raw.size();
         let allocation = Allocation { identity, raw, label, end: size, capacity, backend_data };
         Self { allocation: Arc::new(allocation), offset: 0, size }
+    }
+
+    /// The whole buffer, if nothing else refers to it.
+    #[cfg(feature = "algorithms")]
+    pub(crate) fn retire(self) -> Option<Retired> {
+        let Allocation { raw, backend_data, end, .. } = Arc::into_inner(self.allocation)?;
+        Some(Retired { raw, backend_data, size: end })
+    }
+
+    #[cfg(feature = "algorithms")]
+    pub(crate) fn revive(ctx: &Context, label: Option<&str>, retired: Retired) -> Self {
+        Self::new(ctx, retired.raw, label, retired.size, retired.backend_data)
     }
 
     /// A part of this region, which the caller has checked to lie within it.
@@ -185,9 +206,10 @@ impl Region {
         self.size.next_multiple_of(4)
     }
 
-    /// The bytes that it takes to fill the last word.
+    /// The bytes that a shader must take off the size that is bound. An empty region is bound as a
+    /// stand-in, and has more than any of those holds.
     pub(crate) fn padding(&self) -> u32 {
-        (self.padded_size() - self.size) as u32
+        if self.size == 0 { 1 << 30 } else { (self.padded_size() - self.size) as u32 }
     }
 
     /// Checks that a command of `ctx` can overwrite the region in whole words.

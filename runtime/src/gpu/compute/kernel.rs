@@ -117,18 +117,12 @@ impl Kernel {
         if self.layout.is_as_declared {
             return self;
         }
-        let load = || {
+        let load = |placement| {
             let (code, constants) = (self.code.clone(), source.constants.clone());
-            Self::load(
-                ctx,
-                code,
-                self.workgroup,
-                constants,
-                Placement::Declared,
-                source.cache.as_ref(),
-            )
+            Self::load(ctx, code, self.workgroup, constants, placement, source.cache.as_ref())
         };
-        self.declared.get_or_init(|| load().ok().map(Box::new)).as_deref().unwrap_or(self)
+        let nearest = || load(Placement::Declared).or_else(|_| load(Placement::Lent)).ok();
+        self.declared.get_or_init(|| nearest().map(Box::new)).as_deref().unwrap_or(self)
     }
 
     /// Checks the arguments and the grid of a dispatch, and finds its bind groups.

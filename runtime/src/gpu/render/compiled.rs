@@ -11,8 +11,10 @@ use crate::sync::lock;
 
 pub(super) struct Compiled {
     pub id: u64,
-    /// Whether a draw with other resources must take the slower path, which sees them all.
-    pub needs_full_check: bool,
+    /// Whether the layout needs a full check of each draw.
+    is_irregular: bool,
+    /// Whether any stage asks for the length of a buffer.
+    has_padding: bool,
     pub raw: wgpu::RenderPipeline,
     stages: Vec<Code>,
     /// What it takes to make further pipelines. It is `None` for a pipeline that the user made.
@@ -43,8 +45,14 @@ impl Compiled {
         }
         let has_padding = stages.iter().any(|code| !code.padding_constants.is_empty());
         let (padded, declared) = Default::default();
-        let needs_full_check = has_padding || layout.needs_full_check;
-        Self { id: unique_id(), needs_full_check, raw, stages, state: None, padded, declared }
+        let (id, is_irregular) = (unique_id(), layout.needs_full_check);
+        Self { id, is_irregular, has_padding, raw, stages, state: None, padded, declared }
+    }
+
+    /// Whether a draw must be checked as a whole, and not only group by group.
+    #[inline(always)]
+    pub fn needs_full_check(&self, ctx: &Context) -> bool {
+        self.is_irregular || self.has_padding && ctx.has_padded_buffers()
     }
 
     /// The pipeline and the layout that the tables describe, if the device allows that. `layout` is
@@ -60,7 +68,7 @@ impl Compiled {
             Ok((state.create(ctx, &self.stages, &layout, &Paddings::default(), None)?, layout.raw))
         };
         let nearest = |state| {
-            create(state, Placement::Declared).or_else(|_| create(state, Placement::Chosen)).ok()
+            create(state, Placement::Declared).or_else(|_| create(state, Placement::Lent)).ok()
         };
         if let Some(state) = &self.state
             && !layout.is_as_declared

@@ -63,7 +63,7 @@ impl DrawState {
             self.clear();
         }
         (self.compiled, self.has_pipeline, self.padded) = (Some(compiled.id), false, None);
-        self.tracker.switch(&program.plan, compiled.needs_full_check);
+        self.tracker.switch(&program.plan, compiled.needs_full_check(&program.ctx));
         if self.vertices.len() < program.buffers.len() {
             self.vertices.resize(program.buffers.len(), NO_KEY);
         }
@@ -118,7 +118,7 @@ impl Command<'_> {
         }
         let has_inputs = !program.buffers.is_empty() || draw.indices.is_some();
         let has_new_inputs = has_inputs && self.check_inputs(state)?;
-        let must_check = compiled.needs_full_check && (has_new_inputs || !is_plain);
+        let must_check = compiled.needs_full_check(&program.ctx) && (has_new_inputs || !is_plain);
         if state.tracker.is_stale() || must_check {
             self.find_groups(bindings, pass, state, must_check)?;
         }
@@ -152,7 +152,7 @@ impl Command<'_> {
     ) -> Result<(), Error> {
         let Program { ctx, plan, .. } = self.program;
         state.tracker.place_values(ctx, plan, pass)?;
-        let is_done = if self.compiled.needs_full_check {
+        let is_done = if self.compiled.needs_full_check(ctx) {
             !must_check && !state.tracker.has_stale_groups()
         } else {
             state.tracker.find_groups(ctx, plan, bindings.kept_groups())

@@ -25,8 +25,8 @@ use crate::base::{BinaryOp, Handle, Map, Scalar};
 use crate::interface::bind::{Bindings, Site, array_of};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{
-    BufferOp, Builder, GlobalId, Intrinsic, Module, Op, Rewritten, Storage, Term, Ty, Value,
-    rewrite,
+    BufferOp, Builder, GlobalId, Intrinsic, MathOp, Module, Op, Rewritten, Storage, Term, Ty,
+    Value, rewrite,
 };
 
 pub(crate) fn lower_memory(
@@ -37,7 +37,7 @@ pub(crate) fn lower_memory(
 ) -> Paddings {
     debug_assert!(
 bindings.slots.iter().all(|(id, slot)| matches!(module.globals[slot.global].storage, Storage::Bound(own, _) if own == id)), "each slot has a global of its own");
-    let paddings = Paddings::new(module);
+    let paddings = Paddings::new(module, bindings);
     let mut needs = atomic::find_needs(session, module, bindings);
     let accessed_atomically = coherence::accessed_atomically(session, module, bindings);
     needs.extend(accessed_atomically.iter().map(|&global| (global, Need::Words)));
@@ -261,6 +261,7 @@ impl Lowering<'_> {
                 let padding = self.paddings.bytes(self.storages.session, builder, array, stride);
                 let Some(padding) = padding else { return count };
                 let spare = with_uint(builder, BinaryOp::Divide, padding, stride);
+                let spare = builder.intrinsic(MathOp::Min, &[spare, count], Ty::UINT);
                 builder.binary(BinaryOp::Subtract, count, spare)
             }
             (&Form::Array { len: None, stride, .. }, At::Words(words)) => {

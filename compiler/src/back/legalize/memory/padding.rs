@@ -1,8 +1,10 @@
-//! Exact lengths for arrays whose elements are smaller than a word.
+//! Exact lengths for arrays that wgpu cannot bind as they are.
 //!
-//! wgpu binds whole words, so such a buffer can seem to have more elements than the host gave it.
-//! The host says in a specialization constant how many bytes only fill the last word. Those never
-//! add up to an element of four bytes or more, so other buffers need no constant.
+//! wgpu binds whole words and at least one element, so a buffer can seem to have more elements than
+//! the host gave it. The host says in a specialization constant how many bytes are only padding.
+//! For an empty buffer it says more than there are.
+
+use inslang_vm::format::log;
 
 use crate::base::diagnostic::Code;
 use crate::base::reflect::{self, PaddingConstant};
@@ -19,20 +21,24 @@ use crate::ir::{
 pub(crate) struct Paddings {
     /// The ids of the constants that were there before.
     taken: Set<u32>,
+    /// The log, which only some versions of an entry point have.
+    log: Option<SlotId>,
     /// The global and the id of each buffer's constant.
     constants: Map<SlotId, (GlobalId, u32)>,
 }
 
 impl Paddings {
-    pub(super) fn new(module: &Module) -> Self {
+    pub(super) fn new(module: &Module, bindings: &Bindings) -> Self {
         let taken = module.globals.iter().filter_map(|(_, global)| match global.storage {
             Storage::SpecializationConstant { id } => id,
             _ => None,
         });
-        Self { taken: taken.collect(), constants: Map::default() }
+        let site = Site::Binding { set: log::SLOT.set, binding: log::SLOT.binding };
+        let log = bindings.slots.handles().find(|&slot| bindings.slots[slot].site == site);
+        Self { taken: taken.collect(), log, constants: Map::default() }
     }
 
-    /// The bytes of padding after an array with this stride, if they can change its length.
+    /// The bytes of padding after an array with this stride. An array of buffers has none.
     pub(super) fn bytes(
         &mut self,
         session: &mut Session,
@@ -41,17 +47,20 @@ impl Paddings {
         stride: u32,
     ) -> Option<Value> {
         let root = builder.inst(builder.function.base_of(array));
-        let (&Op::Global(buffer, _), 1..4) = (&root.op, stride) else { return None };
+        let &Op::Global(buffer, _) = &root.op else { return None };
         let Storage::Bound(slot, _) = builder.module.globals[buffer].storage else { return None };
         if builder.module.terms.element_type(builder.module.globals[buffer].ty).is_some() {
             let message = "wgpu binds whole words, so in an array of buffers only elements of 4 bytes or more can be counted";
-            session.report_once(Code::Unsupported, builder.span, message.into());
+            if stride < 4 {
+                session.report_once(Code::Unsupported, builder.span, message.into());
+            }
             return None;
         }
         if !self.constants.contains_key(&slot) {
             // The id depends on the buffer alone, so an entry point's stand-ins have the same.
             let mut free = (0..FIRST_RESERVED_ID).rev().filter(|id| !self.taken.contains(id));
-            let Some(id) = free.nth(slot.index()) else {
+            let rank = slot.index() - usize::from(self.log.is_some_and(|log| log < slot));
+            let Some(id) = free.nth(rank) else {
                 let message = "no id is left for the constant that makes this length exact";
                 session.report(Code::LimitExceeded, builder.span, message);
                 return None;

@@ -96,6 +96,7 @@ impl Words {
         let words = builder.intrinsic(BufferOp::ArrayLength, &[self.buffer], Ty::UINT);
         let mut bytes = with_uint(builder, BinaryOp::Multiply, words, 4);
         if let Some(padding) = padding {
+            let padding = builder.intrinsic(MathOp::Min, &[padding, bytes], Ty::UINT);
             bytes = builder.binary(BinaryOp::Subtract, bytes, padding);
         }
         let start = builder.uint(self.known);

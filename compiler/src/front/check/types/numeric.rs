@@ -20,31 +20,13 @@ impl ScalarSet {
 
     /// Reads the names of types, with spaces between them.
     pub fn parse(names: &str) -> Self {
-        let scalars = names.split(' ').filter_map(scalar_named);
+        let scalars = names.split(' ').filter_map(Scalar::named);
         Self(scalars.fold(0, |set, scalar| set | Self::of(scalar).0))
     }
 
     pub fn is_within(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }
-}
-
-pub(crate) fn scalar_named(name: &str) -> Option<Scalar> {
-    Some(match name {
-        "float" | "float32_t" => Scalar::F32,
-        "uint" | "uint32_t" | "dword" => Scalar::U32,
-        "int" | "int32_t" => Scalar::I32,
-        "bool" => Scalar::Bool,
-        "half" | "float16_t" => Scalar::F16,
-        "double" | "float64_t" => Scalar::F64,
-        "int8_t" => Scalar::I8,
-        "uint8_t" => Scalar::U8,
-        "int16_t" => Scalar::I16,
-        "uint16_t" => Scalar::U16,
-        "int64_t" | "intptr_t" | "ssize_t" => Scalar::I64,
-        "uint64_t" | "uintptr_t" | "size_t" | "usize_t" => Scalar::U64,
-        _ => return None,
-    })
 }
 
 /// The types that meet an interface such as `__BuiltinIntegerType`.
@@ -204,7 +186,7 @@ pub fn integer_scalar(db: &mut Database, ty: Ty) -> Option<Scalar> {
 /// The type that a name such as `float`, `int3` or `half4x2` stands for.
 pub fn numeric_type_named(db: &mut Database, name: Name) -> Option<Ty> {
     let text = db.text(name);
-    if let Some(scalar) = scalar_named(text) {
+    if let Some(scalar) = Scalar::named(text) {
         return Some(Ty::scalar(scalar));
     }
     let (stem, first, columns) = match *text.as_bytes() {
@@ -214,7 +196,7 @@ pub fn numeric_type_named(db: &mut Database, name: Name) -> Option<Ty> {
         [ref stem @ .., len @ b'1'..=b'4'] => (stem.len(), len, None),
         _ => return None,
     };
-    let element = Ty::scalar(scalar_named(&text[..stem])?);
+    let element = Ty::scalar(Scalar::named(&text[..stem])?);
     let first = db.types.int((first - b'0').into());
     let shape = match columns {
         Some(columns) => Shape::Matrix(first, db.types.int((columns - b'0').into())),

@@ -1,17 +1,17 @@
 //! What the options ask for: entry points, their generic arguments, and dynamic conformances.
 
+use super::instances::{Instance, instances_of};
 use crate::base::Name;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
 use crate::base::spelling::nearest;
-use crate::front::check::names::Found;
 use crate::front::check::{
     Args, Constraint, Database, Decl, DeclId, DeclRef, Kind, ModuleId, Ty, bodies, decls, generics,
-    types,
+    names, types,
 };
 use crate::front::syntax::ast::{AttributeKind, Keyword};
 use crate::front::syntax::parse_expression;
-use crate::ir::{Capability, Requirement, Stage};
+use crate::ir::{Capability, Listed, Requirement, Stage};
 
 /// The size of a workgroup along one axis.
 #[derive(Clone, Copy)]
@@ -26,10 +26,10 @@ pub(crate) struct Entry {
     pub name: Name,
     pub function: DeclRef,
     pub stage: Stage,
-
     pub workgroup_size: [Extent; 3],
     /// It is no entry point, but the `[patchconstantfunc]` of the hull shader before it.
     pub is_patch_function: bool,
+    pub listed: Option<Listed>,
 }
 
 /// The entry points that are wanted.
@@ -84,12 +84,12 @@ pub fn points(db: &mut Database) -> EntryPoints {
             continue;
         }
         let named = || functions.iter().filter(|&&function| db.name(function) == name);
-        match named()
+        let own = named()
             .find(|function| db.decls.has_attribute(**function, AttributeKind::Shader))
-            .or(named().next())
-        {
-            Some(&function) if chosen.iter().any(|earlier| earlier.function == function) => {}
-            Some(&function) => chosen.push(Request { function, stage, written: Vec::new() }),
+            .or(named().next());
+        match own.copied().or_else(|| imported_generic(db, &name)) {
+            Some(function) if chosen.iter().any(|earlier| earlier.function == function) => {}
+            Some(function) => chosen.push(Request { function, stage, written: Vec::new() }),
             None if db.session.has_errors() => {}
             None => {
                 let known: Vec<&str> =
@@ -112,7 +112,7 @@ pub fn points(db: &mut Database) -> EntryPoints {
         }
         let Some(stage) = stage_of(db, function, stage) else { continue };
         let size = db.within(function, |db| workgroup_size(db, function, stage));
-        for (name, args) in instances_of(db, function, &written, is_everything) {
+        for Instance { name, args, listed } in instances_of(db, function, &written, is_everything) {
             let workgroup_size = size.map(|extent| match extent {
                 Extent::Fixed(term) => Extent::Fixed(types::subst(db, term, args)),
                 Extent::Specialized(_) => extent,
@@ -123,6 +123,7 @@ pub fn points(db: &mut Database) -> EntryPoints {
                 stage,
                 workgroup_size,
                 is_patch_function: false,
+                listed,
             });
             if stage == Stage::Hull
                 && let Some(function) = patch_function(db, &functions, function)
@@ -133,11 +134,26 @@ pub fn points(db: &mut Database) -> EntryPoints {
                     stage,
                     workgroup_size,
                     is_patch_function: true,
+                    listed: None,
                 });
             }
         }
     }
     EntryPoints { entries, of_other_stages }
+}
+
+/// The entry point of an import that has this name, if the options ask for an instance of it.
+fn imported_generic(db: &mut Database, name: &str) -> Option<DeclId> {
+    if !db.session.options.instances.iter().any(|instance| instance.entry_point == name) {
+        return None;
+    }
+    let name = db.session.names.intern(name);
+    let found = db.within(db.modules[ModuleId::ROOT].scope, |db| names::lookup(db, name));
+    found.iter().map(|found| found.decl).find(|&function| {
+        let is_marked = db.decls.has_attribute(function, AttributeKind::Shader)
+            || db.decls.has_attribute(function, AttributeKind::NumThreads);
+        is_marked && db.decls[function].has_body()
+    })
 }
 
 /// Adds the `static` members of the structs in the list that are not generic, at any depth.
@@ -270,75 +286,11 @@ fn workgroup_size(db: &mut Database, function: DeclId, stage: Stage) -> [Extent;
     size
 }
 
-fn instances_of(
-    db: &mut Database,
-    function: DeclId,
-    first: &[Ty],
-    is_optional: bool,
-) -> Vec<(Name, Args)> {
-    let (span, own) = (db.decls[function].span, db.decls[function].name);
-    let mut requests = db.session.options.instances.clone();
-    requests.retain(|request| request.entry_point == db.text(own));
-    let taken = borrowed_type_arguments(db);
-    let mut texts: Vec<_> = requests
-        .iter()
-        .map(|request| {
-            (
-                db.session.names.intern(&request.name),
-                request.arguments.get(taken..).unwrap_or_default(),
-            )
-        })
-        .collect();
-    let is_requested = !texts.is_empty();
-    if !is_requested {
-        texts.push((own, &[]));
-    }
-    let mut instances = Vec::new();
-    for (name, texts) in texts {
-        let mut written = first.to_vec();
-        written.extend(texts.iter().map(|text| bodies::option_argument(db, "-specialize", text)));
-        let found = Found { decl: function, outer: Args::EMPTY, distance: 0 };
-        let mut given = Vec::new();
-        let solved = types::given_arguments(db, found, Some(&written), &mut given).and_then(|()| {
-            // An array parameter without a length has none here either.
-            if given.len() == db.decls[function].written_params().len() {
-                given.resize(db.decls[function].params.len(), Ty::UNSIZED);
-            }
-            generics::infer(db, function, &given, &[])
-                .map_err(|problem| generics::explain_unsolved(db, problem))
-        });
-        match solved {
-            Ok(args) => instances.push((name, args)),
-            _ if written.contains(&Ty::ERROR) => {}
-            Err(_) if is_optional && !is_requested => {
-                let message = format!(
-                    "the generic entry point `{}` is left out, since nothing gives its arguments",
-                    db.text(own)
-                );
-                db.warn(Code::UnspecializedEntryPoint, span, message);
-            }
-            Err(problem) => {
-                db.error(
-                    Code::GenericArguments,
-                    span,
-                    format!("cannot specialize `{}`: {problem}", db.text(own)),
-                );
-            }
-        }
-    }
-    instances
-}
-
 pub fn has_unbound_type_params(db: &mut Database) -> bool {
     db.index.type_params.clone().into_iter().any(|decl| {
         let ty = db.type_of(decl);
         ty.is_abstract(db)
     })
-}
-
-/// How many arguments of each instance go to `type_param`s.
-fn borrowed_type_arguments(db: &Database) -> usize {
-    db.index.type_params.len().saturating_sub(db.session.options.type_arguments.len())
 }
 
 /// The types that `-conformance` names.

@@ -5,6 +5,7 @@ mod attributes;
 mod declarations;
 mod dynamic;
 mod entry_points;
+mod instances;
 mod modifiers;
 mod placement;
 mod redefinitions;

@@ -39,6 +39,7 @@ impl Host<'_, '_> {
     /// A function that is marked `[HostCallable]`, as an entry point that one thread runs.
     pub fn callable(&mut self, decl: DeclId) -> Entry {
         Entry {
+            listed: None,
             name: self.db.decls[decl].name,
             function: DeclRef { decl, args: Args::EMPTY },
             stage: Stage::Compute,

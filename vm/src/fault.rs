@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-/// A mistake that stopped a shader on the CPU.
+/// A mistake that a shader has made.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fault {
@@ -81,7 +81,7 @@ pub enum FaultKind {
     },
     /// A wave has made too many loop iterations.
     StepLimit {
-        /// The [`step_limit`](super::Checks::step_limit) that the wave has passed.
+        /// The `step_limit` of the checks, which the wave has passed.
         limit: u64,
     },
     /// An operation gave a NaN.
@@ -105,6 +105,18 @@ pub enum Access {
     Write(u32),
     /// An atomic operation.
     Atomic,
+}
+
+impl Fault {
+    /// A failed `assert`, in the thread with this `SV_DispatchThreadID` among groups of this size.
+    pub(crate) fn assertion(file: String, line: u32, id: [u32; 3], size: [u32; 3]) -> Self {
+        let group = [0, 1, 2].map(|axis| id[axis] / size[axis]);
+        let local = [0, 1, 2].map(|axis| id[axis] % size[axis]);
+        Self {
+            kind: FaultKind::Assertion,
+            site: Site { file, line, thread: Thread { id, group, local } },
+        }
+    }
 }
 
 impl Display for Thread {
