@@ -79,7 +79,7 @@ pub(crate) struct Decorations {
     /// For matrices in the type, through arrays and buffers but not through structs.
     pub matrix_order: Option<MatrixOrder>,
     /// As written, with its index: `TEXCOORD3`.
-    pub semantic: Option<(Name, Span)>,
+    pub semantic: Option<super::Semantic>,
     /// `[[vk::location]]`
     pub location: Option<u32>,
     /// `[[vk::index]]`
@@ -316,15 +316,6 @@ impl BuiltIn {
             self,
             Self::ClipDistances | Self::Vulkan(CullDistances | OuterFactors | InnerFactors)
         )
-    }
-}
-
-/// The system value that `[[vk::builtin("name")]]` stands for.
-pub(crate) fn semantic_of_built_in(name: &str) -> String {
-    match name {
-        "BaseVertex" => "SV_StartVertexLocation".into(),
-        "BaseInstance" => "SV_StartInstanceLocation".into(),
-        name => format!("SV_{name}"),
     }
 }
 

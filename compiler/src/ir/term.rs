@@ -154,12 +154,13 @@ pub(crate) enum TextureClass {
 
 impl Resource {
     /// The library numbers shapes and classes in the order of their enums.
-    pub fn texture(element: Ty, shape: u64, class: u64) -> Self {
+    pub fn texture(element: Ty, shape: u64, class: u64) -> Option<Self> {
         use {TextureClass::*, TextureShape::*};
         let shapes =
             [D1, D1Array, D2, D2Array, D2Multisampled, D3, Cube, CubeArray, D2MultisampledArray];
-        let class = [Sampled, Depth, ReadWrite, WriteOnly][class as usize % 4];
-        Self::Texture { shape: shapes[shape as usize % shapes.len()], class, element }
+        let shape = *shapes.get(usize::try_from(shape).ok()?)?;
+        let class = *[Sampled, Depth, ReadWrite, WriteOnly].get(usize::try_from(class).ok()?)?;
+        Some(Self::Texture { shape, class, element })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::front::check::{
 use crate::front::syntax::ast::{self, AttributeKind, Keyword};
 use crate::ir::{
     self, Coherence, Decorations, Extent, Flow, Interpolation, MeshRole, Normalized, Notes,
-    Sampling, Term, Topology,
+    Sampling, Semantic, Term, Topology,
 };
 
 impl Lowerer<'_, '_> {
@@ -241,7 +241,9 @@ impl Lowerer<'_, '_> {
     pub(super) fn decorations(&mut self, syntax: &ast::Decl, ty: Ty) -> Decorations {
         let modifiers = &syntax.modifiers;
         let mut decorations = Decorations {
-            semantic: modifiers.semantic.map(|semantic| (semantic.name, semantic.span)),
+            semantic: modifiers
+                .semantic
+                .map(|text| Semantic::written(self.checked.names(), text.name, text.span)),
             offset: modifiers.pack_offset.map(|(offset, _)| offset),
             is_packoffset: modifiers.pack_offset.is_some(),
             binding: modifiers.register.map(|register| ir::ExplicitBinding {
@@ -316,8 +318,7 @@ impl Lowerer<'_, '_> {
                 (AttributeKind::BlendSource, _) => decorations.blend_source = number(0),
                 (AttributeKind::BuiltInVarying, Some((&ast::ExprKind::String(text), span))) => {
                     let names = &mut self.checked.session().names;
-                    let semantic = ir::semantic_of_built_in(&names[text]);
-                    decorations.semantic = Some((names.intern(&semantic), span));
+                    decorations.semantic = Some(Semantic::of_built_in(names, text, span));
                 }
                 (AttributeKind::Format, Some((&ast::ExprKind::String(text), span))) => {
                     decorations.format =

@@ -12,7 +12,8 @@ use crate::base::Scalar;
 use crate::base::limits;
 use crate::ir::{
     AddressSpace, AnnotationOp, Builder, Decorations, EntryParam, Flow, Function, FunctionId,
-    GlobalId, Interpolation, Module, Param, Stage, Symbol, Term, ThreadQuery, Ty, Value,
+    GlobalId, Interpolation, Module, Param, Semantic, Stage, Symbol, SystemValue, Term,
+    ThreadQuery, Ty, Value,
 };
 
 /// A variable of the interface, or a member of one.
@@ -26,7 +27,7 @@ struct Varying<'a> {
 
 /// Where the value of a built-in comes from, or goes.
 enum Source {
-    Semantic(&'static str),
+    Semantic(SystemValue),
     Thread(ThreadQuery),
     Lanes(LaneSet),
     /// Where the draw starts to count this index.
@@ -36,22 +37,22 @@ enum Source {
 fn source(built_in: BuiltIn) -> Result<Source> {
     use BuiltIn::*;
     Ok(Source::Semantic(match built_in {
-        GlobalInvocationId => "SV_DispatchThreadID",
-        WorkgroupId => "SV_GroupID",
-        LocalInvocationId => "SV_GroupThreadID",
-        LocalInvocationIndex => "SV_GroupIndex",
-        VertexIndex => "SV_VertexID",
-        InstanceIndex => "SV_InstanceID",
-        DrawIndex => "SV_DrawIndex",
-        ViewIndex => "SV_ViewID",
-        Position | FragCoord => "SV_Position",
-        PointSize => "SV_PointSize",
-        ClipDistance => "SV_ClipDistance",
-        FrontFacing => "SV_IsFrontFace",
-        PrimitiveId => "SV_PrimitiveID",
-        SampleId => "SV_SampleIndex",
-        BaryCoordKHR | BaryCoordNoPerspKHR => "SV_Barycentrics",
-        FragDepth => "SV_Depth",
+        GlobalInvocationId => SystemValue::DispatchThreadId,
+        WorkgroupId => SystemValue::GroupId,
+        LocalInvocationId => SystemValue::GroupThreadId,
+        LocalInvocationIndex => SystemValue::GroupIndex,
+        VertexIndex => SystemValue::VertexId,
+        InstanceIndex => SystemValue::InstanceId,
+        DrawIndex => SystemValue::DrawIndex,
+        ViewIndex => SystemValue::ViewId,
+        Position | FragCoord => SystemValue::Position,
+        PointSize => SystemValue::PointSize,
+        ClipDistance => SystemValue::ClipDistance,
+        FrontFacing => SystemValue::IsFrontFace,
+        PrimitiveId => SystemValue::PrimitiveId,
+        SampleId => SystemValue::SampleIndex,
+        BaryCoordKHR | BaryCoordNoPerspKHR => SystemValue::Barycentrics,
+        FragDepth => SystemValue::Depth,
         NumWorkgroups => return Ok(Source::Thread(ThreadQuery::WorkgroupCount)),
         WorkgroupSize => return Ok(Source::Thread(ThreadQuery::WorkgroupSize)),
         SubgroupSize => return Ok(Source::Thread(ThreadQuery::LaneCount)),
@@ -172,7 +173,8 @@ impl<'a> Reader<'a> {
         if let Some(built_in) = annotation.built_in {
             match source(built_in)? {
                 Source::Semantic(semantic) => {
-                    decorations.semantic = Some((self.session.names.intern(semantic), span))
+                    decorations.semantic =
+                        Some(Semantic::of_system(&mut self.session.names, semantic, span))
                 }
                 source => {
                     require(flow == Flow::In, "this built-in is an input")?;

@@ -1,9 +1,7 @@
 //! Splits the parameters and the result of an entry point into scalars and vectors, and gives
 //! each a location or a system value.
 
-use super::system_value::{
-    self, Direction, Meaning, is_system_value, look_up, split_semantic, stage_name,
-};
+use super::system_value::{self, Direction, Meaning, look_up, stage_name};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::base::reflect::{Part, Varying};
@@ -11,8 +9,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Name, Scalar};
 use crate::ir::{
-    BuiltIn, Decorations, Interpolation, MatrixOrder, Module, Port, Requirement, Sampling, Stage,
-    Term, Ty,
+    BuiltIn, Decorations, Interpolation, MatrixOrder, Module, Port, Requirement, Sampling,
+    Semantic, Stage, Term, Ty, split_semantic,
 };
 
 /// A scalar or a vector of the interface.
@@ -45,7 +43,7 @@ struct Context<'a> {
     name: Name,
     span: Span,
     decorations: &'a Decorations,
-    semantic: Option<(Name, Span)>,
+    semantic: Option<Semantic>,
     /// Where the declaration that has the semantic starts, among the pieces.
     semantic_start: usize,
     /// An explicit location, and the first piece that counts from it.
@@ -204,10 +202,9 @@ impl<'a> Flattener<'a> {
     }
 
     fn piece(&mut self, ty: Ty, column: Option<u32>, context: Context) {
-        let semantic = context.semantic.map(|(name, span)| (self.session.names.shared(name), span));
-        let kind = match &semantic {
-            Some((text, span)) if is_system_value(text) => {
-                self.system_value(ty, text, *span, context)
+        let kind = match context.semantic {
+            Some(semantic) if semantic.is_reserved(&self.session.names) => {
+                self.system_value(ty, semantic, context)
             }
             _ => self.varying(ty, None, context),
         };
@@ -217,49 +214,56 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    fn system_value(&mut self, ty: Ty, text: &str, span: Span, context: Context) -> Option<Kind> {
+    fn system_value(&mut self, ty: Ty, semantic: Semantic, context: Context) -> Option<Kind> {
+        let (text, span) = (&*self.session.names.shared(semantic.text), semantic.span);
         let (name, index) = split_semantic(text);
-        let (code, message) =
-            match look_up(name, self.stage, self.direction, self.session.options.is_for_vulkan()) {
-                Ok(Meaning::RenderTarget) => {
-                    let offset = (self.pieces.len() - context.semantic_start) as u32;
-                    return self.varying(ty, Some(index.saturating_add(offset)), context);
+        let Some(value) = semantic.system_value else {
+            let message = format!("there is no system value `{name}`");
+            let report = self.session.report(Code::InvalidSystemValue, span, message);
+            report.did_you_mean(text, system_value::nearest_semantic(text));
+            return None;
+        };
+        let (code, message) = match look_up(
+            value,
+            self.stage,
+            self.direction,
+            self.session.options.is_for_vulkan(),
+        ) {
+            Ok(Meaning::RenderTarget) => {
+                let offset = (self.pieces.len() - context.semantic_start) as u32;
+                return self.varying(ty, Some(index.saturating_add(offset)), context);
+            }
+            Ok(Meaning::Varying) => return self.varying(ty, None, context),
+            Ok(Meaning::BuiltIn(mut built_in)) => {
+                if let BuiltIn::Barycentrics { perspective } = &mut built_in {
+                    *perspective = context.interpolation != Some(Interpolation::Linear);
                 }
-                Ok(Meaning::Varying) => return self.varying(ty, None, context),
-                Ok(Meaning::BuiltIn(mut built_in)) => {
-                    if let BuiltIn::Barycentrics { perspective } = &mut built_in {
-                        *perspective = context.interpolation != Some(Interpolation::Linear);
-                    }
-                    if system_value::accepts(built_in, &mut self.module.terms, ty) {
-                        return Some(Kind::BuiltIn(built_in, index));
-                    }
-                    let wanted = system_value::type_of(built_in, &mut self.module.terms);
-                    let [wanted, found] =
-                        [wanted, ty].map(|ty| self.module.display(&self.session.names, ty));
-                    (Code::InvalidSystemValue, format!("`{name}` is a `{wanted}`, not a `{found}`"))
+                if system_value::accepts(built_in, &mut self.module.terms, ty) {
+                    return Some(Kind::BuiltIn(built_in, index));
                 }
-                Ok(Meaning::Unreadable) => {
-                    let message = format!(
-                        "a {} shader cannot read `{name}`{}",
-                        stage_name(self.stage),
-                        if self.session.options.is_for_vulkan() { "" } else { " in wgpu" }
-                    );
-                    return Some(Kind::Unreadable(self.session.names.intern(&message)));
-                }
-                Ok(Meaning::Dropped) => {
-                    (Code::DroppedOutput, format!("wgpu has no use for `{name}`, so it is dropped"))
-                }
-                Ok(Meaning::Requires(capability)) => {
-                    let subject = self.session.names.intern(name);
-                    self.module.requirements.push(Requirement { capability, subject, span });
-                    return None;
-                }
-                Err(message) => {
-                    let report = self.session.report(Code::InvalidSystemValue, span, message);
-                    report.did_you_mean(text, system_value::nearest_semantic(text));
-                    return None;
-                }
-            };
+                let wanted = system_value::type_of(built_in, &mut self.module.terms);
+                let [wanted, found] =
+                    [wanted, ty].map(|ty| self.module.display(&self.session.names, ty));
+                (Code::InvalidSystemValue, format!("`{name}` is a `{wanted}`, not a `{found}`"))
+            }
+            Ok(Meaning::Unreadable) => {
+                let message = format!(
+                    "a {} shader cannot read `{name}`{}",
+                    stage_name(self.stage),
+                    if self.session.options.is_for_vulkan() { "" } else { " in wgpu" }
+                );
+                return Some(Kind::Unreadable(self.session.names.intern(&message)));
+            }
+            Ok(Meaning::Dropped) => {
+                (Code::DroppedOutput, format!("wgpu has no use for `{name}`, so it is dropped"))
+            }
+            Ok(Meaning::Requires(capability)) => {
+                let subject = self.session.names.intern(name);
+                self.module.requirements.push(Requirement { capability, subject, span });
+                return None;
+            }
+            Err(message) => (Code::InvalidSystemValue, message),
+        };
         self.session.report(code, span, message);
         None
     }
@@ -333,7 +337,7 @@ impl<'a> Flattener<'a> {
             scalar: if is_wide { scalar } else { scalar.channel() },
             is_per_patch: false,
             components: self.module.terms.element_count(ty).unwrap_or(1),
-            semantic: context.semantic.map(|(name, _)| self.session.names[name].to_owned()),
+            semantic: context.semantic.map(|semantic| self.session.names[semantic.text].to_owned()),
             interpolation,
             sampling,
         });

@@ -5,7 +5,9 @@ use crate::base::BinaryOp;
 use crate::base::Scalar;
 use crate::base::spelling::nearest;
 use crate::ir::{Builder, Value};
-use crate::ir::{BuiltIn, Capability, Stage, Term, Terms, Topology, Ty};
+use crate::ir::{
+    BuiltIn, Capability, Stage, SystemValue as Sv, Term, Terms, Topology, Ty, split_semantic,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -32,106 +34,94 @@ use Direction::*;
 use Stage::*;
 
 /// A semantic has a row for each place where Slang allows it.
-const SYSTEM_VALUES: &[(&str, Stage, Direction, Meaning)] = &[
-    ("SV_DispatchThreadID", Compute, In, Meaning::BuiltIn(DispatchThreadId)),
-    ("SV_GroupID", Compute, In, Meaning::BuiltIn(GroupId)),
-    ("SV_GroupThreadID", Compute, In, Meaning::BuiltIn(GroupThreadId)),
-    ("SV_GroupIndex", Compute, In, Meaning::BuiltIn(GroupIndex)),
-    ("SV_WaveLaneIndex", Compute, In, Meaning::BuiltIn(LaneIndex)),
-    ("SV_WaveLaneIndex", Fragment, In, Meaning::BuiltIn(LaneIndex)),
-    ("SV_WaveLaneCount", Compute, In, Meaning::BuiltIn(LaneCount)),
-    ("SV_WaveLaneCount", Fragment, In, Meaning::BuiltIn(LaneCount)),
-    ("SV_VertexID", Vertex, In, Meaning::BuiltIn(VertexIndex)),
-    ("SV_VulkanVertexID", Vertex, In, Meaning::BuiltIn(VertexIndex)),
-    ("SV_InstanceID", Vertex, In, Meaning::BuiltIn(InstanceIndex)),
-    ("SV_InstanceID", Vertex, Out, Meaning::Varying),
-    ("SV_InstanceID", Fragment, In, Meaning::Varying),
-    ("SV_VulkanInstanceID", Vertex, In, Meaning::BuiltIn(InstanceIndex)),
-    ("SV_ViewID", Vertex, In, Meaning::BuiltIn(ViewIndex)),
-    ("SV_ViewID", Fragment, In, Meaning::BuiltIn(ViewIndex)),
-    ("SV_Position", Vertex, Out, Meaning::BuiltIn(Position)),
-    ("SV_Position", Fragment, In, Meaning::BuiltIn(FragmentPosition)),
-    ("SV_ClipDistance", Vertex, Out, Meaning::BuiltIn(ClipDistances)),
-    ("SV_ClipDistance", Fragment, In, Meaning::Unreadable),
-    ("SV_PointSize", Vertex, Out, Meaning::Dropped),
-    ("SV_PointSize", Fragment, In, Meaning::Unreadable),
-    ("SV_IsFrontFace", Fragment, In, Meaning::BuiltIn(FrontFacing)),
-    ("SV_PrimitiveID", Fragment, In, Meaning::BuiltIn(PrimitiveIndex)),
-    ("SV_SampleIndex", Fragment, In, Meaning::BuiltIn(SampleIndex)),
-    ("SV_Barycentrics", Fragment, In, Meaning::BuiltIn(Barycentrics { perspective: true })),
-    ("SV_Position", Mesh, Out, Meaning::BuiltIn(Position)),
-    ("SV_PrimitiveID", Mesh, Out, Meaning::BuiltIn(PrimitiveIndex)),
-    ("SV_CullPrimitive", Mesh, Out, Meaning::BuiltIn(CullPrimitive)),
-    ("SV_CullPrimitive", Fragment, In, Meaning::Unreadable),
-    ("SV_PointSize", Mesh, Out, Meaning::Dropped),
-    ("SV_ShadingRate", Mesh, Out, Meaning::Dropped),
-    ("SV_ClipDistance", Mesh, Out, Meaning::Requires(Capability::MeshClipDistances)),
-    ("SV_RenderTargetArrayIndex", Mesh, Out, Meaning::Requires(Capability::LayeredRendering)),
-    ("SV_Target", Fragment, Out, Meaning::RenderTarget),
-    ("SV_Depth", Fragment, Out, Meaning::BuiltIn(Depth)),
-    ("SV_DepthGreaterEqual", Fragment, Out, Meaning::BuiltIn(Depth)),
-    ("SV_DepthLessEqual", Fragment, Out, Meaning::BuiltIn(Depth)),
-    ("SV_ShadingRate", Vertex, Out, Meaning::Dropped),
-    ("SV_ShadingRate", Fragment, In, Meaning::Unreadable),
-    ("SV_CullDistance", Vertex, Out, Meaning::Requires(Capability::CullDistances)),
-    ("SV_CullDistance", Fragment, In, Meaning::Unreadable),
-    ("SV_Coverage", Fragment, In, Meaning::BuiltIn(SampleMask)),
-    ("SV_Coverage", Fragment, Out, Meaning::BuiltIn(SampleMask)),
-    ("SV_InnerCoverage", Fragment, In, Meaning::Requires(Capability::ConservativeCoverage)),
-    ("SV_StencilRef", Fragment, Out, Meaning::Requires(Capability::StencilExport)),
-    ("SV_PointCoord", Fragment, In, Meaning::Requires(Capability::PointSprites)),
-    ("SV_RenderTargetArrayIndex", Vertex, Out, Meaning::Requires(Capability::LayeredRendering)),
-    ("SV_RenderTargetArrayIndex", Fragment, In, Meaning::Unreadable),
-    ("SV_ViewportArrayIndex", Vertex, Out, Meaning::Requires(Capability::ViewportArrays)),
-    ("SV_ViewportArrayIndex", Fragment, In, Meaning::Unreadable),
-    ("SV_StartVertexLocation", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
-    ("SV_StartInstanceLocation", Vertex, In, Meaning::Requires(Capability::DrawParameters)),
-    ("SV_DrawIndex", Vertex, In, Meaning::BuiltIn(DrawIndex)),
-    ("SV_VulkanSamplePosition", Fragment, In, Meaning::Requires(Capability::SampleQueries)),
-    ("SV_FragSize", Fragment, In, Meaning::Requires(Capability::FragmentDensity)),
-    ("SV_FragInvocationCount", Fragment, In, Meaning::Requires(Capability::FragmentDensity)),
+const SYSTEM_VALUES: &[(Sv, Stage, Direction, Meaning)] = &[
+    (Sv::DispatchThreadId, Compute, In, Meaning::BuiltIn(DispatchThreadId)),
+    (Sv::GroupId, Compute, In, Meaning::BuiltIn(GroupId)),
+    (Sv::GroupThreadId, Compute, In, Meaning::BuiltIn(GroupThreadId)),
+    (Sv::GroupIndex, Compute, In, Meaning::BuiltIn(GroupIndex)),
+    (Sv::WaveLaneIndex, Compute, In, Meaning::BuiltIn(LaneIndex)),
+    (Sv::WaveLaneIndex, Fragment, In, Meaning::BuiltIn(LaneIndex)),
+    (Sv::WaveLaneCount, Compute, In, Meaning::BuiltIn(LaneCount)),
+    (Sv::WaveLaneCount, Fragment, In, Meaning::BuiltIn(LaneCount)),
+    (Sv::VertexId, Vertex, In, Meaning::BuiltIn(VertexIndex)),
+    (Sv::VulkanVertexId, Vertex, In, Meaning::BuiltIn(VertexIndex)),
+    (Sv::InstanceId, Vertex, In, Meaning::BuiltIn(InstanceIndex)),
+    (Sv::InstanceId, Vertex, Out, Meaning::Varying),
+    (Sv::InstanceId, Fragment, In, Meaning::Varying),
+    (Sv::VulkanInstanceId, Vertex, In, Meaning::BuiltIn(InstanceIndex)),
+    (Sv::ViewId, Vertex, In, Meaning::BuiltIn(ViewIndex)),
+    (Sv::ViewId, Fragment, In, Meaning::BuiltIn(ViewIndex)),
+    (Sv::Position, Vertex, Out, Meaning::BuiltIn(Position)),
+    (Sv::Position, Fragment, In, Meaning::BuiltIn(FragmentPosition)),
+    (Sv::ClipDistance, Vertex, Out, Meaning::BuiltIn(ClipDistances)),
+    (Sv::ClipDistance, Fragment, In, Meaning::Unreadable),
+    (Sv::PointSize, Vertex, Out, Meaning::Dropped),
+    (Sv::PointSize, Fragment, In, Meaning::Unreadable),
+    (Sv::IsFrontFace, Fragment, In, Meaning::BuiltIn(FrontFacing)),
+    (Sv::PrimitiveId, Fragment, In, Meaning::BuiltIn(PrimitiveIndex)),
+    (Sv::SampleIndex, Fragment, In, Meaning::BuiltIn(SampleIndex)),
+    (Sv::Barycentrics, Fragment, In, Meaning::BuiltIn(Barycentrics { perspective: true })),
+    (Sv::Position, Mesh, Out, Meaning::BuiltIn(Position)),
+    (Sv::PrimitiveId, Mesh, Out, Meaning::BuiltIn(PrimitiveIndex)),
+    (Sv::CullPrimitive, Mesh, Out, Meaning::BuiltIn(CullPrimitive)),
+    (Sv::CullPrimitive, Fragment, In, Meaning::Unreadable),
+    (Sv::PointSize, Mesh, Out, Meaning::Dropped),
+    (Sv::ShadingRate, Mesh, Out, Meaning::Dropped),
+    (Sv::ClipDistance, Mesh, Out, Meaning::Requires(Capability::MeshClipDistances)),
+    (Sv::RenderTargetArrayIndex, Mesh, Out, Meaning::Requires(Capability::LayeredRendering)),
+    (Sv::Target, Fragment, Out, Meaning::RenderTarget),
+    (Sv::Depth, Fragment, Out, Meaning::BuiltIn(Depth)),
+    (Sv::DepthGreaterEqual, Fragment, Out, Meaning::BuiltIn(Depth)),
+    (Sv::DepthLessEqual, Fragment, Out, Meaning::BuiltIn(Depth)),
+    (Sv::ShadingRate, Vertex, Out, Meaning::Dropped),
+    (Sv::ShadingRate, Fragment, In, Meaning::Unreadable),
+    (Sv::CullDistance, Vertex, Out, Meaning::Requires(Capability::CullDistances)),
+    (Sv::CullDistance, Fragment, In, Meaning::Unreadable),
+    (Sv::Coverage, Fragment, In, Meaning::BuiltIn(SampleMask)),
+    (Sv::Coverage, Fragment, Out, Meaning::BuiltIn(SampleMask)),
+    (Sv::InnerCoverage, Fragment, In, Meaning::Requires(Capability::ConservativeCoverage)),
+    (Sv::StencilRef, Fragment, Out, Meaning::Requires(Capability::StencilExport)),
+    (Sv::PointCoord, Fragment, In, Meaning::Requires(Capability::PointSprites)),
+    (Sv::RenderTargetArrayIndex, Vertex, Out, Meaning::Requires(Capability::LayeredRendering)),
+    (Sv::RenderTargetArrayIndex, Fragment, In, Meaning::Unreadable),
+    (Sv::ViewportArrayIndex, Vertex, Out, Meaning::Requires(Capability::ViewportArrays)),
+    (Sv::ViewportArrayIndex, Fragment, In, Meaning::Unreadable),
+    (Sv::StartVertexLocation, Vertex, In, Meaning::Requires(Capability::DrawParameters)),
+    (Sv::StartInstanceLocation, Vertex, In, Meaning::Requires(Capability::DrawParameters)),
+    (Sv::DrawIndex, Vertex, In, Meaning::BuiltIn(DrawIndex)),
+    (Sv::VulkanSamplePosition, Fragment, In, Meaning::Requires(Capability::SampleQueries)),
+    (Sv::FragSize, Fragment, In, Meaning::Requires(Capability::FragmentDensity)),
+    (Sv::FragInvocationCount, Fragment, In, Meaning::Requires(Capability::FragmentDensity)),
 ];
 
-const OF_OTHER_STAGES: &[&str] = &[
-    "SV_GSInstanceID",
-    "SV_TessFactor",
-    "SV_InsideTessFactor",
-    "SV_DomainLocation",
-    "SV_OutputControlPointID",
+const OF_OTHER_STAGES: &[Sv] = &[
+    Sv::GsInstanceId,
+    Sv::TessFactor,
+    Sv::InsideTessFactor,
+    Sv::DomainLocation,
+    Sv::OutputControlPointId,
 ];
 
-/// The name of each system value, some more than once.
 pub(crate) fn system_values() -> impl Iterator<Item = &'static str> {
-    SYSTEM_VALUES.iter().map(|&(name, ..)| name).chain(OF_OTHER_STAGES.iter().copied())
-}
-
-/// Splits `TEXCOORD3` into its name and its index.
-pub(super) fn split_semantic(semantic: &str) -> (&str, u32) {
-    let name = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
-    (name, semantic[name.len()..].parse().unwrap_or(0))
-}
-
-pub(super) fn is_system_value(name: &str) -> bool {
-    name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"))
+    Sv::ALL.iter().map(|value| value.name())
 }
 
 /// What the system value means in this place, or why it cannot stand there.
 pub(super) fn look_up(
-    name: &str,
+    value: Sv,
     stage: Stage,
     direction: Direction,
     is_for_vulkan: bool,
 ) -> Result<Meaning, String> {
     let in_vulkan = if is_for_vulkan { vulkan::SYSTEM_VALUES } else { &[] };
-    let in_vulkan =
-        || in_vulkan.iter().filter(|(semantic, ..)| semantic.eq_ignore_ascii_case(name));
+    let in_vulkan = || in_vulkan.iter().filter(|(semantic, ..)| *semantic == value);
     if let Some(&(.., meaning)) =
         in_vulkan().find(|(_, stages, way, _)| stages.contains(&stage) && *way == direction)
     {
         return Ok(meaning);
     }
 
-    let uses = || SYSTEM_VALUES.iter().filter(|(semantic, ..)| semantic.eq_ignore_ascii_case(name));
+    let uses = || SYSTEM_VALUES.iter().filter(|(semantic, ..)| *semantic == value);
     let like = if stage.has_workgroups() && direction == In { Compute } else { stage };
     if let Some(&(.., meaning)) =
         uses().find(|&&(_, stage, way, _)| stage == like && way == direction)
@@ -150,23 +140,21 @@ pub(super) fn look_up(
             }
         }
     }
+    let name = value.name();
     Err(if !places.is_empty() {
         format!("`{name}` is {}, not {}", places.join(" or "), place(stage, direction))
-    } else if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
+    } else if OF_OTHER_STAGES.contains(&value) {
         format!("`{name}` belongs to the geometry or tessellation stages")
     } else {
-        format!("there is no system value `{name}`")
+        format!("`{name}` is not {}", place(stage, direction))
     })
 }
 
 /// The semantic that was probably meant by one that names no system value. It keeps the index.
 pub(super) fn nearest_semantic(semantic: &str) -> Option<String> {
     let (name, _) = split_semantic(semantic);
-    if OF_OTHER_STAGES.iter().any(|other| other.eq_ignore_ascii_case(name)) {
-        return None;
-    }
     let meant = nearest(name, &Vec::from_iter(system_values()))?;
-    if meant.eq_ignore_ascii_case(name) { None } else { Some(meant + &semantic[name.len()..]) }
+    Some(meant + &semantic[name.len()..])
 }
 
 pub(super) fn stage_name(stage: Stage) -> &'static str {
@@ -224,12 +212,12 @@ pub(super) fn variable_name(built_in: BuiltIn) -> &'static str {
             let found = vulkan::SYSTEM_VALUES
                 .iter()
                 .find(|(.., meaning)| *meaning == Meaning::BuiltIn(built_in));
-            found.expect("each has a semantic").0
+            found.expect("each has a semantic").0.name()
         }
         _ => {
             let found =
                 SYSTEM_VALUES.iter().find(|(.., meaning)| *meaning == Meaning::BuiltIn(built_in));
-            found.map_or("SV_Barycentrics", |&(semantic, ..)| semantic)
+            found.map_or(Sv::Barycentrics, |&(semantic, ..)| semantic).name()
         }
     }
 }

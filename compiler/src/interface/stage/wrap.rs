@@ -3,7 +3,7 @@
 
 use super::constants::{assign_ids, base_constants};
 use super::flatten::{Flattener, Kind, Piece, port_of};
-use super::system_value::{self, Direction, is_system_value};
+use super::system_value::{self, Direction};
 use super::{Entry, Stages, add_global, vulkan};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
@@ -171,7 +171,7 @@ impl Wrapper<'_> {
 
     pub fn has_system_value(&self, ty: Ty, decorations: &Decorations) -> bool {
         let fields = self.builder.module.fields(ty);
-        decorations.semantic.is_some_and(|(name, _)| is_system_value(&self.session.names[name]))
+        decorations.semantic.is_some_and(|semantic| semantic.is_reserved(&self.session.names))
             || fields.iter().any(|field| self.has_system_value(field.ty, &field.decorations))
     }
 

@@ -40,7 +40,10 @@ impl Specializer<'_> {
             TypeConstructor::Array => Term::Array(operands[0], self.array_length(operands[1])),
             TypeConstructor::Texture => {
                 let (shape, class) = (self.bits(operands[1]), self.bits(operands[2]));
-                Term::Resource(Resource::texture(operands[0], shape, class))
+                let Some(texture) = Resource::texture(operands[0], shape, class) else {
+                    return self.inconsistent("a texture has an unknown shape or class");
+                };
+                Term::Resource(texture)
             }
             TypeConstructor::CooperativeMatrix => {
                 let [scope, rows, columns, usage] = [1, 2, 3, 4].map(|at| self.bits(operands[at]));

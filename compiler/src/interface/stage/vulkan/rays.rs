@@ -4,18 +4,19 @@ use super::{Parameters, Purpose};
 use crate::base::diagnostic::Code;
 use crate::interface::stage::wrap::Wrapper;
 use crate::ir::{
-    EntryParam, Field, Flow, List, RayStorage, Stage, Storage, Struct, Symbol, Term, Ty, Value,
+    EntryParam, Field, Flow, List, RayStorage, Stage, Storage, Struct, Symbol, SystemValue, Term,
+    Ty, Value,
 };
 
 impl Wrapper<'_> {
     /// As in slangc, what a stage may write is its payload, and what a hit only reads is its attributes.
     pub(super) fn purpose_in_ray_stage(&self, param: &EntryParam, ty: Ty) -> Purpose {
-        let semantic = param.decorations.semantic.map(|(name, _)| &self.session.names[name]);
-        let is = |wanted: &str| semantic.is_some_and(|name| name.eq_ignore_ascii_case(wanted));
-        let is_payload = param.flow != Flow::In || is("SV_RayPayload");
+        let is =
+            |wanted| param.decorations.semantic.is_some_and(|own| own.system_value == Some(wanted));
+        let is_payload = param.flow != Flow::In || is(SystemValue::RayPayload);
         let storage = match self.source.stage {
             _ if !is_payload
-                && !is("SV_IntersectionAttributes")
+                && !is(SystemValue::IntersectionAttributes)
                 && self.has_system_value(ty, &param.decorations) =>
             {
                 return Purpose::Plain(param.flow);
