@@ -1,6 +1,6 @@
 // Lit and shadowed surfaces. The switches `SKINNED` and `CUTOUT` come from `#[permutations]`.
 
-extern static const bool CUTOUT;
+extern static const bool CUTOUT = false;
 
 struct View { float4x4 cameraFromWorld; float4x4 sunFromWorld; float3 toSun; float3 eye; }
 struct Material { Texture2D albedo; SamplerState smooth; }

@@ -17,7 +17,8 @@ fn entry_points(profile: Profile) -> Vec<(String, EntryPoint)> {
     let mut all = Vec::new();
     for path in fs::read_dir(root.join("examples")).unwrap().map(|entry| entry.unwrap().path()) {
         let (example, before) = (path.file_stem().unwrap().to_str().unwrap(), all.len());
-        let (text, scratch) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
+        let main = if path.is_dir() { path.join("main.rs") } else { path.clone() };
+        let (text, scratch) = (fs::read_to_string(main).unwrap(), tempfile::tempdir().unwrap());
         modules(&library, &root.join("library"), scratch.path());
         for (file, mut options) in modules(&text, &root, scratch.path()) {
             options.include_dirs.extend([scratch.path().into(), root.join("library/shaders")]);
@@ -101,6 +102,11 @@ fn apply(attribute: &str, options: &mut Options) {
         match name {
             "define" => options.defines.push((key.into(), value.into())),
             "conformance" => options.conformances.push(item.replace(' ', "")),
+            "types" => options.listed_types.push(item),
+            // One permutation stands for all: that with every macro on.
+            "permutations" if !item.starts_with("extern") => {
+                options.defines.push((item, "1".into()))
+            }
             "type_arguments" => options.type_arguments.push(item),
             "specialize" => {
                 let (entry_point, arguments) = value.split_once('<').unwrap();
