@@ -5,7 +5,7 @@
 
 mod conditional;
 mod imports;
-mod limits;
+pub mod limits;
 mod permutations;
 
 use std::path::PathBuf;
@@ -109,6 +109,11 @@ impl Options {
         }
     }
 
+    /// The length that `#[array_len]` gives to an array.
+    pub fn array_len(&self, name: &str) -> Option<u32> {
+        self.array_lens.iter().find(|(array, _)| array == name).map(|&(_, len)| len)
+    }
+
     /// The file that `#[file]` names.
     pub fn file_path(&self) -> Option<PathBuf> {
         Some(self.crate_folder.join(self.file.as_ref()?.value()))
@@ -182,7 +187,7 @@ impl Options {
                 self.compiler.disabled_warnings.push("all".into())
             }
             "allow_warnings" => list(input, |item| self.allow_warning(item))?,
-            "array_len" => list(input, |item| self.array_len(item))?,
+            "array_len" => list(input, |item| self.add_array_len(item))?,
             "vertex_buffer" => list(input, |item| self.vertex_buffer(item, false))?,
             "instance_buffer" => list(input, |item| self.vertex_buffer(item, true))?,
             "permutations" if self.permutations.is_some() => {
@@ -396,7 +401,7 @@ impl Options {
     }
 
     /// `name = length`
-    fn array_len(&mut self, input: ParseStream) -> syn::Result<()> {
+    fn add_array_len(&mut self, input: ParseStream) -> syn::Result<()> {
         let name = Ident::parse_any(input)?.unraw();
         input.parse::<Token![=]>()?;
         let len = input.parse::<LitInt>()?.base10_parse::<std::num::NonZeroU32>()?;

@@ -5,3 +5,6 @@ pub const PERMUTATIONS: usize = 256;
 
 /// The combinations of a module's switches, before `except` leaves any out.
 pub const COMBINATIONS: usize = 65_536;
+
+/// The resources in an unbounded array to which `#[array_len]` gives no length.
+pub const SLICE_LEN: u32 = 256;

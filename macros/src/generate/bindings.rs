@@ -174,6 +174,10 @@ impl Generator<'_> {
                 let (element, len) = (self.field_type(element, place), number(*len));
                 code!([#element; #len])
             }
+            FieldType::Slice(element, _) => {
+                let element = self.field_type(element, place);
+                code!(&'a [#element])
+            }
             FieldType::Block(index) => {
                 let (prefix, name) = (place.prefix(), &self.model.blocks[*index].name);
                 code!(&'a #prefix #name::Block)
@@ -233,6 +237,10 @@ impl Generator<'_> {
                     }
                     (None, FieldType::Array(..), array) => {
                         code!(arguments.array(#set, #binding, &#array);)
+                    }
+                    (None, FieldType::Slice(_, len), slice) => {
+                        let (name, len) = (&fields[field].declaration.name, number(*len));
+                        code!(arguments.slice(#set, #binding, #name, #len, #slice);)
                     }
                     (None, _, resource) => code!(arguments.resource(#set, #binding, #resource);),
                 }

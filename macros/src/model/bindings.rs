@@ -7,7 +7,7 @@ use inslang_compiler::reflect::{
     self, Binding, BindingKind, Channel, Contents, Count, Declaration, Dimension, Role, SampleType,
     SamplerKind, Shape,
 };
-use inslang_options::Options;
+use inslang_options::{Options, limits};
 use proc_macro2::Ident;
 
 use super::names::{Scope, snake_case};
@@ -29,6 +29,8 @@ pub enum FieldType {
     ComparisonSampler,
     AccelerationStructure,
     Array(Box<FieldType>, u32),
+    /// An array that has no length in the shader, and this one in its layout.
+    Slice(Box<FieldType>, u32),
     /// An index into the module's blocks.
     Block(usize),
     Value(HostType),
@@ -110,10 +112,11 @@ impl HostBinding {
             Role::EntryUniforms => "entry point uniforms".into(),
             _ => binding.path.join("."),
         };
+        let chosen = options.array_len(&binding.declaration.name);
         let count = match binding.count {
             Count::One => None,
             Count::Fixed(len) => Some(len),
-            Count::Unbounded => Some(chosen_len(binding, options, reporter)),
+            Count::Unbounded => Some(chosen.unwrap_or(limits::SLICE_LEN)),
         };
         shaped::refuse_arrays(binding, reporter);
         let form = match (binding.kind, &binding.contents) {
@@ -125,7 +128,13 @@ impl HostBinding {
             }
             _ => {
                 let ty = resource_type(binding, types, reporter);
-                Form::Resource(count.map_or(ty.clone(), |len| FieldType::Array(Box::new(ty), len)))
+                Form::Resource(match count {
+                    None => ty,
+                    Some(len) if binding.count == Count::Unbounded && chosen.is_none() => {
+                        FieldType::Slice(Box::new(ty), len)
+                    }
+                    Some(len) => FieldType::Array(Box::new(ty), len),
+                })
             }
         };
         Self { name, count, form }
@@ -134,18 +143,6 @@ impl HostBinding {
     pub fn holds_values(&self) -> bool {
         matches!(self.form, Form::Values(..))
     }
-}
-
-fn chosen_len(binding: &Binding, options: &Options, reporter: &mut Reporter) -> u32 {
-    let Declaration { name, location, .. } = &binding.declaration;
-    let chosen = options.array_lens.iter().find(|(array, _)| array == name);
-    if chosen.is_none() && (!binding.visibility.is_empty() || binding.block.is_some()) {
-        let message = format!(
-            "wgpu needs the length of `{name}`; give it one, or put `#[array_len({name} = …)]` on the module"
-        );
-        reporter.error(location.as_ref(), message, None);
-    }
-    chosen.map_or(1, |&(_, len)| len)
 }
 
 #[warn(clippy::wildcard_enum_match_arm)]

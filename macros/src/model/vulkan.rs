@@ -67,13 +67,10 @@ impl Interface {
             let name = name_of(module, binding);
             let is_same_heap = |known: &Binding| binding.role == Role::Heap && known.name == name;
             let place = self.bindings.iter().position(is_same_heap).unwrap_or_else(|| {
-                let mut chosen = options.array_lens.iter();
                 let count = match binding.count {
                     Count::One => Some(1),
                     Count::Fixed(len) => Some(len),
-                    Count::Unbounded => chosen
-                        .find(|(array, _)| *array == binding.declaration.name)
-                        .map(|&(_, len)| len),
+                    Count::Unbounded => options.array_len(&binding.declaration.name),
                 };
                 let constant = screaming_case(&name);
                 let constant = scope

@@ -25,6 +25,14 @@ inslang::shader! {
         }
     }
 
+    mod some {
+        Texture2D<float> layers[];
+        RWStructuredBuffer<float> picks;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void pick(uniform uint at) { picks[0] = layers[at].Load(int3(0)); }
+    }
+
     #[array_len(layers = 2)]
     mod many {
         Texture2D<float4> layers[];
@@ -117,5 +125,22 @@ fn misuse_names_the_texture() -> Result {
     assert_fails(image([2, 2]).zeroed()?.mip(1), "outside the mips of texture `logo`");
     let integers = Texture::<D2, u32>::builder(ctx(), [1, 1], Format::R32Float);
     assert_fails(integers.zeroed(), "needs an unsigned integer format, not R32Float");
+    Ok(())
+}
+
+#[test]
+fn an_array_without_a_length_takes_a_slice() -> Result {
+    needs!(TEXTURE_BINDING_ARRAY);
+    let texel = |value: f32| Texture2d::builder(ctx(), [1, 1], Format::R32Float).data(&[value]);
+    let (first, second, picks) = (&texel(1.0)?, &texel(2.0)?, &ctx().buffer(&[0.0])?);
+    let pick = |layers: &[&Texture2d], at| {
+        let bindings = some::Bindings { layers, picks, at };
+        some::pick::pipeline(ctx())?.dispatch_groups(&bindings, [1; 3])?;
+        picks.read()
+    };
+    assert_eq!(pick(&[first, second], 0)?, [1.0]);
+    assert_eq!(pick(&[first, second], 200)?, [2.0]);
+    assert_fails(pick(&[], 0), "`layers` takes 1 to 256 resources, but 0 were given");
+    assert_fails(pick(&[first; 257], 0), "but 257 were given");
     Ok(())
 }

@@ -101,8 +101,7 @@ impl<L: BlockLayout> Block<L> {
     /// Builds the group from the `Members` of the block's generated module.
     pub fn new(ctx: &Context, members: &impl Members<Layout = L>) -> Result<Self, Error> {
         let layout = GroupLayout::new(ctx, L::GROUP, L::BINDINGS.to_vec(), Vec::new(), None)?;
-        let mut arguments = Arguments::default();
-        members.bind(&mut arguments);
+        let mut arguments = Arguments::collect(&[], |arguments| members.bind(arguments))?;
         arguments.resources.sort_by_key(|argument| argument.slot);
 
         let mut held = Vec::new();

@@ -42,6 +42,28 @@ pub trait Sink<'a> {
         }
     }
 
+    /// Binds an array that has `len` places. The last resource fills those that are left over.
+    fn slice(
+        &mut self,
+        set: u32,
+        binding: u32,
+        name: &'static str,
+        len: usize,
+        resources: &[&'a impl Bindable],
+    ) {
+        let (Some(last), true) = (resources.last(), resources.len() <= len) else {
+            let problem = format!(
+                "takes 1 to {len} resources, but {} were given; `#[array_len]` sets another length",
+                resources.len()
+            );
+            return self.fail(Error::incompatible(Named("binding", Some(name)), problem));
+        };
+        for element in 0..len {
+            let resource = resources.get(element).unwrap_or(last);
+            self.add_resource(Slot { set, binding, element }, resource.erase());
+        }
+    }
+
     /// Binds the counts and strides of a shaped array.
     #[inline(always)]
     fn shape<T, const AXES: usize>(&mut self, set: u32, binding: u32, array: &'a Array<T, AXES>) {
