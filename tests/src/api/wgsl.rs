@@ -23,6 +23,23 @@ inslang::shader! {
         void run() {}
     }
 
+    mod tiled {
+        [SpecializationConstant] const uint WIDTH = 2;
+        groupshared uint tile[WIDTH];
+        groupshared uint wider[WIDTH + 1];
+        [SpecializationConstant] const uint GAIN = 10;
+        RWStructuredBuffer<uint> target;
+
+        // The ids bring in constants of the compiler's own.
+        [shader("compute")] [numthreads(2, 1, 1)]
+        void run(uint i : SV_DispatchThreadID, uint group : SV_GroupID) {
+            tile[i % 2] = i;
+            wider[i % 2] = group;
+            GroupMemoryBarrierWithGroupSync();
+            target[i] = GAIN * tile[1 - i % 2] + wider[0] + target.getCount();
+        }
+    }
+
     mod mixed {
         RWTexture2DArray<uint> counts;
 
@@ -45,6 +62,15 @@ fn a_module_of_wgsl_alone_runs() -> Result<(), Error> {
     let pipeline = only::filter::pipeline_with(ctx(), only::Constants { width: 3 })?;
     pipeline.dispatch_groups(&only::Bindings { target: &target }, [1, 1, 1])?;
     assert_eq!(target.read()?, [3, 4, 5, 0]);
+    Ok(())
+}
+
+#[test]
+fn an_array_of_a_specialized_length_goes_with_other_constants() -> Result<(), Error> {
+    let target = &ctx().buffer_zeroed::<u32>(4)?;
+    let pipeline = tiled::run::pipeline_with(ctx(), tiled::Constants { width: 3, gain: 100 })?;
+    pipeline.dispatch_groups(&tiled::Bindings { target }, [2, 1, 1])?;
+    assert_eq!(target.read()?, [104, 4, 305, 205]);
     Ok(())
 }
 

@@ -37,7 +37,11 @@ impl Writer<'_> {
             Storage::Bound(slot, _) => self.binding(&self.bindings.slots[slot], &name),
             other => unreachable!("no global is a {other:?} after legalization"),
         };
-        _ = writeln!(self.sections.globals, "{line};");
+        let section = match global.storage {
+            Storage::SpecializationConstant { .. } => &mut self.sections.overrides,
+            _ => &mut self.sections.globals,
+        };
+        _ = writeln!(section, "{line};");
         self.globals.insert(id, name);
     }
 

@@ -113,6 +113,8 @@ struct Writer<'a> {
 struct Sections {
     directives: String,
     structs: String,
+    /// naga makes an unnamed override of an array's length, and panics if a named one follows that.
+    overrides: String,
     globals: String,
     functions: String,
 }
@@ -214,9 +216,9 @@ impl<'a> Writer<'a> {
     }
 
     fn finish(self) -> String {
-        let Sections { directives, structs, globals, functions } = self.sections;
-        let sections =
-            [&directives, &structs, &globals, &functions].map(|section| section.trim_end());
+        let Sections { directives, structs, overrides, globals, functions } = self.sections;
+        let sections = [&directives, &structs, &overrides, &globals, &functions]
+            .map(|section| section.trim_end());
         let sections: Vec<_> = sections.into_iter().filter(|section| !section.is_empty()).collect();
         sections.join("\n\n") + "\n"
     }
