@@ -21,5 +21,5 @@ pub use base::options::{
     BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
     Optimization, Options, Profile, Provenance, SourceModule, Target,
 };
-pub use base::source::{Disk, FileSystem, Origin, Source};
+pub use base::source::{Disk, FileSystem, Origin, Source, normalize};
 pub use base::{MatrixOrder, RegisterClass, Scalar, Stage, Topology, reflect};

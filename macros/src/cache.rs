@@ -117,6 +117,11 @@ impl Slot {
 pub struct Recorder(Mutex<BTreeMap<PathBuf, Option<Vec<u8>>>>);
 
 impl Recorder {
+    /// Each path that the compiler has asked about.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+    }
+
     fn answers(path: &Path, contents: &io::Result<Vec<u8>>) -> Vec<u8> {
         let identity = Disk.identity(path).into_os_string().into_encoded_bytes();
         match contents {

@@ -89,8 +89,8 @@ fn expand<'a>(
             reporter.diagnostic(&diagnostic);
         }
     }
-    let files = permute::files(&compilations);
-    items.push(watch(&files));
+    let read = permute::files(&compilations);
+    items.push(watch(&read));
     // Nothing is reported about an outline, which is not what the user wrote.
     let (mut unheard, is_outline) = (Reporter::new(input), reporter.has_errors());
     let reporter = if is_outline { &mut unheard } else { reporter };
@@ -125,7 +125,7 @@ fn expand<'a>(
 
     let rt = Code::token(generate::RUNTIME);
     if cfg!(feature = "compiler") && !input.options.is_for_vulkan() {
-        items.push(recipe::items(&rt, input, &options, &mut model, &files));
+        items.push(recipe::items(&rt, input, &options, &mut model, &read, &files.paths()));
     }
     let (generated, types) = generate::module(&rt, invocation.host, blobs, model, &input.options);
     items.push(generated);

@@ -1,39 +1,52 @@
 //! What it takes to compile a module again while the program runs.
+//!
+//! Its paths are relative to the crate, so that a program does not show where it was built.
 
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use inslang_compiler::reflect::BlockLayouts;
 use inslang_compiler::{
-    BindingShift, BufferLayout, EntryRequest, FloatMode, Instance, Language, LanguageVersion,
-    MatrixOrder, Options, Profile, Provenance, RegisterClass, Source, Target,
+    BindingShift, BufferLayout, Disk, EntryRequest, FileSystem, FloatMode, Instance, Language,
+    LanguageVersion, MatrixOrder, Options, Profile, Provenance, RegisterClass, Source, Target,
 };
 use inslang_options::{Import, Permutation, Permutations};
 use proc_macro2::{Ident, Literal};
 
 use crate::code::{Code, code};
 use crate::generate::{import_alias, optional, unlisted};
-use crate::input::ModuleInput;
+use crate::input::{ModuleInput, in_crate};
 use crate::model::Model;
 use crate::model::names::ident;
 
-/// The static `__RECIPE`, and the function `variant`.
+/// The static `__RECIPE`, and the function `variant`. The build has read `files`, and has `asked`
+/// about these and other paths.
 pub fn items(
     rt: &Code,
     input: &ModuleInput,
     options: &Options,
     model: &mut Model,
     files: &[PathBuf],
+    asked: &[PathBuf],
 ) -> Code {
     let variant = model.value_scope.invent("variant", "module_variant");
     #[warn(clippy::wildcard_enum_match_arm)]
     let (path, inline) = match input.source() {
-        Source::File(path) => (text(&path), code!(::core::option::Option::None)),
+        Source::File(path) => (relative(&path), code!(::core::option::Option::None)),
         Source::Text { path, text: source } => {
-            (text(&path), code!(::core::option::Option::Some(#source)))
+            (relative(&path), code!(::core::option::Option::Some(#source)))
         }
         _ => unreachable!("every kind of source is listed"),
     };
-    let files: Vec<_> = files.iter().map(|file| text(file)).collect();
+    let aliases = aliases(input, files, asked);
+    let files = files.iter().map(|file| {
+        let (path, on_disk) = (relative(file), text(file));
+        code!((#path, ::core::include_bytes!(#on_disk)))
+    });
+    let folder = text(&in_crate(""));
+    let package =
+        ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|name| env::var(name).unwrap_or_default());
+    let package = package.join("-");
     let (name, options) = (input.name.to_string(), self::options(rt, options));
     let imports = input.options.imports.iter().enumerate().map(|(index, Import { name, .. })| {
         let alias = import_alias(index);
@@ -53,9 +66,12 @@ pub fn items(
         #unlisted
         pub static __RECIPE: #rt::__private::Recipe = #rt::__private::Recipe {
             name: #name,
+            folder: #rt::__watched_folder!(#folder),
+            package: #package,
             path: #path,
             text: #inline,
-            files: &[#((#files, ::core::include_bytes!(#files))),*],
+            files: &[#(#files),*],
+            aliases: &[#(#aliases),*],
             imports: &[#(#imports),*],
             options: || #options,
             switches: #rt::__private::Switches::NONE,
@@ -80,6 +96,37 @@ fn permuted(rt: &Code, permutations: &Permutations, key: &Ident, variant: &Ident
             permutation.index().map(|index| __RECIPES[index].variant())
         }
     }
+}
+
+/// The further paths that lead to one of `files`, as through a link, each with that file's index.
+fn aliases(input: &ModuleInput, files: &[PathBuf], asked: &[PathBuf]) -> Vec<Code> {
+    // Source that spells out the crate's folder may ask for its files by their absolute paths.
+    let folder = text(&in_crate("")).replace('\\', "/");
+    let spells_folder = |source: &str| source.replace('\\', "/").contains(&folder);
+    let is_spelled = input.inline().is_some_and(|inline| spells_folder(inline.text()))
+        || files.iter().flat_map(fs::read_to_string).any(|source| spells_folder(&source));
+
+    let identities = Vec::from_iter(files.iter().map(|file| Disk.identity(file)));
+    let mut aliases = Vec::new();
+    for path in asked {
+        let identity = Disk.identity(path);
+        let Some(index) = identities.iter().position(|known| *known == identity) else { continue };
+        let mut add = |alias: String| aliases.push(code!((#alias, #index)));
+        if *path != files[index] {
+            add(relative(path));
+        }
+        if is_spelled {
+            add(text(path));
+        }
+    }
+    aliases
+}
+
+/// A path from the crate's folder, unless the user has written an absolute one that lies elsewhere.
+/// It has slashes, since a page that is built on Windows knows no other separator.
+fn relative(path: &Path) -> String {
+    let path = path.strip_prefix(in_crate("")).unwrap_or(path);
+    text(path).replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn text(path: &Path) -> String {
@@ -118,7 +165,7 @@ fn options(rt: &Code, options: &Options) -> Code {
             code!(#compiler::Instance::new(#name, #entry_point, ::std::vec![#(#arguments),*]))
         });
     let defines = options.defines.iter().map(|(name, value)| code!((#name.into(), #value.into())));
-    let include_dirs = Vec::from_iter(options.include_dirs.iter().map(|folder| text(folder)));
+    let include_dirs = Vec::from_iter(options.include_dirs.iter().map(|folder| relative(folder)));
     let shifts =
         options.binding_shifts.iter().map(|&BindingShift { class, shift, space, .. }| {
             let class = variant!(compiler, class, RegisterClass::{Writable, ConstantBuffer, ReadOnly, Sampler, Constant});
@@ -180,12 +227,8 @@ fn options(rt: &Code, options: &Options) -> Code {
     if options.matrix_order == MatrixOrder::RowMajor {
         built.push(code!(.with_matrix_order(#compiler::MatrixOrder::RowMajor)));
     }
-    if let (Some(folder), Some(Provenance { package, main_key, .. })) =
-        (&options.source_root, &options.provenance)
-    {
-        let folder = text(folder);
+    if let Some(Provenance { package, main_key, .. }) = &options.provenance {
         let provenance = code!(#compiler::Provenance::new(#package, #main_key));
-        built.push(code!(.with_source_root(::core::option::Option::Some(#folder.into()))));
         built.push(code!(.with_provenance(::core::option::Option::Some(#provenance))));
     }
     if options.block_layouts != BlockLayouts::default() {

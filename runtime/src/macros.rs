@@ -65,3 +65,22 @@ macro_rules! __with_cpu {
 macro_rules! __with_cpu {
     ($($items:tt)*) => {};
 }
+
+/// Keeps the folder of the user's crate if hot reload needs it, so that no other program holds it.
+#[cfg(all(feature = "hot-reload", not(target_family = "wasm")))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __watched_folder {
+    ($folder:literal) => {
+        ::core::option::Option::Some($folder)
+    };
+}
+
+#[cfg(not(all(feature = "hot-reload", not(target_family = "wasm"))))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __watched_folder {
+    ($folder:literal) => {
+        ::core::option::Option::None
+    };
+}

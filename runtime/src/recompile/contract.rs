@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex};
 
 use inslang_compiler::reflect::{self, Contract, Mismatch};
 
-use super::recipe::Embedded;
 use super::{CompileError, Program, Recipe};
 use crate::sync::lock;
 
@@ -40,7 +39,7 @@ impl Recipe {
         if let Some((_, contracts)) = known.iter().find(|(recipe, _)| *recipe == self) {
             return Ok(contracts.clone());
         }
-        let module = self.compile(self.all_options(), Arc::new(Embedded(self)))?.module;
+        let module = self.compile(self.all_options(), None)?.module;
         let contracts: Contracts =
             module.entry_points.iter().map(|entry| module.contract(entry)).collect();
         known.push((self, contracts.clone()));

@@ -2,12 +2,12 @@
 
 #[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
 mod contract;
+mod embedded;
 mod recipe;
 #[cfg(all(feature = "hot-reload", any(feature = "wgpu", feature = "wgpu-30")))]
 pub(crate) mod watch;
 
 use std::fmt::{self, Display};
-use std::sync::Arc;
 
 use inslang_compiler::{Diagnostic, Options, Source, reflect};
 
@@ -40,7 +40,7 @@ impl Variant {
 
     /// Compiles the module with these changes.
     pub fn compile(self) -> Result<Program, CompileError> {
-        self.recipe.compile(self.options, Arc::new(recipe::Embedded(self.recipe)))
+        self.recipe.compile(self.options, None)
     }
 }
 

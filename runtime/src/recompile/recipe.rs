@@ -1,23 +1,32 @@
 //! A module's source and options, as the macro has left them.
 
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, io};
 
-use inslang_compiler::{Disk, FileSystem, Options, Source, compile, precompile};
+use inslang_compiler::{FileSystem, Options, Source, compile, precompile};
 
+use super::embedded::Embedded;
 use super::{CompileError, Program, Variant};
 
 /// All that it takes to compile a module again. Each is a `static`, so its address identifies it.
+///
+/// Its paths, and those in its options, start at the folder of the user's crate.
 pub struct Recipe {
     /// The name of the Rust module.
     pub name: &'static str,
+    /// The folder of the user's crate. Only hot reload gets it, and a page has no files to reload.
+    pub folder: Option<&'static str>,
+    /// The crate's name and version, which stand for its folder among the embedded files.
+    pub package: &'static str,
     /// The path of the shader's file, or of the Rust file that holds it.
     pub path: &'static str,
     /// The source, if it is inline.
     pub text: Option<&'static str>,
     /// The path and contents of each file that the build has read, without those of imports.
     pub files: &'static [(&'static str, &'static [u8])],
+    /// The further paths by which the build has reached one of `files`, with that one's index.
+    pub aliases: &'static [(&'static str, usize)],
     /// The imported modules, each with the name that the shader knows it by.
     pub imports: &'static [(&'static str, &'static Recipe)],
     /// Gives the options of the build, without the switches.
@@ -66,41 +75,50 @@ impl Recipe {
         Variant { recipe: self, options: self.all_options() }
     }
 
+    /// Compiles the files on the `disk`, or else those in the program.
     pub(super) fn compile(
         &'static self,
         options: Options,
-        files: Arc<dyn FileSystem>,
+        disk: Option<Arc<dyn FileSystem>>,
     ) -> Result<Program, CompileError> {
         let mut binaries: Vec<(&Recipe, Arc<[u8]>)> = Vec::new();
-        let with_imports = |recipe: &Recipe,
-                            mut options: Options,
-                            binaries: &[(&Recipe, Arc<[u8]>)]| {
+        let input = |recipe: &Recipe, mut options: Options, binaries: &[(&Recipe, Arc<[u8]>)]| {
             for (name, import) in recipe.imports {
                 if let Some((_, binary)) = binaries.iter().find(|(library, _)| library == import) {
                     options.modules.push((name.to_string(), binary.clone()));
                 }
             }
-            options
+            let (folder, files) = match (recipe.folder, &disk) {
+                (Some(folder), Some(disk)) => (Path::new(folder), disk.clone()),
+                _ => (Path::new(recipe.package), Arc::new(recipe.embedded()) as _),
+            };
+            for path in &mut options.include_dirs {
+                *path = folder.join(&path);
+            }
+            options.source_root = Some(folder.into());
+            (recipe.source(folder), options, files)
         };
         for library in self.closure().into_iter().filter(|&recipe| recipe != self) {
-            let options = with_imports(library, (library.options)(), &binaries);
-            let compilation = precompile(&library.source(), &options, files.clone());
+            let (source, options, files) = input(library, (library.options)(), &binaries);
+            let compilation = precompile(&source, &options, files);
             binaries.push((
                 library,
                 compilation.binary.ok_or(CompileError(compilation.diagnostics))?.into(),
             ));
         }
-        let compilation = compile(&self.source(), &with_imports(self, options, &binaries), files);
+        let (source, options, files) = input(self, options, &binaries);
+        let compilation = compile(&source, &options, files);
         match compilation.module {
             Some(module) => Ok(Program { recipe: self, module, warnings: compilation.diagnostics }),
             None => Err(CompileError(compilation.diagnostics)),
         }
     }
 
-    fn source(&self) -> Source {
+    fn source(&self, folder: &Path) -> Source {
+        let path = folder.join(self.path);
         match self.text {
-            Some(text) => Source::Text { path: self.path.into(), text: text.into() },
-            None => Source::File(self.path.into()),
+            Some(text) => Source::Text { path, text: text.into() },
+            None => Source::File(path),
         }
     }
 
@@ -119,12 +137,27 @@ impl Recipe {
         all
     }
 
-    /// The files of this module and of all that it imports.
-    pub(super) fn all_files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
-        self.closure()
-            .into_iter()
-            .flat_map(|recipe| recipe.files)
-            .map(|&(path, bytes)| (Path::new(path), bytes))
+    /// The files of this module, and behind them those of all that it imports.
+    fn embedded(&self) -> Embedded {
+        let mut embedded = Embedded::default();
+        for recipe in self.closure().into_iter().rev() {
+            let folder = Path::new(recipe.package);
+            let own = recipe.files.iter().enumerate().map(|(index, &(path, _))| (path, index));
+            for (path, index) in own.chain(recipe.aliases.iter().copied()) {
+                let (identity, bytes) = recipe.files[index];
+                embedded.add(folder.join(path), folder.join(identity), bytes);
+            }
+        }
+        embedded
+    }
+
+    /// The files of this module and of all that it imports, as far as they lie on this machine.
+    #[cfg(feature = "hot-reload")]
+    pub(super) fn watched_files(&self) -> impl Iterator<Item = (std::path::PathBuf, &[u8])> {
+        self.closure().into_iter().flat_map(|recipe| {
+            let files = recipe.files.iter();
+            files.filter_map(|&(path, bytes)| Some((Path::new(recipe.folder?).join(path), bytes)))
+        })
     }
 }
 
@@ -146,22 +179,5 @@ impl fmt::Display for Recipe {
 impl fmt::Debug for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
-    }
-}
-
-/// The files as they were during the build.
-pub(super) struct Embedded(pub &'static Recipe);
-
-impl FileSystem for Embedded {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let wanted = self.identity(path);
-        let found = self.0.all_files().find(|(embedded, _)| self.identity(embedded) == wanted);
-        let (_, bytes) = found.ok_or(io::ErrorKind::NotFound)?;
-        Ok(bytes.into())
-    }
-
-    /// The build has read a file only once, even if links gave it several paths.
-    fn identity(&self, path: &Path) -> PathBuf {
-        Disk.identity(path)
     }
 }

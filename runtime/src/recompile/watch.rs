@@ -39,11 +39,11 @@ enum Message {
     FolderChanged,
 }
 
-/// Starts to watch these modules, and tells whether any of them has files.
+/// Starts to watch these modules, and tells whether any of them has files on this machine.
 pub(crate) fn start(recipes: impl Iterator<Item = &'static Recipe>) -> bool {
     let mut is_watching = false;
     for recipe in recipes {
-        if recipe.all_files().next().is_some() {
+        if recipe.watched_files().next().is_some() {
             is_watching |= THREAD.send(Message::Watch(recipe)).is_ok();
         }
     }
@@ -76,8 +76,7 @@ fn run(events: Sender<Message>, messages: &Receiver<Message>) -> notify::Result<
             if let Message::Watch(recipe) = message
                 && modules.iter().all(|module| module.recipe != recipe)
             {
-                let files =
-                    recipe.all_files().map(|(path, bytes)| (path.into(), Some(bytes.into())));
+                let files = recipe.watched_files().map(|(path, bytes)| (path, Some(bytes.into())));
                 modules.push(Module { recipe, files: files.collect() });
             }
         }
@@ -125,8 +124,9 @@ impl Module {
             .iter()
             .all(|(path, old)| Disk.read(path).ok().is_none_or(|new| Some(new) == *old));
         let (recipe, files) = (self.recipe, Arc::new(Recorder::default()));
-        let program =
-            recipe.compile(recipe.all_options(), files.clone()).map_err(|error| error.to_string());
+        let program = recipe
+            .compile(recipe.all_options(), Some(files.clone()))
+            .map_err(|error| error.to_string());
         let snapshot = std::mem::take(&mut *lock(&files.0));
         // An error may have kept the compiler from reaching files that still matter.
         if program.is_ok() {

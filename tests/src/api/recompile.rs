@@ -322,3 +322,49 @@ fn each_permutation_follows_an_edit() {
     let output = user.program().output().unwrap();
     assert!(output.status.success(), "{}", errors(&output));
 }
+
+const MOVED_PROGRAM: &str = r#"
+gpu::shader! { #[file = "shaders/main.slang"] #[include_dir = "../moved-shared"] mod main; }
+
+fn main() {
+    std::fs::remove_dir_all("shaders").unwrap();
+    assert_eq!(main::variant().compile().unwrap().reflection().entry_points[0].spirv, main::run::SPIRV);
+    print!("{}", main::variant().define("EXTRA", "missing").compile().unwrap_err());
+}"#;
+
+#[cfg(unix)]
+#[test]
+fn a_variant_needs_no_folder_and_names_none() {
+    let (user, shared) = (Crate::new("moved"), Crate::new("moved-shared"));
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("moved");
+    let shader = format!(
+        r#"#include "once.slangh"
+        #include "link.slangh"
+        #include "{}/shaders/absolute.slangh"
+        #include "outside.slangh"
+        RWStructuredBuffer<int> out;
+        [shader("compute")] [numthreads(1, 1, 1)] void run() {{ out[0] = once() + ABSOLUTE + EXTRA; }}"#,
+        folder.display()
+    );
+    user.write("main.rs", MOVED_PROGRAM);
+    user.write("shaders/main.slang", &shader);
+    user.write("shaders/once.slangh", "#pragma once\nint once() { return 1; }");
+    user.write("shaders/absolute.slangh", "#define ABSOLUTE 2");
+    shared.write("outside.slangh", "#ifndef EXTRA\n#define EXTRA 3\n#endif");
+    user.remove("shaders/link.slangh");
+    std::os::unix::fs::symlink("once.slangh", folder.join("shaders/link.slangh")).unwrap();
+    let built = user.build("link");
+    assert!(built.status.success(), "{}", errors(&built));
+
+    let output = user.program().current_dir(&folder).output().unwrap();
+    assert!(output.status.success(), "{}", errors(&output));
+    let printed = String::from_utf8(output.stdout).unwrap();
+    let place = concat!(
+        " ",
+        env!("CARGO_PKG_NAME"),
+        "-",
+        env!("CARGO_PKG_VERSION"),
+        "/shaders/main.slang:6"
+    );
+    assert!(printed.contains(place), "{printed}");
+}

@@ -31,6 +31,13 @@ fn the_runtime_works_in_chromium() {
     let site = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/web/browser-checks");
     assert!(site.exists(), "run `scripts/web build` first");
     assert_eq!(open_page(&site), "passed");
+
+    // The panics and the debug information of Rust itself name only Rust's files.
+    let program = fs::read(site.join("browser_checks_bg.wasm")).unwrap();
+    let program = String::from_utf8_lossy(&program);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("web").join("");
+    let mut tails = program.split(folder.to_str().unwrap()).skip(1);
+    assert!(tails.all(|tail| tail.starts_with("lib.rs")), "the program holds the crate's folder");
 }
 
 #[test]

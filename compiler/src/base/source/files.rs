@@ -43,8 +43,8 @@ impl FileSystem for HashMap<PathBuf, String> {
     }
 }
 
-/// Removes `.` and `name/..`.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
+/// Removes `.` and `name/..` from a path, without asking the disk.
+pub fn normalize(path: &Path) -> PathBuf {
     use std::path::Component::{CurDir, ParentDir};
     let mut normal = PathBuf::new();
     for component in path.components() {

@@ -6,8 +6,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub(crate) use files::normalize;
-pub use files::{Disk, FileSystem};
+pub use files::{Disk, FileSystem, normalize};
 
 use crate::base::{Arena, Map, handle};
 
