@@ -35,8 +35,8 @@ pub(crate) fn serve(app: &mut App) {
 pub fn shader_ref<S: inslang::Shader>(shader: S) -> ShaderRef {
     const {
         assert!(
-            S::ENTRY_POINT.push_constants.is_none() && !has_push_constants(S::TABLES),
-            "Bevy sets no `uniform` parameters or push constants: put them in a `ConstantBuffer`"
+            !S::ENTRY_POINT.takes_plain_values() && !any_takes_plain_values(S::TABLES),
+            "Bevy sets no `uniform` values or push constants: put them in a `ConstantBuffer`"
         );
     }
     let entry_point = match shader.table() {
@@ -60,9 +60,9 @@ pub fn shader_ref<S: inslang::Shader>(shader: S) -> ShaderRef {
     Handle::Uuid(all[index].uuid, PhantomData).into()
 }
 
-const fn has_push_constants(mut permutations: &[EntryPoint]) -> bool {
+const fn any_takes_plain_values(mut permutations: &[EntryPoint]) -> bool {
     while let [first, rest @ ..] = permutations {
-        if first.push_constants.is_some() {
+        if first.takes_plain_values() {
             return true;
         }
         permutations = rest;

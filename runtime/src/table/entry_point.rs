@@ -65,6 +65,21 @@ pub(crate) struct LoggingCode {
     pub messages: &'static [u8],
 }
 
+impl EntryPoint {
+    /// Whether the entry point takes `uniform` parameters, global `uniform`s or push constants.
+    /// Whoever makes the pipeline from this table must supply those too.
+    pub const fn takes_plain_values(&self) -> bool {
+        let mut index = 0;
+        while index < self.bindings.len() {
+            if self.bindings[index].holds_values {
+                return true;
+            }
+            index += 1;
+        }
+        self.push_constants.is_some()
+    }
+}
+
 /// Generated code calls a method only for what the entry point has, which keeps it short.
 impl EntryPoint {
     /// An entry point that has no code yet, and needs nothing but its bindings.
