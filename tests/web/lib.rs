@@ -29,8 +29,10 @@ inslang::shader! {
         uniform uint gain;
         RWStructuredBuffer<uint> cells;
 
+        extern uint linked(uint x) { return x; }
+
         [shader("compute")] [numthreads(1, 1, 1)]
-        void store(uniform uint at) { cells[at] = gain * at + TERM; }
+        void store(uniform uint at) { cells[at] = gain * linked(at) + TERM; }
 
         [shader("compute")] [numthreads(1, 1, 1)]
         void unpack(uniform uint at) { cells[0] = odd.first + odd.inner.b + odd.list[at]; }
@@ -48,9 +50,18 @@ inslang::shader! {
         void check(uint3 id : SV_DispatchThreadID, StructuredBuffer<uint> none) { assert(id.x != 6 + none.getCount()); }
     }
 
-    mod paint {
-        [shader("fragment")]
-        float4 shade(uniform float4 color) : SV_Target { return color; }
+    // With the feature `hot-reload`, a native program would watch this file.
+    #[file = "paint.slang"]
+    mod paint;
+
+    #[allow_warnings]
+    mod diverging {
+        RWStructuredBuffer<uint> cells;
+
+        [shader("compute")] [numthreads(4, 1, 1)]
+        void run(uint i : SV_DispatchThreadID) {
+            if (i < 100) { GroupMemoryBarrierWithGroupSync(); cells[i] = 1; }
+        }
     }
 }
 
@@ -70,8 +81,10 @@ pub async fn run() {
     algorithms(ctx).await.expect("algorithms");
     asserts(&open().await).await.expect("asserts");
     variants(ctx).await.expect("variants");
+    depth();
     lacking(ctx).expect("what browsers lack");
     refusals(ctx).await.expect("refusals");
+    refused_pipelines(ctx).await.expect("refused pipelines");
     loss(&open().await).await.expect("a lost device");
     report("passed");
 }
@@ -165,8 +178,35 @@ async fn variants(ctx: &Context) -> Result {
     Ok(())
 }
 
+/// Ever deeper code compiles until it meets a bound, and never exhausts the stack.
+fn depth() {
+    // Each shape has a start, what opens a level, a core, what closes a level, and an end.
+    let shapes = [
+        ["int f(int x) {", "if (x == 1) return 2; else ", "return 0;", "", "}"],
+        ["int f(int x) {", "for (; x < 9; x++) {", "x++;", "}", "return x; }"],
+        ["int f(int x) { return ", "x * x + ", "x", "", "; }"],
+        ["int f(int x) { return ", "(", "x", ")", "; }"],
+        ["int f(int x) { return ", "max(x, ", "x", ")", "; }"],
+        ["int f(int x) { return ", "x > 1 ? x : ", "x", "", "; }"],
+        ["", "struct S {", "", "}", "int f(int x) { return x; }"],
+        ["int f(int x) { ", "Optional<", "int", ">", " y; return x; }"],
+        ["#define M(x) x\nint f(int x) { return ", "M(", "x", ")", "; }"],
+    ];
+    for [start, open, core, close, end] in shapes {
+        let compile = |levels| {
+            let source = [start, &open.repeat(levels), core, &close.repeat(levels), end].concat();
+            let source = format!("{source}\nexport uint linked(uint x) {{ return f(int(x)); }}");
+            cells::variant().link(source).compile().map_err(Error::from)
+        };
+        let refused = (20..500).step_by(10).map(compile).position(|outcome| outcome.is_err());
+        assert!(refused > Some(0), "`{open}` is refused at {refused:?}");
+        assert_fails(compile(500), "E0003");
+    }
+}
+
 fn lacking(ctx: &Context) -> Result {
     assert_fails(Context::new(), "build_async");
+    assert!(matches!(Context::cpu(), Err(Error::NoAdapter { .. })));
     assert_fails(ctx.buffer(&[1])?.read(), "read_async");
     assert_fails(ctx.wait(), "wait_async");
     assert_fails(Sampler::linear(ctx, wgpu::AddressMode::ClampToBorder), "CLAMP_TO_BORDER");
@@ -189,6 +229,29 @@ async fn refusals(ctx: &Context) -> Result {
     draw(ctx, TextureFormat::Rgba16Float, &target)?;
     ctx.device().push_error_scope(wgpu::ErrorFilter::Validation).pop().await;
     assert_fails(ctx.batch().submit(), "RGBA16Float");
+    first_shader(ctx).await
+}
+
+/// A pipeline that the browser has refused keeps giving the browser's reason.
+async fn refused_pipelines(ctx: &Context) -> Result {
+    let (reason, cells) = ("uniform control flow", &ctx.buffer_zeroed(4)?);
+    let pipeline = diverging::run::pipeline(ctx)?;
+    let dispatch = || pipeline.dispatch_groups(&diverging::Bindings { cells }, [1; 3]);
+    dispatch()?;
+    assert_fails(cells.read_async().await, reason);
+    assert_fails(dispatch(), reason);
+    assert_fails(diverging::run::pipeline(ctx), reason);
+
+    // The shader gives floats.
+    let pipeline = point_pipeline(ctx).color(TextureFormat::Rgba8Uint).build()?;
+    let reason = ctx.wait_async().await.expect_err("the browser should refuse the pipeline");
+    let target = Texture2d::builder(ctx, [2, 1], TextureFormat::Rgba8Unorm).zeroed()?;
+    let mut batch = ctx.batch();
+    let mut pass = batch.render_pass(&[target.cleared(wgpu::Color::BLACK)], None);
+    let zero = inslang::ColumnMajor::from_columns([[0.0; 4]; 4]);
+    let place = points::Bindings { model: zero, view: zero, projection: zero };
+    let bindings = (place, paint::Bindings { color: [0.0; 4] });
+    assert_eq!(pipeline.draw(&mut pass, &bindings, (), Draw::vertices(0..1)), Err(reason));
     first_shader(ctx).await
 }
 

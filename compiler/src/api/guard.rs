@@ -31,7 +31,7 @@ fn with_stack<T>(work: impl FnOnce() -> T) -> io::Result<T> {
     Ok(corosensei::on_stack(corosensei::stack::DefaultStack::new(limits::STACK_BYTES)?, work))
 }
 
-/// Elsewhere a thread supplies the stack. WebAssembly has none, so there the program's own must do.
+/// Elsewhere a thread supplies the stack. WebAssembly has none, so there the limits are lower.
 #[cfg(not(all(unix, any(target_arch = "x86_64", target_arch = "aarch64"))))]
 fn with_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
     if cfg!(target_family = "wasm") {

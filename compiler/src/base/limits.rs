@@ -1,15 +1,21 @@
 //! Bounds on the input, far above real use. Past one, the answer is an error and not a crash or a
 //! hang. The bounds on effort and on messages, at the end, give no error.
 
+/// A bound on recursion. In WebAssembly the compiler runs on the program's stack, of 1 MiB by
+/// default, and a level of nesting takes up to 4 KiB in a debug build.
+const fn depth(native: u32, web: u32) -> u32 {
+    if cfg!(target_family = "wasm") { web } else { native }
+}
+
 /// The bytes of all sources of a compilation.
 pub(crate) const SOURCE_BYTES: usize = 16 << 20;
 /// The tokens that the preprocessor handles for one file, with its includes and macro expansions.
 pub(crate) const TOKENS: usize = 2 << 20;
-pub(crate) const INCLUDE_DEPTH: u32 = 200;
+pub(crate) const INCLUDE_DEPTH: u32 = depth(200, 64);
 /// Macro calls in the arguments of macro calls.
-pub(crate) const MACRO_DEPTH: u32 = 256;
+pub(crate) const MACRO_DEPTH: u32 = depth(256, 64);
 /// The depth of a syntax tree. Each operator in a chain such as `a + b + c` adds a level.
-pub(crate) const NESTING: u32 = 2048;
+pub(crate) const NESTING: u32 = depth(2048, 128);
 /// The tokens that the parser looks at to choose between two forms, which keeps it linear.
 pub(crate) const LOOKAHEAD: usize = 1024;
 /// The unpaired braces of a file for which the parser seeks a place. Each search reads the file.
@@ -24,7 +30,7 @@ pub(crate) const SUGGESTIONS: usize = 50;
 /// pages that are used cost memory, but all of it counts against a limit on address space.
 pub(crate) const STACK_BYTES: usize = 96 << 20;
 /// The part of it that definitions may take which each need the next, deep inside an expression.
-pub(crate) const DEPENDENCY_STACK_BYTES: usize = 32 << 20;
+pub(crate) const DEPENDENCY_STACK_BYTES: usize = depth(32 << 20, 384 << 10) as usize;
 /// Functions that each call the next.
 pub(crate) const CALL_DEPTH: u32 = 1 << 14;
 /// Generic instances that each ask for the next.
@@ -52,13 +58,13 @@ pub(crate) const TAPE_ENTRIES: u32 = 1 << 16;
 /// The bytes of one variable that is not in a buffer.
 pub(crate) const VARIABLE_BYTES: u32 = 16 << 20;
 /// Declarations whose types or values each need the next one's.
-pub(crate) const DEPENDENCY_DEPTH: u32 = 1024;
+pub(crate) const DEPENDENCY_DEPTH: u32 = depth(1024, 128);
 /// The structs and interfaces that a type inherits from, directly or not.
 pub(crate) const ANCESTORS: usize = 256;
 /// Structs inside structs.
-pub(crate) const STRUCT_DEPTH: u32 = 512;
+pub(crate) const STRUCT_DEPTH: u32 = depth(512, 64);
 /// Generic arguments inside generic arguments.
-pub(crate) const TYPE_DEPTH: u16 = 512;
+pub(crate) const TYPE_DEPTH: u16 = depth(512, 64) as u16;
 /// The parts of a type that depend on generic parameters, each as often as it occurs.
 pub(crate) const OPEN_TYPE_SIZE: u16 = 4096;
 /// The terms of a generic value argument such as `N * M + 1`, multiplied out.

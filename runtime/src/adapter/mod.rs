@@ -26,6 +26,7 @@ impl Context {
     /// [`Platform`]'s features and limits. It also honours wgpu's environment
     /// variables, such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
     pub fn new() -> Result<Self, Error> {
+        platform::check_may_block("Context::new", "Context::builder().build_async()")?;
         Self::builder().build()
     }
 
@@ -127,7 +128,10 @@ impl ContextBuilder {
 
     /// Opens the device.
     pub fn build(self) -> Result<Context, Error> {
-        platform::check_may_block("Context::new", "Context::builder().build_async()")?;
+        if platform::IS_WEB && self.choice == Some(BackendChoice::Cpu) {
+            return Err(no_cpu_on_the_web());
+        }
+        platform::check_may_block("ContextBuilder::build", "build_async")?;
         block_on(self.build_async())
     }
 
@@ -176,14 +180,17 @@ impl ContextBuilder {
     }
 }
 
+fn no_cpu_on_the_web() -> Error {
+    Error::NoAdapter { reason: "the web has no CPU back end".into() }
+}
+
 /// Falls back to the CPU, unless the caller or the environment has insisted on a GPU.
 async fn choose_adapter(
     choice: BackendChoice,
     options: &ContextBuilder,
 ) -> Result<wgpu::Adapter, Error> {
     if let BackendChoice::Cpu | BackendChoice::Checked = choice {
-        let missing = || Error::NoAdapter { reason: "the web has no CPU back end".into() };
-        return options.cpu.adapter(None).await?.ok_or_else(missing);
+        return options.cpu.adapter(None).await?.ok_or_else(no_cpu_on_the_web);
     }
     let may_fall_back = choice == BackendChoice::Any && options.backends.is_all();
     match find_adapter(options.backends, options.power_preference).await {

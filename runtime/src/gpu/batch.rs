@@ -71,6 +71,7 @@ impl Batch {
             self.time_next(S::ENTRY_POINT.name);
         }
         pipeline.with_kernel(|kernel| {
+            kernel.refusal.check(self.context())?;
             if self.encoder.repeat(kernel, bindings, grid) {
                 return Ok(());
             }

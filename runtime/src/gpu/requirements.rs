@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
+use super::bind::room_for_immediates;
 use super::code::Code;
-use super::{Context, Error, Platform};
-use crate::table::{BindingKind, EntryPoint, Stage, to_wgpu};
+use super::{Context, Error, Platform, opengl};
+use crate::table::{Binding, BindingKind, EntryPoint, PushConstants, Stage, ToWgpu, to_wgpu};
 use crate::version;
 
 impl EntryPoint {
@@ -144,8 +145,51 @@ impl Code {
         }
         check_features(what, missing, ctx.features())?;
         self.check_wave_size(ctx)?;
+        for binding in self.table.bindings {
+            if let BindingKind::StorageTexture { format, .. } = binding.kind {
+                let usage = wgpu::TextureUsages::STORAGE_BINDING;
+                opengl::check_format(ctx, binding.named(), format.to_wgpu(), usage)?;
+            }
+        }
+        let lacks_room = |range: PushConstants| range.size > room_for_immediates(ctx);
+        let in_ring = self.table.push_constants.is_some_and(lacks_room);
+        self.check_room_for_values(ctx, self.table.bindings, in_ring.into())?;
         let table = EntryPoint { stage: self.stage, push_constants: None, ..*self.table };
         check_limits(what, &table.wgpu_limits(ctx.limits().clone()), ctx.limits())
+    }
+
+    /// Fails if the uniform buffers of plain values take this stage past a limit on buffers.
+    /// Those are the ones among `bindings`, and `further` more.
+    pub fn check_room_for_values<'a>(
+        &self,
+        ctx: &Context,
+        bindings: impl IntoIterator<Item = &'a Binding>,
+        further: u32,
+    ) -> Result<(), Error> {
+        let [mut values, mut uniforms, mut buffers] = [further; 3];
+        for binding in bindings {
+            if binding.visibility.contains(self.stage.mask()) && binding.count.is_none() {
+                let is_uniform = matches!(binding.kind, BindingKind::Uniform { .. });
+                let is_other_buffer = matches!(
+                    binding.kind,
+                    BindingKind::Storage { .. } | BindingKind::AccelerationStructure
+                );
+                values += u32::from(binding.holds_values);
+                uniforms += u32::from(is_uniform);
+                buffers += u32::from(is_uniform || is_other_buffer);
+            }
+        }
+        if values == 0 {
+            return Ok(());
+        }
+        let (named, limits) = (self.named(), ctx.limits());
+        let what =
+            format_args!("{named}, whose plain values take {values} of its uniform buffers,");
+        let most = limits.max_uniform_buffers_per_shader_stage;
+        Error::check_limit(what, "max_uniform_buffers_per_shader_stage", uniforms, most)?;
+        let limit = "max_buffers_and_acceleration_structures_per_shader_stage";
+        let most = limits.max_buffers_and_acceleration_structures_per_shader_stage;
+        Error::check_limit(what, limit, buffers, most)
     }
 
     /// wgpu cannot ask for a wave size, so the code must allow each one that the driver may pick.

@@ -36,6 +36,7 @@ shader! {
 
 #[test]
 fn a_constant_sizes_group_memory() -> Result {
+    needs!(SHADER_F16, SHADER_F64);
     for ctx in [ctx(), &Context::builder().cpu().build()?] {
         let sum = &ctx.buffer_zeroed(1)?;
         let wider = tiled::Constants { width: 9, gain: f16::from_f32(0.5), offset: 0.25 };
@@ -50,6 +51,7 @@ fn a_constant_sizes_group_memory() -> Result {
 
 #[test]
 fn an_array_of_buffers_takes_its_length_from_the_option() -> Result {
+    needs!(BUFFER_BINDING_ARRAY);
     let (first, second) = (ctx().buffer(&[1, 10, 2])?, ctx().buffer(&[3, 20])?);
     let picks = &ctx().buffer_zeroed(2)?;
     let bindings = gathered::Bindings { parts: [&first, &second], picks };

@@ -75,6 +75,12 @@ fn ctx() -> &'static Context {
     &CONTEXT
 }
 
+/// Whether that device is OpenGL's, or stands in for it.
+fn is_opengl() -> bool {
+    ctx().device().adapter_info().backend == inslang::wgpu::Backend::Gl
+        || ctx().platform() == Some(inslang::Platform::OpenGlEs)
+}
+
 /// The lavapipe of `scripts/test` has everything, so there no test may skip itself.
 fn skip(lacking: &str) -> Result {
     let is_another_device =

@@ -115,6 +115,7 @@ fn options_change_meanings_also_in_a_variant() -> Result {
 
 #[test]
 fn c_pads_the_end_of_a_struct() -> Result {
+    needs!(SHADER_F64);
     assert_eq!(offset_of!(padded::Outer, last), 16);
     let outers = &ctx().buffer(&[padded::Outer { last: 5.0, ..Default::default() }])?;
     let results = &ctx().buffer_zeroed(1)?;

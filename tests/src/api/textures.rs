@@ -58,6 +58,7 @@ fn rows_of_any_width_survive_the_round_trip() -> Result {
 
 #[test]
 fn mipmaps_average_areas_in_linear_colour() -> Result {
+    needs!(@ !super::is_opengl(), "drawing to 32-bit floats");
     let row = [0.0f32, 5.0, 10.0, 20.0, 40.0];
     let odd = Texture2d::builder(ctx(), [5, 1], Format::R32Float).mipmapped().data(&row)?;
     let close = |found: Vec<f32>, expected: &[f32]| {
@@ -74,6 +75,7 @@ fn mipmaps_average_areas_in_linear_colour() -> Result {
 
 #[test]
 fn one_mip_is_read_while_the_next_is_written() -> Result {
+    needs!(@ !super::is_opengl(), "drawing to 32-bit floats");
     let builder =
         Texture2d::builder(ctx(), [4, 2], Format::R32Float).usage(TextureUsages::STORAGE_BINDING);
     let chain = builder.mips(2).data(&[1.0f32, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0])?;

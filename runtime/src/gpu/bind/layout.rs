@@ -76,6 +76,9 @@ impl PipelineLayout {
             }
             set.push(binding);
         }
+        for code in stages {
+            code.check_room_for_values(ctx, sets.values().flatten(), 0)?;
+        }
 
         let mut dynamic = Vec::new();
         if values.dynamic_set.is_some() {
@@ -100,7 +103,7 @@ impl PipelineLayout {
 
         let has_joined_block = values.bindings().any(|value| blocks.holds(value.set));
         let may_alias = sets.values().flatten().any(|binding| binding.kind.is_writable());
-        let needs_full_check = has_joined_block || may_alias || ctx.api() == wgpu::Backend::Gl;
+        let needs_full_check = has_joined_block || may_alias || ctx.has_rules_of_opengl();
 
         let groups = sets.into_iter().map(|(set, bindings)| {
             let own = dynamic.iter().filter(|binding| binding.set == set);
@@ -186,7 +189,7 @@ impl PipelineLayout {
             uses.push(Use { what, memory: Memory::Buffer(region.raw()), writes: false });
         }
         Use::check_all(&uses)?;
-        if ctx.api() == wgpu::Backend::Gl {
+        if ctx.has_rules_of_opengl() {
             Use::check_for_opengl(&uses)?;
         }
         Ok(groups)

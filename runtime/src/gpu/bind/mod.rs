@@ -28,7 +28,7 @@ pub(crate) use plan::Plan;
 pub(crate) use ring::{Contents, Deferral, Placed, Ring};
 pub use sink::Sink;
 pub(crate) use tracker::Tracker;
-pub(crate) use values::Placement;
+pub(crate) use values::{Placement, room_for_immediates};
 
 use super::NoFragment;
 

@@ -331,7 +331,7 @@ fn values_of(table: &'static EntryPoint) -> impl Iterator<Item = Value> {
     pushed.into_iter().chain(bound)
 }
 
-fn room_for_immediates(ctx: &Context) -> u32 {
+pub(crate) fn room_for_immediates(ctx: &Context) -> u32 {
     // OpenGL has no push constants. wgpu sets a `uniform` for each member, and lacks some types.
     let is_emulated = ctx.api() == wgpu::Backend::Gl;
     if ctx.features().contains(wgpu::Features::IMMEDIATES) && !is_emulated {

@@ -54,6 +54,9 @@ impl<S: ComputeShader> ComputePipeline<S> {
         let shader = (TypeId::of::<S>(), table.permutation.map(|permutation| permutation.index));
         let known = if cache.is_none() { ctx.kernels().get(shader, &bits) } else { None };
         if let Some(kernel) = known {
+            if let Live::Fixed(kernel) = &*kernel {
+                kernel.refusal.check(ctx)?;
+            }
             return Ok(Self::around(ctx, kernel));
         }
         // The lock is not held meanwhile, so that threads can make pipelines side by side.

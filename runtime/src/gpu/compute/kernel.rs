@@ -8,6 +8,7 @@ use crate::gpu::backend::BackendData;
 use crate::gpu::bind::{Arguments, Group, Paddings, PipelineLayout, Placed, Placement, unique_id};
 use crate::gpu::code::{Code, Overrides};
 use crate::gpu::error::Named;
+use crate::gpu::verdicts::Refusal;
 use crate::gpu::{Context, Error, platform, stack};
 use crate::sync::lock;
 use crate::table::{Stage, Workgroup};
@@ -19,6 +20,7 @@ pub(crate) struct Kernel {
     pub workgroup: Workgroup,
     pub layout: PipelineLayout,
     pub loaded: LoadedKernel,
+    pub refusal: Refusal,
     /// The pipelines besides the loaded one: for the later pieces of split dispatches, by their
     /// base group, and for buffers that end within a word.
     others: Mutex<HashMap<([u32; 3], Paddings), wgpu::ComputePipeline>>,
@@ -73,7 +75,11 @@ impl Kernel {
             }
         }
         code.stage = Stage::Compute(workgroup);
-        Self::load(ctx, Arc::new(code), workgroup, constants, Placement::Chosen, cache)
+        let refusal = Refusal::default();
+        let load =
+            || Self::load(ctx, Arc::new(code), workgroup, constants, Placement::Chosen, cache);
+        let kernel = ctx.verdicts().concerning(&refusal, load)?;
+        Ok(Self { refusal, ..kernel })
     }
 
     fn load(
@@ -95,8 +101,8 @@ impl Kernel {
         layout: PipelineLayout,
         loaded: LoadedKernel,
     ) -> Self {
-        let (others, declared) = Default::default();
-        Self { id: unique_id(), code, workgroup, layout, loaded, others, declared }
+        let (refusal, others, declared) = Default::default();
+        Self { id: unique_id(), code, workgroup, layout, loaded, refusal, others, declared }
     }
 
     /// A kernel around a pipeline that the user has made.

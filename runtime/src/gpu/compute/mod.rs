@@ -121,6 +121,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
     ) -> Result<(), Error> {
         self.ctx.check_is_gpu("recording into a wgpu pass")?;
         self.with_kernel(|kernel| {
+            kernel.refusal.check(&self.ctx)?;
             kernel
                 .record(&self.ctx, pass, Arguments::of(&kernel.code.table, bindings)?, grid)
                 .map(drop)

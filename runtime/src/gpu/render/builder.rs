@@ -11,6 +11,7 @@ use crate::gpu::bind::Placement;
 use crate::gpu::code::Code;
 use crate::gpu::live::Live;
 use crate::gpu::shader::Constants;
+use crate::gpu::verdicts::Refusal;
 use crate::gpu::{Context, Error, FragmentShader, VertexShader};
 use crate::table::EntryPoint;
 
@@ -174,7 +175,8 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
     pub fn build(mut self) -> Result<RenderPipeline<V, F>, Error> {
         let (ctx, stages) = (self.ctx, self.stages?);
         let tables = Vec::from_iter(stages.iter().map(|code| code.table));
-        let layout = layout_of(ctx, &stages, Placement::Tuned)?;
+        let (verdicts, refusal) = (ctx.verdicts(), Refusal::default());
+        let layout = verdicts.concerning(&refusal, || layout_of(ctx, &stages, Placement::Tuned))?;
         for target in self.targets.iter_mut().flatten() {
             target.blend = target.blend.or(self.blend);
         }
@@ -199,7 +201,9 @@ impl<'a, V: VertexShader, F: FragmentShader<V>> RenderPipelineBuilder<'a, V, F> 
             multiview_mask: self.multiview_mask,
         });
 
-        let first = Compiled::new(ctx, state.clone(), stages, &layout, self.cache)?;
+        let compile = || Compiled::new(ctx, state.clone(), stages, &layout, self.cache);
+        let mut first = verdicts.concerning(&refusal, compile)?;
+        first.refusal = refusal;
         if self.has_variant {
             return Ok(RenderPipeline::new(ctx, tables, layout, Live::Fixed(first)));
         }

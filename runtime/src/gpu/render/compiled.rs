@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::state::State;
 use crate::gpu::bind::{Arguments, Paddings, PipelineLayout, Placement, unique_id};
 use crate::gpu::code::Code;
+use crate::gpu::verdicts::Refusal;
 use crate::gpu::{Context, Error};
 use crate::sync::lock;
 
@@ -16,6 +17,7 @@ pub(super) struct Compiled {
     /// Whether any stage asks for the length of a buffer.
     has_padding: bool,
     pub raw: wgpu::RenderPipeline,
+    pub refusal: Refusal,
     stages: Vec<Code>,
     /// What it takes to make further pipelines. It is `None` for a pipeline that the user made.
     state: Option<Arc<State>>,
@@ -44,9 +46,9 @@ impl Compiled {
             }
         }
         let has_padding = stages.iter().any(|code| !code.padding_constants.is_empty());
-        let (padded, declared) = Default::default();
+        let (refusal, padded, declared) = Default::default();
         let (id, is_irregular) = (unique_id(), layout.needs_full_check);
-        Self { id, is_irregular, has_padding, raw, stages, state: None, padded, declared }
+        Self { id, is_irregular, has_padding, raw, refusal, stages, state: None, padded, declared }
     }
 
     /// Whether a draw must be checked as a whole, and not only group by group.

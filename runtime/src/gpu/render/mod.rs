@@ -108,6 +108,7 @@ impl<V: VertexShader, F: FragmentShader<V>> RenderPipeline<V, F> {
     ) -> Result<(), Error> {
         let (program, mut latest) = (&*self.program, None);
         let compiled = program.compiled.get(&program.ctx, &mut latest);
+        compiled.refusal.check(&program.ctx)?;
         let buffers = buffers.regions();
         let command = Command { program, compiled, buffers: buffers.as_ref(), draw: &draw };
         pass.record(Bound { command, bindings, types: PhantomData })

@@ -9,7 +9,7 @@ use crate::gpu::bind::{Paddings, PipelineLayout};
 use crate::gpu::code::{Code, Overrides};
 use crate::gpu::error::Named;
 use crate::gpu::requirements::check_features;
-use crate::gpu::{Context, Error, platform, stack};
+use crate::gpu::{Context, Error, opengl, platform, stack};
 use crate::table::{Stage, ToWgpu, VertexAttribute, VertexBuffer};
 use crate::version;
 
@@ -55,6 +55,9 @@ impl State {
             needed |= format.required_features();
         }
         let what = Named("render pipeline", Some(&self.label));
+        for target in self.targets.iter().flatten() {
+            opengl::check_format(ctx, what, target.format, wgpu::TextureUsages::RENDER_ATTACHMENT)?;
+        }
         for attribute in
             vertex_buffers(vertex.table).into_iter().flatten().flat_map(|buffer| buffer.attributes)
         {

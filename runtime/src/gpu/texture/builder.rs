@@ -11,7 +11,7 @@ use super::{Sample, Shape, Texture, View};
 use crate::gpu::backend::BackendData;
 use crate::gpu::error::Named;
 use crate::gpu::requirements::check_features;
-use crate::gpu::{Context, Error};
+use crate::gpu::{Context, Error, opengl};
 use crate::table::{Dimension, ToWgpu};
 use crate::version;
 
@@ -80,7 +80,7 @@ impl<'a, D: Shape, S: Sample> TextureBuilder<'a, D, S> {
         check_features(what, format.required_features(), ctx.device().features())?;
         check_sample_type(ctx, what, format, S::SAMPLE_TYPE)?;
         check_size(ctx, what, D::DIMENSION, descriptor.size)?;
-        let (raw, backend_data) = if ctx.api() == wgpu::Backend::Gl {
+        let (raw, backend_data) = if ctx.has_rules_of_opengl() {
             create_on_opengl(ctx, &descriptor, usage)?
         } else {
             descriptor.usage |= usage;
@@ -119,8 +119,12 @@ fn create_on_opengl(
     descriptor: &wgpu::TextureDescriptor<'_>,
     asked: TextureUsages,
 ) -> Result<(wgpu::Texture, BackendData), Error> {
+    let what = Named("texture", descriptor.label);
     let create = |unasked: TextureUsages| {
         let usage = asked | unasked;
+        // A copy is refused only when it is made, since two textures can still exchange depths.
+        let uses = usage - TextureUsages::COPY_SRC - TextureUsages::COPY_DST;
+        opengl::check_format(ctx, what, descriptor.format, uses)?;
         ctx.backend().create_texture(ctx, &wgpu::TextureDescriptor { usage, ..*descriptor })
     };
     let drawing = TextureUsages::RENDER_ATTACHMENT;
@@ -128,7 +132,7 @@ fn create_on_opengl(
         // With any other usage wgpu makes a texture of the wrong kind, and draws to it are lost.
         if !drawing.contains(asked) {
             let problem = "has several samples, so on OpenGL it can only be drawn to and resolved";
-            return Err(Error::incompatible(Named("texture", descriptor.label), problem));
+            return Err(Error::incompatible(what, problem));
         }
         return create(drawing);
     }

@@ -7,7 +7,7 @@ use wgpu::TextureUsages;
 use super::view::check_sample_type;
 use super::{Sample, View};
 use crate::gpu::backend::Encoder;
-use crate::gpu::{Context, Error};
+use crate::gpu::{Context, Error, opengl};
 use crate::table::Dimension;
 
 pub(crate) type MipmapPipelines = HashMap<wgpu::TextureFormat, wgpu::RenderPipeline>;
@@ -21,6 +21,15 @@ impl View {
         let is_flat = self.texture().dimension() == wgpu::TextureDimension::D2;
         if !is_flat || !format.has_color_aspect() || format.is_compressed() {
             return Err(Error::incompatible(what, "needs 2D images of uncompressed colour"));
+        }
+        let is_drawable =
+            ctx.backend().texture_usage(self).contains(TextureUsages::RENDER_ATTACHMENT);
+        if !is_drawable && ctx.has_rules_of_opengl() && opengl::is_drawing_optional(format) {
+            let problem = format!(
+                "draws to the format {format:?}, which OpenGL cannot do on every driver; give the \
+                 mips with `data_with_mips`, or use 16-bit floats"
+            );
+            return Err(Error::incompatible(what, problem));
         }
         self.check_usage(what, TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT)
     }

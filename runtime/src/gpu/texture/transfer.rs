@@ -3,8 +3,8 @@
 use wgpu::util::TextureDataOrder;
 
 use super::View;
-use crate::gpu::Error;
 use crate::gpu::readback::Readback;
+use crate::gpu::{Error, opengl};
 use crate::table::Dimension;
 
 /// How texels lie in host memory: in rows of blocks, which are single texels unless compressed.
@@ -118,6 +118,7 @@ impl View {
         if self.texture().sample_count() > 1 {
             return Err(Error::incompatible(self.named(), "must be resolved before it is copied"));
         }
+        opengl::check_format(self.context(), self.named(), format, wgpu::TextureUsages::COPY_SRC)?;
         let Some(block_size) = format.block_copy_size(Some(self.aspect())) else {
             let problem = format!("has the format {format:?}, which wgpu cannot copy");
             return Err(Error::incompatible(self.named(), problem));

@@ -168,7 +168,7 @@ impl View {
                     return fail(format!("needs a texture with {needed} for each texel"));
                 }
                 // wgpu would only log this, and show the first layer.
-                if self.layers.start > 0 && self.context().api() == wgpu::Backend::Gl {
+                if self.layers.start > 0 && self.context().has_rules_of_opengl() {
                     return fail("is a view that skips layers, which OpenGL cannot sample".into());
                 }
                 if texture.format().has_depth_aspect() && sample_type == FILTERABLE {

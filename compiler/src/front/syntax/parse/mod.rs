@@ -293,7 +293,8 @@ impl<'a> Parser<'a> {
             .report(Code::LimitExceeded, span, format!("this is nested over {limit} levels deep"))
             .note(
                 "each operator in a chain such as `a + b + c` is a level; use variables for parts",
-            );
+            )
+            .note("so is each `else if`; use a `switch`, or `if`s in a row that each return");
         self.give_up();
         false
     }

@@ -1,0 +1,2 @@
+[shader("fragment")]
+float4 shade(uniform float4 color) : SV_Target { return color; }
