@@ -47,7 +47,7 @@ inslang::shader! {
 
     mod guarded {
         [shader("compute")] [numthreads(4, 1, 1)]
-        void check(uint3 id : SV_DispatchThreadID, StructuredBuffer<uint> none) { assert(id.x != 6 + none.getCount()); }
+        void check(uint3 id : SV_DispatchThreadID, StructuredBuffer<uint> empty) { assert(id.x != 6 + empty.getCount()); }
     }
 
     // With the feature `hot-reload`, a native program would watch this file.
@@ -292,7 +292,7 @@ async fn algorithms(ctx: &Context) -> Result {
 }
 
 async fn asserts(ctx: &Context) -> Result {
-    let bindings = guarded::Bindings { none: &ctx.buffer(&[])? };
+    let bindings = guarded::Bindings { empty: &ctx.buffer(&[])? };
     guarded::check::pipeline(ctx)?.dispatch_groups(&bindings, [2, 1, 1])?;
     let Err(Error::Fault(fault)) = ctx.wait_async().await else { panic!("the assert has failed") };
     assert_eq!(fault.site.thread.id, [6, 0, 0]);
