@@ -1,5 +1,14 @@
 // Cooperative matrices.
 
+// A profile without assembly has only some matrices and operations, through these.
+[__intrinsic("matrix_load")] internal R __matrix_load<R, U>(__constref U first, uint stride, bool isRowMajor);
+[__intrinsic("matrix_store")] internal void __matrix_store<R, U>(__constref U first, uint stride, bool isRowMajor, R matrix);
+[__intrinsic("matrix_multiply_add")] internal R __matrix_multiply_add<R, A, B, C>(A a, B b, C c);
+[__intrinsic("matrix_add")] internal R __matrix_add<R>(R a, R b);
+[__intrinsic("matrix_subtract")] internal R __matrix_subtract<R>(R a, R b);
+[__intrinsic("matrix_scale")] internal R __matrix_scale<R, T>(R matrix, T factor);
+[__requires("whole_cooperative_types")] internal void __other_matrix();
+
 namespace linalg
 {
     /// Which operand of `coopMatMulAdd` a matrix is.
@@ -11,11 +20,26 @@ namespace linalg
     [__builtin("cooperative_matrix")] [__requires("cooperative_types")]
     struct CoopMat<T : __BuiltinArithmeticType, let scope : MemoryScope, let M : int, let N : int, let use : CoopMatMatrixUse>
     {
-        __init() { return __default<This>(); }
+        // Whether to use the operations without assembly, which must then have this matrix and `fits`.
+        [ForceInline] static bool __is_partial(bool fits = true)
+        {
+            if (__has("whole_cooperative_types"))
+                return false;
+            if (!(fits && scope == MemoryScope.Subgroup && M == N && (M == 8 || M == 16) && (T is half || T is float)))
+                __other_matrix();
+            return true;
+        }
+
+        __init() { __is_partial(); return __default<This>(); }
         /// A matrix with one value in every element.
-        [__requires("cooperative_types")] __init(T value) { return spirv_asm { result:$$This = OpCompositeConstruct $value }; }
+        [__requires("cooperative_types")] __init(T value)
+        {
+            if (__is_partial(value == T(0)))
+                return __default<This>();
+            return spirv_asm { result:$$This = OpCompositeConstruct $value };
+        }
         /// The same matrix with another type of element.
-        [__requires("cooperative_types")] __init<U : __BuiltinArithmeticType>(CoopMat<U, scope, M, N, use> other)
+        [__requires("whole_cooperative_types")] __init<U : __BuiltinArithmeticType>(CoopMat<U, scope, M, N, use> other)
         {
             if (T is U || __isInt<T>() && __isInt<U>() && sizeof(T) == sizeof(U))
                 return spirv_asm { result:$$This = OpBitcast $other };
@@ -38,16 +62,16 @@ namespace linalg
                 result[index] = T(other[index]);
             return result;
         }
-        [mutating] void fill(T value) { this = This(value); }
+        [mutating] [ForceInline] void fill(T value) { this = This(value); }
         [mutating] void clear() { fill(T(0)); }
         [mutating] void copyFrom<U : __BuiltinArithmeticType>(CoopMat<U, scope, M, N, use> other) { this = This(other); }
 
         /// How many of the elements this thread holds. The subscript reaches those.
-        static uint GetLength() { return spirv_asm { result:$$uint = OpCooperativeMatrixLengthKHR $$This }; }
+        [__requires("whole_cooperative_types")] static uint GetLength() { return spirv_asm { result:$$uint = OpCooperativeMatrixLengthKHR $$This }; }
         static int GetRowCount() { return M; }
         static int GetColumnCount() { return N; }
         int getCount() { return int(GetLength()); }
-        __subscript(uint index) -> T
+        [__requires("whole_cooperative_types")] __subscript(uint index) -> T
         {
             get
             {
@@ -64,23 +88,27 @@ namespace linalg
 
         This operator+(This other)
         {
+            if (__is_partial())
+                return __matrix_add(this, other);
             if (__isFloat<T>())
                 return spirv_asm { result:$$This = OpFAdd $this $other };
             return spirv_asm { result:$$This = OpIAdd $this $other };
         }
         This operator-(This other)
         {
+            if (__is_partial())
+                return __matrix_subtract(this, other);
             if (__isFloat<T>())
                 return spirv_asm { result:$$This = OpFSub $this $other };
             return spirv_asm { result:$$This = OpISub $this $other };
         }
-        This operator*(This other)
+        [__requires("whole_cooperative_types")] This operator*(This other)
         {
             if (__isFloat<T>())
                 return spirv_asm { result:$$This = OpFMul $this $other };
             return spirv_asm { result:$$This = OpIMul $this $other };
         }
-        This operator/(This other)
+        [__requires("whole_cooperative_types")] This operator/(This other)
         {
             if (__isFloat<T>())
                 return spirv_asm { result:$$This = OpFDiv $this $other };
@@ -88,15 +116,24 @@ namespace linalg
                 return spirv_asm { result:$$This = OpSDiv $this $other };
             return spirv_asm { result:$$This = OpUDiv $this $other };
         }
-        This operator*(T factor) { return spirv_asm { result:$$This = OpMatrixTimesScalar $this $factor }; }
+        This operator*(T factor)
+        {
+            if (__is_partial())
+                return __matrix_scale(this, factor);
+            return spirv_asm { result:$$This = OpMatrixTimesScalar $this $factor };
+        }
         This operator-() { return this * T(-1); }
 
         static This __load<U>(CoopMatMatrixLayout layout, __constref U first, uint stride)
         {
+            if (__is_partial(U is T))
+                return __matrix_load<This>(first, stride, layout == CoopMatMatrixLayout.RowMajor);
             return spirv_asm { result:$$This = OpCooperativeMatrixLoadKHR &first $layout $stride Aligned|NonPrivatePointer !(sizeof(__ScalarOf<U>)) };
         }
         void __store<U>(CoopMatMatrixLayout layout, __constref U first, uint stride)
         {
+            if (__is_partial(U is T))
+                return __matrix_store(first, stride, layout == CoopMatMatrixLayout.RowMajor, this);
             spirv_asm { OpCooperativeMatrixStoreKHR &first $this $layout $stride Aligned|NonPrivatePointer !(sizeof(__ScalarOf<U>)) };
         }
 
@@ -140,6 +177,8 @@ namespace linalg
         CoopMat<A, scope, M, K, CoopMatMatrixUse.MatrixA> a, CoopMat<B, scope, K, N, CoopMatMatrixUse.MatrixB> b, CoopMat<C, scope, M, N, CoopMatMatrixUse.MatrixAccumulator> c)
     {
         typealias Result = CoopMat<T, scope, M, N, CoopMatMatrixUse.MatrixAccumulator>;
+        if (Result.__is_partial(T is C && A is B && K == M && !saturates))
+            return __matrix_multiply_add<Result>(a, b, c);
         let operands = int(__isSignedInt<A>()) | int(__isSignedInt<B>()) << 1 | int(__isSignedInt<C>()) << 2 | int(__isSignedInt<T>()) << 3 | int(saturates) << 4;
         return spirv_asm { result:$$Result = OpCooperativeMatrixMulAddKHR $a $b $c !operands };
     }

@@ -22,8 +22,9 @@ Every shader sees these names. In the signatures:
 const NEEDING_CAPABILITIES: &str = "
 ## What needs a capability
 
-wgpu lacks these capabilities, and the [Vulkan profile](vulkan.md#what-it-lacks) has most of them. A shader may mention the names under
-any [profile](targets.md#profiles), and it is an error if an entry point reaches a use of one that its profile lacks.
+Of these capabilities, wgpu has only [ray pipelines and cooperative types](ray-queries-and-meshes.md), and the
+[Vulkan profile](vulkan.md#what-it-lacks) has most. A shader may mention the names under any [profile](targets.md#profiles), and it is an
+error if an entry point reaches a use of one that its profile lacks.
 
 | Capability | Names |
 |---|---|

@@ -40,6 +40,8 @@ macro_rules! with_features {
             DrawIndex = SHADER_DRAW_INDEX,
             PerVertexInputs = SHADER_PER_VERTEX,
             BufferBindingArray = BUFFER_BINDING_ARRAY,
+            RayTracingPipeline = EXPERIMENTAL_RAY_TRACING_PIPELINES,
+            CooperativeMatrix = EXPERIMENTAL_COOPERATIVE_MATRIX,
         }
     };
 }

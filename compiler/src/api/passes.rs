@@ -204,6 +204,7 @@ const LOWER_MEMORY: Pass = Pass {
         let reaches = Reach::of_entry_points(module);
         stage::check_reach(session, module, layouts, &reaches);
         legalize::refuse_coherent_textures(session, module, bindings, &reaches);
+        stage::check_vulkan_stages(session, module, entries, &reaches);
         bind::check_conflicts(session, module, bindings, &reaches);
         if session.has_errors() {
             return;

@@ -310,6 +310,8 @@ fn capability_of(feature: Feature) -> Option<Capability> {
         Feature::EarlyDepthTest => Capability::EarlyDepthTest,
         Feature::TextureBindingArray => Capability::BindingArrays,
         Feature::RayQuery => Capability::RayQueries,
+        Feature::RayTracingPipeline => Capability::RayPipelines,
+        Feature::CooperativeMatrix => Capability::CooperativeTypes,
         Feature::BufferBindingArray => Capability::BufferArrays,
         Feature::SubgroupBarrier => Capability::WaveBarriers,
         Feature::DrawIndex => Capability::DrawIndex,

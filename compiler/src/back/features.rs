@@ -7,8 +7,8 @@ use crate::base::{Handle, Map, Scalar};
 use crate::interface::Program;
 use crate::interface::bind::{Bindings, Site, Slot, storage_features};
 use crate::ir::{
-    BuiltIn, Coherence, Function, FunctionId, GlobalId, Intrinsic, Module, Op, Port, Stage,
-    Storage, Summaries, Term, Topology, Ty, Value,
+    BuiltIn, Coherence, ExperimentalOp, Function, FunctionId, GlobalId, Intrinsic, Module, Op,
+    Port, RayValue, Stage, Storage, Summaries, Term, Topology, Ty, Value,
 };
 
 /// The program has been legalized for shading languages.
@@ -39,6 +39,9 @@ pub(crate) fn describe_features(options: &Options, program: &mut Program) {
         if let Stage::Task | Stage::Mesh = source.stage {
             features.push(Feature::MeshShader);
         }
+        if source.stage.traces_rays() {
+            features.push(Feature::RayTracingPipeline);
+        }
         if source.stage == Stage::Vertex && features.contains(&Feature::Subgroup) {
             features.push(Feature::SubgroupVertex);
         }
@@ -51,8 +54,9 @@ pub(crate) fn describe_features(options: &Options, program: &mut Program) {
     }
 }
 
-/// The scalars that not every device has, in the order of the bits that stand for them.
-const SCALARS: [Feature; 3] = [Feature::ShaderF16, Feature::ShaderF64, Feature::ShaderInt64];
+/// The scalars and other elementary types that not every device has, in the order of the bits that stand for them.
+const SCALARS: [Feature; 4] =
+    [Feature::ShaderF16, Feature::ShaderF64, Feature::ShaderInt64, Feature::CooperativeMatrix];
 
 struct Finder<'a> {
     options: &'a Options,
@@ -76,6 +80,7 @@ impl Finder<'_> {
             Term::Struct(..) => {
                 module.fields(ty).iter().fold(0, |all, field| all | self.scalars_in(field.ty))
             }
+            Term::CooperativeMatrix(matrix) => 8 | u8::from(matrix.scalar == Scalar::F16),
             _ => match module.terms.scalar_of(ty) {
                 Some(Scalar::F16) => 1,
                 Some(Scalar::F64) => 2,
@@ -97,7 +102,11 @@ impl Finder<'_> {
         let mut bits = 0;
         function.walk(Function::BODY, &mut |_, inst| {
             bits |= self.scalars_in(inst.ty);
-            if let Op::Intrinsic(intrinsic) = inst.op {
+            if inst.op.is(ExperimentalOp::RayValue)
+                && RayValue::read_by(&self.module.terms, function, inst) == RayValue::PrimitiveIndex
+            {
+                self.found.push(Feature::PrimitiveIndex);
+            } else if let Op::Intrinsic(intrinsic) = inst.op {
                 self.intrinsic(function, intrinsic, &inst.args);
             }
         });

@@ -78,6 +78,8 @@ impl Profile {
                 | TextureAtomics
                 | VertexWaves
                 | RayQueries
+                | RayPipelines
+                | CooperativeTypes
                 | EarlyDepthTest
                 | Multiview
                 | Barycentrics
@@ -106,7 +108,10 @@ impl Profile {
             _ if !is_in_wgpu => Support::Missing,
             (Self::WebGpu, FloatAtomics | CoherentMemory) => Support::Emulated,
             (Self::WebGpu, _) => Support::NativeWgpuOnly,
-            (Self::Interpreter, RayQueries | TextureAtomics | BufferArrays) => Support::Missing,
+            (
+                Self::Interpreter,
+                RayQueries | RayPipelines | CooperativeTypes | TextureAtomics | BufferArrays,
+            ) => Support::Missing,
             (Self::Wgpu | Self::Interpreter, _) => Support::Native,
         }
     }
@@ -119,7 +124,7 @@ impl Profile {
     pub fn is_unwritten(self, capability: Capability) -> bool {
         use Capability::*;
         match self {
-            Self::Wgpu => matches!(capability, RayPipelines | CooperativeTypes | HitGeometry),
+            Self::Wgpu => capability == HitGeometry,
             Self::Vulkan => matches!(
                 capability,
                 WorkGraphs
@@ -167,6 +172,14 @@ pub(crate) fn wording(capability: Capability) -> Wording {
             ("the tessellation stages", "subdivide in a compute shader, or use a mesh shader")
         }
         RayPipelines => ("a ray-tracing pipeline", "use a `RayQuery` in a compute shader"),
+        WholeRayPipelines => (
+            "the rest of Vulkan's ray-tracing pipelines",
+            "wgpu has triangles, one miss shader, and a hit group for each instance; a `RayQuery` can do more",
+        ),
+        WholeCooperativeTypes => (
+            "the rest of Vulkan's cooperative matrices",
+            "wgpu has 8 by 8 and 16 by 16 floats in a wave, which start as zero, are loaded and stored as their own type, added, subtracted, scaled and multiplied",
+        ),
         WorkGraphs => ("work graphs", "use indirect dispatches"),
         MeshShading => ("mesh shading", "use a vertex shader"),
         Pointers => ("pointers", "index a `RWStructuredBuffer`, or pass the variable as `inout`"),

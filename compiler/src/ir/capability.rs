@@ -3,7 +3,7 @@
 //! The front half only records such needs. `back/profile.rs` says who meets them, and
 //! `back/capabilities.rs` judges those that an entry point reaches.
 
-use super::{BufferOp, Intrinsic, Signature, Stage, TextureOp, TypeRule, VulkanOp};
+use super::{BufferOp, ExperimentalOp, Intrinsic, Signature, Stage, TextureOp, TypeRule, VulkanOp};
 use crate::base::source::Span;
 use crate::base::{Map, Name};
 
@@ -33,6 +33,7 @@ capabilities! {
     GeometryStage "geometry_stage",
     Tessellation "tessellation",
     RayPipelines "ray_pipelines",
+    WholeRayPipelines "whole_ray_pipelines",
     WorkGraphs "work_graphs",
     MeshShading "mesh_shading",
 
@@ -66,6 +67,7 @@ capabilities! {
     WideIntegers "wide_integers",
     SmallFloats "small_floats",
     CooperativeTypes "cooperative_types",
+    WholeCooperativeTypes "whole_cooperative_types",
     FloatAtomics "float_atomics",
 
     HalfAtomics "half_atomics",
@@ -120,6 +122,7 @@ impl Capability {
         match stage {
             Stage::Geometry => Some(Self::GeometryStage),
             Stage::Hull | Stage::Domain => Some(Self::Tessellation),
+            Stage::Intersection | Stage::Callable => Some(Self::WholeRayPipelines),
             _ if stage.traces_rays() => Some(Self::RayPipelines),
             _ => None,
         }
@@ -138,6 +141,10 @@ impl Intrinsic {
             Self::Requires(capability) => Some(capability),
             Self::Ray(_) => Some(Capability::RayQueries),
             Self::Vulkan(VulkanOp::AddressOf | VulkanOp::SceneAt) => Some(Capability::Pointers),
+            Self::Experimental(ExperimentalOp::Trace | ExperimentalOp::RayValue) => {
+                Some(Capability::RayPipelines)
+            }
+            Self::Experimental(_) => Some(Capability::CooperativeTypes),
             Self::Vulkan(VulkanOp::Alias) => Some(Capability::DescriptorHeap),
             Self::Buffer(BufferOp::TexelAddress) | Self::Texture(TextureOp::Atomic(_)) => {
                 Some(Capability::TextureAtomics)

@@ -38,7 +38,7 @@ pub(crate) use indirection::{Dereference, Heap, Indirection};
 pub(crate) use interface::*;
 pub(crate) use intrinsic::*;
 pub(crate) use length::{Length, SpecializedSize};
-pub(crate) use ray::HitField;
+pub(crate) use ray::{HitField, RayValue};
 pub(crate) use reach::{Reach, Summaries};
 pub(crate) use semantic::{Semantic, SystemValue, split_semantic};
 pub(crate) use stage_modes::*;

@@ -48,3 +48,48 @@ impl HitField {
         (fields[field], is_committed != 0)
     }
 }
+
+/// The system values of a ray's shaders, in the order of the library's `__RayValue`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum RayValue {
+    Index,
+    Dimensions,
+    WorldOrigin,
+    WorldDirection,
+    ObjectOrigin,
+    ObjectDirection,
+    Near,
+    Current,
+    InstanceIndex,
+    InstanceId,
+    GeometryIndex,
+    PrimitiveIndex,
+    HitKind,
+    ObjectToWorld,
+    WorldToObject,
+}
+
+impl RayValue {
+    /// The value that an [`ExperimentalOp::RayValue`](super::ExperimentalOp::RayValue) gives.
+    pub fn read_by(terms: &Terms, function: &Function, inst: &Inst) -> Self {
+        use RayValue::*;
+        let index = function.integer(terms, inst.args[0]).expect("the library passes a constant");
+        [
+            Index,
+            Dimensions,
+            WorldOrigin,
+            WorldDirection,
+            ObjectOrigin,
+            ObjectDirection,
+            Near,
+            Current,
+            InstanceIndex,
+            InstanceId,
+            GeometryIndex,
+            PrimitiveIndex,
+            HitKind,
+            ObjectToWorld,
+            WorldToObject,
+        ][index as usize]
+    }
+}

@@ -87,8 +87,9 @@ fn main() -> Result {
     let allocator = Arc::new(StandardMemoryAllocator::new_default(device.clone()));
     let keys = [8, 4, 12, 2, 6, 10, 14];
     let (nodes, root) = buffer(&allocator, &keys.map(|_| tree::Node::default()))?;
-    for ((node, key), index) in nodes.write()?.iter_mut().zip(keys).zip(0..) {
-        let child = |side| if index < 3 { root.offset(2 * index + side) } else { DevicePtr::NULL };
+    for ((node, key), index) in nodes.write()?.iter_mut().zip(keys).zip(0i64..) {
+        let child =
+            |side: i64| if index < 3 { root.offset(2 * index + side) } else { DevicePtr::NULL };
         *node = tree::Node::new(key, key as f32 / 4.0, child(1), child(2));
     }
     let (found, found_pointer) = buffer(&allocator, &[0.0f32; 16])?;

@@ -106,6 +106,10 @@ impl Generator<'_> {
             Some(_) if entry.stage != Stage::Compute => self.mesh_traits(index),
             Some(workgroup) => self.compute(workgroup),
             None if entry.stage == Stage::Vertex => self.vertex(index),
+            None if entry.stage.traces_rays() => {
+                let name = ident(&format!("{}Shader", entry.stage.identifier()));
+                code!(impl #rt::#name for Shader {})
+            }
             None => self.fragment(index),
         };
         let shader = match &self.model.key {

@@ -40,6 +40,10 @@ impl Generator<'_> {
                 let buffers = buffers.map(|buffer| self.vertex_buffer(buffer));
                 code!(Vertex(&[#(#buffers),*]))
             }
+            None if entry.stage.traces_rays() => {
+                let (rt, stage) = (self.rt, entry.stage.mask().vulkan());
+                code!(Ray(#rt::table::Stages::from_vulkan(#stage)))
+            }
             None => code!(Fragment),
         }
     }

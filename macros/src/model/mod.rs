@@ -236,6 +236,11 @@ impl<'a> Model<'a> {
 
         for ((entry, bindings), shared_places) in module.entry_points.iter().zip(&sets).zip(places)
         {
+            if entry.stage.traces_rays() && self.permuted.is_some() {
+                let message =
+                    "a ray-tracing pipeline has no permutations; move it to another module";
+                reporter.error(entry.declaration.location.as_ref(), message.into(), None);
+            }
             let name = match entry.listed {
                 Some(_) => format_ident!("__instance{}", self.entry_points.len()),
                 None => declare(&mut self.type_scope, snake_case, &entry.declaration, reporter),

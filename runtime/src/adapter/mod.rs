@@ -109,8 +109,9 @@ impl ContextBuilder {
         Self { features: Some(features), ..self }
     }
 
-    /// Also asks for ray queries and mesh shaders, where the adapter has them. wgpu calls them
-    /// experimental, and so makes its token `unsafe` to get.
+    /// Also asks for ray queries, ray-tracing pipelines, mesh shaders and cooperative matrices,
+    /// where the adapter has them. wgpu calls them experimental, and so makes its token
+    /// `unsafe` to get.
     pub fn experimental(self, token: wgpu::ExperimentalFeatures) -> Self {
         Self { experimental: token, ..self }
     }
@@ -153,7 +154,9 @@ impl ContextBuilder {
             unwanted.remove(
                 wgpu::Features::EXPERIMENTAL_RAY_QUERY
                     | wgpu::Features::EXPERIMENTAL_MESH_SHADER
-                    | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS,
+                    | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS
+                    | wgpu::Features::EXPERIMENTAL_RAY_TRACING_PIPELINES
+                    | wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX,
             );
         }
         let (mut features, mut limits) = (adapter.features(), adapter.limits());

@@ -20,6 +20,8 @@ mod log;
 mod opengl;
 pub(crate) mod platform;
 pub(crate) mod profile;
+#[cfg(not(feature = "wgpu-30"))]
+mod rays;
 pub(crate) mod readback;
 pub(crate) mod relocate;
 mod render;
@@ -46,12 +48,17 @@ pub use emulation::Platform;
 pub use error::Error;
 pub use inslang_vm::fault::{Fault, FaultKind, Site, Thread};
 pub use profile::{Profile, Profiler};
+#[cfg(not(feature = "wgpu-30"))]
+pub use rays::{BindAll, RayPipeline, RayPipelineBuilder};
 pub use render::{
     BundleRecorder, Draw, DrawBindings, DrawRecorder, DrawTarget, Index, MeshShader,
     PreparedBindings, RenderPipeline, RenderPipelineBuilder, TaskShader, VertexBuffers,
 };
 pub use sampler::{ComparisonSampler, Sampler};
-pub use shader::{ComputeShader, FragmentShader, NoFragment, Shader, VertexShader};
+pub use shader::{
+    AnyHitShader, ClosestHitShader, ComputeShader, FragmentShader, MissShader, NoFragment,
+    RayGenerationShader, Shader, VertexShader,
+};
 pub use texture::{DepthTexture2d, Texture, Texture2d, Texture2dArray, Texture3d, TextureCube};
 pub use timer::{PassTime, Timer};
 

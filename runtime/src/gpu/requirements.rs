@@ -123,6 +123,7 @@ impl EntryPoint {
                 raise!(max_mesh_output_vertices, vertices);
                 raise!(max_mesh_output_primitives, primitives);
             }
+            Stage::Ray(_) => {}
             Stage::Fragment => {
                 let [most_buffers, most_images] = version::fragment_storage_limits(&mut limits);
                 raise!(@ *most_buffers, buffers);

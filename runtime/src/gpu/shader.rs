@@ -124,3 +124,19 @@ impl Constants for () {
         Vec::new()
     }
 }
+
+/// A ray generation shader.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a ray generation shader")]
+pub trait RayGenerationShader: Shader {}
+
+/// A miss shader.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a miss shader")]
+pub trait MissShader: Shader {}
+
+/// A closest-hit shader.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a closest-hit shader")]
+pub trait ClosestHitShader: Shader {}
+
+/// An any-hit shader.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an any-hit shader")]
+pub trait AnyHitShader: Shader {}

@@ -247,6 +247,8 @@ pub enum Stage {
         /// Whether the primitives are points, lines or triangles.
         topology: Topology,
     },
+    /// A shader of a ray-tracing pipeline, with the set that holds just its stage.
+    Ray(Stages),
 }
 
 impl Stage {
@@ -258,6 +260,7 @@ impl Stage {
             Self::Fragment => Stages::FRAGMENT,
             Self::Task { .. } => Stages::TASK,
             Self::Mesh { .. } => Stages::MESH,
+            Self::Ray(stage) => stage,
         }
     }
 }

@@ -57,12 +57,16 @@ impl Binding {
 }
 
 const fn stages(stages: Stages) -> wgpu::ShaderStages {
-    const PAIRS: [(Stages, wgpu::ShaderStages); 5] = [
+    const PAIRS: [(Stages, wgpu::ShaderStages); 9] = [
         (Stages::VERTEX, wgpu::ShaderStages::VERTEX),
         (Stages::FRAGMENT, wgpu::ShaderStages::FRAGMENT),
         (Stages::COMPUTE, wgpu::ShaderStages::COMPUTE),
         (Stages::TASK, wgpu::ShaderStages::TASK),
         (Stages::MESH, wgpu::ShaderStages::MESH),
+        (Stages::RAY_GENERATION, wgpu::ShaderStages::RAY_GENERATION),
+        (Stages::ANY_HIT, wgpu::ShaderStages::ANY_HIT),
+        (Stages::CLOSEST_HIT, wgpu::ShaderStages::CLOSEST_HIT),
+        (Stages::MISS, wgpu::ShaderStages::MISS),
     ];
     let (mut converted, mut index) = (wgpu::ShaderStages::NONE, 0);
     while index < PAIRS.len() {

@@ -1,5 +1,5 @@
 // Without a choice, every entry point is compiled.
-[shader("miss")] void missed(inout float t) { t = 0; }  //~ E0002 `#[entry_points]`
+[shader("callable")] void call(inout float t) { t = 0; }//~ E0002 `#[entry_points]`
 [shader("hull")] void control() {}                      //~ E0002 `control` needs the tessellation stages
 
 [shader("vertex")]

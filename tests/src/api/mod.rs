@@ -48,6 +48,8 @@ mod platforms;
 mod precise;
 mod profiler;
 mod profiles;
+#[cfg(not(feature = "wgpu-30"))]
+mod ray_pipelines;
 mod recompile;
 mod recording;
 mod round_trip;

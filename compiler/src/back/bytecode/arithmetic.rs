@@ -245,6 +245,7 @@ impl Body<'_, '_> {
             | Intrinsic::Thread(_)
             | Intrinsic::Handle(_)
             | Intrinsic::Vulkan(_)
+            | Intrinsic::Experimental(_)
             | Intrinsic::Cast(CastOp::Reinterpret)
             | Intrinsic::Buffer(
                 BufferOp::Stride

@@ -3,7 +3,8 @@
 use crate::base::{BinaryOp, Set};
 use crate::interface::bind::Bindings;
 use crate::ir::{
-    BufferOp, Function, HandleOp, Inst, Intrinsic, Module, Op, RayOp, Term, Terms, Value, VulkanOp,
+    BufferOp, ExperimentalOp, Function, HandleOp, Inst, Intrinsic, Module, Op, RayOp, Term, Terms,
+    Value, VulkanOp,
 };
 
 /// Simplification has inlined whatever passes handles between functions.
@@ -19,7 +20,10 @@ pub(super) struct Tracer<'a> {
 /// How many of the first arguments are handles that the instruction accesses.
 pub(super) fn accessed_handles(function: &Function, inst: &Inst) -> usize {
     match inst.op {
-        Op::Contents | Op::Intrinsic(Intrinsic::Buffer(BufferOp::Stride)) => 1,
+        Op::Contents
+        | Op::Intrinsic(
+            Intrinsic::Buffer(BufferOp::Stride) | Intrinsic::Experimental(ExperimentalOp::Trace),
+        ) => 1,
         // A scene that is given by its address has no binding.
         Op::Intrinsic(Intrinsic::Ray(RayOp::Start | RayOp::Initialize)) => {
             usize::from(!function.insts[inst.args[0]].op.is(VulkanOp::SceneAt))

@@ -69,6 +69,7 @@ impl Body<'_, '_> {
                 self.vulkan_barrier(barrier)
             }
             Intrinsic::Texture(op) if self.writer.is_for_vulkan => self.vulkan_image(op, inst),
+            Intrinsic::Experimental(_) => unreachable!("such an entry point has only WGSL"),
             Intrinsic::Vulkan(op) => self.vulkan_intrinsic(op, inst),
             Intrinsic::Atomic(op) => self.atomic(op, inst),
             Intrinsic::Barrier(barrier) => self.barrier(barrier),

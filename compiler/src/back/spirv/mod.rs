@@ -42,8 +42,11 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
     let Program { module, bindings, entries, reflection } = program;
     let is_for_vulkan = session.options.is_for_vulkan();
     let fixed = if is_for_vulkan { Set::default() } else { lengths::fix_lengths(session, module) };
+    if !session.options.adds_needed_wgsl() {
+        refuse_wgsl_features(session, module, &reflection.entry_points);
+    }
     // Fixed lengths have a warning of their own.
-    if fixed.is_empty() && !session.options.adds_needed_wgsl() {
+    if fixed.is_empty() && !session.options.adds_needed_wgsl() && !session.has_errors() {
         warn_of_unloadable(session, module, &reflection.entry_points);
     }
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());
@@ -51,6 +54,9 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
     let per_module = if session.options.single_module { count.max(1) } else { 1 };
     let keeps_names = session.options.keep_entry_names || per_module > 1;
     for first in (0..count).step_by(per_module) {
+        if (first..first + per_module).any(|index| has_only_wgsl(&reflection.entry_points[index])) {
+            continue;
+        }
         let mut writer = Writer::new(session, module, bindings, &mut layouts);
         writer.fixed.clone_from(&fixed);
         let reflected = &mut reflection.entry_points[first..first + per_module];
@@ -88,6 +94,31 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
         } else {
             reflected[0].spirv = words;
         }
+    }
+}
+
+/// Outside the Vulkan profile, the library has these features in terms that only WGSL has.
+fn has_only_wgsl(entry: &EntryPoint) -> bool {
+    entry
+        .features
+        .iter()
+        .any(|feature| matches!(feature, Feature::RayTracingPipeline | Feature::CooperativeMatrix))
+}
+
+fn refuse_wgsl_features(session: &mut Session, module: &Module, reflected: &[EntryPoint]) {
+    for (source, entry) in
+        module.entry_points.iter().zip(reflected).filter(|(_, entry)| has_only_wgsl(entry))
+    {
+        let what = if source.stage.traces_rays() {
+            "a ray-tracing pipeline"
+        } else {
+            "cooperative matrices"
+        };
+        let message =
+            format!("`{}` needs {what}, which wgpu takes only as WGSL", entry.declaration.name);
+        session.report(Code::Unsupported, source.span, message).note(
+            "for wgpu, choose `-target wgsl`; for SPIR-V, `#[target(vulkan)]` or `-profile vulkan`",
+        );
     }
 }
 

@@ -18,13 +18,16 @@ impl Writer<'_> {
         globals.sort();
         globals.dedup();
         globals.iter().for_each(|&id| self.declare_global(id));
+        let mut signature = Signature::default();
+        if source.stage.traces_rays() {
+            signature = self.ray_signature(source.stage, &globals, reach);
+        }
         for &id in &reach.functions {
             if !self.functions.contains_key(&id) {
                 function::write(self, id);
             }
         }
 
-        let mut signature = Signature::default();
         let (mut members, mut scope) = (String::new(), Scope::default());
         if let Some(mesh) = entry.mesh {
             self.declare_mesh(&self.functions[&source.function].clone(), mesh, entry, &globals);
@@ -77,7 +80,7 @@ impl Writer<'_> {
                 "@fragment @early_depth_test(force)\n".to_owned()
             }
             Stage::Fragment => "@fragment\n".to_owned(),
-            _ => unreachable!("the profile has refused the other stages"),
+            _ => std::mem::take(&mut signature.attributes),
         };
         signature.attributes = attributes;
         function::write_as(self, source.function, signature);

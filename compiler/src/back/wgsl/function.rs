@@ -19,6 +19,8 @@ pub(super) struct Signature {
     pub result_attribute: &'static str,
     /// The variable that an entry point returns.
     pub output: Option<String>,
+    /// The statements that an entry point starts with.
+    pub prologue: Vec<String>,
 }
 
 pub(super) fn write(writer: &mut Writer, id: FunctionId) {
@@ -50,6 +52,9 @@ pub(super) fn write_as(writer: &mut Writer, id: FunctionId, mut signature: Signa
     };
     if let (Some(output), Some(ty)) = (&signature.output, &signature.result) {
         body.line(format_args!("var {output}: {ty};"));
+    }
+    for statement in &signature.prologue {
+        body.line(format_args!("{statement};"));
     }
     let is_void = signature.result.is_none();
     let implied = if is_void { Some(&Op::Return) } else { None };

@@ -8,7 +8,9 @@ use crate::back::legalize::declared_coherence;
 use crate::base::reflect::{BindingKind, Count};
 use crate::base::{Scalar, UnaryOp};
 use crate::interface::bind::{Site, Slot};
-use crate::ir::{Coherence, GlobalId, Length, SpecializedSize, Storage, StructTag, Term, Ty};
+use crate::ir::{
+    Coherence, GlobalId, Length, RayStorage, SpecializedSize, Storage, StructTag, Term, Ty,
+};
 
 impl Writer<'_> {
     /// Declares a global, unless it is an input or an output, or has been declared.
@@ -34,6 +36,15 @@ impl Writer<'_> {
             }
             Storage::Workgroup => format!("var<workgroup> {name}: {}", self.contents(id)),
             Storage::Payload => format!("var<task_payload> {name}: {}", self.ty(global.ty)),
+            Storage::Ray(storage) => {
+                let space = match storage {
+                    RayStorage::Payload => "ray_payload",
+                    RayStorage::IncomingPayload => "incoming_ray_payload",
+                    // The entry point copies the attributes here, and the profile has no callable shaders.
+                    _ => "private",
+                };
+                format!("var<{space}> {name}: {}", self.ty(global.ty))
+            }
             Storage::Bound(slot, _) => self.binding(&self.bindings.slots[slot], &name),
             other => unreachable!("no global is a {other:?} after legalization"),
         };

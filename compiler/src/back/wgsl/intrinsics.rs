@@ -6,7 +6,7 @@ use crate::base::reflect::{Access, BindingKind};
 use crate::base::{BinaryOp, Scalar};
 use crate::ir::{
     AtomicOp, Barrier, BitOp, BufferOp, CastOp, DerivativeOp, GeometryOp, Inst, Intrinsic, MathOp,
-    MeshOp, WaveOp,
+    MeshOp, VulkanOp, WaveOp,
 };
 
 fn math_function(op: MathOp) -> &'static str {
@@ -132,6 +132,8 @@ impl Body<'_, '_> {
             Intrinsic::Derivative(op) => call(derivative_function(op), self.operands(inst)),
             Intrinsic::Texture(op) => self.texture(op, inst),
             Intrinsic::Ray(op) => self.ray_query(op, inst),
+            Intrinsic::Experimental(op) => self.experimental(op, inst),
+            Intrinsic::Vulkan(VulkanOp::OnlyIn) => Text::name(String::new()),
             Intrinsic::Mesh(MeshOp::Counts) => self.set_mesh_counts(inst),
             Intrinsic::Annotation(_)
             | Intrinsic::Autodiff(_)

@@ -4,6 +4,7 @@
 
 mod constants;
 mod entry;
+mod experimental;
 mod expression;
 mod function;
 mod globals;
@@ -17,6 +18,7 @@ mod textures;
 mod types;
 mod uniformity;
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use names::Namer;
@@ -32,7 +34,7 @@ use crate::base::session::Session;
 use crate::base::{Map, Set};
 use crate::interface::Program;
 use crate::interface::bind::Bindings;
-use crate::ir::{FunctionId, GlobalId, Intrinsic, Module, Reach, Summaries, Ty};
+use crate::ir::{FunctionId, GlobalId, Intrinsic, Module, RayValue, Reach, Summaries, Ty};
 
 /// Fills in the WGSL of the program's reflection: where it is asked for, and where it is needed.
 pub(crate) fn write(session: &mut Session, program: &mut Program) {
@@ -105,6 +107,8 @@ struct Writer<'a> {
     agree: Option<String>,
     /// While a mesh shader is written, the variable that holds its outputs.
     mesh: String,
+    /// The variables that hold the system values of rays, so that any function can read them.
+    ray_values: BTreeMap<RayValue, String>,
     sections: Sections,
 }
 
@@ -158,6 +162,7 @@ impl<'a> Writer<'a> {
             long_parts: Map::default(),
             agree: None,
             mesh: String::new(),
+            ray_values: BTreeMap::new(),
             sections: Sections::default(),
         };
         // Slang lets a shader take derivatives, or talk to its wave, wherever it likes.
@@ -194,6 +199,8 @@ impl<'a> Writer<'a> {
                 Feature::PerVertexInputs => "wgpu_per_vertex",
                 Feature::RayQuery => "wgpu_ray_query",
                 Feature::MeshShader => "wgpu_mesh_shader",
+                Feature::RayTracingPipeline => "wgpu_ray_tracing_pipeline",
+                Feature::CooperativeMatrix => "wgpu_cooperative_matrix",
                 _ => continue,
             };
             self.directive(&format!("enable {extension};"));

@@ -22,6 +22,8 @@ pub(crate) fn is_needed(
         Feature::TextureAtomics
         | Feature::Bgra8Storage
         | Feature::RayQuery
+        | Feature::RayTracingPipeline
+        | Feature::CooperativeMatrix
         | Feature::MeshShader
         | Feature::DrawIndex
         | Feature::BufferBindingArray => true,

@@ -8,7 +8,8 @@ use super::Writer;
 use super::names::Scope;
 use crate::base::{Map, Scalar};
 use crate::ir::{
-    AddressSpace, Function, FunctionId, GlobalId, Module, Op, Resource, Term, Ty, Value,
+    AddressSpace, CooperativeMatrix, Function, FunctionId, GlobalId, Module, Op, Resource, Term,
+    Ty, Value,
 };
 
 /// Which parts of a type are atomic, by field; all elements of an array count as part 0.
@@ -125,6 +126,13 @@ impl Writer<'_> {
                 self.declare_struct(&name, ty, atomics);
                 self.structs.insert(key, name.clone());
                 name
+            }
+            Term::CooperativeMatrix(CooperativeMatrix { scalar, rows, columns, usage, .. }) => {
+                format!(
+                    "coop_mat{columns}x{rows}<{}, {}>",
+                    scalar_name(scalar),
+                    ["A", "B", "C"][usize::from(usage)]
+                )
             }
             Term::Resource(Resource::RayQuery) => "ray_query".to_owned(),
             other => unreachable!("{other:?} is no type of a value after legalization"),

@@ -179,7 +179,8 @@ impl Collector<'_> {
         let contents = self.module.terms.intern(Term::Struct(id, List::EMPTY));
         let ty = self.constant_buffer(contents);
         let stage = self.entry_point.map(|index| self.module.entry_points[index].stage);
-        let shader_record = stage.is_some_and(|stage| stage.traces_rays());
+        let shader_record =
+            self.session.options.is_for_vulkan() && stage.is_some_and(|stage| stage.traces_rays());
         let decorations = &Decorations {
             push_constant: stage.is_some() && !shader_record,
             shader_record,

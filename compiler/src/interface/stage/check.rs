@@ -9,8 +9,8 @@ use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::ir::layout::Layouts;
 use crate::ir::{
-    Barrier, BuiltIn, EntryPoint, Intrinsic, MeshOp, Module, Port, Reach, SampleOp, Stage, Storage,
-    TextureOp, VulkanOp,
+    Barrier, BuiltIn, Capability, EntryPoint, Intrinsic, MeshOp, Module, Port, Reach, SampleOp,
+    Stage, Storage, TextureOp, VulkanOp,
 };
 
 pub(crate) fn check_reach(
@@ -108,6 +108,11 @@ fn forbidden_in(stage: Stage, intrinsic: Intrinsic, is_for_vulkan: bool) -> Opti
             (has_quads || !intrinsic.takes_derivatives(), "choose a mip level from derivatives")
         }
         Intrinsic::Vulkan(VulkanOp::EmitVertex) => (stage == Stage::Geometry, "add to a stream"),
+        Intrinsic::Experimental(_)
+            if intrinsic.capability() == Some(Capability::CooperativeTypes) =>
+        {
+            (stage == Stage::Compute, "use a cooperative matrix")
+        }
         Intrinsic::Derivative(_) => (has_quads, "take derivatives"),
         Intrinsic::Texture(TextureOp::Sample(op)) => match op {
             SampleOp::Implicit | SampleOp::Bias => {
@@ -146,6 +151,7 @@ fn forbidden_in(stage: Stage, intrinsic: Intrinsic, is_for_vulkan: bool) -> Opti
         | Intrinsic::Wave(_)
         | Intrinsic::Ray(_)
         | Intrinsic::Vulkan(_)
+        | Intrinsic::Experimental(_)
         | Intrinsic::Handle(_) => return None,
     };
     if is_allowed { None } else { Some(what) }

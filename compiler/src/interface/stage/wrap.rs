@@ -32,7 +32,8 @@ pub(crate) fn wrap_entry_points(session: &mut Session, module: &mut Module) -> S
             source: &entry,
             entry: Entry::default(),
         };
-        if wrapper.session.options.is_for_vulkan() && !entry.stage.has_workgroups() {
+        let is_for_vulkan = wrapper.session.options.is_for_vulkan();
+        if is_for_vulkan && !entry.stage.has_workgroups() || entry.stage.traces_rays() {
             wrapper.build_for_vulkan(&primitives, patch_function.as_ref());
         } else {
             wrapper.build(&primitives);

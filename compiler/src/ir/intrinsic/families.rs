@@ -353,6 +353,21 @@ families! {
         Exact = "exact" (value: Numbers) -> Same;
     }
 
+    /// What the library has in place of assembly, for profiles with a part of ray-tracing pipelines
+    /// and of cooperative matrices.
+    ExperimentalOp {
+        Trace = "trace" (scene: Any, flags: Data, mask: Data, origin: Data, near: Data, direction: Data, far: Data, payload: Address) -> Void;
+        /// A system value of a ray's shader. `which` is a constant [`RayValue`](crate::ir::RayValue).
+        RayValue = "ray_value" (which: Uint) -> Numbers;
+        /// `is_row_major` is a constant.
+        MatrixLoad = "matrix_load" (first: Address, stride: Uint, is_row_major: Bool) -> Any;
+        MatrixStore = "matrix_store" (first: Address, stride: Uint, is_row_major: Bool, matrix: Any) -> Void;
+        MatrixMultiplyAdd = "matrix_multiply_add" (a: Any, b: Any, c: Any) -> Any;
+        MatrixAdd = "matrix_add" (a: Any, b: Any) -> Any;
+        MatrixSubtract = "matrix_subtract" (a: Any, b: Any) -> Any;
+        MatrixScale = "matrix_scale" (matrix: Any, factor: Numbers) -> Any;
+    }
+
     /// A question about a texture's extent.
     TextureQuery {
         /// The width, height and depth of a level, as far as the texture has them.

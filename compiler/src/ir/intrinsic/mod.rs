@@ -74,6 +74,7 @@ group! {
         Mesh(MeshOp),
         Handle(HandleOp),
         Vulkan(VulkanOp),
+        Experimental(ExperimentalOp),
     }
 }
 
@@ -145,6 +146,8 @@ impl Intrinsic {
             },
             Self::Ray(RayOp::Hit) => Observing,
             Self::Ray(_) => Effect,
+            Self::Experimental(ExperimentalOp::Trace | ExperimentalOp::MatrixStore) => Effect,
+            Self::Experimental(_) => Observing,
             Self::Vulkan(op) => match op {
                 VulkanOp::Dereference
                 | VulkanOp::AddressOf

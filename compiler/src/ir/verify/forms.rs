@@ -46,6 +46,7 @@ fn allows(form: IrForm, intrinsic: Intrinsic) -> bool {
         | Intrinsic::Barrier(_)
         | Intrinsic::Wave(_)
         | Intrinsic::Derivative(_)
+        | Intrinsic::Experimental(_)
         | Intrinsic::Texture(_) => anywhere,
         Intrinsic::Annotation(_)
         | Intrinsic::Autodiff(_)

@@ -249,6 +249,7 @@ impl Evaluator<'_> {
             | Intrinsic::Ray(_)
             | Intrinsic::Mesh(_)
             | Intrinsic::Vulkan(_)
+            | Intrinsic::Experimental(_)
             | Intrinsic::Handle(_) => None,
         }
     }

@@ -322,7 +322,7 @@ impl Walk<'_> {
                 self.summary.must_inline |= self.summary.is_library
             }
             // The library's calls give these their constants, and errors their places.
-            Intrinsic::Vulkan(_) => {
+            Intrinsic::Vulkan(_) | Intrinsic::Experimental(_) => {
                 self.summary.must_inline |= self.summary.is_library;
                 self.summary.uses_globals = true;
                 if intrinsic.class() == IntrinsicClass::Effect {

@@ -53,6 +53,29 @@ macro_rules! passes {
 }
 passes!(wgpu::ComputePass<'_>, wgpu::RenderPass<'_>);
 
+/// A ray-tracing pass cannot wait for its work itself, so it comes with its encoder.
+#[cfg(not(feature = "wgpu-30"))]
+impl AnyPass for (wgpu::RayTracingPass<'static>, &wgpu::CommandEncoder) {
+    fn set_group(&mut self, set: u32, group: &wgpu::BindGroup, offsets: &[u32]) {
+        self.0.set_bind_group(set, group, offsets);
+    }
+
+    fn set_push_constants(&mut self, bytes: &[u8]) {
+        self.0.set_immediates(0, bytes);
+    }
+
+    fn place<'p, 'v>(
+        &self,
+        ctx: &Context,
+        count: usize,
+        value: impl Fn(usize) -> Contents<'v>,
+        last: &'p mut Option<Placed>,
+    ) -> Result<&'p Placed, Error> {
+        let hold = |lease: Arc<()>| self.1.on_submitted_work_done(move || drop(lease));
+        Ring::place(ctx, None, hold, count, value, last)
+    }
+}
+
 /// The serial number that wgpu gives a pass, and never gives again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PassId(u64);

@@ -26,7 +26,8 @@ static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
             .expect("the tests need a GPU or Mesa's lavapipe; see the README");
     let wanted = wgpu::Features::EXPERIMENTAL_RAY_QUERY
         | wgpu::Features::EXPERIMENTAL_MESH_SHADER
-        | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS;
+        | wgpu::Features::EXPERIMENTAL_MESH_SHADER_POINTS
+        | wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX;
     let descriptor = wgpu::DeviceDescriptor {
         required_features: adapter.features() - (wgpu::Features::all_experimental_mask() - wanted),
         // SAFETY: at worst a test crashes.

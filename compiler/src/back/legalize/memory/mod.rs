@@ -25,8 +25,8 @@ use crate::base::{BinaryOp, Handle, Map, Scalar};
 use crate::interface::bind::{Bindings, Site, array_of};
 use crate::ir::layout::{Form, LaidId, Layouts};
 use crate::ir::{
-    BufferOp, Builder, GlobalId, Intrinsic, MathOp, Module, Op, Rewritten, Storage, Term, Ty,
-    Value, rewrite,
+    BufferOp, Builder, ExperimentalOp, GlobalId, Intrinsic, MathOp, Module, Op, Rewritten, Storage,
+    Term, Ty, Value, rewrite,
 };
 
 pub(crate) fn lower_memory(
@@ -234,6 +234,17 @@ impl Lowering<'_> {
                 let place = self.bytes(builder, place, inst.args[1], builder.ty(inst.args[2]));
                 self.storages.store(builder, place, inst.args[2]);
                 return Rewritten::Remove;
+            }
+            (Intrinsic::Experimental(op), At::Typed(address))
+                if op == ExperimentalOp::MatrixLoad || place.space == Space::Writable =>
+            {
+                inst.args[0] = address;
+                builder.intrinsic(intrinsic, &inst.args, inst.ty)
+            }
+            (Intrinsic::Experimental(_), _) => {
+                let message = "wgpu takes a cooperative matrix only from memory that holds its numbers as they are, and no atomics";
+                self.storages.session.report(Code::Unsupported, inst.span, message);
+                return Rewritten::Keep;
             }
             (Intrinsic::Atomic(op), At::Typed(address)) => {
                 inst.args[0] = address;

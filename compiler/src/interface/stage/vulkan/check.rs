@@ -1,5 +1,7 @@
-//! What an entry point of the Vulkan profile reaches, but its stage or its declaration cannot do.
+//! What an entry point of the Vulkan profile, or of a ray-tracing pipeline, reaches,
+//! but its stage or its declaration cannot do.
 
+use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::session::Session;
 use crate::base::source::Span;
@@ -16,6 +18,10 @@ pub(crate) fn check_stages(
     for ((source, entry), reach) in module.entry_points.iter().zip(entries).zip(reaches) {
         check_markers(session, module, source, reach);
         check_ray_data(session, module, source, reach);
+        if !session.options.is_for_vulkan() {
+            check_for_wgpu(session, module, source, entry, reach);
+            continue;
+        }
         let derivative =
             reach.intrinsics.iter().find(|(intrinsic, _)| intrinsic.takes_derivatives());
         if let (Some(&(_, span)), Stage::Compute) = (derivative, source.stage) {
@@ -65,6 +71,36 @@ fn check_ray_data(session: &mut Session, module: &Module, entry: &EntryPoint, re
         };
         let reached = format!("reached from `{}`", &session.names[entry.name]);
         session.report(Code::InvalidVarying, span, message).related(entry.span, reached);
+    }
+}
+
+/// wgpu's ray-tracing pipelines have no shader records, and hit only triangles.
+fn check_for_wgpu(
+    session: &mut Session,
+    module: &Module,
+    source: &EntryPoint,
+    entry: &Entry,
+    reach: &Reach,
+) {
+    if !source.stage.traces_rays() || source.stage == Stage::RayGeneration {
+        return;
+    }
+    for &id in &entry.uniforms {
+        let message =
+            "a `uniform` parameter of this stage needs shader records, which wgpu does not have";
+        session
+            .report(Code::Unsupported, module.globals[id].symbol.span, message)
+            .note("make it a global, or choose `#[target(vulkan)]` or `-profile vulkan`");
+    }
+    for &(id, span) in &reach.globals {
+        let ty = module.globals[id].ty;
+        let weights = if let [only] = module.fields(ty) { only.ty } else { ty };
+        if module.globals[id].storage == Storage::Ray(RayStorage::Attributes)
+            && module.terms[weights] != Term::Vector(Scalar::F32, 2)
+        {
+            let message = "wgpu's rays hit triangles, whose attributes are a `BuiltInTriangleIntersectionAttributes`";
+            session.report(Code::InvalidVarying, span, message);
+        }
     }
 }
 
