@@ -2,7 +2,8 @@
 
 RaytracingAccelerationStructure scene;
 struct Payload { float t; uint4 ids; float2 weights; float3 place; float3 corner; int visits; }
-struct Record { int bonus; float* scale; }
+// A declared record has std140, so the second bonus is at byte 32.
+struct Record { int bonus; float* scale; int bonuses[2]; }
 [[vk::shader_record]] ConstantBuffer<Record> record;
 //< memory: 0.5
 
@@ -35,8 +36,8 @@ void generate()
 [shader("miss")]
 void sky(inout Payload payload) { payload.t = -RayTCurrent(); }
 
-[shader("miss")]                                                //< second: 7
-void second(inout Payload payload) { payload.ids.xy = uint2(record.bonus, RayFlags()); }
+[shader("miss")]                                                //< second: 3 7*0 4
+void second(inout Payload payload) { payload.ids.xy = uint2(record.bonus + record.bonuses[1], RayFlags()); }
 
 [shader("closesthit")]                                          //< nearest: 100 0 &0
 void nearest(inout Payload payload, BuiltInTriangleIntersectionAttributes attributes)

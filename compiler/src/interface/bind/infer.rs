@@ -7,7 +7,7 @@ use crate::base::Scalar;
 use crate::base::diagnostic::Code;
 use crate::base::options::{BufferLayout, Options};
 use crate::base::reflect::{
-    Access, BindingKind, Dimension, Layout, SampleType, SamplerKind, StorageFormat,
+    Access, BindingKind, Dimension, Layout, Role, SampleType, SamplerKind, StorageFormat,
 };
 use crate::base::session::Session;
 use crate::base::source::Span;
@@ -60,7 +60,10 @@ impl Leaf {
         let Resource::Buffer { kind, contents, layout } = self.resource else {
             unreachable!("the leaf is a buffer");
         };
-        let default = default_layout(&session.options, kind, self.site);
+        // As in slangc, a declared shader record is laid out like any constant buffer.
+        let is_packed = self.site == Site::PushConstant
+            || self.site == Site::ShaderRecord && self.role == Role::EntryUniforms;
+        let default = default_layout(&session.options, kind, is_packed);
         let layout = match module.terms[layout] {
             Term::Layout(rule) => rule.or(default),
             _ => default,
@@ -74,17 +77,16 @@ impl Leaf {
     }
 }
 
-/// The layout of a buffer whose type names none.
-pub(crate) fn default_layout(options: &Options, kind: BufferKind, site: Site) -> Layout {
+/// The layout of a buffer whose type names none. `is_packed` is for constants that are laid out as
+/// push constants are.
+pub(crate) fn default_layout(options: &Options, kind: BufferKind, is_packed: bool) -> Layout {
     let is_constant = matches!(kind, BufferKind::Constant | BufferKind::ParameterBlock);
     match options.buffer_layout {
         _ if options.scalar_layout => Layout::Scalar,
         BufferLayout::C => Layout::C,
         BufferLayout::Direct3d if is_constant => Layout::Direct3d,
         BufferLayout::Direct3d => Layout::Scalar,
-        _ if is_constant && !matches!(site, Site::PushConstant | Site::ShaderRecord) => {
-            Layout::Std140
-        }
+        _ if is_constant && !is_packed => Layout::Std140,
         _ => Layout::Std430,
     }
 }

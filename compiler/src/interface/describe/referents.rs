@@ -3,7 +3,7 @@
 use super::declarations::Describer;
 use crate::base::reflect::{self, Contents, Layout, Referent};
 use crate::base::session::Session;
-use crate::interface::bind::{Site, default_layout, descriptor_type};
+use crate::interface::bind::{default_layout, descriptor_type};
 use crate::ir::layout::Layouts;
 use crate::ir::{BufferKind, Indirection, MatrixOrder, Module, Resource, Term, Ty};
 
@@ -37,7 +37,7 @@ pub(crate) fn describe_referents(
                 Some(Resource::Buffer { kind, contents, layout })
                     if let Term::Layout(rule) = module.terms[layout] =>
                 {
-                    let layout = rule.or(default_layout(&session.options, kind, Site::Nowhere));
+                    let layout = rule.or(default_layout(&session.options, kind, false));
                     referent.contents =
                         match elements(session, module, layouts, contents, layout, order) {
                             Some(Contents::Elements { element, .. })
