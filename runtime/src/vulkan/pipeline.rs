@@ -28,6 +28,13 @@ use super::table::{Binding, EntryPoint, Exchange, Route, Varying, extensions_of,
 /// let pipeline = inslang::vulkan::pipeline![plain::place, plain::shade];
 /// assert_eq!(pipeline.entry_points().len(), 2);
 /// ```
+///
+/// A fragment shader alone is no pipeline:
+///
+/// ```compile_fail,E0080
+/// # inslang::shader! { #[target(vulkan)] mod plain { [shader("fragment")] void shade() {} } }
+/// let pipeline = inslang::vulkan::pipeline![plain::shade];
+/// ```
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vulkan_pipeline {

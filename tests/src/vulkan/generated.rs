@@ -6,7 +6,9 @@ use ash::vk;
 use inslang::vulkan::descriptor::{
     AccelerationStructure, Cube, SampledImage, StorageBuffer, UniformBuffer,
 };
-use inslang::vulkan::{DevicePtr, Feature, Handle, SetLayout, Stage, Stages, pipeline};
+use inslang::vulkan::{
+    DevicePtr, EntryPoint, Feature, Handle, Pipeline, SetLayout, Stage, Stages, pipeline,
+};
 use vulkan_host::{Descriptor, Gpu, Layout, Result};
 
 inslang::shader! {
@@ -158,5 +160,52 @@ pub fn tables_describe_the_module() -> Result {
         (input.attributes[1].binding, input.attributes[1].format),
         (1, vk::Format::R32G32_SFLOAT)
     );
+    Ok(())
+}
+
+inslang::shader! {
+    #[target(vulkan)]
+    mod misfits {
+        [shader("vertex")]
+        float4 place(out float2 uv : UV, out float3 tint : COLOR) : SV_Position { uv = 0; tint = 0; return 0; }
+        [shader("fragment")]
+        float4 swapped(float2 tint : COLOR) : SV_Target { return tint.x; }
+        [shader("fragment")]
+        float4 wider(float4 uv : UV) : SV_Target { return uv; }
+
+        struct Hit { float3 color; uint depth; }
+        struct Shadow { bool isLit; }
+        RaytracingAccelerationStructure scene;
+
+        [shader("raygeneration")]
+        void generate() { Hit hit = {}; TraceRay(scene, 0, 1, 0, 0, 0, {}, hit); }
+        [shader("miss")]
+        void sky(inout Shadow shadow) {}
+
+        [shader("callable")]
+        void paint(inout float4 given) { given = 1; }
+    }
+}
+
+/// `pipeline!` makes the same call during the build.
+pub fn pipelines_are_checked() -> Result {
+    use misfits::*;
+    let refusals: [(&'static [&EntryPoint], &str); 7] = [
+        (&[&place::ENTRY_POINT, &swapped::ENTRY_POINT], "that semantic at another location"),
+        (&[&place::ENTRY_POINT, &wider::ENTRY_POINT], "another type at its location"),
+        (&[&wider::ENTRY_POINT], "`wider` needs a vertex shader"),
+        (&[&place::ENTRY_POINT, &place::ENTRY_POINT], "not the only vertex shader"),
+        (&[&place::ENTRY_POINT, &sky::ENTRY_POINT], "no pipeline has the stages of both"),
+        (
+            &[&generate::ENTRY_POINT, &sky::ENTRY_POINT],
+            "`Shadow` (1 bool), which no `TraceRay` gives",
+        ),
+        (&[&generate::ENTRY_POINT, &paint::ENTRY_POINT], "which no `CallShader` gives"),
+    ];
+    for (entry_points, reason) in refusals {
+        let panic = std::panic::catch_unwind(|| Pipeline::new(entry_points)).expect_err(reason);
+        let message = panic.downcast_ref::<String>().ok_or("the panic has no message")?;
+        assert!(message.contains(reason), "{message}");
+    }
     Ok(())
 }

@@ -50,12 +50,13 @@ fn main() -> ExitCode {
             add(name_of(&path), Box::new(move || check_language_case(case)));
         }
     }
-    let programs: [(&str, Program); 5] = [
+    let programs: [(&str, Program); 6] = [
         ("examples/bindless", || bindless::run().map(drop)),
         ("examples/ray_pipeline", || ray_pipeline::run(8).map(drop)),
         ("examples/terrain", || terrain::run().map(drop)),
         ("generated/values", generated::values_reach_the_shader),
         ("generated/tables", generated::tables_describe_the_module),
+        ("generated/pipelines", generated::pipelines_are_checked),
     ];
     for (name, program) in programs {
         add(

@@ -1,6 +1,8 @@
 #include "put.slangh"
 
 StructuredBuffer<float> x;                          //< x: 3.0 4.0
+Texture2D texture;
+SamplerState sampler;
 
 [[vk::spirv_instruction(133)]] float multiply(float a, float b);
 [[vk::spirv_instruction(31, "GLSL.std.450")]] float root(float a);
@@ -20,6 +22,14 @@ void main()
     {
         %both:$$float2 = OpCompositeConstruct $a $b;
         result:$$float = OpExtInst glsl450 Length %both
+    });
+    put(spirv_asm { %word = OpTypeInt 32 0; %seven:%word = OpConstant 7; OpCopyObject $$uint result %seven });    //= 7
+    put(spirv_asm                                   //= 1.5 1.5
+    {
+        %both:__sampledImageType(texture) = OpSampledImage $texture $sampler;
+        %image:__imageType(texture) = OpImage %both;
+        %texel:__sampledType(float2) = OpImageSampleExplicitLod %both $(float2(0.5)) Lod $(0.0);
+        __truncate $$float2 result __sampledType(float2) %texel
     });
     float stored = 0;
     spirv_asm { OpStore &stored $b };

@@ -9,6 +9,7 @@ void bump(inout uint value) { value += 100; }
 void main(uniform uint* words, uniform void* anything)    //< uniforms: &0 &28
 {
     put(words[3]);                                  //= 3
+    put(sizeof(Pair*) + alignof(void*));            //= 16
     uint* cursor = words + 5;
     put(cursor[-1]);                                //= 4
     put(*cursor--);                                 //= 5

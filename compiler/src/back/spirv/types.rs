@@ -17,12 +17,21 @@ impl Writer<'_> {
         }
         let id = if len > 1 {
             let component = self.shape(scalar, 1);
-            self.declare(Op::TypeVector, None, &[Operand::IdRef(component), literal(len)])
+            self.plain_type(Op::TypeVector, &[Operand::IdRef(component), literal(len)])
         } else {
             self.scalar(scalar)
         };
         self.shapes[scalar as usize][len as usize - 1] = id;
         id
+    }
+
+    /// A module has each such type once, and under the Vulkan profile assembly may declare it too.
+    fn plain_type(&mut self, op: Op, operands: &[Operand]) -> Word {
+        if self.is_for_vulkan {
+            self.declare_once(op, None, operands)
+        } else {
+            self.declare(op, None, operands)
+        }
     }
 
     fn scalar(&mut self, scalar: Scalar) -> Word {
@@ -36,13 +45,9 @@ impl Writer<'_> {
         }
         let width = literal(8 * scalar.size());
         match scalar {
-            Scalar::Bool => self.declare(Op::TypeBool, None, &[]),
-            _ if scalar.is_float() => self.declare(Op::TypeFloat, None, &[width]),
-            _ => self.declare(
-                Op::TypeInt,
-                None,
-                &[width, literal(scalar.is_signed_integer() as u32)],
-            ),
+            Scalar::Bool => self.plain_type(Op::TypeBool, &[]),
+            _ if scalar.is_float() => self.plain_type(Op::TypeFloat, &[width]),
+            _ => self.plain_type(Op::TypeInt, &[width, literal(scalar.is_signed_integer() as u32)]),
         }
     }
 
@@ -57,12 +62,12 @@ impl Writer<'_> {
     fn declare_type(&mut self, ty: Ty) -> Word {
         let module = self.module;
         match module.terms[ty] {
-            Term::Void => self.declare(Op::TypeVoid, None, &[]),
+            Term::Void => self.plain_type(Op::TypeVoid, &[]),
             Term::Scalar(scalar) => self.shape(scalar, 1),
             Term::Vector(scalar, len) => self.shape(scalar, len),
             Term::Matrix(scalar, rows, columns) => {
                 let row = self.shape(scalar, columns);
-                self.declare(Op::TypeMatrix, None, &[Operand::IdRef(row), literal(rows)])
+                self.plain_type(Op::TypeMatrix, &[Operand::IdRef(row), literal(rows)])
             }
             Term::Array(element, len) => {
                 let element = self.ty(element);

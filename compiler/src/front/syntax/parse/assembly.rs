@@ -46,6 +46,12 @@ impl Parser<'_> {
         Ok(match (token.kind, &*spelling) {
             (Kind::Dollar, _) if self.eat(Kind::Dollar) => ("$$".into(), Some(self.ty()?)),
             (Kind::Dollar | Kind::Amp | Kind::Bang, _) => (spelling, Some(self.suffixed()?)),
+            (Kind::Name, "__imageType") if self.token.is(Kind::OpenParen) => {
+                ("?".into(), Some(self.primary()?))
+            }
+            (Kind::Name, "__sampledImageType") if self.token.is(Kind::OpenParen) => {
+                ("^".into(), Some(self.primary()?))
+            }
             (Kind::Name, "builtin" | "__sampledType") if self.eat(Kind::OpenParen) => {
                 let mut word = "~".to_owned();
                 if spelling == "builtin" {

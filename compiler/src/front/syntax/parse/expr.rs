@@ -253,6 +253,13 @@ impl Parser<'_> {
         let is_call = self.peek(1).is(Kind::OpenParen);
         let mut measure = |measure| {
             self.advance();
+            // No expression ends in `*`, so this is the type of a pointer.
+            if self.group_end(self.at).is_some_and(|end| self.tokens[end - 2].is(Kind::Star)) {
+                self.advance();
+                let pointer = self.bracketed(Self::ty)?;
+                self.expect(Kind::CloseParen)?;
+                return Ok(ExprKind::Measure(measure, vec![pointer]));
+            }
             Ok(ExprKind::Measure(measure, self.arguments(Kind::CloseParen)?))
         };
         let kind = match token.word {

@@ -8,6 +8,7 @@
 //! | `%name`, `result` | An id of the block |
 //! | `$1`, `&1` | The value or the address that is the intrinsic's argument of this number |
 //! | `$$1`, `~1` | The type of that argument, and the type of a texel that holds it |
+//! | `?1`, `^1` | The type of that texture's image, and that of the image with a sampler |
 //! | `!1`, `"1` | That argument as a literal number, and as a literal string |
 //! | `builtin:Name:1` | The variable of a system value, with that argument's type |
 //! | `=` and `:` | Themselves, as in `%sum : $$1 = OpIAdd $2 $3` |
@@ -104,7 +105,9 @@ impl<'w> Block<'_, '_, 'w> {
         for line in text.split(';') {
             match Vec::from_iter(line.split_whitespace())[..] {
                 [] => {}
-                [result, ":", ty, "=", "__truncate", value] | ["__truncate", ty, result, value] => {
+                [result, ":", ty, "=", "__truncate", value]
+                | ["__truncate", ty, result, value]
+                | ["__truncate", ty, result, _, value] => {
                     self.truncate(ty, result, value)?;
                 }
                 ref words => self.instruction(Line::parse(words)?)?,
@@ -328,6 +331,9 @@ impl<'w> Block<'_, '_, 'w> {
                     self.body.writer.module.terms.scalar_of(ty).ok_or("a texel holds numbers")?;
                 self.body.writer.shape(scalar.channel(), 4)
             }
+            _ if let Some(number) = word.strip_prefix(['?', '^']) => self
+                .image_type(self.argument(number)?, word.starts_with('^'))
+                .ok_or("only a texture has the type of an image")?,
             _ if let Some(number) = word.strip_prefix(['$', '&']) => {
                 let value = self.argument(number)?;
                 self.value(value, word.starts_with('&'))
@@ -341,6 +347,14 @@ impl<'w> Block<'_, '_, 'w> {
             }
             _ => return Err(format!("expected an id, found `{word}`")),
         })
+    }
+
+    fn image_type(&mut self, texture: Value, has_sampler: bool) -> Option<Word> {
+        let (ty, writer) = (self.body.type_of(texture), &mut *self.body.writer);
+        writer.module.terms.address_space(ty).filter(|&space| space == AddressSpace::Handle)?;
+        let image =
+            writer.image_of(writer.bindings.slot_at(writer.module, self.body.function, texture))?;
+        Some(if has_sampler { writer.sampled_image_type(image) } else { writer.image_type(image) })
     }
 
     fn value(&mut self, value: Value, wants_address: bool) -> Word {
@@ -375,7 +389,7 @@ impl<'w> Block<'_, '_, 'w> {
 }
 
 fn is_id(word: &str) -> bool {
-    word.starts_with(['$', '&', '%', '~'])
+    word.starts_with(['$', '&', '%', '~', '?', '^'])
         || word.starts_with("builtin:")
         || matches!(word, "result" | "glsl450" | "debugPrintf" | "__void" | "__entryPoint")
 }

@@ -22,7 +22,7 @@ pub(super) fn block(
     for (at, word) in words.iter().enumerate() {
         let is_type =
             word.starts_with("$$") || word.starts_with('~') || word.starts_with("builtin:");
-        if !is_type && !word.starts_with(['$', '&', '!', '"']) {
+        if !is_type && !word.starts_with(['$', '&', '!', '"', '?', '^']) {
             continue;
         }
         let Some(operand) = operands.get(args.len() - 1) else { break };
