@@ -10,6 +10,10 @@ inslang::shader! {
     #[target(vulkan, wgsl)]
     mod both {}
 
+    #[target(vulkan)]
+    #[permutations(FAST)]
+    mod permuted {}
+
     mod for_wgpu {
         [shader("compute")] [numthreads(1, 1, 1)]
         void run(uniform float* x) { *x = 1; }

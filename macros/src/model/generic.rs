@@ -55,6 +55,12 @@ impl Generics {
             reporter.error_at(first_span, message.into());
             return None;
         }
+        if options.is_for_vulkan() {
+            let message =
+                "a module for Vulkan has no `#[types]`; name each instance with `#[specialize]`";
+            reporter.error_at(first_span, message.into());
+            return None;
+        }
         let mut entry_points = gather(model, reporter);
         if entry_points.is_empty() {
             let message = "no entry point takes these types; one must have a single generic type, \
