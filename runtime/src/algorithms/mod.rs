@@ -13,7 +13,7 @@
 //! ```
 //!
 //! Each function submits its work. One that returns a number also waits for it, which a browser
-//! does not allow. [`Batch`](crate::Batch) has a method of the same name, which records the work
+//! does not allow. [`Batch`] has a method of the same name, which records the work
 //! and leaves the result on the device.
 //!
 //! No kernel uses waves or waits for another group, so they run on every platform.
