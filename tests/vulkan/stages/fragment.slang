@@ -24,7 +24,7 @@ float4 evaluate(float x : X, float2 place : SV_VulkanSamplePosition) : SV_Target
 //= evaluate.0: 0.5 0.75 0.5 0.5   1.5 1.75 1.5 0.5
 
 // Eight texels for each pixel ask for level 3, of which the texture has only level 1.
-[shader("fragment")]
+[shader("fragment")] [QuadDerivatives] [RequireFullQuads]
 float4 levels(float x : X) : SV_Target
 {
     let far = float2(2 * x, 0);
