@@ -121,7 +121,12 @@ impl Fault {
 
 impl Display for Thread {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "thread {:?} (thread {:?} of group {:?})", self.id, self.local, self.group)
+        write!(f, "thread {:?}", self.id)?;
+        // A vertex or a fragment is in no group, and a group of one thread adds nothing.
+        if self.id == self.group {
+            return Ok(());
+        }
+        write!(f, " (thread {:?} of group {:?})", self.local, self.group)
     }
 }
 

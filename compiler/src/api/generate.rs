@@ -113,6 +113,12 @@ fn add_logging_code(session: &mut Session, mut module: Module, reflection: &mut 
             entry.logging = Some(LoggingCode {
                 spirv: own.spirv.clone(),
                 wgsl: own.wgsl.clone(),
+                features: own
+                    .features
+                    .iter()
+                    .copied()
+                    .filter(|feature| !entry.features.contains(feature))
+                    .collect(),
                 messages: logging.messages.clone(),
             });
         }

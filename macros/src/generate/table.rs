@@ -92,9 +92,11 @@ impl Generator<'_> {
             let wgsl = self.code_name("WGSL", first, |other| other.wgsl == entry.wgsl);
             calls.push(code!(.with_wgsl(#wgsl, #wgsl_name)));
         }
-        if let Some(LoggingCode { spirv, wgsl, messages, .. }) = &entry.logging {
+        if let Some(LoggingCode { spirv, wgsl, messages, features, .. }) = &entry.logging {
             let (spirv, messages) = (self.words(spirv), self.blobs.add(messages.clone()));
-            calls.push(code!(.with_logging(#spirv, #wgsl, super::#messages)));
+            let (rt, features) =
+                (self.rt, features.iter().map(|feature| ident(feature.identifier())));
+            calls.push(code!(.with_logging(#spirv, #wgsl, super::#messages, &[#(#rt::table::Feature::#features),*])));
         }
         if !entry.bytecode.is_empty() {
             let bytecode = self.blobs.add(entry.bytecode.clone());

@@ -12,8 +12,8 @@ use crate::gpu::bind::Sink;
 use crate::gpu::{Batch, Bind, Buffer, ComputePipeline, ComputeShader, Error, Uniform};
 use crate::table::{BindingKind, Stage};
 
-/// So many groups fill a large GPU, and their partial results still fit one tile.
-const MOST_GROUPS: u32 = spans::TILE;
+/// So many groups fill a large GPU. More would only spend more time in their barriers.
+const MOST_GROUPS: u32 = 512;
 
 /// What every kernel of one algorithm is told about its input.
 pub(super) struct Plan {
@@ -33,6 +33,7 @@ impl Plan {
         let count = memory.cast::<u32>()?.slice(..1)?;
         // A copy can start at any word, and lets the algorithm overwrite the original.
         if let Some(source) = items.count {
+            source.region().check_holds("the count of `counted_by`", 4)?;
             batch.copy(&source.slice(..1)?, &count)?;
         }
         let capacity = items.buffer.len() as u32;
@@ -98,19 +99,26 @@ impl Generic {
             Self::Scan => ("scan", true),
         };
         let (table, stride) = (S::ENTRY_POINT, size_of::<T>() as u64);
-        let storage = |writable| BindingKind::Storage { min_size: stride, writable };
-        let fits = match (table.bindings, table.stage) {
-            ([items, totals, count], Stage::Compute(workgroup)) => {
-                [items.name, totals.name, count.name] == ["items", "totals", "count"]
-                    && [items.kind, totals.kind] == [storage(writes_items), storage(true)]
+        let element_size = match (table.bindings, table.stage) {
+            ([items, totals, count], Stage::Compute(workgroup))
+                if [items.name, totals.name, count.name] == ["items", "totals", "count"]
                     && workgroup.size == [spans::THREADS, 1, 1]
+                    && let BindingKind::Storage { min_size, writable } = items.kind
+                    && writable == writes_items =>
+            {
+                min_size
             }
-            _ => false,
+            _ => {
+                let problem = format!(
+                    "must be an instance of `operators`' `{name}`, whose operator uses no resource"
+                );
+                return Err(Error::incompatible(table.named(), problem));
+            }
         };
-        if !fits {
+        // A table has the size in whole words.
+        if element_size != stride.next_multiple_of(4) {
             let problem = format!(
-                "must be an instance of `operators`' `{name}` for elements of {stride} bytes, \
-                 whose operator uses no resource"
+                "has elements of {element_size} bytes, but is given elements of {stride} bytes"
             );
             return Err(Error::incompatible(table.named(), problem));
         }

@@ -21,48 +21,50 @@ crate::shader! {
         [SpecializationConstant] const uint rows = 4;
         [SpecializationConstant] const uint columns = 4;
 
-        /// The most rows or columns of a block. A driver drops the code for those that are not used.
-        static const uint MOST = 8;
+        /// The largest block. A driver drops the code for the part that is not used.
+        static const uint MOST_ROWS = 16;
+        static const uint MOST_COLUMNS = 8;
 
         [shader("compute")] [numthreads(threadsAcross, threadsDown, 1)]
         void multiply<T : __BuiltinFloatingPointType>(
             uint3 group : SV_GroupID, uint3 thread : SV_GroupThreadID, Array2D<T> a, Array2D<T> b, RWArray2D<T> product)
         {
+            // With one row of threads, the driver can see that all read the same elements of `a`.
+            uint firstRow = (group.y * threadsDown + (threadsDown == 1 ? 0 : thread.y)) * rows;
             // A block's columns are spread out, so that neighbouring threads read neighbouring elements.
-            uint firstRow = (group.y * threadsDown + thread.y) * rows;
             uint firstColumn = group.x * threadsAcross * columns + thread.x;
             uint2 last = product.shape - 1;
-            uint inA[MOST];
-            uint inB[MOST];
+            // A block that reaches past the edge repeats the last row or column, and drops it later.
+            uint inA[MOST_ROWS];
+            uint inB[MOST_COLUMNS];
             [ForceUnroll]
-            for (uint at = 0; at < MOST; at++) {
-                // A block that reaches past the edge repeats the last row or column, and drops it later.
-                inA[at] = a.offsetOf(uint2(min(firstRow + at, last.x), 0));
-                inB[at] = b.offsetOf(uint2(0, min(firstColumn + at * threadsAcross, last.y)));
-            }
+            for (uint row = 0; row < MOST_ROWS; row++) inA[row] = a.offsetOf(uint2(min(firstRow + row, last.x), 0));
+            [ForceUnroll]
+            for (uint column = 0; column < MOST_COLUMNS; column++)
+                inB[column] = b.offsetOf(uint2(0, min(firstColumn + column * threadsAcross, last.y)));
 
-            float sums[MOST][MOST] = {};
+            float sums[MOST_ROWS][MOST_COLUMNS] = {};
             uint depth = a.shape.y;
             uint2 strides = uint2(a.strides.y, b.strides.x);
             for (uint k = 0; k < depth; k++) {
-                float across[MOST] = {};
+                float across[MOST_COLUMNS] = {};
                 [ForceUnroll]
-                for (uint column = 0; column < MOST; column++)
+                for (uint column = 0; column < MOST_COLUMNS; column++)
                     if (column < columns) across[column] = b.atOffset(inB[column] + k * strides.y).toFloat();
                 [ForceUnroll]
-                for (uint row = 0; row < MOST; row++) {
+                for (uint row = 0; row < MOST_ROWS; row++) {
                     if (row >= rows) continue;
                     float down = a.atOffset(inA[row] + k * strides.x).toFloat();
                     [ForceUnroll]
-                    for (uint column = 0; column < MOST; column++)
+                    for (uint column = 0; column < MOST_COLUMNS; column++)
                         if (column < columns) sums[row][column] += down * across[column];
                 }
             }
 
             [ForceUnroll]
-            for (uint row = 0; row < MOST; row++) {
+            for (uint row = 0; row < MOST_ROWS; row++) {
                 [ForceUnroll]
-                for (uint column = 0; column < MOST; column++) {
+                for (uint column = 0; column < MOST_COLUMNS; column++) {
                     uint2 target = uint2(firstRow + row, firstColumn + column * threadsAcross);
                     if (row < rows && column < columns && product.contains(target)) product[target] = T(sums[row][column]);
                 }
@@ -79,8 +81,10 @@ pub trait Float: kernels::Element {}
 impl Float for f32 {}
 impl Float for f16 {}
 
+const WHAT: &str = "a matrix product";
+
 /// The threads across and down, and the rows and columns of a block, of each tiling that is tried.
-const TILINGS: [[u32; 4]; 4] = [[16, 8, 4, 4], [16, 8, 8, 4], [16, 8, 8, 8], [32, 4, 8, 2]];
+const TILINGS: [[u32; 4]; 4] = [[16, 8, 4, 4], [16, 8, 8, 4], [16, 8, 8, 8], [64, 1, 16, 8]];
 
 /// The side of the square matrices on which the tilings are timed. A product with fewer
 /// multiplications than theirs takes the default tiling.
@@ -105,10 +109,15 @@ impl Batch {
         product: &Array2<T>,
     ) -> Result<(), Error> {
         let ([rows, depth], [other_depth, columns]) = (a.shape(), b.shape());
-        if depth != other_depth || product.shape() != [rows, columns] {
-            let [a, b, product] = [a, b, product].map(Array2::shape);
-            let problem = format!("of the shapes {a:?} and {b:?} cannot go into {product:?}");
-            return Err(Error::incompatible("a matrix product", problem));
+        if depth != other_depth {
+            let (a, b) = (a.shape(), b.shape());
+            let problem = format!("needs as many columns in {a:?} as there are rows in {b:?}");
+            return Err(Error::incompatible(WHAT, problem));
+        }
+        if product.shape() != [rows, columns] {
+            let problem =
+                format!("of the shape {:?} cannot go into {:?}", [rows, columns], product.shape());
+            return Err(Error::incompatible(WHAT, problem));
         }
         let ctx = self.context();
         let is_large = rows.saturating_mul(columns).saturating_mul(depth) >= TRIAL_SIDE.pow(3);

@@ -59,9 +59,11 @@ impl Resources {
                 (_, next) => held.push((slot, next)),
             }
         }
-        for (_, block) in &arguments.blocks {
+        for &(set, block) in &arguments.blocks {
             let members: &Self = own_data(&block.backend_data, block.what)?;
-            held.extend_from_slice(&members.held);
+            // An importer may have the block in another set than its library does.
+            let moved = members.held.iter().map(|(slot, own)| (Slot { set, ..*slot }, own.clone()));
+            held.extend(moved);
         }
         Ok(Self { held, push_constant })
     }

@@ -7,7 +7,7 @@ use wgpu::Features;
 use super::bind::PipelineLayout;
 use super::error::Named;
 use super::{Context, Error, platform, relocate, shift, spirv};
-use crate::table::{EntryPoint, PaddingConstant, Stage, WaveSizes};
+use crate::table::{EntryPoint, Feature, PaddingConstant, Stage, WaveSizes};
 use crate::version;
 
 /// One version of an entry point: that of the build, of a variant, or of an edit.
@@ -38,6 +38,8 @@ pub(crate) struct Logging {
     pub spirv: Cow<'static, [u32]>,
     pub wgsl: Cow<'static, str>,
     pub messages: Cow<'static, [u8]>,
+    /// What only this code needs.
+    pub features: Cow<'static, [Feature]>,
 }
 
 /// A specialization constant that some code reads.
@@ -80,6 +82,7 @@ impl Code {
                 spirv: code.spirv.into(),
                 wgsl: code.wgsl.into(),
                 messages: code.messages.into(),
+                features: code.features.into(),
             }),
             constants: constants
                 .map(|constant| UsedConstant { id: constant.id, name: constant.name.into() })
@@ -152,7 +155,16 @@ impl Code {
                 ctx.log()?.learn(&logging.messages);
                 (&*logging.spirv, &*logging.wgsl)
             }
-            _ => (self.spirv_for(ctx).0, &*self.wgsl),
+            logging => {
+                if logging.is_some() && layout.would_log {
+                    // Any other reason has been given when the layout was made.
+                    ctx.silenced().warn_once(
+                        self.table,
+                        "its pipeline began without them; build the program again",
+                    );
+                }
+                (self.spirv_for(ctx).0, &*self.wgsl)
+            }
         };
         let source = if self.wgsl.is_empty() {
             let mut words = Cow::from(spirv);

@@ -61,6 +61,7 @@ impl Program {
                 spirv: code.spirv.into(),
                 wgsl: code.wgsl.into(),
                 messages: code.messages.into(),
+                features: code.features.into(),
             }),
             constants: constants.collect(),
             padding_constants: entry.padding_constants.clone().into(),

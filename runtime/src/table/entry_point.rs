@@ -63,6 +63,7 @@ pub(crate) struct LoggingCode {
     pub spirv: &'static [u32],
     pub wgsl: &'static str,
     pub messages: &'static [u8],
+    pub features: &'static [Feature],
 }
 
 impl EntryPoint {
@@ -134,8 +135,9 @@ impl EntryPoint {
         spirv: &'static [u32],
         wgsl: &'static str,
         messages: &'static [u8],
+        features: &'static [Feature],
     ) -> Self {
-        Self { logging: Some(LoggingCode { spirv, wgsl, messages }), ..self }
+        Self { logging: Some(LoggingCode { spirv, wgsl, messages, features }), ..self }
     }
 
     /// Sets [`bytecode`](Self::bytecode).

@@ -219,7 +219,7 @@ fn matrix_products_and_transposition() -> Result {
 }
 
 shader! {
-    #[specialize(fold = reduce<Affine, Compose>, prefix = scan<Affine, Compose>)]
+    #[specialize(fold = reduce<Affine, Compose>, prefix = scan<Affine, Compose>, halves = reduce<half, Add<half>>)]
     mod maps {
         use inslang::algorithms::operators;
 
@@ -249,6 +249,15 @@ fn a_users_type_and_operator_keep_their_order() -> Result {
         assert_eq!(items.read()?, totals[..len]);
         Ok(())
     })
+}
+
+#[test]
+fn elements_may_be_smaller_than_a_word() -> Result {
+    needs!(SHADER_F16);
+    let ones = Vec::from_iter((0..3 * TILE + 1).map(|at| f16::from(u8::from(at % 64 == 0))));
+    let total = algorithms::reduce(&maps::halves::pipeline(ctx())?, &ctx().buffer(&ones)?)?;
+    assert_eq!(total.to_f32(), 97.0);
+    Ok(())
 }
 
 #[test]
@@ -328,7 +337,10 @@ fn mistakes_are_errors_and_change_nothing() -> Result {
     let (maps, scan) = (ctx().buffer(&[maps::Affine::new(1, 2)])?, maps::prefix::pipeline(ctx())?);
     assert_fails(algorithms::reduce(&scan, &maps), "must be an instance of `operators`' `reduce`");
     let wide = ctx().array([1, 2], &[1.0f32, 2.0])?;
-    assert_fails(algorithms::matmul(&wide, &wide), "shapes [1, 2] and [1, 2]");
+    assert_fails(
+        algorithms::matmul(&wide, &wide),
+        "as many columns in [1, 2] as there are rows in [1, 2]",
+    );
     assert_eq!(keys.read()?, [3, 1, 2]);
     Ok(())
 }

@@ -118,3 +118,29 @@ fn dropped_resources_are_freed() -> Result {
     assert_eq!((buffers.map(|buffer| buffer.strong_count()), image.strong_count()), ([0; 2], 0));
     Ok(())
 }
+
+inslang::shader! {
+    mod gains {
+        public struct Gain { public uint factor; }
+        public ParameterBlock<Gain> gain;
+    }
+
+    mod amplify {
+        use super::gains;
+        RWStructuredBuffer<uint> values;
+
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run() { values[0] *= gain.factor; }
+    }
+}
+
+#[test]
+fn an_imported_block_serves_at_the_importers_group() -> Result {
+    assert_ne!(amplify::gain::GROUP, gains::gain::GROUP);
+    let ctx = &Context::cpu()?;
+    let (data, values) = (&ctx.uniform(&gains::GainStd140::new(7))?, &ctx.buffer(&[2])?);
+    let gain = &gains::gain::Block::new(ctx, &gains::gain::Members { data })?;
+    amplify::run::pipeline(ctx)?.dispatch_groups(&amplify::Bindings { gain, values }, [1; 3])?;
+    assert_eq!(values.read()?, [14]);
+    Ok(())
+}

@@ -91,6 +91,8 @@ fn every_kind_of_draw() -> Result {
     let two = DrawIndirectArgs { first_vertex: 1, instance_count: 2, ..one };
     let draws = Buffer::builder(ctx()).usage(indirect).data(&[one, two])?;
     assert_eq!(reds(Draw::indirect(&draws))?, [10, 20, 0, 20]);
+    let none = draws.slice(1..1)?;
+    assert_eq!(reds(Draw::indirect(&none))?, [0; 4]);
     let one = DrawIndexedIndirectArgs { index_count: 1, instance_count: 1, ..Default::default() };
     let draws = Buffer::builder(ctx()).usage(indirect).data(&[one])?;
     assert_eq!(reds(Draw::indexed_indirect(&indices, &draws))?, [0, 20, 0, 0]);

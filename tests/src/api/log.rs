@@ -3,7 +3,9 @@
 use std::process::Command;
 
 use inslang::wgpu::{self, TextureFormat};
-use inslang::{Context, Draw, Error, Fault, FaultKind, RenderPipeline, Texture2d, shader};
+use inslang::{
+    Context, Draw, Error, Fault, FaultKind, Platform, RenderPipeline, Texture2d, shader,
+};
 
 use super::Result;
 
@@ -34,6 +36,14 @@ shader! {
         float4 shade(float4 at : SV_Position, uniform uint2 pixel) : SV_Target {
             assert(any(uint2(at.xy) != pixel));
             return 1;
+        }
+    }
+
+    mod wide {
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void run(RWStructuredBuffer<uint> seen) {
+            seen[0] += 1;
+            assert(uint64_t(seen[0]) == 0);
         }
     }
 
@@ -84,6 +94,15 @@ fn a_failed_assert_is_the_fault_of_the_next_read_as_on_the_cpu() -> Result {
 
     ctx.disable_gpu_debugging();
     assert_eq!(run(ctx, 35)?, [3, 0, 0]);
+    Ok(())
+}
+
+#[test]
+fn a_shader_runs_without_an_assert_that_needs_a_missing_feature() -> Result {
+    let ctx = &Context::builder().platform(Platform::WebGpu).build()?;
+    let seen = &ctx.buffer(&[4])?;
+    wide::run::pipeline(ctx)?.dispatch_groups(&wide::Bindings { seen }, [1; 3])?;
+    assert_eq!(seen.read()?, [5]);
     Ok(())
 }
 

@@ -45,7 +45,7 @@ pub fn parse_pattern(mut rest: &str) -> Result<Vec<Piece<'_>>, String> {
                 pieces.push(Piece::Conversion(Conversion { flags, width, precision, letter }));
                 rest = &rest[1..];
             }
-            Some(letter) => return Err(format!("`%{letter}` does not print a number")),
+            Some(letter) => return Err(format!("`printf` has no conversion `%{letter}`")),
             None => return Err("the pattern ends within a conversion; `%%` prints a `%`".into()),
         }
     }

@@ -203,6 +203,8 @@ pub struct LoggingCode {
     pub wgsl: String,
     /// The patterns and source lines that the log refers to, in a form that only this release reads.
     pub messages: Vec<u8>,
+    /// What it needs of the device, and the entry point does not.
+    pub features: Vec<Feature>,
 }
 
 /// The instance of a generic entry point for one of [`Options::listed_types`](crate::Options).

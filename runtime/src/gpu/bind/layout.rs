@@ -24,6 +24,8 @@ pub(crate) struct PipelineLayout {
     pub values: ValueLayout,
     pub blocks: BlockSets,
     log: Option<LogPlace>,
+    /// Whether a stage that calls `assert` or `printf` is meant to get the log.
+    pub would_log: bool,
     /// Whether all lies where and as the tables say.
     pub is_as_declared: bool,
     /// Whether a command must be checked as a whole, and not only group by group.
@@ -89,10 +91,10 @@ impl PipelineLayout {
             let room = limit.saturating_sub(dynamic.len());
             dynamic.extend(loose_uniforms(&blocks, &sets).take(room));
         }
-        let log = match placement {
-            Placement::Chosen | Placement::Tuned => LogPlace::choose(ctx, stages, &blocks, &sets),
-            Placement::Declared | Placement::Lent => None,
-        };
+        let would_log = matches!(placement, Placement::Chosen | Placement::Tuned)
+            && ctx.backend().uses_bind_groups()
+            && ctx.has_gpu_debugging();
+        let log = if would_log { LogPlace::choose(ctx, stages, &blocks, &sets) } else { None };
         if let Some(log) = log {
             sets.entry(log.location.set).or_default();
         }
@@ -122,7 +124,7 @@ impl PipelineLayout {
                 immediate_size: values.immediate_size(),
             })
         })?;
-        Ok(Self { raw, groups, values, blocks, log, is_as_declared, needs_full_check })
+        Ok(Self { raw, groups, values, blocks, log, would_log, is_as_declared, needs_full_check })
     }
 
     /// How the code of a stage must change, to find its uniforms and blocks.

@@ -9,7 +9,7 @@ use super::sets::BlockSets;
 use crate::gpu::Context;
 use crate::gpu::code::Code;
 use crate::gpu::relocate::{Location, Move, Origin};
-use crate::table::{Binding, BindingKind, Stage, Stages};
+use crate::table::{Binding, BindingKind, Stage, Stages, ToWgpu};
 
 #[derive(Clone, Copy)]
 pub(super) struct LogPlace {
@@ -26,9 +26,6 @@ impl LogPlace {
         blocks: &BlockSets,
         sets: &BTreeMap<u32, Vec<Binding>>,
     ) -> Option<Self> {
-        if !ctx.backend().uses_bind_groups() || !ctx.has_gpu_debugging() {
-            return None;
-        }
         // A block's group is made before any pipeline, so it cannot take one more binding.
         let is_open = |set: &u32| !blocks.holds(*set);
         let used = sets.keys().copied().find(is_open);
@@ -77,7 +74,14 @@ fn obstacle(
         Stage::Vertex(_) => ctx.features().contains(Features::VERTEX_WRITABLE_STORAGE),
         _ => false,
     };
-    if !can_write {
+    let logging = code.logging.as_ref()?;
+    let has_features =
+        logging.features.iter().all(|feature| ctx.features().contains(feature.to_wgpu()));
+    if !has_features {
+        Some("their arguments need a feature that the device lacks")
+    } else if logging.wgsl.is_empty() != code.wgsl.is_empty() {
+        Some("their arguments need WGSL; add `#[target(wgsl)]`")
+    } else if !can_write {
         Some("its stage cannot write to a buffer on this device")
     } else if buffers >= ctx.limits().max_storage_buffers_per_shader_stage as usize {
         Some("it has all the storage buffers that the device allows")

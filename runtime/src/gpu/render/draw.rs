@@ -135,6 +135,7 @@ impl<'a> Draw<'a> {
     #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
         match (self.indirect, self.indices, &self.instances) {
+            (Some(draws), ..) if draws.size == 0 => true,
             (Some(_), None, _) => false,
             _ if let Some(groups) = &self.groups => groups.contains(&0),
             (.., Some(instances)) if instances.start >= instances.end => true,
@@ -172,6 +173,7 @@ impl<'a> Draw<'a> {
                 return Err(Error::incompatible(INDIRECT, problem));
             }
             match self.groups {
+                _ if region.size == 0 => {}
                 Some(_) => region.check_counts(ctx, INDIRECT)?,
                 None => region.check_indirect(ctx, INDIRECT, self.indirect_size())?,
             }
