@@ -60,8 +60,9 @@ Ptr<T, a, s, L> operator++ <T, let a : Access, let s : AddressSpace, L : IBuffer
 Ptr<T, a, s, L> operator-- <T, let a : Access, let s : AddressSpace, L : IBufferDataLayout>(inout Ptr<T, a, s, L> pointer) { pointer = pointer - 1; return pointer; }
 Ptr<T, a, s, L> operator-- <T, let a : Access, let s : AddressSpace, L : IBufferDataLayout>(inout Ptr<T, a, s, L> pointer, int postfix) { let old = pointer; pointer = old - 1; return old; }
 
-// `&value`
+// The checker turns this and `&value` into `__pointer_to`, with the access, address space and layout of the place.
 [__intrinsic("address_of")] Ptr<T> __getAddress<T>(__constref T value);
+[__intrinsic("address_of")] Ptr<T, a, s, L> __pointer_to<T, let a : Access, let s : AddressSpace, L : IBufferDataLayout>(__constref T value);
 
 /// `*source`, where the address is a multiple of `alignment`.
 [__requires("pointers")] T loadAligned<let alignment : int, T, let a : Access, let s : AddressSpace, L : IBufferDataLayout>(Ptr<T, a, s, L> source)

@@ -13,7 +13,14 @@ void main(uniform Item* items, uniform Matrices* copy)    //< uniforms: &0 &72
     put(LayoutPtr<Item, Std430DataLayout>(items)[1].a);             //= 12.0
     put(LayoutPtr<Item, Std430DataLayout>(items).c[1]);             //= 8.0
     put(LayoutPtr<Item, Std140DataLayout>(items).c[1]);             //= 12.0
+    let padded = LayoutPtr<Item, Std140DataLayout>(items);
+    let second = &LayoutPtr<Item, Std430DataLayout>(items)[1];
+    put(second.b.x);                                                //= 16.0
+    put((*__getAddress(padded.c))[1]);                              //= 12.0
+    put((&padded.b)[1].x);                                          //= 8.0
     let matrices = (Matrices*)items;
+    put((*&matrices.rows)[1]);                                      //= 3.0 4.0 5.0
+    put((*&matrices.columns)[1]);                                   //= 7.0 9.0 11.0
     put(matrices.rows[1]);                                          //= 3.0 4.0 5.0
     put(matrices.columns[1]);                                       //= 7.0 9.0 11.0
     put(matrices.columns[uint(items.b.x)][2]);                      //= 11.0

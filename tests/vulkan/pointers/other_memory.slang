@@ -12,6 +12,8 @@ void main()
 {
     set(Ptr<uint, Access.ReadWrite, AddressSpace.GroupShared>(&tile[1]), 5);
     put(tile[2]);               //= 5
+    set(__getAddress(tile[2]), 6);
+    put(tile[3]);               //= 6
     bound[1] = 4;
     twice(&bound[1]);           //= bound: 0 8
 }

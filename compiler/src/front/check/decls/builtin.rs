@@ -145,6 +145,7 @@ library_items! {
     Shape3Field "__shape3",
     SamplerField "sampler",
     AddressOf "__getAddress",
+    PointerTo "__pointer_to",
     Assembly "__assembly",
     SpirvAssembly "__spirv_assembly",
     MissingTargetCase "__missing_target_case",

@@ -14,6 +14,7 @@
 //! | `=` and `:` | Themselves, as in `%sum : $$1 = OpIAdd $2 $3` |
 //! | Anything else | An instruction, a number, or names of SPIR-V's with `\|` between them |
 
+mod pointers;
 mod words;
 
 use rspirv::binary::Assemble;
@@ -120,7 +121,8 @@ impl<'w> Block<'_, '_, 'w> {
         if let Some(name) = undefined.min() {
             return Err(format!("no instruction of this block defines `{name}`"));
         }
-        Ok(self.ids.get("result").map_or(0, |result| result.word))
+        let result = self.ids.get("result").map(|result| result.word);
+        Ok(result.map_or(0, |result| self.body.pointer_as_bits(result, self.inst.ty)))
     }
 
     /// Slang's own instruction, which keeps the first components of a vector of four.
@@ -152,6 +154,7 @@ impl<'w> Block<'_, '_, 'w> {
             }
             _ => {}
         }
+        self.check_no_pointer_is_moved(&line)?;
         let ty = line.ty.map(|ty| self.id(ty)).transpose()?;
         let operands = self.operands(&line)?;
         let is_shared = (op.is_type() || op.is_constant()) && is_interned(op);
@@ -165,6 +168,21 @@ impl<'w> Block<'_, '_, 'w> {
         let id = line.result.map(|result| self.define(result, None)).transpose()?;
         self.place(op, ty, id, &operands);
         Ok(())
+    }
+
+    /// Memory holds the bits of a pointer, and not SPIR-V's pointer.
+    fn check_no_pointer_is_moved(&self, line: &Line) -> Assembled<()> {
+        let moved = match line.grammar.opcode {
+            Op::Load => line.ty,
+            Op::Store => line.operands.get(1).copied(),
+            _ => None,
+        };
+        let value = moved
+            .and_then(|word| self.argument(word.strip_prefix('$')?.trim_start_matches('$')).ok());
+        match value.and_then(|value| self.body.pointee_of(self.body.type_of(value))) {
+            Some(_) => Err("assembly cannot load or store a pointer; use a `uint64_t`".into()),
+            None => Ok(()),
+        }
     }
 
     /// Adds an instruction to the section of the module that it belongs in.
@@ -310,7 +328,8 @@ impl<'w> Block<'_, '_, 'w> {
 
     fn id(&mut self, word: &'w str) -> Assembled<Word> {
         if let Some(ty) = self.named_type(word) {
-            return Ok(self.body.writer.ty(ty));
+            let pointer = self.body.physical_type(ty)?;
+            return Ok(pointer.unwrap_or_else(|| self.body.writer.ty(ty)));
         }
         if let Some((name, number)) =
             word.strip_prefix("builtin:").and_then(|rest| rest.split_once(':'))
@@ -336,7 +355,8 @@ impl<'w> Block<'_, '_, 'w> {
                 .ok_or("only a texture has the type of an image")?,
             _ if let Some(number) = word.strip_prefix(['$', '&']) => {
                 let value = self.argument(number)?;
-                self.value(value, word.starts_with('&'))
+                let id = self.value(value, word.starts_with('&'));
+                self.body.bits_as_pointer(id, self.body.type_of(value))?
             }
             _ if word == "result" || word.starts_with('%') => {
                 let writer = &mut *self.body.writer;

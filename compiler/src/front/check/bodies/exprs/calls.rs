@@ -3,7 +3,7 @@
 use super::overload::{self, Match};
 use super::{
     Meaning, Object, Overloads, access, any_error, constructors, convert, failed_call, places,
-    reference,
+    pointers, reference,
 };
 use crate::base::Name;
 use crate::base::diagnostic::Code;
@@ -24,6 +24,9 @@ pub fn call(cx: &mut BodyContext, callee: Meaning, args: &[ExprId], span: Span) 
         Meaning::Functions(overloads) => match overload::resolve(cx, &overloads, args) {
             Ok(chosen) => {
                 cx.db.note_use(overloads.name, chosen.callee.decl);
+                if cx.db.decls[chosen.callee.decl].item == Some(LibraryItem::AddressOf) {
+                    return pointers::address_of(cx, args[0], pointers::Taken::ByFunction, span);
+                }
                 finish_call(cx, chosen, overloads.object, span)
             }
             Err(failure) => {

@@ -320,7 +320,7 @@ impl BodyContext<'_, '_> {
             }
             Syntax::AddressOf(place) => {
                 let place = self.value(place);
-                pointers::address_of(self, place, span)
+                pointers::address_of(self, place, pointers::Taken::ByOperator, span)
             }
             Syntax::Null => {
                 let ty = names::library_type(self.db, LibraryItem::NullPointer, &[]);

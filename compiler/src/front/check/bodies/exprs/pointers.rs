@@ -6,7 +6,7 @@ use crate::base::source::Span;
 use crate::base::{Name, Scalar};
 use crate::front::check::bodies::BodyContext;
 use crate::front::check::{
-    Database, ExprId, ExprKind, LibraryItem, Shape, Ty, Type, decls, names, types,
+    Database, ExprId, ExprKind, Kind, LibraryItem, Shape, Storage, Ty, Type, decls, names, types,
 };
 use crate::front::syntax::ast::{self, Ident};
 
@@ -68,8 +68,20 @@ pub(super) fn dereference(cx: &mut BodyContext, pointer: ExprId, span: Span) -> 
     cx.expect_value(pointee, span)
 }
 
-/// `&place`
-pub(super) fn address_of(cx: &mut BodyContext, place: ExprId, span: Span) -> ExprId {
+/// The two ways to take an address.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Taken {
+    /// `&place`, whose type is a plain pointer for `groupshared` memory too.
+    ByOperator,
+    /// `__getAddress(place)`
+    ByFunction,
+}
+
+/// The numbers of cases of the library's `Access` and `AddressSpace`.
+const READ_WRITE: i64 = 0;
+const GROUP_SHARED: i64 = 1;
+
+pub(super) fn address_of(cx: &mut BodyContext, place: ExprId, taken: Taken, span: Span) -> ExprId {
     use ExprKind::{Accessed, Contents, Element, Error, Field, Global, Local};
     let kind = &cx.db.exprs[place].kind;
     if !matches!(
@@ -80,7 +92,40 @@ pub(super) fn address_of(cx: &mut BodyContext, place: ExprId, span: Span) -> Exp
     }
     // Anything may be stored through the pointer.
     places::assume_written(cx.db, &[place]);
-    calls::call_library(cx, LibraryItem::AddressOf, &[], &[place], span)
+    if any_error(cx.db, &[place]) {
+        return cx.error_value(span);
+    }
+    let mut args = vec![types::ordered_type_of(cx.db, place)];
+    args.extend(qualifiers(cx.db, place, taken));
+    let pointer = names::library_type(cx.db, LibraryItem::Pointer, &args);
+    let with_defaults = cx.db.types.parts(pointer);
+    calls::call_library(cx, LibraryItem::PointerTo, &with_defaults, &[place], span)
+}
+
+/// The access, address space and layout of a pointer to the place, as far as they are not the
+/// defaults. A part of what another pointer leads to has that pointer's.
+fn qualifiers(db: &mut Database, place: ExprId, taken: Taken) -> Vec<Ty> {
+    match db.exprs[place].kind.clone() {
+        ExprKind::Field(whole, _) | ExprKind::Element(whole, _) | ExprKind::Swizzle(whole, _) => {
+            qualifiers(db, whole, taken)
+        }
+        ExprKind::Accessed(_, args) if let Some(&owner) = args.first() => {
+            match library_item(db, db.ty(owner)) {
+                Some(LibraryItem::Pointer | LibraryItem::Reference) => {
+                    db.types.parts(db.ty(owner))[1..].to_vec()
+                }
+                // A `ref` accessor gives a part of its receiver.
+                _ => qualifiers(db, owner, taken),
+            }
+        }
+        ExprKind::Global(global)
+            if taken == Taken::ByFunction
+                && db.decls[global.decl].kind == Kind::Variable(Storage::Groupshared) =>
+        {
+            vec![db.types.int(READ_WRITE), db.types.int(GROUP_SHARED)]
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// The address in a pointer, as a `uint64_t`. `None` if the value is no pointer.
