@@ -220,7 +220,7 @@ fn refuses_a_bad_command_line() {
         ("a.slang -dump-module", "needs a `.inslang-module` file"),
         ("a.slang -shiny", "unknown option `-shiny`"),
         ("a.slang -entry", "needs a value"),
-        ("a.slang -entry f -stage hull", "unsupported stage"),
+        ("a.slang -entry f -stage pixels", "unknown stage `pixels`"),
         ("a.slang -target dxil", "unsupported target"),
         ("a.slang -depfile a.d", "needs `-o`"),
         ("a.slang -o a.spv", "no entry point"),
