@@ -251,9 +251,10 @@ impl Session {
                     continue;
                 }
                 // As rustdoc does.
+                let example = example.replace("\n# ", "\n");
                 let has_main = example.contains("fn main");
                 let program =
-                    if has_main { example.into() } else { format!("fn main() {{\n{example}\n}}") };
+                    if has_main { example } else { format!("fn main() {{\n{example}\n}}") };
                 let subject = format!("example {} of {}", number + 1, page.display());
                 self.open(&subject, BUFFER, &program, &[]);
                 self.expect_types();
