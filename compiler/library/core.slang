@@ -96,7 +96,7 @@ void unmodified<T>(inout T value) {}
 /// Says that a value is not used on purpose.
 void unused<T>(T value) {}
 
-/// A value or nothing. A `T` and `none` both convert to it.
+/// A value or nothing. A `T` and `none` both convert to it. For a pointer, null is `none`.
 [__builtin("optional")]
 struct Optional<T>
 {

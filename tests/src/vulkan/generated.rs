@@ -31,7 +31,7 @@ inslang::shader! {
             void* anything;
             Light* packed;
             LayoutPtr<Light, Std430DataLayout> padded;
-            float3** twice;
+            Optional<float3**> twice;
             ConstantBuffer<GlobalUniforms>.Handle constants;
             RWStructuredBuffer<float>.Handle output;
             TextureCube.Handle sky;
@@ -45,7 +45,7 @@ inslang::shader! {
 
         [shader("compute")] [numthreads(THREADS, 1, 1)]
         void gather(uint id : SV_DispatchThreadID, uniform Everything* all) {
-            let sums = float[](all.packed[1].color.y, all.padded[1].color.y, (*all.twice)[1].z,
+            let sums = float[](all.packed[1].color.y, all.padded[1].color.y, (*all.twice.value)[1].z,
                 first.next.weight + count, twice(all.constants.bias));
             all.output[id] = float(SCALE) * (NEGATES ? -sums[id] : sums[id]);
         }

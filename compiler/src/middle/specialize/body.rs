@@ -274,6 +274,9 @@ impl Specializer<'_> {
 
     /// Emits an operation whose terms are closed, and known at compile time.
     pub(super) fn perform(&mut self, op: Op, args: Operands, ty: Ty) -> Value {
+        if let Some(value) = self.perform_on_nullable(&op, &args, ty) {
+            return value;
+        }
         let op = match op {
             Op::Constant(constant) => Op::Constant(self.concretize_constant(constant, ty)),
             Op::Global(id, list) => Op::Global(self.global(id, list), List::EMPTY),

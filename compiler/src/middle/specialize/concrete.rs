@@ -9,7 +9,7 @@ use crate::base::source::Span;
 use crate::base::{Handle, Map, Name};
 use crate::ir::{
     Decorations, Field, Indirection, LayoutRule, List, MatrixOrder, Notes, Resource, ShortList,
-    Struct, StructId, Symbol, Symbolic, Term, Ty,
+    Struct, StructId, StructTag, Symbol, Symbolic, Term, Ty,
 };
 
 #[derive(Default)]
@@ -180,6 +180,10 @@ impl Specializer<'_> {
             self.site = Site { request, span: field.span };
             self.concretize_decorations(&mut field.decorations, field.ty, &scope);
             field.ty = self.resolve(field.ty, &scope);
+        }
+        if instance.tag == Some(StructTag::Optional) && self.is_pointer(instance.fields[0].ty) {
+            self.site = outer;
+            return instance.fields[0].ty;
         }
         self.site = Site { request, span: instance.symbol.span };
         let concrete = self.add_struct(instance);

@@ -12,7 +12,7 @@ use super::request::Site;
 use super::substitute::Opening;
 use crate::base::limits;
 use crate::base::{Arena, Map, Scalar, handle};
-use crate::ir::{List, Operands, Struct, Symbolic, Term, Ty, Value};
+use crate::ir::{List, Op, Operands, Struct, Symbolic, Term, Ty, Value};
 
 handle!(InterfaceId);
 
@@ -264,7 +264,7 @@ impl Specializer<'_> {
             return self.unpack(payload, value, ty);
         }
         let parts = self.convert_parts(value, dependent, actual, &mut Self::narrow);
-        self.b.construct(ty, &parts)
+        self.perform(Op::Construct, parts, ty)
     }
 
     /// The inverse of [`Self::narrow`].
@@ -294,7 +294,7 @@ impl Specializer<'_> {
         let widen = &mut |this: &mut Self, part, from, to| this.widen(part, from, to, case);
         let parts = self.convert_parts(value, dependent, actual, widen);
         let ty = self.concretize(dependent);
-        self.b.construct(ty, &parts)
+        self.perform(Op::Construct, parts, ty)
     }
 
     fn convert_parts(
@@ -310,7 +310,7 @@ impl Specializer<'_> {
         if self.failed {
             return Operands::Empty;
         }
-        let mut parts = self.b.parts(value);
+        let mut parts = self.declared_parts(value, actual);
         let types = self.part_types(dependent).into_iter().zip(self.part_types(actual));
         for (part, (dependent, actual)) in parts.iter_mut().zip(types) {
             *part = convert(self, *part, dependent, actual);

@@ -12,6 +12,7 @@ mod constructors;
 mod derivative;
 mod dispatch;
 mod existential;
+mod nullable;
 mod order;
 mod payload;
 mod request;

@@ -43,10 +43,7 @@ impl Parser<'_> {
             }
             let first = Box::new(left);
             let kind = match operator {
-                _ if is_star
-                    && self.in_generic_args
-                    && matches!(self.token.kind, Kind::Greater | Kind::Comma) =>
-                {
+                _ if is_star && self.in_generic_args && self.ends_pointer_argument() => {
                     ExprKind::PointerTo(first)
                 }
                 Infix::Binary(op) => {

@@ -223,6 +223,15 @@ impl Parser<'_> {
             || first.is(Name) && matches!(second.kind, Greater | Comma) && self.is_type(first.text)
     }
 
+    /// Whether nothing but `*` lies between the cursor and the end of a generic argument.
+    pub(super) fn ends_pointer_argument(&self) -> bool {
+        let mut end = self.at;
+        while self.tokens[end].is(Kind::Star) {
+            end += 1;
+        }
+        matches!(self.tokens[end].kind, Kind::Greater | Kind::Comma)
+    }
+
     /// Whether the `(` at the cursor, where an operand starts, is that of a cast.
     pub(super) fn starts_cast(&mut self) -> bool {
         use Kind::*;
