@@ -106,7 +106,10 @@ struct ConstBufferPointer<T, let alignment : int = 16>
 {
     uint64_t __address;
 
-    static This fromUInt(uint64_t value) { return { value }; }
+    __init() {}
+    __init(uint64_t value) { __address = value; }
+    __init(Ptr<T> pointer) { __address = pointer.__address; }
+    static This fromUInt(uint64_t value) { return This(value); }
     uint64_t toUInt() { return __address; }
     bool isValid() { return __address != 0; }
     [__requires("pointers")] T get() { return this[0]; }

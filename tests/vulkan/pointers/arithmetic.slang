@@ -28,6 +28,7 @@ void main(uniform uint* words, uniform void* anything)    //< uniforms: &0 &28
     put(readable[4]);                               //= 4
     put(loadAligned<16>((uint4*)words));            //= 0 1 2 3
     put(ConstBufferPointer<uint, 4>.fromUInt(uint64_t(cursor)).get());    //= 3
+    put(ConstBufferPointer<uint, 4>(cursor)[1]);                          //= 4
     put(vk::RawBufferLoad<uint>(uint64_t(words) + 4));                    //= 1
     storeAligned<8>((uint2*)words, uint2(20, 21));
     bump(words[2]);
