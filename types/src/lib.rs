@@ -35,6 +35,7 @@ macro_rules! listed_enum {
 mod binding;
 mod feature;
 mod format;
+mod primitives;
 mod stage;
 mod vulkan;
 mod wave_size;
@@ -42,6 +43,7 @@ mod wave_size;
 pub use binding::{Access, BindingKind, Dimension, PaddingConstant, SampleType, SamplerKind};
 pub use feature::Feature;
 pub use format::{Channel, StorageFormat, VertexFormat};
+pub use primitives::{Domain, Primitives};
 pub use stage::{Stage, Stages, Topology};
 pub use vulkan::{DescriptorType, VulkanFeature};
 pub use wave_size::{WaveSize, WaveSizes};

@@ -1,5 +1,7 @@
 //! What the attributes of an entry point say of its stage, where only Vulkan has a use for it.
 
+pub(crate) use inslang_types::Domain;
+
 /// Each is `None`, or false, without its attribute.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct StageModes {
@@ -22,14 +24,6 @@ pub(crate) struct StageModes {
     pub has_full_quads: bool,
 }
 
-/// `[domain]`
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Domain {
-    Isolines,
-    Triangles,
-    Quads,
-}
-
 /// `[partitioning]`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Partitioning {
@@ -45,11 +39,6 @@ pub(crate) enum Tessellated {
     Lines,
     Clockwise,
     CounterClockwise,
-}
-
-impl Domain {
-    pub const WORDS: &[(&str, Self)] =
-        &[("isoline", Self::Isolines), ("tri", Self::Triangles), ("quad", Self::Quads)];
 }
 
 impl Partitioning {

@@ -3,7 +3,8 @@
 use std::ffi::CString;
 
 use inslang_compiler::reflect::{
-    DescriptorType, Dimension, EntryPoint, Interpolation, PushConstant, RayStorage, Role, Varying,
+    DescriptorType, Dimension, EntryPoint, Interpolation, Primitives, PushConstant, RayStorage,
+    Role, Varying,
 };
 use inslang_compiler::{Scalar, Stage};
 use proc_macro2::{Ident, Literal};
@@ -141,15 +142,27 @@ impl Generator<'_> {
             let field = ident(field);
             code!(entry.#field = &[#(#items),*];)
         });
+        let primitives = self.primitives(entry.primitives);
         code! {
             {
                 let mut entry = #rt::vulkan::EntryPoint::new(#name, #rt::vulkan::Stage::#stage, SPIRV, #spirv_name);
                 entry.push_constant_size = #push_constant_size;
                 entry.shader_record_size = #shader_record_size;
+                #primitives
                 #(#lists)*
                 entry
             }
         }
+    }
+
+    fn primitives(&self, primitives: Primitives) -> Option<Code> {
+        let (rt, is_point_mode) = (self.rt, primitives.is_point_mode);
+        let [vertices, points] = [primitives.vertices, primitives.control_points].map(optional);
+        let domain = primitives.domain.map(|domain| ident(domain.identifier()));
+        let domain = optional(domain.map(|domain| code!(#rt::vulkan::Domain::#domain)));
+        (primitives != Primitives::NONE).then(|| {
+            code!(entry.primitives = #rt::vulkan::Primitives::new(#vertices, #points, #domain, #is_point_mode);)
+        })
     }
 
     fn varying(&self, varying: &Varying) -> Code {

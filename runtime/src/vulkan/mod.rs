@@ -40,7 +40,9 @@ mod to_ash;
 
 #[cfg(feature = "ash")]
 pub use features::DeviceFeatures;
-pub use inslang_types::{DescriptorType, Stage, Stages, VulkanFeature as Feature};
+pub use inslang_types::{
+    DescriptorType, Domain, Primitives, Stage, Stages, VulkanFeature as Feature,
+};
 #[doc(inline)]
 pub use pipeline::{Pipeline, pipeline};
 pub use reference::{DevicePtr, Handle};

@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use inslang_types::{Stage, VulkanFeature};
+use inslang_types::{Domain, Stage, VulkanFeature};
 
 use super::message::{fail, is_same};
 use super::table::{Binding, EntryPoint, Exchange, Route, Varying, extensions_of, sorted_set};
@@ -85,6 +85,7 @@ impl Pipeline {
             each!(exchange in entry.exchanges => { pipeline.check_exchange(entry, exchange) });
             each!(binding in entry.bindings => { pipeline.check_binding(entry, binding) });
         });
+        pipeline.check_tessellation();
         pipeline
     }
 
@@ -170,6 +171,37 @@ impl Pipeline {
                 fail(&["`", taker, "` takes `", name, "`, but `", giver.name, problem, output]);
             }
         });
+    }
+
+    const fn check_tessellation(self) {
+        let (Some(hull), Some(domain)) = (self.stage(Stage::Hull), self.stage(Stage::Domain))
+        else {
+            return;
+        };
+        let (given, taken) = (hull.primitives, domain.primitives);
+        if let (Some(first), Some(second)) = (given.domain, taken.domain)
+            && first as u32 != second as u32
+        {
+            let (has, first, second) = ("` has the domain \"", first.name(), second.name());
+            fail(&["`", hull.name, has, first, "\", but `", domain.name, has, second, "\""]);
+        }
+        if let (Some(given), Some(taken)) = (given.control_points, taken.vertices)
+            && taken > given
+        {
+            let more = "` takes more control points than the `[outputcontrolpoints]` of `";
+            fail(&["`", domain.name, more, hull.name, "`"]);
+        }
+        let (corners, primitive) = match taken.domain {
+            _ if given.is_point_mode || taken.is_point_mode => (1, "point"),
+            Some(Domain::Isolines) => (2, "line"),
+            _ => (3, "triangle"),
+        };
+        if let Some(geometry) = self.stage(Stage::Geometry)
+            && matches!(geometry.primitives.vertices, Some(taken) if taken != corners)
+        {
+            let reason = "`, since that is what tessellation gives after `";
+            fail(&["`", geometry.name, "` must take a `", primitive, reason, domain.name, "`"]);
+        }
     }
 
     const fn check_exchange(self, entry: &EntryPoint, taken: &Exchange) {

@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use inslang_types::{DescriptorType, Stage, Stages, VulkanFeature};
+use inslang_types::{DescriptorType, Primitives, Stage, Stages, VulkanFeature};
 
 use crate::table::{Constant, VertexBuffer};
 
@@ -38,6 +38,8 @@ pub struct EntryPoint {
     pub outputs: &'static [Varying],
     /// Its payloads, callable data and hit attributes.
     pub exchanges: &'static [Exchange],
+    /// What a hull, domain or geometry shader declares of its patches or primitives.
+    pub primitives: Primitives,
 }
 
 impl EntryPoint {
@@ -62,6 +64,7 @@ impl EntryPoint {
             inputs: &[],
             outputs: &[],
             exchanges: &[],
+            primitives: Primitives::NONE,
         }
     }
 

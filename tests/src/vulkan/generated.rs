@@ -184,13 +184,51 @@ inslang::shader! {
 
         [shader("callable")]
         void paint(inout float4 given) { given = 1; }
+
+        struct Point { float2 uv : UV; }
+        struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; }
+        Factors factors() { return {}; }
+
+        [shader("hull")] [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
+        [outputcontrolpoints(3)] [patchconstantfunc("factors")]
+        Point divide(InputPatch<Point, 3> patch) { return patch[0]; }
+        [shader("hull")] [domain("tri")] [partitioning("integer")] [outputtopology("point")]
+        [outputcontrolpoints(3)] [patchconstantfunc("factors")]
+        Point scatter(InputPatch<Point, 3> patch) { return patch[0]; }
+        [shader("domain")] [domain("tri")]
+        Point three(OutputPatch<Point, 3> patch) { return patch[2]; }
+        [shader("domain")] [domain("tri")]
+        Point four(OutputPatch<Point, 4> patch) { return patch[3]; }
+        [shader("domain")] [domain("quad")]
+        Point square(OutputPatch<Point, 3> patch) { return patch[2]; }
+        [shader("geometry")] [maxvertexcount(1)]
+        void ends(line Point given[2], inout PointStream<Point> stream) { stream.Append(given[1]); }
+        [shader("geometry")] [maxvertexcount(1)]
+        void dots(point Point given[1], inout PointStream<Point> stream) { stream.Append(given[0]); }
     }
 }
 
 /// `pipeline!` makes the same call during the build.
 pub fn pipelines_are_checked() -> Result {
     use misfits::*;
-    let refusals: [(&'static [&EntryPoint], &str); 7] = [
+    let _ = pipeline![place, scatter, three, dots];
+    let refusals: [(&'static [&EntryPoint], &str); 11] = [
+        (
+            &[&place::ENTRY_POINT, &divide::ENTRY_POINT, &square::ENTRY_POINT],
+            r#"`divide` has the domain "tri", but `square` has the domain "quad""#,
+        ),
+        (
+            &[&place::ENTRY_POINT, &divide::ENTRY_POINT, &four::ENTRY_POINT],
+            "`four` takes more control points",
+        ),
+        (
+            &[&place::ENTRY_POINT, &divide::ENTRY_POINT, &three::ENTRY_POINT, &ends::ENTRY_POINT],
+            "`ends` must take a `triangle`",
+        ),
+        (
+            &[&place::ENTRY_POINT, &scatter::ENTRY_POINT, &three::ENTRY_POINT, &ends::ENTRY_POINT],
+            "`ends` must take a `point`",
+        ),
         (&[&place::ENTRY_POINT, &swapped::ENTRY_POINT], "that semantic at another location"),
         (&[&place::ENTRY_POINT, &wider::ENTRY_POINT], "another type at its location"),
         (&[&wider::ENTRY_POINT], "`wider` needs a vertex shader"),

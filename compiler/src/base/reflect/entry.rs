@@ -1,6 +1,8 @@
 //! Entry points.
 
-pub use inslang_types::{Feature, PaddingConstant, VulkanFeature, WaveSize, WaveSizes};
+pub use inslang_types::{
+    Domain, Feature, PaddingConstant, Primitives, VulkanFeature, WaveSize, WaveSizes,
+};
 
 use super::Declaration;
 use crate::base::{Scalar, Stage, Topology};
@@ -66,6 +68,8 @@ pub struct EntryPoint {
     pub workgroup: Option<Workgroup>,
     /// What each group gives, if the entry point is a mesh shader.
     pub mesh: Option<Mesh>,
+    /// What a hull, domain or geometry shader declares of its patches or primitives.
+    pub primitives: Primitives,
     /// What a task shader gives to its mesh shader, or what a mesh shader takes.
     pub payload: Option<Payload>,
     /// Vertex attributes, or the varyings that a fragment shader takes. System values are left out.

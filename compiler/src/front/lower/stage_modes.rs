@@ -21,7 +21,8 @@ impl Lowerer<'_, '_> {
         }
         if let Stage::Hull | Stage::Domain = stage {
             modes.control_points = self.count(function, AttributeKind::OutputControlPoints);
-            modes.domain = self.word(function, AttributeKind::Domain, Domain::WORDS);
+            let domains = Vec::from_iter(Domain::ALL.iter().map(|&domain| (domain.name(), domain)));
+            modes.domain = self.word(function, AttributeKind::Domain, &domains);
             modes.partitioning =
                 self.word(function, AttributeKind::Partitioning, Partitioning::WORDS);
             modes.tessellated =

@@ -224,6 +224,12 @@ impl Interface<'_> {
             features: Vec::new(),
             workgroup: if source.stage.has_workgroups() { Some(workgroup) } else { None },
             mesh: entry.mesh,
+            primitives: reflect::Primitives::new(
+                entry.primitives.map(|(corners, _)| corners).or(entry.patch_size),
+                source.modes.control_points,
+                source.modes.domain,
+                source.modes.tessellated == Some(ir::Tessellated::Points),
+            ),
             payload: entry.payload.map(|id| module.globals[id].ty).map(|ty| Payload {
                 type_name: module.display(&session.names, ty),
                 size: layouts.measure(module, ty, ir::LayoutRule::Std430).size,

@@ -41,6 +41,8 @@ pub(crate) struct Entry {
     pub mesh: Option<Mesh>,
     /// For a geometry shader: how many vertices it takes, and what it gives.
     pub primitives: Option<(u32, Topology)>,
+    /// For a hull or domain shader: how many control points it takes.
+    pub patch_size: Option<u32>,
     /// Of a task shader or a mesh shader.
     pub payload: Option<GlobalId>,
     /// Whether its position must come out the same in every pipeline that computes it alike.

@@ -78,6 +78,9 @@ impl Wrapper<'_> {
         if source.stage == Stage::Geometry {
             self.declare_stream(&parameters);
         }
+        if let Stage::Hull | Stage::Domain = source.stage {
+            self.entry.patch_size = (0..source.params.len()).filter_map(vertices).max();
+        }
         if source.stage == Stage::Hull {
             return self.finish_hull(&parameters, &places, patch_function);
         }
