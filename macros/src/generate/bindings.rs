@@ -7,6 +7,7 @@ use quote::format_ident;
 use syn::ext::IdentExt;
 
 use super::definitions::{defined_name, unlisted};
+use super::table::binding_row;
 use super::{Generator, Place, doc, number, optional_type};
 use crate::code::{Code, code};
 use crate::model::bindings::{Field, FieldSet, FieldType, Step};
@@ -71,7 +72,7 @@ impl Generator<'_> {
         let doc = doc(&source.declaration, || {
             format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)
         });
-        let bindings = source.bindings.iter().map(|&binding| self.binding(binding));
+        let bindings = source.bindings.iter().map(|&binding| binding_row(binding, Place::Inner));
         let id = match &block.name.imported {
             Some(hidden) => code!(super::#hidden::__ID),
             None => Code::token(block.id),

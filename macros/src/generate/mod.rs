@@ -98,7 +98,7 @@ pub fn module<'a>(
 impl Generator<'_> {
     /// The blocks, the entry points and their bindings. `table_name` is that of the global ones.
     fn wgpu_items(&mut self, table_name: &Ident) -> Code {
-        let (rt, module, mut items) = (self.rt, self.model.module, Code::default());
+        let (rt, module, mut items) = (self.rt, self.model.module, self.binding_rows());
         items.extend((0..module.blocks.len()).map(|index| self.block(index)));
         items.extend((0..self.model.entry_points.len()).map(|index| self.entry_point(index)));
         items.push(self.key());
@@ -107,7 +107,7 @@ impl Generator<'_> {
         if self.model.permuted.is_none() {
             let globals = (0..module.bindings.len())
                 .filter(|&index| module.bindings[index].entry_point.is_none());
-            let table = globals.map(|index| self.binding(index));
+            let table = globals.map(|index| table::binding_row(index, Place::Module));
             items.push(code! {
                 /// Every global binding, visible to the stages that use it.
                 pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];

@@ -6,11 +6,10 @@ use std::collections::BTreeSet;
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{
-    BindingKind, EntryPoint, LoggingCode, PaddingConstant, Role, SampleType, Stages, WaveSize,
-    Workgroup,
+    BindingKind, EntryPoint, LoggingCode, PaddingConstant, Role, SampleType, WaveSize, Workgroup,
 };
 
-use super::{Generator, number, optional};
+use super::{Generator, Place, number, optional};
 use crate::code::{Code, code};
 use crate::model::bindings::push_constant_size;
 use crate::model::names::ident;
@@ -64,10 +63,15 @@ impl Generator<'_> {
         }
         indices.sort_by_key(|&index| (module.bindings[index].set, module.bindings[index].binding));
         indices.dedup();
-        let binding = |index: usize| match module.bindings[index].block {
+        let (rt, stage) = (self.rt, entry.stage.mask());
+        let binding = |index: usize| {
+            let (source, row) = (&module.bindings[index], binding_row(index, Place::Inner));
             // A block has one layout for all entry points.
-            Some(_) => self.binding(index),
-            None => self.binding_visible_to(index, entry.stage.mask()),
+            if source.block.is_some() || source.visibility == stage {
+                return row;
+            }
+            let stage = stage.vulkan();
+            code!(#row.visible_to(#rt::table::Stages::from_vulkan(#stage)))
         };
         indices.into_iter().map(binding).collect()
     }
@@ -196,16 +200,19 @@ impl Generator<'_> {
         table
     }
 
-    /// A `table::Binding` that is visible to all stages that use it.
-    pub fn binding(&self, index: usize) -> Code {
-        self.binding_visible_to(index, self.model.module.bindings[index].visibility)
+    /// Every binding, for [`binding_row`]. Most are in several tables, and rustc's time goes by
+    /// the tokens.
+    pub fn binding_rows(&self) -> Code {
+        let (rt, count) = (self.rt, self.model.module.bindings.len());
+        let rows = (0..count).map(|index| self.binding(index));
+        code!(const __BINDING_ROWS: [#rt::table::Binding; #count] = [#(#rows),*];)
     }
 
-    fn binding_visible_to(&self, index: usize, stages: Stages) -> Code {
+    fn binding(&self, index: usize) -> Code {
         let (rt, source, host) =
             (self.rt, &self.model.module.bindings[index], &self.model.bindings[index]);
         let (name, set, binding) = (&host.name, source.set, source.binding);
-        let (kind, stages) = (self.binding_kind(source.kind), stages.vulkan());
+        let (kind, stages) = (self.binding_kind(source.kind), source.visibility.vulkan());
         let mut table = code! {
             #rt::table::Binding::new(
                 #name, #set, #binding, #rt::table::BindingKind::#kind, #rt::table::Stages::from_vulkan(#stages)
@@ -262,5 +269,13 @@ impl Generator<'_> {
             }
             _ => unreachable!("every kind is listed"),
         }
+    }
+}
+
+/// A `table::Binding` that is visible to all stages that use it.
+pub(super) fn binding_row(index: usize, place: Place) -> Code {
+    match place {
+        Place::Module => Code::token(format_args!("__BINDING_ROWS[{index}]")),
+        Place::Inner => Code::token(format_args!("super::__BINDING_ROWS[{index}]")),
     }
 }

@@ -58,6 +58,11 @@ impl Binding {
         Self { holds_values: true, ..self }
     }
 
+    /// Sets the [`visibility`](Self::visibility).
+    pub const fn visible_to(self, stages: Stages) -> Self {
+        Self { visibility: stages, ..self }
+    }
+
     /// Makes the binding an array of this length.
     pub const fn with_count(self, count: u32) -> Self {
         Self { count: Some(count), ..self }
