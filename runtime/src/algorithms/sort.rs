@@ -80,7 +80,7 @@ crate::shader! {
             if (lane % TEAM == TEAM - 1) targets[digit] = place;
         }
 
-        void move<let hasValues : bool>(uint group, uint lane, Job job, Pass pass, uint words) {
+        void move<let hasKeys : bool, let hasValues : bool>(uint group, uint lane, Job job, Pass pass, uint words) {
             Span span = job.span(group, count);
             if (lane < DIGITS) targets[lane] = offsets[lane * job.groups + group];
             for (uint tile = span.start; tile < span.end; tile += TILE) {
@@ -92,7 +92,7 @@ crate::shader! {
                 for (uint at = run.start; at < run.end; at++) {
                     uint bits = keys[at];
                     uint target = counters[pass.counterOf(bits, lane)]++;
-                    sortedKeys[target] = bits;
+                    if (hasKeys) sortedKeys[target] = bits;
                     if (hasValues)
                         for (uint word = 0; word < words; word++)
                             sortedValues[target * words + word] = values[at * words + word];
@@ -102,14 +102,21 @@ crate::shader! {
 
         [shader("compute")] [numthreads(THREADS, 1, 1)]
         void moveKeys(uint3 group : SV_GroupID, uint lane : SV_GroupIndex, uniform Job job, uniform Pass pass) {
-            move<false>(group.x, lane, job, pass, 0);
+            move<true, false>(group.x, lane, job, pass, 0);
         }
 
         [shader("compute")] [numthreads(THREADS, 1, 1)]
         void movePairs(
             uint3 group : SV_GroupID, uint lane : SV_GroupIndex, uniform Job job, uniform Pass pass, uniform uint words)
         {
-            move<true>(group.x, lane, job, pass, words);
+            move<true, true>(group.x, lane, job, pass, words);
+        }
+
+        [shader("compute")] [numthreads(THREADS, 1, 1)]
+        void moveValues(
+            uint3 group : SV_GroupID, uint lane : SV_GroupIndex, uniform Job job, uniform Pass pass, uniform uint words)
+        {
+            move<false, true>(group.x, lane, job, pass, words);
         }
     }
 }
@@ -169,6 +176,9 @@ impl Batch {
         let own_values = values.as_ref().map_or(&*spare_values, |values| &values.buffer);
         let (count, scan) =
             (kernels::count_digits::pipeline(ctx)?, sums::prefix_sum::pipeline::<u32>(ctx)?);
+        // OpenGL ES promises only four storage buffers, which is one too few.
+        let can_move_pairs = ctx.limits().max_storage_buffers_per_shader_stage
+            >= kernels::move_pairs::LIMITS.max_storage_buffers_per_shader_stage;
 
         // The number of passes is even, so the last one writes to the user's buffers.
         let (mut from, mut to) = ((&own_keys, own_values), (&*spare_keys, &*spare_values));
@@ -187,9 +197,16 @@ impl Batch {
             };
             self.dispatch_groups(&count, &bindings, plan.grid())?;
             self.scan_totals(&scan, &plan, &offsets, counts)?;
-            if values.is_some() {
+            if values.is_some() && can_move_pairs {
                 self.dispatch_groups(&kernels::move_pairs::pipeline(ctx)?, &bindings, plan.grid())?;
             } else {
+                if values.is_some() {
+                    self.dispatch_groups(
+                        &kernels::move_values::pipeline(ctx)?,
+                        &bindings,
+                        plan.grid(),
+                    )?;
+                }
                 self.dispatch_groups(&kernels::move_keys::pipeline(ctx)?, &bindings, plan.grid())?;
             }
             (from, to) = (to, from);
