@@ -1,18 +1,21 @@
 //! Buffers that a context keeps for the next call that needs one of about their size.
 
-use super::buffer::Retired;
-
 /// The memory that reads and algorithms have used before.
 pub(crate) struct Spares {
     pub staging: Pool<wgpu::Buffer>,
-    pub scratch: Pool<Retired>,
+    #[cfg(feature = "algorithms")]
+    pub scratch: Pool<super::buffer::Retired>,
 }
 
 impl Default for Spares {
     fn default() -> Self {
         // A rare large read should not hold on to the host's memory. An algorithm's scratch is
         // about as large as its input, and is wanted again with it.
-        Self { staging: Pool::new(256 << 20), scratch: Pool::new(u64::MAX) }
+        Self {
+            staging: Pool::new(256 << 20),
+            #[cfg(feature = "algorithms")]
+            scratch: Pool::new(u64::MAX),
+        }
     }
 }
 

@@ -16,6 +16,7 @@ use bytemuck::Pod;
 pub use array::{Array, Array2, Array3};
 pub use builder::BufferBuilder;
 pub use region::Region;
+#[cfg(feature = "algorithms")]
 pub(crate) use region::Retired;
 pub use tail::TailBuffer;
 pub use uniform::Uniform;

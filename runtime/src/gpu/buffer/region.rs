@@ -32,7 +32,7 @@ struct Allocation {
 }
 
 /// A buffer without its context, which can therefore keep it.
-#[cfg_attr(not(feature = "algorithms"), allow(dead_code))]
+#[cfg(feature = "algorithms")]
 pub(crate) struct Retired {
     raw: wgpu::Buffer,
     backend_data: BackendData,
