@@ -15,7 +15,9 @@ fn entry_points(profile: Profile) -> Vec<(String, EntryPoint)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples");
     let library = fs::read_to_string(root.join("library/src/lib.rs")).unwrap();
     let mut all = Vec::new();
-    for path in fs::read_dir(root.join("examples")).unwrap().map(|entry| entry.unwrap().path()) {
+    let folders = ["examples", "../runtime/examples"].map(|folder| root.join(folder));
+    let files = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    for path in files.map(|entry| entry.unwrap().path()) {
         let (example, before) = (path.file_stem().unwrap().to_str().unwrap(), all.len());
         let main = if path.is_dir() { path.join("main.rs") } else { path.clone() };
         let (text, scratch) = (fs::read_to_string(main).unwrap(), tempfile::tempdir().unwrap());
