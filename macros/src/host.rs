@@ -8,3 +8,10 @@ pub struct Host {
     pub is_web: bool,
     pub has_runtime: bool,
 }
+
+impl Host {
+    /// Whether the runtime decides which loops get a counter. A browser does that itself.
+    pub fn bounds_loops(self) -> bool {
+        self.has_runtime && !self.is_web
+    }
+}

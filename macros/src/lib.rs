@@ -61,6 +61,7 @@ fn expand_for(host: Host, input: proc_macro::TokenStream) -> proc_macro::TokenSt
             invocation.host = host;
             for module in &mut invocation.modules {
                 module.options.compiler.add_logging_code = host.has_runtime;
+                module.options.compiler.mark_finite_loops = host.bounds_loops();
                 if host.is_web {
                     module.options.build_for_web();
                 }

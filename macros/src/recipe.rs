@@ -206,6 +206,9 @@ fn options(rt: &Code, options: &Options) -> Code {
     if options.add_logging_code {
         built.push(code!(.with_add_logging_code(true)));
     }
+    if options.mark_finite_loops {
+        built.push(code!(.with_mark_finite_loops(true)));
+    }
     if options.invert_y {
         built.push(code!(.with_invert_y(true)));
     }

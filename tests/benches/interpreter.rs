@@ -1,9 +1,12 @@
 //! Times kernels on the interpreter beside the default adapter, which should be lavapipe.
+//!
+//! The adapter has all of wgpu's checks, with a counter in every loop.
 
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use inslang::cpu::Checks;
-use inslang::{Buffer, Context, Error};
+use inslang::{Buffer, ComputePipeline, ComputeShader, Context, Error, wgpu};
 
 inslang::shader! {
     #[file = "benches/kernels/matmul.slang"] mod matmul;
@@ -17,7 +20,8 @@ const ROUNDS: usize = 7;
 /// Enough for every kernel.
 const INPUT_LENGTH: usize = 1 << 22;
 
-type Dispatch = fn(&Context, &Buffer<f32>, &Buffer<f32>) -> Result<(), Error>;
+/// Gives the time of one dispatch.
+type Dispatch = fn(&Context, &Buffer<f32>, &Buffer<f32>) -> Result<Duration, Error>;
 
 struct Kernel {
     name: &'static str,
@@ -30,11 +34,34 @@ macro_rules! kernels {
         name: stringify!($name),
         output_length: $name::OUTPUT_LENGTH,
         dispatch: |ctx, input, output| {
+            static PIPELINE: OnceLock<$name::run::Pipeline> = OnceLock::new();
             let bindings = $name::Bindings { input: &input.cast()?, output: &output.cast()? };
-            $name::run::pipeline(ctx)?.dispatch_groups(&bindings, $name::GROUPS)?;
-            ctx.wait()
+            let own = $name::run::pipeline(ctx)?;
+            let pipeline =
+                if ctx.is_cpu() { &own } else { PIPELINE.get_or_init(|| with_all_checks(ctx, &own)) };
+            let start = Instant::now();
+            pipeline.dispatch_groups(&bindings, $name::GROUPS)?;
+            ctx.wait()?;
+            Ok(start.elapsed())
         },
     }),*]};
+}
+
+/// The same code, as wgpu loads it by default.
+fn with_all_checks<S: ComputeShader>(
+    ctx: &Context,
+    own: &ComputePipeline<S>,
+) -> ComputePipeline<S> {
+    let (device, source) = (ctx.device(), wgpu::ShaderSource::SpirV(S::ENTRY_POINT.spirv.into()));
+    let raw = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(own.raw_layout()),
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    ComputePipeline::from_wgpu(ctx, raw).expect("the context is on a GPU")
 }
 
 /// A context with the kernels' input.
@@ -43,9 +70,7 @@ struct Executor(Context, Buffer<f32>);
 impl Executor {
     fn run(&self, kernel: &Kernel) -> Result<(Duration, Vec<f32>), Error> {
         let output = self.0.buffer(&vec![0.0; kernel.output_length as usize])?;
-        let start = Instant::now();
-        (kernel.dispatch)(&self.0, &self.1, &output)?;
-        Ok((start.elapsed(), output.read()?))
+        Ok(((kernel.dispatch)(&self.0, &self.1, &output)?, output.read()?))
     }
 }
 

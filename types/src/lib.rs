@@ -47,3 +47,7 @@ pub use primitives::{Domain, Primitives};
 pub use stage::{Stage, Stages, Topology};
 pub use vulkan::{DescriptorType, VulkanFeature};
 pub use wave_size::{WaveSize, WaveSizes};
+
+/// How the compiler tells the runtime that a loop ends. It is the name of the loop's header block in
+/// SPIR-V, and a comment after `loop {` in WGSL.
+pub const FINITE_LOOP: &str = "finite";

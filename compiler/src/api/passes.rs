@@ -3,7 +3,7 @@
 use inslang_vm::format::log::Message;
 
 use crate::back::profile::Profile;
-use crate::back::{bytecode, capabilities, features, legalize, spirv, wgsl};
+use crate::back::{bytecode, capabilities, features, legalize, spirv, termination, wgsl};
 use crate::base::options::{Optimization, Target};
 use crate::base::reflect;
 use crate::base::session::Session;
@@ -43,6 +43,7 @@ fn passes(profile: Profile) -> &'static [Pass] {
             LOWER_MEMORY,
             EXPAND_OPERATIONS,
             WRITE_BYTECODE,
+            FIND_FINITE_LOOPS,
             RESTRUCTURE,
             WRITE_WGSL,
             WRITE_SPIRV,
@@ -250,6 +251,16 @@ const WRITE_BYTECODE: Pass = Pass {
     run: |session, unit| {
         if unit.profile == Profile::Interpreter || session.options.writes(Target::Bytecode) {
             bytecode::write(session, &mut unit.program);
+        }
+    },
+};
+
+const FIND_FINITE_LOOPS: Pass = Pass {
+    name: "find finite loops",
+    leaves: None,
+    run: |session, unit| {
+        if session.options.mark_finite_loops {
+            termination::find_finite_loops(&mut unit.program.module);
         }
     },
 };

@@ -6,4 +6,5 @@ pub(crate) mod features;
 pub(crate) mod legalize;
 pub(crate) mod profile;
 pub(crate) mod spirv;
+pub(crate) mod termination;
 pub(crate) mod wgsl;

@@ -35,6 +35,9 @@ pub struct Options {
     /// Whether an entry point that calls `assert` or `printf` gets its
     /// [`logging`](crate::reflect::EntryPoint::logging) code, which only inslang's runtime can use.
     pub add_logging_code: bool,
+    /// Whether the loops that are proved to end get a mark under [`Profile::Wgpu`], which only
+    /// inslang's runtime reads. The instructions stay the same.
+    pub mark_finite_loops: bool,
     /// Whether drivers may fuse and reorder arithmetic on floats.
     pub float_mode: FloatMode,
     /// The entry points to emit. If there are none, every function marked `[shader]` is one.
@@ -132,6 +135,7 @@ setters! {
     with_emulate_float_atomics(emulate_float_atomics: bool);
     with_emulate_coherence(emulate_coherence: bool);
     with_add_logging_code(add_logging_code: bool);
+    with_mark_finite_loops(mark_finite_loops: bool);
     with_float_mode(float_mode: FloatMode);
     with_entry_points(entry_points: Vec<EntryRequest>);
     with_defines(defines: Vec<(String, String)>);

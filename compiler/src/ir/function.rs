@@ -2,7 +2,7 @@
 
 use super::{Differentiable, Flow, GlobalId, Intrinsic, List, ShortList, Symbol, Terms, Ty};
 use crate::base::source::Span;
-use crate::base::{Arena, BinaryOp, Name, UnaryOp, handle};
+use crate::base::{Arena, BinaryOp, Name, Set, UnaryOp, handle};
 
 handle! {
     /// An instruction, and its result. A construct's value is also its label.
@@ -26,6 +26,8 @@ pub(crate) struct Function {
     /// that reaches the end of a region goes on after the construct, with no results; at the end of
     /// a loop's body it starts the next iteration, and at the end of the function it returns.
     pub regions: Arena<RegionId, Vec<Value>>,
+    /// The loops that are proved to end. Only the back end fills it in.
+    pub finite_loops: Set<Value>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +71,7 @@ impl Function {
             differentiable: None,
             insts: Arena::default(),
             regions,
+            finite_loops: Set::default(),
         }
     }
 

@@ -22,7 +22,9 @@ impl Generator<'_> {
         let name = &entry.declaration.name;
         let (stage, bindings) = (self.stage(index), self.entry_point_bindings(entry));
         let (code, needs) = (self.code_calls(entry, first), self.need_calls(entry));
-        code!(#rt::table::EntryPoint::new(#name, #rt::table::Stage::#stage, &[#(#bindings),*]) #code #needs)
+        let table = code!(#rt::table::EntryPoint::new(#name, #rt::table::Stage::#stage, &[#(#bindings),*]) #code #needs);
+        // All code in the table is the compiler's, and no token of the user's is in the block.
+        if self.host.bounds_loops() { code!(unsafe { #table.vouched() }) } else { table }
     }
 
     /// The variant of `table::Stage`.

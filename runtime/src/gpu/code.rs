@@ -6,7 +6,7 @@ use wgpu::Features;
 
 use super::bind::PipelineLayout;
 use super::error::Named;
-use super::{Context, Error, platform, relocate, shift, spirv};
+use super::{Context, Error, loops, platform, relocate, shift, spirv};
 use crate::table::{EntryPoint, Feature, PaddingConstant, Stage, WaveSizes};
 use crate::version;
 
@@ -30,6 +30,9 @@ pub(crate) struct Code {
     pub padding_constants: Cow<'static, [PaddingConstant]>,
     pub wave_sizes: Option<WaveSizes>,
     pub features: Features,
+    /// Whether all of it is what our compiler has written for wgpu, so that its marks of finite
+    /// loops are true. Soundness rests on this.
+    pub is_from_compiler: bool,
 }
 
 /// The code in which `assert` and `printf` write to the [log](super::log).
@@ -90,6 +93,7 @@ impl Code {
             padding_constants: table.padding_constants.into(),
             wave_sizes: table.wave_sizes,
             features: table.wgpu_features(),
+            is_from_compiler: table.has_vouched_code(),
         }
     }
 
@@ -166,6 +170,10 @@ impl Code {
                 (self.spirv_for(ctx).0, &*self.wgsl)
             }
         };
+        // Only naga's writers for Vulkan, Metal and Direct3D add counters.
+        let spares_counters =
+            self.is_from_compiler && !platform::IS_WEB && ctx.api() != wgpu::Backend::Gl;
+        let mut all_loops_end = false;
         let source = if self.wgsl.is_empty() {
             let mut words = Cow::from(spirv);
             if let Some((origin, offset)) = layout.values.shift(self.stage.mask()) {
@@ -178,15 +186,27 @@ impl Code {
             if let Stage::Compute(workgroup) = self.stage {
                 spirv::set_local_size(&mut words, workgroup.size);
             }
+            if spares_counters && let Some(bounded) = loops::bound_in_spirv(&words) {
+                (words, all_loops_end) = (bounded, true);
+            }
             platform::spirv_source(words.into())
         } else {
             let wgsl = relocate::in_wgsl(wgsl, &moves);
+            all_loops_end = spares_counters && loops::all_end_in_wgsl(&wgsl);
             wgpu::ShaderSource::Wgsl(version::adapt_wgsl(wgsl).into())
         };
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(self.table.name), source };
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: !all_loops_end,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
         let mut module = None;
         let created = ctx.guard(self.named(), |device| {
-            module.insert(device.create_shader_module(descriptor)).clone()
+            // SAFETY: the only check that may be off is for endless loops, and then each loop is
+            // proved to end or has a counter. The other patches move variables and set the size of
+            // the workgroup, and no proof depends on either.
+            let created = unsafe { device.create_shader_module_trusted(descriptor, checks) };
+            module.insert(created).clone()
         });
         if let Some(module) = &module {
             ctx.deep_modules().hold(module, self);

@@ -17,6 +17,7 @@ pub(crate) mod error;
 mod indirect;
 mod live;
 mod log;
+mod loops;
 mod opengl;
 pub(crate) mod platform;
 pub(crate) mod profile;

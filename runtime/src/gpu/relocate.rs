@@ -77,7 +77,7 @@ pub(super) fn in_spirv(original: &[u32], moves: &[Move]) -> Vec<u32> {
     patched
 }
 
-/// The same for WGSL. The compiler starts a line with each declaration, and writes no comments.
+/// The same for WGSL. The compiler starts a line with each declaration, and none with a comment.
 pub(super) fn in_wgsl(original: &str, moves: &[Move]) -> String {
     let place = |Location { set, binding }| format!("@group({set}) @binding({binding}) ");
     let replacements = Vec::from_iter(moves.iter().map(|each| match each.from {

@@ -6,18 +6,17 @@
 use std::collections::HashMap;
 
 use super::relocate::{DECORATION_BINDING, DECORATION_SET, Origin, STORAGE_CLASS_PUSH_CONSTANT};
-use super::spirv::{Instruction, OP_DECORATE, OP_TYPE_POINTER, OP_VARIABLE, instructions};
+use super::spirv::{
+    BOUND, Instruction, OP_DECORATE, OP_TYPE_INT, OP_TYPE_POINTER, OP_TYPE_VECTOR, OP_VARIABLE,
+    instructions,
+};
 
-const OP_TYPE_INT: u32 = 21;
 const OP_TYPE_FLOAT: u32 = 22;
-const OP_TYPE_VECTOR: u32 = 23;
 const OP_TYPE_MATRIX: u32 = 24;
 const OP_TYPE_STRUCT: u32 = 30;
 const OP_ACCESS_CHAIN: u32 = 65;
 const OP_MEMBER_DECORATE: u32 = 72;
 const DECORATION_OFFSET: u32 = 35;
-/// The word of the header that is greater than every id.
-const BOUND: usize = 3;
 
 /// The module with a value at this offset in its push constants. It is `None` if the value holds
 /// more than scalars, vectors and matrices of 32 bits, which not every device has there.

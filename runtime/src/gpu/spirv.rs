@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-const HEADER_WORDS: usize = 5;
+pub(super) const HEADER_WORDS: usize = 5;
+/// The word of the header that is greater than every id.
+pub(super) const BOUND: usize = 3;
 
 pub(super) const OP_EXECUTION_MODE: u32 = 16;
+pub(super) const OP_TYPE_INT: u32 = 21;
+pub(super) const OP_TYPE_VECTOR: u32 = 23;
 pub(super) const OP_TYPE_POINTER: u32 = 32;
 pub(super) const OP_VARIABLE: u32 = 59;
 pub(super) const OP_DECORATE: u32 = 71;

@@ -71,6 +71,7 @@ impl Program {
                 .iter()
                 .map(|feature| feature.to_wgpu())
                 .fold(wgpu::Features::empty(), wgpu::Features::union),
+            is_from_compiler: self.is_for_wgpu,
         })
     }
 

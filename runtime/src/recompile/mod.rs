@@ -49,6 +49,9 @@ impl Variant {
 pub struct Program {
     #[cfg_attr(not(feature = "runtime"), expect(dead_code))]
     pub(crate) recipe: &'static Recipe,
+    /// Safe code can write a recipe for another profile, whose assembly can say anything.
+    #[cfg_attr(not(feature = "runtime"), expect(dead_code))]
+    pub(crate) is_for_wgpu: bool,
     module: reflect::Module,
     warnings: Vec<Diagnostic>,
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use inslang_compiler::{FileSystem, Options, Source, compile, precompile};
+use inslang_compiler::{FileSystem, Options, Profile, Source, compile, precompile};
 
 use super::embedded::Embedded;
 use super::{CompileError, Program, Variant};
@@ -108,8 +108,11 @@ impl Recipe {
         }
         let (source, options, files) = input(self, options, &binaries);
         let compilation = compile(&source, &options, files);
+        let is_for_wgpu = options.profile == Profile::Wgpu;
         match compilation.module {
-            Some(module) => Ok(Program { recipe: self, module, warnings: compilation.diagnostics }),
+            Some(module) => {
+                Ok(Program { recipe: self, is_for_wgpu, module, warnings: compilation.diagnostics })
+            }
             None => Err(CompileError(compilation.diagnostics)),
         }
     }

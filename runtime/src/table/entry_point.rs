@@ -55,6 +55,23 @@ pub struct EntryPoint {
     pub(crate) recipe: Option<&'static Recipe>,
     /// The path of the entry point's own Rust module, if the entry point takes plain values.
     pub(crate) path: &'static str,
+    /// The code that is known to be the compiler's. Safe code can change the fields above.
+    pub(crate) vouched: Option<Modules>,
+}
+
+/// Every module of an entry point that wgpu may be given.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Modules {
+    spirv: &'static [u32],
+    stand_ins: [Option<&'static [u32]>; 2],
+    wgsl: &'static str,
+    logging: Option<LoggingCode>,
+}
+
+impl core::fmt::Debug for Modules {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Modules").finish_non_exhaustive()
+    }
 }
 
 /// The version of an entry point in which `assert` and `printf` write to the runtime's log.
@@ -78,6 +95,29 @@ impl EntryPoint {
             index += 1;
         }
         self.push_constants.is_some()
+    }
+}
+
+impl EntryPoint {
+    /// Lets the runtime believe the marks of finite loops in the code that the table has now.
+    ///
+    /// # Safety
+    ///
+    /// All of that code must be what inslang's compiler has written for wgpu, unchanged.
+    #[doc(hidden)]
+    pub const unsafe fn vouched(self) -> Self {
+        Self { vouched: Some(self.modules()), ..self }
+    }
+
+    /// Whether the table still has just the code that was [`vouched`](Self::vouched) for.
+    #[cfg(feature = "runtime")]
+    pub(crate) fn has_vouched_code(&self) -> bool {
+        self.vouched == Some(self.modules())
+    }
+
+    const fn modules(&self) -> Modules {
+        let stand_ins = [self.spirv_without_float_atomics, self.spirv_without_coherence];
+        Modules { spirv: self.spirv, stand_ins, wgsl: self.wgsl, logging: self.logging }
     }
 }
 
@@ -106,6 +146,7 @@ impl EntryPoint {
             blocks: &[],
             recipe: None,
             path: "",
+            vouched: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use inslang::{ComputePipeline, ComputeShader, Context};
 use inslang_tests::wgpu;
 
 const BUFFERS: u32 = 6;
@@ -14,6 +15,13 @@ pub struct Gpu {
     queue: wgpu::Queue,
     buffers: Vec<wgpu::Buffer>,
     layout: wgpu::PipelineLayout,
+    group: wgpu::BindGroup,
+    ctx: Context,
+}
+
+/// A pipeline, with the row of buffers as its layout wants it.
+pub struct Kernel {
+    pipeline: wgpu::ComputePipeline,
     group: wgpu::BindGroup,
 }
 
@@ -63,10 +71,27 @@ impl Gpu {
             bind_group_layouts: &[Some(layout)],
             ..Default::default()
         });
-        Self { device, queue, buffers, layout, group }
+        let ctx = Context::from_wgpu(device.clone(), queue.clone());
+        Self { device, queue, buffers, layout, group, ctx }
     }
 
-    pub fn passthrough(&self, spirv: &[u32]) -> wgpu::ComputePipeline {
+    /// The pipeline that the runtime makes for users.
+    pub fn by_default<S: ComputeShader>(&self) -> Kernel {
+        let pipeline = ComputePipeline::<S>::new(&self.ctx, &Default::default()).unwrap();
+        let pipeline = pipeline.raw().clone();
+        let entries = S::ENTRY_POINT.bindings.iter().map(|used| wgpu::BindGroupEntry {
+            binding: used.binding,
+            resource: self.buffers[used.binding as usize].as_entire_binding(),
+        });
+        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &pipeline.get_bind_group_layout(0),
+            entries: &Vec::from_iter(entries),
+        });
+        Kernel { pipeline, group }
+    }
+
+    pub fn passthrough(&self, spirv: &[u32]) -> Kernel {
         let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
             spirv: Some(spirv.into()),
             entry_points: vec![wgpu::PassthroughShaderEntryPoint {
@@ -80,12 +105,8 @@ impl Gpu {
         self.pipeline(&unsafe { self.device.create_shader_module_passthrough(descriptor) })
     }
 
-    /// As wgpu loads it for users, but with only these checks at run time.
-    pub fn through_naga(
-        &self,
-        spirv: &[u32],
-        checks: wgpu::ShaderRuntimeChecks,
-    ) -> wgpu::ComputePipeline {
+    /// With only these checks at run time, and without clearing group memory.
+    pub fn through_naga(&self, spirv: &[u32], checks: wgpu::ShaderRuntimeChecks) -> Kernel {
         let source = wgpu::ShaderSource::SpirV(spirv.into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: None, source };
         // SAFETY: the kernels stay inside the buffers, and their loops end.
@@ -96,8 +117,8 @@ impl Gpu {
         self.queue.write_buffer(&self.buffers[0], 0, bytemuck::cast_slice(values));
     }
 
-    fn pipeline(&self, module: &wgpu::ShaderModule) -> wgpu::ComputePipeline {
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+    fn pipeline(&self, module: &wgpu::ShaderModule) -> Kernel {
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: Some(&self.layout),
             module,
@@ -108,15 +129,16 @@ impl Gpu {
                 ..Default::default()
             },
             cache: None,
-        })
+        });
+        Kernel { pipeline, group: self.group.clone() }
     }
 
     /// From submission to the end.
-    pub fn dispatch(&self, pipeline: &wgpu::ComputePipeline, [x, y]: [u32; 2]) -> Duration {
+    pub fn dispatch(&self, kernel: &Kernel, [x, y]: [u32; 2]) -> Duration {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.group, &[]);
+        pass.set_pipeline(&kernel.pipeline);
+        pass.set_bind_group(0, &kernel.group, &[]);
         pass.dispatch_workgroups(x, y, 1);
         drop(pass);
         self.submit(encoder.finish())

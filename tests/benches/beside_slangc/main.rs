@@ -1,69 +1,77 @@
-//! Times our kernels beside those of `slangc -O2` for the same source, on one device.
+//! Times our kernels, as the runtime loads them, beside those of `slangc -O2` for the same source.
 
 mod gpu;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use inslang_compiler::{Disk, Options, Source, compile};
+use inslang::ComputeShader;
 use inslang_tests::wgpu::BufferBindingType::Storage;
 use inslang_tests::wgpu::ShaderRuntimeChecks;
 
 use gpu::{BUFFER_BYTES, Gpu};
 
-/// Each shader, with the groups of its `run`.
-const PLAIN: [(&str, [u32; 2]); 5] = [
-    ("matmul", [32, 32]),
-    ("nbody", [128, 1]),
-    ("reduction", [16384, 1]),
-    ("blur", [64, 64]),
-    ("path_tracer", [32, 32]),
-];
-/// Each example, with the groups of its `initialize` and of its `backward`.
-const BACKWARD: [(&str, u32, [u32; 2]); 2] = [("gaussians", 1, [8, 8]), ("network", 10, [8, 1])];
+inslang::shader! {
+    #[file = "benches/kernels/matmul.slang"] mod matmul;
+    #[file = "benches/kernels/nbody.slang"] mod nbody;
+    #[file = "benches/kernels/reduction.slang"] mod reduction;
+    #[file = "benches/kernels/blur.slang"] mod blur;
+    #[file = "benches/kernels/path_tracer.slang"] mod path_tracer;
+    #[file = "benches/kernels/unproved.slang"] mod unproved;
+    #[file = "../examples/shaders/gaussians.slang"] mod gaussians;
+    #[file = "../examples/shaders/network.slang"] mod network;
+}
+
 /// For each kernel.
 const PATIENCE: Duration = Duration::from_secs(8);
 
 fn main() {
-    let gpu = Gpu::new(Storage { read_only: false });
+    let gpu = &Gpu::new(Storage { read_only: true });
     println!("{}; the fastest dispatch in {PATIENCE:?}\n", gpu.device.adapter_info().name);
-    println!("| Kernel | inslang | slangc -O2 | Ratio | inslang with wgpu's checks |");
-    println!("|---|---|---|---|---|");
+    println!("| Kernel | inslang | slangc -O2 | Ratio | With all of wgpu's checks | With none |");
+    println!("|---|---|---|---|---|---|");
 
-    for (name, initializers, groups) in BACKWARD {
-        let path = in_repository(&format!("examples/shaders/{name}.slang"));
-        let initialize = gpu.passthrough(&inslang(&path, "initialize"));
-        compare(&gpu, &path, "backward", groups, || {
-            _ = gpu.dispatch(&initialize, [initializers, 1])
-        });
-    }
-
-    let gpu = Gpu::new(Storage { read_only: true });
     let mut random = fastrand::Rng::with_seed(1);
     gpu.write_input(&Vec::from_iter((0..BUFFER_BYTES / 4).map(|_| random.f32())));
-    let ratios = PLAIN.map(|(name, groups)| {
-        let path = in_repository(&format!("tests/benches/kernels/{name}.slang"));
-        compare(&gpu, &path, "run", groups, || ())
-    });
+    let kernel = |name| in_repository(&format!("tests/benches/kernels/{name}.slang"));
+    let ratios = [
+        compare::<matmul::run::Shader>(gpu, &kernel("matmul"), [32, 32], || ()),
+        compare::<nbody::run::Shader>(gpu, &kernel("nbody"), [128, 1], || ()),
+        compare::<reduction::run::Shader>(gpu, &kernel("reduction"), [16384, 1], || ()),
+        compare::<blur::run::Shader>(gpu, &kernel("blur"), [64, 64], || ()),
+    ];
     let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-    println!("| Geometric mean of the last five | | | {mean:.2} | |");
+    println!("| Geometric mean | | | {mean:.2} | | |");
+    compare::<path_tracer::run::Shader>(gpu, &kernel("path_tracer"), [32, 32], || ());
+    compare::<unproved::run::Shader>(gpu, &kernel("unproved"), [256, 1], || ());
+
+    let gpu = &Gpu::new(Storage { read_only: false });
+    let example = |name| in_repository(&format!("examples/shaders/{name}.slang"));
+    let initialize = gpu.by_default::<gaussians::initialize::Shader>();
+    compare::<gaussians::backward::Shader>(gpu, &example("gaussians"), [8, 8], || {
+        gpu.dispatch(&initialize, [1, 1]);
+    });
+    let initialize = gpu.by_default::<network::initialize::Shader>();
+    compare::<network::backward::Shader>(gpu, &example("network"), [8, 1], || {
+        gpu.dispatch(&initialize, [10, 1]);
+    });
 }
 
 /// Checks that both compilers' kernels give the same output, prints a row, and returns the ratio.
-fn compare(gpu: &Gpu, path: &Path, entry: &str, groups: [u32; 2], prepare: impl Fn()) -> f64 {
-    let (name, spirv) = (path.file_stem().unwrap().display(), inslang(path, entry));
-    let pipelines = [
-        gpu.through_naga(&spirv, ShaderRuntimeChecks::unchecked()),
-        gpu.passthrough(&slangc(path, entry)),
-        gpu.through_naga(&spirv, ShaderRuntimeChecks::checked()),
+fn compare<S: ComputeShader>(gpu: &Gpu, path: &Path, groups: [u32; 2], prepare: impl Fn()) -> f64 {
+    let (name, entry) = (path.file_stem().unwrap().display(), S::ENTRY_POINT);
+    let kernels = [
+        gpu.by_default::<S>(),
+        gpu.passthrough(&slangc(path, entry.name)),
+        gpu.through_naga(entry.spirv, ShaderRuntimeChecks::checked()),
+        gpu.through_naga(entry.spirv, ShaderRuntimeChecks::unchecked()),
     ];
 
     gpu.take_output();
-    let [found, expected, _] = pipelines.each_ref().map(|pipeline| {
+    let [found, expected, ..] = kernels.each_ref().map(|kernel| {
         prepare();
-        gpu.dispatch(pipeline, groups);
+        gpu.dispatch(kernel, groups);
         gpu.take_output()
     });
     let largest = expected.iter().fold(0f32, |most, value| most.max(value.abs()));
@@ -72,26 +80,22 @@ fn compare(gpu: &Gpu, path: &Path, entry: &str, groups: [u32; 2], prepare: impl 
     // Rounding sends a few rays another way.
     assert!(expected.len() - close.count() <= written / 200, "the outputs of `{name}` differ");
 
-    let (mut times, start) = ([Duration::MAX; 3], Instant::now());
+    let (mut times, start) = ([Duration::MAX; 4], Instant::now());
     while start.elapsed() < PATIENCE {
-        for (time, pipeline) in times.iter_mut().zip(&pipelines) {
-            *time = gpu.dispatch(pipeline, groups).min(*time);
+        for (time, kernel) in times.iter_mut().zip(&kernels) {
+            *time = gpu.dispatch(kernel, groups).min(*time);
         }
     }
-    let [ours, theirs, checked] = times;
+    let [ours, theirs, checked, unchecked] = times;
     let ratio = ours.div_duration_f64(theirs);
-    println!("| {name} | {ours:.2?} | {theirs:.2?} | {ratio:.2} | {checked:.2?} |");
+    println!(
+        "| {name} | {ours:.2?} | {theirs:.2?} | {ratio:.2} | {checked:.2?} | {unchecked:.2?} |"
+    );
     ratio
 }
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
-}
-
-fn inslang(shader: &Path, entry: &str) -> Vec<u32> {
-    let compiled = compile(&Source::File(shader.into()), &Options::default(), Arc::new(Disk));
-    let mut entries = compiled.module.expect("the shader compiles").entry_points.into_iter();
-    entries.find(|candidate| candidate.declaration.name == entry).unwrap().spirv
 }
 
 fn slangc(shader: &Path, entry: &str) -> Vec<u32> {

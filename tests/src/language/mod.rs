@@ -13,4 +13,5 @@ mod profiles;
 mod program;
 mod random;
 mod spirv_decorations;
+mod termination;
 mod textures;

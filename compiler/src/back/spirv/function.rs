@@ -1,5 +1,6 @@
 //! Function bodies: blocks, variables and memory.
 
+use inslang_types::FINITE_LOOP;
 use rspirv::dr::Operand;
 use rspirv::spirv::{self, FunctionControl, LoopControl, SelectionControl, StorageClass, Word};
 
@@ -539,9 +540,13 @@ impl Body<'_, '_> {
         self.start_block(merge);
     }
 
+    /// The runtime adds a counter between the header and the body, unless the loop has the mark.
     fn repeat(&mut self, value: Value, body: RegionId) {
         let [header, first, next, merge] = [(); 4].map(|()| self.writer.id());
         self.states[value.index()] = State { id: merge, second: next, ..State::default() };
+        if self.function.finite_loops.contains(&value) {
+            self.writer.name(header, FINITE_LOOP);
+        }
         self.branch(header);
         self.start_block(header);
         self.statement(spirv::Op::LoopMerge, &[merge, next, LoopControl::NONE.bits()]);

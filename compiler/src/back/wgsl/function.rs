@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use inslang_types::FINITE_LOOP;
+
 use super::Writer;
 use super::expression::Text;
 use super::schedule::{self, Plan, has_effect};
@@ -150,7 +152,11 @@ impl Body<'_, '_> {
             &Op::If(then, otherwise) => self.selection(value, inst, then, otherwise),
             Op::Switch(switch) => self.switch(value, inst, switch),
             &Op::Loop(body, _) => {
-                self.line(format_args!("loop {{"));
+                if self.function.finite_loops.contains(&value) {
+                    self.line(format_args!("loop {{ // {FINITE_LOOP}"));
+                } else {
+                    self.line(format_args!("loop {{"));
+                }
                 if self.plans[value.index()].uses == 0 {
                     self.line(format_args!("    if false {{ break; }} // WGSL wants a way out."));
                 }

@@ -144,7 +144,11 @@ impl Body<'_, '_> {
     /// Gives the id of the result, or 0 if there is none.
     pub fn vulkan_intrinsic(&mut self, op: VulkanOp, inst: &Inst) -> Word {
         match op {
-            VulkanOp::Assembly => self.assemble(inst),
+            VulkanOp::Assembly => {
+                // Only a forged binary module comes here for wgpu, where it could mark any loop finite.
+                assert!(self.writer.is_for_vulkan, "only the Vulkan profile has assembly");
+                self.assemble(inst)
+            }
             VulkanOp::Abort => self.abort(inst),
             VulkanOp::Physical => self.physical_pointer(inst),
             VulkanOp::EmitVertex => {
