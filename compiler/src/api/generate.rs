@@ -3,7 +3,8 @@
 
 use inslang_vm::format::log;
 
-use super::{callable, passes};
+use super::callable;
+use super::passes::{self, Unit};
 use crate::back::legalize;
 use crate::back::profile::Profile;
 use crate::base::options::{self, Options, Target};
@@ -18,20 +19,22 @@ pub(crate) fn generate(
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
     let for_rust = if module.callables.is_empty() { None } else { Some(module.clone()) };
-    let may_need_stand_ins = !session.options.is_for_vulkan()
-        && (has_float_atomics(&module) || module.has_coherent_memory());
     let needs_log = session.options.add_logging_code
         && !session.options.is_for_vulkan()
         && module.functions.values().any(legalize::needs_log);
-    let spare = if may_need_stand_ins || needs_log { Some(module.clone()) } else { None };
-    let mut reflection = passes::run(session, module, Profile::of(&session.options), lap)?;
-    if let Some(spare) = spare {
-        add_float_atomics_stand_ins(session, &spare, &mut reflection);
-        add_coherence_stand_ins(session, &spare, &mut reflection);
-        if needs_log {
-            add_logging_code(session, spare, &mut reflection);
-        }
+    let for_log = if needs_log { Some(module.clone()) } else { None };
+    let unit = Unit::prepare(session, module, Profile::of(&session.options), lap)?;
+    let for_stand_ins =
+        if may_need_stand_ins(&session.options, unit.module()) { Some(unit.clone()) } else { None };
+    let mut reflection = unit.finish(session, lap)?;
+    if let Some(unit) = for_stand_ins {
+        add_float_atomics_stand_ins(session, &unit, &mut reflection);
+        add_coherence_stand_ins(session, unit, &mut reflection);
         lap("write stand-ins");
+    }
+    if let Some(module) = for_log {
+        add_logging_code(session, module, &mut reflection);
+        lap("write logging code");
     }
     if let Some(module) = for_rust {
         // The interpreter runs these, whatever the entry points are for.
@@ -47,6 +50,17 @@ pub(crate) fn generate(
     Some(reflection)
 }
 
+fn may_need_stand_ins(options: &Options, module: &Module) -> bool {
+    if options.is_for_vulkan() {
+        return false;
+    }
+    if options.adds_alternatives() {
+        has_float_atomics(module) || module.has_coherent_memory()
+    } else {
+        options.writes(Target::Bytecode) && module.has_coherent_memory()
+    }
+}
+
 fn has_float_atomics(module: &Module) -> bool {
     module.functions.iter().any(|(_, function)| {
         function.insts.iter().any(|(_, inst)| {
@@ -59,7 +73,7 @@ fn has_float_atomics(module: &Module) -> bool {
 
 fn add_float_atomics_stand_ins(
     session: &mut Session,
-    module: &Module,
+    unit: &Unit,
     reflection: &mut reflect::Module,
 ) {
     let needs_one = |entry: &EntryPoint| {
@@ -70,7 +84,9 @@ fn add_float_atomics_stand_ins(
     }
     let targets = vec![Target::Spirv];
     let options = Options { emulate_float_atomics: true, targets, ..session.options.clone() };
-    let emulated = compile_again(session, module, options).entry_points;
+    let emulated =
+        compile_again(session, options, |session| unit.clone().finish(session, &mut |_| {}))
+            .entry_points;
     for (entry, emulated) in reflection.entry_points.iter_mut().zip(emulated) {
         if needs_one(entry) {
             entry.spirv_without_float_atomics = emulated.spirv;
@@ -79,18 +95,15 @@ fn add_float_atomics_stand_ins(
 }
 
 /// The interpreter gets the atomic accesses too: they tell checked mode that there is no race.
-fn add_coherence_stand_ins(
-    session: &mut Session,
-    module: &Module,
-    reflection: &mut reflect::Module,
-) {
+fn add_coherence_stand_ins(session: &mut Session, unit: Unit, reflection: &mut reflect::Module) {
     let needs_one = |entry: &EntryPoint| entry.features.contains(&Feature::CoherentMemory);
     if !reflection.entry_points.iter().any(needs_one) {
         return;
     }
     let options =
         Options { emulate_coherence: true, emulate_float_atomics: true, ..session.options.clone() };
-    let emulated = compile_again(session, module, options).entry_points;
+    let emulated =
+        compile_again(session, options, |session| unit.finish(session, &mut |_| {})).entry_points;
     for (entry, emulated) in reflection.entry_points.iter_mut().zip(emulated) {
         if needs_one(entry) {
             entry.spirv_without_coherence = emulated.spirv;
@@ -105,7 +118,10 @@ fn add_logging_code(session: &mut Session, mut module: Module, reflection: &mut 
         Options { emulate_coherence: true, emulate_float_atomics: true, ..session.options.clone() };
     options.targets.retain(|&target| target != Target::Bytecode);
     legalize::write_to_log(session, &mut module);
-    let logging = compile_again(session, &module, options);
+    let profile = Profile::of(&options);
+    let logging = compile_again(session, options, |session| {
+        passes::run(session, module, profile, &mut |_| {})
+    });
     let is_log = |&index: &usize| logging.bindings[index].set == log::SLOT.set;
     for (entry, own) in reflection.entry_points.iter_mut().zip(&logging.entry_points) {
         if own.bindings.iter().any(is_log) {
@@ -126,11 +142,14 @@ fn add_logging_code(session: &mut Session, mut module: Module, reflection: &mut 
 }
 
 /// What this reports is either known already, or only means that there are no stand-ins.
-fn compile_again(session: &mut Session, module: &Module, options: Options) -> reflect::Module {
+fn compile_again(
+    session: &mut Session,
+    options: Options,
+    run: impl FnOnce(&mut Session) -> Option<reflect::Module>,
+) -> reflect::Module {
     let reports = session.reports.len();
     let options = std::mem::replace(&mut session.options, Options { dump_ir: false, ..options });
-    let reflection =
-        passes::run(session, module.clone(), Profile::of(&session.options), &mut |_| {});
+    let reflection = run(session);
     session.options = options;
     session.reports.truncate(reports);
     reflection.unwrap_or_default()

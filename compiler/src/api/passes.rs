@@ -24,7 +24,8 @@ struct Pass {
 }
 
 /// A program on its way through the passes.
-struct Unit {
+#[derive(Clone)]
+pub(super) struct Unit {
     profile: Profile,
     program: Program,
     layouts: Layouts,
@@ -32,14 +33,26 @@ struct Unit {
     stages: Stages,
 }
 
-fn passes(profile: Profile) -> &'static [Pass] {
+/// These depend neither on the targets nor on what is emulated, so stand-ins share their work.
+fn early_passes(profile: Profile) -> &'static [Pass] {
     match profile {
-        Profile::Wgpu => &[
+        Profile::Wgpu | Profile::WebGpu | Profile::Interpreter => {
+            &[BIND, SIMPLIFY, JUDGE_CAPABILITIES, FLATTEN_GROUP_ARRAYS, RESOLVE_HANDLES]
+        }
+        Profile::Vulkan => &[
+            DECLARE_HEAPS,
             BIND,
             SIMPLIFY,
             JUDGE_CAPABILITIES,
             FLATTEN_GROUP_ARRAYS,
             RESOLVE_HANDLES,
+        ],
+    }
+}
+
+fn late_passes(profile: Profile) -> &'static [Pass] {
+    match profile {
+        Profile::Wgpu => &[
             LOWER_MEMORY,
             EXPAND_OPERATIONS,
             WRITE_BYTECODE,
@@ -49,11 +62,6 @@ fn passes(profile: Profile) -> &'static [Pass] {
             WRITE_SPIRV,
         ],
         Profile::WebGpu => &[
-            BIND,
-            SIMPLIFY,
-            JUDGE_CAPABILITIES,
-            FLATTEN_GROUP_ARRAYS,
-            RESOLVE_HANDLES,
             LOWER_MEMORY,
             EXPAND_OPERATIONS,
             WRITE_BYTECODE,
@@ -62,30 +70,11 @@ fn passes(profile: Profile) -> &'static [Pass] {
             WRITE_WGSL,
             WRITE_SPIRV,
         ],
-        Profile::Vulkan => &[
-            DECLARE_HEAPS,
-            BIND,
-            SIMPLIFY,
-            JUDGE_CAPABILITIES,
-            FLATTEN_GROUP_ARRAYS,
-            RESOLVE_HANDLES,
-            LAY_OUT_MEMORY,
-            EXPAND_OPERATIONS,
-            RESTRUCTURE_FOR_VULKAN,
-            WRITE_SPIRV,
-        ],
+        Profile::Vulkan => {
+            &[LAY_OUT_MEMORY, EXPAND_OPERATIONS, RESTRUCTURE_FOR_VULKAN, WRITE_SPIRV]
+        }
         // Reflection lists the features that a device would need, which restructuring finds.
-        Profile::Interpreter => &[
-            BIND,
-            SIMPLIFY,
-            JUDGE_CAPABILITIES,
-            FLATTEN_GROUP_ARRAYS,
-            RESOLVE_HANDLES,
-            LOWER_MEMORY,
-            EXPAND_OPERATIONS,
-            WRITE_BYTECODE,
-            RESTRUCTURE,
-        ],
+        Profile::Interpreter => &[LOWER_MEMORY, EXPAND_OPERATIONS, WRITE_BYTECODE, RESTRUCTURE],
     }
 }
 
@@ -96,23 +85,59 @@ pub(super) fn run(
     profile: Profile,
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
-    let mut unit = Unit {
-        profile,
-        program: Program { module, ..Program::default() },
-        layouts: Layouts::new(session.options.matrix_order),
-        stages: Stages::default(),
-    };
-    for pass in passes(profile) {
-        (pass.run)(session, &mut unit);
-        if session.has_errors() {
-            return None;
-        }
-        if let Some(form) = pass.leaves {
-            unit.program.module.verify_after(session, form, pass.name);
-        }
-        lap(pass.name);
+    Unit::prepare(session, module, profile, lap)?.finish(session, lap)
+}
+
+impl Unit {
+    /// The first half of [`run`].
+    pub fn prepare(
+        session: &mut Session,
+        module: Module,
+        profile: Profile,
+        lap: &mut dyn FnMut(&'static str),
+    ) -> Option<Self> {
+        let mut unit = Unit {
+            profile,
+            program: Program { module, ..Program::default() },
+            layouts: Layouts::new(session.options.matrix_order),
+            stages: Stages::default(),
+        };
+        unit.apply(session, early_passes(profile), lap)?;
+        Some(unit)
     }
-    Some(unit.program.reflection)
+
+    /// The second half of [`run`].
+    pub fn finish(
+        mut self,
+        session: &mut Session,
+        lap: &mut dyn FnMut(&'static str),
+    ) -> Option<reflect::Module> {
+        self.apply(session, late_passes(self.profile), lap)?;
+        Some(self.program.reflection)
+    }
+
+    pub fn module(&self) -> &Module {
+        &self.program.module
+    }
+
+    fn apply(
+        &mut self,
+        session: &mut Session,
+        passes: &[Pass],
+        lap: &mut dyn FnMut(&'static str),
+    ) -> Option<()> {
+        for pass in passes {
+            (pass.run)(session, self);
+            if session.has_errors() {
+                return None;
+            }
+            if let Some(form) = pass.leaves {
+                self.program.module.verify_after(session, form, pass.name);
+            }
+            lap(pass.name);
+        }
+        Some(())
+    }
 }
 
 /// Makes globals of the arrays that descriptor handles index, and of the variables that pointers lead to.

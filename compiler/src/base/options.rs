@@ -92,7 +92,7 @@ pub struct Options {
     /// Whether all entry points go into one module, and not each into its own.
     pub single_module: bool,
     /// Whether an entry point whose SPIR-V wgpu cannot load gets a warning, and not WGSL beside it.
-    /// [`Self::single_module`] implies this.
+    /// Stand-ins for devices that lack a feature are left out too. [`Self::single_module`] implies this.
     pub spirv_stands_alone: bool,
     /// The types that interface values from the host can hold, each as `Type:IFace` or
     /// `Type:IFace=id`.
@@ -186,8 +186,8 @@ impl Options {
         self.is_for_vulkan()
     }
 
-    /// Whether an entry point whose SPIR-V wgpu cannot load also gets WGSL.
-    pub(crate) fn adds_needed_wgsl(&self) -> bool {
+    /// Whether an entry point also gets WGSL or stand-ins, where its SPIR-V cannot always be loaded.
+    pub(crate) fn adds_alternatives(&self) -> bool {
         !self.single_module && !self.spirv_stands_alone
     }
 

@@ -28,7 +28,7 @@ pub(super) const STAGES: [(&str, Stage); 5] = [
 ];
 
 /// What a declaration says about its binding, where inference would otherwise decide.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct BindingAttributes {
     pub sample_type: Argument<Option<SampleType>>,
     pub sampler: Argument<Option<SamplerKind>>,
@@ -38,12 +38,13 @@ pub(crate) struct BindingAttributes {
 }
 
 /// The meaning of an attribute's argument.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Argument<T> {
     value: T,
     unknown_words: Vec<UnknownWord>,
 }
 
+#[derive(Clone)]
 struct UnknownWord {
     span: Span,
     message: String,

@@ -12,7 +12,7 @@ use crate::ir::Module;
 
 /// A module in the form that any target can take: its resources have their
 /// bindings, and its bytes their places.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Program {
     pub module: Module,
     pub bindings: bind::Bindings,

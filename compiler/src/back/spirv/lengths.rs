@@ -27,7 +27,7 @@ pub(super) fn fix_lengths(session: &mut Session, module: &mut Module) -> Set<Glo
                 fixed.insert(constant);
             }
         });
-        if !session.options.adds_needed_wgsl() {
+        if !session.options.adds_alternatives() {
             let message = format!(
                 "in SPIR-V, the specialization constants that size `{}` keep their defaults",
                 &session.names[symbol.name]

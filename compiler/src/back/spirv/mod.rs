@@ -42,11 +42,11 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
     let Program { module, bindings, entries, reflection } = program;
     let is_for_vulkan = session.options.is_for_vulkan();
     let fixed = if is_for_vulkan { Set::default() } else { lengths::fix_lengths(session, module) };
-    if !session.options.adds_needed_wgsl() {
+    if !session.options.adds_alternatives() {
         refuse_wgsl_features(session, module, &reflection.entry_points);
     }
     // Fixed lengths have a warning of their own.
-    if fixed.is_empty() && !session.options.adds_needed_wgsl() && !session.has_errors() {
+    if fixed.is_empty() && !session.options.adds_alternatives() && !session.has_errors() {
         warn_of_unloadable(session, module, &reflection.entry_points);
     }
     let (summaries, mut layouts) = (Summaries::new(module), Layouts::default());

@@ -42,7 +42,7 @@ pub(crate) fn write(session: &mut Session, program: &mut Program) {
     let Program { module, bindings, entries, reflection } = program;
     let options = &session.options;
     let is_asked = options.writes(Target::Wgsl);
-    let fills_gaps = options.writes(Target::Spirv) && options.adds_needed_wgsl();
+    let fills_gaps = options.writes(Target::Spirv) && options.adds_alternatives();
     let is_written = |entry: &EntryPoint| is_asked || fills_gaps && entry.needs_wgsl;
     if !reflection.entry_points.iter().any(is_written) {
         return;

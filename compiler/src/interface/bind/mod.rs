@@ -37,7 +37,7 @@ use crate::ir::{
     Decorations, Function, GlobalId, Module, Op, Resource, SlotId, Storage, Ty, Value,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Bindings {
     /// In depth-first order, so that a resource inside a constant buffer lies at a fixed distance
     /// from it, whichever buffer of that type a handle names.
@@ -79,6 +79,7 @@ pub(crate) struct Data {
 }
 
 /// A resource as it is declared. Inside arrays, it stands for those of all the elements.
+#[derive(Clone)]
 pub(crate) struct Leaf {
     pub ty: Ty,
     pub resource: Resource,
@@ -126,12 +127,14 @@ pub(crate) enum Site {
     Nowhere,
 }
 
+#[derive(Clone)]
 pub(crate) struct Block {
     pub leaf: usize,
     pub set: u32,
 }
 
 /// What the host binds in one place.
+#[derive(Clone)]
 pub(crate) struct Slot {
     pub leaf: usize,
     /// Which element of a split array it is.

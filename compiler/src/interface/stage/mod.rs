@@ -24,7 +24,7 @@ use crate::base::{Map, Name};
 use crate::ir::{BuiltIn, Global, GlobalId, Module, Port, Stage, Storage, Symbol, Topology, Ty};
 
 /// The interface of the entry point with the same index in the module.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Entry {
     /// A new `Storage::Parameter` global for each uniform parameter.
     pub uniforms: Vec<GlobalId>,
@@ -53,6 +53,7 @@ pub(crate) struct Entry {
 }
 
 /// Where an input lies in its parameter.
+#[derive(Clone)]
 pub(crate) struct InputSource {
     /// The parameter's.
     pub ty: Ty,
@@ -60,7 +61,7 @@ pub(crate) struct InputSource {
     pub route: Vec<u32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Stages {
     pub entries: Vec<Entry>,
     built_in_inputs: Map<(BuiltIn, Stage), GlobalId>,

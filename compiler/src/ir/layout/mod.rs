@@ -48,7 +48,7 @@ pub(crate) enum Form {
 }
 
 /// Lays out the types of one concrete module, each once.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Layouts {
     /// The order of matrices that no modifier decides.
     pub default_order: MatrixOrder,

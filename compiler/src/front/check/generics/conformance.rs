@@ -56,6 +56,10 @@ pub(crate) struct Conformances {
     pub(super) methods: Map<(TableId, DeclId), Option<DeclId>>,
     pub(super) terms: Map<(TableId, DeclId), Query<Ty>>,
     inherited: Map<DeclId, Rc<[Inherited]>>,
+    /// How many extensions are in `inherited`.
+    settled_extensions: usize,
+    /// By interface, with the counts of all extensions and of the settled ones when it was made.
+    candidates: Map<DeclId, ((usize, usize), Rc<[DeclId]>)>,
     known: Map<(Ty, DeclId, ModuleId), Evidence>,
     searching: Vec<(Ty, DeclId)>,
 }
@@ -159,11 +163,10 @@ fn extension_conformances(
 ) {
     const BLANKET: u32 = 1 << 16;
     names::load_conformances(db, interface);
-    for at in 0..db.index.conforming_extensions.len() {
-        let decl = db.index.conforming_extensions[at];
-        let is_wanted = |db: &Database, &(inherited, _, _): &Inherited| matches!(db.types[inherited], Type::Named(named) if named.decl == interface);
+    for &decl in candidate_extensions(db, interface).iter() {
         if decls::is_imported(db, decl)
-            && inherited_interfaces(db, decl).iter().any(|inherited| is_wanted(db, inherited))
+            && let inherited = inherited_interfaces(db, decl)
+            && includes(db, &inherited, interface)
             && let Some(args) = infer::extension_arguments(db, decl, ty)
         {
             let target = db.type_of(decl);
@@ -171,6 +174,29 @@ fn extension_conformances(
             stated_conformances(db, DeclRef { decl, args }, interface, rank, ranked);
         }
     }
+}
+
+/// The extensions that are not known to lack the interface. A large library has hundreds of others.
+fn candidate_extensions(db: &mut Database, interface: DeclId) -> Rc<[DeclId]> {
+    let extensions = &db.index.conforming_extensions;
+    let state = (extensions.len(), db.conformances.settled_extensions);
+    if let Some((seen, candidates)) = db.conformances.candidates.get(&interface)
+        && *seen == state
+    {
+        return candidates.clone();
+    }
+    let may_conform = |decl: &DeclId| {
+        db.conformances.inherited.get(decl).is_none_or(|known| includes(db, known, interface))
+    };
+    let candidates: Rc<[DeclId]> = extensions.iter().copied().filter(may_conform).collect();
+    db.conformances.candidates.insert(interface, (state, candidates.clone()));
+    candidates
+}
+
+fn includes(db: &Database, inherited: &[Inherited], interface: DeclId) -> bool {
+    inherited
+        .iter()
+        .any(|&(ty, _, _)| matches!(db.types[ty], Type::Named(named) if named.decl == interface))
 }
 
 fn stated_conformances(
@@ -212,6 +238,7 @@ pub fn inherited_interfaces(db: &mut Database, decl: DeclId) -> Rc<[Inherited]> 
     let all: Rc<[_]> = all.into();
     if db.provisional == before {
         db.conformances.inherited.insert(decl, all.clone());
+        db.conformances.settled_extensions += usize::from(db.decls[decl].kind == Kind::Extension);
     }
     all
 }

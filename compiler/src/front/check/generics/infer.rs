@@ -54,11 +54,28 @@ pub fn extension_arguments(db: &mut Database, extension: DeclId, ty: Ty) -> Opti
     if db.is_inside(extension) && types::canonical(db, target) == ty {
         return Some(db.identity(extension));
     }
+    if db.scope.equalities.is_empty() && !may_become(db, target, ty) {
+        return None;
+    }
     let mut solver = solver(db, extension, &[]);
     unify(db, &mut solver, target, ty, Strength::Exact);
     let args = solve(db, solver, extension).ok()?;
     let applied = types::subst(db, target, args);
     if types::canonical(db, applied) == ty { Some(args) } else { None }
+}
+
+/// Whether some arguments could make `ty` of the pattern, as far as their outermost parts tell.
+fn may_become(db: &Database, pattern: Ty, ty: Ty) -> bool {
+    match (db.types[pattern], db.types[db.types.unordered(ty)]) {
+        (Type::Named(pattern), Type::Named(named)) => pattern.decl == named.decl,
+        (Type::Vector(..), Type::Vector(..))
+        | (Type::Matrix(..), Type::Matrix(..))
+        | (Type::Array(..), Type::Array(..)) => true,
+        (Type::Named(_) | Type::Vector(..) | Type::Matrix(..) | Type::Array(..), _) => {
+            ty == Ty::ERROR
+        }
+        _ => true,
+    }
 }
 
 /// Completes `given`, the first arguments of `decl`, from pairs of declared and actual types.

@@ -22,6 +22,7 @@ use crate::ir::{
 };
 
 /// A parameter that a mesh shader writes.
+#[derive(Clone)]
 pub(super) struct Output {
     stand_in: GlobalId,
     /// By the fields, elements and rows that lead there from one vertex or primitive.

@@ -19,6 +19,7 @@ use crate::ir::{
 /// By the type of their vertices.
 pub(in crate::interface::stage) type Streams = Map<Ty, Stream>;
 
+#[derive(Clone)]
 pub(in crate::interface::stage) struct Stream {
     emit: FunctionId,
     variables: Vec<GlobalId>,
