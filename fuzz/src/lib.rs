@@ -1,14 +1,16 @@
 //! What the fuzz targets share.
 
 mod findings;
+mod text;
 
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use inslang_compiler::{FileSystem, Optimization, Options, Source, Target, compile};
+use inslang_compiler::{FileSystem, Optimization, Options, Profile, Source, Target, compile};
 
 pub use findings::collecting;
+pub use text::mutate_source;
 
 /// The input, and the headers that the seeds include. No input can reach the disk.
 struct Files(&'static str, Vec<u8>);
@@ -26,13 +28,20 @@ impl FileSystem for Files {
 
 /// Compiles a file of this name to every target. Any answer will do but an internal error.
 pub fn compile_file(name: &'static str, bytes: &[u8]) {
-    collecting(name, bytes, || compile_to_all(name, bytes));
+    let targets = vec![Target::Spirv, Target::Wgsl, Target::Bytecode];
+    collecting(name, bytes, || check(name, bytes, Options::default().with_targets(targets)));
 }
 
-fn compile_to_all(name: &'static str, bytes: &[u8]) {
+/// What [`compile_file`] is to the other profiles.
+pub fn compile_for_vulkan(name: &'static str, bytes: &[u8]) {
+    collecting(name, bytes, || {
+        check(name, bytes, Options::default().with_profile(Profile::Vulkan))
+    });
+}
+
+fn check(name: &'static str, bytes: &[u8], options: Options) {
     let is_odd = bytes.iter().fold(0, |all, byte| all ^ byte) % 2 == 1;
-    let options = Options::default()
-        .with_targets(vec![Target::Spirv, Target::Wgsl, Target::Bytecode])
+    let options = options
         .with_optimization(if is_odd { Optimization::None } else { Optimization::Full })
         .with_verify_ir(true);
     let compilation =
