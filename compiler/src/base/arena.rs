@@ -52,6 +52,11 @@ impl<H: Handle, T> Arena<H, T> {
         Self { items: Vec::with_capacity(capacity), handle: PhantomData }
     }
 
+    #[inline(always)]
+    pub fn capacity(&self) -> usize {
+        self.items.capacity()
+    }
+
     pub fn reserve(&mut self, additional: usize) {
         self.items.reserve(additional);
     }

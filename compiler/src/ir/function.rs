@@ -80,8 +80,9 @@ impl Function {
         // Growing in steps that double took more time than all the pushes. Most functions are tiny,
         // and the first size is the largest that glibc serves from its fast cache.
         match self.insts.len() {
+            len if len < self.insts.capacity() => {}
             0 => self.insts.reserve(14),
-            14 => self.insts.reserve(114),
+            len @ ..256 => self.insts.reserve(3 * len),
             _ => {}
         }
         let (value, values) = (self.insts.push(inst), &mut self.regions[region]);

@@ -85,9 +85,13 @@ pub(super) fn sweep(draft: Draft, program: &Program) -> Function {
         params,
     };
     sweep.survey(Function::BODY, NONE);
+    let mut live = 0;
     while let Some(value) = sweep.pending.pop() {
         sweep.mark_needs(value);
+        live += 1;
     }
+    // Legalization adds some more.
+    new.insts.reserve(live + live / 2);
     for indices in sweep.results.values_mut().chain(sweep.params.values_mut()) {
         indices.sort_unstable();
     }

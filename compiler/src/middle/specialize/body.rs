@@ -56,7 +56,7 @@ impl Specializer<'_> {
         };
         self.site = Site { request: Some(instance.request), span: source.symbol.span };
         self.define(instance.target, |this| {
-            this.b.function.insts.reserve(source.insts.len());
+            this.b.function.insts.reserve(source.insts.len() + source.insts.len() / 4);
             this.copy_region(&mut frame, Function::BODY);
         });
     }
