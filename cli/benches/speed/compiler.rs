@@ -4,7 +4,7 @@ use inslang_compiler::Target;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::corpus::shaders;
-use crate::measure::{fastest, fastest_ms, median, table};
+use crate::measure::{count_instructions, fastest, fastest_ms, median, table};
 
 /// With `--profile dev`, this is what the macro takes.
 pub fn phases() {
@@ -20,6 +20,17 @@ pub fn phases() {
         println!("{:28}{all:10.2} ms", shader.label());
     }
     totals.iter().for_each(|(phase, ms)| println!("{phase:28}{ms:10.2} ms for all shaders"));
+}
+
+/// Unlike times, these counts repeat to a thousandth on a busy machine. It needs Valgrind.
+pub fn instructions() {
+    const CHOSEN: [&str; 5] = ["saxpy", "path_tracer", "pbr", "radix_sort", "engine"];
+    for shader in shaders() {
+        if CHOSEN.iter().any(|name| shader.path.file_stem().unwrap() == *name) {
+            let millions = count_instructions(&shader.inslangc()) as f64 / 1e6;
+            println!("{:28}{millions:10.2} million", shader.label());
+        }
+    }
 }
 
 pub fn command() {

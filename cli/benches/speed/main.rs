@@ -11,8 +11,9 @@ mod corpus;
 mod measure;
 mod scaling;
 
-const PARTS: [(&str, fn()); 8] = [
+const PARTS: [(&str, fn()); 9] = [
     ("phases", compiler::phases),
+    ("instructions", compiler::instructions),
     ("command", compiler::command),
     ("naga", compiler::beside_naga),
     ("import", scaling::import),

@@ -31,6 +31,16 @@ pub fn fastest(runs: usize, command: &mut Command) -> Usage {
     (0..runs).map(|_| run(command)).min_by(|a, b| a.wall_ms.total_cmp(&b.wall_ms)).unwrap()
 }
 
+pub fn count_instructions(command: &Command) -> u64 {
+    let counts = scratch("cachegrind.out");
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--quiet", "--tool=cachegrind", "--cache-sim=no"]).stderr(Stdio::null());
+    valgrind.arg(format!("--cachegrind-out-file={}", counts.display()));
+    run(valgrind.arg(command.get_program()).args(command.get_args()));
+    let counts = fs::read_to_string(counts).unwrap();
+    counts.rsplit_once("summary:").unwrap().1.trim().parse().unwrap()
+}
+
 pub fn fastest_ms<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
     let time = |_| {
         let start = Instant::now();
