@@ -1,5 +1,7 @@
 //! `inslangc`: the compiler as a command, with slangc's flags.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod args;
 mod diagnostics;
 mod embed;
@@ -18,6 +20,10 @@ use args::{Command, Job, Output};
 use inslang_compiler::{
     Compilation, Disk, EntryRequest, Language, Source, compile, precompile, preprocess,
 };
+
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator::new();
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|message| {
