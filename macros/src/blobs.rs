@@ -5,12 +5,12 @@
 
 use std::cell::RefCell;
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use crate::code::{Code, code};
+use crate::code::Code;
 
-/// The byte strings of one module. They become one private tuple at its top.
+/// The byte strings of one module. They become one private list at its top.
 #[derive(Default)]
 pub struct Blobs(RefCell<Vec<Vec<u8>>>);
 
@@ -19,28 +19,27 @@ impl Blobs {
         Self(RefCell::new(blobs))
     }
 
-    /// An expression for a `&[u8; _]` with these bytes. Equal bytes are stored once.
+    /// An expression for an `inslang::__private::Blob` with these bytes. Equal bytes are stored once.
     pub fn add(&self, bytes: Vec<u8>) -> Code {
         let mut blobs = self.0.borrow_mut();
         let index = blobs.iter().position(|known| *known == bytes).unwrap_or(blobs.len());
         if index == blobs.len() {
             blobs.push(bytes);
         }
-        Code::token(format_args!("__BLOBS.{index}"))
+        Code::token(format_args!("__BLOBS[{index}]"))
     }
 
     pub fn all(&mut self) -> &[Vec<u8>] {
         self.0.get_mut()
     }
 
-    pub fn constant(&mut self) -> TokenStream {
+    pub fn constant(&mut self, runtime: &Ident) -> TokenStream {
         let blobs = self.all();
         if blobs.is_empty() {
             return TokenStream::new();
         }
-        let lens = blobs.iter().map(Vec::len);
-        let head = code!(const __BLOBS: (#(&[::core::primitive::u8; #lens],)*) =).tokenize();
+        let blob = quote!(#runtime::__private::Blob);
         let literals = blobs.iter().map(|bytes| Literal::byte_string(bytes));
-        quote!(#head (#(#literals,)*);)
+        quote!(const __BLOBS: &[&#blob] = &[#(&#blob(*#literals)),*];)
     }
 }

@@ -17,6 +17,7 @@ use crate::fingerprint::fingerprint;
 use crate::input::library::Binary;
 use crate::input::{Invocation, ModuleInput, in_crate};
 use crate::link::Answer;
+use crate::report::{Mention, Message, Site};
 
 /// The mark that `build.rs` has left. It is read only once, since an editor may keep this build of the
 /// macro loaded after cargo has made another.
@@ -66,10 +67,12 @@ impl Slot {
         Some(Self { path: Path::new(env!("EXPANSIONS")).join(name), key })
     }
 
-    pub fn load(&self) -> Option<Expansion> {
+    /// The kept expansion, and its warnings.
+    pub fn load(&self) -> Option<(Expansion, Vec<Message>)> {
         let bytes = fs::read(&self.path).ok()?;
         let fields = split(&bytes)?;
-        let ([key, items, blobs, types, binary, refusal], files) = fields.split_first_chunk()?;
+        let ([key, items, blobs, types, binary, refusal, warnings], files) =
+            fields.split_first_chunk()?;
         let is_current = |[path, answers]: &[&[u8]; 2]| {
             str::from_utf8(path).is_ok_and(|path| {
                 Recorder::answers(Path::new(path), &Disk.read(Path::new(path))) == *answers
@@ -84,14 +87,17 @@ impl Slot {
             [] => Binary::Refused(str::from_utf8(refusal).ok()?.into()),
             bytes => Binary::Bytes(bytes.into()),
         };
-        Some(Expansion {
-            items: code(items)?,
-            blobs,
-            answer: Answer { binary, types: code(types)? },
-        })
+        let answer = Answer { binary, types: code(types)? };
+        let warnings = split(warnings)?.into_iter().map(decode_warning).collect::<Option<_>>()?;
+        Some((Expansion { items: code(items)?, blobs, answer }, warnings))
     }
 
-    pub fn store(&self, expansion: &mut Expansion, files: &Recorder) -> Option<()> {
+    pub fn store(
+        &self,
+        expansion: &mut Expansion,
+        warnings: &[Message],
+        files: &Recorder,
+    ) -> Option<()> {
         let Expansion { items, blobs, answer: Answer { binary, types } } = expansion;
         let blobs = join(&Vec::from_iter(blobs.all().iter().map(Vec::as_slice)));
         let (binary, refusal) = match binary {
@@ -100,7 +106,9 @@ impl Slot {
         };
         let [key, items, types, refusal] =
             [&self.key, items.as_str(), types.as_str(), refusal].map(str::as_bytes);
-        let mut fields = vec![key, items, &blobs, types, binary, refusal];
+        let warnings = Vec::from_iter(warnings.iter().map(encode_warning));
+        let warnings = join(&Vec::from_iter(warnings.iter().map(Vec::as_slice)));
+        let mut fields = vec![key, items, &blobs, types, binary, refusal, &warnings];
         let files = files.0.lock().unwrap_or_else(PoisonError::into_inner);
         for (path, answers) in files.iter() {
             fields.extend([path.to_str()?.as_bytes(), answers.as_deref()?]);
@@ -147,6 +155,40 @@ impl FileSystem for Recorder {
         _ = self.read(path);
         Disk.identity(path)
     }
+}
+
+/// Encodes the text, three numbers for the site, and two for each mention.
+fn encode_warning(Message { site, text, mentions }: &Message) -> Vec<u8> {
+    let site = match *site {
+        Site::Source(start, end) => [0, start, end],
+        Site::Word(index) => [1, index, 0],
+        Site::Switch(index) => [2, index, 0],
+        Site::Module => [3, 0, 0],
+    };
+    let mentions = mentions.iter().flat_map(|mention| [mention.in_text, mention.in_source]);
+    let numbers = Vec::from_iter(site.into_iter().chain(mentions).flat_map(usize::to_le_bytes));
+    join(&[text.as_bytes(), &numbers])
+}
+
+fn decode_warning(bytes: &[u8]) -> Option<Message> {
+    let [text, numbers] = split(bytes)?[..] else { return None };
+    let text = str::from_utf8(text).ok()?;
+    let numbers = Vec::from_iter(numbers.as_chunks().0.iter().copied().map(usize::from_le_bytes));
+    let (site, places) = numbers.split_first_chunk()?;
+    let site = match *site {
+        [0, start, end] => Site::Source(start, end),
+        [1, index, _] => Site::Word(index),
+        [2, index, _] => Site::Switch(index),
+        _ => Site::Module,
+    };
+    let mut mentions = Vec::new();
+    for &[in_text, in_source] in places.as_chunks().0 {
+        if !text.is_char_boundary(in_text) {
+            return None;
+        }
+        mentions.push(Mention { in_text, in_source });
+    }
+    Some(Message { site, text: text.into(), mentions })
 }
 
 /// Encodes the count of fields, and then each field after its length.

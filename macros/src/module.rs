@@ -26,9 +26,10 @@ pub fn items(invocation: &Invocation, input: &ModuleInput) -> TokenStream {
     let Expansion { items, mut blobs, answer } = expand_or_reuse(invocation, input, &mut reporter);
     let items = generate::place_names(items.tokenize(), input);
     let items = generate::insert_derives(items, &input.options.derives);
-    let (blobs, offer) = (blobs.constant(), link::offer(input, &answer, reporter.first_error()));
-
     let (runtime, alias) = (&invocation.runtime, format_ident!("{}", generate::RUNTIME));
+    let (blobs, offer) =
+        (blobs.constant(&alias), link::offer(input, &answer, reporter.first_error()));
+
     let answered = input.options.imports.iter().take(invocation.libraries.len());
     let imports = answered.enumerate().map(|(index, import)| {
         let (path, alias) = (&import.path, generate::import_alias(index));
@@ -44,7 +45,10 @@ fn expand_or_reuse<'a>(
     reporter: &mut Reporter<'a>,
 ) -> Expansion {
     let slot = Slot::of(invocation, input);
-    if let Some(kept) = slot.as_ref().and_then(Slot::load) {
+    if let Some((kept, warnings)) = slot.as_ref().and_then(Slot::load) {
+        for warning in warnings {
+            reporter.warn(warning);
+        }
         return kept;
     }
     let (files, mut items, blobs) = (Arc::default(), Code::default(), Blobs::default());
@@ -56,11 +60,11 @@ fn expand_or_reuse<'a>(
         types: Vec::new(),
     });
     let mut expansion = Expansion { items, blobs, answer: library.into_answer() };
-    // The cache has no spans, so it cannot hold errors or warnings.
+    // Errors have spans, which the cache cannot hold.
     if let Some(slot) = slot
-        && reporter.is_silent()
+        && !reporter.has_errors()
     {
-        slot.store(&mut expansion, &files);
+        slot.store(&mut expansion, reporter.warnings(), &files);
     }
     expansion
 }
@@ -180,5 +184,8 @@ fn take_binary(compilation: &mut Compilation) -> Binary {
 fn watch(files: &[PathBuf]) -> Code {
     let paths = files.iter().filter_map(|file| std::path::absolute(file).ok());
     let paths = paths.filter_map(|path| path.into_os_string().into_string().ok());
-    code!(#(const _: &[u8] = ::core::include_bytes!(#paths);)*)
+    if files.is_empty() {
+        return Code::default();
+    }
+    code!(const _: &[&[u8]] = &[#(::core::include_bytes!(#paths)),*];)
 }

@@ -16,11 +16,39 @@ struct Place<'a> {
     subject: Option<&'a str>,
 }
 
+/// The tokens that a message is about. Unlike a span, it means the same in a later expansion.
+#[derive(Clone, Copy)]
+pub enum Site {
+    /// The start and the end of a range of the inline source.
+    Source(usize, usize),
+    /// An index into the words of the options.
+    Word(usize),
+    /// An index into the switches of `#[permutations]`.
+    Switch(usize),
+    Module,
+}
+
+/// An error or a warning, in a form that the cache can keep.
+pub struct Message {
+    pub site: Site,
+    pub text: String,
+    /// The further places that it tells of, in the order of the text.
+    pub mentions: Vec<Mention>,
+}
+
+/// A place whose line and column go into a message. A column can change while the source stays the
+/// same, since that has none of the user's spaces.
+pub struct Mention {
+    pub in_text: usize,
+    pub in_source: usize,
+}
+
 pub struct Reporter<'a> {
     input: &'a ModuleInput,
     messages: TokenStream,
     /// The first error, for importers to repeat.
     first_error: Option<TokenStream>,
+    warnings: Vec<Message>,
 }
 
 impl<'a> Reporter<'a> {
@@ -30,6 +58,7 @@ impl<'a> Reporter<'a> {
             input,
             messages,
             first_error: input.errors.first().map(syn::Error::to_compile_error),
+            warnings: Vec::new(),
         }
     }
 
@@ -37,8 +66,8 @@ impl<'a> Reporter<'a> {
         self.first_error.is_some()
     }
 
-    pub fn is_silent(&self) -> bool {
-        self.messages.is_empty() && !self.has_errors()
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
     }
 
     pub fn first_error(&self) -> Option<&TokenStream> {
@@ -86,12 +115,22 @@ impl<'a> Reporter<'a> {
 
     /// Reports a mistake in an option.
     pub fn error_at(&mut self, span: Span, message: String) {
-        self.emit(Severity::Error, (span, span), &message);
+        self.emit_error((span, span), &message);
     }
 
-    /// Reports a doubt about an option.
-    pub fn warning_at(&mut self, span: Span, message: String) {
-        self.emit(Severity::Warning, (span, span), &message);
+    /// Reports a doubt. Stable Rust lets a macro warn only by using something deprecated.
+    pub fn warn(&mut self, warning: Message) {
+        let ((span, _), text) = (self.spans(warning.site), self.text(&warning));
+        let call = quote_spanned!(span=> shader_warning! {});
+        let name = quote_spanned!(span=> shader_warning);
+        self.messages.extend(quote! {
+            const _: () = {
+                #[deprecated(note = #text)]
+                macro_rules! #name { () => {} }
+                #call
+            };
+        });
+        self.warnings.push(warning);
     }
 
     fn report(
@@ -103,66 +142,89 @@ impl<'a> Reporter<'a> {
         notes: &[String],
     ) {
         let location = place.location;
-        let spans = match location {
-            Some(location) if location.origin != Origin::Option => self.spans(location),
-            _ => self.in_options(place).map(|span| (span, span)),
+        let site = match location {
+            Some(location) if location.origin != Origin::Option => self.in_source(location),
+            _ => self.in_options(place),
         };
-        if let (Some(location), None) = (location, spans) {
+        if let (Some(location), None) = (location, site) {
             write_snippet(&mut text, location);
         }
         for note in notes {
             _ = write!(text, "\nnote: {note}");
         }
         // A second `compile_error!` would count as a second mistake.
+        let mut mentions = Vec::new();
         for Related { message, location, .. } in related {
             _ = write!(text, "\nnote: {message}");
-            match self.spans(location).map(|(first, _)| first.unwrap()) {
-                Some(at) if at.file().is_empty() => {}
-                Some(at) => _ = write!(text, " ({}:{}:{})", at.file(), at.line(), at.column()),
-                None => write_snippet(&mut text, location),
+            if self.in_source(location).is_some() {
+                mentions.push(Mention { in_text: text.len(), in_source: location.range.start });
+            } else {
+                write_snippet(&mut text, location);
             }
         }
-        let anchor = self.input.anchor();
-        self.emit(severity, spans.unwrap_or((anchor, anchor)), &text);
+        let message = Message { site: site.unwrap_or(Site::Module), text, mentions };
+        match severity {
+            Severity::Error => self.emit_error(self.spans(message.site), &self.text(&message)),
+            Severity::Warning => self.warn(message),
+        }
     }
 
-    fn spans(&self, location: &Location) -> Option<(Span, Span)> {
-        if location.origin != Origin::Root {
+    /// The location, if it has tokens in the inline source.
+    fn in_source(&self, Location { origin, range, .. }: &Location) -> Option<Site> {
+        if *origin != Origin::Root {
             return None;
         }
-        self.input.inline()?.spans(&location.range)
+        self.input.inline()?.spans(range)?;
+        Some(Site::Source(range.start, range.end))
     }
 
     /// The name in the module's options that stands at the location, or that is the subject.
-    fn in_options(&self, place: Place) -> Option<Span> {
+    fn in_options(&self, place: Place) -> Option<Site> {
         let located =
             place.location.and_then(|location| location.source_line.get(location.range.clone()));
         let words = &self.input.options.words;
         let mut names = located.into_iter().chain(place.subject);
-        names.find_map(|name| words.iter().find(|word| *word == name)).map(Ident::span)
+        names.find_map(|name| words.iter().position(|word| word == name)).map(Site::Word)
     }
 
-    fn emit(&mut self, severity: Severity, (first, last): (Span, Span), text: &str) {
-        match severity {
-            Severity::Error => {
-                let mut error = quote_spanned!(first=> ::core::compile_error!);
-                error.extend(quote_spanned!(last=> { #text }));
-                self.messages.extend(error.clone());
-                self.first_error.get_or_insert(error);
+    /// The first and the last token of a site.
+    fn spans(&self, site: Site) -> (Span, Span) {
+        let (input, options) = (self.input, &self.input.options);
+        let of_word = |word: &Ident| (word.span(), word.span());
+        let spans = match site {
+            Site::Source(start, end) => input.inline().and_then(|body| body.spans(&(start..end))),
+            Site::Word(index) => options.words.get(index).map(of_word),
+            Site::Switch(index) => {
+                let switch = options.permutations.as_ref().and_then(|all| all.switches.get(index));
+                switch.map(|switch| of_word(&switch.name))
             }
-            // Stable Rust lets a macro warn only by using something deprecated.
-            Severity::Warning => {
-                let call = quote_spanned!(first=> shader_warning! {});
-                let name = quote_spanned!(first=> shader_warning);
-                self.messages.extend(quote! {
-                    const _: () = {
-                        #[deprecated(note = #text)]
-                        macro_rules! #name { () => {} }
-                        #call
-                    };
-                });
+            Site::Module => None,
+        };
+        spans.unwrap_or((input.anchor(), input.anchor()))
+    }
+
+    /// A message's text, with the position of each place that it mentions.
+    fn text(&self, message: &Message) -> String {
+        let mut text = message.text.clone();
+        for &Mention { in_text, in_source } in message.mentions.iter().rev() {
+            let (span, _) = self.spans(Site::Source(in_source, in_source));
+            let at = span.unwrap();
+            // Some editors name no files.
+            if !at.file().is_empty() {
+                text.insert_str(
+                    in_text,
+                    &format!(" ({}:{}:{})", at.file(), at.line(), at.column()),
+                );
             }
         }
+        text
+    }
+
+    fn emit_error(&mut self, (first, last): (Span, Span), text: &str) {
+        let mut error = quote_spanned!(first=> ::core::compile_error!);
+        error.extend(quote_spanned!(last=> { #text }));
+        self.messages.extend(error.clone());
+        self.first_error.get_or_insert(error);
     }
 }
 

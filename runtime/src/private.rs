@@ -1,5 +1,7 @@
 //! What generated code needs and users do not. Not a stable interface.
 
+use core::fmt;
+
 use bytemuck::{Pod, Zeroable};
 
 #[cfg(all(not(target_family = "wasm"), feature = "runtime"))]
@@ -23,17 +25,59 @@ pub use crate::recompile::Recipe;
 #[cfg(feature = "compiler")]
 pub use crate::recompile::Switches;
 pub use crate::sealed::Generated;
-use crate::table::EntryPoint;
+#[cfg(any(feature = "wgpu", feature = "wgpu-30"))]
+pub use crate::table::to_wgpu::{vertex_attributes, vertex_layout};
+use crate::table::{Binding, BindingKind, EntryPoint, Stages};
 
-/// SPIR-V as a byte string, which rustc reads much faster than a list of words.
+/// Compiled code as a byte string, which rustc reads much faster than a list of words.
 #[repr(C, align(4))]
-pub struct Spirv<const BYTES: usize>(pub [u8; BYTES]);
+pub struct Blob<Bytes: ?Sized = [u8]>(pub Bytes);
 
-impl<const BYTES: usize> Spirv<BYTES> {
+impl Blob {
+    pub const fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     pub const fn words(&self) -> &[u32] {
         // SAFETY: the bytes are aligned for `u32`, and every bit pattern is a `u32`.
-        unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), BYTES / 4) }
+        unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len() / 4) }
     }
+}
+
+/// [`Binding::new`] in fewer tokens, with the stages as `VkShaderStageFlags`.
+pub const fn row(
+    name: &'static str,
+    set: u32,
+    binding: u32,
+    stages: u32,
+    kind: BindingKind,
+) -> Binding {
+    Binding::new(name, set, binding, kind, Stages::from_vulkan(stages))
+}
+
+/// Some of a module's bindings. Each pick is an index, and the stages that are to see that binding.
+pub const fn pick_rows<const N: usize>(rows: &[Binding], picks: [(usize, u32); N]) -> [Binding; N] {
+    let (mut picked, mut at) = ([rows[0]; N], 0);
+    while at < N {
+        let (index, stages) = picks[at];
+        picked[at] = rows[index].visible_to(Stages::from_vulkan(stages));
+        at += 1;
+    }
+    picked
+}
+
+/// Formats a struct. `labels` has its name and then those of its fields, with a space between each two.
+pub fn debug_struct(
+    f: &mut fmt::Formatter<'_>,
+    labels: &str,
+    fields: &[&dyn fmt::Debug],
+) -> fmt::Result {
+    let mut labels = labels.split(' ');
+    let mut builder = f.debug_struct(labels.next().unwrap_or_default());
+    for (label, field) in labels.zip(fields) {
+        builder.field(label, field);
+    }
+    builder.finish()
 }
 
 /// A table for each permutation, from the distinct versions of an entry point and the place of each

@@ -1,7 +1,8 @@
 //! The macro and the runtime in a user's crate.
 
-use std::fs;
+use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use crate::corpus::{Shader, include_dir, shaders};
 use crate::measure::{Usage, fastest, repository, run, scratch, table, write};
@@ -19,10 +20,11 @@ impl Crate {
     }
 
     fn with_inslang(name: &'static str) -> Self {
-        Self::new(
-            name,
-            &format!("[dependencies]\ninslang.path = {:?}", repository().join("runtime")),
-        )
+        Self::with_checkout(name, repository())
+    }
+
+    fn with_checkout(name: &'static str, root: &Path) -> Self {
+        Self::new(name, &format!("[dependencies]\ninslang.path = {:?}", root.join("runtime")))
     }
 
     fn cargo(&self, verb: &str) -> Command {
@@ -33,6 +35,31 @@ impl Crate {
 
     fn set_source(&self, text: &str) {
         write(&format!("{}/src/lib.rs", self.0), text);
+    }
+
+    /// The least CPU seconds of a check after an edit to the last line of Rust, and after one that
+    /// adds a line to every shader.
+    fn time_edits(&self, texts: &[String], form: Form) -> [f64; 2] {
+        let check = |rust_edit: usize, shader_edit: usize| {
+            let mut source = String::new();
+            for (id, text) in texts.iter().cycle().take(100).enumerate() {
+                let text = format!("// {id}\n{}{text}", "// An edit.\n".repeat(shader_edit));
+                let module = match form {
+                    Form::Inline => format!("pub mod m{id} {{\n{text}}}"),
+                    Form::Files => {
+                        write(&format!("{}/m{id}.slang", self.0), text);
+                        format!("#[file = \"m{id}.slang\"] pub mod m{id};")
+                    }
+                };
+                let options = format!("#[include_dir = {:?}] #[allow_warnings]", include_dir());
+                source += &format!("inslang::shader! {{ {options} {module} }}\n");
+            }
+            self.set_source(&format!("{source}pub const EDIT: usize = {rust_edit};"));
+            run(&mut self.cargo("check")).cpu_ms / 1e3
+        };
+        check(0, 0);
+        let times = [[1, 2, 3].map(|edit| check(edit, 0)), [1, 2, 3].map(|edit| check(3, edit))];
+        times.map(|times| times.into_iter().fold(f64::INFINITY, f64::min))
     }
 
     fn build_cold(&self) -> Usage {
@@ -88,21 +115,42 @@ pub fn expansion() {
     table(["macro ms", "slangc ms", "times faster"], rows);
 }
 
+/// Where the text of a shader stands.
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Inline,
+    Files,
+}
+
+/// CPU seconds of `cargo check` for a crate with 100 shaders of 50 to 150 lines, beside those with
+/// the checkout of inslang that `INSLANG_BASELINE` names.
 pub fn check_after_edit() {
-    let (user, shaders) = (Crate::with_inslang("checked"), shaders());
-    let modules: String =
-        shaders.iter().cycle().zip(0..100).map(|(shader, id)| module(shader, id)).collect();
-    for (what, modules) in [("no shaders", ""), ("100 shaders", &modules)] {
-        let times = [0, 1, 2, 3].map(|edit| {
-            user.set_source(&format!("{modules}pub const EDIT: u8 = {edit};"));
-            run(&mut user.cargo("check")).wall_ms / 1e3
-        });
-        println!(
-            "{what}: {:.2} s at first, {:.2} s after an edit",
-            times[0],
-            times[1].min(times[2]).min(times[3])
-        );
+    let mut shaders = shaders();
+    shaders.retain(|shader| (50..=150).contains(&shader.lines));
+    let texts =
+        Vec::from_iter(shaders.iter().map(|shader| fs::read_to_string(&shader.path).unwrap()));
+    let ours = Crate::with_inslang("checked");
+    let baseline =
+        env::var_os("INSLANG_BASELINE").map(|root| Crate::with_checkout("baseline", root.as_ref()));
+    for form in [Form::Inline, Form::Files] {
+        let times = ours.time_edits(&texts, form);
+        let theirs = baseline.as_ref().map(|baseline| baseline.time_edits(&texts, form));
+        for (at, edit) in ["the Rust", "all shaders"].into_iter().enumerate() {
+            print!("{form:?}, after an edit to {edit}: {:.2} s", times[at]);
+            match theirs {
+                Some(theirs) => println!(
+                    ", baseline {:.2} s, {:.2} times faster",
+                    theirs[at],
+                    theirs[at] / times[at]
+                ),
+                None => println!(),
+            }
+        }
     }
+    ours.set_source("");
+    run(&mut ours.cargo("check"));
+    ours.set_source("pub const EDIT: u8 = 0;");
+    println!("No shaders: {:.2} s", run(&mut ours.cargo("check")).cpu_ms / 1e3);
 }
 
 /// CPU seconds. A proc macro and a build dependency are built under the same profile.

@@ -7,7 +7,6 @@ use quote::format_ident;
 use syn::ext::IdentExt;
 
 use super::definitions::{defined_name, unlisted};
-use super::table::binding_row;
 use super::{Generator, Place, doc, number, optional_type};
 use crate::code::{Code, code};
 use crate::model::bindings::{Field, FieldSet, FieldType, Step};
@@ -72,7 +71,7 @@ impl Generator<'_> {
         let doc = doc(&source.declaration, || {
             format!("The `ParameterBlock<{}>` `{label}`.", source.type_name)
         });
-        let bindings = source.bindings.iter().map(|&binding| binding_row(binding, Place::Inner));
+        let bindings = self.bindings_table(source.bindings.iter().copied(), None, Place::Inner);
         let id = match &block.name.imported {
             Some(hidden) => code!(super::#hidden::__ID),
             None => Code::token(block.id),
@@ -86,7 +85,7 @@ impl Generator<'_> {
                     /// The index of the bind group, or descriptor set.
                     pub const GROUP: u32 = #group;
                     /// All members, whether or not an entry point uses them.
-                    pub const BINDINGS: &[#rt::table::Binding] = &[#(#bindings),*];
+                    pub const BINDINGS: &[#rt::table::Binding] = #bindings;
                     #unlisted
                     pub const __ID: u64 = #id;
                     #runtime
@@ -101,10 +100,11 @@ impl Generator<'_> {
         let members = self.field_struct(&ident("Members"), fields, names, Place::Inner);
         let calls = self.calls(&block.members, Stages::default(), |field| (&names[field], false));
         let (bind, lifetime) = (self.bind(calls), elided_lifetime(fields));
+        let traits = self.plain_traits(&ident("Layout"), None, &[]);
         module(code! {
             /// The block as a type.
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             pub enum Layout {}
+            #traits
             impl #rt::__private::Generated for Layout {}
             impl #rt::BlockLayout for Layout {
                 const NAME: &'static str = #label;
@@ -128,6 +128,7 @@ impl Generator<'_> {
 
     fn field_struct(&self, name: &Ident, fields: &[Field], names: &[Ident], place: Place) -> Code {
         let lifetime = elided_lifetime(fields).map(|_| code!(<'a>));
+        let traits = self.plain_traits(name, elided_lifetime(fields), names);
         let docs = fields.iter().map(|field| {
             doc(&field.declaration, || format!("The shader's `{}`.", field.declaration.name))
         });
@@ -137,10 +138,10 @@ impl Generator<'_> {
             .iter()
             .map(|field| optional_type(self.field_type(&field.ty, place), field.is_optional));
         code! {
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             pub struct #name #lifetime {
                 #(#docs pub #names: #types,)*
             }
+            #traits
         }
     }
 

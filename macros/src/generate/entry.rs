@@ -4,7 +4,7 @@ use inslang_compiler::Stage;
 use inslang_compiler::reflect;
 
 use super::definitions::defined_name;
-use super::{Generator, Place, doc, number, optional_type};
+use super::{Generator, Place, doc, optional_type};
 use crate::code::{Code, code};
 use crate::model::names::{Scope, ident};
 
@@ -93,8 +93,8 @@ impl Generator<'_> {
 
     /// A constant `&[u32]`, in the module of an entry point.
     pub fn words(&self, words: &[u32]) -> Code {
-        let (rt, blob) = (self.rt, self.blobs.add(bytes(words)));
-        code!(const { &#rt::__private::Spirv(*super::#blob) }.words())
+        let blob = self.blobs.add(bytes(words));
+        code!(super::#blob.words())
     }
 
     /// The items that need the runtime.
@@ -104,7 +104,7 @@ impl Generator<'_> {
         let constants = self.constants_type();
         let stage = match &entry.workgroup {
             Some(_) if entry.stage != Stage::Compute => self.mesh_traits(index),
-            Some(workgroup) => self.compute(workgroup),
+            Some(_) => self.compute(),
             None if entry.stage == Stage::Vertex => self.vertex(index),
             None if entry.stage.traces_rays() => {
                 let name = ident(&format!("{}Shader", entry.stage.identifier()));
@@ -125,16 +125,16 @@ impl Generator<'_> {
     }
 
     fn plain_shader(&self, constants: &Code) -> Code {
-        let rt = self.rt;
+        let (rt, traits) = (self.rt, self.plain_traits(&ident("Shader"), None, &[]));
         code! {
             /// The features that this entry point's code uses. Its pipelines do without `IMMEDIATES`.
             pub const FEATURES: #rt::wgpu::Features = ENTRY_POINT.wgpu_features();
             /// wgpu's downlevel limits, raised to what this entry point needs.
-            pub const LIMITS: #rt::wgpu::Limits = ENTRY_POINT.wgpu_limits(#rt::wgpu::Limits::downlevel_defaults());
+            pub const LIMITS: #rt::wgpu::Limits = #rt::__private::limits_of(&[ENTRY_POINT]);
 
             /// This entry point as a type.
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             pub struct Shader;
+            #traits
             impl #rt::Shader for Shader {
                 const ENTRY_POINT: &'static #rt::table::EntryPoint = &ENTRY_POINT;
                 type Constants = #constants;
@@ -146,8 +146,8 @@ impl Generator<'_> {
         if self.model.constants_struct.is_some() { code!(Constants) } else { code!(()) }
     }
 
-    fn compute(&self, workgroup: &reflect::Workgroup) -> Code {
-        let (rt, workgroup) = (self.rt, self.workgroup(workgroup));
+    fn compute(&self) -> Code {
+        let rt = self.rt;
         let result = code!(::core::result::Result<Pipeline, #rt::Error>);
         let key = self.model.key.as_ref().map(|key| &key.name);
         let permutation = key.map(|key| code!(permutation: super::#key,));
@@ -157,7 +157,10 @@ impl Generator<'_> {
             }
             None => code!(Pipeline::new(ctx, &#constants)),
         };
-        let with_defaults = pipeline(code!(::core::default::Default::default()));
+        let with_defaults = match self.model.constants_struct {
+            Some(_) => pipeline(code!(::core::default::Default::default())),
+            None => pipeline(code!(())),
+        };
         let with_constants = self.model.constants_struct.as_ref().map(|_| {
             let pipeline = pipeline(code!(constants));
             code! {
@@ -168,9 +171,7 @@ impl Generator<'_> {
             }
         });
         code! {
-            impl #rt::ComputeShader for Shader {
-                const WORKGROUP: #rt::table::Workgroup = #workgroup;
-            }
+            impl #rt::ComputeShader for Shader {}
             /// This entry point, ready to run.
             pub type Pipeline = #rt::ComputePipeline<Shader>;
             /// The pipeline, which is made once for each context.
@@ -183,21 +184,11 @@ impl Generator<'_> {
 
     fn vertex(&self, index: usize) -> Code {
         let (rt, buffers) = (self.rt, &self.model.versions[index].vertex_buffers);
-        let layouts = buffers.iter().map(|buffer| {
-            let stride = number(buffer.stride);
-            let step = ident(if buffer.per_instance { "Instance" } else { "Vertex" });
-            let attributes = buffer.attributes.iter().map(|attribute| {
-                let (location, offset, format) = (attribute.location, number(attribute.offset), ident(attribute.format.identifier()));
-                let format = code!(#rt::wgpu::VertexFormat::#format);
-                code!(#rt::wgpu::VertexAttribute { format: #format, offset: #offset, shader_location: #location })
-            });
-            code! {
-                #rt::wgpu::VertexBufferLayout {
-                    array_stride: #stride,
-                    step_mode: #rt::wgpu::VertexStepMode::#step,
-                    attributes: &[#(#attributes),*],
-                }
-            }
+        let layouts = buffers.iter().enumerate().map(|(slot, buffer)| {
+            let count = buffer.attributes.len();
+            let attributes =
+                code!(&#rt::__private::vertex_attributes::<#count>(ENTRY_POINT, #slot));
+            code!(#rt::__private::vertex_layout(ENTRY_POINT, #slot, #attributes))
         });
         let versions = self.model.versions_of(index);
         let types = buffers.iter().enumerate().map(|(slot, buffer)| {

@@ -82,7 +82,7 @@ impl Generator<'_> {
         let constants = self.model.constants_struct.as_ref();
         let constants = constants.map(|name| code!(pub use super::#name as Constants;));
         let (shader, bindings) =
-            (self.generic_shader(generics, entry), self.generic_bindings(generics, entry));
+            (self.generic_shader(generics), self.generic_bindings(generics, entry));
         let runtime = self.with_runtime(code!(#shader #bindings));
         code! {
             #doc
@@ -98,9 +98,8 @@ impl Generator<'_> {
         }
     }
 
-    fn generic_shader(&self, Generics { bound, .. }: &Generics, entry: &GenericEntry) -> Code {
+    fn generic_shader(&self, Generics { bound, .. }: &Generics) -> Code {
         let (rt, constants) = (self.rt, self.constants_type());
-        let instances = entry.instances.iter().map(|&index| &self.model.entry_points[index].name);
         let result = code!(::core::result::Result<Pipeline<T>, #rt::Error>);
         let with_constants = self.model.constants_struct.as_ref().map(|_| {
             code! {
@@ -124,10 +123,7 @@ impl Generator<'_> {
                 const ENTRY_POINT: &'static #rt::table::EntryPoint = entry_point::<T>();
                 type Constants = #constants;
             }
-            impl<T: super::#bound> #rt::ComputeShader for Shader<T> {
-                const WORKGROUP: #rt::table::Workgroup =
-                    [#(<super::#instances::Shader as #rt::ComputeShader>::WORKGROUP),*][<T as super::#bound>::INDEX];
-            }
+            impl<T: super::#bound> #rt::ComputeShader for Shader<T> {}
             /// The instance for `T`, ready to run.
             pub type Pipeline<T> = #rt::ComputePipeline<Shader<T>>;
             /// The pipeline for `T`, which is made once for each context.

@@ -3,6 +3,7 @@
 //! They use absolute paths, since a shader may declare a `Default` or a `Result` of its own. Their
 //! spans are the macro's, so that rustc does not lint them.
 
+mod aliases;
 mod attributes;
 mod bindings;
 mod callable;
@@ -18,6 +19,7 @@ mod shared_vertex;
 mod sharing;
 mod structs;
 mod table;
+mod traits;
 mod types;
 mod values;
 mod varyings;
@@ -29,8 +31,10 @@ use proc_macro2::Ident;
 
 use crate::blobs::Blobs;
 use crate::code::{Code, ToCode, code};
+use crate::editor::is_editor;
 use crate::host::Host;
 use crate::model::Model;
+use aliases::Aliases;
 pub use definitions::{place_names, unlisted};
 use derives::Derive;
 pub use derives::insert_derives;
@@ -45,6 +49,8 @@ struct Generator<'a> {
     model: Model<'a>,
     derives: Vec<Derive>,
     attribute_types: Vec<attributes::AttributeType>,
+    /// There are none where something reads types as they are written: an editor, or a derive.
+    aliases: Option<Aliases>,
 }
 
 /// Where an item stands, which decides how it names the module's types.
@@ -69,12 +75,15 @@ pub fn module<'a>(
 ) -> (Code, Vec<(Ident, Ident)>) {
     let table_name = model.value_scope.invent("BINDINGS", "MODULE_BINDINGS");
     let derives = Derive::all(&options.derives);
-    let mut generator = Generator { rt, host, blobs, model, derives, attribute_types: Vec::new() };
+    let aliases = if is_editor() || !derives.is_empty() { None } else { Some(Aliases::default()) };
+    let mut generator =
+        Generator { rt, host, blobs, model, derives, attribute_types: Vec::new(), aliases };
 
     let module = generator.model.module;
     let mut items = Code::default();
     items.extend((0..module.enums.len()).map(|index| generator.enumeration(index)));
     items.extend((0..generator.model.structs.len()).map(|index| generator.structure(index)));
+    items.push(generator.size_check());
     items.extend((0..module.constants.len()).map(|index| generator.constant(index)));
     if options.is_for_vulkan() {
         items.push(generator.vulkan_items(&table_name));
@@ -92,6 +101,7 @@ pub fn module<'a>(
 
     let (shared, types) = generator.shared_types();
     items.push(shared);
+    items.extend(generator.aliases.map(Aliases::definitions));
     (items, types)
 }
 
@@ -107,10 +117,10 @@ impl Generator<'_> {
         if self.model.permuted.is_none() {
             let globals = (0..module.bindings.len())
                 .filter(|&index| module.bindings[index].entry_point.is_none());
-            let table = globals.map(|index| table::binding_row(index, Place::Module));
+            let table = self.bindings_table(globals, None, Place::Module);
             items.push(code! {
                 /// Every global binding, visible to the stages that use it.
-                pub const #table_name: &[#rt::table::Binding] = &[#(#table),*];
+                pub const #table_name: &[#rt::table::Binding] = #table;
             });
         }
         items

@@ -28,9 +28,15 @@ impl Generator<'_> {
             items.push(code! {
                 #unlisted
                 pub mod __types { #(#uses)* }
-                #[allow(unused_imports)]
-                use self::__types::*;
             });
+            // Only an import's types and the shared vertices go by their hidden names here.
+            let has_imported = types.values().any(|shared| shared.import.is_some());
+            if has_imported || !model.vertices.aliases.is_empty() {
+                items.push(code!(
+                    #[allow(unused_imports)]
+                    use self::__types::*;
+                ));
+            }
         }
         let structs = model.structs.iter().map(|structure| &structure.name);
         for name in structs.chain(model.enums.iter().map(|enumeration| &enumeration.name)) {

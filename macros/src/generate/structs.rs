@@ -32,11 +32,7 @@ impl Generator<'_> {
         let attributes = self.struct_attributes(index);
         let (rt, structure) = (self.rt, &self.model.types.structs[index]);
         let (name, fields) = (&self.model.structs[index].name, &self.model.structs[index].fields);
-        let (size, offsets) =
-            (number(structure.size), structure.fields.iter().map(|field| number(field.offset)));
-        let labels = fields.iter().map(|field| field.to_string().replace("r#", ""));
-        let label = name.ident.to_string();
-
+        let debug = self.debug(&name.ident, None, fields);
         let (definition, constructor) = (self.definition(index), self.constructor(index));
         let alternatives = structure.alternatives.iter().flatten();
         let alternatives = alternatives.map(|(id, ty)| self.alternative(index, *id, ty));
@@ -51,24 +47,21 @@ impl Generator<'_> {
             }
         });
         let default = structure.default.as_ref().map(|bytes| {
-            let bytes = Literal::byte_string(bytes);
+            let value = if bytes.is_empty() {
+                code!(#rt::bytemuck::Zeroable::zeroed())
+            } else {
+                let bytes = Literal::byte_string(bytes);
+                code!(#rt::__private::resize(#bytes))
+            };
             code! {
                 impl ::core::default::Default for #name {
-                    fn default() -> Self {
-                        #rt::__private::resize(#bytes)
-                    }
+                    fn default() -> Self { #value }
                 }
             }
         });
-        // `Pod` is sound because the fields are `Pod`, and their offsets show that they leave no gap.
-        // One pattern checks them all, since each `assert!` would be two more macros to expand.
+        // `Pod` is sound because the fields are `Pod`, and `size_check` shows that they leave no gap.
         code! {
             #definition
-            const _: () = {
-                let [#size, #(#offsets),*] = [::core::mem::size_of::<#name>(), #(::core::mem::offset_of!(#name, #fields)),*] else {
-                    ::core::panic!("the struct is not laid out as in the shader")
-                };
-            };
             unsafe impl #rt::bytemuck::Zeroable for #name {}
             unsafe impl #rt::bytemuck::Pod for #name {}
 
@@ -77,14 +70,48 @@ impl Generator<'_> {
                 #attributes
             }
             #default
-            impl ::core::fmt::Debug for #name {
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    f.debug_struct(#label)#(.field(#labels, &self.#fields))*.finish()
-                }
-            }
+            #debug
             #conversions
             #(#alternatives)*
             #header
+        }
+    }
+
+    /// Has rustc confirm the size of each struct and of each of its fields. The fields and the
+    /// padding were chosen so that their sizes add up to the struct's. So Rust has then added no gap,
+    /// and every field is at the shader's offset.
+    pub fn size_check(&self) -> Code {
+        let (mut sized, host) = (Vec::new(), &self.model.types);
+        let mut add = |ty: Code, size: u32| {
+            let pair = (ty, size);
+            if !sized.contains(&pair) {
+                sized.push(pair);
+            }
+        };
+        for (index, structure) in host.structs.iter().enumerate() {
+            let name = &self.model.structs[index].name;
+            if name.imported.is_some() {
+                continue;
+            }
+            add(code!(#name), structure.size);
+            for (at, field) in structure.fields.iter().enumerate() {
+                if !matches!(field.ty, HostType::Scalar(_)) {
+                    add(self.type_of_field(index, at), host.size(&field.ty));
+                }
+            }
+        }
+        if sized.is_empty() {
+            return Code::default();
+        }
+        let types = sized.iter().map(|(ty, _)| ty);
+        let sizes = sized.iter().map(|&(_, size)| number(size));
+        // One pattern checks them all, since each `assert!` would be two more macros to expand.
+        code! {
+            const _: () = {
+                let [#(#sizes),*] = [#(::core::mem::size_of::<#types>()),*] else {
+                    ::core::panic!("a struct is not laid out as in the shader")
+                };
+            };
         }
     }
 
@@ -97,9 +124,9 @@ impl Generator<'_> {
         for at in 0..=structure.fields.len() {
             if let Some(Gap { name, size, .. }) = gaps.next_if(|gap| gap.before == at) {
                 let size = number(size);
+                let ty = self.aliased(Place::Module, |_| code!(#rt::__private::Padding<#size>));
                 // Public, or `..Default::default()` would not compile.
-                members
-                    .push(code!(#[doc(hidden)] #skip pub #name: #rt::__private::Padding<#size>,));
+                members.push(code!(#[doc(hidden)] #skip pub #name: #ty,));
             }
             if let Some(field) = structure.fields.get(at) {
                 let doc = doc(&field.declaration, || format!("At byte {}.", field.offset));

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 
 use inslang_compiler::Stage;
 use inslang_compiler::reflect::{
-    BindingKind, EntryPoint, LoggingCode, PaddingConstant, Role, SampleType, WaveSize, Workgroup,
+    BindingKind, EntryPoint, LoggingCode, PaddingConstant, Role, SampleType, Stages, WaveSize,
+    Workgroup,
 };
 
 use super::{Generator, Place, number, optional};
@@ -22,7 +23,7 @@ impl Generator<'_> {
         let name = &entry.declaration.name;
         let (stage, bindings) = (self.stage(index), self.entry_point_bindings(entry));
         let (code, needs) = (self.code_calls(entry, first), self.need_calls(entry));
-        let table = code!(#rt::table::EntryPoint::new(#name, #rt::table::Stage::#stage, &[#(#bindings),*]) #code #needs);
+        let table = code!(#rt::table::EntryPoint::new(#name, #rt::table::Stage::#stage, #bindings) #code #needs);
         // All code in the table is the compiler's, and no token of the user's is in the block.
         if self.host.bounds_loops() { code!(unsafe { #table.vouched() }) } else { table }
     }
@@ -50,7 +51,7 @@ impl Generator<'_> {
     }
 
     /// The bindings that an entry point uses, with every member of the blocks that it uses.
-    fn entry_point_bindings(&self, entry: &EntryPoint) -> Vec<Code> {
+    fn entry_point_bindings(&self, entry: &EntryPoint) -> Code {
         let module = self.model.module;
         let mut indices = Vec::new();
         for &index in &entry.bindings {
@@ -65,17 +66,36 @@ impl Generator<'_> {
         }
         indices.sort_by_key(|&index| (module.bindings[index].set, module.bindings[index].binding));
         indices.dedup();
-        let (rt, stage) = (self.rt, entry.stage.mask());
-        let binding = |index: usize| {
-            let (source, row) = (&module.bindings[index], binding_row(index, Place::Inner));
+        self.bindings_table(indices, Some(entry.stage.mask()), Place::Inner)
+    }
+
+    /// A `&[table::Binding]` of these [rows](Self::binding_rows). They are visible to just `stage`,
+    /// or without one to all stages that use them.
+    pub fn bindings_table(
+        &self,
+        indices: impl IntoIterator<Item = usize>,
+        stage: Option<Stages>,
+        place: Place,
+    ) -> Code {
+        let (rt, all, prefix) = (self.rt, &self.model.module.bindings, place.prefix());
+        let (mut picks, mut is_whole) = (Vec::new(), true);
+        for index in indices {
+            let binding = &all[index];
             // A block has one layout for all entry points.
-            if source.block.is_some() || source.visibility == stage {
-                return row;
-            }
-            let stage = stage.vulkan();
-            code!(#row.visible_to(#rt::table::Stages::from_vulkan(#stage)))
-        };
-        indices.into_iter().map(binding).collect()
+            let stages = match stage {
+                Some(stage) if binding.block.is_none() => stage,
+                _ => binding.visibility,
+            };
+            is_whole &= index == picks.len() && stages == binding.visibility;
+            picks.push(Code::token(format_args!("({index}, {})", stages.vulkan())));
+        }
+        if picks.is_empty() {
+            code!(&[])
+        } else if is_whole && picks.len() == all.len() {
+            code!(#prefix __BINDING_ROWS)
+        } else {
+            code!(&#rt::__private::pick_rows(#prefix __BINDING_ROWS, [#(#picks),*]))
+        }
     }
 
     /// The calls that give an entry point its code.
@@ -102,11 +122,11 @@ impl Generator<'_> {
             let (spirv, messages) = (self.words(spirv), self.blobs.add(messages.clone()));
             let (rt, features) =
                 (self.rt, features.iter().map(|feature| ident(feature.identifier())));
-            calls.push(code!(.with_logging(#spirv, #wgsl, super::#messages, &[#(#rt::table::Feature::#features),*])));
+            calls.push(code!(.with_logging(#spirv, #wgsl, super::#messages.bytes(), &[#(#rt::table::Feature::#features),*])));
         }
         if !entry.bytecode.is_empty() {
             let bytecode = self.blobs.add(entry.bytecode.clone());
-            calls.push(code!(.with_bytecode(super::#bytecode)));
+            calls.push(code!(.with_bytecode(super::#bytecode.bytes())));
         }
         if cfg!(feature = "compiler") && self.model.permuted.is_none() {
             calls.push(code!(.with_recipe(&super::__RECIPE)));
@@ -202,12 +222,12 @@ impl Generator<'_> {
         table
     }
 
-    /// Every binding, for [`binding_row`]. Most are in several tables, and rustc's time goes by
-    /// the tokens.
+    /// Every binding, for [`bindings_table`](Self::bindings_table). Most are in several tables, and
+    /// rustc's time goes by the tokens.
     pub fn binding_rows(&self) -> Code {
         let (rt, count) = (self.rt, self.model.module.bindings.len());
         let rows = (0..count).map(|index| self.binding(index));
-        code!(const __BINDING_ROWS: [#rt::table::Binding; #count] = [#(#rows),*];)
+        code!(const __BINDING_ROWS: &[#rt::table::Binding] = &[#(#rows),*];)
     }
 
     fn binding(&self, index: usize) -> Code {
@@ -215,11 +235,7 @@ impl Generator<'_> {
             (self.rt, &self.model.module.bindings[index], &self.model.bindings[index]);
         let (name, set, binding) = (&host.name, source.set, source.binding);
         let (kind, stages) = (self.binding_kind(source.kind), source.visibility.vulkan());
-        let mut table = code! {
-            #rt::table::Binding::new(
-                #name, #set, #binding, #rt::table::BindingKind::#kind, #rt::table::Stages::from_vulkan(#stages)
-            )
-        };
+        let mut table = code!(#rt::__private::row(#name, #set, #binding, #stages, #rt::table::BindingKind::#kind));
         if let Some(count) = host.count {
             table.push(code!(.with_count(#count)));
         }
@@ -271,13 +287,5 @@ impl Generator<'_> {
             }
             _ => unreachable!("every kind is listed"),
         }
-    }
-}
-
-/// A `table::Binding` that is visible to all stages that use it.
-pub(super) fn binding_row(index: usize, place: Place) -> Code {
-    match place {
-        Place::Module => Code::token(format_args!("__BINDING_ROWS[{index}]")),
-        Place::Inner => Code::token(format_args!("super::__BINDING_ROWS[{index}]")),
     }
 }

@@ -46,6 +46,23 @@ impl Generator<'_> {
     }
 
     pub fn host_type(&self, ty: &HostType, place: Place) -> Code {
+        use HostType::{Array, Matrix, Padded, PaddedArray, Vector};
+        match ty {
+            Vector(..) | Matrix { .. } | Array(..) | Padded { .. } | PaddedArray { .. } => {
+                self.aliased(place, |place| self.spelled_type(ty, place))
+            }
+            _ => self.spelled_type(ty, place),
+        }
+    }
+
+    /// A type that holds numbers, by its alias if the module has those.
+    pub fn aliased(&self, place: Place, spell: impl FnOnce(Place) -> Code) -> Code {
+        let Some(aliases) = &self.aliases else { return spell(place) };
+        let (prefix, name) = (place.prefix(), aliases.name(spell(Place::Module)));
+        code!(#prefix #name)
+    }
+
+    fn spelled_type(&self, ty: &HostType, place: Place) -> Code {
         let (rt, prefix) = (self.rt, place.prefix());
         match *ty {
             HostType::Scalar(scalar) => self.scalar(scalar),

@@ -12,7 +12,7 @@ use inslang_compiler::reflect::{Interpolation, Sampling, Varying};
 use proc_macro2::Ident;
 use quote::format_ident;
 
-use super::{Generator, number};
+use super::Generator;
 use crate::code::{Code, code};
 
 impl Generator<'_> {
@@ -24,17 +24,18 @@ impl Generator<'_> {
             outputs.extend(own.iter().zip(semantics(own).map(|semantic| semantic.map(hash))));
         }
         for &(output, semantic) in &outputs {
-            let (location, ty) = (output.location, self.output(output));
+            let key = key(output);
             let takes_any = |(other, semantic): &(&Varying, Option<u64>)| {
-                other.location == location && semantic.is_none()
+                self::key(other) == key && semantic.is_none()
             };
-            let named = match semantic {
-                Some(hash) if !outputs.iter().any(takes_any) => {
-                    code!(impl #rt::__private::Semantic<#location, #hash>)
-                }
-                _ => code!(impl<const ANY: u64> #rt::__private::Semantic<#location, ANY>),
+            let heads = match semantic {
+                Some(hash) if !outputs.iter().any(takes_any) => vec![
+                    code!(impl #rt::__private::Output<#key>),
+                    code!(impl #rt::__private::Output<#key, #hash>),
+                ],
+                _ => vec![code!(impl<const ANY: u64> #rt::__private::Output<#key, ANY>)],
             };
-            for head in [code!(impl #ty), named] {
+            for head in heads {
                 if !impls.contains(&head) {
                     impls.push(head);
                 }
@@ -61,28 +62,27 @@ impl Generator<'_> {
             let label = format!("has no `{}{suffix}` at location {location}", describe(input));
             let note = "varyings are numbered in the order of their declarations, \
                         unless `[[vk::location]]` gives the number";
-            let (ident, ty) = (format_ident!("SuppliesLocation{location}"), self.output(input));
-            let named =
-                semantic.map(hash).map(|hash| code!(+ #rt::__private::Semantic<#location, #hash>));
+            let (ident, key) = (format_ident!("SuppliesLocation{location}"), key(input));
+            let semantic = semantic.map(hash);
             let definition = code! {
                 #[doc(hidden)]
                 #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
                 pub trait #ident {}
                 #[diagnostic::do_not_recommend]
-                impl<V: #ty #named> #ident for V {}
+                impl<V: #rt::__private::Output<#key, #semantic>> #ident for V {}
             };
             (ident, definition)
         });
         traits.unzip()
     }
+}
 
-    /// The trait of a vertex shader that gives this varying, with all that wgpu wants to match.
-    fn output(&self, varying: &Varying) -> Code {
-        let (rt, location) = (self.rt, varying.location);
-        let (scalar, len) = (self.scalar(varying.scalar), number(varying.components));
-        let mode = (varying.interpolation as u8) << 4 | varying.sampling as u8;
-        code!(#rt::__private::Output<#location, [#scalar; #len], #mode>)
-    }
+/// A number for a varying's location, and all else that wgpu wants to match. It is one number,
+/// since rustc checks each in a type as it does a function.
+fn key(varying: &Varying) -> u64 {
+    let Varying { location, scalar, components, interpolation, sampling, .. } = *varying;
+    let form = [scalar as u8, components as u8, interpolation as u8, sampling as u8];
+    u64::from(location) << 32 | u64::from(u32::from_be_bytes(form))
 }
 
 /// The semantic that binds each varying, in capitals and with its index, which counts up through

@@ -13,7 +13,7 @@ use inslang_compiler::reflect::{self, Declaration};
 use inslang_compiler::{Compilation, Diagnostic, FileSystem, Location, Options, Source};
 use inslang_options::Permutations;
 
-use crate::report::Reporter;
+use crate::report::{Message, Reporter, Site};
 use merge::Merger;
 
 /// What the permutations of a module add to its reflection.
@@ -152,8 +152,8 @@ impl Permuted<'_> {
                 order.array_windows().filter(|&&[a, b]| others(a) == others(b)).peekable();
             let is_same = |&[a, b]: &[usize; 2]| self.versions.iter().all(|of| of[a] == of[b]);
             if pairs.peek().is_some() && pairs.all(is_same) {
-                let message = format!("the switch `{}` changes no entry point", switch.name);
-                reporter.warning_at(switch.name.span(), message);
+                let text = format!("the switch `{}` changes no entry point", switch.name);
+                reporter.warn(Message { site: Site::Switch(at), text, mentions: Vec::new() });
             }
         }
     }

@@ -66,5 +66,5 @@ pub use timer::{PassTime, Timer};
 pub(crate) mod private {
     pub use crate::gpu::bind::{Members, Sink, pack};
     pub use crate::gpu::render::Payload;
-    pub use crate::gpu::shader::{Constants, Output, Semantic, features_of, limits_of, pick};
+    pub use crate::gpu::shader::{Constants, Output, features_of, limits_of, pick};
 }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::{Error, VertexBuffers};
 use crate::sealed::Generated;
-use crate::table::{EntryPoint, Workgroup};
+use crate::table::{EntryPoint, Stage, Workgroup};
 
 /// An entry point as a type: the `Shader` of its generated module.
 ///
@@ -60,7 +60,10 @@ pub const fn limits_of(tables: &[EntryPoint]) -> wgpu::Limits {
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a compute shader")]
 pub trait ComputeShader: Shader {
     /// The shader's workgroup.
-    const WORKGROUP: Workgroup;
+    const WORKGROUP: Workgroup = match Self::ENTRY_POINT.stage {
+        Stage::Compute(workgroup) => workgroup,
+        _ => panic!("a compute shader has the table of one"),
+    };
 }
 
 /// What gives a render pipeline its vertices: a vertex shader, a mesh shader that has no payload,
@@ -105,11 +108,9 @@ impl<V> FragmentShader<V> for NoFragment {
     const ENTRY_POINT: Option<&'static EntryPoint> = None;
 }
 
-/// A vertex shader that writes a `T` to a location. `INTERPOLATION` need only compare equal.
-pub trait Output<const LOCATION: u32, T, const INTERPOLATION: u8>: Generated {}
-
-/// A vertex shader whose output at a location has the semantic with this hash, or has none.
-pub trait Semantic<const LOCATION: u32, const HASH: u64>: Generated {}
+/// A vertex shader with an output. `KEY` stands for its location, type and interpolation, and
+/// `SEMANTIC` is the hash of its semantic. An output that has none goes with every hash.
+pub trait Output<const KEY: u64, const SEMANTIC: u64 = 0>: Generated {}
 
 /// A generated struct of specialization constants.
 pub trait Constants: Default + Generated {

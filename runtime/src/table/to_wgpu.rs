@@ -4,8 +4,8 @@
 use std::num::{NonZeroU32, NonZeroU64};
 
 use super::{
-    Access, Binding, BindingKind, Dimension, Feature, SampleType, SamplerKind, Stages,
-    StorageFormat, VertexFormat,
+    Access, Binding, BindingKind, Dimension, EntryPoint, Feature, SampleType, SamplerKind, Stage,
+    Stages, StorageFormat, VertexAttribute, VertexBuffer, VertexFormat,
 };
 use crate::sealed::Sealed;
 
@@ -54,6 +54,40 @@ impl Binding {
             },
         }
     }
+}
+
+/// The `N` attributes of the buffer that a vertex shader has in this slot.
+pub const fn vertex_attributes<const N: usize>(
+    shader: EntryPoint,
+    slot: usize,
+) -> [wgpu::VertexAttribute; N] {
+    let format = wgpu::VertexFormat::Float32;
+    let mut converted = [wgpu::VertexAttribute { format, offset: 0, shader_location: 0 }; N];
+    let (attributes, mut index) = (vertex_buffer(&shader, slot).attributes, 0);
+    while index < N {
+        let VertexAttribute { location, offset, format } = attributes[index];
+        let (format, offset) = (vertex_format(format), offset as u64);
+        converted[index] = wgpu::VertexAttribute { format, offset, shader_location: location };
+        index += 1;
+    }
+    converted
+}
+
+/// The layout of that buffer. Only the calling constant can make its attributes `'static`.
+pub const fn vertex_layout(
+    shader: EntryPoint,
+    slot: usize,
+    attributes: &'static [wgpu::VertexAttribute],
+) -> wgpu::VertexBufferLayout<'static> {
+    use wgpu::VertexStepMode::{Instance, Vertex};
+    let VertexBuffer { stride, per_instance, .. } = vertex_buffer(&shader, slot);
+    let step_mode = if per_instance { Instance } else { Vertex };
+    wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes }
+}
+
+const fn vertex_buffer(shader: &EntryPoint, slot: usize) -> VertexBuffer {
+    let Stage::Vertex(buffers) = shader.stage else { panic!("only a vertex shader has buffers") };
+    buffers[slot]
 }
 
 const fn stages(stages: Stages) -> wgpu::ShaderStages {

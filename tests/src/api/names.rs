@@ -99,3 +99,20 @@ fn an_enum_of_the_standard_library_is_a_number_and_takes_no_name() {
     assert_eq!(ordered::Step::new(3).order, 3i32);
     assert_eq!(ordered::MemoryOrder::new(2).count, 2);
 }
+
+inslang::shader! {
+    mod shown {
+        [numthreads(1, 1, 1)] void run(uniform int type, uniform float2 maxAge) { assert(maxAge.x > type); }
+        [numthreads(1, 1, 1)] void idle() {}
+    }
+}
+
+#[test]
+fn bindings_and_shaders_are_shown_as_a_derive_would() {
+    let bindings = shown::Bindings { r#type: 1, max_age: [2.0, 3.0] };
+    assert_eq!(format!("{bindings:?}"), "Bindings { type: 1, max_age: [2.0, 3.0] }");
+    assert_eq!(
+        format!("{:?}", (shown::idle::Shader, shown::idle::Bindings {})),
+        "(Shader, Bindings)"
+    );
+}

@@ -280,3 +280,56 @@ fn a_kept_expansion_still_points_at_a_derive() {
         assert!(errors.contains("main.rs:2:10"), "{errors}");
     }
 }
+
+#[test]
+fn a_kept_expansion_gives_its_warnings_at_their_tokens() {
+    let user = Crate::new("warnings");
+    // No earlier run has left this module in the cache.
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos();
+    let build = |space: &str| {
+        let source = format!(
+            "gpu::shader! {{\n\
+             #[define(RUN = \"{now}\")] \n\
+             #[permutations({space}IDLE)] mod m {{\n\
+             int truncate(float x) {{ return {space}x; }}\n\
+             [numthreads(1, 1, 1)] void run() {{}} }} }} fn main() {{}}"
+        );
+        user.write("main.rs", &source);
+        errors(&user.build("metadata"))
+    };
+    let entry = || {
+        let deps = env::current_exe().unwrap().parent().unwrap().to_owned();
+        let builds = fs::read_dir(deps.with_file_name("build")).unwrap();
+        let folders = builds.flat_map(|build| fs::read_dir(build?.path().join("out/expansions")));
+        let mut entries = folders.flatten().flatten().map(|entry| entry.path());
+        let is_ours = |path: &PathBuf| {
+            String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).contains(&now.to_string())
+        };
+        entries.find(is_ours).expect("the module is kept")
+    };
+    let (fresh, entry) = (build(""), entry());
+    assert!(fresh.contains("main.rs:3:16") && fresh.contains("main.rs:4:32"), "{fresh}");
+    let written = || entry.metadata().unwrap().modified().unwrap();
+    let first = written();
+
+    assert_eq!(build(""), fresh);
+    let moved = build("  ");
+    assert!(moved.contains("main.rs:3:18") && moved.contains("main.rs:4:34"), "{moved}");
+    assert_eq!(written(), first, "the module was compiled again");
+}
+
+#[test]
+fn rustdoc_shows_the_types_of_fields_as_they_are() {
+    let user = Crate::new("aliases");
+    let module = "struct S { float3 at; float4x4 turn; } StructuredBuffer<S> s;";
+    user.write("main.rs", &format!("gpu::shader! {{ pub mod m {{ {module} }} }}"));
+    for flags in [&[][..], &["--document-private-items"]] {
+        let documented = user.tool("rustdoc").args(flags).output().unwrap();
+        assert!(documented.status.success(), "{}", errors(&documented));
+        for page in ["struct.S.html", "index.html"] {
+            let text = fs::read_to_string(user.0.join("doc/main/m").join(page)).unwrap();
+            assert!(!text.contains("__Alias"), "{page} with {flags:?}");
+            assert_eq!(text.contains("ColumnMajor"), page != "index.html");
+        }
+    }
+}

@@ -60,6 +60,10 @@ pub fn is_one_operator(first: &Token, second: &Token, is_on_long_line: bool) -> 
 
 /// How many tokens rustc has cut the number at the start into: `.5`, `1.f`, `1.e-3` or `1#INF`.
 pub fn number_len(tokens: &[Token]) -> usize {
+    // Every token comes here, and at opt-level 0 this pattern makes no call.
+    if !matches!(tokens[0].text.as_bytes(), [b'.' | b'0'..=b'9', ..]) {
+        return 1;
+    }
     let len = number_shape(tokens).unwrap_or(1);
     let has_gap = |[first, second]: &[Token; 2]| match (first.place(), second.place()) {
         (Some(place), Some(next)) => place.precedes_on_line(&next) && !place.touches(&next),

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 
 use super::fragment;
-use crate::editor::Offsets;
+use crate::editor::{Offsets, is_editor};
 
 pub struct Token {
     pub kind: Kind,
@@ -79,6 +79,10 @@ impl Token {
 
     /// Whether the two were typed with nothing between them.
     pub fn touches(&self, next: &Self) -> bool {
+        // Whole places take four times as many calls to rustc.
+        if !is_editor() && self.span.unwrap().end().column() != next.span.unwrap().column() {
+            return false;
+        }
         let (Some(place), Some(next_place)) = (self.place(), next.place()) else {
             return self.gap(next) == Some(0);
         };

@@ -3,7 +3,7 @@
 use super::DrawBindings;
 use crate::gpu::bind::Sink;
 use crate::gpu::indirect::GroupLimits;
-use crate::gpu::shader::{Output, Semantic};
+use crate::gpu::shader::Output;
 use crate::gpu::{Bind, Context, Error, Shader, VertexShader};
 use crate::sealed::{Generated, Seal};
 use crate::table::{EntryPoint, Stage, Topology};
@@ -51,16 +51,10 @@ where
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, M, U, const LOCATION: u32, const MODE: u8> Output<LOCATION, U, MODE> for (T, M)
+impl<T, M, const KEY: u64, const SEMANTIC: u64> Output<KEY, SEMANTIC> for (T, M)
 where
     T: TaskShader,
-    M: Shader + Output<LOCATION, U, MODE>,
-{
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: TaskShader, M: Shader + Semantic<LOCATION, HASH>, const LOCATION: u32, const HASH: u64>
-    Semantic<LOCATION, HASH> for (T, M)
+    M: Shader + Output<KEY, SEMANTIC>,
 {
 }
 
