@@ -3,15 +3,20 @@
 use half::f16;
 
 use super::lanes::{Lanes, Number, each_lane};
+use super::register::Register;
 use crate::format::{Op, Type};
 
 /// Output registers, then input registers.
 pub type Operands = [u32; 8];
-pub type Compute = fn(&mut [Lanes], &Operands);
+pub type Compute = fn(&mut [Register], &Operands);
 
 /// The registers of an input: the same one twice for a 32-bit number.
 #[inline(always)]
-fn input<'a, T: Number>(registers: &'a [Lanes], at: &Operands, next: &mut usize) -> [&'a Lanes; 2] {
+fn input<'a, T: Number>(
+    registers: &'a [Register],
+    at: &Operands,
+    next: &mut usize,
+) -> [&'a Register; 2] {
     let first = *next;
     *next += T::WORDS;
     [&registers[at[first] as usize], &registers[at[*next - 1] as usize]]
@@ -20,29 +25,49 @@ fn input<'a, T: Number>(registers: &'a [Lanes], at: &Operands, next: &mut usize)
 /// A [`Compute`] from the formula for one lane. An input `where 0` is read from lane 0 for all.
 macro_rules! lanewise {
     (|$($name:ident: $ty:ty $(where $from:literal)?),*| -> $result:ty $body:block) => {
-        |registers: &mut [Lanes], at: &Operands| {
+        |registers: &mut [Register], at: &Operands| {
             let mut next = <$result>::WORDS;
             $(let $name = input::<$ty>(registers, at, &mut next);)*
+            if $($name[0].is_uniform() && $name[1].is_uniform())&&* {
+                $(let $name = <$ty>::from_words($name[0].lane(0), $name[1].lane(0));)*
+                let result: $result = $body;
+                return set_uniform(registers, at, result);
+            }
             let (mut low, mut high) = (Lanes::ZERO, Lanes::ZERO);
+            $(let $name = [&$name[0].lanes().0, &$name[1].lanes().0];)*
             each_lane!(lane => {
-                $(let $name = <$ty>::from_words($name[0].0[lane $(& $from)?], $name[1].0[lane $(& $from)?]);)*
+                $(let $name = <$ty>::from_words($name[0][lane $(& $from)?], $name[1][lane $(& $from)?]);)*
                 let result: $result = $body;
                 low.0[lane] = result.bits() as u32;
                 if <$result>::WORDS == 2 {
                     high.0[lane] = (result.bits() >> 32) as u32;
                 }
             });
-            registers[at[0] as usize] = low;
+            *registers[at[0] as usize].lanes_mut() = low;
             if <$result>::WORDS == 2 {
-                registers[at[1] as usize] = high;
+                *registers[at[1] as usize].lanes_mut() = high;
             }
         }
     };
 }
 
+#[inline(always)]
+fn set_uniform<T: Number>(registers: &mut [Register], at: &Operands, result: T) {
+    registers[at[0] as usize] = Register::splat(result.bits() as u32);
+    if T::WORDS == 2 {
+        registers[at[1] as usize] = Register::splat((result.bits() >> 32) as u32);
+    }
+}
+
 /// The function that computes an operation, or `None` if that needs more than registers.
-/// `has_uniform_end` says that the last input is the same in all lanes.
-pub fn select(op: Op, ty: Type, has_uniform_end: bool) -> Option<Compute> {
+/// `last` is the last input, if that is a constant.
+pub fn select(op: Op, ty: Type, last: Option<u32>) -> Option<Compute> {
+    if last.is_some_and(u32::is_power_of_two)
+        && let Some(compute) = by_power_of_two(op, ty)
+    {
+        return Some(compute);
+    }
+    let has_uniform_end = last.is_some();
     let typed = match ty {
         Type::U32 => on_u32(op, has_uniform_end),
         Type::I32 => on_i32(op, has_uniform_end),
@@ -52,6 +77,33 @@ pub fn select(op: Op, ty: Type, has_uniform_end: bool) -> Option<Compute> {
         Type::F64 => on_f64(op),
     };
     typed.or_else(|| on_words(op, ty == Type::I32))
+}
+
+/// Shifts and masks, since not every processor multiplies vectors of words, and none divides them.
+fn by_power_of_two(op: Op, ty: Type) -> Option<Compute> {
+    Some(match (op, ty) {
+        (Op::Multiply, Type::U32 | Type::I32) => {
+            lanewise!(|a: u32, b: u32 where 0| -> u32 { a.wrapping_shl(b.trailing_zeros()) })
+        }
+        (Op::Divide, Type::U32) => {
+            lanewise!(|a: u32, b: u32 where 0| -> u32 { a.wrapping_shr(b.trailing_zeros()) })
+        }
+        (Op::Remainder, Type::U32) => {
+            lanewise!(|a: u32, b: u32 where 0| -> u32 { a & b.wrapping_sub(1) })
+        }
+        (Op::Index, _) => {
+            lanewise!(|base: u32, index: u32, len: u32 where 0, stride: u32 where 0| -> u32 {
+                let index = index.min(len.saturating_sub(1));
+                index.wrapping_shl(stride.trailing_zeros()).wrapping_add(base)
+            })
+        }
+        (Op::IndexTail, _) => {
+            lanewise!(|base: u32, index: u32, len: u32 where 0, stride: u32 where 0| -> u32 {
+                index.min(len).wrapping_shl(stride.trailing_zeros()).wrapping_add(base)
+            })
+        }
+        _ => return None,
+    })
 }
 
 macro_rules! on_any_type {
@@ -110,12 +162,12 @@ on_integers!(on_u32 u32 on_i32 i32 on_u64 u64 on_i64 i64);
 /// Calls a function for each lane: nothing is gained by a loop of its own for each.
 macro_rules! called {
     ($t:ty, $function:expr) => {
-        |registers: &mut [Lanes], at: &Operands| call::<$t>(registers, at, $function)
+        |registers: &mut [Register], at: &Operands| call::<$t>(registers, at, $function)
     };
 }
 
 #[inline(never)]
-fn call<T: Number>(registers: &mut [Lanes], at: &Operands, function: fn(T) -> T) {
+fn call<T: Number>(registers: &mut [Register], at: &Operands, function: fn(T) -> T) {
     lanewise!(|a: T| -> T { function(a) })(registers, at)
 }
 

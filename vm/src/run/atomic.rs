@@ -29,7 +29,7 @@ impl Group<'_> {
             None
         };
         for lane in lanes_of(wave.control.active) {
-            let index = word_index(wave.registers[inputs[0] as usize].0[lane], literals[1]);
+            let index = word_index(wave.registers[inputs[0] as usize].lane(lane), literals[1]);
             let mut values =
                 inputs[1..].chunks(width).map(|at| read_bits(&wave.registers, at, ty, lane));
             let (first, second) = (values.next().unwrap_or(0), values.next().unwrap_or(0));

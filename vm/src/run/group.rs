@@ -8,6 +8,7 @@ use super::control::Control;
 use super::dispatch::Plan;
 use super::lanes::{Lanes, Mask, each_lane};
 use super::memory::Space;
+use super::register::Register;
 use super::{Fault, FaultKind, Site, Step, wide};
 use crate::format::{LANES, Op, OpKind, Preset, System};
 
@@ -15,7 +16,7 @@ pub type Outcome = Result<(), Box<Fault>>;
 
 /// A wave of up to 32 threads, or such a part of a wider one.
 pub struct Wave {
-    pub registers: Vec<Lanes>,
+    pub registers: Vec<Register>,
     /// The private variables, a row for each word.
     pub private: Vec<Lanes>,
     pub control: Control,
@@ -24,7 +25,7 @@ pub struct Wave {
     /// The lanes that have a thread.
     pub threads: Mask,
     /// `SV_GroupThreadID`
-    local_ids: [Lanes; 3],
+    local_ids: [Register; 3],
     /// The loop iterations so far, which only checked mode counts.
     pub iterations: u64,
     /// How many barriers for the wave it has passed, which only checked mode asks.
@@ -118,13 +119,16 @@ impl<'a> Worker<'a> {
             wave.control.start(entry.map_or(0, |&at| at as usize), wave.threads);
             wave.iterations = 0;
             for &(register, value, axis) in &self.ids {
-                let lanes = &mut wave.registers[register];
+                let register = &mut wave.registers[register];
+                let (first, local) =
+                    (id[axis].wrapping_mul(plan.size[axis]), &wave.local_ids[axis]);
                 if value == System::GroupId {
-                    *lanes = Lanes::splat(id[axis]);
+                    *register = Register::splat(id[axis]);
+                } else if local.is_uniform() {
+                    *register = Register::splat(first.wrapping_add(local.lane(0)));
                 } else {
-                    let (first, local) =
-                        (id[axis].wrapping_mul(plan.size[axis]), &wave.local_ids[axis]);
-                    each_lane!(lane => lanes.0[lane] = first.wrapping_add(local.0[lane]));
+                    let lanes = register.lanes_mut();
+                    each_lane!(lane => lanes.0[lane] = first.wrapping_add(local.lane(lane)));
                 }
             }
         }
@@ -140,23 +144,28 @@ impl Wave {
         let kernel = &plan.program.kernel;
         let counting = |first: u32| Lanes(std::array::from_fn(|lane| first + lane as u32));
         let locals = counting(first_thread).0.map(|index| plan.thread(0, index).local);
-        let local_ids = [0, 1, 2].map(|axis| Lanes(locals.map(|id| id[axis])));
-        let mut registers = vec![Lanes::ZERO; kernel.registers as usize];
-        for ((lanes, preset), &bits) in registers.iter_mut().zip(&kernel.presets).zip(&plan.presets)
+        let local_ids = [0, 1, 2].map(|axis| Register::of(Lanes(locals.map(|id| id[axis]))));
+        let mut registers = vec![Register::splat(0); kernel.registers as usize];
+        for ((register, preset), &bits) in
+            registers.iter_mut().zip(&kernel.presets).zip(&plan.presets)
         {
-            *lanes = match *preset {
+            *register = match *preset {
                 Preset::System(System::GroupThreadId, axis) => local_ids[axis as usize],
-                Preset::System(System::GroupIndex, _) => counting(first_thread),
+                Preset::System(System::GroupIndex, _) => Register::of(counting(first_thread)),
                 Preset::System(System::GroupCount, axis) => {
-                    Lanes::splat(plan.groups[axis as usize])
+                    Register::splat(plan.groups[axis as usize])
                 }
-                Preset::System(System::LaneIndex, _) => counting(first_thread % plan.wave_size),
-                Preset::System(System::LaneCount, _) => Lanes::splat(plan.wave_size),
-                Preset::System(System::WaveIndex, _) => Lanes::splat(first_thread / plan.wave_size),
+                Preset::System(System::LaneIndex, _) => {
+                    Register::of(counting(first_thread % plan.wave_size))
+                }
+                Preset::System(System::LaneCount, _) => Register::splat(plan.wave_size),
+                Preset::System(System::WaveIndex, _) => {
+                    Register::splat(first_thread / plan.wave_size)
+                }
                 Preset::System(System::WaveCount, _) => {
-                    Lanes::splat(plan.threads.div_ceil(plan.wave_size))
+                    Register::splat(plan.threads.div_ceil(plan.wave_size))
                 }
-                _ => Lanes::splat(bits),
+                _ => Register::splat(bits),
             };
         }
         let threads = plan.wave_size.min(plan.threads - first_thread);
@@ -184,15 +193,10 @@ impl<'a> Group<'a> {
         let (program, is_checked) = (self.plan.program, self.checker.is_some());
         let steps = &program.steps[..];
         loop {
-            // Nearly all time is spent here, so this keeps its state in locals.
-            let (mut at, meeting) = (wave.control.at, wave.control.next_meeting);
-            let registers = &mut wave.registers[..];
-            while at != meeting && !is_checked {
-                let step = &steps[at];
-                let Some(compute) = step.compute else { break };
-                compute(registers, &step.operands);
-                at += 1;
+            if !is_checked {
+                self.run_converged(wave);
             }
+            let (at, meeting) = (wave.control.at, wave.control.next_meeting);
             if at == meeting {
                 wave.control.meet();
                 continue;
@@ -220,14 +224,54 @@ impl<'a> Group<'a> {
         }
     }
 
+    /// Runs the common instructions for as long as the active lanes stay the same. Nearly all time
+    /// is spent here, so it keeps its state in locals.
+    #[inline(never)]
+    fn run_converged(&self, wave: &mut Wave) {
+        let (steps, registers) = (&self.plan.program.steps[..], &mut wave.registers[..]);
+        let Control { mut at, active, next_meeting, .. } = wave.control;
+        // Lanes without a thread may be overwritten.
+        let written = if active == wave.threads { Mask::MAX } else { active };
+        while at != next_meeting {
+            let step = &steps[at];
+            if let Some(compute) = step.compute {
+                compute(registers, &step.operands);
+                at += 1;
+                continue;
+            }
+            let [first, second, ..] = step.operands.map(|operand| operand as usize);
+            let jumping = match step.op {
+                Op::Move => {
+                    move_lanes(registers, first, second, written);
+                    0
+                }
+                Op::Load if self.load_quickly(registers, active, step) => 0,
+                Op::Jump => active,
+                Op::JumpIf => active & registers[second].mask(),
+                Op::JumpUnless => active & !registers[second].mask(),
+                _ => break,
+            };
+            at = match jumping {
+                0 => at + 1,
+                _ if jumping == active && first <= next_meeting => first,
+                _ => break,
+            };
+        }
+        wave.control.at = at;
+    }
+
     /// Runs an instruction that leaves the control of the wave alone.
     #[inline(always)]
     pub(super) fn execute(&mut self, wave: &mut Wave, step: &Step) -> Outcome {
         match (step.op, step.compute) {
             (Op::Move, _) => {
                 let [target, source, ..] = step.operands;
-                let new = wave.registers[source as usize];
-                wave.registers[target as usize].blend(&new, wave.control.active);
+                move_lanes(
+                    &mut wave.registers,
+                    target as usize,
+                    source as usize,
+                    wave.control.active,
+                );
                 Ok(())
             }
             (Op::Load, _) => self.load(wave),
@@ -295,5 +339,13 @@ impl<'a> Group<'a> {
     pub fn fail(&self, wave: &Wave, lane: usize, kind: FaultKind) -> Outcome {
         let site = self.site(wave.current(), self.index, wave.first_thread + lane as u32);
         Err(Box::new(Fault { kind, site }))
+    }
+}
+
+#[inline(always)]
+fn move_lanes(registers: &mut [Register], target: usize, source: usize, lanes: Mask) {
+    // This fails only for a move to itself, which does nothing.
+    if let Ok([target, source]) = registers.get_disjoint_mut([target, source]) {
+        target.blend(source, lanes);
     }
 }

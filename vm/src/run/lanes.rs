@@ -1,13 +1,14 @@
-//! Registers, sets of lanes, and the numbers in them.
+//! Rows of lanes, sets of lanes, and the numbers in them.
 //!
 //! Loops over lanes have a fixed length and no exit, so that rustc vectorizes them.
 
+use super::register::Register;
 pub(super) use crate::format::print::{to_float, to_integer};
 use crate::format::{LANES, Type};
 
-/// One register of a wave.
+/// A word for each lane of a wave.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(align(32))]
 pub struct Lanes(pub [u32; LANES]);
 
 /// A set of lanes, a bit for each.
@@ -50,9 +51,7 @@ impl Lanes {
 
     #[inline(always)]
     pub fn is_uniform(&self) -> bool {
-        let mut differences = 0;
-        each_lane!(lane => differences |= self.0[lane] ^ self.0[0]);
-        differences == 0
+        self.0[0] == self.0[LANES - 1] && self.0[1..] == self.0[..LANES - 1]
     }
 
     /// Takes the lanes of the mask from `new`.
@@ -116,14 +115,14 @@ numbers! {
 }
 
 /// The bits of a number of a type that is only known at run time.
-pub fn read_bits(registers: &[Lanes], at: &[u32], ty: Type, lane: usize) -> u64 {
-    let word = |index: usize| registers[at[index] as usize].0[lane];
+pub fn read_bits(registers: &[Register], at: &[u32], ty: Type, lane: usize) -> u64 {
+    let word = |index: usize| registers[at[index] as usize].lane(lane);
     u64::from_words(word(0), if ty.words() == 2 { word(1) } else { 0 })
 }
 
-pub fn write_bits(registers: &mut [Lanes], at: &[u32], lane: usize, bits: u64) {
+pub fn write_bits(registers: &mut [Register], at: &[u32], lane: usize, bits: u64) {
     for (&register, shift) in at.iter().zip([0, 32]) {
-        registers[register as usize].0[lane] = (bits >> shift) as u32;
+        registers[register as usize].lanes_mut().0[lane] = (bits >> shift) as u32;
     }
 }
 

@@ -6,7 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::check::Touch;
 use super::group::{Group, Outcome, Wave};
 use super::lanes::{Lanes, Mask, each_lane, lanes_of};
-use super::{Sampler, TextureView};
+use super::register::Register;
+use super::{Sampler, Step, TextureView};
 
 /// Where a resource lies.
 #[derive(Clone, Copy)]
@@ -33,8 +34,9 @@ struct Cursor {
 impl Cursor {
     #[inline(always)]
     fn new(wave: &Wave, resource: u32, offset: u32, address: u32) -> Self {
-        let addresses = wave.registers[address as usize];
-        Self { resource, addresses, offset, is_uniform: addresses.is_uniform() }
+        let register = &wave.registers[address as usize];
+        let is_uniform = register.is_uniform() || register.lanes().is_uniform();
+        Self { resource, addresses: *register.lanes(), offset, is_uniform }
     }
 
     #[inline(always)]
@@ -53,6 +55,17 @@ pub fn word_index(address: u32, offset: u32) -> usize {
     (address.wrapping_add(offset) / 4) as usize
 }
 
+#[inline(always)]
+fn word_at(words: &[AtomicU32], index: usize) -> u32 {
+    words.get(index).map_or(0, |word| word.load(Relaxed))
+}
+
+/// Loads a word for every lane.
+#[inline(never)]
+fn gather(words: &[AtomicU32], addresses: &Lanes, offset: u32, out: &mut Lanes) {
+    each_lane!(lane => out.0[lane] = word_at(words, word_index(addresses.0[lane], offset)));
+}
+
 impl<'a> Space<'a> {
     /// The words of a memory that threads share. Any other resource has none.
     pub fn words(self) -> &'a [AtomicU32] {
@@ -69,11 +82,11 @@ impl<'a> Space<'a> {
             return each_lane!(lane => out.0[lane] = rows.get(at.word(lane)).map_or(0, |row| row.0[lane]));
         }
         let words = self.words();
-        let load = |lane| words.get(at.word(lane)).map_or(0, |word| word.load(Relaxed));
+        let load = |lane| word_at(words, at.word(lane));
         if at.is_uniform {
             *out = Lanes::splat(load(0));
         } else if active == Mask::MAX {
-            each_lane!(lane => out.0[lane] = load(lane));
+            gather(words, &at.addresses, at.offset, out);
         } else {
             for lane in lanes_of(active) {
                 out.0[lane] = load(lane);
@@ -113,6 +126,41 @@ impl<'a> Space<'a> {
 }
 
 impl Group<'_> {
+    /// Does the most common loads, those of up to a vector from shared memory, from the step alone
+    /// and without checks. It tells whether this was one.
+    #[inline(always)]
+    pub(super) fn load_quickly(
+        &self,
+        registers: &mut [Register],
+        active: Mask,
+        step: &Step,
+    ) -> bool {
+        let [resource, mut offset, ref rest @ ..] = step.operands;
+        let (Space::Shared(words), Some((outputs, &[address, ..]))) =
+            (&self.spaces[resource as usize], rest.split_at_checked(step.outputs as usize))
+        else {
+            return false;
+        };
+        let addresses = &registers[address as usize];
+        if addresses.is_uniform() {
+            let address = addresses.lane(0);
+            for &output in outputs {
+                let word = word_at(words, word_index(address, offset));
+                registers[output as usize] = Register::splat(word);
+                offset = offset.wrapping_add(4);
+            }
+        } else if active == Mask::MAX {
+            let addresses = *addresses.lanes();
+            for &output in outputs {
+                gather(words, &addresses, offset, registers[output as usize].lanes_mut());
+                offset = offset.wrapping_add(4);
+            }
+        } else {
+            return false;
+        }
+        true
+    }
+
     pub fn load(&mut self, wave: &mut Wave) -> Outcome {
         let [literals, outputs, inputs] = self.operands(wave);
         let mut at = Cursor::new(wave, literals[0], literals[1], inputs[0]);
@@ -123,7 +171,7 @@ impl Group<'_> {
                 &wave.private,
                 &at,
                 wave.control.active,
-                &mut wave.registers[output as usize],
+                wave.registers[output as usize].lanes_mut(),
             );
             at.advance();
         }
@@ -135,7 +183,7 @@ impl Group<'_> {
         let mut at = Cursor::new(wave, literals[0], literals[1], inputs[0]);
         let space = self.spaces[at.resource as usize];
         for &input in &inputs[1..] {
-            let values = &wave.registers[input as usize];
+            let values = wave.registers[input as usize].lanes();
             self.observe(wave, &at, Some(values))?;
             space.write(&mut wave.private, &at, wave.control.active, values);
             at.advance();
@@ -176,7 +224,7 @@ impl Group<'_> {
         let words = self.spaces[literals[0] as usize].words();
         for lane in lanes_of(wave.control.active) {
             let [address, kept, added] =
-                [0, 1, 2].map(|input| wave.registers[inputs[input] as usize].0[lane]);
+                [0, 1, 2].map(|input| wave.registers[inputs[input] as usize].lane(lane));
             let index = word_index(address, literals[1]);
             let Some(word) = words.get(index) else { continue };
             self.check_access(

@@ -14,6 +14,7 @@ mod group;
 mod lanes;
 mod memory;
 mod print;
+mod register;
 mod texture;
 mod wave;
 mod wide;
@@ -26,7 +27,9 @@ pub use buffer::Buffer;
 pub use inslang_types::{Channel, StorageFormat};
 pub use texture::{AddressMode, Comparison, Filter, Image, Sampler, TexelFormat, TextureView};
 
-use crate::format::{Kernel, LoadError, Module, Op, ResourceKind, Slot, WaveSize, WaveSizes};
+use crate::format::{
+    Kernel, LoadError, Module, Op, Preset, ResourceKind, Slot, WaveSize, WaveSizes,
+};
 use arithmetic::{Compute, Operands};
 
 /// A kernel that is ready to run.
@@ -44,6 +47,8 @@ struct Step {
     compute: Option<Compute>,
     /// The first operands. With `compute`, the literals are left out.
     operands: Operands,
+    /// How many registers it writes.
+    outputs: u32,
 }
 
 impl Program {
@@ -58,13 +63,12 @@ impl Program {
     fn prepare(kernel: Kernel) -> Self {
         let steps = kernel.code.iter().map(|instruction| {
             let [literals, outputs, inputs] = kernel.operands_of(instruction);
-            let has_uniform_end =
-                inputs.last().is_some_and(|&register| kernel.is_constant(register));
-            let compute = arithmetic::select(instruction.op, instruction.ty, has_uniform_end);
+            let last = inputs.last().and_then(|&register| kernel.constant(register));
+            let compute = arithmetic::select(instruction.op, instruction.ty, last);
             let literals = if compute.is_some() { &[] } else { literals };
             let mut given = literals.iter().chain(outputs).chain(inputs).copied();
             let operands = std::array::from_fn(|_| given.next().unwrap_or(0));
-            Step { op: instruction.op, compute, operands }
+            Step { op: instruction.op, compute, operands, outputs: instruction.outputs }
         });
         let tables = kernel.resources.iter().map(|resource| match &resource.kind {
             ResourceKind::Table(words) => words.iter().copied().map(AtomicU32::new).collect(),
@@ -117,8 +121,11 @@ impl Program {
 }
 
 impl Kernel {
-    fn is_constant(&self, register: u32) -> bool {
-        matches!(self.presets.get(register as usize), Some(crate::format::Preset::Constant(_)))
+    fn constant(&self, register: u32) -> Option<u32> {
+        match self.presets.get(register as usize) {
+            Some(&Preset::Constant(bits)) => Some(bits),
+            _ => None,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::group::{Group, Wave};
 use super::lanes::{Combine, Lanes, Number, each_lane, lanes_of, read_bits, write_bits};
+use super::register::Register;
 use crate::format::{Instruction, LANES, Op, Type};
 
 impl Group<'_> {
@@ -32,7 +33,7 @@ impl Group<'_> {
             Op::WaveReadFirst => {
                 if let Some(part) = parts.iter().find(|part| part.control.active != 0) {
                     words[0] =
-                        part.registers[input].0[part.control.active.trailing_zeros() as usize];
+                        part.registers[input].lane(part.control.active.trailing_zeros() as usize);
                 }
             }
             // Votes and counts are common enough for loops that rustc vectorizes.
@@ -57,7 +58,7 @@ impl Group<'_> {
         }
         for part in parts {
             for (&output, word) in outputs.iter().zip(words) {
-                part.registers[output as usize] = Lanes::splat(word);
+                part.registers[output as usize] = Register::splat(word);
             }
         }
     }
@@ -68,20 +69,20 @@ impl Group<'_> {
         let last_lane = self.plan.wave_size as usize - 1;
         let (value, index) = (inputs[0] as usize, inputs[1] as usize);
         if let [Wave { registers, .. }] = parts {
-            let (values, lanes) = (&registers[value].0, &registers[index].0);
+            let (values, lanes) = (&registers[value].lanes().0, &registers[index].lanes().0);
             let mut read = Lanes::ZERO;
             each_lane!(lane => read.0[lane] = values[(lanes[lane] as usize & last_lane) % LANES]);
-            registers[output as usize] = read;
+            *registers[output as usize].lanes_mut() = read;
             return;
         }
         // The last wave of a group may lack some parts.
         let mut values = [Lanes::ZERO; 4];
         for (values, part) in values.iter_mut().zip(&*parts) {
-            *values = part.registers[value];
+            *values = *part.registers[value].lanes();
         }
         for part in parts {
-            let lanes = part.registers[index].0.map(|lane| lane as usize & last_lane);
-            part.registers[output as usize] =
+            let lanes = part.registers[index].lanes().0.map(|lane| lane as usize & last_lane);
+            *part.registers[output as usize].lanes_mut() =
                 Lanes(lanes.map(|lane| values[lane / LANES].0[lane % LANES]));
         }
     }
@@ -92,7 +93,7 @@ impl Group<'_> {
 fn fold(parts: &[Wave], register: usize, identity: u32, combine: impl Fn(u32, u32) -> u32) -> u32 {
     parts.iter().fold(identity, |total, part| {
         let mut active = Lanes::splat(identity);
-        active.blend(&part.registers[register], part.control.active);
+        active.blend(part.registers[register].lanes(), part.control.active);
         active.0.into_iter().fold(total, &combine)
     })
 }

@@ -67,7 +67,7 @@ impl Group<'_> {
         let Instruction { op, ty, .. } = self.plan.program.kernel.code[wave.current()];
         let [literals, outputs, inputs] = self.operands(wave);
         if let Op::Index | Op::IndexTail = op {
-            let len = wave.registers[inputs[2] as usize].0[0];
+            let len = wave.registers[inputs[2] as usize].lane(0);
             for lane in lanes_of(wave.control.active) {
                 self.check_index(wave, lane, literals[0], (ty, inputs[1]), len)?;
             }
@@ -99,7 +99,7 @@ impl Group<'_> {
         (ty, register): (Type, u32),
         len: u32,
     ) -> Outcome {
-        let index = wave.registers[register as usize].0[lane];
+        let index = wave.registers[register as usize].lane(lane);
         if index < len || self.checker.is_none() {
             return Ok(());
         }

@@ -28,12 +28,12 @@ impl<'a> Group<'a> {
         for lane in lanes_of(wave.control.active) {
             let mut args = [0; 15];
             for (arg, &register) in args.iter_mut().zip(inputs) {
-                *arg = wave.registers[register as usize].0[lane];
+                *arg = wave.registers[register as usize].lane(lane);
             }
             let view = self.element(wave, lane, views, 0)?;
             let [r, g, b, a] = match op {
                 Op::TextureInfo => {
-                    wave.registers[outputs[4] as usize].0[lane] = 1;
+                    wave.registers[outputs[4] as usize].lanes_mut().0[lane] = 1;
                     let [width, height, layers, levels] = view.size(args[1]);
                     let faces = if dimension == Dimension::CubeArray { 6 } else { 1 };
                     [width, height, layers / faces, levels]
@@ -47,7 +47,7 @@ impl<'a> Group<'a> {
                 }
             };
             for (&register, bits) in outputs.iter().zip([r, g, b, a]) {
-                wave.registers[register as usize].0[lane] = bits;
+                wave.registers[register as usize].lanes_mut().0[lane] = bits;
             }
         }
         Ok(())
@@ -69,7 +69,7 @@ impl<'a> Group<'a> {
             (Type::I32, inputs[operand]),
             all.len() as u32,
         )?;
-        let index = wave.registers[inputs[operand] as usize].0[lane] as usize;
+        let index = wave.registers[inputs[operand] as usize].lane(lane) as usize;
         Ok(&all[index.min(all.len() - 1)])
     }
 
