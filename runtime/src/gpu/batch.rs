@@ -7,6 +7,7 @@ use wgpu::BufferUsages;
 
 use super::backend::{Encoder, Recorder};
 use super::bind::Arguments;
+use super::compute::Kernel;
 use super::{
     Bind, Buffer, ComputePipeline, ComputeShader, Context, DrawRecorder, Error, Grid, Profiler,
     Timer, Uniform,
@@ -60,6 +61,8 @@ impl Batch {
         self.dispatch(pipeline, bindings, Grid::Indirect(groups))
     }
 
+    /// This is inlined so that each caller has only the code for its kind of grid.
+    #[inline(always)]
     pub(super) fn dispatch<S: ComputeShader>(
         &mut self,
         pipeline: &ComputePipeline<S>,
@@ -70,13 +73,23 @@ impl Batch {
         if self.profiler.is_some() {
             self.time_next(S::ENTRY_POINT.name);
         }
-        pipeline.with_kernel(|kernel| {
-            kernel.refusal.check(self.context())?;
-            if self.encoder.repeat(kernel, bindings, grid) {
-                return Ok(());
-            }
-            self.recorder().dispatch(kernel, Arguments::of(&kernel.code.table, bindings)?, grid)
-        })
+        let mut holder = None;
+        let kernel = pipeline.kernel(&mut holder);
+        kernel.refusal.check(self.context())?;
+        if self.encoder.repeat(kernel, bindings, grid) {
+            return Ok(());
+        }
+        self.dispatch_anew(kernel, bindings, grid)
+    }
+
+    #[cold]
+    fn dispatch_anew<S>(
+        &mut self,
+        kernel: &Kernel,
+        bindings: &impl Bind<S>,
+        grid: Grid<'_>,
+    ) -> Result<(), Error> {
+        self.recorder().dispatch(kernel, Arguments::of(&kernel.code.table, bindings)?, grid)
     }
 
     /// Replaces a uniform's value, for the commands after this one.

@@ -313,6 +313,7 @@ impl Context {
     }
 
     /// Fails unless `owner`, the context of a resource or pipeline, is this one.
+    #[inline]
     pub(crate) fn check_owns(&self, what: impl Display, owner: &Context) -> Result<(), Error> {
         if !self.is(owner) {
             return Err(Error::incompatible(what, "belongs to another context"));

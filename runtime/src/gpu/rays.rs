@@ -194,7 +194,7 @@ impl<Shaders> RayPipeline<Shaders> {
             count,
             ctx.limits().max_ray_dispatch_count,
         )?;
-        let (values, sent);
+        let (values, mut placed);
         let mut arguments = Arguments::collect(tables, |arguments| bindings.bind_all(arguments))?;
         if !Paddings::new(codes, &arguments).is_empty() {
             let problem = "asks for the length of a buffer that ends within a word; add an element";
@@ -204,8 +204,9 @@ impl<Shaders> RayPipeline<Shaders> {
         values = std::mem::take(&mut arguments.values);
         let mut pass =
             (encoder.begin_ray_tracing_pass(&Default::default()).forget_lifetime(), &*encoder);
-        sent = layout.values.place(ctx, &pass, &values)?;
-        let groups = layout.groups_for(ctx, &mut arguments, sent.placed.as_ref(), &[])?;
+        placed = None;
+        let sent = layout.values.place(ctx, &pass, &values, &mut placed)?;
+        let groups = layout.groups_for(ctx, &mut arguments, sent.placed, &[])?;
         pass.0.set_pipeline(raw);
         layout.set_resources(&mut pass, &groups);
         layout.set_values(&mut pass, &groups, &sent);

@@ -87,7 +87,7 @@ impl Encoder {
     /// Records a dispatch if an earlier one had the same kernel and resources, and tells whether it
     /// has. Such a dispatch needs no checks, so it is kept apart from the slower
     /// [`Recorder::dispatch`].
-    #[inline]
+    #[inline(always)]
     pub fn repeat<S>(&mut self, kernel: &Kernel, bindings: &impl Bind<S>, grid: Grid<'_>) -> bool {
         self.check_draws();
         self.pass.repeat(
@@ -102,8 +102,9 @@ impl Encoder {
     /// Checks the counts of a pass's indirect draws, before a later command can change them.
     #[inline]
     fn check_draws(&mut self) {
-        if let Some(draws) = self.draws.take() {
+        if let Some(draws) = &self.draws {
             draws.record(&mut self.raw);
+            self.draws = None;
         }
     }
 

@@ -28,14 +28,6 @@ pub(crate) struct Arguments<'a> {
     error: Option<Error>,
 }
 
-/// Enough to tell whether a dispatch has the resources of an earlier one, and to repeat it.
-#[derive(Default)]
-pub(crate) struct Signature {
-    pub resources: Vec<Key>,
-    pub values: Values,
-    table: Option<&'static EntryPoint>,
-}
-
 pub(crate) struct Argument<'a> {
     pub slot: Slot,
     pub resource: Resource<'a>,
@@ -119,43 +111,6 @@ impl<'a> Sink<'a> for Arguments<'a> {
 
     fn fail(&mut self, error: Error) {
         self.error.get_or_insert(error);
-    }
-}
-
-impl Signature {
-    /// Becomes the signature of what `bindings` gives to the entry point with this table.
-    #[inline]
-    pub fn take<S>(&mut self, table: &'static EntryPoint, bindings: &impl Bind<S>) {
-        self.resources.clear();
-        self.values.clear();
-        self.table = Some(table);
-        bindings.bind(self);
-    }
-}
-
-impl<'a> Sink<'a> for Signature {
-    fn tables(&self) -> &[&'static EntryPoint] {
-        self.table.as_slice()
-    }
-
-    #[inline(always)]
-    fn add_resource(&mut self, _: Slot, resource: Resource<'a>) {
-        self.resources.push(resource.key());
-    }
-
-    #[inline(always)]
-    fn add_block(&mut self, _: u32, block: &'a Arc<BuiltBlock>) {
-        self.resources.push([block.id, 0, 0]);
-    }
-
-    #[inline(always)]
-    fn add_values(&mut self, stage: Stages, origin: Origin, bytes: &[u8]) {
-        self.values.push(stage, origin, bytes);
-    }
-
-    /// No earlier dispatch has this key, so the slower path reports the error.
-    fn fail(&mut self, _: Error) {
-        self.resources.push(NO_KEY);
     }
 }
 

@@ -213,7 +213,7 @@ impl PipelineLayout {
         if !sent.immediates.is_empty() {
             pass.set_push_constants(sent.immediates);
         }
-        if let Some(placed) = &sent.placed
+        if let Some(placed) = sent.placed
             && let Some(group) =
                 groups.iter().find(|group| Some(group.set) == self.values.dynamic_set)
         {

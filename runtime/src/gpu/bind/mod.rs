@@ -12,12 +12,13 @@ mod pass;
 mod plan;
 mod ring;
 mod sets;
+mod signature;
 mod sink;
 mod tracker;
 mod values;
 
 pub use arguments::pack;
-pub(crate) use arguments::{Arguments, Key, NO_KEY, Signature};
+pub(crate) use arguments::{Arguments, Key, NO_KEY};
 pub use block::{Block, BlockLayout, Members};
 pub(crate) use cache::{BindGroupCache, Identity, unique_id};
 pub(crate) use calls::Calls;
@@ -26,9 +27,10 @@ pub(crate) use padding::Paddings;
 pub(crate) use pass::AnyPass;
 pub(crate) use plan::Plan;
 pub(crate) use ring::{Contents, Deferral, Placed, Ring};
+pub(crate) use signature::Signature;
 pub use sink::Sink;
 pub(crate) use tracker::Tracker;
-pub(crate) use values::{Placement, room_for_immediates};
+pub(crate) use values::{Placement, Values, room_for_immediates};
 
 use super::NoFragment;
 

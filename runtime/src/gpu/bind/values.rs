@@ -44,6 +44,11 @@ impl Values {
         self.given.push(Given { stage, origin, bytes: start..self.bytes.len() });
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.given.is_empty()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Origin, &[u8])> {
         self.given.iter().map(|given| (given.origin, &self.bytes[given.bytes.clone()]))
     }
@@ -267,13 +272,15 @@ impl ValueLayout {
         moves.filter(|each| each.from != Origin::Binding(each.to))
     }
 
-    /// Checks the values of a dispatch in `pass`, and stores those that go into the ring.
+    /// Checks the values of a dispatch in `pass`, and stores those that go into the ring. Their
+    /// place reuses the memory of `last`.
     #[inline]
     pub fn place<'v>(
         &self,
         ctx: &Context,
         pass: &impl AnyPass,
         values: &'v Values,
+        last: &'v mut Option<Placed>,
     ) -> Result<Sent<'v>, Error> {
         let immediates = match &self.immediates {
             Some(value) => value.bytes(values)?,
@@ -282,21 +289,22 @@ impl ValueLayout {
         if self.uniforms.is_empty() {
             return Ok(Sent { immediates, placed: None });
         }
-        let mut contents = Vec::with_capacity(self.uniforms.len());
         for uniform in &self.uniforms {
-            let (bytes, size) = (uniform.value.bytes(values)?, uniform.size() as usize);
-            contents.push(Contents { bytes, size });
+            uniform.value.bytes(values)?;
         }
-        let mut placed = None;
-        pass.place(ctx, contents.len(), |index| contents[index], &mut placed)?;
-        Ok(Sent { immediates, placed })
+        let contents = |index: usize| {
+            let uniform = &self.uniforms[index];
+            let bytes = uniform.value.bytes(values).expect("each value has just been checked");
+            Contents { bytes, size: uniform.size() as usize }
+        };
+        Ok(Sent { immediates, placed: Some(pass.place(ctx, self.uniforms.len(), contents, last)?) })
     }
 }
 
 /// The values of one command, ready to be set.
 pub(crate) struct Sent<'v> {
     pub immediates: &'v [u8],
-    pub placed: Option<Placed>,
+    pub placed: Option<&'v Placed>,
 }
 
 /// The values of all stages. One that several stages of a module read is listed once.

@@ -163,13 +163,14 @@ impl Kernel {
         arguments: Arguments<'_>,
         grid: Grid<'_>,
     ) -> Result<Recorded, Error> {
-        let (values, sent);
+        let (values, mut placed);
         let mut arguments = arguments;
         let paddings = Paddings::new([&*self.code], &arguments);
         let first = self.pipeline(ctx, [0; 3], &paddings)?;
         values = std::mem::take(&mut arguments.values);
-        sent = self.layout.values.place(ctx, pass, &values)?;
-        let bound = self.bind(ctx, &mut arguments, sent.placed.as_ref(), grid)?;
+        placed = None;
+        let sent = self.layout.values.place(ctx, pass, &values, &mut placed)?;
+        let bound = self.bind(ctx, &mut arguments, sent.placed, grid)?;
         let set_state = |pass: &mut wgpu::ComputePass<'_>, pipeline: &wgpu::ComputePipeline| {
             pass.set_pipeline(pipeline);
             self.layout.set_resources(pass, &bound);
@@ -192,7 +193,7 @@ impl Kernel {
                 pass.dispatch_workgroups(x, y, z);
             }
         }
-        let page = sent.placed.as_ref().map(Placed::page_id);
+        let page = sent.placed.map(Placed::page_id);
         Ok(Recorded { pipeline: first, groups: bound, page })
     }
 
@@ -202,7 +203,8 @@ impl Kernel {
         match grid {
             Grid::Groups(groups) => Some(groups),
             Grid::Threads(threads) => {
-                Some([0, 1, 2].map(|axis| threads[axis].div_ceil(self.workgroup.size[axis])))
+                let along = |axis: usize| threads[axis].div_ceil(self.workgroup.size[axis]);
+                Some([along(0), along(1), along(2)])
             }
             Grid::Indirect(_) => None,
         }
@@ -212,7 +214,7 @@ impl Kernel {
     #[inline]
     pub fn at_once(&self, ctx: &Context, grid: Grid<'_>) -> Option<[u32; 3]> {
         let limit = ctx.limits().max_compute_workgroups_per_dimension;
-        self.groups(grid).filter(|groups| groups.iter().all(|&count| count <= limit))
+        self.groups(grid).filter(|&[x, y, z]| x <= limit && y <= limit && z <= limit)
     }
 
     /// Whether several dispatches can stand for one of this many groups.

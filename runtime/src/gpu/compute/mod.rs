@@ -84,7 +84,7 @@ impl<S: ComputeShader> ComputePipeline<S> {
 
     /// The threads in one group, with this pipeline's specialization constants.
     pub fn workgroup_size(&self) -> [u32; 3] {
-        self.with_kernel(|kernel| kernel.workgroup.size)
+        self.kernel(&mut None).workgroup.size
     }
 
     /// Submits a dispatch of this many workgroups. See [`Grid::Groups`].
@@ -120,17 +120,17 @@ impl<S: ComputeShader> ComputePipeline<S> {
         grid: Grid<'_>,
     ) -> Result<(), Error> {
         self.ctx.check_is_gpu("recording into a wgpu pass")?;
-        self.with_kernel(|kernel| {
-            kernel.refusal.check(&self.ctx)?;
-            kernel
-                .record(&self.ctx, pass, Arguments::of(&kernel.code.table, bindings)?, grid)
-                .map(drop)
-        })
+        let mut holder = None;
+        let kernel = self.kernel(&mut holder);
+        kernel.refusal.check(&self.ctx)?;
+        let arguments = Arguments::of(&kernel.code.table, bindings)?;
+        kernel.record(&self.ctx, pass, arguments, grid).map(drop)
     }
 
-    #[inline]
-    pub(super) fn with_kernel<R>(&self, work: impl FnOnce(&Kernel) -> R) -> R {
-        work(self.kernel.get(&self.ctx, &mut None))
+    /// The current kernel, which `holder` keeps alive.
+    #[inline(always)]
+    pub(super) fn kernel<'a>(&'a self, holder: &'a mut Option<Arc<Kernel>>) -> &'a Kernel {
+        self.kernel.get(&self.ctx, holder)
     }
 
     pub(crate) fn context(&self) -> &Context {

@@ -2,7 +2,7 @@
 
 use super::Grid;
 use super::kernel::{Kernel, Recorded};
-use crate::gpu::bind::{Arguments, Deferral, Group, Key, Placed, Signature};
+use crate::gpu::bind::{Arguments, Deferral, Group, Placed, Signature, Values};
 use crate::gpu::timer::{PassNote, PassNotes};
 use crate::gpu::{Bind, Context, Error};
 
@@ -10,8 +10,11 @@ use crate::gpu::{Bind, Context, Error};
 #[derive(Default)]
 pub(crate) struct Pass {
     open: Option<Open>,
-    /// The signature of the latest dispatch. It is a field so that its memory is reused.
-    signature: Signature,
+    /// The values of the latest dispatch, and their place. These are fields to reuse their memory.
+    values: Values,
+    placed: Option<Placed>,
+    /// The signature of the dispatch that [`repeat`](Self::repeat) has last declined.
+    declined: Signature,
     known: Vec<Known>,
     /// Which of `known` the wgpu pass has now.
     current: Option<usize>,
@@ -27,7 +30,7 @@ struct Open {
 /// A kernel with resources that have been found to suit it.
 struct Known {
     kernel: u64,
-    resources: Vec<Key>,
+    signature: Signature,
     /// The page of the ring that its groups hold, if any.
     page: Option<u64>,
     pipeline: wgpu::ComputePipeline,
@@ -44,7 +47,7 @@ impl Pass {
 
     /// Records a dispatch if it has the kernel and resources of an earlier one, and tells whether
     /// it has. `groups` is `None` for a grid that is not one direct dispatch.
-    #[inline]
+    #[inline(always)]
     pub fn repeat<S>(
         &mut self,
         ctx: &Context,
@@ -53,16 +56,37 @@ impl Pass {
         bindings: &impl Bind<S>,
         groups: Option<[u32; 3]>,
     ) -> bool {
-        self.signature.take(kernel.code.table, bindings);
-        let Signature { resources, values, .. } = &self.signature;
-        let is_same = |known: &Known| known.kernel == kernel.id && known.resources == *resources;
-        let (Some(at), Some([x, y, z])) = (self.known.iter().rposition(is_same), groups) else {
-            return false;
+        let table = kernel.code.table;
+        let is_same = |known: &Known| {
+            known.kernel == kernel.id && known.signature.matches(table, bindings, &mut self.values)
         };
+        if let (Some(at), Some([x, y, z])) = (self.known.iter().rposition(is_same), groups) {
+            let has_state = self.current == Some(at) && self.values.is_empty();
+            if (has_state || self.set_state(ctx, encoder, kernel, at))
+                && let Some(open) = &mut self.open
+            {
+                open.raw.dispatch_workgroups(x, y, z);
+                return true;
+            }
+        }
+        self.declined = Signature::of(table, bindings);
+        false
+    }
+
+    /// Sets what differs from the last dispatch for one that is known, and tells whether it could.
+    fn set_state(
+        &mut self,
+        ctx: &Context,
+        encoder: &mut wgpu::CommandEncoder,
+        kernel: &Kernel,
+        at: usize,
+    ) -> bool {
         let (pass, known) = (begun(&mut self.open, &mut self.notes, ctx, encoder), &self.known[at]);
         // The slower path reports any error.
-        let Ok(sent) = kernel.layout.values.place(ctx, pass, values) else { return false };
-        if sent.placed.as_ref().map(Placed::page_id) != known.page {
+        let Ok(sent) = kernel.layout.values.place(ctx, pass, &self.values, &mut self.placed) else {
+            return false;
+        };
+        if sent.placed.map(Placed::page_id) != known.page {
             return false;
         }
         let before = self.current.replace(at);
@@ -73,7 +97,6 @@ impl Pass {
             kernel.layout.set_resources(pass, &known.groups);
         }
         kernel.layout.set_values(pass, &known.groups, &sent);
-        pass.dispatch_workgroups(x, y, z);
         true
     }
 
@@ -102,8 +125,8 @@ impl Pass {
                 self.known.clear();
             }
             self.current = Some(self.known.len());
-            let resources = self.signature.resources.clone();
-            self.known.push(Known { kernel: kernel.id, resources, page, pipeline, groups });
+            let signature = std::mem::take(&mut self.declined);
+            self.known.push(Known { kernel: kernel.id, signature, page, pipeline, groups });
         }
         Ok(())
     }
