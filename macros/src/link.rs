@@ -4,12 +4,12 @@
 //! the macro that it is given, with the module's binary and the list of its Rust types appended.
 //! An importer expands to a call of it, once for each import.
 
+use inslang_compiler::module_identity;
 use inslang_options::Import;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use crate::code::{Code, code};
-use crate::fingerprint::fingerprint;
 use crate::generate::unlisted;
 use crate::input::library::{Binary, Library};
 use crate::input::{Invocation, ModuleInput};
@@ -45,7 +45,9 @@ impl Library {
 /// The macro that answers a [`request`]. `error` is the module's first.
 pub fn offer(module: &ModuleInput, answer: &Answer, error: Option<&TokenStream>) -> TokenStream {
     let (binary, hash) = match &answer.binary {
-        Binary::Bytes(bytes) => (Literal::byte_string(bytes), fingerprint(bytes)),
+        Binary::Bytes(bytes) => {
+            (Literal::byte_string(bytes), module_identity(bytes).unwrap_or_default())
+        }
         Binary::Refused(reason) => (Literal::string(reason), 0),
     };
     // Exported macros share one namespace in a crate, which may hold equal modules.

@@ -26,7 +26,8 @@ pub fn snake_case(name: &str) -> String {
     if is_snake_case(name) {
         return name.into();
     }
-    let (chars, mut snake) = (name.chars().collect::<Vec<_>>(), String::new());
+    let (chars, mut snake) =
+        (name.chars().collect::<Vec<_>>(), String::with_capacity(2 * name.len()));
     for (at, &char) in chars.iter().enumerate() {
         let starts_word = char.is_uppercase() && at > 0 && {
             let next_is_lower = chars.get(at + 1).is_some_and(|next| next.is_lowercase());
@@ -35,7 +36,9 @@ pub fn snake_case(name: &str) -> String {
         if starts_word {
             snake.push('_');
         }
-        if char.is_alphanumeric() {
+        if char.is_ascii_alphanumeric() {
+            snake.push(char.to_ascii_lowercase());
+        } else if char.is_alphanumeric() {
             snake.extend(char.to_lowercase());
         } else {
             snake.push('_');

@@ -12,7 +12,7 @@ impl EntryPoint {
     /// The features that a device needs to load this entry point's code as it is. The runtime's own
     /// pipelines do without `IMMEDIATES`.
     pub const fn wgpu_features(&self) -> wgpu::Features {
-        let mut features = wgpu::Features::empty();
+        let mut features = const { wgpu::Features::empty() };
         let mut index = 0;
         while index < self.features.len() {
             features = features.union(to_wgpu::feature(self.features[index]));

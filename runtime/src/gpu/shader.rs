@@ -49,7 +49,8 @@ pub const fn features_of(tables: &[EntryPoint]) -> wgpu::Features {
 
 /// wgpu's downlevel limits, raised to what any of these permutations needs.
 pub const fn limits_of(tables: &[EntryPoint]) -> wgpu::Limits {
-    let (mut limits, mut rest) = (wgpu::Limits::downlevel_defaults(), tables);
+    // rustc interprets this for every entry point, but the block only once.
+    let (mut limits, mut rest) = (const { wgpu::Limits::downlevel_defaults() }, tables);
     while let [table, later @ ..] = rest {
         (limits, rest) = (table.wgpu_limits(limits), later);
     }

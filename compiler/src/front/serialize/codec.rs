@@ -87,14 +87,17 @@ impl Source for Names<'_> {
 pub(crate) struct Writer<'a> {
     pub sink: &'a mut dyn Sink,
     record: Record,
-    /// Whether the high half of the last byte is free.
-    has_room: bool,
+    /// The low half of the next byte, while that waits for its high half.
+    low: Option<u8>,
 }
 
 impl Writer<'_> {
     pub fn encode(sink: &mut dyn Sink, value: &impl Codec) -> Record {
-        let mut writer = Writer { sink, record: Record::default(), has_room: false };
+        let mut writer = Writer { sink, record: Record::default(), low: None };
         value.write(&mut writer);
+        if let Some(low) = writer.low {
+            writer.record.bytes.push(low);
+        }
         writer.record
     }
 
@@ -107,11 +110,13 @@ impl Writer<'_> {
     }
 
     fn digit(&mut self, digit: u8) {
-        match self.record.bytes.last_mut() {
-            Some(last) if self.has_room => *last |= digit << 4,
-            _ => self.record.bytes.push(digit),
-        }
-        self.has_room = !self.has_room;
+        self.low = match self.low {
+            Some(low) => {
+                self.record.bytes.push(low | digit << 4);
+                None
+            }
+            None => Some(digit),
+        };
     }
 }
 
