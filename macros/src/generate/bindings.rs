@@ -100,11 +100,17 @@ impl Generator<'_> {
         let members = self.field_struct(&ident("Members"), fields, names, Place::Inner);
         let calls = self.calls(&block.members, Stages::default(), |field| (&names[field], false));
         let (bind, lifetime) = (self.bind(calls), elided_lifetime(fields));
-        let traits = self.plain_traits(&ident("Layout"), None, &[]);
+        let layout = self.with_plain_traits(
+            code!(
+                pub enum Layout {}
+            ),
+            &ident("Layout"),
+            None,
+            &[],
+        );
         module(code! {
             /// The block as a type.
-            pub enum Layout {}
-            #traits
+            #layout
             impl #rt::__private::Generated for Layout {}
             impl #rt::BlockLayout for Layout {
                 const NAME: &'static str = #label;
@@ -128,21 +134,16 @@ impl Generator<'_> {
 
     fn field_struct(&self, name: &Ident, fields: &[Field], names: &[Ident], place: Place) -> Code {
         let lifetime = elided_lifetime(fields).map(|_| code!(<'a>));
-        let traits = self.plain_traits(name, elided_lifetime(fields), names);
         let docs = fields.iter().map(|field| {
             doc(&field.declaration, || format!("The shader's `{}`.", field.declaration.name))
         });
-        let names =
+        let defined =
             names.iter().zip(fields).map(|(name, field)| defined_name(name, &field.declaration));
         let types = fields
             .iter()
             .map(|field| optional_type(self.field_type(&field.ty, place), field.is_optional));
-        code! {
-            pub struct #name #lifetime {
-                #(#docs pub #names: #types,)*
-            }
-            #traits
-        }
+        let definition = code!(pub struct #name #lifetime { #(#docs pub #defined: #types,)* });
+        self.with_plain_traits(definition, name, elided_lifetime(fields), names)
     }
 
     pub fn field_type(&self, ty: &FieldType, place: Place) -> Code {

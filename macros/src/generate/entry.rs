@@ -125,7 +125,15 @@ impl Generator<'_> {
     }
 
     fn plain_shader(&self, constants: &Code) -> Code {
-        let (rt, traits) = (self.rt, self.plain_traits(&ident("Shader"), None, &[]));
+        let rt = self.rt;
+        let shader = self.with_plain_traits(
+            code!(
+                pub struct Shader;
+            ),
+            &ident("Shader"),
+            None,
+            &[],
+        );
         code! {
             /// The features that this entry point's code uses. Its pipelines do without `IMMEDIATES`.
             pub const FEATURES: #rt::wgpu::Features = ENTRY_POINT.wgpu_features();
@@ -133,8 +141,7 @@ impl Generator<'_> {
             pub const LIMITS: #rt::wgpu::Limits = #rt::__private::limits_of(&[ENTRY_POINT]);
 
             /// This entry point as a type.
-            pub struct Shader;
-            #traits
+            #shader
             impl #rt::Shader for Shader {
                 const ENTRY_POINT: &'static #rt::table::EntryPoint = &ENTRY_POINT;
                 type Constants = #constants;

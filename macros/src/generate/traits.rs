@@ -7,13 +7,25 @@ use proc_macro2::Ident;
 
 use super::Generator;
 use crate::code::{Code, code};
+use crate::editor::is_editor;
 
 impl Generator<'_> {
-    /// `Clone`, `Copy` and `Debug` for a struct with these fields, or for a type that has none.
-    /// `arguments` follow its name.
-    pub fn plain_traits(&self, name: &Ident, arguments: Option<Code>, fields: &[Ident]) -> Code {
+    /// The `definition` of a type with `Clone`, `Copy` and `Debug`. `arguments` follow its name.
+    pub fn with_plain_traits(
+        &self,
+        definition: Code,
+        name: &Ident,
+        arguments: Option<Code>,
+        fields: &[Ident],
+    ) -> Code {
+        // rust-analyzer checks no derive. It would find false errors in the impls of a module that
+        // stands in a function, where it takes `super` for the module around the function.
+        if is_editor() {
+            return code!(#[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)] #definition);
+        }
         let debug = self.debug(name, arguments.as_ref(), fields);
         code! {
+            #definition
             impl ::core::clone::Clone for #name #arguments {
                 fn clone(&self) -> Self { *self }
             }
