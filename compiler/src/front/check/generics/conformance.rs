@@ -58,8 +58,8 @@ pub(crate) struct Conformances {
     inherited: Map<DeclId, Rc<[Inherited]>>,
     /// How many extensions are in `inherited`.
     settled_extensions: usize,
-    /// By interface, with the counts of all extensions and of the settled ones when it was made.
-    candidates: Map<DeclId, ((usize, usize), Rc<[DeclId]>)>,
+    /// By interface.
+    candidates: Map<DeclId, Candidates>,
     known: Map<(Ty, DeclId, ModuleId), Evidence>,
     searching: Vec<(Ty, DeclId)>,
 }
@@ -176,21 +176,29 @@ fn extension_conformances(
     }
 }
 
+/// The memo of [`candidate_extensions`], which holds while both counts do.
+struct Candidates {
+    extensions: Rc<[DeclId]>,
+    declared: usize,
+    settled: usize,
+}
+
 /// The extensions that are not known to lack the interface. A large library has hundreds of others.
 fn candidate_extensions(db: &mut Database, interface: DeclId) -> Rc<[DeclId]> {
-    let extensions = &db.index.conforming_extensions;
-    let state = (extensions.len(), db.conformances.settled_extensions);
-    if let Some((seen, candidates)) = db.conformances.candidates.get(&interface)
-        && *seen == state
+    let all = &db.index.conforming_extensions;
+    let (declared, settled) = (all.len(), db.conformances.settled_extensions);
+    if let Some(memo) = db.conformances.candidates.get(&interface)
+        && (memo.declared, memo.settled) == (declared, settled)
     {
-        return candidates.clone();
+        return memo.extensions.clone();
     }
     let may_conform = |decl: &DeclId| {
         db.conformances.inherited.get(decl).is_none_or(|known| includes(db, known, interface))
     };
-    let candidates: Rc<[DeclId]> = extensions.iter().copied().filter(may_conform).collect();
-    db.conformances.candidates.insert(interface, (state, candidates.clone()));
-    candidates
+    let extensions: Rc<[DeclId]> = all.iter().copied().filter(may_conform).collect();
+    let memo = Candidates { extensions: extensions.clone(), declared, settled };
+    db.conformances.candidates.insert(interface, memo);
+    extensions
 }
 
 fn includes(db: &Database, inherited: &[Inherited], interface: DeclId) -> bool {
