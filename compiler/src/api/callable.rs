@@ -8,7 +8,7 @@ use crate::back::profile::Profile;
 use crate::base::diagnostic::Code;
 use crate::base::reflect::{self, Contents, Shape};
 use crate::base::session::Session;
-use crate::base::{Name, Scalar};
+use crate::base::{Name, Scalar, Set};
 use crate::ir::{
     AddressSpace, BufferKind, Builder, Decorations, EntryPoint, Extent, Field, Flow, Function,
     Global, LayoutRule, List, Module, Op, Resource, Storage, Struct, Symbol, Term, Ty,
@@ -16,6 +16,29 @@ use crate::ir::{
 
 /// The field for the result. No parameter can have this name.
 const RESULT: &str = "return";
+
+/// A copy of the module in which only the functions that [`compile`] will reach have their code.
+pub(crate) fn extract(module: &mut Module) -> Module {
+    let mut roots: Vec<_> = module.callables.iter().map(|callable| callable.function).collect();
+    roots.extend(module.globals.values().filter_map(|global| global.initializer));
+    roots.extend(module.constants.iter().map(|constant| constant.value));
+    let reached: Set<_> = module.call_order(&roots).callees_first.into_iter().collect();
+
+    let functions = std::mem::take(&mut module.functions);
+    let mut copy = module.clone();
+    for (id, function) in functions.iter() {
+        if reached.contains(&id) {
+            copy.functions.push(function.clone());
+        } else {
+            let stub = Function::new(function.symbol, function.params.clone(), function.result);
+            let mut builder = Builder::new(&mut copy, stub);
+            builder.emit(Op::Unreachable, &[], Ty::VOID);
+            builder.finish();
+        }
+    }
+    module.functions = functions;
+    copy
+}
 
 pub(crate) fn compile(session: &mut Session, mut module: Module) -> Option<Vec<reflect::Callable>> {
     let sources = std::mem::take(&mut module.callables);

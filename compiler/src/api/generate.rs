@@ -15,10 +15,11 @@ use crate::ir::{Intrinsic, Module, Op, Ty, Value};
 /// `lap` is told the name of each phase as it ends.
 pub(crate) fn generate(
     session: &mut Session,
-    module: Module,
+    mut module: Module,
     lap: &mut dyn FnMut(&'static str),
 ) -> Option<reflect::Module> {
-    let for_rust = if module.callables.is_empty() { None } else { Some(module.clone()) };
+    let for_rust =
+        if module.callables.is_empty() { None } else { Some(callable::extract(&mut module)) };
     let needs_log = session.options.add_logging_code
         && !session.options.is_for_vulkan()
         && module.functions.values().any(legalize::needs_log);
