@@ -29,7 +29,9 @@ impl FileSystem for Files {
 /// Compiles a file of this name to every target. Any answer will do but an internal error.
 pub fn compile_file(name: &'static str, bytes: &[u8]) {
     let targets = vec![Target::Spirv, Target::Wgsl, Target::Bytecode];
-    collecting(name, bytes, || check(name, bytes, Options::default().with_targets(targets)));
+    collecting(name, bytes, || {
+        check(name, bytes, Options::default().with_targets(targets).with_mark_finite_loops(true))
+    });
 }
 
 /// What [`compile_file`] is to the other profiles.
