@@ -14,6 +14,7 @@ use crate::front::check::{
     Database, DeclId, DeclRef, ExprId, ExprKind, Mode, ModuleId, Parameter, Parts, Shape,
     Signature, Ty, Type,
 };
+use crate::front::syntax::ast::{DeclKind, Variable};
 
 /// An overload that takes the arguments.
 pub(super) struct Candidate {
@@ -84,6 +85,9 @@ pub(super) fn try_candidate(
     args: &[ExprId],
     scratch: &mut Scratch,
 ) -> Result<Candidate, Rejection> {
+    if explicit.is_none() && is_library_function_of_other_arity(cx.db, found.decl, args.len()) {
+        return Err(Rejection::Count);
+    }
     let signature = cx.db.signature(found.decl);
     let Scratch { given, shares, args: adapted, pairs, steps } = scratch;
     types::given_arguments(cx.db, found, explicit, given).map_err(Rejection::Written)?;
@@ -127,6 +131,20 @@ pub(super) fn try_candidate(
     }
     let callee = DeclRef { decl: found.decl, args: generics };
     Ok(Candidate { found, callee, cost, defaults, steps: first_step..steps.len() })
+}
+
+/// The syntax alone tells this, so most overloads of the library never have their signatures checked.
+fn is_library_function_of_other_arity(db: &Database, id: DeclId, args: usize) -> bool {
+    let decl = &db.decls[id];
+    let (ModuleId::LIBRARY, DeclKind::Function(function)) = (decl.module, &decl.syntax.kind) else {
+        return false;
+    };
+    let differs = match function.params.get(args) {
+        Some(left_out) => matches!(left_out.kind, DeclKind::Variable(Variable { init: None, .. })),
+        None => args > function.params.len(),
+    };
+    let has_pack = |scope| db.decls[scope].syntax.generics.params.iter().any(|param| param.is_pack);
+    differs && !db.decls.ancestors(id).any(has_pack)
 }
 
 /// Where our library has one function for all shapes, Slang's has `f<T, N>` for vectors, and so
