@@ -27,6 +27,11 @@ impl Crate {
         Self::new(name, &format!("[dependencies]\ninslang.path = {:?}", root.join("runtime")))
     }
 
+    /// With the checkout of inslang that `INSLANG_BASELINE` names.
+    fn baseline() -> Option<Self> {
+        env::var_os("INSLANG_BASELINE").map(|root| Self::with_checkout("baseline", root.as_ref()))
+    }
+
     fn cargo(&self, verb: &str) -> Command {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args([verb, "--quiet"]).current_dir(scratch(self.0)).env_remove("CARGO_TARGET_DIR");
@@ -35,6 +40,29 @@ impl Crate {
 
     fn set_source(&self, text: &str) {
         write(&format!("{}/src/lib.rs", self.0), text);
+    }
+
+    /// The least milliseconds that rustc takes to expand one of some distinct sources.
+    fn time_expansion(&self, source: &dyn Fn(usize) -> String) -> f64 {
+        let time = |id| {
+            self.set_source(&source(id));
+            let mut cargo = self.cargo("rustc");
+            // The flag is unstable; the variable allows it for this crate alone.
+            cargo
+                .args(["--profile=check", "--", "-Ztime-passes", "-Ztime-passes-format=json"])
+                .env("RUSTC_BOOTSTRAP", "user");
+            let output = cargo.output().unwrap();
+            let log = String::from_utf8(output.stderr).unwrap();
+            assert!(output.status.success(), "{log}");
+            let passes = log.lines().filter_map(|line| {
+                serde_json::from_str::<serde_json::Value>(line.strip_prefix("time: ")?).ok()
+            });
+            let seconds = passes
+                .filter(|pass| pass["pass"] == "expand_crate")
+                .find_map(|pass| pass["time"].as_f64());
+            1e3 * seconds.expect("rustc times the expansion")
+        };
+        (0..5).map(time).fold(f64::INFINITY, f64::min)
     }
 
     /// The least CPU seconds of a check after an edit to the last line of Rust, and after one that
@@ -82,37 +110,17 @@ fn module(shader: &Shader, id: usize) -> String {
 
 /// rustc's own time for expanding a crate that is one module, less that for an empty `shader!`.
 pub fn expansion() {
-    let user = Crate::with_inslang("checked");
-    let expand_ms = |source: &dyn Fn(usize) -> String| {
-        let time = |id| {
-            user.set_source(&source(id));
-            let mut cargo = user.cargo("rustc");
-            // The flag is unstable; the variable allows it for this crate alone.
-            cargo
-                .args(["--profile=check", "--", "-Ztime-passes", "-Ztime-passes-format=json"])
-                .env("RUSTC_BOOTSTRAP", "user");
-            let output = cargo.output().unwrap();
-            let log = String::from_utf8(output.stderr).unwrap();
-            assert!(output.status.success(), "{log}");
-            let passes = log.lines().filter_map(|line| {
-                serde_json::from_str::<serde_json::Value>(line.strip_prefix("time: ")?).ok()
-            });
-            let seconds = passes
-                .filter(|pass| pass["pass"] == "expand_crate")
-                .find_map(|pass| pass["time"].as_f64());
-            1e3 * seconds.expect("rustc times the expansion")
-        };
-        (0..3).map(time).fold(f64::INFINITY, f64::min)
+    let (ours, baseline) = (Crate::with_inslang("checked"), Crate::baseline());
+    let time = |user: &Crate, shader: &Shader| {
+        user.time_expansion(&|id| module(shader, id))
+            - user.time_expansion(&|_| "inslang::shader! {}".into())
     };
-    let empty = expand_ms(&|_| "inslang::shader! {}".into());
     let rows = shaders().into_iter().map(|shader| {
-        let (ours, theirs) = (
-            expand_ms(&|id| module(&shader, id)) - empty,
-            fastest(2, &mut shader.slangc()).wall_ms,
-        );
-        (shader.label(), [ours, theirs, theirs / ours])
+        let (ours, slangc) = (time(&ours, &shader), fastest(2, &mut shader.slangc()).wall_ms);
+        let baseline = baseline.as_ref().map_or(f64::NAN, |baseline| time(baseline, &shader));
+        (shader.label(), [ours, slangc, slangc / ours, baseline, ours / baseline])
     });
-    table(["macro ms", "slangc ms", "times faster"], rows);
+    table(["macro ms", "slangc ms", "times faster", "baseline ms", "ratio"], rows);
 }
 
 /// Where the text of a shader stands.
@@ -122,16 +130,13 @@ enum Form {
     Files,
 }
 
-/// CPU seconds of `cargo check` for a crate with 100 shaders of 50 to 150 lines, beside those with
-/// the checkout of inslang that `INSLANG_BASELINE` names.
+/// CPU seconds of `cargo check` for a crate with 100 shaders of 50 to 150 lines.
 pub fn check_after_edit() {
     let mut shaders = shaders();
     shaders.retain(|shader| (50..=150).contains(&shader.lines));
     let texts =
         Vec::from_iter(shaders.iter().map(|shader| fs::read_to_string(&shader.path).unwrap()));
-    let ours = Crate::with_inslang("checked");
-    let baseline =
-        env::var_os("INSLANG_BASELINE").map(|root| Crate::with_checkout("baseline", root.as_ref()));
+    let (ours, baseline) = (Crate::with_inslang("checked"), Crate::baseline());
     for form in [Form::Inline, Form::Files] {
         let times = ours.time_edits(&texts, form);
         let theirs = baseline.as_ref().map(|baseline| baseline.time_edits(&texts, form));
