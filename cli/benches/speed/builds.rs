@@ -42,16 +42,25 @@ impl Crate {
         write(&format!("{}/src/lib.rs", self.0), text);
     }
 
+    /// Checks the crate with some unstable flags, which the variable allows for this crate alone.
+    fn rustc(&self, flags: &[&str]) -> Command {
+        let mut cargo = self.cargo("rustc");
+        cargo.args(["--profile=check", "--"]).args(flags).env("RUSTC_BOOTSTRAP", "user");
+        cargo
+    }
+
+    /// The CPU time of cargo, and of a rustc that stops once it has resolved all names.
+    fn expansion_cpu_ms(&self, source: &str) -> f64 {
+        self.set_source(source);
+        run(&mut self.rustc(&["-Zno-analysis"])).cpu_ms
+    }
+
     /// The least milliseconds that rustc takes to expand one of some distinct sources.
     fn time_expansion(&self, source: &dyn Fn(usize) -> String) -> f64 {
         let time = |id| {
             self.set_source(&source(id));
-            let mut cargo = self.cargo("rustc");
-            // The flag is unstable; the variable allows it for this crate alone.
-            cargo
-                .args(["--profile=check", "--", "-Ztime-passes", "-Ztime-passes-format=json"])
-                .env("RUSTC_BOOTSTRAP", "user");
-            let output = cargo.output().unwrap();
+            let output =
+                self.rustc(&["-Ztime-passes", "-Ztime-passes-format=json"]).output().unwrap();
             let log = String::from_utf8(output.stderr).unwrap();
             assert!(output.status.success(), "{log}");
             let passes = log.lines().filter_map(|line| {
@@ -100,27 +109,37 @@ impl Crate {
     }
 }
 
-/// `id` keeps copies of one shader from being equal.
-fn module(shader: &Shader, id: usize) -> String {
+const NO_MODULE: &str = "inslang::shader! {}";
+
+/// `index` names the module, and `id` keeps an earlier expansion from being used again.
+fn module(shader: &Shader, index: usize, id: usize) -> String {
     let (path, folder) = (&shader.path, include_dir());
     format!(
-        "inslang::shader! {{ #[file = {path:?}] #[include_dir = {folder:?}] #[define(ID = {id})] #[allow_warnings] pub mod m{id}; }}\n"
+        "inslang::shader! {{ #[file = {path:?}] #[include_dir = {folder:?}] #[define(ID = {id})] #[allow_warnings] pub mod m{index}; }}\n"
     )
 }
 
 /// rustc's own time for expanding a crate that is one module, less that for an empty `shader!`.
 pub fn expansion() {
-    let (ours, baseline) = (Crate::with_inslang("checked"), Crate::baseline());
-    let time = |user: &Crate, shader: &Shader| {
-        user.time_expansion(&|id| module(shader, id))
-            - user.time_expansion(&|_| "inslang::shader! {}".into())
-    };
-    let rows = shaders().into_iter().map(|shader| {
-        let (ours, slangc) = (time(&ours, &shader), fastest(2, &mut shader.slangc()).wall_ms);
-        let baseline = baseline.as_ref().map_or(f64::NAN, |baseline| time(baseline, &shader));
-        (shader.label(), [ours, slangc, slangc / ours, baseline, ours / baseline])
+    let (ours, shaders) = (Crate::with_inslang("checked"), shaders());
+    let rows = shaders.iter().map(|shader| {
+        let macro_ms = ours.time_expansion(&|id| module(shader, 0, id))
+            - ours.time_expansion(&|_| NO_MODULE.into());
+        let slangc_ms = fastest(2, &mut shader.slangc()).wall_ms;
+        (shader.label(), [macro_ms, slangc_ms, slangc_ms / macro_ms])
     });
-    table(["macro ms", "slangc ms", "times faster", "baseline ms", "ratio"], rows);
+    table(["macro ms", "slangc ms", "times faster"], rows);
+
+    // A baseline may use several threads, so this compares CPU time.
+    let Some(baseline) = Crate::baseline() else { return };
+    let rounds = (0..9).map(|id| {
+        let all = shaders.iter().enumerate().map(|(index, shader)| module(shader, index, id));
+        let all = String::from_iter(all);
+        let [ours, theirs] = [&ours, &baseline]
+            .map(|user| user.expansion_cpu_ms(&all) - user.expansion_cpu_ms(NO_MODULE));
+        (format!("all in one crate, round {id}"), [ours, theirs, ours / theirs])
+    });
+    table(["CPU ms", "baseline", "ratio"], rounds);
 }
 
 /// Where the text of a shader stands.
