@@ -251,3 +251,12 @@ fn renamed(analyzed: &Analyzed) -> String {
     }
     text
 }
+
+#[test]
+fn overloads_that_look_alike_get_one_note() {
+    let Analyzed(analysis) = Analyzed::new("int f() { return max(1, 2, 3); }");
+    assert_eq!(
+        analysis.diagnostics[0].notes,
+        ["candidate `max<T>(T, T)`: it takes 2 arguments, not 3"]
+    );
+}

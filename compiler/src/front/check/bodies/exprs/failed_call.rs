@@ -68,7 +68,11 @@ pub(super) fn explain_candidates(
     let mut notes = Vec::new();
     for (decl, rejection) in rejected.iter().take(limits::SHOWN_CANDIDATES) {
         let reason = explain_rejection(cx, *decl, rejection, args);
-        notes.push(format!("candidate `{}`: {reason}", types::show_declaration(cx.db, *decl)));
+        let note = format!("candidate `{}`: {reason}", types::show_declaration(cx.db, *decl));
+        // Overloads that differ only in their constraints look alike.
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
     }
     if rejected.len() > limits::SHOWN_CANDIDATES {
         notes.push(format!(
