@@ -16,8 +16,16 @@ pub(crate) trait Handle: Copy {
 macro_rules! handle {
     ($(#[$meta:meta])* $name:ident) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) struct $name(pub(crate) u32);
+
+        // A derived one makes two calls at opt-level 0, where the macro runs.
+        impl ::std::hash::Hash for $name {
+            #[inline(always)]
+            fn hash<H: ::std::hash::Hasher>(&self, hasher: &mut H) {
+                hasher.write_u32(self.0);
+            }
+        }
 
         impl $crate::base::Handle for $name {
             #[inline(always)]

@@ -239,16 +239,12 @@ impl Generator<'_> {
     }
 }
 
-/// The bytes of some words, in little-endian order. It runs over every word at opt-level 0, where
-/// this loop makes no call.
+/// The bytes of some words, in little-endian order. At opt-level 0, patterns are cheaper than iterators.
 fn bytes(mut words: &[u32]) -> Vec<u8> {
     let mut bytes = vec![0; 4 * words.len()];
-    let mut unwritten = bytes.as_mut_slice();
-    while let ([word, later @ ..], [first, second, third, fourth, rest @ ..]) = (words, unwritten) {
-        *first = *word as u8;
-        *second = (*word >> 8) as u8;
-        *third = (*word >> 16) as u8;
-        *fourth = (*word >> 24) as u8;
+    let (mut unwritten, _) = bytes.as_chunks_mut::<4>();
+    while let ([word, later @ ..], [chunk, rest @ ..]) = (words, unwritten) {
+        *chunk = word.to_le_bytes();
         (words, unwritten) = (later, rest);
     }
     bytes

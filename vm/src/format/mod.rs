@@ -213,21 +213,28 @@ impl Kernel {
             outputs: outputs.len() as u32,
             inputs: inputs.len() as u32,
         });
-        // Few instructions have literals, and the macro runs this at opt-level 0.
-        if !literals.is_empty() {
-            self.operands.extend_from_slice(literals);
+        // The lists are short, and at opt-level 0, where the macro runs, a copy costs five pushes.
+        self.push_operands(literals);
+        self.push_operands(outputs);
+        self.push_operands(inputs);
+    }
+
+    #[inline(always)]
+    fn push_operands(&mut self, mut operands: &[u32]) {
+        while let [operand, rest @ ..] = operands {
+            self.operands.push(*operand);
+            operands = rest;
         }
-        self.operands.extend_from_slice(outputs);
-        self.operands.extend_from_slice(inputs);
     }
 
     /// The literals, outputs and inputs of one of the kernel's instructions.
     #[inline]
     pub fn operands_of(&self, instruction: &Instruction) -> [&[u32]; 3] {
-        let all = &self.operands[instruction.start as usize..];
-        let (literals, rest) = all.split_at(instruction.literals as usize);
-        let (outputs, rest) = rest.split_at(instruction.outputs as usize);
-        [literals, outputs, &rest[..instruction.inputs as usize]]
+        let (all, literals) = (self.operands.as_slice(), instruction.start as usize);
+        let outputs = literals + instruction.literals as usize;
+        let inputs = outputs + instruction.outputs as usize;
+        let end = inputs + instruction.inputs as usize;
+        [&all[literals..outputs], &all[outputs..inputs], &all[inputs..end]]
     }
 }
 

@@ -272,7 +272,7 @@ impl Sources {
             line_text: if file.origin == Origin::Module {
                 ""
             } else {
-                file.text[start..end].trim_end_matches(['\r', '\n'])
+                without_line_ending(&file.text[start..end])
             },
         })
     }
@@ -289,5 +289,12 @@ impl std::ops::Index<SourceId> for Sources {
 impl std::ops::IndexMut<SourceId> for Sources {
     fn index_mut(&mut self, source: SourceId) -> &mut SourceFile {
         &mut self.files[source]
+    }
+}
+
+fn without_line_ending(line: &str) -> &str {
+    match line.as_bytes() {
+        [text @ .., b'\r', b'\n'] | [text @ .., b'\r' | b'\n'] => &line[..text.len()],
+        _ => line,
     }
 }
