@@ -55,11 +55,14 @@ pub fn compile(source: &Source, options: &Options, files: Arc<dyn FileSystem>) -
             }
             None => {
                 let mut checked = check(session, source, Goal::Program, clock)?;
-                let generic = lower::lower_program(&mut checked)?;
-                // The checker's memory serves the later phases.
+                let mut generic = lower::lower_program(&mut checked)?.into_module();
+                // The memory of each phase serves the later ones.
                 drop(checked);
                 clock.lap("lower");
-                finish_program(session, generic, clock)?
+                let concrete = specialize(session, &mut generic)?;
+                drop(generic);
+                clock.lap("specialize");
+                finish_program(session, concrete, clock)?
             }
         };
         Some(Compilation { module: Some(module), ..Compilation::default() })
@@ -111,10 +114,18 @@ pub fn compile_and_precompile(
         Some(_) => compile(source, options, files.clone()),
         None => run(options, files.clone(), |session, clock| {
             let mut checked = check(session, source, Goal::Program, clock)?;
-            let generic = lower::lower_program(&mut checked)?;
+            let mut program = lower::lower_program(&mut checked)?;
             clock.lap("lower");
-            let module = finish_program(checked.session(), generic, clock)?;
-            let binary = binary_of_program(checked);
+            let (session, generic) = program.parts();
+            let concrete = specialize(session, generic)?;
+            clock.lap("specialize");
+            let module = finish_program(session, concrete, clock)?;
+
+            // Nothing that goes wrong from here on concerns the program, so it leaves no report.
+            let reports = session.reports.len();
+            let binary = catch_unwind(AssertUnwindSafe(|| program.into_binary_module()));
+            let binary = binary.unwrap_or_default();
+            checked.session().reports.truncate(reports);
             clock.lap("lower and write");
             Some(Compilation { module: Some(module), binary, ..Compilation::default() })
         }),
@@ -146,32 +157,17 @@ fn check<'s>(
     Some(checked)
 }
 
-/// Runs the phases that follow lowering.
+/// Runs the phases that follow specialization.
 fn finish_program(
     session: &mut Session,
-    generic: ir::Module,
+    mut module: ir::Module,
     clock: &mut Clock,
 ) -> Option<reflect::Module> {
-    let mut module = specialize(session, generic)?;
-    clock.lap("specialize");
     differentiate(session, &mut module);
     if session.has_errors() {
         return None;
     }
     generate(session, module, &mut |phase| clock.lap(phase))
-}
-
-/// Writes a binary module from what was checked as a program, if that can be done.
-///
-/// Nothing that goes wrong here concerns the program, so it leaves no report.
-fn binary_of_program(mut checked: Checked) -> Option<Vec<u8>> {
-    if !checked.reuse_for_binary_module() {
-        return None;
-    }
-    let reports = checked.session().reports.len();
-    let binary = catch_unwind(AssertUnwindSafe(|| lower::write_binary_module(&mut checked)));
-    checked.session().reports.truncate(reports);
-    binary.ok()?
 }
 
 /// Runs `phases`, which give `None` after an error, and adds what every compilation has.

@@ -203,3 +203,25 @@ fn one_pass_gives_the_binary_module_that_precompile_gives() {
     }
     assert!(different.is_empty(), "{different:#?}");
 }
+
+/// `far` sees only the conformance through `IRound`, and so its code cannot name that of `near`.
+#[test]
+fn a_bundled_module_names_only_the_conformances_that_it_sees() {
+    let shapes = "interface IShape {} interface IRound : IShape {} struct Disc : IRound { int r; }
+        struct Box<T : IShape> { T inside; }";
+    let near = "import shapes; extension Disc : IShape {}
+        int near() { Box<Disc> box = {}; return box.inside.r; }";
+    let far = "import shapes; int far() { Box<Disc> box = {}; return box.inside.r; }";
+    for root in ["import near; import far;", "import far; import near;"] {
+        let files = [
+            ("root.slang", root),
+            ("shapes.slang", shapes),
+            ("near.slang", near),
+            ("far.slang", far),
+        ];
+        let files = Overlay(files.map(|(path, text)| (path.into(), text.into())).into());
+        let written =
+            precompile(&Source::File("root.slang".into()), &Options::default(), Arc::new(files));
+        assert_eq!(written.diagnostics, []);
+    }
+}

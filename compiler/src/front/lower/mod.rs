@@ -24,6 +24,7 @@ mod stmts;
 mod terms;
 mod witnesses;
 
+use crate::base::session::Session;
 use crate::base::source::Span;
 use crate::base::{Map, Name};
 use crate::front::check::{self, Checked, DeclId, TableId, TableKey};
@@ -31,7 +32,7 @@ use crate::front::serialize::Entity;
 use crate::ir;
 
 /// Lowers what the entry points and the host reach. The result is `None` if there are errors.
-pub(crate) fn lower_program(checked: &mut Checked) -> Option<ir::Module> {
+pub(crate) fn lower_program<'c, 's>(checked: &'c mut Checked<'s>) -> Option<Program<'c, 's>> {
     let entries = checked.host().entry_points();
     if checked.session().has_errors() {
         return None;
@@ -42,7 +43,7 @@ pub(crate) fn lower_program(checked: &mut Checked) -> Option<ir::Module> {
     if lowerer.checked.session().has_errors() {
         return None;
     }
-    Some(lowerer.module)
+    Some(Program(lowerer))
 }
 
 /// The bytes of the root module in binary form. The result is `None` if there are errors.
@@ -53,18 +54,36 @@ pub(crate) fn write_binary_module(checked: &mut Checked) -> Option<Vec<u8>> {
     }
     let mut lowerer = Lowerer::new(checked);
     lowerer.lower_all();
-    if lowerer.checked.session().has_errors() {
-        return None;
+    lowerer.into_bytes()
+}
+
+/// A lowered program, with all that it takes to lower more.
+pub(crate) struct Program<'c, 's>(Lowerer<'c, 's>);
+
+impl Program<'_, '_> {
+    pub fn into_module(self) -> ir::Module {
+        self.0.module
     }
-    let bytes = lowerer.export_root()?;
-    if lowerer.checked.session().options.dump_ir
-        && let Some(binary) = &lowerer.checked.modules()[check::ModuleId::ROOT].binary
-    {
-        let binary = binary.file.clone();
-        let code = lowerer.module.dump(&lowerer.checked.session().names);
-        checked.session().ir_dump = checked.dump(&binary, &code);
+
+    pub fn parts(&mut self) -> (&mut Session, &mut ir::Module) {
+        (self.0.checked.session(), &mut self.0.module)
     }
-    Some(bytes)
+
+    /// Gives the bytes that [`write_binary_module`] gives, unless the checker cannot serve for both.
+    pub fn into_binary_module(self) -> Option<Vec<u8>> {
+        let Self(mut lowerer) = self;
+        if !lowerer.checked.reuse_for_binary_module() {
+            return None;
+        }
+        if lowerer.suits_binary_module() {
+            lowerer.lower_all();
+            // The bodies that the program does not reach may have made tables too.
+            if lowerer.suits_binary_module() {
+                return lowerer.into_bytes();
+            }
+        }
+        write_binary_module(lowerer.checked)
+    }
 }
 
 /// What becomes a function.
@@ -103,6 +122,8 @@ struct Lowerer<'c, 's> {
     imported: import::Imported,
     /// The terms that mean the same in every item, by the index of their type.
     closed_terms: Vec<Option<ir::Ty>>,
+    /// In a binary module, the module whose conformances `closed_terms` name.
+    module_of_terms: check::ModuleId,
     /// The terms that mean something only in the current item.
     open_terms: Map<check::Ty, ir::Ty>,
     /// The types that the host sees, for the defaults of the structs in them.
@@ -129,11 +150,40 @@ impl<'c, 's> Lowerer<'c, 's> {
             derivatives: Default::default(),
             imported: Default::default(),
             closed_terms: Vec::new(),
+            module_of_terms: check::ModuleId::ROOT,
             open_terms: Map::default(),
             host_types: Vec::new(),
             deferred_size: 0,
             span: Span::NONE,
         }
+    }
+
+    /// Whether what was lowered for a program is what a binary module would have. There, derivatives
+    /// and lengths are left to the importer, each imported module has terms of its own, and the tables
+    /// that bodies make are filled in one order.
+    fn suits_binary_module(&mut self) -> bool {
+        let is_root_or_library =
+            |module| module == check::ModuleId::ROOT || module == check::ModuleId::LIBRARY;
+        self.module.derivatives.supplied.is_none()
+            && self.module.globals.values().all(|global| global.specialized_size.is_none())
+            && self.checked.modules().handles().all(is_root_or_library)
+            && !self.checked.session().has_binary_modules
+            && self.tables.ids.keys().all(|&table| self.checked.links().is_stated(table))
+    }
+
+    fn into_bytes(mut self) -> Option<Vec<u8>> {
+        if self.checked.session().has_errors() {
+            return None;
+        }
+        let bytes = self.export_root()?;
+        if self.checked.session().options.dump_ir
+            && let Some(binary) = &self.checked.modules()[check::ModuleId::ROOT].binary
+        {
+            let binary = binary.file.clone();
+            let code = self.module.dump(&self.checked.session().names);
+            self.checked.session().ir_dump = self.checked.dump(&binary, &code);
+        }
+        Some(bytes)
     }
 
     fn finish_jobs(&mut self) {
@@ -162,6 +212,14 @@ impl<'c, 's> Lowerer<'c, 's> {
     fn enter(&mut self, scope: DeclId) {
         self.checked.enter(scope);
         self.open_terms.clear();
+        // Each module is stored alone, and may not see the extension that gave another its witness.
+        let module = self.checked.decls()[scope].module;
+        if self.checked.is_precompiling()
+            && module != check::ModuleId::LIBRARY
+            && std::mem::replace(&mut self.module_of_terms, module) != module
+        {
+            self.closed_terms.clear();
+        }
         self.span = self.checked.decls()[scope].span;
     }
 }

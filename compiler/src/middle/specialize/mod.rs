@@ -34,7 +34,9 @@ use crate::ir::{
 use request::{Request, RequestId, Site};
 
 /// Gives a module with no symbolic term, or reports why there is none.
-pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<Module> {
+///
+/// The generic module loses its entry points and what else the host sees, but keeps its definitions.
+pub(crate) fn specialize(session: &mut Session, generic: &mut Module) -> Option<Module> {
     generic.checkpoint(session, IrForm::Generic, "lowering");
     let mut bodies = Arena::with_capacity(generic.functions.len());
     for id in generic.functions.handles() {
@@ -66,7 +68,9 @@ pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<M
     };
     specializer.add_roots();
     specializer.run();
-    if specializer.failed
+    let Specializer { failed, .. } = { specializer };
+    generic.functions = bodies;
+    if failed
         || !module.verify_imported(session, IrForm::Concrete)
         || !module.check_recursion(session, Function::is_dispatcher)
     {
@@ -79,7 +83,7 @@ pub(crate) fn specialize(session: &mut Session, mut generic: Module) -> Option<M
 struct Specializer<'a> {
     session: &'a mut Session,
     /// Its functions have only their signatures.
-    generic: Module,
+    generic: &'a mut Module,
     bodies: &'a Arena<FunctionId, Function>,
     /// Holds the concrete module, and the function that is being built.
     b: Builder<'a>,
