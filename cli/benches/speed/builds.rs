@@ -132,7 +132,8 @@ pub fn expansion() {
 
     // A baseline may use several threads, so this compares CPU time.
     let Some(baseline) = Crate::baseline() else { return };
-    run(&mut baseline.cargo("check"));
+    // The first run builds its dependencies.
+    baseline.expansion_cpu_ms(NO_MODULE);
     let rounds = (0..15).map(|id| {
         let all = shaders.iter().enumerate().map(|(index, shader)| module(shader, index, id));
         let all = String::from_iter(all);
