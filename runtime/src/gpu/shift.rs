@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::relocate::{DECORATION_BINDING, DECORATION_SET, Origin, STORAGE_CLASS_PUSH_CONSTANT};
 use super::spirv::{
     BOUND, Instruction, OP_DECORATE, OP_TYPE_INT, OP_TYPE_POINTER, OP_TYPE_VECTOR, OP_VARIABLE,
-    instructions,
+    append, instructions,
 };
 
 const OP_TYPE_FLOAT: u32 = 22;
@@ -73,8 +73,7 @@ pub(super) fn to_immediates(original: &[u32], origin: Origin, offset: u32) -> Op
             }
             _ => {}
         }
-        patched.push((operands.len() as u32 + 1) << 16 | opcode);
-        patched.extend(operands);
+        append(&mut patched, opcode, &operands);
     }
     patched[BOUND] = bound;
     patched.splice(declared_at..declared_at, declarations);

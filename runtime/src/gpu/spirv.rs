@@ -32,6 +32,12 @@ pub(super) fn instructions(spirv: &[u32]) -> impl Iterator<Item = Instruction> {
     })
 }
 
+/// Adds an instruction to the end of some words.
+pub(super) fn append(words: &mut Vec<u32>, opcode: u32, operands: &[u32]) {
+    words.push((operands.len() as u32 + 1) << 16 | opcode);
+    words.extend(operands);
+}
+
 /// Rewrites `OpExecutionMode %entry LocalSize x y z`, since naga takes only literal sizes.
 pub(super) fn set_local_size(spirv: &mut [u32], size: [u32; 3]) {
     const LOCAL_SIZE: u32 = 17;

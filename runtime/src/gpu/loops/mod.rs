@@ -12,7 +12,7 @@ use inslang_types::FINITE_LOOP;
 
 use super::spirv::{
     BOUND, HEADER_WORDS, Instruction, OP_LABEL, OP_LOOP_MERGE, OP_SELECTION_MERGE, OP_TYPE_INT,
-    OP_TYPE_POINTER, OP_TYPE_VECTOR, OP_VARIABLE, instructions,
+    OP_TYPE_POINTER, OP_TYPE_VECTOR, OP_VARIABLE, append, instructions,
 };
 
 const OP_NAME: u32 = 5;
@@ -93,11 +93,6 @@ fn marked_id(&(opcode, operands): &(u32, &[u32])) -> Option<u32> {
     let (OP_NAME, [id, name @ ..]) = (opcode, operands) else { return None };
     let name = name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
     if name.eq(FINITE_LOOP.bytes()) { Some(*id) } else { None }
-}
-
-fn append(words: &mut Vec<u32>, opcode: u32, operands: &[u32]) {
-    words.push((operands.len() as u32 + 1) << 16 | opcode);
-    words.extend(operands);
 }
 
 /// The ids of the types and constants that all counters use.
